@@ -1,0 +1,84 @@
+"""The API that the editor saves through."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import serializers, status
+from rest_framework.exceptions import APIException
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from authoring.drafts import StaleDraftError, create_draft, save_draft
+from authoring.models import Draft
+from scoring.access import Ability, Access, item_access
+from scoring.engine.errors import InputError
+from scoring.engine.rubric import Rubric
+from scoring.engine.rubric_files import parse_rubric
+
+
+def draft_access(request: HttpRequest, draft_id: int) -> tuple[Draft, Access]:
+    draft = get_object_or_404(Draft, pk=draft_id)
+    draft.item, access = item_access(request, draft.item_id, Ability.AUTHOR)
+    return draft, access
+
+
+class Conflict(APIException):
+    status_code = status.HTTP_409_CONFLICT
+
+
+class RubricField(serializers.JSONField):
+    """A rubric in the file format. Its rules may be unfinished."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        try:
+            return parse_rubric(data)
+        except InputError as error:
+            raise serializers.ValidationError(list(error.problems)) from error
+
+    def to_representation(self, value: Any) -> Any:
+        return value.to_data() if isinstance(value, Rubric) else value
+
+
+class NewDraftSerializer(serializers.Serializer[Draft]):
+    name = serializers.CharField(max_length=200)
+    rubric = RubricField()
+
+
+class DraftSerializer(NewDraftSerializer):
+    id = serializers.IntegerField(read_only=True)
+    url = serializers.CharField(source="get_absolute_url", read_only=True, help_text="Of the editor's page.")
+    revision = serializers.IntegerField(
+        min_value=1, max_value=2**31 - 2, help_text="When saving, the revision that was edited."
+    )
+
+
+class DraftView(APIView):
+    @extend_schema(responses=DraftSerializer)
+    def get(self, request: Request, draft_id: int) -> Response:
+        return Response(DraftSerializer(draft_access(request, draft_id)[0]).data)
+
+    @extend_schema(
+        request=DraftSerializer,
+        responses={200: DraftSerializer, 409: OpenApiResponse(description="A later revision exists.")},
+    )
+    def put(self, request: Request, draft_id: int) -> Response:
+        draft, access = draft_access(request, draft_id)
+        changes = DraftSerializer(data=request.data)
+        changes.is_valid(raise_exception=True)
+        try:
+            return Response(DraftSerializer(save_draft(draft=draft, user=access.user, **changes.validated_data)).data)
+        except StaleDraftError as error:
+            raise Conflict(str(error)) from error
+
+
+class ItemDraftsView(APIView):
+    @extend_schema(request=NewDraftSerializer, responses={201: DraftSerializer})
+    def post(self, request: Request, item_id: int) -> Response:
+        item, access = item_access(request, item_id, Ability.AUTHOR)
+        new = NewDraftSerializer(data=request.data)
+        new.is_valid(raise_exception=True)
+        draft = create_draft(item=item, user=access.user, **new.validated_data)
+        return Response(DraftSerializer(draft).data, status.HTTP_201_CREATED)

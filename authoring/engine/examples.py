@@ -1,0 +1,30 @@
+"""What the learner learns from, and when that is not enough."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scoring.engine.errors import InputError
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.rubric import MAX_POINTS
+
+FEWEST_EXAMPLES = 10
+WIDEST_SCALE = 20
+
+
+class Example(NamedTuple):
+    response: str
+    score: int
+    language: str = DEFAULT_LANGUAGE
+
+
+def check_scores(scores: Sequence[int]) -> None:
+    if len(scores) < FEWEST_EXAMPLES:
+        raise InputError(f"Learning needs at least {FEWEST_EXAMPLES} scored responses, and there are {len(scores)}.")
+    lowest, highest = min(scores), max(scores)
+    if lowest == highest:
+        raise InputError(f"Every scored response has the score {lowest}. Learning needs at least two different scores.")
+    if highest - lowest > WIDEST_SCALE or abs(lowest) > MAX_POINTS:
+        raise InputError(
+            f"The scores run from {lowest} to {highest}, and learning takes scales of up to {WIDEST_SCALE} points. "
+            "Look for a mistyped score, or a code for a missing one."
+        )

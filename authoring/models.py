@@ -1,0 +1,33 @@
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+
+from scoring.engine.rubric import Rubric
+from scoring.engine.rubric_files import parse_rubric
+from scoring.models import Item, Job, User
+
+
+class Draft(models.Model):
+    """A rubric in the making. It has a rubric's shape, but its rules may be half typed."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="drafts")
+    name = models.CharField(max_length=200)
+    content = models.JSONField()
+    revision = models.PositiveIntegerField(default=1, help_text="A save must name it, so that a stale one is refused.")
+    learned_by = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="draft")
+    updated_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["-updated_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("editor", args=[self.pk])
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        return parse_rubric(self.content)

@@ -1,0 +1,22 @@
+from django.urls import path
+
+from authoring import api
+from authoring.views import editor, learning, rubrics
+
+urlpatterns = [
+    path("items/<int:item_id>/rubrics/", rubrics.rubrics, name="rubrics"),
+    path("items/<int:item_id>/drafts/", rubrics.new_draft, name="new-draft"),
+    path("items/<int:item_id>/versions/<int:number>/draft/", rubrics.new_draft, name="draft-from-version"),
+    path("items/<int:item_id>/versions/<int:number>/rubric.json", rubrics.version_file, name="version-file"),
+    path("drafts/<int:draft_id>/", editor.editor, name="editor"),
+    path("drafts/<int:draft_id>/preview/", editor.preview, name="preview"),
+    path("drafts/<int:draft_id>/publish/", editor.publish, name="publish"),
+    path("drafts/<int:draft_id>/delete/", rubrics.delete_draft, name="delete-draft"),
+    path("drafts/<int:draft_id>/rubric.json", rubrics.draft_file, name="draft-file"),
+    path("items/<int:item_id>/learning/", learning.learning, name="learning"),
+    path("runs/<int:job_id>/", learning.run_page, name="learning-run"),
+    path("runs/<int:job_id>/progress/", learning.run_progress, name="run-progress"),
+    path("runs/<int:job_id>/draft/", learning.open_run, name="open-run"),
+    path("api/v1/items/<int:item_id>/drafts/", api.ItemDraftsView.as_view(), name="api-item-drafts"),
+    path("api/v1/drafts/<int:draft_id>/", api.DraftView.as_view(), name="api-draft"),
+]

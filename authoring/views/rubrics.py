@@ -1,0 +1,62 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from authoring.api import draft_access
+from authoring.drafts import create_draft
+from scoring.access import Ability, item_access
+from scoring.engine.rubric import Rubric
+from scoring.engine.rubric_files import MAX_FILE_BYTES, read_rubric
+from scoring.forms import errors_on
+from scoring.views.exports import attachment
+
+
+class RubricFileForm(forms.Form):
+    file = forms.FileField(label="Rubric file", widget=forms.FileInput({"accept": ".json"}))
+
+
+def rubrics(request: HttpRequest, item_id: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.AUTHOR)
+    form = RubricFileForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        with errors_on(form, "file"):
+            file = form.cleaned_data["file"]
+            rubric = read_rubric(file.read(MAX_FILE_BYTES + 1))
+            return redirect(create_draft(item=item, user=access.user, name=file.name, rubric=rubric))
+    drafts, versions = item.drafts.select_related("updated_by"), item.versions.select_related("created_by")
+    return render(
+        request, "authoring/rubrics.html", access.context(item=item, form=form, drafts=drafts, versions=versions)
+    )
+
+
+@require_POST
+def new_draft(request: HttpRequest, item_id: int, number: int | None = None) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.AUTHOR)
+    if number is None:
+        return redirect(create_draft(item=item, user=access.user))
+    version = get_object_or_404(item.versions, number=number)
+    return redirect(create_draft(item=item, user=access.user, name=f"From {version}", rubric=version.rubric))
+
+
+@require_POST
+def delete_draft(request: HttpRequest, draft_id: int) -> HttpResponse:
+    draft, _ = draft_access(request, draft_id)
+    draft.delete()
+    messages.success(request, f'The draft "{draft}" is deleted.')
+    return redirect("rubrics", draft.item_id)
+
+
+def version_file(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
+    item, _ = item_access(request, item_id, Ability.AUTHOR)
+    return _download(get_object_or_404(item.versions, number=number).rubric, item.key, f"v{number}.json")
+
+
+def draft_file(request: HttpRequest, draft_id: int) -> HttpResponse:
+    draft, _ = draft_access(request, draft_id)
+    return _download(draft.rubric, draft.item.key, "draft.json")
+
+
+def _download(rubric: Rubric, name: str, ending: str) -> HttpResponse:
+    return HttpResponse(rubric.to_json(), content_type="application/json", headers=attachment(name, ending))

@@ -1,0 +1,1 @@
+"""Grouping responses by their longest common subsequence. Plain Python, usable without Django."""

@@ -1,0 +1,35 @@
+"""The measures of Sukkarieh, von Davier and Yamamoto (2012), on sequences spelled by an `Alphabet`."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+_CELLS_AT_ONCE = 4_000_000
+
+
+def ndissimilarity(first: str, second: str) -> float:
+    """(|a| + |b| − 2·LCS) / (|a| + |b|): 0 for equal sequences, 1 for those with nothing in common."""
+    return Indel.normalized_distance(first, second)
+
+
+def nearest(sequence: str, others: Sequence[str], tolerance: float) -> tuple[int, float] | None:
+    """The place and NDissimilarity of the nearest of `others`, if it lies within the tolerance."""
+    found = process.extractOne(sequence, others, scorer=Indel.normalized_distance, score_cutoff=tolerance)
+    return (found[2], found[1]) if found else None
+
+
+def distance_blocks(rows: Sequence[str], columns: Sequence[str], reach: float) -> Iterator[NDArray[np.float32]]:
+    """The matrix of NDissimilarities, some rows at a time so that it is never held whole. Past `reach` it holds 1."""
+    height = max(_CELLS_AT_ONCE // max(len(columns), 1), 1)
+    for top in range(0, len(rows), height):
+        yield process.cdist(
+            rows[top : top + height],
+            columns,
+            scorer=Indel.normalized_distance,
+            score_cutoff=reach,
+            dtype=np.float32,
+            workers=-1,
+        )

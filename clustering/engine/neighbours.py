@@ -1,0 +1,82 @@
+"""Infers a cluster's score from the rated clusters near it, and ranks the uncertain ones by usefulness."""
+
+import heapq
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.engine.lcs import distance_blocks
+
+REACH = 0.4
+"""The NDissimilarity past which a rated cluster says little about another."""
+_VOTERS = 7
+_SHARPNESS = 12.0
+_OTHER_GUARD = 0.1
+"""What is added to the distance of a neighbour with other math or negations."""
+_MOST_RATED = 5000
+_MOST_RANKED = 2000
+
+
+class Point(NamedTuple):
+    """A cluster's representative."""
+
+    spelling: str
+    guard: str
+    size: int
+
+
+class Vote(NamedTuple):
+    score: int
+    share: float
+    """Of the neighbours' weight that is for this score."""
+    distance: float
+    """To the nearest neighbour with this score."""
+
+
+def votes(points: Sequence[Point], rated: Sequence[tuple[Point, int]]) -> list[Vote]:
+    """For each point, the score of its nearest rated neighbours, the nearer weighing far more."""
+    rated = sorted(rated, key=lambda entry: -entry[0].size)[:_MOST_RATED]
+    scores = np.array([score for _, score in rated])
+    guards = {guard: code for code, guard in enumerate({point.guard for point, _ in rated})}
+    rated_guards = np.array([guards[point.guard] for point, _ in rated])
+    blocks = distance_blocks([point.spelling for point in points], [point.spelling for point, _ in rated], 1)
+    result = []
+    for point, row in zip(points, (row for block in blocks for row in block), strict=True):
+        distances = row + _OTHER_GUARD * (rated_guards != guards.get(point.guard, -1))
+        voters = np.argsort(distances, kind="stable")[:_VOTERS]
+        weights = np.exp(-_SHARPNESS * distances[voters])
+        support = {int(score): float(weights[scores[voters] == score].sum()) for score in scores[voters]}
+        winner = max(support, key=support.__getitem__)
+        closest = float(distances[voters][scores[voters] == winner][0])
+        result.append(Vote(winner, support[winner] / float(weights.sum()), closest))
+    return result
+
+
+def rank(points: Sequence[Point], doubts: Sequence[float]) -> list[int]:
+    """The points' places, in the order in which rating them settles the most doubt.
+
+    A rating settles its own cluster and, in part, those near it; each next pick counts only what is still open.
+    Beyond the weightiest 2,000 the order is by weight alone.
+    """
+    weights = np.array([point.size * doubt for point, doubt in zip(points, doubts, strict=True)])
+    order = [int(place) for place in np.argsort(-weights, kind="stable")]
+    head, weights = order[:_MOST_RANKED], weights[order[:_MOST_RANKED]]
+    if not head:
+        return []
+    spellings = [points[place].spelling for place in head]
+    cover = np.clip(1 - np.vstack(list(distance_blocks(spellings, spellings, REACH * 1.5))) / (REACH * 1.5), 0, 1)
+    covered = np.zeros(len(head))
+    queue = [(-float(gain), at) for at, gain in enumerate(cover @ weights)]
+    heapq.heapify(queue)
+    ranked = []
+    while queue:
+        _, at = heapq.heappop(queue)
+        entry = (-float(np.maximum(cover[at] - covered, 0) @ weights), at)
+        # Gains only shrink, so a pick that still leads once brought up to date is the best.
+        if queue and entry > queue[0]:
+            heapq.heappush(queue, entry)
+        else:
+            ranked.append(head[at])
+            covered = np.maximum(covered, cover[at])
+    return ranked + order[_MOST_RANKED:]

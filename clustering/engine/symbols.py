@@ -1,0 +1,76 @@
+"""The uniform form of a response: the sequence of symbols that LCS compares."""
+
+import unicodedata
+from enum import StrEnum
+from itertools import count
+from typing import NamedTuple
+
+import regex
+
+from scoring.engine.flags import UnscorableError
+from scoring.engine.reading.expressions import Op
+from scoring.engine.reading.reader import Reading
+
+_GRAPHEME = regex.compile(r"\X")
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]\p{M}*|[\p{L}\p{M}\p{N}]+|\S")
+# Punctuation goes, unless it is a number's sign, point or bar.
+_DROPPED = regex.compile(r"(?!(?<=\d)[./]\d|-\d|[*%])[\s\p{P}\p{Cf}]")
+_SHORTEST_NEGATED_WORD = 5
+_SURROGATES = range(0xD800, 0xE000)
+
+
+class Symbols(StrEnum):
+    GRAPHEMES = "graphemes"
+    WORDS = "words"
+    ACTIONS = "actions"
+
+
+class Form(NamedTuple):
+    symbols: tuple[str, ...]
+    guard: str = ""
+    """What must be equal for two responses to share a cluster, however alike they look: their math and negations."""
+    is_readable: bool = True
+
+
+def uniform_form(response: str, language: str, symbols: Symbols = Symbols.GRAPHEMES) -> Form:
+    if symbols is Symbols.ACTIONS:
+        return Form(tuple(response.split()))
+    try:
+        reading = Reading(response, language)
+    except UnscorableError:
+        return Form((response,), guard="unreadable", is_readable=False)
+    text = unicodedata.normalize("NFC", reading.normalised.text.casefold())
+    if symbols is Symbols.WORDS:
+        sequence = _WORD.findall(_DROPPED.sub(" ", text))
+    else:
+        text = _DROPPED.sub("", text)
+        sequence = list(text) if text.isascii() else _GRAPHEME.findall(text)
+    return Form(tuple(sequence), _guard(reading))
+
+
+def _guard(reading: Reading) -> str:
+    math = sorted({each.node.key for _, each in reading.statements() if each.node.op != Op.VARIABLE})
+    vocabulary = reading.lexicon.vocabulary
+    words = [lexeme.word for lexeme in reading.lexemes if lexeme.is_word]
+    # "Unlikely" is two letters from "likely". A word that only looks negated, as "united" does, merely splits more.
+    prefixed = {
+        prefix
+        for word in words
+        for prefix in vocabulary.negating_prefixes
+        if word.startswith(prefix) and len(word) - len(prefix) >= _SHORTEST_NEGATED_WORD
+    }
+    return " ".join([*math, *sorted(prefixed), "¬" * sum(word in vocabulary.negations for word in words)])
+
+
+class Alphabet(dict[str, str]):
+    """Gives each symbol one character, with the lowest codes first: rapidfuzz is quickest below 256."""
+
+    def __init__(self) -> None:
+        self._codes = (code for code in count(1) if code not in _SURROGATES)
+
+    def __missing__(self, symbol: str) -> str:
+        character = self[symbol] = chr(next(self._codes))
+        return character
+
+    def spell(self, form: Form) -> str:
+        return "".join(map(self.__getitem__, form.symbols))

@@ -1,0 +1,1 @@
+"""Wiring only: settings, URLs, the Celery app, the `mpt` command and the demo."""

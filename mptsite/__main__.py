@@ -1,0 +1,3 @@
+from mptsite.cli import main
+
+main(prog_name="mpt")

@@ -1,0 +1,20 @@
+"""The Celery app: `celery -A mptsite worker`."""
+
+import os
+from threading import Thread
+
+from celery import Celery
+from celery.signals import worker_ready
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mptsite.settings")
+
+app = Celery("mptsite", include=["scoring.tasks"])
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.set_default()
+
+
+@worker_ready.connect
+def _start_sweeping(**_: object) -> None:
+    from scoring.jobs.sweeping import sweep_forever  # Django is not set up when this module loads.
+
+    Thread(target=sweep_forever, name="job-sweeper", daemon=True).start()

@@ -1,0 +1,34 @@
+"""The `mpt` command. Each subcommand only translates its arguments and calls an engine or the application."""
+
+import os
+import sys
+
+import click
+
+from mptsite.cli.cluster import cluster
+from mptsite.cli.evaluate import evaluate
+from mptsite.cli.learn import learn
+from mptsite.cli.score import score
+from mptsite.cli.serve import serve
+from scoring.engine.errors import InputError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise click.exceptions.Exit(1) from None
+        except OSError as error:
+            raise click.ClickException(
+                f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            ) from error
+
+
+@click.group(cls=_Commands, commands=[serve, score, learn, evaluate, cluster])
+@click.version_option(package_name="mpt-studio")
+def main() -> None:
+    """MPT Studio: explainable scoring of students' open responses."""

@@ -1,0 +1,61 @@
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mptsite.cli import files
+from scoring.engine.tables.cells import parse_score
+from scoring.engine.tables.writing import Cell
+
+
+@click.command()
+@click.argument("responses", type=files.INPUT_FILE)
+@files.output_option()
+@click.option("--symbols", type=click.Choice(["graphemes", "words", "actions"]), default="graphemes", show_default=True)
+@click.option(
+    "--min-score", type=int, help="Where the scale starts. By default, the file's lowest score if it has two, else 0."
+)
+@click.option(
+    "--rubric-score-column", metavar="NAME", help="A rubric's scores, such as the machine_score of `mpt score`."
+)
+@files.table_options
+def cluster(
+    responses: Path,
+    output: Path | None,
+    symbols: str,
+    min_score: int | None,
+    rubric_score_column: str | None,
+    **options: Any,
+) -> None:
+    """Group each item's responses by LCS, and colour the groups green, red or yellow."""
+    from clustering.engine import review  # Loads NumPy, which `mpt score` should not wait for.
+    from clustering.engine.symbols import Symbols
+
+    cells: list[list[str]] = []
+    by_item: dict[str, dict[int, review.Entry]] = defaultdict(dict)
+    with files.open_responses(responses, options) as table:
+        rubric_at = table.table.require(rubric_score_column) if rubric_score_column else None
+        for row in table:
+            by_rubric = None
+            if rubric_at is not None:
+                by_rubric = table.problems.parsed(
+                    parse_score, row.cells[rubric_at], row.number, table.header[rubric_at]
+                )
+            by_item[row.item][len(cells)] = review.Entry(row.response, row.language, row.score, by_rubric)
+            cells.append(row.cells)
+    if min_score is None:
+        scores = {entry.score for entries in by_item.values() for entry in entries.values() if entry.score is not None}
+        min_score = min(scores) if len(scores) > 1 else min([0, *scores])
+
+    added: dict[int, Sequence[Cell]] = {}
+    clusters = 0
+    for entries in by_item.values():
+        results = review.cluster(list(entries.values()), Symbols(symbols), min_score=min_score)
+        for place, own in zip(entries, results, strict=True):
+            added[place] = [clusters + own.cluster, int(own.is_representative), own.colour.value, own.score, own.rank]
+        clusters += max(own.cluster for own in results)
+    names = ["cluster", "representative", "colour", "machine_score", "rank"]
+    files.write_table(output, table.header, names, ((row, added[place]) for place, row in enumerate(cells)))
+    click.echo(f"Put {len(cells):,} responses in {clusters:,} clusters.", err=True)

@@ -1,0 +1,122 @@
+"""The options and the file handling that the commands share."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any, TypeVar
+
+import click
+
+from scoring.engine.errors import InputError
+from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
+from scoring.engine.tables.cells import column_key, shortened
+from scoring.engine.tables.responses import Columns, ResponseRow, ResponseTable
+from scoring.engine.tables.writing import Cell, csv_chunks
+
+Command = TypeVar("Command", bound=Callable[..., None])
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _in_a_folder(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
+    if path and not path.parent.is_dir():
+        raise click.BadParameter(f"The folder {path.parent} does not exist.")
+    return path
+
+
+def _known_language(_context: click.Context, _parameter: click.Parameter, written: str) -> str:
+    if tag := language_tag(written):
+        return tag
+    raise click.BadParameter(f'"{written}" is no language. Use a code such as en or fr-CA.')
+
+
+def output_option(
+    help_text: str = "Write here instead of to standard output.", *, required: bool = False
+) -> Callable[[Command], Command]:
+    file = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option("-o", "--output", type=file, callback=_in_a_folder, required=required, help=help_text)
+
+
+def column_option(role: str) -> Callable[[Command], Command]:
+    return click.option(f"--{role.replace('_', '-')}-column", default=role, metavar="NAME", help=f"Instead of {role}.")
+
+
+def encoding_option(command: Command) -> Command:
+    return click.option("--encoding", help="For a file that is not UTF-8, UTF-16 or Windows-1252.")(command)
+
+
+def table_options(command: Command) -> Command:
+    for column in reversed(fields(Columns)):
+        command = column_option(column.name)(command)
+    language = click.option(
+        "--language",
+        default=DEFAULT_LANGUAGE,
+        callback=_known_language,
+        show_default=True,
+        help="For rows that name none.",
+    )
+    return language(encoding_option(command))
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Puts the file's name before each problem."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(*(f"{path.name}: {problem}" for problem in error.problems)) from error
+
+
+@contextmanager
+def open_responses(path: Path, options: dict[str, Any], *, scores: bool = True) -> Iterator[ResponseTable]:
+    """`options` are the values of `table_options`."""
+    columns = Columns(**{column.name: options[f"{column.name}_column"] for column in fields(Columns)})
+    with naming(path), path.open("rb") as stream:
+        yield ResponseTable(stream, columns, encoding=options["encoding"], language=options["language"], scores=scores)
+
+
+def rows_of_item(table: ResponseTable, item: str | None, seen: dict[str, None]) -> Iterator[ResponseRow]:
+    """All rows, or one item's. `seen` gathers the file's items."""
+    if item is not None:
+        table.table.require(table.columns.item)
+    for row in table:
+        seen[row.item] = None
+        if item is None or row.item == item.strip():
+            yield row
+    if item is not None and item.strip() not in seen:
+        raise InputError(f'No row has the item "{item}". The items are: {listed(seen)}')
+
+
+def listed(names: Iterable[str]) -> str:
+    return shortened(", ".join(name or "(none)" for name in names), 200)
+
+
+def write_table(
+    output: Path | None, header: Sequence[str], added: Sequence[str], rows: Iterable[tuple[list[str], Sequence[Cell]]]
+) -> None:
+    """The input's columns and then ours, which replace any of the same name from an earlier run."""
+    ours = set(map(column_key, added))
+    kept = [at for at, name in enumerate(header) if column_key(name) not in ours]
+
+    def lines() -> Iterator[Sequence[Cell]]:
+        yield [*(header[at] for at in kept), *added]
+        for cells, results in rows:
+            yield [*(cells[at] for at in kept), *results]
+
+    write_whole(output, csv_chunks(lines()))
+
+
+def write_whole(output: Path | None, chunks: Iterable[str]) -> None:
+    """Writes nothing until all is ready, so that a bad last row leaves no half result and spoils no older file."""
+    with TemporaryFile() as spool:
+        spool.writelines(chunk.encode() for chunk in chunks)
+        spool.seek(0)
+        if output:
+            with output.open("wb") as file:
+                shutil.copyfileobj(spool, file)
+        else:
+            shutil.copyfileobj(spool, sys.stdout.buffer)
+            sys.stdout.buffer.flush()

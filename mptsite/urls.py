@@ -1,0 +1,26 @@
+from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
+from django.db import connection
+from django.http import HttpRequest, JsonResponse
+from django.urls import include, path
+from drf_spectacular.views import SpectacularAPIView
+
+from scoring.views.accounts import PasswordView
+
+
+@login_not_required
+def health(request: HttpRequest) -> JsonResponse:
+    connection.ensure_connection()
+    return JsonResponse({"status": "ok"})
+
+
+urlpatterns = [
+    path("healthz", health, name="health"),
+    path("sign-in/", auth.LoginView.as_view(), name="login"),
+    path("sign-out/", auth.LogoutView.as_view(), name="logout"),
+    path("password/", PasswordView.as_view(), name="password"),
+    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("", include("scoring.urls")),
+    path("", include("authoring.urls")),
+    path("", include("clustering.urls")),
+]

@@ -1,0 +1,1 @@
+"""Reading responses and scoring them against rubrics. Plain Python, usable without Django."""

@@ -1,0 +1,191 @@
+"""Why a response got its score: as text, as data, and as marks on the response itself."""
+
+from functools import lru_cache
+from typing import TypedDict
+
+from scoring.engine.markup.drawing import Mark
+from scoring.engine.markup.plain import Span
+from scoring.engine.reading.reader import Reading
+from scoring.engine.remarks import FALSE_STATEMENT, Remark, Remarks
+from scoring.engine.rules.matcher import Matches
+from scoring.engine.verdicts import EvidenceVerdict, GroupVerdict, TraitVerdict, Verdict
+
+_LONGEST_QUOTE = 80
+_MOST_FALSE_STATEMENTS = 5
+
+
+class RuleData(TypedDict):
+    rule: str
+    place: int
+    quote: str
+    spans: list[Span]
+
+
+class RemarkData(TypedDict):
+    text: str
+    span: Span
+
+
+class GroupData(TypedDict):
+    label: str
+    place: int
+    found: bool
+    matches: list[RuleData]
+    near_miss: RemarkData | None
+
+
+class EvidenceData(TypedDict):
+    name: str
+    place: int
+    negative: bool
+    found: bool
+    needed: int
+    groups: list[GroupData]
+
+
+class TraitData(TypedDict):
+    name: str
+    earned: bool
+    points: int
+    evidence: list[EvidenceData]
+
+
+class ExplanationData(TypedDict):
+    """Spans count code points of the response as it was received."""
+
+    score: int
+    traits: list[TraitData]
+    false_statements: list[RemarkData]
+
+
+class Explanation:
+    __slots__ = ("_remarks", "matches", "reading", "verdict")
+
+    def __init__(self, reading: Reading, matches: Matches, verdict: Verdict, remarks: Remarks) -> None:
+        self.reading = reading
+        self.verdict = verdict
+        self.matches = matches
+        self._remarks = remarks
+
+    def as_text(self) -> str:
+        """The tree of the paper's Figure 1."""
+        remarks = self._collect_remarks()
+        lines = []
+        for trait in self.verdict.traits:
+            for fixed, group in _outline(trait):
+                lines.append(fixed)
+                if group and group.found:
+                    for number, wording in zip(group.numbers, group.wordings, strict=True):
+                        if number in self.matches:
+                            quote = self._quote(number)
+                            lines.append(f"      • {wording} matched “{quote}”" if quote else f"      • {wording}")
+                            break
+                elif group and remarks and (miss := _near_miss(group, remarks)):
+                    lines.append(f"      • Near miss: {miss.text}")
+        if FALSE_STATEMENT in remarks:
+            lines += [
+                f"• False statement: {remark.text}" for remark in remarks[FALSE_STATEMENT][:_MOST_FALSE_STATEMENTS]
+            ]
+        return "\n".join(lines)
+
+    def as_data(self) -> ExplanationData:
+        remarks = self._collect_remarks()
+        traits = [
+            TraitData(
+                name=trait.trait.name,
+                earned=trait.earned,
+                points=trait.points,
+                evidence=[self._evidence_data(trait, evidence, remarks) for evidence in trait.evidence],
+            )
+            for trait in self.verdict.traits
+        ]
+        false = [self._remark_data(remark) for remark in remarks.get(FALSE_STATEMENT, [])[:_MOST_FALSE_STATEMENTS]]
+        return ExplanationData(score=self.verdict.score, traits=traits, false_statements=false)
+
+    def marks(self) -> list[Mark]:
+        """Each match in its trait's colour. `rule` is the rule's path in the rubric, joined by dots."""
+        marks = []
+        for colour, trait in enumerate(self.as_data()["traits"]):
+            for evidence in trait["evidence"]:
+                side = "negative_evidence" if evidence["negative"] else "positive_evidence"
+                for group in evidence["groups"]:
+                    for match in group["matches"]:
+                        path = f"traits.{colour}.{side}.{evidence['place']}.equations.{group['place']}.{match['place']}"
+                        title = f"{trait['name']}{' (against)' if evidence['negative'] else ''}: {match['rule']}"
+                        marks += [Mark(*span, colour, evidence["negative"], path, title) for span in match["spans"]]
+        return marks
+
+    def _collect_remarks(self) -> dict[int, list[Remark]]:
+        collected: dict[int, list[Remark]] = {}
+        for start, stretch in self.reading.stretches:
+            for rule, text, first, last in self._remarks[stretch]:
+                collected.setdefault(rule, []).append(Remark(rule, text, start + first, start + last))
+        return collected
+
+    def _quote(self, rule: int) -> str:
+        if not self.matches[rule]:
+            return ""
+        start, end = self.matches[rule][0]
+        quote = self.reading.plain.text[start:end].replace("\n", " ")
+        return quote if len(quote) <= _LONGEST_QUOTE else quote[: _LONGEST_QUOTE - 1] + "…"
+
+    def _evidence_data(
+        self, trait: TraitVerdict, evidence: EvidenceVerdict, remarks: dict[int, list[Remark]]
+    ) -> EvidenceData:
+        groups = []
+        for group in evidence.groups:
+            matches = [
+                RuleData(rule=group.wordings[place], place=place, quote=self._quote(number), spans=self._spans(number))
+                for place, number in enumerate(group.numbers)
+                if number in self.matches
+            ]
+            miss = _near_miss(group, remarks) if _was_needed(trait, evidence, group) else None
+            near_miss = self._remark_data(miss) if miss else None
+            groups.append(
+                GroupData(label=group.label, place=group.place, found=group.found, matches=matches, near_miss=near_miss)
+            )
+        return EvidenceData(
+            name=evidence.name,
+            place=evidence.place,
+            negative=evidence.is_negative,
+            found=evidence.found,
+            needed=evidence.needed,
+            groups=groups,
+        )
+
+    def _spans(self, rule: int) -> list[Span]:
+        return sorted({self.reading.plain.in_original(*span) for span in self.matches[rule]})
+
+    def _remark_data(self, remark: Remark) -> RemarkData:
+        span = self.reading.plain.in_original(*self.reading.span(remark.first, remark.last))
+        return RemarkData(text=remark.text, span=span)
+
+
+def _was_needed(trait: TraitVerdict, evidence: EvidenceVerdict, group: GroupVerdict) -> bool:
+    """A near miss is worth naming only where the group's absence cost the trait."""
+    return not group.found and not evidence.is_negative and trait.lacks_evidence
+
+
+def _near_miss(group: GroupVerdict, remarks: dict[int, list[Remark]]) -> Remark | None:
+    return next((remarks[number][0] for number in group.numbers if number in remarks), None)
+
+
+@lru_cache(maxsize=4096)
+def _outline(trait: TraitVerdict) -> list[tuple[str, GroupVerdict | None]]:
+    """The lines that do not depend on the response, cut after each group that may have more to say."""
+    outline: list[tuple[str, GroupVerdict | None]] = []
+    lines = [f'• Scorable Trait "{trait.trait.name}" scored {trait.points}']
+    for evidence in trait.evidence:
+        kind = "Negative evidence" if evidence.is_negative else "Evidence"
+        quorum = f" (needs {evidence.needed} of {len(evidence.groups)} groups)" if evidence.evidence.at_least else ""
+        lines.append(f'  • {kind} "{evidence.name}" {_found(evidence.found)}{quorum}')
+        for group in evidence.groups:
+            lines.append(f"    • Group {group.label} {_found(group.found)}")
+            if group.found or _was_needed(trait, evidence, group):
+                outline.append(("\n".join(lines), group))
+                lines = []
+    return [*outline, ("\n".join(lines), None)] if lines else outline
+
+
+def _found(found: bool) -> str:
+    return "found" if found else "not found"

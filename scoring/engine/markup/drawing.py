@@ -1,0 +1,73 @@
+"""Draws a response as safe HTML, with math as MathML and chosen spans marked.
+
+Nothing of the student's markup is passed through: the output is built from escaped text and a fixed set of tags.
+"""
+
+from collections.abc import Sequence
+from html import escape
+from itertools import pairwise
+from typing import NamedTuple
+
+from scoring.engine.markup.layout import Box
+from scoring.engine.markup.plain import PlainText
+
+_COLOURS = 6
+
+
+class Mark(NamedTuple):
+    """A span of the original to light up. `colour` counts from 0; `rule` names the rule for scripts on the page."""
+
+    start: int
+    end: int
+    colour: int = 0
+    against: bool = False
+    rule: str = ""
+    title: str = ""
+
+
+def draw(plain: PlainText, marks: Sequence[Mark] = ()) -> str:
+    parts = []
+    position = 0
+    for start, end, island in plain.islands:
+        parts.append(_prose(plain.original, position, start, marks))
+        if island.formula:
+            inside = [mark._replace(start=mark.start - start, end=mark.end - start) for mark in marks]
+            parts.append(f'<math dir="ltr">{_formula(island.formula, inside)}</math>')
+        elif island.text:
+            parts.append(_marked(island.text, _covering(marks, start, end)))
+        position = end
+    parts.append(_prose(plain.original, position, len(plain.original), marks))
+    return "".join(parts).strip()
+
+
+def _covering(marks: Sequence[Mark], start: int, end: int) -> list[Mark]:
+    return [mark for mark in marks if mark.start <= start and end <= mark.end]
+
+
+def _attributes(marks: Sequence[Mark]) -> str:
+    shortest = min(marks, key=lambda mark: mark.end - mark.start)
+    classes = f"match trait-{shortest.colour % _COLOURS}" + (" against" if shortest.against else "")
+    rules = " ".join(dict.fromkeys(mark.rule for mark in marks))
+    title = "\n".join(dict.fromkeys(mark.title for mark in marks))
+    return f' class="{classes}" data-rules="{escape(rules)}" title="{escape(title)}"'
+
+
+def _marked(text: str, marks: Sequence[Mark]) -> str:
+    return f"<mark{_attributes(marks)}>{escape(text)}</mark>" if marks else escape(text)
+
+
+def _prose(text: str, start: int, end: int, marks: Sequence[Mark]) -> str:
+    near = [mark for mark in marks if mark.start < end and start < mark.end]
+    cuts = sorted({start, end, *(edge for mark in near for edge in mark[:2] if start < edge < end)})
+    return "".join(_marked(text[left:right], _covering(near, left, right)) for left, right in pairwise(cuts))
+
+
+def _formula(box: Box, marks: Sequence[Mark]) -> str:
+    near = [mark for mark in marks if mark.start < box.end and box.start < mark.end]
+    whole = _covering(near, box.start, box.end) if box.tag not in ("mtr", "mtd") else []
+    # A box is marked as one; its parts only show the marks that do not cover all of it.
+    partial = [mark for mark in near if mark not in whole]
+    text = box.text.replace(" ", "\u00a0") if box.tag == "mtext" else box.text.replace("-", "−")
+    inner = "".join(_formula(child, partial) for child in box.children) or escape(text)
+    plain_fence = ' stretchy="false"' if box.tag == "mo" and box.text in ("(", ")") else ""
+    return f"<{box.tag}{plain_fence}{_attributes(whole) if whole else ''}>{inner}</{box.tag}>"

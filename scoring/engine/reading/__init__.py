@@ -1,0 +1,6 @@
+"""Reads a response once into words and math that keep their places in the original.
+
+The path is: `lexicon` cuts plain text into lexemes; `stretches` finds those that may hold math; `quantities` and
+`phrasing` turn each stretch into operands and operators; `runs` joins them across words; `parser` builds
+`expressions`. `reader` holds the result.
+"""

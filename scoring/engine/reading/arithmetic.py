@@ -1,0 +1,72 @@
+"""The values of expressions. Floats keep this cheap: 9^9^9^9 overflows at once and simply has no value."""
+
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.numerals import exact_value
+
+_NO_VARIABLES: Mapping[str, float] = {}
+
+
+def _root(radicand: float, degree: float) -> float:
+    return -math.pow(-radicand, 1 / degree) if radicand < 0 and degree % 2 == 1 else math.pow(radicand, 1 / degree)
+
+
+_FUNCTIONS: dict[str, Callable[..., float]] = {
+    "sqrt": math.sqrt, "root": _root, "abs": abs, "exp": math.exp, "ln": math.log,
+    "log": lambda operand, base=10: math.log(operand, base), "factorial": lambda operand: math.gamma(operand + 1),
+    "sin": math.sin, "cos": math.cos, "tan": math.tan, "arcsin": math.asin, "arccos": math.acos, "arctan": math.atan,
+    "sec": lambda angle: 1 / math.cos(angle), "csc": lambda angle: 1 / math.sin(angle),
+    "cot": lambda angle: 1 / math.tan(angle), "sinh": math.sinh, "cosh": math.cosh, "tanh": math.tanh,
+}  # fmt: skip
+
+
+def value_of(node: Node, variables: Mapping[str, float] = _NO_VARIABLES, *, percent: float = 0.01) -> float | None:
+    """None where there is no real value. `percent` is what the sign % counts for."""
+    try:
+        value = _value(node, variables, percent)
+    except (ArithmeticError, ValueError, KeyError, TypeError):
+        return None
+    return value if math.isfinite(value) else None
+
+
+def are_close(left: float, right: float) -> bool:
+    return math.isclose(left, right, rel_tol=1e-9, abs_tol=1e-12)
+
+
+def literal_value(node: Node) -> Fraction | None:
+    """The exact value of one stated number, leaving its unit aside."""
+    if node.op == Op.NUMBER:
+        return exact_value(node.text)
+    left, right = (literal_value(part) for part in node.args)
+    if left is None or right is None:
+        return None
+    if node.op == Op.QUOTIENT:
+        return left / right if right else None
+    return left - right if node.args[0].text.startswith("-") else left + right
+
+
+def _value(node: Node, variables: Mapping[str, float], percent: float) -> float:
+    op = node.op
+    if node.is_literal:
+        is_plain = op == Op.NUMBER and not node.text.endswith(")")
+        value = float(node.text) if is_plain else float(literal_value(node))  # type: ignore[arg-type]
+        return value * percent if node.unit == "%" else value
+    if op == Op.VARIABLE or (op == Op.CALL and node.text == "_"):
+        return math.pi if node.key == "π" else variables[node.key]
+    values = [_value(part, variables, percent) for part in node.args]
+    if op == Op.SUM:
+        return math.fsum(values)
+    if op == Op.PRODUCT:
+        return math.prod(values)
+    if op in (Op.QUOTIENT, Op.RATIO):
+        return values[0] / values[1]
+    if op in (Op.SUBTRACTED, Op.NEGATION):
+        return -values[0]
+    if op == Op.POWER:
+        return math.pow(*values)
+    if node.args[0].unit == "°":
+        values[0] = math.radians(values[0])
+    return _FUNCTIONS[node.text](*values)

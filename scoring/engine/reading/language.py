@@ -1,0 +1,38 @@
+"""Language tags, and the conventions that follow from them."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+from babel import Locale, UnknownLocaleError
+from babel.numbers import get_decimal_symbol, get_group_symbol
+
+from scoring.engine.reading.numerals import NumberStyle
+
+DEFAULT_LANGUAGE = "en"
+
+
+@lru_cache(maxsize=1024)
+def language_tag(written: str) -> str | None:
+    """The usual tag for "FR_ca", "deu" or "Spanish", or None if the language is not known."""
+    text = written.strip().replace("_", "-")
+    if not text:
+        return DEFAULT_LANGUAGE
+    by_name = {name.casefold(): code for code, name in Locale("en").languages.items()}
+    code, *rest = by_name.get(text.casefold(), text).replace("_", "-").split("-")
+    locale = _locale(code)
+    if not locale or not all(part.isascii() and part.isalnum() and len(part) <= 8 for part in rest):
+        return None
+    return "-".join([locale.language, *(part.title() if len(part) == 4 else part.upper() for part in rest)])
+
+
+def number_style(tag: str) -> NumberStyle:
+    locale = _locale(tag) or _locale(tag.partition("-")[0])
+    if not locale:
+        return NumberStyle()
+    return NumberStyle(get_decimal_symbol(locale) == ",", get_group_symbol(locale) == ".")
+
+
+def _locale(tag: str) -> Locale | None:
+    with suppress(ValueError, UnknownLocaleError):
+        return Locale.parse(tag, sep="-")
+    return None

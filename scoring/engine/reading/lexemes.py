@@ -1,0 +1,66 @@
+"""The smallest pieces of plain text: a word, a number or a symbol."""
+
+from dataclasses import dataclass
+
+from scoring.engine.reading.senses import Sense
+
+
+class Kind:
+    """What a lexeme is, as one character, so that a response's kinds make a string that patterns can search."""
+
+    NUMBER = "n"
+    NUMBER_WORD = "c"
+    FRACTION = "f"
+    """A whole fraction in one lexeme, such as ¾."""
+    ONE = "1"
+    """A word for 1 that is also an article or a pronoun."""
+    ORDINAL = "d"
+    LETTERS = "v"
+    """A variable, or a few letters that may be a product of variables."""
+    WORD_LETTER = "a"
+    PRONOUN_LETTER = "i"
+    SYMBOL = "s"
+    DASH = "h"
+    JOINER = "j"
+    """A word that may begin an operator between two operands."""
+    LEADER = "p"
+    """A word or sign that may come before an operand: a verb, a function, a currency."""
+    FOLLOWER = "u"
+    """A word or sign that may belong to the operand before it: a unit, a power, an ordinal's ending."""
+    OPEN = "("
+    CLOSE = ")"
+    BAR = "|"
+    COMMA = ","
+    ALTERNATIVE = "r"
+    WORD = "w"
+    EXCLAMATION = "!"
+    STOP = "."
+
+
+STOPS = Kind.STOP + Kind.EXCLAMATION
+Phrases = tuple[tuple[tuple[str, ...], Sense], ...]
+
+
+@dataclass(slots=True, eq=False)
+class Lexeme:
+    """Made once for each distinct piece of text in a language, and compared by identity."""
+
+    kind: str
+    word: str
+    """Folded, and corrected if it is a known misspelling. For a number, its canonical form."""
+    text: str
+    spaced: bool
+    """Whether a space stands before it."""
+    term: str = ""
+    """What phrases compare: a word's stem, a number's digits, a symbol. Empty for punctuation."""
+    is_word: bool = False
+    spelling: str = ""
+    """Of a word: like `word`, but with its accents."""
+    value: int = 0
+    """Of a number word or an ordinal."""
+    is_denominator: bool = False
+    phrases: Phrases = ()
+    """The phrases that begin here, longest first: their other words and their sense."""
+    units: tuple[tuple[tuple[str, ...], str], ...] = ()
+    in_math: "Lexeme | None" = None
+    """What stands for it in math. All ordinary words share one stand-in, so like stretches are read once."""

@@ -1,0 +1,248 @@
+"""Cuts plain text into lexemes and says what each one is in a given language."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
+from typing import TypeVar
+
+import regex
+import Stemmer
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from scoring.engine.markup.layout import FUNCTION_APPLICATION
+from scoring.engine.memo import Memo
+from scoring.engine.reading.language import language_tag, number_style
+from scoring.engine.reading.lexemes import Kind, Lexeme
+from scoring.engine.reading.number_words import leading_number, number_before_ending
+from scoring.engine.reading.senses import SYMBOL_SENSES, Sense, word_senses
+from scoring.engine.reading.vocabulary import fold, load_vocabulary
+
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿˣ"
+SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+_UNSEEN = (
+    "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2063\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufe0f\ufeff"
+)
+_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_DIGRAPHS = r"[<>=]=|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n[ \t]*+=|[=-]+>"
+_PUNCTUATION = {
+    **dict.fromkeys("([{", Kind.OPEN), **dict.fromkeys(")]}", Kind.CLOSE), **dict.fromkeys(",;،、", Kind.COMMA),
+    **dict.fromkeys([*".?。।؟→⇒∴", "...", ""], Kind.STOP), "!": Kind.EXCLAMATION, "|": Kind.BAR,
+}  # fmt: skip
+_VARIABLE = regex.compile(r"[a-zα-ω∞]")
+_SHORTEST_GUESSED_WORD = 6
+Meaning = TypeVar("Meaning")
+
+
+def _token_pattern(space: str, letter: str, numbers: str, others: str = "") -> str:
+    word = rf"{letter}++(?:['’´]{letter}++)*+{FUNCTION_APPLICATION}?"
+    return rf"{space}*+(?:{word}|{numbers}|{others}{_DIGRAPHS}|[^ ])"
+
+
+class Lexicon:
+    """Get one with `lexicon_for`."""
+
+    def __init__(self, tag: str) -> None:
+        self.tag = tag
+        code = tag.partition("-")[0]
+        self.vocabulary = vocabulary = load_vocabulary(code)
+        self.number_style = number_style(tag)
+        self.lexemes = Memo(self._lexeme, size=50_000)
+        self._stemmer = None
+        with suppress(KeyError):
+            self._stemmer = Stemmer.Stemmer(code, 0)
+
+        # `re` is the quicker by a third, but has no Unicode properties, so it takes the ASCII responses.
+        numbers = self.number_style.pattern
+        self._ascii_tokens = re.compile(_token_pattern("[ \t\r]", "[A-Za-z]", numbers))
+        self._tokens = regex.compile(
+            _token_pattern(
+                rf"[\t\r\p{{Zs}}{_UNSEEN}]",
+                rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED_SCRIPTS}ーπºⁿˣ{_UNSEEN}]]",
+                numbers,
+                rf"[{SUPERSCRIPTS}]++[⁄/][{SUBSCRIPTS}]++|[{SUPERSCRIPTS}]++|[{SUBSCRIPTS}]++|[{_UNSPACED_SCRIPTS}]\p{{M}}*+|",
+            ),
+            regex.V1,
+        )
+
+        senses = word_senses(vocabulary)
+        units = {phrase: unit for unit, phrases in vocabulary.units.items() for phrase in phrases}
+        self._phrases = _by_first_word(senses)
+        self._units = _by_first_word(units)
+        self._followers = {*chain(*vocabulary.unit_powers.values()), *vocabulary.ordinal_endings}
+        self._followers |= vocabulary.after_denominators | {word for phrase in units for word in phrase.split()}
+        self._corrections = {wrong: right for right, wrongs in vocabulary.misspellings.items() for wrong in wrongs}
+        operator_words = {word for phrase in senses for word in phrase.split()}
+        self._keywords = operator_words.union(
+            self._followers, vocabulary.number_joiners, vocabulary.determiners, vocabulary.after_pronouns,
+            vocabulary.decimal_words, vocabulary.mixed_joiners, vocabulary.not_before_mixed, vocabulary.fillers,
+            vocabulary.links, vocabulary.breaks, vocabulary.alternatives, vocabulary.unknowns,
+        )  # fmt: skip
+        guessable = {phrase.split()[0] for phrase in senses} | set(vocabulary.misspellings)
+        self._guessable = sorted(word for word in guessable if len(word) >= _SHORTEST_GUESSED_WORD)
+        self._ordinary = {
+            (cased, spaced): Lexeme(Kind.WORD, "word" if cased else "", "", spaced, is_word=True)
+            for cased in (False, True)
+            for spaced in (False, True)
+        }
+
+    def cut(self, text: str) -> list[str]:
+        """Pieces that join up to the text and a final line end. Each holds the space before it."""
+        return (self._ascii_tokens if text.isascii() else self._tokens).findall(text + "\n")
+
+    def read(self, text: str) -> list[Lexeme]:
+        return list(map(self.lexemes.__getitem__, self.cut(text)))
+
+    def spells_word(self, letters: str, among_words: bool = True) -> bool:
+        """Whether letters side by side are a word, as "the" is, or variables multiplied, as "lwh" is."""
+        word = fold(letters)
+        if word in self.vocabulary.constants or word in self.vocabulary.functions or not word.isascii():
+            return not all(_VARIABLE.match(letter) for letter in word) or word.isascii()
+        if len(word) == 2:
+            return among_words and (word in self.vocabulary.short_words or word in self._followers)
+        if word in self._keywords or word in self.vocabulary.short_words:
+            return True
+        vowels = "aeiou" if "x" in word or "z" in word else "aeiouy"
+        in_order = word in "abcdefghijklmnopqrstuvwxyz" or (len(word) == 3 and word.endswith(("xy", "yz")))
+        return any(vowel in word for vowel in vowels) and not in_order
+
+    def _lexeme(self, piece: str) -> Lexeme:
+        text = piece.lstrip(_UNSEEN).strip().lstrip(_UNSEEN).strip()
+        lexeme = Lexeme(Kind.WORD, fold(text), text, spaced=any(sign.isspace() for sign in piece))
+        lexeme.in_math = lexeme
+        if text[:1].isdecimal() or (text[:1] == "." and len(text) > 1):
+            lexeme.kind = Kind.NUMBER
+            lexeme.term = lexeme.word = self.number_style.canonical(text)
+        elif text[:1].isalpha() and text[0] not in SUPERSCRIPTS + "º":
+            self._describe_word(lexeme)
+        else:
+            self._describe_symbol(lexeme)
+        return lexeme
+
+    def _describe_symbol(self, lexeme: Lexeme) -> None:
+        text = lexeme.text
+        symbol = lexeme.word = unicodedata.normalize("NFKC", text).replace("−", "-")
+        if "⁄" in symbol[1:-1] or (len(text) > 2 and text[0] in SUPERSCRIPTS and "/" in text):
+            lexeme.kind = Kind.FRACTION
+            lexeme.term = lexeme.word = symbol.replace("⁄", "/")
+        elif text and text[0] in SUPERSCRIPTS + SUBSCRIPTS:
+            lexeme.kind = Kind.FOLLOWER
+            lexeme.term = lexeme.word = ("^" if text[0] in SUPERSCRIPTS else "_") + symbol
+        elif (sense := SYMBOL_SENSES.get(symbol)) and sense.infix:
+            lexeme.kind = Kind.DASH if sense.infix.symbol == "-" else Kind.SYMBOL
+            lexeme.phrases = (((), sense),)
+            lexeme.term = "" if sense.infix.symbol in ":_" else "/" if "/" in symbol else sense.infix.symbol
+        elif symbol in _PUNCTUATION or symbol.endswith(">"):
+            lexeme.kind = _PUNCTUATION.get(symbol, Kind.STOP)
+        elif unicodedata.category(symbol[0]) == "Sc":
+            lexeme.kind, lexeme.term, lexeme.units = Kind.LEADER, symbol, (((), symbol),)
+        elif units := self._units.get(text) or self._units.get(symbol):
+            lexeme.kind, lexeme.term, lexeme.units = Kind.FOLLOWER, units[0][1], units
+        elif symbol in self.vocabulary.unknowns or symbol == "∞":
+            lexeme.kind, lexeme.term = Kind.LETTERS, symbol
+        elif symbol in self._phrases:
+            lexeme.kind, lexeme.term, lexeme.phrases = Kind.LEADER, symbol, self._phrases[symbol]
+        elif symbol in self.vocabulary.mixed_joiners:
+            lexeme.kind = Kind.JOINER
+
+    def _describe_word(self, lexeme: Lexeme) -> None:
+        vocabulary = self.vocabulary
+        lexeme.is_word = True
+        if lexeme.text.endswith(FUNCTION_APPLICATION):
+            lexeme.term = lexeme.word = name = lexeme.word[:-1]
+            lexeme.kind = Kind.LEADER
+            lexeme.phrases = self._phrases.get(name, ())[-1:]
+            if not (lexeme.phrases and lexeme.phrases[0][1].function):
+                lexeme.phrases = (((), Sense(function=name)),)
+            return
+        word = lexeme.word = self._corrected("x" if lexeme.word == "х" else lexeme.word)
+        lexeme.spelling = unicodedata.normalize("NFC", lexeme.text.lower()) if word == fold(lexeme.text) else word
+        lexeme.phrases, lexeme.units = self._phrases.get(word, ()), self._units.get(word, ())
+        lexeme.kind = self._number_kind(lexeme) or self._word_kind(lexeme)
+        if lexeme.kind == Kind.NUMBER_WORD or word in vocabulary.pronoun_numbers:
+            lexeme.term = str(lexeme.value)
+        else:
+            bare = next((word.removeprefix(e) for e in vocabulary.elisions if word.startswith(e)), word)
+            lexeme.term = self._stemmer.stemWord(bare) if self._stemmer else bare
+        if lexeme.kind == Kind.WORD and word not in self._keywords:
+            lexeme.in_math = self._ordinary[word[-1].islower(), lexeme.spaced]
+
+    def _corrected(self, word: str) -> str:
+        """The vocabulary's word that this one misspells, or else the word itself."""
+        if word in self._keywords or word in self.vocabulary.distinct_words or len(word) < 4:
+            return word
+        if word in self._corrections:
+            return self._corrections[word]
+        if word[-1] == word[-2] and (word[:-1] in self._keywords or leading_number([word[:-1]], self.vocabulary)):
+            return word[:-1]
+        if len(word) >= _SHORTEST_GUESSED_WORD and not leading_number([word], self.vocabulary):
+            near = process.extractOne(word, self._guessable, scorer=OSA.distance, score_cutoff=1)
+            if near and near[0][0] == word[0]:
+                return near[0]
+        return word
+
+    def _number_kind(self, lexeme: Lexeme) -> str | None:
+        vocabulary, word, spelling = self.vocabulary, lexeme.word, lexeme.spelling
+        if word in vocabulary.pronoun_numbers or word in vocabulary.articles - vocabulary.fillers:
+            lexeme.value = 1
+            return Kind.ONE
+        whole = number_before_ending(spelling, vocabulary.half_endings, vocabulary)
+        if whole or word in vocabulary.fractions:
+            lexeme.word = f"{whole} 1/2" if whole else vocabulary.fractions[word]
+            return Kind.FRACTION
+        below = vocabulary.denominators.get(word)
+        if below := below or number_before_ending(spelling, vocabulary.denominator_endings, vocabulary):
+            lexeme.value, lexeme.is_denominator = below, True
+            return Kind.ORDINAL
+        if word in vocabulary.numbers:
+            lexeme.value = vocabulary.numbers[word]
+            return Kind.NUMBER_WORD
+        if word not in vocabulary.distinct_words and (number := leading_number([spelling], vocabulary)):
+            lexeme.value = number.value
+            lexeme.is_denominator = number.is_ordinal and number.value > 2 and vocabulary.ordinals_are_denominators
+            return Kind.ORDINAL if number.is_ordinal else Kind.NUMBER_WORD
+        return None
+
+    def _word_kind(self, lexeme: Lexeme) -> str:
+        vocabulary, word = self.vocabulary, lexeme.word
+        if word in vocabulary.pronoun_letters:
+            return Kind.PRONOUN_LETTER
+        if word in vocabulary.word_letters and fold(lexeme.text) == lexeme.text.lower():
+            return Kind.WORD_LETTER
+        is_variable = _VARIABLE.fullmatch(word) and word not in self._keywords - self._followers
+        if is_variable or word in vocabulary.constants or word in vocabulary.unknowns:
+            return Kind.LETTERS
+        senses = [sense for _, sense in lexeme.phrases]
+        if any(s.frames or s.prefix or s.function or (s.infix and s.infix.can_be_sign) for s in senses):
+            return Kind.LEADER
+        if word in vocabulary.alternatives:
+            return Kind.ALTERNATIVE
+        if any(not sense.postfix for sense in senses) or word in vocabulary.decimal_words:
+            return Kind.JOINER
+        if senses or word in self._followers:
+            return Kind.FOLLOWER
+        if word.isascii() and word.isalpha():
+            is_product = len(word) <= 4 and not self.spells_word(word)
+            if is_product or (len(word) == 2 and not lexeme.spaced) or re.fullmatch("[a-w](?:x[a-w]){2,}", word):
+                return Kind.LETTERS
+        return Kind.WORD
+
+
+def _by_first_word(meanings: dict[str, Meaning]) -> dict[str, tuple[tuple[tuple[str, ...], Meaning], ...]]:
+    grouped = defaultdict(list)
+    for phrase in sorted(meanings, key=lambda phrase: -phrase.count(" ")):
+        first, *rest = phrase.split()
+        grouped[first].append((tuple(rest), meanings[phrase]))
+    return {first: tuple(entries) for first, entries in grouped.items()}
+
+
+@lru_cache(maxsize=256)
+def lexicon_for(language: str) -> Lexicon:
+    """A language that is not known gets symbolic math and no words."""
+    return _lexicon(language_tag(language) or "und")
+
+
+_lexicon = lru_cache(maxsize=256)(Lexicon)

@@ -1,0 +1,68 @@
+"""Numbers written in digits: how each region groups them, and their one canonical form."""
+
+import re
+import unicodedata
+from fractions import Fraction
+from typing import NamedTuple
+
+MAX_DIGITS = 100
+"""A longer number can be matched as written, but has no value."""
+
+_THIN = "\u2009\u202f'’٬"
+_RECURRING = "\u0305\u0307"
+_RECURRING_DIGITS = re.compile(rf"((?:\d[{_RECURRING}])+)$")
+_CANONICAL = re.compile(r"(-?)(\d+)(?:\.(\d*)(?:\((\d+)\))?)?")
+
+
+class NumberStyle(NamedTuple):
+    decimal_comma: bool = False
+    dot_groups: bool = False
+    """Whether 1.250 is more than a thousand."""
+
+    @property
+    def pattern(self) -> str:
+        decimals = rf"(?:\d[{_RECURRING}]?)+"
+        # A space groups digits only where the head cannot be the end of a fraction or a power.
+        spaced = r"(?<![/^\d])[1-9]\d{0,2}(?:[ \u00a0]%s)+(?![\d/])"
+        grouped = [rf"\d{{1,3}}(?:[{_THIN}]\d{{3}})+(?!\d)"]
+        if self.decimal_comma:
+            dots = r"(?:\.\d{3})+(?!\.?\d)" if self.dot_groups else r"(?:\.\d{3})+(?=,\d)|(?:\.\d{3}){2,}(?!\d)"
+            grouped += [spaced % r"\d{3}", rf"(?!0)\d{{1,3}}(?:{dots})"]
+            fraction = rf"(?:[.٫．]{decimals}|,{decimals}(?!,?\d))?"
+        else:
+            grouped += [
+                r"(?!0)\d{1,3}(?:[,，]\d{3})+(?!,?\d)",
+                r"(?!0)\d{1,2}(?:,\d\d)+,\d{3}(?!,?\d)",
+                spaced % r"(?:0\d\d|\d{3}(?= 000))",
+            ]
+            fraction = rf"(?:[.٫．]{decimals})?"
+        simple = r"\d++(?![^\w\s]\d|\s\d{3})"
+        listed = rf"(?<=\d,)\d++(?:\.{decimals})?"  # The 12 of 9,12,15.
+        return rf"(?=\d)(?:{simple}|{listed}|(?:{'|'.join(grouped)}|\d++){fraction})|(?<![\w.)])\.{decimals}"
+
+    def canonical(self, written: str) -> str:
+        """ASCII digits with no grouping and no needless zeros. A recurring part stands in brackets."""
+        if written.isascii() and written.isdigit():
+            return written.lstrip("0") or "0"
+        text = "".join(str(unicodedata.decimal(sign, sign)) for sign in written.replace("．", ".").replace("٫", "."))
+        if self.decimal_comma:
+            only_groups = self.dot_groups and re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+", text)
+            if "," in text or text.count(".") > 1 or only_groups:
+                text = text.replace(".", "").replace(",", ".")
+        whole, _, decimals = text.partition(".")
+        decimals, *recurring = _RECURRING_DIGITS.split(decimals)
+        whole, decimals = re.sub(r"\D", "", whole).lstrip("0") or "0", re.sub(r"\D", "", decimals)
+        if recurring:
+            return f"{whole}.{decimals}({recurring[0][::2]})"
+        return f"{whole}.{decimals}".rstrip("0").rstrip(".")
+
+
+def exact_value(canonical: str) -> Fraction | None:
+    parts = _CANONICAL.fullmatch(canonical) if len(canonical) <= MAX_DIGITS else None
+    if not parts:
+        return None
+    sign, whole, decimals, recurring = parts.groups("")
+    value = Fraction(int(whole + decimals), 10 ** len(decimals))
+    if recurring:
+        value += Fraction(int(recurring), (10 ** len(recurring) - 1) * 10 ** len(decimals))
+    return -value if sign else value

@@ -1,0 +1,200 @@
+"""Builds the expression of a run, in which operands and operators already alternate."""
+
+from scoring.engine.flags import check_nesting
+from scoring.engine.reading import expressions
+from scoring.engine.reading.arithmetic import literal_value
+from scoring.engine.reading.expressions import Node, Op, binary, call, commutative, number
+from scoring.engine.reading.senses import FRACTION, JUXTAPOSED, OF, RELATIONS, Infix
+from scoring.engine.reading.tokens import Attempt, Doubt, Role, Token
+
+_RELATION, _RATIO, _SUM, _PRODUCT, _NOUN, _JUXTAPOSED, _SIGN, _POWER = range(8)
+_PRECEDENCE = {
+    **dict.fromkeys(RELATIONS, _RELATION), ":": _RATIO, "+": _SUM, "-": _SUM, "±": _SUM, "*": _PRODUCT,
+    "/": _PRODUCT, FRACTION: _PRODUCT, OF: _PRODUCT, JUXTAPOSED: _JUXTAPOSED, "^": _POWER, "_": _POWER + 1,
+}  # fmt: skip
+_MULTIPLYING = frozenset(("*", OF, JUXTAPOSED))
+_FACTORS = {"double": "2", "triple": "3"}
+_EXPONENTS = {"square": "2", "cube": "3"}
+
+
+def parse_run(attempt: Attempt, run: list[Token]) -> Node:
+    if len(run) == 1:
+        assert run[0].node
+        return run[0].node
+    return _Parser(_with_fractions(attempt, run)).expression(_RELATION)
+
+
+def _with_fractions(attempt: Attempt, run: list[Token]) -> list[Token]:
+    """Makes one operand of each number over a number, so that 2/3 ÷ 1/3 divides two fractions."""
+    fused: list[Token] = []
+    for index, token in enumerate(run):
+        fused.append(token)
+        if len(fused) < 3 or not _is_number(token):
+            continue
+        top, bar = fused[-3], fused[-2]
+        if not (bar.infix and bar.infix.symbol in (FRACTION, "/") and _is_number(top)) or bar.infix.is_reversed:
+            continue
+        if _is_claimed_from_left(fused, bar) or _is_claimed_from_right(run[index + 1 : index + 3], bar):
+            continue
+        is_fraction = bar.infix.symbol == FRACTION
+        if len(fused) > 4 and fused[-4].infix and fused[-4].infix.symbol == "*" and not _is_fraction(fused[-5]):
+            is_operand = attempt.choose(Doubt.FRACTION_OR_DIVISION, is_fraction)
+        else:
+            is_operand = is_fraction
+        if is_operand:
+            assert top.node
+            assert token.node
+            node = (
+                expressions.fraction(top.node, token.node) if is_fraction else binary(Op.QUOTIENT, top.node, token.node)
+            )
+            fused[-3:] = [Token(Role.OPERAND, top.lexeme, top.first, token.last, node)]
+    return fused
+
+
+def _is_number(token: Token) -> bool:
+    return token.role == Role.OPERAND and token.node is not None and token.node.op == Op.NUMBER
+
+
+def _is_fraction(token: Token) -> bool:
+    return token.node is not None and token.node.op == Op.QUOTIENT
+
+
+def _is_claimed_from_left(fused: list[Token], bar: Token) -> bool:
+    at = len(fused) - 4
+    at -= at >= 0 and fused[at].name == "negative"
+    if at < 0:
+        return False
+    before = fused[at]
+    if before.role == Role.PREFIX or not before.infix:
+        return before.name.endswith("(") and (before.name == "sqrt(" or bool(fused[-3].arguments))
+    is_same_bar = before.infix.symbol == FRACTION and before.lexeme.spaced == bar.lexeme.spaced
+    return is_same_bar or before.infix.symbol in "^_"
+
+
+def _is_claimed_from_right(ahead: list[Token], bar: Token) -> bool:
+    if not ahead:
+        return False
+    after = ahead[0]
+    if after.role == Role.POSTFIX or not after.infix:
+        return not after.lexeme.is_word
+    is_tighter_bar = after.infix.symbol == FRACTION and bar.lexeme.spaced and not after.lexeme.spaced
+    return after.infix.symbol == "^" or (is_tighter_bar and _is_number(ahead[-1]))
+
+
+class _Parser:
+    """Precedence climbing. Sums, products and chains gather their parts in a list, to stay linear."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = tokens
+        self.at = 0
+        self.depth = 0
+
+    def next_operator(self) -> tuple[Infix | None, int]:
+        operator = self.tokens[self.at].infix if self.at < len(self.tokens) else None
+        if operator is None:
+            return None, -1
+        return operator, _NOUN if operator.is_noun else _PRECEDENCE[operator.symbol]
+
+    def expression(self, loosest: int) -> Node:
+        self.depth += 1
+        check_nesting(self.depth)
+        left = self.operand()
+        operator, level = self.next_operator()
+        while level >= loosest:
+            parts, operators, own_level = [left], [], level
+            while operator and level == own_level:
+                self.at += 1
+                operators.append(operator)
+                parts.append(self.expression(level if operator.symbol == "^" else level + 1))
+                operator, level = self.next_operator()
+            left = _combined(parts, operators)
+        self.depth -= 1
+        return left
+
+    def operand(self) -> Node:
+        token = self.tokens[self.at]
+        self.at += 1
+        node = self.prefixed(token) if token.role == Role.PREFIX else token.node
+        assert node
+        while self.at < len(self.tokens) and self.tokens[self.at].role == Role.POSTFIX:
+            node = _applied(self.tokens[self.at], node)
+            self.at += 1
+        return node
+
+    def prefixed(self, token: Token) -> Node:
+        if not token.name.endswith("("):
+            return _applied(token, self.expression(_SIGN if token.name in ("negative", "±") else _NOUN))
+        name, script = token.name.rstrip("^_("), token.node
+        if arguments := self.tokens[self.at].arguments:
+            last = self.tokens[self.at].last
+            self.at += 1
+        else:
+            arguments = [self.angle() if name not in ("sqrt", "cbrt", "root") else self.expression(_SIGN)]
+            last = arguments[0].last
+        if script and token.name.endswith("_("):
+            return call(name, [*arguments, script], token.first, last)
+        if script and script.key == "-1":
+            return call("arc" + name, arguments, token.first, last)
+        node = call(name, arguments, token.first, last)
+        return binary(Op.POWER, node, script) if script else node
+
+    def angle(self) -> Node:
+        """The 2x of sin 2x cos x."""
+        factors = [self.expression(_SIGN)]
+        while self.next_operator()[1] == _JUXTAPOSED and self.tokens[self.at + 1].role == Role.OPERAND:
+            self.at += 1
+            factors.append(self.expression(_SIGN))
+        return commutative(Op.PRODUCT, factors)
+
+
+def _combined(parts: list[Node], operators: list[Infix]) -> Node:
+    """Parts joined by operators of one precedence."""
+    if operators[0].symbol in RELATIONS:
+        return expressions.relation(parts, "".join([operator.symbol for operator in operators]))
+    gathered, gathering = [parts[0]], Op.SUM
+    for operator, right in zip(operators, parts[1:], strict=True):
+        symbol = operator.symbol
+        op = Op.SUM if symbol in "+-" else Op.PRODUCT if symbol in _MULTIPLYING else ""
+        if op != gathering or operator.is_reversed:
+            gathered = [commutative(gathering, gathered)]
+        if operator.is_reversed or (operator.is_noun and symbol == "-" and _is_less(gathered[0], right)):
+            gathered, right = [right], gathered[0]
+        if op:
+            gathered.append(expressions.subtracted(right) if symbol == "-" else right)
+            gathering = op
+        elif symbol in "_±":
+            gathered = [_scripted(symbol, gathered[0], right)]
+        else:
+            gathered = [binary(Op.QUOTIENT if symbol == FRACTION else symbol, gathered[0], right)]
+    return commutative(gathering, gathered)
+
+
+def _is_less(left: Node, right: Node) -> bool:
+    """The difference between 10 and 15 is 15-10."""
+    values = [literal_value(node) if node.is_literal else None for node in (left, right)]
+    return values[0] is not None and values[1] is not None and values[0] < values[1]
+
+
+def _scripted(name: str, left: Node, right: Node) -> Node:
+    node = call(name, (left, right), left.first, right.last)
+    node.is_sealed = name == "_"  # The 1 of x₁ is part of a name.
+    return node
+
+
+def _applied(token: Token, operand: Node) -> Node:
+    """A prefix or a postfix on its operand."""
+    name = token.name
+    first, last = min(token.first, operand.first), max(token.last, operand.last)
+    if name == "negative":
+        node = expressions.negated(operand, first)
+        node.last = last
+        return node
+    if name in _FACTORS:
+        return commutative(Op.PRODUCT, [number(_FACTORS[name], token.first, token.last), operand])
+    if name == "halve":
+        return binary(Op.QUOTIENT, operand, number("2", token.first, token.last))
+    if token.node and name == "_":
+        return _scripted(name, operand, token.node)
+    if token.node or name in _EXPONENTS:
+        return binary(Op.POWER, operand, token.node or number(_EXPONENTS[name], token.first, token.last))
+    return call("factorial" if name == "!" else name, [operand], first, last)

@@ -1,0 +1,147 @@
+"""Decides which words are operators, by whether they have operands."""
+
+from scoring.engine.reading.lexemes import Kind
+from scoring.engine.reading.scanner import word_role
+from scoring.engine.reading.senses import ARITHMETIC, FRACTION, OF, OF_OR_FRACTION, RELATIONS, Infix
+from scoring.engine.reading.tokens import Attempt, Doubt, Role, Token
+
+_STARTS_OPERAND = (Role.OPERAND, Role.OPEN, Role.PREFIX)
+_ENDS_OPERAND = (Role.OPERAND, Role.CLOSE, Role.POSTFIX)
+_LONGEST_FRAME = 12
+_MOST_FILLERS = 3
+_TRUE_MINUS = "−"
+
+
+def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
+    """Afterwards every infix and prefix has an operand to follow."""
+    for index, token in enumerate(tokens):
+        if token.sense and token.sense.frames and not token.verb:
+            _settle_frame(tokens, index)
+    # From the right, because whether a word is an operator depends on what the words after it turned out to be.
+    for index in range(len(tokens) - 1, -1, -1):
+        token = tokens[index]
+        if token.sense and not token.verb and token.role != Role.OPERAND:
+            _settle_affix(tokens, index)
+        if token.role == Role.INFIX and token.sense:
+            _settle_infix(attempt, tokens, index)
+
+
+def _settle_frame(tokens: list[Token], at: int) -> None:
+    """In "divide 90 by 6" the link becomes the operator."""
+    verb = tokens[at]
+    assert verb.sense
+    if verb.infix and at and tokens[at - 1].role in _ENDS_OPERAND:
+        return
+    commas: list[Token] = []
+    words = operands = 0
+    for index in range(at + 1, min(at + _LONGEST_FRAME, len(tokens))):
+        token = tokens[index]
+        operator = verb.sense.frames.get(token.sense.phrase) if token.sense else None
+        if operator and operands and _next_operand(tokens, index, operator) is not None:
+            for link in [*commas, token]:
+                link.role, link.infix, link.verb = Role.INFIX, operator, verb
+                link.sense = token.sense
+            verb.role, verb.sense = Role.FILLER if operator.is_noun else Role.BREAK, None
+            return
+        if token.role == Role.OPERAND:
+            operands, words = operands + 1, 0
+        elif token.lexeme.kind == Kind.COMMA and tokens[index - 1].role == Role.OPERAND:
+            commas.append(token)
+        elif token.role in (Role.BREAK, Role.LINK) or (token.infix and token.infix.symbol in RELATIONS):
+            return
+        elif operator or (token.infix and not token.infix.is_symbol and not operands):
+            return
+        elif token.role >= Role.WORD and (words := words + 1) > 2:
+            return
+
+
+def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:
+    words = fillers = 0
+    for index in range(at + 1, len(tokens)):
+        token = tokens[index]
+        if token.role in _STARTS_OPERAND or (token.is_sign and not words):
+            return index
+        if token.lexeme.kind == Kind.DASH and token.role == Role.INFIX and index == at + 1:
+            return index
+        words += token.role == Role.WORD
+        fillers += token.role == Role.FILLER
+        most_fillers = _MOST_FILLERS if operator.words_before or operator.symbol in (OF, OF_OR_FRACTION) else 0
+        if token.role not in (Role.WORD, Role.FILLER) or words > operator.words_after or fillers > most_fillers:
+            break
+    return None
+
+
+def _settle_affix(tokens: list[Token], at: int) -> None:
+    token = tokens[at]
+    assert token.sense
+    if token.sense.postfix and at and tokens[at - 1].role in _ENDS_OPERAND:
+        token.role, token.name = Role.POSTFIX, token.sense.postfix
+    elif token.sense.prefix or token.sense.function:
+        reach = Infix("", words_before=token.sense.prefix != "negative" and token.lexeme.is_word)
+        if _next_operand(tokens, at, reach) is not None:
+            token.role, token.name = Role.PREFIX, token.sense.prefix or token.name
+        else:
+            token.name = ""
+
+
+def _settle_infix(attempt: Attempt, tokens: list[Token], at: int) -> None:
+    token = tokens[at]
+    operator = token.infix
+    assert operator
+    operand = _next_operand(tokens, at, operator)
+    after = tokens[at + 1] if at + 1 < len(tokens) else None
+    if operand is None or after is None:
+        if after and after.role == Role.INFIX and after.infix and _gives_way(operator, after.infix):
+            token.role = Role.FILLER
+        elif operator.is_symbol or (operator.words_before and not operator.is_result):
+            token.role = Role.BREAK
+        else:
+            token.role = word_role(attempt, token.lexeme) if operator.symbol not in RELATIONS else Role.LINK
+    elif token.lexeme.kind == Kind.DASH:
+        _settle_dash(tokens, at, adjoins=operand == at + 1)
+    elif operator.symbol == ":":
+        _settle_colon(attempt, token, after)
+    else:
+        token.is_sign = operator.can_be_sign and operand == at + 1
+
+
+def _gives_way(first: Infix, second: Infix) -> bool:
+    """ "equals =" and "is divided by" are one operator each."""
+    same = {first.symbol, second.symbol} <= {"/", FRACTION} or first.symbol == second.symbol
+    return same or (first.symbol == "=" and not first.is_symbol and (not first.words_before or first.is_result))
+
+
+def _settle_dash(tokens: list[Token], at: int, *, adjoins: bool) -> None:
+    """A dash may subtract, be a sign, join words as in "3-by-4", or just be a dash."""
+    token, after = tokens[at], tokens[at + 1]
+    before = tokens[at - 1] if at else None
+    if not adjoins and not after.lexeme.spaced:
+        token.role = Role.BREAK
+    elif adjoins:
+        after_operator = before is not None and (before.role in (Role.INFIX, Role.OPEN) or bool(before.name))
+        after_operator = after_operator and before is not None and before.lexeme.word != ":"
+        in_a_word = before is not None and not token.lexeme.spaced and before.lexeme.word.islower()
+        is_tight = not after.lexeme.spaced and not in_a_word and token.lexeme.text != "—"
+        token.is_sign = after_operator or is_tight or token.lexeme.text == _TRUE_MINUS
+
+
+def _settle_colon(attempt: Attempt, token: Token, after: Token) -> None:
+    assert token.infix
+    divides = attempt.lexicon.vocabulary.colon_divides
+    if token.lexeme.spaced != after.lexeme.spaced:  # As in "Step 1: 48".
+        token.role = Role.BREAK
+    elif divides or any(other.word == "=" for other in attempt.lexemes[token.last : token.last + 8]):
+        if attempt.choose(Doubt.RATIO_OR_DIVISION, divides):
+            token.infix = token.infix._replace(symbol="/", words_before=2)
+
+
+def is_calculation(run: list[Token]) -> bool:
+    """Whether the side being read so far has an operation, and not just a fraction's bar."""
+    for token in reversed(run):
+        if token.role != Role.OPERAND:
+            symbol = token.infix.symbol if token.role == Role.INFIX and token.infix else ""
+            if symbol in RELATIONS:
+                return False
+            if symbol in ARITHMETIC or symbol in (OF, "^") or token.name not in ("", "negative"):
+                return True
+    return False

@@ -1,0 +1,194 @@
+"""Reads one number, however it is written: digits, words, a fraction in words, a mixed number."""
+
+from decimal import Decimal
+
+from scoring.engine.reading.expressions import Node, Op, fraction, mixed, number
+from scoring.engine.reading.lexemes import Kind, Lexeme
+from scoring.engine.reading.number_words import leading_number
+from scoring.engine.reading.numerals import MAX_DIGITS, NumberStyle
+from scoring.engine.reading.senses import ARITHMETIC, FRACTION
+from scoring.engine.reading.tokens import Attempt
+
+_SPELLED = (Kind.NUMBER_WORD, Kind.ONE, Kind.ORDINAL)
+_OPERATORS = (Kind.SYMBOL, Kind.DASH)
+_LONGEST_NUMBER = 24
+
+
+def read_quantity(attempt: Attempt, at: int) -> Node | None:
+    """The number that starts at a lexeme. None where the words are no number, as in "the one who"."""
+    lexemes = attempt.lexemes
+    if lexemes[at].kind == Kind.FRACTION:
+        return _fraction_glyph(lexemes[at], at)
+    if spelled := _fraction_in_words(attempt, at):
+        return spelled
+    whole = _cardinal(attempt, at)
+    if not whole or (whole.last == at and lexemes[at].kind == Kind.ONE and not _one_is_number(attempt, at)):
+        return None
+    if _ordinal_ending(attempt, whole.last + 1):
+        # The ending in 3/8ths changes nothing, but 3rd alone is no number.
+        whole.last += 1
+        bars = (sense.infix for back in (1, 2) for words, sense in lexemes[at - back].phrases if len(words) == back - 1)
+        return whole if any(bar and bar.symbol == FRACTION for bar in bars) else None
+    return _mixed(attempt, whole) or whole
+
+
+def is_slash(lexeme: Lexeme) -> bool:
+    infix = lexeme.phrases[0][1].infix if lexeme.kind == Kind.SYMBOL else None
+    return infix is not None and infix.symbol == FRACTION
+
+
+def _is_integer(lexeme: Lexeme) -> bool:
+    return lexeme.kind == Kind.NUMBER and lexeme.word.isdigit()
+
+
+def _fraction_glyph(lexeme: Lexeme, at: int) -> Node:
+    *whole, top, bottom = (number(digits, at, at) for digits in lexeme.word.replace("/", " ").split())
+    part = fraction(top, bottom, sealed=True)
+    return mixed(whole[0], part) if whole else part
+
+
+def _ordinal_ending(attempt: Attempt, at: int) -> bool:
+    lexeme = attempt.lexemes[at]
+    is_close = not lexeme.spaced or (len(lexeme.word) == 3 and lexeme.word.endswith("s"))  # "10 ths"
+    return is_close and lexeme.word in attempt.lexicon.vocabulary.ordinal_endings
+
+
+def _cardinal(attempt: Attempt, at: int) -> Node | None:
+    lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
+    if lexemes[at].kind == Kind.NUMBER:
+        digits, last = lexemes[at].word, at
+    elif lexemes[at].word in vocabulary.decimal_words and lexemes[at + 1].kind == Kind.NUMBER_WORD:
+        digits, last = "0", at - 1
+    else:
+        value, last, is_ordinal = _spelled(attempt, at)
+        if last < at or is_ordinal:
+            return None
+        digits = str(value)
+    if lexemes[last + 1].word in vocabulary.decimal_words and digits.isdigit():
+        digits, last = _decimals_in_words(attempt, digits, last)
+    scale = lexemes[last + 1]
+    if scale.kind == Kind.NUMBER_WORD and scale.word in vocabulary.scales and len(digits) < 20 and "(" not in digits:
+        digits, last = NumberStyle().canonical(f"{Decimal(digits) * scale.value:f}"), last + 1
+    return number(digits, at, last)
+
+
+def _spelled(attempt: Attempt, at: int, *, with_ordinal: bool = True) -> tuple[int, int, bool]:
+    """The value and last lexeme of the number words at a place, and whether they end in an ordinal."""
+    lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
+    places: list[int] = []
+    index = at
+    while lexemes[index].kind in _SPELLED and len(places) < _LONGEST_NUMBER:
+        if lexemes[index].kind == Kind.ORDINAL and not with_ordinal:
+            break
+        places.append(index)
+        index += 1
+        if lexemes[index - 1].kind == Kind.ORDINAL:
+            break
+        if lexemes[index].kind == Kind.DASH and not lexemes[index].spaced and not lexemes[index + 1].spaced:
+            index += 1
+        joined_to = vocabulary.number_joiners.get(lexemes[index].word, ())
+        if lexemes[places[-1]].word in joined_to and lexemes[index + 1 + (lexemes[index + 1].kind == Kind.DASH)].value:
+            places.append(index)
+            index += 1 + (lexemes[index + 1].kind == Kind.DASH)
+    if not places:
+        return 0, at - 1, False
+    if len(places) > 1 and (found := leading_number([lexemes[place].spelling for place in places], vocabulary)):
+        return found.value, places[found.words - 1], found.is_ordinal
+    return lexemes[at].value, at, lexemes[at].kind == Kind.ORDINAL
+
+
+def _decimals_in_words(attempt: Attempt, whole: str, last: int) -> tuple[str, int]:
+    decimals, end = "", last + 1
+    if _is_integer(attempt.lexemes[end + 1]):
+        decimals, end = attempt.lexemes[end + 1].text, end + 1
+    while attempt.lexemes[end + 1].kind in (Kind.NUMBER_WORD, Kind.ONE) and len(decimals) < MAX_DIGITS:
+        if attempt.lexemes[end + 1].word in attempt.lexicon.vocabulary.scales:
+            break
+        value, end, _ = _spelled(attempt, end + 1, with_ordinal=False)
+        decimals += str(value)
+    return (NumberStyle().canonical(f"{whole}.{decimals}"), end) if decimals else (whole, last)
+
+
+def _fraction_in_words(attempt: Attempt, at: int) -> Node | None:
+    """ "three-fifths", "a third", "3 8ths", "half"."""
+    lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
+    head = lexemes[at]
+    if head.kind == Kind.ORDINAL:
+        is_half = head.value == 2 and head.is_denominator and not head.word.endswith("s")
+        return fraction(number("1", at, at), number("2", at, at), sealed=True) if is_half else None
+    if _is_integer(head) or head.word in vocabulary.articles:
+        top, last = head.word if head.kind == Kind.NUMBER else "1", at
+        if is_slash(lexemes[at - 1]):
+            return None
+    else:
+        value, last, is_ordinal = _spelled(attempt, at)
+        if is_ordinal:  # "Three hundredths" is 3/100, not the 300th.
+            value, last, _ = _spelled(attempt, at, with_ordinal=False)
+        if last < at:
+            return None
+        top = str(value)
+    start = last + 1 + (lexemes[last + 1].kind == Kind.DASH and not lexemes[last + 1].spaced)
+    if _is_integer(lexemes[start]) and start == last + 1 and _ordinal_ending(attempt, start + 1):
+        bottom, end = lexemes[start].word, start + 1
+    else:
+        value, end, is_ordinal = _spelled(attempt, start)
+        if not (is_ordinal and lexemes[end].is_denominator):
+            return None
+        bottom = str(value)
+    # "A third person" and "the twenty fifth" count places, not parts.
+    is_sure = lexemes[end].word.endswith("s") or lexemes[end].word in vocabulary.denominators
+    is_sure = (
+        is_sure or not vocabulary.ordinals_are_denominators or (top == "1" and head.word not in vocabulary.articles)
+    )
+    names_a_thing = lexemes[end + 1].kind == Kind.WORD and lexemes[end + 1].in_math is None
+    is_place = head.kind == Kind.NUMBER_WORD and len(top) > 1
+    if bottom in ("0", "1") or (not is_sure and (names_a_thing or is_place)):
+        return None
+    end += lexemes[end + 1].word in vocabulary.after_denominators
+    return fraction(number(top, at, last), number(bottom, start, end), sealed=True)
+
+
+def _one_is_number(attempt: Attempt, at: int) -> bool:
+    lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
+    before, after = lexemes[at - 1], lexemes[at + 1]
+    if after.kind in _OPERATORS and (after.spaced or not lexemes[at + 2].is_word):
+        return True
+    if lexemes[at].word in vocabulary.articles:
+        is_operator = any(sense.infix and not words for words, sense in after.phrases)
+        return is_operator or bool(after.units) or after.kind in (Kind.STOP, Kind.COMMA, Kind.CLOSE)
+    is_described = before.in_math is None and before.is_word and lexemes[at - 2].word in vocabulary.determiners
+    return not (before.word in vocabulary.determiners or is_described or after.word in vocabulary.after_pronouns)
+
+
+def _mixed(attempt: Attempt, whole: Node) -> Node | None:
+    lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
+    before, at = lexemes[whole.first - 1], whole.last + 1
+    if not whole.text.isdigit() or is_slash(before) or before.word == "^":
+        return None
+    is_joined = lexemes[at].word in vocabulary.mixed_joiners
+    at += is_joined
+    part: Node | None = None
+    if lexemes[at].kind == Kind.FRACTION:
+        part = _fraction_glyph(lexemes[at], at)
+    elif _is_integer(lexemes[at]) and is_slash(lexemes[at + 1]) and _is_integer(lexemes[at + 2]):
+        if not (lexemes[at + 1].spaced or is_slash(lexemes[at + 3]) or lexemes[at + 3].word.startswith("^")):
+            last = at + 2 + _ordinal_ending(attempt, at + 3)
+            part = fraction(number(lexemes[at].word, at, at), number(lexemes[at + 2].word, at + 2, last))
+    elif is_joined:
+        part = _fraction_in_words(attempt, at)
+    if not part or part.op != Op.QUOTIENT:
+        return None
+    top, bottom = (side.text for side in part.args)
+    if (len(top), top) >= (len(bottom), bottom):
+        return None
+    # In "120/5 is 24 and 3/5 is 72" the fraction begins a new thought.
+    if is_joined and not part.is_sealed and _is_apart(attempt, before, lexemes[part.last + 1]):
+        return None
+    return mixed(whole, part)
+
+
+def _is_apart(attempt: Attempt, before: Lexeme, after: Lexeme) -> bool:
+    senses = [sense for _, sense in before.phrases]
+    follows_operator = any(sense.frames or (sense.infix and sense.infix.symbol in ARITHMETIC) for sense in senses)
+    goes_on = after.kind in (*_OPERATORS, Kind.JOINER, Kind.LEADER) or after.word == "x"
+    return follows_operator or goes_on or before.word in attempt.lexicon.vocabulary.not_before_mixed

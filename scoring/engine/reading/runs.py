@@ -1,0 +1,215 @@
+"""Joins operands and operators into runs across the words between them, and pairs up brackets."""
+
+from typing import NamedTuple
+
+from scoring.engine.flags import check_nesting
+from scoring.engine.reading.expressions import Node, Op, call
+from scoring.engine.reading.lexemes import Kind
+from scoring.engine.reading.parser import parse_run
+from scoring.engine.reading.phrasing import is_calculation
+from scoring.engine.reading.senses import ARITHMETIC, FRACTION, IMPLICIT_TIMES, OF, OF_OR_FRACTION, RELATIONS
+from scoring.engine.reading.tokens import Attempt, Role, Token
+
+_LONGEST_LINK = 7
+
+
+class Statement(NamedTuple):
+    """One expression, equation or inequality."""
+
+    node: Node
+    tokens: list[Token]
+    is_whole: bool
+    """Written in one piece, with no words skipped and no operator left hanging before it."""
+
+
+def read_statements(attempt: Attempt, tokens: list[Token]) -> list[Statement]:
+    statements: list[Statement] = []
+    levels: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.role == Role.OPEN:
+            levels.append([token])
+            check_nesting(len(levels) - 1)
+        elif token.role == Role.CLOSE and len(levels) > 1:
+            opening, *inside = levels.pop()
+            is_arguments = bool(levels[-1]) and levels[-1][-1].name.endswith("(")
+            levels[-1].append(_group(attempt, opening, inside, token, statements, is_arguments=is_arguments))
+        else:
+            levels[-1].append(token)
+    # A bracket that never closes ends what came before it.
+    statements += _Joiner(attempt, [token for level in levels for token in level]).statements
+    if len(statements) > 1:
+        statements.sort(key=lambda statement: statement.node.first)
+    return statements
+
+
+def _group(
+    attempt: Attempt, opening: Token, inside: list[Token], closing: Token, aside: list[Statement], *, is_arguments: bool
+) -> Token:
+    """An operand if the brackets hold math alone. Otherwise they are an aside, read on its own."""
+    statements = _Joiner(attempt, inside).statements
+    group = Token(Role.OPERAND, opening.lexeme, opening.first, closing.last)
+    commas = sum(token.lexeme.kind == Kind.COMMA for token in inside)
+    is_math = (
+        len(statements) == commas + 1 and inside[0].role < Role.BREAK and all(t.role != Role.BREAK for t in inside)
+    )
+    if not is_arguments and (not is_math or any(statement.node.op == Op.RELATION for statement in statements)):
+        group.role = Role.BREAK if statements else Role.WORD
+    elif not statements:
+        group.role = Role.BREAK
+    if group.role != Role.OPERAND:
+        aside += statements
+        return group
+    group.arguments = parts = [statement.node for statement in statements]
+    if opening.lexeme.kind == Kind.BAR:
+        group.node = call("abs", parts, group.first, group.last)
+        group.arguments = [group.node]
+    elif len(parts) > 1:
+        group.node = call("", parts, group.first, group.last)
+    else:
+        group.node = parts[0]
+        group.node.first, group.node.last = group.first, group.last
+    group.inner = [token for statement in statements for token in statement.tokens]
+    return group
+
+
+class _Joiner:
+    """Reads tokens with no brackets left among them."""
+
+    def __init__(self, attempt: Attempt, tokens: list[Token]) -> None:
+        self.attempt = attempt
+        self.statements: list[Statement] = []
+        self.run: list[Token] = []
+        self.is_whole = True
+        gap: list[Token] = []
+        for index, token in enumerate(tokens):
+            role, run = token.role, self.run
+            if role >= Role.WORD:
+                gap.append(token)
+                continue
+            has_operand = bool(run) and run[-1].role in (Role.OPERAND, Role.POSTFIX)
+            if role == Role.INFIX:
+                if not self.add_infix(token, gap, has_operand=has_operand):
+                    gap.append(token)
+                    continue
+            elif role in (Role.OPERAND, Role.PREFIX):
+                if has_operand and not gap and _multiplies(run, token, tokens[index + 1 : index + 2]):
+                    times = Token(Role.INFIX, token.lexeme, token.first, token.first)
+                    times.infix = IMPLICIT_TIMES
+                    run.append(times)
+                elif has_operand:
+                    self.finish()
+                elif run and any(word.role == Role.WORD for word in gap):
+                    self.is_whole = False
+                self.run.append(token)
+            elif role == Role.POSTFIX and has_operand and not gap:
+                run.append(token)
+            else:
+                self.finish()
+                self.is_whole = token.infix is None or not token.infix.is_symbol
+            if gap:
+                gap = []
+        self.finish()
+
+    def finish(self) -> None:
+        run = self.run
+        while run and run[-1].role in (Role.INFIX, Role.PREFIX):
+            run.pop()
+        if run:
+            self.statements.append(Statement(parse_run(self.attempt, run), run, self.is_whole))
+        self.run, self.is_whole = [], True
+
+    def add_infix(self, token: Token, gap: list[Token], *, has_operand: bool) -> bool:
+        """False where it turns out to be an ordinary word."""
+        operator = token.infix
+        assert operator
+        if has_operand and operator.symbol in (OF, OF_OR_FRACTION):
+            is_part = _is_part(self.run)
+            if gap or not (is_part or operator.symbol == OF_OR_FRACTION):
+                return False
+            token.infix = operator = operator._replace(symbol=OF if is_part else FRACTION)
+        is_linked = any(word.role == Role.LINK for word in gap)
+        is_new_number = (
+            token.is_sign and bool(gap) and token.lexeme.kind == Kind.DASH and _is_tight_sign(token, self.attempt)
+        )
+        if has_operand and not is_new_number and self.reaches(token, gap, is_linked=is_linked):
+            self.is_whole = self.is_whole and not gap
+            self.run.append(token)
+        elif (
+            has_operand
+            and is_linked
+            and not is_new_number
+            and operator.symbol in ARITHMETIC
+            and len(gap) <= _LONGEST_LINK
+            and not operator.is_reversed
+            and token.lexeme.kind != Kind.DASH
+            and not token.verb
+        ):
+            self.carry_on(token)
+        elif has_operand and operator.symbol == FRACTION and not operator.words_before:
+            return False
+        else:
+            if has_operand:
+                self.finish()
+            if token.is_sign:
+                token.role, token.name = Role.PREFIX, "negative" if operator.symbol == "-" else "±"
+                self.run.append(token)
+            elif not self.run:
+                self.is_whole = not operator.is_symbol or operator.symbol in RELATIONS
+        return True
+
+    def reaches(self, token: Token, gap: list[Token], *, is_linked: bool) -> bool:
+        operator = token.infix
+        assert operator
+        if operator.symbol == "=" and (gap or operator.is_result) and is_calculation(self.run):
+            is_bare_verb = not (operator.words_before or operator.is_result)
+            return len(gap) <= (3 if not is_linked else 0 if is_bare_verb else 4)
+        return not operator.is_result and not is_linked and len(gap) <= operator.words_before
+
+    def carry_on(self, token: Token) -> None:
+        """ "... is 24 and then times by 3" is a new step that starts from the last result."""
+        self.finish()
+        previous = self.statements[-1].node
+        result = previous.args[-1] if previous.op == Op.RELATION else previous
+        carried = Token(Role.OPERAND, token.lexeme, result.first, result.last, result)
+        carried.arguments = [result]
+        self.run, self.is_whole = [carried, token], False
+
+
+def _is_tight_sign(token: Token, attempt: Attempt) -> bool:
+    return token.lexeme.spaced and not attempt.lexemes[token.last + 1].spaced
+
+
+def _is_part(run: list[Token]) -> bool:
+    """Whether the last operand is a fraction or a percentage, after which "of" multiplies."""
+    node = run[-1].node
+    if len(run) > 2 and run[-2].infix and run[-2].infix.symbol == FRACTION:
+        return True
+    return node is not None and (node.op in (Op.QUOTIENT, Op.MIXED) or node.unit == "%" or node.text.startswith("0."))
+
+
+def _multiplies(run: list[Token], token: Token, ahead: list[Token]) -> bool:
+    """Whether an operand that directly follows another is multiplied by it."""
+    left = run[-1]
+    is_tight = not token.lexeme.spaced
+    if token.role == Role.PREFIX:
+        return token.name.endswith("(") and (is_tight or token.first == token.last)
+    assert token.node
+    next_sign = ahead[0].infix if ahead and ahead[0].role == Role.INFIX else None
+    next_symbol = next_sign.symbol if next_sign and next_sign.is_symbol else ""
+    if token.arguments:
+        is_algebra = any(node.op == Op.VARIABLE for node in token.node.walk()) and token.node.args
+        has_unit = left.node is not None and left.node.unit.isalpha()
+        return not has_unit and bool(
+            is_tight or left.arguments or is_algebra or next_symbol in RELATIONS and next_symbol
+        )
+    if left.lexeme.kind == Kind.ORDINAL and len(run) == 1:  # "Half 24 is 12."
+        return True
+    if token.node.op != Op.VARIABLE:
+        return is_tight and bool(left.arguments)
+    if is_tight or token.node.key == "π" or (left.node is not None and left.node.key == "π"):
+        return True
+    has_relation = any(earlier.infix and earlier.infix.symbol in RELATIONS for earlier in run[-8:])
+    if next_symbol and next_symbol in RELATIONS:
+        # "2 y = 24" is one equation, and "2y=24 y=12" is two.
+        return not has_relation and (len(run) == 1 or bool(run[-2].infix and run[-2].infix.symbol in "+-"))
+    return bool(next_symbol) or bool(ahead and ahead[0].role == Role.POSTFIX) or (has_relation and not ahead)

@@ -1,0 +1,111 @@
+"""Turns the lexemes of a stretch into tokens, joining those that make one number or one phrase."""
+
+from scoring.engine.reading.expressions import Node, negated, number, variable
+from scoring.engine.reading.lexemes import Kind, Lexeme
+from scoring.engine.reading.quantities import read_quantity
+from scoring.engine.reading.senses import Sense
+from scoring.engine.reading.tokens import Attempt, Role, Token
+from scoring.engine.reading.units import read_unit
+
+_STARTS_NUMBER = frozenset((Kind.NUMBER, Kind.NUMBER_WORD, Kind.FRACTION, Kind.ONE, Kind.ORDINAL))
+_ENDS_NUMBER = frozenset((Kind.SYMBOL, Kind.STOP, Kind.CLOSE, Kind.COMMA))
+_LETTERS = frozenset((Kind.LETTERS, Kind.WORD_LETTER, Kind.PRONOUN_LETTER))
+_PUNCTUATION = {
+    Kind.OPEN: Role.OPEN, Kind.CLOSE: Role.CLOSE, Kind.COMMA: Role.LINK, Kind.STOP: Role.BREAK,
+    Kind.ALTERNATIVE: Role.BREAK,
+}  # fmt: skip
+
+
+def scan(attempt: Attempt) -> list[Token]:
+    lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
+    tokens: list[Token] = []
+    currency = ""
+    at = 0
+    while at < attempt.length:
+        lexeme = lexemes[at]
+        kind = lexeme.kind
+        node = None
+        if kind == Kind.NUMBER and lexemes[at + 1].kind in _ENDS_NUMBER:
+            node = number(lexeme.word, at, at)  # By far the commonest case.
+        elif kind in _STARTS_NUMBER or lexeme.word in vocabulary.articles or lexeme.word in vocabulary.decimal_words:
+            node = read_quantity(attempt, at)
+        if node:
+            token = Token(Role.OPERAND, lexeme, at, node.last, node)
+            at = node.last + 1
+            if lexemes[at].units or lexemes[at].kind in (Kind.FOLLOWER, Kind.LEADER):
+                node.unit, at = read_unit(attempt, at)
+                node.last = at - 1
+            if currency:
+                node.unit, currency = currency, ""
+        elif kind == Kind.LEADER and lexeme.units and not lexeme.is_word:
+            currency, at = lexeme.word, at + 1
+            continue
+        else:
+            token = _other_token(attempt, at, tokens)
+            at = token.last + 1
+        tokens.append(token)
+    return tokens
+
+
+def word_role(attempt: Attempt, lexeme: Lexeme) -> int:
+    """The part that a word plays when it is not math."""
+    vocabulary, word = attempt.lexicon.vocabulary, lexeme.word
+    if word in vocabulary.links:
+        return Role.LINK
+    if word in vocabulary.breaks or word in vocabulary.alternatives:
+        return Role.BREAK
+    return Role.FILLER if word in vocabulary.fillers else Role.WORD
+
+
+def _other_token(attempt: Attempt, at: int, tokens: list[Token]) -> Token:
+    lexeme = attempt.lexemes[at]
+    kind = lexeme.kind
+    for words, sense in lexeme.phrases:
+        if not words or attempt.has_words(words, at + 1):
+            is_letter = kind in _LETTERS and not words
+            role = Role.LETTERS if is_letter else Role.INFIX if sense.infix else word_role(attempt, lexeme)
+            token = Token(role, lexeme, at, at + len(words))
+            token.sense, token.infix = sense, sense.infix
+            if sense.function:
+                _read_function(attempt, token, sense)
+            return token
+    if kind in _LETTERS:
+        return Token(Role.LETTERS, lexeme, at, at)
+    if kind in _PUNCTUATION:
+        return Token(_PUNCTUATION[kind], lexeme, at, at)
+    if kind == Kind.BAR:
+        closes = bool(tokens) and tokens[-1].role in (Role.OPERAND, Role.LETTERS, Role.CLOSE, Role.POSTFIX)
+        return Token(Role.CLOSE if closes else Role.OPEN, lexeme, at, at)
+    if kind == Kind.EXCLAMATION or (kind == Kind.FOLLOWER and lexeme.word[0] in "^_"):
+        token = Token(Role.POSTFIX, lexeme, at, at, _raised(lexeme.word[1:], at) if lexeme.word[1:] else None)
+        token.name = lexeme.word[0]
+        return token
+    if kind == Kind.NUMBER:  # An ordinal, with its ending.
+        return Token(Role.WORD, lexeme, at, at + 1)
+    return Token(word_role(attempt, lexeme), lexeme, at, at)
+
+
+def _raised(text: str, at: int) -> Node:
+    unsigned = text.lstrip("+-")
+    node = number(unsigned, at, at) if unsigned.isdigit() else variable(unsigned or text, at, at)
+    return negated(node, at) if text.startswith("-") else node
+
+
+def _read_function(attempt: Attempt, token: Token, sense: Sense) -> None:
+    """Takes in the script of log_2 8, log2(8) and sin² x."""
+    lexemes, at = attempt.lexemes, token.last + 1
+    token.name = f"{sense.function}("
+    mark, script = lexemes[at], ""
+    if mark.kind == Kind.FOLLOWER and mark.word[0] in "^_":
+        script, token.last = mark.word, at
+    elif mark.word in ("^", "_"):
+        is_bracketed = lexemes[at + 1].kind == Kind.OPEN
+        start = at + 1 + is_bracketed
+        end = start + 1 + (lexemes[start].kind == Kind.DASH)
+        if not is_bracketed or lexemes[end].kind == Kind.CLOSE:
+            script = mark.word + "".join(lexeme.word for lexeme in lexemes[start:end])
+            token.last = end - 1 + is_bracketed
+    elif sense.function == "log" and mark.kind == Kind.NUMBER and not mark.spaced and lexemes[at + 1].kind == Kind.OPEN:
+        script, token.last = "_" + mark.word, at
+    if script[1:]:
+        token.name, token.node = f"{sense.function}{script[0]}(", _raised(script[1:], token.last)

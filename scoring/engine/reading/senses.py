@@ -1,0 +1,92 @@
+"""What a symbol, word or phrase can mean in math, and how far it reaches across other words."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scoring.engine.reading.vocabulary import Table, Vocabulary
+
+RELATIONS = frozenset("=≈≠<>≤≥")
+ARITHMETIC = frozenset("+-*/")
+FRACTION, OF, OF_OR_FRACTION, JUXTAPOSED = "fraction", "of", "of or fraction", "juxtaposed"
+
+
+class Infix(NamedTuple):
+    """An operator between its operands."""
+
+    symbol: str
+    words_before: int = 4
+    words_after: int = 0
+    """How many ordinary words may follow it. Fillers such as "the" are not counted."""
+    is_symbol: bool = False
+    is_reversed: bool = False
+    is_result: bool = False
+    """An equals sign only after a calculation, as "to get" is."""
+    is_noun: bool = False
+    """Holds its operands together, as "the sum of" does."""
+    can_be_sign: bool = False
+
+
+@dataclass(slots=True)
+class Sense:
+    """Everything that one phrase may mean. Its neighbours decide."""
+
+    infix: Infix | None = None
+    prefix: str | None = None
+    postfix: str | None = None
+    function: str | None = None
+    frames: dict[str, Infix] = field(default_factory=dict)
+    """As a verb before two operands: the operator for each word that may link them."""
+    phrase: str = ""
+
+
+_SYMBOLS = {
+    "+": "+➕", "-": "-−–—‐‑‒➖", "*": "*×·⋅∙•∗✕✖⨯", FRACTION: "/⁄∕", "/": "÷➗", "^": "^", "_": "_", ":": ":∶",
+    "=": "=", "≈": "≈≃", "≠": "≠", "<": "<", ">": ">", "≤": "≤≦⩽", "≥": "≥≧⩾", "±": "±",
+}  # fmt: skip
+_DIGRAPHS = {"<=": "≤", ">=": "≥", "!=": "≠", "=/=": "≠", "==": "=", "**": "^", "+/-": "±", "\\": FRACTION}
+
+
+def _symbol_sense(symbol: str) -> Sense:
+    before = 0 if symbol in "^_:" or symbol == "±" else 4
+    after = 3 if symbol in ("+", "*", "/") else 2 if symbol in ("-", FRACTION) else 0
+    return Sense(Infix(symbol, before, after, is_symbol=True, can_be_sign=symbol in "-±"))
+
+
+SYMBOL_SENSES = {glyph: _symbol_sense(symbol) for symbol, glyphs in _SYMBOLS.items() for glyph in glyphs} | {
+    glyphs: _symbol_sense(symbol) for glyphs, symbol in _DIGRAPHS.items()
+}
+TIMES = SYMBOL_SENSES["*"]
+IMPLICIT_TIMES = Infix(JUXTAPOSED, is_symbol=True)
+
+
+def word_senses(vocabulary: Vocabulary) -> dict[str, Sense]:
+    """Each phrase of the vocabulary that takes part in an operation, with its sense."""
+    senses: dict[str, Sense] = {}
+
+    def entries(table: Table) -> list[tuple[str, Sense]]:
+        pairs = [(name, phrase) for name, phrases in table.items() for phrase in phrases]
+        return [(name, senses.setdefault(phrase, Sense(phrase=phrase))) for name, phrase in pairs]
+
+    for symbol, sense in entries(vocabulary.operators):
+        reach = 0 if symbol == "^" else 4
+        sense.infix = Infix(symbol, reach, reach // 2, can_be_sign=sense.phrase in vocabulary.signs)
+    for symbol, sense in entries(vocabulary.verbs):
+        sense.infix = Infix(symbol, words_before=2 if symbol in RELATIONS else 4)
+    for symbol, sense in entries(vocabulary.adjacent):
+        sense.infix = Infix(symbol, words_before=0)
+    for symbol, sense in entries(vocabulary.results):
+        sense.infix = Infix(symbol, is_result=True)
+    for symbol, sense in entries(vocabulary.reversed):
+        sense.infix = Infix(symbol, words_before=2, is_reversed=True)
+    for name, sense in entries(vocabulary.before):
+        sense.prefix = name
+    for name, sense in entries(vocabulary.after):
+        sense.postfix = name
+    for name, sense in entries(vocabulary.functions):
+        sense.function = name
+    for frame in vocabulary.frames:
+        entries({"links": frame.links})
+        operator = Infix(frame.operator, words_after=1, is_reversed=frame.reversed, is_noun=frame.noun)
+        for _, sense in entries({"verbs": frame.verbs}):
+            sense.frames |= dict.fromkeys(frame.links, operator)
+    return senses

@@ -1,0 +1,63 @@
+"""Finds the stretches of a response that may hold math, and reads each one.
+
+Reading math is the costly step, and answers to one item say the same things again and again. So a stretch is kept
+as short as its meaning allows, its ordinary words are replaced by one stand-in, and its reading is remembered.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from scoring.engine.reading.expressions import Node
+from scoring.engine.reading.letters import settle_letters
+from scoring.engine.reading.lexemes import Lexeme
+from scoring.engine.reading.lexicon import Lexicon
+from scoring.engine.reading.phrasing import settle_operators
+from scoring.engine.reading.runs import Statement, read_statements
+from scoring.engine.reading.scanner import scan
+from scoring.engine.reading.tokens import Attempt, Doubt, Role
+
+# These patterns run over a response's string of `Kind`s.
+_OPERAND = r"(?:[ncf1dv]|a(?=[sjphdncvu()|])|(?<=[sjphn(|])a|i(?=[sh])|(?<=[shn])i)"
+_OTHER = r"[^ncf1dv.!]"
+_GAP = rf"""(?: [u,)|]*+
+              | [u)]*+ [wj]{{1,3}} (?=v[wj]{{0,2}}[ncf(p])
+              | (?:!(?=[sh]))? [u)|]*+ {_OTHER}{{0,4}}? [sjph(|]++ {_OTHER}{{0,3}}? [ph(|]*+
+              | {_OTHER}{{0,9}}? [ps] {_OTHER}{{0,3}}? [h(]*+ )"""
+_LEAD = rf"(?: (?:{_OTHER}?h | [p(|] s? [wjua]{{0,3}}?){{1,120}} | [wjau]{{1,2}}(?=1) | j(?=c) | [wj](?=v[ncf]) )?"
+_TRAIL = rf"(?: [u)|] | p(?![ncf1dv]) | [sj](?=u|v(?![sh])) )*+ (?:(?<=[1davi]){_OTHER})?"
+STRETCH = re.compile(rf"{_LEAD} {_OPERAND} (?:{_GAP}{_OPERAND})*+ {_TRAIL}", re.VERBOSE)
+
+_LONGEST_REMEMBERED = 40
+
+
+class Stretch:
+    """The math in some lexemes. Compared by identity, so that matchers can remember what they found in it."""
+
+    __slots__ = ("alternatives", "nodes", "statements")
+
+    def __init__(self, lexemes: Sequence[Lexeme], lexicon: Lexicon, *, is_formula: bool = False) -> None:
+        attempt = Attempt(lexemes, lexicon, None, is_formula=is_formula)
+        self.statements = _read(attempt)
+        self.nodes = [node for statement in self.statements for node in statement.node.walk()]
+        self.alternatives: list[tuple[Doubt, Node]] = [
+            (doubt, statement.node)
+            for doubt in attempt.doubts
+            for statement in _read(Attempt(lexemes, lexicon, doubt, is_formula=is_formula))
+        ]
+        """Second readings, where the notation allows two."""
+
+
+def read_stretch(lexemes: tuple[Lexeme, ...], lexicon: Lexicon) -> Stretch:
+    return _remembered(lexemes, lexicon) if len(lexemes) <= _LONGEST_REMEMBERED else Stretch(lexemes, lexicon)
+
+
+_remembered = lru_cache(maxsize=10_000)(Stretch)
+
+
+def _read(attempt: Attempt) -> list[Statement]:
+    tokens = scan(attempt)
+    if any(token.role == Role.LETTERS for token in tokens):
+        tokens = settle_letters(attempt, tokens)
+    settle_operators(attempt, tokens)
+    return read_statements(attempt, tokens)

@@ -1,0 +1,65 @@
+"""Reads the unit after a number. Units are recognised under their many names, and never converted."""
+
+from scoring.engine.reading.lexemes import Kind
+from scoring.engine.reading.tokens import Attempt, Doubt
+
+_POWERS = {"^2": "²", "^3": "³"}
+
+
+def read_unit(attempt: Attempt, at: int) -> tuple[str, int]:
+    """The unit that starts at a lexeme, or an empty one, and where it ends."""
+    unit, end = _powered_unit(attempt, at)
+    lexemes = attempt.lexemes
+    if unit == "°" and lexemes[end].word in ("c", "f"):
+        return unit + lexemes[end].word.upper(), end + 1
+    if unit and (lexemes[end].word == "/" or _simple_unit(attempt, end)[0] == "/"):
+        below, after = _powered_unit(attempt, end + 1)
+        if below:
+            return f"{unit}/{below}", after
+    if end == at + 1 and lexemes[at].kind == Kind.LETTERS and not _letter_is_unit(attempt, at):
+        return "", at
+    if (
+        end > at + 1
+        and lexemes[at].kind == Kind.LETTERS
+        and not lexemes[at].spaced
+        and not _letter_is_unit(attempt, at)
+    ):
+        return "", at
+    return unit, end
+
+
+def _powered_unit(attempt: Attempt, at: int) -> tuple[str, int]:
+    lexemes = attempt.lexemes
+    power = _power_word(attempt, at)
+    unit, end = _simple_unit(attempt, at + bool(power))
+    if not unit or unit == "/":
+        return "", at
+    if not power and unit.isalpha():
+        if power := _POWERS.get(lexemes[end].word) or _power_word(attempt, end):
+            end += 1
+        elif power := _POWERS.get(lexemes[end].word + lexemes[end + 1].word, ""):
+            end += 2
+        elif len(unit) > 1 and not lexemes[end].spaced and (power := _POWERS.get("^" + lexemes[end].word, "")):
+            end += 1
+    return unit + power, end
+
+
+def _simple_unit(attempt: Attempt, at: int) -> tuple[str, int]:
+    lexemes = attempt.lexemes
+    is_next_price = lexemes[at].kind == Kind.LEADER and lexemes[at].spaced and not lexemes[at + 1].spaced
+    if not (is_next_price and lexemes[at + 1].kind == Kind.NUMBER):
+        for words, unit in lexemes[at].units:
+            if not words or attempt.has_words(words, at + 1):
+                return unit, at + 1 + len(words)
+    return "", at
+
+
+def _power_word(attempt: Attempt, at: int) -> str:
+    word = attempt.lexemes[at].word
+    return next((power for power, words in attempt.lexicon.vocabulary.unit_powers.items() if word in words), "")
+
+
+def _letter_is_unit(attempt: Attempt, at: int) -> bool:
+    """5 m is a length. 5m is a product where there is algebra about."""
+    in_algebra = attempt.is_formula or any(lexeme.word in ("+", "-", "=") for lexeme in attempt.lexemes)
+    return attempt.choose(Doubt.UNIT_OR_VARIABLE, attempt.lexemes[at].spaced or not in_algebra)

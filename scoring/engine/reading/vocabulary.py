@@ -1,0 +1,132 @@
+"""A language's words for mathematics, loaded from its file in `languages/`."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache
+from importlib.resources import files
+
+from pydantic import BaseModel, ConfigDict
+
+Table = dict[str, list[str]]
+_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+
+
+class Frame(BaseModel):
+    """A verb that comes before both operands, as in "divide 90 by 6"."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    operator: str
+    verbs: list[str]
+    links: list[str]
+    reversed: bool = False
+    noun: bool = False
+
+
+class Vocabulary(BaseModel):
+    """One language file. docs/languages.md says what each entry is for."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    number_library: str | None = None
+    colon_divides: bool = True
+    ordinals_are_denominators: bool = True
+
+    numbers: dict[str, int] = {}
+    fractions: dict[str, str] = {}
+    denominators: dict[str, int] = {}
+    constants: dict[str, str] = {}
+    number_joiners: Table = {}
+    articles: frozenset[str] = frozenset()
+    pronoun_numbers: frozenset[str] = frozenset()
+    determiners: frozenset[str] = frozenset()
+    after_pronouns: frozenset[str] = frozenset()
+    scales: frozenset[str] = frozenset()
+    decimal_words: frozenset[str] = frozenset()
+    mixed_joiners: frozenset[str] = frozenset()
+    not_before_mixed: frozenset[str] = frozenset()
+    ordinal_endings: frozenset[str] = frozenset()
+    after_denominators: frozenset[str] = frozenset()
+    denominator_endings: tuple[str, ...] = ()
+    half_endings: tuple[str, ...] = ()
+    unknowns: frozenset[str] = frozenset()
+
+    elisions: tuple[str, ...] = ()
+    word_letters: frozenset[str] = frozenset()
+    pronoun_letters: frozenset[str] = frozenset()
+    short_words: frozenset[str] = frozenset()
+    fillers: frozenset[str] = frozenset()
+    links: frozenset[str] = frozenset()
+    breaks: frozenset[str] = frozenset()
+    alternatives: frozenset[str] = frozenset()
+    signs: frozenset[str] = frozenset()
+
+    negations: frozenset[str] = frozenset()
+    negating_prefixes: tuple[str, ...] = ()
+    answer_words: frozenset[str] = frozenset()
+    reason_words: frozenset[str] = frozenset()
+    conclusion_words: frozenset[str] = frozenset()
+    distinct_words: frozenset[str] = frozenset()
+    misspellings: Table = {}
+
+    operators: Table = {}
+    verbs: Table = {}
+    adjacent: Table = {}
+    results: Table = {}
+    reversed: Table = {}
+    frames: list[Frame] = []
+    before: Table = {}
+    after: Table = {}
+    functions: Table = {}
+    unit_powers: Table = {}
+    units: Table = {}
+
+
+def fold(word: str) -> str:
+    """The form in which words are compared: one case, one apostrophe, and no accents on Latin letters."""
+    if word.isascii():
+        return word.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", word.replace("´", "'")).casefold())
+    return unicodedata.normalize("NFC", bare).replace("’", "'")
+
+
+def available_languages() -> list[str]:
+    names = (file.name for file in (files(__package__) / "languages").iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if name != "common.toml")
+
+
+@cache
+def load_vocabulary(code: str) -> Vocabulary:
+    """The common entries, and the language's own if it has a file."""
+    entries = _read("common")
+    for name, own in (_read(code) if code in available_languages() else {}).items():
+        entries[name] = _merged(entries.get(name), own)
+    # The keys of these tables are symbols that we write out, so they keep their form.
+    symbol_keyed = {name: entries.pop(name, {}) for name in ("units", "unit_powers", "verbs")}
+    folded = {name: _folded(entry) for name, entry in entries.items()}
+    for name, table in symbol_keyed.items():
+        assert isinstance(table, dict)
+        folded[name] = {key: _folded(phrases) for key, phrases in table.items()}
+    return Vocabulary.model_validate(folded)
+
+
+def _read(name: str) -> dict[str, object]:
+    return tomllib.loads((files(__package__) / "languages" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _merged(common: object, own: object) -> object:
+    if isinstance(common, dict) and isinstance(own, dict):
+        return common | {key: _merged(common.get(key), value) for key, value in own.items()}
+    if isinstance(common, list) and isinstance(own, list):
+        return common + own
+    return own
+
+
+def _folded(entry: object) -> object:
+    if isinstance(entry, dict):
+        return {fold(key): _folded(value) for key, value in entry.items()}
+    if isinstance(entry, list):
+        return [_folded(value) for value in entry]
+    # Symbols such as ℃ have no case, and folding would take them apart.
+    return fold(entry) if isinstance(entry, str) and entry.islower() and entry != "º" else entry

@@ -1,0 +1,194 @@
+"""The rubric: rules in groups, groups in evidence, evidence in traits. This is also its file format."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, model_serializer, model_validator
+from pydantic.functional_serializers import SerializerFunctionWrapHandler
+
+FORMAT = 1
+MAX_RULE_LENGTH = 500
+MAX_RULES = 2000
+MAX_POINTS = 100
+
+RuleText = Annotated[str, Field(max_length=MAX_RULE_LENGTH)]
+Name = Annotated[str, Field(max_length=200)]
+Message = Annotated[str, Field(max_length=2000)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+class Locatable(Part):
+    final: bool = False
+    """Whether it must hold of the final answer, and not just anywhere."""
+
+    @property
+    def wording(self) -> str:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return self.wording + (" as the final answer" if self.final else "")
+
+
+class MathRule(Locatable):
+    math: RuleText
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, data: object) -> object:
+        return data if isinstance(data, dict | MathRule) else {"math": data}
+
+    @model_serializer(mode="wrap")
+    def _as_text(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        return serialize(self) if self.final else self.math
+
+    @property
+    def wording(self) -> str:
+        return f'"{self.math}"'
+
+
+class RegexRule(Locatable):
+    regex: RuleText
+
+    @property
+    def wording(self) -> str:
+        return f"pattern /{self.regex}/"
+
+
+class PhraseRule(Locatable):
+    phrase: RuleText
+
+    @property
+    def wording(self) -> str:
+        return f'phrase "{self.phrase}"'
+
+
+class NearRule(Locatable):
+    near: Annotated[tuple[RuleText, ...], Field(max_length=10)]
+    within: Annotated[int, Field(ge=0, le=1000)] = 5
+
+    @property
+    def wording(self) -> str:
+        return " then ".join(f'"{part}"' for part in self.near) + f" within {self.within} words"
+
+
+class ValueRule(Locatable):
+    value: RuleText
+    tolerance: Annotated[float, Field(ge=0)] = 0
+    unit: Name = ""
+
+    @property
+    def wording(self) -> str:
+        tolerance = f" ± {self.tolerance:g}" if self.tolerance else ""
+        return f"value {self.value}{tolerance} {self.unit}".rstrip()
+
+
+class EquivalentRule(Locatable):
+    equivalent: RuleText
+
+    @property
+    def wording(self) -> str:
+        return f'anything equal to "{self.equivalent}"'
+
+
+class MinWordsRule(Part):
+    min_words: Annotated[int, Field(ge=1)]
+
+    def __str__(self) -> str:
+        return f"at least {self.min_words} words"
+
+
+RULE_KINDS = ("math", "regex", "phrase", "near", "value", "equivalent", "min_words")
+
+
+def rule_kind(rule: object) -> str | None:
+    if isinstance(rule, str | int | float) and not isinstance(rule, bool):
+        return "math"
+    keys = rule if isinstance(rule, dict) else getattr(type(rule), "model_fields", ())
+    return next((kind for kind in RULE_KINDS if kind in keys), None)
+
+
+Rule = MathRule | RegexRule | PhraseRule | NearRule | ValueRule | EquivalentRule | MinWordsRule
+_TaggedRule = Annotated[
+    Annotated[MathRule, Tag("math")]
+    | Annotated[RegexRule, Tag("regex")]
+    | Annotated[PhraseRule, Tag("phrase")]
+    | Annotated[NearRule, Tag("near")]
+    | Annotated[ValueRule, Tag("value")]
+    | Annotated[EquivalentRule, Tag("equivalent")]
+    | Annotated[MinWordsRule, Tag("min_words")],
+    Discriminator(
+        rule_kind,
+        custom_error_type="rule_kind",
+        custom_error_message=f"a rule is math in quotes, or an object with one of: {', '.join(RULE_KINDS)}",
+    ),
+]
+
+
+class Evidence(Part):
+    name: Name = ""
+    equations: tuple[tuple[_TaggedRule, ...], ...]
+    """The groups, under the paper's name for them. Empty ones are ignored."""
+    at_least: Annotated[int, Field(ge=1)] | None = None
+    feedback: Message = ""
+    """For the student, when this is negative evidence and is found."""
+
+
+class Trait(Part):
+    name: Name
+    points: Annotated[int, Field(ge=1, le=MAX_POINTS)] = 1
+    positive_evidence: tuple[Evidence, ...] = ()
+    negative_evidence: tuple[Evidence, ...] = ()
+    feedback: Message = ""
+    """For the student who misses this trait."""
+    feedback_if_earned: Message = ""
+
+    def evidence(self) -> Iterator[tuple[str, int, Evidence]]:
+        """Each with its side, "positive_evidence" or "negative_evidence", and its place there."""
+        for side in ("positive_evidence", "negative_evidence"):
+            for index, evidence in enumerate(getattr(self, side)):
+                yield side, index, evidence
+
+
+Path = tuple[str | int, ...]
+"""The keys that lead to a part of a rubric's JSON."""
+
+
+class Rubric(Part):
+    format: Literal[1] = 1
+    kind: Literal["math"] = "math"
+    min_score: Annotated[int, Field(ge=-MAX_POINTS, le=MAX_POINTS)] = 0
+    prompts: dict[str, Annotated[str, Field(max_length=20_000)]] = {}
+    """By language. Used only to flag a response that copies its prompt."""
+    traits: tuple[Trait, ...]
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        if sum(1 for _ in self.rules()) > MAX_RULES:
+            raise ValueError(f"a rubric may have at most {MAX_RULES:,} rules")
+        return self
+
+    @property
+    def max_score(self) -> int:
+        return self.min_score + sum(trait.points for trait in self.traits)
+
+    def rules(self) -> Iterator[tuple[Path, Rule]]:
+        for trait_index, trait in enumerate(self.traits):
+            for side, index, evidence in trait.evidence():
+                for group_index, group in enumerate(evidence.equations):
+                    for rule_index, rule in enumerate(group):
+                        yield ("traits", trait_index, side, index, "equations", group_index, rule_index), rule
+
+    def to_data(self) -> dict[str, Any]:
+        return {"format": FORMAT, **self.model_dump(mode="json", exclude_defaults=True)}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_data(), indent=2, ensure_ascii=False) + "\n"
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.to_data(), sort_keys=True).encode()).hexdigest()

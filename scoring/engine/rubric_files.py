@@ -1,0 +1,138 @@
+"""Loads and checks rubrics, naming each problem by its place in the author's words."""
+
+import json
+from collections import Counter
+from os import PathLike
+from pathlib import Path as FilePath
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from scoring.engine.errors import InputError
+from scoring.engine.rubric import FORMAT, RULE_KINDS, Path, Rubric
+from scoring.engine.rules.checks import check_rule
+
+MAX_FILE_BYTES = 2_000_000
+_PLAIN_MESSAGES = {
+    "missing": "is missing",
+    "extra_forbidden": "is not a known key",
+    "tuple_type": "must be a list in square brackets",
+    "model_type": "must be an object in curly brackets",
+}
+
+
+class Problem(NamedTuple):
+    path: Path
+    message: str
+
+    def describe(self, data: Any) -> str:
+        return f"{_place(data, self.path)}: {self.message}"
+
+
+def load_rubric(path: str | PathLike[str]) -> Rubric:
+    """Reads a rubric file. Raises `InputError` unless it is fit to score with."""
+    file = FilePath(path)
+    try:
+        with file.open("rb") as stream:
+            return read_rubric(stream.read(MAX_FILE_BYTES + 1))
+    except InputError as error:
+        raise InputError(*(f"{file.name}: {problem}" for problem in error.problems)) from error
+
+
+def read_rubric(content: bytes) -> Rubric:
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"A rubric file may be at most {MAX_FILE_BYTES // 1_000_000} MB.")
+    try:
+        data = json.loads(content, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        hint = " Use straight quotes, not curly ones." if error.doc[error.pos : error.pos + 1] in ("“", "”") else ""
+        hint += " Write each backslash twice." if "escape" in error.msg else ""
+        raise InputError(f"Not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}.{hint}") from error
+    except UnicodeDecodeError as error:
+        raise InputError("The file is not in UTF-8. Save it again with that encoding.") from error
+    except RecursionError as error:
+        raise InputError("The JSON is nested too deeply to be a rubric.") from error
+    rubric = parse_rubric(data)
+    require_usable(rubric)
+    return rubric
+
+
+def parse_rubric(data: Any) -> Rubric:
+    """Checks the shape alone, so that a draft with a half-typed rule passes."""
+    if not isinstance(data, dict):
+        raise InputError('A rubric is an object with a list of "traits", or one trait alone.')
+    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        raise InputError(f"The rubric is in format {data['format']}, and this release reads format {FORMAT}.")
+    if data.get("kind", "math") != "math":
+        raise InputError(f'This release scores rubrics of the kind "math", not "{data["kind"]}".')
+    if "traits" not in data and "name" in data:
+        data = {"traits": [data]}
+    try:
+        return Rubric.model_validate(data)
+    except ValidationError as error:
+        problems = (
+            Problem(detail["loc"], _PLAIN_MESSAGES.get(detail["type"], detail["msg"].removeprefix("Value error, ")))
+            for detail in error.errors()
+        )
+        raise InputError(*(problem.describe(data) for problem in problems)) from error
+
+
+def require_usable(rubric: Rubric, *, probe_patterns: bool = False) -> None:
+    if problems := find_problems(rubric, probe_patterns=probe_patterns):
+        data = rubric.to_data()
+        raise InputError(*(problem.describe(data) for problem in problems))
+
+
+def find_problems(rubric: Rubric, *, probe_patterns: bool = False) -> list[Problem]:
+    """What stops a rubric from being used. `probe_patterns` also tries each pattern on text made to slow it down."""
+    problems = [] if rubric.traits else [Problem((), "it has no traits")]
+    names = Counter(trait.name.strip() for trait in rubric.traits)
+    for number, trait in enumerate(rubric.traits):
+        if not trait.name.strip():
+            problems.append(Problem(("traits", number), "Give this trait a name."))
+        elif names[trait.name.strip()] > 1:
+            problems.append(Problem(("traits", number), "Another trait has the same name."))
+        for side, index, evidence in trait.evidence():
+            groups = sum(1 for group in evidence.equations if group)
+            if evidence.at_least and evidence.at_least > groups:
+                message = f"It asks for at least {evidence.at_least} groups and has {groups}."
+                problems.append(Problem(("traits", number, side, index), message))
+    for path, rule in rubric.rules():
+        try:
+            check_rule(rule, probe_patterns=probe_patterns)
+        except InputError as error:
+            problems.append(Problem(path, str(error)))
+    return problems
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise InputError(f'The key "{key}" is written twice in one object.')
+    return dict(pairs)
+
+
+def _place(data: Any, path: Path) -> str:
+    words: list[str] = []
+    heading = ""
+    for step, key in enumerate(path):
+        is_tag = heading == "part" and key in RULE_KINDS and isinstance(path[step - 1], int)
+        if is_tag:
+            continue
+        data = _child(data, key)
+        if isinstance(key, int):
+            name = data.get("name") if isinstance(data, dict) else None
+            words.append(f'{heading} "{name}"' if name else f"{heading} {key + 1}")
+            heading = "rule" if heading == "group" else "part"
+        elif step + 1 < len(path) and isinstance(path[step + 1], int):
+            heading = {"traits": "trait", "equations": "group"}.get(key, key.replace("_", " "))
+        else:
+            words.append(f'"{key}"')
+    text = ", ".join(words) or "the rubric"
+    return text[0].upper() + text[1:]
+
+
+def _child(data: Any, key: str | int) -> Any:
+    if isinstance(data, dict):
+        return data.get(key)
+    return data[key] if isinstance(data, list) and isinstance(key, int) and key < len(data) else None

@@ -1,0 +1,39 @@
+"""Checks one rule, and says how it was read."""
+
+from scoring.engine.errors import InputError
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.reading.lexicon import lexicon_for
+from scoring.engine.reading.printing import to_text
+from scoring.engine.rubric import EquivalentRule, MathRule, NearRule, PhraseRule, RegexRule, Rule, ValueRule
+from scoring.engine.rules.equivalence import Equivalence
+from scoring.engine.rules.formulas import is_formula, parse_formula
+from scoring.engine.rules.patterns import compile_pattern, is_too_slow
+from scoring.engine.rules.phrases import phrase_words
+from scoring.engine.rules.values import parse_target
+
+
+def check_rule(rule: Rule, *, probe_patterns: bool = False) -> str:
+    """The rule's math as it was read, if it has any. Raises `InputError` with a hint if it cannot be used."""
+    match rule:
+        case MathRule():
+            return to_text(parse_formula(rule.math).node, " ")
+        case EquivalentRule():
+            return to_text(Equivalence(rule.equivalent).node, " ")
+        case ValueRule():
+            parse_target(rule)
+        case RegexRule():
+            compile_pattern(rule.regex)
+            if probe_patterns and is_too_slow(rule.regex):
+                raise InputError("This pattern is too costly: it can run for minutes. Avoid a repeat inside a repeat.")
+        case PhraseRule() if not phrase_words(rule.phrase, lexicon_for(DEFAULT_LANGUAGE)):
+            raise InputError("Type some words, such as common denominator.")
+        case NearRule():
+            if len(rule.near) < 2 or not all(part.strip() for part in rule.near):
+                raise InputError("Give at least two words or pieces of math.")
+            for part in near_parts(rule):
+                check_rule(part)
+    return ""
+
+
+def near_parts(rule: NearRule) -> list[MathRule | PhraseRule]:
+    return [MathRule(math=part) if is_formula(part) else PhraseRule(phrase=part) for part in rule.near]

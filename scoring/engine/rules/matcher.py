@@ -1,0 +1,173 @@
+"""The one matcher. Live highlights, batch scores and the learner's bit vectors all come from it."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate
+
+import regex
+
+from scoring.engine.markup.plain import Span
+from scoring.engine.memo import Memo
+from scoring.engine.reading.expressions import Op
+from scoring.engine.reading.lexemes import Kind
+from scoring.engine.reading.lexicon import Lexicon
+from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.stretches import Stretch
+from scoring.engine.rubric import (
+    EquivalentRule,
+    Locatable,
+    MathRule,
+    MinWordsRule,
+    NearRule,
+    PhraseRule,
+    RegexRule,
+    Rule,
+    ValueRule,
+)
+from scoring.engine.rules.checks import check_rule, near_parts
+from scoring.engine.rules.equivalence import Equivalence
+from scoring.engine.rules.final_answer import FinalAnswer, final_answer
+from scoring.engine.rules.formulas import parse_formula
+from scoring.engine.rules.patterns import compile_pattern, find_pattern
+from scoring.engine.rules.phrases import PhraseIndex
+from scoring.engine.rules.structure import Hit, StructureIndex
+from scoring.engine.rules.values import ValueIndex, names_thing, parse_target
+
+Matches = dict[int, list[Span]]
+"""For each rule found, by its place in the matcher's list: where in the plain text."""
+_Places = dict[int, list[tuple[int, int]]]
+"""The same, as first and last lexemes."""
+
+
+class Matcher:
+    """Finds many rules at once. A rule given as None keeps its place and is never found."""
+
+    def __init__(self, rules: Sequence[Rule | None]) -> None:
+        self._count = len(rules)
+        self._structures = StructureIndex()
+        self._values = ValueIndex()
+        self._equivalences: list[tuple[int, Equivalence]] = []
+        self._phrases: dict[int, str] = {}
+        self._patterns: list[tuple[int, regex.Pattern[str]]] = []
+        self._lengths: list[tuple[int, int]] = []
+        self._things: dict[int, str] = {}
+        self._nears: dict[int, list[tuple[int, list[int], int]]] = defaultdict(list)
+        self._near_parts: dict[Rule, int] = {}
+        self._finals = {n: rule for n, rule in enumerate(rules) if isinstance(rule, Locatable) and rule.final}
+        for number, rule in enumerate(rules):
+            if rule is not None:
+                check_rule(rule)
+                self._add(number, rule)
+        self._math_hits: Memo[Stretch, list[Hit]] = Memo(self._find_math, size=10_000)
+        self._phrase_indexes: Memo[Lexicon, PhraseIndex] = Memo(lambda of: PhraseIndex(self._phrases, of), size=256)
+
+    def _add(self, number: int, rule: Rule) -> None:
+        match rule:
+            case MathRule():
+                self._structures.add(number, parse_formula(rule.math))
+            case ValueRule():
+                target = parse_target(rule)
+                self._values.add(number, target)
+                if target.thing:
+                    self._things[number] = target.thing
+            case EquivalentRule():
+                self._equivalences.append((number, Equivalence(rule.equivalent)))
+            case PhraseRule():
+                self._phrases[number] = rule.phrase
+            case RegexRule():
+                self._patterns.append((number, compile_pattern(rule.regex)))
+            case MinWordsRule():
+                self._lengths.append((number, rule.min_words))
+            case NearRule():
+                first, *rest = (self._near_part(part) for part in near_parts(rule))
+                self._nears[first].append((number, rest, rule.within))
+
+    def _near_part(self, part: Rule) -> int:
+        if part not in self._near_parts:
+            self._near_parts[part] = self._count + len(self._near_parts)
+            self._add(self._near_parts[part], part)
+        return self._near_parts[part]
+
+    def find(self, reading: Reading) -> Matches:
+        """Raises `UnscorableError` if a pattern times out."""
+        places: _Places = {}
+        for start, stretch in reading.stretches:
+            for rule, first, last in self._math_hits[stretch]:
+                places.setdefault(rule, []).append((start + first, start + last))
+        if self._phrases:
+            for rule, first, last in self._phrase_indexes[reading.lexicon].find(reading.lexemes):
+                places.setdefault(rule, []).append((first, last))
+        for rule, thing in self._things.items():
+            places[rule] = [place for place in places.get(rule, ()) if names_thing(reading, place[1], thing)]
+        if self._nears:
+            self._find_nears(reading, places)
+        span, count = reading.span, self._count
+        matches = {rule: [span(*place) for place in found] for rule, found in places.items() if rule < count and found}
+        for rule, pattern in self._patterns:
+            if spans := find_pattern(pattern, reading):
+                matches[rule] = spans
+        if self._lengths:
+            words = count_words(reading)
+            matches |= {rule: [] for rule, least in self._lengths if words >= least}
+        if self._finals and not self._finals.keys().isdisjoint(matches):
+            self._keep_finals(reading, final_answer(reading), matches)
+        return matches
+
+    def _find_math(self, stretch: Stretch) -> list[Hit]:
+        roots = [statement.node for statement in stretch.statements]
+        nodes = stretch.nodes
+        for _, root in stretch.alternatives:
+            roots.append(root)
+            # A second reading may regroup numbers, but it brings in none: 36m² holds no 2.
+            nodes = nodes + [node for node in root.walk() if node.op != Op.NUMBER or node.unit]
+        hits = self._structures.find(nodes)
+        for root in roots:
+            if self._values:
+                hits += self._values.find(root)
+            for rule, equivalence in self._equivalences:
+                hits += [(rule, first, last) for first, last in equivalence.find(root)]
+        return list(dict.fromkeys(hits)) if len(hits) > 1 else hits
+
+    def _find_nears(self, reading: Reading, places: _Places) -> None:
+        terms_up_to: list[int] = []
+        for part in self._nears.keys() & places.keys():
+            for rule, rest, within in self._nears[part]:
+                if all(later in places for later in rest):
+                    terms_up_to = terms_up_to or list(accumulate(bool(lexeme.term) for lexeme in reading.lexemes))
+                    chains = places[part]
+                    for later in rest:
+                        chains = _extended(chains, places[later], terms_up_to, within)
+                    places[rule] = chains
+
+    def _keep_finals(self, reading: Reading, answer: FinalAnswer, matches: Matches) -> None:
+        for number in self._finals.keys() & matches.keys():
+            is_math = isinstance(self._finals[number], MathRule | ValueRule | EquivalentRule)
+            kept = []
+            if lexemes := answer.result if is_math else answer.sentence:
+                start, end = reading.span(lexemes[0], lexemes[-1])
+                for span in matches[number]:
+                    if span[0] <= start and end <= span[1] if is_math else start <= span[0] < end:
+                        kept.append(span)
+            matches[number] = kept
+            if not kept:
+                del matches[number]
+
+
+def count_words(reading: Reading) -> int:
+    """Words and numbers. In a script without spaces, each character is one."""
+    return sum([lexeme.is_word for lexeme in reading.lexemes]) + reading.kinds.count(Kind.NUMBER)
+
+
+def _extended(
+    chains: list[tuple[int, int]], parts: list[tuple[int, int]], terms_up_to: list[int], within: int
+) -> list[tuple[int, int]]:
+    """Each part that has a chain ending close enough before it, joined to the nearest such chain."""
+    chains = sorted(chains, key=lambda chain: chain[1])
+    ends = [last for _, last in chains]
+    extended = []
+    for first, last in parts:
+        nearest = bisect_right(ends, first - 1) - 1
+        if nearest >= 0 and terms_up_to[first - 1] - terms_up_to[ends[nearest]] <= within:
+            extended.append((chains[nearest][0], last))
+    return extended

@@ -1,0 +1,96 @@
+"""Phrase rules: words in order, forgiving endings and small misspellings."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress, count
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from scoring.engine.memo import Memo
+from scoring.engine.reading.lexemes import STOPS, Kind, Lexeme
+from scoring.engine.reading.lexicon import Lexicon
+
+_NUMBERS = (Kind.NUMBER_WORD, Kind.ONE, Kind.ORDINAL)
+
+
+@dataclass(slots=True)
+class _Branch:
+    """A node of the trie of all phrases."""
+
+    onward: dict[str, "_Branch"] = field(default_factory=dict)
+    rules: list[int] = field(default_factory=list)
+
+
+def phrase_words(phrase: str, lexicon: Lexicon) -> list[Lexeme]:
+    return [lexeme for lexeme in lexicon.read(phrase) if lexeme.term]
+
+
+class PhraseIndex:
+    """Phrases, as one language reads them."""
+
+    def __init__(self, phrases: Mapping[int, str], lexicon: Lexicon) -> None:
+        self._vocabulary = lexicon.vocabulary
+        self._root = _Branch()
+        self._by_term: dict[str, set[str]] = defaultdict(set)
+        self._spellings: dict[str, Lexeme] = {}
+        for rule, phrase in phrases.items():
+            words = phrase_words(phrase, lexicon)
+            self._add(rule, words)
+            if len(words) > 1 and all(word.is_word for word in words):  # As in "takeaway", or prose in an editor.
+                joined = phrase_words("".join(word.text for word in words), lexicon)
+                self._add(rule, joined if len(joined) == 1 else [], is_forgiving=False)
+        self._stands_for = Memo(self._words_meant, size=50_000)
+
+    def _add(self, rule: int, words: Sequence[Lexeme], *, is_forgiving: bool = True) -> None:
+        branch = self._root
+        for word in words:
+            self._by_term[word.term].add(word.word)
+            if is_forgiving and word.is_word and len(word.word) >= 4:
+                self._spellings[word.word] = word
+            branch = branch.onward.setdefault(word.word, _Branch())
+        branch.rules.append(rule)
+
+    def find(self, lexemes: Sequence[Lexeme]) -> list[tuple[int, int, int]]:
+        """Each rule found, with its first and last lexeme."""
+        meant = list(map(self._stands_for.__getitem__, lexemes))
+        hits = []
+        for first in compress(count(), meant):
+            paths = [(self._root, first)]
+            for branch, at in paths:
+                for word in meant[at]:
+                    if reached := branch.onward.get(word):
+                        hits += [(rule, first, at) for rule in reached.rules]
+                        if reached.onward:
+                            following = at + 1
+                            while not lexemes[following].term and lexemes[following].kind not in STOPS:
+                                following += 1
+                            paths.append((reached, following))
+        return hits
+
+    def _words_meant(self, lexeme: Lexeme) -> tuple[str, ...]:
+        words = set(self._by_term.get(lexeme.term, ()))
+        if lexeme.is_word and len(lexeme.word) >= 4 and self._may_be_misspelt(lexeme):
+            near = process.extract(lexeme.word, list(self._spellings), scorer=OSA.distance, score_cutoff=4, limit=None)
+            words |= {word for word, *_ in near if _is_slip(lexeme, self._spellings[word])}
+        return tuple(sorted(words))
+
+    def _may_be_misspelt(self, lexeme: Lexeme) -> bool:
+        is_known = lexeme.word in self._vocabulary.distinct_words or (
+            lexeme.in_math is lexeme and lexeme.kind != Kind.LETTERS
+        )
+        return not is_known and lexeme.kind not in _NUMBERS
+
+
+def _is_slip(written: Lexeme, wanted: Lexeme) -> bool:
+    """The longer the word, the more is forgiven. The first letter must hold, which keeps most opposites apart."""
+    theirs, ours = written.word.replace("'", ""), wanted.word.replace("'", "")
+    if theirs[:1] != ours[:1] or (theirs[:2] != ours[:2] and OSA.distance(theirs, ours) > 1):
+        return False
+    if len(ours) <= 4:
+        return theirs in (ours, ours + ours[-1])
+    if len(ours) == 5:  # One letter changed makes another word too often: share, shape, shade.
+        return OSA.distance(theirs, ours) <= 1 and (len(theirs) != 5 or sorted(theirs) == sorted(ours))
+    is_stem_slip = len(wanted.term) >= 6 and OSA.distance(written.term, wanted.term) <= 1
+    return is_stem_slip or OSA.distance(theirs, ours) <= (2 if len(ours) >= 8 else 1)

@@ -1,0 +1,85 @@
+"""Scores responses against a rubric."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from scoring.engine.advice import PromptCopies, advice_for
+from scoring.engine.explanation import Explanation
+from scoring.engine.flags import Flag, UnscorableError
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.reading.reader import Reading
+from scoring.engine.remarks import Remarks
+from scoring.engine.rubric import Rubric, Rule
+from scoring.engine.rules.matcher import Matcher
+from scoring.engine.verdicts import Judge
+
+ENGINE_VERSION = 1
+"""Raise it whenever a change can give the same response and rubric another score."""
+
+
+class Result(NamedTuple):
+    """A response that could not be scored has a `failure` and no explanation, and so no score."""
+
+    explanation: Explanation | None
+    flags: tuple[Flag, ...] = ()
+    failure: str = ""
+
+    @property
+    def score(self) -> int | None:
+        return self.explanation.verdict.score if self.explanation else None
+
+    @property
+    def traits(self) -> dict[str, int]:
+        """1 for each trait earned and 0 for each missed, by name."""
+        return (
+            {each.trait.name: int(each.earned) for each in self.explanation.verdict.traits} if self.explanation else {}
+        )
+
+    @property
+    def feedback(self) -> str:
+        return self.explanation.verdict.feedback if self.explanation else ""
+
+    @property
+    def flag(self) -> str:
+        return " ".join(self.flags)
+
+    @property
+    def explanation_text(self) -> str:
+        return self.explanation.as_text() if self.explanation else f"Not scored. {self.failure}."
+
+
+class Scorer:
+    """A result depends on the response and the rubric alone. Rules in `skip`, such as half-typed ones, never match."""
+
+    def __init__(self, rubric: Rubric, *, skip: Collection[Rule] = ()) -> None:
+        self.rubric = rubric
+        self.numbers = numbers = {
+            rule: number for number, rule in enumerate(dict.fromkeys(rule for _, rule in rubric.rules()))
+        }
+        """Each rule's key in an explanation's `matches`."""
+        rules = [None if rule in skip else rule for rule in numbers]
+        self._matcher = Matcher(rules)
+        self._remarks = Remarks(rules)
+        self._judge = Judge(rubric, numbers)
+        self._prompts = PromptCopies(rubric.prompts.items())
+
+    def score(self, response: str, language: str = DEFAULT_LANGUAGE) -> Result:
+        return self.score_reading(try_reading(response, language))
+
+    def score_reading(self, reading: Reading | UnscorableError) -> Result:
+        """For a response that `try_reading` has read already, as when many rubrics are tried on it."""
+        if isinstance(reading, UnscorableError):
+            return Result(None, (reading.flag,), str(reading))
+        try:
+            matches = self._matcher.find(reading)
+        except UnscorableError as error:
+            return self.score_reading(error)
+        explanation = Explanation(reading, matches, self._judge.verdict(matches), self._remarks)
+        return Result(explanation, advice_for(reading, self._prompts))
+
+
+def try_reading(response: str, language: str = DEFAULT_LANGUAGE) -> Reading | UnscorableError:
+    try:
+        return Reading(response, language)
+    except UnscorableError as error:
+        return error.with_traceback(None)

@@ -1,0 +1,55 @@
+"""The table of final scores."""
+
+from collections.abc import Iterator, Sequence
+
+from scoring.engine.tables.cells import column_key
+from scoring.engine.tables.writing import Cell
+from scoring.models import Item, Response
+
+_IDS = ["item", "response_id", "student_id", "language", "response"]
+_SCORES = ["final_score", "code", "source", "provisional", "explanation", "machine_score"]
+_DETAILS = ["flag", "feedback", "cluster", "rubric_version", "engine_version", "partition"]
+
+
+def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
+    """The header, then each current response in the order of import."""
+    responses = Response.objects.filter(item__in=items, is_current=True).order_by("item__key", "pk")
+    traits = list(dict.fromkeys(trait.name for item in items if item.version for trait in item.version.rubric.traits))
+    attributes = list(
+        dict.fromkeys(name for own in responses.values_list("attributes", flat=True).iterator() for name in own)
+    )
+    ours = [*_IDS, *_SCORES, *(f"trait:{name}" for name in traits), *_DETAILS]
+    taken = set(map(column_key, ours))
+    yield [*ours, *(f"attribute:{name}" if column_key(name) in taken else name for name in attributes)]
+
+    related = ("item", "estimate", "final__machine__version", "final__rating__created_by")
+    for response in responses.select_related(*related).defer("final__machine__version__content").iterator():
+        final, machine = response.final, response.final.machine
+        yield [
+            *(response.item.key, response.key, response.student_id, response.language, response.text),
+            *(final.score, final.code, final.source, int(final.is_provisional), explain_final(response)),
+            machine.score if machine else None,
+            *(machine.traits.get(name) if machine else None for name in traits),
+            *((machine.flag, machine.feedback if machine.score == final.score else "") if machine else ("", "")),
+            response.estimate.cluster if hasattr(response, "estimate") else None,
+            *((machine.version.number, machine.engine_version) if machine else (None, None)),
+            response.partition,
+            *(response.attributes.get(name, "") for name in attributes),
+        ]
+
+
+def explain_final(response: Response) -> str:
+    """Where the final score came from, and then what the rubric made of the response."""
+    final, machine, rating = response.final, response.final.machine, response.final.rating
+    if rating:
+        who = "" if rating.source == rating.Source.IMPORTED else f" by {rating.created_by}"
+        origin = f"{rating.get_source_display()}{who} on {rating.created_at:%Y-%m-%d}."
+    elif final.source == final.Source.INFERRED:
+        origin = "Inferred from the most similar responses that people have scored."
+    else:
+        return machine.explanation if machine else "No rubric has scored it, and no similar response has been rated."
+    if not machine:
+        return origin
+    return (
+        f"{origin}\nThe rubric gives {'no score' if machine.score is None else machine.score}:\n{machine.explanation}"
+    )

@@ -1,0 +1,121 @@
+"""Works out final scores. Whatever changes a rating, the rubric in use or an estimate calls this, under the item's lock."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from django.db.models import Count
+from django.utils import timezone
+
+from scoring.batches import batched
+from scoring.models import Estimate, FinalScore, Item, MachineScore, Rating
+
+Source = FinalScore.Source
+_PRECEDENCE = {source: rank for rank, source in enumerate(Source.values)}
+
+
+class _Final(NamedTuple):
+    source: str
+    score: int | None
+    code: str
+    is_provisional: bool
+    rating_id: int | None
+    machine_id: int | None
+
+
+class Guess(NamedTuple):
+    """The fields of an `Estimate`."""
+
+    cluster: int
+    score: int | None
+    is_uncertain: bool
+
+
+def refresh_finals(item: Item, response_ids: Iterable[int] | None = None) -> None:
+    """For some responses, or for all of the item's. Only rows that change are written."""
+    if response_ids is None:
+        response_ids = list(item.current_responses().values_list("pk", flat=True))
+    for ids in batched(response_ids):
+        ratings = _deciding_ratings(ids)
+        machine = MachineScore.objects.filter(version=item.version_id, response__in=ids)
+        machine_scores = {
+            response: (pk, score) for response, pk, score in machine.values_list("response", "pk", "score")
+        }
+        guesses = _guesses(ids)
+        stored = {row[0]: row[1:] for row in FinalScore.objects.filter(pk__in=ids).values_list("pk", *_Final._fields)}
+        finals = {pk: _final(ratings.get(pk), machine_scores.get(pk), guesses.get(pk)) for pk in ids}
+        now = timezone.now()
+        FinalScore.objects.bulk_create(
+            [
+                FinalScore(response_id=pk, changed_at=now, **final._asdict())
+                for pk, final in finals.items()
+                if final != stored.get(pk)
+            ],
+            update_conflicts=True,
+            unique_fields=["response"],
+            update_fields=[*_Final._fields, "changed_at"],
+        )
+
+
+def record_estimates(item: Item, guesses: Mapping[int, Guess]) -> None:
+    """By response id."""
+    for ids in batched(guesses):
+        stored = _guesses(ids)
+        changed = [pk for pk in ids if stored.get(pk) != guesses[pk]]
+        Estimate.objects.bulk_create(
+            [Estimate(response_id=pk, **guesses[pk]._asdict()) for pk in changed],
+            update_conflicts=True,
+            unique_fields=["response"],
+            update_fields=Guess._fields,
+        )
+        refresh_finals(item, changed)
+
+
+def _guesses(ids: list[int]) -> dict[int, Guess]:
+    return {pk: Guess(*rest) for pk, *rest in Estimate.objects.filter(pk__in=ids).values_list("pk", *Guess._fields)}
+
+
+def _deciding_ratings(ids: list[int]) -> dict[int, _Final]:
+    """For each response, the latest standing rating from the strongest source."""
+    standing, fields = Rating.objects.standing().filter(is_second=False), ("pk", "source", "score", "code")
+    own = standing.filter(response__in=ids).exclude(source=Source.CLUSTER).values_list("response", *fields)
+    spread = standing.filter(coverage__response__in=ids).values_list("coverage__response", *fields)
+    weakest_first = sorted([*own, *spread], key=lambda row: (-_PRECEDENCE[row[2]], row[1]))
+    return {
+        response: _Final(source, score, code, False, pk, None) for response, pk, source, score, code in weakest_first
+    }
+
+
+def _final(rated: _Final | None, machine: tuple[int, int | None] | None, guess: Guess | None) -> _Final:
+    machine_id, machine_score = machine or (None, None)
+    if rated:
+        return rated._replace(machine_id=machine_id)
+    is_provisional = guess is None or guess.is_uncertain
+    if machine_score is not None:
+        return _Final(Source.RUBRIC, machine_score, "", is_provisional, None, machine_id)
+    # Where the rubric failed, the response waits for a rater: a failure never becomes a score.
+    if not machine and guess and guess.score is not None:
+        return _Final(Source.INFERRED, guess.score, "", is_provisional, None, None)
+    return _Final(Source.NONE, None, "", True, None, machine_id)
+
+
+class FinalsSummary(NamedTuple):
+    total: int
+    provisional: int
+    by_source: list[tuple[FinalScore.Source, int]]
+    by_score: list[tuple[int, int]]
+
+    @property
+    def settled(self) -> int:
+        return self.total - self.provisional
+
+
+def summarise_finals(item: Item) -> FinalsSummary:
+    finals = FinalScore.objects.filter(response__item=item, response__is_current=True)
+    rows = list(finals.values_list("source", "score", "is_provisional").annotate(n=Count("pk")))
+    by_source = [(source, sum(count for own, *_, count in rows if own == source)) for source in Source]
+    return FinalsSummary(
+        total=sum(row[-1] for row in rows),
+        provisional=sum(count for *_, is_provisional, count in rows if is_provisional),
+        by_source=[pair for pair in by_source if pair[1]],
+        by_score=[(score, sum(count for _, own, _, count in rows if own == score)) for score in item.scale],
+    )

@@ -1,0 +1,129 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+
+from scoring.engine.errors import InputError
+from scoring.engine.flags import MAX_CHARACTERS
+from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
+from scoring.engine.tables.responses import Columns
+from scoring.importing import ImportOptions
+from scoring.models import Item, Project, Role, User
+from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
+
+
+@contextmanager
+def errors_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+    """Shows a use case's refusal on the form that asked for it."""
+    try:
+        yield
+    except InputError as error:
+        form.add_error(field, list(error.problems))
+
+
+class LanguageField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=LANGUAGE_LENGTH, **options)
+
+    def clean(self, value: Any) -> str:
+        written = super().clean(value)
+        tag = language_tag(written) if written else ""
+        if tag is None:
+            raise forms.ValidationError("That language is not known. Use a code such as en or fr-CA.")
+        return tag
+
+
+class ProjectForm(forms.ModelForm[Project]):
+    class Meta:
+        model = Project
+        fields = ["name", "description"]
+        widgets = {"description": forms.Textarea({"rows": 2})}
+
+
+class MemberForm(forms.Form):
+    username = forms.CharField(
+        max_length=150,
+        validators=[User.username_validator],
+        help_text="If there is no such account, one is made and you are shown its password once.",
+    )
+    role = forms.ChoiceField(choices=Role.choices, initial=Role.RATER)
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(label="CSV file", widget=forms.FileInput({"accept": ".csv,.tsv,.txt"}))
+    item = forms.CharField(
+        required=False,
+        max_length=KEY_LENGTH,
+        help_text="Needed if the file has no item column. If it has one, this takes that item's rows only.",
+    )
+    min_score = forms.IntegerField(label="Lowest score", required=False)
+    max_score = forms.IntegerField(label="Highest score", required=False)
+    language = LanguageField(required=False, initial=DEFAULT_LANGUAGE, help_text="For rows that name none.")
+    encoding = forms.CharField(required=False, max_length=40, help_text="Only if not UTF-8, UTF-16 or Windows-1252.")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for column in fields(Columns):
+            widget = forms.TextInput({"placeholder": column.name})
+            self.fields[f"{column.name}_column"] = forms.CharField(label=column.name, required=False, widget=widget)
+
+    @property
+    def column_fields(self) -> list[forms.BoundField]:
+        return [self[f"{column.name}_column"] for column in fields(Columns)]
+
+    def clean_file(self) -> UploadedFile[bytes]:
+        file: UploadedFile[bytes] = self.cleaned_data["file"]
+        if (file.size or 0) > settings.MPT_MAX_UPLOAD_BYTES:
+            raise forms.ValidationError(f"A file may be at most {settings.MPT_MAX_UPLOAD_BYTES // 10**6} MB. Split it.")
+        return file
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("min_score") is not None and self.cleaned_data.get("max_score") is None:
+            self.add_error("max_score", "Give the highest score too.")
+
+    def options(self) -> ImportOptions:
+        data = self.cleaned_data
+        return ImportOptions(
+            item=data["item"],
+            scale=None if data["max_score"] is None else (data["min_score"] or 0, data["max_score"]),
+            language=data["language"] or DEFAULT_LANGUAGE,
+            encoding=data["encoding"] or None,
+            columns=Columns(
+                **{column.name: data[f"{column.name}_column"] or column.name for column in fields(Columns)}
+            ),
+        )
+
+
+class ItemForm(forms.Form):
+    """Has a prompt for each language of the item. Without an item, it makes a new one."""
+
+    key = forms.CharField(label="Id", max_length=KEY_LENGTH, help_text="As in the item column of your files.")
+    title = forms.CharField(max_length=200, required=False)
+    min_score = forms.IntegerField(label="Lowest score", initial=0)
+    max_score = forms.IntegerField(label="Highest score", initial=2)
+
+    def __init__(self, data: Any, item: Item | None) -> None:
+        super().__init__(data)
+        prompts = {}
+        if item:
+            del self.fields["key"]
+            self.initial = {"title": item.title, "min_score": item.min_score, "max_score": item.max_score}
+            prompts = dict.fromkeys(item.responses.values_list("language", flat=True).distinct(), "")
+            prompts |= dict(item.texts.values_list("language", "prompt"))
+        self.languages = sorted(prompts) or [DEFAULT_LANGUAGE]
+        for language in self.languages:
+            self.fields[f"prompt_{language}"] = forms.CharField(
+                label=f"Prompt ({language})",
+                required=False,
+                max_length=MAX_CHARACTERS,
+                initial=prompts.get(language),
+                widget=forms.Textarea({"rows": 3, "lang": language, "dir": "auto"}),
+            )
+
+    def details(self) -> dict[str, Any]:
+        prompts = {language: self.cleaned_data[f"prompt_{language}"] for language in self.languages}
+        return {name: self.cleaned_data[name] for name in ("title", "min_score", "max_score")} | {"prompts": prompts}

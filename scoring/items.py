@@ -1,0 +1,54 @@
+"""Creating and changing items."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import Max, Min
+
+from scoring.engine.errors import InputError
+from scoring.engine.rubric import MAX_POINTS
+from scoring.jobs.queue import start_job
+from scoring.models import Item, ItemText, Job, Project, Rating, User
+
+WIDEST_SCALE = 20
+
+
+def check_scale(min_score: int, max_score: int) -> None:
+    if min_score >= max_score:
+        raise InputError("The highest score must be above the lowest.")
+    if max_score - min_score > WIDEST_SCALE or abs(min_score) > MAX_POINTS:
+        raise InputError(
+            f"A scale may span at most {WIDEST_SCALE} points, and start between -{MAX_POINTS} and {MAX_POINTS}."
+        )
+
+
+@transaction.atomic
+def create_item(*, project: Project, key: str, min_score: int, max_score: int, title: str = "") -> Item:
+    check_scale(min_score, max_score)
+    details = {"title": title, "min_score": min_score, "max_score": max_score}
+    item, is_new = Item.objects.get_or_create(project=project, key=key, defaults=details)
+    if not is_new:
+        raise InputError(f'The project has an item "{key}" already.')
+    return item
+
+
+@transaction.atomic
+def update_item(
+    *, item: Item, user: User, title: str, min_score: int, max_score: int, prompts: Mapping[str, str]
+) -> None:
+    """`prompts` are by language."""
+    item.lock()
+    check_scale(min_score, max_score)
+    given = Rating.objects.standing().filter(response__item=item).aggregate(low=Min("score"), high=Max("score"))
+    if given["low"] is not None and not min_score <= given["low"] <= given["high"] <= max_score:
+        raise InputError(f"People have given scores from {given['low']} to {given['high']}. The scale must hold them.")
+    for version in filter(None, {item.version, item.versions.first()}):
+        low, high = version.rubric.min_score, version.rubric.max_score
+        if not min_score <= low <= high <= max_score:
+            raise InputError(f"The rubric's {version} gives scores from {low} to {high}. The scale must hold them.")
+    if min_score != item.min_score and item.responses.exists():
+        start_job(item=item, kind=Job.Kind.CLUSTER, user=user)  # Red means the lowest score.
+    item.title, item.min_score, item.max_score = title, min_score, max_score
+    item.save(update_fields=["title", "min_score", "max_score"])
+    for language, prompt in prompts.items():
+        ItemText.objects.update_or_create(item=item, language=language, defaults={"prompt": prompt})

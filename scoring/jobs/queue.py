@@ -1,0 +1,51 @@
+"""Starts, cancels and retries jobs."""
+
+import logging
+from functools import partial
+from typing import Any
+
+from celery import current_app
+from django.db import transaction
+from django.utils import timezone
+
+from scoring.models import Item, Job, User
+
+TASK_NAME = "scoring.run_job"
+logger = logging.getLogger(__name__)
+
+
+def start_job(*, item: Item, kind: str, user: User, settings: dict[str, Any] | None = None, seed: int = 0) -> Job:
+    """A like job that is still waiting will see the same data, so it serves for this one too."""
+    settings = settings or {}
+    with transaction.atomic():
+        # Locked, so that no worker claims it before the changes that it has to see are committed.
+        waiting = item.jobs.select_for_update().filter(kind=kind, state=Job.State.QUEUED, seed=seed)
+        job = next((job for job in waiting if job.settings == settings), None)
+        if not job:
+            job = Job.objects.create(item=item, kind=kind, settings=settings, seed=seed, created_by=user)
+            transaction.on_commit(partial(send, job.pk))
+    return job
+
+
+def send(job_id: int) -> None:
+    try:
+        current_app.send_task(TASK_NAME, args=[job_id])
+    except Exception:
+        # Each broker fails in its own way. The row is safe, and the sweeper will send it again.
+        logger.exception("Job %s could not be sent to the broker", job_id)
+
+
+def cancel_job(job: Job) -> None:
+    same = Job.objects.filter(pk=job.pk)
+    same.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    same.filter(state=Job.State.RUNNING).update(cancel_requested=True)
+
+
+def retry_job(job: Job, *, user: User) -> Job:
+    return start_job(item=job.item, kind=job.kind, user=user, settings=job.settings, seed=job.seed)
+
+
+def unfinished_jobs(item: Item) -> list[Job]:
+    """The latest scoring and clustering jobs, unless they are done."""
+    latest = (item.jobs.filter(kind=kind).first() for kind in (Job.Kind.SCORE, Job.Kind.CLUSTER))
+    return [job for job in latest if job and job.state != Job.State.DONE]

@@ -1,0 +1,44 @@
+"""Recovers jobs whose worker died or whose message was lost. Every worker does this in the background."""
+
+import logging
+import time
+from datetime import timedelta
+
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from scoring.jobs.queue import send
+from scoring.models import Job
+
+STALE_AFTER = timedelta(seconds=45)
+MOST_ATTEMPTS = 3
+_SWEEP_SECONDS = 10
+logger = logging.getLogger(__name__)
+
+
+def sweep(*, resend_all: bool = False) -> None:
+    now = timezone.now()
+    stale = Job.objects.filter(heartbeat_at__lt=now - STALE_AFTER)
+    orphaned = stale.filter(state=Job.State.RUNNING)
+    orphaned.filter(cancel_requested=True).update(state=Job.State.CANCELLED, finished_at=now)
+    orphaned.filter(attempt__gte=MOST_ATTEMPTS).update(
+        state=Job.State.FAILED, error=f"Its worker stopped {MOST_ATTEMPTS} times before it was done.", finished_at=now
+    )
+    orphaned.update(state=Job.State.QUEUED)
+    waiting = (Job.objects.all() if resend_all else stale).filter(state=Job.State.QUEUED)
+    for job_id in list(waiting.order_by("pk").values_list("pk", flat=True)):
+        waiting.filter(pk=job_id).update(heartbeat_at=now)
+        send(job_id)
+
+
+def sweep_forever() -> None:
+    is_first = True
+    while True:
+        try:
+            sweep(resend_all=is_first)
+            is_first = False
+        except DatabaseError:
+            logger.exception("Jobs could not be swept")
+        finally:
+            connection.close()
+        time.sleep(_SWEEP_SECONDS)

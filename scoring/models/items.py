@@ -1,0 +1,119 @@
+from django.db import models
+from django.urls import reverse
+
+from scoring.models.projects import Project, User
+
+KEY_LENGTH = 200
+LANGUAGE_LENGTH = 35
+
+
+class Item(models.Model):
+    class Kind(models.TextChoices):
+        MATH = "math", "Math plus text"
+        HIGHLIGHT = "highlight", "Highlighting"
+        SEQUENCE = "sequence", "Action sequence"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="items")
+    key = models.CharField(max_length=KEY_LENGTH, help_text="Its id in imported files.")
+    title = models.CharField(max_length=200, blank=True)
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.MATH)
+    min_score = models.SmallIntegerField("lowest score", default=0)
+    max_score = models.SmallIntegerField("highest score", default=1)
+    version = models.ForeignKey(
+        "RubricVersion",
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="The rubric in use. A newer one takes over only once it has scored every response.",
+    )
+
+    class Meta:
+        ordering = ["key"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "key"], name="one_item_per_key"),
+            models.CheckConstraint(
+                condition=models.Q(min_score__lt=models.F("max_score")), name="scale_has_two_points"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.key
+
+    def get_absolute_url(self) -> str:
+        return reverse("item", args=[self.pk])
+
+    @property
+    def scale(self) -> range:
+        return range(self.min_score, self.max_score + 1)
+
+    def lock(self) -> None:
+        """Inside a transaction: waits for whoever else is changing this item's scores, and reloads it."""
+        self.refresh_from_db(from_queryset=Item.objects.select_for_update())
+
+    def current_responses(self) -> models.QuerySet["Response"]:
+        return self.responses.filter(is_current=True)
+
+
+class ItemText(models.Model):
+    """What test takers saw, in one language."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="texts")
+    language = models.CharField(max_length=LANGUAGE_LENGTH)
+    prompt = models.TextField(blank=True)
+    stimulus = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["language"]
+        constraints = [models.UniqueConstraint(fields=["item", "language"], name="one_text_per_language")]
+
+    def __str__(self) -> str:
+        return f"{self.item} ({self.language})"
+
+
+class Import(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
+    file_name = models.CharField(max_length=255)
+    digest = models.CharField(max_length=64)
+    added = models.PositiveIntegerField(default=0)
+    revised = models.PositiveIntegerField(default=0)
+    unchanged = models.PositiveIntegerField(default=0)
+    ratings_added = models.PositiveIntegerField(default=0)
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
+class Response(models.Model):
+    """The text exactly as received. It never changes: other text under the same id is a new revision."""
+
+    class Partition(models.TextChoices):
+        DEVELOPMENT = "development"
+        HELD_OUT = "held_out", "Held out"
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="responses")
+    key = models.CharField(max_length=KEY_LENGTH, help_text="Its id in imported files.")
+    revision = models.PositiveIntegerField(default=1)
+    is_current = models.BooleanField(default=True)
+    student_id = models.CharField(max_length=KEY_LENGTH, blank=True)
+    text = models.TextField(blank=True)
+    spans = models.JSONField(default=list, blank=True)
+    language = models.CharField(max_length=LANGUAGE_LENGTH)
+    attributes = models.JSONField(default=dict, blank=True)
+    partition = models.CharField(max_length=20, choices=Partition)
+    batch = models.ForeignKey(Import, models.RESTRICT, null=True, related_name="responses")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["item", "key", "revision"], name="one_text_per_revision"),
+            models.UniqueConstraint(
+                fields=["item", "key"], condition=models.Q(is_current=True), name="one_current_text"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+    def get_absolute_url(self) -> str:
+        return reverse("response", args=[self.pk])

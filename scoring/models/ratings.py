@@ -1,0 +1,70 @@
+from typing import Self
+
+from django.db import models
+
+from scoring.models.items import Import, Response
+from scoring.models.projects import User
+
+
+class Code(models.TextChoices):
+    """A condition that a rater records in place of a score."""
+
+    BLANK = "blank"
+    OFF_TOPIC = "off_topic", "Off topic"
+    UNREADABLE = "unreadable"
+
+
+class RatingQuerySet(models.QuerySet["Rating"]):
+    def standing(self) -> Self:
+        """The judgements that have not been undone."""
+        return self.filter(supersedes=None, superseded_by=None)
+
+
+class Rating(models.Model):
+    """One human judgement. Rows are only ever added: an undo is a row that supersedes another and says nothing."""
+
+    class Source(models.TextChoices):
+        ADJUDICATION = "adjudication"
+        DIRECT = "direct", "Direct rating"
+        IMPORTED = "imported", "Imported score"
+        CLUSTER = "cluster", "Cluster decision"
+
+    response = models.ForeignKey(
+        Response, models.CASCADE, related_name="ratings", help_text="For a cluster decision, the one shown."
+    )
+    source = models.CharField(max_length=20, choices=Source)
+    is_second = models.BooleanField(default=False, help_text="A check on another rating, never final by itself.")
+    score = models.SmallIntegerField(null=True)
+    code = models.CharField(max_length=20, choices=Code, blank=True)
+    supersedes = models.OneToOneField("self", models.CASCADE, null=True, related_name="superseded_by")
+    batch = models.ForeignKey(Import, models.RESTRICT, null=True, related_name="ratings")
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = RatingQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(supersedes=None, score__isnull=False, code="")
+                | (models.Q(supersedes=None, score=None) & ~models.Q(code=""))
+                | models.Q(supersedes__isnull=False, score=None, code=""),
+                name="score_or_code_or_undo",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return "undo" if self.supersedes_id else self.get_code_display() or str(self.score)
+
+
+class Coverage(models.Model):
+    """A response that a cluster decision applies to. It is kept here so that no re-clustering can lose it."""
+
+    rating = models.ForeignKey(Rating, models.CASCADE, related_name="coverage")
+    response = models.ForeignKey(Response, models.CASCADE, related_name="coverage")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["response", "rating"], name="covered_once")]
+
+    def __str__(self) -> str:
+        return f"{self.rating_id} covers {self.response_id}"

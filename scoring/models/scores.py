@@ -1,0 +1,92 @@
+from functools import cached_property
+
+from django.db import models
+
+from scoring.engine.rubric import Rubric
+from scoring.engine.rubric_files import parse_rubric
+from scoring.models.items import Item, Response
+from scoring.models.projects import User
+from scoring.models.ratings import Code, Rating
+
+
+class RubricVersion(models.Model):
+    """A published rubric. It never changes."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    content = models.JSONField()
+    digest = models.CharField(max_length=64)
+    note = models.CharField(max_length=200, blank=True)
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["item", "number"], name="one_version_per_number")]
+
+    def __str__(self) -> str:
+        return f"version {self.number}"
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        return parse_rubric(self.content)
+
+
+class MachineScore(models.Model):
+    """What one rubric version made of one response. After a failure there is a flag and no score."""
+
+    response = models.ForeignKey(Response, models.CASCADE, related_name="machine_scores")
+    version = models.ForeignKey(RubricVersion, models.CASCADE, related_name="machine_scores")
+    engine_version = models.PositiveSmallIntegerField()
+    score = models.SmallIntegerField(null=True)
+    traits = models.JSONField(default=dict)
+    flag = models.CharField(max_length=100, blank=True)
+    explanation = models.TextField()
+    feedback = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["version", "response"], name="one_score_per_version")]
+
+    def __str__(self) -> str:
+        return f"{self.response_id}: {self.score}"
+
+
+class Estimate(models.Model):
+    """What clustering has to say about a response's final score."""
+
+    response = models.OneToOneField(Response, models.CASCADE, primary_key=True, related_name="estimate")
+    cluster = models.PositiveIntegerField(help_text="The cluster's number within the item.")
+    score = models.SmallIntegerField(null=True, help_text="Inferred from rated neighbours.")
+    is_uncertain = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"{self.response_id} in cluster {self.cluster}"
+
+
+class FinalScore(models.Model):
+    """Derived from the other tables by `scoring.finals`, which alone writes it."""
+
+    class Source(models.TextChoices):
+        """In order of precedence."""
+
+        ADJUDICATION = "adjudication"
+        DIRECT = "direct", "Direct rating"
+        IMPORTED = "imported", "Imported score"
+        CLUSTER = "cluster", "Cluster decision"
+        RUBRIC = "rubric"
+        INFERRED = "inferred", "Inferred from neighbours"
+        NONE = "none", "No score yet"
+
+    response = models.OneToOneField(Response, models.CASCADE, primary_key=True, related_name="final")
+    source = models.CharField(max_length=20, choices=Source)
+    score = models.SmallIntegerField(null=True)
+    code = models.CharField(max_length=20, choices=Code, blank=True)
+    is_provisional = models.BooleanField()
+    rating = models.ForeignKey(Rating, models.RESTRICT, null=True, related_name="+")
+    machine = models.ForeignKey(
+        MachineScore, models.RESTRICT, null=True, related_name="+", help_text="Of the rubric in use, final or not."
+    )
+    changed_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.get_code_display() or ("–" if self.score is None else str(self.score))

@@ -1,0 +1,17 @@
+from django import template
+
+from scoring.engine.flags import Flag
+from scoring.jobs.queue import unfinished_jobs
+
+register = template.Library()
+register.simple_tag(unfinished_jobs)
+
+
+@register.filter
+def figure(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"
+
+
+@register.filter
+def flags(names: str) -> list[Flag]:
+    return [Flag(name) for name in names.split()]

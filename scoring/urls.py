@@ -1,0 +1,24 @@
+from django.urls import path
+
+from scoring.views import exports, imports, items, jobs, projects, responses
+
+urlpatterns = [
+    path("", projects.project_list, name="projects"),
+    path("projects/<int:project_id>/", projects.project_page, name="project"),
+    path("projects/<int:project_id>/members/", projects.members, name="members"),
+    path("projects/<int:project_id>/members/<int:membership_id>/", projects.change_member, name="change-member"),
+    path("projects/<int:project_id>/import/", imports.import_page, name="import"),
+    path("projects/<int:project_id>/items/new/", items.new_item, name="new-item"),
+    path("projects/<int:project_id>/scores.csv", exports.project_scores, name="project-scores"),
+    path("items/<int:item_id>/", items.item_page, name="item"),
+    path("items/<int:item_id>/settings/", items.item_settings, name="item-settings"),
+    path("items/<int:item_id>/responses/", responses.response_list, name="responses"),
+    path("items/<int:item_id>/export/", exports.export_page, name="export"),
+    path("items/<int:item_id>/scores.csv", exports.item_scores, name="item-scores"),
+    path("items/<int:item_id>/jobs/", jobs.item_jobs, name="item-jobs"),
+    path("responses/<int:response_id>/", responses.response_page, name="response"),
+    path("responses/<int:response_id>/ratings/", responses.rate, name="rate"),
+    path("responses/<int:response_id>/ratings/<int:rating_id>/undo/", responses.undo, name="undo-rating"),
+    path("jobs/<int:job_id>/cancel/", jobs.cancel, name="cancel-job"),
+    path("jobs/<int:job_id>/retry/", jobs.retry, name="retry-job"),
+]

@@ -1,0 +1,54 @@
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from scoring.access import Ability, item_access, project_access
+from scoring.finals import summarise_finals
+from scoring.forms import ItemForm, errors_on
+from scoring.items import create_item, update_item
+from scoring.labels import INDEPENDENT, held_out_agreement
+from scoring.models import Response
+from scoring.showing import show
+
+
+def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.VIEW)
+    counts = item.current_responses().aggregate(
+        total=Count("pk"),
+        rated=Count("pk", filter=Q(final__source__in=INDEPENDENT)),
+        held_out=Count("pk", filter=Q(partition=Response.Partition.HELD_OUT)),
+        flagged=Count("pk", filter=Q(final__machine__flag__gt="")),
+    )
+    context = access.context(
+        item=item,
+        prompts=[show(text.prompt, text.language) for text in item.texts.all() if text.prompt],
+        counts=counts,
+        agreement=held_out_agreement(item) if item.version else None,
+        finals=summarise_finals(item),
+    )
+    return render(request, "scoring/item.html", context)
+
+
+def new_item(request: HttpRequest, project_id: int) -> HttpResponse:
+    access = project_access(request, project_id, Ability.AUTHOR)
+    form = ItemForm(request.POST or None, None)
+    if form.is_valid():
+        with errors_on(form), transaction.atomic():
+            scale = {name: form.cleaned_data[name] for name in ("min_score", "max_score")}
+            item = create_item(project=access.project, key=form.cleaned_data["key"], **scale)
+            update_item(item=item, user=access.user, **form.details())
+            return redirect(item)
+    return render(request, "scoring/new_item.html", access.context(form=form))
+
+
+def item_settings(request: HttpRequest, item_id: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.AUTHOR)
+    form = ItemForm(request.POST or None, item)
+    if form.is_valid():
+        with errors_on(form):
+            update_item(item=item, user=access.user, **form.details())
+            messages.success(request, "The item is saved.")
+            return redirect(item)
+    return render(request, "scoring/item_settings.html", access.context(item=item, form=form))

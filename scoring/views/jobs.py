@@ -1,0 +1,39 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from scoring.access import Ability, Access, item_access
+from scoring.jobs.queue import cancel_job, retry_job, unfinished_jobs
+from scoring.models import Job
+
+
+def item_jobs(request: HttpRequest, item_id: int) -> HttpResponse:
+    """The progress strip, which polls this while a job is active."""
+    item, access = item_access(request, item_id, Ability.VIEW)
+    is_over = not any(job.is_active for job in unfinished_jobs(item))
+    if is_over and "reload" in request.GET:
+        return HttpResponseClientRefresh()
+    return render(request, "scoring/_jobs.html", access.context(item=item, reload="reload" in request.GET))
+
+
+def job_access(request: HttpRequest, job_id: int) -> tuple[Job, Access]:
+    job = get_object_or_404(Job, pk=job_id)
+    return job, item_access(request, job.item_id, Ability.AUTHOR)[1]
+
+
+def _page_of(job: Job) -> HttpResponse:
+    return redirect("learning-run", job.pk) if job.kind == Job.Kind.LEARN else redirect(job.item)
+
+
+@require_POST
+def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
+    job, _ = job_access(request, job_id)
+    cancel_job(job)
+    return _page_of(job)
+
+
+@require_POST
+def retry(request: HttpRequest, job_id: int) -> HttpResponse:
+    job, access = job_access(request, job_id)
+    return _page_of(retry_job(job, user=access.user))

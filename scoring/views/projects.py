@@ -1,0 +1,80 @@
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from scoring.access import Ability, project_access, signed_in
+from scoring.engine.errors import InputError
+from scoring.forms import MemberForm, ProjectForm, errors_on
+from scoring.labels import INDEPENDENT
+from scoring.models import Role
+from scoring.projects import add_member, change_role, create_project
+
+
+def project_list(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = ProjectForm(request.POST or None)
+    if form.is_valid():
+        return redirect(create_project(owner=user, **form.cleaned_data))
+    memberships = (
+        user.memberships.select_related("project").annotate(items=Count("project__items")).order_by("project__name")
+    )
+    return render(request, "scoring/projects.html", {"memberships": memberships, "form": form})
+
+
+def project_page(request: HttpRequest, project_id: int) -> HttpResponse:
+    access = project_access(request, project_id, Ability.VIEW)
+    current = Q(responses__is_current=True)
+    items = access.project.items.select_related("version").defer("version__content").order_by("key")
+    counted = items.annotate(
+        total=Count("responses", filter=current),
+        rated=Count("responses", filter=current & Q(responses__final__source__in=INDEPENDENT)),
+        settled=Count("responses", filter=current & Q(responses__final__is_provisional=False)),
+    )
+    imports = access.project.imports.select_related("created_by").order_by("-pk")[:10]
+    return render(request, "scoring/project.html", access.context(items=counted, imports=imports))
+
+
+@never_cache
+def members(request: HttpRequest, project_id: int) -> HttpResponse:
+    access = project_access(request, project_id, Ability.MANAGE)
+    form = MemberForm(request.POST or None)
+    account = None
+    if form.is_valid():
+        with errors_on(form, "username"):
+            # The password is shown in this response alone. A message would store it in the session.
+            account = {
+                "username": form.cleaned_data["username"],
+                "password": add_member(project=access.project, **form.cleaned_data),
+            }
+            form = MemberForm()
+    memberships = access.project.memberships.select_related("user").order_by("user__username")
+    context = access.context(form=form, account=account, memberships=memberships, roles=Role.choices)
+    return render(request, "scoring/members.html", context)
+
+
+@require_POST
+def change_member(request: HttpRequest, project_id: int, membership_id: int) -> HttpResponse:
+    access = project_access(request, project_id, Ability.MANAGE)
+    membership = get_object_or_404(access.project.memberships, pk=membership_id)
+    role = None if "remove" in request.POST else request.POST.get("role", "")
+    try:
+        if role is not None and role not in Role.values:
+            raise InputError("Choose a role.")
+        change_role(membership=membership, role=role)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("members", project_id)
+    messages.success(
+        request,
+        f"{membership.user} is now: {membership.get_role_display().lower()}."
+        if role
+        else f"{membership.user} is removed.",
+    )
+    return (
+        redirect("projects")
+        if membership.user == access.user and role != Role.OWNER
+        else redirect("members", project_id)
+    )

@@ -1,0 +1,97 @@
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from scoring.access import Ability, Access, item_access
+from scoring.engine.errors import InputError
+from scoring.labels import INDEPENDENT
+from scoring.models import Code, FinalScore, Item, Rating, Response
+from scoring.ratings import parse_judgement, rate_response, undo_rating
+from scoring.showing import scorer_for, show
+
+PAGE_SIZE = 50
+_STATES = {
+    "provisional": Q(final__is_provisional=True),
+    "settled": Q(final__is_provisional=False),
+    "flagged": Q(final__machine__flag__gt=""),
+    "rated": Q(final__source__in=INDEPENDENT),
+}
+
+
+class ResponseFilter(forms.Form):
+    search = forms.CharField(required=False, max_length=200, widget=forms.SearchInput)
+    score = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+    source = forms.ChoiceField(required=False, choices=[("", "Any"), *FinalScore.Source.choices])
+    state = forms.ChoiceField(required=False, choices=[("", "Any"), *((name, name.title()) for name in _STATES)])
+    partition = forms.ChoiceField(required=False, choices=[("", "Any"), *Response.Partition.choices])
+
+    def __init__(self, request: HttpRequest, item: Item) -> None:
+        super().__init__(request.GET)
+        self.fields["score"].choices = [("", "Any"), *((score, score) for score in item.scale)]  # type: ignore[attr-defined]
+
+    def narrow(self, responses: QuerySet[Response]) -> QuerySet[Response]:
+        self.full_clean()
+        chosen = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        if text := chosen.get("search"):
+            responses = responses.filter(Q(text__icontains=text) | Q(key=text) | Q(student_id=text))
+        lookups = {"score": "final__score", "source": "final__source", "partition": "partition"}
+        exact = {lookup: chosen[name] for name, lookup in lookups.items() if name in chosen}
+        return responses.filter(_STATES.get(chosen.get("state", ""), Q()), **exact)
+
+
+def response_list(request: HttpRequest, item_id: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.VIEW)
+    form = ResponseFilter(request, item)
+    responses = form.narrow(access.responses(item).filter(is_current=True)).select_related("final__machine", "estimate")
+    page = Paginator(responses.order_by("pk"), PAGE_SIZE).get_page(request.GET.get("page"))
+    scorer = scorer_for(item.version.rubric if item.version else None)
+    rows = [(response, show(response.text, response.language, scorer)) for response in page]
+    return render(request, "scoring/responses.html", access.context(item=item, form=form, page=page, rows=rows))
+
+
+def _response_access(request: HttpRequest, response_id: int, ability: Ability) -> tuple[Response, Item, Access]:
+    item, access = item_access(request, get_object_or_404(Response, pk=response_id).item_id, ability)
+    return get_object_or_404(access.responses(item), pk=response_id), item, access
+
+
+def response_page(request: HttpRequest, response_id: int) -> HttpResponse:
+    response, item, access = _response_access(request, response_id, Ability.VIEW)
+    history = Rating.objects.filter(Q(response=response) | Q(coverage__response=response), supersedes=None).distinct()
+    context = access.context(
+        item=item,
+        response=response,
+        shown=show(response.text, response.language, scorer_for(item.version.rubric if item.version else None)),
+        history=history.select_related("created_by", "superseded_by__created_by").order_by("-pk"),
+        revisions=item.responses.filter(key=response.key).exclude(pk=response.pk).order_by("-revision"),
+        attributes=list(response.attributes.items()),
+        codes=Code.choices,
+    )
+    return render(request, "scoring/response.html", context)
+
+
+@require_POST
+def rate(request: HttpRequest, response_id: int) -> HttpResponse:
+    response, item, access = _response_access(request, response_id, Ability.RATE)
+    try:
+        judgement = parse_judgement(request.POST.get("judgement", ""), item)
+        rating = rate_response(response=response, user=access.user, judgement=judgement)
+        messages.success(request, f"Response {response} is rated: {rating}.")
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect(response)
+
+
+@require_POST
+def undo(request: HttpRequest, response_id: int, rating_id: int) -> HttpResponse:
+    response, _, access = _response_access(request, response_id, Ability.RATE)
+    rating = get_object_or_404(response.ratings, pk=rating_id, source=Rating.Source.DIRECT)
+    if rating.created_by != access.user and not access.can(Ability.MANAGE):
+        raise PermissionDenied("Only the rater, or an owner, can undo a rating.")
+    undo_rating(rating=rating, user=access.user)
+    messages.success(request, "The rating is undone.")
+    return redirect(response)

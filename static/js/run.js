@@ -1,0 +1,49 @@
+// The live chart of a learning run.
+import { request } from "./http.js";
+
+const chart = document.getElementById("run-chart");
+const COLOURS = ["#4c78e0", "#a45fd6", "#1c9aa0", "#e07b2a", "#d6488f"];
+
+function draw(steps) {
+  const restarts = [...Map.groupBy(steps, (step) => step.restart)].sort(([a], [b]) => a - b);
+  const line = (own, field) => ({ x: own.map((step) => step.iteration), y: own.map((step) => step[field]), mode: "lines" });
+  const traces = restarts.flatMap(([restart, own]) => {
+    const look = { name: `Restart ${restart + 1}`, legendgroup: `${restart}`, line: { color: COLOURS[restart % COLOURS.length], width: 1.5 } };
+    return [{ ...line(own, "objective"), ...look }, { ...line(own, "temperature"), ...look, yaxis: "y2", showlegend: false }];
+  });
+  const grid = { gridcolor: "rgba(128, 138, 158, 0.2)", zeroline: false, automargin: true };
+  const layout = {
+    margin: { t: 10, r: 10, b: 40, l: 60 },
+    paper_bgcolor: "rgba(0, 0, 0, 0)",
+    plot_bgcolor: "rgba(0, 0, 0, 0)",
+    font: { color: getComputedStyle(document.body).color },
+    legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
+    xaxis: { ...grid, title: { text: "Iteration" }, anchor: "y2", rangemode: "nonnegative" },
+    yaxis: { ...grid, title: { text: "Objective" }, domain: [0.34, 1] },
+    yaxis2: { ...grid, title: { text: "Temperature" }, domain: [0, 0.26], type: "log", dtick: 1, exponentformat: "power" },
+  };
+  Plotly.react(chart, traces, layout, { responsive: true, displayModeBar: false, showSendToCloud: false });
+}
+
+function describe(run) {
+  if (run.state === "queued") return run.isLate ? "Queued for a while. Is a worker running?" : "Queued";
+  return run.steps.length ? `Annealing: ${Math.round(run.progress * 100)}%` : "Finding candidate rules";
+}
+
+async function follow() {
+  const state = document.getElementById("run-state");
+  try {
+    const run = await request(chart.dataset.url);
+    if (run.steps.length) draw(run.steps);
+    if (!("active" in chart.dataset)) return;
+    if (!run.isActive) return location.reload();
+    state.textContent = describe(run);
+    document.getElementById("run-progress").value = run.progress;
+  } catch (error) {
+    if (!state) throw error;
+    state.textContent = error.message;
+  }
+  setTimeout(follow, 500);
+}
+
+follow();
