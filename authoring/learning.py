@@ -17,8 +17,8 @@ from scoring.models import Item, Job, User
 
 
 def training_examples(item: Item) -> list[Example]:
-    labelled = development_responses(item).values_list("text", "label", "language")
-    return [Example(*row) for row in labelled if row[1] is not None]
+    labelled = development_responses(item)
+    return [Example(each.text, each.human, each.language) for each in labelled if each.human is not None]
 
 
 def start_learning(*, item: Item, user: User, preset: str, seed: int) -> Job:

@@ -76,8 +76,7 @@ def try_rubric(item: Item, rubric: Rubric) -> Trial:
     problems = dict(find_problems(rubric, probe_patterns=True))
     scorer = Scorer(for_item(rubric, item), skip={rule for path, rule in rubric.rules() if path in problems})
     responses = development_responses(item)
-    rows = responses.values_list("pk", "key", "text", "language", "label")[:MOST_RESPONSES]
-    tried = [Tried(*row, scorer.score_reading(_read(row[2], row[3]))) for row in rows]
+    tried = [Tried(*each, scorer.score_reading(_read(each.text, each.language))) for each in responses[:MOST_RESPONSES]]
     matches: dict[int, Counter[int | None]] = defaultdict(Counter)
     for each in tried:
         for number in each.result.explanation.matches if each.result.explanation else ():
@@ -88,4 +87,4 @@ def try_rubric(item: Item, rubric: Rubric) -> Trial:
         else RuleReport("", check_rule(rule), matches[scorer.numbers[rule]])
         for path, rule in rubric.rules()
     }
-    return Trial(scorer, tried, responses.count(), rules, problems)
+    return Trial(scorer, tried, len(responses), rules, problems)

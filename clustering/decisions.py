@@ -13,7 +13,7 @@ from scoring.ratings import Judgement, cover, undo_rating
 
 @transaction.atomic
 def decide_cluster(*, cluster: Cluster, revision: int, user: User, judgement: Judgement) -> Rating:
-    """`revision` is the one that the rater saw. The decision takes effect now, and the other clusters follow in a job."""
+    """`revision` is the one that the rater saw. It takes effect now, and other clusters follow in a job."""
     _lock(cluster, revision)
     rating = Rating.objects.create(
         response=cluster.representative, source=Rating.Source.CLUSTER, created_by=user, **judgement._asdict()
@@ -37,8 +37,12 @@ def undo_decision(*, cluster: Cluster, revision: int, user: User, may_undo_other
     _apply(cluster, cluster.decision())
 
 
-def next_to_rate(item: Item) -> Cluster | None:
-    return item.clusters.filter(colour=Colour.YELLOW, unrated__gt=0, rank__isnull=False).order_by("rank").first()
+def next_to_rate(item: Item, after: Cluster | None = None) -> Cluster | None:
+    """The most useful yellow cluster, or the one that follows a yellow one that the rater passes over."""
+    waiting = item.clusters.filter(colour=Colour.YELLOW, unrated__gt=0, rank__isnull=False).order_by("rank")
+    if after:
+        return waiting.filter(rank__gt=after.rank or 0).first() or waiting.exclude(pk=after.pk).first()
+    return waiting.first()
 
 
 def _lock(cluster: Cluster, revision: int) -> None:

@@ -90,7 +90,8 @@ def _recolour(run: Run) -> None:
 
     with run.committing():
         revisions = dict(item.clusters.values_list("pk", "revision"))
-        changed, guesses = [], {}
+        changed = []
+        guesses: dict[int, Guess] = {}
         for (home, own), assessment in zip(facts.items(), assessments, strict=True):
             cluster = clusters[home]
             # A cluster decided in the meantime is left as it is. That decision queued another job.

@@ -79,7 +79,7 @@ def cluster_page(request: HttpRequest, item_id: int, number: int) -> HttpRespons
         rows=[(member, show(member.response.text, cluster.language, scorer)) for member in page],
         decision=cluster.decision(),
         codes=Code.choices,
-        next_cluster=next_to_rate(item),
+        next_cluster=next_to_rate(item, after=cluster),
     )
     return render(request, "clustering/cluster.html", context)
 

@@ -2,9 +2,11 @@
 
 import os
 import sys
+import warnings
 from threading import Thread
 
 import django
+from celery.exceptions import SecurityWarning
 
 from mptsite.celery import app
 
@@ -22,6 +24,8 @@ def _stop_with_server() -> None:
 
 
 if __name__ == "__main__":
+    # Celery's advice to pass --uid cannot be followed here: this worker runs as whoever started the server.
+    warnings.simplefilter("ignore", SecurityWarning)
     django.setup()
     Thread(target=_stop_with_server, daemon=True).start()
     options = [

@@ -1,4 +1,4 @@
-"""Works out final scores. Whatever changes a rating, the rubric in use or an estimate calls this, under the item's lock."""
+"""Works out final scores. Call it, under the item's lock, after changing a rating, an estimate or the rubric."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple

@@ -1,6 +1,8 @@
 """The human scores that authors and the learner may use, and those that rubrics are judged on."""
 
-from django.db.models import Case, F, Q, QuerySet, When
+from typing import NamedTuple
+
+from django.db.models import Case, F, When
 
 from scoring.engine.metrics import Agreement, agreement
 from scoring.models import FinalScore, Item, Response
@@ -9,11 +11,22 @@ INDEPENDENT = (FinalScore.Source.ADJUDICATION, FinalScore.Source.DIRECT, FinalSc
 """Sources for which a person read this very response."""
 
 
-def development_responses(item: Item) -> QuerySet[Response]:
-    """With a `label`: the human score, unless that came from a decision made on a held-out response."""
+class Labelled(NamedTuple):
+    response_id: int
+    key: str
+    text: str
+    language: str
+    human: int | None
+
+
+def development_responses(item: Item) -> list[Labelled]:
+    """Each with its human score, unless that came from a decision made on a held-out response."""
     development = Response.Partition.DEVELOPMENT
-    label = Case(When(Q(final__rating__response__partition=development), then=F("final__score")))
-    return item.current_responses().filter(partition=development).annotate(label=label).order_by("pk")
+    human = Case(When(final__rating__response__partition=development, then=F("final__score")))
+    responses = item.current_responses().filter(partition=development).order_by("pk")
+    return [
+        Labelled(*row) for row in responses.annotate(human=human).values_list("pk", "key", "text", "language", "human")
+    ]
 
 
 def held_out_agreement(item: Item) -> Agreement:

@@ -16,12 +16,14 @@ ADD, REMOVE, REPLACE, MOVE = range(4)
 _NONE = np.uint64(0)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _popcount(_: Any, word: Any) -> Any:
+def _typed_popcount(_: Any, word: Any) -> Any:
     return types.int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
-@njit(inline="always")  # type: ignore[untyped-decorator]
+_popcount: Any = intrinsic(_typed_popcount)
+
+
+@njit(inline="always")
 def _uniform(random: Bits) -> float:
     """SplitMix64. A generator of its own makes each restart's path independent of threads and processes."""
     random[0] += np.uint64(0x9E3779B97F4A7C15)
@@ -31,12 +33,12 @@ def _uniform(random: Bits) -> float:
     return float((z ^ (z >> np.uint64(31))) >> np.uint64(11)) / 9007199254740992.0
 
 
-@njit(inline="always")  # type: ignore[untyped-decorator]
+@njit(inline="always")
 def _below(random: Bits, limit: int) -> int:
     return int(_uniform(random) * limit)
 
 
-@njit(inline="always")  # type: ignore[untyped-decorator]
+@njit(inline="always")
 def _refresh_evidence(
     evidence: int, groups: int, present: Bits, members: Integers, sizes: Integers, found: Bits, scratch: Bits
 ) -> int:
@@ -58,7 +60,7 @@ def _refresh_evidence(
     return used
 
 
-@njit(inline="always")  # type: ignore[untyped-decorator]
+@njit(inline="always")
 def _refresh_trait(
     trait: int, positives: int, found: Bits, earned: Bits, real: Bits, level_of: Integers, gain: Floats, at_level: Bits
 ) -> float:
@@ -92,7 +94,7 @@ def _refresh_trait(
     return change
 
 
-@njit(nogil=True, cache=True)  # type: ignore[untyped-decorator]
+@njit(nogil=True, cache=True)
 def anneal(
     present: Bits,
     real: Bits,

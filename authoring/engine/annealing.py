@@ -68,7 +68,7 @@ class Restart:
         self._members = np.zeros((math.prod(self._shape), _GROUP_CAPACITY), np.int64)
         self._sizes = np.zeros(math.prod(self._shape), np.int64)
         self._best_members, self._best_sizes = self._members.copy(), self._sizes.copy()
-        self._random = np.random.SeedSequence([seed, number]).generate_state(1, np.uint64)
+        self._random = np.random.SeedSequence([seed, number]).generate_state(1, np.uint64).astype(np.uint64)
         self.best = -math.inf
 
     def run(self) -> Iterator[Step]:

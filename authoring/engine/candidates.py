@@ -12,6 +12,8 @@ from authoring.engine import proposals
 from authoring.engine.information import Counts, best_for_each_step, best_overall
 from authoring.engine.settings import Settings
 from scoring.engine.errors import InputError
+from scoring.engine.reading.arithmetic import literal_value
+from scoring.engine.reading.expressions import Node
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, MinWordsRule, NearRule, PhraseRule, RegexRule, Rule, ValueRule
@@ -47,7 +49,7 @@ def build_pool(readings: Sequence[Reading], levels: Sequence[int], settings: Set
         rules += [PhraseRule(phrase=" ".join(run)) for run in survey.best(proposals.phrases, settings.phrases * 2 // 3)]
         pairs = survey.best(proposals.near_pairs, settings.phrases // 3)
         rules += [NearRule(near=pair, within=proposals.NEAR_WITHIN) for pair in pairs]
-        rules += [ValueRule(value=to_text(node)) for node in nodes if node.is_literal and not node.text.isdigit()]
+        rules += [ValueRule(value=to_text(node)) for node in nodes if _is_fractional(node)]
         lengths = np.quantile(
             [count_words(reading) for reading in readings], np.arange(1, _LENGTH_STEPS) / _LENGTH_STEPS
         )
@@ -83,6 +85,12 @@ class _Survey:
         keys = [key for key, total in overall.items() if total >= _FEWEST_RESPONSES]
         present = np.array([[counts[level][key] for level in range(len(self.totals))] for key in keys], dtype=np.int64)
         return [forms[keys[at]] for at in self.ranking(present.reshape(-1, len(self.totals)), self.totals, count)]
+
+
+def _is_fractional(node: Node) -> bool:
+    """Only such a number has other forms that a math rule would miss."""
+    value = literal_value(node) if node.is_literal else None
+    return value is not None and value.denominator > 1
 
 
 def _is_usable(rule: Rule) -> bool:

@@ -92,7 +92,7 @@ def _run_together(restarts: list[Restart], keep_going: Callable[[Step], bool], t
 
 def _warnings(scores: Sequence[int], rubric: Rubric, *, unread: int) -> list[str]:
     counts = Counter(scores)
-    warnings = [f"{unread} responses could not be read and were left out."] if unread else []
+    warnings = [f"Responses that could not be read were left out: {unread}."] if unread else []
     for score in range(rubric.min_score, rubric.max_score + 1, rubric.traits[0].points):
         if counts[score] < _FEW_EXAMPLES:
             warnings.append(f"Score {score} has {counts[score]} examples, so the rubric may not give it reliably.")

@@ -7,9 +7,15 @@ _CONTENT = {"*": "times", "/": "divide", "+": "plus", "-": "minus"}
 _SIGNS = {"*": ("×", " x ", "*", "x"), "/": (" ÷ ", "/"), "+": ("+", " + "), "-": ("-", " - ")}
 _LATEX = {"*": r"\times", "/": r"\div", "+": "+", "-": "-"}
 _WORDS = {
-    "en": {"*": ("times", "times by", "lots of"), "/": ("divided by",), "+": ("plus", "add"), "-": ("take away", "minus"), "=": ("is", "equals", "makes")},
+    "en": {
+        "*": ("times", "times by", "lots of"),
+        "/": ("divided by",),
+        "+": ("plus", "add"),
+        "-": ("take away", "minus"),
+        "=": ("is", "equals", "makes"),
+    },
     "es": {"*": ("por",), "/": ("entre",), "+": ("más",), "-": ("menos",), "=": ("son", "es igual a")},
-}  # fmt: skip
+}
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _SUM = re.compile(r"\[(\S+) ([-+*/]) (\S+) = (\S+?)\]")
 _LONG_WORD = re.compile(r"(?<![\\<\w/])[a-z]{6,}(?![\w>/{])")

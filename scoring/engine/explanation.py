@@ -6,12 +6,13 @@ from typing import TypedDict
 from scoring.engine.markup.drawing import Mark
 from scoring.engine.markup.plain import Span
 from scoring.engine.reading.reader import Reading
-from scoring.engine.remarks import FALSE_STATEMENT, Remark, Remarks
+from scoring.engine.remarks import Remark, Remarks
 from scoring.engine.rules.matcher import Matches
 from scoring.engine.verdicts import EvidenceVerdict, GroupVerdict, TraitVerdict, Verdict
 
 _LONGEST_QUOTE = 80
 _MOST_FALSE_STATEMENTS = 5
+_MOST_SPANS = 20
 
 
 class RuleData(TypedDict):
@@ -69,7 +70,6 @@ class Explanation:
 
     def as_text(self) -> str:
         """The tree of the paper's Figure 1."""
-        remarks = self._collect_remarks()
         lines = []
         for trait in self.verdict.traits:
             for fixed, group in _outline(trait):
@@ -80,26 +80,23 @@ class Explanation:
                             quote = self._quote(number)
                             lines.append(f"      • {wording} matched “{quote}”" if quote else f"      • {wording}")
                             break
-                elif group and remarks and (miss := _near_miss(group, remarks)):
+                elif group and (miss := self._remarks.near_miss(self.reading, group.numbers)):
                     lines.append(f"      • Near miss: {miss.text}")
-        if FALSE_STATEMENT in remarks:
-            lines += [
-                f"• False statement: {remark.text}" for remark in remarks[FALSE_STATEMENT][:_MOST_FALSE_STATEMENTS]
-            ]
+        for remark in self._false_statements():
+            lines.append(f"• False statement: {remark.text}")
         return "\n".join(lines)
 
     def as_data(self) -> ExplanationData:
-        remarks = self._collect_remarks()
         traits = [
             TraitData(
                 name=trait.trait.name,
                 earned=trait.earned,
                 points=trait.points,
-                evidence=[self._evidence_data(trait, evidence, remarks) for evidence in trait.evidence],
+                evidence=[self._evidence_data(trait, evidence) for evidence in trait.evidence],
             )
             for trait in self.verdict.traits
         ]
-        false = [self._remark_data(remark) for remark in remarks.get(FALSE_STATEMENT, [])[:_MOST_FALSE_STATEMENTS]]
+        false = [self._remark_data(remark) for remark in self._false_statements()]
         return ExplanationData(score=self.verdict.score, traits=traits, false_statements=false)
 
     def marks(self) -> list[Mark]:
@@ -115,12 +112,8 @@ class Explanation:
                         marks += [Mark(*span, colour, evidence["negative"], path, title) for span in match["spans"]]
         return marks
 
-    def _collect_remarks(self) -> dict[int, list[Remark]]:
-        collected: dict[int, list[Remark]] = {}
-        for start, stretch in self.reading.stretches:
-            for rule, text, first, last in self._remarks[stretch]:
-                collected.setdefault(rule, []).append(Remark(rule, text, start + first, start + last))
-        return collected
+    def _false_statements(self) -> list[Remark]:
+        return self._remarks.false_statements(self.reading)[:_MOST_FALSE_STATEMENTS]
 
     def _quote(self, rule: int) -> str:
         if not self.matches[rule]:
@@ -129,9 +122,7 @@ class Explanation:
         quote = self.reading.plain.text[start:end].replace("\n", " ")
         return quote if len(quote) <= _LONGEST_QUOTE else quote[: _LONGEST_QUOTE - 1] + "…"
 
-    def _evidence_data(
-        self, trait: TraitVerdict, evidence: EvidenceVerdict, remarks: dict[int, list[Remark]]
-    ) -> EvidenceData:
+    def _evidence_data(self, trait: TraitVerdict, evidence: EvidenceVerdict) -> EvidenceData:
         groups = []
         for group in evidence.groups:
             matches = [
@@ -139,7 +130,7 @@ class Explanation:
                 for place, number in enumerate(group.numbers)
                 if number in self.matches
             ]
-            miss = _near_miss(group, remarks) if _was_needed(trait, evidence, group) else None
+            miss = self._remarks.near_miss(self.reading, group.numbers) if _was_needed(trait, evidence, group) else None
             near_miss = self._remark_data(miss) if miss else None
             groups.append(
                 GroupData(label=group.label, place=group.place, found=group.found, matches=matches, near_miss=near_miss)
@@ -154,7 +145,7 @@ class Explanation:
         )
 
     def _spans(self, rule: int) -> list[Span]:
-        return sorted({self.reading.plain.in_original(*span) for span in self.matches[rule]})
+        return sorted({self.reading.plain.in_original(*span) for span in self.matches[rule][:_MOST_SPANS]})
 
     def _remark_data(self, remark: Remark) -> RemarkData:
         span = self.reading.plain.in_original(*self.reading.span(remark.first, remark.last))
@@ -164,10 +155,6 @@ class Explanation:
 def _was_needed(trait: TraitVerdict, evidence: EvidenceVerdict, group: GroupVerdict) -> bool:
     """A near miss is worth naming only where the group's absence cost the trait."""
     return not group.found and not evidence.is_negative and trait.lacks_evidence
-
-
-def _near_miss(group: GroupVerdict, remarks: dict[int, list[Remark]]) -> Remark | None:
-    return next((remarks[number][0] for number in group.numbers if number in remarks), None)
 
 
 @lru_cache(maxsize=4096)

@@ -6,38 +6,61 @@ from typing import NamedTuple
 from scoring.engine.memo import Memo
 from scoring.engine.reading.expressions import relation
 from scoring.engine.reading.printing import to_text
+from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.rubric import MathRule, Rule, ValueRule
 from scoring.engine.rules.false_statements import false_steps
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.near_misses import NearMissIndex
 
-FALSE_STATEMENT = -1
-
 
 class Remark(NamedTuple):
-    rule: int
-    """The rule that was nearly met, or `FALSE_STATEMENT`."""
+    """`first` and `last` are lexemes."""
+
     text: str
     first: int
     last: int
 
+    def moved(self, start: int) -> "Remark":
+        return Remark(self.text, start + self.first, start + self.last)
 
-class Remarks(Memo[Stretch, list[Remark]]):
+
+class Remarks:
+    """Each kind is worked out when first asked for, and once for each stretch."""
+
     def __init__(self, rules: Sequence[Rule | None]) -> None:
-        super().__init__(self._find, size=10_000)
-        self._near_misses = NearMissIndex()
+        self._index = NearMissIndex()
         self._wanted: dict[int, str] = {}
         for number, rule in enumerate(rules):
             if isinstance(rule, MathRule | ValueRule):
                 self._wanted[number] = rule.math if isinstance(rule, MathRule) else rule.value
-                self._near_misses.add(number, parse_formula(self._wanted[number]).node)
+                self._index.add(number, parse_formula(self._wanted[number]).node)
+        self._near_misses = Memo(self._find_near_misses, size=10_000)
+        self._false_statements = Memo(_find_false_statements, size=10_000)
 
-    def _find(self, stretch: Stretch) -> list[Remark]:
-        remarks = [
-            Remark(rule, f"wrote {to_text(node)}; the rubric looks for {self._wanted[rule]}", node.first, node.last)
-            for rule, node in self._near_misses.find(stretch.nodes)
+    def near_miss(self, reading: Reading, rules: Sequence[int]) -> Remark | None:
+        """The first place where the response nearly meets one of the rules."""
+        if not self._wanted.keys().isdisjoint(rules):
+            for start, stretch in reading.stretches:
+                for rule, remark in self._near_misses[stretch]:
+                    if rule in rules:
+                        return remark.moved(start)
+        return None
+
+    def false_statements(self, reading: Reading) -> list[Remark]:
+        return [
+            remark.moved(start) for start, stretch in reading.stretches for remark in self._false_statements[stretch]
         ]
-        for left, sign, right in false_steps(stretch):
-            remarks.append(Remark(FALSE_STATEMENT, to_text(relation((left, right), sign)), left.first, right.last))
-        return remarks
+
+    def _find_near_misses(self, stretch: Stretch) -> list[tuple[int, Remark]]:
+        return [
+            (rule, Remark(f"wrote {to_text(node)}; the rubric looks for {self._wanted[rule]}", node.first, node.last))
+            for rule, node in self._index.find(stretch.nodes)
+        ]
+
+
+def _find_false_statements(stretch: Stretch) -> list[Remark]:
+    return [
+        Remark(to_text(relation((left, right), sign)), left.first, right.last)
+        for left, sign, right in false_steps(stretch)
+    ]

@@ -26,8 +26,9 @@ class Island(NamedTuple):
 _ATTRIBUTES = r"""(?:\s++[\w:.-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))*+\s*+/?"""
 _BREAKS = "br|p|div|li|tr|ul|ol|table|h[1-6]|hr|blockquote|pre"
 _INLINE = "span|b|i|u|em|strong|font|a|small|big|mark|code|td|th|tbody|thead|html|body|sup|sub|img"
+_SIGN = re.compile(r"[\\$<«&^_{]")
 _MARKUP = re.compile(
-    rf"""(?=[\\$<«&^_{{])(?:
+    rf"""(?:
         \\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)
       | \\\[(?P<display>(?:[^\\]|\\[^\[\]])*+)\\\]
       | \$\$(?P<dollars>[^$]++)\$\$
@@ -56,7 +57,10 @@ _CACHED_LENGTH = 600
 def find_islands(response: str, spells_word: SpellsWord) -> Iterator[tuple[int, int, Island]]:
     """Each island in order, with its start and end in the response."""
     done = position = 0
-    while found := _MARKUP.search(response, position):
+    while sign := _SIGN.search(response, position):
+        if not (found := _MARKUP.match(response, sign.start())):
+            position = sign.end()
+            continue
         start, end = found.span()
         kind = found.lastgroup or ""
         island: Island | None

@@ -13,7 +13,7 @@ class PlainText:
     def __init__(self, original: str, spells_word: SpellsWord) -> None:
         self.original = original
         self.islands: list[tuple[int, int, Island]] = []
-        parts = []
+        parts: list[str] = []
         position = 0
         for start, end, island in find_islands(original, spells_word):
             if island.pieces and start == position and parts and parts[-1][-1:].isalnum():

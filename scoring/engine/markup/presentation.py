@@ -35,7 +35,7 @@ def _box(element: Element) -> Box:
     if name in _UNSEEN:
         return layout.row([], start, end)
     if name in ("semantics", "maction"):
-        return layout.row([_box(child) for child in element[:1]], start, end)
+        return layout.row([_box(child) for child in list(element)[:1]], start, end)
     if name in _ROWS:
         children = _children(element)
         # Content expressions side by side are separate statements, not a product.

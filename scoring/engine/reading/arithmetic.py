@@ -48,11 +48,20 @@ def literal_value(node: Node) -> Fraction | None:
     return left - right if node.args[0].text.startswith("-") else left + right
 
 
+def _literal_float(node: Node) -> float:
+    if node.op == Op.QUOTIENT:
+        return _literal_float(node.args[0]) / _literal_float(node.args[1])
+    if node.op == Op.NUMBER and node.text[-1] != ")":
+        return float(node.text)
+    if (exact := literal_value(node)) is None:
+        raise ValueError(node.key)
+    return float(exact)
+
+
 def _value(node: Node, variables: Mapping[str, float], percent: float) -> float:
     op = node.op
     if node.is_literal:
-        is_plain = op == Op.NUMBER and not node.text.endswith(")")
-        value = float(node.text) if is_plain else float(literal_value(node))  # type: ignore[arg-type]
+        value = _literal_float(node)
         return value * percent if node.unit == "%" else value
     if op == Op.VARIABLE or (op == Op.CALL and node.text == "_"):
         return math.pi if node.key == "π" else variables[node.key]

@@ -1,6 +1,7 @@
 """Decides what letters are: variables, a times sign, or just words."""
 
 import re
+from itertools import pairwise
 
 from scoring.engine.reading.expressions import variable
 from scoring.engine.reading.lexemes import Kind
@@ -53,22 +54,16 @@ def _is_times(token: Token, behind: list[Token], ahead: list[Token]) -> bool:
         return any(later.role == Role.OPERAND for later in ahead[1:3]) and (follows_operand or follows_words)
     if not (follows_operand or (follows_words and any(earlier.role == Role.OPERAND for earlier in behind))):
         return False
-    if after.role == Role.OPEN:
-        return (
-            is_spaced
-            or not any(later.role == Role.LETTERS and later.lexeme.word != "x" for later in ahead[1:])
-            and not _has_variable_x(ahead)
-        )
+    if after.role == Role.OPEN:  # 2x(3+4), but not 2x(x+3)
+        return is_spaced or not _has_variable(ahead)
     if after.lexeme.kind == Kind.DASH:
         return is_spaced and ahead[1].role == Role.OPERAND and not ahead[1].lexeme.spaced
     return is_spaced and (after.role == Role.LETTERS or after.name.endswith("("))
 
 
-def _has_variable_x(tokens: list[Token]) -> bool:
-    return any(
-        token.lexeme.word == "x" and after.role != Role.OPERAND
-        for token, after in zip(tokens, tokens[1:], strict=False)
-    )
+def _has_variable(tokens: list[Token]) -> bool:
+    letters = ((token, after) for token, after in pairwise(tokens) if token.role == Role.LETTERS)
+    return any(token.lexeme.word != "x" or after.role != Role.OPERAND for token, after in letters)
 
 
 def _is_math(attempt: Attempt, token: Token, before: Token, ahead: list[Token]) -> bool:

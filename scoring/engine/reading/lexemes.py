@@ -54,6 +54,8 @@ class Lexeme:
     term: str = ""
     """What phrases compare: a word's stem, a number's digits, a symbol. Empty for punctuation."""
     is_word: bool = False
+    is_ordinary: bool = False
+    """A word that the vocabulary does not know, and that cannot be math."""
     spelling: str = ""
     """Of a word: like `word`, but with its accents."""
     value: int = 0

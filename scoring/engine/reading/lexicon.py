@@ -27,7 +27,7 @@ _UNSEEN = (
     "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2063\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufe0f\ufeff"
 )
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_DIGRAPHS = r"[<>=]=|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n[ \t]*+=|[=-]+>"
+_DIGRAPHS = r"[<>=]=|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n[ \t]*+=|[=-]{1,3}>"
 _PUNCTUATION = {
     **dict.fromkeys("([{", Kind.OPEN), **dict.fromkeys(")]}", Kind.CLOSE), **dict.fromkeys(",;،、", Kind.COMMA),
     **dict.fromkeys([*".?。।؟→⇒∴", "...", ""], Kind.STOP), "!": Kind.EXCLAMATION, "|": Kind.BAR,
@@ -76,6 +76,7 @@ class Lexicon:
         self._followers |= vocabulary.after_denominators | {word for phrase in units for word in phrase.split()}
         self._corrections = {wrong: right for right, wrongs in vocabulary.misspellings.items() for wrong in wrongs}
         operator_words = {word for phrase in senses for word in phrase.split()}
+        self._in_math: dict[tuple[str, bool], Lexeme] = {}
         self._keywords = operator_words.union(
             self._followers, vocabulary.number_joiners, vocabulary.determiners, vocabulary.after_pronouns,
             vocabulary.decimal_words, vocabulary.mixed_joiners, vocabulary.not_before_mixed, vocabulary.fillers,
@@ -84,7 +85,7 @@ class Lexicon:
         guessable = {phrase.split()[0] for phrase in senses} | set(vocabulary.misspellings)
         self._guessable = sorted(word for word in guessable if len(word) >= _SHORTEST_GUESSED_WORD)
         self._ordinary = {
-            (cased, spaced): Lexeme(Kind.WORD, "word" if cased else "", "", spaced, is_word=True)
+            (cased, spaced): Lexeme(Kind.WORD, "word" if cased else "", "", spaced, is_word=True, is_ordinary=True)
             for cased in (False, True)
             for spaced in (False, True)
         }
@@ -167,8 +168,11 @@ class Lexicon:
         else:
             bare = next((word.removeprefix(e) for e in vocabulary.elisions if word.startswith(e)), word)
             lexeme.term = self._stemmer.stemWord(bare) if self._stemmer else bare
-        if lexeme.kind == Kind.WORD and word not in self._keywords:
+        lexeme.is_ordinary = lexeme.kind == Kind.WORD and word not in self._keywords
+        if lexeme.is_ordinary:
             lexeme.in_math = self._ordinary[word[-1].islower(), lexeme.spaced]
+        elif word in self._keywords and len(word) > 2:  # "Times", "times" and "timse" are one word.
+            lexeme.in_math = self._in_math.setdefault((word, lexeme.spaced), lexeme)
 
     def _corrected(self, word: str) -> str:
         """The vocabulary's word that this one misspells, or else the word itself."""
@@ -212,7 +216,7 @@ class Lexicon:
             return Kind.PRONOUN_LETTER
         if word in vocabulary.word_letters and fold(lexeme.text) == lexeme.text.lower():
             return Kind.WORD_LETTER
-        is_variable = _VARIABLE.fullmatch(word) and word not in self._keywords - self._followers
+        is_variable = _VARIABLE.fullmatch(word) and (word in self._followers or word not in self._keywords)
         if is_variable or word in vocabulary.constants or word in vocabulary.unknowns:
             return Kind.LETTERS
         senses = [sense for _, sense in lexeme.phrases]

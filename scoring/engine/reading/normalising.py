@@ -1,7 +1,7 @@
 """Rewrites the math in a text as symbols, leaving the prose around it alone."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from scoring.engine.markup.layout import FUNCTION_APPLICATION
 from scoring.engine.markup.plain import Span
@@ -58,7 +58,7 @@ class NormalisedText:
         )
 
 
-def _edits(tokens: list[Token]) -> Iterator[tuple[int, int, str, str]]:
+def _edits(tokens: Sequence[Token]) -> Iterator[tuple[int, int, str, str]]:
     """Lexemes to replace, their new text, and the sides ("<", ">") on which spaces go."""
     for token in tokens:
         node, operator = token.node, token.infix

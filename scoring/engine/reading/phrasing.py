@@ -21,7 +21,7 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
     for index in range(len(tokens) - 1, -1, -1):
         token = tokens[index]
         if token.sense and not token.verb and token.role != Role.OPERAND:
-            _settle_affix(tokens, index)
+            _settle_affix(attempt, tokens, index)
         if token.role == Role.INFIX and token.sense:
             _settle_infix(attempt, tokens, index)
 
@@ -47,12 +47,11 @@ def _settle_frame(tokens: list[Token], at: int) -> None:
             operands, words = operands + 1, 0
         elif token.lexeme.kind == Kind.COMMA and tokens[index - 1].role == Role.OPERAND:
             commas.append(token)
-        elif token.role in (Role.BREAK, Role.LINK) or (token.infix and token.infix.symbol in RELATIONS):
-            return
-        elif operator or (token.infix and not token.infix.is_symbol and not operands):
-            return
-        elif token.role >= Role.WORD and (words := words + 1) > 2:
-            return
+        else:
+            words += token.role >= Role.WORD
+            is_other_step = token.infix and (token.infix.symbol in RELATIONS or not (token.infix.is_symbol or operands))
+            if operator or is_other_step or words > 2 or token.role in (Role.BREAK, Role.LINK):
+                return
 
 
 def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:
@@ -61,7 +60,7 @@ def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:
         token = tokens[index]
         if token.role in _STARTS_OPERAND or (token.is_sign and not words):
             return index
-        if token.lexeme.kind == Kind.DASH and token.role == Role.INFIX and index == at + 1:
+        if token.role == Role.INFIX and index == at + 1 and _may_be_sign(token, operator):
             return index
         words += token.role == Role.WORD
         fillers += token.role == Role.FILLER
@@ -71,17 +70,35 @@ def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:
     return None
 
 
-def _settle_affix(tokens: list[Token], at: int) -> None:
+def _may_be_sign(token: Token, after: Infix) -> bool:
+    return token.lexeme.kind == Kind.DASH or (
+        token.lexeme.word == "+" and after.is_symbol and after.symbol in RELATIONS
+    )
+
+
+def _settle_affix(attempt: Attempt, tokens: list[Token], at: int) -> None:
     token = tokens[at]
     assert token.sense
     if token.sense.postfix and at and tokens[at - 1].role in _ENDS_OPERAND:
         token.role, token.name = Role.POSTFIX, token.sense.postfix
     elif token.sense.prefix or token.sense.function:
         reach = Infix("", words_before=token.sense.prefix != "negative" and token.lexeme.is_word)
-        if _next_operand(tokens, at, reach) is not None:
+        if _next_operand(tokens, at, reach) is not None and not _is_slang(attempt, tokens[at : at + 3]):
             token.role, token.name = Role.PREFIX, token.sense.prefix or token.name
         else:
             token.name = ""
+
+
+def _is_slang(attempt: Attempt, tokens: list[Token]) -> bool:
+    """The "cos" of "cos 24 x 3 is 72" means because."""
+    word, operand, *rest = tokens
+    is_bare_number = operand.node is not None and operand.node.is_literal and not operand.node.unit
+    goes_on = bool(
+        rest and rest[0].infix and rest[0].infix.symbol in ("*", "/", "+", "-") and rest[0].role == Role.INFIX
+    )
+    return (
+        word.lexeme.word in attempt.lexicon.vocabulary.breaks and operand.lexeme.spaced and is_bare_number and goes_on
+    )
 
 
 def _settle_infix(attempt: Attempt, tokens: list[Token], at: int) -> None:
@@ -130,9 +147,10 @@ def _settle_colon(attempt: Attempt, token: Token, after: Token) -> None:
     divides = attempt.lexicon.vocabulary.colon_divides
     if token.lexeme.spaced != after.lexeme.spaced:  # As in "Step 1: 48".
         token.role = Role.BREAK
-    elif divides or any(other.word == "=" for other in attempt.lexemes[token.last : token.last + 8]):
-        if attempt.choose(Doubt.RATIO_OR_DIVISION, divides):
-            token.infix = token.infix._replace(symbol="/", words_before=2)
+        return
+    has_result = any(other.word == "=" for other in attempt.lexemes[token.last : token.last + 8])
+    if (divides or has_result) and attempt.choose(Doubt.RATIO_OR_DIVISION, divides):
+        token.infix = token.infix._replace(symbol="/", words_before=2)
 
 
 def is_calculation(run: list[Token]) -> bool:

@@ -28,7 +28,7 @@ def to_text(node: Node, space: str = "") -> str:
         case Op.QUOTIENT if node.is_literal:
             return f"{args[0].text}/{args[1].text}{unit}"
         case Op.QUOTIENT:
-            return f"{part(args[0], _LITERAL + 1 if args[0].op != Op.NUMBER else 0)}{space}/{space}{later(args[1], _LITERAL + 1)}"
+            return f"{part(args[0], _LITERAL + 1)}{space}/{space}{later(args[1], _LITERAL + 1)}"
         case Op.SUM:
             terms = [("-", term.args[0]) if term.op == Op.SUBTRACTED else ("+", term) for term in args[1:]]
             return part(args[0], 2) + "".join(f"{space}{sign}{space}{later(term, 3)}" for sign, term in terms)

@@ -10,6 +10,7 @@ from scoring.engine.reading.senses import ARITHMETIC, FRACTION
 from scoring.engine.reading.tokens import Attempt
 
 _SPELLED = (Kind.NUMBER_WORD, Kind.ONE, Kind.ORDINAL)
+_NUMBERS = frozenset((*_SPELLED, Kind.NUMBER, Kind.FRACTION))
 _OPERATORS = (Kind.SYMBOL, Kind.DASH)
 _LONGEST_NUMBER = 24
 
@@ -19,6 +20,10 @@ def read_quantity(attempt: Attempt, at: int) -> Node | None:
     lexemes = attempt.lexemes
     if lexemes[at].kind == Kind.FRACTION:
         return _fraction_glyph(lexemes[at], at)
+    if lexemes[at].kind == Kind.NUMBER and not _may_go_on(attempt, at + 1):
+        return number(lexemes[at].word, at, at)
+    if lexemes[at].kind == Kind.WORD_LETTER and lexemes[at + 1].kind not in _NUMBERS:
+        return None
     if spelled := _fraction_in_words(attempt, at):
         return spelled
     whole = _cardinal(attempt, at)
@@ -30,6 +35,15 @@ def read_quantity(attempt: Attempt, at: int) -> Node | None:
         bars = (sense.infix for back in (1, 2) for words, sense in lexemes[at - back].phrases if len(words) == back - 1)
         return whole if any(bar and bar.symbol == FRACTION for bar in bars) else None
     return _mixed(attempt, whole) or whole
+
+
+def _may_go_on(attempt: Attempt, at: int) -> bool:
+    """Whether the digits before this lexeme may be only the start of a number. Mostly they are all of it."""
+    lexeme, vocabulary = attempt.lexemes[at], attempt.lexicon.vocabulary
+    if lexeme.kind in _NUMBERS or lexeme.word in vocabulary.ordinal_endings:
+        return True
+    is_joiner = lexeme.kind == Kind.DASH or lexeme.word in vocabulary.mixed_joiners
+    return is_joiner or lexeme.word in vocabulary.decimal_words
 
 
 def is_slash(lexeme: Lexeme) -> bool:
@@ -140,7 +154,7 @@ def _fraction_in_words(attempt: Attempt, at: int) -> Node | None:
     is_sure = (
         is_sure or not vocabulary.ordinals_are_denominators or (top == "1" and head.word not in vocabulary.articles)
     )
-    names_a_thing = lexemes[end + 1].kind == Kind.WORD and lexemes[end + 1].in_math is None
+    names_a_thing = lexemes[end + 1].is_ordinary
     is_place = head.kind == Kind.NUMBER_WORD and len(top) > 1
     if bottom in ("0", "1") or (not is_sure and (names_a_thing or is_place)):
         return None
@@ -156,7 +170,7 @@ def _one_is_number(attempt: Attempt, at: int) -> bool:
     if lexemes[at].word in vocabulary.articles:
         is_operator = any(sense.infix and not words for words, sense in after.phrases)
         return is_operator or bool(after.units) or after.kind in (Kind.STOP, Kind.COMMA, Kind.CLOSE)
-    is_described = before.in_math is None and before.is_word and lexemes[at - 2].word in vocabulary.determiners
+    is_described = before.is_ordinary and lexemes[at - 2].word in vocabulary.determiners
     return not (before.word in vocabulary.determiners or is_described or after.word in vocabulary.after_pronouns)
 
 

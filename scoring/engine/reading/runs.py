@@ -11,6 +11,8 @@ from scoring.engine.reading.senses import ARITHMETIC, FRACTION, IMPLICIT_TIMES, 
 from scoring.engine.reading.tokens import Attempt, Role, Token
 
 _LONGEST_LINK = 7
+_LONGEST_CARRIED = 200
+"""Each step repeats the one before, so an endless chain of them would take quadratic time."""
 
 
 class Statement(NamedTuple):
@@ -148,7 +150,7 @@ class _Joiner:
         elif has_operand and operator.symbol == FRACTION and not operator.words_before:
             return False
         else:
-            if has_operand:
+            if has_operand or not (token.is_sign or operator.symbol == "+"):
                 self.finish()
             if token.is_sign:
                 token.role, token.name = Role.PREFIX, "negative" if operator.symbol == "-" else "±"
@@ -170,6 +172,8 @@ class _Joiner:
         self.finish()
         previous = self.statements[-1].node
         result = previous.args[-1] if previous.op == Op.RELATION else previous
+        if len(result.key) > _LONGEST_CARRIED:
+            return
         carried = Token(Role.OPERAND, token.lexeme, result.first, result.last, result)
         carried.arguments = [result]
         self.run, self.is_whole = [carried, token], False
@@ -200,7 +204,7 @@ def _multiplies(run: list[Token], token: Token, ahead: list[Token]) -> bool:
         is_algebra = any(node.op == Op.VARIABLE for node in token.node.walk()) and token.node.args
         has_unit = left.node is not None and left.node.unit.isalpha()
         return not has_unit and bool(
-            is_tight or left.arguments or is_algebra or next_symbol in RELATIONS and next_symbol
+            is_tight or left.arguments or is_algebra or (next_symbol in RELATIONS and next_symbol)
         )
     if left.lexeme.kind == Kind.ORDINAL and len(run) == 1:  # "Half 24 is 12."
         return True

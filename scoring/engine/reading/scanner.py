@@ -1,11 +1,11 @@
 """Turns the lexemes of a stretch into tokens, joining those that make one number or one phrase."""
 
-from scoring.engine.reading.expressions import Node, negated, number, variable
+from scoring.engine.reading.expressions import Node, Op, negated, number, variable
 from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.quantities import read_quantity
 from scoring.engine.reading.senses import Sense
 from scoring.engine.reading.tokens import Attempt, Role, Token
-from scoring.engine.reading.units import read_unit
+from scoring.engine.reading.units import read_unit, unit_of_part
 
 _STARTS_NUMBER = frozenset((Kind.NUMBER, Kind.NUMBER_WORD, Kind.FRACTION, Kind.ONE, Kind.ORDINAL))
 _ENDS_NUMBER = frozenset((Kind.SYMBOL, Kind.STOP, Kind.CLOSE, Kind.COMMA))
@@ -26,7 +26,7 @@ def scan(attempt: Attempt) -> list[Token]:
         kind = lexeme.kind
         node = None
         if kind == Kind.NUMBER and lexemes[at + 1].kind in _ENDS_NUMBER:
-            node = number(lexeme.word, at, at)  # By far the commonest case.
+            node = Node(Op.NUMBER, lexeme.word, at, at, (), lexeme.word)  # By far the commonest case.
         elif kind in _STARTS_NUMBER or lexeme.word in vocabulary.articles or lexeme.word in vocabulary.decimal_words:
             node = read_quantity(attempt, at)
         if node:
@@ -35,6 +35,8 @@ def scan(attempt: Attempt) -> list[Token]:
             if lexemes[at].units or lexemes[at].kind in (Kind.FOLLOWER, Kind.LEADER):
                 node.unit, at = read_unit(attempt, at)
                 node.last = at - 1
+            elif lexemes[at + 1].units or lexemes[at + 2].units:
+                node.unit = unit_of_part(attempt, node)
             if currency:
                 node.unit, currency = currency, ""
         elif kind == Kind.LEADER and lexeme.units and not lexeme.is_word:
@@ -59,9 +61,11 @@ def word_role(attempt: Attempt, lexeme: Lexeme) -> int:
 
 def _other_token(attempt: Attempt, at: int, tokens: list[Token]) -> Token:
     lexeme = attempt.lexemes[at]
-    kind = lexeme.kind
+    kind, following = lexeme.kind, attempt.lexemes[at + 1].word
+    if lexeme.is_ordinary:
+        return Token(Role.WORD, lexeme, at, at)
     for words, sense in lexeme.phrases:
-        if not words or attempt.has_words(words, at + 1):
+        if not words or (words[0] == following and attempt.has_words(words, at + 1)):
             is_letter = kind in _LETTERS and not words
             role = Role.LETTERS if is_letter else Role.INFIX if sense.infix else word_role(attempt, lexeme)
             token = Token(role, lexeme, at, at + len(words))

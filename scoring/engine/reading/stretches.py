@@ -17,15 +17,18 @@ from scoring.engine.reading.runs import Statement, read_statements
 from scoring.engine.reading.scanner import scan
 from scoring.engine.reading.tokens import Attempt, Doubt, Role
 
-# These patterns run over a response's string of `Kind`s.
-_OPERAND = r"(?:[ncf1dv]|a(?=[sjphdncvu()|])|(?<=[sjphn(|])a|i(?=[sh])|(?<=[shn])i)"
+# These patterns run over a response's string of `Kind`s. They may take in too much, but never too little.
+# Every repeat is bounded or possessive, so that no row of dashes or brackets makes them backtrack.
+_OPERAND = r"(?:[ncf1dv]|a(?=[sjphdncvu()|])|(?<=[sphn(|])a|(?<=j)a(?!w{1,2}[ncf1])|i(?=[sh])|(?<=[shn])i)"
 _OTHER = r"[^ncf1dv.!]"
 _GAP = rf"""(?: [u,)|]*+
               | [u)]*+ [wj]{{1,3}} (?=v[wj]{{0,2}}[ncf(p])
               | (?:!(?=[sh]))? [u)|]*+ {_OTHER}{{0,4}}? [sjph(|]++ {_OTHER}{{0,3}}? [ph(|]*+
               | {_OTHER}{{0,9}}? [ps] {_OTHER}{{0,3}}? [h(]*+ )"""
-_LEAD = rf"(?: (?:{_OTHER}?h | [p(|] s? [wjua]{{0,3}}?){{1,120}} | [wjau]{{1,2}}(?=1) | j(?=c) | [wj](?=v[ncf]) )?"
-_TRAIL = rf"(?: [u)|] | p(?![ncf1dv]) | [sj](?=u|v(?![sh])) )*+ (?:(?<=[1davi]){_OTHER})?"
+_OPENERS = r"[hp(|]{0,120}+"
+_LEAD = rf"""(?: (?:{_OTHER}?h|[p(|]) {_OPENERS} (?:s?[wjua]{{0,3}}?|[swjua]{{1,3}}+{_OPENERS}[wjua]{{0,2}}?{_OPENERS})
+               | [wjau]{{1,2}}(?=1) | j(?=c) | [wj](?=v[ncf]) )?"""
+_TRAIL = rf"(?: [u)|] | p(?![ncf1dv]) | [sj](?=a?u|v(?![sh])) | a(?=u) )*+ (?:(?<=[1davi]){_OTHER})?"
 STRETCH = re.compile(rf"{_LEAD} {_OPERAND} (?:{_GAP}{_OPERAND})*+ {_TRAIL}", re.VERBOSE)
 
 _LONGEST_REMEMBERED = 40

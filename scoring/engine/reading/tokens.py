@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from operator import attrgetter
 
 from scoring.engine.reading.expressions import Node
 from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.senses import Infix, Sense
 
+_word = attrgetter("word")
 _EDGE = Lexeme(Kind.STOP, "", "", spaced=True)
 _LOOKAHEAD = (_EDGE,) * 6
 
@@ -73,4 +75,4 @@ class Attempt:
         return likelier != (doubt is self.flipped)
 
     def has_words(self, words: tuple[str, ...], at: int) -> bool:
-        return all(self.lexemes[at + offset].word == word for offset, word in enumerate(words))
+        return self.lexemes[at].word == words[0] and words == tuple(map(_word, self.lexemes[at : at + len(words)]))

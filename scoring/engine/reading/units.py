@@ -1,6 +1,8 @@
 """Reads the unit after a number. Units are recognised under their many names, and never converted."""
 
+from scoring.engine.reading.expressions import Node
 from scoring.engine.reading.lexemes import Kind
+from scoring.engine.reading.senses import OF
 from scoring.engine.reading.tokens import Attempt, Doubt
 
 _POWERS = {"^2": "²", "^3": "³"}
@@ -16,16 +18,19 @@ def read_unit(attempt: Attempt, at: int) -> tuple[str, int]:
         below, after = _powered_unit(attempt, end + 1)
         if below:
             return f"{unit}/{below}", after
-    if end == at + 1 and lexemes[at].kind == Kind.LETTERS and not _letter_is_unit(attempt, at):
-        return "", at
-    if (
-        end > at + 1
-        and lexemes[at].kind == Kind.LETTERS
-        and not lexemes[at].spaced
-        and not _letter_is_unit(attempt, at)
-    ):
+    may_be_variable = unit and lexemes[at].kind == Kind.LETTERS and (end == at + 1 or not lexemes[at].spaced)
+    if may_be_variable and not _letter_is_unit(attempt, at):
         return "", at
     return unit, end
+
+
+def unit_of_part(attempt: Attempt, part: Node) -> str:
+    """The unit of "half a kilo" and "0.6 of a mile"."""
+    lexemes, vocabulary, at = attempt.lexemes, attempt.lexicon.vocabulary, part.last + 1
+    is_of = lexemes[at].word in vocabulary.adjacent.get(OF, ())
+    if (is_of or part.is_sealed) and lexemes[at + is_of].word in vocabulary.articles:
+        return _powered_unit(attempt, at + is_of + 1)[0]
+    return ""
 
 
 def _powered_unit(attempt: Attempt, at: int) -> tuple[str, int]:

@@ -61,7 +61,7 @@ def is_formula(text: str) -> bool:
 
 
 def _stray_words(lexemes: list[Lexeme]) -> list[str]:
-    return [lexeme.text for lexeme in lexemes if lexeme.kind == Kind.WORD and lexeme.in_math is not lexeme]
+    return [lexeme.text for lexeme in lexemes if lexeme.is_ordinary]
 
 
 def _hint(text: str, lexemes: list[Lexeme]) -> str:

@@ -1,6 +1,6 @@
 """Math that is one slip away from a rule: another number, another operator, the other order."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
@@ -50,12 +50,12 @@ def _is_one_slip(wanted: Node, written: Node) -> bool:
         return False
     if not wanted.args:
         return wanted.op == written.op
+    is_other_operation = wanted.op != written.op or wanted.text != written.text
     if wanted.op != written.op and not (wanted.op in _ARITHMETIC and written.op in _ARITHMETIC):
         return False
-    ours, theirs = ([_unsigned(part) for part in node.args] for node in (wanted, written))
-    if Counter(part.key for part in ours) == Counter(part.key for part in theirs):
+    if _parts(wanted) == _parts(written):
         return True
-    if wanted.op != written.op or wanted.text != written.text:
+    if is_other_operation:
         return False
     if wanted.op in (Op.SUM, Op.PRODUCT) or wanted.text == "=":
         our_keys, their_keys = (operand_keys(node.op, node.args) for node in (wanted, written))
@@ -65,3 +65,7 @@ def _is_one_slip(wanted: Node, written: Node) -> bool:
     else:
         differing = [pair for pair in zip(wanted.args, written.args, strict=True) if pair[0].key != pair[1].key]
     return len(differing) == 1 and _is_one_slip(*differing[0])
+
+
+def _parts(node: Node) -> list[str]:
+    return sorted([_unsigned(part).key for part in node.args])

@@ -3,16 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, count
+from itertools import compress, count, repeat
 
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from scoring.engine.memo import Memo
 from scoring.engine.reading.lexemes import STOPS, Kind, Lexeme
 from scoring.engine.reading.lexicon import Lexicon
-
-_NUMBERS = (Kind.NUMBER_WORD, Kind.ONE, Kind.ORDINAL)
 
 
 @dataclass(slots=True)
@@ -34,7 +31,7 @@ class PhraseIndex:
         self._vocabulary = lexicon.vocabulary
         self._root = _Branch()
         self._by_term: dict[str, set[str]] = defaultdict(set)
-        self._spellings: dict[str, Lexeme] = {}
+        self._by_initial: dict[str, dict[str, Lexeme]] = defaultdict(dict)
         for rule, phrase in phrases.items():
             words = phrase_words(phrase, lexicon)
             self._add(rule, words)
@@ -42,51 +39,54 @@ class PhraseIndex:
                 joined = phrase_words("".join(word.text for word in words), lexicon)
                 self._add(rule, joined if len(joined) == 1 else [], is_forgiving=False)
         self._stands_for = Memo(self._words_meant, size=50_000)
+        self._begins = Memo(self._branches_begun, size=50_000)
 
     def _add(self, rule: int, words: Sequence[Lexeme], *, is_forgiving: bool = True) -> None:
         branch = self._root
         for word in words:
             self._by_term[word.term].add(word.word)
             if is_forgiving and word.is_word and len(word.word) >= 4:
-                self._spellings[word.word] = word
+                self._by_initial[word.word[0]][word.word] = word
             branch = branch.onward.setdefault(word.word, _Branch())
         branch.rules.append(rule)
 
     def find(self, lexemes: Sequence[Lexeme]) -> list[tuple[int, int, int]]:
         """Each rule found, with its first and last lexeme."""
-        meant = list(map(self._stands_for.__getitem__, lexemes))
+        begun = list(map(self._begins.__getitem__, lexemes))
         hits = []
-        for first in compress(count(), meant):
-            paths = [(self._root, first)]
+        for first in compress(count(), begun):
+            paths = list(zip(begun[first], repeat(first)))
             for branch, at in paths:
-                for word in meant[at]:
-                    if reached := branch.onward.get(word):
-                        hits += [(rule, first, at) for rule in reached.rules]
-                        if reached.onward:
-                            following = at + 1
-                            while not lexemes[following].term and lexemes[following].kind not in STOPS:
-                                following += 1
-                            paths.append((reached, following))
+                for rule in branch.rules:
+                    hits.append((rule, first, at))
+                if branch.onward:
+                    at += 1
+                    while not lexemes[at].term and lexemes[at].kind not in STOPS:
+                        at += 1
+                    for word in self._stands_for[lexemes[at]]:
+                        if word in branch.onward:
+                            paths.append((branch.onward[word], at))
         return hits
+
+    def _branches_begun(self, lexeme: Lexeme) -> list[_Branch]:
+        return [self._root.onward[word] for word in self._stands_for[lexeme] if word in self._root.onward]
 
     def _words_meant(self, lexeme: Lexeme) -> tuple[str, ...]:
         words = set(self._by_term.get(lexeme.term, ()))
         if lexeme.is_word and len(lexeme.word) >= 4 and self._may_be_misspelt(lexeme):
-            near = process.extract(lexeme.word, list(self._spellings), scorer=OSA.distance, score_cutoff=4, limit=None)
-            words |= {word for word, *_ in near if _is_slip(lexeme, self._spellings[word])}
+            alike = self._by_initial.get(lexeme.word[0], {})
+            words.update(word for word, wanted in alike.items() if _is_slip(lexeme, wanted))
         return tuple(sorted(words))
 
     def _may_be_misspelt(self, lexeme: Lexeme) -> bool:
-        is_known = lexeme.word in self._vocabulary.distinct_words or (
-            lexeme.in_math is lexeme and lexeme.kind != Kind.LETTERS
-        )
-        return not is_known and lexeme.kind not in _NUMBERS
+        is_unknown = lexeme.is_ordinary or lexeme.kind == Kind.LETTERS
+        return is_unknown and lexeme.word not in self._vocabulary.distinct_words
 
 
 def _is_slip(written: Lexeme, wanted: Lexeme) -> bool:
     """The longer the word, the more is forgiven. The first letter must hold, which keeps most opposites apart."""
     theirs, ours = written.word.replace("'", ""), wanted.word.replace("'", "")
-    if theirs[:1] != ours[:1] or (theirs[:2] != ours[:2] and OSA.distance(theirs, ours) > 1):
+    if theirs[:2] != ours[:2] and OSA.distance(theirs, ours) > 1:
         return False
     if len(ours) <= 4:
         return theirs in (ours, ours + ours[-1])

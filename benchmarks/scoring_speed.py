@@ -1,0 +1,72 @@
+"""How fast a learned rubric scores `map` from raw text, with explanations, beside the forest."""
+
+import gc
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import median
+from time import process_time
+from typing import NamedTuple
+
+import click
+
+from authoring.engine.examples import Example
+from benchmarks.data import data_option, load_items, split
+from benchmarks.forest import Forest, normalised
+from scoring.engine.reading.lexicon import lexicon_for
+from scoring.engine.rubric import Rubric
+from scoring.engine.scorer import Scorer
+
+
+class Contest(NamedTuple):
+    examples: list[Example]
+    normalised: list[str]
+    rubric: str
+    forest: Forest
+
+
+def race(contests: list[Contest]) -> tuple[float, float]:
+    """Seconds for the rubrics and for the forests. In a new process, so that the reader has seen no response."""
+    lexicon_for("en")
+    gc.freeze()  # The data and the forests are no garbage of either side's.
+    ours = theirs = 0.0
+    for examples, texts, rubric, forest in contests:
+        start = process_time()
+        scorer = Scorer(Rubric.model_validate_json(rubric))
+        results = (scorer.score(example.response, example.language) for example in examples)
+        scored = [(result.score, result.explanation_text) for result in results]
+        middle = process_time()
+        predicted = forest.predict(texts)
+        ours, theirs = ours + middle - start, theirs + process_time() - middle
+        assert len(scored) == len(predicted)
+    return ours, theirs
+
+
+def prepare(data: Path) -> list[Contest]:
+    from authoring.engine.learner import learn  # The timed processes have no use for numba.
+
+    contests = []
+    for examples in load_items(data, "map").values():
+        training, _ = split(examples, seed=0)
+        forest = Forest(normalised(training), [example.score for example in training], seed=0)
+        contests.append(Contest(examples, normalised(examples), learn(training).rubric.to_json(), forest))
+    return contests
+
+
+@click.command(help=__doc__)
+@data_option
+@click.option("--runs", default=7, show_default=True)
+def main(data: Path, runs: int) -> None:
+    contests = prepare(data)
+    count = sum(len(contest.examples) for contest in contests)
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        times = list(pool.map(race, [contests] * runs))
+    ratios = [theirs / ours for ours, theirs in times]
+    click.echo(f"{count:,} responses, median of {runs} runs")
+    click.echo(f"rubric  {median(ours for ours, _ in times) / count * 1e6:.0f} µs a response")
+    click.echo(f"forest  {median(theirs for _, theirs in times) / count * 1e6:.0f} µs a response")
+    click.echo(f"ratio   {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})")
+
+
+if __name__ == "__main__":
+    main()

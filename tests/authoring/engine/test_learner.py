@@ -1,0 +1,116 @@
+from random import Random
+
+import numpy as np
+import pytest
+
+from authoring.engine.annealing import Problem, Restart
+from authoring.engine.candidates import Pool
+from authoring.engine.examples import Example
+from authoring.engine.information import information_gain
+from authoring.engine.learner import learn
+from authoring.engine.naming import to_rubric
+from authoring.engine.settings import PRESETS, Settings
+from scoring.engine.errors import InputError
+from scoring.engine.metrics import accuracy, uar
+from scoring.engine.rubric import MathRule
+from scoring.engine.rubric_files import read_rubric
+from scoring.engine.scorer import Scorer
+
+QUICK = {
+    "best": PRESETS["best"].model_copy(update={"iterations": 100_000, "iterations_per_temperature": 2000}),
+    "paper": PRESETS["paper"],
+}
+
+
+def examples(count, seed, scores=(0, 1, 2), noise=0.0):
+    random = Random(seed)
+    made = []
+    for _ in range(count):
+        method = random.choice(["2 x 16", "16 times 2", "2 + 16", "12 x 16"])
+        total = random.choice(["48", "forty-eight", "480", "-48"])
+        level = (method in ("2 x 16", "16 times 2")) + (total in ("48", "forty-eight"))
+        text = f"{random.choice(['first', 'well', 'we think'])} {method}. {random.choice(['Total', 'Result'])}: {total}"
+        made.append(Example(text, random.choice(scores) if random.random() < noise else scores[level]))
+    return made
+
+
+def machine_scores(rubric, responses):
+    scorer = Scorer(read_rubric(rubric.to_json().encode()))
+    return [scorer.score(example.response).score for example in responses]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("scores", [(0, 1, 2), (1, 2, 3), (0, 2, 4)])
+def test_it_finds_a_rubric_that_holds_on_new_responses(preset, scores):
+    rubric = learn(examples(200, 1, scores), QUICK[preset]).rubric
+    unseen = examples(100, 2, scores)
+    assert machine_scores(rubric, unseen) == [example.score for example in unseen]
+    assert (rubric.min_score, rubric.max_score) == (scores[0], scores[-1])
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_real_scorer_gives_the_scores_that_the_learner_saw(preset):
+    settings = QUICK[preset].model_copy(update={"regularisation": 0, "uar_weight": 0.5, "distance_weight": 0})
+    noisy = examples(150, 3, noise=0.3)
+    learned = learn(noisy, settings)
+    human, machine = [example.score for example in noisy], machine_scores(learned.rubric, noisy)
+    assert learned.objective == pytest.approx((uar(human, machine) + accuracy(human, machine)) / 2)
+
+
+@pytest.mark.parametrize("traits", [1, 2, 4])
+def test_the_fast_objective_equals_a_plain_one(traits):
+    random = np.random.default_rng(traits)
+    present, levels = random.random((30, 211)) < 0.4, random.integers(0, traits + 1, 211).tolist()
+    pool = Pool([MathRule(math=str(n)) for n in range(30)], present, random.integers(1, 4, 30).astype(float))
+    settings = Settings(iterations=5000, groups=3)
+    restart = Restart(Problem(pool, levels, traits, settings), seed=0, number=0)
+    assert len(list(restart.run())) == 5
+
+    def found(evidence, response):
+        return any(evidence) and all(present[group, response].any() for group in evidence if group)
+
+    def earned(trait, response):
+        return any(found(each, response) for each in trait[:3]) and not found(trait[3], response)
+
+    machine = [sum(earned(trait, response) for trait in restart.structure) for response in range(211)]
+    used = [evidence for trait in restart.structure for evidence in trait if any(evidence)]
+    operands = sum(pool.operands[group].sum() for evidence in used for group in evidence)
+    plain = (uar(levels, machine) + accuracy(levels, machine)) / 2 - 0.5 * (0.0025 * operands + 0.01 * len(used))
+    assert restart.best == pytest.approx(plain)
+    assert len(to_rubric(restart.structure, pool, positives=3, min_score=0, points=1).traits) == traits
+
+
+def test_the_seed_decides_the_rubric_and_the_number_of_threads_does_not():
+    def outcome(seed, threads):
+        steps = []
+        options = {"seed": seed, "threads": threads, "keep_going": lambda step: not steps.append(step)}
+        return learn(examples(150, 4, noise=0.4), PRESETS["paper"], **options), sorted(steps)
+
+    assert outcome(7, 1) == outcome(7, 4) != outcome(8, 1)
+
+
+def test_information_gain():
+    gains = information_gain(np.array([[4, 0], [2, 2], [4, 2]]), np.array([4, 4]))
+    assert gains == pytest.approx([1, 0, 0.311278], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (examples(5, 0), "at least 10"),
+        (examples(20, 0, (1, 1, 1)), "two different scores"),
+        (examples(20, 0, (0, 1, 99)), "mistyped"),
+        ([Example("", n % 2) for n in range(20)], "nothing to make rules of"),
+    ],
+)
+def test_data_that_cannot_teach_is_refused(data, message):
+    with pytest.raises(InputError, match=message):
+        learn(data)
+
+
+def test_rare_scores_and_unreadable_responses_are_warned_of():
+    data = [*examples(100, 0, (0, 0, 1)), *[Example("all of it", 2)] * 3, Example("<math> broken", 0)]
+    assert learn(data, PRESETS["paper"]).warnings == [
+        "Responses that could not be read were left out: 1.",
+        "Score 2 has 3 examples, so the rubric may not give it reliably.",
+    ]

@@ -1,0 +1,77 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clustering.engine.grouping import TOLERANCE, group
+from clustering.engine.review import Entry, cluster
+from clustering.engine.symbols import Form, Symbols, uniform_form
+
+LEAD = "after working through all of it carefully I think that it is "
+
+
+def plain_ndissimilarity(first, second):
+    lengths = [0] * (len(second) + 1)
+    for symbol in first:
+        above = lengths[:]
+        for at, other in enumerate(second):
+            lengths[at + 1] = above[at] + 1 if symbol == other else max(above[at + 1], lengths[at])
+    return 1 - 2 * lengths[-1] / (len(first) + len(second))
+
+
+@given(st.lists(st.text("ab", min_size=6, max_size=12), max_size=20))
+def test_every_member_lies_within_the_tolerance_of_its_representative(texts):
+    placements = group([Form(tuple(text)) for text in texts])
+    for text, (representative, distance) in zip(texts, placements, strict=True):
+        assert distance == pytest.approx(plain_ndissimilarity(text, texts[representative]))
+        assert distance <= TOLERANCE + 1e-9
+        assert placements[representative].representative == representative
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "together"),
+    [
+        ("The Bill of Rights.", "the bill of rigths", True),
+        ("2 x 16", "<math><apply><times/><cn>2</cn><cn>16</cn></apply></math>", True),
+        ("café", "cafe\u0301", True),
+        (LEAD + "48", LEAD + "-48", False),
+        (LEAD + "48", LEAD + "4.8", False),
+        (LEAD + "red", LEAD + "not red", False),
+        (LEAD + "likely", LEAD + "unlikely", False),
+    ],
+)
+def test_what_shares_a_cluster(first, second, together):
+    results = cluster([Entry(first), Entry(second)])
+    assert (results[0].cluster == results[1].cluster) == together
+
+
+def test_symbols():
+    assert uniform_form("नमस्ते 👍🏽!", "hi").symbols[-1] == "👍🏽"
+    assert uniform_form("Two  words.", "de", Symbols.WORDS).symbols == ("two", "words")
+    assert uniform_form("start -1_0 end", "en", Symbols.ACTIONS).symbols == ("start", "-1_0", "end")
+
+
+def test_colours_scores_and_ranks():
+    entries = [
+        *[Entry("freedom of religion", score=1), Entry("freedom of religon"), Entry("for freedom of their religion")],
+        *[Entry("gold", score=0), Entry("gold")],
+        *[Entry("taxes", score=0), Entry("taxes", score=1)],
+        *[Entry("xyzzy quux")] * 3,
+        Entry("jump"),
+    ]
+    results = cluster(entries)
+    assert [result.colour for result in results] == ["green"] * 3 + ["red"] * 2 + ["yellow"] * 6
+    assert [result.score for result in results[:7]] == [1, 1, 1, 0, 0, 0, 1]
+    assert None not in [result.score for result in results]
+    assert {entries[at].response: result.rank for at, result in enumerate(results) if result.rank} == {
+        "xyzzy quux": 1,
+        "jump": 2,
+        "taxes": 3,
+    }
+    assert sum(result.is_representative for result in results) == len({result.cluster for result in results})
+
+
+def test_a_rubric_that_disagrees_with_people_makes_a_cluster_yellow():
+    colours = [
+        cluster([Entry("gold", score=1), Entry("gold", rubric_score=by_rubric)])[1].colour for by_rubric in (1, 0)
+    ]
+    assert colours == ["green", "yellow"]

@@ -1,0 +1,54 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from scoring.models import Membership, Role, User
+from scoring.projects import create_project
+from tests.support import import_csv, run_jobs
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs everything that a test can need, so a skip there means that something went unchecked."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped under CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def owner(db):
+    return User.objects.create_user("owner")
+
+
+@pytest.fixture
+def project(owner):
+    return create_project(name="Pilot", owner=owner)
+
+
+@pytest.fixture
+def member(project):
+    def add(role, username=None):
+        user = User.objects.create_user(username or role)
+        Membership.objects.create(project=project, user=user, role=Role(role))
+        return user
+
+    return add
+
+
+@pytest.fixture
+def item(project):
+    """On a scale of 0 to 2: forty scored responses of three kinds, and twelve unscored of two."""
+    kinds = [("2 x 16 = 32 so 48", 2, 16), ("it is 48", 1, 12), ("I do not know", 0, 12)]
+    kinds += [("2*16=32 so 48", "", 4), ("four dozen less none", "", 8)]
+    rows = [f"{text},{score}" for text, score, count in kinds for _ in range(count)]
+    import_csv(
+        project, "response_id,response,score\n" + "\n".join(f"r{n},{row}" for n, row in enumerate(rows)), item="q"
+    )
+    run_jobs()
+    return project.items.get()

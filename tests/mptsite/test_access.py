@@ -1,0 +1,83 @@
+"""Walks every route as each kind of visitor."""
+
+import pytest
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from authoring.drafts import create_draft
+from authoring.learning import start_learning
+from scoring.models import User
+from scoring.ratings import Judgement, rate_response
+from tests.support import PIZZA, publish
+
+ALL = {"owner", "author", "rater", "developer"}
+AUTHORS, RATERS, REVIEWERS, OWNER = {"owner", "author"}, {"owner", "rater"}, ALL - {"author"}, {"owner"}
+OPEN = {"health", "login", "schema"}
+PERSONAL = {"projects", "password", "logout"}
+GET = {
+    **dict.fromkeys(["project", "item", "responses", "response", "item-jobs"], ALL),
+    **dict.fromkeys(["members", "project-scores", "export", "item-scores"], OWNER),
+    **dict.fromkeys(["import", "new-item", "item-settings", "rubrics", "version-file", "editor", "publish"], AUTHORS),
+    **dict.fromkeys(["draft-file", "learning", "learning-run", "run-progress", "api-draft"], AUTHORS),
+    **dict.fromkeys(["clusters", "cluster"], REVIEWERS),
+}
+POST = {
+    "change-member": OWNER,
+    **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
+    **dict.fromkeys(["open-run", "api-item-drafts"], AUTHORS),
+    **dict.fromkeys(["rate", "undo-rating", "decide"], RATERS),
+}
+
+
+def routes(patterns=None):
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        yield from routes(entry.url_patterns) if isinstance(entry, URLResolver) else [entry]
+
+
+def test_every_route_is_listed_here():
+    assert {route.name for route in routes()} == {*OPEN, *PERSONAL, *GET, *POST}
+
+
+@pytest.mark.parametrize("visitor", ["anonymous", "outsider", *sorted(ALL)])
+def test_who_may_use_each_route(client, item, owner, member, visitor):
+    user = member(visitor, "visitor") if visitor in ALL else User.objects.create_user("visitor")
+    response = item.responses.filter(partition="development").first()
+    publish(item)
+    ids = {
+        "project_id": item.project_id,
+        "item_id": item.pk,
+        "number": 1,
+        "response_id": response.pk,
+        "membership_id": owner.memberships.get().pk,
+        "rating_id": rate_response(response=response, user=user, judgement=Judgement(1)).pk,
+        "draft_id": create_draft(item=item, user=owner, rubric=PIZZA).pk,
+        "job_id": start_learning(item=item, user=owner, preset="paper", seed=0).pk,
+    }
+    if visitor != "anonymous":
+        client.force_login(user)
+    for route in routes():
+        if route.name in OPEN | PERSONAL:
+            continue
+        url = reverse(route.name, kwargs={name: ids[name] for name in route.pattern.converters})
+        with transaction.atomic():
+            page = client.get(url) if route.name in GET else client.post(url, content_type="application/json")
+            transaction.set_rollback(True)
+        if visitor == "anonymous":
+            assert page.status_code == 403 if url.startswith("/api/") else page.url.startswith("/sign-in/"), url
+        elif visitor in (GET | POST)[route.name]:
+            assert page.status_code in ((200,) if route.name in GET else (302, 400)), url
+        else:
+            assert page.status_code == (404 if visitor == "outsider" else 403), url
+
+
+def test_an_author_never_sees_a_held_out_response(client, item, member):
+    held_out = item.responses.filter(partition="held_out").first()
+    client.force_login(member("author"))
+    assert client.get(held_out.get_absolute_url()).status_code == 404
+    assert client.get(f"/items/{item.pk}/responses/?partition=held_out").context["rows"] == []
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("url", ["/healthz", "/api/v1/schema/", "/sign-in/", "/static/plotly/plotly.min.js"])
+def test_open_routes_need_no_sign_in(client, url):
+    assert client.get(url).status_code == 200

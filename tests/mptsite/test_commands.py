@@ -1,0 +1,97 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from mptsite.cli import main
+from tests.support import PIZZA, rows_of
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("rubric.json").write_text(PIZZA.to_json())
+    kinds = ["a,2 x 16 so 48,2,2", "a,48,1,", "a,-48,0,1"]
+    rows = [*kinds * 5, "a,2*16 so 48,,", "a,<math> 48,1,", "b,purple,,"]
+    Path("in.csv").write_text("item,response,score,score2\n" + "\n".join(rows))
+
+
+def mpt(command):
+    return CliRunner().invoke(main, command.split(), catch_exceptions=False)
+
+
+def test_score_adds_its_columns_to_each_row():
+    result = mpt("score rubric.json in.csv --item a")
+    rows = rows_of(result.stdout)
+    assert list(rows[0]) == [
+        "item",
+        "response",
+        "score",
+        "score2",
+        "machine_score",
+        "trait:Method",
+        "trait:Answer",
+        "explanation",
+        "flag",
+        "feedback",
+    ]
+    assert [
+        (row["response"], row["machine_score"], row["trait:Answer"], row["flag"]) for row in (*rows[:3], rows[-1])
+    ] == [
+        ("2 x 16 so 48", "2", "1", ""),
+        ("48", "1", "1", ""),
+        ("'-48", "0", "0", ""),
+        ("<math> 48", "", "", "unreadable"),
+    ]
+    assert "Scored 16 responses. 1 could not be scored" in result.stderr
+
+
+def test_scoring_its_own_output_changes_nothing():
+    mpt("score rubric.json in.csv -o out.csv")
+    first = Path("out.csv").read_bytes()
+    mpt("score rubric.json out.csv -o out.csv")
+    assert Path("out.csv").read_bytes() == first
+
+
+def test_learn_score_and_evaluate_work_together():
+    assert mpt("learn in.csv --item a --preset paper --seed 1 -o learned.json").stdout == ""
+    mpt("score learned.json in.csv --item a -o out.csv")
+    figures = json.loads(mpt("evaluate out.csv --json").stdout)
+    assert list(figures) == ["n", "unscored", "accuracy", "uar", "kappa", "qwk", "r", "smd", "human_qwk", "prmse"]
+    assert (figures["n"], figures["unscored"], figures["accuracy"]) == (15, 1, 1)
+    assert mpt("evaluate out.csv").stdout.splitlines()[2].split() == ["Accuracy", "1.000"]
+
+
+def test_cluster_adds_its_columns_to_each_row():
+    rows = rows_of(mpt("cluster in.csv").stdout)
+    assert list(rows[0])[4:] == ["cluster", "representative", "colour", "machine_score", "rank"]
+    assert [(row["colour"], row["machine_score"]) for row in (*rows[:3], rows[15], rows[17])] == [
+        ("green", "2"), ("green", "1"), ("red", "0"), ("green", "2"), ("yellow", ""),
+    ]  # fmt: skip
+    assert (rows[15]["cluster"], rows[17]["rank"]) == (rows[0]["cluster"], "1")
+    assert sorted(row["cluster"] for row in rows if row["representative"] == "1") == ["1", "2", "3", "4", "5"]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("score rubric.json missing.csv", "does not exist"),
+        ("score in.csv in.csv", "in.csv: Not valid JSON at line 1"),
+        ("score rubric.json in.csv --item c", "The items are: a, b"),
+        ("score rubric.json in.csv --response-column answer", 'no "answer" column'),
+        ("score rubric.json in.csv --encoding nonsense", "not the name of an encoding"),
+        ("score rubric.json in.csv -o nowhere/out.csv", "does not exist"),
+        ("score rubric.json torn.csv", "torn.csv: Row 3"),
+        ("score rubric.json torn.csv -o kept.txt", "torn.csv: Row 3"),
+        ("learn in.csv -o kept.txt", "Choose one with --item: a, b"),
+        ("learn in.csv --item b -o kept.txt", "at least 10"),
+        ("evaluate in.csv", 'no "machine_score" column'),
+    ],
+)
+def test_bad_input_gets_a_message_and_writes_nothing(command, message):
+    Path("torn.csv").write_text('response\nfine\n"torn')
+    Path("kept.txt").write_text("kept")
+    result = mpt(command)
+    assert message in result.stderr
+    assert (result.exit_code != 0, result.stdout, Path("kept.txt").read_text()) == (True, "", "kept")

@@ -1,0 +1,100 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from scoring.engine.errors import InputError
+from scoring.jobs import sweeping
+from scoring.jobs.queue import cancel_job, start_job
+from scoring.jobs.running import run_job
+from scoring.models import Job
+
+
+@pytest.fixture
+def job(item, owner):
+    return start_job(item=item, kind="cluster", user=owner)
+
+
+@pytest.fixture
+def run_with(job, monkeypatch):
+    def run(handler):
+        monkeypatch.setattr("clustering.refreshing.refresh_clusters", handler)
+        run_job(job.pk)
+        job.refresh_from_db()
+        return job.state
+
+    return run
+
+
+def test_a_message_delivered_twice_runs_once(run_with):
+    runs = []
+    assert [run_with(runs.append), run_with(runs.append)] == ["done", "done"]
+    assert len(runs) == 1
+
+
+def test_a_waiting_job_serves_for_a_like_one(job, item, owner):
+    assert start_job(item=item, kind="cluster", user=owner) == job
+
+
+def test_like_jobs_do_not_run_side_by_side(run_with, item, owner):
+    def start_another(run):
+        other = start_job(item=item, kind="cluster", user=owner)
+        run_job(other.pk)
+        run.result["other"] = Job.objects.get(pk=other.pk).state
+
+    assert run_with(start_another) == "done"
+    assert Job.objects.filter(result__other="queued").exists()
+
+
+@pytest.mark.parametrize(
+    ("error", "message"), [(InputError("Too few."), "Too few."), (KeyError("x"), "An unexpected KeyError")]
+)
+def test_a_failure_says_why(run_with, job, error, message):
+    def fail(run):
+        raise error
+
+    assert run_with(fail) == "failed"
+    assert job.error.startswith(message)
+
+
+def test_a_job_can_be_cancelled_while_it_waits(run_with, job):
+    cancel_job(job)
+    assert run_with(lambda run: pytest.fail("It ran.")) == "cancelled"
+
+
+def test_a_job_can_be_cancelled_while_it_runs(run_with, job):
+    def work(run):
+        cancel_job(job)
+        run.checkpoint(0.5)
+
+    assert run_with(work) == "cancelled"
+
+
+def test_a_worker_taken_for_dead_changes_nothing(run_with, job, item):
+    def work(run):
+        Job.objects.filter(pk=job.pk).update(attempt=2)
+        with run.committing():
+            item.clusters.all().delete()
+
+    assert run_with(work) == "running"
+    assert item.clusters.exists()
+
+
+@pytest.mark.parametrize(
+    ("state", "attempt", "age", "outcome", "is_sent"),
+    [
+        ("running", 1, 5, "running", False),
+        ("running", 1, 100, "queued", True),
+        ("running", 3, 100, "failed", False),
+        ("queued", 0, 100, "queued", True),
+    ],
+)
+def test_the_sweeper_recovers_lost_jobs(job, monkeypatch, state, attempt, age, outcome, is_sent):
+    sent = []
+    monkeypatch.setattr(sweeping, "send", sent.append)
+    Job.objects.filter(pk=job.pk).update(
+        state=state, attempt=attempt, heartbeat_at=timezone.now() - timedelta(seconds=age)
+    )
+    sweeping.sweep()
+    job.refresh_from_db()
+    assert (job.state, sent) == (outcome, [job.pk] * is_sent)
