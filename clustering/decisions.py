@@ -57,9 +57,9 @@ def _apply(cluster: Cluster, rating: Rating | None) -> None:
     cluster.revision += 1
     cluster.score = rating.score if rating else None
     cluster.colour = settled_colour(rating.score, cluster.item.min_score) if rating else Colour.YELLOW
-    cluster.reason = Reason.DECIDED if rating else Reason.UNKNOWN
+    cluster.reason = Reason.DECIDED if rating else Reason.PENDING
     cluster.rank = None
     cluster.save()
     if rating:
         cover(rating, members)
-    record_estimates(cluster.item, dict.fromkeys(members, Guess(cluster.number, cluster.score, rating is None)))
+    record_estimates(cluster.item, dict.fromkeys(members, Guess(cluster.number, None, rating is None)))

@@ -11,10 +11,11 @@ _REASONS = {
     Reason.NEIGHBOURS: "Similar rated responses agree",
     Reason.RUBRIC_AND_NEIGHBOURS: "The rubric and similar rated responses agree",
     Reason.RATINGS_CONFLICT: "Its human scores conflict",
-    Reason.RUBRIC_DISAGREES: "The rubric disagrees with human scores in it or near it",
+    Reason.RUBRIC_DISAGREES: "The rubric gives some unrated member another score than people gave in or near it",
     Reason.NEIGHBOURS_SPLIT: "Similar rated responses differ in score",
     Reason.FLAGGED: "It has a flagged or blank response",
     Reason.UNKNOWN: "Nothing like it has been rated",
+    Reason.PENDING: "Its colour is being worked out",
 }
 
 
@@ -31,7 +32,7 @@ class Cluster(models.Model):
         max_length=10, choices=[(colour.value, colour.title()) for colour in Colour], default=Colour.YELLOW.value
     )
     reason = models.CharField(
-        max_length=30, choices=[(reason.value, text) for reason, text in _REASONS.items()], default=Reason.UNKNOWN.value
+        max_length=30, choices=[(reason.value, text) for reason, text in _REASONS.items()], default=Reason.PENDING.value
     )
     score = models.SmallIntegerField(null=True, help_text="While yellow, the best guess.")
     rank = models.PositiveIntegerField(null=True, help_text="While yellow: 1 is the most useful to rate next.")

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from django.db.models import Max
 
-from clustering.engine.colours import Colour, Facts, assess
+from clustering.engine.colours import Colour, Facts, Reason, assess
 from clustering.engine.grouping import group
 from clustering.engine.symbols import Form, Symbols, uniform_form
 from clustering.models import Cluster, Member
@@ -104,8 +104,19 @@ def _recolour(run: Run) -> None:
             if any(getattr(cluster, name) != value for name, value in values.items()):
                 vars(cluster).update(values)
                 changed.append(cluster)
-            guesses |= dict.fromkeys(members[home], Guess(cluster.number, inferred, colour is Colour.YELLOW))
+            guess = Guess(cluster.number, inferred, colour is Colour.YELLOW, _basis(own, reason), own.form.flag)
+            guesses |= dict.fromkeys(members[home], guess)
         # An upsert, because `bulk_update` builds a CASE for every row and is many times slower.
         Cluster.objects.bulk_create(changed, 1000, update_conflicts=True, unique_fields=["id"], update_fields=_ASSESSED)
         item.clusters.filter(members=None).update(size=0, unrated=0, rank=None)
         record_estimates(item, guesses)
+
+
+def _basis(facts: Facts, reason: Reason) -> str:
+    if facts.human:
+        return "Inferred from the human scores in its cluster."
+    if not facts.form.symbols:
+        return "It says nothing, so it has the lowest score."
+    if reason is Reason.UNKNOWN:
+        return "A guess: nothing like it has been rated, and this is the score of the least distant responses."
+    return "Inferred from the most similar responses that people have scored."

@@ -12,8 +12,9 @@ from clustering.engine.colours import Colour
 from clustering.models import Cluster, Member
 from scoring.access import Ability, item_access
 from scoring.engine.errors import InputError
+from scoring.labels import INDEPENDENT
 from scoring.models import Code, FinalScore
-from scoring.ratings import parse_judgement
+from scoring.ratings import Judgement, parse_judgement
 from scoring.showing import scorer_for, show
 
 PAGE_SIZE = 50
@@ -48,7 +49,10 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
         request.GET.get("page")
     )
     totals = {
-        row["colour"]: row for row in clusters.values("colour").annotate(clusters=Count("pk"), responses=Sum("size"))
+        row["colour"]: row
+        for row in clusters.values("colour").annotate(
+            clusters=Count("pk"), responses=Sum("size"), waiting=Sum("unrated")
+        )
     }
     context = access.context(
         item=item,
@@ -66,7 +70,9 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
 def cluster_page(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.REVIEW)
     cluster = get_object_or_404(item.clusters.select_related("representative"), number=number)
-    members = cluster.members.select_related("response__final__machine").order_by("-distance", "pk")
+    members = cluster.members.select_related("response__final__machine", "response__estimate").order_by(
+        "-distance", "pk"
+    )
     page = Paginator(members, PAGE_SIZE).get_page(request.GET.get("page"))
     scorer = scorer_for(item.version.rubric if item.version else None)
     texts = sorted(item.texts.exclude(prompt=""), key=lambda text: text.language != cluster.language)
@@ -104,8 +110,16 @@ def decide(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
                 request,
                 f"{cluster} is decided: {rating}. That is now final for {taken} response{pluralize(taken)}.{kept}",
             )
+            _warn_if_overruling(request, cluster, judgement)
     except (InputError, forms.ValidationError) as error:
         messages.error(
             request, str(error) if isinstance(error, InputError) else "Open the cluster again, and then decide."
         )
     return redirect(cluster)
+
+
+def _warn_if_overruling(request: HttpRequest, cluster: Cluster, judgement: Judgement) -> None:
+    rated = FinalScore.objects.filter(response__member__cluster=cluster, source__in=INDEPENDENT)
+    others = rated.exclude(score=judgement.score).count()
+    if others * 2 > rated.count():
+        messages.warning(request, f"People gave another score to {others} of its members. If this was a slip, undo it.")

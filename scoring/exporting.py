@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from scoring.engine.flags import Flag
 from scoring.engine.tables.cells import column_key
 from scoring.engine.tables.writing import Cell
 from scoring.models import Item, Response
+from scoring.ratings import imported_scores
 
-_IDS = ["item", "response_id", "student_id", "language", "response"]
+_IDS = ["item", "response_id", "student_id", "language", "response", "score", "score2"]
 _SCORES = ["final_score", "code", "source", "provisional", "explanation", "machine_score"]
 _DETAILS = ["flag", "feedback", "cluster", "rubric_version", "engine_version", "partition"]
 
@@ -22,15 +24,18 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
     taken = set(map(column_key, ours))
     yield [*ours, *(f"attribute:{name}" if column_key(name) in taken else name for name in attributes)]
 
+    imported = imported_scores(items)
     related = ("item", "estimate", "final__machine__version", "final__rating__created_by")
     for response in responses.select_related(*related).defer("final__machine__version__content").iterator():
         final, machine = response.final, response.final.machine
         yield [
             *(response.item.key, response.key, response.student_id, response.language, response.text),
+            *(imported.get((response.pk, is_second)) for is_second in (False, True)),
             *(final.score, final.code, final.source, int(final.is_provisional), explain_final(response)),
             machine.score if machine else None,
             *(machine.traits.get(name) if machine else None for name in traits),
-            *((machine.flag, machine.feedback if machine.score == final.score else "") if machine else ("", "")),
+            response.flag,
+            machine.feedback if machine and machine.score == final.score else "",
             response.estimate.cluster if hasattr(response, "estimate") else None,
             *((machine.version.number, machine.engine_version) if machine else (None, None)),
             response.partition,
@@ -45,9 +50,15 @@ def explain_final(response: Response) -> str:
         who = "" if rating.source == rating.Source.IMPORTED else f" by {rating.created_by}"
         origin = f"{rating.get_source_display()}{who} on {rating.created_at:%Y-%m-%d}."
     elif final.source == final.Source.INFERRED:
-        origin = "Inferred from the most similar responses that people have scored."
+        origin = response.estimate.basis
+    elif machine:
+        return machine.explanation
     else:
-        return machine.explanation if machine else "No rubric has scored it, and no similar response has been rated."
+        return (
+            f"Not scored. {Flag(response.flag).description}."
+            if response.flag
+            else "Neither a rubric nor a person has scored anything like it."
+        )
     if not machine:
         return origin
     return (

@@ -28,6 +28,8 @@ class Guess(NamedTuple):
     cluster: int
     score: int | None
     is_uncertain: bool
+    basis: str = ""
+    flag: str = ""
 
 
 def refresh_finals(item: Item, response_ids: Iterable[int] | None = None) -> None:

@@ -10,7 +10,7 @@ from django.db import transaction
 from scoring.batches import batched
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
-from scoring.engine.tables.cells import shortened
+from scoring.engine.tables.cells import shortened, stray_score
 from scoring.engine.tables.responses import Columns, ResponseRow, ResponseTable
 from scoring.finals import refresh_finals
 from scoring.items import WIDEST_SCALE, create_item
@@ -18,6 +18,7 @@ from scoring.jobs.queue import start_job
 from scoring.models import Import, Item, Job, Project, Rating, Response, User
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
 from scoring.partition import choose_held_out
+from scoring.ratings import imported_scores
 
 Rows = dict[str, ResponseRow]
 """One item's rows, by response id."""
@@ -38,6 +39,8 @@ class Imported(NamedTuple):
     batch: Import
     items: list[Item]
     new_items: list[Item]
+    ignored: int
+    """Rows whose response was there already, with another language or other attributes."""
 
 
 def import_responses(
@@ -55,10 +58,9 @@ def import_responses(
             _check_scores(items[key], rows, table)
         table.problems.raise_any()
         batch = Import.objects.create(project=project, file_name=file_name[:255], digest=digest, created_by=user)
-        for key, rows in by_item.items():
-            _store(items[key], rows, table, batch)
+        ignored = sum(_store(items[key], rows, table, batch) for key, rows in by_item.items())
         batch.save()
-    return Imported(batch, [items[key] for key in by_item], new_items)
+    return Imported(batch, [items[key] for key in by_item], new_items, ignored)
 
 
 def _read_rows(table: ResponseTable, options: ImportOptions, digest: str) -> dict[str, Rows]:
@@ -115,9 +117,8 @@ def _scale_of(key: str, rows: Rows, table: ResponseTable) -> tuple[int, int]:
         return 0, 1
     low, high = min(first_row), max(first_row)
     low = min(low, 0) if low == high else low
-    # A mistyped score, or a code such as 9 or -99 for "missing", must not pass for the end of a scale.
-    if high - low > min(2 * len(first_row), WIDEST_SCALE):
-        stray = low if low < 0 and high - sorted(first_row)[-2:][0] < sorted(first_row)[:2][-1] - low else high
+    stray = high if high - low > WIDEST_SCALE and low >= 0 else stray_score(first_row)
+    if stray is not None:
         row = first_row[stray]
         raise InputError(
             f'Row {row.number}, column "{table.columns.score if row.score == stray else table.columns.score2}": '
@@ -131,16 +132,25 @@ def _check_scores(item: Item, rows: Rows, table: ResponseTable) -> None:
         for column, score in ((table.columns.score, row.score), (table.columns.score2, row.score2)):
             if score is not None and score not in item.scale:
                 scale = f"{item.min_score} to {item.max_score}"
-                table.problems.add(row.number, column, f'{score} is off the scale of the item "{item.key}", {scale}.')
+                table.problems.add(
+                    row.number,
+                    column,
+                    f'{score} is off the scale of the item "{item.key}", {scale}. '
+                    "Mend it, or change the scale in the item's settings.",
+                )
 
 
-def _store(item: Item, rows: Rows, table: ResponseTable, batch: Import) -> None:
-    known = {response.key: response for response in item.current_responses().defer("attributes").iterator()}
+def _store(item: Item, rows: Rows, table: ResponseTable, batch: Import) -> int:
+    """Returns how many rows say something new of a response that is left as it was."""
+    ignored = 0
+    known = {response.key: response for response in item.current_responses().iterator()}
     held_out = choose_held_out(item, {key: row.score for key, row in rows.items() if key not in known})
     fresh, replaced = [], []
     for key, row in rows.items():
         old, spans = known.get(key), [list(span) for span in row.spans]
         if old and old.text == row.response and (old.spans == spans or not table.has("spans")):
+            is_other_language = table.has("language") and old.language != row.language
+            ignored += is_other_language or not table.attributes(row).items() <= old.attributes.items()
             continue
         partition = Response.Partition.HELD_OUT if key in held_out else Response.Partition.DEVELOPMENT
         known[key] = Response(
@@ -169,13 +179,11 @@ def _store(item: Item, rows: Rows, table: ResponseTable, batch: Import) -> None:
     if fresh or ratings:
         refresh_finals(item, {response.pk for response in fresh} | {rating.response_id for rating in ratings})
         start_job(item=item, kind=Job.Kind.SCORE if item.versions.exists() else Job.Kind.CLUSTER, user=batch.created_by)
+    return ignored
 
 
 def _new_ratings(item: Item, rows: Rows, responses: dict[str, Response], batch: Import) -> list[Rating]:
-    imported = Rating.objects.standing().filter(response__item=item, source=Rating.Source.IMPORTED).order_by("pk")
-    latest = {
-        (response, second): score for response, second, score in imported.values_list("response", "is_second", "score")
-    }
+    latest = imported_scores([item])
     return [
         Rating(
             response=responses[key],

@@ -95,5 +95,7 @@ def _warnings(scores: Sequence[int], rubric: Rubric, *, unread: int) -> list[str
     warnings = [f"Responses that could not be read were left out: {unread}."] if unread else []
     for score in range(rubric.min_score, rubric.max_score + 1, rubric.traits[0].points):
         if counts[score] < _FEW_EXAMPLES:
-            warnings.append(f"Score {score} has {counts[score]} examples, so the rubric may not give it reliably.")
+            warnings.append(
+                f"Score {score} has few examples ({counts[score]}), so the rubric may not give it reliably."
+            )
     return warnings

@@ -22,7 +22,7 @@ def to_rubric(structure: Structure, pool: Pool, *, positives: int, min_score: in
         min_score=min_score,
         traits=tuple(
             Trait(
-                name=f"Trait {number}: {positive[0].name}" if positive else f"Trait {number}",
+                name=f"{number}. Has {positive[0].name}" if positive else f"{number}. No rules found",
                 points=points,
                 positive_evidence=positive,
                 negative_evidence=negative,

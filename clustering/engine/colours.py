@@ -29,6 +29,7 @@ class Reason(StrEnum):
     NEIGHBOURS_SPLIT = "neighbours_split"
     FLAGGED = "flagged"
     UNKNOWN = "unknown"
+    PENDING = "pending"
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from scoring.engine.flags import UnscorableError
+from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.reader import Reading
 
@@ -29,7 +29,12 @@ class Form(NamedTuple):
     symbols: tuple[str, ...]
     guard: str = ""
     """What must be equal for two responses to share a cluster, however alike they look: their math and negations."""
-    is_readable: bool = True
+    flag: str = ""
+    """Why it cannot be read, or that it is blank."""
+
+    @property
+    def is_readable(self) -> bool:
+        return self.flag in ("", Flag.BLANK)
 
 
 def uniform_form(response: str, language: str, symbols: Symbols = Symbols.GRAPHEMES) -> Form:
@@ -37,15 +42,15 @@ def uniform_form(response: str, language: str, symbols: Symbols = Symbols.GRAPHE
         return Form(tuple(response.split()))
     try:
         reading = Reading(response, language)
-    except UnscorableError:
-        return Form((response,), guard="unreadable", is_readable=False)
+    except UnscorableError as error:
+        return Form((response,), guard="unreadable", flag=error.flag.value)
     text = unicodedata.normalize("NFC", reading.normalised.text.casefold())
     if symbols is Symbols.WORDS:
         sequence = _WORD.findall(_DROPPED.sub(" ", text))
     else:
         text = _DROPPED.sub("", text)
         sequence = list(text) if text.isascii() else _GRAPHEME.findall(text)
-    return Form(tuple(sequence), _guard(reading))
+    return Form(tuple(sequence), _guard(reading), Flag.BLANK.value if reading.is_blank else "")
 
 
 def _guard(reading: Reading) -> str:

@@ -37,6 +37,8 @@ def cluster(
     by_item: dict[str, dict[int, review.Entry]] = defaultdict(dict)
     with files.open_responses(responses, options) as table:
         rubric_at = table.table.require(rubric_score_column) if rubric_score_column else None
+        if rubric_at is None and table.table.find("machine_score") is not None:
+            click.echo("Note: machine_score is replaced. To use it, add --rubric-score-column machine_score.", err=True)
         for row in table:
             by_rubric = None
             if rubric_at is not None:

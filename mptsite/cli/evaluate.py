@@ -36,7 +36,7 @@ def evaluate(
 ) -> None:
     """Compare machine scores with human scores."""
     problems = Problems()
-    with files.naming(scored), scored.open("rb") as stream:
+    with files.open_table(scored) as stream:
         table = Table(stream, score_column, encoding=encoding)
         names = [score_column, machine_score_column]
         if score2_column != "score2" or table.find(score2_column) is not None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import click
 
@@ -18,7 +18,7 @@ from scoring.engine.tables.responses import Columns, ResponseRow, ResponseTable
 from scoring.engine.tables.writing import Cell, csv_chunks
 
 Command = TypeVar("Command", bound=Callable[..., None])
-INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 
 
 def _in_a_folder(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
@@ -71,10 +71,20 @@ def naming(path: Path) -> Iterator[None]:
 
 
 @contextmanager
+def open_table(path: Path) -> Iterator[IO[bytes]]:
+    """A pipe is copied first, because the reader has to go back to its start."""
+    with naming(path), click.open_file(path, "rb") as stream, TemporaryFile() as copy:
+        if not stream.seekable():
+            shutil.copyfileobj(stream, copy)
+            copy.seek(0)
+        yield stream if stream.seekable() else copy
+
+
+@contextmanager
 def open_responses(path: Path, options: dict[str, Any], *, scores: bool = True) -> Iterator[ResponseTable]:
     """`options` are the values of `table_options`."""
     columns = Columns(**{column.name: options[f"{column.name}_column"] for column in fields(Columns)})
-    with naming(path), path.open("rb") as stream:
+    with open_table(path) as stream:
         yield ResponseTable(stream, columns, encoding=options["encoding"], language=options["language"], scores=scores)
 
 

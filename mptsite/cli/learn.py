@@ -8,6 +8,9 @@ from authoring.engine.examples import Example
 from authoring.engine.settings import PRESETS
 from mptsite.cli import files
 from scoring.engine.errors import InputError
+from scoring.engine.tables.cells import stray_score
+
+_FEWEST_REAL_SCORES = 10
 
 
 @click.command()
@@ -24,10 +27,17 @@ def learn(responses: Path, output: Path, item: str | None, preset: str, seed: in
     items: dict[str, None] = {}
     with files.open_responses(responses, options) as table:
         table.table.require(table.columns.score)
-        rows = files.rows_of_item(table, item, items)
+        rows = [row for row in files.rows_of_item(table, item, items) if row.score is not None]
         examples = [Example(row.response, row.score, row.language) for row in rows if row.score is not None]
         if item is None and len(items) > 1:
             raise InputError(f"A rubric is for one item. Choose one with --item: {files.listed(items)}")
+        stray = stray_score([example.score for example in examples])
+        strays = [row.number for row in rows if row.score == stray]
+        if 0 < len(strays) < _FEWEST_REAL_SCORES:
+            table.problems.add(
+                strays[0], table.columns.score, f"{stray} is far from the other scores. Mend or empty it."
+            )
+            table.problems.raise_any()
     settings = PRESETS[preset]
     with tqdm(total=settings.steps, desc="Annealing", disable=None, leave=False) as bar, files.naming(responses):
         learned = learner.learn(examples, settings, seed=seed, keep_going=lambda _: bar.update() or True)

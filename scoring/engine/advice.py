@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.reading.arithmetic import value_of
+from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.reader import Reading
 
 _BETWEEN_GUESSES = re.compile(r"[,.]*|[,!.]*r+[^.]{0,3}")
-_MAY_LIST = re.compile(r"r[^ncf1d.]{0,4}[ncf1d]|^[^ncf]{0,5}(?:[ncf][,.ush]*+){5}")
+_MAY_LIST = re.compile(r"r[^ncf1d.]{0,4}[ncf1d]|^[^ncf]{0,5}(?:[ncf][,.ushv]*+){4}")
 _FEWEST_OFFERED = 3
-_FEWEST_LISTED = 5
+_FEWEST_LISTED = 4
 _MOST_OTHER_WORDS = 12
 _FEWEST_COPIED_WORDS = 5
 
@@ -21,7 +22,9 @@ def lists_guesses(reading: Reading) -> bool:
     """Several different numbers offered as the answer: "48 or 50", or "46, 47, 48, 49, 50" and little else."""
     if not _MAY_LIST.search(reading.kinds):
         return False
-    numbers = [(start + each.node.first, start + each.node.last, each.node) for start, each in reading.statements()]
+    numbers = [
+        (start + each.node.first, start + each.node.last, _offered(each.node)) for start, each in reading.statements()
+    ]
     lists = [numbers[:1]]
     for (_, last, before), entry in pairwise(numbers):
         if before.is_literal and entry[2].is_literal and _BETWEEN_GUESSES.fullmatch(reading.kinds, last + 1, entry[0]):
@@ -32,8 +35,10 @@ def lists_guesses(reading: Reading) -> bool:
     for entries in filter(None, lists):
         first, last = entries[0][0], entries[-1][1]
         values = len({value_of(node) for *_, node in entries})
-        if Kind.ALTERNATIVE not in reading.kinds[first:last]:
-            is_guessing = values >= _FEWEST_LISTED and len(lists) == 1
+        if Kind.ALTERNATIVE not in reading.kinds[first:last] or "=" in (
+            lexeme.word for lexeme in reading.lexemes[first:last]
+        ):
+            is_guessing = values >= _FEWEST_LISTED and len(lists) == 1 and (first <= 1 or _is_called_answer(reading))
         else:
             same_unit = len({node.unit for *_, node in entries} - {""}) <= 1
             is_the_point = len(reading.kinds) - (last - first) <= _MOST_OTHER_WORDS
@@ -44,6 +49,15 @@ def lists_guesses(reading: Reading) -> bool:
         if is_guessing and negations.isdisjoint(lexeme.word for lexeme in reading.lexemes[max(first - 4, 0) : first]):
             return True
     return False
+
+
+def _offered(node: Node) -> Node:
+    """The 3 of x=3."""
+    return node.args[1] if node.text == "=" and node.args[0].op == Op.VARIABLE else node
+
+
+def _is_called_answer(reading: Reading) -> bool:
+    return any(lexeme.word in reading.lexicon.vocabulary.answer_words for lexeme in reading.lexemes)
 
 
 class PromptCopies:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scoring.engine.memo import Memo
-from scoring.engine.reading.expressions import relation
+from scoring.engine.reading.expressions import Node, relation
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch
@@ -33,8 +33,9 @@ class Remarks:
         self._wanted: dict[int, str] = {}
         for number, rule in enumerate(rules):
             if isinstance(rule, MathRule | ValueRule):
-                self._wanted[number] = rule.math if isinstance(rule, MathRule) else rule.value
-                self._index.add(number, parse_formula(self._wanted[number]).node)
+                math, unit = (rule.math, "") if isinstance(rule, MathRule) else (rule.value, rule.unit)
+                self._wanted[number] = f"{math} {unit}".rstrip() + (" as the final answer" if rule.final else "")
+                self._index.add(number, parse_formula(math).node)
         self._near_misses = Memo(self._find_near_misses, size=10_000)
         self._false_statements = Memo(_find_false_statements, size=10_000)
 
@@ -54,9 +55,14 @@ class Remarks:
 
     def _find_near_misses(self, stretch: Stretch) -> list[tuple[int, Remark]]:
         return [
-            (rule, Remark(f"wrote {to_text(node)}; the rubric looks for {self._wanted[rule]}", node.first, node.last))
+            (rule, Remark(f"wrote {_with_unit(node)}; the rubric looks for {self._wanted[rule]}", *node.place))
             for rule, node in self._index.find(stretch.nodes)
         ]
+
+
+def _with_unit(node: Node) -> str:
+    text = to_text(node)
+    return text if text.endswith(node.unit) else f"{text} {node.unit}"
 
 
 def _find_false_statements(stretch: Stretch) -> list[Remark]:

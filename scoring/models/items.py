@@ -5,6 +5,8 @@ from scoring.models.projects import Project, User
 
 KEY_LENGTH = 200
 LANGUAGE_LENGTH = 35
+FLAGGED = models.Q(final__machine__flag__gt="") | models.Q(estimate__flag__gt="")
+"""Selects the responses that have a `flag`."""
 
 
 class Item(models.Model):
@@ -117,3 +119,10 @@ class Response(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("response", args=[self.pk])
+
+    @property
+    def flag(self) -> str:
+        """The rubric's flags or, where there is no rubric, those that clustering found."""
+        if machine := self.final.machine:
+            return machine.flag
+        return self.estimate.flag if hasattr(self, "estimate") else ""

@@ -58,6 +58,8 @@ class Estimate(models.Model):
     cluster = models.PositiveIntegerField(help_text="The cluster's number within the item.")
     score = models.SmallIntegerField(null=True, help_text="Inferred from rated neighbours.")
     is_uncertain = models.BooleanField()
+    basis = models.CharField(max_length=200, blank=True, help_text="A sentence on where the score comes from.")
+    flag = models.CharField(max_length=100, blank=True, help_text="One that needs no rubric, such as unreadable.")
 
     def __str__(self) -> str:
         return f"{self.response_id} in cluster {self.cluster}"

@@ -10,6 +10,7 @@ from scoring.forms import ItemForm, errors_on
 from scoring.items import create_item, update_item
 from scoring.labels import INDEPENDENT, held_out_agreement
 from scoring.models import Response
+from scoring.models.items import FLAGGED
 from scoring.showing import show
 
 
@@ -19,7 +20,7 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
         total=Count("pk"),
         rated=Count("pk", filter=Q(final__source__in=INDEPENDENT)),
         held_out=Count("pk", filter=Q(partition=Response.Partition.HELD_OUT)),
-        flagged=Count("pk", filter=Q(final__machine__flag__gt="")),
+        flagged=Count("pk", filter=FLAGGED),
     )
     context = access.context(
         item=item,

@@ -11,6 +11,7 @@ from scoring.access import Ability, Access, item_access
 from scoring.engine.errors import InputError
 from scoring.labels import INDEPENDENT
 from scoring.models import Code, FinalScore, Item, Rating, Response
+from scoring.models.items import FLAGGED
 from scoring.ratings import parse_judgement, rate_response, undo_rating
 from scoring.showing import scorer_for, show
 
@@ -18,7 +19,7 @@ PAGE_SIZE = 50
 _STATES = {
     "provisional": Q(final__is_provisional=True),
     "settled": Q(final__is_provisional=False),
-    "flagged": Q(final__machine__flag__gt=""),
+    "flagged": FLAGGED,
     "rated": Q(final__source__in=INDEPENDENT),
 }
 

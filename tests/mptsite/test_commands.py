@@ -86,11 +86,13 @@ def test_cluster_adds_its_columns_to_each_row():
         ("score rubric.json torn.csv -o kept.txt", "torn.csv: Row 3"),
         ("learn in.csv -o kept.txt", "Choose one with --item: a, b"),
         ("learn in.csv --item b -o kept.txt", "at least 10"),
+        ("learn code.csv -o kept.txt", 'Row 22, column "score": 9 is far from'),
         ("evaluate in.csv", 'no "machine_score" column'),
     ],
 )
 def test_bad_input_gets_a_message_and_writes_nothing(command, message):
     Path("torn.csv").write_text('response\nfine\n"torn')
+    Path("code.csv").write_text("response,score\n" + "yes,1\nno,0\n" * 10 + "missing,9")
     Path("kept.txt").write_text("kept")
     result = mpt(command)
     assert message in result.stderr

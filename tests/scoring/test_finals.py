@@ -2,6 +2,8 @@ import pytest
 
 from clustering.decisions import decide_cluster
 from scoring.engine.errors import InputError
+from scoring.engine.tables.writing import csv_chunks
+from scoring.exporting import export_rows
 from scoring.items import update_item
 from scoring.labels import development_responses, held_out_agreement
 from scoring.models import Rating
@@ -118,4 +120,19 @@ def test_the_export_gives_each_score_with_its_source_and_explanation(client, pro
         "0",
         "Show it.",
         "1",
+    ]
+
+
+def test_without_a_rubric_the_export_still_tells_the_truth(project):
+    import_csv(
+        project, "response,score,score2\nit is 48,1,0\nit is 48,,\npurple monkey,,\n ,,0\n<math><apply>,,\n", item="q"
+    )
+    run_jobs()
+    rows = rows_of("".join(csv_chunks(export_rows(list(project.items.all())))))
+    assert [(row["score"], row["score2"], row["flag"], row["explanation"][:14]) for row in rows] == [
+        ("1", "0", "", "Imported score"),
+        ("", "", "", "Inferred from "),
+        ("", "", "", "A guess: nothi"),
+        ("", "0", "blank", "It says nothin"),
+        ("", "", "unreadable", "Not scored. Th"),
     ]

@@ -39,6 +39,12 @@ def test_other_text_is_a_revision_that_is_scored_afresh(project, item):
     assert item.responses.get(pk=old.pk).text == "2 x 16 = 32 so 48"
 
 
+def test_a_change_that_an_import_leaves_aside_is_counted(project, item):
+    assert (
+        import_csv(project, "response_id,response,language\nr16,it is 48,fr\nr17,it is 48,en\n", item="q").ignored == 1
+    )
+
+
 def test_a_later_file_can_bring_scores(project, item):
     import_csv(project, "response_id,response,score\nr44,four dozen less none,1\n", item="q")
     assert final(item, "r44") == (1, "imported", False)
@@ -61,6 +67,7 @@ def test_a_quarter_of_each_score_is_held_out_even_over_small_imports(project):
         ),
         ("item,response,score\nnew,a,0\nnew,b,1\nnew,c,99\n", 'Row 4, column "score": 99 is far from'),
         ("item,response,score\nnew,a,-99\nnew,b,1\nnew,c,0\n", 'Row 2, column "score": -99 is far from'),
+        ("item,response,score\n" + "".join(f"new,a,{score}\n" for score in "012349"), "Row 7"),
         ("item,response_id,response\nnew,1,a\nnew,1,b\n", "is also in row 2"),
         ("item,response_id,response\nnew,,a\n", 'Row 2, column "response_id": it is empty.'),
         ("item,response\nnew,a\0b\n", "NUL"),

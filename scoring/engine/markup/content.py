@@ -133,7 +133,7 @@ def _operation(name: str, arguments: list[Laid], start: int, end: int) -> Laid |
             return infix("−", [left.at_least(Binding.SUM), right.at_least(Binding.PRODUCT)], Binding.SUM)
         case "minus" | "unary_minus", [operand]:
             sign = Box("mo", start, end, "−")
-            return Laid(layout.row([sign, operand.at_least(Binding.PRODUCT)], start, end), Binding.SIGNED)
+            return Laid(layout.row([sign, operand.at_least(Binding.POWER)], start, end), Binding.SIGNED)
         case "times", [first, *others]:
             factors = [first.at_least(Binding.SIGNED), *(factor.at_least(Binding.PRODUCT) for factor in others)]
             return Laid(_product(factors, start, end), min(max(first.binding, Binding.SIGNED), Binding.PRODUCT))

@@ -26,7 +26,9 @@ _TAG = re.compile(
       | <!\[CDATA\[ | \]\]>""",
     re.VERBOSE,
 )
-_ATTRIBUTE = re.compile(r"""\s(open|close|separators|type|base|cd|closure|linebreak)\s*=\s*(["'])(.*?)\2""")
+_ATTRIBUTE = re.compile(
+    r"""\s(open|close|separators|type|base|cd|notation|linebreak|linethickness)\s*=\s*(["'])(.*?)\2"""
+)
 _UNKNOWN_ENTITY = re.compile(r"&[A-Za-z]\w*;")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -25,17 +26,19 @@ class Island(NamedTuple):
 
 _ATTRIBUTES = r"""(?:\s++[\w:.-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))*+\s*+/?"""
 _BREAKS = "br|p|div|li|tr|ul|ol|table|h[1-6]|hr|blockquote|pre"
-_INLINE = "span|b|i|u|em|strong|font|a|small|big|mark|code|td|th|tbody|thead|html|body|sup|sub|img"
-_SIGN = re.compile(r"[\\$<«&^_{]")
+_INLINE = "span|b|i|u|em|strong|font|a|small|big|mark|code|td|th|tbody|thead|s|del|strike|html|body|sup|sub|img"
+_SIGN = re.compile(r"[\\$<«&^_{⁰¹²³⁴-⁹⁺⁻ⁿˣ]")
 _MARKUP = re.compile(
     rf"""(?:
         \\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)
       | \\\[(?P<display>(?:[^\\]|\\[^\[\]])*+)\\\]
       | \$\$(?P<dollars>[^$]++)\$\$
-      | (?<![\d\\])\$(?P<dollar>(?:[^$\\\n]|\\.)++)\$(?!\d)
+      | (?:(?<![\d\\])\$|\$(?=\\))(?P<dollar>(?:[^$\\\n]|\\.)++)\$(?!\d)
       | (?P<mathml>(?:<|«|&lt;|&laquo;)(?:\w+:)?math(?![\w-]))(?=[\s>»/&])
       | (?P<stacked><sup>(?P<top>\d+)</sup>\s?(?:/|⁄|&frasl;)\s?<sub>(?P<bottom>\d+)</sub>)
       | <(?P<script>su[pb])>(?P<raised>[^<>]*+)</su[pb]>
+      | (?P<struck><(?:s|del|strike)>[^<>]*+</(?:s|del|strike)>)
+      | (?P<superscript>[⁰¹²³⁴-⁹⁺⁻]{{0,9}}+[ⁿˣ][⁰¹²³⁴-⁹⁺⁻ⁿˣ]*+)
       | (?P<tag></?(?i:(?P<line_break>{_BREAKS})|(?P<name>{_INLINE})){_ATTRIBUTES}>)
       | (?P<declaration><\?xml[^<>]*+>|<!--[^<>]*-->|<!DOCTYPE[^<>\[]*+>)
       | (?P<stray></?(?:\w+:)?(?:math|apply|c[ni]|m[nio]|mrow|mfrac|msup|mtext)>|«/?m[a-z]+»|<!(?:DOCTYPE|ENTITY))
@@ -45,6 +48,7 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE,
 )
+_ARGUMENT = re.compile(r"[{\d]")
 _MATH_END = re.compile(r"(?:<|«|&lt;|&laquo;)/(?:\w+:)?math\s*(?:>|»|&gt;|&raquo;)")
 _EMPTY_MATH = re.compile(r"<(?:\w+:)?math[^<>]*/>")
 _ENTITY = re.compile(r"&#?\w{1,31};")
@@ -72,9 +76,11 @@ def find_islands(response: str, spells_word: SpellsWord) -> Iterator[tuple[int, 
             end = _end_of_mathml(response, start)
             island = _remembered(_mathml, response[start:end], spells_word)
         elif kind == "bare":
-            if found["command"] and not is_command(found["command"]) and response[end : end + 1] != "{":
+            if found["command"] and not is_command(found["command"]) and not _ARGUMENT.match(response, end):
                 island = None
             else:
+                if found["command"] == "over":
+                    start = brace if (brace := response.rfind("{", done, start)) >= 0 else start
                 while start > done and not response[start - 1].isspace():
                     start -= 1
                 formula = parse_bare_latex(response, start)
@@ -150,11 +156,11 @@ def _html(found: re.Match[str], spells_word: SpellsWord) -> Island:
         parts = tuple(Box("mn", found.start(n) - origin, found.end(n) - origin, found[n]) for n in ("top", "bottom"))
         formula = Box("mfrac", 0, len(source), children=parts)
         return Island(f" {found['top']}/{found['bottom']}", (), formula)
-    if found["script"]:
-        raised = html.unescape(found["raised"]).strip()
+    if found["script"] or found["superscript"]:
+        raised = unicodedata.normalize("NFKC", found["superscript"] or html.unescape(found["raised"])).strip()
         if not raised or raised in _ORDINAL_ENDINGS:
             return Island(raised, ())
-        is_power = found["script"] == "sup"
+        is_power = found["script"] != "sub"
         script = (Box("mrow", 0, len(source)), Box("mn", 0, len(source), raised))
         text = ("^" if is_power else "_") + (raised if raised.isdigit() else f"({raised})")
         return Island(text, (), Box("msup" if is_power else "msub", 0, len(source), children=script))

@@ -9,6 +9,7 @@ from scoring.engine.markup import layout
 from scoring.engine.markup.layout import Box
 
 _OPERATORS = {
+    "cdotp": "·", "centerdot": "·", "coloneq": "=", "coloneqq": "=", "longdiv": "⟌",
     "times": "×", "cdot": "·", "ast": "*", "bullet": "·", "div": "÷", "slash": "/", "pm": "±", "mp": "∓",
     "le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥", "lt": "<", "gt": ">",
     "ne": "≠", "neq": "≠", "approx": "≈", "simeq": "≈", "sim": "~", "equiv": "≡", "cong": "≅", "colon": ":",
@@ -18,7 +19,7 @@ _OPERATORS = {
     "subset": "⊂", "dots": "…", "ldots": "…", "cdots": "…", "prime": "′", "percent": "%", "pounds": "£",
     "euro": "€", "vert": "|", "lvert": "|", "rvert": "|", "mid": "|", "lbrace": "{", "rbrace": "}", "lbrack": "[",
     "rbrack": "]", "lparen": "(", "rparen": ")", "backslash": "\\", "sum": "∑", "prod": "∏", "int": "∫",
-    "infty": "∞", "square": "□", "Box": "□", "placeholder": "□",
+    "infty": "∞", "square": "□", "Box": "□",
 }  # fmt: skip
 _FUNCTIONS = frozenset(
     "sin cos tan sec csc cot arcsin arccos arctan sinh cosh tanh log ln lg exp min max gcd lim det".split()  # noqa: SIM905
@@ -31,7 +32,7 @@ _SIZES = frozenset({"left", "right", "middle", "mleft", "mright"}) | {
     size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")
 }
 _IGNORED = frozenset({"displaystyle", "textstyle", "scriptstyle", "limits", "nolimits", "hline", "!", "rm", "bf"})
-_IGNORED_WITH_ARGUMENT = frozenset({"color", "textcolor", "phantom", "hspace", "vspace", "cancel"})
+_IGNORED_WITH_ARGUMENT = frozenset({"color", "textcolor", "phantom", "hspace", "vspace", "cancel", "placeholder"})
 _SPACES = {" ": " ", ";": " ", ":": " ", "quad": " ", "qquad": " ", "space": " ", ",": "\u2009", "thinspace": "\u2009"}
 _OTHER = frozenset({"sqrt", "operatorname", "boxed", "begin", "end", "over", "binom"})
 _KNOWN = (
@@ -235,6 +236,9 @@ class _Parser:
             elif name in _SIZES and self.peek() == ".":
                 self.take()
             return layout.row([], start, self.here)
+        if name == "enclose":
+            sign = Box("mo", start, self.here, layout.LONG_DIVISION if self.raw_argument()[0] == "longdiv" else "")
+            return layout.row([sign, self.argument()], start, self.here)
         if name == "boxed":
             return self.argument()
         if not name.isalpha():

@@ -11,6 +11,7 @@ Tag = Literal[
 FUNCTION_APPLICATION = "\u2061"
 INVISIBLE_TIMES = "\u2062"
 INVISIBLE_PLUS = "\u2064"
+LONG_DIVISION = "⟌"
 
 _WORDS_AND_SPACES = re.compile(r"\w+|\s+|.")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from scoring.engine.markup.layout import FUNCTION_APPLICATION, INVISIBLE_PLUS, INVISIBLE_TIMES, Box
+from scoring.engine.markup.layout import FUNCTION_APPLICATION, INVISIBLE_PLUS, INVISIBLE_TIMES, LONG_DIVISION, Box
 
 _INTEGER = re.compile(r"\d+")
 _SIMPLE = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]")
@@ -62,8 +62,9 @@ class LineWriter:
         pieces = [Piece(letter.text, letter.start, letter.end) for letter in run]
         text = "".join(letter.text for letter in run)
         is_call = following is not None and following.text == FUNCTION_APPLICATION
-        after_number = bool(line) and line[-1].text.strip()[-1:].isdigit()
-        if len(text) > 1 and (is_call or self.spells_word(text, self.among_words or after_number)):
+        after_number = _text(line[-1:])[-1:].isdigit()
+        is_spaced = _text(line[-1:])[-1:].isspace() or (following is not None and following.text.isspace())
+        if len(text) > 1 and (is_call or self.spells_word(text, self.among_words or after_number or is_spaced)):
             if after_number and len(text) <= 2:
                 return [*pieces, _pad(pieces[-1])]  # Stays tight, so that it may be an ordinal's ending or a unit.
             return [_pad(pieces[0]), *pieces] if is_call else [_pad(pieces[0]), *pieces, _pad(pieces[-1])]
@@ -109,6 +110,8 @@ class LineWriter:
                 base = self.row(box.children[:1])
                 if _INTEGER.fullmatch(_text(base)):  # A recurring decimal.
                     return [piece._replace(text="".join(digit + "\u0305" for digit in piece.text)) for piece in base]
+                if _text(base).startswith(")"):  # A long division.
+                    return [whole._replace(text=LONG_DIVISION), *base[1:]]
                 return [*_apart(line, whole), *base]
             case _:
                 return self.table(box)
@@ -125,7 +128,7 @@ class LineWriter:
         elif len(inner) == 1 and inner[0].tag in ("mfrac", "msup", "mn"):
             base = _bracketed(base, box, _SIMPLE)
         mark = whole._replace(text="^" if box.tag == "msup" else "_")
-        ends_a_unit = len(line) > 1 and line[-2].text.strip()[-1:].isdigit() and len(line[-1].text) == 1  # 5cm²
+        ends_a_unit = _text(line[-3:-1]).rstrip()[-1:].isdigit() and len(line[-1].text) == 1  # 5cm²
         lead = _apart(line, whole) if _text(base)[:1].isalpha() and not ends_a_unit else []
         # The empty piece at the end keeps a number that follows from joining the script.
         return [*lead, *base, mark, *_bracketed(script, box, _SIMPLE), whole]
@@ -151,8 +154,7 @@ def _apart(line: list[Piece], piece: Piece) -> list[Piece]:
     """A times sign, where letters would otherwise run into the name or the script before them."""
     if not line or (line[-1].text and not line[-1].text[-1].isalpha()):
         return []
-    before = _text(line[-2:])
-    return [piece._replace(text=" " if len(before) > 1 and before.isalpha() else "*")]
+    return [piece._replace(text=" " if len(line[-1].text) > 1 else "*")]
 
 
 def _bracketed(pieces: list[Piece], box: Box, unless: re.Pattern[str] | None = None) -> list[Piece]:

@@ -16,7 +16,8 @@ class PlainText:
         parts: list[str] = []
         position = 0
         for start, end, island in find_islands(original, spells_word):
-            if island.pieces and start == position and parts and parts[-1][-1:].isalnum():
+            before = original[start - 1] if start > position else parts[-1][-1:] if parts else ""
+            if island.pieces and before.isalnum() and (start == position or island.text[0].isdigit()):
                 island = _set_apart(island)
             parts += [original[position:start], island.text]
             self.islands.append((start, end, island))
@@ -58,6 +59,6 @@ class PlainText:
 
 
 def _set_apart(island: Island) -> Island:
-    """Keeps two formulas that touch from running together, as 2 and 3 would into 23."""
+    """Keeps a formula from running into what it touches, as 2 and 3/4 would into 23/4."""
     first = island.pieces[0]
     return Island(" " + island.text, (first._replace(text=" "), *island.pieces), island.formula)

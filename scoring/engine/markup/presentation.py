@@ -36,6 +36,16 @@ def _box(element: Element) -> Box:
         return layout.row([], start, end)
     if name in ("semantics", "maction"):
         return layout.row([_box(child) for child in list(element)[:1]], start, end)
+    if name == "menclose" and element.get("notation", "longdiv") == "longdiv":
+        return layout.row([Box("mo", start, end, layout.LONG_DIVISION), *_children(element)], start, end)
+    if name == "mlongdiv" and len(element) > 2:
+        divisor, result, dividend = _children(element)[:3]
+        division = layout.separated([divisor, dividend], layout.LONG_DIVISION)
+        return layout.row(
+            [*division, Box("mo", start, end, "="), result] if text_of(element[1]) else division, start, end
+        )
+    if name == "mfrac" and element.get("linethickness", "").rstrip("pxtem") == "0":
+        return layout.call(Box("mi", start, end, "binom"), _exactly(2, element), start, end)
     if name in _ROWS:
         children = _children(element)
         # Content expressions side by side are separate statements, not a product.

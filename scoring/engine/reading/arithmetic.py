@@ -32,8 +32,8 @@ def value_of(node: Node, variables: Mapping[str, float] = _NO_VARIABLES, *, perc
     return value if math.isfinite(value) else None
 
 
-def are_close(left: float, right: float) -> bool:
-    return math.isclose(left, right, rel_tol=1e-9, abs_tol=1e-12)
+def are_close(left: float, right: float, precision: float = 1e-12) -> bool:
+    return math.isclose(left, right, rel_tol=precision, abs_tol=0 if left and right else 1e-12)
 
 
 def literal_value(node: Node) -> Fraction | None:

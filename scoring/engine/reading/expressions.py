@@ -24,7 +24,7 @@ class Op:
 class Node:
     """`first` and `last` are the lexemes of its stretch that it runs over."""
 
-    __slots__ = ("args", "depth", "first", "is_literal", "is_sealed", "key", "last", "op", "text", "unit")
+    __slots__ = ("args", "depth", "first", "inside", "is_literal", "is_sealed", "key", "last", "op", "text", "unit")
 
     def __init__(self, op: str, key: str, first: int, last: int, args: Sequence["Node"] = (), text: str = "") -> None:
         self.op = op
@@ -39,6 +39,8 @@ class Node:
         """Whether it is one stated number, as 3/4 is and 3÷4 is not."""
         self.is_sealed = False
         """Whether its parts are no numbers in their own right, as the 2 in "half" and in 2 3/4."""
+        self.inside: tuple[int, int] | None = None
+        """Its lexemes without the brackets around it, if it has any."""
         self.depth = 0
         for part in args:
             if part.depth >= self.depth:
@@ -48,6 +50,11 @@ class Node:
 
     def __repr__(self) -> str:
         return f"Node({self.key})"
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """What a match marks. Brackets are left out, because those of a numerator stand for the whole fraction."""
+        return self.inside or (self.first, self.last)
 
     def walk(self) -> list["Node"]:
         """This node and every part that stands in its own right."""
@@ -118,10 +125,12 @@ def negated(operand: Node, first: int) -> Node:
     """A sign before a number is part of it: -48 does not hold 48."""
     if operand.op == Op.NUMBER and not operand.text.startswith("-"):
         node = number("-" + operand.text, first, operand.last)
-    elif operand.op == Op.QUOTIENT:
+    elif operand.op == Op.QUOTIENT and not operand.args[0].key.startswith("-"):
         node = binary(Op.QUOTIENT, negated(operand.args[0], first), operand.args[1])
-    elif operand.op == Op.MIXED:
+    elif operand.op == Op.MIXED and not operand.args[0].key.startswith("-"):
         node = mixed(negated(operand.args[0], first), operand.args[1])
+    elif operand.op == Op.PRODUCT and sum(factor.is_literal for factor in operand.args) == 1:  # -(2x) is -2x.
+        node = commutative(Op.PRODUCT, [negated(part, first) if part.is_literal else part for part in operand.args])
     else:
         return Node(Op.NEGATION, "-" + operand.key, first, operand.last, (operand,))
     node.last, node.unit, node.is_literal, node.is_sealed = (

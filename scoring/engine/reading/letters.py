@@ -96,7 +96,7 @@ def _is_math(attempt: Attempt, token: Token, before: Token, ahead: list[Token]) 
     if after.infix and after.role == Role.INFIX and ahead[1].role in (Role.OPERAND, Role.LETTERS):
         return before.role != Role.OPERAND or after.infix.symbol in RELATIONS
     is_last = after.role in (Role.BREAK, Role.CLOSE) or (after.role == Role.INFIX and ends)
-    return (after.lexeme.word == "x" and ahead[1].role != Role.BREAK) or (
+    return (after.lexeme.word == "x" and ahead[1].role in (Role.OPERAND, Role.LETTERS)) or (
         before.role in (Role.INFIX, Role.OPEN) and is_last
     )
 

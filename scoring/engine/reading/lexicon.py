@@ -21,13 +21,15 @@ from scoring.engine.reading.number_words import leading_number, number_before_en
 from scoring.engine.reading.senses import SYMBOL_SENSES, Sense, word_senses
 from scoring.engine.reading.vocabulary import fold, load_vocabulary
 
-SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿˣ"
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 _UNSEEN = (
     "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2063\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufe0f\ufeff"
 )
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_DIGRAPHS = r"[<>=]=|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n[ \t]*+=|[=-]{1,3}>"
+_DIGRAPHS = r"[<>=]=|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n\s{0,9}+=|[=-]{1,3}>"
+# The start of "sinx" and of the "cmx" in 3cmx4cm.
+_RUN_TOGETHER = r"(?=[sctlkm])(?:(?:sin|cos|tan|log|ln|sqrt)(?=[xA-Cθαβπ](?![a-z]))|(?<=\d)[ckm]?m(?=x\d))"
 _PUNCTUATION = {
     **dict.fromkeys("([{", Kind.OPEN), **dict.fromkeys(")]}", Kind.CLOSE), **dict.fromkeys(",;،、", Kind.COMMA),
     **dict.fromkeys([*".?。।؟→⇒∴", "...", ""], Kind.STOP), "!": Kind.EXCLAMATION, "|": Kind.BAR,
@@ -39,7 +41,7 @@ Meaning = TypeVar("Meaning")
 
 def _token_pattern(space: str, letter: str, numbers: str, others: str = "") -> str:
     word = rf"{letter}++(?:['’´]{letter}++)*+{FUNCTION_APPLICATION}?"
-    return rf"{space}*+(?:{word}|{numbers}|{others}{_DIGRAPHS}|[^ ])"
+    return rf"{space}*+(?:{_RUN_TOGETHER}|{word}|{numbers}|{others}{_DIGRAPHS}|[^ ])"
 
 
 class Lexicon:
@@ -61,9 +63,9 @@ class Lexicon:
         self._tokens = regex.compile(
             _token_pattern(
                 rf"[\t\r\p{{Zs}}{_UNSEEN}]",
-                rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED_SCRIPTS}ーπºⁿˣ{_UNSEEN}]]",
+                rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED_SCRIPTS}ーπº{_UNSEEN}]]",
                 numbers,
-                rf"[{SUPERSCRIPTS}]++[⁄/][{SUBSCRIPTS}]++|[{SUPERSCRIPTS}]++|[{SUBSCRIPTS}]++|[{_UNSPACED_SCRIPTS}]\p{{M}}*+|",
+                rf"[{SUPERSCRIPTS[:10]}]++[⁄/][{SUBSCRIPTS}]++|[{SUPERSCRIPTS}]++|[{SUBSCRIPTS}]++|[{_UNSPACED_SCRIPTS}]\p{{M}}*+|",
             ),
             regex.V1,
         )
@@ -73,14 +75,18 @@ class Lexicon:
         self._phrases = _by_first_word(senses)
         self._units = _by_first_word(units)
         self._followers = {*chain(*vocabulary.unit_powers.values()), *vocabulary.ordinal_endings}
-        self._followers |= vocabulary.after_denominators | {word for phrase in units for word in phrase.split()}
+        self._followers |= {word for phrase in units for word in phrase.split()} - vocabulary.articles
+        self._followers |= {phrase.split()[-1] for phrase in chain(*vocabulary.after.values())} - vocabulary.fillers
+        self._followers |= vocabulary.after_denominators | vocabulary.whole_words
+        self._followers |= vocabulary.recurring_words | vocabulary.power_words | vocabulary.base_words
         self._corrections = {wrong: right for right, wrongs in vocabulary.misspellings.items() for wrong in wrongs}
         operator_words = {word for phrase in senses for word in phrase.split()}
         self._in_math: dict[tuple[str, bool], Lexeme] = {}
         self._keywords = operator_words.union(
             self._followers, vocabulary.number_joiners, vocabulary.determiners, vocabulary.after_pronouns,
             vocabulary.decimal_words, vocabulary.mixed_joiners, vocabulary.not_before_mixed, vocabulary.fillers,
-            vocabulary.links, vocabulary.breaks, vocabulary.alternatives, vocabulary.unknowns,
+            vocabulary.links, vocabulary.breaks, vocabulary.alternatives, vocabulary.unknowns, vocabulary.labels,
+            vocabulary.negations, vocabulary.short_words,
         )  # fmt: skip
         guessable = {phrase.split()[0] for phrase in senses} | set(vocabulary.misspellings)
         self._guessable = sorted(word for word in guessable if len(word) >= _SHORTEST_GUESSED_WORD)
@@ -129,7 +135,7 @@ class Lexicon:
         if "⁄" in symbol[1:-1] or (len(text) > 2 and text[0] in SUPERSCRIPTS and "/" in text):
             lexeme.kind = Kind.FRACTION
             lexeme.term = lexeme.word = symbol.replace("⁄", "/")
-        elif text and text[0] in SUPERSCRIPTS + SUBSCRIPTS:
+        elif text and text[0] in SUPERSCRIPTS + SUBSCRIPTS and symbol not in ("-", "+"):
             lexeme.kind = Kind.FOLLOWER
             lexeme.term = lexeme.word = ("^" if text[0] in SUPERSCRIPTS else "_") + symbol
         elif (sense := SYMBOL_SENSES.get(symbol)) and sense.infix:
@@ -165,6 +171,8 @@ class Lexicon:
         lexeme.kind = self._number_kind(lexeme) or self._word_kind(lexeme)
         if lexeme.kind == Kind.NUMBER_WORD or word in vocabulary.pronoun_numbers:
             lexeme.term = str(lexeme.value)
+        elif lexeme.units and len(word) > 4 and not lexeme.units[-1][0]:  # Metres are meters.
+            lexeme.term = lexeme.units[-1][1]
         else:
             bare = next((word.removeprefix(e) for e in vocabulary.elisions if word.startswith(e)), word)
             lexeme.term = self._stemmer.stemWord(bare) if self._stemmer else bare
@@ -222,9 +230,11 @@ class Lexicon:
         senses = [sense for _, sense in lexeme.phrases]
         if any(s.frames or s.prefix or s.function or (s.infix and s.infix.can_be_sign) for s in senses):
             return Kind.LEADER
+        if word in vocabulary.labels and word not in self._followers:
+            return Kind.LEADER
         if word in vocabulary.alternatives:
             return Kind.ALTERNATIVE
-        if any(not sense.postfix for sense in senses) or word in vocabulary.decimal_words:
+        if any(sense.postfix in (None, "power") for sense in senses) or word in vocabulary.decimal_words:
             return Kind.JOINER
         if senses or word in self._followers:
             return Kind.FOLLOWER

@@ -17,6 +17,8 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
     for index, token in enumerate(tokens):
         if token.sense and token.sense.frames and not token.verb:
             _settle_frame(tokens, index)
+            if attempt.lexicon.vocabulary.verbs_may_follow:
+                _settle_verb_at_end(tokens, index)
     # From the right, because whether a word is an operator depends on what the words after it turned out to be.
     for index in range(len(tokens) - 1, -1, -1):
         token = tokens[index]
@@ -52,6 +54,20 @@ def _settle_frame(tokens: list[Token], at: int) -> None:
             is_other_step = token.infix and (token.infix.symbol in RELATIONS or not (token.infix.is_symbol or operands))
             if operator or is_other_step or words > 2 or token.role in (Role.BREAK, Role.LINK):
                 return
+
+
+def _settle_verb_at_end(tokens: list[Token], at: int) -> None:
+    """As in "4 von 9 abgezogen"."""
+    verb = tokens[at]
+    has_own_operand = verb.infix and _next_operand(tokens, at, verb.infix) is not None
+    if not verb.sense or has_own_operand or at < 3 or tokens[at - 1].role != Role.OPERAND:
+        return
+    for index in range(at - 2, max(at - 5, 0), -1):
+        link = tokens[index]
+        if link.sense and link.sense.phrase in verb.sense.frames and tokens[index - 1].role == Role.OPERAND:
+            link.role, link.infix, link.verb = Role.INFIX, verb.sense.frames[link.sense.phrase], verb
+            verb.role, verb.sense = Role.FILLER, None
+            return
 
 
 def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:
@@ -107,7 +123,11 @@ def _settle_infix(attempt: Attempt, tokens: list[Token], at: int) -> None:
     assert operator
     operand = _next_operand(tokens, at, operator)
     after = tokens[at + 1] if at + 1 < len(tokens) else None
-    if operand is None or after is None:
+    if after and operator.symbol == FRACTION and after.role >= Role.WORD and not after.lexeme.spaced:  # "$5/hour"
+        token.role = Role.WORD
+    elif after and token.lexeme.word == "^" and at and tokens[at - 1].role >= Role.WORD and after.role == Role.OPERAND:
+        token.role = after.role = Role.WORD  # "36 units^2"
+    elif operand is None or after is None:
         if after and after.role == Role.INFIX and after.infix and _gives_way(operator, after.infix):
             token.role = Role.FILLER
         elif operator.is_symbol or (operator.words_before and not operator.is_result):

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.expressions import Node, Op, fraction, mixed, number
 from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.number_words import leading_number
@@ -11,6 +12,7 @@ from scoring.engine.reading.tokens import Attempt
 
 _SPELLED = (Kind.NUMBER_WORD, Kind.ONE, Kind.ORDINAL)
 _NUMBERS = frozenset((*_SPELLED, Kind.NUMBER, Kind.FRACTION))
+_ENDS_PHRASE = (Kind.STOP, Kind.COMMA, Kind.WORD)
 _OPERATORS = (Kind.SYMBOL, Kind.DASH)
 _LONGEST_NUMBER = 24
 
@@ -22,10 +24,13 @@ def read_quantity(attempt: Attempt, at: int) -> Node | None:
         return _fraction_glyph(lexemes[at], at)
     if lexemes[at].kind == Kind.NUMBER and not _may_go_on(attempt, at + 1):
         return number(lexemes[at].word, at, at)
-    if lexemes[at].kind == Kind.WORD_LETTER and lexemes[at + 1].kind not in _NUMBERS:
-        return None
+    if lexemes[at].word in attempt.lexicon.vocabulary.articles and lexemes[at + 1].kind not in _NUMBERS:
+        if lexemes[at + 1].units and (part := _mixed(attempt, number("1", at, at))):  # "An hour and a half."
+            return part
+        if lexemes[at].kind != Kind.ONE:
+            return None
     if spelled := _fraction_in_words(attempt, at):
-        return spelled
+        return _of_scale(attempt, spelled)
     whole = _cardinal(attempt, at)
     if not whole or (whole.last == at and lexemes[at].kind == Kind.ONE and not _one_is_number(attempt, at)):
         return None
@@ -34,7 +39,8 @@ def read_quantity(attempt: Attempt, at: int) -> Node | None:
         whole.last += 1
         bars = (sense.infix for back in (1, 2) for words, sense in lexemes[at - back].phrases if len(words) == back - 1)
         return whole if any(bar and bar.symbol == FRACTION for bar in bars) else None
-    return _mixed(attempt, whole) or whole
+    with_part = _mixed(attempt, whole)
+    return _of_scale(attempt, with_part) if with_part else whole
 
 
 def _may_go_on(attempt: Attempt, at: int) -> bool:
@@ -43,7 +49,15 @@ def _may_go_on(attempt: Attempt, at: int) -> bool:
     if lexeme.kind in _NUMBERS or lexeme.word in vocabulary.ordinal_endings:
         return True
     is_joiner = lexeme.kind == Kind.DASH or lexeme.word in vocabulary.mixed_joiners
-    return is_joiner or lexeme.word in vocabulary.decimal_words
+    is_named_whole = lexeme.word in vocabulary.whole_words or (
+        lexeme.kind == Kind.FOLLOWER and attempt.lexemes[at + 1].word in vocabulary.mixed_joiners
+    )
+    return (
+        is_joiner
+        or is_named_whole
+        or lexeme.word in vocabulary.decimal_words
+        or lexeme.word in vocabulary.recurring_words
+    )
 
 
 def is_slash(lexeme: Lexeme) -> bool:
@@ -80,6 +94,10 @@ def _cardinal(attempt: Attempt, at: int) -> Node | None:
         digits = str(value)
     if lexemes[last + 1].word in vocabulary.decimal_words and digits.isdigit():
         digits, last = _decimals_in_words(attempt, digits, last)
+    if last < at:
+        return None
+    if lexemes[last + 1].word in vocabulary.recurring_words and "." in digits and "(" not in digits:
+        digits, last = f"{digits[:-1]}({digits[-1]})", last + 1
     scale = lexemes[last + 1]
     if scale.kind == Kind.NUMBER_WORD and scale.word in vocabulary.scales and len(digits) < 20 and "(" not in digits:
         digits, last = NumberStyle().canonical(f"{Decimal(digits) * scale.value:f}"), last + 1
@@ -162,6 +180,18 @@ def _fraction_in_words(attempt: Attempt, at: int) -> Node | None:
     return fraction(number(top, at, last), number(bottom, start, end), sealed=True)
 
 
+def _of_scale(attempt: Attempt, part: Node) -> Node:
+    """The number that "half a million" is, or else the fraction as it was."""
+    vocabulary = attempt.lexicon.vocabulary
+    last = part.last + 1 + (attempt.lexemes[part.last + 1].word in vocabulary.articles)
+    scale = attempt.lexemes[last]
+    if scale.word in vocabulary.scales:
+        value = (literal_value(part) or 0) * scale.value
+        if value and value.denominator == 1:
+            return number(str(value), part.first, last)
+    return part
+
+
 def _one_is_number(attempt: Attempt, at: int) -> bool:
     lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
     before, after = lexemes[at - 1], lexemes[at + 1]
@@ -179,6 +209,9 @@ def _mixed(attempt: Attempt, whole: Node) -> Node | None:
     before, at = lexemes[whole.first - 1], whole.last + 1
     if not whole.text.isdigit() or is_slash(before) or before.word == "^":
         return None
+    # "2 wholes and 3/4", and "two hours and a half".
+    units = lexemes[at].units if lexemes[at].kind == Kind.FOLLOWER else ()
+    at += bool(units) or lexemes[at].word in vocabulary.whole_words
     is_joined = lexemes[at].word in vocabulary.mixed_joiners
     at += is_joined
     part: Node | None = None
@@ -192,13 +225,17 @@ def _mixed(attempt: Attempt, whole: Node) -> Node | None:
         part = _fraction_in_words(attempt, at)
     if not part or part.op != Op.QUOTIENT:
         return None
+    if units and not (is_joined and part.is_sealed and lexemes[part.last + 1].kind in _ENDS_PHRASE):
+        return None
     top, bottom = (side.text for side in part.args)
     if (len(top), top) >= (len(bottom), bottom):
         return None
     # In "120/5 is 24 and 3/5 is 72" the fraction begins a new thought.
     if is_joined and not part.is_sealed and _is_apart(attempt, before, lexemes[part.last + 1]):
         return None
-    return mixed(whole, part)
+    node = mixed(whole, part)
+    node.unit = units[-1][1] if units else ""
+    return node
 
 
 def _is_apart(attempt: Attempt, before: Lexeme, after: Lexeme) -> bool:

@@ -21,7 +21,7 @@ class Statement(NamedTuple):
     node: Node
     tokens: list[Token]
     is_whole: bool
-    """Written in one piece, with no words skipped and no operator left hanging before it."""
+    """Surely one claim: no operator hangs before it, and no spoken one reaches across words."""
 
 
 def read_statements(attempt: Attempt, tokens: list[Token]) -> list[Statement]:
@@ -69,6 +69,7 @@ def _group(
         group.node = call("", parts, group.first, group.last)
     else:
         group.node = parts[0]
+        group.node.inside = group.node.place
         group.node.first, group.node.last = group.first, group.last
     group.inner = [token for statement in statements for token in statement.tokens]
     return group
@@ -134,7 +135,7 @@ class _Joiner:
             token.is_sign and bool(gap) and token.lexeme.kind == Kind.DASH and _is_tight_sign(token, self.attempt)
         )
         if has_operand and not is_new_number and self.reaches(token, gap, is_linked=is_linked):
-            self.is_whole = self.is_whole and not gap
+            self.is_whole = self.is_whole and (operator.is_symbol or not gap)
             self.run.append(token)
         elif (
             has_operand
@@ -162,6 +163,9 @@ class _Joiner:
     def reaches(self, token: Token, gap: list[Token], *, is_linked: bool) -> bool:
         operator = token.infix
         assert operator
+        negations = self.attempt.lexicon.vocabulary.negations
+        if gap and operator.symbol in RELATIONS and any(word.lexeme.word in negations for word in gap[-2:]):
+            return operator.is_symbol and gap[-1].lexeme.word not in negations  # "x can't equal 5"
         if operator.symbol == "=" and (gap or operator.is_result) and is_calculation(self.run):
             is_bare_verb = not (operator.words_before or operator.is_result)
             return len(gap) <= (3 if not is_linked else 0 if is_bare_verb else 4)

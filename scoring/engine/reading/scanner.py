@@ -9,6 +9,7 @@ from scoring.engine.reading.units import read_unit, unit_of_part
 
 _STARTS_NUMBER = frozenset((Kind.NUMBER, Kind.NUMBER_WORD, Kind.FRACTION, Kind.ONE, Kind.ORDINAL))
 _ENDS_NUMBER = frozenset((Kind.SYMBOL, Kind.STOP, Kind.CLOSE, Kind.COMMA))
+_WITH_UNITS = (Kind.FOLLOWER, Kind.LEADER)
 _LETTERS = frozenset((Kind.LETTERS, Kind.WORD_LETTER, Kind.PRONOUN_LETTER))
 _PUNCTUATION = {
     Kind.OPEN: Role.OPEN, Kind.CLOSE: Role.CLOSE, Kind.COMMA: Role.LINK, Kind.STOP: Role.BREAK,
@@ -32,11 +33,12 @@ def scan(attempt: Attempt) -> list[Token]:
         if node:
             token = Token(Role.OPERAND, lexeme, at, node.last, node)
             at = node.last + 1
-            if lexemes[at].units or lexemes[at].kind in (Kind.FOLLOWER, Kind.LEADER):
-                node.unit, at = read_unit(attempt, at)
+            if lexemes[at].kind != Kind.WORD_LETTER and (lexemes[at].units or lexemes[at].kind in _WITH_UNITS):
+                unit, at = read_unit(attempt, at)
+                node.unit = unit or node.unit
                 node.last = at - 1
             elif lexemes[at + 1].units or lexemes[at + 2].units:
-                node.unit = unit_of_part(attempt, node)
+                node.unit = node.unit or unit_of_part(attempt, node)
             if currency:
                 node.unit, currency = currency, ""
         elif kind == Kind.LEADER and lexeme.units and not lexeme.is_word:
@@ -64,8 +66,13 @@ def _other_token(attempt: Attempt, at: int, tokens: list[Token]) -> Token:
     kind, following = lexeme.kind, attempt.lexemes[at + 1].word
     if lexeme.is_ordinary:
         return Token(Role.WORD, lexeme, at, at)
+    if lexeme.is_word and (special := _special_word(attempt, at)):
+        return special
     for words, sense in lexeme.phrases:
-        if not words or (words[0] == following and attempt.has_words(words, at + 1)):
+        if sense.postfix == "power":
+            if power := _ordinal_power(attempt, at, words):
+                return power
+        elif not words or (words[0] == following and attempt.has_words(words, at + 1)):
             is_letter = kind in _LETTERS and not words
             role = Role.LETTERS if is_letter else Role.INFIX if sense.infix else word_role(attempt, lexeme)
             token = Token(role, lexeme, at, at + len(words))
@@ -89,6 +96,39 @@ def _other_token(attempt: Attempt, at: int, tokens: list[Token]) -> Token:
     return Token(word_role(attempt, lexeme), lexeme, at, at)
 
 
+def _special_word(attempt: Attempt, at: int) -> Token | None:
+    lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
+    lexeme = lexemes[at]
+    if lexeme.word in vocabulary.labels:  # "Step 1 - 2*16"
+        mark, is_name = lexemes[at + 2], lexemes[at + 1].kind in (Kind.NUMBER, *_LETTERS)
+        if is_name and (mark.word == ":" or mark.kind == Kind.DASH) and lexemes[at + 3].spaced:
+            return Token(Role.BREAK, lexeme, at, at + 2)
+    elif lexemes[at - 1].word in ("+", "-") and len(lexeme.word) == 2 and lexemes[at - 2].kind in _LETTERS:
+        is_term = lexemes[at + 1].kind in (*_ENDS_NUMBER, Kind.DASH)  # The "by" of "ax + by = c".
+        return Token(Role.LETTERS, lexeme, at, at) if is_term else None
+    return None
+
+
+def _ordinal_power(attempt: Attempt, at: int, words: tuple[str, ...]) -> Token | None:
+    """The end of "2 to the 5th power"."""
+    place = at + 1 + len(words)
+    ordinal = attempt.lexemes[place]
+    last = place + 1 + (ordinal.kind == Kind.NUMBER)
+    vocabulary, after = attempt.lexicon.vocabulary, attempt.lexemes[last]
+    is_ordinal = ordinal.kind == Kind.ORDINAL or attempt.lexemes[last - 1].word in vocabulary.ordinal_endings
+    if ordinal.kind not in (Kind.NUMBER, Kind.ORDINAL):
+        return None
+    if (
+        not (is_ordinal and attempt.has_words(words, at + 1)) or after.is_ordinary or after.value
+    ):  # "From 2 to the fifth row."
+        return None
+    last -= after.word not in vocabulary.power_words
+    exponent = ordinal.word if ordinal.kind == Kind.NUMBER else str(ordinal.value)
+    token = Token(Role.POSTFIX, attempt.lexemes[at], at, last, number(exponent, place, last))
+    token.name = "^"
+    return token
+
+
 def _raised(text: str, at: int) -> Node:
     unsigned = text.lstrip("+-")
     node = number(unsigned, at, at) if unsigned.isdigit() else variable(unsigned or text, at, at)
@@ -102,6 +142,8 @@ def _read_function(attempt: Attempt, token: Token, sense: Sense) -> None:
     mark, script = lexemes[at], ""
     if mark.kind == Kind.FOLLOWER and mark.word[0] in "^_":
         script, token.last = mark.word, at
+    elif mark.word in attempt.lexicon.vocabulary.base_words and lexemes[at + 1].kind == Kind.NUMBER:
+        script, token.last = "_" + lexemes[at + 1].word, at + 1 + (lexemes[at + 2].kind == Kind.JOINER)
     elif mark.word in ("^", "_"):
         is_bracketed = lexemes[at + 1].kind == Kind.OPEN
         start = at + 1 + is_bracketed

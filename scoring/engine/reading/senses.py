@@ -55,6 +55,7 @@ def _symbol_sense(symbol: str) -> Sense:
 SYMBOL_SENSES = {glyph: _symbol_sense(symbol) for symbol, glyphs in _SYMBOLS.items() for glyph in glyphs} | {
     glyphs: _symbol_sense(symbol) for glyphs, symbol in _DIGRAPHS.items()
 }
+SYMBOL_SENSES["⟌"] = Sense(Infix("/", 0, is_symbol=True, is_reversed=True))
 TIMES = SYMBOL_SENSES["*"]
 IMPLICIT_TIMES = Infix(JUXTAPOSED, is_symbol=True)
 
@@ -84,6 +85,7 @@ def word_senses(vocabulary: Vocabulary) -> dict[str, Sense]:
         sense.postfix = name
     for name, sense in entries(vocabulary.functions):
         sense.function = name
+    entries({"idioms": sorted(vocabulary.idioms)})  # With no sense, they keep their words from being operators.
     for frame in vocabulary.frames:
         entries({"links": frame.links})
         operator = Infix(frame.operator, words_after=1, is_reversed=frame.reversed, is_noun=frame.noun)

@@ -17,7 +17,8 @@ from scoring.engine.reading.runs import Statement, read_statements
 from scoring.engine.reading.scanner import scan
 from scoring.engine.reading.tokens import Attempt, Doubt, Role
 
-# These patterns run over a response's string of `Kind`s. They may take in too much, but never too little.
+# These patterns run over a response's string of `Kind`s: a stretch is operands, the gaps that an operator may
+# bridge, and what leads and trails them. They may take in too much, but never too little.
 # Every repeat is bounded or possessive, so that no row of dashes or brackets makes them backtrack.
 _OPERAND = r"(?:[ncf1dv]|a(?=[sjphdncvu()|])|(?<=[sphn(|])a|(?<=j)a(?!w{1,2}[ncf1])|i(?=[sh])|(?<=[shn])i)"
 _OTHER = r"[^ncf1dv.!]"
@@ -26,9 +27,16 @@ _GAP = rf"""(?: [u,)|]*+
               | (?:!(?=[sh]))? [u)|]*+ {_OTHER}{{0,4}}? [sjph(|]++ {_OTHER}{{0,3}}? [ph(|]*+
               | {_OTHER}{{0,9}}? [ps] {_OTHER}{{0,3}}? [h(]*+ )"""
 _OPENERS = r"[hp(|]{0,120}+"
-_LEAD = rf"""(?: (?:{_OTHER}?h|[p(|]) {_OPENERS} (?:s?[wjua]{{0,3}}?|[swjua]{{1,3}}+{_OPENERS}[wjua]{{0,2}}?{_OPENERS})
-               | [wjau]{{1,2}}(?=1) | j(?=c) | [wj](?=v[ncf]) )?"""
-_TRAIL = rf"(?: [u)|] | p(?![ncf1dv]) | [sj](?=a?u|v(?![sh])) | a(?=u) )*+ (?:(?<=[1davi]){_OTHER})?"
+_LEAD = rf"""(?: (?:{_OTHER}?h | j?p(?=[nc]) | [p(|]) {_OPENERS}
+                 (?: s?[wjua]{{0,3}}? | [swjua]{{1,3}}+ {_OPENERS} [wjua]{{0,2}}? {_OPENERS} )
+               | [wjau]{{1,2}}(?=1)    # the big one
+               | j(?=c)                # point five
+               | [aw]uja(?=d)          # an hour and a half
+               | [wj](?=v[ncf])        # then x3
+             )?"""
+_TRAIL = rf"""(?: [u)|] | p(?![ncf1dv]) | [sj](?=[aj]?u|v(?![sh])|p\.) | [aw](?=u) | j(?=p[w,]) | (?<=[vai])[sh][wj](?=[.,)]) )*+
+              (?: (?:(?<=[1davi])|(?<=[jw]nu)) {_OTHER} )?    # The next word can decide what the last one is.
+           """
 STRETCH = re.compile(rf"{_LEAD} {_OPERAND} (?:{_GAP}{_OPERAND})*+ {_TRAIL}", re.VERBOSE)
 
 _LONGEST_REMEMBERED = 40

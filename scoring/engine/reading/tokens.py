@@ -11,7 +11,7 @@ from scoring.engine.reading.senses import Infix, Sense
 
 _word = attrgetter("word")
 _EDGE = Lexeme(Kind.STOP, "", "", spaced=True)
-_LOOKAHEAD = (_EDGE,) * 6
+_LOOKAHEAD = (_EDGE,) * 8
 
 
 class Role:

@@ -32,6 +32,7 @@ class Vocabulary(BaseModel):
     number_library: str | None = None
     colon_divides: bool = True
     ordinals_are_denominators: bool = True
+    verbs_may_follow: bool = False
 
     numbers: dict[str, int] = {}
     fractions: dict[str, str] = {}
@@ -50,6 +51,10 @@ class Vocabulary(BaseModel):
     after_denominators: frozenset[str] = frozenset()
     denominator_endings: tuple[str, ...] = ()
     half_endings: tuple[str, ...] = ()
+    whole_words: frozenset[str] = frozenset()
+    recurring_words: frozenset[str] = frozenset()
+    power_words: frozenset[str] = frozenset()
+    base_words: frozenset[str] = frozenset()
     unknowns: frozenset[str] = frozenset()
 
     elisions: tuple[str, ...] = ()
@@ -60,12 +65,17 @@ class Vocabulary(BaseModel):
     links: frozenset[str] = frozenset()
     breaks: frozenset[str] = frozenset()
     alternatives: frozenset[str] = frozenset()
+    labels: frozenset[str] = frozenset()
+    idioms: frozenset[str] = frozenset()
     signs: frozenset[str] = frozenset()
 
     negations: frozenset[str] = frozenset()
     negating_prefixes: tuple[str, ...] = ()
     answer_words: frozenset[str] = frozenset()
     reason_words: frozenset[str] = frozenset()
+    past_words: frozenset[str] = frozenset()
+    aside_words: frozenset[str] = frozenset()
+    correction_words: frozenset[str] = frozenset()
     conclusion_words: frozenset[str] = frozenset()
     distinct_words: frozenset[str] = frozenset()
     misspellings: Table = {}

@@ -40,7 +40,7 @@ class _Point(dict[str, float]):
 def _coordinate(name: str, point: int) -> float:
     draw = random.Random(f"{name} {point}")
     # Half the points are positive, for roots and logarithms; the rest tell x from |x|.
-    size = draw.uniform(0.1, 0.9) * (1, 5, 5, 40)[point % 4]
+    size = draw.uniform(0.1, 0.9) * (1, 5, 40, 400)[point % 4]
     return size if point < _POINTS // 2 else draw.choice((size, -size, -size))
 
 
@@ -64,7 +64,7 @@ class Equivalence:
         if self.step is None:
             for side in root.args if root.op == Op.RELATION else (root,):
                 if bool(_variables(side)) == bool(self.variables) and _agree(self.values, _values(side), 1):
-                    yield side.first, side.last
+                    yield side.place
         elif root.op == Op.RELATION:
             for step in written_steps(root):
                 if self._is_same_claim(self.step, step):
@@ -106,7 +106,8 @@ def _differences(step: Step) -> Values:
 
 
 def _agree(ours: Values, theirs: Values, factor: float) -> bool:
+    precision = 1e-13 if len(set(ours)) == 1 else 1e-9  # Working out a constant loses next to nothing.
     pairs = [(a, b) for a, b in zip(ours, theirs, strict=True) if a is not None and b is not None]
     return len(pairs) >= _FEWEST_POINTS and all(
-        math.isfinite(a * factor) and are_close(a * factor, b) for a, b in pairs
+        math.isfinite(a * factor) and are_close(a * factor, b, precision) for a, b in pairs
     )

@@ -44,7 +44,9 @@ def _is_false(step: Step) -> bool:
         return False
     if step.sign != "=":
         return True
-    if step.left.is_literal and step.right.is_literal and not (step.left.args and step.right.args):
+    low, high = sorted((left, right))
+    is_share = abs(low) < 1 < high and high.is_integer()
+    if _are_stated(step) and (is_share or not (step.left.args or step.right.args)):
         return False  # "1/5 = 24" and "3 = 192" pair two things up, and claim no equality.
     as_points = (value_of(step.left, percent=1), value_of(step.right, percent=1))  # 3/5*100 = 60%
     return not (

@@ -1,11 +1,16 @@
 """Which part of a response is its final answer."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.vocabulary import Vocabulary
 
-_CUE_REACH = 5
+_ASIDE, _STATED, _CALLED = range(3)
+_CUE_REACH = 4
+_CHANGES_SUBJECT = (Kind.PRONOUN_LETTER, Kind.COMMA, Kind.LEADER, Kind.NUMBER)
 
 
 class FinalAnswer(NamedTuple):
@@ -15,52 +20,68 @@ class FinalAnswer(NamedTuple):
     sentence: range
 
 
-class _Candidate(NamedTuple):
-    weight: int
-    answer: FinalAnswer
-
-
 def final_answer(reading: Reading) -> FinalAnswer:
-    """The last math that is called the answer; else the last outside a "because"; else the last of all."""
-    vocabulary = reading.lexicon.vocabulary
-    words = [lexeme.word for lexeme in reading.lexemes]
-    statements = [(start, statement.node) for start, statement in reading.statements()][::-1]
-    best = _Candidate(-1, FinalAnswer(range(0), range(0)))
-    announced = False
+    """The last math that is called the answer or corrects it; else the last that is no aside; else the last of all."""
+    vocabulary, lexemes = reading.lexicon.vocabulary, reading.lexemes
+    waiting = [(start, statement.node) for start, statement in reading.statements()][::-1]
+    best, best_weight = FinalAnswer(range(0), range(0)), -1
+    position = 0
     for sentence in reading.sentences():
-        is_reason, position = False, sentence.start
-        if best.weight < 0:
-            best = _Candidate(-1, FinalAnswer(range(0), sentence))
-        while statements and statements[-1][0] + statements[-1][1].first < sentence.stop:
-            start, node = statements.pop()
-            first, last = start + node.first, start + node.last
-            before = words[position:first]
+        is_reason = False
+        if best_weight < 0:
+            best = FinalAnswer(range(0), sentence)
+        while waiting and waiting[-1][0] + waiting[-1][1].first < sentence.stop:
+            start, node = waiting.pop()
+            first, end = start + node.first, start + node.last + 1
+            since, after = lexemes[position:first], lexemes[end : min(end + _CUE_REACH, sentence.stop)]
+            is_called = _follows_cue(since, vocabulary) or _precedes_cue(after, vocabulary)
+            if node.op == Op.VARIABLE and not is_called:
+                continue
+            before = [lexeme.word for lexeme in lexemes[max(position, sentence.start) : first]]
             for word in before:
                 is_reason = word in vocabulary.reason_words or (is_reason and word not in vocabulary.conclusion_words)
-            following = statements[-1][0] + statements[-1][1].first if statements else sentence.stop
-            after = words[last + 1 : min(last + 1 + _CUE_REACH, sentence.stop)] if following >= sentence.stop else []
-            cues = _since_last(before[-_CUE_REACH:], vocabulary.reason_words)
-            if set(after).isdisjoint(vocabulary.reason_words | vocabulary.negations):
-                cues += after
-            is_called = (announced and not before) or not vocabulary.answer_words.isdisjoint(cues)
+            if is_called or any(lexeme.word in vocabulary.correction_words for lexeme in since[:_CUE_REACH]):
+                weight = _CALLED
+            else:
+                is_detail = position > sentence.start and _is_detail(node, before, vocabulary)
+                weight = _ASIDE if is_reason or is_detail else _STATED
             is_denied = not vocabulary.negations.isdisjoint(before[-2:]) or node.text.endswith("≠")
-            if not is_denied and (is_called or node.op != Op.VARIABLE):
-                weight = 2 if is_called else 0 if is_reason else 1
-                if weight >= best.weight:
-                    result = _result(node)
-                    best = _Candidate(
-                        weight, FinalAnswer(range(start + result.first, start + result.last + 1), sentence)
-                    )
-            position, announced = max(position, last + 1), False
-        # "Answer:" may stand on a line of its own.
-        announced = position == sentence.start and not vocabulary.answer_words.isdisjoint(
-            words[position : sentence.stop][-3:]
+            if weight >= best_weight and not is_denied:
+                low, high = _result(node).place
+                best, best_weight = FinalAnswer(range(start + low, start + high + 1), sentence), weight
+            position = max(position, end)
+    return best
+
+
+def _follows_cue(before: Sequence[Lexeme], vocabulary: Vocabulary) -> bool:
+    """As in "the answer is", but not in "the answer was", "times the answer by" or "to find the answer I did"."""
+    for distance, lexeme in enumerate(reversed(before[-_CUE_REACH:])):
+        word = lexeme.word
+        if word in vocabulary.answer_words:
+            return True
+        is_link = not distance and any(word in frame.links for frame in vocabulary.frames)
+        ends = (
+            vocabulary.reason_words,
+            vocabulary.breaks,
+            vocabulary.negations,
+            vocabulary.past_words,
+            vocabulary.links,
         )
-    return best.answer
+        if is_link or lexeme.kind in _CHANGES_SUBJECT or any(word in words for words in ends):
+            break
+    return False
 
 
-def _since_last(words: list[str], stops: frozenset[str]) -> list[str]:
-    return words[max((place + 1 for place, word in enumerate(words) if word in stops), default=0) :]
+def _precedes_cue(after: Sequence[Lexeme], vocabulary: Vocabulary) -> bool:
+    """As in "48 is my answer"."""
+    words = [lexeme.word for lexeme in after]
+    is_copula = bool(words) and words[0] in vocabulary.adjacent.get("=", ())
+    return is_copula and not vocabulary.answer_words.isdisjoint(words) and vocabulary.negations.isdisjoint(words)
+
+
+def _is_detail(node: Node, before: list[str], vocabulary: Vocabulary) -> bool:
+    """Math that qualifies the math before it: "48 slices in 3 days", and "48 (32+16)"."""
+    return node.inside is not None or before[-1:] == ["("] or not vocabulary.aside_words.isdisjoint(before[-2:])
 
 
 def _result(node: Node) -> Node:

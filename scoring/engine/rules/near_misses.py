@@ -12,19 +12,20 @@ _ARITHMETIC = (Op.SUM, Op.PRODUCT, Op.QUOTIENT, Op.POWER)
 
 class NearMissIndex:
     def __init__(self) -> None:
-        self._by_number: dict[str, list[int]] = defaultdict(list)
+        self._by_key: dict[str, list[int]] = defaultdict(list)
         self._by_part: dict[str, list[tuple[int, Node]]] = defaultdict(list)
 
     def add(self, rule: int, wanted: Node) -> None:
-        for key in _slips_of_number(wanted):
-            self._by_number[key].append(rule)
+        # The very thing is a near miss too if it did not count: it lacks its unit, or is not the final answer.
+        for key in [wanted.key, *_slips_of_number(wanted)]:
+            self._by_key[key].append(rule)
         for key in {_unsigned(part).key for part in wanted.args}:
             self._by_part[key].append((rule, wanted))
 
     def find(self, nodes: Sequence[Node]) -> Iterator[tuple[int, Node]]:
         for node in nodes:
-            if node.key in self._by_number:
-                yield from ((rule, node) for rule in self._by_number[node.key])
+            if node.key in self._by_key:
+                yield from ((rule, node) for rule in self._by_key[node.key])
             for part in node.args:
                 for rule, wanted in self._by_part.get(_unsigned(part).key, ()):
                     if _is_one_slip(wanted, node):

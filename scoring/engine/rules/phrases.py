@@ -21,7 +21,17 @@ class _Branch:
 
 
 def phrase_words(phrase: str, lexicon: Lexicon) -> list[Lexeme]:
-    return [lexeme for lexeme in lexicon.read(phrase) if lexeme.term]
+    lexemes = lexicon.read(phrase)
+    return [lexeme for at, lexeme in enumerate(lexemes) if lexeme.term and not _is_hyphen(lexemes, at)]
+
+
+def _is_hyphen(lexemes: Sequence[Lexeme], at: int) -> bool:
+    return (
+        lexemes[at].kind == Kind.DASH
+        and not lexemes[at].spaced
+        and len(lexemes[at + 1].word) > 1
+        and lexemes[at + 1].is_word
+    )
 
 
 class PhraseIndex:
@@ -44,8 +54,8 @@ class PhraseIndex:
     def _add(self, rule: int, words: Sequence[Lexeme], *, is_forgiving: bool = True) -> None:
         branch = self._root
         for word in words:
-            self._by_term[word.term].add(word.word)
-            if is_forgiving and word.is_word and len(word.word) >= 4:
+            self._by_term[word.term.replace("'", "")].add(word.word)
+            if is_forgiving and word.is_word and len(word.word) >= 4 and word.word not in self._vocabulary.negations:
                 self._by_initial[word.word[0]][word.word] = word
             branch = branch.onward.setdefault(word.word, _Branch())
         branch.rules.append(rule)
@@ -61,6 +71,7 @@ class PhraseIndex:
                     hits.append((rule, first, at))
                 if branch.onward:
                     at += 1
+                    at += lexemes[at].kind == Kind.DASH and _is_hyphen(lexemes, at)
                     while not lexemes[at].term and lexemes[at].kind not in STOPS:
                         at += 1
                     for word in self._stands_for[lexemes[at]]:
@@ -72,7 +83,7 @@ class PhraseIndex:
         return [self._root.onward[word] for word in self._stands_for[lexeme] if word in self._root.onward]
 
     def _words_meant(self, lexeme: Lexeme) -> tuple[str, ...]:
-        words = set(self._by_term.get(lexeme.term, ()))
+        words = set(self._by_term.get(lexeme.term.replace("'", ""), ()))
         if lexeme.is_word and len(lexeme.word) >= 4 and self._may_be_misspelt(lexeme):
             alike = self._by_initial.get(lexeme.word[0], {})
             words.update(word for word, wanted in alike.items() if _is_slip(lexeme, wanted))

@@ -48,9 +48,7 @@ class StructureIndex:
         by_key = self._by_key
         for node in nodes:
             if node.key in by_key:
-                hits += [
-                    (w.rule, node.first, node.last) for w in by_key[node.key] if not w.units or w.has_units([node])
-                ]
+                hits += [(w.rule, *node.place) for w in by_key[node.key] if not w.units or w.has_units([node])]
             if node.op == Op.RELATION:
                 if self._has_relations and (len(node.args) > 2 or node.args[1].args):
                     hits += self._in_chain(node)

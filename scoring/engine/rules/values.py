@@ -73,11 +73,11 @@ class ValueIndex:
                 close = [pair for pair in self._tolerant if abs(stated - pair[1].value) <= pair[1].tolerance]
                 for rule, target in (*self._exact.get(stated.as_integer_ratio(), ()), *close):
                     if not target.unit or (same_unit(node.unit, target.unit) and stated is value):
-                        yield rule, node.first, node.last
+                        yield rule, *node.place
 
 
 def stated_numbers(root: Node) -> Iterator[tuple[Node, Fraction | int]]:
-    """Whole numbers only: 3/4 states neither 3 nor 4."""
+    """Entire numbers only: 3/4 states neither 3 nor 4, and 3π does not state 3."""
     nodes = [root]
     for node in nodes:
         if node.op == Op.NUMBER and len(node.text) < 16 and node.text.isdigit():
@@ -86,6 +86,8 @@ def stated_numbers(root: Node) -> Iterator[tuple[Node, Fraction | int]]:
             yield node, value
         elif node.op == Op.CALL:
             nodes += [] if node.text else node.args
+        elif node.op == Op.PRODUCT and any(factor.op == Op.VARIABLE for factor in node.args):
+            continue
         elif node.op != Op.POWER and not node.is_literal:
             nodes += node.args
 

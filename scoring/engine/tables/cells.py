@@ -1,12 +1,15 @@
 """What cells mean: column names, scores, spans, and text that a spreadsheet would run."""
 
 import re
+from collections.abc import Collection
+from itertools import pairwise
 
 from scoring.engine.markup.plain import Span
 
 _RUNNABLE = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
-_SCORE = re.compile(r"([-+]?\d{1,9})(?:[.,]0*)?")
+_NUMBER = re.compile(r"[-+]?\d{1,9}(?:\.\d*)?(?:[eE][-+]?0?\d)?")
 _SPAN = re.compile(r"\s*(\d{1,9})\s*[-–]\s*(\d{1,9})\s*")
+_WIDEST_PAIR = 5
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none"})
 
 
@@ -26,12 +29,23 @@ def unguarded(text: str) -> str:
 
 def parse_score(text: str) -> int | None:
     """None for an empty cell. Raises `ValueError` with the reason."""
-    cell = text.strip().replace("−", "-")
+    cell = text.strip().replace("−", "-").replace(",", ".")
     if cell.casefold() in _MISSING:
         return None
-    if score := _SCORE.fullmatch(cell):
-        return int(score[1])
+    if _NUMBER.fullmatch(cell) and float(cell).is_integer():
+        return int(float(cell))
     raise ValueError(f'"{shortened(text)}" is not a whole number. Leave the cell empty if there is no score.')
+
+
+def stray_score(scores: Collection[int]) -> int | None:
+    """A score far from all the others, as a slip of the finger is, or a code such as 9 or -99 for "missing"."""
+    points = sorted(set(scores))
+    if len(points) < 3:
+        return max(points, key=abs) if points and points[-1] - points[0] > _WIDEST_PAIR else None
+    gaps = [high - low for low, high in pairwise(points)]
+    if gaps[-1] > 2 * max(gaps[:-1]):
+        return points[-1]
+    return points[0] if gaps[0] > 2 * max(gaps[1:]) else None
 
 
 def parse_spans(text: str) -> tuple[Span, ...]:

@@ -35,7 +35,9 @@ class Table:
         self._header_row = _find_header(top, key_column) + 1
         dialect = Detector().detect(top[self._header_row - 1], delimiters=_DELIMITERS)
         delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
-        self._reader = csv.reader(chain(top[self._header_row - 1 :], lines), delimiter=delimiter, strict=True)
+        is_padded = f"{delimiter} " in top[self._header_row - 1]  # As when typed by hand: "id, response".
+        rows = chain(top[self._header_row - 1 :], lines)
+        self._reader = csv.reader(rows, delimiter=delimiter, skipinitialspace=is_padded, strict=True)
         self._records = self._numbered_records()
         self.header = [unguarded(name).strip() for name in next(self._records)[1]]
         while self.header and not self.header[-1]:
@@ -43,7 +45,7 @@ class Table:
         for key, count in Counter(column_key(name) for name in self.header if name).items():
             if count > 1:
                 raise InputError(f'Row {self._header_row}: two columns are called "{key}". Rename one.')
-        self.require(key_column)
+        self._key_place = self.require(key_column)
 
     def find(self, name: str) -> int | None:
         return next((at for at, own in enumerate(self.header) if column_key(own) == column_key(name)), None)
@@ -57,14 +59,22 @@ class Table:
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         """Each row with its number as a spreadsheet shows it. Empty rows are passed over."""
         width = len(self.header)
+        next_row = self._header_row + 1
         for number, cells in self._records:
-            is_blank_response = width == 1 and len(cells) == 1
-            if (not any(map(str.strip, cells)) and not is_blank_response) or (width > 1 and cells == self.header):
+            if not cells or (width > 1 and (cells == self.header or not any(map(str.strip, cells)))):
                 continue
+            if width == 1:  # With no other column, an empty line between responses is a blank one.
+                yield from ((empty, [""]) for empty in range(next_row, number))
+                next_row = number + 1
             if any(map(str.strip, cells[width:])):
                 raise InputError(
                     f"Row {number} has {len(cells)} cells, and the header has {width}. "
                     "Text that holds the separator must stand in double quotes."
+                )
+            if len(cells) <= self._key_place and len(cells) < width - 1:
+                raise InputError(
+                    f'Row {number} ends before the column "{self.header[self._key_place]}". '
+                    "Text with a line break must stand in double quotes."
                 )
             yield number, [unguarded(cell) for cell in cells[:width]] + [""] * (width - len(cells))
 

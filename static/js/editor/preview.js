@@ -11,7 +11,9 @@ function annotateRule(form, { problem, readAs, total, byScore }, scale, hasRespo
   echo.classList.toggle("problem", isWrong);
   input.setAttribute("aria-invalid", isWrong);
   count.hidden = Boolean(problem) || !hasResponses;
-  const split = byScore.some(Boolean) ? ` (${scale.map((score, at) => `${byScore[at]} at ${score}`).join(", ")})` : "";
+  const unrated = total - byScore.reduce((sum, part) => sum + part);
+  const parts = [...scale.map((score, at) => byScore[at] && `${byScore[at]} at ${score}`), unrated && `${unrated} unrated`];
+  const split = unrated < total ? `: ${parts.filter(Boolean).join(", ")}` : "";
   count.textContent = total ? `${total} ${total === 1 ? "match" : "matches"}${split}` : "No matches";
   count.title = "Responses that it matches, and how many of them people gave each score. Click to see them.";
 }

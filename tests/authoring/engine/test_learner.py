@@ -112,5 +112,5 @@ def test_rare_scores_and_unreadable_responses_are_warned_of():
     data = [*examples(100, 0, (0, 0, 1)), *[Example("all of it", 2)] * 3, Example("<math> broken", 0)]
     assert learn(data, PRESETS["paper"]).warnings == [
         "Responses that could not be read were left out: 1.",
-        "Score 2 has 3 examples, so the rubric may not give it reliably.",
+        "Score 2 has few examples (3), so the rubric may not give it reliably.",
     ]

@@ -51,6 +51,9 @@ def test_an_unknown_operator_is_kept_as_a_function():
 @pytest.mark.parametrize("code", available_languages())
 def test_every_operator_phrase_of_a_language_is_read(code):
     vocabulary = load_vocabulary(code)
+    for name, phrases in vocabulary.after.items():
+        rule = {"square": "9^2", "cube": "9^3", "double": "2*9", "halve": "9/2", "sqrt": "sqrt(9)", "negative": "-9"}
+        assert all(holds(rule[name], f"9 {phrase}", code) for phrase in phrases if name != "power"), name
     for table in (vocabulary.operators, vocabulary.verbs):
         for symbol, phrases in table.items():
             for phrase in phrases:

@@ -26,6 +26,7 @@ def read(content, *arguments, **options):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("cp1252"),
         SEMICOLONS.encode("cp1252"),
+        'response_id, response, score\n007, "déjà vu, 3;4", 2E+00\n008, NA, \n009, "two\nlines", 0'.encode(),
         ("sep=;\r\n" + SEMICOLONS).encode(),
         'response_id\tresponse\tscore\r007\tdéjà vu, 3;4\t2.0\r008\tNA\tNA\r009\t"two\nlines"\t0'.encode("utf-16"),
         ("Spring responses,,\n\n" + CLEAN + ",,\n\n").encode(),
@@ -43,6 +44,10 @@ def test_columns_and_encoding_can_be_named():
     ]
 
 
+def test_an_empty_line_in_a_file_of_one_column_is_a_blank_response():
+    assert [row[1] for row in read(b"response\na\n\nb\n\n\n")] == ["a", "", "b"]
+
+
 def test_utf8_that_looks_like_noise_is_still_utf8():
     assert read("response\n×÷√½²≤≥±\n".encode()) == [("", "×÷√½²≤≥±", None)]
 
@@ -58,6 +63,7 @@ def test_utf8_that_looks_like_noise_is_still_utf8():
         (b"response,Response\na,b\n", "two columns"),
         (b"response,language\na,elvish\n", 'Row 2, column "language"'),
         (b"response,spans\na,9-3\n", "is not a span"),
+        (b"id,response,score\n1,first line\nsecond line\n", 'Row 3 ends before the column "response"'),
         (b"PK\x03\x04", "workbook"),
     ],
 )
