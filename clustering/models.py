@@ -11,7 +11,7 @@ _REASONS = {
     Reason.NEIGHBOURS: "Similar rated responses agree",
     Reason.RUBRIC_AND_NEIGHBOURS: "The rubric and similar rated responses agree",
     Reason.RATINGS_CONFLICT: "Its human scores conflict",
-    Reason.RUBRIC_DISAGREES: "The rubric gives some unrated member another score than people gave in or near it",
+    Reason.RUBRIC_DISAGREES: "On some members the rubric disagrees with nearby ratings",
     Reason.NEIGHBOURS_SPLIT: "Similar rated responses differ in score",
     Reason.FLAGGED: "It has a flagged or blank response",
     Reason.UNKNOWN: "Nothing like it has been rated",

@@ -42,7 +42,7 @@ class Migration(migrations.Migration):
                             ("ratings_conflict", "Its human scores conflict"),
                             (
                                 "rubric_disagrees",
-                                "The rubric gives some unrated member another score than people gave in or near it",
+                                "On some members the rubric disagrees with nearby ratings",
                             ),
                             ("neighbours_split", "Similar rated responses differ in score"),
                             ("flagged", "It has a flagged or blank response"),

@@ -1,5 +1,6 @@
 """Lays out Content MathML, pragmatic or strict, putting back the brackets that precedence needs."""
 
+import re
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -12,6 +13,7 @@ CONTENT_ELEMENTS = frozenset({"apply", "reln", "bind", "cn", "ci", "csymbol", "d
 
 _RELATIONS = {"eq": "=", "neq": "≠", "lt": "<", "gt": ">", "leq": "≤", "geq": "≥", "approx": "≈"}
 _CONSTANTS = {"pi": "π", "exponentiale": "e", "e": "e", "imaginaryi": "i", "i": "i", "infinity": "∞"}
+_LIKE_THOUSANDS = re.compile(r"(?<=\d)\.(?=\d{3}$)")
 _CONNECTIVES = frozenset({"and", "or"})
 _WRAPPERS = frozenset({"fn", "degree", "logbase", "bvar", "condition", "lowlimit", "uplimit", "momentabout"})
 
@@ -74,7 +76,8 @@ class ContentReader:
             scale = Box("msup", start, end, children=(Box("mn", start, end, "10"), parts[1].box))
             return Laid(layout.row([parts[0].box, Box("mo", start, end, "×"), scale], start, end), Binding.SIGNED)
         if len(parts) == 1 and base == "10":
-            return _token(parts[0].box.text, start, end)
+            # Here a point is a decimal point in every language, even where 3.125 would be thousands.
+            return _token(_LIKE_THOUSANDS.sub(layout.SURE_POINT, parts[0].box.text), start, end)
         name = Box("mi", start, end, kind.replace("-", "") if base == "10" else "base")
         arguments = [part.box for part in parts] + ([] if base == "10" else [Box("mn", start, end, base)])
         return Laid(layout.call(name, arguments, start, end), Binding.ATOM)

@@ -5,13 +5,14 @@ Nothing of the student's markup is passed through: the output is built from esca
 
 from collections.abc import Sequence
 from html import escape
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from scoring.engine.markup.layout import Box
+from scoring.engine.markup.layout import SURE_POINT, Box, row
 from scoring.engine.markup.plain import PlainText
 
 _COLOURS = 6
+_DRAWN_SIGNS = str.maketrans({"-": "−", SURE_POINT: "."})
 
 
 class Mark(NamedTuple):
@@ -62,12 +63,23 @@ def _prose(text: str, start: int, end: int, marks: Sequence[Mark]) -> str:
     return "".join(_marked(text[left:right], _covering(near, left, right)) for left, right in pairwise(cuts))
 
 
+def _with_marked_rows(boxes: Sequence[Box], marks: Sequence[Mark]) -> Sequence[Box]:
+    """Neighbours under the same marks as one row, so that a match is one unbroken band."""
+    joined: list[Box] = []
+    for covering, group in groupby(boxes, lambda box: _covering(marks, box.start, box.end)):
+        run = list(group)
+        start, end = min(box.start for box in run), max(box.end for box in run)
+        joined += [row(run, start, end)] if covering and len(run) > 1 else run
+    return joined
+
+
 def _formula(box: Box, marks: Sequence[Mark]) -> str:
     near = [mark for mark in marks if mark.start < box.end and box.start < mark.end]
     whole = _covering(near, box.start, box.end) if box.tag not in ("mtr", "mtd") else []
     # A box is marked as one; its parts only show the marks that do not cover all of it.
     partial = [mark for mark in near if mark not in whole]
-    text = box.text.replace(" ", "\u00a0") if box.tag == "mtext" else box.text.replace("-", "−")
-    inner = "".join(_formula(child, partial) for child in box.children) or escape(text)
+    text = box.text.replace(" ", "\u00a0") if box.tag == "mtext" else box.text.translate(_DRAWN_SIGNS)
+    children = _with_marked_rows(box.children, partial) if box.tag == "mrow" and partial else box.children
+    inner = "".join(_formula(child, partial) for child in children) or escape(text)
     plain_fence = ' stretchy="false"' if box.tag == "mo" and box.text in ("(", ")") else ""
     return f"<{box.tag}{plain_fence}{_attributes(whole) if whole else ''}>{inner}</{box.tag}>"

@@ -11,6 +11,7 @@ Tag = Literal[
 FUNCTION_APPLICATION = "\u2061"
 INVISIBLE_TIMES = "\u2062"
 INVISIBLE_PLUS = "\u2064"
+SURE_POINT = "\uff0e"
 LONG_DIVISION = "⟌"
 
 _WORDS_AND_SPACES = re.compile(r"\w+|\s+|.")

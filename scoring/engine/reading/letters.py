@@ -46,7 +46,7 @@ def _is_symbol(token: Token) -> bool:
 def _is_times(token: Token, behind: list[Token], ahead: list[Token]) -> bool:
     after = ahead[0]
     follows_operand = bool(behind) and behind[-1].role in _ENDS_OPERAND
-    follows_words = bool(behind) and behind[-1].role >= Role.WORD
+    follows_words = bool(behind) and behind[-1].role >= Role.WORD and not behind[-1].name
     is_spaced = token.lexeme.spaced and after.lexeme.spaced
     if after.role == Role.OPERAND:
         return follows_operand or follows_words or (not behind and not after.lexeme.spaced)
@@ -93,6 +93,8 @@ def _is_math(attempt: Attempt, token: Token, before: Token, ahead: list[Token]) 
         )
     if lexeme.kind == Kind.PRONOUN_LETTER:
         return False
+    if before.sense and after.sense and after.sense.phrase in before.sense.frames:  # "Multiply a by 3."
+        return True
     if after.infix and after.role == Role.INFIX and ahead[1].role in (Role.OPERAND, Role.LETTERS):
         return before.role != Role.OPERAND or after.infix.symbol in RELATIONS
     is_last = after.role in (Role.BREAK, Role.CLOSE) or (after.role == Role.INFIX and ends)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 MAX_DIGITS = 100
 """A longer number can be matched as written, but has no value."""
 
-_THIN = "\u2009\u202f'’٬"
+_THIN = "\u00a0\u2009\u202f'’٬"
 _RECURRING = "\u0305\u0307"
 _RECURRING_DIGITS = re.compile(rf"((?:\d[{_RECURRING}])+)$")
 _CANONICAL = re.compile(r"(-?)(\d+)(?:\.(\d*)(?:\((\d+)\))?)?")
@@ -37,8 +37,9 @@ class NumberStyle(NamedTuple):
             ]
             fraction = rf"(?:[.٫．]{decimals})?"
         simple = r"\d++(?![^\w\s]\d|\s\d{3})"
+        bare = rf"(?:(?<![\w.)])|(?<=\dx))\.{decimals}"  # .5 and 3x.5, but not the 5 of "it is.5 are left".
         listed = rf"(?<=\d,)\d++(?:\.{decimals})?"  # The 12 of 9,12,15.
-        return rf"(?=\d)(?:{simple}|{listed}|(?:{'|'.join(grouped)}|\d++){fraction})|(?<![\w.)])\.{decimals}"
+        return rf"(?=\d)(?:{simple}|{listed}|(?:{'|'.join(grouped)}|\d++){fraction})|{bare}"
 
     def canonical(self, written: str) -> str:
         """ASCII digits with no grouping and no needless zeros. A recurring part stands in brackets."""
@@ -46,7 +47,7 @@ class NumberStyle(NamedTuple):
             return written.lstrip("0") or "0"
         text = "".join(str(unicodedata.decimal(sign, sign)) for sign in written.replace("．", ".").replace("٫", "."))
         if self.decimal_comma:
-            only_groups = self.dot_groups and re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+", text)
+            only_groups = self.dot_groups and "." in written and re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+", text)
             if "," in text or text.count(".") > 1 or only_groups:
                 text = text.replace(".", "").replace(",", ".")
         whole, _, decimals = text.partition(".")

@@ -218,7 +218,8 @@ def _mixed(attempt: Attempt, whole: Node) -> Node | None:
     if lexemes[at].kind == Kind.FRACTION:
         part = _fraction_glyph(lexemes[at], at)
     elif _is_integer(lexemes[at]) and is_slash(lexemes[at + 1]) and _is_integer(lexemes[at + 2]):
-        if not (lexemes[at + 1].spaced or is_slash(lexemes[at + 3]) or lexemes[at + 3].word.startswith("^")):
+        is_division = lexemes[at + 1].spaced and (is_joined or lexemes[at + 3].kind in (Kind.SYMBOL, Kind.JOINER))
+        if not (is_division or is_slash(lexemes[at + 3]) or lexemes[at + 3].word.startswith("^")):
             last = at + 2 + _ordinal_ending(attempt, at + 3)
             part = fraction(number(lexemes[at].word, at, at), number(lexemes[at + 2].word, at + 2, last))
     elif is_joined:

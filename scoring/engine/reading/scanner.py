@@ -41,7 +41,7 @@ def scan(attempt: Attempt) -> list[Token]:
                 node.unit = node.unit or unit_of_part(attempt, node)
             if currency:
                 node.unit, currency = currency, ""
-        elif kind == Kind.LEADER and lexeme.units and not lexeme.is_word:
+        elif lexeme.units and not lexeme.is_word and (kind == Kind.LEADER or not lexemes[at + 1].spaced):
             currency, at = lexeme.word, at + 1
             continue
         else:

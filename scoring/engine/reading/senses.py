@@ -47,7 +47,7 @@ _DIGRAPHS = {"<=": "≤", ">=": "≥", "!=": "≠", "=/=": "≠", "==": "=", "**
 
 
 def _symbol_sense(symbol: str) -> Sense:
-    before = 0 if symbol in "^_:" or symbol == "±" else 4
+    before = 0 if symbol in "^_:" or symbol == "±" else 7 if symbol in "+*/" else 4
     after = 3 if symbol in ("+", "*", "/") else 2 if symbol in ("-", FRACTION) else 0
     return Sense(Infix(symbol, before, after, is_symbol=True, can_be_sign=symbol in "-±"))
 
@@ -69,8 +69,8 @@ def word_senses(vocabulary: Vocabulary) -> dict[str, Sense]:
         return [(name, senses.setdefault(phrase, Sense(phrase=phrase))) for name, phrase in pairs]
 
     for symbol, sense in entries(vocabulary.operators):
-        reach = 0 if symbol == "^" else 4
-        sense.infix = Infix(symbol, reach, reach // 2, can_be_sign=sense.phrase in vocabulary.signs)
+        before, after = (0, 0) if symbol == "^" else (7, 2)
+        sense.infix = Infix(symbol, before, after, can_be_sign=sense.phrase in vocabulary.signs)
     for symbol, sense in entries(vocabulary.verbs):
         sense.infix = Infix(symbol, words_before=2 if symbol in RELATIONS else 4)
     for symbol, sense in entries(vocabulary.adjacent):

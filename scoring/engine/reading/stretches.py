@@ -31,11 +31,15 @@ _LEAD = rf"""(?: (?:{_OTHER}?h | j?p(?=[nc]) | [p(|]) {_OPENERS}
                  (?: s?[wjua]{{0,3}}? | [swjua]{{1,3}}+ {_OPENERS} [wjua]{{0,2}}? {_OPENERS} )
                | [wjau]{{1,2}}(?=1)    # the big one
                | j(?=c)                # point five
+               | u(?=n)                # %35
                | [aw]uja(?=d)          # an hour and a half
                | [wj](?=v[ncf])        # then x3
              )?"""
-_TRAIL = rf"""(?: [u)|] | p(?![ncf1dv]) | [sj](?=[aj]?u|v(?![sh])|p\.) | [aw](?=u) | j(?=p[w,]) | (?<=[vai])[sh][wj](?=[.,)]) )*+
-              (?: (?:(?<=[1davi])|(?<=[jw]nu)) {_OTHER} )?    # The next word can decide what the last one is.
+_TRAIL = rf"""(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh]))
+                | j(?=j?p[.w,])                # al cuadrado
+                | (?<=[vai])[sh][wj](?=[.,)])  # u + at
+              )*+
+              (?: (?:(?<=[1davi])|(?<=[jw]nu)) {_OTHER} )?  # The next word can decide what the last one is.
            """
 STRETCH = re.compile(rf"{_LEAD} {_OPERAND} (?:{_GAP}{_OPERAND})*+ {_TRAIL}", re.VERBOSE)
 

@@ -40,7 +40,12 @@ def steps_of(chain: Node) -> Iterator[Step]:
 
 def run_on_result(step: Step) -> Node | None:
     """The 24 of 120/5 = 24*3: the start of the right side, where that alone equals the left."""
-    if step.sign != "=" or step.right.is_literal or not step.left.args or not _differ(step.left, step.right):
+    if (
+        step.sign != "="
+        or (step.left.is_literal and step.right.is_literal)
+        or not step.left.args
+        or not _differ(step.left, step.right)
+    ):
         return None
     value, start = value_of(step.left), step.right
     while value is not None and start.op in (Op.SUM, Op.PRODUCT, Op.QUOTIENT, Op.POWER) and not start.is_sealed:

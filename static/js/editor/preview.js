@@ -14,7 +14,7 @@ function annotateRule(form, { problem, readAs, total, byScore }, scale, hasRespo
   const unrated = total - byScore.reduce((sum, part) => sum + part);
   const parts = [...scale.map((score, at) => byScore[at] && `${byScore[at]} at ${score}`), unrated && `${unrated} unrated`];
   const split = unrated < total ? `: ${parts.filter(Boolean).join(", ")}` : "";
-  count.textContent = total ? `${total} ${total === 1 ? "match" : "matches"}${split}` : "No matches";
+  count.textContent = total ? `${total} found${split}` : "Never found";
   count.title = "Responses that it matches, and how many of them people gave each score. Click to see them.";
 }
 

@@ -64,7 +64,7 @@ export function ruleForm(fields, groupPath, group, index) {
       { className: "notes" },
       element("span", { className: "echo" }),
       element("button", { id: `${path}:count`, className: "link count", hidden: true }),
-      !("min_words" in rule) && fields.tick(path, rule, "final", "final answer only"),
+      !("min_words" in rule) && fields.tick(path, rule, "final", "final answer"),
     ),
   );
 }

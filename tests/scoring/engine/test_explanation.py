@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from lxml import etree
 
 from scoring.engine.markup.drawing import draw
 from scoring.engine.scorer import Scorer
@@ -63,7 +64,7 @@ def test_only_the_matching_part_of_a_formula_is_marked(response):
     explanation = score("2*16", response).explanation
     html = draw(explanation.reading.plain, explanation.marks())
     assert html.startswith("<math")
-    assert "".join(re.findall(r'class="match[^>]*>([^<]*)', html)) == "2×16"
+    assert ["".join(mark.itertext()) for mark in etree.XML(html).iterfind(".//*[@class]")] == ["2×16"]
 
 
 def test_a_response_is_drawn_as_text():
