@@ -1,4 +1,7 @@
-"""The measures of Sukkarieh, von Davier and Yamamoto (2012), on sequences spelled by an `Alphabet`."""
+"""The NDissimilarity of Sukkarieh, von Davier and Yamamoto (2012), on sequences spelled by an `Alphabet`.
+
+It is (|a| + |b| − 2·LCS) / (|a| + |b|), which rapidfuzz calls the normalised Indel distance.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,11 +11,6 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 _CELLS_AT_ONCE = 4_000_000
-
-
-def ndissimilarity(first: str, second: str) -> float:
-    """(|a| + |b| − 2·LCS) / (|a| + |b|): 0 for equal sequences, 1 for those with nothing in common."""
-    return Indel.normalized_distance(first, second)
 
 
 def nearest(sequence: str, others: Sequence[str], tolerance: float) -> tuple[int, float] | None:

@@ -13,12 +13,16 @@ class Memo(dict[Key, Value]):
     It is asked once for every word of every response, where `lru_cache` would double the cost of reading.
     """
 
-    def __init__(self, compute: Callable[[Key], Value], size: int) -> None:
+    def __init__(self, compute: Callable[[Key], Value], size: int, weigh: Callable[[Key], int] = lambda key: 1) -> None:
         self.compute = compute
         self.size = size
+        self.weigh = weigh
+        self.weight = 0
 
     def __missing__(self, key: Key) -> Value:
-        if len(self) >= self.size:
+        if self.weight >= self.size:
             self.clear()
+            self.weight = 0
+        self.weight += self.weigh(key)
         value = self[key] = self.compute(key)
         return value

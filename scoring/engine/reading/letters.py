@@ -71,36 +71,43 @@ def _is_math(attempt: Attempt, token: Token, before: Token, ahead: list[Token]) 
     vocabulary = attempt.lexicon.vocabulary
     if attempt.is_formula or lexeme.word in vocabulary.constants or lexeme.word in vocabulary.unknowns:
         return True
-    if lexeme.kind == Kind.LETTERS and len(lexeme.word) == 1:
-        return True
+    if len(lexeme.word) == 1:
+        return lexeme.kind == Kind.LETTERS or _word_letter_is_variable(token, before, ahead)
     is_attached = before.role in _ENDS_OPERAND and not lexeme.spaced
-    is_hyphenated = after.lexeme.kind == Kind.DASH and not after.lexeme.spaced and ahead[1].role >= Role.WORD
-    leads = (_is_symbol(after) and not is_hyphenated) or (
-        after.role in (Role.POSTFIX, Role.OPEN) and not after.lexeme.spaced
-    )
-    if len(lexeme.word) > 1:
-        is_short_word = lexeme.word in vocabulary.short_words
-        names_a_thing = before.role == Role.OPERAND and lexeme.spaced
-        follows = _is_symbol(before) and after.role != Role.OPERAND
-        if is_short_word:
-            return (follows and after.role < Role.WORD) or (is_attached and leads)
-        return is_attached or follows or (leads and not names_a_thing)
-    # A letter that is also a word: "a", "I", "y" in Spanish.
+    follows_symbol = _is_symbol(before) and after.role != Role.OPERAND
+    if lexeme.word in vocabulary.short_words:  # "u+at", "2at+1"
+        return (follows_symbol and after.role < Role.WORD) or (is_attached and _leads_symbol(ahead))
+    names_a_thing = before.role == Role.OPERAND and lexeme.spaced  # "2 pkg * 16"
+    return is_attached or follows_symbol or (_leads_symbol(ahead) and not names_a_thing)
+
+
+def _leads_symbol(ahead: list[Token]) -> bool:
+    after = ahead[0]
+    if after.role in (Role.POSTFIX, Role.OPEN):
+        return not after.lexeme.spaced
+    is_hyphen = after.lexeme.kind == Kind.DASH and not after.lexeme.spaced and ahead[1].role >= Role.WORD
+    return _is_symbol(after) and not is_hyphen
+
+
+def _word_letter_is_variable(token: Token, before: Token, ahead: list[Token]) -> bool:
+    """For a letter that is also a word: "a", "I", or "y" in Spanish."""
+    lexeme, after = token.lexeme, ahead[0]
+    if before.role == Role.OPERAND and lexeme.spaced and after.lexeme.kind == Kind.DASH:  # "3 y -4"
+        return False
     ends = after.role not in (Role.OPERAND, Role.LETTERS, Role.WORD, Role.FILLER) or after.lexeme.word == "x"
-    if leads or (is_attached and ends) or ((_is_symbol(before) or before.name.endswith("(")) and ends):
-        return not (
-            token.infix is None and before.role == Role.OPERAND and lexeme.spaced and after.lexeme.kind == Kind.DASH
-        )
+    is_attached = before.role in _ENDS_OPERAND and not lexeme.spaced
+    if _leads_symbol(ahead) or (ends and (is_attached or _is_symbol(before) or before.name.endswith("("))):
+        return True
     if lexeme.kind == Kind.PRONOUN_LETTER:
         return False
-    if before.sense and after.sense and after.sense.phrase in before.sense.frames:  # "Multiply a by 3."
+    if before.sense and after.sense and after.sense.phrase in before.sense.frames:  # "multiply a by 3"
         return True
-    if after.infix and after.role == Role.INFIX and ahead[1].role in (Role.OPERAND, Role.LETTERS):
-        return before.role != Role.OPERAND or after.infix.symbol in RELATIONS
-    is_last = after.role in (Role.BREAK, Role.CLOSE) or (after.role == Role.INFIX and ends)
-    return (after.lexeme.word == "x" and ahead[1].role in (Role.OPERAND, Role.LETTERS)) or (
-        before.role in (Role.INFIX, Role.OPEN) and is_last
-    )
+    if ahead[1].role in (Role.OPERAND, Role.LETTERS):
+        if after.infix and after.role == Role.INFIX:  # "a plus b", but not "5 a plus"
+            return before.role != Role.OPERAND or after.infix.symbol in RELATIONS
+        if after.lexeme.word == "x":
+            return True
+    return before.role in (Role.INFIX, Role.OPEN) and after.role in (Role.BREAK, Role.CLOSE, Role.INFIX)
 
 
 def _variables(attempt: Attempt, token: Token) -> list[Token]:

@@ -52,7 +52,7 @@ class Lexicon:
         code = tag.partition("-")[0]
         self.vocabulary = vocabulary = load_vocabulary(code)
         self.number_style = number_style(tag)
-        self.lexemes = Memo(self._lexeme, size=50_000)
+        self.lexemes = Memo(self._lexeme, size=400_000, weigh=len)
         self._stemmer = None
         with suppress(KeyError):
             self._stemmer = Stemmer.Stemmer(code, 0)

@@ -143,7 +143,7 @@ def _settle_infix(attempt: Attempt, tokens: list[Token], at: int) -> None:
 
 
 def _gives_way(first: Infix, second: Infix) -> bool:
-    """ "equals =" and "is divided by" are one operator each."""
+    """Whether two operators in a row are one, as "equals =" and "is divided by" are."""
     same = {first.symbol, second.symbol} <= {"/", FRACTION} or first.symbol == second.symbol
     return same or (first.symbol == "=" and not first.is_symbol and (not first.words_before or first.is_result))
 

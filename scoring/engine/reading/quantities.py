@@ -142,7 +142,7 @@ def _decimals_in_words(attempt: Attempt, whole: str, last: int) -> tuple[str, in
 
 
 def _fraction_in_words(attempt: Attempt, at: int) -> Node | None:
-    """ "three-fifths", "a third", "3 8ths", "half"."""
+    """Such as "three-fifths", "a third", "3 8ths" and "half"."""
     lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
     head = lexemes[at]
     if head.kind == Kind.ORDINAL:

@@ -7,7 +7,7 @@ from scoring.engine.reading.expressions import Node, Op, call
 from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.parser import parse_run
 from scoring.engine.reading.phrasing import is_calculation
-from scoring.engine.reading.senses import ARITHMETIC, FRACTION, IMPLICIT_TIMES, OF, OF_OR_FRACTION, RELATIONS
+from scoring.engine.reading.senses import ARITHMETIC, FRACTION, IMPLICIT_TIMES, OF, OF_OR_FRACTION, RELATIONS, Infix
 from scoring.engine.reading.tokens import Attempt, Role, Token
 
 _LONGEST_LINK = 7
@@ -38,7 +38,7 @@ def read_statements(attempt: Attempt, tokens: list[Token]) -> list[Statement]:
         else:
             levels[-1].append(token)
     # A bracket that never closes ends what came before it.
-    statements += _Joiner(attempt, [token for level in levels for token in level]).statements
+    statements += _Joiner(attempt).read([token for level in levels for token in level])
     if len(statements) > 1:
         statements.sort(key=lambda statement: statement.node.first)
     return statements
@@ -48,7 +48,7 @@ def _group(
     attempt: Attempt, opening: Token, inside: list[Token], closing: Token, aside: list[Statement], *, is_arguments: bool
 ) -> Token:
     """An operand if the brackets hold math alone. Otherwise they are an aside, read on its own."""
-    statements = _Joiner(attempt, inside).statements
+    statements = _Joiner(attempt).read(inside)
     group = Token(Role.OPERAND, opening.lexeme, opening.first, closing.last)
     commas = sum(token.lexeme.kind == Kind.COMMA for token in inside)
     is_math = (
@@ -78,11 +78,13 @@ def _group(
 class _Joiner:
     """Reads tokens with no brackets left among them."""
 
-    def __init__(self, attempt: Attempt, tokens: list[Token]) -> None:
+    def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
         self.statements: list[Statement] = []
         self.run: list[Token] = []
         self.is_whole = True
+
+    def read(self, tokens: list[Token]) -> list[Statement]:
         gap: list[Token] = []
         for index, token in enumerate(tokens):
             role, run = token.role, self.run
@@ -112,6 +114,7 @@ class _Joiner:
             if gap:
                 gap = []
         self.finish()
+        return self.statements
 
     def finish(self) -> None:
         run = self.run
@@ -125,40 +128,37 @@ class _Joiner:
         """False where it turns out to be an ordinary word."""
         operator = token.infix
         assert operator
-        if has_operand and operator.symbol in (OF, OF_OR_FRACTION):
+        if not has_operand or (gap and _is_tight_sign(token, self.attempt)):
+            self.start_afresh(token, has_operand=has_operand)
+            return True
+        if operator.symbol in (OF, OF_OR_FRACTION):
             is_part = _is_part(self.run)
             if gap or not (is_part or operator.symbol == OF_OR_FRACTION):
                 return False
             token.infix = operator = operator._replace(symbol=OF if is_part else FRACTION)
-        is_linked = any(word.role == Role.LINK for word in gap)
-        is_new_number = (
-            token.is_sign and bool(gap) and token.lexeme.kind == Kind.DASH and _is_tight_sign(token, self.attempt)
-        )
-        if has_operand and not is_new_number and self.reaches(token, gap, is_linked=is_linked):
+        is_linked = bool(gap) and any(word.role == Role.LINK for word in gap)
+        if self.reaches(token, gap, is_linked=is_linked):
             self.is_whole = self.is_whole and (operator.is_symbol or not gap)
             self.run.append(token)
-        elif (
-            has_operand
-            and is_linked
-            and not is_new_number
-            and operator.symbol in ARITHMETIC
-            and len(gap) <= _LONGEST_LINK
-            and not operator.is_reversed
-            and token.lexeme.kind != Kind.DASH
-            and not token.verb
-        ):
+        elif is_linked and len(gap) <= _LONGEST_LINK and _can_carry_on(token, operator):
             self.carry_on(token)
-        elif has_operand and operator.symbol == FRACTION and not operator.words_before:
+        elif operator.symbol == FRACTION and not operator.words_before:  # "3 people over 5 hours"
             return False
         else:
-            if has_operand or not (token.is_sign or operator.symbol == "+"):
-                self.finish()
-            if token.is_sign:
-                token.role, token.name = Role.PREFIX, "negative" if operator.symbol == "-" else "±"
-                self.run.append(token)
-            elif not self.run:
-                self.is_whole = not operator.is_symbol or operator.symbol in RELATIONS
+            self.start_afresh(token, has_operand=True)
         return True
+
+    def start_afresh(self, token: Token, *, has_operand: bool) -> None:
+        """For an operator with no left operand: it is a sign, or it is dropped."""
+        operator = token.infix
+        assert operator
+        if has_operand or not (token.is_sign or operator.symbol == "+"):
+            self.finish()
+        if token.is_sign:
+            token.role, token.name = Role.PREFIX, "negative" if operator.symbol == "-" else "±"
+            self.run.append(token)
+        elif not self.run:
+            self.is_whole = not operator.is_symbol or operator.symbol in RELATIONS
 
     def reaches(self, token: Token, gap: list[Token], *, is_linked: bool) -> bool:
         operator = token.infix
@@ -172,7 +172,7 @@ class _Joiner:
         return not operator.is_result and not is_linked and len(gap) <= operator.words_before
 
     def carry_on(self, token: Token) -> None:
-        """ "... is 24 and then times by 3" is a new step that starts from the last result."""
+        """Starts a new step from the last result, as in "... is 24 and then times by 3"."""
         self.finish()
         previous = self.statements[-1].node
         result = previous.args[-1] if previous.op == Op.RELATION else previous
@@ -184,7 +184,14 @@ class _Joiner:
 
 
 def _is_tight_sign(token: Token, attempt: Attempt) -> bool:
-    return token.lexeme.spaced and not attempt.lexemes[token.last + 1].spaced
+    """After words, the dash of "from 3 to -4" begins a new number."""
+    is_dash = token.is_sign and token.lexeme.kind == Kind.DASH
+    return is_dash and token.lexeme.spaced and not attempt.lexemes[token.last + 1].spaced
+
+
+def _can_carry_on(token: Token, operator: Infix) -> bool:
+    has_own_operands = operator.is_reversed or token.verb is not None
+    return operator.symbol in ARITHMETIC and not has_own_operands and token.lexeme.kind != Kind.DASH
 
 
 def _is_part(run: list[Token]) -> bool:

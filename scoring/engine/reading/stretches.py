@@ -5,9 +5,11 @@ as short as its meaning allows, its ordinary words are replaced by one stand-in,
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
+from scoring.engine.memo import Memo
 from scoring.engine.reading.expressions import Node
 from scoring.engine.reading.letters import settle_letters
 from scoring.engine.reading.lexemes import Lexeme
@@ -44,6 +46,7 @@ _TRAIL = rf"""(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh]))
 STRETCH = re.compile(rf"{_LEAD} {_OPERAND} (?:{_GAP}{_OPERAND})*+ {_TRAIL}", re.VERBOSE)
 
 _LONGEST_REMEMBERED = 40
+Found = TypeVar("Found")
 
 
 class Stretch:
@@ -61,6 +64,11 @@ class Stretch:
             for statement in _read(Attempt(lexemes, lexicon, doubt, is_formula=is_formula))
         ]
         """Second readings, where the notation allows two."""
+
+
+def stretch_memo(compute: Callable[[Stretch], Found]) -> Memo[Stretch, Found]:
+    """It keeps its stretches alive, so it is bounded by their size and not by their number."""
+    return Memo(compute, size=80_000, weigh=lambda stretch: len(stretch.nodes) + 2)
 
 
 def read_stretch(lexemes: tuple[Lexeme, ...], lexicon: Lexicon) -> Stretch:

@@ -36,7 +36,7 @@ class Token:
         self.infix: Infix | None = None
         self.sense: Sense | None = None
         self.name = ""
-        """Of a prefix or a postfix. For a function it ends in "(", or in "^(" or "_(" if it has a script."""
+        """Of a prefix or a postfix. A function's ends in "(", after "^" or "_" if it has a script."""
         self.arguments: Sequence[Node] = ()
         """Of an operand that stood in brackets."""
         self.inner: Sequence[Token] = ()

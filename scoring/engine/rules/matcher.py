@@ -13,7 +13,7 @@ from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
-from scoring.engine.reading.stretches import Stretch
+from scoring.engine.reading.stretches import Stretch, stretch_memo
 from scoring.engine.rubric import (
     EquivalentRule,
     Locatable,
@@ -59,7 +59,7 @@ class Matcher:
             if rule is not None:
                 check_rule(rule)
                 self._add(number, rule)
-        self._math_hits: Memo[Stretch, list[Hit]] = Memo(self._find_math, size=10_000)
+        self._math_hits = stretch_memo(self._find_math)
         self._phrase_indexes: Memo[Lexicon, PhraseIndex] = Memo(lambda of: PhraseIndex(self._phrases, of), size=256)
 
     def _add(self, number: int, rule: Rule) -> None:
