@@ -13,6 +13,7 @@ import click
 from authoring.engine.examples import Example
 from benchmarks.data import data_option, load_items, split
 from benchmarks.forest import Forest, normalised
+from scoring.engine.memo import collect_garbage_rarely
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Scorer
@@ -28,6 +29,7 @@ class Contest(NamedTuple):
 def race(contests: list[Contest]) -> tuple[float, float]:
     """Seconds for the rubrics and for the forests. In a new process, so that the reader has seen no response."""
     lexicon_for("en")
+    collect_garbage_rarely()  # As `mpt score` and the worker do. It holds for the forest too.
     gc.freeze()  # The data and the forests are no garbage of either side's.
     ours = theirs = 0.0
     for examples, texts, rubric, forest in contests:

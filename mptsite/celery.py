@@ -4,13 +4,20 @@ import os
 from threading import Thread
 
 from celery import Celery
-from celery.signals import worker_ready
+from celery.signals import worker_init, worker_ready
+
+from scoring.engine.memo import collect_garbage_rarely
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mptsite.settings")
 
 app = Celery("mptsite", include=["scoring.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
+
+
+@worker_init.connect
+def _prepare_for_bulk_work(**_: object) -> None:
+    collect_garbage_rarely()
 
 
 @worker_ready.connect

@@ -7,6 +7,7 @@ import click
 from tqdm import tqdm
 
 from mptsite.cli import files
+from scoring.engine.memo import collect_garbage_rarely
 from scoring.engine.rubric_files import load_rubric
 from scoring.engine.scorer import Scorer
 from scoring.engine.tables.writing import Cell
@@ -23,6 +24,7 @@ def score(
     rubric_file: Path, responses: Path, output: Path | None, item: str | None, prompt: str | None, **options: Any
 ) -> None:
     """Score responses against a rubric, and explain each score."""
+    collect_garbage_rarely()
     rubric = load_rubric(rubric_file)
     if prompt:
         rubric = rubric.model_copy(update={"prompts": rubric.prompts | {options["language"]: prompt}})

@@ -1,5 +1,6 @@
 """A bounded memo that is read at the speed of a dictionary."""
 
+import gc
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -26,3 +27,8 @@ class Memo(dict[Key, Value]):
         self.weight += self.weigh(key)
         value = self[key] = self.compute(key)
         return value
+
+
+def collect_garbage_rarely() -> None:
+    """For a process that scores in bulk. By default Python spends a fifth of its time walking the memos for cycles."""
+    gc.set_threshold(100_000)

@@ -32,7 +32,7 @@ def test_cutting_into_stretches_loses_no_math():
     ("response", "normalised"),
     [
         ("Eight plus four is twelve apples.", "8+4=12 apples."),
-        ("I divided 120 by 5 to get 24", "I 120/5=24"),
+        ("I divided 91 by 7 to get 13", "I 91/7=13"),
         ("He has 2 pizzas times 16 slices", "He has 2 pizzas*16 slices"),
         (r"about \(\frac{3}{4}\) of 1,200.50", "about 3/4*1200.5"),
         ("the one who ran is the first", "the one who ran is the first"),

@@ -130,7 +130,7 @@ def test_a_pattern_that_times_out_flags_the_response(monkeypatch):
     assert (result.score, result.flags) == (None, (Flag.TIMEOUT,))
 
 
-PROMPT = "Albert buys 2 large pizzas and 2 small pizzas. How many pieces does he eat that day?"
+PROMPT = "A baker fills 2 long tins and 2 short tins with rolls. What number of rolls is that?"
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ PROMPT = "Albert buys 2 large pizzas and 2 small pizzas. How many pieces does he
         ("x = 2 or x = -2", ""),
         ("The sides are 9, 12, 15", ""),
         ("It is not 46 or 50", ""),
-        ("Albert buys 2 large pizzas and 2 small pizzas so 2*16 + 2*8 = 48 pieces", ""),
+        ("A baker fills 2 long tins and 2 short tins so 2*16 + 2*8 = 48 rolls", ""),
     ],
 )
 def test_advice_flags_keep_the_score(response, flag):
