@@ -49,6 +49,7 @@ def test_import_author_learn_review_export(page):
         page, "item,response,score\n" + "".join(f"pizza,{text},{score}\n" * count for text, score, count in KINDS)
     )
     expect(page.locator(".steps")).to_contain_text("52 responses")
+    expect(page.locator("#jobs form")).to_have_count(0)  # The page reloads when clustering ends.
 
     open_tab(page, "Rubric")
     press(page, "New draft")
