@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers, status
 from rest_framework.exceptions import APIException
@@ -11,18 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from authoring.access import draft_access
 from authoring.drafts import StaleDraftError, create_draft, save_draft
 from authoring.models import Draft
-from scoring.access import Ability, Access, item_access
+from scoring.access import Ability, item_access
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import parse_rubric
-
-
-def draft_access(request: HttpRequest, draft_id: int) -> tuple[Draft, Access]:
-    draft = get_object_or_404(Draft, pk=draft_id)
-    draft.item, access = item_access(request, draft.item_id, Ability.AUTHOR)
-    return draft, access
 
 
 class Conflict(APIException):

@@ -15,7 +15,7 @@ from scoring.engine.errors import InputError
 from scoring.labels import INDEPENDENT
 from scoring.models import Code, FinalScore
 from scoring.ratings import Judgement, parse_judgement
-from scoring.showing import scorer_for, show
+from scoring.showing import scorer_for, show, show_prompts
 
 PAGE_SIZE = 50
 
@@ -74,12 +74,11 @@ def cluster_page(request: HttpRequest, item_id: int, number: int) -> HttpRespons
         "-distance", "pk"
     )
     page = Paginator(members, PAGE_SIZE).get_page(request.GET.get("page"))
-    scorer = scorer_for(item.version.rubric if item.version else None)
-    texts = sorted(item.texts.exclude(prompt=""), key=lambda text: text.language != cluster.language)
+    scorer = scorer_for(item)
     context = access.context(
         item=item,
         cluster=cluster,
-        prompts=[show(text.prompt, text.language) for text in texts[:1]],
+        prompts=show_prompts(item, first=cluster.language)[:1],
         shown=show(cluster.representative.text, cluster.language, scorer),
         page=page,
         rows=[(member, show(member.response.text, cluster.language, scorer)) for member in page],

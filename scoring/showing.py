@@ -12,6 +12,7 @@ from scoring.engine.markup.drawing import draw
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Result, Scorer, try_reading
 from scoring.engine.tables.cells import shortened
+from scoring.models import Item
 
 _LONGEST_UNREAD = 2000
 
@@ -33,10 +34,17 @@ def show(text: str, language: str, scorer: Scorer | None = None) -> Shown:
     return Shown(html, language, result, explanation.as_data() if explanation else None)
 
 
+def show_prompts(item: Item, *, first: str = "") -> list[Shown]:
+    """`first` is the language to put in front."""
+    texts = sorted(item.texts.exclude(prompt=""), key=lambda text: text.language != first)
+    return [show(text.prompt, text.language) for text in texts]
+
+
+def scorer_for(item: Item) -> Scorer | None:
+    """For the rubric in use."""
+    return _scorer_from(item.version.rubric.to_json()) if item.version else None
+
+
 @lru_cache(maxsize=32)
 def _scorer_from(content: str) -> Scorer:
     return Scorer(Rubric.model_validate_json(content))
-
-
-def scorer_for(rubric: Rubric | None) -> Scorer | None:
-    return _scorer_from(rubric.to_json()) if rubric else None

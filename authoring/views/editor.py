@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from authoring.api import DraftSerializer, draft_access
+from authoring.access import draft_access
+from authoring.api import DraftSerializer
 from authoring.trials import Trial, Tried, try_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
@@ -20,7 +21,7 @@ from scoring.engine.rubric_files import parse_rubric, require_usable
 from scoring.forms import LanguageField, errors_on
 from scoring.models import Item
 from scoring.publishing import check_fit, publish_rubric
-from scoring.showing import show
+from scoring.showing import show, show_prompts
 
 PAGE_SIZE = 20
 
@@ -78,7 +79,7 @@ def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
         item=item,
         draft=draft,
         state=state,
-        prompts=[show(text.prompt, text.language) for text in item.texts.all() if text.prompt],
+        prompts=show_prompts(item),
         languages=list(dict.fromkeys([*sorted(own_languages), DEFAULT_LANGUAGE, *available_languages()])),
     )
     return render(request, "authoring/editor.html", context)

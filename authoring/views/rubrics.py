@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from authoring.api import draft_access
+from authoring.access import draft_access
 from authoring.drafts import create_draft
 from scoring.access import Ability, item_access
 from scoring.engine.rubric import Rubric

@@ -11,7 +11,7 @@ from scoring.items import create_item, update_item
 from scoring.labels import INDEPENDENT, held_out_agreement
 from scoring.models import Response
 from scoring.models.items import FLAGGED
-from scoring.showing import show
+from scoring.showing import show_prompts
 
 
 def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
@@ -24,7 +24,7 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
     )
     context = access.context(
         item=item,
-        prompts=[show(text.prompt, text.language) for text in item.texts.all() if text.prompt],
+        prompts=show_prompts(item),
         counts=counts,
         agreement=held_out_agreement(item) if item.version else None,
         finals=summarise_finals(item),

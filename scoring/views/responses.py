@@ -50,7 +50,7 @@ def response_list(request: HttpRequest, item_id: int) -> HttpResponse:
     form = ResponseFilter(request, item)
     responses = form.narrow(access.responses(item).filter(is_current=True)).select_related("final__machine", "estimate")
     page = Paginator(responses.order_by("pk"), PAGE_SIZE).get_page(request.GET.get("page"))
-    scorer = scorer_for(item.version.rubric if item.version else None)
+    scorer = scorer_for(item)
     rows = [(response, show(response.text, response.language, scorer)) for response in page]
     return render(request, "scoring/responses.html", access.context(item=item, form=form, page=page, rows=rows))
 
@@ -66,7 +66,7 @@ def response_page(request: HttpRequest, response_id: int) -> HttpResponse:
     context = access.context(
         item=item,
         response=response,
-        shown=show(response.text, response.language, scorer_for(item.version.rubric if item.version else None)),
+        shown=show(response.text, response.language, scorer_for(item)),
         history=history.select_related("created_by", "superseded_by__created_by").order_by("-pk"),
         revisions=item.responses.filter(key=response.key).exclude(pk=response.pk).order_by("-revision"),
         attributes=list(response.attributes.items()),
