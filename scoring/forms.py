@@ -62,14 +62,18 @@ class ImportForm(forms.Form):
     )
     min_score = forms.IntegerField(label="Lowest score", required=False)
     max_score = forms.IntegerField(label="Highest score", required=False)
-    language = LanguageField(required=False, initial=DEFAULT_LANGUAGE, help_text="For rows that name none.")
+    language = LanguageField(
+        label="Default language", required=False, initial=DEFAULT_LANGUAGE, help_text="For rows that name none."
+    )
     encoding = forms.CharField(required=False, max_length=40, help_text="Only if not UTF-8, UTF-16 or Windows-1252.")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for column in fields(Columns):
             widget = forms.TextInput({"placeholder": column.name})
-            self.fields[f"{column.name}_column"] = forms.CharField(label=column.name, required=False, widget=widget)
+            self.fields[f"{column.name}_column"] = forms.CharField(
+                label=f"Column for {column.name}", required=False, widget=widget
+            )
 
     @property
     def column_fields(self) -> list[forms.BoundField]:
