@@ -1,0 +1,116 @@
+"""What changed between two rubrics, in an author's words."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, NamedTuple, TypeVar
+
+from scoring.engine.rubric import Evidence, Rubric, Rule, Trait
+
+Group = tuple[Rule, ...]
+Part = TypeVar("Part", Trait, Evidence, Group)
+
+
+class Difference(NamedTuple):
+    kind: Literal["added", "removed", "changed"]
+    place: str
+    """The trait and evidence that it lies in. Empty for the rubric as a whole."""
+    text: str
+
+
+def differences(old: Rubric, new: Rubric) -> list[Difference]:
+    """Empty only if the two are the same, apart from their prompts."""
+    found = []
+    if old.min_score != new.min_score:
+        found.append(Difference("changed", "", f"The lowest score, from {old.min_score} to {new.min_score}"))
+    for before, after in paired_traits(old, new):
+        if before and after:
+            found += _in_trait(before, after)
+        elif trait := before or after:
+            found.append(Difference("removed" if before else "added", "", f"Trait “{trait.name}”"))
+            found += _in_evidence_lists(trait.name, before, after)
+    if not found and old.traits != new.traits:
+        found.append(Difference("changed", "", "The order of its parts, which changes no score"))
+    return found
+
+
+def paired_traits(old: Rubric, new: Rubric) -> list[tuple[Trait | None, Trait | None]]:
+    """Each trait with what became of it. One that was renamed is known by its rules."""
+    return _paired(old.traits, new.traits, lambda trait: (trait.name, _rules(*(e for *_, e in trait.evidence()))))
+
+
+def _paired(
+    old: Sequence[Part], new: Sequence[Part], describe: Callable[[Part], tuple[str, set[Rule]]]
+) -> list[tuple[Part | None, Part | None]]:
+    """Pairs the likest first: by name, then by shared rules."""
+    likeness = []
+    later = [describe(part) for part in new]
+    for before, (name, rules) in enumerate(map(describe, old)):
+        for after, (other_name, others) in enumerate(later):
+            is_namesake, shared = bool(name) and name == other_name, len(rules & others)
+            if is_namesake or shared or old[before] == new[after]:
+                likeness.append((not is_namesake, -shared / max(len(rules | others), 1), before, after))
+    origins: dict[int, int] = {}
+    for *_, before, after in sorted(likeness):
+        if after not in origins and before not in origins.values():
+            origins[after] = before
+    pairs: list[tuple[Part | None, Part | None]] = []
+    pairs += [(part, None) for at, part in enumerate(old) if at not in origins.values()]
+    pairs += [(old[origins[at]] if at in origins else None, part) for at, part in enumerate(new)]
+    return pairs
+
+
+def _rules(*evidence: Evidence) -> set[Rule]:
+    return {rule for each in evidence for group in each.equations for rule in group}
+
+
+def _in_trait(old: Trait, new: Trait) -> Iterator[Difference]:
+    labels = {"name": "name", "points": "points", "feedback": "feedback", "feedback_if_earned": "feedback if earned"}
+    yield from _in_fields(new.name, old, new, labels)
+    yield from _in_evidence_lists(new.name, old, new)
+
+
+def _in_fields(place: str, old: Trait | Evidence, new: Trait | Evidence, labels: dict[str, str]) -> list[Difference]:
+    values = [(label, getattr(old, field), getattr(new, field)) for field, label in labels.items()]
+    return [
+        Difference("changed", place, f"Its {label}, from {_shown(before)} to {_shown(after)}")
+        for label, before, after in values
+        if before != after
+    ]
+
+
+def _shown(value: str | int | None) -> str:
+    return "all" if value is None else str(value) if isinstance(value, int) else f"“{value}”" if value else "none"
+
+
+def _in_evidence_lists(trait: str, old: Trait | None, new: Trait | None) -> Iterator[Difference]:
+    for side, title in (("positive_evidence", "Evidence"), ("negative_evidence", "Negative evidence")):
+        earlier, later = getattr(old, side, ()), getattr(new, side, ())
+        for before, after in _paired(earlier, later, lambda evidence: (evidence.name, _rules(evidence))):
+            if before and after:
+                name = f"“{after.name}”" if after.name else later.index(after) + 1
+                yield from _in_evidence(f"{trait} › {title} {name}", before, after)
+            elif evidence := before or after:
+                name = f" “{evidence.name}”" if evidence.name else ""
+                yield Difference("removed" if before else "added", trait, f"{title}{name}: {_needs(evidence)}")
+
+
+def _in_evidence(place: str, old: Evidence, new: Evidence) -> Iterator[Difference]:
+    yield from _in_fields(place, old, new, {"name": "name", "at_least": "groups needed", "feedback": "feedback"})
+    pairs = _paired(old.equations, new.equations, lambda group: ("", set(group)))
+    for before, after in pairs:
+        if before and after:
+            within = f" in group {new.equations.index(after) + 1}" if len(new.equations) > 1 else ""
+            yield from (Difference("removed", place, f"Rule {rule}{within}") for rule in before if rule not in after)
+            yield from (Difference("added", place, f"Rule {rule}{within}") for rule in after if rule not in before)
+        elif group := before or after:
+            yield Difference("removed" if before else "added", place, f"Group {_any_of(group)}")
+
+
+def _any_of(group: Group) -> str:
+    return str(group[0]) if len(group) == 1 else f"any of [{', '.join(map(str, group))}]"
+
+
+def _needs(evidence: Evidence) -> str:
+    groups = [_any_of(group) for group in evidence.equations if group]
+    if evidence.at_least:
+        return f"at least {evidence.at_least} of {'; '.join(groups)}"
+    return " and ".join(groups) or "no rules"

@@ -1,0 +1,45 @@
+from authoring.engine.differences import differences
+from tests.support import PIZZA, rubric, trait
+
+
+def described(old, new):
+    return [tuple(difference) for difference in differences(old, new)]
+
+
+def test_a_rubric_does_not_differ_from_itself():
+    assert described(PIZZA, PIZZA.model_copy(update={"prompts": {"en": "How many?"}})) == []
+
+
+def test_a_rule_is_named_in_its_place():
+    new = rubric(trait("Method", ["2*16", "16+16"], [{"phrase": "both"}]), trait("Answer", ["48"], points=2))
+    assert described(PIZZA, new) == [
+        ("added", "Method › Evidence “Method”", 'Rule "16+16" in group 1'),
+        ("added", "Method › Evidence “Method”", 'Group phrase "both"'),
+        ("changed", "Answer", "Its points, from 1 to 2"),
+    ]
+
+
+def test_a_renamed_trait_is_known_by_its_rules():
+    new = rubric(trait("Answer", ["48"]), {**trait("Method", ["2*16"]), "name": "Working"})
+    assert described(PIZZA, new) == [("changed", "Working", "Its name, from “Method” to “Working”")]
+
+
+def test_a_new_trait_is_spelled_out_and_a_lost_one_too():
+    new = rubric(trait("Method", ["2*16"]), trait("Unit", [{"phrase": "slices"}, {"phrase": "pieces"}]), min_score=1)
+    assert described(PIZZA, new) == [
+        ("changed", "", "The lowest score, from 0 to 1"),
+        ("removed", "", "Trait “Answer”"),
+        ("removed", "Answer", 'Evidence “Answer”: "48"'),
+        ("added", "", "Trait “Unit”"),
+        ("added", "Unit", 'Evidence “Unit”: any of [phrase "slices", phrase "pieces"]'),
+    ]
+
+
+def test_evidence_that_changes_sides_is_no_mere_move():
+    evidence = [{"equations": [["1"]]}]
+    old, new = (rubric({"name": "T", side: evidence}) for side in ("positive_evidence", "negative_evidence"))
+    assert described(old, new) == [("removed", "T", 'Evidence: "1"'), ("added", "T", 'Negative evidence: "1"')]
+
+
+def test_a_new_order_is_mentioned():
+    assert "order" in differences(PIZZA, PIZZA.model_copy(update={"traits": PIZZA.traits[::-1]}))[0].text
