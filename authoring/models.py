@@ -3,9 +3,10 @@ from functools import cached_property
 from django.db import models
 from django.urls import reverse
 
+from authoring.engine.pins import Pin, parse_pins
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import parse_rubric
-from scoring.models import Item, Job, User
+from scoring.models import Item, Job, RubricVersion, User
 
 
 class Draft(models.Model):
@@ -14,6 +15,7 @@ class Draft(models.Model):
     item = models.ForeignKey(Item, models.CASCADE, related_name="drafts")
     name = models.CharField(max_length=200)
     content = models.JSONField()
+    pinned = models.JSONField(default=list, help_text="Its pins, as data.")
     revision = models.PositiveIntegerField(default=1, help_text="A save must name it, so that a stale one is refused.")
     learned_by = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="draft")
     updated_by = models.ForeignKey(User, models.PROTECT, related_name="+")
@@ -31,3 +33,17 @@ class Draft(models.Model):
     @cached_property
     def rubric(self) -> Rubric:
         return parse_rubric(self.content)
+
+    @property
+    def pins(self) -> list[Pin]:
+        return parse_pins(self.pinned)
+
+
+class VersionPins(models.Model):
+    """The pins that a version was published with. New drafts start with them."""
+
+    version = models.OneToOneField(RubricVersion, models.CASCADE, primary_key=True, related_name="+")
+    pinned = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"pins of {self.version_id}"

@@ -1,21 +1,26 @@
 """Tries an unpublished rubric on an item's development responses."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, overload
 
-from scoring.engine.metrics import Agreement, agreement
-from scoring.engine.rubric import Path, Rubric, Rule
+import numpy as np
+
+from authoring.development import MOST_RESPONSES, Development, development_of
+from authoring.engine.outcome import Outcome
+from authoring.engine.postings import Mask
+from scoring.engine.errors import InputError
+from scoring.engine.flags import Flag
+from scoring.engine.metrics import Agreement
+from scoring.engine.rubric import Evidence, Path, Rubric, Rule
 from scoring.engine.rubric_files import find_problems
 from scoring.engine.rules.checks import check_rule
-from scoring.engine.scorer import Result, Scorer, try_reading
-from scoring.labels import development_responses
+from scoring.engine.scorer import Result, Scorer
 from scoring.models import Item, RubricVersion
 from scoring.publishing import for_item
 
-MOST_RESPONSES = 5000
-_read = lru_cache(maxsize=2 * MOST_RESPONSES)(try_reading)
+__all__ = ["MOST_RESPONSES", "RuleReport", "Trial", "Tried", "TriedResponses", "try_rubric"]
 
 
 class Tried(NamedTuple):
@@ -31,6 +36,27 @@ class Tried(NamedTuple):
         return self.human is not None and self.human != self.result.score
 
 
+class TriedResponses(Sequence[Tried]):
+    """Each is scored and explained only when it is asked for."""
+
+    def __init__(self, development: Development, scorer: Scorer, rows: Sequence[int]) -> None:
+        self._development, self._scorer, self._rows = development, scorer, rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, at: int) -> Tried: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Tried]: ...
+    def __getitem__(self, at: int | slice) -> Tried | list[Tried]:
+        if isinstance(at, slice):
+            return [self[place] for place in range(len(self))[at]]
+        row = self._rows[at]
+        reading = self._development.corpus.readings[row]
+        return Tried(*self._development.responses[row], self._scorer.score_reading(reading))
+
+
 class RuleReport(NamedTuple):
     problem: str
     read_as: str
@@ -41,50 +67,71 @@ class RuleReport(NamedTuple):
 @dataclass(frozen=True)
 class Trial:
     scorer: Scorer
-    tried: list[Tried]
-    """The first `MOST_RESPONSES`, so that the editor stays quick."""
+    tried: Sequence[Tried]
+    """At most `MOST_RESPONSES`."""
     total: int
     rules: dict[Path, RuleReport]
     problems: dict[Path, str]
     """Of traits and evidence."""
+    development: Development
+    outcome: Outcome
 
     @property
     def agreement(self) -> Agreement:
-        return agreement([each.human for each in self.tried], [each.result.score for each in self.tried])
+        return self.outcome.confusion.agreement(self.outcome.unscored)
 
     @property
     def confusion(self) -> Counter[tuple[int | None, int | None]]:
         """By human score and then the rubric's."""
-        return Counter((each.human, each.result.score) for each in self.tried)
+        return self.outcome.pairs
+
+    @property
+    def flags(self) -> dict[Flag, Mask]:
+        return self.development.corpus.flags(self.scorer.rubric.prompts.items())
+
+    def among(self, mask: Mask) -> Sequence[Tried]:
+        return TriedResponses(self.development, self.scorer, np.flatnonzero(mask).tolist())
 
     def changes_from(self, version: RubricVersion | None) -> list[tuple[int | None, int | None, int]]:
         """Each move from a version's score to another, with how many responses make it."""
-        if not version:
-            return []
-        before = dict(version.machine_scores.values_list("response", "score"))
-        moves = Counter(
-            (before[each.response_id], each.result.score) for each in self.tried if each.response_id in before
-        )
-        return [(old, new, count) for (old, new), count in moves.most_common() if old != new]
+        return try_rubric(version.item, version.rubric).outcome.moves_to(self.outcome) if version else []
 
     def has_rule(self, each: Tried, rule: Rule) -> bool:
-        return each.result.explanation is not None and self.scorer.numbers[rule] in each.result.explanation.matches
+        return each.result.explanation is not None and self.scorer.numbers.get(rule) in each.result.explanation.matches
 
 
 def try_rubric(item: Item, rubric: Rubric) -> Trial:
-    """A rule that cannot be used matches nothing, and the rest still work."""
+    """A rule that cannot be used is left out, as if it had not been typed yet, and the rest still work."""
+    development = development_of(item)
     problems = dict(find_problems(rubric, probe_patterns=True))
-    scorer = Scorer(for_item(rubric, item), skip={rule for path, rule in rubric.rules() if path in problems})
-    responses = development_responses(item)
-    tried = [Tried(*each, scorer.score_reading(_read(each.text, each.language))) for each in responses[:MOST_RESPONSES]]
-    matches: dict[int, Counter[int | None]] = defaultdict(Counter)
-    for each in tried:
-        for number in each.result.explanation.matches if each.result.explanation else ():
-            matches[number][each.human] += 1
-    rules = {
-        path: RuleReport(problems.pop(path), "", Counter())
-        if path in problems
-        else RuleReport("", check_rule(rule), matches[scorer.numbers[rule]])
-        for path, rule in rubric.rules()
-    }
-    return Trial(scorer, tried, len(responses), rules, problems)
+    found: dict[Rule, Mask] = {}
+    rules: dict[Path, RuleReport] = {}
+    for path, rule in rubric.rules():
+        try:
+            if path in problems:
+                raise InputError(problems.pop(path))
+            found[rule] = development.corpus.find(rule)
+            rules[path] = RuleReport("", check_rule(rule), development.labels.tally(found[rule]))
+        except InputError as error:
+            rules[path] = RuleReport(str(error), "", Counter())
+    usable = _with_only(found, for_item(rubric, item))
+    scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in found})
+    outcome = Outcome(rubric, found.get, development.labels, development.corpus.is_read)
+    tried = TriedResponses(development, scorer, range(len(development.responses)))
+    return Trial(scorer, tried, development.total, rules, problems, development, outcome)
+
+
+def _with_only(usable: Collection[Rule], rubric: Rubric) -> Rubric:
+    """A group with no usable rule is emptied, and so ignored. Every part keeps its place."""
+
+    def pruned(evidence: Evidence) -> Evidence:
+        groups = tuple(group if any(rule in usable for rule in group) else () for group in evidence.equations)
+        at_least = min(evidence.at_least or 0, sum(map(bool, groups))) or None
+        return evidence.model_copy(update={"equations": groups, "at_least": at_least})
+
+    sides = ("positive_evidence", "negative_evidence")
+    traits = (
+        trait.model_copy(update={side: tuple(map(pruned, getattr(trait, side))) for side in sides})
+        for trait in rubric.traits
+    )
+    return rubric.model_copy(update={"traits": tuple(traits)})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
+from uuid import uuid4
 
 from django.db.models import Count
 from django.utils import timezone
@@ -45,6 +46,9 @@ def refresh_finals(item: Item, response_ids: Iterable[int] | None = None) -> Non
         guesses = _guesses(ids)
         stored = {row[0]: row[1:] for row in FinalScore.objects.filter(pk__in=ids).values_list("pk", *_Final._fields)}
         finals = {pk: _final(ratings.get(pk), machine_scores.get(pk), guesses.get(pk)) for pk in ids}
+        if any(pk not in stored or _Final(*stored[pk]).rating_id != final.rating_id for pk, final in finals.items()):
+            item.labels_stamp = uuid4()
+            item.save(update_fields=["labels_stamp"])
         now = timezone.now()
         FinalScore.objects.bulk_create(
             [

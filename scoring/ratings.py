@@ -8,7 +8,7 @@ from django.db import transaction
 from scoring.engine.errors import InputError
 from scoring.finals import refresh_finals
 from scoring.jobs.queue import start_job
-from scoring.models import Code, Coverage, Item, Job, Rating, Response, User
+from scoring.models import Code, Coverage, Item, Job, Rating, Referral, Response, User
 
 
 class Judgement(NamedTuple):
@@ -38,12 +38,14 @@ def rate_response(*, response: Response, user: User, judgement: Judgement) -> Ra
     item.lock()
     latest = response.ratings.standing().filter(source=Rating.Source.DIRECT, is_second=False).order_by("pk").last()
     if latest and (latest.created_by, latest.score, latest.code) == (user, *judgement):
-        return latest  # A double click.
-    rating = Rating.objects.create(
-        response=response, source=Rating.Source.DIRECT, created_by=user, **judgement._asdict()
-    )
-    refresh_finals(item, [response.pk])
-    start_job(item=item, kind=Job.Kind.CLUSTER, user=user)
+        rating = latest  # A double click, or a rater who stands by their score.
+    else:
+        rating = Rating.objects.create(
+            response=response, source=Rating.Source.DIRECT, created_by=user, **judgement._asdict()
+        )
+        refresh_finals(item, [response.pk])
+        start_job(item=item, kind=Job.Kind.CLUSTER, user=user)
+    Referral.objects.waiting().filter(response=response).update(answer=rating)
     return rating
 
 

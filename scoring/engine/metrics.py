@@ -5,45 +5,92 @@ Every function gives None where its figure is undefined. Scores of 0 are kept, a
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import Self
 
 Scores = Sequence[int]
 
 
+class Confusion:
+    """How many responses have each pair of a human and a machine score. The figures depend on nothing else."""
+
+    def __init__(self, counts: Mapping[tuple[int, int], int]) -> None:
+        self.counts = Counter({pair: count for pair, count in counts.items() if count})
+        self.n = self.counts.total()
+        self._human: Counter[int] = Counter()
+        self._machine: Counter[int] = Counter()
+        for (human, machine), count in self.counts.items():
+            self._human[human] += count
+            self._machine[machine] += count
+        self._agreed = sum(self.counts[point, point] for point in self._human)
+        self._shift = sum((machine - human) * count for (human, machine), count in self.counts.items())
+
+    @classmethod
+    def of(cls, human: Scores, machine: Scores) -> Self:
+        return cls(Counter(zip(human, machine, strict=True)))
+
+    @property
+    def accuracy(self) -> float | None:
+        return _ratio(self._agreed, self.n)
+
+    @property
+    def uar(self) -> float | None:
+        """Unweighted average recall, over the score points that humans gave."""
+        return fmean(self.counts[point, point] / count for point, count in self._human.items()) if self.n else None
+
+    @property
+    def kappa(self) -> float | None:
+        by_chance = sum(count * self._machine[point] for point, count in self._human.items())
+        return _ratio(self.n * self._agreed - by_chance, self.n**2 - by_chance)
+
+    @property
+    def qwk(self) -> float | None:
+        return _ratio(2 * self._comoment(0, 1), self._comoment(0, 0) + self._comoment(1, 1) + self._shift**2)
+
+    @property
+    def r(self) -> float | None:
+        return _ratio(self._comoment(0, 1), math.sqrt(self._comoment(0, 0) * self._comoment(1, 1)))
+
+    @property
+    def smd(self) -> float | None:
+        if self.n < 2:
+            return None
+        return _ratio(self._shift / self.n, math.sqrt(self._comoment(0, 0) / (self.n * (self.n - 1))))
+
+    def agreement(self, unscored: int = 0) -> "Agreement":
+        """Without the figures that need second ratings."""
+        return Agreement(self.n, unscored, self.accuracy, self.uar, self.kappa, self.qwk, self.r, self.smd, None, None)
+
+    def _comoment(self, left: int, right: int) -> int:
+        """N² times the covariance of two sides, 0 being the human's. In whole numbers, a constant gives just zero."""
+        sums = [sum(pair[side] * count for pair, count in self.counts.items()) for side in (left, right)]
+        return self.n * sum(pair[left] * pair[right] * count for pair, count in self.counts.items()) - math.prod(sums)
+
+
 def accuracy(human: Scores, machine: Scores) -> float | None:
-    return fmean(h == m for h, m in zip(human, machine, strict=True)) if human else None
+    return Confusion.of(human, machine).accuracy
 
 
 def uar(human: Scores, machine: Scores) -> float | None:
-    """Unweighted average recall, over the score points that humans gave."""
-    right = Counter(h for h, m in zip(human, machine, strict=True) if h == m)
-    return fmean(right[point] / count for point, count in Counter(human).items()) if human else None
+    return Confusion.of(human, machine).uar
 
 
 def kappa(human: Scores, machine: Scores) -> float | None:
-    given = Counter(machine)
-    pairs = len(human) ** 2
-    by_chance = sum(count * given[point] for point, count in Counter(human).items())
-    observed = len(human) * sum(h == m for h, m in zip(human, machine, strict=True))
-    return _ratio(observed - by_chance, pairs - by_chance)
+    return Confusion.of(human, machine).kappa
 
 
 def qwk(human: Scores, machine: Scores) -> float | None:
-    spread = _comoment(human, human) + _comoment(machine, machine) + (sum(machine) - sum(human)) ** 2
-    return _ratio(2 * _comoment(human, machine), spread)
+    return Confusion.of(human, machine).qwk
 
 
 def pearson(human: Scores, machine: Scores) -> float | None:
-    return _ratio(_comoment(human, machine), math.sqrt(_comoment(human, human) * _comoment(machine, machine)))
+    return Confusion.of(human, machine).r
 
 
 def smd(human: Scores, machine: Scores) -> float | None:
-    count = len(human)
-    if count < 2:
-        return None
-    return _ratio((sum(machine) - sum(human)) / count, math.sqrt(_comoment(human, human) / (count * (count - 1))))
+    return Confusion.of(human, machine).smd
 
 
 def prmse(ratings: Sequence[Scores], machine: Scores) -> float | None:
@@ -84,23 +131,11 @@ def agreement(
     rows = [(h, m, h2) for h, m, h2 in rated if h is not None and m is not None]
     first, scores = [row[0] for row in rows], [row[1] for row in rows]
     double = [(h, h2) for h, _, h2 in rated if h is not None and h2 is not None]
-    return Agreement(
-        n=len(rows),
-        unscored=len(rated) - len(rows),
-        accuracy=accuracy(first, scores),
-        uar=uar(first, scores),
-        kappa=kappa(first, scores),
-        qwk=qwk(first, scores),
-        r=pearson(first, scores),
-        smd=smd(first, scores),
+    return replace(
+        Confusion.of(first, scores).agreement(unscored=len(rated) - len(rows)),
         human_qwk=qwk([pair[0] for pair in double], [pair[1] for pair in double]),
         prmse=prmse([(h,) if h2 is None else (h, h2) for h, _, h2 in rows], scores),
     )
-
-
-def _comoment(left: Scores, right: Scores) -> int:
-    """N² times the covariance. In whole numbers, a constant side gives exactly zero."""
-    return len(left) * sum(a * b for a, b in zip(left, right, strict=True)) - sum(left) * sum(right)
 
 
 def _ratio(top: float, bottom: float) -> float | None:

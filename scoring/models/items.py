@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 from django.db import models
 from django.urls import reverse
 
@@ -27,6 +29,9 @@ class Item(models.Model):
         null=True,
         related_name="+",
         help_text="The rubric in use. A newer one takes over only once it has scored every response.",
+    )
+    labels_stamp = models.UUIDField(
+        default=uuid4, editable=False, help_text="Drawn afresh when its responses or their human scores change."
     )
 
     class Meta:

@@ -68,3 +68,25 @@ class Coverage(models.Model):
 
     def __str__(self) -> str:
         return f"{self.rating_id} covers {self.response_id}"
+
+
+class ReferralQuerySet(models.QuerySet["Referral"]):
+    def waiting(self) -> Self:
+        """Those that no rater has answered, or whose answer was undone."""
+        unanswered = models.Q(answer=None) | models.Q(answer__superseded_by__isnull=False)
+        return self.filter(unanswered, response__is_current=True)
+
+
+class Referral(models.Model):
+    """An author's request that a rater score one response."""
+
+    response = models.ForeignKey(Response, models.CASCADE, related_name="referrals")
+    note = models.CharField(max_length=500, blank=True)
+    answer = models.ForeignKey(Rating, models.CASCADE, null=True, related_name="+")
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ReferralQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.response_id} sent to raters"

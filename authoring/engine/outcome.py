@@ -1,0 +1,184 @@
+"""What a rubric makes of a whole corpus, part by part, and what would change if one part did."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from authoring.engine.paths import EVIDENCE, GROUP, TRAIT
+from authoring.engine.postings import Mask, count
+from scoring.engine.metrics import Confusion
+from scoring.engine.rubric import Evidence, Path, Rubric, Rule
+
+Scores = NDArray[np.int32]
+
+
+class Labels:
+    """The human scores of a corpus."""
+
+    def __init__(self, human: Sequence[int | None]) -> None:
+        self.is_rated = np.array([score is not None for score in human], np.bool_)
+        self.scores = np.array([score or 0 for score in human], np.int32)
+        self._at: dict[int | None, Mask] = {
+            score: ~self.is_rated if score is None else self.is_rated & (self.scores == score) for score in set(human)
+        }
+
+    def at(self, score: int | None) -> Mask:
+        """None stands for the responses that have no human score."""
+        return self._at.get(score, np.zeros_like(self.is_rated))
+
+    def tally(self, mask: Mask) -> Counter[int | None]:
+        """How many of some responses have each human score."""
+        return +Counter({score: count(mask & at) for score, at in self._at.items()})
+
+
+class Effect(NamedTuple):
+    """Of a change to the rubric. A response is mended if it comes to have its human score, and broken if it had it."""
+
+    changed: Mask
+    mended: Mask
+    broken: Mask
+
+
+class _Flip(NamedTuple):
+    """What would happen to each response if one trait went the other way."""
+
+    mends: Mask
+    gain: Scores
+    """How many points nearer to its human score it would come."""
+
+
+@dataclass
+class _Part:
+    """A rule, group, evidence or trait, with how many of its own parts each response has."""
+
+    found: Mask
+    held: NDArray[np.int16] = field(default_factory=lambda: np.zeros(0, np.int16))
+    size: int = 0
+    at_least: int | None = None
+
+
+class Outcome:
+    """Only what `find` gives a mask for takes part: a rule for which it gives None is as good as deleted.
+
+    A part's masks are kept with its tallies, so the effect of changing it takes a few steps however large the rubric.
+    """
+
+    def __init__(self, rubric: Rubric, find: Callable[[Rule], Mask | None], labels: Labels, is_read: Mask) -> None:
+        self.rubric, self.labels, self.is_scored = rubric, labels, is_read
+        self._nobody = np.zeros_like(is_read)
+        self._parts: dict[Path, _Part] = {}
+        self._flips: dict[int, _Flip] = {}
+        self.scores: Scores = np.full(len(is_read), rubric.min_score, np.int32)
+        for number, trait in enumerate(rubric.traits):
+            path: Path = ("traits", number)
+            for side in ("positive_evidence", "negative_evidence"):
+                listed = enumerate(getattr(trait, side))
+                self._gather((*path, side), [self._evidence((*path, side, at), each, find) for at, each in listed], 1)
+            earned = self.found((*path, "positive_evidence")) & ~self.found((*path, "negative_evidence"))
+            self._parts[path] = _Part(earned)
+            self.scores += earned * np.int32(trait.points)
+        self.is_compared = is_read & labels.is_rated
+        self.is_right = self.is_compared & (self.scores == labels.scores)
+
+    def found(self, path: Path) -> Mask:
+        """For a trait, the responses that earn it."""
+        return self._parts[path].found if path in self._parts else self._nobody
+
+    def takes_part(self, path: Path) -> bool:
+        return path in self._parts
+
+    def given(self, score: int | None) -> Mask:
+        return ~self.is_scored if score is None else self.is_scored & (self.scores == score)
+
+    @cached_property
+    def pairs(self) -> Counter[tuple[int | None, int | None]]:
+        """How many responses have each human score with each of the rubric's."""
+        tallies = {score: self.labels.tally(self.given(score)) for score in self._scores_given()}
+        return Counter({(human, score): size for score, tally in tallies.items() for human, size in tally.items()})
+
+    @property
+    def confusion(self) -> Confusion:
+        return Confusion({(h, m): size for (h, m), size in self.pairs.items() if h is not None and m is not None})
+
+    def moves_to(self, other: "Outcome") -> list[tuple[int | None, int | None, int]]:
+        """Each move from one score to another, with how many responses make it. The commonest first."""
+        pairs = product(self._scores_given(), other._scores_given())
+        moves = [(old, new, count(self.given(old) & other.given(new))) for old, new in pairs if old != new]
+        return sorted((move for move in moves if move[2]), key=lambda move: -move[2])
+
+    def _scores_given(self) -> list[int | None]:
+        lowest = self.rubric.min_score
+        return [*(np.flatnonzero(np.bincount(self.scores - lowest)) + lowest).tolist(), None]
+
+    @property
+    def unscored(self) -> int:
+        """Among those with a human score."""
+        return count(self.labels.is_rated & ~self.is_scored)
+
+    def without(self, path: Path) -> Effect:
+        return self._effect(path, self._earned(path, None) if path in self._parts else self.found(path[:TRAIT]))
+
+    def with_rule(self, place: Path, found: Mask) -> Effect:
+        """`place` is a group for the rule to join, or a new group, evidence or trait for it to make."""
+        return self._effect(place, self._earned(place, found | self.found(place)))
+
+    def gain(self, place: Path, changed: Mask) -> Scores:
+        """For each response, how many points nearer to its human score a change at a place brings it."""
+        return self._flip(place).gain * changed
+
+    def _effect(self, path: Path, earned: Mask) -> Effect:
+        changed = (earned ^ self.found(path[:TRAIT])) & self.is_scored
+        return Effect(changed, changed & self._flip(path).mends, changed & self.is_right)
+
+    def _flip(self, path: Path) -> _Flip:
+        number = int(path[1])
+        if number not in self._flips:
+            points = np.int32(self.rubric.traits[number].points if number < len(self.rubric.traits) else 1)
+            error = self.scores - self.labels.scores
+            after = error + points - self.found(path[:TRAIT]) * (2 * points)
+            self._flips[number] = _Flip(self.is_compared & (after == 0), (abs(error) - abs(after)) * self.is_compared)
+        return self._flips[number]
+
+    def _evidence(self, path: Path, evidence: Evidence, find: Callable[[Rule], Mask | None]) -> Mask | None:
+        groups = []
+        for place, group in enumerate(evidence.equations):
+            masks = [find(rule) for rule in group]
+            own = (*path, "equations", place)
+            self._parts |= {(*own, at): _Part(mask) for at, mask in enumerate(masks) if mask is not None}
+            groups.append(self._gather(own, masks, 1))
+        return self._gather(path, groups, evidence.at_least)
+
+    def _gather(self, path: Path, masks: list[Mask | None], at_least: int | None) -> Mask | None:
+        present = [mask for mask in masks if mask is not None]
+        held = np.zeros(len(self._nobody), np.int16)
+        for mask in present:
+            held += mask
+        found = _enough(held, len(present), at_least)
+        if found is not None:
+            self._parts[path] = _Part(found, held, len(present), at_least)
+        return found
+
+    def _earned(self, path: Path, found: Mask | None) -> Mask:
+        """Who would earn the trait if the part at a path were found in other responses, or with None were gone."""
+        while len(path) > TRAIT + 1:
+            parent = path[:EVIDENCE] if len(path) == GROUP else path[:-1]
+            if part := self._parts.get(parent):
+                held = part.held - self.found(path) + (self._nobody if found is None else found)
+                found = _enough(held, part.size - (path in self._parts) + (found is not None), part.at_least)
+            path = parent
+        found = self._nobody if found is None else found
+        if len(path) == TRAIT:
+            return found
+        if path[-1] == "positive_evidence":
+            return found & ~self.found((*path[:TRAIT], "negative_evidence"))
+        return self.found((*path[:TRAIT], "positive_evidence")) & ~found
+
+
+def _enough(held: NDArray[np.int16], size: int, at_least: int | None) -> Mask | None:
+    return held >= min(at_least or size, size) if size else None

@@ -1,0 +1,61 @@
+"""Pinned responses: examples whose expected scores guard every change to a rubric."""
+
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from scoring.engine.errors import InputError
+from scoring.engine.flags import MAX_CHARACTERS
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.rubric import Name
+from scoring.engine.scorer import Result, Scorer, try_reading
+
+MOST_PINS = 100
+_read = lru_cache(maxsize=10 * MOST_PINS)(try_reading)
+
+
+class Pin(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    text: Annotated[str, Field(max_length=MAX_CHARACTERS, pattern="^[^\\x00]*$")]
+    language: Annotated[str, Field(max_length=35, pattern="^[A-Za-z0-9_-]*$")] = DEFAULT_LANGUAGE
+    traits: dict[Name, bool] = {}
+    """Whether it should earn each, by name."""
+    score: int
+    """Its expected total. It is checked only against a rubric that has none of those traits, such as a learned one."""
+
+
+class PinCheck(NamedTuple):
+    pin: Pin
+    result: Result
+    failures: list[str]
+
+
+_PINS = TypeAdapter(Annotated[list[Pin], Field(max_length=MOST_PINS)])
+
+
+def parse_pins(data: Any) -> list[Pin]:
+    try:
+        return _PINS.validate_python(data)
+    except ValidationError as error:
+        places = [(detail["loc"], detail["msg"]) for detail in error.errors()]
+        raise InputError(
+            *(f"Pin {int(place[0]) + 1}: {message}." if place else f"Pins: {message}." for place, message in places)
+        ) from error
+
+
+def check_pin(pin: Pin, scorer: Scorer) -> PinCheck:
+    result = scorer.score_reading(_read(pin.text, pin.language))
+    earned = result.traits
+    if result.score is None:
+        failures = [f"{result.failure}."]
+    elif earned.keys().isdisjoint(pin.traits):
+        failures = [f"It should score {pin.score}, and scores {result.score}."] if result.score != pin.score else []
+    else:
+        failures = [
+            f"It should earn “{name}”, and does not." if wanted else f"It should not earn “{name}”, and does."
+            for name, wanted in pin.traits.items()
+            if earned.get(name, wanted) != wanted
+        ]
+    return PinCheck(pin, result, failures)

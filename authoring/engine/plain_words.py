@@ -1,0 +1,36 @@
+"""Rules in the words of a scoring guide."""
+
+from scoring.engine.errors import InputError
+from scoring.engine.rubric import EquivalentRule, MathRule, MinWordsRule, NearRule, PhraseRule, Rule, ValueRule
+from scoring.engine.rules.checks import check_rule
+
+
+def in_plain_words(rule: Rule) -> str:
+    """To follow "the response has"."""
+    match rule:
+        case MinWordsRule():
+            return f"at least {rule.min_words} words"
+        case MathRule():
+            words = _drawn(rule, rule.math)
+        case EquivalentRule():
+            words = f"anything equal to {_drawn(rule, rule.equivalent)}"
+        case ValueRule():
+            amount = f"{rule.value} {rule.unit}".strip()
+            words = f"a number within {rule.tolerance:g} of {amount}" if rule.tolerance else f"{amount} in any form"
+        case PhraseRule():
+            words = f"the word{'s' if ' ' in rule.phrase.strip() else ''} “{rule.phrase.strip()}”"
+        case NearRule():
+            words = ", then ".join(f"“{part}”" for part in rule.near) + f" within {rule.within} words"
+        case _:
+            words = f"wording that fits the pattern /{rule.regex}/"
+    return f"{words} as its final answer" if rule.final else words
+
+
+def _drawn(rule: Rule, typed: str) -> str:
+    """As it was read, unless that would lose a unit."""
+    try:
+        read = check_rule(rule)
+    except InputError:
+        return typed
+    is_whole = {sign for sign in typed if not sign.isdigit()} - set(" x×·÷−") <= set(read)
+    return (read if is_whole else typed).replace("*", "×").replace(" - ", " − ").replace(" / ", " ÷ ")

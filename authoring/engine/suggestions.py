@@ -1,0 +1,86 @@
+"""The rules that would help a rubric most."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from authoring.engine.corpus import Corpus
+from authoring.engine.outcome import Effect, Outcome
+from authoring.engine.postings import Mask, count
+from authoring.engine.survey import Survey, is_usable
+from scoring.engine.rubric import Path, Rule
+
+MOST_SUGGESTIONS = 8
+MOST_SURVEYED = 5000
+_SHORTLISTED = 80
+_SAME_RESPONSES = 0.8
+"""Two suggestions say the same if this share of the responses that either helps is helped by both."""
+_surveys: WeakKeyDictionary[Corpus, Survey] = WeakKeyDictionary()
+
+
+class Suggestion(NamedTuple):
+    rule: Rule
+    place: Path
+    effect: Effect
+
+
+class _Weighed(NamedTuple):
+    merit: float
+    helped: Mask
+    suggestion: Suggestion
+
+
+def suggest(corpus: Corpus, outcome: Outcome, places: list[Path], *, row: int | None = None) -> list[Suggestion]:
+    """The best first, by how many points nearer they bring the rubric's scores to the human ones.
+
+    With `row`, only rules that bring that response nearer, even if they do more harm than good on the whole.
+    """
+    survey = _survey(corpus, outcome.is_compared)
+    shortlist = sorted(_estimates(survey, corpus, outcome, places, row), key=lambda entry: -entry[0])[:_SHORTLISTED]
+    weighed = []
+    for _, number, place in shortlist:
+        if is_usable(rule := survey.rule(number)):
+            effect = outcome.with_rule(place, corpus.find(rule))
+            gain = outcome.gain(place, effect.changed)
+            if (gain.sum() if row is None else gain[row]) > 0:
+                merit = float(gain.sum() * survey.worth[number])
+                weighed.append(_Weighed(merit, gain > 0, Suggestion(rule, place, effect)))
+    chosen: list[_Weighed] = []
+    for each in sorted(weighed, key=lambda each: (-each.merit, len(str(each.suggestion.rule)))):
+        if len(chosen) < MOST_SUGGESTIONS and not any(_outdoes(better, each) for better in chosen):
+            chosen.append(each)
+    return [each.suggestion for each in chosen]
+
+
+def _outdoes(better: _Weighed, other: _Weighed) -> bool:
+    is_alike = count(better.helped & other.helped) >= _SAME_RESPONSES * count(better.helped | other.helped)
+    return is_alike or better.suggestion.rule == other.suggestion.rule
+
+
+def _survey(corpus: Corpus, is_compared: Mask) -> Survey:
+    """Of the responses with a human score, or of an even sample of them."""
+    rows = np.flatnonzero(is_compared)
+    if len(rows) > MOST_SURVEYED:
+        rows = rows[np.linspace(0, len(rows) - 1, MOST_SURVEYED).astype(np.intp)]
+    if corpus not in _surveys or not np.array_equal(_surveys[corpus].rows, rows):
+        _surveys[corpus] = Survey([corpus.reading(row) for row in rows.tolist()], rows.tolist())
+    return _surveys[corpus]
+
+
+def _estimates(
+    survey: Survey, corpus: Corpus, outcome: Outcome, places: list[Path], row: int | None
+) -> Iterator[tuple[float, int, Path]]:
+    """The likeliest rules for each place, each with the gain that the survey expects of it."""
+    everybody = np.ones(len(corpus), np.bool_)
+    own = None if row is None else survey.proposed_by(corpus.reading(row))
+    for place in places:
+        if_found, if_not = (outcome.gain(place, outcome.with_rule(place, at).changed) for at in (everybody, ~everybody))
+        merits = (survey.totals(if_found - if_not) + if_not[survey.rows].sum()) * survey.worth
+        if own is None or row is None:
+            numbers = np.flatnonzero(merits > 0)
+        else:
+            numbers = np.flatnonzero(np.where(own, if_found[row], if_not[row]) > 0)
+        best = numbers[np.argsort(-merits[numbers], kind="stable")[:_SHORTLISTED]]
+        yield from ((float(merits[number]), number, place) for number in best.tolist())

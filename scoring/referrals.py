@@ -1,0 +1,22 @@
+"""Sending one response to the raters. Any rating of that response answers the request."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from scoring.models import Item, Referral, Response, User
+
+
+def waiting_referrals(item: Item) -> QuerySet[Referral]:
+    return Referral.objects.waiting().filter(response__item=item).order_by("pk")
+
+
+@transaction.atomic
+def refer_response(*, response: Response, user: User, note: str = "") -> Referral:
+    """It replaces a request that is still waiting. The response keeps its score in the meantime."""
+    response.item.lock()
+    withdraw_referral(response=response)
+    return Referral.objects.create(response=response, note=note, created_by=user)
+
+
+def withdraw_referral(*, response: Response) -> None:
+    Referral.objects.waiting().filter(response=response).delete()

@@ -1,0 +1,129 @@
+"""The indexed corpus against the plain matcher, and the whole-corpus outcome against the plain scorer."""
+
+import copy
+import csv
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from authoring.engine.corpus import Corpus
+from authoring.engine.outcome import Labels, Outcome
+from authoring.engine.paths import containers, places_in
+from authoring.engine.selections import rules_from
+from authoring.engine.survey import is_usable
+from scoring.engine.errors import InputError
+from scoring.engine.flags import Flag
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import Locatable, RegexRule
+from scoring.engine.rubric_files import parse_rubric
+from scoring.engine.rules.matcher import Matcher
+from scoring.engine.scorer import Scorer
+from tests.support import rubric, trait
+
+with (Path(__file__).parents[2] / "scoring/engine/cases/reading.tsv").open(encoding="utf-8", newline="") as file:
+    CASES = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+PROSE = [
+    "They need a common-denominator, so the bottoms are the same. My answer is 50%",
+    "I did a takeaway of 5 kg and got 12 slices",
+    "comon denominators first. Then take away 0.5",
+    "2(x+3) = 2x + 6, so y = 2x+6 and 2y-4x=12",
+    "120/5=24*3=72 because 3 lots of 24",
+    "1 < x < 5 and |x| = x, or 2*3*16",
+    "",
+    "<math><mi>x",
+]
+TEXTS = [(case["response"], case["language"]) for case in CASES] + [(text, "en") for text in PROSE * 2]
+RULES = [
+    *({"phrase": words} for words in ("common denominator", "take away", "bottom", "3 lots", "metres", "four")),
+    *({"near": parts} for parts in (["bottom", "same"], ["answer", "50"], ["2*16", "48"])),
+    *({"regex": pattern} for pattern in (r"\d\*\d", "^they", "times|plus")),
+    *({"equivalent": math} for math in ("2x+6", "y-2x=6", "1/2", "x=|x|", "120/5=24", "x>1")),
+    {"value": "1/2", "tolerance": 0.3},
+    {"value": "12", "unit": "slices"},
+    {"value": "5", "unit": "kg"},
+    {"min_words": 9},
+]
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return Corpus(TEXTS)
+
+
+def test_the_index_finds_what_the_matcher_finds(corpus):
+    written = [rule for _, rule in rubric(trait("T", [*RULES, *(case["rule"] for case in CASES)])).rules()]
+    rules = {*written, *(rule for text, language in TEXTS[::7] for rule in rules_from(text, language))}
+    rules |= {rule.model_copy(update={"final": True}) for rule in rules if isinstance(rule, Locatable)}
+    rules = list(filter(is_usable, rules))
+    matcher = Matcher(rules)
+    plain = [matcher.find(reading) if isinstance(reading, Reading) else {} for reading in corpus.readings]
+    assert sum(map(len, plain)) > 3000
+    for number, rule in enumerate(rules):
+        assert corpus.find(rule).tolist() == [number in found for found in plain], rule
+
+
+def test_a_pattern_that_hangs_is_refused():
+    with pytest.raises(InputError, match="too costly"):
+        Corpus([("ab" * 40 + "!", "en")]).find(RegexRule(regex=r"^(\w|\w\w|\w\w\w)+$"))
+
+
+def test_flags_and_search():
+    corpus = Corpus([(text, "en") for text in ("", "<math><mi>x", "Six TIMES 7", "47 or 48 or 49")])
+    flags = {flag: mask.tolist().index(True) for flag, mask in corpus.flags([]).items()}
+    assert flags == {Flag.BLANK: 0, Flag.UNREADABLE: 1, Flag.GUESSES: 3}
+    assert corpus.search("times").tolist() == corpus.search("6*7").tolist() == [False, False, True, False]
+
+
+def test_an_empty_corpus_has_no_matches():
+    rules = [rule for _, rule in rubric(trait("T", [*RULES, "2*16", "1<x<5"])).rules()]
+    assert {len(Corpus([]).find(rule)) for rule in rules} == {0}
+
+
+NUMBERS = Corpus([(", ".join(str(bit) for bit in range(4) if n >> bit & 1), "en") for n in range(16)])
+groups = st.lists(st.lists(st.sampled_from("0123"), max_size=2), max_size=3)
+evidence = st.builds(
+    lambda own, k: {"equations": own, "at_least": min(k, sum(map(bool, own))) or None}, groups, st.integers(0, 2)
+)
+sides = dict.fromkeys(("positive_evidence", "negative_evidence"), st.lists(evidence, max_size=2))
+traits = st.lists(st.fixed_dictionaries({"name": st.just("T"), "points": st.integers(1, 2), **sides}), max_size=2)
+
+
+def scores(data):
+    for own in data["traits"]:
+        for each in own["positive_evidence"] + own["negative_evidence"]:
+            each["at_least"] = min(each["at_least"] or 0, sum(map(bool, each["equations"]))) or None
+    scorer = Scorer(parse_rubric(data))
+    return [scorer.score_reading(reading).score for reading in NUMBERS.readings]
+
+
+def edited(data, path, *, add=None):
+    """Without the part at a path, or with a rule added there."""
+    part = data = copy.deepcopy(data)
+    for key in path[:-1]:
+        part = part[key]
+    if add is None:
+        del part[path[-1]]
+    elif path[-1] < len(part):
+        part[path[-1]].append(add)
+    else:
+        part.append([add] if "equations" in path else {"equations": [[add]], "at_least": None})
+    return data
+
+
+@settings(max_examples=60)
+@given(traits, st.lists(st.sampled_from([None, 1, 2, 3]), min_size=16, max_size=16))
+def test_every_effect_is_what_rescoring_would_show(own, human):
+    data = {"min_score": 1, "traits": own}
+    content = parse_rubric(data)
+    outcome, before = Outcome(content, NUMBERS.find, Labels(human), NUMBERS.is_read), scores(data)
+    assert outcome.scores.tolist() == before
+    two = NUMBERS.find(next(rubric(trait("T", ["2"])).rules())[1])
+    changes = [(outcome.without(path), edited(data, path)) for path in [*containers(content), *dict(content.rules())]]
+    changes += [(outcome.with_rule(place, two), edited(data, place, add="2")) for place in places_in(content)]
+    for effect, changed in changes:
+        rows = list(zip(human, before, scores(changed), strict=True))
+        assert effect.changed.tolist() == [old != new for _, old, new in rows]
+        assert effect.mended.tolist() == [old != new == h for h, old, new in rows]
+        assert effect.broken.tolist() == [new != old == h for h, old, new in rows]
