@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 
 from authoring.access import draft_access
 from authoring.drafts import StaleDraftError, create_draft, save_draft
+from authoring.engine.pins import parse_pins
 from authoring.models import Draft
 from scoring.access import Ability, item_access
 from scoring.engine.errors import InputError
@@ -35,9 +36,24 @@ class RubricField(serializers.JSONField):
         return value.to_data() if isinstance(value, Rubric) else value
 
 
+class PinsField(serializers.JSONField):
+    def to_internal_value(self, data: Any) -> Any:
+        try:
+            return parse_pins(data)
+        except InputError as error:
+            raise serializers.ValidationError(list(error.problems)) from error
+
+    def to_representation(self, value: Any) -> Any:
+        return [pin.model_dump() for pin in value]
+
+
 class NewDraftSerializer(serializers.Serializer[Draft]):
     name = serializers.CharField(max_length=200)
     rubric = RubricField()
+    pins = PinsField(
+        required=False,
+        help_text="Each has a text, a language, the traits that it should earn or miss by name, and its total score.",
+    )
 
 
 class DraftSerializer(NewDraftSerializer):

@@ -1,15 +1,21 @@
 from django.urls import path
 
-from authoring import api
-from authoring.views import editor, learning, rubrics
+from authoring import api, labels_api
+from authoring.views import editor, learning, rubrics, versions
 
 urlpatterns = [
     path("items/<int:item_id>/rubrics/", rubrics.rubrics, name="rubrics"),
     path("items/<int:item_id>/drafts/", rubrics.new_draft, name="new-draft"),
     path("items/<int:item_id>/versions/<int:number>/draft/", rubrics.new_draft, name="draft-from-version"),
     path("items/<int:item_id>/versions/<int:number>/rubric.json", rubrics.version_file, name="version-file"),
+    path("items/<int:item_id>/versions/<int:number>/guide/", versions.version_guide, name="version-guide"),
+    path("items/<int:item_id>/versions/<int:number>/restore/", versions.restore, name="restore"),
+    path("items/<int:item_id>/rubrics/compare/", versions.compare, name="compare"),
+    path("items/<int:item_id>/rubrics/copy/", versions.copy, name="copy-rubric"),
     path("drafts/<int:draft_id>/", editor.editor, name="editor"),
     path("drafts/<int:draft_id>/preview/", editor.preview, name="preview"),
+    path("drafts/<int:draft_id>/suggestions/", editor.suggestions, name="suggestions"),
+    path("drafts/<int:draft_id>/guide/", versions.draft_guide, name="draft-guide"),
     path("drafts/<int:draft_id>/publish/", editor.publish, name="publish"),
     path("drafts/<int:draft_id>/delete/", rubrics.delete_draft, name="delete-draft"),
     path("drafts/<int:draft_id>/rubric.json", rubrics.draft_file, name="draft-file"),
@@ -19,4 +25,6 @@ urlpatterns = [
     path("runs/<int:job_id>/draft/", learning.open_run, name="open-run"),
     path("api/v1/items/<int:item_id>/drafts/", api.ItemDraftsView.as_view(), name="api-item-drafts"),
     path("api/v1/drafts/<int:draft_id>/", api.DraftView.as_view(), name="api-draft"),
+    path("api/v1/responses/<int:response_id>/correction/", labels_api.CorrectionView.as_view(), name="api-correction"),
+    path("api/v1/responses/<int:response_id>/referral/", labels_api.ReferralView.as_view(), name="api-referral"),
 ]

@@ -7,7 +7,9 @@ from scoring.models import Item, Referral, Response, User
 
 
 def waiting_referrals(item: Item) -> QuerySet[Referral]:
-    return Referral.objects.waiting().filter(response__item=item).order_by("pk")
+    return (
+        Referral.objects.waiting().filter(response__item=item).select_related("response", "created_by").order_by("pk")
+    )
 
 
 @transaction.atomic

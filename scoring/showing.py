@@ -1,5 +1,6 @@
 """Prepares a response for a page: drawn as the student meant it, with the rubric's matches marked."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ from django.utils.safestring import SafeString, mark_safe
 
 from scoring.engine.explanation import ExplanationData
 from scoring.engine.flags import UnscorableError
-from scoring.engine.markup.drawing import draw
+from scoring.engine.markup.drawing import Mark, draw
+from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Result, Scorer, try_reading
 from scoring.engine.tables.cells import shortened
@@ -26,11 +28,23 @@ class Shown(NamedTuple):
 
 def show(text: str, language: str, scorer: Scorer | None = None) -> Shown:
     reading = try_reading(text, language)
-    result = scorer.score_reading(reading) if scorer else None
+    return _shown(text, language, reading, scorer.score_reading(reading) if scorer else None)
+
+
+def show_scored(text: str, language: str, result: Result, more_marks: Sequence[Mark] = ()) -> Shown:
+    """For a response that has been scored already."""
+    reading = result.explanation.reading if result.explanation else try_reading(text, language)
+    return _shown(text, language, reading, result, more_marks)
+
+
+def _shown(
+    text: str, language: str, reading: Reading | UnscorableError, result: Result | None, more_marks: Sequence[Mark] = ()
+) -> Shown:
     explanation = result.explanation if result else None
     if isinstance(reading, UnscorableError):
         return Shown(escape(shortened(text, _LONGEST_UNREAD)), language, result)
-    html = mark_safe(draw(reading.plain, explanation.marks() if explanation else ()))  # `draw` escapes all text.
+    marks = [*(explanation.marks() if explanation else ()), *more_marks]
+    html = mark_safe(draw(reading.plain, marks))  # `draw` escapes all text.
     return Shown(html, language, result, explanation.as_data() if explanation else None)
 
 

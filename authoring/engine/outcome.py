@@ -44,6 +44,9 @@ class Effect(NamedTuple):
     mended: Mask
     broken: Mask
 
+    def counts(self) -> dict[str, int]:
+        return dict(zip(self._fields, map(count, self), strict=True))
+
 
 class _Flip(NamedTuple):
     """What would happen to each response if one trait went the other way."""
@@ -95,6 +98,18 @@ class Outcome:
 
     def given(self, score: int | None) -> Mask:
         return ~self.is_scored if score is None else self.is_scored & (self.scores == score)
+
+    @cached_property
+    def standings(self) -> dict[str, Mask]:
+        """The responses by how the rubric's score stands to the human one."""
+        return {
+            "agreements": self.is_right,
+            "disagreements": self.labels.is_rated & ~self.is_right,
+            "above": self.is_compared & (self.scores > self.labels.scores),
+            "below": self.is_compared & (self.scores < self.labels.scores),
+            "unrated": ~self.labels.is_rated,
+            "unscored": ~self.is_scored,
+        }
 
     @cached_property
     def pairs(self) -> Counter[tuple[int | None, int | None]]:

@@ -1,16 +1,22 @@
-"""The rules that can be made of a piece of a response."""
+"""The rules that can be made of some text: a piece of a response, or what an author types."""
+
+from functools import lru_cache
 
 from authoring.engine import proposals
 from authoring.engine.survey import is_usable, math_rule
+from scoring.engine.markup.layout import FUNCTION_APPLICATION, SURE_POINT
 from scoring.engine.reading.expressions import Op
+from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MAX_RULE_LENGTH, EquivalentRule, NearRule, PhraseRule, Rule, ValueRule
+from scoring.engine.rules.formulas import is_formula
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.scorer import try_reading
 
 MOST_RULES = 8
 _LONGEST_PHRASE = 8
+_UNTYPED = str.maketrans({SURE_POINT: ".", FUNCTION_APPLICATION: ""})
 
 
 def rules_from(selection: str, language: str) -> list[Rule]:
@@ -35,6 +41,26 @@ def rules_from(selection: str, language: str) -> list[Rule]:
     rules = list(filter(is_usable, dict.fromkeys(rules)))
     found = Matcher(rules).find(reading)
     return [rule for number, rule in enumerate(rules) if number in found][:MOST_RULES]
+
+
+def as_typed(selection: str, language: str) -> str:
+    """With its markup written out as plain text."""
+    reading = try_reading(selection, language)
+    return " ".join(reading.plain.text.translate(_UNTYPED).split()) if isinstance(reading, Reading) else ""
+
+
+@lru_cache(maxsize=4096)
+def kind_of_text(text: str) -> str:
+    """Whether what an author has typed is "math" or a "phrase". Empty for math that is not finished yet."""
+    if is_formula(text.strip()):
+        return "math"
+    reading = try_reading(text)
+    if not isinstance(reading, Reading):
+        return ""
+    words = [lexeme for lexeme in reading.lexemes if lexeme.is_word and lexeme.kind != Kind.LETTERS]
+    has_symbols = any(kind in reading.kinds for kind in (Kind.SYMBOL, Kind.OPEN))
+    is_calculation = has_symbols or reading.kinds.startswith(Kind.NUMBER)
+    return "phrase" if any(word.is_ordinary or not is_calculation for word in words) else ""
 
 
 def _in_words(reading: Reading) -> list[Rule]:

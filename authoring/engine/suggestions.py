@@ -8,6 +8,7 @@ import numpy as np
 
 from authoring.engine.corpus import Corpus
 from authoring.engine.outcome import Effect, Outcome
+from authoring.engine.paths import EVIDENCE, GROUP
 from authoring.engine.postings import Mask, count
 from authoring.engine.survey import Survey, is_usable
 from scoring.engine.rubric import Path, Rule
@@ -41,7 +42,7 @@ def suggest(corpus: Corpus, outcome: Outcome, places: list[Path], *, row: int | 
     shortlist = sorted(_estimates(survey, corpus, outcome, places, row), key=lambda entry: -entry[0])[:_SHORTLISTED]
     weighed = []
     for _, number, place in shortlist:
-        if is_usable(rule := survey.rule(number)):
+        if is_usable(rule := survey.rule(number)) and not _borrows(outcome, rule, place):
             effect = outcome.with_rule(place, corpus.find(rule))
             gain = outcome.gain(place, effect.changed)
             if (gain.sum() if row is None else gain[row]) > 0:
@@ -52,6 +53,15 @@ def suggest(corpus: Corpus, outcome: Outcome, places: list[Path], *, row: int | 
         if len(chosen) < MOST_SUGGESTIONS and not any(_outdoes(better, each) for better in chosen):
             chosen.append(each)
     return [each.suggestion for each in chosen]
+
+
+def _borrows(outcome: Outcome, rule: Rule, place: Path) -> bool:
+    """Whether it would give a trait for what earns another, as a method's point for the right answer alone."""
+    narrows = len(place) == GROUP and outcome.takes_part(place[:EVIDENCE]) and not outcome.takes_part(place)
+    return not narrows and any(
+        other == rule and path[1] != place[1] and path[2] == place[2] == "positive_evidence"
+        for path, other in outcome.rubric.rules()
+    )
 
 
 def _outdoes(better: _Weighed, other: _Weighed) -> bool:

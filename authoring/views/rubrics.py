@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from authoring.access import draft_access
-from authoring.drafts import create_draft
+from authoring.drafts import create_draft, pins_of
 from scoring.access import Ability, item_access
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import MAX_FILE_BYTES, read_rubric
@@ -37,7 +37,8 @@ def new_draft(request: HttpRequest, item_id: int, number: int | None = None) -> 
     if number is None:
         return redirect(create_draft(item=item, user=access.user))
     version = get_object_or_404(item.versions, number=number)
-    return redirect(create_draft(item=item, user=access.user, name=f"From {version}", rubric=version.rubric))
+    name, pins = f"From {version}", pins_of(version)
+    return redirect(create_draft(item=item, user=access.user, name=name, rubric=version.rubric, pins=pins))
 
 
 @require_POST

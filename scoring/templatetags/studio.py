@@ -2,9 +2,11 @@ from django import template
 
 from scoring.engine.flags import Flag
 from scoring.jobs.queue import unfinished_jobs
+from scoring.referrals import waiting_referrals
 
 register = template.Library()
 register.simple_tag(unfinished_jobs)
+register.simple_tag(waiting_referrals)
 
 
 @register.filter

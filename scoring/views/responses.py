@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from scoring.access import Ability, Access, item_access
 from scoring.engine.errors import InputError
 from scoring.labels import INDEPENDENT
-from scoring.models import Code, FinalScore, Item, Rating, Response
+from scoring.models import Code, FinalScore, Item, Rating, Referral, Response
 from scoring.models.items import FLAGGED
 from scoring.ratings import parse_judgement, rate_response, undo_rating
 from scoring.showing import scorer_for, show
@@ -21,6 +21,7 @@ _STATES = {
     "settled": Q(final__is_provisional=False),
     "flagged": FLAGGED,
     "rated": Q(final__source__in=INDEPENDENT),
+    "sent": Q(pk__in=Referral.objects.waiting().values("response")),
 }
 
 
@@ -28,7 +29,9 @@ class ResponseFilter(forms.Form):
     search = forms.CharField(required=False, max_length=200, widget=forms.SearchInput)
     score = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
     source = forms.ChoiceField(required=False, choices=[("", "Any"), *FinalScore.Source.choices])
-    state = forms.ChoiceField(required=False, choices=[("", "Any"), *((name, name.title()) for name in _STATES)])
+    state = forms.ChoiceField(
+        required=False, choices={"": "Any"} | {name: name.title() for name in _STATES} | {"sent": "Sent to the raters"}
+    )
     partition = forms.ChoiceField(required=False, choices=[("", "Any"), *Response.Partition.choices])
 
     def __init__(self, request: HttpRequest, item: Item) -> None:
@@ -71,6 +74,7 @@ def response_page(request: HttpRequest, response_id: int) -> HttpResponse:
         revisions=item.responses.filter(key=response.key).exclude(pk=response.pk).order_by("-revision"),
         attributes=list(response.attributes.items()),
         codes=Code.choices,
+        referral=Referral.objects.waiting().filter(response=response).first(),
     )
     return render(request, "scoring/response.html", context)
 

@@ -1,3 +1,5 @@
+export const byId = (id) => document.getElementById(id);
+
 /** Makes an element. Children that are strings become text, never markup. */
 export function element(tag, properties = {}, ...children) {
   const node = document.createElement(tag);

@@ -15,16 +15,18 @@ AUTHORS, RATERS, REVIEWERS, OWNER = {"owner", "author"}, {"owner", "rater"}, ALL
 OPEN = {"health", "login", "schema"}
 PERSONAL = {"projects", "password", "logout"}
 GET = {
-    **dict.fromkeys(["project", "item", "responses", "response", "item-jobs"], ALL),
+    **dict.fromkeys(["project", "item", "responses", "response", "item-jobs", "version-guide"], ALL),
     **dict.fromkeys(["members", "project-scores", "export", "item-scores"], OWNER),
     **dict.fromkeys(["import", "new-item", "item-settings", "rubrics", "version-file", "editor", "publish"], AUTHORS),
     **dict.fromkeys(["draft-file", "learning", "learning-run", "run-progress", "api-draft"], AUTHORS),
+    **dict.fromkeys(["draft-guide", "compare", "copy-rubric"], AUTHORS),
     **dict.fromkeys(["clusters", "cluster"], REVIEWERS),
 }
 POST = {
     "change-member": OWNER,
     **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
     **dict.fromkeys(["open-run", "api-item-drafts"], AUTHORS),
+    **dict.fromkeys(["suggestions", "restore", "api-correction", "api-referral"], AUTHORS),
     **dict.fromkeys(["rate", "undo-rating", "decide"], RATERS),
 }
 
@@ -65,7 +67,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
         if visitor == "anonymous":
             assert page.status_code == 403 if url.startswith("/api/") else page.url.startswith("/sign-in/"), url
         elif visitor in (GET | POST)[route.name]:
-            assert page.status_code in ((200,) if route.name in GET else (302, 400)), url
+            assert page.status_code in ((200,) if route.name in GET else (201, 302, 400)), url
         else:
             assert page.status_code == (404 if visitor == "outsider" else 403), url
 

@@ -1,19 +1,24 @@
-// The rubric being edited, in the shape of its file, with undo and redo.
+// The rubric being edited and its pins, with undo and redo.
+import { SIDES, newId, pathOf } from "./parts.js";
 
-export const newRule = () => ({ math: "" });
-export const newEvidence = () => ({ name: "", equations: [[newRule()]] });
+export const asRule = (rule) => (typeof rule === "string" ? { math: rule } : rule);
 
 /** Fills in what a file may leave out, so that the form finds every list and every rule is an object. */
 function complete(rubric) {
   for (const trait of rubric.traits) {
-    for (const side of ["positive_evidence", "negative_evidence"]) {
+    trait.id = newId();
+    for (const side of SIDES) {
       trait[side] ??= [];
-      for (const evidence of trait[side]) {
-        evidence.equations = evidence.equations.map((group) => group.map((rule) => (typeof rule === "string" ? { math: rule } : rule)));
-      }
+      for (const evidence of trait[side]) evidence.equations = evidence.equations.map((group) => group.map(asRule));
     }
   }
   return rubric;
+}
+
+/** A pin names its traits when stored, and knows them by id here, so that it follows one that is renamed. */
+function rekeyed(pin, traits, from, to) {
+  const own = traits.filter((trait) => Object.hasOwn(pin.traits, trait[from]));
+  return { ...pin, traits: Object.fromEntries(own.map((trait) => [trait[to], pin.traits[trait[from]]])) };
 }
 
 /** Fires "change" after every edit, and "restructure" too when the form has to be drawn again. */
@@ -22,9 +27,19 @@ export class Draft extends EventTarget {
   #future = [];
   #typingIn = null;
 
-  constructor(rubric) {
+  constructor({ rubric, pins }) {
     super();
     this.rubric = complete(rubric);
+    this.pins = pins.map((pin) => rekeyed(pin, rubric.traits, "name", "id"));
+  }
+
+  /** In the shape in which it is stored. */
+  get content() {
+    const { traits } = this.rubric;
+    return {
+      rubric: { ...this.rubric, traits: traits.map(({ id, ...trait }) => trait) },
+      pins: this.pins.map((pin) => rekeyed(pin, traits, "id", "name")),
+    };
   }
 
   get canUndo() {
@@ -43,11 +58,11 @@ export class Draft extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** `focus` is the start of the id of the field to move to afterwards. */
-  restructure(change, focus) {
+  /** `change` may return a part. The focus then goes to its `control`, or else to its first field. */
+  restructure(change, control = "") {
     this.#remember();
-    change();
-    this.#announce(focus);
+    const part = change();
+    this.#announce({ path: part && pathOf(this.rubric, part), control });
   }
 
   undo() {
@@ -59,15 +74,15 @@ export class Draft extends EventTarget {
   }
 
   #remember() {
-    this.#past.push(structuredClone(this.rubric));
+    this.#past.push(structuredClone([this.rubric, this.pins]));
     this.#future = [];
   }
 
   #travel(from, to) {
     if (!from.length) return;
-    to.push(this.rubric);
-    this.rubric = from.pop();
-    this.#announce();
+    to.push([this.rubric, this.pins]);
+    [this.rubric, this.pins] = from.pop();
+    this.#announce({});
   }
 
   #announce(focus) {

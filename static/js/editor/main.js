@@ -1,18 +1,38 @@
-import { keepingFocus } from "../dom.js";
+import { byId, keepingFocus } from "../dom.js";
 import { Draft } from "./draft.js";
+import { allowDragging } from "./dragging.js";
+import { Fields } from "./fields.js";
 import { rubricForm } from "./form.js";
-import { keepPreviewed } from "./preview.js";
+import { listenToKeys } from "./keys.js";
+import { lightMatches } from "./lighting.js";
+import { partAt } from "./parts.js";
+import { Pins } from "./pins.js";
+import { Preview } from "./preview.js";
+import { allowRescoring } from "./rescoring.js";
+import { followText } from "./rules.js";
 import { keepSaved } from "./saving.js";
+import { offerRulesFromSelections } from "./selection.js";
+import { Suggestions } from "./suggestions.js";
+import { Tallies } from "./tallies.js";
 
-const state = JSON.parse(document.getElementById("editor-state").textContent);
-const draft = new Draft(state.draft.rubric);
-const [pane, undo, redo] = ["rubric", "undo", "redo"].map((id) => document.getElementById(id));
+const state = JSON.parse(byId("editor-state").textContent);
+const [pane, undo, redo] = ["rubric", "undo", "redo"].map(byId);
+const draft = new Draft(state.draft);
+const preview = new Preview(draft, state.previewUrl);
+const suggestions = new Suggestions(draft, state.suggestionsUrl);
+const tallies = new Tallies(pane, draft, state.scale);
+const pins = new Pins(draft, state.mostPins);
+const fields = new Fields(draft, (path) => suggestions.forPart(path));
 
-function draw(focus) {
-  keepingFocus(() => pane.replaceChildren(...rubricForm(draft)));
-  const field = focus && pane.querySelector(`[id^="${focus}"]`);
+function draw({ path, control } = {}) {
+  keepingFocus(() => {
+    pane.replaceChildren(...rubricForm(fields));
+    tallies.write();
+  });
+  const part = path && pane.querySelector(`[data-part="${path}"]`);
+  const field = part && (byId(`${path}:${control}`) ?? part.querySelector(".rule input") ?? part.querySelector("button"));
   field?.focus();
-  field?.select?.();
+  if (control === "name") field?.select?.();
 }
 
 draft.addEventListener("restructure", (event) => draw(event.detail));
@@ -23,6 +43,25 @@ draft.addEventListener("change", () => {
 undo.addEventListener("click", () => draft.undo());
 redo.addEventListener("click", () => draft.redo());
 
+preview.addEventListener("answer", ({ detail }) => {
+  const follow = ([path, { fits }]) => followText(pane.querySelector(`[data-part="${path}"]`), partAt(draft.rubric, path), fits);
+  if (Object.entries(detail.rules).filter(follow).length) draft.dispatchEvent(new Event("change"));
+  else tallies.update(detail);
+  pins.update(detail);
+});
+
+const onResponse = {
+  mend: ({ dataset }) => suggestions.forResponse(dataset.response, dataset.key),
+  rule: offerRulesFromSelections(suggestions),
+  pin: (sample) => pins.open(sample),
+  unpin: (sample) => pins.unpin(sample),
+  rescore: allowRescoring(state, () => Promise.all([preview.refresh(), suggestions.refresh()])),
+};
+document.addEventListener("click", ({ target }) => onResponse[target.dataset.act]?.(target.closest("article")));
+
 draw();
 keepSaved(draft, state);
-keepPreviewed(draft, state);
+listenToKeys(draft);
+allowDragging(pane, draft);
+lightMatches();
+preview.refresh();

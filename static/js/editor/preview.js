@@ -1,92 +1,103 @@
 // Shows what the draft makes of real responses. The server does all the matching, and sends HTML that it escaped.
-import { keepingFocus } from "../dom.js";
+import { byId, element, keepingFocus } from "../dom.js";
 import { debounced, request, serially } from "../http.js";
+import { partAt, pathOf } from "./parts.js";
 
-const byId = (id) => document.getElementById(id);
-
-function annotateRule(form, { problem, readAs, total, byScore }, scale, hasResponses) {
-  const [echo, count, input] = [".echo", ".count", "input"].map((selector) => form.querySelector(selector));
-  const isWrong = Boolean(problem) && input.value !== "";
-  echo.textContent = problem || (readAs && `Read as ${readAs}`);
-  echo.classList.toggle("problem", isWrong);
-  input.setAttribute("aria-invalid", isWrong);
-  count.hidden = Boolean(problem) || !hasResponses;
-  const unrated = total - byScore.reduce((sum, part) => sum + part);
-  const parts = [...scale.map((score, at) => byScore[at] && `${byScore[at]} at ${score}`), unrated && `${unrated} unrated`];
-  const split = unrated < total ? `: ${parts.filter(Boolean).join(", ")}` : "";
-  count.textContent = total ? `${total} found${split}` : "Never found";
-  count.title = "Responses that it matches, and how many of them people gave each score. Click to see them.";
+/** Asks the server about the draft as it stands. Gives null if the draft has moved on, as its paths may then be wrong. */
+export async function ask(url, draft, fields, form = new FormData()) {
+  const sent = JSON.stringify(draft.content);
+  for (const [name, value] of Object.entries(draft.content)) form.set(name, JSON.stringify(value));
+  for (const [name, value] of Object.entries(fields)) form.set(name, value);
+  const answer = await request(url, "POST", form);
+  return sent === JSON.stringify(draft.content) ? answer : null;
 }
 
-/** Pointing at a rule lights its matches, and pointing at a match lights its rules. */
-function light(target) {
-  for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
-  const rule = target.closest("[data-rule]")?.dataset.rule;
-  const rules = target.closest("[data-rules]")?.dataset.rules.split(" ") ?? [];
-  const selectors = rule ? [`[data-rules~="${rule}"]`] : rules.map((path) => `[data-rule="${path}"]`);
-  for (const selector of selectors) {
-    for (const other of document.querySelectorAll(selector)) other.classList.add("lit");
-  }
+function offerFlags(select, flags) {
+  const options = [["", "Any flag or none"], ...flags.map(([value, text, count]) => [value, `${text} (${count})`])];
+  if (options.length !== select.length) select.replaceChildren(...options.map(([value, text]) => element("option", { value }, text)));
+  select.hidden = !flags.length;
 }
 
-export function keepPreviewed(draft, { previewUrl, scale }) {
-  const [view, responses, trouble, clear] = ["view", "responses", "preview-trouble", "clear-filter"].map(byId);
-  let filter = {};
-  let page = 1;
+/** Fires "answer" with each preview that it has shown. */
+export class Preview extends EventTarget {
+  #filter = {};
+  #filteredPart = null;
+  #page = 1;
+  #shown = {};
+  #view = byId("view");
 
-  function show(preview) {
-    const open = [...responses.querySelectorAll("details[open]")].map((details) => details.dataset.response);
-    keepingFocus(() => {
-      for (const part of ["figures", "responses", "attempt"]) byId(part).innerHTML = preview[part];
+  constructor(draft, url) {
+    super();
+    this.draft = draft;
+    this.refresh = serially(() => this.#load(url));
+    const refreshSoon = debounced(this.refresh, 80);
+    draft.addEventListener("change", refreshSoon);
+    draft.addEventListener("restructure", () => this.#followPart());
+    this.#view.addEventListener("submit", (event) => event.preventDefault());
+    document.addEventListener("input", ({ target }) => {
+      if (target.form !== this.#view) return;
+      if (target.name !== "attempt") this.#page = 1;
+      refreshSoon();
     });
-    for (const details of responses.querySelectorAll("details")) details.open = open.includes(details.dataset.response);
-    for (const form of document.querySelectorAll("[data-rule]")) {
-      annotateRule(form, preview.rules[form.dataset.rule], scale, preview.hasResponses);
-    }
-    for (const line of document.querySelectorAll("[data-problem]")) line.textContent = preview.problems[line.dataset.problem] ?? "";
+    byId("responses").addEventListener("toggle", ({ target }) => target.open && !target.dataset.explained && this.refresh(), true);
+    byId("clear-filter").addEventListener("click", () => this.#narrow({}));
+    document.addEventListener("click", ({ target }) => this.#press(target.dataset));
   }
 
-  const refresh = serially(async () => {
-    const rubric = JSON.stringify(draft.rubric);
-    const form = new FormData(view);
-    for (const [name, value] of Object.entries({ rubric, page, ...filter })) form.set(name, value);
+  async #press({ filter, label, page }) {
+    if (filter) {
+      // A count promises just so many responses, so the other filters give way to it.
+      for (const name of ["search", "only", "flag", "in_language"]) this.#view.elements[name].value = "";
+      await this.#narrow(JSON.parse(filter), label);
+    } else if (page) {
+      this.#page = page;
+      await this.refresh();
+    }
+    if (filter || page) byId("listing").scrollIntoView({ block: "start" });
+  }
+
+  #narrow(filter, label = "") {
+    [this.#filter, this.#page] = [filter, 1];
+    this.#filteredPart = filter.rule && !filter.proposal ? partAt(this.draft.rubric, filter.rule) : null;
+    byId("clear-filter").textContent = `${label} ×`;
+    byId("clear-filter").hidden = !label;
+    return this.refresh();
+  }
+
+  #followPart() {
+    if (!this.#filter.rule) return;
+    const rule = this.#filteredPart && pathOf(this.draft.rubric, this.#filteredPart);
+    if (rule) this.#filter.rule = rule;
+    else this.#narrow({});
+  }
+
+  #explained() {
+    return [...byId("responses").querySelectorAll("article:has(details[open])")].map((sample) => sample.dataset.response);
+  }
+
+  async #load(url) {
+    const trouble = byId("preview-trouble");
     try {
-      const preview = await request(previewUrl, "POST", form);
-      // If the rubric has moved on, this answer's paths may be wrong, and another request is on its way.
-      if (rubric === JSON.stringify(draft.rubric)) show(preview);
+      const fields = { page: this.#page, explained: this.#explained().join(" "), ...this.#filter };
+      const preview = await ask(url, this.draft, fields, new FormData(this.#view));
+      if (preview) this.#show(preview);
       trouble.hidden = true;
     } catch (error) {
       trouble.textContent = `The preview is out of date. ${error.message}`;
       trouble.hidden = false;
     }
-  });
-  const refreshSoon = debounced(refresh, 150);
-
-  function narrow(chosen, label = "") {
-    [filter, page] = [chosen, 1];
-    clear.textContent = `${label} ×`;
-    clear.hidden = !label;
-    refresh();
   }
 
-  draft.addEventListener("change", refreshSoon);
-  draft.addEventListener("restructure", () => filter.rule && narrow({}));
-  view.addEventListener("submit", (event) => event.preventDefault());
-  view.addEventListener("input", () => {
-    page = 1;
-    refreshSoon();
-  });
-  clear.addEventListener("click", () => narrow({}));
-  document.addEventListener("click", async ({ target }) => {
-    const { human, machine, page: wanted } = target.dataset;
-    if (human) narrow({ human, machine }, `Human ${human}, rubric ${machine}`);
-    else if (target.matches(".count")) narrow({ rule: target.closest("[data-rule]").dataset.rule }, "Matches of one rule");
-    else if (wanted) {
-      page = wanted;
-      await refresh();
-      responses.parentElement.scrollTo(0, 0);
-    }
-  });
-  for (const type of ["mouseover", "focusin"]) document.addEventListener(type, ({ target }) => light(target));
-  refresh();
+  #show(preview) {
+    const open = [...document.querySelectorAll("details[id][open]")].map((details) => details.id);
+    keepingFocus(() => {
+      for (const part of ["figures", "responses", "attempt", "pins"]) {
+        if (this.#shown[part] !== preview[part]) byId(part).innerHTML = preview[part];
+      }
+      for (const id of open) byId(id)?.toggleAttribute("open", true);
+    });
+    this.#shown = preview;
+    offerFlags(this.#view.elements.flag, preview.flags);
+    this.dispatchEvent(new CustomEvent("answer", { detail: preview }));
+  }
 }

@@ -2,14 +2,20 @@
 import { element } from "../dom.js";
 
 const KINDS = {
-  math: { label: "Math", hint: "2*16" },
+  math: { label: "Math", hint: "Type math or words" },
+  phrase: { label: "Phrase", hint: "common denominator" },
   value: { label: "Value", hint: "1/2, in any form" },
   equivalent: { label: "Equal to", hint: "2(x+3)" },
-  phrase: { label: "Phrase", hint: "common denominator" },
   near: { label: "Near" },
-  regex: { label: "Regex", hint: "added (them|both)" },
   min_words: { label: "Length" },
+  regex: { label: "Regex", hint: "added (them|both)" },
 };
+const WRITTEN = { maxLength: 500, spellcheck: false, autocapitalize: "off", dir: "auto" };
+const MOST_NEAR_PARTS = 10;
+
+/** Rules that were blank when drawn, and whose kind the author has not chosen. */
+const undecided = new WeakSet();
+const decided = new WeakSet();
 
 const kindOf = (rule) => Object.keys(KINDS).find((kind) => kind in rule);
 
@@ -17,54 +23,68 @@ const kindOf = (rule) => Object.keys(KINDS).find((kind) => kind in rule);
 function converted(rule, kind) {
   const own = rule[kindOf(rule)];
   const text = Array.isArray(own) ? own.filter(Boolean).join(" ") : typeof own === "string" ? own : "";
-  if (kind === "min_words") return { min_words: 10 };
-  return { [kind]: kind === "near" ? [text, ""] : text, final: Boolean(rule.final) };
+  const [first, ...rest] = text.split(" ");
+  const changed = kind === "min_words" ? { min_words: 10 } : { [kind]: kind === "near" ? [first, rest.join(" ")] : text, final: Boolean(rule.final) };
+  decided.add(changed);
+  return changed;
 }
 
-function inputs(fields, path, rule) {
-  const kind = kindOf(rule);
-  const main = `${path}:rule`;
-  const written = { maxLength: 500, spellcheck: false, autocapitalize: "off", dir: "auto" };
-  if (kind === "min_words") {
-    return ["at least", fields.number(main, rule, kind, "Least number of words", { min: 1 }), "words"];
-  }
-  if (kind === "near") {
-    const parts = rule.near.map((_, at) =>
-      fields.text(main, rule.near, at, `Word or math ${at + 1}`, { ...written, placeholder: at ? "bottom" : "same" }),
-    );
-    const within = fields.number(path, rule, "within", "Most words between", { fallback: 5, min: 0, max: 1000 });
-    return [...parts.flatMap((part, at) => (at ? ["then", part] : [part])), "within", within];
-  }
-  const text = fields.text(main, rule, kind, `${KINDS[kind].label} rule`, { ...written, placeholder: KINDS[kind].hint });
-  if (kind !== "value") return [text];
+/** Makes a new rule math or a phrase, whichever its text is, without disturbing the typing. True if it changed. */
+export function followText(form, rule, kind) {
+  const own = kindOf(rule);
+  if (!undecided.has(rule) || !kind || kind === own) return false;
+  rule[kind] = rule[own];
+  delete rule[own];
+  form.querySelector("select").value = kind;
+  form.querySelector("input").ariaLabel = `${KINDS[kind].label} rule`;
+  return true;
+}
+
+export function makePhrase(draft, group, index) {
+  draft.restructure(() => (group[index] = converted(group[index], "phrase")));
+}
+
+function mainFields(fields, path, rule) {
+  const [kind, id] = [kindOf(rule), `${path}:rule`];
+  if (kind === "min_words") return ["at least", fields.number(id, rule, kind, "Least number of words", { min: 1, max: 10000 }), "words"];
+  if (kind !== "near") return [fields.text(id, rule, () => kindOf(rule), `${KINDS[kind].label} rule`, { ...WRITTEN, placeholder: KINDS[kind].hint })];
+  return rule.near.flatMap((_, at) => [
+    at > 0 && "then",
+    fields.text(at ? `${id}-${at}` : id, rule.near, at, `Word or math ${at + 1}`, { ...WRITTEN, placeholder: at ? "bottom" : "same" }),
+  ]);
+}
+
+function nearOptions(fields, path, { near }) {
+  const button = (name, label, change) => element("button", { id: `${path}:${name}`, className: "link", onclick: () => fields.draft.restructure(change) }, label);
   return [
-    text,
-    "±",
-    fields.number(path, rule, "tolerance", "Tolerance", { fallback: 0, min: 0, step: "any" }),
-    fields.text(path, rule, "unit", "Unit", { className: "unit", placeholder: "unit" }),
+    near.length < MOST_NEAR_PARTS && button("longer", "+ then", () => void near.push("")),
+    near.length > 2 && button("shorter", "− then", () => void near.pop()),
+  ];
+}
+
+function options(fields, path, rule) {
+  const labelled = (...children) => element("label", {}, ...children);
+  return [
+    "value" in rule && labelled("±", fields.number(`${path}:tolerance`, rule, "tolerance", "Tolerance", { fallback: 0, min: 0, step: "any" })),
+    "value" in rule && labelled("unit", fields.text(`${path}:unit`, rule, "unit", "Unit", { placeholder: "any" })),
+    "near" in rule && labelled("within", fields.number(`${path}:within`, rule, "within", "Within this many words", { fallback: 5, min: 0, max: 1000 }), "words"),
+    ...("near" in rule ? nearOptions(fields, path, rule) : []),
+    !("min_words" in rule) && fields.tick(`${path}:final`, rule, "final", "final answer"),
   ];
 }
 
 export function ruleForm(fields, groupPath, group, index) {
   const rule = group[index];
   const path = `${groupPath}.${index}`;
+  if (rule.math === "" && !decided.has(rule)) undecided.add(rule);
   const kinds = Object.entries(KINDS).map(([kind, { label }]) => [kind, label]);
-  return element(
+  const kind = fields.choice(`${path}:kind`, "Kind of rule", kinds, kindOf(rule), (chosen) => (group[index] = converted(rule, chosen)));
+  const form = element(
     "div",
-    { className: "rule", "data-rule": path },
-    element(
-      "div",
-      { className: "row" },
-      fields.choice(`${path}:kind`, "Kind of rule", kinds, kindOf(rule), (kind) => (group[index] = converted(rule, kind))),
-      inputs(fields, path, rule),
-      fields.remove(groupPath, group, index, "Remove this rule"),
-    ),
-    element(
-      "div",
-      { className: "notes" },
-      element("span", { className: "echo" }),
-      element("button", { id: `${path}:count`, className: "link count", hidden: true }),
-      !("min_words" in rule) && fields.tick(path, rule, "final", "final answer"),
-    ),
+    { className: "rule", "data-part": path },
+    fields.line(path, kind, ...mainFields(fields, path, rule)),
+    element("div", { className: "notes" }, element("span", { id: `${path}:echo`, className: "echo" }), options(fields, path, rule)),
   );
+  form.querySelector("input")?.setAttribute("aria-describedby", `${path}:echo`);
+  return form;
 }

@@ -8,7 +8,7 @@ export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }) {
   const status = document.getElementById("save-status");
   const trouble = document.getElementById("save-trouble");
   const again = document.getElementById("save-again");
-  const content = () => ({ name: name.value.trim() || stored.name, rubric: draft.rubric });
+  const content = () => ({ name: name.value.trim() || stored.name, ...draft.content });
   let revision = stored.revision;
   let saved = JSON.stringify(content());
   const isSaved = () => saved === JSON.stringify(content());
@@ -51,7 +51,7 @@ export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }) {
   });
   document.addEventListener("click", async (event) => {
     const link = event.target.closest("a[href]");
-    if (!link || isSaved() || event.ctrlKey || event.metaKey) return;
+    if (!link || link.hash || isSaved() || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     await save();
     if (isSaved()) location.assign(link.href);

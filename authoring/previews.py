@@ -1,0 +1,111 @@
+"""The editor's answer to an edit: figures for each part of the rubric, and the responses to show."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.template.loader import render_to_string
+
+from authoring.engine.accepted import also_accepted
+from authoring.engine.paths import containers, dotted
+from authoring.engine.pins import check_pin
+from authoring.engine.postings import count
+from authoring.engine.selections import kind_of_text
+from authoring.forms import PreviewForm
+from authoring.trials import Trial
+from scoring.engine.errors import InputError
+from scoring.engine.markup.drawing import Mark
+from scoring.engine.rubric import MathRule, Path, PhraseRule, Rule
+from scoring.engine.rules.matcher import Matcher
+from scoring.models import Item
+from scoring.publishing import check_fit
+from scoring.referrals import waiting_referrals
+from scoring.showing import show, show_scored
+
+PAGE_SIZE = 20
+
+
+def preview_of(item: Item, trial: Trial, form: PreviewForm) -> dict[str, Any]:
+    """Its HTML is escaped, and goes into the page as it is."""
+    data, rubric = form.cleaned_data, trial.outcome.rubric
+    checks = [check_pin(pin, trial.scorer) for pin in data["pins"]]
+    pins = [(check, show_scored(check.pin.text, check.pin.language, check.result)) for check in checks]
+    failing = sum(bool(check.failures) for check in checks)
+    attempt = show(data["attempt"], data["language"], trial.scorer) if data["attempt"].strip() else None
+    return {
+        "figures": _figures(item, trial),
+        "responses": _responses(item, trial, form),
+        "attempt": render_to_string("authoring/_attempt.html", {"shown": attempt, "attempt": data["attempt"]})
+        if attempt
+        else "",
+        "pins": render_to_string("authoring/_pins.html", {"pins": pins, "holding": len(pins) - failing})
+        if pins
+        else "",
+        "failingPins": failing,
+        "problems": {dotted(path): message for path, message in trial.problems.items()},
+        "hasResponses": bool(trial.tried),
+        "rated": [count(trial.outcome.labels.at(score)) for score in item.scale],
+        "flags": [[flag.value, flag.description, count(mask)] for flag, mask in trial.flags.items()],
+        "parts": {dotted(path): _tally(item, trial, path) for path in containers(rubric)},
+        "rules": {dotted(path): _tally(item, trial, path) | _echo(trial, path, rule) for path, rule in rubric.rules()},
+    }
+
+
+def _tally(item: Item, trial: Trial, path: Path) -> dict[str, Any]:
+    outcome = trial.outcome
+    found = trial.rules[path].matches if path in trial.rules else outcome.labels.tally(outcome.found(path))
+    return {
+        "isUsed": outcome.takes_part(path),
+        "total": found.total(),
+        "byScore": [found[score] for score in item.scale],
+        "ifRemoved": outcome.without(path).counts(),
+    }
+
+
+def _echo(trial: Trial, path: Path, rule: Rule) -> dict[str, Any]:
+    report = trial.rules[path]
+    accepts = () if report.problem else also_accepted(rule)
+    return {"problem": report.problem, "readAs": report.read_as, "accepts": accepts, "fits": _fitting_kind(rule)}
+
+
+def _fitting_kind(rule: Rule) -> str:
+    text = rule.math if isinstance(rule, MathRule) else rule.phrase if isinstance(rule, PhraseRule) else ""
+    return kind_of_text(text) if text else ""
+
+
+def _figures(item: Item, trial: Trial) -> str:
+    confusion, standings = trial.confusion, trial.outcome.standings
+    given = sorted({*item.scale, *(score for _, score in confusion if score is not None)})
+    humans = [
+        *(item.scale if trial.outcome.labels.is_rated.any() else ()),
+        *([None] if standings["unrated"].any() else ()),
+    ]
+    context = {
+        "trial": trial,
+        "given": given,
+        "matrix": [(human, [(score, confusion[human, score]) for score in given]) for human in humans],
+        **{name: count(standings[name]) for name in ("above", "below", "unscored")},
+    }
+    try:
+        check_fit(trial.outcome.rubric, item)
+    except InputError as error:
+        context["misfit"] = str(error)
+    return render_to_string("authoring/_figures.html", context)
+
+
+def _responses(item: Item, trial: Trial, form: PreviewForm) -> str:
+    data = form.cleaned_data
+    sent = set(waiting_referrals(item).values_list("response", flat=True))
+    page = Paginator(form.chosen(trial, list(sent)), PAGE_SIZE).get_page(data["page"])
+    proposal = Matcher([data["proposal"]]) if data["proposal"] else None
+    rows = []
+    for each in page:
+        reading = each.result.explanation.reading if each.result.explanation else None
+        spans = proposal.find(reading).get(0, ()) if proposal and reading else ()
+        marks = [
+            Mark(*reading.plain.in_original(*span), rule="proposal", title="The suggested rule")
+            for span in spans
+            if reading
+        ]
+        shown = show_scored(each.text, each.language, each.result, marks)
+        rows.append((each, shown, each.response_id in sent, str(each.response_id) in data["explained"].split()))
+    return render_to_string("authoring/_responses.html", {"page": page, "rows": rows, "trial": trial})

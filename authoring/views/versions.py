@@ -1,0 +1,116 @@
+"""What can be done with a draft or a published version as a whole: compare, restore, copy, and print its guide."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
+
+from authoring.access import draft_access
+from authoring.comparisons import comparison
+from authoring.drafts import create_draft, pins_of
+from authoring.engine.pins import Pin
+from authoring.guides import write_guide
+from authoring.models import Draft
+from authoring.trials import try_rubric
+from scoring.access import ABILITIES, Ability, Access, item_access
+from scoring.models import Item, RubricVersion, User
+from scoring.showing import show_prompts
+
+
+def _rubrics_of(item: Item) -> dict[str, RubricVersion | Draft]:
+    """Versions, the latest first, and then drafts."""
+    versions = {f"v{version.number}": version for version in item.versions.all()}
+    return {**versions, **{f"d{draft.pk}": draft for draft in item.drafts.all()}}
+
+
+def _choices(rubrics: dict[str, RubricVersion | Draft]) -> list[tuple[str, str]]:
+    return [
+        (key, f"Draft: {each}" if isinstance(each, Draft) else f"Version {each.number}: {each.note}".removesuffix(": "))
+        for key, each in rubrics.items()
+    ]
+
+
+class CompareForm(forms.Form):
+    old = forms.ChoiceField(label="From")
+    new = forms.ChoiceField(label="To")
+
+    def __init__(self, data: dict[str, Any], rubrics: dict[str, RubricVersion | Draft]) -> None:
+        super().__init__(data)
+        for field in self.fields.values():
+            field.choices = _choices(rubrics)  # type: ignore[attr-defined]
+
+
+class _ItemField(forms.ModelChoiceField[Item]):
+    def label_from_instance(self, obj: Item) -> str:
+        return f"{obj.project} › {obj}"
+
+
+class CopyForm(forms.Form):
+    rubric = forms.ChoiceField()
+
+    def __init__(self, request: HttpRequest, item: Item, user: User) -> None:
+        super().__init__(request.POST or None, initial={"rubric": request.GET.get("rubric")})
+        self.rubrics = _rubrics_of(item)
+        self.fields["rubric"].choices = _choices(self.rubrics)  # type: ignore[attr-defined]
+        roles = [role for role, abilities in ABILITIES.items() if Ability.AUTHOR in abilities]
+        items = Item.objects.filter(project__memberships__user=user, project__memberships__role__in=roles)
+        self.targets = items.exclude(pk=item.pk).select_related("project").order_by("project", "key")
+        self.fields["to_item"] = _ItemField(self.targets, label="To the item", empty_label="Choose an item")
+
+
+def compare(request: HttpRequest, item_id: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.AUTHOR)
+    rubrics = _rubrics_of(item)
+    form = CompareForm(dict(zip(("new", "old"), rubrics, strict=False)) | request.GET.dict(), rubrics)
+    context = access.context(item=item, form=form, has_two=len(rubrics) > 1)
+    if form.is_valid():
+        old, new = (rubrics[form.cleaned_data[side]] for side in ("old", "new"))
+        before, after = (try_rubric(item, each.rubric) for each in (old, new))
+        context |= {"old_name": old, "new_name": new, "trial": after, **comparison(before, after, request.GET.dict())}
+    return render(request, "authoring/compare.html", context)
+
+
+@require_POST
+def restore(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
+    """A version never changes, so an old one comes back as the next, after the usual look at what that changes."""
+    item, access = item_access(request, item_id, Ability.AUTHOR)
+    version = get_object_or_404(item.versions, number=number)
+    name = f"Restored from {version}"
+    draft = create_draft(item=item, user=access.user, name=name, rubric=version.rubric, pins=pins_of(version))
+    return redirect(f"{reverse('publish', args=[draft.pk])}?{urlencode({'note': name})}")
+
+
+def copy(request: HttpRequest, item_id: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.AUTHOR)
+    form = CopyForm(request, item, access.user)
+    if form.is_valid():
+        source, target = form.rubrics[form.cleaned_data["rubric"]], form.cleaned_data["to_item"]
+        draft = create_draft(item=target, user=access.user, name=f"From {item}, {source}", rubric=source.rubric)
+        messages.success(request, f"This is a new draft of {target}. The pins stayed with {item}.")
+        return redirect(draft)
+    return render(request, "authoring/copy.html", access.context(item=item, form=form))
+
+
+def version_guide(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.VIEW)
+    version = get_object_or_404(item.versions, number=number)
+    return _guide(request, access, item, version, pins_of(version))
+
+
+def draft_guide(request: HttpRequest, draft_id: int) -> HttpResponse:
+    draft, access = draft_access(request, draft_id)
+    return _guide(request, access, draft.item, draft, draft.pins)
+
+
+def _guide(
+    request: HttpRequest, access: Access, item: Item, source: RubricVersion | Draft, pins: list[Pin]
+) -> HttpResponse:
+    guide = write_guide(try_rubric(item, source.rubric), pins)
+    which = {"draft": source} if isinstance(source, Draft) else {"version": source}
+    context = access.context(item=item, rubric=source.rubric, guide=guide, prompts=show_prompts(item), **which)
+    return render(request, "authoring/guide.html", context)

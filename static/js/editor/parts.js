@@ -1,0 +1,88 @@
+// Finds and rearranges the parts of a rubric. A path is the keys that lead to a part, joined by dots.
+
+export const SIDES = ["positive_evidence", "negative_evidence"];
+const LEVELS = { 2: "trait", 4: "evidence", 6: "group", 7: "rule" };
+
+export const newRule = () => ({ math: "" });
+export const newEvidence = (rule = newRule()) => ({ name: "", equations: [[rule]] });
+export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+export const levelOf = (path) => LEVELS[path.split(".").length];
+export const partAt = (rubric, path) => path.split(".").reduce((part, key) => part?.[key], rubric);
+
+/** The path of a part's list, and its place there. */
+export function splitPath(path) {
+  const cut = path.lastIndexOf(".");
+  return [path.slice(0, cut), Number(path.slice(cut + 1))];
+}
+
+/** Every list of parts, in reading order: its path, the level of its parts, and its name. */
+export function* lists(rubric) {
+  yield { path: "traits", level: "trait", name: "The rubric" };
+  for (const [t, trait] of rubric.traits.entries()) {
+    for (const side of SIDES) {
+      const word = side === "negative_evidence" ? "unless" : "evidence";
+      yield { path: `traits.${t}.${side}`, level: "evidence", name: `${trait.name} › ${word}` };
+      for (const [e, { name: own, equations }] of trait[side].entries()) {
+        const [path, name] = [`traits.${t}.${side}.${e}.equations`, `${trait.name} › ${word} ${own ? `“${own}”` : e + 1}`];
+        yield { path, level: "group", name };
+        for (const g of equations.keys()) {
+          yield { path: `${path}.${g}`, level: "rule", name: equations.length > 1 ? `${name} › group ${g + 1}` : name };
+        }
+      }
+    }
+  }
+}
+
+/** Where a part is now. Undefined if it is gone. */
+export function pathOf(rubric, part) {
+  for (const { path } of lists(rubric)) {
+    const index = partAt(rubric, path).indexOf(part);
+    if (index >= 0) return `${path}.${index}`;
+  }
+}
+
+export function freeName(traits, stem, first) {
+  let number = first;
+  while (traits.some((trait) => trait.name === `${stem} ${number}`)) number += 1;
+  return `${stem} ${number}`;
+}
+
+export function removePart(rubric, path) {
+  const [listPath, index] = splitPath(path);
+  const [part] = partAt(rubric, listPath).splice(index, 1);
+  // Evidence cannot need more groups than it has left.
+  const evidence = partAt(rubric, path.split(".").slice(0, 4).join("."));
+  if (["group", "rule"].includes(levelOf(path)) && evidence.at_least) {
+    evidence.at_least = Math.min(evidence.at_least, evidence.equations.filter((group) => group.length).length) || null;
+  }
+  return part;
+}
+
+/** `index` is a place in the list as it is before the move. */
+export function movePart(rubric, path, listPath, index) {
+  const [ownList, ownIndex] = splitPath(path);
+  const list = partAt(rubric, listPath);
+  const part = ownList === listPath ? list.splice(ownIndex, 1)[0] : removePart(rubric, path);
+  list.splice(index - (ownList === listPath && ownIndex < index), 0, part);
+  return part;
+}
+
+export function duplicatePart(rubric, path) {
+  const [listPath, index] = splitPath(path);
+  const copy = structuredClone(partAt(rubric, path));
+  if (levelOf(path) === "trait") Object.assign(copy, { id: newId(), name: freeName(rubric.traits, copy.name.slice(0, 190), 2) });
+  partAt(rubric, listPath).splice(index + 1, 0, copy);
+  return copy;
+}
+
+/** `place` is a group, where the rule takes the place of a blank one, or else a new group or evidence. */
+export function addRule(rubric, place, rule) {
+  const group = partAt(rubric, place);
+  if (group) {
+    const blank = group.findIndex((other) => other.math === "" || other.phrase === "");
+    group[blank < 0 ? group.length : blank] = rule;
+  } else {
+    partAt(rubric, splitPath(place)[0]).push(levelOf(place) === "group" ? [rule] : newEvidence(rule));
+  }
+  return rule;
+}

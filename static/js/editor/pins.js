@@ -1,0 +1,59 @@
+// Pinning a response with the traits that it should earn.
+import { byId, element } from "../dom.js";
+import { say } from "./notices.js";
+import { plural } from "./tallies.js";
+
+const [dialog, ticks, badge] = ["pin-dialog", "pin-traits", "pin-badge"].map(byId);
+
+export class Pins {
+  #pinning = null;
+
+  constructor(draft, mostPins) {
+    Object.assign(this, { draft, mostPins });
+    dialog.querySelector("form").addEventListener("submit", ({ submitter }) => submitter.value === "pin" && this.#keep());
+    badge.addEventListener("click", () => byId("pins").scrollIntoView({ block: "start" }));
+  }
+
+  #indexOf({ text, language }) {
+    const lines = (own) => own.replace(/\r\n?/g, "\n");
+    return this.draft.pins.findIndex((pin) => lines(pin.text) === lines(text) && pin.language === language);
+  }
+
+  /** The ticks start as the pin has them, or else as the rubric gives them now. */
+  open(sample) {
+    const { text, language, earned } = sample.dataset;
+    const pin = this.draft.pins[this.#indexOf(sample.dataset)];
+    if (!pin && this.draft.pins.length >= this.mostPins) return say(`A draft can have ${this.mostPins} pins. Unpin one first.`);
+    this.#pinning = { text, language };
+    dialog.querySelector(".quoted").replaceChildren(sample.querySelector(".response").cloneNode(true));
+    const tick = (trait, at) => element("input", { type: "checkbox", value: trait.id, checked: pin?.traits[trait.id] ?? earned[at] === "1" });
+    ticks.replaceChildren(...this.draft.rubric.traits.map((trait, at) => element("label", {}, tick(trait, at), ` ${trait.name}`)));
+    dialog.showModal();
+  }
+
+  #keep() {
+    const { pins, rubric } = this.draft;
+    const traits = Object.fromEntries([...ticks.querySelectorAll("input")].map((box) => [box.value, box.checked]));
+    const score = rubric.traits.reduce((sum, trait) => sum + (traits[trait.id] ? (trait.points ?? 1) : 0), rubric.min_score ?? 0);
+    const at = this.#indexOf(this.#pinning);
+    this.draft.restructure(() => void (pins[at < 0 ? pins.length : at] = { ...this.#pinning, traits, score }));
+  }
+
+  unpin(sample) {
+    const { draft } = this;
+    const at = this.#indexOf(sample.dataset);
+    if (at < 0) return;
+    draft.restructure(() => void draft.pins.splice(at, 1));
+    say("It is no longer pinned.", { undo: () => draft.undo(), until: draft });
+  }
+
+  update({ failingPins }) {
+    const count = this.draft.pins.length;
+    badge.hidden = !count;
+    badge.className = `tag ${failingPins ? "red" : "green"}`;
+    badge.textContent = failingPins ? `✗ ${plural(failingPins, "pin")} failing` : `✓ ${plural(count, "pin")} holding`;
+    for (const button of document.querySelectorAll(":is(#responses, #attempt) [data-act=pin]")) {
+      button.textContent = this.#indexOf(button.closest("article").dataset) < 0 ? "Pin" : "Pinned";
+    }
+  }
+}

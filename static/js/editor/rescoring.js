@@ -1,0 +1,42 @@
+// For a human score that looks wrong: correct it, or send the response to the raters.
+import { byId } from "../dom.js";
+import { request } from "../http.js";
+import { say } from "./notices.js";
+
+const [dialog, note, trouble, withdraw] = ["dialog", "note", "trouble", "withdraw"].map((end) => byId(`rescore-${end}`));
+
+/** Gives the function that opens the dialog on a response. `changed` is called after each change. */
+export function allowRescoring({ correctionUrl, referralUrl }, changed) {
+  let sample;
+  const urlOf = (pattern) => pattern.replace("/0/", `/${sample.response}/`);
+
+  async function takeBack(url) {
+    await request(url, "DELETE").then(() => say("It is taken back."), (error) => say(error.message));
+    changed();
+  }
+
+  async function act({ name, value }) {
+    const url = urlOf(name === "judgement" ? correctionUrl : referralUrl);
+    if (name === "withdraw") return takeBack(url);
+    if (name === "judgement" && value === sample.human) return say(`Its human score is ${value} already.`);
+    await request(url, "POST", name === "judgement" ? { score: value } : { note: note.value });
+    say(`Response ${sample.key} ${name === "judgement" ? `now has the human score ${value}` : "is sent to the raters"}.`, { undo: () => takeBack(url) });
+    changed();
+  }
+
+  for (const form of dialog.querySelectorAll("form:not([method])")) {
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      act(event.submitter).then(() => dialog.close(), (error) => (trouble.textContent = error.message));
+    });
+  }
+
+  return (article) => {
+    sample = { ...article.dataset };
+    dialog.querySelector(".quoted").replaceChildren(article.querySelector(".response").cloneNode(true));
+    for (const button of dialog.querySelectorAll(".score-button")) button.classList.toggle("current", button.value === sample.human);
+    note.value = trouble.textContent = "";
+    withdraw.hidden = !("sent" in sample);
+    dialog.showModal();
+  };
+}

@@ -1,0 +1,136 @@
+// The panel that offers rules: for a part, for a response that is scored wrong, or made of selected text.
+import { byId, element, keepingFocus } from "../dom.js";
+import { debounced, serially } from "../http.js";
+import { asRule } from "./draft.js";
+import { say } from "./notices.js";
+import { addRule, levelOf, partAt, pathOf } from "./parts.js";
+import { ask } from "./preview.js";
+import { countButton, plural } from "./tallies.js";
+
+const [panel, title, list, source, text, place] = ["", "-title", "-list", "-source", "-text", "-place"].map((end) => byId(`suggestions${end}`));
+
+export class Suggestions {
+  /** One of { part }, where null is the whole rubric, { response } and { selection, language }. */
+  #wanted = null;
+  #opener = null;
+  #lastGroup = null;
+
+  constructor(draft, url) {
+    this.draft = draft;
+    this.refresh = serially(() => this.#load(url));
+    const refreshSoon = debounced(this.refresh, 300);
+    const outdate = () => {
+      list.ariaBusy = true;
+      refreshSoon();
+    };
+    draft.addEventListener("change", outdate);
+    place.addEventListener("change", () => {
+      this.#wanted.place = place.value;
+      outdate();
+    });
+    text.addEventListener("input", () => {
+      this.#wanted.selection = text.value;
+      outdate();
+    });
+    byId("suggestions-close").addEventListener("click", () => this.#close());
+    panel.addEventListener("keydown", ({ key }) => key === "Escape" && this.#close());
+    byId("rubric").addEventListener("focusin", ({ target }) => {
+      const group = target.closest(".group") ?? target.closest("[data-part]")?.querySelector(".group");
+      if (group) this.#lastGroup = partAt(draft.rubric, group.dataset.part);
+    });
+  }
+
+  forPart(path) {
+    this.#open(`Rules that would help ${path ? `this ${levelOf(path)}` : "the rubric"}`, { part: path ? partAt(this.draft.rubric, path) : null });
+  }
+
+  forResponse(response, key) {
+    this.#open(`Rules that would mend response ${key}`, { response });
+  }
+
+  /** The rule goes to the group that was last worked in, unless the author chooses another place. */
+  forSelection(selection, language) {
+    text.value = "";
+    this.#open("Make a rule", { selection, language, place: pathOf(this.draft.rubric, this.#lastGroup) ?? "" });
+  }
+
+  #open(heading, wanted) {
+    [this.#wanted, this.#opener] = [wanted, document.activeElement.id];
+    title.textContent = heading;
+    list.replaceChildren(element("li", { className: "muted" }, "Looking…"));
+    list.ariaBusy = null;
+    source.hidden = !("selection" in wanted);
+    panel.hidden = false;
+    title.focus();
+    this.refresh();
+  }
+
+  #close() {
+    this.#wanted = null;
+    panel.hidden = true;
+    this.#point(null);
+    byId(this.#opener)?.focus();
+  }
+
+  #point(path) {
+    document.querySelector(".suggested-for")?.classList.remove("suggested-for");
+    document.querySelector(`[data-part="${path}"]`)?.classList.add("suggested-for");
+  }
+
+  async #load(url) {
+    const wanted = this.#wanted;
+    if (!wanted) return;
+    const { part, place: chosen, ...fields } = wanted;
+    const path = part ? pathOf(this.draft.rubric, part) : (chosen ?? "");
+    if (path === undefined) return this.#close();
+    try {
+      const offer = await ask(url, this.draft, { ...fields, part: path });
+      if (offer && wanted === this.#wanted && wanted.selection === fields.selection && wanted.place === chosen) this.#show(offer, path);
+    } catch (error) {
+      list.replaceChildren(element("li", { className: "problem" }, error.message));
+    }
+  }
+
+  #show({ suggestions, excuse, places, selection }, path) {
+    const goesTo = suggestions[0]?.place ?? path;
+    if (!source.hidden) {
+      place.replaceChildren(...places.map(([value, name]) => element("option", { value, selected: value === goesTo }, name)));
+      if (!text.value && document.activeElement !== text) text.value = selection;
+    }
+    this.#point(source.hidden ? path : goesTo);
+    const showsPlace = source.hidden && levelOf(path) !== "group";
+    keepingFocus(() => list.replaceChildren(...suggestions.map((each, at) => this.#row(each, at, showsPlace))));
+    if (excuse) list.append(element("li", { className: "muted" }, excuse));
+    if (list.ariaBusy === null) document.querySelector(".suggested-for")?.scrollIntoView({ block: "nearest" });
+    list.ariaBusy = false;
+  }
+
+  #row(suggestion, at, showsPlace) {
+    const { rule, wording, where, matches } = suggestion;
+    const filter = { rule: suggestion.place, proposal: JSON.stringify(rule) };
+    const effect = (name, verb) =>
+      countButton(`${verb} ${suggestion[name]}`, `It ${verb} ${plural(suggestion[name], "score")}`, { ...filter, effect: name }, `${name === "mended" ? "Mended" : "Broken"} by adding ${wording}`, {
+        className: `link ${suggestion[name] ? name : "none"}`,
+      });
+    return element(
+      "li",
+      {},
+      element("div", { dir: "auto" }, element("b", {}, wording), showsPlace && element("div", { className: "help" }, where)),
+      countButton(`in ${matches}`, `Found in ${plural(matches, "response")}`, filter, `With ${wording}`),
+      effect("mended", "mends"),
+      effect("broken", "breaks"),
+      element("button", { id: `suggestion-${at}`, "aria-label": `Add ${wording}`, onclick: () => this.#add(suggestion) }, "Add"),
+    );
+  }
+
+  #add({ rule, place: path, wording, where }) {
+    if (list.ariaBusy === "true") return; // The places may have moved since these were worked out.
+    const { draft } = this;
+    const isDone = "selection" in this.#wanted;
+    const added = asRule(structuredClone(rule));
+    if (isDone) this.#close();
+    draft.restructure(() => (addRule(draft.rubric, path, added), isDone ? added : null));
+    document.querySelector(`[data-part="${pathOf(draft.rubric, added)}"]`).scrollIntoView({ block: "nearest" });
+    say(`Added ${wording} to ${where}.`, { undo: () => draft.undo(), until: draft });
+  }
+}

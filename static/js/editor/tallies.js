@@ -1,0 +1,135 @@
+// Writes beside each part of the rubric what it matches, what removing it would do, and how it was read.
+import { element, keepingFocus } from "../dom.js";
+import { levelOf, partAt, splitPath } from "./parts.js";
+import { makePhrase } from "./rules.js";
+
+const MOST_COLUMNS = 5;
+const VERBS = { mended: "mend", broken: "break", changed: "change" };
+
+export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** A count that shows its responses when pressed. `filter` is what the preview is asked for, and `label` names it. */
+export function countButton(text, description, filter, label, properties = {}) {
+  return element("button", { className: "link", title: description, "aria-label": description, "data-filter": JSON.stringify(filter), "data-label": label, ...properties }, text);
+}
+
+function nameOf(path, part) {
+  const text = levelOf(path) === "rule" ? [Object.values(part).find((value) => typeof value === "string" || Array.isArray(value))].flat().join(" … ") : part.name;
+  return text ? `“${text}”` : `this ${levelOf(path)}`;
+}
+
+function removal(path, name, counts) {
+  const effects = counts.mended || counts.broken ? ["mended", "broken"] : ["changed"];
+  const signs = { mended: "+", broken: "−", changed: "±" };
+  return effects.map((effect) =>
+    countButton(
+      counts.changed ? `${signs[effect]}${counts[effect]}` : "no change",
+      `Removing it would ${VERBS[effect]} ${plural(counts[effect], "score")}`,
+      { rule: path, effect },
+      `${effect[0].toUpperCase()}${effect.slice(1)} by removing ${name}`,
+      { id: `${path}:${effect}`, className: `link ${counts[effect] ? effect : "none"}`, tabIndex: -1 },
+    ),
+  );
+}
+
+function tally(path, part, report, { scale, rated }) {
+  const name = nameOf(path, part);
+  const verb = levelOf(path) === "trait" ? "Earned by" : "Found in";
+  const all = countButton(`${report.total}`, `${verb} ${plural(report.total, "response")}`, { rule: path }, `With ${name}`, { id: `${path}:count`, className: "link count" });
+  const cells = scale.map((score, at) => {
+    const count = report.byScore[at];
+    const description = `${verb} ${count} of the ${rated[at]} that people scored ${score}`;
+    const properties = { id: `${path}:at-${score}`, className: `link share${count ? "" : " none"}`, tabIndex: -1, "data-score": score };
+    const cell = countButton(`${count}`, description, { rule: path, human: score }, `With ${name}, human ${score}`, properties);
+    cell.style.setProperty("--share", `${(100 * count) / (rated[at] || 1)}%`);
+    return cell;
+  });
+  return [all, ...(rated.some(Boolean) ? cells : []), element("span", { className: "removal" }, removal(path, name, report.ifRemoved))];
+}
+
+/** A part that is alone in its parent stands or falls with it, so the parent's finding is not repeated. */
+function finding(path, part, report, siblings) {
+  const { mended, broken, changed } = report.ifRemoved;
+  const level = levelOf(path);
+  if (!report.isUsed) return level === "group" && !part.length ? "Empty, so ignored" : "";
+  if (!report.total) return level === "rule" || (level === "evidence" && part.equations.length > 1) ? "Matches nothing" : "";
+  if (level !== "evidence" && level !== "trait" && siblings < 2) return "";
+  if (!changed) return "Adds nothing";
+  return mended > broken && level !== "trait" ? "Does more harm than good" : "";
+}
+
+function echo(draft, form, path, { problem, readAs, accepts, fits }, found) {
+  const input = form.querySelector("input");
+  const isBlank = [...form.querySelectorAll(".line input")].every((field) => !field.value);
+  const [groupPath, index] = splitPath(path);
+  const mend = () => makePhrase(draft, partAt(draft.rubric, groupPath), index);
+  const examples = accepts.length > 0 && `also accepts ${accepts.join(" · ")}`;
+  const reading = [readAs && `Read as ${readAs}`, examples].filter(Boolean).join("; ");
+  input?.setAttribute("aria-invalid", Boolean(problem) && !isBlank);
+  form.querySelector(".echo").replaceChildren(
+    ...[
+      found && element("b", { className: "remark" }, `⚠ ${found}. `),
+      problem ? !isBlank && element("span", { className: "problem" }, problem) : reading.replace(/^a/, "A"),
+      problem && fits === "phrase" && element("button", { id: `${path}:mend`, className: "link", onclick: mend }, "Make it a phrase"),
+    ].filter(Boolean),
+  );
+}
+
+function heading({ scale, rated }) {
+  const cell = (text, title) => element("span", { title }, text);
+  const scores = rated.some(Boolean) && scale.length <= MOST_COLUMNS ? scale : [];
+  return [
+    element("span", { className: "what" }, rated.some(Boolean) ? "Responses, by human score" : "Responses"),
+    element(
+      "span",
+      { className: "tally" },
+      cell("All", "With or without a human score"),
+      scores.map((score, at) => cell(`${score}`, `People gave ${score} to ${plural(rated[at], "response")}`)),
+      element("span", { className: "removal", title: "Scores that would be mended (+) and broken (−)" }, "If removed"),
+    ),
+  ];
+}
+
+/** Reports are remembered by part, so that a form that is drawn again has its figures at once. */
+export class Tallies {
+  #reports = new WeakMap();
+  #preview = null;
+
+  constructor(pane, draft, scale) {
+    Object.assign(this, { pane, draft, scale });
+    pane.parentElement.classList.toggle("long-scale", scale.length > MOST_COLUMNS);
+  }
+
+  update(preview) {
+    this.#preview = preview;
+    for (const [path, report] of Object.entries({ ...preview.parts, ...preview.rules })) {
+      this.#reports.set(partAt(this.draft.rubric, path), { problem: preview.problems[path], ...report });
+    }
+    document.getElementById("tally-heading").replaceChildren(...(preview.hasResponses ? heading({ ...preview, scale: this.scale }) : []));
+    this.write();
+  }
+
+  write() {
+    keepingFocus(() => {
+      for (const form of this.pane.querySelectorAll("[data-part]")) this.#annotate(form, form.dataset.part);
+    });
+  }
+
+  #annotate(form, path) {
+    const part = partAt(this.draft.rubric, path);
+    const report = this.#reports.get(part);
+    if (!report) return;
+    const { hasResponses, rated } = this.#preview;
+    const counts = form.querySelector(".tally");
+    const shown = JSON.stringify([report, rated, nameOf(path, part)]);
+    // Left alone if nothing changed, so that a press that has begun on a count still lands.
+    if (counts.shown !== shown) counts.replaceChildren(...(hasResponses ? tally(path, part, report, { scale: this.scale, rated }) : []));
+    counts.shown = shown;
+    counts.classList.toggle("unused", !report.isUsed);
+    const found = hasResponses ? finding(path, part, report, partAt(this.draft.rubric, splitPath(path)[0]).length) : "";
+    if (levelOf(path) === "rule") return echo(this.draft, form, path, report, found);
+    const line = form.querySelector(".finding");
+    line.textContent = report.problem || (found && `⚠ ${found}`);
+    line.className = `finding ${report.problem ? "problem" : "remark"}`;
+  }
+}
