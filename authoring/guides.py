@@ -43,9 +43,9 @@ def write_guide(trial: Trial, pins: list[Pin]) -> Guide:
         sides: dict[str, list[GuideEvidence]] = {"positive_evidence": [], "negative_evidence": []}
         for side, at, evidence in trait.evidence():
             if outcome.takes_part(path := ("traits", number, side, at)):
-                earned = outcome.found(("traits", number))
-                decided = outcome.found(path) & (earned if side == "positive_evidence" else ~earned)
-                sides[side].append(_evidence(trial, path, evidence, decided))
+                decided = outcome.without(path).changed  # The best example is one that this evidence alone decides.
+                shown = decided if (decided & outcome.is_right).any() else outcome.found(path)
+                sides[side].append(_evidence(trial, path, evidence, shown))
         traits.append(GuideTrait(trait, *sides.values()))
     held = [check for pin in pins if not (check := check_pin(pin, trial.scorer)).failures]
     examples = []
@@ -58,13 +58,13 @@ def write_guide(trial: Trial, pins: list[Pin]) -> Guide:
     return Guide(traits, [(score, shown) for score, shown in examples if shown])
 
 
-def _evidence(trial: Trial, path: Path, evidence: Evidence, decided: Mask) -> GuideEvidence:
+def _evidence(trial: Trial, path: Path, evidence: Evidence, examples: Mask) -> GuideEvidence:
     groups = [
         [_worded(trial, own, rule) for at, rule in enumerate(group) if trial.outcome.takes_part(own := (*place, at))]
         for place, group in (((*path, "equations", index), group) for index, group in enumerate(evidence.equations))
     ]
     groups = [group for group in groups if group]
-    example = next((show_scored(each.text, each.language, each.result) for each in _typical(trial, decided, 1)), None)
+    example = next((show_scored(each.text, each.language, each.result) for each in _typical(trial, examples, 1)), None)
     return GuideEvidence(evidence.name, min(evidence.at_least or len(groups), len(groups)), groups, example)
 
 

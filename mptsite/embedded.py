@@ -12,12 +12,12 @@ import click
 import waitress
 from django.conf import settings
 from django.core.management import call_command
-from django.core.wsgi import get_wsgi_application
 from django.db import DatabaseError
 
 from mptsite.celery import app
 from mptsite.datadir import kept_secret
 from mptsite.demo.loading import load_demo
+from mptsite.wsgi import application
 from scoring.engine.errors import InputError
 from scoring.models import User
 
@@ -42,7 +42,7 @@ def serve(*, port: int, with_demo: bool) -> None:
         load_demo(owner=user)
 
     limit = settings.MPT_MAX_UPLOAD_BYTES + _FORM_OVERHEAD_BYTES
-    server = waitress.create_server(get_wsgi_application(), sockets=[listener], threads=8, max_request_body_size=limit)
+    server = waitress.create_server(application, sockets=[listener], threads=8, max_request_body_size=limit)
     Thread(target=server.run, daemon=True).start()
     worker = _start_worker()
     sign_in = f"password {password}" if user.check_password(password) else "the password that you chose"

@@ -19,6 +19,8 @@ def in_plain_words(rule: Rule) -> str:
             words = f"a number within {rule.tolerance:g} of {amount}" if rule.tolerance else f"{amount} in any form"
         case PhraseRule():
             words = f"the word{'s' if ' ' in rule.phrase.strip() else ''} “{rule.phrase.strip()}”"
+        case NearRule(within=0):
+            words = " followed at once by ".join(f"“{part}”" for part in rule.near)
         case NearRule():
             words = ", then ".join(f"“{part}”" for part in rule.near) + f" within {rule.within} words"
         case _:

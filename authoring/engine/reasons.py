@@ -24,7 +24,7 @@ class Reasons:
             if before and after and before["points"] != after["points"]:
                 reasons.append(_changed(before, after))
             elif after and not before and after["earned"]:
-                reasons.append(f"It earns the new trait “{after['name']}”, with {_quotes(after, negative=False)}.")
+                reasons.append(f"It earns the new trait “{after['name']}”, with {_listed(_quotes(after))}.")
             elif before and not after and before["earned"]:
                 reasons.append(f"It earned “{before['name']}”, which is gone.")
         return reasons
@@ -36,20 +36,31 @@ def _changed(before: TraitData, after: TraitData) -> str:
         return f"{name} is now worth {after['points']}, not {before['points']}."
     if after["earned"]:
         if against := _quotes(before, negative=True):
-            return f"It now earns {name}: {against} no longer counts against it."
-        return f"It now earns {name}, with {_quotes(after, negative=False)}."
+            return f"It now earns {name}: the rubric no longer holds {_listed(against)} against it."
+        counted = _quotes(before, found_only=False)
+        new = [quote for quote in _quotes(after) if quote not in counted]
+        return f"It now earns {name}, with {_listed(new or _quotes(after))}."
     if against := _quotes(after, negative=True):
-        return f"It no longer earns {name}: {against} now counts against it."
-    return f"It no longer earns {name}: {_quotes(before, negative=False)} is not enough now."
+        return f"It no longer earns {name}: the rubric now holds {_listed(against)} against it."
+    counting = _quotes(after, found_only=False)
+    if lost := [quote for quote in _quotes(before) if quote not in counting]:
+        return f"It no longer earns {name}: no rule there matches {_listed(lost)} now."
+    positive = [evidence for evidence in after["evidence"] if not evidence["negative"]]
+    nearest = max(positive, key=lambda evidence: sum(group["found"] for group in evidence["groups"]))
+    missing = [group["label"] for group in nearest["groups"] if not group["found"]]
+    return f"It no longer earns {name}: it lacks {_listed(missing)}."
 
 
-def _quotes(trait: TraitData, *, negative: bool) -> str:
-    """What the response wrote to meet the evidence that was found."""
-    quotes = dict.fromkeys(
+def _quotes(trait: TraitData, *, negative: bool = False, found_only: bool = True) -> list[str]:
+    """What the response wrote to meet the rules of one side."""
+    return [
         f"“{match['quote']}”" if match["quote"] else match["rule"]
         for evidence in trait["evidence"]
-        if evidence["found"] and evidence["negative"] == negative
+        if evidence["negative"] == negative and (evidence["found"] or not found_only)
         for group in evidence["groups"]
-        for match in group["matches"][:1]
-    )
-    return " and ".join(list(quotes)[:_MOST_QUOTES])
+        for match in group["matches"]
+    ]
+
+
+def _listed(quotes: list[str]) -> str:
+    return " and ".join(list(dict.fromkeys(quotes))[:_MOST_QUOTES])

@@ -1,6 +1,7 @@
 """The rules that would help a rubric most."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -29,6 +30,7 @@ class Suggestion(NamedTuple):
 
 class _Weighed(NamedTuple):
     merit: float
+    matches: int
     helped: Mask
     suggestion: Suggestion
 
@@ -39,17 +41,21 @@ def suggest(corpus: Corpus, outcome: Outcome, places: list[Path], *, row: int | 
     With `row`, only rules that bring that response nearer, even if they do more harm than good on the whole.
     """
     survey = _survey(corpus, outcome.is_compared)
-    shortlist = sorted(_estimates(survey, corpus, outcome, places, row), key=lambda entry: -entry[0])[:_SHORTLISTED]
+    by_place = list(_estimates(survey, corpus, outcome, places, row))
+    # Each place has a few of its own, or one large fault would fill the list with the many ways of mending it.
+    shortlist = sorted(chain(*by_place), key=lambda entry: -entry[0])[:_SHORTLISTED]
+    shortlist += [entry for own in by_place for entry in own[: _SHORTLISTED // len(by_place)]]
     weighed = []
-    for _, number, place in shortlist:
+    for _, number, place in dict.fromkeys(shortlist):
         if is_usable(rule := survey.rule(number)) and not _borrows(outcome, rule, place):
-            effect = outcome.with_rule(place, corpus.find(rule))
+            effect = outcome.with_rule(place, found := corpus.find(rule))
             gain = outcome.gain(place, effect.changed)
             if (gain.sum() if row is None else gain[row]) > 0:
                 merit = float(gain.sum() * survey.worth[number])
-                weighed.append(_Weighed(merit, gain > 0, Suggestion(rule, place, effect)))
+                weighed.append(_Weighed(merit, count(found), gain > 0, Suggestion(rule, place, effect)))
     chosen: list[_Weighed] = []
-    for each in sorted(weighed, key=lambda each: (-each.merit, len(str(each.suggestion.rule)))):
+    # Of two that do as much good, the narrower says better why.
+    for each in sorted(weighed, key=lambda each: (-each.merit, each.matches, len(str(each.suggestion.rule)))):
         if len(chosen) < MOST_SUGGESTIONS and not any(_outdoes(better, each) for better in chosen):
             chosen.append(each)
     return [each.suggestion for each in chosen]
@@ -81,7 +87,7 @@ def _survey(corpus: Corpus, is_compared: Mask) -> Survey:
 
 def _estimates(
     survey: Survey, corpus: Corpus, outcome: Outcome, places: list[Path], row: int | None
-) -> Iterator[tuple[float, int, Path]]:
+) -> Iterator[list[tuple[float, int, Path]]]:
     """The likeliest rules for each place, each with the gain that the survey expects of it."""
     everybody = np.ones(len(corpus), np.bool_)
     own = None if row is None else survey.proposed_by(corpus.reading(row))
@@ -93,4 +99,4 @@ def _estimates(
         else:
             numbers = np.flatnonzero(np.where(own, if_found[row], if_not[row]) > 0)
         best = numbers[np.argsort(-merits[numbers], kind="stable")[:_SHORTLISTED]]
-        yield from ((float(merits[number]), number, place) for number in best.tolist())
+        yield [(float(merits[number]), number, place) for number in best.tolist()]

@@ -17,8 +17,8 @@ from scoring.engine.rubric import MathRule, NearRule, PhraseRule, Rule, ValueRul
 from scoring.engine.rules.checks import check_rule
 
 _Form = tuple[str, Node | tuple[str, ...]]
-_WORTH = {"math": 1, "value": 0.98, "phrase": 0.9, "near": 0.75}
-"""Math is the likeliest to hold of new responses. Among the many near pairs, some always look good by chance."""
+_WORTH = {"math": 1, "value": 0.98, "phrase": 0.9, "near": 0.75, "digit": 0.6}
+"""By how surely a kind means what it seems to. A lone digit is in many sums, and some near pair always looks good."""
 
 
 class Survey:
@@ -76,7 +76,7 @@ def is_usable(rule: Rule) -> bool:
 def _proposals(reading: Reading) -> Iterator[tuple[Hashable, _Form]]:
     for node in proposals.expressions(reading):
         if node.op != Op.VARIABLE:
-            yield node.key, ("math", node)
+            yield node.key, ("digit" if len(node.key) == 1 else "math", node)
         if node.is_literal and (value := literal_value(node)) is not None and value.denominator > 1:
             yield (value, node.unit == "%"), ("value", node)
     glue = _glue(reading.lexicon)
@@ -84,7 +84,7 @@ def _proposals(reading: Reading) -> Iterator[tuple[Hashable, _Form]]:
         if words[0] not in glue and words[-1] not in glue:
             yield ("phrase", terms), ("phrase", words)
     for terms, words in proposals.near_pairs(reading):
-        if glue.isdisjoint(words):
+        if glue.isdisjoint(words) and any(len(word) > 1 for word in words):
             yield ("near", terms), ("near", words)
 
 

@@ -1,27 +1,15 @@
 import json
 
-import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from authoring.drafts import create_draft
 from authoring.learning import open_as_draft, start_learning
 from scoring.jobs.running import Run, run_job
-from tests.support import PIZZA, import_csv, rubric, run_jobs, trait
-
-
-@pytest.fixture
-def draft(client, item, owner):
-    client.force_login(owner)
-    return create_draft(item=item, user=owner, rubric=PIZZA)
+from tests.support import rubric, run_jobs, trait
 
 
 def save(client, draft, revision, content):
     changes = {"name": "Mine", "revision": revision, "rubric": content.to_data()}
     return client.put(f"/api/v1/drafts/{draft.pk}/", changes, content_type="application/json")
-
-
-def preview(client, draft, content, **view):
-    return client.post(f"/drafts/{draft.pk}/preview/", {"rubric": json.dumps(content.to_data()), **view}).json()
 
 
 def test_a_stale_save_is_refused(client, draft):
@@ -37,25 +25,6 @@ def test_a_draft_that_changed_since_it_was_shown_is_not_published(client, draft,
     assert not item.versions.exists()
     client.post(f"/drafts/{draft.pk}/publish/", {"revision": 2})
     assert item.versions.get().rubric.traits[0].name == "Other"
-
-
-def test_a_half_typed_rule_gets_a_hint_and_breaks_nothing(client, draft):
-    rules = preview(client, draft, rubric(trait("T", ["2*", "16 x 2"])))["rules"]
-    broken, working = (rules[f"traits.0.positive_evidence.0.equations.0.{at}"] for at in (0, 1))
-    assert broken["problem"] == 'Something must follow "*".'
-    assert (working["readAs"], working["byScore"]) == ("16 * 2", [0, 0, 12])
-
-
-def test_the_preview_never_shows_a_held_out_response(client, draft, project, item):
-    import_csv(project, "response_id,response\n" + "".join(f"n{n},marker{n}z\n" for n in range(12)), item="q")
-    shown = preview(client, draft, PIZZA, search="marker")["responses"]
-    listed = {response.partition for response in item.responses.filter(key__startswith="n") if response.text in shown}
-    assert (listed, shown.count("<article")) == ({"development"}, 9)
-
-
-def test_a_cell_of_the_matrix_filters_the_responses(client, draft):
-    shown = preview(client, draft, PIZZA, human=1, machine=1)["responses"]
-    assert shown.count("<article") == shown.count("it is <mark") == 9
 
 
 def test_a_broken_rubric_file_makes_no_draft(client, draft, item):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import servers
+from tests.browser.steps import import_file, open_tab, press
 
 expect.set_options(timeout=40_000)
 
@@ -45,3 +46,41 @@ def page(browser, site):
         page.get_by_role("button", name="Sign in").click()
         yield page
     assert errors == []
+
+
+PIZZA_RESPONSES = [
+    (r"I did \(\frac{96}{2}+2\times16-32\) and got 48", 2, "en", 12),
+    ("sixteen plus sixteen makes 32 so 48", 2, "en", 12),
+    ("it is 48", 1, "en", 12),
+    ("I do not know", 0, "en", 8),
+    ("son 48 porciones", "", "es", 4),
+    ("46 or 47 or 49", "", "en", 8),
+]
+
+
+@pytest.fixture
+def editor(page):
+    """A new draft for an item of its own, on a scale of 0 to 2."""
+    page.get_by_label("Name").fill("Pizza")
+    press(page, "Create project")
+    press(page, "Import responses")
+    rows = (f"pizza,{text},{score},{language}\n" * count for text, score, language, count in PIZZA_RESPONSES)
+    import_file(page, "item,response,score,language\n" + "".join(rows))
+    expect(page.locator(".steps")).to_contain_text("56 responses")
+    expect(page.locator("#jobs form")).to_have_count(0)  # The page reloads when clustering ends.
+    open_tab(page, "Rubric")
+    press(page, "New draft")
+    expect(page.locator("#found")).to_contain_text("42 responses")
+    return page
+
+
+@pytest.fixture
+def drafted(editor):
+    """With a trait for the answer, and one for one of the two methods."""
+    editor.get_by_label("Name of the trait").fill("Answer")
+    editor.get_by_label("Math rule").fill("48")
+    press(editor, "Add a trait")
+    editor.keyboard.type("Method")
+    editor.get_by_label("Math rule").last.fill("2*16")
+    expect(editor.locator("#cell-2-2")).not_to_have_text("0")
+    return editor

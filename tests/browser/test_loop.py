@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import import_file, open_tab, press, publish
 from tests.support import rows_of
 
 MATHML = "<math><apply><times/><cn>16</cn><cn>2</cn></apply></math> gives 48"
@@ -15,26 +16,8 @@ KINDS = [
 ]
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).click()
-
-
-def open_tab(page, name):
-    page.get_by_role("navigation", name="Item").get_by_role("link", name=name).click()
-
-
-def import_file(page, text):
-    page.get_by_label("CSV file").set_input_files(
-        {"name": "pizza.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    )
-    press(page, "Import")
-
-
-def publish(page, number):
-    press(page, "Publish…")
-    press(page, "Publish and score all responses")
-    expect(page.locator(".steps")).to_contain_text(f"Version {number}")
-    expect(page.locator("#jobs form")).to_have_count(0)
+def publish_perfect(page, number):
+    publish(page, number)
     expect(page.locator("#evaluation dd").first).to_have_text("1.000")
 
 
@@ -69,7 +52,7 @@ def test_import_author_learn_review_export(page):
     expect(sample.locator("math .match")).to_have_text("16×2")
     sample.get_by_text("Why?").click()
     expect(sample.get_by_text("[pattern /gives|makes/]")).to_be_visible()
-    publish(page, 1)
+    publish_perfect(page, 1)
 
     open_tab(page, "Learn")
     page.get_by_label("Paper").check()
@@ -78,7 +61,7 @@ def test_import_author_learn_review_export(page):
     expect(page.locator("#run-chart .legend")).to_contain_text("Restart 5")
     press(page, "Open as a draft")
     expect(page.locator("#figures dd").first).to_have_text("1.000")
-    publish(page, 2)
+    publish_perfect(page, 2)
 
     open_tab(page, "Review")
     for colour, count in (("Green", 32), ("Red", 12), ("Yellow", 8)):

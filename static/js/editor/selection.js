@@ -27,6 +27,12 @@ function touches(range, node) {
 /** A fraction or a power is taken whole, unless all of the selection lies in one of its parts. */
 function formulaIn(range, node) {
   const touched = [...node.children].filter((child) => touches(range, child));
+  // A number may be drawn a digit at a time.
+  const isDigit = (box) => /^[\d.]+$/.test(box?.matches("mn, mo") ? box.textContent : "");
+  if (node.matches("math, mrow")) {
+    while (isDigit(touched[0]) && isDigit(touched[0].previousElementSibling)) touched.unshift(touched[0].previousElementSibling);
+    while (isDigit(touched.at(-1)) && isDigit(touched.at(-1).nextElementSibling)) touched.push(touched.at(-1).nextElementSibling);
+  }
   const isInOnePart = touched.length === 1 && node.contains(range.commonAncestorContainer);
   return node.matches("math, mrow") || isInOnePart ? touched.map((child) => formulaIn(range, child)).join("") : node.outerHTML;
 }

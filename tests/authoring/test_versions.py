@@ -1,0 +1,96 @@
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from authoring.drafts import create_draft, publish_draft
+from authoring.engine.pins import Pin, check_pin
+from authoring.models import Draft
+from authoring.trials import try_rubric
+from scoring.engine.scorer import Scorer
+from scoring.items import create_item
+from scoring.models import User
+from scoring.projects import create_project
+from tests.support import PIZZA, final, publish, rubric, run_jobs, trait
+
+PIN = Pin(text="2 x 16 is 32", traits={"Method": True, "Answer": False}, score=1)
+
+
+@pytest.mark.parametrize(
+    ("content", "failures"),
+    [
+        (PIZZA, []),
+        (rubric(trait("Answer", ["32"]), trait("New", ["16"])), ["It should not earn “Answer”, and does."]),
+        (rubric(trait("Learned", ["32"])), []),
+        (rubric(trait("Learned", ["33"])), ["It should score 1, and scores 0."]),
+    ],
+)
+def test_a_pin_is_checked_by_its_traits_or_else_by_its_score(content, failures):
+    assert check_pin(PIN, Scorer(content)).failures == failures
+
+
+def test_pins_outlive_a_save_without_them_and_guard_later_drafts(client, draft, item, owner):
+    changes = {"name": "Mine", "revision": 1, "rubric": PIZZA.to_data()}
+    client.put(f"/api/v1/drafts/{draft.pk}/", changes | {"pins": [PIN.model_dump()]}, "application/json")
+    client.put(f"/api/v1/drafts/{draft.pk}/", changes | {"revision": 2}, "application/json")
+    client.post(f"/drafts/{draft.pk}/publish/", {"revision": 3})
+    later = create_draft(item=item, user=owner, rubric=rubric(trait("Method", ["3*16"])))
+    refused = client.post(f"/drafts/{later.pk}/publish/", {"revision": 1})
+    assert (later.pins, item.versions.count()) == ([PIN], 1)
+    assert "It should earn “Method”, and does not." in refused.content.decode()
+    client.post(f"/drafts/{later.pk}/publish/", {"revision": 1, "despite_pins": "on"})
+    assert item.versions.count() == 2
+
+
+def test_the_changes_shown_are_those_that_publishing_makes(client, draft, item, owner):
+    first = publish(item)
+    later = create_draft(item=item, user=owner, rubric=rubric(trait("Answer", [{"phrase": "dozen"}, "48"])))
+    shown = client.get(f"/drafts/{later.pk}/publish/").context["moves"]
+    second = publish_draft(draft=later, user=owner)
+    run_jobs()
+    old, new = (
+        dict(version.machine_scores.filter(response__partition="development").values_list("response", "score"))
+        for version in (first, second)
+    )
+    made = [(old[pk], new[pk]) for pk in old if old[pk] != new[pk]]
+    assert {(before, after): count for _, before, after, count in shown} == {move: made.count(move) for move in made}
+    assert try_rubric(item, later.rubric).changes_from(first) == [move[1:] for move in shown] != []
+    assert final(item, "r0") == (2, "imported", False)
+
+
+def test_a_rubric_is_copied_only_where_its_author_may_write(client, draft, item, project):
+    elsewhere = create_project(name="Other", owner=User.objects.create_user("stranger"))
+    own, foreign = (create_item(project=each, key="b", min_score=0, max_score=2) for each in (project, elsewhere))
+    for target in (foreign, own):
+        client.post(f"/items/{item.pk}/rubrics/copy/", {"rubric": f"d{draft.pk}", "to_item": target.pk})
+    assert (foreign.drafts.count(), own.drafts.get().rubric) == (0, PIZZA)
+    assert (
+        "Select a valid choice"
+        in client.get(f"/items/{item.pk}/rubrics/compare/?old=d{own.drafts.get().pk}&new=v9")
+        .context["form"]
+        .errors["old"][0]
+    )
+
+
+def test_a_guide_tells_a_pattern_by_what_it_matched(client, draft, item, owner):
+    patterned = create_draft(item=item, user=owner, rubric=rubric(trait("Honest <i>", [{"regex": r"no\w+ kn\w+"}])))
+    page = client.get(f"/drafts/{patterned.pk}/guide/").content.decode()
+    assert "such as “not know”" in page
+    assert "Honest &lt;i&gt;" in page
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_draft_of_the_first_release_opens():
+    first = [(app, "0001_initial") for app in ("scoring", "authoring", "clustering")]
+    old = MigrationExecutor(connection).migrate(first).apps
+    try:
+        project = old.get_model("scoring", "Project").objects.create(name="Old")
+        item = old.get_model("scoring", "Item").objects.create(project=project, key="q", max_score=2)
+        user = old.get_model("scoring", "User").objects.create(username="author")
+        old.get_model("authoring", "Draft").objects.create(
+            item=item, name="D", content=PIZZA.to_data(), updated_by=user
+        )
+    finally:
+        call_command("migrate", verbosity=0)
+    draft = Draft.objects.get()
+    assert (draft.rubric, draft.pins, try_rubric(draft.item, draft.rubric).total) == (PIZZA, [], 0)
