@@ -12,7 +12,7 @@ from authoring.engine.outcome import Effect, Outcome
 from authoring.engine.paths import EVIDENCE, GROUP
 from authoring.engine.postings import Mask, count
 from authoring.engine.survey import Survey, is_usable
-from scoring.engine.rubric import Path, Rule
+from scoring.engine.rubric import MathRule, Path, Rule
 
 MOST_SUGGESTIONS = 8
 MOST_SURVEYED = 5000
@@ -30,7 +30,7 @@ class Suggestion(NamedTuple):
 
 class _Weighed(NamedTuple):
     merit: float
-    matches: int
+    tie_break: int
     helped: Mask
     suggestion: Suggestion
 
@@ -52,10 +52,11 @@ def suggest(corpus: Corpus, outcome: Outcome, places: list[Path], *, row: int | 
             gain = outcome.gain(place, effect.changed)
             if (gain.sum() if row is None else gain[row]) > 0:
                 merit = float(gain.sum() * survey.worth[number])
-                weighed.append(_Weighed(merit, count(found), gain > 0, Suggestion(rule, place, effect)))
+                # Of two that do as much good, the narrower math says better why, and so do the fewer words.
+                tie_break = count(found) if isinstance(rule, MathRule) else len(str(rule))
+                weighed.append(_Weighed(merit, tie_break, gain > 0, Suggestion(rule, place, effect)))
     chosen: list[_Weighed] = []
-    # Of two that do as much good, the narrower says better why.
-    for each in sorted(weighed, key=lambda each: (-each.merit, each.matches, len(str(each.suggestion.rule)))):
+    for each in sorted(weighed, key=lambda each: (-each.merit, each.tie_break)):
         if len(chosen) < MOST_SUGGESTIONS and not any(_outdoes(better, each) for better in chosen):
             chosen.append(each)
     return [each.suggestion for each in chosen]
