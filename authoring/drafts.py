@@ -56,7 +56,7 @@ def save_draft(
 
 @transaction.atomic
 def publish_draft(*, draft: Draft, user: User, note: str = "") -> RubricVersion:
-    version = publish_rubric(item=draft.item, rubric=draft.rubric, user=user, note=note)
+    version = publish_rubric(item=draft.item, rubric=draft.filled_rubric, user=user, note=note)
     VersionPins.objects.create(version=version, pinned=draft.pinned)
     return version
 

@@ -64,7 +64,7 @@ class PreviewForm(RubricForm):
 
     pins = forms.JSONField(required=False)
     attempt = forms.CharField(required=False, strip=False)
-    explained = forms.CharField(required=False, help_text="Ids of the responses whose explanation is open.")
+    explained = forms.CharField(required=False, help_text="What is unfolded: ids of responses, and pins.")
     page = forms.IntegerField(required=False)
     search = forms.CharField(required=False)
     only = forms.ChoiceField(required=False, choices=ONLY)

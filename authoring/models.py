@@ -3,6 +3,7 @@ from functools import cached_property
 from django.db import models
 from django.urls import reverse
 
+from authoring.engine.blanks import without_blanks
 from authoring.engine.pins import Pin, parse_pins
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import parse_rubric
@@ -33,6 +34,11 @@ class Draft(models.Model):
     @cached_property
     def rubric(self) -> Rubric:
         return parse_rubric(self.content)
+
+    @cached_property
+    def filled_rubric(self) -> Rubric:
+        """What is published or downloaded."""
+        return without_blanks(self.rubric)
 
     @property
     def pins(self) -> list[Pin]:

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 
 from authoring.engine.accepted import also_accepted
 from authoring.engine.paths import containers, dotted
-from authoring.engine.pins import check_pin
+from authoring.engine.pins import PinCheck, check_pin
 from authoring.engine.postings import count
 from authoring.engine.selections import kind_of_text
 from authoring.forms import PreviewForm
@@ -28,8 +28,6 @@ def preview_of(item: Item, trial: Trial, form: PreviewForm) -> dict[str, Any]:
     """Its HTML is escaped, and goes into the page as it is."""
     data, rubric = form.cleaned_data, trial.outcome.rubric
     checks = [check_pin(pin, trial.scorer) for pin in data["pins"]]
-    pins = [(check, show_scored(check.pin.text, check.pin.language, check.result)) for check in checks]
-    failing = sum(bool(check.failures) for check in checks)
     attempt = show(data["attempt"], data["language"], trial.scorer) if data["attempt"].strip() else None
     return {
         "figures": _figures(item, trial),
@@ -37,10 +35,8 @@ def preview_of(item: Item, trial: Trial, form: PreviewForm) -> dict[str, Any]:
         "attempt": render_to_string("authoring/_attempt.html", {"shown": attempt, "attempt": data["attempt"]})
         if attempt
         else "",
-        "pins": render_to_string("authoring/_pins.html", {"pins": pins, "holding": len(pins) - failing})
-        if pins
-        else "",
-        "failingPins": failing,
+        "pins": _pins(checks, lists_all="pins" in data["explained"].split()) if checks else "",
+        "failingPins": sum(bool(check.failures) for check in checks),
         "problems": {dotted(path): message for path, message in trial.problems.items()},
         "hasResponses": bool(trial.tried),
         "rated": [count(trial.outcome.labels.at(score)) for score in item.scale],
@@ -70,6 +66,16 @@ def _echo(trial: Trial, path: Path, rule: Rule) -> dict[str, Any]:
 def _fitting_kind(rule: Rule) -> str:
     text = rule.math if isinstance(rule, MathRule) else rule.phrase if isinstance(rule, PhraseRule) else ""
     return kind_of_text(text) if text else ""
+
+
+def _pins(checks: list[PinCheck], *, lists_all: bool) -> str:
+    listed = [check for check in checks if lists_all or check.failures]
+    context = {
+        "pins": [(check, show_scored(check.pin.text, check.pin.language, check.result)) for check in listed],
+        "holding": sum(not check.failures for check in checks),
+        "lists_all": lists_all,
+    }
+    return render_to_string("authoring/_pins.html", context)
 
 
 def _figures(item: Item, trial: Trial) -> str:

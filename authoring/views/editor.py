@@ -110,7 +110,7 @@ def suggestions(request: HttpRequest, draft_id: int) -> JsonResponse:
 @never_cache
 def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, access = draft_access(request, draft_id)
-    item, trial = draft.item, try_rubric(draft.item, draft.rubric)
+    item, trial = draft.item, try_rubric(draft.item, draft.filled_rubric)
     checks = [check_pin(pin, trial.scorer) for pin in draft.pins]
     failing = [(each, show_scored(each.pin.text, each.pin.language, each.result)) for each in checks if each.failures]
     problems = _problems(draft, trial)
@@ -128,7 +128,7 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
         item=item,
         draft=draft,
         form=form,
-        rubric=draft.rubric,
+        rubric=draft.filled_rubric,
         trial=trial,
         problems=problems,
         pins=checks,
@@ -142,9 +142,9 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
 
 def _problems(draft: Draft, trial: Trial) -> list[str]:
     try:
-        require_usable(draft.rubric, probe_patterns=True)
-        check_fit(draft.rubric, draft.item)
+        require_usable(draft.filled_rubric, probe_patterns=True)
+        check_fit(draft.filled_rubric, draft.item)
     except InputError as error:
         return list(error.problems)
     too_slow = [Problem(path, report.problem) for path, report in trial.rules.items() if report.problem]
-    return [problem.describe(draft.content) for problem in too_slow]
+    return [problem.describe(draft.filled_rubric.to_data()) for problem in too_slow]

@@ -8,7 +8,7 @@ from authoring.access import draft_access
 from authoring.drafts import create_draft, pins_of
 from scoring.access import Ability, item_access
 from scoring.engine.rubric import Rubric
-from scoring.engine.rubric_files import MAX_FILE_BYTES, read_rubric
+from scoring.engine.rubric_files import MAX_FILE_BYTES, decode_rubric, find_problems
 from scoring.forms import errors_on
 from scoring.views.exports import attachment
 
@@ -23,7 +23,9 @@ def rubrics(request: HttpRequest, item_id: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form, "file"):
             file = form.cleaned_data["file"]
-            rubric = read_rubric(file.read(MAX_FILE_BYTES + 1))
+            rubric = decode_rubric(file.read(MAX_FILE_BYTES + 1))
+            if problems := find_problems(rubric):
+                messages.warning(request, f"It cannot be published yet. {problems[0].describe(rubric.to_data())}")
             return redirect(create_draft(item=item, user=access.user, name=file.name, rubric=rubric))
     drafts, versions = item.drafts.select_related("updated_by"), item.versions.select_related("created_by")
     return render(
@@ -56,7 +58,7 @@ def version_file(request: HttpRequest, item_id: int, number: int) -> HttpRespons
 
 def draft_file(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, _ = draft_access(request, draft_id)
-    return _download(draft.rubric, draft.item.key, "draft.json")
+    return _download(draft.filled_rubric, draft.item.key, "draft.json")
 
 
 def _download(rubric: Rubric, name: str, ending: str) -> HttpResponse:

@@ -40,6 +40,13 @@ def load_rubric(path: str | PathLike[str]) -> Rubric:
 
 
 def read_rubric(content: bytes) -> Rubric:
+    rubric = decode_rubric(content)
+    require_usable(rubric)
+    return rubric
+
+
+def decode_rubric(content: bytes) -> Rubric:
+    """Its rules may be unfinished."""
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"A rubric file may be at most {MAX_FILE_BYTES // 1_000_000} MB.")
     try:
@@ -52,9 +59,7 @@ def read_rubric(content: bytes) -> Rubric:
         raise InputError("The file is not in UTF-8. Save it again with that encoding.") from error
     except RecursionError as error:
         raise InputError("The JSON is nested too deeply to be a rubric.") from error
-    rubric = parse_rubric(data)
-    require_usable(rubric)
-    return rubric
+    return parse_rubric(data)
 
 
 def parse_rubric(data: Any) -> Rubric:

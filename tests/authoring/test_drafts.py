@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from authoring.learning import open_as_draft, start_learning
 from scoring.jobs.running import Run, run_job
-from tests.support import rubric, run_jobs, trait
+from tests.support import PIZZA, rubric, run_jobs, trait
 
 
 def save(client, draft, revision, content):
@@ -28,12 +28,26 @@ def test_a_draft_that_changed_since_it_was_shown_is_not_published(client, draft,
 
 
 def test_a_broken_rubric_file_makes_no_draft(client, draft, item):
-    file = SimpleUploadedFile("r.json", json.dumps(trait("T", ["2*"])).encode())
-    assert (
-        "group 1, rule 1: Something must follow"
-        in client.post(f"/items/{item.pk}/rubrics/", {"file": file}).content.decode()
-    )
+    file = SimpleUploadedFile("r.json", json.dumps(trait("T", [{"value": "1", "units": "kg"}])).encode())
+    assert "is not a known key" in client.post(f"/items/{item.pk}/rubrics/", {"file": file}).content.decode()
     assert item.drafts.count() == 1
+
+
+def test_an_unfinished_draft_comes_back_from_its_file(client, draft, item):
+    save(client, draft, 1, unfinished := rubric(trait("T", ["2*"])))
+    file = SimpleUploadedFile("r.json", client.get(f"/drafts/{draft.pk}/rubric.json").content)
+    page = client.post(f"/items/{item.pk}/rubrics/", {"file": file}, follow=True)
+    assert "group 1, rule 1: Something must follow" in page.content.decode()
+    assert page.context["draft"].rubric == unfinished
+    client.post(f"/drafts/{page.context['draft'].pk}/publish/", {"revision": 1})
+    assert not item.versions.exists()
+
+
+def test_rules_left_blank_do_not_hold_up_publishing(client, draft, item):
+    method = trait("Method", ["2*16", ""], [{"near": ["", " "]}], negative_evidence=[{"equations": [[{"phrase": ""}]]}])
+    save(client, draft, 1, rubric(method, trait("Answer", ["48"])))
+    client.post(f"/drafts/{draft.pk}/publish/", {"revision": 2})
+    assert item.versions.get().rubric == PIZZA
 
 
 def test_a_learning_run_uses_development_responses_and_opens_as_one_draft(item, owner):

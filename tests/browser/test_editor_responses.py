@@ -122,6 +122,8 @@ def test_a_pin_follows_its_trait_and_fails_at_once_and_before_publishing(drafted
     assert_accessible(drafted)
     press(drafted, "Pin it")
     expect(drafted.locator("#pin-badge")).to_have_text("✓ 1 pin holding")
+    drafted.get_by_text("1 pin holds").click()
+    expect(drafted.locator("#pins .chip")).to_have_text(["✓ Answer", "✓ Method"])
     drafted.get_by_label("Name of the trait").last.fill("Working")
     drafted.keyboard.press("Alt+ArrowUp")
     drafted.get_by_label("Math rule").first.fill("3*16")

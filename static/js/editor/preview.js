@@ -39,7 +39,8 @@ export class Preview extends EventTarget {
       if (target.name !== "attempt") this.#page = 1;
       refreshSoon();
     });
-    byId("responses").addEventListener("toggle", ({ target }) => target.open && !target.dataset.explained && this.refresh(), true);
+    // What is folded away is fetched only when it is unfolded.
+    document.addEventListener("toggle", ({ target }) => target.matches("[data-unfolds][open]:not([data-explained])") && this.refresh(), true);
     byId("clear-filter").addEventListener("click", () => this.#narrow({}));
     document.addEventListener("click", ({ target }) => this.#press(target.dataset));
   }
@@ -72,7 +73,7 @@ export class Preview extends EventTarget {
   }
 
   #explained() {
-    return [...byId("responses").querySelectorAll("article:has(details[open])")].map((sample) => sample.dataset.response);
+    return [...document.querySelectorAll("[data-unfolds][open]")].map((details) => details.dataset.unfolds);
   }
 
   async #load(url) {
