@@ -1,12 +1,14 @@
 """Creating, saving and publishing drafts."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from authoring.engine.pins import Pin, parse_pins
+from authoring.engine.pins import MOST_PINS, Pin, parse_pins
 from authoring.models import Draft, VersionPins
+from scoring.engine.errors import InputError
 from scoring.engine.rubric import Evidence, MathRule, Rubric, Trait
 from scoring.models import Item, Job, RubricVersion, User
 from scoring.publishing import publish_rubric
@@ -36,7 +38,7 @@ def create_draft(
         item=item,
         name=name[:200] or f"Draft {item.drafts.count() + 1}",
         content=rubric.model_copy(update={"prompts": {}}).to_data(),  # The item's own are added on publishing.
-        pinned=[pin.model_dump() for pin in (pins_of(item.versions.first()) if pins is None else pins)],
+        pinned=_as_data(pins_of(item.versions.first()) if pins is None else pins),
         learned_by=learned_by,
         updated_by=user,
     )
@@ -46,7 +48,7 @@ def save_draft(
     *, draft: Draft, user: User, revision: int, name: str, rubric: Rubric, pins: Sequence[Pin] | None = None
 ) -> Draft:
     """`revision` is the one that the changes were made to. Without `pins`, they stay as they are."""
-    pinned = draft.pinned if pins is None else [pin.model_dump() for pin in pins]
+    pinned = draft.pinned if pins is None else _as_data(pins)
     changes = {"name": name, "content": rubric.to_data(), "pinned": pinned, "revision": revision + 1}
     changes |= {"updated_by": user, "updated_at": timezone.now()}
     if not Draft.objects.filter(pk=draft.pk, revision=revision).update(**changes):
@@ -55,10 +57,37 @@ def save_draft(
 
 
 @transaction.atomic
-def publish_draft(*, draft: Draft, user: User, note: str = "") -> RubricVersion:
+def publish_draft(
+    *, draft: Draft, user: User, note: str = "", after: int | None = None, pins: Sequence[Pin] | None = None
+) -> RubricVersion:
+    """`after` is the number of the version that its author compared it with, or 0. `pins` replace the draft's own."""
+    draft.item.lock()
+    latest = draft.item.versions.first()
+    if latest and after not in (None, latest.number):
+        raise InputError(f"{latest.created_by} has just published {latest}. This page now shows the changes from it.")
     version = publish_rubric(item=draft.item, rubric=draft.filled_rubric, user=user, note=note)
-    VersionPins.objects.create(version=version, pinned=draft.pinned)
+    VersionPins.objects.create(version=version, pinned=draft.pinned if pins is None else _as_data(pins))
     return version
+
+
+def restoring_draft(*, version: RubricVersion, user: User) -> Draft:
+    """One that was made before and never edited is used again."""
+    name = f"Restored from {version}"
+    unedited = version.item.drafts.filter(name=name, revision=1).first()
+    return unedited or create_draft(
+        item=version.item, user=user, name=name, rubric=version.rubric, pins=pins_of(version)
+    )
+
+
+def lacking_pins(draft: Draft) -> list[Pin]:
+    """Those of the item's latest version that a draft does not have, as far as it has room for them."""
+    own = {(pin.text, pin.language) for pin in draft.pins}
+    lacking = [pin for pin in pins_of(draft.item.versions.first()) if (pin.text, pin.language) not in own]
+    return lacking[: MOST_PINS - len(draft.pinned)]
+
+
+def _as_data(pins: Sequence[Pin]) -> list[dict[str, Any]]:
+    return [pin.model_dump() for pin in pins]
 
 
 def pins_of(version: RubricVersion | None) -> list[Pin]:

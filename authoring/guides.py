@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from authoring.engine.pins import Pin, check_pin
-from authoring.engine.plain_words import in_plain_words
 from authoring.engine.postings import Mask
 from authoring.trials import Trial, Tried
+from scoring.engine.plain_words import in_plain_words
 from scoring.engine.rubric import Evidence, Path, RegexRule, Rule, Trait
 from scoring.showing import Shown, show_scored
 

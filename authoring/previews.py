@@ -49,11 +49,13 @@ def preview_of(item: Item, trial: Trial, form: PreviewForm) -> dict[str, Any]:
 def _tally(item: Item, trial: Trial, path: Path) -> dict[str, Any]:
     outcome = trial.outcome
     found = trial.rules[path].matches if path in trial.rules else outcome.labels.tally(outcome.found(path))
+    removal = outcome.without(path)
     return {
         "isUsed": outcome.takes_part(path),
         "total": found.total(),
         "byScore": [found[score] for score in item.scale],
-        "ifRemoved": outcome.without(path).counts(),
+        "ifRemoved": removal.counts(),
+        "isHarmful": outcome.is_better(removal),
     }
 
 

@@ -3,11 +3,11 @@
 from typing import Any, NamedTuple
 
 from authoring.engine.paths import GROUP, dotted, places_in
-from authoring.engine.plain_words import in_plain_words
 from authoring.engine.postings import count
 from authoring.engine.selections import rules_from
 from authoring.engine.suggestions import Suggestion, suggest
 from authoring.trials import Trial
+from scoring.engine.plain_words import in_plain_words
 from scoring.engine.rubric import Path
 
 
@@ -63,6 +63,7 @@ def offer_as_data(trial: Trial, offer: Offer) -> dict[str, Any]:
                 "place": dotted(place),
                 "where": places[place],
                 "matches": count(trial.development.corpus.find(rule)),
+                "uarChange": trial.outcome.uar_change(effect),
                 **effect.counts(),
             }
             for rule, place, effect in offer.suggestions

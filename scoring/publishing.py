@@ -19,7 +19,8 @@ def check_fit(rubric: Rubric, item: Item) -> None:
     if rubric.min_score not in item.scale or rubric.max_score not in item.scale:
         raise InputError(
             f"The rubric gives scores from {rubric.min_score} to {rubric.max_score}, and the item's scale is "
-            f"{item.min_score} to {item.max_score}. Change the traits' points, or the scale in the item's settings."
+            f"{item.min_score} to {item.max_score}. Change the traits' points, the score with no trait earned, "
+            "or the scale in the item's settings."
         )
 
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-from scoring.engine.explanation import ExplanationData
+from scoring.engine.explanation import ExplanationData, TraitData
 from scoring.engine.flags import UnscorableError
 from scoring.engine.markup.drawing import Mark, draw
+from scoring.engine.plain_words import group_in_plain_words
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Result, Scorer, try_reading
@@ -24,6 +25,18 @@ class Shown(NamedTuple):
     language: str
     result: Result | None = None
     explanation: ExplanationData | None = None
+
+    @property
+    def traits_in_plain_words(self) -> list[TraitData]:
+        """The explanation's, with each group labelled for a page and not as in a rubric file."""
+        if not (self.result and self.result.explanation):
+            return []
+        traits = self.result.explanation.as_data()["traits"]
+        for trait, verdict in zip(traits, self.result.explanation.verdict.traits, strict=True):
+            for evidence, own in zip(trait["evidence"], verdict.evidence, strict=True):
+                for group, rules in zip(evidence["groups"], own.groups, strict=True):
+                    group["label"] = group_in_plain_words(rules.rules)
+        return traits
 
 
 def show(text: str, language: str, scorer: Scorer | None = None) -> Shown:

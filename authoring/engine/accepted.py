@@ -134,10 +134,12 @@ def _product(factors: list[Node]) -> str:
 
 def _misspelt(phrase: str) -> Iterator[str]:
     phrase = " ".join(phrase.split())
-    longest = max(phrase.split(), key=len)
-    if longest.isalpha() and len(longest) > 2:
-        middle = len(longest) // 2
+    words = phrase.split()
+    if words[-1].isalpha() and len(words[-1]) > 3:
         ending, other = next(pair for pair in _ENDINGS if phrase.endswith(pair[0]))
         yield phrase.removesuffix(ending) + other
+    if (longest := max(words, key=len)).isalpha() and len(longest) > 5:
+        middle = len(longest) // 2
         yield phrase.replace(longest, longest[:middle] + longest[middle + 1 :], 1)
-    yield phrase.replace(" ", "-")
+    if len(words) == 2:
+        yield "-".join(words)

@@ -28,6 +28,14 @@ class Labels:
             score: ~self.is_rated if score is None else self.is_rated & (self.scores == score) for score in set(human)
         }
 
+        self.recall_weights = np.zeros(len(human))
+        """What each response's being right adds to UAR."""
+        rated = [mask for score, mask in self._at.items() if score is not None]
+        for mask in rated:
+            self.recall_weights[mask] = 1 / count(mask) / len(rated)
+        self.weights = (self.recall_weights + self.is_rated / max(count(self.is_rated), 1)) / 2
+        """Accuracy and UAR alike, as in learning. By accuracy alone, giving up a rare score can look like a gain."""
+
     def at(self, score: int | None) -> Mask:
         """None stands for the responses that have no human score."""
         return self._at.get(score, np.zeros_like(self.is_rated))
@@ -143,9 +151,18 @@ class Outcome:
         """`place` is a group for the rule to join, or a new group, evidence or trait for it to make."""
         return self._effect(place, self._earned(place, found | self.found(place)))
 
-    def gain(self, place: Path, changed: Mask) -> Scores:
-        """For each response, how many points nearer to its human score a change at a place brings it."""
-        return self._flip(place).gain * changed
+    def gain(self, place: Path, changed: Mask) -> NDArray[np.float64]:
+        """For each response, how many points nearer to its human score a change at a place brings it, weighted."""
+        return self._flip(place).gain * changed * self.labels.weights
+
+    def is_better(self, effect: Effect) -> bool:
+        """Whether a change mends more than it breaks, and not just at the cost of a rare score."""
+        weights = self.labels.weights
+        is_more = count(effect.mended) > count(effect.broken)
+        return is_more and bool(weights[effect.mended].sum() > weights[effect.broken].sum())
+
+    def uar_change(self, effect: Effect) -> float:
+        return float(self.labels.recall_weights[effect.mended].sum() - self.labels.recall_weights[effect.broken].sum())
 
     def _effect(self, path: Path, earned: Mask) -> Effect:
         changed = (earned ^ self.found(path[:TRAIT])) & self.is_scored

@@ -23,7 +23,7 @@ class Pin(BaseModel):
     traits: dict[Name, bool] = {}
     """Whether it should earn each, by name."""
     score: int
-    """Its expected total. It is checked only against a rubric that has none of those traits, such as a learned one."""
+    """Its expected total. It is checked against a rubric that has other traits than those, such as a learned one."""
 
 
 class PinCheck(NamedTuple):
@@ -47,15 +47,16 @@ def parse_pins(data: Any) -> list[Pin]:
 
 def check_pin(pin: Pin, scorer: Scorer) -> PinCheck:
     result = scorer.score_reading(_read(pin.text, pin.language))
-    earned = result.traits
     if result.score is None:
-        failures = [f"{result.failure}."]
-    elif earned.keys().isdisjoint(pin.traits):
-        failures = [f"It should score {pin.score}, and scores {result.score}."] if result.score != pin.score else []
-    else:
+        return PinCheck(pin, result, [f"{result.failure}."])
+    earned = result.traits
+    failures = [
+        f"It should earn “{name}”, and does not." if wanted else f"It should not earn “{name}”, and does."
+        for name, wanted in pin.traits.items()
+        if earned.get(name, wanted) != wanted
+    ]
+    if not failures and earned.keys() != pin.traits.keys() and result.score != pin.score:
         failures = [
-            f"It should earn “{name}”, and does not." if wanted else f"It should not earn “{name}”, and does."
-            for name, wanted in pin.traits.items()
-            if earned.get(name, wanted) != wanted
+            f"It should score {pin.score}, and scores {result.score}. The traits have changed since it was pinned."
         ]
     return PinCheck(pin, result, failures)

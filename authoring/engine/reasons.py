@@ -2,13 +2,15 @@
 
 from authoring.engine.differences import paired_traits
 from scoring.engine.explanation import ExplanationData, TraitData
-from scoring.engine.rubric import Rubric
+from scoring.engine.plain_words import group_in_plain_words
+from scoring.engine.rubric import Rubric, Trait
 
 _MOST_QUOTES = 3
 
 
 class Reasons:
     def __init__(self, old: Rubric, new: Rubric) -> None:
+        self._new = new
         self._is_shifted = old.min_score != new.min_score
         self._pairs = [
             (old.traits.index(before) if before else None, new.traits.index(after) if after else None)
@@ -22,7 +24,7 @@ class Reasons:
             before = None if earlier is None else old["traits"][earlier]
             after = None if later is None else new["traits"][later]
             if before and after and before["points"] != after["points"]:
-                reasons.append(_changed(before, after))
+                reasons.append(_changed(before, after, self._new.traits[later or 0]))
             elif after and not before and after["earned"]:
                 reasons.append(f"It earns the new trait “{after['name']}”, with {_listed(_quotes(after))}.")
             elif before and not after and before["earned"]:
@@ -30,7 +32,7 @@ class Reasons:
         return reasons
 
 
-def _changed(before: TraitData, after: TraitData) -> str:
+def _changed(before: TraitData, after: TraitData, trait: Trait) -> str:
     name = f"“{after['name']}”"
     if before["earned"] and after["earned"]:
         return f"{name} is now worth {after['points']}, not {before['points']}."
@@ -47,7 +49,8 @@ def _changed(before: TraitData, after: TraitData) -> str:
         return f"It no longer earns {name}: no rule there matches {_listed(lost)} now."
     positive = [evidence for evidence in after["evidence"] if not evidence["negative"]]
     nearest = max(positive, key=lambda evidence: sum(group["found"] for group in evidence["groups"]))
-    missing = [group["label"] for group in nearest["groups"] if not group["found"]]
+    groups = trait.positive_evidence[nearest["place"]].equations
+    missing = [group_in_plain_words(groups[group["place"]]) for group in nearest["groups"] if not group["found"]]
     return f"It no longer earns {name}: it lacks {_listed(missing)}."
 
 

@@ -60,7 +60,9 @@ def kind_of_text(text: str) -> str:
     words = [lexeme for lexeme in reading.lexemes if lexeme.is_word and lexeme.kind != Kind.LETTERS]
     has_symbols = any(kind in reading.kinds for kind in (Kind.SYMBOL, Kind.OPEN))
     is_calculation = has_symbols or reading.kinds.startswith(Kind.NUMBER)
-    return "phrase" if any(word.is_ordinary or not is_calculation for word in words) else ""
+    return (
+        "phrase" if any((word.kind == Kind.WORD and not word.phrases) or not is_calculation for word in words) else ""
+    )
 
 
 def _in_words(reading: Reading) -> list[Rule]:

@@ -19,6 +19,9 @@ MOST_SURVEYED = 5000
 _SHORTLISTED = 80
 _SAME_RESPONSES = 0.8
 """Two suggestions say the same if this share of the responses that either helps is helped by both."""
+_COPY = 0.85
+"""A rule copies a trait if this share of the responses that have either have both."""
+_ROUNDING = 1e-12
 _surveys: WeakKeyDictionary[Corpus, Survey] = WeakKeyDictionary()
 
 
@@ -47,11 +50,11 @@ def suggest(corpus: Corpus, outcome: Outcome, places: list[Path], *, row: int | 
     shortlist += [entry for own in by_place for entry in own[: _SHORTLISTED // len(by_place)]]
     weighed = []
     for _, number, place in dict.fromkeys(shortlist):
-        if is_usable(rule := survey.rule(number)) and not _borrows(outcome, rule, place):
-            effect = outcome.with_rule(place, found := corpus.find(rule))
+        if is_usable(rule := survey.rule(number)) and not _borrows(outcome, found := corpus.find(rule), place):
+            effect = outcome.with_rule(place, found)
             gain = outcome.gain(place, effect.changed)
-            if (gain.sum() if row is None else gain[row]) > 0:
-                merit = float(gain.sum() * survey.worth[number])
+            if (gain.sum() if row is None else gain[row]) > _ROUNDING:
+                merit = round(float(gain.sum() * survey.worth[number]), 12)
                 # Of two that do as much good, the narrower math says better why, and so do the fewer words.
                 tie_break = count(found) if isinstance(rule, MathRule) else len(str(rule))
                 weighed.append(_Weighed(merit, tie_break, gain > 0, Suggestion(rule, place, effect)))
@@ -62,18 +65,19 @@ def suggest(corpus: Corpus, outcome: Outcome, places: list[Path], *, row: int | 
     return [each.suggestion for each in chosen]
 
 
-def _borrows(outcome: Outcome, rule: Rule, place: Path) -> bool:
+def _borrows(outcome: Outcome, found: Mask, place: Path) -> bool:
     """Whether it would give a trait for what earns another, as a method's point for the right answer alone."""
     narrows = len(place) == GROUP and outcome.takes_part(place[:EVIDENCE]) and not outcome.takes_part(place)
-    return not narrows and any(
-        other == rule and path[1] != place[1] and path[2] == place[2] == "positive_evidence"
-        for path, other in outcome.rubric.rules()
-    )
+    others = (outcome.found(("traits", number)) for number in range(len(outcome.rubric.traits)) if number != place[1])
+    return place[2] == "positive_evidence" and not narrows and any(_are_alike(found, own, _COPY) for own in others)
+
+
+def _are_alike(left: Mask, right: Mask, share: float) -> bool:
+    return count(left & right) >= share * count(left | right)
 
 
 def _outdoes(better: _Weighed, other: _Weighed) -> bool:
-    is_alike = count(better.helped & other.helped) >= _SAME_RESPONSES * count(better.helped | other.helped)
-    return is_alike or better.suggestion.rule == other.suggestion.rule
+    return _are_alike(better.helped, other.helped, _SAME_RESPONSES) or better.suggestion.rule == other.suggestion.rule
 
 
 def _survey(corpus: Corpus, is_compared: Mask) -> Survey:

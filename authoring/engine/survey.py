@@ -47,7 +47,7 @@ class Survey:
         own[[self._numbers[key] for key, _ in _proposals(reading) if key in self._numbers]] = True
         return own
 
-    def totals(self, weights: NDArray[np.int32]) -> NDArray[np.float64]:
+    def totals(self, weights: NDArray[np.float64]) -> NDArray[np.float64]:
         """For each rule, the sum of the weights of the responses that propose it."""
         return np.asarray(np.bincount(self._proposed, weights[self._proposers], len(self._forms)), np.float64)
 

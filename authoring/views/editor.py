@@ -3,6 +3,7 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,8 +14,8 @@ from authoring import suggesting
 from authoring.access import draft_access
 from authoring.api import DraftSerializer
 from authoring.comparisons import comparison
-from authoring.drafts import publish_draft
-from authoring.engine.pins import MOST_PINS, check_pin
+from authoring.drafts import lacking_pins, publish_draft
+from authoring.engine.pins import MOST_PINS, Pin, PinCheck, check_pin
 from authoring.engine.selections import as_typed
 from authoring.forms import ONLY, PreviewForm, RubricForm, SuggestionForm
 from authoring.models import Draft
@@ -33,15 +34,18 @@ Asked = TypeVar("Asked", bound=RubricForm)
 
 class PublishForm(forms.Form):
     revision = forms.IntegerField(widget=forms.HiddenInput)
+    after = forms.IntegerField(widget=forms.HiddenInput, required=False)
     note = forms.CharField(
         required=False, max_length=200, label="Note (optional)", help_text="What changed, for the list of versions."
     )
+    drop_pins = forms.BooleanField(required=False, label="Drop the pins that this draft lacks")
+    despite_pins = forms.BooleanField(required=False, label="Publish although pins fail")
 
-
-class PublishDespitePinsForm(PublishForm):
-    despite_pins = forms.BooleanField(
-        label="Publish although pins fail", error_messages={"required": "Tick this, or mend the rubric or its pins."}
-    )
+    def pins_to_publish(self, own: list[PinCheck], lacking: list[PinCheck]) -> list[Pin]:
+        kept = own if self.cleaned_data["drop_pins"] else own + lacking
+        if any(check.failures for check in kept) and not self.cleaned_data["despite_pins"]:
+            raise InputError("Pins fail. Mend the rubric or the pins, or tick the box to publish all the same.")
+        return [check.pin for check in kept]
 
 
 @never_cache
@@ -60,7 +64,7 @@ def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
         "referralUrl": reverse("api-referral", args=[0]),
     }
     development = item.current_responses().filter(partition="development")
-    own_languages = sorted(development.values_list("language", flat=True).distinct())
+    own_languages = [tag for tag, _ in development.values_list("language").annotate(n=Count("pk")).order_by("-n")]
     context = access.context(
         item=item,
         draft=draft,
@@ -111,31 +115,25 @@ def suggestions(request: HttpRequest, draft_id: int) -> JsonResponse:
 def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, access = draft_access(request, draft_id)
     item, trial = draft.item, try_rubric(draft.item, draft.filled_rubric)
-    checks = [check_pin(pin, trial.scorer) for pin in draft.pins]
-    failing = [(each, show_scored(each.pin.text, each.pin.language, each.result)) for each in checks if each.failures]
+    own, lacking = ([check_pin(pin, trial.scorer) for pin in pins] for pins in (draft.pins, lacking_pins(draft)))
     problems = _problems(draft, trial)
-    initial = {"revision": draft.revision, "note": request.GET.get("note", "")}
-    form = (PublishDespitePinsForm if failing else PublishForm)(request.POST or None, initial=initial)
-    if form.is_bound and form.data.get("revision") != str(draft.revision):
-        messages.error(request, f"{draft.updated_by} has changed the draft. This page shows it as it is now.")
-        return redirect("publish", draft.pk)
+    form = PublishForm(request.POST or None, initial={"note": request.GET.get("note", "")})
     if form.is_valid() and not problems:
+        data = form.cleaned_data
         with errors_on(form):
-            version = publish_draft(draft=draft, user=access.user, note=form.cleaned_data["note"])
+            if data["revision"] != draft.revision:
+                raise InputError(f"{draft.updated_by} has changed the draft. This page shows it as it is now.")
+            pins = form.pins_to_publish(own, lacking)
+            version = publish_draft(draft=draft, user=access.user, note=data["note"], after=data["after"], pins=pins)
             messages.success(request, f"Published as {version}. It takes over as soon as it has scored every response.")
             return redirect(item)
-    context = access.context(
-        item=item,
-        draft=draft,
-        form=form,
-        rubric=draft.filled_rubric,
-        trial=trial,
-        problems=problems,
-        pins=checks,
-        failing=failing,
-    )
-    if (latest := item.versions.first()) and not problems:
-        context |= {"latest": latest, "old_name": latest, "new_name": "this draft"}
+    latest = item.versions.first()
+    checks = own + lacking
+    context = access.context(item=item, draft=draft, form=form, trial=trial, problems=problems, latest=latest)
+    context |= {"rubric": draft.filled_rubric, "pins": checks, "lacking": len(lacking)}
+    context["failing"] = [(c, show_scored(c.pin.text, c.pin.language, c.result)) for c in checks if c.failures]
+    if latest and not problems:
+        context |= {"old_name": latest, "new_name": "this draft"}
         context |= comparison(try_rubric(item, latest.rubric), trial, request.GET.dict())
     return render(request, "authoring/publish.html", context)
 

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from authoring.access import draft_access
 from authoring.comparisons import comparison
-from authoring.drafts import create_draft, pins_of
+from authoring.drafts import create_draft, pins_of, restoring_draft
 from authoring.engine.pins import Pin
 from authoring.guides import write_guide
 from authoring.models import Draft
@@ -79,10 +79,8 @@ def compare(request: HttpRequest, item_id: int) -> HttpResponse:
 def restore(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
     """A version never changes, so an old one comes back as the next, after the usual look at what that changes."""
     item, access = item_access(request, item_id, Ability.AUTHOR)
-    version = get_object_or_404(item.versions, number=number)
-    name = f"Restored from {version}"
-    draft = create_draft(item=item, user=access.user, name=name, rubric=version.rubric, pins=pins_of(version))
-    return redirect(f"{reverse('publish', args=[draft.pk])}?{urlencode({'note': name})}")
+    draft = restoring_draft(version=get_object_or_404(item.versions, number=number), user=access.user)
+    return redirect(f"{reverse('publish', args=[draft.pk])}?{urlencode({'note': draft.name})}")
 
 
 def copy(request: HttpRequest, item_id: int) -> HttpResponse:

@@ -1,10 +1,12 @@
 from django import template
 
 from scoring.engine.flags import Flag
+from scoring.engine.plain_words import in_plain_words
 from scoring.jobs.queue import unfinished_jobs
 from scoring.referrals import waiting_referrals
 
 register = template.Library()
+register.filter(in_plain_words)
 register.simple_tag(unfinished_jobs)
 register.simple_tag(waiting_referrals)
 

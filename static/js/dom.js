@@ -11,9 +11,9 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
-/** Runs a change to the page, and gives the focus back to the element that now has the same id. */
-export function keepingFocus(change) {
-  const focused = document.activeElement?.id;
+/** Runs a change to the page, and gives the focus back to the element that now has the same id, or else to `fallback`. */
+export function keepingFocus(change, fallback = () => null) {
+  const focused = document.activeElement;
   change();
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  if (!focused.isConnected) (byId(focused.id) ?? fallback(focused.id))?.focus({ preventScroll: true });
 }

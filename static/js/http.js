@@ -3,7 +3,14 @@ export class RequestError extends Error {
     super(message);
     this.status = status;
   }
+
+  /** Whether the server was out of reach, so that the same request may work later. */
+  get mayPass() {
+    return [0, 502, 503, 504].includes(this.status);
+  }
 }
+
+export const RETRY_AFTER = 3000;
 
 const SIGNED_OUT = "You are signed out, or may no longer do this. Sign in again in another tab.";
 

@@ -3,7 +3,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from authoring.drafts import create_draft, publish_draft
+from authoring.drafts import create_draft, pins_of, publish_draft
 from authoring.engine.pins import Pin, check_pin
 from authoring.models import Draft
 from authoring.trials import try_rubric
@@ -13,6 +13,7 @@ from scoring.models import User
 from scoring.projects import create_project
 from tests.support import PIZZA, final, publish, rubric, run_jobs, trait
 
+CHANGED = "The traits have changed since it was pinned."
 PIN = Pin(text="2 x 16 is 32", traits={"Method": True, "Answer": False}, score=1)
 
 
@@ -22,7 +23,9 @@ PIN = Pin(text="2 x 16 is 32", traits={"Method": True, "Answer": False}, score=1
         (PIZZA, []),
         (rubric(trait("Answer", ["32"]), trait("New", ["16"])), ["It should not earn “Answer”, and does."]),
         (rubric(trait("Learned", ["32"])), []),
-        (rubric(trait("Learned", ["33"])), ["It should score 1, and scores 0."]),
+        (rubric(trait("Learned", ["33"])), ["It should score 1, and scores 0. " + CHANGED]),
+        (rubric(trait("Answer", ["48"])), ["It should score 1, and scores 0. " + CHANGED]),
+        (rubric(trait("Method", ["2*16"], points=2), trait("Answer", ["48"])), []),
     ],
 )
 def test_a_pin_is_checked_by_its_traits_or_else_by_its_score(content, failures):
@@ -40,6 +43,29 @@ def test_pins_outlive_a_save_without_them_and_guard_later_drafts(client, draft, 
     assert "It should earn “Method”, and does not." in refused.content.decode()
     client.post(f"/drafts/{later.pk}/publish/", {"revision": 1, "despite_pins": "on"})
     assert item.versions.count() == 2
+
+
+@pytest.mark.parametrize(("ticks", "kept"), [({}, None), ({"despite_pins": "on"}, [PIN]), ({"drop_pins": "on"}, [])])
+def test_a_draft_older_than_a_pin_is_held_to_it(client, draft, item, owner, ticks, kept):
+    older = create_draft(item=item, user=owner, rubric=rubric(trait("Method", ["3*16"])))
+    publish_draft(draft=draft, user=owner, pins=[PIN])
+    client.post(f"/drafts/{older.pk}/publish/", {"revision": 1, **ticks})
+    second = item.versions.filter(number=2).first()
+    assert (second and pins_of(second)) == kept
+
+
+def test_a_version_published_meanwhile_is_not_overruled_unseen(client, draft, item):
+    assert 'name="after" value="0"' in client.get(f"/drafts/{draft.pk}/publish/").content.decode()
+    publish(item, rubric(trait("Theirs", ["48"])))
+    page = client.post(f"/drafts/{draft.pk}/publish/", {"revision": 1, "after": 0}).content.decode()
+    assert (item.versions.count(), "has just published version 1" in page, "Theirs" in page) == (1, True, True)
+    client.post(f"/drafts/{draft.pk}/publish/", {"revision": 1, "after": 1})
+    assert item.versions.count() == 2
+
+
+def test_restoring_twice_leaves_one_draft(client, draft, item):
+    publish(item)
+    assert len({client.post(f"/items/{item.pk}/versions/1/restore/").url for _ in range(2)}) == 1
 
 
 def test_the_changes_shown_are_those_that_publishing_makes(client, draft, item, owner):

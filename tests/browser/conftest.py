@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 from contextlib import ExitStack
 
@@ -8,10 +9,12 @@ from playwright.sync_api import expect, sync_playwright
 from tests import servers
 from tests.browser.steps import import_file, open_tab, press
 
+STAGED = re.compile("status of 409|ERR_INTERNET_DISCONNECTED")
+"""The browser logs these two failures, which tests bring about on purpose."""
 expect.set_options(timeout=40_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     names = (os.environ.get("MPT_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
@@ -21,7 +24,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=path)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def site(request, browser, tmp_path_factory):
     """The real server and worker: embedded, unless a test asks for PostgreSQL and Redis."""
     with ExitStack() as stack:
@@ -38,14 +41,14 @@ def page(browser, site):
     errors = []
     with browser.new_context(base_url=site.url, viewport={"width": 1280, "height": 860}) as context:
         context.on("weberror", lambda error: errors.append(error.error))
-        context.on("console", lambda line: line.type == "error" and "409" not in line.text and errors.append(line.text))
+        context.on("console", lambda line: line.type == "error" and errors.append(line.text))
         page = context.new_page()
         page.goto("/")
         page.get_by_label("Username").fill("admin")
         page.get_by_label("Password").fill(site.password)
         page.get_by_role("button", name="Sign in").click()
         yield page
-    assert errors == []
+    assert [error for error in errors if not STAGED.search(str(error))] == []
 
 
 PIZZA_RESPONSES = [

@@ -40,6 +40,16 @@ def test_every_count_lists_its_responses(drafted):
     expect(drafted.locator("#responses")).to_contain_text("No response fits")
 
 
+def test_a_filter_follows_its_rule_through_edits_and_undo(drafted):
+    drafted.locator(".rule .count").last.click()
+    drafted.get_by_label("Math rule").last.fill("16+16")
+    drafted.keyboard.press("Enter")
+    drafted.keyboard.press("Control+z")
+    expect(drafted.get_by_label("Math rule").last).to_be_focused()
+    expect(drafted.locator("#clear-filter")).to_have_text("With “16+16” ×")
+    expect_listed(drafted, drafted.locator(".rule .count").last.inner_text())
+
+
 def test_rules_and_matches_light_each_other(drafted):
     drafted.get_by_label("Math rule").last.hover()
     expect(drafted.locator(".sample").first.locator(".lit")).to_have_text("2×16")
@@ -47,7 +57,7 @@ def test_rules_and_matches_light_each_other(drafted):
     expect(drafted.locator(".rule.lit input").first).to_have_value("48")
     expect(drafted.locator("#match-tip")).to_have_text('Answer: "48"')
     drafted.get_by_text("Why?").first.click()
-    expect(drafted.locator(".sample .tree")).to_contain_text('Group ["2*16"] found')
+    expect(drafted.locator(".sample .tree")).to_contain_text("✓ Has 2 × 16")
     assert_accessible(drafted)
 
 
@@ -124,6 +134,9 @@ def test_a_pin_follows_its_trait_and_fails_at_once_and_before_publishing(drafted
     expect(drafted.locator("#pin-badge")).to_have_text("✓ 1 pin holding")
     drafted.get_by_text("1 pin holds").click()
     expect(drafted.locator("#pins .chip")).to_have_text(["✓ Answer", "✓ Method"])
+    drafted.get_by_label("Remove this trait").last.click()
+    expect(drafted.locator("#pins")).to_contain_text("It should score 2, and scores 1.")
+    press(drafted, "Undo")
     drafted.get_by_label("Name of the trait").last.fill("Working")
     drafted.keyboard.press("Alt+ArrowUp")
     drafted.get_by_label("Math rule").first.fill("3*16")

@@ -36,9 +36,19 @@ def test_words_become_a_phrase_unless_math_was_chosen(editor):
     editor.get_by_label("Math rule").press_sequentially("do not know", delay=30)
     expect(editor.get_by_label("Phrase rule")).to_be_focused()
     expect(editor.locator(".rule .count")).to_have_text("6")
-    editor.get_by_label("Kind of rule").select_option("math")
+    for kind in ("min_words", "math"):
+        editor.get_by_label("Kind of rule").select_option(kind)
     press(editor, "Make it a phrase")
     expect(editor.get_by_label("Phrase rule")).to_have_value("do not know")
+    editor.keyboard.press("Enter")
+    editor.keyboard.insert_text("48 or 49")
+    press(editor, "Make a rule of each")
+    editor.keyboard.press("Enter")
+    editor.keyboard.insert_text("both sides")
+    press(editor, "Publish…")
+    expect(editor.locator(".tree li li li li")).to_have_text(
+        ["the words “do not know”", "48", "49", "the words “both sides”"]
+    )
 
 
 def test_every_kind_of_rule_has_a_form(editor):
@@ -116,6 +126,15 @@ def test_edits_can_be_undone_and_are_saved(editor):
     editor.reload()
     expect(editor.get_by_label("Math rule")).to_have_value("111")
     expect(editor.get_by_label("Feedback if missed")).to_have_value("Check the total.")
+
+
+def test_edits_made_offline_are_saved_when_the_server_is_back(editor):
+    editor.context.set_offline(True)
+    editor.get_by_label("Math rule").fill("48")
+    expect(editor.locator("#save-trouble")).to_contain_text("cannot be reached")
+    editor.context.set_offline(False)
+    expect(editor.locator("#save-status")).to_have_text("Saved")
+    expect(editor.locator("#cell-1-1")).to_have_text("9")
 
 
 def test_the_later_of_two_editors_is_told_and_loses_nothing(editor):

@@ -51,7 +51,7 @@ def test_import_author_learn_review_export(page):
     sample = page.locator(".sample").first
     expect(sample.locator("math .match")).to_have_text("16×2")
     sample.get_by_text("Why?").click()
-    expect(sample.get_by_text("[pattern /gives|makes/]")).to_be_visible()
+    expect(sample.get_by_text("the pattern /gives|makes/")).to_be_visible()
     publish_perfect(page, 1)
 
     open_tab(page, "Learn")

@@ -1,5 +1,8 @@
 // The rubric being edited and its pins, with undo and redo.
-import { SIDES, newId, pathOf } from "./parts.js";
+import { SIDES, allParts, newId, partAt, pathOf } from "./parts.js";
+
+const ids = new WeakMap();
+const idOf = (part) => ids.get(part) ?? ids.set(part, Symbol()).get(part);
 
 export const asRule = (rule) => (typeof rule === "string" ? { math: rule } : rule);
 
@@ -15,10 +18,17 @@ function complete(rubric) {
   return rubric;
 }
 
-/** A pin names its traits when stored, and knows them by id here, so that it follows one that is renamed. */
-function rekeyed(pin, traits, from, to) {
-  const own = traits.filter((trait) => Object.hasOwn(pin.traits, trait[from]));
-  return { ...pin, traits: Object.fromEntries(own.map((trait) => [trait[to], pin.traits[trait[from]]])) };
+// A pin names its traits when stored, and also knows them by id here, so that it follows one that is renamed.
+// What it expects of a trait that is gone is kept, so that the loss shows.
+function openedPin(pin, traits) {
+  const expected = Object.entries(pin.traits).map(([name, earned]) => ({ id: traits.find((trait) => trait.name === name)?.id, name, earned }));
+  return { ...pin, traits: expected };
+}
+
+function storedPin(pin, traits) {
+  const now = (id) => traits.find((trait) => trait.id === id);
+  const goneFirst = pin.traits.toSorted((a, b) => Boolean(now(a.id)) - Boolean(now(b.id)));
+  return { ...pin, traits: Object.fromEntries(goneFirst.map(({ id, name, earned }) => [now(id)?.name ?? name, earned])) };
 }
 
 /** Fires "change" after every edit, and "restructure" too when the form has to be drawn again. */
@@ -30,7 +40,7 @@ export class Draft extends EventTarget {
   constructor({ rubric, pins }) {
     super();
     this.rubric = complete(rubric);
-    this.pins = pins.map((pin) => rekeyed(pin, rubric.traits, "name", "id"));
+    this.pins = pins.map((pin) => openedPin(pin, rubric.traits));
   }
 
   /** In the shape in which it is stored. */
@@ -38,7 +48,17 @@ export class Draft extends EventTarget {
     const { traits } = this.rubric;
     return {
       rubric: { ...this.rubric, traits: traits.map(({ id, ...trait }) => trait) },
-      pins: this.pins.map((pin) => rekeyed(pin, traits, "id", "name")),
+      pins: this.pins.map((pin) => storedPin(pin, traits)),
+    };
+  }
+
+  /** Gives an object whose `path` is wherever the part has got to, through moves and undos. Undefined once it is gone. */
+  follow(path) {
+    const [draft, id] = [this, idOf(partAt(this.rubric, path))];
+    return {
+      get path() {
+        return allParts(draft.rubric).find(([, part]) => ids.get(part) === id)?.[0];
+      },
     };
   }
 
@@ -74,7 +94,9 @@ export class Draft extends EventTarget {
   }
 
   #remember() {
-    this.#past.push(structuredClone([this.rubric, this.pins]));
+    const [rubric, pins] = structuredClone([this.rubric, this.pins]);
+    for (const [path, part] of allParts(this.rubric)) ids.set(partAt(rubric, path), idOf(part));
+    this.#past.push([rubric, pins]);
     this.#future = [];
   }
 

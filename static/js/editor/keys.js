@@ -1,6 +1,9 @@
 // The editor's keys. The page lists them under "Keys".
+import { byId } from "../dom.js";
 import { addAfter, duplicate, shift } from "./actions.js";
 import { splitPath } from "./parts.js";
+
+let lastInRubric = "";
 
 function onPart(draft, event) {
   const { target, key } = event;
@@ -29,9 +32,16 @@ function throughHistory(draft, event) {
   return key === "z" ? () => draft.undo() : null;
 }
 
+function betweenPanes({ ctrlKey, metaKey, key, target }) {
+  if (key !== "/" || !(ctrlKey || metaKey)) return null;
+  if (!target.closest("#rubric")) return () => (byId(lastInRubric) ?? byId("rubric")).focus();
+  lastInRubric = target.id;
+  return () => byId("view").elements.search.focus();
+}
+
 export function listenToKeys(draft) {
   document.addEventListener("keydown", (event) => {
-    const act = event.key && !event.isComposing && (onPart(draft, event) || amongCounts(event) || throughHistory(draft, event));
+    const act = event.key && !event.isComposing && (onPart(draft, event) || amongCounts(event) || throughHistory(draft, event) || betweenPanes(event));
     if (!act) return;
     event.preventDefault();
     act();

@@ -5,7 +5,7 @@ import { Fields } from "./fields.js";
 import { rubricForm } from "./form.js";
 import { listenToKeys } from "./keys.js";
 import { lightMatches } from "./lighting.js";
-import { partAt } from "./parts.js";
+import { partAt, splitPath } from "./parts.js";
 import { Pins } from "./pins.js";
 import { Preview } from "./preview.js";
 import { allowRescoring } from "./rescoring.js";
@@ -24,11 +24,18 @@ const tallies = new Tallies(pane, draft, state.scale);
 const pins = new Pins(draft, state.mostPins);
 const fields = new Fields(draft, (path) => suggestions.forPart(path));
 
+/** For the focus, when the part that had it is gone: the part before it, or else its parent. */
+function nearestField(id) {
+  const [path, control] = id.split(":");
+  const [listPath, index] = splitPath(path);
+  return byId(`${listPath}.${index - 1}:${control}`) ?? byId(`${listPath}:add`) ?? pane;
+}
+
 function draw({ path, control } = {}) {
   keepingFocus(() => {
     pane.replaceChildren(...rubricForm(fields));
     tallies.write();
-  });
+  }, nearestField);
   const part = path && pane.querySelector(`[data-part="${path}"]`);
   const field = part && (byId(`${path}:${control}`) ?? part.querySelector(".rule input") ?? part.querySelector("button"));
   field?.focus();
@@ -60,7 +67,7 @@ const onResponse = {
 document.addEventListener("click", ({ target }) => onResponse[target.dataset.act]?.(target.closest("article")));
 
 draw();
-keepSaved(draft, state);
+keepSaved(draft, state, preview.refresh);
 listenToKeys(draft);
 allowDragging(pane, draft);
 lightMatches();

@@ -33,13 +33,11 @@ export function* lists(rubric) {
   }
 }
 
+/** Pairs of path and part. */
+export const allParts = (rubric) => [...lists(rubric)].flatMap(({ path }) => partAt(rubric, path).map((part, at) => [`${path}.${at}`, part]));
+
 /** Where a part is now. Undefined if it is gone. */
-export function pathOf(rubric, part) {
-  for (const { path } of lists(rubric)) {
-    const index = partAt(rubric, path).indexOf(part);
-    if (index >= 0) return `${path}.${index}`;
-  }
-}
+export const pathOf = (rubric, part) => allParts(rubric).find(([, other]) => other === part)?.[0];
 
 export function freeName(traits, stem, first) {
   let number = first;

@@ -26,15 +26,16 @@ export class Pins {
     if (!pin && this.draft.pins.length >= this.mostPins) return say(`A draft can have ${this.mostPins} pins. Unpin one first.`);
     this.#pinning = { text, language };
     dialog.querySelector(".quoted").replaceChildren(sample.querySelector(".response").cloneNode(true));
-    const tick = (trait, at) => element("input", { type: "checkbox", value: trait.id, checked: pin?.traits[trait.id] ?? earned[at] === "1" });
+    const tick = (trait, at) => element("input", { type: "checkbox", checked: pin?.traits.find(({ id }) => id === trait.id)?.earned ?? earned[at] === "1" });
     ticks.replaceChildren(...this.draft.rubric.traits.map((trait, at) => element("label", {}, tick(trait, at), ` ${trait.name}`)));
     dialog.showModal();
   }
 
   #keep() {
     const { pins, rubric } = this.draft;
-    const traits = Object.fromEntries([...ticks.querySelectorAll("input")].map((box) => [box.value, box.checked]));
-    const score = rubric.traits.reduce((sum, trait) => sum + (traits[trait.id] ? (trait.points ?? 1) : 0), rubric.min_score ?? 0);
+    const boxes = ticks.querySelectorAll("input");
+    const traits = rubric.traits.map(({ id, name }, at) => ({ id, name, earned: boxes[at].checked }));
+    const score = rubric.traits.reduce((sum, trait, at) => sum + (traits[at].earned ? (trait.points ?? 1) : 0), rubric.min_score ?? 0);
     const at = this.#indexOf(this.#pinning);
     this.draft.restructure(() => void (pins[at < 0 ? pins.length : at] = { ...this.#pinning, traits, score }));
   }

@@ -1,7 +1,6 @@
 // Shows what the draft makes of real responses. The server does all the matching, and sends HTML that it escaped.
 import { byId, element, keepingFocus } from "../dom.js";
-import { debounced, request, serially } from "../http.js";
-import { partAt, pathOf } from "./parts.js";
+import { RETRY_AFTER, debounced, request, serially } from "../http.js";
 
 /** Asks the server about the draft as it stands. Gives null if the draft has moved on, as its paths may then be wrong. */
 export async function ask(url, draft, fields, form = new FormData()) {
@@ -24,12 +23,14 @@ export class Preview extends EventTarget {
   #filteredPart = null;
   #page = 1;
   #shown = {};
+  #retry;
   #view = byId("view");
 
   constructor(draft, url) {
     super();
     this.draft = draft;
     this.refresh = serially(() => this.#load(url));
+    this.#retry = debounced(this.refresh, RETRY_AFTER);
     const refreshSoon = debounced(this.refresh, 80);
     draft.addEventListener("change", refreshSoon);
     draft.addEventListener("restructure", () => this.#followPart());
@@ -48,8 +49,10 @@ export class Preview extends EventTarget {
   async #press({ filter, label, page }) {
     if (filter) {
       // A count promises just so many responses, so the other filters give way to it.
-      for (const name of ["search", "only", "flag", "in_language"]) this.#view.elements[name].value = "";
-      await this.#narrow(JSON.parse(filter), label);
+      for (const name of ["search", "flag", "in_language"]) this.#view.elements[name].value = "";
+      const { only, ...chosen } = JSON.parse(filter);
+      this.#view.elements.only.value = only ?? "";
+      await this.#narrow(chosen, label);
     } else if (page) {
       this.#page = page;
       await this.refresh();
@@ -59,7 +62,7 @@ export class Preview extends EventTarget {
 
   #narrow(filter, label = "") {
     [this.#filter, this.#page] = [filter, 1];
-    this.#filteredPart = filter.rule && !filter.proposal ? partAt(this.draft.rubric, filter.rule) : null;
+    this.#filteredPart = filter.rule && !filter.proposal ? this.draft.follow(filter.rule) : null;
     byId("clear-filter").textContent = `${label} ×`;
     byId("clear-filter").hidden = !label;
     return this.refresh();
@@ -67,7 +70,7 @@ export class Preview extends EventTarget {
 
   #followPart() {
     if (!this.#filter.rule) return;
-    const rule = this.#filteredPart && pathOf(this.draft.rubric, this.#filteredPart);
+    const rule = this.#filteredPart?.path;
     if (rule) this.#filter.rule = rule;
     else this.#narrow({});
   }
@@ -86,6 +89,7 @@ export class Preview extends EventTarget {
     } catch (error) {
       trouble.textContent = `The preview is out of date. ${error.message}`;
       trouble.hidden = false;
+      if (error.mayPass) this.#retry();
     }
   }
 
@@ -96,9 +100,12 @@ export class Preview extends EventTarget {
         if (this.#shown[part] !== preview[part]) byId(part).innerHTML = preview[part];
       }
       for (const id of open) byId(id)?.toggleAttribute("open", true);
-    });
+    }, () => byId("listing"));
     this.#shown = preview;
     offerFlags(this.#view.elements.flag, preview.flags);
     this.dispatchEvent(new CustomEvent("answer", { detail: preview }));
+    const filter = JSON.stringify(this.#filter);
+    const pressed = [...document.querySelectorAll("[data-label]")].find((count) => count.dataset.filter === filter);
+    if (pressed) byId("clear-filter").textContent = `${pressed.dataset.label} ×`;
   }
 }

@@ -31,6 +31,10 @@ export function allowRescoring({ correctionUrl, referralUrl }, changed) {
     });
   }
 
+  dialog.addEventListener("keydown", ({ key, target }) => {
+    if (target !== note) [...dialog.querySelectorAll(".score-button")].find((button) => button.value === key)?.click();
+  });
+
   return (article) => {
     sample = { ...article.dataset };
     dialog.querySelector(".quoted").replaceChildren(article.querySelector(".response").cloneNode(true));

@@ -13,26 +13,30 @@ const KINDS = {
 const WRITTEN = { maxLength: 500, spellcheck: false, autocapitalize: "off", dir: "auto" };
 const MOST_NEAR_PARTS = 10;
 
-/** Rules that were blank when drawn, and whose kind the author has not chosen. */
-const undecided = new WeakSet();
-const decided = new WeakSet();
+/** Rules whose kind the author chose, and phrases that became so by their text alone. */
+const [decided, guessed] = [new WeakSet(), new WeakSet()];
+/** A length has no text, so the text of the rule that it was waits here. */
+const setAside = new WeakMap();
 
 const kindOf = (rule) => Object.keys(KINDS).find((kind) => kind in rule);
 
 /** The same text under another kind. */
-function converted(rule, kind) {
+function converted(from, kind) {
+  const rule = setAside.get(from) ?? from;
   const own = rule[kindOf(rule)];
   const text = Array.isArray(own) ? own.filter(Boolean).join(" ") : typeof own === "string" ? own : "";
   const [first, ...rest] = text.split(" ");
   const changed = kind === "min_words" ? { min_words: 10 } : { [kind]: kind === "near" ? [first, rest.join(" ")] : text, final: Boolean(rule.final) };
   decided.add(changed);
+  if (kind === "min_words") setAside.set(changed, rule);
   return changed;
 }
 
-/** Makes a new rule math or a phrase, whichever its text is, without disturbing the typing. True if it changed. */
+/** Makes a rule math or a phrase, whichever its text is, without disturbing the typing. True if it changed. */
 export function followText(form, rule, kind) {
   const own = kindOf(rule);
-  if (!undecided.has(rule) || !kind || kind === own) return false;
+  if (!kind || kind === own || decided.has(rule) || (own === "phrase" && !guessed.has(rule))) return false;
+  guessed.add(rule);
   rule[kind] = rule[own];
   delete rule[own];
   form.querySelector("select").value = kind;
@@ -42,6 +46,15 @@ export function followText(form, rule, kind) {
 
 export function makePhrase(draft, group, index) {
   draft.restructure(() => (group[index] = converted(group[index], "phrase")));
+}
+
+const EITHER = /\s+or\s+/i;
+
+export const listsAlternatives = (rule) => EITHER.test(rule.math ?? "");
+
+export function splitAlternatives(draft, group, index) {
+  const rules = group[index].math.split(EITHER).map((math) => ({ ...group[index], math }));
+  draft.restructure(() => (group.splice(index, 1, ...rules), rules.at(-1)));
 }
 
 function mainFields(fields, path, rule) {
@@ -76,7 +89,6 @@ function options(fields, path, rule) {
 export function ruleForm(fields, groupPath, group, index) {
   const rule = group[index];
   const path = `${groupPath}.${index}`;
-  if (rule.math === "" && !decided.has(rule)) undecided.add(rule);
   const kinds = Object.entries(KINDS).map(([kind, { label }]) => [kind, label]);
   const kind = fields.choice(`${path}:kind`, "Kind of rule", kinds, kindOf(rule), (chosen) => (group[index] = converted(rule, chosen)));
   const form = element(

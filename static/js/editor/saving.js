@@ -1,9 +1,11 @@
 // Saves the draft as it changes. Work that cannot be saved stays on the page, with a way to keep it.
-import { debounced, request, serially } from "../http.js";
+import { RETRY_AFTER, debounced, request, serially } from "../http.js";
+import { say } from "./notices.js";
 
 const CONFLICT = 409;
 
-export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }) {
+/** `settle` finishes whatever may still change the draft. */
+export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }, settle) {
   const name = document.getElementById("draft-name");
   const status = document.getElementById("save-status");
   const trouble = document.getElementById("save-trouble");
@@ -18,6 +20,7 @@ export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }) {
     trouble.firstElementChild.textContent = `Your changes are not saved. ${error.message}`;
     again.hidden = error.status === CONFLICT;
     trouble.hidden = false;
+    if (error.mayPass) retry();
   }
 
   const save = serially(async () => {
@@ -31,6 +34,7 @@ export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }) {
     trouble.hidden = true;
     if (isSaved()) status.textContent = "Saved";
   });
+  const retry = debounced(save, RETRY_AFTER);
   const saveSoon = debounced(save, 600);
   const changed = () => {
     status.textContent = "Saving…";
@@ -53,8 +57,10 @@ export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }) {
     const link = event.target.closest("a[href]");
     if (!link || link.hash || isSaved() || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
+    await settle();
     await save();
     if (isSaved()) location.assign(link.href);
+    else say("Your changes are not saved yet. Keep them first, or reload the page to let them go.");
   });
   addEventListener("beforeunload", (event) => {
     if (!isSaved()) event.preventDefault();

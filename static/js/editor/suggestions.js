@@ -3,7 +3,7 @@ import { byId, element, keepingFocus } from "../dom.js";
 import { debounced, serially } from "../http.js";
 import { asRule } from "./draft.js";
 import { say } from "./notices.js";
-import { addRule, levelOf, partAt, pathOf } from "./parts.js";
+import { addRule, levelOf, pathOf } from "./parts.js";
 import { ask } from "./preview.js";
 import { countButton, plural } from "./tallies.js";
 
@@ -36,12 +36,12 @@ export class Suggestions {
     panel.addEventListener("keydown", ({ key }) => key === "Escape" && this.#close());
     byId("rubric").addEventListener("focusin", ({ target }) => {
       const group = target.closest(".group") ?? target.closest("[data-part]")?.querySelector(".group");
-      if (group) this.#lastGroup = partAt(draft.rubric, group.dataset.part);
+      if (group) this.#lastGroup = draft.follow(group.dataset.part);
     });
   }
 
   forPart(path) {
-    this.#open(`Rules that would help ${path ? `this ${levelOf(path)}` : "the rubric"}`, { part: path ? partAt(this.draft.rubric, path) : null });
+    this.#open(`Rules that would help ${path ? `this ${levelOf(path)}` : "the rubric"}`, { part: path ? this.draft.follow(path) : null });
   }
 
   forResponse(response, key) {
@@ -51,7 +51,7 @@ export class Suggestions {
   /** The rule goes to the group that was last worked in, unless the author chooses another place. */
   forSelection(selection, language) {
     text.value = "";
-    this.#open("Make a rule", { selection, language, place: pathOf(this.draft.rubric, this.#lastGroup) ?? "" });
+    this.#open("Make a rule", { selection, language, place: this.#lastGroup?.path ?? "" });
   }
 
   #open(heading, wanted) {
@@ -81,7 +81,7 @@ export class Suggestions {
     const wanted = this.#wanted;
     if (!wanted) return;
     const { part, place: chosen, ...fields } = wanted;
-    const path = part ? pathOf(this.draft.rubric, part) : (chosen ?? "");
+    const path = part ? part.path : (chosen ?? "");
     if (path === undefined) return this.#close();
     try {
       const offer = await ask(url, this.draft, { ...fields, part: path });
@@ -106,7 +106,7 @@ export class Suggestions {
   }
 
   #row(suggestion, at, showsPlace) {
-    const { rule, wording, where, matches } = suggestion;
+    const { rule, wording, where, matches, mended, broken, uarChange } = suggestion;
     const filter = { rule: suggestion.place, proposal: JSON.stringify(rule) };
     const effect = (name, verb) =>
       countButton(`${verb} ${suggestion[name]}`, `It ${verb} ${plural(suggestion[name], "score")}`, { ...filter, effect: name }, `${name === "mended" ? "Mended" : "Broken"} by adding ${wording}`, {
@@ -115,10 +115,11 @@ export class Suggestions {
     return element(
       "li",
       {},
-      element("div", { dir: "auto" }, element("b", {}, wording), showsPlace && element("div", { className: "help" }, where)),
+      element("div", { dir: "auto" }, element("b", {}, wording), broken > mended && element("span", { className: "remark" }, " ⚠ Breaks more than it mends"), showsPlace && element("div", { className: "help" }, where)),
       countButton(`in ${matches}`, `Found in ${plural(matches, "response")}`, filter, `With ${wording}`),
       effect("mended", "mends"),
       effect("broken", "breaks"),
+      element("span", { className: "uar" }, mended + broken > 0 && `UAR ${uarChange < 0 ? "−" : "+"}${Math.abs(uarChange).toFixed(3)}`),
       element("button", { id: `suggestion-${at}`, "aria-label": `Add ${wording}`, onclick: () => this.#add(suggestion) }, "Add"),
     );
   }

@@ -1,7 +1,7 @@
 // Writes beside each part of the rubric what it matches, what removing it would do, and how it was read.
 import { element, keepingFocus } from "../dom.js";
 import { levelOf, partAt, splitPath } from "./parts.js";
-import { makePhrase } from "./rules.js";
+import { listsAlternatives, makePhrase, splitAlternatives } from "./rules.js";
 
 const MOST_COLUMNS = 5;
 const VERBS = { mended: "mend", broken: "break", changed: "change" };
@@ -49,20 +49,20 @@ function tally(path, part, report, { scale, rated }) {
 
 /** A part that is alone in its parent stands or falls with it, so the parent's finding is not repeated. */
 function finding(path, part, report, siblings) {
-  const { mended, broken, changed } = report.ifRemoved;
   const level = levelOf(path);
   if (!report.isUsed) return level === "group" && !part.length ? "Empty, so ignored" : "";
   if (!report.total) return level === "rule" || (level === "evidence" && part.equations.length > 1) ? "Matches nothing" : "";
   if (level !== "evidence" && level !== "trait" && siblings < 2) return "";
-  if (!changed) return "Adds nothing";
-  return mended > broken && level !== "trait" ? "Does more harm than good" : "";
+  if (!report.ifRemoved.changed) return "Adds nothing";
+  return report.isHarmful && level !== "trait" ? "Does more harm than good" : "";
 }
 
 function echo(draft, form, path, { problem, readAs, accepts, fits }, found) {
   const input = form.querySelector("input");
   const isBlank = [...form.querySelectorAll(".line input")].every((field) => !field.value);
   const [groupPath, index] = splitPath(path);
-  const mend = () => makePhrase(draft, partAt(draft.rubric, groupPath), index);
+  const group = partAt(draft.rubric, groupPath);
+  const remedy = (label, act) => element("button", { id: `${path}:mend`, className: "link", onclick: () => act(draft, group, index) }, label);
   const examples = accepts.length > 0 && `also accepts ${accepts.join(" · ")}`;
   const reading = [readAs && `Read as ${readAs}`, examples].filter(Boolean).join("; ");
   input?.setAttribute("aria-invalid", Boolean(problem) && !isBlank);
@@ -70,7 +70,7 @@ function echo(draft, form, path, { problem, readAs, accepts, fits }, found) {
     ...[
       found && element("b", { className: "remark" }, `⚠ ${found}. `),
       problem ? !isBlank && element("span", { className: "problem" }, problem) : reading.replace(/^a/, "A"),
-      problem && fits === "phrase" && element("button", { id: `${path}:mend`, className: "link", onclick: mend }, "Make it a phrase"),
+      problem && (listsAlternatives(group[index]) ? remedy("Make a rule of each", splitAlternatives) : fits === "phrase" && remedy("Make it a phrase", makePhrase)),
     ].filter(Boolean),
   );
 }

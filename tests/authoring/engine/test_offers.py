@@ -6,10 +6,10 @@ from authoring.engine.accepted import also_accepted
 from authoring.engine.corpus import Corpus
 from authoring.engine.outcome import Labels, Outcome
 from authoring.engine.paths import places_in
-from authoring.engine.plain_words import in_plain_words
 from authoring.engine.reasons import Reasons
 from authoring.engine.selections import kind_of_text, rules_from
 from authoring.engine.suggestions import suggest
+from scoring.engine.plain_words import in_plain_words
 from scoring.engine.scorer import Scorer
 from tests.support import PIZZA, rubric, trait
 
@@ -102,8 +102,13 @@ def test_a_trait_is_not_offered_another_traits_rule():
     assert suggested([("2*16", 1, 3), ("48", 2, 9)], PIZZA) == []
 
 
+def test_nothing_is_offered_that_gives_up_a_rare_score():
+    kinds = [("2*16 so 48", 2, 30), ("48 I think", 2, 6), ("48 I think", 1, 4), ("no", 0, 10)]
+    assert suggested(kinds, PIZZA) == []
+
+
 def test_a_fix_for_one_response_says_what_it_would_break():
-    kinds = [("48 by doubling", 2, 1), ("48 by doubling", 1, 5), ("2*16", 1, 2)]
+    kinds = [("48 by doubling", 2, 1), ("48 by doubling", 1, 5), ("48", 1, 2), ("2*16, 48", 2, 6)]
     assert suggested(kinds, PIZZA) == []
     assert suggested(kinds, PIZZA, row=0)[0][2:] == (1, 5)
 
@@ -112,7 +117,7 @@ def test_a_fix_for_one_response_says_what_it_would_break():
     ("method", "reason"),
     [
         (trait("Method", ["3*16"]), "It no longer earns “Method”: no rule there matches “16 x 2” now."),
-        (trait("Method", ["2*16"], ["32"]), 'It no longer earns “Method”: it lacks ["32"].'),
+        (trait("Method", ["2*16"], ["32"]), "It no longer earns “Method”: it lacks 32."),
         (trait("Method", ["2*16"], points=2), "“Method” is now worth 2, not 1."),
         (trait("Other", ["7"]), "It earned “Method”, which is gone."),
         (

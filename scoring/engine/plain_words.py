@@ -1,4 +1,6 @@
-"""Rules in the words of a scoring guide."""
+"""Rules in the words of a teacher."""
+
+from collections.abc import Sequence
 
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import EquivalentRule, MathRule, MinWordsRule, NearRule, PhraseRule, Rule, ValueRule
@@ -26,6 +28,10 @@ def in_plain_words(rule: Rule) -> str:
         case _:
             words = f"wording that fits the pattern /{rule.regex}/"
     return f"{words} as its final answer" if rule.final else words
+
+
+def group_in_plain_words(rules: Sequence[Rule]) -> str:
+    return ", or ".join(map(in_plain_words, rules))
 
 
 def _drawn(rule: Rule, typed: str) -> str:
