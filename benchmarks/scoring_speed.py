@@ -2,6 +2,7 @@
 
 import gc
 from concurrent.futures import ProcessPoolExecutor
+from itertools import starmap
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
@@ -26,7 +27,7 @@ class Contest(NamedTuple):
     forest: Forest
 
 
-def race(contests: list[Contest]) -> tuple[float, float]:
+def race(contests: list[Contest], in_bulk: bool = True) -> tuple[float, float]:
     """Seconds for the rubrics and for the forests. In a new process, so that the reader has seen no response."""
     lexicon_for("en")
     collect_garbage_rarely()  # As `mpt score` and the worker do. It holds for the forest too.
@@ -35,7 +36,8 @@ def race(contests: list[Contest]) -> tuple[float, float]:
     for examples, texts, rubric, forest in contests:
         start = process_time()
         scorer = Scorer(Rubric.model_validate_json(rubric))
-        results = (scorer.score(example.response, example.language) for example in examples)
+        responses = ((example.response, example.language) for example in examples)
+        results = scorer.score_many(responses) if in_bulk else starmap(scorer.score, responses)
         scored = [(result.score, result.explanation_text) for result in results]
         middle = process_time()
         predicted = forest.predict(texts)
@@ -61,13 +63,16 @@ def prepare(data: Path) -> list[Contest]:
 def main(data: Path, runs: int) -> None:
     contests = prepare(data)
     count = sum(len(contest.examples) for contest in contests)
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        times = list(pool.map(race, [contests] * runs))
-    ratios = [theirs / ours for ours, theirs in times]
     click.echo(f"{count:,} responses, median of {runs} runs")
-    click.echo(f"rubric  {median(ours for ours, _ in times) / count * 1e6:.0f} µs a response")
-    click.echo(f"forest  {median(theirs for _, theirs in times) / count * 1e6:.0f} µs a response")
-    click.echo(f"ratio   {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})")
+    for name, in_bulk in (("score_many", True), ("score", False)):
+        with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+            times = list(pool.map(race, [contests] * runs, [in_bulk] * runs))
+        ratios = [theirs / ours for ours, theirs in times]
+        rubric, forest = (median(side) / count * 1e6 for side in zip(*times, strict=True))
+        click.echo(
+            f"{name:<10}  rubric {rubric:.0f} µs, forest {forest:.0f} µs a response; "
+            f"ratio {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+        )
 
 
 if __name__ == "__main__":

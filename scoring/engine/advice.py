@@ -11,7 +11,8 @@ from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.reader import Reading
 
 _BETWEEN_GUESSES = re.compile(r"[,.]*|[,!.]*r+[^.]{0,3}")
-_MAY_LIST = re.compile(r"r[^ncf1d.]{0,4}[ncf1d]|^[^ncf]{0,5}(?:[ncf][,.ushv]*+){4}")
+_MAY_OFFER = re.compile(r"r[^ncf1d.]{0,4}+[ncf1d]")
+_MAY_LIST = re.compile(r"[^ncf]{0,5}+(?:[ncf][,.ushv]*+){4}")
 _FEWEST_OFFERED = 3
 _FEWEST_LISTED = 4
 _MOST_OTHER_WORDS = 12
@@ -20,7 +21,7 @@ _FEWEST_COPIED_WORDS = 5
 
 def lists_guesses(reading: Reading) -> bool:
     """Several different numbers offered as the answer: "48 or 50", or "46, 47, 48, 49, 50" and little else."""
-    if not _MAY_LIST.search(reading.kinds):
+    if not (_MAY_OFFER.search(reading.kinds) or _MAY_LIST.match(reading.kinds)):
         return False
     numbers = [
         (start + each.node.first, start + each.node.last, _offered(each.node)) for start, each in reading.statements()
@@ -32,7 +33,9 @@ def lists_guesses(reading: Reading) -> bool:
         else:
             lists.append([entry])
     negations = reading.lexicon.vocabulary.negations
-    for entries in filter(None, lists):
+    for entries in lists:
+        if len(entries) < 2:
+            continue
         first, last = entries[0][0], entries[-1][1]
         values = len({value_of(node) for *_, node in entries})
         if Kind.ALTERNATIVE not in reading.kinds[first:last] or "=" in (

@@ -70,18 +70,19 @@ class Explanation:
 
     def as_text(self) -> str:
         """The tree of the paper's Figure 1."""
-        lines = []
-        for trait in self.verdict.traits:
-            for fixed, group in _outline(trait):
-                lines.append(fixed)
-                if group and group.found:
-                    for number, wording in zip(group.numbers, group.wordings, strict=True):
-                        if number in self.matches:
-                            quote = self._quote(number)
-                            lines.append(f"      • {wording} matched “{quote}”" if quote else f"      • {wording}")
-                            break
-                elif group and (miss := self._remarks.near_miss(self.reading, group.numbers)):
-                    lines.append(f"      • Near miss: {miss.text}")
+        lines, matches = [], self.matches
+        for fixed, group in _outline(self.verdict):
+            lines.append(fixed)
+            if group is None:
+                continue
+            if group.found:
+                for number in group.numbers:
+                    if number in matches:
+                        wording, quote = group.wordings[group.numbers.index(number)], self._quote(number)
+                        lines.append(f"      • {wording} matched “{quote}”" if quote else f"      • {wording}")
+                        break
+            elif miss := self._remarks.near_miss(self.reading, group.numbers):
+                lines.append(f"      • Near miss: {miss.text}")
         for remark in self._false_statements():
             lines.append(f"• False statement: {remark.text}")
         return "\n".join(lines)
@@ -158,8 +159,13 @@ def _was_needed(trait: TraitVerdict, evidence: EvidenceVerdict, group: GroupVerd
 
 
 @lru_cache(maxsize=4096)
-def _outline(trait: TraitVerdict) -> list[tuple[str, GroupVerdict | None]]:
+def _outline(verdict: Verdict) -> list[tuple[str, GroupVerdict | None]]:
     """The lines that do not depend on the response, cut after each group that may have more to say."""
+    return [part for trait in verdict.traits for part in _trait_outline(trait)]
+
+
+@lru_cache(maxsize=4096)
+def _trait_outline(trait: TraitVerdict) -> list[tuple[str, GroupVerdict | None]]:
     outline: list[tuple[str, GroupVerdict | None]] = []
     lines = [f'• Scorable Trait "{trait.trait.name}" scored {trait.points}']
     for evidence in trait.evidence:

@@ -30,5 +30,8 @@ class Memo(dict[Key, Value]):
 
 
 def collect_garbage_rarely() -> None:
-    """For a process that scores in bulk. By default Python spends a fifth of its time walking the memos for cycles."""
-    gc.set_threshold(100_000)
+    """For a process that scores in bulk. By default Python spends a fifth of its time walking the memos for cycles.
+
+    The threshold is about what the full memos hold, so that filling them sets off few collections.
+    """
+    gc.set_threshold(500_000)

@@ -35,12 +35,13 @@ class Remarks:
                 math, unit = (rule.math, "") if isinstance(rule, MathRule) else (rule.value, rule.unit)
                 self._wanted[number] = f"{math} {unit}".rstrip() + (" as the final answer" if rule.final else "")
                 self._index.add(number, parse_formula(math).node)
+        self._rules = frozenset(self._wanted)
         self._near_misses = stretch_memo(self._find_near_misses)
         self._false_statements = stretch_memo(_find_false_statements)
 
     def near_miss(self, reading: Reading, rules: Sequence[int]) -> Remark | None:
         """The first place where the response nearly meets one of the rules."""
-        if not self._wanted.keys().isdisjoint(rules):
+        if not self._rules.isdisjoint(rules):
             for start, stretch in reading.stretches:
                 for rule, remark in self._near_misses[stretch]:
                     if rule in rules:
@@ -48,9 +49,12 @@ class Remarks:
         return None
 
     def false_statements(self, reading: Reading) -> list[Remark]:
-        return [
-            remark.moved(start) for start, stretch in reading.stretches for remark in self._false_statements[stretch]
-        ]
+        remarks = []
+        for start, stretch in reading.stretches:
+            if stretch.has_relation:
+                for remark in self._false_statements[stretch]:
+                    remarks.append(remark.moved(start))
+        return remarks
 
     def _find_near_misses(self, stretch: Stretch) -> list[tuple[int, Remark]]:
         return [

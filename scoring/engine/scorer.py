@@ -1,20 +1,23 @@
 """Scores responses against a rubric."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from scoring.engine.advice import PromptCopies, advice_for
 from scoring.engine.explanation import Explanation
 from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
-from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.remarks import Remarks
 from scoring.engine.rubric import Rubric, Rule
-from scoring.engine.rules.matcher import Matcher
+from scoring.engine.rules.matcher import Matcher, Matches
 from scoring.engine.verdicts import Judge
 
 ENGINE_VERSION = 1
 """Raise it whenever a change can give the same response and rubric another score."""
+_BATCH_CHARACTERS = 50_000
+_UPKEEP = 20
+"""What even a blank response counts for in a batch."""
 
 
 class Result(NamedTuple):
@@ -66,16 +69,41 @@ class Scorer:
     def score(self, response: str, language: str = DEFAULT_LANGUAGE) -> Result:
         return self.score_reading(try_reading(response, language))
 
+    def score_many(self, responses: Iterable[tuple[str, str]]) -> Iterator[Result]:
+        """The same results as `score` gives, in order, for responses with their languages. It is quicker in bulk."""
+        for batch in _batches(responses):
+            readings = read_many(batch)
+            matches = list(map(self._find, readings))
+            yield from list(map(self._result, readings, matches))  # In full, for the reason that `read_many` gives.
+
     def score_reading(self, reading: Reading | UnscorableError) -> Result:
         """For a response that `try_reading` has read already, as when many rubrics are tried on it."""
-        if isinstance(reading, UnscorableError):
-            return Result(None, (reading.flag,), str(reading))
+        return self._result(reading, self._find(reading))
+
+    def _find(self, reading: Reading | UnscorableError) -> Matches | UnscorableError:
         try:
-            matches = self._matcher.find(reading)
+            return reading if isinstance(reading, UnscorableError) else self._matcher.find(reading)
         except UnscorableError as error:
-            return self.score_reading(error)
+            return error.with_traceback(None)
+
+    def _result(self, reading: Reading | UnscorableError, matches: Matches | UnscorableError) -> Result:
+        if isinstance(matches, UnscorableError):
+            return Result(None, (matches.flag,), str(matches))
+        assert isinstance(reading, Reading)
         explanation = Explanation(reading, matches, self._judge.verdict(matches), self._remarks)
         return Result(explanation, advice_for(reading, self._prompts))
+
+
+def _batches(responses: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
+    """Bounded by their text, which is what their readings' memory follows."""
+    batch, characters = [], 0
+    for response in responses:
+        batch.append(response)
+        characters += len(response[0]) + _UPKEEP
+        if characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    yield batch
 
 
 def try_reading(response: str, language: str = DEFAULT_LANGUAGE) -> Reading | UnscorableError:

@@ -40,7 +40,7 @@ def literal_value(node: Node) -> Fraction | None:
     """The exact value of one stated number, leaving its unit aside."""
     if node.op == Op.NUMBER:
         return exact_value(node.text)
-    left, right = (literal_value(part) for part in node.args)
+    left, right = map(literal_value, node.args)
     if left is None or right is None:
         return None
     if node.op == Op.QUOTIENT:
@@ -61,11 +61,13 @@ def _literal_float(node: Node) -> float:
 def _value(node: Node, variables: Mapping[str, float], percent: float) -> float:
     op = node.op
     if node.is_literal:
-        value = _literal_float(node)
+        value = float(node.text) if op == Op.NUMBER and node.text[-1] != ")" else _literal_float(node)
         return value * percent if node.unit == "%" else value
     if op == Op.VARIABLE or (op == Op.CALL and node.text == "_"):
         return math.pi if node.key == "π" else variables[node.key]
-    values = [_value(part, variables, percent) for part in node.args]
+    values = []
+    for part in node.args:
+        values.append(_value(part, variables, percent))
     if op == Op.SUM:
         return math.fsum(values)
     if op == Op.PRODUCT:

@@ -42,11 +42,12 @@ class Node:
         self.inside: tuple[int, int] | None = None
         """Its lexemes without the brackets around it, if it has any."""
         self.depth = 0
-        for part in args:
-            if part.depth >= self.depth:
-                self.depth = part.depth + 1
-        if self.depth > MAX_NESTING:
-            check_nesting(self.depth)
+        if args:
+            for part in args:
+                if part.depth >= self.depth:
+                    self.depth = part.depth + 1
+            if self.depth > MAX_NESTING:
+                check_nesting(self.depth)
 
     def __repr__(self) -> str:
         return f"Node({self.key})"
@@ -56,12 +57,22 @@ class Node:
         """What a match marks. Brackets are left out, because those of a numerator stand for the whole fraction."""
         return self.inside or (self.first, self.last)
 
+    def count_from(self, origin: int) -> None:
+        """Makes the lexeme at `origin` number 0. Only for a tree that nothing shares yet, and that has no brackets."""
+        self.first -= origin
+        self.last -= origin
+        for part in self.args:
+            part.count_from(origin)
+
     def walk(self) -> list["Node"]:
         """This node and every part that stands in its own right."""
         nodes = [self]
         for node in nodes:
             if node.args and not node.is_sealed:
-                nodes += [part.args[0] if part.op == Op.SUBTRACTED else part for part in node.args]
+                if node.op == Op.SUM:
+                    nodes += [part.args[0] if part.op == Op.SUBTRACTED else part for part in node.args]
+                else:
+                    nodes += node.args
         return nodes
 
 
@@ -87,7 +98,8 @@ def mixed(whole: Node, part: Node) -> Node:
 
 
 def binary(op: str, left: Node, right: Node) -> Node:
-    first, last = min(left.first, right.first), max(left.last, right.last)
+    first = left.first if left.first < right.first else right.first
+    last = left.last if left.last > right.last else right.last
     return Node(op, f"({left.key}{op}{right.key})", first, last, (left, right))
 
 
@@ -98,7 +110,8 @@ def commutative(op: str, parts: list[Node]) -> Node:
     first, last = parts[0].first, parts[0].last
     args: list[Node] = []
     for part in parts:
-        first, last = min(first, part.first), max(last, part.last)
+        first = first if first < part.first else part.first
+        last = last if last > part.last else part.last
         args += part.args if part.op == op else (part,)
     return Node(op, f"({op.join(sorted(operand_keys(op, args)))})", first, last, args)
 

@@ -119,9 +119,10 @@ def _variables(attempt: Attempt, token: Token) -> list[Token]:
         names = list(lexeme.text if lexeme.text.isascii() else lexeme.word)
         if _X_BETWEEN_LETTERS.fullmatch(lexeme.word):
             names = names[::2]
-    tokens = []
+    tokens: list[Token] = []
     for name in names:
-        times = Token(Role.INFIX, lexeme, at, at)
-        times.infix = IMPLICIT_TIMES
-        tokens += [Token(Role.OPERAND, lexeme, at, at, variable(name, at, at)), times]
-    return tokens[:-1]
+        if tokens:
+            tokens.append(Token(Role.INFIX, lexeme, at, at))
+            tokens[-1].infix = IMPLICIT_TIMES
+        tokens.append(Token(Role.OPERAND, lexeme, at, at, variable(name, at, at)))
+    return tokens

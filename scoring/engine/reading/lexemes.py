@@ -1,8 +1,12 @@
 """The smallest pieces of plain text: a word, a number or a symbol."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from scoring.engine.reading.senses import Sense
+
+if TYPE_CHECKING:
+    from scoring.engine.reading.scanner import Habit
 
 
 class Kind:
@@ -66,3 +70,9 @@ class Lexeme:
     units: tuple[tuple[tuple[str, ...], str], ...] = ()
     in_math: "Lexeme | None" = None
     """What stands for it in math. All ordinary words share one stand-in, so like stretches are read once."""
+    width: int = 0
+    """The length of its piece of the text, which holds the space before it."""
+    may_extend_number: bool = False
+    """Whether it can be more of a number that stands before it, or begin that number's unit."""
+    habit: "Habit | None" = None
+    """The scanner's note of what it usually is, made when it is first met in math."""

@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections import defaultdict
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import chain
+from operator import iadd
 from typing import TypeVar
 
 import regex
 import Stemmer
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from scoring.engine.markup.layout import FUNCTION_APPLICATION
@@ -18,7 +18,7 @@ from scoring.engine.memo import Memo
 from scoring.engine.reading.language import language_tag, number_style
 from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.number_words import leading_number, number_before_ending
-from scoring.engine.reading.senses import SYMBOL_SENSES, Sense, word_senses
+from scoring.engine.reading.senses import OF, SYMBOL_SENSES, Sense, word_senses
 from scoring.engine.reading.vocabulary import fold, load_vocabulary
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
@@ -26,6 +26,7 @@ SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 _UNSEEN = (
     "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2063\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufe0f\ufeff"
 )
+_PRINTABLE_UNSEEN = "\ufe0f"
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _DIGRAPHS = r"[<>=]=|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n\s{0,9}+=|[=-]{1,3}>"
 # The start of "sinx" and of the "cmx" in 3cmx4cm.
@@ -35,6 +36,11 @@ _PUNCTUATION = {
     **dict.fromkeys([*".?。।؟→⇒∴", "...", ""], Kind.STOP), "!": Kind.EXCLAMATION, "|": Kind.BAR,
 }  # fmt: skip
 _VARIABLE = regex.compile(r"[a-zα-ω∞]")
+_EXTENDING_KINDS = frozenset(
+    (Kind.NUMBER, Kind.NUMBER_WORD, Kind.FRACTION, Kind.ONE, Kind.ORDINAL, Kind.DASH, Kind.FOLLOWER)
+)
+_X_BETWEEN_LETTERS = re.compile("[a-w](?:x[a-w]){2,}")
+_MAY_GROUP_DIGITS = re.compile(r" (?<=\d )\d{3}")
 _SHORTEST_GUESSED_WORD = 6
 Meaning = TypeVar("Meaning")
 
@@ -53,6 +59,7 @@ class Lexicon:
         self.vocabulary = vocabulary = load_vocabulary(code)
         self.number_style = number_style(tag)
         self.lexemes = Memo(self._lexeme, size=400_000, weigh=len)
+        self._chunks = Memo(self._chunk, size=400_000, weigh=len)
         self._stemmer = None
         with suppress(KeyError):
             self._stemmer = Stemmer.Stemmer(code, 0)
@@ -79,6 +86,10 @@ class Lexicon:
         self._followers |= {phrase.split()[-1] for phrase in chain(*vocabulary.after.values())} - vocabulary.fillers
         self._followers |= vocabulary.after_denominators | vocabulary.whole_words
         self._followers |= vocabulary.recurring_words | vocabulary.power_words | vocabulary.base_words
+        self._extending = vocabulary.ordinal_endings.union(
+            vocabulary.mixed_joiners, vocabulary.whole_words, vocabulary.decimal_words, vocabulary.recurring_words,
+            vocabulary.adjacent.get(OF, ()), *vocabulary.unit_powers.values(),
+        )  # fmt: skip
         self._corrections = {wrong: right for right, wrongs in vocabulary.misspellings.items() for wrong in wrongs}
         operator_words = {word for phrase in senses for word in phrase.split()}
         self._in_math: dict[tuple[str, bool], Lexeme] = {}
@@ -89,7 +100,12 @@ class Lexicon:
             vocabulary.negations, vocabulary.short_words,
         )  # fmt: skip
         guessable = {phrase.split()[0] for phrase in senses} | set(vocabulary.misspellings)
-        self._guessable = sorted(word for word in guessable if len(word) >= _SHORTEST_GUESSED_WORD)
+        self._guessable: dict[tuple[str, int], list[str]] = defaultdict(list)
+        """By the first letter and the length of a word that may be one slip from them."""
+        for word in sorted(word for word in guessable if len(word) >= _SHORTEST_GUESSED_WORD):
+            for length in range(max(len(word) - 1, _SHORTEST_GUESSED_WORD), len(word) + 2):
+                self._guessable[word[0], length].append(word)
+        self._ones = vocabulary.pronoun_numbers | (vocabulary.articles - vocabulary.fillers)
         self._ordinary = {
             (cased, spaced): Lexeme(Kind.WORD, "word" if cased else "", "", spaced, is_word=True, is_ordinary=True)
             for cased in (False, True)
@@ -101,7 +117,13 @@ class Lexicon:
         return (self._ascii_tokens if text.isascii() else self._tokens).findall(text + "\n")
 
     def read(self, text: str) -> list[Lexeme]:
-        return list(map(self.lexemes.__getitem__, self.cut(text)))
+        """The lexemes of `cut`'s pieces."""
+        if not text.isprintable() or _PRINTABLE_UNSEEN in text or _MAY_GROUP_DIGITS.search(text):
+            return list(map(self.lexemes.__getitem__, self.cut(text)))
+        # No piece reaches across a space here, so each chunk between spaces is cut once and remembered.
+        # A chunk keeps the spaces before it. The null character marks the cuts, since printable text has none.
+        chunks = (text + "\0\n").replace(" ", "\0 ").replace(" \0", " ").split("\0")
+        return reduce(iadd, map(self._chunks.__getitem__, chunks), [])
 
     def spells_word(self, letters: str, among_words: bool = True) -> bool:
         """Whether letters side by side are a word, as "the" is, or variables multiplied, as "lwh" is."""
@@ -116,9 +138,13 @@ class Lexicon:
         in_order = word in "abcdefghijklmnopqrstuvwxyz" or (len(word) == 3 and word.endswith(("xy", "yz")))
         return any(vowel in word for vowel in vowels) and not in_order
 
+    def _chunk(self, chunk: str) -> tuple[Lexeme, ...]:
+        pieces = (self._ascii_tokens if chunk.isascii() else self._tokens).findall(chunk)
+        return tuple(map(self.lexemes.__getitem__, pieces))
+
     def _lexeme(self, piece: str) -> Lexeme:
         text = piece.lstrip(_UNSEEN).strip().lstrip(_UNSEEN).strip()
-        lexeme = Lexeme(Kind.WORD, fold(text), text, spaced=any(sign.isspace() for sign in piece))
+        lexeme = Lexeme(Kind.WORD, fold(text), text, any(map(str.isspace, piece)), width=len(piece))
         lexeme.in_math = lexeme
         if text[:1].isdecimal() or (text[:1] == "." and len(text) > 1):
             lexeme.kind = Kind.NUMBER
@@ -127,6 +153,9 @@ class Lexicon:
             self._describe_word(lexeme)
         else:
             self._describe_symbol(lexeme)
+        lexeme.may_extend_number = bool(
+            lexeme.kind in _EXTENDING_KINDS or lexeme.units or lexeme.word in self._extending
+        )
         return lexeme
 
     def _describe_symbol(self, lexeme: Lexeme) -> None:
@@ -174,7 +203,9 @@ class Lexicon:
         elif lexeme.units and len(word) > 4 and not lexeme.units[-1][0]:  # Metres are meters.
             lexeme.term = lexeme.units[-1][1]
         else:
-            bare = next((word.removeprefix(e) for e in vocabulary.elisions if word.startswith(e)), word)
+            bare = word
+            if word.startswith(vocabulary.elisions):
+                bare = next(word.removeprefix(elision) for elision in vocabulary.elisions if word.startswith(elision))
             lexeme.term = self._stemmer.stemWord(bare) if self._stemmer else bare
         lexeme.is_ordinary = lexeme.kind == Kind.WORD and word not in self._keywords
         if lexeme.is_ordinary:
@@ -190,15 +221,16 @@ class Lexicon:
             return self._corrections[word]
         if word[-1] == word[-2] and (word[:-1] in self._keywords or leading_number([word[:-1]], self.vocabulary)):
             return word[:-1]
-        if len(word) >= _SHORTEST_GUESSED_WORD and not leading_number([word], self.vocabulary):
-            near = process.extractOne(word, self._guessable, scorer=OSA.distance, score_cutoff=1)
-            if near and near[0][0] == word[0]:
-                return near[0]
+        alike = self._guessable.get((word[0], len(word)), ())
+        if word not in alike:
+            for guess in alike:
+                if OSA.distance(word, guess) == 1 and not leading_number([word], self.vocabulary):
+                    return guess
         return word
 
     def _number_kind(self, lexeme: Lexeme) -> str | None:
         vocabulary, word, spelling = self.vocabulary, lexeme.word, lexeme.spelling
-        if word in vocabulary.pronoun_numbers or word in vocabulary.articles - vocabulary.fillers:
+        if word in self._ones:
             lexeme.value = 1
             return Kind.ONE
         whole = number_before_ending(spelling, vocabulary.half_endings, vocabulary)
@@ -228,19 +260,19 @@ class Lexicon:
         if is_variable or word in vocabulary.constants or word in vocabulary.unknowns:
             return Kind.LETTERS
         senses = [sense for _, sense in lexeme.phrases]
-        if any(s.frames or s.prefix or s.function or (s.infix and s.infix.can_be_sign) for s in senses):
+        if senses and any(s.frames or s.prefix or s.function or (s.infix and s.infix.can_be_sign) for s in senses):
             return Kind.LEADER
         if word in vocabulary.labels and word not in self._followers:
             return Kind.LEADER
         if word in vocabulary.alternatives:
             return Kind.ALTERNATIVE
-        if any(sense.postfix in (None, "power") for sense in senses) or word in vocabulary.decimal_words:
+        if (senses and any(sense.postfix in (None, "power") for sense in senses)) or word in vocabulary.decimal_words:
             return Kind.JOINER
         if senses or word in self._followers:
             return Kind.FOLLOWER
         if word.isascii() and word.isalpha():
             is_product = len(word) <= 4 and not self.spells_word(word)
-            if is_product or (len(word) == 2 and not lexeme.spaced) or re.fullmatch("[a-w](?:x[a-w]){2,}", word):
+            if is_product or (len(word) == 2 and not lexeme.spaced) or _X_BETWEEN_LETTERS.fullmatch(word):
                 return Kind.LETTERS
         return Kind.WORD
 

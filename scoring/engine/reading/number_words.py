@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from text_to_num import Token, find_numbers
+from text_to_num import Token, alpha2digit, find_numbers
 
 from scoring.engine.reading.vocabulary import Vocabulary
 
@@ -24,10 +24,14 @@ class _Word(Token):  # type: ignore[misc]
 
 def leading_number(words: Sequence[str], vocabulary: Vocabulary) -> SpelledNumber | None:
     """The whole number that the first few words spell. They keep their accents, which the library needs."""
-    if vocabulary.number_library and len(words[0]) > 1:
-        for found in find_numbers([_Word(word) for word in words], vocabulary.number_library, 0)[:1]:
-            if found.start == 0 and found.value.is_integer():
-                return SpelledNumber(int(found.value), found.end, found.is_ordinal)
+    language = vocabulary.number_library
+    if not language or len(words[0]) < 2:
+        return None
+    if len(words) == 1 and alpha2digit(words[0], language, 0) == words[0]:  # A quicker way to hear no.
+        return None
+    for found in find_numbers([_Word(word) for word in words], language, 0)[:1]:
+        if found.start == 0 and found.value.is_integer():
+            return SpelledNumber(int(found.value), found.end, found.is_ordinal)
     return None
 
 

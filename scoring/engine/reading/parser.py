@@ -1,10 +1,11 @@
 """Builds the expression of a run, in which operands and operators already alternate."""
 
-from scoring.engine.flags import check_nesting
+from scoring.engine.flags import MAX_NESTING, check_nesting
 from scoring.engine.reading import expressions
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.expressions import Node, Op, binary, call, commutative, number
-from scoring.engine.reading.senses import FRACTION, JUXTAPOSED, OF, RELATIONS, Infix
+from scoring.engine.reading.lexemes import Kind, Lexeme
+from scoring.engine.reading.senses import FRACTION, IMPLICIT_TIMES, JUXTAPOSED, OF, RELATIONS, Infix
 from scoring.engine.reading.tokens import Attempt, Doubt, Role, Token
 
 _RELATION, _RATIO, _SUM, _PRODUCT, _NOUN, _JUXTAPOSED, _SIGN, _POWER = range(8)
@@ -13,42 +14,53 @@ _PRECEDENCE = {
     "/": _PRODUCT, FRACTION: _PRODUCT, OF: _PRODUCT, JUXTAPOSED: _JUXTAPOSED, "^": _POWER, "_": _POWER + 1,
 }  # fmt: skip
 _MULTIPLYING = frozenset(("*", OF, JUXTAPOSED))
+_BARS = frozenset((FRACTION, "/"))
+_END = Token(Role.BREAK, Lexeme(Kind.STOP, "", "", spaced=True), 0, 0)
 _FACTORS = {"double": "2", "triple": "3"}
 _EXPONENTS = {"square": "2", "cube": "3"}
 
 
 def parse_run(attempt: Attempt, run: list[Token]) -> Node:
+    if len(run) > 2:
+        run = _with_fractions(attempt, run)
     if len(run) == 1:
         assert run[0].node
         return run[0].node
-    return _Parser(_with_fractions(attempt, run)).expression(_RELATION)
+    return _Parser(run).expression(_RELATION)
 
 
 def _with_fractions(attempt: Attempt, run: list[Token]) -> list[Token]:
     """Makes one operand of each number over a number, so that 2/3 ÷ 1/3 divides two fractions."""
     fused: list[Token] = []
+    bar = None
     for index, token in enumerate(run):
         fused.append(token)
-        if len(fused) < 3 or not _is_number(token):
-            continue
-        top, bar = fused[-3], fused[-2]
-        if not (bar.infix and bar.infix.symbol in (FRACTION, "/") and _is_number(top)) or bar.infix.is_reversed:
-            continue
-        if _is_claimed_from_left(fused, bar) or _is_claimed_from_right(run[index + 1 : index + 3], bar):
-            continue
-        is_fraction = bar.infix.symbol == FRACTION
-        if len(fused) > 4 and fused[-4].infix and fused[-4].infix.symbol == "*" and not _is_fraction(fused[-5]):
-            is_operand = attempt.choose(Doubt.FRACTION_OR_DIVISION, is_fraction)
-        else:
-            is_operand = is_fraction
-        if is_operand:
-            assert top.node
-            assert token.node
-            node = (
-                expressions.fraction(top.node, token.node) if is_fraction else binary(Op.QUOTIENT, top.node, token.node)
-            )
-            fused[-3:] = [Token(Role.OPERAND, top.lexeme, top.first, token.last, node)]
+        if bar and bar.symbol in _BARS and len(fused) > 2 and not bar.is_reversed:
+            _fuse(attempt, fused, run[index + 1 : index + 3], is_fraction=bar.symbol == FRACTION)
+        bar = token.infix
     return fused
+
+
+def _fuse(attempt: Attempt, fused: list[Token], ahead: list[Token], *, is_fraction: bool) -> None:
+    """Makes one operand of the last three tokens, if they are a number over a number that nothing else claims."""
+    is_operand = is_fraction
+    is_in_doubt = len(fused) > 4 and fused[-4].infix and fused[-4].infix.symbol == "*" and not _is_fraction(fused[-5])
+    if not (is_operand or is_in_doubt):
+        return
+    top, bar, bottom = fused[-3:]
+    if not (_is_number(top) and _is_number(bottom)):
+        return
+    if (len(fused) > 3 and _is_claimed_from_left(fused, bar)) or (ahead and _is_claimed_from_right(ahead, bar)):
+        return
+    if is_in_doubt:
+        is_operand = attempt.choose(Doubt.FRACTION_OR_DIVISION, is_fraction)
+    if is_operand:
+        assert top.node
+        assert bottom.node
+        node = (
+            expressions.fraction(top.node, bottom.node) if is_fraction else binary(Op.QUOTIENT, top.node, bottom.node)
+        )
+        fused[-3:] = [Token(Role.OPERAND, top.lexeme, top.first, bottom.last, node)]
 
 
 def _is_number(token: Token) -> bool:
@@ -72,8 +84,6 @@ def _is_claimed_from_left(fused: list[Token], bar: Token) -> bool:
 
 
 def _is_claimed_from_right(ahead: list[Token], bar: Token) -> bool:
-    if not ahead:
-        return False
     after = ahead[0]
     if after.role == Role.POSTFIX or not after.infix:
         return not after.lexeme.is_word
@@ -84,42 +94,37 @@ def _is_claimed_from_right(ahead: list[Token], bar: Token) -> bool:
 class _Parser:
     """Precedence climbing. Sums, products and chains gather their parts in a list, to stay linear."""
 
+    __slots__ = ("at", "depth", "tokens")
+
     def __init__(self, tokens: list[Token]) -> None:
-        self.tokens = tokens
+        self.tokens = [*tokens, _END]
         self.at = 0
         self.depth = 0
 
-    def next_operator(self) -> tuple[Infix | None, int]:
-        operator = self.tokens[self.at].infix if self.at < len(self.tokens) else None
-        if operator is None:
-            return None, -1
-        return operator, _NOUN if operator.is_noun else _PRECEDENCE[operator.symbol]
-
     def expression(self, loosest: int) -> Node:
         self.depth += 1
-        check_nesting(self.depth)
-        left = self.operand()
-        operator, level = self.next_operator()
-        while level >= loosest:
-            parts, operators, own_level = [left], [], level
-            while operator and level == own_level:
+        if self.depth > MAX_NESTING:
+            check_nesting(self.depth)
+        tokens = self.tokens
+        token = tokens[self.at]
+        self.at += 1
+        left = self.prefixed(token) if token.role == Role.PREFIX else token.node
+        assert left
+        while tokens[self.at].role == Role.POSTFIX:
+            left = _applied(tokens[self.at], left)
+            self.at += 1
+        operator = tokens[self.at].infix
+        while operator and (level := _level(operator)) >= loosest:
+            parts = [left]
+            operators: list[Infix] = []
+            while operator and (not operators or _level(operator) == level):
                 self.at += 1
                 operators.append(operator)
                 parts.append(self.expression(level if operator.symbol == "^" else level + 1))
-                operator, level = self.next_operator()
+                operator = tokens[self.at].infix
             left = _combined(parts, operators)
         self.depth -= 1
         return left
-
-    def operand(self) -> Node:
-        token = self.tokens[self.at]
-        self.at += 1
-        node = self.prefixed(token) if token.role == Role.PREFIX else token.node
-        assert node
-        while self.at < len(self.tokens) and self.tokens[self.at].role == Role.POSTFIX:
-            node = _applied(self.tokens[self.at], node)
-            self.at += 1
-        return node
 
     def prefixed(self, token: Token) -> Node:
         if not token.name.endswith("("):
@@ -141,16 +146,27 @@ class _Parser:
     def angle(self) -> Node:
         """The 2x of sin 2x cos x."""
         factors = [self.expression(_SIGN)]
-        while self.next_operator()[1] == _JUXTAPOSED and self.tokens[self.at + 1].role == Role.OPERAND:
+        while self.tokens[self.at].infix == IMPLICIT_TIMES and self.tokens[self.at + 1].role == Role.OPERAND:
             self.at += 1
             factors.append(self.expression(_SIGN))
         return commutative(Op.PRODUCT, factors)
 
 
+def _level(operator: Infix) -> int:
+    return _NOUN if operator.is_noun else _PRECEDENCE[operator.symbol]
+
+
 def _combined(parts: list[Node], operators: list[Infix]) -> Node:
     """Parts joined by operators of one precedence."""
-    if operators[0].symbol in RELATIONS:
-        return expressions.relation(parts, "".join([operator.symbol for operator in operators]))
+    symbol = operators[0].symbol
+    if symbol in RELATIONS:
+        signs = symbol if len(operators) == 1 else "".join([operator.symbol for operator in operators])
+        return expressions.relation(parts, signs)
+    if len(operators) == 1 and not operators[0].is_reversed:  # The commonest cases.
+        if symbol == "/":
+            return binary(Op.QUOTIENT, parts[0], parts[1])
+        if symbol == "+" or symbol in _MULTIPLYING:
+            return commutative(Op.SUM if symbol == "+" else Op.PRODUCT, parts)
     gathered, gathering = [parts[0]], Op.SUM
     for operator, right in zip(operators, parts[1:], strict=True):
         symbol = operator.symbol

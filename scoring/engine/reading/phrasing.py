@@ -7,6 +7,9 @@ from scoring.engine.reading.tokens import Attempt, Doubt, Role, Token
 
 _STARTS_OPERAND = (Role.OPERAND, Role.OPEN, Role.PREFIX)
 _ENDS_OPERAND = (Role.OPERAND, Role.CLOSE, Role.POSTFIX)
+_SURE = RELATIONS | {"*", "/", FRACTION, OF}
+"""Right before an operand, these can be nothing but operators."""
+_OF = (OF, OF_OR_FRACTION)
 _LONGEST_FRAME = 12
 _MOST_FILLERS = 3
 _TRUE_MINUS = "−"
@@ -20,12 +23,15 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
             if attempt.lexicon.vocabulary.verbs_may_follow:
                 _settle_verb_at_end(tokens, index)
     # From the right, because whether a word is an operator depends on what the words after it turned out to be.
-    for index in range(len(tokens) - 1, -1, -1):
-        token = tokens[index]
-        if token.sense and not token.verb and token.role != Role.OPERAND:
-            _settle_affix(attempt, tokens, index)
-        if token.role == Role.INFIX and token.sense:
-            _settle_infix(attempt, tokens, index)
+    index, before_operand = len(tokens), False
+    for token in reversed(tokens):
+        index -= 1
+        if sense := token.sense:
+            if (sense.postfix or sense.prefix or sense.function) and not token.verb and token.role != Role.OPERAND:
+                _settle_affix(attempt, tokens, index)
+            if token.role == Role.INFIX and not (before_operand and token.infix and token.infix.symbol in _SURE):
+                _settle_infix(attempt, tokens, index)
+        before_operand = token.role == Role.OPERAND
 
 
 def _settle_frame(tokens: list[Token], at: int) -> None:
@@ -78,10 +84,13 @@ def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:
             return index
         if token.role == Role.INFIX and index == at + 1 and _may_be_sign(token, operator):
             return index
-        words += token.role == Role.WORD
-        fillers += token.role == Role.FILLER
-        most_fillers = _MOST_FILLERS if operator.words_before or operator.symbol in (OF, OF_OR_FRACTION) else 0
-        if token.role not in (Role.WORD, Role.FILLER) or words > operator.words_after or fillers > most_fillers:
+        if token.role == Role.WORD and words < operator.words_after:
+            words += 1
+        elif (
+            token.role == Role.FILLER and fillers < _MOST_FILLERS and (operator.words_before or operator.symbol in _OF)
+        ):
+            fillers += 1
+        else:
             break
     return None
 

@@ -24,6 +24,8 @@ def read_quantity(attempt: Attempt, at: int) -> Node | None:
         return _fraction_glyph(lexemes[at], at)
     if lexemes[at].kind == Kind.NUMBER and not _may_go_on(attempt, at + 1):
         return number(lexemes[at].word, at, at)
+    if lexemes[at].kind == Kind.NUMBER_WORD and _stands_alone(attempt, at):
+        return number(str(lexemes[at].value), at, at)
     if lexemes[at].word in attempt.lexicon.vocabulary.articles and lexemes[at + 1].kind not in _NUMBERS:
         if lexemes[at + 1].units and (part := _mixed(attempt, number("1", at, at))):  # "An hour and a half."
             return part
@@ -43,18 +45,29 @@ def read_quantity(attempt: Attempt, at: int) -> Node | None:
     return _of_scale(attempt, with_part) if with_part else whole
 
 
+def _stands_alone(attempt: Attempt, at: int) -> bool:
+    """Whether a number word is all of its number."""
+    after = attempt.lexemes[at + 1]
+    return not after.may_extend_number and after.word not in attempt.lexicon.vocabulary.number_joiners
+
+
 def _may_go_on(attempt: Attempt, at: int) -> bool:
     """Whether the digits before this lexeme may be only the start of a number. Mostly they are all of it."""
     lexeme, vocabulary = attempt.lexemes[at], attempt.lexicon.vocabulary
     if lexeme.kind in _NUMBERS or lexeme.word in vocabulary.ordinal_endings:
         return True
-    is_joiner = lexeme.kind == Kind.DASH or lexeme.word in vocabulary.mixed_joiners
-    is_named_whole = lexeme.word in vocabulary.whole_words or (
-        lexeme.kind == Kind.FOLLOWER and attempt.lexemes[at + 1].word in vocabulary.mixed_joiners
-    )
+    after = attempt.lexemes[at + 1]
+    if lexeme.kind == Kind.DASH:
+        return after.kind in _SPELLED
+    if lexeme.word in vocabulary.mixed_joiners:
+        if is_slash(attempt.lexemes[at - 2]):  # "1/3 and 2/5"
+            return False
+        if after.kind == Kind.NUMBER:
+            return is_slash(attempt.lexemes[at + 2]) or attempt.lexemes[at + 2].may_extend_number
+        return after.kind in _NUMBERS or after.word in vocabulary.articles
     return (
-        is_joiner
-        or is_named_whole
+        lexeme.word in vocabulary.whole_words
+        or (lexeme.kind == Kind.FOLLOWER and after.word in vocabulary.mixed_joiners)
         or lexeme.word in vocabulary.decimal_words
         or lexeme.word in vocabulary.recurring_words
     )
@@ -107,6 +120,8 @@ def _cardinal(attempt: Attempt, at: int) -> Node | None:
 def _spelled(attempt: Attempt, at: int, *, with_ordinal: bool = True) -> tuple[int, int, bool]:
     """The value and last lexeme of the number words at a place, and whether they end in an ordinal."""
     lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
+    if lexemes[at].kind not in _SPELLED:
+        return 0, at - 1, False
     places: list[int] = []
     index = at
     while lexemes[index].kind in _SPELLED and len(places) < _LONGEST_NUMBER:

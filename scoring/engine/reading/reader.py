@@ -1,10 +1,10 @@
 """A response, read once."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
-from operator import attrgetter
 
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.markup.plain import PlainText, Span
@@ -12,12 +12,12 @@ from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexemes import STOPS
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.normalising import NormalisedText
+from scoring.engine.reading.parts import read_parts
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.runs import Statement
-from scoring.engine.reading.stretches import STRETCH, Stretch, read_stretch
+from scoring.engine.reading.stretches import STRETCH
 
-_kind = attrgetter("kind")
-_in_math = attrgetter("in_math")
+_LONGEST_COUNTED = 40
 _SENTENCE = re.compile(f"[^{STOPS}]+")
 
 
@@ -25,25 +25,47 @@ class Reading:
     """The words and math of a response. Raises `UnscorableError` if it is past a limit or its markup is broken."""
 
     def __init__(self, response: str, language: str = DEFAULT_LANGUAGE) -> None:
+        self._unmark(response, language)
+        for step in _STEPS:
+            step(self)
+
+    def _unmark(self, response: str, language: str) -> None:
         if len(response) > MAX_CHARACTERS:
             raise UnscorableError(Flag.TOO_LONG)
-        self.lexicon = lexicon = lexicon_for(language)
-        self.plain = PlainText(response, lexicon.spells_word)
-        self._pieces = lexicon.cut(self.plain.text)
-        self.lexemes = lexemes = list(map(lexicon.lexemes.__getitem__, self._pieces))
-        self.kinds = "".join(map(_kind, lexemes))
-        self.stretches: list[tuple[int, Stretch]] = []
-        """Each with the place of its first lexeme, from which its nodes count."""
-        for found in STRETCH.finditer(self.kinds):
-            start, end = found.span()
-            self.stretches.append((start, read_stretch(tuple(map(_in_math, lexemes[start:end])), lexicon)))
+        self.lexicon = lexicon_for(language)
+        self.plain = PlainText(response, self.lexicon.spells_word)
+
+    def _cut(self) -> None:
+        self.lexemes = self.lexicon.read(self.plain.text)
+        self.kinds = "".join([lexeme.kind for lexeme in self.lexemes])
         self._ends: list[int] = []
+        self._termless: list[int] = []
+
+    def _find_math(self) -> None:
+        self._bounds = list(map(re.Match.span, STRETCH.finditer(self.kinds)))
+
+    def _read_math(self) -> None:
+        self.stretches = read_parts(self.lexemes, self._bounds, self.lexicon)
+        """Each with the place of its first lexeme, from which its nodes count."""
 
     def span(self, first: int, last: int) -> Span:
         """Where some lexemes lie in the plain text."""
-        if not self._ends:
-            self._ends = list(accumulate(map(len, self._pieces)))
-        return self._ends[first] - len(self.lexemes[first].text), self._ends[last]
+        return self.spans(((first, last),))[0]
+
+    def spans(self, places: Iterable[tuple[int, int]]) -> list[Span]:
+        """`span` for each first and last lexeme."""
+        ends = self._ends = self._ends or list(accumulate([lexeme.width for lexeme in self.lexemes]))
+        spans = []
+        for first, last in places:
+            spans.append((ends[first] - len(self.lexemes[first].text), ends[last]))
+        return spans
+
+    def count_terms(self, start: int, end: int) -> int:
+        """How many of some lexemes are no punctuation. Many are counted through an index, to keep time linear."""
+        if end - start <= _LONGEST_COUNTED:
+            return len([lexeme for lexeme in self.lexemes[start:end] if lexeme.term])
+        self._termless = self._termless or [at for at, lexeme in enumerate(self.lexemes) if not lexeme.term]
+        return end - start - bisect_left(self._termless, end) + bisect_left(self._termless, start)
 
     def statements(self) -> Iterator[tuple[int, Statement]]:
         """Each with the place from which its nodes count."""
@@ -66,3 +88,29 @@ class Reading:
     def extracted_math(self) -> str:
         """The math alone, as in the paper's Figure 1."""
         return " ".join(to_text(statement.node, " ") for _, statement in self.statements())
+
+
+_STEPS = (Reading._cut, Reading._find_math, Reading._read_math)
+
+
+def read_many(responses: Iterable[tuple[str, str]]) -> list[Reading | UnscorableError]:
+    """Reads responses, each given with its language.
+
+    All take one step before any takes the next, which keeps that step's code and tables in the processor's caches.
+    """
+    readings: list[Reading | UnscorableError] = []
+    for response, language in responses:
+        reading = Reading.__new__(Reading)
+        try:
+            reading._unmark(response, language)
+            readings.append(reading)
+        except UnscorableError as error:
+            readings.append(error.with_traceback(None))
+    for step in _STEPS:
+        for at, each in enumerate(readings):
+            if isinstance(each, Reading):
+                try:
+                    step(each)
+                except UnscorableError as error:
+                    readings[at] = error.with_traceback(None)
+    return readings

@@ -8,8 +8,11 @@ from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.parser import parse_run
 from scoring.engine.reading.phrasing import is_calculation
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION, IMPLICIT_TIMES, OF, OF_OR_FRACTION, RELATIONS, Infix
-from scoring.engine.reading.tokens import Attempt, Role, Token
+from scoring.engine.reading.tokens import Attempt, Role, Token, has_role
 
+_STARTS_OPERAND = frozenset((Role.OPERAND, Role.PREFIX))
+_ENDS_OPERAND = frozenset((Role.OPERAND, Role.POSTFIX))
+_OF = frozenset((OF, OF_OR_FRACTION))
 _LONGEST_LINK = 7
 _LONGEST_CARRIED = 200
 """Each step repeats the one before, so an endless chain of them would take quadratic time."""
@@ -22,6 +25,10 @@ class Statement(NamedTuple):
     tokens: list[Token]
     is_whole: bool
     """Surely one claim: no operator hangs before it, and no spoken one reaches across words."""
+
+
+Run = tuple[list[Token], bool]
+"""A statement before it is parsed: its `tokens` and `is_whole`."""
 
 
 def read_statements(attempt: Attempt, tokens: list[Token]) -> list[Statement]:
@@ -38,17 +45,21 @@ def read_statements(attempt: Attempt, tokens: list[Token]) -> list[Statement]:
         else:
             levels[-1].append(token)
     # A bracket that never closes ends what came before it.
-    statements += _Joiner(attempt).read([token for level in levels for token in level])
+    statements += parse_runs(attempt, join_runs(attempt, [token for level in levels for token in level]))
     if len(statements) > 1:
         statements.sort(key=lambda statement: statement.node.first)
     return statements
+
+
+def parse_runs(attempt: Attempt, runs: list[Run]) -> list[Statement]:
+    return [Statement(parse_run(attempt, run), run, is_whole) for run, is_whole in runs]
 
 
 def _group(
     attempt: Attempt, opening: Token, inside: list[Token], closing: Token, aside: list[Statement], *, is_arguments: bool
 ) -> Token:
     """An operand if the brackets hold math alone. Otherwise they are an aside, read on its own."""
-    statements = _Joiner(attempt).read(inside)
+    statements = parse_runs(attempt, join_runs(attempt, inside))
     group = Token(Role.OPERAND, opening.lexeme, opening.first, closing.last)
     commas = sum(token.lexeme.kind == Kind.COMMA for token in inside)
     is_math = (
@@ -75,68 +86,81 @@ def _group(
     return group
 
 
+def join_runs(attempt: Attempt, tokens: list[Token]) -> list[Run]:
+    """For tokens with no brackets left among them."""
+    return _Joiner(attempt).read(tokens)
+
+
 class _Joiner:
-    """Reads tokens with no brackets left among them."""
+    __slots__ = ("attempt", "is_whole", "run", "runs")
 
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
-        self.statements: list[Statement] = []
+        self.runs: list[Run] = []
         self.run: list[Token] = []
         self.is_whole = True
 
-    def read(self, tokens: list[Token]) -> list[Statement]:
+    def read(self, tokens: list[Token]) -> list[Run]:
         gap: list[Token] = []
+        has_operand = False
         for index, token in enumerate(tokens):
-            role, run = token.role, self.run
+            role = token.role
             if role >= Role.WORD:
                 gap.append(token)
                 continue
-            has_operand = bool(run) and run[-1].role in (Role.OPERAND, Role.POSTFIX)
-            if role == Role.INFIX:
-                if not self.add_infix(token, gap, has_operand=has_operand):
-                    gap.append(token)
-                    continue
-            elif role in (Role.OPERAND, Role.PREFIX):
-                if has_operand and not gap and _multiplies(run, token, tokens[index + 1 : index + 2]):
-                    times = Token(Role.INFIX, token.lexeme, token.first, token.first)
-                    times.infix = IMPLICIT_TIMES
-                    run.append(times)
-                elif has_operand:
-                    self.finish()
-                elif run and any(word.role == Role.WORD for word in gap):
+            if role in _STARTS_OPERAND:
+                if has_operand:
+                    if not gap and _multiplies(self.run, token, tokens[index + 1 : index + 2]):
+                        times = Token(Role.INFIX, token.lexeme, token.first, token.first)
+                        times.infix = IMPLICIT_TIMES
+                        self.run.append(times)
+                    else:
+                        self.finish()
+                elif gap and self.run and has_role(gap, Role.WORD):
                     self.is_whole = False
                 self.run.append(token)
+                has_operand = role == Role.OPERAND
+            elif role == Role.INFIX:
+                operator = token.infix
+                if has_operand and not gap and operator and not operator.is_result and operator.symbol not in _OF:
+                    self.run.append(token)  # By far the commonest case.
+                elif not self.add_infix(token, gap, has_operand=has_operand):
+                    gap.append(token)
+                    continue
+                has_operand = False
             elif role == Role.POSTFIX and has_operand and not gap:
-                run.append(token)
+                self.run.append(token)
             else:
                 self.finish()
                 self.is_whole = token.infix is None or not token.infix.is_symbol
+                has_operand = False
             if gap:
                 gap = []
         self.finish()
-        return self.statements
+        return self.runs
 
     def finish(self) -> None:
         run = self.run
-        while run and run[-1].role in (Role.INFIX, Role.PREFIX):
+        while run and run[-1].role not in _ENDS_OPERAND:
             run.pop()
         if run:
-            self.statements.append(Statement(parse_run(self.attempt, run), run, self.is_whole))
-        self.run, self.is_whole = [], True
+            self.runs.append((run, self.is_whole))
+            self.run = []
+        self.is_whole = True
 
     def add_infix(self, token: Token, gap: list[Token], *, has_operand: bool) -> bool:
         """False where it turns out to be an ordinary word."""
         operator = token.infix
         assert operator
-        if not has_operand or (gap and _is_tight_sign(token, self.attempt)):
+        if not has_operand or (token.is_sign and gap and _is_tight_sign(token, self.attempt)):
             self.start_afresh(token, has_operand=has_operand)
             return True
-        if operator.symbol in (OF, OF_OR_FRACTION):
+        if operator.symbol in _OF:
             is_part = _is_part(self.run)
             if gap or not (is_part or operator.symbol == OF_OR_FRACTION):
                 return False
             token.infix = operator = operator._replace(symbol=OF if is_part else FRACTION)
-        is_linked = bool(gap) and any(word.role == Role.LINK for word in gap)
+        is_linked = has_role(gap, Role.LINK)
         if self.reaches(token, gap, is_linked=is_linked):
             self.is_whole = self.is_whole and (operator.is_symbol or not gap)
             self.run.append(token)
@@ -163,9 +187,11 @@ class _Joiner:
     def reaches(self, token: Token, gap: list[Token], *, is_linked: bool) -> bool:
         operator = token.infix
         assert operator
-        negations = self.attempt.lexicon.vocabulary.negations
-        if gap and operator.symbol in RELATIONS and any(word.lexeme.word in negations for word in gap[-2:]):
-            return operator.is_symbol and gap[-1].lexeme.word not in negations  # "x can't equal 5"
+        if gap and operator.symbol in RELATIONS:
+            negations = self.attempt.lexicon.vocabulary.negations
+            for word in gap[-2:]:
+                if word.lexeme.word in negations:  # "x can't equal 5"
+                    return operator.is_symbol and gap[-1].lexeme.word not in negations
         if operator.symbol == "=" and (gap or operator.is_result) and is_calculation(self.run):
             is_bare_verb = not (operator.words_before or operator.is_result)
             return len(gap) <= (3 if not is_linked else 0 if is_bare_verb else 4)
@@ -174,7 +200,7 @@ class _Joiner:
     def carry_on(self, token: Token) -> None:
         """Starts a new step from the last result, as in "... is 24 and then times by 3"."""
         self.finish()
-        previous = self.statements[-1].node
+        previous = parse_run(self.attempt, self.runs[-1][0])
         result = previous.args[-1] if previous.op == Op.RELATION else previous
         if len(result.key) > _LONGEST_CARRIED:
             return
@@ -185,8 +211,7 @@ class _Joiner:
 
 def _is_tight_sign(token: Token, attempt: Attempt) -> bool:
     """After words, the dash of "from 3 to -4" begins a new number."""
-    is_dash = token.is_sign and token.lexeme.kind == Kind.DASH
-    return is_dash and token.lexeme.spaced and not attempt.lexemes[token.last + 1].spaced
+    return token.lexeme.kind == Kind.DASH and token.lexeme.spaced and not attempt.lexemes[token.last + 1].spaced
 
 
 def _can_carry_on(token: Token, operator: Infix) -> bool:

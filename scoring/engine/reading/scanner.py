@@ -1,7 +1,10 @@
 """Turns the lexemes of a stretch into tokens, joining those that make one number or one phrase."""
 
+from dataclasses import dataclass
+
 from scoring.engine.reading.expressions import Node, Op, negated, number, variable
 from scoring.engine.reading.lexemes import Kind, Lexeme
+from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.quantities import read_quantity
 from scoring.engine.reading.senses import Sense
 from scoring.engine.reading.tokens import Attempt, Role, Token
@@ -11,44 +14,99 @@ _STARTS_NUMBER = frozenset((Kind.NUMBER, Kind.NUMBER_WORD, Kind.FRACTION, Kind.O
 _ENDS_NUMBER = frozenset((Kind.SYMBOL, Kind.STOP, Kind.CLOSE, Kind.COMMA))
 _WITH_UNITS = (Kind.FOLLOWER, Kind.LEADER)
 _LETTERS = frozenset((Kind.LETTERS, Kind.WORD_LETTER, Kind.PRONOUN_LETTER))
+_PLUS_AND_MINUS = frozenset("+-")
 _PUNCTUATION = {
     Kind.OPEN: Role.OPEN, Kind.CLOSE: Role.CLOSE, Kind.COMMA: Role.LINK, Kind.STOP: Role.BREAK,
     Kind.ALTERNATIVE: Role.BREAK,
 }  # fmt: skip
 
 
+@dataclass(slots=True)
+class Habit:
+    """What a lexeme is on its own. Most are the same wherever they stand, which saves working it out each time."""
+
+    is_steady: bool
+    """If not, its neighbours always decide."""
+    role: int = Role.WORD
+    sense: Sense | None = None
+    unless_before: frozenset[str] = frozenset()
+    """The words with which it may make a phrase."""
+    token: Token | None = None
+    """Of a mere word. Nothing changes it or asks its place, so one token serves for all."""
+
+
 def scan(attempt: Attempt) -> list[Token]:
-    lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
+    lexemes, length = attempt.lexemes, attempt.length
     tokens: list[Token] = []
     currency = ""
     at = 0
-    while at < attempt.length:
+    while at < length:
         lexeme = lexemes[at]
-        kind = lexeme.kind
-        node = None
-        if kind == Kind.NUMBER and lexemes[at + 1].kind in _ENDS_NUMBER:
-            node = Node(Op.NUMBER, lexeme.word, at, at, (), lexeme.word)  # By far the commonest case.
-        elif kind in _STARTS_NUMBER or lexeme.word in vocabulary.articles or lexeme.word in vocabulary.decimal_words:
-            node = read_quantity(attempt, at)
-        if node:
-            token = Token(Role.OPERAND, lexeme, at, node.last, node)
-            at = node.last + 1
-            if lexemes[at].kind != Kind.WORD_LETTER and (lexemes[at].units or lexemes[at].kind in _WITH_UNITS):
-                unit, at = read_unit(attempt, at)
-                node.unit = unit or node.unit
-                node.last = at - 1
-            elif lexemes[at + 1].units or lexemes[at + 2].units:
-                node.unit = node.unit or unit_of_part(attempt, node)
+        if lexeme.kind == Kind.NUMBER and not (lexemes[at + 1].may_extend_number or currency):
+            tokens.append(Token(Role.OPERAND, lexeme, at, at, Node(Op.NUMBER, lexeme.word, at, at, (), lexeme.word)))
+            at += 1
+            continue
+        habit = lexeme.habit or _learn_habit(lexeme, attempt.lexicon)
+        if (
+            habit.is_steady
+            and lexemes[at + 1].word not in habit.unless_before
+            and lexemes[at - 1].word not in _PLUS_AND_MINUS
+        ):
+            tokens.append(habit.token or Token(habit.role, lexeme, at, at, None, habit.sense))
+            at += 1
+        elif _may_start_number(attempt, lexeme) and (node := read_quantity(attempt, at)):
+            tokens.append(Token(Role.OPERAND, lexeme, at, node.last, node))
+            at = _take_unit(attempt, node)
             if currency:
                 node.unit, currency = currency, ""
-        elif lexeme.units and not lexeme.is_word and (kind == Kind.LEADER or not lexemes[at + 1].spaced):
+        elif _is_sign_of_unit(lexeme) and (lexeme.kind == Kind.LEADER or not lexemes[at + 1].spaced):
             currency, at = lexeme.word, at + 1
-            continue
         else:
-            token = _other_token(attempt, at, tokens)
-            at = token.last + 1
-        tokens.append(token)
+            tokens.append(_other_token(attempt, at, tokens))
+            at = tokens[-1].last + 1
     return tokens
+
+
+def _learn_habit(lexeme: Lexeme, lexicon: Lexicon) -> Habit:
+    alone = Attempt((lexeme,), lexicon, None, is_formula=False)
+    habit = Habit(is_steady=False)
+    if not (
+        _may_start_number(alone, lexeme)
+        or _is_sign_of_unit(lexeme)
+        or lexeme.kind == Kind.BAR
+        or lexeme.word in lexicon.vocabulary.labels
+        or any(sense.function or sense.postfix == "power" for words, sense in lexeme.phrases if not words)
+    ):
+        token = _other_token(alone, 0, [])
+        is_mere_word = token.role >= Role.WORD and not token.sense and lexeme.kind != Kind.COMMA
+        onward = frozenset(words[0] for words, _ in lexeme.phrases if words)
+        habit = Habit(token.role != Role.POSTFIX, token.role, token.sense, onward, token if is_mere_word else None)
+    lexeme.habit = habit
+    return habit
+
+
+def _may_start_number(attempt: Attempt, lexeme: Lexeme) -> bool:
+    vocabulary = attempt.lexicon.vocabulary
+    return (
+        lexeme.kind in _STARTS_NUMBER or lexeme.word in vocabulary.articles or lexeme.word in vocabulary.decimal_words
+    )
+
+
+def _is_sign_of_unit(lexeme: Lexeme) -> bool:
+    return bool(lexeme.units) and not lexeme.is_word
+
+
+def _take_unit(attempt: Attempt, node: Node) -> int:
+    """Gives a number the unit after it, if there is one. Returns where they end."""
+    lexemes, at = attempt.lexemes, node.last + 1
+    if lexemes[at].kind != Kind.WORD_LETTER and (lexemes[at].units or lexemes[at].kind in _WITH_UNITS):
+        if lexemes[at].may_extend_number:
+            unit, at = read_unit(attempt, at)
+            node.unit = unit or node.unit
+            node.last = at - 1
+    elif lexemes[at + 1].units or lexemes[at + 2].units:
+        node.unit = node.unit or unit_of_part(attempt, node)
+    return at
 
 
 def word_role(attempt: Attempt, lexeme: Lexeme) -> int:
@@ -75,8 +133,7 @@ def _other_token(attempt: Attempt, at: int, tokens: list[Token]) -> Token:
         elif not words or (words[0] == following and attempt.has_words(words, at + 1)):
             is_letter = kind in _LETTERS and not words
             role = Role.LETTERS if is_letter else Role.INFIX if sense.infix else word_role(attempt, lexeme)
-            token = Token(role, lexeme, at, at + len(words))
-            token.sense, token.infix = sense, sense.infix
+            token = Token(role, lexeme, at, at + len(words), None, sense)
             if sense.function:
                 _read_function(attempt, token, sense)
             return token
@@ -103,7 +160,7 @@ def _special_word(attempt: Attempt, at: int) -> Token | None:
         mark, is_name = lexemes[at + 2], lexemes[at + 1].kind in (Kind.NUMBER, *_LETTERS)
         if is_name and (mark.word == ":" or mark.kind == Kind.DASH) and lexemes[at + 3].spaced:
             return Token(Role.BREAK, lexeme, at, at + 2)
-    elif lexemes[at - 1].word in ("+", "-") and len(lexeme.word) == 2 and lexemes[at - 2].kind in _LETTERS:
+    elif lexemes[at - 1].word in _PLUS_AND_MINUS and len(lexeme.word) == 2 and lexemes[at - 2].kind in _LETTERS:
         is_term = lexemes[at + 1].kind in (*_ENDS_NUMBER, Kind.DASH)  # The "by" of "ax + by = c".
         return Token(Role.LETTERS, lexeme, at, at) if is_term else None
     return None

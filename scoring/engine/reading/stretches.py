@@ -7,17 +7,17 @@ as short as its meaning allows, its ordinary words are replaced by one stand-in,
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from scoring.engine.memo import Memo
-from scoring.engine.reading.expressions import Node
+from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.letters import settle_letters
 from scoring.engine.reading.lexemes import Lexeme
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.phrasing import settle_operators
 from scoring.engine.reading.runs import Statement, read_statements
 from scoring.engine.reading.scanner import scan
-from scoring.engine.reading.tokens import Attempt, Doubt, Role
+from scoring.engine.reading.tokens import Attempt, Doubt, Role, Token, has_role
 
 # These patterns run over a response's string of `Kind`s: a stretch is operands, the gaps that an operator may
 # bridge, and what leads and trails them. They may take in too much, but never too little.
@@ -43,27 +43,43 @@ _TRAIL = rf"""(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh]))
               )*+
               (?: (?:(?<=[1davi])|(?<=[jw]nu)) {_OTHER} )?  # The next word can decide what the last one is.
            """
-STRETCH = re.compile(rf"{_LEAD} {_OPERAND} (?:{_GAP}{_OPERAND})*+ {_TRAIL}", re.VERBOSE)
+# These only save time: most places are plain prose, most gaps are operators alone, and many lead to no operand.
+_MAY_START = r"(?![wj,][^h1pcvu][^1]|\.)"
+_NEXT_OPERAND = rf"(?: [sjph]++n | (?=[^ncf1dvai.]*+[^.]) {_GAP} {_OPERAND} )"
+STRETCH = re.compile(rf"{_MAY_START} (?: n | {_LEAD} {_OPERAND} ) {_NEXT_OPERAND}*+ {_TRAIL}", re.VERBOSE)
 
-_LONGEST_REMEMBERED = 40
+LONGEST_REMEMBERED = 40
 Found = TypeVar("Found")
 
 
 class Stretch:
     """The math in some lexemes. Compared by identity, so that matchers can remember what they found in it."""
 
-    __slots__ = ("alternatives", "nodes", "statements")
+    __slots__ = ("alternatives", "has_relation", "nodes", "statements")
 
     def __init__(self, lexemes: Sequence[Lexeme], lexicon: Lexicon, *, is_formula: bool = False) -> None:
         attempt = Attempt(lexemes, lexicon, None, is_formula=is_formula)
-        self.statements = _read(attempt)
-        self.nodes = [node for statement in self.statements for node in statement.node.walk()]
-        self.alternatives: list[tuple[Doubt, Node]] = [
-            (doubt, statement.node)
-            for doubt in attempt.doubts
-            for statement in _read(Attempt(lexemes, lexicon, doubt, is_formula=is_formula))
-        ]
+        self._hold(attempt, read_statements(attempt, read_tokens(attempt)))
+
+    @classmethod
+    def of(cls, attempt: Attempt, statements: list[Statement]) -> Self:
+        """For statements that are read already."""
+        stretch = cls.__new__(cls)
+        stretch._hold(attempt, statements)
+        return stretch
+
+    def _hold(self, attempt: Attempt, statements: list[Statement]) -> None:
+        self.statements = statements
+        self.nodes: list[Node] = []
+        self.has_relation = False
+        for statement in statements:
+            self.nodes += statement.node.walk()
+            self.has_relation |= statement.node.op == Op.RELATION
+        self.alternatives: list[tuple[Doubt, Node]] = []
         """Second readings, where the notation allows two."""
+        for doubt in attempt.doubts:
+            second = Attempt(attempt.lexemes[: attempt.length], attempt.lexicon, doubt, is_formula=attempt.is_formula)
+            self.alternatives += [(doubt, each.node) for each in read_statements(second, read_tokens(second))]
 
 
 def stretch_memo(compute: Callable[[Stretch], Found]) -> Memo[Stretch, Found]:
@@ -72,15 +88,15 @@ def stretch_memo(compute: Callable[[Stretch], Found]) -> Memo[Stretch, Found]:
 
 
 def read_stretch(lexemes: tuple[Lexeme, ...], lexicon: Lexicon) -> Stretch:
-    return _remembered(lexemes, lexicon) if len(lexemes) <= _LONGEST_REMEMBERED else Stretch(lexemes, lexicon)
+    return _remembered(lexemes, lexicon) if len(lexemes) <= LONGEST_REMEMBERED else Stretch(lexemes, lexicon)
 
 
 _remembered = lru_cache(maxsize=10_000)(Stretch)
 
 
-def _read(attempt: Attempt) -> list[Statement]:
+def read_tokens(attempt: Attempt) -> list[Token]:
     tokens = scan(attempt)
-    if any(token.role == Role.LETTERS for token in tokens):
+    if has_role(tokens, Role.LETTERS):
         tokens = settle_letters(attempt, tokens)
     settle_operators(attempt, tokens)
-    return read_statements(attempt, tokens)
+    return tokens

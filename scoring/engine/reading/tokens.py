@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from enum import Enum
-from operator import attrgetter
 
 from scoring.engine.reading.expressions import Node
 from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.senses import Infix, Sense
 
-_word = attrgetter("word")
 _EDGE = Lexeme(Kind.STOP, "", "", spaced=True)
 _LOOKAHEAD = (_EDGE,) * 8
 
@@ -25,7 +23,9 @@ class Token:
         "arguments", "first", "infix", "inner", "is_sign", "last", "lexeme", "name", "node", "role", "sense", "verb",
     )  # fmt: skip
 
-    def __init__(self, role: int, lexeme: Lexeme, first: int, last: int, node: Node | None = None) -> None:
+    def __init__(
+        self, role: int, lexeme: Lexeme, first: int, last: int, node: Node | None = None, sense: Sense | None = None
+    ) -> None:
         self.role = role
         self.lexeme = lexeme
         """Its first lexeme."""
@@ -33,8 +33,8 @@ class Token:
         self.last = last
         self.node = node
         """An operand's expression, or the script of a function or a postfix."""
-        self.infix: Infix | None = None
-        self.sense: Sense | None = None
+        self.infix: Infix | None = sense.infix if sense else None
+        self.sense = sense
         self.name = ""
         """Of a prefix or a postfix. A function's ends in "(", after "^" or "_" if it has a script."""
         self.arguments: Sequence[Node] = ()
@@ -44,6 +44,22 @@ class Token:
         self.is_sign = False
         self.verb: Token | None = None
         """The verb that made this word an operator."""
+
+    def count_from(self, origin: int) -> None:
+        """Makes the lexeme at `origin` number 0."""
+        self.first -= origin
+        self.last -= origin
+        if self.node:
+            self.node.count_from(origin)
+        if verb := self.verb:  # Other tokens may share it.
+            self.verb = Token(verb.role, verb.lexeme, verb.first - origin, verb.last - origin)
+
+
+def has_role(tokens: list[Token], role: int) -> bool:
+    for token in tokens:  # noqa: SIM110 (a generator costs several times as much)
+        if token.role == role:
+            return True
+    return False
 
 
 class Doubt(Enum):
@@ -62,7 +78,7 @@ class Attempt:
     def __init__(self, lexemes: Sequence[Lexeme], lexicon: Lexicon, flipped: Doubt | None, *, is_formula: bool) -> None:
         self.length = len(lexemes)
         # Padded, so that looking a little past either end finds a full stop.
-        self.lexemes = (*lexemes, *_LOOKAHEAD)
+        self.lexemes = tuple(lexemes) + _LOOKAHEAD
         self.lexicon = lexicon
         self.flipped = flipped
         self.is_formula = is_formula
@@ -75,4 +91,8 @@ class Attempt:
         return likelier != (doubt is self.flipped)
 
     def has_words(self, words: tuple[str, ...], at: int) -> bool:
-        return self.lexemes[at].word == words[0] and words == tuple(map(_word, self.lexemes[at : at + len(words)]))
+        for word in words:
+            if self.lexemes[at].word != word:
+                return False
+            at += 1
+        return True

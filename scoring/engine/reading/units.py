@@ -61,7 +61,10 @@ def _simple_unit(attempt: Attempt, at: int) -> tuple[str, int]:
 
 def _power_word(attempt: Attempt, at: int) -> str:
     word = attempt.lexemes[at].word
-    return next((power for power, words in attempt.lexicon.vocabulary.unit_powers.items() if word in words), "")
+    for power, words in attempt.lexicon.vocabulary.unit_powers.items():
+        if word in words:
+            return power
+    return ""
 
 
 def _letter_is_unit(attempt: Attempt, at: int) -> bool:

@@ -1,12 +1,17 @@
 """Arithmetic that a response states and that is not so. In doubt it says nothing."""
 
-from collections.abc import Iterator
+import operator
+from collections.abc import Callable, Iterator
 
 from scoring.engine.reading.arithmetic import are_close, value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.rules.steps import Step, run_on_result, written_steps
 
+_HOLDS: dict[str, Callable[[float, float], bool]] = {
+    "=": are_close, "≠": lambda left, right: not are_close(left, right),
+    "<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge,
+}  # fmt: skip
 _WITH_CLEAR_VALUES = ("sqrt", "root", "abs")
 
 
@@ -14,14 +19,14 @@ def false_steps(stretch: Stretch) -> Iterator[Step]:
     if stretch.alternatives and not any(_false_in(node) for _, node in stretch.alternatives):
         return
     for statement in stretch.statements:
-        if statement.is_whole and statement.node.op == Op.RELATION:
+        if statement.node.op == Op.RELATION and statement.is_whole and (steps := _false_in(statement.node)):
             is_symbolic = all(token.infix.is_symbol for token in statement.tokens if token.infix)
             # "1/5 is 24" speaks of a share of something, and "10 is 15" of what became of a number.
-            yield from (step for step in _false_in(statement.node) if is_symbolic or not _are_stated(step))
+            yield from (step for step in steps if is_symbolic or not _are_stated(step))
 
 
 def _false_in(chain: Node) -> list[Step]:
-    return [step for step in written_steps(chain) if _is_false(step)] if chain.op == Op.RELATION else []
+    return list(filter(_is_false, written_steps(chain))) if chain.op == Op.RELATION else []
 
 
 def _are_stated(step: Step) -> bool:
@@ -34,9 +39,7 @@ def _is_false(step: Step) -> bool:
     left, right = value_of(step.left), value_of(step.right)
     if left is None or right is None or step.sign == "≈":
         return False
-    equal = are_close(left, right)
-    holds = {"=": equal, "≠": not equal, "<": left < right, ">": left > right, "≤": left <= right, "≥": left >= right}
-    if holds[step.sign]:
+    if _HOLDS[step.sign](left, right):
         return False
     nodes = step.left.walk() + step.right.walk()
     units = {node.unit for node in nodes} - {"", "%"}

@@ -1,9 +1,9 @@
 """The one matcher. Live highlights, batch scores and the learner's bit vectors all come from it."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import accumulate
+from operator import itemgetter
 
 import regex
 
@@ -38,6 +38,7 @@ Matches = dict[int, list[Span]]
 """For each rule found, by its place in the matcher's list: where in the plain text."""
 _Places = dict[int, list[tuple[int, int]]]
 """The same, as first and last lexemes."""
+_last = itemgetter(1)
 
 
 class Matcher:
@@ -91,53 +92,54 @@ class Matcher:
 
     def find(self, reading: Reading) -> Matches:
         """Raises `UnscorableError` if a pattern times out."""
-        places: _Places = {}
+        places: _Places = self._phrase_indexes[reading.lexicon].places(reading.lexemes) if self._phrases else {}
         for start, stretch in reading.stretches:
             for rule, first, last in self._math_hits[stretch]:
-                places.setdefault(rule, []).append((start + first, start + last))
-        if self._phrases:
-            for rule, first, last in self._phrase_indexes[reading.lexicon].find(reading.lexemes):
-                places.setdefault(rule, []).append((first, last))
+                if rule in places:
+                    places[rule].append((start + first, start + last))
+                else:
+                    places[rule] = [(start + first, start + last)]
         for rule, thing in self._things.items():
             places[rule] = [place for place in places.get(rule, ()) if names_thing(reading, place[1], thing)]
         if self._nears:
             self._find_nears(reading, places)
-        span, count = reading.span, self._count
-        matches = {rule: [span(*place) for place in found] for rule, found in places.items() if rule < count and found}
+        matches = {}
+        for rule, found in places.items():
+            if found and rule < self._count:
+                matches[rule] = reading.spans(found)
         for rule, pattern in self._patterns:
             if spans := find_pattern(pattern, reading):
                 matches[rule] = spans
         if self._lengths:
             words = count_words(reading)
-            matches |= {rule: [] for rule, least in self._lengths if words >= least}
+            for rule, least in self._lengths:
+                if words >= least:
+                    matches[rule] = []
         if self._finals and not self._finals.keys().isdisjoint(matches):
             self._keep_finals(reading, final_answer(reading), matches)
         return matches
 
     def _find_math(self, stretch: Stretch) -> list[Hit]:
-        roots = [statement.node for statement in stretch.statements]
         nodes = stretch.nodes
         for _, root in stretch.alternatives:
-            roots.append(root)
             # A second reading may regroup numbers, but it brings in none: 36m² holds no 2.
             nodes = nodes + [node for node in root.walk() if node.op != Op.NUMBER or node.unit]
         hits = self._structures.find(nodes)
-        for root in roots:
-            if self._values:
-                hits += self._values.find(root)
-            for rule, equivalence in self._equivalences:
-                hits += [(rule, first, last) for first, last in equivalence.find(root)]
+        if self._equivalences or self._values:
+            for root in [each.node for each in stretch.statements] + [root for _, root in stretch.alternatives]:
+                if self._values:
+                    hits += self._values.find(root)
+                for rule, equivalence in self._equivalences:
+                    hits += [(rule, first, last) for first, last in equivalence.find(root)]
         return list(dict.fromkeys(hits)) if len(hits) > 1 else hits
 
     def _find_nears(self, reading: Reading, places: _Places) -> None:
-        terms_up_to: list[int] = []
-        for part in self._nears.keys() & places.keys():
-            for rule, rest, within in self._nears[part]:
-                if all(later in places for later in rest):
-                    terms_up_to = terms_up_to or list(accumulate(bool(lexeme.term) for lexeme in reading.lexemes))
+        for part in list(places):
+            for rule, rest, within in self._nears.get(part, ()):
+                if rest[0] in places:
                     chains = places[part]
                     for later in rest:
-                        chains = _extended(chains, places[later], terms_up_to, within)
+                        chains = _extended(chains, places.get(later, ()), reading, within)
                     places[rule] = chains
 
     def _keep_finals(self, reading: Reading, answer: FinalAnswer, matches: Matches) -> None:
@@ -156,18 +158,19 @@ class Matcher:
 
 def count_words(reading: Reading) -> int:
     """Words and numbers. In a script without spaces, each character is one."""
-    return sum([lexeme.is_word for lexeme in reading.lexemes]) + reading.kinds.count(Kind.NUMBER)
+    return len([lexeme for lexeme in reading.lexemes if lexeme.is_word]) + reading.kinds.count(Kind.NUMBER)
 
 
 def _extended(
-    chains: list[tuple[int, int]], parts: list[tuple[int, int]], terms_up_to: list[int], within: int
+    chains: list[tuple[int, int]], parts: Sequence[tuple[int, int]], reading: Reading, within: int
 ) -> list[tuple[int, int]]:
     """Each part that has a chain ending close enough before it, joined to the nearest such chain."""
-    chains = sorted(chains, key=lambda chain: chain[1])
-    ends = [last for _, last in chains]
+    if len(chains) > 1:
+        chains = sorted(chains, key=_last)
     extended = []
     for first, last in parts:
-        nearest = bisect_right(ends, first - 1) - 1
-        if nearest >= 0 and terms_up_to[first - 1] - terms_up_to[ends[nearest]] <= within:
-            extended.append((chains[nearest][0], last))
+        if nearest := bisect_left(chains, first, key=_last):
+            start, end = chains[nearest - 1]
+            if first - end - 1 <= within or reading.count_terms(end + 1, first) <= within:
+                extended.append((start, last))
     return extended

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, count, repeat
+from itertools import compress, count
 
 from rapidfuzz.distance import OSA
 
@@ -62,36 +62,60 @@ class PhraseIndex:
 
     def find(self, lexemes: Sequence[Lexeme]) -> list[tuple[int, int, int]]:
         """Each rule found, with its first and last lexeme."""
-        begun = list(map(self._begins.__getitem__, lexemes))
-        hits = []
-        for first in compress(count(), begun):
-            paths = list(zip(begun[first], repeat(first)))
-            for branch, at in paths:
-                for rule in branch.rules:
-                    hits.append((rule, first, at))
-                if branch.onward:
+        hits = [(rule, first, last) for rule, found in self.places(lexemes).items() for first, last in found]
+        return sorted(hits, key=lambda hit: hit[1:])
+
+    def places(self, lexemes: Sequence[Lexeme]) -> dict[int, list[tuple[int, int]]]:
+        """The same, by rule."""
+        places: dict[int, list[tuple[int, int]]] = {}
+        begins = self._begins
+        for first in compress(count(), map(begins.__getitem__, lexemes)):
+            branches, at = begins[lexemes[first]], first
+            while branches:
+                goes_on = False
+                for branch in branches:
+                    for rule in branch.rules:
+                        if rule in places:
+                            places[rule].append((first, at))
+                        else:
+                            places[rule] = [(first, at)]
+                    if branch.onward:
+                        goes_on = True
+                if not goes_on:
+                    break
+                at += 1
+                if lexemes[at].kind == Kind.DASH and _is_hyphen(lexemes, at):
                     at += 1
-                    at += lexemes[at].kind == Kind.DASH and _is_hyphen(lexemes, at)
-                    while not lexemes[at].term and lexemes[at].kind not in STOPS:
-                        at += 1
-                    for word in self._stands_for[lexemes[at]]:
-                        if word in branch.onward:
-                            paths.append((branch.onward[word], at))
-        return hits
+                while not lexemes[at].term and lexemes[at].kind not in STOPS:
+                    at += 1
+                words = self._stands_for[lexemes[at]]
+                if not words:
+                    break
+                branches = _followed(branches, words)
+        return places
 
     def _branches_begun(self, lexeme: Lexeme) -> list[_Branch]:
-        return [self._root.onward[word] for word in self._stands_for[lexeme] if word in self._root.onward]
+        return _followed([self._root], self._words_meant(lexeme))
 
     def _words_meant(self, lexeme: Lexeme) -> tuple[str, ...]:
-        words = set(self._by_term.get(lexeme.term.replace("'", ""), ()))
-        if lexeme.is_word and len(lexeme.word) >= 4 and self._may_be_misspelt(lexeme):
-            alike = self._by_initial.get(lexeme.word[0], {})
-            words.update(word for word, wanted in alike.items() if _is_slip(lexeme, wanted))
-        return tuple(sorted(words))
+        words = self._by_term.get(lexeme.term.replace("'", ""))
+        alike = self._by_initial.get(lexeme.word[:1])
+        if alike and lexeme.is_word and len(lexeme.word) >= 4 and self._may_be_misspelt(lexeme):
+            words = {word for word, wanted in alike.items() if _is_slip(lexeme, wanted)}.union(words or ())
+        return tuple(sorted(words)) if words else ()
 
     def _may_be_misspelt(self, lexeme: Lexeme) -> bool:
         is_unknown = lexeme.is_ordinary or lexeme.kind == Kind.LETTERS
         return is_unknown and lexeme.word not in self._vocabulary.distinct_words
+
+
+def _followed(branches: list[_Branch], words: tuple[str, ...]) -> list[_Branch]:
+    reached = []
+    for branch in branches:
+        for word in words:
+            if word in branch.onward:
+                reached.append(branch.onward[word])
+    return reached
 
 
 def _is_slip(written: Lexeme, wanted: Lexeme) -> bool:

@@ -21,7 +21,7 @@ class Step(NamedTuple):
 
 
 def written_steps(chain: Node) -> Iterator[Step]:
-    return (Step(*step) for step in zip(chain.args, chain.text, chain.args[1:], strict=False))
+    return map(Step, chain.args, chain.text, chain.args[1:])
 
 
 def steps_of(chain: Node) -> Iterator[Step]:

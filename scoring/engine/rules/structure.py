@@ -48,7 +48,12 @@ class StructureIndex:
         by_key = self._by_key
         for node in nodes:
             if node.key in by_key:
-                hits += [(w.rule, *node.place) for w in by_key[node.key] if not w.units or w.has_units([node])]
+                first, last = node.place
+                for wanted in by_key[node.key]:
+                    if not wanted.units or wanted.has_units([node]):
+                        hits.append((wanted.rule, first, last))
+            if not node.args:
+                continue
             if node.op == Op.RELATION:
                 if self._has_relations and (len(node.args) > 2 or node.args[1].args):
                     hits += self._in_chain(node)

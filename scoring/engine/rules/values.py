@@ -10,6 +10,7 @@ from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
+from scoring.engine.reading.numerals import MAX_DIGITS
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.reading.vocabulary import available_languages
@@ -17,6 +18,8 @@ from scoring.engine.rubric import ValueRule
 from scoring.engine.rules.formulas import parse_formula
 
 _LARGEST_EXPONENT = 300
+_MOST_REMEMBERED = 10_000
+_SCIENTIFIC = (Op.PRODUCT, Op.POWER)
 _EITHER = ({"pound", "£"}, {"pound", "lb"})
 
 
@@ -59,37 +62,57 @@ class ValueIndex:
         # Keyed by numerator and denominator, which hash far faster than a Fraction.
         self._exact: dict[tuple[int, int], list[tuple[int, Target]]] = defaultdict(list)
         self._tolerant: list[tuple[int, Target]] = []
+        self._met: dict[tuple[str, str], list[int]] = {}
+        """The rules that a stated number meets, by its key and unit."""
 
     def __bool__(self) -> bool:
         return bool(self._exact or self._tolerant)
 
     def add(self, rule: int, target: Target) -> None:
+        self._met.clear()
         (self._tolerant if target.tolerance else self._exact[target.value.as_integer_ratio()]).append((rule, target))
 
     def find(self, root: Node) -> Iterator[tuple[int, int, int]]:
-        for node, value in stated_numbers(root):
+        for node in _entire_numbers(root):
+            rules = self._met.get((node.key, node.unit)) if node.is_literal else None
+            if rules is None:
+                rules = self._rules_met(node)
+            for rule in rules:
+                yield rule, *node.place
+
+    def _rules_met(self, node: Node) -> list[int]:
+        rules = []
+        if (value := _stated_value(node)) is not None:
             # 50% states a half, and it also answers "what percentage?" with 50.
-            for stated in (value, Fraction(value, 100)) if node.unit == "%" else (value,):
+            for stated in (value, value / 100) if node.unit == "%" else (value,):
                 close = [pair for pair in self._tolerant if abs(stated - pair[1].value) <= pair[1].tolerance]
                 for rule, target in (*self._exact.get(stated.as_integer_ratio(), ()), *close):
                     if not target.unit or (same_unit(node.unit, target.unit) and stated is value):
-                        yield rule, *node.place
+                        rules.append(rule)
+        if node.is_literal and len(node.key) <= MAX_DIGITS:
+            if len(self._met) >= _MOST_REMEMBERED:
+                self._met.clear()
+            self._met[node.key, node.unit] = rules
+        return rules
 
 
 def stated_numbers(root: Node) -> Iterator[tuple[Node, Fraction | int]]:
-    """Entire numbers only: 3/4 states neither 3 nor 4, and 3π does not state 3."""
-    nodes = [root]
+    return ((node, value) for node in _entire_numbers(root) if (value := _stated_value(node)) is not None)
+
+
+def _entire_numbers(root: Node) -> list[Node]:
+    """3/4 states neither 3 nor 4, and 3π does not state 3."""
+    nodes, numbers = [root], []
     for node in nodes:
-        if node.op == Op.NUMBER and len(node.text) < 16 and node.text.isdigit():
-            yield node, int(node.text)
-        elif (value := _stated_value(node)) is not None:
-            yield node, value
+        if node.is_literal or (node.op in _SCIENTIFIC and _stated_value(node) is not None):
+            numbers.append(node)
         elif node.op == Op.CALL:
             nodes += [] if node.text else node.args
-        elif node.op == Op.PRODUCT and any(factor.op == Op.VARIABLE for factor in node.args):
+        elif node.op == Op.PRODUCT and Op.VARIABLE in [factor.op for factor in node.args]:
             continue
-        elif node.op != Op.POWER and not node.is_literal:
+        elif node.op != Op.POWER:
             nodes += node.args
+    return numbers
 
 
 def _stated_value(node: Node) -> Fraction | None:
