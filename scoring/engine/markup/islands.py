@@ -27,7 +27,7 @@ class Island(NamedTuple):
 _ATTRIBUTES = r"""(?:\s++[\w:.-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))*+\s*+/?"""
 _BREAKS = "br|p|div|li|tr|ul|ol|table|h[1-6]|hr|blockquote|pre"
 _INLINE = "span|b|i|u|em|strong|font|a|small|big|mark|code|td|th|tbody|thead|s|del|strike|html|body|sup|sub|img"
-_SIGN = re.compile(r"[\\$<«&^_{⁰¹²³⁴-⁹⁺⁻ⁿˣ]")
+_SIGN = re.compile(r"[\\$<«&^_{⁰¹²³⁴-⁹⁺⁻ⁿˣーｰ]")
 _MARKUP = re.compile(
     rf"""(?:
         \\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)
@@ -39,6 +39,7 @@ _MARKUP = re.compile(
       | <(?P<script>su[pb])>(?P<raised>[^<>]*+)</su[pb]>
       | (?P<struck><(?:s|del|strike)>[^<>]*+</(?:s|del|strike)>)
       | (?P<superscript>[⁰¹²³⁴-⁹⁺⁻]{{0,9}}+[ⁿˣ][⁰¹²³⁴-⁹⁺⁻ⁿˣ]*+)
+      | (?P<long_vowel>(?<![ァ-ヾｦ-ﾟ])[ーｰ](?=[ ]?[\d(（a-zａ-ｚ]))
       | (?P<tag></?(?i:(?P<line_break>{_BREAKS})|(?P<name>{_INLINE})){_ATTRIBUTES}>)
       | (?P<declaration><\?xml[^<>]*+>|<!--[^<>]*-->|<!DOCTYPE[^<>\[]*+>)
       | (?P<stray></?(?:\w+:)?(?:math|apply|c[ni]|m[nio]|mrow|mfrac|msup|mtext)>|«/?m[a-z]+»|<!(?:DOCTYPE|ENTITY))
@@ -85,6 +86,8 @@ def find_islands(response: str, spells_word: SpellsWord) -> Iterator[tuple[int, 
                     start -= 1
                 formula = parse_bare_latex(response, start)
                 island, end = _written(formula, spells_word, delimited=False), start + formula.end
+        elif kind == "long_vowel":  # What a Japanese keyboard's minus key types. After katakana it is part of a word.
+            island = Island("−", ())
         elif kind == "stray":
             raise UnscorableError(Flag.UNREADABLE, f"{found[0]} stands outside a formula")
         else:

@@ -84,6 +84,8 @@ class Lexicon:
         self._followers = {*chain(*vocabulary.unit_powers.values()), *vocabulary.ordinal_endings}
         self._followers |= {word for phrase in units for word in phrase.split()} - vocabulary.articles
         self._followers |= {phrase.split()[-1] for phrase in chain(*vocabulary.after.values())} - vocabulary.fillers
+        closing_verbs = (verb for frame in vocabulary.frames if frame.may_follow for verb in frame.verbs)
+        self._followers |= {word for verb in closing_verbs for word in verb.split()[1:]}
         self._followers |= vocabulary.after_denominators | vocabulary.whole_words
         self._followers |= vocabulary.recurring_words | vocabulary.power_words | vocabulary.base_words
         self._extending = vocabulary.ordinal_endings.union(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -36,15 +37,22 @@ class NumberStyle(NamedTuple):
                 spaced % r"(?:0\d\d|\d{3}(?= 000))",
             ]
             fraction = rf"(?:[.٫．]{decimals})?"
+        # 5e3 and 2.5e-3, but 5e-3 may be algebra.
+        point = "[.,]" if self.decimal_comma else r"\."
+        scientific = rf"(?<![\w.])(?:\d++{point}\d++[eE][-+−]?|\d++(?:e|E[-+−]?))\d{{1,2}}+(?!\w|{point}\d)"
         simple = r"\d++(?![^\w\s]\d|\s\d{3})"
         bare = rf"(?:(?<![\w.)])|(?<=\dx))\.{decimals}"  # .5 and 3x.5, but not the 5 of "it is.5 are left".
         listed = rf"(?<=\d,)\d++(?:\.{decimals})?"  # The 12 of 9,12,15.
-        return rf"(?=\d)(?:{simple}|{listed}|(?:{'|'.join(grouped)}|\d++){fraction})|{bare}"
+        return rf"(?=\d)(?:{scientific}|{simple}|{listed}|(?:{'|'.join(grouped)}|\d++){fraction})|{bare}"
 
     def canonical(self, written: str) -> str:
         """ASCII digits with no grouping and no needless zeros. A recurring part stands in brackets."""
         if written.isascii() and written.isdigit():
             return written.lstrip("0") or "0"
+        mantissa, _, exponent = written.lower().partition("e")
+        if exponent:
+            exact = Decimal(f"{mantissa.replace(',', '.')}e{exponent.replace('−', '-')}")
+            return NumberStyle().canonical(f"{exact:f}")
         text = "".join(str(unicodedata.decimal(sign, sign)) for sign in written.replace("．", ".").replace("٫", "."))
         if self.decimal_comma:
             only_groups = self.dot_groups and "." in written and re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+", text)

@@ -180,6 +180,8 @@ def _combined(parts: list[Node], operators: list[Infix]) -> Node:
             gathering = op
         elif symbol in "_±":
             gathered = [_scripted(symbol, gathered[0], right)]
+        elif symbol == FRACTION and gathered[0].op == right.op == Op.NUMBER and right.text.startswith("-"):
+            gathered = [expressions.fraction(gathered[0], right)]
         else:
             gathered = [binary(Op.QUOTIENT if symbol == FRACTION else symbol, gathered[0], right)]
     return commutative(gathering, gathered)

@@ -1,5 +1,9 @@
 """Decides which words are operators, by whether they have operands."""
 
+from fractions import Fraction
+from operator import add, mul, sub, truediv
+
+from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.scanner import word_role
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION, OF, OF_OR_FRACTION, RELATIONS, Infix
@@ -10,6 +14,7 @@ _ENDS_OPERAND = (Role.OPERAND, Role.CLOSE, Role.POSTFIX)
 _SURE = RELATIONS | {"*", "/", FRACTION, OF}
 """Right before an operand, these can be nothing but operators."""
 _OF = (OF, OF_OR_FRACTION)
+_WORKINGS = {"+": add, "-": sub, "*": mul, "/": truediv}
 _LONGEST_FRAME = 12
 _MOST_FILLERS = 3
 _TRUE_MINUS = "−"
@@ -20,7 +25,7 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
     for index, token in enumerate(tokens):
         if token.sense and token.sense.frames and not token.verb:
             _settle_frame(tokens, index)
-            if attempt.lexicon.vocabulary.verbs_may_follow:
+            if token.sense and token.sense.may_follow:
                 _settle_verb_at_end(tokens, index)
     # From the right, because whether a word is an operator depends on what the words after it turned out to be.
     index, before_operand = len(tokens), False
@@ -31,6 +36,8 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
                 _settle_affix(attempt, tokens, index)
             if token.role == Role.INFIX and not (before_operand and token.infix and token.infix.symbol in _SURE):
                 _settle_infix(attempt, tokens, index)
+            elif sense.tacit and before_operand and token.role >= Role.WORD and 0 < index < len(tokens) - 3:
+                _settle_tacit(tokens, index, sense.tacit)
         before_operand = token.role == Role.OPERAND
 
 
@@ -74,6 +81,30 @@ def _settle_verb_at_end(tokens: list[Token], at: int) -> None:
             link.role, link.infix, link.verb = Role.INFIX, verb.sense.frames[link.sense.phrase], verb
             verb.role, verb.sense = Role.FILLER, None
             return
+
+
+def _settle_tacit(tokens: list[Token], at: int, operators: tuple[Infix, ...]) -> None:
+    """The "and" of "6 and 7 is 13" adds, but not that of "the LCM of 3 and 5 is 15"."""
+    equals = tokens[at + 2]
+    if equals.role != Role.INFIX or not equals.infix or equals.infix.symbol != "=":
+        return
+    before = tokens[at - 2] if at > 1 else None
+    if before and (before.name or (before.role == Role.INFIX and before.infix and before.infix.symbol != OF)):
+        return  # The first number belongs to other math.
+    if at + 4 < len(tokens) and tokens[at + 4].role in (Role.INFIX, Role.POSTFIX):
+        return
+    left, right, result = (_stated(tokens[at + step]) for step in (-1, 1, 3))
+    if not (left and right and result):
+        return
+    for operator in operators:
+        work_out = _WORKINGS[operator.symbol]
+        if result == (work_out(right, left) if operator.is_reversed else work_out(left, right)):
+            tokens[at].role, tokens[at].infix = Role.INFIX, operator
+            return
+
+
+def _stated(token: Token) -> Fraction | None:
+    return literal_value(token.node) if token.role == Role.OPERAND and token.node and token.node.is_literal else None
 
 
 def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:

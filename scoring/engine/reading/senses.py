@@ -37,6 +37,10 @@ class Sense:
     frames: dict[str, Infix] = field(default_factory=dict)
     """As a verb before two operands: the operator for each word that may link them."""
     phrase: str = ""
+    may_follow: bool = False
+    """Whether, as a verb, it may also come after its operands."""
+    tacit: tuple[Infix, ...] = ()
+    """The operators that it is if that makes the stated result true."""
 
 
 _SYMBOLS = {
@@ -79,6 +83,9 @@ def word_senses(vocabulary: Vocabulary) -> dict[str, Sense]:
         sense.infix = Infix(symbol, is_result=True)
     for symbol, sense in entries(vocabulary.reversed):
         sense.infix = Infix(symbol, words_before=2, is_reversed=True)
+    for symbol, sense in entries(vocabulary.tacit):
+        orders = (False, True) if symbol == "/" else (False,)
+        sense.tacit += tuple(Infix(symbol, words_before=0, is_reversed=order) for order in orders)
     for name, sense in entries(vocabulary.before):
         sense.prefix = name
     for name, sense in entries(vocabulary.after):
@@ -91,4 +98,5 @@ def word_senses(vocabulary: Vocabulary) -> dict[str, Sense]:
         operator = Infix(frame.operator, words_after=1, is_reversed=frame.reversed, is_noun=frame.noun)
         for _, sense in entries({"verbs": frame.verbs}):
             sense.frames |= dict.fromkeys(frame.links, operator)
+            sense.may_follow |= frame.may_follow or vocabulary.verbs_may_follow
     return senses

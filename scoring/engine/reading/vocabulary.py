@@ -22,6 +22,7 @@ class Frame(BaseModel):
     links: list[str]
     reversed: bool = False
     noun: bool = False
+    may_follow: bool = False
 
 
 class Vocabulary(BaseModel):
@@ -85,6 +86,7 @@ class Vocabulary(BaseModel):
     adjacent: Table = {}
     results: Table = {}
     reversed: Table = {}
+    tacit: Table = {}
     frames: list[Frame] = []
     before: Table = {}
     after: Table = {}

@@ -82,9 +82,9 @@ class ValueIndex:
 
     def _rules_met(self, node: Node) -> list[int]:
         rules = []
-        if (value := _stated_value(node)) is not None:
+        for _, value in stated_numbers(node):
             # 50% states a half, and it also answers "what percentage?" with 50.
-            for stated in (value, value / 100) if node.unit == "%" else (value,):
+            for stated in (value, Fraction(value, 100)) if node.unit == "%" else (value,):
                 close = [pair for pair in self._tolerant if abs(stated - pair[1].value) <= pair[1].tolerance]
                 for rule, target in (*self._exact.get(stated.as_integer_ratio(), ()), *close):
                     if not target.unit or (same_unit(node.unit, target.unit) and stated is value):
@@ -97,11 +97,15 @@ class ValueIndex:
 
 
 def stated_numbers(root: Node) -> Iterator[tuple[Node, Fraction | int]]:
-    return ((node, value) for node in _entire_numbers(root) if (value := _stated_value(node)) is not None)
+    """Entire numbers only: 3/4 states neither 3 nor 4, and 3π does not state 3."""
+    for node in _entire_numbers(root):
+        if node.op == Op.NUMBER and len(node.text) < 16 and node.text.isdigit():
+            yield node, int(node.text)
+        elif (value := _stated_value(node)) is not None:
+            yield node, value
 
 
 def _entire_numbers(root: Node) -> list[Node]:
-    """3/4 states neither 3 nor 4, and 3π does not state 3."""
     nodes, numbers = [root], []
     for node in nodes:
         if node.is_literal or (node.op in _SCIENTIFIC and _stated_value(node) is not None):
