@@ -1,5 +1,9 @@
 """Decides which words are operators, by whether they have operands."""
 
+from fractions import Fraction
+from operator import add, mul, sub, truediv
+
+from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.scanner import word_role
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION, OF, OF_OR_FRACTION, RELATIONS, Infix
@@ -7,6 +11,10 @@ from scoring.engine.reading.tokens import Attempt, Doubt, Role, Token
 
 _STARTS_OPERAND = (Role.OPERAND, Role.OPEN, Role.PREFIX)
 _ENDS_OPERAND = (Role.OPERAND, Role.CLOSE, Role.POSTFIX)
+_SURE = RELATIONS | {"*", "/", FRACTION, OF}
+"""Right before an operand, these can be nothing but operators."""
+_OF = (OF, OF_OR_FRACTION)
+_WORKINGS = {"+": add, "-": sub, "*": mul, "/": truediv}
 _LONGEST_FRAME = 12
 _MOST_FILLERS = 3
 _TRUE_MINUS = "−"
@@ -17,15 +25,20 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
     for index, token in enumerate(tokens):
         if token.sense and token.sense.frames and not token.verb:
             _settle_frame(tokens, index)
-            if attempt.lexicon.vocabulary.verbs_may_follow:
+            if token.sense and token.sense.may_follow:
                 _settle_verb_at_end(tokens, index)
     # From the right, because whether a word is an operator depends on what the words after it turned out to be.
-    for index in range(len(tokens) - 1, -1, -1):
-        token = tokens[index]
-        if token.sense and not token.verb and token.role != Role.OPERAND:
-            _settle_affix(attempt, tokens, index)
-        if token.role == Role.INFIX and token.sense:
-            _settle_infix(attempt, tokens, index)
+    index, before_operand = len(tokens), False
+    for token in reversed(tokens):
+        index -= 1
+        if sense := token.sense:
+            if (sense.postfix or sense.prefix or sense.function) and not token.verb and token.role != Role.OPERAND:
+                _settle_affix(attempt, tokens, index)
+            if token.role == Role.INFIX and not (before_operand and token.infix and token.infix.symbol in _SURE):
+                _settle_infix(attempt, tokens, index)
+            elif sense.tacit and before_operand and token.role >= Role.WORD and 0 < index < len(tokens) - 3:
+                _settle_tacit(tokens, index, sense.tacit)
+        before_operand = token.role == Role.OPERAND
 
 
 def _settle_frame(tokens: list[Token], at: int) -> None:
@@ -70,6 +83,30 @@ def _settle_verb_at_end(tokens: list[Token], at: int) -> None:
             return
 
 
+def _settle_tacit(tokens: list[Token], at: int, operators: tuple[Infix, ...]) -> None:
+    """The "and" of "6 and 7 is 13" adds, but not that of "the LCM of 3 and 5 is 15"."""
+    equals = tokens[at + 2]
+    if equals.role != Role.INFIX or not equals.infix or equals.infix.symbol != "=":
+        return
+    before = tokens[at - 2] if at > 1 else None
+    if before and (before.name or (before.role == Role.INFIX and before.infix and before.infix.symbol != OF)):
+        return  # The first number belongs to other math.
+    if at + 4 < len(tokens) and tokens[at + 4].role in (Role.INFIX, Role.POSTFIX):
+        return
+    left, right, result = (_stated(tokens[at + step]) for step in (-1, 1, 3))
+    if not (left and right and result):
+        return
+    for operator in operators:
+        work_out = _WORKINGS[operator.symbol]
+        if result == (work_out(right, left) if operator.is_reversed else work_out(left, right)):
+            tokens[at].role, tokens[at].infix = Role.INFIX, operator
+            return
+
+
+def _stated(token: Token) -> Fraction | None:
+    return literal_value(token.node) if token.role == Role.OPERAND and token.node and token.node.is_literal else None
+
+
 def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:
     words = fillers = 0
     for index in range(at + 1, len(tokens)):
@@ -78,10 +115,13 @@ def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:
             return index
         if token.role == Role.INFIX and index == at + 1 and _may_be_sign(token, operator):
             return index
-        words += token.role == Role.WORD
-        fillers += token.role == Role.FILLER
-        most_fillers = _MOST_FILLERS if operator.words_before or operator.symbol in (OF, OF_OR_FRACTION) else 0
-        if token.role not in (Role.WORD, Role.FILLER) or words > operator.words_after or fillers > most_fillers:
+        if token.role == Role.WORD and words < operator.words_after:
+            words += 1
+        elif (
+            token.role == Role.FILLER and fillers < _MOST_FILLERS and (operator.words_before or operator.symbol in _OF)
+        ):
+            fillers += 1
+        else:
             break
     return None
 
