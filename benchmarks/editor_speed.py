@@ -55,7 +55,8 @@ def scoring_time(examples: list[Example], rubric: str) -> float:
     collect_garbage_rarely()
     start = process_time()
     scorer = Scorer(Rubric.model_validate_json(rubric))
-    explained = [scorer.score(example.response, example.language).explanation_text for example in examples]
+    results = scorer.score_many((example.response, example.language) for example in examples)
+    explained = [result.explanation_text for result in results]
     assert len(explained) == len(examples)
     return process_time() - start
 

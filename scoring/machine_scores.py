@@ -20,8 +20,9 @@ def score_item(run: Run) -> None:
     for ids in batched(waiting):
         run.checkpoint(run.result["scored"] / len(waiting))
         scores = []
-        for pk, text, language in Response.objects.filter(pk__in=ids).values_list("pk", "text", "language"):
-            result = scorer.score(text, language)
+        rows = list(Response.objects.filter(pk__in=ids).values_list("pk", "text", "language"))
+        results = scorer.score_many((text, language) for _, text, language in rows)
+        for (pk, _, _), result in zip(rows, results, strict=True):
             scores.append(
                 MachineScore(
                     response_id=pk,

@@ -5,6 +5,7 @@ from django.db import transaction
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import require_usable
+from scoring.engine.scorer import ENGINE_VERSION
 from scoring.jobs.queue import start_job
 from scoring.models import Item, Job, RubricVersion, User
 
@@ -24,6 +25,10 @@ def check_fit(rubric: Rubric, item: Item) -> None:
         )
 
 
+def _has_outdated_scores(version: RubricVersion) -> bool:
+    return version.machine_scores.filter(engine_version__lt=ENGINE_VERSION).exists()
+
+
 def publish_rubric(*, item: Item, rubric: Rubric, user: User, note: str = "") -> RubricVersion:
     """Starts the job that scores every response. Human decisions are left alone."""
     require_usable(rubric, probe_patterns=True)
@@ -34,7 +39,8 @@ def publish_rubric(*, item: Item, rubric: Rubric, user: User, note: str = "") ->
         check_fit(rubric, item)
         rubric = for_item(rubric, item)
         latest = item.versions.first()
-        if latest and latest.digest == rubric.digest:
+        # After an upgrade, publishing the same rubric again is how to have it scored by the new engine.
+        if latest and latest.digest == rubric.digest and not _has_outdated_scores(latest):
             raise InputError(f"Nothing has changed since {latest}.")
         start_job(item=item, kind=Job.Kind.SCORE, user=user)
         number = latest.number + 1 if latest else 1

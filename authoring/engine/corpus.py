@@ -14,13 +14,12 @@ from scoring.engine.advice import PromptCopies, advice_for
 from scoring.engine.errors import InputError
 from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.memo import Memo
-from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.rubric import MinWordsRule, NearRule, PhraseRule, RegexRule, Rule
 from scoring.engine.rules.checks import near_parts
 from scoring.engine.rules.final_answer import final_answer
 from scoring.engine.rules.matcher import Matcher, count_words
 from scoring.engine.rules.patterns import TIMEOUT_SECONDS, compile_pattern
-from scoring.engine.scorer import try_reading
 
 Text = tuple[str, str]
 """A response and its language."""
@@ -37,9 +36,9 @@ class Corpus:
         """Readings are taken over from `earlier`."""
         self.texts = texts
         known = {} if earlier is None else earlier._read
-        self._read: dict[Text, Reading | UnscorableError] = {
-            text: known.get(text) or try_reading(*text) for text in dict.fromkeys(texts)
-        }
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        self._read: dict[Text, Reading | UnscorableError] = {text: known[text] for text in texts if text in known}
+        self._read.update(zip(new, read_many(new), strict=True))
         self.readings = [self._read[text] for text in texts]
         self.is_read = np.array([isinstance(reading, Reading) for reading in self.readings], np.bool_)
 

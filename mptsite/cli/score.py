@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +36,9 @@ def score(
     with files.open_responses(responses, options, scores=False) as table:
 
         def results() -> Iterator[tuple[list[str], Sequence[Cell]]]:
-            for row in tqdm(files.rows_of_item(table, item, items), unit=" responses", disable=None, leave=False):
-                result = scorer.score(row.response, row.language)
+            rows, ahead = tee(files.rows_of_item(table, item, items))
+            scored = scorer.score_many((row.response, row.language) for row in ahead)
+            for row, result in zip(tqdm(rows, unit=" responses", disable=None, leave=False), scored, strict=True):
                 tally["unscored" if result.score is None else "scored"] += 1
                 traits = map(result.traits.get, names)
                 yield row.cells, [result.score, *traits, result.explanation_text, result.flag, result.feedback]

@@ -7,6 +7,7 @@ from authoring.drafts import create_draft, pins_of, publish_draft
 from authoring.engine.pins import Pin, check_pin
 from authoring.models import Draft
 from authoring.trials import try_rubric
+from scoring.engine.errors import InputError
 from scoring.engine.scorer import Scorer
 from scoring.items import create_item
 from scoring.models import User
@@ -61,6 +62,14 @@ def test_a_version_published_meanwhile_is_not_overruled_unseen(client, draft, it
     assert (item.versions.count(), "has just published version 1" in page, "Theirs" in page) == (1, True, True)
     client.post(f"/drafts/{draft.pk}/publish/", {"revision": 1, "after": 1})
     assert item.versions.count() == 2
+
+
+def test_the_same_rubric_is_published_again_only_for_a_newer_engine(item):
+    first = publish(item)
+    with pytest.raises(InputError, match="Nothing has changed"):
+        publish(item)
+    first.machine_scores.update(engine_version=1)
+    assert publish(item).number == 2
 
 
 def test_restoring_twice_leaves_one_draft(client, draft, item):
