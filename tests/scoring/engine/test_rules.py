@@ -89,6 +89,8 @@ CASES = [
     ),
     ({"phrase": "y intercept"}, ["the y-intercept"], ["y - intercept"]),
     ({"phrase": "heptagon"}, ["heptegon"], ["hexagon"]),
+    ({"phrase": "halve"}, ["halving", "havle"], ["I have"]),
+    ({"phrase": "scale"}, ["scal"], ["on sale"]),
     ({"phrase": "shouldn't"}, ["shouldnt"], ["should"]),
     ({"phrase": "kilometers"}, ["kilometres"], ["kilograms"]),
     ({"equivalent": "10000000000"}, ["10^10"], ["10000000001"]),
