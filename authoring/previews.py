@@ -11,9 +11,9 @@ from authoring.engine.pins import PinCheck, check_pin
 from authoring.engine.postings import count
 from authoring.engine.selections import kind_of_text
 from authoring.forms import PreviewForm
+from authoring.samples import sample_html
 from authoring.trials import Trial
 from scoring.engine.errors import InputError
-from scoring.engine.markup.drawing import Mark
 from scoring.engine.rubric import MathRule, Path, PhraseRule, Rule
 from scoring.engine.rules.matcher import Matcher
 from scoring.models import Item
@@ -105,15 +105,9 @@ def _responses(item: Item, trial: Trial, form: PreviewForm) -> str:
     sent = set(waiting_referrals(item).values_list("response", flat=True))
     page = Paginator(form.chosen(trial, list(sent)), PAGE_SIZE).get_page(data["page"])
     proposal = Matcher([data["proposal"]]) if data["proposal"] else None
-    rows = []
-    for each in page:
-        reading = each.result.explanation.reading if each.result.explanation else None
-        spans = proposal.find(reading).get(0, ()) if proposal and reading else ()
-        marks = [
-            Mark(*reading.plain.in_original(*span), rule="proposal", title="The suggested rule")
-            for span in spans
-            if reading
-        ]
-        shown = show_scored(each.text, each.language, each.result, marks)
-        rows.append((each, shown, each.response_id in sent, str(each.response_id) in data["explained"].split()))
-    return render_to_string("authoring/_responses.html", {"page": page, "rows": rows, "trial": trial})
+    explained = data["explained"].split()
+    samples = [
+        sample_html(each, proposal, is_sent=each.response_id in sent, is_explained=str(each.response_id) in explained)
+        for each in page
+    ]
+    return render_to_string("authoring/_responses.html", {"page": page, "samples": samples, "trial": trial})

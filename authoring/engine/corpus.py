@@ -128,7 +128,9 @@ def _search(source: str, texts: Sequence[str]) -> Mask:
     search, found = compile_pattern(source).search, []
     for start in range(0, len(texts), _PATTERN_BATCH):
         deadline = thread_time() + TIMEOUT_SECONDS
-        found += [bool(search(text, timeout=TIMEOUT_SECONDS)) for text in texts[start : start + _PATTERN_BATCH]]
+        batch = texts[start : start + _PATTERN_BATCH]
+        # The timeout goes by position, because a keyword costs more here than most searches do.
+        found += [bool(search(text, None, None, False, False, TIMEOUT_SECONDS)) for text in batch]
         if thread_time() > deadline:
             raise TimeoutError
     return np.array(found, np.bool_)
