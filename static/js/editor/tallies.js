@@ -48,12 +48,12 @@ function tally(path, part, report, { scale, rated }) {
 }
 
 /** A part that is alone in its parent stands or falls with it, so the parent's finding is not repeated. */
-function finding(path, part, report, siblings) {
+function finding(path, part, report, siblings, givesFeedback) {
   const level = levelOf(path);
   if (!report.isUsed) return level === "group" && !part.length ? "Empty, so ignored" : "";
   if (!report.total) return level === "rule" || (level === "evidence" && part.equations.length > 1) ? "Matches nothing" : "";
   if (level !== "evidence" && level !== "trait" && siblings < 2) return "";
-  if (!report.ifRemoved.changed) return "Adds nothing";
+  if (!report.ifRemoved.changed) return givesFeedback ? "" : "Adds nothing";
   return report.isHarmful && level !== "trait" ? "Does more harm than good" : "";
 }
 
@@ -126,7 +126,9 @@ export class Tallies {
     if (counts.shown !== shown) counts.replaceChildren(...(hasResponses ? tally(path, part, report, { scale: this.scale, rated }) : []));
     counts.shown = shown;
     counts.classList.toggle("unused", !report.isUsed);
-    const found = hasResponses ? finding(path, part, report, partAt(this.draft.rubric, splitPath(path)[0]).length) : "";
+    const siblings = partAt(this.draft.rubric, splitPath(path)[0]).length;
+    const givesFeedback = path.includes("negative") && Boolean(partAt(this.draft.rubric, path.split(".", 4).join(".")).feedback);
+    const found = hasResponses ? finding(path, part, report, siblings, givesFeedback) : "";
     if (levelOf(path) === "rule") return echo(this.draft, form, path, report, found);
     const line = form.querySelector(".finding");
     line.textContent = report.problem || (found && `⚠ ${found}`);
