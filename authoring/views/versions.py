@@ -28,6 +28,10 @@ def _rubrics_of(item: Item) -> dict[str, RubricVersion | Draft]:
     return {**versions, **{f"d{draft.pk}": draft for draft in item.drafts.all()}}
 
 
+def _named(source: RubricVersion | Draft) -> str:
+    return f"the draft “{source}”" if isinstance(source, Draft) else str(source)
+
+
 def _choices(rubrics: dict[str, RubricVersion | Draft]) -> list[tuple[str, str]]:
     return [
         (key, f"Draft: {each}" if isinstance(each, Draft) else f"Version {each.number}: {each.note}".removesuffix(": "))
@@ -71,7 +75,12 @@ def compare(request: HttpRequest, item_id: int) -> HttpResponse:
     if form.is_valid():
         old, new = (rubrics[form.cleaned_data[side]] for side in ("old", "new"))
         before, after = (try_rubric(item, each.rubric) for each in (old, new))
-        context |= {"old_name": old, "new_name": new, "trial": after, **comparison(before, after, request.GET.dict())}
+        context |= {
+            "old_name": _named(old),
+            "new_name": _named(new),
+            "trial": after,
+            **comparison(before, after, request.GET.dict()),
+        }
     return render(request, "authoring/compare.html", context)
 
 
@@ -88,7 +97,7 @@ def copy(request: HttpRequest, item_id: int) -> HttpResponse:
     form = CopyForm(request, item, access.user)
     if form.is_valid():
         source, target = form.rubrics[form.cleaned_data["rubric"]], form.cleaned_data["to_item"]
-        draft = create_draft(item=target, user=access.user, name=f"From {item}, {source}", rubric=source.rubric)
+        draft = create_draft(item=target, user=access.user, name=f"From {item}, {_named(source)}", rubric=source.rubric)
         messages.success(request, f"This is a new draft of {target}. The pins stayed with {item}.")
         return redirect(draft)
     return render(request, "authoring/copy.html", access.context(item=item, form=form))
