@@ -1,4 +1,4 @@
-"""The paper's character n-gram random forest, which is the baseline."""
+"""The paper's n-gram random forests. The one on characters is the baseline."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,8 @@ from authoring.engine.examples import Example
 from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import try_reading
 
+_LENGTHS = {"char": (3, 6), "word": (1, 4)}
+
 
 def normalised(examples: Sequence[Example]) -> list[str]:
     readings = [(try_reading(example.response, example.language), example.response) for example in examples]
@@ -18,8 +20,8 @@ def normalised(examples: Sequence[Example]) -> list[str]:
 class Forest:
     """It takes normalised text, and runs on one thread."""
 
-    def __init__(self, texts: Sequence[str], scores: Sequence[int], seed: int) -> None:
-        self.vectoriser = CountVectorizer(analyzer="char", ngram_range=(3, 6), min_df=0.05, max_df=0.95)
+    def __init__(self, texts: Sequence[str], scores: Sequence[int], seed: int, grams: str = "char") -> None:
+        self.vectoriser = CountVectorizer(analyzer=grams, ngram_range=_LENGTHS[grams], min_df=0.05, max_df=0.95)
         self.trees = RandomForestRegressor(n_estimators=100, max_features=0.33, n_jobs=1, random_state=seed)
         self.trees.fit(self.vectoriser.fit_transform(texts), scores)
 
