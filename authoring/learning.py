@@ -1,71 +1,150 @@
-"""Learning jobs: starting one, running it, and opening its result."""
+"""Learning: starting runs, and taking what they found."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 from django.db import transaction
+from pydantic import ValidationError
 
-from authoring.drafts import create_draft
-from authoring.engine.examples import Example, check_scores
+from authoring.drafts import create_draft, save_draft
+from authoring.engine.columns import TraitColumn, adding_up, possible_columns
+from authoring.engine.examples import Example, check_grid_size
+from authoring.engine.paths import dotted
+from authoring.engine.plan import make_plan
 from authoring.engine.settings import PRESETS, Settings
 from authoring.models import Draft
+from authoring.runs import Order, Origin, labelled_development
 from scoring.engine.errors import InputError
-from scoring.engine.metrics import agreement
+from scoring.engine.rubric import Path, Rubric
 from scoring.engine.rubric_files import parse_rubric
-from scoring.engine.scorer import Scorer
 from scoring.jobs.queue import start_job
-from scoring.jobs.running import Run, StoppedError
-from scoring.labels import development_responses
-from scoring.models import Item, Job, User
+from scoring.jobs.running import Run
+from scoring.models import Item, Job, Project, User
+
+MOST_STEPS = 5000
+"""Each is a point of the chart, and is stored with the run."""
+
+
+class Started(NamedTuple):
+    jobs: list[Job]
+    skipped: list[tuple[Item, str]]
+    """Each with the reason."""
 
 
 def training_examples(item: Item) -> list[Example]:
-    labelled = development_responses(item)
-    return [Example(each.text, each.human, each.language) for each in labelled if each.human is not None]
+    return labelled_development(item)[0]
 
 
-def start_learning(*, item: Item, user: User, preset: str, seed: int) -> Job:
-    check_scores([example.score for example in training_examples(item)])
-    settings = {"preset": preset, "learner": PRESETS[preset].model_dump()}
-    return start_job(item=item, kind=Job.Kind.LEARN, user=user, settings=settings, seed=seed)
+def trait_columns(item: Item) -> tuple[list[TraitColumn], list[TraitColumn]]:
+    """The columns that could score a trait, and those of them that add up to the score."""
+    examples, attributes = labelled_development(item)
+    possible = possible_columns(attributes)
+    return possible, adding_up(possible, [example.score - item.min_score for example in examples])
+
+
+def start_learning(
+    *,
+    item: Item,
+    user: User,
+    preset: str,
+    seed: int,
+    changes: Mapping[str, Any] | None = None,
+    grid: bool = False,
+    draft: Draft | None = None,
+    locks: Collection[Path] = (),
+    columns: Mapping[str, str] | None = None,
+) -> Job:
+    """`changes` are to the preset's settings. `columns` names, for each trait column, the trait that learns from it."""
+    if locks and not draft:
+        raise InputError("Locks need a draft to start from.")
+    order = Order(preset=preset, learner=_settings(preset, changes or {}), grid=grid, columns=dict(columns or {}))
+    if draft:
+        order.origin = Origin(
+            draft_id=draft.pk, name=draft.name, content=draft.content, locks=sorted(map(dotted, locks))
+        )
+    examples, min_score, start, chosen = order.material(item)
+    # So that what cannot work is refused now, and not in the job.
+    make_plan([example.score for example in examples], min_score, start, chosen)
+    if grid:
+        check_grid_size(len(examples))
+    return start_job(item=item, kind=Job.Kind.LEARN, user=user, settings=order.model_dump(mode="json"), seed=seed)
+
+
+def _settings(preset: str, changes: Mapping[str, Any]) -> Settings:
+    if preset not in PRESETS:
+        raise InputError(f'There is no method "{preset}". Choose one of: {", ".join(PRESETS)}.')
+    try:
+        settings = Settings.model_validate({**PRESETS[preset].model_dump(), **changes})
+    except ValidationError as error:
+        raise InputError(*(f"{detail['loc'][0]}: {detail['msg']}." for detail in error.errors())) from error
+    if settings.steps > MOST_STEPS:
+        raise InputError(
+            f"The restarts would go through {settings.steps:,} temperatures, and the most is {MOST_STEPS:,}. "
+            "Spend more iterations at each."
+        )
+    return settings
+
+
+def learn_all(*, project: Project, user: User, preset: str = "best", seed: int = 0) -> Started:
+    """A run for each item that can have one. Where columns add up to an item's score, each teaches a trait."""
+    started = Started([], [])
+    for item in project.items.all():
+        try:
+            if item.kind != Item.Kind.MATH:
+                raise InputError("Rubrics are learned for math-plus-text items only.")
+            if item.jobs.filter(kind=Job.Kind.LEARN, state__in=Job.ACTIVE).exists():
+                raise InputError("It is being learned already.")
+            columns = {column.name: "" for column in trait_columns(item)[1]}
+            started.jobs.append(start_learning(item=item, user=user, preset=preset, seed=seed, columns=columns))
+        except InputError as error:
+            started.skipped.append((item, str(error)))
+    return started
 
 
 def learn_rubric(run: Run) -> None:
     """A run that is cancelled keeps the best rubric found so far."""
-    from authoring.engine import annealing, learner  # Loads numba, which the web server never needs.
+    from authoring.conducting import Conductor  # Loads numba, which the web server never needs.
 
-    job = run.job
-    settings = Settings.model_validate(job.settings["learner"])
-    examples = training_examples(job.item)
-    steps: list[dict[str, float]] = []
-    run.result = {"examples": len(examples), "steps": steps}
+    Conductor(run).conduct()
 
-    def keep_going(step: annealing.Step) -> bool:
-        steps.append(step._asdict())
-        return run.report(len(steps) / settings.steps)
 
-    learned = learner.learn(examples, settings, seed=job.seed, min_score=job.item.min_score, keep_going=keep_going)
-    scorer = Scorer(learned.rubric)
-    fit = agreement(
-        [each.score for each in examples], [scorer.score(each.response, each.language).score for each in examples]
-    )
-    run.result |= {
-        "rubric": learned.rubric.to_data(),
-        "rules": sum(1 for _ in learned.rubric.rules()),
-        "warnings": learned.warnings,
-        "objective": learned.objective,
-        "accuracy": fit.accuracy,
-        "uar": fit.uar,
-        "qwk": fit.qwk,
-    }
-    if len(steps) < settings.steps:
-        raise StoppedError
+def learned_rubric(job: Job) -> Rubric | None:
+    return parse_rubric(job.result["rubric"]) if "rubric" in job.result else None
 
 
 @transaction.atomic
 def open_as_draft(*, job: Job, user: User) -> Draft:
-    """A run has one draft, however often it is opened."""
+    """A run has one draft, however often it is opened. The draft that it started from is left alone."""
     job.item.lock()
-    if "rubric" not in job.result:
+    if not (rubric := learned_rubric(job)):
         raise InputError("This run has no rubric to open.")
-    rubric = parse_rubric(job.result["rubric"])
+    if existing := Draft.objects.filter(learned_by=job).first():
+        return existing
+    origin = Order.of(job).origin
+    source = job.item.drafts.filter(pk=origin.draft_id).first() if origin else None
     name = f"Learned in run {job.pk} ({job.settings['preset']})"
-    existing = Draft.objects.filter(learned_by=job).first()
-    return existing or create_draft(item=job.item, user=user, name=name, rubric=rubric, learned_by=job)
+    pins = source.pins if source else None
+    return create_draft(item=job.item, user=user, name=name, rubric=rubric, learned_by=job, pins=pins)
+
+
+def take_trait(*, job: Job, trait: int, draft: Draft, revision: int, replacing: int | None, user: User) -> Draft:
+    """Puts one learned trait into a draft, as a new one or as the rules of one that is there.
+
+    A trait that is replaced keeps its name, points and feedback. Raises `StaleDraftError` unless the draft is still at
+    `revision`.
+    """
+    rubric, traits = learned_rubric(job), list(draft.rubric.traits)
+    if not rubric or trait not in range(len(rubric.traits)):
+        raise InputError("This run has no such trait.")
+    if draft.item_id != job.item_id or replacing not in (None, *range(len(traits))):
+        raise InputError("The draft has no such trait. Open the run again.")
+    taken = rubric.traits[trait]
+    if replacing is not None:
+        rules = {"positive_evidence": taken.positive_evidence, "negative_evidence": taken.negative_evidence}
+        traits[replacing] = traits[replacing].model_copy(update=rules)
+    elif any(taken.name == other.name for other in traits):
+        raise InputError(f'The draft has a trait "{taken.name}" already. Replace its rules, or rename it first.')
+    else:
+        traits.append(taken)
+    changed = parse_rubric(draft.rubric.model_copy(update={"traits": tuple(traits)}).to_data())
+    return save_draft(draft=draft, user=user, revision=revision, name=draft.name, rubric=changed)

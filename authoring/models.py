@@ -53,3 +53,43 @@ class VersionPins(models.Model):
 
     def __str__(self) -> str:
         return f"pins of {self.version_id}"
+
+
+class Batch(models.Model):
+    """Work that a learning run shares out among workers. It is deleted once done."""
+
+    class Kind(models.TextChoices):
+        RESTARTS = "restarts"
+        GRID = "grid"
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=20, choices=Kind)
+    terrains = models.BinaryField(help_text="Arrays of numbers, as `engine.terrain` writes them.")
+    is_stopped = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.kind} of run {self.job_id}"
+
+
+class Share(models.Model):
+    """One restart, or one cell of the grid."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="shares")
+    number = models.PositiveSmallIntegerField()
+    settings = models.JSONField()
+    state = models.CharField(max_length=20, choices=State, default=State.WAITING)
+    attempt = models.PositiveSmallIntegerField(default=0)
+    heartbeat_at = models.DateTimeField(null=True)
+    progress = models.FloatField(default=0)
+    result = models.JSONField(default=dict, help_text="So far, while it runs.")
+
+    class Meta:
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return f"share {self.number} of batch {self.batch_id}"

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from authoring import api, labels_api
-from authoring.views import editor, learning, rubrics, versions
+from authoring.views import editor, learning, rubrics, runs, versions
 
 urlpatterns = [
     path("items/<int:item_id>/rubrics/", rubrics.rubrics, name="rubrics"),
@@ -20,9 +20,12 @@ urlpatterns = [
     path("drafts/<int:draft_id>/delete/", rubrics.delete_draft, name="delete-draft"),
     path("drafts/<int:draft_id>/rubric.json", rubrics.draft_file, name="draft-file"),
     path("items/<int:item_id>/learning/", learning.learning, name="learning"),
-    path("runs/<int:job_id>/", learning.run_page, name="learning-run"),
-    path("runs/<int:job_id>/progress/", learning.run_progress, name="run-progress"),
-    path("runs/<int:job_id>/draft/", learning.open_run, name="open-run"),
+    path("runs/<int:job_id>/", runs.run_page, name="learning-run"),
+    path("runs/<int:job_id>/progress/", runs.run_progress, name="run-progress"),
+    path("runs/<int:job_id>/draft/", runs.open_run, name="open-run"),
+    path("runs/<int:job_id>/trait/", runs.take, name="take-trait"),
+    path("items/<int:item_id>/runs/compare/", runs.compare_runs, name="compare-runs"),
+    path("projects/<int:project_id>/learning/", learning.learning_all, name="learning-all"),
     path("api/v1/items/<int:item_id>/drafts/", api.ItemDraftsView.as_view(), name="api-item-drafts"),
     path("api/v1/drafts/<int:draft_id>/", api.DraftView.as_view(), name="api-draft"),
     path("api/v1/responses/<int:response_id>/correction/", labels_api.CorrectionView.as_view(), name="api-correction"),

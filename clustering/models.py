@@ -12,6 +12,7 @@ _REASONS = {
     Reason.RUBRIC_AND_NEIGHBOURS: "The rubric and similar rated responses agree",
     Reason.RATINGS_CONFLICT: "Its human scores conflict",
     Reason.RUBRIC_DISAGREES: "On some members the rubric disagrees with nearby ratings",
+    Reason.SECOND_OPINION: "On some members the second opinion disagrees with the rubric",
     Reason.NEIGHBOURS_SPLIT: "Similar rated responses differ in score",
     Reason.FLAGGED: "It has a flagged or blank response",
     Reason.UNKNOWN: "Nothing like it has been rated",

@@ -13,6 +13,7 @@ from scoring.finals import Guess, record_estimates
 from scoring.jobs.running import Run
 from scoring.labels import INDEPENDENT
 from scoring.models import Item, Rating, Response
+from scoring.opinions import opinions_on
 from scoring.ratings import cover
 
 _remembered_form = lru_cache(maxsize=20_000)(uniform_form)
@@ -68,6 +69,7 @@ def _place_new_responses(run: Run) -> None:
 def _recolour(run: Run) -> None:
     item = run.job.item
     clusters = {cluster.pk: cluster for cluster in item.clusters.select_related("representative").order_by("number")}
+    opinions = opinions_on(run, progress=0.5)
     facts: dict[int, Facts] = {}
     members: dict[int, list[int]] = defaultdict(list)
     final = ("source", "score", "machine__score", "machine__flag")
@@ -79,7 +81,7 @@ def _recolour(run: Run) -> None:
             facts[home] = Facts(_form(item, clusters[home].representative), clusters[home].language)
         # A member that a person gave a condition code earns no credit.
         human = (item.min_score if score is None else score) if source in INDEPENDENT else None
-        facts[home].add(human, by_rubric, is_flagged=bool(flag))
+        facts[home].add(human, by_rubric, is_flagged=bool(flag), opinion=opinions.get(pk))
         members[home].append(pk)
     for home, score in (
         Rating.objects.standing().filter(clusters__item=item).order_by("pk").values_list("clusters", "score")

@@ -70,9 +70,9 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
 def cluster_page(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.REVIEW)
     cluster = get_object_or_404(item.clusters.select_related("representative"), number=number)
-    members = cluster.members.select_related("response__final__machine", "response__estimate").order_by(
-        "-distance", "pk"
-    )
+    members = cluster.members.select_related(
+        "response__final__machine", "response__estimate", "response__opinion"
+    ).order_by("-distance", "pk")
     page = Paginator(members, PAGE_SIZE).get_page(request.GET.get("page"))
     scorer = scorer_for(item)
     context = access.context(

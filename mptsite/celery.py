@@ -10,7 +10,7 @@ from scoring.engine.memo import collect_garbage_rarely
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mptsite.settings")
 
-app = Celery("mptsite", include=["scoring.tasks"])
+app = Celery("mptsite", include=["scoring.tasks", "authoring.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 

@@ -1,29 +1,58 @@
-"""The compiled annealing loop. `annealing.py` is the readable face of it, and explains the arrays."""
+"""The compiled annealing loops. `annealing.py` is their readable face, and `terrain.py` explains the arrays.
+
+They are in one file because numba's cache notices a change only in the file of the function that was called.
+"""
 
 import math
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numba import njit, types
 from numba.extending import intrinsic
-from numpy.typing import NDArray
 
-Bits = NDArray[np.uint64]
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
+from authoring.engine.terrain import Bits, Integers, Layout, Lists, Terrain
 
+Function = TypeVar("Function", bound=Callable[..., Any])
 ADD, REMOVE, REPLACE, MOVE = range(4)
-_NONE = np.uint64(0)
+_NONE, _ONE, _ALL = np.uint64(0), np.uint64(1), ~np.uint64(0)
+_NEGLIGIBLE = 12
+"""A choice this many temperatures behind the best is never drawn."""
 
 
-def _typed_popcount(_: Any, word: Any) -> Any:
-    return types.int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+class _State(NamedTuple):
+    """What follows from a layout."""
+
+    holds: Bits
+    """Where each group is present."""
+    found: Bits
+    """The same, for each evidence."""
+    earned: Bits
+    levels: Integers
+    """What each target's traits add up to, for each response."""
+    at_least: Bits
+    """Scratch: row k is where at least k groups of one evidence are present."""
 
 
-_popcount: Any = intrinsic(_typed_popcount)
+def _typed_lowest_bit(_: Any, word: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
+
+    return types.int64(word), build
 
 
-@njit(inline="always")
+_lowest_bit: Any = intrinsic(_typed_lowest_bit)
+
+
+def _decorator(**options: Any) -> Callable[[Function], Function]:
+    """numba's, typed so that callers are checked against the function's own signature."""
+    return cast("Callable[[Function], Function]", njit(**options))
+
+
+_inlined, _compiled, _entry = _decorator(inline="always"), _decorator(), _decorator(nogil=True, cache=True)
+
+
+@_inlined
 def _uniform(random: Bits) -> float:
     """SplitMix64. A generator of its own makes each restart's path independent of threads and processes."""
     random[0] += np.uint64(0x9E3779B97F4A7C15)
@@ -33,172 +62,310 @@ def _uniform(random: Bits) -> float:
     return float((z ^ (z >> np.uint64(31))) >> np.uint64(11)) / 9007199254740992.0
 
 
-@njit(inline="always")
+@_inlined
 def _below(random: Bits, limit: int) -> int:
     return int(_uniform(random) * limit)
 
 
-@njit(inline="always")
-def _refresh_evidence(
-    evidence: int, groups: int, present: Bits, members: Integers, sizes: Integers, found: Bits, scratch: Bits
-) -> int:
-    """Recomputes where one evidence is found, and returns 1 unless it is empty."""
-    words, used = found.shape[1], 0
-    for group in range(evidence * groups, (evidence + 1) * groups):
-        if sizes[group]:
-            for word in range(words):
-                scratch[word] = present[members[group, 0], word]
-            for member in range(1, sizes[group]):
+@_compiled
+def _refresh_group(present: Bits, members: Integers, size: int, holds: Bits) -> None:
+    holds[:] = _NONE
+    for member in range(size):
+        row = present[members[member]]
+        for word in range(len(holds)):
+            holds[word] |= row[word]
+
+
+@_compiled
+def _tally(holds: Bits, sizes: Integers, skipped: int, at_least: Bits) -> int:
+    """Fills `at_least` from one evidence's groups, and counts those that are neither empty nor skipped."""
+    count, words = 0, holds.shape[1]
+    at_least[0] = _ALL
+    for group in range(len(sizes)):
+        if sizes[group] and group != skipped:
+            count += 1
+            at_least[count] = _NONE
+            for k in range(count, 0, -1):
                 for word in range(words):
-                    scratch[word] |= present[members[group, member], word]
-            for word in range(words):
-                found[evidence, word] = found[evidence, word] & scratch[word] if used else scratch[word]
-            used = 1
-    if not used:
-        for word in range(words):
-            found[evidence, word] = _NONE
-    return used
+                    at_least[k, word] |= at_least[k - 1, word] & holds[group, word]
+    at_least[count + 1] = _NONE
+    return count
 
 
-@njit(inline="always")
-def _refresh_trait(
-    trait: int, positives: int, found: Bits, earned: Bits, real: Bits, level_of: Integers, gain: Floats, at_level: Bits
-) -> float:
-    """Recomputes where one trait is earned, and returns the change in the objective."""
-    traits = earned.shape[0]
-    first, per_trait = trait * (found.shape[0] // traits), found.shape[0] // traits
+@_inlined
+def _needed(asked: int, groups: int) -> int:
+    """Never 0, so that evidence with no groups is never found."""
+    return max(min(asked, groups) if asked else groups, 1)
+
+
+@_compiled
+def _refresh_evidence(terrain: Terrain, layout: Layout, state: _State, trait: int, evidence: int) -> float:
+    """Recomputes one evidence and its trait, and returns the change in the fit."""
+    groups = _tally(state.holds[trait, evidence], layout.sizes[trait, evidence], -1, state.at_least)
+    found, earned, levels = state.found[trait], state.earned[trait], state.levels
+    gain, worth, row = terrain.gain, terrain.worth, _needed(layout.needed[trait, evidence], groups)
     change = 0.0
-    for word in range(found.shape[1]):
+    for word in range(len(earned)):
+        found[evidence, word] = state.at_least[row, word]
         now = _NONE
-        for evidence in range(first, first + positives):
-            now |= found[evidence, word]
-        for evidence in range(first + positives, first + per_trait):
-            now &= ~found[evidence, word]
-        flipped = (now ^ earned[trait, word]) & real[word]
-        earned[trait, word] = now
-        if flipped:
-            # at_level[k] becomes the flipped responses that earn exactly k of the other traits.
-            at_level[0], top = flipped, 0
-            for other in range(traits):
-                if other != trait:
-                    has = earned[other, word]
-                    at_level[top + 1] = at_level[top] & has
-                    for level in range(top, 0, -1):
-                        at_level[level] = (at_level[level] & ~has) | (at_level[level - 1] & has)
-                    at_level[0] &= ~has
-                    top += 1
-            human = level_of[word]
-            for level in range(traits):
-                raised = _popcount(at_level[level] & now) - _popcount(at_level[level] & ~now)
-                change += raised * (gain[human, level + 1] - gain[human, level])
+        for each in range(terrain.positives):
+            now |= found[each, word]
+        for each in range(terrain.positives, len(found)):
+            now &= ~found[each, word]
+        flipped, earned[word] = now ^ earned[word], now
+        while flipped:
+            place = _lowest_bit(flipped)
+            flipped &= flipped - _ONE
+            response, sign = word * 64 + place, 1 if now >> np.uint64(place) & _ONE else -1
+            for target in range(len(gain)):
+                change -= gain[target, response, levels[target, response]]
+                levels[target, response] += sign * worth[target, trait]
+                change += gain[target, response, levels[target, response]]
     return change
 
 
-@njit(nogil=True, cache=True)
-def anneal(
-    present: Bits,
-    real: Bits,
-    level_of: Integers,
-    gain: Floats,
-    rule_costs: Floats,
-    evidence_cost: float,
-    traits: int,
-    positives: int,
-    groups: int,
-    members: Integers,
-    sizes: Integers,
-    best_members: Integers,
-    best_sizes: Integers,
+@_compiled
+def _cost(terrain: Terrain, layout: Layout, trait: int, evidence: int) -> float:
+    sizes, side, cost = layout.sizes[trait, evidence], int(evidence >= terrain.positives), 0.0
+    for group in range(len(sizes)):
+        for member in range(sizes[group]):
+            cost += terrain.rule_costs[trait, side, layout.members[trait, evidence, group, member]]
+    return cost + (terrain.evidence_cost if sizes.any() else 0.0)
+
+
+@_compiled
+def _begin(terrain: Terrain, layout: Layout, strictness: float) -> tuple[_State, float]:
+    """The state of a layout, and its objective."""
+    (traits, per_trait, groups), words = layout.sizes.shape, terrain.present.shape[1]
+    state = _State(
+        np.zeros((traits, per_trait, groups, words), np.uint64),
+        np.zeros((traits, per_trait, words), np.uint64),
+        np.zeros((traits, words), np.uint64),
+        np.zeros((len(terrain.gain), words * 64), np.int64),
+        np.zeros((groups + 2, words), np.uint64),
+    )
+    objective = terrain.gain[:, :, 0].sum()
+    for trait in range(traits):
+        for evidence in range(per_trait):
+            for group in range(groups):
+                at = (trait, evidence, group)
+                _refresh_group(terrain.present, layout.members[at], layout.sizes[at], state.holds[at])
+            objective += _refresh_evidence(terrain, layout, state, trait, evidence)
+            objective -= strictness * _cost(terrain, layout, trait, evidence)
+    return state, objective
+
+
+@_compiled
+def _copy(source: Layout, copy: Layout) -> None:
+    for ours, theirs in ((source.members.ravel(), copy.members.ravel()), (source.sizes.ravel(), copy.sizes.ravel()),
+                         (source.needed.ravel(), copy.needed.ravel())):  # fmt: skip
+        for at in range(len(ours)):
+            theirs[at] = ours[at]
+
+
+@_compiled
+def _alter(
+    terrain: Terrain, layout: Layout, state: _State, strictness: float, at: tuple[int, int, int], slot: int, rule: int
+) -> float:
+    """Takes the rule in `slot` out of a group and puts `rule` in, either unless -1. Returns the objective's change."""
+    trait, evidence, _ = at
+    members, cost = layout.members[at], _cost(terrain, layout, trait, evidence)
+    if slot >= 0:
+        layout.sizes[at] -= 1
+        members[slot] = members[layout.sizes[at]]
+    if rule >= 0:
+        members[layout.sizes[at]] = rule
+        layout.sizes[at] += 1
+    _refresh_group(terrain.present, members, layout.sizes[at], state.holds[at])
+    fit = _refresh_evidence(terrain, layout, state, trait, evidence)
+    return fit - strictness * (_cost(terrain, layout, trait, evidence) - cost)
+
+
+@_inlined
+def _group_at(number: int, shape: tuple[int, ...]) -> tuple[int, int, int]:
+    return number // (shape[1] * shape[2]), number // shape[2] % shape[1], number % shape[2]
+
+
+@_entry
+def objective_of(terrain: Terrain, layout: Layout, strictness: float) -> float:
+    return _begin(terrain, layout, strictness)[1]
+
+
+@_entry
+def walk(
+    terrain: Terrain,
+    layout: Layout,
+    best: Layout,
     best_objective: float,
     random: Bits,
+    strictness: float,
     temperature: float,
     iterations: int,
-    only_removals: bool,
 ) -> tuple[float, float, float]:
-    """Runs at one temperature. Returns the objective, the best so far, and the mean loss of the worse proposals."""
-    words, capacity, group_count = present.shape[1], members.shape[1], len(sizes)
-    per_trait = group_count // groups // traits
-    found = np.zeros((traits * per_trait, words), np.uint64)
-    earned = np.zeros((traits, words), np.uint64)
-    used = np.zeros(traits * per_trait, np.int64)
-    scratch, at_level = np.zeros(words, np.uint64), np.zeros(traits + 1, np.uint64)
-    saved_found, saved_earned = np.zeros((2, words), np.uint64), np.zeros((2, words), np.uint64)
+    """The paper's four moves, at one temperature.
 
-    objective, rule_count = 0.0, 0
-    for word in range(words):
-        objective += _popcount(real[word]) * gain[level_of[word], 0]
-    for evidence in range(len(used)):
-        used[evidence] = _refresh_evidence(evidence, groups, present, members, sizes, found, scratch)
-        objective -= evidence_cost * used[evidence]
-    for trait in range(traits):
-        objective += _refresh_trait(trait, positives, found, earned, real, level_of, gain, at_level)
-    for group in range(group_count):
-        rule_count += sizes[group]
-        for member in range(sizes[group]):
-            objective -= rule_costs[members[group, member]]
+    Returns the objective, the best so far, and the mean loss of the proposals that were worse.
+    """
+    state, objective = _begin(terrain, layout, strictness)
     best_objective = max(best_objective, objective)
-
-    loss, losses = 0.0, 0
+    shape, sizes, locked = layout.sizes.shape, layout.sizes.ravel(), terrain.locked.ravel()
+    open_groups = np.flatnonzero(np.repeat(terrain.is_open, shape[1] * shape[2]))
+    movable, loss, losses = sizes.sum() - locked.sum(), 0.0, 0
     for _ in range(iterations):
-        if only_removals and not rule_count:
-            break
-        move = REMOVE if only_removals else _below(random, 4) if rule_count else ADD
         # Every move takes a rule out of `source`, puts one into `target`, or both.
-        source, slot, taken = -1, 0, -1
+        move, source, slot, taken = _below(random, 4) if movable else ADD, -1, -1, -1
         if move != ADD:
-            source, slot = 0, _below(random, rule_count)
-            while slot >= sizes[source]:
-                slot -= sizes[source]
+            source, slot = 0, _below(random, movable)
+            while slot >= sizes[source] - locked[source]:
+                slot -= sizes[source] - locked[source]
                 source += 1
-            taken = members[source, slot]
-        target = -1 if move == REMOVE else source if move == REPLACE else _below(random, group_count)
-        given = taken if move == MOVE else _below(random, len(present))
-        if move != REPLACE and target >= 0 and (target == source or sizes[target] == capacity):
+            slot += locked[source]
+            taken = layout.members[_group_at(source, shape)][slot]
+        target = -1 if move == REMOVE else source if move == REPLACE else open_groups[_below(random, len(open_groups))]
+        given = taken if move == MOVE else _below(random, len(terrain.present))
+        if move in (ADD, MOVE) and (target == source or sizes[target] == layout.members.shape[3]):
             continue
 
         change = 0.0
-        if source >= 0:
-            sizes[source] -= 1
-            members[source, slot] = members[source, sizes[source]]
-            change += rule_costs[taken]
         if target >= 0:
-            members[target, sizes[target]] = given
-            sizes[target] += 1
-            change -= rule_costs[given]
-        one, other = (source if source >= 0 else target) // groups, (target if target >= 0 else source) // groups
-        was_used = (used[one], used[other])
-        touched = 1 if one == other else 2
-        for turn in range(touched):
-            evidence = other if turn else one
-            for word in range(words):
-                saved_found[turn, word] = found[evidence, word]
-                saved_earned[turn, word] = earned[evidence // per_trait, word]
-            used[evidence] = _refresh_evidence(evidence, groups, present, members, sizes, found, scratch)
-            change -= evidence_cost * (used[evidence] - was_used[turn])
-            change += _refresh_trait(evidence // per_trait, positives, found, earned, real, level_of, gain, at_level)
-
+            own_slot = slot if move == REPLACE else -1
+            change += _alter(terrain, layout, state, strictness, _group_at(target, shape), own_slot, given)
+        if move in (REMOVE, MOVE):
+            change += _alter(terrain, layout, state, strictness, _group_at(source, shape), slot, -1)
         if change < 0:
             loss, losses = loss - change, losses + 1
         if change >= 0 or (temperature > 0 and _uniform(random) < math.exp(change / temperature)):
             objective += change
-            rule_count += (target >= 0) - (source >= 0)
+            movable += (move == ADD) - (move == REMOVE)
             if objective > best_objective + 1e-12:
                 best_objective = objective
-                for group in range(group_count):
-                    best_sizes[group] = sizes[group]
-                    for member in range(sizes[group]):
-                        best_members[group, member] = members[group, member]
+                _copy(layout, best)
             continue
-
-        for turn in range(touched - 1, -1, -1):
-            evidence = other if turn else one
-            used[evidence] = was_used[turn]
-            for word in range(words):
-                found[evidence, word] = saved_found[turn, word]
-                earned[evidence // per_trait, word] = saved_earned[turn, word]
+        if move in (REMOVE, MOVE):
+            _alter(terrain, layout, state, strictness, _group_at(source, shape), -1, taken)
         if target >= 0:
-            sizes[target] -= 1
-        if source >= 0:
-            members[source, sizes[source]] = taken
-            sizes[source] += 1
+            restored = taken if move == REPLACE else -1
+            _alter(terrain, layout, state, strictness, _group_at(target, shape), sizes[target] - 1, restored)
     return objective, best_objective, loss / max(losses, 1)
+
+
+@_compiled
+def _draw_place(terrain: Terrain, layout: Layout, random: Bits, places: Integers) -> tuple[int, int]:
+    """A group and a slot: one that holds a rule, the next of a group, or the first of one new group in an evidence."""
+    shape, sizes, locked = layout.sizes.shape, layout.sizes.ravel(), terrain.locked.ravel()
+    capacity, count = layout.members.shape[3], 0
+    for first in range(0, len(sizes), shape[2]):
+        has_new_group = False
+        for group in range(first, first + shape[2] * terrain.is_open[first // (shape[1] * shape[2])]):
+            if sizes[group] or not has_new_group:
+                has_new_group |= sizes[group] == 0
+                for slot in range(locked[group], min(sizes[group] + 1, capacity)):
+                    places[count] = group * capacity + slot
+                    count += 1
+    place = int(places[_below(random, count)])
+    return place // capacity, place % capacity
+
+
+@_compiled
+def _weigh_candidates(
+    terrain: Terrain, lists: Lists, state: _State, at: tuple[int, int, int], needed: int, otherwise: int, merits: Any
+) -> float:
+    """What one more rule in a group would add to the fit is the number returned, plus that rule's entry in `merits`.
+
+    With it, the evidence needs `needed` groups. Without it, an empty group leaves the others needing `otherwise`.
+    """
+    trait, evidence, _ = at
+    found, earned, holds, at_least = state.found[trait], state.earned[trait], state.holds[at], state.at_least
+    gain, worth, levels, starts, rules = terrain.gain, terrain.worth, state.levels, lists.starts, lists.rules
+    is_negative, shared = evidence >= terrain.positives, 0.0
+    for word in range(len(earned)):
+        supported = vetoed = _NONE
+        for other in range(len(found)):
+            if other != evidence and other < terrain.positives:
+                supported |= found[other, word]
+            elif other != evidence:
+                vetoed |= found[other, word]
+        decides = (supported if is_negative else ~supported) & ~vetoed
+        anyway = at_least[needed, word] | (at_least[needed - 1, word] & holds[word])
+        hinges = at_least[needed - 1, word] & ~anyway & decides
+        differs = (anyway ^ at_least[otherwise, word]) & decides if otherwise else _NONE
+        remaining = hinges | differs
+        while remaining:
+            place = _lowest_bit(remaining)
+            remaining &= remaining - _ONE
+            response, bit, stake = word * 64 + place, _ONE << np.uint64(place), 0.0
+            for target in range(len(gain)):
+                without = levels[target, response] - (worth[target, trait] if earned[word] & bit else 0)
+                stake += gain[target, response, without + worth[target, trait]] - gain[target, response, without]
+            stake = -stake if is_negative else stake
+            if differs & bit:
+                shared += stake if anyway & bit else -stake
+            if hinges & bit:
+                for entry in range(starts[response], starts[response + 1]):
+                    merits[rules[entry]] += stake
+    return shared
+
+
+@_compiled
+def _draw_rule(merits: Any, merit_of_none: float, temperature: float, random: Bits) -> int:
+    """By the Boltzmann distribution, with the Gumbel trick. No rule at all is -1."""
+    floor = max(merits.max(), merit_of_none) - _NEGLIGIBLE * temperature
+    chosen, highest = -1, merit_of_none - temperature * math.log(-math.log(_uniform(random) + 1e-300))
+    for rule in range(len(merits)):
+        if merits[rule] >= floor:
+            merit = merits[rule] - temperature * math.log(-math.log(_uniform(random) + 1e-300))
+            if merit > highest:
+                chosen, highest = rule, merit
+    return chosen
+
+
+@_entry
+def sweep(
+    terrain: Terrain,
+    lists: Lists,
+    layout: Layout,
+    best: Layout,
+    best_objective: float,
+    random: Bits,
+    strictness: float,
+    temperature: float,
+    iterations: int,
+) -> tuple[float, float]:
+    """Heat-bath moves: each empties one slot, weighs every candidate for it at once, and draws one or none.
+
+    Returns the objective and the best so far.
+    """
+    state, objective = _begin(terrain, layout, strictness)
+    best_objective = max(best_objective, objective)
+    merits, places = np.zeros(len(terrain.present)), np.zeros(layout.members.size, np.int64)
+    # There are many rules and one way to have none. Unless that is offset, a warm rubric fills with chance words.
+    crowding = temperature * math.log(len(merits)) / 2
+    for _ in range(iterations):
+        number, slot = _draw_place(terrain, layout, random, places)
+        at = trait, evidence, group = _group_at(number, layout.sizes.shape)
+        was_filled = slot < layout.sizes[at]
+        if was_filled:
+            objective += _alter(terrain, layout, state, strictness, at, slot, -1)
+        others = _tally(state.holds[trait, evidence], layout.sizes[trait, evidence], group, state.at_least)
+        asked = with_rule = without_rule = layout.needed[trait, evidence]
+        if others and not layout.sizes[at] and terrain.may_count[trait, evidence]:
+            # A group that comes or goes either is one more to find, or one more to choose from.
+            with_rule = without_rule = _needed(asked, others + was_filled)
+            with_rule += 0 if was_filled else _below(random, 2)
+            without_rule = min(max(without_rule - (_below(random, 2) if was_filled else 0), 1), others)
+        costs = terrain.rule_costs[trait, int(evidence >= terrain.positives)]
+        for rule in range(len(merits)):
+            merits[rule] = -strictness * costs[rule]
+        otherwise = 0 if layout.sizes[at] else _needed(without_rule, others)
+        shared = _weigh_candidates(terrain, lists, state, at, _needed(with_rule, others + 1), otherwise, merits)
+        if not others and not layout.sizes[at]:
+            shared -= strictness * terrain.evidence_cost
+        has_room = layout.sizes.sum() - terrain.locked.sum() < terrain.most_rules
+        rule = _draw_rule(merits, crowding - shared, temperature, random) if has_room else -1
+        layout.needed[trait, evidence] = with_rule if rule >= 0 else without_rule
+        if rule >= 0 or without_rule != asked:
+            objective += _alter(terrain, layout, state, strictness, at, -1, rule)
+        if objective > best_objective + 1e-12:
+            best_objective = objective
+            _copy(layout, best)
+    return objective, best_objective

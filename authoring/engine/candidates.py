@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -12,19 +13,20 @@ from authoring.engine import proposals
 from authoring.engine.information import Counts, best_for_each_step, best_overall
 from authoring.engine.settings import Settings
 from scoring.engine.errors import InputError
-from scoring.engine.reading.arithmetic import literal_value
-from scoring.engine.reading.expressions import Node
+from scoring.engine.flags import UnscorableError
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, MinWordsRule, NearRule, PhraseRule, RegexRule, Rule, ValueRule
 from scoring.engine.rules.checks import check_rule
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.matcher import Matcher, count_words
+from scoring.engine.rules.patterns import compile_pattern, find_pattern
 
 Form = TypeVar("Form")
 Ranking = Callable[[Counts, Counts, int], list[int]]
 _FEWEST_RESPONSES = 2
-_LENGTH_STEPS = 12
+_LENGTH_STEPS = 16
+_LITERAL = re.compile(r"\\b([^\W\d_]+)(?:\\b)?")
 
 
 class Pool(NamedTuple):
@@ -35,36 +37,99 @@ class Pool(NamedTuple):
     """What each rule counts for in the regularisation."""
 
 
+class Sighting(NamedTuple):
+    """The candidates in one response, and where they lie, as shares of its length."""
+
+    rules: NDArray[np.intp]
+    first_ends: NDArray[np.float32]
+    last_starts: NDArray[np.float32]
+    words: int
+
+
 def build_pool(readings: Sequence[Reading], levels: Sequence[int], settings: Settings) -> Pool:
     """`levels` are the scores, counted from 0."""
+    return gather(readings, levels, settings)[0]
+
+
+def gather(
+    readings: Sequence[Reading], levels: Sequence[int], settings: Settings, given: Sequence[Rule] = ()
+) -> tuple[Pool, list[Sighting]]:
+    """The pool, which begins with the `given` rules whatever they match, and what each response has of it."""
+    proposed = sorted(filter(is_usable, dict.fromkeys(_proposed(readings, levels, settings))), key=operands)
+    rules = list(dict.fromkeys([*given, *proposed]))
+    sightings = sight(rules, readings)
+    present = presence(sightings, len(rules))
+    fewest = max(min(settings.fewest_responses, len(readings) // 50), 1)
+    is_common = present.sum(axis=1) >= fewest
+    # Of rules that match the same responses, the simplest is enough.
+    first_with = {row.tobytes(): at for at, row in reversed(list(enumerate(np.packbits(present, axis=1))))}
+    kept = sorted({*range(len(set(given))), *(at for at in first_with.values() if is_common[at])})
+    numbers = np.full(len(rules), -1)
+    numbers[kept] = range(len(kept))
+    for at, (found, ends, starts, words) in enumerate(sightings):
+        is_kept = numbers[found] >= 0
+        sightings[at] = Sighting(numbers[found[is_kept]], ends[is_kept], starts[is_kept], words)
+    pool = Pool([rules[at] for at in kept], present[kept], np.array([operands(rules[at]) for at in kept], np.float64))
+    return pool, sightings
+
+
+def sight(rules: Sequence[Rule], readings: Sequence[Reading]) -> list[Sighting]:
+    """Hundreds of patterns would be slow, so one that is plain letters is tried only where those letters occur."""
+    literals = {
+        at: (found[1].casefold(), compile_pattern(rule.regex))
+        for at, rule in enumerate(rules)
+        if isinstance(rule, RegexRule) and not rule.final and (found := _LITERAL.fullmatch(rule.regex))
+    }
+    matcher = Matcher([None if at in literals else rule for at, rule in enumerate(rules)])
+    sightings = []
+    for reading in readings:
+        try:
+            matches = matcher.find(reading)
+        except UnscorableError as error:
+            raise InputError(f"{error}. Mend or remove that rule of the draft.") from error
+        text = f"{reading.plain.text} {reading.normalised.text}".casefold() if literals else ""
+        folds_oddly = "ı" in text or "i̇" in text
+        for at, (letters, pattern) in literals.items():
+            if (letters in text or folds_oddly) and (spans := find_pattern(pattern, reading)):
+                matches[at] = spans
+        # A rule about length has no place, and so lies in no part of the response.
+        places = [(spans[0][1], spans[-1][0]) if spans else (np.inf, -np.inf) for spans in matches.values()]
+        ends, starts = np.array(places, np.float32).reshape(-1, 2).T / (len(reading.plain.text) + 1)
+        sightings.append(Sighting(np.array(list(matches), np.intp), ends, starts, count_words(reading)))
+    return sightings
+
+
+def presence(sightings: Sequence[Sighting], rules: int) -> NDArray[np.bool_]:
+    present = np.zeros((rules, len(sightings)), dtype=np.bool_)
+    for column, sighting in enumerate(sightings):
+        present[sighting.rules, column] = True
+    return present
+
+
+def _proposed(readings: Sequence[Reading], levels: Sequence[int], settings: Settings) -> list[Rule]:
     survey = _Survey(readings, levels, best_for_each_step if settings.phrases else best_overall)
     nodes = survey.best(
         lambda reading: ((node.key, node) for node in proposals.expressions(reading)), settings.expressions
     )
-    rules: list[Rule] = [MathRule(math=to_text(node).replace("%", "").replace("°", "")) for node in nodes]
-    if settings.words:
-        words = survey.best(lambda reading: ((word, word) for word in proposals.words(reading)), settings.words)
-        rules += [RegexRule(regex=rf"\b{re.escape(word)}\b") for word in words]
+    rules: list[Rule] = [MathRule(math=proposals.bare_text(node)) for node in nodes]
+    words = survey.best(lambda reading: ((word, word) for word in proposals.words(reading)), settings.words)
+    rules += [RegexRule(regex=rf"\b{re.escape(word)}\b") for word in words]
+    starts = survey.best(lambda reading: ((word, word) for word in proposals.beginnings(reading)), settings.beginnings)
+    rules += [RegexRule(regex=rf"\b{re.escape(start)}") for start in starts]
     if settings.phrases:
-        rules += [PhraseRule(phrase=" ".join(run)) for run in survey.best(proposals.phrases, settings.phrases * 2 // 3)]
-        pairs = survey.best(proposals.near_pairs, settings.phrases // 3)
-        rules += [NearRule(near=pair, within=proposals.NEAR_WITHIN) for pair in pairs]
-        rules += [ValueRule(value=to_text(node)) for node in nodes if _is_fractional(node)]
+        # Ranked together, the many longer phrases that look good by chance would crowd out the single words.
+        runs = survey.best(proposals.lone_words, settings.phrases * 3 // 10)
+        runs += survey.best(proposals.phrases, settings.phrases * 4 // 10)
+        rules += [PhraseRule(phrase=" ".join(run)) for run in runs]
+        for within, tenths in ((0, 1), (proposals.NEAR_WITHIN, 2)):
+            pairs = survey.best(partial(proposals.pairs_with_math, within=within), settings.phrases * tenths // 10)
+            rules += [NearRule(near=pair, within=within) for pair in pairs]
+        rules += [ValueRule(value=to_text(node)) for node in nodes if node.is_literal]
         lengths = np.quantile(
             [count_words(reading) for reading in readings], np.arange(1, _LENGTH_STEPS) / _LENGTH_STEPS
         )
         rules += [MinWordsRule(min_words=length) for length in sorted({int(length) for length in lengths} - {0})]
-    rules = sorted(filter(_is_usable, dict.fromkeys(rules)), key=_operands)
-    present = np.zeros((len(rules), len(readings)), dtype=np.bool_)
-    matcher = Matcher(rules)
-    for column, reading in enumerate(readings):
-        present[list(matcher.find(reading)), column] = True
-    # Of rules that match the same responses, the simplest is enough.
-    first_with = {row.tobytes(): at for at, row in reversed(list(enumerate(np.packbits(present, axis=1)))) if row.any()}
-    kept = sorted(first_with.values())
-    return Pool(
-        [rules[at] for at in kept], present[kept], np.array([_operands(rules[at]) for at in kept], dtype=np.float64)
-    )
+    return rules
 
 
 class _Survey:
@@ -74,6 +139,8 @@ class _Survey:
 
     def best(self, suggest: Callable[[Reading], Iterable[tuple[Hashable, Form]]], count: int) -> list[Form]:
         """The most informative suggestions, each in the form in which it was first written."""
+        if not count:
+            return []
         counts: dict[int, Counter[Hashable]] = defaultdict(Counter)
         forms: dict[Hashable, Form] = {}
         for reading, level in zip(self.readings, self.levels, strict=True):
@@ -87,13 +154,7 @@ class _Survey:
         return [forms[keys[at]] for at in self.ranking(present.reshape(-1, len(self.totals)), self.totals, count)]
 
 
-def _is_fractional(node: Node) -> bool:
-    """Only such a number has other forms that a math rule would miss."""
-    value = literal_value(node) if node.is_literal else None
-    return value is not None and value.denominator > 1
-
-
-def _is_usable(rule: Rule) -> bool:
+def is_usable(rule: Rule) -> bool:
     try:
         check_rule(rule)
     except InputError:
@@ -101,7 +162,7 @@ def _is_usable(rule: Rule) -> bool:
     return True
 
 
-def _operands(rule: Rule) -> float:
+def operands(rule: Rule) -> float:
     match rule:
         case MathRule():
             return proposals.count_operands(parse_formula(rule.math).node)
@@ -109,4 +170,6 @@ def _operands(rule: Rule) -> float:
             return 1 + rule.phrase.count(" ") / 4
         case NearRule():
             return 1.5
+        case RegexRule() if not rule.regex.endswith(r"\b"):
+            return 1.25
     return 1

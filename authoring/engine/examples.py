@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
-from scoring.engine.rubric import MAX_POINTS
+from scoring.engine.rubric import MAX_POINTS, Path, Rubric
 
 FEWEST_EXAMPLES = 10
+FEWEST_FOR_A_GRID = 40
 WIDEST_SCALE = 20
 
 
@@ -15,6 +16,21 @@ class Example(NamedTuple):
     response: str
     score: int
     language: str = DEFAULT_LANGUAGE
+
+
+class Start(NamedTuple):
+    """A rubric to begin with."""
+
+    rubric: Rubric
+    locks: frozenset[Path] = frozenset()
+    """The traits and rules that must stay, such as ("traits", 0), or a path from `Rubric.rules`."""
+
+
+def check_grid_size(examples: int) -> None:
+    if examples < FEWEST_FOR_A_GRID:
+        raise InputError(
+            f"A grid search needs at least {FEWEST_FOR_A_GRID} scored responses, and there are {examples}."
+        )
 
 
 def check_scores(scores: Sequence[int]) -> None:

@@ -1,31 +1,15 @@
 """Learns a rubric from scored responses."""
 
-import math
-import os
-from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from queue import SimpleQueue
-from threading import Event
-from typing import NamedTuple
 
-from authoring.engine.annealing import Problem, Restart, Step
-from authoring.engine.candidates import build_pool
-from authoring.engine.examples import Example, check_scores
-from authoring.engine.naming import to_rubric
+from authoring.engine.annealing import Restart, Search, Step, run_together
+from authoring.engine.columns import TraitColumn
+from authoring.engine.examples import Example, Start
+from authoring.engine.lesson import Learned, Lesson
+from authoring.engine.material import Material
 from authoring.engine.settings import PRESETS, Settings
-from scoring.engine.errors import InputError
-from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import Rubric
-from scoring.engine.scorer import try_reading
 
-_FEW_EXAMPLES = 10
-
-
-class Learned(NamedTuple):
-    rubric: Rubric
-    objective: float
-    warnings: list[str]
+__all__ = ["Learned", "anneal", "learn"]
 
 
 def learn(
@@ -34,6 +18,8 @@ def learn(
     *,
     seed: int = 0,
     min_score: int | None = None,
+    start: Start | None = None,
+    columns: Sequence[TraitColumn] = (),
     keep_going: Callable[[Step], bool] = lambda step: True,
     threads: int | None = None,
 ) -> Learned:
@@ -42,60 +28,20 @@ def learn(
     `keep_going` hears of each step, on the calling thread. When it returns False, the best rubric so far is kept.
     `min_score` is where the scale starts, if that is below the lowest score among the examples.
     """
-    pairs = [(try_reading(example.response, example.language), example.score) for example in examples]
-    readings = [reading for reading, _ in pairs if isinstance(reading, Reading)]
-    scores = [score for reading, score in pairs if isinstance(reading, Reading)]
-    check_scores(scores)
-    lowest = min(scores) if min_score is None else min(*scores, min_score)
-    points = math.gcd(*(score - lowest for score in scores))
-    levels = [(score - lowest) // points for score in scores]
-    pool = build_pool(readings, levels, settings)
-    if not pool.rules:
-        raise InputError("No two scored responses share a word or a number, so there is nothing to make rules of.")
-
-    problem = Problem(pool, levels, max(levels), settings)
-    restarts = [Restart(problem, seed, number) for number in range(settings.restarts)]
-    _run_together(restarts, keep_going, threads or os.cpu_count() or 1)
-    best = max(restarts, key=lambda restart: restart.best)
-    if settings.tidy:
-        best.tidy()
-    rubric = to_rubric(best.structure, pool, positives=settings.positive_evidence, min_score=lowest, points=points)
-    return Learned(rubric, best.best, _warnings(scores, rubric, unread=len(examples) - len(readings)))
+    lesson = Lesson(Material(examples, min_score, start, columns), settings, seed=seed, threads=threads)
+    return anneal(lesson, settings, seed=seed, keep_going=keep_going, threads=threads)
 
 
-def _run_together(restarts: list[Restart], keep_going: Callable[[Step], bool], threads: int) -> None:
-    """The compiled loop releases the interpreter's lock, so threads do run side by side."""
-    steps: SimpleQueue[Step | None] = SimpleQueue()
-    stop = Event()
-
-    def run(restart: Restart) -> None:
-        try:
-            for step in restart.run():
-                steps.put(step)
-                if stop.is_set():
-                    break
-        finally:
-            steps.put(None)
-
-    with ThreadPoolExecutor(threads) as executor:
-        runs = [executor.submit(run, restart) for restart in restarts]
-        try:
-            for _ in restarts:
-                for step in iter(steps.get, None):
-                    if not keep_going(step):
-                        stop.set()
-        finally:
-            stop.set()
-    for finished in runs:
-        finished.result()
-
-
-def _warnings(scores: Sequence[int], rubric: Rubric, *, unread: int) -> list[str]:
-    counts = Counter(scores)
-    warnings = [f"Responses that could not be read were left out: {unread}."] if unread else []
-    for score in range(rubric.min_score, rubric.max_score + 1, rubric.traits[0].points):
-        if counts[score] < _FEW_EXAMPLES:
-            warnings.append(
-                f"Score {score} has few examples ({counts[score]}), so the rubric may not give it reliably."
-            )
-    return warnings
+def anneal(
+    lesson: Lesson,
+    settings: Settings,
+    *,
+    seed: int = 0,
+    keep_going: Callable[[Step], bool] = lambda step: True,
+    threads: int | None = None,
+) -> Learned:
+    """The second half of `learn`, for a caller that wants more of the lesson, such as its second opinion."""
+    search = Search(lesson.terrain, settings)
+    restarts = [Restart(search, seed, number) for number in range(settings.restarts)]
+    run_together(restarts, keep_going, threads)
+    return lesson.conclude(max(restarts, key=lambda restart: restart.best).layout, settings)

@@ -1,52 +1,86 @@
-"""Turns an annealed structure into an ordinary rubric, with its parts named after their content."""
+"""Turns an annealed layout into an ordinary rubric, with its new parts named after their content."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from authoring.engine.annealing import Structure
 from authoring.engine.candidates import Pool
+from authoring.engine.plan import Plan
+from authoring.engine.terrain import Layout, Structure
 from scoring.engine.rubric import Evidence, MathRule, NearRule, PhraseRule, RegexRule, Rubric, Rule, Trait, ValueRule
 
 _LONGEST_NAME = 60
-Found = NDArray[np.bool_]
+Groups = tuple[tuple[Rule, ...], ...]
+
+
+def write_rubric(layout: Layout, pool: Pool, plan: Plan, *, positives: int) -> Rubric:
+    """What came from the draft keeps its place, name and feedback.
+
+    Of the rest the commonest comes first, at every level: it is the one that says most about its part.
+    """
+    earned = layout.earned(pool.present, positives).sum(axis=1)
+    named, unnamed = [], []
+    for number, trait in enumerate(plan.rubric.traits):
+        if not plan.is_locked(("traits", number)):
+            positive = _side(layout, pool, number, range(positives), trait.positive_evidence)
+            negative = _side(layout, pool, number, range(positives, layout.sizes.shape[1]), trait.negative_evidence)
+            is_moot = not positive and not any(lock[1] == number for lock in plan.locks)
+            trait = trait.model_copy(
+                update={"positive_evidence": positive, "negative_evidence": () if is_moot else negative}
+            )
+        if trait.name:
+            named.append(trait)
+        else:
+            unnamed.append((int(earned[number]), trait))
+    for _, trait in sorted(unnamed, key=lambda entry: -entry[0]):
+        gist = f"Has {trait.positive_evidence[0].name}" if trait.positive_evidence else "No rules found"
+        name = f"{len(named) + 1}. {gist}"
+        while any(name == other.name for other in named):
+            name += " (new)"
+        named.append(trait.model_copy(update={"name": name}))
+    return Rubric(min_score=plan.rubric.min_score, prompts=plan.rubric.prompts, traits=tuple(named))
 
 
 def to_rubric(structure: Structure, pool: Pool, *, positives: int, min_score: int, points: int) -> Rubric:
-    """The commonest comes first at every level: it is the one that says most about its part."""
-    traits = []
-    for slots in structure:
-        (positive, found), (negative, vetoed) = _side(slots[:positives], pool), _side(slots[positives:], pool)
-        traits.append((int((found & ~vetoed).sum()), positive, negative if positive else ()))
-    traits.sort(key=lambda trait: -trait[0])
-    return Rubric(
-        min_score=min_score,
-        traits=tuple(
-            Trait(
-                name=f"{number}. Has {positive[0].name}" if positive else f"{number}. No rules found",
-                points=points,
-                positive_evidence=positive,
-                negative_evidence=negative,
-            )
-            for number, (_, positive, negative) in enumerate(traits, 1)
-        ),
-    )
+    """For a search that began with no draft, and whose evidence needs all its groups."""
+    sizes = np.array([[[len(group) for group in evidence] for evidence in trait] for trait in structure])
+    layout = Layout(np.zeros((*sizes.shape, sizes.max()), np.int64), sizes, np.zeros(sizes.shape[:2], np.int64))
+    for trait, evidence, group in np.argwhere(sizes):
+        layout.members[trait, evidence, group, : sizes[trait, evidence, group]] = structure[trait][evidence][group]
+    blank = Rubric(min_score=min_score, traits=(Trait(name="", points=points),) * len(structure))
+    return write_rubric(layout, pool, Plan(blank, frozenset(), [], []), positives=positives)
 
 
-def _side(slots: list[list[list[int]]], pool: Pool) -> tuple[tuple[Evidence, ...], Found]:
-    ranked = []
-    anywhere = np.zeros(pool.present.shape[1], np.bool_)
-    for slot in slots:
-        groups = [sorted(set(group), key=lambda at: (-pool.present[at].sum(), at)) for group in slot if group]
-        if groups:
-            found = np.all([pool.present[group].any(axis=0) for group in groups], axis=0)
-            anywhere |= found
-            rules = tuple(tuple(pool.rules[at] for at in group) for group in groups)
-            ranked.append((int(found.sum()), Evidence(name=_name(rules), equations=rules)))
-    return tuple(evidence for _, evidence in sorted(ranked, key=lambda entry: -entry[0])), anywhere
+def _side(layout: Layout, pool: Pool, trait: int, slots: range, drafted: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
+    kept, new = [], []
+    for place, slot in enumerate(slots):
+        old = drafted[place] if place < len(drafted) else Evidence(equations=())
+        filled = [
+            _group(layout.members[trait, slot, at, :size].tolist(), pool, old.equations[at : at + 1])
+            for at, size in enumerate(layout.sizes[trait, slot])
+        ]
+        if not (groups := tuple(filter(None, filled))):
+            continue
+        asked = int(layout.needed[trait, slot])
+        at_least = asked if 0 < asked < len(groups) or asked == old.at_least == len(groups) else None
+        if {rule for group in groups for rule in group} & {rule for group in old.equations for rule in group}:
+            is_ours = all(old.equations) and old.name == _name(old.equations, old.at_least)
+            name = _name(groups, at_least) if is_ours else old.name
+            kept.append(old.model_copy(update={"name": name, "equations": groups, "at_least": at_least}))
+            continue
+        if at_least == 1:
+            groups, at_least = (tuple(dict.fromkeys(rule for group in groups for rule in group)),), None
+        found = int(layout.found(pool.present, trait, slot).sum())
+        new.append((found, Evidence(name=_name(groups, at_least), equations=groups, at_least=at_least)))
+    return (*kept, *(evidence for _, evidence in sorted(new, key=lambda entry: -entry[0])))
 
 
-def _name(groups: tuple[tuple[Rule, ...], ...]) -> str:
-    name = " and ".join(_gist(group[0]) + (" etc." if len(group) > 1 else "") for group in groups)
+def _group(members: list[int], pool: Pool, drafted: Groups) -> tuple[Rule, ...]:
+    rules = [pool.rules[at] for at in sorted(set(members), key=lambda at: (-pool.present[at].sum(), at))]
+    return tuple(dict.fromkeys([*(rule for group in drafted for rule in group if rule in rules), *rules]))
+
+
+def _name(groups: Groups, at_least: int | None) -> str:
+    gists = [_gist(group[0]) + (" etc." if len(group) > 1 else "") for group in groups]
+    name = f"{at_least} of {', '.join(gists)}" if at_least else " and ".join(gists)
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
@@ -59,7 +93,8 @@ def _gist(rule: Rule) -> str:
         case PhraseRule():
             return f"‘{rule.phrase}’"
         case NearRule():
-            return f"‘{' … '.join(rule.near)}’"
+            return f"‘{(' … ' if rule.within else ' ').join(rule.near)}’"
         case RegexRule():
-            return "‘" + rule.regex.replace("\\b", "") + "’"
+            is_beginning = rule.regex.startswith("\\b") and not rule.regex.endswith("\\b")
+            return "‘" + rule.regex.replace("\\b", "") + "-" * is_beginning + "’"
     return str(rule)

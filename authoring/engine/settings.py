@@ -5,6 +5,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from scoring.engine.rubric import MAX_RULES
+
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[int, Field(ge=1)]
 
@@ -12,18 +14,30 @@ Count = Annotated[int, Field(ge=1)]
 class Settings(BaseModel):
     """The defaults are those of Hellman, Andrade and Habermehl (2023)."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     expressions: int = 500
     words: int = 50
     """Candidates that are one word, as a pattern."""
     phrases: int = 0
     """Candidates that are phrases, near pairs, values and lengths."""
+    beginnings: int = 0
+    """Candidates that are the first letters of a word, which catch the misspellings that a phrase does not."""
+    fewest_responses: Count = 2
+    """A candidate is in at least this many responses, or in a fiftieth of them if that is fewer."""
 
     positive_evidence: Count = 3
     negative_evidence: Annotated[int, Field(ge=0)] = 1
     groups: Count = 10
+    counting: bool = False
+    """Whether evidence may ask for some of its groups (`at_least`) instead of all."""
+    most_rules: Count = MAX_RULES
+    """With sweeps, and not counting locked ones."""
+    brevity: bool = False
+    """Whether short responses allow fewer rules than that."""
 
+    sweeps: bool = False
+    """Whether an iteration weighs every candidate for one place, instead of trying one of the paper's four moves."""
     iterations: Count = 25_000
     iterations_per_temperature: Count = 1000
     cooling: Annotated[float, Field(gt=0, lt=1)] = 0.7
@@ -35,12 +49,25 @@ class Settings(BaseModel):
     """λ: the objective weighs UAR by this, and accuracy by the rest."""
     distance_weight: float = 0
     """An extra charge for each error of two points or more, growing with the square of its size."""
+    spread_weight: float = 0
+    """A reward for scores far from the mean, which a charge on the square of errors would otherwise shun."""
     operand_cost: float = 0.0025
     """α"""
     evidence_cost: float = 0.01
     """β"""
+    doubt_cost: float = 0
+    """An extra charge for a rule that a logistic regression on all the candidates has no use for."""
     regularisation: float = 0.5
     """γ"""
+    reference_size: Count | None = None
+    """If set, costs and temperatures are those for this many responses, and are higher for fewer."""
+
+    committee: Annotated[int, Field(ge=0)] = 0
+    """Quick rubrics that, with the regression, score the splices."""
+    splices: Annotated[int, Field(ge=0)] = 0
+    """Made-up responses, each the start of one real one and the end of another. They need a committee."""
+    splice_weight: Share = 0.85
+    """Their share of the objective."""
     tidy: bool = False
     """Whether to finish by removing every rule that earns nothing."""
 
@@ -53,16 +80,28 @@ class Settings(BaseModel):
 PRESETS: dict[str, Settings] = {
     "best": Settings(
         words=0,
-        phrases=1500,
-        groups=3,
-        iterations=1_500_000,
-        iterations_per_temperature=30_000,
-        cooling=0.94,
-        first_temperature=0.003,
-        restarts=4,
+        phrases=2100,
+        beginnings=400,
+        fewest_responses=6,
+        groups=8,
+        counting=True,
+        most_rules=80,
+        brevity=True,
+        sweeps=True,
+        iterations=7500,
+        iterations_per_temperature=250,
+        cooling=0.9,
+        first_temperature=0.001,
+        restarts=2,
         uar_weight=0.4,
-        distance_weight=0.25,
-        regularisation=0.4,
+        distance_weight=1,
+        spread_weight=0.2,
+        operand_cost=0.0003,
+        evidence_cost=0.0013,
+        doubt_cost=0.0003,
+        reference_size=1500,
+        committee=16,
+        splices=20_000,
         tidy=True,
     ),
     "paper": Settings(),

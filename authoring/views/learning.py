@@ -1,74 +1,94 @@
-from django import forms
-from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+"""Starting runs, for an item or for a whole project."""
 
-from authoring.learning import open_as_draft, start_learning, training_examples
-from scoring.access import Ability, Access, item_access
-from scoring.engine.errors import InputError
-from scoring.engine.rubric_files import parse_rubric
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+
+from authoring.engine.paths import dotted
+from authoring.learning import learn_all, start_learning, training_examples, trait_columns
+from authoring.learning_forms import LearningForm, SettingsForm, StartForm
+from authoring.views.runs import chosen_draft, open_run, run_page, run_progress
+from scoring.access import Ability, item_access, project_access
+from scoring.engine.rubric import Rubric
 from scoring.forms import errors_on
 from scoring.models import Job
-from scoring.views.jobs import job_access
 
+__all__ = ["LearningForm", "learning", "learning_all", "open_run", "run_page", "run_progress"]
 
-class LearningForm(forms.Form):
-    preset = forms.ChoiceField(
-        label="Method",
-        initial="best",
-        widget=forms.RadioSelect,
-        choices=[
-            ("best", "Best: math, phrases, near pairs and values, with a longer search"),
-            ("paper", "Paper: math and single words, with the published settings"),
-        ],
-    )
-    seed = forms.IntegerField(
-        initial=0, min_value=0, max_value=2**31 - 1, help_text="The same seed and responses give the same rubric."
-    )
+_RUNS_LISTED = 30
 
 
 def learning(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.AUTHOR)
-    form = LearningForm(request.POST or None)
-    if form.is_valid():
-        with errors_on(form):
-            return redirect("learning-run", start_learning(item=item, user=access.user, **form.cleaned_data).pk)
+    data, wanted = request.POST or None, (request.POST or request.GET).get("draft", "")
+    origin = chosen_draft(item, wanted)
+    form, settings, start = LearningForm(data), SettingsForm(data), StartForm(data, origin, *trait_columns(item))
+    if all([form.is_valid(), settings.is_valid(), start.is_valid()]):
+        if wanted and not origin:
+            form.add_error(None, "That draft has been deleted. Choose another, or none.")
+        else:
+            with errors_on(form):
+                choices = form.cleaned_data | start.choices
+                job = start_learning(item=item, user=access.user, changes=settings.changes, **choices)
+                return redirect("learning-run", job.pk)
     scores = [example.score for example in training_examples(item)]
     context = access.context(
         item=item,
         form=form,
+        settings=settings,
+        start=start,
+        is_advanced=bool(data and (settings.has_changed() or "seed" in form.errors or form["grid"].data)),
+        drafts=item.drafts.all(),
+        origin=origin,
+        outline=_outline(origin.rubric) if origin else [],
+        locked=request.POST.getlist("locks"),
         examples=len(scores),
         by_score=[(score, scores.count(score)) for score in item.scale],
-        runs=item.jobs.filter(kind=Job.Kind.LEARN).select_related("created_by")[:30],
+        runs=item.jobs.filter(kind=Job.Kind.LEARN).select_related("created_by")[:_RUNS_LISTED],
     )
     return render(request, "authoring/learning.html", context)
 
 
-def _run_access(request: HttpRequest, job_id: int) -> tuple[Job, Access]:
-    job, access = job_access(request, job_id)
-    if job.kind != Job.Kind.LEARN:
-        raise Http404
-    return job, access
+def _outline(rubric: Rubric) -> list[tuple[str, Any, list[Any]]]:
+    """Each trait and each rule with its dotted path, which is what a lock names."""
+    outline = []
+    for number, trait in enumerate(rubric.traits):
+        evidence = []
+        for side, place, each in trait.evidence():
+            groups = [
+                [
+                    (dotted(("traits", number, side, place, "equations", at, slot)), rule)
+                    for slot, rule in enumerate(own)
+                ]
+                for at, own in enumerate(each.equations)
+                if own
+            ]
+            evidence.append((side, place, each, groups))
+        outline.append((dotted(("traits", number)), trait, evidence))
+    return outline
 
 
-def run_page(request: HttpRequest, job_id: int) -> HttpResponse:
-    job, access = _run_access(request, job_id)
-    rubric = parse_rubric(job.result["rubric"]) if "rubric" in job.result else None
-    return render(request, "authoring/run.html", access.context(item=job.item, job=job, rubric=rubric))
-
-
-def run_progress(request: HttpRequest, job_id: int) -> JsonResponse:
-    job, _ = _run_access(request, job_id)
-    progress = {"state": job.state, "isActive": job.is_active, "progress": job.progress, "isLate": job.has_waited_long}
-    return JsonResponse(progress | {"steps": job.result.get("steps", [])})
-
-
-@require_POST
-def open_run(request: HttpRequest, job_id: int) -> HttpResponse:
-    job, access = _run_access(request, job_id)
-    try:
-        return redirect(open_as_draft(job=job, user=access.user))
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("learning-run", job.pk)
+def learning_all(request: HttpRequest, project_id: int) -> HttpResponse:
+    access = project_access(request, project_id, Ability.AUTHOR)
+    if request.method == "POST":
+        started = learn_all(project=access.project, user=access.user)
+        if started.jobs:
+            messages.success(request, f"Started {len(started.jobs)} run{pluralize(len(started.jobs))}.")
+        for item, reason in started.skipped:
+            messages.warning(request, f"{item} was left out. {reason}")
+        return redirect("learning-all", project_id)
+    runs = Job.objects.filter(item__project=access.project, kind=Job.Kind.LEARN)
+    latest = {
+        job.item_id: job for job in runs.filter(pk__in=runs.values("item").annotate(last=Max("pk")).values("last"))
+    }
+    context = access.context(
+        rows=[(item, latest.get(item.pk)) for item in access.project.items.all()],
+        is_active=any(job.is_active for job in latest.values()),
+    )
+    return render(
+        request, "authoring/_latest_runs.html" if "table" in request.GET else "authoring/learning_all.html", context
+    )

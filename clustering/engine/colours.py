@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from statistics import fmean
 from typing import NamedTuple
 
 from clustering.engine.neighbours import REACH, Point, Vote, rank, votes
 from clustering.engine.symbols import Alphabet, Form
+from scoring.engine.second_opinion import Opinion
 
 AGREEMENT = 0.9
 """The share of ratings, or of the neighbours' weight, that settles a cluster."""
@@ -26,6 +28,7 @@ class Reason(StrEnum):
     RUBRIC_AND_NEIGHBOURS = "rubric_and_neighbours"
     RATINGS_CONFLICT = "ratings_conflict"
     RUBRIC_DISAGREES = "rubric_disagrees"
+    SECOND_OPINION = "second_opinion"
     NEIGHBOURS_SPLIT = "neighbours_split"
     FLAGGED = "flagged"
     UNKNOWN = "unknown"
@@ -47,8 +50,14 @@ class Facts:
     is_decided: bool = False
     decision: int | None = None
     """A rater's score for the whole cluster. None for a condition code."""
+    is_disputed: bool = False
+    """Whether the second opinion would give a member that has no rating another score than the rubric does."""
+    doubts: list[float] = field(default_factory=list)
+    """For each member that has no rating, the second opinion's chance that the rubric is wrong."""
 
-    def add(self, human: int | None, rubric: int | None, *, is_flagged: bool = False) -> None:
+    def add(
+        self, human: int | None, rubric: int | None, *, is_flagged: bool = False, opinion: Opinion | None = None
+    ) -> None:
         self.size += 1
         if human is not None:
             self.human[human] += 1
@@ -56,6 +65,9 @@ class Facts:
             self.is_flagged |= is_flagged
             if rubric is not None:
                 self.rubric[rubric] += 1
+            if rubric is not None and opinion:
+                self.is_disputed |= opinion.score != rubric
+                self.doubts.append(opinion.doubt(rubric))
 
 
 class Assessment(NamedTuple):
@@ -111,6 +123,8 @@ def _reason(facts: Facts, vote: Vote | None, inferred: int | None) -> Reason:
         return Reason.FLAGGED
     if facts.human and max(facts.human.values()) < AGREEMENT * facts.human.total():
         return Reason.RATINGS_CONFLICT
+    if facts.is_disputed:
+        return Reason.SECOND_OPINION
     if not facts.human and (not vote or vote.distance > REACH):
         return Reason.UNKNOWN
     if any(score != inferred for score in facts.rubric):
@@ -125,6 +139,8 @@ def _reason(facts: Facts, vote: Vote | None, inferred: int | None) -> Reason:
 def _doubt(facts: Facts, assessment: Assessment, vote: Vote | None) -> float:
     """Roughly, the share of the cluster that a rater's decision would put right."""
     unrated = 1 - facts.human.total() / facts.size
+    if facts.doubts and assessment.reason is not Reason.FLAGGED:
+        return unrated * fmean(facts.doubts)
     if not vote or assessment.reason in (Reason.FLAGGED, Reason.RUBRIC_DISAGREES):
         return unrated
     return unrated * min(1 - vote.share + vote.distance / 2, 1)

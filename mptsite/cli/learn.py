@@ -4,10 +4,14 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from authoring.engine.examples import Example
-from authoring.engine.settings import PRESETS
+from authoring.engine.columns import adding_up, possible_columns, read_column
+from authoring.engine.examples import Example, Start
+from authoring.engine.material import Material
+from authoring.engine.settings import PRESETS, Settings
 from mptsite.cli import files
 from scoring.engine.errors import InputError
+from scoring.engine.rubric import Path as RubricPath
+from scoring.engine.rubric_files import load_rubric
 from scoring.engine.tables.cells import stray_score
 
 _FEWEST_REAL_SCORES = 10
@@ -19,30 +23,100 @@ _FEWEST_REAL_SCORES = 10
 @click.option("--item", metavar="ID", help="Learn from this item's rows. Needed if the file has several.")
 @click.option("--preset", type=click.Choice(list(PRESETS)), default="best", show_default=True)
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+@click.option("--start", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A rubric to start from.")
+@click.option("--lock", "locks", metavar="TRAIT", multiple=True, help="Leave this trait of --start as it is.")
+@click.option("--lock-rules", "kept", metavar="TRAIT", multiple=True, help="Keep this trait's rules, and add to them.")
+@click.option(
+    "--trait-column", "columns", metavar="NAME[=TRAIT]", multiple=True, help="A column that scores one trait."
+)
+@click.option("--grid", is_flag=True, help="Search a grid of cooling rates, iterations and γ first.")
 @files.table_options
-def learn(responses: Path, output: Path, item: str | None, preset: str, seed: int, **options: Any) -> None:
+def learn(
+    responses: Path,
+    output: Path,
+    item: str | None,
+    preset: str,
+    seed: int,
+    start: Path | None,
+    locks: tuple[str, ...],
+    kept: tuple[str, ...],
+    columns: tuple[str, ...],
+    grid: bool,
+    **options: Any,
+) -> None:
     """Learn a rubric from scored responses by simulated annealing."""
     from authoring.engine import learner  # Loads numba, which no other command should wait for.
 
+    material = _read_material(responses, item, columns, options)._replace(start=_read_start(start, locks, kept))
+    with files.naming(responses):
+        settings = _search_grid(material, PRESETS[preset], seed) if grid else PRESETS[preset]
+        with tqdm(total=settings.steps, desc="Finding candidate rules", disable=None, leave=False) as bar:
+
+            def show_step(_: object) -> bool:
+                bar.set_description_str("Annealing", refresh=False)
+                bar.update()
+                return True
+
+            learned = learner.learn(
+                material.examples,
+                settings,
+                seed=seed,
+                start=material.start,
+                columns=material.columns,
+                keep_going=show_step,
+            )
+    files.write_whole(output, [learned.rubric.to_json()])
+    for warning in learned.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    rules, count = sum(1 for _ in learned.rubric.rules()), len(material.examples)
+    click.echo(f"Learned {rules} rules from {count:,} responses, and wrote them to {output}.", err=True)
+
+
+def _read_material(path: Path, item: str | None, columns: tuple[str, ...], options: dict[str, Any]) -> Material:
     items: dict[str, None] = {}
-    with files.open_responses(responses, options) as table:
+    with files.open_responses(path, options) as table:
         table.table.require(table.columns.score)
         rows = [row for row in files.rows_of_item(table, item, items) if row.score is not None]
         examples = [Example(row.response, row.score, row.language) for row in rows if row.score is not None]
         if item is None and len(items) > 1:
             raise InputError(f"A rubric is for one item. Choose one with --item: {files.listed(items)}")
-        stray = stray_score([example.score for example in examples])
+        scores = [example.score for example in examples]
+        stray = stray_score(scores)
         strays = [row.number for row in rows if row.score == stray]
         if 0 < len(strays) < _FEWEST_REAL_SCORES:
             table.problems.add(
                 strays[0], table.columns.score, f"{stray} is far from the other scores. Mend or empty it."
             )
             table.problems.raise_any()
-    settings = PRESETS[preset]
-    with tqdm(total=settings.steps, desc="Annealing", disable=None, leave=False) as bar, files.naming(responses):
-        learned = learner.learn(examples, settings, seed=seed, keep_going=lambda _: bar.update() or True)
-    files.write_whole(output, [learned.rubric.to_json()])
-    for warning in learned.warnings:
-        click.echo(f"Warning: {warning}", err=True)
-    rules = sum(1 for _ in learned.rubric.rules())
-    click.echo(f"Learned {rules} rules from {len(examples):,} responses, and wrote them to {output}.", err=True)
+        attributes = [table.attributes(row) for row in rows]
+        chosen = [
+            read_column(table.header[table.table.require(name)], attributes, trait)
+            for name, _, trait in (column.partition("=") for column in columns)
+        ]
+    if not chosen and (parts := adding_up(possible_columns(attributes), scores)):
+        names = " and ".join(column.name for column in parts)
+        click.echo(f"Note: {names} add up to the score. With --trait-column, each would teach a trait.", err=True)
+    return Material(examples, columns=chosen)
+
+
+def _read_start(path: Path | None, locked: tuple[str, ...], kept: tuple[str, ...]) -> Start | None:
+    if not path:
+        if locked or kept:
+            raise InputError("A lock needs a rubric to start from. Name one with --start.")
+        return None
+    rubric = load_rubric(path)
+    numbers = {trait.name: number for number, trait in enumerate(rubric.traits)}
+    if unknown := [name for name in (*locked, *kept) if name not in numbers]:
+        raise InputError(f'{path.name} has no trait "{unknown[0]}". Its traits are: {files.listed(numbers)}')
+    locks: set[RubricPath] = {("traits", numbers[name]) for name in locked}
+    locks |= {place for place, _ in rubric.rules() if place[1] in {numbers[name] for name in kept}}
+    return Start(rubric, frozenset(locks))
+
+
+def _search_grid(material: Material, settings: Settings, seed: int) -> Settings:
+    from authoring.engine import grid
+
+    with tqdm(total=len(grid.cells(settings)), desc="Searching the grid", disable=None, leave=False) as bar:
+        best = grid.search_grid(material, settings, seed=seed, on_cell=bar.update)
+    click.echo(f"Best cell: cooling {best.cooling}, {best.iterations:,} iterations, γ {best.regularisation}.", err=True)
+    return best

@@ -27,7 +27,12 @@ function draw(steps) {
 
 function describe(run) {
   if (run.state === "queued") return run.isLate ? "Queued for a while. Is a worker running?" : "Queued";
-  return run.steps.length ? `Annealing: ${Math.round(run.progress * 100)}%` : "Finding candidate rules";
+  return run.stage;
+}
+
+function timeLeft(seconds) {
+  if (seconds === null) return "";
+  return seconds < 90 ? `About ${Math.max(seconds, 1)} s left` : `About ${Math.round(seconds / 60)} min left`;
 }
 
 async function follow() {
@@ -37,7 +42,9 @@ async function follow() {
     if (run.steps.length) draw(run.steps);
     if (!("active" in chart.dataset)) return;
     if (!run.isActive) return location.reload();
-    state.textContent = describe(run);
+    // A screen reader speaks each change to a status, so it changes only with the stage.
+    if (state.textContent !== describe(run)) state.textContent = describe(run);
+    document.getElementById("run-time").textContent = timeLeft(run.secondsLeft);
     document.getElementById("run-progress").value = run.progress;
   } catch (error) {
     if (!state) throw error;
@@ -46,4 +53,4 @@ async function follow() {
   setTimeout(follow, 500);
 }
 
-follow();
+if (chart) follow();

@@ -117,7 +117,9 @@ def test_a_guide_tells_a_pattern_by_what_it_matched(client, draft, item, owner):
 @pytest.mark.django_db(transaction=True)
 def test_a_draft_of_the_first_release_opens():
     first = [(app, "0001_initial") for app in ("scoring", "authoring", "clustering")]
-    old = MigrationExecutor(connection).migrate(first).apps
+    executor = MigrationExecutor(connection)
+    executor.migrate(first)
+    old = executor.loader.project_state(first).apps
     try:
         project = old.get_model("scoring", "Project").objects.create(name="Old")
         item = old.get_model("scoring", "Item").objects.create(project=project, key="q", max_score=2)

@@ -21,11 +21,12 @@ GET = {
     **dict.fromkeys(["draft-file", "learning", "learning-run", "run-progress", "api-draft"], AUTHORS),
     **dict.fromkeys(["draft-guide", "compare", "copy-rubric"], AUTHORS),
     **dict.fromkeys(["clusters", "cluster"], REVIEWERS),
+    **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
 }
 POST = {
     "change-member": OWNER,
     **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
-    **dict.fromkeys(["open-run", "api-item-drafts"], AUTHORS),
+    **dict.fromkeys(["open-run", "take-trait", "api-item-drafts"], AUTHORS),
     **dict.fromkeys(["suggestions", "restore", "api-correction", "api-referral"], AUTHORS),
     **dict.fromkeys(["rate", "undo-rating", "decide"], RATERS),
 }

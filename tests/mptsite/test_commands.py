@@ -97,3 +97,14 @@ def test_bad_input_gets_a_message_and_writes_nothing(command, message):
     result = mpt(command)
     assert message in result.stderr
     assert (result.exit_code != 0, result.stdout, Path("kept.txt").read_text()) == (True, "", "kept")
+
+
+def test_learn_keeps_a_locked_trait_and_takes_a_trait_column():
+    Path("parts.csv").write_text("response,score,Total\n" + "2 x 16 so 48,2,1\nonly 48,1,1\n2 x 16,1,0\nnone,0,0\n" * 5)
+    Path("start.json").write_text(PIZZA.model_copy(update={"traits": PIZZA.traits[:1]}).to_json())
+    mpt("learn parts.csv --preset paper --start start.json --lock Method --trait-column total=Answer -o out.json")
+    method, answer = json.loads(Path("out.json").read_text())["traits"]
+    assert (method, answer["name"]) == (PIZZA.to_data()["traits"][0], "Answer")
+    assert answer["positive_evidence"][0]["equations"] == [["48"]]
+    assert "Its traits are: Method" in mpt("learn parts.csv --start start.json --lock Other -o out.json").stderr
+    assert "a rubric to start from" in mpt("learn parts.csv --lock-rules Method -o out.json").stderr

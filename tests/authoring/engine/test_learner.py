@@ -17,7 +17,7 @@ from scoring.engine.rubric_files import read_rubric
 from scoring.engine.scorer import Scorer
 
 QUICK = {
-    "best": PRESETS["best"].model_copy(update={"iterations": 100_000, "iterations_per_temperature": 2000}),
+    "best": PRESETS["best"].model_copy(update={"iterations": 3000, "iterations_per_temperature": 100, "committee": 3}),
     "paper": PRESETS["paper"],
 }
 

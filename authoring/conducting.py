@@ -1,0 +1,115 @@
+"""The learning job: it prepares the lesson, shares out the restarts and the grid, and records what they found."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from authoring.engine import grid
+from authoring.engine.figures import figures
+from authoring.engine.lesson import Lesson
+from authoring.engine.settings import Settings
+from authoring.engine.terrain import Layout, Terrain
+from authoring.models import Batch, Share
+from authoring.runs import Order
+from authoring.sharing import share_out
+from scoring.jobs.running import Run, StoppedError
+from scoring.opinions import adopt_second_opinion
+
+_SECONDS_BEFORE_A_FORECAST = 0.5
+
+
+class Conductor:
+    """The given settings are annealed before any grid search, so that a run stopped during one has a rubric."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.order = run, Order.of(run.job)
+        self.material = self.order.material(run.job.item)
+        self.is_stopped = False
+        settings = self.order.learner
+        self.cells = grid.cells(settings) if self.order.grid else []
+        # Work is counted in iterations. The winning cell's restarts are taken to be of middling length.
+        self.work = settings.restarts * settings.iterations * (3 if self.cells else 1)
+        self.work += grid.SPLITS * sum(cell.iterations for cell in self.cells)
+        self.work_done, self.seconds_worked = 0.0, 0.0
+
+    def conduct(self) -> None:
+        run, settings = self.run, self.order.learner
+        run.result = {"examples": len(self.material.examples), "steps": [], "stage": "Finding candidate rules"}
+        run.report(0)
+        lesson = Lesson(self.material, settings, seed=run.job.seed)
+        self._anneal(lesson, settings)
+        if self.cells and not self.is_stopped and (winner := self._search_grid(lesson)) != settings:
+            self._anneal(lesson, winner)
+        if self.is_stopped:
+            raise StoppedError
+        run.result |= {"stage": "Fitting the second opinion", "seconds_left": None}
+        run.report(1)
+        model = lesson.second_opinion()
+        with run.committing():
+            adopt_second_opinion(item=run.job.item, model=model, user=run.job.created_by)
+        run.result["has_second_opinion"] = True
+
+    def _anneal(self, lesson: Lesson, settings: Settings) -> None:
+        result, earlier_steps = self.run.result, self.run.result["steps"]
+        result["stage"] = "Annealing with the best cell" if "rubric" in result else "Annealing"
+        shares = self._share_out(Batch.Kind.RESTARTS, [lesson.terrain], [settings] * settings.restarts)
+        finished = [share.result for share in shares if "layout" in share.result]
+        if not finished or (self.is_stopped and "rubric" in result):
+            result["steps"] = earlier_steps
+            return
+        best = max(finished, key=lambda own: own["best"])
+        learned = lesson.conclude(Layout(*(np.array(part, np.int64) for part in best["layout"])), settings)
+        result |= figures(learned.rubric, lesson.readings, lesson.material)
+        result |= {"rubric": learned.rubric.to_data(), "warnings": learned.warnings, "objective": learned.objective}
+        result["annealed_with"] = settings.model_dump()
+        if origin := self.order.origin:
+            result["before"] = figures(origin.rubric, lesson.readings, lesson.material)
+
+    def _search_grid(self, lesson: Lesson) -> Settings:
+        """The best cell, or the given settings if the search was stopped."""
+        terrains: list[Terrain] = []
+        for number in range(grid.SPLITS):
+            self.run.result["stage"] = f"Preparing split {number + 1} of {grid.SPLITS} for the grid"
+            if not self.run.report(self.work_done / self.work):
+                self.is_stopped = True
+                return self.order.learner
+            terrains += grid.make_split(lesson.material, self.order.learner, self.run.job.seed, number)
+        self.run.result["stage"] = "Searching the grid"
+        shares = self._share_out(Batch.Kind.GRID, terrains, self.cells)
+        if self.is_stopped:
+            return self.order.learner
+        return self.cells[max(shares, key=lambda share: share.result["fit"]).number]
+
+    def _share_out(self, kind: Batch.Kind, terrains: Sequence[Terrain], settings: Sequence[Settings]) -> list[Share]:
+        started, earlier_work, earlier_seconds = time.monotonic(), self.work_done, self.seconds_worked
+        repeats = grid.SPLITS if kind == Batch.Kind.GRID else 1
+
+        def keep_going(shares: list[Share]) -> bool:
+            self.run.result |= _so_far(kind, shares)
+            self.work_done = earlier_work + repeats * sum(own.progress * own.settings["iterations"] for own in shares)
+            self.seconds_worked = earlier_seconds + time.monotonic() - started
+            progress = min(self.work_done / self.work, 1)
+            if progress and self.seconds_worked > _SECONDS_BEFORE_A_FORECAST:
+                self.run.result["seconds_left"] = round(self.seconds_worked * (1 - progress) / progress)
+            return self.run.report(progress)
+
+        shares = share_out(self.run, kind, terrains, settings, keep_going)
+        # There are none if another worker has taken the job over.
+        self.is_stopped = not shares or any(
+            share.progress < 1 or share.result.get("fit", 0) is None for share in shares
+        )
+        return shares
+
+
+def _so_far(kind: Batch.Kind, shares: list[Share]) -> dict[str, Any]:
+    if kind == Batch.Kind.RESTARTS:
+        return {"steps": [step for share in shares for step in share.result.get("steps", [])]}
+    return {
+        "grid": [
+            {name: share.settings[name] for name in grid.SEARCHED} | {"fit": share.result["fit"]}
+            for share in shares
+            if share.result.get("fit") is not None
+        ]
+    }

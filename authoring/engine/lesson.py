@@ -1,0 +1,111 @@
+"""All that comes before annealing and after it: from examples to a terrain, and from a layout to a rubric."""
+
+from collections import Counter
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from authoring.engine._loop import objective_of
+from authoring.engine.candidates import gather, presence, sight
+from authoring.engine.material import Material
+from authoring.engine.naming import write_rubric
+from authoring.engine.objective import build_terrain, human_gains, with_responses
+from authoring.engine.plan import Target, make_plan
+from authoring.engine.pruning import pruned
+from authoring.engine.settings import Settings
+from authoring.engine.terrain import Layout, Terrain
+from scoring.engine.errors import InputError
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import Rubric
+from scoring.engine.scorer import try_reading
+from scoring.engine.second_opinion import SecondOpinion, fit_second_opinion
+
+_FEW_EXAMPLES = 10
+_FEW_IN_ALL = 100
+_RULES_A_TRAIT = 12
+
+
+class Learned(NamedTuple):
+    rubric: Rubric
+    objective: float
+    """On the examples alone."""
+    warnings: list[str]
+
+
+class Lesson:
+    def __init__(self, material: Material, settings: Settings, *, seed: int = 0, threads: int | None = None) -> None:
+        if any(len(column.scores) != len(material.examples) for column in material.columns):
+            raise InputError("A trait column must have one entry for each example.")
+        tried = [try_reading(example.response, example.language) for example in material.examples]
+        self.readings = readings = [reading for reading in tried if isinstance(reading, Reading)]
+        self.material = material.only([at for at, reading in enumerate(tried) if isinstance(reading, Reading)])
+        """The examples that could be read."""
+        self.settings, self._unread = settings, len(tried) - len(readings)
+        self._scores = scores = [example.score for example in self.material.examples]
+        self.plan = plan = make_plan(scores, material.min_score, material.start, self.material.columns)
+        ranks = np.unique(scores, return_inverse=True)[1].tolist()
+        self.pool, sightings = gather(readings, ranks, settings, [rule for _, rule in plan.rules()])
+        if not self.pool.rules:
+            raise InputError("No two scored responses share a word or a number, so there is nothing to make rules of.")
+
+        if settings.doubt_cost or settings.committee:
+            from authoring.engine.teaching import teach  # Loads scikit-learn, which the paper's method does without.
+
+            self.pool, terrain = teach(self.pool, sightings, scores, plan, settings, seed=seed, threads=threads)
+        else:
+            terrain = build_terrain(self.pool, plan, settings)
+        self.terrain = terrain
+        """What restarts search."""
+        self._on_examples = build_terrain(self.pool, plan, settings.model_copy(update={"spread_weight": 0}))
+        if settings.brevity:
+            allowed = _rules_allowed(fmean(sighting.words for sighting in sightings), len(plan.rubric.traits))
+            self.terrain = terrain._replace(most_rules=min(allowed, settings.most_rules))
+
+    def conclude(self, layout: Layout, settings: Settings | None = None) -> Learned:
+        """`settings` are those that the layout was found with, if a grid search changed them."""
+        strictness = float((settings or self.settings).regularisation)
+        if self.settings.tidy:
+            layout = pruned(layout, self._on_examples, 0.0)
+        rubric = write_rubric(layout, self.pool, self.plan, positives=self.terrain.positives)
+        return Learned(rubric, objective_of(self._on_examples, layout, strictness), self._warnings(rubric))
+
+    def second_opinion(self) -> SecondOpinion:
+        return fit_second_opinion(self.readings, self._scores, [each.language for each in self.material.examples])
+
+    def terrain_on(self, others: Material) -> Terrain:
+        """The same candidates, on examples that had no part in choosing them. Only their total scores count."""
+        tried = [(try_reading(each.response, each.language), each.score) for each in others.examples]
+        pairs = [(reading, score) for reading, score in tried if isinstance(reading, Reading)]
+        present = presence(sight(self.pool.rules, [reading for reading, _ in pairs]), len(self.pool.rules))
+        points = np.array([trait.points for trait in self.plan.rubric.traits])
+        above = np.array([score for _, score in pairs]) - self.plan.rubric.min_score
+        unit = np.gcd.reduce([*points, *above])
+        target = Target(points // unit, np.maximum(above // unit, 0))
+        gain = human_gains([target], self.settings.model_copy(update={"spread_weight": 0}))
+        return with_responses(self._on_examples._replace(worth=target.worth[None]), present, gain)
+
+    def scores_of(self, layout: Layout) -> list[int]:
+        """What a layout gives the examples, by the bit vectors."""
+        points = np.array([trait.points for trait in self.plan.rubric.traits])
+        earned = layout.earned(self.pool.present, self.terrain.positives)
+        return [int(score) for score in self.plan.rubric.min_score + points @ earned]
+
+    def _warnings(self, rubric: Rubric) -> list[str]:
+        counts, possible = Counter(self._scores), {rubric.min_score}
+        for trait in rubric.traits:
+            possible |= {score + trait.points for score in possible}
+        warnings = [f"Responses that could not be read were left out: {self._unread}."] if self._unread else []
+        if len(self._scores) < _FEW_IN_ALL:
+            warnings.append(f"{len(self._scores)} responses are few to learn from. Check each rule against the item.")
+        warnings += [
+            f"Score {score} has few examples ({counts[score]}), so the rubric may not give it reliably."
+            for score in sorted(possible)
+            if counts[score] < _FEW_EXAMPLES
+        ]
+        return warnings + self.plan.warnings
+
+
+def _rules_allowed(words: float, traits: int) -> int:
+    """A dozen for each trait, and more where the average response is longer than a sentence or two."""
+    return max(traits, 2) * max(_RULES_A_TRAIT, round(words) - _RULES_A_TRAIT)

@@ -1,0 +1,130 @@
+"""Settles which traits the rubric has, and which human scores each of them learns from."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from authoring.engine.candidates import is_usable
+from authoring.engine.columns import TraitColumn, check_column
+from authoring.engine.examples import WIDEST_SCALE, Start, check_scores
+from authoring.engine.terrain import Integers
+from scoring.engine.errors import InputError
+from scoring.engine.rubric import Path, Rubric, Rule, Trait
+from scoring.engine.rubric_files import find_problems
+
+UNKNOWN = -1
+
+
+class Target(NamedTuple):
+    """Some traits, and what people say that they add up to."""
+
+    worth: Integers
+    """The levels that each trait of the rubric adds. 0 for those that are no part of this."""
+    levels: Integers
+    """For each example, or `UNKNOWN`."""
+    is_fallback: bool = False
+    """Whether it is only for the examples that the trait columns say nothing of."""
+
+
+class Plan(NamedTuple):
+    rubric: Rubric
+    """The draft's traits, then empty ones for the rest of the scale. Those with no name are named once learned."""
+    locks: frozenset[Path]
+    targets: list[Target]
+    warnings: list[str]
+
+    def is_locked(self, path: Path) -> bool:
+        return path in self.locks or path[:2] in self.locks
+
+    def rules(self) -> list[tuple[Path, Rule]]:
+        """The draft's, less any that are half typed."""
+        return [(path, rule) for path, rule in self.rubric.rules() if is_usable(rule)]
+
+
+def make_plan(
+    scores: Sequence[int], min_score: int | None = None, start: Start | None = None, columns: Sequence[TraitColumn] = ()
+) -> Plan:
+    """Raises `InputError` if the scores, the draft and the columns do not fit together."""
+    check_scores(scores)
+    lowest = min(scores) if min_score is None else min(*scores, min_score)
+    rubric, locks = start or Start(Rubric(min_score=lowest, traits=()))
+    _check_start(rubric, locks, scores)
+    traits, taught = _with_columns(rubric, columns)
+    points = [score - rubric.min_score for score in scores]
+    unit = math.gcd(*points, *(trait.points for trait in traits))
+    missing = max(points) - sum(trait.points for trait in traits)
+    if missing < 0 and len(traits) > len(rubric.traits):
+        raise InputError(
+            f"With a trait for each column, the rubric would give {max(points) - missing} points, and no response has "
+            f"more than {max(points)}. Choose fewer columns, or give each to a trait of the draft."
+        )
+    traits += [Trait(name="", points=unit)] * (missing // unit)
+    if all(("traits", number) in locks for number in range(len(traits))):
+        raise InputError("Every trait is locked, so there is nothing left to learn.")
+    worth = np.array([trait.points // unit for trait in traits])
+    if worth.sum() > 2 * WIDEST_SCALE:
+        raise InputError(f"The draft gives {worth.sum() * unit} points, far more than any response has.")
+    targets, warnings = _targets(worth, np.array(points) // unit, taught)
+    return Plan(rubric.model_copy(update={"traits": tuple(traits)}), frozenset(locks), targets, warnings)
+
+
+def _check_start(rubric: Rubric, locks: frozenset[Path], scores: Sequence[int]) -> None:
+    if min(scores) < rubric.min_score:
+        raise InputError(f"The draft's lowest score is {rubric.min_score}, and some responses have {min(scores)}.")
+    rules = dict(rubric.rules())
+    if stray := set(locks) - {*rules, *(("traits", number) for number in range(len(rubric.traits)))}:
+        raise InputError(f"A lock is on no trait or rule of the draft: {'.'.join(map(str, min(stray, key=str)))}.")
+    # A half-typed rule is simply dropped, unless it has to stay.
+    problems = [
+        problem.describe(rubric.to_data())
+        for problem in find_problems(rubric, probe_patterns=True)
+        if problem.path
+        and (problem.path not in rules or {problem.path, problem.path[:2]} & locks or is_usable(rules[problem.path]))
+    ]
+    if problems:
+        raise InputError(*problems)
+
+
+def _with_columns(rubric: Rubric, columns: Sequence[TraitColumn]) -> tuple[list[Trait], dict[int, TraitColumn]]:
+    traits, taught = list(rubric.traits), dict[int, TraitColumn]()
+    for column in columns:
+        check_column(column)
+        number = next((at for at, trait in enumerate(traits) if column.is_for(trait.name)), len(traits))
+        if number in taught:
+            raise InputError(f'The trait "{traits[number].name}" can learn from one column only.')
+        if number == len(traits):
+            traits.append(Trait(name=(column.trait or column.name.removeprefix("trait:"))[:200], points=column.points))
+        taught[number] = column
+    return traits, taught
+
+
+def _targets(worth: Integers, levels: Integers, taught: dict[int, TraitColumn]) -> tuple[list[Target], list[str]]:
+    if not taught:
+        return [Target(worth, levels)], []
+    cells = np.array(
+        [[UNKNOWN if score is None else int(score > 0) for score in own.scores] for own in taught.values()]
+    )
+    others = worth.copy()
+    others[list(taught)] = 0
+    rest = levels - worth[list(taught)] @ (cells > 0)
+    unknown = worth[list(taught)] @ (cells == UNKNOWN)
+    # A score that its columns cannot add up to was changed after they were imported, and the score is the newer.
+    is_stale = (rest < 0) | (rest > others.sum() + unknown)
+    cells[:, is_stale] = UNKNOWN
+    is_whole = (cells != UNKNOWN).all(axis=0)
+    for row, column in zip(cells, taught.values(), strict=True):
+        if not {0, 1} <= set(row):
+            raise InputError(f'The column "{column.name}" is no part of the scores, so no trait can learn from it.')
+    alone = np.eye(len(worth), dtype=np.int64)
+    targets = [Target(alone[number], row) for number, row in zip(taught, cells, strict=True)]
+    if others.any() and is_whole.any():
+        targets.append(Target(others, np.where(is_whole, rest, UNKNOWN)))
+    if is_whole.all():
+        return targets, []
+    warning = (
+        "Responses whose trait columns are empty, or do not add up to their score, were learned from by their "
+        f"total score: {np.count_nonzero(~is_whole)}."
+    )
+    return [*targets, Target(worth, np.where(is_whole, UNKNOWN, levels), is_fallback=True)], [warning]

@@ -1,0 +1,144 @@
+"""Steers annealing away from rules that fit the examples by chance.
+
+Many quick rubrics and a regression, voting together, score new responses far better than any one rubric. They cannot
+be read, so they only teach: they score thousands of splices, and the rubric is annealed to agree with those as well
+as with the people. A chance word does nothing for the splices, and so is not worth its cost.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from authoring.engine.annealing import Restart, Search, run_together
+from authoring.engine.candidates import Pool, Sighting
+from authoring.engine.objective import build_terrain, gain_tables, human_gains, level_count, with_responses
+from authoring.engine.plan import UNKNOWN, Plan, Target
+from authoring.engine.settings import Settings
+from authoring.engine.splicing import splice
+from authoring.engine.terrain import Floats, Terrain, Truths, by_response, packed
+
+_SHRINKAGE = 0.05
+"""The regression's C."""
+_TRUSTED = 3
+"""A candidate whose coefficient is this many standard deviations in its favour is not doubted at all."""
+_COMMITTEE_SHARE = 0.6
+_SPLICES_PER_EXAMPLE = 20
+_MEMBER = {
+    "sweeps": True,
+    "iterations": 1800,
+    "iterations_per_temperature": 60,
+    "first_temperature": 0.0027,
+    "cooling": 0.93,
+    "regularisation": 1,
+    "operand_cost": 0.00033,
+    "doubt_cost": 0.001,
+    "evidence_cost": 0.0013,
+    "uar_weight": 0.2,
+    "spread_weight": 0,
+}
+_SHORTLIST = 300
+_FIRST_MEMBER = 1_000_000
+"""Members are numbered from here, so that none shares its random numbers with a restart."""
+
+
+class _Regression:
+    """For one target, the chance that a response reaches each level: a logistic regression for each step."""
+
+    def __init__(self, examples: csr_array, target: Target) -> None:
+        known = np.flatnonzero(target.levels != UNKNOWN)
+        steps = max(int(target.worth.sum()), int(target.levels.max()))
+        self.weights, self.intercepts = np.zeros((steps, examples.shape[1])), np.zeros(steps)
+        for step in range(steps):
+            reaches = target.levels[known] > step
+            if reaches.all() or not reaches.any():
+                self.intercepts[step] = 30 if reaches.all() else -30
+                continue
+            with threadpool_limits(1):  # More threads would only spin.
+                model = LogisticRegression(C=_SHRINKAGE, tol=1e-3, max_iter=1000).fit(examples[known], reaches)
+            # Rounded, so that the last bits of a sum, which vary with the number of threads, change no rubric.
+            self.weights[step], self.intercepts[step] = model.coef_[0].round(6), model.intercept_[0].round(6)
+
+    def chances(self, responses: csr_array, levels: int) -> Floats:
+        """At [response, level]."""
+        reaches = np.minimum.accumulate((1 + np.tanh((responses @ self.weights.T + self.intercepts) / 2)) / 2, axis=1)
+        return -np.diff(np.pad(reaches, ((0, 0), (0, levels - reaches.shape[1]))), axis=1, prepend=1)
+
+    def doubts(self) -> Floats:
+        """At [step, side, candidate]: from 0, for a strong sign of that side, to 2 for a strong sign of the other."""
+        strength = self.weights / (self.weights.std(axis=1, keepdims=True) + 1e-9) / _TRUSTED
+        return np.asarray(np.clip(1 - np.stack([strength, -strength], axis=1), 0, 2))
+
+
+def teach(
+    pool: Pool,
+    sightings: Sequence[Sighting],
+    scores: Sequence[int],
+    plan: Plan,
+    settings: Settings,
+    *,
+    seed: int,
+    threads: int | None,
+) -> tuple[Pool, Terrain]:
+    """The candidates worth keeping, and a terrain with the doubtful ones dearer and splices beside the examples."""
+    examples = _sparse(pool.present)
+    regressions = {at: _Regression(examples, each) for at, each in enumerate(plan.targets) if not each.is_fallback}
+    doubts = _doubts(regressions, pool, plan)
+    if not (settings.committee and settings.splices):
+        return pool, _doubting(pool, plan, settings, doubts)
+
+    quick = settings.model_copy(update=_MEMBER)
+    search = Search(_doubting(pool, plan, quick, doubts), quick)
+    members = [Restart(search, seed, _FIRST_MEMBER + number) for number in range(settings.committee)]
+    run_together(members, threads=threads)
+
+    count = min(settings.splices, _SPLICES_PER_EXAMPLE * len(scores))
+    splices, worth = splice(pool, sightings, scores, count, seed), search.terrain.worth
+    votes = np.array([worth @ member.layout.earned(splices, search.terrain.positives) for member in members])
+    levels, tables, listed = level_count(plan.targets), gain_tables(plan.targets, settings), _sparse(splices)
+    gain = np.zeros((len(plan.targets), count, levels))
+    for at, regression in regressions.items():
+        voted = np.stack([(votes[:, at] == level).mean(axis=0) for level in range(levels)], axis=1)
+        chances = _COMMITTEE_SHARE * voted + (1 - _COMMITTEE_SHARE) * regression.chances(listed, levels)
+        gain[at] = np.einsum("rh,hm->rm", chances, tables[at]) * settings.splice_weight * len(scores) / count
+    human = human_gains(plan.targets, settings)
+    human[list(regressions)] *= 1 - settings.splice_weight
+
+    kept = _shortlist(doubts, members)
+    pool = Pool([pool.rules[at] for at in kept], pool.present[kept], pool.operands[kept])
+    terrain = _doubting(pool, plan, settings, doubts[:, :, kept])
+    return pool, with_responses(terrain, np.hstack([pool.present, splices[kept]]), np.hstack([human, gain]))
+
+
+def _doubting(pool: Pool, plan: Plan, settings: Settings, doubts: Floats) -> Terrain:
+    terrain = build_terrain(pool, plan, settings)
+    return terrain._replace(rule_costs=terrain.rule_costs + terrain.scale * settings.doubt_cost * doubts)
+
+
+def _shortlist(doubts: Floats, members: Sequence[Restart]) -> list[int]:
+    """The candidates that a member used, and the least doubted, among them all of the draft's."""
+    least = doubts.min(axis=(0, 1))
+    kept = {*np.argsort(least, kind="stable")[:_SHORTLIST].tolist(), *np.flatnonzero(least == 0).tolist()}
+    for member in members:
+        kept.update(rule for trait in member.structure for evidence in trait for group in evidence for rule in group)
+    return sorted(kept)
+
+
+def _doubts(regressions: dict[int, _Regression], pool: Pool, plan: Plan) -> Floats:
+    """At [trait, side, candidate]. New traits each take one step of the scale; a draft's may serve any."""
+    doubts = np.ones((len(plan.rubric.traits), 2, len(pool.rules)))
+    drafted = {rule for _, rule in plan.rubric.rules()}
+    for at, regression in regressions.items():
+        by_step = regression.doubts()
+        for step, trait in enumerate(np.flatnonzero(plan.targets[at].worth)):
+            doubts[trait] = by_step.min(axis=0) if drafted else by_step[step]
+    doubts[:, :, [rule in drafted for rule in pool.rules]] = 0
+    return doubts
+
+
+def _sparse(present: Truths) -> csr_array:
+    starts, rules = by_response(packed(present))
+    parts = (np.ones(len(rules)), rules.astype(np.int32), starts[: present.shape[1] + 1].astype(np.int32))
+    return csr_array(parts, shape=present.shape[::-1])

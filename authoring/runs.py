@@ -1,0 +1,60 @@
+"""What a learning run was asked to do, as its job's settings keep it, and the material that follows from that."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from authoring.engine.columns import Attributes, read_column
+from authoring.engine.examples import Example, Start
+from authoring.engine.material import Material
+from authoring.engine.paths import parse_path
+from authoring.engine.settings import Settings
+from scoring.engine.rubric import Rubric
+from scoring.engine.rubric_files import parse_rubric
+from scoring.labels import development_responses
+from scoring.models import Item, Job, Response
+
+
+class Origin(BaseModel):
+    """The draft that a run starts from, as it stood then. Later edits do not reach the run."""
+
+    draft_id: int
+    name: str
+    content: dict[str, Any]
+    locks: list[str] = []
+    """Dotted paths of traits and rules."""
+
+    @property
+    def rubric(self) -> Rubric:
+        return parse_rubric(self.content)
+
+    @property
+    def start(self) -> Start:
+        return Start(self.rubric, frozenset(map(parse_path, self.locks)))
+
+
+class Order(BaseModel):
+    preset: str
+    learner: Settings
+    grid: bool = False
+    origin: Origin | None = None
+    columns: dict[str, str] = {}
+    """For each trait column, the name of the trait that learns from it. An empty name is the column's own."""
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        return cls.model_validate(job.settings)
+
+    def material(self, item: Item) -> Material:
+        examples, attributes = labelled_development(item)
+        columns = [read_column(name, attributes, trait) for name, trait in self.columns.items()]
+        return Material(examples, item.min_score, self.origin.start if self.origin else None, columns)
+
+
+def labelled_development(item: Item) -> tuple[list[Example], list[Attributes]]:
+    """The only door through which responses reach the learner: each example, and its other columns."""
+    labelled = [(each, each.human) for each in development_responses(item) if each.human is not None]
+    development = item.responses.filter(partition=Response.Partition.DEVELOPMENT)
+    attributes = dict(development.values_list("pk", "attributes"))
+    examples = [Example(each.text, human, each.language) for each, human in labelled]
+    return examples, [attributes[each.response_id] for each, _ in labelled]

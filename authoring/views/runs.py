@@ -1,0 +1,130 @@
+"""Following a run, comparing runs, and taking what they found."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from authoring.drafts import StaleDraftError
+from authoring.engine.differences import differences, paired_traits
+from authoring.engine.settings import Settings
+from authoring.learning import learned_rubric, open_as_draft, take_trait
+from authoring.learning_forms import SettingsForm, TakeTraitForm
+from authoring.models import Draft
+from authoring.runs import Order
+from scoring.access import Ability, Access, item_access
+from scoring.engine.errors import InputError
+from scoring.engine.rubric import Rubric
+from scoring.models import Item, Job
+from scoring.views.jobs import job_access
+
+_MOST_COMPARED = 4
+
+
+def _ids(texts: list[str]) -> list[int]:
+    return [int(text) for text in texts if text.isdecimal() and len(text) < 16]
+
+
+def chosen_draft(item: Item, text: str) -> Draft | None:
+    return item.drafts.filter(pk__in=_ids([text])).first()
+
+
+def _run_access(request: HttpRequest, job_id: int) -> tuple[Job, Access]:
+    job, access = job_access(request, job_id)
+    if job.kind != Job.Kind.LEARN:
+        raise Http404
+    return job, access
+
+
+def run_page(request: HttpRequest, job_id: int) -> HttpResponse:
+    job, access = _run_access(request, job_id)
+    order, rubric = Order.of(job), None if job.is_active else learned_rubric(job)
+    drafts = job.item.drafts.exclude(learned_by=job)
+    wanted = request.GET.get("draft") or str(order.origin.draft_id if order.origin else "")
+    against = chosen_draft(job.item, wanted) or drafts.first()
+    context = access.context(
+        item=job.item,
+        job=job,
+        order=order,
+        rubric=rubric,
+        grid=sorted(job.result.get("grid", []), key=lambda cell: -cell["fit"]),
+        drafts=drafts,
+        against=against,
+    )
+    if rubric and against:
+        context |= {"differences": differences(against.rubric, rubric), "offers": _offers(against.rubric, rubric)}
+    return render(request, "authoring/run.html", context)
+
+
+def _offers(drafted: Rubric, learned: Rubric) -> list[dict[str, Any]]:
+    """Each learned trait, with the place of the draft's trait that it most likely stands for."""
+    origins = {after: before for before, after in paired_traits(drafted, learned)}
+    return [
+        {
+            "trait": trait,
+            "place": drafted.traits.index(before) if (before := origins[trait]) else None,
+            "is_there": before and list(before.evidence()) == list(trait.evidence()),
+        }
+        for trait in learned.traits
+    ]
+
+
+def run_progress(request: HttpRequest, job_id: int) -> JsonResponse:
+    job, _ = _run_access(request, job_id)
+    progress = {"state": job.state, "isActive": job.is_active, "progress": job.progress, "isLate": job.has_waited_long}
+    stage = "Stopping" if job.cancel_requested else job.result.get("stage", "Starting")
+    so_far = {"steps": job.result.get("steps", []), "stage": stage, "secondsLeft": job.result.get("seconds_left")}
+    return JsonResponse(progress | so_far)
+
+
+@require_POST
+def open_run(request: HttpRequest, job_id: int) -> HttpResponse:
+    job, access = _run_access(request, job_id)
+    try:
+        return redirect(open_as_draft(job=job, user=access.user))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("learning-run", job.pk)
+
+
+@require_POST
+def take(request: HttpRequest, job_id: int) -> HttpResponse:
+    job, access = _run_access(request, job_id)
+    form, page = TakeTraitForm(request.POST), reverse("learning-run", args=[job.pk])
+    draft = job.item.drafts.filter(pk=form.cleaned_data["draft"]).first() if form.is_valid() else None
+    if not draft:
+        messages.error(request, "That draft is no longer there. Choose another.")
+        return redirect(page)
+    try:
+        choices: dict[str, Any] = form.cleaned_data | {"draft": draft}
+        saved = take_trait(job=job, user=access.user, **choices)
+    except StaleDraftError as error:
+        messages.error(request, f"{error} Nothing was taken. This is how it stands now.")
+    except InputError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, f"The trait is now in “{draft}”.")
+        if saved.rubric.max_score > job.item.max_score:
+            messages.warning(request, "The draft now gives more than the item's highest score. Remove a trait from it.")
+    return redirect(f"{page}?draft={draft.pk}")
+
+
+def compare_runs(request: HttpRequest, item_id: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.AUTHOR)
+    ticked = item.jobs.filter(kind=Job.Kind.LEARN, pk__in=_ids(request.GET.getlist("run")[:100]))
+    with_rubrics = [(job, rubric) for job in ticked if (rubric := learned_rubric(job))]
+    runs = with_rubrics[:_MOST_COMPARED][::-1]
+    context = access.context(item=item, runs=runs, left_out=len(ticked) - len(runs), most=_MOST_COMPARED)
+    if len(runs) > 1:
+        context["settings"] = _differing_settings([job for job, _ in runs])
+        context["changes"] = [(job, differences(runs[0][1], rubric)) for job, rubric in runs[1:]]
+    return render(request, "authoring/compare_runs.html", context)
+
+
+def _differing_settings(jobs: list[Job]) -> list[tuple[str, list[Any]]]:
+    used = [Settings.model_validate(job.result.get("annealed_with", job.settings["learner"])) for job in jobs]
+    rows = [(str(field.label), [getattr(own, field.name) for own in used]) for field in SettingsForm()]
+    return [(label, values) for label, values in rows if len(set(values)) > 1]

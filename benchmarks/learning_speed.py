@@ -1,0 +1,85 @@
+"""The processor time of learning `map` from raw text, beside the forest's, and its growth with the data. For Linux."""
+
+import resource
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from random import Random
+from time import process_time
+
+import click
+
+from authoring.engine.examples import Example
+from authoring.engine.learner import anneal
+from authoring.engine.lesson import Lesson
+from authoring.engine.material import Material
+from authoring.engine.settings import PRESETS
+from benchmarks.data import data_option, load_items, split
+from benchmarks.forest import Forest, normalised
+from scoring.engine.memo import collect_garbage_rarely
+
+_WARM_UP = [Example(f"{'warm' if number % 2 else 'cold'} {number % 3}", number % 2) for number in range(20)]
+Items = list[list[Example]]
+
+
+def _learn(examples: list[Example], preset: str) -> Lesson:
+    lesson = Lesson(Material(examples), PRESETS[preset])
+    anneal(lesson, PRESETS[preset])
+    return lesson
+
+
+def _timed(work: Callable[..., object], *arguments: object) -> float:
+    """Of all threads together."""
+    start = process_time()
+    work(*arguments)
+    return process_time() - start
+
+
+def measure(method: str, items: Items) -> tuple[float, float]:
+    """Mean seconds an item, and peak megabytes. In a new process, whose reader has seen none of the responses."""
+    collect_garbage_rarely()  # As the command and the worker do. It holds for the forest too.
+    if method == "forest":
+        seconds = [_timed(Forest, normalised(own), [example.score for example in own], 0) for own in items]
+    elif method == "second opinion":
+        lessons = (Lesson(Material(own), PRESETS["paper"]) for own in [_WARM_UP, *items])
+        seconds = [_timed(lesson.second_opinion) for lesson in lessons][1:]
+    else:
+        _learn(_WARM_UP, method)  # Loads the libraries and the compiled loops.
+        seconds = [_timed(_learn, own, method) for own in items]
+    return sum(seconds) / len(items), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def tenfold(examples: list[Example]) -> list[Example]:
+    """Each copy has a number of its own and one word in five from another response, so that little repeats."""
+    random, words = Random(0), [word for example in examples for word in example.response.split() if word.isalpha()]
+
+    def varied(text: str) -> str:
+        own = (random.choice(words) if word.isalpha() and random.random() < 0.2 else word for word in text.split())
+        return f"{' '.join(own)} So {random.randrange(10**6)}."
+
+    return [*examples, *(each._replace(response=varied(each.response)) for each in examples * 9)]
+
+
+@click.command(help=__doc__)
+@data_option
+def main(data: Path) -> None:
+    items = [split(examples, seed=0)[0] for examples in load_items(data, "map").values()]
+    largest = max(items, key=len)
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        forest, _ = pool.submit(measure, "forest", items).result()
+        click.echo(f"{'forest':<16}{forest:.2f} s an item")
+        for method in (*PRESETS, "second opinion"):
+            seconds, _ = pool.submit(measure, method, items).result()
+            click.echo(f"{method:<16}{seconds:.2f} s an item, {seconds / forest:.2f} times the forest's")
+        for preset in PRESETS:
+            once, _ = pool.submit(measure, preset, [largest]).result()
+            more, megabytes = pool.submit(measure, preset, [tenfold(largest)]).result()
+            click.echo(
+                f"{preset:<16}{len(largest):,} responses {once:.1f} s, ten times as many {more:.1f} s "
+                f"({more / once:.1f} times), {megabytes:.0f} MB at most"
+            )
+
+
+if __name__ == "__main__":
+    main()

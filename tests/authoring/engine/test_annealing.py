@@ -1,0 +1,109 @@
+"""The compiled loops against plain Python, and what is built on them."""
+
+import numpy as np
+import pytest
+
+from authoring.engine import grid
+from authoring.engine.annealing import Restart, Search
+from authoring.engine.candidates import Pool, presence, sight
+from authoring.engine.examples import Example
+from authoring.engine.learner import learn
+from authoring.engine.lesson import Lesson
+from authoring.engine.material import Material
+from authoring.engine.objective import build_terrain
+from authoring.engine.plan import UNKNOWN, Plan, Target
+from authoring.engine.settings import PRESETS, Settings
+from authoring.engine.terrain import from_bytes, to_bytes
+from scoring.engine.metrics import accuracy
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import MathRule, RegexRule, Rubric, Trait
+from scoring.engine.rules.matcher import Matcher
+from tests.authoring.engine.test_learner import QUICK, examples, machine_scores
+
+
+@pytest.mark.parametrize("sweeps", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_running_objective_equals_a_plain_one_with_points_counting_and_two_targets(sweeps, seed):
+    random = np.random.default_rng(seed)
+    pool = Pool([MathRule(math=str(n)) for n in range(40)], random.random((40, 150)) < 0.4, np.ones(40))
+    targets = [
+        Target(np.array([1, 2, 0]), random.integers(0, 4, 150)),
+        Target(np.array([0, 1, 1]), random.integers(UNKNOWN, 3, 150)),
+    ]
+    settings = Settings(sweeps=sweeps, counting=True, iterations=3000, first_temperature=0.003, regularisation=0.2)
+    terrain = build_terrain(pool, Plan(Rubric(traits=(Trait(name=""),) * 3), frozenset(), targets, []), settings)
+    restart = Restart(Search(terrain, settings), seed, 0)
+    *_, last = restart.run()
+
+    def found(trait, evidence, response):
+        groups = [pool.present[group, response].any() for group in restart.structure[trait][evidence] if group]
+        return bool(groups) and sum(groups) >= min(restart.layout.needed[trait, evidence] or 99, len(groups))
+
+    plain = 0
+    for response in range(150):
+        earned = [any(found(t, e, response) for e in range(3)) and not found(t, 3, response) for t in range(3)]
+        plain += sum(terrain.gain[at, response, each.worth @ earned] for at, each in enumerate(targets))
+    used = [evidence for own in restart.structure for evidence in own if any(evidence)]
+    plain -= 0.2 * (0.0025 * sum(len(group) for evidence in used for group in evidence) + 0.01 * len(used))
+    assert last.best == pytest.approx(plain)
+    assert len(used) > 3
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_real_scorer_gives_each_response_the_score_of_its_bits(preset):
+    settings, noisy = QUICK[preset].model_copy(update={"regularisation": 0.02}), examples(300, 5, noise=0.5)
+    lesson = Lesson(Material(noisy), settings.model_copy(update={"tidy": False}))
+    restart = Restart(Search(lesson.terrain, settings), 0, 0)
+    for _ in restart.run():
+        assert (
+            machine_scores(lesson.conclude(restart.layout).rubric, noisy[:60]) == lesson.scores_of(restart.layout)[:60]
+        )
+    assert restart.layout.sizes.sum() > 5
+
+
+def test_plain_patterns_are_found_exactly_where_the_matcher_finds_them():
+    rules = [RegexRule(regex=pattern) for pattern in (r"\bis\b", r"\bstraß", r"\bkelv", r"\bplus\b", r"\bι")]
+    readings = [Reading(text) for text in ("İS it", "IS", "this", "STRAẞE", "Kelvin", "2 plus 2", "Ι", "")]
+    found = presence(sight(rules, readings), len(rules))
+    assert [set(np.flatnonzero(column)) for column in found.T] == [set(Matcher(rules).find(own)) for own in readings]
+    assert found.sum() >= 5
+
+
+def test_every_rule_of_a_best_rubric_earns_something():
+    noisy = examples(200, 6, noise=0.3)
+    settings = QUICK["best"].model_copy(update={"regularisation": 0.05, "uar_weight": 0, "distance_weight": 0})
+    learned, human = (
+        learn(noisy, settings.model_copy(update={"counting": False})).rubric,
+        [example.score for example in noisy],
+    )
+    whole = accuracy(human, machine_scores(learned, noisy))
+    for (_, number, side, place, _, group, slot), _ in learned.rules():
+        data = learned.to_data()
+        del data["traits"][number][side][place]["equations"][group][slot]
+        assert accuracy(human, machine_scores(Rubric.model_validate(data), noisy)) < whole
+
+
+def test_best_forgives_misspellings_and_other_forms_of_a_value():
+    right = ["the denominator is 1/2", "the denomenater is 0.5", "denominatr gives 50%", "a denomitor of 2/4"]
+    wrong = ["the numerator is 1/2", "the denominator is 3", "a number of 0.5", "denominatr gives 7"]
+    data = [Example(text, int(text in right)) for text in (right + wrong) * 15]
+    learned = learn(data, QUICK["best"]).rubric
+    assert machine_scores(learned, [Example("denomynaytor: 3/6", 1), Example("so 3/6", 0)]) == [1, 0]
+
+
+def test_best_gives_the_same_rubric_on_any_number_of_threads():
+    noisy = examples(150, 4, noise=0.4)
+    assert learn(noisy, QUICK["best"], seed=7, threads=1) == learn(noisy, QUICK["best"], seed=7, threads=3)
+
+
+def test_a_stored_terrain_anneals_the_same():
+    terrain = Lesson(Material(examples(100, 0, noise=0.3)), QUICK["best"]).terrain
+    paths = [
+        list(Restart(Search(own, QUICK["best"]), 0, 0).run()) for own in (terrain, *from_bytes(to_bytes([terrain])))
+    ]
+    assert paths[0] == paths[1]
+
+
+def test_the_grid_drops_a_regularisation_that_allows_no_rule():
+    settings = Settings(iterations=2000, regularisation=40)
+    assert grid.search_grid(Material(examples(120, 0)), settings).regularisation == 20

@@ -1,0 +1,104 @@
+"""Learning from a draft, and from a column for each trait."""
+
+from random import Random
+
+import pytest
+
+from authoring.engine.columns import TraitColumn, adding_up, possible_columns, read_column
+from authoring.engine.examples import Example, Start
+from authoring.engine.learner import learn
+from scoring.engine.errors import InputError
+from scoring.engine.scorer import Scorer
+from tests.authoring.engine.test_learner import QUICK, examples, machine_scores
+from tests.support import rubric, trait
+
+FIRST_RULE = ("traits", 0, "positive_evidence", 0, "equations", 0, 0)
+EXAMPLES = examples(200, 1)
+METHOD = [int("2 x 16" in each.response.replace("12", "") or "times" in each.response) for each in EXAMPLES]
+TOTAL = [each.score - method for each, method in zip(EXAMPLES, METHOD, strict=True)]
+COLUMNS = [TraitColumn("method", METHOD), TraitColumn("total", TOTAL)]
+pytestmark = pytest.mark.parametrize("preset", QUICK)
+
+
+def earned(learned, name):
+    scorer = Scorer(learned.rubric)
+    return [scorer.score(each.response).traits[name] for each in EXAMPLES]
+
+
+def test_a_locked_trait_stays_and_the_rest_of_the_scale_is_learned(preset):
+    draft = rubric(trait("Method", ["2*16", {"phrase": "never written"}], feedback="Multiply."))
+    learned = learn(EXAMPLES, QUICK[preset], start=Start(draft, frozenset({("traits", 0)}))).rubric
+    assert learned.traits[0] == draft.traits[0]
+    assert learned.traits[1].name == "2. Has 48"
+    assert machine_scores(learned, EXAMPLES) == [each.score for each in EXAMPLES]
+
+
+def test_a_locked_rule_stays_though_useless_and_an_unlocked_one_goes(preset):
+    draft = rubric(trait("Answer", [{"phrase": "four dozen"}, "480", ""]), trait("Method", ["2*16"]))
+    learned = learn(EXAMPLES, QUICK[preset], start=Start(draft, frozenset({FIRST_RULE, ("traits", 1)}))).rubric
+    rules = dict(learned.rules())
+    assert str(rules[FIRST_RULE]) == 'phrase "four dozen"'
+    assert '"480"' not in map(str, rules.values())
+    assert [each.name for each in learned.traits] == ["Answer", "Method"]
+    assert machine_scores(learned, EXAMPLES) == [each.score for each in EXAMPLES]
+
+
+def test_locks_hold_whatever_the_noise_and_the_draft(preset):
+    counted = {"name": "Two of", "at_least": 2, "feedback": "Own words", "equations": [["48"], ["2*16"], ["7"]]}
+    draft = rubric({"name": "A", "points": 2, "negative_evidence": [counted]}, trait("B", ["480"]), min_score=1)
+    locks = frozenset(path for path, _ in draft.rules())
+    for seed in range(3):
+        noisy = examples(120, seed, (1, 3, 4), noise=0.5)
+        learned = learn(noisy, QUICK[preset], seed=seed, start=Start(draft, locks)).rubric
+        assert {path: rule for path, rule in learned.rules() if path in locks} == dict(draft.rules())
+        kept = learned.traits[0].negative_evidence[0]
+        assert (kept.name, kept.at_least, kept.feedback, learned.max_score) == ("Two of", 2, "Own words", 4)
+
+
+def test_each_trait_learns_from_its_own_column(preset):
+    learned = learn(EXAMPLES, QUICK[preset], columns=COLUMNS)
+    assert (earned(learned, "method"), earned(learned, "total"), learned.warnings) == (METHOD, TOTAL, [])
+
+
+def test_a_column_may_teach_one_trait_of_a_draft_and_the_score_the_other(preset):
+    draft = rubric(trait("Result", ["2*16"]), trait("Working", ["48"]))
+    learned = learn(EXAMPLES, QUICK[preset], start=Start(draft), columns=[TraitColumn("total", TOTAL, "Result")])
+    assert (earned(learned, "Result"), earned(learned, "Working")) == (TOTAL, METHOD)
+
+
+def test_a_relabelled_response_overrules_its_stale_columns(preset):
+    relabelled = [*EXAMPLES, *[Example("double sixteen makes four dozen", 2)] * 30]
+    columns = [column._replace(scores=[*column.scores, *[0] * 30]) for column in COLUMNS]
+    learned = learn(relabelled, QUICK[preset], columns=columns)
+    assert machine_scores(learned.rubric, relabelled) == [each.score for each in relabelled]
+    assert learned.warnings[0].endswith("total score: 30.")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"start": Start(rubric(trait("A", ["2*"])), frozenset({FIRST_RULE}))}, "Something must follow"),
+        ({"start": Start(rubric(trait("A", ["2"])), frozenset({("traits", 3)}))}, "no trait or rule"),
+        ({"start": Start(rubric(trait("A", ["2"], points=2)), frozenset({("traits", 0)}))}, "nothing left to learn"),
+        ({"start": Start(rubric(trait("A", ["2"]), min_score=1))}, "lowest score is 1"),
+        ({"columns": [TraitColumn("score", [each.score for each in EXAMPLES])]}, "It holds 0, 1, 2"),
+        ({"columns": [*COLUMNS, TraitColumn("third", METHOD)]}, "Choose fewer columns"),
+        ({"columns": [TraitColumn("short", [0, 1])]}, "one entry for each"),
+    ],
+)
+def test_what_cannot_work_is_refused(preset, options, message):
+    with pytest.raises(InputError, match=message):
+        learn(EXAMPLES, QUICK[preset], **options)
+
+
+def test_only_columns_that_add_up_to_the_score_are_suggested(preset):
+    random = Random(preset)
+    cells = [
+        {"school": "North", "girl": str(random.randrange(2)), "method": str(method), "total": f"{total}.0"}
+        for method, total in zip(METHOD, TOTAL, strict=True)
+    ]
+    possible = possible_columns(cells)
+    assert [column.name for column in possible] == ["girl", "method", "total"]
+    assert adding_up(possible, [each.score for each in EXAMPLES]) == COLUMNS
+    with pytest.raises(InputError, match='"North" is not a whole number'):
+        read_column("school", cells)

@@ -1,0 +1,182 @@
+"""Learning runs: what they may see, how workers share them, and their pages."""
+
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from authoring import sharing
+from authoring.drafts import create_draft, save_draft
+from authoring.engine.learner import learn
+from authoring.engine.settings import PRESETS
+from authoring.learning import learn_all, learned_rubric, start_learning, training_examples
+from authoring.models import Batch, Share
+from scoring.jobs.queue import cancel_job, start_job
+from scoring.jobs.running import run_job
+from scoring.models import Job, OpinionModel
+from scoring.ratings import Judgement, rate_response
+from tests.authoring.engine.test_learner import examples
+from tests.support import PIZZA, final, import_csv, publish, rubric, run_jobs, trait
+
+QUICK = {"iterations": 2000, "restarts": 3}
+
+
+@pytest.fixture
+def noisy(project):
+    rows = "".join(f"{n},{each.response},{each.score}\n" for n, each in enumerate(examples(120, 0, noise=0.4)))
+    import_csv(project, f"response_id,response,score\n{rows}", item="noisy")
+    Job.objects.all().delete()
+    return project.items.get(key="noisy")
+
+
+@pytest.fixture
+def author(client, owner):
+    client.force_login(owner)
+    return client
+
+
+def finished(item, owner, preset="paper", **options):
+    job = start_learning(item=item, user=owner, preset=preset, seed=1, **{"changes": QUICK, **options})
+    run_jobs()
+    job.refresh_from_db()
+    return job
+
+
+def before_the_runs_first_claim(monkeypatch, act):
+    claim, acts = sharing._claim, [act]
+
+    def claim_later(batch_id):
+        while acts:
+            acts.pop()(batch_id)
+        return claim(batch_id)
+
+    monkeypatch.setattr(sharing, "_claim", claim_later)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_helpers_change_nothing_but_the_time(noisy, owner, monkeypatch, preset):
+    def help_twice(batch_id):
+        sharing.help_with(batch_id)
+        sharing.help_with(batch_id)
+        assert list(Share.objects.values_list("state", flat=True)) == ["done", "done", "waiting"]
+
+    before_the_runs_first_claim(monkeypatch, help_twice)
+    alone = learn(training_examples(noisy), PRESETS[preset].model_copy(update=QUICK), seed=1)
+    assert learned_rubric(finished(noisy, owner, preset)) == alone.rubric
+    assert not Batch.objects.exists()
+
+
+def test_helpers_are_asked_for_through_celery(noisy, owner, monkeypatch, django_capture_on_commit_callbacks):
+    sent = []
+    monkeypatch.setattr(sharing.current_app, "send_task", lambda name, args: sent.append(name))
+    with django_capture_on_commit_callbacks(execute=True):
+        finished(noisy, owner)
+    assert sent.count("authoring.help_with") == 2
+
+
+def test_a_dead_helpers_share_is_taken_over(noisy, owner, monkeypatch):
+    long_ago = timezone.now() - timedelta(minutes=5)
+    before_the_runs_first_claim(monkeypatch, lambda _: Share.objects.update(state="running", heartbeat_at=long_ago))
+    assert {step["restart"] for step in finished(noisy, owner).result["steps"]} == {0, 1, 2}
+
+
+def test_a_grid_search_learns_with_its_best_cell(noisy, owner):
+    result = finished(noisy, owner, grid=True).result
+    best = max(result["grid"], key=lambda cell: cell["fit"])
+    assert len(result["grid"]) == 27
+    assert best.items() - result["annealed_with"].items() == {("fit", best["fit"])}
+
+
+def test_a_run_stopped_in_the_grid_keeps_the_rubric_of_its_own_settings(noisy, owner, monkeypatch):
+    plain = finished(noisy, owner)
+    job, judge = start_learning(item=noisy, user=owner, preset="paper", seed=1, changes=QUICK, grid=True), sharing.judge
+    monkeypatch.setattr("scoring.jobs.running._REPORT_SECONDS", 0)
+    monkeypatch.setattr(sharing, "judge", lambda *arguments: cancel_job(job) or judge(*arguments))
+    run_job(job.pk)
+    job.refresh_from_db()
+    assert (job.state, learned_rubric(job)) == ("cancelled", learned_rubric(plain))
+
+
+def test_held_out_responses_reach_neither_the_rubric_nor_the_grid_nor_the_second_opinion(noisy, owner):
+    def outcome():
+        result = finished(noisy, owner, grid=True).result
+        return result["rubric"], result["grid"], OpinionModel.objects.get().digest
+
+    before = outcome()
+    held_out = noisy.responses.filter(partition="held_out")
+    held_out.update(text="a secret 99")
+    for response in held_out:
+        rate_response(response=response, user=owner, judgement=Judgement(2))
+    assert outcome() == before
+
+
+def test_relabelled_responses_feed_the_next_run(item, owner):
+    for response in item.responses.filter(partition="development", text="four dozen less none"):
+        rate_response(response=response, user=owner, judgement=Judgement(2))
+    publish(item, learned_rubric(finished(item, owner, changes={})))
+    assert {each.final.score for each in item.responses.filter(text="four dozen less none")} == {2}
+
+
+def test_the_second_opinion_makes_a_response_uncertain_and_leaves_its_score(item, owner, author):
+    import_csv(item.project, "response_id,response\nodd,I do not know 48\n", item="q")
+    publish(item)
+    finished(item, owner)
+    cluster = item.responses.get(key="odd").member.cluster
+    assert (cluster.colour, cluster.reason, final(item, "odd")) == ("yellow", "second_opinion", (1, "rubric", True))
+    assert final(item, "r40") == (2, "rubric", False)
+    assert "Second opinion: 0" in author.get(cluster.get_absolute_url()).text
+
+
+def test_a_run_stored_by_the_first_release_still_runs_and_opens(item, owner, author):
+    learner = {"words": 0, "phrases": 1500, "groups": 3, "iterations": 30_000, "first_temperature": 0.003, "tidy": True}
+    job = start_job(item=item, kind="learn", user=owner, settings={"preset": "best", "learner": learner})
+    run_jobs()
+    old = {"examples": 30, "steps": [], "rubric": PIZZA.to_data(), "rules": 2, "warnings": [], "accuracy": 1.0}
+    Job.objects.filter(pk=job.pk).update(result=old | {"uar": 1.0, "qwk": 1.0})
+    assert "2 rules learned" in author.get(reverse("learning-run", args=[job.pk])).text
+    page = author.get(reverse("compare-runs", args=[item.pk]), {"run": [job.pk, finished(item, owner).pk, "x"]})
+    assert ("Candidate words", [0, 50]) in page.context["settings"]
+
+
+def test_learn_all_uses_trait_columns_and_says_what_it_left_out(project, owner):
+    rows = "a,2 x 16 so 48,2,1,1\na,it is 48,1,0,1\na,no idea,0,0,0\n" * 10 + "b,48,1,,\n"
+    import_csv(project, f"item,response,score,method,answer\n{rows}")
+    (job,), ((skipped, reason),) = learn_all(project=project, user=owner, preset="paper")
+    assert (skipped.key, "at least 10" in reason) == ("b", True)
+    assert learn_all(project=project, user=owner).jobs == []
+    run_jobs()
+    job.refresh_from_db()
+    assert [(row["trait"], row["accuracy"]) for row in job.result["by_column"]] == [("method", 1), ("answer", 1)]
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"cooling": "2"}, "less than or equal to 0.999"),
+        ({"iterations": "5000000", "iterations_per_temperature": "1"}, "Spend more iterations at each"),
+        ({"grid": "on"}, "at least 40"),
+        ({"revision": "7"}, "The draft has changed"),
+        ({"locks": ["traits.9"]}, "no longer has"),
+        ({"locks": ["traits.0", "traits.1"]}, "nothing left to learn"),
+        ({"draft": "999"}, "has been deleted"),
+    ],
+)
+def test_the_page_refuses_what_cannot_work(item, owner, author, fields, message):
+    draft = create_draft(item=item, user=owner, rubric=PIZZA)
+    form = {"preset": "paper", "seed": 0, "draft": draft.pk, "revision": 1, **fields}
+    assert message in author.post(reverse("learning", args=[item.pk]), form).text
+    assert not item.jobs.filter(kind="learn").exists()
+
+
+def test_one_trait_is_taken_into_a_draft_unless_someone_saved_it_first(item, owner, author):
+    draft = create_draft(item=item, user=owner, rubric=rubric(trait("Mine", ["7"], feedback="Try again.")))
+    job = finished(item, owner)
+    url, form = reverse("take-trait", args=[job.pk]), {"draft": draft.pk, "trait": 1, "replacing": 0, "revision": 1}
+    save_draft(draft=draft, user=owner, revision=1, name=draft.name, rubric=draft.rubric)
+    assert "Nothing was taken" in author.post(url, form, follow=True).text
+    author.post(url, form | {"revision": 2})
+    author.post(url, form | {"revision": 3, "trait": 0, "replacing": ""})
+    (mine, added), learned = item.drafts.get().rubric.traits, learned_rubric(job).traits
+    assert (mine.name, mine.feedback, mine.positive_evidence) == ("Mine", "Try again.", learned[1].positive_evidence)
+    assert added == learned[0]
