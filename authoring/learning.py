@@ -109,7 +109,8 @@ def learn_rubric(run: Run) -> None:
 
 
 def learned_rubric(job: Job) -> Rubric | None:
-    return parse_rubric(job.result["rubric"]) if "rubric" in job.result else None
+    """None while the job is active, because a grid search may yet find another."""
+    return parse_rubric(job.result["rubric"]) if "rubric" in job.result and not job.is_active else None
 
 
 @transaction.atomic

@@ -16,6 +16,7 @@ from authoring.engine.lesson import Lesson
 from authoring.engine.material import Material
 from authoring.engine.settings import Settings
 from authoring.engine.terrain import Terrain
+from scoring.engine.errors import InputError
 
 SPLITS = 5
 SEARCHED = ("cooling", "iterations", "regularisation")
@@ -51,6 +52,8 @@ def make_split(material: Material, settings: Settings, seed: int, number: int, t
     for score in np.unique(scores):
         alike = random.permutation(np.flatnonzero(scores == score))
         is_checked[alike[: int(len(alike) * _CHECKED_SHARE)]] = True
+    if not is_checked.any():
+        raise InputError("A grid search needs a score with at least four examples.")
     lesson = Lesson(material.only(np.flatnonzero(~is_checked).tolist()), settings, seed=seed, threads=threads)
     return Split(lesson.terrain, lesson.terrain_on(material.only(np.flatnonzero(is_checked).tolist())))
 

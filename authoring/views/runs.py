@@ -41,7 +41,7 @@ def _run_access(request: HttpRequest, job_id: int) -> tuple[Job, Access]:
 
 def run_page(request: HttpRequest, job_id: int) -> HttpResponse:
     job, access = _run_access(request, job_id)
-    order, rubric = Order.of(job), None if job.is_active else learned_rubric(job)
+    order, rubric = Order.of(job), learned_rubric(job)
     drafts = job.item.drafts.exclude(learned_by=job)
     wanted = request.GET.get("draft") or str(order.origin.draft_id if order.origin else "")
     against = chosen_draft(job.item, wanted) or drafts.first()

@@ -51,7 +51,7 @@ def test_lock_a_trait_learn_take_one_compare_stop_and_learn_all(page):
     press(page, "Compare the ticked runs")
     expect(page.get_by_role("row", name="Restarts")).to_contain_text("20")
 
-    page.get_by_role("link", name="Learning", exact=True).click()
+    page.get_by_role("navigation", name="Breadcrumbs").get_by_role("link", name="Learning").click()
     press(page, "Learn all items")
     press(page, "Start learning")
     expect(page.locator("#latest-runs tbody")).to_contain_text("Done")
