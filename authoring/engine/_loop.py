@@ -50,6 +50,8 @@ def _decorator(**options: Any) -> Callable[[Function], Function]:
 
 
 _inlined, _compiled, _entry = _decorator(inline="always"), _decorator(), _decorator(nogil=True, cache=True)
+# For what makes no array. Counting references to a terrain's arrays at every call costs more than a move does.
+_uncounted = _decorator(_nrt=False)
 
 
 @_inlined
@@ -67,7 +69,7 @@ def _below(random: Bits, limit: int) -> int:
     return int(_uniform(random) * limit)
 
 
-@_compiled
+@_uncounted
 def _refresh_group(present: Bits, members: Integers, size: int, holds: Bits) -> None:
     holds[:] = _NONE
     for member in range(size):
@@ -76,7 +78,7 @@ def _refresh_group(present: Bits, members: Integers, size: int, holds: Bits) -> 
             holds[word] |= row[word]
 
 
-@_compiled
+@_uncounted
 def _tally(holds: Bits, sizes: Integers, skipped: int, at_least: Bits) -> int:
     """Fills `at_least` from one evidence's groups, and counts those that are neither empty nor skipped."""
     count, words = 0, holds.shape[1]
@@ -98,7 +100,7 @@ def _needed(asked: int, groups: int) -> int:
     return max(min(asked, groups) if asked else groups, 1)
 
 
-@_compiled
+@_uncounted
 def _refresh_evidence(terrain: Terrain, layout: Layout, state: _State, trait: int, evidence: int) -> float:
     """Recomputes one evidence and its trait, and returns the change in the fit."""
     groups = _tally(state.holds[trait, evidence], layout.sizes[trait, evidence], -1, state.at_least)
@@ -124,13 +126,13 @@ def _refresh_evidence(terrain: Terrain, layout: Layout, state: _State, trait: in
     return change
 
 
-@_compiled
+@_uncounted
 def _cost(terrain: Terrain, layout: Layout, trait: int, evidence: int) -> float:
     sizes, side, cost = layout.sizes[trait, evidence], int(evidence >= terrain.positives), 0.0
     for group in range(len(sizes)):
         for member in range(sizes[group]):
             cost += terrain.rule_costs[trait, side, layout.members[trait, evidence, group, member]]
-    return cost + (terrain.evidence_cost if sizes.any() else 0.0)
+    return cost + (terrain.evidence_cost if sizes.sum() else 0.0)
 
 
 @_compiled
@@ -163,7 +165,7 @@ def _copy(source: Layout, copy: Layout) -> None:
             theirs[at] = ours[at]
 
 
-@_compiled
+@_uncounted
 def _alter(
     terrain: Terrain, layout: Layout, state: _State, strictness: float, at: tuple[int, int, int], slot: int, rule: int
 ) -> float:
