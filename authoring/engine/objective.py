@@ -11,6 +11,8 @@ from authoring.engine.terrain import Floats, Layout, Terrain, Truths, packed
 
 _GROUP_CAPACITY = 20
 _SIZE_EXPONENT = 0.75
+_AMPLE = 4000
+"""Past this many examples rules get no cheaper: they would only make the rubric longer and the search slower."""
 
 
 def gains(levels: Sequence[int], traits: int, settings: Settings) -> Floats:
@@ -69,7 +71,8 @@ def build_terrain(pool: Pool, plan: Plan, settings: Settings) -> Terrain:
         for side, place, evidence in trait.evidence():
             start.needed[number, place + positives * (side == "negative_evidence")] = evidence.at_least or 0
 
-    scale = (settings.reference_size / pool.present.shape[1]) ** _SIZE_EXPONENT if settings.reference_size else 1.0
+    examples = min(pool.present.shape[1], _AMPLE)
+    scale = (settings.reference_size / examples) ** _SIZE_EXPONENT if settings.reference_size else 1.0
     blank = Terrain(
         present=np.zeros((0, 0), np.uint64),
         gain=np.zeros((0, 0, 0)),
