@@ -97,9 +97,9 @@ class Scorer:
 def _batches(responses: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
     """Bounded by their text, which is what their readings' memory follows."""
     batch, characters = [], 0
-    for response in responses:
-        batch.append(response)
-        characters += len(response[0]) + _UPKEEP
+    for response, language in responses:
+        batch.append((response, language))  # The compiled reader takes no other kind of pair.
+        characters += len(response) + _UPKEEP
         if characters >= _BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0

@@ -1,24 +1,25 @@
 """Expression trees. Two trees have the same key when they differ only by what commutativity allows."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from scoring.engine.flags import MAX_NESTING, check_nesting
 
 
 class Op:
-    NUMBER = "number"
-    VARIABLE = "variable"
-    MIXED = "mixed"
-    SUM = "+"
-    SUBTRACTED = "subtracted"
+    NUMBER: Final = "number"
+    VARIABLE: Final = "variable"
+    MIXED: Final = "mixed"
+    SUM: Final = "+"
+    SUBTRACTED: Final = "subtracted"
     """A term of a sum with its minus sign. It is not a negative number: 20-8 does not state -8."""
-    PRODUCT = "*"
-    QUOTIENT = "/"
-    POWER = "^"
-    RATIO = ":"
-    NEGATION = "negation"
-    CALL = "call"
-    RELATION = "relation"
+    PRODUCT: Final = "*"
+    QUOTIENT: Final = "/"
+    POWER: Final = "^"
+    RATIO: Final = ":"
+    NEGATION: Final = "negation"
+    CALL: Final = "call"
+    RELATION: Final = "relation"
 
 
 class Node:

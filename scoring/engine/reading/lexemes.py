@@ -1,7 +1,7 @@
 """The smallest pieces of plain text: a word, a number or a symbol."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from scoring.engine.reading.senses import Sense
 
@@ -12,33 +12,33 @@ if TYPE_CHECKING:
 class Kind:
     """What a lexeme is, as one character, so that a response's kinds make a string that patterns can search."""
 
-    NUMBER = "n"
-    NUMBER_WORD = "c"
-    FRACTION = "f"
+    NUMBER: Final = "n"
+    NUMBER_WORD: Final = "c"
+    FRACTION: Final = "f"
     """A whole fraction in one lexeme, such as ¾."""
-    ONE = "1"
+    ONE: Final = "1"
     """A word for 1 that is also an article or a pronoun."""
-    ORDINAL = "d"
-    LETTERS = "v"
+    ORDINAL: Final = "d"
+    LETTERS: Final = "v"
     """A variable, or a few letters that may be a product of variables."""
-    WORD_LETTER = "a"
-    PRONOUN_LETTER = "i"
-    SYMBOL = "s"
-    DASH = "h"
-    JOINER = "j"
+    WORD_LETTER: Final = "a"
+    PRONOUN_LETTER: Final = "i"
+    SYMBOL: Final = "s"
+    DASH: Final = "h"
+    JOINER: Final = "j"
     """A word that may begin an operator between two operands."""
-    LEADER = "p"
+    LEADER: Final = "p"
     """A word or sign that may come before an operand: a verb, a function, a currency."""
-    FOLLOWER = "u"
+    FOLLOWER: Final = "u"
     """A word or sign that may belong to the operand before it: a unit, a power, an ordinal's ending."""
-    OPEN = "("
-    CLOSE = ")"
-    BAR = "|"
-    COMMA = ","
-    ALTERNATIVE = "r"
-    WORD = "w"
-    EXCLAMATION = "!"
-    STOP = "."
+    OPEN: Final = "("
+    CLOSE: Final = ")"
+    BAR: Final = "|"
+    COMMA: Final = ","
+    ALTERNATIVE: Final = "r"
+    WORD: Final = "w"
+    EXCLAMATION: Final = "!"
+    STOP: Final = "."
 
 
 STOPS = Kind.STOP + Kind.EXCLAMATION

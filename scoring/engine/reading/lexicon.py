@@ -19,7 +19,7 @@ from scoring.engine.reading.language import language_tag, number_style
 from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.number_words import leading_number, number_before_ending
 from scoring.engine.reading.senses import OF, SYMBOL_SENSES, Sense, word_senses
-from scoring.engine.reading.vocabulary import fold, load_vocabulary
+from scoring.engine.reading.vocabulary import fold, load_vocabulary, lower_case
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
@@ -197,7 +197,7 @@ class Lexicon:
                 lexeme.phrases = (((), Sense(function=name)),)
             return
         word = lexeme.word = self._corrected("x" if lexeme.word == "х" else lexeme.word)
-        lexeme.spelling = unicodedata.normalize("NFC", lexeme.text.lower()) if word == fold(lexeme.text) else word
+        lexeme.spelling = lower_case(lexeme.text) if word == fold(lexeme.text) else word
         lexeme.phrases, lexeme.units = self._phrases.get(word, ()), self._units.get(word, ())
         lexeme.kind = self._number_kind(lexeme) or self._word_kind(lexeme)
         if lexeme.kind == Kind.NUMBER_WORD or word in vocabulary.pronoun_numbers:

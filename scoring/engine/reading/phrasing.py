@@ -25,8 +25,7 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
     for index, token in enumerate(tokens):
         if token.sense and token.sense.frames and not token.verb:
             _settle_frame(tokens, index)
-            if token.sense and token.sense.may_follow:
-                _settle_verb_at_end(tokens, index)
+            _settle_verb_at_end(tokens, index)
     # From the right, because whether a word is an operator depends on what the words after it turned out to be.
     index, before_operand = len(tokens), False
     for token in reversed(tokens):
@@ -72,8 +71,10 @@ def _settle_frame(tokens: list[Token], at: int) -> None:
 def _settle_verb_at_end(tokens: list[Token], at: int) -> None:
     """As in "4 von 9 abgezogen"."""
     verb = tokens[at]
+    if not (verb.sense and verb.sense.may_follow):
+        return
     has_own_operand = verb.infix and _next_operand(tokens, at, verb.infix) is not None
-    if not verb.sense or has_own_operand or at < 3 or tokens[at - 1].role != Role.OPERAND:
+    if has_own_operand or at < 3 or tokens[at - 1].role != Role.OPERAND:
         return
     for index in range(at - 2, max(at - 5, 0), -1):
         link = tokens[index]

@@ -14,6 +14,7 @@ _SPELLED = (Kind.NUMBER_WORD, Kind.ONE, Kind.ORDINAL)
 _NUMBERS = frozenset((*_SPELLED, Kind.NUMBER, Kind.FRACTION))
 _ENDS_PHRASE = (Kind.STOP, Kind.COMMA, Kind.WORD)
 _OPERATORS = (Kind.SYMBOL, Kind.DASH)
+_MAY_OPERATE = frozenset((*_OPERATORS, Kind.JOINER, Kind.LEADER))
 _LONGEST_NUMBER = 24
 
 
@@ -257,5 +258,5 @@ def _mixed(attempt: Attempt, whole: Node) -> Node | None:
 def _is_apart(attempt: Attempt, before: Lexeme, after: Lexeme) -> bool:
     senses = [sense for _, sense in before.phrases]
     follows_operator = any(sense.frames or (sense.infix and sense.infix.symbol in ARITHMETIC) for sense in senses)
-    goes_on = after.kind in (*_OPERATORS, Kind.JOINER, Kind.LEADER) or after.word == "x"
+    goes_on = after.kind in _MAY_OPERATE or after.word == "x"
     return follows_operator or goes_on or before.word in attempt.lexicon.vocabulary.not_before_mixed

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import accumulate
 
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
@@ -24,16 +23,15 @@ _SENTENCE = re.compile(f"[^{STOPS}]+")
 class Reading:
     """The words and math of a response. Raises `UnscorableError` if it is past a limit or its markup is broken."""
 
-    def __init__(self, response: str, language: str = DEFAULT_LANGUAGE) -> None:
-        self._unmark(response, language)
-        for step in _STEPS:
-            step(self)
-
-    def _unmark(self, response: str, language: str) -> None:
+    def __init__(self, response: str, language: str = DEFAULT_LANGUAGE, *, _defer_steps: bool = False) -> None:
         if len(response) > MAX_CHARACTERS:
             raise UnscorableError(Flag.TOO_LONG)
         self.lexicon = lexicon_for(language)
         self.plain = PlainText(response, self.lexicon.spells_word)
+        self._normalised: NormalisedText | None = None
+        if not _defer_steps:
+            for step in _STEPS:
+                step(self)
 
     def _cut(self) -> None:
         self.lexemes = self.lexicon.read(self.plain.text)
@@ -79,10 +77,12 @@ class Reading:
     def is_blank(self) -> bool:
         return not any(lexeme.text for lexeme in self.lexemes)
 
-    @cached_property
+    @property
     def normalised(self) -> NormalisedText:
         """The text with its math in symbols, as in the paper's Table 1."""
-        return NormalisedText(self.plain.text, self.statements(), self.span)
+        if self._normalised is None:  # Compiled, a `cached_property` would remember nothing.
+            self._normalised = NormalisedText(self.plain.text, self.statements(), self.span)
+        return self._normalised
 
     @property
     def extracted_math(self) -> str:
@@ -100,10 +100,8 @@ def read_many(responses: Iterable[tuple[str, str]]) -> list[Reading | Unscorable
     """
     readings: list[Reading | UnscorableError] = []
     for response, language in responses:
-        reading = Reading.__new__(Reading)
         try:
-            reading._unmark(response, language)
-            readings.append(reading)
+            readings.append(Reading(response, language, _defer_steps=True))
         except UnscorableError as error:
             readings.append(error.with_traceback(None))
     for step in _STEPS:

@@ -11,9 +11,10 @@ from scoring.engine.reading.tokens import Attempt, Role, Token
 from scoring.engine.reading.units import read_unit, unit_of_part
 
 _STARTS_NUMBER = frozenset((Kind.NUMBER, Kind.NUMBER_WORD, Kind.FRACTION, Kind.ONE, Kind.ORDINAL))
-_ENDS_NUMBER = frozenset((Kind.SYMBOL, Kind.STOP, Kind.CLOSE, Kind.COMMA))
+_ENDS_TERM = frozenset((Kind.SYMBOL, Kind.DASH, Kind.STOP, Kind.CLOSE, Kind.COMMA))
 _WITH_UNITS = (Kind.FOLLOWER, Kind.LEADER)
 _LETTERS = frozenset((Kind.LETTERS, Kind.WORD_LETTER, Kind.PRONOUN_LETTER))
+_NAMES = _LETTERS | {Kind.NUMBER}
 _PLUS_AND_MINUS = frozenset("+-")
 _PUNCTUATION = {
     Kind.OPEN: Role.OPEN, Kind.CLOSE: Role.CLOSE, Kind.COMMA: Role.LINK, Kind.STOP: Role.BREAK,
@@ -157,11 +158,11 @@ def _special_word(attempt: Attempt, at: int) -> Token | None:
     lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
     lexeme = lexemes[at]
     if lexeme.word in vocabulary.labels:  # "Step 1 - 2*16"
-        mark, is_name = lexemes[at + 2], lexemes[at + 1].kind in (Kind.NUMBER, *_LETTERS)
+        mark, is_name = lexemes[at + 2], lexemes[at + 1].kind in _NAMES
         if is_name and (mark.word == ":" or mark.kind == Kind.DASH) and lexemes[at + 3].spaced:
             return Token(Role.BREAK, lexeme, at, at + 2)
     elif lexemes[at - 1].word in _PLUS_AND_MINUS and len(lexeme.word) == 2 and lexemes[at - 2].kind in _LETTERS:
-        is_term = lexemes[at + 1].kind in (*_ENDS_NUMBER, Kind.DASH)  # The "by" of "ax + by = c".
+        is_term = lexemes[at + 1].kind in _ENDS_TERM  # The "by" of "ax + by = c".
         return Token(Role.LETTERS, lexeme, at, at) if is_term else None
     return None
 

@@ -57,18 +57,19 @@ class Stretch:
 
     __slots__ = ("alternatives", "has_relation", "nodes", "statements")
 
-    def __init__(self, lexemes: Sequence[Lexeme], lexicon: Lexicon, *, is_formula: bool = False) -> None:
-        attempt = Attempt(lexemes, lexicon, None, is_formula=is_formula)
-        self._hold(attempt, read_statements(attempt, read_tokens(attempt)))
-
-    @classmethod
-    def of(cls, attempt: Attempt, statements: list[Statement]) -> Self:
-        """For statements that are read already."""
-        stretch = cls.__new__(cls)
-        stretch._hold(attempt, statements)
-        return stretch
-
-    def _hold(self, attempt: Attempt, statements: list[Statement]) -> None:
+    def __init__(
+        self,
+        lexemes: Sequence[Lexeme],
+        lexicon: Lexicon,
+        *,
+        is_formula: bool = False,
+        _read: tuple[Attempt, list[Statement]] | None = None,
+    ) -> None:
+        if _read is None:
+            attempt = Attempt(lexemes, lexicon, None, is_formula=is_formula)
+            statements = read_statements(attempt, read_tokens(attempt))
+        else:
+            attempt, statements = _read
         self.statements = statements
         self.nodes: list[Node] = []
         self.has_relation = False
@@ -80,6 +81,11 @@ class Stretch:
         for doubt in attempt.doubts:
             second = Attempt(attempt.lexemes[: attempt.length], attempt.lexicon, doubt, is_formula=attempt.is_formula)
             self.alternatives += [(doubt, each.node) for each in read_statements(second, read_tokens(second))]
+
+    @classmethod
+    def of(cls, attempt: Attempt, statements: list[Statement]) -> Self:
+        """For statements that are read already."""
+        return cls(attempt.lexemes, attempt.lexicon, _read=(attempt, statements))
 
 
 def stretch_memo(compute: Callable[[Stretch], Found]) -> Memo[Stretch, Found]:

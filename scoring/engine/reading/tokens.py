@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from typing import Final
 
 from scoring.engine.reading.expressions import Node
 from scoring.engine.reading.lexemes import Kind, Lexeme
@@ -13,9 +14,18 @@ _LOOKAHEAD = (_EDGE,) * 8
 
 
 class Role:
-    OPERAND, INFIX, PREFIX, POSTFIX, OPEN, CLOSE, LETTERS, BREAK = range(8)
-    WORD, FILLER, LINK = range(8, 11)
-    """These three may stand between an operand and its operator. A link ("and then") starts a new step."""
+    OPERAND: Final = 0
+    INFIX: Final = 1
+    PREFIX: Final = 2
+    POSTFIX: Final = 3
+    OPEN: Final = 4
+    CLOSE: Final = 5
+    LETTERS: Final = 6
+    BREAK: Final = 7
+    # These three may stand between an operand and its operator. A link ("and then") starts a new step.
+    WORD: Final = 8
+    FILLER: Final = 9
+    LINK: Final = 10
 
 
 class Token:

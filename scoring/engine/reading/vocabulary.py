@@ -95,6 +95,11 @@ class Vocabulary(BaseModel):
     units: Table = {}
 
 
+def lower_case(word: str) -> str:
+    """Kept out of the compiled modules, where `lower` would not turn a final Σ into ς."""
+    return unicodedata.normalize("NFC", word.lower())
+
+
 def fold(word: str) -> str:
     """The form in which words are compared: one case, one apostrophe, and no accents on Latin letters."""
     if word.isascii():

@@ -135,3 +135,12 @@ def test_time_grows_about_linearly_with_length(unit):
         return min(times)
 
     assert seconds(16_000) < 24 * seconds(2000) + 0.02
+
+
+def test_a_final_sigma_keeps_its_form_in_lower_case():
+    assert Reading("ΟΔΟΣ", "el").lexemes[0].spelling == "οδος"
+
+
+def test_the_normalised_text_is_made_once():
+    reading = Reading("two plus two")
+    assert reading.normalised is reading.normalised
