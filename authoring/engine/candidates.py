@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from authoring.engine import proposals
 from authoring.engine.information import Counts, best_for_each_step, best_overall
 from authoring.engine.settings import Settings
+from authoring.engine.survey import is_usable
 from scoring.engine.errors import InputError
 from scoring.engine.flags import UnscorableError
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, MinWordsRule, NearRule, PhraseRule, RegexRule, Rule, ValueRule
-from scoring.engine.rules.checks import check_rule
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.matcher import Matcher, count_words
 from scoring.engine.rules.patterns import compile_pattern, find_pattern
@@ -152,14 +152,6 @@ class _Survey:
         keys = [key for key, total in overall.items() if total >= _FEWEST_RESPONSES]
         present = np.array([[counts[level][key] for level in range(len(self.totals))] for key in keys], dtype=np.int64)
         return [forms[keys[at]] for at in self.ranking(present.reshape(-1, len(self.totals)), self.totals, count)]
-
-
-def is_usable(rule: Rule) -> bool:
-    try:
-        check_rule(rule)
-    except InputError:
-        return False
-    return True
 
 
 def operands(rule: Rule) -> float:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from authoring.engine.candidates import is_usable
 from authoring.engine.material import Material
+from authoring.engine.survey import is_usable
 from scoring.engine.metrics import accuracy, agreement
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric

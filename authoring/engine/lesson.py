@@ -46,6 +46,8 @@ class Lesson:
         self.plan = plan = make_plan(scores, material.min_score, material.start, self.material.columns)
         ranks = np.unique(scores, return_inverse=True)[1].tolist()
         self.pool, sightings = gather(readings, ranks, settings, [rule for _, rule in plan.rules()])
+        if not self.pool.rules and not (settings.expressions or settings.words or settings.phrases):
+            raise InputError("The settings allow no candidate rules. Ask for some expressions or words.")
         if not self.pool.rules:
             raise InputError("No two scored responses share a word or a number, so there is nothing to make rules of.")
 
@@ -68,7 +70,8 @@ class Lesson:
         if self.settings.tidy:
             layout = pruned(layout, self._on_examples, 0.0)
         rubric = write_rubric(layout, self.pool, self.plan, positives=self.terrain.positives)
-        return Learned(rubric, objective_of(self._on_examples, layout, strictness), self._warnings(rubric))
+        warnings = self._warnings(rubric, given=set(self.scores_of(layout)))
+        return Learned(rubric, objective_of(self._on_examples, layout, strictness), warnings)
 
     def second_opinion(self) -> SecondOpinion:
         return fit_second_opinion(self.readings, self._scores, [each.language for each in self.material.examples])
@@ -91,7 +94,7 @@ class Lesson:
         earned = layout.earned(self.pool.present, self.terrain.positives)
         return [int(score) for score in self.plan.rubric.min_score + points @ earned]
 
-    def _warnings(self, rubric: Rubric) -> list[str]:
+    def _warnings(self, rubric: Rubric, given: set[int]) -> list[str]:
         counts, possible = Counter(self._scores), {rubric.min_score}
         for trait in rubric.traits:
             possible |= {score + trait.points for score in possible}
@@ -102,6 +105,11 @@ class Lesson:
             f"Score {score} has few examples ({counts[score]}), so the rubric may not give it reliably."
             for score in sorted(possible)
             if counts[score] < _FEW_EXAMPLES
+        ]
+        warnings += [
+            f"The rubric never gives score {score}, which people gave {counts[score]} times."
+            for score in sorted(counts.keys() - given)
+            if counts[score] >= _FEW_EXAMPLES
         ]
         return warnings + self.plan.warnings
 

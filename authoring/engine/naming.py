@@ -80,7 +80,7 @@ def _group(members: list[int], pool: Pool, drafted: Groups) -> tuple[Rule, ...]:
 
 def _name(groups: Groups, at_least: int | None) -> str:
     gists = [_gist(group[0]) + (" etc." if len(group) > 1 else "") for group in groups]
-    name = f"{at_least} of {', '.join(gists)}" if at_least else " and ".join(gists)
+    name = f"{at_least} of {len(groups)} signs, such as {_gist(groups[0][0])}" if at_least else " and ".join(gists)
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 

@@ -135,6 +135,18 @@ class Outcome:
         moves = [(old, new, count(self.given(old) & other.given(new))) for old, new in pairs if old != new]
         return sorted((move for move in moves if move[2]), key=lambda move: -move[2])
 
+    def counterparts_in(self, other: "Outcome") -> dict[int, int]:
+        """For each trait, the other rubric's that has its name, or else that mostly the same responses earn."""
+        likeness = []
+        for (ours, own), (theirs, trait) in product(enumerate(self.rubric.traits), enumerate(other.rubric.traits)):
+            left, right = self.found(("traits", ours)), other.found(("traits", theirs))
+            likeness.append((own.name == trait.name, count(left & right) / max(count(left | right), 1), ours, theirs))
+        pairs: dict[int, int] = {}
+        for is_namesake, share, ours, theirs in sorted(likeness, reverse=True):
+            if (is_namesake or share > 0.5) and ours not in pairs and theirs not in pairs.values():
+                pairs[ours] = theirs
+        return pairs
+
     def _scores_given(self) -> list[int | None]:
         lowest = self.rubric.min_score
         return [*(np.flatnonzero(np.bincount(self.scores - lowest)) + lowest).tolist(), None]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from authoring.engine.candidates import is_usable
 from authoring.engine.columns import TraitColumn, check_column
 from authoring.engine.examples import WIDEST_SCALE, Start, check_scores
+from authoring.engine.survey import is_usable
 from authoring.engine.terrain import Integers
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Path, Rubric, Rule, Trait

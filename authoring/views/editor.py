@@ -19,7 +19,7 @@ from authoring.engine.pins import MOST_PINS, Pin, PinCheck, check_pin
 from authoring.engine.selections import as_typed
 from authoring.forms import ONLY, PreviewForm, RubricForm, SuggestionForm
 from authoring.models import Draft
-from authoring.previews import preview_of
+from authoring.previews import PAGE_SIZE, preview_of
 from authoring.trials import Trial, try_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
@@ -28,6 +28,8 @@ from scoring.engine.rubric_files import Problem, require_usable
 from scoring.forms import errors_on
 from scoring.publishing import check_fit
 from scoring.showing import show_prompts, show_scored
+
+__all__ = ["PAGE_SIZE", "PreviewForm", "PublishForm", "editor", "preview", "publish", "suggestions"]
 
 Asked = TypeVar("Asked", bound=RubricForm)
 

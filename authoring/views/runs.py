@@ -9,15 +9,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from authoring.drafts import StaleDraftError
-from authoring.engine.differences import differences, paired_traits
+from authoring.engine.differences import differences
 from authoring.engine.settings import Settings
 from authoring.learning import learned_rubric, open_as_draft, take_trait
 from authoring.learning_forms import SettingsForm, TakeTraitForm
 from authoring.models import Draft
 from authoring.runs import Order
+from authoring.trials import Trial, try_rubric
 from scoring.access import Ability, Access, item_access
 from scoring.engine.errors import InputError
-from scoring.engine.rubric import Rubric
 from scoring.models import Item, Job
 from scoring.views.jobs import job_access
 
@@ -55,20 +55,21 @@ def run_page(request: HttpRequest, job_id: int) -> HttpResponse:
         against=against,
     )
     if rubric and against:
-        context |= {"differences": differences(against.rubric, rubric), "offers": _offers(against.rubric, rubric)}
+        offers = _offers(try_rubric(job.item, against.rubric), try_rubric(job.item, rubric))
+        context |= {"differences": differences(against.rubric, rubric), "offers": offers}
     return render(request, "authoring/run.html", context)
 
 
-def _offers(drafted: Rubric, learned: Rubric) -> list[dict[str, Any]]:
+def _offers(drafted: Trial, learned: Trial) -> list[dict[str, Any]]:
     """Each learned trait, with the place of the draft's trait that it most likely stands for."""
-    origins = {after: before for before, after in paired_traits(drafted, learned)}
+    places, traits = learned.outcome.counterparts_in(drafted.outcome), drafted.outcome.rubric.traits
     return [
         {
             "trait": trait,
-            "place": drafted.traits.index(before) if (before := origins[trait]) else None,
-            "is_there": before and list(before.evidence()) == list(trait.evidence()),
+            "place": places.get(number),
+            "is_there": any(list(own.evidence()) == list(trait.evidence()) for own in traits),
         }
-        for trait in learned.traits
+        for number, trait in enumerate(learned.outcome.rubric.traits)
     ]
 
 

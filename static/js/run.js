@@ -20,7 +20,7 @@ function draw(steps) {
     legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
     xaxis: { ...grid, title: { text: "Iteration" }, anchor: "y2", rangemode: "nonnegative" },
     yaxis: { ...grid, title: { text: "Objective" }, domain: [0.34, 1] },
-    yaxis2: { ...grid, title: { text: "Temperature" }, domain: [0, 0.26], type: "log", dtick: 1, exponentformat: "power" },
+    yaxis2: { ...grid, title: { text: "Temperature" }, domain: [0, 0.26], type: "log", nticks: 5, exponentformat: "power" },
   };
   Plotly.react(chart, traces, layout, { responsive: true, displayModeBar: false, showSendToCloud: false });
 }

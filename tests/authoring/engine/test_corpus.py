@@ -127,3 +127,10 @@ def test_every_effect_is_what_rescoring_would_show(own, human):
         assert effect.changed.tolist() == [old != new for _, old, new in rows]
         assert effect.mended.tolist() == [old != new == h for h, old, new in rows]
         assert effect.broken.tolist() == [new != old == h for h, old, new in rows]
+
+
+def test_traits_are_paired_by_who_earns_them():
+    old = rubric(trait("A", ["0"]), trait("B", ["1"]), trait("C", ["2"]))
+    new = rubric(trait("1", ["1"], [{"min_words": 2}]), trait("2", ["3"], ["0"], ["1"]), trait("C", ["3"]))
+    before, after = (Outcome(each, NUMBERS.find, Labels([None] * 16), NUMBERS.is_read) for each in (old, new))
+    assert after.counterparts_in(before) == {0: 1, 2: 2}

@@ -114,3 +114,11 @@ def test_rare_scores_and_unreadable_responses_are_warned_of():
         "Responses that could not be read were left out: 1.",
         "Score 2 has few examples (3), so the rubric may not give it reliably.",
     ]
+
+
+def test_settings_that_can_learn_nothing_are_named():
+    examples = [Example(text, score) for text, score in [("it is 48", 1), ("no idea", 0)] * 10]
+    with pytest.raises(InputError, match="settings allow no candidate"):
+        learn(examples, PRESETS["paper"].model_copy(update={"expressions": 0, "words": 0}))
+    warnings = learn(examples, PRESETS["paper"].model_copy(update={"regularisation": 100})).warnings
+    assert "The rubric never gives score 1, which people gave 10 times." in warnings
