@@ -6,8 +6,10 @@ import sys
 import click
 
 from mptsite.cli.cluster import cluster
+from mptsite.cli.compare import compare
 from mptsite.cli.evaluate import evaluate
 from mptsite.cli.learn import learn
+from mptsite.cli.rescue import rescue
 from mptsite.cli.score import score
 from mptsite.cli.serve import serve
 from scoring.engine.errors import InputError
@@ -28,7 +30,7 @@ class _Commands(click.Group):
             ) from error
 
 
-@click.group(cls=_Commands, commands=[serve, score, learn, evaluate, cluster])
+@click.group(cls=_Commands, commands=[serve, score, learn, evaluate, compare, rescue, cluster])
 @click.version_option(package_name="mpt-studio")
 def main() -> None:
     """MPT Studio: explainable scoring of students' open responses."""

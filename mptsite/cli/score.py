@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
 from pathlib import Path
 from typing import Any
@@ -7,11 +7,19 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from mptsite.cli import files
+from mptsite.cli import files, sequences
+from scoring.engine.any_rubric import load_any_rubric
 from scoring.engine.memo import collect_garbage_rarely
-from scoring.engine.rubric_files import load_rubric
+from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Scorer
+from scoring.engine.sequences.rubric import SequenceRubric
+from scoring.engine.sequences.scorer import SequenceScorer
+from scoring.engine.tables.responses import ResponseRow, ResponseTable
 from scoring.engine.tables.writing import Cell
+
+_MOST_NAMED = 10
+Scored = Iterator[tuple[Sequence[Cell], str]]
+"""The added cells, with the score first, and why there is none."""
 
 
 @click.command()
@@ -26,26 +34,51 @@ def score(
 ) -> None:
     """Score responses against a rubric, and explain each score."""
     collect_garbage_rarely()
-    rubric = load_rubric(rubric_file)
-    if prompt:
+    rubric = load_any_rubric(rubric_file)
+    if isinstance(rubric, SequenceRubric):
+        options["language"] = sequences.default_language(rubric, options["language"])
+    elif prompt:
         rubric = rubric.model_copy(update={"prompts": rubric.prompts | {options["language"]: prompt}})
-    scorer = Scorer(rubric)
-    names = [trait.name for trait in rubric.traits]
     items: dict[str, None] = {}
     tally: Counter[str] = Counter()
+    failures: dict[str, int] = {}
     with files.open_responses(responses, options, scores=False) as table:
+        rows, ahead = tee(files.rows_of_item(table, item, items))
+        added, scored = _by_traits(rubric, ahead) if isinstance(rubric, Rubric) else _by_lcs(rubric, ahead, table)
 
         def results() -> Iterator[tuple[list[str], Sequence[Cell]]]:
-            rows, ahead = tee(files.rows_of_item(table, item, items))
-            scored = scorer.score_many((row.response, row.language) for row in ahead)
-            for row, result in zip(tqdm(rows, unit=" responses", disable=None, leave=False), scored, strict=True):
-                tally["unscored" if result.score is None else "scored"] += 1
-                traits = map(result.traits.get, names)
-                yield row.cells, [result.score, *traits, result.explanation_text, result.flag, result.feedback]
+            for row, (cells, failure) in zip(
+                tqdm(rows, unit=" responses", disable=None, leave=False), scored, strict=True
+            ):
+                tally["unscored" if failure else "scored"] += 1
+                if failure and len(failures) < _MOST_NAMED:
+                    failures.setdefault(failure, row.number)
+                yield row.cells, cells
 
-        added = ["machine_score", *(f"trait:{name}" for name in names), "explanation", "flag", "feedback"]
         files.write_table(output, table.header, added, results())
     left = f" {tally['unscored']:,} could not be scored: see the flag column." if tally["unscored"] else ""
     click.echo(f"Scored {tally['scored']:,} responses.{left}", err=True)
+    for failure, number in failures.items():
+        click.echo(f"Row {number}: {failure}.", err=True)
     if item is None and len(items) > 1:
         click.echo(f"Warning: one rubric scored {len(items)} items. Choose one with --item.", err=True)
+
+
+def _by_traits(rubric: Rubric, rows: Iterable[ResponseRow]) -> tuple[list[str], Scored]:
+    names = [trait.name for trait in rubric.traits]
+    results = Scorer(rubric).score_many((row.response, row.language) for row in rows)
+    return ["machine_score", *(f"trait:{name}" for name in names), "explanation", "flag", "feedback"], (
+        ([each.score, *map(each.traits.get, names), each.explanation_text, each.flag, each.feedback], each.failure)
+        for each in results
+    )
+
+
+def _by_lcs(rubric: SequenceRubric, rows: Iterable[ResponseRow], table: ResponseTable) -> tuple[list[str], Scored]:
+    results = SequenceScorer(rubric).score_many(each.answer for each in sequences.observed(rows, table, rubric))
+    return ["machine_score", "explanation", "flag", "delta"], (
+        (
+            [each.score, each.explanation_text, each.flag, None if each.delta is None else f"{each.delta:.4f}"],
+            each.failure,
+        )
+        for each in results
+    )

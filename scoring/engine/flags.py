@@ -13,9 +13,21 @@ class Flag(StrEnum):
     TOO_LONG = "too_long"
     TOO_DEEP = "too_deep"
     TIMEOUT = "timeout"
+    NO_STIMULUS = "no_stimulus"
+    NO_REFERENCE = "no_reference"
+    BAD_SPAN = "bad_span"
+    NOT_FOUND = "not_found"
+    AMBIGUOUS = "ambiguous"
     BLANK = "blank"
     GUESSES = "guesses"
     COPIED_PROMPT = "copied_prompt"
+    NUMBER = "number"
+    NEGATION = "negation"
+    ELSEWHERE = "elsewhere"
+    WHOLE_PASSAGE = "whole_passage"
+    PIECE = "piece"
+    NEAR_HIGHER = "near_higher"
+    SPANS_DIFFER = "spans_differ"
 
     @property
     def description(self) -> str:
@@ -27,9 +39,21 @@ _DESCRIPTIONS = {
     Flag.TOO_LONG: f"The response is longer than {MAX_CHARACTERS:,} characters",
     Flag.TOO_DEEP: f"The math is nested more than {MAX_NESTING} deep",
     Flag.TIMEOUT: "A pattern took too long",
+    Flag.NO_STIMULUS: "The rubric has no stimulus in its language",
+    Flag.NO_REFERENCE: "The rubric has no reference answer in its language",
+    Flag.BAD_SPAN: "A span lies outside the stimulus",
+    Flag.NOT_FOUND: "The text is not in the stimulus",
+    Flag.AMBIGUOUS: "The text is at several places that score differently",
     Flag.BLANK: "The response is blank",
     Flag.GUESSES: "The response looks like a list of guesses",
     Flag.COPIED_PROMPT: "The response copies the prompt",
+    Flag.NUMBER: "A number is changed or cut",
+    Flag.NEGATION: "A negation is lost or added",
+    Flag.ELSEWHERE: "The right words at another place",
+    Flag.WHOLE_PASSAGE: "The whole passage is highlighted",
+    Flag.PIECE: "A piece is missing, or a forbidden one highlighted",
+    Flag.NEAR_HIGHER: "Within the tolerance of a higher score",
+    Flag.SPANS_DIFFER: "The text is not what its spans mark",
 }
 
 

@@ -166,8 +166,23 @@ Path = tuple[str | int, ...]
 """The keys that lead to a part of a rubric's JSON."""
 
 
-class Rubric(Part):
+class RubricFile(Part):
+    """What all kinds of rubric share."""
+
     format: Literal[1] = 1
+
+    def to_data(self) -> dict[str, Any]:
+        return {"format": FORMAT, **self.model_dump(mode="json", exclude_defaults=True)}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_data(), indent=2, ensure_ascii=False) + "\n"
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.to_data(), sort_keys=True).encode()).hexdigest()
+
+
+class Rubric(RubricFile):
     kind: Literal["math"] = "math"
     min_score: Annotated[int, Field(ge=-MAX_POINTS, le=MAX_POINTS)] = 0
     prompts: dict[str, Annotated[str, Field(max_length=20_000)]] = {}
@@ -190,13 +205,3 @@ class Rubric(Part):
                 for group_index, group in enumerate(evidence.equations):
                     for rule_index, rule in enumerate(group):
                         yield ("traits", trait_index, side, index, "equations", group_index, rule_index), rule
-
-    def to_data(self) -> dict[str, Any]:
-        return {"format": FORMAT, **self.model_dump(mode="json", exclude_defaults=True)}
-
-    def to_json(self) -> str:
-        return json.dumps(self.to_data(), indent=2, ensure_ascii=False) + "\n"
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.to_data(), sort_keys=True).encode()).hexdigest()

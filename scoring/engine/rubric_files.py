@@ -4,21 +4,24 @@ import json
 from collections import Counter
 from os import PathLike
 from pathlib import Path as FilePath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import FORMAT, RULE_KINDS, Path, Rubric
 from scoring.engine.rules.checks import check_rule
 
+Model = TypeVar("Model", bound=BaseModel)
 MAX_FILE_BYTES = 2_000_000
 _PLAIN_MESSAGES = {
     "missing": "is missing",
     "extra_forbidden": "is not a known key",
     "tuple_type": "must be a list in square brackets",
+    "dict_type": "must be an object in curly brackets",
     "model_type": "must be an object in curly brackets",
 }
+_SINGULARS = {"traits": "trait", "equations": "group", "rules": "rule", "references": "reference"}
 
 
 class Problem(NamedTuple):
@@ -47,10 +50,14 @@ def read_rubric(content: bytes) -> Rubric:
 
 def decode_rubric(content: bytes) -> Rubric:
     """Its rules may be unfinished."""
+    return parse_rubric(decode_json(content))
+
+
+def decode_json(content: bytes) -> Any:
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"A rubric file may be at most {MAX_FILE_BYTES // 1_000_000} MB.")
     try:
-        data = json.loads(content, object_pairs_hook=_without_repeats)
+        return json.loads(content, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         hint = " Use straight quotes, not curly ones." if error.doc[error.pos : error.pos + 1] in ("“", "”") else ""
         hint += " Write each backslash twice." if "escape" in error.msg else ""
@@ -59,21 +66,28 @@ def decode_rubric(content: bytes) -> Rubric:
         raise InputError("The file is not in UTF-8. Save it again with that encoding.") from error
     except RecursionError as error:
         raise InputError("The JSON is nested too deeply to be a rubric.") from error
-    return parse_rubric(data)
 
 
 def parse_rubric(data: Any) -> Rubric:
     """Checks the shape alone, so that a draft with a half-typed rule passes."""
     if not isinstance(data, dict):
         raise InputError('A rubric is an object with a list of "traits", or one trait alone.')
-    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
-        raise InputError(f"The rubric is in format {data['format']}, and this release reads format {FORMAT}.")
+    check_format(data)
     if data.get("kind", "math") != "math":
-        raise InputError(f'This release scores rubrics of the kind "math", not "{data["kind"]}".')
+        raise InputError(f'A rubric of the kind "math" is needed here, not "{data["kind"]}".')
     if "traits" not in data and "name" in data:
         data = {"traits": [data]}
+    return validated(Rubric, data)
+
+
+def check_format(data: dict[str, Any]) -> None:
+    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        raise InputError(f"The rubric is in format {data['format']}, and this release reads format {FORMAT}.")
+
+
+def validated(model: type[Model], data: Any) -> Model:
     try:
-        return Rubric.model_validate(data)
+        return model.model_validate(data)
     except ValidationError as error:
         problems = (
             Problem(detail["loc"], _PLAIN_MESSAGES.get(detail["type"], detail["msg"].removeprefix("Value error, ")))
@@ -130,7 +144,7 @@ def _place(data: Any, path: Path) -> str:
             words.append(f'{heading} "{name}"' if name else f"{heading} {key + 1}")
             heading = "rule" if heading == "group" else "part"
         elif step + 1 < len(path) and isinstance(path[step + 1], int):
-            heading = {"traits": "trait", "equations": "group"}.get(key, key.replace("_", " "))
+            heading = _SINGULARS.get(key, key.replace("_", " "))
         else:
             words.append(f'"{key}"')
     text = ", ".join(words) or "the rubric"

@@ -26,13 +26,13 @@ csv.field_size_limit(MAX_CELL_CHARACTERS)
 
 
 class Table:
-    """The header is the first line that has `key_column`, so a title may stand above it."""
+    """The header is the first line that has `key_column`, so a title may stand above it. `stand_in` may replace it."""
 
-    def __init__(self, stream: IO[bytes], key_column: str, *, encoding: str | None = None) -> None:
+    def __init__(self, stream: IO[bytes], key_column: str, *, encoding: str | None = None, stand_in: str = "") -> None:
         self._encoding = _checked(encoding) if encoding else _guess_encoding(stream)
         lines = self._lines(stream)
         top = list(islice(lines, _LINES_ABOVE_HEADER))
-        self._header_row = _find_header(top, key_column) + 1
+        self._header_row = _find_header(top, key_column, stand_in) + 1
         dialect = Detector().detect(top[self._header_row - 1], delimiters=_DELIMITERS)
         delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
         is_padded = f"{delimiter} " in top[self._header_row - 1]  # As when typed by hand: "id, response".
@@ -45,7 +45,8 @@ class Table:
         for key, count in Counter(column_key(name) for name in self.header if name).items():
             if count > 1:
                 raise InputError(f'Row {self._header_row}: two columns are called "{key}". Rename one.')
-        self._key_place = self.require(key_column)
+        is_replaced = stand_in and self.find(key_column) is None and self.find(stand_in) is not None
+        self._key_place = self.require(stand_in if is_replaced else key_column)
 
     def find(self, name: str) -> int | None:
         return next((at for at, own in enumerate(self.header) if column_key(own) == column_key(name)), None)
@@ -121,13 +122,13 @@ def _guess_encoding(stream: IO[bytes]) -> str:
     return _checked(min(names, key=_ENCODINGS.index))
 
 
-def _find_header(lines: list[str], key_column: str) -> int:
+def _find_header(lines: list[str], key_column: str, stand_in: str) -> int:
     filled = [
         (number, re.split(r"[,;\t|]", line.replace('"', ""))) for number, line in enumerate(lines) if line.strip()
     ]
     if not filled:
         raise InputError("The file is empty.")
-    wanted = column_key(re.split(r"[,;\t|]", key_column)[0])
-    with_column = (number for number, cells in filled if wanted in map(column_key, cells))
+    wanted = [column_key(re.split(r"[,;\t|]", name)[0]) for name in (key_column, stand_in) if name]
+    with_column = (number for key in wanted for number, cells in filled if key in map(column_key, cells))
     # Failing that, the fullest of the first lines is the one whose columns are worth listing in the message.
     return next(with_column, max(filled[:5], key=lambda line: min(sum(map(bool, map(str.strip, line[1]))), 2))[0])

@@ -16,7 +16,7 @@ Parsed = TypeVar("Parsed")
 
 @dataclass(frozen=True)
 class Columns:
-    """The file's name for each column. Only `response` must be there, and any that is given another name."""
+    """The file's name for each column. Only `response` or `spans` must be there, and any that is given another name."""
 
     response: str = "response"
     response_id: str = "response_id"
@@ -78,7 +78,7 @@ class ResponseTable:
         scores: bool = True,
     ) -> None:
         self.columns = columns = columns or Columns()
-        self.table = table = Table(stream, columns.response, encoding=encoding)
+        self.table = table = Table(stream, columns.response, encoding=encoding, stand_in=columns.spans)
         self.header = table.header
         self.problems = Problems()
         self._language = language

@@ -1,0 +1,55 @@
+"""Loads a rubric of whatever kind its file names."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from scoring.engine.errors import InputError
+from scoring.engine.rubric import Rubric
+from scoring.engine.rubric_files import (
+    MAX_FILE_BYTES,
+    check_format,
+    decode_json,
+    parse_rubric,
+    require_usable,
+    validated,
+)
+from scoring.engine.sequences.checks import find_problems
+from scoring.engine.sequences.rubric import SequenceRubric
+
+AnyRubric = Rubric | SequenceRubric
+
+
+def load_any_rubric(path: str | PathLike[str]) -> AnyRubric:
+    """Raises `InputError` unless the file is fit to score with."""
+    file = Path(path)
+    try:
+        with file.open("rb") as stream:
+            rubric = parse_any_rubric(decode_json(stream.read(MAX_FILE_BYTES + 1)))
+        require_any_usable(rubric)
+    except InputError as error:
+        raise InputError(*(f"{file.name}: {problem}" for problem in error.problems)) from error
+    return rubric
+
+
+def parse_any_rubric(data: Any) -> AnyRubric:
+    """Checks the shape alone, so that an unfinished draft passes."""
+    kind = data.get("kind", "math") if isinstance(data, dict) else "math"
+    if kind == "math":
+        return parse_rubric(data)
+    if kind not in ("highlight", "reference"):
+        raise InputError(f'A rubric is of the kind "math", "highlight" or "reference", not "{kind}".')
+    return parse_sequence_rubric(data)
+
+
+def parse_sequence_rubric(data: Any) -> SequenceRubric:
+    if isinstance(data, dict):
+        check_format(data)
+    return validated(SequenceRubric, data)
+
+
+def require_any_usable(rubric: AnyRubric, *, probe_patterns: bool = False) -> None:
+    if isinstance(rubric, Rubric):
+        require_usable(rubric, probe_patterns=probe_patterns)
+    elif problems := find_problems(rubric):
+        raise InputError(*(problem.message for problem in problems))

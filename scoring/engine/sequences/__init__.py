@@ -1,0 +1,1 @@
+"""Scores highlights, short answers and action sequences, after Sukkarieh, von Davier and Yamamoto (2012)."""

@@ -1,0 +1,104 @@
+"""Tells a slip from a change of meaning: numbers and negations."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from scoring.engine.flags import Flag
+from scoring.engine.sequences.findings import Objection
+from scoring.engine.sequences.lexicon import Found, GuardWords
+from scoring.engine.sequences.passage import Mask, Passage
+
+_SHORTEST_NEGATED_WORD = 4
+_STILL_THAT_WORD = 0.5
+
+
+class _Content(NamedTuple):
+    numerals: list[Found]
+    words: list[Found]
+    negations: list[Found]
+
+    @property
+    def numbers(self) -> list[Found]:
+        return [*self.numerals, *(word for word in self.words if word.value)]
+
+
+def in_texts(response: str, true: str, known: GuardWords, *, extra_words: bool = False) -> Iterator[Objection]:
+    """For texts with no passage to tell what was touched. With `extra_words`, those may hold numbers of their own."""
+    own, theirs = _content(response, known), _content(true, known)
+    if theirs.numbers or not extra_words:
+        yield from _numbers(own, theirs, own.numbers, theirs.numbers)
+    if len(own.negations) != len(theirs.negations):
+        is_added = len(own.negations) > len(theirs.negations)
+        more, fewer = (own, theirs) if is_added else (theirs, own)
+        shared = {each.text.casefold() for each in fewer.negations}
+        word = min(more.negations, key=lambda each: each.text.casefold() in shared).text
+        yield Objection(Flag.NEGATION, f"The negation “{word}” is {'added' if is_added else 'lost'}.", len(word))
+    yield from _prefixes(own, theirs, known)
+
+
+def in_passage(response: Mask, true: Mask, passage: Passage, known: GuardWords) -> Iterator[Objection]:
+    differing = (response ^ true) & passage.meaningful
+    for flag, noun, mask, text in _guarded(passage, known):
+        if mask & differing:
+            lost, added = mask & differing & true, mask & differing & response
+            is_whole = (lost or added) == mask & passage.meaningful
+            how = "cut" if not is_whole else "lost" if lost else "added"
+            yield Objection(flag, f"The {noun} “{text}” is {how}.", mask.bit_count())
+    own, theirs = (_content(" ".join(passage.parts(mask)), known) for mask in (response, true))
+    yield from _numbers(own, theirs, *([word for word in each.words if word.value] for each in (own, theirs)))
+    yield from _prefixes(own, theirs, known)
+
+
+@lru_cache(maxsize=256)
+def _guarded(passage: Passage, known: GuardWords) -> list[tuple[Flag, str, Mask, str]]:
+    kinds = ((Flag.NUMBER, "number", known.numerals), (Flag.NEGATION, "negation", known.negations))
+    return [
+        (flag, noun, passage.mask([(found.start, found.end)]), found.text)
+        for flag, noun, find in kinds
+        for found in find(passage.text)
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _content(text: str, known: GuardWords) -> _Content:
+    return _Content(known.numerals(text), known.words(text), known.negations(text))
+
+
+def _numbers(own: _Content, theirs: _Content, given: list[Found], wanted: list[Found]) -> Iterator[Objection]:
+    """A misspelt number word is a slip, unless it has become another number."""
+    added, lost = _surplus(given, wanted), _surplus(wanted, given)
+    if not (added and lost):
+        lost = [number for number in lost if not _is_misspelt(number, own, theirs)]
+        added = [number for number in added if not _is_misspelt(number, theirs, own)]
+    reach = max((len(number.text) for number in (*added, *lost)), default=0)
+    if added and lost:
+        yield Objection(Flag.NUMBER, f"It has the number “{added[0].text}” for “{lost[0].text}”.", reach)
+    elif added or lost:
+        how = "added" if added else "lost"
+        yield Objection(Flag.NUMBER, f"The number “{(added or lost)[0].text}” is {how}.", reach)
+
+
+def _surplus(numbers: list[Found], others: list[Found]) -> list[Found]:
+    surplus = Counter(number.value for number in numbers) - Counter(number.value for number in others)
+    return [number for number in numbers if number.value in surplus]
+
+
+def _is_misspelt(number: Found, lacking: _Content, having: _Content) -> bool:
+    others = {word.text for word in lacking.words} - {word.text for word in having.words}
+    return number not in having.numerals and any(
+        Indel.normalized_distance(number.text, word) <= _STILL_THAT_WORD for word in others
+    )
+
+
+def _prefixes(own: _Content, theirs: _Content, known: GuardWords) -> Iterator[Objection]:
+    given, wanted = ({word.text for word in each.words} for each in (own, theirs))
+    for longer, shorter, how in ((given - wanted, wanted - given, "added"), (wanted - given, given - wanted, "lost")):
+        for word in sorted(longer):
+            for prefix in known.prefixes:
+                stem = word.removeprefix(prefix)
+                if stem in shorter and len(stem) >= _SHORTEST_NEGATED_WORD:
+                    yield Objection(Flag.NEGATION, f"The negation in “{word}” is {how}.", len(prefix))

@@ -1,0 +1,99 @@
+"""Finds the numbers and negations of a text, in any language that `guard_words.toml` or text2num knows."""
+
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import regex
+from text_to_num import alpha2digit
+
+from scoring.engine.reading.vocabulary import available_languages, load_vocabulary
+from scoring.engine.sequences.symbols import IN_WORD, SIGN, UNSPACED, folded
+
+_HAN_DIGIT = "[〇零一二三四五六七八九十百千万萬亿億兆两兩]"
+_NUMBER = regex.compile(
+    # Alone, 一 is mostly part of a word. Before a unit of time it counts.
+    rf"(?!一(?!{_HAN_DIGIT}|[年月日天時时倍]))(?:{SIGN})?(?:(?<![\p{{L}}\p{{N}}.])\.(?=\d))?"
+    rf"(?:\d{{1,3}}(?:[ \u00a0\u202f\u2009]\d{{3}})+(?!\d)|\p{{N}}|{_HAN_DIGIT})"
+    rf"(?:\p{{N}}|{_HAN_DIGIT}|(?<=\d)[.,/:٫٬．](?=\d))*"
+)
+_GROUPED = regex.compile(r"-?[1-9]\d{0,2}(?:[.\s]\d{3})+")
+_SAME_MARKS = str.maketrans(",٫٬．−–－", "....---")
+_WORD = regex.compile(rf"{IN_WORD}+")
+_NUMBER_VALUES = (*range(2, 13), *range(20, 101, 10), 10**3, 10**6, 10**9)
+_TEXT2NUM_LANGUAGES = ("de", "en", "es", "fr", "it", "nl", "pt")
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    text: str
+    value: str = ""
+    """Of a number: the same however it is written."""
+
+
+class GuardWords:
+    def __init__(self, language: str, more_negations: Iterable[str] = ()) -> None:
+        self._language = primary = language.partition("-")[0]
+        entry = _entries().get(primary, {})
+        negations = [*entry.get("negations", ()), *more_negations]
+        self.prefixes: tuple[str, ...] = tuple(entry.get("prefixes", ()))
+        if primary in available_languages():
+            vocabulary = load_vocabulary(primary)
+            negations += vocabulary.negations
+            self.prefixes += tuple(vocabulary.negating_prefixes)
+        patterns = [*map(_word_pattern, sorted(filter(None, negations), key=len, reverse=True))]
+        patterns += entry.get("patterns", ())
+        self.knows_negations = bool(patterns)
+        self._negation = regex.compile("|".join(patterns) or "(?!)", regex.IGNORECASE)
+        spelled = zip(entry.get("numbers", "").split(), _NUMBER_VALUES, strict=False)
+        self._number_words = {folded(form): str(value) for forms, value in spelled for form in forms.split("|")}
+
+    def negations(self, text: str) -> list[Found]:
+        return [Found(*found.span(), found[0]) for found in self._negation.finditer(text)]
+
+    def numerals(self, text: str) -> list[Found]:
+        return [Found(*found.span(), found[0], _value(found[0])) for found in _NUMBER.finditer(text)]
+
+    def words(self, text: str) -> list[Found]:
+        """Without case. A word for a number has its value."""
+        words = ((found.span(), folded(found[0])) for found in _WORD.finditer(text))
+        return [
+            Found(*span, word, self._number_words.get(word) or _spelled_value(word, self._language))
+            for span, word in words
+        ]
+
+
+@lru_cache(maxsize=256)
+def guard_words(language: str, more_negations: tuple[str, ...] = ()) -> GuardWords:
+    return GuardWords(language, more_negations)
+
+
+@cache
+def _entries() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((files(__package__) / "guard_words.toml").read_text(encoding="utf-8"))
+
+
+def _word_pattern(word: str) -> str:
+    """Composed or not, since offsets must be those of the text as it is."""
+    spellings = {unicodedata.normalize(form, word) for form in ("NFC", "NFD")}
+    either = "|".join(regex.escape(each).replace("'", "['’]") for each in sorted(spellings))
+    return f"(?:{either})" if regex.match(UNSPACED, word) else rf"(?<!{IN_WORD})(?:{either})(?!{IN_WORD})"
+
+
+def _value(numeral: str) -> str:
+    """22,000 and 22.000 and 22 000 are one number, and so are 4,8 and 4.8."""
+    plain = "".join(str(unicodedata.decimal(each, each)) for each in numeral).translate(_SAME_MARKS)
+    return regex.sub(r"[.\s]", "", plain) if _GROUPED.fullmatch(plain) else regex.sub(r"^(-?)\.", r"\g<1>0.", plain)
+
+
+@lru_cache(maxsize=50_000)
+def _spelled_value(word: str, language: str) -> str:
+    """The word for 1 is left out: in most languages it is also the article."""
+    if language not in _TEXT2NUM_LANGUAGES or not word.isalpha():
+        return ""
+    digits = regex.match(r"\d+", alpha2digit(word, language, 0))
+    return digits[0] if digits and digits[0] != "1" else ""

@@ -1,0 +1,86 @@
+"""What a highlight or reference rubric made of a response, and its explanation."""
+
+from typing import NamedTuple
+
+from scoring.engine.flags import Flag
+from scoring.engine.sequences.findings import Finding, Near, Objection
+from scoring.engine.sequences.slips import Alignment, Slip, as_text, slips
+from scoring.engine.tables.cells import shortened
+
+_MOST_SLIPS = 8
+_UNRELATED = 0.6
+"""Past this Δ, an alignment shows only the letters that any two texts share."""
+_SOURCES = {"rule": "implied by the rule", "reference": "a reference answer", "seen": "seen before"}
+
+
+class SequenceResult(NamedTuple):
+    """A response that could not be scored has a `failure` and no score."""
+
+    score: int | None
+    flags: tuple[Flag, ...] = ()
+    finding: Finding | None = None
+    near: Near | None = None
+    """The true response that rescued it, or else the nearest that would have raised its score."""
+    is_rescued: bool = False
+    tolerance: float | None = None
+    notes: tuple[Objection, ...] = ()
+    failure: str = ""
+
+    @property
+    def flag(self) -> str:
+        return " ".join(self.flags)
+
+    @property
+    def delta(self) -> float | None:
+        return self.near.delta if self.near else None
+
+    @property
+    def alignment(self) -> Alignment:
+        is_telling = self.near and (self.is_rescued or self.notes or self.near.delta <= _UNRELATED)
+        return self.near.align() if self.near and is_telling else ()
+
+    @property
+    def slips(self) -> list[Slip]:
+        return slips(self.alignment)
+
+    @property
+    def slip_lines(self) -> list[str]:
+        found = [f"{slip}." for slip in self.slips]
+        if self.near and not self.near.delta and not found:
+            return ["It differs in nothing that the uniform form keeps."]
+        more = len(found) - _MOST_SLIPS
+        return [*found[:_MOST_SLIPS], f"And {more} more."] if more > 1 else found
+
+    @property
+    def nearest_heading(self) -> str:
+        return f"Nearest true response, {_SOURCES[self.near.source]}, scoring {self.near.score}" if self.near else ""
+
+    @property
+    def verdict(self) -> str:
+        """On the rescue."""
+        if not self.near:
+            return ""
+        delta = f"Δ is {self.near.delta:.3f}"
+        if self.tolerance is None:
+            return f"{delta}, and the rubric has no tolerance."
+        if self.is_rescued:
+            return f"Rescued: {delta}, within the tolerance of {self.tolerance:g}."
+        side = "beyond" if self.near.delta > self.tolerance else "within"
+        return f"Not rescued: {delta}, {side} the tolerance of {self.tolerance:g}."
+
+    @property
+    def note_lines(self) -> list[str]:
+        reasons = [note.reason for note in self.notes]
+        return [*reasons, "A rater should decide."] if any(note.flag for note in self.notes) else reasons
+
+    @property
+    def explanation_text(self) -> str:
+        if not self.finding:
+            return f"Not scored. {self.failure}."
+        lines = [f"Score {self.score}. {self.finding.ground}".strip()]
+        lines += [f"  {fact.predicate} is {str(fact.is_true).lower()}: {fact.text}" for fact in self.finding.facts]
+        if self.near:
+            lines.append(f"{self.nearest_heading}: “{shortened(self.near.text, 300)}”")
+            lines += [f"  {line}" for line in filter(None, [as_text(self.alignment), *self.slip_lines])]
+            lines.append(self.verdict)
+        return "\n".join([*lines, *self.note_lines])

@@ -1,0 +1,135 @@
+"""The rubric of a highlighting item, or of any item with reference answers. This is also its file format."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, field_validator
+
+from scoring.engine.flags import MAX_CHARACTERS, Flag
+from scoring.engine.reading.language import language_tag
+from scoring.engine.rubric import MAX_POINTS, Name, Part, RubricFile, RuleText
+from scoring.engine.sequences.symbols import Keep, Symbols
+from scoring.engine.tables.cells import shortened
+
+MOST_REFERENCES = 5000
+Guard = Literal["number", "negation", "elsewhere", "whole_passage", "piece"]
+"""Each has the name of the flag that it raises."""
+
+
+def _known_tag(written: str) -> str:
+    tag = language_tag(written) if written.strip() else None
+    if tag is None:
+        raise ValueError(f'"{shortened(written)}" is no language. Use a code such as fr-CA.')
+    return tag
+
+
+Score = Annotated[int, Field(ge=-MAX_POINTS, le=2 * MAX_POINTS)]
+Tolerance = Annotated[float, Field(ge=0, le=1)] | None
+Text = Annotated[str, Field(max_length=MAX_CHARACTERS)]
+Spans = Annotated[tuple[tuple[int, int], ...], Field(max_length=200)]
+"""In code points, each end exclusive."""
+
+
+class ScoringRule(Part):
+    score: Score
+    when: RuleText
+
+
+class Edition(Part):
+    """What belongs to one language."""
+
+    stimulus: Text = ""
+    minimum: Spans = ()
+    """The pieces that `match(1)`, … name."""
+    maximum: Spans = ()
+    """All else is `mismatch`. Without it, the minimum pieces are the maximum."""
+    forbidden: Spans = ()
+    """The regions that `mismatch(1)`, … name."""
+    tolerance: Tolerance = None
+    negations: Annotated[tuple[Name, ...], Field(max_length=200)] = ()
+    """Beside those that the guard knows."""
+
+
+class Reference(Part):
+    """A true response. With the lowest score it is a known wrong one, and what is nearest to it is not rescued."""
+
+    response: Text = ""
+    score: Score = 1
+    language: Annotated[str, AfterValidator(lambda written: written and _known_tag(written))] = ""
+    """Without one, it holds for all."""
+    spans: Spans = ()
+    seen: Annotated[int, Field(ge=0)] = 0
+    """How many responses it was taken from on publishing. 0 if an author gave it."""
+
+
+class SequenceRubric(RubricFile):
+    kind: Literal["highlight", "reference"]
+    min_score: Annotated[int, Field(ge=-MAX_POINTS, le=MAX_POINTS)] = 0
+    rules: Annotated[tuple[ScoringRule, ...], Field(max_length=50)] = ()
+    languages: Annotated[dict[str, Edition], Field(max_length=200)] = {}
+    symbols: Symbols = Symbols.GRAPHEMES
+    keep: tuple[Keep, ...] = ()
+    tolerance: Tolerance = None
+    """For the languages that have none of their own. With neither, nothing is rescued."""
+    guards_off: tuple[Guard, ...] = ()
+    raise_partial: bool = False
+    """Whether a response that has some credit is rescued to more. If not, it is flagged."""
+    extra_words: bool = False
+    """Whether a reference answer may stand among other words."""
+    earlier_column: Name = ""
+    """The column of earlier automatic scores. Credit there is kept, and such responses are true ones."""
+    use_human_scores: bool = False
+    """Whether the development responses to which people gave credit are true ones."""
+    references: Annotated[tuple[Reference, ...], Field(max_length=MOST_REFERENCES)] = ()
+
+    @field_validator("languages")
+    @classmethod
+    def _by_tag(cls, written: dict[str, Edition]) -> dict[str, Edition]:
+        """In order, because a database may store keys in any."""
+        tags = [_known_tag(name) for name in written]
+        if repeated := next((tag for tag in tags if tags.count(tag) > 1), None):
+            raise ValueError(f"the language {repeated} is there twice")
+        return dict(sorted(zip(tags, written.values(), strict=True), key=lambda entry: entry[0]))
+
+    @property
+    def is_highlight(self) -> bool:
+        return self.kind == "highlight"
+
+    @property
+    def max_score(self) -> int:
+        return max([self.min_score, *(each.score for each in (*self.rules_in_use, *self.references))])
+
+    @property
+    def rules_in_use(self) -> tuple[ScoringRule, ...]:
+        """A draft keeps its rules while its author tries reference answers instead."""
+        return self.rules if self.is_highlight else ()
+
+    def guards(self, flag: Flag) -> bool:
+        return flag.value not in self.guards_off and self.symbols is not Symbols.ACTIONS
+
+    def edition_tag(self, language: str) -> str | None:
+        return edition_tag(language, list(self.languages))
+
+    def tolerance_for(self, language: str) -> float | None:
+        tag = self.edition_tag(language)
+        own = self.languages[tag].tolerance if tag else None
+        return self.tolerance if own is None else own
+
+    def with_tolerances(self, item: float | None, by_language: dict[str, float] | None = None) -> Self:
+        """Replaces all that it has."""
+        own = by_language or {}
+        editions = {tag: Edition() for tag in own} | self.languages
+        languages = {tag: each.model_copy(update={"tolerance": own.get(tag)}) for tag, each in sorted(editions.items())}
+        return self.changed(tolerance=item, languages=languages)
+
+    def changed(self, **fields: Any) -> Self:
+        return self.model_copy(update=fields)
+
+
+def edition_tag(language: str, tags: list[str]) -> str | None:
+    """fr-CA takes fr if it has none of its own, and fr takes the only variant there is. fr-CA never takes fr-FR."""
+    parts = language.split("-")
+    for length in range(len(parts), 0, -1):
+        if (tag := "-".join(parts[:length])) in tags:
+            return tag
+    variants = [tag for tag in tags if tag.startswith(f"{language}-")]
+    return variants[0] if len(variants) == 1 else None

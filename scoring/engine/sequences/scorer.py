@@ -1,0 +1,122 @@
+"""Scores responses against a highlight or reference rubric: the strict rule, and then rescue within the tolerance."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from scoring.engine.flags import Flag, UnscorableError
+from scoring.engine.markup.plain import Span
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.sequences.examiner import Examiner, Findings
+from scoring.engine.sequences.findings import Answer, Finding, Near, Objection
+from scoring.engine.sequences.results import SequenceResult
+from scoring.engine.sequences.rubric import SequenceRubric
+from scoring.engine.tables.cells import parse_score, shortened
+
+_LONGEST_SLIP = 2
+"""A guard acts on a difference this small even where a short answer puts it beyond the tolerance."""
+_ROUNDING = 1e-9
+
+
+class SequenceScorer:
+    """A result depends on the response and the rubric alone. The rubric must be free of `checks.find_problems`."""
+
+    def __init__(self, rubric: SequenceRubric) -> None:
+        self.rubric = rubric
+        self.examiner = _examiner_of(rubric.with_tolerances(None).to_json())
+
+    def score(
+        self, response: str, language: str = DEFAULT_LANGUAGE, spans: Iterable[Span] = (), earlier: int | None = None
+    ) -> SequenceResult:
+        return self.score_answer(Answer(response, language, tuple((start, end) for start, end in spans), earlier))
+
+    def score_answer(self, answer: Answer, *, leave_out: bool = False) -> SequenceResult:
+        findings = self.examiner.examine(answer, leave_out)
+        return decide(findings, self.rubric, self.rubric.tolerance_for(answer.language))
+
+    def score_many(self, answers: Iterable[Answer]) -> Iterator[SequenceResult]:
+        return map(self.score_answer, answers)
+
+
+@lru_cache(maxsize=8)
+def _examiner_of(content: str) -> Examiner:
+    """Shared, so that trying another tolerance compares nothing again."""
+    return Examiner(SequenceRubric.model_validate_json(content))
+
+
+def parse_earlier(cell: str, rubric: SequenceRubric) -> int | None:
+    """A score, or true or false as in the paper. Raises `ValueError` for anything else."""
+    truth = {"true": rubric.min_score + 1, "false": rubric.min_score}
+    return truth[cell.strip().casefold()] if cell.strip().casefold() in truth else parse_score(cell)
+
+
+def is_within(delta: float, tolerance: float | None) -> bool:
+    return tolerance is not None and delta <= tolerance + _ROUNDING
+
+
+def decide(findings: Findings, rubric: SequenceRubric, tolerance: float | None) -> SequenceResult:
+    if isinstance(findings, UnscorableError):
+        return SequenceResult(None, (findings.flag,), failure=str(findings))
+    results = sorted((_decide(finding, rubric, tolerance) for finding in findings), key=_likeliest_first)
+    if len({result.score for result in results}) == 1:
+        return results[0]
+    other = next(result for result in results if result.score != results[0].score)
+    places = (f"at {_written(each)} it would score {each.score}" for each in (results[0], other))
+    return SequenceResult(None, (Flag.AMBIGUOUS,), failure=str(UnscorableError(Flag.AMBIGUOUS, ", and ".join(places))))
+
+
+def _likeliest_first(result: SequenceResult) -> tuple[int, bool, float]:
+    return -(result.score or 0), result.is_rescued, result.near.delta if result.near else 0
+
+
+def _written(result: SequenceResult) -> str:
+    return ";".join(f"{start}-{end}" for start, end in result.finding.spans) if result.finding else ""
+
+
+def _decide(finding: Finding, rubric: SequenceRubric, tolerance: float | None) -> SequenceResult:
+    if finding.is_blank:
+        return SequenceResult(finding.strict, (Flag.BLANK,), finding, tolerance=tolerance)
+    score, shown = finding.strict, next(iter(finding.nears), None)
+    has_credit = score is not None and score > rubric.min_score
+    rescuers = [near for near in finding.nears if not near.objections and is_within(near.delta, tolerance)]
+    rescuer = None
+    if rescuers and rubric.raise_partial:
+        rescuer = max(rescuers, key=lambda near: near.score)
+    elif rescuers and not has_credit:
+        rescuer = rescuers[0]
+    if rescuer:
+        score, shown, has_credit = rescuer.score, rescuer, True
+    notes = list(finding.remarks)
+    for near in finding.nears:
+        if score is None or near.score > score:
+            own = _held_back(near, tolerance, has_credit=has_credit)
+            if own and not rescuer and len(notes) == len(finding.remarks):
+                shown = near
+            notes += own
+    flags = tuple(dict.fromkeys(note.flag for note in notes if note.flag))
+    if score is None and not flags:
+        failure = str(UnscorableError(Flag.NOT_FOUND, f"“{shortened(finding.text, 80)}”"))
+        return SequenceResult(None, (Flag.NOT_FOUND,), failure=failure)
+    if has_credit and not rescuer and len(notes) == len(finding.remarks):
+        shown = None  # Its credit is its own, and more is out of reach.
+    return SequenceResult(
+        rubric.min_score if score is None else score,
+        flags,
+        finding,
+        shown,
+        is_rescued=bool(rescuer),
+        tolerance=tolerance,
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _held_back(near: Near, tolerance: float | None, *, has_credit: bool) -> list[Objection]:
+    """Why a response that is near a higher score does not get it."""
+    is_near = is_within(near.delta, tolerance)
+    if not near.objections:
+        reason = f"It is within the tolerance of a true response that scores {near.score}."
+        return [Objection(Flag.NEAR_HIGHER, reason)] * is_near
+    if tolerance is None or (has_credit and any(each.flag is Flag.PIECE for each in near.objections)):
+        return []  # Partial credit is for responses that lack a piece.
+    reach = max(_LONGEST_SLIP, *(each.reach for each in near.objections))
+    is_near = is_near or (near.comparison.length > 0 and near.comparison.dissimilarity <= reach)
+    return list(near.objections) * is_near

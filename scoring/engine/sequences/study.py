@@ -1,0 +1,214 @@
+"""The tables of Sukkarieh, von Davier and Yamamoto for one item: what is there, and how well rescue does."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from scoring.engine.errors import InputError
+from scoring.engine.sequences.lcs import length_difference, substring_dissimilarity
+from scoring.engine.sequences.results import SequenceResult
+from scoring.engine.sequences.rubric import SequenceRubric
+from scoring.engine.sequences.scorer import SequenceScorer
+from scoring.engine.sequences.seen import Observed, latest_only
+from scoring.engine.sequences.symbols import Alphabet, Symbols
+from scoring.engine.sequences.tolerance import Case, Tally, learn_by_language, learn_tolerance, summed, tally
+from scoring.engine.tables.cells import column_key
+
+MOST_TRUE_FORMS = 500
+"""The commonest, for the plain method and the baselines."""
+_Symbols = tuple[str, ...]
+
+
+class Row(NamedTuple):
+    observed: Observed
+    result: SequenceResult
+    """Measured without the reference that was taken from it alone."""
+    lowest: int
+
+    @property
+    def is_true(self) -> bool:
+        """By the strict rule."""
+        finding = self.result.finding
+        return bool(finding and finding.strict is not None and finding.strict > self.lowest)
+
+    @property
+    def is_null(self) -> bool:
+        return bool(self.result.finding and self.result.finding.is_blank)
+
+    @property
+    def text(self) -> str:
+        return self.result.finding.text if self.result.finding else self.observed.answer.text
+
+    @property
+    def case(self) -> Case | None:
+        if self.is_true or self.is_null or self.observed.human is None:
+            return None
+        delta = self.result.finding.least_tolerance if self.result.finding else math.inf
+        return Case(delta, self.observed.human > self.lowest)
+
+
+class Counts(NamedTuple):
+    total: int
+    false: int
+    non_null: int
+    distinct: int
+    uniform: int
+    true: int
+    true_distinct: int
+    true_uniform: int
+
+
+class Method(NamedTuple):
+    name: str
+    tolerance: float | None
+    tally: Tally
+
+
+class Study:
+    """Each student's latest response counts. A response is true or false by the strict rule, as in the paper."""
+
+    def __init__(self, rubric: SequenceRubric, responses: Iterable[Observed], by: str = "") -> None:
+        """`by` is a column, such as the country, that divides each language further."""
+        self.rubric, self._by = rubric, by
+        self._scorer = scorer = SequenceScorer(rubric)
+        self._form = cache(lambda text: scorer.examiner.form(text).symbols)
+        self.rows = [Row(each, try_observed(scorer, each), rubric.min_score) for each in latest_only(responses)]
+        groups = defaultdict(list)
+        for row in self.rows:
+            groups[group_of(row.observed, by)].append(row)
+        self.groups: dict[str, list[Row]] = dict(sorted(groups.items()))
+
+    def counts(self, rows: Sequence[Row]) -> Counts:
+        false = {row.text for row in rows if not row.is_true and not row.is_null}
+        true = {row.text for row in rows if row.is_true}
+        failing = sum(not row.is_true for row in rows)
+        return Counts(
+            *(len(rows), failing, failing - sum(row.is_null for row in rows), len(false)),
+            *(len(set(map(self._form, false))), len(rows) - failing, len(true), len(set(map(self._form, true)))),
+        )
+
+    def learned(self) -> tuple[float | None, dict[str, float]]:
+        """For the item, and for the languages that have the data."""
+        cases = defaultdict(list)
+        for row in self.rows:
+            language = row.observed.answer.language
+            if row.case:
+                cases[(self.rubric.edition_tag(language) if self.rubric.is_highlight else None) or language].append(
+                    row.case
+                )
+        return learn_by_language(cases)
+
+    def training_choices(self) -> list[str]:
+        """Each group, and each language or value of the column that makes up several."""
+        return sorted({name for row in self.rows for name in self._names(row)})
+
+    def split(self, train_on: str) -> tuple[list[Row], list[Row]]:
+        """The rows to learn from, and the rest."""
+        training = [row for row in self.rows if train_on in self._names(row)]
+        if not training:
+            raise InputError(
+                f'No response belongs to "{train_on}". Choose one of: {", ".join(self.training_choices())}'
+            )
+        return training, [row for row in self.rows if train_on not in self._names(row)]
+
+    def _names(self, row: Row) -> set[str]:
+        return {group_of(row.observed, self._by), row.observed.answer.language, _cell(row.observed, self._by)} - {""}
+
+    def as_set(self, rows: Sequence[Row]) -> Tally:
+        """With the rubric's own tolerances."""
+        languages = defaultdict(list)
+        for row in rows:
+            languages[row.observed.answer.language].append(row)
+        return summed(tally(cases_of(own), self.rubric.tolerance_for(tag)) for tag, own in languages.items())
+
+    def methods(self, training: Sequence[Row], test: Sequence[Row]) -> list[Method]:
+        """Each with one tolerance, learned from the training rows."""
+        measures: dict[str, Callable[[Sequence[Row]], list[Case]]] = {
+            "LCS with this rubric's guards": cases_of,
+            "LCS alone": lambda rows: self._plain(rows, _least_lcs),
+            "Longest common substring": lambda rows: self._plain(rows, _least_substring),
+            "Length difference": lambda rows: self._plain(rows, _least_length),
+        }
+        found = []
+        for name, measure in measures.items():
+            cases = measure(training)
+            tolerance = learn_tolerance(cases)
+            found.append(Method(name, tolerance, tally(cases if test is training else measure(test), tolerance)))
+        return found
+
+    def _plain(self, rows: Sequence[Row], least: Callable[[str, list[str]], float]) -> list[Case]:
+        @cache
+        def delta(language: str, symbols: _Symbols) -> float:
+            alphabet, spellings, lone = self._true_forms(language)
+            spelled = alphabet.spell(symbols)
+            others = [each for each in spellings if each != spelled] if spelled in lone else spellings
+            return least(spelled, others) if others else math.inf
+
+        cases = ((row, row.case) for row in rows)
+        return [
+            Case(delta(row.observed.answer.language, self._form(row.text)), case.is_true) for row, case in cases if case
+        ]
+
+    @cached_property
+    def _true_forms(self) -> Callable[[str], tuple[Alphabet, list[str], set[str]]]:
+        """By language, spelled; and those that are true only by one response's human score."""
+
+        @cache
+        def of(language: str) -> tuple[Alphabet, list[str], set[str]]:
+            examiner, is_any = self._scorer.examiner, self.rubric.symbols is Symbols.ACTIONS
+            own = (row for row in self.rows if is_any or row.observed.answer.language == language)
+            forms = Counter(self._form(row.text) for row in own if row.is_true)
+            highlights = examiner.highlights(language)
+            listed = [highlights.form(mask).symbols for mask in highlights.barest()] if highlights else []
+            entries = [
+                each for each in examiner.references(language).entries if each.reference.score > self.rubric.min_score
+            ]
+            listed += [each.form.symbols for each in entries if not each.reference.seen]
+            lone = {each.form.symbols for each in entries if each.reference.seen == 1} - {*forms, *listed}
+            forms.update({each.form.symbols: each.reference.seen for each in entries})
+            chosen = dict.fromkeys([*listed, *(form for form, _ in forms.most_common(MOST_TRUE_FORMS))])
+            alphabet = Alphabet(symbol for form in chosen for symbol in form)
+            return alphabet, list(map(alphabet.spell, chosen)), set(map(alphabet.spell, lone))
+
+        return of
+
+
+def try_observed(scorer: SequenceScorer, observed: Observed) -> SequenceResult:
+    """A human score that made a response a reference must not also be what that reference is judged by."""
+    return scorer.score_answer(observed.answer, leave_out=scorer.rubric.use_human_scores and observed.human is not None)
+
+
+def cases_of(rows: Iterable[Row]) -> list[Case]:
+    return [case for row in rows if (case := row.case)]
+
+
+def group_of(observed: Observed, by: str) -> str:
+    return " · ".join(filter(None, (_cell(observed, by), observed.answer.language)))
+
+
+def _cell(observed: Observed, column: str) -> str:
+    cells = (cell for name, cell in observed.attributes.items() if column and column_key(name) == column_key(column))
+    return next(cells, "").strip()
+
+
+def _least_lcs(spelled: str, others: list[str]) -> float:
+    return float(process.extractOne(spelled, others, scorer=Indel.normalized_distance)[1])
+
+
+def _least_length(spelled: str, others: list[str]) -> float:
+    return min(length_difference(spelled, other) for other in {len(other): other for other in others}.values())
+
+
+def _least_substring(spelled: str, others: list[str]) -> float:
+    least = 1.0
+    # A common substring is a common subsequence, so the LCS gives a bound.
+    for other, bound, _ in process.extract(spelled, others, scorer=Indel.normalized_distance, limit=None):
+        if bound >= least:
+            break
+        least = substring_dissimilarity(spelled, other, below=least)
+    return least
