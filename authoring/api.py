@@ -1,5 +1,7 @@
 """The API that the editor saves through."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from drf_spectacular.utils import OpenApiResponse, extend_schema
@@ -14,34 +16,41 @@ from authoring.drafts import StaleDraftError, create_draft, save_draft
 from authoring.engine.pins import parse_pins
 from authoring.models import Draft
 from scoring.access import Ability, item_access
+from scoring.engine.any_rubric import parse_any_rubric
 from scoring.engine.errors import InputError
-from scoring.engine.rubric import Rubric
-from scoring.engine.rubric_files import parse_rubric
+from scoring.engine.rubric import RubricFile
 
 
 class Conflict(APIException):
     status_code = status.HTTP_409_CONFLICT
 
 
+@contextmanager
+def _as_invalid(field: str = "") -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise serializers.ValidationError({field: list(error.problems)} if field else list(error.problems)) from error
+
+
 class RubricField(serializers.JSONField):
     """A rubric in the file format. Its rules may be unfinished."""
 
+    def get_attribute(self, instance: Any) -> Any:
+        return instance.any_rubric if isinstance(instance, Draft) else super().get_attribute(instance)
+
     def to_internal_value(self, data: Any) -> Any:
-        try:
-            return parse_rubric(data)
-        except InputError as error:
-            raise serializers.ValidationError(list(error.problems)) from error
+        with _as_invalid():
+            return parse_any_rubric(data)
 
     def to_representation(self, value: Any) -> Any:
-        return value.to_data() if isinstance(value, Rubric) else value
+        return value.to_data() if isinstance(value, RubricFile) else value
 
 
 class PinsField(serializers.JSONField):
     def to_internal_value(self, data: Any) -> Any:
-        try:
+        with _as_invalid():
             return parse_pins(data)
-        except InputError as error:
-            raise serializers.ValidationError(list(error.problems)) from error
 
     def to_representation(self, value: Any) -> Any:
         return [pin.model_dump() for pin in value]
@@ -78,9 +87,11 @@ class DraftView(APIView):
         changes = DraftSerializer(data=request.data)
         changes.is_valid(raise_exception=True)
         try:
-            return Response(DraftSerializer(save_draft(draft=draft, user=access.user, **changes.validated_data)).data)
+            with _as_invalid("rubric"):
+                saved = save_draft(draft=draft, user=access.user, **changes.validated_data)
         except StaleDraftError as error:
             raise Conflict(str(error)) from error
+        return Response(DraftSerializer(saved).data)
 
 
 class ItemDraftsView(APIView):
@@ -89,5 +100,6 @@ class ItemDraftsView(APIView):
         item, access = item_access(request, item_id, Ability.AUTHOR)
         new = NewDraftSerializer(data=request.data)
         new.is_valid(raise_exception=True)
-        draft = create_draft(item=item, user=access.user, **new.validated_data)
+        with _as_invalid("rubric"):
+            draft = create_draft(item=item, user=access.user, **new.validated_data)
         return Response(DraftSerializer(draft).data, status.HTTP_201_CREATED)

@@ -8,10 +8,12 @@ from django.utils import timezone
 
 from authoring.engine.pins import MOST_PINS, Pin, parse_pins
 from authoring.models import Draft, VersionPins
+from authoring.sequences.trials import first_rubric
+from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Evidence, MathRule, Rubric, Trait
 from scoring.models import Item, Job, RubricVersion, User
-from scoring.publishing import publish_rubric
+from scoring.publishing import check_kind, publish_rubric
 
 
 class StaleDraftError(Exception):
@@ -26,18 +28,23 @@ def create_draft(
     item: Item,
     user: User,
     name: str = "",
-    rubric: Rubric | None = None,
+    rubric: AnyRubric | None = None,
     learned_by: Job | None = None,
     pins: Sequence[Pin] | None = None,
 ) -> Draft:
     """Without `pins` it takes those of the item's latest version, so that they guard every later one."""
-    if rubric is None:
+    if rubric is None and not item.is_math:
+        rubric = first_rubric(item)
+    elif rubric is None:
         first = Trait(name="Trait 1", positive_evidence=(Evidence(equations=((MathRule(math=""),),)),))
         rubric = Rubric(min_score=item.min_score, traits=(first,))
+    check_kind(rubric, item)
+    if isinstance(rubric, Rubric):
+        rubric = rubric.model_copy(update={"prompts": {}})  # The item's own are added on publishing.
     return Draft.objects.create(
         item=item,
         name=name[:200] or f"Draft {item.drafts.count() + 1}",
-        content=rubric.model_copy(update={"prompts": {}}).to_data(),  # The item's own are added on publishing.
+        content=rubric.to_data(),
         pinned=_as_data(pins_of(item.versions.first()) if pins is None else pins),
         learned_by=learned_by,
         updated_by=user,
@@ -45,9 +52,10 @@ def create_draft(
 
 
 def save_draft(
-    *, draft: Draft, user: User, revision: int, name: str, rubric: Rubric, pins: Sequence[Pin] | None = None
+    *, draft: Draft, user: User, revision: int, name: str, rubric: AnyRubric, pins: Sequence[Pin] | None = None
 ) -> Draft:
     """`revision` is the one that the changes were made to. Without `pins`, they stay as they are."""
+    check_kind(rubric, draft.item)
     pinned = draft.pinned if pins is None else _as_data(pins)
     changes = {"name": name, "content": rubric.to_data(), "pinned": pinned, "revision": revision + 1}
     changes |= {"updated_by": user, "updated_at": timezone.now()}
@@ -65,7 +73,7 @@ def publish_draft(
     latest = draft.item.versions.first()
     if latest and after not in (None, latest.number):
         raise InputError(f"{latest.created_by} has just published {latest}. This page now shows the changes from it.")
-    version = publish_rubric(item=draft.item, rubric=draft.filled_rubric, user=user, note=note)
+    version = publish_rubric(item=draft.item, rubric=draft.any_filled_rubric, user=user, note=note)
     VersionPins.objects.create(version=version, pinned=draft.pinned if pins is None else _as_data(pins))
     return version
 
@@ -75,7 +83,7 @@ def restoring_draft(*, version: RubricVersion, user: User) -> Draft:
     name = f"Restored from {version}"
     unedited = version.item.drafts.filter(name=name, revision=1).first()
     return unedited or create_draft(
-        item=version.item, user=user, name=name, rubric=version.rubric, pins=pins_of(version)
+        item=version.item, user=user, name=name, rubric=version.any_rubric, pins=pins_of(version)
     )
 
 

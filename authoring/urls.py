@@ -1,7 +1,7 @@
 from django.urls import path
 
 from authoring import api, labels_api
-from authoring.views import editor, learning, rubrics, runs, versions
+from authoring.views import editor, learning, rubrics, runs, sequences, versions
 
 urlpatterns = [
     path("items/<int:item_id>/rubrics/", rubrics.rubrics, name="rubrics"),
@@ -15,6 +15,7 @@ urlpatterns = [
     path("drafts/<int:draft_id>/", editor.editor, name="editor"),
     path("drafts/<int:draft_id>/preview/", editor.preview, name="preview"),
     path("drafts/<int:draft_id>/suggestions/", editor.suggestions, name="suggestions"),
+    path("drafts/<int:draft_id>/study/", sequences.study, name="study"),
     path("drafts/<int:draft_id>/guide/", versions.draft_guide, name="draft-guide"),
     path("drafts/<int:draft_id>/publish/", editor.publish, name="publish"),
     path("drafts/<int:draft_id>/delete/", rubrics.delete_draft, name="delete-draft"),

@@ -20,7 +20,7 @@ from scoring.engine.sequences.passage import Passage
 from scoring.engine.sequences.rubric import Edition, Reference, ScoringRule, SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.engine.sequences.seen import Observed, with_seen
-from scoring.engine.sequences.symbols import uniform
+from scoring.engine.sequences.symbols import Keep, uniform
 from scoring.engine.sequences.tolerance import Case, Tally, learn_by_language, learn_tolerance, summed, tally
 from scoring.engine.tables.cells import parse_spans
 
@@ -101,10 +101,11 @@ def highlights(data: Path, seed: int) -> None:
                 own[f"{kind} text sent"] += by_text.score != 1 and bool(by_text.flags)
     click.echo("| Language | Slips | Wrong | Spans: precision, recall | Text alone | Plain LCS | Guarded slips sent |")
     for language, own in [*sorted(counts.items()), ("all", sum(counts.values(), Counter[str]()))]:
-        figures = [
-            f"{own[f'slip {way}'] / (own[f'slip {way}'] + own[f'wrong {way}']):.3f}, {own[f'slip {way}'] / own['slip']:.3f}"
+        tallies = (
+            Tally(own[f"slip {way}"], own[f"wrong {way}"], own["slip"] - own[f"slip {way}"])
             for way in ("spans", "text", "plain")
-        ]
+        )
+        figures = [f"{each.precision:.3f}, {each.recall:.3f}" for each in tallies]
         sent = f"{own['guarded sent']} and {own['guarded text sent']} of {own['guarded']}"
         click.echo(f"| {language} | {own['slip']:,} | {own['wrong']:,} | {' | '.join(figures)} | {sent} |")
 
@@ -154,12 +155,11 @@ def typed_answers(data: Path, seed: int) -> None:
             # Equal answers were marked once, so they stay on one side.
             is_training = Random(f"{seed}{split}{item}{uniform(answer.text).symbols}").random() < 0.5
             responses.append(_Typed(Observed(answer, int(row["score"])), item, is_training))
-        training = defaultdict(list)
+        training: dict[tuple[str, str], list[Observed]] = defaultdict(list)
         for each in responses:
             training[each.item] += [each.observed] * each.is_training
         exact = [
-            (each, Case(math.inf if case.delta else 0, case.is_true))
-            for each, case in _typed_cases(responses, plain)
+            (each, Case(math.inf if case.delta else 0, case.is_true)) for each, case in _typed_cases(responses, plain)
         ]
         misses = {each.observed.answer + each.item for each, case in exact if case.delta}
         methods = {"Exact matching": (exact, False)}
@@ -182,10 +182,26 @@ def typed_answers(data: Path, seed: int) -> None:
         click.echo(f"| {name} | {' | '.join(cells)} |")
 
 
+def graphemes(data: Path) -> None:
+    """Unicode's own cases, through the function that scoring uses."""
+    for file in sorted(data_file(data, "unicode").glob("GraphemeBreakTest*.txt")):
+        lines = (line.partition("#")[0].strip("÷ \t") for line in file.read_text(encoding="utf-8").splitlines())
+        cases = [
+            ["".join(chr(int(code, 16)) for code in part.split("×")) for part in line.split("÷")]
+            for line in filter(None, lines)
+        ]
+        right = sum(
+            [case[start:end] for start, end in dict.fromkeys(uniform(case, keep=list(Keep)).places)] == parts
+            for case, parts in (("".join(parts), parts) for parts in cases)
+        )
+        click.echo(f"{file.name}: {right} of {len(cases)}")
+
+
 @click.command(help=__doc__)
 @data_option
 @click.option("--seed", default=0)
 def main(data: Path, seed: int) -> None:
+    graphemes(data)
     highlights(data, seed)
     typed_answers(data, seed)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from scoring.engine.flags import Flag
-from scoring.engine.tables.cells import column_key
+from scoring.engine.tables.cells import column_key, written_spans
 from scoring.engine.tables.writing import Cell
 from scoring.models import Item, Response
 from scoring.ratings import imported_scores
@@ -16,11 +16,13 @@ _DETAILS = ["flag", "feedback", "cluster", "rubric_version", "engine_version", "
 def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
     """The header, then each current response in the order of import."""
     responses = Response.objects.filter(item__in=items, is_current=True).order_by("item__key", "pk")
-    traits = list(dict.fromkeys(trait.name for item in items if item.version for trait in item.version.rubric.traits))
+    rubrics = (item.version.rubric for item in items if item.version and item.is_math)
+    traits = list(dict.fromkeys(trait.name for rubric in rubrics for trait in rubric.traits))
+    has_spans = responses.exclude(spans=[]).exists()
     attributes = list(
         dict.fromkeys(name for own in responses.values_list("attributes", flat=True).iterator() for name in own)
     )
-    ours = [*_IDS, *_SCORES, *(f"trait:{name}" for name in traits), *_DETAILS]
+    ours = [*_IDS, *_SCORES, *(f"trait:{name}" for name in traits), *_DETAILS, *["spans"] * has_spans]
     taken = set(map(column_key, ours))
     yield [*ours, *(f"attribute:{name}" if column_key(name) in taken else name for name in attributes)]
 
@@ -39,6 +41,7 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
             response.estimate.cluster if hasattr(response, "estimate") else None,
             *((machine.version.number, machine.engine_version) if machine else (None, None)),
             response.partition,
+            *[written_spans(response.spans)] * has_spans,
             *(response.attributes.get(name, "") for name in attributes),
         ]
 

@@ -12,8 +12,11 @@ from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.responses import Columns
 from scoring.importing import ImportOptions
+from scoring.items import published_stimuli
 from scoring.models import Item, Project, Role, User
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
+
+_ITEM_DETAILS = ("title", "kind", "min_score", "max_score")
 
 
 @contextmanager
@@ -60,6 +63,11 @@ class ImportForm(forms.Form):
         max_length=KEY_LENGTH,
         help_text="Needed if the file has no item column. If it has one, this takes that item's rows only.",
     )
+    kind = forms.ChoiceField(
+        label="Kind of new items",
+        required=False,
+        choices=[("", "Highlighting if they have spans, or else math plus text"), *Item.Kind.choices],
+    )
     min_score = forms.IntegerField(label="Lowest score", required=False)
     max_score = forms.IntegerField(label="Highest score", required=False)
     language = LanguageField(
@@ -93,6 +101,7 @@ class ImportForm(forms.Form):
         data = self.cleaned_data
         return ImportOptions(
             item=data["item"],
+            kind=data["kind"],
             scale=None if data["max_score"] is None else (data["min_score"] or 0, data["max_score"]),
             language=data["language"] or DEFAULT_LANGUAGE,
             encoding=data["encoding"] or None,
@@ -107,6 +116,12 @@ class ItemForm(forms.Form):
 
     key = forms.CharField(label="Id", max_length=KEY_LENGTH, help_text="As in the item column of your files.")
     title = forms.CharField(max_length=200, required=False)
+    kind = forms.ChoiceField(
+        required=False,
+        choices=Item.Kind.choices,
+        help_text="Math plus text is scored by traits, highlighting by pieces of a stimulus, and the others by their "
+        "likeness to reference answers.",
+    )
     min_score = forms.IntegerField(label="Lowest score", initial=0)
     max_score = forms.IntegerField(label="Highest score", initial=2)
 
@@ -115,7 +130,8 @@ class ItemForm(forms.Form):
         prompts = {}
         if item:
             del self.fields["key"]
-            self.initial = {"title": item.title, "min_score": item.min_score, "max_score": item.max_score}
+            self.initial = {name: getattr(item, name) for name in _ITEM_DETAILS}
+            self.fields["kind"].disabled = item.versions.exists()
             prompts = dict.fromkeys(item.responses.values_list("language", flat=True).distinct(), "")
             prompts |= dict(item.texts.values_list("language", "prompt"))
         self.languages = sorted(prompts) or [DEFAULT_LANGUAGE]
@@ -127,7 +143,22 @@ class ItemForm(forms.Form):
                 initial=prompts.get(language),
                 widget=forms.Textarea({"rows": 3, "lang": language, "dir": "auto"}),
             )
+            if item and item.kind == Item.Kind.HIGHLIGHT:
+                is_published = language in published_stimuli(item)
+                self.fields[f"stimulus_{language}"] = forms.CharField(
+                    label=f"Stimulus ({language})",
+                    required=False,
+                    strip=False,  # Spans count from its first character.
+                    max_length=MAX_CHARACTERS,
+                    initial=item.stimuli.get(language),
+                    disabled=is_published,
+                    help_text="It is part of the published rubric. Change it in a draft." * is_published,
+                    widget=forms.Textarea({"rows": 6, "lang": language, "dir": "auto"}),
+                )
 
     def details(self) -> dict[str, Any]:
         prompts = {language: self.cleaned_data[f"prompt_{language}"] for language in self.languages}
-        return {name: self.cleaned_data[name] for name in ("title", "min_score", "max_score")} | {"prompts": prompts}
+        typed = {language: self.cleaned_data.get(f"stimulus_{language}") for language in self.languages}
+        # A browser sends each line break as two characters, which would shift every span after it.
+        stimuli = {language: text.replace("\r\n", "\n") for language, text in typed.items() if text is not None}
+        return {name: self.cleaned_data[name] for name in _ITEM_DETAILS} | {"prompts": prompts, "stimuli": stimuli}

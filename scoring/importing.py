@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 
@@ -33,6 +34,8 @@ class ImportOptions:
     language: str = DEFAULT_LANGUAGE
     encoding: str | None = None
     columns: Columns = field(default_factory=Columns)
+    kind: str = ""
+    """Of new items. Without it, one that has spans is a highlighting item, and any other is math plus text."""
 
 
 class Imported(NamedTuple):
@@ -41,6 +44,8 @@ class Imported(NamedTuple):
     new_items: list[Item]
     ignored: int
     """Rows whose response was there already, with another language or other attributes."""
+    replaced: int = 0
+    """Rows that were left out because the same student has a later one."""
 
 
 def import_responses(
@@ -49,7 +54,7 @@ def import_responses(
     digest = hashlib.sha256(file.read()).hexdigest()
     file.seek(0)
     table = ResponseTable(file, options.columns, encoding=options.encoding, language=options.language)
-    by_item = _read_rows(table, options, digest)
+    by_item, replaced = _read_rows(table, options, digest, dict(project.items.values_list("key", "kind")))
     with transaction.atomic():
         items = {item.key: item for item in project.items.select_for_update() if item.key in by_item}
         new_items = [_new_item(project, key, rows, table, options) for key, rows in by_item.items() if key not in items]
@@ -60,10 +65,14 @@ def import_responses(
         batch = Import.objects.create(project=project, file_name=file_name[:255], digest=digest, created_by=user)
         ignored = sum(_store(items[key], rows, table, batch) for key, rows in by_item.items())
         batch.save()
-    return Imported(batch, [items[key] for key in by_item], new_items, ignored)
+    return Imported(batch, [items[key] for key in by_item], new_items, ignored, replaced)
 
 
-def _read_rows(table: ResponseTable, options: ImportOptions, digest: str) -> dict[str, Rows]:
+def _read_rows(
+    table: ResponseTable, options: ImportOptions, digest: str, kinds: dict[str, str]
+) -> tuple[dict[str, Rows], int]:
+    """And how many rows a student's later one replaced. `kinds` are those of the items that exist."""
+    replaced = 0
     columns, problems = table.columns, table.problems
     if not table.has("item") and not options.item:
         raise InputError(f'The file has no "{columns.item}" column. Name the item that its responses belong to.')
@@ -91,7 +100,13 @@ def _read_rows(table: ResponseTable, options: ImportOptions, digest: str) -> dic
             if "\0" in cell:
                 problems.add(row.number, column, "it holds a NUL character, so the file may be damaged.")
         earlier = by_item[item].setdefault(key, row)
-        if key and (earlier.response, earlier.score, earlier.score2) != (row.response, row.score, row.score2):
+        if not key or _content(earlier) == _content(row):
+            continue
+        # A log holds each state of a student's highlight or sequence, and the last is their response.
+        kind = kinds.get(item) or _kind_of([earlier, row], options)
+        if id_column == columns.student_id and kind != Item.Kind.MATH:
+            by_item[item][key], replaced = row, replaced + 1
+        else:
             problems.add(
                 row.number, id_column, f'"{shortened(key)}" is also in row {earlier.number}, with other content.'
             )
@@ -101,12 +116,20 @@ def _read_rows(table: ResponseTable, options: ImportOptions, digest: str) -> dic
             if options.item and table.has("item")
             else "The file has no responses."
         )
-    return by_item
+    return by_item, replaced
+
+
+def _content(row: ResponseRow) -> tuple[object, ...]:
+    return row.response, row.spans, row.score, row.score2
+
+
+def _kind_of(rows: Iterable[ResponseRow], options: ImportOptions) -> str:
+    return options.kind or (Item.Kind.HIGHLIGHT if any(row.spans for row in rows) else Item.Kind.MATH)
 
 
 def _new_item(project: Project, key: str, rows: Rows, table: ResponseTable, options: ImportOptions) -> Item:
     low, high = options.scale or _scale_of(key, rows, table)
-    return create_item(project=project, key=key, min_score=low, max_score=high)
+    return create_item(project=project, key=key, min_score=low, max_score=high, kind=_kind_of(rows.values(), options))
 
 
 def _scale_of(key: str, rows: Rows, table: ResponseTable) -> tuple[int, int]:

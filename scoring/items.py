@@ -7,6 +7,7 @@ from django.db.models import Max, Min
 
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import MAX_POINTS
+from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.jobs.queue import start_job
 from scoring.models import Item, ItemText, Job, Project, Rating, User
 
@@ -22,10 +23,21 @@ def check_scale(min_score: int, max_score: int) -> None:
         )
 
 
+def published_stimuli(item: Item) -> list[str]:
+    """Their languages."""
+    latest = item.versions.first()
+    rubric = latest.any_rubric if latest else None
+    return (
+        [tag for tag, each in rubric.languages.items() if each.stimulus] if isinstance(rubric, SequenceRubric) else []
+    )
+
+
 @transaction.atomic
-def create_item(*, project: Project, key: str, min_score: int, max_score: int, title: str = "") -> Item:
+def create_item(
+    *, project: Project, key: str, min_score: int, max_score: int, title: str = "", kind: str = Item.Kind.MATH
+) -> Item:
     check_scale(min_score, max_score)
-    details = {"title": title, "min_score": min_score, "max_score": max_score}
+    details = {"title": title, "kind": kind, "min_score": min_score, "max_score": max_score}
     item, is_new = Item.objects.get_or_create(project=project, key=key, defaults=details)
     if not is_new:
         raise InputError(f'The project has an item "{key}" already.')
@@ -34,21 +46,35 @@ def create_item(*, project: Project, key: str, min_score: int, max_score: int, t
 
 @transaction.atomic
 def update_item(
-    *, item: Item, user: User, title: str, min_score: int, max_score: int, prompts: Mapping[str, str]
+    *,
+    item: Item,
+    user: User,
+    title: str,
+    min_score: int,
+    max_score: int,
+    prompts: Mapping[str, str],
+    kind: str = "",
+    stimuli: Mapping[str, str] | None = None,
 ) -> None:
-    """`prompts` are by language."""
+    """`prompts` and `stimuli` are by language. A stimulus that a rubric was published with changes only by a draft."""
     item.lock()
     check_scale(min_score, max_score)
     given = Rating.objects.standing().filter(response__item=item).aggregate(low=Min("score"), high=Max("score"))
     if given["low"] is not None and not min_score <= given["low"] <= given["high"] <= max_score:
         raise InputError(f"People have given scores from {given['low']} to {given['high']}. The scale must hold them.")
     for version in filter(None, {item.version, item.versions.first()}):
-        low, high = version.rubric.min_score, version.rubric.max_score
+        low, high = version.any_rubric.min_score, version.any_rubric.max_score
         if not min_score <= low <= high <= max_score:
             raise InputError(f"The rubric's {version} gives scores from {low} to {high}. The scale must hold them.")
-    if min_score != item.min_score and item.responses.exists():
+    kind = kind or item.kind
+    if kind != item.kind and (item.versions.exists() or item.drafts.exists()):
+        raise InputError("The kind cannot change once a rubric is published, or while the item has drafts.")
+    if (min_score, kind) != (item.min_score, item.kind) and item.responses.exists():
         start_job(item=item, kind=Job.Kind.CLUSTER, user=user)  # Red means the lowest score.
-    item.title, item.min_score, item.max_score = title, min_score, max_score
-    item.save(update_fields=["title", "min_score", "max_score"])
+    item.title, item.kind, item.min_score, item.max_score = title, kind, min_score, max_score
+    item.save(update_fields=["title", "kind", "min_score", "max_score"])
+    for language, stimulus in (stimuli or {}).items():
+        if language not in published_stimuli(item):
+            ItemText.objects.update_or_create(item=item, language=language, defaults={"stimulus": stimulus})
     for language, prompt in prompts.items():
         ItemText.objects.update_or_create(item=item, language=language, defaults={"prompt": prompt})

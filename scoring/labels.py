@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Case, F, When
+from django.db.models import Case, F, Q, QuerySet, When
 
 from scoring.engine.metrics import Agreement, agreement
 from scoring.models import FinalScore, Item, Response
@@ -21,12 +21,15 @@ class Labelled(NamedTuple):
 
 def development_responses(item: Item) -> list[Labelled]:
     """Each with its human score, unless that came from a decision made on a held-out response."""
-    development = Response.Partition.DEVELOPMENT
-    human = Case(When(final__rating__response__partition=development, then=F("final__score")))
-    responses = item.current_responses().filter(partition=development).order_by("pk")
-    return [
-        Labelled(*row) for row in responses.annotate(human=human).values_list("pk", "key", "text", "language", "human")
-    ]
+    responses = item.current_responses().filter(partition=Response.Partition.DEVELOPMENT).order_by("pk")
+    fields = ("pk", "key", "text", "language", "human")
+    return [Labelled(*row) for row in with_development_scores(responses).values_list(*fields)]
+
+
+def with_development_scores(responses: QuerySet[Response]) -> QuerySet[Response]:
+    """As `human`."""
+    is_development = Q(final__rating__response__partition=Response.Partition.DEVELOPMENT)
+    return responses.annotate(human=Case(When(is_development, then=F("final__score"))))
 
 
 def held_out_agreement(item: Item) -> Agreement:

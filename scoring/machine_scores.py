@@ -1,7 +1,13 @@
 """The job that scores an item's responses with its latest rubric version."""
 
+from collections.abc import Iterator
+
+from scoring.answers import answer_of
 from scoring.batches import batched
-from scoring.engine.scorer import ENGINE_VERSION, Scorer
+from scoring.engine.rubric import Rubric
+from scoring.engine.scorer import ENGINE_VERSION, Result, Scorer
+from scoring.engine.sequences.results import SequenceResult
+from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.finals import refresh_finals
 from scoring.jobs.queue import start_job
 from scoring.jobs.running import Run
@@ -14,27 +20,25 @@ def score_item(run: Run) -> None:
     version = item.versions.first()
     if not version:
         return
-    scorer = Scorer(version.rubric)
+    rubric = version.any_rubric
+    scorer = Scorer(rubric) if isinstance(rubric, Rubric) else SequenceScorer(rubric)
     waiting = list(item.current_responses().exclude(machine_scores__version=version).values_list("pk", flat=True))
     run.result = {"version": version.number, "scored": 0}
     for ids in batched(waiting):
         run.checkpoint(run.result["scored"] / len(waiting))
-        scores = []
-        rows = list(Response.objects.filter(pk__in=ids).values_list("pk", "text", "language"))
-        results = scorer.score_many((text, language) for _, text, language in rows)
-        for (pk, _, _), result in zip(rows, results, strict=True):
-            scores.append(
-                MachineScore(
-                    response_id=pk,
-                    version=version,
-                    engine_version=ENGINE_VERSION,
-                    score=result.score,
-                    traits=result.traits,
-                    flag=result.flag,
-                    explanation=result.explanation_text,
-                    feedback=result.feedback,
-                )
+        responses = list(item.responses.filter(pk__in=ids))
+        scores = [
+            MachineScore(
+                response=response,
+                version=version,
+                engine_version=ENGINE_VERSION,
+                score=result.score,
+                flag=result.flag,
+                explanation=result.explanation_text,
+                **({"traits": result.traits, "feedback": result.feedback} if isinstance(result, Result) else {}),
             )
+            for response, result in zip(responses, _results(scorer, responses), strict=True)
+        ]
         MachineScore.objects.bulk_create(scores, ignore_conflicts=True)
         run.result["scored"] += len(ids)
     with run.committing():
@@ -42,3 +46,9 @@ def score_item(run: Run) -> None:
         item.save(update_fields=["version"])
         refresh_finals(item)
         start_job(item=item, kind=Job.Kind.CLUSTER, user=run.job.created_by)
+
+
+def _results(scorer: Scorer | SequenceScorer, responses: list[Response]) -> Iterator[Result | SequenceResult]:
+    if isinstance(scorer, Scorer):
+        return scorer.score_many((response.text, response.language) for response in responses)
+    return scorer.score_many(answer_of(response, scorer.rubric) for response in responses)

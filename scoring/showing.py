@@ -1,12 +1,13 @@
 """Prepares a response for a page: drawn as the student meant it, with the rubric's matches marked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from scoring.answers import answer_of, highlighted_text, stimulus_for
 from scoring.engine.explanation import ExplanationData, TraitData
 from scoring.engine.flags import UnscorableError
 from scoring.engine.markup.drawing import Mark, draw
@@ -14,8 +15,11 @@ from scoring.engine.plain_words import group_in_plain_words
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Result, Scorer, try_reading
+from scoring.engine.sequences.rubric import Edition, SequenceRubric
+from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.engine.tables.cells import shortened
-from scoring.models import Item
+from scoring.models import Item, Response
+from scoring.showing_sequences import ShownSequence, as_html, show_answer
 
 _LONGEST_UNREAD = 2000
 
@@ -61,6 +65,26 @@ def _shown(
     return Shown(html, language, result, explanation.as_data() if explanation else None)
 
 
+def show_responses(item: Item, responses: Iterable[Response], *, scored: bool = True) -> list[Shown | ShownSequence]:
+    """For an item of any kind. Without `scored`, nothing shows what the rubric in use makes of them."""
+    rubric = item.version.any_rubric if item.version and scored else None
+    if item.is_math:
+        scorer = scorer_for(item) if scored else None
+        return [show(response.text, response.language, scorer) for response in responses]
+    if isinstance(rubric, SequenceRubric):
+        by_lcs, answers = SequenceScorer(rubric), [answer_of(response, rubric) for response in responses]
+        return [show_answer(answer, rubric, by_lcs.score_answer(answer)) for answer in answers]
+    return [
+        ShownSequence(
+            as_html(highlighted_text(item, response)),
+            response.language,
+            edition=Edition(stimulus=stimulus_for(item, response.language)),
+            spans=tuple((start, end) for start, end in response.spans),
+        )
+        for response in responses
+    ]
+
+
 def show_prompts(item: Item, *, first: str = "") -> list[Shown]:
     """`first` is the language to put in front."""
     texts = sorted(item.texts.exclude(prompt=""), key=lambda text: text.language != first)
@@ -68,8 +92,8 @@ def show_prompts(item: Item, *, first: str = "") -> list[Shown]:
 
 
 def scorer_for(item: Item) -> Scorer | None:
-    """For the rubric in use."""
-    return _scorer_from(item.version.rubric.to_json()) if item.version else None
+    """For the rubric in use, if it is a math one."""
+    return _scorer_from(item.version.rubric.to_json()) if item.version and item.is_math else None
 
 
 @lru_cache(maxsize=32)

@@ -10,6 +10,7 @@ from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.rubric_files import read_rubric
 from scoring.engine.scorer import Scorer
+from scoring.engine.sequences.rubric import SequenceRubric
 from tests.servers import ROOT
 from tests.support import holds
 
@@ -49,3 +50,12 @@ def test_a_language_is_added_with_a_file_alone(tmp_path, monkeypatch):
 
 def test_every_entry_of_a_language_file_is_documented():
     assert [name for name in vocabulary.Vocabulary.model_fields if f"`{name}`" not in LANGUAGES] == []
+
+
+def test_the_highlight_rubric_and_its_explanation(tmp_path, monkeypatch, capsys):
+    page = (ROOT / "docs" / "highlighting.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "rubric.json").write_text(block(page, "json"))
+    exec(block(page, "python"), {})
+    assert capsys.readouterr().out.strip().endswith(block(page, "text"))
+    assert [name for name in SequenceRubric.model_fields if f"`{name}`" not in page] == ["format"]

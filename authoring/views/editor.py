@@ -20,11 +20,15 @@ from authoring.engine.selections import as_typed
 from authoring.forms import ONLY, PreviewForm, RubricForm, SuggestionForm
 from authoring.models import Draft
 from authoring.previews import PAGE_SIZE, preview_of
+from authoring.sequences.comparisons import sequence_comparison
+from authoring.sequences.trials import try_stored
 from authoring.trials import Trial, try_rubric
+from authoring.views.sequences import sequence_editor, sequence_preview
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.vocabulary import available_languages
 from scoring.engine.rubric_files import Problem, require_usable
+from scoring.engine.sequences.checks import find_warnings
 from scoring.forms import errors_on
 from scoring.publishing import check_fit
 from scoring.showing import show_prompts, show_scored
@@ -54,6 +58,8 @@ class PublishForm(forms.Form):
 def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, access = draft_access(request, draft_id)
     item = draft.item
+    if not item.is_math:
+        return sequence_editor(request, draft, access)
     state = {
         "draft": DraftSerializer(draft).data,
         "scale": list(item.scale),
@@ -90,6 +96,8 @@ def _answer(draft: Draft, form: Asked, answer: Callable[[Trial], dict[str, Any]]
 @require_POST
 def preview(request: HttpRequest, draft_id: int) -> JsonResponse:
     draft, _ = draft_access(request, draft_id)
+    if not draft.item.is_math:
+        return sequence_preview(request, draft)
     form = PreviewForm(request.POST)
     return _answer(draft, form, lambda trial: preview_of(draft.item, trial, form))
 
@@ -116,9 +124,13 @@ def suggestions(request: HttpRequest, draft_id: int) -> JsonResponse:
 @never_cache
 def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, access = draft_access(request, draft_id)
-    item, trial = draft.item, try_rubric(draft.item, draft.filled_rubric)
-    own, lacking = ([check_pin(pin, trial.scorer) for pin in pins] for pins in (draft.pins, lacking_pins(draft)))
-    problems = _problems(draft, trial)
+    item = draft.item
+    trial = try_rubric(item, draft.filled_rubric) if item.is_math else try_stored(draft)
+    own: list[PinCheck] = []
+    lacking: list[PinCheck] = []
+    if isinstance(trial, Trial):
+        own, lacking = ([check_pin(pin, trial.scorer) for pin in pins] for pins in (draft.pins, lacking_pins(draft)))
+    problems = _problems(draft, trial) if isinstance(trial, Trial) else [each.message for each in trial.problems]
     form = PublishForm(request.POST or None, initial={"note": request.GET.get("note", "")})
     if form.is_valid() and not problems:
         data = form.cleaned_data
@@ -132,11 +144,18 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     latest = item.versions.first()
     checks = own + lacking
     context = access.context(item=item, draft=draft, form=form, trial=trial, problems=problems, latest=latest)
-    context |= {"rubric": draft.filled_rubric, "pins": checks, "lacking": len(lacking)}
+    context |= {"pins": checks, "lacking": len(lacking)}
+    if isinstance(trial, Trial):
+        context["rubric"] = draft.filled_rubric
+    else:
+        context |= {"rubric": trial.rubric, "warnings": find_warnings(trial.rubric, trial.languages)}
     context["failing"] = [(c, show_scored(c.pin.text, c.pin.language, c.result)) for c in checks if c.failures]
     if latest and not problems:
         context |= {"old_name": latest, "new_name": "this draft"}
-        context |= comparison(try_rubric(item, latest.rubric), trial, request.GET.dict())
+        if isinstance(trial, Trial):
+            context |= comparison(try_rubric(item, latest.rubric), trial, request.GET.dict())
+        else:
+            context |= sequence_comparison(try_stored(latest), trial, request.GET.dict())
     return render(request, "authoring/publish.html", context)
 
 

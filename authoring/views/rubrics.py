@@ -7,8 +7,9 @@ from django.views.decorators.http import require_POST
 from authoring.access import draft_access
 from authoring.drafts import create_draft, pins_of
 from scoring.access import Ability, item_access
-from scoring.engine.rubric import Rubric
-from scoring.engine.rubric_files import MAX_FILE_BYTES, decode_rubric, find_problems
+from scoring.engine.any_rubric import AnyRubric, parse_any_rubric, require_any_usable
+from scoring.engine.errors import InputError
+from scoring.engine.rubric_files import MAX_FILE_BYTES, decode_json
 from scoring.forms import errors_on
 from scoring.views.exports import attachment
 
@@ -23,10 +24,13 @@ def rubrics(request: HttpRequest, item_id: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form, "file"):
             file = form.cleaned_data["file"]
-            rubric = decode_rubric(file.read(MAX_FILE_BYTES + 1))
-            if problems := find_problems(rubric):
-                messages.warning(request, f"It cannot be published yet. {problems[0].describe(rubric.to_data())}")
-            return redirect(create_draft(item=item, user=access.user, name=file.name, rubric=rubric))
+            rubric = parse_any_rubric(decode_json(file.read(MAX_FILE_BYTES + 1)))
+            draft = create_draft(item=item, user=access.user, name=file.name, rubric=rubric)
+            try:
+                require_any_usable(rubric)
+            except InputError as error:
+                messages.warning(request, f"It cannot be published yet. {error.problems[0]}")
+            return redirect(draft)
     drafts, versions = item.drafts.select_related("updated_by"), item.versions.select_related("created_by")
     return render(
         request, "authoring/rubrics.html", access.context(item=item, form=form, drafts=drafts, versions=versions)
@@ -40,7 +44,7 @@ def new_draft(request: HttpRequest, item_id: int, number: int | None = None) -> 
         return redirect(create_draft(item=item, user=access.user))
     version = get_object_or_404(item.versions, number=number)
     name, pins = f"From {version}", pins_of(version)
-    return redirect(create_draft(item=item, user=access.user, name=name, rubric=version.rubric, pins=pins))
+    return redirect(create_draft(item=item, user=access.user, name=name, rubric=version.any_rubric, pins=pins))
 
 
 @require_POST
@@ -53,13 +57,13 @@ def delete_draft(request: HttpRequest, draft_id: int) -> HttpResponse:
 
 def version_file(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
     item, _ = item_access(request, item_id, Ability.AUTHOR)
-    return _download(get_object_or_404(item.versions, number=number).rubric, item.key, f"v{number}.json")
+    return _download(get_object_or_404(item.versions, number=number).any_rubric, item.key, f"v{number}.json")
 
 
 def draft_file(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, _ = draft_access(request, draft_id)
-    return _download(draft.filled_rubric, draft.item.key, "draft.json")
+    return _download(draft.any_filled_rubric, draft.item.key, "draft.json")
 
 
-def _download(rubric: Rubric, name: str, ending: str) -> HttpResponse:
+def _download(rubric: AnyRubric, name: str, ending: str) -> HttpResponse:
     return HttpResponse(rubric.to_json(), content_type="application/json", headers=attachment(name, ending))

@@ -16,8 +16,11 @@ from authoring.drafts import create_draft, pins_of, restoring_draft
 from authoring.engine.pins import Pin
 from authoring.guides import write_guide
 from authoring.models import Draft
+from authoring.sequences.comparisons import sequence_comparison
+from authoring.sequences.trials import try_stored
 from authoring.trials import try_rubric
 from scoring.access import ABILITIES, Ability, Access, item_access
+from scoring.forms import errors_on
 from scoring.models import Item, RubricVersion, User
 from scoring.showing import show_prompts
 
@@ -74,13 +77,13 @@ def compare(request: HttpRequest, item_id: int) -> HttpResponse:
     context = access.context(item=item, form=form, has_two=len(rubrics) > 1)
     if form.is_valid():
         old, new = (rubrics[form.cleaned_data[side]] for side in ("old", "new"))
-        before, after = (try_rubric(item, each.rubric) for each in (old, new))
-        context |= {
-            "old_name": _named(old),
-            "new_name": _named(new),
-            "trial": after,
-            **comparison(before, after, request.GET.dict()),
-        }
+        context |= {"old_name": _named(old), "new_name": _named(new)}
+        if item.is_math:
+            before, after = (try_rubric(item, each.rubric) for each in (old, new))
+            context |= {"trial": after, **comparison(before, after, request.GET.dict())}
+        else:
+            earlier, later = map(try_stored, (old, new))
+            context |= {"trial": later, **sequence_comparison(earlier, later, request.GET.dict())}
     return render(request, "authoring/compare.html", context)
 
 
@@ -97,9 +100,12 @@ def copy(request: HttpRequest, item_id: int) -> HttpResponse:
     form = CopyForm(request, item, access.user)
     if form.is_valid():
         source, target = form.rubrics[form.cleaned_data["rubric"]], form.cleaned_data["to_item"]
-        draft = create_draft(item=target, user=access.user, name=f"From {item}, {_named(source)}", rubric=source.rubric)
-        messages.success(request, f"This is a new draft of {target}. The pins stayed with {item}.")
-        return redirect(draft)
+        with errors_on(form, "to_item"):
+            name = f"From {item}, {_named(source)}"
+            draft = create_draft(item=target, user=access.user, name=name, rubric=source.any_rubric)
+            pins = f" The pins stayed with {item}." if item.is_math else ""
+            messages.success(request, f"This is a new draft of {target}.{pins}")
+            return redirect(draft)
     return render(request, "authoring/copy.html", access.context(item=item, form=form))
 
 
@@ -117,7 +123,8 @@ def draft_guide(request: HttpRequest, draft_id: int) -> HttpResponse:
 def _guide(
     request: HttpRequest, access: Access, item: Item, source: RubricVersion | Draft, pins: list[Pin]
 ) -> HttpResponse:
-    guide = write_guide(try_rubric(item, source.rubric), pins)
     which = {"draft": source} if isinstance(source, Draft) else {"version": source}
-    context = access.context(item=item, rubric=source.rubric, guide=guide, prompts=show_prompts(item), **which)
+    context = access.context(item=item, rubric=source.any_rubric, prompts=show_prompts(item), **which)
+    if item.is_math:
+        context["guide"] = write_guide(try_rubric(item, source.rubric), pins)
     return render(request, "authoring/guide.html", context)

@@ -9,9 +9,9 @@ from scoring.engine.any_rubric import load_any_rubric, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.sequences.seen import with_seen
-from scoring.engine.sequences.study import Row, Study, cases_of
+from scoring.engine.sequences.study import Row, Study, cases_of, sweep
 from scoring.engine.sequences.symbols import Symbols
-from scoring.engine.sequences.tolerance import Tally, learn_tolerance, sweep
+from scoring.engine.sequences.tolerance import Tally, learn_tolerance
 
 _FIGURES = ["cases", "true", "rightly", "wrongly", "accuracy", "precision", "recall", "TNR"]
 
@@ -93,6 +93,9 @@ def _report(study: Study, training: list[Row], test: list[Row], step: float | No
     groups = {**study.groups, "all": study.rows}
     header = ["group", "total", "false", "non-null", "distinct", "uniform", "true", "distinct", "uniform"]
     yield _table("By the strict rule", header, [(name, *study.counts(rows)) for name, rows in groups.items()])
+    if step:
+        steps = [(cut, rescued, *_figures(tally)) for cut, rescued, tally in sweep(training, step)]
+        yield _table("Sweep", ["tolerance", "rescued", *_FIGURES], steps)
     if not cases_of(study.rows):
         return
     groups = {**study.groups, **({"all": test} if test is training else {"training": training, "the rest": test})}
@@ -101,9 +104,6 @@ def _report(study: Study, training: list[Row], test: list[Row], step: float | No
     methods = [(each.name, each.tolerance, *_figures(each.tally)) for each in study.methods(training, test)]
     where = "the responses that they learned from" if test is training else "the rest"
     yield _table(f"Methods, on {where}", ["method", "tolerance", *_FIGURES], methods)
-    if step:
-        steps = [(cut, *_figures(tally)) for cut, tally in sweep(cases_of(training), step)]
-        yield _table("Sweep", ["tolerance", *_FIGURES], steps)
 
 
 def _figures(tally: Tally) -> tuple[float | None, ...]:

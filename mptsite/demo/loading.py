@@ -10,13 +10,15 @@ from django.db import transaction
 
 from authoring.drafts import create_draft
 from authoring.learning import start_learning
-from mptsite.demo.writing import write
-from scoring.engine.rubric_files import parse_rubric
+from mptsite.demo.highlighting import NamedStimulus
+from mptsite.demo.writing import choose, write
+from scoring.engine.any_rubric import parse_any_rubric
+from scoring.engine.tables.cells import written_spans
 from scoring.engine.tables.writing import Cell, csv_chunks
 from scoring.importing import ImportOptions, import_responses
 from scoring.items import create_item, update_item
 from scoring.jobs.running import run_job
-from scoring.models import Job, Project, User
+from scoring.models import Item, Job, Project, User
 from scoring.projects import create_project
 from scoring.publishing import publish_rubric
 
@@ -28,46 +30,64 @@ _RATER_ERROR_RATE = 0.02
 
 
 def load_demo(*, owner: User) -> None:
-    if Project.objects.filter(is_demo=True).exists():
-        return
+    """Adds the items that the demo lacks, so that one from an earlier release gains the new ones."""
+    project = Project.objects.filter(is_demo=True).first()
     with transaction.atomic():
-        project = create_project(name="Demo (synthetic)", description=DESCRIPTION, owner=owner, is_demo=True)
+        project = project or create_project(name="Demo (synthetic)", description=DESCRIPTION, owner=owner, is_demo=True)
+        there = set(project.items.values_list("key", flat=True))
         for file in sorted((files(__package__) / "items").iterdir(), key=lambda file: file.name):
-            _load_item(project, owner, file.name.removesuffix(".toml"), tomllib.loads(file.read_text(encoding="utf-8")))
+            if (key := file.name.removesuffix(".toml")) not in there:
+                _load_item(project, owner, key, tomllib.loads(file.read_text(encoding="utf-8")))
     # Done here, so that the first page is not empty. Learning is left to the worker.
     for kind in (Job.Kind.SCORE, Job.Kind.CLUSTER):
-        for job in Job.objects.filter(item__project=project, kind=kind):
+        for job in Job.objects.filter(item__project=project, kind=kind).exclude(item__key__in=there):
             run_job(job.pk)
 
 
 def _load_item(project: Project, owner: User, key: str, spec: dict[str, Any]) -> None:
     scale = {"min_score": 0, "max_score": spec["max_score"]}
-    item = create_item(project=project, key=key, **scale)
+    item = create_item(project=project, key=key, kind=spec.get("kind", Item.Kind.MATH), **scale)
     update_item(item=item, user=owner, title=spec["title"], prompts=spec["prompts"], **scale)
-    table = "".join(csv_chunks(_rows(key, spec))).encode()
+    stimuli = {language: NamedStimulus(marked) for language, marked in spec.get("stimuli", {}).items()}
+    table = "".join(csv_chunks(_rows(key, spec, stimuli))).encode()
     import_responses(
         project=project, user=owner, file=io.BytesIO(table), file_name=f"{key}.csv", options=ImportOptions(item=key)
     )
     if "rubric" in spec:
-        rubric = parse_rubric(spec["rubric"])
+        languages = {
+            language: {"stimulus": own.text, **{part: own.spans(spec[part]) for part in ("minimum", "maximum")}}
+            for language, own in stimuli.items()
+        }
+        rubric = parse_any_rubric(spec["rubric"] | ({"languages": languages} if languages else {}))
         publish_rubric(item=item, rubric=rubric, user=owner, note="First rubric")
         create_draft(item=item, user=owner, name="Working draft", rubric=rubric)
     if spec.get("learn"):
         start_learning(item=item, user=owner, preset="best", seed=0)
 
 
-def _rows(key: str, spec: dict[str, Any]) -> list[list[Cell]]:
+def _rows(key: str, spec: dict[str, Any], stimuli: dict[str, NamedStimulus]) -> list[list[Cell]]:
     random = Random(key)
     kinds = spec["responses"]
     drawn = random.choices(kinds, [kind["weight"] for kind in kinds], k=spec["count"])
-    rows: list[list[Cell]] = [["response_id", "student_id", "language", "response", "score", "school"]]
+    more = ["spans", "country"] if stimuli else ["school"]
+    rows: list[list[Cell]] = [["response_id", "student_id", "score", "language", "response", *more]]
     for number, kind in enumerate(drawn, 1):
-        language, score = kind.get("language", "en"), kind.get("score")
+        score = kind.get("score")
         if score is not None and random.random() < _RATER_ERROR_RATE:
             score = score - 1 if score else 1
         is_scored = random.random() < spec["scored_share"]
-        text = write(random.choice(kind["templates"]), language, random)
-        rows.append(
-            [f"{number:04}", f"S{number:04}", language, text, score if is_scored else None, random.choice("ABC")]
-        )
+        if stimuli:
+            language = kind.get("language") or random.choice(list(stimuli))
+            spans = stimuli[language].highlight(random.choice(kind["highlights"]), random)
+            text = " ".join(stimuli[language].text[start:end] for start, end in spans)
+            cells = [language, text, written_spans(spans), random.choice(spec["countries"][language])]
+        else:
+            language, template = kind.get("language", "en"), random.choice(kind["templates"])
+            text = (
+                choose(template, random)
+                if spec.get("kind") == Item.Kind.SEQUENCE
+                else write(template, language, random)
+            )
+            cells = [language, text, random.choice("ABC")]
+        rows.append([f"{number:04}", f"S{number:04}", score if is_scored else None, *cells])
     return rows

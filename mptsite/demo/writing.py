@@ -22,11 +22,16 @@ _LONG_WORD = re.compile(r"(?<![\\<\w/])[a-z]{6,}(?![\w>/{])")
 _TYPO_RATE = 0.04
 
 
+def choose(template: str, random: Random) -> str:
+    """{a|b} is a choice."""
+    while _CHOICE.search(template):
+        template = _CHOICE.sub(lambda choice: random.choice(choice[1].split("|")), template)
+    return template
+
+
 def write(template: str, language: str, random: Random) -> str:
-    """{a|b} is a choice, and [6 * 14 = 84] a calculation in some notation."""
-    text = template
-    while _CHOICE.search(text):
-        text = _CHOICE.sub(lambda choice: random.choice(choice[1].split("|")), text)
+    """Beside choices, [6 * 14 = 84] is a calculation in some notation."""
+    text = choose(template, random)
     text = _LONG_WORD.sub(lambda word: _mistyped(word[0], random) if random.random() < _TYPO_RATE else word[0], text)
     notation = random.choices(("symbols", "words", "content", "presentation", "latex"), (9, 4, 3, 2, 2))[0]
     text = _SUM.sub(lambda parts: _calculation(parts, notation, language, random), " ".join(text.split()))

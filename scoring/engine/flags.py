@@ -16,6 +16,7 @@ class Flag(StrEnum):
     NO_STIMULUS = "no_stimulus"
     NO_REFERENCE = "no_reference"
     BAD_SPAN = "bad_span"
+    BAD_EARLIER = "bad_earlier"
     NOT_FOUND = "not_found"
     AMBIGUOUS = "ambiguous"
     BLANK = "blank"
@@ -42,6 +43,7 @@ _DESCRIPTIONS = {
     Flag.NO_STIMULUS: "The rubric has no stimulus in its language",
     Flag.NO_REFERENCE: "The rubric has no reference answer in its language",
     Flag.BAD_SPAN: "A span lies outside the stimulus",
+    Flag.BAD_EARLIER: "Its earlier automatic score is not on the scale",
     Flag.NOT_FOUND: "The text is not in the stimulus",
     Flag.AMBIGUOUS: "The text is at several places that score differently",
     Flag.BLANK: "The response is blank",

@@ -1,3 +1,4 @@
+from functools import cached_property
 from uuid import uuid4
 
 from django.db import models
@@ -14,6 +15,7 @@ FLAGGED = models.Q(final__machine__flag__gt="") | models.Q(estimate__flag__gt=""
 class Item(models.Model):
     class Kind(models.TextChoices):
         MATH = "math", "Math plus text"
+        SHORT = "short", "Short answer"
         HIGHLIGHT = "highlight", "Highlighting"
         SEQUENCE = "sequence", "Action sequence"
 
@@ -52,6 +54,16 @@ class Item(models.Model):
     @property
     def scale(self) -> range:
         return range(self.min_score, self.max_score + 1)
+
+    @property
+    def is_math(self) -> bool:
+        """Its rubrics have traits. Those of all other kinds compare sequences."""
+        return self.kind == self.Kind.MATH
+
+    @cached_property
+    def stimuli(self) -> dict[str, str]:
+        """By language."""
+        return dict(self.texts.exclude(stimulus="").values_list("language", "stimulus"))
 
     def lock(self) -> None:
         """Inside a transaction: waits for whoever else is changing this item's scores, and reloads it."""

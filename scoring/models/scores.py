@@ -2,6 +2,7 @@ from functools import cached_property
 
 from django.db import models
 
+from scoring.engine.any_rubric import AnyRubric, parse_any_rubric
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import parse_rubric
 from scoring.models.items import Item, Response
@@ -29,7 +30,12 @@ class RubricVersion(models.Model):
 
     @cached_property
     def rubric(self) -> Rubric:
+        """Of a math-plus-text item."""
         return parse_rubric(self.content)
+
+    @cached_property
+    def any_rubric(self) -> AnyRubric:
+        return parse_any_rubric(self.content)
 
 
 class MachineScore(models.Model):

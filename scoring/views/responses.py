@@ -13,7 +13,7 @@ from scoring.labels import INDEPENDENT
 from scoring.models import Code, FinalScore, Item, Rating, Referral, Response
 from scoring.models.items import FLAGGED
 from scoring.ratings import parse_judgement, rate_response, undo_rating
-from scoring.showing import scorer_for, show
+from scoring.showing import show_responses
 
 PAGE_SIZE = 50
 _STATES = {
@@ -53,8 +53,7 @@ def response_list(request: HttpRequest, item_id: int) -> HttpResponse:
     form = ResponseFilter(request, item)
     responses = form.narrow(access.responses(item).filter(is_current=True)).select_related("final__machine", "estimate")
     page = Paginator(responses.order_by("pk"), PAGE_SIZE).get_page(request.GET.get("page"))
-    scorer = scorer_for(item)
-    rows = [(response, show(response.text, response.language, scorer)) for response in page]
+    rows = list(zip(page, show_responses(item, page), strict=True))
     return render(request, "scoring/responses.html", access.context(item=item, form=form, page=page, rows=rows))
 
 
@@ -69,7 +68,7 @@ def response_page(request: HttpRequest, response_id: int) -> HttpResponse:
     context = access.context(
         item=item,
         response=response,
-        shown=show(response.text, response.language, scorer_for(item)),
+        shown=show_responses(item, [response])[0],
         history=history.select_related("created_by", "superseded_by__created_by").order_by("-pk"),
         revisions=item.responses.filter(key=response.key).exclude(pk=response.pk).order_by("-revision"),
         attributes=list(response.attributes.items()),

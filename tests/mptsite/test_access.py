@@ -6,6 +6,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from authoring.drafts import create_draft
 from authoring.learning import start_learning
+from scoring.items import create_item
 from scoring.models import User
 from scoring.ratings import Judgement, rate_response
 from tests.support import PIZZA, publish
@@ -19,7 +20,7 @@ GET = {
     **dict.fromkeys(["members", "project-scores", "export", "item-scores"], OWNER),
     **dict.fromkeys(["import", "new-item", "item-settings", "rubrics", "version-file", "editor", "publish"], AUTHORS),
     **dict.fromkeys(["draft-file", "learning", "learning-run", "run-progress", "api-draft"], AUTHORS),
-    **dict.fromkeys(["draft-guide", "compare", "copy-rubric"], AUTHORS),
+    **dict.fromkeys(["draft-guide", "compare", "copy-rubric", "study"], AUTHORS),
     **dict.fromkeys(["clusters", "cluster"], REVIEWERS),
     **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
 }
@@ -56,12 +57,16 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
         "draft_id": create_draft(item=item, user=owner, rubric=PIZZA).pk,
         "job_id": start_learning(item=item, user=owner, preset="paper", seed=0).pk,
     }
+    short = create_item(project=item.project, key="short", min_score=0, max_score=1, kind="short")
+    special = {"study": {"draft_id": create_draft(item=short, user=owner).pk}}
     if visitor != "anonymous":
         client.force_login(user)
     for route in routes():
         if route.name in OPEN | PERSONAL:
             continue
-        url = reverse(route.name, kwargs={name: ids[name] for name in route.pattern.converters})
+        url = reverse(
+            route.name, kwargs={name: ids[name] for name in route.pattern.converters} | special.get(route.name, {})
+        )
         with transaction.atomic():
             page = client.get(url) if route.name in GET else client.post(url, content_type="application/json")
             transaction.set_rollback(True)

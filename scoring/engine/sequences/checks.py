@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scoring.engine.errors import InputError
+from scoring.engine.flags import Flag
 from scoring.engine.markup.plain import Span
 from scoring.engine.sequences.conditions import OUTSIDE, Condition, parse_condition
 from scoring.engine.sequences.highlights import Highlights
-from scoring.engine.sequences.lexicon import guard_words
 from scoring.engine.sequences.rubric import Edition, SequenceRubric
 from scoring.engine.sequences.symbols import Symbols, uniform
 
@@ -59,9 +59,8 @@ def find_warnings(rubric: SequenceRubric, languages: list[str]) -> list[str]:
         tag = rubric.edition_tag(language)
         if rubric.is_highlight and not tag:
             warnings.append(f"Responses in {language} will not be scored: the rubric has no stimulus in that language.")
-        elif rubric.symbols is not Symbols.ACTIONS and "negation" not in rubric.guards_off:
-            if not guard_words(language, rubric.languages[tag].negations if tag else ()).knows_negations:
-                warnings.append(f"No negations are known in {language}. List them, so that the guard can act.")
+        elif rubric.guards(Flag.NEGATION) and not rubric.guard_words(language).knows_negations:
+            warnings.append(f"No negations are known in {language}. List them, so that the guard can act.")
     return warnings
 
 

@@ -6,7 +6,6 @@ from functools import lru_cache
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.sequences.findings import Answer, Finding, Near, Objection
 from scoring.engine.sequences.highlights import Highlights
-from scoring.engine.sequences.lexicon import guard_words
 from scoring.engine.sequences.locating import MOST_PLACES, likest_place, locate
 from scoring.engine.sequences.passage import Mask, passage_of
 from scoring.engine.sequences.references import Entry, References
@@ -43,6 +42,8 @@ class Examiner:
         try:
             if len(answer.text) > MAX_CHARACTERS:
                 raise UnscorableError(Flag.TOO_LONG)
+            if answer.bad_earlier:
+                raise UnscorableError(Flag.BAD_EARLIER, answer.bad_earlier)
             if not answer.spans and not answer.text.strip():
                 return [self._blank(answer.text)]
             highlights = self.highlights(answer.language)
@@ -125,7 +126,7 @@ class Examiner:
             if is_same_stimulus or rubric.symbols is Symbols.ACTIONS or (is_same_language and not rubric.is_highlight):
                 spans = reference.spans if own and is_same_stimulus else ()
                 entries.append(Entry(reference, self.form(text_of(reference, rubric)), spans))
-        return References(rubric, entries, guard_words(language, rubric.languages[tag].negations if tag else ()))
+        return References(rubric, entries, rubric.guard_words(language))
 
 
 def text_of(reference: Reference, rubric: SequenceRubric) -> str:

@@ -19,6 +19,8 @@ class Answer(NamedTuple):
     spans: tuple[Span, ...] = ()
     earlier: int | None = None
     """Its earlier automatic score."""
+    bad_earlier: str = ""
+    """What stood in place of that, if it was no score."""
 
 
 class Objection(NamedTuple):

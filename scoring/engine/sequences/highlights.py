@@ -12,7 +12,6 @@ from scoring.engine.sequences import guards
 from scoring.engine.sequences.conditions import OUTSIDE, Alternative, Predicate, parse_condition
 from scoring.engine.sequences.findings import Fact, Near, Objection
 from scoring.engine.sequences.lcs import compare
-from scoring.engine.sequences.lexicon import guard_words
 from scoring.engine.sequences.passage import Mask, between, passage_of, runs
 from scoring.engine.sequences.rubric import ScoringRule, SequenceRubric
 from scoring.engine.sequences.slips import GAP, Alignment, Segment, Step, align, joined
@@ -37,7 +36,7 @@ class Highlights:
     def __init__(self, rubric: SequenceRubric, tag: str) -> None:
         edition = rubric.languages[tag]
         self._rubric = rubric
-        self._words = guard_words(tag, edition.negations)
+        self._words = rubric.guard_words(tag)
         self.passage = passage = passage_of(edition.stimulus)
         self.maximum = passage.mask(edition.maximum or edition.minimum)
         self.masks = {Predicate(True, number): passage.mask([span]) for number, span in enumerate(edition.minimum, 1)}

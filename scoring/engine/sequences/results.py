@@ -74,6 +74,19 @@ class SequenceResult(NamedTuple):
         return [*reasons, "A rater should decide."] if any(note.flag for note in self.notes) else reasons
 
     @property
+    def summary(self) -> list[str]:
+        """The few sentences that account for the score."""
+        if not self.finding:
+            return [self.explanation_text]
+        broken = [fact.text for fact in self.finding.facts if not fact.is_good]
+        lines = (
+            [*self.slip_lines, self.verdict]
+            if self.is_rescued or self.notes
+            else [self.finding.ground, *broken, self.verdict]
+        )
+        return [*filter(None, lines), *self.note_lines]
+
+    @property
     def explanation_text(self) -> str:
         if not self.finding:
             return f"Not scored. {self.failure}."

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, field_validator
 from scoring.engine.flags import MAX_CHARACTERS, Flag
 from scoring.engine.reading.language import language_tag
 from scoring.engine.rubric import MAX_POINTS, Name, Part, RubricFile, RuleText
+from scoring.engine.sequences.lexicon import GuardWords, guard_words
 from scoring.engine.sequences.symbols import Keep, Symbols
 from scoring.engine.tables.cells import shortened
 
@@ -60,6 +61,10 @@ class Reference(Part):
     seen: Annotated[int, Field(ge=0)] = 0
     """How many responses it was taken from on publishing. 0 if an author gave it."""
 
+    @property
+    def is_seen(self) -> bool:
+        return self.seen > 0
+
 
 class SequenceRubric(RubricFile):
     kind: Literal["highlight", "reference"]
@@ -96,18 +101,37 @@ class SequenceRubric(RubricFile):
 
     @property
     def max_score(self) -> int:
-        return max([self.min_score, *(each.score for each in (*self.rules_in_use, *self.references))])
+        return max(
+            [self.min_score, *(rule.score for rule in self.rules_in_use), *(each.score for each in self.references)]
+        )
 
     @property
     def rules_in_use(self) -> tuple[ScoringRule, ...]:
         """A draft keeps its rules while its author tries reference answers instead."""
         return self.rules if self.is_highlight else ()
 
+    @property
+    def takes_seen(self) -> bool:
+        return bool(self.earlier_column or self.use_human_scores)
+
+    def without_blanks(self) -> Self:
+        """Without what an author added and never filled in."""
+        references = tuple(each for each in self.references if each.response.strip() or each.spans)
+        return self.changed(rules=self.rules_in_use, references=references)
+
     def guards(self, flag: Flag) -> bool:
         return flag.value not in self.guards_off and self.symbols is not Symbols.ACTIONS
 
     def edition_tag(self, language: str) -> str | None:
         return edition_tag(language, list(self.languages))
+
+    def guard_words(self, language: str) -> GuardWords:
+        tag = self.edition_tag(language)
+        return guard_words(language, self.languages[tag].negations if tag else ())
+
+    def tolerance_tag(self, language: str) -> str:
+        """Under which that language would have a tolerance of its own."""
+        return self.edition_tag(language) or language
 
     def tolerance_for(self, language: str) -> float | None:
         tag = self.edition_tag(language)

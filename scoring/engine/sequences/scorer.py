@@ -10,7 +10,7 @@ from scoring.engine.sequences.examiner import Examiner, Findings
 from scoring.engine.sequences.findings import Answer, Finding, Near, Objection
 from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.sequences.rubric import SequenceRubric
-from scoring.engine.tables.cells import parse_score, shortened
+from scoring.engine.tables.cells import parse_score, shortened, written_spans
 
 _LONGEST_SLIP = 2
 """A guard acts on a difference this small even where a short answer puts it beyond the tolerance."""
@@ -69,13 +69,13 @@ def _likeliest_first(result: SequenceResult) -> tuple[int, bool, float]:
 
 
 def _written(result: SequenceResult) -> str:
-    return ";".join(f"{start}-{end}" for start, end in result.finding.spans) if result.finding else ""
+    return written_spans(result.finding.spans) if result.finding else ""
 
 
 def _decide(finding: Finding, rubric: SequenceRubric, tolerance: float | None) -> SequenceResult:
     if finding.is_blank:
         return SequenceResult(finding.strict, (Flag.BLANK,), finding, tolerance=tolerance)
-    score, shown = finding.strict, next(iter(finding.nears), None)
+    score = finding.strict
     has_credit = score is not None and score > rubric.min_score
     rescuers = [near for near in finding.nears if not near.objections and is_within(near.delta, tolerance)]
     rescuer = None
@@ -84,20 +84,17 @@ def _decide(finding: Finding, rubric: SequenceRubric, tolerance: float | None) -
     elif rescuers and not has_credit:
         rescuer = rescuers[0]
     if rescuer:
-        score, shown, has_credit = rescuer.score, rescuer, True
-    notes = list(finding.remarks)
-    for near in finding.nears:
-        if score is None or near.score > score:
-            own = _held_back(near, tolerance, has_credit=has_credit)
-            if own and not rescuer and len(notes) == len(finding.remarks):
-                shown = near
-            notes += own
+        score, has_credit = rescuer.score, True
+    higher = (near for near in finding.nears if score is None or near.score > score)
+    held = ((near, _held_back(near, tolerance, has_credit=has_credit)) for near in higher)
+    held_from, reasons = next(((near, reasons) for near, reasons in held if reasons), (None, []))
+    notes = [*finding.remarks, *reasons]
     flags = tuple(dict.fromkeys(note.flag for note in notes if note.flag))
     if score is None and not flags:
         failure = str(UnscorableError(Flag.NOT_FOUND, f"“{shortened(finding.text, 80)}”"))
         return SequenceResult(None, (Flag.NOT_FOUND,), failure=failure)
-    if has_credit and not rescuer and len(notes) == len(finding.remarks):
-        shown = None  # Its credit is its own, and more is out of reach.
+    # Credit of its own, with more out of reach, needs no comparison.
+    shown = rescuer or held_from or (None if has_credit else next(iter(finding.nears), None))
     return SequenceResult(
         rubric.min_score if score is None else score,
         flags,

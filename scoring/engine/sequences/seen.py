@@ -62,10 +62,10 @@ def with_seen(rubric: SequenceRubric, responses: Iterable[Observed]) -> Sequence
     if not has_scores:
         return rubric
     seen, size = [], 0
-    for key, own in sorted(votes.items(), key=lambda entry: -entry[1].total()):
+    for form, own in sorted(votes.items(), key=lambda entry: -entry[1].total()):
         [(score, count)] = own.most_common(1)
         if score > rubric.min_score and 2 * count > own.total():
-            example = examples[key]
+            example = examples[form]
             size += len(example.response.encode()) + _BYTES_BESIDE_TEXT + _BYTES_A_SPAN * len(example.spans)
             if size > _MOST_BYTES:
                 break

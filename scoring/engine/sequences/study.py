@@ -13,11 +13,11 @@ from scoring.engine.errors import InputError
 from scoring.engine.sequences.lcs import length_difference, substring_dissimilarity
 from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.sequences.rubric import SequenceRubric
-from scoring.engine.sequences.scorer import SequenceScorer
+from scoring.engine.sequences.scorer import SequenceScorer, is_within
 from scoring.engine.sequences.seen import Observed, latest_only
 from scoring.engine.sequences.symbols import Alphabet, Symbols
 from scoring.engine.sequences.tolerance import Case, Tally, learn_by_language, learn_tolerance, summed, tally
-from scoring.engine.tables.cells import column_key
+from scoring.engine.tables.cells import cell_in
 
 MOST_TRUE_FORMS = 500
 """The commonest, for the plain method and the baselines."""
@@ -31,10 +31,13 @@ class Row(NamedTuple):
     lowest: int
 
     @property
-    def is_true(self) -> bool:
-        """By the strict rule."""
+    def strict(self) -> int:
         finding = self.result.finding
-        return bool(finding and finding.strict is not None and finding.strict > self.lowest)
+        return self.lowest if not finding or finding.strict is None else finding.strict
+
+    @property
+    def is_true(self) -> bool:
+        return self.strict > self.lowest
 
     @property
     def is_null(self) -> bool:
@@ -46,10 +49,15 @@ class Row(NamedTuple):
 
     @property
     def case(self) -> Case | None:
-        if self.is_true or self.is_null or self.observed.human is None:
+        """Only of a false response, as in the paper."""
+        return None if self.is_true else self.any_case
+
+    @property
+    def any_case(self) -> Case | None:
+        if self.is_null or self.observed.human is None:
             return None
         delta = self.result.finding.least_tolerance if self.result.finding else math.inf
-        return Case(delta, self.observed.human > self.lowest)
+        return Case(delta, self.observed.human > self.strict)
 
 
 class Counts(NamedTuple):
@@ -92,16 +100,20 @@ class Study:
             *(len(set(map(self._form, false))), len(rows) - failing, len(true), len(set(map(self._form, true)))),
         )
 
+    def rescuable(self) -> list[Row]:
+        """Those whose score a tolerance might raise."""
+        below = (row for row in self.rows if row.result.finding and row.result.finding.nears)
+        return [row for row in below if self.rubric.raise_partial or not row.is_true]
+
     def learned(self) -> tuple[float | None, dict[str, float]]:
         """For the item, and for the languages that have the data."""
         cases = defaultdict(list)
-        for row in self.rows:
-            language = row.observed.answer.language
-            if row.case:
-                cases[(self.rubric.edition_tag(language) if self.rubric.is_highlight else None) or language].append(
-                    row.case
-                )
-        return learn_by_language(cases)
+        for row in self.rescuable():
+            if case := row.any_case:
+                cases[self.rubric.tolerance_tag(row.observed.answer.language)].append(case)
+        shared, own = learn_by_language(cases)
+        # A language with no stimulus is not scored at all.
+        return shared, {tag: own[tag] for tag in own if tag in self.rubric.languages or not self.rubric.is_highlight}
 
     def training_choices(self) -> list[str]:
         """Each group, and each language or value of the column that makes up several."""
@@ -117,7 +129,11 @@ class Study:
         return training, [row for row in self.rows if train_on not in self._names(row)]
 
     def _names(self, row: Row) -> set[str]:
-        return {group_of(row.observed, self._by), row.observed.answer.language, _cell(row.observed, self._by)} - {""}
+        return {
+            group_of(row.observed, self._by),
+            row.observed.answer.language,
+            cell_in(row.observed.attributes, self._by),
+        } - {""}
 
     def as_set(self, rows: Sequence[Row]) -> Tally:
         """With the rubric's own tolerances."""
@@ -187,13 +203,16 @@ def cases_of(rows: Iterable[Row]) -> list[Case]:
     return [case for row in rows if (case := row.case)]
 
 
+def sweep(rows: Sequence[Row], step: float) -> list[tuple[float, int, Tally]]:
+    """Tolerances from 0, each with how many it rescues, which needs no human scores, and how rightly."""
+    cases = cases_of(rows)
+    deltas = [row.result.finding.least_tolerance for row in rows if row.result.finding and not row.is_true]
+    cuts = (round(step * number, 4) for number in range(math.ceil(round(1 / step, 6))))
+    return [(cut, sum(is_within(delta, cut) for delta in deltas), tally(cases, cut)) for cut in cuts]
+
+
 def group_of(observed: Observed, by: str) -> str:
-    return " · ".join(filter(None, (_cell(observed, by), observed.answer.language)))
-
-
-def _cell(observed: Observed, column: str) -> str:
-    cells = (cell for name, cell in observed.attributes.items() if column and column_key(name) == column_key(column))
-    return next(cells, "").strip()
+    return " · ".join(filter(None, (cell_in(observed.attributes, by), observed.answer.language)))
 
 
 def _least_lcs(spelled: str, others: list[str]) -> float:

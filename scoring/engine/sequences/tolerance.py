@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from scoring.engine.sequences.scorer import is_within
@@ -96,8 +96,3 @@ def learn_by_language(cases: dict[str, list[Case]]) -> tuple[float | None, dict[
         if changed and 2 * mended - len(changed) >= _STANDARD_ERRORS * math.sqrt(len(changed)):
             learned[language] = tolerance
     return shared, learned
-
-
-def sweep(cases: Sequence[Case], step: float) -> list[tuple[float, Tally]]:
-    cuts = (round(step * number, 4) for number in range(math.ceil(round(1 / step, 6))))
-    return [(cut, tally(cases, cut)) for cut in cuts]

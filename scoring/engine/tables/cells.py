@@ -1,7 +1,7 @@
 """What cells mean: column names, scores, spans, and text that a spreadsheet would run."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 
 from scoring.engine.markup.plain import Span
@@ -16,6 +16,11 @@ _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none"})
 def column_key(name: str) -> str:
     """ "Response ID" and "response_id" are one column."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+
+
+def cell_in(cells: Mapping[str, str], column: str) -> str:
+    """Empty if there is no such column."""
+    return next((cell for name, cell in cells.items() if column and column_key(name) == column_key(column)), "").strip()
 
 
 def guarded(text: str) -> str:
@@ -56,6 +61,10 @@ def parse_spans(text: str) -> tuple[Span, ...]:
             raise ValueError(f'"{shortened(part)}" is not a span. Write spans as 10-27;40-66.')
         spans.append((int(ends[1]), int(ends[2])))
     return tuple(spans)
+
+
+def written_spans(spans: Iterable[Span]) -> str:
+    return ";".join(f"{start}-{end}" for start, end in spans)
 
 
 def shortened(text: str, length: int = 40) -> str:

@@ -1,0 +1,1 @@
+"""Authoring highlight and reference rubrics."""

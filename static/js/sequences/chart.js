@@ -1,0 +1,111 @@
+// Δ by human score, with a cut that sets the tolerance.
+import { byId, element } from "../dom.js";
+import { say } from "../editor/notices.js";
+import { setTolerance, toleranceLanguages } from "./rescue.js";
+
+const LOOKS = {
+  Rescued: { symbol: "circle", color: "#2e9d5b" },
+  "Not rescued": { symbol: "circle-open", color: "#7d8696" },
+  "Held by a guard": { symbol: "x", color: "#d18a00" },
+};
+const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;"); // plotly reads tags in labels.
+const scattered = (seed) => (((seed * 0.618) % 1) - 0.5) * 0.6;
+
+export class ToleranceChart {
+  #answer = { points: [] };
+  #isListening = false;
+
+  constructor(draft, state, showResponse) {
+    Object.assign(this, { draft, state, showResponse });
+    byId("cut").oninput = () => this.#move(byId("cut").valueAsNumber);
+    byId("cut-scope").onchange = () => this.draw();
+    byId("learn-tolerance").onclick = () => this.#learn();
+  }
+
+  get #scope() {
+    return byId("cut-scope").value;
+  }
+
+  #move(tolerance) {
+    const value = Math.min(Math.max(Math.round(tolerance * 1000) / 1000, 0), 1);
+    this.draft.edit((rubric) => setTolerance(rubric, this.#scope, value), `cut-${this.#scope}`);
+    const field = byId(`tolerance-${this.#scope}`);
+    if (field) field.value = value;
+    this.draw();
+  }
+
+  #learn() {
+    const { tolerance, languages, cases } = this.#answer.learned;
+    if (!cases) return say("No response that fails the strict rule has a human score to learn from.");
+    this.draft.edit((rubric) => {
+      for (const tag of ["", ...Object.keys(rubric.languages)]) setTolerance(rubric, tag, tag ? null : (tolerance ?? 0));
+      for (const [tag, own] of Object.entries(languages)) setTolerance(rubric, tag, own);
+    });
+    const own = Object.entries(languages).map(([tag, value]) => `, and ${value} in ${tag}`).join("");
+    say(`From ${cases} scored responses, the tolerance is ${tolerance ?? 0}${own}.`, { undo: () => this.draft.undo(), until: this.draft });
+  }
+
+  draw(answer = this.#answer) {
+    this.#answer = answer;
+    const chart = byId("delta-chart");
+    if (!chart.checkVisibility()) return;
+    const { rubric } = this.draft;
+    const tags = toleranceLanguages(this.draft, this.state);
+    const scope = tags.includes(this.#scope) ? this.#scope : "";
+    byId("cut-scope").replaceChildren(...["", ...tags].map((tag) => element("option", { value: tag, selected: tag === scope }, tag || "The item")));
+    byId("cut-scope").hidden = tags.length < 2;
+    const cut = rubric.languages[scope]?.tolerance ?? rubric.tolerance;
+    byId("cut").value = cut ?? 0;
+    byId("cut-value").value = cut ?? "none";
+    const points = answer.points.filter(({ edition }) => (scope ? edition === scope : rubric.languages[edition]?.tolerance == null));
+    const kinds = Map.groupBy(points, ({ isGuarded, delta }) => (isGuarded ? "Held by a guard" : cut !== null && delta <= cut ? "Rescued" : "Not rescued"));
+    this.#describe(kinds.get("Rescued") ?? []);
+    Plotly.react(chart, this.#traces(kinds), this.#layout(cut ?? 0), { responsive: true, displayModeBar: false, showSendToCloud: false, edits: { shapePosition: true } });
+    if (this.#isListening) return;
+    this.#isListening = true;
+    chart.on("plotly_click", ({ points: [point] }) => this.showResponse(point.customdata));
+    chart.on("plotly_relayout", (change) => "shapes[0].xanchor" in change && this.#move(change["shapes[0].xanchor"]));
+  }
+
+  #describe(rescued) {
+    const count = (test) => rescued.filter(test).reduce((sum, point) => sum + point.count, 0);
+    const [all, unscored, rightly] = [() => true, ({ human }) => human === null, ({ human, strict }) => human !== null && human > strict].map(count);
+    byId("cut-effect").textContent = `This cut rescues ${all}: by human scores ${rightly} rightly and ${all - unscored - rightly} wrongly, and ${unscored} that have none.`;
+  }
+
+  #traces(kinds) {
+    const unscored = this.state.scale[0] - 1;
+    return Object.entries(LOOKS).map(([name, look]) => {
+      const own = kinds.get(name) ?? [];
+      return {
+        name,
+        mode: "markers",
+        x: own.map(({ delta }) => delta),
+        y: own.map(({ human, response }) => (human ?? unscored) + scattered(response)),
+        customdata: own.map(({ response }) => response),
+        hovertext: own.map(({ text, count, delta }) => `${asText(text)}<br>Δ ${delta.toFixed(3)}, ${count} ×`),
+        hoverinfo: "text",
+        marker: { ...look, opacity: 0.8, size: own.map(({ count }) => Math.min(5 + 2 * Math.sqrt(count), 20)) },
+      };
+    });
+  }
+
+  #layout(cut) {
+    const { scale } = this.state;
+    const axis = { gridcolor: "rgba(128, 138, 158, 0.2)", zeroline: false, automargin: true, fixedrange: true };
+    const { color } = getComputedStyle(document.body);
+    // Sized in pixels about an anchor, so that a drag moves it and cannot tilt it.
+    const line = { type: "path", path: "M-2,0H2V1H-2Z", xsizemode: "pixel", xanchor: cut, yref: "paper", fillcolor: "#4c78e0", line: { width: 0 } };
+    return {
+      margin: { t: 4, r: 10, b: 30, l: 40 },
+      paper_bgcolor: "transparent",
+      plot_bgcolor: "transparent",
+      font: { color },
+      showlegend: true,
+      legend: { orientation: "h", y: 1, yanchor: "bottom" },
+      xaxis: { ...axis, title: { text: "Δ to the nearest true response" }, range: [-0.02, 1.02] },
+      yaxis: { ...axis, title: { text: "Human score" }, range: [scale[0] - 1.5, scale.at(-1) + 0.5], tickvals: [scale[0] - 1, ...scale], ticktext: ["none", ...scale] },
+      shapes: [line],
+    };
+  }
+}

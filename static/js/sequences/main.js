@@ -1,0 +1,103 @@
+import { byId, element, keepingFocus } from "../dom.js";
+import { keepSaved } from "../editor/saving.js";
+import { RETRY_AFTER, debounced, request, serially } from "../http.js";
+import { ToleranceChart } from "./chart.js";
+import { row, select } from "./controls.js";
+import { Draft } from "./draft.js";
+import { drawHeat } from "./heat.js";
+import { Listing } from "./listing.js";
+import { addReference, referencesCard } from "./references.js";
+import { rescueCard } from "./rescue.js";
+import { rulesCard } from "./rules.js";
+import { stimulusCard } from "./stimulus.js";
+import { Attempt } from "./trying.js";
+
+const KINDS = [["highlight", "rules on pieces of the stimulus"], ["reference", "true responses alone"]];
+const state = JSON.parse(byId("editor-state").textContent);
+const draft = new Draft(state.draft.rubric);
+let latest = null;
+
+function ask(fields) {
+  const form = new FormData();
+  for (const [name, value] of Object.entries({ rubric: JSON.stringify(draft.rubric), ...fields })) form.set(name, value);
+  return request(state.previewUrl, "POST", form);
+}
+
+const preview = serially(async () => {
+  const trouble = byId("preview-trouble");
+  byId("responses").ariaBusy = "true";
+  try {
+    const { language } = draft;
+    latest = await ask({ ...listing.fields, ...attempt.fields });
+    trouble.hidden = true;
+    show(latest, language);
+  } catch (error) {
+    Object.assign(trouble, { hidden: false, textContent: `The figures are out of date. ${error.message}` });
+    if (error.mayPass) setTimeout(preview, RETRY_AFTER);
+  }
+  byId("responses").ariaBusy = "false";
+});
+const previewSoon = debounced(preview, 120);
+const listing = new Listing(previewSoon);
+const attempt = new Attempt(draft, state, previewSoon);
+const chart = new ToleranceChart(draft, state, (like) => listing.narrow({ like }, "From the chart"));
+
+/** The server has escaped all text in these parts. */
+function show(answer, language) {
+  const toggled = [...byId("responses").querySelectorAll("details[open]")].map(({ id }) => id);
+  keepingFocus(() => {
+    for (const name of ["figures", "responses", "attempt"]) byId(name).innerHTML = answer[name];
+  }, () => byId("listing"));
+  for (const id of toggled) byId(id)?.setAttribute("open", "");
+  if (language === draft.language) drawHeat(answer.heat, draft);
+  chart.draw(answer);
+  showRemarks(answer);
+}
+
+function showRemarks({ problems, warnings, seen }) {
+  const inRule = (at) => problems.filter(({ rule }) => rule === at).map(({ message }) => message);
+  draft.rubric.rules.forEach((_, at) => byId(`rule-${at}-problem`)?.replaceChildren(inRule(at).join(" ")));
+  const notices = [...problems.filter(({ rule }) => rule === null).map(({ message }) => message), ...warnings];
+  const more = notices.length > 3 ? [`And ${notices.length - 2} more.`] : notices.slice(2);
+  const text = [...notices.slice(0, 2), ...more].join(" ");
+  if (text !== byId("problems").textContent) byId("problems").replaceChildren(...(text ? [element("p", { className: "notice warning" }, text)] : []));
+  const isTaking = draft.rubric.use_human_scores || draft.rubric.earlier_column;
+  byId("seen").textContent = seen || isTaking ? `${seen} distinct response${seen === 1 ? " is" : "s are"} taken from the data, and frozen into the version on publishing.` : "";
+}
+
+function drawForm() {
+  const { rubric } = draft;
+  const kind = select("kind", "Scored by", KINDS, rubric.kind, (value) => draft.edit(() => (rubric.kind = value)));
+  const checkLanguage = async (language) => (await ask({ language })).language;
+  const parts = [
+    state.isHighlighting && row("Score by", kind),
+    state.isHighlighting && stimulusCard(draft, state, checkLanguage),
+    rubric.kind === "highlight" && rulesCard(draft, state),
+    ...(rubric.kind === "highlight" ? [rescueCard, referencesCard] : [referencesCard, rescueCard]).map((part) => part(draft, state)),
+  ];
+  keepingFocus(() => byId("rubric").replaceChildren(...parts.filter(Boolean)), () => byId("rubric"));
+  if (latest) showRemarks(latest);
+}
+
+draft.addEventListener("restructure", drawForm);
+draft.addEventListener("language", previewSoon);
+draft.addEventListener("change", () => {
+  for (const [name, isPossible] of Object.entries(draft.history)) byId(name).disabled = !isPossible;
+  previewSoon();
+});
+byId("undo").onclick = () => draft.undo();
+byId("redo").onclick = () => draft.redo();
+byId("heat-by").onchange = previewSoon;
+byId("views").querySelector("[data-view=heat]").hidden = !state.isHighlighting;
+document.addEventListener("click", ({ target }) => {
+  if (target.dataset.reference) addReference(draft, state, target.closest("article").dataset, target.dataset.reference === "true");
+});
+document.addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("textarea, input:not([type=checkbox], [type=range])")) return;
+  event.preventDefault();
+  draft[event.shiftKey ? "redo" : "undo"]();
+});
+
+drawForm();
+keepSaved(draft, state, async () => {});
+preview();

@@ -1,0 +1,44 @@
+// A stimulus that can be selected in, by mouse, touch or keyboard, and never changed.
+import { element } from "../dom.js";
+import { spanOf } from "./spans.js";
+
+const NUMBERED = ["minimum", "forbidden"];
+
+/** `layers` has spans by class name. Numbers are drawn by CSS, so that the element's text is exactly the stimulus. */
+function marked(text, layers) {
+  const characters = Array.from(text);
+  const edges = [...new Set([0, characters.length, ...Object.values(layers).flat(2)])].filter((at) => at >= 0 && at <= characters.length);
+  edges.sort((a, b) => a - b);
+  return edges.slice(1).map((end, index) => {
+    const start = edges[index];
+    const classes = Object.keys(layers).filter((name) => layers[name].some(([from, to]) => from <= start && start < to));
+    const numbers = NUMBERED.flatMap((name) => (layers[name] ?? []).flatMap(([from], at) => (from === start ? [at + 1] : [])));
+    const label = numbers.length ? { "data-number": numbers.join(",") } : {};
+    return element(classes.includes("lit") ? "mark" : "span", { className: classes.join(" "), ...label }, characters.slice(start, end).join(""));
+  });
+}
+
+export function selectablePassage({ id, label, language, text, layers }) {
+  // Only an editable element has a caret to select with by keyboard. Every edit is refused.
+  const properties = { id, className: "passage", lang: language, dir: "auto", contentEditable: "true", spellcheck: false, inputMode: "none" };
+  const passage = element("div", { ...properties, role: "textbox", "aria-label": label, "aria-multiline": "true", "aria-readonly": "true" }, marked(text, layers));
+  passage.addEventListener("beforeinput", (event) => event.preventDefault());
+  passage.addEventListener("compositionend", () => passage.replaceChildren(...marked(text, layers))); // That cannot be refused.
+  return passage;
+}
+
+/** The part of the selection that lies in the passage, or null. */
+export function selectedSpan(passage, { trim }) {
+  const selection = getSelection();
+  if (!passage || !selection.rangeCount || !selection.getRangeAt(0).intersectsNode(passage)) return null;
+  const range = selection.getRangeAt(0);
+  const offset = (node, at, outside) => {
+    if (!passage.contains(node)) return outside;
+    const before = new Range();
+    before.setStart(passage, 0);
+    before.setEnd(node, at);
+    return before.toString().length;
+  };
+  const text = passage.textContent;
+  return spanOf(text, offset(range.startContainer, range.startOffset, 0), offset(range.endContainer, range.endOffset, text.length), trim);
+}

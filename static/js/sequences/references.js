@@ -1,0 +1,59 @@
+// True responses: the author's reference answers, and those that are taken from the data on publishing.
+import { byId, element } from "../dom.js";
+import { say } from "../editor/notices.js";
+import { button, card, checkbox, help, link, row, scoreSelect, select } from "./controls.js";
+import { parsed } from "./spans.js";
+
+export function referencesCard(draft, state) {
+  const { rubric } = draft;
+  const add = () => {
+    draft.edit(() => rubric.references.unshift({ response: "", score: state.scale.at(-1), language: "", spans: [], seen: 0 }));
+    byId("reference-0").focus();
+  };
+  const rows = rubric.references.map((reference, at) => !reference.seen && referenceRow(draft, reference, at, state));
+  const source = (field) => (value) => draft.edit(() => {
+    rubric[field] = value;
+    rubric.references = rubric.references.filter((reference) => !reference.seen);
+  });
+  const columns = [["", "none"], ...state.earlierColumns.map((name) => [name, name])];
+  const earlier = select("earlier-column", "Column of earlier automatic scores", columns, rubric.earlier_column, source("earlier_column"));
+  const lead = rubric.kind === "highlight" ? "Beside those that the rules imply." : "A response that equals one has its score.";
+  return card(
+    "True responses",
+    button("add-reference", "Add a reference answer", add),
+    help(`${lead} One with the score ${rubric.min_score} is a known wrong answer: what is nearest to it is not rescued.`),
+    rows,
+    checkbox("use-human-scores", "Also the development responses to which people gave credit", rubric.use_human_scores, source("use_human_scores")),
+    (columns.length > 1 || rubric.earlier_column) && row("Also those with credit in this column of earlier automatic scores:", earlier),
+    element("p", { id: "seen", className: "help" }),
+  );
+}
+
+function referenceRow(draft, reference, at, { scale, languages }) {
+  const [id, name] = [`reference-${at}`, `reference answer ${at + 1}`];
+  const set = (field) => (value) => draft.edit(() => (reference[field] = value));
+  const isMarked = reference.spans.length > 0;
+  const text = element("input", { id, type: "text", value: reference.response, readOnly: isMarked, maxLength: 20000, dir: "auto", autocomplete: "off", "aria-label": `Text of ${name}` });
+  text.oninput = () => draft.edit(() => (reference.response = text.value), id);
+  const tags = [["", "Any language"], ...languages.map((tag) => [tag, tag])];
+  const language = select(`${id}-language`, `Language of ${name}`, tags, reference.language, set("language"));
+  language.disabled = isMarked; // Its spans belong to that stimulus.
+  return element(
+    "div",
+    { className: "row" },
+    text,
+    (languages.length > 1 || reference.language) && language,
+    scoreSelect(`${id}-score`, `Score of ${name}`, scale, reference.score, set("score")),
+    link(`${id}-remove`, "Remove", () => draft.edit(({ references }) => references.splice(at, 1)), `Remove ${name}`),
+  );
+}
+
+/** From a response in the list. It replaces what the author said of the same response before. */
+export function addReference(draft, { scale }, { text, spans, language, human }, isTrue) {
+  const credit = Number(human) > scale[0] && human !== "" ? Number(human) : scale.at(-1);
+  const isOwn = draft.rubric.symbols !== "actions";
+  const reference = { response: text, score: isTrue ? credit : draft.rubric.min_score, language: isOwn ? language : "", spans: parsed(spans), seen: 0 };
+  const key = (own) => JSON.stringify([own.response, own.language, own.spans]);
+  draft.edit((rubric) => (rubric.references = [reference, ...rubric.references.filter((own) => key(own) !== key(reference))]));
+  say(`It is now a reference answer with the score ${reference.score}.`, { undo: () => draft.undo(), until: draft });
+}

@@ -1,0 +1,44 @@
+// Spans as the server counts them: in code points, where the browser counts UTF-16 units.
+
+const points = (text) => Array.from(text).length;
+
+export const textAt = (text, [start, end]) => Array.from(text).slice(start, end).join("");
+export const written = (spans) => spans.map((span) => span.join("-")).join(";");
+export const parsed = (text) => (text ? text.split(";").map((span) => span.split("-").map(Number)) : []);
+
+/** From UTF-16 offsets, widened to whole graphemes. With `trim`, without the space at its ends. Null if that is all. */
+export function spanOf(text, from, to, trim) {
+  const graphemes = [...new Intl.Segmenter(undefined, { granularity: "grapheme" }).segment(text)];
+  const touched = graphemes.filter(({ index, segment }) => index < to && index + segment.length > from);
+  const counts = ({ segment }) => !trim || segment.trim();
+  const [first, last] = [touched.find(counts), touched.findLast(counts)];
+  return first && from < to ? [points(text.slice(0, first.index)), points(text.slice(0, last.index + last.segment.length))] : null;
+}
+
+export function united(spans) {
+  const merged = [];
+  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
+    if (merged.length && start <= merged.at(-1)[1]) merged.at(-1)[1] = Math.max(merged.at(-1)[1], end);
+    else merged.push([start, end]);
+  }
+  return merged;
+}
+
+/** Takes the span off if all of it is there, and otherwise adds it. */
+export function toggled(spans, [from, to]) {
+  if (!spans.some(([start, end]) => start <= from && to <= end)) return united([...spans, [from, to]]);
+  return spans.flatMap(([start, end]) => [[start, Math.min(end, from)], [Math.max(start, to), end]]).filter(([start, end]) => start < end);
+}
+
+/** Gives a function that keeps spans on their words through one change to a text. A span whose words are gone goes. */
+export function following(before, after) {
+  const [old, now] = [Array.from(before), Array.from(after)];
+  const shorter = Math.min(old.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && old[head] === now[head]) head++;
+  while (tail < shorter - head && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const [changedTo, shift] = [old.length - tail, now.length - old.length];
+  const start = (at) => (at >= changedTo ? at + shift : at <= head ? at : changedTo + shift);
+  const end = (at) => (at <= head ? at : at >= changedTo ? at + shift : head);
+  return (spans) => spans.map(([from, to]) => [start(from), end(to)]).filter(([from, to]) => from < to);
+}
