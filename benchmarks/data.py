@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
+from authoring.engine.columns import Attributes
 from authoring.engine.examples import Example
 from scoring.engine.tables.responses import ResponseTable
+
+Row = TypeVar("Row")
 
 data_option = click.option(
     "--data",
@@ -33,10 +37,26 @@ def load_items(data: Path, name: str) -> dict[str, list[Example]]:
     return items
 
 
+def load_attributes(data: Path, name: str) -> dict[str, list[Attributes]]:
+    """The other cells of each response that `load_items` gives."""
+    items: dict[str, list[Attributes]] = defaultdict(list)
+    with data_file(data, f"{name}/responses.csv").open("rb") as stream:
+        table = ResponseTable(stream)
+        for row in table:
+            if row.score is not None:
+                items[row.item].append(table.attributes(row))
+    return items
+
+
 def split(examples: list[Example], seed: int) -> tuple[list[Example], list[Example]]:
     """The paper's protocol: stratified, with a quarter held out."""
+    return split_alike(examples, examples, seed)
+
+
+def split_alike(rows: list[Row], examples: list[Example], seed: int) -> tuple[list[Row], list[Row]]:
+    """One row for each example, parted as `split` parts the examples."""
     from sklearn.model_selection import train_test_split  # Its size would count in the memory benchmark.
 
     scores = [example.score for example in examples]
-    training, held_out = train_test_split(examples, test_size=0.25, stratify=scores, random_state=seed)
+    training, held_out = train_test_split(rows, test_size=0.25, stratify=scores, random_state=seed)
     return training, held_out

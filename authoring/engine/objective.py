@@ -1,13 +1,13 @@
 """The objective, as a table of what each response gains at each level, and the terrain that is built on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from authoring.engine.candidates import Pool
 from authoring.engine.plan import UNKNOWN, Plan, Target
 from authoring.engine.settings import Settings
-from authoring.engine.terrain import Floats, Layout, Terrain, Truths, packed
+from authoring.engine.terrain import Floats, Integers, Layout, Terrain, Truths, packed
 
 _GROUP_CAPACITY = 20
 _SIZE_EXPONENT = 0.75
@@ -20,10 +20,25 @@ def gains(levels: Sequence[int], traits: int, settings: Settings) -> Floats:
     totals = np.bincount(levels, minlength=traits + 1)
     weights = settings.uar_weight / (np.count_nonzero(totals) * np.maximum(totals, 1))
     weights += (1 - settings.uar_weight) / len(levels)
-    distance = np.subtract.outer(np.arange(traits + 1), np.arange(traits + 1))
-    merit = (distance == 0) - settings.distance_weight * np.maximum(distance**2 - 1, 0)
     spread = (np.arange(traits + 1) - np.mean(levels)) ** 2 * settings.spread_weight / len(levels)
-    return np.asarray(weights[:, None] * merit + spread - spread[:, None], dtype=np.float64)
+    return np.asarray(weights[:, None] * _merits(traits + 1, settings) + spread - spread[:, None], dtype=np.float64)
+
+
+def _merits(levels: int, settings: Settings) -> Floats:
+    """At [human level, machine level]."""
+    distance = np.subtract.outer(np.arange(levels), np.arange(levels))
+    return np.asarray((distance == 0) - settings.distance_weight * np.maximum(distance**2 - 1, 0), np.float64)
+
+
+def _weights_by_total(totals: Integers, settings: Settings) -> Floats:
+    """What a response weighs in a part of the score, by its whole score.
+
+    The UAR that counts is the whole score's. A column's own UAR hides a rare score: right answers with a wrong
+    explanation are a few among all the wrong explanations.
+    """
+    counts = np.bincount(totals)
+    recall = (counts > 0) / (np.count_nonzero(counts) * np.maximum(counts, 1))
+    return np.asarray(settings.uar_weight * recall + (1 - settings.uar_weight) / len(totals))
 
 
 def level_count(targets: Sequence[Target]) -> int:
@@ -39,9 +54,46 @@ def gain_tables(targets: Sequence[Target], settings: Settings) -> Floats:
 
 def human_gains(targets: Sequence[Target], settings: Settings) -> Floats:
     """At [target, example, machine level]."""
-    tables = gain_tables(targets, settings)
-    own = [table[each.levels] * (each.levels != UNKNOWN)[:, None] for table, each in zip(tables, targets, strict=True)]
+    own = []
+    for table, each in zip(gain_tables(targets, settings), targets, strict=True):
+        gain = table[each.levels]
+        if each.totals is not None:
+            weights = _weights_by_total(each.totals, settings)[each.totals]
+            gain = weights[:, None] * _merits(len(table), settings)[each.levels]
+        own.append(gain * (each.levels != UNKNOWN)[:, None])
     return np.array(own)
+
+
+def expected_gains(targets: Sequence[Target], chances: Mapping[int, Floats], settings: Settings) -> Floats:
+    """At [target, response, machine level], for responses that no person scored.
+
+    `chances` are at [response, human level], by the target's place. Other targets gain nothing.
+    """
+    tables = gain_tables(targets, settings)
+    gain = np.zeros((len(targets), *next(iter(chances.values())).shape))
+    for at, own in chances.items():
+        totals, levels = targets[at].totals, own.shape[1]
+        if totals is None:
+            gain[at] = np.einsum("rh,hm->rm", own, tables[at])
+            continue
+        rest = _chances_of_sum([(chances[other], targets[other].step) for other in chances if other != at], len(own))
+        sums = np.add.outer(np.arange(rest.shape[1]), targets[at].step * np.arange(levels))
+        weights = np.einsum("rk,kh->rh", rest, _weights_by_total(totals, settings).take(sums, mode="clip"))
+        known = np.mean(targets[at].levels != UNKNOWN)
+        gain[at] = np.einsum("rh,hm->rm", own * weights, _merits(levels, settings)) * known
+    return gain
+
+
+def _chances_of_sum(parts: Sequence[tuple[Floats, int]], responses: int) -> Floats:
+    """At [response, level], taking the parts to be independent. Each comes with its step."""
+    total = np.ones((responses, 1))
+    for chances, step in parts:
+        top = int(np.flatnonzero(chances.any(axis=0))[-1])
+        wider = np.zeros((responses, total.shape[1] + step * top))
+        for level in range(top + 1):
+            wider[:, step * level : step * level + total.shape[1]] += total * chances[:, level, None]
+        total = wider
+    return total
 
 
 def with_responses(terrain: Terrain, present: Truths, gain: Floats) -> Terrain:

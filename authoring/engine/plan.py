@@ -26,6 +26,10 @@ class Target(NamedTuple):
     """For each example, or `UNKNOWN`."""
     is_fallback: bool = False
     """Whether it is only for the examples that the trait columns say nothing of."""
+    totals: Integers | None = None
+    """Each example's whole score, in levels, if this is only a part of it."""
+    step: int = 1
+    """The levels of the whole score that one of this target's stands for."""
 
 
 class Plan(NamedTuple):
@@ -118,9 +122,12 @@ def _targets(worth: Integers, levels: Integers, taught: dict[int, TraitColumn]) 
         if not {0, 1} <= set(row):
             raise InputError(f'The column "{column.name}" is no part of the scores, so no trait can learn from it.')
     alone = np.eye(len(worth), dtype=np.int64)
-    targets = [Target(alone[number], row) for number, row in zip(taught, cells, strict=True)]
+    targets = [
+        Target(alone[number], row, totals=levels, step=int(worth[number]))
+        for number, row in zip(taught, cells, strict=True)
+    ]
     if others.any() and is_whole.any():
-        targets.append(Target(others, np.where(is_whole, rest, UNKNOWN)))
+        targets.append(Target(others, np.where(is_whole, rest, UNKNOWN), totals=levels))
     if is_whole.all():
         return targets, []
     warning = (

@@ -66,6 +66,15 @@ def test_a_column_may_teach_one_trait_of_a_draft_and_the_score_the_other(preset)
     assert (earned(learned, "Result"), earned(learned, "Working")) == (TOTAL, METHOD)
 
 
+def test_columns_look_after_a_rare_score_as_the_total_does(preset):
+    """Where "hmm" stands, the method is right a little more often than not. But there lie all the responses with 1."""
+    rows = [("48 so", 1, 1)] * 100 + [("48 hmm", 1, 1)] * 15 + [("48 hmm", 1, 0)] * 10 + [("47", 0, 0)] * 100
+    texts, answer, method = zip(*rows, strict=True)
+    scored = [Example(text, one + other) for text, one, other in rows]
+    learned = learn(scored, QUICK[preset], columns=[TraitColumn("answer", answer), TraitColumn("method", method)])
+    assert dict(zip(texts, machine_scores(learned.rubric, scored), strict=True)) == {"48 so": 2, "48 hmm": 1, "47": 0}
+
+
 def test_a_relabelled_response_overrules_its_stale_columns(preset):
     relabelled = [*EXAMPLES, *[Example("double sixteen makes four dozen", 2)] * 30]
     columns = [column._replace(scores=[*column.scores, *[0] * 30]) for column in COLUMNS]
