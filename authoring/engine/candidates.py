@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from authoring.engine import proposals
 from authoring.engine.information import Counts, best_for_each_step, best_overall
+from authoring.engine.progress import Progress, counted, part, unheard
 from authoring.engine.settings import Settings
 from authoring.engine.survey import is_usable
 from scoring.engine.errors import InputError
@@ -52,12 +53,17 @@ def build_pool(readings: Sequence[Reading], levels: Sequence[int], settings: Set
 
 
 def gather(
-    readings: Sequence[Reading], levels: Sequence[int], settings: Settings, given: Sequence[Rule] = ()
+    readings: Sequence[Reading],
+    levels: Sequence[int],
+    settings: Settings,
+    given: Sequence[Rule] = (),
+    progress: Progress = unheard,
 ) -> tuple[Pool, list[Sighting]]:
     """The pool, which begins with the `given` rules whatever they match, and what each response has of it."""
-    proposed = sorted(filter(is_usable, dict.fromkeys(_proposed(readings, levels, settings))), key=operands)
+    suggested = _proposed(readings, levels, settings, part(progress, 0, 0.5))
+    proposed = sorted(filter(is_usable, dict.fromkeys(suggested)), key=operands)
     rules = list(dict.fromkeys([*given, *proposed]))
-    sightings = sight(rules, readings)
+    sightings = sight(rules, readings, part(progress, 0.5, 1))
     present = presence(sightings, len(rules))
     fewest = max(min(settings.fewest_responses, len(readings) // 50), 1)
     is_common = present.sum(axis=1) >= fewest
@@ -73,7 +79,7 @@ def gather(
     return pool, sightings
 
 
-def sight(rules: Sequence[Rule], readings: Sequence[Reading]) -> list[Sighting]:
+def sight(rules: Sequence[Rule], readings: Sequence[Reading], progress: Progress = unheard) -> list[Sighting]:
     """Hundreds of patterns would be slow, so one that is plain letters is tried only where those letters occur."""
     literals = {
         at: (found[1].casefold(), compile_pattern(rule.regex))
@@ -82,7 +88,7 @@ def sight(rules: Sequence[Rule], readings: Sequence[Reading]) -> list[Sighting]:
     }
     matcher = Matcher([None if at in literals else rule for at, rule in enumerate(rules)])
     sightings = []
-    for reading in readings:
+    for reading in counted(readings, progress):
         try:
             matches = matcher.find(reading)
         except UnscorableError as error:
@@ -106,8 +112,10 @@ def presence(sightings: Sequence[Sighting], rules: int) -> NDArray[np.bool_]:
     return present
 
 
-def _proposed(readings: Sequence[Reading], levels: Sequence[int], settings: Settings) -> list[Rule]:
-    survey = _Survey(readings, levels, best_for_each_step if settings.phrases else best_overall)
+def _proposed(readings: Sequence[Reading], levels: Sequence[int], settings: Settings, progress: Progress) -> list[Rule]:
+    passes = sum(map(bool, (settings.expressions, settings.words, settings.beginnings))) + 4 * bool(settings.phrases)
+    ranking = best_for_each_step if settings.phrases else best_overall
+    survey = _Survey(readings, levels, ranking, lambda done: progress(done / passes))
     nodes = survey.best(
         lambda reading: ((node.key, node) for node in proposals.expressions(reading)), settings.expressions
     )
@@ -119,7 +127,7 @@ def _proposed(readings: Sequence[Reading], levels: Sequence[int], settings: Sett
     if settings.phrases:
         # Ranked together, the many longer phrases that look good by chance would crowd out the single words.
         runs = survey.best(proposals.lone_words, settings.phrases * 3 // 10)
-        runs += survey.best(proposals.phrases, settings.phrases * 4 // 10)
+        runs += survey.best(proposals.telling_phrases, settings.phrases * 4 // 10)
         rules += [PhraseRule(phrase=" ".join(run)) for run in runs]
         for within, tenths in ((0, 1), (proposals.NEAR_WITHIN, 2)):
             pairs = survey.best(partial(proposals.pairs_with_math, within=within), settings.phrases * tenths // 10)
@@ -133,9 +141,12 @@ def _proposed(readings: Sequence[Reading], levels: Sequence[int], settings: Sett
 
 
 class _Survey:
-    def __init__(self, readings: Sequence[Reading], levels: Sequence[int], ranking: Ranking) -> None:
-        self.readings, self.levels, self.ranking = readings, levels, ranking
-        self.totals = np.bincount(levels)
+    def __init__(
+        self, readings: Sequence[Reading], levels: Sequence[int], ranking: Ranking, on_pass: Callable[[int], None]
+    ) -> None:
+        """`on_pass` hears how many passes over the responses have been made."""
+        self.readings, self.levels, self.ranking, self.on_pass = readings, levels, ranking, on_pass
+        self.totals, self.passes = np.bincount(levels), 0
 
     def best(self, suggest: Callable[[Reading], Iterable[tuple[Hashable, Form]]], count: int) -> list[Form]:
         """The most informative suggestions, each in the form in which it was first written."""
@@ -148,6 +159,8 @@ class _Survey:
             counts[level].update(own.keys())
             for key in [key for key in own if key not in forms]:
                 forms[key] = own[key]
+        self.passes += 1
+        self.on_pass(self.passes)
         overall: Counter[Hashable] = sum(counts.values(), Counter())
         keys = [key for key, total in overall.items() if total >= _FEWEST_RESPONSES]
         present = np.array([[counts[level][key] for level in range(len(self.totals))] for key in keys], dtype=np.int64)

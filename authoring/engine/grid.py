@@ -14,6 +14,7 @@ from authoring.engine.annealing import Restart, Search
 from authoring.engine.examples import check_grid_size
 from authoring.engine.lesson import Lesson
 from authoring.engine.material import Material
+from authoring.engine.progress import Progress, unheard
 from authoring.engine.settings import Settings
 from authoring.engine.terrain import Terrain
 from scoring.engine.errors import InputError
@@ -45,7 +46,14 @@ def cells(settings: Settings) -> list[Settings]:
     ]
 
 
-def make_split(material: Material, settings: Settings, seed: int, number: int, threads: int | None = None) -> Split:
+def make_split(
+    material: Material,
+    settings: Settings,
+    seed: int,
+    number: int,
+    threads: int | None = None,
+    progress: Progress = unheard,
+) -> Split:
     """Stratified. A score with fewer than four examples keeps them all for training."""
     random, scores = np.random.default_rng([seed, number]), np.array([each.score for each in material.examples])
     is_checked = np.zeros(len(scores), np.bool_)
@@ -54,7 +62,8 @@ def make_split(material: Material, settings: Settings, seed: int, number: int, t
         is_checked[alike[: int(len(alike) * _CHECKED_SHARE)]] = True
     if not is_checked.any():
         raise InputError("A grid search needs a score with at least four examples.")
-    lesson = Lesson(material.only(np.flatnonzero(~is_checked).tolist()), settings, seed=seed, threads=threads)
+    training = material.only(np.flatnonzero(~is_checked).tolist())
+    lesson = Lesson(training, settings, seed=seed, threads=threads, progress=progress)
     return Split(lesson.terrain, lesson.terrain_on(material.only(np.flatnonzero(is_checked).tolist())))
 
 

@@ -7,6 +7,7 @@ from authoring.engine.columns import TraitColumn
 from authoring.engine.examples import Example, Start
 from authoring.engine.lesson import Learned, Lesson
 from authoring.engine.material import Material
+from authoring.engine.progress import Progress, unheard
 from authoring.engine.settings import PRESETS, Settings
 
 __all__ = ["Learned", "anneal", "learn"]
@@ -22,13 +23,16 @@ def learn(
     columns: Sequence[TraitColumn] = (),
     keep_going: Callable[[Step], bool] = lambda step: True,
     threads: int | None = None,
+    preparing: Progress = unheard,
 ) -> Learned:
     """The same seed gives the same rubric on any number of threads.
 
     `keep_going` hears of each step, on the calling thread. When it returns False, the best rubric so far is kept.
     `min_score` is where the scale starts, if that is below the lowest score among the examples.
+    `preparing` hears how far the search for candidates has come, before the first step.
     """
-    lesson = Lesson(Material(examples, min_score, start, columns), settings, seed=seed, threads=threads)
+    material = Material(examples, min_score, start, columns)
+    lesson = Lesson(material, settings, seed=seed, threads=threads, progress=preparing)
     return anneal(lesson, settings, seed=seed, keep_going=keep_going, threads=threads)
 
 

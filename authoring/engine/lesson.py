@@ -12,9 +12,11 @@ from authoring.engine.material import Material
 from authoring.engine.naming import write_rubric
 from authoring.engine.objective import build_terrain, human_gains, with_responses
 from authoring.engine.plan import Target, make_plan
+from authoring.engine.progress import Progress, counted, part, unheard
 from authoring.engine.pruning import pruned
 from authoring.engine.settings import Settings
 from authoring.engine.terrain import Layout, Terrain
+from authoring.engine.twins import without_twins
 from scoring.engine.errors import InputError
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric
@@ -24,6 +26,8 @@ from scoring.engine.second_opinion import SecondOpinion, fit_second_opinion
 _FEW_EXAMPLES = 10
 _FEW_IN_ALL = 100
 _RULES_A_TRAIT = 12
+_SHARES, _SHARES_WITH_TEACHING = (0.35, 1.0), (0.04, 0.35)
+"""About how much of a lesson's time has passed when the responses are read, and when the candidates are gathered."""
 
 
 class Learned(NamedTuple):
@@ -34,10 +38,20 @@ class Learned(NamedTuple):
 
 
 class Lesson:
-    def __init__(self, material: Material, settings: Settings, *, seed: int = 0, threads: int | None = None) -> None:
+    def __init__(
+        self,
+        material: Material,
+        settings: Settings,
+        *,
+        seed: int = 0,
+        threads: int | None = None,
+        progress: Progress = unheard,
+    ) -> None:
         if any(len(column.scores) != len(material.examples) for column in material.columns):
             raise InputError("A trait column must have one entry for each example.")
-        tried = [try_reading(example.response, example.language) for example in material.examples]
+        read, gathered = _SHARES_WITH_TEACHING if settings.committee else _SHARES
+        examples = counted(material.examples, part(progress, 0, read))
+        tried = [try_reading(example.response, example.language) for example in examples]
         self.readings = readings = [reading for reading in tried if isinstance(reading, Reading)]
         self.material = material.only([at for at, reading in enumerate(tried) if isinstance(reading, Reading)])
         """The examples that could be read."""
@@ -45,7 +59,8 @@ class Lesson:
         self._scores = scores = [example.score for example in self.material.examples]
         self.plan = plan = make_plan(scores, material.min_score, material.start, self.material.columns)
         ranks = np.unique(scores, return_inverse=True)[1].tolist()
-        self.pool, sightings = gather(readings, ranks, settings, [rule for _, rule in plan.rules()])
+        drafted = [rule for _, rule in plan.rules()]
+        self.pool, sightings = gather(readings, ranks, settings, drafted, part(progress, read, gathered))
         if not self.pool.rules and not (settings.expressions or settings.words or settings.phrases):
             raise InputError("The settings allow no candidate rules. Ask for some expressions or words.")
         if not self.pool.rules:
@@ -54,7 +69,16 @@ class Lesson:
         if settings.doubt_cost or settings.committee:
             from authoring.engine.teaching import teach  # Loads scikit-learn, which the paper's method does without.
 
-            self.pool, terrain = teach(self.pool, sightings, scores, plan, settings, seed=seed, threads=threads)
+            self.pool, terrain = teach(
+                self.pool,
+                sightings,
+                scores,
+                plan,
+                settings,
+                seed=seed,
+                threads=threads,
+                progress=part(progress, gathered, 1),
+            )
         else:
             terrain = build_terrain(self.pool, plan, settings)
         self.terrain = terrain
@@ -69,6 +93,8 @@ class Lesson:
         strictness = float((settings or self.settings).regularisation)
         if self.settings.tidy:
             layout = pruned(layout, self._on_examples, 0.0)
+            while (mended := without_twins(layout, self.terrain, strictness, self.pool.present)) is not layout:
+                layout = pruned(mended, self._on_examples, 0.0)
         rubric = write_rubric(layout, self.pool, self.plan, positives=self.terrain.positives)
         warnings = self._warnings(rubric, given=set(self.scores_of(layout)))
         return Learned(rubric, objective_of(self._on_examples, layout, strictness), warnings)

@@ -1,5 +1,7 @@
 """Turns an annealed layout into an ordinary rubric, with its new parts named after their content."""
 
+from collections import Counter
+
 import numpy as np
 
 from authoring.engine.candidates import Pool
@@ -50,7 +52,8 @@ def to_rubric(structure: Structure, pool: Pool, *, positives: int, min_score: in
 
 
 def _side(layout: Layout, pool: Pool, trait: int, slots: range, drafted: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
-    kept, new = [], []
+    """New evidence is written once, and the rules that are each enough alone make one list."""
+    kept, new, enough = [], dict[object, tuple[int, Evidence]](), list[int]()
     for place, slot in enumerate(slots):
         old = drafted[place] if place < len(drafted) else Evidence(equations=())
         filled = [
@@ -66,11 +69,25 @@ def _side(layout: Layout, pool: Pool, trait: int, slots: range, drafted: tuple[E
             name = _name(groups, at_least) if is_ours else old.name
             kept.append(old.model_copy(update={"name": name, "equations": groups, "at_least": at_least}))
             continue
-        if at_least == 1:
-            groups, at_least = (tuple(dict.fromkeys(rule for group in groups for rule in group)),), None
+        if not at_least:
+            groups = tuple(dict.fromkeys(groups))
+        if at_least == 1 or len(groups) == 1:
+            enough += [
+                rule
+                for row, size in zip(layout.members[trait, slot], layout.sizes[trait, slot], strict=True)
+                for rule in row[:size].tolist()
+            ]
+            continue
         found = int(layout.found(pool.present, trait, slot).sum())
-        new.append((found, Evidence(name=_name(groups, at_least), equations=groups, at_least=at_least)))
-    return (*kept, *(evidence for _, evidence in sorted(new, key=lambda entry: -entry[0])))
+        evidence = Evidence(name=_name(groups, at_least), equations=groups, at_least=at_least)
+        new.setdefault((frozenset(Counter(groups).items()), at_least), (found, evidence))
+    entries = list(new.values())
+    if enough:
+        groups = (_group(enough, pool, ()),)
+        entries.append(
+            (int(pool.present[enough].any(axis=0).sum()), Evidence(name=_name(groups, None), equations=groups))
+        )
+    return (*kept, *(evidence for _, evidence in sorted(entries, key=lambda entry: -entry[0])))
 
 
 def _group(members: list[int], pool: Pool, drafted: Groups) -> tuple[Rule, ...]:

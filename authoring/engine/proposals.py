@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 
 from scoring.engine.reading.expressions import Node, Op, commutative, relation
 from scoring.engine.reading.lexemes import Kind
+from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rules.steps import steps_of
@@ -58,7 +60,11 @@ def bare_text(node: Node) -> str:
 
 
 def pairs_with_math(reading: Reading, within: int) -> Iterator[tuple[Terms, Terms]]:
-    """Like `near_pairs`, but across sentences, and with whole numbers and fractions wherever they stand."""
+    """Like `near_pairs`, but across sentences, and with whole numbers and fractions wherever they stand.
+
+    A pair such as ‘in … when’ or ‘bad … the’ is left out: no author could tell what it looks for.
+    """
+    small, fillers = glue(reading.lexicon), reading.lexicon.vocabulary.fillers
     literals: dict[int, tuple[int, Node]] = {}
     for start, stretch in reading.stretches:
         for node in stretch.nodes:
@@ -74,6 +80,10 @@ def pairs_with_math(reading: Reading, within: int) -> Iterator[tuple[Terms, Term
             parts.append((places[at], places[at], lexeme.term, lexeme.spelling or lexeme.word))
     for number, (_, end, term, spelling) in enumerate(parts):
         for start, _, other_term, other_spelling in parts[number + 1 : number + 2 + within]:
+            if within and (
+                spelling in fillers or other_spelling in fillers or (spelling in small and other_spelling in small)
+            ):
+                continue
             # Two words side by side are a phrase.
             if start - end - 1 <= within and (within or not (spelling + other_spelling).isalpha()):
                 yield (term, other_term), (spelling, other_spelling)
@@ -91,12 +101,26 @@ def phrases(reading: Reading) -> Iterator[tuple[Terms, Terms]]:
                     yield terms, spellings
 
 
+def telling_phrases(reading: Reading) -> Iterator[tuple[Terms, Terms]]:
+    """Less those that are all small words, such as ‘and then it’."""
+    small = glue(reading.lexicon)
+    return ((terms, written) for terms, written in phrases(reading) if not small.issuperset(written))
+
+
 def near_pairs(reading: Reading) -> Iterator[tuple[Terms, Terms]]:
     for sentence in _sentences(reading):
         for start, (place, term, spelling) in enumerate(sentence):
             for later, other_term, other_spelling in sentence[start + 1 : start + 2 + NEAR_WITHIN]:
                 if later - place <= NEAR_WITHIN + 1:
                     yield (term, other_term), (spelling, other_spelling)
+
+
+@lru_cache(maxsize=256)
+def glue(lexicon: Lexicon) -> frozenset[str]:
+    """Small words, which say nothing of the math."""
+    words = lexicon.vocabulary
+    small = (words.fillers, words.links, words.breaks, words.articles, words.short_words, words.pronoun_letters)
+    return frozenset().union(*small, words.reason_words) - words.negations
 
 
 def _sentences(reading: Reading) -> Iterator[list[tuple[int, str, str]]]:

@@ -72,6 +72,11 @@ class Settings(BaseModel):
     """Whether to finish by removing every rule that earns nothing."""
 
     @property
+    def preparation(self) -> int:
+        """About how many iterations take as long as finding the candidates does."""
+        return 18_000 if self.sweeps else 250_000
+
+    @property
     def steps(self) -> int:
         """How many temperatures all the restarts go through together."""
         return self.restarts * math.ceil(self.iterations / self.iterations_per_temperature)

@@ -1,7 +1,6 @@
 """The rules that responses propose, and which responses propose each. That is close to where each one matches."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +9,6 @@ from authoring.engine import proposals
 from scoring.engine.errors import InputError
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.expressions import Node, Op
-from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, NearRule, PhraseRule, Rule, ValueRule
@@ -79,18 +77,11 @@ def _proposals(reading: Reading) -> Iterator[tuple[Hashable, _Form]]:
             yield node.key, ("digit" if len(node.key) == 1 else "math", node)
         if node.is_literal and (value := literal_value(node)) is not None and value.denominator > 1:
             yield (value, node.unit == "%"), ("value", node)
-    glue = _glue(reading.lexicon)
+    # A teacher would not want a rule that begins or ends with a small word.
+    glue = proposals.glue(reading.lexicon)
     for terms, words in proposals.phrases(reading):
         if words[0] not in glue and words[-1] not in glue:
             yield ("phrase", terms), ("phrase", words)
     for terms, words in proposals.near_pairs(reading):
         if glue.isdisjoint(words) and any(len(word) > 1 for word in words):
             yield ("near", terms), ("near", words)
-
-
-@lru_cache(maxsize=256)
-def _glue(lexicon: Lexicon) -> frozenset[str]:
-    """Words that say nothing of the math. A teacher would not want a rule that begins or ends with one."""
-    words = lexicon.vocabulary
-    small = (words.fillers, words.links, words.breaks, words.articles, words.short_words, words.pronoun_letters)
-    return frozenset().union(*small, words.reason_words) - words.negations

@@ -12,10 +12,11 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from authoring.engine.annealing import Restart, Search, run_together
+from authoring.engine.annealing import Restart, Search, Step, run_together
 from authoring.engine.candidates import Pool, Sighting
-from authoring.engine.objective import build_terrain, gain_tables, human_gains, level_count, with_responses
+from authoring.engine.objective import build_terrain, expected_gains, human_gains, level_count, with_responses
 from authoring.engine.plan import UNKNOWN, Plan, Target
+from authoring.engine.progress import Progress, unheard
 from authoring.engine.settings import Settings
 from authoring.engine.splicing import splice
 from authoring.engine.terrain import Floats, Terrain, Truths, by_response, packed
@@ -39,6 +40,8 @@ _MEMBER = {
     "uar_weight": 0.2,
     "spread_weight": 0,
 }
+_COMMITTEE_TIME = (0.05, 0.85)
+"""About where, in the time that teaching takes, the committee's annealing begins and ends."""
 _SHORTLIST = 300
 _FIRST_MEMBER = 1_000_000
 """Members are numbered from here, so that none shares its random numbers with a restart."""
@@ -81,6 +84,7 @@ def teach(
     *,
     seed: int,
     threads: int | None,
+    progress: Progress = unheard,
 ) -> tuple[Pool, Terrain]:
     """The candidates worth keeping, and a terrain with the doubtful ones dearer and splices beside the examples."""
     examples = _sparse(pool.present)
@@ -92,17 +96,22 @@ def teach(
     quick = settings.model_copy(update=_MEMBER)
     search = Search(_doubting(pool, plan, quick, doubts), quick)
     members = [Restart(search, seed, _FIRST_MEMBER + number) for number in range(settings.committee)]
-    run_together(members, threads=threads)
+    steps = iter(np.linspace(*_COMMITTEE_TIME, settings.committee * quick.steps // quick.restarts).tolist())
+
+    def tell(_: Step) -> bool:
+        progress(next(steps))
+        return True
+
+    run_together(members, tell, threads)
 
     count = min(settings.splices, _SPLICES_PER_EXAMPLE * len(scores))
     splices, worth = splice(pool, sightings, scores, count, seed), search.terrain.worth
     votes = np.array([worth @ member.layout.earned(splices, search.terrain.positives) for member in members])
-    levels, tables, listed = level_count(plan.targets), gain_tables(plan.targets, settings), _sparse(splices)
-    gain = np.zeros((len(plan.targets), count, levels))
+    levels, listed, chances = level_count(plan.targets), _sparse(splices), {}
     for at, regression in regressions.items():
         voted = np.stack([(votes[:, at] == level).mean(axis=0) for level in range(levels)], axis=1)
-        chances = _COMMITTEE_SHARE * voted + (1 - _COMMITTEE_SHARE) * regression.chances(listed, levels)
-        gain[at] = np.einsum("rh,hm->rm", chances, tables[at]) * settings.splice_weight * len(scores) / count
+        chances[at] = _COMMITTEE_SHARE * voted + (1 - _COMMITTEE_SHARE) * regression.chances(listed, levels)
+    gain = expected_gains(plan.targets, chances, settings) * settings.splice_weight * len(scores) / count
     human = human_gains(plan.targets, settings)
     human[list(regressions)] *= 1 - settings.splice_weight
 

@@ -1,0 +1,101 @@
+"""What a learned rubric must not say, however well it would score."""
+
+import numpy as np
+import pytest
+
+from authoring.engine import proposals
+from authoring.engine.candidates import Pool
+from authoring.engine.examples import Example
+from authoring.engine.lesson import Lesson
+from authoring.engine.material import Material
+from authoring.engine.naming import write_rubric
+from authoring.engine.objective import build_terrain
+from authoring.engine.plan import Plan, Target
+from authoring.engine.settings import PRESETS
+from authoring.engine.twins import without_twins
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import MathRule, Rubric, Trait
+
+SIGNS = np.random.default_rng(0).random((4, 400)) < 0.4
+PRESENT = np.vstack([SIGNS, SIGNS[0] & (np.arange(400) > 10)])
+"""Rule 4 is nearly rule 0."""
+POOL = Pool([MathRule(math=str(number)) for number in range(5)], PRESENT, np.ones(5))
+
+
+def laid_out(blank, *evidence):
+    layout = blank.copy()
+    for place, (needed, groups) in enumerate(evidence):
+        layout.needed[0, place] = needed
+        for at, group in enumerate(groups):
+            layout.members[0, place, at, : len(group)], layout.sizes[0, place, at] = group, len(group)
+    return layout
+
+
+def search_that_found(*evidence):
+    """People's scores are those of the evidence."""
+    plan = Plan(Rubric(traits=(Trait(name=""),)), frozenset(), [Target(np.ones(1, np.int64), SIGNS[0] * 1)], [])
+    layout = laid_out(build_terrain(POOL, plan, PRESETS["best"]).start, *evidence)
+    plan = plan._replace(targets=[plan.targets[0]._replace(levels=layout.earned(PRESENT, 3)[0] * 1)])
+    return layout, build_terrain(POOL, plan, PRESETS["best"]), plan
+
+
+def written(layout, plan):
+    (trait,) = write_rubric(layout, POOL, plan, positives=3).traits
+    return {
+        (each.at_least, *sorted("".join(sorted(rule.math for rule in group)) for group in each.equations))
+        for each in trait.positive_evidence
+    }
+
+
+@pytest.mark.parametrize(
+    ("evidence", "expected"),
+    [
+        ((2, [[0], [0], [1], [2], [3]]), {(None, "0"), (2, "1", "2", "3")}),
+        ((2, [[0, 1], [4, 2], [3]]), {(None, "0"), (2, "1", "2", "3")}),
+        ((0, [[0, 1], [0, 2]]), {(None, "0"), (None, "1", "2")}),
+        ((3, [[0], [0], [1], [2]]), {(2, "0", "1", "2")}),
+        ((0, [[0], [4, 1]]), {(None, "0", "14")}),
+    ],
+)
+def test_no_idea_counts_twice_in_one_evidence(evidence, expected):
+    layout, terrain, plan = search_that_found(evidence)
+    assert written(without_twins(layout, terrain, 0.5, PRESENT), plan) == expected
+
+
+def test_twins_that_are_locked_stay():
+    layout, terrain, _ = search_that_found((2, [[0], [0], [1]]))
+    assert without_twins(layout, terrain._replace(locked=layout.sizes), 0.5, PRESENT) is layout
+
+
+@pytest.mark.parametrize(
+    ("evidence", "expected"),
+    [
+        ([(0, [[0, 0], [1], [1]])], {(None, "0", "1")}),
+        ([(2, [[0], [1]]), (0, [[1], [0]])], {(None, "0", "1")}),
+        ([(1, [[0], [1]]), (0, [[2, 0]]), (0, [[3], [3]])], {(None, "0123")}),
+    ],
+)
+def test_repeats_are_written_once(evidence, expected):
+    layout, _, plan = search_that_found(*evidence)
+    assert written(layout, plan) == expected
+    assert len(write_rubric(layout, POOL, plan, positives=3).traits[0].positive_evidence) == 1
+
+
+def test_best_ends_by_mending_twins():
+    texts = [" ".join(np.array(["apple", "pear", "plum", "fig"])[row]) for row in SIGNS.T]
+    scores = SIGNS[0] | (SIGNS[1:].sum(axis=0) >= 2)
+    settings = PRESETS["best"].model_copy(update={"committee": 0, "beginnings": 0})
+    lesson = Lesson(Material([Example(text, int(score)) for text, score in zip(texts, scores, strict=True)]), settings)
+    numbers = {str(rule): number for number, rule in enumerate(lesson.pool.rules)}
+    groups = [[numbers[f'phrase "{word}"']] for word in ("apple", "apple", "pear", "plum", "fig")]
+    learned = lesson.conclude(laid_out(lesson.terrain.start, (2, groups))).rubric
+    assert sorted(rule.phrase for _, rule in learned.rules()) == ["apple", "fig", "pear", "plum"]
+
+
+def test_no_candidate_is_small_words_alone():
+    reading = Reading("and then when it is not the sum")
+    pairs = {written for _, written in proposals.pairs_with_math(reading, within=4)}
+    assert {("is", "sum"), ("is", "not")} <= pairs
+    assert not {("and", "when"), ("not", "the")} & pairs
+    runs = {" ".join(written) for _, written in proposals.telling_phrases(reading)}
+    assert ({"is not", "the sum"} <= runs, {"and then", "when it is"} & runs) == (True, set())
