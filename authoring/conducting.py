@@ -1,7 +1,7 @@
 """The learning job: it prepares the lesson, shares out the restarts and the grid, and records what they found."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,10 +9,11 @@ import numpy as np
 from authoring.engine import grid
 from authoring.engine.figures import figures
 from authoring.engine.lesson import Lesson
+from authoring.engine.progress import Progress
 from authoring.engine.settings import Settings
 from authoring.engine.terrain import Layout, Terrain
 from authoring.models import Batch, Share
-from authoring.runs import Order
+from authoring.runs import Order, digest_of
 from authoring.sharing import share_out
 from scoring.jobs.running import Run, StoppedError
 from scoring.opinions import adopt_second_opinion
@@ -32,24 +33,59 @@ class Conductor:
         # Work is counted in iterations. The winning cell's restarts are taken to be of middling length.
         self.work = settings.restarts * settings.iterations * (3 if self.cells else 1)
         self.work += grid.SPLITS * sum(cell.iterations for cell in self.cells)
-        self.work_done, self.seconds_worked = 0.0, 0.0
+        self.work += settings.preparation * (1 + grid.SPLITS * bool(self.cells))
+        self.work_done = 0.0
 
     def conduct(self) -> None:
         run, settings = self.run, self.order.learner
         run.result = {"examples": len(self.material.examples), "steps": [], "stage": "Finding candidate rules"}
         run.report(0)
-        lesson = Lesson(self.material, settings, seed=run.job.seed)
+        lesson = Lesson(self.material, settings, seed=run.job.seed, progress=self._preparing())
         self._anneal(lesson, settings)
         if self.cells and not self.is_stopped and (winner := self._search_grid(lesson)) != settings:
             self._anneal(lesson, winner)
+        if "rubric" in run.result:
+            self._renew_second_opinion(lesson)
         if self.is_stopped:
             raise StoppedError
+
+    def _renew_second_opinion(self, lesson: Lesson) -> None:
+        """It depends on the examples alone, so a run on the same examples leaves the item's as it is."""
+        run = self.run
         run.result |= {"stage": "Fitting the second opinion", "seconds_left": None}
         run.report(1)
         model = lesson.second_opinion()
         with run.committing():
             adopt_second_opinion(item=run.job.item, model=model, user=run.job.created_by)
-        run.result["has_second_opinion"] = True
+        run.result |= {
+            "has_second_opinion": True,
+            "readable": len(lesson.readings),
+            "examples_digest": digest_of(self.material.examples),
+        }
+
+    def _timed_stage(self) -> Callable[[float], bool]:
+        """Takes the work done in a stage that begins now, and says whether to go on.
+
+        The time left is forecast from this stage's own pace, because helpers speed up only some stages.
+        """
+        started, earlier_work = time.monotonic(), self.work_done
+
+        def report(work: float) -> bool:
+            self.work_done, seconds = earlier_work + work, time.monotonic() - started
+            if work and seconds > _SECONDS_BEFORE_A_FORECAST:
+                self.run.result["seconds_left"] = round(max(self.work - self.work_done, 0) * seconds / work)
+            return self.run.report(min(self.work_done / self.work, 1))
+
+        return report
+
+    def _preparing(self) -> Progress:
+        report = self._timed_stage()
+
+        def progress(done: float) -> None:
+            if not report(done * self.order.learner.preparation):
+                raise StoppedError
+
+        return progress
 
     def _anneal(self, lesson: Lesson, settings: Settings) -> None:
         result, earlier_steps = self.run.result, self.run.result["steps"]
@@ -72,10 +108,13 @@ class Conductor:
         terrains: list[Terrain] = []
         for number in range(grid.SPLITS):
             self.run.result["stage"] = f"Preparing split {number + 1} of {grid.SPLITS} for the grid"
-            if not self.run.report(self.work_done / self.work):
+            try:
+                terrains += grid.make_split(
+                    lesson.material, self.order.learner, self.run.job.seed, number, progress=self._preparing()
+                )
+            except StoppedError:
                 self.is_stopped = True
                 return self.order.learner
-            terrains += grid.make_split(lesson.material, self.order.learner, self.run.job.seed, number)
         self.run.result["stage"] = "Searching the grid"
         shares = self._share_out(Batch.Kind.GRID, terrains, self.cells)
         if self.is_stopped:
@@ -83,17 +122,11 @@ class Conductor:
         return self.cells[max(shares, key=lambda share: share.result["fit"]).number]
 
     def _share_out(self, kind: Batch.Kind, terrains: Sequence[Terrain], settings: Sequence[Settings]) -> list[Share]:
-        started, earlier_work, earlier_seconds = time.monotonic(), self.work_done, self.seconds_worked
-        repeats = grid.SPLITS if kind == Batch.Kind.GRID else 1
+        report, repeats = self._timed_stage(), grid.SPLITS if kind == Batch.Kind.GRID else 1
 
         def keep_going(shares: list[Share]) -> bool:
             self.run.result |= _so_far(kind, shares)
-            self.work_done = earlier_work + repeats * sum(own.progress * own.settings["iterations"] for own in shares)
-            self.seconds_worked = earlier_seconds + time.monotonic() - started
-            progress = min(self.work_done / self.work, 1)
-            if progress and self.seconds_worked > _SECONDS_BEFORE_A_FORECAST:
-                self.run.result["seconds_left"] = round(self.seconds_worked * (1 - progress) / progress)
-            return self.run.report(progress)
+            return report(repeats * sum(own.progress * own.settings["iterations"] for own in shares))
 
         shares = share_out(self.run, kind, terrains, settings, keep_going)
         # There are none if another worker has taken the job over.

@@ -1,6 +1,6 @@
 """Learning: starting runs, and taking what they found."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -13,7 +13,7 @@ from authoring.engine.paths import dotted
 from authoring.engine.plan import make_plan
 from authoring.engine.settings import PRESETS, Settings
 from authoring.models import Draft
-from authoring.runs import Order, Origin, labelled_development
+from authoring.runs import Order, Origin, digest_of, labelled_development
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Path, Rubric
 from scoring.engine.rubric_files import parse_rubric
@@ -29,6 +29,26 @@ class Started(NamedTuple):
     jobs: list[Job]
     skipped: list[tuple[Item, str]]
     """Each with the reason."""
+
+
+class LiveOpinion(NamedTuple):
+    """Where an item's second opinion came from."""
+
+    job: Job
+    """The last run to fit it."""
+    examples: int
+    is_outdated: bool
+
+
+def live_opinion(item: Item, examples: Sequence[Example]) -> LiveOpinion | None:
+    """`examples` are the item's as they stand now."""
+    fitted = item.jobs.filter(kind=Job.Kind.LEARN, result__has_second_opinion=True)
+    if not (job := fitted.order_by("-finished_at", "-pk").first()):
+        return None
+    result, digest = job.result, digest_of(examples)
+    # Older runs kept only the count.
+    is_outdated = result["examples"] != len(examples) or result.get("examples_digest", digest) != digest
+    return LiveOpinion(job, result.get("readable", result["examples"]), is_outdated)
 
 
 def training_examples(item: Item) -> list[Example]:

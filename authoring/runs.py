@@ -1,5 +1,8 @@
 """What a learning run was asked to do, as its job's settings keep it, and the material that follows from that."""
 
+import hashlib
+import json
+from collections.abc import Sequence
 from typing import Any, Self
 
 from pydantic import BaseModel
@@ -49,6 +52,11 @@ class Order(BaseModel):
         examples, attributes = labelled_development(item)
         columns = [read_column(name, attributes, trait) for name, trait in self.columns.items()]
         return Material(examples, item.min_score, self.origin.start if self.origin else None, columns)
+
+
+def digest_of(examples: Sequence[Example]) -> str:
+    """Changes when an example comes, goes or gets another score."""
+    return hashlib.sha256(json.dumps(examples).encode()).hexdigest()
 
 
 def labelled_development(item: Item) -> tuple[list[Example], list[Attributes]]:

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
 from authoring.engine.paths import dotted
-from authoring.learning import learn_all, start_learning, training_examples, trait_columns
+from authoring.learning import learn_all, live_opinion, start_learning, training_examples, trait_columns
 from authoring.learning_forms import LearningForm, SettingsForm, StartForm
 from authoring.views.runs import chosen_draft, open_run, run_page, run_progress
 from scoring.access import Ability, item_access, project_access
@@ -35,7 +35,8 @@ def learning(request: HttpRequest, item_id: int) -> HttpResponse:
                 choices = form.cleaned_data | start.choices
                 job = start_learning(item=item, user=access.user, changes=settings.changes, **choices)
                 return redirect("learning-run", job.pk)
-    scores = [example.score for example in training_examples(item)]
+    examples = training_examples(item)
+    scores = [example.score for example in examples]
     context = access.context(
         item=item,
         form=form,
@@ -48,6 +49,7 @@ def learning(request: HttpRequest, item_id: int) -> HttpResponse:
         locked=request.POST.getlist("locks"),
         examples=len(scores),
         by_score=[(score, scores.count(score)) for score in item.scale],
+        opinion=live_opinion(item, examples),
         runs=item.jobs.filter(kind=Job.Kind.LEARN).select_related("created_by")[:_RUNS_LISTED],
     )
     return render(request, "authoring/learning.html", context)

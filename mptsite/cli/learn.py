@@ -1,5 +1,6 @@
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 from tqdm import tqdm
@@ -13,6 +14,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.rubric import Path as RubricPath
 from scoring.engine.rubric_files import load_rubric
 from scoring.engine.tables.cells import stray_score
+from scoring.engine.tables.responses import ResponseTable
 
 _FEWEST_REAL_SCORES = 10
 
@@ -50,11 +52,15 @@ def learn(
     material = _read_material(responses, item, columns, options)._replace(start=_read_start(start, locks, kept))
     with files.naming(responses):
         settings = _search_grid(material, PRESETS[preset], seed) if grid else PRESETS[preset]
-        with tqdm(total=settings.steps, desc="Finding candidate rules", disable=None, leave=False) as bar:
+        annealing = settings.restarts * settings.iterations
+        with _bar("Finding candidate rules", settings.preparation + annealing) as bar:
+
+            def show_preparation(done: float) -> None:
+                bar.update(done * settings.preparation - bar.n)
 
             def show_step(_: object) -> bool:
                 bar.set_description_str("Annealing", refresh=False)
-                bar.update()
+                bar.update(annealing / settings.steps)
                 return True
 
             learned = learner.learn(
@@ -64,12 +70,19 @@ def learn(
                 start=material.start,
                 columns=material.columns,
                 keep_going=show_step,
+                preparing=show_preparation,
             )
     files.write_whole(output, [learned.rubric.to_json()])
     for warning in learned.warnings:
         click.echo(f"Warning: {warning}", err=True)
     rules, count = sum(1 for _ in learned.rubric.rules()), len(material.examples)
     click.echo(f"Learned {rules} rules from {count:,} responses, and wrote them to {output}.", err=True)
+
+
+def _bar(stage: str, total: int) -> "tqdm[NoReturn]":
+    """Shown on a terminal only. Its units would mean nothing to the user."""
+    look = "{desc} {percentage:3.0f}%|{bar}| {remaining} left"
+    return tqdm(total=total, desc=stage, bar_format=look, disable=None, leave=False)
 
 
 def _read_material(path: Path, item: str | None, columns: tuple[str, ...], options: dict[str, Any]) -> Material:
@@ -90,13 +103,26 @@ def _read_material(path: Path, item: str | None, columns: tuple[str, ...], optio
             table.problems.raise_any()
         attributes = [table.attributes(row) for row in rows]
         chosen = [
-            read_column(table.header[table.table.require(name)], attributes, trait)
+            read_column(_further_column(table, name), attributes, trait)
             for name, _, trait in (column.partition("=") for column in columns)
         ]
     if not chosen and (parts := adding_up(possible_columns(attributes), scores)):
         names = " and ".join(column.name for column in parts)
         click.echo(f"Note: {names} add up to the score. With --trait-column, each would teach a trait.", err=True)
     return Material(examples, columns=chosen)
+
+
+def _further_column(table: ResponseTable, name: str) -> str:
+    """Its name as the file has it."""
+    place = table.table.require(name)
+    for role, own in asdict(table.columns).items():
+        if table.table.find(own) == place:
+            advice = "Learning uses it already. " if role == "score" else ""
+            raise InputError(
+                f'"{table.header[place]}" is the file\'s {"total score" if role == "score" else role} column. {advice}'
+                "--trait-column takes a further column, which scores one trait."
+            )
+    return table.header[place]
 
 
 def _read_start(path: Path | None, locked: tuple[str, ...], kept: tuple[str, ...]) -> Start | None:
@@ -116,7 +142,7 @@ def _read_start(path: Path | None, locked: tuple[str, ...], kept: tuple[str, ...
 def _search_grid(material: Material, settings: Settings, seed: int) -> Settings:
     from authoring.engine import grid
 
-    with tqdm(total=len(grid.cells(settings)), desc="Searching the grid", disable=None, leave=False) as bar:
+    with _bar("Searching the grid", len(grid.cells(settings))) as bar:
         best = grid.search_grid(material, settings, seed=seed, on_cell=bar.update)
     click.echo(f"Best cell: cooling {best.cooling}, {best.iterations:,} iterations, γ {best.regularisation}.", err=True)
     return best

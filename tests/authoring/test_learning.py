@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from authoring import sharing
 from authoring.drafts import create_draft, save_draft
@@ -126,6 +127,48 @@ def test_the_second_opinion_makes_a_response_uncertain_and_leaves_its_score(item
     assert (cluster.colour, cluster.reason, final(item, "odd")) == ("yellow", "second_opinion", (1, "rubric", True))
     assert final(item, "r40") == (2, "rubric", False)
     assert "Second opinion: 0" in author.get(cluster.get_absolute_url()).text
+
+
+def test_other_settings_leave_the_second_opinion_and_other_scores_renew_it(noisy, owner, author):
+    def page():
+        return author.get(reverse("learning", args=[noisy.pk]))
+
+    assert "The second opinion" not in page().text
+    finished(noisy, owner)
+    digest, experiment = OpinionModel.objects.get().digest, finished(noisy, owner, changes={"regularisation": 100})
+    assert OpinionModel.objects.get().digest == digest
+    assert page().context["opinion"] == (experiment, len(training_examples(noisy)), False)
+    response = noisy.responses.filter(partition="development", final__score=0).first()
+    rate_response(response=response, user=owner, judgement=Judgement(2))
+    assert "have changed since" in page().text
+    finished(noisy, owner)
+    assert (OpinionModel.objects.get().digest == digest, "have changed since" in page().text) == (False, False)
+
+
+@pytest.mark.parametrize(
+    ("during", "keeps"), [("authoring.conducting.Lesson", False), ("authoring.sharing.Restart", True)]
+)
+def test_a_stopped_run_fits_a_second_opinion_if_it_keeps_a_rubric(noisy, owner, monkeypatch, during, keeps):
+    job, begin = start_learning(item=noisy, user=owner, preset="paper", seed=1), import_string(during)
+    monkeypatch.setattr("scoring.jobs.running._REPORT_SECONDS", 0)
+    monkeypatch.setattr(during, lambda *arguments, **options: cancel_job(job) or begin(*arguments, **options))
+    run_job(job.pk)
+    job.refresh_from_db()
+    assert (job.state, bool(learned_rubric(job)), OpinionModel.objects.exists()) == ("cancelled", keeps, keeps)
+
+
+def test_progress_and_time_left_are_told_from_the_first_stage(noisy, owner, monkeypatch):
+    told = []
+
+    def report(run, progress):
+        told.append((progress, run.result.get("stage"), run.result.get("seconds_left")))
+        return True
+
+    monkeypatch.setattr("authoring.conducting._SECONDS_BEFORE_A_FORECAST", 0)
+    monkeypatch.setattr("scoring.jobs.running.Run.report", report)
+    finished(noisy, owner, "best")
+    assert [progress for progress, *_ in told] == sorted(progress for progress, *_ in told)
+    assert any(stage == "Finding candidate rules" and left is not None for _, stage, left in told)
 
 
 def test_a_run_stored_by_the_first_release_still_runs_and_opens(item, owner, author):
