@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from authoring.drafts import create_draft, save_draft
 from authoring.engine.columns import TraitColumn, adding_up, possible_columns
-from authoring.engine.examples import Example, check_grid_size
+from authoring.engine.examples import FEWEST_EXAMPLES, Example, check_grid_size
 from authoring.engine.paths import dotted
 from authoring.engine.plan import make_plan
 from authoring.engine.settings import PRESETS, Settings
@@ -83,6 +83,11 @@ def start_learning(
             draft_id=draft.pk, name=draft.name, content=draft.content, locks=sorted(map(dotted, locks))
         )
     examples, min_score, start, chosen = order.material(item)
+    if len(examples) < FEWEST_EXAMPLES:
+        raise InputError(
+            f"Learning needs at least {FEWEST_EXAMPLES} scored responses, and there are {len(examples)}. "
+            "Held-out ones do not count."
+        )
     # So that what cannot work is refused now, and not in the job.
     make_plan([example.score for example in examples], min_score, start, chosen)
     if grid:

@@ -13,7 +13,7 @@ from scoring.models import Item, Job, OpinionModel, Response, ResponseOpinion, U
 
 
 def adopt_second_opinion(*, item: Item, model: SecondOpinion, user: User) -> None:
-    """The caller holds the item's lock. If the model is new and a rubric is in use, the clusters are coloured afresh."""
+    """The caller holds the item's lock. If a rubric is in use, the clusters are coloured afresh."""
     digest = hashlib.sha256(model.model_dump_json().encode()).hexdigest()
     if not OpinionModel.objects.filter(item=item, digest=digest).exists():
         OpinionModel.objects.update_or_create(item=item, defaults={"content": model.model_dump(), "digest": digest})

@@ -81,7 +81,7 @@ def learning_all(request: HttpRequest, project_id: int) -> HttpResponse:
         if started.jobs:
             messages.success(request, f"Started {len(started.jobs)} run{pluralize(len(started.jobs))}.")
         for item, reason in started.skipped:
-            messages.warning(request, f"{item} was left out. {reason}")
+            messages.warning(request, f"The item “{item}” was left out. {reason}")
         return redirect("learning-all", project_id)
     runs = Job.objects.filter(item__project=access.project, kind=Job.Kind.LEARN)
     latest = {

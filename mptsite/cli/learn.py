@@ -82,7 +82,7 @@ def learn(
 def _bar(stage: str, total: int) -> "tqdm[NoReturn]":
     """Shown on a terminal only. Its units would mean nothing to the user."""
     look = "{desc} {percentage:3.0f}%|{bar}| {remaining} left"
-    return tqdm(total=total, desc=stage, bar_format=look, disable=None, leave=False)
+    return tqdm(total=total, desc=stage, bar_format=look, smoothing=0, disable=None, leave=False)
 
 
 def _read_material(path: Path, item: str | None, columns: tuple[str, ...], options: dict[str, Any]) -> Material:

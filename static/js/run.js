@@ -3,8 +3,17 @@ import { request } from "./http.js";
 
 const chart = document.getElementById("run-chart");
 const COLOURS = ["#4c78e0", "#a45fd6", "#1c9aa0", "#e07b2a", "#d6488f"];
+const scheme = matchMedia("(prefers-color-scheme: dark)");
+
+// Left to itself, plotly labels every digit of a short logarithmic axis, and they overlap.
+function temperatureTicks(steps) {
+  const powers = steps.filter((step) => step.temperature > 0).map((step) => Math.log10(step.temperature));
+  const span = Math.max(...powers) - Math.min(...powers);
+  return { dtick: span < 2 ? "D2" : Math.ceil(span / 4), tickformat: ".1~g" };
+}
 
 function draw(steps) {
+  scheme.onchange = () => draw(steps);
   const restarts = [...Map.groupBy(steps, (step) => step.restart)].sort(([a], [b]) => a - b);
   const line = (own, field) => ({ x: own.map((step) => step.iteration), y: own.map((step) => step[field]), mode: "lines" });
   const traces = restarts.flatMap(([restart, own]) => {
@@ -20,7 +29,7 @@ function draw(steps) {
     legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
     xaxis: { ...grid, title: { text: "Iteration" }, anchor: "y2", rangemode: "nonnegative" },
     yaxis: { ...grid, title: { text: "Objective" }, domain: [0.34, 1] },
-    yaxis2: { ...grid, title: { text: "Temperature" }, domain: [0, 0.26], type: "log", nticks: 5, exponentformat: "power" },
+    yaxis2: { ...grid, title: { text: "Temperature" }, domain: [0, 0.26], type: "log", ...temperatureTicks(steps) },
   };
   Plotly.react(chart, traces, layout, { responsive: true, displayModeBar: false, showSendToCloud: false });
 }

@@ -186,7 +186,7 @@ def test_learn_all_uses_trait_columns_and_says_what_it_left_out(project, owner):
     rows = "a,2 x 16 so 48,2,1,1\na,it is 48,1,0,1\na,no idea,0,0,0\n" * 10 + "b,48,1,,\n"
     import_csv(project, f"item,response,score,method,answer\n{rows}")
     (job,), ((skipped, reason),) = learn_all(project=project, user=owner, preset="paper")
-    assert (skipped.key, "at least 10" in reason) == ("b", True)
+    assert (skipped.key, "at least 10" in reason, "Held-out ones do not count" in reason) == ("b", True, True)
     assert learn_all(project=project, user=owner).jobs == []
     run_jobs()
     job.refresh_from_db()

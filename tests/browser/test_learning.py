@@ -41,6 +41,7 @@ def test_lock_a_trait_learn_take_one_compare_stop_and_learn_all(page):
     page.get_by_label("Iterations per temperature").fill("20000")
     page.get_by_label("Restarts").fill("20")
     press(page, "Start learning")
+    expect(page.locator("#run-state")).to_have_text("Annealing")
     expect(page.locator("#run-time")).to_contain_text("left")
     press(page, "Stop, and keep the best so far")
     expect(page.get_by_text("This is the best rubric that it had found.")).to_be_visible()
