@@ -9,6 +9,7 @@ from mptsite.cli.cluster import cluster
 from mptsite.cli.compare import compare
 from mptsite.cli.evaluate import evaluate
 from mptsite.cli.learn import learn
+from mptsite.cli.link import link
 from mptsite.cli.rescue import rescue
 from mptsite.cli.score import score
 from mptsite.cli.serve import serve
@@ -30,7 +31,7 @@ class _Commands(click.Group):
             ) from error
 
 
-@click.group(cls=_Commands, commands=[serve, score, learn, evaluate, compare, rescue, cluster])
+@click.group(cls=_Commands, commands=[serve, score, learn, evaluate, compare, rescue, cluster, link])
 @click.version_option(package_name="mpt-studio")
 def main() -> None:
     """MPT Studio: explainable scoring of students' open responses."""

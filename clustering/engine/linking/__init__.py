@@ -1,0 +1,1 @@
+"""Links clusters that say the same thing in different languages."""

@@ -1,0 +1,40 @@
+"""Multilingual sentence embeddings, from the optional extra."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from importlib.util import find_spec
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.engine.errors import InputError
+
+DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+NO_MODEL = "none"
+MISSING = "Prose is linked by its spelling alone, because the embeddings are not installed: pip install '.[embeddings]'"
+Vectors = NDArray[np.float32]
+Embed = Callable[[Sequence[str]], Vectors]
+"""Gives each text a vector of length 1."""
+
+
+def is_installed() -> bool:
+    return find_spec("sentence_transformers") is not None
+
+
+def embedder(model: str = DEFAULT_MODEL) -> Embed | None:
+    """`model` is a name on the model hub, a folder, or `NO_MODEL`. It is loaded only once some prose needs it."""
+    if model == NO_MODEL or not is_installed():
+        return None
+    return lambda texts: _loaded(model)(texts)
+
+
+@lru_cache(maxsize=1)
+def _loaded(name: str) -> Embed:
+    from sentence_transformers import SentenceTransformer  # It takes seconds, and may be absent.
+
+    try:
+        model = SentenceTransformer(name, trust_remote_code=False)
+    except (OSError, ValueError) as error:
+        reason = str(error).strip().partition("\n")[0]
+        raise InputError(f'The embedding model "{name}" cannot be loaded: {reason}') from error
+    return lambda texts: np.asarray(model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False))

@@ -1,0 +1,122 @@
+"""Links typed responses by their math, their spelling or their meaning, and action sequences by their actions."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from anyascii import anyascii
+
+from clustering.engine.grouping import group
+from clustering.engine.linking.embeddings import Embed
+from clustering.engine.linking.units import Ground, Link, Tie, Unit, largest_first
+from clustering.engine.symbols import Form
+from scoring.engine.reading.expressions import Op
+from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.vocabulary import available_languages
+from scoring.engine.scorer import try_reading
+from scoring.engine.sequences.guards import in_texts
+from scoring.engine.sequences.lexicon import guard_words
+from scoring.engine.sequences.symbols import Symbols, uniform
+
+LEAST_COSINE = 0.85
+MOST_EMBEDDED = 5000
+"""The largest clusters."""
+_WORDS_AROUND_MATH = 6
+"""For the answer, and for each calculation. With more, a response is prose that has numbers in it."""
+_BATCH = 128
+
+
+class Gist(NamedTuple):
+    """What must be equal in linked responses. To an embedding, a sentence is much like its negation."""
+
+    math: tuple[str, ...]
+    is_negated: bool
+
+
+class Read(NamedTuple):
+    text: str
+    """Without markup."""
+    gist: Gist
+    is_math: bool
+
+
+def read(text: str, language: str) -> Read | None:
+    reading, known = try_reading(text, language), guard_words(language)
+    if not isinstance(reading, Reading):
+        return None
+    nodes = [each.node for _, each in reading.statements() if each.node.op != Op.VARIABLE]
+    math, plain = {node.key for node in nodes}, reading.plain.text
+    if language.partition("-")[0] not in available_languages():
+        math |= {word.value for word in known.words(plain) if word.value}
+    calculations = sum(bool(node.children) for node in nodes)
+    words = sum(symbol.isalpha() for symbol in uniform(reading.normalised.text, Symbols.WORDS).symbols)
+    gist = Gist(tuple(sorted(math)), bool(known.negations(plain)))
+    return Read(plain, gist, bool(math) and words <= _WORDS_AROUND_MATH * (1 + calculations))
+
+
+def link_actions(units: Sequence[Unit], places: Sequence[int]) -> list[Link]:
+    return _by_lcs(units, places, {place: units[place].form for place in places}, Ground.ACTIONS)
+
+
+def link_texts(units: Sequence[Unit], places: Sequence[int], embed: Embed | None, tick: Callable[[], None]) -> list[Link]:
+    readings: dict[int, Read] = {}
+    by_math: dict[Gist, Link] = defaultdict(list)
+    unreadable = []
+    for place in places:
+        tick()
+        if not (own := read(units[place].text, units[place].language)):
+            unreadable.append([Tie(place, Ground.NONE, 1)])
+        elif own.is_math:
+            by_math[own.gist].append(Tie(place, Ground.MATH, 1))
+        else:
+            readings[place] = own
+    forms = {place: Form(uniform(anyascii(own.text)).symbols, repr(own.gist)) for place, own in readings.items()}
+    spelled = _by_lcs(units, list(readings), forms, Ground.SPELLING)
+    prose = [part for link in spelled for part in _without_opposites(link, units, readings)]
+    if embed and len(prose) > 1:
+        prose = _by_meaning(prose, units, readings, embed, tick)
+    return [*by_math.values(), *prose, *unreadable]
+
+
+def _by_lcs(units: Sequence[Unit], places: Sequence[int], forms: dict[int, Form], ground: Ground) -> list[Link]:
+    """Each lies within the tolerance of the first in its link."""
+    ordered = largest_first(units, places)
+    links: dict[int, Link] = defaultdict(list)
+    for place, (leader, distance) in zip(ordered, group([forms[place] for place in ordered]), strict=True):
+        links[leader].append(Tie(place, ground, 1 - distance))
+    return list(links.values())
+
+
+def _without_opposites(link: Link, units: Sequence[Unit], readings: dict[int, Read]) -> list[Link]:
+    """Such as "likely" and "unlikely", which are spelled alike."""
+    first = link[0].unit
+
+    def is_opposite(tie: Tie) -> bool:
+        return any(in_texts(readings[tie.unit].text, readings[first].text, guard_words(units[tie.unit].language)))
+
+    opposites = [tie for tie in link[1:] if is_opposite(tie)]
+    return [[tie for tie in link if tie not in opposites], *([tie._replace(strength=1)] for tie in opposites)]
+
+
+def _by_meaning(
+    links: list[Link], units: Sequence[Unit], readings: dict[int, Read], embed: Embed, tick: Callable[[], None]
+) -> list[Link]:
+    """Each joins the likest of the larger ones that lead a link, so that meaning cannot drift along a chain."""
+    links = sorted(links, key=lambda link: -sum(units[tie.unit].size for tie in link))
+    embedded, batches = links[:MOST_EMBEDDED], []
+    for start in range(0, len(embedded), _BATCH):
+        tick()
+        batches.append(embed([readings[link[0].unit].text for link in embedded[start : start + _BATCH]]))
+    vectors = np.concatenate(batches)
+    leaders: dict[Gist, list[int]] = defaultdict(list)
+    merged: dict[int, Link] = {}
+    for at, (first, *rest) in enumerate(embedded):
+        rivals = leaders[readings[first.unit].gist]
+        cosines = vectors[rivals] @ vectors[at]
+        if rivals and cosines.max() >= LEAST_COSINE:
+            merged[rivals[cosines.argmax()]] += [Tie(first.unit, Ground.MEANING, min(float(cosines.max()), 1)), *rest]
+        else:
+            rivals.append(at)
+            merged[at] = [Tie(first.unit, Ground.MEANING, 1), *rest]
+    return [*merged.values(), *links[MOST_EMBEDDED:]]

@@ -1,0 +1,72 @@
+"""What is linked, and how."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.engine.lcs import distance_blocks
+from clustering.engine.symbols import Alphabet, Form
+
+_NEIGHBOURLY = 0.3
+_MOST_WITH_NEIGHBOURS = 300
+
+
+class Ground(StrEnum):
+    PLACE = "place"
+    MATH = "math"
+    ACTIONS = "actions"
+    SPELLING = "spelling"
+    MEANING = "meaning"
+    BLANK = "blank"
+    VARIANT = "variant"
+    """A small cluster that goes with a large one of its own language."""
+    NONE = "none"
+
+
+class Unit(NamedTuple):
+    """A cluster, by its representative."""
+
+    text: str
+    language: str
+    size: int
+    form: Form
+    """With its spans, if it is a highlight whose place is known."""
+
+
+class Tie(NamedTuple):
+    """What holds one unit in its link."""
+
+    unit: int
+    ground: Ground
+    strength: float
+
+
+Link = list[Tie]
+
+
+def largest_first(units: Sequence[Unit], places: Sequence[int]) -> list[int]:
+    return sorted(places, key=lambda place: -units[place].size)
+
+
+def by_language(units: Sequence[Unit], places: Sequence[int]) -> dict[str, list[int]]:
+    grouped = defaultdict(list)
+    for place in largest_first(units, places):
+        grouped[units[place].language].append(place)
+    return grouped
+
+
+def neighbours(units: Sequence[Unit], places: Sequence[int]) -> dict[int, list[tuple[int, float]]]:
+    """For each unit, the larger ones of its language that it might have shared a cluster with, the nearest first."""
+    found = {}
+    for own in by_language(units, places).values():
+        alphabet = Alphabet()
+        spellings = [alphabet.spell(units[place].form) for place in own]
+        rows = (row for block in distance_blocks(spellings, spellings[:_MOST_WITH_NEIGHBOURS], _NEIGHBOURLY) for row in block)
+        for at, (place, row) in enumerate(zip(own, rows, strict=True)):
+            near = sorted((float(row[other]), own[other]) for other in np.flatnonzero(row[:at] < 1))
+            form = units[place].form
+            found[place] = [(other, distance) for distance, other in near if form.shares_place_with(units[other].form)]
+    return found

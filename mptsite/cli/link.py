@@ -1,0 +1,98 @@
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from clustering.engine.symbols import Symbols
+from mptsite.cli import files
+from scoring.engine.errors import InputError
+from scoring.engine.reading.language import language_tag
+from scoring.engine.tables.cells import shortened, written_spans
+from scoring.engine.tables.reading import Table
+from scoring.engine.tables.responses import Problems, ResponseRow, ResponseTable
+from scoring.engine.tables.writing import Cell
+
+_MOSTLY = 0.9
+
+
+@click.command()
+@click.argument("responses", type=files.INPUT_FILE)
+@files.output_option()
+@click.option("--items", "items_file", type=files.INPUT_FILE, help="A table of item, language and stimulus, for highlights.")
+@click.option("--symbols", type=click.Choice(["graphemes", "actions"]), default="graphemes", show_default=True)
+@click.option("--model", metavar="NAME", envvar="MPT_EMBEDDING_MODEL", help="Embeddings for prose: a name, a folder or none.")
+@files.table_options
+def link(
+    responses: Path, output: Path | None, items_file: Path | None, symbols: str, model: str | None, **options: Any
+) -> None:
+    """Link the responses to each item that say the same thing, in whatever language."""
+    # These take a second to load, which the other commands need not wait for.
+    from clustering.engine.linking import embeddings
+    from clustering.engine.linking.linker import link_responses
+    from clustering.engine.linking.units import Ground
+    from clustering.engine.review import Entry
+
+    if model not in (None, embeddings.NO_MODEL) and not embeddings.is_installed():
+        raise InputError(f"--model cannot be used. {embeddings.MISSING}")
+    embed = embeddings.embedder(model or embeddings.DEFAULT_MODEL)
+    stimuli = _read_stimuli(items_file, options) if items_file else {}
+    by_item: dict[str, list[ResponseRow]] = defaultdict(list)
+    with files.open_responses(responses, options, scores=False) as table:
+        for row in table:
+            by_item[row.item].append(row)
+        own = {item: _stimuli_of(rows, stimuli, table) for item, rows in by_item.items()}
+        table.problems.raise_any()
+    results: dict[int, tuple[list[str], Sequence[Cell]]] = {}
+    links, grounds = 0, set()
+    for item, rows in tqdm(by_item.items(), unit=" items", disable=None, leave=False):
+        entries = [Entry(row.response, row.language, spans=row.spans) for row in rows]
+        linked = link_responses(entries, stimuli=own[item], symbols=Symbols(symbols), embed=embed)
+        for row, (number, tie) in zip(rows, linked, strict=True):
+            results[row.number] = row.cells, [links + number, tie.ground.value, f"{tie.strength:.2f}"]
+            grounds.add(tie.ground)
+        links += max(number for number, _ in linked)
+    files.write_table(output, table.header, ["link", "ground", "strength"], (results[at] for at in sorted(results)))
+    click.echo(f"{len(results):,} responses are in {links:,} links.", err=True)
+    if Ground.SPELLING in grounds and not embeddings.is_installed():
+        click.echo(embeddings.MISSING, err=True)
+    if not items_file and any(row.spans for rows in by_item.values() for row in rows):
+        click.echo("Warning: highlights were linked by their text. Give --items to link them by place.", err=True)
+
+
+def _read_stimuli(path: Path, options: Mapping[str, Any]) -> dict[str, dict[str, str]]:
+    """By item and then language."""
+    stimuli: dict[str, dict[str, str]] = defaultdict(dict)
+    with files.open_table(path) as stream:
+        table, problems = Table(stream, "stimulus", encoding=options["encoding"], stand_in="item"), Problems()
+        places = [table.find(name) for name in ("item", "language", "stimulus")]
+        for number, cells in table:
+            item, language, stimulus = ("" if place is None else cells[place] for place in places)
+            if not (tag := language_tag(language.strip() or options["language"])):
+                problems.add(number, "language", f'"{shortened(language)}" is no language. Use a code such as fr-CA.')
+            elif stimulus.strip() and stimuli[item.strip()].setdefault(tag, stimulus) != stimulus:
+                problems.add(number, "stimulus", f"this item has another stimulus in {tag} above.")
+        problems.raise_any()
+    return stimuli
+
+
+def _stimuli_of(rows: list[ResponseRow], stimuli: dict[str, dict[str, str]], table: ResponseTable) -> dict[str, str]:
+    """None of them unless the rows are highlights: they have spans, or nearly all are words of the stimulus."""
+    from clustering.engine.linking.linker import placed, stimulus_in
+
+    item = rows[0].item
+    own = stimuli.get(item) or (next(iter(stimuli.values())) if len(stimuli) == 1 and "" in (item, *stimuli) else {})
+    for row in rows:
+        if row.spans and stimuli:
+            if not (stimulus := stimulus_in(row.language, own)):
+                table.problems.add(row.number, table.columns.spans, f'The item "{item}" has no stimulus in {row.language}.')
+            elif outside := [span for span in row.spans if span[1] > len(stimulus)]:
+                message = f"{written_spans(outside)} lies outside the stimulus, which has 0-{len(stimulus)}."
+                table.problems.add(row.number, table.columns.spans, message)
+    if not own or any(row.spans for row in rows):
+        return own
+    texts = {(row.response, row.language) for row in rows if row.response.strip()}
+    found = sum(bool(placed(text, (), stimulus_in(language, own))[1]) for text, language in texts)
+    return own if found >= _MOSTLY * len(texts) else {}
