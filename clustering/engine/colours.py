@@ -1,18 +1,32 @@
 """Colours clusters: green if settled with credit, red if settled at the lowest score, yellow if a person is needed."""
 
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from statistics import fmean
 from typing import NamedTuple
 
-from clustering.engine.neighbours import REACH, Point, Vote, rank, votes
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from clustering.engine.inference import Inference, Model
+from clustering.engine.likeness import Likeness, Subject
+from clustering.engine.neighbours import REACH, Point, rank, votes
+from clustering.engine.ranking import most_useful
 from clustering.engine.symbols import Alphabet, Form
 from scoring.engine.second_opinion import Opinion
 
 AGREEMENT = 0.9
-"""The share of ratings, or of the neighbours' weight, that settles a cluster."""
+"""The least share of a cluster's ratings that settles it, whatever the error level."""
+ERROR_LEVELS = (0.01, 0.02, 0.05, 0.1, 0.2)
+ERROR_LEVEL = 0.02
+"""By default, the highest chance of a wrong score at which a cluster is settled without a person."""
+_FAMILIAR = 0.3
+"""The likeness below which a rated cluster says little about another."""
+_BOLDNESS = 2.4
+"""Ranking looks for errors close to the line between two scores, closer than the calibrated risk would have it."""
 
 
 class Colour(StrEnum):
@@ -32,6 +46,9 @@ class Reason(StrEnum):
     NEIGHBOURS_SPLIT = "neighbours_split"
     FLAGGED = "flagged"
     UNKNOWN = "unknown"
+    UNSURE = "unsure"
+    SET_APART = "set_apart"
+    QUESTIONED = "questioned"
     PENDING = "pending"
 
 
@@ -54,6 +71,12 @@ class Facts:
     """Whether the second opinion would give a member that has no rating another score than the rubric does."""
     doubts: list[float] = field(default_factory=list)
     """For each member that has no rating, the second opinion's chance that the rubric is wrong."""
+    rubric_of_rated: Counter[int] = field(default_factory=Counter)
+    """The rubric's scores of the other members."""
+    is_set_apart: bool = False
+    """A rater took it out of another cluster, so its likeness to that one is no ground for a score."""
+    is_questioned: bool = False
+    """A rater flagged it, or two disagree on it, and nobody has adjudicated."""
 
     def add(
         self, human: int | None, rubric: int | None, *, is_flagged: bool = False, opinion: Opinion | None = None
@@ -61,6 +84,8 @@ class Facts:
         self.size += 1
         if human is not None:
             self.human[human] += 1
+            if rubric is not None:
+                self.rubric_of_rated[rubric] += 1
         else:
             self.is_flagged |= is_flagged
             if rubric is not None:
@@ -68,6 +93,14 @@ class Facts:
             if rubric is not None and opinion:
                 self.is_disputed |= opinion.score != rubric
                 self.doubts.append(opinion.doubt(rubric))
+
+    @property
+    def unrated(self) -> int:
+        return self.size - self.human.total()
+
+    @property
+    def known_score(self) -> int | None:
+        return self.decision if self.is_decided else _commonest(self.human)
 
 
 class Assessment(NamedTuple):
@@ -79,71 +112,136 @@ class Assessment(NamedTuple):
     """What ratings alone suggest, leaving the rubric aside."""
     rank: int | None = None
     """Of a yellow cluster: 1 is the most useful to rate next."""
+    risk: float | None = None
+    """The chance that its score is wrong. None if it would be yellow at any error level."""
+    witness: int | None = None
+    """The place of the most alike rated cluster with the score inferred."""
 
 
 def settled_colour(score: int | None, min_score: int) -> Colour:
     return Colour.GREEN if score is not None and score > min_score else Colour.RED
 
 
-def assess(clusters: Sequence[Facts], min_score: int) -> list[Assessment]:
-    """For the clusters of one item. Neighbours are sought within a language."""
+def assess(
+    clusters: Sequence[Facts],
+    min_score: int,
+    error_level: float = ERROR_LEVEL,
+    tick: Callable[[], None] = lambda: None,
+) -> list[Assessment]:
+    """For the clusters of one item. `tick` is called now and then, and may raise to stop the work."""
+    if not clusters:
+        return []
+    by_rubric = [_commonest(facts.rubric + facts.rubric_of_rated) for facts in clusters]
+    subjects = [
+        Subject(each.form, each.language, each.size, own) for each, own in zip(clusters, by_rubric, strict=True)
+    ]
+    legible = [at for at, facts in enumerate(clusters) if facts.form.is_readable and facts.form.symbols]
+    known = {at: score for at in legible if (score := clusters[at].known_score) is not None}
+    unknown = [at for at in legible if at not in known and not clusters[at].is_decided]
     alphabet = Alphabet()
     points = [Point(alphabet.spell(facts.form), facts.form.guard, facts.size) for facts in clusters]
-    known = [facts.decision if facts.is_decided else _commonest(facts.human) for facts in clusters]
-    ballot: dict[int, Vote] = {}
-    for language in {facts.language for facts in clusters}:
-        own = [at for at, facts in enumerate(clusters) if facts.language == language and facts.form.is_readable]
-        rated = [(points[at], score) for at in own if (score := known[at]) is not None]
-        unrated = [at for at in own if known[at] is None and clusters[at].form.symbols]
-        if rated:
-            ballot.update(zip(unrated, votes([points[at] for at in unrated], rated), strict=True))
-    assessments = [_assess(facts, ballot.get(at), min_score) for at, facts in enumerate(clusters)]
-    yellow = [at for at, assessment in enumerate(assessments) if assessment.colour is Colour.YELLOW]
-    doubts = [_doubt(clusters[at], assessments[at], ballot.get(at)) for at in yellow]
-    for position, place in enumerate(rank([points[at] for at in yellow], doubts), 1):
-        assessments[yellow[place]] = assessments[yellow[place]]._replace(rank=position)
+    with threadpool_limits(1):  # The web server needs the other cores more.
+        model = Model(Likeness(subjects), known, {at: own for at, own in enumerate(by_rubric) if own is not None})
+        inferences = model.infer(np.array(unknown, np.intp), tick)
+        outvoted = _outvoted(points, {at: known[at] for at in model.rated.tolist()}, inferences)
+        assessments = [
+            _assess(facts, inferences.get(at), at in outvoted, min_score, error_level)
+            for at, facts in enumerate(clusters)
+        ]
+        tick()
+        doubts = {
+            at: _doubt(clusters[at], assessment, inferences.get(at))
+            for at, assessment in enumerate(assessments)
+            if assessment.colour is Colour.YELLOW
+        }
+        for position, at in enumerate(_in_order_of_use(model, points, doubts), 1):
+            assessments[at] = assessments[at]._replace(rank=position)
     return assessments
 
 
-def _assess(facts: Facts, vote: Vote | None, min_score: int) -> Assessment:
+def _outvoted(points: list[Point], known: dict[int, int], inferences: dict[int, Inference]) -> set[int]:
+    """The clusters that the model is sure of, but whose near neighbours by LCS have another score."""
+    sure = [at for at, inference in inferences.items() if inference.risk <= max(ERROR_LEVELS)]
+    if not sure:
+        return set()
+    ballot = votes([points[at] for at in sure], [(points[at], score) for at, score in known.items()])
+    return {
+        at
+        for at, vote in zip(sure, ballot, strict=True)
+        if vote.distance <= REACH and vote.score != inferences[at].score
+    }
+
+
+def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, min_score: int, level: float) -> Assessment:
+    if facts.is_decided and facts.is_questioned:
+        return Assessment(Colour.YELLOW, Reason.QUESTIONED, facts.decision, facts.decision)
     if facts.is_decided:
-        return Assessment(settled_colour(facts.decision, min_score), Reason.DECIDED, facts.decision, facts.decision)
-    inferred = _commonest(facts.human) if facts.human else vote.score if vote else None
+        colour = settled_colour(facts.decision, min_score)
+        return Assessment(colour, Reason.DECIDED, facts.decision, facts.decision, risk=0)
+    inferred = _commonest(facts.human) if facts.human else inference.score if inference else None
     if inferred is None and not facts.form.symbols:
         inferred = min_score
-    reason = _reason(facts, vote, inferred)
     score = _commonest(facts.rubric) if facts.rubric else inferred
-    is_settled = reason in (Reason.RATED, Reason.NEIGHBOURS, Reason.RUBRIC_AND_NEIGHBOURS)
-    return Assessment(settled_colour(score, min_score) if is_settled else Colour.YELLOW, reason, score, inferred)
+    witness = inference.witness if inference and inference.likeness >= _FAMILIAR else None
+    if objection := _objection(facts, inference, inferred, is_outvoted):
+        return Assessment(Colour.YELLOW, objection, score, inferred, witness=witness)
+    if inference:
+        risk = fmean([inference.risk, fmean(facts.doubts)]) if facts.doubts else inference.risk
+        reason = Reason.RUBRIC_AND_NEIGHBOURS if facts.rubric else Reason.NEIGHBOURS
+    else:
+        risk, reason = _dissent(facts), Reason.RATED
+    if risk > level:
+        reason = Reason.UNSURE if inference else Reason.RATINGS_CONFLICT
+    colour = Colour.YELLOW if risk > level else settled_colour(score, min_score)
+    return Assessment(colour, reason, score, inferred, risk=risk, witness=witness)
 
 
-def _reason(facts: Facts, vote: Vote | None, inferred: int | None) -> Reason:
-    has_unrated = facts.human.total() < facts.size
-    if facts.is_flagged or (has_unrated and not (facts.form.is_readable and (facts.form.symbols or facts.human))):
+def _objection(facts: Facts, inference: Inference | None, inferred: int | None, is_outvoted: bool) -> Reason | None:
+    """What keeps a cluster yellow at any error level."""
+    if facts.is_questioned:
+        return Reason.QUESTIONED
+    if facts.is_flagged or (facts.unrated and not (facts.form.is_readable and (facts.form.symbols or facts.human))):
         return Reason.FLAGGED
     if facts.human and max(facts.human.values()) < AGREEMENT * facts.human.total():
         return Reason.RATINGS_CONFLICT
     if facts.is_disputed:
         return Reason.SECOND_OPINION
-    if not facts.human and (not vote or vote.distance > REACH):
+    if facts.is_set_apart and not facts.human:
+        return Reason.SET_APART
+    # Other math may be right or wrong, however alike the words are. Only a rubric can tell.
+    nearness = 0 if not inference else inference.familiarity if facts.rubric else inference.likeness
+    if not facts.human and nearness < _FAMILIAR:
         return Reason.UNKNOWN
     if any(score != inferred for score in facts.rubric):
         return Reason.RUBRIC_DISAGREES
-    if facts.human:
-        return Reason.RATED
-    if vote and vote.share < AGREEMENT:
-        return Reason.NEIGHBOURS_SPLIT
-    return Reason.RUBRIC_AND_NEIGHBOURS if facts.rubric else Reason.NEIGHBOURS
+    return Reason.NEIGHBOURS_SPLIT if is_outvoted else None
 
 
-def _doubt(facts: Facts, assessment: Assessment, vote: Vote | None) -> float:
+def _dissent(facts: Facts) -> float:
+    return (facts.human.total() - max(facts.human.values())) / facts.human.total()
+
+
+def _doubt(facts: Facts, assessment: Assessment, inference: Inference | None) -> float:
     """Roughly, the share of the cluster that a rater's decision would put right."""
-    unrated = 1 - facts.human.total() / facts.size
-    if facts.doubts and assessment.reason is not Reason.FLAGGED:
-        return unrated * fmean(facts.doubts)
-    if not vote or assessment.reason in (Reason.FLAGGED, Reason.RUBRIC_DISAGREES):
+    unrated = facts.unrated / facts.size
+    if assessment.reason is Reason.RATINGS_CONFLICT:
+        return unrated * _dissent(facts) / facts.human.total()  # One more rating adds little to many.
+    if assessment.score is None or assessment.reason is Reason.SET_APART:
         return unrated
-    return unrated * min(1 - vote.share + vote.distance / 2, 1)
+    if facts.doubts:
+        return unrated * fmean(facts.doubts)
+    if not inference or assessment.reason is Reason.RUBRIC_DISAGREES:
+        return unrated / 2
+    return unrated * math.erfc(_BOLDNESS * inference.certainty) / 2
+
+
+def _in_order_of_use(model: Model, points: list[Point], doubts: dict[int, float]) -> list[int]:
+    """The model picks the first few hundred. The rest follow by how much doubt lies near them."""
+    weights = np.array([points[at].size * doubt for at, doubt in doubts.items()])
+    places = np.array(list(doubts), np.intp)
+    first = most_useful(model, places[weights > 0], weights[weights > 0])
+    rest = sorted(doubts.keys() - set(first))
+    return [*first, *(rest[at] for at in rank([points[at] for at in rest], [doubts[at] for at in rest]))]
 
 
 def _commonest(scores: Counter[int]) -> int | None:

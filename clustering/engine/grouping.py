@@ -1,17 +1,22 @@
 """Groups responses around representatives.
 
 LCS distance is not transitive, so joining neighbours of neighbours would drift. Every member lies within the
-tolerance of its cluster's representative instead. Time is O(distinct forms × clusters with the same guard).
+tolerance of its cluster's representative instead. Time is O(distinct forms × clusters with the same guard and a
+similar length), and memory is linear.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from clustering.engine.lcs import nearest
+import numpy as np
+
+from clustering.engine.lcs import distances
 from clustering.engine.symbols import Alphabet, Form
 
 TOLERANCE = 0.15
+_BLOCK = 128
+"""rapidfuzz compares many short sequences at once in the processor's vector registers."""
 
 
 class Placement(NamedTuple):
@@ -20,27 +25,72 @@ class Placement(NamedTuple):
     distance: float
 
 
-def group(forms: Sequence[Form], *, fixed: int = 0, tolerance: float = TOLERANCE) -> list[Placement]:
-    """The first `fixed` forms already represent clusters. Of the rest, the commonest found new ones first."""
-    alphabet = Alphabet()
+def group(
+    forms: Sequence[Form], *, fixed: int = 0, tolerance: float = TOLERANCE, tick: Callable[[], None] = lambda: None
+) -> list[Placement]:
+    """The first `fixed` forms already represent clusters. Of the rest, the commonest found new ones first.
+
+    Among equally common forms the shortest goes first. `tick` is called now and then, and may raise to stop the work.
+    """
     places: dict[Form, list[int]] = defaultdict(list)
     for place in range(fixed, len(forms)):
         places[forms[place]].append(place)
-    leaders: dict[str, tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
-    placements = [Placement(place, 0.0) for place in range(len(forms))]
-
-    def lead(place: int) -> Placement:
-        spellings, owners = leaders[forms[place].guard]
-        spellings.append(alphabet.spell(forms[place]))
-        owners.append(place)
-        return placements[place]
-
+    waiting: dict[str, list[int]] = defaultdict(list)
+    for form, own in sorted(places.items(), key=lambda entry: (-len(entry[1]), len(entry[0].symbols))):
+        waiting[form.guard].append(own[0])
+    established: dict[str, list[int]] = defaultdict(list)
     for place in range(fixed):
-        lead(place)
-    for form, own in sorted(places.items(), key=lambda entry: -len(entry[1])):
-        spellings, owners = leaders[form.guard]
-        found = nearest(alphabet.spell(form), spellings, tolerance)
-        placement = Placement(owners[found[0]], found[1]) if found else lead(own[0])
-        for place in own:
-            placements[place] = placement
+        established[forms[place].guard].append(place)
+
+    placements = [Placement(place, 0.0) for place in range(len(forms))]
+    for guard, own in waiting.items():
+        leaders = _Leaders(forms, established[guard], tolerance)
+        for start in range(0, len(own), _BLOCK):
+            tick()
+            block = own[start : start + _BLOCK]
+            for first, placement in zip(block, leaders.place(block), strict=True):
+                for place in places[forms[first]]:
+                    placements[place] = placement
     return placements
+
+
+class _Leaders:
+    """The representatives that have one guard."""
+
+    def __init__(self, forms: Sequence[Form], places: list[int], tolerance: float) -> None:
+        self._forms, self._tolerance = forms, tolerance
+        self._alphabet = Alphabet()
+        self._places = places
+        self._spellings = [self._alphabet.spell(forms[place]) for place in places]
+        self._lengths = [len(spelling) for spelling in self._spellings]
+
+    def place(self, block: list[int]) -> list[Placement]:
+        """Each form joins the nearest representative within the tolerance, or else becomes one."""
+        spellings = [self._alphabet.spell(self._forms[place]) for place in block]
+        rivals = self._of_like_length(spellings)
+        columns = [*(self._places[at] for at in rivals), *block]
+        matrix = distances(spellings, [*(self._spellings[at] for at in rivals), *spellings], self._tolerance)
+        is_leader = np.arange(len(columns)) < len(rivals)
+        placements = []
+        for at, (place, row) in enumerate(zip(block, matrix, strict=True)):
+            near = np.flatnonzero((row < 1) & is_leader)
+            for column in sorted(near.tolist(), key=row.__getitem__):
+                if self._forms[place].shares_place_with(self._forms[columns[column]]):
+                    placements.append(Placement(columns[column], float(row[column])))
+                    break
+            else:
+                is_leader[len(rivals) + at] = True
+                self._places.append(place)
+                self._spellings.append(spellings[at])
+                self._lengths.append(len(spellings[at]))
+                placements.append(Placement(place, 0.0))
+        return placements
+
+    def _of_like_length(self, spellings: list[str]) -> list[int]:
+        """The difference in length alone puts the others beyond the tolerance."""
+        ratio = (1 - self._tolerance) / (1 + self._tolerance)
+        lengths, own = np.array(self._lengths), [len(spelling) for spelling in spellings]
+        like: list[int] = np.flatnonzero(
+            (lengths >= int(min(own) * ratio)) & (lengths * ratio <= max(own) + 1)
+        ).tolist()
+        return like

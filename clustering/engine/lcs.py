@@ -19,6 +19,13 @@ def nearest(sequence: str, others: Sequence[str], tolerance: float) -> tuple[int
     return (found[2], found[1]) if found else None
 
 
+def distances(rows: Sequence[str], columns: Sequence[str], reach: float = 1) -> NDArray[np.float64]:
+    """The matrix of NDissimilarities. Past `reach` it holds 1."""
+    # Rounding must not put a pair that is just on the bound beyond it.
+    cutoff = min(reach + 1e-7, 1)
+    return process.cdist(rows, columns, scorer=Indel.normalized_distance, score_cutoff=cutoff, dtype=np.float64)
+
+
 def distance_blocks(rows: Sequence[str], columns: Sequence[str], reach: float) -> Iterator[NDArray[np.float32]]:
     """The matrix of NDissimilarities, some rows at a time so that it is never held whole. Past `reach` it holds 1."""
     height = max(_CELLS_AT_ONCE // max(len(columns), 1), 1)
@@ -29,5 +36,4 @@ def distance_blocks(rows: Sequence[str], columns: Sequence[str], reach: float) -
             scorer=Indel.normalized_distance,
             score_cutoff=reach,
             dtype=np.float32,
-            workers=-1,
         )

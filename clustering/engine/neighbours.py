@@ -1,4 +1,4 @@
-"""Infers a cluster's score from the rated clusters near it, and ranks the uncertain ones by usefulness."""
+"""Nearness by LCS: the vote of the rated clusters around a cluster, and an order that covers the uncertain ones."""
 
 import heapq
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ _SHARPNESS = 12.0
 _OTHER_GUARD = 0.1
 """What is added to the distance of a neighbour with other math or negations."""
 _MOST_RATED = 5000
-_MOST_RANKED = 2000
+_MOST_RANKED = 1000
 
 
 class Point(NamedTuple):
@@ -57,7 +57,7 @@ def rank(points: Sequence[Point], doubts: Sequence[float]) -> list[int]:
     """The points' places, in the order in which rating them settles the most doubt.
 
     A rating settles its own cluster and, in part, those near it; each next pick counts only what is still open.
-    Beyond the weightiest 2,000 the order is by weight alone.
+    Beyond the weightiest 1,000 the order is by weight alone.
     """
     weights = np.array([point.size * doubt for point, doubt in zip(points, doubts, strict=True)])
     order = [int(place) for place in np.argsort(-weights, kind="stable")]

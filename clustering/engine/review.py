@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from clustering.engine.colours import Colour, Facts, assess
-from clustering.engine.grouping import group
+from clustering.engine.colours import ERROR_LEVEL, Colour, Facts, assess
+from clustering.engine.grouping import TOLERANCE, group
 from clustering.engine.symbols import Symbols, uniform_form
+from scoring.engine.markup.plain import Span
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.second_opinion import Opinion
 
 
 class Entry(NamedTuple):
@@ -17,6 +19,10 @@ class Entry(NamedTuple):
     score: int | None = None
     rubric_score: int | None = None
     is_flagged: bool = False
+    spans: tuple[Span, ...] = ()
+    rubric_failed: bool = False
+    """There is a rubric, and it could not score this response."""
+    opinion: Opinion | None = None
 
 
 class Clustered(NamedTuple):
@@ -30,28 +36,56 @@ class Clustered(NamedTuple):
     """On the representative of a yellow cluster."""
 
 
-def cluster(entries: Sequence[Entry], symbols: Symbols = Symbols.GRAPHEMES, *, min_score: int = 0) -> list[Clustered]:
-    form_of = cache(uniform_form)
-    forms = [form_of(entry.response, entry.language, symbols) for entry in entries]
-    members: dict[int, list[int]] = defaultdict(list)
-    by_language: dict[str, list[int]] = defaultdict(list)
-    for place, entry in enumerate(entries):
-        by_language[entry.language].append(place)
-    for places in by_language.values():
-        # An unrated response makes the better representative: rating it again would add nothing.
-        places.sort(key=lambda place: entries[place].score is not None)
-        for place, placement in zip(places, group([forms[place] for place in places]), strict=True):
-            members[places[placement.representative]].append(place)
-    leaders = sorted(members, key=lambda leader: (-len(members[leader]), leader))
-    facts = [Facts(forms[leader], entries[leader].language) for leader in leaders]
-    for leader, own in zip(leaders, facts, strict=True):
-        for place in members[leader]:
-            own.add(entries[place].score, entries[place].rubric_score, is_flagged=entries[place].is_flagged)
-    results: dict[int, Clustered] = {}
-    for number, (leader, assessment) in enumerate(zip(leaders, assess(facts, min_score), strict=True), 1):
-        for place in members[leader]:
-            entry = entries[place]
-            score = next((s for s in (entry.score, entry.rubric_score, assessment.inferred) if s is not None), None)
-            rank = assessment.rank if place == leader else None
-            results[place] = Clustered(number, place == leader, assessment.colour, score, rank)
-    return [results[place] for place in range(len(entries))]
+class Grouping:
+    """The clusters of some responses. They do not depend on scores, so they can be coloured again and again."""
+
+    def __init__(
+        self, entries: Sequence[Entry], symbols: Symbols = Symbols.GRAPHEMES, tolerance: float = TOLERANCE
+    ) -> None:
+        form_of = cache(uniform_form)
+        self._forms = [form_of(entry.response, entry.language, symbols, entry.spans) for entry in entries]
+        by_language: dict[str, list[int]] = defaultdict(list)
+        for place, entry in enumerate(entries):
+            by_language[entry.language].append(place)
+        members: dict[int, list[int]] = defaultdict(list)
+        for places in by_language.values():
+            placements = group([self._forms[place] for place in places], tolerance=tolerance)
+            for place, placement in zip(places, placements, strict=True):
+                members[places[placement.representative]].append(place)
+        self.members = dict(sorted(members.items(), key=lambda entry: (-len(entry[1]), entry[0])))
+        """The places of each cluster's members, by that of its founder, the largest first."""
+
+    def colour(self, entries: Sequence[Entry], min_score: int = 0, error_level: float = ERROR_LEVEL) -> list[Clustered]:
+        """`entries` are the same responses, with their scores as they now stand."""
+        clusters = [Facts(self._forms[founder], entries[founder].language) for founder in self.members]
+        for facts, places in zip(clusters, self.members.values(), strict=True):
+            for entry in map(entries.__getitem__, places):
+                is_flagged = entry.is_flagged or entry.rubric_failed
+                facts.add(entry.score, entry.rubric_score, is_flagged=is_flagged, opinion=entry.opinion)
+        results: dict[int, Clustered] = {}
+        assessments = zip(self.members.items(), assess(clusters, min_score, error_level), strict=True)
+        for number, ((founder, places), assessment) in enumerate(assessments, 1):
+            # An unrated copy makes the better representative: rating a response again would add nothing.
+            copies = (place for place in places if self._forms[place] == self._forms[founder])
+            shown = next((place for place in copies if entries[place].score is None), founder)
+            for place in places:
+                score = _final_score(entries[place], assessment.inferred)
+                rank = assessment.rank if place == shown else None
+                results[place] = Clustered(number, place == shown, assessment.colour, score, rank)
+        return [results[place] for place in range(len(entries))]
+
+
+def cluster(
+    entries: Sequence[Entry],
+    symbols: Symbols = Symbols.GRAPHEMES,
+    *,
+    min_score: int = 0,
+    error_level: float = ERROR_LEVEL,
+    tolerance: float = TOLERANCE,
+) -> list[Clustered]:
+    return Grouping(entries, symbols, tolerance).colour(entries, min_score, error_level)
+
+
+def _final_score(entry: Entry, inferred: int | None) -> int | None:
+    scores = (entry.score, entry.rubric_score, None if entry.rubric_failed else inferred)
+    return next((score for score in scores if score is not None), None)

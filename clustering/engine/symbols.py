@@ -1,6 +1,9 @@
 """The uniform form of a response: the sequence of symbols that LCS compares."""
 
+import hashlib
+import sys
 import unicodedata
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from itertools import count
 from typing import NamedTuple
@@ -8,6 +11,7 @@ from typing import NamedTuple
 import regex
 
 from scoring.engine.flags import Flag, UnscorableError
+from scoring.engine.markup.plain import Span
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.reader import Reading
 
@@ -31,15 +35,50 @@ class Form(NamedTuple):
     """What must be equal for two responses to share a cluster, however alike they look: their math and negations."""
     flag: str = ""
     """Why it cannot be read, or that it is blank."""
+    spans: tuple[Span, ...] = ()
+    """Where a highlight lies in the stimulus, in order and with no overlaps."""
 
     @property
     def is_readable(self) -> bool:
         return self.flag in ("", Flag.BLANK)
 
+    @property
+    def digest(self) -> str:
+        """Equal for equal forms, and short enough to store."""
+        return hashlib.blake2b(repr(tuple(self)).encode(), digest_size=8).hexdigest()
 
-def uniform_form(response: str, language: str, symbols: Symbols = Symbols.GRAPHEMES) -> Form:
+    def shares_place_with(self, representative: "Form") -> bool:
+        """Whether it covers more than half of the other's highlight. Any two that do so overlap each other."""
+        if not (self.spans and representative.spans):
+            return self.spans == representative.spans
+        shared = sum(
+            max(min(end, other_end) - max(start, other_start), 0)
+            for start, end in self.spans
+            for other_start, other_end in representative.spans
+        )
+        return 2 * shared > sum(end - start for start, end in representative.spans)
+
+
+def uniform_form(
+    response: str, language: str, symbols: Symbols = Symbols.GRAPHEMES, spans: Iterable[Sequence[int]] = ()
+) -> Form:
+    form = _form_of_text(response, language, symbols)
+    return form._replace(spans=joined) if (joined := _joined(spans)) else form
+
+
+def _joined(spans: Iterable[Sequence[int]]) -> tuple[Span, ...]:
+    joined: list[Span] = []
+    for start, end in sorted(map(tuple, spans)):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = (joined[-1][0], max(joined[-1][1], end))
+        elif start < end:
+            joined.append((start, end))
+    return tuple(joined)
+
+
+def _form_of_text(response: str, language: str, symbols: Symbols) -> Form:
     if symbols is Symbols.ACTIONS:
-        return Form(tuple(response.split()))
+        return Form(tuple(map(sys.intern, response.split())))
     try:
         reading = Reading(response, language)
     except UnscorableError as error:
@@ -50,7 +89,8 @@ def uniform_form(response: str, language: str, symbols: Symbols = Symbols.GRAPHE
     else:
         text = _DROPPED.sub("", text)
         sequence = list(text) if text.isascii() else _GRAPHEME.findall(text)
-    return Form(tuple(sequence), _guard(reading), Flag.BLANK.value if reading.is_blank else "")
+    # Interned, or every symbol of every response would be an object of its own.
+    return Form(tuple(map(sys.intern, sequence)), _guard(reading), Flag.BLANK.value if reading.is_blank else "")
 
 
 def _guard(reading: Reading) -> str:

@@ -1,0 +1,126 @@
+"""A simulated rater works through the yellow clusters, and gives the data's score for the one response shown."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+import click
+
+from authoring.engine.examples import Example
+from benchmarks.data import data_option, load_items
+from clustering.engine.colours import ERROR_LEVEL, ERROR_LEVELS, Colour
+from clustering.engine.review import Clustered, Entry, Grouping
+from clustering.engine.symbols import uniform_form
+
+SHARES = (0.01, 0.02, 0.05, 0.1, 0.2)
+SETS = ("powergrading", "webqamgaze", "map")
+
+
+class Simulation:
+    """One item, whose scores are hidden until they are asked for."""
+
+    def __init__(self, examples: Sequence[Example], entries: Sequence[Entry] = ()) -> None:
+        self.examples = examples
+        self._unrated = entries or [Entry(example.response, example.language) for example in examples]
+        self._grouping = Grouping(self._unrated)
+
+    def export(self, rated: Sequence[int], level: float = ERROR_LEVEL) -> list[Clustered]:
+        entries = list(self._unrated)
+        for place in rated:
+            entries[place] = entries[place]._replace(score=self.examples[place].score)
+        return self._grouping.colour(entries, 0, level)
+
+    def budget(self, share: float) -> int:
+        return round(share * len(self.examples))
+
+    def right(self, rated: Sequence[int]) -> int:
+        """A response with no score counts as wrong."""
+        return sum(own.score == example.score for own, example in zip(self.export(rated), self.examples, strict=True))
+
+    def by_queue(self, most_rounds: int, level: float = ERROR_LEVEL, share: float = max(SHARES)) -> list[int]:
+        """The responses rated, in order. It stops early if nothing is yellow."""
+        rated: list[int] = []
+        step = max(-(-self.budget(0.1) // most_rounds), 1)
+        while len(rated) < self.budget(share):
+            ranked = sorted((own.rank, at) for at, own in enumerate(self.export(rated, level)) if own.rank)
+            asked = [at for _, at in ranked if at not in rated][:step]
+            if not asked:
+                break
+            rated += asked
+        return rated[: self.budget(share)]
+
+    def at_random(self, seed: int) -> list[int]:
+        return Random(seed).sample(range(len(self.examples)), len(self.examples))
+
+    def by_frequency(self) -> list[int]:
+        """One response of each distinct answer, the commonest first."""
+        return [places[0] for places in sorted(self._copies(), key=len, reverse=True)]
+
+    def right_by_copying(self, rated: Sequence[int]) -> int:
+        """With no clusters: a rating serves its exact copies, and the rest get the commonest score so far."""
+        given = {place: self.examples[place].score for place in rated}
+        spread = {place: given[at] for places in self._copies() for at in places if at in given for place in places}
+        usual = Counter(spread.values()).most_common(1)[0][0] if spread else None
+        return sum(given.get(at, spread.get(at, usual)) == each.score for at, each in enumerate(self.examples))
+
+    def _copies(self) -> list[list[int]]:
+        copies = defaultdict(list)
+        for place, example in enumerate(self.examples):
+            copies[uniform_form(example.response, example.language), example.language].append(place)
+        return list(copies.values())
+
+
+def curves(items: list[Simulation], queues: list[list[int]], seeds: int) -> Iterator[tuple[str, list[float]]]:
+    total = sum(len(item.examples) for item in items)
+
+    def curve(orders: list[list[int]], right: Callable[[Simulation, list[int]], int] = Simulation.right) -> list[float]:
+        pairs = list(zip(items, orders, strict=True))
+        return [sum(right(item, order[: item.budget(share)]) for item, order in pairs) / total for share in SHARES]
+
+    yield "The queue", curve(queues)
+    yield "By frequency", curve([item.by_frequency() for item in items])
+    draws = [curve([item.at_random(seed) for item in items]) for seed in range(seeds)]
+    yield "At random", [fmean(column) for column in zip(*draws, strict=True)]
+    yield "By frequency, copies only", curve([item.by_frequency() for item in items], Simulation.right_by_copying)
+
+
+def settled_errors(items: list[Simulation], orders: list[list[int]], share: float, level: float) -> str:
+    """Over the responses that nobody read: the share that is green or red, and the share of those that is wrong."""
+    unread = settled = wrong = 0
+    for item, order in zip(items, orders, strict=True):
+        rated = order[: item.budget(share)]
+        unread += len(item.examples) - len(rated)
+        for at, own in enumerate(item.export(rated, level)):
+            if own.colour is not Colour.YELLOW and at not in rated:
+                settled += 1
+                wrong += own.score != item.examples[at].score
+    return f"{wrong / max(settled, 1):.2%} of {settled / unread:.0%}"
+
+
+@click.command()
+@data_option
+@click.option("--set", "names", multiple=True, default=SETS, show_default=True)
+@click.option("--rounds", default=70, show_default=True, help="The most re-rankings within a tenth of the responses.")
+@click.option("--seeds", default=3, show_default=True, help="Draws for rating at random.")
+def main(data: Path, names: tuple[str, ...], rounds: int, seeds: int) -> None:
+    for name in names:
+        items = [Simulation(examples) for examples in load_items(data, name).values()]
+        queues = [item.by_queue(rounds) for item in items]
+        total = sum(len(item.examples) for item in items)
+        click.echo(f"\n| `{name}` | " + " | ".join(f"{share:.0%}" for share in SHARES) + " |")
+        for method, figures in curves(items, queues, seeds):
+            click.echo(f"| {method} | " + " | ".join(f"{figure:.4f}" for figure in figures) + " |")
+        spent = (
+            sum(min(len(queue), item.budget(share)) for item, queue in zip(items, queues, strict=True))
+            for share in SHARES
+        )
+        click.echo("| Rated by the queue | " + " | ".join(f"{count / total:.1%}" for count in spent) + " |")
+        for level in ERROR_LEVELS:
+            cells = (settled_errors(items, queues, share, level) for share in SHARES)
+            click.echo(f"| Wrong at level {level:.0%} | " + " | ".join(cells) + " |")
+
+
+if __name__ == "__main__":
+    main()

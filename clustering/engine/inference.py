@@ -1,0 +1,101 @@
+"""Infers the scores of unrated clusters from the rated ones, by Gaussian process regression on each score point.
+
+With R rated and U unrated clusters, time is O(R³ + U·R²) and memory O(R² + U). R is capped.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.engine.calibration import Calibration
+from clustering.engine.likeness import Floats, Likeness, Places
+
+MOST_RATED = 1500
+NOISE = 0.1
+_LEANING = 0.3
+"""Until ratings say otherwise, an answer is more likely to have the lowest score."""
+_TRUST = 0.5
+"""And more likely to have the rubric's."""
+
+
+class Inference(NamedTuple):
+    score: int
+    certainty: float
+    """Its lead over the next score, in standard deviations."""
+    risk: float
+    """The chance that a person would give another score."""
+    witness: int | None
+    """The most alike rated cluster that has this score, and the same language, math and negations."""
+    likeness: float
+    """To the witness, from 0 to 1."""
+    familiarity: float
+    """The likeness to the nearest rated cluster of its language, whatever that says."""
+
+
+class Model:
+    """`known` holds the rated clusters' scores and `by_rubric` the rubric's, both by place."""
+
+    def __init__(self, likeness: Likeness, known: Mapping[int, int], by_rubric: Mapping[int, int]) -> None:
+        self.likeness = likeness
+        self.rated = np.array(sorted(known, key=lambda at: -likeness.sizes[at])[:MOST_RATED], np.intp)
+        if not known:
+            return
+        self._given = np.array([known[at] for at in self.rated])
+        self._scores = np.unique([*self._given, *by_rubric.values()]).astype(np.float64)
+        if len(self._scores) == 1:  # NaN stands for whatever other score there may be.
+            self._scores = np.array([np.nan, *self._scores])
+        self._by_rubric = np.array([by_rubric.get(at) for at in range(len(likeness.sizes))], np.float64)
+        self._inverse = np.linalg.inv(likeness.kernel(self.rated, self.rated) + NOISE * np.eye(len(self.rated)))
+        targets = np.where(self._given[:, None] == self._scores, 1.0, -1.0)
+        self._weights = self._inverse @ (targets - self._prior(self.rated))
+        # What each rated cluster would be given if it were left out has a closed form.
+        variances = 1 / self._inverse.diagonal()
+        scores, certainties = self._best(targets - self._weights * variances[:, None], variances)
+        self._calibration = Calibration(certainties, scores != self._given)
+
+    def infer(self, places: Places, tick: Callable[[], None]) -> dict[int, Inference]:
+        if not len(self.rated):
+            return {}
+        likeness, inferences = self.likeness, {}
+        for block, cosines in likeness.cosines(places, self.rated):
+            tick()
+            kernel = likeness.kernel(block, self.rated, cosines)
+            variances = likeness.diagonal(block) + NOISE - ((kernel @ self._inverse) * kernel).sum(axis=1)
+            scores, certainties = self._best(self._prior(block) + kernel @ self._weights, variances)
+            cosines *= likeness.languages[block, None] == likeness.languages[self.rated]
+            support = cosines * (likeness.guards[block, None] == likeness.guards[self.rated])
+            support *= scores[:, None] == self._given
+            rows = zip(
+                scores.astype(int).tolist(),
+                certainties.tolist(),
+                self._calibration.risks(certainties).tolist(),
+                np.where(support.any(axis=1), self.rated[support.argmax(axis=1)], None).tolist(),  # type: ignore[call-overload]
+                support.max(axis=1).tolist(),
+                cosines.max(axis=1).tolist(),
+                strict=True,
+            )
+            inferences.update(zip(block.tolist(), map(Inference._make, rows), strict=True))
+        return inferences
+
+    def covariance(self, places: Places) -> Floats:
+        """How the clusters' scores vary together, given the ratings so far."""
+        covariance = self.likeness.kernel(places, places)
+        if len(self.rated):
+            kernel = self.likeness.kernel(places, self.rated)
+            covariance -= kernel @ self._inverse @ kernel.T
+        return covariance
+
+    def _prior(self, places: Places) -> Floats:
+        by_rubric = self._by_rubric[places, None]
+        lowest = np.arange(len(self._scores)) == 0
+        return np.where(
+            np.isnan(by_rubric), _LEANING * (2 * lowest - 1), _TRUST * (2 * (by_rubric == self._scores) - 1)
+        )
+
+    def _best(self, means: Floats, variances: Floats) -> tuple[Floats, Floats]:
+        """A score that nobody has given is never inferred, though it may lead."""
+        best = np.where(np.isnan(self._scores), -np.inf, means).argmax(axis=1)
+        is_best = best[:, None] == np.arange(len(self._scores))
+        leads = means[is_best] - np.where(is_best, -np.inf, means).max(axis=1)
+        return self._scores[best], leads / 2 / np.sqrt(variances)

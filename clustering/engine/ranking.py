@@ -1,0 +1,33 @@
+"""Orders the yellow clusters by how much a rating of each would put right, in it and in the clusters like it."""
+
+import numpy as np
+
+from clustering.engine.inference import NOISE, Model
+from clustering.engine.likeness import Floats, Places
+
+_MOST_WEIGHED = 800
+_MOST_PICKED = 200
+
+
+def most_useful(model: Model, places: Places, weights: Floats) -> list[int]:
+    """The first few hundred of `places`, in order. A weight is the number of members likely to be wrong.
+
+    Each pick removes the largest weighted share of the variance that the picks before it have left. So several
+    raters, or one who is ahead of the re-ranking, are not given the same answer in different words.
+    """
+    heaviest = np.argsort(-weights, kind="stable")[:_MOST_WEIGHED]
+    places, weights = places[heaviest], weights[heaviest]
+    if not len(places):
+        return []
+    covariance = model.covariance(places).astype(np.float32)
+    is_open = np.ones(len(places), np.bool_)
+    picks = []
+    for _ in range(min(len(places), _MOST_PICKED)):
+        variances = covariance.diagonal() + NOISE
+        shares = (weights * is_open / variances).astype(np.float32)
+        gains = np.square(covariance) @ shares / variances + NOISE * shares
+        pick = int(np.where(is_open, gains, -1).argmax())
+        picks.append(int(places[pick]))
+        is_open[pick] = False
+        covariance -= np.outer(covariance[pick], covariance[pick] / variances[pick])
+    return picks
