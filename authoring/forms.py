@@ -27,6 +27,8 @@ ONLY = {
     "unscored": "The rubric cannot score",
     "flagged": "Flagged",
     "sent": "Sent to the raters",
+    "overruled": "Raters overruled the rubric in use",
+    "to_mend": "To mend: overruled, and still wrong",
 }
 
 
@@ -86,12 +88,12 @@ class PreviewForm(RubricForm):
         rule: Rule | None = None if data is None else _parsed(_parse_rule, data)
         return rule
 
-    def chosen(self, trial: Trial, sent: Sequence[int] = ()) -> Sequence[Tried]:
-        """`sent` are the ids of the responses that wait for a rater."""
+    def chosen(self, trial: Trial, sent: Sequence[int] = (), overruled: Sequence[int] = ()) -> Sequence[Tried]:
+        """`sent` and `overruled` are ids: of responses that wait for a rater, and where one overruled the rubric."""
         everybody = np.ones(len(trial.tried), np.bool_)
-        return trial.among(np.all([everybody, *self._masks(trial, sent)], axis=0))
+        return trial.among(np.all([everybody, *self._masks(trial, sent, overruled)], axis=0))
 
-    def _masks(self, trial: Trial, sent: Sequence[int]) -> Iterator[Mask]:
+    def _masks(self, trial: Trial, sent: Sequence[int], overruled: Sequence[int]) -> Iterator[Mask]:
         data, development, outcome = self.cleaned_data, trial.development, trial.outcome
         nobody = development.mask_of([])
         if search := data["search"]:
@@ -108,6 +110,10 @@ class PreviewForm(RubricForm):
             yield trial.flags.get(Flag(data["flag"]), nobody)
         if data["only"] == "sent":
             yield development.mask_of([development.rows.get(pk) for pk in sent])
+        elif data["only"] == "overruled":
+            yield development.mask_of([development.rows.get(pk) for pk in overruled])
+        elif data["only"] == "to_mend":
+            yield to_mend(trial, overruled)
         elif data["only"] == "flagged":
             yield np.any([nobody, *trial.flags.values()], axis=0)
         elif data["only"]:
@@ -125,6 +131,12 @@ class PreviewForm(RubricForm):
             change = outcome.without(path) if outcome.takes_part(path) else None
         mask: Mask = getattr(change, effect) if change and effect else found
         return mask
+
+
+def to_mend(trial: Trial, overruled: Sequence[int]) -> Mask:
+    """The responses on which raters overruled the rubric in use, and which the draft does not get right either."""
+    development = trial.development
+    return development.mask_of([development.rows.get(pk) for pk in overruled]) & ~trial.outcome.is_right
 
 
 def _parse_rule(data: Any) -> Rule:

@@ -10,12 +10,13 @@ from authoring.engine.paths import containers, dotted
 from authoring.engine.pins import PinCheck, check_pin
 from authoring.engine.postings import count
 from authoring.engine.selections import kind_of_text
-from authoring.forms import PreviewForm
+from authoring.forms import PreviewForm, to_mend
 from authoring.samples import sample_html
 from authoring.trials import Trial
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import MathRule, Path, PhraseRule, Rule
 from scoring.engine.rules.matcher import Matcher
+from scoring.labels import overruled_responses
 from scoring.models import Item
 from scoring.publishing import check_fit
 from scoring.referrals import waiting_referrals
@@ -87,8 +88,11 @@ def _figures(item: Item, trial: Trial) -> str:
         *(item.scale if trial.outcome.labels.is_rated.any() else ()),
         *([None] if standings["unrated"].any() else ()),
     ]
+    overruled = overruled_responses(item)
     context = {
         "trial": trial,
+        "overruled": len(overruled),
+        "to_mend": count(to_mend(trial, overruled)),
         "given": given,
         "matrix": [(human, [(score, confusion[human, score]) for score in given]) for human in humans],
         **{name: count(standings[name]) for name in ("above", "below", "unscored")},
@@ -103,7 +107,7 @@ def _figures(item: Item, trial: Trial) -> str:
 def _responses(item: Item, trial: Trial, form: PreviewForm) -> str:
     data = form.cleaned_data
     sent = set(waiting_referrals(item).values_list("response", flat=True))
-    page = Paginator(form.chosen(trial, list(sent)), PAGE_SIZE).get_page(data["page"])
+    page = Paginator(form.chosen(trial, list(sent), overruled_responses(item)), PAGE_SIZE).get_page(data["page"])
     proposal = Matcher([data["proposal"]]) if data["proposal"] else None
     explained = data["explained"].split()
     samples = [

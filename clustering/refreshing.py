@@ -1,124 +1,165 @@
 """The job that puts new responses into clusters, and colours and ranks all of an item's clusters afresh."""
 
-from collections import defaultdict
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from django.db.models import Max
-
-from clustering.engine.colours import Colour, Facts, Reason, assess
-from clustering.engine.grouping import group
-from clustering.engine.symbols import Form, Symbols, uniform_form
-from clustering.models import Cluster, Member
+from clustering.checking import draw_sample
+from clustering.engine.colours import ERROR_LEVELS, Assessment, Colour, Facts, Reason, assess
+from clustering.engine.merging import mergeable
+from clustering.models import Check, Cluster, Member, ReviewPlan
+from clustering.pacing import in_turns
+from clustering.placing import dissolve_untouched, place_new_responses
+from clustering.uniform import form_in
 from scoring.finals import Guess, record_estimates
 from scoring.jobs.running import Run
 from scoring.labels import INDEPENDENT
-from scoring.models import Item, Rating, Response
+from scoring.models import Item, Rating
 from scoring.opinions import opinions_on
-from scoring.ratings import cover
 
-_remembered_form = lru_cache(maxsize=20_000)(uniform_form)
-_ASSESSED = ["size", "unrated", "colour", "reason", "score", "rank"]
+_RANKED = 200
+"""In each language. Raters get no further before the next ranking, and storing every rank would rewrite every row."""
+_IDENTITY = ("id", "number", "language", "representative_id", "revision")
+_ASSESSED = ("size", "unrated", "colour", "reason", "score", "rank", "risk", "witness", "similar")
+
+
+@dataclass
+class _Stored:
+    """A cluster as the job read it."""
+
+    row: dict[str, Any]
+    facts: Facts
+    guesses: dict[int, Guess] = field(default_factory=dict)
+
+
+class _Write(NamedTuple):
+    """A cluster's new values, or else a member's new estimate."""
+
+    cluster: _Stored
+    values: dict[str, Any] | None = None
+    estimate: tuple[int, Guess] | None = None
 
 
 def refresh_clusters(run: Run) -> None:
-    _place_new_responses(run)
+    plan = ReviewPlan.of(run.job.item)
+    if plan.wants_regrouping:
+        dissolve_untouched(run)
+        ReviewPlan.objects.filter(pk=plan.pk, tolerance=plan.tolerance).update(wants_regrouping=False)
+    place_new_responses(run, plan.tolerance)
     run.checkpoint(0.5)
-    _recolour(run)
+    _recolour(run, plan.error_level)
+    draw_sample(run.job.item)
 
 
-def _form(item: Item, response: Response) -> Form:
-    symbols = Symbols.ACTIONS if item.kind == Item.Kind.SEQUENCE else Symbols.GRAPHEMES
-    return _remembered_form(response.text, response.language, symbols)
-
-
-def _place_new_responses(run: Run) -> None:
-    """Existing clusters keep their representatives, so no decision is ever disturbed."""
+def _recolour(run: Run, error_level: float) -> None:
     item = run.job.item
-    by_language: dict[str, list[Response]] = defaultdict(list)
-    for response in item.current_responses().filter(member=None).select_related("final").order_by("pk"):
-        by_language[response.language].append(response)
-    members: dict[Cluster | Response, list[Member]] = defaultdict(list)
-    for language, new in by_language.items():
-        # A decision teaches the learner only if it was made on a development response, so those represent first.
-        new.sort(key=lambda each: (each.partition != Response.Partition.DEVELOPMENT, each.final.source in INDEPENDENT))
-        clusters = list(item.clusters.filter(language=language).select_related("representative"))
-        forms = [_form(item, each) for each in [*(cluster.representative for cluster in clusters), *new]]
-        leaders: list[Cluster | Response] = [*clusters, *new]
-        for response, placement in zip(new, group(forms, fixed=len(clusters))[len(clusters) :], strict=True):
-            members[leaders[placement.representative]].append(Member(response=response, distance=placement.distance))
-
-    with run.committing():
-        Member.objects.filter(cluster__item=item, response__is_current=False).delete()
-        founders = sorted(
-            (each for each in members if isinstance(each, Response)), key=lambda each: -len(members[each])
-        )
-        last = item.clusters.aggregate(last=Max("number"))["last"] or 0
-        founded = Cluster.objects.bulk_create(
-            Cluster(item=item, number=number, language=founder.language, representative=founder)
-            for number, founder in enumerate(founders, last + 1)
-        )
-        homes = {cluster.representative: cluster for cluster in founded}
-        for leader, own in members.items():
-            for member in own:
-                member.cluster = leader if isinstance(leader, Cluster) else homes[leader]
-            if isinstance(leader, Cluster) and (decision := leader.decision()):
-                cover(decision, [member.response_id for member in own])
-        Member.objects.bulk_create((member for own in members.values() for member in own), batch_size=1000)
+    stored = _read(run)
+    clusters = [each for each in stored if each.facts.size]
+    assessments = assess([each.facts for each in clusters], item.min_score, error_level, lambda: run.checkpoint(0.7))
+    emptied = [
+        _Write(each, {**each.row, "size": 0, "unrated": 0, "rank": None})
+        for each in stored
+        if each.row["size"] and not each.facts.size
+    ]
+    # The ranks go first, since raters are waiting for them.
+    writes = sorted(
+        [*emptied, *_writes(clusters, assessments)],
+        key=lambda write: not (write.values and (write.values["rank"] or write.cluster.row["rank"])),
+    )
+    for lot in in_turns(writes):
+        run.checkpoint(0.9)
+        with run.committing():
+            _commit(item, lot)
 
 
-def _recolour(run: Run) -> None:
-    item = run.job.item
-    clusters = {cluster.pk: cluster for cluster in item.clusters.select_related("representative").order_by("number")}
+def _read(run: Run) -> list[_Stored]:
+    """Revisions are read first: whatever a rater does to a cluster after that, the job will leave it alone."""
+    item, clusters = run.job.item, {}
+    shown = ("representative__text", "language", "representative__spans")
+    for row in list(item.clusters.order_by("number").values(*_IDENTITY, *_ASSESSED, *shown[::2], "is_set_apart")):
+        run.checkpoint(0.5)
+        form = form_in(item, *(row[name] for name in shown))
+        clusters[row["id"]] = _Stored(row, Facts(form, row["language"], is_set_apart=row["is_set_apart"]))
     opinions = opinions_on(run, progress=0.5)
-    facts: dict[int, Facts] = {}
-    members: dict[int, list[int]] = defaultdict(list)
-    final = ("source", "score", "machine__score", "machine__flag")
-    rows = Member.objects.filter(cluster__item=item).order_by("cluster", "pk")
-    for pk, home, source, score, by_rubric, flag in rows.values_list(
-        "pk", "cluster", *(f"response__final__{name}" for name in final)
-    ):
-        if home not in facts:
-            facts[home] = Facts(_form(item, clusters[home].representative), clusters[home].language)
-        # A member that a person gave a condition code earns no credit.
-        human = (item.min_score if score is None else score) if source in INDEPENDENT else None
-        facts[home].add(human, by_rubric, is_flagged=bool(flag), opinion=opinions.get(pk))
-        members[home].append(pk)
-    for home, score in (
-        Rating.objects.standing().filter(clusters__item=item).order_by("pk").values_list("clusters", "score")
-    ):
-        if home in facts:
-            facts[home].is_decided, facts[home].decision = True, score
-    assessments = assess(list(facts.values()), item.min_score)
+    final = (f"response__final__{name}" for name in ("source", "score", "machine__score", "machine__flag"))
+    estimate = (f"response__estimate__{name}" for name in Guess._fields)
+    members = Member.objects.filter(cluster__item=item).values_list("pk", "cluster", *final, *estimate)
+    for pk, home, source, score, by_rubric, flag, *guess in members.order_by("pk").iterator():
+        if cluster := clusters.get(home):
+            # A member that a person gave a condition code earns no credit.
+            human = (item.min_score if score is None else score) if source in INDEPENDENT else None
+            cluster.facts.add(human, by_rubric, is_flagged=bool(flag), opinion=opinions.get(pk))
+            cluster.guesses[pk] = Guess(*guess)
+    decisions = Rating.objects.standing().filter(clusters__item=item).order_by("pk")
+    for home, score in decisions.values_list("clusters", "score"):
+        if cluster := clusters.get(home):
+            cluster.facts.is_decided, cluster.facts.decision = True, score
+    for homes in Check.objects.filter(item=item).open().values_list("cluster", "response__member__cluster"):
+        for home in clusters.keys() & homes:
+            clusters[home].facts.is_questioned = True
+    return list(clusters.values())
 
-    with run.committing():
-        revisions = dict(item.clusters.values_list("pk", "revision"))
-        changed = []
-        guesses: dict[int, Guess] = {}
-        for (home, own), assessment in zip(facts.items(), assessments, strict=True):
-            cluster = clusters[home]
-            # A cluster decided in the meantime is left as it is. That decision queued another job.
-            if revisions[home] != cluster.revision:
-                continue
-            colour, reason, score, inferred, rank = assessment
-            values = dict(
-                zip(_ASSESSED, (own.size, own.size - own.human.total(), colour, reason, score, rank), strict=True)
-            )
-            if any(getattr(cluster, name) != value for name, value in values.items()):
-                vars(cluster).update(values)
-                changed.append(cluster)
-            guess = Guess(cluster.number, inferred, colour is Colour.YELLOW, _basis(own, reason), own.form.flag)
-            guesses |= dict.fromkeys(members[home], guess)
-        # An upsert, because `bulk_update` builds a CASE for every row and is many times slower.
-        Cluster.objects.bulk_create(changed, 1000, update_conflicts=True, unique_fields=["id"], update_fields=_ASSESSED)
-        item.clusters.filter(members=None).update(size=0, unrated=0, rank=None)
-        record_estimates(item, guesses)
+
+def _writes(clusters: list[_Stored], assessments: list[Assessment]) -> Iterator[_Write]:
+    """Only what differs from what is stored."""
+    waiting = [at for at, each in enumerate(assessments) if each.rank and each.reason is not Reason.QUESTIONED]
+    seen: Counter[str] = Counter()
+    head = set()
+    for at in sorted(waiting, key=lambda at: assessments[at].rank or 0):
+        seen[clusters[at].facts.language] += 1
+        if seen[clusters[at].facts.language] <= _RANKED:
+            head.add(at)
+    open_ones = [at for at in waiting if not (clusters[at].facts.human or clusters[at].facts.is_set_apart)]
+    similar = defaultdict(list, mergeable([each.facts for each in clusters], head, open_ones))
+    for at, (cluster, assessment) in enumerate(zip(clusters, assessments, strict=True)):
+        facts, risk, witness = cluster.facts, assessment.risk, assessment.witness
+        values = {
+            "size": facts.size,
+            "unrated": facts.unrated,
+            "colour": assessment.colour,
+            "reason": assessment.reason,
+            "score": assessment.score,
+            "rank": assessment.rank if at in head else None,
+            "risk": next((level for level in (0, *ERROR_LEVELS) if risk is not None and risk <= level), None),
+            "witness": None if witness is None else clusters[witness].row["number"],
+            "similar": [clusters[other].row["number"] for other in similar[at]],
+        }
+        if any(cluster.row[name] != value for name, value in values.items()):
+            yield _Write(cluster, {**cluster.row, **values})
+        is_uncertain, basis = assessment.colour is Colour.YELLOW, _basis(facts, assessment.reason)
+        guess = Guess(
+            cluster.row["number"],
+            None if facts.is_decided else assessment.inferred,
+            is_uncertain,
+            basis,
+            facts.form.flag,
+        )
+        yield from (_Write(cluster, estimate=(pk, guess)) for pk, old in cluster.guesses.items() if old != guess)
+
+
+def _commit(item: Item, lot: list[_Write]) -> None:
+    ids = {write.cluster.row["id"] for write in lot}
+    revisions = dict(Cluster.objects.filter(pk__in=ids).values_list("pk", "revision"))
+    # A cluster that a rater changed in the meantime is left as it is. That change queued another job.
+    lot = [write for write in lot if revisions[write.cluster.row["id"]] == write.cluster.row["revision"]]
+    changed = [
+        Cluster(item=item, **{name: write.values[name] for name in (*_IDENTITY, *_ASSESSED)})
+        for write in lot
+        if write.values
+    ]
+    # An upsert, because `bulk_update` builds a CASE for every row and is many times slower.
+    Cluster.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=_ASSESSED)
+    record_estimates(item, dict(write.estimate for write in lot if write.estimate))
 
 
 def _basis(facts: Facts, reason: Reason) -> str:
+    if facts.is_decided:
+        return ""
     if facts.human:
         return "Inferred from the human scores in its cluster."
     if not facts.form.symbols:
         return "It says nothing, so it has the lowest score."
     if reason is Reason.UNKNOWN:
-        return "A guess: nothing like it has been rated, and this is the score of the least distant responses."
+        return "A guess: nothing like it has been rated, so it is inferred from less similar responses."
     return "Inferred from the most similar responses that people have scored."

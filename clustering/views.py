@@ -1,67 +1,52 @@
+"""An item's clusters, and one cluster."""
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import Count
+from django.db.models.functions import TruncMinute
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
+from clustering import display
+from clustering.colouring import holder_of
 from clustering.decisions import decide_cluster, next_to_rate, undo_decision
-from clustering.engine.colours import Colour
-from clustering.models import Cluster, Member
+from clustering.forms import ClusterFilter, RearrangeForm
+from clustering.models import Check, Cluster, Move, ReviewPlan
+from clustering.progress import map_tiles, standings
+from clustering.quality import seconds_a_turn
+from clustering.rearranging import merge_clusters, split_cluster
 from scoring.access import Ability, item_access
 from scoring.engine.errors import InputError
 from scoring.labels import INDEPENDENT
 from scoring.models import Code, FinalScore
 from scoring.ratings import Judgement, parse_judgement
-from scoring.showing import scorer_for, show, show_prompts
 
 PAGE_SIZE = 50
-
-
-class ClusterFilter(forms.Form):
-    search = forms.CharField(required=False, max_length=200, widget=forms.SearchInput)
-    colour = forms.ChoiceField(required=False, choices=[("", "Any"), *((each.value, each.title()) for each in Colour)])
-    language = forms.ChoiceField(required=False)
-
-    def __init__(self, request: HttpRequest, clusters: QuerySet[Cluster]) -> None:
-        super().__init__(request.GET)
-        self.languages = sorted(clusters.values_list("language", flat=True).distinct())
-        self.fields["language"].choices = [("", "Any"), *((tag, tag) for tag in self.languages)]  # type: ignore[attr-defined]
-
-    def narrow(self, clusters: QuerySet[Cluster]) -> QuerySet[Cluster]:
-        self.full_clean()
-        chosen = {name: value for name, value in self.cleaned_data.items() if value}
-        if text := chosen.pop("search", ""):
-            clusters = clusters.filter(
-                pk__in=Member.objects.filter(cluster__in=clusters, response__text__icontains=text).values("cluster")
-            )
-        by_use = [F("rank").asc(nulls_last=True)] if chosen.get("colour") == Colour.YELLOW else []
-        return clusters.filter(**chosen).order_by(*by_use, "-size", "number")
 
 
 def overview(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.REVIEW)
     clusters = item.clusters.filter(size__gt=0)
     form = ClusterFilter(request, clusters)
-    page = Paginator(form.narrow(clusters).select_related("representative"), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
-    totals = {
-        row["colour"]: row
-        for row in clusters.values("colour").annotate(
-            clusters=Count("pk"), responses=Sum("size"), waiting=Sum("unrated")
-        )
-    }
+    chosen = form.narrow(clusters)
+    page = Paginator(chosen.select_related("representative"), PAGE_SIZE).get_page(request.GET.get("page"))
+    by_language = standings(clusters)
+    standing = by_language.get(form.cleaned_data.get("language", ""))
     context = access.context(
         item=item,
         form=form,
         page=page,
-        rows=[(cluster, show(cluster.representative.text, cluster.language)) for cluster in page],
-        totals=[totals.get(colour, {"colour": colour.value, "clusters": 0, "responses": 0}) for colour in Colour]
-        if totals
-        else [],
+        rows=[(cluster, display.drawn(item, cluster.representative)) for cluster in page],
+        standing=standing,
+        totals=list(standing.values()) if standing else [],
+        languages=[(tag, own) for tag, own in by_language.items() if tag],
+        map=map_tiles(item, chosen),
+        plan=ReviewPlan.of(item),
+        seconds=seconds_a_turn(item),
+        questions=Check.objects.filter(item=item).open().count(),
         next_cluster=next_to_rate(item),
     )
     return render(request, "clustering/overview.html", context)
@@ -70,23 +55,54 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
 def cluster_page(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.REVIEW)
     cluster = get_object_or_404(item.clusters.select_related("representative"), number=number)
-    members = cluster.members.select_related(
-        "response__final__machine", "response__estimate", "response__opinion"
-    ).order_by("-distance", "pk")
-    page = Paginator(members, PAGE_SIZE).get_page(request.GET.get("page"))
-    scorer = scorer_for(item)
+    if cluster.merged_into:
+        messages.info(request, f"{cluster} was merged into cluster {cluster.merged_into.number}.")
+        return redirect(cluster.merged_into)
+    members = cluster.members.select_related("response__final__machine", "response__estimate", "response__opinion")
+    page = Paginator(members.order_by("-distance", "pk"), PAGE_SIZE).get_page(request.GET.get("page"))
+    witness = item.clusters.filter(number=cluster.witness or 0).first()
+    moves = Move.objects.filter(source=cluster) | Move.objects.filter(target=cluster)
     context = access.context(
         item=item,
         cluster=cluster,
-        prompts=show_prompts(item, first=cluster.language)[:1],
-        shown=show(cluster.representative.text, cluster.language, scorer),
+        prompts=display.prompts(item, cluster.language),
+        shown=display.explained(item, cluster.representative),
         page=page,
-        rows=[(member, show(member.response.text, cluster.language, scorer)) for member in page],
+        rows=[(member, display.compared(item, member.response, cluster.representative)) for member in page],
+        own_variant=members.filter(pk=cluster.representative_id).values_list("variant", flat=True).first(),
         decision=cluster.decision(),
+        decisions=cluster.decisions.select_related("created_by", "superseded_by__created_by").order_by("-pk"),
+        moves=moves.values("source__number", "target__number", "created_by__username", at=TruncMinute("created_at"))
+        .annotate(count=Count("pk"))
+        .order_by("-at"),
+        questions=Check.objects.about(cluster).open().select_related("created_by", "answer__created_by", "first"),
+        witness=witness and (witness, display.drawn(item, witness.representative)),
+        holder=holder_of(cluster, besides=access.user),
+        plan=ReviewPlan.of(item),
         codes=Code.choices,
         next_cluster=next_to_rate(item, after=cluster),
     )
     return render(request, "clustering/cluster.html", context)
+
+
+@require_POST
+def rearrange(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.RATE)
+    cluster, form = get_object_or_404(item.clusters, number=number), RearrangeForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise InputError("Open the cluster again, and tick members or give another cluster's number.")
+        revision, leaving, other = (form.cleaned_data[name] for name in ("revision", "leaving", "number"))
+        if other is not None:
+            count = merge_clusters(cluster=cluster, revision=revision, user=access.user, numbers=[other])
+            messages.success(request, f"Cluster {other} is merged in, with {count} response{pluralize(count)}.")
+        else:
+            made = split_cluster(cluster=cluster, revision=revision, user=access.user, variants=leaving)
+            numbers = ", ".join(str(each.number) for each in made)
+            messages.success(request, f"They wait for a rater in cluster{pluralize(len(made))} {numbers}.")
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect(cluster)
 
 
 @require_POST

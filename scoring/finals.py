@@ -1,10 +1,10 @@
 """Works out final scores. Call it, under the item's lock, after changing a rating, an estimate or the rubric."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from scoring.batches import batched
@@ -47,8 +47,7 @@ def refresh_finals(item: Item, response_ids: Iterable[int] | None = None) -> Non
         stored = {row[0]: row[1:] for row in FinalScore.objects.filter(pk__in=ids).values_list("pk", *_Final._fields)}
         finals = {pk: _final(ratings.get(pk), machine_scores.get(pk), guesses.get(pk)) for pk in ids}
         if any(pk not in stored or _Final(*stored[pk]).rating_id != final.rating_id for pk, final in finals.items()):
-            item.labels_stamp = uuid4()
-            item.save(update_fields=["labels_stamp"])
+            _restamp(item)
         now = timezone.now()
         FinalScore.objects.bulk_create(
             [
@@ -76,6 +75,36 @@ def record_estimates(item: Item, guesses: Mapping[int, Guess]) -> None:
         refresh_finals(item, changed)
 
 
+def spread_decision(rating: Rating, response_ids: QuerySet[Any, Any]) -> None:
+    """`refresh_finals` for the responses that a new cluster decision covers, in one statement however many they are."""
+    weaker = Source.values[_PRECEDENCE[Source.CLUSTER] :]
+    FinalScore.objects.filter(pk__in=response_ids, source__in=weaker).update(
+        source=Source.CLUSTER,
+        score=rating.score,
+        code=rating.code,
+        is_provisional=False,
+        rating=rating,
+        changed_at=timezone.now(),
+    )
+    Estimate.objects.filter(pk__in=response_ids, is_uncertain=True).update(is_uncertain=False)
+    _restamp(rating.response.item)
+
+
+def mark_uncertain(response_ids: QuerySet[Any, Any], is_uncertain: bool) -> None:
+    """Their cluster has turned yellow, or no longer is. Their scores stay."""
+    Estimate.objects.filter(pk__in=response_ids, is_uncertain=not is_uncertain).update(is_uncertain=is_uncertain)
+    FinalScore.objects.filter(
+        pk__in=response_ids,
+        source__in=(Source.CLUSTER, Source.RUBRIC, Source.INFERRED),
+        is_provisional=not is_uncertain,
+    ).update(is_provisional=is_uncertain, changed_at=timezone.now())
+
+
+def _restamp(item: Item) -> None:
+    item.labels_stamp = uuid4()
+    item.save(update_fields=["labels_stamp"])
+
+
 def _guesses(ids: list[int]) -> dict[int, Guess]:
     return {pk: Guess(*rest) for pk, *rest in Estimate.objects.filter(pk__in=ids).values_list("pk", *Guess._fields)}
 
@@ -84,7 +113,8 @@ def _deciding_ratings(ids: list[int]) -> dict[int, _Final]:
     """For each response, the latest standing rating from the strongest source."""
     standing, fields = Rating.objects.standing().filter(is_second=False), ("pk", "source", "score", "code")
     own = standing.filter(response__in=ids).exclude(source=Source.CLUSTER).values_list("response", *fields)
-    spread = standing.filter(coverage__response__in=ids).values_list("coverage__response", *fields)
+    covering = standing.filter(coverage__response__in=ids, coverage__withdrawn_at=None)
+    spread = covering.values_list("coverage__response", *fields)
     weakest_first = sorted([*own, *spread], key=lambda row: (-_PRECEDENCE[row[2]], row[1]))
     return {
         response: _Final(source, score, code, False, pk, None) for response, pk, source, score, code in weakest_first
@@ -94,7 +124,8 @@ def _deciding_ratings(ids: list[int]) -> dict[int, _Final]:
 def _final(rated: _Final | None, machine: tuple[int, int | None] | None, guess: Guess | None) -> _Final:
     machine_id, machine_score = machine or (None, None)
     if rated:
-        return rated._replace(machine_id=machine_id)
+        is_questioned = rated.source == Source.CLUSTER and guess is not None and guess.is_uncertain
+        return rated._replace(machine_id=machine_id, is_provisional=is_questioned)
     is_provisional = guess is None or guess.is_uncertain
     if machine_score is not None:
         return _Final(Source.RUBRIC, machine_score, "", is_provisional, None, machine_id)

@@ -1,6 +1,8 @@
 """The human scores that authors and the learner may use, and those that rubrics are judged on."""
 
+from functools import lru_cache
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import Case, F, When
 
@@ -27,6 +29,27 @@ def development_responses(item: Item) -> list[Labelled]:
     return [
         Labelled(*row) for row in responses.annotate(human=human).values_list("pk", "key", "text", "language", "human")
     ]
+
+
+def overruled_responses(item: Item) -> tuple[int, ...]:
+    """The ids of the development responses to which raters gave another score than the rubric in use."""
+    return _overruled(item.pk, item.labels_stamp, item.version_id) if item.version_id else ()
+
+
+@lru_cache(maxsize=32)
+def _overruled(item_id: int, stamp: UUID, version_id: int) -> tuple[int, ...]:
+    """The editor asks at every edit. The last two arguments change whenever the answer may."""
+    development = Response.Partition.DEVELOPMENT
+    finals = FinalScore.objects.filter(
+        response__item=item_id,
+        response__is_current=True,
+        response__partition=development,
+        rating__response__partition=development,
+        score__isnull=False,
+        machine__score__isnull=False,
+    )
+    overruled = finals.exclude(source=FinalScore.Source.IMPORTED).exclude(score=F("machine__score"))
+    return tuple(overruled.values_list("pk", flat=True))
 
 
 def held_out_agreement(item: Item) -> Agreement:

@@ -5,6 +5,8 @@ import secrets
 from django.db import transaction
 
 from scoring.engine.errors import InputError
+from scoring.engine.reading.language import language_tag
+from scoring.engine.tables.cells import shortened
 from scoring.models import Membership, Project, Role, User
 
 
@@ -37,3 +39,12 @@ def change_role(*, membership: Membership, role: str | None) -> None:
     else:
         membership.role = role
         membership.save(update_fields=["role"])
+
+
+def choose_languages(*, membership: Membership, written: str) -> None:
+    """Tags or English names, between commas or spaces. "fr" includes "fr-CA", and none means every language."""
+    tags = {name: language_tag(name) for name in written.replace(",", " ").split()}
+    if unknown := [name for name, tag in tags.items() if not tag]:
+        raise InputError(f'"{shortened(unknown[0])}" is no language. Use codes such as en, fr-CA.')
+    membership.languages = list(dict.fromkeys(tags.values()))
+    membership.save(update_fields=["languages"])

@@ -21,11 +21,15 @@ from scoring.engine.second_opinion import Opinion
 AGREEMENT = 0.9
 """The least share of a cluster's ratings that settles it, whatever the error level."""
 ERROR_LEVELS = (0.01, 0.02, 0.05, 0.1, 0.2)
-ERROR_LEVEL = 0.02
+ERROR_LEVEL = 0.05
 """By default, the highest chance of a wrong score at which a cluster is settled without a person."""
+_CAUTION = 2
+"""The model's risk is multiplied by this, since the rated clusters that calibrate it are no random sample."""
+_AGREEING_PAIRS = 100
+"""Raters are taken to have agreed this often already, so that a few conflicts do not put every rating in doubt."""
 _FAMILIAR = 0.3
 """The likeness below which a rated cluster says little about another."""
-_BOLDNESS = 2.4
+_BOLDNESS = 3.2
 """Ranking looks for errors close to the line between two scores, closer than the calibrated risk would have it."""
 
 
@@ -118,6 +122,12 @@ class Assessment(NamedTuple):
     """The place of the most alike rated cluster with the score inferred."""
 
 
+class _Standard(NamedTuple):
+    min_score: int
+    error_level: float
+    noise: float
+
+
 def settled_colour(score: int | None, min_score: int) -> Colour:
     return Colour.GREEN if score is not None and score > min_score else Colour.RED
 
@@ -144,9 +154,9 @@ def assess(
         model = Model(Likeness(subjects), known, {at: own for at, own in enumerate(by_rubric) if own is not None})
         inferences = model.infer(np.array(unknown, np.intp), tick)
         outvoted = _outvoted(points, {at: known[at] for at in model.rated.tolist()}, inferences)
+        standard = _Standard(min_score, error_level, _noise(clusters))
         assessments = [
-            _assess(facts, inferences.get(at), at in outvoted, min_score, error_level)
-            for at, facts in enumerate(clusters)
+            _assess(facts, inferences.get(at), at in outvoted, standard) for at, facts in enumerate(clusters)
         ]
         tick()
         doubts = {
@@ -157,6 +167,13 @@ def assess(
         for position, at in enumerate(_in_order_of_use(model, points, doubts), 1):
             assessments[at] = assessments[at]._replace(rank=position)
     return assessments
+
+
+def _noise(clusters: Sequence[Facts]) -> float:
+    """How often people give two members of one cluster different scores. No inferred score can be surer than that."""
+    rated = [facts.human for facts in clusters if facts.human]
+    dissenting = sum(scores.total() - max(scores.values()) for scores in rated)
+    return dissenting / (sum(scores.total() - 1 for scores in rated) + _AGREEING_PAIRS)
 
 
 def _outvoted(points: list[Point], known: dict[int, int], inferences: dict[int, Inference]) -> set[int]:
@@ -172,7 +189,8 @@ def _outvoted(points: list[Point], known: dict[int, int], inferences: dict[int, 
     }
 
 
-def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, min_score: int, level: float) -> Assessment:
+def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standard: _Standard) -> Assessment:
+    min_score, level, noise = standard
     if facts.is_decided and facts.is_questioned:
         return Assessment(Colour.YELLOW, Reason.QUESTIONED, facts.decision, facts.decision)
     if facts.is_decided:
@@ -187,11 +205,13 @@ def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, min_sc
         return Assessment(Colour.YELLOW, objection, score, inferred, witness=witness)
     if inference:
         risk = fmean([inference.risk, fmean(facts.doubts)]) if facts.doubts else inference.risk
+        risk = max(_CAUTION * risk, noise)
         reason = Reason.RUBRIC_AND_NEIGHBOURS if facts.rubric else Reason.NEIGHBOURS
     else:
-        risk, reason = _dissent(facts), Reason.RATED
+        # The item's noise counts for less, the more ratings the cluster has of its own.
+        risk, reason = max(_dissent(facts), noise / facts.human.total() if facts.unrated else 0), Reason.RATED
     if risk > level:
-        reason = Reason.UNSURE if inference else Reason.RATINGS_CONFLICT
+        reason = Reason.RATINGS_CONFLICT if len(facts.human) > 1 else Reason.UNSURE
     colour = Colour.YELLOW if risk > level else settled_colour(score, min_score)
     return Assessment(colour, reason, score, inferred, risk=risk, witness=witness)
 
@@ -226,6 +246,8 @@ def _doubt(facts: Facts, assessment: Assessment, inference: Inference | None) ->
     unrated = facts.unrated / facts.size
     if assessment.reason is Reason.RATINGS_CONFLICT:
         return unrated * _dissent(facts) / facts.human.total()  # One more rating adds little to many.
+    if assessment.reason is Reason.UNSURE and facts.human:
+        return 0
     if assessment.score is None or assessment.reason is Reason.SET_APART:
         return unrated
     if facts.doubts:

@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +15,20 @@ from scoring.engine.tables.writing import Cell
 @files.output_option()
 @click.option("--symbols", type=click.Choice(["graphemes", "words", "actions"]), default="graphemes", show_default=True)
 @click.option(
-    "--min-score", type=int, help="Where the scale starts. By default, the file's lowest score if it has two, else 0."
+    "--min-score", type=int, help="Where the scale starts. By default, the item's lowest score if it has two, else 0."
 )
 @click.option(
     "--rubric-score-column", metavar="NAME", help="A rubric's scores, such as the machine_score of `mpt score`."
+)
+@click.option(
+    "--error-level",
+    type=click.FloatRange(0, 0.2),
+    help="The highest chance of a wrong score at which a cluster is green or red.  [default: 0.05]",
+)
+@click.option(
+    "--tolerance",
+    type=click.FloatRange(0, 0.3),
+    help="The greatest NDissimilarity of a member to its representative.  [default: 0.15]",
 )
 @files.table_options
 def cluster(
@@ -27,6 +37,8 @@ def cluster(
     symbols: str,
     min_score: int | None,
     rubric_score_column: str | None,
+    error_level: float | None = None,
+    tolerance: float | None = None,
     **options: Any,
 ) -> None:
     """Group each item's responses by LCS, and colour the groups green, red or yellow."""
@@ -37,6 +49,7 @@ def cluster(
     by_item: dict[str, dict[int, review.Entry]] = defaultdict(dict)
     with files.open_responses(responses, options) as table:
         rubric_at = table.table.require(rubric_score_column) if rubric_score_column else None
+        flag_at = table.table.find("flag") if rubric_score_column else None
         if rubric_at is None and table.table.find("machine_score") is not None:
             click.echo("Note: machine_score is replaced. To use it, add --rubric-score-column machine_score.", err=True)
         for row in table:
@@ -45,19 +58,34 @@ def cluster(
                 by_rubric = table.problems.parsed(
                     parse_score, row.cells[rubric_at], row.number, table.header[rubric_at]
                 )
-            by_item[row.item][len(cells)] = review.Entry(row.response, row.language, row.score, by_rubric)
+            is_flagged = flag_at is not None and bool(row.cells[flag_at].strip())
+            by_item[row.item][len(cells)] = review.Entry(
+                row.response,
+                row.language,
+                row.score,
+                by_rubric,
+                is_flagged=is_flagged,
+                spans=row.spans,
+                rubric_failed=is_flagged and by_rubric is None,
+            )
             cells.append(row.cells)
-    if min_score is None:
-        scores = {entry.score for entries in by_item.values() for entry in entries.values() if entry.score is not None}
-        min_score = min(scores) if len(scores) > 1 else min([0, *scores])
+    given = {"error_level": error_level, "tolerance": tolerance}
+    settings = {name: value for name, value in given.items() if value is not None}
 
     added: dict[int, Sequence[Cell]] = {}
     clusters = 0
     for entries in by_item.values():
-        results = review.cluster(list(entries.values()), Symbols(symbols), min_score=min_score)
+        lowest = _lowest_score(entry.score for entry in entries.values()) if min_score is None else min_score
+        results = review.cluster(list(entries.values()), Symbols(symbols), min_score=lowest, **settings)
         for place, own in zip(entries, results, strict=True):
             added[place] = [clusters + own.cluster, int(own.is_representative), own.colour.value, own.score, own.rank]
         clusters += max(own.cluster for own in results)
     names = ["cluster", "representative", "colour", "machine_score", "rank"]
     files.write_table(output, table.header, names, ((row, added[place]) for place, row in enumerate(cells)))
     click.echo(f"Put {len(cells):,} responses in {clusters:,} clusters.", err=True)
+
+
+def _lowest_score(given: Iterable[int | None]) -> int:
+    """As an import would set it."""
+    scores = {score for score in given if score is not None}
+    return min(scores) if len(scores) > 1 else min([0, *scores])

@@ -14,6 +14,14 @@ class Code(models.TextChoices):
     UNREADABLE = "unreadable"
 
 
+class ErrorKind(models.TextChoices):
+    """How a response departs from the expected answer, after Sukkarieh, von Davier and Yamamoto (2012)."""
+
+    SLIP = "slip", "A slip"
+    LEGITIMATE = "legitimate", "Legitimate"
+    WRONG = "wrong", "Wrong"
+
+
 class RatingQuerySet(models.QuerySet["Rating"]):
     def standing(self) -> Self:
         """The judgements that have not been undone."""
@@ -36,6 +44,7 @@ class Rating(models.Model):
     is_second = models.BooleanField(default=False, help_text="A check on another rating, never final by itself.")
     score = models.SmallIntegerField(null=True)
     code = models.CharField(max_length=20, choices=Code, blank=True)
+    error_kind = models.CharField(max_length=20, choices=ErrorKind, blank=True, default="")
     supersedes = models.OneToOneField("self", models.CASCADE, null=True, related_name="superseded_by")
     batch = models.ForeignKey(Import, models.RESTRICT, null=True, related_name="ratings")
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
@@ -62,6 +71,8 @@ class Coverage(models.Model):
 
     rating = models.ForeignKey(Rating, models.CASCADE, related_name="coverage")
     response = models.ForeignKey(Response, models.CASCADE, related_name="coverage")
+    withdrawn_at = models.DateTimeField(null=True, help_text="When a rater took the response out of the cluster.")
+    withdrawn_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["response", "rating"], name="covered_once")]

@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,7 +11,7 @@ from scoring.engine.errors import InputError
 from scoring.forms import MemberForm, ProjectForm, errors_on
 from scoring.labels import INDEPENDENT
 from scoring.models import Role
-from scoring.projects import add_member, change_role, create_project
+from scoring.projects import add_member, change_role, choose_languages, create_project
 
 
 def project_list(request: HttpRequest) -> HttpResponse:
@@ -63,13 +64,17 @@ def change_member(request: HttpRequest, project_id: int, membership_id: int) -> 
     try:
         if role is not None and role not in Role.values:
             raise InputError("Choose a role.")
-        change_role(membership=membership, role=role)
+        with transaction.atomic():
+            if role and "languages" in request.POST:
+                choose_languages(membership=membership, written=request.POST["languages"])
+            change_role(membership=membership, role=role)
     except InputError as error:
         messages.error(request, str(error))
         return redirect("members", project_id)
+    rating_in = f", in {', '.join(membership.languages)}" if membership.languages else ""
     messages.success(
         request,
-        f"{membership.user} is now: {membership.get_role_display().lower()}."
+        f"{membership.user} is now: {membership.get_role_display().lower()}{rating_in}."
         if role
         else f"{membership.user} is removed.",
     )

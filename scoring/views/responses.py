@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from scoring.access import Ability, Access, item_access
 from scoring.engine.errors import InputError
+from scoring.history import history_of
 from scoring.labels import INDEPENDENT
 from scoring.models import Code, FinalScore, Item, Rating, Referral, Response
 from scoring.models.items import FLAGGED
@@ -65,12 +66,11 @@ def _response_access(request: HttpRequest, response_id: int, ability: Ability) -
 
 def response_page(request: HttpRequest, response_id: int) -> HttpResponse:
     response, item, access = _response_access(request, response_id, Ability.VIEW)
-    history = Rating.objects.filter(Q(response=response) | Q(coverage__response=response), supersedes=None).distinct()
     context = access.context(
         item=item,
         response=response,
         shown=show(response.text, response.language, scorer_for(item)),
-        history=history.select_related("created_by", "superseded_by__created_by").order_by("-pk"),
+        history=history_of(response),
         revisions=item.responses.filter(key=response.key).exclude(pk=response.pk).order_by("-revision"),
         attributes=list(response.attributes.items()),
         codes=Code.choices,
@@ -86,6 +86,8 @@ def rate(request: HttpRequest, response_id: int) -> HttpResponse:
         judgement = parse_judgement(request.POST.get("judgement", ""), item)
         rating = rate_response(response=response, user=access.user, judgement=judgement)
         messages.success(request, f"Response {response} is rated: {rating}.")
+        if FinalScore.objects.filter(pk=response.pk, source=FinalScore.Source.ADJUDICATION).exists():
+            messages.warning(request, "It has been adjudicated, and that score stays final until it is undone.")
     except InputError as error:
         messages.error(request, str(error))
     return redirect(response)
@@ -94,7 +96,8 @@ def rate(request: HttpRequest, response_id: int) -> HttpResponse:
 @require_POST
 def undo(request: HttpRequest, response_id: int, rating_id: int) -> HttpResponse:
     response, _, access = _response_access(request, response_id, Ability.RATE)
-    rating = get_object_or_404(response.ratings, pk=rating_id, source=Rating.Source.DIRECT)
+    undoable = (Rating.Source.DIRECT, Rating.Source.ADJUDICATION)
+    rating = get_object_or_404(response.ratings, pk=rating_id, source__in=undoable, is_second=False)
     if rating.created_by != access.user and not access.can(Ability.MANAGE):
         raise PermissionDenied("Only the rater, or an owner, can undo a rating.")
     undo_rating(rating=rating, user=access.user)

@@ -20,7 +20,9 @@ GET = {
     **dict.fromkeys(["import", "new-item", "item-settings", "rubrics", "version-file", "editor", "publish"], AUTHORS),
     **dict.fromkeys(["draft-file", "learning", "learning-run", "run-progress", "api-draft"], AUTHORS),
     **dict.fromkeys(["draft-guide", "compare", "copy-rubric"], AUTHORS),
-    **dict.fromkeys(["clusters", "cluster"], REVIEWERS),
+    **dict.fromkeys(["clusters", "cluster", "quality"], REVIEWERS),
+    "queue": RATERS,
+    "review-settings": OWNER,
     **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
 }
 POST = {
@@ -28,7 +30,7 @@ POST = {
     **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
     **dict.fromkeys(["open-run", "take-trait", "api-item-drafts"], AUTHORS),
     **dict.fromkeys(["suggestions", "restore", "api-correction", "api-referral"], AUTHORS),
-    **dict.fromkeys(["rate", "undo-rating", "decide"], RATERS),
+    **dict.fromkeys(["rate", "undo-rating", "decide", "rearrange", "turn"], RATERS),
 }
 
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 
@@ -16,6 +18,9 @@ _REASONS = {
     Reason.NEIGHBOURS_SPLIT: "Similar rated responses differ in score",
     Reason.FLAGGED: "It has a flagged or blank response",
     Reason.UNKNOWN: "Nothing like it has been rated",
+    Reason.UNSURE: "Its likely score is not sure enough for the chosen error level",
+    Reason.SET_APART: "A rater took it out of another cluster",
+    Reason.QUESTIONED: "It waits for adjudication",
     Reason.PENDING: "Its colour is being worked out",
 }
 
@@ -37,14 +42,24 @@ class Cluster(models.Model):
     )
     score = models.SmallIntegerField(null=True, help_text="While yellow, the best guess.")
     rank = models.PositiveIntegerField(null=True, help_text="While yellow: 1 is the most useful to rate next.")
+    risk = models.FloatField(null=True, help_text="The lowest error level that would settle it, if any would.")
+    witness = models.PositiveIntegerField(null=True, help_text="The number of the rated cluster most like it.")
+    similar = models.JSONField(default=list, help_text="The numbers of yellow clusters that a rater might merge in.")
+    is_edited = models.BooleanField(default=False, help_text="A rater split or merged it, so re-clustering leaves it.")
+    is_set_apart = models.BooleanField(default=False, help_text="A rater took its members out of another cluster.")
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     decisions = models.ManyToManyField(Rating, related_name="clusters")
     revision = models.PositiveIntegerField(
-        default=0, help_text="Counts decisions and undos, so that a stale one is refused."
+        default=0, help_text="Counts what people do to it, so that a stale decision is refused."
     )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "number"], name="one_cluster_per_number")]
-        indexes = [models.Index(fields=["item", "rank"]), models.Index(fields=["item", "-size"])]
+        indexes = [
+            models.Index(fields=["item", "rank"]),
+            models.Index(fields=["item", "-size"]),
+            models.Index(fields=["item", "colour", "unrated", "language", "reason"]),
+        ]
 
     def __str__(self) -> str:
         return f"Cluster {self.number}"
@@ -55,11 +70,19 @@ class Cluster(models.Model):
     def decision(self) -> Rating | None:
         return Rating.objects.standing().filter(clusters=self).order_by("pk").last()
 
+    def member_ids(self) -> models.QuerySet["Member", Any]:
+        """As a subquery."""
+        return Member.objects.filter(cluster=self).values("response")
+
 
 class Member(models.Model):
     response = models.OneToOneField(Response, models.CASCADE, primary_key=True, related_name="member")
     cluster = models.ForeignKey(Cluster, models.CASCADE, related_name="members")
     distance = models.FloatField(help_text="NDissimilarity to the representative.")
+    variant = models.CharField(max_length=16, default="", help_text="Equal for members with the same uniform form.")
+
+    class Meta:
+        indexes = [models.Index(fields=["cluster", "variant", "distance"])]
 
     def __str__(self) -> str:
         return f"{self.response_id} in cluster {self.cluster_id}"

@@ -1,0 +1,113 @@
+"""How the review pages draw responses, prompts and the scoring guide. Whatever depends on an item's kind is here."""
+
+from typing import NamedTuple
+
+import regex
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from rapidfuzz.distance import Indel
+
+from scoring.engine.markup.drawing import Mark, draw
+from scoring.engine.markup.plain import Span
+from scoring.engine.plain_words import group_in_plain_words
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import Rubric
+from scoring.engine.scorer import try_reading
+from scoring.engine.tables.cells import shortened
+from scoring.models import Item, Response
+from scoring.showing import Shown, scorer_for, show, show_prompts
+
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]\p{M}*|[\p{L}\p{M}\p{N}]+(?:['’]\p{L}+)?|[\p{S}*/%-]")
+_ACTION = regex.compile(r"\S+")
+_DIFFERS = "Not in the representative"
+_LONGEST_COMPARED = 20_000
+
+
+class Compared(NamedTuple):
+    shown: Shown
+    """With what the representative does not have marked."""
+    lacks: str
+    """What only the representative has."""
+
+
+class GuideEvidence(NamedTuple):
+    is_against: bool
+    needed: int
+    groups: list[str]
+
+
+class GuideTrait(NamedTuple):
+    name: str
+    points: int
+    evidence: list[GuideEvidence]
+
+
+def drawn(item: Item, response: Response) -> Shown:
+    """With no trace of the rubric, so that a rater's score is their own."""
+    if item.kind != Item.Kind.MATH:
+        return Shown(escape(response.text[:_LONGEST_COMPARED]), response.language)
+    return show(response.text, response.language)
+
+
+def explained(item: Item, response: Response) -> Shown:
+    """With the matches and the explanation of the rubric in use."""
+    if item.kind != Item.Kind.MATH:
+        return drawn(item, response)
+    return show(response.text, response.language, scorer_for(item))
+
+
+def prompts(item: Item, language: str) -> list[Shown]:
+    return show_prompts(item, first=language)[:1]
+
+
+def plain_text(item: Item, response: Response) -> str:
+    reading = _reading(item, response)
+    return reading.plain.text if reading else response.text[:_LONGEST_COMPARED]
+
+
+def compared(item: Item, response: Response, representative: Response) -> Compared:
+    """Word by word, along their longest common subsequence."""
+    reading, token = _reading(item, response), _ACTION if item.kind == Item.Kind.SEQUENCE else _WORD
+    text, other = plain_text(item, response), plain_text(item, representative)
+    own, theirs = list(token.finditer(text)), list(token.finditer(other))
+    extra, lacking = [], []
+    for step in Indel.opcodes(*([word[0].casefold() for word in words] for words in (theirs, own))):
+        if step.tag != "equal" and step.dest_end > step.dest_start:
+            extra.append((own[step.dest_start].start(), own[step.dest_end - 1].end()))
+        if step.tag != "equal" and step.src_end > step.src_start:
+            lacking.append(other[theirs[step.src_start].start() : theirs[step.src_end - 1].end()])
+    if reading:
+        marks = [Mark(*reading.plain.in_original(*span), title=_DIFFERS) for span in extra]
+        html = mark_safe(draw(reading.plain, marks))  # `draw` escapes all text.
+    else:
+        html = _marked(text, extra)
+    return Compared(Shown(html, response.language), shortened(" … ".join(lacking), 200))
+
+
+def guide(item: Item) -> list[GuideTrait]:
+    """The traits of the rubric in use, in plain words. Empty if it is no rubric of traits."""
+    rubric = item.version.rubric if item.version else None
+    traits = []
+    for trait in rubric.traits if isinstance(rubric, Rubric) else ():
+        evidence = []
+        for side, _, own in trait.evidence():
+            if groups := [group_in_plain_words(group) for group in own.equations if group]:
+                needed = min(own.at_least or len(groups), len(groups))
+                evidence.append(GuideEvidence(side == "negative_evidence", needed, groups))
+        traits.append(GuideTrait(trait.name, trait.points, evidence))
+    return traits
+
+
+def _reading(item: Item, response: Response) -> Reading | None:
+    reading = try_reading(response.text, response.language) if item.kind == Item.Kind.MATH else None
+    return reading if isinstance(reading, Reading) else None
+
+
+def _marked(text: str, spans: list[Span]) -> SafeString:
+    parts, position = [], 0
+    for start, end in spans:
+        parts.append(
+            format_html('{}<mark class="match" title="{}">{}</mark>', text[position:start], _DIFFERS, text[start:end])
+        )
+        position = end
+    return mark_safe("".join(parts) + escape(text[position:]))

@@ -1,0 +1,119 @@
+from typing import Any
+
+from django import forms
+from django.db.models import F, QuerySet
+from django.http import HttpRequest
+
+from clustering.engine.colours import ERROR_LEVELS, Colour
+from clustering.models import Cluster, Member, ReviewPlan
+from clustering.planning import WIDEST_TOLERANCE
+from scoring.models import ErrorKind
+
+_ANY = ("", "Any")
+
+
+class ClusterFilter(forms.Form):
+    search = forms.CharField(required=False, max_length=200, widget=forms.SearchInput)
+    colour = forms.ChoiceField(required=False, choices=[_ANY, *((each.value, each.title()) for each in Colour)])
+    score = forms.IntegerField(required=False, min_value=-9999, max_value=9999)
+    reason = forms.ChoiceField(
+        label="Why", required=False, choices=[_ANY, *(Cluster._meta.get_field("reason").choices or ())]
+    )
+    language = forms.ChoiceField(required=False)
+    order = forms.ChoiceField(required=False, choices={"": "Largest first", "use": "Most useful first"})
+
+    def __init__(self, request: HttpRequest, clusters: QuerySet[Cluster]) -> None:
+        super().__init__(request.GET)
+        self.languages = sorted(clusters.values_list("language", flat=True).distinct())
+        self.fields["language"].choices = [_ANY, *((tag, tag) for tag in self.languages)]  # type: ignore[attr-defined]
+
+    def narrow(self, clusters: QuerySet[Cluster]) -> QuerySet[Cluster]:
+        self.full_clean()
+        chosen = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        if text := chosen.pop("search", ""):
+            clusters = clusters.filter(
+                pk__in=Member.objects.filter(cluster__in=clusters, response__text__icontains=text).values("cluster")
+            )
+        by_use = [F("rank").asc(nulls_last=True)] if chosen.pop("order", "") else []
+        return clusters.filter(**chosen).order_by(*by_use, "-size", "number")
+
+
+class ListField(forms.Field):
+    """A name that a form sends several times."""
+
+    widget = forms.MultipleHiddenInput
+
+    def __init__(self, each: forms.Field) -> None:
+        super().__init__(required=False)
+        self.each = each
+
+    def clean(self, value: Any) -> list[Any]:
+        return [self.each.clean(one) for one in value or ()]
+
+
+def _id_field(**options: Any) -> forms.IntegerField:
+    return forms.IntegerField(min_value=0, max_value=2**31 - 1, **options)
+
+
+class TurnForm(forms.Form):
+    """What the queue's page sends."""
+
+    ON_A_TASK = ("score", "alone", "rearrange", "skip", "flag", "undo", "renew")
+
+    action = forms.ChoiceField(choices=[(name, name) for name in ("next", "unskip", "release", *ON_A_TASK)])
+    adjudicating = forms.BooleanField(required=False)
+    task = _id_field(required=False)
+    judgement = forms.CharField(required=False)
+    error_kind = forms.ChoiceField(required=False, choices=ErrorKind.choices)
+    unticked = ListField(forms.CharField(max_length=16))
+    merged = ListField(_id_field())
+    variant = forms.CharField(required=False, max_length=16)
+    note = forms.CharField(required=False, max_length=500)
+
+
+class RearrangeForm(forms.Form):
+    """What a cluster's page sends to split it or to merge another in."""
+
+    revision = _id_field()
+    leaving = ListField(forms.CharField(max_length=16))
+    number = _id_field(required=False)
+
+
+class PercentField(forms.FloatField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=100, **options)
+
+    def clean(self, value: Any) -> float:
+        return float(super().clean(value)) / 100
+
+
+class PlanForm(forms.Form):
+    error_level = forms.TypedChoiceField(coerce=float, choices=[(level, level) for level in ERROR_LEVELS])
+    second_share = PercentField(
+        label="Decisions scored twice (%)", help_text="A second rater scores them blind, so this needs two raters."
+    )
+    audit_share = PercentField(
+        label="Turns spent on the random sample (%)",
+        help_text="Green and red responses are mixed in blind, to estimate the error that remains.",
+    )
+    tolerance = forms.FloatField(
+        min_value=0,
+        max_value=WIDEST_TOLERANCE,
+        help_text="How far a member may be from its representative. At 0 only copies share a cluster.",
+    )
+    guidance = forms.CharField(
+        label="Guidance for raters",
+        required=False,
+        max_length=5000,
+        widget=forms.Textarea({"rows": 4, "dir": "auto"}),
+        help_text="It stands beside every response in the queue, above the rubric if there is one.",
+    )
+    regroup = forms.BooleanField(
+        label="Re-cluster now",
+        required=False,
+        help_text="A new tolerance does so too. Clusters that people have decided, split or merged stay as they are.",
+    )
+
+    def __init__(self, request: HttpRequest, plan: ReviewPlan) -> None:
+        shares = {name: f"{getattr(plan, name) * 100:g}" for name in ("second_share", "audit_share")}
+        super().__init__(request.POST or None, initial={**vars(plan), **shares})

@@ -1,0 +1,126 @@
+"""Puts new responses into clusters. Those that exist keep their members, so no decision or exclusion is disturbed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from clustering.engine.colours import Colour
+from clustering.engine.grouping import group
+from clustering.engine.symbols import Form
+from clustering.models import Cluster, Member, ReviewPlan, Task
+from clustering.pacing import in_turns
+from clustering.uniform import form_in
+from scoring.finals import Guess, mark_uncertain, record_estimates
+from scoring.jobs.running import Run
+from scoring.labels import INDEPENDENT
+from scoring.models import Item, Response
+from scoring.ratings import cover
+
+
+class _Newcomer(NamedTuple):
+    pk: int
+    language: str
+    form: Form
+    is_held_out: bool
+    is_rated: bool
+
+
+class _Arrival(NamedTuple):
+    newcomer: _Newcomer
+    leader: int
+    """The id of the response that represents its cluster."""
+    distance: float
+    cluster_id: int | None = None
+    """None if that cluster is yet to be made."""
+
+
+def dissolve_untouched(run: Run) -> None:
+    """Frees the members of every cluster that no person has decided, rearranged or questioned, or has open."""
+    item = run.job.item
+    untouched = item.clusters.filter(decisions=None, checks=None, is_edited=False).exclude(
+        pk__in=Task.objects.leased().filter(item=item, cluster__isnull=False).values("cluster")
+    )
+    for ids in in_turns(list(untouched.values_list("pk", flat=True))):
+        with run.committing():
+            doomed = untouched.filter(pk__in=ids)
+            mark_uncertain(Member.objects.filter(cluster__in=doomed).values("response"), True)
+            doomed.delete()
+
+
+def place_new_responses(run: Run, tolerance: float) -> None:
+    item = run.job.item
+    if (revised := Member.objects.filter(cluster__item=item, response__is_current=False)).exists():
+        with run.committing():
+            revised.delete()
+    by_language: dict[str, list[_Newcomer]] = defaultdict(list)
+    new = item.current_responses().filter(member=None).order_by("pk")
+    for pk, text, language, spans, partition, source in list(
+        new.values_list("pk", "text", "language", "spans", "partition", "final__source")
+    ):
+        run.checkpoint(0.1)
+        form, is_held_out = form_in(item, text, language, spans), partition == Response.Partition.HELD_OUT
+        by_language[language].append(_Newcomer(pk, language, form, is_held_out, source in INDEPENDENT))
+    arrivals = [arrival for own in by_language.values() for arrival in _arrivals(run, own, tolerance)]
+    sizes = Counter(arrival.leader for arrival in arrivals)
+    firsts = {arrival.leader: arrival.newcomer.pk for arrival in reversed(arrivals) if arrival.distance == 0}
+    # The largest get the lowest numbers. A representative is stored first, in case the job stops midway.
+    arrivals.sort(
+        key=lambda each: (-sizes[each.leader], firsts.get(each.leader, each.leader), each.newcomer.pk != each.leader)
+    )
+    founded: dict[int, int] = {}
+    for lot in in_turns(arrivals):
+        run.checkpoint(0.4)
+        with run.committing():
+            _store(item, lot, founded)
+
+
+def _arrivals(run: Run, new: list[_Newcomer], tolerance: float) -> Iterator[_Arrival]:
+    """Of one language."""
+    item, language = run.job.item, new[0].language
+    clusters = item.clusters.filter(language=language, merged_into=None).order_by("number")
+    # A copy of a response that a rater has moved goes where that one is, whichever representative is nearest.
+    moved = Member.objects.filter(cluster__in=clusters.filter(is_edited=True))
+    homes = {row[0]: row[1:] for row in moved.values_list("variant", "cluster__representative", "distance", "cluster")}
+    yield from (_Arrival(each, *homes[each.form.digest]) for each in new if homes and each.form.digest in homes)
+    new = [each for each in new if not homes or each.form.digest not in homes]
+
+    old = list(clusters.values_list("pk", "representative", "representative__text", "representative__spans"))
+    forms = [*(form_in(item, text, language, spans) for _, _, text, spans in old), *(each.form for each in new)]
+    placements = group(forms, fixed=len(old), tolerance=tolerance, tick=lambda: run.checkpoint(0.25))
+    # A decision teaches the learner only if it was made on a development response, so such a copy represents.
+    best_last = sorted(new, key=lambda each: (each.is_held_out, each.is_rated, each.pk), reverse=True)
+    shown = {each.form: each.pk for each in best_last}
+    for each, (place, distance) in zip(new, placements[len(old) :], strict=True):
+        if place < len(old):
+            yield _Arrival(each, old[place][1], distance, old[place][0])
+        else:
+            yield _Arrival(each, shown[forms[place]], distance)
+
+
+def _store(item: Item, lot: list[_Arrival], founded: dict[int, int]) -> None:
+    """`founded` gathers the ids of the clusters made so far, by that of their representative."""
+    founders = [each.newcomer for each in lot if each.newcomer.pk == each.leader and not each.cluster_id]
+    numbers = ReviewPlan.of(item).take_numbers(len(founders))
+    made = Cluster.objects.bulk_create(
+        Cluster(item=item, number=number, language=founder.language, representative_id=founder.pk)
+        for number, founder in zip(numbers, founders, strict=True)
+    )
+    founded.update((cluster.representative_id, cluster.pk) for cluster in made)
+    joining: dict[int, list[_Arrival]] = defaultdict(list)
+    for arrival in lot:
+        joining[arrival.cluster_id or founded[arrival.leader]].append(arrival)
+    members, guesses, decisions = [], {}, []
+    for cluster in Cluster.objects.filter(pk__in=joining):
+        own = joining[cluster.pk]
+        while cluster.merged_into:  # By a rater, since this job began.
+            cluster = cluster.merged_into
+        decision = cluster.decision() if cluster.revision else None
+        is_uncertain = not decision or cluster.colour == Colour.YELLOW
+        for (pk, _, form, _, _), _, distance, _ in own:
+            members.append(Member(response_id=pk, cluster=cluster, distance=distance, variant=form.digest))
+            guesses[pk] = Guess(cluster.number, None, is_uncertain, "", form.flag)
+        decisions += [(decision, [each.newcomer.pk for each in own])] if decision else []
+    Member.objects.bulk_create(members)
+    record_estimates(item, guesses)
+    for decision, ids in decisions:
+        cover(decision, ids)

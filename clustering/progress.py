@@ -1,0 +1,77 @@
+"""Where an item's review stands, for its overview."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet, Sum
+
+from clustering import display
+from clustering.engine.colours import Colour
+from clustering.models import Cluster
+from scoring.engine.tables.cells import shortened
+from scoring.models import Item
+
+_MOST_TILES = 150
+
+
+@dataclass
+class Tally:
+    colour: str = ""
+    clusters: int = 0
+    responses: int = 0
+    waiting: int = 0
+    """Members that nobody has scored singly."""
+    open_clusters: int = 0
+    """Those that have such members."""
+
+
+class Standing(dict[str, Tally]):
+    """Of one language or of all, by colour."""
+
+    def __init__(self) -> None:
+        super().__init__({colour.value: Tally(colour.value) for colour in Colour})
+
+    @property
+    def total(self) -> int:
+        return sum(tally.responses for tally in self.values())
+
+    @property
+    def settled(self) -> int:
+        return self.total - self[Colour.YELLOW].waiting
+
+
+def standings(clusters: QuerySet[Cluster]) -> dict[str, Standing]:
+    """By language, and for all of them under the empty tag."""
+    result: dict[str, Standing] = defaultdict(Standing)
+    rows = clusters.values_list("language", "colour").annotate(
+        Count("pk"), Sum("size"), Sum("unrated"), open=Count("pk", filter=Q(unrated__gt=0))
+    )
+    for language, colour, count, responses, waiting, open_clusters in rows.order_by("language"):
+        for tally in (result[""][colour], result[language][colour]):
+            tally.clusters += count
+            tally.responses += responses
+            tally.waiting += waiting
+            tally.open_clusters += open_clusters
+    return dict(result)
+
+
+def map_tiles(item: Item, clusters: QuerySet[Cluster]) -> dict[str, Any]:
+    """The largest clusters, and what is left of each colour. Text is escaped, since plotly reads it as markup."""
+    largest = list(clusters.select_related("representative").order_by("-size", "number")[:_MOST_TILES])
+    rest = clusters.exclude(pk__in=[cluster.pk for cluster in largest]).order_by().values("colour")
+    tiles = [
+        {
+            "colour": cluster.colour,
+            "size": cluster.size,
+            "number": cluster.number,
+            "score": cluster.score,
+            "text": escape(
+                shortened(" ".join(display.plain_text(item, cluster.representative).split()), 60), quote=False
+            ),
+            "url": cluster.get_absolute_url(),
+        }
+        for cluster in largest
+    ]
+    return {"tiles": tiles, "rest": list(rest.annotate(clusters=Count("pk"), responses=Sum("size")))}

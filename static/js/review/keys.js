@@ -1,0 +1,38 @@
+// The queue's single keys. Most press the control that names them in aria-keyshortcuts.
+import { byId } from "../dom.js";
+import { moveFocus, toggle } from "./choices.js";
+
+const SETTING = "review-keys";
+const OWN_KEYS = {
+  j: () => moveFocus(1),
+  k: () => moveFocus(-1),
+  a: () => document.activeElement.closest("li")?.querySelector("[data-alone]")?.click(),
+  escape: () => toggle("alone"),
+};
+
+/** The digit row counts too where it needs Shift, as on French keyboards, and letters where they are not Latin. */
+function keyOf({ key, code }) {
+  if (/^[\w?]$/.test(key) && key !== "_") return key.toLowerCase();
+  return code.match(/^(?:Digit|Key)(.)$/)?.[1].toLowerCase() ?? key.toLowerCase();
+}
+
+function press(event) {
+  const isTyping = event.target.matches('input:not([type="checkbox"]), textarea, dialog *');
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !byId("use-keys").checked) return;
+  // A wide scale is typed, and may begin with a minus.
+  if (byId("typed-score") && /^[\d-]$/.test(event.key)) return byId("typed-score").focus();
+  const key = keyOf(event);
+  const control = [...document.querySelectorAll("[aria-keyshortcuts]")].find((each) => each.ariaKeyShortcuts === key);
+  if (!control && !Object.hasOwn(OWN_KEYS, key)) return;
+  event.preventDefault();
+  // A key that is held down must not score responses that nobody has read.
+  if (event.repeat && !"jk".includes(key)) return;
+  if (control) control.click();
+  else OWN_KEYS[key]();
+}
+
+export function listenForKeys() {
+  byId("use-keys").checked = localStorage.getItem(SETTING) !== "off";
+  byId("use-keys").addEventListener("change", ({ target }) => localStorage.setItem(SETTING, target.checked ? "on" : "off"));
+  document.addEventListener("keydown", press);
+}

@@ -1,0 +1,74 @@
+// The treemap of an item's clusters. The server has escaped their text, which plotly reads as markup.
+import { byId } from "../dom.js";
+
+const NAMES = { green: "✓ Green", red: "✗ Red", yellow: "? Yellow" };
+const WORDS_IN_A_LINE = 4;
+const map = byId("map");
+const { tiles, rest } = JSON.parse(byId("map-data").textContent);
+
+/** A token as the current colour scheme has it. */
+function colourOf(token) {
+  map.style.outlineColor = `var(--${token})`;
+  return getComputedStyle(map).outlineColor;
+}
+
+function wrapped(text) {
+  return text.split(" ").map((word, at) => (at % WORDS_IN_A_LINE ? " " : at ? "<br>" : "") + word).join("");
+}
+
+function filteredBy(colour) {
+  const query = new URLSearchParams(location.search);
+  query.set("colour", colour);
+  query.delete("page");
+  return `?${query}`;
+}
+
+function nodes() {
+  const leaves = [
+    ...tiles.map(({ colour, size, number, score, text, url }) => {
+      const hover = `Cluster ${number} · ${size} responses · score ${score ?? "none"}<br>${text}`;
+      return { id: `${number}`, colour, size, label: wrapped(text) || "(blank)", hover, url };
+    }),
+    ...rest.map(({ colour, clusters, responses }) => {
+      const label = `${clusters} smaller cluster${clusters === 1 ? "" : "s"}`;
+      return { id: `rest-${colour}`, colour, size: responses, label, hover: `${label} · ${responses} responses`, url: filteredBy(colour) };
+    }),
+  ];
+  const branches = [...Map.groupBy(leaves, (leaf) => leaf.colour)].map(([colour, own]) => {
+    const size = own.reduce((sum, leaf) => sum + leaf.size, 0);
+    return { id: colour, colour, size, label: NAMES[colour], hover: `${NAMES[colour]} · ${size} responses`, url: filteredBy(colour), isBranch: true };
+  });
+  return [...branches, ...leaves];
+}
+
+async function draw() {
+  const all = nodes();
+  const [text, surface] = [colourOf("text"), colourOf("surface")];
+  const shades = Object.fromEntries(Object.keys(NAMES).map((name) => [name, [colourOf(`${name}-wash`), colourOf(name)]]));
+  const trace = {
+    type: "treemap",
+    branchvalues: "total",
+    ids: all.map((node) => node.id),
+    parents: all.map((node) => (node.isBranch ? "" : node.colour)),
+    values: all.map((node) => node.size),
+    labels: all.map((node) => node.label),
+    hovertext: all.map((node) => node.hover),
+    customdata: all.map((node) => node.url),
+    hoverinfo: "text",
+    textinfo: "label+value",
+    textfont: { color: all.map((node) => (node.isBranch ? surface : text)), size: 13 },
+    marker: { colors: all.map((node) => shades[node.colour][node.isBranch ? 1 : 0]), line: { width: 0 }, pad: { t: 24, l: 2, r: 2, b: 2 } },
+    tiling: { pad: 1 },
+    pathbar: { visible: false },
+    root: { color: surface },
+  };
+  const layout = { margin: { t: 0, r: 0, b: 0, l: 0 }, paper_bgcolor: "rgba(0, 0, 0, 0)", font: { family: getComputedStyle(map).fontFamily } };
+  await Plotly.react(map, [trace], layout, { responsive: true, displayModeBar: false, showSendToCloud: false });
+}
+
+await draw();
+map.on("plotly_treemapclick", ({ points: [point] }) => {
+  if (point.customdata) location.assign(point.customdata);
+  return false;
+});
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);

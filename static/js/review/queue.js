@@ -1,0 +1,114 @@
+// The raters' queue. The server chooses each task, and sends it as HTML that it escaped.
+import { byId } from "../dom.js";
+import { request } from "../http.js";
+import { choices, restore, showChoices, toggle } from "./choices.js";
+import { listenForKeys } from "./keys.js";
+
+const RENEW_EVERY = 60_000;
+const ASK_AGAIN_AFTER = 1500;
+const { url, adjudicating } = byId("queue").dataset;
+let current = { task: null, undoable: null };
+let isBusy = false;
+let isActive = false;
+let askingAgain;
+
+function send(action, fields = {}) {
+  const form = new FormData();
+  for (const [name, value] of Object.entries({ action, task: current.task ?? "", adjudicating: adjudicating !== undefined, ...fields })) {
+    for (const one of [value].flat()) form.append(name, one);
+  }
+  return request(url, "POST", form);
+}
+
+function complain(text) {
+  byId("problem").textContent = text;
+  byId("problem").hidden = !text;
+}
+
+function show(turn) {
+  const isNew = turn.task !== current.task || turn.html !== current.html;
+  current = turn;
+  if (isNew) {
+    byId("task").innerHTML = turn.html;
+    toggle("kind");
+    byId("shown").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+  if (turn.said || turn.warning) byId("said").textContent = turn.said;
+  const unit = adjudicating === undefined ? "yellow cluster" : "question";
+  byId("left").textContent = `${turn.left.toLocaleString("en")} ${unit}${turn.left === 1 ? "" : "s"} left`;
+  for (const id of ["controls", "skip", "flag"]) byId(id).disabled = !turn.task;
+  byId("undo").disabled = !turn.undoable;
+  if ("asksAgain" in byId("shown").dataset) askingAgain = setTimeout(() => act("next"), ASK_AGAIN_AFTER);
+}
+
+/** Gives whether it was done. What is pressed while a turn is under way is dropped: it was meant for the old task. */
+async function act(action, fields) {
+  if (isBusy) return false;
+  clearTimeout(askingAgain);
+  byId("task").ariaBusy = isBusy = true;
+  try {
+    const turn = await send(action, fields);
+    complain(turn.problem ?? turn.warning);
+    if (!turn.problem) show(turn);
+    return !turn.problem;
+  } catch (error) {
+    complain(`${error.message} Try again: nothing is ever recorded twice.`);
+    if (!current.task && error.mayPass) askingAgain = setTimeout(() => act("next"), ASK_AGAIN_AFTER);
+    return false;
+  } finally {
+    byId("task").ariaBusy = isBusy = false;
+  }
+}
+
+/** For an act after which the rater keeps the cluster, and so the ticks that it did not use. */
+async function actAndStay(action, fields) {
+  const chosen = choices();
+  if (await act(action, fields)) restore(chosen);
+}
+
+function score(judgement) {
+  const chosen = choices();
+  return chosen.variant ? actAndStay("alone", { ...chosen, judgement }) : act("score", { ...chosen, judgement });
+}
+
+byId("queue").addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  const { judgement, kind, alone, rearrange, unskip } = button?.dataset ?? {};
+  if (judgement) score(judgement);
+  if (kind) toggle("kind", button);
+  if (alone) toggle("alone", button);
+  if (rearrange) actAndStay("rearrange", { [rearrange]: choices()[rearrange] });
+  if (unskip !== undefined) act("unskip");
+});
+byId("task").addEventListener("change", showChoices);
+byId("skip").addEventListener("click", () => act("skip"));
+byId("undo").addEventListener("click", () => act("undo", { task: current.undoable }));
+byId("flag").addEventListener("click", () => isBusy || byId("flag-dialog").showModal());
+byId("flag-cancel").addEventListener("click", () => byId("flag-dialog").close());
+byId("flag-form").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  byId("flag-dialog").close();
+  if (await act("flag", { note: byId("flag-note").value })) event.target.reset();
+});
+byId("typed")?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  score(byId("typed-score").valueAsNumber);
+  event.target.reset();
+});
+byId("stop").addEventListener("click", async (event) => {
+  event.preventDefault();
+  // If this fails, the lease runs out by itself.
+  await send("release").catch(() => {});
+  location.assign(event.target.href);
+});
+
+// The lease lasts while the rater is at the page, and not while it is merely left open.
+for (const sign of ["keydown", "pointermove", "scroll"]) addEventListener(sign, () => (isActive = true), { passive: true });
+setInterval(() => {
+  if (isActive && current.task) send("renew").catch((error) => complain(error.message));
+  isActive = false;
+}, RENEW_EVERY);
+
+listenForKeys();
+act("next");
