@@ -136,7 +136,8 @@ class PreviewForm(RubricForm):
 def to_mend(trial: Trial, overruled: Sequence[int]) -> Mask:
     """The responses on which raters overruled the rubric in use, and which the draft does not get right either."""
     development = trial.development
-    return development.mask_of([development.rows.get(pk) for pk in overruled]) & ~trial.outcome.is_right
+    mask: Mask = development.mask_of([development.rows.get(pk) for pk in overruled]) & ~trial.outcome.is_right
+    return mask
 
 
 def _parse_rule(data: Any) -> Rule:

@@ -61,24 +61,27 @@ def prompts(item: Item, language: str) -> list[Shown]:
 
 
 def plain_text(item: Item, response: Response) -> str:
-    reading = _reading(item, response)
-    return reading.plain.text if reading else response.text[:_LONGEST_COMPARED]
+    return _read(item, response)[1]
 
 
 def compared(item: Item, response: Response, representative: Response) -> Compared:
-    """Word by word, along their longest common subsequence."""
-    reading, token = _reading(item, response), _ACTION if item.kind == Item.Kind.SEQUENCE else _WORD
-    text, other = plain_text(item, response), plain_text(item, representative)
+    """Word by word, along their longest common subsequence. Another notation for the same math is no difference."""
+    token = _ACTION if item.kind == Item.Kind.SEQUENCE else _WORD
+    reading, text = _read(item, response)
+    _, other = _read(item, representative)
     own, theirs = list(token.finditer(text)), list(token.finditer(other))
-    extra, lacking = [], []
-    for step in Indel.opcodes(*([word[0].casefold() for word in words] for words in (theirs, own))):
-        if step.tag != "equal" and step.dest_end > step.dest_start:
-            extra.append((own[step.dest_start].start(), own[step.dest_end - 1].end()))
-        if step.tag != "equal" and step.src_end > step.src_start:
-            lacking.append(other[theirs[step.src_start].start() : theirs[step.src_end - 1].end()])
+    shared = Indel.editops(*([word[0].casefold() for word in words] for words in (own, theirs))).as_matching_blocks()
+    extra, lacking, own_at, their_at = [], [], 0, 0
+    for block in shared:
+        added, dropped = own[own_at : block.a], theirs[their_at : block.b]
+        if added:
+            extra.append((added[0].start(), added[-1].end()))
+        if len(dropped) > len(added):  # A word for a word is plain from the mark.
+            lacking.append(other[dropped[0].start() : dropped[-1].end()])
+        own_at, their_at = block.a + block.size, block.b + block.size
     if reading:
-        marks = [Mark(*reading.plain.in_original(*span), title=_DIFFERS) for span in extra]
-        html = mark_safe(draw(reading.plain, marks))  # `draw` escapes all text.
+        spans = (reading.plain.in_original(*reading.normalised.in_plain(*span)) for span in extra)
+        html = mark_safe(draw(reading.plain, [Mark(*span, title=_DIFFERS) for span in spans]))  # It escapes all text.
     else:
         html = _marked(text, extra)
     return Compared(Shown(html, response.language), shortened(" … ".join(lacking), 200))
@@ -98,9 +101,12 @@ def guide(item: Item) -> list[GuideTrait]:
     return traits
 
 
-def _reading(item: Item, response: Response) -> Reading | None:
+def _read(item: Item, response: Response) -> tuple[Reading | None, str]:
+    """With the text to compare."""
     reading = try_reading(response.text, response.language) if item.kind == Item.Kind.MATH else None
-    return reading if isinstance(reading, Reading) else None
+    if isinstance(reading, Reading):
+        return reading, reading.normalised.text
+    return None, response.text[:_LONGEST_COMPARED]
 
 
 def _marked(text: str, spans: list[Span]) -> SafeString:

@@ -13,7 +13,7 @@ from clustering.models import Cluster
 from scoring.engine.tables.cells import shortened
 from scoring.models import Item
 
-_MOST_TILES = 150
+_MOST_TILES = 80
 
 
 @dataclass

@@ -29,8 +29,8 @@ _AGREEING_PAIRS = 100
 """Raters are taken to have agreed this often already, so that a few conflicts do not put every rating in doubt."""
 _FAMILIAR = 0.3
 """The likeness below which a rated cluster says little about another."""
-_BOLDNESS = 3.2
-"""Ranking looks for errors close to the line between two scores, closer than the calibrated risk would have it."""
+_BOLD, _WARY, _WARY_SHARE = 3.2, 1.0, 0.1
+"""Ranking looks for errors close to the line between two scores, and spares a little for those further from it."""
 
 
 class Colour(StrEnum):
@@ -254,7 +254,8 @@ def _doubt(facts: Facts, assessment: Assessment, inference: Inference | None) ->
         return unrated * fmean(facts.doubts)
     if not inference or assessment.reason is Reason.RUBRIC_DISAGREES:
         return unrated / 2
-    return unrated * math.erfc(_BOLDNESS * inference.certainty) / 2
+    bold, wary = (math.erfc(steepness * inference.certainty) / 2 for steepness in (_BOLD, _WARY))
+    return unrated * (bold + _WARY_SHARE * wary)
 
 
 def _in_order_of_use(model: Model, points: list[Point], doubts: dict[int, float]) -> list[int]:

@@ -57,7 +57,8 @@ class Model:
     def infer(self, places: Places, tick: Callable[[], None]) -> dict[int, Inference]:
         if not len(self.rated):
             return {}
-        likeness, inferences = self.likeness, {}
+        likeness = self.likeness
+        inferences: dict[int, Inference] = {}
         for block, cosines in likeness.cosines(places, self.rated):
             tick()
             kernel = likeness.kernel(block, self.rated, cosines)
@@ -70,7 +71,7 @@ class Model:
                 scores.astype(int).tolist(),
                 certainties.tolist(),
                 self._calibration.risks(certainties).tolist(),
-                np.where(support.any(axis=1), self.rated[support.argmax(axis=1)], None).tolist(),  # type: ignore[call-overload]
+                [int(self.rated[row.argmax()]) if row.any() else None for row in support],
                 support.max(axis=1).tolist(),
                 cosines.max(axis=1).tolist(),
                 strict=True,
@@ -89,9 +90,10 @@ class Model:
     def _prior(self, places: Places) -> Floats:
         by_rubric = self._by_rubric[places, None]
         lowest = np.arange(len(self._scores)) == 0
-        return np.where(
+        prior: Floats = np.where(
             np.isnan(by_rubric), _LEANING * (2 * lowest - 1), _TRUST * (2 * (by_rubric == self._scores) - 1)
         )
+        return prior
 
     def _best(self, means: Floats, variances: Floats) -> tuple[Floats, Floats]:
         """A score that nobody has given is never inferred, though it may lead."""

@@ -28,7 +28,7 @@ _STRETCH = 4
 _LANDMARKS = 100
 _ROWS_AT_ONCE = 1000
 _SHARED, _GUARD, _LANGUAGE, _LENGTH, _TYPICALITY, _RUBRIC = 0.05, 0.1, 0.05, 0.1, 0.1, 0.5
-_SELF = 1 + _SHARED + _GUARD + _LANGUAGE + _LENGTH
+_SELF = _SHARED + _GUARD + _LANGUAGE + _LENGTH
 
 
 class Subject(NamedTuple):
@@ -48,6 +48,8 @@ class Likeness:
         self.guards = _numbered([subject.form.guard for subject in subjects])
         self._rubric = np.array([subject.rubric_score for subject in subjects], np.float64)  # None becomes NaN.
         self._lengths = np.log1p([len(subject.form.symbols) for subject in subjects])
+        # A cosine alone would let a telling word count for ever less, the more is written around it.
+        self._heft = np.exp((self._lengths - np.median(self._lengths)) / 4)
         self._typicality = np.zeros(len(subjects))
         for language in np.unique(self.languages):
             own = np.flatnonzero(self.languages == language)
@@ -63,7 +65,7 @@ class Likeness:
     def kernel(self, rows: Places, columns: Places, cosines: Floats | None = None) -> Floats:
         if cosines is None:
             cosines = np.vstack([block for _, block in self.cosines(rows, columns)])
-        kernel = cosines + _SHARED
+        kernel: Floats = cosines * (1 + np.outer(self._heft[rows], self._heft[columns])) / 2 + _SHARED
         for weight, kinds in ((_GUARD, self.guards), (_LANGUAGE, self.languages), (_RUBRIC, self._rubric)):
             kernel += weight * (kinds[rows, None] == kinds[columns])
         kernel += _LENGTH * np.exp(-0.5 * (self._lengths[rows, None] - self._lengths[columns]) ** 2)
@@ -71,7 +73,8 @@ class Likeness:
         return kernel
 
     def diagonal(self, rows: Places) -> Floats:
-        own: Floats = _SELF + _RUBRIC * ~np.isnan(self._rubric[rows]) + _TYPICALITY * self._typicality[rows] ** 2
+        own: Floats = (1 + self._heft[rows] ** 2) / 2 + _SELF + _TYPICALITY * self._typicality[rows] ** 2
+        own += _RUBRIC * ~np.isnan(self._rubric[rows])
         return own
 
     def _typicality_of(self, own: Places) -> Floats:

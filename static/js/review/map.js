@@ -2,7 +2,7 @@
 import { byId } from "../dom.js";
 
 const NAMES = { green: "✓ Green", red: "✗ Red", yellow: "? Yellow" };
-const WORDS_IN_A_LINE = 4;
+const WORDS_IN_A_LINE = 3;
 const map = byId("map");
 const { tiles, rest } = JSON.parse(byId("map-data").textContent);
 
@@ -36,9 +36,11 @@ function nodes() {
   ];
   const branches = [...Map.groupBy(leaves, (leaf) => leaf.colour)].map(([colour, own]) => {
     const size = own.reduce((sum, leaf) => sum + leaf.size, 0);
-    return { id: colour, colour, size, label: NAMES[colour], hover: `${NAMES[colour]} · ${size} responses`, url: filteredBy(colour), isBranch: true };
+    return { id: colour, colour, size, label: NAMES[colour], hover: `${NAMES[colour]} · ${size} responses`, url: filteredBy(colour), parent: "all" };
   });
-  return [...branches, ...leaves];
+  const size = branches.reduce((sum, branch) => sum + branch.size, 0);
+  const root = { id: "all", parent: "", size, label: `${size.toLocaleString("en")} responses. Choose a tile to open its cluster.`, hover: "" };
+  return [root, ...branches, ...leaves];
 }
 
 async function draw() {
@@ -49,20 +51,24 @@ async function draw() {
     type: "treemap",
     branchvalues: "total",
     ids: all.map((node) => node.id),
-    parents: all.map((node) => (node.isBranch ? "" : node.colour)),
+    parents: all.map((node) => node.parent ?? node.colour),
     values: all.map((node) => node.size),
     labels: all.map((node) => node.label),
     hovertext: all.map((node) => node.hover),
     customdata: all.map((node) => node.url),
     hoverinfo: "text",
     textinfo: "label+value",
-    textfont: { color: all.map((node) => (node.isBranch ? surface : text)), size: 13 },
-    marker: { colors: all.map((node) => shades[node.colour][node.isBranch ? 1 : 0]), line: { width: 0 }, pad: { t: 24, l: 2, r: 2, b: 2 } },
+    textfont: { color: all.map((node) => (node.parent ? surface : text)), size: 13 },
+    marker: { colors: all.map((node) => shades[node.colour]?.[node.parent ? 1 : 0] ?? surface), line: { width: 0 }, pad: { t: 24, l: 2, r: 2, b: 2 } },
     tiling: { pad: 1 },
     pathbar: { visible: false },
-    root: { color: surface },
   };
-  const layout = { margin: { t: 0, r: 0, b: 0, l: 0 }, paper_bgcolor: "rgba(0, 0, 0, 0)", font: { family: getComputedStyle(map).fontFamily } };
+  const layout = {
+    margin: { t: 0, r: 0, b: 0, l: 0 },
+    paper_bgcolor: "rgba(0, 0, 0, 0)",
+    font: { family: getComputedStyle(map).fontFamily },
+    uniformtext: { minsize: 11, mode: "hide" },
+  };
   await Plotly.react(map, [trace], layout, { responsive: true, displayModeBar: false, showSendToCloud: false });
 }
 
