@@ -48,7 +48,7 @@ class CorrectionView(APIView):
         """Undoes your own latest direct rating of it."""
         response, user = _development_response(request, response_id)
         own = Rating.objects.standing().filter(response=response, source=Rating.Source.DIRECT, created_by=user)
-        if rating := own.order_by("pk").last():
+        if rating := own.filter(is_second=False).order_by("pk").last():
             undo_rating(rating=rating, user=user)
         return Reply(status=status.HTTP_204_NO_CONTENT)
 

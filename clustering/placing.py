@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from clustering.engine.colours import Colour
 from clustering.engine.grouping import group
 from clustering.engine.symbols import Form
 from clustering.models import Cluster, Member, ReviewPlan, Task
 from clustering.pacing import in_turns
 from clustering.uniform import form_in
-from scoring.finals import Guess, mark_uncertain, record_estimates
+from scoring.finals import mark_uncertain
 from scoring.jobs.running import Run
 from scoring.labels import INDEPENDENT
 from scoring.models import Item, Response
@@ -109,18 +108,15 @@ def _store(item: Item, lot: list[_Arrival], founded: dict[int, int]) -> None:
     joining: dict[int, list[_Arrival]] = defaultdict(list)
     for arrival in lot:
         joining[arrival.cluster_id or founded[arrival.leader]].append(arrival)
-    members, guesses, decisions = [], {}, []
+    members = []
     for cluster in Cluster.objects.filter(pk__in=joining):
         own = joining[cluster.pk]
         while cluster.merged_into:  # By a rater, since this job began.
             cluster = cluster.merged_into
-        decision = cluster.decision() if cluster.revision else None
-        is_uncertain = not decision or cluster.colour == Colour.YELLOW
-        for (pk, _, form, _, _), _, distance, _ in own:
-            members.append(Member(response_id=pk, cluster=cluster, distance=distance, variant=form.digest))
-            guesses[pk] = Guess(cluster.number, None, is_uncertain, "", form.flag)
-        decisions += [(decision, [each.newcomer.pk for each in own])] if decision else []
+        members += [
+            Member(response_id=newcomer.pk, cluster=cluster, distance=distance, variant=newcomer.form.digest)
+            for newcomer, _, distance, _ in own
+        ]
+        if cluster.revision and (decision := cluster.decision()):
+            cover(decision, [each.newcomer.pk for each in own])
     Member.objects.bulk_create(members)
-    record_estimates(item, guesses)
-    for decision, ids in decisions:
-        cover(decision, ids)

@@ -109,10 +109,10 @@ def next_task(*, item: Item, user: User, adjudicating: bool = False) -> Task | N
 def lease(item: Item, user: User, offer: Offer) -> Task | None:
     """None if another rater holds it. The caller holds the item's lock."""
     held = Task.objects.filter(item=item, response=offer.response_id, outcome=Task.Outcome.OPEN)
-    # An expired lease lasts until someone else wants it, so a rater back from a break seldom loses a decision.
-    held.filter(expires_at__lte=timezone.now()).update(outcome=Task.Outcome.RELEASED)
-    if held.exists():
+    if any(task.expires_at > timezone.now() and still_stands(task) for task in held):
         return None
+    # An expired lease lasts until someone else wants it, so a rater back from a break seldom loses a decision.
+    held.update(outcome=Task.Outcome.RELEASED)
     revision = offer.cluster.revision if offer.cluster else 0
     expiry = timezone.now() + LEASE
     return Task.objects.create(item=item, rater=user, revision=revision, expires_at=expiry, **offer._asdict())

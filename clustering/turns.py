@@ -118,6 +118,7 @@ def undo_task(*, task: Task) -> None:
     item.lock()
     if not undoable_tasks(item, user).filter(pk=task.pk).update(outcome=Outcome.UNDONE):
         raise StaleError("That was undone already.")
+    task.refresh_from_db()
     release_tasks(item=item, user=user)
     blind = task.subject if task.kind == Task.Kind.SECOND and task.ratings.exists() else None
     ratings = list(task.ratings.standing().order_by("-pk"))

@@ -12,7 +12,7 @@ from clustering.engine.calibration import Calibration
 from clustering.engine.likeness import Floats, Likeness, Places
 
 MOST_RATED = 1500
-NOISE = 0.15
+NOISE = 0.25
 _LEANING = 0.3
 """Until ratings say otherwise, an answer is more likely to have the lowest score."""
 _TRUST = 0.5

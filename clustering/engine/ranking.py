@@ -21,10 +21,11 @@ def most_useful(model: Model, places: Places, weights: Floats) -> list[int]:
         return []
     covariance = model.covariance(places).astype(np.float32)
     is_open = np.ones(len(places), np.bool_)
+    worth = (weights / (covariance.diagonal() + NOISE)).astype(np.float32)
     picks = []
     for _ in range(min(len(places), _MOST_PICKED)):
         variances = covariance.diagonal() + NOISE
-        shares = (weights * is_open / variances).astype(np.float32)
+        shares = worth * is_open
         gains = np.square(covariance) @ shares / variances + NOISE * shares
         pick = int(np.where(is_open, gains, -1).argmax())
         picks.append(int(places[pick]))

@@ -1,7 +1,11 @@
+from itertools import combinations, product
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clustering.engine import grouping
 from clustering.engine.grouping import TOLERANCE, group
 from clustering.engine.review import Entry, cluster
 from clustering.engine.symbols import Form, Symbols, uniform_form
@@ -25,6 +29,28 @@ def test_every_member_lies_within_the_tolerance_of_its_representative(texts):
         assert distance == pytest.approx(plain_ndissimilarity(text, texts[representative]))
         assert distance <= TOLERANCE + 1e-9
         assert placements[representative].representative == representative
+
+
+@given(st.lists(st.text("ab", min_size=1, max_size=14), max_size=30), st.integers(0, 5))
+def test_a_form_founds_a_cluster_only_if_no_representative_is_near(texts, fixed):
+    fixed = min(fixed, len(texts))
+    with patch.object(grouping, "_BLOCK", 4):
+        placements = group([Form(tuple(text)) for text in texts], fixed=fixed)
+    leaders = {placement.representative for placement in placements}
+    for new, other in product(leaders - set(range(fixed)), leaders):
+        assert new == other or plain_ndissimilarity(texts[new], texts[other]) > TOLERANCE
+
+
+@given(st.lists(st.tuples(st.integers(0, 20), st.integers(1, 8)), max_size=12), st.booleans())
+def test_highlights_in_one_cluster_overlap_each_other(places, first_is_unknown):
+    spans = [()] * first_is_unknown + [((start, start + length),) for start, length in places]
+    placements = group([uniform_form("the dog", "en", spans=own) for own in spans])
+    for one, other in combinations(range(first_is_unknown, len(spans)), 2):
+        [(start, end)], [(other_start, other_end)] = spans[one], spans[other]
+        if placements[one].representative == placements[other].representative:
+            assert max(start, other_start) < min(end, other_end)
+        else:
+            assert spans[one] != spans[other]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +78,7 @@ def test_symbols():
 
 def test_colours_scores_and_ranks():
     entries = [
-        *[Entry("freedom of religion", score=1), Entry("freedom of religon"), Entry("for freedom of their religion")],
+        *[Entry("freedom of religion", score=1), Entry("freedom of religon"), Entry("the freedom of religion")],
         *[Entry("gold", score=0), Entry("gold")],
         *[Entry("taxes", score=0), Entry("taxes", score=1)],
         *[Entry("xyzzy quux")] * 3,

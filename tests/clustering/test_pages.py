@@ -1,0 +1,152 @@
+import json
+from random import Random
+
+import pytest
+from click.testing import CliRunner
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.test.utils import CaptureQueriesContext
+
+from authoring.drafts import create_draft
+from clustering import display
+from clustering.decisions import decide_cluster
+from clustering.models import Cluster, ReviewPlan
+from clustering.variants import contents_of
+from mptsite.cli import main
+from scoring.jobs.queue import start_job
+from scoring.models import Item, Response
+from scoring.ratings import Judgement
+from tests.clustering.answers import ENDINGS, IDEAS, OPENINGS
+from tests.clustering.steps import member_of, rate
+from tests.support import PIZZA, final, import_csv, publish, rows_of, rubric, run_jobs, trait
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "representative", "marked", "lacks"),
+    [
+        ("math", "so it is 16 times 2", "it is surely 16*2", ["so"], "surely"),
+        ("sequence", "start 1_0 <b> end", "start 1_1 end", ["1_0 &lt;b&gt;"], ""),
+    ],
+)
+def test_differences_are_marked(kind, text, representative, marked, lacks):
+    compared = display.compared(
+        Item(kind=kind), *(Response(text=each, language="en") for each in (text, representative))
+    )
+    assert [part.partition(">")[2].partition("</mark>")[0] for part in compared.shown.html.split("<mark")[1:]] == marked
+    assert compared.lacks == lacks
+
+
+def test_members_come_once_each_and_the_least_similar_first(project, unrated):
+    import_csv(
+        project, "response_id,response\nfar,the bills of a rite\nfurther,the big bill of rights\n", item="civics"
+    )
+    run_jobs()
+    copies, variants, _ = contents_of(member_of(unrated, "rights0").cluster)
+    assert (copies, [variant.copies for variant in variants]) == (6, [1, 2, 1])
+    assert "big" in variants[0].compared.shown.html
+
+
+def test_the_overview_filters_by_language_and_keeps_text_out_of_the_maps_markup(client, project, unrated, owner):
+    import_csv(project, "response_id,response,language\nodd,a &lt;b&gt;bold&lt;/b&gt; one,fr-CA\n", item="civics")
+    run_jobs()
+    client.force_login(owner)
+    page = client.get(f"/items/{unrated.pk}/clusters/", {"language": "fr-CA", "colour": "yellow", "score": "x"}).context
+    assert (page["standing"].total, [cluster.size for cluster, _ in page["rows"]]) == (4, [3, 1])
+    assert "<" not in json.dumps(page["map"])
+
+
+def test_bad_settings_are_refused_and_keep_what_was_typed(client, unrated, owner):
+    client.force_login(owner)
+    url = f"/items/{unrated.pk}/review-settings/"
+    fields = {"error_level": 0.01, "tolerance": 0.15, "second_share": 25, "audit_share": 5, "guidance": "Be kind"}
+    assert "Be kind" in client.post(url, fields | {"second_share": 120}).text
+    assert ReviewPlan.of(unrated).guidance == ""
+    client.post(url, fields)
+    assert (ReviewPlan.of(unrated).error_level, ReviewPlan.of(unrated).second_share) == (0.01, 0.25)
+
+
+def test_a_language_that_is_none_is_refused(client, project, owner, ann):
+    client.force_login(owner)
+    url = f"/projects/{project.pk}/members/{ann.memberships.get().pk}/"
+    client.post(url, {"role": "rater", "languages": "FR_ca, Spanish"})
+    assert "is no language" in client.post(url, {"role": "author", "languages": "elvish"}, follow=True).text
+    assert ann.memberships.values_list("role", "languages").get() == ("rater", ["fr-CA", "es"])
+
+
+def test_a_turn_makes_as_many_queries_for_a_large_cluster_as_for_a_small_one(client, project, ann):
+    def queries(size):
+        import_csv(project, "response\n" + "gold\n" * size + "taxes\n", item=str(size))
+        run_jobs()
+        ReviewPlan.objects.update(second_share=0, audit_share=0)
+        url = f"/items/{project.items.get(key=size).pk}/queue/turn/"
+        task = client.post(url, {"action": "next"}).json()["task"]
+        with CaptureQueriesContext(connection) as captured:
+            assert (
+                client.post(url, {"action": "score", "task": task, "judgement": 1}).json()["said"].startswith("Scored")
+            )
+        return len(captured)
+
+    client.force_login(ann)
+    assert queries(3) == queries(1000)
+
+
+def test_the_author_sees_what_raters_overruled_until_it_is_mended(client, item, owner):
+    def listed(content):
+        fields = {"rubric": content.to_json(), "only": "to_mend"}
+        answer = client.post(f"/drafts/{draft.pk}/preview/", fields).json()
+        return answer["responses"].count("<article"), "Raters overruled" in answer["figures"]
+
+    publish(item)
+    draft = create_draft(item=item, user=owner, rubric=PIZZA)
+    client.force_login(owner)
+    assert listed(PIZZA) == (0, False)
+    cluster = member_of(item, "r44").cluster
+    decide_cluster(cluster=cluster, revision=0, user=owner, judgement=Judgement(2))
+    assert listed(PIZZA) == (cluster.members.filter(response__partition="development").count(), True)
+    assert listed(rubric(trait("Dozens", [{"regex": "dozen"}], points=2))) == (0, True)
+
+
+def test_the_command_gives_the_scores_and_colours_of_the_export(client, project, owner, tmp_path):
+    random, rows = Random(1), ["item,response,score,language", "q,,,en", "q,<math><mn>,,en"]
+    for at in range(200):
+        idea, score = random.choice(list(IDEAS.items()))
+        text = f"{random.choice(OPENINGS)} {idea} {random.choice(ENDINGS)}"
+        rows.append(f"q,{text},{'' if at % 12 else score + 1},{'en' if at % 5 else 'es'}")
+    (tmp_path / "in.csv").write_text("\n".join(rows))
+    import_csv(project, "\n".join(rows))
+    run_jobs()
+    client.force_login(owner)
+    exported = rows_of(client.get(f"/projects/{project.pk}/scores.csv").getvalue().decode())
+    clustered = rows_of(CliRunner().invoke(main, ["cluster", str(tmp_path / "in.csv")]).stdout)
+    colours = dict(Cluster.objects.values_list("number", "colour"))
+    assert [(row["final_score"], row["cluster"], colours[int(row["cluster"])]) for row in exported] == [
+        (row["machine_score"], row["cluster"], row["colour"]) for row in clustered
+    ]
+
+
+def test_the_same_words_at_two_places_are_two_clusters(project, tmp_path):
+    table = "item,response,spans\nq,the dog,0-7\nq,the dog,40-47\nq,the dog.,0-8\n"
+    (tmp_path / "in.csv").write_text(table)
+    import_csv(project, table)
+    run_jobs()
+    clustered = rows_of(CliRunner().invoke(main, ["cluster", str(tmp_path / "in.csv")]).stdout)
+    stored = Response.objects.order_by("pk").values_list("member__cluster__number", flat=True)
+    assert [int(row["cluster"]) for row in clustered] == list(stored) == [1, 2, 1]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_decisions_made_before_the_queue_existed_are_whole(unrated, ann):
+    rate(unrated, ann, 2)
+    run_jobs()
+    try:
+        MigrationExecutor(connection).migrate([("clustering", "0002_second_opinion_reason")])
+        MigrationExecutor(connection).migrate([("scoring", "0003_second_opinions")])
+    finally:
+        call_command("migrate", verbosity=0)
+    cluster = member_of(unrated, "typo0").cluster
+    assert sorted(variant.copies for variant in contents_of(cluster).variants) == [1, 2]
+    start_job(item=unrated, kind="cluster", user=ann)
+    run_jobs()
+    assert (cluster.decision().created_by, final(unrated, "typo0")) == (ann, (2, "cluster", False))
+    assert rate(unrated, ann, 0).cluster != cluster

@@ -1,0 +1,97 @@
+import pytest
+
+from clustering.decisions import decide_cluster
+from clustering.models import Check, ReviewPlan
+from clustering.quality import double_scoring, rater_records, remaining_error
+from clustering.serving import next_task, release_tasks
+from clustering.turns import undo_task
+from scoring.engine.errors import InputError
+from scoring.ratings import Judgement
+from tests.clustering.steps import member_of, rate
+from tests.support import final, run_jobs
+
+
+@pytest.fixture
+def doubled(unrated, ann):
+    """Ann has given the largest cluster 2, and it waits for a second rater."""
+    ReviewPlan.objects.update(second_share=1)
+    task = rate(unrated, ann, 2)
+    ReviewPlan.objects.update(second_share=0)
+    return task
+
+
+def test_a_second_rater_who_agrees_changes_nothing(unrated, doubled, ann, bob):
+    assert next_task(item=unrated, user=ann).kind == "cluster"
+    assert rate(unrated, bob, 2).response == doubled.response
+    assert (double_scoring(unrated), final(unrated, doubled.response.key)) == ((1, 1), (2, "cluster", False))
+    assert not Check.objects.open().exists()
+
+
+def test_a_disagreement_is_yellow_until_a_third_rater_rules(unrated, doubled, ann, bob, member):
+    second = rate(unrated, bob, 0)
+    run_jobs()
+    assert (final(unrated, "typo0"), member_of(unrated, "typo0").cluster.colour) == ((2, "cluster", True), "yellow")
+    assert [next_task(item=unrated, user=party, adjudicating=True) for party in (ann, bob)] == [None, None]
+    ruling = rate(unrated, member("rater", "cy"), 0)
+    assert (final(unrated, doubled.response.key), final(unrated, "typo0")) == (
+        (0, "adjudication", False),
+        (0, "cluster", False),
+    )
+    records = [(each.rater.username, each.covered, each.with_raters, each.upheld) for each in rater_records(unrated)]
+    assert records == [("ann", 0, (0, 1), (0, 1)), ("bob", 0, (0, 1), (1, 1)), ("cy", 9, (0, 0), (0, 0))]
+    with pytest.raises(InputError, match="has ruled"):
+        undo_task(task=second)
+    undo_task(task=ruling)
+    assert final(unrated, doubled.response.key) == (2, "cluster", True)
+    undo_task(task=second)
+    assert (final(unrated, "typo0"), next_task(item=unrated, user=bob).kind) == ((2, "cluster", False), "second")
+
+
+def test_a_rater_cannot_end_a_dispute_by_repeating_their_score(unrated, doubled, ann, bob):
+    rate(unrated, bob, 0)
+    for score, is_provisional in ((2, True), (0, False)):
+        cluster = member_of(unrated, "typo0").cluster
+        decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, judgement=Judgement(score))
+        assert final(unrated, "typo0") == (score, "cluster", is_provisional)
+
+
+def test_an_undone_decision_needs_no_second_rater(unrated, doubled, ann, bob):
+    undo_task(task=doubled)
+    assert next_task(item=unrated, user=bob).kind == "cluster"
+
+
+def test_a_blind_check_shows_no_score_and_no_name(client, unrated, doubled, bob):
+    client.force_login(bob)
+    page = client.post(f"/items/{unrated.pk}/queue/turn/", {"action": "next"}).json()["html"]
+    assert "the bill of rights" in page
+    assert [word for word in ("ann", "second", 'class="score"', "blind") if word in page] == []
+
+
+def test_the_random_sample_estimates_the_error_that_remains(client, unrated, ann, bob, owner):
+    for _ in range(4):
+        rate(unrated, ann, 2)
+    run_jobs()
+    assert next_task(item=unrated, user=bob) is None
+    ReviewPlan.objects.update(audit_share=0.1)
+    sampled = []
+    while task := next_task(item=unrated, user=bob):
+        sampled.append(task.response_id)
+        rate(unrated, bob, 2 if len(sampled) < 14 else 0)
+    # Every response but the four that Ann read, each once.
+    assert len(sampled) == len(set(sampled)) == 14
+    assert remaining_error(unrated)[:2] == ((1, 14), 1)
+    client.force_login(owner)
+    assert "7.1%</span> with a 95% interval of 0.2% to 33.9%" in client.get(f"/items/{unrated.pk}/quality/").text
+    rate(unrated, owner, 2)
+    assert remaining_error(unrated)[:2] == ((0, 14), 0)
+
+
+def test_the_sample_is_mixed_in_while_clusters_are_yellow(unrated, ann):
+    rate(unrated, ann, 2)
+    run_jobs()
+    ReviewPlan.objects.update(audit_share=0.5)
+    kinds = set()
+    for _ in range(20):
+        kinds.add(next_task(item=unrated, user=ann).kind)
+        release_tasks(item=unrated, user=ann)
+    assert kinds == {"audit", "cluster"}
