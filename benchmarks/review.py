@@ -9,10 +9,16 @@ from statistics import fmean
 import click
 
 from authoring.engine.examples import Example
-from benchmarks.data import data_option, load_items
+from authoring.engine.learner import anneal
+from authoring.engine.lesson import Lesson
+from authoring.engine.material import Material
+from authoring.engine.settings import PRESETS
+from benchmarks.data import data_option, load_items, split
 from clustering.engine.colours import ERROR_LEVEL, ERROR_LEVELS, Colour
 from clustering.engine.review import Clustered, Entry, Grouping
 from clustering.engine.symbols import uniform_form
+from scoring.engine.reading.reader import Reading
+from scoring.engine.scorer import Scorer, try_reading
 
 SHARES = (0.01, 0.02, 0.05, 0.1, 0.2)
 SETS = ("powergrading", "webqamgaze", "map")
@@ -72,6 +78,19 @@ class Simulation:
         return list(copies.values())
 
 
+def with_rubric(examples: list[Example]) -> Simulation:
+    """A rubric and its second opinion are learned from a quarter of the responses, and the rest are reviewed."""
+    reviewed, training = split(examples, seed=0)
+    lesson = Lesson(Material(training), PRESETS["best"], seed=0)
+    scorer, model = Scorer(anneal(lesson, PRESETS["best"], seed=0).rubric), lesson.second_opinion()
+    entries = []
+    for text, _, language in reviewed:
+        reading = try_reading(text, language)
+        result, opinion = scorer.score_reading(reading), model.on(reading) if isinstance(reading, Reading) else None
+        entries.append(Entry(text, language, None, result.score, bool(result.flag), (), result.score is None, opinion))
+    return Simulation(reviewed, entries)
+
+
 def curves(items: list[Simulation], queues: list[list[int]], seeds: int) -> Iterator[tuple[str, list[float]]]:
     total = sum(len(item.examples) for item in items)
 
@@ -104,9 +123,10 @@ def settled_errors(items: list[Simulation], orders: list[list[int]], share: floa
 @click.option("--set", "names", multiple=True, default=SETS, show_default=True)
 @click.option("--rounds", default=70, show_default=True, help="The most re-rankings within a tenth of the responses.")
 @click.option("--seeds", default=3, show_default=True, help="Draws for rating at random.")
-def main(data: Path, names: tuple[str, ...], rounds: int, seeds: int) -> None:
+@click.option("--rubric", is_flag=True, help="Review beside a learned rubric and its second opinion.")
+def main(data: Path, names: tuple[str, ...], rounds: int, seeds: int, rubric: bool) -> None:
     for name in names:
-        items = [Simulation(examples) for examples in load_items(data, name).values()]
+        items = [(with_rubric if rubric else Simulation)(examples) for examples in load_items(data, name).values()]
         queues = [item.by_queue(rounds) for item in items]
         total = sum(len(item.examples) for item in items)
         click.echo(f"\n| `{name}` | " + " | ".join(f"{share:.0%}" for share in SHARES) + " |")
