@@ -122,7 +122,7 @@ def settled_errors(items: list[Simulation], orders: list[list[int]], share: floa
 @data_option
 @click.option("--set", "names", multiple=True, default=SETS, show_default=True)
 @click.option("--rounds", default=70, show_default=True, help="The most re-rankings within a tenth of the responses.")
-@click.option("--seeds", default=3, show_default=True, help="Draws for rating at random.")
+@click.option("--seeds", default=2, show_default=True, help="Draws for rating at random.")
 @click.option("--rubric", is_flag=True, help="Review beside a learned rubric and its second opinion.")
 def main(data: Path, names: tuple[str, ...], rounds: int, seeds: int, rubric: bool) -> None:
     for name in names:
@@ -137,9 +137,9 @@ def main(data: Path, names: tuple[str, ...], rounds: int, seeds: int, rubric: bo
             for share in SHARES
         )
         click.echo("| Rated by the queue | " + " | ".join(f"{count / total:.1%}" for count in spent) + " |")
-        for level in ERROR_LEVELS:
-            cells = (settled_errors(items, queues, share, level) for share in SHARES)
-            click.echo(f"| Wrong at level {level:.0%} | " + " | ".join(cells) + " |")
+        for share in (0.05, 0.1):
+            cells = (f"{level:.0%}: {settled_errors(items, queues, share, level)}" for level in ERROR_LEVELS)
+            click.echo(f"Green and red that are wrong after {share:.0%}, by level. " + "; ".join(cells))
 
 
 if __name__ == "__main__":

@@ -3,22 +3,35 @@
 import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+
+from clustering.models import Task
 
 Row = TypeVar("Row")
-_ROWS = 250
-_LONGEST_PAUSE = 0.1
+_LONGEST_PAUSE = 0.2
+
+
+class _Pace(NamedTuple):
+    rows: int
+    rest: float
+    """For each second of work."""
+
+
+_BRISK, _CONSIDERATE = _Pace(800, 0.2), _Pace(50, 2)
 
 
 def in_turns(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    """A few at a time, each lot for one short transaction.
+    """A few at a time, each lot for one transaction, and fewer while anyone is rating.
 
     SQLite has one lock and no queue for it: a waiting writer only tries again, ever less often. So the job rests
-    between lots for as long as it has just worked.
+    between lots.
     """
     remaining, pause = iter(rows), 0.0
-    while lot := list(islice(remaining, _ROWS)):
+    while True:
+        pace = _CONSIDERATE if Task.objects.leased().exists() else _BRISK
+        if not (lot := list(islice(remaining, pace.rows))):
+            return
         time.sleep(pause)
         started = time.monotonic()
         yield lot
-        pause = min(time.monotonic() - started, _LONGEST_PAUSE)
+        pause = min((time.monotonic() - started) * pace.rest, _LONGEST_PAUSE)

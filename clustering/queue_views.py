@@ -117,7 +117,7 @@ def _about_task(item: Item, task: Task) -> dict[str, Any]:
     if cluster := task.cluster:
         offered = Cluster.objects.filter(item=item, number__in=cluster.similar).select_related("representative")
         leased = Task.objects.leased().filter(item=item, cluster__isnull=False).values("cluster")
-        free = offered.filter(colour="yellow", size__gt=0).exclude(reason="questioned").exclude(pk__in=leased)
+        free = [other for other in offered.exclude(pk__in=leased) if other.is_waiting]
         context["cluster"], context["contents"] = cluster, contents_of(cluster)
         context["similar"] = [
             (other, display.compared(item, other.representative, response))

@@ -11,7 +11,8 @@ from django.utils import timezone
 from clustering.checking import current_audits, lot, unread_and_settled
 from clustering.decisions import waiting_clusters
 from clustering.models import Check, Cluster, ReviewPlan, Task
-from scoring.models import Item, Referral, Response, Role, User
+from scoring.models import FinalScore, Item, Referral, Response, Role, User
+from scoring.referrals import waiting_referrals
 
 LEASE = timedelta(minutes=5)
 LEAST_AUDITS = 30
@@ -63,7 +64,7 @@ class Desk:
             return
         flagged = Check.objects.filter(item=self.item, kind=Check.Kind.FLAG).open().values("response")
         mine &= ~Q(response__in=flagged)
-        for referral in Referral.objects.waiting().filter(mine, response__item=self.item).order_by("pk")[:1]:
+        for referral in waiting_referrals(self.item).filter(mine)[:1]:
             yield Offer(Task.Kind.REFERRAL, referral.response_id)
         seconds = Check.objects.filter(mine, item=self.item).waiting().exclude(created_by=self.user)
         for check in seconds.order_by("pk")[:1]:
@@ -71,10 +72,9 @@ class Desk:
         plan = ReviewPlan.of(self.item)
         if lot("audit", self.item.pk, self.user.pk, self.tasks.count()) < plan.audit_share:
             yield from self._audits(plan)
-        clusters = self.clusters().filter(self._is_free("representative"))
-        ranked = Cluster.objects.filter(item=self.item, rank__isnull=False).values("pk")
-        for ordered in (clusters.filter(pk__in=ranked).order_by("rank"), clusters.order_by("-unrated")):
-            for cluster in ordered[:1]:
+        ranked = self.item.clusters.filter(self.in_my_languages("language"), rank__isnull=False, unrated__gt=0)
+        for ordered in (ranked.order_by("rank"), self.clusters().order_by("-unrated")):
+            for cluster in ordered.filter(self._is_free("representative"))[:1]:
                 yield Offer(Task.Kind.CLUSTER, cluster.representative_id, cluster)
         if plan.audit_share and current_audits(self.item, plan).count() < LEAST_AUDITS:
             yield from self._audits(plan)
@@ -125,7 +125,11 @@ def still_stands(task: Task) -> bool:
     if task.kind == Task.Kind.REFERRAL:
         return Referral.objects.waiting().filter(response=task.response_id).exists()
     if task.kind == Task.Kind.AUDIT:
-        return Response.objects.filter(pk=task.response_id, is_current=True).exclude(final__source="none").exists()
+        return (
+            Response.objects.filter(pk=task.response_id, is_current=True)
+            .exclude(final__source=FinalScore.Source.NONE)
+            .exists()
+        )
     checks = Check.objects.filter(pk=task.subject_id or 0)
     return (checks.waiting() if task.kind == Task.Kind.SECOND else checks.open()).exists()
 

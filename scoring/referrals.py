@@ -1,15 +1,15 @@
 """Sending one response to the raters. Any rating of that response answers the request."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from scoring.models import Item, Referral, Response, User
 
 
 def waiting_referrals(item: Item) -> QuerySet[Referral]:
-    return (
-        Referral.objects.waiting().filter(response__item=item).select_related("response", "created_by").order_by("pk")
-    )
+    # Adding 0 hides the index, through which SQLite would walk all the item's responses to find a few referrals.
+    waiting = Referral.objects.waiting().alias(item_id=F("response__item") + 0).filter(item_id=item.pk)
+    return waiting.select_related("response", "created_by").order_by("pk")
 
 
 @transaction.atomic

@@ -148,6 +148,8 @@ def assess(
     legible = [at for at, facts in enumerate(clusters) if facts.form.is_readable and facts.form.symbols]
     known = {at: score for at in legible if (score := clusters[at].known_score) is not None}
     unknown = [at for at in legible if at not in known and not clusters[at].is_decided]
+    if not unknown:  # Then there is nothing to fit a model for.
+        known = {}
     alphabet = Alphabet()
     points = [Point(alphabet.spell(facts.form), facts.form.guard, facts.size) for facts in clusters]
     with threadpool_limits(1):  # The web server needs the other cores more.

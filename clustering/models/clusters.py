@@ -67,6 +67,11 @@ class Cluster(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("cluster", args=[self.item_id, self.number])
 
+    @property
+    def is_waiting(self) -> bool:
+        """For a rater, as against an adjudicator."""
+        return self.colour == Colour.YELLOW and self.unrated > 0 and self.reason != Reason.QUESTIONED
+
     def decision(self) -> Rating | None:
         return Rating.objects.standing().filter(clusters=self).order_by("pk").last()
 
