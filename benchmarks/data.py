@@ -1,5 +1,6 @@
 """Loads a data set for a benchmark."""
 
+import csv
 from collections import defaultdict
 from pathlib import Path
 from typing import TypeVar
@@ -25,6 +26,11 @@ def data_file(data: Path, name: str) -> Path:
     if not (data / name).exists():
         raise click.ClickException(f"{data / name} is missing. The data is not part of the project: see --data.")
     return data / name
+
+
+def plain_rows(data: Path, name: str) -> list[dict[str, str]]:
+    with data_file(data, name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def load_items(data: Path, name: str) -> dict[str, list[Example]]:

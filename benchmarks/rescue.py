@@ -1,6 +1,5 @@
 """Precision and recall of rescue: on generated highlights in `xquad`, and on typed answers in `webqamgaze`."""
 
-import csv
 import json
 import math
 from collections import Counter, defaultdict
@@ -12,7 +11,7 @@ from typing import NamedTuple
 import click
 import regex
 
-from benchmarks.data import data_file, data_option
+from benchmarks.data import data_file, data_option, plain_rows
 from scoring.engine.sequences.findings import Answer
 from scoring.engine.sequences.lcs import compare
 from scoring.engine.sequences.lexicon import guard_words
@@ -29,11 +28,6 @@ SHORTEST = 10
 SPLITS = 5
 Run = tuple[int, int]
 """Of graphemes."""
-
-
-def _rows(data: Path, name: str) -> list[dict[str, str]]:
-    with data_file(data, name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def _slips(first: int, last: int, size: int, random: Random) -> Iterator[list[Run]]:
@@ -67,9 +61,9 @@ def _guarded_graphemes(passage: Passage, language: str) -> int:
 
 
 def highlights(data: Path, seed: int) -> None:
-    stimuli = {(row["item"], row["language"]): row["stimulus"] for row in _rows(data, "xquad/items.csv")}
+    stimuli = {(row["item"], row["language"]): row["stimulus"] for row in plain_rows(data, "xquad/items.csv")}
     answers = defaultdict(list)
-    for row in _rows(data, "xquad/responses.csv"):
+    for row in plain_rows(data, "xquad/responses.csv"):
         answers[row["item"], row["language"]].append(parse_spans(row["spans"])[0])
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for (item, language), spans in answers.items():
@@ -96,16 +90,19 @@ def highlights(data: Path, seed: int) -> None:
                 own[kind] += 1
                 own[f"{kind} spans"] += by_spans.score == 1
                 own[f"{kind} text"] += by_text.score == 1
+                own[f"{kind} ambiguous"] += by_text.flag == "ambiguous"
                 own[f"{kind} plain"] += compare(uniform(text).symbols, true).ndissimilarity <= TOLERANCE
                 own[f"{kind} sent"] += by_spans.score == 0 and bool(by_spans.flags)
                 own[f"{kind} text sent"] += by_text.score != 1 and bool(by_text.flags)
-    click.echo("| Language | Slips | Wrong | Spans: precision, recall | Text alone | Plain LCS | Guarded slips sent |")
+    click.echo("\nThe slips and the wrong spans are synthetic.")
+    click.echo("| Language | Slips | Wrong | Spans: P, R | Text alone | Ambiguous | Plain LCS | Guarded slips sent |")
     for language, own in [*sorted(counts.items()), ("all", sum(counts.values(), Counter[str]()))]:
         tallies = (
             Tally(own[f"slip {way}"], own[f"wrong {way}"], own["slip"] - own[f"slip {way}"])
             for way in ("spans", "text", "plain")
         )
         figures = [f"{each.precision:.3f}, {each.recall:.3f}" for each in tallies]
+        figures.insert(2, f"{own['slip ambiguous'] / own['slip']:.3f}")
         sent = f"{own['guarded sent']} and {own['guarded text sent']} of {own['guarded']}"
         click.echo(f"| {language} | {own['slip']:,} | {own['wrong']:,} | {' | '.join(figures)} | {sent} |")
 
@@ -138,9 +135,9 @@ def _judge(cases: list[tuple[_Typed, Case]], *, by_language: bool) -> Tally:
 
 
 def typed_answers(data: Path, seed: int) -> None:
-    items = _rows(data, "webqamgaze/items.csv")
+    items = plain_rows(data, "webqamgaze/items.csv")
     references = {(row["item"], row["language"]): json.loads(row["reference_answers"]) for row in items}
-    rows = _rows(data, "webqamgaze/responses.csv")
+    rows = plain_rows(data, "webqamgaze/responses.csv")
     guarded = {
         item: SequenceRubric(kind="reference", references=tuple(Reference(response=text) for text in texts))
         for item, texts in references.items()

@@ -28,7 +28,9 @@ def restate(cluster: Cluster, user: User) -> None:
     """Colours it by its decision and its open questions. The caller holds the item's lock."""
     decision = cluster.decision()
     is_questioned = Check.objects.about(cluster).open().exists()
-    if decision and not is_questioned:
+    if cluster.request and not is_questioned:
+        cluster.colour, cluster.reason = Colour.YELLOW, Reason.REQUESTED
+    elif decision and not is_questioned:
         cluster.colour, cluster.reason = settled_colour(decision.score, cluster.item.min_score), Reason.DECIDED
     else:
         cluster.colour, cluster.reason = Colour.YELLOW, Reason.QUESTIONED if is_questioned else Reason.PENDING

@@ -85,6 +85,8 @@ def _home_of(check: Check) -> int | None:
 def _decide(cluster: Cluster, user: User, judgement: Judgement, error_kind: str) -> Rating:
     rating = record_rating(cluster.representative, Rating.Source.CLUSTER, user, judgement, error_kind)
     cluster.decisions.add(rating)
+    cluster.request = ""
+    cluster.save(update_fields=["request"])
     cover_afresh(rating, cluster.member_ids())
     cluster.checks.waiting().delete()  # They were to check the decision that this one replaces.
     return rating

@@ -7,6 +7,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from rapidfuzz.distance import Indel
 
+from scoring.answers import highlighted_text
 from scoring.engine.markup.drawing import Mark, draw
 from scoring.engine.markup.plain import Span
 from scoring.engine.plain_words import group_in_plain_words
@@ -15,7 +16,8 @@ from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import try_reading
 from scoring.engine.tables.cells import shortened
 from scoring.models import Item, Response
-from scoring.showing import Shown, scorer_for, show, show_prompts
+from scoring.showing import Shown, show_prompts, show_responses
+from scoring.showing_sequences import ShownSequence
 
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]\p{M}*|[\p{L}\p{M}\p{N}]+(?:['’]\p{L}+)?|[\p{S}*/%-]")
 _ACTION = regex.compile(r"\S+")
@@ -42,18 +44,14 @@ class GuideTrait(NamedTuple):
     evidence: list[GuideEvidence]
 
 
-def drawn(item: Item, response: Response) -> Shown:
+def drawn(item: Item, response: Response) -> Shown | ShownSequence:
     """With no trace of the rubric, so that a rater's score is their own."""
-    if item.kind != Item.Kind.MATH:
-        return Shown(escape(response.text[:_LONGEST_COMPARED]), response.language)
-    return show(response.text, response.language)
+    return show_responses(item, [response], scored=False)[0]
 
 
-def explained(item: Item, response: Response) -> Shown:
+def explained(item: Item, response: Response) -> Shown | ShownSequence:
     """With the matches and the explanation of the rubric in use."""
-    if item.kind != Item.Kind.MATH:
-        return drawn(item, response)
-    return show(response.text, response.language, scorer_for(item))
+    return show_responses(item, [response])[0]
 
 
 def prompts(item: Item, language: str) -> list[Shown]:
@@ -89,7 +87,7 @@ def compared(item: Item, response: Response, representative: Response) -> Compar
 
 def guide(item: Item) -> list[GuideTrait]:
     """The traits of the rubric in use, in plain words. Empty if it is no rubric of traits."""
-    rubric = item.version.rubric if item.version else None
+    rubric = item.version.any_rubric if item.version else None
     traits = []
     for trait in rubric.traits if isinstance(rubric, Rubric) else ():
         evidence = []
@@ -106,7 +104,7 @@ def _read(item: Item, response: Response) -> tuple[Reading | None, str]:
     reading = try_reading(response.text, response.language) if item.kind == Item.Kind.MATH else None
     if isinstance(reading, Reading):
         return reading, reading.normalised.text
-    return None, response.text[:_LONGEST_COMPARED]
+    return None, highlighted_text(item, response)[:_LONGEST_COMPARED]
 
 
 def _marked(text: str, spans: list[Span]) -> SafeString:

@@ -36,7 +36,7 @@ class _Arrival(NamedTuple):
 def dissolve_untouched(run: Run) -> None:
     """Frees the members of every cluster that no person has decided, rearranged or questioned, or has open."""
     item = run.job.item
-    untouched = item.clusters.filter(decisions=None, checks=None, is_edited=False).exclude(
+    untouched = item.clusters.filter(decisions=None, checks=None, is_edited=False, request="").exclude(
         pk__in=Task.objects.leased().filter(item=item, cluster__isnull=False).values("cluster")
     )
     for ids in in_turns(list(untouched.values_list("pk", flat=True))):

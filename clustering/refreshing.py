@@ -11,7 +11,7 @@ from clustering.engine.merging import mergeable
 from clustering.models import Check, Cluster, Member, ReviewPlan
 from clustering.pacing import in_turns
 from clustering.placing import dissolve_untouched, place_new_responses
-from clustering.uniform import form_in
+from clustering.uniform import basis_of_forms, form_in
 from scoring.finals import Guess, record_estimates
 from scoring.jobs.running import Run
 from scoring.labels import INDEPENDENT
@@ -43,9 +43,10 @@ class _Write(NamedTuple):
 
 def refresh_clusters(run: Run) -> None:
     plan = ReviewPlan.of(run.job.item)
-    if plan.wants_regrouping:
+    basis = basis_of_forms(run.job.item)
+    if plan.wants_regrouping or basis != plan.basis:
         dissolve_untouched(run)
-        ReviewPlan.objects.filter(pk=plan.pk, tolerance=plan.tolerance).update(wants_regrouping=False)
+        ReviewPlan.objects.filter(pk=plan.pk, tolerance=plan.tolerance).update(wants_regrouping=False, basis=basis)
     place_new_responses(run, plan.tolerance)
     run.checkpoint(0.5)
     _recolour(run, plan.error_level)
@@ -77,10 +78,13 @@ def _read(run: Run) -> list[_Stored]:
     """Revisions are read first: whatever a rater does to a cluster after that, the job will leave it alone."""
     item, clusters = run.job.item, {}
     shown = ("representative__text", "language", "representative__spans")
-    for row in list(item.clusters.order_by("number").values(*_IDENTITY, *_ASSESSED, *shown[::2], "is_set_apart")):
+    for row in list(
+        item.clusters.order_by("number").values(*_IDENTITY, *_ASSESSED, *shown[::2], "is_set_apart", "request")
+    ):
         run.checkpoint(0.5)
         form = form_in(item, *(row[name] for name in shown))
-        clusters[row["id"]] = _Stored(row, Facts(form, row["language"], is_set_apart=row["is_set_apart"]))
+        facts = Facts(form, row["language"], is_set_apart=row["is_set_apart"], is_requested=bool(row["request"]))
+        clusters[row["id"]] = _Stored(row, facts)
     opinions = opinions_on(run, progress=0.5)
     final = (f"response__final__{name}" for name in ("source", "score", "machine__score", "machine__flag"))
     estimate = (f"response__estimate__{name}" for name in Guess._fields)

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from clustering.checking import current_audits, lot, unread_and_settled
 from clustering.decisions import waiting_clusters
+from clustering.engine.colours import Reason
 from clustering.models import Check, Cluster, ReviewPlan, Task
 from scoring.models import FinalScore, Item, Referral, Response, Role, User
 from scoring.referrals import waiting_referrals
@@ -69,6 +70,8 @@ class Desk:
         seconds = Check.objects.filter(mine, item=self.item).waiting().exclude(created_by=self.user)
         for check in seconds.order_by("pk")[:1]:
             yield Offer(Task.Kind.SECOND, check.response_id, subject=check)
+        for cluster in self.clusters().filter(self._is_free("representative"), reason=Reason.REQUESTED)[:1]:
+            yield Offer(Task.Kind.CLUSTER, cluster.representative_id, cluster)
         plan = ReviewPlan.of(self.item)
         if lot("audit", self.item.pk, self.user.pk, self.tasks.count()) < plan.audit_share:
             yield from self._audits(plan)

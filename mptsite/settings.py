@@ -126,8 +126,11 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 MPT_JOB_HANDLERS = {
     "score": "scoring.machine_scores.score_item",
     "cluster": "clustering.refreshing.refresh_clusters",
+    "link": "clustering.languages.surveying.survey_item",
     "learn": "authoring.learning.learn_rubric",
 }
+MPT_DRAFT_MAKER = "authoring.drafts.create_draft"
+MPT_EMBEDDING_MODEL = env.str("MPT_EMBEDDING_MODEL", "")
 MPT_MAX_UPLOAD_BYTES = 50_000_000
 
 LOGGING = {

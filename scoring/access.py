@@ -19,6 +19,8 @@ class Ability(StrEnum):
     REVIEW = "review"
     """See clusters, and with them held-out responses and final scores."""
     RATE = "rate"
+    DEVELOP = "develop"
+    """Compare clusters across languages, and work on findings."""
     EXPORT = "export"
     MANAGE = "manage"
 
@@ -27,7 +29,7 @@ ABILITIES: dict[str, frozenset[Ability]] = {
     Role.OWNER: frozenset(Ability),
     Role.AUTHOR: frozenset({Ability.VIEW, Ability.IMPORT, Ability.AUTHOR}),
     Role.RATER: frozenset({Ability.VIEW, Ability.REVIEW, Ability.RATE}),
-    Role.DEVELOPER: frozenset({Ability.VIEW, Ability.REVIEW}),
+    Role.DEVELOPER: frozenset({Ability.VIEW, Ability.REVIEW, Ability.DEVELOP}),
 }
 
 

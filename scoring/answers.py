@@ -1,10 +1,11 @@
 """Stored responses as highlight and reference rubrics take them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from django.db.models import QuerySet
 
 from scoring.engine.flags import UnscorableError
+from scoring.engine.markup.plain import Span
 from scoring.engine.sequences.findings import Answer
 from scoring.engine.sequences.passage import passage_of
 from scoring.engine.sequences.rubric import SequenceRubric, edition_tag
@@ -60,8 +61,13 @@ def highlighted_text(item: Item, response: Response) -> str:
     """Its own text or, if it came as spans alone, what they mark."""
     if response.text.strip() or not response.spans:
         return response.text
-    passage = passage_of(stimulus_for(item, response.language))
+    return words_at(response.spans, stimulus_for(item, response.language)) or written_spans(response.spans)
+
+
+def words_at(spans: Iterable[Span], stimulus: str) -> str:
+    """Empty if they are not all in it."""
+    passage = passage_of(stimulus)
     try:
-        return passage.quote(passage.mask(response.spans))
+        return passage.quote(passage.mask(spans))
     except UnscorableError:
-        return written_spans(response.spans)
+        return ""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from scoring.answers import highlighted_text
 from scoring.engine.flags import Flag
 from scoring.engine.tables.cells import column_key, written_spans
 from scoring.engine.tables.writing import Cell
@@ -22,11 +23,11 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
     attributes = list(
         dict.fromkeys(name for own in responses.values_list("attributes", flat=True).iterator() for name in own)
     )
-    ours = [*_IDS, *_SCORES, *(f"trait:{name}" for name in traits), *_DETAILS, *["spans"] * has_spans]
+    ours = [*_IDS, *_SCORES, *(f"trait:{name}" for name in traits), *_DETAILS, *["spans", "highlighted"] * has_spans]
     taken = set(map(column_key, ours))
     yield [*ours, *(f"attribute:{name}" if column_key(name) in taken else name for name in attributes)]
 
-    imported = imported_scores(items)
+    imported, own = imported_scores(items), {item.pk: item for item in items}
     related = ("item", "estimate", "final__machine__version", "final__rating__created_by")
     for response in responses.select_related(*related).defer("final__machine__version__content").iterator():
         final, machine = response.final, response.final.machine
@@ -41,7 +42,7 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
             response.estimate.cluster if hasattr(response, "estimate") else None,
             *((machine.version.number, machine.engine_version) if machine else (None, None)),
             response.partition,
-            *[written_spans(response.spans)] * has_spans,
+            *([written_spans(response.spans), highlighted_text(own[response.item_id], response)] if has_spans else ()),
             *(response.attributes.get(name, "") for name in attributes),
         ]
 

@@ -35,7 +35,7 @@ def score_item(run: Run) -> None:
                 score=result.score,
                 flag=result.flag,
                 explanation=result.explanation_text,
-                **({"traits": result.traits, "feedback": result.feedback} if isinstance(result, Result) else {}),
+                **_particulars(result),
             )
             for response, result in zip(responses, _results(scorer, responses), strict=True)
         ]
@@ -46,6 +46,12 @@ def score_item(run: Run) -> None:
         item.save(update_fields=["version"])
         refresh_finals(item)
         start_job(item=item, kind=Job.Kind.CLUSTER, user=run.job.created_by)
+
+
+def _particulars(result: Result | SequenceResult) -> dict[str, object]:
+    if isinstance(result, Result):
+        return {"traits": result.traits, "feedback": result.feedback}
+    return {"is_rescued": result.is_rescued}
 
 
 def _results(scorer: Scorer | SequenceScorer, responses: list[Response]) -> Iterator[Result | SequenceResult]:

@@ -25,7 +25,7 @@ from scoring.forms import LanguageField
 from scoring.showing_sequences import ShownSequence, show_answer
 
 PAGE_SIZE = 20
-_MOST_POINTS = 3000
+MOST_POINTS = 3000
 
 
 def _lead(row: Row) -> int:
@@ -40,10 +40,18 @@ ONLY: dict[str, tuple[str, Callable[[Row], bool]]] = {
     "below": ("Rubric below the human score", lambda row: _lead(row) < 0),
     "unscored": ("Cannot be scored", lambda row: row.result.score is None),
     "true": ("True by the strict rule", lambda row: row.is_true),
-    "false": ("False by the strict rule", lambda row: not row.is_true),
-    "non_null": ("False and not blank", lambda row: not row.is_true and not row.is_null),
+    "false": ("False by the strict rule", lambda row: row.is_false),
+    "non_null": ("False and not blank", lambda row: row.is_false and not row.is_null),
     "cases": ("False, and scored by a person", lambda row: row.case is not None),
     "deserving": ("False, with credit from a person", lambda row: bool(row.case and row.case.is_true)),
+    "rightly": (
+        "False, and rightly rescued",
+        lambda row: bool(row.result.is_rescued and row.case and row.case.is_true),
+    ),
+    "wrongly": (
+        "False, and wrongly rescued",
+        lambda row: bool(row.result.is_rescued and row.case and not row.case.is_true),
+    ),
 }
 
 
@@ -130,6 +138,7 @@ def preview_of(trial: SequenceTrial, form: SequencePreviewForm) -> dict[str, Any
         "attempt": _attempt(rubric, Answer(data["attempt"], data["language"], data["attempt_spans"])),
         "heat": heat_map(trial, data["language"], by_human=data["heat_by"] == "human") if data["heat_by"] else [],
         "points": _points(trial),
+        "rescuable": _rescuable(trial),
         "learned": {
             "tolerance": shared,
             "languages": by_language,
@@ -196,7 +205,7 @@ def heat_map(trial: SequenceTrial, language: str, *, by_human: bool) -> list[dic
 
 
 def _points(trial: SequenceTrial) -> list[dict[str, Any]]:
-    """For the chart of Δ: the responses that fail the strict rule. The nearest come first, should there be too many."""
+    """For the chart of Δ: the commonest of the responses that a tolerance might rescue."""
     points: list[dict[str, Any]] = []
     for own in _alike(trial.study.rescuable()):
         first, finding = own[0], own[0].result.finding
@@ -205,11 +214,22 @@ def _points(trial: SequenceTrial) -> list[dict[str, Any]]:
         point = {
             "delta": round(finding.nears[0].delta if is_guarded else finding.least_tolerance, 6),
             "isGuarded": is_guarded,
-            "strict": first.strict,
             "edition": trial.rubric.tolerance_tag(first.observed.answer.language),
             "text": shortened(first.text, 70),
             "response": first.observed.response_id,
         }
         humans = Counter(row.observed.human for row in own)
         points += [point | {"human": human, "count": count} for human, count in humans.items()]
-    return sorted(points, key=lambda point: point["delta"])[:_MOST_POINTS]
+    return points[:MOST_POINTS]
+
+
+def _rescuable(trial: SequenceTrial) -> list[dict[str, Any]]:
+    """All of them, counted by the least tolerance that would, and by whether people would agree."""
+    counts: Counter[tuple[float, str, bool | None]] = Counter()
+    for row in trial.study.rescuable():
+        if row.result.finding and (least := row.result.finding.least_tolerance) <= 1:
+            edition = trial.rubric.tolerance_tag(row.observed.answer.language)
+            counts[round(least, 9), edition, row.any_case and row.any_case.is_true] += 1
+    return [
+        dict(zip(("delta", "edition", "isRight", "count"), (*key, count), strict=True)) for key, count in counts.items()
+    ]

@@ -12,7 +12,7 @@ from authoring.access import draft_access
 from authoring.api import DraftSerializer
 from authoring.drafts import StaleDraftError, save_draft
 from authoring.models import Draft
-from authoring.sequences.previews import ONLY, SequencePreviewForm, preview_of
+from authoring.sequences.previews import MOST_POINTS, ONLY, SequencePreviewForm, preview_of
 from authoring.sequences.trials import columns_of, try_sequence_rubric
 from scoring.access import Access
 from scoring.answers import development_of
@@ -32,6 +32,7 @@ def sequence_editor(request: HttpRequest, draft: Draft, access: Access) -> HttpR
         "scale": list(item.scale),
         "isHighlighting": item.kind == Item.Kind.HIGHLIGHT,
         "languages": languages,
+        "mostPoints": MOST_POINTS,
         "prompts": dict(item.texts.values_list("language", "prompt")),
         "earlierColumns": columns_of(item)[0],
         "saveUrl": reverse("api-draft", args=[draft.pk]),

@@ -53,6 +53,7 @@ class Reason(StrEnum):
     UNSURE = "unsure"
     SET_APART = "set_apart"
     QUESTIONED = "questioned"
+    REQUESTED = "requested"
     PENDING = "pending"
 
 
@@ -81,6 +82,8 @@ class Facts:
     """A rater took it out of another cluster, so its likeness to that one is no ground for a score."""
     is_questioned: bool = False
     """A rater flagged it, or two disagree on it, and nobody has adjudicated."""
+    is_requested: bool = False
+    """It was sent to the raters, and none has decided it since."""
 
     def add(
         self, human: int | None, rubric: int | None, *, is_flagged: bool = False, opinion: Opinion | None = None
@@ -195,6 +198,8 @@ def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standa
     min_score, level, noise = standard
     if facts.is_decided and facts.is_questioned:
         return Assessment(Colour.YELLOW, Reason.QUESTIONED, facts.decision, facts.decision)
+    if facts.is_decided and facts.is_requested and facts.unrated:
+        return Assessment(Colour.YELLOW, Reason.REQUESTED, facts.decision, facts.decision)
     if facts.is_decided:
         colour = settled_colour(facts.decision, min_score)
         return Assessment(colour, Reason.DECIDED, facts.decision, facts.decision, risk=0)
@@ -222,6 +227,8 @@ def _objection(facts: Facts, inference: Inference | None, inferred: int | None, 
     """What keeps a cluster yellow at any error level."""
     if facts.is_questioned:
         return Reason.QUESTIONED
+    if facts.is_requested and facts.unrated:
+        return Reason.REQUESTED
     if facts.is_flagged or (facts.unrated and not (facts.form.is_readable and (facts.form.symbols or facts.human))):
         return Reason.FLAGGED
     if facts.human and max(facts.human.values()) < AGREEMENT * facts.human.total():

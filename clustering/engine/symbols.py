@@ -5,15 +5,16 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 import regex
 
-from scoring.engine.flags import Flag, UnscorableError
+from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.markup.plain import Span
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.reader import Reading
+from scoring.engine.sequences.lexicon import guard_words
 
 _GRAPHEME = regex.compile(r"\X")
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]\p{M}*|[\p{L}\p{M}\p{N}]+|\S")
@@ -63,7 +64,12 @@ def uniform_form(
     response: str, language: str, symbols: Symbols = Symbols.GRAPHEMES, spans: Iterable[Sequence[int]] = ()
 ) -> Form:
     form = _form_of_text(response, language, symbols)
-    return form._replace(spans=joined) if (joined := _joined(spans)) else form
+    if not (joined := _joined(spans)):
+        return form
+    if not response.strip():  # With its words unknown, a highlight is the places that it covers.
+        places = islice((place for start, end in joined for place in range(start, end)), MAX_CHARACTERS)
+        form = Form(tuple(sys.intern(str(place)) for place in places))
+    return form._replace(spans=joined)
 
 
 def _joined(spans: Iterable[Sequence[int]]) -> tuple[Span, ...]:
@@ -90,10 +96,12 @@ def _form_of_text(response: str, language: str, symbols: Symbols) -> Form:
         text = _DROPPED.sub("", text)
         sequence = list(text) if text.isascii() else _GRAPHEME.findall(text)
     # Interned, or every symbol of every response would be an object of its own.
-    return Form(tuple(map(sys.intern, sequence)), _guard(reading), Flag.BLANK.value if reading.is_blank else "")
+    return Form(
+        tuple(map(sys.intern, sequence)), _guard(reading, language), Flag.BLANK.value if reading.is_blank else ""
+    )
 
 
-def _guard(reading: Reading) -> str:
+def _guard(reading: Reading, language: str) -> str:
     math = sorted({each.node.key for _, each in reading.statements() if each.node.op != Op.VARIABLE})
     vocabulary = reading.lexicon.vocabulary
     words = [lexeme.word for lexeme in reading.lexemes if lexeme.is_word]
@@ -104,7 +112,13 @@ def _guard(reading: Reading) -> str:
         for prefix in vocabulary.negating_prefixes
         if word.startswith(prefix) and len(word) - len(prefix) >= _SHORTEST_NEGATED_WORD
     }
-    return " ".join([*math, *sorted(prefixed), "¬" * sum(word in vocabulary.negations for word in words)])
+    negations = sum(word in vocabulary.negations for word in words)
+    if not vocabulary.negations:  # The reader has no words of this language, and the guards of rescue may.
+        known, text = guard_words(language), reading.plain.text
+        negations = len(known.negations(text))
+        spelled = (each.value for each in (*known.words(text), *known.numerals(text)) if not each.text.isdecimal())
+        math += sorted(filter(None, spelled))
+    return " ".join([*math, *sorted(prefixed), "¬" * negations])
 
 
 class Alphabet(dict[str, str]):

@@ -1,5 +1,18 @@
 from clustering.models.clusters import Cluster, Member
+from clustering.models.links import Finding, LinkDecision, Note, Survey, Tie
 from clustering.models.plans import ReviewPlan
 from clustering.models.tasks import Check, Move, Task
 
-__all__ = ["Check", "Cluster", "Member", "Move", "ReviewPlan", "Task"]
+__all__ = [
+    "Check",
+    "Cluster",
+    "Finding",
+    "LinkDecision",
+    "Member",
+    "Move",
+    "Note",
+    "ReviewPlan",
+    "Survey",
+    "Task",
+    "Tie",
+]

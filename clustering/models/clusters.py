@@ -21,6 +21,7 @@ _REASONS = {
     Reason.UNSURE: "Its likely score is not sure enough for the chosen error level",
     Reason.SET_APART: "A rater took it out of another cluster",
     Reason.QUESTIONED: "It waits for adjudication",
+    Reason.REQUESTED: "An item developer sent it to the raters",
     Reason.PENDING: "Its colour is being worked out",
 }
 
@@ -47,6 +48,9 @@ class Cluster(models.Model):
     similar = models.JSONField(default=list, help_text="The numbers of yellow clusters that a rater might merge in.")
     is_edited = models.BooleanField(default=False, help_text="A rater split or merged it, so re-clustering leaves it.")
     is_set_apart = models.BooleanField(default=False, help_text="A rater took its members out of another cluster.")
+    request = models.CharField(
+        max_length=500, blank=True, help_text="Why it was sent to the raters, until one decides."
+    )
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     decisions = models.ManyToManyField(Rating, related_name="clusters")
     revision = models.PositiveIntegerField(

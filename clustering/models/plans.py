@@ -17,6 +17,7 @@ class ReviewPlan(models.Model):
     audit_share = models.FloatField(default=0.1, help_text="Of a rater's turns, that go to a green or red response.")
     guidance = models.TextField(blank=True, help_text="For raters, beside the rubric.")
     wants_regrouping = models.BooleanField(default=False)
+    basis = models.CharField(max_length=32, blank=True, help_text="A digest of the kind and stimuli last clustered by.")
     last_number = models.PositiveIntegerField(default=0, help_text="A cluster's number is never given twice.")
     sample = models.JSONField(default=list, help_text="The ids of the green and red responses to audit next.")
 

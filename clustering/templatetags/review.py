@@ -8,6 +8,12 @@ def percent(share: float | None, places: int = 0) -> str:
     return "–" if share is None else f"{share:.{places}%}"
 
 
+@register.filter
+def share(value: float) -> str:
+    """A small one is not rounded to nothing."""
+    return "<0.1%" if 0 < value < 0.0005 else percent(value, 1 if value < 0.095 else 0)
+
+
 @register.simple_tag
 def time_for(turns: int, seconds_each: float) -> str:
     minutes = turns * seconds_each / 60

@@ -6,7 +6,6 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from clustering.engine.symbols import Symbols
 from mptsite.cli import files
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_tag
@@ -21,23 +20,28 @@ _MOSTLY = 0.9
 @click.command()
 @click.argument("responses", type=files.INPUT_FILE)
 @files.output_option()
-@click.option("--items", "items_file", type=files.INPUT_FILE, help="A table of item, language and stimulus, for highlights.")
+@click.option(
+    "--items", "items_file", type=files.INPUT_FILE, help="A table of item, language and stimulus, for highlights."
+)
 @click.option("--symbols", type=click.Choice(["graphemes", "actions"]), default="graphemes", show_default=True)
-@click.option("--model", metavar="NAME", envvar="MPT_EMBEDDING_MODEL", help="Embeddings for prose: a name, a folder or none.")
+@click.option(
+    "--model", metavar="NAME", envvar="MPT_EMBEDDING_MODEL", help="Embeddings for prose: a name, a folder or none."
+)
 @files.table_options
 def link(
     responses: Path, output: Path | None, items_file: Path | None, symbols: str, model: str | None, **options: Any
 ) -> None:
     """Link the responses to each item that say the same thing, in whatever language."""
     # These take a second to load, which the other commands need not wait for.
+    from clustering.engine.kinds import Ground
     from clustering.engine.linking import embeddings
     from clustering.engine.linking.linker import link_responses
-    from clustering.engine.linking.units import Ground
     from clustering.engine.review import Entry
+    from clustering.engine.symbols import Symbols
 
     if model not in (None, embeddings.NO_MODEL) and not embeddings.is_installed():
         raise InputError(f"--model cannot be used. {embeddings.MISSING}")
-    embed = embeddings.embedder(model or embeddings.DEFAULT_MODEL)
+    embed = embeddings.embedder(model or "")
     stimuli = _read_stimuli(items_file, options) if items_file else {}
     by_item: dict[str, list[ResponseRow]] = defaultdict(list)
     with files.open_responses(responses, options, scores=False) as table:
@@ -50,9 +54,9 @@ def link(
     for item, rows in tqdm(by_item.items(), unit=" items", disable=None, leave=False):
         entries = [Entry(row.response, row.language, spans=row.spans) for row in rows]
         linked = link_responses(entries, stimuli=own[item], symbols=Symbols(symbols), embed=embed)
-        for row, (number, tie) in zip(rows, linked, strict=True):
-            results[row.number] = row.cells, [links + number, tie.ground.value, f"{tie.strength:.2f}"]
-            grounds.add(tie.ground)
+        for row, (number, part) in zip(rows, linked, strict=True):
+            results[row.number] = row.cells, [links + number, part.ground, f"{part.strength:.2f}"]
+            grounds.add(part.ground)
         links += max(number for number, _ in linked)
     files.write_table(output, table.header, ["link", "ground", "strength"], (results[at] for at in sorted(results)))
     click.echo(f"{len(results):,} responses are in {links:,} links.", err=True)
@@ -87,7 +91,9 @@ def _stimuli_of(rows: list[ResponseRow], stimuli: dict[str, dict[str, str]], tab
     for row in rows:
         if row.spans and stimuli:
             if not (stimulus := stimulus_in(row.language, own)):
-                table.problems.add(row.number, table.columns.spans, f'The item "{item}" has no stimulus in {row.language}.')
+                table.problems.add(
+                    row.number, table.columns.spans, f'The item "{item}" has no stimulus in {row.language}.'
+                )
             elif outside := [span for span in row.spans if span[1] > len(stimulus)]:
                 message = f"{written_spans(outside)} lies outside the stimulus, which has 0-{len(stimulus)}."
                 table.problems.add(row.number, table.columns.spans, message)

@@ -91,7 +91,7 @@ def _report(study: Study, training: list[Row], test: list[Row], step: float | No
     own = [f"{tag} {each.tolerance:g}" for tag, each in rubric.languages.items() if each.tolerance is not None]
     yield ", ".join([f"Tolerance: {'none' if rubric.tolerance is None else f'{rubric.tolerance:g}'}", *own]) + "\n"
     groups = {**study.groups, "all": study.rows}
-    header = ["group", "total", "false", "non-null", "distinct", "uniform", "true", "distinct", "uniform"]
+    header = ["group", "total", "false", "non-null", "distinct", "uniform", "true", "distinct", "uniform", "unscored"]
     yield _table("By the strict rule", header, [(name, *study.counts(rows)) for name, rows in groups.items()])
     if step:
         steps = [(cut, rescued, *_figures(tally)) for cut, rescued, tally in sweep(training, step)]

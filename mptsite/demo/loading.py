@@ -10,6 +10,7 @@ from django.db import transaction
 
 from authoring.drafts import create_draft
 from authoring.learning import start_learning
+from clustering.languages.surveying import start_survey
 from mptsite.demo.highlighting import NamedStimulus
 from mptsite.demo.writing import choose, write
 from scoring.engine.any_rubric import parse_any_rubric
@@ -42,6 +43,8 @@ def load_demo(*, owner: User) -> None:
     for kind in (Job.Kind.SCORE, Job.Kind.CLUSTER):
         for job in Job.objects.filter(item__project=project, kind=kind).exclude(item__key__in=there):
             run_job(job.pk)
+    for item in project.items.filter(kind=Item.Kind.HIGHLIGHT, survey=None):
+        run_job(start_survey(item=item, user=owner).pk)
 
 
 def _load_item(project: Project, owner: User, key: str, spec: dict[str, Any]) -> None:

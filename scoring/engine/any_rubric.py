@@ -35,6 +35,8 @@ def load_any_rubric(path: str | PathLike[str]) -> AnyRubric:
 def parse_any_rubric(data: Any) -> AnyRubric:
     """Checks the shape alone, so that an unfinished draft passes."""
     kind = data.get("kind", "math") if isinstance(data, dict) else "math"
+    if isinstance(data, dict) and "kind" not in data and data.keys() & {"rules", "languages", "references"}:
+        raise InputError('The rubric needs a "kind": "highlight" or "reference".')
     if kind == "math":
         return parse_rubric(data)
     if kind not in ("highlight", "reference"):

@@ -46,6 +46,6 @@ def retry_job(job: Job, *, user: User) -> Job:
 
 
 def unfinished_jobs(item: Item) -> list[Job]:
-    """The latest scoring and clustering jobs, unless they are done."""
-    latest = (item.jobs.filter(kind=kind).first() for kind in (Job.Kind.SCORE, Job.Kind.CLUSTER))
+    """The latest scoring, clustering and linking jobs, unless they are done."""
+    latest = (item.jobs.filter(kind=kind).first() for kind in (Job.Kind.SCORE, Job.Kind.CLUSTER, Job.Kind.LINK))
     return [job for job in latest if job and job.state != Job.State.DONE]

@@ -19,6 +19,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         SCORE = "score", "Scoring"
         CLUSTER = "cluster", "Clustering"
+        LINK = "link", "Linking"
         LEARN = "learn", "Learning"
 
     class State(models.TextChoices):

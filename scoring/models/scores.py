@@ -47,6 +47,7 @@ class MachineScore(models.Model):
     score = models.SmallIntegerField(null=True)
     traits = models.JSONField(default=dict)
     flag = models.CharField(max_length=100, blank=True)
+    is_rescued = models.BooleanField(default=False)
     explanation = models.TextField()
     feedback = models.TextField(blank=True)
 

@@ -61,7 +61,7 @@ def test_spans_are_scored_explained_and_exported(item, client):
 
 def test_only_development_responses_are_frozen_and_later_scores_change_nothing(item, project):
     version = publish(item, BRIDGE.changed(use_human_scores=True))
-    frozen = version.any_rubric.references
+    frozen = [each for each in version.any_rubric.references if each.score]
     assert {each.response for each in frozen} == {"he old stone bridg", "leaves from the old"}
     development = item.responses.filter(partition="development", spans__in=[[[23, 41]], [[10, 29]]])
     assert sum(each.seen for each in frozen) == development.count() < 16

@@ -47,7 +47,8 @@ def test_an_author_marks_tries_tunes_and_publishes_a_highlighting_rubric(page):
         page.keyboard.press("m") if language == "ar" else press(page, "Minimum piece")
     press(page, "hi", exact=True)  # A mark stays on its words when the text before it changes.
     press(page, "Edit the text")
-    page.get_by_label("Text of the stimulus in hi").fill(STIMULI["hi"][0])
+    for text in (f"शीर्षक {STIMULI['hi'][0]} अंत", STIMULI["hi"][0]):
+        page.get_by_label("Text of the stimulus in hi").fill(text)
     press(page, "Mark it")
     expect(page.locator("#figures dd").first).to_have_text("1.000")
     expect(page.locator("#save-status")).to_have_text("Saved")
@@ -65,7 +66,8 @@ def test_an_author_marks_tries_tunes_and_publishes_a_highlighting_rubric(page):
 
     press(page, "en", exact=True)
     press(page, "Try it")
-    page.locator("#test-passage").evaluate(SELECT, "e old stone bridge")
+    page.locator("#test-passage").evaluate(SELECT, "e old stone bridg")
+    page.keyboard.press("Shift+ArrowRight")
     page.keyboard.press("Enter")
     expect(page.locator("#attempt del")).to_have_text("th")
     expect(page.locator("#attempt")).to_contain_text("Prefix omission")

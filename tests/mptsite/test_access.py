@@ -13,6 +13,7 @@ from tests.support import PIZZA, publish
 
 ALL = {"owner", "author", "rater", "developer"}
 AUTHORS, RATERS, REVIEWERS, OWNER = {"owner", "author"}, {"owner", "rater"}, ALL - {"author"}, {"owner"}
+DEVELOPERS = {"owner", "developer"}
 OPEN = {"health", "login", "schema"}
 PERSONAL = {"projects", "password", "logout"}
 GET = {
@@ -22,12 +23,14 @@ GET = {
     **dict.fromkeys(["draft-file", "learning", "learning-run", "run-progress", "api-draft"], AUTHORS),
     **dict.fromkeys(["draft-guide", "compare", "copy-rubric", "study"], AUTHORS),
     **dict.fromkeys(["clusters", "cluster", "quality"], REVIEWERS),
+    **dict.fromkeys(["languages", "findings-report", "link", "finding", "project-findings"], DEVELOPERS),
     "queue": RATERS,
     "review-settings": OWNER,
     **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
 }
 POST = {
     "change-member": OWNER,
+    "survey": DEVELOPERS,
     **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
     **dict.fromkeys(["open-run", "take-trait", "api-item-drafts"], AUTHORS),
     **dict.fromkeys(["suggestions", "restore", "api-correction", "api-referral"], AUTHORS),
@@ -53,6 +56,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
         "project_id": item.project_id,
         "item_id": item.pk,
         "number": 1,
+        "finding_id": item.findings.create(kind="scores", weight=1, sentence="They differ.").pk,
         "response_id": response.pk,
         "membership_id": owner.memberships.get().pk,
         "rating_id": rate_response(response=response, user=user, judgement=Judgement(1)).pk,

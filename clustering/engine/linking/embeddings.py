@@ -21,11 +21,11 @@ def is_installed() -> bool:
     return find_spec("sentence_transformers") is not None
 
 
-def embedder(model: str = DEFAULT_MODEL) -> Embed | None:
+def embedder(model: str = "") -> Embed | None:
     """`model` is a name on the model hub, a folder, or `NO_MODEL`. It is loaded only once some prose needs it."""
     if model == NO_MODEL or not is_installed():
         return None
-    return lambda texts: _loaded(model)(texts)
+    return lambda texts: _loaded(model or DEFAULT_MODEL)(texts)
 
 
 @lru_cache(maxsize=1)

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import expit
 
+from clustering.engine.kinds import Ground
 from clustering.engine.linking.landmarks import Floats
 from clustering.engine.linking.places import Marks, log_odds
 from clustering.engine.linking.stimuli import stimulus_of
-from clustering.engine.linking.units import Ground, Link, Tie, Unit, by_language, neighbours
+from clustering.engine.linking.units import Link, Tie, Unit, by_language, neighbours
 
 MOST_PAIRED = 200
 """The largest clusters of each language."""

@@ -16,7 +16,9 @@ from scoring.engine.sequences.symbols import UNSPACED
 Floats = NDArray[np.float64]
 _WORD = regex.compile(rf"(?:(?!{UNSPACED})[\p{{L}}\p{{M}}])+|[\p{{Katakana}}ー]+")
 # A full stop after an initial or a digit, or before a small letter, ends no sentence.
-_STOP = regex.compile(r"[。！？।؟]+|(?<!\b\p{L}|\b\p{Lu}\p{Ll})[.!?]+(?=[\p{Pe}\p{Pf}\"]*\s+[^\p{Ll}\s])|(?<!\p{P}\s*)\n+")
+_STOP = regex.compile(
+    r"[。！？।؟]+|(?<!\b\p{L}|\b\p{Lu}\p{Ll})[.!?]+(?=[\p{Pe}\p{Pf}\"]*\s+[^\p{Ll}\s])|(?<!\p{P}\s*)\n+"
+)
 _MARKS = {"(": "[(（]", ")": "[)）]", "%": "[%％٪]", '"': '["“”„«»「」]', ":": r"[:：](?!\d)"}
 _SPELLINGS = (("ph", "f"), ("th", "t"), ("x", "ks"), ("c(?=[eiy])", "s"), ("mp", "b"), ("[aeiouyhw]|[^a-z]", ""))
 _ALIKE = str.maketrans("cqgjzbvdl", "kkkkspptr")
@@ -59,7 +61,9 @@ def landmarks_of(text: str, language: str) -> list[Landmark]:
             found.append(Landmark(sum(word.span()) / 2, "word", sound))
     for value, pattern in _MARKS.items():
         found += [Landmark(mark.start(), "mark", value) for mark in regex.finditer(pattern, text)]
-    found += [Landmark(stop.end(), "stop", ".") for stop in _STOP.finditer(text.rstrip()) if stop.end() < len(text.rstrip())]
+    found += [
+        Landmark(stop.end(), "stop", ".") for stop in _STOP.finditer(text.rstrip()) if stop.end() < len(text.rstrip())
+    ]
     return sorted(found)
 
 

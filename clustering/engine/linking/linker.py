@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
+from clustering.engine.kinds import Ground
 from clustering.engine.linking.embeddings import Embed
 from clustering.engine.linking.highlights import link_highlights
+from clustering.engine.linking.parts import Part
 from clustering.engine.linking.texts import link_actions, link_texts
-from clustering.engine.linking.units import Ground, Link, Tie, Unit
+from clustering.engine.linking.units import Tie, Unit, neighbours
 from clustering.engine.review import Entry, Grouping
 from clustering.engine.symbols import Symbols, uniform_form
 from scoring.engine.flags import UnscorableError
@@ -39,40 +42,60 @@ def link_units(
     symbols: Symbols = Symbols.GRAPHEMES,
     embed: Embed | None = None,
     tick: Callable[[], None] = lambda: None,
-) -> list[Link]:
-    """Every unit is in exactly one link. The largest link comes first, and so does the largest unit in each.
+) -> dict[int, list[Part]]:
+    """Numbered from 1. A part's id is its unit's place. Every unit is in exactly one link.
 
-    A unit's spans must lie in the stimulus of its language. `tick` is called now and then, and may raise to stop.
+    The largest link comes first, and so does the largest part of each.
+    A unit's spans must lie in the stimulus of its language.
+    `tick` is called now and then, and may raise to stop.
     """
-    blank, highlights, rest = [], [], []
-    for place, unit in enumerate(units):
-        (blank if not unit.text.strip() and not unit.form.spans else highlights if unit.form.spans else rest).append(place)
+    highlights = [place for place, unit in enumerate(units) if unit.form.spans]
+    blank = [place for place, unit in enumerate(units) if not unit.form.spans and not unit.text.strip()]
+    rest = [place for place, unit in enumerate(units) if not unit.form.spans and unit.text.strip()]
     own = {units[place].language: stimulus_in(units[place].language, stimuli or {}) for place in highlights}
     links = [[Tie(place, Ground.BLANK, 1) for place in blank], *link_highlights(units, highlights, own, tick)]
     links += link_actions(units, rest) if symbols is Symbols.ACTIONS else link_texts(units, rest, embed, tick)
     links = [sorted(link, key=lambda tie: (-units[tie.unit].size, tie.unit)) for link in links if link]
-    return sorted(links, key=lambda link: (-sum(units[tie.unit].size for tie in link), link[0].unit))
+    links.sort(key=lambda link: (-sum(units[tie.unit].size for tie in link), link[0].unit))
+    is_multilingual = len({unit.language for unit in units}) > 1
+    near = neighbours(units, [place for place, unit in enumerate(units) if unit.size > 1 and is_multilingual])
+    return {
+        number: [
+            Part(
+                place, units[place].language, units[place].size, ground, strength, [at for at, _ in near.get(place, ())]
+            )
+            for place, ground, strength in link
+        ]
+        for number, link in enumerate(links, 1)
+    }
 
 
-def link_responses(
+def link_clusters_of(
     entries: Sequence[Entry],
     *,
     stimuli: Mapping[str, str] | None = None,
     symbols: Symbols = Symbols.GRAPHEMES,
     embed: Embed | None = None,
-) -> list[tuple[int, Tie]]:
-    """For each response of one item: its link, counted from 1, and what holds its cluster there.
+) -> tuple[dict[int, list[Part]], list[list[int]]]:
+    """Clusters one item's responses, and links the clusters. With the places of each part's responses, by its id.
 
     `stimuli`, by language, make them highlights.
     """
     found = [placed(each.response, each.spans, stimulus_in(each.language, stimuli or {})) for each in entries]
-    entries = [each._replace(response=text, spans=spans or each.spans) for each, (text, spans) in zip(entries, found, strict=True)]
+    entries = [
+        each._replace(response=text, spans=spans or each.spans)
+        for each, (text, spans) in zip(entries, found, strict=True)
+    ]
     clusters = Grouping(entries, symbols).members
     units = []
     for founder, members in clusters.items():
         (text, spans), language = found[founder], entries[founder].language
         units.append(Unit(text, language, len(members), uniform_form(text, language, symbols, spans)))
-    members_of = list(clusters.values())
-    links = enumerate(link_units(units, stimuli=stimuli, symbols=symbols, embed=embed), 1)
-    by_response = {place: (number, tie) for number, link in links for tie in link for place in members_of[tie.unit]}
-    return [by_response[place] for place in range(len(entries))]
+    return link_units(units, stimuli=stimuli, symbols=symbols, embed=embed), list(clusters.values())
+
+
+def link_responses(entries: Sequence[Entry], **options: Any) -> list[tuple[int, Part]]:
+    """Each response's link, and its cluster. It takes the options of `link_clusters_of`."""
+    links, members = link_clusters_of(entries, **options)
+    found = {place: (number, part) for number, parts in links.items() for part in parts for place in members[part.id]}
+    return [found[place] for place in range(len(entries))]

@@ -8,8 +8,9 @@ import numpy as np
 from anyascii import anyascii
 
 from clustering.engine.grouping import group
+from clustering.engine.kinds import Ground
 from clustering.engine.linking.embeddings import Embed
-from clustering.engine.linking.units import Ground, Link, Tie, Unit, largest_first
+from clustering.engine.linking.units import Link, Tie, Unit, largest_first
 from clustering.engine.symbols import Form
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.reader import Reading
@@ -49,8 +50,9 @@ def read(text: str, language: str) -> Read | None:
     math, plain = {node.key for node in nodes}, reading.plain.text
     if language.partition("-")[0] not in available_languages():
         math |= {word.value for word in known.words(plain) if word.value}
-    calculations = sum(bool(node.children) for node in nodes)
-    words = sum(symbol.isalpha() for symbol in uniform(reading.normalised.text, Symbols.WORDS).symbols)
+    calculations = sum(bool(node.args) and not node.is_literal for node in nodes)
+    symbols = filter(str.isalpha, uniform(reading.normalised.text, Symbols.WORDS).symbols)
+    words = sum(1 if len(symbol) > 1 else 0.5 for symbol in symbols)  # In some scripts each character is a symbol.
     gist = Gist(tuple(sorted(math)), bool(known.negations(plain)))
     return Read(plain, gist, bool(math) and words <= _WORDS_AROUND_MATH * (1 + calculations))
 
@@ -59,7 +61,9 @@ def link_actions(units: Sequence[Unit], places: Sequence[int]) -> list[Link]:
     return _by_lcs(units, places, {place: units[place].form for place in places}, Ground.ACTIONS)
 
 
-def link_texts(units: Sequence[Unit], places: Sequence[int], embed: Embed | None, tick: Callable[[], None]) -> list[Link]:
+def link_texts(
+    units: Sequence[Unit], places: Sequence[int], embed: Embed | None, tick: Callable[[], None]
+) -> list[Link]:
     readings: dict[int, Read] = {}
     by_math: dict[Gist, Link] = defaultdict(list)
     unreadable = []

@@ -2,28 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
+from clustering.engine.kinds import Ground
 from clustering.engine.lcs import distance_blocks
 from clustering.engine.symbols import Alphabet, Form
 
 _NEIGHBOURLY = 0.3
 _MOST_WITH_NEIGHBOURS = 300
-
-
-class Ground(StrEnum):
-    PLACE = "place"
-    MATH = "math"
-    ACTIONS = "actions"
-    SPELLING = "spelling"
-    MEANING = "meaning"
-    BLANK = "blank"
-    VARIANT = "variant"
-    """A small cluster that goes with a large one of its own language."""
-    NONE = "none"
 
 
 class Unit(NamedTuple):
@@ -64,7 +52,11 @@ def neighbours(units: Sequence[Unit], places: Sequence[int]) -> dict[int, list[t
     for own in by_language(units, places).values():
         alphabet = Alphabet()
         spellings = [alphabet.spell(units[place].form) for place in own]
-        rows = (row for block in distance_blocks(spellings, spellings[:_MOST_WITH_NEIGHBOURS], _NEIGHBOURLY) for row in block)
+        rows = (
+            row
+            for block in distance_blocks(spellings, spellings[:_MOST_WITH_NEIGHBOURS], _NEIGHBOURLY)
+            for row in block
+        )
         for at, (place, row) in enumerate(zip(own, rows, strict=True)):
             near = sorted((float(row[other]), own[other]) for other in np.flatnonzero(row[:at] < 1))
             form = units[place].form

@@ -54,7 +54,14 @@ def usable_part(rubric: SequenceRubric) -> SequenceRubric:
 
 def find_warnings(rubric: SequenceRubric, languages: list[str]) -> list[str]:
     """`languages` are those of the responses."""
-    warnings = []
+    rules = usable_part(rubric).rules_in_use
+    named = {each.number for rule in rules for each in parse_condition(rule.when).predicates if not each.is_match}
+    regions = max((len(each.forbidden) for each in rubric.languages.values()), default=0) if rules else 0
+    warnings = [
+        f"No rule names forbidden region {number}, so it has no effect."
+        for number in range(1, regions + 1)
+        if number not in named
+    ]
     for language in languages:
         tag = rubric.edition_tag(language)
         if rubric.is_highlight and not tag:

@@ -82,7 +82,7 @@ class Examiner:
             for mask in (likest_place(answer.text, passage), 0)
             for near in highlights.nearest(mask, known, lowest, form)
         ]
-        nears += self.references(answer.language).nearest(form, (), lowest, leave_out=leave_out)
+        nears = [*self.references(answer.language).nearest(form, (), lowest, leave_out=leave_out, implied=nears)]
         return [_with_nears(self._with_earlier(finding, answer), nears)]
 
     def _at(self, answer: Answer, highlights: Highlights, mask: Mask, known: Mask, leave_out: bool) -> Finding:
@@ -99,7 +99,9 @@ class Examiner:
         above = self._floor(finding)
         nears = [*highlights.nearest(mask, known, above)]
         if (references := self.references(answer.language)).entries:
-            nears += references.nearest(highlights.form(mask), finding.spans, above, leave_out=leave_out)
+            nears = [
+                *references.nearest(highlights.form(mask), finding.spans, above, leave_out=leave_out, implied=nears)
+            ]
         elif not rubric.is_highlight and answer.earlier is None:
             raise UnscorableError(Flag.NO_REFERENCE, answer.language)
         if rubric.guards(Flag.WHOLE_PASSAGE) and highlights.is_whole_passage(mask):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
 from rapidfuzz.distance import Indel
 
 from scoring.engine.flags import Flag
@@ -12,6 +13,8 @@ from scoring.engine.sequences.findings import Objection
 from scoring.engine.sequences.lexicon import Found, GuardWords
 from scoring.engine.sequences.passage import Mask, Passage
 
+_UNIT_SIGN = regex.compile(r"[\p{Sc}%‰]")
+_PERCENT = str.maketrans("％٪", "%%")
 _SHORTEST_NEGATED_WORD = 4
 _STILL_THAT_WORD = 0.5
 
@@ -31,6 +34,9 @@ def in_texts(response: str, true: str, known: GuardWords, *, extra_words: bool =
     own, theirs = _content(response, known), _content(true, known)
     if theirs.numbers or not extra_words:
         yield from _numbers(own, theirs, own.numbers, theirs.numbers)
+    signs, true_signs = (set(_UNIT_SIGN.findall(text.translate(_PERCENT))) for text in (response, true))
+    if signs and true_signs and signs != true_signs:
+        yield Objection(Flag.NUMBER, f"Its number is in {min(signs - true_signs or signs)}, for {min(true_signs)}.")
     if len(own.negations) != len(theirs.negations):
         is_added = len(own.negations) > len(theirs.negations)
         more, fewer = (own, theirs) if is_added else (theirs, own)

@@ -23,6 +23,9 @@ _NUMBER = regex.compile(
 _GROUPED = regex.compile(r"-?[1-9]\d{0,2}(?:[.\s]\d{3})+")
 _SAME_MARKS = str.maketrans(",٫٬．−–－", "....---")
 _WORD = regex.compile(rf"{IN_WORD}+")
+_ROMAN_WORD = regex.compile(rf"(?<!{IN_WORD})(?:[IVX]{{2,}}|[ivx]{{3,}}|i[ivx])(?!{IN_WORD})")
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN = {"x" * (number // 10) + _ROMAN_UNITS[number % 10]: str(number) for number in range(2, 40)}
 _NUMBER_VALUES = (*range(2, 13), *range(20, 101, 10), 10**3, 10**6, 10**9)
 _TEXT2NUM_LANGUAGES = ("de", "en", "es", "fr", "it", "nl", "pt")
 
@@ -56,7 +59,11 @@ class GuardWords:
         return [Found(*found.span(), found[0]) for found in self._negation.finditer(text)]
 
     def numerals(self, text: str) -> list[Found]:
-        return [Found(*found.span(), found[0], _value(found[0])) for found in _NUMBER.finditer(text)]
+        roman = ((word, _ROMAN.get(word[0].lower())) for word in _ROMAN_WORD.finditer(text))
+        return [
+            *(Found(*found.span(), found[0], _value(found[0])) for found in _NUMBER.finditer(text)),
+            *(Found(*word.span(), word[0], value) for word, value in roman if value),
+        ]
 
     def words(self, text: str) -> list[Found]:
         """Without case. A word for a number has its value."""
@@ -95,5 +102,6 @@ def _spelled_value(word: str, language: str) -> str:
     """The word for 1 is left out: in most languages it is also the article."""
     if language not in _TEXT2NUM_LANGUAGES or not word.isalpha():
         return ""
-    digits = regex.match(r"\d+", alpha2digit(word, language, 0))
-    return digits[0] if digits and digits[0] != "1" else ""
+    written = alpha2digit(word, language, 0)
+    digits = regex.match(r"\d+", written)
+    return digits[0] if digits and written != "1" else ""

@@ -41,6 +41,9 @@ def locate(text: str, passage: Passage) -> Places:
     """As it is written, if it is there in one piece. Otherwise by its letters alone, in as few pieces as can be."""
     if masks := _as_written(text, passage):
         return Places(masks, passage.visible)
+    if starts := _occurrences(text.strip(), passage.text):  # It starts or ends inside a grapheme.
+        masks = [passage.mask([(start, start + len(text.strip()))]) for start in starts]
+        return Places(_at_word_edges(masks, passage), passage.visible)
     form = uniform(text if "|" in passage.text else _BAR.sub("\n", text))
     letters = passage.alphabet.spell(form.symbols)
     if not letters or "\0" in letters or len(letters) > len(passage.letters):
@@ -52,6 +55,13 @@ def locate(text: str, passage: Passage) -> Places:
         readings = [reading for reading in found if _is_plausible(reading, form, cuts)]
     masks = [sum({_mask(stretch, passage) for stretch in reading}) for reading in readings]
     return Places(_at_word_edges(masks, passage), passage.meaningful)
+
+
+def whole_occurrences(text: str, passage: Passage) -> list[Mask]:
+    """Every place of its letters, but not inside a longer word."""
+    letters = passage.alphabet.spell(uniform(text).symbols)
+    masks = (_mask((start, start + len(letters)), passage) for start in _occurrences(letters, passage.letters))
+    return [mask for mask in masks if not _cut_words(mask, passage)]
 
 
 def likest_place(text: str, passage: Passage) -> Mask:
@@ -94,14 +104,14 @@ def _mask(stretch: Stretch, passage: Passage) -> Mask:
 
 def _at_word_edges(masks: list[Mask], passage: Passage) -> list[Mask]:
     """Whoever highlighted "art" meant the word, if it is there, and not the end of "start"."""
-
-    def cut_words(mask: Mask) -> int:
-        edges = (edge for span in passage.spans(mask) for edge in span if 0 < edge < len(passage.text))
-        return sum(all(_JOINED.match(each) for each in passage.text[edge - 1 : edge + 1]) for edge in edges)
-
-    cuts = {mask: cut_words(mask) for mask in masks}
+    cuts = {mask: _cut_words(mask, passage) for mask in masks}
     fewest = min(cuts.values(), default=0)
     return [mask for mask, count in cuts.items() if count == fewest][: MOST_PLACES + 1]
+
+
+def _cut_words(mask: Mask, passage: Passage) -> int:
+    edges = (edge for span in passage.spans(mask) for edge in span if 0 < edge < len(passage.text))
+    return sum(all(_JOINED.match(each) for each in passage.text[edge - 1 : edge + 1]) for edge in edges)
 
 
 def _cut_costs(form: Form) -> list[int]:

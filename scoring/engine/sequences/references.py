@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -42,18 +43,23 @@ class References:
             own.append(entry)
             spellings.append(self._alphabet.spell(entry.form.symbols))
 
-    def nearest(self, form: Form, spans: tuple[Span, ...], above: int, *, leave_out: bool = False) -> Iterator[Near]:
-        """With scores `above`. With `leave_out`, a reference that was taken from this very response is ignored."""
+    def nearest(
+        self, form: Form, spans: tuple[Span, ...], above: int, *, leave_out: bool = False, implied: Sequence[Near] = ()
+    ) -> Iterator[Near]:
+        """With scores `above`, and those `implied` by a rule: a known wrong answer that is as near blocks any of them.
+
+        With `leave_out`, a reference that was taken from this very response is ignored.
+        """
         lowest = self._rubric.min_score
         wrong = self._contenders(lowest, form, spans, leave_out) if lowest in self._by_score else []
         nearest_wrong = min((each for each in wrong if not each.objections), key=lambda each: each.delta, default=None)
-        for score in self._by_score:
-            for near in self._contenders(score, form, spans, leave_out) if score > above else ():
-                if nearest_wrong and nearest_wrong.delta <= near.delta:
-                    reason = f"It is as near to the wrong answer “{shortened(nearest_wrong.text, 80)}”."
-                    yield near._replace(objections=(Objection(None, reason),))
-                else:
-                    yield near
+        own = (self._contenders(score, form, spans, leave_out) for score in self._by_score if score > above)
+        for near in chain(implied, *own):
+            if nearest_wrong and nearest_wrong.delta <= near.delta:
+                reason = f"It is as near to the wrong answer “{shortened(nearest_wrong.text, 80)}”."
+                yield near._replace(objections=(Objection(None, reason),))
+            else:
+                yield near
 
     def _contenders(self, score: int, form: Form, spans: tuple[Span, ...], leave_out: bool) -> list[Near]:
         """The nearest, and the next until one has no objection."""

@@ -65,8 +65,9 @@ class SequenceResult(NamedTuple):
             return f"{delta}, and the rubric has no tolerance."
         if self.is_rescued:
             return f"Rescued: {delta}, within the tolerance of {self.tolerance:g}."
-        side = "beyond" if self.near.delta > self.tolerance else "within"
-        return f"Not rescued: {delta}, {side} the tolerance of {self.tolerance:g}."
+        if self.near.delta > self.tolerance:
+            return f"Not rescued: {delta}, beyond the tolerance of {self.tolerance:g}."
+        return f"{delta}, within the tolerance of {self.tolerance:g}, but it is held back."
 
     @property
     def note_lines(self) -> list[str]:

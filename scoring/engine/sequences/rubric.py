@@ -12,6 +12,7 @@ from scoring.engine.sequences.symbols import Keep, Symbols
 from scoring.engine.tables.cells import shortened
 
 MOST_REFERENCES = 5000
+MOST_SPANS = 200
 Guard = Literal["number", "negation", "elsewhere", "whole_passage", "piece"]
 """Each has the name of the flag that it raises."""
 
@@ -26,7 +27,7 @@ def _known_tag(written: str) -> str:
 Score = Annotated[int, Field(ge=-MAX_POINTS, le=2 * MAX_POINTS)]
 Tolerance = Annotated[float, Field(ge=0, le=1)] | None
 Text = Annotated[str, Field(max_length=MAX_CHARACTERS)]
-Spans = Annotated[tuple[tuple[int, int], ...], Field(max_length=200)]
+Spans = Annotated[tuple[tuple[int, int], ...], Field(max_length=MOST_SPANS)]
 """In code points, each end exclusive."""
 
 
@@ -48,6 +49,10 @@ class Edition(Part):
     tolerance: Tolerance = None
     negations: Annotated[tuple[Name, ...], Field(max_length=200)] = ()
     """Beside those that the guard knows."""
+
+    @property
+    def pieces(self) -> list[str]:
+        return [self.stimulus[start:end] for start, end in self.minimum]
 
 
 class Reference(Part):

@@ -40,6 +40,11 @@ class Row(NamedTuple):
         return self.strict > self.lowest
 
     @property
+    def is_false(self) -> bool:
+        """One that cannot be scored is neither."""
+        return self.result.score is not None and not self.is_true
+
+    @property
     def is_null(self) -> bool:
         return bool(self.result.finding and self.result.finding.is_blank)
 
@@ -54,10 +59,9 @@ class Row(NamedTuple):
 
     @property
     def any_case(self) -> Case | None:
-        if self.is_null or self.observed.human is None:
+        if not self.result.finding or self.is_null or self.observed.human is None:
             return None
-        delta = self.result.finding.least_tolerance if self.result.finding else math.inf
-        return Case(delta, self.observed.human > self.strict)
+        return Case(self.result.finding.least_tolerance, self.observed.human > self.strict)
 
 
 class Counts(NamedTuple):
@@ -69,6 +73,7 @@ class Counts(NamedTuple):
     true: int
     true_distinct: int
     true_uniform: int
+    unscored: int
 
 
 class Method(NamedTuple):
@@ -92,12 +97,13 @@ class Study:
         self.groups: dict[str, list[Row]] = dict(sorted(groups.items()))
 
     def counts(self, rows: Sequence[Row]) -> Counts:
-        false = {row.text for row in rows if not row.is_true and not row.is_null}
+        false = {row.text for row in rows if row.is_false and not row.is_null}
         true = {row.text for row in rows if row.is_true}
-        failing = sum(not row.is_true for row in rows)
+        failing, passing = sum(row.is_false for row in rows), sum(row.is_true for row in rows)
         return Counts(
             *(len(rows), failing, failing - sum(row.is_null for row in rows), len(false)),
-            *(len(set(map(self._form, false))), len(rows) - failing, len(true), len(set(map(self._form, true)))),
+            *(len(set(map(self._form, false))), passing, len(true), len(set(map(self._form, true)))),
+            len(rows) - failing - passing,
         )
 
     def rescuable(self) -> list[Row]:

@@ -78,8 +78,8 @@ def _symbols_of(written: str, symbols: Symbols, keep: frozenset[Keep]) -> tuple[
 
 
 def folded(text: str) -> str:
-    """Without case. The Turkish İ would keep its dot as a mark of its own."""
-    return _composed(unicodedata.normalize("NFD", text).casefold().replace("i\u0307", "i"))
+    """Without case. Turkish pairs I with ı and İ with i, and other languages I with i, so all four are one."""
+    return _composed(unicodedata.normalize("NFD", text).casefold().replace("i\u0307", "i").replace("ı", "i"))
 
 
 def is_space(grapheme: str) -> bool:

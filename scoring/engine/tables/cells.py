@@ -57,10 +57,10 @@ def parse_spans(text: str) -> tuple[Span, ...]:
     spans = []
     for part in filter(str.strip, text.split(";")):
         ends = _SPAN.fullmatch(part)
-        if not ends or int(ends[1]) >= int(ends[2]):
+        if not ends or int(ends[1]) > int(ends[2]):
             raise ValueError(f'"{shortened(part)}" is not a span. Write spans as 10-27;40-66.')
         spans.append((int(ends[1]), int(ends[2])))
-    return tuple(spans)
+    return tuple((start, end) for start, end in spans if start < end)  # A stray click marks nothing.
 
 
 def written_spans(spans: Iterable[Span]) -> str:

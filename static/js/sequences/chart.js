@@ -6,13 +6,13 @@ import { setTolerance, toleranceLanguages } from "./rescue.js";
 const LOOKS = {
   Rescued: { symbol: "circle", color: "#2e9d5b" },
   "Not rescued": { symbol: "circle-open", color: "#7d8696" },
-  "Held by a guard": { symbol: "x", color: "#d18a00" },
+  "Held back": { symbol: "x", color: "#d18a00" },
 };
 const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;"); // plotly reads tags in labels.
 const scattered = (seed) => (((seed * 0.618) % 1) - 0.5) * 0.6;
 
 export class ToleranceChart {
-  #answer = { points: [] };
+  #answer = { points: [], rescuable: [] };
   #isListening = false;
 
   constructor(draft, state, showResponse) {
@@ -57,9 +57,10 @@ export class ToleranceChart {
     const cut = rubric.languages[scope]?.tolerance ?? rubric.tolerance;
     byId("cut").value = cut ?? 0;
     byId("cut-value").value = cut ?? "none";
-    const points = answer.points.filter(({ edition }) => (scope ? edition === scope : rubric.languages[edition]?.tolerance == null));
-    const kinds = Map.groupBy(points, ({ isGuarded, delta }) => (isGuarded ? "Held by a guard" : cut !== null && delta <= cut ? "Rescued" : "Not rescued"));
-    this.#describe(kinds.get("Rescued") ?? []);
+    const inScope = ({ edition }) => (scope ? edition === scope : rubric.languages[edition]?.tolerance == null);
+    const isWithin = ({ delta }) => cut !== null && delta <= cut + 1e-9;
+    const kinds = Map.groupBy(answer.points.filter(inScope), (point) => (!isWithin(point) ? "Not rescued" : point.isGuarded ? "Held back" : "Rescued"));
+    this.#describe(answer.rescuable.filter(inScope).filter(isWithin), answer.points.length);
     Plotly.react(chart, this.#traces(kinds), this.#layout(cut ?? 0), { responsive: true, displayModeBar: false, showSendToCloud: false, edits: { shapePosition: true } });
     if (this.#isListening) return;
     this.#isListening = true;
@@ -67,10 +68,11 @@ export class ToleranceChart {
     chart.on("plotly_relayout", (change) => "shapes[0].xanchor" in change && this.#move(change["shapes[0].xanchor"]));
   }
 
-  #describe(rescued) {
+  #describe(rescued, drawn) {
     const count = (test) => rescued.filter(test).reduce((sum, point) => sum + point.count, 0);
-    const [all, unscored, rightly] = [() => true, ({ human }) => human === null, ({ human, strict }) => human !== null && human > strict].map(count);
+    const [all, unscored, rightly] = [() => true, ({ isRight }) => isRight === null, ({ isRight }) => isRight].map(count);
     byId("cut-effect").textContent = `This cut rescues ${all}: by human scores ${rightly} rightly and ${all - unscored - rightly} wrongly, and ${unscored} that have none.`;
+    if (drawn === this.state.mostPoints) byId("cut-effect").append(` The chart has the ${drawn} commonest.`);
   }
 
   #traces(kinds) {

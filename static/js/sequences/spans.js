@@ -30,7 +30,7 @@ export function toggled(spans, [from, to]) {
   return spans.flatMap(([start, end]) => [[start, Math.min(end, from)], [Math.max(start, to), end]]).filter(([start, end]) => start < end);
 }
 
-/** Gives a function that keeps spans on their words through one change to a text. A span whose words are gone goes. */
+/** Gives a function that keeps spans on their words through a change to a text. A span whose words are gone goes. */
 export function following(before, after) {
   const [old, now] = [Array.from(before), Array.from(after)];
   const shorter = Math.min(old.length, now.length);
@@ -40,5 +40,15 @@ export function following(before, after) {
   const [changedTo, shift] = [old.length - tail, now.length - old.length];
   const start = (at) => (at >= changedTo ? at + shift : at <= head ? at : changedTo + shift);
   const end = (at) => (at <= head ? at : at >= changedTo ? at + shift : head);
-  return (spans) => spans.map(([from, to]) => [start(from), end(to)]).filter(([from, to]) => from < to);
+  // A pasted text may differ at both ends, and then a span is looked for by its words, nearest to where it was.
+  const found = (span) => {
+    const words = textAt(before, span);
+    const places = [];
+    for (let at = after.indexOf(words); at >= 0; at = after.indexOf(words, at + 1)) places.push(points(after.slice(0, at)));
+    const [nearest] = places.sort((a, b) => Math.abs(a - span[0]) - Math.abs(b - span[0]));
+    return nearest === undefined ? null : [nearest, nearest + span[1] - span[0]];
+  };
+  const isEngulfed = ([from, to]) => (head < from && from < changedTo) || (head < to && to < changedTo) || (head <= from && to <= changedTo);
+  const moved = (span) => (isEngulfed(span) && found(span)) || [start(span[0]), end(span[1])];
+  return (spans) => spans.map(moved).filter(([from, to]) => from < to);
 }

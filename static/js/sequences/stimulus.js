@@ -47,7 +47,11 @@ function typing(draft) {
   field.ariaLabel = `Text of the stimulus in ${language}`;
   field.oninput = () => draft.edit(({ references }) => {
     const follow = following(draft.edition.stimulus, field.value);
-    for (const kind of Object.keys(KINDS)) draft.edition[kind] = follow(draft.edition[kind]);
+    for (const kind of Object.keys(KINDS)) {
+      const kept = follow(draft.edition[kind]);
+      if (kept.length < draft.edition[kind].length) say("A mark is gone, because its words are. Mark it again, or undo.");
+      draft.edition[kind] = kept;
+    }
     for (const reference of references) if (reference.language === language) reference.spans = follow(reference.spans);
     draft.edition.stimulus = field.value;
   }, field.id);
@@ -98,9 +102,13 @@ function marking(draft) {
     const title = name(at + 1);
     const move = link(`move-${kind}-${at}`, "Use the selection", () => mark(kind, at), `Use the selection for ${title}`);
     move.onpointerdown = hold;
-    const remove = link(`remove-${kind}-${at}`, "Remove", () => draft.edit(() => edition[kind].splice(at, 1)), `Remove ${title}`);
+    const remove = link(`remove-${kind}-${at}`, "Remove", () => {
+      draft.edit(() => edition[kind].splice(at, 1));
+      if (kind !== "maximum" && at < edition[kind].length) say(`The later ones in ${language} have new numbers. Keep their order the same in every language.`);
+    }, `Remove ${title}`);
+    const raise = kind !== "maximum" && at > 0 && link(`raise-${kind}-${at}`, "Move up", () => draft.edit(() => edition[kind].splice(at - 1, 2, span, edition[kind][at - 1])), `Move up ${title}`);
     const quote = element("span", { className: "response", lang: language, dir: "auto" }, textAt(edition.stimulus, span));
-    return element("li", {}, element("span", { className: "passage key" }, element("span", { className: kind }, title)), quote, element("span", {}, move, remove));
+    return element("li", {}, element("span", { className: "passage key" }, element("span", { className: kind }, title)), quote, element("span", {}, raise, move, remove));
   }));
   return [
     passage,

@@ -50,7 +50,7 @@ export class Attempt {
     byId("try-language").hidden = Boolean(text) || byId("try-language").length < 2;
     const scrolled = byId("test-passage")?.scrollTop ?? 0;
     const passage = selectablePassage({ id: "test-passage", label: "Highlight here", language, text, layers: { lit: this.#spans } });
-    passage.onkeydown = (event) => event.key === "Enter" && this.#takeSelection();
+    passage.addEventListener("keydown", (event) => event.key === "Enter" && this.#takeSelection());
     keepingFocus(() => byId("try-passage").replaceChildren(passage));
     passage.scrollTop = scrolled;
   }

@@ -128,6 +128,8 @@ def test_a_guard_sends_it_to_a_rater_and_says_why_unless_it_is_off(rubric, part,
         ("en", "-12 degrees in the valley", (1, None), "number"),
         ("en", "the herd grew to seventy", (0, -2), "number"),
         ("en", "the herd grew to seventy", (0, -1), ""),
+        ("en", "the throne passed to Henry VIII", (0, -1), "number"),
+        ("en", "the throne passed to Henry II", (0, -1), "number"),
         ("en", "unlikely to be finished", (2, None), "negation"),
         ("en", "swimmers here mustn’t", (0, -2), "negation"),
         ("es", "jamás cierran la puerta", (2, None), "negation"),
@@ -157,6 +159,11 @@ def test_an_author_can_add_negations():
     rubric = highlight_rubric("si sahihi kabisa leo", passage="Jibu si sahihi kabisa leo hapa mjini", language="sw")
     own = {"sw": rubric.languages["sw"].model_copy(update={"negations": ("si",)})}
     assert [lit(each, "sahihi kabisa leo").score for each in (rubric, rubric.changed(languages=own))] == [1, 0]
+
+
+def test_a_known_wrong_answer_blocks_a_rescue_by_the_rule():
+    rubric = parse_any_rubric(BRIDGE.to_data() | {"references": [{"response": "old stone bridge", "score": 0}]})
+    assert [lit(rubric, words).score for words in ("old stone bridge", "the old stone bridg")] == [0, 1]
 
 
 def test_partial_credit():
@@ -198,7 +205,8 @@ def test_an_ambiguous_place_is_no_matter_if_all_places_score_alike():
 def test_a_span_inside_a_grapheme_takes_all_of_it():
     rubric = highlight_rubric("cafe\u0301", passage="👩‍🔬 cafe\u0301 noir", tolerance=None)
     assert lit(rubric, (4, 8)).score == 1
-    assert scorer(rubric).score("café").score == 1
+    assert [scorer(rubric).score(text).score for text in ("café", "cafe")] == [1, 1]
+    assert scorer(highlight_rubric("İSTANBUL ILICA", passage="İSTANBUL ILICA yolu")).score("istanbul ılıca").score == 1
 
 
 def test_what_cannot_be_scored_is_named_and_gets_no_score():

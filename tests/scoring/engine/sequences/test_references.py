@@ -23,6 +23,10 @@ from tests.highlighting import outcome, reference_rubric, scorer
         ("about seven little birds", "about 7 little birds", (1, "")),
         ("about seven birds", "about sevn birds", (1, "")),
         ("about seven birds", "about eleven birds", (0, "number")),
+        ("the first amendment", "the fifth amendment", (0, "number")),
+        ("King Henry VIII", "king henry viii", (1, "")),
+        ("it rose by $500", "it rose by 500%", (0, "number")),
+        ("it rose by $500", "it rose by 500", (1, "")),
         ("safe", "not safe", (0, "negation")),
         ("it is not safe to drink", "it isn't safe to drink", (1, "")),
         ("possible", "impossible", (0, "negation")),
@@ -75,10 +79,28 @@ def test_earlier_automatic_scores_alone_are_enough():
     assert outcome(score("something never seen", "en", (), 1)) == (1, "")
 
 
+def test_near_misses_that_an_earlier_rule_failed_do_not_outvote_the_true_form():
+    responses = [observed("stone bridge", 1), *[observed("stone bridge.", 0)] * 3]
+    assert (
+        scorer(with_seen(reference_rubric(earlier_column="auto"), responses)).score("stone bridge.", earlier=0).score
+        == 1
+    )
+
+
+def test_a_form_that_people_mostly_refused_is_not_rescued_by_a_rare_neighbour():
+    responses = [observed("a b c d e", human=1), *[observed("a b c d", human=0)] * 2]
+    rubric = with_seen(reference_rubric(symbols="actions", use_human_scores=True), responses)
+    assert [scorer(rubric).score(text).score for text in ("a b c d", "a b c d e e")] == [0, 1]
+
+
 def test_a_seen_response_is_true_by_most_of_its_scores_and_never_judges_itself():
     responses = [observed("a kite", human=score) for score in (1, 0, 0)] + [observed("a diamond", human=1)]
     rubric = with_seen(reference_rubric("rhombus", use_human_scores=True), responses)
-    assert [each.response for each in rubric.references] == ["rhombus", "a diamond"]
+    assert [(each.response, each.score) for each in rubric.references] == [
+        ("rhombus", 1),
+        ("a kite", 0),
+        ("a diamond", 1),
+    ]
     assert scorer(rubric).score("a diamond").score == 1
     assert Study(rubric, responses).rows[-1].result.score == 0
 
@@ -116,7 +138,7 @@ def test_the_tables_of_a_study():
         observed("walkers can also go", 0, 0, country="GB"),
     ]
     study = Study(with_seen(reference_rubric(earlier_column="auto"), responses), responses, "country")
-    assert study.counts(study.groups["IE · en"]) == (6, 4, 3, 3, 2, 2, 2, 1)
+    assert study.counts(study.groups["IE · en"]) == (6, 4, 3, 3, 2, 2, 2, 1, 0)
     methods = {each.name: each.tally for each in study.methods(*study.split("IE"))}
     assert list(methods.values()) == [(1, 0, 1, 1), (1, 0, 1, 1), (0, 0, 2, 1), (1, 1, 1, 0)]
     tally = methods["LCS alone"]

@@ -1,0 +1,110 @@
+"""Changes to a rubric that a finding may call for, and their effect in each language."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from clustering.engine.linking.texts import read
+from scoring.engine.any_rubric import AnyRubric
+from scoring.engine.errors import InputError
+from scoring.engine.reading.expressions import Op
+from scoring.engine.reading.printing import to_text
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import MAX_RULE_LENGTH, Evidence, MathRule, PhraseRule, Rubric, Rule
+from scoring.engine.rules.checks import check_rule
+from scoring.engine.scorer import Scorer
+from scoring.engine.sequences.findings import Answer
+from scoring.engine.sequences.passage import passage_of
+from scoring.engine.sequences.rubric import Reference, SequenceRubric
+from scoring.engine.sequences.scorer import SequenceScorer
+from scoring.engine.sequences.seen import Observed
+from scoring.engine.sequences.symbols import Symbols
+
+
+class Effect(NamedTuple):
+    language: str
+    responses: int
+    raised: int
+    lowered: int
+    mended: int
+    """Its new score is the one that a person gave."""
+    broken: int
+
+
+def accepting(rubric: SequenceRubric, examples: Sequence[Answer], score: int) -> SequenceRubric:
+    is_any = rubric.symbols is Symbols.ACTIONS
+    added = [
+        Reference(response=each.text, score=score, language="" if is_any else each.language, spans=each.spans)
+        for each in examples
+    ]
+    said = {(each.response, each.language, each.spans) for each in added}
+    kept = (each for each in rubric.references if (each.response, each.language, each.spans) not in said)
+    return rubric.changed(references=(*dict.fromkeys(added), *kept))
+
+
+def widened(rubric: SequenceRubric, examples: Sequence[Answer]) -> SequenceRubric:
+    """The maximum of each language takes in that language's highlights."""
+    languages = dict(rubric.languages)
+    for example in examples:
+        if (tag := rubric.edition_tag(example.language)) and example.spans:
+            edition = languages[tag]
+            passage = passage_of(edition.stimulus)
+            maximum = passage.spans(passage.mask([*(edition.maximum or edition.minimum), *example.spans]))
+            languages[tag] = edition.model_copy(update={"maximum": maximum})
+    return rubric.changed(languages=languages)
+
+
+def with_evidence(rubric: Rubric, examples: Sequence[Answer], traits: Sequence[str]) -> Rubric:
+    """Those traits are earned by the first example's math or, if it is prose, by the words of any."""
+    first = read(examples[0].text, examples[0].language)
+    groups: list[list[Rule]]
+    if first and first.is_math:
+        nodes = (each.node for _, each in Reading(examples[0].text, examples[0].language).statements())
+        groups = [
+            [MathRule(math=text)] for text in dict.fromkeys(to_text(node) for node in nodes if node.op != Op.VARIABLE)
+        ]
+    else:
+        texts = (own.text.strip() for each in examples if (own := read(each.text, each.language)))
+        groups = [[PhraseRule(phrase=text) for text in dict.fromkeys(texts) if len(text) <= MAX_RULE_LENGTH]]
+    usable = tuple(filter(None, (tuple(filter(_is_usable, group)) for group in groups)))
+    if not usable:
+        raise InputError("No rule can be made of this answer. Send it to the raters, or ask an author.")
+    evidence = Evidence(name="Accepted from a finding", equations=usable)
+    changed = (
+        trait.model_copy(update={"positive_evidence": (*trait.positive_evidence, evidence)})
+        if trait.name in traits
+        else trait
+        for trait in rubric.traits
+    )
+    return rubric.model_copy(update={"traits": tuple(changed)})
+
+
+def _is_usable(rule: Rule) -> bool:
+    try:
+        check_rule(rule)
+    except InputError:
+        return False
+    return True
+
+
+def effects(old: AnyRubric, new: AnyRubric, responses: Sequence[Observed]) -> list[Effect]:
+    answers = list(dict.fromkeys(each.answer for each in responses))
+    before, after = (dict(zip(answers, _scores(rubric, answers), strict=True)) for rubric in (old, new))
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for each in responses:
+        own, was, now = counts[each.answer.language], before[each.answer], after[each.answer]
+        own["responses"] += 1
+        if was != now:
+            own["raised" if now is not None and (was is None or now > was) else "lowered"] += 1
+            own.update(
+                mended=each.human is not None and now == each.human, broken=each.human is not None and was == each.human
+            )
+    return [
+        Effect(language, *(int(own[name]) for name in Effect._fields[1:])) for language, own in sorted(counts.items())
+    ]
+
+
+def _scores(rubric: AnyRubric, answers: list[Answer]) -> Iterable[int | None]:
+    if isinstance(rubric, Rubric):
+        return (each.score for each in Scorer(rubric).score_many((each.text, each.language) for each in answers))
+    return (each.score for each in SequenceScorer(rubric).score_many(answers))

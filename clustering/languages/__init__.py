@@ -1,0 +1,1 @@
+"""Clusters across languages: links, findings, and what item developers do about them."""

@@ -1,0 +1,97 @@
+"""An item's links as they stand: what the job found, with people's decisions laid over it."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from clustering.engine.kinds import Ground
+from clustering.engine.linking.parts import Part, leading
+from clustering.models import Cluster, LinkDecision, Member
+from clustering.models.links import GROUNDS
+from scoring.engine.errors import InputError
+from scoring.models import Item, User
+
+WEAK = 0.5
+_FIELDS: tuple[str, ...] = ("pk", "language", "size", "number", "colour", "representative")
+_FIELDS += ("tie__link", "tie__ground", "tie__strength", "tie__neighbours")
+
+
+@dataclass
+class Linked(Part):
+    """A stored cluster in its link."""
+
+    number: int
+    colour: str
+    representative_id: int
+    decision: LinkDecision | None = None
+    """The last that put it where it is."""
+
+    @property
+    def ground_text(self) -> str:
+        return GROUNDS[Ground(self.ground)]
+
+    @property
+    def is_weak(self) -> bool:
+        return self.strength < WEAK and not self.decision
+
+
+@dataclass
+class Link:
+    clusters: list[Linked] = field(default_factory=list)
+    """The largest first."""
+
+    @property
+    def number(self) -> int:
+        """That of its largest cluster."""
+        return self.clusters[0].number
+
+    @property
+    def size(self) -> int:
+        return sum(cluster.size for cluster in self.clusters)
+
+    def by_language(self) -> dict[str, Linked]:
+        return leading(self.clusters)
+
+
+class Links:
+    def __init__(self, item: Item) -> None:
+        clusters: dict[int, Linked] = {}
+        homes: dict[int, object] = {}
+        for pk, language, size, number, colour, shown, link, ground, strength, near in item.clusters.filter(
+            size__gt=0
+        ).values_list(*_FIELDS):
+            clusters[pk] = Linked(
+                pk, language, size, ground or Ground.NONE, strength or 0, near or [], number, colour, shown
+            )
+            homes[pk] = link or object()
+        decisions = list(item.link_decisions.select_related("created_by").order_by("pk"))
+        named = {pk for decision in decisions for pk in (decision.response_id, decision.partner_id)}
+        within = dict(Member.objects.filter(response__in=named, cluster__size__gt=0).values_list("response", "cluster"))
+        for decision in decisions:
+            moved, partner = within.get(decision.response_id), within.get(decision.partner_id)
+            if moved in clusters and partner in clusters and moved != partner:
+                if decision.is_together or homes[moved] == homes[partner]:
+                    homes[moved] = homes[partner] if decision.is_together else object()
+                clusters[moved].decision = decision
+        links: dict[object, Link] = defaultdict(Link)
+        for cluster in sorted(clusters.values(), key=lambda cluster: (-cluster.size, cluster.number)):
+            links[homes[cluster.id]].clusters.append(cluster)
+        self.all = sorted(links.values(), key=lambda link: (-link.size, link.number))
+        self.by_cluster = {cluster.id: link for link in self.all for cluster in link.clusters}
+        self.by_number = {cluster.number: link for link in self.all for cluster in link.clusters}
+
+    def of_response(self, response_id: int | None) -> Link | None:
+        home = Member.objects.filter(response=response_id or 0).values_list("cluster", flat=True).first()
+        return self.by_cluster.get(home or 0)
+
+
+@transaction.atomic
+def decide_link(*, cluster: Cluster, partner: Cluster, is_together: bool, user: User) -> LinkDecision:
+    """Puts the cluster into the partner's link, or takes it out of it. No score changes."""
+    if cluster == partner or cluster.item_id != partner.item_id:
+        raise InputError("A link needs two clusters of one item.")
+    cluster.item.lock()
+    pair = {"response_id": cluster.representative_id, "partner_id": partner.representative_id}
+    cluster.item.link_decisions.filter(**pair).delete()
+    return cluster.item.link_decisions.create(is_together=is_together, created_by=user, **pair)

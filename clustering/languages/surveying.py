@@ -1,0 +1,118 @@
+"""The job that links an item's clusters and looks for findings."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import partial
+
+from django.utils import timezone
+
+from clustering import display
+from clustering.engine import findings as found
+from clustering.engine.linking.rows import rows_of
+from clustering.engine.repeats import Highlights, repeated_pieces
+from clustering.languages.groups import counts_of, group_name, grouping_columns, language_name
+from clustering.languages.linking import basis_of, has_embeddings, link_clusters
+from clustering.languages.links import Linked, Links
+from clustering.models import Finding, Survey
+from scoring.engine.sequences.rubric import SequenceRubric
+from scoring.jobs.queue import start_job
+from scoring.jobs.running import Run
+from scoring.models import FinalScore, Item, Job, User
+
+_REST = timedelta(minutes=2)
+"""Raters change scores all the time, and a page that is open should not set off a job for each."""
+
+
+def start_survey(*, item: Item, user: User, column: str = "") -> Job:
+    """`column` is an attribute to group by from now on, beside the language."""
+    return start_job(item=item, kind=Job.Kind.LINK, user=user, settings={"column": column} if column else {})
+
+
+def is_outdated(item: Item, survey: Survey) -> bool:
+    changed = FinalScore.objects.filter(response__item=item, changed_at__gt=survey.made_at)
+    return changed.exists() or item.link_decisions.filter(created_at__gt=survey.made_at).exists()
+
+
+def survey_if_due(*, item: Item, user: User, column: str = "") -> None:
+    """Not while other jobs are changing what it reads, nor after one that failed or was cancelled."""
+    latest, survey = item.jobs.filter(kind=Job.Kind.LINK).first(), Survey.objects.filter(item=item).first()
+    is_busy = item.jobs.filter(kind__in=(Job.Kind.SCORE, Job.Kind.CLUSTER), state__in=Job.ACTIVE).exists()
+    if is_busy or (latest and latest.state != Job.State.DONE) or not item.clusters.exists():
+        return
+    if not survey or survey.version_id != item.version_id or (column and column not in survey.columns):
+        start_survey(item=item, user=user, column=column)
+    elif timezone.now() - survey.made_at > _REST and (is_outdated(item, survey) or survey.basis != basis_of(item)):
+        start_survey(item=item, user=user)
+
+
+def survey_item(run: Run) -> None:
+    item, began = run.job.item, timezone.now()
+    survey = Survey.objects.filter(item=item).first() or Survey(item=item)
+    basis, version_id, could_embed = basis_of(item), item.version_id, has_embeddings()
+    if (basis, could_embed) != (survey.basis, survey.had_embeddings):
+        link_clusters(run)
+    countries = [name for name in grouping_columns(item) if name.casefold() == "country"]
+    columns = list(dict.fromkeys(filter(None, [*survey.columns, *countries, run.job.settings.get("column")])))
+    links = Links(item)
+    findings: list[Finding] = []
+    for column in ("", *columns):
+        run.checkpoint(0.8)
+        findings += _findings(item, links, column)
+    with run.committing():
+        _store(item, links, findings)
+        survey.basis, survey.had_embeddings, survey.version_id = basis, could_embed, version_id
+        survey.columns, survey.made_at = columns, began
+        survey.save()
+
+
+def _findings(item: Item, links: Links, column: str) -> Iterator[Finding]:
+    languages = {cluster.id: cluster.language for link in links.all for cluster in link.clusters}
+    cells: Counter[found.Cell] = Counter()
+    for (cluster, group, *scores), count in counts_of(item, column).items():
+        if link := links.by_cluster.get(cluster):
+            cells[found.Cell(link.number, group, languages[cluster], *scores)] += count  # type: ignore[arg-type]
+    results = found.find(cells, _rows(item, links), item.min_score, partial(group_name, column=column))
+    rubric = item.version.any_rubric if item.version and not column else None
+    if isinstance(rubric, SequenceRubric) and rubric.is_highlight:
+        results += repeated_pieces(rubric, _highlights(item, rubric), language_name)
+    for each in results:
+        leading = links.by_number[each.link].by_language() if each.link else {}
+        anchor = leading.get(each.group) or next(iter(leading.values()), None)
+        fields = {name: getattr(each, name) for name in ("kind", "weight", "sentence", "statistics", "group", "piece")}
+        yield Finding(item=item, column=column, anchor_id=anchor.representative_id if anchor else None, **fields)
+
+
+def _rows(item: Item, links: Links) -> dict[int, found.Row]:
+    def text_of(cluster: Linked) -> str:
+        return display.plain_text(item, item.responses.get(pk=cluster.representative_id))
+
+    stimuli = item.stimuli if item.kind == Item.Kind.HIGHLIGHT else {}
+    return rows_of({link.number: link.clusters for link in links.all}, stimuli, text_of)
+
+
+def _highlights(item: Item, rubric: SequenceRubric) -> dict[str, Highlights]:
+    highlights: dict[str, Highlights] = defaultdict(Counter)
+    for language, spans in item.current_responses().exclude(spans=[]).values_list("language", "spans").iterator():
+        tag = rubric.edition_tag(language)
+        if tag and max(end for _, end in spans) <= len(rubric.languages[tag].stimulus):
+            highlights[tag][tuple((start, end) for start, end in spans)] += 1
+    return highlights
+
+
+def _store(item: Item, links: Links, findings: list[Finding]) -> None:
+    """A finding that was there keeps its id, and so its cause, its notes and whether it is resolved."""
+
+    def identity(finding: Finding) -> tuple[object, ...]:
+        link = links.of_response(finding.anchor_id)
+        return finding.kind, finding.column, finding.group, finding.piece, link.number if link else finding.anchor_id
+
+    earlier = {identity(finding): finding for finding in item.findings.order_by("-pk")}
+    item.findings.update(is_current=False)
+    for finding in findings:
+        if known := earlier.get(identity(finding)):
+            finding.pk, finding.anchor_id = known.pk, known.anchor_id
+            finding.save(update_fields=["weight", "sentence", "statistics", "is_current"])
+        else:
+            finding.save()
+    item.findings.filter(notes=None, is_current=False).delete()

@@ -1,0 +1,128 @@
+"""Links as rows and groups as columns, and the stimuli side by side."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from html import escape
+from itertools import chain
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+from django.utils.safestring import SafeString
+
+from clustering import display
+from clustering.engine.linking.linker import placed
+from clustering.languages.groups import MOST_GROUPS, counts_of, language_name
+from clustering.languages.links import Link, Linked
+from scoring.answers import stimulus_for
+from scoring.engine.markup.plain import Span
+from scoring.engine.sequences.rubric import Edition, SequenceRubric, edition_tag
+from scoring.engine.tables.cells import shortened
+from scoring.models import Item, Response
+from scoring.showing import Shown
+from scoring.showing_sequences import ShownSequence, draw_passage
+
+
+class Group(NamedTuple):
+    key: str
+    title: str
+    size: int
+
+
+class TableCell(NamedTuple):
+    cluster: Linked
+    """The one with the most of the group's responses."""
+    shown: Shown | ShownSequence
+    responses: int
+    share: float
+    more: int
+    """Other clusters."""
+
+
+class TableRow(NamedTuple):
+    link: Link
+    label: str
+    cells: list[TableCell | None]
+
+
+class Table:
+    def __init__(self, item: Item, column: str) -> None:
+        self._item = item
+        self._counts: dict[int, Counter[str]] = defaultdict(Counter)
+        sizes: Counter[str] = Counter()
+        for own, count in counts_of(item, column).items():
+            self._counts[own.cluster][own.group] += count
+            sizes[own.group] += count
+        self.groups = [
+            Group(key, shortened(key, 30) if column else language_name(key), size)
+            for key, size in sorted(sizes.most_common(MOST_GROUPS))
+        ]
+
+    def rows(self, links: Sequence[Link]) -> list[TableRow]:
+        leaders = [[self._leader(link, group.key) for group in self.groups] for link in links]
+        firsts = [next(iter(link.by_language().values())) for link in links]
+        wanted = {cluster.representative_id for cluster in chain(firsts, *leaders) if cluster}
+        responses = self._item.responses.in_bulk(wanted)
+        shown = {pk: display.drawn(self._item, response) for pk, response in responses.items()}
+        rows = []
+        for link, first, own in zip(links, firsts, leaders, strict=True):
+            cells: list[TableCell | None] = []
+            for group, cluster in zip(self.groups, own, strict=True):
+                counts = [count for each in link.clusters if (count := self._counts[each.id][group.key])]
+                total, more = sum(counts), len(counts) - 1
+                cells.append(
+                    TableCell(cluster, shown[cluster.representative_id], total, total / group.size, more)
+                    if cluster
+                    else None
+                )
+            label = " ".join(display.plain_text(self._item, responses[first.representative_id]).split())
+            rows.append(TableRow(link, shortened(label, 60) or "(blank)", cells))
+        return rows
+
+    def _leader(self, link: Link, group: str) -> Linked | None:
+        present = (cluster for cluster in link.clusters if self._counts[cluster.id][group])
+        return max(present, key=lambda cluster: self._counts[cluster.id][group], default=None)
+
+    def heat_map(self, rows: list[TableRow]) -> dict[str, Any]:
+        """plotly reads labels as markup, so they are escaped."""
+        return {
+            "groups": [escape(group.title, quote=False) for group in self.groups],
+            "labels": [escape(f"{row.link.number} · {shortened(row.label, 44)}", quote=False) for row in rows],
+            "shares": [[round(100 * cell.share, 1) if cell else 0 for cell in row.cells] for row in rows],
+            "urls": [
+                [reverse("cluster", args=[self._item.pk, cell.cluster.number]) if cell else "" for cell in row.cells]
+                for row in rows
+            ],
+        }
+
+
+class Side(NamedTuple):
+    language: str
+    title: str
+    passage: SafeString
+    is_lit: bool
+
+
+def spans_of(item: Item, link: Link) -> dict[str, tuple[Span, ...]]:
+    """Of its largest cluster in each language."""
+    leading = link.by_language()
+    shown = Response.objects.in_bulk([cluster.representative_id for cluster in leading.values()])
+    return {
+        each.language: placed(each.text, each.spans, stimulus_for(item, each.language))[1] for each in shown.values()
+    }
+
+
+def side_by_side(item: Item, lit: dict[str, tuple[Span, ...]]) -> list[Side]:
+    """Each stimulus, with the rubric's marks if it has any, and with the spans of that language lit."""
+    rubric = item.version.any_rubric if item.version else None
+    editions = rubric.languages if isinstance(rubric, SequenceRubric) else {}
+    covered = {edition_tag(language, list(item.stimuli)) for language in lit}
+    sides = []
+    for language in sorted({*lit, *(item.stimuli.keys() - covered)}):
+        if tag := edition_tag(language, list(item.stimuli)):
+            stimulus = item.stimuli[tag]
+            edition = (
+                editions[tag] if tag in editions and editions[tag].stimulus == stimulus else Edition(stimulus=stimulus)
+            )
+            spans = lit.get(language, ())
+            sides.append(Side(language, language_name(language), draw_passage(edition, spans), bool(spans)))
+    return sides if item.kind == Item.Kind.HIGHLIGHT else []

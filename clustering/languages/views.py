@@ -1,0 +1,168 @@
+"""An item's clusters across languages, one link, and a project's items by their findings."""
+
+from typing import Any, NamedTuple
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Prefetch
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from clustering import display
+from clustering.engine.kinds import Ground
+from clustering.languages.groups import grouping_columns
+from clustering.languages.links import Link, Links, decide_link
+from clustering.languages.surveying import is_outdated, start_survey, survey_if_due
+from clustering.languages.table import Table, side_by_side, spans_of
+from clustering.models import Finding, Survey
+from scoring.access import Ability, item_access, project_access
+from scoring.engine.errors import InputError
+from scoring.models import Item, Job, Response, User
+
+PAGE_SIZE = 15
+_MOST_LISTED = 100
+_MOST_OFFERED = 200
+
+
+def chosen_column(request: HttpRequest, item: Item) -> tuple[str, list[str]]:
+    """And those to choose from. An item in one language opens by country, if it has that."""
+    columns = grouping_columns(item)
+    if (asked := (request.POST or request.GET).get("by")) is not None:
+        return asked if asked in columns else "", columns
+    is_multilingual = item.clusters.values("language").distinct().count() > 1
+    return next((name for name in columns if name.casefold() == "country" and not is_multilingual), ""), columns
+
+
+def languages_page(request: HttpRequest, item_id: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.DEVELOP)
+    column, columns = chosen_column(request, item)
+    survey_if_due(item=item, user=access.user, column=column)
+    survey, links, table = Survey.objects.filter(item=item).first(), Links(item), Table(item, column)
+    page = Paginator(links.all, PAGE_SIZE).get_page(request.GET.get("page"))
+    rows = table.rows(list(page))
+    lit = next(
+        (row.link for row in rows if str(row.link.number) == request.GET.get("lit")), rows[0].link if rows else None
+    )
+    has_prose = any(cluster.ground == Ground.SPELLING for link in links.all for cluster in link.clusters)
+    context = access.context(
+        item=item,
+        survey=survey,
+        column=column,
+        columns=columns,
+        is_surveyed=bool(survey and (not column or column in survey.columns)),
+        is_outdated=bool(survey and is_outdated(item, survey)),
+        lacks_embeddings=bool(survey and has_prose and not survey.had_embeddings),
+        lacks_stimuli=item.kind == Item.Kind.HIGHLIGHT and len(item.stimuli) == 0,
+        findings=item.findings.filter(column=column),
+        groups=table.groups,
+        page=page,
+        rows=rows,
+        heat=table.heat_map(rows),
+        lit=lit,
+        sides=side_by_side(item, spans_of(item, lit)) if lit else [],
+    )
+    return render(request, "clustering/languages/overview.html", context)
+
+
+@require_POST
+def update_survey(request: HttpRequest, item_id: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.DEVELOP)
+    column = chosen_column(request, item)[0]
+    start_survey(item=item, user=access.user, column=column)
+    return redirect("languages", item.pk, query={"by": column})
+
+
+def about_link(item: Item, link: Link) -> dict[str, Any]:
+    """For `_link.html`."""
+    listed = link.clusters[:_MOST_LISTED]
+    shown = item.responses.in_bulk([cluster.representative_id for cluster in listed])
+    return {
+        "link": link,
+        "members": [(cluster, display.drawn(item, shown[cluster.representative_id])) for cluster in listed],
+        "unlisted": len(link.clusters) - len(listed),
+        "sides": side_by_side(item, spans_of(item, link)),
+    }
+
+
+class LinkForm(forms.Form):
+    act = forms.ChoiceField(choices=[(name, name) for name in ("confirm", "break", "add", "add-all")])
+    cluster = forms.IntegerField()
+
+
+def link_page(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.DEVELOP)
+    links = Links(item)
+    if not (link := links.by_number.get(number)):
+        raise Http404("No cluster has that number now.")
+    if request.method == "POST":
+        try:
+            return redirect("link", item.pk, _change(request, item, links, link, access.user))
+        except InputError as error:
+            messages.error(request, str(error))
+    # Clusters in a language that the link lacks are the likeliest to belong.
+    present = {cluster.language for cluster in link.clusters}
+    others = (cluster for other in links.all if other is not link for cluster in other.clusters)
+    offered = sorted(others, key=lambda cluster: (cluster.language in present, -cluster.size))[:_MOST_OFFERED]
+    texts = Response.objects.in_bulk([cluster.representative_id for cluster in offered])
+    offers = [(cluster, display.plain_text(item, texts[cluster.representative_id])) for cluster in offered]
+    return render(
+        request, "clustering/languages/link.html", access.context(item=item, offers=offers, **about_link(item, link))
+    )
+
+
+def _change(request: HttpRequest, item: Item, links: Links, link: Link, user: User) -> int:
+    """Returns the number of a cluster that is still in the link."""
+    act, _, number = request.POST.get("act", "").partition(":")
+    form = LinkForm({"act": act, "cluster": number or request.POST.get("cluster")})
+    home = links.by_number.get(form.cleaned_data["cluster"]) if form.is_valid() else None
+    if not home:
+        raise InputError("Give the number of one of this item's clusters.")
+    chosen = form.cleaned_data["cluster"]
+    if (home is link) != (act in ("confirm", "break")):
+        raise InputError(f"Cluster {chosen} is {'already' if home is link else 'no longer'} in this link.")
+    if not (partner := next((cluster.number for cluster in link.clusters if cluster.number != chosen), None)):
+        raise InputError(f"Cluster {chosen} is alone in its link.")
+    moving = [cluster.number for cluster in home.clusters] if act == "add-all" else [chosen]
+    clusters = {cluster.number: cluster for cluster in item.clusters.filter(number__in=[partner, *moving])}
+    for own in moving:
+        decide_link(cluster=clusters[own], partner=clusters[partner], is_together=act != "break", user=user)
+    start_survey(item=item, user=user)
+    done = {"confirm": "confirmed in", "break": "out of"}.get(act, "in")
+    which = f"Cluster{pluralize(len(moving))} {', '.join(map(str, moving))} {pluralize(len(moving), 'is,are')}"
+    messages.success(request, f"{which} now {done} this link. No score has changed.")
+    return partner
+
+
+class _Ranked(NamedTuple):
+    item: Item
+    findings: list[Finding]
+    weight: float
+
+
+def project_findings(request: HttpRequest, project_id: int) -> HttpResponse:
+    access = project_access(request, project_id, Ability.DEVELOP)
+    items = access.project.items.filter(clusters__isnull=False).distinct()
+    if request.method == "POST":
+        for item in items:
+            start_survey(item=item, user=access.user)
+        return redirect("project-findings", project_id)
+    standing = Prefetch("findings", Finding.objects.filter(is_current=True, is_resolved=False), to_attr="standing")
+    rows = []
+    for item in items.select_related("survey").prefetch_related(standing):
+        findings: list[Finding] = vars(item)["standing"]
+        # The same fault shows by language and by country, so one grouping counts: the language, if it has any.
+        by_column = [
+            [each for each in findings if each.column == column] for column in {each.column for each in findings}
+        ]
+        own = max(by_column, key=lambda own: (not own[0].column, _weight(own)), default=[])
+        rows.append(_Ranked(item, own, _weight(own)))
+    jobs = Job.objects.filter(item__project=access.project, kind=Job.Kind.LINK, state__in=Job.ACTIVE)
+    context = access.context(rows=sorted(rows, key=lambda row: -row.weight), running=jobs.count())
+    return render(request, "clustering/languages/project.html", context)
+
+
+def _weight(findings: list[Finding]) -> float:
+    return sum(finding.weight for finding in findings)
