@@ -1,4 +1,4 @@
-"""Plants faults in generated highlights of `xquad`'s passages, and counts those that are found. All of it is synthetic."""
+"""Plants faults in generated highlights of `xquad`'s passages, and counts those that are found."""
 
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -55,7 +55,11 @@ def _highlight(
 ) -> tuple[int | None, tuple[Span, ...]]:
     """Which answer it is meant to be, and its spans. `fault` is the one that this language has."""
     wrong = [0.04] * (len(passage.answers) - 1)
-    wrong[0] = {Kind.FREQUENCY: 0.19, Kind.COMMON_WRONG: 0.18}.get(fault, wrong[0]) if fault else wrong[0]
+    wrong[0] = (
+        {Kind.FREQUENCY: 0.19, Kind.COMMON_WRONG: 0.18, Kind.SCORED_DIFFERENTLY: 0.08}.get(fault, wrong[0])
+        if fault
+        else wrong[0]
+    )
     stray, blank = 0.35 if fault is Kind.SCORES else 0.12, 0.05
     [chosen] = random.choices(
         [*range(len(passage.answers)), "stray", "blank"], [1 - sum(wrong) - stray - blank, *wrong, stray, blank]
@@ -82,11 +86,14 @@ def _trial(passage: Passage, fault: Kind | None, random: Random) -> tuple[list[F
     rubric = SequenceRubric(kind="highlight", rules=(rule,), languages=editions, tolerance=0.15)
     scorer, entries, cells = SequenceScorer(rubric), [], []
     for language in languages:
-        own = fault if language == odd or fault is Kind.COMMON_WRONG else None
+        own = fault if language == odd or fault in (Kind.COMMON_WRONG, Kind.SCORED_DIFFERENTLY) else None
         for _ in range(RESPONSES):
             meant, spans = _highlight(passage, language, own, random)
             result = scorer.score("", language, spans)
-            is_credited = own is Kind.SCORED_DIFFERENTLY and meant == 1  # By that language's raters alone.
+            is_credited = own is Kind.SCORED_DIFFERENTLY and (language, meant) == (
+                odd,
+                1,
+            )  # By that language's raters alone.
             entries.append(Entry("", language, spans=spans))
             cells.append(
                 Cell(

@@ -16,6 +16,7 @@ _NEARLY_EVERY = 0.8
 FEWEST_IN_LINK = 10
 _FEWEST_SCORED = 5
 _LEAST_H, _LEAST_RATIO, _LEAST_SCORE_GAP, _LEAST_DISTANCE = 0.3, 2, 0.4, 0.15
+_LEAST_GAP = 0.05
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -236,7 +237,7 @@ class _Survey:
 
 def _is_marked(own: Share, rest: Share) -> bool:
     low, high = sorted((own.value, rest.value))
-    return own.effect_against(rest) >= _LEAST_H and high >= _LEAST_RATIO * low
+    return own.effect_against(rest) >= _LEAST_H and high >= max(_LEAST_RATIO * low, low + _LEAST_GAP)
 
 
 def _mean(scores: Counter[int]) -> float:

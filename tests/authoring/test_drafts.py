@@ -61,7 +61,7 @@ def test_a_learning_run_uses_development_responses_and_opens_as_one_draft(item, 
 
 def test_a_cancelled_run_keeps_its_best_rubric(item, owner, monkeypatch):
     job = start_learning(item=item, user=owner, preset="best", seed=0)
-    monkeypatch.setattr(Run, "report", lambda run, progress: False)
+    monkeypatch.setattr(Run, "report", lambda run, progress: not run.result.get("steps"))
     run_job(job.pk)
     job.refresh_from_db()
     assert job.state == "cancelled"

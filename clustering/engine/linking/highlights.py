@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from scipy.special import expit
 
@@ -18,7 +19,9 @@ MOST_PAIRED = 200
 _LEAST_ODDS = -4.5
 """Low, because a highlight that no other wants, at about the right place, is seldom there by chance."""
 _ROUNDS = 3
+_COMMON, _MOST_BONUS = 3, 2
 _SMALLER_BY = 5
+_Pairwise = dict[tuple[str, str], Floats]
 _Group = dict[str, int]
 """For each language in it, a place among that language's highlights."""
 
@@ -34,20 +37,28 @@ def link_highlights(
         language: Marks(stimulus_of(stimuli[language], language), [units[place].form.spans for place in own])
         for language, own in paired.items()
     }
-    odds: dict[tuple[str, str], Floats] = {}
+    odds: _Pairwise = {}
     for one, other in combinations(marks, 2):
         tick()
         odds[one, other] = log_odds(marks[one], marks[other])
         odds[other, one] = odds[one, other].T
-    links = [
-        [_tie(paired[language][at], language, group, odds) for language, at in group.items()]
-        for group in _groups({language: len(own) for language, own in paired.items()}, odds)
-    ]
+    sizes = {language: np.array([units[place].size for place in own]) for language, own in paired.items()}
+    gains = {(one, other): own + _prior(sizes[one], sizes[other]) - _LEAST_ODDS for (one, other), own in odds.items()}
+    # The common highlights are paired first, so that stray ones cannot lead them apart.
+    common = {language: int((own >= _COMMON).sum()) for language, own in sizes.items()}
+    groups = _paired(_paired([], common, gains), {language: len(own) for language, own in sizes.items()}, gains)
+    links = [[_tie(paired[language][at], language, group, odds) for language, at in group.items()] for group in groups]
     links += [[Tie(place, Ground.PLACE, 1)] for own in grouped.values() for place in own[MOST_PAIRED:]]
     homes = {tie.unit: link for link in links for tie in link}
     for place, (host, distance) in hosts.items():
         homes[host].append(Tie(place, Ground.VARIANT, 1 - distance))
     return links
+
+
+def _prior(sizes: NDArray[np.int64], others: NDArray[np.int64]) -> Floats:
+    """A common highlight mostly has a partner, and seldom a stray one, however well their places fit."""
+    mismatch = np.abs(np.log(sizes / sizes[0])[:, None] - np.log(others / others[0]))
+    return np.asarray(np.minimum(np.log(np.minimum.outer(sizes, others)), _MOST_BONUS) - mismatch)
 
 
 def _hosts(units: Sequence[Unit], places: Sequence[int]) -> dict[int, tuple[int, float]]:
@@ -63,23 +74,22 @@ def _hosts(units: Sequence[Unit], places: Sequence[int]) -> dict[int, tuple[int,
     return hosts
 
 
-def _groups(counts: dict[str, int], odds: dict[tuple[str, str], Floats]) -> list[_Group]:
-    """Each language in turn is taken out, and paired afresh with what all the others agree on."""
-    groups: list[_Group] = []
+def _paired(groups: list[_Group], counts: dict[str, int], gains: _Pairwise) -> list[_Group]:
+    """Each language in turn is taken out, and its first `counts` highlights are paired afresh with the rest."""
     for language in sorted(counts, key=lambda each: -counts[each]) * _ROUNDS:
         groups = [rest for group in groups if (rest := {own: at for own, at in group.items() if own != language})]
         left = set(range(counts[language]))
-        if groups:
-            means = [np.mean([odds[other, language][at] for other, at in group.items()], axis=0) for group in groups]
-            gains = (np.array(means) - _LEAST_ODDS).clip(0) * np.sqrt([len(group) for group in groups])[:, None]
-            for row, column in zip(*linear_sum_assignment(gains, maximize=True), strict=True):
-                if gains[row, column]:
+        if groups and left:
+            means = [np.mean([gains[other, language][at] for other, at in group.items()], axis=0) for group in groups]
+            worth = np.array(means)[:, : len(left)].clip(0) * np.sqrt([len(group) for group in groups])[:, None]
+            for row, column in zip(*linear_sum_assignment(worth, maximize=True), strict=True):
+                if worth[row, column]:
                     groups[row][language] = int(column)
                     left.remove(column)
         groups += [{language: at} for at in sorted(left)]
     return groups
 
 
-def _tie(unit: int, language: str, group: _Group, odds: dict[tuple[str, str], Floats]) -> Tie:
+def _tie(unit: int, language: str, group: _Group, odds: _Pairwise) -> Tie:
     others = [odds[other, language][at, group[language]] for other, at in group.items() if other != language]
     return Tie(unit, Ground.PLACE, float(expit(np.mean(others))) if others else 1)

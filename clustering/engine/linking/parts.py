@@ -20,6 +20,6 @@ AnyPart = TypeVar("AnyPart", bound=Part)
 
 
 def leading(parts: Sequence[AnyPart]) -> dict[str, AnyPart]:
-    """The largest of each language, English first because the pages are."""
-    largest = {part.language: part for part in sorted(reversed(parts), key=lambda part: part.size)}
+    """Of parts with the largest first: the largest of each language, English first because the pages are."""
+    largest = {part.language: part for part in reversed(parts)}
     return dict(sorted(largest.items(), key=lambda entry: (not entry[0].startswith("en"), -entry[1].size)))

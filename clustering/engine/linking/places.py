@@ -9,8 +9,8 @@ from clustering.engine.linking.stimuli import Alignment, Stimulus
 from scoring.engine.markup.plain import Span
 
 _SUREST = 10
-_LONG = 40
-"""Letters. Past this, a great difference in length is a clause more or less, and no way of translating."""
+_MOST_FOR_LENGTH = 5
+"""A translator may add a gloss, or put it in a word."""
 
 
 class Marks:
@@ -70,9 +70,8 @@ def _by_place(first: Marks, second: Marks) -> Floats:
         odds = -0.8 - 1.7 * distance - 0.6 * np.minimum(distance, mirrored) - 4.0 * other_sentence
 
     length, other_length = first.lengths[:, None] * alignment.size, second.lengths[None, :] * alignment.size
-    difference, shorter = np.abs(length - other_length), np.minimum(length, other_length)
-    is_other_extent = (difference > _LONG) & (difference > 0.7 * shorter)
-    return np.asarray(odds - 0.7 * difference / np.sqrt(length + other_length + 4) - _SUREST * is_other_extent)
+    difference = np.abs(length - other_length) / np.sqrt(length + other_length + 4)
+    return np.asarray(odds - np.minimum(0.7 * difference, _MOST_FOR_LENGTH))
 
 
 def _by_content(first: Marks, second: Marks) -> Floats:
