@@ -2,16 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from statistics import median
 from typing import NamedTuple, TypeVar
 
 from scipy.stats import binom
 
-from clustering.engine.contrasts import FEWEST, Contrast, Share, corrected, distribution_contrasts, share_contrasts
+from clustering.engine.contrasts import (
+    ALPHA,
+    FEWEST,
+    Contrast,
+    Share,
+    corrected,
+    distribution_contrasts,
+    share_contrasts,
+)
 from clustering.engine.kinds import Kind
 from scoring.engine.tables.cells import shortened
 
 COMMON, PRESENT = 0.1, 0.05
-"""A wrong answer is common at this share of all responses, if it has the second share in nearly every group."""
+"""A wrong answer is common above this share of all responses, if it has the second share in nearly every group."""
 _NEARLY_EVERY = 0.8
 FEWEST_IN_LINK = 10
 _FEWEST_SCORED = 5
@@ -129,9 +138,7 @@ class _Survey:
     def common_wrong_answers(self) -> Iterator[Finding]:
         for link, own in self.large.items():
             shares, overall = _shares(own, self.sizes), Share(own.total(), self.sizes.total())
-            present = sum(share.value >= PRESENT for share in shares.values())
-            is_missed = any(binom.cdf(*share, PRESENT) < 0.05 for share in shares.values())
-            if self.rows[link].is_blank or overall.value < COMMON or is_missed or present < _NEARLY_EVERY * len(shares):
+            if self.rows[link].is_blank or not _is_common(overall, list(shares.values())):
                 continue
             if self._is_lowest(own, lambda cell: cell.rubric) or self._is_lowest(own, lambda cell: cell.score):
                 low, high = min(each.value for each in shares.values()), max(each.value for each in shares.values())
@@ -233,6 +240,16 @@ class _Survey:
             effect = f"Cohen's h {contrast.effect:.2f}"
             finding = Finding(Kind.RESCUES, abs(own.value - rest.value) / 2, sentence, effect, contrast.group)
             yield _Candidate(contrast, finding if contrast.stands_out else None)
+
+
+def _is_common(overall: Share, shares: list[Share]) -> bool:
+    """By more than chance, and not by the weight of one group."""
+    return bool(
+        binom.sf(overall.part - 1, overall.whole, COMMON) <= ALPHA
+        and median(share.value for share in shares) >= COMMON
+        and sum(share.value >= PRESENT for share in shares) >= _NEARLY_EVERY * len(shares)
+        and all(binom.cdf(*share, PRESENT) > ALPHA for share in shares)
+    )
 
 
 def _is_marked(own: Share, rest: Share) -> bool:

@@ -1,0 +1,36 @@
+from playwright.sync_api import expect
+
+from tests.browser.steps import assert_accessible, open_tab, press, publish
+
+
+def test_languages_from_a_finding_to_changed_scores(page):
+    press(page, "Demo (synthetic)")
+    press(page, "Findings", exact=True)
+    page.get_by_role("row").nth(1).get_by_role("link", name="Beehives").click()
+    findings = page.locator("#findings li")
+    expect(findings.filter(has_text="Repeated piece")).to_contain_text("2 times in the stimulus in Spanish")
+    expect(findings.filter(has_text="Frequency differs").first).to_contain_text("more frequent in Spanish")
+    expect(page.locator("#heat-map .hm")).to_be_visible()
+    expect(page.locator("#stimuli .passage:has(mark):not(.key)")).to_have_count(5)
+    assert_accessible(page)
+
+    findings.filter(has_text="too narrow").get_by_role("link").click()
+    finding = page.url
+    press(page, "Widen the maximum")
+    raised = page.locator("#notes tbody td:nth-child(3)").all_inner_texts()
+    assert len(raised) == 5
+    assert all(int(count) > 10 for count in raised)
+    press(page, "Open the draft")
+    publish(page, 2)
+    open_tab(page, "Responses")
+    page.get_by_label("Search").fill("than country bees")
+    page.get_by_label("Source").select_option("rubric")
+    page.get_by_label("Score").select_option("2")
+    press(page, "Filter")
+    expect(page.get_by_role("row").nth(5)).to_contain_text("City bees")
+
+    page.goto(finding)
+    page.get_by_label("Cause").select_option(label="Rubric too narrow")
+    press(page, "Save and resolve")
+    open_tab(page, "Languages")
+    expect(findings.filter(has_text="Resolved")).to_contain_text("No longer found")
