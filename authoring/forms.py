@@ -27,8 +27,8 @@ ONLY = {
     "unscored": "The rubric cannot score",
     "flagged": "Flagged",
     "sent": "Sent to the raters",
-    "overruled": "Raters overruled the rubric in use",
-    "to_mend": "To mend: overruled, and still wrong",
+    "overruled": "Overruled by raters",
+    "to_mend": "To mend",
 }
 
 

@@ -7,6 +7,7 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from rapidfuzz.distance import Indel
 
+from clustering.uniform import form_of
 from scoring.engine.markup.drawing import Mark, draw
 from scoring.engine.markup.plain import Span
 from scoring.engine.plain_words import group_in_plain_words
@@ -60,6 +61,14 @@ def prompts(item: Item, language: str) -> list[Shown]:
     return show_prompts(item, first=language)[:1]
 
 
+def in_passage(item: Item, response: Response) -> Shown | None:
+    """The stimulus with a highlight marked, since the same words may be right at one place and wrong at another."""
+    text = item.texts.filter(language=response.language).exclude(stimulus="").first() if response.spans else None
+    if not text:
+        return None
+    return Shown(_marked(text.stimulus, list(form_of(item, response).spans), "Highlighted"), response.language)
+
+
 def plain_text(item: Item, response: Response) -> str:
     return _read(item, response)[1]
 
@@ -83,7 +92,7 @@ def compared(item: Item, response: Response, representative: Response) -> Compar
         spans = (reading.plain.in_original(*reading.normalised.in_plain(*span)) for span in extra)
         html = mark_safe(draw(reading.plain, [Mark(*span, title=_DIFFERS) for span in spans]))  # It escapes all text.
     else:
-        html = _marked(text, extra)
+        html = _marked(text, extra, _DIFFERS)
     return Compared(Shown(html, response.language), shortened(" … ".join(lacking), 200))
 
 
@@ -109,11 +118,11 @@ def _read(item: Item, response: Response) -> tuple[Reading | None, str]:
     return None, response.text[:_LONGEST_COMPARED]
 
 
-def _marked(text: str, spans: list[Span]) -> SafeString:
+def _marked(text: str, spans: list[Span], title: str) -> SafeString:
     parts, position = [], 0
     for start, end in spans:
         parts.append(
-            format_html('{}<mark class="match" title="{}">{}</mark>', text[position:start], _DIFFERS, text[start:end])
+            format_html('{}<mark class="match" title="{}">{}</mark>', text[position:start], title, text[start:end])
         )
         position = end
     return mark_safe("".join(parts) + escape(text[position:]))

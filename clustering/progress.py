@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from html import escape
+from textwrap import wrap
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet, Sum
@@ -14,6 +15,7 @@ from scoring.engine.tables.cells import shortened
 from scoring.models import Item
 
 _MOST_TILES = 80
+_CHARACTERS_ACROSS = 64
 
 
 @dataclass
@@ -60,18 +62,24 @@ def standings(clusters: QuerySet[Cluster]) -> dict[str, Standing]:
 def map_tiles(item: Item, clusters: QuerySet[Cluster]) -> dict[str, Any]:
     """The largest clusters, and what is left of each colour. Text is escaped, since plotly reads it as markup."""
     largest = list(clusters.select_related("representative").order_by("-size", "number")[:_MOST_TILES])
-    rest = clusters.exclude(pk__in=[cluster.pk for cluster in largest]).order_by().values("colour")
-    tiles = [
-        {
-            "colour": cluster.colour,
-            "size": cluster.size,
-            "number": cluster.number,
-            "score": cluster.score,
-            "text": escape(
-                shortened(" ".join(display.plain_text(item, cluster.representative).split()), 60), quote=False
-            ),
-            "url": cluster.get_absolute_url(),
-        }
-        for cluster in largest
-    ]
-    return {"tiles": tiles, "rest": list(rest.annotate(clusters=Count("pk"), responses=Sum("size")))}
+    others = clusters.exclude(pk__in=[cluster.pk for cluster in largest]).order_by().values("colour")
+    rest = list(others.annotate(clusters=Count("pk"), responses=Sum("size")))
+    total = sum(cluster.size for cluster in largest) + sum(row["responses"] for row in rest)
+    return {"tiles": [_tile(item, cluster, cluster.size / total) for cluster in largest], "rest": rest}
+
+
+def _tile(item: Item, cluster: Cluster, share: float) -> dict[str, Any]:
+    text = shortened(" ".join(display.plain_text(item, cluster.representative).split()), 120)
+    # plotly does not wrap, and hides a label that does not fit. Tiles are roughly square.
+    width = max(int(_CHARACTERS_ACROSS * share**0.5), 4)
+    has_digits = any(map(str.isdigit, text))  # A number broken over two lines would read as two.
+    lines = wrap(text, width, max_lines=width // 3, placeholder="…", break_long_words=not has_digits)
+    return {
+        "colour": cluster.colour,
+        "size": cluster.size,
+        "number": cluster.number,
+        "score": cluster.score,
+        "text": escape(text, quote=False),
+        "lines": [escape(line, quote=False) for line in lines],
+        "url": cluster.get_absolute_url(),
+    }

@@ -88,6 +88,8 @@ def _act(item: Item, access: Access, turn: dict[str, Any]) -> str:
             turns.score_alone(task=task, variant=turn["variant"], judgement=judgement, error_kind=turn["error_kind"])
             return f"Scored that member alone: {given}."
         turns.score_task(task=task, judgement=judgement, error_kind=turn["error_kind"], **changes)
+        if task.kind == Task.Kind.ADJUDICATION:
+            return f"Adjudicated: {given}."
         count = task.cluster.unrated if task.cluster else 1
         return f"Scored {count:,} response{pluralize(count)}: {given}."
     if action == "rearrange":
@@ -112,6 +114,7 @@ def _about_task(item: Item, task: Task) -> dict[str, Any]:
     context: dict[str, Any] = {
         "prompts": display.prompts(item, response.language),
         "shown": display.drawn(item, response),
+        "passage": display.in_passage(item, response),
         "flags": response.flag,
     }
     if cluster := task.cluster:

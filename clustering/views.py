@@ -67,6 +67,7 @@ def cluster_page(request: HttpRequest, item_id: int, number: int) -> HttpRespons
         cluster=cluster,
         prompts=display.prompts(item, cluster.language),
         shown=display.explained(item, cluster.representative),
+        passage=display.in_passage(item, cluster.representative),
         page=page,
         rows=[(member, display.compared(item, member.response, cluster.representative)) for member in page],
         own_variant=members.filter(pk=cluster.representative_id).values_list("variant", flat=True).first(),

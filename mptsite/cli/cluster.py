@@ -1,3 +1,4 @@
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -45,6 +46,8 @@ def cluster(
     from clustering.engine import review  # Loads NumPy, which `mpt score` should not wait for.
     from clustering.engine.symbols import Symbols
 
+    if any(math.isnan(value) for value in (error_level, tolerance) if value):
+        raise click.UsageError("--error-level and --tolerance take numbers.")
     cells: list[list[str]] = []
     by_item: dict[str, dict[int, review.Entry]] = defaultdict(dict)
     with files.open_responses(responses, options) as table:

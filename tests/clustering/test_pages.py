@@ -125,7 +125,7 @@ def test_the_command_gives_the_scores_and_colours_of_the_export(client, project,
     ]
 
 
-def test_the_same_words_at_two_places_are_two_clusters(project, tmp_path):
+def test_the_same_words_at_two_places_are_two_clusters(client, project, owner, tmp_path):
     table = "item,response,spans\nq,the dog,0-7\nq,the dog,40-47\nq,the dog.,0-8\n"
     (tmp_path / "in.csv").write_text(table)
     import_csv(project, table)
@@ -133,6 +133,12 @@ def test_the_same_words_at_two_places_are_two_clusters(project, tmp_path):
     clustered = rows_of(CliRunner().invoke(main, ["cluster", str(tmp_path / "in.csv")]).stdout)
     stored = Response.objects.order_by("pk").values_list("member__cluster__number", flat=True)
     assert [int(row["cluster"]) for row in clustered] == list(stored) == [1, 2, 1]
+    item = project.items.get()
+    item.texts.create(language="en", stimulus="the dog. <i>It barks.</i>")
+    client.force_login(owner)
+    assert (
+        "the dog</mark>. &lt;i&gt;" in client.post(f"/items/{item.pk}/queue/turn/", {"action": "next"}).json()["html"]
+    )
 
 
 @pytest.mark.django_db(transaction=True)

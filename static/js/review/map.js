@@ -2,7 +2,6 @@
 import { byId } from "../dom.js";
 
 const NAMES = { green: "✓ Green", red: "✗ Red", yellow: "? Yellow" };
-const WORDS_IN_A_LINE = 3;
 const map = byId("map");
 const { tiles, rest } = JSON.parse(byId("map-data").textContent);
 
@@ -10,10 +9,6 @@ const { tiles, rest } = JSON.parse(byId("map-data").textContent);
 function colourOf(token) {
   map.style.outlineColor = `var(--${token})`;
   return getComputedStyle(map).outlineColor;
-}
-
-function wrapped(text) {
-  return text.split(" ").map((word, at) => (at % WORDS_IN_A_LINE ? " " : at ? "<br>" : "") + word).join("");
 }
 
 function filteredBy(colour) {
@@ -25,13 +20,13 @@ function filteredBy(colour) {
 
 function nodes() {
   const leaves = [
-    ...tiles.map(({ colour, size, number, score, text, url }) => {
+    ...tiles.map(({ colour, size, number, score, text, lines, url }) => {
       const hover = `Cluster ${number} · ${size} responses · score ${score ?? "none"}<br>${text}`;
-      return { id: `${number}`, colour, size, label: wrapped(text) || "(blank)", hover, url };
+      return { id: `${number}`, colour, size, label: lines.join("<br>") || "(blank)", hover, url };
     }),
     ...rest.map(({ colour, clusters, responses }) => {
       const label = `${clusters} smaller cluster${clusters === 1 ? "" : "s"}`;
-      return { id: `rest-${colour}`, colour, size: responses, label, hover: `${label} · ${responses} responses`, url: filteredBy(colour) };
+      return { id: `rest-${colour}`, colour, size: responses, label: label.replaceAll(" ", "<br>"), hover: `${label} · ${responses} responses`, url: filteredBy(colour) };
     }),
   ];
   const branches = [...Map.groupBy(leaves, (leaf) => leaf.colour)].map(([colour, own]) => {
@@ -57,7 +52,7 @@ async function draw() {
     hovertext: all.map((node) => node.hover),
     customdata: all.map((node) => node.url),
     hoverinfo: "text",
-    textinfo: "label+value",
+    textinfo: "label",
     textfont: { color: all.map((node) => (node.parent ? surface : text)), size: 13 },
     marker: { colors: all.map((node) => shades[node.colour]?.[node.parent ? 1 : 0] ?? surface), line: { width: 0 }, pad: { t: 24, l: 2, r: 2, b: 2 } },
     tiling: { pad: 1 },
