@@ -85,7 +85,17 @@ def memory(data: Path, name: str) -> None:
         source = Path(folder, "in.csv")
         source.write_text(many_responses(data, name, 100_000), encoding="utf-8")
         symbols = "actions" if name == "pisa-actions" else "graphemes"
-        command = [sys.executable, "-m", "mptsite", "cluster", source, "--symbols", symbols, "-o", f"{folder}/out.csv"]
+        command = [
+            sys.executable,
+            "-m",
+            "mptsite",
+            "cluster",
+            f"{source}",
+            "--symbols",
+            symbols,
+            "-o",
+            f"{folder}/out.csv",
+        ]
         taken = seconds(lambda: subprocess.run(command, check=True))
     click.echo(f"{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000:.0f} MB at most, in {taken:.0f} s")
 

@@ -70,7 +70,7 @@ class Migration(migrations.Migration):
                         to="scoring.item",
                     ),
                 ),
-                ("error_level", models.FloatField(default=0.02)),
+                ("error_level", models.FloatField(default=0.05)),
                 ("tolerance", models.FloatField(default=0.15)),
                 (
                     "second_share",
