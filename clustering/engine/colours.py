@@ -24,7 +24,7 @@ ERROR_LEVELS = (0.01, 0.02, 0.05, 0.1, 0.2)
 ERROR_LEVEL = 0.05
 """By default, the highest chance of a wrong score at which a cluster is settled without a person."""
 _CAUTION = 2
-"""The model's risk is multiplied by this, since the rated clusters that calibrate it are no random sample."""
+"""A model's risk is multiplied by this, since the ratings behind it are few and no random sample."""
 _AGREEING_PAIRS = 100
 """Raters are taken to have agreed this often already, so that a few conflicts do not put every rating in doubt."""
 _FAMILIAR = 0.3
@@ -206,8 +206,9 @@ def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standa
     if objection := _objection(facts, inference, inferred, is_outvoted):
         return Assessment(Colour.YELLOW, objection, score, inferred, witness=witness)
     if inference:
-        risk = fmean([inference.risk, fmean(facts.doubts)]) if facts.doubts else inference.risk
-        risk = max(_CAUTION * risk, noise)
+        # Beside a rubric, raters are sent its likely errors, so calibrating on their ratings makes it look far worse
+        # than it is. The second opinion has no such bias.
+        risk = max(_CAUTION * (fmean(facts.doubts) if facts.doubts else inference.risk), noise)
         reason = Reason.RUBRIC_AND_NEIGHBOURS if facts.rubric else Reason.NEIGHBOURS
     else:
         # The item's noise counts for less, the more ratings the cluster has of its own.

@@ -10,6 +10,7 @@ from clustering.engine.intervals import Share
 from clustering.engine.likeness import Likeness, Subject
 from clustering.engine.review import Entry, Grouping, cluster
 from clustering.engine.symbols import uniform_form
+from scoring.engine.second_opinion import Opinion
 from tests.clustering.answers import ENDINGS, IDEAS, OPENINGS
 
 
@@ -50,6 +51,15 @@ def test_accepting_more_error_leaves_less_to_rate(rated):
 )
 def test_other_math_a_negation_and_unknown_words_stay_yellow(rated, text):
     assert cluster([*rated, Entry(text)], error_level=0.2)[-1].colour == "yellow"
+
+
+@pytest.mark.parametrize(
+    ("chances", "colour"), [({2: 0.995, 0: 0.005}, "green"), ({2: 0.8, 0: 0.2}, "yellow"), ({2: 0.1, 0: 0.9}, "yellow")]
+)
+def test_the_second_opinion_settles_what_the_rubric_and_the_ratings_agree_on(answers, rated, chances, colour):
+    scored = [entry._replace(rubric_score=score) for entry, (_, score) in zip(rated, answers, strict=True)]
+    new = Entry("plants do photosynthesis with their leaves", rubric_score=2, opinion=Opinion(chances))
+    assert cluster([*scored, new])[-1][2:4] == (colour, 2)
 
 
 def test_the_same_words_at_another_place_stay_yellow():
