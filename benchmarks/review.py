@@ -71,6 +71,11 @@ class Simulation:
         usual = Counter(spread.values()).most_common(1)[0][0] if spread else None
         return sum(given.get(at, spread.get(at, usual)) == each.score for at, each in enumerate(self.examples))
 
+    def copies_that_differ(self) -> list[bool]:
+        """For each copy of an earlier response, whether the data gives it another score. No method can mend that."""
+        scores = [example.score for example in self.examples]
+        return [scores[place] != scores[first] for first, *rest in self._copies() for place in rest]
+
     def _copies(self) -> list[list[int]]:
         copies = defaultdict(list)
         for place, example in enumerate(self.examples):
@@ -127,9 +132,11 @@ def settled_errors(items: list[Simulation], orders: list[list[int]], share: floa
 def main(data: Path, names: tuple[str, ...], rounds: int, seeds: int, rubric: bool) -> None:
     for name in names:
         items = [(with_rubric if rubric else Simulation)(examples) for examples in load_items(data, name).values()]
+        differing = fmean(each for item in items for each in item.copies_that_differ())
+        click.echo(f"\nIn {name}, {differing:.1%} of exact copies have another score than the first.")
         queues = [item.by_queue(rounds) for item in items]
         total = sum(len(item.examples) for item in items)
-        click.echo(f"\n| `{name}` | " + " | ".join(f"{share:.0%}" for share in SHARES) + " |")
+        click.echo(f"| `{name}` | " + " | ".join(f"{share:.0%}" for share in SHARES) + " |")
         for method, figures in curves(items, queues, seeds):
             click.echo(f"| {method} | " + " | ".join(f"{figure:.4f}" for figure in figures) + " |")
         spent = (

@@ -32,9 +32,10 @@ def main() -> None:
 
 
 def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+    """Of processor time, which other work on the machine disturbs less."""
+    started = time.process_time()
     work()
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def many_responses(data: Path, name: str, count: int) -> str:
@@ -56,7 +57,7 @@ def many_responses(data: Path, name: str, count: int) -> str:
 @main.command()
 @data_option
 def linkage_ratio(data: Path) -> None:
-    """Beside all pairs and average linkage, on the same distinct sequences, each on one core. The best of three."""
+    """Beside all pairs and average linkage, on the same distinct sequences, each on one core. The best of two."""
     [examples] = load_items(data, "pisa-actions").values()
     sequences = list(dict.fromkeys(example.response for example in examples))
     forms, alphabet = [Form(tuple(sequence.split())) for sequence in sequences], Alphabet()
@@ -71,7 +72,7 @@ def linkage_ratio(data: Path) -> None:
         "Grouping": lambda: group(forms),
         "Grouping, colouring and ranking": lambda: cluster(list(map(Entry, sequences)), Symbols.ACTIONS),
     }
-    best = [min(column) for column in zip(*([seconds(way) for way in ways.values()] for _ in range(3)), strict=True)]
+    best = [min(column) for column in zip(*([seconds(way) for way in ways.values()] for _ in range(2)), strict=True)]
     for name, taken in zip(ways, best, strict=True):
         click.echo(f"{name}, {len(sequences):,} sequences: {taken:.2f} s, {best[0] / taken:.1f} times as fast")
 
@@ -96,8 +97,9 @@ def memory(data: Path, name: str) -> None:
             "-o",
             f"{folder}/out.csv",
         ]
-        taken = seconds(lambda: subprocess.run(command, check=True))
-    click.echo(f"{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000:.0f} MB at most, in {taken:.0f} s")
+        subprocess.run(command, check=True)
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    click.echo(f"{usage.ru_maxrss / 1000:.0f} MB at most, in {usage.ru_utime + usage.ru_stime:.0f} s")
 
 
 @main.command()
@@ -115,8 +117,8 @@ def turns(data: Path, turns: int) -> None:
         from benchmarks.review_turns import clustered_item, prepare, time_turns
 
         user = prepare()
-        for count in (1000, 100_000):
-            times = time_turns(clustered_item(user, many_responses(data, "map", count)), user, turns)
+        items = {count: clustered_item(user, many_responses(data, "map", count)) for count in (1000, 100_000)}
+        for count, times in zip(items, time_turns(list(items.values()), user, turns), strict=True):
             click.echo(
                 f"{count:,} responses: median {median(times) * 1000:.0f} ms, "
                 f"95th percentile {quantiles(times, n=20)[-1] * 1000:.0f} ms"

@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 import time
+from itertools import product
 
 from django.core.management import call_command
 from django.test import Client
@@ -31,16 +32,17 @@ def clustered_item(user: User, table: str) -> Item:
     return item
 
 
-def time_turns(item: Item, user: User, turns: int) -> list[float]:
-    """The seconds from each score to the next task."""
-    client, url, times = Client(SERVER_NAME="localhost"), reverse("turn", args=[item.pk]), []
+def time_turns(items: list[Item], user: User, turns: int) -> list[list[float]]:
+    """For each item, the seconds from each score to the next task. They alternate, to meet the same conditions."""
+    client, urls = Client(SERVER_NAME="localhost"), [reverse("turn", args=[item.pk]) for item in items]
     client.force_login(user)
+    times: dict[str, list[float]] = {url: [] for url in urls}
     # Leaving the block closes the worker's standard input, which stops it.
     with subprocess.Popen([sys.executable, "-m", "mptsite.worker"], stdin=subprocess.PIPE):
-        task = client.post(url, {"action": "next"}).json()["task"]
-        for turn in range(turns):
+        tasks = {url: client.post(url, {"action": "next"}).json()["task"] for url in urls}
+        for turn, url in product(range(turns), urls):
             time.sleep(_READING_SECONDS)
             started = time.perf_counter()
-            task = client.post(url, {"action": "score", "task": task, "judgement": turn % 3}).json()["task"]
-            times.append(time.perf_counter() - started)
-    return times
+            tasks[url] = client.post(url, {"action": "score", "task": tasks[url], "judgement": turn % 3}).json()["task"]
+            times[url].append(time.perf_counter() - started)
+    return list(times.values())
