@@ -1,58 +1,138 @@
 import json
-from dataclasses import asdict
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from mptsite.cli import files
-from scoring.engine.metrics import agreement
+from scoring.engine.errors import InputError
+from scoring.engine.evaluation import report
+from scoring.engine.evaluation.cases import LANGUAGE, Case, trait_scores, with_trait
+from scoring.engine.evaluation.checks import Profile
+from scoring.engine.evaluation.printing import as_data, as_lines
+from scoring.engine.reading.language import language_tag
 from scoring.engine.tables.cells import parse_score
 from scoring.engine.tables.reading import Table
 from scoring.engine.tables.responses import Problems
 
-_LABELS = {
-    "n": "Responses compared",
-    "unscored": "Without a machine score",
-    "accuracy": "Accuracy",
-    "uar": "UAR",
-    "kappa": "Kappa",
-    "qwk": "QWK",
-    "r": "r",
-    "smd": "SMD",
-    "human_qwk": "QWK between humans",
-    "prmse": "PRMSE",
-}
+_TRAIT = "trait:"
+_WIDEST_SCALE = 20
+
+Rows = list[tuple[int, dict[int, str]]]
+"""Each row's number, and its cells by their place."""
+
+
+class TraitPlaces(NamedTuple):
+    human: int
+    machine: int
+    is_named: bool = False
 
 
 @click.command()
 @click.argument("scored", type=files.INPUT_FILE)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with null for what is undefined.")
+@click.option(
+    "--profile",
+    type=click.Choice([profile.value for profile in Profile]),
+    default=Profile.STANDARD.value,
+    show_default=True,
+    help="The checks behind the verdict.",
+)
+@click.option("--by", multiple=True, metavar="COLUMN", help="A column of subgroups, besides language. Repeatable.")
+@click.option(
+    "--trait-column",
+    "trait_columns",
+    multiple=True,
+    metavar="NAME=TRAIT",
+    help="The human scores of a trait, if its column is not named after it. Repeatable.",
+)
 @files.encoding_option
 @files.column_option("score")
 @files.column_option("machine_score")
 @files.column_option("score2")
+@files.column_option("language")
 def evaluate(
-    scored: Path, as_json: bool, encoding: str | None, score_column: str, machine_score_column: str, score2_column: str
+    scored: Path,
+    as_json: bool,
+    encoding: str | None,
+    score_column: str,
+    machine_score_column: str,
+    score2_column: str,
+    language_column: str = LANGUAGE,
+    profile: str = Profile.STANDARD,
+    by: Sequence[str] = (),
+    trait_columns: Sequence[str] = (),
 ) -> None:
-    """Compare machine scores with human scores."""
-    problems = Problems()
+    """Compare machine scores with human scores, and say whether they are fit to use."""
     with files.open_table(scored) as stream:
         table = Table(stream, score_column, encoding=encoding)
-        names = [score_column, machine_score_column]
-        if score2_column != "score2" or table.find(score2_column) is not None:
-            names.append(score2_column)
-        places = [table.require(name) for name in names]
-        columns: list[list[int | None]] = [[] for _ in names]
-        for number, cells in table:
-            for column, name, place in zip(columns, names, places, strict=True):
-                column.append(problems.parsed(parse_score, cells[place], number, name))
-        problems.raise_any()
-    figures = asdict(agreement(*columns))
-    if len(columns) == 2:
-        del figures["human_qwk"], figures["prmse"]
+        human, machine = table.require(score_column), table.require(machine_score_column)
+        second = _optional(table, score2_column, "score2")
+        language = _optional(table, language_column, LANGUAGE)
+        groups = {} if language is None else {LANGUAGE: language}
+        groups |= {name: place for name in by if (place := table.require(name)) != language}
+        traits = _trait_places(table, trait_columns)
+        wanted = {human, machine, second, table.find("flag"), *groups.values()}
+        wanted.update(place for each in traits.values() for place in (each.human, each.machine))
+        # Responses and explanations are most of a file, and are not kept.
+        rows = [(number, {at: cells[at] for at in wanted if at is not None}) for number, cells in table]
+        cases = _with_traits(_read_cases(table, rows, (human, machine, second), groups), table, rows, traits)
+        evaluation = report.evaluate(cases, _scale_of(cases), profile=Profile(profile), by=list(groups))
     if as_json:
-        click.echo(json.dumps(figures, indent=2))
-        return
-    for key, value in figures.items():
-        shown = "undefined" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
-        click.echo(f"{_LABELS[key]:<24}{shown:>10}")
+        click.echo(json.dumps(as_data(evaluation, with_raters=second is not None), indent=2))
+    else:
+        click.echo("\n".join(as_lines(evaluation, with_raters=second is not None)))
+
+
+def _optional(table: Table, name: str, default: str) -> int | None:
+    return table.find(name) if name == default else table.require(name)
+
+
+def _read_cases(table: Table, rows: Rows, scores: Sequence[int | None], groups: dict[str, int]) -> list[Case]:
+    flag, cases = table.find("flag"), []
+    columns = _score_columns(table, rows, scores)
+    for (_, cells), human, machine, second in zip(rows, *columns, strict=True):
+        own = {name: cells[place].strip() for name, place in groups.items()}
+        if written := own.get(LANGUAGE):
+            own[LANGUAGE] = language_tag(written) or written
+        pair = None if human is None or second is None else (human, second)
+        cases.append(Case(human, machine, pair, own, is_flagged=flag is not None and bool(cells[flag])))
+    return cases
+
+
+def _score_columns(table: Table, rows: Rows, places: Sequence[int | None]) -> list[list[int | None]]:
+    problems = Problems()
+    columns: list[list[int | None]] = [[] for _ in places]
+    for number, cells in rows:
+        for scores, at in zip(columns, places, strict=True):
+            scores.append(None if at is None else problems.parsed(parse_score, cells[at], number, table.header[at]))
+    problems.raise_any()
+    return columns
+
+
+def _trait_places(table: Table, named: Sequence[str]) -> dict[str, TraitPlaces]:
+    by_machine = {name.removeprefix(_TRAIT): at for at, name in enumerate(table.header) if name.startswith(_TRAIT)}
+    places = {name: TraitPlaces(own, at) for name, at in by_machine.items() if (own := table.find(name)) is not None}
+    for pair in named:
+        name, _, trait = pair.partition("=")
+        trait = trait or name
+        if name.startswith(_TRAIT):
+            raise InputError(f'The column "{name}" holds the machine\'s own scores. Name one that people filled in.')
+        places[trait] = TraitPlaces(table.require(name), table.require(_TRAIT + trait), is_named=True)
+    return places
+
+
+def _with_traits(cases: list[Case], table: Table, rows: Rows, places: dict[str, TraitPlaces]) -> list[Case]:
+    for name, own in places.items():
+        if (by_human := trait_scores([cells[own.human] for _, cells in rows])) is not None:
+            cases = with_trait(cases, name, by_human, _score_columns(table, rows, [own.machine])[0])
+        elif own.is_named:
+            raise InputError(f'The column "{table.header[own.human]}" must hold 0 and one higher score.')
+    return cases
+
+
+def _scale_of(cases: Sequence[Case]) -> Sequence[int]:
+    """A file names no scale, so it is taken from the scores."""
+    points = sorted({score for case in cases for score in (case.human, case.machine) if score is not None})
+    return range(points[0], points[-1] + 1) if points and points[-1] - points[0] <= _WIDEST_SCALE else points

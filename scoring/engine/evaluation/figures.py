@@ -1,0 +1,142 @@
+"""The figures of one set of responses: overall, between the raters, and at each score point."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring.engine.evaluation.cases import Case
+from scoring.engine.evaluation.resampling import Figure, Samples, column, ratio, resample, true_scores
+
+MACHINE_LABELS = {
+    "accuracy": "Accuracy",
+    "uar": "UAR",
+    "kappa": "Kappa",
+    "qwk": "QWK",
+    "r": "r",
+    "smd": "SMD",
+    "adjacent": "Adjacent agreement",
+    "r2": "R²",
+    "mse": "MSE",
+}
+RATER_LABELS = {
+    "human_qwk": "QWK between humans",
+    "prmse": "PRMSE",
+    "human_accuracy": "Accuracy between humans",
+    "human_adjacent": "Adjacent between humans",
+    "human_kappa": "Kappa between humans",
+    "human_r": "r between humans",
+    "human_smd": "SMD between humans",
+    "qwk_degradation": "Degradation in QWK",
+    "r_degradation": "Degradation in r",
+    "disattenuated_r": "Disattenuated r",
+    "error_variance": "Rater error variance",
+    "true_variance": "True score variance",
+    "true_mse": "MSE for true scores",
+}
+_ALSO_BETWEEN_RATERS = ("accuracy", "adjacent", "kappa", "qwk", "r")
+
+
+@dataclass(frozen=True)
+class Tally:
+    """It stands beside every figure."""
+
+    n: int
+    """Responses with a human and a machine score. The figures are over these."""
+    unscored: int
+    """Responses with a human score and no machine score."""
+
+    @classmethod
+    def of(cls, machine: Sequence[int | None]) -> "Tally":
+        return cls(len(machine) - machine.count(None), machine.count(None))
+
+    @property
+    def total(self) -> int:
+        return self.n + self.unscored
+
+    @property
+    def unscored_share(self) -> float | None:
+        return self.unscored / self.total if self.total else None
+
+
+class Point(NamedTuple):
+    score: int
+    tally: Tally
+    """Of the responses to which people gave this score."""
+    by_machine: int
+    recall: Figure
+    precision: Figure
+
+
+class Baseline(NamedTuple):
+    """The result of always giving the commonest human score."""
+
+    score: int
+    accuracy: float
+    uar: float
+
+
+@dataclass(frozen=True)
+class Figures:
+    tally: Tally
+    double_scored: int
+    metrics: dict[str, Figure]
+    """Under the keys of `MACHINE_LABELS` and `RATER_LABELS`, and `strict_accuracy`, for which unscored is wrong."""
+    points: list[Point]
+    confusion: Counter[tuple[int, int | None]]
+    """By human and machine score."""
+
+    @property
+    def points_given(self) -> list[Point]:
+        return [point for point in self.points if point.tally.n]
+
+    @property
+    def baseline(self) -> Baseline | None:
+        if not (given := self.points_given):
+            return None
+        commonest = max(given, key=lambda point: point.tally.n)
+        return Baseline(commonest.score, commonest.tally.n / self.tally.n, 1 / len(given))
+
+
+def measure(cases: Sequence[Case], scale: Sequence[int]) -> Figures:
+    rated = [(case.human, case.machine, case.pair) for case in cases if case.human is not None]
+    rows, weights = resample(rated)
+    human, machine = column(row[0] for row in rows), column(row[1] for row in rows)
+    first = column(pair[0] if pair else own for own, _, pair in rows)
+    second = column(pair[1] if pair else None for _, _, pair in rows)
+    scored, raters = Samples(human, machine, weights), Samples(first, second, weights)
+
+    between_raters = {f"human_{name}": getattr(raters, name) for name in _ALSO_BETWEEN_RATERS} | {
+        "human_smd": raters.pooled_smd,
+        "qwk_degradation": scored.qwk - raters.qwk,
+        "r_degradation": scored.r - raters.r,
+        "disattenuated_r": ratio(scored.r, np.sqrt(raters.r.clip(min=0))),
+        **true_scores(first, second, machine, weights),
+    }
+    metrics = {name: scored.figure(getattr(scored, name)) for name in MACHINE_LABELS}
+    metrics |= {name: raters.figure(between_raters[name]) for name in RATER_LABELS}
+    metrics["strict_accuracy"] = Figure.of(ratio(weights @ (human == machine), weights.sum(axis=1)), len(rated))
+    confusion = Counter((own, given) for own, given, _ in rated)
+    return Figures(
+        tally=Tally.of([given for _, given, _ in rated]),
+        double_scored=int(raters.n[0]),
+        metrics=metrics,
+        points=[_point(score, scored, confusion[score, None]) for score in scale],
+        confusion=confusion,
+    )
+
+
+def _point(score: int, scored: Samples, unscored: int) -> Point:
+    by_human, by_machine = (int(scored.weights[0] @ (side == score)) for side in (scored.human, scored.other))
+    recall, precision = Figure.of(scored.recall(score), by_human), Figure.of(scored.precision(score), by_machine)
+    return Point(score, Tally(by_human, unscored), by_machine, recall, precision)
+
+
+def measure_traits(cases: Sequence[Case]) -> dict[str, Figures]:
+    """For each trait that people have scored."""
+    names = dict.fromkeys(name for case in cases for name in case.traits)
+    return {
+        name: measure([Case(*case.traits[name]) for case in cases if name in case.traits], (0, 1)) for name in names
+    }

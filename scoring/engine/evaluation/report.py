@@ -1,0 +1,117 @@
+"""Everything that a report says of a set of responses. The pages and `mpt evaluate` both print this."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scoring.engine.evaluation.cases import Case
+from scoring.engine.evaluation.checks import Check, Outcome, Profile, run_checks, worst
+from scoring.engine.evaluation.figures import Figures, Tally, measure, measure_traits
+from scoring.engine.evaluation.reviewing import Step, review_curve
+from scoring.engine.evaluation.subgroups import Breakdown, break_down
+
+_POOR_RECALL = 0.5
+_FEW_AT_A_POINT = 10
+_HEADLINES = {
+    Outcome.PASS: "Fit to use",
+    Outcome.FAIL: "Not fit to use",
+    Outcome.TOO_LITTLE_DATA: "Too little data to say",
+}
+
+
+class Verdict(NamedTuple):
+    profile: Profile
+    checks: list[Check]
+
+    @property
+    def outcome(self) -> Outcome:
+        return worst([check.outcome for check in self.checks])
+
+    @property
+    def headline(self) -> str:
+        return _HEADLINES[self.outcome]
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(check.outcome for check in self.checks)
+        if self.outcome is Outcome.PASS:
+            return f"All {len(self.checks)} checks pass."
+        verbs = {
+            Outcome.FAIL: ("fails", "fail"),
+            Outcome.TOO_LITTLE_DATA: ("has too little data", "have too little data"),
+            Outcome.PASS: ("passes", "pass"),
+        }
+        parts = [f"{counts[each]} {verbs[each][counts[each] > 1]}" for each in Outcome if counts[each]]
+        return f"Of {len(self.checks)} checks, {', '.join(parts)}."
+
+    @property
+    def next_step(self) -> str:
+        if self.outcome is Outcome.PASS:
+            return (
+                "Put it to use, keep raters on the flagged and unscored responses, and watch later batches for drift."
+            )
+        return next(check.advice for check in self.checks if check.outcome is self.outcome)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    verdict: Verdict
+    figures: Figures
+    everyone: Tally
+    """Of all the responses, with a human score or not."""
+    traits: dict[str, Figures]
+    breakdowns: list[Breakdown]
+    review_curve: list[Step]
+    warnings: list[str]
+
+
+def evaluate(
+    cases: Sequence[Case],
+    scale: Sequence[int],
+    *,
+    profile: Profile = Profile.STANDARD,
+    by: Sequence[str] = (),
+    is_biased: bool = False,
+) -> Evaluation:
+    """`by` names the columns of subgroups. A biased sample gets its figures, and they decide no check."""
+    figures, everyone = measure(cases, scale), Tally.of([case.machine for case in cases])
+    breakdowns = [each for column in by if len((each := break_down(cases, column)).groups) > 1]
+    checks = run_checks(figures, everyone, breakdowns, profile)
+    if is_biased:
+        checks = [check if _stands_despite_bias(check) else _biased(check) for check in checks]
+    warnings = _warnings(figures)
+    if not any(len(each.named_groups) > 1 for each in breakdowns):
+        warnings.append("Fairness is not checked: there is one language, and no column of subgroups is chosen.")
+    return Evaluation(
+        Verdict(profile, checks), figures, everyone, measure_traits(cases), breakdowns, review_curve(cases), warnings
+    )
+
+
+def _stands_despite_bias(check: Check) -> bool:
+    return check.key == "unscored" and check.outcome is Outcome.FAIL
+
+
+def _biased(check: Check) -> Check:
+    advice = "The rated responses are a biased sample. Have people score held-out responses chosen at random."
+    return check._replace(outcome=Outcome.TOO_LITTLE_DATA, advice=advice, is_close=False)
+
+
+def _warnings(figures: Figures) -> list[str]:
+    """What no check of a profile catches."""
+    baseline, accuracy = figures.baseline, figures.metrics["accuracy"].value
+    if not baseline or accuracy is None:
+        return []
+    warnings = [
+        f"It finds only {point.recall.value:.0%} of the {point.tally.n:,} responses that people scored {point.score}. "
+        "One poor score point can rule a rubric out."
+        for point in figures.points
+        if point.tally.n >= _FEW_AT_A_POINT and (point.recall.value or 0) < _POOR_RECALL
+    ]
+    if rare := [str(point.score) for point in figures.points if point.tally.n < _FEW_AT_A_POINT]:
+        warnings.append(f"Fewer than {_FEW_AT_A_POINT} responses have the human score {' or '.join(rare)}.")
+    if accuracy <= baseline.accuracy:
+        warnings.append(f"Always giving {baseline.score} would be at least as accurate.")
+    if (figures.metrics["prmse"].value or 0) > 1:
+        warnings.append("PRMSE is above 1, so too few responses were scored twice to estimate the raters' error.")
+    return warnings

@@ -1,0 +1,44 @@
+"""The input of RSMTool's `rsmeval`: a table and its configuration, in one archive."""
+
+import io
+import json
+import re
+from collections.abc import Mapping, Sequence
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from scoring.engine.evaluation.cases import NO_GROUP, Case
+from scoring.engine.tables.writing import Cell, csv_chunks
+
+_TABLE = "scores.csv"
+
+
+def rsmtool_archive(name: str, cases: Mapping[str, Case], scale: Sequence[int], by: Sequence[str]) -> bytes:
+    """`cases` are by response id. RSMTool counts those without a machine score, and leaves them out."""
+    rated = {key: case for key, case in cases.items() if case.human is not None}
+    # RSMTool reserves some names, and puts those of subgroups into file names.
+    groups = [f"group{number}_{_plain(column)}" for number, column in enumerate(by, 1)]
+    rows: list[list[Cell]] = [["spkitemid", "sc1", "sc2", "resolved", "system", *groups]]
+    for key, case in rated.items():
+        first, second = case.pair or (case.human, None)
+        rows.append([key, first, second, case.human, case.machine, *(case.groups.get(each, NO_GROUP) for each in by)])
+    config = {
+        "experiment_id": _plain(name),
+        "predictions_file": _TABLE,
+        "id_column": "spkitemid",
+        "human_score_column": "sc1",
+        "system_score_column": "system",
+        **({"second_human_score_column": "sc2"} if any(case.pair for case in rated.values()) else {}),
+        "trim_min": scale[0],
+        "trim_max": scale[-1],
+        "subgroups": groups,
+        "exclude_zero_scores": False,
+    }
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
+        archive.writestr(_TABLE, "".join(csv_chunks(rows)))
+        archive.writestr("rsmeval.json", json.dumps(config, indent=2) + "\n")
+    return buffer.getvalue()
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "_", name)[-60:].strip("_") or "unnamed"
