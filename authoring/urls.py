@@ -1,7 +1,7 @@
 from django.urls import path
 
 from authoring import api, labels_api
-from authoring.views import editor, learning, rubrics, runs, sequences, versions
+from authoring.views import contests, editor, learning, rubrics, runs, sequences, versions
 
 urlpatterns = [
     path("items/<int:item_id>/rubrics/", rubrics.rubrics, name="rubrics"),
@@ -27,6 +27,8 @@ urlpatterns = [
     path("runs/<int:job_id>/trait/", runs.take, name="take-trait"),
     path("items/<int:item_id>/runs/compare/", runs.compare_runs, name="compare-runs"),
     path("projects/<int:project_id>/learning/", learning.learning_all, name="learning-all"),
+    path("projects/<int:project_id>/comparisons/", contests.contests, name="contests"),
+    path("comparisons/<int:job_id>/", contests.contest, name="contest"),
     path("api/v1/items/<int:item_id>/drafts/", api.ItemDraftsView.as_view(), name="api-item-drafts"),
     path("api/v1/drafts/<int:draft_id>/", api.DraftView.as_view(), name="api-draft"),
     path("api/v1/responses/<int:response_id>/correction/", labels_api.CorrectionView.as_view(), name="api-correction"),

@@ -127,6 +127,7 @@ MPT_JOB_HANDLERS = {
     "score": "scoring.machine_scores.score_item",
     "cluster": "clustering.refreshing.refresh_clusters",
     "learn": "authoring.learning.learn_rubric",
+    "contest": "authoring.contests.running.run_contest",
 }
 MPT_MAX_UPLOAD_BYTES = 50_000_000
 

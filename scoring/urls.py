@@ -1,6 +1,6 @@
 from django.urls import path
 
-from scoring.views import exports, imports, items, jobs, projects, responses
+from scoring.views import drift, exports, imports, items, jobs, projects, reports, responses
 
 urlpatterns = [
     path("", projects.project_list, name="projects"),
@@ -15,6 +15,13 @@ urlpatterns = [
     path("items/<int:item_id>/responses/", responses.response_list, name="responses"),
     path("items/<int:item_id>/export/", exports.export_page, name="export"),
     path("items/<int:item_id>/scores.csv", exports.item_scores, name="item-scores"),
+    path("items/<int:item_id>/evaluation/", reports.evaluation, name="evaluation"),
+    path("items/<int:item_id>/evaluation/defaults/", reports.save_defaults, name="report-defaults"),
+    path("items/<int:item_id>/evaluation/<int:number>/", reports.report_page, name="report"),
+    path("items/<int:item_id>/evaluation/<int:number>/responses/", reports.report_responses, name="report-responses"),
+    path("items/<int:item_id>/evaluation/<int:number>/report.html", reports.report_file, name="report-file"),
+    path("items/<int:item_id>/evaluation/<int:number>/rsmtool.zip", reports.rsmtool_file, name="report-rsmtool"),
+    path("items/<int:item_id>/drift/", drift.drift_page, name="drift"),
     path("items/<int:item_id>/jobs/", jobs.item_jobs, name="item-jobs"),
     path("responses/<int:response_id>/", responses.response_page, name="response"),
     path("responses/<int:response_id>/ratings/", responses.rate, name="rate"),

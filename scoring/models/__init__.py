@@ -3,9 +3,11 @@ from scoring.models.jobs import Job
 from scoring.models.opinions import OpinionModel, ResponseOpinion
 from scoring.models.projects import Membership, Project, Role, User
 from scoring.models.ratings import Code, Coverage, Rating, Referral
+from scoring.models.reports import HeldOutTrial, Opening, ReportDefaults
 from scoring.models.scores import Estimate, FinalScore, MachineScore, RubricVersion
 
 __all__ = [
-    "Code", "Coverage", "Estimate", "FinalScore", "Import", "Item", "ItemText", "Job", "MachineScore", "Membership",
-    "OpinionModel", "Project", "Rating", "Referral", "Response", "ResponseOpinion", "Role", "RubricVersion", "User",
+    "Code", "Coverage", "Estimate", "FinalScore", "HeldOutTrial", "Import", "Item", "ItemText", "Job", "MachineScore",
+    "Membership", "Opening", "OpinionModel", "Project", "Rating", "Referral", "ReportDefaults", "Response",
+    "ResponseOpinion", "Role", "RubricVersion", "User",
 ]  # fmt: skip

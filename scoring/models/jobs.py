@@ -20,6 +20,7 @@ class Job(models.Model):
         SCORE = "score", "Scoring"
         CLUSTER = "cluster", "Clustering"
         LEARN = "learn", "Learning"
+        CONTEST = "contest", "Comparison"
 
     class State(models.TextChoices):
         QUEUED = "queued"

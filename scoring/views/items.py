@@ -8,9 +8,11 @@ from scoring.access import Ability, item_access, project_access
 from scoring.finals import summarise_finals
 from scoring.forms import ItemForm, errors_on
 from scoring.items import create_item, update_item
-from scoring.labels import INDEPENDENT, held_out_agreement
+from scoring.labels import INDEPENDENT
 from scoring.models import Response
 from scoring.models.items import FLAGGED
+from scoring.reports.building import standing_of
+from scoring.reports.dashboard import batches_of
 from scoring.showing import show_prompts
 
 
@@ -26,7 +28,8 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
         item=item,
         prompts=show_prompts(item),
         counts=counts,
-        agreement=held_out_agreement(item) if item.version else None,
+        standing=standing_of(item),
+        batches=batches_of(item),
         finals=summarise_finals(item),
     )
     return render(request, "scoring/item.html", context)

@@ -23,7 +23,8 @@ def job_access(request: HttpRequest, job_id: int) -> tuple[Job, Access]:
 
 
 def _page_of(job: Job) -> HttpResponse:
-    return redirect("learning-run", job.pk) if job.kind == Job.Kind.LEARN else redirect(job.item)
+    pages: dict[str, str] = {Job.Kind.LEARN: "learning-run", Job.Kind.CONTEST: "contest"}
+    return redirect(pages[job.kind], job.pk) if job.kind in pages else redirect(job.item)
 
 
 @require_POST

@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -8,9 +8,10 @@ from django.views.decorators.http import require_POST
 from scoring.access import Ability, project_access, signed_in
 from scoring.engine.errors import InputError
 from scoring.forms import MemberForm, ProjectForm, errors_on
-from scoring.labels import INDEPENDENT
 from scoring.models import Role
 from scoring.projects import add_member, change_role, create_project
+from scoring.reports.dashboard import dashboard
+from scoring.reports.options import default_options
 
 
 def project_list(request: HttpRequest) -> HttpResponse:
@@ -26,15 +27,10 @@ def project_list(request: HttpRequest) -> HttpResponse:
 
 def project_page(request: HttpRequest, project_id: int) -> HttpResponse:
     access = project_access(request, project_id, Ability.VIEW)
-    current = Q(responses__is_current=True)
-    items = access.project.items.select_related("version").defer("version__content").order_by("key")
-    counted = items.annotate(
-        total=Count("responses", filter=current),
-        rated=Count("responses", filter=current & Q(responses__final__source__in=INDEPENDENT)),
-        settled=Count("responses", filter=current & Q(responses__final__is_provisional=False)),
-    )
     imports = access.project.imports.select_related("created_by").order_by("-pk")[:10]
-    return render(request, "scoring/project.html", access.context(items=counted, imports=imports))
+    rows, profile = dashboard(access.project), default_options(access.project).profile
+    context = access.context(items=[row.item for row in rows], rows=rows, profile=profile, imports=imports)
+    return render(request, "scoring/project.html", context)
 
 
 @never_cache

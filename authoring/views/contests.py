@@ -1,0 +1,49 @@
+"""Starting a comparison, and reading it."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django_htmx.http import HttpResponseClientRefresh
+
+from authoring.contests.forms import ContestForm
+from authoring.contests.plans import Plan, start_contest
+from authoring.contests.results import contest_results
+from scoring.access import Ability, project_access
+from scoring.forms import errors_on
+from scoring.models import Job
+from scoring.offline import CHART_SCRIPTS, offline_page
+from scoring.views.exports import attachment
+from scoring.views.jobs import job_access
+
+_MOST_LISTED = 20
+
+
+def contests(request: HttpRequest, project_id: int) -> HttpResponse:
+    access = project_access(request, project_id, Ability.AUTHOR)
+    item = next((each for each in access.project.items.all() if str(each.pk) == request.GET.get("item")), None)
+    form = ContestForm(request.POST or None, access.project, item)
+    if form.is_valid():
+        with errors_on(form):
+            return redirect("contest", start_contest(user=access.user, **form.order()).pk)
+    jobs = Job.objects.filter(item__project=access.project, kind=Job.Kind.CONTEST).select_related("created_by", "item")
+    earlier = [(job, Plan.of(job)) for job in jobs.defer("result")[:_MOST_LISTED]]
+    return render(request, "authoring/contests/list.html", access.context(form=form, earlier=earlier))
+
+
+def contest(request: HttpRequest, job_id: int) -> HttpResponse:
+    """With `progress`, the strip that polls while it runs. With `download`, a file that opens offline."""
+    job, access = job_access(request, job_id)
+    if job.kind != Job.Kind.CONTEST:
+        raise Http404
+    context = access.context(job=job, plan=Plan.of(job))
+    if "progress" in request.GET:
+        is_over = not job.is_active
+        return HttpResponseClientRefresh() if is_over else render(request, "authoring/contests/_progress.html", context)
+    context["results"] = contest_results(job)
+    if "download" not in request.GET:
+        return render(request, "authoring/contests/contest.html", context)
+    context["made_at"] = timezone.now()
+    page = offline_page(
+        "authoring/contests/file.html", context, title=str(job), styles=["reports.css"], scripts=CHART_SCRIPTS
+    )
+    return HttpResponse(page, headers=attachment(access.project.name, f"comparison-{job.pk}.html"))

@@ -1,0 +1,124 @@
+"""The charts of a report, and the confusion matrix as a table."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scoring.charts import COLOURS, GREY, Chart, bars, categories, error_bars, hover, label, marker, numbers
+from scoring.engine.evaluation.checks import GROUP_LIMITS, Outcome, Profile, judge_group
+from scoring.engine.evaluation.figures import Figures
+from scoring.engine.evaluation.reviewing import Step
+from scoring.engine.evaluation.subgroups import Breakdown
+from scoring.reports.selecting import UNSCORED, Links
+
+_SYMBOLS = {Outcome.PASS: "circle", Outcome.FAIL: "x", Outcome.TOO_LITTLE_DATA: "circle-open"}
+_TONES = {Outcome.PASS: "#2e9958", Outcome.FAIL: "#d9434f", Outcome.TOO_LITTLE_DATA: GREY}
+_ROW_PIXELS = 26
+
+
+class Cell(NamedTuple):
+    responses: int
+    link: str
+
+
+def confusion_rows(figures: Figures, links: Links) -> dict[int, list[Cell]]:
+    """By human score, over the whole scale. The last cell of each row is of the unscored."""
+    scale = [point.score for point in figures.points]
+    return {
+        human: [
+            Cell(
+                figures.confusion[human, machine],
+                links.to(human=human, machine=UNSCORED if machine is None else machine),
+            )
+            for machine in (*scale, None)
+        ]
+        for human in scale
+    }
+
+
+def confusion_chart(figures: Figures, links: Links) -> Chart:
+    """Shaded by the share of the row, so that a rare score point is as plain as a common one."""
+    rows = confusion_rows(figures, links)
+    totals = [sum(cell.responses for cell in row) or 1 for row in rows.values()]
+    trace = {
+        "type": "heatmap",
+        "x": [*map(str, rows), "No score"],
+        "y": [*map(str, rows)],
+        "z": [[cell.responses / total for cell in row] for row, total in zip(rows.values(), totals, strict=True)],
+        "text": [[f"{cell.responses:,}" for cell in row] for row in rows.values()],
+        "customdata": [[cell.link for cell in row] for row in rows.values()],
+        "texttemplate": "%{text}",
+        "hovertemplate": "People %{y}, rubric %{x}: %{text} (%{z:.0%} of the row)<extra></extra>",
+        "colorscale": [[0, "rgba(76, 120, 224, 0.05)"], [1, "rgba(76, 120, 224, 0.7)"]],
+        **{"zmin": 0, "zmax": 1, "showscale": False, "xgap": 3, "ygap": 3},
+    }
+    layout = {"xaxis": categories("Rubric"), "yaxis": categories("People", autorange="reversed")}
+    return Chart("confusion", "Confusion matrix", [trace], layout)
+
+
+def distribution_chart(figures: Figures, links: Links) -> Chart:
+    scale = [point.score for point in figures.points]
+    people = [Cell(point.tally.total, links.to(human=point.score)) for point in figures.points]
+    rubric = [Cell(point.by_machine, links.to(machine=point.score)) for point in figures.points]
+    rubric.append(Cell(figures.tally.unscored, links.to(machine=UNSCORED)))
+    traces = [
+        {
+            "type": "bar",
+            "name": name,
+            "x": [*map(str, scale), "No score"][: len(cells)],
+            "y": [cell.responses for cell in cells],
+            "customdata": [cell.link for cell in cells],
+            "marker": marker(place),
+        }
+        for place, (name, cells) in enumerate((("People", people), ("Rubric", rubric)))
+    ]
+    layout = {"xaxis": categories("Score"), "yaxis": numbers("Responses")}
+    return Chart("distribution", "Score distributions", traces, layout)
+
+
+def recall_chart(figures: Figures, links: Links) -> Chart:
+    points, scale = figures.points, [point.score for point in figures.points]
+    traces = [
+        bars("Recall", 0, scale, [point.recall for point in points], [links.to(human=score) for score in scale]),
+        bars("Precision", 1, scale, [point.precision for point in points], [links.to(machine=each) for each in scale]),
+    ]
+    layout = {"xaxis": categories("Score"), "yaxis": numbers("Share", range=[0, 1.03])}
+    return Chart("recall", "Recall and precision at each score", traces, layout)
+
+
+def review_chart(steps: Sequence[Step], links: Links) -> Chart:
+    line = {"x": [step.percent for step in steps], "hovertemplate": "%{x}% sent: %{y:.3f}<extra></extra>"}
+    doubtful = {
+        "name": "Most doubtful first",
+        "y": [step.accuracy for step in steps],
+        "customdata": [links.to(sent=step.percent) for step in steps],
+        "mode": "lines+markers",
+        "line": {"color": COLOURS[0]},
+    }
+    at_random = {"name": "At random", "y": [step.at_random for step in steps], "mode": "lines", "hoverinfo": "skip"}
+    traces = [line | doubtful, {"x": line["x"], "line": {"color": GREY, "dash": "dash"}, **at_random}]
+    layout = {"xaxis": numbers("Share sent to raters", ticksuffix="%"), "yaxis": numbers("Accuracy")}
+    return Chart("review", "Accuracy against the share sent to raters", traces, layout)
+
+
+def subgroup_chart(key: str, breakdown: Breakdown, profile: Profile, links: Links) -> Chart:
+    metric, limits = GROUP_LIMITS[profile]
+    groups = breakdown.groups
+    figures, outcomes = [group.metrics[metric] for group in groups], [judge_group(group, profile) for group in groups]
+    trace = {
+        "mode": "markers",
+        "x": [figure.value for figure in figures],
+        "y": [label(group.name) for group in groups],
+        "error_x": error_bars(figures),
+        "marker": {"size": 10, "symbol": [*map(_SYMBOLS.get, outcomes)], "color": [*map(_TONES.get, outcomes)]},
+        "hovertext": [f"{label(group.name)}: {hover(group.metrics[metric])}" for group in groups],
+        "hoverinfo": "text",
+        "customdata": [links.to(column=breakdown.column, group=group.value) for group in groups],
+    }
+    band = {"type": "rect", "x0": limits.low, "x1": limits.high, "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    layout = {
+        "height": 110 + _ROW_PIXELS * len(groups),
+        "xaxis": numbers(f"{metric.upper()}: harsher than people ← → more lenient", zeroline=True),
+        "yaxis": categories("", range=[len(groups) - 0.5, -0.5], dtick=1),
+        "shapes": [band | {"fillcolor": "rgba(46, 153, 88, 0.15)", "line": {"width": 0}}],
+    }
+    return Chart(key, f"{metric.upper()} by {breakdown.column}", [trace], layout)

@@ -1,0 +1,123 @@
+"""One row for each item of a project: its responses, its verdict, its review and its drift."""
+
+from collections import defaultdict
+from statistics import fmean
+from typing import NamedTuple
+
+from django.db.models import Count, Q
+
+from scoring.answers import highlighted_text
+from scoring.engine.evaluation.drift import Arrival, Drift, FirstBatch
+from scoring.engine.flags import MAX_CHARACTERS, UnscorableError
+from scoring.engine.markup.islands import find_islands
+from scoring.labels import INDEPENDENT
+from scoring.models import Import, Item, Project
+from scoring.reports.building import Standing, standing_of
+from scoring.reports.remembering import remembered, responses_stamp
+
+
+class Texts(NamedTuple):
+    """As in Table 2 of Hellman, Andrade and Habermehl (2023)."""
+
+    math_share: float
+    """The mean share of a response's characters that are inside MathML or LaTeX."""
+    length: float
+
+
+class Later(NamedTuple):
+    batch: Import
+    size: int
+    drift: Drift
+
+
+class Batches(NamedTuple):
+    first: Import
+    size: int
+    later: list[Later]
+    """The latest first."""
+
+
+class Row(NamedTuple):
+    item: Item
+    total: int
+    rated: int
+    scored: int
+    """Rated with a score, and not a condition code."""
+    at_lowest: int
+    settled: int
+    texts: Texts | None
+    standing: Standing | None
+    batches: Batches | None
+
+    @property
+    def lowest_share(self) -> float | None:
+        return self.at_lowest / self.scored if self.scored else None
+
+
+def dashboard(project: Project) -> list[Row]:
+    return [_row(item) for item in project.items.select_related("version").defer("version__content")]
+
+
+def _row(item: Item) -> Row:
+    is_rated = Q(final__source__in=INDEPENDENT)
+    counts = item.current_responses().aggregate(
+        total=Count("pk"),
+        rated=Count("pk", filter=is_rated),
+        scored=Count("pk", filter=is_rated & Q(final__score__isnull=False)),
+        at_lowest=Count("pk", filter=is_rated & Q(final__score=item.min_score)),
+        settled=Count("pk", filter=Q(final__is_provisional=False)),
+    )
+    texts = remembered(("texts", responses_stamp(item), item.stimuli), lambda: _texts(item))
+    return Row(item, **counts, texts=texts, standing=standing_of(item), batches=batches_of(item))
+
+
+def _texts(item: Item) -> Texts | None:
+    responses = item.current_responses()
+    if item.kind == Item.Kind.HIGHLIGHT:
+        texts = [highlighted_text(item, each) for each in responses.only("item", "text", "spans", "language")]
+    else:
+        texts = list(responses.values_list("text", flat=True))
+    return Texts(fmean(map(_math_share, texts)), fmean(map(len, texts))) if texts else None
+
+
+def _math_share(text: str) -> float:
+    if not 0 < len(text) <= MAX_CHARACTERS:
+        return 0
+    try:
+        islands = find_islands(text, spells_word=lambda *_: False)
+        return sum(end - start for start, end, island in islands if island.formula) / len(text)
+    except UnscorableError:
+        return 0
+
+
+def batches_of(item: Item) -> Batches | None:
+    """None until a second import has brought responses."""
+    if item.current_responses().exclude(batch=None).values("batch").distinct().count() < 2:
+        return None
+    # Ratings are left out of the key, because they change all day and have no part in drift.
+    key = ("drift", responses_stamp(item), item.scale, item.version_id, _marked(item))
+    return remembered(key, lambda: _batches(item))
+
+
+def _marked(item: Item) -> dict[str, int]:
+    """It grows as the jobs reach a new batch."""
+    return item.current_responses().aggregate(scored=Count("final__machine"), clustered=Count("estimate"))
+
+
+def _batches(item: Item) -> Batches:
+    arrivals, waiting = defaultdict(list), set()
+    fields = ("batch", "pk", "text", "spans", "final__machine__score", "final__machine__flag", "estimate__flag")
+    for batch, pk, text, spans, score, flag, own_flag in (
+        item.current_responses().exclude(batch=None).values_list(*fields)
+    ):
+        arrivals[batch].append(Arrival(pk, text or str(spans or ""), score, (own_flag if flag is None else flag) or ""))
+        if flag is None:
+            waiting.add(batch)
+    first, *later = Import.objects.filter(pk__in=arrivals).order_by("pk")
+    known = FirstBatch(arrivals[first.pk])
+    drifts = [
+        Later(batch, len(own), known.drift_of(own, () if waiting & {first.pk, batch.pk} else item.scale))
+        for batch in reversed(later)
+        if (own := arrivals[batch.pk])
+    ]
+    return Batches(first, len(arrivals[first.pk]), drifts)

@@ -1,0 +1,30 @@
+"""Keeps what is slow to work out, under a key that changes whenever the answer may."""
+
+import hashlib
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+from django.core.cache import cache
+from django.db.models import Max
+
+from scoring.models import Item, Job, Rating
+
+Value = TypeVar("Value")
+_SECONDS = 3600
+
+
+def remembered(key: tuple[object, ...], work_out: Callable[[], Value]) -> Value:
+    name = f"report:{hashlib.sha256(repr(key).encode()).hexdigest()}"
+    return cast("Value", cache.get_or_set(name, work_out, _SECONDS))
+
+
+def responses_stamp(item: Item) -> tuple[object, ...]:
+    """Responses are only ever added. The project's time tells one database from another."""
+    return item.project.created_at, item.pk, item.kind, item.responses.aggregate(last=Max("pk"))["last"]
+
+
+def scores_stamp(item: Item) -> tuple[object, ...]:
+    """Ratings and finished jobs are only ever added too."""
+    rating = Rating.objects.filter(response__item=item).aggregate(last=Max("pk"))["last"]
+    job = item.jobs.filter(kind__in=(Job.Kind.SCORE, Job.Kind.LEARN)).aggregate(last=Max("finished_at"))["last"]
+    return *responses_stamp(item), item.scale, item.version_id, rating, job
