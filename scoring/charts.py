@@ -52,10 +52,6 @@ def _gap(low: float | None, high: float | None) -> float:
     return 0 if low is None or high is None else max(high - low, 0)
 
 
-def hover(figure: Figure) -> str:
-    return f"{figure} ({figure.interval})" if figure.interval else str(figure)
-
-
 def bars(name: str, place: int, names: Sequence[object], figures: Sequence[Figure], links: Sequence[str]) -> Spec:
     return {
         "type": "bar",
@@ -64,7 +60,7 @@ def bars(name: str, place: int, names: Sequence[object], figures: Sequence[Figur
         "y": [figure.value for figure in figures],
         "error_y": error_bars(figures),
         "marker": marker(place),
-        "hovertext": [f"{label(name)}: {hover(figure)}" for figure in figures],
+        "hovertext": [f"{label(name)}: {figure.in_full}" for figure in figures],
         "hoverinfo": "text",
         "customdata": list(links),
     }

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scoring.charts import COLOURS, GREY, Chart, bars, categories, error_bars, hover, label, marker, numbers
+from scoring.charts import COLOURS, GREY, Chart, bars, categories, error_bars, label, marker, numbers
 from scoring.engine.evaluation.checks import GROUP_LIMITS, Outcome, Profile, judge_group
 from scoring.engine.evaluation.figures import Figures
 from scoring.engine.evaluation.reviewing import Step
@@ -110,7 +110,7 @@ def subgroup_chart(key: str, breakdown: Breakdown, profile: Profile, links: Link
         "y": [label(group.name) for group in groups],
         "error_x": error_bars(figures),
         "marker": {"size": 10, "symbol": [*map(_SYMBOLS.get, outcomes)], "color": [*map(_TONES.get, outcomes)]},
-        "hovertext": [f"{label(group.name)}: {hover(group.metrics[metric])}" for group in groups],
+        "hovertext": [f"{label(group.name)}: {group.metrics[metric].in_full}" for group in groups],
         "hoverinfo": "text",
         "customdata": [links.to(column=breakdown.column, group=group.value) for group in groups],
     }

@@ -23,7 +23,9 @@ def with_interval(figure: Figure | None) -> str:
         return ""
     if figure.value is None:
         return format_html('<span class="muted">{}</span>', figure)
-    return format_html('<b>{}</b> <span class="interval">{}</span>', figure, figure.interval)
+    if not figure.interval:
+        return format_html("<b>{}</b>", figure)
+    return format_html('<b>{}</b> <span class="interval">({})</span>', figure, figure.interval)
 
 
 @register.filter

@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
+from authoring.contests.plans import start_contest
 from authoring.drafts import create_draft
 from authoring.learning import start_learning
 from scoring.items import create_item
@@ -23,9 +24,13 @@ GET = {
     **dict.fromkeys(["draft-guide", "compare", "copy-rubric", "study"], AUTHORS),
     **dict.fromkeys(["clusters", "cluster"], REVIEWERS),
     **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
+    **dict.fromkeys(["evaluation", "report", "report-file", "report-responses", "drift"], ALL),
+    **dict.fromkeys(["contests", "contest"], AUTHORS),
+    "report-rsmtool": OWNER,
 }
 POST = {
     "change-member": OWNER,
+    "report-defaults": OWNER,
     **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
     **dict.fromkeys(["open-run", "take-trait", "api-item-drafts"], AUTHORS),
     **dict.fromkeys(["suggestions", "restore", "api-correction", "api-referral"], AUTHORS),
@@ -59,6 +64,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
     }
     short = create_item(project=item.project, key="short", min_score=0, max_score=1, kind="short")
     special = {"study": {"draft_id": create_draft(item=short, user=owner).pk}}
+    special["contest"] = {"job_id": start_contest(items=[item], contenders=["in-use", "word"], user=owner, splits=0).pk}
     if visitor != "anonymous":
         client.force_login(user)
     for route in routes():

@@ -58,9 +58,9 @@ def test_learn_score_and_evaluate_work_together():
     assert mpt("learn in.csv --item a --preset paper --seed 1 -o learned.json").stdout == ""
     mpt("score learned.json in.csv --item a -o out.csv")
     figures = json.loads(mpt("evaluate out.csv --json").stdout)
-    assert list(figures) == ["n", "unscored", "accuracy", "uar", "kappa", "qwk", "r", "smd", "human_qwk", "prmse"]
+    assert {"n", "unscored", "accuracy", "uar", "kappa", "qwk", "r", "smd", "human_qwk", "prmse"} <= set(figures)
     assert (figures["n"], figures["unscored"], figures["accuracy"]) == (15, 1, 1)
-    assert mpt("evaluate out.csv").stdout.splitlines()[2].split() == ["Accuracy", "1.000"]
+    assert mpt("evaluate out.csv").stdout.splitlines()[2].split()[:2] == ["Accuracy", "1.000"]
 
 
 def test_cluster_adds_its_columns_to_each_row():

@@ -20,6 +20,15 @@ _MEND = (
     "Mend the rules behind the commonest errors on the development responses and publish again, "
     "or send more responses to raters."
 )
+_SHORTFALLS = {
+    "qwk": "it agrees too little with people",
+    "r": "it correlates too weakly with people",
+    "qwk_degradation": "a second rater agrees clearly better",
+    "r_degradation": "a second rater correlates clearly better",
+    "smd": "it is too {side}",
+    "subgroup": "it is uneven by {column}",
+    "unscored": "it leaves too many responses unscored",
+}
 
 
 class Profile(StrEnum):
@@ -92,6 +101,12 @@ class Check(NamedTuple):
     outcome: Outcome
     advice: str
     is_close: bool = False
+
+    @property
+    def shortfall(self) -> str:
+        """What a failure means, in plain words."""
+        kind, _, column = self.key.partition(":")
+        return _SHORTFALLS[kind].format(column=column, side="lenient" if (self.figure.value or 0) > 0 else "harsh")
 
 
 def run_checks(figures: Figures, everyone: Tally, breakdowns: Sequence[Breakdown], profile: Profile) -> list[Check]:

@@ -85,11 +85,13 @@ def as_lines(evaluation: Evaluation, *, with_raters: bool) -> Iterator[str]:
         yield from _table([each.column, *_TALLY, *_GROUP_METRICS.values()], rows)
         explained = (f"{label} {each.explained[name]}" for name, label in EXPLAINED_LABELS.items())
         yield f"Variance explained: {', '.join(explained)}"
-    checks = [[check.outcome.label, check.metric, _cell(check.figure), check.needs] for check in verdict.checks]
+    checks = [[check.outcome.label, check.metric, check.figure.in_full, check.needs] for check in verdict.checks]
     yield from _table(["Check", "Metric", "Figure", "Needs"], checks)
     yield ""
     yield from (f"Note: {warning}" for warning in evaluation.warnings)
     yield f"{verdict.headline}, by the {verdict.profile.label} profile. {verdict.summary}"
+    if verdict.failures:
+        yield f"Where it falls short: {'; '.join(verdict.failures)}."
     yield from dict.fromkeys([verdict.next_step, *(check.advice for check in verdict.checks if check.advice)])
 
 
@@ -101,12 +103,8 @@ def _percent(tally: Tally) -> str:
     return "" if tally.unscored_share is None else f"{tally.unscored_share:.1%}"
 
 
-def _cell(figure: Figure) -> str:
-    return f"{figure} ({figure.interval})" if figure.interval else str(figure)
-
-
 def _row(name: str, tally: Tally, figures: Sequence[Figure]) -> list[str]:
-    return [name, f"{tally.n:,}", _percent(tally), *map(_cell, figures)]
+    return [name, f"{tally.n:,}", _percent(tally), *(figure.in_full for figure in figures)]
 
 
 def _table(header: list[str], rows: list[list[str]]) -> Iterator[str]:

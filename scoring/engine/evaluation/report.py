@@ -46,6 +46,10 @@ class Verdict(NamedTuple):
         return f"Of {len(self.checks)} checks, {', '.join(parts)}."
 
     @property
+    def failures(self) -> list[str]:
+        return [check.shortfall for check in self.checks if check.outcome is Outcome.FAIL]
+
+    @property
     def next_step(self) -> str:
         if self.outcome is Outcome.PASS:
             return (

@@ -46,6 +46,10 @@ class Figure:
     def interval(self) -> str:
         return "" if self.low is None or self.high is None else f"{_written(self.low)} to {_written(self.high)}"
 
+    @property
+    def in_full(self) -> str:
+        return f"{self} ({self.interval})" if self.interval else str(self)
+
 
 def _written(value: float) -> str:
     return f"{value:z.3f}"

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+
+from authoring.contests import running
+from authoring.contests.plans import Plan, start_contest
+from authoring.contests.results import contest_results
+from authoring.engine.examples import Example
+from authoring.engine.protocol import learn_and_score, stratified_split
+from authoring.engine.standings import item_draws, standings, tally_round
+from scoring.engine.errors import InputError
+from scoring.items import create_item
+from scoring.jobs.queue import cancel_job
+from scoring.jobs.running import run_job
+from scoring.models import Job
+from scoring.reports.exposure import exposure_of
+from tests.support import import_csv, publish, rubric, run_jobs, trait
+
+
+@pytest.fixture
+def item(project):
+    kinds = ["no idea", "it is 48", "2*16 so 48"]
+    rows = [f"{kind}. Bye{'!' * number},{score}" for score, kind in enumerate(kinds) for number in range(20)]
+    item = import_csv(project, "response,score\n" + "\n".join(rows), item="q").items[0]
+    publish(item, rubric(trait("Answer", ["48"])))
+    publish(item)
+    return item
+
+
+def finished(item, owner, contenders, splits):
+    job = start_contest(items=[item], contenders=contenders, user=owner, splits=splits)
+    run_jobs()
+    job.refresh_from_db()
+    return job
+
+
+def test_splits_are_stratified_seeded_and_differ():
+    scores = [0] * 40 + [1] * 8 + [2]
+    training, tested = stratified_split(scores, 0, 0)
+    assert (sorted(training + tested), [scores[at] for at in tested]) == (list(range(49)), [0] * 10 + [1] * 2)
+    assert stratified_split(scores, 0, 0)[1] == tested != stratified_split(scores, 0, 1)[1]
+
+
+def test_unscored_counts_as_wrong_and_items_count_alike():
+    one = item_draws([tally_round([0, 1], [[0, 1], [0, None]]), tally_round([0, 1], [[0, 1], [0, 1]])], (0, 1), 0)
+    other = item_draws([tally_round([0, 1] * 50, [[0, 1] * 50] * 2)], (0, 1), 1)
+    first, second = standings([one, other])
+    assert (first.metrics["uar"].value, second.metrics["uar"].value, second.unscored_share) == (1, 0.875, 0.125)
+    assert np.allclose([second.leads["uar"].low, second.leads["uar"].high], [-0.25, 0])
+
+
+def test_a_forest_with_nothing_to_go_by_gives_no_score():
+    examples = [Example("same", score) for score in (0, 1) * 6]
+    assert learn_and_score("word", examples, examples[:2], min_score=0, seed=0) == [None, None]
+
+
+def test_versions_and_a_forest_on_held_out_responses(client, item, owner):
+    job = finished(item, owner, ["version-1", "in-use", "char"], splits=0)
+    results = contest_results(job)
+    assert [line.standing.metrics["uar"].value for line in results.overall[:2]] == pytest.approx([2 / 3, 1])
+    assert results.findings[0] == "Rubric in use is ahead of Version 1 by 0.333 in UAR."
+    assert exposure_of(item, item.version).other_trials == 1
+    client.force_login(owner)
+    assert results.findings[0] in client.get(f"/comparisons/{job.pk}/?download").text
+
+
+def test_the_protocol_learns_afresh_and_never_meets_a_held_out_response(item, owner, monkeypatch):
+    lessons = []
+
+    def watched(method, training, tested, **options):
+        lessons.append(({each.response for each in training}, {each.response for each in tested}))
+        return learn_and_score(method, training, tested, **options)
+
+    monkeypatch.setattr(running, "learn_and_score", watched)
+    [result] = contest_results(finished(item, owner, ["in-use", "paper"], splits=2)).items
+    development = set(item.responses.filter(partition="development").values_list("text", flat=True))
+    assert [(training | tested, training & tested) for training, tested in lessons] == [(development, set())] * 2
+    assert lessons[0] != lessons[1]
+    assert (result.tests, exposure_of(item, item.version).other_trials) == (2, 0)
+    assert result.lines[1].standing.metrics["uar"].value > 0.8
+
+
+def test_a_stopped_comparison_keeps_its_tests_and_goes_on_from_them(item, owner, monkeypatch):
+    job, seeds = start_contest(items=[item], contenders=["in-use", "word"], user=owner, splits=3), []
+
+    def cancelling(method, training, tested, *, seed, **options):
+        seeds.append(seed)
+        if seed == 0:
+            cancel_job(job)
+        return [0] * len(tested)
+
+    monkeypatch.setattr(running, "learn_and_score", cancelling)
+    monkeypatch.setattr("scoring.jobs.running._REPORT_SECONDS", 0)
+    run_job(job.pk)
+    job.refresh_from_db()
+    assert (job.state, contest_results(job).items[0].tests) == ("cancelled", 1)
+    Job.objects.filter(pk=job.pk).update(state="queued", cancel_requested=False)
+    run_jobs()
+    assert seeds == [0, 1, 2]
+
+
+def test_what_cannot_be_compared_is_refused_or_left_out(item, owner):
+    short = create_item(project=item.project, key="short", min_score=0, max_score=1, kind="short")
+    job = start_contest(items=[short, item], contenders=["paper", "char"], user=owner)
+    assert (job.item, Plan.of(job).splits) == (item, 30)
+    assert Plan.of(job).skipped == ["short: Rubrics and forests are learned for math-plus-text items only."]
+    for contenders, message in ((["paper"], "from 2 to"), (["in-use", "version-9"], "no version 9")):
+        with pytest.raises(InputError, match=message):
+            start_contest(items=[item], contenders=contenders, user=owner)
