@@ -29,7 +29,7 @@ class ContestForm(forms.Form):
         min_value=1,
         max_value=MOST_SPLITS,
         initial=DEFAULT_SPLITS,
-        help_text="For 2,000 responses, a split with all four learners takes some 15 seconds an item.",
+        help_text="Every method learns afresh on each, so 30 take several minutes an item.",
     )
     seed = forms.IntegerField(min_value=0, max_value=10**9, initial=0)
 

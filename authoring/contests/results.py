@@ -28,6 +28,7 @@ class ItemResult(NamedTuple):
     item: Item
     responses: int
     tests: int
+    is_biased: bool
     lines: list[Line]
 
 
@@ -85,7 +86,7 @@ def contest_results(job: Job) -> Results | None:
         all_draws.append(draws := item_draws(rounds, own["scale"], seed=item.pk))
         versions = {name: item.versions.get(number=number) for name, number in entry.versions.items()}
         lines = _lines(plan, standings([draws]), versions, _learned_traits(item))
-        items.append(ItemResult(item, own["responses"], len(rounds), lines))
+        items.append(ItemResult(item, own["responses"], len(rounds), own["is_biased"], lines))
     if not items:
         return None
     return Results(items[0].lines if len(items) == 1 else _lines(plan, standings(all_draws), {}, []), items)

@@ -10,6 +10,7 @@ from scoring.engine.errors import InputError
 from scoring.jobs.running import Run
 from scoring.models import Item, Response
 from scoring.reports.marking import marks
+from scoring.reports.representing import fairest_ratings
 
 Partition = Response.Partition
 
@@ -23,18 +24,21 @@ def run_contest(run: Run) -> None:
             _test_item(run, plan, place, item)
         except InputError as error:
             raise InputError(f"{item}: {error}") from error
+        if place + 1 < len(plan.entries):
+            run.checkpoint((place + 1) / len(plan.entries))
 
 
 def _test_item(run: Run, plan: Plan, place: int, item: Item) -> None:
+    partition = Partition.DEVELOPMENT if plan.splits else Partition.HELD_OUT
     development = rated_responses(item, Partition.DEVELOPMENT)
-    pool = development if plan.splits else rated_responses(item, Partition.HELD_OUT)
-    by_version = _version_scores(
-        item, plan.entries[place], pool, Partition.DEVELOPMENT if plan.splits else Partition.HELD_OUT
-    )
+    pool = development if plan.splits else rated_responses(item, partition)
+    by_version = _version_scores(item, plan.entries[place], pool, partition)
     digest = hashlib.sha256(repr((development, pool)).encode()).hexdigest()
     own = run.result["items"].get(str(item.pk), {})
     if own.get("digest") != digest:
         own = {"digest": digest, "responses": len(pool), "scale": [item.min_score, item.max_score], "rounds": []}
+        ratings = fairest_ratings(item, partition)
+        own["is_biased"] = ratings.is_biased or bool(ratings.set_aside)
         run.result["items"][str(item.pk)] = own
     tests = plan.splits or 1
     for number in range(len(own["rounds"]), tests):
@@ -47,9 +51,9 @@ def _test_item(run: Run, plan: Plan, place: int, item: Item) -> None:
         examples, questions = ([each.example for each in side] for side in (training, tested))
         scores = []
         for step, name in enumerate(plan.contenders):
-            run.result["stage"] = f"{item}, test {number + 1} of {tests}: {contender_label(name)}"
-            run.checkpoint((place + (number + step / len(plan.contenders)) / tests) / len(plan.entries))
             if name in METHODS:
+                run.result["stage"] = f"{item}, test {number + 1} of {tests}: {contender_label(name)}"
+                run.checkpoint((place + (number + step / len(plan.contenders)) / tests) / len(plan.entries))
                 seed = run.job.seed + number
                 scores.append(learn_and_score(name, examples, questions, min_score=item.min_score, seed=seed))
             else:

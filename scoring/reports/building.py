@@ -56,4 +56,6 @@ def export_for_rsmtool(*, item: Item, version: RubricVersion, options: Options) 
 
 
 def _evaluate(item: Item, sample: Sample, options: Options) -> Evaluation:
-    return evaluate(sample.cases, item.scale, profile=options.profile, by=options.columns, is_biased=sample.is_biased)
+    return evaluate(
+        sample.cases, item.scale, profile=options.profile, by=options.columns, is_biased=sample.ratings.is_biased
+    )

@@ -10,7 +10,7 @@ from scoring.engine.evaluation.reviewing import Step
 from scoring.engine.evaluation.subgroups import Breakdown
 from scoring.reports.selecting import UNSCORED, Links
 
-_SYMBOLS = {Outcome.PASS: "circle", Outcome.FAIL: "x", Outcome.TOO_LITTLE_DATA: "circle-open"}
+_SYMBOLS = {Outcome.PASS: "circle", Outcome.FAIL: "x", Outcome.TOO_LITTLE_DATA: "diamond"}
 _TONES = {Outcome.PASS: "#2e9958", Outcome.FAIL: "#d9434f", Outcome.TOO_LITTLE_DATA: GREY}
 _ROW_PIXELS = 26
 
@@ -109,7 +109,11 @@ def subgroup_chart(key: str, breakdown: Breakdown, profile: Profile, links: Link
         "x": [figure.value for figure in figures],
         "y": [label(group.name) for group in groups],
         "error_x": error_bars(figures),
-        "marker": {"size": 10, "symbol": [*map(_SYMBOLS.get, outcomes)], "color": [*map(_TONES.get, outcomes)]},
+        "marker": {
+            "size": 11,
+            "symbol": [_SYMBOLS[outcome] for outcome in outcomes],
+            "color": [_TONES[outcome] for outcome in outcomes],
+        },
         "hovertext": [f"{label(group.name)}: {group.metrics[metric].in_full}" for group in groups],
         "hoverinfo": "text",
         "customdata": [links.to(column=breakdown.column, group=group.value) for group in groups],

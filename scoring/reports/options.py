@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from scoring.engine.evaluation.cases import LANGUAGE
 from scoring.engine.evaluation.checks import Profile
@@ -21,6 +22,10 @@ class Options(NamedTuple):
     @property
     def columns(self) -> list[str]:
         return [LANGUAGE, *self.subgroups]
+
+    @property
+    def query(self) -> str:
+        return urlencode({"profile": self.profile, "by": self.subgroups}, doseq=True)
 
 
 def default_options(project: Project) -> Options:

@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 from django.core.cache import cache
 from django.db.models import Max
 
+from scoring.labels import INDEPENDENT
 from scoring.models import Item, Job, Rating
 
 Value = TypeVar("Value")
@@ -25,6 +26,6 @@ def responses_stamp(item: Item) -> tuple[object, ...]:
 
 def scores_stamp(item: Item) -> tuple[object, ...]:
     """Ratings and finished jobs are only ever added too."""
-    rating = Rating.objects.filter(response__item=item).aggregate(last=Max("pk"))["last"]
+    rating = Rating.objects.filter(response__item=item, source__in=INDEPENDENT).aggregate(last=Max("pk"))["last"]
     job = item.jobs.filter(kind__in=(Job.Kind.SCORE, Job.Kind.LEARN)).aggregate(last=Max("finished_at"))["last"]
     return *responses_stamp(item), item.scale, item.version_id, rating, job

@@ -8,14 +8,15 @@ from scoring.engine.evaluation.cases import LANGUAGE, Case, trait_scores, with_t
 from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import try_reading
 from scoring.engine.second_opinion import SecondOpinion
-from scoring.engine.tables.cells import cell_in, column_key
+from scoring.engine.tables.cells import column_key
 from scoring.models import Item, Job, OpinionModel, Response, RubricVersion
 from scoring.reports.marking import marks, stored_marks
 from scoring.reports.remembering import remembered, scores_stamp
-from scoring.reports.truth import Origin, truths
+from scoring.reports.representing import Ratings, fairest_ratings
+from scoring.reports.truth import truths
 
 Partition = Response.Partition
-_NEARLY_ALL = 0.9
+_TRAIT = "trait:"
 
 
 class _Row(NamedTuple):
@@ -29,37 +30,25 @@ class Sample(NamedTuple):
     cases: list[Case]
     keys: list[str]
     """The id of each in imported files."""
-    origins: Counter[Origin]
-    """Of the human scores."""
-    coded: int
-    """Responses to which a person gave a condition code, and no score."""
-
-    @property
-    def from_review(self) -> int:
-        """Ratings that review chose for. Once nearly all responses are rated, the choice no longer matters."""
-        is_nearly_all = self.origins.total() + self.coded >= _NEARLY_ALL * len(self.cases)
-        return 0 if is_nearly_all else self.origins[Origin.REVIEW]
-
-    @property
-    def is_biased(self) -> bool:
-        return self.from_review > self.origins[Origin.IMPORTED]
+    ratings: Ratings
 
 
 def held_out_sample(item: Item, version: RubricVersion, subgroups: Sequence[str] = ()) -> Sample:
-    responses = item.current_responses().filter(partition=Partition.HELD_OUT).order_by("pk")
-    rows = [_Row(*row) for row in responses.values_list(*_Row._fields)]
-    known, marked = truths(item, Partition.HELD_OUT), marks(item, version, Partition.HELD_OUT, [row.pk for row in rows])
+    """In the random order in which unrated responses should be rated."""
+    ratings = fairest_ratings(item, Partition.HELD_OUT)
+    responses = item.responses.filter(partition=Partition.HELD_OUT)
+    by_id = {row[0]: _Row(*row) for row in responses.values_list(*_Row._fields)}
+    rows, marked = [by_id[pk] for pk in ratings.order], marks(item, version, Partition.HELD_OUT, ratings.order)
     cases = []
     for row, own in zip(rows, marked, strict=True):
-        human, pair, _ = known.get(row.pk, (None, None, None))
+        human, pair, _ = ratings.truths.get(row.pk, (None, None, None))
         groups = {LANGUAGE: row.language} | {name: row.attributes.get(name, "").strip() for name in subgroups}
         cases.append(Case(human, own.score, pair, groups, is_flagged=bool(own.flag), id=row.pk))
     for trait, column in _trait_columns(item, version).items():
-        by_human = trait_scores([_human_cell(row.attributes, column) for row in rows])
+        by_human = trait_scores(_human_cells([row.attributes for row in rows], column))
         if by_human is not None:
             cases = with_trait(cases, trait, by_human, [own.traits.get(trait) for own in marked])
-    origins = Counter(truth.origin for truth in known.values() if truth.score is not None)
-    return Sample(cases, [row.key for row in rows], origins, coded=len(known) - origins.total())
+    return Sample(cases, [row.key for row in rows], ratings)
 
 
 def _trait_columns(item: Item, version: RubricVersion) -> dict[str, str]:
@@ -72,12 +61,19 @@ def _trait_columns(item: Item, version: RubricVersion) -> dict[str, str]:
     return {trait.name: taught.get(trait.name, trait.name) for trait in version.rubric.traits}
 
 
-def _human_cell(attributes: Mapping[str, str], column: str) -> str:
+def _human_cells(attributes: Sequence[Mapping[str, str]], column: str) -> list[str]:
     """In a file that a machine has scored, the `trait:` columns are the machine's own."""
-    is_machine_scored = "machine_score" in map(column_key, attributes)
-    if column.startswith("trait:") and is_machine_scored:
-        return ""
-    return cell_in(attributes, column) or ("" if is_machine_scored else cell_in(attributes, f"trait:{column}"))
+    keys = {name: column_key(name) for name in dict.fromkeys(name for cells in attributes for name in cells)}
+    wanted = column_key(column).removeprefix(_TRAIT)
+    plain, prefixed, by_machine = (
+        [name for name, key in keys.items() if key == each] for each in (wanted, _TRAIT + wanted, "machine_score")
+    )
+
+    def cell_of(cells: Mapping[str, str]) -> str:
+        names = plain if any(name in cells for name in by_machine) else plain + prefixed
+        return next((cells[name] for name in names if name in cells), "")
+
+    return [cell_of(cells) for cells in attributes]
 
 
 def with_doubts(item: Item, version: RubricVersion, cases: Sequence[Case]) -> list[Case]:

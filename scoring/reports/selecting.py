@@ -34,7 +34,7 @@ class Selection(NamedTuple):
         """Disagreements come first, as they are what people look for."""
         if self.sent is not None:
             return sent_first(cases, self.sent)
-        return sorted(filter(self._holds, cases), key=lambda case: case.human == case.machine)
+        return sorted(filter(self._holds, cases), key=lambda case: case.human in (None, case.machine))
 
     def _holds(self, case: Case) -> bool:
         human, machine = case.traits.get(self.trait, (None, None)) if self.trait else (case.human, case.machine)
@@ -69,6 +69,8 @@ class Links(NamedTuple):
     """Makes the address of a cell's responses. A report that is read offline has none."""
 
     base: str = ""
+    options: str = ""
+    """The report's own query, for the way back."""
 
     def to(self, **selection: Any) -> str:
-        return f"{self.base}?{urlencode(selection)}" if self.base else ""
+        return f"{self.base}?{urlencode(selection)}&{self.options}" if self.base else ""

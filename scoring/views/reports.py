@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from scoring.access import Ability, Access, item_access
@@ -51,11 +50,12 @@ def report_page(request: HttpRequest, item_id: int, number: int) -> HttpResponse
     item, version, access = _version_access(request, item_id, number, Ability.VIEW)
     form = OptionsForm(request.GET, item)
     report = build_report(item=item, version=version, options=form.options())
+    query = report.options.query
     context = access.context(
         form=form,
         versions=item.versions.defer("content"),
-        query=urlencode({"profile": report.options.profile, "by": report.options.subgroups}, doseq=True),
-        **_content(item, report, Links(reverse("report-responses", args=[item.pk, number]))),
+        query=query,
+        **_content(item, report, Links(reverse("report-responses", args=[item.pk, number]), query)),
     )
     return render(request, "scoring/reports/report.html", context)
 
@@ -127,11 +127,17 @@ def report_responses(request: HttpRequest, item_id: int, number: int) -> HttpRes
     """A page of them is shown only once this user has asked, with a POST, to open it."""
     item, version, access = _version_access(request, item_id, number, Ability.VIEW)
     form = SelectionForm(request.GET, item)
-    context = access.context(item=item, version=version, form=form)
+    context = access.context(
+        item=item, version=version, form=form, query=OptionsForm(request.GET, item).options().query
+    )
     if not form.is_valid():
         return render(request, "scoring/reports/responses.html", context, status=400)
     selection = form.selection()
-    cases = held_out_sample(item, version, [selection.column] * (selection.column not in ("", LANGUAGE))).cases
+    sample = held_out_sample(item, version, [selection.column] if selection.column not in ("", LANGUAGE) else [])
+    cases = sample.cases
+    if selection.kind == "unrated":
+        rated = sample.ratings.set_aside.union(sample.ratings.truths)
+        cases = [case for case in cases if case.id not in rated]
     if selection.sent is not None:
         cases = with_doubts(item, version, cases)
     page = Paginator(selection.among(cases), PAGE_SIZE).get_page(request.GET.get("page"))

@@ -74,7 +74,7 @@ def test_cluster_decisions_codes_and_undone_ratings_are_no_truth(item, owner):
     undo_rating(rating=rate_response(response=second, user=owner, judgement=Judgement(1)), user=owner)
     rate_response(response=third, user=owner, judgement=Judgement(code="blank"))
     report = report_on(item)
-    assert (report.evaluation.figures.tally.total, report.sample.coded) == (10, 1)
+    assert (report.evaluation.figures.tally.total, report.sample.ratings.coded) == (10, 1)
 
 
 def test_an_adjudication_is_the_truth_and_no_part_of_the_raters_agreement(item, owner):
@@ -88,15 +88,20 @@ def test_an_adjudication_is_the_truth_and_no_part_of_the_raters_agreement(item, 
     assert (before, standing_of(item).figures.metrics["accuracy"].value) == (1, 0.9)
 
 
-def test_ratings_from_review_alone_are_called_biased_until_nearly_all_are_rated(client, project, owner):
-    item = imported(project, "response", ["it is 48"] * 16, scale=(0, 2))
+def test_ratings_from_review_are_called_biased_until_a_random_sample_is_rated(client, project, owner, monkeypatch):
+    monkeypatch.setattr("scoring.reports.representing.FEWEST", 3)
+    item = imported(project, "response", ["it is 48"] * 40, scale=(0, 2))
     publish(item)
     client.force_login(owner)
-    said = []
-    for response in held_out(item):
+    offered = client.post(f"/items/{item.pk}/evaluation/1/responses/?kind=unrated", follow=True).context["rows"]
+    responses = [response for _, response, _ in offered]
+    for response in responses[-2:]:
+        rate_response(response=response, user=owner, judgement=Judgement(0))
+    assert "The sample is biased" in client.get(f"/items/{item.pk}/evaluation/").text
+    for response in responses[:3]:
         rate_response(response=response, user=owner, judgement=Judgement(1))
-        said.append("The sample is biased" in client.get(f"/items/{item.pk}/evaluation/").text)
-    assert said == [True, True, True, False]
+    report = report_on(item)
+    assert (report.sample.ratings.is_biased, report.evaluation.figures.confusion) == (False, {(1, 1): 3})
 
 
 def test_a_machine_s_trait_columns_are_no_truth(project):

@@ -23,8 +23,8 @@ _MEND = (
 _SHORTFALLS = {
     "qwk": "it agrees too little with people",
     "r": "it correlates too weakly with people",
-    "qwk_degradation": "a second rater agrees clearly better",
-    "r_degradation": "a second rater correlates clearly better",
+    "qwk_degradation": "it agrees less well than a second rater",
+    "r_degradation": "it correlates less well than a second rater",
     "smd": "it is too {side}",
     "subgroup": "it is uneven by {column}",
     "unscored": "it leaves too many responses unscored",

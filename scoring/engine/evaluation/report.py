@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from scoring.engine.evaluation.cases import Case
-from scoring.engine.evaluation.checks import Check, Outcome, Profile, run_checks, worst
+from scoring.engine.evaluation.cases import LANGUAGE, Case
+from scoring.engine.evaluation.checks import FEWEST, Check, Outcome, Profile, run_checks, worst
 from scoring.engine.evaluation.figures import Figures, Tally, measure, measure_traits
 from scoring.engine.evaluation.reviewing import Step, review_curve
-from scoring.engine.evaluation.subgroups import Breakdown, break_down
+from scoring.engine.evaluation.subgroups import MOST_GROUPS, Breakdown, break_down
 
 _POOR_RECALL = 0.5
 _FEW_AT_A_POINT = 10
@@ -80,13 +80,17 @@ def evaluate(
 ) -> Evaluation:
     """`by` names the columns of subgroups. A biased sample gets its figures, and they decide no check."""
     figures, everyone = measure(cases, scale), Tally.of([case.machine for case in cases])
-    breakdowns = [each for column in by if len((each := break_down(cases, column)).groups) > 1]
+    warnings = _warnings(figures)
+    # Nobody asked for language, so it must not stop the report as a bad choice of column does.
+    if len({case.groups.get(LANGUAGE) for case in cases}) > MOST_GROUPS:
+        warnings.append(f"There are over {MOST_GROUPS} languages, which is too many to compare.")
+        by = [column for column in by if column != LANGUAGE]
+    breakdowns = [each for each in (break_down(cases, column) for column in by) if len(each.groups) > 1]
     checks = run_checks(figures, everyone, breakdowns, profile)
     if is_biased:
         checks = [check if _stands_despite_bias(check) else _biased(check) for check in checks]
-    warnings = _warnings(figures)
     if not any(len(each.named_groups) > 1 for each in breakdowns):
-        warnings.append("Fairness is not checked: there is one language, and no column of subgroups is chosen.")
+        warnings.append("Fairness is not checked, as there are no groups to compare. Choose a column of subgroups.")
     return Evaluation(
         Verdict(profile, checks), figures, everyone, measure_traits(cases), breakdowns, review_curve(cases), warnings
     )
@@ -97,7 +101,7 @@ def _stands_despite_bias(check: Check) -> bool:
 
 
 def _biased(check: Check) -> Check:
-    advice = "The rated responses are a biased sample. Have people score held-out responses chosen at random."
+    advice = f"The rated responses are a biased sample. Have people score a random sample of at least {FEWEST}."
     return check._replace(outcome=Outcome.TOO_LITTLE_DATA, advice=advice, is_close=False)
 
 

@@ -11,7 +11,7 @@ from scoring.engine.evaluation.cases import NO_GROUP, Case
 from scoring.engine.evaluation.figures import Tally
 from scoring.engine.evaluation.resampling import Figure, Floats, Samples, column, ratio, resample
 
-MOST_GROUPS = 100
+MOST_GROUPS = 300
 GROUP_METRICS = ("accuracy", "uar", "kappa", "qwk", "r", "smd")
 EXPLAINED_LABELS = {
     "overall_accuracy": "squared error",

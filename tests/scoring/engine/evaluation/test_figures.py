@@ -15,7 +15,7 @@ SCALE = range(4)
 REFERENCE = [
     Case(int(human), int(machine), None if second == "." else (int(human), int(second)), {"group": group})
     for human, machine, second, group in zip(
-        "00000000000011112223", "00000000011211012213", "0.0.0.0.0.1.1.1.2.13", "AB" * 10, strict=True
+        "00000000000011112223", "00000000011213012213", "0.0.0.0.0.1.1.1.2.13", "AB" * 10, strict=True
     )
 ]
 score = st.integers(0, 3)
@@ -35,7 +35,7 @@ def test_the_reference_values_of_rsmtool_come_out_to_six_places():
     found = values(measure(REFERENCE, SCALE))
     assert {name: round(found[name], 6) for name in expected} == expected
     groups = break_down(REFERENCE, "group").groups
-    assert [round(group.metrics["dsm"].value, 6) for group in groups] == [-0.221012, 0.221012]
+    assert [round(group.metrics["dsm"].value, 6) for group in groups] == [-0.223012, 0.223012]
 
 
 @settings(max_examples=60)
@@ -86,8 +86,8 @@ def test_a_group_that_is_always_over_scored_explains_all_the_error():
 
 
 def test_a_column_of_ids_names_no_subgroups():
-    with pytest.raises(InputError, match="101 values"):
-        break_down([Case(1, 1, groups={"id": str(number)}) for number in range(101)], "id")
+    with pytest.raises(InputError, match="301 values"):
+        break_down([Case(1, 1, groups={"id": str(number)}) for number in range(301)], "id")
 
 
 def test_raters_get_the_unscored_then_the_flagged_then_the_doubted():

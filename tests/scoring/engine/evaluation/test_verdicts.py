@@ -92,3 +92,9 @@ def test_degenerate_data_passes_no_check_and_prints(given, profile):
     assert {check.outcome for check in evaluation.verdict.checks} == {FEW}
     assert "NaN" not in json.dumps(as_data(evaluation, with_raters=True))
     assert "Too little data to say" in "\n".join(as_lines(evaluation, with_raters=True))
+
+
+def test_too_many_languages_are_left_out_with_a_warning():
+    given = [Case(1, 1, groups={"language": str(number)}) for number in range(301)]
+    evaluation = evaluate(given, range(2), by=["language"])
+    assert (evaluation.breakdowns, "over 300 languages" in " ".join(evaluation.warnings)) == ([], True)
