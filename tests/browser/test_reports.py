@@ -8,7 +8,7 @@ from tests.browser.steps import assert_accessible, press, publish
 def test_read_a_report_open_a_cell_download_and_compare(drafted, tmp_path):
     page = drafted
     publish(page, 1)
-    page.get_by_role("navigation", name="Breadcrumbs").get_by_role("link", name="Pizza", exact=True).click()
+    page.get_by_role("navigation", name="Breadcrumbs").get_by_role("link").nth(1).click()
     press(page, "Too little data to say")
     expect(page.locator(".plot .cartesianlayer")).to_have_count(5)
     assert_accessible(page)

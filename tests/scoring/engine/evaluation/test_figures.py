@@ -15,7 +15,7 @@ SCALE = range(4)
 REFERENCE = [
     Case(int(human), int(machine), None if second == "." else (int(human), int(second)), {"group": group})
     for human, machine, second, group in zip(
-        "00000000000011112223", "00000000011213012213", "0.0.0.0.0.1.1.1.2.13", "AB" * 10, strict=True
+        "00000000000011112223", "00000000011211012213", "0.0.0.0.0.1.1.1.2.13", "AB" * 10, strict=True
     )
 ]
 score = st.integers(0, 3)
