@@ -21,6 +21,7 @@ class Job(models.Model):
         CLUSTER = "cluster", "Clustering"
         LINK = "link", "Linking"
         LEARN = "learn", "Learning"
+        CONTEST = "contest", "Comparison"
 
     class State(models.TextChoices):
         QUEUED = "queued"
