@@ -61,7 +61,8 @@ def rule_on(*, check: Check, user: User, judgement: Judgement, error_kind: str =
 
 def restate_around(check: Check, user: User) -> None:
     """The cluster that a question is about, and the one that its response is in, if that is another."""
-    for cluster in Cluster.objects.filter(pk__in=[check.cluster_id, _home_of(check)]):
+    known = [pk for pk in (check.cluster_id, _home_of(check)) if pk]
+    for cluster in Cluster.objects.filter(pk__in=known):
         restate(cluster, user)
 
 

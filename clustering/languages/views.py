@@ -9,6 +9,7 @@ from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from clustering import display
@@ -72,7 +73,7 @@ def update_survey(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.DEVELOP)
     column = chosen_column(request, item)[0]
     start_survey(item=item, user=access.user, column=column)
-    return redirect("languages", item.pk, query={"by": column})
+    return redirect(reverse("languages", args=[item.pk], query={"by": column}))
 
 
 def about_link(item: Item, link: Link) -> dict[str, Any]:

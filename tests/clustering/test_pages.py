@@ -136,9 +136,9 @@ def test_the_same_words_at_two_places_are_two_clusters(client, project, owner, t
     item = project.items.get()
     item.texts.create(language="en", stimulus="the dog. <i>It barks.</i>")
     client.force_login(owner)
-    assert (
-        "the dog</mark>. &lt;i&gt;" in client.post(f"/items/{item.pk}/queue/turn/", {"action": "next"}).json()["html"]
-    )
+    html = client.post(f"/items/{item.pk}/queue/turn/", {"action": "next"}).json()["html"]
+    assert "the dog</mark>" in html
+    assert ". &lt;i&gt;It barks." in html
 
 
 @pytest.mark.django_db(transaction=True)

@@ -15,12 +15,12 @@ from scoring.engine.tables.writing import csv_chunks
 from tests.support import rows_of
 
 STIMULI = {
-    "en": "The ferry was built in {year:1924} by {maker:Marta Lindqvist}. It carries {load:sheep and bicycles} across the lake. "
-    "In winter {winter:the crew repairs the engine}, and nobody may come aboard.",
-    "de": "Die Fähre wurde {year:1924} von {maker:Marta Lindqvist} gebaut. Sie bringt {load:Schafe und Fahrräder} über den See. "
-    "Im Winter {winter:repariert die Mannschaft den Motor}, und niemand darf an Bord kommen.",
-    "ru": "Паром построила {maker:Марта Линдквист} в {year:1924} году. Он перевозит через озеро {load:овец и велосипеды}. "
-    "Зимой {winter:команда чинит двигатель}, и на борт никого не пускают.",
+    "en": "The ferry was built in {year:1924} by {maker:Marta Lindqvist}. It carries {load:sheep and bicycles} "
+    "across the lake. In winter {winter:the crew repairs the engine}, and nobody may come aboard.",
+    "de": "Die Fähre wurde {year:1924} von {maker:Marta Lindqvist} gebaut. Sie bringt {load:Schafe und Fahrräder} "
+    "über den See. Im Winter {winter:repariert die Mannschaft den Motor}, und niemand darf an Bord kommen.",
+    "ru": "Паром построила {maker:Марта Линдквист} в {year:1924} году. Он перевозит через озеро "
+    "{load:овец и велосипеды}. Зимой {winter:команда чинит двигатель}, и на борт никого не пускают.",
     "ja": "渡し船は{year:1924}年に{maker:マルタ・リンドクヴィスト}が造った。{load:羊と自転車}を湖の向こうへ運ぶ。"
     "冬には{winter:乗組員がエンジンを修理し}、誰も乗ることはできない。",
 }
@@ -65,9 +65,8 @@ def test_a_few_slips_go_with_the_cluster_that_they_missed():
 
 def test_math_links_however_it_is_written_and_never_with_other_math_or_its_negation():
     same = [("6 times 14 is 84", "en"), ("14 por 6 son 84", "es"), (r"\(6\times14=84\)", "ja")]
-    assert links(*same, ("6 + 14 = 20", "es"), ("no es 84", "es"), ("84", "de"), ("-84", "en"), ("2,5", "fr"), ("2.5", "en")) == [
-        0, 0, 0, 1, 2, 3, 4, 5, 5,
-    ]  # fmt: skip
+    others = [("6 + 14 = 20", "es"), ("no es 84", "es"), ("84", "de"), ("-84", "en"), ("2,5", "fr"), ("2.5", "en")]
+    assert links(*same, *others) == [0, 0, 0, 1, 2, 3, 4, 5, 5]
 
 
 def test_prose_links_by_spelling_but_not_with_its_opposite():
