@@ -1,70 +1,150 @@
 """The table of final scores."""
 
+import codecs
 from collections.abc import Iterator, Sequence
+from datetime import datetime
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from scoring.answers import highlighted_text
+from scoring.batches import batched
 from scoring.engine.flags import Flag
 from scoring.engine.tables.cells import column_key, written_spans
-from scoring.engine.tables.writing import Cell
-from scoring.models import Item, Response
-from scoring.ratings import imported_scores
+from scoring.engine.tables.writing import Cell, Format, table_chunks
+from scoring.models import FinalScore, Item, Rating, Response
+from scoring.snapshots import snapshot
 
 _IDS = ["item", "response_id", "student_id", "language", "response", "score", "score2"]
 _SCORES = ["final_score", "code", "source", "provisional", "explanation", "machine_score"]
 _DETAILS = ["flag", "feedback", "cluster", "rubric_version", "engine_version", "partition"]
+_SOURCE_LABELS = dict(Rating.Source.choices)
+
+
+class _Grounds(NamedTuple):
+    """What a final score is explained from."""
+
+    source: str
+    rater: str | None
+    rated_at: datetime | None
+    basis: str | None
+    machine_score: int | None
+    explanation: str | None
+    flag: str | None
+
+
+_PATHS = (
+    *("pk", "key", "student_id", "language", "text", "spans", "attributes", "partition"),
+    *("final__score", "final__code", "final__is_provisional", "final__source", "final__rating__created_at"),
+    *("final__rating__created_by__username", "estimate__cluster", "estimate__basis", "estimate__flag"),
+    *(f"final__machine__{name}" for name in ("score", "explanation", "flag", "traits", "feedback", "engine_version")),
+    "final__machine__version__number",
+)
+
+
+def export_chunks(items: Sequence[Item], file_format: Format | str = Format.CSV) -> Iterator[bytes]:
+    """The file, as it stood at one moment, in pieces to stream. `Format(...).media_type` is its type."""
+    file_format = Format(file_format)
+    if file_format is Format.CSV:
+        yield codecs.BOM_UTF8  # Without it, Excel garbles accents.
+    with snapshot():
+        fresh = Item.objects.filter(pk__in=[item.pk for item in items]).select_related("version")
+        yield from table_chunks(export_rows(list(fresh)), file_format)
 
 
 def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
-    """The header, then each current response in the order of import."""
-    responses = Response.objects.filter(item__in=items, is_current=True).order_by("item__key", "pk")
+    """The header, then each item's current responses in the order of import."""
+    items = sorted(items, key=attrgetter("key"))
     rubrics = (item.version.rubric for item in items if item.version and item.is_math)
     traits = list(dict.fromkeys(trait.name for rubric in rubrics for trait in rubric.traits))
-    has_spans = responses.exclude(spans=[]).exists()
-    attributes = list(
-        dict.fromkeys(name for own in responses.values_list("attributes", flat=True).iterator() for name in own)
-    )
+    has_spans, attributes = False, dict[str, str]()
+    for item in items:
+        for spans, own in item.current_responses().order_by("pk").values_list("spans", "attributes").iterator():
+            has_spans |= bool(spans)
+            attributes |= own
     ours = [*_IDS, *_SCORES, *(f"trait:{name}" for name in traits), *_DETAILS, *["spans", "highlighted"] * has_spans]
-    taken = set(map(column_key, ours))
-    yield [*ours, *(f"attribute:{name}" if column_key(name) in taken else name for name in attributes)]
+    yield _header(ours, list(attributes))
+    for item in items:
+        for lot in batched(item.current_responses().order_by("pk").values_list(*_PATHS, named=True).iterator()):
+            imported = _imported_scores([row.pk for row in lot])
+            for row in lot:
+                cells = _cells(item, row, imported, traits)
+                if has_spans:
+                    response = Response(text=row.text, spans=row.spans, language=row.language)
+                    cells += [written_spans(row.spans), highlighted_text(item, response)]
+                yield [*cells, *(row.attributes.get(name, "") for name in attributes)]
 
-    imported, own = imported_scores(items), {item.pk: item for item in items}
-    related = ("item", "estimate", "final__machine__version", "final__rating__created_by")
-    for response in responses.select_related(*related).defer("final__machine__version__content").iterator():
-        final, machine = response.final, response.final.machine
-        yield [
-            *(response.item.key, response.key, response.student_id, response.language, response.text),
-            *(imported.get((response.pk, is_second)) for is_second in (False, True)),
-            *(final.score, final.code, final.source, int(final.is_provisional), explain_final(response)),
-            machine.score if machine else None,
-            *(machine.traits.get(name) if machine else None for name in traits),
-            response.flag,
-            machine.feedback if machine and machine.score == final.score else "",
-            response.estimate.cluster if hasattr(response, "estimate") else None,
-            *((machine.version.number, machine.engine_version) if machine else (None, None)),
-            response.partition,
-            *([written_spans(response.spans), highlighted_text(own[response.item_id], response)] if has_spans else ()),
-            *(response.attributes.get(name, "") for name in attributes),
-        ]
+
+def _header(ours: list[str], attributes: list[str]) -> list[Cell]:
+    """No two names are alike to the reader, so that the file can be read again."""
+    names: list[Cell] = [*ours]
+    taken = set(map(column_key, ours))
+    for name in attributes:
+        while column_key(name) in taken:
+            name = f"attribute:{name}"
+        taken.add(column_key(name))
+        names.append(name)
+    return names
+
+
+def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], int | None]:
+    ratings = Rating.objects.standing().filter(response__in=ids, source=Rating.Source.IMPORTED).order_by("pk")
+    return {(pk, is_second): score for pk, is_second, score in ratings.values_list("response", "is_second", "score")}
+
+
+def _cells(item: Item, row: Any, imported: dict[tuple[int, bool], int | None], traits: list[str]) -> list[Cell]:
+    machine_score, own_traits = row.final__machine__score, row.final__machine__traits or {}
+    flag = (row.estimate__flag or "") if row.final__machine__flag is None else row.final__machine__flag
+    grounds = _Grounds(
+        row.final__source,
+        row.final__rating__created_by__username,
+        row.final__rating__created_at,
+        row.estimate__basis,
+        machine_score,
+        row.final__machine__explanation,
+        flag,
+    )
+    return [
+        *(item.key, row.key, row.student_id, row.language, row.text),
+        *(imported.get((row.pk, False)), imported.get((row.pk, True))),
+        *(row.final__score, row.final__code, row.final__source, int(row.final__is_provisional), _explain(grounds)),
+        machine_score,
+        *map(own_traits.get, traits),
+        flag,
+        (row.final__machine__feedback or "") if machine_score == row.final__score else "",
+        *(row.estimate__cluster, row.final__machine__version__number, row.final__machine__engine_version),
+        row.partition,
+    ]
 
 
 def explain_final(response: Response) -> str:
     """Where the final score came from, and then what the rubric made of the response."""
     final, machine, rating = response.final, response.final.machine, response.final.rating
-    if rating:
-        who = "" if rating.source == rating.Source.IMPORTED else f" by {rating.created_by}"
-        origin = f"{rating.get_source_display()}{who} on {rating.created_at:%Y-%m-%d}."
-    elif final.source == final.Source.INFERRED:
-        origin = response.estimate.basis
-    elif machine:
-        return machine.explanation
-    else:
-        return (
-            f"Not scored. {Flag(response.flag).description}."
-            if response.flag
-            else "Neither a rubric nor a person has scored anything like it."
+    return _explain(
+        _Grounds(
+            final.source,
+            str(rating.created_by) if rating else None,
+            rating.created_at if rating else None,
+            response.estimate.basis if final.source == final.Source.INFERRED else None,
+            machine.score if machine else None,
+            machine.explanation if machine else None,
+            response.flag,
         )
-    if not machine:
-        return origin
-    return (
-        f"{origin}\nThe rubric gives {'no score' if machine.score is None else machine.score}:\n{machine.explanation}"
     )
+
+
+def _explain(grounds: _Grounds) -> str:
+    if grounds.rated_at:
+        who = "" if grounds.source == Rating.Source.IMPORTED else f" by {grounds.rater}"
+        origin = f"{_SOURCE_LABELS[grounds.source]}{who} on {grounds.rated_at.date()}."
+    elif grounds.source == FinalScore.Source.INFERRED:
+        origin = grounds.basis or ""
+    elif grounds.explanation is not None:
+        return grounds.explanation
+    elif grounds.flag:
+        return f"Not scored. {Flag(grounds.flag).description}."
+    else:
+        return "Neither a rubric nor a person has scored anything like it."
+    if grounds.explanation is None:
+        return origin
+    score = "no score" if grounds.machine_score is None else grounds.machine_score
+    return f"{origin}\nThe rubric gives {score}:\n{grounds.explanation}"

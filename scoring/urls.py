@@ -1,5 +1,6 @@
 from django.urls import path
 
+from scoring.engine.tables.writing import Format
 from scoring.views import drift, exports, imports, items, jobs, projects, reports, responses
 
 urlpatterns = [
@@ -29,3 +30,9 @@ urlpatterns = [
     path("jobs/<int:job_id>/cancel/", jobs.cancel, name="cancel-job"),
     path("jobs/<int:job_id>/retry/", jobs.retry, name="retry-job"),
 ]
+for ending in (Format.XLSX, Format.JSONL):
+    chosen = {"file_format": ending}
+    urlpatterns += [
+        path(f"projects/<int:project_id>/scores.{ending}", exports.project_scores, chosen, f"project-scores-{ending}"),
+        path(f"items/<int:item_id>/scores.{ending}", exports.item_scores, chosen, f"item-scores-{ending}"),
+    ]

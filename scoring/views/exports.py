@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from itertools import chain
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
@@ -7,12 +6,10 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from scoring.access import Ability, item_access, project_access
-from scoring.engine.tables.writing import csv_chunks
-from scoring.exporting import export_rows
+from scoring.engine.tables.writing import Format
+from scoring.exporting import export_chunks
 from scoring.finals import summarise_finals
 from scoring.models import Item
-
-_BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel garbles accents.
 
 
 def export_page(request: HttpRequest, item_id: int) -> HttpResponse:
@@ -20,14 +17,14 @@ def export_page(request: HttpRequest, item_id: int) -> HttpResponse:
     return render(request, "scoring/export.html", access.context(item=item, finals=summarise_finals(item)))
 
 
-def item_scores(request: HttpRequest, item_id: int) -> StreamingHttpResponse:
+def item_scores(request: HttpRequest, item_id: int, file_format: Format = Format.CSV) -> StreamingHttpResponse:
     item, _ = item_access(request, item_id, Ability.EXPORT)
-    return _download([item], item.key)
+    return _download([item], item.key, file_format)
 
 
-def project_scores(request: HttpRequest, project_id: int) -> StreamingHttpResponse:
+def project_scores(request: HttpRequest, project_id: int, file_format: Format = Format.CSV) -> StreamingHttpResponse:
     project = project_access(request, project_id, Ability.EXPORT).project
-    return _download(list(project.items.select_related("version")), project.name)
+    return _download(list(project.items.all()), project.name, file_format)
 
 
 def attachment(name: str, ending: str) -> dict[str, str]:
@@ -36,6 +33,6 @@ def attachment(name: str, ending: str) -> dict[str, str]:
     return {"Content-Disposition": content_disposition_header(as_attachment=True, filename=file_name) or ""}
 
 
-def _download(items: Sequence[Item], name: str) -> StreamingHttpResponse:
-    chunks = chain([_BYTE_ORDER_MARK], csv_chunks(export_rows(items)))
-    return StreamingHttpResponse(chunks, content_type="text/csv; charset=utf-8", headers=attachment(name, "scores.csv"))
+def _download(items: Sequence[Item], name: str, file_format: Format) -> StreamingHttpResponse:
+    headers = attachment(name, f"scores.{file_format}")
+    return StreamingHttpResponse(export_chunks(items, file_format), file_format.media_type, headers=headers)

@@ -31,6 +31,7 @@ GET = {
     **dict.fromkeys(["evaluation", "report", "report-file", "report-responses", "drift"], ALL),
     **dict.fromkeys(["contests", "contest"], AUTHORS),
     "report-rsmtool": OWNER,
+    **dict.fromkeys(["project-scores-xlsx", "project-scores-jsonl", "item-scores-xlsx", "item-scores-jsonl"], OWNER),
 }
 POST = {
     "change-member": OWNER,

@@ -1,22 +1,114 @@
-"""Writes CSV in which text stays text."""
+"""Writes CSV, xlsx and JSON Lines, in all of which text stays text."""
 
 import csv
 import io
+import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from scoring.engine.tables.cells import guarded
 
 Cell = str | int | None
-_CHUNK_CHARACTERS = 64_000
+Rows = Iterable[Sequence[Cell]]
+"""The header first."""
+
+SHEET_ROWS = 1_048_576
+SHEET_CELL_UNITS = 32_767
+_CUT = " […cut here: a cell holds no more. CSV and JSON Lines have the whole text.]"
+_LONGEST_SHOWN_AS_TEXT = 255
+"""Older Excels show a longer cell of that format as ####."""
+_CHUNK = 64_000
+_LINE_LIKE = re.compile("[\x85\u2028\u2029]")
 
 
-def csv_chunks(rows: Iterable[Sequence[Cell]]) -> Iterator[str]:
+class Format(StrEnum):
+    """Each is also its files' ending."""
+
+    CSV = "csv"
+    XLSX = "xlsx"
+    JSONL = "jsonl"
+
+    @property
+    def media_type(self) -> str:
+        return {
+            Format.CSV: "text/csv; charset=utf-8",
+            Format.XLSX: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            Format.JSONL: "application/jsonl; charset=utf-8",
+        }[self]
+
+
+def table_chunks(rows: Rows, file_format: Format) -> Iterator[bytes]:
+    """Memory stays flat in every format. A workbook's first chunk comes only after its last row."""
+    if file_format is Format.XLSX:
+        return _xlsx_chunks(rows)
+    return map(str.encode, _jsonl_chunks(rows) if file_format is Format.JSONL else csv_chunks(rows))
+
+
+def csv_chunks(rows: Rows, delimiter: str = ",") -> Iterator[str]:
     buffer = io.StringIO()
-    writer = csv.writer(buffer)
+    writer = csv.writer(buffer, delimiter=delimiter)
     for row in rows:
-        writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in row])
-        if buffer.tell() > _CHUNK_CHARACTERS:
+        writer.writerow([guarded(cell) if cell and isinstance(cell, str) else cell for cell in row])
+        if buffer.tell() > _CHUNK:
             yield buffer.getvalue()
             buffer.seek(0)
             buffer.truncate()
     yield buffer.getvalue()
+
+
+def _jsonl_chunks(rows: Rows) -> Iterator[str]:
+    remaining, encode = iter(rows), json.JSONEncoder(ensure_ascii=False).encode
+    names = [name or f"column {number}" for number, name in enumerate(next(remaining, ()), 1)]
+    lines, size = [], 0
+    for row in remaining:
+        lines.append(encode(dict(zip(names, row, strict=True))) + "\n")
+        size += len(lines[-1])
+        if size > _CHUNK:
+            yield _on_own_lines(lines)
+            lines, size = [], 0
+    yield _on_own_lines(lines)
+
+
+def _on_own_lines(lines: list[str]) -> str:
+    """JSON lets some characters stand bare at which other programs end a line."""
+    return _LINE_LIKE.sub(lambda found: f"\\u{ord(found[0]):04x}", "".join(lines))
+
+
+def _xlsx_chunks(rows: Rows) -> Iterator[bytes]:
+    from xlsxwriter import Workbook  # Most commands need not wait for it.
+
+    remaining = iter(rows)
+    header = next(remaining, ())
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "table.xlsx")
+        with Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as book:
+            # In a cell formatted as text, 3/4 stays text even when someone edits it.
+            bold, as_text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+            place = SHEET_ROWS
+            for row in chain([next(remaining, ())], remaining):  # A table with no rows still has a header.
+                if place == SHEET_ROWS:
+                    sheet, place = book.add_worksheet(), 1
+                    sheet.freeze_panes(1, 0)
+                    for column, name in enumerate(header):
+                        sheet.set_column(column, column, 50 if name in ("response", "explanation") else 14)
+                        sheet.write_string(0, column, str(name), bold)
+                for column, cell in enumerate(row):
+                    if isinstance(cell, int):
+                        sheet.write_number(place, column, cell)
+                    elif cell:
+                        is_short = len(cell) <= _LONGEST_SHOWN_AS_TEXT
+                        sheet.write_string(place, column, _fitted(cell), as_text if is_short else None)
+                place += 1
+        with path.open("rb") as file:
+            yield from iter(lambda: file.read(_CHUNK), b"")
+
+
+def _fitted(text: str) -> str:
+    """Excel counts in UTF-16."""
+    if len(text) * 2 <= SHEET_CELL_UNITS or len(units := text.encode("utf-16-le")) <= 2 * SHEET_CELL_UNITS:
+        return text
+    return units[: 2 * (SHEET_CELL_UNITS - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
