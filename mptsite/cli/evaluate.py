@@ -12,9 +12,9 @@ from scoring.engine.evaluation.cases import LANGUAGE, Case, trait_scores, with_t
 from scoring.engine.evaluation.checks import Profile
 from scoring.engine.evaluation.printing import as_data, as_lines
 from scoring.engine.reading.language import language_tag
-from scoring.engine.tables.cells import parse_score
-from scoring.engine.tables.reading import Table
-from scoring.engine.tables.responses import Problems
+from scoring.engine.tables.cells import code_key, parse_score
+from scoring.engine.tables.reading import Source, Table
+from scoring.engine.tables.responses import Problems, parse_meaning
 
 _TRAIT = "trait:"
 _WIDEST_SCALE = 20
@@ -48,6 +48,8 @@ class TraitPlaces(NamedTuple):
     help="The human scores of a trait, if its column is not named after it. Repeatable.",
 )
 @files.encoding_option
+@files.sheet_option
+@files.code_option
 @files.column_option("score")
 @files.column_option("machine_score")
 @files.column_option("score2")
@@ -63,10 +65,12 @@ def evaluate(
     profile: str = Profile.STANDARD,
     by: Sequence[str] = (),
     trait_columns: Sequence[str] = (),
+    sheet: str | None = None,
+    codes: dict[str, str] | None = None,
 ) -> None:
     """Compare machine scores with human scores, and say whether they are fit to use."""
     with files.open_table(scored) as stream:
-        table = Table(stream, score_column, encoding=encoding)
+        table = Table(Source(stream, encoding=encoding, sheet=sheet), score_column, hints=[machine_score_column])
         human, machine = table.require(score_column), table.require(machine_score_column)
         second = _optional(table, score2_column, "score2")
         language = _optional(table, language_column, LANGUAGE)
@@ -77,6 +81,7 @@ def evaluate(
         wanted.update(place for each in traits.values() for place in (each.human, each.machine))
         # Responses and explanations are most of a file, and are not kept.
         rows = [(number, {at: cells[at] for at in wanted if at is not None}) for number, cells in table]
+        _decode(rows, [human, second], codes or {})
         cases = _with_traits(_read_cases(table, rows, (human, machine, second), groups), table, rows, traits)
         evaluation = report.evaluate(cases, _scale_of(cases), profile=Profile(profile), by=list(groups))
     if as_json:
@@ -87,6 +92,13 @@ def evaluate(
 
 def _optional(table: Table, name: str, default: str) -> int | None:
     return table.find(name) if name == default else table.require(name)
+
+
+def _decode(rows: Rows, places: Sequence[int | None], codes: dict[str, str]) -> None:
+    """Puts each code's score in its cells. A condition is no score."""
+    scores = {code_key(code): str(parse_meaning(code, meaning)[0]) for code, meaning in codes.items()}
+    for _, cells in rows if scores else ():
+        cells.update({at: scores.get(code_key(cells[at]), cells[at]) for at in places if at is not None})
 
 
 def _read_cases(table: Table, rows: Rows, scores: Sequence[int | None], groups: dict[str, int]) -> list[Case]:

@@ -14,8 +14,9 @@ import click
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.cells import column_key, shortened
-from scoring.engine.tables.responses import Columns, ResponseRow, ResponseTable
-from scoring.engine.tables.writing import Cell, csv_chunks
+from scoring.engine.tables.reading import Source
+from scoring.engine.tables.responses import Columns, ResponseRow, ResponseTable, parse_meaning
+from scoring.engine.tables.writing import Cell, Format, csv_chunks, table_chunks
 
 Command = TypeVar("Command", bound=Callable[..., None])
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
@@ -33,8 +34,20 @@ def _known_language(_context: click.Context, _parameter: click.Parameter, writte
     raise click.BadParameter(f'"{written}" is no language. Use a code such as en or fr-CA.')
 
 
+def _codes(_context: click.Context, _parameter: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
+    codes = {}
+    for pair in pairs:
+        code, _, codes[code] = pair.rpartition("=")
+        if not code.strip():
+            raise click.BadParameter(f'"{pair}" is not CODE=SCORE, as 2A=2 is.')
+        parse_meaning(code, codes[code])
+    return codes
+
+
 def output_option(
-    help_text: str = "Write here instead of to standard output.", *, required: bool = False
+    help_text: str = "Write here instead of to standard output: CSV, or by its ending .tsv, .xlsx or .jsonl.",
+    *,
+    required: bool = False,
 ) -> Callable[[Command], Command]:
     file = click.Path(dir_okay=False, writable=True, path_type=Path)
     return click.option("-o", "--output", type=file, callback=_in_a_folder, required=required, help=help_text)
@@ -48,6 +61,16 @@ def encoding_option(command: Command) -> Command:
     return click.option("--encoding", help="For a file that is not UTF-8, UTF-16 or Windows-1252.")(command)
 
 
+def sheet_option(command: Command) -> Command:
+    return click.option("--sheet", metavar="NAME", help="For a workbook with the table on several sheets.")(command)
+
+
+def code_option(command: Command) -> Command:
+    help_text = "What a code in a score column stands for, such as 2A=2 or blank=none. Repeatable."
+    option = click.option("--code", "codes", multiple=True, metavar="CODE=SCORE", callback=_codes, help=help_text)
+    return option(command)
+
+
 def table_options(command: Command) -> Command:
     for column in reversed(fields(Columns)):
         command = column_option(column.name)(command)
@@ -58,7 +81,7 @@ def table_options(command: Command) -> Command:
         show_default=True,
         help="For rows that name none.",
     )
-    return language(encoding_option(command))
+    return language(encoding_option(sheet_option(code_option(command))))
 
 
 @contextmanager
@@ -85,7 +108,11 @@ def open_responses(path: Path, options: dict[str, Any], *, scores: bool = True) 
     """`options` are the values of `table_options`."""
     columns = Columns(**{column.name: options[f"{column.name}_column"] for column in fields(Columns)})
     with open_table(path) as stream:
-        yield ResponseTable(stream, columns, encoding=options["encoding"], language=options["language"], scores=scores)
+        source = Source(stream, encoding=options["encoding"], sheet=options.get("sheet"))
+        table = ResponseTable(source, columns, language=options["language"], scores=scores, codes=options.get("codes"))
+        yield table
+    for warning in table.suspicions.warnings():
+        click.echo(f"Warning: {path.name}: {warning}", err=True)
 
 
 def rows_of_item(table: ResponseTable, item: str | None, seen: dict[str, None]) -> Iterator[ResponseRow]:
@@ -116,13 +143,19 @@ def write_table(
         for cells, results in rows:
             yield [*(cells[at] for at in kept), *results]
 
-    write_whole(output, csv_chunks(lines()))
+    ending = output.suffix.lower().removeprefix(".") if output else ""
+    if ending in ("xls", "ods"):
+        raise InputError(f"{output} cannot be written in that format. End its name in .xlsx, .csv, .tsv or .jsonl.")
+    if ending in (Format.XLSX, Format.JSONL):
+        write_whole(output, table_chunks(lines(), Format(ending)))
+    else:
+        write_whole(output, csv_chunks(lines(), "\t" if ending == "tsv" else ","))
 
 
-def write_whole(output: Path | None, chunks: Iterable[str]) -> None:
+def write_whole(output: Path | None, chunks: Iterable[str | bytes]) -> None:
     """Writes nothing until all is ready, so that a bad last row leaves no half result and spoils no older file."""
     with TemporaryFile() as spool:
-        spool.writelines(chunk.encode() for chunk in chunks)
+        spool.writelines(chunk.encode() if isinstance(chunk, str) else chunk for chunk in chunks)
         spool.seek(0)
         if output:
             with output.open("wb") as file:

@@ -8,10 +8,10 @@ from tqdm import tqdm
 
 from mptsite.cli import files
 from scoring.engine.errors import InputError
-from scoring.engine.reading.language import language_tag
-from scoring.engine.tables.cells import shortened, written_spans
-from scoring.engine.tables.reading import Table
-from scoring.engine.tables.responses import Problems, ResponseRow, ResponseTable
+from scoring.engine.tables.cells import written_spans
+from scoring.engine.tables.items import ITEM_COLUMNS, ItemTable
+from scoring.engine.tables.reading import Source
+from scoring.engine.tables.responses import ResponseRow, ResponseTable
 from scoring.engine.tables.writing import Cell
 
 _MOSTLY = 0.9
@@ -68,18 +68,12 @@ def link(
 
 def _read_stimuli(path: Path, options: Mapping[str, Any]) -> dict[str, dict[str, str]]:
     """By item and then language."""
-    stimuli: dict[str, dict[str, str]] = defaultdict(dict)
+    unread = dict.fromkeys(set(ITEM_COLUMNS) - {"item", "language", "stimulus"}, "")
     with files.open_table(path) as stream:
-        table, problems = Table(stream, "stimulus", encoding=options["encoding"], stand_in="item"), Problems()
-        places = [table.find(name) for name in ("item", "language", "stimulus")]
-        for number, cells in table:
-            item, language, stimulus = ("" if place is None else cells[place] for place in places)
-            if not (tag := language_tag(language.strip() or options["language"])):
-                problems.add(number, "language", f'"{shortened(language)}" is no language. Use a code such as fr-CA.')
-            elif stimulus.strip() and stimuli[item.strip()].setdefault(tag, stimulus) != stimulus:
-                problems.add(number, "stimulus", f"this item has another stimulus in {tag} above.")
-        problems.raise_any()
-    return stimuli
+        table = ItemTable(Source(stream, encoding=options["encoding"]), unread, language=options["language"])
+        items = table.read()
+        table.problems.raise_any()
+    return {key: item.stimuli for key, item in items.items() if item.stimuli}
 
 
 def _stimuli_of(rows: list[ResponseRow], stimuli: dict[str, dict[str, str]], table: ResponseTable) -> dict[str, str]:

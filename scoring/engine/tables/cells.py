@@ -6,9 +6,11 @@ from itertools import pairwise
 
 from scoring.engine.markup.plain import Span
 
+MAX_COLUMNS = 2_000
 _RUNNABLE = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:\.\d*)?(?:[eE][-+]?0?\d)?")
 _SPAN = re.compile(r"\s*(\d{1,9})\s*[-–]\s*(\d{1,9})\s*")
+_JSON_SPAN = re.compile(r"\[\s*(\d+)\s*,\s*(\d+)\s*\]\s*,?")
 _WIDEST_PAIR = 5
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none"})
 
@@ -30,6 +32,11 @@ def guarded(text: str) -> str:
 
 def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _RUNNABLE.match(text) else text
+
+
+def code_key(cell: str) -> str:
+    """ "2a" is the code "2A", and "9.0" the code "9"."""
+    return re.sub(r"(?<=\d)[.,]0*$", "", column_key(cell) if cell.strip()[:1].isalpha() else cell.strip().casefold())
 
 
 def parse_score(text: str) -> int | None:
@@ -54,7 +61,9 @@ def stray_score(scores: Collection[int]) -> int | None:
 
 
 def parse_spans(text: str) -> tuple[Span, ...]:
-    spans = []
+    spans, bare = [], text.strip()
+    if bare.startswith("[") and bare.endswith("]"):  # As JSON has them: [[10, 27], [40, 66]].
+        text = _JSON_SPAN.sub(r"\1-\2;", bare[1:-1])
     for part in filter(str.strip, text.split(";")):
         ends = _SPAN.fullmatch(part)
         if not ends or int(ends[1]) > int(ends[2]):
@@ -69,3 +78,17 @@ def written_spans(spans: Iterable[Span]) -> str:
 
 def shortened(text: str, length: int = 40) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def written_size(size: int) -> str:
+    unit, name = next((pair for pair in ((10**9, "GB"), (10**6, "MB"), (10**3, "kB")) if size >= pair[0]), (1, "bytes"))
+    return f"{size / unit:.3g} {name}" if size / unit < 100 else f"{size / unit:,.0f} {name}"
+
+
+def same_text(one: str, other: str) -> bool:
+    """Saving a file again may change the line ends inside its cells."""
+    return one == other or with_plain_line_ends(one) == with_plain_line_ends(other)
+
+
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

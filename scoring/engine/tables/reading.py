@@ -1,55 +1,102 @@
-"""Streams the rows of a delimited text file, as people really save them."""
+"""Streams the rows of a table, in whatever format people really saved it."""
 
-import codecs
-import csv
-import io
-import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import IO
 
-from charset_normalizer import from_bytes
-from clevercsv import Detector
-
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import column_key, shortened, unguarded
+from scoring.engine.tables.cells import MAX_COLUMNS, column_key, shortened
+from scoring.engine.tables.decoding import encoding_of, lines_of
+from scoring.engine.tables.delimited import DELIMITERS, MAX_CELL_CHARACTERS, read_delimited
+from scoring.engine.tables.headers import Records, Sought
+from scoring.engine.tables.json_lines import is_json, read_json_lines
+from scoring.engine.tables.problems import Problems
+from scoring.engine.tables.workbooks import Workbook, is_workbook
 
-MAX_CELL_CHARACTERS = 10_000_000
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_DELIMITERS = [",", ";", "\t", "|"]
-_SAMPLE_BYTES = 4_000_000
-_LINES_ABOVE_HEADER = 30
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+__all__ = ["MAX_CELL_CHARACTERS", "MAX_FILE_BYTES", "Source", "Table"]
+MAX_FILE_BYTES = 2_000_000_000
 
-csv.field_size_limit(MAX_CELL_CHARACTERS)
+
+class Source:
+    """A file whose format is known, by its content and not its name. One `Table` at a time can read it."""
+
+    def __init__(
+        self,
+        stream: IO[bytes],
+        *,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        most_bytes: int = MAX_FILE_BYTES,
+    ) -> None:
+        """`most_bytes` is what a workbook may unpack to."""
+        self._workbook = Workbook(stream, most_bytes) if is_workbook(stream) else None
+        self.sheets = self._workbook.sheets if self._workbook else []
+        self.sheet = sheet if self._workbook else None
+        self.encoding = "" if self._workbook else encoding_of(stream, encoding)
+        self.delimiter = ""
+        self._lines = partial(lines_of, stream, self.encoding)
+
+    def records(self, sought: Sought, problems: Problems) -> Records:
+        if self._workbook:
+            self.sheet = self._workbook.choose(self.sheet, sought)
+            return self._workbook.records(self.sheet, sought)
+        if is_json(self._lines()):
+            return read_json_lines(self._lines, problems)
+        self.delimiter, records = read_delimited(self._lines(), sought)
+        return records
+
+    def __str__(self) -> str:
+        if self._workbook:
+            return "a workbook"
+        return f"text with {DELIMITERS[self.delimiter]} between its cells" if self.delimiter else "JSON Lines"
 
 
 class Table:
-    """The header is the first line that has `key_column`, so a title may stand above it. `stand_in` may replace it."""
+    """The header is the first row that has `key_column`, so a title may stand above it. `stand_in` may replace it.
 
-    def __init__(self, stream: IO[bytes], key_column: str, *, encoding: str | None = None, stand_in: str = "") -> None:
-        self._encoding = _checked(encoding) if encoding else _guess_encoding(stream)
-        lines = self._lines(stream)
-        top = list(islice(lines, _LINES_ABOVE_HEADER))
-        self._header_row = _find_header(top, key_column, stand_in) + 1
-        dialect = Detector().detect(top[self._header_row - 1], delimiters=_DELIMITERS)
-        delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
-        is_padded = f"{delimiter} " in top[self._header_row - 1]  # As when typed by hand: "id, response".
-        rows = chain(top[self._header_row - 1 :], lines)
-        self._reader = csv.reader(rows, delimiter=delimiter, skipinitialspace=is_padded, strict=True)
-        self._records = self._numbered_records()
-        self.header = [unguarded(name).strip() for name in next(self._records)[1]]
+    With `is_key_needed=False` neither has to be there. `hints` are other names that the header may have.
+    """
+
+    def __init__(
+        self,
+        stream: IO[bytes] | Source,
+        key_column: str,
+        *,
+        encoding: str | None = None,
+        stand_in: str = "",
+        hints: Sequence[str] = (),
+        is_key_needed: bool = True,
+        problems: Problems | None = None,
+    ) -> None:
+        self.source = stream if isinstance(stream, Source) else Source(stream, encoding=encoding)
+        self.problems = problems or Problems()
+        keys = [name for name in (key_column, stand_in) if name]
+        self._records = self.source.records(Sought(keys, hints), self.problems)
+        self._header_row, names = next(self._records)
+        self.header = [name.strip().removeprefix("\ufeff") for name in names]
         while self.header and not self.header[-1]:
             self.header.pop()
+        self._check_header()
+        self._key_place = next((place for place in map(self.find, keys) if place is not None), None)
+        if is_key_needed and self._key_place is None:
+            self.require(key_column or stand_in)
+
+    def _check_header(self) -> None:
+        if len(self.header) > MAX_COLUMNS:
+            raise InputError(f"A table may have at most {MAX_COLUMNS:,} columns.")
+        if any("\0" in name for name in self.header):
+            raise InputError(
+                "The header holds NUL characters, so the file is not text, or is UTF-16 with no byte order mark. "
+                "Name its encoding, such as utf-16-le, or save it as UTF-8."
+            )
         for key, count in Counter(column_key(name) for name in self.header if name).items():
             if count > 1:
                 raise InputError(f'Row {self._header_row}: two columns are called "{key}". Rename one.')
-        is_replaced = stand_in and self.find(key_column) is None and self.find(stand_in) is not None
-        self._key_place = self.require(stand_in if is_replaced else key_column)
 
     def find(self, name: str) -> int | None:
-        return next((at for at, own in enumerate(self.header) if column_key(own) == column_key(name)), None)
+        key = column_key(name)
+        return next((at for at, own in enumerate(self.header) if own and column_key(own) == key), None)
 
     def require(self, name: str) -> int:
         place = self.find(name)
@@ -58,77 +105,43 @@ class Table:
         return place
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row with its number as a spreadsheet shows it. Empty rows are passed over."""
-        width = len(self.header)
+        """Each row with its number as a spreadsheet shows it. Raises `InputError` at the end if any was bad."""
+        yield from self.rows()
+        self.problems.raise_any()
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Empty rows are passed over, and misshapen ones go to `problems`."""
+        header, width = self.header, len(self.header)
+        has_blanks = width == 1 and self._header_row > 0  # With no other column, an empty row is a blank response.
         next_row = self._header_row + 1
         for number, cells in self._records:
-            if not cells or (width > 1 and (cells == self.header or not any(map(str.strip, cells)))):
+            if not cells or (width > 1 and not "".join(cells).strip()):
                 continue
-            if width == 1:  # With no other column, an empty line between responses is a blank one.
+            if width > 1 and cells[0].removeprefix("\ufeff") == header[0] and cells[1:width] == header[1:]:
+                continue  # Files that were joined end to end repeat their header.
+            if has_blanks:
                 yield from ((empty, [""]) for empty in range(next_row, number))
                 next_row = number + 1
-            if any(map(str.strip, cells[width:])):
-                raise InputError(
-                    f"Row {number} has {len(cells)} cells, and the header has {width}. "
-                    "Text that holds the separator must stand in double quotes."
-                )
-            if len(cells) <= self._key_place and len(cells) < width - 1:
-                raise InputError(
-                    f'Row {number} ends before the column "{self.header[self._key_place]}". '
-                    "Text with a line break must stand in double quotes."
-                )
-            yield number, [unguarded(cell) for cell in cells[:width]] + [""] * (width - len(cells))
-
-    def _lines(self, stream: IO[bytes]) -> Iterator[str]:
-        try:
-            yield from io.TextIOWrapper(stream, self._encoding, newline="")
-        except UnicodeError as error:
-            raise InputError(
-                f"Part of the file is not in the encoding {self._encoding}. Name its encoding, or save it as UTF-8."
-            ) from error
-
-    def _numbered_records(self) -> Iterator[tuple[int, list[str]]]:
-        number = self._header_row - 1
-        try:
-            for number, cells in enumerate(self._reader, self._header_row):
+            if len(cells) == width:
                 yield number, cells
-        except csv.Error as error:
-            reason = "a cell is too long" if "field limit" in str(error) else "its double quotes do not pair up"
-            raise InputError(f"Row {number + 1} cannot be read: {reason}.") from error
+            elif fault := self._fault(cells):
+                self.problems.add(number, "", f"Row {number} {fault}")
+            else:
+                yield number, cells[:width] + [""] * (width - len(cells))
 
-
-def _checked(encoding: str) -> str:
-    try:
-        "".encode(encoding)
-    except LookupError as error:
-        raise InputError(f'"{encoding}" is not the name of an encoding. Try utf-8, cp1252 or shift_jis.') from error
-    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-
-
-def _guess_encoding(stream: IO[bytes]) -> str:
-    sample = stream.read(_SAMPLE_BYTES)
-    stream.seek(0)
-    if sample.startswith(_WORKBOOK_SIGNATURES):
-        raise InputError('This is a workbook or an archive. Save the sheet as "CSV UTF-8" and use that file.')
-    if len(sample) == _SAMPLE_BYTES:
-        sample = sample[: sample.rfind(b"\n")]  # Never in the middle of a character.
-    # Math looks like noise to the library, so its verdict on plausibility is set aside and our order decides.
-    fitting = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
-    names = {name for match in fitting for name in match.could_be_from_charset}
-    if not names:
-        raise InputError(
-            "The file is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding, or save it as UTF-8."
-        )
-    return _checked(min(names, key=_ENCODINGS.index))
-
-
-def _find_header(lines: list[str], key_column: str, stand_in: str) -> int:
-    filled = [
-        (number, re.split(r"[,;\t|]", line.replace('"', ""))) for number, line in enumerate(lines) if line.strip()
-    ]
-    if not filled:
-        raise InputError("The file is empty.")
-    wanted = [column_key(re.split(r"[,;\t|]", name)[0]) for name in (key_column, stand_in) if name]
-    with_column = (number for key in wanted for number, cells in filled if key in map(column_key, cells))
-    # Failing that, the fullest of the first lines is the one whose columns are worth listing in the message.
-    return next(with_column, max(filled[:5], key=lambda line: min(sum(map(bool, map(str.strip, line[1]))), 2))[0])
+    def _fault(self, cells: list[str]) -> str:
+        width = len(self.header)
+        if any(map(str.strip, cells[width:])):
+            if not self.source.delimiter:
+                beyond = next(filter(str.strip, cells[width:]))
+                return f'has "{shortened(beyond)}" in a column with no name. Name the column, or empty it.'
+            return (
+                f"has {len(cells)} cells, and the header has {width}. "
+                "Text that holds the separator must stand in double quotes."
+            )
+        if self._key_place is not None and len(cells) <= self._key_place and len(cells) < width - 1:
+            return (
+                f'ends before the column "{self.header[self._key_place]}". '
+                "Text with a line break must stand in double quotes."
+            )
+        return ""

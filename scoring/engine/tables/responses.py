@@ -1,22 +1,31 @@
 """Reads a table as responses, and reports every bad cell by its row and column."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
-from typing import IO, NamedTuple, TypeVar
+from operator import itemgetter
+from typing import IO, NamedTuple
 
 from scoring.engine.errors import InputError
 from scoring.engine.markup.plain import Span
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
-from scoring.engine.tables.cells import column_key, parse_score, parse_spans, shortened
-from scoring.engine.tables.reading import Table
+from scoring.engine.tables.cells import code_key, column_key, parse_score, parse_spans, shortened
+from scoring.engine.tables.problems import Problems, Suspicions
+from scoring.engine.tables.reading import Source, Table
 
-_MOST_PROBLEMS = 20
-Parsed = TypeVar("Parsed")
+__all__ = ["CONDITIONS", "Columns", "Problems", "ResponseRow", "ResponseTable", "parse_meaning"]
+CONDITIONS = ("blank", "off_topic", "unreadable")
+_MOST_REMEMBERED = 1000
+Mark = tuple[int | None, str]
+"""A score, or a condition, or neither."""
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The file's name for each column. Only `response` or `spans` must be there, and any that is given another name."""
+    """The file's name for each column. Only `response` or `spans` must be there, and any that is given another name.
+
+    An empty name says that the file has no such column, whatever its own are called.
+    """
 
     response: str = "response"
     response_id: str = "response_id"
@@ -26,30 +35,6 @@ class Columns:
     score2: str = "score2"
     language: str = "language"
     spans: str = "spans"
-
-
-class Problems:
-    """Gathers problems, so that a user can mend many at once."""
-
-    def __init__(self) -> None:
-        self._found: list[str] = []
-
-    def add(self, row: int, column: str, message: str) -> None:
-        self._found.append(f'Row {row}, column "{column}": {message}')
-        if len(self._found) == _MOST_PROBLEMS:
-            raise InputError(*self._found, f"Stopped after {_MOST_PROBLEMS} problems.")
-
-    def parsed(self, parse: Callable[[str], Parsed], cell: str, row: int, column: str) -> Parsed | None:
-        try:
-            return parse(cell)
-        except ValueError as error:
-            reason = str(error)
-        self.add(row, column, reason)
-        return None
-
-    def raise_any(self) -> None:
-        if self._found:
-            raise InputError(*self._found)
 
 
 class ResponseRow(NamedTuple):
@@ -63,52 +48,101 @@ class ResponseRow(NamedTuple):
     score: int | None
     score2: int | None
     spans: tuple[Span, ...]
+    code: str = ""
+    """The condition that stands in place of `score`."""
+    code2: str = ""
+
+
+def parse_meaning(code: str, meaning: str) -> Mark:
+    """What a code in a score column stands for: a score, a condition, or "none"."""
+    if column_key(meaning) in CONDITIONS:
+        return None, column_key(meaning)
+    try:
+        return parse_score(meaning), ""
+    except ValueError:
+        raise InputError(
+            f'The code "{shortened(code)}" cannot stand for "{shortened(meaning)}". '
+            f"Give a whole number, {', '.join(CONDITIONS)} or none."
+        ) from None
 
 
 class ResponseTable:
-    """`language` stands in where a row gives none. With `scores=False`, score cells are left unread."""
+    """`language` stands in where a row gives none. With `scores=False`, score cells are left unread.
+
+    `codes` says what cells of a score column stand for, as `parse_meaning` takes it. With `is_text_needed=False`,
+    the table may have ids and scores alone.
+    """
 
     def __init__(
         self,
-        stream: IO[bytes],
+        stream: IO[bytes] | Source,
         columns: Columns | None = None,
         *,
         encoding: str | None = None,
         language: str = DEFAULT_LANGUAGE,
         scores: bool = True,
+        codes: Mapping[str, str] | None = None,
+        is_text_needed: bool = True,
+        problems: Problems | None = None,
     ) -> None:
         self.columns = columns = columns or Columns()
-        self.table = table = Table(stream, columns.response, encoding=encoding, stand_in=columns.spans)
+        self.table = table = Table(
+            stream,
+            columns.response,
+            encoding=encoding,
+            stand_in=columns.spans,
+            hints=list(filter(None, asdict(columns).values())),
+            is_key_needed=is_text_needed,
+            problems=problems,
+        )
         self.header = table.header
-        self.problems = Problems()
+        self.problems = table.problems
+        self.suspicions = Suspicions()
+        self.score_cells: Counter[str] = Counter()
+        """How often each different cell stood in a score column."""
         self._language = language
         self._reads_scores = scores
+        self._codes = {code_key(code): parse_meaning(code, meaning) for code, meaning in (codes or {}).items()}
+        self._marks: dict[str, Mark] = {}
         self._places = {
-            role: table.find(name) if column_key(name) == role else table.require(name)
+            role: table.find(name) if column_key(name) in (role, "") else table.require(name)
             for role, name in asdict(columns).items()
         }
+        taken = set(self._places.values())
+        self._others = [(at, name or f"column {at + 1}") for at, name in enumerate(self.header) if at not in taken]
 
     def has(self, role: str) -> bool:
         return self._places[role] is not None
 
+    @property
+    def has_text(self) -> bool:
+        return self.has("response") or self.has("spans")
+
     def attributes(self, row: ResponseRow) -> dict[str, str]:
         """The filled cells of all other columns."""
-        cells = ((at, cell) for at, cell in enumerate(row.cells) if cell and at not in self._places.values())
-        return {self.header[at] or f"column {at + 1}": cell for at, cell in cells}
+        return {name: cell for at, name in self._others if (cell := row.cells[at])}
 
     def __iter__(self) -> Iterator[ResponseRow]:
         """Raises `InputError` at the end if any cell was bad."""
-        problems, columns, places = self.problems, self.columns, list(self._places.values())
-        for number, cells in self.table:
-            response, response_id, student_id, item, score, score2, language, spans = (
-                "" if place is None else cells[place] for place in places
-            )
+        yield from self.rows()
+        self.problems.raise_any()
+
+    def rows(self) -> Iterator[ResponseRow]:
+        """Bad cells go to `problems`, and are read as empty."""
+        problems, suspicions, columns = self.problems, self.suspicions, self.columns
+        pick = itemgetter(*(-1 if place is None else place for place in self._places.values()))
+        for number, cells in self.table.rows():
+            response, response_id, student_id, item, first, second, language, spans = pick([*cells, ""])
             language = language.strip() or self._language
-            tag = language_tag(language)
-            if not tag:
+            if not (tag := language_tag(language)):
                 problems.add(
                     number, columns.language, f'"{shortened(language)}" is no language. Use a code such as fr-CA.'
                 )
+            suspicions.check_text(response, number, columns.response)
+            suspicions.check_id(response_id, number, columns.response_id)
+            suspicions.check_id(student_id, number, columns.student_id)
+            score, code = self._mark(first, number, columns.score)
+            score2, code2 = self._mark(second, number, columns.score2)
             yield ResponseRow(
                 number,
                 cells,
@@ -117,8 +151,26 @@ class ResponseTable:
                 student_id.strip(),
                 item.strip(),
                 tag or DEFAULT_LANGUAGE,
-                problems.parsed(parse_score, score, number, columns.score) if self._reads_scores else None,
-                problems.parsed(parse_score, score2, number, columns.score2) if self._reads_scores else None,
+                score,
+                score2,
                 (problems.parsed(parse_spans, spans, number, columns.spans) or ()) if spans else (),
+                code,
+                code2,
             )
-        problems.raise_any()
+
+    def _mark(self, cell: str, number: int, column: str) -> Mark:
+        if not (cell and self._reads_scores):
+            return None, ""
+        is_remembered = len(self.score_cells) < _MOST_REMEMBERED or cell in self.score_cells
+        if is_remembered:
+            self.score_cells[cell] += 1
+        if mark := self._marks.get(cell):
+            return mark
+        try:
+            mark = self._codes.get(code_key(cell)) or (parse_score(cell), "")
+        except ValueError as error:
+            self.problems.add(number, column, f"{error} If it is a code, say what it stands for.")
+            return None, ""
+        if is_remembered:
+            self._marks[cell] = mark
+        return mark

@@ -1,0 +1,60 @@
+"""Bytes to lines of text."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO
+
+from charset_normalizer import from_bytes
+
+from scoring.engine.errors import InputError
+
+MAX_LINE_CHARACTERS = 20_000_000
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SAMPLE_BYTES = 4_000_000
+
+
+def encoding_of(stream: IO[bytes], named: str | None) -> str:
+    """Its usual name in Python, such as utf-8."""
+    if named:
+        return _checked(named)
+    stream.seek(0)
+    sample = stream.read(_SAMPLE_BYTES)
+    if len(sample) == _SAMPLE_BYTES:
+        end = sample.rfind(b"\n" if b"\n" in sample else b"\r")  # Never in the middle of a character.
+        sample = sample[: end - end % 2 if sample.startswith(codecs.BOM_UTF16_BE) else end]
+    # Math looks like noise to the library, so its verdict on plausibility is set aside and our order decides.
+    fitting = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+    names = {name for match in fitting for name in match.could_be_from_charset}
+    if not names:
+        raise InputError(
+            "The file is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding, or save it as UTF-8."
+        )
+    return _checked(min(names, key=_ENCODINGS.index))
+
+
+def _checked(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError) as error:
+        raise InputError(f'"{encoding}" is not the name of an encoding. Try utf-8, cp1252 or shift_jis.') from error
+    return codecs.lookup(encoding).name
+
+
+def lines_of(stream: IO[bytes], encoding: str) -> Iterator[str]:
+    """From the start, each with its line end. The stream stays open."""
+    stream.seek(0)
+    text = io.TextIOWrapper(stream, "utf-8-sig" if encoding == "utf-8" else encoding, newline="")
+    try:
+        while line := text.readline(MAX_LINE_CHARACTERS):
+            if len(line) == MAX_LINE_CHARACTERS:
+                raise InputError(f"A line is longer than {MAX_LINE_CHARACTERS:,} characters, so this is no table.")
+            yield line
+    except UnicodeError as error:
+        raise InputError(
+            f"Part of the file is not in the encoding {encoding}. Name its encoding, or save it as UTF-8."
+        ) from error
+    finally:
+        with suppress(ValueError):  # Its owner has closed it already.
+            text.detach()

@@ -1,0 +1,84 @@
+"""Reads a table of items, with a row for each item in each language."""
+
+from dataclasses import dataclass, field
+from typing import IO, Any
+
+from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
+from scoring.engine.tables.cells import column_key, parse_score, shortened, with_plain_line_ends
+from scoring.engine.tables.problems import Problems
+from scoring.engine.tables.reading import Source, Table
+
+ITEM_COLUMNS = ("item", "title", "kind", "min_score", "max_score", "language", "prompt", "stimulus")
+_KINDS = {
+    "math": ("math", "maths", "math_plus_text"),
+    "short": ("short", "short_answer"),
+    "highlight": ("highlight", "highlighting"),
+    "sequence": ("sequence", "action_sequence", "actions"),
+}
+
+
+@dataclass
+class ItemRows:
+    """What the table says of one item. Empty cells say nothing."""
+
+    row: int
+    details: dict[str, Any] = field(default_factory=dict)
+    """Any of title, kind, min_score and max_score."""
+    prompts: dict[str, str] = field(default_factory=dict)
+    stimuli: dict[str, str] = field(default_factory=dict)
+
+
+class ItemTable:
+    """`columns` gives the file's name for any of `ITEM_COLUMNS`."""
+
+    def __init__(
+        self,
+        stream: IO[bytes] | Source,
+        columns: dict[str, str] | None = None,
+        *,
+        language: str = DEFAULT_LANGUAGE,
+        problems: Problems | None = None,
+    ) -> None:
+        self.columns = columns = {role: role for role in ITEM_COLUMNS} | (columns or {})
+        hints = list(filter(None, columns.values()))
+        self.table = Table(stream, columns["item"], stand_in=columns["stimulus"], hints=hints, problems=problems)
+        self.problems = self.table.problems
+        self._language = language
+        self._places = {
+            role: self.table.find(name) if column_key(name) in (role, "") else self.table.require(name)
+            for role, name in columns.items()
+        }
+
+    def read(self) -> dict[str, ItemRows]:
+        """By the item's id. Bad cells go to `problems`."""
+        items: dict[str, ItemRows] = {}
+        parsers = {"title": str.strip, "kind": _parse_kind, "min_score": parse_score, "max_score": parse_score}
+        for number, cells in self.table.rows():
+            own = {role: "" if place is None else cells[place] for role, place in self._places.items()}
+            item = items.setdefault(own["item"].strip(), ItemRows(number))
+            for role, cell in own.items():
+                if "\0" in cell:
+                    self.problems.add(number, self.columns[role], "it holds a NUL character.")
+            for role, parse in parsers.items():
+                value = (
+                    self.problems.parsed(parse, own[role], number, self.columns[role]) if own[role].strip() else None
+                )
+                # A title may be translated, and the first is taken.
+                if value is not None and item.details.setdefault(role, value) != value and role != "title":
+                    self.problems.add(number, self.columns[role], f"this item has {item.details[role]} above.")
+            if not (tag := language_tag(own["language"].strip() or self._language)):
+                message = f'"{shortened(own["language"])}" is no language. Use a code such as fr-CA.'
+                self.problems.add(number, self.columns["language"], message)
+                continue
+            for role, texts in (("prompt", item.prompts), ("stimulus", item.stimuli)):
+                text = with_plain_line_ends(own[role])  # Or a file saved on Windows would shift every span.
+                if text.strip() and texts.setdefault(tag, text) != text:
+                    self.problems.add(number, self.columns[role], f"this item has another {role} in {tag} above.")
+        return items
+
+
+def _parse_kind(cell: str) -> str:
+    for kind, names in _KINDS.items():
+        if column_key(cell) in names:
+            return kind
+    raise ValueError(f'"{shortened(cell)}" is no kind of item. The kinds are: {", ".join(_KINDS)}.')

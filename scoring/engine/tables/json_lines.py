@@ -1,0 +1,80 @@
+"""JSON Lines: an object on each line, whose keys are the columns."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from scoring.engine.errors import InputError
+from scoring.engine.tables.cells import MAX_COLUMNS, column_key, shortened
+from scoring.engine.tables.headers import Records
+from scoring.engine.tables.problems import Problems
+
+_START = re.compile(r"""\s*(?:\{\s*(?:["'“}]|$)|\[\s*(?:\{|$))""")
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_WORDS = {None: "", True: "true", False: "false"}
+
+
+class _Pairs(list[tuple[str, Any]]):
+    """An object, with any key that it repeats."""
+
+
+# Numbers stay as they were written: 0.50 is not the response 0.5, and a long id loses no digit.
+_decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_Pairs).decode
+
+
+def is_json(lines: Iterator[str]) -> bool:
+    return bool(_START.match(next(filter(str.strip, lines), "")))
+
+
+def read_json_lines(lines: Callable[[], Iterator[str]], problems: Problems) -> Records:
+    """The file is read twice, since a key may first appear on its last line."""
+    columns: dict[str, int] = {}
+    header: dict[str, str] = {}
+    for _, _, pairs in _objects(lines(), None):
+        for name, _ in pairs:
+            if name not in columns:
+                header.setdefault(column_key(name), _HALF_CHARACTER.sub("\ufffd", name))
+                columns[name] = list(header).index(column_key(name))
+                if len(columns) > MAX_COLUMNS:
+                    raise InputError(f"A table may have at most {MAX_COLUMNS:,} columns.")
+    yield 0, list(header.values())
+    for number, line, pairs in _objects(lines(), problems):
+        cells, filled = [""] * len(header), set()
+        for name, value in pairs:
+            if isinstance(value, list):
+                value = json.dumps(json.loads(line)[name], ensure_ascii=False)
+            elif not isinstance(value, str):
+                value = _WORDS[value]
+            if columns[name] in filled:
+                problems.add(number, name, "the line has this key twice.")
+            elif "\\u" in line and _HALF_CHARACTER.search(value):
+                problems.add(number, name, "it holds half a character, so the text may have been cut short.")
+            else:
+                cells[columns[name]] = value
+            filled.add(columns[name])
+        yield number, cells
+
+
+def _objects(lines: Iterator[str], problems: Problems | None) -> Iterator[tuple[int, str, _Pairs]]:
+    is_first = True
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            value = _decode(line)
+            reason = "" if isinstance(value, _Pairs) else f"it is not an object: {shortened(line.strip())}"
+        except json.JSONDecodeError as error:
+            reason = f"it is not valid JSON at column {error.colno} ({error.msg})"
+        except RecursionError:
+            reason = "it is nested too deeply"
+        if not reason:
+            yield number, line, value
+        elif is_first:
+            raise InputError(
+                f"Row {number} cannot be read: {reason}. JSON Lines has one whole object on each line, "
+                "with no brackets around them and no commas between them."
+            )
+        elif problems:
+            problems.add(number, "", f"Row {number} cannot be read: {reason}.")
+        is_first = False

@@ -1,0 +1,108 @@
+"""What is wrong with a table, by row and column, and what merely looks wrong."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from scoring.engine.errors import InputError
+
+Parsed = TypeVar("Parsed")
+_MOST_PROBLEMS = 20
+_ROWS_NAMED = 3
+_LONGEST_DAMAGED = 24
+_MONTH = (
+    r"(?:jan|janv|ene|feb|févr?|m[aä]r|mrz|mars|a[pbv]r|ma[iy]|jun|juin|jul|juil|aug|ago|août|sept?|o[ck]t|nov"
+    r"|d[eéi][cz])\.?"
+)
+_CLOCK = r"\d\d?:\d\d:\d\d(?: [AP]M)?"
+_DAMAGE = re.compile(
+    rf"(?P<date>\d\d?(?:-|\. ?){_MONTH}(?:-\d\d)?|{_MONTH}[- ]\d\d"
+    rf"|(?:(?:19|20)\d\d([-/])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(?:19|20)\d\d)(?: {_CLOCK})?)"
+    rf"|(?P<time>{_CLOCK})|(?P<error>#(?:NAME\?|VALUE!|DIV/0!|REF!|NUM!|NULL!|ERROR!)|Err:5\d\d)",
+    re.IGNORECASE,
+)
+_ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
+_RETYPE = "Format the column as text and enter it again from the source."
+_SUSPICIONS = {
+    "date": f"looks like a date. A spreadsheet makes one of a fraction such as 3/4. {_RETYPE}",
+    "time": f"looks like a time of day. A spreadsheet makes one of a ratio such as 3:4. {_RETYPE}",
+    "error": f"is a spreadsheet's error. It makes one of text that starts with =, + or -. {_RETYPE}",
+    "rounded": f"looks like a long id that a spreadsheet has rounded. {_RETYPE}",
+}
+
+
+class Problem(NamedTuple):
+    row: int
+    column: str
+    """Empty if the whole row is at fault."""
+    message: str
+
+    def __str__(self) -> str:
+        return f'Row {self.row}, column "{self.column}": {self.message}' if self.column else self.message
+
+
+class Problems:
+    """Gathers problems, so that a user can mend many at once. The one that makes `most` ends the reading."""
+
+    def __init__(self, most: int = _MOST_PROBLEMS) -> None:
+        self.found: list[Problem] = []
+        self._most = most
+
+    def add(self, row: int, column: str, message: str) -> None:
+        self.found.append(Problem(row, column, message))
+        if self.is_full:
+            self.raise_any()
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.found) >= self._most
+
+    def parsed(self, parse: Callable[[str], Parsed], cell: str, row: int, column: str) -> Parsed | None:
+        try:
+            return parse(cell)
+        except ValueError as error:
+            reason = str(error)
+        self.add(row, column, reason)
+        return None
+
+    def raise_any(self) -> None:
+        if self.found:
+            self.found.sort(key=lambda problem: problem.row)
+            raise BadRowsError(*map(str, self.found), *[f"Stopped after {self._most:,} problems."] * self.is_full)
+
+
+class BadRowsError(InputError):
+    """The table was read, and its `Problems` say what is wrong with its rows."""
+
+
+class Suspicions:
+    """Cells that a spreadsheet may have changed. They are read as they stand, since a student may have meant them."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[tuple[str, str]] = Counter()
+        self._first: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
+
+    def check_text(self, cell: str, row: int, column: str) -> None:
+        if len(cell) <= _LONGEST_DAMAGED and (found := _DAMAGE.fullmatch(cell)):
+            self._add(found.lastgroup or "date", cell, row, column)
+
+    def check_id(self, cell: str, row: int, column: str) -> None:
+        if "+" in cell and _ROUNDED.fullmatch(cell):
+            self._add("rounded", cell, row, column)
+
+    def _add(self, kind: str, cell: str, row: int, column: str) -> None:
+        self._counts[kind, column] += 1
+        if self._counts[kind, column] <= _ROWS_NAMED:
+            self._first[kind, column].append((row, cell))
+
+    def warnings(self) -> list[str]:
+        """One for each kind of change in each column."""
+        sentences = []
+        for (kind, column), count in self._counts.items():
+            (row, cell), *others = self._first[kind, column]
+            rows = ", ".join(str(row) for row, _ in others)
+            rest = f" and {count - _ROWS_NAMED:,} more" if count > _ROWS_NAMED else ""
+            also = f" The same goes for row{'s' * (count > 2)} {rows}{rest}." if others else ""
+            sentences.append(f'Row {row}, column "{column}": "{cell}" {_SUSPICIONS[kind]}{also}')
+        return sentences
