@@ -131,10 +131,14 @@ MPT_JOB_HANDLERS = {
     "link": "clustering.languages.surveying.survey_item",
     "learn": "authoring.learning.learn_rubric",
     "contest": "authoring.contests.running.run_contest",
+    "check": "scoring.imports.uploads.check_upload",
+    "import": "scoring.imports.uploads.import_upload",
+    "restore": "mptsite.archives.uploads.restore_upload",
 }
 MPT_DRAFT_MAKER = "authoring.drafts.create_draft"
+MPT_UNDO_RELEASE = "clustering.releasing.release"
 MPT_EMBEDDING_MODEL = env.str("MPT_EMBEDDING_MODEL", "")
-MPT_MAX_UPLOAD_BYTES = 50_000_000
+MPT_MAX_UPLOAD_BYTES = env.int("MPT_MAX_UPLOAD_MB", 2_000) * 1_000_000
 
 LOGGING = {
     "version": 1,

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from scoring.batches import batched
-from scoring.models import Estimate, FinalScore, Item, MachineScore, Rating
+from scoring.bulk import insert_rows
+from scoring.models import Estimate, FinalScore, Import, Item, MachineScore, Rating, Response
 
 Source = FinalScore.Source
 _PRECEDENCE = {source: rank for rank, source in enumerate(Source.values)}
@@ -88,6 +89,35 @@ def spread_decision(rating: Rating, response_ids: QuerySet[Any, Any]) -> None:
     )
     Estimate.objects.filter(pk__in=response_ids, is_uncertain=True).update(is_uncertain=False)
     _restamp(rating.response.item)
+
+
+def start_finals(response_ids: Iterable[int], imported: Mapping[int, tuple[Any, ...]]) -> None:
+    """`refresh_finals` for responses that are being imported. `imported` has their rating's id, score and code."""
+    scored, unscored = (Source.IMPORTED.value, False), (Source.NONE.value, True, None, None, "")
+    rows = ((pk, *scored, *imported[pk]) if pk in imported else (pk, *unscored) for pk in response_ids)
+    fields = ["response", "source", "is_provisional", "rating", "score", "code"]
+    insert_rows(FinalScore, fields, rows, changed_at=timezone.now())
+
+
+def announce_finals(item: Item, responses: QuerySet[Response]) -> None:
+    """These responses were hidden, so to everyone else their final scores are new now."""
+    FinalScore.objects.filter(pk__in=responses.values("pk")).update(changed_at=timezone.now())
+    _restamp(item)
+
+
+def adopt_imported_scores(item: Item, batch: Import) -> None:
+    """`refresh_finals` for the scores that an import has just added, in one statement however many they are."""
+    scored = Rating.objects.filter(response__item=item, batch=batch, is_second=False).values("response")
+    latest = Rating.objects.filter(response=OuterRef("pk"), is_second=False).order_by("-pk")[:1]
+    FinalScore.objects.filter(pk__in=scored, source__in=Source.values[_PRECEDENCE[Source.IMPORTED] :]).update(
+        source=Source.IMPORTED,
+        is_provisional=False,
+        changed_at=timezone.now(),
+        **{
+            name: Subquery(latest.values(own)) for name, own in (("rating", "pk"), ("score", "score"), ("code", "code"))
+        },
+    )
+    _restamp(item)
 
 
 def mark_uncertain(response_ids: QuerySet[Any, Any], is_uncertain: bool) -> None:

@@ -12,24 +12,32 @@ HELD_OUT_SHARE = 0.25
 
 
 def choose_held_out(item: Item, scores: Mapping[str, int | None]) -> set[str]:
-    """Which of these new response ids to hold out.
+    """Which of these new response ids to hold out."""
+    strata = defaultdict(list)
+    for key in sorted(scores, key=lambda key: draw_of(item, key)):
+        strata[scores[key]].append(key)
+    places = places_to_hold_out(item, Counter(scores.values()))
+    return {key for stratum, keys in strata.items() for key in keys[: places[stratum]]}
+
+
+def draw_of(item: Item, key: str) -> bytes:
+    """The lowest are held out. It depends on the project's seed and the ids, and not on the order of the rows."""
+    return hashlib.sha256(f"{item.project.seed}\n{item.key}\n{key}".encode()).digest()
+
+
+def places_to_hold_out(item: Item, new: Mapping[int | None, int]) -> dict[int | None, int]:
+    """How many of the new responses with each score.
 
     Each score, and the unscored, is topped up to its share, so that many small imports add up as one large one does.
-    The draw depends on the project's seed and the ids, and not on the order of the rows.
     """
-    totals: Counter[int | None] = Counter()
+    totals: Counter[int | None] = Counter(new)
     held: Counter[int | None] = Counter()
-    earlier = item.current_responses().values_list("final__source", "final__score", "partition").annotate(n=Count("pk"))
-    for source, score, partition, count in earlier:
+    earlier = item.current_responses() if item.pk and new else Response.objects.none()
+    for source, score, partition, count in earlier.values_list("final__source", "final__score", "partition").annotate(
+        n=Count("pk")
+    ):
         stratum = score if source == FinalScore.Source.IMPORTED else None
         totals[stratum] += count
         held[stratum] += count * (partition == Response.Partition.HELD_OUT)
-    strata = defaultdict(list)
-    for key, score in scores.items():
-        strata[score].append(key)
-    chosen: set[str] = set()
-    for stratum, keys in strata.items():
-        wanted = int((totals[stratum] + len(keys)) * HELD_OUT_SHARE + 0.5) - held[stratum]
-        keys.sort(key=lambda key: hashlib.sha256(f"{item.project.seed}\n{item.key}\n{key}".encode()).digest())
-        chosen.update(keys[: max(wanted, 0)])
-    return chosen
+    wanted = {stratum: int(totals[stratum] * HELD_OUT_SHARE + 0.5) - held[stratum] for stratum in new}
+    return {stratum: min(max(places, 0), new[stratum]) for stratum, places in wanted.items()}

@@ -8,7 +8,7 @@ from celery import current_app
 from django.db import transaction
 from django.utils import timezone
 
-from scoring.models import Item, Job, User
+from scoring.models import Item, Job, Upload, User
 
 TASK_NAME = "scoring.run_job"
 logger = logging.getLogger(__name__)
@@ -24,6 +24,12 @@ def start_job(*, item: Item, kind: str, user: User, settings: dict[str, Any] | N
         if not job:
             job = Job.objects.create(item=item, kind=kind, settings=settings, seed=seed, created_by=user)
             transaction.on_commit(partial(send, job.pk))
+    return job
+
+
+def start_upload_job(*, upload: Upload, kind: str) -> Job:
+    job = Job.objects.create(upload=upload, kind=kind, created_by=upload.created_by)
+    transaction.on_commit(partial(send, job.pk))
     return job
 
 

@@ -57,7 +57,8 @@ class Run:
     def committing(self) -> Iterator[None]:
         """A transaction, under the item's lock, that happens only while this attempt still holds the job."""
         with transaction.atomic():
-            self.job.item.lock()
+            if self.job.item_id:
+                self.job.item.lock()
             if not self.claim.update(heartbeat_at=timezone.now()):
                 raise StoppedError
             yield
@@ -87,7 +88,8 @@ def run_job(job_id: int) -> None:
                 "error": f"An unexpected {type(error).__name__}. The worker's log has the details.",
             }
         run.claim.update(result=run.result, finished_at=timezone.now(), **outcome)
-    for waiting in job.item.jobs.filter(kind=job.kind, state=Job.State.QUEUED).order_by("pk")[:1]:
+    alike = Job.objects.filter(item=job.item_id, upload=job.upload_id, kind=job.kind, state=Job.State.QUEUED)
+    for waiting in alike.order_by("pk")[:1]:
         send(waiting.pk)
 
 

@@ -5,9 +5,10 @@ from scoring.models.projects import Membership, Project, Role, User
 from scoring.models.ratings import Code, Coverage, ErrorKind, Rating, Referral
 from scoring.models.reports import HeldOutTrial, Opening, ReportDefaults
 from scoring.models.scores import Estimate, FinalScore, MachineScore, RubricVersion
+from scoring.models.uploads import Staging, Upload, UploadPart
 
 __all__ = [
     "Code", "Coverage", "ErrorKind", "Estimate", "FinalScore", "HeldOutTrial", "Import", "Item", "ItemText", "Job",
     "MachineScore", "Membership", "Opening", "OpinionModel", "Project", "Rating", "Referral", "ReportDefaults",
-    "Response", "ResponseOpinion", "Role", "RubricVersion", "User",
+    "Response", "ResponseOpinion", "Role", "RubricVersion", "Staging", "Upload", "UploadPart", "User",
 ]  # fmt: skip

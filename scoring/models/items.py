@@ -99,6 +99,13 @@ class Import(models.Model):
     ratings_added = models.PositiveIntegerField(default=0)
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    is_of_items = models.BooleanField(default=False, help_text="Then it counts items, and not responses.")
+    item_changes = models.JSONField(default=dict, help_text="By key, each item that it made or changed, for an undo.")
+    rests_on = models.ManyToManyField(
+        "self", symmetrical=False, related_name="+", help_text="Earlier imports that have some of its rows."
+    )
+    undone_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    undone_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return self.file_name

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from scoring.models.items import Item
 from scoring.models.projects import User
+from scoring.models.uploads import Upload
 
 
 class Job(models.Model):
@@ -22,6 +23,9 @@ class Job(models.Model):
         LINK = "link", "Linking"
         LEARN = "learn", "Learning"
         CONTEST = "contest", "Comparison"
+        CHECK = "check", "Checking"
+        IMPORT = "import", "Importing"
+        RESTORE = "restore", "Restoring"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -32,7 +36,9 @@ class Job(models.Model):
 
     ACTIVE = (State.QUEUED, State.RUNNING)
 
-    item = models.ForeignKey(Item, models.CASCADE, related_name="jobs")
+    # The last three kinds have an upload in place of an item. Code that reads `item` never meets them.
+    item: "models.ForeignKey[Item, Item]" = models.ForeignKey(Item, models.CASCADE, null=True, related_name="jobs")
+    upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
     settings = models.JSONField(default=dict)

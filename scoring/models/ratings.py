@@ -25,7 +25,9 @@ class ErrorKind(models.TextChoices):
 class RatingQuerySet(models.QuerySet["Rating"]):
     def standing(self) -> Self:
         """The judgements that have not been undone."""
-        return self.filter(supersedes=None, superseded_by=None)
+        # Only an undo has neither score nor code. Asked for `supersedes=None`, SQLite would take that column's
+        # unique index to promise one row, and read every rating through it.
+        return self.filter(superseded_by=None).exclude(score=None, code="")
 
 
 class Rating(models.Model):

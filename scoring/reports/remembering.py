@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar, cast
 
 from django.core.cache import cache
-from django.db.models import Max
+from django.db.models import Count, Max
 
 from scoring.labels import INDEPENDENT
 from scoring.models import Item, Job, Rating
@@ -20,12 +20,12 @@ def remembered(key: tuple[object, ...], work_out: Callable[[], Value]) -> Value:
 
 
 def responses_stamp(item: Item) -> tuple[object, ...]:
-    """Responses are only ever added. The project's time tells one database from another."""
-    return item.project.created_at, item.pk, item.kind, item.responses.aggregate(last=Max("pk"))["last"]
+    """Responses never change, and no id is given twice. The project's time tells one database from another."""
+    return item.project.created_at, item.pk, item.kind, *item.responses.aggregate(Max("pk"), Count("pk")).values()
 
 
 def scores_stamp(item: Item) -> tuple[object, ...]:
-    """Ratings and finished jobs are only ever added too."""
+    """Ratings and finished jobs are only ever added to a response that stays."""
     rating = Rating.objects.filter(response__item=item, source__in=INDEPENDENT).aggregate(last=Max("pk"))["last"]
     job = item.jobs.filter(kind__in=(Job.Kind.SCORE, Job.Kind.LEARN)).aggregate(last=Max("finished_at"))["last"]
     return *responses_stamp(item), item.scale, item.version_id, rating, job

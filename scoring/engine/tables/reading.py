@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from os import SEEK_END
 from typing import IO
 
 from scoring.engine.errors import InputError
@@ -35,6 +36,7 @@ class Source:
         self.sheet = sheet if self._workbook else None
         self.encoding = "" if self._workbook else encoding_of(stream, encoding)
         self.delimiter = ""
+        self._stream, self._size = stream, stream.seek(0, SEEK_END)
         self._lines = partial(lines_of, stream, self.encoding)
 
     def records(self, sought: Sought, problems: Problems) -> Records:
@@ -45,6 +47,10 @@ class Source:
             return read_json_lines(self._lines, problems)
         self.delimiter, records = read_delimited(self._lines(), sought)
         return records
+
+    @property
+    def share_read(self) -> float:
+        return self._workbook.share_read if self._workbook else self._stream.tell() / max(self._size, 1)
 
     def __str__(self) -> str:
         if self._workbook:

@@ -50,7 +50,11 @@ class Workbook:
             if isinstance(record, tuple):
                 self._starts[record[0]] = end
                 self._shown += [record[0]] * record[1]
-        self.sheets = list(self._starts)
+        self.sheets, self._size = list(self._starts), self._cells.tell()
+
+    @property
+    def share_read(self) -> float:
+        return self._cells.tell() / max(self._size, 1)
 
     def _unpack(self, stream: IO[bytes]) -> None:
         with TemporaryDirectory() as folder:

@@ -1,0 +1,58 @@
+"""Adds and deletes rows without making a model instance of each, which takes ten times as long."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import connection
+from django.db.models import Model, QuerySet
+
+
+def new_ids(model: type[Model], count: int) -> Sequence[int]:
+    """Ascending, for rows that this transaction is about to insert."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":  # The transaction holds the one write lock.
+            cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
+            last = cursor.fetchone()[0]
+            return range(last + 1, last + 1 + count)
+        cursor.execute("SELECT pg_get_serial_sequence(%s, %s)", [table, model._meta.pk.column])
+        cursor.execute("SELECT nextval(%s::regclass) FROM generate_series(1, %s)", [cursor.fetchone()[0], count])
+        return sorted(pk for (pk,) in cursor.fetchall())
+
+
+def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]], **constants: Any) -> None:
+    """`rows` hold the fields `names` as the database takes them, so JSON is text.
+
+    Every other field has its value in `constants`, or else its default, and is the same in all rows.
+    """
+    fields = {field.name: field for field in model._meta.concrete_fields}
+    like = model(**constants)
+    rest = [field for name, field in fields.items() if name not in names and field is not model._meta.auto_field]
+    tail = tuple(field.get_db_prep_save(field.pre_save(like, add=True), connection) for field in rest)
+    columns = [connection.ops.quote_name(str(field.column)) for field in (*(fields[name] for name in names), *rest)]
+    target = f"{connection.ops.quote_name(model._meta.db_table)} ({', '.join(columns)})"
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            places = ", ".join(["%s"] * len(columns))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", [(*row, *tail) for row in rows])
+            return
+        rows = list(rows)  # They may come from a query, and none can run during a copy.
+        with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row((*row, *tail))
+
+
+def delete_rows(rows: QuerySet[Any, Any]) -> None:
+    """In one statement, with no cascade: whatever refers to them must go first, or in the same transaction."""
+    meta, quote = rows.model._meta, connection.ops.quote_name
+    query, parameters = rows.order_by().values("pk").query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {quote(meta.db_table)} WHERE {quote(meta.pk.column)} IN ({query})", parameters)
+
+
+def refresh_statistics(*models: type[Model]) -> None:
+    """After many inserts, PostgreSQL would plan its next queries for the tables as they were."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            tables = ", ".join(connection.ops.quote_name(model._meta.db_table) for model in models)
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {tables}")

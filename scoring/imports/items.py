@@ -1,0 +1,95 @@
+"""Imports a table of items: their titles, kinds, scales, prompts and stimuli."""
+
+from typing import Any
+
+from django.db import transaction
+
+from scoring.engine.errors import InputError
+from scoring.engine.flags import MAX_CHARACTERS
+from scoring.engine.tables.items import ItemRows, ItemTable
+from scoring.imports.options import Imported
+from scoring.imports.sorting import MOST_ITEMS
+from scoring.items import create_item, published_stimuli, update_item
+from scoring.models import Import, Item, Project, User
+from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
+
+State = dict[str, Any]
+"""What `update_item` takes."""
+_TITLE_LENGTH = 200
+
+
+def state_of(item: Item) -> State:
+    texts = list(item.texts.all())
+    return {
+        **{name: getattr(item, name) for name in ("title", "kind", "min_score", "max_score")},
+        "prompts": {text.language: text.prompt for text in texts if text.prompt},
+        "stimuli": {text.language: text.stimulus for text in texts if text.stimulus},
+    }
+
+
+def put_in_state(item: Item, state: State, user: User) -> None:
+    now = state_of(item)
+    for language in published_stimuli(item):
+        if state["stimuli"].get(language) != now["stimuli"].get(language):
+            raise InputError(f"Its stimulus in {language} is part of the published rubric. Change it in a draft.")
+    texts = {name: dict.fromkeys(now[name], "") | state[name] for name in ("prompts", "stimuli")}
+    update_item(item=item, user=user, **state | texts)
+    item.texts.filter(prompt="", stimulus="").delete()
+
+
+@transaction.atomic
+def import_item_table(*, project: Project, user: User, table: ItemTable, file_name: str, digest: str) -> Imported:
+    """An empty cell leaves what the item has. A new one is scored 0 to 1, and is highlighted if it has a stimulus."""
+    table.table.require(table.columns["item"] or "item")
+    said = table.read()
+    if not 0 < len(said) <= MOST_ITEMS:
+        table.problems.raise_any()
+        raise InputError(f"A file may have at most {MOST_ITEMS:,} items." if said else "The file has no items.")
+    known = {item.key: item for item in project.items.filter(key__in=said).select_for_update()}
+    batch = Import(project=project, file_name=file_name[:255], digest=digest, created_by=user, is_of_items=True)
+    items, new_items = [], []
+    for key, rows in said.items():
+        before = state_of(known[key]) if key in known else None
+        after = _state_after(before, rows)
+        try:
+            _check(key, after)
+            item = known.get(key) or create_item(project=project, key=key, min_score=0, max_score=1)
+            if after != before:
+                put_in_state(item, after, user)
+                batch.item_changes[key] = {"before": before, "after": after}
+        except InputError as error:
+            table.problems.add(rows.row, table.columns["item"], str(error))
+            continue
+        items.append(item)
+        new_items += [] if before else [item]
+    table.problems.raise_any()
+    batch.added, batch.revised = len(new_items), len(batch.item_changes) - len(new_items)
+    batch.unchanged = len(items) - len(batch.item_changes)
+    batch.save()
+    return Imported(batch, items, new_items, 0)
+
+
+def _state_after(before: State | None, rows: ItemRows) -> State:
+    state: State = before or {
+        "title": "",
+        "kind": "highlight" if rows.stimuli else "math",
+        "min_score": 0,
+        "max_score": rows.details.get("min_score", 0) + 1,
+        "prompts": {},
+        "stimuli": {},
+    }
+    return (
+        state | rows.details | {"prompts": state["prompts"] | rows.prompts, "stimuli": state["stimuli"] | rows.stimuli}
+    )
+
+
+def _check(key: str, state: State) -> None:
+    if not key:
+        raise InputError("it is empty.")
+    texts = [("id", key, KEY_LENGTH), ("title", state["title"], _TITLE_LENGTH)]
+    for name, own in (("prompt", state["prompts"]), ("stimulus", state["stimuli"])):
+        texts += [(f"{name} in {language}", text, MAX_CHARACTERS) for language, text in own.items()]
+        texts += [("language", language, LANGUAGE_LENGTH) for language in own]
+    for name, text, limit in texts:
+        if len(text) > limit:
+            raise InputError(f"Its {name} is longer than {limit:,} characters.")
