@@ -17,7 +17,7 @@ from clustering.engine.contrasts import (
     share_contrasts,
 )
 from clustering.engine.kinds import Kind
-from scoring.engine.tables.cells import shortened
+from scoring.engine.tables.cells import by_its_ends
 
 COMMON, PRESENT = 0.1, 0.05
 """A wrong answer is common above this share of all responses, if it has the second share in nearly every group."""
@@ -125,7 +125,7 @@ class _Survey:
         row = self.rows[link]
         languages = _totals(_where(self.links[link], lambda cell: cell.group == group), lambda cell: cell.language)
         language = languages.most_common(1)[0][0] if languages else next(iter(row.texts))
-        return "A blank response" if row.is_blank else f"“{shortened(row.texts[language], 140)}”"
+        return "A blank response" if row.is_blank else f"“{by_its_ends(row.texts[language], 160)}”"
 
     def _sizes_for(self, link: int) -> Counter[str]:
         """Of the groups, in the languages in which the link could have been recognised."""

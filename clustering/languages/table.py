@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from itertools import chain
 from typing import Any, NamedTuple
+from unicodedata import east_asian_width
 
 from django.urls import reverse
 from django.utils.safestring import SafeString
@@ -16,7 +17,7 @@ from clustering.languages.links import Link, Linked
 from scoring.answers import stimulus_for
 from scoring.engine.markup.plain import Span
 from scoring.engine.sequences.rubric import Edition, SequenceRubric, edition_tag
-from scoring.engine.tables.cells import shortened
+from scoring.engine.tables.cells import by_its_ends, shortened
 from scoring.models import Item, Response
 from scoring.showing import Shown
 from scoring.showing_sequences import ShownSequence, draw_passage
@@ -75,7 +76,7 @@ class Table:
                     else None
                 )
             label = " ".join(display.plain_text(self._item, responses[first.representative_id]).split())
-            rows.append(TableRow(link, shortened(label, 60) or "(blank)", cells))
+            rows.append(TableRow(link, label or "(blank)", cells))
         return rows
 
     def _leader(self, link: Link, group: str) -> Linked | None:
@@ -86,13 +87,18 @@ class Table:
         """plotly reads labels as markup, so they are escaped."""
         return {
             "groups": [escape(group.title, quote=False) for group in self.groups],
-            "labels": [escape(f"{row.link.number} · {shortened(row.label, 44)}", quote=False) for row in rows],
+            "labels": [escape(f"{row.link.number} · {_fitted(row.label)}", quote=False) for row in rows],
             "shares": [[round(100 * cell.share, 1) if cell else 0 for cell in row.cells] for row in rows],
             "urls": [
                 [reverse("cluster", args=[self._item.pk, cell.cluster.number]) if cell else "" for cell in row.cells]
                 for row in rows
             ],
         }
+
+
+def _fitted(label: str) -> str:
+    is_wide = any(east_asian_width(character) == "W" for character in label[:10] if character.isalpha())
+    return by_its_ends(label, 26 if is_wide else 52)
 
 
 class Side(NamedTuple):

@@ -69,3 +69,9 @@ def written_spans(spans: Iterable[Span]) -> str:
 
 def shortened(text: str, length: int = 40) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def by_its_ends(text: str, length: int) -> str:
+    """Long highlights often start alike, and differ only in where they stop."""
+    half = (length - 1) // 2
+    return text if len(text) <= length else f"{text[:half].rstrip()}…{text[-half:].lstrip()}"
