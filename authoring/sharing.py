@@ -5,13 +5,11 @@ waits for a worker that is not there, and a lost message only costs time. A shar
 seed and its number alone, whoever works on it.
 """
 
-import logging
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from celery import current_app
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -22,14 +20,14 @@ from authoring.engine.settings import Settings
 from authoring.engine.terrain import Terrain, from_bytes, to_bytes
 from authoring.models import Batch, Share
 from authoring.tasks import TASK_NAME
+from scoring.jobs.queue import send_message
 from scoring.jobs.running import Run
-from scoring.jobs.sweeping import STALE_AFTER
+from scoring.jobs.workers import STALE_AFTER, Queue
 
 _HELPERS = 8
 """Asked for at first. Each asks for the next when it is done, so that other jobs can get in between."""
 _SAVE_SECONDS = 0.25
 _WAIT_SECONDS = 0.05
-logger = logging.getLogger(__name__)
 
 
 def share_out(
@@ -83,10 +81,7 @@ def help_with(batch_id: int) -> None:
 
 
 def _ask_for_help(batch_id: int) -> None:
-    try:
-        current_app.send_task(TASK_NAME, args=[batch_id])
-    except Exception:
-        logger.exception("No help could be asked for with batch %s", batch_id)
+    send_message(TASK_NAME, batch_id, Queue.LEARNING)
 
 
 def _under_way(batch_id: int) -> QuerySet[Share]:

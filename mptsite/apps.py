@@ -1,6 +1,9 @@
 from importlib import import_module
 
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
+from django.db.models.signals import pre_migrate
+
+from mptsite.upgrading import back_up_before_migrating
 
 
 class SiteConfig(AppConfig):
@@ -9,3 +12,4 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         # Tasks are sent through this app. It is loaded here so that the file commands never wait for Celery.
         import_module("mptsite.celery")
+        pre_migrate.connect(back_up_before_migrating, sender=apps.get_app_config("scoring"))

@@ -4,7 +4,7 @@ import os
 from threading import Thread
 
 from celery import Celery
-from celery.signals import worker_init, worker_ready
+from celery.signals import worker_init, worker_ready, worker_shutdown
 
 from scoring.engine.memo import collect_garbage_rarely
 
@@ -24,4 +24,12 @@ def _prepare_for_bulk_work(**_: object) -> None:
 def _start_sweeping(**_: object) -> None:
     from scoring.jobs.sweeping import sweep_forever  # Django is not set up when this module loads.
 
-    Thread(target=sweep_forever, name="job-sweeper", daemon=True).start()
+    queues = list(app.amqp.queues.consume_from)
+    Thread(target=sweep_forever, args=[queues], name="job-sweeper", daemon=True).start()
+
+
+@worker_shutdown.connect
+def _say_goodbye(**_: object) -> None:
+    from scoring.jobs.workers import report_gone
+
+    report_gone()

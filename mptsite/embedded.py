@@ -1,95 +1,79 @@
-"""Runs a whole install on one computer: database, web server and Celery worker."""
+"""Runs a whole install on one computer: database, web server and Celery workers."""
 
 import os
-import signal
 import socket
-import subprocess
-import sys
-from contextlib import suppress
-from threading import Event, Thread
+import time
+from threading import Thread
+from typing import Any
 
 import click
 import waitress
 from django.conf import settings
-from django.core.management import call_command
-from django.db import DatabaseError
+from django.db import connection
+from django.utils import timezone
 
-from mptsite.celery import app
 from mptsite.datadir import kept_secret
 from mptsite.demo.loading import load_demo
+from mptsite.supervising import LANES, declare_queues, running_workers, stop_signal
+from mptsite.upgrading import upgraded_database
 from mptsite.wsgi import application
 from scoring.engine.errors import InputError
+from scoring.jobs.workers import live_workers
 from scoring.models import User
 
 HOST = "127.0.0.1"
 FIRST_USER = "admin"
 _FORM_OVERHEAD_BYTES = 10_000_000
+_WORKERS_START_SECONDS = 20
 
 
-def serve(*, port: int, with_demo: bool) -> None:
+def serve(*, port: int, with_demo: bool, host: str = HOST, with_workers: bool = True) -> None:
     """Returns after Ctrl-C or SIGTERM."""
-    stop = Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    listener = _listen(port)
-    try:
-        call_command("migrate", verbosity=0)
-    except DatabaseError as error:
-        raise InputError(f"The database cannot be used: {error}") from error
-    user, password = _first_user()
-    _declare_queue()
-    if with_demo:
-        load_demo(owner=user)
+    stop = stop_signal()
+    listener = _listen(host, port)
+    with upgraded_database():
+        user, password = _first_user()
+        declare_queues()
+        if with_demo:
+            load_demo(owner=user)
 
     limit = settings.MPT_MAX_UPLOAD_BYTES + _FORM_OVERHEAD_BYTES
-    server = waitress.create_server(application, sockets=[listener], threads=8, max_request_body_size=limit)
+    server = waitress.create_server(application, sockets=[listener], threads=8, max_request_body_size=limit, **_proxy())
     Thread(target=server.run, daemon=True).start()
-    worker = _start_worker()
-    sign_in = f"password {password}" if user.check_password(password) else "the password that you chose"
-    click.echo(f"MPT Studio is running at http://{HOST}:{listener.getsockname()[1]}/")
-    click.echo(f"Sign in as {user.username} with {sign_in}")
-    click.echo(f"Data is kept in {settings.DATA_DIR}. Press Ctrl-C to stop.")
-
-    while not stop.wait(2):
-        if worker.poll() is not None:
-            click.echo("The worker stopped, and is being started again.", err=True)
-            worker = _start_worker()
-    server.task_dispatcher.shutdown()
-    _stop_worker(worker)
+    with running_workers(list(LANES) if with_workers else []) as workers:
+        # The first page should not say that no worker is alive.
+        started = live_workers().filter(seen_at__gte=timezone.now()).values("name").distinct()
+        deadline = time.monotonic() + _WORKERS_START_SECONDS
+        while started.count() < len(workers.processes) and time.monotonic() < deadline and not stop.wait(0.1):
+            pass
+        connection.close()
+        sign_in = f"password {password}" if user.check_password(password) else "the password that you chose"
+        address = f"[{host}]" if ":" in host else host
+        click.echo(f"MPT Studio is running at http://{address}:{listener.getsockname()[1]}/")
+        click.echo(f"Sign in as {user.username} with {sign_in}")
+        click.echo(f"Data is kept in {settings.DATA_DIR}. Press Ctrl-C to stop.")
+        workers.watch(stop)
+        server.task_dispatcher.shutdown()
     click.echo("Stopped.", err=True)
 
 
-def _listen(port: int) -> socket.socket:
+def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((HOST, port))
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        raise InputError(
-            f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). Choose another with --port."
-        ) from error
+        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "the address is not known"
+        where, options = ("", "--port") if host == HOST else (f" on {host}", "--host or --port")
+        raise InputError(f"Port {port} cannot be used{where} ({reason}). Choose another with {options}.") from error
+
+
+def _proxy() -> dict[str, Any]:
+    """Sign-in attempts are counted by the visitor's address, which only the proxy knows."""
+    headers = {"x-forwarded-for", "x-forwarded-proto"}
+    proxy = settings.MPT_TRUSTED_PROXY
+    return {"trusted_proxy": proxy, "trusted_proxy_headers": headers} if proxy else {}
 
 
 def _first_user() -> tuple[User, str]:
     password = kept_secret("first-password", random_bytes=12)
     user = User.objects.order_by("pk").first() or User.objects.create_superuser(FIRST_USER, password=password)
     return user, password
-
-
-def _declare_queue() -> None:
-    """The embedded broker makes its tables on first use, and two processes doing so at once would collide."""
-    if settings.CELERY_BROKER_URL.startswith("sqla+"):
-        with app.connection_for_write() as connection:
-            connection.SimpleQueue(app.conf.task_default_queue).close()
-
-
-def _start_worker() -> subprocess.Popen[bytes]:
-    # In a session of its own, so that Ctrl-C reaches the server alone, which then stops the worker in good order.
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "mptsite.worker"], stdin=subprocess.PIPE, start_new_session=True
-    )
-
-
-def _stop_worker(worker: subprocess.Popen[bytes]) -> None:
-    with suppress(subprocess.TimeoutExpired):
-        worker.communicate(timeout=5)
-    worker.kill()
-    worker.wait()

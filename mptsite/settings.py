@@ -5,21 +5,32 @@ from pathlib import Path
 from urllib.parse import quote
 
 import django_stubs_ext
-import environ
+from django.http.request import split_domain_port
 
-from mptsite.datadir import data_dir, kept_secret
+from mptsite import configuration
+from mptsite.configuration import env
+from mptsite.datadir import data_dir
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
 DATA_DIR = data_dir()
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel holds templates and static files inside the package; a checkout has them beside it.
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
-SECRET_KEY = env.str("MPT_SECRET_KEY", "") or kept_secret("secret-key", random_bytes=50)
-DEBUG = env.bool("MPT_DEBUG", False)
+_PUBLIC = configuration.public_url()
+SECRET_KEY = configuration.secret_key(is_public=bool(_PUBLIC))
+DEBUG = configuration.is_debugging(is_public=bool(_PUBLIC))
 ALLOWED_HOSTS = env.list("MPT_ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
+MPT_TRUSTED_PROXY = configuration.text("MPT_TRUSTED_PROXY", "127.0.0.1" if _PUBLIC else "")
+if _PUBLIC:
+    ALLOWED_HOSTS.append(split_domain_port(_PUBLIC.netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [f"https://{_PUBLIC.netloc}"]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _PUBLIC.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -69,17 +80,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db("DATABASE_URL")}
-else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "studio.sqlite3"}}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    # A transaction takes the write lock at its start, so that two writers queue up and neither fails midway.
-    DATABASES["default"]["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL;",
-    }
+DATABASES = {"default": configuration.database()}
 # A dashboard keeps a few entries for each item, and the default of 300 is too few for a large project.
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 3000}}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -102,7 +103,7 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 LANGUAGE_CODE = "en"
 USE_I18N = False
-TIME_ZONE = env.str("MPT_TIME_ZONE", "UTC")
+TIME_ZONE = configuration.time_zone()
 DATETIME_FORMAT = "j M Y, H:i"
 
 STATIC_URL = "static/"
@@ -118,10 +119,14 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {"TITLE": "MPT Studio", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{quote(str(DATA_DIR))}/broker.sqlite3"
+CELERY_BROKER_URL = configuration.broker_url() or f"sqla+sqlite:///{quote(str(DATA_DIR))}/broker.sqlite3"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"celery": {}, "learning": {}, "chunks": {}}
+# A busy worker leaves the messages to the others.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
@@ -132,6 +137,7 @@ MPT_JOB_HANDLERS = {
     "learn": "authoring.learning.learn_rubric",
     "contest": "authoring.contests.running.run_contest",
 }
+MPT_WORKER_TIMEOUT = configuration.whole_number("MPT_WORKER_TIMEOUT", 45, least=3)
 MPT_DRAFT_MAKER = "authoring.drafts.create_draft"
 MPT_EMBEDDING_MODEL = env.str("MPT_EMBEDDING_MODEL", "")
 MPT_MAX_UPLOAD_BYTES = 50_000_000

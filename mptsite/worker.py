@@ -1,4 +1,4 @@
-"""The Celery worker of `mpt serve`. It lives as long as its standard input is open, so it never outlives the server."""
+"""One Celery worker, for the queues named as arguments. It stops when its standard input closes, as its parent ends."""
 
 import os
 import sys
@@ -15,10 +15,12 @@ THREADS = 4
 
 def _stop_with_server() -> None:
     from scoring.jobs.running import release_claims  # Needs Django set up.
+    from scoring.jobs.workers import report_gone
 
     sys.stdin.buffer.read()
     try:
         release_claims()
+        report_gone()
     finally:
         os._exit(0)  # Celery's own shutdown would wait for a learning run to end.
 
@@ -34,5 +36,6 @@ if __name__ == "__main__":
         "--without-gossip",
         "--without-mingle",
         "--without-heartbeat",
+        *(["--queues", ",".join(sys.argv[1:])] if sys.argv[1:] else []),
     ]
     app.worker_main(["--quiet", "worker", *options])

@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from scoring.answers import development_of, for_rubric, observed_in
+from scoring.audit import record
 from scoring.engine.any_rubric import AnyRubric, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
@@ -11,7 +12,7 @@ from scoring.engine.sequences.checks import usable_part
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.sequences.seen import with_seen
 from scoring.jobs.queue import start_job
-from scoring.models import Item, Job, RubricVersion, User
+from scoring.models import Event, Item, Job, RubricVersion, User
 
 
 def for_item(rubric: Rubric, item: Item) -> Rubric:
@@ -73,6 +74,7 @@ def publish_rubric(*, item: Item, rubric: AnyRubric, user: User, note: str = "")
             raise InputError(f"Nothing has changed since {latest}.")
         start_job(item=item, kind=Job.Kind.SCORE, user=user)
         number = latest.number + 1 if latest else 1
+        record(item.project, user, Event.Kind.PUBLISHING, f"Published version {number} of {item}.")
         return item.versions.create(
             number=number, content=rubric.to_data(), digest=rubric.digest, note=note, created_by=user
         )

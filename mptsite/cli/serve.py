@@ -1,15 +1,15 @@
+"""The commands that work on an install."""
+
 import os
 from pathlib import Path
 
 import click
 
 from mptsite import datadir
+from mptsite.backups import DATABASE, restore_backup, write_backup
+from scoring.engine.errors import InputError
 
-
-@click.command()
-@click.option("--demo", is_flag=True, help="Add the demo project, unless it is there already.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
-@click.option(
+_data_dir_option = click.option(
     "--data-dir",
     type=click.Path(file_okay=False, path_type=Path),
     envvar=datadir.VARIABLE,
@@ -17,14 +17,74 @@ from mptsite import datadir
     show_default=True,
     help="Where the database and the generated secrets are kept.",
 )
-def serve(demo: bool, port: int, data_dir: Path) -> None:
-    """Start the web application and its Celery worker on this computer."""
-    import django  # Only this command needs it.
+
+
+def _set_up(data_dir: Path) -> None:
+    import django  # The commands on files do not need it.
+    from django.core.exceptions import ImproperlyConfigured
 
     os.environ[datadir.VARIABLE] = str(data_dir.expanduser().resolve())
     os.environ["DJANGO_SETTINGS_MODULE"] = "mptsite.settings"
-    django.setup()
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        raise InputError(str(error)) from error
+
+
+@click.command()
+@click.option("--demo", is_flag=True, help="Add the demo project, unless it is there already.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--no-worker", is_flag=True, help="Leave the jobs to mpt worker.")
+@_data_dir_option
+def serve(demo: bool, port: int, data_dir: Path, host: str = "127.0.0.1", no_worker: bool = False) -> None:
+    """Start the web application and its Celery workers on this computer."""
+    _set_up(data_dir)
 
     from mptsite import embedded
 
-    embedded.serve(port=port, with_demo=demo)
+    embedded.serve(port=port, with_demo=demo, host=host, with_workers=not no_worker)
+
+
+@click.command()
+@click.option("--only", type=click.Choice(["everyday", "learning"]), help="Start just this one of the two.")
+@_data_dir_option
+def worker(only: str | None, data_dir: Path) -> None:
+    """Start two Celery workers: one for imports, scoring and clustering, and one for learning."""
+    _set_up(data_dir)
+
+    from mptsite import supervising
+    from mptsite.upgrading import upgraded_database
+
+    stop = supervising.stop_signal()
+    with upgraded_database():
+        supervising.declare_queues()
+    with supervising.running_workers([only] if only else list(supervising.LANES)) as workers:
+        click.echo("Working. Press Ctrl-C to stop.", err=True)
+        workers.watch(stop)
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@_data_dir_option
+def backup(file: Path, data_dir: Path) -> None:
+    """Write the whole embedded install to a zip file. It may be running."""
+    _require_embedded("pg_dump")
+    folder = data_dir.expanduser()
+    write_backup(database=folder / DATABASE, folder=folder, target=file)
+    click.echo(f"The backup is {file}. It holds students' responses and the secret key: keep it safe.", err=True)
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@_data_dir_option
+def restore(file: Path, data_dir: Path) -> None:
+    """Make a new data folder from a backup."""
+    _require_embedded("pg_restore")
+    restore_backup(source=file, folder=data_dir.expanduser())
+    click.echo(f"Restored to {data_dir}. Give that to mpt serve as --data-dir.", err=True)
+
+
+def _require_embedded(tool: str) -> None:
+    if os.environ.get("DATABASE_URL"):
+        raise InputError(f"DATABASE_URL is set, so the data is not in the data folder. For PostgreSQL, use {tool}.")

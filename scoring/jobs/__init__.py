@@ -1,1 +1,1 @@
-"""Jobs: `queue` starts and cancels them, `running` carries them out, and `sweeping` recovers the lost ones."""
+"""Jobs: `queue` starts them, `running` carries them out, `sweeping` recovers them, `workers` says who is alive."""

@@ -8,9 +8,11 @@ from celery import current_app
 from django.db import transaction
 from django.utils import timezone
 
+from scoring.jobs.workers import Queue
 from scoring.models import Item, Job, User
 
 TASK_NAME = "scoring.run_job"
+_LONG = (Job.Kind.LEARN, Job.Kind.CONTEST, Job.Kind.LINK)
 logger = logging.getLogger(__name__)
 
 
@@ -27,12 +29,21 @@ def start_job(*, item: Item, kind: str, user: User, settings: dict[str, Any] | N
     return job
 
 
+def queue_of(kind: str) -> Queue:
+    return Queue.LEARNING if kind in _LONG else Queue.EVERYDAY
+
+
 def send(job_id: int) -> None:
+    for kind in Job.objects.filter(pk=job_id).values_list("kind", flat=True):
+        send_message(TASK_NAME, job_id, queue_of(kind))
+
+
+def send_message(task: str, row_id: int, queue: Queue) -> None:
+    """It may be lost. The sweeper sends a job's again, and a job that asks for help can do without."""
     try:
-        current_app.send_task(TASK_NAME, args=[job_id])
-    except Exception:
-        # Each broker fails in its own way. The row is safe, and the sweeper will send it again.
-        logger.exception("Job %s could not be sent to the broker", job_id)
+        current_app.send_task(task, args=[row_id], queue=queue.value)
+    except Exception as error:  # Each broker fails in its own way.
+        logger.warning("The broker did not take %s for %s: %s", task, row_id, error)
 
 
 def cancel_job(job: Job) -> None:

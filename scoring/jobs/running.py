@@ -17,7 +17,7 @@ from scoring.engine.errors import InputError
 from scoring.jobs.queue import send
 from scoring.models import Job
 
-HEARTBEAT_SECONDS = 5
+HEARTBEAT_SECONDS = settings.MPT_WORKER_TIMEOUT / 9
 _REPORT_SECONDS = 0.25
 logger = logging.getLogger(__name__)
 

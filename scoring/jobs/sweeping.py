@@ -2,17 +2,18 @@
 
 import logging
 import time
-from datetime import timedelta
+from collections.abc import Collection
 
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from scoring.jobs.queue import send
+from scoring.jobs.workers import STALE_AFTER as STALE_AFTER
+from scoring.jobs.workers import Queue, report_alive
 from scoring.models import Job
 
-STALE_AFTER = timedelta(seconds=45)
 MOST_ATTEMPTS = 3
-_SWEEP_SECONDS = 10
+_SWEEP_SECONDS = STALE_AFTER.total_seconds() / 4.5
 logger = logging.getLogger(__name__)
 
 
@@ -31,10 +32,11 @@ def sweep(*, resend_all: bool = False) -> None:
         send(job_id)
 
 
-def sweep_forever() -> None:
+def sweep_forever(queues: Collection[str] = tuple(Queue)) -> None:
     is_first = True
     while True:
         try:
+            report_alive(queues)
             sweep(resend_all=is_first)
             is_first = False
         except DatabaseError:

@@ -65,3 +65,17 @@ class Job(models.Model):
     @property
     def has_waited_long(self) -> bool:
         return self.state == self.State.QUEUED and timezone.now() - self.created_at > timedelta(seconds=30)
+
+
+class Worker(models.Model):
+    """A process that serves a queue, and when it last said so."""
+
+    name = models.CharField(max_length=32)
+    queue = models.CharField(max_length=50)
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["name", "queue"], name="one_row_per_queue")]
+
+    def __str__(self) -> str:
+        return f"{self.name} on {self.queue}"

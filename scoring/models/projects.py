@@ -6,6 +6,11 @@ from django.urls import reverse
 class User(AbstractUser):
     """Our own model from the start, because Django cannot swap it later."""
 
+    invited_to = models.ForeignKey(
+        "Project", models.SET_NULL, null=True, blank=True, related_name="+", help_text="Whose owner made the account."
+    )
+    has_given_password = models.BooleanField(default=False, help_text="Someone else has seen it.")
+
 
 class Role(models.TextChoices):
     OWNER = "owner"

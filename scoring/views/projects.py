@@ -1,16 +1,18 @@
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from scoring.access import Ability, project_access, signed_in
+from scoring.audit import events_of_deleted_projects
 from scoring.engine.errors import InputError
 from scoring.forms import MemberForm, ProjectForm, errors_on
-from scoring.models import Role
-from scoring.projects import add_member, change_role, choose_languages, create_project
+from scoring.models import Event, Role
+from scoring.projects import add_member, change_role, choose_languages, create_project, reset_access
 from scoring.reports.dashboard import dashboard
 from scoring.reports.options import default_options
 
@@ -23,7 +25,8 @@ def project_list(request: HttpRequest) -> HttpResponse:
     memberships = (
         user.memberships.select_related("project").annotate(items=Count("project__items")).order_by("project__name")
     )
-    return render(request, "scoring/projects.html", {"memberships": memberships, "form": form})
+    context = {"memberships": memberships, "form": form, "has_deleted": events_of_deleted_projects(user).exists()}
+    return render(request, "scoring/projects.html", context)
 
 
 def project_page(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -34,17 +37,41 @@ def project_page(request: HttpRequest, project_id: int) -> HttpResponse:
     return render(request, "scoring/project.html", context)
 
 
+def audit_log(request: HttpRequest, project_id: int) -> HttpResponse:
+    access = project_access(request, project_id, Ability.MANAGE)
+    return render(request, "scoring/log.html", access.context(**_log_page(request, access.project.events.all())))
+
+
+def deleted_projects_log(request: HttpRequest) -> HttpResponse:
+    return render(request, "scoring/log.html", _log_page(request, events_of_deleted_projects(signed_in(request))))
+
+
+def _log_page(request: HttpRequest, events: QuerySet[Event]) -> dict[str, object]:
+    if (kind := request.GET.get("kind")) in Event.Kind.values:
+        events = events.filter(kind=kind)
+    page = Paginator(events.select_related("created_by"), 100).get_page(request.GET.get("page"))
+    return {"page": page, "kind": kind, "kinds": Event.Kind.choices}
+
+
 @never_cache
 def members(request: HttpRequest, project_id: int) -> HttpResponse:
     access = project_access(request, project_id, Ability.MANAGE)
-    form = MemberForm(request.POST or None)
+    resetting = request.POST.get("reset", "")
+    form = MemberForm(None if resetting else request.POST or None)
     account = None
-    if form.is_valid():
+    if resetting:
+        membership = get_object_or_404(access.project.memberships, user__username=resetting.replace("\0", ""))
+        try:
+            password = reset_access(membership=membership, by=access.user)
+            account = {"username": resetting, "password": password, "is_reset": True}
+        except InputError as error:
+            messages.error(request, str(error))
+    elif form.is_valid():
         with errors_on(form, "username"):
             # The password is shown in this response alone. A message would store it in the session.
             account = {
                 "username": form.cleaned_data["username"],
-                "password": add_member(project=access.project, **form.cleaned_data),
+                "password": add_member(project=access.project, by=access.user, **form.cleaned_data),
             }
             form = MemberForm()
     memberships = access.project.memberships.select_related("user").order_by("user__username")
@@ -63,7 +90,7 @@ def change_member(request: HttpRequest, project_id: int, membership_id: int) -> 
         with transaction.atomic():
             if role and "languages" in request.POST:
                 choose_languages(membership=membership, written=request.POST["languages"])
-            change_role(membership=membership, role=role)
+            change_role(membership=membership, role=role, by=access.user)
     except InputError as error:
         messages.error(request, str(error))
         return redirect("members", project_id)

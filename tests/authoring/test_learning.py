@@ -70,10 +70,10 @@ def test_helpers_change_nothing_but_the_time(noisy, owner, monkeypatch, preset):
 
 def test_helpers_are_asked_for_through_celery(noisy, owner, monkeypatch, django_capture_on_commit_callbacks):
     sent = []
-    monkeypatch.setattr(sharing.current_app, "send_task", lambda name, args: sent.append(name))
+    monkeypatch.setattr("celery.current_app.send_task", lambda name, args, queue: sent.append((name, queue)))
     with django_capture_on_commit_callbacks(execute=True):
         finished(noisy, owner)
-    assert sent.count("authoring.help_with") == 2
+    assert sent.count(("authoring.help_with", "learning")) == 2
 
 
 def test_a_dead_helpers_share_is_taken_over(noisy, owner, monkeypatch):

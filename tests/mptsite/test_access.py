@@ -16,7 +16,7 @@ ALL = {"owner", "author", "rater", "developer"}
 AUTHORS, RATERS, REVIEWERS, OWNER = {"owner", "author"}, {"owner", "rater"}, ALL - {"author"}, {"owner"}
 DEVELOPERS = {"owner", "developer"}
 OPEN = {"health", "login", "schema"}
-PERSONAL = {"projects", "password", "logout"}
+PERSONAL = {"projects", "password", "logout", "deleted-projects"}
 GET = {
     **dict.fromkeys(["project", "item", "responses", "response", "item-jobs", "version-guide"], ALL),
     **dict.fromkeys(["members", "project-scores", "export", "item-scores"], OWNER),
@@ -27,6 +27,7 @@ GET = {
     **dict.fromkeys(["languages", "findings-report", "link", "finding", "project-findings"], DEVELOPERS),
     "queue": RATERS,
     "review-settings": OWNER,
+    "audit-log": OWNER,
     **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
     **dict.fromkeys(["evaluation", "report", "report-file", "report-responses", "drift"], ALL),
     **dict.fromkeys(["contests", "contest"], AUTHORS),
