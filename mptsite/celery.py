@@ -4,7 +4,7 @@ import os
 from threading import Thread
 
 from celery import Celery
-from celery.signals import worker_init, worker_ready
+from celery.signals import worker_init, worker_ready, worker_shutdown
 
 from scoring.engine.memo import collect_garbage_rarely
 
@@ -22,6 +22,16 @@ def _prepare_for_bulk_work(**_: object) -> None:
 
 @worker_ready.connect
 def _start_sweeping(**_: object) -> None:
-    from scoring.jobs.sweeping import sweep_forever  # Django is not set up when this module loads.
+    from scoring.imports.tidying import tidy_forever  # Django is not set up when this module loads.
+    from scoring.jobs.sweeping import sweep_forever
 
-    Thread(target=sweep_forever, name="job-sweeper", daemon=True).start()
+    queues = list(app.amqp.queues.consume_from)
+    Thread(target=sweep_forever, args=[queues], name="job-sweeper", daemon=True).start()
+    Thread(target=tidy_forever, name="import-tidier", daemon=True).start()
+
+
+@worker_shutdown.connect
+def _say_goodbye(**_: object) -> None:
+    from scoring.jobs.workers import report_gone
+
+    report_gone()

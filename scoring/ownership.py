@@ -7,7 +7,7 @@ from typing import Any
 from django.apps import apps
 from django.db.models import ForeignKey, Model, QuerySet
 
-from scoring.models import Project
+from scoring.models import Project, User
 
 Reference = ForeignKey[Any, Any]
 
@@ -25,6 +25,7 @@ def _paths() -> dict[type[Model], tuple[Reference, ...]]:
     """The shortest way from each model to its project, by keys that cannot be empty if there is such a way."""
     paths: dict[type[Model], tuple[Reference, ...]] = {Project: ()}
     models = [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+    models.remove(User)  # An account outlasts the project that it was made for.
     while ways := [
         (model, (field, *paths[target_of(field)]))
         for model in models

@@ -8,10 +8,11 @@ from typing import Any, Protocol
 from django.apps import apps
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db.models import SET_NULL, Model, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from scoring.audit import record
 from scoring.batches import batched
 from scoring.bulk import delete_rows, insert_rows
 from scoring.engine.errors import InputError
@@ -22,6 +23,7 @@ from scoring.imports.storing import replaced_by, rescore
 from scoring.models import (
     Coverage,
     Estimate,
+    Event,
     FinalScore,
     Import,
     Item,
@@ -82,6 +84,7 @@ def undo_import(*, batch: Import, user: User) -> list[Item]:
         kept = [item for item in items if item.key in batch.item_changes and not _take_back(item, batch, user)]
         batch.undone_at, batch.undone_by = timezone.now(), user
         batch.save()
+        record(batch.project, user, Event.Kind.DELETION, f"Undid the import of {batch}.")
         abandon(hidden)
         if batch.added + batch.revised <= _DELETED_AT_ONCE:
             discard(hidden.project)
@@ -126,7 +129,10 @@ def _take_responses(item: Item, batch: Import, hidden: Staging) -> None:
         raise _refusal(str(error)) from error
     delete_rows(Coverage.objects.filter(response__in=own))  # The decisions stay, with the responses that were shown.
     for field in _references_to(Response, besides=_DERIVED):
-        if field.model._base_manager.filter(**{f"{field.name}__in": own}).exists():
+        referring = field.model._base_manager.filter(**{f"{field.name}__in": own})
+        if field.remote_field.on_delete is SET_NULL:
+            referring.update(**{field.name: None})
+        elif referring.exists():
             what = _WORK.get(field.model, f"have {field.model._meta.verbose_name_plural}, which would be lost")
             raise _refusal(f"Some of its responses to {item} {what}.")
 

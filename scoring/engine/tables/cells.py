@@ -92,3 +92,9 @@ def same_text(one: str, other: str) -> bool:
 
 def with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def by_its_ends(text: str, length: int) -> str:
+    """Long highlights often start alike, and differ only in where they stop."""
+    half = (length - 1) // 2
+    return text if len(text) <= length else f"{text[:half].rstrip()}…{text[-half:].lstrip()}"
