@@ -5,6 +5,7 @@ from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView
 
+from mptsite.archives import views as archives
 from scoring.views.accounts import PasswordView
 
 
@@ -20,6 +21,9 @@ urlpatterns = [
     path("sign-out/", auth.LogoutView.as_view(), name="logout"),
     path("password/", PasswordView.as_view(), name="password"),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("projects/<int:project_id>/archive.zip", archives.project_archive, name="project-archive"),
+    path("archives/", archives.open_archive, name="open-archive"),
+    path("archives/<int:upload_id>/", archives.restoring, name="restoring"),
     path("", include("scoring.urls")),
     path("", include("authoring.urls")),
     path("", include("clustering.urls")),

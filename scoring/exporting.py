@@ -1,6 +1,5 @@
 """The table of final scores."""
 
-import codecs
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from operator import attrgetter
@@ -43,12 +42,9 @@ _PATHS = (
 
 def export_chunks(items: Sequence[Item], file_format: Format | str = Format.CSV) -> Iterator[bytes]:
     """The file, as it stood at one moment, in pieces to stream. `Format(...).media_type` is its type."""
-    file_format = Format(file_format)
-    if file_format is Format.CSV:
-        yield codecs.BOM_UTF8  # Without it, Excel garbles accents.
     with snapshot():
         fresh = Item.objects.filter(pk__in=[item.pk for item in items]).select_related("version")
-        yield from table_chunks(export_rows(list(fresh)), file_format)
+        yield from table_chunks(export_rows(list(fresh)), Format(file_format), for_excel=True)
 
 
 def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:

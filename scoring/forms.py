@@ -10,8 +10,10 @@ from django.core.files.uploadedfile import UploadedFile
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
+from scoring.engine.tables.cells import written_size
 from scoring.engine.tables.responses import Columns
 from scoring.importing import ImportOptions
+from scoring.imports.keeping import check_size
 from scoring.items import published_stimuli
 from scoring.models import Item, Project, Role, User
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
@@ -56,12 +58,28 @@ class MemberForm(forms.Form):
     role = forms.ChoiceField(choices=Role.choices, initial=Role.RATER)
 
 
+class UploadField(forms.FileField):
+    def validate(self, value: UploadedFile[bytes] | None) -> None:
+        super().validate(value)
+        try:
+            check_size(value.size or 0 if value else 0)
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        """With these, the page's script refuses a file before it is sent."""
+        limit = settings.MPT_MAX_UPLOAD_BYTES
+        return {"data-limit": limit, "data-refusal": f"A file may be at most {written_size(limit)}."}
+
+
 class ImportForm(forms.Form):
-    file = forms.FileField(label="CSV file", widget=forms.FileInput({"accept": ".csv,.tsv,.txt"}))
+    """The page shows the file and the item, and leaves the rest to the preview. Scripts may post all of it."""
+
+    file = UploadField(widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.jsonl,.ndjson"}))
     item = forms.CharField(
         required=False,
         max_length=KEY_LENGTH,
-        help_text="Needed if the file has no item column. If it has one, this takes that item's rows only.",
+        help_text="For a file with no item column. If it has one, this takes that item's rows only.",
     )
     kind = forms.ChoiceField(
         label="Kind of new items",
@@ -86,12 +104,6 @@ class ImportForm(forms.Form):
     @property
     def column_fields(self) -> list[forms.BoundField]:
         return [self[f"{column.name}_column"] for column in fields(Columns)]
-
-    def clean_file(self) -> UploadedFile[bytes]:
-        file: UploadedFile[bytes] = self.cleaned_data["file"]
-        if (file.size or 0) > settings.MPT_MAX_UPLOAD_BYTES:
-            raise forms.ValidationError(f"A file may be at most {settings.MPT_MAX_UPLOAD_BYTES // 10**6} MB. Split it.")
-        return file
 
     def clean(self) -> None:
         if self.cleaned_data.get("min_score") is not None and self.cleaned_data.get("max_score") is None:

@@ -57,11 +57,15 @@ def import_items(
     file_name: str,
     options: ImportOptions | None = None,
     columns: dict[str, str] | None = None,
+    watcher: Watcher | None = None,
 ) -> Imported:
     """Of the options, it takes the language, the encoding and the sheet. `columns` are as `ItemTable` has them."""
     options, digest = options or ImportOptions(), digest_of(file)
     table = ItemTable(source_of(file, options), columns, language=options.language)
-    return import_item_table(project=project, user=user, table=table, file_name=file_name, digest=digest)
+    with transaction.atomic():
+        imported = import_item_table(project=project, user=user, table=table, file_name=file_name, digest=digest)
+        (watcher or Watcher()).finish(imported)
+    return imported
 
 
 def digest_of(file: IO[bytes]) -> str:

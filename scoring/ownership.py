@@ -54,6 +54,11 @@ def owned_models() -> list[type[Model]]:
     return list(TopologicalSorter(needs).static_order())
 
 
+def owner_of(model: type[Model]) -> Reference:
+    """The key by which its rows belong to a project."""
+    return _paths()[model][0]
+
+
 def rows_of(model: type[Model], project: Project) -> QuerySet[Any]:
     path = "__".join(field.name for field in _paths()[model]) or "pk"
     return model._base_manager.filter(**{path: project.pk})

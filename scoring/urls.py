@@ -1,7 +1,7 @@
 from django.urls import path
 
 from scoring.engine.tables.writing import Format
-from scoring.views import drift, exports, imports, items, jobs, projects, reports, responses
+from scoring.views import drift, exports, imports, items, jobs, projects, reports, responses, uploads
 
 urlpatterns = [
     path("", projects.project_list, name="projects"),
@@ -11,7 +11,11 @@ urlpatterns = [
     path("projects/<int:project_id>/log/", projects.audit_log, name="audit-log"),
     path("projects/deleted/", projects.deleted_projects_log, name="deleted-projects"),
     path("projects/<int:project_id>/import/", imports.import_page, name="import"),
+    path("uploads/<int:upload_id>/", uploads.upload_page, name="upload"),
+    path("uploads/<int:upload_id>/problems.csv", uploads.upload_problems, name="upload-problems"),
+    path("imports/<int:import_id>/undo/", imports.undo_page, name="undo-import"),
     path("projects/<int:project_id>/items/new/", items.new_item, name="new-item"),
+    path("projects/<int:project_id>/export/", exports.project_export_page, name="project-export"),
     path("projects/<int:project_id>/scores.csv", exports.project_scores, name="project-scores"),
     path("items/<int:item_id>/", items.item_page, name="item"),
     path("items/<int:item_id>/settings/", items.item_settings, name="item-settings"),

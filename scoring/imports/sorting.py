@@ -92,7 +92,7 @@ class Sorted:
         for count, row in enumerate(table.rows(), 1):
             if not count % _ROWS_PER_REPORT:
                 watcher.progress(table.table.source.share_read)
-            attributes, marks = table.attributes(row), ((row.score, row.code), (row.score2, row.code2))
+            attributes, marks = table.attributes(row), row.marks
             item = row.item if has_item else chosen
             key = (row.response_id if has_response_id else row.student_id) if self.has_ids else str(count)
             if not self.has_ids:

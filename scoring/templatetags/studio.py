@@ -2,7 +2,7 @@ from django import template
 
 from scoring.engine.flags import Flag
 from scoring.engine.plain_words import in_plain_words
-from scoring.engine.tables.cells import written_spans
+from scoring.engine.tables.cells import written_size, written_spans
 from scoring.jobs.queue import unfinished_jobs
 from scoring.jobs.workers import unserved_queues
 from scoring.referrals import waiting_referrals
@@ -10,6 +10,7 @@ from scoring.showing_sequences import draw_passage
 
 register = template.Library()
 register.filter(in_plain_words)
+register.filter(written_size)
 register.filter(written_spans)
 register.filter(draw_passage)
 register.simple_tag(unfinished_jobs)

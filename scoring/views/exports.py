@@ -6,10 +6,11 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from scoring.access import Ability, item_access, project_access
+from scoring.audit import record
 from scoring.engine.tables.writing import Format
 from scoring.exporting import export_chunks
 from scoring.finals import summarise_finals
-from scoring.models import Item
+from scoring.models import Event, Item
 
 
 def export_page(request: HttpRequest, item_id: int) -> HttpResponse:
@@ -17,13 +18,20 @@ def export_page(request: HttpRequest, item_id: int) -> HttpResponse:
     return render(request, "scoring/export.html", access.context(item=item, finals=summarise_finals(item)))
 
 
+def project_export_page(request: HttpRequest, project_id: int) -> HttpResponse:
+    return render(request, "scoring/export_project.html", project_access(request, project_id, Ability.EXPORT).context())
+
+
 def item_scores(request: HttpRequest, item_id: int, file_format: Format = Format.CSV) -> StreamingHttpResponse:
-    item, _ = item_access(request, item_id, Ability.EXPORT)
+    item, access = item_access(request, item_id, Ability.EXPORT)
+    record(access.project, access.user, Event.Kind.EXPORT, f"Exported the scores of {item}, as {file_format}.")
     return _download([item], item.key, file_format)
 
 
 def project_scores(request: HttpRequest, project_id: int, file_format: Format = Format.CSV) -> StreamingHttpResponse:
-    project = project_access(request, project_id, Ability.EXPORT).project
+    access = project_access(request, project_id, Ability.EXPORT)
+    project = access.project
+    record(project, access.user, Event.Kind.EXPORT, f"Exported the scores of all items, as {file_format}.")
     return _download(list(project.items.all()), project.name, file_format)
 
 

@@ -12,10 +12,15 @@ def open_tab(page, name):
     page.get_by_role("navigation", name="Item").get_by_role("link", name=name).click()
 
 
-def import_file(page, text):
+def preview_file(page, text):
     file = {"name": "pizza.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    page.get_by_label("CSV file").set_input_files(file)
-    press(page, "Import")
+    page.get_by_label("File", exact=True).set_input_files(file)
+    press(page, "Preview")
+
+
+def import_file(page, text):
+    preview_file(page, text)
+    press(page, "Import", exact=True)
 
 
 def publish(page, number):

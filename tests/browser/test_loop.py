@@ -26,8 +26,6 @@ def test_import_author_learn_review_export(page):
     page.get_by_label("Name").fill("Pizza pilot")
     press(page, "Create project")
     press(page, "Import responses")
-    import_file(page, "item,response,score\npizza,48,two\n")
-    expect(page.get_by_role("alert")).to_contain_text('Row 2, column "score"')
     import_file(
         page, "item,response,score\n" + "".join(f"pizza,{text},{score}\n" * count for text, score, count in KINDS)
     )

@@ -16,7 +16,7 @@ ALL = {"owner", "author", "rater", "developer"}
 AUTHORS, RATERS, REVIEWERS, OWNER = {"owner", "author"}, {"owner", "rater"}, ALL - {"author"}, {"owner"}
 DEVELOPERS = {"owner", "developer"}
 OPEN = {"health", "login", "schema"}
-PERSONAL = {"projects", "password", "logout", "deleted-projects"}
+PERSONAL = {"open-archive", "restoring", "projects", "password", "logout", "deleted-projects"}
 GET = {
     **dict.fromkeys(["project", "item", "responses", "response", "item-jobs", "version-guide"], ALL),
     **dict.fromkeys(["members", "project-scores", "export", "item-scores"], OWNER),
@@ -32,6 +32,8 @@ GET = {
     **dict.fromkeys(["evaluation", "report", "report-file", "report-responses", "drift"], ALL),
     **dict.fromkeys(["contests", "contest"], AUTHORS),
     "report-rsmtool": OWNER,
+    **dict.fromkeys(["project-export", "project-archive"], OWNER),
+    **dict.fromkeys(["upload", "upload-problems", "undo-import"], AUTHORS),
     **dict.fromkeys(["project-scores-xlsx", "project-scores-jsonl", "item-scores-xlsx", "item-scores-jsonl"], OWNER),
 }
 POST = {
@@ -63,6 +65,8 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
         "project_id": item.project_id,
         "item_id": item.pk,
         "number": 1,
+        "upload_id": item.project.uploads.create(created_by=user, size=1).pk,
+        "import_id": item.project.imports.create(created_by=user).pk,
         "finding_id": item.findings.create(kind="scores", weight=1, sentence="They differ.").pk,
         "response_id": response.pk,
         "membership_id": owner.memberships.get().pk,

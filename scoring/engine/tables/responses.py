@@ -52,6 +52,10 @@ class ResponseRow(NamedTuple):
     """The condition that stands in place of `score`."""
     code2: str = ""
 
+    @property
+    def marks(self) -> tuple[Mark, Mark]:
+        return (self.score, self.code), (self.score2, self.code2)
+
 
 def parse_meaning(code: str, meaning: str) -> Mark:
     """What a code in a score column stands for: a score, a condition, or "none"."""
@@ -117,6 +121,10 @@ class ResponseTable:
     @property
     def has_text(self) -> bool:
         return self.has("response") or self.has("spans")
+
+    @property
+    def other_columns(self) -> list[str]:
+        return [name for _, name in self._others]
 
     def attributes(self, row: ResponseRow) -> dict[str, str]:
         """The filled cells of all other columns."""

@@ -1,5 +1,6 @@
 """Writes CSV, xlsx and JSON Lines, in all of which text stays text."""
 
+import codecs
 import csv
 import io
 import json
@@ -41,11 +42,14 @@ class Format(StrEnum):
         }[self]
 
 
-def table_chunks(rows: Rows, file_format: Format) -> Iterator[bytes]:
+def table_chunks(rows: Rows, file_format: Format, *, for_excel: bool = False) -> Iterator[bytes]:
     """Memory stays flat in every format. A workbook's first chunk comes only after its last row."""
     if file_format is Format.XLSX:
         return _xlsx_chunks(rows)
-    return map(str.encode, _jsonl_chunks(rows) if file_format is Format.JSONL else csv_chunks(rows))
+    if file_format is Format.JSONL:
+        return map(str.encode, _jsonl_chunks(rows))
+    # Without a byte order mark, Excel garbles accents.
+    return chain([codecs.BOM_UTF8] * for_excel, map(str.encode, csv_chunks(rows)))
 
 
 def csv_chunks(rows: Rows, delimiter: str = ",") -> Iterator[str]:

@@ -1,0 +1,104 @@
+"""Checks and imports an uploaded file: at once if it is small, and otherwise in a job."""
+
+from django.template.loader import render_to_string
+
+from scoring.engine.errors import InputError
+from scoring.importing import Imported, Watcher, import_items, import_responses
+from scoring.imports.choices import Choices
+from scoring.imports.keeping import drop_content, holding, is_busy, open_upload, start_once
+from scoring.imports.previewing import Preview, preview_import
+from scoring.jobs.running import Run
+from scoring.models import Job, Project, Upload
+
+AT_ONCE_BYTES = 300_000
+
+
+def choose(upload: Upload, choices: Choices) -> None:
+    """Says how to read it, and has it checked."""
+    with holding(upload):
+        if is_busy(upload):
+            return
+        upload.choices, upload.preview = choices.model_dump(), {}
+        upload.save(update_fields=["choices", "preview"])
+        upload.jobs.all().delete()
+        if upload.size > AT_ONCE_BYTES:
+            start_once(upload, Job.Kind.CHECK)
+            return
+    _check(upload, Watcher())
+
+
+def confirm(upload: Upload) -> None:
+    """Imports it as its preview showed it. A second click does nothing."""
+    if not (upload.preview and Preview.model_validate(upload.preview).is_fit):
+        raise InputError("The file has problems, so nothing was imported.")
+    if upload.size > AT_ONCE_BYTES:
+        start_once(upload, Job.Kind.IMPORT)
+        return
+    with holding(upload):
+        if not is_busy(upload):
+            _import(upload, Watcher(finish=lambda imported: _record(upload, imported)))
+
+
+def check_upload(run: Run) -> None:
+    _check(upload_of(run), Watcher(run.checkpoint))
+
+
+def import_upload(run: Run) -> None:
+    upload = upload_of(run)
+
+    def finish(imported: Imported) -> None:
+        with run.committing():
+            _record(upload, imported)
+
+    if not upload.outcome:  # Or an earlier attempt was stopped after it had finished.
+        _import(upload, Watcher(run.checkpoint, finish))
+
+
+def upload_of(run: Run) -> Upload:
+    return Upload.objects.get(jobs=run.job)
+
+
+def summary_of(imported: Imported) -> str:
+    return " ".join(render_to_string("scoring/import_summary.txt", imported._asdict()).split())
+
+
+def page_after(imported: Imported) -> str:
+    return (imported.items[0] if len(imported.items) == 1 else imported.batch.project).get_absolute_url()
+
+
+def _check(upload: Upload, watcher: Watcher) -> None:
+    with open_upload(upload) as file:
+        preview = preview_import(
+            project=Project.objects.get(uploads=upload),
+            user=upload.created_by,
+            file=file,
+            file_name=upload.file_name,
+            choices=Choices.model_validate(upload.choices),
+            watcher=watcher,
+        )
+    Upload.objects.filter(pk=upload.pk).update(preview=preview.model_dump(mode="json"))
+
+
+def _import(upload: Upload, watcher: Watcher) -> None:
+    choices, user = Preview.model_validate(upload.preview).choices, upload.created_by
+    project, name, options = Project.objects.get(uploads=upload), upload.file_name, choices.options()
+    with open_upload(upload) as file:
+        if choices.holds == "items":
+            import_items(
+                project=project,
+                user=user,
+                file=file,
+                file_name=name,
+                options=options,
+                columns=choices.columns,
+                watcher=watcher,
+            )
+        else:
+            import_responses(project=project, user=user, file=file, file_name=name, options=options, watcher=watcher)
+    drop_content(upload)
+
+
+def _record(upload: Upload, imported: Imported) -> None:
+    """The preview goes too, since it quotes responses."""
+    upload.outcome, upload.preview = {"message": summary_of(imported), "url": page_after(imported)}, {}
+    upload.save(update_fields=["outcome", "preview"])
