@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from django.db.models import Count, QuerySet
+from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Value, When
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from scoring.batches import batched
@@ -59,6 +60,25 @@ def refresh_finals(item: Item, response_ids: Iterable[int] | None = None) -> Non
             unique_fields=["response"],
             update_fields=[*_Final._fields, "changed_at"],
         )
+
+
+def take_machine_scores(item: Item) -> None:
+    """`refresh_finals` when only the rubric's scores have changed, in a few statements however large the item is."""
+    machine = MachineScore.objects.filter(version=item.version_id, response=OuterRef("pk"))
+    behind = FinalScore.objects.filter(
+        Exists(machine.exclude(pk=Coalesce(OuterRef("machine"), 0))), pk__in=item.current_responses().values("pk")
+    )
+    taken = {"machine": machine.values("pk"), "changed_at": timezone.now()}
+    is_scored = Exists(machine.exclude(score=None))
+    behind.filter(rating=None).update(
+        source=Case(When(is_scored, Value(Source.RUBRIC)), default=Value(Source.NONE)),
+        score=machine.values("score"),
+        is_provisional=~(is_scored & Exists(Estimate.objects.filter(pk=OuterRef("pk"), is_uncertain=False))),
+        **taken,
+    )
+    behind.update(**taken)
+    late = item.current_responses().exclude(final__machine__version=item.version_id)
+    refresh_finals(item, list(late.values_list("pk", flat=True)))
 
 
 def record_estimates(item: Item, guesses: Mapping[int, Guess]) -> None:

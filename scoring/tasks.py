@@ -1,9 +1,16 @@
 from celery import shared_task
 
+from scoring import chunks
 from scoring.jobs import running
 from scoring.jobs.queue import TASK_NAME
+from scoring.machine_scores import storing_scorer
 
 
 @shared_task(name=TASK_NAME)
 def run_job(job_id: int) -> None:
     running.run_job(job_id)
+
+
+@shared_task(name=chunks.TASK_NAME)
+def help_to_score(job_id: int) -> None:
+    chunks.help_with(job_id, storing_scorer)

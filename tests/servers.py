@@ -37,12 +37,12 @@ def clean_environment(**more):
 
 
 @contextmanager
-def _process(command, **options):
+def running(command, **options):
     process = subprocess.Popen(command, **options)
     try:
         yield process
     finally:
-        process.send_signal(signal.SIGINT)
+        process.send_signal(signal.SIGINT)  # Nothing, if a test has ended it.
         try:
             process.wait(20)
         finally:
@@ -57,7 +57,7 @@ def studio(folder, *arguments, **environment):
     environment = clean_environment(**{"PYTHONPATH": str(ROOT), **environment})
     with (
         log.open("w") as output,
-        _process(command, cwd=folder, env=environment, stdout=output, stderr=output) as process,
+        running(command, cwd=folder, env=environment, stdout=output, stderr=output) as process,
     ):
         wait_until(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None)
         greeting = re.search(r"(http://127\.0\.0\.1:\d+)/\nSign in as admin with password (\S+)", log.read_text())
@@ -66,7 +66,7 @@ def studio(folder, *arguments, **environment):
     assert "Traceback" not in log.read_text(), log.read_text()
 
 
-def _free_port():
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
 
@@ -76,11 +76,11 @@ def _answers(command):
 
 
 @contextmanager
-def redis():
+def redis(port=None):
     if not shutil.which("redis-server"):
         pytest.skip("Redis is not installed: redis-server is not on the PATH.")
-    port = str(_free_port())
-    with _process(["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""], stdout=subprocess.DEVNULL):
+    port = str(port or free_port())
+    with running(["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""], stdout=subprocess.DEVNULL):
         wait_until(lambda: _answers(["redis-cli", "-h", "127.0.0.1", "-p", port, "ping"]))
         yield f"redis://127.0.0.1:{port}/0"
 
@@ -90,7 +90,7 @@ def postgresql():
     initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     if not initdb or not (programs := Path(initdb).resolve().parent).joinpath("postgres").exists():
         pytest.skip("PostgreSQL is not installed: initdb was not found.")
-    port = str(_free_port())
+    port = str(free_port())
     with TemporaryDirectory() as folder:
         options = {"cwd": folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
@@ -99,6 +99,6 @@ def postgresql():
         subprocess.run(
             [initdb, "-D", folder, "-U", "mpt", "-A", "trust", "-E", "UTF8", "--no-sync"], check=True, **options
         )
-        with _process([programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", "", "-F"], **options):
+        with running([programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", port, "-k", "", "-F"], **options):
             wait_until(lambda: _answers([programs / "pg_isready", "-h", "127.0.0.1", "-p", port]))
             yield f"postgres://mpt@127.0.0.1:{port}/postgres"

@@ -1,16 +1,31 @@
+"""The embedded database and broker or, with MPT_TEST_SERVICES=1, a PostgreSQL and a Redis server of the tests' own."""
+
 import atexit
 import os
-import shutil
-from tempfile import mkdtemp
+from contextlib import ExitStack
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+from tests import servers
+
+_started = ExitStack()
+atexit.register(_started.close)
 
 # Tests never touch a real install's data folder, database or broker.
-os.environ["MPT_DATA_DIR"] = mkdtemp(prefix="mpt-tests-")
-atexit.register(shutil.rmtree, os.environ["MPT_DATA_DIR"], ignore_errors=True)
-for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+os.environ["MPT_DATA_DIR"] = _started.enter_context(TemporaryDirectory(prefix="mpt-tests-"))
+for name in ("DATABASE_URL", "CELERY_BROKER_URL", "MPT_PUBLIC_URL"):
     os.environ.pop(name, None)
 os.environ["MPT_EMBEDDING_MODEL"] = "none"  # The tests of embeddings name the model themselves.
 
-from mptsite.settings import *  # noqa: E402, F403
+_services = {}
+if os.environ.get("MPT_TEST_SERVICES"):
+    _services["DATABASE_URL"] = _started.enter_context(servers.postgresql())
+    _services["CELERY_BROKER_URL"] = _started.enter_context(servers.redis())
 
-CELERY_BROKER_URL = "memory://"
+with patch.dict(os.environ, _services):
+    from mptsite.settings import *  # noqa: F403
+    from mptsite.settings import DATABASES
+
+if not _services:  # A file, so that threads and real workers can share it.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATABASES["default"]["NAME"])}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

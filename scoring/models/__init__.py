@@ -1,6 +1,6 @@
 from scoring.models.events import Event
 from scoring.models.items import Import, Item, ItemText, Response
-from scoring.models.jobs import Job, Worker
+from scoring.models.jobs import Chunk, Job, Worker
 from scoring.models.opinions import OpinionModel, ResponseOpinion
 from scoring.models.projects import Membership, Project, Role, User
 from scoring.models.ratings import Code, Coverage, ErrorKind, Rating, Referral
@@ -8,6 +8,7 @@ from scoring.models.reports import HeldOutTrial, Opening, ReportDefaults
 from scoring.models.scores import Estimate, FinalScore, MachineScore, RubricVersion
 
 __all__ = [
+    "Chunk",
     "Code", "Coverage", "ErrorKind", "Estimate", "Event", "FinalScore", "HeldOutTrial", "Import", "Item", "ItemText",
     "Job", "MachineScore", "Membership", "Opening", "OpinionModel", "Project", "Rating", "Referral",
     "ReportDefaults", "Response", "ResponseOpinion", "Role", "RubricVersion", "User", "Worker",

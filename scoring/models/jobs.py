@@ -67,6 +67,19 @@ class Job(models.Model):
         return self.state == self.State.QUEUED and timezone.now() - self.created_at > timedelta(seconds=30)
 
 
+class Chunk(models.Model):
+    """Responses that a scoring job has yet to score, by the range of their ids."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
+    version = models.ForeignKey("RubricVersion", models.CASCADE, related_name="+")
+    first = models.BigIntegerField()
+    last = models.BigIntegerField()
+    is_taken = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"responses {self.first} to {self.last}"
+
+
 class Worker(models.Model):
     """A process that serves a queue, and when it last said so."""
 

@@ -1,0 +1,92 @@
+from datetime import timedelta
+
+from django.db.models import Count
+
+from authoring.contests.plans import start_contest
+from authoring.learning import start_learning
+from clustering.languages.surveying import start_survey
+from clustering.models import Member
+from mptsite.supervising import LANES
+from scoring.jobs.queue import retry_job, send
+from scoring.jobs.workers import unserved_queues
+from scoring.models import FinalScore, Job
+from scoring.publishing import publish_rubric
+from tests.faults.steps import STALLING_WORKER, item_of, page_for, wait_for_jobs
+from tests.servers import wait_until
+from tests.support import PIZZA, publish, rubric, trait
+
+OTHER = rubric(trait("Anything", [{"min_words": 1}]))
+
+
+def versions_in_use(item):
+    finals = FinalScore.objects.filter(response__item=item)
+    return dict(finals.values_list("machine__version__number").annotate(Count("pk")))
+
+
+def stalled():
+    return Job.objects.filter(error="stalled", state="running")
+
+
+def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monkeypatch):
+    scored, other = item_of(project, "scored", size=2000), item_of(project, "other", size=120)
+    publish(scored, OTHER)
+    earlier = list(Job.objects.values_list("pk", flat=True))
+    clustered = item_of(project, "clustered", jobs=lambda: None)
+    publish_rubric(item=scored, rubric=PIZZA, user=owner)
+    learning = start_learning(item=other, user=owner, preset="paper", seed=0)
+    start_contest(items=[other], contenders=["word", "char"], user=owner, splits=1)
+    start_survey(item=other, user=owner)
+    jobs = Job.objects.filter(pk__in=list(Job.objects.exclude(pk__in=earlier).values_list("pk", flat=True)))
+    assert sorted(jobs.values_list("kind", flat=True)) == sorted(Job.Kind.values)
+
+    doomed = [start(STALLING_WORKER, lane[0]) for lane in LANES.values()]
+    wait_until(lambda: stalled().count() == len(Job.Kind), 180)
+    assert "No worker is running" not in page_for(owner)
+    for worker in doomed:
+        worker.kill()
+    assert 0 < scored.versions.first().machine_scores.count() < 2000
+    assert versions_in_use(scored) == {1: 2000}
+    monkeypatch.setattr("scoring.jobs.workers.STALE_AFTER", timedelta(seconds=1))
+    wait_until(lambda: "No worker is running." in page_for(owner))
+
+    start("-m", "mptsite", "worker")
+    wait_for_jobs()
+    assert set(jobs.values_list("attempt", flat=True)) == {2}
+    assert versions_in_use(scored) == {2: 2000}
+    assert Member.objects.filter(cluster__item=clustered).count() == 60
+    assert other.drafts.filter(learned_by=learning).count() <= 1
+    assert jobs.get(kind="learn").result["rubric"]["traits"]
+    assert other.survey
+
+
+def test_a_job_that_keeps_losing_its_worker_says_so_and_can_be_started_again(project, owner, start):
+    item = item_of(project, "q", jobs=lambda: None)
+    Job.objects.update(attempt=2)
+    doomed = start(STALLING_WORKER)
+    wait_until(stalled)
+    doomed.kill()
+    start("-m", "mptsite.worker")
+    wait_until(lambda: Job.objects.filter(state="failed"))
+    assert "Its worker stopped 3 times" in page_for(owner, item.get_absolute_url())
+    again = retry_job(Job.objects.get(), user=owner)
+    wait_until(lambda: Job.objects.filter(pk=again.pk, state="done"))
+    assert Member.objects.count() == 60
+
+
+def test_learning_holds_up_no_other_job_and_a_repeated_message_runs_once(project, owner, start):
+    items = [item_of(project, f"q{number}") for number in range(5)]
+    for item in items:
+        start_learning(item=item, user=owner, preset="paper", seed=0)
+    start(STALLING_WORKER, *LANES["learning"])
+    for _ in range(2):
+        start("-m", "mptsite", "worker", "--only", "everyday")
+    wait_until(lambda: stalled() and not unserved_queues(), 120)
+
+    late = item_of(project, "late", size=3000, jobs=lambda: None)
+    publish_rubric(item=late, rubric=PIZZA, user=owner)
+    for job in [*late.jobs.all()] * 3:
+        send(job.pk)
+    wait_until(lambda: not late.jobs.filter(state__in=Job.ACTIVE), 120)
+    assert set(late.jobs.values_list("state", "attempt")) == {("done", 1)}
+    assert versions_in_use(late) == {1: 3000}
+    assert not Job.objects.filter(kind="learn").exclude(state__in=Job.ACTIVE)

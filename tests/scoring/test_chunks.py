@@ -1,0 +1,77 @@
+import pytest
+
+from scoring import chunks
+from scoring.finals import refresh_finals
+from scoring.jobs.running import run_job
+from scoring.jobs.workers import Queue, report_alive
+from scoring.machine_scores import storing_scorer
+from scoring.models import Chunk, FinalScore, Worker
+from scoring.publishing import publish_rubric
+from tests.support import PIZZA, import_csv, publish, rubric, run_jobs, trait
+
+
+@pytest.fixture
+def helper(monkeypatch):
+    """Gives a test what a second worker does when it is asked for help."""
+    monkeypatch.setattr(chunks, "SIZE", 5)
+    report_alive([Queue.CHUNKS])
+    Worker.objects.create(name="other", queue=Queue.CHUNKS, seen_at=Worker.objects.get().seen_at)
+
+    def answer_with(act):
+        def in_another_process(task, job_id, queue):
+            with monkeypatch.context() as other:
+                other.setattr(chunks, "_scoring", chunks.Lock())
+                act(job_id)
+
+        monkeypatch.setattr(chunks, "send_message", in_another_process)
+
+    return answer_with
+
+
+def finals(item):
+    return list(FinalScore.objects.filter(response__item=item).order_by("pk").values())
+
+
+def assert_all_scored(item, version):
+    assert set(item.current_responses().values_list("final__machine__version", flat=True)) == {version.pk}
+    assert not Chunk.objects.exists()
+
+
+def test_another_worker_scores_the_chunks_that_are_free(item, helper):
+    helped = []
+
+    def counting(version):
+        return lambda responses: (helped.extend(responses), storing_scorer(version)(responses))
+
+    helper(lambda job_id: chunks.help_with(job_id, counting))
+    assert_all_scored(item, publish(item))
+    assert len(helped) == 52 - 5
+
+
+@pytest.mark.parametrize("mishap", [lambda left: left.update(is_taken=True), lambda left: left.delete()])
+def test_the_job_scores_what_a_dead_helper_or_an_earlier_attempt_took(item, helper, mishap):
+    helper(lambda job_id: mishap(Chunk.objects.all()))
+    assert_all_scored(item, publish(item))
+
+
+def test_a_process_that_is_scoring_does_not_help_itself(item, helper, monkeypatch):
+    asked = []
+    monkeypatch.setattr(chunks, "send_message", lambda _, job_id, __: asked.append(chunks.help_with(job_id, None)))
+    assert_all_scored(item, publish(item))
+    assert asked
+
+
+def test_a_new_version_takes_over_as_the_plain_way_would_have_it(item, owner):
+    import_csv(item.project, f"response_id,response\nlong,{'4 ' * 11_000}\nnew,it is 48\n", item="q")
+    run_jobs()
+    for content in (PIZZA, rubric(trait("Words", [{"min_words": 4}]))):
+        publish_rubric(item=item, rubric=content, user=owner)
+        job = item.jobs.get(state="queued", kind="score")
+        run_job(job.pk)
+        item.refresh_from_db()
+        quick = finals(item)
+        refresh_finals(item)
+        assert finals(item) == quick
+        assert {row["source"] for row in quick} == {"imported", "rubric", "none"}
+        assert {row["is_provisional"] for row in quick if row["source"] == "rubric"} == {True, False}
+        run_jobs()
