@@ -166,7 +166,7 @@ def _take_back(item: Item, batch: Import, user: User) -> bool:
         return True
     with suppress(InputError), transaction.atomic():
         _release().item(item)
-        delete_rows(item.jobs.filter(kind__in=_ROUTINE))
+        item.jobs.filter(kind__in=_ROUTINE).delete()
         delete_rows(item.texts.all())
         uses = (field.model._base_manager.filter(**{field.name: item}).exists() for field in _references_to(Item))
         if not is_as_left or any(uses):
