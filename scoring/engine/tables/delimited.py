@@ -24,6 +24,11 @@ def read_delimited(lines: Iterator[str], sought: Sought) -> tuple[str, Records]:
     top = list(islice(lines, ROWS_ABOVE_HEADER))
     pieces = sought._replace(keys=[_ANY_DELIMITER.split(name)[0] for name in sought.keys])
     place = pieces.place_in([_ANY_DELIMITER.split(line[:_LONGEST_SNIFFED].replace('"', "")) for line in top])
+    if "\0" in top[place]:
+        raise InputError(
+            "The header holds NUL characters, so the file is not text, or is UTF-16 with no byte order mark. "
+            "Name its encoding, such as utf-16-le, or save it as UTF-8."
+        )
     dialect = Detector().detect(top[place][:_LONGEST_SNIFFED], delimiters=list(DELIMITERS))
     delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
     is_padded = f"{delimiter} " in top[place]  # As when typed by hand: "id, response".

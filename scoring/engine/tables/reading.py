@@ -92,10 +92,7 @@ class Table:
         if len(self.header) > MAX_COLUMNS:
             raise InputError(f"A table may have at most {MAX_COLUMNS:,} columns.")
         if any("\0" in name for name in self.header):
-            raise InputError(
-                "The header holds NUL characters, so the file is not text, or is UTF-16 with no byte order mark. "
-                "Name its encoding, such as utf-16-le, or save it as UTF-8."
-            )
+            raise InputError("The name of a column holds a NUL character, so the file may be damaged.")
         for key, count in Counter(column_key(name) for name in self.header if name).items():
             if count > 1:
                 raise InputError(f'Row {self._header_row}: two columns are called "{key}". Rename one.')

@@ -1,0 +1,54 @@
+import pytest
+from django.utils import timezone
+
+from authoring.contests.plans import Entry, Plan
+from authoring.drafts import create_draft
+from authoring.learning import start_learning
+from authoring.models import VersionPins
+from clustering.decisions import decide_cluster
+from clustering.models import LinkDecision, Move, ReviewPlan, Survey, Tie
+from clustering.serving import next_task
+from scoring.engine.second_opinion import SecondOpinion
+from scoring.models import OpinionModel, ReportDefaults, ResponseOpinion
+from scoring.ratings import Judgement, rate_response, undo_rating
+from tests.support import PIZZA, import_csv, publish, run_jobs
+
+
+@pytest.fixture
+def worked(project, item, owner, member):
+    """The project, with a row of every model. Whoever adds a model adds a row here."""
+    rater, by = member("rater"), {"created_by": owner}
+    import_csv(project, "response_id,response,spans,school\nr0,=déjà 48,0-3,North\n", item="q")
+    version = publish(item)
+    item.texts.create(language="en", prompt="How many?")
+    response, other = item.current_responses().filter(key__in=("r44", "r45"))
+    cluster, second, third = response.member.cluster, *item.clusters.exclude(members=response)[:2]
+    decision = decide_cluster(cluster=cluster, revision=cluster.revision, user=rater, judgement=Judgement(1))
+    undo_rating(rating=rate_response(response=other, user=rater, judgement=Judgement(code="blank")), user=rater)
+    other.referrals.create(note="Look", **by)
+    other.openings.create(**by)
+    other.checks.create(item=item, kind="flag", cluster=cluster, **by)
+    run_jobs()
+    next_task(item=item, user=rater).ratings.add(decision)
+    item.clusters.filter(pk=second.pk).update(merged_into=third)
+    Move.objects.create(response=other, source=second, target=third, **by)
+    LinkDecision.objects.create(item=item, response=response, partner=other, is_together=True, **by)
+    Survey.objects.create(item=item, version=version, made_at=timezone.now())
+    Tie.objects.create(cluster=cluster, link=1, ground="math", strength=0.5, neighbours=[third.pk])
+    ReviewPlan.objects.filter(item=item).update(sample=[other.pk], guidance="Be fair.")
+    draft = create_draft(item=item, user=owner, rubric=PIZZA)
+    finding = item.findings.create(kind="scores", weight=1, sentence="They differ.", anchor=response)
+    finding.notes.create(comment="See the draft.", draft_url=draft.get_absolute_url(), **by)
+    VersionPins.objects.create(version=version, pinned=[{"text": "48", "score": 1}])
+    opinion = SecondOpinion(scores=(0, 1), languages=("en",), intercepts=(0, 0), features={})
+    OpinionModel.objects.create(item=item, content=opinion.model_dump())
+    ResponseOpinion.objects.create(response=other, chances=[[0, 0.5], [1, 0.5]])
+    ReportDefaults.objects.create(project=project, profile="standard", subgroups=["school"])
+    item.held_out_trials.create(name="A forest")
+    learning = start_learning(item=item, user=owner, preset="paper", seed=0)
+    learning.settings["origin"] = {"draft_id": draft.pk, "name": draft.name, "content": draft.content}
+    learning.save()
+    plan = Plan(entries=[Entry(item=item.pk, versions={})], contenders=["word", "best"], splits=0)
+    result = {"items": {str(item.pk): {"rounds": []}}}
+    item.jobs.create(kind="contest", state="done", settings=plan.model_dump(), result=result, **by)
+    return project

@@ -1,0 +1,172 @@
+"""Scores alone, codes, items, and large files."""
+
+import io
+
+import pytest
+from django.db import connection
+
+from scoring import importing
+from scoring.engine.errors import InputError
+from scoring.finals import refresh_finals
+from scoring.importing import ImportOptions, Watcher, import_items, import_responses
+from scoring.imports import storing
+from scoring.models import FinalScore, Import, Item, Project, Rating, Response, Staging
+from scoring.partition import choose_held_out
+from scoring.ratings import Judgement, rate_response
+from scoring.staging import ABANDONED_AFTER, sweep_stagings
+from tests.support import final, import_csv, owner_of, publish
+from tests.tables import xlsx
+
+
+def import_bytes(project, content, watcher=None, **options):
+    file, user = io.BytesIO(content), owner_of(project)
+    return import_responses(
+        project=project, user=user, file=file, file_name="a", options=ImportOptions(**options), watcher=watcher
+    )
+
+
+def import_item_csv(project, text):
+    return import_items(project=project, user=owner_of(project), file=io.BytesIO(text.encode()), file_name="items.csv")
+
+
+def test_a_file_of_scores_alone_gives_the_finals_that_the_slow_way_gives(project, item, owner):
+    publish(item)
+    rate_response(response=item.responses.get(key="r45"), user=owner, judgement=Judgement(2))
+    text = "response_id,score,score2\nr0,1,0\nr44,blank,\nr45,0,\nr46,,1\nr16,1,\nelsewhere,,\n"
+    batch = import_csv(project, text, item="q", codes={"blank": "blank"}).batch
+    assert (batch.added, batch.unchanged, batch.ratings_added) == (0, 5, 5)
+    assert [final(item, key)[:2] for key in ("r0", "r44", "r45")] == [
+        (1, "imported"),
+        (None, "imported"),
+        (2, "direct"),
+    ]
+    before = list(FinalScore.objects.order_by("pk").values())
+    refresh_finals(item)
+    assert list(FinalScore.objects.order_by("pk").values()) == before
+    assert import_csv(project, text, item="q", codes={"blank": "blank"}).batch.ratings_added == 0
+
+
+def test_scores_can_name_the_student(project):
+    import_csv(project, "response_id,student_id,response\n1,007,a\n2,008,b\n3,008,c\n", item="q")
+    import_csv(project, "student_id,score\n007,1\n", item="q")
+    assert final(project.items.get(), "1") == (1, "imported", False)
+    with pytest.raises(InputError, match="this student has several responses"):
+        import_csv(project, "student_id,score\n008,1\n", item="q")
+
+
+def test_a_score_for_no_response_is_refused_with_the_likely_cause(project):
+    import_csv(project, "response_id,response\n007,a\n", item="q")
+    with pytest.raises(InputError, match=r'Row 2.*has no response "7".*It has "007"'):
+        import_csv(project, "response_id,score\n7,1\n", item="q")
+
+
+@pytest.mark.parametrize("header", [["response", "score"], ["response", "score", "response_id"]])
+def test_the_same_table_saved_another_way_adds_nothing(project, header):
+    rows = [header, ["two\nlines", 1, "a"][: len(header)], ["é", 0, "b"][: len(header)]]
+    import_bytes(project, xlsx(rows), item="q")
+    text = "".join(";".join(f'"{cell}"' for cell in row) + "\n" for row in rows).replace("\n", "\r\n")
+    again = import_bytes(project, text.encode("cp1252"), item="q").batch
+    assert (again.added, again.revised, again.ratings_added) == (0, 0, 0)
+
+
+def test_rows_that_an_earlier_release_knew_by_the_bytes_of_their_file_are_still_known(project):
+    batch = import_csv(project, "response\na\n", item="q").batch
+    Response.objects.update(key=f"{batch.digest[:8]}-1")
+    assert import_csv(project, "response\na\n", item="q").batch.added == 0
+
+
+def test_the_held_out_responses_are_those_of_the_plain_draw(project):
+    scores = {f"r{n}": (None, 0, 1, 1)[n % 4] for n in range(101)}
+    expected = choose_held_out(Item(project=project, key="q"), scores)
+    import_csv(project, "response_id,response,score\n" + "".join(f"{k},x,{s}\n" for k, s in scores.items()), item="q")
+    assert set(Response.objects.filter(partition="held_out").values_list("key", flat=True)) == expected
+
+
+def test_items_import_from_a_table_and_an_empty_cell_changes_nothing(project, item):
+    text = (
+        'Item,Language,Title,Max score,Prompt,Stimulus\nq,en,Pizza,,How many?,\np,en,Bees,2,,"a\r\nb"\np,French,,,,c\n'
+    )
+    batch = import_item_csv(project, text).batch
+    assert (batch.added, batch.revised) == (1, 1)
+    assert [(each.title, each.kind, each.max_score, each.stimuli) for each in project.items.all()] == [
+        ("Bees", "highlight", 2, {"en": "a\nb", "fr": "c"}),
+        ("Pizza", "math", 2, {}),
+    ]
+    assert import_item_csv(project, text).batch.unchanged == 2
+
+
+def test_a_bad_table_of_items_changes_none(project, item):
+    with pytest.raises(InputError) as refusal:
+        import_item_csv(project, "item,max_score,kind\nnew,3,\nq,1,\nother,2,essay\nnew,4,\n")
+    assert [problem.split(": ")[1][:20] for problem in refusal.value.problems] == [
+        "People have given sc", '"essay" is no kind o', "this item has 3 abov",
+    ]  # fmt: skip
+    assert project.items.get().max_score == 2
+
+
+@pytest.fixture
+def large(monkeypatch):
+    """Twelve rows are a large file, of three lots."""
+    monkeypatch.setattr(importing, "_ROWS_IN_ONE_TRANSACTION", 5)
+    monkeypatch.setattr(storing, "_LOT_ROWS", 4)
+    return ("item,response_id,response,score\n" + "".join(f"{'qn'[n % 2]},r{n * 9},x,1\n" for n in range(12))).encode()
+
+
+def midway(action):
+    """Once, when some lots are stored."""
+    pending = [action]
+    return Watcher(lambda share: share > 0.6 and pending and pending.pop()())
+
+
+def seen(project):
+    responses = Response.objects.filter(item__project=project)
+    return (
+        project.items.count(),
+        project.imports.count(),
+        list(responses.order_by("pk").values_list("pk", "is_current")),
+    )
+
+
+class Killed(BaseException):
+    """Nothing can tidy up after it."""
+
+
+@pytest.mark.parametrize("error", [Killed, InputError])
+def test_a_large_import_that_is_stopped_shows_nothing_and_is_swept_away(project, item, large, error):
+    def stop():
+        raise error
+
+    before, ratings = seen(project), Rating.objects.count()
+    with pytest.raises(error):
+        import_bytes(project, large, midway(stop))
+    assert seen(project) == before
+    assert Rating.objects.count() > ratings
+    if error is Killed:
+        sweep_stagings()
+        Staging.objects.update(touched_at=Staging.objects.get().touched_at - ABANDONED_AFTER)
+    sweep_stagings()
+    assert (Project.objects.get(), Item.objects.get(), Rating.objects.count()) == (project, item, ratings)
+    connection.check_constraints()
+    assert import_bytes(project, large).batch.added == 9
+
+
+@pytest.mark.parametrize("other", ["q,r54,y", "q,r18,y", "n,z,y"])
+def test_a_large_import_that_another_overtakes_changes_nothing(project, item, large, other):
+    after = []
+
+    def overtake():
+        import_csv(project, f"item,response_id,response\n{other}\n")
+        after.append(seen(project))
+
+    with pytest.raises(InputError, match="during the import"):
+        import_bytes(project, large, midway(overtake))
+    assert [seen(project)] == after
+
+
+def test_other_responses_may_arrive_during_a_large_import(project, item, large):
+    import_bytes(project, large, midway(lambda: import_csv(project, "response_id,response\nz,y\n", item="q")))
+    assert (item.current_responses().count(), Import.objects.count(), Project.objects.count()) == (52 + 3 + 1, 3, 1)
+
+
+def test_the_ratings_of_a_few_responses_are_found_without_reading_all(item):
+    assert "response_id" in Rating.objects.standing().filter(response__in=range(900)).explain().splitlines()[0]
