@@ -22,7 +22,7 @@ def worked(project, item, owner, member):
     version = publish(item)
     item.texts.create(language="en", prompt="How many?")
     response, other = item.current_responses().filter(key__in=("r44", "r45"))
-    cluster, second, third = response.member.cluster, *item.clusters.exclude(members=response)[:2]
+    cluster, second, third = response.member.cluster, *item.clusters.exclude(members=response.pk)[:2]
     decision = decide_cluster(cluster=cluster, revision=cluster.revision, user=rater, judgement=Judgement(1))
     undo_rating(rating=rate_response(response=other, user=rater, judgement=Judgement(code="blank")), user=rater)
     other.referrals.create(note="Look", **by)
