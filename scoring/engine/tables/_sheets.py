@@ -16,7 +16,7 @@ from xml.etree.ElementTree import ParseError, fromstring
 from zipfile import BadZipFile, ZipFile
 
 MEMORY_BYTES = 1_000_000_000
-UNREADABLE, LOCKED = 3, 4
+UNREADABLE, LOCKED, TOO_LARGE = 3, 4, 5
 """Exit codes."""
 _LOT = 500
 _BLOCK = 1 << 20
@@ -92,8 +92,10 @@ def main(path: str) -> int:
         _copy(path, sys.stdout.buffer)
     except PasswordError:
         return LOCKED
-    except CalamineError:
-        return UNREADABLE
+    except MemoryError:
+        return TOO_LARGE
+    except CalamineError as error:
+        return TOO_LARGE if "limit exceeded" in str(error) else UNREADABLE
     return 0
 
 

@@ -6,7 +6,7 @@ from typing import IO, Any
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.cells import column_key, parse_score, shortened, with_plain_line_ends
 from scoring.engine.tables.problems import Problems
-from scoring.engine.tables.reading import Source, Table
+from scoring.engine.tables.reading import TOTALS, Source, Table
 
 ITEM_COLUMNS = ("item", "title", "kind", "min_score", "max_score", "language", "prompt", "stimulus")
 _KINDS = {
@@ -55,6 +55,10 @@ class ItemTable:
         parsers = {"title": str.strip, "kind": _parse_kind, "min_score": parse_score, "max_score": parse_score}
         for number, cells in self.table.rows():
             own = {role: "" if place is None else cells[place] for role, place in self._places.items()}
+            if column_key(own["item"]) in TOTALS and not (own["title"] or own["prompt"] or own["stimulus"]):
+                self.problems.add(
+                    number, self.columns["item"], "it looks like a row of totals. Delete it, or give a title."
+                )
             item = items.setdefault(own["item"].strip(), ItemRows(number))
             for role, cell in own.items():
                 if "\0" in cell:

@@ -15,8 +15,9 @@ from scoring.engine.tables.json_lines import is_json, read_json_lines
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.workbooks import Workbook, is_workbook
 
-__all__ = ["MAX_CELL_CHARACTERS", "MAX_FILE_BYTES", "Source", "Table"]
+__all__ = ["MAX_CELL_CHARACTERS", "MAX_FILE_BYTES", "TOTALS", "Source", "Table"]
 MAX_FILE_BYTES = 2_000_000_000
+TOTALS = frozenset({"total", "totals", "total:", "grand total", "sum", "summe", "gesamt", "average", "mean"})
 
 
 class Source:
@@ -125,12 +126,23 @@ class Table:
             if has_blanks:
                 yield from ((empty, [""]) for empty in range(next_row, number))
                 next_row = number + 1
-            if len(cells) == width:
+            if width > 1 and len(cells) == 1 and cells[0].strip() == "```":
+                continue  # The end of a table that was copied from a chat or a README.
+            if cells[0].strip().lower() in TOTALS and self._is_total(cells):
+                self.problems.add(number, "", f'Row {number}, "{cells[0]}", looks like a row of totals. Delete it.')
+            elif len(cells) == width:
                 yield number, cells
             elif fault := self._fault(cells):
                 self.problems.add(number, "", f"Row {number} {fault}")
             else:
                 yield number, cells[:width] + [""] * (width - len(cells))
+
+    def _is_total(self, cells: list[str]) -> bool:
+        """It has figures alone, and no response: a student may well answer "mean"."""
+        figures = [cell for cell in cells[1:] if cell.strip()]
+        place = self._key_place
+        has_key = place is not None and place < len(cells) and bool(cells[place].strip())
+        return bool(figures) and place is not None and not has_key and not any(map(str.isalpha, "".join(figures)))
 
     def _fault(self, cells: list[str]) -> str:
         width = len(self.header)

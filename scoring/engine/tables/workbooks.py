@@ -62,8 +62,8 @@ class Workbook:
             with (path := Path(folder, "workbook")).open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
             command = [sys.executable, "-P", _sheets.__file__, str(path)]
-            ended = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=self._cells, stderr=subprocess.PIPE)
-        if ended.returncode < 0 or b"MemoryError" in ended.stderr:
+            ended = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=self._cells, stderr=subprocess.DEVNULL)
+        if ended.returncode < 0 or ended.returncode == _sheets.TOO_LARGE:
             raise InputError(
                 f"Reading this workbook takes more than {written_size(_sheets.MEMORY_BYTES)} of memory. "
                 "Delete any stray cells far from the table, or save the sheet as CSV."

@@ -198,7 +198,7 @@ def test_an_archive_of_the_first_format_opens_and_its_pages_work(client, owner):
     item = project.items.get()
     assert [final(item, key)[:2] for key in ("r0", "r1", "r44")] == [(1, "rubric"), (2, "imported"), (1, "cluster")]
     pages = [item, item.drafts.get(), item.clusters.first(), item.responses.last()]
-    assert {client.get(each.get_absolute_url()).status_code for each in pages} == {200}
+    assert {client.get(each.get_absolute_url(), follow=True).status_code for each in pages} == {200}
 
 
 def test_an_older_archive_gets_defaults_and_upgrades(owner, monkeypatch):

@@ -30,6 +30,7 @@ def read(content, **options):
 
 
 SAVED = {
+    "copied with its fence": ("```csv\n" + "".join(writing.csv_chunks(ROWS)) + "```\n").encode(),
     "xlsx": xlsx(ROWS),
     "ods": ods(ROWS),
     "title and margin": xlsx(
@@ -64,6 +65,7 @@ def test_a_table_on_two_sheets_must_be_named():
 
 
 REFUSED = {
+    'Row 4, "Total", looks like a row of totals': b"response_id,response,score\n1,a,1\nmean,b,1\nTotal,,2\n",
     'Row 5, column "score"': xlsx([["Title"], [], HEADER, [1, "a", 1], [2, "b", 1.5]]),
     'Row 2 has "stray" in a column with no name': xlsx([HEADER, [1, "a", 1, "stray"]]),
     "The file is empty": xlsx([]),
