@@ -1,6 +1,6 @@
 from django.urls import path
 
-from scoring.views import drift, exports, imports, items, jobs, projects, reports, responses
+from scoring.views import blind, drift, exports, imports, items, jobs, projects, reports, responses
 
 urlpatterns = [
     path("", projects.project_list, name="projects"),
@@ -18,6 +18,7 @@ urlpatterns = [
     path("items/<int:item_id>/export/", exports.export_page, name="export"),
     path("items/<int:item_id>/scores.csv", exports.item_scores, name="item-scores"),
     path("items/<int:item_id>/evaluation/", reports.evaluation, name="evaluation"),
+    path("items/<int:item_id>/evaluation/sample/", blind.sample_page, name="report-sample"),
     path("items/<int:item_id>/evaluation/defaults/", reports.save_defaults, name="report-defaults"),
     path("items/<int:item_id>/evaluation/<int:number>/", reports.report_page, name="report"),
     path("items/<int:item_id>/evaluation/<int:number>/responses/", reports.report_responses, name="report-responses"),

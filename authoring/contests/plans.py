@@ -10,6 +10,7 @@ from authoring.engine.protocol import METHODS, stratified_split
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import start_job
 from scoring.models import Item, Job, Response, RubricVersion, User
+from scoring.reports.representing import fairest_ratings
 from scoring.reports.truth import truths
 
 IN_USE = "in-use"
@@ -58,7 +59,9 @@ def contender_label(name: str) -> str:
 
 
 def rated_responses(item: Item, partition: str) -> list[Rated]:
-    known = truths(item, partition)
+    """Held-out ones are those of the item's report. Any development one may teach, and so all are taken."""
+    is_held_out = partition == Response.Partition.HELD_OUT
+    known = fairest_ratings(item, partition).truths if is_held_out else truths(item, partition)
     rows = item.current_responses().filter(partition=partition).order_by("pk").values_list("pk", "text", "language")
     return [
         Rated(pk, Example(text, score, language))

@@ -38,7 +38,7 @@ def _test_item(run: Run, plan: Plan, place: int, item: Item) -> None:
     if own.get("digest") != digest:
         own = {"digest": digest, "responses": len(pool), "scale": [item.min_score, item.max_score], "rounds": []}
         ratings = fairest_ratings(item, partition)
-        own["is_biased"] = ratings.is_biased or bool(ratings.set_aside)
+        own["is_biased"] = ratings.is_biased or bool(plan.splits and ratings.set_aside)
         run.result["items"][str(item.pk)] = own
     tests = plan.splits or 1
     for number in range(len(own["rounds"]), tests):

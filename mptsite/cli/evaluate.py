@@ -18,6 +18,8 @@ from scoring.engine.tables.responses import Problems
 
 _TRAIT = "trait:"
 _WIDEST_SCALE = 20
+_HELD_OUT, _DEVELOPMENT = "held_out", "development"
+_FLATTERED = "The file has development responses, which flatter a rubric. --held-out leaves them out."
 
 Rows = list[tuple[int, dict[int, str]]]
 """Each row's number, and its cells by their place."""
@@ -47,6 +49,7 @@ class TraitPlaces(NamedTuple):
     metavar="NAME=TRAIT",
     help="The human scores of a trait, if its column is not named after it. Repeatable.",
 )
+@click.option("--held-out", is_flag=True, help="Take only the held-out rows of a file that the application exported.")
 @files.encoding_option
 @files.column_option("score")
 @files.column_option("machine_score")
@@ -63,6 +66,7 @@ def evaluate(
     profile: str = Profile.STANDARD,
     by: Sequence[str] = (),
     trait_columns: Sequence[str] = (),
+    held_out: bool = False,
 ) -> None:
     """Compare machine scores with human scores, and say whether they are fit to use."""
     with files.open_table(scored) as stream:
@@ -73,12 +77,17 @@ def evaluate(
         groups = {} if language is None else {LANGUAGE: language}
         groups |= {name: place for name in by if (place := table.require(name)) != language}
         traits = _trait_places(table, trait_columns)
-        wanted = {human, machine, second, table.find("flag"), *groups.values()}
+        partition = table.require("partition") if held_out else table.find("partition")
+        wanted = {human, machine, second, partition, table.find("flag"), *groups.values()}
         wanted.update(place for each in traits.values() for place in (each.human, each.machine))
         # Responses and explanations are most of a file, and are not kept.
         rows = [(number, {at: cells[at] for at in wanted if at is not None}) for number, cells in table]
+        if held_out and partition is not None:
+            rows = [(number, cells) for number, cells in rows if cells[partition].strip() == _HELD_OUT]
         cases = _with_traits(_read_cases(table, rows, (human, machine, second), groups), table, rows, traits)
         evaluation = report.evaluate(cases, _scale_of(cases), profile=Profile(profile), by=list(groups))
+    if partition is not None and any(cells[partition].strip() == _DEVELOPMENT for _, cells in rows):
+        evaluation.warnings.insert(0, _FLATTERED)
     if as_json:
         click.echo(json.dumps(as_data(evaluation, with_raters=second is not None), indent=2))
     else:

@@ -96,7 +96,10 @@ def review_chart(steps: Sequence[Step], links: Links) -> Chart:
     }
     at_random = {"name": "At random", "y": [step.at_random for step in steps], "mode": "lines", "hoverinfo": "skip"}
     traces = [line | doubtful, {"x": line["x"], "line": {"color": GREY, "dash": "dash"}, **at_random}]
-    layout = {"xaxis": numbers("Share sent to raters", ticksuffix="%"), "yaxis": numbers("Accuracy")}
+    lowest = min((step.accuracy for step in steps), default=0)
+    margin = max(1 - lowest, 0.1) / 20  # Left to itself, plotly runs a flat line's axis up to 2.
+    accuracy = numbers("Accuracy", range=[min(lowest, 0.9) - margin, 1 + margin])
+    layout = {"xaxis": numbers("Share sent to raters", ticksuffix="%"), "yaxis": accuracy}
     return Chart("review", "Accuracy against the share sent to raters", traces, layout)
 
 

@@ -71,12 +71,15 @@ def _row(item: Item) -> Row:
     return Row(item, **counts, texts=texts, standing=standing_of(item), batches=batches_of(item))
 
 
-def _texts(item: Item) -> Texts | None:
+def _texts_by_id(item: Item) -> dict[int, str]:
     responses = item.current_responses()
     if item.kind == Item.Kind.HIGHLIGHT:
-        texts = [highlighted_text(item, each) for each in responses.only("item", "text", "spans", "language")]
-    else:
-        texts = list(responses.values_list("text", flat=True))
+        return {each.pk: highlighted_text(item, each) for each in responses.only("item", "text", "spans", "language")}
+    return dict(responses.values_list("pk", "text"))
+
+
+def _texts(item: Item) -> Texts | None:
+    texts = list(_texts_by_id(item).values())
     return Texts(fmean(map(_math_share, texts)), fmean(map(len, texts))) if texts else None
 
 
@@ -95,7 +98,7 @@ def batches_of(item: Item) -> Batches | None:
     if item.current_responses().exclude(batch=None).values("batch").distinct().count() < 2:
         return None
     # Ratings are left out of the key, because they change all day and have no part in drift.
-    key = ("drift", responses_stamp(item), item.scale, item.version_id, _marked(item))
+    key = ("drift", responses_stamp(item), item.stimuli, item.scale, item.version_id, _marked(item))
     return remembered(key, lambda: _batches(item))
 
 
@@ -106,11 +109,11 @@ def _marked(item: Item) -> dict[str, int]:
 
 def _batches(item: Item) -> Batches:
     arrivals, waiting = defaultdict(list), set()
-    fields = ("batch", "pk", "text", "spans", "final__machine__score", "final__machine__flag", "estimate__flag")
-    for batch, pk, text, spans, score, flag, own_flag in (
-        item.current_responses().exclude(batch=None).values_list(*fields)
-    ):
-        arrivals[batch].append(Arrival(pk, text or str(spans or ""), score, (own_flag if flag is None else flag) or ""))
+    fields = ("batch", "pk", "final__machine__score", "final__machine__flag", "estimate__flag")
+    rows = list(item.current_responses().exclude(batch=None).values_list(*fields))
+    texts = _texts_by_id(item)
+    for batch, pk, score, flag, own_flag in rows:
+        arrivals[batch].append(Arrival(pk, texts.get(pk, ""), score, (own_flag if flag is None else flag) or ""))
         if flag is None:
             waiting.add(batch)
     first, *later = Import.objects.filter(pk__in=arrivals).order_by("pk")

@@ -1,10 +1,12 @@
 """Whether the rated responses can stand for all.
 
-Review brings up the doubtful responses, so its ratings are biased. The way out is a random order of all responses:
-the stretch at its start in which every one is rated is a random sample, whoever rated them and why.
+Review brings up the doubtful responses, so its ratings are biased. The way out is a random order of the responses:
+the stretch at its start in which every one is rated is a random sample, whoever rated them and why. Each batch and
+language has an order of its own, so that a later batch, or a rater who reads one language, breaks no stretch.
 """
 
 import hashlib
+from collections import Counter, defaultdict
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -13,24 +15,43 @@ from scoring.models import Item
 from scoring.reports.truth import Origin, Truth, truths
 
 _NEARLY_ALL = 0.9
+_FEWEST_IN_AN_ORDER = 10
+"""Smaller batches share one. Else whatever review brought up would be at the start of its own."""
 
 
 class Ratings(NamedTuple):
     order: list[int]
-    """The ids of all the responses, rated or not, in the random order."""
+    """The ids of all the responses, rated or not. Any start of it has each batch and language in proportion."""
     truths: dict[int, Truth]
     from_review: int = 0
-    """Those of `truths` that may bias them."""
+    """Those of `truths` that bias them."""
     set_aside: frozenset[int] = frozenset()
-    """Rated responses that are left out, because there is a random sample to use instead."""
+    """Rated responses that are left out, because there is a fair sample to use instead."""
 
     @property
     def is_biased(self) -> bool:
-        return 2 * self.from_review > len(self.truths)
+        return self.from_review > 0
+
+    @property
+    def unrated(self) -> list[int]:
+        return [pk for pk in self.order if pk not in self.truths and pk not in self.set_aside]
 
     @property
     def needs_a_sample(self) -> bool:
-        return len(self.truths) < len(self.order) and (self.is_biased or len(self.truths) < FEWEST)
+        return bool(self.unrated) and (self.is_biased or len(self.truths) - self.coded < FEWEST)
+
+    @property
+    def scored_once(self) -> list[int]:
+        known = self.truths
+        return [pk for pk in self.order if pk in known and known[pk].score is not None and not known[pk].pair]
+
+    @property
+    def needs_seconds(self) -> bool:
+        return bool(self.scored_once) and self.scored_twice < FEWEST
+
+    @property
+    def scored_twice(self) -> int:
+        return sum(truth.score is not None and truth.pair is not None for truth in self.truths.values())
 
     @property
     def coded(self) -> int:
@@ -39,21 +60,29 @@ class Ratings(NamedTuple):
 
 
 def fairest_ratings(item: Item, partition: str) -> Ratings:
-    order, known = _random_order(item, partition), truths(item, partition)
+    """The imported ones and the random sample. Until those are enough, review's are added, and called biased."""
+    known = truths(item, partition)
+    orders = _random_orders(item, partition)
+    places = sorted(((at + 0.5) / len(own), pk) for own in orders for at, pk in enumerate(own))
+    order = [pk for _, pk in places]
     if len(known) >= _NEARLY_ALL * len(order):
         return Ratings(order, known)
-    everything = Ratings(order, known, sum(truth.origin is Origin.REVIEW for truth in known.values()))
-    drawn = {pk: known[pk] for pk in takewhile(known.__contains__, order)}
-    if len(drawn) == len(known):
-        return Ratings(order, known)
-    if everything.is_biased and len(drawn) >= FEWEST:
-        return Ratings(order, drawn, set_aside=frozenset(known.keys() - drawn.keys()))
-    return everything
+    drawn = {pk for own in orders for pk in takewhile(known.__contains__, own)}
+    fair = {pk: truth for pk, truth in known.items() if pk in drawn or truth.origin is Origin.IMPORTED}
+    if len(fair) >= FEWEST:
+        return Ratings(order, fair, set_aside=frozenset(known.keys() - fair.keys()))
+    return Ratings(order, known, from_review=len(known) - len(fair))
 
 
-def _random_order(item: Item, partition: str) -> list[int]:
-    """Batch by batch, so that a later one does not break up a sample that has been rated."""
-    rows = item.current_responses().filter(partition=partition).values_list("batch", "key", "pk")
+def _random_orders(item: Item, partition: str) -> list[list[int]]:
+    rows = item.current_responses().filter(partition=partition).values_list("batch", "language", "key", "pk")
     seed = f"sample\n{item.project.seed}\n{item.key}"
-    drawn = sorted((batch or 0, hashlib.sha256(f"{seed}\n{key}".encode()).digest(), pk) for batch, key, pk in rows)
-    return [pk for *_, pk in drawn]
+    drawn = sorted(
+        (batch or 0, language, hashlib.sha256(f"{seed}\n{key}".encode()).digest(), pk)
+        for batch, language, key, pk in rows
+    )
+    sizes = Counter(row[:2] for row in drawn)
+    orders = defaultdict(list)
+    for batch, language, _, pk in drawn:
+        orders[batch if sizes[batch, language] >= _FEWEST_IN_AN_ORDER else None, language].append(pk)
+    return list(orders.values())

@@ -34,14 +34,13 @@ class Sample(NamedTuple):
 
 
 def held_out_sample(item: Item, version: RubricVersion, subgroups: Sequence[str] = ()) -> Sample:
-    """In the random order in which unrated responses should be rated."""
     ratings = fairest_ratings(item, Partition.HELD_OUT)
     responses = item.responses.filter(partition=Partition.HELD_OUT)
     by_id = {row[0]: _Row(*row) for row in responses.values_list(*_Row._fields)}
     rows, marked = [by_id[pk] for pk in ratings.order], marks(item, version, Partition.HELD_OUT, ratings.order)
     cases = []
     for row, own in zip(rows, marked, strict=True):
-        human, pair, _ = ratings.truths.get(row.pk, (None, None, None))
+        human, pair, *_ = ratings.truths.get(row.pk, (None, None))
         groups = {LANGUAGE: row.language} | {name: row.attributes.get(name, "").strip() for name in subgroups}
         cases.append(Case(human, own.score, pair, groups, is_flagged=bool(own.flag), id=row.pk))
     for trait, column in _trait_columns(item, version).items():

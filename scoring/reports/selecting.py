@@ -12,7 +12,7 @@ UNSCORED = "none"
 KINDS = {
     "errors": "where the rubric and people differ",
     "double": "scored twice",
-    "unrated": "with no human score",
+    "compared": "with a score from both",
     "failed": "that the rubric could not score, rated or not",
 }
 
@@ -42,7 +42,7 @@ class Selection(NamedTuple):
             "": human is not None,
             "errors": human is not None and human != machine,
             "double": human is not None and case.pair is not None,
-            "unrated": human is None,
+            "compared": human is not None and machine is not None,
             "failed": machine is None,
         }
         return (

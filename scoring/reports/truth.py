@@ -23,39 +23,70 @@ class Truth(NamedTuple):
     """None for a condition code."""
     pair: tuple[int, int] | None
     origin: Origin
+    raters: frozenset[int]
+    """The users who have scored it, alone or for its cluster."""
 
 
 class _Rated(NamedTuple):
     source: str
     is_second: bool
     score: int | None
+    created_by: int
+
+    @property
+    def is_imported(self) -> bool:
+        return self.source == Source.IMPORTED
 
 
 def truths(item: Item, partition: str) -> dict[int, Truth]:
     """By the id of each current response that has one."""
     ratings = Rating.objects.standing().filter(
-        response__item=item, response__is_current=True, response__partition=partition, source__in=INDEPENDENT
+        response__item=item, response__is_current=True, response__partition=partition
     )
     by_response = defaultdict(list)
     for response, *rest in ratings.order_by("pk").values_list("response", *_Rated._fields):
         by_response[response].append(_Rated(*rest))
-    return {response: _truth(own) for response, own in by_response.items()}
+    return {
+        response: _truth(_without_replaced_imports(own))
+        for response, own in by_response.items()
+        if any(rating.source in INDEPENDENT for rating in own)
+    }
+
+
+def _without_replaced_imports(ratings: list[_Rated]) -> list[_Rated]:
+    latest = {rating.is_second: rating for rating in ratings if rating.is_imported}
+    return [rating for rating in ratings if not rating.is_imported or rating is latest[rating.is_second]]
 
 
 def _truth(ratings: list[_Rated]) -> Truth:
     """The oldest comes first. A second rating stands in only where there is no other."""
     firsts = {rating.source: rating for rating in ratings if not rating.is_second}
-    seconds = [rating for rating in ratings if rating.is_second]
-    origin = Origin.IMPORTED if any(rating.source == Source.IMPORTED for rating in ratings) else Origin.REVIEW
-    if not firsts:
-        return Truth(seconds[-1].score, None, origin)
-    deciding = next(firsts[source] for source in INDEPENDENT if source in firsts)
-    return Truth(deciding.score, _pair(firsts, seconds[-1]) if seconds else None, origin)
+    if ratings[0].is_second and not ratings[0].is_imported:
+        # A blind check of a score that no person gave it. Only those that differ are adjudicated, and with the
+        # rubric's score in view, so the rulings could move the truth towards the machine and never away from it.
+        firsts.pop(Source.ADJUDICATION, None)
+    candidates = [firsts[source] for source in INDEPENDENT if source in firsts]
+    deciding = (candidates or [rating for rating in ratings if rating.is_second])[0]
+    origin = Origin.IMPORTED if any(rating.is_imported for rating in ratings) else Origin.REVIEW
+    return Truth(deciding.score, _pair(ratings), origin, _raters(ratings))
 
 
-def _pair(firsts: dict[str, _Rated], second: _Rated) -> tuple[int, int] | None:
-    """Never with an adjudication: it was made knowing both, and would make the raters seem to agree."""
-    first = firsts.get(second.source) or firsts.get(Source.DIRECT) or firsts.get(Source.IMPORTED)
-    if first is None or first.score is None or second.score is None:
-        return None
-    return first.score, second.score
+def _raters(ratings: list[_Rated]) -> frozenset[int]:
+    return frozenset(rating.created_by for rating in ratings if not rating.is_imported)
+
+
+def _pair(ratings: list[_Rated]) -> tuple[int, int] | None:
+    """By two people, neither of whom could see the other's score. An imported pair goes before any other.
+
+    An adjudication, or a rating on the response's page after the second, was made knowing it.
+    """
+    seconds = [(at, rating) for at, rating in enumerate(ratings) if rating.is_second]
+    for at, second in sorted(seconds, key=lambda each: not each[1].is_imported):
+        if not second.is_imported and second.created_by in _raters(ratings[:at]):
+            continue
+        others = [rating for rating in ratings[:at] if rating.source == Source.DIRECT]
+        others += [rating for rating in ratings if rating.is_imported and rating is not second]
+        others.sort(key=lambda rating: (not rating.is_second, rating.source == second.source))
+        if others and others[-1].score is not None and second.score is not None:
+            return others[-1].score, second.score
+    return None

@@ -135,9 +135,6 @@ def report_responses(request: HttpRequest, item_id: int, number: int) -> HttpRes
     selection = form.selection()
     sample = held_out_sample(item, version, [selection.column] if selection.column not in ("", LANGUAGE) else [])
     cases = sample.cases
-    if selection.kind == "unrated":
-        rated = sample.ratings.set_aside.union(sample.ratings.truths)
-        cases = [case for case in cases if case.id not in rated]
     if selection.sent is not None:
         cases = with_doubts(item, version, cases)
     page = Paginator(selection.among(cases), PAGE_SIZE).get_page(request.GET.get("page"))

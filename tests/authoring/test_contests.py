@@ -12,7 +12,9 @@ from scoring.items import create_item
 from scoring.jobs.queue import cancel_job
 from scoring.jobs.running import run_job
 from scoring.models import Job
+from scoring.ratings import Judgement, rate_response
 from scoring.reports.exposure import exposure_of
+from scoring.reports.representing import fairest_ratings
 from tests.support import import_csv, publish, rubric, run_jobs, trait
 
 
@@ -61,6 +63,15 @@ def test_versions_and_a_forest_on_held_out_responses(client, item, owner):
     assert exposure_of(item, item.version).other_trials == 1
     client.force_login(owner)
     assert results.findings[0] in client.get(f"/comparisons/{job.pk}/?download").text
+
+
+def test_the_held_out_test_leaves_out_the_ratings_that_the_report_does(item, owner, monkeypatch):
+    monkeypatch.setattr("scoring.reports.representing.FEWEST", 10)
+    import_csv(item.project, "response\n" + "it is 48\n" * 40, item="q")
+    doubtful = item.responses.get(pk=fairest_ratings(item, "held_out").unrated[-1])
+    rate_response(response=doubtful, user=owner, judgement=Judgement(0))
+    [result] = contest_results(finished(item, owner, ["version-1", "in-use"], splits=0)).items
+    assert (result.responses, result.is_biased, result.lines[1].standing.metrics["uar"].value) == (15, False, 1)
 
 
 def test_the_protocol_learns_afresh_and_never_meets_a_held_out_response(item, owner, monkeypatch):

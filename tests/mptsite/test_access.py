@@ -32,6 +32,7 @@ GET = {
     **dict.fromkeys(["evaluation", "report", "report-file", "report-responses", "drift"], ALL),
     **dict.fromkeys(["contests", "contest"], AUTHORS),
     "report-rsmtool": OWNER,
+    "report-sample": RATERS,
 }
 POST = {
     "change-member": OWNER,

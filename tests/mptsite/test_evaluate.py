@@ -31,6 +31,12 @@ def test_the_table_ends_with_the_verdict():
     assert evaluate(TABLE).stdout.splitlines()[-2] == "Fit to use, by the Standard profile. All 6 checks pass."
 
 
+def test_development_rows_of_an_export_are_pointed_out_or_left_out():
+    table = "score,machine_score,partition\n1,1,development\n1,0,held_out\n"
+    pooled, own = (json.loads(evaluate(table, "--json", *more).stdout) for more in ([], ["--held-out"]))
+    assert [(each["n"], "flatter" in each["warnings"][0]) for each in (pooled, own)] == [(2, True), (1, False)]
+
+
 def test_without_human_scores_all_is_undefined():
     found = json.loads(evaluate("score,machine_score\n,1\n,0\n", "--json").stdout)
     assert (found["n"], found["qwk"], found["verdict"]["outcome"]) == (0, None, "too_little_data")
@@ -41,6 +47,7 @@ def test_without_human_scores_all_is_undefined():
     ("option", "message"),
     [
         ("--by=gender", 'no "gender" column'),
+        ("--held-out", 'no "partition" column'),
         ("--trait-column=school=Answer", "must hold 0 and one higher score"),
         ("--trait-column=trait:Method=Answer", "the machine's own scores"),
     ],

@@ -93,8 +93,7 @@ def test_ratings_from_review_are_called_biased_until_a_random_sample_is_rated(cl
     item = imported(project, "response", ["it is 48"] * 40, scale=(0, 2))
     publish(item)
     client.force_login(owner)
-    offered = client.post(f"/items/{item.pk}/evaluation/1/responses/?kind=unrated", follow=True).context["rows"]
-    responses = [response for _, response, _ in offered]
+    responses = [item.responses.get(pk=pk) for pk in report_on(item).sample.ratings.unrated]
     for response in responses[-2:]:
         rate_response(response=response, user=owner, judgement=Judgement(0))
     assert "The sample is biased" in client.get(f"/items/{item.pk}/evaluation/").text
@@ -126,6 +125,7 @@ def test_opening_a_cell_is_deliberate_and_recorded(client, rated, member):
 
 
 def test_each_count_links_to_that_many_responses(client, rated, owner):
+    imported(rated.project, "response,score,method,school", ["<math>48,1,0,South"] * 8)
     client.force_login(owner)
     page = client.get(f"/items/{rated.pk}/evaluation/?by=school").text
     counts = dict(re.findall(r'href="([^"]*/1/responses/[^"]*)">(\d+)<', page))
@@ -173,6 +173,28 @@ def test_a_reference_rubric_gets_a_report_and_its_cells_open(client, project, ow
     assert (standing_of(item).values["accuracy"], standing_of(item).verdict.outcome) == (1, Outcome.TOO_LITTLE_DATA)
     client.force_login(owner)
     assert "Nearest true response" in client.post(f"/items/{item.pk}/evaluation/1/responses/", follow=True).text
+
+
+def test_highlights_drift_by_their_words_and_not_their_offsets(project):
+    item = imported(project, "response,spans", [",4-9"] * 30)
+    item.texts.create(language="en", stimulus="The ferry is a ferry")
+    imported(project, "response,spans", [",15-20"] * 31)
+    assert dashboard(project)[0].batches.later[0].drift.drifted == []
+
+
+def test_a_report_with_nothing_held_out_asks_for_responses(client, project, owner):
+    item = imported(project, "response,score", ["48,1", "no,0"])
+    publish(item, ANSWER_ONLY)
+    client.force_login(owner)
+    page = client.get(f"/items/{item.pk}/evaluation/").text
+    assert ("there are 0 to judge by. Add more responses" in page, "could not score" in page) == (True, False)
+
+
+def test_the_accuracy_axis_ends_near_1_for_a_perfect_rubric(client, item, owner):
+    publish(item)
+    client.force_login(owner)
+    chart = client.get(f"/items/{item.pk}/evaluation/").context["charts"]["review"]
+    assert chart.layout["yaxis"]["range"] == pytest.approx([0.9, 1], abs=0.01)
 
 
 def test_the_dashboard_describes_responses_and_finds_a_drifted_batch(client, project, member):

@@ -69,6 +69,11 @@ class Point(NamedTuple):
     recall: Figure
     precision: Figure
 
+    @property
+    def missed(self) -> int:
+        """Those to which the machine gave another score."""
+        return round(self.tally.n * (1 - (self.recall.value or 0)))
+
 
 class Baseline(NamedTuple):
     """The result of always giving the commonest human score."""

@@ -13,6 +13,7 @@ from scoring.engine.evaluation.subgroups import MOST_GROUPS, Breakdown, break_do
 
 _POOR_RECALL = 0.5
 _FEW_AT_A_POINT = 10
+_WIDEST_GAP_IN_QWK = 0.1
 _HEADLINES = {
     Outcome.PASS: "Fit to use",
     Outcome.FAIL: "Not fit to use",
@@ -89,8 +90,12 @@ def evaluate(
     checks = run_checks(figures, everyone, breakdowns, profile)
     if is_biased:
         checks = [check if _stands_despite_bias(check) else _biased(check) for check in checks]
+    if everyone.total < FEWEST:
+        advice = f"A check needs {FEWEST} responses, and there are {everyone.total} to judge by. Add more responses."
+        checks = [each._replace(advice=advice) if each.outcome is Outcome.TOO_LITTLE_DATA else each for each in checks]
+    warnings += [warning for each in breakdowns for warning in _weak_groups(each, figures)]
     if not any(len(each.named_groups) > 1 for each in breakdowns):
-        warnings.append("Fairness is not checked, as there are no groups to compare. Choose a column of subgroups.")
+        warnings.append("Fairness is not checked, as there are no groups to compare. That takes a column of subgroups.")
     return Evaluation(
         Verdict(profile, checks), figures, everyone, measure_traits(cases), breakdowns, review_curve(cases), warnings
     )
@@ -103,6 +108,20 @@ def _stands_despite_bias(check: Check) -> bool:
 def _biased(check: Check) -> Check:
     advice = f"The rated responses are a biased sample. Have people score a random sample of at least {FEWEST}."
     return check._replace(outcome=Outcome.TOO_LITTLE_DATA, advice=advice, is_close=False)
+
+
+def _weak_groups(breakdown: Breakdown, figures: Figures) -> list[str]:
+    """DSM and SMD compare means, so a group passes them with any number of errors that cancel out."""
+    overall = figures.metrics["qwk"]
+    weak = [
+        f"{group.name} ({own})"
+        for group in breakdown.named_groups
+        if group.tally.n >= FEWEST
+        and (own := group.metrics["qwk"]).high is not None
+        and own.high < (overall.value or 0) - _WIDEST_GAP_IN_QWK
+    ]
+    sentence = f"By {breakdown.column}, QWK is far below the overall {overall} in: {', '.join(weak)}."
+    return [f"{sentence} The checks compare only the groups' mean scores."] if weak else []
 
 
 def _warnings(figures: Figures) -> list[str]:

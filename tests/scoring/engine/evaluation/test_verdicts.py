@@ -69,6 +69,13 @@ def test_few_responses_fail_only_when_their_whole_interval_does():
     assert limits.judge(Figure(), 500) is FEW
 
 
+def test_a_group_whose_errors_cancel_out_is_pointed_out():
+    muddled = [Case(human, machine, groups={"g": "b"}) for human in range(3) for machine in range(3)] * 6
+    evaluation = evaluate(cases(300) + muddled, range(3), by=["g"])
+    assert evaluation.verdict.outcome is PASS
+    assert "in: b (0.000)" in evaluation.warnings[0]
+
+
 def test_a_poor_score_point_is_pointed_out():
     warnings = evaluate(cases(40, wrong=30), range(3)).warnings
     assert "only 25% of the 40 responses that people scored 0" in warnings[0]

@@ -1,0 +1,27 @@
+"""What the pages of `scoring`, which cannot import this app, show of the review."""
+
+from typing import NamedTuple
+
+from django import template
+
+from clustering.decisions import waiting_clusters
+from clustering.models import Check, ReviewPlan
+from scoring.models import Item
+
+register = template.Library()
+
+
+class Left(NamedTuple):
+    decisions: int
+    questions: int
+    """They may be about responses that count as settled."""
+
+
+@register.simple_tag
+def review_left(item: Item) -> Left:
+    return Left(waiting_clusters(item).count(), Check.objects.filter(item=item).open().count())
+
+
+@register.simple_tag
+def rater_guidance(item: Item) -> str:
+    return ReviewPlan.objects.filter(item=item).values_list("guidance", flat=True).first() or ""

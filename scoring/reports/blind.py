@@ -1,0 +1,43 @@
+"""Scoring the held-out responses blind and in a random order, to give a report the ratings that it lacks."""
+
+from django.db import transaction
+
+from scoring.engine.errors import InputError
+from scoring.models import Item, Rating, Response, User
+from scoring.ratings import Judgement, rate_response, record_rating, undo_rating
+from scoring.reports.representing import Ratings
+
+HELD_OUT = Response.Partition.HELD_OUT
+
+
+def next_to_score(item: Item, user: User, ratings: Ratings, *, is_second: bool) -> Response | None:
+    """In the user's languages. A second score is never asked of someone who has given one."""
+    if is_second:
+        waiting = [pk for pk in ratings.scored_once if user.pk not in ratings.truths[pk].raters]
+    else:
+        waiting = ratings.unrated
+    responses = item.current_responses().filter(partition=HELD_OUT)
+    if tags := user.memberships.get(project=item.project_id).languages:
+        starts = tuple(f"{tag}-" for tag in tags)
+        readable = {pk for pk, own in responses.values_list("pk", "language") if f"{own}-".startswith(starts)}
+        waiting = [pk for pk in waiting if pk in readable]
+    return responses.filter(pk__in=waiting[:1]).first()
+
+
+@transaction.atomic
+def score_blind(*, response: Response, user: User, judgement: Judgement) -> Rating:
+    """It is a second rating if the response has a first, as when two raters were shown it at once."""
+    response.item.lock()
+    earlier = response.ratings.standing().exclude(source=Rating.Source.CLUSTER)
+    if earlier.filter(created_by=user).exclude(source=Rating.Source.IMPORTED).exists():
+        raise InputError("You have scored that response already, so nothing was changed.")
+    if earlier.exists():
+        return record_rating(response, Rating.Source.DIRECT, user, judgement, is_second=True)
+    return rate_response(response=response, user=user, judgement=judgement)
+
+
+def undo_blind(*, item: Item, user: User, rating_id: int) -> None:
+    own = Rating.objects.standing().filter(response__item=item, created_by=user, source=Rating.Source.DIRECT)
+    if not (rating := own.filter(pk=rating_id).first()):
+        raise InputError("That score was undone already.")
+    undo_rating(rating=rating, user=user)

@@ -1,0 +1,60 @@
+"""One held-out response at a time, with no trace of the rubric's score or of anyone else's."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from scoring.access import Ability, Access, item_access
+from scoring.engine.errors import InputError
+from scoring.engine.evaluation.checks import FEWEST
+from scoring.models import Code, Item
+from scoring.ratings import parse_judgement
+from scoring.reports.blind import HELD_OUT, next_to_score, score_blind, undo_blind
+from scoring.reports.exposure import not_yet_opened, open_held_out
+from scoring.reports.representing import fairest_ratings
+from scoring.showing import show_prompts, show_responses
+
+
+def sample_page(request: HttpRequest, item_id: int) -> HttpResponse:
+    """With `second`, those that someone else has scored. What a rubric's author is shown counts as opened."""
+    item, access = item_access(request, item_id, Ability.RATE)
+    is_second, is_author = "second" in request.GET, access.can(Ability.AUTHOR)
+    if request.method == "POST":
+        try:
+            _act(request, item, access)
+        except InputError as error:
+            messages.error(request, str(error))
+    ratings = fairest_ratings(item, HELD_OUT)
+    response = next_to_score(item, access.user, ratings, is_second=is_second)
+    if request.method == "POST":
+        if response and is_author:
+            open_held_out(item=item, ids=[response.pk], user=access.user)
+        return redirect(request.get_full_path())
+    context = access.context(
+        item=item,
+        is_second=is_second,
+        done=ratings.scored_twice if is_second else len(ratings.truths) - ratings.from_review,
+        wanted=FEWEST,
+        response=response,
+        may_undo=_last_key(item) in request.session,
+    )
+    if response and not (is_author and not_yet_opened([response.pk], access.user)):
+        context["shown"] = show_responses(item, [response], scored=False)[0]
+        context |= {"prompts": show_prompts(item, first=response.language)[:1], "codes": Code.choices}
+    return render(request, "scoring/reports/sample.html", context)
+
+
+def _last_key(item: Item) -> str:
+    """Only a score that was given on this page can be undone on it: the queue's have checks that hang on them."""
+    return f"last-blind-rating-{item.pk}"
+
+
+def _act(request: HttpRequest, item: Item, access: Access) -> None:
+    if "undo" in request.POST:
+        undo_blind(item=item, user=access.user, rating_id=request.session.pop(_last_key(item), 0))
+    elif "judgement" in request.POST:
+        judgement, pk = parse_judgement(request.POST["judgement"], item), request.POST.get("response", "")
+        held_out = item.current_responses().filter(partition=HELD_OUT)
+        if not (response := held_out.filter(pk=pk).first() if pk.isdecimal() else None):
+            raise InputError("That response is no longer in the sample, so nothing was recorded.")
+        request.session[_last_key(item)] = score_blind(response=response, user=access.user, judgement=judgement).pk

@@ -1,0 +1,183 @@
+"""Which ratings a report rests on while raters work, and the page that gives it those it lacks."""
+
+import pytest
+
+from clustering.checking import answer_check, begin_audit
+from clustering.decisions import decide_cluster, rule_on
+from clustering.models import Check
+from clustering.progress import standings
+from scoring.engine.evaluation.checks import Outcome
+from scoring.models import Opening, Rating
+from scoring.projects import choose_languages
+from scoring.ratings import Judgement, adjudicate, rate_response, record_rating
+from scoring.reports.blind import score_blind
+from scoring.reports.building import standing_of
+from scoring.reports.dashboard import dashboard
+from scoring.reports.representing import fairest_ratings
+from scoring.reports.truth import truths
+from tests.support import import_csv, publish, run_jobs
+
+
+@pytest.fixture
+def ann(member):
+    return member("rater", "ann")
+
+
+@pytest.fixture
+def bob(member):
+    return member("rater", "bob")
+
+
+@pytest.fixture
+def few(monkeypatch):
+    """A check needs four responses."""
+    for module in ("reports.representing", "engine.evaluation.checks", "engine.evaluation.report"):
+        monkeypatch.setattr(f"scoring.{module}.FEWEST", 4)
+
+
+def held_out(item, **filters):
+    return item.current_responses().filter(partition="held_out", **filters).order_by("pk")
+
+
+def truth_of(response):
+    return truths(response.item, "held_out")[response.pk][:2]
+
+
+def test_a_ruling_on_a_blind_check_of_the_rubric_is_no_truth(item, ann, owner):
+    publish(item)
+    response = held_out(item, final__source="rubric").first()
+    check = begin_audit(response, ann)
+    answer_check(check, ann, Judgement(1))
+    rule_on(check=check, user=owner, judgement=Judgement(check.expected))
+    assert (check.expected != 1, truth_of(response)) == (True, (1, None))
+
+
+def test_a_ruling_between_two_people_is_the_truth_of_that_response_alone(item, ann, bob, owner):
+    response = held_out(item, final__rating=None, text__startswith="four").first()
+    cluster = response.member.cluster
+    cluster.representative = response
+    cluster.save()
+    first = decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, judgement=Judgement(2))
+    assert response.pk not in truths(item, "held_out")
+    details = {"response": response, "cluster": cluster, "first": first, "expected": 2, "created_by": ann}
+    check = Check.objects.create(item=item, kind="second", **details)
+    answer_check(check, bob, Judgement(0))
+    rule_on(check=check, user=owner, judgement=Judgement(1))
+    assert (truth_of(response), len(truths(item, "held_out"))) == ((1, None), 11)
+
+
+@pytest.mark.parametrize(
+    ("acts", "truth"),
+    [
+        ("ann:direct:2 bob:blind:1", (2, (2, 1))),
+        ("ann:blind:2 bob:blind:1", (2, (2, 1))),
+        ("ann:direct:2 bob:blind:1 ann:direct:1", (1, (2, 1))),
+        ("ann:direct:2 bob:blind:1 owner:adjudication:0", (0, (2, 1))),
+        ("owner:imported:0 bob:blind:1 ann:direct:1", (1, (0, 1))),
+        ("owner:imported:0 owner:score2:1 bob:blind:2", (0, (0, 1))),
+        ("owner:imported:0 owner:blind:1", (0, (0, 1))),
+        ("ann:blind:1 bob:direct:1", (1, None)),
+        ("ann:direct:1 ann:blind:1", (1, None)),
+        ("ann:blind:1 ann:blind:1", (1, None)),
+        ("owner:score2:0 owner:score2:1", (1, None)),
+    ],
+)
+def test_a_pair_is_of_two_people_who_could_not_see_each_other_s_score(item, ann, bob, owner, acts, truth):
+    response = held_out(item, final__rating=None).first()
+    for act in acts.split():
+        name, how, score = act.split(":")
+        source = {"blind": "direct", "score2": "imported"}.get(how, how)
+        user = {"ann": ann, "bob": bob, "owner": owner}[name]
+        record_rating(response, source, user, Judgement(int(score)), is_second=how in ("blind", "score2"))
+    assert truth_of(response) == truth
+
+
+def unrated_item(project, rows):
+    item = import_csv(project, "response,language\n" + "\n".join(rows), item="q", scale=(0, 2)).items[0]
+    publish(item)
+    return item
+
+
+def test_ratings_from_review_never_move_a_verdict_that_has_a_fair_sample(item, ann, few):
+    publish(item)
+    import_csv(item.project, "response\n" + "it is 48\n" * 80, item="q")
+    run_jobs()
+    before = standing_of(item)
+    for response in item.responses.filter(pk__in=fairest_ratings(item, "held_out").unrated[-8:]):
+        adjudicate(response=response, user=ann, judgement=Judgement(0))
+    assert (standing_of(item), len(fairest_ratings(item, "held_out").set_aside)) == (before, 8)
+
+
+def test_small_batches_do_not_pass_review_off_as_a_random_sample(project, ann):
+    for number in range(6):
+        item = import_csv(project, "response\n" + f"it is {number}\n" * 4, item="q", scale=(0, 2)).items[0]
+    rate_response(response=held_out(item).last(), user=ann, judgement=Judgement(0))
+    assert fairest_ratings(item, "held_out").is_biased
+
+
+def score_next(client, url, score=None):
+    """As the rubric would, unless a score is given."""
+    response = client.get(url).context["response"]
+    client.post(url, {"response": response.pk, "judgement": response.final.machine.score if score is None else score})
+    return response
+
+
+def test_two_raters_reach_a_verdict_with_no_imported_score(client, project, ann, bob, few):
+    item = unrated_item(project, ["2*16 so 48,en", "it is 48,en", "no idea,en"] * 20)
+    url = f"/items/{item.pk}/evaluation/sample/"
+    client.force_login(ann)
+    assert f'href="{url}">Score a random sample' in client.get(f"/items/{item.pk}/evaluation/").text
+    page = client.get(url)
+    assert (page.context["shown"].result, "<mark" in page.text, "button current" in page.text) == (None, False, False)
+    scored = [score_next(client, url) for _ in range(8)]
+    assert client.get(f"{url}?second").context["response"] is None
+    assert standing_of(item).verdict.outcome is Outcome.TOO_LITTLE_DATA
+    client.force_login(bob)
+    assert [score_next(client, f"{url}?second") for _ in range(8)] == scored
+    assert (standing_of(item).verdict.outcome, standing_of(item).figures.double_scored) == (Outcome.PASS, 8)
+    assert not Opening.objects.exists()
+
+
+def test_a_rater_of_one_language_makes_a_random_sample_of_it(client, project, ann):
+    item = unrated_item(project, ["it is 48,en", "c'est 48,fr-CA"] * 30)
+    choose_languages(membership=ann.memberships.get(), written="French")
+    client.force_login(ann)
+    languages = {score_next(client, f"/items/{item.pk}/evaluation/sample/").language for _ in range(4)}
+    assert (languages, fairest_ratings(item, "held_out").is_biased) == ({"fr-CA"}, False)
+
+
+def test_a_repeat_or_a_bad_post_records_nothing_and_a_slip_can_be_undone(client, item, ann, bob):
+    publish(item)
+    url, direct = f"/items/{item.pk}/evaluation/sample/", Rating.objects.standing().filter(source="direct")
+    client.force_login(ann)
+    response = score_next(client, url, 1)
+    development = item.responses.filter(partition="development").first()
+    for pk, score in ((response.pk, 2), (response.pk, 9), (development.pk, 1), ("x", 1), (10**30, 1)):
+        assert 'role="alert"' in client.post(url, {"response": pk, "judgement": score}, follow=True).text
+    assert direct.count() == 1
+    assert client.post(url, {"undo": ""}, follow=True).context["response"] == response
+    assert ("undone already" in client.post(url, {"undo": ""}, follow=True).text, direct.count()) == (True, 0)
+    for user, score in ((ann, 2), (bob, 0)):
+        score_blind(response=response, user=user, judgement=Judgement(score))
+    assert truth_of(response) == (2, (2, 0))
+
+
+def test_what_an_owner_is_shown_counts_as_opened(client, item, owner):
+    url = f"/items/{item.pk}/evaluation/sample/"
+    client.force_login(owner)
+    assert ("shown" in client.get(url).context, Opening.objects.count()) == (False, 0)
+    page = client.post(url, follow=True)
+    assert ("shown" in page.context, Opening.objects.get().response) == (True, page.context["response"])
+
+
+def test_the_dashboard_has_the_review_s_own_progress_and_its_open_questions(client, item, ann, owner):
+    publish(item)
+    client.force_login(owner)
+    assert "1</a> cluster to rate" in client.get(item.project.get_absolute_url()).text
+    cluster = item.clusters.get(colour="yellow")
+    decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, judgement=Judgement(1))
+    answer_check(begin_audit(held_out(item, final__source="imported", final__score=0)[0], ann), ann, Judgement(2))
+    run_jobs()
+    page = client.get(item.project.get_absolute_url()).text
+    assert ("to rate" in page, "1</a> to adjudicate" in page) == (False, True)
+    assert dashboard(item.project)[0].settled == standings(item.clusters.all())[""].settled == 52
