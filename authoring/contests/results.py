@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from authoring.contests.plans import Plan
-from authoring.engine.standings import METRICS, Standing, item_draws, standings
+from authoring.engine.standings import FEWEST_SPLITS_TO_RESAMPLE, METRICS, Standing, item_draws, standings
 from scoring.charts import Chart, bars, categories, label, numbers
 from scoring.models import Item, Job, RubricVersion
 
@@ -41,6 +41,11 @@ class Results(NamedTuple):
         """By UAR, which the paper leads with."""
         first, *others = self.overall
         return [_finding(line, first) for line in others]
+
+    @property
+    def resampled(self) -> str:
+        kinds = {"splits" if each.tests >= FEWEST_SPLITS_TO_RESAMPLE else "responses" for each in self.items}
+        return " or ".join(sorted(kinds))
 
     @property
     def overall_chart(self) -> Chart:

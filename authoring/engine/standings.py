@@ -9,6 +9,7 @@ import numpy as np
 from scoring.engine.evaluation.resampling import RESAMPLES, Figure, Floats, Samples, column, resample
 
 METRICS = {"uar": "UAR", "accuracy": "Accuracy", "qwk": "QWK"}
+FEWEST_SPLITS_TO_RESAMPLE = 10
 
 Round = list[tuple[tuple[int | None, ...], int]]
 """One test. Each distinct row, of the human score and then each contender's, with its count."""
@@ -28,10 +29,12 @@ def tally_round(human: Sequence[int], contenders: Sequence[Sequence[int | None]]
 def item_draws(rounds: Sequence[Round], scale: Sequence[int], seed: int) -> Floats:
     """At [contender, metric, sample], with the unscored share as a last metric.
 
-    Splits are resampled, as in the paper. Where there is only one test, its responses are.
+    Splits are resampled, as in the paper. A few may agree by luck, so then the responses of each are instead.
     """
-    if len(rounds) == 1:
-        return _measured(*resample(Counter(dict(rounds[0])).elements(), seed), scale)
+    if len(rounds) < FEWEST_SPLITS_TO_RESAMPLE:
+        first = seed * FEWEST_SPLITS_TO_RESAMPLE
+        samples = (resample(Counter(dict(own)).elements(), first + at) for at, own in enumerate(rounds))
+        return np.asarray(np.mean([_measured(*each, scale) for each in samples], axis=0))
     by_split = np.concatenate(
         [_measured([row for row, _ in own], np.array([[count for _, count in own]], float), scale) for own in rounds],
         axis=2,

@@ -23,6 +23,7 @@ class Report(NamedTuple):
 class Standing(NamedTuple):
     verdict: Verdict
     figures: Figures
+    is_biased: bool
 
     @property
     def values(self) -> dict[str, float | None]:
@@ -42,8 +43,9 @@ def standing_of(item: Item) -> Standing | None:
     options = options_for(item)
 
     def work_out() -> Standing:
-        evaluation = _evaluate(item, held_out_sample(item, version, options.subgroups), options)
-        return Standing(evaluation.verdict, evaluation.figures)
+        sample = held_out_sample(item, version, options.subgroups)
+        evaluation = _evaluate(item, sample, options)
+        return Standing(evaluation.verdict, evaluation.figures, sample.ratings.is_biased)
 
     return remembered(("standing", scores_stamp(item), options), work_out)
 

@@ -106,7 +106,8 @@ def review_chart(steps: Sequence[Step], links: Links) -> Chart:
 def subgroup_chart(key: str, breakdown: Breakdown, profile: Profile, links: Links) -> Chart:
     metric, limits = GROUP_LIMITS[profile]
     groups = breakdown.groups
-    figures, outcomes = [group.metrics[metric] for group in groups], [judge_group(group, profile) for group in groups]
+    figures = [group.metrics[metric] for group in groups]
+    outcomes = [judge_group(group, profile) if group.value else Outcome.TOO_LITTLE_DATA for group in groups]
     trace = {
         "mode": "markers",
         "x": [figure.value for figure in figures],

@@ -24,10 +24,12 @@ def sample_page(request: HttpRequest, item_id: int) -> HttpResponse:
             _act(request, item, access)
         except InputError as error:
             messages.error(request, str(error))
+        if not is_author:
+            return redirect(request.get_full_path())
     ratings = fairest_ratings(item, HELD_OUT)
     response = next_to_score(item, access.user, ratings, is_second=is_second)
     if request.method == "POST":
-        if response and is_author:
+        if response:
             open_held_out(item=item, ids=[response.pk], user=access.user)
         return redirect(request.get_full_path())
     context = access.context(

@@ -43,11 +43,18 @@ def test_splits_are_stratified_seeded_and_differ():
 
 
 def test_unscored_counts_as_wrong_and_items_count_alike():
-    one = item_draws([tally_round([0, 1], [[0, 1], [0, None]]), tally_round([0, 1], [[0, 1], [0, 1]])], (0, 1), 0)
+    one = item_draws([tally_round([0, 1], [[0, 1], [0, None]]), tally_round([0, 1], [[0, 1], [0, 1]])] * 5, (0, 1), 0)
     other = item_draws([tally_round([0, 1] * 50, [[0, 1] * 50] * 2)], (0, 1), 1)
     first, second = standings([one, other])
     assert (first.metrics["uar"].value, second.metrics["uar"].value, second.unscored_share) == (1, 0.875, 0.125)
-    assert np.allclose([second.leads["uar"].low, second.leads["uar"].high], [-0.25, 0])
+    assert np.allclose([second.leads["uar"].low, second.leads["uar"].high], [-0.2, -0.05])
+
+
+def test_two_splits_that_happen_to_agree_prove_no_lead():
+    human = [0, 1] * 20
+    by_one = tally_round(human, [[1, 0] * 3 + human[6:], human[:-4] + [1, 0] * 2])
+    lead = standings([item_draws([by_one, by_one], (0, 1), 0)])[1].leads["uar"]
+    assert lead.low < 0 < lead.value < lead.high
 
 
 def test_a_forest_with_nothing_to_go_by_gives_no_score():

@@ -24,6 +24,15 @@ def test_read_a_report_open_a_cell_download_and_compare(drafted, tmp_path):
         press(page, "Download the report")
     download.value.save_as(tmp_path / "report.html")
 
+    press(page, "Score a random sample")
+    press(page, "Start scoring")
+    expect(page.locator("#done")).to_contain_text("11 scored")
+    expect(page.get_by_role("button", name="Score 0")).to_have_attribute("aria-keyshortcuts", "0")
+    page.keyboard.press("0")
+    expect(page.locator("#done")).to_contain_text("12 scored")
+    assert_accessible(page)
+    press(page, "Back to the report")
+
     press(page, "Compare…")
     for name in ("Learned (best)", "Learned (paper)", "Character forest"):
         page.get_by_label(name).uncheck()

@@ -139,7 +139,7 @@ def test_two_raters_reach_a_verdict_with_no_imported_score(client, project, ann,
 
 
 def test_a_rater_of_one_language_makes_a_random_sample_of_it(client, project, ann):
-    item = unrated_item(project, ["it is 48,en", "c'est 48,fr-CA"] * 30)
+    item = unrated_item(project, ["it is 48,en", "c'est 48,fr-CA"] * 50)
     choose_languages(membership=ann.memberships.get(), written="French")
     client.force_login(ann)
     languages = {score_next(client, f"/items/{item.pk}/evaluation/sample/").language for _ in range(4)}

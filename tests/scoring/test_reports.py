@@ -96,6 +96,7 @@ def test_ratings_from_review_are_called_biased_until_a_random_sample_is_rated(cl
     responses = [item.responses.get(pk=pk) for pk in report_on(item).sample.ratings.unrated]
     for response in responses[-2:]:
         rate_response(response=response, user=owner, judgement=Judgement(0))
+    assert "On a biased sample" in client.get(project.get_absolute_url()).text
     assert "The sample is biased" in client.get(f"/items/{item.pk}/evaluation/").text
     for response in responses[:3]:
         rate_response(response=response, user=owner, judgement=Judgement(1))
@@ -163,6 +164,17 @@ def test_the_downloads_are_whole_and_keep_text_as_text(client, rated, owner):
     assert (config["exclude_zero_scores"], config["trim_max"], len(rows)) == (False, 2, 60)
     assert {row[config["subgroups"][0]] for row in rows} == {SCHOOL, "South"}
     assert sum(row["sc1"] == row["sc2"] == row["system"] == "0" for row in rows) == 20
+
+
+def test_groups_with_no_name_are_not_judged_and_none_is_a_missing_value_to_rsmtool(client, project, owner):
+    kinds = [f"{answer},{aid}" for answer in ("48,1", "no,0") for aid in ("", "", "", "None", "NA")]
+    item = imported(project, "response,score,aid", kinds * 50)
+    publish(item, ANSWER_ONLY)
+    client.force_login(owner)
+    [shown] = client.get(f"/items/{item.pk}/evaluation/?by=aid").context["subgroups"]
+    assert (shown["rows"][0][0].tally.n > 50, shown["chart"].traces[0]["marker"]["symbol"][0]) == (True, "diamond")
+    archive = ZipFile(io.BytesIO(client.get(f"/items/{item.pk}/evaluation/1/rsmtool.zip?by=aid").content))
+    assert {row["group1_aid"] for row in rows_of(archive.read("scores.csv").decode())} == {"", "[None]", "[NA]"}
 
 
 def test_a_reference_rubric_gets_a_report_and_its_cells_open(client, project, owner):

@@ -10,6 +10,8 @@ from scoring.engine.evaluation.cases import NO_GROUP, Case
 from scoring.engine.tables.writing import Cell, csv_chunks
 
 _TABLE = "scores.csv"
+_MISREAD = re.compile(r"#?N/?A|#N/A N/A|<NA>|n/a|NULL|null|None|-?(NaN|nan|1\.#IND|1\.#QNAN)|All data|No info")
+"""Names of groups that RSMTool takes for its own, or for missing values, on which its report stops."""
 
 
 def rsmtool_archive(name: str, cases: Mapping[str, Case], scale: Sequence[int], by: Sequence[str]) -> bytes:
@@ -20,7 +22,8 @@ def rsmtool_archive(name: str, cases: Mapping[str, Case], scale: Sequence[int], 
     rows: list[list[Cell]] = [["spkitemid", "sc1", "sc2", "resolved", "system", *groups]]
     for key, case in rated.items():
         first, second = case.pair or (case.human, None)
-        rows.append([key, first, second, case.human, case.machine, *(case.groups.get(each, NO_GROUP) for each in by)])
+        names = [_group_name(case.groups.get(each, NO_GROUP)) for each in by]
+        rows.append([key, first, second, case.human, case.machine, *names])
     config = {
         "experiment_id": _plain(name),
         "predictions_file": _TABLE,
@@ -38,6 +41,10 @@ def rsmtool_archive(name: str, cases: Mapping[str, Case], scale: Sequence[int], 
         archive.writestr(_TABLE, "".join(csv_chunks(rows)))
         archive.writestr("rsmeval.json", json.dumps(config, indent=2) + "\n")
     return buffer.getvalue()
+
+
+def _group_name(value: str) -> str:
+    return f"[{value}]" if _MISREAD.fullmatch(value) else value
 
 
 def _plain(name: str) -> str:
