@@ -48,8 +48,9 @@ def error_bars(figures: Sequence[Figure]) -> Spec:
     return {"array": above, "arrayminus": [_gap(figure.low, figure.value) for figure in figures], "thickness": 1.3}
 
 
-def _gap(low: float | None, high: float | None) -> float:
-    return 0 if low is None or high is None else max(high - low, 0)
+def _gap(low: float | None, high: float | None) -> float | None:
+    """Without an interval there is no bar. One of no length would say that the figure is certain."""
+    return None if low is None or high is None else max(high - low, 0)
 
 
 def bars(name: str, place: int, names: Sequence[object], figures: Sequence[Figure], links: Sequence[str]) -> Spec:

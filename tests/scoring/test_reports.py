@@ -202,11 +202,12 @@ def test_a_report_with_nothing_held_out_asks_for_responses(client, project, owne
     assert ("there are 0 to judge by. Add more responses" in page, "could not score" in page) == (True, False)
 
 
-def test_the_accuracy_axis_ends_near_1_for_a_perfect_rubric(client, item, owner):
+def test_the_charts_of_a_few_right_scores_claim_no_more_than_is_known(client, item, owner):
     publish(item)
     client.force_login(owner)
-    chart = client.get(f"/items/{item.pk}/evaluation/").context["charts"]["review"]
-    assert chart.layout["yaxis"]["range"] == pytest.approx([0.9, 1], abs=0.01)
+    charts = client.get(f"/items/{item.pk}/evaluation/").context["charts"]
+    assert charts["review"].layout["yaxis"]["range"] == pytest.approx([0.9, 1], abs=0.01)
+    assert charts["recall"].traces[0]["error_y"]["array"] == [None] * 3
 
 
 def test_the_dashboard_describes_responses_and_finds_a_drifted_batch(client, project, member):
