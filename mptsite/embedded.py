@@ -61,7 +61,7 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "the address is not known"
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "the address is not known"
         where, options = ("", "--port") if host == HOST else (f" on {host}", "--host or --port")
         raise InputError(f"Port {port} cannot be used{where} ({reason}). Choose another with {options}.") from error
 
