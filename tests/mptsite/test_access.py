@@ -35,6 +35,7 @@ GET = {
     **dict.fromkeys(["project-export", "project-archive"], OWNER),
     **dict.fromkeys(["upload", "upload-problems", "undo-import"], AUTHORS),
     **dict.fromkeys(["project-scores-xlsx", "project-scores-jsonl", "item-scores-xlsx", "item-scores-jsonl"], OWNER),
+    "report-sample": RATERS,
 }
 POST = {
     "change-member": OWNER,

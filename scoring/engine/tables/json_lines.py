@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 from scoring.engine.errors import InputError
 from scoring.engine.tables.cells import MAX_COLUMNS, column_key, shortened
-from scoring.engine.tables.headers import Records
+from scoring.engine.tables.headers import ROWS_ABOVE_HEADER, Records
 from scoring.engine.tables.problems import Problems
 
 _START = re.compile(r"""\s*(?:\{\s*(?:["'“}]|$)|\[\s*(?:\{|$))""")
@@ -24,7 +25,11 @@ _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, o
 
 
 def is_json(lines: Iterator[str]) -> bool:
-    return bool(_START.match(next(filter(str.strip, lines), "")))
+    """Also below a comment or a code fence, so that the refusal names that line."""
+    first = (
+        line for line in islice(lines, ROWS_ABOVE_HEADER) if line.strip() and not line.startswith(("#", "//", "```"))
+    )
+    return bool(_START.match(next(first, "")))
 
 
 def read_json_lines(lines: Callable[[], Iterator[str]], problems: Problems) -> Records:
@@ -73,7 +78,7 @@ def _objects(lines: Iterator[str], problems: Problems | None) -> Iterator[tuple[
         elif is_first:
             raise InputError(
                 f"Row {number} cannot be read: {reason}. JSON Lines has one whole object on each line, "
-                "with no brackets around them and no commas between them."
+                "with no brackets, commas or comments around them."
             )
         elif problems:
             problems.add(number, "", f"Row {number} cannot be read: {reason}.")
