@@ -35,7 +35,9 @@ def main(data: Path, sizes: list[int], ending: str, steps: list[str]) -> None:
             with table.open("wb") as file:
                 file.writelines(table_chunks(_rows(source, size), Format(ending)))
             with scores.open("wb") as file:
-                later = ([row[0], row[1], "score2" if row[3] == "score" else row[3]] for row in _rows(source, size))
+                later = (
+                    [*row[:2], (row[3] + 1) % 3 if isinstance(row[3], int) else row[3]] for row in _rows(source, size)
+                )
                 file.writelines(table_chunks(later, Format.CSV))
             environment = os.environ | {"MPT_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "mptsite.settings"}
             for step in ("prepare", *steps):

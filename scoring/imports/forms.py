@@ -33,6 +33,7 @@ ENCODINGS = {
     "cp949": "Korean (EUC-KR)",
     "utf-16-le": "UTF-16 with no byte order mark",
 }
+_FOUND = ENCODINGS | {"utf-16": "UTF-16", "cp1252": "Windows-1252"}
 _ROLES = {
     "response_id": "Response id",
     "student_id": "Student id",
@@ -65,7 +66,7 @@ class ChoicesForm(forms.Form):
     def __init__(self, data: Any, preview: Preview) -> None:
         self._chosen = chosen = preview.choices
         super().__init__(data, initial=chosen.model_dump(include=set(_PLAIN)))
-        found = f"Found: {ENCODINGS[preview.encoding]}" if preview.encoding and not chosen.encoding else "Find it"
+        found = f"Found: {_FOUND[preview.encoding]}" if preview.encoding and not chosen.encoding else "Find it"
         self._offer("encoding", [("", found), *ENCODINGS.items()], is_needed=not preview.sheets)
         sheets = [("", "Choose one")] * (not chosen.sheet) + [(name, name) for name in preview.sheets]
         self._offer("sheet", sheets, is_needed=len(preview.sheets) > 1)

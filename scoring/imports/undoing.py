@@ -149,7 +149,8 @@ def _withdraw_scores(item: Item, batch: Import, user: User) -> None:
     given = list(batch.ratings.standing().filter(response__item=item).values_list("pk", "response"))
     for lot in batched(given):
         insert_rows(Rating, ["supersedes", "response"], lot, source=Rating.Source.IMPORTED, created_by=user)
-    refresh_finals(item, sorted({response for _, response in given}))
+    decided = FinalScore.objects.filter(response__item=item, rating__batch=batch)
+    refresh_finals(item, list(decided.values_list("pk", flat=True)) if given else [])
 
 
 def _take_back(item: Item, batch: Import, user: User) -> bool:

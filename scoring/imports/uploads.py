@@ -11,6 +11,7 @@ from scoring.jobs.running import Run
 from scoring.models import Job, Project, Upload
 
 AT_ONCE_BYTES = 300_000
+_AT_ONCE_ROWS = 5_000
 
 
 def choose(upload: Upload, choices: Choices) -> None:
@@ -29,9 +30,10 @@ def choose(upload: Upload, choices: Choices) -> None:
 
 def confirm(upload: Upload) -> None:
     """Imports it as its preview showed it. A second click does nothing."""
-    if not (upload.preview and Preview.model_validate(upload.preview).is_fit):
-        raise InputError("The file has problems, so nothing was imported.")
-    if upload.size > AT_ONCE_BYTES:
+    if not (upload.preview and (preview := Preview.model_validate(upload.preview)).is_fit):
+        raise InputError("The file has problems.")
+    rows = sum(preview.totals[name] for name in ("added", "revised", "unchanged"))
+    if upload.size > AT_ONCE_BYTES or rows > _AT_ONCE_ROWS:
         start_once(upload, Job.Kind.IMPORT)
         return
     with holding(upload):

@@ -33,7 +33,7 @@ IMPORT = {"import": ""}
 
 def test_a_preview_stores_nothing_and_the_import_does_what_it_said(send):
     page = send("Class 7;;\nID;Answer;Mark\n007;<b>déjà</b> \\(\\frac12\\);2,0\n008;4-Mar;0\n".encode("cp1252"))
-    for part in ("Found: Western (Windows-1252)", "semicolons", "adds 2 responses and 2 human scores", "<mfrac", "3/4"):
+    for part in ("Found: Windows-1252", "semicolons", "adds 2 responses and 2 human scores", "<mfrac", "3/4"):
         assert part in page.text
     assert "<b>déjà" not in page.text
     assert not Item.objects.exists()
@@ -50,7 +50,7 @@ def test_every_problem_is_listed_until_the_codes_are_mapped(send, client):
     page = send("response,score\n" + "a,2A\n" * 30 + "b,blank\nc,0\n")
     listed = rows_of(client.get(f"/uploads/{page.context['upload'].pk}/problems.csv").getvalue().decode())
     assert [(row["row"], row["column"]) for row in listed] == [(str(row), "score") for row in range(2, 33)]
-    assert "nothing was imported" in submit(page, **IMPORT).text
+    assert "Nothing was imported" in submit(page, **IMPORT).text
     page = submit(page, code_0="2", code_1="blank", **IMPORT)
     assert "Nothing is imported yet" in page.text
     assert not Response.objects.exists()
