@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from scoring.batches import batched
 from scoring.bulk import insert_rows
-from scoring.models import Estimate, FinalScore, Import, Item, MachineScore, Rating, Response
+from scoring.models import Coverage, Estimate, FinalScore, Import, Item, MachineScore, Rating, Response
 
 Source = FinalScore.Source
 _PRECEDENCE = {source: rank for rank, source in enumerate(Source.values)}
@@ -128,16 +128,44 @@ def announce_finals(item: Item, responses: QuerySet[Response]) -> None:
 def adopt_imported_scores(item: Item, batch: Import) -> None:
     """`refresh_finals` for the scores that an import has just added, in one statement however many they are."""
     scored = Rating.objects.filter(response__item=item, batch=batch, is_second=False).values("response")
-    latest = Rating.objects.filter(response=OuterRef("pk"), is_second=False).order_by("-pk")[:1]
-    FinalScore.objects.filter(pk__in=scored, source__in=Source.values[_PRECEDENCE[Source.IMPORTED] :]).update(
+    weaker = FinalScore.objects.filter(pk__in=scored, source__in=Source.values[_PRECEDENCE[Source.IMPORTED] :])
+    _take_latest(weaker, Rating.objects.filter(response=OuterRef("pk"), is_second=False))
+    _restamp(item)
+
+
+def drop_imported_scores(item: Item, batch: Import) -> None:
+    """`refresh_finals` once an import's scores are undone. Only those that a cluster decision covers go one by one."""
+    decided = FinalScore.objects.filter(response__item=item, rating__batch=batch)
+    imported = Rating.objects.standing().filter(response=OuterRef("pk"), is_second=False, source=Source.IMPORTED)
+    _take_latest(decided.filter(Exists(imported)), imported)
+    machine = MachineScore.objects.filter(pk=OuterRef("machine"))
+    estimate = Estimate.objects.filter(pk=OuterRef("pk"))
+    is_scored = Exists(machine.exclude(score=None))
+    is_inferred = ~Exists(machine) & Exists(estimate.exclude(score=None))
+    decided.exclude(Exists(Coverage.objects.filter(response=OuterRef("pk")))).update(
+        source=Case(
+            When(is_scored, Value(Source.RUBRIC)), When(is_inferred, Value(Source.INFERRED)), default=Value(Source.NONE)
+        ),
+        score=Case(When(is_inferred, Subquery(estimate.values("score"))), default=Subquery(machine.values("score"))),
+        code="",
+        rating=None,
+        is_provisional=~((is_scored | is_inferred) & Exists(estimate.filter(is_uncertain=False))),
+        changed_at=timezone.now(),
+    )
+    refresh_finals(item, list(decided.values_list("pk", flat=True)))
+    _restamp(item)
+
+
+def _take_latest(finals: QuerySet[FinalScore], imported: QuerySet[Rating]) -> None:
+    latest = imported.order_by("-pk")[:1]
+    finals.update(
         source=Source.IMPORTED,
+        rating=Subquery(latest.values("pk")),
+        score=Subquery(latest.values("score")),
+        code=Subquery(latest.values("code")),
         is_provisional=False,
         changed_at=timezone.now(),
-        **{
-            name: Subquery(latest.values(own)) for name, own in (("rating", "pk"), ("score", "score"), ("code", "code"))
-        },
     )
-    _restamp(item)
 
 
 def mark_uncertain(response_ids: QuerySet[Any, Any], is_uncertain: bool) -> None:

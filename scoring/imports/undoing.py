@@ -17,7 +17,7 @@ from scoring.batches import batched
 from scoring.bulk import delete_rows, insert_rows
 from scoring.engine.errors import InputError
 from scoring.engine.tables.cells import shortened
-from scoring.finals import announce_finals, refresh_finals
+from scoring.finals import announce_finals, drop_imported_scores, refresh_finals
 from scoring.imports.items import put_in_state, state_of
 from scoring.imports.storing import replaced_by, rescore
 from scoring.models import (
@@ -149,8 +149,8 @@ def _withdraw_scores(item: Item, batch: Import, user: User) -> None:
     given = list(batch.ratings.standing().filter(response__item=item).values_list("pk", "response"))
     for lot in batched(given):
         insert_rows(Rating, ["supersedes", "response"], lot, source=Rating.Source.IMPORTED, created_by=user)
-    decided = FinalScore.objects.filter(response__item=item, rating__batch=batch)
-    refresh_finals(item, list(decided.values_list("pk", flat=True)) if given else [])
+    if given:
+        drop_imported_scores(item, batch)
 
 
 def _take_back(item: Item, batch: Import, user: User) -> bool:

@@ -27,8 +27,8 @@ class Sought(NamedTuple):
                 if column_key(key) in own:
                     return -rank, place
         hints = set(map(column_key, self.hints))
-        place = max(range(len(rows)), key=lambda at: len(names[at] & hints), default=None)
-        return (-len(self.keys), place) if place is not None and names[place] & hints else None
+        hits = [len(own & hints) for own in names]
+        return (-len(self.keys), hits.index(max(hits))) if any(hits) else None
 
     def fit(self, header: Sequence[str]) -> bool:
         """Whether the row has more than one known name, or no other."""

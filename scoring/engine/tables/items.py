@@ -1,5 +1,6 @@
 """Reads a table of items, with a row for each item in each language."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import IO, Any
 
@@ -52,7 +53,12 @@ class ItemTable:
     def read(self) -> dict[str, ItemRows]:
         """By the item's id. Bad cells go to `problems`."""
         items: dict[str, ItemRows] = {}
-        parsers = {"title": str.strip, "kind": _parse_kind, "min_score": parse_score, "max_score": parse_score}
+        parsers: dict[str, Callable[[str], object]] = {
+            "title": str.strip,
+            "kind": _parse_kind,
+            "min_score": parse_score,
+            "max_score": parse_score,
+        }
         for number, cells in self.table.rows():
             own = {role: "" if place is None else cells[place] for role, place in self._places.items()}
             if column_key(own["item"]) in TOTALS and not (own["title"] or own["prompt"] or own["stimulus"]):

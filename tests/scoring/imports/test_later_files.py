@@ -169,4 +169,7 @@ def test_other_responses_may_arrive_during_a_large_import(project, item, large):
 
 
 def test_the_ratings_of_a_few_responses_are_found_without_reading_all(item):
-    assert "response_id" in Rating.objects.standing().filter(response__in=range(900)).explain().splitlines()[0]
+    """SQLite would search by this condition, which nearly every rating meets."""
+    standing = Rating.objects.standing().filter(response__in=range(900))
+    assert '"scoring_rating"."supersedes_id" IS NULL' not in str(standing.query)
+    assert connection.vendor != "sqlite" or "response_id" in standing.explain().splitlines()[0]

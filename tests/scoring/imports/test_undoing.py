@@ -9,10 +9,11 @@ from clustering.models import Member
 from clustering.serving import next_task
 from scoring.engine.errors import InputError
 from scoring.exporting import export_rows
+from scoring.finals import refresh_finals
 from scoring.importing import import_items, undo_import
 from scoring.imports import undoing
 from scoring.jobs.running import Run, StoppedError
-from scoring.models import Job, Opening, Project, Response
+from scoring.models import FinalScore, Job, Opening, Project, Response
 from scoring.ratings import Judgement, rate_response
 from scoring.staging import sweep_stagings
 from tests.support import PIZZA, final, import_csv, publish, run_jobs
@@ -47,6 +48,27 @@ def test_an_undo_brings_back_what_was_there(project, item, owner, monkeypatch, a
     with pytest.raises(InputError, match="undone already"):
         undo_import(batch=batch, user=owner)
     assert later(project).added == 3
+
+
+@pytest.mark.parametrize("has_rubric", [False, True])
+def test_withdrawn_scores_leave_the_finals_that_the_slow_way_gives(project, item, owner, has_rubric):
+    later(project, "item,response_id,response\nq,bad,<math><cn>\nq,odd,seven pies\n")
+    if has_rubric:
+        publish(item)
+    decide(item.responses.get(key="r44"), owner)
+    batch = later(
+        project, "item,response_id,score\n" + "".join(f"q,{key},1\n" for key in ("r0", "r40", "r45", "bad", "odd"))
+    )
+    undo_import(batch=batch, user=owner)
+    assert [final(item, key)[1] for key in ("r0", "r40", "r45")] == [
+        "imported",
+        "rubric" if has_rubric else "inferred",
+        "cluster",
+    ]
+    before = list(FinalScore.objects.order_by("pk").values())
+    item.refresh_from_db()
+    refresh_finals(item)
+    assert list(FinalScore.objects.order_by("pk").values()) == before
 
 
 def rate(response, user):
