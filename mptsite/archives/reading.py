@@ -4,7 +4,8 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from types import GenericAlias
+from typing import IO, Any, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from django.conf import settings
@@ -71,7 +72,7 @@ class Archive:
             return
         entry, fields, number = self.manifest.tables[table], carried_fields(model), 0
         is_present = not self._upgrades and entry.fields == [field.name for field in fields]
-        shape = TypeAdapter[Any](tuple[*map(shape_of, fields)])  # type: ignore[misc, valid-type]
+        shape = TypeAdapter[Any](cast(Any, GenericAlias(tuple, tuple(map(shape_of, fields)))))
         with _unpacking(), self._zip.open(f"{table}.jsonl") as part:
             for number, line in enumerate(iter(lambda: part.readline(_LONGEST_LINE), b""), 1):
                 try:

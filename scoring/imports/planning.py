@@ -144,7 +144,8 @@ class Plan:
         known = {} if stored is None else {old.key: old for old in stored.values_list(*_STORED, named=True)}
         given = _imported_marks([old.pk for old in known.values()])
         has_text, has_spans = self._table.has_text, self._table.has("spans")
-        fresh, marks = [], []
+        fresh: list[tuple[Any, ...]] = []
+        marks: list[tuple[Any, ...]] = []
         for number, key, row in lot:
             old = known.get(key)
             is_same = old and (not has_spans or old.spans == [list(span) for span in row.spans])

@@ -37,7 +37,9 @@ class Job(models.Model):
     ACTIVE = (State.QUEUED, State.RUNNING)
 
     # The last three kinds have an upload in place of an item. Code that reads `item` never meets them.
-    item: "models.ForeignKey[Item, Item]" = models.ForeignKey(Item, models.CASCADE, null=True, related_name="jobs")
+    item: "models.ForeignKey[Item, Item]" = models.ForeignKey(  # type: ignore[assignment]
+        Item, models.CASCADE, null=True, related_name="jobs"
+    )
     upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)

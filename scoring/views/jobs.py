@@ -19,7 +19,7 @@ def item_jobs(request: HttpRequest, item_id: int) -> HttpResponse:
 
 def job_access(request: HttpRequest, job_id: int) -> tuple[Job, Access]:
     job = get_object_or_404(Job, pk=job_id)
-    return job, item_access(request, job.item_id, Ability.AUTHOR)[1]
+    return job, item_access(request, job.item_id or 0, Ability.AUTHOR)[1]
 
 
 def _page_of(job: Job) -> HttpResponse:
