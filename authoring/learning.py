@@ -7,13 +7,14 @@ from django.db import transaction
 from pydantic import ValidationError
 
 from authoring.drafts import create_draft, save_draft
-from authoring.engine.columns import TraitColumn, adding_up, possible_columns
+from authoring.engine.columns import TraitColumn, adding_up, match_columns, possible_columns
 from authoring.engine.examples import FEWEST_EXAMPLES, Example, check_grid_size
 from authoring.engine.paths import dotted
 from authoring.engine.plan import make_plan
 from authoring.engine.settings import PRESETS, Settings
 from authoring.models import Draft
 from authoring.runs import Order, Origin, digest_of, labelled_development
+from authoring.trials import try_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Path, Rubric
 from scoring.engine.rubric_files import parse_rubric
@@ -62,6 +63,24 @@ def trait_columns(item: Item) -> tuple[list[TraitColumn], list[TraitColumn]]:
     return possible, adding_up(possible, [example.score - item.min_score for example in examples])
 
 
+def columns_for_draft(draft: Draft, columns: Sequence[TraitColumn]) -> dict[str, int | None]:
+    """As `match_columns` gives them, for the columns that add up to the item's score."""
+    if not columns:
+        return {}
+    trial, traits = try_rubric(draft.item, draft.rubric), draft.rubric.traits
+    rows = {(each.text, each.language): row for row, each in enumerate(trial.development.responses)}
+    places = [rows.get((each.response, each.language)) for each in training_examples(draft.item)]
+    if len(places) != len(columns[0].scores):  # Someone has scored a response meanwhile.
+        return {}
+    masks = [trial.outcome.found(("traits", number)).tolist() for number in range(len(traits))]
+    return match_columns(columns, traits, [[None if row is None else own[row] for row in places] for own in masks])
+
+
+def check_learnable(item: Item) -> None:
+    if not item.is_math:
+        raise InputError("Rubrics are learned for math-plus-text items only. Write this item's on its Rubric tab.")
+
+
 def start_learning(
     *,
     item: Item,
@@ -75,6 +94,7 @@ def start_learning(
     columns: Mapping[str, str] | None = None,
 ) -> Job:
     """`changes` are to the preset's settings. `columns` names, for each trait column, the trait that learns from it."""
+    check_learnable(item)
     if locks and not draft:
         raise InputError("Locks need a draft to start from.")
     order = Order(preset=preset, learner=_settings(preset, changes or {}), grid=grid, columns=dict(columns or {}))
@@ -89,7 +109,9 @@ def start_learning(
             "Held-out ones do not count."
         )
     # So that what cannot work is refused now, and not in the job.
-    make_plan([example.score for example in examples], min_score, start, chosen)
+    plan, settings = make_plan([example.score for example in examples], min_score, start, chosen), order.learner
+    if not (settings.expressions or settings.words or settings.phrases or settings.beginnings or plan.rules()):
+        raise InputError("The settings allow no candidate rules. Ask for some expressions or words.")
     if grid:
         check_grid_size(len(examples))
     return start_job(item=item, kind=Job.Kind.LEARN, user=user, settings=order.model_dump(mode="json"), seed=seed)
@@ -115,8 +137,7 @@ def learn_all(*, project: Project, user: User, preset: str = "best", seed: int =
     started = Started([], [])
     for item in project.items.all():
         try:
-            if item.kind != Item.Kind.MATH:
-                raise InputError("Rubrics are learned for math-plus-text items only.")
+            check_learnable(item)
             if item.jobs.filter(kind=Job.Kind.LEARN, state__in=Job.ACTIVE).exists():
                 raise InputError("It is being learned already.")
             columns = {column.name: "" for column in trait_columns(item)[1]}
@@ -153,11 +174,19 @@ def open_as_draft(*, job: Job, user: User) -> Draft:
     return create_draft(item=job.item, user=user, name=name, rubric=rubric, learned_by=job, pins=pins)
 
 
+def name_of_copy(*, job: Job, draft: Draft, replacing: int | None) -> str:
+    """Of the copy that `take_trait` keeps of a draft as it stands. Empty if no rule would be lost, and it keeps none."""
+    if replacing is None or not any((trait := draft.filled_rubric.traits[replacing]).evidence()):
+        return ""
+    return f"{draft.name[:100]}, before run {job.pk} replaced {trait.name[:50]}"
+
+
+@transaction.atomic
 def take_trait(*, job: Job, trait: int, draft: Draft, revision: int, replacing: int | None, user: User) -> Draft:
     """Puts one learned trait into a draft, as a new one or as the rules of one that is there.
 
-    A trait that is replaced keeps its name, points and feedback. Raises `StaleDraftError` unless the draft is still at
-    `revision`.
+    A trait that is replaced keeps its name, points and feedback, and the draft as it was is kept as another draft.
+    Raises `StaleDraftError` unless the draft is still at `revision`.
     """
     rubric, traits = learned_rubric(job), list(draft.rubric.traits)
     if not rubric or trait not in range(len(rubric.traits)):
@@ -173,4 +202,6 @@ def take_trait(*, job: Job, trait: int, draft: Draft, revision: int, replacing: 
     else:
         traits.append(taken)
     changed = parse_rubric(draft.rubric.model_copy(update={"traits": tuple(traits)}).to_data())
+    if name := name_of_copy(job=job, draft=draft, replacing=replacing):
+        create_draft(item=draft.item, user=user, name=name, rubric=draft.rubric, pins=draft.pins)
     return save_draft(draft=draft, user=user, revision=revision, name=draft.name, rubric=changed)

@@ -1,5 +1,6 @@
 """The forms of the learning pages."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -19,7 +20,12 @@ class SettingsForm(forms.Form):
     iterations = forms.IntegerField(min_value=1, max_value=5_000_000)
     iterations_per_temperature = forms.IntegerField(min_value=1, max_value=50_000)
     cooling = forms.FloatField(label="Cooling rate", min_value=0.01, max_value=0.999)
-    first_temperature = forms.FloatField(min_value=0.000001, max_value=1)
+    first_temperature = forms.FloatField(
+        min_value=0.000001,
+        max_value=1,
+        help_text=f"Best scales this, α and β: they are for {PRESETS['best'].reference_size:,} responses, "
+        "and rise for fewer.",
+    )
     restarts = forms.IntegerField(min_value=1, max_value=20)
     regularisation = forms.FloatField(label="γ, strength of regularisation", min_value=0, max_value=100)
     operand_cost = forms.FloatField(label="α, cost of an operand", min_value=0, max_value=1)
@@ -67,8 +73,14 @@ class StartForm(forms.Form):
     locks = forms.MultipleChoiceField(required=False)
 
     def __init__(
-        self, data: QueryDict | None, draft: Draft | None, possible: list[TraitColumn], adding_up: list[TraitColumn]
+        self,
+        data: QueryDict | None,
+        draft: Draft | None,
+        possible: list[TraitColumn],
+        adding_up: list[TraitColumn],
+        matched: Mapping[str, int | None] | None = None,
     ) -> None:
+        """`matched` has the place of the draft's trait that a column should teach, or None for a new trait."""
         super().__init__(data, label_suffix="")
         self.draft = draft
         traits = draft.rubric.traits if draft else ()
@@ -86,6 +98,10 @@ class StartForm(forms.Form):
         for name, column in zip(self._columns, possible, strict=True):
             namesakes = [str(number) for number, trait in enumerate(traits) if column.is_for(trait.name)]
             initial = namesakes[0] if namesakes else _NEW_TRAIT if column in adding_up and not draft else ""
+            if matched and column.name in matched:
+                initial = _NEW_TRAIT if matched[column.name] is None else str(matched[column.name])
+            elif matched and namesakes and int(namesakes[0]) in matched.values():
+                initial = ""
             self.fields[name] = forms.ChoiceField(label=column.name, required=False, choices=choices, initial=initial)
 
     def clean_revision(self) -> int | None:
@@ -97,6 +113,13 @@ class StartForm(forms.Form):
     @property
     def column_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self._columns]
+
+    @property
+    def drifting(self) -> list[int]:
+        """The places of the draft's traits that neither a column nor a lock holds to their meaning."""
+        held = {*(field.value() for field in self.column_fields), *(self["locks"].value() or ())}
+        places = range(len(self.draft.rubric.traits) if self.draft else 0)
+        return [place for place in places if not held & {str(place), dotted(("traits", place))}]
 
     @property
     def choices(self) -> dict[str, Any]:

@@ -62,7 +62,10 @@ def share_out(
             else:
                 time.sleep(_WAIT_SECONDS)
             look()
-        return list(batch.shares.all())
+        # A helper may have finished since the last look.
+        shares = list(batch.shares.all())
+        keep_going(shares)
+        return shares
     finally:
         Batch.objects.filter(pk=batch.pk).delete()
 

@@ -188,6 +188,13 @@ def _group_at(number: int, shape: tuple[int, ...]) -> tuple[int, int, int]:
     return number // (shape[1] * shape[2]), number // shape[2] % shape[1], number % shape[2]
 
 
+@_uncounted
+def _is_open(terrain: Terrain, number: int) -> bool:
+    """Whether a group may take a rule. Evidence with locked rules gets no new group, which could switch them off."""
+    at = trait, evidence, _ = _group_at(number, terrain.locked.shape)
+    return bool(terrain.is_open[trait] and (terrain.locked[at] > 0 or terrain.locked[trait, evidence].sum() == 0))
+
+
 @_entry
 def objective_of(terrain: Terrain, layout: Layout, strictness: float) -> float:
     return _begin(terrain, layout, strictness)[1]
@@ -211,7 +218,7 @@ def walk(
     state, objective = _begin(terrain, layout, strictness)
     best_objective = max(best_objective, objective)
     shape, sizes, locked = layout.sizes.shape, layout.sizes.ravel(), terrain.locked.ravel()
-    open_groups = np.flatnonzero(np.repeat(terrain.is_open, shape[1] * shape[2]))
+    open_groups = np.array([group for group in range(len(sizes)) if _is_open(terrain, group)])
     movable, loss, losses = sizes.sum() - locked.sum(), 0.0, 0
     for _ in range(iterations):
         # Every move takes a rule out of `source`, puts one into `target`, or both.
@@ -257,7 +264,8 @@ def _draw_place(terrain: Terrain, layout: Layout, random: Bits, places: Integers
     shape, sizes, locked = layout.sizes.shape, layout.sizes.ravel(), terrain.locked.ravel()
     capacity, count = layout.members.shape[3], 0
     for first in range(0, len(sizes), shape[2]):
-        has_new_group = False
+        # As in `_is_open`, evidence with locked rules gets no new group.
+        has_new_group = locked[first : first + shape[2]].sum() > 0
         for group in range(first, first + shape[2] * terrain.is_open[first // (shape[1] * shape[2])]):
             if sizes[group] or not has_new_group:
                 has_new_group |= sizes[group] == 0

@@ -1,17 +1,20 @@
 """Columns that give one trait's score, such as `answer_correct`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, product
+from statistics import StatisticsError, correlation
 from typing import NamedTuple
 
 from authoring.engine.examples import FEWEST_EXAMPLES
 from scoring.engine.errors import InputError
-from scoring.engine.rubric import MAX_POINTS
+from scoring.engine.rubric import MAX_POINTS, Trait
 from scoring.engine.tables.cells import column_key, parse_score, shortened
 
 _MOST_COLUMNS = 12
 _ADDS_UP = 0.9
 """The share of responses whose score must be the columns' sum. The rest may have been relabelled."""
+_ALIKE = 0.2
+"""The least correlation at which a column is taken to score a trait."""
 
 Attributes = Mapping[str, str]
 
@@ -76,6 +79,42 @@ def adding_up(columns: Sequence[TraitColumn], points: Sequence[int]) -> list[Tra
                 if _mostly(total == sum(cells) for total, *cells in rows if None not in cells):
                     return list(chosen)
     return []
+
+
+def match_columns(
+    columns: Sequence[TraitColumn], traits: Sequence[Trait], earned: Sequence[Sequence[bool | None]]
+) -> dict[str, int | None]:
+    """The place of the trait that each column should teach, or None for a new one. Unclear columns are left out.
+
+    `columns` add up to the score. `earned` says, for each trait and example, whether the trait's rules give it.
+    """
+    likeness = [
+        (column.is_for(trait.name), _correlation(column.scores, earned[place]), -at, -place)
+        for (at, column), (place, trait) in product(enumerate(columns), enumerate(traits))
+        if column.is_for(trait.name) or column.points == trait.points
+    ]
+    matched: dict[str, int | None] = {}
+    for is_namesake, agreement, at, place in sorted(likeness, reverse=True):
+        is_free = columns[-at].name not in matched and -place not in matched.values()
+        if is_free and (is_namesake or agreement >= _ALIKE):
+            matched[columns[-at].name] = -place
+    left = [column for column in columns if column.name not in matched]
+    untaught = [place for place in range(len(traits)) if place not in matched.values()]
+    if not untaught and sum(part.points for part in (*traits, *left)) <= sum(column.points for column in columns):
+        return matched | {column.name: None for column in left}
+    # The rest of the score is that one column, so the last trait would learn from it in any case.
+    if len(left) == len(untaught) == 1 and left[0].points == traits[untaught[0]].points:
+        matched[left[0].name] = untaught[0]
+    return matched
+
+
+def _correlation(scores: Sequence[int | None], earned: Sequence[bool | None]) -> float:
+    """Unlike the share that agrees, it is fair to a trait whose rules so far find only a few of those who earn it."""
+    pairs = [(score, own) for score, own in zip(scores, earned, strict=True) if score is not None and own is not None]
+    try:
+        return correlation([score for score, _ in pairs], [own for _, own in pairs])
+    except StatisticsError:  # Nobody earns it, or everybody.
+        return 0
 
 
 def _is_within(column: TraitColumn, points: Sequence[int]) -> Iterable[bool]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
+from scoring.engine.plain_words import in_plain_words
 from scoring.engine.rubric import Evidence, Rubric, Rule, Trait
 
 Group = tuple[Rule, ...]
@@ -99,18 +100,26 @@ def _in_evidence(place: str, old: Evidence, new: Evidence) -> Iterator[Differenc
     for before, after in pairs:
         if before and after:
             within = f" in group {new.equations.index(after) + 1}" if len(new.equations) > 1 else ""
-            yield from (Difference("removed", place, f"Rule {rule}{within}") for rule in before if rule not in after)
-            yield from (Difference("added", place, f"Rule {rule}{within}") for rule in after if rule not in before)
+            gone, come = [rule for rule in before if rule not in after], [rule for rule in after if rule not in before]
+            # A rule that was only retyped reads the same, so it is shown as typed.
+            alike = set(map(_worded, gone)) & set(map(_worded, come))
+            for rule in (*gone, *come):
+                words = str(rule) if _worded(rule) in alike else _worded(rule)
+                yield Difference("removed" if rule in gone else "added", place, f"Rule{within}: {words}")
         elif group := before or after:
-            yield Difference("removed" if before else "added", place, f"Group {_any_of(group)}")
+            yield Difference("removed" if before else "added", place, f"Group: {_any_of(group)}")
+
+
+def _worded(rule: Rule) -> str:
+    return in_plain_words(rule).strip() or "an empty rule"
 
 
 def _any_of(group: Group) -> str:
-    return str(group[0]) if len(group) == 1 else f"any of [{', '.join(map(str, group))}]"
+    return ", or ".join(map(_worded, group))
 
 
 def _needs(evidence: Evidence) -> str:
     groups = [_any_of(group) for group in evidence.equations if group]
     if evidence.at_least:
         return f"at least {evidence.at_least} of {'; '.join(groups)}"
-    return " and ".join(groups) or "no rules"
+    return f"all of {'; '.join(groups)}" if len(groups) > 1 else "".join(groups) or "no rules"

@@ -8,6 +8,7 @@ import numpy as np
 
 from authoring.engine._loop import objective_of
 from authoring.engine.candidates import gather, presence, sight
+from authoring.engine.cautions import cautions
 from authoring.engine.material import Material
 from authoring.engine.naming import write_rubric
 from authoring.engine.objective import build_terrain, human_gains, with_responses
@@ -97,6 +98,7 @@ class Lesson:
                 layout = pruned(mended, self._on_examples, 0.0)
         rubric = write_rubric(layout, self.pool, self.plan, positives=self.terrain.positives)
         warnings = self._warnings(rubric, given=set(self.scores_of(layout)))
+        warnings += cautions(rubric, self.plan, self.pool, self.material)
         return Learned(rubric, objective_of(self._on_examples, layout, strictness), warnings)
 
     def second_opinion(self) -> SecondOpinion:

@@ -5,12 +5,10 @@ from collections import Counter
 import numpy as np
 
 from authoring.engine.candidates import Pool
+from authoring.engine.gists import Groups, evidence_name, is_generated, trait_name
 from authoring.engine.plan import Plan
 from authoring.engine.terrain import Layout, Structure
-from scoring.engine.rubric import Evidence, MathRule, NearRule, PhraseRule, RegexRule, Rubric, Rule, Trait, ValueRule
-
-_LONGEST_NAME = 60
-Groups = tuple[tuple[Rule, ...], ...]
+from scoring.engine.rubric import Evidence, Rubric, Rule, Trait
 
 
 def write_rubric(layout: Layout, pool: Pool, plan: Plan, *, positives: int) -> Rubric:
@@ -33,8 +31,7 @@ def write_rubric(layout: Layout, pool: Pool, plan: Plan, *, positives: int) -> R
         else:
             unnamed.append((int(earned[number]), trait))
     for _, trait in sorted(unnamed, key=lambda entry: -entry[0]):
-        gist = f"Has {trait.positive_evidence[0].name}" if trait.positive_evidence else "No rules found"
-        name = f"{len(named) + 1}. {gist}"
+        name = f"{len(named) + 1}. {trait_name(trait)}"
         while any(name == other.name for other in named):
             name += " (new)"
         named.append(trait.model_copy(update={"name": name}))
@@ -65,8 +62,7 @@ def _side(layout: Layout, pool: Pool, trait: int, slots: range, drafted: tuple[E
         asked = int(layout.needed[trait, slot])
         at_least = asked if 0 < asked < len(groups) or asked == old.at_least == len(groups) else None
         if {rule for group in groups for rule in group} & {rule for group in old.equations for rule in group}:
-            is_ours = all(old.equations) and old.name == _name(old.equations, old.at_least)
-            name = _name(groups, at_least) if is_ours else old.name
+            name = evidence_name(groups, at_least) if is_generated(old) else old.name
             kept.append(old.model_copy(update={"name": name, "equations": groups, "at_least": at_least}))
             continue
         if not at_least:
@@ -79,13 +75,13 @@ def _side(layout: Layout, pool: Pool, trait: int, slots: range, drafted: tuple[E
             ]
             continue
         found = int(layout.found(pool.present, trait, slot).sum())
-        evidence = Evidence(name=_name(groups, at_least), equations=groups, at_least=at_least)
+        evidence = Evidence(name=evidence_name(groups, at_least), equations=groups, at_least=at_least)
         new.setdefault((frozenset(Counter(groups).items()), at_least), (found, evidence))
     entries = list(new.values())
     if enough:
         groups = (_group(enough, pool, ()),)
         entries.append(
-            (int(pool.present[enough].any(axis=0).sum()), Evidence(name=_name(groups, None), equations=groups))
+            (int(pool.present[enough].any(axis=0).sum()), Evidence(name=evidence_name(groups, None), equations=groups))
         )
     return (*kept, *(evidence for _, evidence in sorted(entries, key=lambda entry: -entry[0])))
 
@@ -93,25 +89,3 @@ def _side(layout: Layout, pool: Pool, trait: int, slots: range, drafted: tuple[E
 def _group(members: list[int], pool: Pool, drafted: Groups) -> tuple[Rule, ...]:
     rules = [pool.rules[at] for at in sorted(set(members), key=lambda at: (-pool.present[at].sum(), at))]
     return tuple(dict.fromkeys([*(rule for group in drafted for rule in group if rule in rules), *rules]))
-
-
-def _name(groups: Groups, at_least: int | None) -> str:
-    gists = [_gist(group[0]) + (" etc." if len(group) > 1 else "") for group in groups]
-    name = f"{at_least} of {len(groups)} signs, such as {_gist(groups[0][0])}" if at_least else " and ".join(gists)
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-
-
-def _gist(rule: Rule) -> str:
-    match rule:
-        case MathRule():
-            return rule.math
-        case ValueRule():
-            return rule.value
-        case PhraseRule():
-            return f"‘{rule.phrase}’"
-        case NearRule():
-            return f"‘{(' … ' if rule.within else ' ').join(rule.near)}’"
-        case RegexRule():
-            is_beginning = rule.regex.startswith("\\b") and not rule.regex.endswith("\\b")
-            return "‘" + rule.regex.replace("\\b", "") + "-" * is_beginning + "’"
-    return str(rule)

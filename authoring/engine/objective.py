@@ -1,10 +1,12 @@
 """The objective, as a table of what each response gains at each level, and the terrain that is built on it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from authoring.engine.candidates import Pool
+from authoring.engine.paths import EVIDENCE
 from authoring.engine.plan import UNKNOWN, Plan, Target
 from authoring.engine.settings import Settings
 from authoring.engine.terrain import Floats, Integers, Layout, Terrain, Truths, packed
@@ -109,12 +111,16 @@ def build_terrain(pool: Pool, plan: Plan, settings: Settings) -> Terrain:
     drafted = [evidence for trait in traits for *_, evidence in trait.evidence()]
     positives = max(settings.positive_evidence, *(len(trait.positive_evidence) + 1 for trait in traits))
     negatives = max(settings.negative_evidence, *(len(trait.negative_evidence) for trait in traits))
+    if settings.negative_evidence:
+        # Locked evidence takes no new group, so a new veto needs a place of its own.
+        held = Counter(path[1] for path in {lock[:EVIDENCE] for lock in plan.locks if "negative_evidence" in lock})
+        negatives = max(negatives, 1 + max(held.values(), default=0))
     groups = max([settings.groups, *(len(evidence.equations) for evidence in drafted)])
     capacity = _GROUP_CAPACITY + max((len(group) for each in drafted for group in each.equations), default=0)
     shape = (len(traits), positives + negatives, groups)
     start = Layout(np.zeros((*shape, capacity), np.int64), np.zeros(shape, np.int64), np.zeros(shape[:2], np.int64))
     locked, numbers = np.zeros(shape, np.int64), {rule: number for number, rule in enumerate(pool.rules)}
-    for path, rule in sorted(plan.rules(), key=lambda entry: not plan.is_locked(entry[0])):
+    for path, rule in plan.rules():
         at = (int(path[1]), int(path[3]) + positives * (path[2] == "negative_evidence"), int(path[5]))
         start.members[at][start.sizes[at]] = numbers[rule]
         start.sizes[at] += 1

@@ -8,6 +8,7 @@ import numpy as np
 
 from authoring.engine.columns import TraitColumn, check_column
 from authoring.engine.examples import WIDEST_SCALE, Start, check_scores
+from authoring.engine.paths import EVIDENCE, TRAIT
 from authoring.engine.survey import is_usable
 from authoring.engine.terrain import Integers
 from scoring.engine.errors import InputError
@@ -40,7 +41,8 @@ class Plan(NamedTuple):
     warnings: list[str]
 
     def is_locked(self, path: Path) -> bool:
-        return path in self.locks or path[:2] in self.locks
+        """A lock on a rule holds its whole evidence, which could otherwise be changed until the rule never counts."""
+        return path[:TRAIT] in self.locks or any(lock[:EVIDENCE] == path[:EVIDENCE] for lock in self.locks)
 
     def rules(self) -> list[tuple[Path, Rule]]:
         """The draft's, less any that are half typed."""
@@ -60,6 +62,12 @@ def make_plan(
     unit = math.gcd(*points, *(trait.points for trait in traits))
     missing = max(points) - sum(trait.points for trait in traits)
     if missing < 0 and len(traits) > len(rubric.traits):
+        names = [trait.name for trait in rubric.traits]
+        if names and (unknown := [column.trait for column in columns if column.trait and column.trait not in names]):
+            raise InputError(
+                f'The draft has no trait "{unknown[0]}", and the scale has no point left for a new one. '
+                f"Its traits are: {', '.join(names)}."
+            )
         raise InputError(
             f"With a trait for each column, the rubric would give {max(points) - missing} points, and no response has "
             f"more than {max(points)}. Choose fewer columns, or give each to a trait of the draft."

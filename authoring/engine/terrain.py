@@ -69,7 +69,7 @@ class Terrain(NamedTuple):
     is_open: Truths
     """Whether each trait may change."""
     locked: Integers
-    """How many of each group's first slots must stay."""
+    """How many of each group's first slots must stay. Evidence with any has some in each of its groups."""
     may_count: Truths
     """Whether each evidence may change how many of its groups it needs."""
     most_rules: int

@@ -9,10 +9,19 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
 from authoring.engine.paths import dotted
-from authoring.learning import learn_all, live_opinion, start_learning, training_examples, trait_columns
+from authoring.learning import (
+    check_learnable,
+    columns_for_draft,
+    learn_all,
+    live_opinion,
+    start_learning,
+    training_examples,
+    trait_columns,
+)
 from authoring.learning_forms import LearningForm, SettingsForm, StartForm
 from authoring.views.runs import chosen_draft, open_run, run_page, run_progress
 from scoring.access import Ability, item_access, project_access
+from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.forms import errors_on
 from scoring.models import Job
@@ -24,9 +33,20 @@ _RUNS_LISTED = 30
 
 def learning(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.AUTHOR)
+    try:
+        check_learnable(item)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("item", item.pk)
     data, wanted = request.POST or None, (request.POST or request.GET).get("draft", "")
     origin = chosen_draft(item, wanted)
-    form, settings, start = LearningForm(data), SettingsForm(data), StartForm(data, origin, *trait_columns(item))
+    possible, adding_up = trait_columns(item)
+    matched = columns_for_draft(origin, adding_up) if origin and not data else {}
+    form, settings, start = (
+        LearningForm(data),
+        SettingsForm(data),
+        StartForm(data, origin, possible, adding_up, matched),
+    )
     if all([form.is_valid(), settings.is_valid(), start.is_valid()]):
         if wanted and not origin:
             form.add_error(None, "That draft has been deleted. Choose another, or none.")

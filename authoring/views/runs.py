@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from authoring.drafts import StaleDraftError
 from authoring.engine.differences import differences
 from authoring.engine.settings import Settings
-from authoring.learning import learned_rubric, open_as_draft, take_trait
+from authoring.learning import learned_rubric, name_of_copy, open_as_draft, take_trait
 from authoring.learning_forms import SettingsForm, TakeTraitForm
 from authoring.models import Draft
 from authoring.runs import Order
@@ -107,7 +107,9 @@ def take(request: HttpRequest, job_id: int) -> HttpResponse:
     except InputError as error:
         messages.error(request, str(error))
     else:
-        messages.success(request, f"The trait is now in “{draft}”.")
+        copy = name_of_copy(job=job, draft=draft, replacing=choices["replacing"])
+        kept = f" The draft as it was is on the Rubric tab, as “{copy}”." if copy else ""
+        messages.success(request, f"The trait is now in “{draft}”.{kept}")
         if saved.rubric.max_score > job.item.max_score:
             messages.warning(request, "The draft now gives more than the item's highest score. Remove a trait from it.")
     return redirect(f"{page}?draft={draft.pk}")

@@ -72,6 +72,10 @@ def learn(
                 keep_going=show_step,
                 preparing=show_preparation,
             )
+    if material.start:
+        names = [trait.name for trait in material.start.rubric.traits]
+        for name in (column.trait for column in material.columns if column.trait and column.trait not in names):
+            click.echo(f'Note: the rubric to start from has no trait "{name}", so that is a new one.', err=True)
     files.write_whole(output, [learned.rubric.to_json()])
     for warning in learned.warnings:
         click.echo(f"Warning: {warning}", err=True)

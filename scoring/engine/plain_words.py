@@ -1,10 +1,13 @@
 """Rules in the words of a teacher."""
 
+import re
 from collections.abc import Sequence
 
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import EquivalentRule, MathRule, MinWordsRule, NearRule, PhraseRule, Rule, ValueRule
 from scoring.engine.rules.checks import check_rule
+
+_ONE_WORD = re.compile(r"\\b([^\W\d_]+)(\\b)?")
 
 
 def in_plain_words(rule: Rule) -> str:
@@ -26,8 +29,15 @@ def in_plain_words(rule: Rule) -> str:
         case NearRule():
             words = ", then ".join(f"“{part}”" for part in rule.near) + f" within {rule.within} words"
         case _:
-            words = f"wording that fits the pattern /{rule.regex}/"
+            words = pattern_as_word(rule.regex) or f"wording that fits the pattern /{rule.regex}/"
     return f"{words} as its final answer" if rule.final else words
+
+
+def pattern_as_word(pattern: str) -> str:
+    """Empty unless it is one word or its first letters, as learned ones are. "Exact" sets it apart from a phrase."""
+    if not (found := _ONE_WORD.fullmatch(pattern)):
+        return ""
+    return f"the exact word “{found[1]}”" if found[2] else f"a word that begins with “{found[1]}”"
 
 
 def group_in_plain_words(rules: Sequence[Rule]) -> str:
