@@ -80,6 +80,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL;",
     }
+# A dashboard keeps a few entries for each item, and the default of 300 is too few for a large project.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 3000}}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "scoring.User"
@@ -126,8 +128,12 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 MPT_JOB_HANDLERS = {
     "score": "scoring.machine_scores.score_item",
     "cluster": "clustering.refreshing.refresh_clusters",
+    "link": "clustering.languages.surveying.survey_item",
     "learn": "authoring.learning.learn_rubric",
+    "contest": "authoring.contests.running.run_contest",
 }
+MPT_DRAFT_MAKER = "authoring.drafts.create_draft"
+MPT_EMBEDDING_MODEL = env.str("MPT_EMBEDDING_MODEL", "")
 MPT_MAX_UPLOAD_BYTES = 50_000_000
 
 LOGGING = {

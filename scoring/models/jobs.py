@@ -19,7 +19,9 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         SCORE = "score", "Scoring"
         CLUSTER = "cluster", "Clustering"
+        LINK = "link", "Linking"
         LEARN = "learn", "Learning"
+        CONTEST = "contest", "Comparison"
 
     class State(models.TextChoices):
         QUEUED = "queued"

@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
+from authoring.contests.plans import start_contest
 from authoring.drafts import create_draft
 from authoring.learning import start_learning
 from scoring.items import create_item
@@ -13,6 +14,7 @@ from tests.support import PIZZA, publish
 
 ALL = {"owner", "author", "rater", "developer"}
 AUTHORS, RATERS, REVIEWERS, OWNER = {"owner", "author"}, {"owner", "rater"}, ALL - {"author"}, {"owner"}
+DEVELOPERS = {"owner", "developer"}
 OPEN = {"health", "login", "schema"}
 PERSONAL = {"projects", "password", "logout"}
 GET = {
@@ -21,15 +23,23 @@ GET = {
     **dict.fromkeys(["import", "new-item", "item-settings", "rubrics", "version-file", "editor", "publish"], AUTHORS),
     **dict.fromkeys(["draft-file", "learning", "learning-run", "run-progress", "api-draft"], AUTHORS),
     **dict.fromkeys(["draft-guide", "compare", "copy-rubric", "study"], AUTHORS),
-    **dict.fromkeys(["clusters", "cluster"], REVIEWERS),
+    **dict.fromkeys(["clusters", "cluster", "quality"], REVIEWERS),
+    **dict.fromkeys(["languages", "findings-report", "link", "finding", "project-findings"], DEVELOPERS),
+    "queue": RATERS,
+    "review-settings": OWNER,
     **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
+    **dict.fromkeys(["evaluation", "report", "report-file", "report-responses", "drift"], ALL),
+    **dict.fromkeys(["contests", "contest"], AUTHORS),
+    "report-rsmtool": OWNER,
 }
 POST = {
     "change-member": OWNER,
+    "survey": DEVELOPERS,
+    "report-defaults": OWNER,
     **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
     **dict.fromkeys(["open-run", "take-trait", "api-item-drafts"], AUTHORS),
     **dict.fromkeys(["suggestions", "restore", "api-correction", "api-referral"], AUTHORS),
-    **dict.fromkeys(["rate", "undo-rating", "decide"], RATERS),
+    **dict.fromkeys(["rate", "undo-rating", "decide", "rearrange", "turn"], RATERS),
 }
 
 
@@ -51,6 +61,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
         "project_id": item.project_id,
         "item_id": item.pk,
         "number": 1,
+        "finding_id": item.findings.create(kind="scores", weight=1, sentence="They differ.").pk,
         "response_id": response.pk,
         "membership_id": owner.memberships.get().pk,
         "rating_id": rate_response(response=response, user=user, judgement=Judgement(1)).pk,
@@ -59,6 +70,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
     }
     short = create_item(project=item.project, key="short", min_score=0, max_score=1, kind="short")
     special = {"study": {"draft_id": create_draft(item=short, user=owner).pk}}
+    special["contest"] = {"job_id": start_contest(items=[item], contenders=["in-use", "word"], user=owner, splits=0).pk}
     if visitor != "anonymous":
         client.force_login(user)
     for route in routes():

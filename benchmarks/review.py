@@ -1,0 +1,153 @@
+"""A simulated rater works through the yellow clusters, and gives the data's score for the one response shown."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+import click
+
+from authoring.engine.examples import Example
+from authoring.engine.learner import anneal
+from authoring.engine.lesson import Lesson
+from authoring.engine.material import Material
+from authoring.engine.settings import PRESETS
+from benchmarks.data import data_option, load_items, split
+from clustering.engine.colours import ERROR_LEVEL, ERROR_LEVELS, Colour
+from clustering.engine.review import Clustered, Entry, Grouping
+from clustering.engine.symbols import uniform_form
+from scoring.engine.reading.reader import Reading
+from scoring.engine.scorer import Scorer, try_reading
+
+SHARES = (0.01, 0.02, 0.05, 0.1, 0.2)
+SETS = ("powergrading", "webqamgaze", "map")
+
+
+class Simulation:
+    """One item, whose scores are hidden until they are asked for."""
+
+    def __init__(self, examples: Sequence[Example], entries: Sequence[Entry] = ()) -> None:
+        self.examples = examples
+        self._unrated = entries or [Entry(example.response, example.language) for example in examples]
+        self._grouping = Grouping(self._unrated)
+
+    def export(self, rated: Sequence[int], level: float = ERROR_LEVEL) -> list[Clustered]:
+        entries = list(self._unrated)
+        for place in rated:
+            entries[place] = entries[place]._replace(score=self.examples[place].score)
+        return self._grouping.colour(entries, 0, level)
+
+    def budget(self, share: float) -> int:
+        return round(share * len(self.examples))
+
+    def right(self, rated: Sequence[int]) -> int:
+        """A response with no score counts as wrong."""
+        return sum(own.score == example.score for own, example in zip(self.export(rated), self.examples, strict=True))
+
+    def by_queue(self, most_rounds: int, level: float = ERROR_LEVEL, share: float = max(SHARES)) -> list[int]:
+        """The responses rated, in order. It stops early if nothing is yellow."""
+        rated: list[int] = []
+        step = max(-(-self.budget(0.1) // most_rounds), 1)
+        while len(rated) < self.budget(share):
+            ranked = sorted((own.rank, at) for at, own in enumerate(self.export(rated, level)) if own.rank)
+            asked = [at for _, at in ranked if at not in rated][:step]
+            if not asked:
+                break
+            rated += asked
+        return rated[: self.budget(share)]
+
+    def at_random(self, seed: int) -> list[int]:
+        return Random(seed).sample(range(len(self.examples)), len(self.examples))
+
+    def by_frequency(self) -> list[int]:
+        """One response of each distinct answer, the commonest first."""
+        return [places[0] for places in sorted(self._copies(), key=len, reverse=True)]
+
+    def right_by_copying(self, rated: Sequence[int]) -> int:
+        """With no clusters: a rating serves its exact copies, and the rest get the commonest score so far."""
+        given = {place: self.examples[place].score for place in rated}
+        spread = {place: given[at] for places in self._copies() for at in places if at in given for place in places}
+        usual = Counter(spread.values()).most_common(1)[0][0] if spread else None
+        return sum(given.get(at, spread.get(at, usual)) == each.score for at, each in enumerate(self.examples))
+
+    def copies_that_differ(self) -> list[bool]:
+        """For each copy of an earlier response, whether the data gives it another score. No method can mend that."""
+        scores = [example.score for example in self.examples]
+        return [scores[place] != scores[first] for first, *rest in self._copies() for place in rest]
+
+    def _copies(self) -> list[list[int]]:
+        copies = defaultdict(list)
+        for place, example in enumerate(self.examples):
+            copies[uniform_form(example.response, example.language), example.language].append(place)
+        return list(copies.values())
+
+
+def with_rubric(examples: list[Example]) -> Simulation:
+    """A rubric and its second opinion are learned from a quarter of the responses, and the rest are reviewed."""
+    reviewed, training = split(examples, seed=0)
+    lesson = Lesson(Material(training), PRESETS["best"], seed=0)
+    scorer, model = Scorer(anneal(lesson, PRESETS["best"], seed=0).rubric), lesson.second_opinion()
+    entries = []
+    for text, _, language in reviewed:
+        reading = try_reading(text, language)
+        result, opinion = scorer.score_reading(reading), model.on(reading) if isinstance(reading, Reading) else None
+        entries.append(Entry(text, language, None, result.score, bool(result.flag), (), result.score is None, opinion))
+    return Simulation(reviewed, entries)
+
+
+def curves(items: list[Simulation], queues: list[list[int]], seeds: int) -> Iterator[tuple[str, list[float]]]:
+    total = sum(len(item.examples) for item in items)
+
+    def curve(orders: list[list[int]], right: Callable[[Simulation, list[int]], int] = Simulation.right) -> list[float]:
+        pairs = list(zip(items, orders, strict=True))
+        return [sum(right(item, order[: item.budget(share)]) for item, order in pairs) / total for share in SHARES]
+
+    yield "The queue", curve(queues)
+    yield "By frequency", curve([item.by_frequency() for item in items])
+    draws = [curve([item.at_random(seed) for item in items]) for seed in range(seeds)]
+    yield "At random", [fmean(column) for column in zip(*draws, strict=True)]
+    yield "By frequency, copies only", curve([item.by_frequency() for item in items], Simulation.right_by_copying)
+
+
+def settled_errors(items: list[Simulation], orders: list[list[int]], share: float, level: float) -> str:
+    """Over the responses that nobody read: the share that is green or red, and the share of those that is wrong."""
+    unread = settled = wrong = 0
+    for item, order in zip(items, orders, strict=True):
+        rated = order[: item.budget(share)]
+        unread += len(item.examples) - len(rated)
+        for at, own in enumerate(item.export(rated, level)):
+            if own.colour is not Colour.YELLOW and at not in rated:
+                settled += 1
+                wrong += own.score != item.examples[at].score
+    return f"{wrong / max(settled, 1):.2%} of {settled / unread:.0%}"
+
+
+@click.command()
+@data_option
+@click.option("--set", "names", multiple=True, default=SETS, show_default=True)
+@click.option("--rounds", default=70, show_default=True, help="The most re-rankings within a tenth of the responses.")
+@click.option("--seeds", default=2, show_default=True, help="Draws for rating at random.")
+@click.option("--rubric", is_flag=True, help="Review beside a learned rubric and its second opinion.")
+def main(data: Path, names: tuple[str, ...], rounds: int, seeds: int, rubric: bool) -> None:
+    for name in names:
+        items = [(with_rubric if rubric else Simulation)(examples) for examples in load_items(data, name).values()]
+        differing = fmean(each for item in items for each in item.copies_that_differ())
+        click.echo(f"\nIn {name}, {differing:.1%} of exact copies have another score than the first.")
+        queues = [item.by_queue(rounds) for item in items]
+        total = sum(len(item.examples) for item in items)
+        click.echo(f"| `{name}` | " + " | ".join(f"{share:.0%}" for share in SHARES) + " |")
+        for method, figures in curves(items, queues, seeds):
+            click.echo(f"| {method} | " + " | ".join(f"{figure:.4f}" for figure in figures) + " |")
+        spent = (
+            sum(min(len(queue), item.budget(share)) for item, queue in zip(items, queues, strict=True))
+            for share in SHARES
+        )
+        click.echo("| Rated by the queue | " + " | ".join(f"{count / total:.1%}" for count in spent) + " |")
+        for share in (0.05, 0.1):
+            cells = (f"{level:.0%}: {settled_errors(items, queues, share, level)}" for level in ERROR_LEVELS)
+            click.echo(f"Green and red that are wrong after {share:.0%}, by level. " + "; ".join(cells))
+
+
+if __name__ == "__main__":
+    main()
