@@ -10,7 +10,7 @@ from authoring.drafts import create_draft, save_draft
 from authoring.engine.columns import TraitColumn, adding_up, match_columns, possible_columns
 from authoring.engine.examples import FEWEST_EXAMPLES, Example, check_grid_size
 from authoring.engine.paths import dotted
-from authoring.engine.plan import make_plan
+from authoring.engine.plan import check_candidates, make_plan
 from authoring.engine.settings import PRESETS, Settings
 from authoring.models import Draft
 from authoring.runs import Order, Origin, digest_of, labelled_development
@@ -109,9 +109,7 @@ def start_learning(
             "Held-out ones do not count."
         )
     # So that what cannot work is refused now, and not in the job.
-    plan, settings = make_plan([example.score for example in examples], min_score, start, chosen), order.learner
-    if not (settings.expressions or settings.words or settings.phrases or settings.beginnings or plan.rules()):
-        raise InputError("The settings allow no candidate rules. Ask for some expressions or words.")
+    check_candidates(make_plan([example.score for example in examples], min_score, start, chosen), order.learner)
     if grid:
         check_grid_size(len(examples))
     return start_job(item=item, kind=Job.Kind.LEARN, user=user, settings=order.model_dump(mode="json"), seed=seed)
@@ -175,7 +173,7 @@ def open_as_draft(*, job: Job, user: User) -> Draft:
 
 
 def name_of_copy(*, job: Job, draft: Draft, replacing: int | None) -> str:
-    """Of the copy that `take_trait` keeps of a draft as it stands. Empty if no rule would be lost, and it keeps none."""
+    """Of the copy that `take_trait` keeps of a draft. Empty if it keeps none, because no rule would be lost."""
     if replacing is None or not any((trait := draft.filled_rubric.traits[replacing]).evidence()):
         return ""
     return f"{draft.name[:100]}, before run {job.pk} replaced {trait.name[:50]}"

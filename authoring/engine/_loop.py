@@ -101,28 +101,37 @@ def _needed(asked: int, groups: int) -> int:
 
 
 @_uncounted
-def _refresh_evidence(terrain: Terrain, layout: Layout, state: _State, trait: int, evidence: int) -> float:
-    """Recomputes one evidence and its trait, and returns the change in the fit."""
+def _refresh_evidence(layout: Layout, state: _State, trait: int, evidence: int) -> None:
     groups = _tally(state.holds[trait, evidence], layout.sizes[trait, evidence], -1, state.at_least)
+    found, enough = state.found[trait, evidence], state.at_least[_needed(layout.needed[trait, evidence], groups)]
+    for word in range(len(found)):
+        found[word] = enough[word]
+
+
+@_uncounted
+def _weigh_trait(terrain: Terrain, state: _State, trait: int, keeps: bool) -> float:
+    """The change in the fit that follows from a trait's evidence as it is now. If it `keeps`, the state follows too."""
     found, earned, levels = state.found[trait], state.earned[trait], state.levels
-    gain, worth, row = terrain.gain, terrain.worth, _needed(layout.needed[trait, evidence], groups)
-    change = 0.0
+    gain, worth, change = terrain.gain, terrain.worth, 0.0
     for word in range(len(earned)):
-        found[evidence, word] = state.at_least[row, word]
         now = _NONE
         for each in range(terrain.positives):
             now |= found[each, word]
         for each in range(terrain.positives, len(found)):
             now &= ~found[each, word]
-        flipped, earned[word] = now ^ earned[word], now
+        flipped = now ^ earned[word]
+        if keeps:
+            earned[word] = now
         while flipped:
             place = _lowest_bit(flipped)
             flipped &= flipped - _ONE
             response, sign = word * 64 + place, 1 if now >> np.uint64(place) & _ONE else -1
             for target in range(len(gain)):
+                level = levels[target, response] + sign * worth[target, trait]
                 change -= gain[target, response, levels[target, response]]
-                levels[target, response] += sign * worth[target, trait]
-                change += gain[target, response, levels[target, response]]
+                change += gain[target, response, level]
+                if keeps:
+                    levels[target, response] = level
     return change
 
 
@@ -152,7 +161,8 @@ def _begin(terrain: Terrain, layout: Layout, strictness: float) -> tuple[_State,
             for group in range(groups):
                 at = (trait, evidence, group)
                 _refresh_group(terrain.present, layout.members[at], layout.sizes[at], state.holds[at])
-            objective += _refresh_evidence(terrain, layout, state, trait, evidence)
+            _refresh_evidence(layout, state, trait, evidence)
+            objective += _weigh_trait(terrain, state, trait, True)
             objective -= strictness * _cost(terrain, layout, trait, evidence)
     return state, objective
 
@@ -166,10 +176,11 @@ def _copy(source: Layout, copy: Layout) -> None:
 
 
 @_uncounted
-def _alter(
-    terrain: Terrain, layout: Layout, state: _State, strictness: float, at: tuple[int, int, int], slot: int, rule: int
-) -> float:
-    """Takes the rule in `slot` out of a group and puts `rule` in, either unless -1. Returns the objective's change."""
+def _swap(terrain: Terrain, layout: Layout, state: _State, at: tuple[int, int, int], slot: int, rule: int) -> float:
+    """Takes the rule in `slot` out of a group and puts `rule` in, either unless -1. Returns the change in the cost.
+
+    The state follows as far as the evidence.
+    """
     trait, evidence, _ = at
     members, cost = layout.members[at], _cost(terrain, layout, trait, evidence)
     if slot >= 0:
@@ -179,20 +190,22 @@ def _alter(
         members[layout.sizes[at]] = rule
         layout.sizes[at] += 1
     _refresh_group(terrain.present, members, layout.sizes[at], state.holds[at])
-    fit = _refresh_evidence(terrain, layout, state, trait, evidence)
-    return fit - strictness * (_cost(terrain, layout, trait, evidence) - cost)
+    _refresh_evidence(layout, state, trait, evidence)
+    return _cost(terrain, layout, trait, evidence) - cost
+
+
+@_uncounted
+def _alter(
+    terrain: Terrain, layout: Layout, state: _State, strictness: float, at: tuple[int, int, int], slot: int, rule: int
+) -> float:
+    """A `_swap` that is kept. Returns the objective's change."""
+    cost = _swap(terrain, layout, state, at, slot, rule)
+    return _weigh_trait(terrain, state, at[0], True) - strictness * cost
 
 
 @_inlined
 def _group_at(number: int, shape: tuple[int, ...]) -> tuple[int, int, int]:
     return number // (shape[1] * shape[2]), number // shape[2] % shape[1], number % shape[2]
-
-
-@_uncounted
-def _is_open(terrain: Terrain, number: int) -> bool:
-    """Whether a group may take a rule. Evidence with locked rules gets no new group, which could switch them off."""
-    at = trait, evidence, _ = _group_at(number, terrain.locked.shape)
-    return bool(terrain.is_open[trait] and (terrain.locked[at] > 0 or terrain.locked[trait, evidence].sum() == 0))
 
 
 @_entry
@@ -218,7 +231,7 @@ def walk(
     state, objective = _begin(terrain, layout, strictness)
     best_objective = max(best_objective, objective)
     shape, sizes, locked = layout.sizes.shape, layout.sizes.ravel(), terrain.locked.ravel()
-    open_groups = np.array([group for group in range(len(sizes)) if _is_open(terrain, group)])
+    open_groups = np.flatnonzero(terrain.is_open)
     movable, loss, losses = sizes.sum() - locked.sum(), 0.0, 0
     for _ in range(iterations):
         # Every move takes a rule out of `source`, puts one into `target`, or both.
@@ -235,26 +248,24 @@ def walk(
         if move in (ADD, MOVE) and (target == source or sizes[target] == layout.members.shape[3]):
             continue
 
-        change = 0.0
-        if target >= 0:
-            own_slot = slot if move == REPLACE else -1
-            change += _alter(terrain, layout, state, strictness, _group_at(target, shape), own_slot, given)
-        if move in (REMOVE, MOVE):
-            change += _alter(terrain, layout, state, strictness, _group_at(source, shape), slot, -1)
+        # Most moves are refused. So the last change is only weighed, and undoing it visits no response.
+        change = _alter(terrain, layout, state, strictness, _group_at(target, shape), -1, given) if move == MOVE else 0
+        at = _group_at(target if move == ADD else source, shape)
+        cost = _swap(terrain, layout, state, at, slot, given if move in (ADD, REPLACE) else -1)
+        change += _weigh_trait(terrain, state, at[0], False) - strictness * cost
         if change < 0:
             loss, losses = loss - change, losses + 1
         if change >= 0 or (temperature > 0 and _uniform(random) < math.exp(change / temperature)):
+            _weigh_trait(terrain, state, at[0], True)
             objective += change
             movable += (move == ADD) - (move == REMOVE)
             if objective > best_objective + 1e-12:
                 best_objective = objective
                 _copy(layout, best)
             continue
-        if move in (REMOVE, MOVE):
-            _alter(terrain, layout, state, strictness, _group_at(source, shape), -1, taken)
-        if target >= 0:
-            restored = taken if move == REPLACE else -1
-            _alter(terrain, layout, state, strictness, _group_at(target, shape), sizes[target] - 1, restored)
+        _swap(terrain, layout, state, at, sizes[target] - 1 if move in (ADD, REPLACE) else -1, taken)
+        if move == MOVE:
+            _alter(terrain, layout, state, strictness, _group_at(target, shape), sizes[target] - 1, -1)
     return objective, best_objective, loss / max(losses, 1)
 
 
@@ -262,12 +273,11 @@ def walk(
 def _draw_place(terrain: Terrain, layout: Layout, random: Bits, places: Integers) -> tuple[int, int]:
     """A group and a slot: one that holds a rule, the next of a group, or the first of one new group in an evidence."""
     shape, sizes, locked = layout.sizes.shape, layout.sizes.ravel(), terrain.locked.ravel()
-    capacity, count = layout.members.shape[3], 0
+    is_open, capacity, count = terrain.is_open.ravel(), layout.members.shape[3], 0
     for first in range(0, len(sizes), shape[2]):
-        # As in `_is_open`, evidence with locked rules gets no new group.
-        has_new_group = locked[first : first + shape[2]].sum() > 0
-        for group in range(first, first + shape[2] * terrain.is_open[first // (shape[1] * shape[2])]):
-            if sizes[group] or not has_new_group:
+        has_new_group = False
+        for group in range(first, first + shape[2]):
+            if is_open[group] and (sizes[group] or not has_new_group):
                 has_new_group |= sizes[group] == 0
                 for slot in range(locked[group], min(sizes[group] + 1, capacity)):
                     places[count] = group * capacity + slot

@@ -1,6 +1,6 @@
 """Warnings about what a learned rubric has come to mean, which its figures do not show."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from authoring.engine.material import Material
 from authoring.engine.outcome import Labels, Outcome
 from authoring.engine.paths import EVIDENCE
 from authoring.engine.plan import Plan
-from authoring.engine.postings import count
+from authoring.engine.postings import Mask, count
 from scoring.engine.plain_words import in_plain_words
 from scoring.engine.rubric import Rubric, Rule
 
@@ -23,50 +23,50 @@ def cautions(rubric: Rubric, plan: Plan, pool: Pool, material: Material) -> list
     labels = Labels([example.score for example in material.examples])
     before, after = (Outcome(own, find, labels, np.ones_like(labels.is_rated)) for own in (plan.rubric, rubric))
     drafted = {trait.name: at for at, trait in enumerate(material.start.rubric.traits if material.start else ())}
+    places = {number: drafted[trait.name] for number, trait in enumerate(rubric.traits) if trait.name in drafted}
     warnings: list[str] = []
     for number, trait in enumerate(rubric.traits):
-        known: set[Rule] = set()
-        if (place := drafted.get(trait.name)) is not None:
-            if plan.is_locked(("traits", place)):
-                continue
+        place = places.get(number)
+        if place is not None and plan.is_locked(("traits", place)):
+            continue
+        if not trait.positive_evidence:
+            warnings.append(f"The trait “{trait.name}” ended with no rules that earn it, so it is never earned.")
+        elif place is not None:
             is_taught = any(column.is_for(trait.name) for column in material.columns)
-            warnings += _drift(before, place, after, number, is_taught=is_taught)
-            warnings += _overruled_locks(plan, before, place, after, number)
-            known = {rule for path, rule in plan.rules() if path[1:3] == (place, "negative_evidence")}
+            warnings += _drift(before, after, places, number, is_taught=is_taught)
+        known = {rule for path, rule in plan.rules() if path[1:3] == (place, "negative_evidence")}
         if thin := list(_thin_vetoes(after, number, known)):
             more = f"; and {len(thin) - _MOST_NAMED} more" if len(thin) > _MOST_NAMED else ""
             warnings.append(
-                f"Learned vetoes of “{trait.name}” rest on fewer than {_FEW_VETOED} responses, and may be chance: "
-                f"{'; '.join(thin[:_MOST_NAMED])}{more}."
+                f"In “{trait.name}”, these learned “unless” rules each decide fewer than {_FEW_VETOED} responses, "
+                f"and may be chance: {'; '.join(thin[:_MOST_NAMED])}{more}."
             )
     return warnings
 
 
-def _drift(before: Outcome, place: int, after: Outcome, number: int, *, is_taught: bool) -> Iterator[str]:
-    trait, old, new = after.rubric.traits[number], before.found(("traits", place)), after.found(("traits", number))
-    if not trait.positive_evidence:
-        yield f"The draft's trait “{trait.name}” ended with no rules that earn it, so it is never earned."
+def _drift(before: Outcome, after: Outcome, places: Mapping[int, int], number: int, *, is_taught: bool) -> list[str]:
+    """`places` has, for each learned trait that came from the draft, its place there."""
+    traits, advice = after.rubric.traits, "Check that its rules still fit its name."
+    news = [after.found(("traits", at)) for at in range(len(traits))]
+    olds = [before.found(("traits", places[at])) if at in places else np.zeros_like(own) for at, own in enumerate(news)]
+    old, new = olds[number], news[number]
+    if not old.any():
+        return []
+    # Traits often go mostly to the same responses, so two can change places and each keep most of its own.
+    for other, their_old, their_new in zip(traits, olds, news, strict=True):
+        if _overlap(old, their_new) + _overlap(their_old, new) > _overlap(old, new) + _overlap(their_old, their_new):
+            return [f"The trait “{traits[number].name}” seems to have changed places with “{other.name}”. {advice}"]
     # A column vouches for the responses that a trait gains, so then only losses count.
-    elif 2 * count(old & new) < count(old if is_taught else old | new) and old.any():
-        yield (
-            f"The trait “{trait.name}” now goes mostly to other responses: {count(old):,} earned it in the draft, "
-            f"{count(new):,} do now, and {count(old & new):,} in both. Check that its rules still fit its name."
-        )
+    if 2 * count(old & new) < count(old if is_taught else old | new):
+        return [
+            f"The trait “{traits[number].name}” now goes to other responses: {count(old):,} earned it in the draft, "
+            f"{count(new):,} do now, and {count(old & new):,} in both. {advice}"
+        ]
+    return []
 
 
-def _overruled_locks(plan: Plan, before: Outcome, place: int, after: Outcome, number: int) -> Iterator[str]:
-    """The draft's own vetoes are its author's choice, so what they took does not count."""
-    trait, vetoed = plan.rubric.traits[place], after.found(("traits", number, "negative_evidence"))
-    for at, evidence in enumerate(trait.positive_evidence):
-        path = ("traits", place, "positive_evidence", at)
-        found = before.found(path) & before.found(("traits", place))
-        if plan.is_locked(path) and 2 * count(found & vetoed) > count(found):
-            name = f"“{evidence.name}”" if evidence.name else at + 1
-            yield (
-                f"Learned negative evidence takes “{trait.name}” from {count(found & vetoed):,} of the "
-                f"{count(found):,} responses that earned it by the locked evidence {name}. "
-                "Check their human scores, or lock the whole trait."
-            )
+def _overlap(one: Mask, other: Mask) -> float:
+    return count(one & other) / max(count(one | other), 1)
 
 
 def _thin_vetoes(outcome: Outcome, number: int, known: set[Rule]) -> Iterator[str]:

@@ -12,7 +12,7 @@ from authoring.engine.cautions import cautions
 from authoring.engine.material import Material
 from authoring.engine.naming import write_rubric
 from authoring.engine.objective import build_terrain, human_gains, with_responses
-from authoring.engine.plan import Target, make_plan
+from authoring.engine.plan import Target, check_candidates, make_plan
 from authoring.engine.progress import Progress, counted, part, unheard
 from authoring.engine.pruning import pruned
 from authoring.engine.settings import Settings
@@ -59,11 +59,10 @@ class Lesson:
         self.settings, self._unread = settings, len(tried) - len(readings)
         self._scores = scores = [example.score for example in self.material.examples]
         self.plan = plan = make_plan(scores, material.min_score, material.start, self.material.columns)
+        check_candidates(plan, settings)
         ranks = np.unique(scores, return_inverse=True)[1].tolist()
         drafted = [rule for _, rule in plan.rules()]
         self.pool, sightings = gather(readings, ranks, settings, drafted, part(progress, read, gathered))
-        if not self.pool.rules and not (settings.expressions or settings.words or settings.phrases):
-            raise InputError("The settings allow no candidate rules. Ask for some expressions or words.")
         if not self.pool.rules:
             raise InputError("No two scored responses share a word or a number, so there is nothing to make rules of.")
 

@@ -120,11 +120,11 @@ def build_terrain(pool: Pool, plan: Plan, settings: Settings) -> Terrain:
     shape = (len(traits), positives + negatives, groups)
     start = Layout(np.zeros((*shape, capacity), np.int64), np.zeros(shape, np.int64), np.zeros(shape[:2], np.int64))
     locked, numbers = np.zeros(shape, np.int64), {rule: number for number, rule in enumerate(pool.rules)}
-    for path, rule in plan.rules():
+    for path, rule in sorted(plan.rules(), key=lambda entry: not plan.is_held(entry[0])):
         at = (int(path[1]), int(path[3]) + positives * (path[2] == "negative_evidence"), int(path[5]))
         start.members[at][start.sizes[at]] = numbers[rule]
         start.sizes[at] += 1
-        locked[at] += plan.is_locked(path)
+        locked[at] += plan.is_held(path)
     for number, trait in enumerate(traits):
         for side, place, evidence in trait.evidence():
             start.needed[number, place + positives * (side == "negative_evidence")] = evidence.at_least or 0
@@ -139,10 +139,19 @@ def build_terrain(pool: Pool, plan: Plan, settings: Settings) -> Terrain:
         evidence_cost=float(scale * settings.evidence_cost),
         scale=float(scale),
         positives=positives,
-        is_open=np.array([not plan.is_locked(("traits", number)) for number in range(len(traits))]),
+        is_open=_open_groups(plan, locked, positives),
         locked=locked,
         may_count=(locked.sum(axis=2) == 0) & settings.counting,
         most_rules=settings.most_rules,
         start=start,
     )
     return with_responses(blank, pool.present, human_gains(plan.targets, settings))
+
+
+def _open_groups(plan: Plan, locked: Integers, positives: int) -> Truths:
+    """Evidence with a locked rule takes only alternatives: one more group to find could switch that rule off."""
+    is_open = (locked > 0) | ~locked.any(axis=2, keepdims=True)
+    for trait in range(len(is_open)):
+        is_open[trait] &= not plan.is_locked(("traits", trait))
+        is_open[trait, positives:] &= not plan.has_fixed_vetoes(trait)
+    return np.asarray(is_open)

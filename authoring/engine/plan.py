@@ -8,7 +8,8 @@ import numpy as np
 
 from authoring.engine.columns import TraitColumn, check_column
 from authoring.engine.examples import WIDEST_SCALE, Start, check_scores
-from authoring.engine.paths import EVIDENCE, TRAIT
+from authoring.engine.paths import EVIDENCE, GROUP, TRAIT
+from authoring.engine.settings import Settings
 from authoring.engine.survey import is_usable
 from authoring.engine.terrain import Integers
 from scoring.engine.errors import InputError
@@ -41,8 +42,19 @@ class Plan(NamedTuple):
     warnings: list[str]
 
     def is_locked(self, path: Path) -> bool:
-        """A lock on a rule holds its whole evidence, which could otherwise be changed until the rule never counts."""
-        return path[:TRAIT] in self.locks or any(lock[:EVIDENCE] == path[:EVIDENCE] for lock in self.locks)
+        return path in self.locks or path[:TRAIT] in self.locks
+
+    def has_fixed_vetoes(self, trait: int) -> bool:
+        """Where a locked rule earns a trait, a new or wider veto could take back all that the rule gives."""
+        return any(lock[: TRAIT + 1] == ("traits", trait, "positive_evidence") for lock in self.locks)
+
+    def is_held(self, path: Path) -> bool:
+        """Whether a rule must stay: it is locked, or a locked rule could count for less if it changed."""
+        return (
+            self.is_locked(path)
+            or (path[TRAIT] == "negative_evidence" and self.has_fixed_vetoes(int(path[1])))
+            or any(lock[:EVIDENCE] == path[:EVIDENCE] and lock[:GROUP] != path[:GROUP] for lock in self.locks)
+        )
 
     def rules(self) -> list[tuple[Path, Rule]]:
         """The draft's, less any that are half typed."""
@@ -80,6 +92,11 @@ def make_plan(
         raise InputError(f"The draft gives {worth.sum() * unit} points, far more than any response has.")
     targets, warnings = _targets(worth, np.array(points) // unit, taught)
     return Plan(rubric.model_copy(update={"traits": tuple(traits)}), frozenset(locks), targets, warnings)
+
+
+def check_candidates(plan: Plan, settings: Settings) -> None:
+    if not (settings.expressions or settings.words or settings.phrases or settings.beginnings or plan.rules()):
+        raise InputError("The settings allow no candidate rules. Ask for some expressions or words.")
 
 
 def _check_start(rubric: Rubric, locks: frozenset[Path], scores: Sequence[int]) -> None:

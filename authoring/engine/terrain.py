@@ -67,7 +67,7 @@ class Terrain(NamedTuple):
     positives: int
     """How many of a trait's evidence slots are positive."""
     is_open: Truths
-    """Whether each trait may change."""
+    """At [trait, evidence, group]: whether it may take a rule."""
     locked: Integers
     """How many of each group's first slots must stay. Evidence with any has some in each of its groups."""
     may_count: Truths

@@ -27,7 +27,7 @@ def without_twins(layout: Layout, terrain: Terrain, strictness: float, present: 
 
 def twins(layout: Layout, terrain: Terrain, present: Truths) -> Iterator[tuple[Place, Place]]:
     """Where evidence needs all its groups nothing counts double, and only the very same rule is a twin."""
-    for trait, evidence in np.argwhere(layout.sizes.any(axis=2) & terrain.is_open[:, None]).tolist():
+    for trait, evidence in np.argwhere(layout.sizes.any(axis=2) & terrain.is_open.any(axis=2)).tolist():
         sizes = layout.sizes[trait, evidence]
         counts = 0 < layout.needed[trait, evidence] < np.count_nonzero(sizes)
         places = [(trait, evidence, group, slot) for group, size in enumerate(sizes) for slot in range(size)]

@@ -13,9 +13,10 @@ from authoring.engine.learner import learn
 from authoring.engine.settings import PRESETS
 from authoring.learning import learn_all, learned_rubric, start_learning, training_examples
 from authoring.models import Batch, Share
+from scoring.engine.errors import InputError
 from scoring.jobs.queue import cancel_job, start_job
 from scoring.jobs.running import run_job
-from scoring.models import Job, OpinionModel
+from scoring.models import Item, Job, OpinionModel
 from scoring.ratings import Judgement, rate_response
 from tests.authoring.engine.test_learner import examples
 from tests.support import PIZZA, final, import_csv, publish, rubric, run_jobs, trait
@@ -66,6 +67,16 @@ def test_helpers_change_nothing_but_the_time(noisy, owner, monkeypatch, preset):
     alone = learn(training_examples(noisy), PRESETS[preset].model_copy(update=QUICK), seed=1)
     assert learned_rubric(finished(noisy, owner, preset)) == alone.rubric
     assert not Batch.objects.exists()
+
+
+def test_the_chart_has_the_steps_of_a_helper_that_finishes_last(noisy, owner, monkeypatch):
+    def help_and_find_none_left(batch_id):
+        for _ in range(QUICK["restarts"]):
+            sharing.help_with(batch_id)
+
+    before_the_runs_first_claim(monkeypatch, help_and_find_none_left)
+    steps = finished(noisy, owner).result["steps"]
+    assert [step["restart"] for step in steps if step["iteration"] == QUICK["iterations"]] == [0, 1, 2]
 
 
 def test_helpers_are_asked_for_through_celery(noisy, owner, monkeypatch, django_capture_on_commit_callbacks):
@@ -198,6 +209,7 @@ def test_learn_all_uses_trait_columns_and_says_what_it_left_out(project, owner):
     [
         ({"cooling": "2"}, "less than or equal to 0.999"),
         ({"iterations": "5000000", "iterations_per_temperature": "1"}, "Spend more iterations at each"),
+        ({"expressions": "0", "words": "0", "draft": ""}, "no candidate rules"),
         ({"grid": "on"}, "at least 40"),
         ({"revision": "7"}, "The draft has changed"),
         ({"locks": ["traits.9"]}, "no longer has"),
@@ -220,6 +232,34 @@ def test_one_trait_is_taken_into_a_draft_unless_someone_saved_it_first(item, own
     assert "Nothing was taken" in author.post(url, form, follow=True).text
     author.post(url, form | {"revision": 2})
     author.post(url, form | {"revision": 3, "trait": 0, "replacing": ""})
-    (mine, added), learned = item.drafts.get().rubric.traits, learned_rubric(job).traits
+    (mine, added), learned = item.drafts.get(pk=draft.pk).rubric.traits, learned_rubric(job).traits
     assert (mine.name, mine.feedback, mine.positive_evidence) == ("Mine", "Try again.", learned[1].positive_evidence)
     assert added == learned[0]
+    (copy,) = item.drafts.exclude(pk=draft.pk)
+    assert (copy.name, copy.rubric) == (f"{draft}, before run {job.pk} replaced Mine", draft.rubric)
+
+
+def test_columns_follow_the_drafts_traits_by_the_responses_that_earn_them(project, owner, author):
+    rows = "2 x 16 so 48,2,1,1\nit is 48,1,0,1\n2 x 16,1,1,0\nno idea,0,0,0\n" * 10
+    import_csv(project, f"response,score,method,answer\n{rows}", item="parts")
+    item = project.items.get(key="parts")
+
+    def offered(*traits):
+        draft = create_draft(item=item, user=owner, rubric=rubric(*traits))
+        start = author.get(reverse("learning", args=[item.pk]), {"draft": draft.pk}).context["start"]
+        return {field.label: field.value() for field in start.column_fields}, start.drifting
+
+    assert offered(trait("Result", ["48"]), trait("Working", ["2*16"])) == ({"method": "1", "answer": "0"}, [])
+    assert offered(trait("Result", ["48"])) == ({"method": "new", "answer": "0"}, [])
+    assert offered(trait("Result", ["48"]), trait("Working", [""])) == ({"method": "1", "answer": "0"}, [])
+    assert offered(trait("One", [""]), trait("Other", [""])) == ({"method": "", "answer": ""}, [0, 1])
+
+
+@pytest.mark.parametrize("kind", sorted(set(Item.Kind) - {Item.Kind.MATH}))
+def test_only_math_items_are_learned(item, owner, author, kind):
+    Item.objects.update(kind=kind)
+    item.refresh_from_db()
+    with pytest.raises(InputError, match="math-plus-text items only"):
+        start_learning(item=item, user=owner, preset="paper", seed=0)
+    page = author.post(reverse("learning", args=[item.pk]), {"preset": "paper", "seed": 0}, follow=True)
+    assert ("math-plus-text items only" in page.text, item.jobs.filter(kind="learn").exists()) == (True, False)

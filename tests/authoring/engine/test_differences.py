@@ -13,8 +13,8 @@ def test_a_rubric_does_not_differ_from_itself():
 def test_a_rule_is_named_in_its_place():
     new = rubric(trait("Method", ["2*16", "16+16"], [{"phrase": "both"}]), trait("Answer", ["48"], points=2))
     assert described(PIZZA, new) == [
-        ("added", "Method › Evidence “Method”", 'Rule "16+16" in group 1'),
-        ("added", "Method › Evidence “Method”", 'Group phrase "both"'),
+        ("added", "Method › Evidence “Method”", "Rule in group 1: 16 + 16"),
+        ("added", "Method › Evidence “Method”", "Group: the word “both”"),
         ("changed", "Answer", "Its points, from 1 to 2"),
     ]
 
@@ -29,16 +29,29 @@ def test_a_new_trait_is_spelled_out_and_a_lost_one_too():
     assert described(PIZZA, new) == [
         ("changed", "", "The lowest score, from 0 to 1"),
         ("removed", "", "Trait “Answer”"),
-        ("removed", "Answer", 'Evidence “Answer”: "48"'),
+        ("removed", "Answer", "Evidence “Answer”: 48"),
         ("added", "", "Trait “Unit”"),
-        ("added", "Unit", 'Evidence “Unit”: any of [phrase "slices", phrase "pieces"]'),
+        ("added", "Unit", "Evidence “Unit”: the word “slices”, or the word “pieces”"),
     ]
 
 
 def test_evidence_that_changes_sides_is_no_mere_move():
     evidence = [{"equations": [["1"]]}]
     old, new = (rubric({"name": "T", side: evidence}) for side in ("positive_evidence", "negative_evidence"))
-    assert described(old, new) == [("removed", "T", 'Evidence: "1"'), ("added", "T", 'Negative evidence: "1"')]
+    assert described(old, new) == [("removed", "T", "Evidence: 1"), ("added", "T", "Negative evidence: 1")]
+
+
+def test_learned_patterns_are_put_in_words():
+    new = rubric(trait("T", ["1", {"regex": r"\bdenom"}, {"regex": r"\bhalf\b"}]))
+    assert [text for *_, text in described(rubric(trait("T", ["1"])), new)] == [
+        "Rule: a word that begins with “denom”",
+        "Rule: the exact word “half”",
+    ]
+
+
+def test_a_rule_that_was_only_retyped_is_shown_as_typed():
+    old, new = (rubric(trait("T", ["1", typed])) for typed in ("2*16", "2 * 16"))
+    assert [text for *_, text in described(old, new)] == ['Rule: "2*16"', 'Rule: "2 * 16"']
 
 
 def test_a_new_order_is_mentioned():

@@ -10,7 +10,7 @@ from authoring.engine.learner import learn
 from scoring.engine.errors import InputError
 from scoring.engine.scorer import Scorer
 from tests.authoring.engine.test_learner import QUICK, examples, machine_scores
-from tests.support import rubric, trait
+from tests.support import PIZZA, rubric, trait
 
 FIRST_RULE = ("traits", 0, "positive_evidence", 0, "equations", 0, 0)
 EXAMPLES = examples(200, 1)
@@ -55,6 +55,30 @@ def test_locks_hold_whatever_the_noise_and_the_draft(preset):
         assert (kept.name, kept.at_least, kept.feedback, learned.max_score) == ("Two of", 2, "Own words", 4)
 
 
+@pytest.mark.parametrize("groups", [[["48", "7"]], [["48"], [{"min_words": 1}, "7"]]])
+def test_a_locked_rule_goes_on_earning_its_trait_where_people_disagree(preset, groups):
+    """One more group, a veto, or a change to the other group would each fit these scores better."""
+    scored = [Example("48 because", 1), Example("48 guess", 0), Example("half of 96", 1), Example("no idea", 0)] * 30
+    learned = learn(scored, QUICK[preset], start=Start(rubric(trait("Answer", *groups)), frozenset({FIRST_RULE})))
+    assert machine_scores(learned.rubric, scored[:4]) == [1, 1, 1, 0]
+    assert not learned.rubric.traits[0].negative_evidence
+
+
+def test_a_locked_veto_goes_on_vetoing_and_another_may_join_it(preset):
+    scored = [Example("48 not", 0), Example("48 not 47", 1), Example("48 guess", 0), *[Example("48", 1)] * 3] * 20
+    draft = rubric({**trait("Answer", ["48"]), "negative_evidence": [{"equations": [[{"phrase": "not"}]]}]})
+    lock = ("traits", 0, "negative_evidence", 0, "equations", 0, 0)
+    learned = learn(scored, QUICK[preset], start=Start(draft, frozenset({lock}))).rubric
+    assert machine_scores(learned, scored[:4]) == [0, 0, 0, 1]
+
+
+def test_the_drafts_vetoes_get_no_wider_beside_a_locked_rule(preset):
+    scored = [Example("48 because", 1), Example("48 guess", 0), Example("48 not", 0), Example("no idea", 0)] * 30
+    draft = rubric({**trait("Answer", ["48"]), "negative_evidence": [{"equations": [[{"phrase": "not"}]]}]})
+    learned = learn(scored, QUICK[preset], start=Start(draft, frozenset({FIRST_RULE}))).rubric
+    assert learned.traits[0].negative_evidence == draft.traits[0].negative_evidence
+
+
 def test_each_trait_learns_from_its_own_column(preset):
     learned = learn(EXAMPLES, QUICK[preset], columns=COLUMNS)
     assert (earned(learned, "method"), earned(learned, "total"), learned.warnings) == (METHOD, TOTAL, [])
@@ -64,6 +88,7 @@ def test_a_column_may_teach_one_trait_of_a_draft_and_the_score_the_other(preset)
     draft = rubric(trait("Result", ["2*16"]), trait("Working", ["48"]))
     learned = learn(EXAMPLES, QUICK[preset], start=Start(draft), columns=[TraitColumn("total", TOTAL, "Result")])
     assert (earned(learned, "Result"), earned(learned, "Working")) == (TOTAL, METHOD)
+    assert "“Result” seems to have changed places with “Working”" in learned.warnings[0]
 
 
 def test_columns_look_after_a_rare_score_as_the_total_does(preset):
@@ -92,6 +117,10 @@ def test_a_relabelled_response_overrules_its_stale_columns(preset):
         ({"start": Start(rubric(trait("A", ["2"]), min_score=1))}, "lowest score is 1"),
         ({"columns": [TraitColumn("score", [each.score for each in EXAMPLES])]}, "It holds 0, 1, 2"),
         ({"columns": [*COLUMNS, TraitColumn("third", METHOD)]}, "Choose fewer columns"),
+        (
+            {"start": Start(PIZZA), "columns": [TraitColumn("total", TOTAL, "Answr")]},
+            'no trait "Answr".*Its traits are: Method, Answer',
+        ),
         ({"columns": [TraitColumn("short", [0, 1])]}, "one entry for each"),
     ],
 )
