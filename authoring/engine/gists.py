@@ -7,6 +7,8 @@ from scoring.engine.plain_words import pattern_as_word
 from scoring.engine.rubric import Evidence, MathRule, NearRule, PhraseRule, RegexRule, Rule, Trait, ValueRule
 
 _LONGEST_NAME = 70
+_LONGEST_IN_A_TRAIT = 45
+"""A trait's name also heads a column of the export."""
 _LONGEST_FORMER_NAME = 60
 Groups = tuple[tuple[Rule, ...], ...]
 
@@ -15,13 +17,14 @@ def trait_name(trait: Trait) -> str:
     if not trait.positive_evidence:
         return "No rules found"
     first, *others = trait.positive_evidence
-    return f"Has {first.name}" + (", or other evidence" if others else "")
+    gist = evidence_name(first.equations, first.at_least, _LONGEST_IN_A_TRAIT)
+    return f"Has {gist}" + (", or other evidence" if others else "")
 
 
-def evidence_name(groups: Groups, at_least: int | None) -> str:
+def evidence_name(groups: Groups, at_least: int | None, longest: int = _LONGEST_NAME) -> str:
     """Alternatives are left out before groups are, and the name says that there are more."""
     names = list(_wordings(groups, at_least))
-    return next((name for name in names if len(name) <= _LONGEST_NAME), _cut(names[-1], _LONGEST_NAME))
+    return next((name for name in names if len(name) <= longest), _cut(names[-1], longest))
 
 
 def is_generated(evidence: Evidence) -> bool:
@@ -37,10 +40,12 @@ def _wordings(groups: Groups, at_least: int | None) -> Iterator[str]:
     sizes = [(len(groups), rules) for rules in range(min(max(map(len, groups)), _LONGEST_NAME), 0, -1)]
     for shown, rules in (*sizes, *((shown, 1) for shown in range(len(groups) - 1, 0, -1))):
         parts = [_any_of(group, rules, is_alone=len(groups) == 1) for group in groups[:shown]]
-        if at_least and at_least < len(groups):
-            yield f"{at_least} of {len(groups)}: {', '.join(parts)}" + (", …" if shown < len(groups) else "")
-        else:
+        if not at_least or at_least == len(groups):
             yield " and ".join(parts) + (" and more" if shown < len(groups) else "")
+        elif shown == len(groups) and rules >= max(map(len, groups)):
+            yield f"{at_least} of {len(groups)} signs: {', '.join(parts)}"
+        else:
+            yield f"{at_least} of {len(groups)} signs, such as {', '.join(_gist(own[0]) for own in groups[:shown])}"
 
 
 def _any_of(group: tuple[Rule, ...], shown: int, *, is_alone: bool) -> str:

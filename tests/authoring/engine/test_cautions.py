@@ -59,7 +59,8 @@ def test_an_authors_own_rare_veto_is_not_questioned():
     [
         ([["48", {"phrase": "four dozen"}, {"regex": r"\bdoz"}]], None, "48, ‘four dozen’ or ‘doz-’"),
         ([["48", "96/2"], [{"near": ["same", "bottom"], "within": 4}]], None, "(48 or 96/2) and ‘same … bottom’"),
-        ([["1"], ["2"], [{"min_words": 9}]], 2, "2 of 3: 1, 2, at least 9 words"),
+        ([["1"], ["2"], [{"min_words": 9}]], 2, "2 of 3 signs: 1, 2, at least 9 words"),
+        ([[str(n) for n in range(100, 120)], ["2"], ["3"]], 2, "2 of 3 signs, such as 100, 2, 3"),
         ([[{"phrase": f"a long alternative {n}"} for n in range(9)]], None, "’ or others"),
     ],
 )
