@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
+from authoring.engine.gists import is_generated
 from scoring.engine.plain_words import in_plain_words
 from scoring.engine.rubric import Evidence, Rubric, Rule, Trait
 
@@ -90,7 +91,8 @@ def _in_evidence_lists(trait: str, old: Trait | None, new: Trait | None) -> Iter
                 name = f"“{after.name}”" if after.name else later.index(after) + 1
                 yield from _in_evidence(f"{trait} › {title} {name}", before, after)
             elif evidence := before or after:
-                name = f" “{evidence.name}”" if evidence.name else ""
+                # A generated name would only repeat the rules.
+                name = f" “{evidence.name}”" if evidence.name and not is_generated(evidence) else ""
                 yield Difference("removed" if before else "added", trait, f"{title}{name}: {_needs(evidence)}")
 
 
@@ -119,7 +121,8 @@ def _any_of(group: Group) -> str:
 
 
 def _needs(evidence: Evidence) -> str:
-    groups = [_any_of(group) for group in evidence.equations if group]
+    filled = [group for group in evidence.equations if group]
+    groups = [f"({_any_of(own)})" if min(len(own), len(filled)) > 1 else _any_of(own) for own in filled]
     if evidence.at_least:
         return f"at least {evidence.at_least} of {'; '.join(groups)}"
     return f"all of {'; '.join(groups)}" if len(groups) > 1 else "".join(groups) or "no rules"

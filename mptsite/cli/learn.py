@@ -118,7 +118,10 @@ def _read_material(path: Path, item: str | None, columns: tuple[str, ...], optio
 
 def _further_column(table: ResponseTable, name: str) -> str:
     """Its name as the file has it."""
-    place = table.table.require(name)
+    try:
+        place = table.table.require(name)
+    except InputError as error:
+        raise InputError(f"--trait-column takes a column's name, before any =TRAIT. {error}") from error
     for role, own in asdict(table.columns).items():
         if table.table.find(own) == place:
             advice = "Learning uses it already. " if role == "score" else ""

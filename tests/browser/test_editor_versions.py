@@ -13,7 +13,7 @@ def test_publish_compare_restore_and_print(drafted):
     drafted.get_by_label("Math rule").last.press("Enter")
     drafted.keyboard.type("16+16")
     press(drafted, "Publish…")
-    expect(drafted.locator(".differences")).to_contain_text('+ Added Rule "16+16"')
+    expect(drafted.locator(".differences")).to_contain_text("+ Added Rule: 16 + 16")
     press(drafted, f"{wrong} from 1 to 2")
     expect(drafted.locator("#changes article")).to_have_count(int(wrong))
     expect(drafted.locator("#changes article").first).to_contain_text("now earns “Method”, with “sixteen plus sixteen”")
@@ -38,7 +38,7 @@ def test_publish_compare_restore_and_print(drafted):
 
     open_tab(drafted, "Rubric")
     press(drafted, "Restore…")
-    expect(drafted.locator(".differences")).to_contain_text('− Removed Rule "16+16"')
+    expect(drafted.locator(".differences")).to_contain_text("− Removed Rule: 16 + 16")
     press(drafted, "Publish and score all responses")
     open_tab(drafted, "Rubric")
     expect(drafted.locator("tr", has_text="3").filter(has_text="Download").first).to_contain_text(

@@ -108,4 +108,8 @@ def test_learn_keeps_a_locked_trait_and_takes_a_trait_column():
     assert answer["positive_evidence"][0]["equations"] == [["48"]]
     assert "Its traits are: Method" in mpt("learn parts.csv --start start.json --lock Other -o out.json").stderr
     assert "a rubric to start from" in mpt("learn parts.csv --lock-rules Method -o out.json").stderr
+    swapped = mpt("learn parts.csv --trait-column Answer=total -o out.json").stderr
+    assert 'before any =TRAIT. There is no "Answer" column. The columns are: response, score, Total' in swapped
+    mistyped = mpt("learn parts.csv --preset paper --start start.json --trait-column total=Metod -o out.json").stderr
+    assert 'has no trait "Metod", so that is a new one' in mistyped
     assert "is the file's total score column" in mpt("learn parts.csv --trait-column Score -o out.json").stderr

@@ -49,6 +49,12 @@ def test_learned_patterns_are_put_in_words():
     ]
 
 
+def test_a_generated_name_is_not_repeated():
+    learned = {"name": "(1 or 2) and 3", "equations": [["1", "2"], ["3"]]}
+    new = rubric({"name": "T", "positive_evidence": [learned]})
+    assert described(rubric({"name": "T"}), new) == [("added", "T", "Evidence: all of (1, or 2); 3")]
+
+
 def test_a_rule_that_was_only_retyped_is_shown_as_typed():
     old, new = (rubric(trait("T", ["1", typed])) for typed in ("2*16", "2 * 16"))
     assert [text for *_, text in described(old, new)] == ['Rule: "2*16"', 'Rule: "2 * 16"']
