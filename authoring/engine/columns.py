@@ -100,7 +100,8 @@ def match_columns(
             matched[columns[-at].name] = -place
     left = [column for column in columns if column.name not in matched]
     untaught = [place for place in range(len(traits)) if place not in matched.values()]
-    if not untaught and sum(part.points for part in (*traits, *left)) <= sum(column.points for column in columns):
+    room = sum(column.points for column in columns) - sum(trait.points for trait in traits)
+    if not untaught and sum(column.points for column in left) <= room:
         return matched | {column.name: None for column in left}
     # The rest of the score is that one column, so the last trait would learn from it in any case.
     if len(left) == len(untaught) == 1 and left[0].points == traits[untaught[0]].points:
