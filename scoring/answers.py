@@ -1,8 +1,9 @@
 """Stored responses as highlight and reference rubrics take them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from scoring.engine.flags import UnscorableError
 from scoring.engine.markup.plain import Span
@@ -62,6 +63,16 @@ def highlighted_text(item: Item, response: Response) -> str:
     if response.text.strip() or not response.spans:
         return response.text
     return words_at(response.spans, stimulus_for(item, response.language)) or written_spans(response.spans)
+
+
+def marking_words(item: Item, words: str) -> Q:
+    """Picks the responses that came as spans alone, and whose highlight has those words."""
+    found = defaultdict(list)
+    marked = item.current_responses().filter(text="").order_by().values_list("language", "spans").distinct()
+    for language, spans in marked if item.stimuli else ():
+        if words.casefold() in words_at(spans, stimulus_for(item, language)).casefold():
+            found[language].append(spans)
+    return Q(*(Q(text="", language=language, spans__in=own) for language, own in found.items()), _connector=Q.OR)
 
 
 def words_at(spans: Iterable[Span], stimulus: str) -> str:

@@ -1,7 +1,7 @@
 """Finds a minimum piece whose words stand twice in one language's stimulus and once in another's."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from clustering.engine.findings import Finding
 from clustering.engine.kinds import Kind
@@ -33,7 +33,8 @@ def repeated_pieces(
                 f"Piece {number}, “{shortened(passage.quote(piece), 140)}”, stands {len(places) + 1} times in the "
                 f"stimulus in {name(tag)}, and once in {once}."
             )
-            misled = sum(count for spans, count in seen.items() if _is_misled(passage, spans, piece, places))
+            is_misled = misled_by(editions[tag], number)
+            misled = sum(count for spans, count in seen.items() if is_misled(spans))
             if seen:
                 sentence += f" {misled:,} of its {seen.total():,} highlights have those words at another place only."
             weight = _LEAST_WEIGHT + misled / max(seen.total(), 1)
@@ -48,7 +49,14 @@ def other_places(edition: Edition, number: int) -> list[Span]:
     return [span for mask in masks for span in passage.spans(mask)]
 
 
-def _is_misled(passage: Passage, spans: tuple[Span, ...], piece: Mask, others: list[Span]) -> bool:
+def misled_by(edition: Edition, number: int) -> Callable[[Sequence[Span]], bool]:
+    """Whether a highlight has the words of that piece at another place only."""
+    passage, places = passage_of(edition.stimulus), other_places(edition, number)
+    piece = passage.mask([edition.minimum[number - 1]])
+    return lambda spans: _is_misled(passage, spans, piece, places)
+
+
+def _is_misled(passage: Passage, spans: Sequence[Span], piece: Mask, others: list[Span]) -> bool:
     highlight = passage.mask(spans)
     covered = [
         2 * passage.count(highlight & own) > passage.count(own)

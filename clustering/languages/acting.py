@@ -113,10 +113,13 @@ def _propose(finding: Finding, user: User, rubric: AnyRubric, change: str) -> No
     if rubric == old:
         raise InputError(f"To {change} would leave the rubric as it is.")
     responses = observed_in(development_of(item))
-    responses = responses[:: len(responses) // _MOST_TRIED + 1]
+    step = len(responses) // _MOST_TRIED + 1
+    responses = responses[::step]
     if isinstance(old, SequenceRubric):
         responses = for_rubric(responses, old, item.scale)
     effects = [effect._asdict() for effect in proposals.effects(old, rubric, responses)]
+    if step == 1 and not any(each["raised"] or each["lowered"] for each in effects):
+        raise InputError(f"To {change} would change the score of no development response, so no draft was made.")
     with transaction.atomic():
         # Drafts belong to an app that this one may not import.
         name = f"Finding {finding.pk}: {change}"

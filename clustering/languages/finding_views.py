@@ -8,11 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 
+from clustering.engine.kinds import Kind
 from clustering.engine.repeats import other_places
 from clustering.languages import acting
+from clustering.languages.groups import language_name
 from clustering.languages.links import Link, Links
 from clustering.languages.table import Table, side_by_side
-from clustering.languages.views import about_link, chosen_column
+from clustering.languages.views import about_link, chosen_column, limits_of
 from clustering.models import Finding, Survey
 from scoring.access import Ability, Access, item_access
 from scoring.engine.errors import InputError
@@ -25,6 +27,7 @@ from scoring.showing import show_prompts
 from scoring.views.exports import attachment
 
 _ROWS_IN_REPORT = 25
+_DIFFERENCES = 5
 
 
 class NoteForm(forms.Form):
@@ -35,6 +38,7 @@ class NoteForm(forms.Form):
 class ActForm(forms.Form):
     score = forms.IntegerField(required=False)
     traits = forms.MultipleChoiceField(required=False)
+    language = forms.CharField(required=False)
     request = forms.CharField(required=False, max_length=300)
 
     def __init__(self, data: Any, traits: list[str]) -> None:
@@ -62,8 +66,14 @@ def finding_page(request: HttpRequest, finding_id: int) -> HttpResponse:
                 request, _act(act, finding, links.of_response(finding.anchor_id), access, deed.cleaned_data)
             )
             return redirect(finding)
+    about = _about(item, links, Table(item, finding.column), finding)
+    # Math rules and actions are the same in every language.
+    is_by_language = isinstance(rubric, SequenceRubric) and item.kind != Item.Kind.SEQUENCE
+    tags = about["link"].by_language() if is_by_language and "link" in about else ()
+    languages = sorted((language_name(tag), tag) for tag in tags)
+    scope = deed["language"].value() if deed.is_bound else "" if finding.column else finding.group
     context = access.context(
-        item=item, note=note, deed=deed, traits=traits, rubric=rubric, **_about(item, links, finding)
+        item=item, note=note, deed=deed, traits=traits, rubric=rubric, languages=languages, scope=scope, **about
     )
     return render(request, "clustering/languages/finding.html", context)
 
@@ -71,6 +81,8 @@ def finding_page(request: HttpRequest, finding_id: int) -> HttpResponse:
 def _act(act: str, finding: Finding, link: Link | None, access: Access, data: dict[str, Any]) -> str:
     if not link:
         raise InputError("This finding is about no link.")
+    if data["language"]:
+        link = link.only_in(data["language"])
     if act == "send":
         count = acting.send_to_raters(finding=finding, link=link, user=access.user, request=data["request"])
         return f"{count} cluster{pluralize(count, ' waits,s wait')} at the head of the raters' queue."
@@ -85,12 +97,20 @@ def _act(act: str, finding: Finding, link: Link | None, access: Access, data: di
     return "The draft is made, and its effect is below. No score changes until an author publishes it."
 
 
-def _about(item: Item, links: Links, finding: Finding) -> dict[str, Any]:
+def _about(item: Item, links: Links, table: Table, finding: Finding) -> dict[str, Any]:
     about: dict[str, Any] = {"finding": finding, "notes": finding.notes.select_related("created_by")}
     rubric = item.version.any_rubric if item.version else None
     if link := links.of_response(finding.anchor_id):
         about |= about_link(item, link)
-    elif finding.piece and isinstance(rubric, SequenceRubric):
+        about["lines"] = sorted(table.lines([link]), key=lambda line: -line.share)
+        about["is_unmatched"] = finding.kind == Kind.FREQUENCY and not finding.column and len(link.by_language()) == 1
+    elif finding.kind == Kind.RESCUES:
+        about["lines"] = sorted(table.lines(links.all), key=lambda line: -(line.rescued or 0))
+    elif finding.kind == Kind.SCORES:
+        about["lines"] = sorted(table.lines(links.all), key=lambda line: -(line.mean or 0))
+        widest = table.differences(links.all, finding.group)[:_DIFFERENCES]
+        about["differences"] = list(zip(widest, table.rows([each.link for each in widest]), strict=True))
+    if finding.piece and isinstance(rubric, SequenceRubric):
         editions = {tag: own for tag, own in rubric.languages.items() if finding.piece <= len(own.minimum)}
         lit = {
             tag: (own.minimum[finding.piece - 1], *other_places(own, finding.piece)) for tag, own in editions.items()
@@ -103,15 +123,18 @@ def findings_report(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.DEVELOP)
     column = chosen_column(request, item)[0]
     links, table = Links(item), Table(item, column)
+    survey = Survey.objects.filter(item=item).first()
     context = access.context(
         item=item,
         column=column,
-        survey=Survey.objects.filter(item=item).first(),
+        survey=survey,
+        is_surveyed=bool(survey and column in ("", *survey.columns)),
         prompts=show_prompts(item),
-        findings=[_about(item, links, finding) for finding in item.findings.filter(column=column)],
+        findings=[_about(item, links, table, finding) for finding in item.findings.filter(column=column)],
         groups=table.groups,
         rows=table.rows(links.all[:_ROWS_IN_REPORT]),
         links=len(links.all),
+        **limits_of(item, survey, links, table),
     )
     page = offline_page(
         "clustering/languages/report.html", context, title=f"Findings: {item}", styles=["languages.css"]

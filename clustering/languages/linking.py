@@ -1,11 +1,14 @@
 """Finds the links of an item's clusters, and stores them."""
 
 import hashlib
+from collections.abc import Sequence
+from functools import partial
 
 from django.conf import settings
 
-from clustering.engine.linking.embeddings import embedder
+from clustering.engine.linking.embeddings import Embed, Vectors, embedder
 from clustering.engine.linking.linker import link_units, placed
+from clustering.engine.linking.texts import MOST_EMBEDDED
 from clustering.engine.linking.units import Unit
 from clustering.engine.symbols import Symbols, uniform_form
 from clustering.models import Cluster, Tie
@@ -31,12 +34,25 @@ def link_clusters(run: Run) -> None:
     fields = ("pk", "representative__text", "representative__spans", "language", "size")
     rows = list(item.clusters.filter(size__gt=0).order_by("number").values_list(*fields))
     units = []
-    for _, text, spans, language, size in rows:
-        run.checkpoint(0.1)
-        text, spans = placed(text, spans, stimulus_for(item, language) if item.kind == Item.Kind.HIGHLIGHT else "")
-        units.append(Unit(text, language, size, uniform_form(text, language, symbols, spans)))
-    embed = embedder(settings.MPT_EMBEDDING_MODEL)
-    links = link_units(units, stimuli=item.stimuli, symbols=symbols, embed=embed, tick=lambda: run.checkpoint(0.4))
+    for _, text, given, language, size in rows:
+        run.checkpoint(0.05)
+        text, spans = placed(text, given, stimulus_for(item, language) if item.kind == Item.Kind.HIGHLIGHT else "")
+        units.append(Unit(text, language, size, uniform_form(text, language, symbols, spans), bool(given)))
+    embed, progress = embedder(settings.MPT_EMBEDDING_MODEL), 0.1
+
+    def counted(embed: Embed, texts: Sequence[str]) -> Vectors:
+        """Embedding can take minutes, and all else seconds, so the progress follows it."""
+        nonlocal progress
+        progress += 0.7 * len(texts) / min(len(units), MOST_EMBEDDED)
+        return embed(texts)
+
+    links = link_units(
+        units,
+        stimuli=item.stimuli,
+        symbols=symbols,
+        embed=partial(counted, embed) if embed else None,
+        tick=lambda: run.checkpoint(progress),
+    )
     ties = [
         Tie(
             cluster_id=rows[part.id][0],

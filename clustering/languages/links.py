@@ -53,6 +53,11 @@ class Link:
     def by_language(self) -> dict[str, Linked]:
         return leading(self.clusters)
 
+    def only_in(self, language: str) -> "Link":
+        if not (own := [cluster for cluster in self.clusters if cluster.language == language]):
+            raise InputError("The link has no cluster in that language now.")
+        return Link(own)
+
 
 class Links:
     def __init__(self, item: Item) -> None:
@@ -93,5 +98,9 @@ def decide_link(*, cluster: Cluster, partner: Cluster, is_together: bool, user: 
         raise InputError("A link needs two clusters of one item.")
     cluster.item.lock()
     pair = {"response_id": cluster.representative_id, "partner_id": partner.representative_id}
-    cluster.item.link_decisions.filter(**pair).delete()
-    return cluster.item.link_decisions.create(is_together=is_together, created_by=user, **pair)
+    # It takes the place of the last word on this pair, unless a later one builds on that.
+    decisions = cluster.item.link_decisions
+    for earlier in decisions.filter(**pair):
+        if not decisions.filter(pk__gt=earlier.pk, partner__member__cluster=cluster).exists():
+            earlier.delete()
+    return decisions.create(is_together=is_together, created_by=user, **pair)

@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from clustering import display
 from clustering.engine import findings as found
+from clustering.engine.linking.linker import placed
 from clustering.engine.linking.rows import rows_of
-from clustering.engine.repeats import Highlights, repeated_pieces
+from clustering.engine.repeats import Highlights, misled_by, repeated_pieces
 from clustering.languages.groups import counts_of, group_name, grouping_columns, language_name
 from clustering.languages.linking import basis_of, has_embeddings, link_clusters
 from clustering.languages.links import Linked, Links
@@ -40,17 +41,23 @@ def survey_if_due(*, item: Item, user: User, column: str = "") -> None:
     is_busy = item.jobs.filter(kind__in=(Job.Kind.SCORE, Job.Kind.CLUSTER), state__in=Job.ACTIVE).exists()
     if is_busy or (latest and latest.state != Job.State.DONE) or not item.clusters.exists():
         return
-    if not survey or survey.version_id != item.version_id or (column and column not in survey.columns):
+    is_fit = survey and survey.version_id == item.version_id and column in ("", *survey.columns)
+    if not survey or not is_fit or _has_new_clusters(item):
         start_survey(item=item, user=user, column=column)
     elif timezone.now() - survey.made_at > _REST and (is_outdated(item, survey) or survey.basis != basis_of(item)):
         start_survey(item=item, user=user)
+
+
+def _has_new_clusters(item: Item) -> bool:
+    """They would show as links of their own, as if no other language had their answer."""
+    return item.clusters.filter(size__gt=0, tie=None).exists()
 
 
 def survey_item(run: Run) -> None:
     item, began = run.job.item, timezone.now()
     survey = Survey.objects.filter(item=item).first() or Survey(item=item)
     basis, version_id, could_embed = basis_of(item), item.version_id, has_embeddings()
-    if (basis, could_embed) != (survey.basis, survey.had_embeddings):
+    if (basis, could_embed) != (survey.basis, survey.had_embeddings) or _has_new_clusters(item):
         link_clusters(run)
     countries = [name for name in grouping_columns(item) if name.casefold() == "country"]
     columns = list(dict.fromkeys(filter(None, [*survey.columns, *countries, run.job.settings.get("column")])))
@@ -79,8 +86,22 @@ def _findings(item: Item, links: Links, column: str) -> Iterator[Finding]:
     for each in results:
         leading = links.by_number[each.link].by_language() if each.link else {}
         anchor = leading.get(each.group) or next(iter(leading.values()), None)
+        anchor_id = anchor.representative_id if anchor else None
+        if each.piece and isinstance(rubric, SequenceRubric):
+            anchor_id = _most_misled(item, rubric, each)
         fields = {name: getattr(each, name) for name in ("kind", "weight", "sentence", "statistics", "group", "piece")}
-        yield Finding(item=item, column=column, anchor_id=anchor.representative_id if anchor else None, **fields)
+        yield Finding(item=item, column=column, anchor_id=anchor_id, **fields)
+
+
+def _most_misled(item: Item, rubric: SequenceRubric, repeat: found.Finding) -> int | None:
+    """The representative of the largest cluster at the piece's other place, so that there is something to act on."""
+    edition = rubric.languages[repeat.group]
+    is_misled = misled_by(edition, repeat.piece)
+    clusters = item.clusters.filter(size__gt=0).order_by("-size", "number")
+    for pk, language, given in clusters.values_list("representative", "language", "representative__spans"):
+        if given and rubric.edition_tag(language) == repeat.group and is_misled(placed("", given, edition.stimulus)[1]):
+            return int(pk)
+    return None
 
 
 def _rows(item: Item, links: Links) -> dict[int, found.Row]:
@@ -105,14 +126,15 @@ def _store(item: Item, links: Links, findings: list[Finding]) -> None:
 
     def identity(finding: Finding) -> tuple[object, ...]:
         link = links.of_response(finding.anchor_id)
-        return finding.kind, finding.column, finding.group, finding.piece, link.number if link else finding.anchor_id
+        subject = finding.piece or (link.number if link else finding.anchor_id)
+        return finding.kind, finding.column, finding.group, subject
 
     earlier = {identity(finding): finding for finding in item.findings.order_by("-pk")}
     item.findings.update(is_current=False)
     for finding in findings:
         if known := earlier.get(identity(finding)):
-            finding.pk, finding.anchor_id = known.pk, known.anchor_id
-            finding.save(update_fields=["weight", "sentence", "statistics", "is_current"])
+            finding.pk, finding.anchor_id = known.pk, finding.anchor_id if finding.piece else known.anchor_id
+            finding.save(update_fields=["anchor", "weight", "sentence", "statistics", "is_current"])
         else:
             finding.save()
     item.findings.filter(notes=None, is_current=False).delete()

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 
 from clustering import display
 from clustering.engine.linking.linker import placed
-from clustering.languages.groups import MOST_GROUPS, counts_of, language_name
+from clustering.languages.groups import MOST_GROUPS, Count, counts_of, language_name
 from clustering.languages.links import Link, Linked
 from scoring.answers import stimulus_for
 from scoring.engine.markup.plain import Span
@@ -37,6 +37,8 @@ class TableCell(NamedTuple):
     share: float
     more: int
     """Other clusters."""
+    score: int | None
+    """The commonest."""
 
 
 class TableRow(NamedTuple):
@@ -45,13 +47,32 @@ class TableRow(NamedTuple):
     cells: list[TableCell | None]
 
 
+class GroupLine(NamedTuple):
+    """A group's responses in one link, or in all."""
+
+    group: Group
+    responses: int
+    share: float
+    mean: float | None
+    rescued: float | None
+    """The share of those that the rubric scored."""
+
+
+class Difference(NamedTuple):
+    link: Link
+    own: float
+    rest: float
+
+
 class Table:
     def __init__(self, item: Item, column: str) -> None:
         self._item = item
         self._counts: dict[int, Counter[str]] = defaultdict(Counter)
+        self._details: dict[int, Counter[Count]] = defaultdict(Counter)
         sizes: Counter[str] = Counter()
         for own, count in counts_of(item, column).items():
             self._counts[own.cluster][own.group] += count
+            self._details[own.cluster][own] = count
             sizes[own.group] += count
         self.groups = [
             Group(key, shortened(key, 30) if column else language_name(key), size)
@@ -67,17 +88,49 @@ class Table:
         rows = []
         for link, first, own in zip(links, firsts, leaders, strict=True):
             cells: list[TableCell | None] = []
+            details = self._by_group([link])
             for group, cluster in zip(self.groups, own, strict=True):
                 counts = [count for each in link.clusters if (count := self._counts[each.id][group.key])]
                 total, more = sum(counts), len(counts) - 1
+                scores = _scores(details[group.key])
+                usual = max(sorted(scores), key=scores.__getitem__, default=None)
                 cells.append(
-                    TableCell(cluster, shown[cluster.representative_id], total, total / group.size, more)
+                    TableCell(cluster, shown[cluster.representative_id], total, total / group.size, more, usual)
                     if cluster
                     else None
                 )
             label = " ".join(display.plain_text(self._item, responses[first.representative_id]).split())
             rows.append(TableRow(link, label or "(blank)", cells))
         return rows
+
+    def lines(self, links: Sequence[Link]) -> list[GroupLine]:
+        details, lines = self._by_group(links), []
+        for group in self.groups:
+            own = details[group.key]
+            scores = _scores(own)
+            mean = sum(score * count for score, count in scores.items()) / scores.total() if scores else None
+            scored = sum(count for each, count in own.items() if each.rubric is not None)
+            rescued = sum(count for each, count in own.items() if each.is_rescued) / scored if scored else None
+            lines.append(GroupLine(group, own.total(), own.total() / group.size, mean, rescued))
+        return lines
+
+    def differences(self, links: Sequence[Link], key: str) -> list[Difference]:
+        """Between each link's share in that group and in the others together, the widest first."""
+        size = sum(group.size for group in self.groups if group.key == key)
+        others = sum(counts.total() for counts in self._counts.values()) - size
+        found = []
+        for link in links if size and others else ():
+            own = sum(self._counts[cluster.id][key] for cluster in link.clusters)
+            rest = sum(self._counts[cluster.id].total() for cluster in link.clusters) - own
+            found.append(Difference(link, own / size, rest / others))
+        return sorted(found, key=lambda each: -abs(each.own - each.rest))
+
+    def _by_group(self, links: Sequence[Link]) -> dict[str, Counter[Count]]:
+        grouped: dict[str, Counter[Count]] = defaultdict(Counter)
+        for cluster in chain.from_iterable(link.clusters for link in links):
+            for own, count in self._details[cluster.id].items():
+                grouped[own.group][own] = count
+        return grouped
 
     def _leader(self, link: Link, group: str) -> Linked | None:
         present = (cluster for cluster in link.clusters if self._counts[cluster.id][group])
@@ -94,6 +147,14 @@ class Table:
                 for row in rows
             ],
         }
+
+
+def _scores(counts: Counter[Count]) -> Counter[int]:
+    scores: Counter[int] = Counter()
+    for own, count in counts.items():
+        if own.score is not None:
+            scores[own.score] += count
+    return scores
 
 
 def _fitted(label: str) -> str:

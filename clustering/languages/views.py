@@ -13,19 +13,23 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from clustering import display
+from clustering.engine.contrasts import FEWEST
 from clustering.engine.kinds import Ground
-from clustering.languages.groups import grouping_columns
-from clustering.languages.links import Link, Links, decide_link
+from clustering.languages.groups import grouping_columns, language_name
+from clustering.languages.links import Link, Linked, Links, decide_link
 from clustering.languages.surveying import is_outdated, start_survey, survey_if_due
 from clustering.languages.table import Table, side_by_side, spans_of
 from clustering.models import Finding, Survey
 from scoring.access import Ability, item_access, project_access
+from scoring.answers import highlighted_text, stimulus_for
 from scoring.engine.errors import InputError
 from scoring.models import Item, Job, Response, User
+from scoring.showing import Shown
+from scoring.showing_sequences import ShownSequence
 
 PAGE_SIZE = 15
 _MOST_LISTED = 100
-_MOST_OFFERED = 200
+_MOST_OFFERED = 20
 
 
 def chosen_column(request: HttpRequest, item: Item) -> tuple[str, list[str]]:
@@ -47,7 +51,6 @@ def languages_page(request: HttpRequest, item_id: int) -> HttpResponse:
     lit = next(
         (row.link for row in rows if str(row.link.number) == request.GET.get("lit")), rows[0].link if rows else None
     )
-    has_prose = any(cluster.ground == Ground.SPELLING for link in links.all for cluster in link.clusters)
     context = access.context(
         item=item,
         survey=survey,
@@ -55,8 +58,6 @@ def languages_page(request: HttpRequest, item_id: int) -> HttpResponse:
         columns=columns,
         is_surveyed=bool(survey and (not column or column in survey.columns)),
         is_outdated=bool(survey and is_outdated(item, survey)),
-        lacks_embeddings=bool(survey and has_prose and not survey.had_embeddings),
-        lacks_stimuli=item.kind == Item.Kind.HIGHLIGHT and len(item.stimuli) == 0,
         findings=item.findings.filter(column=column),
         groups=table.groups,
         page=page,
@@ -64,8 +65,24 @@ def languages_page(request: HttpRequest, item_id: int) -> HttpResponse:
         heat=table.heat_map(rows),
         lit=lit,
         sides=side_by_side(item, spans_of(item, lit)) if lit else [],
+        **limits_of(item, survey, links, table),
     )
     return render(request, "clustering/languages/overview.html", context)
+
+
+def limits_of(item: Item, survey: Survey | None, links: Links, table: Table) -> dict[str, Any]:
+    """What could not be linked or compared, for `_limits.html` and `_compared.html`."""
+    clusters = [cluster for link in links.all for cluster in link.clusters]
+    has_prose = any(cluster.ground == Ground.SPELLING for cluster in clusters)
+    marked = {cluster.language for cluster in clusters if item.kind == Item.Kind.HIGHLIGHT}
+    small = [group.title for group in table.groups if group.size < FEWEST]
+    return {
+        "lacks_embeddings": bool(survey and has_prose and not survey.had_embeddings),
+        "lacks_stimuli": sorted(language_name(tag) for tag in marked if not stimulus_for(item, tag)),
+        "small_groups": small,
+        "compared": len(table.groups) - len(small),
+        "fewest": FEWEST,
+    }
 
 
 @require_POST
@@ -103,15 +120,24 @@ def link_page(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
             return redirect("link", item.pk, _change(request, item, links, link, access.user))
         except InputError as error:
             messages.error(request, str(error))
-    # Clusters in a language that the link lacks are the likeliest to belong.
+    words = request.GET.get("find", "").strip()
+    context = access.context(item=item, words=words, offers=_offers(item, links, link, words), **about_link(item, link))
+    return render(request, "clustering/languages/link.html", context | {"has_others": len(links.all) > 1})
+
+
+def _offers(item: Item, links: Links, link: Link, words: str) -> list[tuple[Linked, Link, Shown | ShownSequence]]:
+    """Clusters outside the link that have that number or those words, each with its own link."""
     present = {cluster.language for cluster in link.clusters}
-    others = (cluster for other in links.all if other is not link for cluster in other.clusters)
-    offered = sorted(others, key=lambda cluster: (cluster.language in present, -cluster.size))[:_MOST_OFFERED]
+    others = [cluster for other in links.all if other is not link for cluster in other.clusters]
+    if words:
+        shown = item.responses.filter(pk__in=item.clusters.values("representative"))
+        found = {each.pk for each in shown if words.casefold() in highlighted_text(item, each).casefold()}
+        others = [each for each in others if each.representative_id in found or str(each.number) == words]
+    # Clusters in a language that the link lacks are the likeliest to belong.
+    offered = sorted(others, key=lambda each: (str(each.number) != words, each.language in present, -each.size))
+    offered = offered[: _MOST_OFFERED if words else _MOST_OFFERED // 4]
     texts = Response.objects.in_bulk([cluster.representative_id for cluster in offered])
-    offers = [(cluster, display.plain_text(item, texts[cluster.representative_id])) for cluster in offered]
-    return render(
-        request, "clustering/languages/link.html", access.context(item=item, offers=offers, **about_link(item, link))
-    )
+    return [(each, links.by_cluster[each.id], display.drawn(item, texts[each.representative_id])) for each in offered]
 
 
 def _change(request: HttpRequest, item: Item, links: Links, link: Link, user: User) -> int:

@@ -42,12 +42,12 @@ def link(
     if model not in (None, embeddings.NO_MODEL) and not embeddings.is_installed():
         raise InputError(f"--model cannot be used. {embeddings.MISSING}")
     embed = embeddings.embedder(model or "")
-    stimuli = _read_stimuli(items_file, options) if items_file else {}
+    stimuli = _read_stimuli(items_file, options) if items_file else None
     by_item: dict[str, list[ResponseRow]] = defaultdict(list)
     with files.open_responses(responses, options, scores=False) as table:
         for row in table:
             by_item[row.item].append(row)
-        own = {item: _stimuli_of(rows, stimuli, table) for item, rows in by_item.items()}
+        own = {item: {} if stimuli is None else _stimuli_of(rows, stimuli, table) for item, rows in by_item.items()}
         table.problems.raise_any()
     results: dict[int, tuple[list[str], Sequence[Cell]]] = {}
     links, grounds = 0, set()
@@ -59,11 +59,13 @@ def link(
             grounds.add(part.ground)
         links += max(number for number, _ in linked)
     files.write_table(output, table.header, ["link", "ground", "strength"], (results[at] for at in sorted(results)))
-    click.echo(f"{len(results):,} responses are in {links:,} links.", err=True)
+    click.echo(f"Responses: {len(results):,}. Links: {links:,}.", err=True)
     if Ground.SPELLING in grounds and not embeddings.is_installed():
         click.echo(embeddings.MISSING, err=True)
     if not items_file and any(row.spans for rows in by_item.values() for row in rows):
-        click.echo("Warning: highlights were linked by their text. Give --items to link them by place.", err=True)
+        click.echo(
+            "Warning: without --items, highlights are linked by their text, and spans alone not at all.", err=True
+        )
 
 
 def _read_stimuli(path: Path, options: Mapping[str, Any]) -> dict[str, dict[str, str]]:
@@ -89,7 +91,7 @@ def _stimuli_of(rows: list[ResponseRow], stimuli: dict[str, dict[str, str]], tab
     item = rows[0].item
     own = stimuli.get(item) or (next(iter(stimuli.values())) if len(stimuli) == 1 and "" in (item, *stimuli) else {})
     for row in rows:
-        if row.spans and stimuli:
+        if row.spans:
             if not (stimulus := stimulus_in(row.language, own)):
                 table.problems.add(
                     row.number, table.columns.spans, f'The item "{item}" has no stimulus in {row.language}.'

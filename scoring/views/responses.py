@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from scoring.access import Ability, Access, item_access
+from scoring.answers import marking_words
 from scoring.engine.errors import InputError
 from scoring.history import history_of
 from scoring.labels import INDEPENDENT
@@ -37,13 +38,15 @@ class ResponseFilter(forms.Form):
 
     def __init__(self, request: HttpRequest, item: Item) -> None:
         super().__init__(request.GET)
+        self._item = item
         self.fields["score"].choices = [("", "Any"), *((score, score) for score in item.scale)]  # type: ignore[attr-defined]
 
     def narrow(self, responses: QuerySet[Response]) -> QuerySet[Response]:
         self.full_clean()
         chosen = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         if text := chosen.get("search"):
-            responses = responses.filter(Q(text__icontains=text) | Q(key=text) | Q(student_id=text))
+            marking = marking_words(self._item, text)
+            responses = responses.filter(Q(text__icontains=text) | Q(key=text) | Q(student_id=text) | marking)
         lookups = {"score": "final__score", "source": "final__source", "partition": "partition"}
         exact = {lookup: chosen[name] for name, lookup in lookups.items() if name in chosen}
         return responses.filter(_STATES.get(chosen.get("state", ""), Q()), **exact)

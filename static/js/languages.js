@@ -17,6 +17,7 @@ function draw() {
     texttemplate: groups.length > MOST_WITH_FIGURES ? "" : "%{z:.1f}%",
     colorscale: dark.matches ? [[0, "#252a34"], [1, "#97b0ff"]] : [[0, "#f1f3f6"], [1, "#2f54c9"]],
     zmin: 0,
+    zmax: Math.max(1, ...shares.flat()),
     xgap: 2,
     ygap: 2,
     colorbar: { thickness: 10, outlinewidth: 0, ticksuffix: "%" },

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from importlib.util import find_spec
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ MISSING = "Prose is linked by its spelling alone, because the embeddings are not
 Vectors = NDArray[np.float32]
 Embed = Callable[[Sequence[str]], Vectors]
 """Gives each text a vector of length 1."""
+_IN_USE = Lock()
+"""Jobs run in threads. Each would load a copy of the model, and one call already takes every core."""
 
 
 def is_installed() -> bool:
@@ -25,7 +28,12 @@ def embedder(model: str = "") -> Embed | None:
     """`model` is a name on the model hub, a folder, or `NO_MODEL`. It is loaded only once some prose needs it."""
     if model == NO_MODEL or not is_installed():
         return None
-    return lambda texts: _loaded(model or DEFAULT_MODEL)(texts)
+
+    def embed(texts: Sequence[str]) -> Vectors:
+        with _IN_USE:
+            return _loaded(model or DEFAULT_MODEL)(texts)
+
+    return embed
 
 
 @lru_cache(maxsize=1)
@@ -36,5 +44,6 @@ def _loaded(name: str) -> Embed:
         model = SentenceTransformer(name, trust_remote_code=False)
     except (OSError, ValueError) as error:
         reason = str(error).strip().partition("\n")[0]
-        raise InputError(f'The embedding model "{name}" cannot be loaded: {reason}') from error
+        remedy = f"Set MPT_EMBEDDING_MODEL to a folder that holds it, or to {NO_MODEL} to link without it."
+        raise InputError(f'The embedding model "{name}" cannot be loaded: {reason.rstrip(".")}. {remedy}') from error
     return lambda texts: np.asarray(model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False))

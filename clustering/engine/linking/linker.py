@@ -50,10 +50,12 @@ def link_units(
     `tick` is called now and then, and may raise to stop.
     """
     highlights = [place for place, unit in enumerate(units) if unit.form.spans]
-    blank = [place for place, unit in enumerate(units) if not unit.form.spans and not unit.text.strip()]
+    wordless = [place for place, unit in enumerate(units) if not unit.form.spans and not unit.text.strip()]
+    blank = [place for place in wordless if not units[place].came_with_spans]
     rest = [place for place, unit in enumerate(units) if not unit.form.spans and unit.text.strip()]
     own = {units[place].language: stimulus_in(units[place].language, stimuli or {}) for place in highlights}
     links = [[Tie(place, Ground.BLANK, 1) for place in blank], *link_highlights(units, highlights, own, tick)]
+    links += [[Tie(place, Ground.NONE, 1)] for place in wordless if units[place].came_with_spans]
     links += link_actions(units, rest) if symbols is Symbols.ACTIONS else link_texts(units, rest, embed, tick)
     links = [sorted(link, key=lambda tie: (-units[tie.unit].size, tie.unit)) for link in links if link]
     links.sort(key=lambda link: (-sum(units[tie.unit].size for tie in link), link[0].unit))
@@ -90,7 +92,8 @@ def link_clusters_of(
     units = []
     for founder, members in clusters.items():
         (text, spans), language = found[founder], entries[founder].language
-        units.append(Unit(text, language, len(members), uniform_form(text, language, symbols, spans)))
+        form = uniform_form(text, language, symbols, spans)
+        units.append(Unit(text, language, len(members), form, bool(entries[founder].spans)))
     return link_units(units, stimuli=stimuli, symbols=symbols, embed=embed), list(clusters.values())
 
 

@@ -37,6 +37,8 @@ def _recognised_in(parts: Sequence[Part], spoken: set[str], stimuli: Mapping[str
     grounds = {part.ground for part in parts}
     if grounds & {Ground.PLACE, Ground.VARIANT}:
         return frozenset(tag for tag in spoken if stimulus_in(tag, stimuli))
+    if grounds == {Ground.NONE}:
+        return frozenset(part.language for part in parts)
     if grounds <= {Ground.SPELLING, Ground.NONE} or (stimuli and Ground.BLANK not in grounds):
         own = parts[0].language.partition("-")[0]
         return frozenset(tag for tag in spoken if tag.partition("-")[0] == own)

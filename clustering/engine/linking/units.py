@@ -22,6 +22,8 @@ class Unit(NamedTuple):
     size: int
     form: Form
     """With its spans, if it is a highlight whose place is known."""
+    came_with_spans: bool = False
+    """If so it is no blank, even where no stimulus tells its words."""
 
 
 class Tie(NamedTuple):

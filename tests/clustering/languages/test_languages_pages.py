@@ -60,6 +60,7 @@ def test_the_page_has_links_as_rows_and_findings_in_order(item, client):
         ("frequency", "fr-CA"),
         ("common_wrong", ""),
     ]
+    assert [[cell.score for cell in row.cells] for row in page.context["rows"][:2]] == [[1, 1, 1], [0, 0, 0]]
     assert page.context["lacks_embeddings"]
     assert "moon <b>" not in page.content.decode()
     ranking = client.get(f"/projects/{item.project_id}/findings/")
@@ -89,7 +90,7 @@ def test_decisions_on_links_outlast_reclustering_and_change_no_score(item, clien
         item=item, user=owner, error_level=ReviewPlan.of(item).error_level, tolerance=0.1, second_share=0, audit_share=0
     )
     run_jobs()
-    start_survey(item=item, user=owner)
+    client.get(f"/items/{item.pk}/languages/")
     run_jobs()
     assert not old & set(item.clusters.values_list("pk", flat=True))
     assert [linked(item, "la luna", "the moon <b>"), linked(item, "48", "it is 48"), linked(item, "son 48", "48")] == [
@@ -100,6 +101,45 @@ def test_decisions_on_links_outlast_reclustering_and_change_no_score(item, clien
     assert scores(item) == before
     refused = client.post(f"/items/{item.pk}/links/{number(item, '48')}/", {"act": "add", "cluster": "9999"})
     assert "Give the number of one" in refused.content.decode()
+
+
+def test_a_cluster_is_found_by_its_words_or_its_number(item, client):
+    url = f"/items/{item.pk}/links/{number(item, 'la luna')}/"
+    for words, text in (("THE MOON", "the moon <b>"), (number(item, "it is 48"), "it is 48")):
+        assert client.get(url, {"find": words}).context["offers"][0][0].number == number(item, text)
+    assert client.get(url, {"find": "luna"}).context["offers"] == []
+
+
+def test_breaking_off_a_cluster_leaves_those_that_were_added_after_it(item, client):
+    url = f"/items/{item.pk}/links/{number(item, 'la luna')}/"
+    for act, text in (("add", "17"), ("add", "the moon <b>"), ("break", "17")):
+        client.post(url, {"act": f"{act}:{number(item, text)}"})
+    assert [linked(item, "la luna", "the moon <b>"), linked(item, "17", "the moon <b>")] == [True, False]
+
+
+def test_a_finding_shows_its_evidence_group_by_group(item, client):
+    page = client.get(item.findings.filter(kind="frequency").first().get_absolute_url())
+    assert [(line.group.key, line.responses, line.mean) for line in page.context["lines"]] == [
+        ("fr-CA", 22, 0),
+        ("en", 0, None),
+        ("es", 0, None),
+    ]
+    assert page.context["is_unmatched"]
+    page = client.get(item.findings.get(kind="scores").get_absolute_url())
+    assert [line.mean for line in page.context["lines"]] == pytest.approx([30 / 42, 30 / 42, 12 / 42])
+    widest, row = page.context["differences"][0]
+    assert (row.label, widest.own, widest.rest) == ("17", 22 / 42, 0)
+
+
+def test_groups_that_are_too_small_are_not_passed_as_sound(project, client):
+    import_csv(project, "response,language\n" + "48,en\n" * 30 + "17,de\n" * 29, item="few")
+    url = f"/items/{project.items.get().pk}/languages/"
+    run_jobs()
+    client.get(url)
+    run_jobs()
+    for page in (client.get(url), client.get(f"{url}report.html")):
+        assert "Nothing was compared" in page.content.decode()
+        assert "Too small to compare: German." in page.content.decode()
 
 
 def test_a_proposal_is_a_draft_and_the_finding_keeps_its_notes_when_it_is_gone(item, client, owner):

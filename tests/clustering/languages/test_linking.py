@@ -1,4 +1,8 @@
 import os
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -55,6 +59,13 @@ def test_text_alone_is_located_and_a_variant_uses_its_languages_stimulus():
     assert links(*entries, stimuli=TEXTS) == [0, 0, 1, 1]
 
 
+def test_spans_with_no_stimulus_are_no_blanks_and_stay_apart():
+    entries = [highlight("en", "year"), highlight("en", "load"), highlight("de", "year"), Entry("", "de")]
+    found = link_responses(entries, stimuli={"de": TEXTS["de"]})
+    assert [part.ground for _, part in found] == ["none", "none", "place", "blank"]
+    assert len({number for number, _ in found}) == 4
+
+
 def test_a_few_slips_go_with_the_cluster_that_they_missed():
     [(start, end)] = NAMED["en"].spans(["load"])
     entries = [highlight("en", "load")] * 10 + [Entry("", "en", spans=((start + 6, end),)), highlight("de", "load")]
@@ -103,8 +114,23 @@ def test_the_embeddings_load_from_a_folder_and_a_wrong_one_is_named(tmp_path):
     by_name = embeddings.embedder()(texts)
     folder = snapshot_download(embeddings.DEFAULT_MODEL, allow_patterns=["config.json"])
     assert embeddings.embedder(os.fspath(folder))(texts) == pytest.approx(by_name, abs=1e-5)
-    with pytest.raises(InputError, match="cannot be loaded"):
+    with pytest.raises(InputError, match=r"cannot be loaded.*Set MPT_EMBEDDING_MODEL"):
         embeddings.embedder(str(tmp_path))(texts)
+
+
+def test_jobs_that_start_together_load_one_model(monkeypatch):
+    loads = []
+
+    def load(name, **options):
+        loads.append(name)
+        time.sleep(0.05)
+        return SimpleNamespace(encode=lambda texts, **options: [[1.0]] * len(texts))
+
+    monkeypatch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(SentenceTransformer=load))
+    monkeypatch.setattr(embeddings, "is_installed", lambda: True)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(embeddings.embedder("shared"), [["a"]] * 4))
+    assert loads == ["shared"]
 
 
 def test_the_command(tmp_path, monkeypatch):
@@ -126,3 +152,4 @@ def test_the_command(tmp_path, monkeypatch):
     refused = run(items[:-1])
     assert (refused.exit_code, refused.stdout) == (1, "")
     assert 'Row 8, column "spans": The item "b" has no stimulus in ja' in refused.stderr
+    assert "has no stimulus in en" in run([["a", "en", ""]]).stderr
