@@ -26,6 +26,8 @@ FEWEST_IN_LINK = 10
 _FEWEST_SCORED = 5
 _LEAST_H, _LEAST_RATIO, _LEAST_SCORE_GAP, _LEAST_DISTANCE = 0.3, 2, 0.4, 0.15
 _LEAST_GAP = 0.05
+_MOST_NAMED = 4
+"""Groups of a baseline that leaves some out."""
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -184,7 +186,10 @@ class _Survey:
 
     def _elsewhere(self, contrast: Contrast) -> str:
         others = contrast.others
-        return f"in {self.name(others[0])}" if len(others) == 1 else f"in {len(others)} others"
+        if len(others) > 1 and (len(others) > _MOST_NAMED or len(others) == len(self.sizes) - 1):
+            return f"in {len(others)} others"
+        *first, last = map(self.name, others)
+        return f"in {', '.join(first)} and {last}" if first else f"in {last}"
 
     def scoring(self) -> Iterator[_Candidate]:
         for link, own in self.large.items():

@@ -26,10 +26,11 @@ class Linked(Part):
     representative_id: int
     decision: LinkDecision | None = None
     """The last that put it where it is."""
+    shown_ground: Ground | None = None
 
     @property
     def ground_text(self) -> str:
-        return GROUNDS[Ground(self.ground)]
+        return GROUNDS[self.shown_ground or Ground(self.ground)]
 
     @property
     def is_weak(self) -> bool:
@@ -82,6 +83,11 @@ class Links:
         links: dict[object, Link] = defaultdict(Link)
         for cluster in sorted(clusters.values(), key=lambda cluster: (-cluster.size, cluster.number)):
             links[homes[cluster.id]].clusters.append(cluster)
+        for link in links.values():
+            # The first of some prose is marked as embedded, even if nothing joined it by its meaning.
+            embedded = [cluster for cluster in link.clusters if cluster.ground == Ground.MEANING]
+            if len(embedded) == 1 and embedded[0].strength == 1:
+                embedded[0].shown_ground = Ground.SPELLING
         self.all = sorted(links.values(), key=lambda link: (-link.size, link.number))
         self.by_cluster = {cluster.id: link for link in self.all for cluster in link.clusters}
         self.by_number = {cluster.number: link for link in self.all for cluster in link.clusters}

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import regex
 from anyascii import anyascii
 
 from clustering.engine.grouping import group
@@ -26,6 +27,10 @@ MOST_EMBEDDED = 5000
 _WORDS_AROUND_MATH = 6
 """For the answer, and for each calculation. With more, a response is prose that has numbers in it."""
 _BATCH = 128
+_LIST_NUMBER = regex.compile(
+    r"(?<![\d/*+=^−-]|\d[.,])[(（]?(\d{1,2})\s?(?:\.?[)）]|[.．、])(?=[\s\p{Pi}\p{Ps}\"¿]*\p{L})"
+)
+_AT_SENTENCE_START = regex.compile(r"(?<=(?:^|[\n:：\p{STerm}])[\s\p{P}]*)")
 
 
 class Gist(NamedTuple):
@@ -46,15 +51,29 @@ def read(text: str, language: str) -> Read | None:
     reading, known = try_reading(text, language), guard_words(language)
     if not isinstance(reading, Reading):
         return None
+    whole = reading.plain.text
+    if (plain := _without_list_numbers(whole)) != whole and isinstance(bare := try_reading(plain, language), Reading):
+        reading = bare
     nodes = [each.node for _, each in reading.statements() if each.node.op != Op.VARIABLE]
-    math, plain = {node.key for node in nodes}, reading.plain.text
+    math = {node.key for node in nodes}
     if language.partition("-")[0] not in available_languages():
         math |= {word.value for word in known.words(plain) if word.value}
     calculations = sum(bool(node.args) and not node.is_literal for node in nodes)
     symbols = filter(str.isalpha, uniform(reading.normalised.text, Symbols.WORDS).symbols)
     words = sum(1 if len(symbol) > 1 else 0.5 for symbol in symbols)  # In some scripts each character is a symbol.
     gist = Gist(tuple(sorted(math)), bool(known.negations(plain)))
-    return Read(plain, gist, bool(math) and words <= _WORDS_AROUND_MATH * (1 + calculations))
+    return Read(whole, gist, bool(math) and words <= _WORDS_AROUND_MATH * (1 + calculations))
+
+
+def _without_list_numbers(text: str) -> str:
+    """The 1, 2, 3 of a numbered list are no math: they would join any two lists, and part a list from its prose."""
+    marks: list[regex.Match[str]] = []
+    for mark in _LIST_NUMBER.finditer(text):
+        if int(mark[1]) == len(marks) + 1 and (marks or _AT_SENTENCE_START.match(text, pos=mark.start())):
+            marks.append(mark)
+    for mark in reversed(marks) if len(marks) > 1 else ():
+        text = f"{text[: mark.start()]}. {text[mark.end() :]}"
+    return text
 
 
 def link_actions(units: Sequence[Unit], places: Sequence[int]) -> list[Link]:

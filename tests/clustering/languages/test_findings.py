@@ -39,6 +39,13 @@ def test_one_variant_stands_out_and_the_others_are_not_blamed():
     ]
 
 
+def test_a_baseline_that_leaves_a_group_out_is_named():
+    wrong = {"de": 10, "en": 10, "fr-CA": 150, "fr-FR": 70}
+    cells = Counter({Cell(1, tag, tag, score): 200 - n if score else n for tag, n in wrong.items() for score in (0, 1)})
+    first, second = (each.sentence for each in find(cells, ROWS, 0) if each.kind == "scores")
+    assert ("in 3 others" in first, "in de and en" in second) == (True, True)
+
+
 def test_an_answer_that_one_language_lacks():
     assert ("frequency", "de", 2) in found(everywhere={(1, 1): 160, (2, 0): 40}, de={(1, 1): 160, (3, 0): 40})
 

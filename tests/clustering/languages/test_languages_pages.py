@@ -1,5 +1,7 @@
+import numpy as np
 import pytest
 
+from clustering.languages import linking
 from clustering.languages.links import Links
 from clustering.languages.surveying import start_survey
 from clustering.models import Cluster, ReviewPlan
@@ -101,6 +103,14 @@ def test_decisions_on_links_outlast_reclustering_and_change_no_score(item, clien
     assert scores(item) == before
     refused = client.post(f"/items/{item.pk}/links/{number(item, '48')}/", {"act": "add", "cluster": "9999"})
     assert "Give the number of one" in refused.content.decode()
+
+
+def test_meaning_is_not_the_ground_of_what_is_linked_by_spelling(project, owner, monkeypatch):
+    monkeypatch.setattr(linking, "embedder", lambda model: lambda texts: np.eye(len(texts)))
+    import_csv(project, "response,language\nOslo,en\nOslo,de\nBergen,en", item="city")
+    start_survey(item=(item := project.items.get()), user=owner)
+    run_jobs()
+    assert [cluster.ground_text for cluster in Links(item).all[0].clusters] == ["The same spelling"] * 2
 
 
 def test_a_cluster_is_found_by_its_words_or_its_number(item, client):

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from clustering.engine.linking import embeddings
 from clustering.engine.linking.linker import link_responses
+from clustering.engine.linking.texts import read
 from clustering.engine.review import Entry
 from clustering.engine.symbols import Symbols
 from mptsite.cli import main
@@ -78,6 +79,23 @@ def test_math_links_however_it_is_written_and_never_with_other_math_or_its_negat
     same = [("6 times 14 is 84", "en"), ("14 por 6 son 84", "es"), (r"\(6\times14=84\)", "ja")]
     others = [("6 + 14 = 20", "es"), ("no es 84", "es"), ("84", "de"), ("-84", "en"), ("2,5", "fr"), ("2.5", "en")]
     assert links(*same, *others) == [0, 0, 0, 1, 2, 3, 4, 5, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "numbers"),
+    [
+        ("1) Salz; 2) Wasser; 3) Zeit", "de", 0),
+        ("We need: 1. salt, 2. water", "en", 0),
+        ("答：（1）盐（2）水（3）时间", "zh", 0),
+        ("1、塩 2、水", "ja", 0),
+        ("(1) take 3 cups (2) stir", "en", 1),
+        ("I had 1. Then I had 2. Done", "en", 2),
+        ("1. That is all", "en", 1),
+        ("1.5 or 2.5 cups", "en", 2),
+    ],
+)
+def test_the_numbers_of_a_list_are_no_math(text, language, numbers):
+    assert len(read(text, language).gist.math) == numbers
 
 
 def test_prose_links_by_spelling_but_not_with_its_opposite():
