@@ -13,7 +13,7 @@ from clustering.engine.kinds import Ground
 from clustering.engine.linking.embeddings import Embed
 from clustering.engine.linking.units import Link, Tie, Unit, largest_first
 from clustering.engine.symbols import Form
-from scoring.engine.reading.expressions import Op
+from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.vocabulary import available_languages
 from scoring.engine.scorer import try_reading
@@ -28,7 +28,7 @@ _WORDS_AROUND_MATH = 6
 """For the answer, and for each calculation. With more, a response is prose that has numbers in it."""
 _BATCH = 128
 _LIST_NUMBER = regex.compile(
-    r"(?<![\d/*+=^−-]|\d[.,])[(（]?(\d{1,2})\s?(?:\.?[)）]|[.．、])(?=[\s\p{Pi}\p{Ps}\"¿]*\p{L})"
+    r"(?<![\d/*+=^−-]|\d[.,])[(（]?(\d{1,2})\s?(?:\.?[)）]|\.?-\s|[.．、])(?=[\s\p{Pi}\p{Ps}\"¿]*\p{L})"
 )
 _AT_SENTENCE_START = regex.compile(r"(?<=(?:^|[\n:：\p{STerm}])[\s\p{P}]*)")
 
@@ -55,14 +55,28 @@ def read(text: str, language: str) -> Read | None:
     if (plain := _without_list_numbers(whole)) != whole and isinstance(bare := try_reading(plain, language), Reading):
         reading = bare
     nodes = [each.node for _, each in reading.statements() if each.node.op != Op.VARIABLE]
-    math = {node.key for node in nodes}
+    math = {node.key for node in nodes} - _results(nodes)
     if language.partition("-")[0] not in available_languages():
         math |= {word.value for word in known.words(plain) if word.value}
-    calculations = sum(bool(node.args) and not node.is_literal for node in nodes)
+    calculations = sum(map(_is_calculation, nodes))
     symbols = filter(str.isalpha, uniform(reading.normalised.text, Symbols.WORDS).symbols)
     words = sum(1 if len(symbol) > 1 else 0.5 for symbol in symbols)  # In some scripts each character is a symbol.
     gist = Gist(tuple(sorted(math)), bool(known.negations(plain)))
     return Read(whole, gist, bool(math) and words <= _WORDS_AROUND_MATH * (1 + calculations))
+
+
+def _is_calculation(node: Node) -> bool:
+    """Not letters alone, which in prose are more often a word, as "pH" is."""
+    has_number = any(part.is_literal for part in node.walk())
+    return bool(node.args) and not node.is_literal and (has_number or node.op == Op.RELATION)
+
+
+def _results(nodes: list[Node]) -> set[str]:
+    """The one number that the equations end in, if there is one. To state it again says nothing more."""
+    sides = [side for node in nodes if node.op == Op.RELATION and set(node.text) <= set("= ") for side in node.args]
+    used = {part.key for side in sides if not side.is_literal for part in side.walk()}
+    results = {side.key for side in sides if side.is_literal} - used
+    return results if len(results) == 1 else set()
 
 
 def _without_list_numbers(text: str) -> str:

@@ -81,12 +81,23 @@ def test_math_links_however_it_is_written_and_never_with_other_math_or_its_negat
     assert links(*same, *others) == [0, 0, 0, 1, 2, 3, 4, 5, 5]
 
 
+def test_a_result_may_be_stated_again_but_another_answer_may_not():
+    work = "6*14=84, 84+27=111"
+    assert links((work, "en"), (f"Son 111 porque {work}", "es"), (f"{work}. It is 84", "en")) == [0, 0, 1]
+
+
+def test_a_word_that_reads_as_algebra_does_not_make_prose_math():
+    prose = ["the pH of the water in each of the jars", "how long to wait and which pH to use"]
+    assert links(*((text, "en") for text in prose), ("it is x + y", "en"), ("es y + x", "de")) == [0, 1, 2, 2]
+
+
 @pytest.mark.parametrize(
     ("text", "language", "numbers"),
     [
         ("1) Salz; 2) Wasser; 3) Zeit", "de", 0),
         ("We need: 1. salt, 2. water", "en", 0),
         ("答：（1）盐（2）水（3）时间", "zh", 0),
+        ("1.- sal 2.- agua", "es", 0),
         ("1、塩 2、水", "ja", 0),
         ("(1) take 3 cups (2) stir", "en", 1),
         ("I had 1. Then I had 2. Done", "en", 2),
