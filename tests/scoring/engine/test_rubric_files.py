@@ -71,3 +71,12 @@ def test_a_pattern_that_explodes_is_refused_when_saved():
     require_usable(rubric(trait("T", [{"regex": r"\b(add|plus)\w*\s+\d+"}])), probe_patterns=True)
     with pytest.raises(InputError, match="too costly"):
         require_usable(rubric(trait("T", [{"regex": "(a|aa)+$"}])), probe_patterns=True)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b'{"traits": [],}', "comma"), (b"// Mine\n{}", "no comments"), (b"```json\n{}", "backticks"), (b"", "empty")],
+)
+def test_a_slip_in_the_json_is_named(content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_rubric(content)
