@@ -1,6 +1,8 @@
 """Adds and deletes rows without making a model instance of each, which takes ten times as long."""
 
+import sqlite3
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from typing import Any
 
 from django.db import connection
@@ -56,3 +58,10 @@ def refresh_statistics(*models: type[Model]) -> None:
         with connection.cursor() as cursor:
             tables = ", ".join(connection.ops.quote_name(model._meta.db_table) for model in models)
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {tables}")
+
+
+def forget_deleted() -> None:
+    """SQLite overwrites what is deleted, but its log still has the old pages. A reader may keep them there for now."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=2)) as database:
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -14,7 +14,7 @@ from django.db.models import CASCADE
 from django.utils import timezone
 
 from scoring.batches import batched
-from scoring.bulk import delete_rows
+from scoring.bulk import delete_rows, forget_deleted
 from scoring.engine.errors import InputError
 from scoring.models import Project, Staging, User
 from scoring.ownership import is_late, owned_models, references, rows_of
@@ -83,6 +83,7 @@ def discard(project: Project) -> None:
     with transaction.atomic():
         delete_rows(User.objects.filter(is_active=False, username__endswith=stand_in_ending(project)))
         Project.objects.filter(pk=project.pk).delete()
+    forget_deleted()
 
 
 def sweep_stagings() -> None:

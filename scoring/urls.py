@@ -1,7 +1,7 @@
 from django.urls import path
 
 from scoring.engine.tables.writing import Format
-from scoring.views import blind, drift, exports, imports, items, jobs, projects, reports, responses, uploads
+from scoring.views import blind, deletions, drift, exports, imports, items, jobs, projects, reports, responses, uploads
 
 urlpatterns = [
     path("", projects.project_list, name="projects"),
@@ -9,6 +9,7 @@ urlpatterns = [
     path("projects/<int:project_id>/members/", projects.members, name="members"),
     path("projects/<int:project_id>/members/<int:membership_id>/", projects.change_member, name="change-member"),
     path("projects/<int:project_id>/log/", projects.audit_log, name="audit-log"),
+    path("projects/<int:project_id>/delete/", deletions.deletion_page, name="deletion"),
     path("projects/deleted/", projects.deleted_projects_log, name="deleted-projects"),
     path("projects/<int:project_id>/import/", imports.import_page, name="import"),
     path("uploads/<int:upload_id>/", uploads.upload_page, name="upload"),

@@ -17,11 +17,12 @@ from clustering.languages.table import Table, side_by_side
 from clustering.languages.views import about_link, chosen_column, limits_of
 from clustering.models import Finding, Survey
 from scoring.access import Ability, Access, item_access
+from scoring.audit import record
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.forms import errors_on
-from scoring.models import Item
+from scoring.models import Event, Item
 from scoring.offline import offline_page
 from scoring.showing import show_prompts
 from scoring.views.exports import attachment
@@ -139,4 +140,5 @@ def findings_report(request: HttpRequest, item_id: int) -> HttpResponse:
     page = offline_page(
         "clustering/languages/report.html", context, title=f"Findings: {item}", styles=["languages.css"]
     )
+    record(access.project, access.user, Event.Kind.EXPORT, f"Downloaded the findings of {item}.")
     return HttpResponse(page, headers=attachment(item.key, "findings.html"))

@@ -12,10 +12,11 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from scoring.access import Ability, Access, item_access
+from scoring.audit import record
 from scoring.engine.evaluation.cases import LANGUAGE
 from scoring.engine.evaluation.checks import judge_group
 from scoring.engine.evaluation.subgroups import EXPLAINED_LABELS
-from scoring.models import Item, RubricVersion
+from scoring.models import Event, Item, RubricVersion
 from scoring.offline import CHART_SCRIPTS, offline_page
 from scoring.reports import charts
 from scoring.reports.building import Report, build_report, export_for_rsmtool
@@ -102,12 +103,14 @@ def report_file(request: HttpRequest, item_id: int, number: int) -> HttpResponse
         styles=["reports.css"],
         scripts=CHART_SCRIPTS if report.evaluation.figures.tally.total else (),
     )
+    record(access.project, access.user, Event.Kind.EXPORT, f"Downloaded the report on {item}, {version}.")
     return HttpResponse(page, headers=attachment(item.key, f"v{number}-report.html"))
 
 
 def rsmtool_file(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
-    item, version, _ = _version_access(request, item_id, number, Ability.EXPORT)
+    item, version, access = _version_access(request, item_id, number, Ability.EXPORT)
     archive = export_for_rsmtool(item=item, version=version, options=OptionsForm(request.GET, item).options())
+    record(access.project, access.user, Event.Kind.EXPORT, f"Exported {item}, {version}, for RSMTool.")
     return HttpResponse(archive, content_type="application/zip", headers=attachment(item.key, f"v{number}-rsmtool.zip"))
 
 

@@ -27,7 +27,7 @@ GET = {
     **dict.fromkeys(["languages", "findings-report", "link", "finding", "project-findings"], DEVELOPERS),
     "queue": RATERS,
     "review-settings": OWNER,
-    "audit-log": OWNER,
+    **dict.fromkeys(["audit-log", "deletion"], OWNER),
     **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
     **dict.fromkeys(["evaluation", "report", "report-file", "report-responses", "drift"], ALL),
     **dict.fromkeys(["contests", "contest"], AUTHORS),

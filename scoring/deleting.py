@@ -1,0 +1,91 @@
+"""Deletes a student's responses, or a whole project, for good."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from scoring.audit import record
+from scoring.bulk import forget_deleted
+from scoring.engine.errors import InputError
+from scoring.imports.storing import rescore
+from scoring.models import Event, FinalScore, Item, Job, Project, Rating, Response, Staging, User
+from scoring.staging import discard, stand_in_ending
+
+MOST_RESPONSES = 900
+"""Of one student. More than that is an id that many share."""
+_DELETED_AT_ONCE = 5_000
+Eraser = Callable[[Item, list[Response]], None]
+"""How another app lets go of responses that are about to be deleted, while keeping people's work on the others."""
+
+
+def responses_of_student(project: Project, student_id: str) -> QuerySet[Response]:
+    """With every revision. A response that names no student is found by its own id."""
+    own = Response.objects.filter(item__project=project)
+    named = own.filter(Q(student_id=student_id) | Q(student_id="", key=student_id)) if student_id else own.none()
+    if len(found := list(named.values_list("key", "item")[: MOST_RESPONSES + 1])) > MOST_RESPONSES:
+        raise InputError(f"More than {MOST_RESPONSES} responses have this id, so it is not one student's.")
+    alike = own.filter(key__in={key for key, _ in found})
+    return alike.filter(Exists(named.filter(item=OuterRef("item"), key=OuterRef("key"))))
+
+
+@transaction.atomic
+def delete_student(*, project: Project, student_id: str, user: User) -> int:
+    """Returns how many responses went. No other response loses its score."""
+    items = {item.pk: item for item in project.items.select_for_update()}
+    by_item: dict[int, list[Response]] = defaultdict(list)
+    for response in responses_of_student(project, student_id):
+        by_item[response.item_id].append(response)
+    if not by_item:
+        raise InputError("No response in this project has that id.")
+    for pk, doomed in by_item.items():
+        _erase(items[pk], doomed, user)
+    count = sum(map(len, by_item.values()))
+    # The log must not keep what was to be forgotten, so it has no id.
+    text = f"Deleted one student's {count} response{pluralize(count)}, in {len(by_item)} item{pluralize(len(by_item))}."
+    record(project, user, Event.Kind.DELETION, text)
+    transaction.on_commit(forget_deleted)
+    return count
+
+
+def _erase(item: Item, doomed: list[Response], user: User) -> None:
+    # They would go on to store what they worked out from these responses.
+    routine = item.jobs.filter(kind__in=(Job.Kind.SCORE, Job.Kind.CLUSTER, Job.Kind.LINK), state=Job.State.RUNNING)
+    routine.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    for name in settings.MPT_ERASERS:
+        erase: Eraser = import_string(name)
+        erase(item, doomed)
+    for decision in Rating.objects.filter(response__in=doomed, source=Rating.Source.CLUSTER, supersedes=None):
+        heirs = decision.coverage.exclude(response__in=doomed).select_related("response")
+        partition = decision.response.partition  # A decision teaches the learner only from a development response.
+        if heir := max(
+            heirs, key=lambda own: (not own.withdrawn_at, own.response.partition == partition), default=None
+        ):
+            Rating.objects.filter(Q(pk=decision.pk) | Q(supersedes=decision)).update(response=heir.response)
+    FinalScore.objects.filter(response__in=doomed).delete()
+    Response.objects.filter(pk__in=[response.pk for response in doomed]).delete()
+    item.labels_stamp = uuid4()
+    item.save(update_fields=["labels_stamp"])
+    rescore(item, user)
+
+
+def delete_project(*, project: Project, user: User) -> None:
+    """It is out of everyone's reach at once. The rows of a large one are then deleted by a worker, a lot at a time."""
+    with transaction.atomic():
+        list(project.items.select_for_update())
+        count = Response.objects.filter(item__project=project).count()
+        jobs = Job.objects.filter(Q(item__project=project) | Q(upload__project=project), state__in=Job.ACTIVE)
+        jobs.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+        record(project, user, Event.Kind.DELETION, f"Deleted the project, with {count:,} response{pluralize(count)}.")
+        # The log stays, apart from the lines that came in an archive.
+        project.events.exclude(created_by__username__endswith=stand_in_ending(project)).update(project=None)
+        project.memberships.all().delete()
+        Staging.objects.update_or_create(project=project, defaults={"is_abandoned": True})
+    if count <= _DELETED_AT_ONCE:
+        discard(project)
