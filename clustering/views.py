@@ -19,6 +19,7 @@ from clustering.progress import map_tiles, standings
 from clustering.quality import seconds_a_turn
 from clustering.rearranging import merge_clusters, split_cluster
 from scoring.access import Ability, item_access
+from scoring.counting import counted, page_of
 from scoring.engine.errors import InputError
 from scoring.labels import INDEPENDENT
 from scoring.models import Code, FinalScore
@@ -32,8 +33,8 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
     clusters = item.clusters.filter(size__gt=0)
     form = ClusterFilter(request, clusters)
     chosen = form.narrow(clusters)
-    page = Paginator(chosen.select_related("representative"), PAGE_SIZE).get_page(request.GET.get("page"))
-    by_language = standings(clusters)
+    page = page_of(request, item, chosen.select_related("representative"), PAGE_SIZE)
+    by_language = counted(item, "standings", lambda: standings(clusters))
     standing = by_language.get(form.cleaned_data.get("language", ""))
     context = access.context(
         item=item,
@@ -43,7 +44,7 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
         standing=standing,
         totals=list(standing.values()) if standing else [],
         languages=[(tag, own) for tag, own in by_language.items() if tag],
-        map=map_tiles(item, chosen),
+        map=counted(item, ("map", chosen.query.sql_with_params()), lambda: map_tiles(item, chosen)),
         plan=ReviewPlan.of(item),
         seconds=seconds_a_turn(item),
         questions=Check.objects.filter(item=item).open().count(),

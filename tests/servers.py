@@ -50,7 +50,7 @@ def running(command, **options):
 
 
 @contextmanager
-def studio(folder, *arguments, **environment):
+def studio(folder, *arguments, expects_tracebacks=False, **environment):
     """`mpt serve` with its worker. `folder` is its working directory, and holds its data and its log."""
     command = [sys.executable, "-P", "-m", "mptsite", "serve", "--port", "0", "--data-dir", "data", *arguments]
     log = folder / "serve.log"
@@ -60,10 +60,10 @@ def studio(folder, *arguments, **environment):
         running(command, cwd=folder, env=environment, stdout=output, stderr=output) as process,
     ):
         wait_until(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None)
-        greeting = re.search(r"(http://127\.0\.0\.1:\d+)/\nSign in as admin with password (\S+)", log.read_text())
+        greeting = re.search(r"(http://127\.0\.0\.1:\d+)/\nSign in as \S+ with (?:password (\S+))?", log.read_text())
         assert greeting, log.read_text()
         yield Studio(*greeting.groups(), process)
-    assert "Traceback" not in log.read_text(), log.read_text()
+    assert expects_tracebacks or "Traceback" not in log.read_text(), log.read_text()
 
 
 def free_port():

@@ -6,6 +6,7 @@ from django import template
 
 from clustering.decisions import waiting_clusters
 from clustering.models import Check, ReviewPlan
+from scoring.counting import counted
 from scoring.models import Item
 
 register = template.Library()
@@ -19,7 +20,8 @@ class Left(NamedTuple):
 
 @register.simple_tag
 def review_left(item: Item) -> Left:
-    return Left(waiting_clusters(item).count(), Check.objects.filter(item=item).open().count())
+    questions = Check.objects.filter(item=item).open()
+    return counted(item, "left", lambda: Left(waiting_clusters(item).count(), questions.count()))
 
 
 @register.simple_tag

@@ -35,6 +35,7 @@ class Item(models.Model):
     labels_stamp = models.UUIDField(
         default=uuid4, editable=False, help_text="Drawn afresh when its responses or their human scores change."
     )
+    lock_stamp = models.UUIDField(default=uuid4, editable=False, help_text="Drawn afresh whenever it is locked.")
 
     class Meta:
         ordering = ["key"]
@@ -68,6 +69,8 @@ class Item(models.Model):
     def lock(self) -> None:
         """Inside a transaction: waits for whoever else is changing this item's scores, and reloads it."""
         self.refresh_from_db(from_queryset=Item.objects.select_for_update())
+        self.lock_stamp = uuid4()
+        self.save(update_fields=["lock_stamp"])
 
     def current_responses(self) -> models.QuerySet["Response"]:
         return self.responses.filter(is_current=True)

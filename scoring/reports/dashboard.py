@@ -1,18 +1,21 @@
 """One row for each item of a project: its responses, its verdict, its review and its drift."""
 
 from collections import defaultdict
+from functools import partial
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Q
 
 from scoring.answers import highlighted_text
+from scoring.counting import counted
 from scoring.engine.evaluation.drift import Arrival, Drift, FirstBatch
 from scoring.engine.flags import MAX_CHARACTERS, UnscorableError
 from scoring.engine.markup.islands import find_islands
 from scoring.labels import INDEPENDENT
 from scoring.models import Import, Item, Project
 from scoring.reports.building import Standing, standing_of
+from scoring.reports.options import default_options
 from scoring.reports.remembering import remembered, responses_stamp
 
 
@@ -55,7 +58,12 @@ class Row(NamedTuple):
 
 
 def dashboard(project: Project) -> list[Row]:
-    return [_row(item) for item in project.items.select_related("version").defer("version__content")]
+    key, items = ("row", default_options(project)), project.items.select_related("version").defer("version__content")
+    return [Row(item, *counted(item, key, partial(_figures, item))) for item in items]
+
+
+def _figures(item: Item) -> tuple[Any, ...]:
+    return _row(item)[1:]
 
 
 def _row(item: Item) -> Row:

@@ -5,34 +5,38 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from scoring.access import Ability, item_access, project_access
+from scoring.counting import counted
 from scoring.finals import summarise_finals
 from scoring.forms import ItemForm, errors_on
 from scoring.items import create_item, update_item
 from scoring.labels import INDEPENDENT
-from scoring.models import Response
+from scoring.models import Item, Response
 from scoring.models.items import FLAGGED
 from scoring.reports.building import standing_of
 from scoring.reports.dashboard import batches_of
+from scoring.reports.options import default_options
 from scoring.showing import show_prompts
 
 
 def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.VIEW)
+    figures = counted(item, ("overview", default_options(access.project)), lambda: _figures(item))
+    return render(request, "scoring/item.html", access.context(item=item, prompts=show_prompts(item), **figures))
+
+
+def _figures(item: Item) -> dict[str, object]:
     counts = item.current_responses().aggregate(
         total=Count("pk"),
         rated=Count("pk", filter=Q(final__source__in=INDEPENDENT)),
         held_out=Count("pk", filter=Q(partition=Response.Partition.HELD_OUT)),
         flagged=Count("pk", filter=FLAGGED),
     )
-    context = access.context(
-        item=item,
-        prompts=show_prompts(item),
-        counts=counts,
-        standing=standing_of(item),
-        batches=batches_of(item),
-        finals=summarise_finals(item),
-    )
-    return render(request, "scoring/item.html", context)
+    return {
+        "counts": counts,
+        "standing": standing_of(item),
+        "batches": batches_of(item),
+        "finals": summarise_finals(item),
+    }
 
 
 def new_item(request: HttpRequest, project_id: int) -> HttpResponse:

@@ -1,7 +1,6 @@
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from scoring.access import Ability, Access, item_access
 from scoring.answers import marking_words
+from scoring.counting import page_of
 from scoring.engine.errors import InputError
 from scoring.history import history_of
 from scoring.labels import INDEPENDENT
@@ -56,7 +56,7 @@ def response_list(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.VIEW)
     form = ResponseFilter(request, item)
     responses = form.narrow(access.responses(item).filter(is_current=True)).select_related("final__machine", "estimate")
-    page = Paginator(responses.order_by("pk"), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, item, responses.order_by("pk"), PAGE_SIZE)
     rows = list(zip(page, show_responses(item, page), strict=True))
     return render(request, "scoring/responses.html", access.context(item=item, form=form, page=page, rows=rows))
 

@@ -1,3 +1,4 @@
+import io
 from datetime import timedelta
 
 from django.db.models import Count
@@ -6,8 +7,13 @@ from authoring.contests.plans import start_contest
 from authoring.learning import start_learning
 from clustering.languages.surveying import start_survey
 from clustering.models import Member
+from mptsite.archives.writing import archive_chunks
 from mptsite.supervising import LANES
+from scoring.imports.choices import Choices
+from scoring.imports.keeping import keep_upload, start_once
+from scoring.imports.uploads import choose, confirm
 from scoring.jobs.queue import retry_job, send
+from scoring.jobs.running import run_job
 from scoring.jobs.workers import unserved_queues
 from scoring.models import FinalScore, Job
 from scoring.publishing import publish_rubric
@@ -23,6 +29,10 @@ def versions_in_use(item):
     return dict(finals.values_list("machine__version__number").annotate(Count("pk")))
 
 
+def upload_of(project, user, content):
+    return keep_upload(project=project, user=user, file=io.BytesIO(content), file_name="a")
+
+
 def stalled():
     return Job.objects.filter(error="stalled", state="running")
 
@@ -30,22 +40,33 @@ def stalled():
 def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monkeypatch):
     scored, other = item_of(project, "scored", size=2000), item_of(project, "other", size=120)
     publish(scored, OTHER)
+    archive = b"".join(archive_chunks(project))
     earlier = list(Job.objects.values_list("pk", flat=True))
     clustered = item_of(project, "clustered", jobs=lambda: None)
     publish_rubric(item=scored, rubric=PIZZA, user=owner)
     learning = start_learning(item=other, user=owner, preset="paper", seed=0)
     start_contest(items=[other], contenders=["word", "char"], user=owner, splits=1)
     start_survey(item=other, user=owner)
+    rows = "response\n" + "it is 48\n" * 40_000
+    checked, imported = (upload_of(project, owner, rows.encode()) for _ in range(2))
+    choose(imported, Choices(item="large", max_score=2))
+    run_job(imported.jobs.get().pk)
+    earlier.append(imported.jobs.get().pk)
+    imported.refresh_from_db()
+    confirm(imported)
+    choose(checked, Choices(item="large"))
+    start_once(upload_of(None, owner, archive), Job.Kind.RESTORE)
     jobs = Job.objects.filter(pk__in=list(Job.objects.exclude(pk__in=earlier).values_list("pk", flat=True)))
     assert sorted(jobs.values_list("kind", flat=True)) == sorted(Job.Kind.values)
 
-    doomed = [start(STALLING_WORKER, lane[0]) for lane in LANES.values()]
+    doomed = [start(STALLING_WORKER, lane[0]) for lane in (*LANES.values(), LANES["everyday"])]
     wait_until(lambda: stalled().count() == len(Job.Kind), 180)
     assert "No worker is running" not in page_for(owner)
     for worker in doomed:
         worker.kill()
     assert 0 < scored.versions.first().machine_scores.count() < 2000
     assert versions_in_use(scored) == {1: 2000}
+    assert (owner.memberships.count(), project.items.count()) == (1, 3)
     monkeypatch.setattr("scoring.jobs.workers.STALE_AFTER", timedelta(seconds=1))
     wait_until(lambda: "No worker is running." in page_for(owner))
 
@@ -57,6 +78,8 @@ def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monk
     assert other.drafts.filter(learned_by=learning).count() <= 1
     assert jobs.get(kind="learn").result["rubric"]["traits"]
     assert other.survey
+    assert project.items.get(key="large").responses.count() == 40_000
+    assert owner.memberships.count() == 2
 
 
 def test_a_job_that_keeps_losing_its_worker_says_so_and_can_be_started_again(project, owner, start):
