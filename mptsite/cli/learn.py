@@ -72,6 +72,10 @@ def learn(
                 keep_going=show_step,
                 preparing=show_preparation,
             )
+    if material.start:
+        names = [trait.name for trait in material.start.rubric.traits]
+        for name in (column.trait for column in material.columns if column.trait and column.trait not in names):
+            click.echo(f'Note: the rubric to start from has no trait "{name}", so that is a new one.', err=True)
     files.write_whole(output, [learned.rubric.to_json()])
     for warning in learned.warnings:
         click.echo(f"Warning: {warning}", err=True)
@@ -114,7 +118,10 @@ def _read_material(path: Path, item: str | None, columns: tuple[str, ...], optio
 
 def _further_column(table: ResponseTable, name: str) -> str:
     """Its name as the file has it."""
-    place = table.table.require(name)
+    try:
+        place = table.table.require(name)
+    except InputError as error:
+        raise InputError(f"--trait-column takes a column's name, before any =TRAIT. {error}") from error
     for role, own in asdict(table.columns).items():
         if table.table.find(own) == place:
             advice = "Learning uses it already. " if role == "score" else ""

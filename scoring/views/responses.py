@@ -1,13 +1,14 @@
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from scoring.access import Ability, Access, item_access
+from scoring.answers import marking_words
+from scoring.counting import page_of
 from scoring.engine.errors import InputError
 from scoring.history import history_of
 from scoring.labels import INDEPENDENT
@@ -37,13 +38,15 @@ class ResponseFilter(forms.Form):
 
     def __init__(self, request: HttpRequest, item: Item) -> None:
         super().__init__(request.GET)
+        self._item = item
         self.fields["score"].choices = [("", "Any"), *((score, score) for score in item.scale)]  # type: ignore[attr-defined]
 
     def narrow(self, responses: QuerySet[Response]) -> QuerySet[Response]:
         self.full_clean()
         chosen = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         if text := chosen.get("search"):
-            responses = responses.filter(Q(text__icontains=text) | Q(key=text) | Q(student_id=text))
+            marking = marking_words(self._item, text)
+            responses = responses.filter(Q(text__icontains=text) | Q(key=text) | Q(student_id=text) | marking)
         lookups = {"score": "final__score", "source": "final__source", "partition": "partition"}
         exact = {lookup: chosen[name] for name, lookup in lookups.items() if name in chosen}
         return responses.filter(_STATES.get(chosen.get("state", ""), Q()), **exact)
@@ -53,7 +56,7 @@ def response_list(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.VIEW)
     form = ResponseFilter(request, item)
     responses = form.narrow(access.responses(item).filter(is_current=True)).select_related("final__machine", "estimate")
-    page = Paginator(responses.order_by("pk"), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, item, responses.order_by("pk"), PAGE_SIZE)
     rows = list(zip(page, show_responses(item, page), strict=True))
     return render(request, "scoring/responses.html", access.context(item=item, form=form, page=page, rows=rows))
 

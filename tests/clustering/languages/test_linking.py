@@ -1,10 +1,15 @@
 import os
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from clustering.engine.linking import embeddings
 from clustering.engine.linking.linker import link_responses
+from clustering.engine.linking.texts import read
 from clustering.engine.review import Entry
 from clustering.engine.symbols import Symbols
 from mptsite.cli import main
@@ -55,6 +60,13 @@ def test_text_alone_is_located_and_a_variant_uses_its_languages_stimulus():
     assert links(*entries, stimuli=TEXTS) == [0, 0, 1, 1]
 
 
+def test_spans_with_no_stimulus_are_no_blanks_and_stay_apart():
+    entries = [highlight("en", "year"), highlight("en", "load"), highlight("de", "year"), Entry("", "de")]
+    found = link_responses(entries, stimuli={"de": TEXTS["de"]})
+    assert [part.ground for _, part in found] == ["none", "none", "place", "blank"]
+    assert len({number for number, _ in found}) == 4
+
+
 def test_a_few_slips_go_with_the_cluster_that_they_missed():
     [(start, end)] = NAMED["en"].spans(["load"])
     entries = [highlight("en", "load")] * 10 + [Entry("", "en", spans=((start + 6, end),)), highlight("de", "load")]
@@ -67,6 +79,34 @@ def test_math_links_however_it_is_written_and_never_with_other_math_or_its_negat
     same = [("6 times 14 is 84", "en"), ("14 por 6 son 84", "es"), (r"\(6\times14=84\)", "ja")]
     others = [("6 + 14 = 20", "es"), ("no es 84", "es"), ("84", "de"), ("-84", "en"), ("2,5", "fr"), ("2.5", "en")]
     assert links(*same, *others) == [0, 0, 0, 1, 2, 3, 4, 5, 5]
+
+
+def test_a_result_may_be_stated_again_but_another_answer_may_not():
+    work = "6*14=84, 84+27=111"
+    assert links((work, "en"), (f"Son 111 porque {work}", "es"), (f"{work}. It is 84", "en")) == [0, 0, 1]
+
+
+def test_a_word_that_reads_as_algebra_does_not_make_prose_math():
+    prose = ["the pH of the water in each of the jars", "how long to wait and which pH to use"]
+    assert links(*((text, "en") for text in prose), ("it is x + y", "en"), ("es y + x", "de")) == [0, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "numbers"),
+    [
+        ("1) Salz; 2) Wasser; 3) Zeit", "de", 0),
+        ("We need: 1. salt, 2. water", "en", 0),
+        ("答：（1）盐（2）水（3）时间", "zh", 0),
+        ("1.- sal 2.- agua", "es", 0),
+        ("1、塩 2、水", "ja", 0),
+        ("(1) take 3 cups (2) stir", "en", 1),
+        ("I had 1. Then I had 2. Done", "en", 2),
+        ("1. That is all", "en", 1),
+        ("1.5 or 2.5 cups", "en", 2),
+    ],
+)
+def test_the_numbers_of_a_list_are_no_math(text, language, numbers):
+    assert len(read(text, language).gist.math) == numbers
 
 
 def test_prose_links_by_spelling_but_not_with_its_opposite():
@@ -103,8 +143,23 @@ def test_the_embeddings_load_from_a_folder_and_a_wrong_one_is_named(tmp_path):
     by_name = embeddings.embedder()(texts)
     folder = snapshot_download(embeddings.DEFAULT_MODEL, allow_patterns=["config.json"])
     assert embeddings.embedder(os.fspath(folder))(texts) == pytest.approx(by_name, abs=1e-5)
-    with pytest.raises(InputError, match="cannot be loaded"):
+    with pytest.raises(InputError, match=r"cannot be loaded.*Set MPT_EMBEDDING_MODEL"):
         embeddings.embedder(str(tmp_path))(texts)
+
+
+def test_jobs_that_start_together_load_one_model(monkeypatch):
+    loads = []
+
+    def load(name, **options):
+        loads.append(name)
+        time.sleep(0.05)
+        return SimpleNamespace(encode=lambda texts, **options: [[1.0]] * len(texts))
+
+    monkeypatch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(SentenceTransformer=load))
+    monkeypatch.setattr(embeddings, "is_installed", lambda: True)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(embeddings.embedder("shared"), [["a"]] * 4))
+    assert loads == ["shared"]
 
 
 def test_the_command(tmp_path, monkeypatch):
@@ -126,3 +181,4 @@ def test_the_command(tmp_path, monkeypatch):
     refused = run(items[:-1])
     assert (refused.exit_code, refused.stdout) == (1, "")
     assert 'Row 8, column "spans": The item "b" has no stimulus in ja' in refused.stderr
+    assert "has no stimulus in en" in run([["a", "en", ""]]).stderr
