@@ -97,6 +97,7 @@ def _show(plan: Plan, twins: list[Item], batch: Import) -> Imported:
         item = locked.get(twin.key)
         if own.is_new != (item is None) or (item and not plan.rows.items[item.key].scores.keys() <= set(item.scale)):
             raise InputError(_OVERTAKEN)
+        (item or twin).lock()  # Held already. This tells whoever keeps its counts that it has changed.
         announce_finals(item or twin, twin.responses.all())
         if item:
             _join(plan, own, item, twin, batch)

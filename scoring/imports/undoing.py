@@ -73,6 +73,7 @@ def undo_import(*, batch: Import, user: User) -> list[Item]:
         with_scores = set(_scores_for_others(batch).values_list("response__item", flat=True).distinct())
         changed = [item for item in items if item.pk in with_responses | with_scores]
         for item in changed:
+            item.lock()
             # They would go on to store what they worked out from the responses that are leaving.
             item.jobs.filter(kind__in=_ROUTINE, state__in=Job.ACTIVE).update(
                 state=Job.State.CANCELLED, finished_at=timezone.now()

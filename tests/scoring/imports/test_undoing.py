@@ -71,6 +71,14 @@ def test_withdrawn_scores_leave_the_finals_that_the_slow_way_gives(project, item
     assert list(FinalScore.objects.order_by("pk").values()) == before
 
 
+def test_an_import_and_its_undo_tell_those_who_keep_an_items_counts(project, item, owner):
+    stamps = [project.items.get().lock_stamp]
+    batch = import_csv(project, "response_id,response\nx,a\n", item="q").batch
+    stamps.append(project.items.get().lock_stamp)
+    undo_import(batch=batch, user=owner)
+    assert len({*stamps, project.items.get().lock_stamp}) == 3
+
+
 def rate(response, user):
     rate_response(response=response, user=user, judgement=Judgement(1))
 
