@@ -26,7 +26,8 @@ def ods(rows):
         if not isinstance(value, str):
             return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
         lines = "".join(f"<text:p>{escape(line)}</text:p>" for line in value.split("\n"))
-        return f'<table:table-cell office:value-type="string">{lines}</table:table-cell>'
+        error = ' office:string-value="" calcext:value-type="error"' * value.startswith("#")  # As LibreOffice has it.
+        return f'<table:table-cell office:value-type="string"{error}>{lines}</table:table-cell>'
 
     body = "".join(f"<table:table-row>{''.join(map(cell, cells))}</table:table-row>" for cells in rows)
     spaces = " ".join(f'xmlns:{name}="{_URN}:{name}:1.0"' for name in ("office", "table", "text"))

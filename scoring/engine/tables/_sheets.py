@@ -10,16 +10,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, time, timedelta
+from io import BytesIO
 from itertools import islice
 from typing import IO
 from xml.etree.ElementTree import ParseError, fromstring
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 MEMORY_BYTES = 1_000_000_000
 UNREADABLE, LOCKED, TOO_LARGE = 3, 4, 5
 """Exit codes."""
 _LOT = 500
 _BLOCK = 1 << 20
+_ODS_ERROR = b' office:string-value="" calcext:value-type="error"'
 _ERROR_CELL = re.compile(
     rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]{0,60} t="e"[^<>]{0,60}>(?:<f\b.{0,999}?)??<v>([^<]{1,20})<'
 )
@@ -43,13 +45,32 @@ def _errors(file: IO[bytes], sheet: str) -> Iterator[tuple[int, int, str]]:
         links = {link.get("Id"): link.get("Target", "") for link in fromstring(book.read("xl/_rels/workbook.xml.rels"))}
         listed = fromstring(book.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
         ids = {own.get("name"): value for own in listed for key, value in own.items() if key.endswith("}id")}
-        with book.open("xl/" + links[ids[sheet]].removeprefix("/xl/")) as part:
-            tail = b""
-            while block := part.read(_BLOCK):
-                for letters, row, text in _ERROR_CELL.findall(tail + block) if b't="e"' in tail + block else ():
-                    column = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters)))
-                    yield int(row) - 1, column - 1, text.decode(errors="replace")
-                tail = block[-2000:]
+        for window in _windows(book, "xl/" + links[ids[sheet]].removeprefix("/xl/")):
+            for letters, row, text in _ERROR_CELL.findall(window) if b't="e"' in window else ():
+                column = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters)))
+                yield int(row) - 1, column - 1, text.decode(errors="replace")
+
+
+def _with_errors_as_text(file: IO[bytes]) -> IO[bytes]:
+    """An ods error cell states an empty value beside its text, and the library would take the value."""
+    with suppress(BadZipFile, KeyError), ZipFile(file) as book:
+        if any(_ODS_ERROR in window for window in _windows(book, "content.xml")):
+            mended = BytesIO()
+            with ZipFile(mended, "w") as copy:
+                for name in book.namelist():
+                    copy.writestr(name, book.read(name).replace(_ODS_ERROR, b""), ZIP_DEFLATED, 1)
+            file = mended
+    file.seek(0)
+    return file
+
+
+def _windows(book: ZipFile, name: str) -> Iterator[bytes]:
+    """They overlap by more than a cell's length."""
+    with book.open(name) as part:
+        window = b""
+        while block := part.read(_BLOCK):
+            window = window[-2000:] + block
+            yield window
 
 
 def _copy(path: str, output: IO[bytes]) -> None:
@@ -61,7 +82,7 @@ def _copy(path: str, output: IO[bytes]) -> None:
         output.write(len(data).to_bytes(8) + data)
 
     with open(path, "rb") as file:  # noqa: PTH123 - The library goes by content only when it has no name.
-        book = load_workbook(file)
+        book = load_workbook(_with_errors_as_text(file))
         for about in book.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue

@@ -182,3 +182,8 @@ def test_a_workbook_says_where_it_cut_a_text_and_goes_on_to_another_sheet(monkey
     [(_, [text])] = Table(Source(file, sheet="Sheet2"), "response")
     assert "cut here" in text
     assert len(text.encode("utf-16-le")) <= 2 * writing.SHEET_CELL_UNITS
+
+
+def test_an_error_in_an_ods_file_is_not_taken_for_a_blank():
+    responses, [warning] = warnings_of(ods([["response", "score"], ["#NAME?", 1]]))
+    assert (responses, "error" in warning) == (["#NAME?"], True)
