@@ -35,16 +35,16 @@ def group(
     places: dict[Form, list[int]] = defaultdict(list)
     for place in range(fixed, len(forms)):
         places[forms[place]].append(place)
-    waiting: dict[str, list[int]] = defaultdict(list)
+    waiting: dict[tuple[str, str], list[int]] = defaultdict(list)
     for form, own in sorted(places.items(), key=lambda entry: (-len(entry[1]), len(entry[0].symbols))):
-        waiting[form.guard].append(own[0])
-    established: dict[str, list[int]] = defaultdict(list)
+        waiting[form.guard, form.scope].append(own[0])
+    established: dict[tuple[str, str], list[int]] = defaultdict(list)
     for place in range(fixed):
-        established[forms[place].guard].append(place)
+        established[forms[place].guard, forms[place].scope].append(place)
 
     placements = [Placement(place, 0.0) for place in range(len(forms))]
-    for guard, own in waiting.items():
-        leaders = _Leaders(forms, established[guard], tolerance)
+    for kind, own in waiting.items():
+        leaders = _Leaders(forms, established[kind], tolerance)
         for start in range(0, len(own), _BLOCK):
             tick()
             block = own[start : start + _BLOCK]
@@ -55,7 +55,7 @@ def group(
 
 
 class _Leaders:
-    """The representatives that have one guard."""
+    """The representatives that have one guard and scope."""
 
     def __init__(self, forms: Sequence[Form], places: list[int], tolerance: float) -> None:
         self._forms, self._tolerance = forms, tolerance

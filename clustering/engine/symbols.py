@@ -2,32 +2,22 @@
 
 import hashlib
 import sys
-import unicodedata
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
-from itertools import count, islice
+from itertools import islice
 from typing import NamedTuple
 
 import regex
 
+from clustering.engine.meaning import guard_of, scope_of
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.markup.plain import Span
-from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.reader import Reading
-from scoring.engine.sequences.lexicon import guard_words
+from scoring.engine.sequences.symbols import GRAPHEME, UNSPACED, characters, folded
+from scoring.engine.sequences.symbols import Symbols as Symbols
 
-_GRAPHEME = regex.compile(r"\X")
-_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]\p{M}*|[\p{L}\p{M}\p{N}]+|\S")
+_WORD = regex.compile(UNSPACED + r"\p{M}*|[\p{L}\p{M}\p{N}]+|\S")
 # Punctuation goes, unless it is a number's sign, point or bar.
 _DROPPED = regex.compile(r"(?!(?<=\d)[./]\d|-\d|[*%])[\s\p{P}\p{Cf}]")
-_SHORTEST_NEGATED_WORD = 5
-_SURROGATES = range(0xD800, 0xE000)
-
-
-class Symbols(StrEnum):
-    GRAPHEMES = "graphemes"
-    WORDS = "words"
-    ACTIONS = "actions"
 
 
 class Form(NamedTuple):
@@ -38,6 +28,8 @@ class Form(NamedTuple):
     """Why it cannot be read, or that it is blank."""
     spans: tuple[Span, ...] = ()
     """Where a highlight lies in the stimulus, in order and with no overlaps."""
+    scope: str = ""
+    """What its negations deny. Forms that differ in it are never grouped, but a rater may merge them."""
 
     @property
     def is_readable(self) -> bool:
@@ -46,7 +38,7 @@ class Form(NamedTuple):
     @property
     def digest(self) -> str:
         """Equal for equal forms, and short enough to store."""
-        return hashlib.blake2b(repr(tuple(self)).encode(), digest_size=8).hexdigest()
+        return hashlib.blake2b(repr((self.symbols, self.guard, self.flag, self.spans)).encode(), digest_size=8).hexdigest()
 
     def shares_place_with(self, representative: "Form") -> bool:
         """Whether it covers more than half of the other's highlight. Any two that do so overlap each other."""
@@ -89,46 +81,25 @@ def _form_of_text(response: str, language: str, symbols: Symbols) -> Form:
         reading = Reading(response, language)
     except UnscorableError as error:
         return Form((response,), guard="unreadable", flag=error.flag.value)
-    text = unicodedata.normalize("NFC", reading.normalised.text.casefold())
+    text = folded(reading.normalised.text)
     if symbols is Symbols.WORDS:
         sequence = _WORD.findall(_DROPPED.sub(" ", text))
     else:
         text = _DROPPED.sub("", text)
-        sequence = list(text) if text.isascii() else _GRAPHEME.findall(text)
+        sequence = list(text) if text.isascii() else GRAPHEME.findall(text)
+    guard, flag = guard_of(reading, language), Flag.BLANK.value if reading.is_blank else ""
     # Interned, or every symbol of every response would be an object of its own.
-    return Form(
-        tuple(map(sys.intern, sequence)), _guard(reading, language), Flag.BLANK.value if reading.is_blank else ""
-    )
-
-
-def _guard(reading: Reading, language: str) -> str:
-    math = sorted({each.node.key for _, each in reading.statements() if each.node.op != Op.VARIABLE})
-    vocabulary = reading.lexicon.vocabulary
-    words = [lexeme.word for lexeme in reading.lexemes if lexeme.is_word]
-    # "Unlikely" is two letters from "likely". A word that only looks negated, as "united" does, merely splits more.
-    prefixed = {
-        prefix
-        for word in words
-        for prefix in vocabulary.negating_prefixes
-        if word.startswith(prefix) and len(word) - len(prefix) >= _SHORTEST_NEGATED_WORD
-    }
-    negations = sum(word in vocabulary.negations for word in words)
-    if not vocabulary.negations:  # The reader has no words of this language, and the guards of rescue may.
-        known, text = guard_words(language), reading.plain.text
-        negations = len(known.negations(text))
-        spelled = (each.value for each in (*known.words(text), *known.numerals(text)) if not each.text.isdecimal())
-        math += sorted(filter(None, spelled))
-    return " ".join([*math, *sorted(prefixed), "¬" * negations])
+    return Form(tuple(map(sys.intern, sequence)), guard, flag, scope=scope_of(reading, language))
 
 
 class Alphabet(dict[str, str]):
-    """Gives each symbol one character, with the lowest codes first: rapidfuzz is quickest below 256."""
+    """Gives each symbol one character. It grows, unlike a scorer's, so any two of its spellings can be compared."""
 
     def __init__(self) -> None:
-        self._codes = (code for code in count(1) if code not in _SURROGATES)
+        self._codes = characters()
 
     def __missing__(self, symbol: str) -> str:
-        character = self[symbol] = chr(next(self._codes))
+        character = self[symbol] = next(self._codes)
         return character
 
     def spell(self, form: Form) -> str:

@@ -1,7 +1,7 @@
 """A text as a sequence of symbols: its uniform form."""
 
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
 from functools import lru_cache
 from itertools import count
@@ -90,15 +90,19 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def characters() -> Iterator[str]:
+    """To spell symbols with, the lowest codes first: rapidfuzz is quickest below 256."""
+    return (chr(code) for code in count(1) if code not in _SURROGATES)
+
+
 class Alphabet:
-    """Spells sequences with one character a symbol, for rapidfuzz, which is quickest on codes below 256.
+    """Spells sequences with one character a symbol, for rapidfuzz.
 
     All symbols that it was not made from share one character, so one side of a comparison must be of its own.
     """
 
     def __init__(self, symbols: Iterable[str]) -> None:
-        codes = (chr(code) for code in count(1) if code not in _SURROGATES)
-        self._characters = dict(zip(dict.fromkeys(symbols), codes, strict=False))
+        self._characters = dict(zip(dict.fromkeys(symbols), characters(), strict=False))
 
     def spell(self, symbols: Iterable[str]) -> str:
         return "".join([self._characters.get(symbol, "\0") for symbol in symbols])
