@@ -1,7 +1,8 @@
 """A simulated rater works through the yellow clusters, and gives the data's score for the one response shown."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -32,14 +33,14 @@ class Simulation:
         self._unrated = entries or [Entry(example.response, example.language) for example in examples]
         self._grouping = Grouping(self._unrated)
 
-    def export(self, rated: Sequence[int], level: float = ERROR_LEVEL) -> list[Clustered]:
+    def export(self, rated: Sequence[int], level: float = ERROR_LEVEL, *, with_ranks: bool = False) -> list[Clustered]:
         entries = list(self._unrated)
         for place in rated:
             entries[place] = entries[place]._replace(score=self.examples[place].score)
-        return self._grouping.colour(entries, 0, level)
+        return self._grouping.colour(entries, 0, level, with_ranks=with_ranks)
 
     def budget(self, share: float) -> int:
-        return round(share * len(self.examples))
+        return int(share * len(self.examples))
 
     def right(self, rated: Sequence[int]) -> int:
         """A response with no score counts as wrong."""
@@ -50,7 +51,8 @@ class Simulation:
         rated: list[int] = []
         step = max(-(-self.budget(0.1) // most_rounds), 1)
         while len(rated) < self.budget(share):
-            ranked = sorted((own.rank, at) for at, own in enumerate(self.export(rated, level)) if own.rank)
+            results = self.export(rated, level, with_ranks=True)
+            ranked = sorted((own.rank, at) for at, own in enumerate(results) if own.rank)
             asked = [at for _, at in ranked if at not in rated][:step]
             if not asked:
                 break
@@ -62,21 +64,31 @@ class Simulation:
 
     def by_frequency(self) -> list[int]:
         """One response of each distinct answer, the commonest first."""
-        return [places[0] for places in sorted(self._copies(), key=len, reverse=True)]
+        return [places[0] for places in sorted(self.copies, key=len, reverse=True)]
 
     def right_by_copying(self, rated: Sequence[int]) -> int:
         """With no clusters: a rating serves its exact copies, and the rest get the commonest score so far."""
         given = {place: self.examples[place].score for place in rated}
-        spread = {place: given[at] for places in self._copies() for at in places if at in given for place in places}
+        spread = {place: given[at] for places in self.copies for at in places if at in given for place in places}
         usual = Counter(spread.values()).most_common(1)[0][0] if spread else None
         return sum(given.get(at, spread.get(at, usual)) == each.score for at, each in enumerate(self.examples))
 
-    def copies_that_differ(self) -> list[bool]:
-        """For each copy of an earlier response, whether the data gives it another score. No method can mend that."""
-        scores = [example.score for example in self.examples]
-        return [scores[place] != scores[first] for first, *rest in self._copies() for place in rest]
+    def ceiling(self, groups: Iterable[list[int]]) -> int:
+        """How many are right if each group takes its commonest score."""
+        return sum(max(Counter(self.examples[at].score for at in places).values()) for places in groups)
 
-    def _copies(self) -> list[list[int]]:
+    def differing(self, groups: Iterable[list[int]]) -> list[bool]:
+        """For each member but a group's first, whether the data gives it another score than that one."""
+        return [self.examples[at].score != self.examples[first].score for first, *rest in groups for at in rest]
+
+    @property
+    def clusters(self) -> list[list[int]]:
+        """The representative first."""
+        members = self._grouping.members.items()
+        return [[founder, *(at for at in places if at != founder)] for founder, places in members]
+
+    @cached_property
+    def copies(self) -> list[list[int]]:
         copies = defaultdict(list)
         for place, example in enumerate(self.examples):
             copies[uniform_form(example.response, example.language), example.language].append(place)
@@ -128,14 +140,22 @@ def settled_errors(items: list[Simulation], orders: list[list[int]], share: floa
 @click.option("--set", "names", multiple=True, default=SETS, show_default=True)
 @click.option("--rounds", default=70, show_default=True, help="The most re-rankings within a tenth of the responses.")
 @click.option("--seeds", default=2, show_default=True, help="Draws for rating at random.")
+@click.option("--least", default=100, show_default=True, help="Items with fewer responses are left out.")
 @click.option("--rubric", is_flag=True, help="Review beside a learned rubric and its second opinion.")
-def main(data: Path, names: tuple[str, ...], rounds: int, seeds: int, rubric: bool) -> None:
+def main(data: Path, names: tuple[str, ...], rounds: int, seeds: int, least: int, rubric: bool) -> None:
     for name in names:
         items = [(with_rubric if rubric else Simulation)(examples) for examples in load_items(data, name).values()]
-        differing = fmean(each for item in items for each in item.copies_that_differ())
-        click.echo(f"\nIn {name}, {differing:.1%} of exact copies have another score than the first.")
-        queues = [item.by_queue(rounds) for item in items]
+        items = [item for item in items if len(item.examples) >= least]
         total = sum(len(item.examples) for item in items)
+        click.echo(f"\n{name}: {len(items)} items, {total:,} responses")
+        for kind in ("copies", "clusters"):
+            ceiling = sum(item.ceiling(getattr(item, kind)) for item in items) / total
+            differing = [each for item in items for each in item.differing(getattr(item, kind))]
+            click.echo(
+                f"With one score for each of the {kind}, at most {ceiling:.4f} are right. "
+                f"{fmean(differing):.2%} of {len(differing):,} further members differ from the first."
+            )
+        queues = [item.by_queue(rounds) for item in items]
         click.echo(f"| `{name}` | " + " | ".join(f"{share:.0%}" for share in SHARES) + " |")
         for method, figures in curves(items, queues, seeds):
             click.echo(f"| {method} | " + " | ".join(f"{figure:.4f}" for figure in figures) + " |")

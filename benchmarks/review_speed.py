@@ -7,7 +7,8 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
@@ -52,6 +53,19 @@ def many_responses(data: Path, name: str, count: int) -> str:
             )
         writer.writerow([" ".join(words), "" if at % 100 else example.score])
     return file.getvalue()
+
+
+@contextmanager
+def empty_site() -> Iterator[None]:
+    """Sets Django up on a database of its own."""
+    with TemporaryDirectory() as folder:
+        os.environ.update(MPT_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="mptsite.settings")
+        for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+            os.environ.pop(name, None)
+        import django
+
+        django.setup()
+        yield
 
 
 @main.command()
@@ -107,13 +121,7 @@ def memory(data: Path, name: str) -> None:
 @click.option("--turns", default=100, show_default=True)
 def turns(data: Path, turns: int) -> None:
     """Through the real view on SQLite, while a worker in another process recolours without a pause."""
-    with TemporaryDirectory() as folder:
-        os.environ.update(MPT_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="mptsite.settings")
-        for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
-            os.environ.pop(name, None)
-        import django
-
-        django.setup()
+    with empty_site():
         from benchmarks.review_turns import clustered_item, prepare, time_turns
 
         user = prepare()

@@ -1,19 +1,25 @@
-"""The part of `review_speed turns` that needs Django set up."""
+"""The parts of `review_speed turns` and `review_export` that need Django set up."""
 
 import io
 import subprocess
 import sys
 import time
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
 
+from clustering.models import ReviewPlan
+from clustering.serving import next_task
+from clustering.turns import score_task
+from scoring.exporting import export_rows
 from scoring.importing import ImportOptions, import_responses
 from scoring.jobs.running import run_job
-from scoring.models import Item, User
+from scoring.models import Item, Job, User
 from scoring.projects import create_project
+from scoring.ratings import Judgement
 
 _READING_SECONDS = 0.5
 
@@ -23,13 +29,29 @@ def prepare() -> User:
     return User.objects.create_user("rater")
 
 
-def clustered_item(user: User, table: str) -> Item:
+def clustered_item(user: User, table: str, max_score: int = 2) -> Item:
     project = create_project(name="Benchmark", owner=user)
-    options = ImportOptions(item="q", scale=(0, 2))
+    options = ImportOptions(item="q", scale=(0, max_score))
     import_responses(project=project, user=user, file=io.BytesIO(table.encode()), file_name="q.csv", options=options)
     item = project.items.get()
     run_job(item.jobs.get().pk)
     return item
+
+
+def right_in_exports(
+    item: Item, user: User, scores: Sequence[int], budgets: Sequence[int], *, with_sample: bool
+) -> Iterator[int]:
+    """After each number of turns. A response's id is its place in `scores`."""
+    if not with_sample:
+        ReviewPlan.objects.filter(item=item).update(audit_share=0)
+    for turn in range(1, max(budgets) + 1):
+        if task := next_task(item=item, user=user):
+            score_task(task=task, judgement=Judgement(scores[int(task.response.key)]))
+        for job in item.jobs.filter(state=Job.State.QUEUED):
+            run_job(job.pk)
+        if turn in budgets:
+            header, *rows = export_rows([item])
+            yield sum(row[header.index("final_score")] == score for row, score in zip(rows, scores, strict=True))
 
 
 def time_turns(items: list[Item], user: User, turns: int) -> list[list[float]]:

@@ -14,12 +14,13 @@ from scoring.engine.plain_words import group_in_plain_words
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import try_reading
+from scoring.engine.sequences.symbols import UNSPACED
 from scoring.engine.tables.cells import shortened
 from scoring.models import Item, Response
 from scoring.showing import Shown, show_prompts, show_responses
 from scoring.showing_sequences import ShownSequence
 
-_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]\p{M}*|[\p{L}\p{M}\p{N}]+(?:['’]\p{L}+)?|[\p{S}*/%-]")
+_WORD = regex.compile(UNSPACED + r"\p{M}*|[\p{L}\p{M}\p{N}]+(?:['’]\p{L}+)?|[\p{S}*/%-]")
 _ACTION = regex.compile(r"\S+")
 _DIFFERS = "Not in the representative"
 _LONGEST_COMPARED = 20_000

@@ -1,13 +1,15 @@
+import re
 from typing import Any
 
 from django import forms
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 
 from clustering.engine.colours import ERROR_LEVELS, Colour
 from clustering.models import Cluster, Member, ReviewPlan
 from clustering.planning import WIDEST_TOLERANCE
-from scoring.models import ErrorKind
+from scoring.answers import stimulus_for, words_at
+from scoring.models import ErrorKind, Item
 
 _ANY = ("", "Any")
 
@@ -31,11 +33,21 @@ class ClusterFilter(forms.Form):
         self.full_clean()
         chosen = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         if text := chosen.pop("search", ""):
-            clusters = clusters.filter(
-                pk__in=Member.objects.filter(cluster__in=clusters, response__text__icontains=text).values("cluster")
-            )
+            clusters = clusters.filter(_holding(text, clusters))
         by_use = [F("rank").asc(nulls_last=True)] if chosen.pop("order", "") else []
         return clusters.filter(**chosen).order_by(*by_use, "-size", "number")
+
+
+def _holding(text: str, clusters: QuerySet[Cluster]) -> Q:
+    """By a pattern, since SQLite's LIKE ignores case in ASCII alone. A highlight may have come with no text."""
+    members, pattern = Member.objects.filter(cluster__in=clusters), re.escape(text)
+    highlighting = set()
+    for item in Item.objects.filter(pk__in=clusters.values("item")[:1], kind=Item.Kind.HIGHLIGHT):
+        bare = members.filter(response__text="").values_list("cluster", "response__language", "response__spans")
+        for pk, language, spans in bare.distinct():
+            if re.search(pattern, words_at(spans, stimulus_for(item, language)), re.IGNORECASE):
+                highlighting.add(pk)
+    return Q(pk__in=members.filter(response__text__iregex=pattern).values("cluster")) | Q(pk__in=highlighting)
 
 
 class ListField(forms.Field):

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from django.db.models import F, QuerySet
+
 from clustering.engine.grouping import group
 from clustering.engine.symbols import Form
 from clustering.models import Cluster, Member, ReviewPlan, Task
@@ -35,8 +37,12 @@ class _Arrival(NamedTuple):
 
 def dissolve_untouched(run: Run) -> None:
     """Frees the members of every cluster that no person has decided, rearranged or questioned, or has open."""
+    _dissolve(run, run.job.item.clusters.all())
+
+
+def _dissolve(run: Run, clusters: QuerySet[Cluster]) -> None:
     item = run.job.item
-    untouched = item.clusters.filter(decisions=None, checks=None, is_edited=False, request="").exclude(
+    untouched = clusters.filter(decisions=None, checks=None, is_edited=False, request="").exclude(
         pk__in=Task.objects.leased().filter(item=item, cluster__isnull=False).values("cluster")
     )
     for ids in in_turns(list(untouched.values_list("pk", flat=True))):
@@ -46,11 +52,24 @@ def dissolve_untouched(run: Run) -> None:
             doomed.delete()
 
 
-def place_new_responses(run: Run, tolerance: float) -> None:
+def _drop_revised(run: Run) -> None:
+    """A copy takes over from a revised representative. With none, an untouched cluster's members are grouped afresh."""
     item = run.job.item
     if (revised := Member.objects.filter(cluster__item=item, response__is_current=False)).exists():
         with run.committing():
             revised.delete()
+    headless = item.clusters.filter(representative__is_current=False)
+    copies = Member.objects.filter(cluster__in=headless, distance=0).order_by("-response__partition", "-pk")
+    for lot in in_turns(dict(copies.values_list("cluster", "response")).items()):  # Development ones come last and win.
+        with run.committing():
+            for pk, heir in lot:
+                Cluster.objects.filter(pk=pk).update(representative=heir, revision=F("revision") + 1)
+    _dissolve(run, headless)
+
+
+def place_new_responses(run: Run, tolerance: float) -> None:
+    item = run.job.item
+    _drop_revised(run)
     by_language: dict[str, list[_Newcomer]] = defaultdict(list)
     new = item.current_responses().filter(member=None).order_by("pk")
     for pk, text, language, spans, partition, source in list(

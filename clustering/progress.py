@@ -6,11 +6,13 @@ from html import escape
 from textwrap import wrap
 from typing import Any
 
+import regex
 from django.db.models import Count, Q, QuerySet, Sum
 
 from clustering import display
 from clustering.engine.colours import Colour
 from clustering.models import Cluster
+from scoring.engine.sequences.symbols import UNSPACED
 from scoring.engine.tables.cells import shortened
 from scoring.models import Item
 
@@ -72,8 +74,9 @@ def _tile(item: Item, cluster: Cluster, share: float) -> dict[str, Any]:
     text = shortened(" ".join(display.plain_text(item, cluster.representative).split()), 120)
     # plotly does not wrap, and hides a label that does not fit. Tiles are roughly square.
     width = max(int(_CHARACTERS_ACROSS * share**0.5), 4)
-    has_digits = any(map(str.isdigit, text))  # A number broken over two lines would read as two.
-    lines = wrap(text, width, max_lines=width // 3, placeholder="…", break_long_words=not has_digits)
+    # A word or a number broken over two lines would read as two.
+    may_break = bool(regex.search(UNSPACED, text)) and not any(map(str.isdigit, text))
+    lines = wrap(text, width, max_lines=width // 3, placeholder="…", break_long_words=may_break)
     return {
         "colour": cluster.colour,
         "size": cluster.size,

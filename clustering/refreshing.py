@@ -15,7 +15,7 @@ from clustering.uniform import basis_of_forms, form_in
 from scoring.finals import Guess, record_estimates
 from scoring.jobs.running import Run
 from scoring.labels import INDEPENDENT
-from scoring.models import Item, Rating
+from scoring.models import FinalScore, Item, Rating
 from scoring.opinions import opinions_on
 
 _RANKED = 200
@@ -31,6 +31,7 @@ class _Stored:
     row: dict[str, Any]
     facts: Facts
     guesses: dict[int, Guess] = field(default_factory=dict)
+    decision_id: int | None = None
 
 
 class _Write(NamedTuple):
@@ -86,19 +87,21 @@ def _read(run: Run) -> list[_Stored]:
         facts = Facts(form, row["language"], is_set_apart=row["is_set_apart"], is_requested=bool(row["request"]))
         clusters[row["id"]] = _Stored(row, facts)
     opinions = opinions_on(run, progress=0.5)
-    final = (f"response__final__{name}" for name in ("source", "score", "machine__score", "machine__flag"))
+    decisions = Rating.objects.standing().filter(clusters__item=item).order_by("pk")
+    for home, pk, score in decisions.values_list("clusters", "pk", "score"):
+        if cluster := clusters.get(home):
+            cluster.facts.is_decided, cluster.facts.decision, cluster.decision_id = True, score, pk
+    final = (f"response__final__{name}" for name in ("source", "score", "rating", "machine__score", "machine__flag"))
     estimate = (f"response__estimate__{name}" for name in Guess._fields)
     members = Member.objects.filter(cluster__item=item).values_list("pk", "cluster", *final, *estimate)
-    for pk, home, source, score, by_rubric, flag, *guess in members.order_by("pk").iterator():
+    for pk, home, source, score, rating_id, by_rubric, flag, *guess in members.order_by("pk").iterator():
         if cluster := clusters.get(home):
             # A member that a person gave a condition code earns no credit.
             human = (item.min_score if score is None else score) if source in INDEPENDENT else None
             cluster.facts.add(human, by_rubric, is_flagged=bool(flag), opinion=opinions.get(pk))
+            if source == FinalScore.Source.IMPORTED and cluster.decision_id and rating_id > cluster.decision_id:
+                cluster.facts.imported_since[score] += 1
             cluster.guesses[pk] = Guess(*guess)
-    decisions = Rating.objects.standing().filter(clusters__item=item).order_by("pk")
-    for home, score in decisions.values_list("clusters", "score"):
-        if cluster := clusters.get(home):
-            cluster.facts.is_decided, cluster.facts.decision = True, score
     for homes in Check.objects.filter(item=item).open().values_list("cluster", "response__member__cluster"):
         for home in clusters.keys() & homes:
             clusters[home].facts.is_questioned = True

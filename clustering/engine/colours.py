@@ -24,7 +24,7 @@ ERROR_LEVELS = (0.01, 0.02, 0.05, 0.1, 0.2)
 ERROR_LEVEL = 0.05
 """By default, the highest chance of a wrong score at which a cluster is settled without a person."""
 _CAUTION = 2
-"""A model's risk is multiplied by this, since the ratings behind it are few and no random sample."""
+"""A risk is multiplied by this where one error would count several times, or where no rating has calibrated it."""
 _AGREEING_PAIRS = 100
 """Raters are taken to have agreed this often already, so that a few conflicts do not put every rating in doubt."""
 _FAMILIAR = 0.3
@@ -84,6 +84,8 @@ class Facts:
     """A rater flagged it, or two disagree on it, and nobody has adjudicated."""
     is_requested: bool = False
     """It was sent to the raters, and none has decided it since."""
+    imported_since: Counter[int] = field(default_factory=Counter)
+    """The members' scores that were imported after its decision, so that the rater cannot have weighed them."""
 
     def add(
         self, human: int | None, rubric: int | None, *, is_flagged: bool = False, opinion: Opinion | None = None
@@ -140,6 +142,8 @@ def assess(
     min_score: int,
     error_level: float = ERROR_LEVEL,
     tick: Callable[[], None] = lambda: None,
+    *,
+    with_ranks: bool = True,
 ) -> list[Assessment]:
     """For the clusters of one item. `tick` is called now and then, and may raise to stop the work."""
     if not clusters:
@@ -163,6 +167,8 @@ def assess(
         assessments = [
             _assess(facts, inferences.get(at), at in outvoted, standard) for at, facts in enumerate(clusters)
         ]
+        if not with_ranks:
+            return assessments
         tick()
         doubts = {
             at: _doubt(clusters[at], assessment, inferences.get(at))
@@ -200,6 +206,8 @@ def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standa
         return Assessment(Colour.YELLOW, Reason.QUESTIONED, facts.decision, facts.decision)
     if facts.is_decided and facts.is_requested and facts.unrated:
         return Assessment(Colour.YELLOW, Reason.REQUESTED, facts.decision, facts.decision)
+    if facts.is_decided and facts.unrated and _is_contradicted(facts, min_score):
+        return Assessment(Colour.YELLOW, Reason.RATINGS_CONFLICT, facts.decision, facts.decision)
     if facts.is_decided:
         colour = settled_colour(facts.decision, min_score)
         return Assessment(colour, Reason.DECIDED, facts.decision, facts.decision, risk=0)
@@ -213,7 +221,8 @@ def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standa
     if inference:
         # Beside a rubric, raters are sent its likely errors, so calibrating on their ratings makes it look far worse
         # than it is. The second opinion has no such bias.
-        risk = max(_CAUTION * (fmean(facts.doubts) if facts.doubts else inference.risk), noise)
+        caution = _CAUTION if facts.doubts or facts.size > 1 else 1
+        risk = max(caution * (fmean(facts.doubts) if facts.doubts else inference.risk), noise)
         reason = Reason.RUBRIC_AND_NEIGHBOURS if facts.rubric else Reason.NEIGHBOURS
     else:
         # The item's noise counts for less, the more ratings the cluster has of its own.
@@ -247,6 +256,12 @@ def _objection(facts: Facts, inference: Inference | None, inferred: int | None, 
     return Reason.NEIGHBOURS_SPLIT if is_outvoted else None
 
 
+def _is_contradicted(facts: Facts, min_score: int) -> bool:
+    """The decision counts as one score among those that came after it."""
+    agreeing = facts.imported_since[min_score if facts.decision is None else facts.decision]
+    return agreeing + 1 < AGREEMENT * (facts.imported_since.total() + 1)
+
+
 def _dissent(facts: Facts) -> float:
     return (facts.human.total() - max(facts.human.values())) / facts.human.total()
 
@@ -254,7 +269,7 @@ def _dissent(facts: Facts) -> float:
 def _doubt(facts: Facts, assessment: Assessment, inference: Inference | None) -> float:
     """Roughly, the share of the cluster that a rater's decision would put right."""
     unrated = facts.unrated / facts.size
-    if assessment.reason is Reason.RATINGS_CONFLICT:
+    if assessment.reason is Reason.RATINGS_CONFLICT and not facts.is_decided:
         return unrated * _dissent(facts) / facts.human.total()  # One more rating adds little to many.
     if assessment.reason is Reason.UNSURE and facts.human:
         return 0

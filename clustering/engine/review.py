@@ -55,15 +55,18 @@ class Grouping:
         self.members = dict(sorted(members.items(), key=lambda entry: (-len(entry[1]), entry[0])))
         """The places of each cluster's members, by that of its founder, the largest first."""
 
-    def colour(self, entries: Sequence[Entry], min_score: int = 0, error_level: float = ERROR_LEVEL) -> list[Clustered]:
-        """`entries` are the same responses, with their scores as they now stand."""
+    def colour(
+        self, entries: Sequence[Entry], min_score: int = 0, error_level: float = ERROR_LEVEL, *, with_ranks: bool = True
+    ) -> list[Clustered]:
+        """`entries` are the same responses, with their scores as they now stand. Ranking takes most of the time."""
         clusters = [Facts(self._forms[founder], entries[founder].language) for founder in self.members]
         for facts, places in zip(clusters, self.members.values(), strict=True):
             for entry in map(entries.__getitem__, places):
                 is_flagged = entry.is_flagged or entry.rubric_failed
                 facts.add(entry.score, entry.rubric_score, is_flagged=is_flagged, opinion=entry.opinion)
         results: dict[int, Clustered] = {}
-        assessments = zip(self.members.items(), assess(clusters, min_score, error_level), strict=True)
+        assessed = assess(clusters, min_score, error_level, with_ranks=with_ranks)
+        assessments = zip(self.members.items(), assessed, strict=True)
         for number, ((founder, places), assessment) in enumerate(assessments, 1):
             # An unrated copy makes the better representative: rating a response again would add nothing.
             copies = (place for place in places if self._forms[place] == self._forms[founder])

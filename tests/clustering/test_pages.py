@@ -12,6 +12,7 @@ from authoring.drafts import create_draft
 from clustering import display
 from clustering.decisions import decide_cluster
 from clustering.models import Cluster, ReviewPlan
+from clustering.progress import map_tiles
 from clustering.variants import contents_of
 from mptsite.cli import main
 from scoring.jobs.queue import start_job
@@ -156,3 +157,24 @@ def test_decisions_made_before_the_queue_existed_are_whole(unrated, ann):
     run_jobs()
     assert (cluster.decision().created_by, final(unrated, "typo0")) == (ann, (2, "cluster", False))
     assert rate(unrated, ann, 0).cluster != cluster
+
+
+def test_search_ignores_case_in_any_script_and_finds_highlights_that_came_as_spans(client, project, owner):
+    import_csv(project, "response,spans,language\n,0-6,ru\n,7-12,ru\nСобака (1),0-6,ru\n", item="q", scale=(0, 1))
+    item = project.items.get(key="q")
+    item.texts.update_or_create(language="ru", defaults={"stimulus": "Собака бежит"})
+    run_jobs()
+    client.force_login(owner)
+
+    def found(text):
+        rows = client.get(f"/items/{item.pk}/clusters/", {"search": text}).context["rows"]
+        return [cluster.representative.spans for cluster, _ in rows]
+
+    assert (found("БЕЖИТ"), found("собака (1"), found(".*")) == ([[[7, 12]]], [[[0, 6]]], [])
+
+
+def test_the_map_breaks_no_word(project):
+    import_csv(project, "response\n" + "gold\n" * 60 + "independence\n", item="q", scale=(0, 1))
+    run_jobs()
+    item = project.items.get(key="q")
+    assert [tile["lines"] for tile in map_tiles(item, item.clusters.all())["tiles"]] == [["gold"], ["independence"]]

@@ -63,10 +63,32 @@ def test_highlights_in_one_cluster_overlap_each_other(places, first_is_unknown):
         (LEAD + "48", LEAD + "4.8", False),
         (LEAD + "red", LEAD + "not red", False),
         (LEAD + "likely", LEAD + "unlikely", False),
+        (LEAD + "fair", LEAD + "unfair", False),
+        (LEAD + "legal", LEAD + "illegal", False),
+        (LEAD + "linear", LEAD + "non-linear", False),
+        (LEAD + "48 not 46", LEAD + "46 not 48", False),
+        (LEAD + "not red but blue", LEAD + "red but not blue", False),
+        (LEAD + "A is not big and B is big", LEAD + "A is big and B is not big", False),
+        (LEAD + "not simplified", LEAD + "not simplfied", True),
+        ("I do not know", "i dont know", True),
+        (LEAD + "48 kg", LEAD + "48 g", False),
+        (LEAD + "48 kg", LEAD + "48 kilograms", True),
+        (LEAD + "48", LEAD + "48%", False),
+        (LEAD + "the 2nd", LEAD + "the 3rd", False),
+        ("48", "- 48", False),
     ],
 )
 def test_what_shares_a_cluster(first, second, together):
     results = cluster([Entry(first), Entry(second)])
+    assert (results[0].cluster == results[1].cluster) == together
+
+
+@pytest.mark.parametrize(
+    ("language", "first", "second", "together"),
+    [("ru", "я думаю, это верный ответ", "я думаю, это неверный ответ", False), ("tr", "IŞIK", "ışık", True)],
+)
+def test_what_shares_a_cluster_in_other_languages(language, first, second, together):
+    results = cluster([Entry(first, language), Entry(second, language)])
     assert (results[0].cluster == results[1].cluster) == together
 
 
