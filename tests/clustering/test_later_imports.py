@@ -18,11 +18,11 @@ def test_scores_that_contradict_a_decision_make_it_yellow_until_it_is_made_again
 
     import_later(project, "other,the bill of rights,0")
     cluster, typo = member_of(unrated, "typo0").cluster, final(unrated, "typo0")
-    assert (cluster.colour, cluster.reason, typo.score, typo.is_provisional) == ("yellow", "ratings_conflict", 2, True)
+    assert (cluster.colour, cluster.reason, typo) == ("yellow", "ratings_conflict", (2, "cluster", True))
 
     assert cluster in [rate(unrated, ann, 2).cluster for _ in range(4)]
     run_jobs()
-    assert (member_of(unrated, "typo0").cluster.colour, final(unrated, "typo0").is_provisional) == ("green", False)
+    assert (member_of(unrated, "typo0").cluster.colour, final(unrated, "typo0")) == ("green", (2, "cluster", False))
 
 
 def test_a_copy_takes_over_from_a_revised_representative(project, unrated, ann):

@@ -62,6 +62,14 @@ def test_the_second_opinion_settles_what_the_rubric_and_the_ratings_agree_on(ans
     assert cluster([*scored, new])[-1][2:4] == (colour, 2)
 
 
+def test_a_cluster_of_many_must_be_surer_than_a_single_response():
+    clusters = [Facts(uniform_form(text, "en"), size=1, human=Counter([score])) for text, score in IDEAS.items()]
+    clusters += [Facts(uniform_form("energy from sunlight", "en"), size=1)]
+    [single] = assess(clusters, 0)[-1:]
+    clusters[-1].size = 9
+    assert assess(clusters, 0)[-1].risk > 1.5 * single.risk
+
+
 def test_the_same_words_at_another_place_stay_yellow():
     known = [Entry("the old dog", score=1, spans=((0, 11),)), Entry("a cat", score=0, spans=((30, 35),))]
     assert cluster([*known, Entry("the old dog", spans=((50, 61),))], error_level=0.2)[-1].colour == "yellow"
