@@ -38,7 +38,9 @@ class Form(NamedTuple):
     @property
     def digest(self) -> str:
         """Equal for equal forms, and short enough to store."""
-        return hashlib.blake2b(repr((self.symbols, self.guard, self.flag, self.spans)).encode(), digest_size=8).hexdigest()
+        return hashlib.blake2b(
+            repr((self.symbols, self.guard, self.flag, self.spans)).encode(), digest_size=8
+        ).hexdigest()
 
     def shares_place_with(self, representative: "Form") -> bool:
         """Whether it covers more than half of the other's highlight. Any two that do so overlap each other."""
