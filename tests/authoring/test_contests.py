@@ -12,7 +12,9 @@ from scoring.items import create_item
 from scoring.jobs.queue import cancel_job
 from scoring.jobs.running import run_job
 from scoring.models import Job
+from scoring.ratings import Judgement, rate_response
 from scoring.reports.exposure import exposure_of
+from scoring.reports.representing import fairest_ratings
 from tests.support import import_csv, publish, rubric, run_jobs, trait
 
 
@@ -41,11 +43,18 @@ def test_splits_are_stratified_seeded_and_differ():
 
 
 def test_unscored_counts_as_wrong_and_items_count_alike():
-    one = item_draws([tally_round([0, 1], [[0, 1], [0, None]]), tally_round([0, 1], [[0, 1], [0, 1]])], (0, 1), 0)
+    one = item_draws([tally_round([0, 1], [[0, 1], [0, None]]), tally_round([0, 1], [[0, 1], [0, 1]])] * 5, (0, 1), 0)
     other = item_draws([tally_round([0, 1] * 50, [[0, 1] * 50] * 2)], (0, 1), 1)
     first, second = standings([one, other])
     assert (first.metrics["uar"].value, second.metrics["uar"].value, second.unscored_share) == (1, 0.875, 0.125)
-    assert np.allclose([second.leads["uar"].low, second.leads["uar"].high], [-0.25, 0])
+    assert np.allclose([second.leads["uar"].low, second.leads["uar"].high], [-0.2, -0.05])
+
+
+def test_two_splits_that_happen_to_agree_prove_no_lead():
+    human = [0, 1] * 20
+    by_one = tally_round(human, [[1, 0] * 3 + human[6:], human[:-4] + [1, 0] * 2])
+    lead = standings([item_draws([by_one, by_one], (0, 1), 0)])[1].leads["uar"]
+    assert lead.low < 0 < lead.value < lead.high
 
 
 def test_a_forest_with_nothing_to_go_by_gives_no_score():
@@ -61,6 +70,15 @@ def test_versions_and_a_forest_on_held_out_responses(client, item, owner):
     assert exposure_of(item, item.version).other_trials == 1
     client.force_login(owner)
     assert results.findings[0] in client.get(f"/comparisons/{job.pk}/?download").text
+
+
+def test_the_held_out_test_leaves_out_the_ratings_that_the_report_does(item, owner, monkeypatch):
+    monkeypatch.setattr("scoring.reports.representing.FEWEST", 10)
+    import_csv(item.project, "response\n" + "it is 48\n" * 40, item="q")
+    doubtful = item.responses.get(pk=fairest_ratings(item, "held_out").unrated[-1])
+    rate_response(response=doubtful, user=owner, judgement=Judgement(0))
+    [result] = contest_results(finished(item, owner, ["version-1", "in-use"], splits=0)).items
+    assert (result.responses, result.is_biased, result.lines[1].standing.metrics["uar"].value) == (15, False, 1)
 
 
 def test_the_protocol_learns_afresh_and_never_meets_a_held_out_response(item, owner, monkeypatch):
