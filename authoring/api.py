@@ -30,7 +30,8 @@ def _as_invalid(field: str = "") -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise serializers.ValidationError({field: list(error.problems)} if field else list(error.problems)) from error
+        problems = list(error.problems)
+        raise serializers.ValidationError({field: problems} if field else problems, "refused") from error
 
 
 class RubricField(serializers.JSONField):

@@ -39,7 +39,7 @@ class CorrectionView(APIView):
             judgement = parse_judgement(str(correction.validated_data["score"]), response.item)
         except InputError as error:
             scale = f"Choose a score from {response.item.min_score} to {response.item.max_score}."
-            raise serializers.ValidationError({"score": scale}) from error
+            raise serializers.ValidationError({"score": scale}, "refused") from error
         rating = rate_response(response=response, user=user, judgement=judgement)
         return Reply(CorrectionSerializer(rating).data, status.HTTP_201_CREATED)
 

@@ -1,6 +1,5 @@
 from django.urls import path
 
-from authoring import api, labels_api
 from authoring.views import contests, editor, learning, rubrics, runs, sequences, versions
 
 urlpatterns = [
@@ -29,8 +28,4 @@ urlpatterns = [
     path("projects/<int:project_id>/learning/", learning.learning_all, name="learning-all"),
     path("projects/<int:project_id>/comparisons/", contests.contests, name="contests"),
     path("comparisons/<int:job_id>/", contests.contest, name="contest"),
-    path("api/v1/items/<int:item_id>/drafts/", api.ItemDraftsView.as_view(), name="api-item-drafts"),
-    path("api/v1/drafts/<int:draft_id>/", api.DraftView.as_view(), name="api-draft"),
-    path("api/v1/responses/<int:response_id>/correction/", labels_api.CorrectionView.as_view(), name="api-correction"),
-    path("api/v1/responses/<int:response_id>/referral/", labels_api.ReferralView.as_view(), name="api-referral"),
 ]

@@ -33,15 +33,18 @@ INSTALLED_APPS = [
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "mptsite",
     "scoring",
     "authoring",
     "clustering",
+    "api",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "mptsite.middleware.content_security_policy",
+    "api.middleware.OneErrorShape",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -110,13 +113,30 @@ STATICFILES_DIRS = [_ASSETS / "static", ("plotly", str(files("plotly") / "packag
 WHITENOISE_USE_FINDERS = True
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["api.authentication.TokenAuthentication", "api.authentication.PageSession"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated", "api.authentication.WithinScope"],
+    "DEFAULT_THROTTLE_CLASSES": ["api.throttling.AccountThrottle"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_PARSER_CLASSES": ["api.bodies.BoundedJsonParser"],
+    "DEFAULT_SCHEMA_CLASS": "api.schema.Schema",
+    "EXCEPTION_HANDLER": "api.errors.handle_error",
 }
-SPECTACULAR_SETTINGS = {"TITLE": "MPT Studio", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "MPT Studio",
+    "DESCRIPTION": "Explainable scoring of students' open responses. Make a token on the [API tokens](/tokens/) page.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SORT_OPERATIONS": False,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": ["api.schema.close_requests"],
+}
+MPT_API_REQUESTS_PER_MINUTE = env.int("MPT_API_REQUESTS_PER_MINUTE", 6000)
+MPT_API_HEAVY_REQUESTS_PER_MINUTE = env.int("MPT_API_HEAVY_REQUESTS_PER_MINUTE", 60)
+MPT_API_MAX_BODY_BYTES = env.int("MPT_API_MAX_BODY_BYTES", 10_000_000)
+MPT_API_MAX_BATCH = env.int("MPT_API_MAX_BATCH", 1000)
+MPT_API_CLUSTER_DELAY_SECONDS = env.float("MPT_API_CLUSTER_DELAY_SECONDS", 10)
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{quote(str(DATA_DIR))}/broker.sqlite3"
 CELERY_TASK_IGNORE_RESULT = True

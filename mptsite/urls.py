@@ -3,7 +3,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import connection
 from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView
 
 from scoring.views.accounts import PasswordView
 
@@ -19,7 +18,7 @@ urlpatterns = [
     path("sign-in/", auth.LoginView.as_view(), name="login"),
     path("sign-out/", auth.LogoutView.as_view(), name="logout"),
     path("password/", PasswordView.as_view(), name="password"),
-    path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("", include("api.urls")),
     path("", include("scoring.urls")),
     path("", include("authoring.urls")),
     path("", include("clustering.urls")),

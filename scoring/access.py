@@ -58,9 +58,16 @@ def signed_in(request: HttpRequest) -> User:
     return request.user
 
 
+def memberships_of(request: HttpRequest) -> QuerySet[Membership]:
+    """An API token may be tied to one project, and is then an outsider to its maker's others."""
+    memberships = Membership.objects.filter(user=signed_in(request)).select_related("project")
+    tied_to = getattr(getattr(request, "auth", None), "project_id", None)
+    return memberships.filter(project=tied_to) if tied_to else memberships
+
+
 def project_access(request: HttpRequest, project_id: int, ability: Ability) -> Access:
     user = signed_in(request)
-    membership = get_object_or_404(Membership.objects.select_related("project"), project_id=project_id, user=user)
+    membership = get_object_or_404(memberships_of(request), project_id=project_id)
     access = Access(user, membership.project, membership.role)
     if not access.can(ability):
         raise PermissionDenied(

@@ -57,7 +57,7 @@ def refresh_finals(item: Item, response_ids: Iterable[int] | None = None) -> Non
             ],
             update_conflicts=True,
             unique_fields=["response"],
-            update_fields=[*_Final._fields, "changed_at"],
+            update_fields=[*_Final._fields, "changed_at", "is_announced"],
         )
 
 
@@ -85,6 +85,7 @@ def spread_decision(rating: Rating, response_ids: QuerySet[Any, Any]) -> None:
         is_provisional=False,
         rating=rating,
         changed_at=timezone.now(),
+        is_announced=False,
     )
     Estimate.objects.filter(pk__in=response_ids, is_uncertain=True).update(is_uncertain=False)
     _restamp(rating.response.item)
@@ -97,7 +98,7 @@ def mark_uncertain(response_ids: QuerySet[Any, Any], is_uncertain: bool) -> None
         pk__in=response_ids,
         source__in=(Source.CLUSTER, Source.RUBRIC, Source.INFERRED),
         is_provisional=not is_uncertain,
-    ).update(is_provisional=is_uncertain, changed_at=timezone.now())
+    ).update(is_provisional=is_uncertain, changed_at=timezone.now(), is_announced=False)
 
 
 def _restamp(item: Item) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scoring.answers import answer_of
 from scoring.batches import batched
+from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import ENGINE_VERSION, Result, Scorer
 from scoring.engine.sequences.results import SequenceResult
@@ -11,7 +12,7 @@ from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.finals import refresh_finals
 from scoring.jobs.queue import start_job
 from scoring.jobs.running import Run
-from scoring.models import Job, MachineScore, Response
+from scoring.models import Job, MachineScore, Response, RubricVersion
 
 
 def score_item(run: Run) -> None:
@@ -20,24 +21,15 @@ def score_item(run: Run) -> None:
     version = item.versions.first()
     if not version:
         return
-    rubric = version.any_rubric
-    scorer = Scorer(rubric) if isinstance(rubric, Rubric) else SequenceScorer(rubric)
+    scorer = scorer_for(version.any_rubric)
     waiting = list(item.current_responses().exclude(machine_scores__version=version).values_list("pk", flat=True))
     run.result = {"version": version.number, "scored": 0}
     for ids in batched(waiting):
         run.checkpoint(run.result["scored"] / len(waiting))
         responses = list(item.responses.filter(pk__in=ids))
         scores = [
-            MachineScore(
-                response=response,
-                version=version,
-                engine_version=ENGINE_VERSION,
-                score=result.score,
-                flag=result.flag,
-                explanation=result.explanation_text,
-                **_particulars(result),
-            )
-            for response, result in zip(responses, _results(scorer, responses), strict=True)
+            machine_score(response, version, result)
+            for response, result in zip(responses, results_of(scorer, responses), strict=True)
         ]
         MachineScore.objects.bulk_create(scores, ignore_conflicts=True)
         run.result["scored"] += len(ids)
@@ -48,13 +40,30 @@ def score_item(run: Run) -> None:
         start_job(item=item, kind=Job.Kind.CLUSTER, user=run.job.created_by)
 
 
+def scorer_for(rubric: AnyRubric) -> Scorer | SequenceScorer:
+    return Scorer(rubric) if isinstance(rubric, Rubric) else SequenceScorer(rubric)
+
+
+def machine_score(response: Response, version: RubricVersion, result: Result | SequenceResult) -> MachineScore:
+    """Not yet saved."""
+    return MachineScore(
+        response=response,
+        version=version,
+        engine_version=ENGINE_VERSION,
+        score=result.score,
+        flag=result.flag,
+        explanation=result.explanation_text,
+        **_particulars(result),
+    )
+
+
 def _particulars(result: Result | SequenceResult) -> dict[str, object]:
     if isinstance(result, Result):
         return {"traits": result.traits, "feedback": result.feedback}
     return {"is_rescued": result.is_rescued}
 
 
-def _results(scorer: Scorer | SequenceScorer, responses: list[Response]) -> Iterator[Result | SequenceResult]:
+def results_of(scorer: Scorer | SequenceScorer, responses: list[Response]) -> Iterator[Result | SequenceResult]:
     if isinstance(scorer, Scorer):
         return scorer.score_many((response.text, response.language) for response in responses)
     return scorer.score_many(answer_of(response, scorer.rubric) for response in responses)

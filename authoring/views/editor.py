@@ -14,8 +14,8 @@ from authoring import suggesting
 from authoring.access import draft_access
 from authoring.api import DraftSerializer
 from authoring.comparisons import comparison
-from authoring.drafts import lacking_pins, publish_draft
-from authoring.engine.pins import MOST_PINS, Pin, PinCheck, check_pin
+from authoring.drafts import publish_draft
+from authoring.engine.pins import MOST_PINS, Pin, PinCheck
 from authoring.engine.selections import as_typed
 from authoring.forms import ONLY, PreviewForm, RubricForm, SuggestionForm
 from authoring.models import Draft
@@ -23,14 +23,13 @@ from authoring.previews import PAGE_SIZE, preview_of
 from authoring.sequences.comparisons import sequence_comparison
 from authoring.sequences.trials import try_stored
 from authoring.trials import Trial, try_rubric
+from authoring.vetting import pins_to_publish, vet_draft
 from authoring.views.sequences import sequence_editor, sequence_preview
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.vocabulary import available_languages
-from scoring.engine.rubric_files import Problem, require_usable
 from scoring.engine.sequences.checks import find_warnings
 from scoring.forms import errors_on
-from scoring.publishing import check_fit
 from scoring.showing import show_prompts, show_scored
 
 __all__ = ["PAGE_SIZE", "PreviewForm", "PublishForm", "editor", "preview", "publish", "suggestions"]
@@ -48,10 +47,8 @@ class PublishForm(forms.Form):
     despite_pins = forms.BooleanField(required=False, label="Publish although pins fail")
 
     def pins_to_publish(self, own: list[PinCheck], lacking: list[PinCheck]) -> list[Pin]:
-        kept = own if self.cleaned_data["drop_pins"] else own + lacking
-        if any(check.failures for check in kept) and not self.cleaned_data["despite_pins"]:
-            raise InputError("Pins fail. Mend the rubric or the pins, or tick the box to publish all the same.")
-        return [check.pin for check in kept]
+        data = self.cleaned_data
+        return pins_to_publish(own, lacking, drop_pins=data["drop_pins"], despite_pins=data["despite_pins"])
 
 
 @never_cache
@@ -125,12 +122,7 @@ def suggestions(request: HttpRequest, draft_id: int) -> JsonResponse:
 def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, access = draft_access(request, draft_id)
     item = draft.item
-    trial = try_rubric(item, draft.filled_rubric) if item.is_math else try_stored(draft)
-    own: list[PinCheck] = []
-    lacking: list[PinCheck] = []
-    if isinstance(trial, Trial):
-        own, lacking = ([check_pin(pin, trial.scorer) for pin in pins] for pins in (draft.pins, lacking_pins(draft)))
-    problems = _problems(draft, trial) if isinstance(trial, Trial) else [each.message for each in trial.problems]
+    trial, problems, own, lacking = vet_draft(draft)
     form = PublishForm(request.POST or None, initial={"note": request.GET.get("note", "")})
     if form.is_valid() and not problems:
         data = form.cleaned_data
@@ -157,13 +149,3 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
         else:
             context |= sequence_comparison(try_stored(latest), trial, request.GET.dict())
     return render(request, "authoring/publish.html", context)
-
-
-def _problems(draft: Draft, trial: Trial) -> list[str]:
-    try:
-        require_usable(draft.filled_rubric, probe_patterns=True)
-        check_fit(draft.filled_rubric, draft.item)
-    except InputError as error:
-        return list(error.problems)
-    too_slow = [Problem(path, report.problem) for path, report in trial.rules.items() if report.problem]
-    return [problem.describe(draft.filled_rubric.to_data()) for problem in too_slow]

@@ -1,7 +1,7 @@
 """Clusters and colours one item's responses in one call, for commands and notebooks."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -84,6 +84,12 @@ def cluster(
     tolerance: float = TOLERANCE,
 ) -> list[Clustered]:
     return Grouping(entries, symbols, tolerance).colour(entries, min_score, error_level)
+
+
+def lowest_score(given: Iterable[int | None]) -> int:
+    """Where an import would start the scale."""
+    scores = {score for score in given if score is not None}
+    return min(scores) if len(scores) > 1 else min([0, *scores])
 
 
 def _final_score(entry: Entry, inferred: int | None) -> int | None:

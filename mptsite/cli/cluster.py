@@ -1,6 +1,6 @@
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +78,7 @@ def cluster(
     added: dict[int, Sequence[Cell]] = {}
     clusters = 0
     for entries in by_item.values():
-        lowest = _lowest_score(entry.score for entry in entries.values()) if min_score is None else min_score
+        lowest = review.lowest_score(entry.score for entry in entries.values()) if min_score is None else min_score
         results = review.cluster(list(entries.values()), Symbols(symbols), min_score=lowest, **settings)
         for place, own in zip(entries, results, strict=True):
             added[place] = [clusters + own.cluster, int(own.is_representative), own.colour.value, own.score, own.rank]
@@ -86,9 +86,3 @@ def cluster(
     names = ["cluster", "representative", "colour", "machine_score", "rank"]
     files.write_table(output, table.header, names, ((row, added[place]) for place, row in enumerate(cells)))
     click.echo(f"Put {len(cells):,} responses in {clusters:,} clusters.", err=True)
-
-
-def _lowest_score(given: Iterable[int | None]) -> int:
-    """As an import would set it."""
-    scores = {score for score in given if score is not None}
-    return min(scores) if len(scores) > 1 else min([0, *scores])

@@ -1,6 +1,7 @@
 """Starts, cancels and retries jobs."""
 
 import logging
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -14,22 +15,30 @@ TASK_NAME = "scoring.run_job"
 logger = logging.getLogger(__name__)
 
 
-def start_job(*, item: Item, kind: str, user: User, settings: dict[str, Any] | None = None, seed: int = 0) -> Job:
-    """A like job that is still waiting will see the same data, so it serves for this one too."""
-    settings = settings or {}
+def start_job(
+    *, item: Item, kind: str, user: User, settings: dict[str, Any] | None = None, seed: int = 0, delay: float = 0
+) -> Job:
+    """A like job that is still waiting will see the same data, so it serves for this one too.
+
+    With a `delay`, in seconds, it waits for more such requests to gather, unless one of them cannot wait.
+    """
+    settings, due = settings or {}, timezone.now() + timedelta(seconds=delay)
     with transaction.atomic():
         # Locked, so that no worker claims it before the changes that it has to see are committed.
         waiting = item.jobs.select_for_update().filter(kind=kind, state=Job.State.QUEUED, seed=seed)
         job = next((job for job in waiting if job.settings == settings), None)
         if not job:
-            job = Job.objects.create(item=item, kind=kind, settings=settings, seed=seed, created_by=user)
+            job = item.jobs.create(kind=kind, settings=settings, seed=seed, created_by=user, heartbeat_at=due)
+            transaction.on_commit(partial(send, job.pk, delay) if delay else partial(send, job.pk))
+        elif not delay and job.heartbeat_at > timezone.now():
+            waiting.filter(pk=job.pk).update(heartbeat_at=due)
             transaction.on_commit(partial(send, job.pk))
     return job
 
 
-def send(job_id: int) -> None:
+def send(job_id: int, delay: float = 0) -> None:
     try:
-        current_app.send_task(TASK_NAME, args=[job_id])
+        current_app.send_task(TASK_NAME, args=[job_id], countdown=delay or None)
     except Exception:
         # Each broker fails in its own way. The row is safe, and the sweeper will send it again.
         logger.exception("Job %s could not be sent to the broker", job_id)

@@ -87,7 +87,8 @@ def run_job(job_id: int) -> None:
                 "error": f"An unexpected {type(error).__name__}. The worker's log has the details.",
             }
         run.claim.update(result=run.result, finished_at=timezone.now(), **outcome)
-    for waiting in job.item.jobs.filter(kind=job.kind, state=Job.State.QUEUED).order_by("pk")[:1]:
+    due = job.item.jobs.filter(kind=job.kind, state=Job.State.QUEUED, heartbeat_at__lte=timezone.now())
+    for waiting in due.order_by("pk")[:1]:
         send(waiting.pk)
 
 

@@ -96,6 +96,12 @@ class FinalScore(models.Model):
         MachineScore, models.RESTRICT, null=True, related_name="+", help_text="Of the rubric in use, final or not."
     )
     changed_at = models.DateTimeField()
+    is_announced = models.BooleanField(
+        db_default=False, default=False, help_text="The feed of changes has taken it in. Every change clears this."
+    )
+
+    class Meta:
+        indexes = [models.Index(fields=["response"], condition=models.Q(is_announced=False), name="unannounced_finals")]
 
     def __str__(self) -> str:
         return self.get_code_display() or ("–" if self.score is None else str(self.score))

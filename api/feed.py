@@ -1,0 +1,132 @@
+"""The feed of a project's changed final scores.
+
+A cursor over times or ids misses a change whose transaction began before the reader's last call and committed after
+it. So writers number nothing: they only clear `FinalScore.is_announced`. The reader takes in what has been committed,
+and numbers it under the feed's lock, so positions become visible in their own order.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from api.models import Change, Feed
+from scoring.batches import batched
+from scoring.engine.errors import InputError
+from scoring.models import FinalScore, Project, Response
+
+CURSOR_PATTERN = "^[0-9a-f]{8}-[0-9]{1,18}$"
+Status = Change.Status
+Name = tuple[str, str]
+"""An item's key and a response's, which all the revisions of the response share."""
+
+
+class Changes(NamedTuple):
+    results: list[Change]
+    cursor: str
+    has_more: bool
+
+
+def changes_since(*, project: Project, cursor: str = "", limit: int) -> Changes:
+    """Without a cursor, from the start. Applied in order, they leave each response id with its present score."""
+    feed = _feed_of(project)
+    mark, _, written = (cursor or f"{feed.mark}-0").partition("-")
+    position = int(written)
+    if mark != feed.mark or position > feed.last_position:
+        raise InputError("This cursor is another project's, or later than a restored backup. Start again without one.")
+    unread = feed.changes.filter(position__gt=position).order_by("position")
+    is_behind = feed.last_position - position >= limit and unread[limit - 1 :].exists()
+    # Asked before the page is read, so that what another reader takes in meanwhile is in one answer or the other.
+    has_untold = is_behind or _take_in(feed, limit)
+    page = list(unread[: limit + 1])
+    told = page[:limit]
+    return Changes(told, f"{feed.mark}-{told[-1].position if told else position}", has_untold or len(page) > limit)
+
+
+def _feed_of(project: Project) -> Feed:
+    return Feed.objects.get_or_create(project=project)[0]
+
+
+def _unannounced(feed: Feed) -> QuerySet[FinalScore]:
+    return FinalScore.objects.filter(is_announced=False, response__item__project=feed.project_id)
+
+
+def _untold_deletions(feed: Feed) -> QuerySet[Change]:
+    return feed.changes.filter(response=None).exclude(status=Status.DELETED)
+
+
+def _take_in(feed: Feed, limit: int) -> bool:
+    """About `limit` responses. Returns whether more may be waiting."""
+    changed = list(_unannounced(feed).values_list("response__item__key", "response__key")[:limit])
+    deleted = {
+        pk: (item, key) for pk, item, key in _untold_deletions(feed).values_list("pk", "item_key", "key")[:limit]
+    }
+    names = {*changed, *deleted.values()}
+    if not names:
+        return False
+    with transaction.atomic():
+        busy = _lock_items(feed, {item for item, _ in names})
+        feed.refresh_from_db(from_queryset=Feed.objects.select_for_update())
+        ended = _untold_deletions(feed).filter(pk__in=[pk for pk, (item, _) in deleted.items() if item not in busy])
+        _announce(feed, [*map(_deletion, ended), *_news_of(feed, {name for name in names if name[0] not in busy})])
+    return bool(busy) or limit in (len(changed), len(deleted))
+
+
+def _lock_items(feed: Feed, keys: set[str]) -> set[str]:
+    """Gives those that are left for later. It waits for one only if all are busy, and so while it holds no other."""
+    items = feed.project.items.filter(key__in=keys).values_list("key", flat=True)
+    present = set(items)
+    locked = set(items.select_for_update(skip_locked=True))
+    if present and not locked:
+        locked = set(items.filter(key=min(present)).select_for_update())
+    return present - locked
+
+
+def _news_of(feed: Feed, names: set[Name]) -> list[Change]:
+    """Of each id, the current revision comes last, and is told again whenever another is."""
+    responses = Response.objects.filter(
+        item__in=feed.project.items.filter(key__in={item for item, _ in names}), key__in={key for _, key in names}
+    )
+    fields = ("pk", "item__key", "key", "revision", "student_id", "is_current", "final__is_announced")
+    scores = (f"final__{name}" for name in ("score", "code", "source", "is_provisional", "changed_at"))
+    rows = [row for row in responses.order_by("pk").values_list(*fields, *scores) if row[1:3] in names and row[9]]
+    before = dict(Change.objects.filter(response__in=responses).values_list("response", "status"))
+    news = []
+    for pk, item, key, revision, student, is_current, is_announced, score, code, source, is_provisional, at in rows:
+        change = Change(response_id=pk, item_key=item, key=key, revision=revision, student_id=student)
+        if is_current:
+            had_score = before.get(pk) in (Status.SCORED, Status.WITHDRAWN)
+            lacking = Status.WITHDRAWN if had_score else Status.UNSCORED
+            change.status = lacking if source == FinalScore.Source.NONE else Status.SCORED
+            change.score, change.code, change.source = score, code, source
+            change.is_provisional, change.changed_at = is_provisional, at
+            news.append(change)
+        elif not is_announced or before.get(pk) != Status.SUPERSEDED:
+            news.append(_ended(change, Status.SUPERSEDED))
+    return sorted(news, key=lambda change: change.status != Status.SUPERSEDED)
+
+
+def _deletion(change: Change) -> Change:
+    change.student_id = ""
+    return _ended(change, Status.DELETED)
+
+
+def _ended(change: Change, status: str) -> Change:
+    change.status, change.changed_at = status, timezone.now()
+    change.score, change.code, change.source, change.is_provisional = None, "", FinalScore.Source.NONE, False
+    return change
+
+
+def _announce(feed: Feed, changes: Iterable[Change]) -> None:
+    for lot in batched(changes):
+        responses = [change.response_id for change in lot if change.response_id]
+        Change.objects.filter(response__in=responses).delete()
+        Change.objects.filter(pk__in=[change.pk for change in lot if change.pk]).delete()
+        for change in lot:
+            feed.last_position += 1
+            change.feed, change.position = feed, feed.last_position
+        Change.objects.bulk_create(lot)
+        FinalScore.objects.filter(pk__in=responses).update(is_announced=True)
+    feed.save(update_fields=["last_position"])

@@ -1,0 +1,96 @@
+"""How the API writes scores. Replies of a thousand responses are common, so these are plain functions."""
+
+from typing import Any, TypedDict
+
+from drf_spectacular.plumbing import resolve_type_hint
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from api.bodies import Fields
+from scoring.delivery import AnyResult
+from scoring.engine.grounds import Grounds, grounds_of, text_alone
+from scoring.engine.scorer import ENGINE_VERSION, Result
+from scoring.models import Code, FinalScore, MachineScore, Response
+from scoring.prospects import Prospect, prospect_of
+
+
+def code_field(**options: Any) -> serializers.ChoiceField:
+    return serializers.ChoiceField(Code.values, help_text="A condition, in place of a score.", **options)
+
+
+@extend_schema_field(resolve_type_hint(Grounds), component_name="Explanation")
+class ExplanationField(serializers.JSONField):
+    pass
+
+
+class ResultSerializer(Fields):
+    """What a rubric made of a response."""
+
+    score = serializers.IntegerField(allow_null=True, help_text="Null after a failure, which `flags` names.")
+    traits = serializers.DictField(child=serializers.IntegerField(), help_text="1 if earned and 0 if not, by name.")
+    flags = serializers.ListField(child=serializers.CharField())
+    feedback = serializers.CharField(help_text="For the student.")
+    explanation = ExplanationField()
+    rubric_version = serializers.IntegerField(allow_null=True)
+    engine_version = serializers.IntegerField()
+
+
+class FinalSerializer(Fields):
+    """The score that an export would give now."""
+
+    score = serializers.IntegerField(allow_null=True)
+    code = code_field(allow_null=True)
+    source = serializers.ChoiceField(FinalScore.Source.values)  # type: ignore[assignment]
+    provisional = serializers.BooleanField()
+
+
+class ReviewSerializer(Fields):
+    needed = serializers.BooleanField(
+        allow_null=True,
+        help_text="Whether it waits for a rater's decision on it or its cluster. Null: too early to say.",
+    )
+    reason = serializers.ChoiceField([each.value for each in Prospect])
+
+
+class Standing(TypedDict):
+    final: dict[str, Any] | None
+    review: dict[str, Any] | None
+
+
+HIDDEN = Standing(final=None, review=None)
+
+
+def standing_of(response: Response) -> Standing:
+    final, prospect = response.final, prospect_of(response)
+    score = {"score": final.score, "code": final.code or None, "source": final.source}
+    return Standing(
+        final=score | {"provisional": final.is_provisional},
+        review={"needed": prospect.needs_rater, "reason": prospect.value},
+    )
+
+
+def stored_result(machine: MachineScore | None, again: AnyResult | None) -> dict[str, Any]:
+    """Spans are not stored. They come from scoring it `again`, unless a newer engine then says something else."""
+    is_same = machine and again is not None and again.explanation_text == machine.explanation
+    grounds = grounds_of(again) if is_same and again else text_alone(machine.explanation if machine else "")
+    return {
+        "score": machine.score if machine else None,
+        "traits": machine.traits if machine else {},
+        "flags": machine.flag.split() if machine else [],
+        "feedback": machine.feedback if machine else "",
+        "explanation": grounds,
+        "rubric_version": machine.version.number if machine else None,
+        "engine_version": machine.engine_version if machine else ENGINE_VERSION,
+    }
+
+
+def tried_result(result: AnyResult, rubric_version: int | None) -> dict[str, Any]:
+    return {
+        "score": result.score,
+        "traits": result.traits if isinstance(result, Result) else {},
+        "flags": result.flag.split(),
+        "feedback": result.feedback if isinstance(result, Result) else "",
+        "explanation": grounds_of(result),
+        "rubric_version": rubric_version,
+        "engine_version": ENGINE_VERSION,
+    }

@@ -1,0 +1,172 @@
+"""The caller, their projects, and the members of those."""
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from api.bodies import Fields, LanguageField, NameField, body_of, query_of
+from api.errors import refusal
+from api.models import Token
+from api.paging import Paged, page, page_of
+from api.views.base import View
+from scoring.access import Ability, memberships_of, project_access, signed_in
+from scoring.forms import MemberForm
+from scoring.models import Membership, Project, Role
+from scoring.projects import add_member, change_role, choose_languages, create_project
+
+
+class TokenSerializer(Fields):
+    name = serializers.CharField()
+    scope = serializers.ChoiceField(Token.Scope.values)
+    project = serializers.IntegerField(source="project_id", allow_null=True, help_text="The only one, if any.")
+    expires_at = serializers.DateTimeField(allow_null=True)
+
+
+class CallerSerializer(Fields):
+    username = serializers.CharField(source="user.username")
+    token = TokenSerializer(source="auth", allow_null=True)
+
+
+class NewProjectSerializer(Fields):
+    name = NameField(max_length=200)
+    description = NameField(max_length=2000, allow_blank=True, default="")
+
+
+class ProjectSerializer(Fields):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    description = serializers.CharField()
+    role = serializers.ChoiceField(Role.values, help_text="Yours.")
+    created_at = serializers.DateTimeField()
+
+
+class NewMemberSerializer(Fields):
+    username = NameField(max_length=150)
+    role = serializers.ChoiceField(Role.values)
+
+
+class MemberSerializer(Fields):
+    id = serializers.IntegerField()
+    username = serializers.CharField(source="user.username")
+    role = serializers.ChoiceField(Role.values)
+    languages = serializers.ListField(child=serializers.CharField(), help_text="Those that they rate. Empty means all.")
+
+
+class AddedMemberSerializer(MemberSerializer):
+    password = serializers.CharField(allow_null=True, help_text="Of an account that was made just now. Shown once.")
+
+
+class MemberChangesSerializer(Fields):
+    role = serializers.ChoiceField(Role.values, required=False)
+    languages = serializers.ListField(child=LanguageField(), max_length=100, required=False)
+
+
+def _with_role(project: Project, role: str) -> dict[str, object]:
+    return dict(ProjectSerializer({**vars(project), "role": role}).data)
+
+
+@extend_schema(tags=["projects"])
+class CallerView(View):
+    delivery_methods = ("GET",)
+
+    @extend_schema(operation_id="get_caller", summary="Check a token", responses=CallerSerializer)
+    def get(self, request: Request) -> Response:
+        return Response(CallerSerializer(request).data)
+
+
+@extend_schema(tags=["projects"])
+class ProjectsView(View):
+    delivery_methods = ("GET",)
+
+    @extend_schema(
+        operation_id="list_projects",
+        summary="List your projects",
+        parameters=[Paged],
+        responses=page_of(ProjectSerializer),
+    )
+    def get(self, request: Request) -> Response:
+        roles = dict(memberships_of(request).values_list("project", "role"))
+        projects = Project.objects.filter(pk__in=roles)
+        return page(request, query_of(request, Paged), projects, lambda own: [_with_role(p, roles[p.pk]) for p in own])
+
+    @extend_schema(
+        operation_id="create_project",
+        summary="Create a project, and own it",
+        request=NewProjectSerializer,
+        responses={201: ProjectSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        if isinstance(request.auth, Token) and request.auth.project_id:
+            raise PermissionDenied("This token is tied to one project.")
+        project = create_project(owner=signed_in(request), **body_of(request, NewProjectSerializer))
+        return Response(_with_role(project, Role.OWNER), 201)
+
+
+@extend_schema(tags=["projects"])
+class ProjectView(View):
+    delivery_methods = ("GET",)
+
+    @extend_schema(operation_id="get_project", summary="Get a project", responses=ProjectSerializer)
+    def get(self, request: Request, project_id: int) -> Response:
+        access = project_access(request, project_id, Ability.VIEW)
+        return Response(_with_role(access.project, access.role))
+
+
+@extend_schema(tags=["projects"])
+class MembersView(View):
+    heavy_methods = ("POST",)
+
+    @extend_schema(
+        operation_id="list_members", summary="List the members", parameters=[Paged], responses=page_of(MemberSerializer)
+    )
+    def get(self, request: Request, project_id: int) -> Response:
+        members = project_access(request, project_id, Ability.MANAGE).project.memberships.select_related("user")
+        return page(request, query_of(request, Paged), members, MemberSerializer)
+
+    @extend_schema(
+        operation_id="add_member",
+        summary="Add a member, making their account if there is none",
+        request=NewMemberSerializer,
+        responses={201: AddedMemberSerializer},
+    )
+    def post(self, request: Request, project_id: int) -> Response:
+        project = project_access(request, project_id, Ability.MANAGE).project
+        form = MemberForm(body_of(request, NewMemberSerializer))
+        if not form.is_valid():
+            raise refusal("username", *map(str, form.errors["username"]))
+        with transaction.atomic():
+            password = add_member(project=project, **form.cleaned_data)
+            added = project.memberships.latest("pk")
+        return Response({**MemberSerializer(added).data, "password": password}, 201)
+
+
+@extend_schema(tags=["projects"])
+class MemberView(View):
+    @extend_schema(
+        operation_id="change_member",
+        summary="Change a member's role or languages",
+        request=MemberChangesSerializer,
+        responses=MemberSerializer,
+    )
+    def patch(self, request: Request, project_id: int, membership_id: int) -> Response:
+        membership = self._membership(request, project_id, membership_id)
+        changes = body_of(request, MemberChangesSerializer)
+        with transaction.atomic():
+            if "languages" in changes:
+                choose_languages(membership=membership, written=" ".join(changes["languages"]))
+            if "role" in changes:
+                change_role(membership=membership, role=changes["role"])
+        return Response(MemberSerializer(membership).data)
+
+    @extend_schema(operation_id="remove_member", summary="Remove a member. Their ratings stay", responses={204: None})
+    def delete(self, request: Request, project_id: int, membership_id: int) -> Response:
+        change_role(membership=self._membership(request, project_id, membership_id), role=None)
+        return Response(status=204)
+
+    def _membership(self, request: Request, project_id: int, membership_id: int) -> Membership:
+        project = project_access(request, project_id, Ability.MANAGE).project
+        return get_object_or_404(project.memberships, pk=membership_id)

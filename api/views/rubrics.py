@@ -1,0 +1,175 @@
+"""Published versions, publishing, and trying a rubric without storing anything."""
+
+from dataclasses import asdict
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from api.bodies import Fields, NameField, body_of, query_of, whole_number
+from api.errors import Conflict, refusal
+from api.paging import Paged, page, page_of
+from api.scores import ResultSerializer, tried_result
+from api.views.base import View
+from api.views.delivery import AnswerSerializer, check_batch_size
+from authoring.access import draft_access
+from authoring.api import RubricField
+from authoring.drafts import publish_draft
+from authoring.sequences.trials import try_sequence_rubric
+from authoring.trials import try_rubric
+from authoring.vetting import pins_to_publish, vet_draft
+from scoring.access import Ability, item_access
+from scoring.delivery import Posted, as_response, scorer_of
+from scoring.engine.any_rubric import AnyRubric, require_any_usable
+from scoring.engine.errors import InputError
+from scoring.engine.metrics import Agreement
+from scoring.engine.rubric import Rubric
+from scoring.engine.scorer import Scorer
+from scoring.engine.sequences.scorer import SequenceScorer
+from scoring.engine.tables.cells import shortened
+from scoring.machine_scores import results_of
+from scoring.models import Item, RubricVersion
+from scoring.publishing import check_kind
+
+
+class ListedVersionSerializer(Fields):
+    number = serializers.IntegerField()
+    digest = serializers.CharField()
+    note = serializers.CharField()
+    in_use = serializers.SerializerMethodField(help_text="A version takes over once it has scored every response.")
+    created_by = serializers.CharField(source="created_by.username")
+    created_at = serializers.DateTimeField()
+
+    def get_in_use(self, version: RubricVersion) -> bool:
+        return version.item.version_id == version.pk
+
+
+class VersionSerializer(ListedVersionSerializer):
+    rubric = RubricField(source="content")
+
+
+class PublishingSerializer(Fields):
+    revision = whole_number(1, help_text="Of the draft, as you saw it.")
+    note = NameField(max_length=200, allow_blank=True, default="")
+    drop_pins = serializers.BooleanField(default=False, help_text="Drop the latest version's pins that it lacks.")
+    despite_pins = serializers.BooleanField(default=False, help_text="Publish although pins fail.")
+
+
+class PreviewSerializer(Fields):
+    rubric = RubricField(required=False, help_text="By default, the one in use.")
+    responses = serializers.ListField(child=AnswerSerializer(), required=False)
+
+
+class AgreementSerializer(Fields):
+    n = serializers.IntegerField()
+    unscored = serializers.IntegerField()
+    accuracy = serializers.FloatField(allow_null=True)
+    uar = serializers.FloatField(allow_null=True)
+    kappa = serializers.FloatField(allow_null=True)
+    qwk = serializers.FloatField(allow_null=True)
+    r = serializers.FloatField(allow_null=True)
+    smd = serializers.FloatField(allow_null=True)
+
+
+class PreviewedSerializer(Fields):
+    results = ResultSerializer(many=True)
+    agreement = AgreementSerializer(
+        allow_null=True, help_text="Of a `rubric` that you gave, with the human scores of the development responses."
+    )
+
+
+@extend_schema(tags=["rubrics"])
+class VersionsView(View):
+    @extend_schema(
+        operation_id="list_versions",
+        summary="List an item's published rubrics",
+        parameters=[Paged],
+        responses=page_of(ListedVersionSerializer),
+    )
+    def get(self, request: Request, item_id: int) -> Response:
+        versions = item_access(request, item_id, Ability.VIEW)[0].versions.select_related("created_by").defer("content")
+        return page(request, query_of(request, Paged), versions, ListedVersionSerializer)
+
+
+@extend_schema(tags=["rubrics"])
+class VersionView(View):
+    @extend_schema(operation_id="get_version", summary="Get a published rubric", responses=VersionSerializer)
+    def get(self, request: Request, item_id: int, number: int) -> Response:
+        item, _ = item_access(request, item_id, Ability.AUTHOR)
+        return Response(VersionSerializer(get_object_or_404(item.versions, number=number)).data)
+
+
+@extend_schema(tags=["rubrics"])
+class PublishView(View):
+    heavy_methods = ("POST",)
+
+    @extend_schema(
+        operation_id="publish_draft",
+        summary="Publish a draft as the item's next version",
+        request=PublishingSerializer,
+        responses={201: VersionSerializer},
+    )
+    def post(self, request: Request, draft_id: int) -> Response:
+        """It starts a scoring job, and is `in_use` when that is done."""
+        draft, access = draft_access(request, draft_id)
+        asked = body_of(request, PublishingSerializer)
+        if asked["revision"] != draft.revision:
+            raise Conflict({"revision": f"{draft.updated_by} has changed the draft. It is at {draft.revision}."})
+        _, problems, own, lacking = vet_draft(draft)
+        if problems:
+            raise InputError(*problems)
+        try:
+            pins = pins_to_publish(own, lacking, drop_pins=asked["drop_pins"], despite_pins=asked["despite_pins"])
+        except InputError as error:
+            checks = own if asked["drop_pins"] else own + lacking
+            failures = (
+                f"The pin “{shortened(each.pin.text)}” fails. {why}" for each in checks for why in each.failures
+            )
+            raise refusal("despite_pins", *failures) from error
+        version = publish_draft(draft=draft, user=access.user, note=asked["note"], pins=pins)
+        return Response(VersionSerializer(version).data, 201)
+
+
+def _tried(item: Item, rubric: AnyRubric) -> tuple[Scorer | SequenceScorer, Agreement]:
+    """As it would score once published."""
+    try:
+        check_kind(rubric, item)
+        if isinstance(rubric, Rubric):
+            require_any_usable(rubric, probe_patterns=True)
+            trial = try_rubric(item, rubric)
+            if problems := [report.problem for report in trial.rules.values() if report.problem]:
+                raise InputError(*problems)
+            return trial.scorer, trial.agreement
+        tried = try_sequence_rubric(item, rubric)
+        require_any_usable(tried.rubric)
+        return SequenceScorer(tried.rubric), tried.agreement
+    except InputError as error:
+        raise refusal("rubric", *error.problems) from error
+
+
+@extend_schema(tags=["rubrics"])
+class PreviewView(View):
+    heavy_methods = ("POST",)
+
+    @extend_schema(
+        operation_id="preview",
+        summary="Try a rubric or some responses, and store nothing",
+        request=PreviewSerializer,
+        responses=PreviewedSerializer,
+    )
+    def post(self, request: Request, item_id: int) -> Response:
+        item, _ = item_access(request, item_id, Ability.AUTHOR)
+        check_batch_size(request)
+        asked = body_of(request, PreviewSerializer)
+        if "rubric" in asked:
+            scorer, figures = _tried(item, asked["rubric"])
+            number, agreement = None, AgreementSerializer(asdict(figures)).data
+        elif item.version:
+            scorer, number, agreement = scorer_of(item.version), item.version.number, None
+        else:
+            raise refusal("rubric", "The item has no rubric in use, so give one.")
+        responses = [as_response(Posted(item=item, key="", **row)) for row in asked.get("responses", [])]
+        results = [tried_result(result, number) for result in results_of(scorer, responses)]
+        return Response({"results": results, "agreement": agreement})

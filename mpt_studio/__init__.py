@@ -1,0 +1,19 @@
+"""MPT Studio's engines, for notebooks and scripts. It needs no server, database or Django. See docs/python.md."""
+
+from mpt_studio.clusters import cluster
+from mpt_studio.files import load_rubric, read_responses, save_rubric
+from mpt_studio.learning import learn
+from mpt_studio.scores import Scored, evaluate, score
+from scoring.engine.errors import InputError
+
+__all__ = [
+    "InputError",
+    "Scored",
+    "cluster",
+    "evaluate",
+    "learn",
+    "load_rubric",
+    "read_responses",
+    "save_rubric",
+    "score",
+]

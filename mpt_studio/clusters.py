@@ -1,0 +1,52 @@
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from mpt_studio.columns import Column, answers_of, scores_of
+from mpt_studio.scores import Scored
+from scoring.engine.errors import InputError
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
+
+if TYPE_CHECKING:
+    from clustering.engine.review import Clustered
+
+
+def cluster(
+    responses: Column,
+    scores: Column | None = None,
+    *,
+    scored: Sequence[Scored] | None = None,
+    language: str | Column = DEFAULT_LANGUAGE,
+    spans: Column | None = None,
+    symbols: Literal["graphemes", "words", "actions"] = "graphemes",
+    min_score: int | None = None,
+    error_level: float | None = None,
+    tolerance: float | None = None,
+) -> "list[Clustered]":
+    """One item's responses. `scores` are people's, with None where there is none, and `scored` a rubric's results."""
+    from clustering.engine import review  # Loads NumPy, which scoring should not wait for.
+    from clustering.engine.symbols import Symbols
+
+    if symbols not in list(Symbols):
+        raise InputError(f'There are no symbols "{symbols}". Choose one of: {", ".join(Symbols)}.')
+    limits = {"error_level": (error_level, 0.2), "tolerance": (tolerance, 0.3)}
+    settings = {name: value for name, (value, _) in limits.items() if value is not None}
+    for name, value in settings.items():
+        if not 0 <= value <= limits[name][1]:
+            raise InputError(f"{name} must lie between 0 and {limits[name][1]}.")
+    answers = answers_of(responses, language, spans)
+    human = scores_of("scores", scores, len(answers))
+    by_rubric = scores_of("scored", None if scored is None else [each.score for each in scored], len(answers))
+    entries = [
+        review.Entry(
+            answer.text,
+            answer.language,
+            human[at],
+            by_rubric[at],
+            is_flagged=bool(scored and scored[at].flags),
+            spans=answer.spans,
+            rubric_failed=scored is not None and by_rubric[at] is None,
+        )
+        for at, answer in enumerate(answers)
+    ]
+    lowest = review.lowest_score(human) if min_score is None else min_score
+    return review.cluster(entries, Symbols(symbols), min_score=lowest, **settings)

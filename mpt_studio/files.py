@@ -1,0 +1,53 @@
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from scoring.engine.any_rubric import AnyRubric, load_any_rubric, parse_any_rubric, require_any_usable
+from scoring.engine.errors import InputError
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.rubric import Rubric
+from scoring.engine.sequences.rubric import SequenceRubric
+from scoring.engine.tables.responses import Columns, ResponseTable
+
+RubricSource = AnyRubric | str | PathLike[str] | Mapping[str, Any]
+_ROLES = ("item", "response_id", "student_id", "response", "language", "spans", "score", "score2")
+
+
+def load_rubric(source: RubricSource) -> AnyRubric:
+    """From a file, or from a dictionary in the file format. Raises `InputError` unless it is fit to score with."""
+    if isinstance(source, str | PathLike):
+        return load_any_rubric(source)
+    rubric = source if isinstance(source, Rubric | SequenceRubric) else parse_any_rubric(_as_dictionary(source))
+    require_any_usable(rubric)
+    return rubric
+
+
+def _as_dictionary(source: object) -> object:
+    return dict(source) if isinstance(source, Mapping) else source
+
+
+def save_rubric(rubric: AnyRubric, path: str | PathLike[str]) -> None:
+    Path(path).write_text(rubric.to_json(), encoding="utf-8")
+
+
+def read_responses(
+    path: str | PathLike[str],
+    *,
+    item: str | None = None,
+    language: str = DEFAULT_LANGUAGE,
+    encoding: str | None = None,
+    **columns: str,
+) -> dict[str, list[Any]]:
+    """A file's columns by name, read as an import reads them. `columns` gives the file's own names, as score="Mark"."""
+    with Path(path).open("rb") as stream:
+        table = ResponseTable(stream, Columns(**columns), encoding=encoding, language=language)
+        rows = [row for row in table if item in (None, row.item)]
+        attributes = [table.attributes(row) for row in rows]
+    if item is not None and not rows:
+        raise InputError(f'No row has the item "{item}".')
+    ours = {role: [getattr(row, role) for row in rows] for role in _ROLES}
+    others = dict.fromkeys(name for own in attributes for name in own)
+    return ours | {
+        f"attribute:{name}" if name in ours else name: [own.get(name, "") for own in attributes] for name in others
+    }
