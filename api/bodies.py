@@ -97,8 +97,8 @@ def body_of(request: Request, kind: type[serializers.Serializer[Any]]) -> dict[s
 def form_of(fields: Mapping[str, list[Any]], kind: type[serializers.Serializer[Any]]) -> dict[str, Any]:
     """Of a query or an upload. A filter that is misspelt or empty must not pass for none."""
     known, data, misfits = kind().fields, {}, {}
-    check_storable(dict(fields))
     for name, values in fields.items():
+        check_storable({name: "".join(value for value in values if isinstance(value, str))})
         is_list = isinstance(known.get(name), serializers.ListField)
         if name not in known:
             misfits[name] = f"There is no such parameter. There are: {', '.join(known)}."

@@ -18,7 +18,7 @@ def code_field(**options: Any) -> serializers.ChoiceField:
     return serializers.ChoiceField(Code.values, help_text="A condition, in place of a score.", **options)
 
 
-@extend_schema_field(resolve_type_hint(Grounds), component_name="Explanation")
+@extend_schema_field(resolve_type_hint(Grounds), component_name="Explanation")  # type: ignore[no-untyped-call]
 class ExplanationField(serializers.JSONField):
     pass
 

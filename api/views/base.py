@@ -16,7 +16,7 @@ class AlwaysJson(DefaultContentNegotiation):
 
 
 class View(APIView):
-    content_negotiation_class = AlwaysJson  # type: ignore[assignment]
+    content_negotiation_class = AlwaysJson
     delivery_methods: tuple[str, ...] = ()
     """Those that a delivery token may use."""
     heavy_methods: tuple[str, ...] = ()

@@ -1,9 +1,13 @@
 """Walks every route as each kind of visitor."""
 
+from itertools import product
+
 import pytest
 from django.db import transaction
+from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from api.tokens import create_token
 from authoring.contests.plans import start_contest
 from authoring.drafts import create_draft
 from authoring.learning import start_learning
@@ -15,13 +19,13 @@ from tests.support import PIZZA, publish
 ALL = {"owner", "author", "rater", "developer"}
 AUTHORS, RATERS, REVIEWERS, OWNER = {"owner", "author"}, {"owner", "rater"}, ALL - {"author"}, {"owner"}
 DEVELOPERS = {"owner", "developer"}
-OPEN = {"health", "login", "schema"}
-PERSONAL = {"projects", "password", "logout"}
+OPEN = {"health", "login", "schema", "reference"}
+PERSONAL = {"projects", "password", "logout", "tokens", "revoke-token", "api-caller", "api-projects"}
 GET = {
     **dict.fromkeys(["project", "item", "responses", "response", "item-jobs", "version-guide"], ALL),
     **dict.fromkeys(["members", "project-scores", "export", "item-scores"], OWNER),
     **dict.fromkeys(["import", "new-item", "item-settings", "rubrics", "version-file", "editor", "publish"], AUTHORS),
-    **dict.fromkeys(["draft-file", "learning", "learning-run", "run-progress", "api-draft"], AUTHORS),
+    **dict.fromkeys(["draft-file", "learning", "learning-run", "run-progress"], AUTHORS),
     **dict.fromkeys(["draft-guide", "compare", "copy-rubric", "study"], AUTHORS),
     **dict.fromkeys(["clusters", "cluster", "quality"], REVIEWERS),
     **dict.fromkeys(["languages", "findings-report", "link", "finding", "project-findings"], DEVELOPERS),
@@ -37,9 +41,32 @@ POST = {
     "survey": DEVELOPERS,
     "report-defaults": OWNER,
     **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
-    **dict.fromkeys(["open-run", "take-trait", "api-item-drafts"], AUTHORS),
-    **dict.fromkeys(["suggestions", "restore", "api-correction", "api-referral"], AUTHORS),
+    **dict.fromkeys(["open-run", "take-trait"], AUTHORS),
+    **dict.fromkeys(["suggestions", "restore"], AUTHORS),
     **dict.fromkeys(["rate", "undo-rating", "decide", "rearrange", "turn"], RATERS),
+}
+
+API = {
+    "api-project": {"GET": ALL},
+    "api-members": {"GET": OWNER, "POST": OWNER},
+    "api-member": {"PATCH": OWNER, "DELETE": OWNER},
+    **{f"api-{name}": {"GET": ALL, "POST": AUTHORS} for name in ("items", "responses")},
+    "api-item": {"GET": ALL, "PATCH": AUTHORS},
+    "api-item-drafts": {"GET": AUTHORS, "POST": AUTHORS},
+    "api-draft": {"GET": AUTHORS, "PUT": AUTHORS, "DELETE": AUTHORS},
+    "api-version": {"GET": AUTHORS},
+    "api-finding": {"GET": DEVELOPERS, "PATCH": DEVELOPERS},
+    "api-findings": {"GET": DEVELOPERS},
+    "api-survey": {"POST": DEVELOPERS},
+    **{
+        f"api-{name}": {"GET": ALL} for name in ("response", "progress", "versions", "jobs", "job", "ratings", "report")
+    },
+    **{f"api-{name}": {"GET": OWNER} for name in ("changes", "project-export", "item-export")},
+    **{f"api-{name}": {"GET": REVIEWERS} for name in ("clusters", "cluster")},
+    **{f"api-{name}": {"POST": AUTHORS} for name in ("batch", "publish", "preview", "learning", "learned-draft")},
+    **{f"api-{name}": {"POST": AUTHORS} for name in ("cancel-job", "retry-job")},
+    **{f"api-{name}": {"POST": RATERS} for name in ("decision", "undo-decision", "rate", "undo-rating")},
+    **{f"api-{name}": {"POST": AUTHORS, "DELETE": AUTHORS} for name in ("correction", "referral")},
 }
 
 
@@ -49,7 +76,7 @@ def routes(patterns=None):
 
 
 def test_every_route_is_listed_here():
-    assert {route.name for route in routes()} == {*OPEN, *PERSONAL, *GET, *POST}
+    assert {route.name for route in routes()} == {*OPEN, *PERSONAL, *GET, *POST, *API}
 
 
 @pytest.mark.parametrize("visitor", ["anonymous", "outsider", *sorted(ALL)])
@@ -71,23 +98,45 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
     short = create_item(project=item.project, key="short", min_score=0, max_score=1, kind="short")
     special = {"study": {"draft_id": create_draft(item=short, user=owner).pk}}
     special["contest"] = {"job_id": start_contest(items=[item], contenders=["in-use", "word"], user=owner, splits=0).pk}
+    special["api-job"] = {"job_id": item.jobs.filter(kind="score").get().pk}
+    bearer = {"Authorization": "Bearer unknown"}
     if visitor != "anonymous":
         client.force_login(user)
+        bearer = {"Authorization": f"Bearer {create_token(user=user, name='Test')[1]}"}
     for route in routes():
         if route.name in OPEN | PERSONAL:
             continue
         url = reverse(
             route.name, kwargs={name: ids[name] for name in route.pattern.converters} | special.get(route.name, {})
         )
+        if route.name in API:
+            check_api_route(route, url, visitor, [client, Client(headers=bearer)])
+            continue
         with transaction.atomic():
             page = client.get(url) if route.name in GET else client.post(url, content_type="application/json")
             transaction.set_rollback(True)
         if visitor == "anonymous":
-            assert page.status_code == 403 if url.startswith("/api/") else page.url.startswith("/sign-in/"), url
+            assert page.url.startswith("/sign-in/"), url
         elif visitor in (GET | POST)[route.name]:
             assert page.status_code in ((200,) if route.name in GET else (201, 302, 400)), url
         else:
             assert page.status_code == (404 if visitor == "outsider" else 403), url
+
+
+def check_api_route(route, url, visitor, clients):
+    """Each of its methods, with a session and with a token."""
+    view = route.callback.view_class()
+    assert set(view.allowed_methods) - {"OPTIONS"} == API[route.name].keys(), url
+    for (method, roles), client in product(API[route.name].items(), clients):
+        with transaction.atomic():
+            status = client.generic(method, url).status_code
+            transaction.set_rollback(True)
+        if visitor == "anonymous":
+            assert status == (403 if hasattr(view, "serves_editor") and client is clients[0] else 401), url
+        elif visitor in roles:
+            assert status in ((200,) if method == "GET" else (200, 201, 202, 204, 400, 422)), (method, url)
+        else:
+            assert status == (404 if visitor == "outsider" else 403), (method, url)
 
 
 def test_an_author_never_sees_a_held_out_response(client, item, member):

@@ -1,0 +1,100 @@
+from random import Random
+
+import pytest
+
+from clustering.decisions import decide_cluster, undo_decision
+from scoring.items import create_item
+from scoring.models import Rating, Response
+from scoring.projects import create_project
+from scoring.ratings import Judgement, rate_response, undo_rating
+from tests.api.calling import Follower, error_of
+from tests.support import import_csv, publish, rubric, run_jobs, trait
+
+
+@pytest.fixture
+def follower(caller, scored):
+    follower = Follower(caller, scored.project)
+    assert len(follower.catch_up()) == 52
+    return follower
+
+
+def told(follower):
+    return [(each["revision"], each["status"], each["score"]) for each in follower.catch_up()]
+
+
+def test_it_tells_only_what_changed_and_the_same_cursor_works_twice(follower, scored, owner):
+    assert follower.catch_up() == []
+    before = dict(follower.query)
+    rate_response(response=scored.responses.get(key="r0"), user=owner, judgement=Judgement(code="off_topic"))
+    [change] = follower.catch_up()
+    assert (change["response_id"], change["score"], change["code"], change["source"]) == (
+        "r0",
+        None,
+        "off_topic",
+        "direct",
+    )
+    follower.query = before
+    assert follower.catch_up() == [change]
+
+
+def test_it_tells_of_a_score_that_is_withdrawn_superseded_or_deleted(follower, caller, scored, owner):
+    first = Response.objects.get(pk=caller.deliver(scored, "a", "<math><mfrac>", student_id="s")["id"])
+    assert told(follower) == [(1, "unscored", None)]
+    rating = rate_response(response=first, user=owner, judgement=Judgement(2))
+    assert told(follower) == [(1, "scored", 2)]
+    undo_rating(rating=rating, user=owner)
+    assert told(follower) == [(1, "withdrawn", None)]
+    second = caller.deliver(scored, "a", "48")
+    assert told(follower) == [(1, "superseded", None), (2, "scored", 1)]
+    Response.objects.filter(pk=second["id"]).delete()
+    Response.objects.filter(pk=first.pk).update(is_current=True)
+    assert told(follower) == [(2, "deleted", None), (1, "unscored", None)]
+    first.delete()
+    [last] = follower.catch_up()
+    assert (last["status"], last["id"], last["student_id"]) == ("deleted", None, "")
+
+
+def test_the_responses_of_a_deleted_item_are_told_of(caller, project):
+    item, follower = create_item(project=project, key="gone", min_score=0, max_score=1), Follower(caller, project)
+    caller.deliver(item, "a", "48")
+    follower.catch_up()
+    item.delete()
+    assert told(follower) == [(1, "deleted", None)]
+
+
+def test_a_cursor_of_another_feed_or_from_the_future_is_refused(follower, caller, owner):
+    other = create_project(name="Other", owner=owner)
+    cursor = follower.query["cursor"]
+    for path in (f"projects/{other.pk}/score-changes/?cursor={cursor}", f"{follower.path}?cursor={cursor}0"):
+        assert error_of(caller.send("GET", path)) == (422, "refused", "cursor")
+    assert Follower(caller, other).catch_up() == []
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_followers_end_with_the_stored_scores_whatever_happens(caller, scored, owner, seed):
+    random, texts = Random(seed), ["48", "2*16 and 48", "no idea", "<math><mfrac>"]
+    followers = [Follower(caller, scored.project, limit) for limit in (7, 1000)]
+
+    def on_a_cluster(undo):
+        cluster = random.choice(scored.clusters.filter(size__gt=0))
+        seen = {"cluster": cluster, "revision": cluster.revision, "user": owner}
+        if undo and cluster.decision():
+            undo_decision(**seen, may_undo_others=True)
+        else:
+            decide_cluster(**seen, judgement=Judgement(random.randrange(3)))
+
+    acts = [
+        lambda: caller.deliver(scored, f"r{random.randrange(48, 56)}", random.choice(texts)),
+        lambda: import_csv(scored.project, f"response_id,response\nr50,{random.choice(texts)}", item="q"),
+        lambda: rate_response(response=random.choice(scored.current_responses()), user=owner, judgement=Judgement(0)),
+        lambda: undo_rating(rating=random.choice(Rating.objects.exclude(source="cluster")), user=owner),
+        lambda: publish(scored, rubric(trait(f"T{random.random()}", [random.choice(["48", "32"])]))),
+        lambda: on_a_cluster(undo=False),
+        lambda: on_a_cluster(undo=True),
+        run_jobs,
+    ]
+    for act in random.sample(acts * 4, 32):
+        act()
+        follower = random.choice(followers)
+        follower.catch_up()
+        assert follower.scores == follower.stored_scores()

@@ -1,0 +1,97 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.core import serializers
+from django.test import Client
+from django.utils import timezone
+
+from api.models import Token, Usage
+from scoring.projects import create_project
+from tests.api.calling import Caller, error_of
+
+
+def test_a_token_is_shown_once_kept_as_a_hash_and_revoked_by_its_maker_alone(client, owner, member):
+    client.force_login(owner)
+    page = client.post("/tokens/", {"name": "<b>Delivery</b>", "scope": "read", "days": 30})
+    [secret] = re.findall(r"mpt_[\w-]{43}", page.text)
+    assert "no-store" in page["Cache-Control"]
+    assert "<b>" not in page.text
+    assert secret[8:] not in client.get("/tokens/").text + serializers.serialize("json", Token.objects.all())
+    system, token = Client(headers={"Authorization": f"Bearer {secret}"}), Token.objects.get()
+    assert system.get("/api/v1/me/").json()["token"]["scope"] == "read"
+    assert system.get("/tokens/").status_code == 302
+
+    other = Client()
+    other.force_login(member("rater"))
+    assert other.post(f"/tokens/{token.pk}/revoke/").status_code == 404
+    client.post(f"/tokens/{token.pk}/revoke/")
+    refused = system.get("/api/v1/me/")
+    assert (error_of(refused), refused["WWW-Authenticate"]) == ((401, "unauthenticated", None), "Bearer")
+    assert Token.objects.get().used_at
+
+
+def test_a_token_cannot_be_tied_to_a_project_of_others(client, owner, member):
+    other = create_project(name="Other", owner=member("rater"))
+    client.force_login(owner)
+    assert (
+        "project" in client.post("/tokens/", {"name": "A", "scope": "full", "project": other.pk}).context["form"].errors
+    )
+
+
+def test_a_token_ends_with_its_time_its_account_or_its_membership(member, project):
+    expired, closed, removed = (Caller(member("rater", name), days=1) for name in "abc")
+    Token.objects.filter(pk=expired.token.pk).update(expires_at=timezone.now())
+    type(closed.token.user).objects.filter(username="b").update(is_active=False)
+    removed.token.user.memberships.all().delete()
+    assert [each.send("GET", f"projects/{project.pk}/").status_code for each in (expired, closed, removed)] == [
+        401,
+        401,
+        404,
+    ]
+
+
+@pytest.mark.parametrize("header", ["", "Bearer", "Bearer mpt_wrong", "Bearer é\0", "Basic YTpi"])
+def test_anything_else_is_not_a_token(client, db, header):
+    assert error_of(client.get("/api/v1/projects/", headers={"Authorization": header}))[0] == 401
+
+
+def test_a_scope_or_a_project_narrows_a_token(owner, item):
+    other = create_project(name="Other", owner=owner)
+    calls = [
+        ("POST", f"items/{item.pk}/responses/", {"response_id": "a", "text": ""}),
+        ("GET", f"projects/{item.project_id}/score-changes/"),
+        ("GET", f"items/{item.pk}/responses/"),
+        ("GET", f"items/{item.pk}/export/"),
+        ("POST", f"responses/{item.responses.filter(partition='development')[0].pk}/referral/", {}),
+        ("POST", "projects/", {"name": "New"}),
+    ]
+
+    def statuses(**options):
+        caller = Caller(owner, **options)
+        return [caller.send(*call).status_code for call in calls]
+
+    assert statuses(scope="deliver") == [201, 200, 403, 403, 403, 403]
+    assert statuses(scope="read") == [403, 200, 200, 200, 403, 403]
+    assert statuses(project=other) == [404, 404, 404, 404, 404, 403]
+    assert [each["name"] for each in Caller(owner, project=other).listed("projects/")] == ["Other"]
+
+
+def test_a_session_needs_its_csrf_token(owner):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(owner)
+    assert error_of(browser.post("/api/v1/projects/", {"name": "A"}, "application/json"))[0] == 403
+
+
+def test_an_account_is_throttled_over_all_its_tokens_until_its_minute_ends(owner, member, item, settings, client):
+    settings.MPT_API_REQUESTS_PER_MINUTE, settings.MPT_API_HEAVY_REQUESTS_PER_MINUTE = 3, 1
+    first, second = Caller(owner), Caller(owner)
+    replies = [each.send("GET", "me/") for each in (first, second, first, second)]
+    assert [reply.status_code for reply in replies] == [200, 200, 200, 429]
+    assert (error_of(replies[-1])[1], 50 < int(replies[-1]["Retry-After"]) <= 60) == ("throttled", True)
+    assert [first.send("GET", f"items/{item.pk}/export/").status_code for _ in range(2)] == [200, 429]
+    assert Caller(member("rater")).send("GET", "me/").status_code == 200
+    client.force_login(owner)
+    assert client.get(f"/api/v1/items/{item.pk}/drafts/").status_code == 200  # The editor is never held up.
+    Usage.objects.update(ends_at=timezone.now() - timedelta(seconds=1))
+    assert [first.send("GET", "me/").status_code for _ in range(4)] == [200, 200, 200, 429]
