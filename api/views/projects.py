@@ -139,7 +139,7 @@ class MembersView(View):
         if not form.is_valid():
             raise refusal("username", *map(str, form.errors["username"]))
         with transaction.atomic():
-            password = add_member(project=project, **form.cleaned_data)
+            password = add_member(project=project, by=signed_in(request), **form.cleaned_data)
             added = project.memberships.latest("pk")
         return Response({**MemberSerializer(added).data, "password": password}, 201)
 
@@ -159,12 +159,12 @@ class MemberView(View):
             if "languages" in changes:
                 choose_languages(membership=membership, written=" ".join(changes["languages"]))
             if "role" in changes:
-                change_role(membership=membership, role=changes["role"])
+                change_role(membership=membership, role=changes["role"], by=signed_in(request))
         return Response(MemberSerializer(membership).data)
 
     @extend_schema(operation_id="remove_member", summary="Remove a member. Their ratings stay", responses={204: None})
     def delete(self, request: Request, project_id: int, membership_id: int) -> Response:
-        change_role(membership=self._membership(request, project_id, membership_id), role=None)
+        change_role(membership=self._membership(request, project_id, membership_id), role=None, by=signed_in(request))
         return Response(status=204)
 
     def _membership(self, request: Request, project_id: int, membership_id: int) -> Membership:

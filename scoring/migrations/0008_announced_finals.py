@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("scoring", "0005_sequences_and_reports"),
+        ("scoring", "0007_chunks"),
     ]
 
     operations = [
