@@ -46,7 +46,13 @@ def changes_since(*, project: Project, cursor: str = "", limit: int) -> Changes:
 
 
 def _feed_of(project: Project) -> Feed:
-    return Feed.objects.get_or_create(project=project)[0]
+    if feed := Feed.objects.filter(project=project).first():
+        return feed
+    with transaction.atomic():
+        feed, is_new = Feed.objects.get_or_create(project=project)
+        if is_new:  # Its scores may have been copied from a project whose feed had taken them in.
+            FinalScore.objects.filter(response__item__project=project, is_announced=True).update(is_announced=False)
+    return feed
 
 
 def _unannounced(feed: Feed) -> QuerySet[FinalScore]:
@@ -91,7 +97,7 @@ def _news_of(feed: Feed, names: set[Name]) -> list[Change]:
     )
     fields = ("pk", "item__key", "key", "revision", "student_id", "is_current", "final__is_announced")
     scores = (f"final__{name}" for name in ("score", "code", "source", "is_provisional", "changed_at"))
-    rows = [row for row in responses.order_by("pk").values_list(*fields, *scores) if row[1:3] in names and row[9]]
+    rows = [row for row in responses.order_by("pk").values_list(*fields, *scores) if row[1:3] in names]
     before = dict(Change.objects.filter(response__in=responses).values_list("response", "status"))
     news = []
     for pk, item, key, revision, student, is_current, is_announced, score, code, source, is_provisional, at in rows:

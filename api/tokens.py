@@ -19,6 +19,8 @@ def create_token(
     *, user: User, name: str, scope: str = Token.Scope.FULL, project: Project | None = None, days: int | None = None
 ) -> tuple[Token, str]:
     """With its secret, which cannot be had again."""
+    if user.has_given_password:  # Or whoever gave it could make a token that outlasts it.
+        raise InputError("Someone else has seen your password. Change it first, under Password.")
     if user.tokens.filter(revoked_at=None).count() >= MOST_TOKENS:
         raise InputError(f"You have {MOST_TOKENS} tokens. Revoke one first.")
     secret = PREFIX + secrets.token_urlsafe(32)

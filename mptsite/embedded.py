@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from mptsite.datadir import kept_secret
 from mptsite.demo.loading import load_demo
+from mptsite.refusals import Channel
 from mptsite.supervising import LANES, declare_queues, running_workers, stop_signal
 from mptsite.upgrading import upgraded_database
 from mptsite.wsgi import application
@@ -39,6 +40,7 @@ def serve(*, port: int, with_demo: bool, host: str = HOST, with_workers: bool = 
 
     limit = settings.MPT_MAX_UPLOAD_BYTES + _FORM_OVERHEAD_BYTES
     server = waitress.create_server(application, sockets=[listener], threads=8, max_request_body_size=limit, **_proxy())
+    server.channel_class = Channel
     Thread(target=server.run, daemon=True).start()
     with running_workers(list(LANES) if with_workers else []) as workers:
         # The first page should not say that no worker is alive.

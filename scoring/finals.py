@@ -105,7 +105,6 @@ def spread_decision(rating: Rating, response_ids: QuerySet[Any, Any]) -> None:
         is_provisional=False,
         rating=rating,
         changed_at=timezone.now(),
-        is_announced=False,
     )
     Estimate.objects.filter(pk__in=response_ids, is_uncertain=True).update(is_uncertain=False)
     _restamp(rating.response.item)
@@ -118,7 +117,7 @@ def mark_uncertain(response_ids: QuerySet[Any, Any], is_uncertain: bool) -> None
         pk__in=response_ids,
         source__in=(Source.CLUSTER, Source.RUBRIC, Source.INFERRED),
         is_provisional=not is_uncertain,
-    ).update(is_provisional=is_uncertain, changed_at=timezone.now(), is_announced=False)
+    ).update(is_provisional=is_uncertain, changed_at=timezone.now())
 
 
 def _restamp(item: Item) -> None:

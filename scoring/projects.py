@@ -4,6 +4,7 @@ import secrets
 
 from axes.utils import reset as end_lockout
 from django.db import transaction
+from django.utils import timezone
 
 from scoring.audit import record
 from scoring.engine.errors import InputError
@@ -51,7 +52,7 @@ def change_role(*, membership: Membership, role: str | None, by: User | None = N
 
 @transaction.atomic
 def reset_access(*, membership: Membership, by: User) -> str:
-    """Ends the member's sessions and any lock-out, and returns their new password.
+    """Ends the member's sessions, API tokens and any lock-out, and returns their new password.
 
     Anyone can create a project and add any account to it. So a reset must open nothing that `by` does not own already.
     """
@@ -68,6 +69,7 @@ def reset_access(*, membership: Membership, by: User) -> str:
     user.set_password(password)
     user.has_given_password = True
     user.save(update_fields=["password", "has_given_password"])
+    user.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
     end_lockout(username=user.username)
     record(membership.project, by, Event.Kind.MEMBERSHIP, f"Reset the access of {user}.")
     return password

@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Any
 
 from django.db import models
 
@@ -72,6 +73,12 @@ class Estimate(models.Model):
         return f"{self.response_id} in cluster {self.cluster}"
 
 
+class FinalScoreQuerySet(models.QuerySet["FinalScore"]):
+    def update(self, **values: Any) -> int:
+        """So that no writer can forget the feed of changes."""
+        return super().update(**{"is_announced": False, **values})
+
+
 class FinalScore(models.Model):
     """Derived from the other tables by `scoring.finals`, which alone writes it."""
 
@@ -99,6 +106,8 @@ class FinalScore(models.Model):
     is_announced = models.BooleanField(
         db_default=False, default=False, help_text="The feed of changes has taken it in. Every change clears this."
     )
+
+    objects = FinalScoreQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["response"], condition=models.Q(is_announced=False), name="unannounced_finals")]

@@ -7,7 +7,8 @@ from django.test import Client
 from django.utils import timezone
 
 from api.models import Token, Usage
-from scoring.projects import create_project
+from scoring.engine.errors import InputError
+from scoring.projects import create_project, reset_access
 from tests.api.calling import Caller, error_of
 
 
@@ -75,6 +76,15 @@ def test_a_scope_or_a_project_narrows_a_token(owner, item):
     assert statuses(scope="read") == [403, 200, 200, 200, 403, 403]
     assert statuses(project=other) == [404, 404, 404, 404, 404, 403]
     assert [each["name"] for each in Caller(owner, project=other).listed("projects/")] == ["Other"]
+
+
+def test_a_reset_ends_the_tokens_and_a_given_password_makes_none(member, owner):
+    owner.is_superuser, caller = True, Caller(member("rater"))
+    membership = caller.token.user.memberships.get()
+    reset_access(membership=membership, by=owner)
+    assert caller.send("GET", "me/").status_code == 401
+    with pytest.raises(InputError, match="Change it first"):
+        Caller(membership.user)
 
 
 def test_a_session_needs_its_csrf_token(owner):
