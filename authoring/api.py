@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from drf_spectacular.utils import OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_field
 from rest_framework import serializers, status
 from rest_framework.exceptions import APIException
 from rest_framework.request import Request
@@ -34,6 +34,7 @@ def _as_invalid(field: str = "") -> Iterator[None]:
         raise serializers.ValidationError({field: problems} if field else problems, "refused") from error
 
 
+@extend_schema_field({"type": "object", "additionalProperties": {}, "description": "In the format of a rubric file."})
 class RubricField(serializers.JSONField):
     """A rubric in the file format. Its rules may be unfinished."""
 
@@ -48,6 +49,7 @@ class RubricField(serializers.JSONField):
         return value.to_data() if isinstance(value, RubricFile) else value
 
 
+@extend_schema_field({"type": "array", "items": {"type": "object", "additionalProperties": {}}})
 class PinsField(serializers.JSONField):
     def to_internal_value(self, data: Any) -> Any:
         with _as_invalid():
