@@ -11,7 +11,7 @@ class Token(models.Model):
     """It acts as its maker, with the roles that they have at the time. Only a hash of its secret is kept."""
 
     class Scope(models.TextChoices):
-        DELIVER = "deliver", "Deliver responses and fetch changed scores"
+        DELIVER = "deliver", "Deliver responses and fetch scores"
         READ = "read", "Read only"
         FULL = "full", "Everything that you can do"
 

@@ -38,8 +38,9 @@ class Schema(AutoSchema):
             for status in sorted((*_ALWAYS, *(_WITH_A_BODY if "requestBody" in operation else ()))):
                 content = {"application/json": {"schema": shape}}
                 operation["responses"][str(status)] = {"description": KINDS[status].meaning, "content": content}
-            if "requestBody" in operation and self.method == "PATCH":
-                operation["requestBody"]["required"] = False
+            for parameter in operation.get("parameters", ()):
+                if parameter["in"] == "path" and parameter["name"] == "response_id":
+                    parameter["description"] = "The `id` that this API gave it, and not your own `response_id`."
         return operation
 
 

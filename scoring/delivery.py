@@ -86,7 +86,7 @@ def scorer_of(version: RubricVersion) -> Scorer | SequenceScorer:
     return _scorer(version.pk, version.digest)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _scorer(version_id: int, _digest: str) -> Scorer | SequenceScorer:
     return scorer_for(RubricVersion.objects.get(pk=version_id).any_rubric)
 

@@ -48,7 +48,7 @@ class Migration(migrations.Migration):
                     "scope",
                     models.CharField(
                         choices=[
-                            ("deliver", "Deliver responses and fetch changed scores"),
+                            ("deliver", "Deliver responses and fetch scores"),
                             ("read", "Read only"),
                             ("full", "Everything that you can do"),
                         ],
