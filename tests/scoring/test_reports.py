@@ -93,10 +93,10 @@ def test_ratings_from_review_are_called_biased_until_a_random_sample_is_rated(cl
     item = imported(project, "response", ["it is 48"] * 40, scale=(0, 2))
     publish(item)
     client.force_login(owner)
-    offered = client.post(f"/items/{item.pk}/evaluation/1/responses/?kind=unrated", follow=True).context["rows"]
-    responses = [response for _, response, _ in offered]
+    responses = [item.responses.get(pk=pk) for pk in report_on(item).sample.ratings.unrated]
     for response in responses[-2:]:
         rate_response(response=response, user=owner, judgement=Judgement(0))
+    assert "On a biased sample" in client.get(project.get_absolute_url()).text
     assert "The sample is biased" in client.get(f"/items/{item.pk}/evaluation/").text
     for response in responses[:3]:
         rate_response(response=response, user=owner, judgement=Judgement(1))
@@ -126,6 +126,7 @@ def test_opening_a_cell_is_deliberate_and_recorded(client, rated, member):
 
 
 def test_each_count_links_to_that_many_responses(client, rated, owner):
+    imported(rated.project, "response,score,method,school", ["<math>48,1,0,South"] * 8)
     client.force_login(owner)
     page = client.get(f"/items/{rated.pk}/evaluation/?by=school").text
     counts = dict(re.findall(r'href="([^"]*/1/responses/[^"]*)">(\d+)<', page))
@@ -165,6 +166,17 @@ def test_the_downloads_are_whole_and_keep_text_as_text(client, rated, owner):
     assert sum(row["sc1"] == row["sc2"] == row["system"] == "0" for row in rows) == 20
 
 
+def test_groups_with_no_name_are_not_judged_and_none_is_a_missing_value_to_rsmtool(client, project, owner):
+    kinds = [f"{answer},{aid}" for answer in ("48,1", "no,0") for aid in ("", "", "", "None", "NA")]
+    item = imported(project, "response,score,aid", kinds * 50)
+    publish(item, ANSWER_ONLY)
+    client.force_login(owner)
+    [shown] = client.get(f"/items/{item.pk}/evaluation/?by=aid").context["subgroups"]
+    assert (shown["rows"][0][0].tally.n > 50, shown["chart"].traces[0]["marker"]["symbol"][0]) == (True, "diamond")
+    archive = ZipFile(io.BytesIO(client.get(f"/items/{item.pk}/evaluation/1/rsmtool.zip?by=aid").content))
+    assert {row["group1_aid"] for row in rows_of(archive.read("scores.csv").decode())} == {"", "[None]", "[NA]"}
+
+
 def test_a_reference_rubric_gets_a_report_and_its_cells_open(client, project, owner):
     item = imported(
         project, "response,score", ["the bridge,1", "the brigde,1", "a ferry,0", "noon,0"] * 4, kind="short"
@@ -173,6 +185,29 @@ def test_a_reference_rubric_gets_a_report_and_its_cells_open(client, project, ow
     assert (standing_of(item).values["accuracy"], standing_of(item).verdict.outcome) == (1, Outcome.TOO_LITTLE_DATA)
     client.force_login(owner)
     assert "Nearest true response" in client.post(f"/items/{item.pk}/evaluation/1/responses/", follow=True).text
+
+
+def test_highlights_drift_by_their_words_and_not_their_offsets(project):
+    item = imported(project, "response,spans", [",4-9"] * 30)
+    item.texts.create(language="en", stimulus="The ferry is a ferry")
+    imported(project, "response,spans", [",15-20"] * 31)
+    assert dashboard(project)[0].batches.later[0].drift.drifted == []
+
+
+def test_a_report_with_nothing_held_out_asks_for_responses(client, project, owner):
+    item = imported(project, "response,score", ["48,1", "no,0"])
+    publish(item, ANSWER_ONLY)
+    client.force_login(owner)
+    page = client.get(f"/items/{item.pk}/evaluation/").text
+    assert ("there are 0 to judge by. Add more responses" in page, "could not score" in page) == (True, False)
+
+
+def test_the_charts_of_a_few_right_scores_claim_no_more_than_is_known(client, item, owner):
+    publish(item)
+    client.force_login(owner)
+    charts = client.get(f"/items/{item.pk}/evaluation/").context["charts"]
+    assert charts["review"].layout["yaxis"]["range"] == pytest.approx([0.9, 1], abs=0.01)
+    assert charts["recall"].traces[0]["error_y"]["array"] == [None] * 3
 
 
 def test_the_dashboard_describes_responses_and_finds_a_drifted_batch(client, project, member):
