@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
@@ -53,16 +54,16 @@ class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-ca
 
 
 class SessionScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
-    """Left out: it is the pages' own, and a generated client has no use for it."""
+    """Named only on the editor's routes. Elsewhere a generated client has no use for it."""
 
     target_class = "api.authentication.PageSession"
-    name: list[str] = []
+    name = "cookieAuth"
 
     def get_security_requirement(self, auto_schema: AutoSchema) -> list[Any]:
-        return []
+        return [{self.name: []}] if getattr(auto_schema.view, "serves_editor", False) else []
 
-    def get_security_definition(self, auto_schema: AutoSchema) -> list[Any]:
-        return []
+    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:
+        return {"type": "apiKey", "in": "cookie", "name": settings.SESSION_COOKIE_NAME}
 
 
 def close_requests(result: dict[str, Any], **_: Any) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from django.db.models import Q
 
 from clustering.blinding import blinds_for
 from scoring.access import Ability, Access
-from scoring.models import Item, Rating, Response, Role
+from scoring.models import Item, Response, Role
 
 NOTHING = Q(pk__in=[])
 
@@ -14,8 +14,7 @@ def veiled_responses(item: Item, access: Access) -> Q:
     if access.role == Role.RATER:
         return blinds_for(item, access.user).responses
     if not access.can(Ability.REVIEW):
-        held_out = Rating.objects.filter(response__item=item, response__partition=Response.Partition.HELD_OUT)
-        return Q(final__rating__in=held_out.filter(source=Rating.Source.CLUSTER), final__rating__isnull=False)
+        return Q(final__rating__response__partition=Response.Partition.HELD_OUT)
     return NOTHING
 
 
