@@ -22,10 +22,12 @@ def _prepare_for_bulk_work(**_: object) -> None:
 
 @worker_ready.connect
 def _start_sweeping(**_: object) -> None:
-    from scoring.jobs.sweeping import sweep_forever  # Django is not set up when this module loads.
+    from scoring.imports.tidying import tidy_forever  # Django is not set up when this module loads.
+    from scoring.jobs.sweeping import sweep_forever
 
     queues = list(app.amqp.queues.consume_from)
     Thread(target=sweep_forever, args=[queues], name="job-sweeper", daemon=True).start()
+    Thread(target=tidy_forever, name="import-tidier", daemon=True).start()
 
 
 @worker_shutdown.connect

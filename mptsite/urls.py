@@ -4,6 +4,7 @@ from django.db import connection
 from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
 
+from mptsite.archives import views as archives
 from scoring.views.accounts import PasswordView
 
 
@@ -18,6 +19,9 @@ urlpatterns = [
     path("sign-in/", auth.LoginView.as_view(), name="login"),
     path("sign-out/", auth.LogoutView.as_view(), name="logout"),
     path("password/", PasswordView.as_view(), name="password"),
+    path("projects/<int:project_id>/archive.zip", archives.project_archive, name="project-archive"),
+    path("archives/", archives.open_archive, name="open-archive"),
+    path("archives/<int:upload_id>/", archives.restoring, name="restoring"),
     path("", include("api.urls")),
     path("", include("scoring.urls")),
     path("", include("authoring.urls")),

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from scoring.jobs.workers import Queue
-from scoring.models import Item, Job, User
+from scoring.models import Item, Job, Upload, User
 
 TASK_NAME = "scoring.run_job"
 _LONG = (Job.Kind.LEARN, Job.Kind.CONTEST, Job.Kind.LINK)
@@ -35,6 +35,12 @@ def start_job(
         elif not delay and job.heartbeat_at > timezone.now():
             waiting.filter(pk=job.pk).update(heartbeat_at=due)
             transaction.on_commit(partial(send, job.pk))
+    return job
+
+
+def start_upload_job(*, upload: Upload, kind: str) -> Job:
+    job = Job.objects.create(upload=upload, kind=kind, created_by=upload.created_by)
+    transaction.on_commit(partial(send, job.pk))
     return job
 
 

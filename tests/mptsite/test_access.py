@@ -20,7 +20,7 @@ ALL = {"owner", "author", "rater", "developer"}
 AUTHORS, RATERS, REVIEWERS, OWNER = {"owner", "author"}, {"owner", "rater"}, ALL - {"author"}, {"owner"}
 DEVELOPERS = {"owner", "developer"}
 OPEN = {"health", "login", "schema"}
-PERSONAL = {"projects", "password", "logout", "deleted-projects"}
+PERSONAL = {"open-archive", "restoring", "projects", "password", "logout", "deleted-projects"}
 OPEN |= {"reference"}
 PERSONAL |= {"tokens", "revoke-token", "api-caller", "api-projects"}
 GET = {
@@ -39,6 +39,9 @@ GET = {
     **dict.fromkeys(["contests", "contest"], AUTHORS),
     "report-rsmtool": OWNER,
     "report-sample": RATERS,
+    **dict.fromkeys(["project-export", "project-archive"], OWNER),
+    **dict.fromkeys(["upload", "upload-problems", "undo-import"], AUTHORS),
+    **dict.fromkeys(["project-scores-xlsx", "project-scores-jsonl", "item-scores-xlsx", "item-scores-jsonl"], OWNER),
 }
 POST = {
     "change-member": OWNER,
@@ -92,6 +95,8 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
         "project_id": item.project_id,
         "item_id": item.pk,
         "number": 1,
+        "upload_id": item.project.uploads.create(created_by=user, size=1).pk,
+        "import_id": item.project.imports.create(created_by=user).pk,
         "finding_id": item.findings.create(kind="scores", weight=1, sentence="They differ.").pk,
         "response_id": response.pk,
         "membership_id": owner.memberships.get().pk,

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("scoring", "0007_chunks"),
+        ("scoring", "0008_uploads_and_undo"),
     ]
 
     operations = [
