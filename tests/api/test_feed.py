@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from clustering.decisions import decide_cluster, undo_decision
+from scoring.imports.undoing import undo_import
 from scoring.items import create_item
 from scoring.models import Rating, Response
 from scoring.projects import create_project
@@ -52,6 +53,16 @@ def test_it_tells_of_a_score_that_is_withdrawn_superseded_or_deleted(follower, c
     first.delete()
     [last] = follower.catch_up()
     assert (last["status"], last["id"], last["student_id"]) == ("deleted", None, "")
+
+
+def test_it_tells_of_an_import_and_of_its_undo(follower, scored, owner):
+    before = dict(follower.scores)
+    rows = "response_id,response,score\nnew,48,1\nr0,12,0\nr50,four dozen less none,2"
+    batch = import_csv(scored.project, rows, item="q").batch
+    assert sorted(told(follower)) == [(1, "scored", 1), (1, "scored", 2), (1, "superseded", None), (2, "scored", 0)]
+    undo_import(batch=batch, user=owner)
+    assert [status for _, status, _ in told(follower)] == ["deleted", "deleted", "scored", "scored"]
+    assert follower.scores == before
 
 
 def test_the_responses_of_a_deleted_item_are_told_of(caller, project):

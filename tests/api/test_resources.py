@@ -154,3 +154,11 @@ def test_the_report_the_counts_and_the_export(caller, scored):
     for own in (path, f"projects/{scored.project_id}/"):
         reply = caller.client.get(f"/api/v1/{own}export/", headers={"Accept": "text/csv"})
         assert [row["final_score"] for row in rows_of(reply.getvalue().decode())][15:17] == ["2", "1"]
+
+
+def test_an_export_comes_in_each_format_and_is_logged(caller, scored):
+    starts = {"csv": b"\xef\xbb\xbfitem,", "xlsx": b"PK", "jsonl": b'{"item"'}
+    for name, start in starts.items():
+        assert caller.send("GET", f"items/{scored.pk}/export/?format={name}").getvalue().startswith(start)
+    assert error_of(caller.send("GET", f"items/{scored.pk}/export/?format=pdf")) == (400, "invalid", "format")
+    assert scored.project.events.filter(kind="export").count() == 3
