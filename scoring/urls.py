@@ -1,6 +1,7 @@
 from django.urls import path
 
-from scoring.views import blind, drift, exports, imports, items, jobs, projects, reports, responses
+from scoring.engine.tables.writing import Format
+from scoring.views import blind, drift, exports, imports, items, jobs, projects, reports, responses, uploads
 
 urlpatterns = [
     path("", projects.project_list, name="projects"),
@@ -10,7 +11,11 @@ urlpatterns = [
     path("projects/<int:project_id>/log/", projects.audit_log, name="audit-log"),
     path("projects/deleted/", projects.deleted_projects_log, name="deleted-projects"),
     path("projects/<int:project_id>/import/", imports.import_page, name="import"),
+    path("uploads/<int:upload_id>/", uploads.upload_page, name="upload"),
+    path("uploads/<int:upload_id>/problems.csv", uploads.upload_problems, name="upload-problems"),
+    path("imports/<int:import_id>/undo/", imports.undo_page, name="undo-import"),
     path("projects/<int:project_id>/items/new/", items.new_item, name="new-item"),
+    path("projects/<int:project_id>/export/", exports.project_export_page, name="project-export"),
     path("projects/<int:project_id>/scores.csv", exports.project_scores, name="project-scores"),
     path("items/<int:item_id>/", items.item_page, name="item"),
     path("items/<int:item_id>/settings/", items.item_settings, name="item-settings"),
@@ -32,3 +37,9 @@ urlpatterns = [
     path("jobs/<int:job_id>/cancel/", jobs.cancel, name="cancel-job"),
     path("jobs/<int:job_id>/retry/", jobs.retry, name="retry-job"),
 ]
+for ending in (Format.XLSX, Format.JSONL):
+    chosen = {"file_format": ending}
+    urlpatterns += [
+        path(f"projects/<int:project_id>/scores.{ending}", exports.project_scores, chosen, f"project-scores-{ending}"),
+        path(f"items/<int:item_id>/scores.{ending}", exports.item_scores, chosen, f"item-scores-{ending}"),
+    ]
