@@ -26,10 +26,11 @@ class Linked(Part):
     representative_id: int
     decision: LinkDecision | None = None
     """The last that put it where it is."""
+    shown_ground: Ground | None = None
 
     @property
     def ground_text(self) -> str:
-        return GROUNDS[Ground(self.ground)]
+        return GROUNDS[self.shown_ground or Ground(self.ground)]
 
     @property
     def is_weak(self) -> bool:
@@ -52,6 +53,11 @@ class Link:
 
     def by_language(self) -> dict[str, Linked]:
         return leading(self.clusters)
+
+    def only_in(self, language: str) -> "Link":
+        if not (own := [cluster for cluster in self.clusters if cluster.language == language]):
+            raise InputError("The link has no cluster in that language now.")
+        return Link(own)
 
 
 class Links:
@@ -77,6 +83,11 @@ class Links:
         links: dict[object, Link] = defaultdict(Link)
         for cluster in sorted(clusters.values(), key=lambda cluster: (-cluster.size, cluster.number)):
             links[homes[cluster.id]].clusters.append(cluster)
+        for link in links.values():
+            # The first of some prose is marked as embedded, even if nothing joined it by its meaning.
+            embedded = [cluster for cluster in link.clusters if cluster.ground == Ground.MEANING]
+            if len(embedded) == 1 and embedded[0].strength == 1:
+                embedded[0].shown_ground = Ground.SPELLING
         self.all = sorted(links.values(), key=lambda link: (-link.size, link.number))
         self.by_cluster = {cluster.id: link for link in self.all for cluster in link.clusters}
         self.by_number = {cluster.number: link for link in self.all for cluster in link.clusters}
@@ -93,5 +104,9 @@ def decide_link(*, cluster: Cluster, partner: Cluster, is_together: bool, user: 
         raise InputError("A link needs two clusters of one item.")
     cluster.item.lock()
     pair = {"response_id": cluster.representative_id, "partner_id": partner.representative_id}
-    cluster.item.link_decisions.filter(**pair).delete()
-    return cluster.item.link_decisions.create(is_together=is_together, created_by=user, **pair)
+    # It takes the place of the last word on this pair, unless a later one builds on that.
+    decisions = cluster.item.link_decisions
+    for earlier in decisions.filter(**pair):
+        if not decisions.filter(pk__gt=earlier.pk, partner__member__cluster=cluster).exists():
+            earlier.delete()
+    return decisions.create(is_together=is_together, created_by=user, **pair)

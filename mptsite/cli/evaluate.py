@@ -86,9 +86,9 @@ def evaluate(
         wanted.update(place for each in traits.values() for place in (each.human, each.machine))
         # Responses and explanations are most of a file, and are not kept.
         rows = [(number, {at: cells[at] for at in wanted if at is not None}) for number, cells in table]
+        _decode(rows, [human, second], codes or {})
         if held_out and partition is not None:
             rows = [(number, cells) for number, cells in rows if cells[partition].strip() == _HELD_OUT]
-        _decode(rows, [human, second], codes or {})
         cases = _with_traits(_read_cases(table, rows, (human, machine, second), groups), table, rows, traits)
         evaluation = report.evaluate(cases, _scale_of(cases), profile=Profile(profile), by=list(groups))
     if partition is not None and any(cells[partition].strip() == _DEVELOPMENT for _, cells in rows):

@@ -21,6 +21,11 @@ _PLAIN_MESSAGES = {
     "dict_type": "must be an object in curly brackets",
     "model_type": "must be an object in curly brackets",
 }
+_SLIPS = {
+    **dict.fromkeys("}]", " There must be no comma before a closing bracket."),
+    **dict.fromkeys("/#", " JSON has no comments."),
+    "`": " Delete the lines of backticks around it.",
+}
 _SINGULARS = {"traits": "trait", "equations": "group", "rules": "rule", "references": "reference"}
 
 
@@ -61,6 +66,7 @@ def decode_json(content: bytes) -> Any:
     except json.JSONDecodeError as error:
         hint = " Use straight quotes, not curly ones." if error.doc[error.pos : error.pos + 1] in ("“", "”") else ""
         hint += " Write each backslash twice." if "escape" in error.msg else ""
+        hint += _SLIPS.get(error.doc[error.pos : error.pos + 1], "") if error.doc.strip() else " The file is empty."
         raise InputError(f"Not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}.{hint}") from error
     except UnicodeDecodeError as error:
         raise InputError("The file is not in UTF-8. Save it again with that encoding.") from error

@@ -33,15 +33,15 @@ GET = {
     **dict.fromkeys(["languages", "findings-report", "link", "finding", "project-findings"], DEVELOPERS),
     "queue": RATERS,
     "review-settings": OWNER,
-    "audit-log": OWNER,
+    **dict.fromkeys(["audit-log", "deletion"], OWNER),
     **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
     **dict.fromkeys(["evaluation", "report", "report-file", "report-responses", "drift"], ALL),
     **dict.fromkeys(["contests", "contest"], AUTHORS),
     "report-rsmtool": OWNER,
-    "report-sample": RATERS,
     **dict.fromkeys(["project-export", "project-archive"], OWNER),
     **dict.fromkeys(["upload", "upload-problems", "undo-import"], AUTHORS),
     **dict.fromkeys(["project-scores-xlsx", "project-scores-jsonl", "item-scores-xlsx", "item-scores-jsonl"], OWNER),
+    "report-sample": RATERS,
 }
 POST = {
     "change-member": OWNER,
