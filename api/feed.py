@@ -15,7 +15,7 @@ from django.utils import timezone
 from api.models import Change, Feed
 from scoring.batches import batched
 from scoring.engine.errors import InputError
-from scoring.models import FinalScore, Project, Response
+from scoring.models import FinalScore, Item, Project, Response
 
 CURSOR_PATTERN = "^[0-9a-f]{8}-[0-9]{1,18}$"
 Status = Change.Status
@@ -43,6 +43,11 @@ def changes_since(*, project: Project, cursor: str = "", limit: int) -> Changes:
     page = list(unread[: limit + 1])
     told = page[:limit]
     return Changes(told, f"{feed.mark}-{told[-1].position if told else position}", has_untold or len(page) > limit)
+
+
+def forget_student(item: Item, doomed: list[Response]) -> None:
+    """Before their responses are deleted for good. The responses' own ids stay, to tell of the deletion by."""
+    Change.objects.filter(response__in=doomed).update(student_id="")
 
 
 def _feed_of(project: Project) -> Feed:

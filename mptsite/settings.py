@@ -164,7 +164,7 @@ MPT_JOB_HANDLERS = {
 MPT_WORKER_TIMEOUT = configuration.whole_number("MPT_WORKER_TIMEOUT", 45, least=3)
 MPT_DRAFT_MAKER = "authoring.drafts.create_draft"
 MPT_UNDO_RELEASE = "clustering.releasing.release"
-MPT_ERASERS = ["authoring.erasing.erase", "clustering.erasing.erase"]
+MPT_ERASERS = ["api.feed.forget_student", "authoring.erasing.erase", "clustering.erasing.erase"]
 MPT_EMBEDDING_MODEL = env.str("MPT_EMBEDDING_MODEL", "")
 MPT_MAX_UPLOAD_BYTES = configuration.whole_number("MPT_MAX_UPLOAD_MB", 2_000) * 1_000_000
 

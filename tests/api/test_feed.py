@@ -2,13 +2,15 @@ from random import Random
 
 import pytest
 
+from api.models import Change
 from clustering.decisions import decide_cluster, undo_decision
+from scoring.deleting import delete_project, delete_student
 from scoring.imports.undoing import undo_import
 from scoring.items import create_item
 from scoring.models import Rating, Response
 from scoring.projects import create_project
 from scoring.ratings import Judgement, rate_response, undo_rating
-from tests.api.calling import Follower, error_of
+from tests.api.calling import Caller, Follower, error_of
 from tests.support import import_csv, publish, rubric, run_jobs, trait
 
 
@@ -63,6 +65,20 @@ def test_it_tells_of_an_import_and_of_its_undo(follower, scored, owner):
     undo_import(batch=batch, user=owner)
     assert [status for _, status, _ in told(follower)] == ["deleted", "deleted", "scored", "scored"]
     assert follower.scores == before
+
+
+def test_a_deleted_student_is_forgotten_and_a_deleted_project_takes_its_feed_and_tokens(
+    follower, caller, scored, owner
+):
+    caller.deliver(scored, "a", "48", student_id="s")
+    follower.catch_up()
+    delete_student(project=scored.project, student_id="s", user=owner)
+    assert not Change.objects.filter(student_id="s").exists()
+    assert told(follower) == [(1, "deleted", None)]
+    tied = Caller(owner, project=scored.project)
+    delete_project(project=scored.project, user=owner)
+    assert [each.send("GET", "me/").status_code for each in (tied, caller)] == [401, 200]
+    assert not Change.objects.exists()
 
 
 def test_the_responses_of_a_deleted_item_are_told_of(caller, project):
