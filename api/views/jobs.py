@@ -62,7 +62,7 @@ class JobsView(View):
 class JobView(View):
     @extend_schema(operation_id="get_job", summary="Get a job", responses=JobSerializer)
     def get(self, request: Request, job_id: int) -> Response:
-        item_id = get_object_or_404(Job.objects.only("item"), pk=job_id).item_id
+        item_id = get_object_or_404(Job.objects.only("item"), pk=job_id).item_id or 0  # That of an upload has none.
         job = get_object_or_404(_readable(*item_access(request, item_id, Ability.VIEW)), pk=job_id)
         return Response(JobSerializer(job).data)
 
