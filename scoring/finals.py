@@ -59,7 +59,7 @@ def refresh_finals(item: Item, response_ids: Iterable[int] | None = None) -> Non
             ],
             update_conflicts=True,
             unique_fields=["response"],
-            update_fields=[*_Final._fields, "changed_at"],
+            update_fields=[*_Final._fields, "changed_at", "is_announced"],
         )
 
 

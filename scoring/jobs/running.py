@@ -89,7 +89,7 @@ def run_job(job_id: int) -> None:
             }
         run.claim.update(result=run.result, finished_at=timezone.now(), **outcome)
     alike = Job.objects.filter(item=job.item_id, upload=job.upload_id, kind=job.kind, state=Job.State.QUEUED)
-    for waiting in alike.order_by("pk")[:1]:
+    for waiting in alike.filter(heartbeat_at__lte=timezone.now()).order_by("pk")[:1]:
         send(waiting.pk)
 
 
