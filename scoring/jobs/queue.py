@@ -1,6 +1,7 @@
 """Starts, cancels and retries jobs."""
 
 import logging
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -16,15 +17,23 @@ _LONG = (Job.Kind.LEARN, Job.Kind.CONTEST, Job.Kind.LINK)
 logger = logging.getLogger(__name__)
 
 
-def start_job(*, item: Item, kind: str, user: User, settings: dict[str, Any] | None = None, seed: int = 0) -> Job:
-    """A like job that is still waiting will see the same data, so it serves for this one too."""
-    settings = settings or {}
+def start_job(
+    *, item: Item, kind: str, user: User, settings: dict[str, Any] | None = None, seed: int = 0, delay: float = 0
+) -> Job:
+    """A like job that is still waiting will see the same data, so it serves for this one too.
+
+    With a `delay`, in seconds, it waits for more such requests to gather, unless one of them cannot wait.
+    """
+    settings, due = settings or {}, timezone.now() + timedelta(seconds=delay)
     with transaction.atomic():
         # Locked, so that no worker claims it before the changes that it has to see are committed.
         waiting = item.jobs.select_for_update().filter(kind=kind, state=Job.State.QUEUED, seed=seed)
         job = next((job for job in waiting if job.settings == settings), None)
         if not job:
-            job = Job.objects.create(item=item, kind=kind, settings=settings, seed=seed, created_by=user)
+            job = item.jobs.create(kind=kind, settings=settings, seed=seed, created_by=user, heartbeat_at=due)
+            transaction.on_commit(partial(send, job.pk, delay) if delay else partial(send, job.pk))
+        elif not delay and job.heartbeat_at > timezone.now():
+            waiting.filter(pk=job.pk).update(heartbeat_at=due)
             transaction.on_commit(partial(send, job.pk))
     return job
 
@@ -39,15 +48,15 @@ def queue_of(kind: str) -> Queue:
     return Queue.LEARNING if kind in _LONG else Queue.EVERYDAY
 
 
-def send(job_id: int) -> None:
+def send(job_id: int, delay: float = 0) -> None:
     for kind in Job.objects.filter(pk=job_id).values_list("kind", flat=True):
-        send_message(TASK_NAME, job_id, queue_of(kind))
+        send_message(TASK_NAME, job_id, queue_of(kind), delay)
 
 
-def send_message(task: str, row_id: int, queue: Queue) -> None:
+def send_message(task: str, row_id: int, queue: Queue, delay: float = 0) -> None:
     """It may be lost. The sweeper sends a job's again, and a job that asks for help can do without."""
     try:
-        current_app.send_task(task, args=[row_id], queue=queue.value)
+        current_app.send_task(task, args=[row_id], queue=queue.value, countdown=delay or None)
     except Exception as error:  # Each broker fails in its own way.
         logger.warning("The broker did not take %s for %s: %s", task, row_id, error)
 
