@@ -15,7 +15,7 @@ from django.utils import timezone
 from mptsite.backups import write_backup
 from scoring.engine.errors import InputError
 
-_OWN_APPS = ("scoring", "authoring", "clustering")
+_OWN_APPS = ("scoring", "authoring", "clustering", "api")
 _STARTING_LOCK = 0x4D5054
 
 

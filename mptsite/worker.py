@@ -28,6 +28,7 @@ def _stop_with_server() -> None:
 if __name__ == "__main__":
     # Celery's advice to pass --uid cannot be followed here: this worker runs as whoever started the server.
     warnings.simplefilter("ignore", SecurityWarning)
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would load every page's code, which a worker never runs.
     django.setup()
     Thread(target=_stop_with_server, daemon=True).start()
     options = [

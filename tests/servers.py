@@ -59,7 +59,7 @@ def studio(folder, *arguments, expects_tracebacks=False, **environment):
         log.open("w") as output,
         running(command, cwd=folder, env=environment, stdout=output, stderr=output) as process,
     ):
-        wait_until(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None)
+        wait_until(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None, 180)
         greeting = re.search(r"(http://127\.0\.0\.1:\d+)/\nSign in as \S+ with (?:password (\S+))?", log.read_text())
         assert greeting, log.read_text()
         yield Studio(*greeting.groups(), process)

@@ -81,7 +81,7 @@ def test_the_chart_has_the_steps_of_a_helper_that_finishes_last(noisy, owner, mo
 
 def test_helpers_are_asked_for_through_celery(noisy, owner, monkeypatch, django_capture_on_commit_callbacks):
     sent = []
-    monkeypatch.setattr("celery.current_app.send_task", lambda name, args, queue: sent.append((name, queue)))
+    monkeypatch.setattr("celery.current_app.send_task", lambda name, queue, **_: sent.append((name, queue)))
     with django_capture_on_commit_callbacks(execute=True):
         finished(noisy, owner)
     assert sent.count(("authoring.help_with", "learning")) == 2

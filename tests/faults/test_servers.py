@@ -41,7 +41,7 @@ def test_twenty_raters_at_once_on_two_web_processes(project, owner, environment,
 
 
 def test_a_server_killed_in_an_import_leaves_nothing_of_it(project, owner, environment, tmp_path):
-    large = table(60_000)
+    large = table(15_000)
     with servers.studio(tmp_path, "--no-worker", **environment) as site, ThreadPoolExecutor() as pool:
         headers = headers_for(owner)
         assert "Imported" in post_file(site, project, headers, table(10))

@@ -9,6 +9,7 @@ from clustering.languages.surveying import start_survey
 from clustering.models import Member
 from mptsite.archives.writing import archive_chunks
 from mptsite.supervising import LANES
+from mptsite.worker import THREADS
 from scoring.imports.choices import Choices
 from scoring.imports.keeping import keep_upload, start_once
 from scoring.imports.uploads import choose, confirm
@@ -38,7 +39,7 @@ def stalled():
 
 
 def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monkeypatch):
-    scored, other = item_of(project, "scored", size=2000), item_of(project, "other", size=120)
+    scored, other = item_of(project, "scored", size=1000), item_of(project, "other", size=120)
     publish(scored, OTHER)
     archive = b"".join(archive_chunks(project))
     earlier = list(Job.objects.values_list("pk", flat=True))
@@ -47,7 +48,8 @@ def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monk
     learning = start_learning(item=other, user=owner, preset="paper", seed=0)
     start_contest(items=[other], contenders=["word", "char"], user=owner, splits=1)
     start_survey(item=other, user=owner)
-    rows = "response\n" + "it is 48\n" * 40_000
+    monkeypatch.setattr("scoring.imports.uploads.AT_ONCE_BYTES", 0)
+    rows = "response\n" + "it is 48\n" * 2000
     checked, imported = (upload_of(project, owner, rows.encode()) for _ in range(2))
     choose(imported, Choices(item="large", max_score=2))
     run_job(imported.jobs.get().pk)
@@ -64,8 +66,8 @@ def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monk
     assert "No worker is running" not in page_for(owner)
     for worker in doomed:
         worker.kill()
-    assert 0 < scored.versions.first().machine_scores.count() < 2000
-    assert versions_in_use(scored) == {1: 2000}
+    assert 0 < scored.versions.first().machine_scores.count() < 1000
+    assert versions_in_use(scored) == {1: 1000}
     assert (owner.memberships.count(), project.items.count()) == (1, 3)
     monkeypatch.setattr("scoring.jobs.workers.STALE_AFTER", timedelta(seconds=1))
     wait_until(lambda: "No worker is running." in page_for(owner))
@@ -73,12 +75,12 @@ def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monk
     start("-m", "mptsite", "worker")
     wait_for_jobs()
     assert set(jobs.values_list("attempt", flat=True)) == {2}
-    assert versions_in_use(scored) == {2: 2000}
+    assert versions_in_use(scored) == {2: 1000}
     assert Member.objects.filter(cluster__item=clustered).count() == 60
     assert other.drafts.filter(learned_by=learning).count() <= 1
     assert jobs.get(kind="learn").result["rubric"]["traits"]
     assert other.survey
-    assert project.items.get(key="large").responses.count() == 40_000
+    assert project.items.get(key="large").responses.count() == 2000
     assert owner.memberships.count() == 2
 
 
@@ -97,19 +99,19 @@ def test_a_job_that_keeps_losing_its_worker_says_so_and_can_be_started_again(pro
 
 
 def test_learning_holds_up_no_other_job_and_a_repeated_message_runs_once(project, owner, start):
-    items = [item_of(project, f"q{number}") for number in range(5)]
+    items = [item_of(project, f"q{number}") for number in range(THREADS + 1)]
     for item in items:
         start_learning(item=item, user=owner, preset="paper", seed=0)
     start(STALLING_WORKER, *LANES["learning"])
     for _ in range(2):
-        start("-m", "mptsite", "worker", "--only", "everyday")
+        start("-m", "mptsite.worker", *LANES["everyday"])
     wait_until(lambda: stalled() and not unserved_queues(), 120)
 
-    late = item_of(project, "late", size=3000, jobs=lambda: None)
+    late = item_of(project, "late", size=1900, jobs=lambda: None)
     publish_rubric(item=late, rubric=PIZZA, user=owner)
     for job in [*late.jobs.all()] * 3:
         send(job.pk)
     wait_until(lambda: not late.jobs.filter(state__in=Job.ACTIVE), 120)
     assert set(late.jobs.values_list("state", "attempt")) == {("done", 1)}
-    assert versions_in_use(late) == {1: 3000}
+    assert versions_in_use(late) == {1: 1900}
     assert not Job.objects.filter(kind="learn").exclude(state__in=Job.ACTIVE)

@@ -1,0 +1,74 @@
+"""The main pages make the same few queries however many rows they list."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from scoring import counting
+from scoring.ratings import Judgement, rate_response
+from tests.support import import_csv, publish, run_jobs
+
+MOST_QUERIES = {
+    "/": 0,
+    "/projects/{project}/": 0,
+    "/projects/{project}/members/": 0,
+    "/projects/{project}/log/": 0,
+    "/items/{item}/": 0,
+    "/items/{item}/responses/": 0,
+    "/items/{item}/rubrics/": 0,
+    "/items/{item}/clusters/": 0,
+    "/items/{item}/clusters/1/": 0,
+    "/items/{item}/queue/": 0,
+    "/items/{item}/evaluation/1/": 0,
+}
+
+
+def add_responses(item, numbers):
+    rows = "".join(f"more{n},{'2 x 16 = 32 so 48' if n % 2 else f'it is {n}'},{n % 3 or ''}\n" for n in numbers)
+    import_csv(item.project, f"response_id,response,score\n{rows}", item=item.key)
+    run_jobs()
+
+
+def queries(client, item):
+    counts = {}
+    for route in MOST_QUERIES:
+        url = route.format(project=item.project_id, item=item.pk)
+        client.get(url)
+        with CaptureQueriesContext(connection) as made:
+            assert client.get(url).status_code == 200
+        counts[route] = len(made)
+    return counts
+
+
+def test_the_counts_are_pinned_and_do_not_grow(client, item, owner, member):
+    publish(item)
+    add_responses(item, range(4))
+    client.force_login(owner)
+    few = queries(client, item)
+    add_responses(item, range(4, 120))
+    member("rater")
+    assert {route: count for route, count in queries(client, item).items() if count > few[route]} == {}
+    assert few == MOST_QUERIES
+
+
+@pytest.fixture
+def large(item, monkeypatch):
+    monkeypatch.setattr(counting, "LARGE", 10)
+    return item
+
+
+def test_a_large_item_is_not_counted_again_until_it_changes(client, large, owner):
+    def seen():
+        with CaptureQueriesContext(connection) as made:
+            row = client.get(large.project.get_absolute_url()).context["rows"][0]
+            listed = client.get(f"/items/{large.pk}/responses/?state=rated").context["page"].paginator.count
+            overview = client.get(large.get_absolute_url()).context["counts"]["rated"]
+        is_counted = any("COUNT(" in query["sql"] and "scoring_response" in query["sql"] for query in made)
+        return {row.rated, listed, overview}, is_counted
+
+    client.force_login(owner)
+    assert (seen(), seen()) == (({40}, True), ({40}, False))
+    rate_response(response=large.responses.get(key="r51"), user=owner, judgement=Judgement(1))
+    assert seen() == ({41}, True)
+    import_csv(large.project, "response_id,response,score\nnew,48,1\n", item=large.key)
+    assert seen() == ({42}, True)
