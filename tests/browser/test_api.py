@@ -14,9 +14,10 @@ def test_a_token_is_made_tried_on_the_reference_page_and_revoked(page, site):
 
     press(page, "API reference")
     press(page, "Authorize", exact=True)
-    page.locator(".auth-container input").fill(secret)
-    page.locator(".auth-container button.authorize").click()
-    page.locator(".auth-container button.btn-done").click()
+    bearer = page.locator(".auth-container", has_text="Bearer")
+    bearer.locator("input").fill(secret)
+    bearer.locator("button.authorize").click()
+    bearer.locator("button.btn-done").click()
     page.get_by_text("Check a token").click()
     press(page, "Try it out")
     press(page, "Execute")
