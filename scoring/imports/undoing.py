@@ -17,7 +17,7 @@ from scoring.batches import batched
 from scoring.bulk import delete_rows, insert_rows
 from scoring.engine.errors import InputError
 from scoring.engine.tables.cells import shortened
-from scoring.finals import announce_finals, refresh_finals
+from scoring.finals import announce_finals, drop_imported_scores, refresh_finals
 from scoring.imports.items import put_in_state, state_of
 from scoring.imports.storing import replaced_by, rescore
 from scoring.models import (
@@ -73,6 +73,7 @@ def undo_import(*, batch: Import, user: User) -> list[Item]:
         with_scores = set(_scores_for_others(batch).values_list("response__item", flat=True).distinct())
         changed = [item for item in items if item.pk in with_responses | with_scores]
         for item in changed:
+            item.lock()
             # They would go on to store what they worked out from the responses that are leaving.
             item.jobs.filter(kind__in=_ROUTINE, state__in=Job.ACTIVE).update(
                 state=Job.State.CANCELLED, finished_at=timezone.now()
@@ -149,7 +150,8 @@ def _withdraw_scores(item: Item, batch: Import, user: User) -> None:
     given = list(batch.ratings.standing().filter(response__item=item).values_list("pk", "response"))
     for lot in batched(given):
         insert_rows(Rating, ["supersedes", "response"], lot, source=Rating.Source.IMPORTED, created_by=user)
-    refresh_finals(item, sorted({response for _, response in given}))
+    if given:
+        drop_imported_scores(item, batch)
 
 
 def _take_back(item: Item, batch: Import, user: User) -> bool:
