@@ -12,7 +12,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("scoring", "0009_announced_finals"),
+        ("scoring", "0010_announced_finals"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("scoring", "0008_uploads_and_undo"),
+        ("scoring", "0009_lock_stamp"),
     ]
 
     operations = [
