@@ -103,7 +103,8 @@ def deliver_responses(*, user: User, posted: Sequence[Posted]) -> list[Delivered
     delivered: dict[int, Delivered] = {}
     with transaction.atomic():
         # In the order in which an import locks them, so that neither waits for the other in a ring.
-        for item in Item.objects.filter(pk__in=[each.pk for each in by_item]).select_for_update():
+        for item in Item.objects.filter(pk__in=[each.pk for each in by_item]):
+            item.lock()
             delivered |= _deliver(item, by_item[item], user, results)
     return [delivered[place] for place in range(len(posted))]
 

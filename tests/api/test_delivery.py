@@ -155,7 +155,7 @@ def test_a_batch_has_a_limit_and_few_queries(caller, scored, settings):
         return len(made)
 
     queries("first", 1)
-    assert queries("few", 2) == queries("many", 60) <= 25
+    assert queries("few", 2) == queries("many", 60) <= 27
     settings.MPT_API_MAX_BATCH = 2
     assert error_of(batch(caller, scored, [{}] * 3)) == (413, "too_large", "responses")
 
