@@ -96,7 +96,8 @@ def database() -> dict[str, Any]:
         }
     elif not (find_spec("psycopg") or find_spec("psycopg2")):
         raise ImproperlyConfigured("PostgreSQL needs its driver: pip install '.[postgres]'")
-    return found
+    # Connecting costs more than most requests do.
+    return {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True} | found
 
 
 def broker_url() -> str:

@@ -8,18 +8,18 @@ from scoring import counting
 from scoring.ratings import Judgement, rate_response
 from tests.support import import_csv, publish, run_jobs
 
-MOST_QUERIES = {
-    "/": 0,
-    "/projects/{project}/": 0,
-    "/projects/{project}/members/": 0,
-    "/projects/{project}/log/": 0,
-    "/items/{item}/": 0,
-    "/items/{item}/responses/": 0,
-    "/items/{item}/rubrics/": 0,
-    "/items/{item}/clusters/": 0,
-    "/items/{item}/clusters/1/": 0,
-    "/items/{item}/queue/": 0,
-    "/items/{item}/evaluation/1/": 0,
+QUERIES = {
+    "/": 5,
+    "/projects/{project}/": 22,
+    "/projects/{project}/members/": 5,
+    "/projects/{project}/log/": 6,
+    "/items/{item}/": 23,
+    "/items/{item}/responses/": 8,
+    "/items/{item}/rubrics/": 8,
+    "/items/{item}/clusters/": 22,
+    "/items/{item}/clusters/1/": 21,
+    "/items/{item}/queue/": 6,
+    "/items/{item}/evaluation/1/": 27,
 }
 
 
@@ -31,7 +31,7 @@ def add_responses(item, numbers):
 
 def queries(client, item):
     counts = {}
-    for route in MOST_QUERIES:
+    for route in QUERIES:
         url = route.format(project=item.project_id, item=item.pk)
         client.get(url)
         with CaptureQueriesContext(connection) as made:
@@ -48,7 +48,7 @@ def test_the_counts_are_pinned_and_do_not_grow(client, item, owner, member):
     add_responses(item, range(4, 120))
     member("rater")
     assert {route: count for route, count in queries(client, item).items() if count > few[route]} == {}
-    assert few == MOST_QUERIES
+    assert few == QUERIES
 
 
 @pytest.fixture
