@@ -2,7 +2,7 @@
 
 from django.db.models import F
 
-from authoring.models import Draft, VersionPins
+from authoring.models import VersionPins
 from scoring.models import Item, Response
 
 
@@ -11,8 +11,9 @@ def erase(item: Item, doomed: list[Response]) -> None:
     texts = {response.text for response in doomed}
     others = item.responses.filter(text__in=texts).exclude(pk__in=[response.pk for response in doomed])
     texts -= set(others.values_list("text", flat=True).distinct())
-    for holder in (*item.drafts.all(), *VersionPins.objects.filter(version__item=item)):
-        if (kept := [pin for pin in holder.pinned if pin["text"] not in texts]) != holder.pinned:
-            # An editor that is open must not save the pin again.
-            stale = {"revision": F("revision") + 1} if isinstance(holder, Draft) else {}
-            type(holder).objects.filter(pk=holder.pk).update(pinned=kept, **stale)
+    # A new revision, so that an editor that is open cannot save the pin again.
+    holders = (item.drafts.all(), {"revision": F("revision") + 1}), (VersionPins.objects.filter(version__item=item), {})
+    for rows, more in holders:
+        for pk, pinned in rows.values_list("pk", "pinned"):
+            if (kept := [pin for pin in pinned if pin["text"] not in texts]) != pinned:
+                rows.filter(pk=pk).update(pinned=kept, **more)

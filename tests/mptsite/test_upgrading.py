@@ -30,8 +30,10 @@ with upgraded_database():
 def contents(database, like=None):
     """The rows of every table or, given other contents, of their tables and columns."""
     with closing(sqlite3.connect(database)) as connection:
-        own = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'django_*' AND name NOT GLOB 'auth_*'"
-        tables = like or [name for (name,) in connection.execute(f"{own} AND name NOT GLOB 'sqlite_*'")]
+        own = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'django_*'"
+        tables = like or [
+            name for (name,) in connection.execute(f"{own} AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'auth_*'")
+        ]
         found = {}
         for table in tables:
             columns = like[table][0] if like else [row[1] for row in connection.execute(f"PRAGMA table_info({table})")]
