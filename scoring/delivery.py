@@ -150,6 +150,10 @@ def _deliver(item: Item, posted: Mapping[int, Posted], user: User, results: _Res
     for ids in batched(replaced):
         Response.objects.filter(pk__in=ids).update(is_current=False)
     Response.objects.bulk_create(fresh.values(), batch_size=1000)
+    repeated = {posted[place].key for place, outcome in outcomes.items() if outcome is Outcome.UNCHANGED}
+    for ids in batched(current[key].pk for key in repeated if current[key].batch_id):
+        # The sender is told that these are stored, so undoing the import that brought them must leave them.
+        Response.objects.filter(pk__in=ids).update(batch=None)
 
     responses = list(current.values())
     in_use = _store_scores(item, responses, results)

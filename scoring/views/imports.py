@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -64,6 +65,8 @@ def undo_page(request: HttpRequest, import_id: int) -> HttpResponse:
             messages.success(request, f"The import of {batch} is undone.{staying}")
             return redirect(access.project)
     new_items = [key for key, change in batch.item_changes.items() if not change["before"]]
-    return render(
-        request, "scoring/undo_import.html", access.context(batch=batch, refusal=refusal, new_items=new_items)
+    own = batch.responses.aggregate(
+        added=Count("pk", filter=Q(revision=1)), revised=Count("pk", filter=Q(revision__gt=1))
     )
+    context = access.context(batch=batch, refusal=refusal, new_items=new_items, **own)
+    return render(request, "scoring/undo_import.html", context)

@@ -1,0 +1,23 @@
+"""A project that gets its responses both from files and through the API."""
+
+from scoring.imports.undoing import undo_import
+from tests.api.calling import Follower
+from tests.support import import_csv
+
+HEADER = "response_id,student_id,response,score\n"
+
+
+def imported(item, rows, header=HEADER):
+    return import_csv(item.project, header + rows, item=item.key)
+
+
+def test_an_undo_leaves_a_response_that_was_also_posted(caller, scored, owner, client):
+    follower = Follower(caller, scored.project)
+    batch = imported(scored, "a,s1,48,0\nb,s2,12,0").batch
+    assert caller.deliver(scored, "a", "48")["outcome"] == "unchanged"
+    follower.catch_up()
+    client.force_login(owner)
+    assert "1 response is deleted" in client.get(f"/imports/{batch.pk}/undo/").text
+    undo_import(batch=batch, user=owner)
+    news = {each["response_id"]: (each["status"], each["source"]) for each in follower.catch_up()}
+    assert news == {"a": ("scored", "rubric"), "b": ("deleted", "none")}
