@@ -21,3 +21,10 @@ def test_an_undo_leaves_a_response_that_was_also_posted(caller, scored, owner, c
     undo_import(batch=batch, user=owner)
     news = {each["response_id"]: (each["status"], each["source"]) for each in follower.catch_up()}
     assert news == {"a": ("scored", "rubric"), "b": ("deleted", "none")}
+
+
+def test_other_line_ends_keep_the_human_score_and_spans_fit_the_text_as_posted(caller, scored):
+    imported(scored, 'a,s1,"well\r\nthen\r\n48",0')
+    answer = caller.deliver(scored, "a", text := "well\nthen\n48")
+    assert (answer["outcome"], answer["final"]["source"]) == ("unchanged", "imported")
+    assert [text[span["start"] : span["end"]] for span in answer["explanation"]["spans"]] == ["48"]
