@@ -12,7 +12,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.tables.cells import same_text, shortened, stray_score
 from scoring.engine.tables.responses import Mark
 from scoring.imports.options import Watcher
-from scoring.imports.sorting import Row, Sorted
+from scoring.imports.sorting import Row, Sorted, same_student
 from scoring.items import WIDEST_SCALE, check_scale
 from scoring.models import Item, Rating, Response
 from scoring.partition import draw_of, places_to_hold_out
@@ -148,6 +148,10 @@ class Plan:
         marks: list[tuple[Any, ...]] = []
         for number, key, row in lot:
             old = known.get(key)
+            if old and not same_student(old.student_id, row.student_id):
+                message = f'"{shortened(key)}" is the id of another student\'s response to the item "{plan.item.key}".'
+                self._table.problems.add(number, self.rows.id_column, message)
+                continue
             is_same = old and (not has_spans or old.spans == [list(span) for span in row.spans])
             if old and (not has_text or (is_same and same_text(old.text, row.text))):
                 marks += self._new_marks(plan, old, row, given[old.pk])
@@ -189,7 +193,7 @@ class Plan:
             plan.revised += 1
             self.rests_on.add(old.batch)
             language = row.language if self._table.has("language") else old.language
-            said = (row.student_id or old.student_id, row.text, spans, language, _json(old.attributes | row.attributes))
+            said = (old.student_id or row.student_id, row.text, spans, language, _json(old.attributes | row.attributes))
             return plan.place, None, None, marshal.dumps((key, old.revision + 1, *said, old.partition, row.marks))
         plan.added += 1
         plan.strata[stratum] += 1

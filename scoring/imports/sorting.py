@@ -191,5 +191,11 @@ class Sorted:
         return by_bytes if is_old else f"{self._content.hexdigest()[:8]}-"
 
 
+def same_student(one: str, other: str) -> bool:
+    """Of two rows with one response id. Either may name none, and a spreadsheet may have dropped leading zeros."""
+    return not (one and other) or one.lstrip("0") == other.lstrip("0")
+
+
 def _says_the_same(one: Row, other: Row) -> bool:
-    return same_text(one.text, other.text) and (one.spans, one.marks) == (other.spans, other.marks)
+    is_alike = same_text(one.text, other.text) and (one.spans, one.marks) == (other.spans, other.marks)
+    return is_alike and same_student(one.student_id, other.student_id)

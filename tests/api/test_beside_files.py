@@ -1,5 +1,8 @@
 """A project that gets its responses both from files and through the API."""
 
+import pytest
+
+from scoring.engine.errors import InputError
 from scoring.imports.undoing import undo_import
 from tests.api.calling import Follower
 from tests.support import import_csv
@@ -28,3 +31,16 @@ def test_other_line_ends_keep_the_human_score_and_spans_fit_the_text_as_posted(c
     answer = caller.deliver(scored, "a", text := "well\nthen\n48")
     assert (answer["outcome"], answer["final"]["source"]) == ("unchanged", "imported")
     assert [text[span["start"] : span["end"]] for span in answer["explanation"]["spans"]] == ["48"]
+
+
+@pytest.mark.parametrize("rows", ["a,s9,12,0", "a,s9,48,2", "b,s1,48,1\nb,s2,48,1"])
+def test_a_file_cannot_give_one_students_id_to_another(caller, scored, rows):
+    caller.deliver(scored, "a", "48", student_id="s1")
+    with pytest.raises(InputError, match=r"another student's response|also in row 2"):
+        imported(scored, rows)
+
+
+def test_a_student_whose_zeros_were_dropped_is_the_same_student(caller, scored):
+    caller.deliver(scored, "a", "48", student_id="007")
+    assert imported(scored, "a,7,12,0").batch.revised == 1
+    assert scored.current_responses().get(key="a").student_id == "007"
