@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from django.db.models import Exists, F, OuterRef
+
 from scoring.batches import batched
 from scoring.engine.errors import InputError
 from scoring.engine.tables.cells import same_text, shortened, stray_score
@@ -131,11 +133,14 @@ class Plan:
         return low, max(high, low + 1)
 
     def _keys_by_student(self, plan: ItemPlan) -> dict[str, str]:
-        """Scores may name the student where the responses had ids of their own. One with several gets no key."""
-        if plan.is_new or self._table.has_text or self._table.has("response_id"):
+        """A file may name the student where the responses had ids of their own. One with several gets no key."""
+        if plan.is_new or not self.rows.has_ids or self._table.has("response_id"):
             return {}
+        current = plan.item.current_responses().exclude(student_id="")
+        known_by_student = current.filter(key=OuterRef("student_id"), student_id=F("key"))
+        others = current.exclude(Exists(known_by_student)) if self._table.has_text else current
         keys: dict[str, str] = {}
-        for student, key in plan.item.current_responses().values_list("student_id", "key").iterator():
+        for student, key in others.values_list("student_id", "key").iterator():
             keys[student] = "" if student in keys else key
         return keys
 
@@ -155,9 +160,9 @@ class Plan:
             is_same = old and (not has_spans or old.spans == [list(span) for span in row.spans])
             if old and (not has_text or (is_same and same_text(old.text, row.text))):
                 marks += self._new_marks(plan, old, row, given[old.pk])
-            elif has_text:
+            elif has_text and key:
                 fresh.append(self._fresh(plan, key, old, row))
-            elif row.marks != (_NO_MARK, _NO_MARK):
+            elif has_text or row.marks != (_NO_MARK, _NO_MARK):
                 self._table.problems.add(number, self.rows.id_column, self._unknown(plan, key))
         self._scratch.executemany("INSERT INTO fresh VALUES (?, ?, ?, ?)", fresh)
         self._scratch.executemany("INSERT INTO marks VALUES (?, ?, ?, ?, ?)", marks)

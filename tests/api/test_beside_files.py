@@ -44,3 +44,14 @@ def test_a_student_whose_zeros_were_dropped_is_the_same_student(caller, scored):
     caller.deliver(scored, "a", "48", student_id="007")
     assert imported(scored, "a,7,12,0").batch.revised == 1
     assert scored.current_responses().get(key="a").student_id == "007"
+
+
+def test_a_file_that_names_only_students_finds_their_posted_responses(caller, scored):
+    for key, student in (("a", "s1"), ("b", "s2"), ("c", "s2")):
+        caller.deliver(scored, key, "48", student_id=student)
+    header = "student_id,response,score\n"
+    batch = imported(scored, "s1,48,2\ns3,48,2", header).batch
+    assert (batch.added, batch.unchanged, scored.responses.get(key="a").final.score) == (1, 1, 2)
+    assert imported(scored, "s1,48,2\ns3,48,2", header).batch.unchanged == 2
+    with pytest.raises(InputError, match="several responses"):
+        imported(scored, "s2,48,2", header)
