@@ -32,7 +32,7 @@ class Imported(NamedTuple):
     replaced: int = 0
     """Rows that were left out because the same student has a later one."""
     warnings: tuple[str, ...] = ()
-    """Of cells that a spreadsheet may have changed."""
+    """Of cells that a spreadsheet may have changed, and of rows that are out of date."""
 
 
 class Watcher(NamedTuple):

@@ -11,8 +11,9 @@ from django.db.models import Exists, F, OuterRef
 
 from scoring.batches import batched
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import same_text, shortened, stray_score
+from scoring.engine.tables.cells import shortened, stray_score
 from scoring.engine.tables.responses import Mark
+from scoring.imports.doubts import Doubts
 from scoring.imports.options import Watcher
 from scoring.imports.sorting import Row, Sorted, same_student
 from scoring.items import WIDEST_SCALE, check_scale
@@ -60,7 +61,7 @@ class Plan:
         self.rows, self._table, self._scratch = rows, rows.table, rows.scratch
         self.rests_on: set[int | None] = set()
         """The earlier imports whose responses or scores this file has too."""
-        self._undone = self._count_undone()
+        self._undone, self._doubts = self._count_undone(), Doubts(rows)
         self._scratch.execute("CREATE TABLE fresh (item, stratum, draw, row)")
         self._scratch.execute("CREATE TABLE marks (item, response, is_second, score, code)")
         self.items = [self._plan_for(key) for key in rows.items]
@@ -76,6 +77,9 @@ class Plan:
 
     def total(self, name: str) -> int:
         return sum(getattr(plan, name) for plan in self.items)
+
+    def warnings(self) -> list[str]:
+        return self._doubts.warnings()
 
     @property
     def is_outdated(self) -> bool:
@@ -148,7 +152,8 @@ class Plan:
         stored = plan.item.current_responses().filter(key__in=[key for _, key, _ in lot]) if plan.item.pk else None
         known = {} if stored is None else {old.key: old for old in stored.values_list(*_STORED, named=True)}
         given = _imported_marks([old.pk for old in known.values()])
-        has_text, has_spans = self._table.has_text, self._table.has("spans")
+        has_text, outdated = self._table.has_text, self._doubts.outdated(plan.item, lot, known)
+        self._doubts.check_zeros(plan.item, lot, known)
         fresh: list[tuple[Any, ...]] = []
         marks: list[tuple[Any, ...]] = []
         for number, key, row in lot:
@@ -156,9 +161,9 @@ class Plan:
             if old and not same_student(old.student_id, row.student_id):
                 message = f'"{shortened(key)}" is the id of another student\'s response to the item "{plan.item.key}".'
                 self._table.problems.add(number, self.rows.id_column, message)
-                continue
-            is_same = old and (not has_spans or old.spans == [list(span) for span in row.spans])
-            if old and (not has_text or (is_same and same_text(old.text, row.text))):
+            elif number in outdated:
+                plan.unchanged += 1
+            elif old and (not has_text or self._doubts.is_same(old, row)):
                 marks += self._new_marks(plan, old, row, given[old.pk])
             elif has_text and key:
                 fresh.append(self._fresh(plan, key, old, row))

@@ -130,6 +130,7 @@ def _try_responses(
         cells = [cell for cell in cells if cell.text.strip() and len(cell.text) <= 40]
         preview.score_cells = sorted(cells, key=lambda cell: (not cell.is_code, cell.text))[:_MOST_CODES]
         preview.warnings += table.suspicions.warnings()
+    preview.warnings += plan.warnings()
     preview.totals = {name: plan.total(name) for name in (*_COUNTS, "ignored")} | {"replaced": rows.replaced}
     preview.items = [
         ItemChange.of(own.item, is_new=own.is_new, counts={name: getattr(own, name) for name in _COUNTS})

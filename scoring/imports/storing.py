@@ -112,7 +112,7 @@ def _show(plan: Plan, twins: list[Item], batch: Import) -> Imported:
     batch.save()
     batch.rests_on.set(filter(None, plan.rests_on))
     new_items = [item for item, own in zip(items, plan.items, strict=True) if own.is_new]
-    warnings = tuple(plan.rows.table.suspicions.warnings())
+    warnings = (*plan.rows.table.suspicions.warnings(), *plan.warnings())
     return Imported(batch, items, new_items, plan.total("ignored"), plan.rows.replaced, warnings)
 
 

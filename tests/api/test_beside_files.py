@@ -55,3 +55,24 @@ def test_a_file_that_names_only_students_finds_their_posted_responses(caller, sc
     assert imported(scored, "s1,48,2\ns3,48,2", header).batch.unchanged == 2
     with pytest.raises(InputError, match="several responses"):
         imported(scored, "s2,48,2", header)
+
+
+def test_an_old_export_does_not_take_back_a_posted_revision(caller, scored):
+    caller.deliver(scored, "a", "12")
+    caller.deliver(scored, "a", "48")
+    result = imported(scored, "a,,12,0")
+    assert (result.batch.revised, result.batch.ratings_added) == (0, 0)
+    assert result.warnings[0].startswith('Row 2: the response "a" has been revised since')
+    assert imported(scored, "a,,13,0").batch.revised == 1
+
+
+def test_the_same_file_adds_nothing_after_another_has_revised_it(scored):
+    assert [imported(scored, rows).batch.revised for rows in ("a,,12,0", "a,,48,1", "a,,12,0")] == [0, 1, 0]
+    assert imported(scored, "a,,12,1").batch.revised == 1
+
+
+@pytest.mark.parametrize(("posted", "written"), [("007", "7"), ("7", "007")])
+def test_an_id_that_differs_only_by_zeros_gets_a_warning(caller, scored, posted, written):
+    caller.deliver(scored, posted, "48")
+    [warning] = imported(scored, f"8,,48,1\n{written},,48,1").warnings
+    assert warning.startswith(f'Row 3: the id "{written}" is taken as a new response, but the item has "{posted}".')
