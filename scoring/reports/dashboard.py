@@ -28,16 +28,25 @@ class Texts(NamedTuple):
 
 
 class Later(NamedTuple):
-    batch: Import
+    batch: Import | None
+    """None for all that was posted through the API."""
     size: int
     drift: Drift
+
+    @property
+    def key(self) -> str:
+        return str(self.batch.pk) if self.batch else "posted"
+
+    @property
+    def name(self) -> str:
+        return str(self.batch or "API deliveries")
 
 
 class Batches(NamedTuple):
     first: Import
     size: int
     later: list[Later]
-    """The latest first."""
+    """Those posted through the API, and then the latest import first."""
 
 
 class Row(NamedTuple):
@@ -102,8 +111,8 @@ def _math_share(text: str) -> float:
 
 
 def batches_of(item: Item) -> Batches | None:
-    """None until a second import has brought responses."""
-    if item.current_responses().exclude(batch=None).values("batch").distinct().count() < 2:
+    """None until an import has brought responses, and so has another import or the API."""
+    if item.current_responses().values("batch").distinct().count() < 2:
         return None
     # Ratings are left out of the key, because they change all day and have no part in drift.
     key = ("drift", responses_stamp(item), item.stimuli, item.scale, item.version_id, _marked(item))
@@ -111,14 +120,15 @@ def batches_of(item: Item) -> Batches | None:
 
 
 def _marked(item: Item) -> dict[str, int]:
-    """It grows as the jobs reach a new batch."""
-    return item.current_responses().aggregate(scored=Count("final__machine"), clustered=Count("estimate"))
+    """It changes as the jobs reach a new batch, and when an imported response is posted too."""
+    counts = {"scored": Count("final__machine"), "clustered": Count("estimate"), "imported": Count("batch")}
+    return item.current_responses().aggregate(**counts)
 
 
 def _batches(item: Item) -> Batches:
     arrivals, waiting = defaultdict(list), set()
     fields = ("batch", "pk", "final__machine__score", "final__machine__flag", "estimate__flag")
-    rows = list(item.current_responses().exclude(batch=None).values_list(*fields))
+    rows = list(item.current_responses().values_list(*fields))
     texts = _texts_by_id(item)
     for batch, pk, score, flag, own_flag in rows:
         arrivals[batch].append(Arrival(pk, texts.get(pk, ""), score, (own_flag if flag is None else flag) or ""))
@@ -127,8 +137,8 @@ def _batches(item: Item) -> Batches:
     first, *later = Import.objects.filter(pk__in=arrivals).order_by("pk")
     known = FirstBatch(arrivals[first.pk])
     drifts = [
-        Later(batch, len(own), known.drift_of(own, () if waiting & {first.pk, batch.pk} else item.scale))
-        for batch in reversed(later)
-        if (own := arrivals[batch.pk])
+        Later(batch, len(own), known.drift_of(own, () if waiting & {first.pk, pk} else item.scale))
+        for pk, batch in [(None, None), *((each.pk, each) for each in reversed(later))]
+        if (own := arrivals[pk])
     ]
     return Batches(first, len(arrivals[first.pk]), drifts)

@@ -15,16 +15,16 @@ def drift_page(request: HttpRequest, item_id: int) -> HttpResponse:
     batches = batches_of(item)
     context = access.context(item=item, batches=batches)
     shares = {
-        (str(later.batch.pk), share.key): (later.batch, share)
+        (later.key, share.key): (later, share)
         for later in (batches.later if batches else ())
         for share in later.drift.shares
     }
     if chosen := shares.get((request.GET.get("batch", ""), request.GET.get("share", ""))):
-        batch, share = chosen
-        visible = access.responses(item).filter(batch=batch)
+        later, share = chosen
+        visible = access.responses(item).filter(batch=later.batch)
         ids = sorted(set(visible.values_list("pk", flat=True)).intersection(share.ids))
         page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
         responses = list(visible.filter(pk__in=list(page)).select_related("final__machine", "estimate").order_by("pk"))
         rows = list(zip(responses, show_responses(item, responses), strict=True))
-        context |= {"batch": batch, "share": share, "page": page, "rows": rows}
+        context |= {"later": later, "share": share, "page": page, "rows": rows}
     return render(request, "scoring/reports/drift.html", context)

@@ -4,6 +4,7 @@ import pytest
 
 from scoring.engine.errors import InputError
 from scoring.imports.undoing import undo_import
+from scoring.reports.dashboard import batches_of
 from tests.api.calling import Follower
 from tests.support import import_csv
 
@@ -76,3 +77,14 @@ def test_an_id_that_differs_only_by_zeros_gets_a_warning(caller, scored, posted,
     caller.deliver(scored, posted, "48")
     [warning] = imported(scored, f"8,,48,1\n{written},,48,1").warnings
     assert warning.startswith(f'Row 3: the id "{written}" is taken as a new response, but the item has "{posted}".')
+
+
+def test_posted_responses_are_watched_for_drift(caller, scored, owner, client):
+    posted = [{"item": scored.key, "response_id": f"p{n}", "text": f"no idea {n}000"} for n in range(30)]
+    caller.post(f"projects/{scored.project_id}/responses/", {"responses": posted})
+    [later] = batches_of(scored).later
+    assert (later.batch, later.size) == (None, 30)
+    share = next(share for share in later.drift.shares if share.has_drifted and len(share.ids) == 30)
+    client.force_login(owner)
+    page = client.get(f"/items/{scored.pk}/drift/", {"batch": later.key, "share": share.key})
+    assert "in API deliveries: 30 responses" in page.text
