@@ -48,6 +48,8 @@ def changes_since(*, project: Project, cursor: str = "", limit: int) -> Changes:
 def forget_student(item: Item, doomed: list[Response]) -> None:
     """Before their responses are deleted for good. The responses' own ids stay, to tell of the deletion by."""
     Change.objects.filter(response__in=doomed).update(student_id="")
+    # An undo may have taken other responses of theirs since the feed was last read.
+    Change.objects.filter(feed=item.project_id, response=None).exclude(status=Status.DELETED).update(student_id="")
 
 
 def _feed_of(project: Project) -> Feed:

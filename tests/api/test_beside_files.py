@@ -2,6 +2,8 @@
 
 import pytest
 
+from api.models import Change
+from scoring.deleting import delete_student
 from scoring.engine.errors import InputError
 from scoring.imports.undoing import undo_import
 from scoring.reports.dashboard import batches_of
@@ -88,3 +90,12 @@ def test_posted_responses_are_watched_for_drift(caller, scored, owner, client):
     client.force_login(owner)
     page = client.get(f"/items/{scored.pk}/drift/", {"batch": later.key, "share": share.key})
     assert "in API deliveries: 30 responses" in page.text
+
+
+def test_a_deleted_student_is_not_kept_in_the_feed_by_an_undone_import(caller, scored, owner):
+    caller.deliver(scored, "a", "48", student_id="s1")
+    batch = imported(scored, "b,s1,12,0").batch
+    Follower(caller, scored.project).catch_up()
+    undo_import(batch=batch, user=owner)
+    delete_student(project=scored.project, student_id="s1", user=owner)
+    assert not Change.objects.filter(student_id="s1").exists()
