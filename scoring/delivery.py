@@ -19,7 +19,7 @@ from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.scorer import Result, Scorer
 from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.sequences.scorer import SequenceScorer
-from scoring.engine.tables.cells import same_text, shortened
+from scoring.engine.tables.cells import same_answer, shortened
 from scoring.finals import refresh_finals
 from scoring.jobs.queue import start_job
 from scoring.machine_scores import machine_score, results_of, scorer_for
@@ -166,7 +166,9 @@ def _deliver(item: Item, posted: Mapping[int, Posted], user: User, results: _Res
     for place, each in posted.items():
         outcome, response = outcomes[place], stored[current[each.key].pk]
         result = None if outcome is Outcome.STALE else in_use.get(response.pk)
-        if result and item.version and response.text != each.text:  # Other line ends move the explanation's spans.
+        if (
+            result and item.version and each.text not in ("", response.text)
+        ):  # Other line ends move the explanation's spans.
             as_sent = copy(response)
             as_sent.text = each.text
             [result] = results.of(item.version, [as_sent])
@@ -181,7 +183,7 @@ def _outcome(place: int, posted: Posted, old: Response | None) -> Outcome:
     name = f'"{shortened(posted.key)}"'
     if posted.student_id and old.student_id not in ("", posted.student_id):
         raise ClashError(place, "student_id", f"The id {name} is that of another student's response to this item.")
-    is_same = same_text(old.text, posted.text) and old.spans == [list(span) for span in posted.spans]
+    is_same = same_answer(old.text, old.spans, posted.text, posted.spans)
     if posted.revision is None:
         return Outcome.UNCHANGED if is_same else Outcome.REVISED
     if posted.revision != old.revision:

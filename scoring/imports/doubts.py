@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models.functions import Length
 
 from scoring.batches import batched
-from scoring.engine.tables.cells import same_text, shortened
+from scoring.engine.tables.cells import same_answer, shortened
 from scoring.imports.sorting import Row, Sorted
 from scoring.models import Item
 
@@ -45,8 +45,7 @@ class Doubts:
         return numbers
 
     def is_same(self, old: Any, row: Row) -> bool:
-        is_alike = not self._rows.table.has("spans") or old.spans == [list(span) for span in row.spans]
-        return is_alike and same_text(old.text, row.text)
+        return same_answer(old.text, old.spans if self._rows.table.has("spans") else (), row.text, row.spans)
 
     def check_zeros(self, item: Item, lot: list[tuple[int, str, Row]], known: Collection[str]) -> None:
         """Notes the new ids that differ from a stored one only by leading zeros."""

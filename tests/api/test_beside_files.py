@@ -6,6 +6,7 @@ from api.models import Change
 from scoring.deleting import delete_student
 from scoring.engine.errors import InputError
 from scoring.imports.undoing import undo_import
+from scoring.items import create_item
 from scoring.reports.dashboard import batches_of
 from tests.api.calling import Follower
 from tests.support import import_csv
@@ -99,3 +100,11 @@ def test_a_deleted_student_is_not_kept_in_the_feed_by_an_undone_import(caller, s
     undo_import(batch=batch, user=owner)
     delete_student(project=scored.project, student_id="s1", user=owner)
     assert not Change.objects.filter(student_id="s1").exists()
+
+
+def test_the_same_spans_in_another_order_or_without_their_text_are_no_revision(caller, project):
+    item = create_item(project=project, key="bees", kind="highlight", min_score=0, max_score=1)
+    caller.deliver(item, "a", "hives Bees", spans=[[13, 18], [0, 4]])
+    assert imported(item, "a,0-4;13-18,1", "response_id,spans,score\n").batch.unchanged == 1
+    assert caller.deliver(item, "a", spans=[[0, 4], [13, 18]])["outcome"] == "unchanged"
+    assert caller.deliver(item, "a", spans=[[0, 4]])["outcome"] == "revised"

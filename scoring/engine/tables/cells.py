@@ -1,7 +1,7 @@
 """What cells mean: column names, scores, spans, and text that a spreadsheet would run."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from scoring.engine.markup.plain import Span
@@ -88,6 +88,13 @@ def written_size(size: int) -> str:
 def same_text(one: str, other: str) -> bool:
     """Saving a file again may change the line ends inside its cells."""
     return one == other or with_plain_line_ends(one) == with_plain_line_ends(other)
+
+
+def same_answer(old_text: str, old_spans: Sequence[Sequence[int]], text: str, spans: Sequence[Sequence[int]]) -> bool:
+    """Whether a response is sent again. A highlight's spans may come in any order, and without its text."""
+    if (spans or old_spans) and set(map(tuple, spans)) != set(map(tuple, old_spans)):
+        return False
+    return same_text(old_text, text) or bool(spans and not text)
 
 
 def with_plain_line_ends(text: str) -> str:
