@@ -7,12 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from django.db.models import Exists, F, OuterRef
+
 from scoring.batches import batched
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import same_text, shortened, stray_score
+from scoring.engine.tables.cells import shortened, stray_score
 from scoring.engine.tables.responses import Mark
+from scoring.imports.doubts import Doubts
 from scoring.imports.options import Watcher
-from scoring.imports.sorting import Row, Sorted
+from scoring.imports.sorting import Row, Sorted, same_student
 from scoring.items import WIDEST_SCALE, check_scale
 from scoring.models import Item, Rating, Response
 from scoring.partition import draw_of, places_to_hold_out
@@ -58,7 +61,7 @@ class Plan:
         self.rows, self._table, self._scratch = rows, rows.table, rows.scratch
         self.rests_on: set[int | None] = set()
         """The earlier imports whose responses or scores this file has too."""
-        self._undone = self._count_undone()
+        self._undone, self._doubts = self._count_undone(), Doubts(rows)
         self._scratch.execute("CREATE TABLE fresh (item, stratum, draw, row)")
         self._scratch.execute("CREATE TABLE marks (item, response, is_second, score, code)")
         self.items = [self._plan_for(key) for key in rows.items]
@@ -74,6 +77,9 @@ class Plan:
 
     def total(self, name: str) -> int:
         return sum(getattr(plan, name) for plan in self.items)
+
+    def warnings(self) -> list[str]:
+        return self._doubts.warnings()
 
     @property
     def is_outdated(self) -> bool:
@@ -131,11 +137,14 @@ class Plan:
         return low, max(high, low + 1)
 
     def _keys_by_student(self, plan: ItemPlan) -> dict[str, str]:
-        """Scores may name the student where the responses had ids of their own. One with several gets no key."""
-        if plan.is_new or self._table.has_text or self._table.has("response_id"):
+        """A file may name the student where the responses had ids of their own. One with several gets no key."""
+        if plan.is_new or not self.rows.has_ids or self._table.has("response_id"):
             return {}
+        current = plan.item.current_responses().exclude(student_id="")
+        known_by_student = current.filter(key=OuterRef("student_id"), student_id=F("key"))
+        others = current.exclude(Exists(known_by_student)) if self._table.has_text else current
         keys: dict[str, str] = {}
-        for student, key in plan.item.current_responses().values_list("student_id", "key").iterator():
+        for student, key in others.values_list("student_id", "key").iterator():
             keys[student] = "" if student in keys else key
         return keys
 
@@ -143,17 +152,22 @@ class Plan:
         stored = plan.item.current_responses().filter(key__in=[key for _, key, _ in lot]) if plan.item.pk else None
         known = {} if stored is None else {old.key: old for old in stored.values_list(*_STORED, named=True)}
         given = _imported_marks([old.pk for old in known.values()])
-        has_text, has_spans = self._table.has_text, self._table.has("spans")
+        has_text, outdated = self._table.has_text, self._doubts.outdated(plan.item, lot, known)
+        self._doubts.check_zeros(plan.item, lot, known)
         fresh: list[tuple[Any, ...]] = []
         marks: list[tuple[Any, ...]] = []
         for number, key, row in lot:
             old = known.get(key)
-            is_same = old and (not has_spans or old.spans == [list(span) for span in row.spans])
-            if old and (not has_text or (is_same and same_text(old.text, row.text))):
+            if old and not same_student(old.student_id, row.student_id):
+                message = f'"{shortened(key)}" is the id of another student\'s response to the item "{plan.item.key}".'
+                self._table.problems.add(number, self.rows.id_column, message)
+            elif number in outdated:
+                plan.unchanged += 1
+            elif old and (not has_text or self._doubts.is_same(old, row)):
                 marks += self._new_marks(plan, old, row, given[old.pk])
-            elif has_text:
+            elif has_text and key:
                 fresh.append(self._fresh(plan, key, old, row))
-            elif row.marks != (_NO_MARK, _NO_MARK):
+            elif has_text or row.marks != (_NO_MARK, _NO_MARK):
                 self._table.problems.add(number, self.rows.id_column, self._unknown(plan, key))
         self._scratch.executemany("INSERT INTO fresh VALUES (?, ?, ?, ?)", fresh)
         self._scratch.executemany("INSERT INTO marks VALUES (?, ?, ?, ?, ?)", marks)
@@ -189,7 +203,7 @@ class Plan:
             plan.revised += 1
             self.rests_on.add(old.batch)
             language = row.language if self._table.has("language") else old.language
-            said = (row.student_id or old.student_id, row.text, spans, language, _json(old.attributes | row.attributes))
+            said = (old.student_id or row.student_id, row.text, spans, language, _json(old.attributes | row.attributes))
             return plan.place, None, None, marshal.dumps((key, old.revision + 1, *said, old.partition, row.marks))
         plan.added += 1
         plan.strata[stratum] += 1
