@@ -1,7 +1,6 @@
 import os
 import re
 import shutil
-from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -25,14 +24,26 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def site(request, browser, tmp_path_factory):
-    """The real server and worker: embedded, unless a test asks for PostgreSQL and Redis."""
-    with ExitStack() as stack:
-        environment = {}
-        if getattr(request, "param", "embedded") != "embedded":
-            environment["DATABASE_URL"] = stack.enter_context(servers.postgresql())
-            environment["CELERY_BROKER_URL"] = stack.enter_context(servers.redis())
-        yield stack.enter_context(servers.studio(tmp_path_factory.mktemp("site"), "--demo", **environment))
+def embedded_site(browser, tmp_path_factory):
+    with servers.studio(tmp_path_factory.mktemp("site"), "--demo") as studio:
+        yield studio
+
+
+@pytest.fixture(scope="package")
+def services_site(browser, tmp_path_factory):
+    with (
+        servers.postgresql() as database,
+        servers.redis() as broker,
+        servers.studio(tmp_path_factory.mktemp("site"), DATABASE_URL=database, CELERY_BROKER_URL=broker) as studio,
+    ):
+        yield studio
+
+
+@pytest.fixture
+def site(request):
+    """The real server and workers: embedded, unless a test asks for PostgreSQL and Redis."""
+    is_embedded = getattr(request, "param", "embedded") == "embedded"
+    return request.getfixturevalue("embedded_site" if is_embedded else "services_site")
 
 
 @pytest.fixture
