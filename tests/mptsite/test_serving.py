@@ -6,7 +6,10 @@ import zipfile
 from contextlib import closing
 from urllib.request import urlopen
 
-from tests.servers import ROOT, clean_environment, studio, wait_until
+from click.testing import CliRunner
+
+from mptsite.cli import main
+from tests.servers import ROOT, clean_environment, studio
 
 
 def query(folder, sql):
@@ -14,7 +17,7 @@ def query(folder, sql):
         return database.execute(sql).fetchall()
 
 
-def test_the_wheel_serves_the_demo_stops_cleanly_and_keeps_its_data(tmp_path):
+def test_the_wheel_serves_the_demo_stops_cleanly_and_is_restored_from_a_backup_made_as_it_ran(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT],
         check=True,
@@ -22,23 +25,25 @@ def test_the_wheel_serves_the_demo_stops_cleanly_and_keeps_its_data(tmp_path):
     )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "installed")
-    installed = {"PYTHONPATH": str(tmp_path / "installed")}
+    installed, backup = {"PYTHONPATH": str(tmp_path / "installed")}, tmp_path / "backup.zip"
 
     with studio(tmp_path, "--demo", **installed) as first:
         for path in ("/healthz", "/sign-in/", "/static/studio.css"):
             with urlopen(first.url + path) as page:
                 assert page.status == 200
-        wait_until(lambda: query(tmp_path, "SELECT 1 FROM scoring_job WHERE kind = 'learn' AND state = 'done'"), 120)
+        assert CliRunner().invoke(main, ["backup", str(backup), "--data-dir", str(tmp_path / "data")]).exit_code == 0
     assert first.process.returncode == 0
     assert (tmp_path / "data" / "first-password").stat().st_mode & 0o077 == 0
-    colours = query(tmp_path, "SELECT DISTINCT item_id, colour FROM clustering_cluster")
-    assert len(colours) == 3 * 3
+    assert query(tmp_path, "SELECT COUNT(DISTINCT item_id), COUNT(DISTINCT colour) FROM clustering_cluster") == [(5, 3)]
+    assert query(tmp_path, "SELECT state FROM scoring_job WHERE state = 'running'") == []
 
-    key = (tmp_path / "data" / "secret-key").read_text()
-    with studio(tmp_path, "--demo", **installed) as second:
+    elsewhere = tmp_path / "elsewhere"
+    assert CliRunner().invoke(main, ["restore", str(backup), "--data-dir", str(elsewhere / "data")]).exit_code == 0
+    with studio(elsewhere, "--demo", "--no-worker", **installed) as second:
         assert second.password == first.password
-    assert (tmp_path / "data" / "secret-key").read_text() == key
-    assert query(tmp_path, "SELECT COUNT(*) FROM scoring_response") == [(1500,)]
+    assert (elsewhere / "data" / "secret-key").read_text() == (tmp_path / "data" / "secret-key").read_text()
+    for table in ("scoring_response", "scoring_rating", "scoring_machinescore", "clustering_member"):
+        assert query(elsewhere, f"SELECT * FROM {table}") == query(tmp_path, f"SELECT * FROM {table}") != []
 
 
 def test_a_port_in_use_gets_a_message(tmp_path):
