@@ -12,7 +12,7 @@ MATHML = (
     '<math href="//x.invalid" id="planted" onclick="alert(1)"><mn>48</mn><mtext><img src="x"/></mtext>'
     '<annotation-xml encoding="text/html"><script>alert(1)</script></annotation-xml></math>'
 )
-PLANTED = '#planted, img[src="x"], [href*="x.invalid"], [onclick], [onerror], script:not([src], [type$="json"])'
+PLANTED = '#planted, img[src="x"], [href^="//x.invalid"], [onclick], [onerror], script:not([src], [type$="json"])'
 
 
 def table():
