@@ -50,7 +50,8 @@ class Order(BaseModel):
 
     def material(self, item: Item) -> Material:
         examples, attributes = labelled_development(item)
-        columns = [read_column(name, attributes, trait) for name, trait in self.columns.items()]
+        # Sorted, because PostgreSQL keeps no order of keys, and a seed must give one rubric on any database.
+        columns = [read_column(name, attributes, trait) for name, trait in sorted(self.columns.items())]
         return Material(examples, item.min_score, self.origin.start if self.origin else None, columns)
 
 

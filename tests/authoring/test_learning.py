@@ -201,7 +201,7 @@ def test_learn_all_uses_trait_columns_and_says_what_it_left_out(project, owner):
     assert learn_all(project=project, user=owner).jobs == []
     run_jobs()
     job.refresh_from_db()
-    assert [(row["trait"], row["accuracy"]) for row in job.result["by_column"]] == [("method", 1), ("answer", 1)]
+    assert [(row["trait"], row["accuracy"]) for row in job.result["by_column"]] == [("answer", 1), ("method", 1)]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def environment():
         "DATABASE_URL": url.format(**database),
         "CELERY_BROKER_URL": settings.CELERY_BROKER_URL,
         "MPT_SECRET_KEY": settings.SECRET_KEY,
-        "MPT_WORKER_TIMEOUT": "4",
+        "MPT_WORKER_TIMEOUT": "20",
         "PYTHONPATH": str(Path(mptsite.__file__).parent.parent),
     }
 

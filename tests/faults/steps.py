@@ -1,8 +1,11 @@
+from datetime import timedelta
 from pathlib import Path
 
 from django.test import Client
+from django.utils import timezone
 
-from scoring.models import Job
+from authoring.models import Share
+from scoring.models import Job, Worker
 from tests.servers import wait_until
 from tests.support import import_csv, run_jobs
 
@@ -20,7 +23,16 @@ def item_of(project, key, *, size=60, jobs=run_jobs):
 
 def wait_for_jobs():
     wait_until(lambda: not Job.objects.filter(state__in=Job.ACTIVE).exists(), 180)
-    assert list(Job.objects.exclude(state="done").values_list("kind", "state", "error")) == []
+    undone = list(Job.objects.exclude(state="done").values_list("kind", "state", "error"))
+    assert undone == [], undone
+
+
+def let_the_timeout_pass():
+    """A timeout short enough to wait for would also take a busy worker for dead."""
+    long_ago = timezone.now() - timedelta(hours=1)
+    for model in (Job, Share):
+        model.objects.update(heartbeat_at=long_ago)
+    Worker.objects.update(seen_at=long_ago)
 
 
 def page_for(user, url="/"):

@@ -12,7 +12,7 @@ from benchmarks.crowd import headers_for, rate_at_once
 from clustering.models import Member
 from scoring.models import Job, Response, Staging
 from tests import servers
-from tests.faults.steps import wait_for_jobs
+from tests.faults.steps import let_the_timeout_pass, wait_for_jobs
 from tests.support import import_csv, run_jobs
 
 
@@ -69,6 +69,7 @@ def test_work_is_accepted_while_redis_is_down_and_done_when_it_is_back(project, 
             assert time.monotonic() - started < 15
             assert Job.objects.filter(state="queued").count() == 1
             with servers.redis(port):
+                let_the_timeout_pass()
                 wait_for_jobs()
     assert Member.objects.count() == 30
     assert set(Job.objects.values_list("attempt", flat=True)) == {1}

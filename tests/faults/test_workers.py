@@ -1,5 +1,4 @@
 import io
-from datetime import timedelta
 
 from django.db.models import Count
 
@@ -18,7 +17,7 @@ from scoring.jobs.running import run_job
 from scoring.jobs.workers import unserved_queues
 from scoring.models import FinalScore, Job
 from scoring.publishing import publish_rubric
-from tests.faults.steps import STALLING_WORKER, item_of, page_for, wait_for_jobs
+from tests.faults.steps import STALLING_WORKER, item_of, let_the_timeout_pass, page_for, wait_for_jobs
 from tests.servers import wait_until
 from tests.support import PIZZA, publish, rubric, trait
 
@@ -66,11 +65,12 @@ def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monk
     assert "No worker is running" not in page_for(owner)
     for worker in doomed:
         worker.kill()
+        worker.wait()
     assert 0 < scored.versions.first().machine_scores.count() < 1000
     assert versions_in_use(scored) == {1: 1000}
     assert (owner.memberships.count(), project.items.count()) == (1, 3)
-    monkeypatch.setattr("scoring.jobs.workers.STALE_AFTER", timedelta(seconds=1))
-    wait_until(lambda: "No worker is running." in page_for(owner))
+    let_the_timeout_pass()
+    assert "No worker is running." in page_for(owner)
 
     start("-m", "mptsite", "worker")
     wait_for_jobs()
@@ -90,6 +90,8 @@ def test_a_job_that_keeps_losing_its_worker_says_so_and_can_be_started_again(pro
     doomed = start(STALLING_WORKER)
     wait_until(stalled)
     doomed.kill()
+    doomed.wait()
+    let_the_timeout_pass()
     start("-m", "mptsite.worker")
     wait_until(lambda: Job.objects.filter(state="failed"))
     assert "Its worker stopped 3 times" in page_for(owner, item.get_absolute_url())
