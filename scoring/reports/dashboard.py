@@ -2,21 +2,26 @@
 
 from collections import defaultdict
 from functools import partial
+from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 
 from scoring.answers import highlighted_text
+from scoring.batches import batched
 from scoring.counting import counted
 from scoring.engine.evaluation.drift import Arrival, Drift, FirstBatch
 from scoring.engine.flags import MAX_CHARACTERS, UnscorableError
 from scoring.engine.markup.islands import find_islands
 from scoring.labels import INDEPENDENT
-from scoring.models import Import, Item, Project
+from scoring.models import Import, Item, Project, Response
 from scoring.reports.building import Standing, standing_of
 from scoring.reports.options import default_options
 from scoring.reports.remembering import remembered, responses_stamp
+
+_MOST_MEASURED = 5000
+"""A larger item's length and share of math are those of a random sample."""
 
 
 class Texts(NamedTuple):
@@ -88,15 +93,17 @@ def _row(item: Item) -> Row:
     return Row(item, **counts, texts=texts, standing=standing_of(item), batches=batches_of(item))
 
 
-def _texts_by_id(item: Item) -> dict[int, str]:
-    responses = item.current_responses()
+def _texts_by_id(item: Item, responses: QuerySet[Response]) -> dict[int, str]:
     if item.kind == Item.Kind.HIGHLIGHT:
         return {each.pk: highlighted_text(item, each) for each in responses.only("item", "text", "spans", "language")}
     return dict(responses.values_list("pk", "text"))
 
 
 def _texts(item: Item) -> Texts | None:
-    texts = list(_texts_by_id(item).values())
+    ids = list(item.current_responses().order_by("pk").values_list("pk", flat=True))
+    chosen = sorted(Random(0).sample(ids, min(len(ids), _MOST_MEASURED)))
+    lots = (_texts_by_id(item, Response.objects.filter(pk__in=lot)) for lot in batched(chosen))
+    texts = [text for lot in lots for text in lot.values()]
     return Texts(fmean(map(_math_share, texts)), fmean(map(len, texts))) if texts else None
 
 
@@ -129,7 +136,7 @@ def _batches(item: Item) -> Batches:
     arrivals, waiting = defaultdict(list), set()
     fields = ("batch", "pk", "final__machine__score", "final__machine__flag", "estimate__flag")
     rows = list(item.current_responses().values_list(*fields))
-    texts = _texts_by_id(item)
+    texts = _texts_by_id(item, item.current_responses())
     for batch, pk, score, flag, own_flag in rows:
         arrivals[batch].append(Arrival(pk, texts.get(pk, ""), score, (own_flag if flag is None else flag) or ""))
         if flag is None:

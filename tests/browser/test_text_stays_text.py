@@ -20,7 +20,7 @@ def table():
     writer = csv.writer(file)
     writer.writerow(["item", "response_id", "response", "score", "country"])
     texts = [f"it is 48 {MARKUP}", MATHML, f"{MARKUP} no idea"]
-    writer.writerows([MARKUP, f"{n}{MARKUP}", texts[n % 3], int(n % 3 < 2), f"{n % 2}{MARKUP}"] for n in range(240))
+    writer.writerows([MARKUP, f"{n}{MARKUP}", texts[n % 3], int(n % 3 < 2), f"{n % 2}<img src=x>"] for n in range(240))
     return file.getvalue()
 
 
