@@ -75,8 +75,10 @@ def _tile(item: Item, cluster: Cluster, share: float) -> dict[str, Any]:
     # plotly does not wrap, and hides a label that does not fit. Tiles are roughly square.
     width = max(int(_CHARACTERS_ACROSS * share**0.5), 4)
     # A word or a number broken over two lines would read as two.
-    may_break = bool(regex.search(UNSPACED, text)) and not any(map(str.isdigit, text))
-    lines = wrap(text, width, max_lines=width // 3, placeholder="…", break_long_words=may_break)
+    is_unspaced = bool(regex.search(UNSPACED, text))
+    may_break = is_unspaced and not any(map(str.isdigit, text))
+    across = width // 2 if is_unspaced else width  # Most such characters are twice as wide.
+    lines = wrap(text, across, max_lines=width // 3, placeholder="…", break_long_words=may_break)
     return {
         "colour": cluster.colour,
         "size": cluster.size,
