@@ -24,7 +24,8 @@ def spend_request(user: User, *, is_heavy: bool) -> float | None:
     limit = settings.MPT_API_HEAVY_REQUESTS_PER_MINUTE if is_heavy else settings.MPT_API_REQUESTS_PER_MINUTE
     if not limit or _count(user, is_heavy, limit):
         return None
-    usage, _ = Usage.objects.get_or_create(user=user, is_heavy=is_heavy)
+    # Its minute starts now. Made as already over, it would forget a request that had read the clock just before.
+    usage, _ = Usage.objects.get_or_create(user=user, is_heavy=is_heavy, defaults={"ends_at": timezone.now() + WINDOW})
     return None if _count(user, is_heavy, limit) else max((usage.ends_at - timezone.now()).total_seconds(), 1)
 
 

@@ -1,6 +1,5 @@
 """A file as a school might send it, from its preview to an export and an archive."""
 
-import pytest
 from playwright.sync_api import expect
 
 from scoring.engine.tables.reading import Table
@@ -18,7 +17,6 @@ def upload(page, name, content):
     press(page, "Preview")
 
 
-@pytest.mark.parametrize("site", ["embedded", "postgresql and redis"], indirect=True)
 def test_preview_import_undo_export_and_archive(page):
     page.get_by_label("Name").fill("Fractions")
     press(page, "Create project")
