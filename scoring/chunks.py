@@ -94,5 +94,8 @@ def _ask_for_help(job: Job, chunks: QuerySet[Chunk]) -> None:
 
 
 def _work(chunk: Chunk, version: RubricVersion, score_all: ScoreAll) -> None:
-    score_all(list(unscored(version).filter(pk__range=(chunk.first, chunk.last))))
+    # Not `unscored`: PostgreSQL takes a new version to have no scores, and would go through them all for each chunk.
+    ids = (chunk.first, chunk.last)
+    done = set(version.machine_scores.filter(response__pk__range=ids).values_list("response", flat=True))
+    score_all([each for each in version.item.current_responses().filter(pk__range=ids) if each.pk not in done])
     Chunk.objects.filter(pk=chunk.pk).delete()
