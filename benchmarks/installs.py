@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import django
@@ -13,7 +14,7 @@ from django.core.management import call_command
 
 
 @contextmanager
-def install() -> Iterator[None]:
+def install() -> Iterator[Path]:
     """On SQLite in a temporary folder or, with DATABASE_URL and CELERY_BROKER_URL, on those. Give it empty ones."""
     with TemporaryDirectory() as folder:
         os.environ.update(MPT_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="mptsite.settings", MPT_EMBEDDING_MODEL="none")
@@ -22,7 +23,7 @@ def install() -> Iterator[None]:
         from mptsite.supervising import declare_queues
 
         declare_queues()
-        yield
+        yield Path(folder)
 
 
 @contextmanager

@@ -1,0 +1,127 @@
+"""The parts of `season` that need Django set up."""
+
+import resource
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import median
+
+import click
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import reverse
+
+from benchmarks.installs import mpt, wait_until
+from scoring.engine.rubric import Rubric
+from scoring.exporting import export_chunks
+from scoring.importing import ImportOptions, import_responses
+from scoring.jobs.queue import start_job
+from scoring.jobs.running import run_job
+from scoring.jobs.workers import Queue, live_workers
+from scoring.models import Item, Job, Project, User
+from scoring.projects import create_project
+from scoring.publishing import publish_rubric
+
+_VIEWS = 9
+
+
+def imported(path: Path) -> Project:
+    """Named for the file, and with no job waiting."""
+    user = User.objects.get_or_create(username="benchmark")[0]
+    project = create_project(name=str(path), owner=user)
+    with path.open("rb") as file:
+        import_responses(project=project, user=user, file=file, file_name="a", options=ImportOptions(scale=(0, 2)))
+    Job.objects.filter(item__project=project).delete()
+    return project
+
+
+def clustered(path: Path) -> Item:
+    item = imported(path).items.get()
+    start_job(item=item, kind="cluster", user=item.project.memberships.get().user)
+    _run_jobs("cluster")
+    return item
+
+
+def time_steps(path: Path, rubric: Rubric) -> None:
+    _in_a_process("import", lambda: imported(path))
+    project = Project.objects.get(name=path)
+    _publish(project, rubric)
+    _in_a_process("scoring", lambda: _run_jobs("score"))
+    _in_a_process("clustering", lambda: _run_jobs("cluster"))
+    _in_a_process("export", lambda: sum(map(len, export_chunks(list(project.items.all()), "csv"))))
+    _in_a_process("all pages", lambda: _time_pages(project))
+
+
+def seconds_to_score(path: Path, rubric: Rubric, workers: int) -> float:
+    project = imported(path)
+    with ExitStack() as stack:
+        for _ in range(workers):
+            stack.enter_context(mpt("worker", "--only", "everyday"))
+        wait_until(lambda: live_workers().filter(queue=Queue.CHUNKS).count() == workers)
+        started = time.perf_counter()
+        _publish(project, rubric)
+        wait_until(project.items.exclude(version=None).exists)
+        seconds = time.perf_counter() - started
+    Job.objects.filter(item__project=project).delete()
+    return seconds
+
+
+def _publish(project: Project, rubric: Rubric) -> None:
+    for item in project.items.all():
+        publish_rubric(item=item, rubric=rubric, user=project.memberships.get().user)
+
+
+def _run_jobs(kind: str) -> None:
+    for job in Job.objects.filter(kind=kind, state=Job.State.QUEUED).order_by("pk"):
+        run_job(job.pk)
+    if failed := Job.objects.filter(state=Job.State.FAILED).first():
+        raise click.ClickException(f"{failed}: {failed.error}")
+
+
+def _in_a_process(name: str, work: Callable[[], object]) -> None:
+    """So that each has its own peak."""
+
+    def measure() -> None:
+        started = time.perf_counter()
+        work()
+        elapsed, peak = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        click.echo(f"  {name}: {elapsed:.1f} s, {time.process_time():.1f} of processor, {peak:.0f} MB")
+
+    connection.close()
+    process = get_context("fork").Process(target=measure)
+    process.start()
+    process.join()
+    if process.exitcode:
+        raise click.ClickException(f"{name} failed.")
+
+
+def _time_pages(project: Project) -> None:
+    client, item = Client(SERVER_NAME="localhost"), project.items.get(key="large")
+    client.force_login(project.memberships.get().user)
+    urls = {"projects": reverse("projects"), "project": project.get_absolute_url()}
+    urls |= {name: reverse(name, args=[item.pk]) for name in ("item", "responses", "clusters", "rubrics")}
+    urls["provisional"] = urls["responses"] + "?state=provisional&page=3"
+
+    def milliseconds(url: str) -> float:
+        started = time.perf_counter()
+        if (status := client.get(url).status_code) != 200:
+            raise click.ClickException(f"{url} gave {status}.")
+        return (time.perf_counter() - started) * 1000
+
+    def after_a_change(url: str) -> float:
+        """To every item, as when raters are at work on all of them."""
+        with transaction.atomic():
+            for each in project.items.all():
+                each.lock()
+        return milliseconds(url)
+
+    for name, url in urls.items():
+        times = {"the first time": milliseconds(url)}
+        if name in ("project", "item"):
+            times["until first counted"] = milliseconds(f"{url}?fresh")
+            times["until counted again"] = median(after_a_change(f"{url}?fresh") for _ in range(3))
+        times["unchanged"] = median(milliseconds(url) for _ in range(_VIEWS))
+        times["after a change"] = median(after_a_change(url) for _ in range(_VIEWS))
+        click.echo(f"  {name} page, ms: {', '.join(f'{value:.0f} {when}' for when, value in times.items())}")
