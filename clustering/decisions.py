@@ -73,7 +73,8 @@ def waiting_clusters(item: Item) -> QuerySet[Cluster]:
 
 def next_to_rate(item: Item, after: Cluster | None = None) -> Cluster | None:
     """The most useful yellow cluster, or the one that follows a yellow one that the rater passes over."""
-    waiting = waiting_clusters(item).filter(rank__isnull=False).order_by("rank")
+    # Given both bounds, SQLite walks the index of ranks, and does not sort every yellow cluster.
+    waiting = waiting_clusters(item).filter(rank__range=(0, 2**31 - 1)).order_by("rank")
     if after:
         return waiting.filter(rank__gt=after.rank or 0).first() or waiting.exclude(pk=after.pk).first()
     return waiting.first()

@@ -61,16 +61,20 @@ def standings(clusters: QuerySet[Cluster]) -> dict[str, Standing]:
     return dict(result)
 
 
-def map_tiles(item: Item, clusters: QuerySet[Cluster]) -> dict[str, Any]:
-    """The largest clusters, and what is left of each colour. Text is escaped, since plotly reads it as markup."""
+def map_tiles(item: Item, clusters: QuerySet[Cluster], standing: Standing | None = None) -> dict[str, Any]:
+    """The largest clusters, and what is left of each colour. `standing` is theirs, if it has been counted already."""
     largest = list(clusters.select_related("representative").order_by("-size", "number")[:_MOST_TILES])
-    others = clusters.exclude(pk__in=[cluster.pk for cluster in largest]).order_by().values("colour")
-    rest = list(others.annotate(clusters=Count("pk"), responses=Sum("size")))
+    rest = []
+    for colour, tally in (standing or standings(clusters).get("") or {}).items():
+        drawn = [cluster.size for cluster in largest if cluster.colour == colour]
+        if (count := tally.clusters - len(drawn)) > 0 and (responses := tally.responses - sum(drawn)) > 0:
+            rest.append({"colour": colour, "clusters": count, "responses": responses})
     total = sum(cluster.size for cluster in largest) + sum(row["responses"] for row in rest)
     return {"tiles": [_tile(item, cluster, cluster.size / total) for cluster in largest], "rest": rest}
 
 
 def _tile(item: Item, cluster: Cluster, share: float) -> dict[str, Any]:
+    """Text is escaped, since plotly reads it as markup."""
     text = shortened(" ".join(display.plain_text(item, cluster.representative).split()), 120)
     # plotly does not wrap, and hides a label that does not fit. Tiles are roughly square.
     width = max(int(_CHARACTERS_ACROSS * share**0.5), 4)

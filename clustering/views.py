@@ -36,6 +36,7 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
     page = page_of(request, item, chosen.select_related("representative"), PAGE_SIZE)
     by_language = counted(item, "standings", lambda: standings(clusters))
     standing = by_language.get(form.cleaned_data.get("language", ""))
+    known = standing if set(form.changed_data) <= {"language", "order"} else None
     context = access.context(
         item=item,
         form=form,
@@ -44,7 +45,7 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
         standing=standing,
         totals=list(standing.values()) if standing else [],
         languages=[(tag, own) for tag, own in by_language.items() if tag],
-        map=counted(item, ("map", chosen.query.sql_with_params()), lambda: map_tiles(item, chosen)),
+        map=counted(item, ("map", chosen.query.sql_with_params()), lambda: map_tiles(item, chosen, known)),
         plan=ReviewPlan.of(item),
         seconds=seconds_a_turn(item),
         questions=Check.objects.filter(item=item).open().count(),

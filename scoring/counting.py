@@ -15,19 +15,51 @@ Value = TypeVar("Value")
 Row = TypeVar("Row", bound=Model)
 LARGE = 2000
 """Responses. A smaller item is counted afresh."""
-_SECONDS = 3600
+AT_ONCE = 25_000
+"""How many responses of large items a summary goes through before it is sent."""
+_SECONDS = 24 * 3600
 
 
 def counted(item: Item, key: object, work_out: Callable[[], Value]) -> Value:
     """`key` names what is worked out, and all that it depends on besides the item's responses, scores and clusters."""
-    whole = (item.pk, item.lock_stamp, item.labels_stamp, item.version_id, item.scale, key)
-    name = f"counted:{hashlib.sha256(repr(whole).encode()).hexdigest()}"
-    if kept := cache.get(name):
-        return cast("Value", kept[0])
-    value = work_out()
-    if item.responses.all()[LARGE:].exists():
-        cache.set(name, (value,), _SECONDS)
-    return value
+    stamp, value = _kept(item, key)
+    if stamp != _stamp(item):
+        value = work_out()
+        if item.responses.all()[LARGE:].exists():
+            cache.set(_name(item, key), (_stamp(item), value), _SECONDS)
+    return cast("Value", value)
+
+
+class Summary:
+    """A page that need not wait for large items. If it is behind, the browser asks again with `fresh`."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        self._waits, self._room = "fresh" in request.GET, AT_ONCE
+        self.is_behind = False
+
+    def counted(self, item: Item, key: object, work_out: Callable[[], Value]) -> Value | None:
+        """Past the page's room, a changed item gives what was counted last, or else None."""
+        stamp, value = _kept(item, key)
+        if stamp == _stamp(item):
+            return cast("Value", value)
+        size = 0 if self._waits else item.responses.all()[: max(self._room, LARGE) + 1].count()
+        if size > max(self._room, LARGE):
+            self.is_behind = True
+            return cast("Value | None", value)
+        self._room -= size
+        return counted(item, key, work_out)
+
+
+def _name(item: Item, key: object) -> str:
+    return f"counted:{hashlib.sha256(repr((item.pk, key)).encode()).hexdigest()}"
+
+
+def _stamp(item: Item) -> tuple[object, ...]:
+    return item.lock_stamp, item.labels_stamp, item.version_id, item.scale
+
+
+def _kept(item: Item, key: object) -> tuple[object, object]:
+    return cast("tuple[object, object]", cache.get(_name(item, key), (None, None)))
 
 
 def page_of(request: HttpRequest, item: Item, rows: QuerySet[Row], size: int) -> Page[Any]:

@@ -10,7 +10,7 @@ from django.db.models import Count, Q, QuerySet
 
 from scoring.answers import highlighted_text
 from scoring.batches import batched
-from scoring.counting import counted
+from scoring.counting import Summary, counted
 from scoring.engine.evaluation.drift import Arrival, Drift, FirstBatch
 from scoring.engine.flags import MAX_CHARACTERS, UnscorableError
 from scoring.engine.markup.islands import find_islands
@@ -56,24 +56,26 @@ class Batches(NamedTuple):
 
 class Row(NamedTuple):
     item: Item
-    total: int
-    rated: int
-    scored: int
+    total: int | None = None
+    """None until it is counted."""
+    rated: int = 0
+    scored: int = 0
     """Rated with a score, and not a condition code."""
-    at_lowest: int
-    settled: int
-    texts: Texts | None
-    standing: Standing | None
-    batches: Batches | None
+    at_lowest: int = 0
+    settled: int = 0
+    texts: Texts | None = None
+    standing: Standing | None = None
+    batches: Batches | None = None
 
     @property
     def lowest_share(self) -> float | None:
         return self.at_lowest / self.scored if self.scored else None
 
 
-def dashboard(project: Project) -> list[Row]:
+def dashboard(project: Project, summary: Summary | None = None) -> list[Row]:
     key, items = ("row", default_options(project)), project.items.select_related("version").defer("version__content")
-    return [Row(item, *counted(item, key, partial(_figures, item))) for item in items]
+    count = summary.counted if summary else counted
+    return [Row(item, *(count(item, key, partial(_figures, item)) or ())) for item in items]
 
 
 def _figures(item: Item) -> tuple[Any, ...]:

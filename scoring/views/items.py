@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from scoring.access import Ability, item_access, project_access
-from scoring.counting import counted
+from scoring.counting import Summary
 from scoring.finals import summarise_finals
 from scoring.forms import ItemForm, errors_on
 from scoring.items import create_item, update_item
@@ -20,8 +20,10 @@ from scoring.showing import show_prompts
 
 def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.VIEW)
-    figures = counted(item, ("overview", default_options(access.project)), lambda: _figures(item))
-    return render(request, "scoring/item.html", access.context(item=item, prompts=show_prompts(item), **figures))
+    summary = Summary(request)
+    figures = summary.counted(item, ("overview", default_options(access.project)), lambda: _figures(item)) or {}
+    context = access.context(item=item, prompts=show_prompts(item), summary=summary, **figures)
+    return render(request, "scoring/item.html", context)
 
 
 def _figures(item: Item) -> dict[str, object]:

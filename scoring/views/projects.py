@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from scoring.access import Ability, project_access, signed_in
 from scoring.audit import events_of_deleted_projects
+from scoring.counting import Summary
 from scoring.engine.errors import InputError
 from scoring.forms import MemberForm, ProjectForm, errors_on
 from scoring.models import Event, Role
@@ -32,8 +33,10 @@ def project_list(request: HttpRequest) -> HttpResponse:
 def project_page(request: HttpRequest, project_id: int) -> HttpResponse:
     access = project_access(request, project_id, Ability.VIEW)
     imports = access.project.imports.select_related("created_by").order_by("-pk")[:10]
-    rows, profile = dashboard(access.project), default_options(access.project).profile
-    context = access.context(items=[row.item for row in rows], rows=rows, profile=profile, imports=imports)
+    summary = Summary(request)
+    rows, profile = dashboard(access.project, summary), default_options(access.project).profile
+    items = [row.item for row in rows]
+    context = access.context(items=items, rows=rows, summary=summary, profile=profile, imports=imports)
     return render(request, "scoring/project.html", context)
 
 

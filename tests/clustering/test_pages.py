@@ -178,3 +178,13 @@ def test_the_map_breaks_no_word(project):
     run_jobs()
     item = project.items.get(key="q")
     assert [tile["lines"] for tile in map_tiles(item, item.clusters.all())["tiles"]] == [["gold"], ["independence"]]
+
+
+@pytest.mark.parametrize("query", ["", "?order=use", "?colour=yellow", "?search=48"])
+def test_the_map_accounts_for_every_listed_cluster(client, item, owner, monkeypatch, query):
+    monkeypatch.setattr("clustering.progress._MOST_TILES", 1)
+    client.force_login(owner)
+    context = client.get(f"/items/{item.pk}/clusters/{query}").context
+    [tile], rest, listed = context["map"]["tiles"], context["map"]["rest"], context["page"]
+    assert 1 + sum(each["clusters"] for each in rest) == len(listed)
+    assert tile["size"] + sum(each["responses"] for each in rest) == sum(cluster.size for cluster in listed)

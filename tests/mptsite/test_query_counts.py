@@ -1,6 +1,7 @@
 """The main pages make the same few queries however many rows they list."""
 
 import pytest
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -10,13 +11,13 @@ from tests.support import import_csv, publish, run_jobs
 
 QUERIES = {
     "/": 5,
-    "/projects/{project}/": 22,
+    "/projects/{project}/": 23,
     "/projects/{project}/members/": 5,
     "/projects/{project}/log/": 6,
-    "/items/{item}/": 23,
+    "/items/{item}/": 24,
     "/items/{item}/responses/": 8,
     "/items/{item}/rubrics/": 8,
-    "/items/{item}/clusters/": 22,
+    "/items/{item}/clusters/": 21,
     "/items/{item}/clusters/1/": 21,
     "/items/{item}/queue/": 6,
     "/items/{item}/evaluation/1/": 27,
@@ -54,6 +55,7 @@ def test_the_counts_are_pinned_and_do_not_grow(client, item, owner, member):
 @pytest.fixture
 def large(item, monkeypatch):
     monkeypatch.setattr(counting, "LARGE", 10)
+    cache.clear()  # Another test's item may have had the same id.
     return item
 
 
@@ -72,3 +74,17 @@ def test_a_large_item_is_not_counted_again_until_it_changes(client, large, owner
     assert seen() == ({41}, True)
     import_csv(large.project, "response_id,response,score\nnew,48,1\n", item=large.key)
     assert seen() == ({42}, True)
+
+
+def test_a_summary_does_not_wait_for_a_very_large_item_and_says_that_it_is_behind(client, large, owner, monkeypatch):
+    def seen(query=""):
+        project, item = (client.get(each.get_absolute_url() + query) for each in (large.project, large))
+        row, counts = project.context["rows"][0], item.context.get("counts", {})
+        rated = {row.total and row.rated, counts.get("rated")}
+        return rated, {b'hx-get="?fresh"' in page.content for page in (project, item)}
+
+    monkeypatch.setattr(counting, "AT_ONCE", 20)
+    client.force_login(owner)
+    assert [seen(), seen("?fresh"), seen()] == [({None}, {True}), ({40}, {False}), ({40}, {False})]
+    rate_response(response=large.responses.get(key="r51"), user=owner, judgement=Judgement(1))
+    assert [seen(), seen("?fresh")] == [({40}, {True}), ({41}, {False})]
