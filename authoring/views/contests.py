@@ -9,8 +9,9 @@ from authoring.contests.forms import ContestForm
 from authoring.contests.plans import Plan, start_contest
 from authoring.contests.results import contest_results
 from scoring.access import Ability, project_access
+from scoring.audit import record
 from scoring.forms import errors_on
-from scoring.models import Job
+from scoring.models import Event, Job
 from scoring.offline import CHART_SCRIPTS, offline_page
 from scoring.views.exports import attachment
 from scoring.views.jobs import job_access
@@ -46,4 +47,5 @@ def contest(request: HttpRequest, job_id: int) -> HttpResponse:
     page = offline_page(
         "authoring/contests/file.html", context, title=str(job), styles=["reports.css"], scripts=CHART_SCRIPTS
     )
+    record(access.project, access.user, Event.Kind.EXPORT, f"Downloaded comparison {job.pk}.")
     return HttpResponse(page, headers=attachment(access.project.name, f"comparison-{job.pk}.html"))

@@ -70,6 +70,7 @@ def test_versions_and_a_forest_on_held_out_responses(client, item, owner):
     assert exposure_of(item, item.version).other_trials == 1
     client.force_login(owner)
     assert results.findings[0] in client.get(f"/comparisons/{job.pk}/?download").text
+    assert item.project.events.filter(kind="export", created_by=owner).count() == 1
 
 
 def test_the_held_out_test_leaves_out_the_ratings_that_the_report_does(item, owner, monkeypatch):
