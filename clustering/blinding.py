@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from clustering.models import Check, Member, Task
 from scoring.models import Item, User
+from scoring.reports.blind import open_turns
 
 
 class Blinds(NamedTuple):
@@ -19,6 +20,7 @@ def blinds_for(item: Item, rater: User) -> Blinds:
     """Whatever the rater has open counts, blind or not, so that being hidden does not mark a check out."""
     seconds = Check.objects.filter(item=item).waiting().exclude(created_by=rater).values("response")
     tasks = Task.objects.filter(item=item, rater=rater, outcome=Task.Outcome.OPEN).exclude(kind=Task.Kind.ADJUDICATION)
-    shown = Q(pk__in=seconds) | Q(pk__in=tasks.values("response"))
+    turns = open_turns(item, rater)
+    shown = Q(pk__in=seconds) | Q(pk__in=tasks.values("response")) | Q(pk__in=turns.values("response"))
     homes = Member.objects.filter(shown).values("cluster")
     return Blinds(shown | Q(pk__in=Member.objects.filter(cluster__in=homes).values("response")), Q(pk__in=homes))

@@ -23,6 +23,7 @@ LEFT_OUT = {
     "scoring.staging": "Marks a hidden project.",
     "scoring.worker": "A process of this install.",
     "scoring.finalscore.is_announced": "Says what this install has told other systems.",
+    "scoring.blindturn": "Work in progress.",
     "scoring.chunk": "Work in progress.",
     "authoring.batch": "Work in progress.",
     "authoring.share": "Work in progress.",

@@ -21,6 +21,7 @@ from scoring.finals import announce_finals, drop_imported_scores, refresh_finals
 from scoring.imports.items import put_in_state, state_of
 from scoring.imports.storing import replaced_by, rescore
 from scoring.models import (
+    BlindTurn,
     Coverage,
     Estimate,
     Event,
@@ -129,6 +130,7 @@ def _take_responses(item: Item, batch: Import, hidden: Staging) -> None:
     except InputError as error:
         raise _refusal(str(error)) from error
     delete_rows(Coverage.objects.filter(response__in=own))  # The decisions stay, with the responses that were shown.
+    delete_rows(BlindTurn.objects.filter(response__in=own))
     for field in _references_to(Response, besides=_DERIVED):
         referring = field.model._base_manager.filter(**{f"{field.name}__in": own})
         if field.remote_field.on_delete is SET_NULL:

@@ -4,14 +4,13 @@ from scoring.models.jobs import Chunk, Job, Worker
 from scoring.models.opinions import OpinionModel, ResponseOpinion
 from scoring.models.projects import Membership, Project, Role, User
 from scoring.models.ratings import Code, Coverage, ErrorKind, Rating, Referral
-from scoring.models.reports import HeldOutTrial, Opening, ReportDefaults
+from scoring.models.reports import BlindTurn, HeldOutTrial, Opening, ReportDefaults
 from scoring.models.scores import Estimate, FinalScore, MachineScore, RubricVersion
 from scoring.models.uploads import Staging, Upload, UploadPart
 
 __all__ = [
-    "Chunk",
-    "Code", "Coverage", "ErrorKind", "Estimate", "Event", "FinalScore", "HeldOutTrial", "Import", "Item", "ItemText",
-    "Job", "MachineScore", "Membership", "Opening", "OpinionModel", "Project", "Rating", "Referral",
-    "ReportDefaults", "Response", "ResponseOpinion", "Role", "RubricVersion", "Staging", "Upload", "UploadPart",
-    "User", "Worker",
+    "BlindTurn", "Chunk", "Code", "Coverage", "ErrorKind", "Estimate", "Event", "FinalScore", "HeldOutTrial", "Import",
+    "Item", "ItemText", "Job", "MachineScore", "Membership", "Opening", "OpinionModel", "Project", "Rating",
+    "Referral", "ReportDefaults", "Response", "ResponseOpinion", "Role", "RubricVersion", "Staging", "Upload",
+    "UploadPart", "User", "Worker",
 ]  # fmt: skip

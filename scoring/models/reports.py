@@ -29,6 +29,17 @@ class Opening(models.Model):
         return f"{self.response_id} opened by {self.created_by_id}"
 
 
+class BlindTurn(models.Model):
+    """The response that a rater has open on the page for blind scoring."""
+
+    response = models.ForeignKey(Response, models.CASCADE, related_name="+")
+    rater = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.response_id} shown to {self.rater_id}"
+
+
 class HeldOutTrial(models.Model):
     """A model, other than a published version, whose figures on the held-out responses were shown."""
 

@@ -1,13 +1,18 @@
 """Scoring the held-out responses blind and in a random order, to give a report the ratings that it lacks."""
 
+from datetime import timedelta
+
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from scoring.engine.errors import InputError
-from scoring.models import Item, Rating, Response, User
+from scoring.models import BlindTurn, Item, Rating, Response, User
 from scoring.ratings import Judgement, rate_response, record_rating, undo_rating
 from scoring.reports.representing import Ratings
 
 HELD_OUT = Response.Partition.HELD_OUT
+_TURN = timedelta(hours=1)
 
 
 def next_to_score(item: Item, user: User, ratings: Ratings, *, is_second: bool) -> Response | None:
@@ -24,10 +29,23 @@ def next_to_score(item: Item, user: User, ratings: Ratings, *, is_second: bool) 
     return responses.filter(pk__in=waiting[:1]).first()
 
 
+def begin_turn(response: Response, rater: User) -> None:
+    """Until they score it, the API tells them nothing that would give its score away."""
+    if not open_turns(response.item, rater).filter(response=response).exists():
+        with transaction.atomic():
+            BlindTurn.objects.filter(response__item=response.item_id, rater=rater).delete()
+            BlindTurn.objects.create(response=response, rater=rater, expires_at=timezone.now() + _TURN)
+
+
+def open_turns(item: Item, rater: User) -> QuerySet[BlindTurn]:
+    return BlindTurn.objects.filter(response__item=item, rater=rater, expires_at__gt=timezone.now())
+
+
 @transaction.atomic
 def score_blind(*, response: Response, user: User, judgement: Judgement) -> Rating:
     """It is a second rating if the response has a first, as when two raters were shown it at once."""
     response.item.lock()
+    BlindTurn.objects.filter(response=response, rater=user).delete()
     earlier = response.ratings.standing().exclude(source=Rating.Source.CLUSTER)
     if earlier.filter(created_by=user).exclude(source=Rating.Source.IMPORTED).exists():
         raise InputError("You have scored that response already, so nothing was changed.")

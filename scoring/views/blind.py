@@ -9,7 +9,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.evaluation.checks import FEWEST
 from scoring.models import Code, Item
 from scoring.ratings import parse_judgement
-from scoring.reports.blind import HELD_OUT, next_to_score, score_blind, undo_blind
+from scoring.reports.blind import HELD_OUT, begin_turn, next_to_score, score_blind, undo_blind
 from scoring.reports.exposure import not_yet_opened, open_held_out
 from scoring.reports.representing import fairest_ratings
 from scoring.showing import show_prompts, show_responses
@@ -41,6 +41,7 @@ def sample_page(request: HttpRequest, item_id: int) -> HttpResponse:
         may_undo=_last_key(item) in request.session,
     )
     if response and not (is_author and not_yet_opened([response.pk], access.user)):
+        begin_turn(response, access.user)
         context["shown"] = show_responses(item, [response], scored=False)[0]
         context |= {"prompts": show_prompts(item, first=response.language)[:1], "codes": Code.choices}
     return render(request, "scoring/reports/sample.html", context)

@@ -77,3 +77,16 @@ def test_an_outsider_cannot_tell_what_exists(item, member):
     outsider = Caller(user)
     there, nowhere = (outsider.send("GET", f"responses/{pk}/") for pk in (item.responses.first().pk, 10**9))
     assert (error_of(there)[0], there.json()) == (404, nowhere.json())
+
+
+def test_the_response_on_a_rater_s_blind_page_is_hidden_until_they_score_it(client, scored, member):
+    ann, page = member("rater", "ann"), f"/items/{scored.pk}/evaluation/sample/?second"
+    client.force_login(ann)
+    shown = client.get(page).context["response"].pk
+
+    def told(user):
+        return bool(Caller(user).get(f"responses/{shown}/")["final"])
+
+    assert (told(ann), told(member("rater", "bob"))) == (False, True)
+    client.post(page, {"response": shown, "judgement": 1})
+    assert told(ann)

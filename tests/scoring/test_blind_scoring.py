@@ -7,6 +7,7 @@ from clustering.decisions import decide_cluster, rule_on
 from clustering.models import Check
 from clustering.progress import standings
 from scoring.engine.evaluation.checks import Outcome
+from scoring.importing import undo_import
 from scoring.models import Opening, Rating
 from scoring.projects import choose_languages
 from scoring.ratings import Judgement, adjudicate, rate_response, record_rating
@@ -182,3 +183,11 @@ def test_the_dashboard_has_the_review_s_own_progress_and_its_open_questions(clie
     page = client.get(item.project.get_absolute_url()).text
     assert ("to rate" in page, "1</a> to adjudicate" in page) == (False, True)
     assert dashboard(item.project)[0].settled == standings(item.clusters.all())[""].settled == 52
+
+
+def test_a_response_that_is_only_open_on_the_page_does_not_stop_an_undo(client, project, ann, owner):
+    item = unrated_item(project, ["it is 48,en"] * 12)
+    client.force_login(ann)
+    assert client.get(f"/items/{item.pk}/evaluation/sample/").context["shown"]
+    undo_import(batch=project.imports.get(), user=owner)
+    assert not item.responses.exists()
