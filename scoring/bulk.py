@@ -1,12 +1,12 @@
-"""Adds and deletes rows without making a model instance of each, which takes ten times as long."""
+"""Adds and deletes many rows. Making and saving a model instance of each takes ten times as long."""
 
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import Any
 
-from django.db import connection
-from django.db.models import Model, QuerySet
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.models import Field, Model, QuerySet
 
 
 def new_ids(model: type[Model], count: int) -> Sequence[int]:
@@ -31,8 +31,8 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequenc
     like = model(**constants)
     rest = [field for name, field in fields.items() if name not in names and field is not model._meta.auto_field]
     tail = tuple(field.get_db_prep_save(field.pre_save(like, add=True), connection) for field in rest)
-    columns = [connection.ops.quote_name(str(field.column)) for field in (*(fields[name] for name in names), *rest)]
-    target = f"{connection.ops.quote_name(model._meta.db_table)} ({', '.join(columns)})"
+    columns = [*(fields[name] for name in names), *rest]
+    target = _target(model, columns)
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             places = ", ".join(["%s"] * len(columns))
@@ -42,6 +42,26 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequenc
         with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row((*row, *tail))
+
+
+def insert_new(instances: Sequence[Model]) -> None:
+    """`bulk_create`, ignoring conflicts. That would hold SQLite's one write lock while it prepared the values."""
+    if not instances:
+        return
+    model, database = type(instances[0]), connections[DEFAULT_DB_ALIAS]
+    if database.vendor != "sqlite":
+        model._base_manager.bulk_create(instances, ignore_conflicts=True)
+        return
+    fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+    rows = [[field.get_db_prep_save(getattr(each, field.attname), database) for field in fields] for each in instances]
+    places = ", ".join(["%s"] * len(fields))
+    with transaction.atomic(), database.cursor() as cursor:
+        cursor.executemany(f"INSERT INTO {_target(model, fields)} VALUES ({places}) ON CONFLICT DO NOTHING", rows)
+
+
+def _target(model: type[Model], fields: Iterable["Field[Any, Any]"]) -> str:
+    quote = connection.ops.quote_name
+    return f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
 
 
 def delete_rows(rows: QuerySet[Any, Any]) -> None:

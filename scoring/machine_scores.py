@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from scoring.answers import answer_of
+from scoring.bulk import insert_new
 from scoring.chunks import ScoreAll, score_in_chunks
 from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.rubric import Rubric
@@ -35,8 +36,7 @@ def storing_scorer(version: RubricVersion) -> ScoreAll:
 
     def score_all(responses: list[Response]) -> None:
         results = zip(responses, results_of(scorer, responses), strict=True)
-        scores = [machine_score(response, version, result) for response, result in results]
-        MachineScore.objects.bulk_create(scores, ignore_conflicts=True)
+        insert_new([machine_score(response, version, result) for response, result in results])
 
     return score_all
 

@@ -75,3 +75,13 @@ def test_a_new_version_takes_over_as_the_plain_way_would_have_it(item, owner):
         assert {row["source"] for row in quick} == {"imported", "rubric", "none"}
         assert {row["is_provisional"] for row in quick if row["source"] == "rubric"} == {True, False}
         run_jobs()
+
+
+def test_a_response_that_two_workers_score_keeps_one_score(item):
+    publish(item)
+    item.refresh_from_db()
+    scores = item.version.machine_scores.order_by("response").values_list("response", "score", "traits", "explanation")
+    before = list(scores)
+    late = import_csv(item.project, "response_id,response\nlate,it is 48\n", item=item.key).items[0].responses
+    storing_scorer(item.version)(list(late.all()))
+    assert list(scores.all())[:-1] == before
