@@ -8,10 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from mptsite.datadir import DATABASE, FIRST_PASSWORD, SECRET_KEY
 from scoring.engine.errors import InputError
 
-DATABASE = "studio.sqlite3"
-_SECRETS = ("secret-key", "first-password")
+_SECRETS = (SECRET_KEY, FIRST_PASSWORD)
 
 
 def write_backup(*, database: Path, folder: Path, target: Path) -> None:

@@ -9,7 +9,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from kombu.transport import TRANSPORT_ALIASES
 
-from mptsite.datadir import data_dir, kept_secret
+from mptsite.datadir import DATABASE, SECRET_KEY, data_dir, kept_secret
 
 env = environ.Env()
 _SHORTEST_KEY = 50
@@ -61,7 +61,7 @@ def secret_key(*, is_public: bool) -> str:
         raise ImproperlyConfigured(
             f"Set MPT_SECRET_KEY to one value in every process, or each would sign out the others' users. {_MAKE_A_KEY}"
         )
-    return key or kept_secret("secret-key", random_bytes=50)
+    return key or kept_secret(SECRET_KEY, random_bytes=50)
 
 
 def time_zone() -> str:
@@ -74,7 +74,7 @@ def time_zone() -> str:
 
 
 def database() -> dict[str, Any]:
-    found: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": data_dir() / "studio.sqlite3"}
+    found: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": data_dir() / DATABASE}
     if url := text("DATABASE_URL"):
         # The messages leave the address out, since it may hold a password.
         remedy = "Write DATABASE_URL as postgres://user:password@host:5432/name, with any @ : / # in them %-encoded."

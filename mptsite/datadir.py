@@ -8,6 +8,8 @@ from tempfile import NamedTemporaryFile
 
 VARIABLE = "MPT_DATA_DIR"
 DEFAULT = "mpt-data"
+DATABASE, SECRET_KEY, FIRST_PASSWORD = "studio.sqlite3", "secret-key", "first-password"
+"""The files that a backup holds."""
 
 
 def data_dir() -> Path:

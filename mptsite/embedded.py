@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from mptsite.datadir import kept_secret
+from mptsite.datadir import FIRST_PASSWORD, kept_secret
 from mptsite.demo.loading import load_demo
 from mptsite.refusals import Channel
 from mptsite.supervising import LANES, declare_queues, running_workers, stop_signal
@@ -76,6 +76,6 @@ def _proxy() -> dict[str, Any]:
 
 
 def _first_user() -> tuple[User, str]:
-    password = kept_secret("first-password", random_bytes=12)
+    password = kept_secret(FIRST_PASSWORD, random_bytes=12)
     user = User.objects.order_by("pk").first() or User.objects.create_superuser(FIRST_USER, password=password)
     return user, password

@@ -13,7 +13,7 @@ from authoring.engine import proposals
 from authoring.engine.information import Counts, best_for_each_step, best_overall
 from authoring.engine.progress import Progress, counted, part, unheard
 from authoring.engine.settings import Settings
-from authoring.engine.survey import is_usable
+from scoring.engine.rules.checks import is_usable
 from scoring.engine.errors import InputError
 from scoring.engine.flags import UnscorableError
 from scoring.engine.reading.printing import to_text

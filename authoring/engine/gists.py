@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from scoring.engine.plain_words import pattern_as_word
 from scoring.engine.rubric import Evidence, MathRule, NearRule, PhraseRule, RegexRule, Rule, Trait, ValueRule
+from scoring.engine.tables.cells import shortened
 
 _LONGEST_NAME = 70
 _LONGEST_IN_A_TRAIT = 45
@@ -24,7 +25,7 @@ def trait_name(trait: Trait) -> str:
 def evidence_name(groups: Groups, at_least: int | None, longest: int = _LONGEST_NAME) -> str:
     """Alternatives are left out before groups are, and the name says that there are more."""
     names = list(_wordings(groups, at_least))
-    return next((name for name in names if len(name) <= longest), _cut(names[-1], longest))
+    return next((name for name in names if len(name) <= longest), shortened(names[-1], longest))
 
 
 def is_generated(evidence: Evidence) -> bool:
@@ -86,8 +87,4 @@ def _former_name(groups: Groups, at_least: int | None) -> str:
     """As stored drafts may have it."""
     gists = [_as_typed(group[0]) + (" etc." if len(group) > 1 else "") for group in groups]
     name = f"{at_least} of {len(groups)} signs, such as {_as_typed(groups[0][0])}" if at_least else " and ".join(gists)
-    return _cut(name, _LONGEST_FORMER_NAME)
-
-
-def _cut(name: str, longest: int) -> str:
-    return name if len(name) <= longest else name[: longest - 1] + "…"
+    return shortened(name, _LONGEST_FORMER_NAME)

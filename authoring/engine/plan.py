@@ -8,9 +8,9 @@ import numpy as np
 
 from authoring.engine.columns import TraitColumn, check_column
 from authoring.engine.examples import WIDEST_SCALE, Start, check_scores
-from authoring.engine.paths import EVIDENCE, GROUP, TRAIT
+from authoring.engine.paths import EVIDENCE, GROUP, TRAIT, dotted
 from authoring.engine.settings import Settings
-from authoring.engine.survey import is_usable
+from scoring.engine.rules.checks import is_usable
 from authoring.engine.terrain import Integers
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Path, Rubric, Rule, Trait
@@ -104,7 +104,7 @@ def _check_start(rubric: Rubric, locks: frozenset[Path], scores: Sequence[int]) 
         raise InputError(f"The draft's lowest score is {rubric.min_score}, and some responses have {min(scores)}.")
     rules = dict(rubric.rules())
     if stray := set(locks) - {*rules, *(("traits", number) for number in range(len(rubric.traits)))}:
-        raise InputError(f"A lock is on no trait or rule of the draft: {'.'.join(map(str, min(stray, key=str)))}.")
+        raise InputError(f"A lock is on no trait or rule of the draft: {dotted(min(stray, key=str))}.")
     # A half-typed rule is simply dropped, unless it has to stay.
     problems = [
         problem.describe(rubric.to_data())

@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from authoring.engine import proposals
-from authoring.engine.survey import is_usable, math_rule
+from authoring.engine.survey import math_rule
+from scoring.engine.rules.checks import is_usable
 from scoring.engine.markup.layout import FUNCTION_APPLICATION, SURE_POINT
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.lexemes import Kind

@@ -11,7 +11,8 @@ from authoring.engine.corpus import Corpus
 from authoring.engine.outcome import Effect, Outcome
 from authoring.engine.paths import EVIDENCE, GROUP
 from authoring.engine.postings import Mask, count
-from authoring.engine.survey import Survey, is_usable
+from authoring.engine.survey import Survey
+from scoring.engine.rules.checks import is_usable
 from scoring.engine.rubric import MathRule, Path, Rule
 
 MOST_SUGGESTIONS = 8

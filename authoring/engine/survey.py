@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from authoring.engine import proposals
-from scoring.engine.errors import InputError
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, NearRule, PhraseRule, Rule, ValueRule
-from scoring.engine.rules.checks import check_rule
+from scoring.engine.rules.checks import is_usable
+
+__all__ = ["Survey", "is_usable", "math_rule"]
 
 _Form = tuple[str, Node | tuple[str, ...]]
 _WORTH = {"math": 1, "value": 0.98, "phrase": 0.9, "near": 0.75, "digit": 0.6}
@@ -60,15 +61,7 @@ class Survey:
 
 def math_rule(node: Node) -> MathRule:
     """With bare numbers, which match with any unit."""
-    return MathRule(math=to_text(node).replace("%", "").replace("°", ""))
-
-
-def is_usable(rule: Rule) -> bool:
-    try:
-        check_rule(rule)
-    except InputError:
-        return False
-    return True
+    return MathRule(math=proposals.bare_text(node))
 
 
 def _proposals(reading: Reading) -> Iterator[tuple[Hashable, _Form]]:

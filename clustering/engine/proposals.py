@@ -11,7 +11,7 @@ from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MAX_RULE_LENGTH, Evidence, MathRule, PhraseRule, Rubric, Rule
-from scoring.engine.rules.checks import check_rule
+from scoring.engine.rules.checks import is_usable
 from scoring.engine.scorer import Scorer
 from scoring.engine.sequences.findings import Answer
 from scoring.engine.sequences.passage import passage_of
@@ -66,7 +66,7 @@ def with_evidence(rubric: Rubric, examples: Sequence[Answer], traits: Sequence[s
     else:
         texts = (own.text.strip() for each in examples if (own := read(each.text, each.language)))
         groups = [[PhraseRule(phrase=text) for text in dict.fromkeys(texts) if len(text) <= MAX_RULE_LENGTH]]
-    usable = tuple(filter(None, (tuple(filter(_is_usable, group)) for group in groups)))
+    usable = tuple(filter(None, (tuple(filter(is_usable, group)) for group in groups)))
     if not usable:
         raise InputError("No rule can be made of this answer. Send it to the raters, or ask an author.")
     evidence = Evidence(name="Accepted from a finding", equations=usable)
@@ -77,14 +77,6 @@ def with_evidence(rubric: Rubric, examples: Sequence[Answer], traits: Sequence[s
         for trait in rubric.traits
     )
     return rubric.model_copy(update={"traits": tuple(changed)})
-
-
-def _is_usable(rule: Rule) -> bool:
-    try:
-        check_rule(rule)
-    except InputError:
-        return False
-    return True
 
 
 def effects(old: AnyRubric, new: AnyRubric, responses: Sequence[Observed]) -> list[Effect]:

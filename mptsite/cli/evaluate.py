@@ -76,8 +76,8 @@ def evaluate(
     with files.open_table(scored) as stream:
         table = Table(Source(stream, encoding=encoding, sheet=sheet), score_column, hints=[machine_score_column])
         human, machine = table.require(score_column), table.require(machine_score_column)
-        second = _optional(table, score2_column, "score2")
-        language = _optional(table, language_column, LANGUAGE)
+        second = table.place_of("score2", score2_column)
+        language = table.place_of(LANGUAGE, language_column)
         groups = {} if language is None else {LANGUAGE: language}
         groups |= {name: place for name in by if (place := table.require(name)) != language}
         traits = _trait_places(table, trait_columns)
@@ -97,10 +97,6 @@ def evaluate(
         click.echo(json.dumps(as_data(evaluation, with_raters=second is not None), indent=2))
     else:
         click.echo("\n".join(as_lines(evaluation, with_raters=second is not None)))
-
-
-def _optional(table: Table, name: str, default: str) -> int | None:
-    return table.find(name) if name == default else table.require(name)
 
 
 def _decode(rows: Rows, places: Sequence[int | None], codes: dict[str, str]) -> None:

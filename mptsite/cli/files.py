@@ -11,7 +11,7 @@ from typing import IO, Any, TypeVar
 
 import click
 
-from scoring.engine.errors import InputError
+from scoring.engine.errors import InputError, naming
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.cells import column_key, shortened
 from scoring.engine.tables.reading import Source
@@ -82,15 +82,6 @@ def table_options(command: Command) -> Command:
         help="For rows that name none.",
     )
     return language(encoding_option(sheet_option(code_option(command))))
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Puts the file's name before each problem."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(*(f"{path.name}: {problem}" for problem in error.problems)) from error
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from authoring.engine.examples import Example, Start
 from authoring.engine.material import Material
 from authoring.engine.settings import PRESETS, Settings
 from mptsite.cli import files
-from scoring.engine.errors import InputError
+from scoring.engine.errors import InputError, naming
 from scoring.engine.rubric import Path as RubricPath
 from scoring.engine.rubric_files import load_rubric
 from scoring.engine.tables.cells import stray_score
@@ -50,7 +50,7 @@ def learn(
     from authoring.engine import learner  # Loads numba, which no other command should wait for.
 
     material = _read_material(responses, item, columns, options)._replace(start=_read_start(start, locks, kept))
-    with files.naming(responses):
+    with naming(responses):
         settings = _search_grid(material, PRESETS[preset], seed) if grid else PRESETS[preset]
         annealing = settings.restarts * settings.iterations
         with _bar("Finding candidate rules", settings.preparation + annealing) as bar:

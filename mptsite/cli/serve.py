@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from mptsite import datadir
-from mptsite.backups import DATABASE, restore_backup, write_backup
+from mptsite.backups import restore_backup, write_backup
 from scoring.engine.errors import InputError
 
 _data_dir_option = click.option(
@@ -71,7 +71,7 @@ def backup(file: Path, data_dir: Path) -> None:
     """Write the whole embedded install to a zip file. It may be running."""
     _require_embedded("pg_dump")
     folder = data_dir.expanduser()
-    write_backup(database=folder / DATABASE, folder=folder, target=file)
+    write_backup(database=folder / datadir.DATABASE, folder=folder, target=file)
     click.echo(f"The backup is {file}. It holds students' responses and the secret key: keep it safe.", err=True)
 
 

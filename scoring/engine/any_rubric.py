@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from scoring.engine.errors import InputError
+from scoring.engine.errors import InputError, naming
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import (
     MAX_FILE_BYTES,
@@ -23,12 +23,9 @@ AnyRubric = Rubric | SequenceRubric
 def load_any_rubric(path: str | PathLike[str]) -> AnyRubric:
     """Raises `InputError` unless the file is fit to score with."""
     file = Path(path)
-    try:
-        with file.open("rb") as stream:
-            rubric = parse_any_rubric(decode_json(stream.read(MAX_FILE_BYTES + 1)))
+    with naming(file), file.open("rb") as stream:
+        rubric = parse_any_rubric(decode_json(stream.read(MAX_FILE_BYTES + 1)))
         require_any_usable(rubric)
-    except InputError as error:
-        raise InputError(*(f"{file.name}: {problem}" for problem in error.problems)) from error
     return rubric
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from scoring.engine.errors import InputError
+from scoring.engine.errors import InputError, naming
 from scoring.engine.rubric import FORMAT, RULE_KINDS, Path, Rubric
 from scoring.engine.rules.checks import check_rule
 
@@ -40,11 +40,8 @@ class Problem(NamedTuple):
 def load_rubric(path: str | PathLike[str]) -> Rubric:
     """Reads a rubric file. Raises `InputError` unless it is fit to score with."""
     file = FilePath(path)
-    try:
-        with file.open("rb") as stream:
-            return read_rubric(stream.read(MAX_FILE_BYTES + 1))
-    except InputError as error:
-        raise InputError(*(f"{file.name}: {problem}" for problem in error.problems)) from error
+    with naming(file), file.open("rb") as stream:
+        return read_rubric(stream.read(MAX_FILE_BYTES + 1))
 
 
 def read_rubric(content: bytes) -> Rubric:

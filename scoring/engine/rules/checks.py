@@ -35,5 +35,13 @@ def check_rule(rule: Rule, *, probe_patterns: bool = False) -> str:
     return ""
 
 
+def is_usable(rule: Rule) -> bool:
+    try:
+        check_rule(rule)
+    except InputError:
+        return False
+    return True
+
+
 def near_parts(rule: NearRule) -> list[MathRule | PhraseRule]:
     return [MathRule(math=part) if is_formula(part) else PhraseRule(phrase=part) for part in rule.near]

@@ -45,10 +45,7 @@ class ItemTable:
         self.table = Table(stream, columns["item"], stand_in=columns["stimulus"], hints=hints, problems=problems)
         self.problems = self.table.problems
         self._language = language
-        self._places = {
-            role: self.table.find(name) if column_key(name) in (role, "") else self.table.require(name)
-            for role, name in columns.items()
-        }
+        self._places = {role: self.table.place_of(role, name) for role, name in columns.items()}
 
     def read(self) -> dict[str, ItemRows]:
         """By the item's id. Bad cells go to `problems`."""

@@ -108,6 +108,10 @@ class Table:
             raise InputError(f'There is no "{name}" column. The columns are: {shortened(", ".join(self.header), 300)}')
         return place
 
+    def place_of(self, role: str, name: str) -> int | None:
+        """A column may be missing under its usual name, `role`. Under a name that the user gave, it must be there."""
+        return self.find(name) if column_key(name) in (role, "") else self.require(name)
+
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         """Each row with its number as a spreadsheet shows it. Raises `InputError` at the end if any was bad."""
         yield from self.rows()

@@ -108,10 +108,7 @@ class ResponseTable:
         self._reads_scores = scores
         self._codes = {code_key(code): parse_meaning(code, meaning) for code, meaning in (codes or {}).items()}
         self._marks: dict[str, Mark] = {}
-        self._places = {
-            role: table.find(name) if column_key(name) in (role, "") else table.require(name)
-            for role, name in asdict(columns).items()
-        }
+        self._places = {role: table.place_of(role, name) for role, name in asdict(columns).items()}
         taken = set(self._places.values())
         self._others = [(at, name or f"column {at + 1}") for at, name in enumerate(self.header) if at not in taken]
 

@@ -12,7 +12,7 @@ from authoring.engine.corpus import Corpus
 from authoring.engine.outcome import Labels, Outcome
 from authoring.engine.paths import containers, places_in
 from authoring.engine.selections import rules_from
-from authoring.engine.survey import is_usable
+from scoring.engine.rules.checks import is_usable
 from scoring.engine.errors import InputError
 from scoring.engine.flags import Flag
 from scoring.engine.reading.reader import Reading
