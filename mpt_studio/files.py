@@ -8,6 +8,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.rubric import Rubric
 from scoring.engine.sequences.rubric import SequenceRubric
+from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import Columns, ResponseTable
 
 RubricSource = AnyRubric | str | PathLike[str] | Mapping[str, Any]
@@ -37,11 +38,17 @@ def read_responses(
     item: str | None = None,
     language: str = DEFAULT_LANGUAGE,
     encoding: str | None = None,
+    sheet: str | None = None,
+    codes: Mapping[str, object] | None = None,
     **columns: str,
 ) -> dict[str, list[Any]]:
     """A file's columns by name, read as an import reads them. `columns` gives the file's own names, as score="Mark"."""
+    if unknown := columns.keys() - set(_ROLES):
+        raise InputError(f'"{min(unknown)}" is no column that can be named. Choose among: {", ".join(_ROLES)}.')
+    meanings = {str(code): str(meaning) for code, meaning in (codes or {}).items()}
     with Path(path).open("rb") as stream:
-        table = ResponseTable(stream, Columns(**columns), encoding=encoding, language=language)
+        source = Source(stream, encoding=encoding, sheet=sheet)
+        table = ResponseTable(source, Columns(**columns), language=language, codes=meanings)
         rows = [row for row in table if item in (None, row.item)]
         attributes = [table.attributes(row) for row in rows]
     if item is not None and not rows:

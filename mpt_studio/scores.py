@@ -27,12 +27,14 @@ def score(
     rubric: RubricSource,
     responses: Column,
     *,
-    language: str | Column = DEFAULT_LANGUAGE,
+    language: str | Column | None = None,
     spans: Column | None = None,
     earlier: Column | None = None,
 ) -> list[Scored]:
     """One result for each response, in order. `earlier` holds the scores of a rubric's `earlier_column`."""
-    loaded, answers = load_rubric(rubric), answers_of(responses, language, spans)
+    loaded = load_rubric(rubric)
+    usual = (None if isinstance(loaded, Rubric) else loaded.only_language) or DEFAULT_LANGUAGE
+    answers = answers_of(responses, usual if language is None else language, spans)
     results: Iterable[Result | SequenceResult]
     if isinstance(loaded, Rubric):
         results = Scorer(loaded).score_many((answer.text, answer.language) for answer in answers)

@@ -7,10 +7,11 @@ import sys
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from xlsxwriter import Workbook
 
 import mpt_studio as mpt
 from mptsite.cli import main
-from tests.highlighting import reference_rubric
+from tests.highlighting import highlight_rubric, reference_rubric, span
 from tests.servers import ROOT, clean_environment
 from tests.support import PIZZA, rows_of
 
@@ -59,6 +60,21 @@ def test_it_agrees_with_the_commands(tmp_path):
     assert clustered == [(row["cluster"], row["colour"]) for row in by_command]
 
 
+def test_a_rubric_in_one_language_needs_none_named():
+    rubric, spans = highlight_rubric("in winter", language="ja"), [[span("in winter")]]
+    assert mpt.score(rubric, [""], spans=spans)[0].score == 1
+    assert mpt.score(rubric, [""], spans=spans, language="en")[0].flags == ["no_stimulus"]
+
+
+def test_a_sheet_and_codes_can_be_named(tmp_path):
+    with Workbook(path := tmp_path / "a.xlsx") as book:
+        for name, marks in (("Spring", [0]), ("Autumn", ["2A", 9, 1])):
+            sheet = book.add_worksheet(name)
+            sheet.write_column("A1", ["response", *["48"] * len(marks)])
+            sheet.write_column("B1", ["score", *marks])
+    assert mpt.read_responses(path, sheet="Autumn", codes={"2A": 2, 9: None})["score"] == [2, None, 1]
+
+
 def test_nothing_in_gives_nothing_out():
     assert (mpt.score(PIZZA, []), mpt.cluster([]), mpt.evaluate([], []).n) == ([], [], 0)
 
@@ -75,6 +91,7 @@ def test_nothing_in_gives_nothing_out():
         (lambda: mpt.score(PIZZA, [""], spans=[[(5, 2)]]), "not a span"),
         (lambda: mpt.score(reference_rubric("a", earlier_column="old"), ["a"]), "Pass that as earlier"),
         (lambda: mpt.load_rubric({"traits": []}), "no traits"),
+        (lambda: mpt.read_responses("a.csv", answer="A"), "no column that can be named"),
         (lambda: mpt.learn(["a", "b"], [1]), "scores has 1 entries"),
         (lambda: mpt.learn(["a"], [1], preset="worst"), "no preset"),
         (lambda: mpt.cluster(["a"], [0.5]), r"scores\[0\]"),

@@ -13,12 +13,12 @@ from authoring.engine import proposals
 from authoring.engine.information import Counts, best_for_each_step, best_overall
 from authoring.engine.progress import Progress, counted, part, unheard
 from authoring.engine.settings import Settings
-from scoring.engine.rules.checks import is_usable
 from scoring.engine.errors import InputError
 from scoring.engine.flags import UnscorableError
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, MinWordsRule, NearRule, PhraseRule, RegexRule, Rule, ValueRule
+from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.matcher import Matcher, count_words
 from scoring.engine.rules.patterns import compile_pattern, find_pattern

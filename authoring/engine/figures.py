@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from authoring.engine.material import Material
-from scoring.engine.rules.checks import is_usable
 from scoring.engine.metrics import accuracy, agreement
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric
+from scoring.engine.rules.checks import is_usable
 from scoring.engine.scorer import Scorer
 
 

@@ -10,11 +10,11 @@ from authoring.engine.columns import TraitColumn, check_column
 from authoring.engine.examples import WIDEST_SCALE, Start, check_scores
 from authoring.engine.paths import EVIDENCE, GROUP, TRAIT, dotted
 from authoring.engine.settings import Settings
-from scoring.engine.rules.checks import is_usable
 from authoring.engine.terrain import Integers
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Path, Rubric, Rule, Trait
 from scoring.engine.rubric_files import find_problems
+from scoring.engine.rules.checks import is_usable
 
 UNKNOWN = -1
 

@@ -4,13 +4,13 @@ from functools import lru_cache
 
 from authoring.engine import proposals
 from authoring.engine.survey import math_rule
-from scoring.engine.rules.checks import is_usable
 from scoring.engine.markup.layout import FUNCTION_APPLICATION, SURE_POINT
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MAX_RULE_LENGTH, EquivalentRule, NearRule, PhraseRule, Rule, ValueRule
+from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.formulas import is_formula
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.scorer import try_reading

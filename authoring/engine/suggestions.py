@@ -12,8 +12,8 @@ from authoring.engine.outcome import Effect, Outcome
 from authoring.engine.paths import EVIDENCE, GROUP
 from authoring.engine.postings import Mask, count
 from authoring.engine.survey import Survey
-from scoring.engine.rules.checks import is_usable
 from scoring.engine.rubric import MathRule, Path, Rule
+from scoring.engine.rules.checks import is_usable
 
 MOST_SUGGESTIONS = 8
 MOST_SURVEYED = 5000

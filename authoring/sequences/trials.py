@@ -61,7 +61,7 @@ def try_sequence_rubric(item: Item, rubric: SequenceRubric, *, by: str = "", is_
     usable = usable_part(rubric)
     if is_draft and rubric.takes_seen:
         untuned = usable.with_tolerances(None).to_json()
-        usable = usable.changed(references=_frozen(item, item.labels_stamp, untuned).references)
+        usable = usable.changed(references=_frozen(item, item.labels_stamp, item.scale, untuned).references)
         given = tuple(each for each in rubric.references if not each.seen)
         rubric = rubric.changed(references=(*given, *(each for each in usable.references if each.seen)))
     return SequenceTrial(item, rubric, Study(usable, responses, by), total)
@@ -80,9 +80,9 @@ def _development(item: Item, _stamp: UUID) -> tuple[list[Observed], int]:
 
 
 @lru_cache(maxsize=8)
-def _frozen(item: Item, stamp: UUID, content: str) -> SequenceRubric:
+def _frozen(item: Item, stamp: UUID, scale: range, content: str) -> SequenceRubric:
     rubric = SequenceRubric.model_validate_json(content)
-    return with_seen(rubric, for_rubric(_development(item, stamp)[0], rubric, item.scale))
+    return with_seen(rubric, for_rubric(_development(item, stamp)[0], rubric, scale))
 
 
 def first_rubric(item: Item) -> SequenceRubric:

@@ -1,4 +1,3 @@
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,12 +22,12 @@ from scoring.engine.tables.writing import Cell
 )
 @click.option(
     "--error-level",
-    type=click.FloatRange(0, 0.2),
+    type=files.NumberRange(0, 0.2),
     help="The highest chance of a wrong score at which a cluster is green or red.  [default: 0.05]",
 )
 @click.option(
     "--tolerance",
-    type=click.FloatRange(0, 0.3),
+    type=files.NumberRange(0, 0.3),
     help="The greatest NDissimilarity of a member to its representative.  [default: 0.15]",
 )
 @files.table_options
@@ -46,8 +45,6 @@ def cluster(
     from clustering.engine import review  # Loads NumPy, which `mpt score` should not wait for.
     from clustering.engine.symbols import Symbols
 
-    if any(math.isnan(value) for value in (error_level, tolerance) if value):
-        raise click.UsageError("--error-level and --tolerance take numbers.")
     cells: list[list[str]] = []
     by_item: dict[str, dict[int, review.Entry]] = defaultdict(dict)
     with files.open_responses(responses, options) as table:

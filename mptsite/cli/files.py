@@ -1,5 +1,6 @@
 """The options and the file handling that the commands share."""
 
+import math
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,6 +21,15 @@ from scoring.engine.tables.writing import Cell, Format, csv_chunks, table_chunks
 
 Command = TypeVar("Command", bound=Callable[..., None])
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+
+
+class NumberRange(click.FloatRange):
+    """click's own lets "nan" through, since that is neither below nor above anything."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number
 
 
 def _in_a_folder(_context: click.Context, _parameter: click.Parameter, path: Path | None) -> Path | None:
@@ -123,11 +133,16 @@ def listed(names: Iterable[str]) -> str:
 
 
 def write_table(
-    output: Path | None, header: Sequence[str], added: Sequence[str], rows: Iterable[tuple[list[str], Sequence[Cell]]]
+    output: Path | None,
+    header: Sequence[str],
+    added: Sequence[str],
+    rows: Iterable[tuple[list[str], Sequence[Cell]]],
+    *,
+    without: Sequence[str] = (),
 ) -> None:
-    """The input's columns and then ours, which replace any of the same name from an earlier run."""
-    ours = set(map(column_key, added))
-    kept = [at for at, name in enumerate(header) if column_key(name) not in ours]
+    """The input's columns, `without` some, and then ours, which replace any of the same name from an earlier run."""
+    dropped = set(map(column_key, [*added, *without]))
+    kept = [at for at, name in enumerate(header) if column_key(name) not in dropped]
 
     def lines() -> Iterator[Sequence[Cell]]:
         yield [*(header[at] for at in kept), *added]

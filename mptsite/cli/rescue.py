@@ -28,10 +28,10 @@ _FIGURES = ["cases", "true", "rightly", "wrongly", "accuracy", "precision", "rec
     "--symbols", type=click.Choice([each.value for each in Symbols]), help="Graphemes unless the rubric says."
 )
 @click.option("--min-score", type=click.IntRange(-100, 100), help="Where the scale starts. 0 unless the rubric says.")
-@click.option("--tolerance", type=click.FloatRange(0, 1), help="Use this one, and learn none.")
+@click.option("--tolerance", type=files.NumberRange(0, 1), help="Use this one, and learn none.")
 @click.option("--by", metavar="COLUMN", default="", help="Divide each language by this column, such as country.")
 @click.option("--train-on", metavar="GROUP", help="Learn on this language or country, and test on the rest.")
-@click.option("--sweep", "step", type=click.FloatRange(0.01, 0.5), help="Also try tolerances in steps of this size.")
+@click.option("--sweep", "step", type=files.NumberRange(0.01, 0.5), help="Also try tolerances in steps of this size.")
 @click.option("--item", metavar="ID", help="Use this item's rows only.")
 @files.table_options
 def rescue(

@@ -14,10 +14,12 @@ from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Scorer
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer
+from scoring.engine.tables.cells import column_key
 from scoring.engine.tables.responses import ResponseRow, ResponseTable
 from scoring.engine.tables.writing import Cell
 
 _MOST_NAMED = 10
+_BESIDE_A_MACHINE_SCORE = ("feedback", "delta", "rubric_version", "engine_version")
 Scored = Iterator[tuple[Sequence[Cell], str]]
 """The added cells, with the score first, and why there is none."""
 
@@ -55,13 +57,27 @@ def score(
                     failures.setdefault(failure, row.number)
                 yield row.cells, cells
 
-        files.write_table(output, table.header, added, results())
+        outdated = _outdated(table.header, added)
+        files.write_table(output, table.header, added, results(), without=outdated)
+    if outdated:
+        click.echo(f"Note: an earlier rubric's columns are left out: {files.listed(outdated)}", err=True)
     left = f" {tally['unscored']:,} could not be scored: see the flag column." if tally["unscored"] else ""
     click.echo(f"Scored {tally['scored']:,} responses.{left}", err=True)
     for failure, number in failures.items():
         click.echo(f"Row {number}: {failure}.", err=True)
     if item is None and len(items) > 1:
         click.echo(f"Warning: one rubric scored {len(items)} items. Choose one with --item.", err=True)
+
+
+def _outdated(header: Sequence[str], added: Sequence[str]) -> list[str]:
+    """The columns of an earlier scoring that this one does not replace. They would seem to explain the new scores."""
+    replaced, was_scored = set(map(column_key, added)), "machine_score" in map(column_key, header)
+    return [
+        name
+        for name in header
+        if (key := column_key(name)) not in replaced
+        and (key.startswith("trait:") or (was_scored and key in _BESIDE_A_MACHINE_SCORE))
+    ]
 
 
 def _by_traits(rubric: Rubric, rows: Iterable[ResponseRow]) -> tuple[list[str], Scored]:

@@ -15,9 +15,8 @@ from scoring.engine.tables.responses import ResponseRow, ResponseTable
 
 def default_language(rubric: SequenceRubric, chosen: str) -> str:
     """A rubric in one language needs no `--language`."""
-    tags = {*rubric.languages, *(reference.language for reference in rubric.references)} - {""}
     is_given = click.get_current_context().get_parameter_source("language") is not ParameterSource.DEFAULT
-    return chosen if is_given or len(tags) != 1 else tags.pop()
+    return chosen if is_given else rubric.only_language or chosen
 
 
 def observed(rows: Iterable[ResponseRow], table: ResponseTable, rubric: SequenceRubric) -> Iterator[Observed]:

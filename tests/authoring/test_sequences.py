@@ -5,6 +5,7 @@ import io
 import pytest
 
 from authoring.drafts import create_draft
+from authoring.sequences.trials import try_sequence_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.tables.writing import csv_chunks
 from scoring.exporting import export_rows
@@ -162,3 +163,11 @@ def test_earlier_scores_come_from_a_column_and_a_bad_one_is_no_score(project):
         ("0", ""),
         ("", "bad_earlier"),
     ]
+
+
+def test_a_wider_scale_lets_a_draft_take_higher_earlier_scores(project, owner):
+    import_csv(project, "response,auto\n" + "open pay,2\n" * 8, item="q", kind="sequence", scale=(0, 1))
+    item, rubric = project.items.get(), reference_rubric(symbols="actions", earlier_column="auto")
+    assert try_sequence_rubric(item, rubric).rubric.references == ()
+    update_item(item=item, user=owner, title="", min_score=0, max_score=2, prompts={})
+    assert [each.score for each in try_sequence_rubric(item, rubric).rubric.references] == [2]

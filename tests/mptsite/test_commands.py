@@ -54,6 +54,25 @@ def test_scoring_its_own_output_changes_nothing():
     assert Path("out.csv").read_bytes() == first
 
 
+@pytest.mark.parametrize(
+    ("given", "kept", "left_out"),
+    [
+        (
+            "machine_score,trait:Old,trait:Answer,delta,rubric_version,school",
+            ["school"],
+            "trait:Old, delta, rubric_version",
+        ),
+        ("trait:Old,delta", ["delta"], "trait:Old"),
+    ],
+)
+def test_score_leaves_out_what_an_earlier_rubric_added(given, kept, left_out):
+    Path("old.csv").write_text(f"response,{given}\n48" + ",7" * len(given.split(",")))
+    result = mpt("score rubric.json old.csv")
+    [row] = rows_of(result.stdout)
+    assert [name for name, cell in row.items() if cell == "7"] == kept
+    assert f"left out: {left_out}\n" in result.stderr
+
+
 def test_learn_score_and_evaluate_work_together():
     assert mpt("learn in.csv --item a --preset paper --seed 1 -o learned.json").stdout == ""
     mpt("score learned.json in.csv --item a -o out.csv")
@@ -87,6 +106,9 @@ def test_cluster_adds_its_columns_to_each_row():
         ("learn in.csv -o kept.txt", "Choose one with --item: a, b"),
         ("learn in.csv --item b -o kept.txt", "at least 10"),
         ("learn code.csv -o kept.txt", 'Row 22, column "score": 9 is far from'),
+        ("cluster in.csv --error-level nan", "nan is not a number"),
+        ("rescue in.csv --item a --use-human-scores --tolerance nan -o kept.txt", "nan is not a number"),
+        ("rescue in.csv --item a --use-human-scores --sweep nan", "nan is not a number"),
         ("evaluate in.csv", 'no "machine_score" column'),
     ],
 )

@@ -119,6 +119,12 @@ class SequenceRubric(RubricFile):
     def takes_seen(self) -> bool:
         return bool(self.earlier_column or self.use_human_scores)
 
+    @property
+    def only_language(self) -> str | None:
+        """If it has just one, a response that names no language is in that."""
+        tags = {*self.languages, *(reference.language for reference in self.references)} - {""}
+        return tags.pop() if len(tags) == 1 else None
+
     def without_blanks(self) -> Self:
         """Without what an author added and never filled in."""
         references = tuple(each for each in self.references if each.response.strip() or each.spans)

@@ -9,6 +9,7 @@ from typing import IO
 from charset_normalizer import from_bytes
 
 from scoring.engine.errors import InputError
+from scoring.engine.tables import FORMATS_READ
 
 MAX_LINE_CHARACTERS = 20_000_000
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -29,7 +30,8 @@ def encoding_of(stream: IO[bytes], named: str | None) -> str:
     names = {name for match in fitting for name in match.could_be_from_charset}
     if not names:
         raise InputError(
-            "The file is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding, or save it as UTF-8."
+            f"The file is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252. {FORMATS_READ} "
+            "If it is text, name its encoding or save it as UTF-8."
         )
     return _checked(min(names, key=_ENCODINGS.index))
 

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from clevercsv import Detector
 
 from scoring.engine.errors import InputError
+from scoring.engine.tables import FORMATS_READ
 from scoring.engine.tables.cells import unguarded
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER, Records, Sought
 
@@ -23,11 +24,13 @@ def read_delimited(lines: Iterator[str], sought: Sought) -> tuple[str, Records]:
     """The delimiter is that of the header."""
     top = list(islice(lines, ROWS_ABOVE_HEADER))
     pieces = sought._replace(keys=[_ANY_DELIMITER.split(name)[0] for name in sought.keys])
-    place = pieces.place_in([_ANY_DELIMITER.split(line[:_LONGEST_SNIFFED].replace('"', "")) for line in top])
-    if "\0" in top[place]:
+    rows = [_ANY_DELIMITER.split(line[:_LONGEST_SNIFFED].replace('"', "")) for line in top]
+    place = pieces.place_in(rows)
+    # Below a header that is known, a NUL is only a damaged cell, and is reported by its row.
+    if "\0" in (top[place] if pieces.match(rows) else "".join(top)):
         raise InputError(
-            "The header holds NUL characters, so the file is not text, or is UTF-16 with no byte order mark. "
-            "Name its encoding, such as utf-16-le, or save it as UTF-8."
+            f"The file is neither a workbook nor plain text. {FORMATS_READ} "
+            "If it is UTF-16 with no byte order mark, name its encoding, such as utf-16-le, or save it as UTF-8."
         )
     dialect = Detector().detect(top[place][:_LONGEST_SNIFFED], delimiters=list(DELIMITERS))
     delimiter = dialect.delimiter if dialect and dialect.delimiter else ","

@@ -7,6 +7,7 @@ from os import SEEK_END
 from typing import IO
 
 from scoring.engine.errors import InputError
+from scoring.engine.tables import FORMATS_READ
 from scoring.engine.tables.cells import MAX_COLUMNS, column_key, shortened
 from scoring.engine.tables.decoding import encoding_of, lines_of
 from scoring.engine.tables.delimited import DELIMITERS, MAX_CELL_CHARACTERS, read_delimited
@@ -87,7 +88,8 @@ class Table:
         self._check_header()
         self._key_place = next((place for place in map(self.find, keys) if place is not None), None)
         if is_key_needed and self._key_place is None:
-            self.require(key_column or stand_in)
+            advice = f". {FORMATS_READ}" if len(self.header) == 1 else ""  # Any text reads as a table of one column.
+            raise InputError(self._lack_of(key_column or stand_in) + advice)
 
     def _check_header(self) -> None:
         if len(self.header) > MAX_COLUMNS:
@@ -105,8 +107,11 @@ class Table:
     def require(self, name: str) -> int:
         place = self.find(name)
         if place is None:
-            raise InputError(f'There is no "{name}" column. The columns are: {shortened(", ".join(self.header), 300)}')
+            raise InputError(self._lack_of(name))
         return place
+
+    def _lack_of(self, name: str) -> str:
+        return f'There is no "{name}" column. The columns are: {shortened(", ".join(self.header), 300)}'
 
     def place_of(self, role: str, name: str) -> int | None:
         """A column may be missing under its usual name, `role`. Under a name that the user gave, it must be there."""

@@ -13,12 +13,12 @@ from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from scoring.engine.errors import InputError
-from scoring.engine.tables import _sheets
+from scoring.engine.tables import FORMATS_READ, _sheets
 from scoring.engine.tables.cells import column_key, shortened, written_size
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER, Records, Sought
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_UNREADABLE = "The file is not a workbook that can be read: it is damaged, or an archive of another kind."
+_UNREADABLE = f"The file is not a workbook that can be read: it is damaged, or of another kind. {FORMATS_READ}"
 _REFUSALS = {
     _sheets.UNREADABLE: _UNREADABLE,
     _sheets.LOCKED: "The workbook is protected by a password. Save a copy without one.",

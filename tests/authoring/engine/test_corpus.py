@@ -12,12 +12,12 @@ from authoring.engine.corpus import Corpus
 from authoring.engine.outcome import Labels, Outcome
 from authoring.engine.paths import containers, places_in
 from authoring.engine.selections import rules_from
-from scoring.engine.rules.checks import is_usable
 from scoring.engine.errors import InputError
 from scoring.engine.flags import Flag
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Locatable, RegexRule
 from scoring.engine.rubric_files import parse_rubric
+from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.scorer import Scorer
 from tests.support import rubric, trait

@@ -73,6 +73,21 @@ def test_a_bad_file_says_what_and_where(content, message):
     assert message in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"%PDF-1.4\nstream\nx\x9c\x81\x8d\nendstream\n",
+        b"%PDF-1.4\nstream\nx\x9c\x00\nendstream\n",
+        b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n",
+        b"SR\x00\x04\x00",
+        b"PK\x03\x04word/document.xml",
+    ],
+)
+def test_a_file_of_another_kind_is_told_the_formats(content):
+    with pytest.raises(InputError, match="must be CSV, TSV, xlsx, xls, ods or JSON Lines"):
+        read(content)
+
+
 def test_a_column_that_was_named_must_be_there():
     with pytest.raises(InputError, match='no "mark" column'):
         read(CLEAN.encode(), Columns(score="mark"))
