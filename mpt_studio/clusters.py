@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
 from mpt_studio.columns import Column, answers_of, scores_of
@@ -14,7 +14,7 @@ def cluster(
     responses: Column,
     scores: Column | None = None,
     *,
-    scored: Sequence[Scored] | None = None,
+    scored: Iterable[Scored | int | None] | None = None,
     language: str | Column = DEFAULT_LANGUAGE,
     spans: Column | None = None,
     symbols: Literal["graphemes", "words", "actions"] = "graphemes",
@@ -22,7 +22,7 @@ def cluster(
     error_level: float | None = None,
     tolerance: float | None = None,
 ) -> "list[Clustered]":
-    """One item's responses. `scores` are people's, with None where there is none, and `scored` a rubric's results."""
+    """One item's responses. `scores` are people's, with None where there is none, and `scored` a rubric's."""
     from clustering.engine import review  # Loads NumPy, which scoring should not wait for.
     from clustering.engine.symbols import Symbols
 
@@ -35,14 +35,16 @@ def cluster(
             raise InputError(f"{name} must lie between 0 and {limits[name][1]}.")
     answers = answers_of(responses, language, spans)
     human = scores_of("scores", scores, len(answers))
-    by_rubric = scores_of("scored", None if scored is None else [each.score for each in scored], len(answers))
+    results = None if scored is None else list(scored)
+    by_rubric = scores_of("scored", results, len(answers))
+    flagged = {at for at, each in enumerate(results or ()) if isinstance(each, Scored) and each.flags}
     entries = [
         review.Entry(
             answer.text,
             answer.language,
             human[at],
             by_rubric[at],
-            is_flagged=bool(scored and scored[at].flags),
+            is_flagged=at in flagged,
             spans=answer.spans,
             rubric_failed=scored is not None and by_rubric[at] is None,
         )

@@ -66,6 +66,7 @@ def _language(value: Any) -> str:
 
 
 def _score(value: Any) -> int | None:
+    value = getattr(value, "score", value)  # A result of `score` or `cluster` stands for its score.
     return None if _is_missing(value) else parse_score(str(int(value) if isinstance(value, bool) else value))
 
 

@@ -19,23 +19,25 @@ def load_rubric(source: RubricSource) -> AnyRubric:
     """From a file, or from a dictionary in the file format. Raises `InputError` unless it is fit to score with."""
     if isinstance(source, str | PathLike):
         return load_any_rubric(source)
-    rubric = source if isinstance(source, Rubric | SequenceRubric) else parse_any_rubric(_as_dictionary(source))
+    rubric = _parsed(source)
     require_any_usable(rubric)
     return rubric
 
 
-def _as_dictionary(source: object) -> object:
-    return dict(source) if isinstance(source, Mapping) else source
+def _parsed(source: object) -> AnyRubric:
+    if isinstance(source, Rubric | SequenceRubric):
+        return source
+    return parse_any_rubric(dict(source) if isinstance(source, Mapping) else source)
 
 
-def save_rubric(rubric: AnyRubric, path: str | PathLike[str]) -> None:
-    Path(path).write_text(rubric.to_json(), encoding="utf-8")
+def save_rubric(rubric: AnyRubric | Mapping[str, Any], path: str | PathLike[str]) -> None:
+    Path(path).write_text(_parsed(rubric).to_json(), encoding="utf-8")
 
 
 def read_responses(
     path: str | PathLike[str],
     *,
-    item: str | None = None,
+    item: str | int | None = None,
     language: str = DEFAULT_LANGUAGE,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -49,12 +51,12 @@ def read_responses(
     with Path(path).open("rb") as stream:
         source = Source(stream, encoding=encoding, sheet=sheet)
         table = ResponseTable(source, Columns(**columns), language=language, codes=meanings)
-        rows = [row for row in table if item in (None, row.item)]
+        rows = [row for row in table if item is None or row.item == str(item).strip()]
         attributes = [table.attributes(row) for row in rows]
     if item is not None and not rows:
         raise InputError(f'No row has the item "{item}".')
     ours = {role: [getattr(row, role) for row in rows] for role in _ROLES}
-    others = dict.fromkeys(name for own in attributes for name in own)
     return ours | {
-        f"attribute:{name}" if name in ours else name: [own.get(name, "") for own in attributes] for name in others
+        f"attribute:{name}" if name in ours else name: [own.get(name, "") for own in attributes]
+        for name in table.other_columns
     }

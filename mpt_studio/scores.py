@@ -56,6 +56,4 @@ def _scored(result: Result | SequenceResult) -> Scored:
 def evaluate(human: Column, machine: Column, second: Column | None = None) -> Agreement:
     """`machine` holds scores, or the results of `score` or `cluster`. `second` is a second rater's."""
     given = scores_of("human", human)
-    if isinstance(machine, list):
-        machine = [getattr(each, "score", each) for each in machine]
     return agreement(given, scores_of("machine", machine, len(given)), scores_of("second", second, len(given)))

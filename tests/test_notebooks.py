@@ -75,6 +75,16 @@ def test_a_sheet_and_codes_can_be_named(tmp_path):
     assert mpt.read_responses(path, sheet="Autumn", codes={"2A": 2, 9: None})["score"] == [2, None, 1]
 
 
+def test_results_scores_ids_and_rubrics_are_taken_in_their_usual_forms(tmp_path):
+    (file := tmp_path / "a.csv").write_text("item,response,note\n7,48,\n8,no,\n")
+    table = mpt.read_responses(file, item=7)
+    assert (table["response"], table["note"]) == (["48"], [""])
+    mpt.save_rubric(PIZZA.to_data(), tmp_path / "r.json")
+    results = mpt.score(tmp_path / "r.json", ["48"])
+    assert mpt.evaluate([1], tuple(results)).accuracy == 1
+    assert mpt.cluster(["48"], scored=np.array([1])) == mpt.cluster(["48"], scored=iter(results))
+
+
 def test_nothing_in_gives_nothing_out():
     assert (mpt.score(PIZZA, []), mpt.cluster([]), mpt.evaluate([], []).n) == ([], [], 0)
 

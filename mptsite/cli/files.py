@@ -49,7 +49,7 @@ def _codes(_context: click.Context, _parameter: click.Parameter, pairs: Sequence
     for pair in pairs:
         code, _, codes[code] = pair.rpartition("=")
         if not code.strip():
-            raise click.BadParameter(f'"{pair}" is not CODE=SCORE, as 2A=2 is.')
+            raise click.BadParameter(f'"{pair}" is not CODE=MEANING, as 2A=2 is.')
         parse_meaning(code, codes[code])
     return codes
 
@@ -77,7 +77,7 @@ def sheet_option(command: Command) -> Command:
 
 def code_option(command: Command) -> Command:
     help_text = "What a code in a score column stands for, such as 2A=2 or blank=none. Repeatable."
-    option = click.option("--code", "codes", multiple=True, metavar="CODE=SCORE", callback=_codes, help=help_text)
+    option = click.option("--code", "codes", multiple=True, metavar="CODE=MEANING", callback=_codes, help=help_text)
     return option(command)
 
 

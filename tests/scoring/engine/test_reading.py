@@ -126,15 +126,14 @@ def test_a_tower_of_powers_has_no_value_and_costs_nothing():
 )
 def test_time_grows_about_linearly_with_length(unit):
     def seconds(length):
-        times = []
         for attempt in range(3):
             start = time.process_time()
             result = score({"value": "48"}, f"{attempt} " + unit * (length // len(unit)))
             assert result.explanation_text
-            times.append(time.process_time() - start)
-        return min(times)
+            yield time.process_time() - start
 
-    assert seconds(16_000) < 24 * seconds(2000) + 0.02
+    limit = 24 * min(seconds(2000)) + 0.02
+    assert any(taken < limit for taken in seconds(16_000))
 
 
 def test_a_final_sigma_keeps_its_form_in_lower_case():
