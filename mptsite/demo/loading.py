@@ -73,11 +73,10 @@ def _rows(key: str, spec: dict[str, Any], stimuli: dict[str, NamedStimulus]) -> 
     kinds = spec["responses"]
     drawn = random.choices(kinds, [kind["weight"] for kind in kinds], k=spec["count"])
     more = ["spans", "country"] if stimuli else ["school"]
-    rows: list[list[Cell]] = [["response_id", "student_id", "score", "language", "response", *more]]
+    marks = ["score", "score2"] if spec.get("scored_twice") else ["score"]
+    rows: list[list[Cell]] = [["response_id", "student_id", *marks, "language", "response", *more]]
     for number, kind in enumerate(drawn, 1):
-        score = kind.get("score")
-        if score is not None and random.random() < _RATER_ERROR_RATE:
-            score = score - 1 if score else 1
+        scores = [_as_rated(kind.get("score"), random) for _ in marks]
         is_scored = random.random() < spec["scored_share"]
         if stimuli:
             language = kind.get("language") or random.choice(list(stimuli))
@@ -92,5 +91,11 @@ def _rows(key: str, spec: dict[str, Any], stimuli: dict[str, NamedStimulus]) -> 
                 else write(template, language, random)
             )
             cells = [language, text, random.choice("ABC")]
-        rows.append([f"{number:04}", f"S{number:04}", score if is_scored else None, *cells])
+        rows.append([f"{number:04}", f"S{number:04}", *(score if is_scored else None for score in scores), *cells])
     return rows
+
+
+def _as_rated(score: int | None, random: Random) -> int | None:
+    if score is not None and random.random() < _RATER_ERROR_RATE:
+        return score - 1 if score else 1
+    return score

@@ -50,6 +50,8 @@ def upload_page(request: HttpRequest, upload_id: int) -> HttpResponse:
         form=form,
         is_small=upload.size <= AT_ONCE_BYTES,
         samples=_drawn(access.project, preview),
+        # A column with no name is mostly a sheet's empty margin.
+        also_kept=[name for name in preview.other_columns if name in preview.choices.header],
         problems=preview.problems[:_PROBLEMS_SHOWN],
         is_cut_short=len(preview.problems) >= MOST_PROBLEMS,
         has_codes=any(cell.is_code for cell in preview.score_cells) or bool(preview.choices.codes),
