@@ -6,6 +6,7 @@ from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 
 from clustering.engine.colours import ERROR_LEVELS, Colour
+from clustering.languages.groups import language_name
 from clustering.models import Cluster, Member, ReviewPlan
 from clustering.planning import WIDEST_TOLERANCE
 from scoring.answers import stimulus_for, words_at
@@ -27,7 +28,8 @@ class ClusterFilter(forms.Form):
     def __init__(self, request: HttpRequest, clusters: QuerySet[Cluster]) -> None:
         super().__init__(request.GET)
         self.languages = sorted(clusters.values_list("language", flat=True).distinct())
-        self.fields["language"].choices = [_ANY, *((tag, tag) for tag in self.languages)]  # type: ignore[attr-defined]
+        named = sorted(((tag, language_name(tag)) for tag in self.languages), key=lambda choice: choice[1])
+        self.fields["language"].choices = [_ANY, *named]  # type: ignore[attr-defined]
 
     def narrow(self, clusters: QuerySet[Cluster]) -> QuerySet[Cluster]:
         self.full_clean()

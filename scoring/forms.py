@@ -77,6 +77,7 @@ class ImportForm(forms.Form):
 
     file = UploadField(widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.jsonl,.ndjson"}))
     item = forms.CharField(
+        label="Item (optional)",
         required=False,
         max_length=KEY_LENGTH,
         help_text="For a file with no item column. If it has one, this takes that item's rows only.",

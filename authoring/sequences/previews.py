@@ -126,7 +126,9 @@ def preview_of(trial: SequenceTrial, form: SequencePreviewForm) -> dict[str, Any
         Sample(rows[0], show_answer(rows[0].observed.answer, rubric, rows[0].result), len(rows), _humans(rows))
         for rows in page
     ]
-    listing = {"samples": samples, "page": page, "found": len(chosen), "scale": trial.item.scale}
+    spoilt = {problem.language for problem in trial.problems}
+    unready = [language for language in trial.languages if trial.rubric.edition_tag(language) in spoilt - {""}]
+    listing = {"samples": samples, "page": page, "found": len(chosen), "scale": trial.item.scale, "unready": unready}
     shared, by_language = trial.study.learned()
     return {
         "language": data["language"],

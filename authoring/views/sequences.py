@@ -22,6 +22,7 @@ from scoring.engine.sequences.study import Study, cases_of, sweep
 from scoring.engine.sequences.tolerance import learn_tolerance
 from scoring.forms import errors_on
 from scoring.models import Item
+from scoring.showing import show_prompts
 
 
 def sequence_editor(request: HttpRequest, draft: Draft, access: Access) -> HttpResponse:
@@ -40,7 +41,8 @@ def sequence_editor(request: HttpRequest, draft: Draft, access: Access) -> HttpR
         "previewUrl": reverse("preview", args=[draft.pk]),
     }
     only = [(name, label) for name, (label, _) in ONLY.items()]
-    context = access.context(item=item, draft=draft, state=state, only=only, languages=languages)
+    prompts = [] if state["isHighlighting"] else show_prompts(item)[:1]  # Or else it stands with each stimulus.
+    context = access.context(item=item, draft=draft, state=state, only=only, languages=languages, prompts=prompts)
     return render(request, "authoring/sequences/editor.html", context)
 
 

@@ -1,6 +1,9 @@
 from django import template
 
+from clustering.languages.groups import language_name
+
 register = template.Library()
+register.filter(language_name)
 
 
 @register.filter

@@ -1,12 +1,19 @@
+import re
+
 from django import template
 
 from scoring.engine.flags import Flag
 from scoring.engine.plain_words import in_plain_words
-from scoring.engine.tables.cells import written_size, written_spans
+from scoring.engine.reading.printing import to_text
+from scoring.engine.reading.reader import Reading
+from scoring.engine.tables.cells import by_its_ends, written_size, written_spans
 from scoring.jobs.queue import unfinished_jobs
 from scoring.jobs.workers import unserved_queues
 from scoring.referrals import waiting_referrals
 from scoring.showing_sequences import draw_passage
+
+_LONGEST_ID = 24
+_FORMULA_PART = re.compile(r"(not\s+)?(mis)?match(?:\s*\(\s*(\d+)\s*\))?")
 
 register = template.Library()
 register.filter(in_plain_words)
@@ -26,3 +33,29 @@ def figure(value: float | None) -> str:
 @register.filter
 def flags(names: str) -> list[Flag]:
     return [Flag(name) for name in names.split()]
+
+
+@register.filter
+def short_id(key: object) -> str:
+    """Long ids often start alike."""
+    return by_its_ends(str(key), _LONGEST_ID)
+
+
+@register.filter
+def math_of(reading: Reading) -> str:
+    """With a space alone between them, 2 and 1/2 would read as a mixed number."""
+    return "; ".join(to_text(statement.node, " ") for _, statement in reading.statements())
+
+
+@register.filter
+def formula_in_words(formula: str) -> str:
+    """What a highlight must have to meet a rule. Brackets stay where they are."""
+
+    def worded(part: re.Match[str]) -> str:
+        is_denied, is_mismatch, number = part.groups()
+        if not is_mismatch:
+            return f"{'not all' if is_denied else 'all'} of piece {number}"
+        place = f"in forbidden region {number}" if number else "outside the maximum"
+        return f"{'nothing' if is_denied else 'something'} {place}"
+
+    return _FORMULA_PART.sub(worded, formula.lower())

@@ -22,6 +22,7 @@ from scoring.jobs.queue import cancel_job
 from scoring.models import Item, Job, Project, Response, Upload
 from scoring.showing import show
 from scoring.showing_sequences import ShownSequence, as_html
+from scoring.templatetags.studio import math_of
 from scoring.views.exports import attachment
 
 _PROBLEMS_SHOWN = 25
@@ -118,7 +119,7 @@ def _draw(sample: Sample, item: Item | None, is_math: bool) -> dict[str, Any]:
     if is_math:
         reading = try_reading(sample.text, sample.language)
         failure = reading if isinstance(reading, Exception) else None
-        math = "" if isinstance(reading, Exception) else reading.extracted_math
+        math = "" if isinstance(reading, Exception) else math_of(reading)
         return {"sample": sample, "shown": show(sample.text, sample.language), "math": math, "failure": failure}
     response = Response(text=sample.text, spans=sample.spans, language=sample.language)
     text = highlighted_text(item, response) if item else sample.text or written_spans(sample.spans)

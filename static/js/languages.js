@@ -2,7 +2,8 @@
 import { byId } from "./dom.js";
 
 const chart = byId("heat-map");
-const { groups, labels, shares, urls } = JSON.parse(byId("heat-data").textContent);
+const { groups, labels: numbered, shares, urls } = JSON.parse(byId("heat-data").textContent);
+const labels = numbered.map((label) => `Link ${label}`);
 const dark = matchMedia("(prefers-color-scheme: dark)");
 const MOST_WITH_FIGURES = 20;
 
@@ -30,7 +31,7 @@ function draw() {
     plot_bgcolor: "transparent",
     font: { color: getComputedStyle(chart).color, family: getComputedStyle(chart).fontFamily },
     xaxis: { ...axis, side: "top", tickvals: trace.x, ticktext: groups },
-    yaxis: { ...axis, type: "category", autorange: "reversed" },
+    yaxis: { ...axis, type: "category", ticklabelstandoff: 6, autorange: "reversed" },
   };
   return Plotly.react(chart, [trace], layout, { responsive: true, displayModeBar: false, showSendToCloud: false });
 }

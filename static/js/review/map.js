@@ -18,15 +18,21 @@ function filteredBy(colour) {
   return `?${query}`;
 }
 
+/** Each line is isolated, so that one in Arabic ends on its left. */
+function labelOf(lines) {
+  if (!lines.length) return "(blank)";
+  return lines.join("") === "…" ? " " : lines.map((line) => `\u2068${line}\u2069`).join("<br>");
+}
+
 function nodes() {
   const leaves = [
     ...tiles.map(({ colour, size, number, score, text, lines, url }) => {
       const hover = `Cluster ${number} · ${size} responses · score ${score ?? "none"}<br>${text}`;
-      return { id: `${number}`, colour, size, label: lines.join("<br>") || "(blank)", hover, url };
+      return { id: `${number}`, colour, size, label: labelOf(lines), hover, url };
     }),
     ...rest.map(({ colour, clusters, responses }) => {
       const label = `${clusters} smaller cluster${clusters === 1 ? "" : "s"}`;
-      return { id: `rest-${colour}`, colour, size: responses, label: label.replaceAll(" ", "<br>"), hover: `${label} · ${responses} responses`, url: filteredBy(colour) };
+      return { id: `rest-${colour}`, colour, size: responses, label: label.replaceAll(" ", "<br>"), hover: `${label} · ${responses} responses`, url: filteredBy(colour), isMany: true };
     }),
   ];
   const branches = [...Map.groupBy(leaves, (leaf) => leaf.colour)].map(([colour, own]) => {
@@ -54,7 +60,13 @@ async function draw() {
     hoverinfo: "text",
     textinfo: "label",
     textfont: { color: all.map((node) => (node.parent ? surface : text)), size: 13 },
-    marker: { colors: all.map((node) => shades[node.colour]?.[node.parent ? 1 : 0] ?? surface), line: { width: 0 }, pad: { t: 24, l: 2, r: 2, b: 2 } },
+    marker: {
+      colors: all.map((node) => shades[node.colour]?.[node.parent ? 1 : 0] ?? surface),
+      // A grid, or the tile of all the smaller clusters would look like the largest one.
+      pattern: { shape: all.map((node) => (node.isMany ? "+" : "")), fillmode: "overlay", fgcolor: all.map((node) => shades[node.colour]?.[1] ?? surface), fgopacity: 0.15, size: 14, solidity: 0.12 },
+      line: { width: 0 },
+      pad: { t: 24, l: 2, r: 2, b: 2 },
+    },
     tiling: { pad: 1 },
     pathbar: { visible: false },
   };

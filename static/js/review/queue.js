@@ -25,18 +25,26 @@ function complain(text) {
   byId("problem").hidden = !text;
 }
 
+/** The guide has a highlighting rubric's pieces in every language. All show if none is the response's. */
+function showPieces(language) {
+  const editions = [...document.querySelectorAll("[data-edition]")];
+  const [own] = [language, language.split("-")[0]].flatMap((tag) => editions.filter(({ dataset }) => dataset.edition === tag));
+  for (const edition of editions) edition.hidden = Boolean(own) && edition !== own;
+}
+
 function show(turn) {
   const isNew = turn.task !== current.task || turn.html !== current.html;
   current = turn;
   if (isNew) {
     byId("task").innerHTML = turn.html;
     toggle("kind");
+    showPieces(byId("shown-text")?.firstElementChild.lang ?? "");
     byId("shown").focus({ preventScroll: true });
     scrollTo(0, 0);
   }
   if (turn.said || turn.warning) byId("said").textContent = turn.said;
-  const unit = adjudicating === undefined ? "yellow cluster" : "question";
-  byId("left").textContent = `${turn.left.toLocaleString("en")} ${unit}${turn.left === 1 ? "" : "s"} left`;
+  const left = adjudicating === undefined ? `yellow cluster${turn.left === 1 ? "" : "s"} left` : "left to adjudicate";
+  byId("left").textContent = `${turn.left.toLocaleString("en")} ${left}`;
   for (const id of ["controls", "skip", "flag"]) byId(id).disabled = !turn.task;
   byId("undo").disabled = !turn.undoable;
   if ("asksAgain" in byId("shown").dataset) askingAgain = setTimeout(() => act("next"), ASK_AGAIN_AFTER);

@@ -71,7 +71,7 @@ export class ToleranceChart {
   #describe(rescued, drawn) {
     const count = (test) => rescued.filter(test).reduce((sum, point) => sum + point.count, 0);
     const [all, unscored, rightly] = [() => true, ({ isRight }) => isRight === null, ({ isRight }) => isRight].map(count);
-    byId("cut-effect").textContent = `This cut rescues ${all}: by human scores ${rightly} rightly and ${all - unscored - rightly} wrongly, and ${unscored} that have none.`;
+    byId("cut-effect").textContent = `This cut rescues ${all}: ${rightly} rightly, ${all - unscored - rightly} wrongly, and ${unscored} with no human score.`;
     if (drawn === this.state.mostPoints) byId("cut-effect").append(` The chart has the ${drawn} commonest.`);
   }
 

@@ -57,7 +57,11 @@ function show(answer, language) {
 function showRemarks({ problems, warnings, seen }) {
   const inRule = (at) => problems.filter(({ rule }) => rule === at).map(({ message }) => message);
   draft.rubric.rules.forEach((_, at) => byId(`rule-${at}-problem`)?.replaceChildren(inRule(at).join(" ")));
-  const notices = [...problems.filter(({ rule }) => rule === null).map(({ message }) => message), ...warnings];
+  // That a stimulus is not marked yet is the next step, and would otherwise be a fault of every rule in every language.
+  const isUnmarked = ({ language }) => draft.rubric.languages[language]?.stimulus.trim() && !draft.rubric.languages[language].minimum.length;
+  const unmarked = new Set(problems.filter(isUnmarked).map(({ language }) => language));
+  const step = unmarked.size ? [`Next, mark a minimum piece in the stimulus of: ${[...unmarked].join(", ")}.`] : [];
+  const notices = [...step, ...problems.filter((problem) => problem.rule === null && !isUnmarked(problem)).map(({ message }) => message), ...warnings];
   const more = notices.length > 3 ? [`And ${notices.length - 2} more.`] : notices.slice(2);
   const text = [...notices.slice(0, 2), ...more].join(" ");
   if (text !== byId("problems").textContent) byId("problems").replaceChildren(...(text ? [element("p", { className: "notice warning" }, text)] : []));
