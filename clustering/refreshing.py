@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from threading import Lock
 from typing import Any, NamedTuple
 
 from clustering.checking import draw_sample
@@ -20,6 +22,8 @@ from scoring.opinions import opinions_on
 
 _RANKED = 200
 """In each language. Raters get no further before the next ranking, and storing every rank would rewrite every row."""
+_LARGE = 25_000
+_holding_a_large_item = Lock()
 _IDENTITY = ("id", "number", "language", "representative_id", "revision")
 _ASSESSED = ("size", "unrated", "colour", "reason", "score", "rank", "risk", "witness", "similar")
 
@@ -43,6 +47,26 @@ class _Write(NamedTuple):
 
 
 def refresh_clusters(run: Run) -> None:
+    with _room_in_memory(run):
+        _refresh(run)
+
+
+@contextmanager
+def _room_in_memory(run: Run) -> Iterator[None]:
+    """One large item at a time in a process. Its threads would otherwise hold several in memory, and be no faster."""
+    if not run.job.item.responses.all()[_LARGE:].exists():
+        yield
+        return
+    while not _holding_a_large_item.acquire(timeout=1):
+        run.checkpoint(0)
+    try:
+        run.job.item.refresh_from_db()  # It may have changed during the wait.
+        yield
+    finally:
+        _holding_a_large_item.release()
+
+
+def _refresh(run: Run) -> None:
     plan = ReviewPlan.of(run.job.item)
     basis = basis_of_forms(run.job.item)
     if plan.wants_regrouping or basis != plan.basis:
