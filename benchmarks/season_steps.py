@@ -3,6 +3,7 @@
 import resource
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from multiprocessing import get_context
 from pathlib import Path
@@ -14,6 +15,8 @@ from django.test import Client
 from django.urls import reverse
 
 from benchmarks.installs import mpt, wait_until
+from mptsite.worker import THREADS
+from scoring.engine.memo import collect_garbage_rarely
 from scoring.engine.rubric import Rubric
 from scoring.exporting import export_chunks
 from scoring.importing import ImportOptions, import_responses
@@ -74,8 +77,10 @@ def _publish(project: Project, rubric: Rubric) -> None:
 
 
 def _run_jobs(kind: str) -> None:
-    for job in Job.objects.filter(kind=kind, state=Job.State.QUEUED).order_by("pk"):
-        run_job(job.pk)
+    """On as many threads as a worker has, since their memory adds up."""
+    waiting = Job.objects.filter(kind=kind, state=Job.State.QUEUED).order_by("pk").values_list("pk", flat=True)
+    with ThreadPoolExecutor(THREADS) as pool:
+        list(pool.map(run_job, list(waiting)))
     if failed := Job.objects.filter(state=Job.State.FAILED).first():
         raise click.ClickException(f"{failed}: {failed.error}")
 
@@ -84,6 +89,7 @@ def _in_a_process(name: str, work: Callable[[], object]) -> None:
     """So that each has its own peak."""
 
     def measure() -> None:
+        collect_garbage_rarely()  # As a worker does.
         started = time.perf_counter()
         work()
         elapsed, peak = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
