@@ -11,6 +11,8 @@ from clustering.engine.symbols import Form
 from clustering.models import Cluster, Member, ReviewPlan, Task
 from clustering.pacing import in_turns
 from clustering.uniform import form_in
+from scoring.batches import SIZE
+from scoring.bulk import refresh_statistics
 from scoring.finals import mark_uncertain
 from scoring.jobs.running import Run
 from scoring.labels import INDEPENDENT
@@ -90,6 +92,8 @@ def place_new_responses(run: Run, tolerance: float) -> None:
         run.checkpoint(0.4)
         with run.committing():
             _store(item, lot, founded)
+    if len(arrivals) > SIZE:
+        refresh_statistics(Cluster, Member)
 
 
 def _arrivals(run: Run, new: list[_Newcomer], tolerance: float) -> Iterator[_Arrival]:

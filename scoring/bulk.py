@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
-from django.db.models import Field, Model, QuerySet
+from django.db.models import Field, JSONField, Model, QuerySet, TextField
 
 
 def new_ids(model: type[Model], count: int) -> Sequence[int]:
@@ -73,11 +73,16 @@ def delete_rows(rows: QuerySet[Any, Any]) -> None:
 
 
 def refresh_statistics(*models: type[Model]) -> None:
-    """After many inserts, PostgreSQL would plan its next queries for the tables as they were."""
+    """Call it after writing many rows. PostgreSQL takes an item or a version that its statistics lack to have one row,
+    and then picks plans whose time grows with the square of the real number.
+
+    In a transaction it must come last, since it holds a lock against other calls until the end.
+    """
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            tables = ", ".join(connection.ops.quote_name(model._meta.db_table) for model in models)
-            cursor.execute(f"ANALYZE (SKIP_LOCKED) {tables}")
+            for model in models:
+                short = [each for each in model._meta.concrete_fields if not isinstance(each, TextField | JSONField)]
+                cursor.execute(f"ANALYZE {_target(model, short)}")
 
 
 def forget_deleted() -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from scoring.batches import batched
 from scoring.jobs.queue import send_message
@@ -25,7 +25,9 @@ ScoreAll = Callable[[list[Response]], None]
 
 
 def unscored(version: RubricVersion) -> QuerySet[Response]:
-    return version.item.current_responses().exclude(Exists(version.machine_scores.filter(response=OuterRef("pk"))))
+    # A difference, not a join: PostgreSQL takes a new version to have no scores, and would compare every pair.
+    left = version.item.current_responses().values("pk").difference(version.machine_scores.values("response"))
+    return Response.objects.filter(pk__in=left)
 
 
 def score_in_chunks(run: Run, version: RubricVersion, score_all: ScoreAll) -> int:
@@ -94,7 +96,7 @@ def _ask_for_help(job: Job, chunks: QuerySet[Chunk]) -> None:
 
 
 def _work(chunk: Chunk, version: RubricVersion, score_all: ScoreAll) -> None:
-    # Not `unscored`: PostgreSQL takes a new version to have no scores, and would go through them all for each chunk.
+    # Not `unscored`, which goes through the whole item.
     ids = (chunk.first, chunk.last)
     done = set(version.machine_scores.filter(response__pk__range=ids).values_list("response", flat=True))
     score_all([each for each in version.item.current_responses().filter(pk__range=ids) if each.pk not in done])

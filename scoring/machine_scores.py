@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from scoring.answers import answer_of
-from scoring.bulk import insert_new
+from scoring.batches import SIZE
+from scoring.bulk import insert_new, refresh_statistics
 from scoring.chunks import ScoreAll, score_in_chunks
 from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.rubric import Rubric
@@ -24,6 +25,8 @@ def score_item(run: Run) -> None:
         return
     run.result = {"version": version.number, "scored": 0}
     run.result["scored"] = score_in_chunks(run, version, storing_scorer(version))
+    if version.pk != item.version_id or run.result["scored"] > SIZE:
+        refresh_statistics(MachineScore)
     with run.committing():
         item.version = version
         item.save(update_fields=["version"])

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import IntegrityError
 from django.db.models import Exists, OuterRef, QuerySet
 
-from scoring.batches import batched
+from scoring.batches import SIZE, batched
 from scoring.bulk import delete_rows, insert_rows, new_ids, refresh_statistics
 from scoring.engine.errors import InputError
 from scoring.finals import adopt_imported_scores, announce_finals, start_finals
@@ -42,7 +42,7 @@ def store(plan: Plan, *, user: User, file_name: str, watcher: Watcher) -> Import
                 with filling(staging):
                     _add(lot, twins[-1], batch)
                 done += len(lot)
-        if total > _LOT_ROWS:
+        if total > SIZE:
             refresh_statistics(Response, Rating, FinalScore)
         try:
             with filling(staging):
@@ -50,6 +50,8 @@ def store(plan: Plan, *, user: User, file_name: str, watcher: Watcher) -> Import
                 for model, field in ((Item, "project"), (Staging, "pk"), (Project, "pk")):
                     delete_rows(model._base_manager.filter(**{field: staging.pk}))
                 watcher.finish(imported)
+                if total > SIZE and imported.new_items != imported.items:  # The rows have moved to another item.
+                    refresh_statistics(Response)
         except IntegrityError as error:
             raise InputError(_OVERTAKEN) from error
     return imported
