@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from scoring.answers import highlighted_text
 from scoring.batches import batched
 from scoring.engine.flags import Flag
-from scoring.engine.tables.cells import column_key, written_spans
+from scoring.engine.tables.cells import named_apart, written_spans
 from scoring.engine.tables.writing import Cell, Format, table_chunks
 from scoring.models import FinalScore, Item, Rating, Response
 from scoring.snapshots import snapshot
@@ -58,7 +58,7 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
             has_spans |= bool(spans)
             attributes |= own
     ours = [*_IDS, *_SCORES, *(f"trait:{name}" for name in traits), *_DETAILS, *["spans", "highlighted"] * has_spans]
-    yield _header(ours, list(attributes))
+    yield [*ours, *named_apart(attributes, ours)]
     for item in items:
         for lot in batched(item.current_responses().order_by("pk").values_list(*_PATHS, named=True).iterator()):
             imported = _imported_scores([row.pk for row in lot])
@@ -68,18 +68,6 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
                     response = Response(text=row.text, spans=row.spans, language=row.language)
                     cells += [written_spans(row.spans), highlighted_text(item, response)]
                 yield [*cells, *(row.attributes.get(name, "") for name in attributes)]
-
-
-def _header(ours: list[str], attributes: list[str]) -> list[Cell]:
-    """No two names are alike to the reader, so that the file can be read again."""
-    names: list[Cell] = [*ours]
-    taken = set(map(column_key, ours))
-    for name in attributes:
-        while column_key(name) in taken:
-            name = f"attribute:{name}"
-        taken.add(column_key(name))
-        names.append(name)
-    return names
 
 
 def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], int | None]:

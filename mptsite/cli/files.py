@@ -14,7 +14,7 @@ import click
 
 from scoring.engine.errors import InputError, naming
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
-from scoring.engine.tables.cells import column_key, shortened
+from scoring.engine.tables.cells import column_key, named_apart, shortened
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import Columns, ResponseRow, ResponseTable, parse_meaning
 from scoring.engine.tables.writing import Cell, Format, csv_chunks, table_chunks
@@ -133,19 +133,15 @@ def listed(names: Iterable[str]) -> str:
 
 
 def write_table(
-    output: Path | None,
-    header: Sequence[str],
-    added: Sequence[str],
-    rows: Iterable[tuple[list[str], Sequence[Cell]]],
-    *,
-    without: Sequence[str] = (),
+    output: Path | None, header: Sequence[str], added: Sequence[str], rows: Iterable[tuple[list[str], Sequence[Cell]]]
 ) -> None:
-    """The input's columns, `without` some, and then ours, which replace any of the same name from an earlier run."""
-    dropped = set(map(column_key, [*added, *without]))
-    kept = [at for at, name in enumerate(header) if column_key(name) not in dropped]
+    """The input's columns and then ours. Those of an earlier run are replaced, and the user's own renamed."""
+    replaced = _from_an_earlier_run(header, added)
+    kept = [at for at, name in enumerate(header) if column_key(name) not in replaced]
+    names = named_apart((header[at] for at in kept), added)
 
     def lines() -> Iterator[Sequence[Cell]]:
-        yield [*(header[at] for at in kept), *added]
+        yield [*names, *added]
         for cells, results in rows:
             yield [*(cells[at] for at in kept), *results]
 
@@ -156,6 +152,16 @@ def write_table(
         write_whole(output, table_chunks(lines(), Format(ending)))
     else:
         write_whole(output, csv_chunks(lines(), "\t" if ending == "tsv" else ","))
+    for at, name in zip(kept, names, strict=True):
+        if name != header[at]:
+            click.echo(f'Note: the column "{header[at]}" is kept as "{name}".', err=True)
+
+
+def _from_an_earlier_run(header: Sequence[str], added: Sequence[str]) -> set[str]:
+    """A run leaves all of its columns, with whatever traits. A lone "feedback" or "rank" is someone's own."""
+    ours = set(map(column_key, added))
+    is_rerun = all(key.startswith("trait:") for key in ours - set(map(column_key, header)))
+    return ours if is_rerun else ours & {"machine_score"}
 
 
 def write_whole(output: Path | None, chunks: Iterable[str | bytes]) -> None:

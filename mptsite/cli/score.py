@@ -19,7 +19,7 @@ from scoring.engine.tables.responses import ResponseRow, ResponseTable
 from scoring.engine.tables.writing import Cell
 
 _MOST_NAMED = 10
-_BESIDE_A_MACHINE_SCORE = ("feedback", "delta", "rubric_version", "engine_version")
+_OF_A_RUBRIC = ("trait:", "rubric_version", "engine_version")
 Scored = Iterator[tuple[Sequence[Cell], str]]
 """The added cells, with the score first, and why there is none."""
 
@@ -57,10 +57,9 @@ def score(
                     failures.setdefault(failure, row.number)
                 yield row.cells, cells
 
-        outdated = _outdated(table.header, added)
-        files.write_table(output, table.header, added, results(), without=outdated)
-    if outdated:
-        click.echo(f"Note: an earlier rubric's columns are left out: {files.listed(outdated)}", err=True)
+        files.write_table(output, table.header, added, results())
+    if table.table.find("machine_score") is not None:
+        click.echo(f"Note: machine_score is replaced.{_left_behind(table.header, added)}", err=True)
     left = f" {tally['unscored']:,} could not be scored: see the flag column." if tally["unscored"] else ""
     click.echo(f"Scored {tally['scored']:,} responses.{left}", err=True)
     for failure, number in failures.items():
@@ -69,15 +68,11 @@ def score(
         click.echo(f"Warning: one rubric scored {len(items)} items. Choose one with --item.", err=True)
 
 
-def _outdated(header: Sequence[str], added: Sequence[str]) -> list[str]:
-    """The columns of an earlier scoring that this one does not replace. They would seem to explain the new scores."""
-    replaced, was_scored = set(map(column_key, added)), "machine_score" in map(column_key, header)
-    return [
-        name
-        for name in header
-        if (key := column_key(name)) not in replaced
-        and (key.startswith("trait:") or (was_scored and key in _BESIDE_A_MACHINE_SCORE))
-    ]
+def _left_behind(header: Sequence[str], added: Sequence[str]) -> str:
+    """Names the columns of an earlier scoring that stay, since they would seem to explain the new scores."""
+    ours = set(map(column_key, added))
+    names = [name for name in header if (key := column_key(name)).startswith(_OF_A_RUBRIC) and key not in ours]
+    return f" These are kept, and are not from this rubric: {files.listed(names)}" if names else ""
 
 
 def _by_traits(rubric: Rubric, rows: Iterable[ResponseRow]) -> tuple[list[str], Scored]:

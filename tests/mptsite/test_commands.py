@@ -55,22 +55,21 @@ def test_scoring_its_own_output_changes_nothing():
 
 
 @pytest.mark.parametrize(
-    ("given", "kept", "left_out"),
+    ("command", "given", "kept", "note"),
     [
-        (
-            "machine_score,trait:Old,trait:Answer,delta,rubric_version,school",
-            ["school"],
-            "trait:Old, delta, rubric_version",
-        ),
-        ("trait:Old,delta", ["delta"], "trait:Old"),
+        ("score rubric.json", "Feedback,trait:Answer", "attribute:Feedback,attribute:trait:Answer", '"Feedback" is'),
+        ("score rubric.json", "machine_score,delta,trait:Old", "delta,trait:Old", "not from this rubric: trait:Old\n"),
+        ("score rubric.json", "machine_score,explanation,flag,feedback,school", "school", "machine_score is replaced"),
+        ("cluster", "rank,attribute:rank", "attribute:rank,attribute:attribute:rank", 'kept as "attribute:rank"'),
+        ("link --model none", "link", "attribute:link", 'kept as "attribute:link"'),
     ],
 )
-def test_score_leaves_out_what_an_earlier_rubric_added(given, kept, left_out):
+def test_only_the_columns_of_an_earlier_run_are_replaced(command, given, kept, note):
     Path("old.csv").write_text(f"response,{given}\n48" + ",7" * len(given.split(",")))
-    result = mpt("score rubric.json old.csv")
+    result = mpt(f"{command} old.csv")
     [row] = rows_of(result.stdout)
-    assert [name for name, cell in row.items() if cell == "7"] == kept
-    assert f"left out: {left_out}\n" in result.stderr
+    assert [name for name, cell in row.items() if cell == "7"] == kept.split(",")
+    assert note in result.stderr
 
 
 def test_learn_score_and_evaluate_work_together():

@@ -20,6 +20,17 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
+def named_apart(names: Iterable[str], taken: Iterable[str]) -> list[str]:
+    """A user's columns beside ours: as `attribute:<name>` where the name is taken, so that the file reads again."""
+    keys, apart = set(map(column_key, taken)), []
+    for name in names:
+        while name and column_key(name) in keys:
+            name = f"attribute:{name}"
+        keys.add(column_key(name))
+        apart.append(name)
+    return apart
+
+
 def cell_in(cells: Mapping[str, str], column: str) -> str:
     """Empty if there is no such column."""
     return next((cell for name, cell in cells.items() if column and column_key(name) == column_key(column)), "").strip()
