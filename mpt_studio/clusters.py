@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
-from mpt_studio.columns import Column, answers_of, scores_of
+from mpt_studio.columns import Column, answers_of, entries_of, scores_of
 from mpt_studio.scores import Scored
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
@@ -35,7 +35,7 @@ def cluster(
             raise InputError(f"{name} must lie between 0 and {limits[name][1]}.")
     answers = answers_of(responses, language, spans)
     human = scores_of("scores", scores, len(answers))
-    results = None if scored is None else list(scored)
+    results = None if scored is None else entries_of("scored", scored)
     by_rubric = scores_of("scored", results, len(answers))
     flagged = {at for at, each in enumerate(results or ()) if isinstance(each, Scored) and each.flags}
     entries = [
@@ -46,7 +46,7 @@ def cluster(
             by_rubric[at],
             is_flagged=at in flagged,
             spans=answer.spans,
-            rubric_failed=scored is not None and by_rubric[at] is None,
+            rubric_failed=at in flagged and by_rubric[at] is None,
         )
         for at, answer in enumerate(answers)
     ]

@@ -30,13 +30,17 @@ def scores_of(name: str, scores: Column | None, count: int | None = None) -> lis
     return [None] * (count or 0) if scores is None else _parsed(name, scores, _score, count)
 
 
-def _parsed(name: str, column: Column, parse: Callable[[Any], Value], count: int | None = None) -> list[Value]:
+def entries_of(name: str, column: Column) -> list[Any]:
     # Each of these can be iterated, and would give letters, column names or an order of its own.
     is_no_column = isinstance(column, str | bytes | Mapping | AbstractSet) or getattr(column, "ndim", 1) == 0
     if is_no_column or hasattr(column, "columns") or not isinstance(column, Iterable):
         raise InputError(f"{name} must be a list or one column of a table, not a {type(column).__name__}.")
+    return list(column)
+
+
+def _parsed(name: str, column: Column, parse: Callable[[Any], Value], count: int | None = None) -> list[Value]:
     values = []
-    for place, value in enumerate(column):
+    for place, value in enumerate(entries_of(name, column)):
         try:
             values.append(parse(value))
         except ValueError as error:
@@ -67,7 +71,7 @@ def _language(value: Any) -> str:
 
 def _score(value: Any) -> int | None:
     value = getattr(value, "score", value)  # A result of `score` or `cluster` stands for its score.
-    return None if _is_missing(value) else parse_score(str(int(value) if isinstance(value, bool) else value))
+    return None if _is_missing(value) else parse_score({"True": "1", "False": "0"}.get(str(value), str(value)))
 
 
 def _spans(value: Any) -> tuple[tuple[int, int], ...]:

@@ -85,6 +85,16 @@ def test_results_scores_ids_and_rubrics_are_taken_in_their_usual_forms(tmp_path)
     assert mpt.cluster(["48"], scored=np.array([1])) == mpt.cluster(["48"], scored=iter(results))
 
 
+def test_numpys_truths_are_scores_as_pythons_are():
+    assert mpt.evaluate(np.array([2, 0]) > 1, [True, False]).accuracy == 1
+
+
+def test_a_gap_in_a_rubrics_scores_is_filled_unless_the_rubric_failed():
+    texts, human = ["gold"] * 7, [1] * 6 + [None]
+    failed = mpt.score(PIZZA, ["<math><mfrac>"])
+    assert [mpt.cluster(texts, human, scored=[1] * 6 + last)[6].score for last in ([None], failed)] == [1, None]
+
+
 def test_nothing_in_gives_nothing_out():
     assert (mpt.score(PIZZA, []), mpt.cluster([]), mpt.evaluate([], []).n) == ([], [], 0)
 
@@ -104,6 +114,7 @@ def test_nothing_in_gives_nothing_out():
         (lambda: mpt.read_responses("a.csv", answer="A"), "no column that can be named"),
         (lambda: mpt.learn(["a", "b"], [1]), "scores has 1 entries"),
         (lambda: mpt.learn(["a"], [1], preset="worst"), "no preset"),
+        (lambda: mpt.cluster(["a"], scored={0: 1}), "scored must be a list"),
         (lambda: mpt.cluster(["a"], [0.5]), r"scores\[0\]"),
         (lambda: mpt.cluster(["a"], tolerance=float("nan")), "between 0 and"),
         (lambda: mpt.cluster(["a"], symbols="letters"), "no symbols"),
