@@ -72,6 +72,15 @@ def test_only_the_columns_of_an_earlier_run_are_replaced(command, given, kept, n
     assert note in result.stderr
 
 
+@pytest.mark.parametrize("output", ["out.csv", "out.jsonl"])
+def test_traits_that_differ_only_in_case_can_be_read_again(output):
+    Path("rubric.json").write_text(PIZZA.to_json().replace("Method", "answer"))
+    Path("in.csv").write_text("response,score,right\n48,1,1\n2*16,1,0\n")
+    mpt(f"score rubric.json in.csv -o {output}")
+    figures = json.loads(mpt(f"evaluate {output} --trait-column right=Answer --json").stdout)
+    assert figures["traits"]["Answer"]["accuracy"] == 1
+
+
 def test_learn_score_and_evaluate_work_together():
     assert mpt("learn in.csv --item a --preset paper --seed 1 -o learned.json").stdout == ""
     mpt("score learned.json in.csv --item a -o out.csv")

@@ -20,6 +20,11 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
+def identity_of(column: str) -> str:
+    """No two columns of a table may share it. Traits keep their spelling: one item's "Answer" is another's "answer"."""
+    return column.strip() if column.startswith("trait:") else column_key(column)
+
+
 def named_apart(names: Iterable[str], taken: Iterable[str]) -> list[str]:
     """A user's columns beside ours: as `attribute:<name>` where the name is taken, so that the file reads again."""
     keys, apart = set(map(column_key, taken)), []

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import MAX_COLUMNS, column_key, shortened
+from scoring.engine.tables.cells import MAX_COLUMNS, identity_of, shortened
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER, Records
 from scoring.engine.tables.problems import Problems
 
@@ -39,8 +39,8 @@ def read_json_lines(lines: Callable[[], Iterator[str]], problems: Problems) -> R
     for _, _, pairs in _objects(lines(), None):
         for name, _ in pairs:
             if name not in columns:
-                header.setdefault(column_key(name), _HALF_CHARACTER.sub("\ufffd", name))
-                columns[name] = list(header).index(column_key(name))
+                header.setdefault(identity_of(name), _HALF_CHARACTER.sub("\ufffd", name))
+                columns[name] = list(header).index(identity_of(name))
                 if len(columns) > MAX_COLUMNS:
                     raise InputError(f"A table may have at most {MAX_COLUMNS:,} columns.")
     yield 0, list(header.values())

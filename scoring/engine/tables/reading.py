@@ -8,7 +8,7 @@ from typing import IO
 
 from scoring.engine.errors import InputError
 from scoring.engine.tables import FORMATS_READ
-from scoring.engine.tables.cells import MAX_COLUMNS, column_key, shortened
+from scoring.engine.tables.cells import MAX_COLUMNS, column_key, identity_of, shortened
 from scoring.engine.tables.decoding import encoding_of, lines_of
 from scoring.engine.tables.delimited import DELIMITERS, MAX_CELL_CHARACTERS, read_delimited
 from scoring.engine.tables.headers import Records, Sought
@@ -96,13 +96,14 @@ class Table:
             raise InputError(f"A table may have at most {MAX_COLUMNS:,} columns.")
         if any("\0" in name for name in self.header):
             raise InputError("The name of a column holds a NUL character, so the file may be damaged.")
-        for key, count in Counter(column_key(name) for name in self.header if name).items():
+        for key, count in Counter(identity_of(name) for name in self.header if name).items():
             if count > 1:
                 raise InputError(f'Row {self._header_row}: two columns are called "{key}". Rename one.')
 
     def find(self, name: str) -> int | None:
         key = column_key(name)
-        return next((at for at, own in enumerate(self.header) if own and column_key(own) == key), None)
+        alike = [at for at, own in enumerate(self.header) if own and column_key(own) == key]
+        return min(alike, key=lambda at: self.header[at] != name, default=None)
 
     def require(self, name: str) -> int:
         place = self.find(name)
