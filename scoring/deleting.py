@@ -8,13 +8,12 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.template.defaultfilters import pluralize
-from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from scoring.audit import record
 from scoring.bulk import forget_deleted
 from scoring.engine.errors import InputError
-from scoring.imports.storing import rescore
+from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
 from scoring.models import Event, FinalScore, Item, Job, Project, Rating, Response, Staging, User
 from scoring.staging import discard, stand_in_ending
 
@@ -56,8 +55,7 @@ def delete_student(*, project: Project, student_id: str, user: User) -> int:
 
 def _erase(item: Item, doomed: list[Response], user: User) -> None:
     # They would go on to store what they worked out from these responses.
-    routine = item.jobs.filter(kind__in=(Job.Kind.SCORE, Job.Kind.CLUSTER, Job.Kind.LINK), state=Job.State.RUNNING)
-    routine.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    stop_jobs(item.jobs.filter(kind__in=ROUTINE, state=Job.State.RUNNING))
     for name in settings.MPT_ERASERS:
         erase: Eraser = import_string(name)
         erase(item, doomed)
@@ -80,8 +78,7 @@ def delete_project(*, project: Project, user: User) -> None:
     with transaction.atomic():
         list(project.items.select_for_update())
         count = Response.objects.filter(item__project=project).count()
-        jobs = Job.objects.filter(Q(item__project=project) | Q(upload__project=project), state__in=Job.ACTIVE)
-        jobs.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+        stop_jobs(Job.objects.filter(Q(item__project=project) | Q(upload__project=project)))
         record(project, user, Event.Kind.DELETION, f"Deleted the project, with {count:,} response{pluralize(count)}.")
         # The log stays, apart from the lines that came in an archive.
         project.events.exclude(created_by__username__endswith=stand_in_ending(project)).update(project=None)

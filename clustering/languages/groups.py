@@ -8,6 +8,7 @@ from typing import NamedTuple
 from babel import Locale, UnknownLocaleError
 
 from clustering.models import Member
+from scoring.batches import batched
 from scoring.engine.tables.cells import shortened
 from scoring.models import FinalScore, Item
 
@@ -50,9 +51,8 @@ def grouping_columns(item: Item) -> list[str]:
 
 def _spread(item: Item) -> Iterator[dict[str, str]]:
     ids = list(item.current_responses().order_by("pk").values_list("pk", flat=True))
-    chosen = ids[:: len(ids) // _SAMPLED + 1]
-    for start in range(0, len(chosen), 1000):
-        yield from item.responses.filter(pk__in=chosen[start : start + 1000]).values_list("attributes", flat=True)
+    for lot in batched(ids[:: len(ids) // _SAMPLED + 1]):
+        yield from item.responses.filter(pk__in=lot).values_list("attributes", flat=True)
 
 
 def language_name(tag: str) -> str:

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice
+from operator import itemgetter
 from typing import IO, Any
 
 from django.db import DataError, IntegrityError, connection, models
@@ -14,17 +15,16 @@ from mptsite.archives.contents import Manifest, carried_fields, carried_models, 
 from mptsite.archives.reading import Archive, damaged
 from mptsite.archives.relinking import EMBEDDED, Ids
 from scoring.audit import record
-from scoring.batches import batched
+from scoring.batches import LOT_ROWS, batched, in_lots
 from scoring.bulk import insert_rows, new_ids, refresh_statistics
 from scoring.engine.errors import InputError
 from scoring.engine.tables.cells import shortened
-from scoring.imports.storing import rescore
 from scoring.items import check_scale
+from scoring.jobs.queue import rescore
 from scoring.models import Event, Job, Membership, Project, Response, Role, Staging, User
 from scoring.ownership import Reference, is_late, owner_of, rows_of, target_of
 from scoring.staging import filling, hidden_project, stand_in_ending
 
-_LOT_ROWS, _LOT_BYTES = 3_000, 5_000_000
 _MOST_PEOPLE = 10_000
 _LONGEST_NAME = 110
 _AT_REST = {
@@ -115,9 +115,9 @@ class _Restorer:
             Project.objects.filter(pk=self._staging.pk).update(**dict(zip(names[1:], rows[0][1:], strict=True)))
             self._ids.add(Project, rows[0][:1], [self._staging.pk])
             return
-        for lot in self._lots(model):
+        for lot in in_lots(self._archive.rows(model), size_of=itemgetter(1)):
             self._progress(0.95 * self._done / max(self._archive.size, self._done + 1))
-            columns: list[Any] = list(zip(*lot, strict=True))
+            columns: list[Any] = list(zip(*(row for row, _ in lot), strict=True))
             for at, field in enumerate(fields):
                 if not _is_late(field):
                     columns[at] = self._stored(field, columns[at])
@@ -130,19 +130,8 @@ class _Restorer:
                         columns[at] = self._stored_late(field, columns[0], columns[at])
                 insert_rows(model, names, zip(*columns, strict=True))
             self._done += len(lot)
-        if rows_of(model, self._staging.project)[_LOT_ROWS:].exists():
+        if rows_of(model, self._staging.project)[LOT_ROWS:].exists():
             refresh_statistics(model)
-
-    def _lots(self, model: type[models.Model]) -> Iterator[list[list[Any]]]:
-        lot, size = [], 0
-        for row, length in self._archive.rows(model):
-            lot.append(row)
-            size += length
-            if len(lot) == _LOT_ROWS or size > _LOT_BYTES:
-                yield lot
-                lot, size = [], 0
-        if lot:
-            yield lot
 
     def _stored(self, field: "models.Field[Any, Any]", values: Any) -> Any:
         """One column, as the database takes it."""

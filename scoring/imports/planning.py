@@ -20,6 +20,8 @@ from scoring.items import WIDEST_SCALE, check_scale
 from scoring.models import Item, Rating, Response
 from scoring.partition import draw_of, places_to_hold_out
 
+COUNTS = ("added", "revised", "unchanged", "ratings_added")
+"""What an `ItemPlan` counts, and an `Import` keeps."""
 _NO_MARK: Mark = (None, "")
 _STORED = ("pk", "key", "revision", "student_id", "text", "spans", "language", "attributes", "partition", "batch")
 _json = json.JSONEncoder().encode

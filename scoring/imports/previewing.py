@@ -21,14 +21,13 @@ from scoring.importing import digest_of, response_table, sorted_rows, source_of
 from scoring.imports.choices import Choices
 from scoring.imports.items import import_item_table
 from scoring.imports.options import Watcher
-from scoring.imports.planning import Plan
+from scoring.imports.planning import COUNTS, Plan
 from scoring.models import Item, Project, User
 
 MOST_PROBLEMS = 10_000
 _FIRST_ROWS, _TELLING_ROWS, _SEARCHED_ROWS = 6, 3, 5_000
 _LONGEST_SAMPLE = 4_000
 _MOST_CODES = 40
-_COUNTS = ("added", "revised", "unchanged", "ratings_added")
 
 
 class Sample(BaseModel):
@@ -131,9 +130,9 @@ def _try_responses(
         preview.score_cells = sorted(cells, key=lambda cell: (not cell.is_code, cell.text))[:_MOST_CODES]
         preview.warnings += table.suspicions.warnings()
     preview.warnings += plan.warnings()
-    preview.totals = {name: plan.total(name) for name in (*_COUNTS, "ignored")} | {"replaced": rows.replaced}
+    preview.totals = {name: plan.total(name) for name in (*COUNTS, "ignored")} | {"replaced": rows.replaced}
     preview.items = [
-        ItemChange.of(own.item, is_new=own.is_new, counts={name: getattr(own, name) for name in _COUNTS})
+        ItemChange.of(own.item, is_new=own.is_new, counts={name: getattr(own, name) for name in COUNTS})
         for own in plan.items
     ]
 
@@ -170,7 +169,7 @@ def _try_items(preview: Preview, project: Project, user: User, source: Source, p
         imported = import_item_table(project=project, user=user, table=table, file_name="", digest="")
         transaction.set_rollback(True)
     changes = imported.batch.item_changes
-    preview.totals = {name: getattr(imported.batch, name) for name in _COUNTS}
+    preview.totals = {name: getattr(imported.batch, name) for name in COUNTS}
     preview.items = [
         ItemChange.of(item, is_new=item in imported.new_items, counts={"revised": item.key in changes})
         for item in imported.items

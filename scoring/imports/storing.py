@@ -1,25 +1,21 @@
 """Carries out a plan: fills a hidden project a lot at a time, and then shows it all in one transaction."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.db import IntegrityError
 from django.db.models import Exists, OuterRef, QuerySet
 
-from scoring.batches import batched
+from scoring.batches import LOT_ROWS, batched, in_lots
 from scoring.bulk import delete_rows, insert_rows, new_ids, refresh_statistics
 from scoring.engine.errors import InputError
 from scoring.finals import adopt_imported_scores, announce_finals, start_finals
 from scoring.imports.items import state_of
 from scoring.imports.options import Imported, Watcher
-from scoring.imports.planning import Fresh, ItemPlan, Plan
-from scoring.jobs.queue import start_job
-from scoring.models import FinalScore, Import, Item, Job, Project, Rating, Response, Staging, User
+from scoring.imports.planning import COUNTS, Fresh, ItemPlan, Plan
+from scoring.jobs.queue import rescore
+from scoring.models import FinalScore, Import, Item, Project, Rating, Response, Staging, User
 from scoring.staging import filling, hidden_project
 
-_LOT_ROWS = 3_000
-_LOT_CHARACTERS = 5_000_000
-_COUNTS = ("added", "revised", "unchanged", "ratings_added")
 _RATING_FIELDS = ["response", "is_second", "score", "code"]
 _OVERTAKEN = "Someone changed these items or responses during the import, so nothing was imported. Import it again."
 
@@ -31,18 +27,18 @@ def store(plan: Plan, *, user: User, file_name: str, watcher: Watcher) -> Import
             file_name=file_name[:255],
             digest=plan.rows.digest,
             created_by=user,
-            **{name: plan.total(name) for name in _COUNTS},
+            **{name: plan.total(name) for name in COUNTS},
         )
         twins, done, total = [], 0, batch.added + batch.revised
         for own in plan.items:
             details = {name: getattr(own.item, name) for name in ("key", "kind", "min_score", "max_score")}
             twins.append(Item.objects.create(project=staging.project, **details))
-            for lot in _lots(plan.fresh_of(own)):
+            for lot in in_lots(plan.fresh_of(own), lambda row: len(row.text) + len(row.attributes)):
                 watcher.progress(done / total)
                 with filling(staging):
                     _add(lot, twins[-1], batch)
                 done += len(lot)
-        if total > _LOT_ROWS:
+        if total > LOT_ROWS:
             refresh_statistics(Response, Rating, FinalScore)
         try:
             with filling(staging):
@@ -53,18 +49,6 @@ def store(plan: Plan, *, user: User, file_name: str, watcher: Watcher) -> Import
         except IntegrityError as error:
             raise InputError(_OVERTAKEN) from error
     return imported
-
-
-def _lots(rows: Iterable[Fresh]) -> Iterator[list[Fresh]]:
-    lot, size = [], 0
-    for row in rows:
-        lot.append(row)
-        size += len(row.text) + len(row.attributes)
-        if len(lot) == _LOT_ROWS or size > _LOT_CHARACTERS:
-            yield lot
-            lot, size = [], 0
-    if lot:
-        yield lot
 
 
 def _by(batch: Import) -> dict[str, Any]:
@@ -133,7 +117,3 @@ def replaced_by(twin: Item, item: Item) -> QuerySet[Response]:
     """The item's responses whose next revision is in its hidden twin."""
     following = twin.responses.filter(key=OuterRef("key"), revision=OuterRef("revision") + 1)
     return item.responses.filter(Exists(following), key__in=twin.responses.filter(revision__gt=1).values("key"))
-
-
-def rescore(item: Item, user: User) -> None:
-    start_job(item=item, kind=Job.Kind.SCORE if item.versions.exists() else Job.Kind.CLUSTER, user=user)

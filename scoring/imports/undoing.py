@@ -19,7 +19,8 @@ from scoring.engine.errors import InputError
 from scoring.engine.tables.cells import shortened
 from scoring.finals import announce_finals, drop_imported_scores, refresh_finals
 from scoring.imports.items import put_in_state, state_of
-from scoring.imports.storing import replaced_by, rescore
+from scoring.imports.storing import replaced_by
+from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
 from scoring.models import (
     BlindTurn,
     Coverage,
@@ -28,7 +29,6 @@ from scoring.models import (
     FinalScore,
     Import,
     Item,
-    Job,
     MachineScore,
     Opening,
     Rating,
@@ -43,7 +43,6 @@ from scoring.staging import abandon, discard, open_staging
 
 _DERIVED = (FinalScore, MachineScore, Estimate, ResponseOpinion, Rating)
 """These go with their response. Ratings that people gave here are looked for separately."""
-_ROUTINE = (Job.Kind.SCORE, Job.Kind.CLUSTER, Job.Kind.LINK)
 _DELETED_AT_ONCE = 5_000
 _WORK = {
     Referral: "were sent to the raters",
@@ -76,9 +75,7 @@ def undo_import(*, batch: Import, user: User) -> list[Item]:
         for item in changed:
             item.lock()
             # They would go on to store what they worked out from the responses that are leaving.
-            item.jobs.filter(kind__in=_ROUTINE, state__in=Job.ACTIVE).update(
-                state=Job.State.CANCELLED, finished_at=timezone.now()
-            )
+            stop_jobs(item.jobs.filter(kind__in=ROUTINE))
             if item.pk in with_responses:
                 _take_responses(item, batch, hidden)
             _withdraw_scores(item, batch, user)
@@ -170,7 +167,7 @@ def _take_back(item: Item, batch: Import, user: User) -> bool:
         return True
     with suppress(InputError), transaction.atomic():
         _release().item(item)
-        item.jobs.filter(kind__in=_ROUTINE).delete()
+        item.jobs.filter(kind__in=ROUTINE).delete()
         delete_rows(item.texts.all())
         uses = (field.model._base_manager.filter(**{field.name: item}).exists() for field in _references_to(Item))
         if not is_as_left or any(uses):

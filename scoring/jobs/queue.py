@@ -7,12 +7,15 @@ from typing import Any
 
 from celery import current_app
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from scoring.jobs.workers import Queue
 from scoring.models import Item, Job, Upload, User
 
 TASK_NAME = "scoring.run_job"
+ROUTINE = (Job.Kind.SCORE, Job.Kind.CLUSTER, Job.Kind.LINK)
+"""The kinds that keep an item up to date."""
 _LONG = (Job.Kind.LEARN, Job.Kind.CONTEST, Job.Kind.LINK)
 logger = logging.getLogger(__name__)
 
@@ -36,6 +39,10 @@ def start_job(
             waiting.filter(pk=job.pk).update(heartbeat_at=due)
             transaction.on_commit(partial(send, job.pk))
     return job
+
+
+def rescore(item: Item, user: User) -> None:
+    start_job(item=item, kind=Job.Kind.SCORE if item.versions.exists() else Job.Kind.CLUSTER, user=user)
 
 
 def start_upload_job(*, upload: Upload, kind: str) -> Job:
@@ -63,8 +70,13 @@ def send_message(task: str, row_id: int, queue: Queue, delay: float = 0) -> None
 
 def cancel_job(job: Job) -> None:
     same = Job.objects.filter(pk=job.pk)
-    same.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    stop_jobs(same.filter(state=Job.State.QUEUED))
     same.filter(state=Job.State.RUNNING).update(cancel_requested=True)
+
+
+def stop_jobs(jobs: QuerySet[Job]) -> None:
+    """At once: one that is running can commit nothing more."""
+    jobs.filter(state__in=Job.ACTIVE).update(state=Job.State.CANCELLED, finished_at=timezone.now())
 
 
 def retry_job(job: Job, *, user: User) -> Job:
@@ -73,5 +85,5 @@ def retry_job(job: Job, *, user: User) -> Job:
 
 def unfinished_jobs(item: Item) -> list[Job]:
     """The latest scoring, clustering and linking jobs, unless they are done."""
-    latest = (item.jobs.filter(kind=kind).first() for kind in (Job.Kind.SCORE, Job.Kind.CLUSTER, Job.Kind.LINK))
+    latest = (item.jobs.filter(kind=kind).first() for kind in ROUTINE)
     return [job for job in latest if job and job.state != Job.State.DONE]

@@ -3,11 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from scoring.answers import answer_of
 from scoring.batches import batched
-from scoring.engine.rubric import Rubric
-from scoring.engine.scorer import Scorer
-from scoring.engine.sequences.scorer import SequenceScorer
+from scoring.engine.scorer import Result
+from scoring.machine_scores import results_of, scorer_for
 from scoring.models import Item, RubricVersion
 
 
@@ -31,12 +29,9 @@ def marks(item: Item, version: RubricVersion, partition: str, ids: Sequence[int]
 
 
 def _score(item: Item, version: RubricVersion, ids: Sequence[int]) -> dict[int, Marked]:
-    rubric = version.any_rubric
     responses = [response for own in batched(ids) for response in item.responses.filter(pk__in=own)]
-    if isinstance(rubric, Rubric):
-        results = Scorer(rubric).score_many((response.text, response.language) for response in responses)
-        marked = [Marked(result.score, result.flag, result.traits) for result in results]
-    else:
-        by_lcs = SequenceScorer(rubric).score_many(answer_of(response, rubric) for response in responses)
-        marked = [Marked(result.score, result.flag, {}) for result in by_lcs]
-    return {response.pk: own for response, own in zip(responses, marked, strict=True)}
+    results = results_of(scorer_for(version.any_rubric), responses)
+    return {
+        response.pk: Marked(result.score, result.flag, result.traits if isinstance(result, Result) else {})
+        for response, result in zip(responses, results, strict=True)
+    }

@@ -5,11 +5,10 @@ import io
 import pytest
 from django.db import connection
 
-from scoring import importing
+from scoring import batches, importing
 from scoring.engine.errors import InputError
 from scoring.finals import refresh_finals
 from scoring.importing import ImportOptions, Watcher, import_items, import_responses
-from scoring.imports import storing
 from scoring.models import FinalScore, Import, Item, Project, Rating, Response, Staging
 from scoring.partition import choose_held_out
 from scoring.ratings import Judgement, rate_response
@@ -108,7 +107,7 @@ def test_a_bad_table_of_items_changes_none(project, item):
 def large(monkeypatch):
     """Twelve rows are a large file, of three lots."""
     monkeypatch.setattr(importing, "_ROWS_IN_ONE_TRANSACTION", 5)
-    monkeypatch.setattr(storing, "_LOT_ROWS", 4)
+    monkeypatch.setattr(batches, "LOT_ROWS", 4)
     return ("item,response_id,response,score\n" + "".join(f"{'qn'[n % 2]},r{n * 9},x,1\n" for n in range(12))).encode()
 
 
