@@ -51,7 +51,8 @@ def restore_backup(*, source: Path, folder: Path) -> None:
                 backup.extractall(scratch, names)
             with closing(sqlite3.connect(Path(scratch, DATABASE))) as database:
                 database.execute("SELECT 1 FROM django_migrations")
-        except (BadZipFile, KeyError, EOFError, zlib.error, sqlite3.Error) as error:
+        # RuntimeError is for a password, or another kind of compression.
+        except (BadZipFile, KeyError, EOFError, RuntimeError, zlib.error, sqlite3.Error) as error:
             raise InputError(f"{source} is damaged, or was not made by mpt backup.") from error
         for name in names:
             Path(scratch, name).chmod(0o600)

@@ -53,7 +53,10 @@ class Archive:
                     f"The archive unpacks to more than {written_size(limit)}, which is this server's limit. "
                     "Whoever runs it can raise MPT_MAX_UPLOAD_MB."
                 )
-            with self._zip.open(MANIFEST) as part:
+            # A browser may unpack what it downloads, and zipped again, it all lies in a folder.
+            manifest = min((name for name in self._zip.namelist() if f"/{name}".endswith(f"/{MANIFEST}")), key=len)
+            self._folder = manifest.removesuffix(MANIFEST)
+            with self._zip.open(manifest) as part:
                 stated = json.loads(part.read(_LONGEST_MANIFEST))
             if isinstance(stated, dict) and isinstance(stated["format"], int) and stated["format"] > contents.FORMAT:
                 raise InputError(_TOO_NEW)
@@ -73,7 +76,7 @@ class Archive:
         entry, fields, number = self.manifest.tables[table], carried_fields(model), 0
         is_present = not self._upgrades and entry.fields == [field.name for field in fields]
         shape = TypeAdapter[Any](cast(Any, GenericAlias(tuple, tuple(map(shape_of, fields)))))
-        with _unpacking(), self._zip.open(f"{table}.jsonl") as part:
+        with _unpacking(), self._zip.open(f"{self._folder}{table}.jsonl") as part:
             for number, line in enumerate(iter(lambda: part.readline(_LONGEST_LINE), b""), 1):
                 try:
                     row = shape.validate_json(line if is_present else self._upgraded(table, line, fields), strict=True)

@@ -50,7 +50,7 @@ def test_a_backup_of_the_wrong_thing_is_refused(install, tmp_path, monkeypatch):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data"]
 
 
-@pytest.mark.parametrize("damage", ["cut short", "a byte changed", "another zip", "no database inside"])
+@pytest.mark.parametrize("damage", ["cut short", "a byte changed", "a password", "another zip", "no database inside"])
 def test_a_damaged_backup_restores_nothing(install, tmp_path, damage):
     file = tmp_path / "b.zip"
     mpt("backup", file, "--data-dir", install)
@@ -59,6 +59,9 @@ def test_a_damaged_backup_restores_nothing(install, tmp_path, damage):
         file.write_bytes(content[:-40])
     elif damage == "a byte changed":
         file.write_bytes(content[:90] + bytes([content[90] ^ 255]) + content[91:])
+    elif damage == "a password":
+        flags = content.index(b"PK\x01\x02") + 8
+        file.write_bytes(content[:flags] + b"\x01" + content[flags + 1 :])
     else:
         with zipfile.ZipFile(file, "w") as other:
             other.writestr("notes.txt" if damage == "another zip" else "studio.sqlite3", "words " * 100)

@@ -201,6 +201,13 @@ def test_an_archive_of_the_first_format_opens_and_its_pages_work(client, owner):
     assert {client.get(each.get_absolute_url(), follow=True).status_code for each in pages} == {200}
 
 
+def test_an_archive_that_was_unpacked_and_zipped_again_opens(owner):
+    with ZipFile(FORMAT_1) as archive:
+        parts = {f"Spring/{name}": archive.read(name) for name in archive.namelist()}
+    project = restore(zipped({"__MACOSX/Spring/._manifest.json": b"\0"} | parts), owner)
+    assert final(project.items.get(), "r1")[:2] == (2, "imported")
+
+
 def test_an_older_archive_gets_defaults_and_upgrades(owner, monkeypatch):
     def as_before(rows):
         rows[0]["heading"] = "Pizza"
