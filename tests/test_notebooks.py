@@ -27,7 +27,9 @@ def test_the_examples(tmp_path, monkeypatch):
 
 def test_the_reference_has_every_function_with_its_arguments():
     for name in filter(str.islower, mpt.__all__):
-        assert f"`{name}({', '.join(inspect.signature(getattr(mpt, name)).parameters)})`" in PAGE
+        parameters = inspect.signature(getattr(mpt, name)).parameters.values()
+        bare = [inspect.Parameter(own.name, own.kind) for own in parameters]
+        assert f"`{name}{inspect.Signature(bare)}`" in PAGE
 
 
 def test_scoring_loads_neither_django_nor_the_learner():
