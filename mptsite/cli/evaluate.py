@@ -129,12 +129,12 @@ def _score_columns(table: Table, rows: Rows, places: Sequence[int | None]) -> li
 
 
 def _trait_places(table: Table, named: Sequence[str]) -> dict[str, TraitPlaces]:
-    by_machine = {name.removeprefix(_TRAIT): at for at, name in enumerate(table.header) if name.startswith(_TRAIT)}
+    by_machine = {name[len(_TRAIT) :]: at for at, name in enumerate(table.header) if name.lower().startswith(_TRAIT)}
     places = {name: TraitPlaces(own, at) for name, at in by_machine.items() if (own := table.find(name)) is not None}
     for pair in named:
         name, _, trait = pair.partition("=")
         trait = trait or name
-        if name.startswith(_TRAIT):
+        if name.lower().startswith(_TRAIT):
             raise InputError(f'The column "{name}" holds the machine\'s own scores. Name one that people filled in.')
         places[trait] = TraitPlaces(table.require(name), table.require(_TRAIT + trait), is_named=True)
     return places

@@ -69,6 +69,10 @@ def decode_json(content: bytes) -> Any:
         raise InputError("The file is not in UTF-8. Save it again with that encoding.") from error
     except RecursionError as error:
         raise InputError("The JSON is nested too deeply to be a rubric.") from error
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError("A number in the file has too many digits.") from error
 
 
 def parse_rubric(data: Any) -> Rubric:

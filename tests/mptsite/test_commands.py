@@ -81,6 +81,12 @@ def test_traits_that_differ_only_in_case_can_be_read_again(output):
     assert figures["traits"]["Answer"]["accuracy"] == 1
 
 
+@pytest.mark.parametrize("command", ["score long.json in.csv", "score rubric.json long.json"])
+def test_a_number_of_thousands_of_digits_is_refused_in_json(command):
+    Path("long.json").write_text('{"response": ' + "1" * 5000 + ', "spans": []}')
+    assert "too many digits" in mpt(command).stderr
+
+
 def test_learn_score_and_evaluate_work_together():
     assert mpt("learn in.csv --item a --preset paper --seed 1 -o learned.json").stdout == ""
     mpt("score learned.json in.csv --item a -o out.csv")

@@ -27,6 +27,10 @@ def test_a_trait_can_take_a_column_of_another_name():
     assert found["traits"]["Answer"]["accuracy"] == 0.5
 
 
+def test_a_header_in_capitals_keeps_its_traits():
+    assert json.loads(evaluate(TABLE.upper(), "--json").stdout)["traits"]["METHOD"]["accuracy"] == 0.75
+
+
 def test_the_table_ends_with_the_verdict():
     assert evaluate(TABLE).stdout.splitlines()[-2] == "Fit to use, by the Standard profile. All 6 checks pass."
 

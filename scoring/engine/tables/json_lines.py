@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -48,7 +49,7 @@ def read_json_lines(lines: Callable[[], Iterator[str]], problems: Problems) -> R
         cells, filled = [""] * len(header), set()
         for name, value in pairs:
             if isinstance(value, list):
-                value = json.dumps(json.loads(line)[name], ensure_ascii=False)
+                value = problems.parsed(partial(_as_written, name), line, number, name) or ""
             elif not isinstance(value, str):
                 value = _WORDS[value]
             if columns[name] in filled:
@@ -59,6 +60,14 @@ def read_json_lines(lines: Callable[[], Iterator[str]], problems: Problems) -> R
                 cells[columns[name]] = value
             filled.add(columns[name])
         yield number, cells
+
+
+def _as_written(name: str, line: str) -> str:
+    """A list or an object, as JSON again."""
+    try:
+        return json.dumps(json.loads(line)[name], ensure_ascii=False)
+    except ValueError:
+        raise ValueError("a number on this line has too many digits. Put it in double quotes.") from None
 
 
 def _objects(lines: Iterator[str], problems: Problems | None) -> Iterator[tuple[int, str, _Pairs]]:
