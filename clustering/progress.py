@@ -64,7 +64,7 @@ def standings(clusters: QuerySet[Cluster]) -> dict[str, Standing]:
 def map_tiles(item: Item, clusters: QuerySet[Cluster], standing: Standing | None = None) -> dict[str, Any]:
     """The largest clusters, and what is left of each colour. `standing` is theirs, if it has been counted already."""
     largest = list(clusters.select_related("representative").order_by("-size", "number")[:_MOST_TILES])
-    rest = []
+    rest: list[dict[str, Any]] = []
     for colour, tally in (standing or standings(clusters).get("") or {}).items():
         drawn = [cluster.size for cluster in largest if cluster.colour == colour]
         if (count := tally.clusters - len(drawn)) > 0 and (responses := tally.responses - sum(drawn)) > 0:
