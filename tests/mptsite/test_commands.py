@@ -55,22 +55,36 @@ def test_scoring_its_own_output_changes_nothing():
 
 
 @pytest.mark.parametrize(
-    ("given", "kept", "left_out"),
+    ("command", "given", "kept", "note"),
     [
-        (
-            "machine_score,trait:Old,trait:Answer,delta,rubric_version,school",
-            ["school"],
-            "trait:Old, delta, rubric_version",
-        ),
-        ("trait:Old,delta", ["delta"], "trait:Old"),
+        ("score rubric.json", "Feedback,trait:Answer", "attribute:Feedback,attribute:trait:Answer", '"Feedback" is'),
+        ("score rubric.json", "machine_score,delta,trait:Old", "delta,trait:Old", "not from this rubric: trait:Old\n"),
+        ("score rubric.json", "machine_score,explanation,flag,feedback,school", "school", "machine_score is replaced"),
+        ("cluster", "rank,attribute:rank", "attribute:rank,attribute:attribute:rank", 'kept as "attribute:rank"'),
+        ("link --model none", "link", "attribute:link", 'kept as "attribute:link"'),
     ],
 )
-def test_score_leaves_out_what_an_earlier_rubric_added(given, kept, left_out):
+def test_only_the_columns_of_an_earlier_run_are_replaced(command, given, kept, note):
     Path("old.csv").write_text(f"response,{given}\n48" + ",7" * len(given.split(",")))
-    result = mpt("score rubric.json old.csv")
+    result = mpt(f"{command} old.csv")
     [row] = rows_of(result.stdout)
-    assert [name for name, cell in row.items() if cell == "7"] == kept
-    assert f"left out: {left_out}\n" in result.stderr
+    assert [name for name, cell in row.items() if cell == "7"] == kept.split(",")
+    assert note in result.stderr
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.jsonl"])
+def test_traits_that_differ_only_in_case_can_be_read_again(output):
+    Path("rubric.json").write_text(PIZZA.to_json().replace("Method", "answer"))
+    Path("in.csv").write_text("response,score,right\n48,1,1\n2*16,1,0\n")
+    mpt(f"score rubric.json in.csv -o {output}")
+    figures = json.loads(mpt(f"evaluate {output} --trait-column right=Answer --json").stdout)
+    assert figures["traits"]["Answer"]["accuracy"] == 1
+
+
+@pytest.mark.parametrize("command", ["score long.json in.csv", "score rubric.json long.json"])
+def test_a_number_of_thousands_of_digits_is_refused_in_json(command):
+    Path("long.json").write_text('{"response": ' + "1" * 5000 + ', "spans": []}')
+    assert "too many digits" in mpt(command).stderr
 
 
 def test_learn_score_and_evaluate_work_together():

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import MAX_COLUMNS, column_key, shortened
+from scoring.engine.tables.cells import MAX_COLUMNS, identity_of, shortened
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER, Records
 from scoring.engine.tables.problems import Problems
 
@@ -39,8 +40,8 @@ def read_json_lines(lines: Callable[[], Iterator[str]], problems: Problems) -> R
     for _, _, pairs in _objects(lines(), None):
         for name, _ in pairs:
             if name not in columns:
-                header.setdefault(column_key(name), _HALF_CHARACTER.sub("\ufffd", name))
-                columns[name] = list(header).index(column_key(name))
+                header.setdefault(identity_of(name), _HALF_CHARACTER.sub("\ufffd", name))
+                columns[name] = list(header).index(identity_of(name))
                 if len(columns) > MAX_COLUMNS:
                     raise InputError(f"A table may have at most {MAX_COLUMNS:,} columns.")
     yield 0, list(header.values())
@@ -48,7 +49,7 @@ def read_json_lines(lines: Callable[[], Iterator[str]], problems: Problems) -> R
         cells, filled = [""] * len(header), set()
         for name, value in pairs:
             if isinstance(value, list):
-                value = json.dumps(json.loads(line)[name], ensure_ascii=False)
+                value = problems.parsed(partial(_as_written, name), line, number, name) or ""
             elif not isinstance(value, str):
                 value = _WORDS[value]
             if columns[name] in filled:
@@ -59,6 +60,14 @@ def read_json_lines(lines: Callable[[], Iterator[str]], problems: Problems) -> R
                 cells[columns[name]] = value
             filled.add(columns[name])
         yield number, cells
+
+
+def _as_written(name: str, line: str) -> str:
+    """A list or an object, as JSON again."""
+    try:
+        return json.dumps(json.loads(line)[name], ensure_ascii=False)
+    except ValueError:
+        raise ValueError("a number on this line has too many digits. Put it in double quotes.") from None
 
 
 def _objects(lines: Iterator[str], problems: Problems | None) -> Iterator[tuple[int, str, _Pairs]]:
