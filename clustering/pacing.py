@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
+from django.db import connection
+
 from clustering.models import Task
+from scoring.models import Item
 
 Row = TypeVar("Row")
 _LONGEST_PAUSE = 0.2
@@ -20,15 +23,16 @@ class _Pace(NamedTuple):
 _BRISK, _CONSIDERATE = _Pace(800, 0.2), _Pace(50, 2)
 
 
-def in_turns(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    """A few at a time, each lot for one transaction, and fewer while anyone is rating.
+def in_turns(rows: Iterable[Row], item: Item | None = None) -> Iterator[list[Row]]:
+    """A few at a time, each lot for one transaction, and fewer while anyone whom it would hold up is rating.
 
     SQLite has one lock and no queue for it: a waiting writer only tries again, ever less often. So the job rests
-    between lots.
+    between lots. PostgreSQL locks only the `item`.
     """
+    in_the_way = {"item": item} if item and connection.vendor == "postgresql" else {}
     remaining, pause = iter(rows), 0.0
     while True:
-        pace = _CONSIDERATE if Task.objects.leased().exists() else _BRISK
+        pace = _CONSIDERATE if Task.objects.leased().filter(**in_the_way).exists() else _BRISK
         if not (lot := list(islice(remaining, pace.rows))):
             return
         time.sleep(pause)

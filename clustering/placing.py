@@ -47,7 +47,7 @@ def _dissolve(run: Run, clusters: QuerySet[Cluster]) -> None:
     untouched = clusters.filter(decisions=None, checks=None, is_edited=False, request="").exclude(
         pk__in=Task.objects.leased().filter(item=item, cluster__isnull=False).values("cluster")
     )
-    for ids in in_turns(list(untouched.values_list("pk", flat=True))):
+    for ids in in_turns(list(untouched.values_list("pk", flat=True)), item):
         with run.committing():
             doomed = untouched.filter(pk__in=ids)
             mark_uncertain(Member.objects.filter(cluster__in=doomed).values("response"), True)
@@ -62,7 +62,8 @@ def _drop_revised(run: Run) -> None:
             revised.delete()
     headless = item.clusters.filter(representative__is_current=False)
     copies = Member.objects.filter(cluster__in=headless, distance=0).order_by("-response__partition", "-pk")
-    for lot in in_turns(dict(copies.values_list("cluster", "response")).items()):  # Development ones come last and win.
+    heirs = dict(copies.values_list("cluster", "response"))  # Development ones come last and win.
+    for lot in in_turns(heirs.items(), item):
         with run.committing():
             for pk, heir in lot:
                 Cluster.objects.filter(pk=pk).update(representative=heir, revision=F("revision") + 1)
@@ -88,7 +89,7 @@ def place_new_responses(run: Run, tolerance: float) -> None:
         key=lambda each: (-sizes[each.leader], firsts.get(each.leader, each.leader), each.newcomer.pk != each.leader)
     )
     founded: dict[int, int] = {}
-    for lot in in_turns(arrivals):
+    for lot in in_turns(arrivals, item):
         run.checkpoint(0.4)
         with run.committing():
             _store(item, lot, founded)

@@ -93,7 +93,7 @@ def _recolour(run: Run, error_level: float) -> None:
         [*emptied, *_writes(clusters, assessments)],
         key=lambda write: not (write.values and (write.values["rank"] or write.cluster.row["rank"])),
     )
-    for lot in in_turns(writes):
+    for lot in in_turns(writes, item):
         run.checkpoint(0.9)
         with run.committing():
             _commit(item, lot)

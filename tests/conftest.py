@@ -9,6 +9,7 @@ from tests.support import import_csv, run_jobs
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
 settings.load_profile("seeded")
+collect_ignore = [] if os.environ.get("MPT_TEST_SERVICES") else ["scoring/test_postgres_plans.py"]
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,0 +1,53 @@
+"""PostgreSQL's plans suit what has just been written. If it takes many rows for one, it compares every pair."""
+
+import json
+
+import pytest
+from django.db import connection
+
+from clustering.models import Member
+from scoring.batches import SIZE
+from scoring.chunks import unscored
+from scoring.items import create_item
+from scoring.models import MachineScore
+from scoring.publishing import publish_rubric
+from tests.support import PIZZA, import_csv, owner_of, publish, run_jobs
+
+MANY = SIZE + 100
+
+
+@pytest.fixture
+def grown(item):
+    """An item of many responses, which came after statistics that know only another item."""
+    publish(item)
+    empty = create_item(project=item.project, key="later", min_score=0, max_score=2)
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
+    rows = "".join(f"r{number},it is {number % 3}\n" for number in range(MANY))
+    import_csv(item.project, f"response_id,response\n{rows}", item=empty.key)
+    return empty
+
+
+def plan(rows, **options):
+    return json.loads(rows.explain(format="json", **options))[0]["Plan"]
+
+
+def rows_handled(node):
+    own = (node["Actual Rows"] + node.get("Rows Removed by Join Filter", 0)) * node["Actual Loops"]
+    return own + sum(map(rows_handled, node.get("Plans", ())))
+
+
+def test_importing_clustering_and_scoring_each_tell_of_their_rows(grown):
+    assert plan(grown.responses.all())["Plan Rows"] == pytest.approx(MANY, rel=0.1)
+    run_jobs()
+    clusters = list(grown.clusters.values_list("pk", flat=True))
+    assert plan(Member.objects.filter(cluster__in=clusters))["Plan Rows"] == pytest.approx(MANY, rel=0.1)
+    assert plan(publish(grown).machine_scores.all())["Plan Rows"] == pytest.approx(MANY, rel=0.1)
+
+
+def test_finding_what_a_new_version_has_left_takes_linear_work(grown):
+    version = publish_rubric(item=grown, rubric=PIZZA, user=owner_of(grown.project))
+    *scored, left = grown.responses.all()
+    MachineScore.objects.bulk_create(MachineScore(response=each, version=version, engine_version=1) for each in scored)
+    assert list(unscored(version)) == [left]
+    assert rows_handled(plan(unscored(version), analyze=True)) < 20 * MANY
