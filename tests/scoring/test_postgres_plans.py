@@ -46,8 +46,10 @@ def test_importing_clustering_and_scoring_each_tell_of_their_rows(grown):
 
 
 def test_finding_what_a_new_version_has_left_takes_linear_work(grown):
-    version = publish_rubric(item=grown, rubric=PIZZA, user=owner_of(grown.project))
-    *scored, left = grown.responses.all()
+    unknown = create_item(project=grown.project, key="unknown", min_score=0, max_score=2)
+    grown.responses.update(item=unknown)
+    version = publish_rubric(item=unknown, rubric=PIZZA, user=owner_of(grown.project))
+    *scored, left = unknown.responses.all()
     MachineScore.objects.bulk_create(MachineScore(response=each, version=version, engine_version=1) for each in scored)
     assert list(unscored(version)) == [left]
     assert rows_handled(plan(unscored(version), analyze=True)) < 20 * MANY
