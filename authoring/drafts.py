@@ -1,5 +1,6 @@
 """Creating, saving and publishing drafts."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -41,6 +42,8 @@ def create_draft(
     check_kind(rubric, item)
     if isinstance(rubric, Rubric):
         rubric = rubric.model_copy(update={"prompts": {}})  # The item's own are added on publishing.
+    if r"\u0000" in json.dumps(rubric.to_data()).replace("\\\\", ""):  # PostgreSQL cannot store it.
+        raise InputError(r"The rubric holds a NUL character, written \u0000. Delete it.")
     return Draft.objects.create(
         item=item,
         name=name[:200] or f"Draft {item.drafts.count() + 1}",

@@ -33,6 +33,15 @@ def test_a_broken_rubric_file_makes_no_draft(client, draft, item):
     assert item.drafts.count() == 1
 
 
+def test_a_rubric_file_with_a_nul_is_refused_and_one_that_only_names_it_is_not(client, draft, item):
+    def upload(name):
+        file = SimpleUploadedFile("r.json", json.dumps(trait(name, ["1"])).encode())
+        return "holds a NUL character" in client.post(f"/items/{item.pk}/rubrics/", {"file": file}).content.decode()
+
+    assert (upload("T\\\0"), item.drafts.count()) == (True, 1)
+    assert (upload(r"T\u0000"), item.drafts.count()) == (False, 2)
+
+
 def test_an_unfinished_draft_comes_back_from_its_file(client, draft, item):
     save(client, draft, 1, unfinished := rubric(trait("T", ["2*"])))
     file = SimpleUploadedFile("r.json", client.get(f"/drafts/{draft.pk}/rubric.json").content)
