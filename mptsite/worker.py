@@ -17,7 +17,7 @@ def _stop_with_server() -> None:
     from scoring.jobs.running import release_claims  # Needs Django set up.
     from scoring.jobs.workers import report_gone
 
-    sys.stdin.buffer.read()
+    os.read(sys.stdin.fileno(), 1)  # Unbuffered, since Python aborts if it must exit while a thread holds the buffer.
     try:
         release_claims()
         report_gone()
