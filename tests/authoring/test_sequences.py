@@ -171,3 +171,18 @@ def test_a_wider_scale_lets_a_draft_take_higher_earlier_scores(project, owner):
     assert try_sequence_rubric(item, rubric).rubric.references == ()
     update_item(item=item, user=owner, title="", min_score=0, max_score=2, prompts={})
     assert [each.score for each in try_sequence_rubric(item, rubric).rubric.references] == [2]
+
+
+def test_a_stimulus_that_is_not_marked_yet_is_not_said_to_be_missing(item, client, owner):
+    draft = create_draft(item=item, user=owner)
+    listed = preview(client, draft, highlight_rubric()).json()["responses"]
+    assert "not ready in its language" in listed
+    assert "no stimulus" not in listed.lower()
+    assert "not ready" not in preview(client, draft, BRIDGE).json()["responses"]
+
+
+def test_a_rater_reads_the_rule_in_words_and_an_author_its_formula_too(item, client):
+    publish(item, BRIDGE)
+    queue, guide = (client.get(f"/items/{item.pk}/{page}/").text for page in ("queue", "versions/1/guide"))
+    assert all("all of piece 1 and nothing outside the maximum" in page for page in (queue, guide))
+    assert ("match(1)" in queue, "match(1)" in guide) == (False, True)

@@ -43,6 +43,8 @@ def test_an_author_marks_tries_tunes_and_publishes_a_highlighting_rubric(page):
         press(page, language, exact=True)
         page.get_by_label(f"Text of the stimulus in {language}").fill(stimulus[1:] if language == "hi" else stimulus)
         press(page, "Mark it")
+        if language == "en":
+            expect(page.locator("#problems")).to_contain_text("Next, mark a minimum piece in the stimulus of: en.")
         page.locator("#stimulus").evaluate(SELECT, words)
         page.keyboard.press("m") if language == "ar" else press(page, "Minimum piece")
     press(page, "hi", exact=True)  # A mark stays on its words when the text before it changes.

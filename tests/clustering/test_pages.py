@@ -188,3 +188,18 @@ def test_the_map_accounts_for_every_listed_cluster(client, item, owner, monkeypa
     [tile], rest, listed = context["map"]["tiles"], context["map"]["rest"], context["page"]
     assert 1 + sum(each["clusters"] for each in rest) == len(listed)
     assert tile["size"] + sum(each["responses"] for each in rest) == sum(cluster.size for cluster in listed)
+
+
+def test_a_cluster_shows_no_second_opinion_where_there_is_none(client, item, owner):
+    publish(item)
+    client.force_login(owner)
+    page = client.get(member_of(item, "r44").cluster.get_absolute_url())
+    assert {member.response.final.source for member, _ in page.context["rows"]} == {"rubric"}
+    assert "Second opinion" not in page.text
+
+
+def test_the_overview_names_its_languages(client, unrated, owner):
+    client.force_login(owner)
+    page = client.get(f"/items/{unrated.pk}/clusters/?language=fr-CA").text
+    assert "<h1>Clusters in French (Canada)</h1>" in page
+    assert '<option value="en">English</option>' in page

@@ -116,3 +116,7 @@ def test_the_three_exports_say_the_same_and_add_nothing_when_imported(client, ow
     assert [first[-1][name] for name in wanted] == ["007", "=48 é", "1", "rubric", "1", "1", "a"]
     assert project.events.filter(kind="export").count() == 3
     assert "Importing adds nothing" in send(files[1]).text
+
+
+def test_a_sheets_empty_margin_is_not_listed_as_kept(send):
+    assert "Also kept: school<" in send(",response,school\n,48,North\n").text
