@@ -66,7 +66,7 @@ def test_a_chosen_column_stays_chosen_under_another_encoding(send):
 
 def test_a_file_in_no_known_encoding_can_be_given_one(send):
     page = send("response\n四十八、です\n".encode("cp932"))
-    assert "Name its encoding" in page.text
+    assert "name its encoding" in page.text
     assert "四十八" in submit(page, encoding="cp932").text
 
 
