@@ -14,6 +14,7 @@ from clustering import display
 from clustering.colouring import holder_of
 from clustering.decisions import decide_cluster, next_to_rate, undo_decision
 from clustering.forms import ClusterFilter, RearrangeForm
+from clustering.languages.groups import language_name
 from clustering.models import Check, Cluster, Move, ReviewPlan
 from clustering.progress import map_tiles, standings
 from clustering.quality import seconds_a_turn
@@ -44,7 +45,7 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
         rows=[(cluster, display.drawn(item, cluster.representative)) for cluster in page],
         standing=standing,
         totals=list(standing.values()) if standing else [],
-        languages=[(tag, own) for tag, own in by_language.items() if tag],
+        languages=[(tag, by_language[tag]) for tag in sorted(by_language, key=language_name) if tag],
         map=counted(item, ("map", chosen.query.sql_with_params()), lambda: map_tiles(item, chosen, known)),
         plan=ReviewPlan.of(item),
         seconds=seconds_a_turn(item),
@@ -61,7 +62,7 @@ def cluster_page(request: HttpRequest, item_id: int, number: int) -> HttpRespons
         messages.info(request, f"{cluster} was merged into cluster {cluster.merged_into.number}.")
         return redirect(cluster.merged_into)
     members = cluster.members.select_related("response__final__machine", "response__estimate", "response__opinion")
-    page = Paginator(members.order_by("-distance", "pk"), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(members.order_by("-distance", "variant", "pk"), PAGE_SIZE).get_page(request.GET.get("page"))
     witness = item.clusters.filter(number=cluster.witness or 0).first()
     moves = Move.objects.filter(source=cluster) | Move.objects.filter(target=cluster)
     context = access.context(

@@ -144,7 +144,9 @@ class ItemForm(forms.Form):
         if item:
             del self.fields["key"]
             self.initial = {name: getattr(item, name) for name in _ITEM_DETAILS}
-            self.fields["kind"].disabled = item.versions.exists()
+            if item.versions.exists():
+                self.fields["kind"].disabled = True
+                self.fields["kind"].help_text = "It cannot change, since a rubric has been published."
             prompts = dict.fromkeys(item.responses.values_list("language", flat=True).distinct(), "")
             prompts |= dict(item.texts.values_list("language", "prompt"))
         self.languages = sorted(prompts) or [DEFAULT_LANGUAGE]

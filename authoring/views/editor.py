@@ -75,7 +75,7 @@ def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
         draft=draft,
         state=state,
         only=ONLY.items(),
-        prompts=show_prompts(item),
+        prompts=show_prompts(item, first=DEFAULT_LANGUAGE),
         own_languages=own_languages,
         languages=list(dict.fromkeys([*own_languages, DEFAULT_LANGUAGE, *available_languages()])),
     )

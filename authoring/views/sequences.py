@@ -17,6 +17,7 @@ from authoring.sequences.trials import columns_of, try_sequence_rubric
 from scoring.access import Access
 from scoring.answers import development_of
 from scoring.engine.errors import InputError
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.sequences.study import Study, cases_of, sweep
 from scoring.engine.sequences.tolerance import learn_tolerance
@@ -41,7 +42,8 @@ def sequence_editor(request: HttpRequest, draft: Draft, access: Access) -> HttpR
         "previewUrl": reverse("preview", args=[draft.pk]),
     }
     only = [(name, label) for name, (label, _) in ONLY.items()]
-    prompts = [] if state["isHighlighting"] else show_prompts(item)[:1]  # Or else it stands with each stimulus.
+    # A highlighting item's prompt stands with each stimulus.
+    prompts = [] if state["isHighlighting"] else show_prompts(item, first=DEFAULT_LANGUAGE)[:1]
     context = access.context(item=item, draft=draft, state=state, only=only, languages=languages, prompts=prompts)
     return render(request, "authoring/sequences/editor.html", context)
 

@@ -1,11 +1,13 @@
 """Highlighting and reference rubrics from import to export."""
 
 import io
+import re
 
 import pytest
 
 from authoring.drafts import create_draft
 from authoring.sequences.trials import try_sequence_rubric
+from authoring.templatetags.rubrics import marked_parts
 from scoring.engine.errors import InputError
 from scoring.engine.tables.writing import csv_chunks
 from scoring.exporting import export_rows
@@ -186,3 +188,22 @@ def test_a_rater_reads_the_rule_in_words_and_an_author_its_formula_too(item, cli
     queue, guide = (client.get(f"/items/{item.pk}/{page}/").text for page in ("queue", "versions/1/guide"))
     assert all("all of piece 1 and nothing outside the maximum" in page for page in (queue, guide))
     assert ("match(1)" in queue, "match(1)" in guide) == (False, True)
+
+
+def test_a_rater_is_given_the_words_of_every_part_that_a_rule_names():
+    edition = highlight_rubric("stone", maximum=["old stone bridge"], forbidden=["in winter"]).languages["en"]
+    assert marked_parts(edition) == [
+        ("Piece 1", "stone"),
+        ("Maximum", "old stone bridge"),
+        ("Forbidden region 1", "in winter"),
+    ]
+    assert marked_parts(BRIDGE.languages["en"])[1] == ("Maximum", "the old stone bridge")
+
+
+@pytest.mark.parametrize("kind", ["short", "math"])
+def test_an_editor_shows_the_english_prompt_of_several(project, client, owner, kind):
+    import_csv(project, "response\ngold\n", item="q", kind=kind)
+    item = project.items.get()
+    update_item(item=item, user=owner, title="", min_score=0, max_score=1, prompts={"de": "Warum?", "en": "Why so?"})
+    page = client.get(create_draft(item=item, user=owner).get_absolute_url()).text
+    assert re.findall(r'class="prompt.*lang="(\w+)"', page) == ["en"]

@@ -4,8 +4,10 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from authoring.drafts import create_draft, pins_of, publish_draft
+from authoring.engine.differences import differences
 from authoring.engine.pins import Pin, check_pin
 from authoring.models import Draft
+from authoring.templatetags.rubrics import in_sections
 from authoring.trials import try_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.scorer import Scorer
@@ -131,3 +133,14 @@ def test_a_draft_of_the_first_release_opens():
         call_command("migrate", verbosity=0)
     draft = Draft.objects.get()
     assert (draft.rubric, draft.pins, try_rubric(draft.item, draft.rubric).total) == (PIZZA, [], 0)
+
+
+def test_each_traits_differences_stand_under_its_own_heading():
+    old = rubric(trait("Gone", ["1"]), trait("Answer", ["48"]))
+    new = rubric(trait("New", ["2"]), trait("Answer", ["48", "49"], points=2))
+    sections = in_sections(differences(old, new))
+    assert [(each.kind, each.title, [part.place for part in each.parts]) for each in sections] == [
+        ("removed", "Trait “Gone”", [""]),
+        ("added", "Trait “New”", [""]),
+        ("changed", "Answer", ["", "Evidence “Answer”"]),
+    ]

@@ -39,3 +39,9 @@ def assert_accessible(page):
             if found["impact"] in ("serious", "critical")
         ]
         assert serious == [], scheme
+
+
+def assert_fits(page):
+    """Neither the page nor a card has to be scrolled sideways."""
+    wider = "all => all.filter(each => each.scrollWidth > each.clientWidth).map(each => each.className)"
+    assert page.locator("html, .card").evaluate_all(wider) == [], page.url

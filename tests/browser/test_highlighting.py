@@ -92,3 +92,13 @@ def test_an_author_marks_tries_tunes_and_publishes_a_highlighting_rubric(page):
     expect(page.locator("#figures dd").first).to_have_text("1.000")
     publish(page, 1)
     expect(page.locator("#evaluation dd").first).to_have_text("1.000")
+
+
+def test_the_prompt_keeps_its_height_above_a_long_form(page):
+    page.set_viewport_size({"width": 1280, "height": 500})
+    press(page, "Demo (synthetic)")
+    press(page, "Ticket machine")
+    open_tab(page, "Rubric")
+    press(page, "Working draft")
+    expect(page.locator("#found")).to_be_visible()
+    expect(page.locator(".prompt .response")).to_be_in_viewport(ratio=1)

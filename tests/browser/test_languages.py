@@ -34,3 +34,8 @@ def test_languages_from_a_finding_to_changed_scores(page):
     press(page, "Save and resolve")
     open_tab(page, "Languages")
     expect(findings.filter(has_text="Resolved")).to_contain_text("No longer found")
+
+    open_tab(page, "Review")
+    press(page, "Start rating")
+    language = page.locator("#shown-text .response").get_attribute("lang")
+    expect(page.locator("[data-edition]:visible")).to_have_attribute("data-edition", language.partition("-")[0])

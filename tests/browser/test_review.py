@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import assert_accessible, import_file, open_tab, press
+from tests.browser.steps import assert_accessible, assert_fits, import_file, open_tab, press
 from tests.support import rows_of
 
 ANSWERS = [
@@ -15,6 +15,19 @@ ANSWERS = [
     ("<b>taxes</b> &amp; more", 4),
     ("46", 1),
 ]
+LABELS = {
+    "the old stone bridge": ["the old", "stone…"],
+    "independence": [],
+    "1234567 桥": ["1234567", "桥"],
+    "สะพานหินเก่า": ["สะพานหิน", "เก่า"],
+    "&lt;b&gt; &amp;lt;": ["&lt;b&gt;", "&amp;lt;"],
+}
+FIT = """async (text) => {
+    // Seven letters across and two lines down, whatever fonts there are.
+    CanvasRenderingContext2D.prototype.measureText = (line) => ({ width: 10 * line.replace(/\\p{M}/gu, "").length });
+    const { fitted } = await import("/static/js/review/labels.js");
+    return fitted(text, { width: 78, height: 40 }, { size: 12, family: "serif" });
+}"""
 
 
 @pytest.fixture
@@ -48,6 +61,8 @@ def test_review_by_keyboard_alone(overview):
     choose_checks(page, twice=0)
     expect(page.locator("#map")).to_contain_text("the bill of")
     assert_accessible(page)
+    for text, lines in LABELS.items():
+        assert page.evaluate(FIT, text) == "<br>".join(f"\u2068{line}\u2069" for line in lines)
     page.get_by_role("link", name="Start rating").press("Enter")
     shown = page.locator("#shown-text")
     expect(shown).to_have_text("the bill of rights")
@@ -94,6 +109,10 @@ def test_review_by_two_raters_at_once(overview, browser, site):
     page.get_by_label("Username").fill("second-rater")
     press(page, "Add member")
     password = page.locator("#new-password").inner_text()
+    page.get_by_label("Username").fill("a.rater.whose.username.is.an.address@assessment.example.org")
+    press(page, "Add member")
+    page.get_by_label("Remove second-rater").click()
+    assert_fits(page)
     with browser.new_context(base_url=site.url) as context:
         other = context.new_page()
         other.goto(address)

@@ -5,7 +5,7 @@ import io
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import import_file, open_tab, press, publish
+from tests.browser.steps import assert_fits, import_file, open_tab, press, publish
 
 MARKUP = '<img src=x onerror="alert(1)"><a href="//x.invalid" id="planted">x</a></script>'
 MATHML = (
@@ -46,10 +46,19 @@ def test_markup_in_names_responses_and_notes_stays_text_in_pages_charts_and_repo
     publish(page, 1)
     item = page.url
 
-    for url in (project, f"{project}log/", item, f"{item}responses/", f"{item}clusters/", f"{item}clusters/1/"):
+    for url in (
+        project,
+        f"{project}log/",
+        f"{project}delete/",
+        item,
+        f"{item}responses/",
+        f"{item}clusters/",
+        f"{item}clusters/1/",
+    ):
         page.goto(url)
         expect(page.locator("main")).to_contain_text("<img src=x")
         assert_nothing_planted(page)
+        assert_fits(page)
     for url, chart, download in (
         (f"{item}evaluation/1/?by=country", ".plot .cartesianlayer", "Download the report"),
         (f"{item}languages/?by=country", "#heat-map .hm", "Download the report"),

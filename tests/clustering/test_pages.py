@@ -1,4 +1,6 @@
 import json
+import re
+from itertools import groupby
 from random import Random
 
 import pytest
@@ -198,8 +200,18 @@ def test_a_cluster_shows_no_second_opinion_where_there_is_none(client, item, own
     assert "Second opinion" not in page.text
 
 
-def test_the_overview_names_its_languages(client, unrated, owner):
+def test_the_overview_names_its_languages_in_order(client, project, unrated, owner):
+    import_csv(project, "response_id,response,language\nde0,Rechte,de\n", item="civics")
+    run_jobs()
     client.force_login(owner)
     page = client.get(f"/items/{unrated.pk}/clusters/?language=fr-CA").text
     assert "<h1>Clusters in French (Canada)</h1>" in page
-    assert '<option value="en">English</option>' in page
+    assert re.findall(r'aria-label="Settled in (.*?)"', page) == ["English", "French (Canada)", "German"]
+
+
+def test_copies_stand_together_on_a_clusters_page(client, project, owner):
+    import_csv(project, "response\n" + "capitalism\n" * 4 + "capitalist\ncapitolism\n" * 2, item="q", scale=(0, 1))
+    run_jobs()
+    client.force_login(owner)
+    rows = client.get(Cluster.objects.get().get_absolute_url()).context["rows"]
+    assert [len(list(run)) for _, run in groupby(member.response.text for member, _ in rows)] == [2, 2, 4]

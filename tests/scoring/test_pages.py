@@ -5,7 +5,7 @@ from lxml import html
 
 from scoring.engine.reading.reader import Reading
 from scoring.templatetags.studio import formula_in_words, math_of
-from tests.support import import_csv
+from tests.support import import_csv, publish
 
 AUTHORS_TABS = ["Items", "Imports", "Learn all items", "Compare"]
 
@@ -74,3 +74,18 @@ def test_separate_numbers_do_not_read_as_a_mixed_one():
 )
 def test_a_highlighting_rule_is_put_in_words(formula, words):
     assert formula_in_words(formula) == words
+
+
+@pytest.mark.parametrize("page", ["learning", "comparisons"])
+def test_a_tab_that_needs_items_says_so(client, project, owner, page):
+    client.force_login(owner)
+    actions = found(client, f"/projects/{project.pk}/{page}/", "//main//a/text() | //main//button/text()")
+    assert actions == ["Import scored responses"]
+
+
+def test_the_settings_say_why_the_kind_is_fixed(client, item, owner):
+    client.force_login(owner)
+    url = f"/items/{item.pk}/settings/"
+    assert "It cannot change" not in client.get(url).text
+    publish(item)
+    assert "It cannot change" in client.get(url).text

@@ -1,0 +1,48 @@
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django import template
+
+from authoring.engine.differences import Difference
+from scoring.engine.sequences.rubric import Edition
+from scoring.engine.tables.cells import by_its_ends
+
+_LONGEST_REGION = 200
+
+register = template.Library()
+
+
+class Section(NamedTuple):
+    title: str
+    kind: str
+    parts: list[Difference]
+    """Their places are within the subject."""
+
+
+@register.filter
+def in_sections(differences: Iterable[Difference]) -> list[Section]:
+    """One for each trait, language or setting, so that nothing stands under the heading of another."""
+    sections: list[Section] = []
+    for difference in differences:
+        subject, _, place = difference.place.partition(" › ")
+        if not subject:
+            sections.append(Section(difference.text, difference.kind, []))
+            continue
+        if not sections or sections[-1].title not in (subject, f"Trait “{subject}”"):
+            sections.append(Section(subject, "changed", []))
+        sections[-1].parts.append(difference._replace(place=place))
+    return sections
+
+
+@register.filter
+def marked_parts(edition: Edition) -> list[tuple[str, str]]:
+    """The words of all that a highlighting rule can name, since a rater's passage is unmarked."""
+    maximum, forbidden = (
+        [by_its_ends(edition.stimulus[start:end], _LONGEST_REGION) for start, end in spans]
+        for spans in (edition.maximum, edition.forbidden)
+    )
+    return [
+        *((f"Piece {number}", words) for number, words in enumerate(edition.pieces, 1)),
+        ("Maximum", " | ".join(maximum or edition.pieces)),
+        *((f"Forbidden region {number}", words) for number, words in enumerate(forbidden, 1)),
+    ]
