@@ -43,6 +43,8 @@ def test_an_author_marks_tries_tunes_and_publishes_a_highlighting_rubric(page):
         press(page, language, exact=True)
         page.get_by_label(f"Text of the stimulus in {language}").fill(stimulus[1:] if language == "hi" else stimulus)
         press(page, "Mark it")
+        if language == "en":
+            expect(page.locator("#problems")).to_contain_text("Next, mark a minimum piece in the stimulus of: en.")
         page.locator("#stimulus").evaluate(SELECT, words)
         page.keyboard.press("m") if language == "ar" else press(page, "Minimum piece")
     press(page, "hi", exact=True)  # A mark stays on its words when the text before it changes.
@@ -90,3 +92,13 @@ def test_an_author_marks_tries_tunes_and_publishes_a_highlighting_rubric(page):
     expect(page.locator("#figures dd").first).to_have_text("1.000")
     publish(page, 1)
     expect(page.locator("#evaluation dd").first).to_have_text("1.000")
+
+
+def test_the_prompt_keeps_its_height_above_a_long_form(page):
+    page.set_viewport_size({"width": 1280, "height": 500})
+    press(page, "Demo (synthetic)")
+    press(page, "Ticket machine")
+    open_tab(page, "Rubric")
+    press(page, "Working draft")
+    expect(page.locator("#found")).to_be_visible()
+    expect(page.locator(".prompt .response")).to_be_in_viewport(ratio=1)
