@@ -1,13 +1,16 @@
 """Reads the environment. A bad value stops the start, and the message gives its remedy."""
 
 from importlib.util import find_spec
+from ipaddress import ip_address
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 from kombu.transport import TRANSPORT_ALIASES
+from kombu.utils.url import parse_url
 
 from mptsite.datadir import DATABASE, SECRET_KEY, data_dir, kept_secret
 
@@ -45,8 +48,30 @@ def public_url() -> SplitResult | None:
     return url
 
 
+def allowed_hosts() -> list[str]:
+    names = text("MPT_ALLOWED_HOSTS", "127.0.0.1,localhost,[::1]").replace(",", " ").split()
+    for name in names:
+        domain, port = split_domain_port(name)
+        if name != "*" and (port or not domain):
+            raise ImproperlyConfigured(
+                f'MPT_ALLOWED_HOSTS has "{name}". Give names with no scheme or port, such as scoring.example.org.'
+            )
+    return names
+
+
+def trusted_proxy(*, is_public: bool) -> str:
+    written = text("MPT_TRUSTED_PROXY", "127.0.0.1" if is_public else "")
+    try:
+        return written if written in ("", "*") else str(ip_address(written))
+    except ValueError:
+        raise ImproperlyConfigured(f'MPT_TRUSTED_PROXY is "{written}". Give one IP address, or * for any.') from None
+
+
 def is_debugging(*, is_public: bool) -> bool:
-    if (is_on := bool(env.bool("MPT_DEBUG", False))) and is_public:
+    is_on, written = bool(env.bool("MPT_DEBUG", False)), text("MPT_DEBUG", "false")
+    if not is_on and written.lower() not in ("false", "off", "no", "n", "0"):
+        raise ImproperlyConfigured(f'MPT_DEBUG is "{written}". Give true or false.')
+    if is_on and is_public:
         raise ImproperlyConfigured(
             "MPT_DEBUG would show students' responses on error pages at MPT_PUBLIC_URL. Unset it."
         )
@@ -103,7 +128,19 @@ def database() -> dict[str, Any]:
 def broker_url() -> str:
     """Empty for the embedded one."""
     url = text("CELERY_BROKER_URL")
-    scheme, found, _ = url.partition("://")
-    if url and not (found and scheme.partition("+")[0] in TRANSPORT_ALIASES):
-        raise ImproperlyConfigured("Write CELERY_BROKER_URL as redis://host:6379/0, or unset it for the embedded one.")
+    if url and not all(map(_is_broker, filter(None, url.split(";")))):  # Those after the first are Celery's fallbacks.
+        raise ImproperlyConfigured(
+            "Write CELERY_BROKER_URL as redis://host:6379/0, with any @ : / # in a password %-encoded, "
+            "or unset it for the embedded one."
+        )
     return url
+
+
+def _is_broker(url: str) -> bool:
+    scheme, found, _ = url.partition("://")
+    try:
+        number = parse_url(url)["virtual_host"] or "0"
+    except ValueError:
+        return False
+    is_numbered = scheme not in ("redis", "rediss") or number.isdecimal()
+    return bool(found and is_numbered) and scheme.partition("+")[0] in TRANSPORT_ALIASES

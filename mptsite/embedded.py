@@ -49,7 +49,7 @@ def serve(*, port: int, with_demo: bool, host: str = HOST, with_workers: bool = 
         while started.count() < len(workers.processes) and time.monotonic() < deadline and not stop.wait(0.1):
             pass
         connection.close()
-        sign_in = f"password {password}" if user.check_password(password) else "the password that you chose"
+        sign_in = f"password {password}" if user.check_password(password) else "its password"
         address = f"[{host}]" if ":" in host else host
         click.echo(f"MPT Studio is running at http://{address}:{listener.getsockname()[1]}/")
         click.echo(f"Sign in as {user.username} with {sign_in}")

@@ -21,8 +21,8 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 _PUBLIC = configuration.public_url()
 SECRET_KEY = configuration.secret_key(is_public=bool(_PUBLIC))
 DEBUG = configuration.is_debugging(is_public=bool(_PUBLIC))
-ALLOWED_HOSTS = env.list("MPT_ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
-MPT_TRUSTED_PROXY = configuration.text("MPT_TRUSTED_PROXY", "127.0.0.1" if _PUBLIC else "")
+ALLOWED_HOSTS = configuration.allowed_hosts()
+MPT_TRUSTED_PROXY = configuration.trusted_proxy(is_public=bool(_PUBLIC))
 if _PUBLIC:
     ALLOWED_HOSTS.append(split_domain_port(_PUBLIC.netloc)[0])
     CSRF_TRUSTED_ORIGINS = [f"https://{_PUBLIC.netloc}"]
@@ -107,7 +107,6 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 LANGUAGE_CODE = "en"
 USE_I18N = False
 TIME_ZONE = configuration.time_zone()
-DATETIME_FORMAT = "j M Y, H:i"
 
 STATIC_URL = "static/"
 STATICFILES_DIRS = [_ASSETS / "static", ("plotly", str(files("plotly") / "package_data"))]

@@ -6,6 +6,8 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from mptsite import configuration
+from mptsite.supervising import running_workers
+from scoring.engine.errors import InputError
 from tests.servers import ROOT, clean_environment
 
 PRODUCTION = {
@@ -25,6 +27,8 @@ def read_all():
     is_public = bool(configuration.public_url())
     configuration.secret_key(is_public=is_public)
     configuration.is_debugging(is_public=is_public)
+    configuration.allowed_hosts()
+    configuration.trusted_proxy(is_public=is_public)
     configuration.whole_number("MPT_WORKER_TIMEOUT", 45, least=3)
     return configuration.time_zone(), configuration.database()["NAME"], configuration.broker_url()
 
@@ -52,6 +56,14 @@ def test_the_production_settings_pass_djangos_deployment_checks():
         ("DATABASE_URL", "postgres://mpt:hidden/1@host/mpt", "%-encoded"),
         ("CELERY_BROKER_URL", "localhost:6379", "redis://host"),
         ("CELERY_BROKER_URL", "reddis://:hidden@host", "redis://host"),
+        ("CELERY_BROKER_URL", "redis://host:port/0", "redis://host"),
+        ("CELERY_BROKER_URL", "redis://host:6379/mpt", "redis://host"),
+        ("CELERY_BROKER_URL", "redis://:hidden/1@host/0", "%-encoded"),
+        ("MPT_ALLOWED_HOSTS", "a.example.org, https://b.example.org", 'has "https://b.example.org"'),
+        ("MPT_ALLOWED_HOSTS", "a.example.org:8000", "no scheme or port"),
+        ("MPT_TRUSTED_PROXY", "127.0.0.1, 127.0.0.2", "one IP address"),
+        ("MPT_TRUSTED_PROXY", "10.0.0.0/8", "one IP address"),
+        ("MPT_DEBUG", "maybe", "true or false"),
     ],
 )
 def test_a_bad_setting_is_named_with_its_remedy_and_no_password(monkeypatch, name, value, remedy):
@@ -70,6 +82,25 @@ def test_a_bad_setting_stops_the_start_without_a_traceback(tmp_path, command):
     result = run("-m", "mptsite", command, "--data-dir", tmp_path, MPT_TIME_ZONE="Paris")
     assert result.returncode == 1
     assert result.stderr == 'Error: MPT_TIME_ZONE is "Paris". Give a name such as Europe/Paris.\n'
+
+
+@pytest.mark.parametrize(
+    "url", ["redis://", "rediss://:a%2F@host/2?ssl_cert_reqs=required", "sentinel://a:1;sentinel://b:2", "amqp://a/b"]
+)
+def test_other_brokers_are_taken(monkeypatch, url):
+    monkeypatch.setenv("CELERY_BROKER_URL", url)
+    assert configuration.broker_url() == url
+
+
+def test_host_names_may_have_spaces_between_them(monkeypatch):
+    monkeypatch.setenv("MPT_ALLOWED_HOSTS", ".example.org, [::1], *")
+    assert configuration.allowed_hosts() == [".example.org", "[::1]", "*"]
+
+
+def test_a_missing_model_folder_stops_only_a_process_that_links(settings, tmp_path):
+    settings.MPT_EMBEDDING_MODEL = str(tmp_path / "model")
+    with running_workers([]), pytest.raises(InputError, match="is no folder"), running_workers(["learning"]):
+        pass
 
 
 def test_every_setting_is_in_the_manual():
