@@ -15,7 +15,7 @@ from scoring.bulk import forget_deleted
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
 from scoring.models import Event, FinalScore, Item, Job, Project, Rating, Response, Staging, User
-from scoring.staging import discard, stand_in_ending
+from scoring.staging import abandon, discard, stand_in_ending
 
 MOST_RESPONSES = 900
 """Of one student. More than that is an id that many share."""
@@ -37,6 +37,10 @@ def responses_of_student(project: Project, student_id: str) -> QuerySet[Response
 @transaction.atomic
 def delete_student(*, project: Project, student_id: str, user: User) -> int:
     """Returns how many responses went. No other response loses its score."""
+    # What a killed import left. These locks come before the items', as they do in an import.
+    for staging in Staging.objects.filter(serves=project.pk).select_related("project"):
+        if responses_of_student(staging.project, student_id).exists():
+            abandon(staging)
     items = {item.pk: item for item in project.items.select_for_update()}
     by_item: dict[int, list[Response]] = defaultdict(list)
     for response in responses_of_student(project, student_id):
@@ -76,6 +80,7 @@ def _erase(item: Item, doomed: list[Response], user: User) -> None:
 def delete_project(*, project: Project, user: User) -> None:
     """It is out of everyone's reach at once. The rows of a large one are then deleted by a worker, a lot at a time."""
     with transaction.atomic():
+        Staging.objects.filter(serves=project.pk).update(is_abandoned=True)
         list(project.items.select_for_update())
         count = Response.objects.filter(item__project=project).count()
         stop_jobs(Job.objects.filter(Q(item__project=project) | Q(upload__project=project)))

@@ -35,14 +35,14 @@ def in_turn() -> Iterator[None]:
 
 
 @transaction.atomic
-def open_staging() -> Staging:
-    return Staging.objects.create(project=Project.objects.create(name="(hidden)"))
+def open_staging(serves: int | None = None) -> Staging:
+    return Staging.objects.create(project=Project.objects.create(name="(hidden)"), serves=serves)
 
 
 @contextmanager
-def hidden_project() -> Iterator[Staging]:
+def hidden_project(serves: int | None = None) -> Iterator[Staging]:
     """If the block fails, all that it stored there is left to `sweep_stagings`."""
-    staging = open_staging()
+    staging = open_staging(serves)
     try:
         yield staging
     except Exception:
@@ -56,7 +56,10 @@ def filling(staging: Staging) -> Iterator[None]:
     """One lot's transaction."""
     with in_turn():
         if not Staging.objects.filter(pk=staging.pk, is_abandoned=False).update(touched_at=timezone.now()):
-            raise InputError("This stood still for so long that it was given up. Nothing was stored. Try again.")
+            raise InputError(
+                "This was given up, since it stood still for too long or a student in it was deleted. "
+                "Nothing was stored. Try again."
+            )
         yield
 
 

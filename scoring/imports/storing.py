@@ -5,7 +5,7 @@ from typing import Any
 from django.db import IntegrityError
 from django.db.models import Exists, OuterRef, QuerySet
 
-from scoring.batches import SIZE, batched, in_lots
+from scoring.batches import LOT_ROWS, SIZE, batched, in_lots
 from scoring.bulk import delete_rows, insert_rows, new_ids, refresh_statistics
 from scoring.engine.errors import InputError
 from scoring.finals import adopt_imported_scores, announce_finals, start_finals
@@ -21,7 +21,7 @@ _OVERTAKEN = "Someone changed these items or responses during the import, so not
 
 
 def store(plan: Plan, *, user: User, file_name: str, watcher: Watcher) -> Imported:
-    with hidden_project() as staging:
+    with hidden_project(serves=plan.rows.project.pk) as staging:
         batch = Import.objects.create(
             project=staging.project,
             file_name=file_name[:255],
@@ -38,7 +38,7 @@ def store(plan: Plan, *, user: User, file_name: str, watcher: Watcher) -> Import
                 with filling(staging):
                     _add(lot, twins[-1], batch)
                 done += len(lot)
-        if total > SIZE:
+        if total > LOT_ROWS:
             refresh_statistics(Response, Rating, FinalScore)
         try:
             with filling(staging):
@@ -46,7 +46,7 @@ def store(plan: Plan, *, user: User, file_name: str, watcher: Watcher) -> Import
                 for model, field in ((Item, "project"), (Staging, "pk"), (Project, "pk")):
                     delete_rows(model._base_manager.filter(**{field: staging.pk}))
                 watcher.finish(imported)
-                if total > SIZE and imported.new_items != imported.items:  # The rows have moved to another item.
+                if total > SIZE:  # The rows may have moved to another item.
                     refresh_statistics(Response)
         except IntegrityError as error:
             raise InputError(_OVERTAKEN) from error

@@ -40,6 +40,7 @@ class Staging(models.Model):
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="staging")
     touched_at = models.DateTimeField(default=timezone.now)
     is_abandoned = models.BooleanField(default=False)
+    serves = models.BigIntegerField(null=True, help_text="The id of the project that it imports into.")
 
     def __str__(self) -> str:
         return f"hidden project {self.project_id}"

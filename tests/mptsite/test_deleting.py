@@ -1,3 +1,5 @@
+import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -87,6 +89,24 @@ def test_a_student_leaves_no_trace_and_takes_no_decision_along(worked_on, projec
         assert client.get(url).status_code == 200
     import_csv(project, TABLE)
     assert Response.objects.filter(student_id="kid-77").count() == 2
+
+
+@pytest.mark.parametrize(
+    "delete", [delete_project, partial(delete_student, student_id="kid-77")], ids=["project", "student"]
+)
+def test_what_a_killed_import_left_goes_too(project, owner, monkeypatch, delete):
+    other = create_project(name="Other", owner=owner)
+    with monkeypatch.context() as killed:
+        killed.setattr("scoring.importing._ROWS_IN_ONE_TRANSACTION", 0)
+        killed.setattr("scoring.imports.storing._show", lambda *_: sys.exit())
+        for target, table in ((project, TABLE), (other, TABLE.replace("kid-77", "kid-78"))):
+            with pytest.raises(SystemExit):
+                import_csv(target, table, scale=(0, 2))
+    import_csv(project, TABLE, scale=(0, 2))
+    assert Response.objects.filter(student_id="kid-77").count() == 4
+    delete(project=project, user=owner)
+    sweep_stagings()
+    assert [Response.objects.filter(student_id=each).count() for each in ("kid-77", "kid-78")] == [0, 2]
 
 
 def test_the_page_shows_what_would_go_and_touches_no_other_project(worked_on, project, owner, client):
