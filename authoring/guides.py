@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from authoring.engine.gists import is_generated
 from authoring.engine.pins import Pin, check_pin
 from authoring.engine.postings import Mask
 from authoring.trials import Trial, Tried
@@ -65,7 +66,8 @@ def _evidence(trial: Trial, path: Path, evidence: Evidence, examples: Mask) -> G
     ]
     groups = [group for group in groups if group]
     example = next((show_scored(each.text, each.language, each.result) for each in _typical(trial, examples, 1)), None)
-    return GuideEvidence(evidence.name, min(evidence.at_least or len(groups), len(groups)), groups, example)
+    name = "" if is_generated(evidence) else evidence.name  # It would only repeat the rules.
+    return GuideEvidence(name, min(evidence.at_least or len(groups), len(groups)), groups, example)
 
 
 def _worded(trial: Trial, path: Path, rule: Rule) -> str:

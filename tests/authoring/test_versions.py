@@ -2,9 +2,11 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils.html import escape
 
 from authoring.drafts import create_draft, pins_of, publish_draft
 from authoring.engine.differences import differences
+from authoring.engine.gists import evidence_name
 from authoring.engine.pins import Pin, check_pin
 from authoring.models import Draft
 from authoring.templatetags.rubrics import in_sections
@@ -114,6 +116,16 @@ def test_a_guide_tells_a_pattern_by_what_it_matched(client, draft, item, owner):
     page = client.get(f"/drafts/{patterned.pk}/guide/").content.decode()
     assert "such as “not know”" in page
     assert "Honest &lt;i&gt;" in page
+
+
+def test_a_guide_gives_only_the_names_that_an_author_chose(client, draft, item, owner):
+    def is_shown(name):
+        evidence = {"name": name, "equations": [["48"]]}
+        named = create_draft(item=item, user=owner, rubric=rubric({"name": "T", "positive_evidence": [evidence]}))
+        return f"({escape(name)})" in client.get(f"/drafts/{named.pk}/guide/").text
+
+    generated = evidence_name(rubric(trait("T", ["48"])).traits[0].positive_evidence[0].equations, None)
+    assert (is_shown("The total"), is_shown(generated)) == (True, False)
 
 
 @pytest.mark.django_db(transaction=True)
