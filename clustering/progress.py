@@ -76,7 +76,7 @@ def map_tiles(item: Item, clusters: QuerySet[Cluster], standing: Standing | None
 def _tile(item: Item, cluster: Cluster, share: float) -> dict[str, Any]:
     """Text is escaped, since plotly reads it as markup."""
     text = shortened(" ".join(display.plain_text(item, cluster.representative).split()), 120)
-    # plotly does not wrap, and hides a label that does not fit. Tiles are roughly square.
+    # The page fits its own labels. `lines` serves callers that cannot measure text, and takes tiles to be square.
     width = max(int(_CHARACTERS_ACROSS * share**0.5), 4)
     # A word or a number broken over two lines would read as two.
     is_unspaced = bool(regex.search(UNSPACED, text))

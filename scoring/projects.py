@@ -65,13 +65,27 @@ def reset_access(*, membership: Membership, by: User) -> str:
             f"The account {user} was made for, or is used in, a project that you do not own. "
             "Ask whoever runs this server to reset it."
         )
+    record(membership.project, by, Event.Kind.MEMBERSHIP, f"Reset the access of {user}.")
+    return _renew(user)
+
+
+@transaction.atomic
+def reset_account(username: str) -> str:
+    """`reset_access` for whoever runs the server, and so for any account. Each of its projects logs it."""
+    if not (user := User.objects.filter(username__iexact=username, is_active=True).first()):
+        raise InputError(f'There is no account "{shortened(username)}".')
+    for membership in user.memberships.select_related("project"):
+        record(membership.project, None, Event.Kind.MEMBERSHIP, f"Reset the access of {user}.")
+    return _renew(user)
+
+
+def _renew(user: User) -> str:
     password = secrets.token_urlsafe(12)
     user.set_password(password)
     user.has_given_password = True
     user.save(update_fields=["password", "has_given_password"])
     user.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
     end_lockout(username=user.username)
-    record(membership.project, by, Event.Kind.MEMBERSHIP, f"Reset the access of {user}.")
     return password
 
 

@@ -12,7 +12,7 @@ from mptsite.cli.learn import learn
 from mptsite.cli.link import link
 from mptsite.cli.rescue import rescue
 from mptsite.cli.score import score
-from mptsite.cli.serve import backup, restore, serve, worker
+from mptsite.cli.serve import backup, reset, restore, serve, worker
 from scoring.engine.errors import InputError
 
 
@@ -32,7 +32,8 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[serve, worker, backup, restore, score, learn, evaluate, compare, rescue, cluster, link]
+    cls=_Commands,
+    commands=[serve, worker, backup, restore, reset, score, learn, evaluate, compare, rescue, cluster, link],
 )
 @click.version_option(package_name="mpt-studio")
 def main() -> None:

@@ -85,6 +85,22 @@ def restore(file: Path, data_dir: Path) -> None:
     click.echo(f"Restored to {data_dir}. Give that to mpt serve as --data-dir.", err=True)
 
 
+@click.command()
+@click.argument("username")
+@_data_dir_option
+def reset(username: str, data_dir: Path) -> None:
+    """Give an account a new password, and end its sessions, API tokens and any lock-out."""
+    if not (os.environ.get("DATABASE_URL") or (data_dir.expanduser() / datadir.DATABASE).is_file()):
+        raise InputError(f"{data_dir} holds no database. Name the server's folder with --data-dir.")
+    _set_up(data_dir)
+
+    from mptsite.upgrading import upgraded_database
+    from scoring.projects import reset_account
+
+    with upgraded_database():
+        click.echo(f"The new password is {reset_account(username)}")
+
+
 def _require_embedded(tool: str) -> None:
     if os.environ.get("DATABASE_URL"):
         raise InputError(f"DATABASE_URL is set, so the data is not in the data folder. For PostgreSQL, use {tool}.")

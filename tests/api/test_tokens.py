@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from api.models import Token, Usage
 from scoring.engine.errors import InputError
-from scoring.projects import create_project, reset_access
+from scoring.projects import create_project, reset_access, reset_account
 from tests.api.calling import Caller, error_of
 
 
@@ -85,6 +85,16 @@ def test_a_reset_ends_the_tokens_and_a_given_password_makes_none(member, owner):
     assert caller.send("GET", "me/").status_code == 401
     with pytest.raises(InputError, match="Change it first"):
         Caller(membership.user)
+
+
+def test_the_server_s_operator_can_reset_any_account(member, project):
+    caller = Caller(member("rater"))
+    password = reset_account("Rater")
+    assert project.memberships.get(role="rater").user.check_password(password)
+    assert caller.send("GET", "me/").status_code == 401
+    assert project.events.filter(text="Reset the access of rater.", created_by=None).exists()
+    with pytest.raises(InputError, match="no account"):
+        reset_account("nobody")
 
 
 def test_a_session_needs_its_csrf_token(owner):

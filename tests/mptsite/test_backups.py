@@ -36,6 +36,11 @@ def test_a_backup_holds_what_was_committed_and_is_private(install, tmp_path):
         assert database.execute("SELECT * FROM django_migrations").fetchall() == [("a",)]
 
 
+def test_a_reset_in_the_wrong_folder_makes_no_database(tmp_path):
+    assert "holds no database" in mpt("reset", "admin", "--data-dir", tmp_path).output
+    assert not list(tmp_path.iterdir())
+
+
 def test_nothing_is_overwritten(install, tmp_path):
     file = tmp_path / "b.zip"
     mpt("backup", file, "--data-dir", install)
