@@ -18,6 +18,14 @@ SELECT = """(passage, words) => {
     passage.focus();
     getSelection().setBaseAndExtent(node, at, node, at + words.length);
 }"""
+# As the other kinds have it, above the same form.
+HIDDEN_OF_A_PROMPT = """(pane) => {
+    const prompt = Object.assign(document.createElement("p"), { className: "prompt capped", textContent: "Why?" });
+    pane.prepend(prompt);
+    const hidden = prompt.scrollHeight - prompt.clientHeight;
+    prompt.remove();
+    return hidden;
+}"""
 
 
 def place(language, cut=0):
@@ -54,6 +62,7 @@ def test_an_author_marks_tries_tunes_and_publishes_a_highlighting_rubric(page):
     press(page, "Mark it")
     expect(page.locator("#figures dd").first).to_have_text("1.000")
     expect(page.locator("#save-status")).to_have_text("Saved")
+    assert page.locator(".scrolling:has(> #rubric)").evaluate(HIDDEN_OF_A_PROMPT) == 0
     saved = json.loads(page.request.get(f"{page.url}rubric.json").text())["languages"]
     assert {tag: (own["stimulus"], own["minimum"]) for tag, own in saved.items()} == {
         tag: (stimulus, [place(tag)]) for tag, (stimulus, _) in STIMULI.items()
@@ -92,13 +101,3 @@ def test_an_author_marks_tries_tunes_and_publishes_a_highlighting_rubric(page):
     expect(page.locator("#figures dd").first).to_have_text("1.000")
     publish(page, 1)
     expect(page.locator("#evaluation dd").first).to_have_text("1.000")
-
-
-def test_the_prompt_keeps_its_height_above_a_long_form(page):
-    page.set_viewport_size({"width": 1280, "height": 500})
-    press(page, "Demo (synthetic)")
-    press(page, "Ticket machine")
-    open_tab(page, "Rubric")
-    press(page, "Working draft")
-    expect(page.locator("#found")).to_be_visible()
-    expect(page.locator(".prompt .response")).to_be_in_viewport(ratio=1)
