@@ -65,4 +65,9 @@ def _kept(item: Item, key: object) -> tuple[object, object]:
 def page_of(request: HttpRequest, item: Item, rows: QuerySet[Row], size: int) -> Page[Any]:
     paginator = Paginator(rows, size)
     paginator.count = counted(item, rows.query.sql_with_params(), rows.count)
-    return paginator.get_page(request.GET.get("page"))
+    page = paginator.get_page(request.GET.get("page"))
+    if paginator.count > LARGE:
+        # The ids first. With the joins, PostgreSQL would walk each joined table from its start to the item's rows.
+        ids = list(rows.values_list("pk", flat=True)[page.start_index() - 1 : page.end_index()])
+        page.object_list = list(rows.filter(pk__in=ids))
+    return page
