@@ -12,4 +12,10 @@ class Migration(migrations.Migration):
             name="serves",
             field=models.BigIntegerField(help_text="The id of the project that it imports into.", null=True),
         ),
+        migrations.AddIndex(
+            model_name="response",
+            index=models.Index(
+                condition=models.Q(("is_current", True)), fields=["item", "id"], name="current_in_order"
+            ),
+        ),
     ]
