@@ -109,6 +109,7 @@ def _time_pages(project: Project) -> None:
     urls = {"projects": reverse("projects"), "project": project.get_absolute_url()}
     urls |= {name: reverse(name, args=[item.pk]) for name in ("item", "responses", "clusters", "rubrics")}
     urls["provisional"] = urls["responses"] + "?state=provisional&page=3"
+    urls["fruitless search"] = urls["responses"] + "?search=zqzq"
 
     def milliseconds(url: str) -> float:
         started = time.perf_counter()

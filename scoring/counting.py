@@ -18,6 +18,7 @@ LARGE = 2000
 AT_ONCE = 25_000
 """How many responses of large items a summary goes through before it is sent."""
 _SECONDS = 24 * 3600
+_MOST_ROWS = 10**9
 
 
 def counted(item: Item, key: object, work_out: Callable[[], Value]) -> Value:
@@ -71,3 +72,23 @@ def page_of(request: HttpRequest, item: Item, rows: QuerySet[Row], size: int) ->
         ids = list(rows.values_list("pk", flat=True)[page.start_index() - 1 : page.end_index()])
         page.object_list = list(rows.filter(pk__in=ids))
     return page
+
+
+def early_page_of(request: HttpRequest, item: Item, rows: QuerySet[Row], size: int) -> tuple[Page[Any], bool]:
+    """A page that need not wait for a very large item's count, and whether that count is known.
+
+    If it is not, the paginator ends one row after the page, and htmx asks for the same page again.
+    """
+    stamp, _ = _kept(item, rows.query.sql_with_params())
+    if stamp == _stamp(item) or "HX-Request" in request.headers or not item.responses.all()[AT_ONCE:].exists():
+        return page_of(request, item, rows, size), True
+    paginator = Paginator(rows, size)
+    number = Paginator(range(_MOST_ROWS), size).get_page(request.GET.get("page")).number
+    before = (number - 1) * size
+    ids = list(rows.values_list("pk", flat=True)[before : before + size + 1])
+    if before and not ids:  # Only the count can tell which page is the last.
+        return page_of(request, item, rows, size), True
+    paginator.count = before + len(ids)
+    page = paginator.page(number)
+    page.object_list = list(rows.filter(pk__in=ids[:size]))
+    return page, len(ids) <= size

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from scoring.access import Ability, Access, item_access
 from scoring.answers import marking_words
-from scoring.counting import page_of
+from scoring.counting import early_page_of
 from scoring.engine.errors import InputError
 from scoring.history import history_of
 from scoring.labels import INDEPENDENT
@@ -56,9 +56,10 @@ def response_list(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.VIEW)
     form = ResponseFilter(request, item)
     responses = form.narrow(access.responses(item).filter(is_current=True)).select_related("final__machine", "estimate")
-    page = page_of(request, item, responses.order_by("pk"), PAGE_SIZE)
+    page, is_counted = early_page_of(request, item, responses.order_by("pk"), PAGE_SIZE)
     rows = list(zip(page, show_responses(item, page), strict=True))
-    return render(request, "scoring/responses.html", access.context(item=item, form=form, page=page, rows=rows))
+    context = access.context(item=item, form=form, page=page, rows=rows, is_counting=not is_counted)
+    return render(request, "scoring/responses.html", context)
 
 
 def _response_access(request: HttpRequest, response_id: int, ability: Ability) -> tuple[Response, Item, Access]:

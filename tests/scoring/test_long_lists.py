@@ -1,4 +1,6 @@
 import pytest
+from django.core.cache import cache
+from lxml import html
 
 
 @pytest.mark.parametrize(
@@ -12,3 +14,38 @@ def test_a_long_list_has_the_pages_of_a_short_one(client, item, owner, monkeypat
     short = listed()
     monkeypatch.setattr("scoring.counting.LARGE", 0)
     assert listed() == short != []
+
+
+@pytest.mark.parametrize(
+    ("query", "is_counting"),
+    [
+        ("", True),
+        ("?page=2", True),
+        ("?page=words", True),
+        ("?state=rated&page=3", True),
+        ("?state=rated&page=4", False),
+        ("?state=rated&page=5", False),
+        ("?page=0", False),
+        (f"?page={10**30}", False),
+        ("?search=zqzq", False),
+    ],
+)
+def test_a_very_large_item_lists_the_same_rows_before_it_is_counted(
+    client, item, owner, monkeypatch, query, is_counting
+):
+    url = f"/items/{item.pk}/responses/{query}"
+
+    def seen(**headers):
+        reply = client.get(url, headers=headers)
+        page, heading = reply.context["page"], html.fromstring(reply.content).find(".//h1")
+        return (list(page), page.number, page.has_next()), heading.text, heading.get("hx-get")
+
+    client.force_login(owner)
+    monkeypatch.setattr("scoring.views.responses.PAGE_SIZE", 10)
+    rows, heading, _ = counted = seen()
+    cache.clear()
+    monkeypatch.setattr("scoring.counting.LARGE", 10)
+    monkeypatch.setattr("scoring.counting.AT_ONCE", 20)
+    early = (rows, f"More than {rows[1] * 10} responses", url) if is_counting else (rows, heading, None)
+    assert seen() == early
+    assert seen(hx_request="true") == seen() == counted
