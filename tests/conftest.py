@@ -3,10 +3,12 @@ import os
 import pytest
 from hypothesis import settings
 
+from scoring.engine.memo import collect_garbage_rarely
 from scoring.models import Membership, Role, User
 from scoring.projects import create_project
 from tests.support import import_csv, run_jobs
 
+collect_garbage_rarely()  # Or a sixth of the tests' time goes on it.
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
 settings.load_profile("seeded")
 collect_ignore = [] if os.environ.get("MPT_TEST_SERVICES") else ["scoring/test_postgres_plans.py"]
