@@ -1,4 +1,3 @@
-import re
 from typing import Any
 
 from django import forms
@@ -11,6 +10,7 @@ from clustering.models import Cluster, Member, ReviewPlan
 from clustering.planning import WIDEST_TOLERANCE
 from scoring.answers import stimulus_for, words_at
 from scoring.models import ErrorKind, Item
+from scoring.searching import containing
 
 _ANY = ("", "Any")
 
@@ -41,15 +41,15 @@ class ClusterFilter(forms.Form):
 
 
 def _holding(text: str, clusters: QuerySet[Cluster]) -> Q:
-    """By a pattern, since SQLite's LIKE ignores case in ASCII alone. A highlight may have come with no text."""
-    members, pattern = Member.objects.filter(cluster__in=clusters), re.escape(text)
+    """A highlight may have come with no text."""
+    members = Member.objects.filter(cluster__in=clusters)
     highlighting = set()
     for item in Item.objects.filter(pk__in=clusters.values("item")[:1], kind=Item.Kind.HIGHLIGHT):
         bare = members.filter(response__text="").values_list("cluster", "response__language", "response__spans")
         for pk, language, spans in bare.distinct():
-            if re.search(pattern, words_at(spans, stimulus_for(item, language)), re.IGNORECASE):
+            if text.casefold() in words_at(spans, stimulus_for(item, language)).casefold():
                 highlighting.add(pk)
-    return Q(pk__in=members.filter(response__text__iregex=pattern).values("cluster")) | Q(pk__in=highlighting)
+    return Q(pk__in=members.filter(containing(text, "response__text")).values("cluster")) | Q(pk__in=highlighting)
 
 
 class ListField(forms.Field):

@@ -77,7 +77,8 @@ def page_of(request: HttpRequest, item: Item, rows: QuerySet[Row], size: int) ->
 def early_page_of(request: HttpRequest, item: Item, rows: QuerySet[Row], size: int) -> tuple[Page[Any], bool]:
     """A page that need not wait for a very large item's count, and whether that count is known.
 
-    If it is not, the paginator ends one row after the page, and htmx asks for the same page again.
+    If it is not, htmx asks for the same page again. Until then the paginator ends one row after the page, or sooner
+    if a filter has found too few in the responses that were gone through.
     """
     stamp, _ = _kept(item, rows.query.sql_with_params())
     if stamp == _stamp(item) or "HX-Request" in request.headers or not item.responses.all()[AT_ONCE:].exists():
@@ -85,10 +86,12 @@ def early_page_of(request: HttpRequest, item: Item, rows: QuerySet[Row], size: i
     paginator = Paginator(rows, size)
     number = Paginator(range(_MOST_ROWS), size).get_page(request.GET.get("page")).number
     before = (number - 1) * size
-    ids = list(rows.values_list("pk", flat=True)[before : before + size + 1])
-    if before and not ids:  # Only the count can tell which page is the last.
+    edge = item.current_responses().order_by("pk").values_list("pk", flat=True)[before + size + LARGE :].first()
+    nearest = rows if edge is None else rows.filter(pk__lte=edge)
+    ids = list(nearest.values_list("pk", flat=True)[before : before + size + 1])
+    if before and not ids:  # Only the count can tell whether there is such a page.
         return page_of(request, item, rows, size), True
     paginator.count = before + len(ids)
     page = paginator.page(number)
     page.object_list = list(rows.filter(pk__in=ids[:size]))
-    return page, len(ids) <= size
+    return page, edge is None and len(ids) <= size

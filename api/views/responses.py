@@ -21,6 +21,7 @@ from scoring.machine_scores import results_of
 from scoring.models import FinalScore, Item, Response
 from scoring.models.items import FLAGGED, KEY_LENGTH
 from scoring.prospects import with_scores
+from scoring.searching import containing
 
 _BY_SCORE = {"score": "final__score", "source": "final__source", "provisional": "final__is_provisional"}
 
@@ -117,9 +118,11 @@ class ResponsesView(View):
         if "cluster" in query and not access.can(Ability.REVIEW):
             raise PermissionDenied("Your role in this project does not allow you to see clusters.")
         plain = {name: name for name in ("student_id", "language", "partition")}
-        more = {"response_id": "key", "search": "text__icontains", "cluster": "estimate__cluster"}
+        more = {"response_id": "key", "cluster": "estimate__cluster"}
         responses = narrowed(_readable(item, access), query, **plain, **more, **_BY_SCORE)
         conditions = Q() if query["all_revisions"] else Q(is_current=True)
+        if "search" in query:
+            conditions &= containing(query["search"])
         if query.keys() & _BY_SCORE.keys():
             conditions &= Q(is_veiled=False)  # Or the filter would tell what the field hides.
         if "flagged" in query:

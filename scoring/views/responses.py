@@ -15,6 +15,7 @@ from scoring.labels import INDEPENDENT
 from scoring.models import Code, FinalScore, Item, Rating, Referral, Response
 from scoring.models.items import FLAGGED
 from scoring.ratings import parse_judgement, rate_response, undo_rating
+from scoring.searching import containing
 from scoring.showing import show_responses
 
 PAGE_SIZE = 50
@@ -46,7 +47,7 @@ class ResponseFilter(forms.Form):
         chosen = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         if text := chosen.get("search"):
             marking = marking_words(self._item, text)
-            responses = responses.filter(Q(text__icontains=text) | Q(key=text) | Q(student_id=text) | marking)
+            responses = responses.filter(containing(text) | Q(key=text) | Q(student_id=text) | marking)
         lookups = {"score": "final__score", "source": "final__source", "partition": "partition"}
         exact = {lookup: chosen[name] for name, lookup in lookups.items() if name in chosen}
         return responses.filter(_STATES.get(chosen.get("state", ""), Q()), **exact)
@@ -59,6 +60,7 @@ def response_list(request: HttpRequest, item_id: int) -> HttpResponse:
     page, is_counted = early_page_of(request, item, responses.order_by("pk"), PAGE_SIZE)
     rows = list(zip(page, show_responses(item, page), strict=True))
     context = access.context(item=item, form=form, page=page, rows=rows, is_counting=not is_counted)
+    context["is_searching"] = not is_counted and not page.has_next()
     return render(request, "scoring/responses.html", context)
 
 

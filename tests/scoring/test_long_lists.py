@@ -27,7 +27,6 @@ def test_a_long_list_has_the_pages_of_a_short_one(client, item, owner, monkeypat
         ("?state=rated&page=5", False),
         ("?page=0", False),
         (f"?page={10**30}", False),
-        ("?search=zqzq", False),
     ],
 )
 def test_a_very_large_item_lists_the_same_rows_before_it_is_counted(
@@ -44,8 +43,27 @@ def test_a_very_large_item_lists_the_same_rows_before_it_is_counted(
     monkeypatch.setattr("scoring.views.responses.PAGE_SIZE", 10)
     rows, heading, _ = counted = seen()
     cache.clear()
-    monkeypatch.setattr("scoring.counting.LARGE", 10)
+    monkeypatch.setattr("scoring.counting.LARGE", 15)
     monkeypatch.setattr("scoring.counting.AT_ONCE", 20)
     early = (rows, f"More than {rows[1] * 10} responses", url) if is_counting else (rows, heading, None)
     assert seen() == early
     assert seen(hx_request="true") == seen() == counted
+
+
+@pytest.mark.parametrize(("words", "early", "whole"), [("zqzq", 0, 0), ("dozen", 0, 8), ("it is", 5, 12)])
+def test_a_search_of_a_very_large_item_shows_its_first_finds_and_then_the_rest(
+    client, item, owner, monkeypatch, words, early, whole
+):
+    def seen(**headers):
+        reply = client.get(f"/items/{item.pk}/responses/", {"search": words}, headers=headers)
+        page = html.fromstring(reply.content)
+        heading, listed = page.get_element_by_id("found"), page.get_element_by_id("listed")
+        is_in_vain = "No response fits" in listed.text_content()
+        return heading.text, heading.get("hx-select-oob"), len(listed.findall(".//tbody/tr")), is_in_vain
+
+    client.force_login(owner)
+    monkeypatch.setattr("scoring.views.responses.PAGE_SIZE", 15)
+    monkeypatch.setattr("scoring.counting.LARGE", 5)
+    monkeypatch.setattr("scoring.counting.AT_ONCE", 20)
+    assert seen() == ("Searching…", "#listed", early, False)
+    assert seen(hx_request="true") == (f"{whole} responses", None, whole, not whole)
