@@ -1,6 +1,9 @@
 from collections.abc import Callable
+from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse, HttpResponseForbidden, HttpResponseRedirect
+from django.urls import reverse
 
 # plotly needs inline styles and data: images.
 _POLICY = (
@@ -17,3 +20,16 @@ def content_security_policy(get_response: View) -> View:
         return response
 
     return middleware
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    """For a page that stayed open after its sign-in ended."""
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
+        if "HX-Request" in request.headers:  # htmx would follow a redirect, and draw the sign-in page inside this one.
+            return HttpResponseForbidden()
+        if request.method != "POST":
+            return super().handle_no_permission(request, view_func)
+        # Back to the form's page, since its action may take nothing but posts. The sign-in view checks the address.
+        query = {} if request.path == reverse("logout") else {"unsent": 1, "next": request.headers.get("Referer", "")}
+        return HttpResponseRedirect(reverse("login", query=query))
