@@ -127,4 +127,6 @@ def _guide(
     context = access.context(item=item, rubric=source.any_rubric, prompts=show_prompts(item), **which)
     if item.is_math:
         context["guide"] = write_guide(try_rubric(item, source.rubric), pins)
+    elif isinstance(source, Draft):
+        context["rubric"] = try_stored(source).rubric  # With the true responses that it takes from the data.
     return render(request, "authoring/guide.html", context)

@@ -207,3 +207,10 @@ def test_an_editor_shows_the_english_prompt_of_several(project, client, owner, k
     update_item(item=item, user=owner, title="", min_score=0, max_score=1, prompts={"de": "Warum?", "en": "Why so?"})
     page = client.get(create_draft(item=item, user=owner).get_absolute_url()).text
     assert re.findall(r'class="prompt.*lang="(\w+)"', page) == ["en"]
+
+
+def test_a_drafts_guide_lists_the_true_responses_that_it_takes_from_the_data(project, client, owner):
+    import_csv(project, "response,score\n" + "open close,1\nopen,0\n" * 8, item="door", kind="sequence")
+    guide = client.get(f"/drafts/{create_draft(item=project.items.get(), user=owner).pk}/guide/").text
+    assert "seen in the data" in guide
+    assert ">open close<" in guide

@@ -66,7 +66,7 @@ function showRemarks({ problems, warnings, seen }) {
   const text = [...notices.slice(0, 2), ...more].join(" ");
   if (text !== byId("problems").textContent) byId("problems").replaceChildren(...(text ? [element("p", { className: "notice warning" }, text)] : []));
   const isTaking = draft.rubric.use_human_scores || draft.rubric.earlier_column;
-  byId("seen").textContent = seen || isTaking ? `${seen} distinct response${seen === 1 ? " is" : "s are"} taken from the data, and frozen into the version on publishing.` : "";
+  byId("seen").textContent = seen || isTaking ? `${seen.toLocaleString("en")} distinct response${seen === 1 ? " is" : "s are"} taken from the data, and frozen into the version on publishing.` : "";
 }
 
 function drawForm() {
