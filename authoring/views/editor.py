@@ -138,7 +138,7 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     context = access.context(item=item, draft=draft, form=form, trial=trial, problems=problems, latest=latest)
     context |= {"pins": checks, "lacking": len(lacking)}
     if isinstance(trial, Trial):
-        context["rubric"] = draft.filled_rubric
+        context |= {"rubric": draft.filled_rubric, "warnings": trial.warnings()}
     else:
         context |= {"rubric": trial.rubric, "warnings": find_warnings(trial.rubric, trial.languages)}
     context["failing"] = [(c, show_scored(c.pin.text, c.pin.language, c.result)) for c in checks if c.failures]

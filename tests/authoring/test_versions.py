@@ -156,3 +156,15 @@ def test_each_traits_differences_stand_under_its_own_heading():
         ("added", "Trait “New”", [""]),
         ("changed", "Answer", ["", "Evidence “Answer”"]),
     ]
+
+
+def test_publishing_warns_of_a_rule_that_does_more_harm_than_good(client, item, owner):
+    def warnings(*rules):
+        content = rubric(trait("Method", ["2*16"]), trait("Answer", rules))
+        draft = create_draft(item=item, user=owner, rubric=content)
+        return client.get(f"/drafts/{draft.pk}/publish/").context["warnings"]
+
+    client.force_login(owner)
+    assert warnings("48") == []
+    [warning] = warnings("48", {"phrase": "know"})
+    assert all(words in warning for words in ("“Answer”", "know", "mend 9 of the scores and break 0"))

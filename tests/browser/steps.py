@@ -31,7 +31,7 @@ def publish(page, number):
 
 
 def assert_accessible(page):
-    expect(page.locator("#preview[aria-busy]")).to_have_count(0)  # It is dimmed while it is refreshed.
+    expect(page.locator("[aria-busy=true]:visible")).to_have_count(0)  # A part is dimmed while it is refreshed.
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
         serious = [

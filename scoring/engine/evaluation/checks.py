@@ -186,6 +186,12 @@ def judge_group(group: Group, profile: Profile) -> Outcome:
     return limits.judge(group.metrics[metric], group.tally.n)
 
 
+def _fault(group: Group, metric: str) -> str:
+    if (group.tally.unscored_share or 0) > MOST_UNSCORED:
+        return "too many unscored"
+    return "more lenient" if (group.metrics[metric].value or 0) > 0 else "harsher"
+
+
 def _fairness(breakdown: Breakdown, profile: Profile) -> Check:
     """Its figure is that of the furthest group among those that decide the outcome."""
     metric, limits = GROUP_LIMITS[profile]
@@ -194,11 +200,14 @@ def _fairness(breakdown: Breakdown, profile: Profile) -> Check:
     deciding = sorted(
         (group for group, own in judged if own is outcome), key=lambda group: -abs(group.metrics[metric].value or 0)
     )
-    names = ", ".join(group.name for group in deciding[:_MOST_NAMED])
+    names = ", ".join(
+        f"{group.name} ({_fault(group, metric)})" if outcome is Outcome.FAIL else group.name
+        for group in deciding[:_MOST_NAMED]
+    )
     names += f" and {len(deciding) - _MOST_NAMED} more" * (len(deciding) > _MOST_NAMED)
     is_close = outcome is not Outcome.TOO_LITTLE_DATA and limits.are_inside(deciding[0].metrics[metric])
     advice = {
-        Outcome.FAIL: f"It scores these unlike people do, or leaves too many unscored: {names}. "
+        Outcome.FAIL: f"It treats these groups unlike people do: {names}. "
         "Add rules for their ways of answering, or send them to raters.",
         Outcome.TOO_LITTLE_DATA: f"Each group needs {FEWEST} rated and scored responses, at more than one score. "
         f"Have more rated in: {names}.",

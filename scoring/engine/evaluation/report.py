@@ -95,7 +95,7 @@ def evaluate(
         checks = [each._replace(advice=advice) if each.outcome is Outcome.TOO_LITTLE_DATA else each for each in checks]
     warnings += [warning for each in breakdowns for warning in _weak_groups(each, figures)]
     if not any(len(each.named_groups) > 1 for each in breakdowns):
-        warnings.append("Fairness is not checked, as there are no groups to compare. That takes a column of subgroups.")
+        warnings.append("Fairness is not checked. Choose or import a column of subgroups that has two or more.")
     return Evaluation(
         Verdict(profile, checks), figures, everyone, measure_traits(cases), breakdowns, review_curve(cases), warnings
     )

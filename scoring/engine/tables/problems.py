@@ -27,7 +27,7 @@ _RETYPE = "Format the column as text and enter it again from the source."
 _SUSPICIONS = {
     "date": f"looks like a date. A spreadsheet makes one of a fraction such as 3/4. {_RETYPE}",
     "time": f"looks like a time of day. A spreadsheet makes one of a ratio such as 3:4. {_RETYPE}",
-    "error": f"is a spreadsheet's error. It makes one of text that starts with =, + or -. {_RETYPE}",
+    "error": f"is a spreadsheet's error. A spreadsheet takes text that starts with =, + or - for a formula. {_RETYPE}",
     "rounded": f"looks like a long id that a spreadsheet has rounded. {_RETYPE}",
 }
 

@@ -119,7 +119,7 @@ export class Suggestions {
       countButton(`in ${matches}`, `Found in ${plural(matches, "response")}`, filter, `With ${wording}`),
       effect("mended", "mends"),
       effect("broken", "breaks"),
-      element("span", { className: "uar" }, mended + broken > 0 && `UAR ${uarChange < 0 ? "−" : "+"}${Math.abs(uarChange).toFixed(3)}`),
+      element("span", { className: "uar" }, mended + broken > 0 && `UAR ${uarChange <= -0.0005 ? "−" : "+"}${Math.abs(uarChange).toFixed(3)}`),
       element("button", { id: `suggestion-${at}`, "aria-label": `Add ${wording}`, onclick: () => this.#add(suggestion) }, "Add"),
     );
   }

@@ -63,7 +63,8 @@ function echo(draft, form, path, { problem, readAs, accepts, fits }, found) {
   const [groupPath, index] = splitPath(path);
   const group = partAt(draft.rubric, groupPath);
   const remedy = (label, act) => element("button", { id: `${path}:mend`, className: "link", onclick: () => act(draft, group, index) }, label);
-  const examples = accepts.length > 0 && `also accepts ${accepts.join(" · ")}`;
+  const liberty = group[index]?.near ? "gaps and slips, as in " : group[index]?.phrase ? "endings and slips, as in " : "";
+  const examples = accepts.length > 0 && `also accepts ${liberty}${accepts.join(" · ")}`;
   const reading = [readAs && `Read as ${readAs}`, examples].filter(Boolean).join("; ");
   input?.setAttribute("aria-invalid", Boolean(problem) && !isBlank);
   form.querySelector(".echo").replaceChildren(

@@ -40,7 +40,7 @@ def test_without_second_ratings_there_is_no_pass():
 def test_one_over_scored_group_fails_it_and_is_named(profile):
     given = cases(200) + cases(20, wrong=15, group="rural")
     assert outcomes(given, profile=profile) == (FAIL, {"subgroup:g": FAIL})
-    assert "rural" in evaluate(given, range(3), by=["g"], profile=profile).verdict.next_step
+    assert "rural (more lenient)" in evaluate(given, range(3), by=["g"], profile=profile).verdict.next_step
 
 
 def test_a_small_or_unrated_group_has_too_little_data_and_a_blank_one_is_not_judged():
@@ -55,7 +55,9 @@ def test_unscored_responses_fail_it_whether_or_not_they_are_rated(human):
 
 
 def test_a_group_that_it_cannot_score_fails_it_though_few_are_unscored_in_all():
-    assert outcomes(cases(400) + [Case(1, None, groups={"g": "b"})] * 25) == (FAIL, {"subgroup:g": FAIL})
+    given = cases(400) + [Case(1, None, groups={"g": "b"})] * 25
+    assert outcomes(given) == (FAIL, {"subgroup:g": FAIL})
+    assert "b (too many unscored)" in evaluate(given, range(3), by=["g"]).verdict.next_step
 
 
 def test_a_biased_sample_decides_nothing():
