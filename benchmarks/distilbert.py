@@ -32,9 +32,7 @@ class DistilBert:
         for _ in range(_EPOCHS):
             self.model.train()
             for batch, labels in batches:
-                with torch.autocast("cpu", torch.bfloat16):  # Mixed precision, to make it bearable on a processor.
-                    error = self.model(**self._encoded(batch), labels=labels.float()).loss
-                error.backward()
+                self.model(**self._encoded(batch), labels=labels.float()).loss.backward()
                 torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1)
                 optimiser.step()
                 schedule.step()

@@ -111,24 +111,26 @@ def _time_pages(project: Project) -> None:
     urls["provisional"] = urls["responses"] + "?state=provisional&page=3"
     urls["fruitless search"] = urls["responses"] + "?search=zqzq"
 
-    def milliseconds(url: str) -> float:
+    def milliseconds(url: str, **headers: str) -> float:
         started = time.perf_counter()
-        if (status := client.get(url).status_code) != 200:
+        if (status := client.get(url, headers=headers).status_code) != 200:
             raise click.ClickException(f"{url} gave {status}.")
         return (time.perf_counter() - started) * 1000
 
-    def after_a_change(url: str) -> float:
+    def after_a_change(url: str, **headers: str) -> float:
         """To every item, as when raters are at work on all of them."""
         with transaction.atomic():
             for each in project.items.all():
                 each.lock()
-        return milliseconds(url)
+        return milliseconds(url, **headers)
 
     for name, url in urls.items():
         times = {"the first time": milliseconds(url)}
         if name in ("project", "item"):
             times["until first counted"] = milliseconds(f"{url}?fresh")
             times["until counted again"] = median(after_a_change(f"{url}?fresh") for _ in range(3))
+        if name == "fruitless search":
+            times["for the rest"] = median(after_a_change(url, hx_request="true") for _ in range(3))
         times["unchanged"] = median(milliseconds(url) for _ in range(_VIEWS))
         times["after a change"] = median(after_a_change(url) for _ in range(_VIEWS))
         click.echo(f"  {name} page, ms: {', '.join(f'{value:.0f} {when}' for when, value in times.items())}")
