@@ -8,6 +8,7 @@ import click
 from mptsite import datadir
 from mptsite.backups import restore_backup, write_backup
 from scoring.engine.errors import InputError
+from scoring.engine.memo import collect_garbage_rarely
 
 _data_dir_option = click.option(
     "--data-dir",
@@ -23,6 +24,7 @@ def _set_up(data_dir: Path) -> None:
     import django  # The commands on files do not need it.
     from django.core.exceptions import ImproperlyConfigured
 
+    collect_garbage_rarely()  # Loading and migrating make many objects and little garbage.
     os.environ[datadir.VARIABLE] = str(data_dir.expanduser().resolve())
     os.environ["DJANGO_SETTINGS_MODULE"] = "mptsite.settings"
     try:
