@@ -1,3 +1,4 @@
+from collections import Counter
 from typing import Any
 
 from django.db import transaction
@@ -10,13 +11,15 @@ from rest_framework.response import Response
 from api.bodies import Fields, LanguageField, NameField, body_of, query_of
 from api.errors import refusal
 from api.paging import Paged, narrowed, page, page_of
+from api.veils import NOTHING
 from api.views.base import View
+from clustering.blinding import blinds_for
 from scoring.access import Ability, item_access, project_access
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.rubric import MAX_POINTS
 from scoring.finals import summarise_finals
 from scoring.items import create_item, published_stimuli, update_item
-from scoring.models import Item, User
+from scoring.models import Item, Role, User
 from scoring.models.items import KEY_LENGTH
 
 
@@ -67,7 +70,9 @@ class ProgressSerializer(Fields):
     responses = serializers.IntegerField()
     provisional = serializers.IntegerField()
     by_source = serializers.DictField(child=serializers.IntegerField())
-    by_score = serializers.DictField(child=serializers.IntegerField())
+    by_score = serializers.DictField(
+        child=serializers.IntegerField(), help_text="Without scores that are hidden from a rater."
+    )
 
 
 class ItemQuery(Paged):
@@ -138,8 +143,12 @@ class ItemView(View):
 class ProgressView(View):
     @extend_schema(operation_id="get_progress", summary="Count an item's final scores", responses=ProgressSerializer)
     def get(self, request: Request, item_id: int) -> Response:
-        finals = summarise_finals(item_access(request, item_id, Ability.VIEW)[0])
-        counts = {"by_source": dict(finals.by_source), "by_score": dict(finals.by_score)}
+        item, access = item_access(request, item_id, Ability.VIEW)
+        finals = summarise_finals(item)
+        blind = blinds_for(item, access.user).responses if access.role == Role.RATER else NOTHING
+        veiled = Counter(item.current_responses().filter(blind).values_list("final__score", flat=True))
+        by_score = {score: count - veiled[score] for score, count in finals.by_score}
+        counts = {"by_source": dict(finals.by_source), "by_score": by_score}
         return Response(
             ProgressSerializer({"responses": finals.total, "provisional": finals.provisional, **counts}).data
         )

@@ -53,6 +53,7 @@ def test_a_second_rater_cannot_look_the_first_score_up(scored, member):
             caller.get(f"{item}clusters/{cluster.number}/")["score"] == 2,
             cluster.number in [each["number"] for each in caller.listed(f"{item}clusters/", colour="green")],
             bool(caller.listed(f"{item}ratings/", created_by="ann")),
+            caller.get(f"{item}progress/")["by_score"]["2"] == scored.responses.filter(final__score=2).count(),
         ]
 
     assert (all(learned(ann)), any(learned(bob))) == (True, False)
