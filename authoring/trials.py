@@ -9,7 +9,7 @@ import numpy as np
 
 from authoring.development import MOST_RESPONSES, Development, development_of
 from authoring.engine.outcome import Outcome
-from authoring.engine.postings import Mask, count
+from authoring.engine.postings import Mask
 from scoring.engine.errors import InputError
 from scoring.engine.flags import Flag
 from scoring.engine.metrics import Agreement
@@ -88,15 +88,6 @@ class Trial:
     @property
     def flags(self) -> dict[Flag, Mask]:
         return self.development.corpus.flags(self.scorer.rubric.prompts.items())
-
-    def warnings(self) -> list[str]:
-        removals = ((path, rule, self.outcome.without(path)) for path, rule in self.outcome.rubric.rules())
-        return [
-            f"In “{self.outcome.rubric.traits[int(path[1])].name}”, {rule} does more harm than good: removing it would "
-            f"mend {count(removal.mended):,} of the scores and break {count(removal.broken):,}."
-            for path, rule, removal in removals
-            if self.outcome.is_better(removal)
-        ]
 
     def among(self, mask: Mask) -> Sequence[Tried]:
         return TriedResponses(self.development, self.scorer, np.flatnonzero(mask).tolist())

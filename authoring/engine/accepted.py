@@ -135,7 +135,7 @@ def _product(factors: list[Node]) -> str:
 def _misspelt(phrase: str) -> Iterator[str]:
     phrase = " ".join(phrase.split())
     words = phrase.split()
-    if words[-1].isalpha() and len(words[-1]) > 3:
+    if words[-1].isascii() and words[-1].isalpha() and len(words[-1]) > 3:
         ending, other = next(pair for pair in _ENDINGS if phrase.endswith(pair[0]))
         yield phrase.removesuffix(ending) + other
     if (longest := max(words, key=len)).isalpha() and len(longest) > 5:

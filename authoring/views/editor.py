@@ -15,6 +15,7 @@ from authoring.access import draft_access
 from authoring.api import DraftSerializer
 from authoring.comparisons import comparison
 from authoring.drafts import publish_draft
+from authoring.engine.harm import harm_warnings
 from authoring.engine.pins import MOST_PINS, Pin, PinCheck
 from authoring.engine.selections import as_typed
 from authoring.forms import ONLY, PreviewForm, RubricForm, SuggestionForm
@@ -138,7 +139,7 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     context = access.context(item=item, draft=draft, form=form, trial=trial, problems=problems, latest=latest)
     context |= {"pins": checks, "lacking": len(lacking)}
     if isinstance(trial, Trial):
-        context |= {"rubric": draft.filled_rubric, "warnings": trial.warnings()}
+        context |= {"rubric": draft.filled_rubric, "warnings": harm_warnings(trial.outcome)}
     else:
         context |= {"rubric": trial.rubric, "warnings": find_warnings(trial.rubric, trial.languages)}
     context["failing"] = [(c, show_scored(c.pin.text, c.pin.language, c.result)) for c in checks if c.failures]

@@ -159,8 +159,10 @@ def test_each_traits_differences_stand_under_its_own_heading():
 
 
 def test_publishing_warns_of_a_rule_that_does_more_harm_than_good(client, item, owner):
-    def warnings(*rules):
-        content = rubric(trait("Method", ["2*16"]), trait("Answer", rules))
+    def warnings(*rules, more=()):
+        answer = trait("Answer", rules)
+        answer["positive_evidence"] += more
+        content = rubric(trait("Method", ["2*16"]), answer)
         draft = create_draft(item=item, user=owner, rubric=content)
         return client.get(f"/drafts/{draft.pk}/publish/").context["warnings"]
 
@@ -168,3 +170,6 @@ def test_publishing_warns_of_a_rule_that_does_more_harm_than_good(client, item, 
     assert warnings("48") == []
     [warning] = warnings("48", {"phrase": "know"})
     assert all(words in warning for words in ("“Answer”", "know", "mend 9 of the scores and break 0"))
+    doubt = {"name": "Doubt", "equations": [[{"phrase": "know"}, {"phrase": "do not"}]]}
+    [warning] = warnings("48", more=[doubt])
+    assert all(words in warning for words in ("know", "do not", "mend 9 of the scores"))
