@@ -1,12 +1,16 @@
 """Finding responses by their words, alike on both databases."""
 
 import re
+from unicodedata import normalize
 
 from django.db.models import Q
 
 
 def containing(words: str, field: str = "text") -> Q:
-    """Ignores case. SQLite's LIKE does so in ASCII alone, and its patterns are too slow to use for everything."""
+    """Ignores case, and whether an accent is a character of its own.
+
+    SQLite's LIKE ignores case in ASCII alone, and its patterns are too slow to use for everything.
+    """
     if words.isascii():
         return Q(**{f"{field}__icontains": words})
-    return Q(**{f"{field}__iregex": re.escape(words)})
+    return Q(**{f"{field}__iregex": "|".join(re.escape(normalize(form, words)) for form in ("NFC", "NFD"))})

@@ -2,12 +2,21 @@ import pytest
 
 from tests.support import import_csv
 
-TEXTS = ["Собака (1)", "ÜBER 50%", "Σύνολο", "a_b"]
+TEXTS = ["Собака (1)", "ÜBER 50%", "Σύνολο", "a_b", "Élève", "E\u0301le\u0300ve"]
 
 
 @pytest.mark.parametrize(
     ("words", "found"),
-    [("СОБАКА (", [0]), ("über 50%", [1]), ("σύνολο", [2]), ("A_B", [3]), ("%", [1]), ("_", [3]), ("ü.*", [])],
+    [
+        ("СОБАКА (", [0]),
+        ("über 50%", [1]),
+        ("σύνολο", [2]),
+        ("A_B", [3]),
+        ("%", [1]),
+        ("_", [3]),
+        ("ü.*", []),
+        ("élève", [4, 5]),
+    ],
 )
 def test_the_page_and_the_api_ignore_case_in_any_script_and_take_no_patterns(
     caller, client, project, owner, words, found
