@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.core.exceptions import DisallowedHost
 from django.db.models import BigIntegerField
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 
@@ -24,10 +25,19 @@ class OneErrorShape:
             response.status_code = 308
         elif response.status_code >= 400 and response.get("Content-Type") != "application/json":
             kept = {name: response[name] for name in ("Allow", "Retry-After") if name in response}
-            response = JsonResponse(error_body(response.status_code), status=response.status_code, headers=kept)
+            body = error_body(response.status_code, _host_problems(request))
+            response = JsonResponse(body, status=response.status_code, headers=kept)
         response.setdefault("Cache-Control", "no-store")
         return response
 
     def process_view(self, request: HttpRequest, view: object, args: object, ids: dict[str, Any]) -> None:
         if any(isinstance(value, int) and value > BigIntegerField.MAX_BIGINT for value in ids.values()):
             raise Http404
+
+
+def _host_problems(request: HttpRequest) -> list[tuple[str, str]]:
+    try:
+        request.get_host()
+    except DisallowedHost:
+        return [("", "The server does not answer to this name. Whoever runs it can add it to MPT_ALLOWED_HOSTS.")]
+    return []

@@ -8,11 +8,15 @@ export class RequestError extends Error {
   get mayPass() {
     return [0, 502, 503, 504].includes(this.status);
   }
+
+  get isSignedOut() {
+    return this.status === 403;
+  }
 }
 
 export const RETRY_AFTER = 3000;
 
-const SIGNED_OUT = "You are signed out, or may no longer do this. Sign in again in another tab.";
+export const SIGNED_OUT = "You are signed out, or may no longer do this. Sign in again in another tab.";
 
 /** Sends JSON or a form, and gives the JSON that comes back. Throws a RequestError in plain words. */
 export async function request(url, method = "GET", content = undefined) {

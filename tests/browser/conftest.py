@@ -8,8 +8,6 @@ from playwright.sync_api import expect, sync_playwright
 from tests import servers
 from tests.browser.steps import import_file, open_tab, press
 
-STAGED = re.compile("status of 409|ERR_INTERNET_DISCONNECTED")
-"""The browser logs these two failures, which tests bring about on purpose."""
 expect.set_options(timeout=40_000)
 
 
@@ -47,7 +45,13 @@ def site(request):
 
 
 @pytest.fixture
-def page(browser, site):
+def staged():
+    """The failures that tests bring about on purpose, as the browser logs them."""
+    return "status of 409|ERR_INTERNET_DISCONNECTED"
+
+
+@pytest.fixture
+def page(browser, site, staged):
     """Signed in. Any error in a script fails the test, and so does anything that the security policy blocks."""
     errors = []
     with browser.new_context(base_url=site.url, viewport={"width": 1280, "height": 860}) as context:
@@ -59,7 +63,7 @@ def page(browser, site):
         page.get_by_label("Password").fill(site.password)
         page.get_by_role("button", name="Sign in").click()
         yield page
-    assert [error for error in errors if not STAGED.search(str(error))] == []
+    assert [error for error in errors if not re.search(staged, str(error))] == []
 
 
 PIZZA_RESPONSES = [

@@ -49,3 +49,7 @@ def test_a_bad_request_says_what_to_do(client, item, owner, query, host):
     client.force_login(owner)
     reply = client.get(f"/items/{item.pk}/responses/{query}", headers={"Host": host})
     assert (reply.status_code, "MPT_ALLOWED_HOSTS" in reply.text) == (400, True)
+
+
+def test_the_api_names_a_host_that_is_not_allowed(client, db):
+    assert "MPT_ALLOWED_HOSTS" in client.get("/api/v1/me/", headers={"Host": "unknown.example"}).json()["detail"]

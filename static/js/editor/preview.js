@@ -89,7 +89,7 @@ export class Preview extends EventTarget {
     } catch (error) {
       trouble.textContent = `The preview is out of date. ${error.message}`;
       trouble.hidden = false;
-      if (error.mayPass) this.#retry();
+      if (error.mayPass || error.isSignedOut) this.#retry();
     }
   }
 

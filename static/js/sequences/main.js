@@ -33,7 +33,7 @@ const preview = serially(async () => {
     show(latest, language);
   } catch (error) {
     Object.assign(trouble, { hidden: false, textContent: `The figures are out of date. ${error.message}` });
-    if (error.mayPass) setTimeout(preview, RETRY_AFTER);
+    if (error.mayPass || error.isSignedOut) setTimeout(preview, RETRY_AFTER);
   }
   byId("responses").ariaBusy = "false";
 });
