@@ -13,7 +13,7 @@ from scoring.engine.rubric import Rubric, Rule
 from scoring.engine.rules.matcher import Matcher, Matches
 from scoring.engine.verdicts import Judge
 
-ENGINE_VERSION = 2
+ENGINE_VERSION = 3
 """Raise it whenever a change can give the same response and rubric another score."""
 _BATCH_CHARACTERS = 50_000
 _UPKEEP = 20

@@ -24,16 +24,16 @@ class Island(NamedTuple):
     formula: Box | None = None
 
 
-_ATTRIBUTES = r"""(?:\s++[\w:.-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))*+\s*+/?"""
+_ATTRIBUTES = r"""(?>(?:\s++[\w:.-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))*)\s*+/?"""
 _BREAKS = "br|p|div|li|tr|ul|ol|table|h[1-6]|hr|blockquote|pre"
 _INLINE = "span|b|i|u|em|strong|font|a|small|big|mark|code|td|th|tbody|thead|s|del|strike|html|body|sup|sub|img"
 _SIGN = re.compile(r"[\\$<«&^_{⁰¹²³⁴-⁹⁺⁻ⁿˣーｰ]")
 _MARKUP = re.compile(
     rf"""(?:
-        \\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)
-      | \\\[(?P<display>(?:[^\\]|\\[^\[\]])*+)\\\]
+        \\\((?P<inline>(?>(?:[^\\]|\\[^()])*))\\\)
+      | \\\[(?P<display>(?>(?:[^\\]|\\[^\[\]])*))\\\]
       | \$\$(?P<dollars>[^$]++)\$\$
-      | (?:(?<![\d\\])\$|\$(?=\\))(?P<dollar>(?:[^$\\\n]|\\.)++)\$(?!\d)
+      | (?:(?<![\d\\])\$|\$(?=\\))(?P<dollar>(?>(?:[^$\\\n]|\\.)+))\$(?!\d)
       | (?P<mathml>(?:<|«|&lt;|&laquo;)(?:\w+:)?math(?![\w-]))(?=[\s>»/&])
       | (?P<stacked><sup>(?P<top>\d+)</sup>\s?(?:/|⁄|&frasl;)\s?<sub>(?P<bottom>\d+)</sub>)
       | <(?P<script>su[pb])>(?P<raised>[^<>]*+)</su[pb]>

@@ -46,7 +46,7 @@ Meaning = TypeVar("Meaning")
 
 
 def _token_pattern(space: str, letter: str, numbers: str, others: str = "") -> str:
-    word = rf"{letter}++(?:['’´]{letter}++)*+{FUNCTION_APPLICATION}?"
+    word = rf"{letter}++(?>(?:['’´]{letter}++)*){FUNCTION_APPLICATION}?"
     return rf"{space}*+(?:{_RUN_TOGETHER}|{word}|{numbers}|{others}{_DIGRAPHS}|[^ ])"
 
 

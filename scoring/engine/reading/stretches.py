@@ -22,6 +22,7 @@ from scoring.engine.reading.tokens import Attempt, Doubt, Role, Token, has_role
 # These patterns run over a response's string of `Kind`s: a stretch is operands, the gaps that an operator may
 # bridge, and what leads and trails them. They may take in too much, but never too little.
 # Every repeat is bounded or possessive, so that no row of dashes or brackets makes them backtrack.
+# A group is repeated inside an atomic one, since Python before 3.11.5 matches a possessive group wrongly.
 _OPERAND = r"(?:[ncf1dv]|a(?=[sjphdncvu()|])|(?<=[sphn(|])a|(?<=j)a(?!w{1,2}[ncf1])|i(?=[sh])|(?<=[shn])i)"
 _OTHER = r"[^ncf1dv.!]"
 _GAP = rf"""(?: [u,)|]*+
@@ -37,16 +38,16 @@ _LEAD = rf"""(?: (?:{_OTHER}?h | j?p(?=[nc]) | [p(|]) {_OPENERS}
                | [aw]uja(?=d)          # an hour and a half
                | [wj](?=v[ncf])        # then x3
              )?"""
-_TRAIL = rf"""(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh]))
-                | j(?=j?p[.w,])                # al cuadrado
-                | (?<=[vai])[sh][wj](?=[.,)])  # u + at
-              )*+
+_TRAIL = rf"""(?>(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh]))
+                   | j(?=j?p[.w,])                # al cuadrado
+                   | (?<=[vai])[sh][wj](?=[.,)])  # u + at
+              )*)
               (?: (?:(?<=[1davi])|(?<=[jw]nu)) {_OTHER} )?  # The next word can decide what the last one is.
            """
 # These only save time: most places are plain prose, most gaps are operators alone, and many lead to no operand.
 _MAY_START = r"(?![wj,][^h1pcvu][^1]|\.)"
 _NEXT_OPERAND = rf"(?: [sjph]++n | (?=[^ncf1dvai.]*+[^.]) {_GAP} {_OPERAND} )"
-STRETCH = re.compile(rf"{_MAY_START} (?: n | {_LEAD} {_OPERAND} ) {_NEXT_OPERAND}*+ {_TRAIL}", re.VERBOSE)
+STRETCH = re.compile(rf"{_MAY_START} (?: n | {_LEAD} {_OPERAND} ) (?>{_NEXT_OPERAND}*) {_TRAIL}", re.VERBOSE)
 
 LONGEST_REMEMBERED = 40
 Found = TypeVar("Found")

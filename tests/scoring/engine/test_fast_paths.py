@@ -43,7 +43,7 @@ def test_cutting_by_chunks_is_cutting_the_whole_text():
 
 def test_the_shortcuts_in_the_stretch_pattern_change_no_stretch():
     lead, operand, gap, trail = stretches._LEAD, stretches._OPERAND, stretches._GAP, stretches._TRAIL
-    plain = re.compile(f"{lead} {operand} (?:{gap}{operand})*+ {trail}", re.VERBOSE)
+    plain = re.compile(f"{lead} {operand} (?>(?:{gap}{operand})*) {trail}", re.VERBOSE)
     draw = random.Random(0)
     for _ in range(5000):
         kinds = "".join(draw.choices("nnnwwwwjjjsscf1dvaihpu()|,r!.", k=draw.randint(0, 15))) + "."
