@@ -18,6 +18,7 @@ from authoring.runs import Order
 from authoring.trials import Trial, try_rubric
 from scoring.access import Ability, Access, item_access
 from scoring.engine.errors import InputError
+from scoring.jobs.queue import why_waiting
 from scoring.models import Item, Job
 from scoring.views.jobs import job_access
 
@@ -78,7 +79,7 @@ def run_progress(request: HttpRequest, job_id: int) -> JsonResponse:
     progress = {"state": job.state, "isActive": job.is_active, "progress": job.progress, "isLate": job.has_waited_long}
     stage = "Stopping" if job.cancel_requested else job.result.get("stage", "Starting")
     so_far = {"steps": job.result.get("steps", []), "stage": stage, "secondsLeft": job.result.get("seconds_left")}
-    return JsonResponse(progress | so_far)
+    return JsonResponse(progress | so_far | {"whyWaiting": why_waiting(job)})
 
 
 @require_POST

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from scoring.jobs.workers import Queue
+from scoring.jobs.workers import Queue, unserved_queues
 from scoring.models import Item, Job, Upload, User
 
 TASK_NAME = "scoring.run_job"
@@ -53,6 +53,18 @@ def start_upload_job(*, upload: Upload, kind: str) -> Job:
 
 def queue_of(kind: str) -> Queue:
     return Queue.LEARNING if kind in _LONG else Queue.EVERYDAY
+
+
+def why_waiting(job: Job) -> str:
+    """Empty unless it is due, and has waited for long."""
+    if not job.has_waited_long or job.heartbeat_at > timezone.now():
+        return ""
+    if queue_of(job.kind) in unserved_queues():
+        return "No worker is running for it."
+    running = Job.objects.filter(state=Job.State.RUNNING).values_list("kind", flat=True)
+    if queue_of(job.kind) in map(queue_of, running):
+        return "The workers are busy with others."
+    return "No worker has taken it. If this lasts, whoever runs this server should check its broker. Nothing is lost."
 
 
 def send(job_id: int, delay: float = 0) -> None:

@@ -7,7 +7,7 @@ from scoring.engine.plain_words import in_plain_words
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.tables.cells import by_its_ends, written_size, written_spans
-from scoring.jobs.queue import unfinished_jobs
+from scoring.jobs.queue import unfinished_jobs, why_waiting
 from scoring.jobs.workers import unserved_queues
 from scoring.referrals import waiting_referrals
 from scoring.showing_sequences import draw_passage
@@ -20,6 +20,7 @@ register.filter(in_plain_words)
 register.filter(written_size)
 register.filter(written_spans)
 register.filter(draw_passage)
+register.filter(why_waiting)
 register.simple_tag(unfinished_jobs)
 register.simple_tag(unserved_queues)
 register.simple_tag(waiting_referrals)

@@ -35,7 +35,7 @@ function draw(steps) {
 }
 
 function describe(run) {
-  if (run.state === "queued") return run.isLate ? "Queued for a while. Is a worker running?" : "Queued";
+  if (run.state === "queued") return run.whyWaiting ? `Queued. ${run.whyWaiting}` : "Queued";
   return run.stage;
 }
 

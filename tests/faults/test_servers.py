@@ -1,6 +1,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from datetime import timedelta
 from urllib.error import URLError
 from urllib.request import Request, urlopen
 
@@ -10,6 +11,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from benchmarks.crowd import headers_for, rate_at_once
 from clustering.models import Member
+from scoring.jobs.queue import why_waiting
 from scoring.models import Job, Response, Staging
 from tests import servers
 from tests.faults.steps import let_the_timeout_pass, wait_for_jobs
@@ -67,7 +69,9 @@ def test_work_is_accepted_while_redis_is_down_and_done_when_it_is_back(project, 
             started = time.monotonic()
             assert "Imported" in post_file(site, project, headers, table(30))
             assert time.monotonic() - started < 15
-            assert Job.objects.filter(state="queued").count() == 1
+            waiting = Job.objects.get(state="queued")
+            waiting.created_at -= timedelta(minutes=1)
+            servers.wait_until(lambda: "check its broker" in why_waiting(waiting))
             with servers.redis(port):
                 let_the_timeout_pass()
                 wait_for_jobs()

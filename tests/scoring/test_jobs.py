@@ -5,8 +5,9 @@ from django.utils import timezone
 
 from scoring.engine.errors import InputError
 from scoring.jobs import sweeping
-from scoring.jobs.queue import cancel_job, start_job
+from scoring.jobs.queue import cancel_job, start_job, why_waiting
 from scoring.jobs.running import run_job
+from scoring.jobs.workers import report_alive
 from scoring.models import Job
 
 
@@ -98,3 +99,25 @@ def test_the_sweeper_recovers_lost_jobs(job, monkeypatch, state, attempt, age, o
     sweeping.sweep()
     job.refresh_from_db()
     assert (job.state, sent) == (outcome, [job.pk] * is_sent)
+
+
+@pytest.mark.parametrize(
+    ("served", "running", "reason"),
+    [
+        (["learning"], None, "No worker is running for it."),
+        (["celery"], "score", "The workers are busy with others."),
+        (["celery", "learning"], "learn", "check its broker"),
+        (["celery"], None, "check its broker"),
+    ],
+)
+def test_a_job_that_has_waited_long_says_why(job, client, owner, served, running, reason):
+    report_alive(served)
+    if running:
+        job.item.jobs.create(kind=running, state="running", created_by=owner)
+    assert why_waiting(job) == ""
+    job.created_at -= timedelta(minutes=1)
+    job.save()
+    client.force_login(owner)
+    assert reason in client.get(job.item.get_absolute_url()).text
+    job.heartbeat_at += timedelta(minutes=1)
+    assert why_waiting(job) == ""
