@@ -128,5 +128,6 @@ def _guide(
     if item.is_math:
         context["guide"] = write_guide(try_rubric(item, source.rubric), pins)
     elif isinstance(source, Draft):
-        context["rubric"] = try_stored(source).rubric  # With the true responses that it takes from the data.
+        trial = try_stored(source)  # Its rubric has the true responses that it takes from the data.
+        context |= {"rubric": trial.rubric, "problems": trial.problems}
     return render(request, "authoring/guide.html", context)

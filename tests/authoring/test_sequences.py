@@ -214,3 +214,11 @@ def test_a_drafts_guide_lists_the_true_responses_that_it_takes_from_the_data(pro
     guide = client.get(f"/drafts/{create_draft(item=project.items.get(), user=owner).pk}/guide/").text
     assert "seen in the data" in guide
     assert ">open close<" in guide
+
+
+def test_an_unfinished_drafts_guide_says_what_it_lacks(project, client, owner):
+    import_csv(project, "spans\n0-3\n", item="bridge")
+    item = project.items.get()
+    update_item(item=item, user=owner, title="", min_score=0, max_score=1, prompts={}, stimuli={"en": "The bridge"})
+    guide = client.get(f"/drafts/{create_draft(item=project.items.get(), user=owner).pk}/guide/").text
+    assert "there is no minimum piece 1" in guide
