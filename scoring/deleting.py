@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from unicodedata import normalize
 from uuid import uuid4
 
 from django.conf import settings
@@ -27,7 +28,8 @@ Eraser = Callable[[Item, list[Response]], None]
 def responses_of_student(project: Project, student_id: str) -> QuerySet[Response]:
     """With every revision. A response that names no student is found by its own id."""
     own = Response.objects.filter(item__project=project)
-    named = own.filter(Q(student_id=student_id) | Q(student_id="", key=student_id)) if student_id else own.none()
+    forms = {student_id, normalize("NFC", student_id), normalize("NFD", student_id)}  # Nobody can see the difference.
+    named = own.filter(Q(student_id__in=forms) | Q(student_id="", key__in=forms)) if student_id else own.none()
     if len(found := list(named.values_list("key", "item")[: MOST_RESPONSES + 1])) > MOST_RESPONSES:
         raise InputError(f"More than {MOST_RESPONSES} responses have this id, so it is not one student's.")
     alike = own.filter(key__in={key for key, _ in found})

@@ -1,6 +1,7 @@
 """Creating and changing items."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from unicodedata import normalize
 
 from django.db import transaction
 from django.db.models import Max, Min
@@ -32,13 +33,20 @@ def published_stimuli(item: Item) -> list[str]:
     )
 
 
+def item_keys(project: Project) -> Callable[[str], str]:
+    """Gives the key for an id as it is written, since an accent may be a character of its own. The first form stays."""
+    stored = set(project.items.values_list("key", flat=True))
+    first = {normalize("NFC", key): key for key in sorted(stored)}
+    return lambda key: key if key in stored else first.setdefault(normalize("NFC", key), key)
+
+
 @transaction.atomic
 def create_item(
     *, project: Project, key: str, min_score: int, max_score: int, title: str = "", kind: str = Item.Kind.MATH
 ) -> Item:
     check_scale(min_score, max_score)
     details = {"title": title, "kind": kind, "min_score": min_score, "max_score": max_score}
-    item, is_new = Item.objects.get_or_create(project=project, key=key, defaults=details)
+    item, is_new = Item.objects.get_or_create(project=project, key=item_keys(project)(key), defaults=details)
     if not is_new:
         raise InputError(f'The project has an item "{key}" already.')
     return item

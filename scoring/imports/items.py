@@ -9,7 +9,7 @@ from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.tables.items import ItemRows, ItemTable
 from scoring.imports.options import Imported
 from scoring.imports.sorting import MOST_ITEMS
-from scoring.items import create_item, published_stimuli, update_item
+from scoring.items import create_item, item_keys, published_stimuli, update_item
 from scoring.models import Import, Item, Project, User
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
 
@@ -41,7 +41,7 @@ def put_in_state(item: Item, state: State, user: User) -> None:
 def import_item_table(*, project: Project, user: User, table: ItemTable, file_name: str, digest: str) -> Imported:
     """An empty cell leaves what the item has. A new one is scored 0 to 1, and is highlighted if it has a stimulus."""
     table.table.require(table.columns["item"] or "item")
-    said = table.read()
+    said = table.read(item_keys(project))
     if not 0 < len(said) <= MOST_ITEMS:
         table.problems.raise_any()
         raise InputError(f"A file may have at most {MOST_ITEMS:,} items." if said else "The file has no items.")

@@ -1,6 +1,6 @@
 """Reads a whole file as an import would, and says what would come of it. Nothing is stored."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import IO
@@ -22,6 +22,7 @@ from scoring.imports.choices import Choices
 from scoring.imports.items import import_item_table
 from scoring.imports.options import Watcher
 from scoring.imports.planning import COUNTS, Plan
+from scoring.items import item_keys
 from scoring.models import Item, Project, User
 
 MOST_PROBLEMS = 10_000
@@ -109,13 +110,13 @@ def preview_import(
 def _try_responses(
     preview: Preview, project: Project, source: Source, problems: Problems, digest: str, watcher: Watcher
 ) -> None:
-    options = preview.choices.options()
+    options, key_of = preview.choices.options(), item_keys(project)
     with suppress(InputError):  # The full reading meets the same fault, and reports it.
-        for row in _telling(response_table(source, options, Problems(10**9)).rows(), options.item):
+        for row in _telling(response_table(source, options, Problems(10**9)).rows(), options.item, key_of):
             marks = [code or ("" if score is None else str(score)) for score, code in row.marks]
             said = {"text": row.response[:_LONGEST_SAMPLE], "spans": row.spans[:50], "language": row.language}
             ids = {
-                "item": shortened(row.item or options.item, 200),
+                "item": shortened(key_of(row.item or options.item), 200),
                 "key": shortened(row.response_id or row.student_id),
             }
             preview.samples.append(Sample(number=row.number, marks=marks, **ids, **said))
@@ -137,10 +138,10 @@ def _try_responses(
     ]
 
 
-def _telling(rows: Iterator[ResponseRow], item: str) -> Iterator[ResponseRow]:
+def _telling(rows: Iterator[ResponseRow], item: str, key_of: Callable[[str], str]) -> Iterator[ResponseRow]:
     """The first rows, and then some that show whether the encoding is right, and some with markup."""
     first, accented, marked_up = _FIRST_ROWS, _TELLING_ROWS, _TELLING_ROWS
-    for row in islice((row for row in rows if not item or row.item in ("", item)), _SEARCHED_ROWS):
+    for row in islice((row for row in rows if not item or key_of(row.item) in ("", key_of(item))), _SEARCHED_ROWS):
         is_accented, is_marked_up = not row.response.isascii(), "\\" in row.response or "<m" in row.response
         if first > 0 or (is_accented and accented > 0) or (is_marked_up and marked_up > 0):
             first, accented, marked_up = first - 1, accented - is_accented, marked_up - is_marked_up

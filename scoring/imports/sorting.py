@@ -14,6 +14,7 @@ from scoring.engine.markup.plain import Span
 from scoring.engine.tables.cells import same_text, shortened, with_plain_line_ends
 from scoring.engine.tables.responses import Mark, ResponseRow, ResponseTable
 from scoring.imports.options import ImportOptions, Watcher
+from scoring.items import item_keys
 from scoring.models import Item, Project, Response
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
 
@@ -87,13 +88,14 @@ class Sorted:
         return own.known.kind if own.known else self.options.kind or ("highlight" if own.has_spans else "math")
 
     def _records(self, watcher: Watcher) -> Iterator[tuple[int, int, str, bytes]]:
-        table, chosen = self.table, self.options.item
+        table, key_of = self.table, item_keys(self.project)
+        chosen = key_of(self.options.item)
         has_item, has_response_id = table.has("item"), table.has("response_id")
         for count, row in enumerate(table.rows(), 1):
             if not count % _ROWS_PER_REPORT:
                 watcher.progress(table.table.source.share_read)
             attributes, marks = table.attributes(row), row.marks
-            item = row.item if has_item else chosen
+            item = key_of(row.item) if has_item else chosen
             key = (row.response_id if has_response_id else row.student_id) if self.has_ids else str(count)
             if not self.has_ids:
                 said = (row.item, with_plain_line_ends(row.response), row.spans, marks, sorted(attributes.values()))

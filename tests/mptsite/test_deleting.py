@@ -149,3 +149,9 @@ def test_deleting_a_project_leaves_the_others_as_they_were(worked_on, owner):
     run_jobs()
     delete_project(project=doomed, user=owner)
     assert others() == before
+
+
+def test_a_student_is_deleted_however_the_accents_of_their_id_were_saved(project, owner):
+    import_csv(project, "item,student_id,response\na,Jos\u00e9,1\nb,Jose\u0301,2\nb,Jose,3\n")
+    assert delete_student(project=project, student_id="Jos\u00e9", user=owner) == 2
+    assert Response.objects.get().student_id == "Jose"

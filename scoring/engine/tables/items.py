@@ -47,8 +47,8 @@ class ItemTable:
         self._language = language
         self._places = {role: self.table.place_of(role, name) for role, name in columns.items()}
 
-    def read(self) -> dict[str, ItemRows]:
-        """By the item's id. Bad cells go to `problems`."""
+    def read(self, key_of: Callable[[str], str] = str) -> dict[str, ItemRows]:
+        """By `key_of` the item's id. Bad cells go to `problems`."""
         items: dict[str, ItemRows] = {}
         parsers: dict[str, Callable[[str], object]] = {
             "title": str.strip,
@@ -62,7 +62,7 @@ class ItemTable:
                 self.problems.add(
                     number, self.columns["item"], "it looks like a row of totals. Delete it, or give a title."
                 )
-            item = items.setdefault(own["item"].strip(), ItemRows(number))
+            item = items.setdefault(key_of(own["item"].strip()), ItemRows(number))
             for role, cell in own.items():
                 if "\0" in cell:
                     self.problems.add(number, self.columns[role], "it holds a NUL character.")

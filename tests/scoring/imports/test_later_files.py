@@ -9,6 +9,7 @@ from scoring import batches, importing
 from scoring.engine.errors import InputError
 from scoring.finals import refresh_finals
 from scoring.importing import ImportOptions, Watcher, import_items, import_responses
+from scoring.items import create_item
 from scoring.models import FinalScore, Import, Item, Project, Rating, Response, Staging
 from scoring.partition import choose_held_out
 from scoring.ratings import Judgement, rate_response
@@ -172,3 +173,14 @@ def test_the_ratings_of_a_few_responses_are_found_without_reading_all(item):
     standing = Rating.objects.standing().filter(response__in=range(900))
     assert '"scoring_rating"."supersedes_id" IS NULL' not in str(standing.query)
     assert connection.vendor != "sqlite" or "response_id" in standing.explain().splitlines()[0]
+
+
+@pytest.mark.parametrize(("first", "other"), [("r\u00e9cit", "re\u0301cit"), ("re\u0301cit", "r\u00e9cit")])
+def test_an_item_is_the_same_however_the_accents_of_its_id_were_saved(project, first, other):
+    import_csv(project, f"item,response_id,response\n{first},1,a\n{other},2,b\n")
+    import_csv(project, f"item,response_id,response\n{first},3,c\nelse,4,d\n", item=other)
+    import_item_csv(project, f"item,title\n{other},A tale\n")
+    with pytest.raises(InputError, match="already"):
+        create_item(project=project, key=other, min_score=0, max_score=1)
+    item = project.items.get()
+    assert (item.key, item.title, item.responses.count()) == (first, "A tale", 3)
