@@ -47,6 +47,7 @@ def _write_table(data: Path, path: Path, large: int, others: int) -> Path:
 def growth(data: Path, sizes: list[int]) -> None:
     """A project of each size, with a tenth of it in one item."""
     with install() as folder:
+        from benchmarks.season_pages import time_pages
         from benchmarks.season_steps import time_steps
 
         with get_context("spawn").Pool(1) as pool:  # Or their memory would count in every step.
@@ -55,6 +56,7 @@ def growth(data: Path, sizes: list[int]) -> None:
         for size, table in zip(sizes, tables, strict=True):
             click.echo(f"{size:,} responses")
             time_steps(table, rubric)
+        time_pages(tables[0], tables[-1])
 
 
 @main.command()

@@ -7,12 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from multiprocessing import get_context
 from pathlib import Path
-from statistics import median
 
 import click
-from django.db import connection, transaction
-from django.test import Client
-from django.urls import reverse
+from django.db import connection
 
 from benchmarks.installs import mpt, wait_until
 from mptsite.worker import THREADS
@@ -26,8 +23,6 @@ from scoring.jobs.workers import Queue, live_workers
 from scoring.models import Item, Job, Project, User
 from scoring.projects import create_project
 from scoring.publishing import publish_rubric
-
-_VIEWS = 9
 
 
 def imported(path: Path) -> Project:
@@ -54,7 +49,6 @@ def time_steps(path: Path, rubric: Rubric) -> None:
     _in_a_process("scoring", lambda: _run_jobs("score"))
     _in_a_process("clustering", lambda: _run_jobs("cluster"))
     _in_a_process("export", lambda: sum(map(len, export_chunks(list(project.items.all()), "csv"))))
-    _in_a_process("all pages", lambda: _time_pages(project))
 
 
 def seconds_to_score(path: Path, rubric: Rubric, workers: int) -> float:
@@ -101,36 +95,3 @@ def _in_a_process(name: str, work: Callable[[], object]) -> None:
     process.join()
     if process.exitcode:
         raise click.ClickException(f"{name} failed.")
-
-
-def _time_pages(project: Project) -> None:
-    client, item = Client(SERVER_NAME="localhost"), project.items.get(key="large")
-    client.force_login(project.memberships.get().user)
-    urls = {"projects": reverse("projects"), "project": project.get_absolute_url()}
-    urls |= {name: reverse(name, args=[item.pk]) for name in ("item", "responses", "clusters", "rubrics")}
-    urls["provisional"] = urls["responses"] + "?state=provisional&page=3"
-    urls["fruitless search"] = urls["responses"] + "?search=zqzq"
-
-    def milliseconds(url: str, **headers: str) -> float:
-        started = time.perf_counter()
-        if (status := client.get(url, headers=headers).status_code) != 200:
-            raise click.ClickException(f"{url} gave {status}.")
-        return (time.perf_counter() - started) * 1000
-
-    def after_a_change(url: str, **headers: str) -> float:
-        """To every item, as when raters are at work on all of them."""
-        with transaction.atomic():
-            for each in project.items.all():
-                each.lock()
-        return milliseconds(url, **headers)
-
-    for name, url in urls.items():
-        times = {"the first time": milliseconds(url)}
-        if name in ("project", "item"):
-            times["until first counted"] = milliseconds(f"{url}?fresh")
-            times["until counted again"] = median(after_a_change(f"{url}?fresh") for _ in range(3))
-        if name == "fruitless search":
-            times["for the rest"] = median(after_a_change(url, hx_request="true") for _ in range(3))
-        times["unchanged"] = median(milliseconds(url) for _ in range(_VIEWS))
-        times["after a change"] = median(after_a_change(url) for _ in range(_VIEWS))
-        click.echo(f"  {name} page, ms: {', '.join(f'{value:.0f} {when}' for when, value in times.items())}")
