@@ -5,10 +5,10 @@ from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 
 from clustering.engine.colours import ERROR_LEVELS, Colour
-from clustering.languages.groups import language_name
 from clustering.models import Cluster, Member, ReviewPlan
 from clustering.planning import WIDEST_TOLERANCE
 from scoring.answers import stimulus_for, words_at
+from scoring.engine.reading.language import language_name
 from scoring.models import ErrorKind, Item
 from scoring.searching import containing
 

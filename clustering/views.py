@@ -14,7 +14,6 @@ from clustering import display
 from clustering.colouring import holder_of
 from clustering.decisions import decide_cluster, next_to_rate, undo_decision
 from clustering.forms import ClusterFilter, RearrangeForm
-from clustering.languages.groups import language_name
 from clustering.models import Check, Cluster, Move, ReviewPlan
 from clustering.progress import map_tiles, standings
 from clustering.quality import seconds_a_turn
@@ -22,6 +21,7 @@ from clustering.rearranging import merge_clusters, split_cluster
 from scoring.access import Ability, item_access
 from scoring.counting import counted, page_of
 from scoring.engine.errors import InputError
+from scoring.engine.reading.language import language_name
 from scoring.labels import INDEPENDENT
 from scoring.models import Code, FinalScore
 from scoring.ratings import Judgement, parse_judgement

@@ -31,6 +31,11 @@ def counted(item: Item, key: object, work_out: Callable[[], Value]) -> Value:
     return cast("Value", value)
 
 
+def last_counted(item: Item, key: object) -> Any:
+    """However much the item has changed since, or None."""
+    return _kept(item, key)[1]
+
+
 class Summary:
     """A page that need not wait for large items. If it is behind, the browser asks again with `fresh`."""
 

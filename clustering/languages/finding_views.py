@@ -11,7 +11,6 @@ from django.template.defaultfilters import pluralize
 from clustering.engine.kinds import Kind
 from clustering.engine.repeats import other_places
 from clustering.languages import acting
-from clustering.languages.groups import language_name
 from clustering.languages.links import Link, Links
 from clustering.languages.table import Table, side_by_side
 from clustering.languages.views import about_link, chosen_column, limits_of
@@ -19,6 +18,7 @@ from clustering.models import Finding, Survey
 from scoring.access import Ability, Access, item_access
 from scoring.audit import record
 from scoring.engine.errors import InputError
+from scoring.engine.reading.language import language_name
 from scoring.engine.rubric import Rubric
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.forms import errors_on

@@ -2,13 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
-
-from babel import Locale, UnknownLocaleError
 
 from clustering.models import Member
 from scoring.batches import batched
+from scoring.engine.reading.language import language_name
 from scoring.engine.tables.cells import shortened
 from scoring.models import FinalScore, Item
 
@@ -53,12 +51,6 @@ def _spread(item: Item) -> Iterator[dict[str, str]]:
     ids = list(item.current_responses().order_by("pk").values_list("pk", flat=True))
     for lot in batched(ids[:: len(ids) // _SAMPLED + 1]):
         yield from item.responses.filter(pk__in=lot).values_list("attributes", flat=True)
-
-
-def language_name(tag: str) -> str:
-    with suppress(ValueError, UnknownLocaleError):
-        return Locale.parse(tag, sep="-").get_display_name("en") or tag
-    return tag
 
 
 def group_name(group: str, column: str) -> str:

@@ -12,10 +12,11 @@ from clustering.engine import findings as found
 from clustering.engine.linking.linker import placed
 from clustering.engine.linking.rows import rows_of
 from clustering.engine.repeats import Highlights, misled_by, repeated_pieces
-from clustering.languages.groups import counts_of, group_name, grouping_columns, language_name
+from clustering.languages.groups import counts_of, group_name, grouping_columns
 from clustering.languages.linking import basis_of, has_embeddings, link_clusters
 from clustering.languages.links import Linked, Links
 from clustering.models import Finding, Survey
+from scoring.engine.reading.language import language_name
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.jobs.queue import start_job
 from scoring.jobs.running import Run

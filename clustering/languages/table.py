@@ -12,10 +12,11 @@ from django.utils.safestring import SafeString
 
 from clustering import display
 from clustering.engine.linking.linker import placed
-from clustering.languages.groups import MOST_GROUPS, Count, counts_of, language_name
+from clustering.languages.groups import MOST_GROUPS, Count, counts_of
 from clustering.languages.links import Link, Linked
 from scoring.answers import stimulus_for
 from scoring.engine.markup.plain import Span
+from scoring.engine.reading.language import language_name
 from scoring.engine.sequences.rubric import Edition, SequenceRubric, edition_tag
 from scoring.engine.tables.cells import by_its_ends, shortened
 from scoring.models import Item, Response

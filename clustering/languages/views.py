@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from clustering import display
 from clustering.engine.contrasts import FEWEST
 from clustering.engine.kinds import Ground
-from clustering.languages.groups import grouping_columns, language_name
+from clustering.languages.groups import grouping_columns
 from clustering.languages.links import Link, Linked, Links, decide_link
 from clustering.languages.surveying import is_outdated, start_survey, survey_if_due
 from clustering.languages.table import Table, side_by_side, spans_of
@@ -23,6 +23,7 @@ from clustering.models import Finding, Survey
 from scoring.access import Ability, item_access, project_access
 from scoring.answers import highlighted_text, stimulus_for
 from scoring.engine.errors import InputError
+from scoring.engine.reading.language import language_name
 from scoring.models import Item, Job, Response, User
 from scoring.showing import Shown
 from scoring.showing_sequences import ShownSequence

@@ -1,6 +1,6 @@
 from django import template
 
-from clustering.languages.groups import language_name
+from scoring.engine.reading.language import language_name
 
 register = template.Library()
 register.filter(language_name)

@@ -8,8 +8,10 @@ from django.views.decorators.http import require_POST
 
 from scoring.access import Ability, Access, item_access
 from scoring.answers import marking_words
-from scoring.counting import early_page_of
+from scoring.counting import counted, early_page_of, last_counted
 from scoring.engine.errors import InputError
+from scoring.engine.reading.language import language_name
+from scoring.forms import LanguageField
 from scoring.history import history_of
 from scoring.labels import INDEPENDENT
 from scoring.models import Code, FinalScore, Item, Rating, Referral, Response
@@ -36,6 +38,7 @@ class ResponseFilter(forms.Form):
         required=False, choices={"": "Any"} | {name: name.title() for name in _STATES} | {"sent": "Sent to the raters"}
     )
     partition = forms.ChoiceField(required=False, choices=[("", "Any"), *Response.Partition.choices])
+    language = LanguageField(required=False, widget=forms.Select)
 
     def __init__(self, request: HttpRequest, item: Item) -> None:
         super().__init__(request.GET)
@@ -48,9 +51,19 @@ class ResponseFilter(forms.Form):
         if text := chosen.get("search"):
             marking = marking_words(self._item, text)
             responses = responses.filter(containing(text) | Q(key=text) | Q(student_id=text) | marking)
-        lookups = {"score": "final__score", "source": "final__source", "partition": "partition"}
+        lookups = {"score": "final__score", "source": "final__source", "partition": "partition", "language": "language"}
         exact = {lookup: chosen[name] for name, lookup in lookups.items() if name in chosen}
         return responses.filter(_STATES.get(chosen.get("state", ""), Q()), **exact)
+
+    def offer_languages(self, *, may_count: bool) -> None:
+        """Finding them goes through the whole item, so a very large one's come with its count."""
+        item = self._item
+        tags = item.current_responses().values_list("language", flat=True).distinct()
+        known = counted(item, "languages", lambda: set(tags)) if may_count else last_counted(item, "languages")
+        offered = {*(known or ()), self.cleaned_data.get("language", "")} - {""}
+        choices = [(tag, language_name(tag)) for tag in sorted(offered, key=language_name)]
+        self.fields["language"].widget.choices = [("", "Any"), *choices]
+        self.is_multilingual = len(offered) > 1
 
 
 def response_list(request: HttpRequest, item_id: int) -> HttpResponse:
@@ -58,6 +71,7 @@ def response_list(request: HttpRequest, item_id: int) -> HttpResponse:
     form = ResponseFilter(request, item)
     responses = form.narrow(access.responses(item).filter(is_current=True)).select_related("final__machine", "estimate")
     page, is_counted = early_page_of(request, item, responses.order_by("pk"), PAGE_SIZE)
+    form.offer_languages(may_count=is_counted)
     rows = list(zip(page, show_responses(item, page), strict=True))
     context = access.context(item=item, form=form, page=page, rows=rows, is_counting=not is_counted)
     context["is_searching"] = not is_counted and not page.has_next()

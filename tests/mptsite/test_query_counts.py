@@ -15,7 +15,7 @@ QUERIES = {
     "/projects/{project}/members/": 5,
     "/projects/{project}/log/": 6,
     "/items/{item}/": 24,
-    "/items/{item}/responses/": 9,
+    "/items/{item}/responses/": 11,
     "/items/{item}/rubrics/": 8,
     "/items/{item}/clusters/": 21,
     "/items/{item}/clusters/1/": 21,

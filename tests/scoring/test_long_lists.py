@@ -2,6 +2,8 @@ import pytest
 from django.core.cache import cache
 from lxml import html
 
+from tests.support import import_csv
+
 
 @pytest.mark.parametrize(
     "url", ["responses/", "responses/?page=2", "responses/?score=2", "clusters/", "clusters/?order=use"]
@@ -65,5 +67,24 @@ def test_a_search_of_a_very_large_item_shows_its_first_finds_and_then_the_rest(
     monkeypatch.setattr("scoring.views.responses.PAGE_SIZE", 15)
     monkeypatch.setattr("scoring.counting.LARGE", 5)
     monkeypatch.setattr("scoring.counting.AT_ONCE", 20)
-    assert seen() == ("Searching…", "#listed", early, False)
+    assert seen() == ("Searching…", "#listed,#languages", early, False)
     assert seen(hx_request="true") == (f"{whole} responses", None, whole, not whole)
+
+
+def test_two_languages_make_a_filter_that_a_very_large_item_does_not_wait_for(client, item, owner, monkeypatch):
+    def seen(query="", **headers):
+        reply = client.get(f"/items/{item.pk}/responses/{query}", headers=headers)
+        field = html.fromstring(reply.content).get_element_by_id("languages")
+        offered = [] if "hidden" in field.attrib else [option.text for option in field.iter("option")]
+        return offered, {each.language for each in reply.context["page"]}
+
+    client.force_login(owner)
+    assert seen() == ([], {"en"})
+    assert seen("?language=fr") == (["Any", "English", "French"], set())
+    import_csv(item.project, "response_id,response,language\nnew,zwölf,de\n", item=item.key)
+    both = ["Any", "English", "German"]
+    assert seen("?language=de") == (both, {"de"})
+    cache.clear()
+    monkeypatch.setattr("scoring.counting.LARGE", 5)
+    monkeypatch.setattr("scoring.counting.AT_ONCE", 20)
+    assert [seen()[0], seen(hx_request="true")[0], seen("?page=1&score=2")[0]] == [[], both, both]

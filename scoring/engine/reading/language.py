@@ -25,6 +25,11 @@ def language_tag(written: str) -> str | None:
     return "-".join([locale.language, *(part.title() if len(part) == 4 else part.upper() for part in rest)])
 
 
+def language_name(tag: str) -> str:
+    locale = _locale(tag)
+    return (locale and locale.get_display_name("en")) or tag
+
+
 def number_style(tag: str) -> NumberStyle:
     locale = _locale(tag) or _locale(tag.partition("-")[0])
     if not locale:
