@@ -28,7 +28,7 @@ def _passing(check: Callable[[Any], object]) -> Any:
 
 class _ItemState(BaseModel, extra="forbid", strict=True):
     title: str
-    kind: Annotated[str, AfterValidator(Item.Kind)]
+    kind: Item.Kind = Field(strict=False)
     min_score: int
     max_score: int
     prompts: dict[str, str]
