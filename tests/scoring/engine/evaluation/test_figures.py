@@ -66,7 +66,7 @@ def test_figures_agree_with_scikit_learn_on_random_data(seed):
         "mse": sklearn.mean_squared_error(human, machine),
     }
     assert {name: figures.metrics[name].value for name in expected} == pytest.approx(expected)
-    precision, recall, *_ = sklearn.precision_recall_fscore_support(human, machine)
+    precision, recall, *_ = sklearn.precision_recall_fscore_support(human, machine, average=None)
     assert [point.recall.value for point in figures.points] == pytest.approx(recall)
     assert [point.precision.value for point in figures.points] == pytest.approx(precision)
 
