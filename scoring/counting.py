@@ -91,8 +91,10 @@ def early_page_of(request: HttpRequest, item: Item, rows: QuerySet[Row], size: i
     paginator = Paginator(rows, size)
     number = Paginator(range(_MOST_ROWS), size).get_page(request.GET.get("page")).number
     before = (number - 1) * size
-    edge = item.current_responses().order_by("pk").values_list("pk", flat=True)[before + size + LARGE :].first()
-    nearest = rows if edge is None else rows.filter(pk__lte=edge)
+    in_order = item.current_responses().order_by("pk").values_list("pk", flat=True)
+    edge = in_order[before + size + LARGE :].first()
+    # With no lower bound, PostgreSQL would go through the responses of every earlier item.
+    nearest = rows if edge is None else rows.filter(pk__range=(in_order.first(), edge))
     ids = list(nearest.values_list("pk", flat=True)[before : before + size + 1])
     if before and not ids:  # Only the count can tell whether there is such a page.
         return page_of(request, item, rows, size), True

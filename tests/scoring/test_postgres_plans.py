@@ -4,6 +4,7 @@ import json
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from clustering.models import Member
 from scoring.batches import SIZE
@@ -33,7 +34,8 @@ def plan(rows, **options):
 
 
 def rows_handled(node):
-    own = (node["Actual Rows"] + node.get("Rows Removed by Join Filter", 0)) * node["Actual Loops"]
+    removed = node.get("Rows Removed by Join Filter", 0) + node.get("Rows Removed by Filter", 0)
+    own = (node["Actual Rows"] + removed) * node["Actual Loops"]
     return own + sum(map(rows_handled, node.get("Plans", ())))
 
 
@@ -53,3 +55,17 @@ def test_finding_what_a_new_version_has_left_takes_linear_work(grown):
     MachineScore.objects.bulk_create(MachineScore(response=each, version=version, engine_version=1) for each in scored)
     assert list(unscored(version)) == [left]
     assert rows_handled(plan(unscored(version), analyze=True)) < 20 * MANY
+
+
+def test_the_start_of_a_search_passes_over_earlier_items(grown, client, owner, monkeypatch):
+    rows = "".join(f"r{number},it is {number}\n" for number in range(3 * MANY))
+    import_csv(grown.project, f"response_id,response\n{rows}", item="last", scale=(0, 2))
+    monkeypatch.setattr("scoring.counting.LARGE", 50)
+    monkeypatch.setattr("scoring.counting.AT_ONCE", 200)
+    client.force_login(owner)
+    with CaptureQueriesContext(connection) as made:
+        client.get(f"/items/{grown.project.items.get(key='last').pk}/responses/?search=zq")
+    (search,) = (query["sql"] for query in made if "LIKE" in query["sql"])
+    with connection.cursor() as cursor:
+        cursor.execute(f"EXPLAIN (ANALYZE, FORMAT JSON) {search}")
+        assert rows_handled(cursor.fetchone()[0][0]["Plan"]) < 200
