@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from unicodedata import normalize
 from uuid import uuid4
 
 from django.conf import settings
@@ -14,6 +13,7 @@ from django.utils.module_loading import import_string
 from scoring.audit import record
 from scoring.bulk import forget_deleted
 from scoring.engine.errors import InputError
+from scoring.engine.tables.cells import unicode_forms
 from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
 from scoring.models import Event, FinalScore, Item, Job, Project, Rating, Response, Staging, User
 from scoring.staging import abandon, discard, stand_in_ending
@@ -28,7 +28,7 @@ Eraser = Callable[[Item, list[Response]], None]
 def responses_of_student(project: Project, student_id: str) -> QuerySet[Response]:
     """With every revision. A response that names no student is found by its own id."""
     own = Response.objects.filter(item__project=project)
-    forms = {student_id, normalize("NFC", student_id), normalize("NFD", student_id)}  # Nobody can see the difference.
+    forms = unicode_forms(student_id)
     named = own.filter(Q(student_id__in=forms) | Q(student_id="", key__in=forms)) if student_id else own.none()
     if len(found := list(named.values_list("key", "item")[: MOST_RESPONSES + 1])) > MOST_RESPONSES:
         raise InputError(f"More than {MOST_RESPONSES} responses have this id, so it is not one student's.")

@@ -1,7 +1,6 @@
 """Creating and changing items."""
 
 from collections.abc import Callable, Mapping
-from unicodedata import normalize
 
 from django.db import transaction
 from django.db.models import Max, Min
@@ -9,6 +8,7 @@ from django.db.models import Max, Min
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import MAX_POINTS
 from scoring.engine.sequences.rubric import SequenceRubric
+from scoring.engine.tables.cells import composed
 from scoring.jobs.queue import start_job
 from scoring.models import Item, ItemText, Job, Project, Rating, User
 
@@ -34,10 +34,10 @@ def published_stimuli(item: Item) -> list[str]:
 
 
 def item_keys(project: Project) -> Callable[[str], str]:
-    """Gives the key for an id as it is written, since an accent may be a character of its own. The first form stays."""
+    """Gives the key for an id in any Unicode form. The form that came first stays."""
     stored = set(project.items.values_list("key", flat=True))
-    first = {normalize("NFC", key): key for key in sorted(stored)}
-    return lambda key: key if key in stored else first.setdefault(normalize("NFC", key), key)
+    first = {composed(key): key for key in sorted(stored)}
+    return lambda key: key if key in stored else first.setdefault(composed(key), key)
 
 
 @transaction.atomic

@@ -1,9 +1,10 @@
 """Finding responses by their words, alike on both databases."""
 
 import re
-from unicodedata import normalize
 
 from django.db.models import Q
+
+from scoring.engine.tables.cells import unicode_forms
 
 
 def containing(words: str, field: str = "text") -> Q:
@@ -13,4 +14,4 @@ def containing(words: str, field: str = "text") -> Q:
     """
     if words.isascii():
         return Q(**{f"{field}__icontains": words})
-    return Q(**{f"{field}__iregex": "|".join(re.escape(normalize(form, words)) for form in ("NFC", "NFD"))})
+    return Q(**{f"{field}__iregex": "|".join(map(re.escape, unicode_forms(words)))})

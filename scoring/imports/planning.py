@@ -11,7 +11,7 @@ from django.db.models import Exists, F, OuterRef
 
 from scoring.batches import batched
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import shortened, stray_score
+from scoring.engine.tables.cells import composed, shortened, stray_score, unicode_forms
 from scoring.engine.tables.responses import Mark
 from scoring.imports.doubts import Doubts
 from scoring.imports.options import Watcher
@@ -72,7 +72,10 @@ class Plan:
             keys = self._keys_by_student(plan)
             for lot in batched(rows.rows_of(plan.item.key)):
                 watcher.progress(done / rows.count)
-                self._compare(plan, [(number, keys.get(key, key), row) for number, key, row in lot])
+                stored = _stored_forms(plan, [key for _, key, _ in lot])
+                self._compare(
+                    plan, [(number, keys.get(composed(key), stored.get(key, key)), row) for number, key, row in lot]
+                )
                 done += len(lot)
         self._scratch.execute("CREATE INDEX fresh_by_item ON fresh (item)")
         self._scratch.execute("CREATE INDEX marks_by_item ON marks (item)")
@@ -147,7 +150,7 @@ class Plan:
         others = current.exclude(Exists(known_by_student)) if self._table.has_text else current
         keys: dict[str, str] = {}
         for student, key in others.values_list("student_id", "key").iterator():
-            keys[student] = "" if student in keys else key
+            keys[composed(student)] = "" if composed(student) in keys else key
         return keys
 
     def _compare(self, plan: ItemPlan, lot: list[tuple[int, str, Row]]) -> None:
@@ -211,6 +214,15 @@ class Plan:
         plan.strata[stratum] += 1
         said = (row.student_id, row.text, spans, row.language, _json(row.attributes) if row.attributes else "{}")
         return plan.place, stratum, draw_of(plan.item, key), marshal.dumps((key, 1, *said, "", row.marks))
+
+
+def _stored_forms(plan: ItemPlan, keys: list[str]) -> dict[str, str]:
+    """For ids with accents, the Unicode form in which the item has each."""
+    forms = {key: unicode_forms(key) for key in keys if not (plan.is_new or key.isascii())}
+    stored: set[str] = set()
+    for lot in batched(form for own in forms.values() for form in own):
+        stored.update(plan.item.current_responses().filter(key__in=lot).values_list("key", flat=True))
+    return {key: next((form for form in own if form in stored), key) for key, own in forms.items()}
 
 
 def _imported_marks(ids: list[int]) -> dict[int, dict[bool, Any]]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from scoring.engine.errors import InputError
 from scoring.engine.markup.plain import Span
-from scoring.engine.tables.cells import same_text, shortened, with_plain_line_ends
+from scoring.engine.tables.cells import composed, same_text, shortened, with_plain_line_ends
 from scoring.engine.tables.responses import Mark, ResponseRow, ResponseTable
 from scoring.imports.options import ImportOptions, Watcher
 from scoring.items import item_keys
@@ -65,8 +65,8 @@ class Sorted:
         if not table.has("item") and not options.item:
             name = table.columns.item or "item"
             raise InputError(f'The file has no "{name}" column. Name the item that its responses belong to.')
-        self.scratch.execute("CREATE TABLE rows (number INTEGER PRIMARY KEY, item, key, row)")
-        self.scratch.executemany("INSERT INTO rows VALUES (?, ?, ?, ?)", self._records(watcher))
+        self.scratch.execute("CREATE TABLE rows (number INTEGER PRIMARY KEY, item, key, written_key, row)")
+        self.scratch.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", self._records(watcher))
         self.scratch.execute("CREATE INDEX by_item ON rows (item)")
         if not self.items:
             table.problems.raise_any()
@@ -79,7 +79,7 @@ class Sorted:
 
     def rows_of(self, key: str) -> Iterator[tuple[int, str, Row]]:
         """Each with its number and its response's id, in the file's order."""
-        query = "SELECT number, key, row FROM rows WHERE item = ? ORDER BY number"
+        query = "SELECT number, written_key, row FROM rows WHERE item = ? ORDER BY number"
         for number, own, row in self.scratch.execute(query, [self.items[key].place]):
             yield number, self._prefix + own, Row._make(marshal.loads(row))
 
@@ -87,7 +87,7 @@ class Sorted:
         own = self.items[key]
         return own.known.kind if own.known else self.options.kind or ("highlight" if own.has_spans else "math")
 
-    def _records(self, watcher: Watcher) -> Iterator[tuple[int, int, str, bytes]]:
+    def _records(self, watcher: Watcher) -> Iterator[tuple[int, int, str, str, bytes]]:
         table, key_of = self.table, item_keys(self.project)
         chosen = key_of(self.options.item)
         has_item, has_response_id = table.has("item"), table.has("response_id")
@@ -108,7 +108,7 @@ class Sorted:
                 self._note_scores(row, item, own)
             self.count += 1
             stored = (row.student_id, row.response, row.spans, row.language, attributes, marks)
-            yield row.number, own.place, key, marshal.dumps(stored)
+            yield row.number, own.place, composed(key), key, marshal.dumps(stored)
 
     def _is_fit(self, row: ResponseRow, item: str, key: str) -> bool:
         columns, problems = self.table.columns, self.table.problems
@@ -195,7 +195,7 @@ class Sorted:
 
 def same_student(one: str, other: str) -> bool:
     """Of two rows with one response id. Either may name none, and a spreadsheet may have dropped leading zeros."""
-    return not (one and other) or one.lstrip("0") == other.lstrip("0")
+    return not (one and other) or composed(one).lstrip("0") == composed(other).lstrip("0")
 
 
 def _says_the_same(one: Row, other: Row) -> bool:

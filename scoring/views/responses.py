@@ -11,6 +11,7 @@ from scoring.answers import marking_words
 from scoring.counting import counted, early_page_of, last_counted
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_name
+from scoring.engine.tables.cells import unicode_forms
 from scoring.forms import LanguageField
 from scoring.history import history_of
 from scoring.labels import INDEPENDENT
@@ -50,7 +51,8 @@ class ResponseFilter(forms.Form):
         chosen = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         if text := chosen.get("search"):
             marking = marking_words(self._item, text)
-            responses = responses.filter(containing(text) | Q(key=text) | Q(student_id=text) | marking)
+            ids = unicode_forms(text)
+            responses = responses.filter(containing(text) | Q(key__in=ids) | Q(student_id__in=ids) | marking)
         lookups = {"score": "final__score", "source": "final__source", "partition": "partition", "language": "language"}
         exact = {lookup: chosen[name] for name, lookup in lookups.items() if name in chosen}
         return responses.filter(_STATES.get(chosen.get("state", ""), Q()), **exact)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import pairwise
+from unicodedata import normalize
 
 from scoring.engine.markup.plain import Span
 
@@ -99,6 +100,16 @@ def shortened(text: str, length: int = 40) -> str:
 def written_size(size: int) -> str:
     unit, name = next((pair for pair in ((10**9, "GB"), (10**6, "MB"), (10**3, "kB")) if size >= pair[0]), (1, "bytes"))
     return f"{size / unit:.3g} {name}" if size / unit < 100 else f"{size / unit:,.0f} {name}"
+
+
+def composed(text: str) -> str:
+    """An accent may be saved as a character of its own, and nobody can see the difference."""
+    return normalize("NFC", text)
+
+
+def unicode_forms(text: str) -> list[str]:
+    """As it is written, and then with its accents saved in each other way."""
+    return list(dict.fromkeys([text, composed(text), normalize("NFD", text)]))
 
 
 def same_text(one: str, other: str) -> bool:

@@ -184,3 +184,29 @@ def test_an_item_is_the_same_however_the_accents_of_its_id_were_saved(project, f
         create_item(project=project, key=other, min_score=0, max_score=1)
     item = project.items.get()
     assert (item.key, item.title, item.responses.count()) == (first, "A tale", 3)
+
+
+@pytest.mark.parametrize(("first", "other"), [("Zo\u00eb", "Zoe\u0308"), ("Zoe\u0308", "Zo\u00eb")])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("response_id", "response_id"),
+        ("student_id", "student_id"),
+        ("response_id,student_id", "response_id,student_id"),
+        ("response_id,student_id", "student_id"),
+    ],
+)
+def test_a_response_is_the_same_however_the_accents_of_its_ids_were_saved(
+    project, client, owner, first, other, before, after
+):
+    def table(columns, *names, text):
+        ids = [",".join(name + "#" * (column == "response_id") for column in columns.split(",")) for name in names]
+        return f"{columns},response\n" + "".join(f"{each},{text}\n" for each in ids)
+
+    import_csv(project, table(before, first, other, text="48"), item="q")
+    batch = import_csv(project, table(after, other, text="49"), item="q").batch
+    response = Response.objects.get(is_current=True)
+    assert (batch.added, batch.revised, response.text, response.key.rstrip("#")) == (0, 1, "49", first)
+    client.force_login(owner)
+    found = client.get(f"/items/{response.item_id}/responses/", {"search": response.key.replace(first, other)})
+    assert list(found.context["page"]) == [response]
