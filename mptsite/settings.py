@@ -160,6 +160,7 @@ MPT_JOB_HANDLERS = {
     "import": "scoring.imports.uploads.import_upload",
     "restore": "mptsite.archives.uploads.restore_upload",
 }
+MPT_WORKER_THREADS = 4
 MPT_WORKER_TIMEOUT = configuration.whole_number("MPT_WORKER_TIMEOUT", 45, least=3)
 MPT_DRAFT_MAKER = "authoring.drafts.create_draft"
 MPT_UNDO_RELEASE = "clustering.releasing.release"

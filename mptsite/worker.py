@@ -7,10 +7,11 @@ from threading import Thread
 
 import django
 from celery.exceptions import SecurityWarning
+from django.conf import settings
 
 from mptsite.celery import app
 
-THREADS = 4
+THREADS = settings.MPT_WORKER_THREADS
 
 
 def _stop_with_server() -> None:

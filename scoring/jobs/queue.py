@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from scoring.jobs.workers import Queue, unserved_queues
+from scoring.jobs.workers import Queue, places_for_jobs
 from scoring.models import Item, Job, Upload, User
 
 TASK_NAME = "scoring.run_job"
@@ -59,10 +59,12 @@ def why_waiting(job: Job) -> str:
     """Empty unless it is due, and has waited for long."""
     if not job.has_waited_long or job.heartbeat_at > timezone.now():
         return ""
-    if queue_of(job.kind) in unserved_queues():
+    queue, running = queue_of(job.kind), Job.objects.filter(state=Job.State.RUNNING)
+    if not (places := places_for_jobs(queue)):
         return "No worker is running for it."
-    running = Job.objects.filter(state=Job.State.RUNNING).values_list("kind", flat=True)
-    if queue_of(job.kind) in map(queue_of, running):
+    if job.item_id and running.filter(item=job.item_id, kind=job.kind).exists():
+        return "It follows a like job on this item."
+    if sum(queue_of(kind) == queue for kind in running.values_list("kind", flat=True)) >= places:
         return "The workers are busy with others."
     return "No worker has taken it. If this lasts, whoever runs this server should check its broker. Nothing is lost."
 

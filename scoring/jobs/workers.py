@@ -43,6 +43,10 @@ def live_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gte=timezone.now() - STALE_AFTER)
 
 
+def places_for_jobs(queue: Queue) -> int:
+    return live_workers().filter(queue=queue).count() * int(settings.MPT_WORKER_THREADS)
+
+
 def unserved_queues() -> list[Queue]:
     """Of those in which a job would wait."""
     served = set(live_workers().values_list("queue", flat=True))

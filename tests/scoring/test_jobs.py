@@ -104,16 +104,19 @@ def test_the_sweeper_recovers_lost_jobs(job, monkeypatch, state, attempt, age, o
 @pytest.mark.parametrize(
     ("served", "running", "reason"),
     [
-        (["learning"], None, "No worker is running for it."),
-        (["celery"], "score", "The workers are busy with others."),
-        (["celery", "learning"], "learn", "check its broker"),
-        (["celery"], None, "check its broker"),
+        (["learning"], [], "No worker is running for it."),
+        (["celery"], ["cluster"], "It follows a like job"),
+        (["celery"], ["score", "import"], "The workers are busy with others."),
+        (["celery", "learning"], ["score", "learn", "link"], "check its broker"),
+        (["celery"], [], "check its broker"),
     ],
 )
-def test_a_job_that_has_waited_long_says_why(job, client, owner, served, running, reason):
+def test_a_job_that_has_waited_long_says_why(item, client, owner, settings, served, running, reason):
+    settings.MPT_WORKER_THREADS = 2
     report_alive(served)
-    if running:
-        job.item.jobs.create(kind=running, state="running", created_by=owner)
+    for kind in running:
+        item.jobs.create(kind=kind, state="running", created_by=owner)
+    job = start_job(item=item, kind="cluster", user=owner)
     assert why_waiting(job) == ""
     job.created_at -= timedelta(minutes=1)
     job.save()
