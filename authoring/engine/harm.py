@@ -8,25 +8,30 @@ from scoring.engine.rubric import Path, Rubric
 
 
 def harm_warnings(outcome: Outcome) -> list[str]:
-    """A group or evidence is named only if nothing inside it is."""
+    """The worst first. A group or evidence is named only if removing it gains more than removing a part of it."""
+    gains: dict[Path, int] = {}
     warnings: dict[Path, str] = {}
     for path, name in _smallest_first(outcome.rubric):
-        if not any(inner[: len(path)] == path for inner in warnings) and outcome.is_better(
-            without := outcome.without(path)
-        ):
+        without = outcome.without(path)
+        mended, broken = count(without.mended), count(without.broken)
+        inside = [gain for inner, gain in gains.items() if inner[: len(path)] == path]
+        if outcome.is_better(without) and mended - broken > max(inside, default=0):
+            gains[path] = mended - broken
             warnings[path] = (
                 f"In “{outcome.rubric.traits[int(path[1])].name}”, {name} does more harm than good: removing it would "
-                f"mend {count(without.mended):,} of the scores and break {count(without.broken):,}."
+                f"mend {mended:,} of the scores and break {broken:,}."
             )
-    return list(warnings.values())
+    return [warnings[path] for path in sorted(gains, key=gains.__getitem__, reverse=True)]
 
 
 def _smallest_first(rubric: Rubric) -> Iterator[tuple[Path, str]]:
-    yield from ((path, str(rule)) for path, rule in rubric.rules())
     for number, trait in enumerate(rubric.traits):
         for side, at, evidence in trait.evidence():
             path: Path = ("traits", number, side, at)
-            for place, group in enumerate(evidence.equations):
-                yield (*path, "equations", place), " or ".join(map(str, group))
             kind = "negative evidence" if side == "negative_evidence" else "evidence"
-            yield path, f"the {kind} “{evidence.name}”" if evidence.name else f"{kind} {at + 1}"
+            name = f"the {kind} “{evidence.name}”" if evidence.name else f"{kind} {at + 1}"
+            for place, group in enumerate(evidence.equations):
+                for index, rule in enumerate(group):
+                    yield (*path, "equations", place, index), f"{rule} in {name}"
+                yield (*path, "equations", place), f"{' or '.join(map(str, group))} in {name}"
+            yield path, name

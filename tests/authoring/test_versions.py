@@ -159,9 +159,10 @@ def test_each_traits_differences_stand_under_its_own_heading():
 
 
 def test_publishing_warns_of_a_rule_that_does_more_harm_than_good(client, item, owner):
-    def warnings(*rules, more=()):
+    def warnings(*rules, more=(), against=()):
         answer = trait("Answer", rules)
         answer["positive_evidence"] += more
+        answer["negative_evidence"] = against
         content = rubric(trait("Method", ["2*16"]), answer)
         draft = create_draft(item=item, user=owner, rubric=content)
         return client.get(f"/drafts/{draft.pk}/publish/").context["warnings"]
@@ -173,3 +174,10 @@ def test_publishing_warns_of_a_rule_that_does_more_harm_than_good(client, item, 
     doubt = {"name": "Doubt", "equations": [[{"phrase": "know"}, {"phrase": "do not"}]]}
     [warning] = warnings("48", more=[doubt])
     assert all(words in warning for words in ("know", "do not", "mend 9 of the scores"))
+    veto = {"name": "Veto", "equations": [[{"phrase": "it is"}, "32"]]}
+    whole, *parts = warnings("48", against=[veto])
+    assert all(words in whole for words in ("it is", "32", "mend 21"))
+    assert [("32" in part, "in the negative evidence “Veto”" in part) for part in parts] == [
+        (True, True),
+        (False, True),
+    ]
