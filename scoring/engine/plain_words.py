@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from scoring.engine.errors import InputError
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.rubric import EquivalentRule, MathRule, MinWordsRule, NearRule, PhraseRule, Rule, ValueRule
 from scoring.engine.rules.checks import check_rule
 
@@ -14,7 +16,7 @@ def in_plain_words(rule: Rule) -> str:
     """To follow "the response has"."""
     match rule:
         case MinWordsRule():
-            return f"at least {rule.min_words} words"
+            return f"at least {rule.min_words} word{'s' * (rule.min_words != 1)}"
         case MathRule():
             words = _drawn(rule, rule.math)
         case EquivalentRule():
@@ -24,6 +26,8 @@ def in_plain_words(rule: Rule) -> str:
             words = f"a number within {rule.tolerance:g} of {amount}" if rule.tolerance else f"{amount} in any form"
         case PhraseRule():
             words = f"the word{'s' if ' ' in rule.phrase.strip() else ''} “{rule.phrase.strip()}”"
+            if any(each.is_word and each.term.isdigit() for each in lexicon_for(DEFAULT_LANGUAGE).read(rule.phrase)):
+                words += " (digits count too)"
         case NearRule(within=0):
             words = " followed at once by ".join(f"“{part}”" for part in rule.near)
         case NearRule():

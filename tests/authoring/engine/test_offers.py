@@ -74,6 +74,9 @@ def test_typed_text_is_math_or_words(text, kind):
     [
         ({"math": "16 x 2", "final": True}, "16 × 2 as its final answer"),
         ("5 kg", "5 kg"),
+        ({"phrase": "seven left"}, "the words “seven left” (digits count too)"),
+        ({"phrase": "7 left"}, "the words “7 left”"),
+        ({"min_words": 1}, "at least 1 word"),
         ({"value": "3.14", "tolerance": 0.01, "unit": "cm"}, "a number within 0.01 of 3.14 cm"),
         ({"near": ["same", "bottom"], "within": 0}, "“same” followed at once by “bottom”"),
     ],
