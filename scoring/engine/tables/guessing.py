@@ -48,7 +48,9 @@ def guess_columns(source: Source) -> Guess:
     }
     has_text = bool(columns["response"] or columns["spans"])
     has_scores = bool(columns["score"] or columns["score2"])
-    is_of_items = not (has_text or has_scores) and any(columns[role] for role in ("prompt", "stimulus", "max_score"))
+    is_titles = set(table.header) <= {columns[role] for role in ITEM_COLUMNS} and bool(columns["title"])
+    has_details = is_titles or any(columns[role] for role in ("prompt", "stimulus", "max_score"))
+    is_of_items = has_details and not (has_text or has_scores)
     if is_of_items:
         columns["item"] = columns["item"] or columns["response_id"]
     elif not has_text:

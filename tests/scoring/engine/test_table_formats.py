@@ -154,12 +154,14 @@ def test_a_column_can_be_left_unused():
         ("school,what they wrote\nA,it is 48\nB,no idea", {"response": "what they wrote"}),
         ("student_id,school,score\n1,North,2", {"student_id": "student_id", "score": "score"}),
         ("item,prompt\nq,How many?", {"item": "item", "prompt": "prompt"}),
+        ("item,title\nq,Two pizzas", {"item": "item", "title": "title"}),
+        ("item,name,wrote\nq,Al,it is 48", {"item": "item", "title": "name", "response": "wrote"}),
     ],
 )
 def test_columns_are_guessed(text, expected):
     guess = guess_columns(Source(io.BytesIO(text.encode())))
     assert {role: name for role, name in guess.columns.items() if name} == expected
-    assert guess.is_of_items == ("prompt" in expected)
+    assert guess.is_of_items == ("prompt" in expected or set(expected) == {"item", "title"})
 
 
 def written(rows, file_format):
