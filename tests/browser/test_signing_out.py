@@ -24,5 +24,4 @@ def test_the_editor_catches_up_after_signing_in_again(drafted, site):
     press(other, "Sign in")
     expect(drafted.locator(".echo").last).to_contain_text("Read as 3 * 16")
     expect(drafted.locator("#preview-trouble")).to_be_hidden()
-    press(drafted, "Try again")
     expect(drafted.locator("#save-status")).to_have_text("Saved")

@@ -20,7 +20,7 @@ export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }, settle) {
     trouble.firstElementChild.textContent = `Your changes are not saved. ${error.message}`;
     again.hidden = error.status === CONFLICT;
     trouble.hidden = false;
-    if (error.mayPass) retry();
+    if (error.mayPass || error.isSignedOut) retry();
   }
 
   const save = serially(async () => {
