@@ -1,4 +1,4 @@
-"""Python before 3.11.5 matches `(?:…)*+` wrongly (CPython issue 106052), and Debian 12 has 3.11.2."""
+"""Python before 3.11.5 matches `(?:…)*+` wrongly, and Debian 12 has 3.11.2."""
 
 import re
 from importlib import import_module
