@@ -25,9 +25,9 @@ def in_plain_words(rule: Rule) -> str:
             amount = f"{rule.value} {rule.unit}".strip()
             words = f"a number within {rule.tolerance:g} of {amount}" if rule.tolerance else f"{amount} in any form"
         case PhraseRule():
-            words = f"the word{'s' if ' ' in rule.phrase.strip() else ''} “{rule.phrase.strip()}”"
-            if any(each.is_word and each.term.isdigit() for each in lexicon_for(DEFAULT_LANGUAGE).read(rule.phrase)):
-                words += " (digits count too)"
+            words = (
+                f"the word{'s' if ' ' in rule.phrase.strip() else ''} “{rule.phrase.strip()}”{_in_digits(rule.phrase)}"
+            )
         case NearRule(within=0):
             words = " followed at once by ".join(f"“{part}”" for part in rule.near)
         case NearRule():
@@ -46,6 +46,12 @@ def pattern_as_word(pattern: str) -> str:
 
 def group_in_plain_words(rules: Sequence[Rule]) -> str:
     return ", or ".join(map(in_plain_words, rules))
+
+
+def _in_digits(phrase: str) -> str:
+    """Phrases are matched word by word, so "seventy two" does not match 72, and nothing is said of it."""
+    numbers = [each for each in lexicon_for(DEFAULT_LANGUAGE).read(phrase) if each.is_word and each.term.isdigit()]
+    return f" ({numbers[0].term} counts as “{numbers[0].text}”)" if len(numbers) == 1 else ""
 
 
 def _drawn(rule: Rule, typed: str) -> str:

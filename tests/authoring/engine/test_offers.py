@@ -74,7 +74,8 @@ def test_typed_text_is_math_or_words(text, kind):
     [
         ({"math": "16 x 2", "final": True}, "16 × 2 as its final answer"),
         ("5 kg", "5 kg"),
-        ({"phrase": "seven left"}, "the words “seven left” (digits count too)"),
+        ({"phrase": "seven left"}, "the words “seven left” (7 counts as “seven”)"),
+        ({"phrase": "seventy-two"}, "the word “seventy-two”"),
         ({"phrase": "7 left"}, "the words “7 left”"),
         ({"min_words": 1}, "at least 1 word"),
         ({"value": "3.14", "tolerance": 0.01, "unit": "cm"}, "a number within 0.01 of 3.14 cm"),
