@@ -40,6 +40,18 @@ def test_every_count_lists_its_responses(drafted):
     expect(drafted.locator("#responses")).to_contain_text("No response fits")
 
 
+def test_why_stays_on_one_line_and_clear_of_the_links(drafted):
+    drafted.get_by_label("Math rule").last.fill("48")
+    drafted.get_by_label("Which responses").select_option("above")  # These have the most links beside "Why?".
+    expect(drafted.locator("#responses .sample:not(.disagrees)")).to_have_count(0)
+    sample = drafted.locator("#responses .disagrees").first
+    for width in range(900, 1300, 20):
+        drafted.set_viewport_size({"width": width, "height": 860})
+        why, links = sample.locator("summary").bounding_box(), sample.locator(".acts").bounding_box()
+        assert why["height"] <= 24, width
+        assert why["x"] + why["width"] <= links["x"], width
+
+
 def test_a_filter_follows_its_rule_through_edits_and_undo(drafted):
     drafted.locator(".rule .count").last.click()
     drafted.get_by_label("Math rule").last.fill("16+16")
