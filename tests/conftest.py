@@ -6,6 +6,7 @@ from hypothesis import settings
 from scoring.engine.memo import collect_garbage_rarely
 from scoring.models import Membership, Role, User
 from scoring.projects import create_project
+from tests.pages import PageClient
 from tests.support import import_csv, run_jobs
 
 collect_garbage_rarely()  # Or a sixth of the tests' time goes on it.
@@ -30,6 +31,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("database")
+
+
+@pytest.fixture
+def client():
+    return PageClient()
 
 
 @pytest.fixture

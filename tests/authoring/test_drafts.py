@@ -29,14 +29,14 @@ def test_a_draft_that_changed_since_it_was_shown_is_not_published(client, draft,
 
 def test_a_broken_rubric_file_makes_no_draft(client, draft, item):
     file = SimpleUploadedFile("r.json", json.dumps(trait("T", [{"value": "1", "units": "kg"}])).encode())
-    assert "is not a known key" in client.post(f"/items/{item.pk}/rubrics/", {"file": file}).content.decode()
+    assert "is not a known key" in client.post(f"/items/{item.pk}/rubrics/", {"file": file}).text
     assert item.drafts.count() == 1
 
 
 def test_a_rubric_file_with_a_nul_is_refused_and_one_that_only_names_it_is_not(client, draft, item):
     def upload(name):
         file = SimpleUploadedFile("r.json", json.dumps(trait(name, ["1"])).encode())
-        return "holds a NUL character" in client.post(f"/items/{item.pk}/rubrics/", {"file": file}).content.decode()
+        return "holds a NUL character" in client.post(f"/items/{item.pk}/rubrics/", {"file": file}).text
 
     assert (upload("T\\\0"), item.drafts.count()) == (True, 1)
     assert (upload(r"T\u0000"), item.drafts.count()) == (False, 2)
@@ -46,7 +46,7 @@ def test_an_unfinished_draft_comes_back_from_its_file(client, draft, item):
     save(client, draft, 1, unfinished := rubric(trait("T", ["2*"])))
     file = SimpleUploadedFile("r.json", client.get(f"/drafts/{draft.pk}/rubric.json").content)
     page = client.post(f"/items/{item.pk}/rubrics/", {"file": file}, follow=True)
-    assert "group 1, rule 1: Something must follow" in page.content.decode()
+    assert "group 1, rule 1: Something must follow" in page.text
     assert page.context["draft"].rubric == unfinished
     client.post(f"/drafts/{page.context['draft'].pk}/publish/", {"revision": 1})
     assert not item.versions.exists()

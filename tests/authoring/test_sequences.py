@@ -13,6 +13,7 @@ from scoring.engine.tables.writing import csv_chunks
 from scoring.exporting import export_rows
 from scoring.items import update_item
 from tests.highlighting import PASSAGE, highlight_rubric, reference_rubric, span
+from tests.pages import unwrapped
 from tests.support import PIZZA, import_csv, publish, rows_of, run_jobs
 
 BRIDGE = highlight_rubric("the old stone bridge")
@@ -57,7 +58,7 @@ def test_spans_are_scored_explained_and_exported(item, client):
         ("111-120", "0"),
     ]
     assert "Prefix omission “t”" in rows[1]["explanation"]
-    page = client.get(item.responses.order_by("pk")[8].get_absolute_url()).content.decode()
+    page = client.get(item.responses.order_by("pk")[8].get_absolute_url()).text
     assert "<del>t</del>he old stone bridg<del>e</del>" in page
     assert item.texts.get().stimulus == PASSAGE
 
@@ -81,14 +82,14 @@ def test_the_preview_agrees_with_scoring_and_leaves_out_what_is_unfinished(item,
     answer = preview(
         client, draft, BRIDGE, only="rescued", language="en", heat_by="human", attempt_spans="24-42"
     ).json()
-    assert f"{count} responses, 1 distinct" in answer["responses"]
-    assert "Prefix omission “th”" in answer["attempt"]
+    assert f"{count} responses, 1 distinct" in unwrapped(answer["responses"])
+    assert "Prefix omission “th”" in unwrapped(answer["attempt"])
     assert [(each["score"], each["stretches"][0]) for each in answer["heat"]] == [(1, [0, 10]), (0, [0, 111])]
     assert answer["learned"]["tolerance"] == 0.0625
     unfinished = BRIDGE.changed(rules=(*BRIDGE.rules, BRIDGE.rules[0].model_copy(update={"when": "match("})))
     answer = preview(client, draft, unfinished).json()
     assert [each["rule"] for each in answer["problems"]] == [1]
-    assert f"{count} rescued" in answer["figures"]
+    assert f"{count} rescued" in unwrapped(answer["figures"])
     assert preview(client, draft, PIZZA).status_code == 400
 
 
@@ -114,7 +115,7 @@ def test_a_tolerance_learned_on_one_country_can_be_used(item, client, owner):
     for revision, tolerance in ((1, page.context["rubric"].tolerance), (1, 0.9)):  # The second is stale.
         client.post(f"/drafts/{draft.pk}/study/", {"revision": revision, "tolerance": tolerance})
     assert item.drafts.get().any_rubric.tolerance == 0.0625
-    assert "No response belongs to" in client.get(f"/drafts/{draft.pk}/study/?train_on=XX").content.decode()
+    assert "No response belongs to" in client.get(f"/drafts/{draft.pk}/study/?train_on=XX").text
 
 
 def test_markup_in_a_stimulus_stays_text(project, client):
@@ -126,14 +127,14 @@ def test_markup_in_a_stimulus_stays_text(project, client):
         f"/items/{item.pk}/versions/1/guide/",
         item.responses.first().get_absolute_url(),
     ):
-        page = client.get(url).content.decode()
+        page = client.get(url).text
         assert "&lt;b&gt;bold" in page
         assert "<b>bold" not in page
 
 
 def test_a_rubric_must_be_of_its_items_kind(item, client, owner):
     file = io.BytesIO(PIZZA.to_json().encode())
-    assert "cannot score ferry" in client.post(f"/items/{item.pk}/rubrics/", {"file": file}).content.decode()
+    assert "cannot score ferry" in client.post(f"/items/{item.pk}/rubrics/", {"file": file}).text
     data = {"name": "Math", "rubric": PIZZA.to_data()}
     assert client.post(f"/api/v1/items/{item.pk}/drafts/", data, content_type="application/json").status_code == 400
     publish(item, BRIDGE)
@@ -177,10 +178,10 @@ def test_a_wider_scale_lets_a_draft_take_higher_earlier_scores(project, owner):
 
 def test_a_stimulus_that_is_not_marked_yet_is_not_said_to_be_missing(item, client, owner):
     draft = create_draft(item=item, user=owner)
-    listed = preview(client, draft, highlight_rubric()).json()["responses"]
+    listed = unwrapped(preview(client, draft, highlight_rubric()).json()["responses"])
     assert "not ready in its language" in listed
     assert "no stimulus" not in listed.lower()
-    assert "not ready" not in preview(client, draft, BRIDGE).json()["responses"]
+    assert "not ready" not in unwrapped(preview(client, draft, BRIDGE).json()["responses"])
 
 
 def test_a_rater_reads_the_rule_in_words_and_an_author_its_formula_too(item, client):

@@ -45,7 +45,7 @@ def test_pins_outlive_a_save_without_them_and_guard_later_drafts(client, draft, 
     later = create_draft(item=item, user=owner, rubric=rubric(trait("Method", ["3*16"])))
     refused = client.post(f"/drafts/{later.pk}/publish/", {"revision": 1})
     assert (later.pins, item.versions.count()) == ([PIN], 1)
-    assert "It should earn “Method”, and does not." in refused.content.decode()
+    assert "It should earn “Method”, and does not." in refused.text
     client.post(f"/drafts/{later.pk}/publish/", {"revision": 1, "despite_pins": "on"})
     assert item.versions.count() == 2
 
@@ -60,9 +60,9 @@ def test_a_draft_older_than_a_pin_is_held_to_it(client, draft, item, owner, tick
 
 
 def test_a_version_published_meanwhile_is_not_overruled_unseen(client, draft, item):
-    assert 'name="after" value="0"' in client.get(f"/drafts/{draft.pk}/publish/").content.decode()
+    assert 'name="after" value="0"' in client.get(f"/drafts/{draft.pk}/publish/").text
     publish(item, rubric(trait("Theirs", ["48"])))
-    page = client.post(f"/drafts/{draft.pk}/publish/", {"revision": 1, "after": 0}).content.decode()
+    page = client.post(f"/drafts/{draft.pk}/publish/", {"revision": 1, "after": 0}).text
     assert (item.versions.count(), "has just published version 1" in page, "Theirs" in page) == (1, True, True)
     client.post(f"/drafts/{draft.pk}/publish/", {"revision": 1, "after": 1})
     assert item.versions.count() == 2
@@ -113,7 +113,7 @@ def test_a_rubric_is_copied_only_where_its_author_may_write(client, draft, item,
 
 def test_a_guide_tells_a_pattern_by_what_it_matched(client, draft, item, owner):
     patterned = create_draft(item=item, user=owner, rubric=rubric(trait("Honest <i>", [{"regex": r"no\w+ kn\w+"}])))
-    page = client.get(f"/drafts/{patterned.pk}/guide/").content.decode()
+    page = client.get(f"/drafts/{patterned.pk}/guide/").text
     assert "such as “not know”" in page
     assert "Honest &lt;i&gt;" in page
 

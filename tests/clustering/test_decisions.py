@@ -57,7 +57,7 @@ def test_a_stale_or_bad_submission_changes_nothing(client, item, cluster, owner,
     client.force_login(owner)
     client.post(cluster.get_absolute_url() + "decision/", {"judgement": "1", "revision": 0})
     page = client.post(cluster.get_absolute_url() + "decision/", second, follow=True)
-    assert 'class="notice error"' in page.content.decode()
+    assert 'class="notice error"' in page.text
     assert (cluster.decisions.count(), final(item, "r44")[0]) == (1, 1)
 
 

@@ -22,6 +22,7 @@ from scoring.models import Item, Response
 from scoring.ratings import Judgement
 from tests.clustering.answers import ENDINGS, IDEAS, OPENINGS
 from tests.clustering.steps import member_of, rate
+from tests.pages import unwrapped
 from tests.support import PIZZA, final, import_csv, publish, rows_of, rubric, run_jobs, trait
 
 
@@ -98,7 +99,7 @@ def test_the_author_sees_what_raters_overruled_until_it_is_mended(client, item, 
     def listed(content):
         fields = {"rubric": content.to_json(), "only": "to_mend"}
         answer = client.post(f"/drafts/{draft.pk}/preview/", fields).json()
-        return answer["responses"].count("<article"), "Raters overruled" in answer["figures"]
+        return answer["responses"].count("<article"), "Raters overruled" in unwrapped(answer["figures"])
 
     publish(item)
     draft = create_draft(item=item, user=owner, rubric=PIZZA)
@@ -139,7 +140,7 @@ def test_the_same_words_at_two_places_are_two_clusters(client, project, owner, t
     item = project.items.get()
     item.texts.create(language="en", stimulus="the dog. <i>It barks.</i>")
     client.force_login(owner)
-    html = client.post(f"/items/{item.pk}/queue/turn/", {"action": "next"}).json()["html"]
+    html = unwrapped(client.post(f"/items/{item.pk}/queue/turn/", {"action": "next"}).json()["html"])
     assert "the dog</mark>" in html
     assert ". &lt;i&gt;It barks." in html
 

@@ -8,6 +8,7 @@ from clustering.turns import undo_task
 from scoring.engine.errors import InputError
 from scoring.ratings import Judgement
 from tests.clustering.steps import member_of, rate
+from tests.pages import unwrapped
 from tests.support import final, run_jobs
 
 
@@ -62,7 +63,7 @@ def test_an_undone_decision_needs_no_second_rater(unrated, doubled, ann, bob):
 
 def test_a_blind_check_shows_no_score_and_no_name(client, unrated, doubled, bob):
     client.force_login(bob)
-    page = client.post(f"/items/{unrated.pk}/queue/turn/", {"action": "next"}).json()["html"]
+    page = unwrapped(client.post(f"/items/{unrated.pk}/queue/turn/", {"action": "next"}).json()["html"])
     assert "the bill of rights" in page
     assert [word for word in ("ann", "second", 'class="score"', "blind") if word in page] == []
 

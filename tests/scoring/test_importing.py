@@ -87,7 +87,7 @@ def test_a_bad_file_imports_nothing(project, item, text, message):
 def test_the_page_shows_the_problem_and_keeps_what_was_typed(client, owner, project):
     client.force_login(owner)
     file = SimpleUploadedFile("a.csv", b"response,score\n<b>x</b>,<i>\n")
-    page = client.post(f"/projects/{project.pk}/import/", {"file": file, "item": "typed-item"}).content.decode()
+    page = client.post(f"/projects/{project.pk}/import/", {"file": file, "item": "typed-item"}).text
     assert "Row 2, column &quot;score&quot;: &quot;&lt;i&gt;&quot; is not a whole number" in page
     assert 'value="typed-item"' in page
 
@@ -98,5 +98,5 @@ def test_a_file_past_the_limit_is_refused(client, owner, project, settings):
     page = client.post(
         f"/projects/{project.pk}/import/", {"file": SimpleUploadedFile("a.csv", b"response\nforty-eight"), "item": "q"}
     )
-    assert "A file may be at most" in page.content.decode()
+    assert "A file may be at most" in page.text
     assert not Item.objects.exists()

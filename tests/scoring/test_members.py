@@ -11,11 +11,9 @@ from scoring.projects import add_member, change_role, create_project
 def test_a_new_member_signs_in_with_the_password_shown(client, owner, project):
     client.force_login(owner)
     page = client.post(f"/projects/{project.pk}/members/", {"username": "rater1", "role": "rater"})
-    password = re.search(r'id="new-password"[^>]*>([^<]+)', page.content.decode())[1]
+    password = re.search(r'id="new-password"[^>]*>([^<]+)', page.text)[1]
     client.logout()
-    assert (
-        "Pilot" in client.post("/sign-in/", {"username": "rater1", "password": password}, follow=True).content.decode()
-    )
+    assert "Pilot" in client.post("/sign-in/", {"username": "rater1", "password": password}, follow=True).text
 
 
 @pytest.mark.parametrize("role", ["rater", None])
@@ -33,7 +31,7 @@ def test_sign_in_attempts_are_limited(client, owner, settings):
 
 
 def reset(client, project, username):
-    page = client.post(f"/projects/{project.pk}/members/", {"reset": username}).content.decode()
+    page = client.post(f"/projects/{project.pk}/members/", {"reset": username}).text
     found = re.search(r'id="new-password"[^>]*>([^<]+)', page)
     return found[1] if found else page
 

@@ -50,7 +50,7 @@ def surveyed(item, client):
 
 
 def test_spans_with_no_stimulus_are_not_one_blank_link(bare, client):
-    assert "no stimulus in English, French" in surveyed(bare, client).content.decode()
+    assert "no stimulus in English, French" in surveyed(bare, client).text
     assert [link.size for link in Links(bare).all] == [30, 20, 16, 8]
     assert not bare.findings.exists()
 
@@ -68,7 +68,7 @@ def test_a_repeated_piece_can_be_accepted_in_its_language_alone(item, client):
 
 def test_a_change_that_would_change_no_score_makes_no_draft(item, client):
     page = client.post(item.findings.get(kind="repeated_piece").get_absolute_url(), {"act": "widen"})
-    assert "no draft was made" in page.content.decode()
+    assert "no draft was made" in page.text
     assert not item.drafts.exists()
 
 

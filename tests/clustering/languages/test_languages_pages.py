@@ -64,9 +64,9 @@ def test_the_page_has_links_as_rows_and_findings_in_order(item, client):
     ]
     assert [[cell.score for cell in row.cells] for row in page.context["rows"][:2]] == [[1, 1, 1], [0, 0, 0]]
     assert page.context["lacks_embeddings"]
-    assert "moon <b>" not in page.content.decode()
+    assert "moon <b>" not in page.text
     ranking = client.get(f"/projects/{item.project_id}/findings/")
-    assert "“17” is much more frequent in French (Canada)" in ranking.content.decode()
+    assert "“17” is much more frequent in French (Canada)" in ranking.text
 
 
 def test_any_attribute_can_make_the_groups(item, client):
@@ -75,7 +75,7 @@ def test_any_attribute_can_make_the_groups(item, client):
     run_jobs()
     page = client.get(url)
     assert "frequent in school <i>fr" in page.context["findings"][0].sentence
-    assert "<i>fr" not in page.content.decode()
+    assert "<i>fr" not in page.text
     assert page.context["heat"]["groups"][0] == "&lt;i&gt;en"
 
 
@@ -102,7 +102,7 @@ def test_decisions_on_links_outlast_reclustering_and_change_no_score(item, clien
     ]
     assert scores(item) == before
     refused = client.post(f"/items/{item.pk}/links/{number(item, '48')}/", {"act": "add", "cluster": "9999"})
-    assert "Give the number of one" in refused.content.decode()
+    assert "Give the number of one" in refused.text
 
 
 def test_meaning_is_not_the_ground_of_what_is_linked_by_spelling(project, owner, monkeypatch):
@@ -148,14 +148,14 @@ def test_groups_that_are_too_small_are_not_passed_as_sound(project, client):
     client.get(url)
     run_jobs()
     for page in (client.get(url), client.get(f"{url}report.html")):
-        assert "Nothing was compared" in page.content.decode()
-        assert "Too small to compare: German." in page.content.decode()
+        assert "Nothing was compared" in page.text
+        assert "Too small to compare: German." in page.text
 
 
 def test_a_proposal_is_a_draft_and_the_finding_keeps_its_notes_when_it_is_gone(item, client, owner):
     finding, before = item.findings.get(kind="common_wrong"), scores(item)
     url = finding.get_absolute_url()
-    assert "Tick the traits" in client.post(url, {"act": "accept"}).content.decode()
+    assert "Tick the traits" in client.post(url, {"act": "accept"}).text
     client.post(url, {"act": "accept", "traits": ["Answer"]})
     client.post(url, {"act": "resolve", "cause": "narrow_rubric", "comment": "<script>Half way is enough."})
     development = item.responses.filter(partition="development", text__contains="32")
@@ -168,7 +168,7 @@ def test_a_proposal_is_a_draft_and_the_finding_keeps_its_notes_when_it_is_gone(i
     run_jobs()
     finding.refresh_from_db()
     assert (finding.is_current, finding.is_resolved, finding.cause) == (False, True, "narrow_rubric")
-    report = client.get(f"/items/{item.pk}/languages/report.html").content.decode()
+    report = client.get(f"/items/{item.pk}/languages/report.html").text
     assert "&lt;script&gt;Half way" in report
     assert not any(outside in report for outside in ("href=", "src=", "<script"))
 
