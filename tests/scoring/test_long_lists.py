@@ -38,7 +38,7 @@ def test_a_very_large_item_lists_the_same_rows_before_it_is_counted(
 
     def seen(**headers):
         reply = client.get(url, headers=headers)
-        page, heading = reply.context["page"], html.fromstring(reply.content).find(".//h1")
+        page, heading = reply.context["page"], html.fromstring(reply.text).find(".//h1")
         return (list(page), page.number, page.has_next()), heading.text, heading.get("hx-get")
 
     client.force_login(owner)
@@ -58,7 +58,7 @@ def test_a_search_of_a_very_large_item_shows_its_first_finds_and_then_the_rest(
 ):
     def seen(**headers):
         reply = client.get(f"/items/{item.pk}/responses/", {"search": words}, headers=headers)
-        page = html.fromstring(reply.content)
+        page = html.fromstring(reply.text)
         heading, listed = page.get_element_by_id("found"), page.get_element_by_id("listed")
         is_in_vain = "No response fits" in listed.text_content()
         return heading.text, heading.get("hx-select-oob"), len(listed.findall(".//tbody/tr")), is_in_vain
@@ -74,7 +74,7 @@ def test_a_search_of_a_very_large_item_shows_its_first_finds_and_then_the_rest(
 def test_two_languages_make_a_filter_that_a_very_large_item_does_not_wait_for(client, item, owner, monkeypatch):
     def seen(query="", **headers):
         reply = client.get(f"/items/{item.pk}/responses/{query}", headers=headers)
-        field = html.fromstring(reply.content).get_element_by_id("languages")
+        field = html.fromstring(reply.text).get_element_by_id("languages")
         offered = [] if "hidden" in field.attrib else [option.text for option in field.iter("option")]
         return offered, {each.language for each in reply.context["page"]}
 
