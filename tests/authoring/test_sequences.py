@@ -213,7 +213,7 @@ def test_an_editor_shows_the_english_prompt_of_several(project, client, owner, k
 def test_a_drafts_guide_lists_the_true_responses_that_it_takes_from_the_data(project, client, owner):
     import_csv(project, "response,score\n" + "open close,1\nopen,0\n" * 8, item="door", kind="sequence")
     guide = client.get(f"/drafts/{create_draft(item=project.items.get(), user=owner).pk}/guide/").text
-    assert "seen in the data" in guide
+    assert "taken from the imported scores" in guide
     assert ">open close<" in guide
 
 

@@ -82,7 +82,7 @@ def test_the_random_sample_estimates_the_error_that_remains(client, unrated, ann
     assert len(sampled) == len(set(sampled)) == 14
     assert remaining_error(unrated)[:2] == ((1, 14), 1)
     client.force_login(owner)
-    assert "7.1%</span> with a 95% interval of 0.2% to 33.9%" in client.get(f"/items/{unrated.pk}/quality/").text
+    assert "7.1%</span> and probably between 0.2% and 33.9%" in client.get(f"/items/{unrated.pk}/quality/").text
     rate(unrated, owner, 2)
     assert remaining_error(unrated)[:2] == ((0, 14), 0)
 

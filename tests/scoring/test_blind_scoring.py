@@ -136,7 +136,7 @@ def test_two_raters_reach_a_verdict_with_no_imported_score(client, project, ann,
     client.force_login(bob)
     assert [score_next(client, f"{url}?second") for _ in range(8)] == scored
     assert (standing_of(item).verdict.outcome, standing_of(item).figures.double_scored) == (Outcome.PASS, 8)
-    assert "Weigh the warnings below" in client.get(f"/items/{item.pk}/evaluation/").text
+    assert "Read the warnings below" in client.get(f"/items/{item.pk}/evaluation/").text
     assert not Opening.objects.exists()
 
 

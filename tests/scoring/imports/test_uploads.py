@@ -119,4 +119,4 @@ def test_the_three_exports_say_the_same_and_add_nothing_when_imported(client, ow
 
 
 def test_a_sheets_empty_margin_is_not_listed_as_kept(send):
-    assert "Also kept: school<" in send(",response,school\n,48,North\n").text
+    assert "These columns are kept too: school<" in send(",response,school\n,48,North\n").text
