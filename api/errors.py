@@ -19,25 +19,25 @@ _MOST_PROBLEMS = 50
 logger = logging.getLogger(__name__)
 
 
-class Kind(NamedTuple):
+class ErrorCode(NamedTuple):
     code: str
     meaning: str
 
 
 KINDS = {
-    400: Kind("invalid", "The request does not fit the schema."),
-    401: Kind("unauthenticated", "Send a token that is in force, as Authorization: Bearer TOKEN."),
-    403: Kind("forbidden", "Your role, or the token's scope, does not allow this."),
-    404: Kind("not_found", "There is no such thing, or it is not yours to see."),
-    405: Kind("method_not_allowed", "This address does not take that method."),
-    406: Kind("not_acceptable", "This is not to be had in the media type that was asked for."),
-    409: Kind("conflict", "It contradicts what is stored, or someone changed that first."),
-    413: Kind("too_large", "The body is too large."),
-    415: Kind("unsupported_media_type", "The body is of a media type that this address does not take."),
-    422: Kind(REFUSED, "The request fits the schema, and cannot be carried out."),
-    429: Kind("throttled", "Too many requests. Retry-After says how many seconds to wait."),
-    500: Kind("server_error", "The server failed. Its log has the details."),
-    503: Kind("unavailable", "The database is busy or out of reach. Try again."),
+    400: ErrorCode("invalid", "The request does not fit the schema."),
+    401: ErrorCode("unauthenticated", "Send a token that is in force, as Authorization: Bearer TOKEN."),
+    403: ErrorCode("forbidden", "Your role, or the token's scope, does not allow this."),
+    404: ErrorCode("not_found", "There is no such thing, or it is not yours to see."),
+    405: ErrorCode("method_not_allowed", "This address does not take that method."),
+    406: ErrorCode("not_acceptable", "This is not to be had in the media type that was asked for."),
+    409: ErrorCode("conflict", "It contradicts what is stored, or someone changed that first."),
+    413: ErrorCode("too_large", "The body is too large."),
+    415: ErrorCode("unsupported_media_type", "The body is of a media type that this address does not take."),
+    422: ErrorCode(REFUSED, "The request fits the schema, and cannot be carried out."),
+    429: ErrorCode("throttled", "Too many requests. Retry-After says how many seconds to wait."),
+    500: ErrorCode("server_error", "The server failed. Its log has the details."),
+    503: ErrorCode("unavailable", "The database is busy or out of reach. Try again."),
 }
 
 

@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from api.models import Change, Feed
-from scoring.batches import batched
+from scoring.db.bulk import batched
 from scoring.engine.errors import InputError
 from scoring.models import FinalScore, Item, Project, Response
 
@@ -45,9 +45,9 @@ def changes_since(*, project: Project, cursor: str = "", limit: int) -> Changes:
     return Changes(told, f"{feed.mark}-{told[-1].position if told else position}", has_untold or len(page) > limit)
 
 
-def forget_student(item: Item, doomed: list[Response]) -> None:
+def forget_student(item: Item, deleted: list[Response]) -> None:
     """Before their responses are deleted for good. The responses' own ids stay, to tell of the deletion by."""
-    Change.objects.filter(response__in=doomed).update(student_id="")
+    Change.objects.filter(response__in=deleted).update(student_id="")
     # An undo may have taken other responses of theirs since the feed was last read.
     Change.objects.filter(feed=item.project_id, response=None).exclude(status=Status.DELETED).update(student_id="")
 
@@ -133,13 +133,13 @@ def _ended(change: Change, status: str) -> Change:
 
 
 def _announce(feed: Feed, changes: Iterable[Change]) -> None:
-    for lot in batched(changes):
-        responses = [change.response_id for change in lot if change.response_id]
+    for batch in batched(changes):
+        responses = [change.response_id for change in batch if change.response_id]
         Change.objects.filter(response__in=responses).delete()
-        Change.objects.filter(pk__in=[change.pk for change in lot if change.pk]).delete()
-        for change in lot:
+        Change.objects.filter(pk__in=[change.pk for change in batch if change.pk]).delete()
+        for change in batch:
             feed.last_position += 1
             change.feed, change.position = feed, feed.last_position
-        Change.objects.bulk_create(lot)
+        Change.objects.bulk_create(batch)
         FinalScore.objects.filter(pk__in=responses).update(is_announced=True)
     feed.save(update_fields=["last_position"])

@@ -16,9 +16,9 @@ from drf_spectacular.views import SpectacularAPIView
 
 from api.models import Token
 from api.tokens import create_token, revoke_token
-from scoring.access import signed_in
 from scoring.forms import errors_on
 from scoring.models import Project, User
+from scoring.projects.access import signed_in
 
 
 class TokenForm(forms.Form):
@@ -67,7 +67,7 @@ def _schema() -> Any:
     return SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
 
 
-class _Remembered(SchemaGenerator):
+class _Cached(SchemaGenerator):
     """Anyone may ask for the schema, and it takes a good part of a second to make."""
 
     def get_schema(self, request: object = None, public: bool = False) -> Any:
@@ -76,7 +76,7 @@ class _Remembered(SchemaGenerator):
 
 class SchemaView(SpectacularAPIView):
     authentication_classes = ()
-    generator_class = _Remembered
+    generator_class = _Cached
 
 
 @login_not_required

@@ -10,12 +10,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from api.bodies import Fields
+from api.validation import BaseSerializer
 
 Row = TypeVar("Row", bound=Model)
 
 
-class Limited(Fields):
+class Limited(BaseSerializer):
     limit = serializers.IntegerField(min_value=1, max_value=1000, default=100)
 
 
@@ -26,10 +26,10 @@ class Paged(Limited):
 
 
 @cache
-def page_of(row: type[Fields]) -> type[Fields]:
+def page_of(row: type[BaseSerializer]) -> type[BaseSerializer]:
     """For the schema."""
     fields = {"results": row(many=True), "next": serializers.URLField(allow_null=True)}
-    return type(f"{row.__name__.removesuffix('Serializer')}Page", (Fields,), fields)
+    return type(f"{row.__name__.removesuffix('Serializer')}Page", (BaseSerializer,), fields)
 
 
 def narrowed(rows: QuerySet[Row], query: Mapping[str, Any], **lookups: str) -> QuerySet[Row]:
@@ -38,7 +38,10 @@ def narrowed(rows: QuerySet[Row], query: Mapping[str, Any], **lookups: str) -> Q
 
 
 def page(
-    request: Request, query: Mapping[str, Any], rows: QuerySet[Row], show: type[Fields] | Callable[[list[Row]], Any]
+    request: Request,
+    query: Mapping[str, Any],
+    rows: QuerySet[Row],
+    show: type[BaseSerializer] | Callable[[list[Row]], Any],
 ) -> Response:
     limit = query["limit"]
     found = list(rows.filter(pk__gt=query["after"]).order_by("pk")[: limit + 1])

@@ -7,8 +7,8 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 
-from api.bodies import Fields
 from api.errors import KINDS
+from api.validation import BaseSerializer
 
 _ALWAYS = (400, 401, 403, 404, 422, 429, 503)
 _WITH_A_BODY = (409, 413, 415)
@@ -19,12 +19,12 @@ _EDITOR_ERROR = {
 }
 
 
-class ProblemSerializer(Fields):
+class ProblemSerializer(BaseSerializer):
     field = serializers.CharField(allow_null=True, help_text="A path such as responses.3.language.")
     message = serializers.CharField()
 
 
-class ErrorSerializer(Fields):
+class ErrorSerializer(BaseSerializer):
     code = serializers.ChoiceField([kind.code for kind in KINDS.values()])
     detail = serializers.CharField()
     problems = ProblemSerializer(many=True)

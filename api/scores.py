@@ -6,24 +6,24 @@ from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from api.bodies import Fields
-from scoring.delivery import AnyResult
-from scoring.engine.grounds import Grounds, grounds_of, text_alone
+from api.validation import BaseSerializer
+from scoring.engine.explanation_data import ExplanationPayload, explanation_of, text_alone
 from scoring.engine.scorer import ENGINE_VERSION, Result
 from scoring.models import Code, FinalScore, MachineScore, Response
-from scoring.prospects import Prospect, prospect_of
+from scoring.scores.delivery import AnyResult
+from scoring.scores.review_status import ReviewStatus, review_status_of
 
 
 def code_field(**options: Any) -> serializers.ChoiceField:
     return serializers.ChoiceField(Code.values, help_text="A condition, in place of a score.", **options)
 
 
-@extend_schema_field(resolve_type_hint(Grounds), component_name="Explanation")  # type: ignore[no-untyped-call]
+@extend_schema_field(resolve_type_hint(ExplanationPayload), component_name="Explanation")  # type: ignore[no-untyped-call]
 class ExplanationField(serializers.JSONField):
     pass
 
 
-class ResultSerializer(Fields):
+class ResultSerializer(BaseSerializer):
     """What a rubric made of a response."""
 
     score = serializers.IntegerField(allow_null=True, help_text="Null after a failure, which `flags` names.")
@@ -35,7 +35,7 @@ class ResultSerializer(Fields):
     engine_version = serializers.IntegerField()
 
 
-class FinalSerializer(Fields):
+class FinalSerializer(BaseSerializer):
     """The score that an export would give now."""
 
     score = serializers.IntegerField(allow_null=True)
@@ -44,41 +44,41 @@ class FinalSerializer(Fields):
     provisional = serializers.BooleanField()
 
 
-class ReviewSerializer(Fields):
+class ReviewSerializer(BaseSerializer):
     needed = serializers.BooleanField(
         allow_null=True,
         help_text="Whether it waits for a rater's decision on it or its cluster. Null: too early to say.",
     )
-    reason = serializers.ChoiceField([each.value for each in Prospect])
+    reason = serializers.ChoiceField([each.value for each in ReviewStatus])
 
 
-class Standing(TypedDict):
+class ScoreStatus(TypedDict):
     final: dict[str, Any] | None
     review: dict[str, Any] | None
 
 
-HIDDEN = Standing(final=None, review=None)
+HIDDEN = ScoreStatus(final=None, review=None)
 
 
-def standing_of(response: Response) -> Standing:
-    final, prospect = response.final, prospect_of(response)
+def score_status_of(response: Response) -> ScoreStatus:
+    final, status = response.final, review_status_of(response)
     score = {"score": final.score, "code": final.code or None, "source": final.source}
-    return Standing(
+    return ScoreStatus(
         final=score | {"provisional": final.is_provisional},
-        review={"needed": prospect.needs_rater, "reason": prospect.value},
+        review={"needed": status.needs_rater, "reason": status.value},
     )
 
 
 def stored_result(machine: MachineScore | None, again: AnyResult | None) -> dict[str, Any]:
     """Spans are not stored. They come from scoring it `again`, unless a newer engine then says something else."""
     is_same = machine and again is not None and again.explanation_text == machine.explanation
-    grounds = grounds_of(again) if is_same and again else text_alone(machine.explanation if machine else "")
+    payload = explanation_of(again) if is_same and again else text_alone(machine.explanation if machine else "")
     return {
         "score": machine.score if machine else None,
         "traits": machine.traits if machine else {},
         "flags": machine.flag.split() if machine else [],
         "feedback": machine.feedback if machine else "",
-        "explanation": grounds,
+        "explanation": payload,
         "rubric_version": machine.version.number if machine else None,
         "engine_version": machine.engine_version if machine else ENGINE_VERSION,
     }
@@ -90,7 +90,7 @@ def tried_result(result: AnyResult, rubric_version: int | None) -> dict[str, Any
         "traits": result.traits if isinstance(result, Result) else {},
         "flags": result.flag.split(),
         "feedback": result.feedback if isinstance(result, Result) else "",
-        "explanation": grounds_of(result),
+        "explanation": explanation_of(result),
         "rubric_version": rubric_version,
         "engine_version": ENGINE_VERSION,
     }

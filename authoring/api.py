@@ -11,14 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from authoring.access import draft_access
-from authoring.drafts import StaleDraftError, create_draft, save_draft
+from authoring.drafts.drafts import StaleDraftError, create_draft, draft_access, save_draft
 from authoring.engine.pins import parse_pins
 from authoring.models import Draft
-from scoring.access import Ability, item_access
 from scoring.engine.any_rubric import parse_any_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import RubricFile
+from scoring.projects.access import Ability, item_access
 
 
 class Conflict(APIException):

@@ -7,11 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response as Reply
 from rest_framework.views import APIView
 
-from scoring.access import Ability, item_access
 from scoring.engine.errors import InputError
 from scoring.models import Rating, Referral, Response, User
-from scoring.ratings import parse_judgement, rate_response, undo_rating
-from scoring.referrals import refer_response, withdraw_referral
+from scoring.projects.access import Ability, item_access
+from scoring.scores.ratings import parse_human_score, rate_response, undo_rating
+from scoring.scores.referrals import refer_response, withdraw_referral
 
 
 class CorrectionSerializer(serializers.Serializer[Rating]):
@@ -36,18 +36,18 @@ class CorrectionView(APIView):
         correction = CorrectionSerializer(data=request.data)
         correction.is_valid(raise_exception=True)
         try:
-            judgement = parse_judgement(str(correction.validated_data["score"]), response.item)
+            human_score = parse_human_score(str(correction.validated_data["score"]), response.item)
         except InputError as error:
             scale = f"Choose a score from {response.item.min_score} to {response.item.max_score}."
             raise serializers.ValidationError({"score": scale}, "refused") from error
-        rating = rate_response(response=response, user=user, judgement=judgement)
+        rating = rate_response(response=response, user=user, human_score=human_score)
         return Reply(CorrectionSerializer(rating).data, status.HTTP_201_CREATED)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, response_id: int) -> Reply:
         """Undoes your own latest direct rating of it."""
         response, user = _development_response(request, response_id)
-        own = Rating.objects.standing().filter(response=response, source=Rating.Source.DIRECT, created_by=user)
+        own = Rating.objects.active().filter(response=response, source=Rating.Source.DIRECT, created_by=user)
         if rating := own.filter(is_second=False).order_by("pk").last():
             undo_rating(rating=rating, user=user)
         return Reply(status=status.HTTP_204_NO_CONTENT)

@@ -3,7 +3,7 @@ from functools import cached_property
 from django.db import models
 from django.urls import reverse
 
-from authoring.engine.blanks import without_blanks
+from authoring.engine.editor.blanks import without_blanks
 from authoring.engine.pins import Pin, parse_pins
 from scoring.engine.any_rubric import AnyRubric, parse_any_rubric
 from scoring.engine.rubric import Rubric

@@ -1,10 +1,10 @@
 from celery import shared_task
 
-TASK_NAME = "authoring.help_with"
+from authoring.learning import TASK_NAME
 
 
 @shared_task(name=TASK_NAME)
 def help_with(batch_id: int) -> None:
-    from authoring import sharing  # Loads numba, which a worker that only scores never needs.
+    from authoring.learning import workers  # Loads numba, which a worker that only scores never needs.
 
-    sharing.help_with(batch_id)
+    workers.help_with(batch_id)

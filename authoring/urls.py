@@ -1,6 +1,6 @@
 from django.urls import path
 
-from authoring.views import contests, editor, learning, rubrics, runs, sequences, versions
+from authoring.views import comparisons, editor, learning, rubrics, runs, sequences, versions
 
 urlpatterns = [
     path("items/<int:item_id>/rubrics/", rubrics.rubrics, name="rubrics"),
@@ -26,6 +26,6 @@ urlpatterns = [
     path("runs/<int:job_id>/trait/", runs.take, name="take-trait"),
     path("items/<int:item_id>/runs/compare/", runs.compare_runs, name="compare-runs"),
     path("projects/<int:project_id>/learning/", learning.learning_all, name="learning-all"),
-    path("projects/<int:project_id>/comparisons/", contests.contests, name="contests"),
-    path("comparisons/<int:job_id>/", contests.contest, name="contest"),
+    path("projects/<int:project_id>/comparisons/", comparisons.contests, name="contests"),
+    path("comparisons/<int:job_id>/", comparisons.contest, name="contest"),
 ]

@@ -18,10 +18,10 @@ from typing import NamedTuple
 import click
 import django
 
-from authoring.engine.examples import Example
-from authoring.engine.settings import PRESETS
+from authoring.engine.learning.examples import Example
+from authoring.engine.learning.settings import PRESETS
 from benchmarks.data import data_option, load_items, split
-from scoring.engine.memo import collect_garbage_rarely
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Scorer
 
@@ -60,13 +60,13 @@ def _prepare(rubric: Rubric, held: int) -> tuple[int, int, str]:
     from django.core.management import call_command
 
     from api.tokens import create_token
-    from scoring.batches import batched
-    from scoring.delivery import Posted, deliver_responses
-    from scoring.items import create_item
-    from scoring.jobs.running import run_job
+    from scoring.db.bulk import batched
+    from scoring.jobs.runner import run_job
     from scoring.models import User
-    from scoring.projects import create_project
-    from scoring.publishing import publish_rubric
+    from scoring.projects.items import create_item
+    from scoring.projects.members import create_project
+    from scoring.scores.delivery import Posted, deliver_responses
+    from scoring.scores.publish import publish_rubric
 
     call_command("migrate", verbosity=0)
     user = User.objects.get_or_create(username="benchmark")[0]
@@ -101,8 +101,8 @@ def _bodies(examples: list[Example], size: int, name: str) -> list[bytes]:
     rows = [{"response_id": f"{name}-{n}", "text": example.response} for n, example in enumerate(examples)]
     if size == 1:
         return [json.dumps(row).encode() for row in rows]
-    lots = ([row | {"item": "item"} for row in rows[at : at + size]] for at in range(0, len(rows), size))
-    return [json.dumps({"responses": lot}).encode() for lot in lots]
+    batches = ([row | {"item": "item"} for row in rows[at : at + size]] for at in range(0, len(rows), size))
+    return [json.dumps({"responses": batch}).encode() for batch in batches]
 
 
 @click.command(help=__doc__)

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import click
 
-from authoring.engine.columns import Attributes
-from authoring.engine.examples import Example
+from authoring.engine.learning.columns import Attributes
+from authoring.engine.learning.examples import Example
 from scoring.engine.tables.responses import ResponseTable
 
 Row = TypeVar("Row")

@@ -15,9 +15,9 @@ from typing import Any
 
 import click
 
-from authoring.engine.examples import Example
+from authoring.engine.learning.examples import Example
 from benchmarks.data import data_option, load_items
-from scoring.engine.memo import collect_garbage_rarely
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.rubric import Rubric, Rule, rule_kind
 from scoring.engine.scorer import Scorer
@@ -35,7 +35,7 @@ def real_responses(data: Path, size: int) -> list[Example]:
 
 def edits(examples: list[Example]) -> dict[str, list[Rule]]:
     """For each kind, rules that an author might make by selecting a few words in a response."""
-    from authoring.engine.selections import rules_from
+    from authoring.engine.editor.selections import rules_from
     from scoring.engine.rubric import EquivalentRule, MathRule, MinWordsRule, RegexRule
 
     rules: list[Rule] = [*(RegexRule(regex=each) for each in _PATTERNS), *(MinWordsRule(min_words=n) for n in (7, 15))]
@@ -87,10 +87,11 @@ def _open_editor(examples: list[Example]) -> tuple[Any, str]:
     from django.core.management import call_command
     from django.test import Client
 
-    from authoring.drafts import create_draft
-    from scoring.importing import ImportOptions, import_responses
+    from authoring.drafts.drafts import create_draft
+    from scoring.imports.options import ImportOptions
+    from scoring.imports.run import import_responses
     from scoring.models import Response, User
-    from scoring.projects import create_project
+    from scoring.projects.members import create_project
 
     call_command("migrate", verbosity=0)
     user = User.objects.create_user("author")

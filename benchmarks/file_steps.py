@@ -14,9 +14,11 @@ import django
 def _run(step: str, folder: Path) -> None:
     from mptsite.archives.restoring import restore_project
     from mptsite.archives.writing import archive_chunks
-    from scoring.exporting import export_chunks
-    from scoring.importing import ImportOptions, import_responses, undo_import
+    from scoring.imports.options import ImportOptions
+    from scoring.imports.run import import_responses
+    from scoring.imports.undo import undo_import
     from scoring.models import Project
+    from scoring.scores.export import export_chunks
 
     project = Project.objects.filter(name=folder.name).earliest("pk")
     user = project.memberships.get().user
@@ -58,7 +60,7 @@ def main(step: str, folder: Path) -> None:
     from django.urls import reverse
 
     from scoring.models import User
-    from scoring.projects import create_project
+    from scoring.projects.members import create_project
 
     if step == "prepare":
         call_command("migrate", verbosity=0)

@@ -8,29 +8,28 @@ from typing import NamedTuple
 import click
 
 from benchmarks.data import data_option, plain_rows
-from clustering.engine.findings import Cell, Finding, find
-from clustering.engine.kinds import Kind
+from clustering.engine.findings import FindingData, ResponseCell, find
+from clustering.engine.kinds import FindingKind
 from clustering.engine.linking.linker import link_clusters_of
-from clustering.engine.linking.rows import rows_of
+from clustering.engine.linking.summaries import summaries_of
 from clustering.engine.repeats import repeated_pieces
-from clustering.engine.review import Entry
-from scoring.engine.markup.plain import Span
-from scoring.engine.sequences.rubric import Edition, ScoringRule, SequenceRubric
+from clustering.engine.review import ClusterInput
+from scoring.engine.sequences.rubric import LanguageSettings, ScoringRule, SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer
-from scoring.engine.tables.cells import parse_spans
+from scoring.engine.spans import Span, parse_spans
 
 RESPONSES, LANGUAGES = 200, 5
 _SHORTEST = 12
 """Code points of the right answer in English, so that there is something to rescue."""
 
 
-class Passage(NamedTuple):
+class PlantedItem(NamedTuple):
     stimuli: dict[str, str]
     answers: list[dict[str, Span]]
     """By language. The first is right, and the others are wrong."""
 
 
-def _passages(data: Path) -> list[Passage]:
+def _passages(data: Path) -> list[PlantedItem]:
     stimuli: dict[str, dict[str, str]] = defaultdict(dict)
     answers: dict[str, dict[str, dict[str, Span]]] = defaultdict(lambda: defaultdict(dict))
     for row in plain_rows(data, "xquad/items.csv"):
@@ -46,21 +45,23 @@ def _passages(data: Path) -> list[Passage]:
             ):
                 apart.append(spans)
         if len(apart) >= 2 and apart[0]["en"][1] - apart[0]["en"][0] >= _SHORTEST:
-            passages.append(Passage(stimuli[item], apart[:4]))
+            passages.append(PlantedItem(stimuli[item], apart[:4]))
     return passages
 
 
 def _highlight(
-    passage: Passage, language: str, fault: Kind | None, random: Random
+    passage: PlantedItem, language: str, fault: FindingKind | None, random: Random
 ) -> tuple[int | None, tuple[Span, ...]]:
     """Which answer it is meant to be, and its spans. `fault` is the one that this language has."""
     wrong = [0.04] * (len(passage.answers) - 1)
     wrong[0] = (
-        {Kind.FREQUENCY: 0.19, Kind.COMMON_WRONG: 0.18, Kind.SCORED_DIFFERENTLY: 0.08}.get(fault, wrong[0])
+        {FindingKind.FREQUENCY: 0.19, FindingKind.COMMON_WRONG: 0.18, FindingKind.SCORED_DIFFERENTLY: 0.08}.get(
+            fault, wrong[0]
+        )
         if fault
         else wrong[0]
     )
-    stray, blank = 0.35 if fault is Kind.SCORES else 0.12, 0.05
+    stray, blank = 0.35 if fault is FindingKind.SCORES else 0.12, 0.05
     [chosen] = random.choices(
         [*range(len(passage.answers)), "stray", "blank"], [1 - sum(wrong) - stray - blank, *wrong, stray, blank]
     )
@@ -69,34 +70,36 @@ def _highlight(
         start = random.randrange(size - size // 30)
         return None, ((start, start + random.randint(size // 100 + 1, size // 30)),) if chosen == "stray" else ()
     start, end = passage.answers[chosen][language]
-    if random.random() < (0.45 if fault is Kind.RESCUES else 0.12):
+    if random.random() < (0.45 if fault is FindingKind.RESCUES else 0.12):
         slip = random.choice((-2, -1, 1, 2))
         start, end = (max(start + slip, 0), end) if random.random() < 0.5 else (start, min(end + slip, size))
     return chosen, ((start, end),) if start < end else ()
 
 
-def _trial(passage: Passage, fault: Kind | None, random: Random) -> tuple[list[Finding], str]:
+def _trial(passage: PlantedItem, fault: FindingKind | None, random: Random) -> tuple[list[FindingData], str]:
     """The findings, and the language at fault."""
     languages = random.sample(sorted(passage.stimuli), LANGUAGES)
     odd, stimuli = languages[0], {tag: passage.stimuli[tag] for tag in languages}
-    if fault is Kind.REPEATED_PIECE:
+    if fault is FindingKind.REPEATED_PIECE:
         stimuli[odd] += f" {stimuli[odd][slice(*passage.answers[0][odd])]}."
-    editions = {tag: Edition(stimulus=text, minimum=(passage.answers[0][tag],)) for tag, text in stimuli.items()}
+    language_settings = {
+        tag: LanguageSettings(stimulus=text, minimum=(passage.answers[0][tag],)) for tag, text in stimuli.items()
+    }
     rule = ScoringRule(score=1, when="match(1) AND NOT mismatch")
-    rubric = SequenceRubric(kind="highlight", rules=(rule,), languages=editions, tolerance=0.15)
+    rubric = SequenceRubric(kind="highlight", rules=(rule,), languages=language_settings, tolerance=0.15)
     scorer, entries, cells = SequenceScorer(rubric), [], []
     for language in languages:
-        own = fault if language == odd or fault in (Kind.COMMON_WRONG, Kind.SCORED_DIFFERENTLY) else None
+        own = fault if language == odd or fault in (FindingKind.COMMON_WRONG, FindingKind.SCORED_DIFFERENTLY) else None
         for _ in range(RESPONSES):
             meant, spans = _highlight(passage, language, own, random)
             result = scorer.score("", language, spans)
-            is_credited = own is Kind.SCORED_DIFFERENTLY and (language, meant) == (
+            is_credited = own is FindingKind.SCORED_DIFFERENTLY and (language, meant) == (
                 odd,
                 1,
             )  # By that language's raters alone.
-            entries.append(Entry("", language, spans=spans))
+            entries.append(ClusterInput("", language, spans=spans))
             cells.append(
-                Cell(
+                ResponseCell(
                     0,
                     language,
                     language,
@@ -110,7 +113,7 @@ def _trial(passage: Passage, fault: Kind | None, random: Random) -> tuple[list[F
     counts = Counter(
         cells[at]._replace(link=number) for number, parts in links.items() for part in parts for at in members[part.id]
     )
-    return [*find(counts, rows_of(links, stimuli, lambda _: ""), 0), *repeated_pieces(rubric, {})], odd
+    return [*find(counts, summaries_of(links, stimuli, lambda _: ""), 0), *repeated_pieces(rubric, {})], odd
 
 
 @click.command(help=__doc__)
@@ -120,12 +123,12 @@ def _trial(passage: Passage, fault: Kind | None, random: Random) -> tuple[list[F
 def main(data: Path, seed: int, each: int) -> None:
     passages, random = _passages(data), Random(seed)
     click.echo("| Planted | Found | |")
-    for fault in Kind:
+    for fault in FindingKind:
         trials = (_trial(random.choice(passages), fault, random) for _ in range(each))
         found = sum(any(own.kind is fault and own.group in ("", odd) for own in findings) for findings, odd in trials)
         click.echo(f"| {fault} | {found} of {each} | {found / each:.3f} |")
     clean = [{own.kind for own in _trial(random.choice(passages), None, random)[0]} for _ in range(5 * each)]
-    false = sum(bool(kinds - {Kind.REPEATED_PIECE}) for kinds in clean)
+    false = sum(bool(kinds - {FindingKind.REPEATED_PIECE}) for kinds in clean)
     click.echo(f"| Nothing, and a statistical finding | {false} of {len(clean)} | {false / len(clean):.3f} |")
     click.echo(f"Of which kinds: {dict(Counter(kind.value for kinds in clean for kind in kinds))}")
 

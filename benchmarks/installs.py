@@ -20,7 +20,7 @@ def install() -> Iterator[Path]:
         os.environ.update(MPT_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="mptsite.settings", MPT_EMBEDDING_MODEL="none")
         django.setup()
         call_command("migrate", verbosity=0)
-        from mptsite.supervising import declare_queues
+        from mptsite.server.supervisor import declare_queues
 
         declare_queues()
         yield Path(folder)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from benchmarks.contest import METHODS, Outcome, after_review, contest
 from benchmarks.data import data_option, load_items
-from scoring.engine.memo import collect_garbage_rarely
+from benchmarks.fits import METHODS, FitResult, after_review, contest
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.metrics import accuracy, qwk, uar
 
 BASELINE = "char-forest"
@@ -22,12 +22,12 @@ Table = NDArray[np.float64]
 """One figure, at [item, split]."""
 
 
-def measures(human: Sequence[int], outcome: Outcome) -> dict[str, float]:
+def measures(human: Sequence[int], outcome: FitResult) -> dict[str, float]:
     """A response that was left unscored counts as wrong, by as much as the scale allows."""
     lowest, highest = min(human), max(human)
     machine = [
-        (lowest if 2 * truth > lowest + highest else highest) if score is None else score
-        for truth, score in zip(human, outcome.scores, strict=True)
+        (lowest if 2 * given > lowest + highest else highest) if score is None else score
+        for given, score in zip(human, outcome.scores, strict=True)
     ]
     found = {"UAR": uar(human, machine), "accuracy": accuracy(human, machine), "QWK": qwk(human, machine)}
     if outcome.doubts and outcome.disputed:
@@ -49,7 +49,7 @@ def interval(table: Table, sign: str = "") -> str:
     return f"{table.mean():{sign}.3f} ({low:{sign}.3f} to {high:{sign}.3f})"
 
 
-def report(results: dict[str, list[list[tuple[list[int], Outcome]]]]) -> None:
+def report(results: dict[str, list[list[tuple[list[int], FitResult]]]]) -> None:
     tables: dict[str, dict[str, Table]] = {}
     for method, by_item in results.items():
         figures = [[measures(*result) for result in by_split] for by_split in by_item]

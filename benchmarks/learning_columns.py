@@ -6,13 +6,13 @@ from statistics import fmean
 
 import click
 
-from authoring.engine.columns import Attributes, adding_up, possible_columns, read_column
-from authoring.engine.examples import Example
-from authoring.engine.figures import figures
 from authoring.engine.learner import learn
-from authoring.engine.material import Material
+from authoring.engine.learning.columns import Attributes, adding_up, possible_columns, read_column
+from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.examples import Example
+from authoring.learning.job import figures
 from benchmarks.data import data_option, load_attributes, load_items, split, split_alike
-from scoring.engine.memo import collect_garbage_rarely
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.reading.reader import Reading
 
 
@@ -20,7 +20,7 @@ def measure(examples: list[Example], attributes: list[Attributes], seed: int) ->
     (training, held_out), (cells, held_out_cells) = split(examples, seed), split_alike(attributes, examples, seed)
     columns = adding_up(possible_columns(cells), [example.score for example in training])
     rubric = learn(training, seed=seed, columns=columns).rubric
-    unseen = Material(held_out, columns=[read_column(column.name, held_out_cells) for column in columns])
+    unseen = TrainingData(held_out, columns=[read_column(column.name, held_out_cells) for column in columns])
     found = figures(rubric, [Reading(example.response, example.language) for example in held_out], unseen)
     by_column = {row["column"]: row["accuracy"] for row in found["by_column"]}
     return {name: found[name] for name in ("uar", "accuracy", "qwk", "rules")} | by_column

@@ -10,23 +10,23 @@ from time import process_time
 
 import click
 
-from authoring.engine.examples import Example
+from authoring.engine.comparison.forest import Forest, normalised
 from authoring.engine.learner import anneal
-from authoring.engine.lesson import Lesson
-from authoring.engine.material import Material
-from authoring.engine.settings import PRESETS
+from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.examples import Example
+from authoring.engine.learning.prepare import PreparedSearch
+from authoring.engine.learning.settings import PRESETS
 from benchmarks.data import data_option, load_items, split
-from benchmarks.forest import Forest, normalised
-from scoring.engine.memo import collect_garbage_rarely
+from scoring.engine.cache import collect_garbage_rarely
 
 _WARM_UP = [Example(f"{'warm' if number % 2 else 'cold'} {number % 3}", number % 2) for number in range(20)]
 Items = list[list[Example]]
 
 
-def _learn(examples: list[Example], preset: str) -> Lesson:
-    lesson = Lesson(Material(examples), PRESETS[preset])
-    anneal(lesson, PRESETS[preset])
-    return lesson
+def _learn(examples: list[Example], preset: str) -> PreparedSearch:
+    prepared = PreparedSearch(TrainingData(examples), PRESETS[preset])
+    anneal(prepared, PRESETS[preset])
+    return prepared
 
 
 def _timed(work: Callable[..., object], *arguments: object) -> float:
@@ -42,8 +42,8 @@ def measure(method: str, items: Items) -> tuple[float, float]:
     if method == "forest":
         seconds = [_timed(Forest, normalised(own), [example.score for example in own], 0) for own in items]
     elif method == "second opinion":
-        lessons = (Lesson(Material(own), PRESETS["paper"]) for own in [_WARM_UP, *items])
-        seconds = [_timed(lesson.second_opinion) for lesson in lessons][1:]
+        prepared_searches = (PreparedSearch(TrainingData(own), PRESETS["paper"]) for own in [_WARM_UP, *items])
+        seconds = [_timed(prepared.second_opinion) for prepared in prepared_searches][1:]
     else:
         _learn(_WARM_UP, method)  # Loads the libraries and the compiled loops.
         seconds = [_timed(_learn, own, method) for own in items]

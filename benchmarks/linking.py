@@ -12,9 +12,9 @@ from benchmarks.data import data_option, plain_rows
 from clustering.engine.grouping import group
 from clustering.engine.linking.embeddings import MISSING, embedder
 from clustering.engine.linking.linker import link_responses
-from clustering.engine.review import Entry, Grouping
+from clustering.engine.review import ClusterInput, Grouping
 from clustering.engine.symbols import uniform_form
-from scoring.engine.tables.cells import parse_spans
+from scoring.engine.spans import parse_spans
 
 Record = dict[str, str]
 
@@ -28,7 +28,7 @@ def _by_item(rows: list[Record]) -> dict[str, list[Record]]:
 
 def _count_highlights(rows: list[Record], stimuli: dict[str, str]) -> Counter[tuple[str, str]]:
     """`question` is only for checking."""
-    entries = [Entry(row["response"], row["language"], spans=parse_spans(row["spans"])) for row in rows]
+    entries = [ClusterInput(row["response"], row["language"], spans=parse_spans(row["spans"])) for row in rows]
     links = [number for number, _ in link_responses(entries, stimuli=stimuli)]
     english = {row["question"]: link for row, link in zip(rows, links, strict=True) if row["language"] == "en"}
     counts: Counter[tuple[str, str]] = Counter()
@@ -91,7 +91,7 @@ def typed(data: Path, name: str, model: str) -> None:
     for rows in _by_item(plain_rows(data, f"{name}/responses.csv")).values():
         if len({row["language"] for row in rows}) < 2:
             continue
-        entries = [Entry(row["response"], row["language"]) for row in rows]
+        entries = [ClusterInput(row["response"], row["language"]) for row in rows]
         clusters = Grouping(entries).members
         forms = [uniform_form(entry.response, entry.language)._replace(guard="") for entry in entries]
         ways = {"LCS alone": [placement.representative for placement in group(forms)]}

@@ -12,16 +12,23 @@ import click
 import regex
 
 from benchmarks.data import data_file, data_option, plain_rows
-from scoring.engine.sequences.findings import Answer
+from scoring.engine.sequences.guard_words import guard_words
 from scoring.engine.sequences.lcs import compare
-from scoring.engine.sequences.lexicon import guard_words
-from scoring.engine.sequences.passage import Passage
-from scoring.engine.sequences.rubric import Edition, Reference, ScoringRule, SequenceRubric
+from scoring.engine.sequences.observed import Observed, with_seen
+from scoring.engine.sequences.rubric import LanguageSettings, Reference, ScoringRule, SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer
-from scoring.engine.sequences.seen import Observed, with_seen
+from scoring.engine.sequences.stimulus import Stimulus
+from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.sequences.symbols import Keep, uniform
-from scoring.engine.sequences.tolerance import Case, Tally, learn_by_language, learn_tolerance, summed, tally
-from scoring.engine.tables.cells import parse_spans
+from scoring.engine.sequences.tolerance import (
+    RescueCase,
+    RescueCounts,
+    learn_by_language,
+    learn_tolerance,
+    summed,
+    tally,
+)
+from scoring.engine.spans import parse_spans
 
 TOLERANCE = 0.15
 SHORTEST = 10
@@ -39,7 +46,7 @@ def _slips(first: int, last: int, size: int, random: Random) -> Iterator[list[Ru
     yield from ([run] for run in ((first - three, last), (first, last + four), shifted) if 0 <= run[0] < run[1] <= size)
 
 
-def _wrong(first: int, last: int, passage: Passage, others: list[Run], random: Random) -> Iterator[Run]:
+def _wrong(first: int, last: int, passage: Stimulus, others: list[Run], random: Random) -> Iterator[Run]:
     """Other questions' answers, the same words elsewhere, random places, half of it, twice as much, and all."""
     length, size = last - first, len(passage.graphemes)
     starts = [random.randrange(max(size - length, 1)) for _ in range(2)]
@@ -53,7 +60,7 @@ def _wrong(first: int, last: int, passage: Passage, others: list[Run], random: R
         yield 0, size
 
 
-def _guarded_graphemes(passage: Passage, language: str) -> int:
+def _guarded_graphemes(passage: Stimulus, language: str) -> int:
     """Digits by their Unicode class. Negations by the product's own lists, for want of others."""
     digits = (found.span() for found in regex.finditer(r"\p{N}", passage.text))
     negations = ((found.start, found.end) for found in guard_words(language).negations(passage.text))
@@ -67,14 +74,14 @@ def highlights(data: Path, seed: int) -> None:
         answers[row["item"], row["language"]].append(parse_spans(row["spans"])[0])
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for (item, language), spans in answers.items():
-        passage, random, own = Passage(stimuli[item, language]), Random(f"{seed}{item}{language}"), counts[language]
+        passage, random, own = Stimulus(stimuli[item, language]), Random(f"{seed}{item}{language}"), counts[language]
         guarded = _guarded_graphemes(passage, language)
         masks = [passage.mask([span]) for span in spans]
         runs = [((mask & -mask).bit_length() - 1, mask.bit_length()) for mask in masks]
         for span, mask, (first, last) in zip(spans, masks, runs, strict=True):
             if last - first < SHORTEST:
                 continue
-            edition = Edition(stimulus=passage.text, minimum=(span,), maximum=(span,), tolerance=TOLERANCE)
+            edition = LanguageSettings(stimulus=passage.text, minimum=(span,), maximum=(span,), tolerance=TOLERANCE)
             rule = ScoringRule(score=1, when="match(1) AND NOT mismatch")
             scorer = SequenceScorer(SequenceRubric(kind="highlight", rules=(rule,), languages={language: edition}))
             true = uniform(passage.text[slice(*span)]).symbols
@@ -98,7 +105,7 @@ def highlights(data: Path, seed: int) -> None:
     click.echo("| Language | Slips | Wrong | Spans: P, R | Text alone | Ambiguous | Plain LCS | Guarded slips sent |")
     for language, own in [*sorted(counts.items()), ("all", sum(counts.values(), Counter[str]()))]:
         tallies = (
-            Tally(own[f"slip {way}"], own[f"wrong {way}"], own["slip"] - own[f"slip {way}"])
+            RescueCounts(own[f"slip {way}"], own[f"wrong {way}"], own["slip"] - own[f"slip {way}"])
             for way in ("spans", "text", "plain")
         )
         figures = [f"{each.precision:.3f}, {each.recall:.3f}" for each in tallies]
@@ -113,19 +120,21 @@ class _Typed(NamedTuple):
     is_training: bool
 
 
-def _typed_cases(responses: list[_Typed], rubrics: dict[tuple[str, str], SequenceRubric]) -> list[tuple[_Typed, Case]]:
+def _typed_cases(
+    responses: list[_Typed], rubrics: dict[tuple[str, str], SequenceRubric]
+) -> list[tuple[_Typed, RescueCase]]:
     scorers = {item: SequenceScorer(rubric) for item, rubric in rubrics.items()}
     cases = []
     for each in responses:
         finding = scorers[each.item].score_answer(each.observed.answer, leave_out=each.is_training).finding
         delta = math.inf if not finding else 0 if finding.strict else finding.least_tolerance
-        cases.append((each, Case(delta, each.observed.human == 1)))
+        cases.append((each, RescueCase(delta, each.observed.human == 1)))
     return cases
 
 
-def _judge(cases: list[tuple[_Typed, Case]], *, by_language: bool) -> Tally:
+def _judge(cases: list[tuple[_Typed, RescueCase]], *, by_language: bool) -> RescueCounts:
     """The tolerance is learned on the training part, and the tally is of the rest."""
-    parts: dict[bool, dict[str, list[Case]]] = {True: defaultdict(list), False: defaultdict(list)}
+    parts: dict[bool, dict[str, list[RescueCase]]] = {True: defaultdict(list), False: defaultdict(list)}
     for each, case in cases:
         parts[each.is_training][each.item[1]].append(case)
     shared, own = learn_by_language(parts[True])
@@ -144,7 +153,7 @@ def typed_answers(data: Path, seed: int) -> None:
     }
     plain = {item: rubric.changed(guards_off=("number", "negation")) for item, rubric in guarded.items()}
     extra = {item: rubric.changed(extra_words=True) for item, rubric in guarded.items()}
-    tallies: dict[tuple[str, bool], list[Tally]] = defaultdict(list)
+    tallies: dict[tuple[str, bool], list[RescueCounts]] = defaultdict(list)
     for split in range(SPLITS):
         responses = []
         for row in rows:
@@ -156,7 +165,8 @@ def typed_answers(data: Path, seed: int) -> None:
         for each in responses:
             training[each.item] += [each.observed] * each.is_training
         exact = [
-            (each, Case(math.inf if case.delta else 0, case.is_true)) for each, case in _typed_cases(responses, plain)
+            (each, RescueCase(math.inf if case.delta else 0, case.is_true))
+            for each, case in _typed_cases(responses, plain)
         ]
         misses = {each.observed.answer + each.item for each, case in exact if case.delta}
         methods = {"Exact matching": (exact, False)}

@@ -9,14 +9,14 @@ from statistics import fmean
 
 import click
 
-from authoring.engine.examples import Example
 from authoring.engine.learner import anneal
-from authoring.engine.lesson import Lesson
-from authoring.engine.material import Material
-from authoring.engine.settings import PRESETS
+from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.examples import Example
+from authoring.engine.learning.prepare import PreparedSearch
+from authoring.engine.learning.settings import PRESETS
 from benchmarks.data import data_option, load_items, split
 from clustering.engine.colours import ERROR_LEVEL, ERROR_LEVELS, Colour
-from clustering.engine.review import Clustered, Entry, Grouping
+from clustering.engine.review import Clustered, ClusterInput, Grouping
 from clustering.engine.symbols import uniform_form
 from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import Scorer, try_reading
@@ -28,9 +28,9 @@ SETS = ("powergrading", "webqamgaze", "map")
 class Simulation:
     """One item, whose scores are hidden until they are asked for."""
 
-    def __init__(self, examples: Sequence[Example], entries: Sequence[Entry] = ()) -> None:
+    def __init__(self, examples: Sequence[Example], entries: Sequence[ClusterInput] = ()) -> None:
         self.examples = examples
-        self._unrated = entries or [Entry(example.response, example.language) for example in examples]
+        self._unrated = entries or [ClusterInput(example.response, example.language) for example in examples]
         self._grouping = Grouping(self._unrated)
 
     def export(self, rated: Sequence[int], level: float = ERROR_LEVEL, *, with_ranks: bool = False) -> list[Clustered]:
@@ -98,13 +98,15 @@ class Simulation:
 def with_rubric(examples: list[Example]) -> Simulation:
     """A rubric and its second opinion are learned from a quarter of the responses, and the rest are reviewed."""
     reviewed, training = split(examples, seed=0)
-    lesson = Lesson(Material(training), PRESETS["best"], seed=0)
+    lesson = PreparedSearch(TrainingData(training), PRESETS["best"], seed=0)
     scorer, model = Scorer(anneal(lesson, PRESETS["best"], seed=0).rubric), lesson.second_opinion()
     entries = []
     for text, _, language in reviewed:
         reading = try_reading(text, language)
         result, opinion = scorer.score_reading(reading), model.on(reading) if isinstance(reading, Reading) else None
-        entries.append(Entry(text, language, None, result.score, bool(result.flag), (), result.score is None, opinion))
+        entries.append(
+            ClusterInput(text, language, None, result.score, bool(result.flag), (), result.score is None, opinion)
+        )
     return Simulation(reviewed, entries)
 
 

@@ -23,8 +23,9 @@ from scipy.spatial.distance import squareform
 
 from benchmarks.data import data_option, load_items
 from clustering.engine.grouping import TOLERANCE, group
-from clustering.engine.review import Entry, cluster
-from clustering.engine.symbols import Alphabet, Form, Symbols
+from clustering.engine.review import ClusterInput, cluster
+from clustering.engine.symbols import GrowingAlphabet, UniformForm
+from scoring.engine.sequences.symbols import Symbols
 
 
 @click.group()
@@ -74,7 +75,7 @@ def linkage_ratio(data: Path) -> None:
     """Beside all pairs and average linkage, on the same distinct sequences, each on one core. The best of two."""
     [examples] = load_items(data, "pisa-actions").values()
     sequences = list(dict.fromkeys(example.response for example in examples))
-    forms, alphabet = [Form(tuple(sequence.split())) for sequence in sequences], Alphabet()
+    forms, alphabet = [UniformForm(tuple(sequence.split())) for sequence in sequences], GrowingAlphabet()
 
     def all_pairs() -> None:
         spellings = [alphabet.spell(form) for form in forms]
@@ -84,7 +85,7 @@ def linkage_ratio(data: Path) -> None:
     ways = {
         "All pairs and average linkage": all_pairs,
         "Grouping": lambda: group(forms),
-        "Grouping, colouring and ranking": lambda: cluster(list(map(Entry, sequences)), Symbols.ACTIONS),
+        "Grouping, colouring and ranking": lambda: cluster(list(map(ClusterInput, sequences)), Symbols.ACTIONS),
     }
     best = [min(column) for column in zip(*([seconds(way) for way in ways.values()] for _ in range(2)), strict=True)]
     for name, taken in zip(ways, best, strict=True):
@@ -122,11 +123,11 @@ def memory(data: Path, name: str) -> None:
 def turns(data: Path, turns: int) -> None:
     """Through the real view on SQLite, while a worker in another process recolours without a pause."""
     with empty_site():
-        from benchmarks.review_turns import clustered_item, prepare, time_turns
+        from benchmarks.review_tasks import clustered_item, prepare, time_tasks
 
         user = prepare()
         items = {count: clustered_item(user, many_responses(data, "map", count)) for count in (1000, 100_000)}
-        for count, times in zip(items, time_turns(list(items.values()), user, turns), strict=True):
+        for count, times in zip(items, time_tasks(list(items.values()), user, turns), strict=True):
             click.echo(
                 f"{count:,} responses: median {median(times) * 1000:.0f} ms, "
                 f"95th percentile {quantiles(times, n=20)[-1] * 1000:.0f} ms"

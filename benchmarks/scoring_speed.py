@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import click
 
-from authoring.engine.examples import Example
+from authoring.engine.comparison.forest import Forest, normalised
+from authoring.engine.learning.examples import Example
 from benchmarks.data import data_option, load_items, split
-from benchmarks.forest import Forest, normalised
-from scoring.engine.memo import collect_garbage_rarely
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Scorer

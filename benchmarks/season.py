@@ -9,7 +9,7 @@ from statistics import median, quantiles
 import click
 
 from authoring.engine.learner import learn
-from authoring.engine.settings import PRESETS
+from authoring.engine.learning.settings import PRESETS
 from benchmarks.data import data_option, load_items
 from benchmarks.installs import install, mpt
 from benchmarks.review_speed import many_responses
@@ -83,7 +83,7 @@ def workers(data: Path, rows: int, runs: int) -> None:
 def raters(data: Path, raters: int, turns: int, reading_seconds: float) -> None:
     """On one item of 5,000 responses, through `mpt serve`, while its worker recolours."""
     with install() as folder:
-        from benchmarks.crowd import rate_at_once
+        from benchmarks.many_raters import rate_at_once
         from benchmarks.season_steps import clustered
 
         item = clustered(_write_table(data, folder / "table", 5000, 0))

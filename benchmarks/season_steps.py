@@ -12,17 +12,18 @@ import click
 from django.db import connection
 
 from benchmarks.installs import mpt, wait_until
-from mptsite.worker import THREADS
-from scoring.engine.memo import collect_garbage_rarely
+from mptsite.server.worker import THREADS
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.rubric import Rubric
-from scoring.exporting import export_chunks
-from scoring.importing import ImportOptions, import_responses
+from scoring.imports.options import ImportOptions
+from scoring.imports.run import import_responses
 from scoring.jobs.queue import start_job
-from scoring.jobs.running import run_job
+from scoring.jobs.runner import run_job
 from scoring.jobs.workers import Queue, live_workers
 from scoring.models import Item, Job, Project, User
-from scoring.projects import create_project
-from scoring.publishing import publish_rubric
+from scoring.projects.members import create_project
+from scoring.scores.export import export_chunks
+from scoring.scores.publish import publish_rubric
 
 
 def imported(path: Path) -> Project:

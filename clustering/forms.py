@@ -6,11 +6,11 @@ from django.http import HttpRequest
 
 from clustering.engine.colours import ERROR_LEVELS, Colour
 from clustering.models import Cluster, Member, ReviewPlan
-from clustering.planning import WIDEST_TOLERANCE
-from scoring.answers import stimulus_for, words_at
+from clustering.review.settings import WIDEST_TOLERANCE
+from scoring.db.queries import containing
 from scoring.engine.reading.language import language_name
 from scoring.models import ErrorKind, Item
-from scoring.searching import containing
+from scoring.scores.answers import stimulus_for, words_at
 
 _ANY = ("", "Any")
 
@@ -69,7 +69,7 @@ def _id_field(**options: Any) -> forms.IntegerField:
     return forms.IntegerField(min_value=0, max_value=2**31 - 1, **options)
 
 
-class TurnForm(forms.Form):
+class TaskForm(forms.Form):
     """What the queue's page sends."""
 
     ON_A_TASK = ("score", "alone", "rearrange", "skip", "flag", "undo", "renew")
@@ -77,7 +77,7 @@ class TurnForm(forms.Form):
     action = forms.ChoiceField(choices=[(name, name) for name in ("next", "unskip", "release", *ON_A_TASK)])
     adjudicating = forms.BooleanField(required=False)
     task = _id_field(required=False)
-    judgement = forms.CharField(required=False)
+    human_score = forms.CharField(required=False)
     error_kind = forms.ChoiceField(required=False, choices=ErrorKind.choices)
     unticked = ListField(forms.CharField(max_length=16))
     merged = ListField(_id_field())

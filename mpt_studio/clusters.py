@@ -24,7 +24,7 @@ def cluster(
 ) -> "list[Clustered]":
     """One item's responses. `scores` are people's, with None where there is none, and `scored` a rubric's."""
     from clustering.engine import review  # Loads NumPy, which scoring should not wait for.
-    from clustering.engine.symbols import Symbols
+    from scoring.engine.sequences.symbols import Symbols
 
     if symbols not in list(Symbols):
         raise InputError(f'There are no symbols "{symbols}". Choose one of: {", ".join(Symbols)}.')
@@ -39,7 +39,7 @@ def cluster(
     by_rubric = scores_of("scored", results, len(answers))
     flagged = {at for at, each in enumerate(results or ()) if isinstance(each, Scored) and each.flags}
     entries = [
-        review.Entry(
+        review.ClusterInput(
             answer.text,
             answer.language,
             human[at],

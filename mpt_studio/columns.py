@@ -8,8 +8,10 @@ from typing import Any, TypeVar
 
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_tag
-from scoring.engine.sequences.findings import Answer
-from scoring.engine.tables.cells import parse_score, parse_spans, shortened, written_spans
+from scoring.engine.sequences.strict_result import Answer
+from scoring.engine.spans import parse_spans, written_spans
+from scoring.engine.tables.cells import parse_score
+from scoring.engine.text import shortened
 
 Value = TypeVar("Value")
 Column = Iterable[Any]

@@ -17,8 +17,8 @@ def learn(
 ) -> Rubric:
     """From the responses that have a score. The same seed gives the rubric that `mpt learn` does."""
     from authoring.engine import learner  # Loads numba, which scoring should not wait for.
-    from authoring.engine.examples import Example
-    from authoring.engine.settings import PRESETS
+    from authoring.engine.learning.examples import Example
+    from authoring.engine.learning.settings import PRESETS
 
     if preset not in PRESETS:
         raise InputError(f'There is no preset "{preset}". Choose one of: {", ".join(PRESETS)}.')

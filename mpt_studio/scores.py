@@ -4,7 +4,7 @@ from typing import NamedTuple
 from mpt_studio.columns import Column, answers_of, scores_of
 from mpt_studio.files import RubricSource, load_rubric
 from scoring.engine.errors import InputError
-from scoring.engine.grounds import Mark, grounds_of
+from scoring.engine.explanation_data import Mark, explanation_of
 from scoring.engine.metrics import Agreement, agreement
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.rubric import Rubric
@@ -49,8 +49,8 @@ def score(
 
 def _scored(result: Result | SequenceResult) -> Scored:
     traits, feedback = (result.traits, result.feedback) if isinstance(result, Result) else ({}, "")
-    grounds = grounds_of(result)
-    return Scored(result.score, traits, result.flag.split(), feedback, grounds["text"], grounds["spans"])
+    payload = explanation_of(result)
+    return Scored(result.score, traits, result.flag.split(), feedback, payload["text"], payload["spans"])
 
 
 def evaluate(human: Column, machine: Column, second: Column | None = None) -> Agreement:

@@ -3,7 +3,7 @@ from importlib import import_module
 from django.apps import AppConfig, apps
 from django.db.models.signals import pre_migrate
 
-from mptsite.upgrading import back_up_before_migrating
+from mptsite.server.migrate import back_up_before_migrating
 
 
 class SiteConfig(AppConfig):

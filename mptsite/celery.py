@@ -6,7 +6,7 @@ from threading import Thread
 from celery import Celery
 from celery.signals import worker_init, worker_ready, worker_shutdown
 
-from scoring.engine.memo import collect_garbage_rarely
+from scoring.engine.cache import collect_garbage_rarely
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mptsite.settings")
 
@@ -22,12 +22,12 @@ def _prepare_for_bulk_work(**_: object) -> None:
 
 @worker_ready.connect
 def _start_sweeping(**_: object) -> None:
-    from scoring.imports.tidying import tidy_forever  # Django is not set up when this module loads.
-    from scoring.jobs.sweeping import sweep_forever
+    from scoring.imports.upload_storage import delete_abandoned_forever  # Django is not set up when this module loads.
+    from scoring.jobs.recovery import sweep_forever
 
     queues = list(app.amqp.queues.consume_from)
     Thread(target=sweep_forever, args=[queues], name="job-sweeper", daemon=True).start()
-    Thread(target=tidy_forever, name="import-tidier", daemon=True).start()
+    Thread(target=delete_abandoned_forever, name="import-tidier", daemon=True).start()
 
 
 @worker_shutdown.connect

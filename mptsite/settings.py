@@ -117,7 +117,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated", "api.authentication.WithinScope"],
     "DEFAULT_THROTTLE_CLASSES": ["api.throttling.AccountThrottle"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["api.bodies.BoundedJsonParser"],
+    "DEFAULT_PARSER_CLASSES": ["api.validation.BoundedJsonParser"],
     "DEFAULT_SCHEMA_CLASS": "api.schema.Schema",
     "EXCEPTION_HANDLER": "api.errors.handle_error",
 }
@@ -151,20 +151,24 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 MPT_JOB_HANDLERS = {
-    "score": "scoring.machine_scores.score_item",
-    "cluster": "clustering.refreshing.refresh_clusters",
-    "link": "clustering.languages.surveying.survey_item",
-    "learn": "authoring.learning.learn_rubric",
-    "contest": "authoring.contests.running.run_contest",
+    "score": "scoring.scores.machine.score_item",
+    "cluster": "clustering.clusters.job.refresh_clusters",
+    "link": "clustering.languages.job.survey_item",
+    "learn": "authoring.learning.runs.learn_rubric",
+    "contest": "authoring.comparisons.job.run_comparison",
     "check": "scoring.imports.uploads.check_upload",
     "import": "scoring.imports.uploads.import_upload",
     "restore": "mptsite.archives.uploads.restore_upload",
 }
 MPT_WORKER_THREADS = 4
 MPT_WORKER_TIMEOUT = configuration.whole_number("MPT_WORKER_TIMEOUT", 45, least=3)
-MPT_DRAFT_MAKER = "authoring.drafts.create_draft"
-MPT_UNDO_RELEASE = "clustering.releasing.release"
-MPT_ERASERS = ["api.feed.forget_student", "authoring.erasing.erase", "clustering.erasing.erase"]
+MPT_DRAFT_MAKER = "authoring.drafts.drafts.create_draft"
+MPT_UNDO_RELEASE = "clustering.clusters.cleanup.release"
+MPT_ERASERS = [
+    "api.feed.forget_student",
+    "authoring.drafts.drafts.unpin_responses",
+    "clustering.clusters.cleanup.remove_from_clusters",
+]
 MPT_EMBEDDING_MODEL = env.str("MPT_EMBEDDING_MODEL", "")
 MPT_MAX_UPLOAD_BYTES = configuration.whole_number("MPT_MAX_UPLOAD_MB", 2_000) * 1_000_000
 

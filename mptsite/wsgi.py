@@ -2,7 +2,7 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
-from scoring.engine.memo import collect_garbage_rarely
+from scoring.engine.cache import collect_garbage_rarely
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mptsite.settings")
 collect_garbage_rarely()  # The editor keeps whole items in memory, and walking them would stall a keystroke.

@@ -10,13 +10,13 @@ from django.core.files.uploadedfile import UploadedFile
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
-from scoring.engine.tables.cells import written_size
 from scoring.engine.tables.responses import Columns
-from scoring.importing import ImportOptions
-from scoring.imports.keeping import check_size
-from scoring.items import published_stimuli
+from scoring.engine.text import written_size
+from scoring.imports.options import ImportOptions
+from scoring.imports.upload_storage import check_size
 from scoring.models import Item, Project, Role, User
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
+from scoring.projects.items import published_stimuli
 
 _ITEM_DETAILS = ("title", "kind", "min_score", "max_score")
 

@@ -1,14 +1,13 @@
 from celery import shared_task
 
-from scoring import chunks
-from scoring.jobs import running
+from scoring.jobs import chunks, runner
 from scoring.jobs.queue import TASK_NAME
-from scoring.machine_scores import storing_scorer
+from scoring.scores.machine import storing_scorer
 
 
 @shared_task(name=TASK_NAME)
 def run_job(job_id: int) -> None:
-    running.run_job(job_id)
+    runner.run_job(job_id)
 
 
 @shared_task(name=chunks.TASK_NAME)

@@ -3,9 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
-from scoring.engine.memo import collect_garbage_rarely
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.models import Membership, Role, User
-from scoring.projects import create_project
+from scoring.projects.members import create_project
 from tests.pages import PageClient
 from tests.support import import_csv, run_jobs
 

@@ -5,10 +5,11 @@ import io
 
 from scoring.engine.rubric_files import parse_rubric
 from scoring.engine.scorer import Scorer
-from scoring.importing import ImportOptions, import_responses
-from scoring.jobs.running import run_job
+from scoring.imports.options import ImportOptions
+from scoring.imports.run import import_responses
+from scoring.jobs.runner import run_job
 from scoring.models import Job, Role
-from scoring.publishing import publish_rubric
+from scoring.scores.publish import publish_rubric
 
 
 def trait(name, *groups, **more):

@@ -8,8 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from mptsite.cli import main
-from scoring.exporting import export_rows
-from scoring.importing import ImportOptions, import_items, import_responses
+from scoring.imports.options import ImportOptions
+from scoring.imports.run import import_items, import_responses
+from scoring.scores.export import export_rows
 from tests.servers import ROOT
 from tests.support import final
 

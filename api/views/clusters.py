@@ -9,31 +9,31 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response as Reply
 
-from api.bodies import Fields, LanguageField, body_of, query_of, whole_number
 from api.errors import Conflict
+from api.hidden_scores import hidden_clusters
 from api.paging import Paged, narrowed, page, page_of
-from api.veils import veiled_clusters
+from api.validation import BaseSerializer, LanguageTagField, body_of, query_of, whole_number
 from api.views.base import View
-from api.views.ratings import JudgementSerializer, RatingSerializer, judgement_in, written_rating
-from clustering.decisions import decide_cluster, undo_decision
+from api.views.ratings import JudgementSerializer, RatingSerializer, human_score_in, written_rating
+from clustering.clusters.decisions import decide_cluster, undo_decision
 from clustering.engine.colours import Colour, Reason
 from clustering.models import Cluster
-from scoring.access import Ability, Access, item_access
 from scoring.engine.errors import InputError
 from scoring.models import Item
+from scoring.projects.access import Ability, Access, item_access
 
 _COLOURS = [colour.value for colour in Colour]
 _ASSESSED = ("colour", "reason", "score", "rank")
 
 
-class RepresentativeSerializer(Fields):
+class RepresentativeSerializer(BaseSerializer):
     id = serializers.IntegerField()
     response_id = serializers.CharField(source="key")
     text = serializers.CharField()
     spans = serializers.ListField(child=serializers.ListField(child=serializers.IntegerField()))
 
 
-class ClusterSerializer(Fields):
+class ClusterSerializer(BaseSerializer):
     """Its colour, reason, score and rank are null where they are hidden from you, as for a blind check."""
 
     number = serializers.IntegerField()
@@ -49,10 +49,10 @@ class ClusterSerializer(Fields):
     merged_into = serializers.IntegerField(source="merged_into.number", allow_null=True)
 
     def to_representation(self, instance: Cluster) -> dict[str, Any]:
-        return super().to_representation(instance) | dict.fromkeys(_ASSESSED if vars(instance)["is_veiled"] else ())
+        return super().to_representation(instance) | dict.fromkeys(_ASSESSED if vars(instance)["is_hidden"] else ())
 
 
-class SeenSerializer(Fields):
+class SeenSerializer(BaseSerializer):
     revision = whole_number(help_text="Of the cluster, as you saw it. If it has changed since, nothing is done.")
 
 
@@ -62,14 +62,14 @@ class DecisionSerializer(JudgementSerializer, SeenSerializer):
 
 class ClusterQuery(Paged):
     colour = serializers.ChoiceField(_COLOURS, required=False)
-    language = LanguageField(required=False)
+    language = LanguageTagField(required=False)
     min_size = whole_number(1, default=1)
     max_rank = whole_number(1, required=False, help_text="Gives the head of the raters' queue.")
 
 
 def _readable(item: Item, access: Access) -> QuerySet[Cluster]:
-    is_veiled = Case(When(veiled_clusters(item, access), then=True), default=False)
-    return item.clusters.select_related("representative", "merged_into").annotate(is_veiled=is_veiled)
+    is_hidden = Case(When(hidden_clusters(item, access), then=True), default=False)
+    return item.clusters.select_related("representative", "merged_into").annotate(is_hidden=is_hidden)
 
 
 @contextmanager
@@ -95,7 +95,7 @@ class ClustersView(View):
         lookups = {"colour": "colour", "language": "language", "min_size": "size__gte", "max_rank": "rank__lte"}
         clusters = narrowed(_readable(item, access), query, **lookups)
         if query.keys() & {"colour", "max_rank"}:
-            clusters = clusters.exclude(veiled_clusters(item, access))
+            clusters = clusters.exclude(hidden_clusters(item, access))
         return page(request, query, clusters, ClusterSerializer)
 
 
@@ -118,7 +118,7 @@ class DecisionView(View):
     def post(self, request: Request, item_id: int, number: int) -> Reply:
         item, access = item_access(request, item_id, Ability.RATE)
         cluster, body = get_object_or_404(item.clusters, number=number), body_of(request, DecisionSerializer)
-        given = judgement_in(body, item)
+        given = human_score_in(body, item)
         with _as_conflict():
             rating = decide_cluster(cluster=cluster, revision=body["revision"], user=access.user, **given)
         return Reply(written_rating(rating), 201)

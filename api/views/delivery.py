@@ -10,9 +10,9 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.bodies import LARGEST_INTEGER, Fields, LanguageField, NameField, body_of, query_of, whole_number
 from api.errors import REFUSED, Conflict, TooLarge, refusal
 from api.feed import CURSOR_PATTERN, changes_since
+from api.hidden_scores import hidden_responses
 from api.models import Change
 from api.paging import Limited
 from api.scores import (
@@ -21,25 +21,25 @@ from api.scores import (
     ResultSerializer,
     ReviewSerializer,
     code_field,
-    standing_of,
+    score_status_of,
     stored_result,
 )
-from api.veils import veiled_responses
+from api.validation import LARGEST_INTEGER, BaseSerializer, LanguageTagField, NameField, body_of, query_of, whole_number
 from api.views.base import View
 from api.views.items import with_versions
-from scoring.access import Ability, Access, project_access
-from scoring.delivery import ClashError, Delivered, Outcome, Posted, deliver_responses
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import shortened
+from scoring.engine.text import shortened
 from scoring.models import FinalScore
 from scoring.models.items import KEY_LENGTH
+from scoring.projects.access import Ability, Access, project_access
+from scoring.scores.delivery import ClashError, Delivered, DeliveryOutcome, Posted, deliver_responses
 
 _MOST_SPANS = 1000
 _MOST_ATTRIBUTES = 100
 _LONGEST_ATTRIBUTE = 2000
 
 
-class AnswerSerializer(Fields):
+class AnswerSerializer(BaseSerializer):
     """All that a score depends on."""
 
     text = serializers.CharField(
@@ -54,7 +54,7 @@ class AnswerSerializer(Fields):
         required=False,
         help_text="Of a highlight: pairs of code points of the stimulus, each end exclusive.",
     )
-    language = LanguageField(required=False, help_text="By default that of the revision before, or else en.")
+    language = LanguageTagField(required=False, help_text="By default that of the revision before, or else en.")
     attributes = serializers.DictField(
         child=serializers.CharField(max_length=_LONGEST_ATTRIBUTE, allow_blank=True, trim_whitespace=False),
         required=False,
@@ -101,7 +101,7 @@ class PostedToItemSerializer(PostedSerializer):
     item = NameField(max_length=KEY_LENGTH, help_text="The item's key.")
 
 
-class BatchSerializer(Fields):
+class BatchSerializer(BaseSerializer):
     responses = serializers.ListField(child=PostedToItemSerializer())
 
 
@@ -110,7 +110,7 @@ class DeliveredSerializer(ResultSerializer):
     item = serializers.CharField()
     response_id = serializers.CharField()
     revision = serializers.IntegerField(help_text="The current one.")
-    outcome = serializers.ChoiceField([each.value for each in Outcome])
+    outcome = serializers.ChoiceField([each.value for each in DeliveryOutcome])
     ignored = serializers.ListField(
         child=serializers.CharField(), help_text="Fields of an unchanged response that differ from the stored ones."
     )
@@ -118,11 +118,11 @@ class DeliveredSerializer(ResultSerializer):
     review = ReviewSerializer(allow_null=True)
 
 
-class DeliveredBatchSerializer(Fields):
+class DeliveredBatchSerializer(BaseSerializer):
     results = DeliveredSerializer(many=True, help_text="In the order posted.")
 
 
-class ChangeSerializer(Fields):
+class ChangeSerializer(BaseSerializer):
     id = serializers.IntegerField(source="response_id", allow_null=True, help_text="Of the revision, unless deleted.")
     item = serializers.CharField(source="item_key")
     response_id = serializers.CharField(source="key")
@@ -139,7 +139,7 @@ class ChangeSerializer(Fields):
         return super().to_representation(instance) | {"code": instance.code or None}
 
 
-class ChangesSerializer(Fields):
+class ChangesSerializer(BaseSerializer):
     results = ChangeSerializer(many=True)
     cursor = serializers.CharField(help_text="Keep it for the next call, once the results are safe with you.")
     has_more = serializers.BooleanField(help_text="Whether to call again at once.")
@@ -171,7 +171,7 @@ def deliver(access: Access, posted: Sequence[Posted], path: str = "") -> list[di
     if not access.can(Ability.REVIEW):
         ids, readable = readable, set()
         for item in {each.item for each in posted}:
-            own = access.responses(item).filter(pk__in=ids).exclude(veiled_responses(item, access))
+            own = access.responses(item).filter(pk__in=ids).exclude(hidden_responses(item, access))
             readable.update(own.values_list("pk", flat=True))
     return [_written(*pair, pair[1].response.pk in readable) for pair in zip(posted, delivered, strict=True)]
 
@@ -187,7 +187,7 @@ def _written(posted: Posted, delivered: Delivered, is_readable: bool) -> dict[st
         "outcome": outcome.value,
         "ignored": ignored,
         **stored_result(response.final.machine if result else None, result),
-        **(standing_of(response) if is_readable else HIDDEN),
+        **(score_status_of(response) if is_readable else HIDDEN),
     }
 
 

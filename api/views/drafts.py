@@ -9,16 +9,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.authentication import is_from_editor
-from api.bodies import Fields, check_types, query_of
 from api.paging import Paged, page, page_of
+from api.validation import BaseSerializer, check_types, query_of
 from api.views.base import View
 from authoring import api as drafts
 from authoring import labels_api as labels
-from authoring.access import draft_access
-from scoring.access import Ability, item_access
+from authoring.drafts.drafts import draft_access
+from scoring.projects.access import Ability, item_access
 
 
-class ListedDraftSerializer(Fields):
+class ListedDraftSerializer(BaseSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     revision = serializers.IntegerField()

@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from api.bodies import Fields, query_of
+from api.validation import BaseSerializer, query_of
 from api.views.base import View
 from scoring.engine.tables.writing import Format
 from scoring.views import exports
@@ -12,7 +12,7 @@ from scoring.views import exports
 _TABLES = {(200, each.media_type.partition(";")[0]): OpenApiTypes.BINARY for each in Format}
 
 
-class ExportQuery(Fields):
+class ExportQuery(BaseSerializer):
     format = serializers.ChoiceField([each.value for each in Format], default=Format.CSV.value)
 
 

@@ -4,22 +4,22 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.bodies import Fields, NameField, body_of, query_of
 from api.paging import Paged, narrowed, page, page_of
+from api.validation import BaseSerializer, NameField, body_of, query_of
 from api.views.base import View
 from api.views.jobs import JobSerializer
-from clustering.engine.kinds import Kind
-from clustering.languages.acting import note_finding
-from clustering.languages.surveying import start_survey
+from clustering.engine.kinds import FindingKind
+from clustering.languages.finding_actions import note_finding
+from clustering.languages.job import start_survey
 from clustering.models import Finding
-from scoring.access import Ability, Access, item_access, project_access
 from scoring.models.items import KEY_LENGTH
+from scoring.projects.access import Ability, Access, item_access, project_access
 
-_KINDS = [kind.value for kind in Kind]
+_KINDS = [kind.value for kind in FindingKind]
 _CAUSES = ["", *Finding.Cause.values]
 
 
-class FindingSerializer(Fields):
+class FindingSerializer(BaseSerializer):
     id = serializers.IntegerField()
     item = serializers.CharField(source="item.key")
     kind = serializers.ChoiceField(_KINDS)
@@ -34,7 +34,7 @@ class FindingSerializer(Fields):
     is_resolved = serializers.BooleanField()
 
 
-class NoteSerializer(Fields):
+class NoteSerializer(BaseSerializer):
     deed = serializers.CharField()
     comment = serializers.CharField()
     created_by = serializers.CharField(source="created_by.username")
@@ -45,7 +45,7 @@ class NotedFindingSerializer(FindingSerializer):
     notes = NoteSerializer(many=True)
 
 
-class FindingChangesSerializer(Fields):
+class FindingChangesSerializer(BaseSerializer):
     comment = NameField(max_length=5000, allow_blank=True, required=False, help_text="It is added to the notes.")
     cause = serializers.ChoiceField(_CAUSES, required=False)
     is_resolved = serializers.BooleanField(required=False)

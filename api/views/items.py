@@ -8,27 +8,27 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.bodies import Fields, LanguageField, NameField, body_of, query_of
 from api.errors import refusal
+from api.hidden_scores import NOTHING
 from api.paging import Paged, narrowed, page, page_of
-from api.veils import NOTHING
+from api.validation import BaseSerializer, LanguageTagField, NameField, body_of, query_of
 from api.views.base import View
-from clustering.blinding import blinds_for
-from scoring.access import Ability, item_access, project_access
+from clustering.review.hidden_scores import hidden_scores_for
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.rubric import MAX_POINTS
-from scoring.finals import summarise_finals
-from scoring.items import create_item, published_stimuli, update_item
 from scoring.models import Item, Role, User
 from scoring.models.items import KEY_LENGTH
+from scoring.projects.access import Ability, item_access, project_access
+from scoring.projects.items import create_item, published_stimuli, update_item
+from scoring.scores.final import summarise_finals
 
 
 def score_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=-MAX_POINTS, max_value=2 * MAX_POINTS, **options)
 
 
-class ItemTextSerializer(Fields):
-    language = LanguageField()
+class ItemTextSerializer(BaseSerializer):
+    language = LanguageTagField()
     prompt = serializers.CharField(max_length=MAX_CHARACTERS, allow_blank=True, trim_whitespace=False, required=False)
     stimulus = serializers.CharField(
         max_length=MAX_CHARACTERS,
@@ -39,7 +39,7 @@ class ItemTextSerializer(Fields):
     )
 
 
-class ItemChangesSerializer(Fields):
+class ItemChangesSerializer(BaseSerializer):
     title = NameField(max_length=200, allow_blank=True, required=False)
     kind = serializers.ChoiceField(Item.Kind.values, required=False)
     min_score = score_field(required=False)
@@ -54,7 +54,7 @@ class NewItemSerializer(ItemChangesSerializer):
     max_score = score_field()
 
 
-class ItemSerializer(Fields):
+class ItemSerializer(BaseSerializer):
     id = serializers.IntegerField()
     project = serializers.IntegerField(source="project_id")
     key = serializers.CharField()
@@ -66,7 +66,7 @@ class ItemSerializer(Fields):
     texts = ItemTextSerializer(many=True)
 
 
-class ProgressSerializer(Fields):
+class ProgressSerializer(BaseSerializer):
     responses = serializers.IntegerField()
     provisional = serializers.IntegerField()
     by_source = serializers.DictField(child=serializers.IntegerField())
@@ -145,9 +145,9 @@ class ProgressView(View):
     def get(self, request: Request, item_id: int) -> Response:
         item, access = item_access(request, item_id, Ability.VIEW)
         finals = summarise_finals(item)
-        blind = blinds_for(item, access.user).responses if access.role == Role.RATER else NOTHING
-        veiled = Counter(item.current_responses().filter(blind).values_list("final__score", flat=True))
-        by_score = {score: count - veiled[score] for score, count in finals.by_score}
+        blind = hidden_scores_for(item, access.user).responses if access.role == Role.RATER else NOTHING
+        hidden = Counter(item.current_responses().filter(blind).values_list("final__score", flat=True))
+        by_score = {score: count - hidden[score] for score, count in finals.by_score}
         counts = {"by_source": dict(finals.by_source), "by_score": by_score}
         return Response(
             ProgressSerializer({"responses": finals.total, "provisional": finals.provisional, **counts}).data

@@ -7,20 +7,20 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.bodies import Fields, body_of, query_of, whole_number
 from api.paging import Paged, narrowed, page, page_of
+from api.validation import BaseSerializer, body_of, query_of, whole_number
 from api.views.base import View
 from authoring.api import DraftSerializer
-from authoring.engine.settings import PRESETS
-from authoring.learning import open_as_draft, start_learning
-from scoring.access import Ability, Access, item_access
+from authoring.engine.learning.settings import PRESETS
+from authoring.learning.runs import open_as_draft, start_learning
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import cancel_job, retry_job
 from scoring.models import Item, Job
+from scoring.projects.access import Ability, Access, item_access
 from scoring.views.jobs import job_access
 
 
-class JobSerializer(Fields):
+class JobSerializer(BaseSerializer):
     id = serializers.IntegerField()
     item = serializers.IntegerField(source="item_id")
     kind = serializers.ChoiceField(Job.Kind.values)
@@ -33,7 +33,7 @@ class JobSerializer(Fields):
     finished_at = serializers.DateTimeField(allow_null=True)
 
 
-class LearningSerializer(Fields):
+class LearningSerializer(BaseSerializer):
     preset = serializers.ChoiceField(list(PRESETS), default="best")
     seed = whole_number(default=0)
 

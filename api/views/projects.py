@@ -8,35 +8,35 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.bodies import Fields, LanguageField, NameField, body_of, query_of
 from api.errors import refusal
 from api.models import Token
 from api.paging import Paged, page, page_of
+from api.validation import BaseSerializer, LanguageTagField, NameField, body_of, query_of
 from api.views.base import View
-from scoring.access import Ability, memberships_of, project_access, signed_in
 from scoring.forms import MemberForm
 from scoring.models import Membership, Project, Role
-from scoring.projects import add_member, change_role, choose_languages, create_project
+from scoring.projects.access import Ability, memberships_of, project_access, signed_in
+from scoring.projects.members import add_member, change_role, choose_languages, create_project
 
 
-class TokenSerializer(Fields):
+class TokenSerializer(BaseSerializer):
     name = serializers.CharField()
     scope = serializers.ChoiceField(Token.Scope.values)
     project = serializers.IntegerField(source="project_id", allow_null=True, help_text="The only one, if any.")
     expires_at = serializers.DateTimeField(allow_null=True)
 
 
-class CallerSerializer(Fields):
+class CallerSerializer(BaseSerializer):
     username = serializers.CharField(source="user.username")
     token = TokenSerializer(source="auth", allow_null=True)
 
 
-class NewProjectSerializer(Fields):
+class NewProjectSerializer(BaseSerializer):
     name = NameField(max_length=200)
     description = NameField(max_length=2000, allow_blank=True, default="")
 
 
-class ProjectSerializer(Fields):
+class ProjectSerializer(BaseSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     description = serializers.CharField()
@@ -44,12 +44,12 @@ class ProjectSerializer(Fields):
     created_at = serializers.DateTimeField()
 
 
-class NewMemberSerializer(Fields):
+class NewMemberSerializer(BaseSerializer):
     username = NameField(max_length=150)
     role = serializers.ChoiceField(Role.values)
 
 
-class MemberSerializer(Fields):
+class MemberSerializer(BaseSerializer):
     id = serializers.IntegerField()
     username = serializers.CharField(source="user.username")
     role = serializers.ChoiceField(Role.values)
@@ -60,9 +60,9 @@ class AddedMemberSerializer(MemberSerializer):
     password = serializers.CharField(allow_null=True, help_text="Of an account that was made just now. Shown once.")
 
 
-class MemberChangesSerializer(Fields):
+class MemberChangesSerializer(BaseSerializer):
     role = serializers.ChoiceField(Role.values, required=False)
-    languages = serializers.ListField(child=LanguageField(), max_length=100, required=False)
+    languages = serializers.ListField(child=LanguageTagField(), max_length=100, required=False)
 
 
 def _with_role(project: Project, role: str) -> dict[str, object]:

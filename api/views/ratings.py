@@ -8,22 +8,22 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response as Reply
 
-from api.bodies import Fields, NameField, body_of, query_of
 from api.errors import Conflict, refusal
+from api.hidden_scores import hidden_responses
 from api.paging import Paged, narrowed, page, page_of
 from api.scores import code_field
-from api.veils import veiled_responses
+from api.validation import BaseSerializer, NameField, body_of, query_of
 from api.views.base import View
 from api.views.items import score_field
 from api.views.responses import response_access
-from scoring.access import Ability, Access, item_access
 from scoring.engine.errors import InputError
 from scoring.models import ErrorKind, Item, Rating, Role
 from scoring.models.items import KEY_LENGTH
-from scoring.ratings import Judgement, parse_judgement, rate_response, undo_rating
+from scoring.projects.access import Ability, Access, item_access
+from scoring.scores.ratings import HumanScore, parse_human_score, rate_response, undo_rating
 
 
-class JudgementSerializer(Fields):
+class JudgementSerializer(BaseSerializer):
     """A score, or else a code."""
 
     score = score_field(required=False)
@@ -31,7 +31,7 @@ class JudgementSerializer(Fields):
     error_kind = serializers.ChoiceField(ErrorKind.values, required=False)
 
 
-class RatingSerializer(Fields):
+class RatingSerializer(BaseSerializer):
     id = serializers.IntegerField()
     response = serializers.IntegerField(source="response_id", help_text="For a cluster decision, the one shown.")
     response_id = serializers.CharField(source="response.key")
@@ -57,33 +57,33 @@ class RatingQuery(Paged):
     is_undone = serializers.BooleanField(required=False)
 
 
-def judgement_in(body: dict[str, Any], item: Item) -> dict[str, Any]:
+def human_score_in(body: dict[str, Any], item: Item) -> dict[str, Any]:
     """The arguments of a use case that records one."""
     if ("score" in body) == ("code" in body):
         raise refusal("score", "Give a score or a code, and not both.")
     try:
-        judgement: Judgement = parse_judgement(str(body.get("score", body.get("code"))), item)
+        human_score: HumanScore = parse_human_score(str(body.get("score", body.get("code"))), item)
     except InputError as error:
         raise refusal("score", *error.problems) from error
-    return {"judgement": judgement, "error_kind": body.get("error_kind", "")}
+    return {"human_score": human_score, "error_kind": body.get("error_kind", "")}
 
 
-def _judgements() -> QuerySet[Rating]:
+def _human_scores() -> QuerySet[Rating]:
     ratings = Rating.objects.filter(supersedes=None).select_related("response", "created_by").defer("response__text")
     return ratings.annotate(is_undone=Exists(Rating.objects.filter(supersedes=OuterRef("pk"))))
 
 
 def written_rating(rating: Rating) -> dict[str, Any]:
-    return dict(RatingSerializer(_judgements().get(pk=rating.pk)).data)
+    return dict(RatingSerializer(_human_scores().get(pk=rating.pk)).data)
 
 
 def _readable(item: Item, access: Access) -> QuerySet[Rating]:
-    ratings = _judgements().filter(response__item=item)
+    ratings = _human_scores().filter(response__item=item)
     if not access.can(Ability.REVIEW):
         return ratings.filter(response__in=access.responses(item))
     if access.role != Role.RATER:
         return ratings
-    is_blind = Q(response__in=item.responses.filter(veiled_responses(item, access)))
+    is_blind = Q(response__in=item.responses.filter(hidden_responses(item, access)))
     is_blind |= Q(is_second=True) & ~Q(source=Rating.Source.IMPORTED)
     return ratings.filter(Q(created_by=access.user) | ~is_blind)
 
@@ -116,7 +116,7 @@ class RateView(View):
     def post(self, request: Request, response_id: int) -> Reply:
         """The same judgement again adds nothing."""
         response, access = response_access(request, response_id, Ability.RATE)
-        given = judgement_in(body_of(request, JudgementSerializer), response.item)
+        given = human_score_in(body_of(request, JudgementSerializer), response.item)
         if not response.is_current:
             raise Conflict("A later revision has replaced this text.")
         return Reply(written_rating(rate_response(response=response, user=access.user, **given)), 201)

@@ -4,21 +4,21 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.bodies import Fields, query_of
 from api.errors import refusal
+from api.validation import BaseSerializer, query_of
 from api.views.base import View
 from api.views.rubrics import AgreementSerializer
-from scoring.access import Ability, item_access
-from scoring.engine.evaluation.checks import Outcome, Profile
+from scoring.engine.evaluation.checks import CheckOutcome, Profile
 from scoring.engine.evaluation.printing import as_data
-from scoring.reports.building import build_report
+from scoring.projects.access import Ability, item_access
 from scoring.reports.forms import OptionsForm
+from scoring.reports.report import build_report
 
-_OUTCOMES = [outcome.value for outcome in Outcome]
+_OUTCOMES = [outcome.value for outcome in CheckOutcome]
 _PROFILES = [profile.value for profile in Profile]
 
 
-class CheckSerializer(Fields):
+class CheckSerializer(BaseSerializer):
     key = serializers.CharField()
     claim = serializers.CharField()
     outcome = serializers.ChoiceField(_OUTCOMES)
@@ -28,13 +28,13 @@ class CheckSerializer(Fields):
     advice = serializers.CharField()
 
 
-class VerdictSerializer(Fields):
+class VerdictSerializer(BaseSerializer):
     profile = serializers.ChoiceField(_PROFILES)
     outcome = serializers.ChoiceField(_OUTCOMES)
     checks = CheckSerializer(many=True)
 
 
-class CellSerializer(Fields):
+class CellSerializer(BaseSerializer):
     human = serializers.IntegerField()
     machine = serializers.IntegerField(allow_null=True)
     count = serializers.IntegerField()
@@ -57,7 +57,7 @@ class ReportSerializer(AgreementSerializer):
     warnings = serializers.ListField(child=serializers.CharField())
 
 
-class ReportQuery(Fields):
+class ReportQuery(BaseSerializer):
     profile = serializers.ChoiceField(_PROFILES, required=False, help_text="By default, the project's.")
     by = serializers.ListField(
         child=serializers.CharField(trim_whitespace=False), required=False, help_text="Attributes that name subgroups."

@@ -8,25 +8,25 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response as Reply
 
-from api.bodies import Fields, LanguageField, NameField, body_of, query_of, whole_number
+from api.hidden_scores import hidden_responses
 from api.paging import Paged, narrowed, page, page_of
-from api.scores import HIDDEN, FinalSerializer, ResultSerializer, ReviewSerializer, standing_of, stored_result
-from api.veils import veiled_responses
+from api.scores import HIDDEN, FinalSerializer, ResultSerializer, ReviewSerializer, score_status_of, stored_result
+from api.validation import BaseSerializer, LanguageTagField, NameField, body_of, query_of, whole_number
 from api.views.base import View
 from api.views.delivery import DeliveredSerializer, PostedSerializer, deliver
 from api.views.items import score_field
-from scoring.access import Ability, Access, item_access
-from scoring.delivery import Outcome, Posted, scorer_of
-from scoring.machine_scores import results_of
+from scoring.db.queries import containing
 from scoring.models import FinalScore, Item, Response
 from scoring.models.items import FLAGGED, KEY_LENGTH
-from scoring.prospects import with_scores
-from scoring.searching import containing
+from scoring.projects.access import Ability, Access, item_access
+from scoring.scores.delivery import DeliveryOutcome, Posted, scorer_of
+from scoring.scores.machine import results_of
+from scoring.scores.review_status import with_scores
 
 _BY_SCORE = {"score": "final__score", "source": "final__source", "provisional": "final__is_provisional"}
 
 
-class ResponseSerializer(Fields):
+class ResponseSerializer(BaseSerializer):
     id = serializers.IntegerField(help_text="Of this revision.")
     item = serializers.CharField()
     response_id = serializers.CharField()
@@ -51,7 +51,7 @@ class ExplainedResponseSerializer(ResponseSerializer):
 class ResponseQuery(Paged):
     response_id = NameField(max_length=KEY_LENGTH, required=False)
     student_id = NameField(max_length=KEY_LENGTH, required=False)
-    language = LanguageField(required=False)
+    language = LanguageTagField(required=False)
     partition = serializers.ChoiceField(Response.Partition.values, required=False)
     search = NameField(max_length=200, required=False, help_text="In the text, ignoring case.")
     cluster = whole_number(1, required=False)
@@ -68,8 +68,8 @@ def response_access(request: Request, response_id: int, ability: Ability) -> tup
 
 
 def _readable(item: Item, access: Access) -> QuerySet[Response]:
-    is_veiled = Case(When(veiled_responses(item, access), then=True), default=False)
-    return with_scores(access.responses(item)).annotate(is_veiled=is_veiled)
+    is_hidden = Case(When(hidden_responses(item, access), then=True), default=False)
+    return with_scores(access.responses(item)).annotate(is_hidden=is_hidden)
 
 
 def _written(response: Response, access: Access) -> dict[str, Any]:
@@ -82,7 +82,7 @@ def _written(response: Response, access: Access) -> dict[str, Any]:
         **{name: getattr(response, name) for name in plain},
         "cluster": response.estimate.cluster if has_cluster else None,
         "flags": response.flag.split(),
-        **(HIDDEN if vars(response)["is_veiled"] else standing_of(response)),
+        **(HIDDEN if vars(response)["is_hidden"] else score_status_of(response)),
     }
 
 
@@ -102,7 +102,7 @@ class ResponsesView(View):
         item, access = item_access(request, item_id, Ability.IMPORT)
         item.project = access.project
         [written] = deliver(access, [Posted(item=item, **body_of(request, PostedSerializer))])
-        return Reply(written, 201 if written["outcome"] in (Outcome.CREATED, Outcome.REVISED) else 200)
+        return Reply(written, 201 if written["outcome"] in (DeliveryOutcome.CREATED, DeliveryOutcome.REVISED) else 200)
 
     @extend_schema(
         operation_id="list_responses",
@@ -124,7 +124,7 @@ class ResponsesView(View):
         if "search" in query:
             conditions &= containing(query["search"])
         if query.keys() & _BY_SCORE.keys():
-            conditions &= Q(is_veiled=False)  # Or the filter would tell what the field hides.
+            conditions &= Q(is_hidden=False)  # Or the filter would tell what the field hides.
         if "flagged" in query:
             conditions &= FLAGGED if query["flagged"] else ~FLAGGED
         return page(request, query, responses.filter(conditions), lambda own: [_written(each, access) for each in own])

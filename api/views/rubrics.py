@@ -8,33 +8,32 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.bodies import Fields, NameField, body_of, query_of, whole_number
 from api.errors import Conflict, refusal
 from api.paging import Paged, page, page_of
 from api.scores import ResultSerializer, tried_result
+from api.validation import BaseSerializer, NameField, body_of, query_of, whole_number
 from api.views.base import View
 from api.views.delivery import AnswerSerializer, check_batch_size
-from authoring.access import draft_access
 from authoring.api import RubricField
-from authoring.drafts import publish_draft
-from authoring.sequences.trials import try_sequence_rubric
-from authoring.trials import try_rubric
-from authoring.vetting import pins_to_publish, vet_draft
-from scoring.access import Ability, item_access
-from scoring.delivery import Posted, as_response, scorer_of
+from authoring.drafts.drafts import draft_access, publish_draft
+from authoring.drafts.publish import check_draft, pins_to_publish
+from authoring.editor.sequence_trial import try_sequence_rubric
+from authoring.editor.trial import try_rubric
 from scoring.engine.any_rubric import AnyRubric, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.metrics import Agreement
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Scorer
 from scoring.engine.sequences.scorer import SequenceScorer
-from scoring.engine.tables.cells import shortened
-from scoring.machine_scores import results_of
+from scoring.engine.text import shortened
 from scoring.models import Item, RubricVersion
-from scoring.publishing import check_kind
+from scoring.projects.access import Ability, item_access
+from scoring.scores.delivery import Posted, as_response, scorer_of
+from scoring.scores.machine import results_of
+from scoring.scores.publish import check_kind
 
 
-class ListedVersionSerializer(Fields):
+class ListedVersionSerializer(BaseSerializer):
     number = serializers.IntegerField()
     digest = serializers.CharField()
     note = serializers.CharField()
@@ -50,19 +49,19 @@ class VersionSerializer(ListedVersionSerializer):
     rubric = RubricField(source="content")
 
 
-class PublishingSerializer(Fields):
+class PublishingSerializer(BaseSerializer):
     revision = whole_number(1, help_text="Of the draft, as you saw it.")
     note = NameField(max_length=200, allow_blank=True, default="")
     drop_pins = serializers.BooleanField(default=False, help_text="Drop the latest version's pins that it lacks.")
     despite_pins = serializers.BooleanField(default=False, help_text="Publish although pins fail.")
 
 
-class PreviewSerializer(Fields):
+class PreviewSerializer(BaseSerializer):
     rubric = RubricField(required=False, help_text="By default, the one in use.")
     responses = serializers.ListField(child=AnswerSerializer(), required=False)
 
 
-class AgreementSerializer(Fields):
+class AgreementSerializer(BaseSerializer):
     n = serializers.IntegerField()
     unscored = serializers.IntegerField()
     accuracy = serializers.FloatField(allow_null=True)
@@ -73,7 +72,7 @@ class AgreementSerializer(Fields):
     smd = serializers.FloatField(allow_null=True)
 
 
-class PreviewedSerializer(Fields):
+class PreviewedSerializer(BaseSerializer):
     results = ResultSerializer(many=True)
     agreement = AgreementSerializer(
         allow_null=True, help_text="Of a `rubric` that you gave, with the human scores of the development responses."
@@ -117,7 +116,7 @@ class PublishView(View):
         asked = body_of(request, PublishingSerializer)
         if asked["revision"] != draft.revision:
             raise Conflict({"revision": f"{draft.updated_by} has changed the draft. It is at {draft.revision}."})
-        _, problems, own, lacking = vet_draft(draft)
+        _, problems, own, lacking = check_draft(draft)
         if problems:
             raise InputError(*problems)
         try:

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from authoring.engine.annealing import Restart, Search, Step, run_together
-from authoring.engine.columns import TraitColumn
-from authoring.engine.examples import Example, Start
-from authoring.engine.lesson import Learned, Lesson
-from authoring.engine.material import Material
-from authoring.engine.progress import Progress, unheard
-from authoring.engine.settings import PRESETS, Settings
-
-__all__ = ["Learned", "anneal", "learn"]
+from authoring.engine.learning.annealing import AnnealingStep, Restart, Search, run_together
+from authoring.engine.learning.columns import TraitColumn
+from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.examples import Example, Start
+from authoring.engine.learning.prepare import Learned, PreparedSearch
+from authoring.engine.learning.progress import Progress, ignore_progress
+from authoring.engine.learning.settings import PRESETS, Settings
 
 
 def learn(
@@ -21,9 +19,9 @@ def learn(
     min_score: int | None = None,
     start: Start | None = None,
     columns: Sequence[TraitColumn] = (),
-    keep_going: Callable[[Step], bool] = lambda step: True,
+    keep_going: Callable[[AnnealingStep], bool] = lambda step: True,
     threads: int | None = None,
-    preparing: Progress = unheard,
+    preparing: Progress = ignore_progress,
 ) -> Learned:
     """The same seed gives the same rubric on any number of threads.
 
@@ -31,21 +29,21 @@ def learn(
     `min_score` is where the scale starts, if that is below the lowest score among the examples.
     `preparing` hears how far the search for candidates has come, before the first step.
     """
-    material = Material(examples, min_score, start, columns)
-    lesson = Lesson(material, settings, seed=seed, threads=threads, progress=preparing)
-    return anneal(lesson, settings, seed=seed, keep_going=keep_going, threads=threads)
+    training = TrainingData(examples, min_score, start, columns)
+    prepared = PreparedSearch(training, settings, seed=seed, threads=threads, progress=preparing)
+    return anneal(prepared, settings, seed=seed, keep_going=keep_going, threads=threads)
 
 
 def anneal(
-    lesson: Lesson,
+    prepared: PreparedSearch,
     settings: Settings,
     *,
     seed: int = 0,
-    keep_going: Callable[[Step], bool] = lambda step: True,
+    keep_going: Callable[[AnnealingStep], bool] = lambda step: True,
     threads: int | None = None,
 ) -> Learned:
-    """The second half of `learn`, for a caller that wants more of the lesson, such as its second opinion."""
-    search = Search(lesson.terrain, settings)
+    """The second half of `learn`, for a caller that wants more of the prepared search, such as its second opinion."""
+    search = Search(prepared.space, settings)
     restarts = [Restart(search, seed, number) for number in range(settings.restarts)]
     run_together(restarts, keep_going, threads)
-    return lesson.conclude(max(restarts, key=lambda restart: restart.best).layout, settings)
+    return prepared.to_rubric(max(restarts, key=lambda restart: restart.best).encoded, settings)

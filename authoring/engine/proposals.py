@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import accumulate
 
 from scoring.engine.reading.expressions import Node, Op, commutative, relation
-from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.tokens import LexemeKind
 from scoring.engine.rules.steps import steps_of
 
 MOST_OPERANDS = 6
@@ -125,12 +125,12 @@ def glue(lexicon: Lexicon) -> frozenset[str]:
 
 def _sentences(reading: Reading) -> Iterator[list[tuple[int, str, str]]]:
     """The words, and the numbers that stand apart from any symbol, each with its place among the terms."""
-    kinds, in_symbols = reading.kinds, (Kind.SYMBOL, Kind.DASH)
+    kinds, in_symbols = reading.kinds, (LexemeKind.SYMBOL, LexemeKind.DASH)
     for sentence in reading.sentences():
         terms = [at for at in sentence if reading.lexemes[at].term]
         yield [
             (place, lexeme.term, lexeme.spelling or lexeme.word)
             for place, at in enumerate(terms)
             if (lexeme := reading.lexemes[at]).is_word
-            or (kinds[at] == Kind.NUMBER and kinds[at - 1] not in in_symbols and kinds[at + 1] not in in_symbols)
+            or (kinds[at] == LexemeKind.NUMBER and kinds[at - 1] not in in_symbols and kinds[at + 1] not in in_symbols)
         ]

@@ -3,9 +3,9 @@ from typing import NamedTuple
 
 from django import template
 
-from authoring.engine.differences import Difference
-from scoring.engine.sequences.rubric import Edition
-from scoring.engine.tables.cells import by_its_ends
+from authoring.engine.editor.diff import Difference
+from scoring.engine.sequences.rubric import LanguageSettings
+from scoring.engine.text import by_its_ends
 
 _LONGEST_REGION = 200
 
@@ -35,7 +35,7 @@ def in_sections(differences: Iterable[Difference]) -> list[Section]:
 
 
 @register.filter
-def marked_parts(edition: Edition) -> list[tuple[str, str]]:
+def marked_parts(edition: LanguageSettings) -> list[tuple[str, str]]:
     """The words of all that a highlighting rule can name, since a rater's passage is unmarked."""
     maximum, forbidden = (
         [by_its_ends(edition.stimulus[start:end], _LONGEST_REGION) for start, end in spans]

@@ -10,30 +10,26 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from authoring import suggesting
-from authoring.access import draft_access
 from authoring.api import DraftSerializer
-from authoring.comparisons import comparison
-from authoring.drafts import publish_draft
-from authoring.engine.harm import harm_warnings
+from authoring.drafts.diff import rubric_diff, sequence_diff
+from authoring.drafts.drafts import draft_access, publish_draft
+from authoring.drafts.publish import check_draft, pins_to_publish
+from authoring.editor.forms import ONLY, PreviewForm, RubricForm, SuggestionForm
+from authoring.editor.preview import preview_of
+from authoring.editor.sequence_trial import try_stored
+from authoring.editor.suggestions import rules_for_part, rules_for_response, rules_for_selection, suggestions_as_data
+from authoring.editor.trial import Trial, try_rubric
+from authoring.engine.editor.outcome import harm_warnings
+from authoring.engine.editor.selections import as_typed
 from authoring.engine.pins import MOST_PINS, Pin, PinCheck
-from authoring.engine.selections import as_typed
-from authoring.forms import ONLY, PreviewForm, RubricForm, SuggestionForm
 from authoring.models import Draft
-from authoring.previews import PAGE_SIZE, preview_of
-from authoring.sequences.comparisons import sequence_comparison
-from authoring.sequences.trials import try_stored
-from authoring.trials import Trial, try_rubric
-from authoring.vetting import pins_to_publish, vet_draft
 from authoring.views.sequences import sequence_editor, sequence_preview
+from scoring.display.responses import show_prompts, show_scored
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.vocabulary import available_languages
 from scoring.engine.sequences.checks import find_warnings
 from scoring.forms import errors_on
-from scoring.showing import show_prompts, show_scored
-
-__all__ = ["PAGE_SIZE", "PreviewForm", "PublishForm", "editor", "preview", "publish", "suggestions"]
 
 Asked = TypeVar("Asked", bound=RubricForm)
 
@@ -108,13 +104,13 @@ def suggestions(request: HttpRequest, draft_id: int) -> JsonResponse:
     def answer(trial: Trial) -> dict[str, Any]:
         data = form.cleaned_data
         if "selection" in form.data:
-            offer = suggesting.rules_for_selection(trial, data["selection"], data["language"], data["part"])
-            return suggesting.offer_as_data(trial, offer) | {"selection": as_typed(data["selection"], data["language"])}
+            offer = rules_for_selection(trial, data["selection"], data["language"], data["part"])
+            return suggestions_as_data(trial, offer) | {"selection": as_typed(data["selection"], data["language"])}
         if data["response"] is not None:
-            offer = suggesting.rules_for_response(trial, data["response"])
+            offer = rules_for_response(trial, data["response"])
         else:
-            offer = suggesting.rules_for_part(trial, data["part"])
-        return suggesting.offer_as_data(trial, offer)
+            offer = rules_for_part(trial, data["part"])
+        return suggestions_as_data(trial, offer)
 
     return _answer(draft, form, answer)
 
@@ -123,7 +119,7 @@ def suggestions(request: HttpRequest, draft_id: int) -> JsonResponse:
 def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, access = draft_access(request, draft_id)
     item = draft.item
-    trial, problems, own, lacking = vet_draft(draft)
+    trial, problems, own, lacking = check_draft(draft)
     form = PublishForm(request.POST or None, initial={"note": request.GET.get("note", "")})
     if form.is_valid() and not problems:
         data = form.cleaned_data
@@ -146,7 +142,7 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     if latest and not problems:
         context |= {"old_name": latest, "new_name": "this draft"}
         if isinstance(trial, Trial):
-            context |= comparison(try_rubric(item, latest.rubric), trial, request.GET.dict())
+            context |= rubric_diff(try_rubric(item, latest.rubric), trial, request.GET.dict())
         else:
-            context |= sequence_comparison(try_stored(latest), trial, request.GET.dict())
+            context |= sequence_diff(try_stored(latest), trial, request.GET.dict())
     return render(request, "authoring/publish.html", context)

@@ -9,7 +9,8 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
 from authoring.engine.paths import dotted
-from authoring.learning import (
+from authoring.learning.forms import LearningForm, SettingsForm, StartForm
+from authoring.learning.runs import (
     check_learnable,
     columns_for_draft,
     learn_all,
@@ -18,15 +19,12 @@ from authoring.learning import (
     training_examples,
     trait_columns,
 )
-from authoring.learning_forms import LearningForm, SettingsForm, StartForm
-from authoring.views.runs import chosen_draft, open_run, run_page, run_progress
-from scoring.access import Ability, item_access, project_access
+from authoring.views.runs import chosen_draft
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.forms import errors_on
 from scoring.models import Job
-
-__all__ = ["LearningForm", "learning", "learning_all", "open_run", "run_page", "run_progress"]
+from scoring.projects.access import Ability, item_access, project_access
 
 _RUNS_LISTED = 30
 

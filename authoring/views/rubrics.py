@@ -4,13 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from authoring.access import draft_access
-from authoring.drafts import create_draft, pins_of
-from scoring.access import Ability, item_access
+from authoring.drafts.drafts import create_draft, draft_access, pins_of
 from scoring.engine.any_rubric import AnyRubric, parse_any_rubric, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.rubric_files import MAX_FILE_BYTES, decode_json
 from scoring.forms import errors_on
+from scoring.projects.access import Ability, item_access
 from scoring.views.exports import attachment
 
 

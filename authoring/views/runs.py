@@ -8,18 +8,18 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from authoring.drafts import StaleDraftError
-from authoring.engine.differences import differences
-from authoring.engine.settings import Settings
-from authoring.learning import learned_rubric, name_of_copy, open_as_draft, take_trait
-from authoring.learning_forms import SettingsForm, TakeTraitForm
+from authoring.drafts.drafts import StaleDraftError
+from authoring.editor.trial import Trial, try_rubric
+from authoring.engine.editor.diff import differences
+from authoring.engine.learning.settings import Settings
+from authoring.learning.forms import SettingsForm, TakeTraitForm
+from authoring.learning.request import LearningRequest
+from authoring.learning.runs import learned_rubric, name_of_copy, open_as_draft, take_trait
 from authoring.models import Draft
-from authoring.runs import Order
-from authoring.trials import Trial, try_rubric
-from scoring.access import Ability, Access, item_access
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import why_waiting
 from scoring.models import Item, Job
+from scoring.projects.access import Ability, Access, item_access
 from scoring.views.jobs import job_access
 
 _MOST_COMPARED = 4
@@ -42,7 +42,7 @@ def _run_access(request: HttpRequest, job_id: int) -> tuple[Job, Access]:
 
 def run_page(request: HttpRequest, job_id: int) -> HttpResponse:
     job, access = _run_access(request, job_id)
-    order, rubric = Order.of(job), learned_rubric(job)
+    order, rubric = LearningRequest.of(job), learned_rubric(job)
     drafts = job.item.drafts.exclude(learned_by=job)
     wanted = request.GET.get("draft") or str(order.origin.draft_id if order.origin else "")
     against = chosen_draft(job.item, wanted) or drafts.first()

@@ -8,14 +8,12 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from authoring.access import draft_access
 from authoring.api import DraftSerializer
-from authoring.drafts import StaleDraftError, save_draft
+from authoring.drafts.drafts import StaleDraftError, draft_access, save_draft
+from authoring.editor.sequence_preview import MOST_POINTS, ONLY, SequencePreviewForm, preview_of
+from authoring.editor.sequence_trial import columns_of, try_sequence_rubric
 from authoring.models import Draft
-from authoring.sequences.previews import MOST_POINTS, ONLY, SequencePreviewForm, preview_of
-from authoring.sequences.trials import columns_of, try_sequence_rubric
-from scoring.access import Access
-from scoring.answers import development_of
+from scoring.display.responses import show_prompts
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.sequences.rubric import SequenceRubric
@@ -23,7 +21,8 @@ from scoring.engine.sequences.study import Study, cases_of, sweep
 from scoring.engine.sequences.tolerance import learn_tolerance
 from scoring.forms import errors_on
 from scoring.models import Item
-from scoring.showing import show_prompts
+from scoring.projects.access import Access
+from scoring.scores.answers import development_of
 
 
 def sequence_editor(request: HttpRequest, draft: Draft, access: Access) -> HttpResponse:

@@ -10,19 +10,17 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
-from authoring.access import draft_access
-from authoring.comparisons import comparison
-from authoring.drafts import create_draft, pins_of, restoring_draft
+from authoring.drafts.diff import rubric_diff, sequence_diff
+from authoring.drafts.drafts import create_draft, draft_access, pins_of, restoring_draft
+from authoring.drafts.guide import write_guide
+from authoring.editor.sequence_trial import try_stored
+from authoring.editor.trial import try_rubric
 from authoring.engine.pins import Pin
-from authoring.guides import write_guide
 from authoring.models import Draft
-from authoring.sequences.comparisons import sequence_comparison
-from authoring.sequences.trials import try_stored
-from authoring.trials import try_rubric
-from scoring.access import ABILITIES, Ability, Access, item_access
+from scoring.display.responses import show_prompts
 from scoring.forms import errors_on
 from scoring.models import Item, RubricVersion, User
-from scoring.showing import show_prompts
+from scoring.projects.access import ABILITIES, Ability, Access, item_access
 
 
 def _rubrics_of(item: Item) -> dict[str, RubricVersion | Draft]:
@@ -80,10 +78,10 @@ def compare(request: HttpRequest, item_id: int) -> HttpResponse:
         context |= {"old_name": _named(old), "new_name": _named(new)}
         if item.is_math:
             before, after = (try_rubric(item, each.rubric) for each in (old, new))
-            context |= {"trial": after, **comparison(before, after, request.GET.dict())}
+            context |= {"trial": after, **rubric_diff(before, after, request.GET.dict())}
         else:
             earlier, later = map(try_stored, (old, new))
-            context |= {"trial": later, **sequence_comparison(earlier, later, request.GET.dict())}
+            context |= {"trial": later, **sequence_diff(earlier, later, request.GET.dict())}
     return render(request, "authoring/compare.html", context)
 
 

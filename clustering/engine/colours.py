@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits
 
 from clustering.engine.inference import Inference, Model
 from clustering.engine.likeness import Likeness, Subject
-from clustering.engine.neighbours import REACH, Point, rank, votes
+from clustering.engine.neighbours import REACH, Representative, rank, votes
 from clustering.engine.ranking import most_useful
-from clustering.engine.symbols import Alphabet, Form
+from clustering.engine.symbols import GrowingAlphabet, UniformForm
 from scoring.engine.second_opinion import Opinion
 
 AGREEMENT = 0.9
@@ -23,7 +23,7 @@ AGREEMENT = 0.9
 ERROR_LEVELS = (0.01, 0.02, 0.05, 0.1, 0.2)
 ERROR_LEVEL = 0.05
 """By default, the highest chance of a wrong score at which a cluster is settled without a person."""
-_CAUTION = 2
+_WARNING = 2
 """A risk is multiplied by this where one error would count several times, or where no rating has calibrated it."""
 _AGREEING_PAIRS = 100
 """Raters are taken to have agreed this often already, so that a few conflicts do not put every rating in doubt."""
@@ -61,7 +61,7 @@ class Reason(StrEnum):
 class Facts:
     """What is known of one cluster."""
 
-    form: Form
+    form: UniformForm
     language: str = ""
     size: int = 0
     human: Counter[int] = field(default_factory=Counter)
@@ -157,8 +157,8 @@ def assess(
     unknown = [at for at in legible if at not in known and not clusters[at].is_decided]
     if not unknown:  # Then there is nothing to fit a model for.
         known = {}
-    alphabet = Alphabet()
-    points = [Point(alphabet.spell(facts.form), facts.form.guard, facts.size) for facts in clusters]
+    alphabet = GrowingAlphabet()
+    points = [Representative(alphabet.spell(facts.form), facts.form.guard, facts.size) for facts in clusters]
     with threadpool_limits(1):  # The web server needs the other cores more.
         model = Model(Likeness(subjects), known, {at: own for at, own in enumerate(by_rubric) if own is not None})
         inferences = model.infer(np.array(unknown, np.intp), tick)
@@ -187,7 +187,7 @@ def _noise(clusters: Sequence[Facts]) -> float:
     return dissenting / (sum(scores.total() - 1 for scores in rated) + _AGREEING_PAIRS)
 
 
-def _outvoted(points: list[Point], known: dict[int, int], inferences: dict[int, Inference]) -> set[int]:
+def _outvoted(points: list[Representative], known: dict[int, int], inferences: dict[int, Inference]) -> set[int]:
     """The clusters that the model is sure of, but whose near neighbours by LCS have another score."""
     sure = [at for at, inference in inferences.items() if inference.risk <= max(ERROR_LEVELS)]
     if not sure:
@@ -221,8 +221,8 @@ def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standa
     if inference:
         # Beside a rubric, raters are sent its likely errors, so calibrating on their ratings makes it look far worse
         # than it is. The second opinion has no such bias.
-        caution = _CAUTION if facts.doubts or facts.size > 1 else 1
-        risk = max(caution * (fmean(facts.doubts) if facts.doubts else inference.risk), noise)
+        warning = _WARNING if facts.doubts or facts.size > 1 else 1
+        risk = max(warning * (fmean(facts.doubts) if facts.doubts else inference.risk), noise)
         reason = Reason.RUBRIC_AND_NEIGHBOURS if facts.rubric else Reason.NEIGHBOURS
     else:
         # The item's noise counts for less, the more ratings the cluster has of its own.
@@ -283,7 +283,7 @@ def _doubt(facts: Facts, assessment: Assessment, inference: Inference | None) ->
     return unrated * (bold + _WARY_SHARE * wary)
 
 
-def _in_order_of_use(model: Model, points: list[Point], doubts: dict[int, float]) -> list[int]:
+def _in_order_of_use(model: Model, points: list[Representative], doubts: dict[int, float]) -> list[int]:
     """The model picks the first few hundred. The rest follow by how much doubt lies near them."""
     weights = np.array([points[at].size * doubt for at, doubt in doubts.items()])
     places = np.array(list(doubts), np.intp)

@@ -1,8 +1,4 @@
-"""Tests each group against the others.
-
-One odd group makes all the rest look odd beside a pool that holds it. So the oddest is tested first and, if it
-stands out, left out of the pool for the others.
-"""
+"""Proportions with their intervals, and tests of each group against the others."""
 
 import math
 from collections import Counter
@@ -17,7 +13,7 @@ FEWEST = 30
 """Responses, for a group to be compared."""
 
 
-class Share(NamedTuple):
+class Proportion(NamedTuple):
     part: int
     whole: int
 
@@ -25,7 +21,7 @@ class Share(NamedTuple):
     def value(self) -> float:
         return self.part / self.whole
 
-    def effect_against(self, other: "Share") -> float:
+    def effect_against(self, other: "Proportion") -> float:
         """Cohen's h."""
         return 2 * abs(math.asin(math.sqrt(self.value)) - math.asin(math.sqrt(other.value)))
 
@@ -41,26 +37,31 @@ class Contrast(NamedTuple):
     stands_out: bool
     """Whether the effect is large enough to matter."""
     test: str
-    own: Share = Share(0, 1)
-    rest: Share = Share(0, 1)
+    own: Proportion = Proportion(0, 1)
+    rest: Proportion = Proportion(0, 1)
 
     @property
     def is_above(self) -> bool:
         return self.own.value > self.rest.value
 
-    def on(self, shares: Mapping[str, Share]) -> "Contrast":
+    def on(self, shares: Mapping[str, Proportion]) -> "Contrast":
         """The same groups, on other figures."""
         return _of_shares(self.group, self.others, shares, lambda _own, _rest: True)
 
 
-def share_contrasts(shares: Mapping[str, Share], matters: Callable[[Share, Share], bool]) -> Iterator[Contrast]:
+def share_contrasts(
+    shares: Mapping[str, Proportion], matters: Callable[[Proportion, Proportion], bool]
+) -> Iterator[Contrast]:
     return _peeled(list(shares), lambda group, others: _of_shares(group, others, shares, matters))
 
 
 def _of_shares(
-    group: str, others: tuple[str, ...], shares: Mapping[str, Share], matters: Callable[[Share, Share], bool]
+    group: str,
+    others: tuple[str, ...],
+    shares: Mapping[str, Proportion],
+    matters: Callable[[Proportion, Proportion], bool],
 ) -> Contrast:
-    own, rest = shares[group], Share(*map(sum, zip(*(shares[other] for other in others), strict=True)))
+    own, rest = shares[group], Proportion(*map(sum, zip(*(shares[other] for other in others), strict=True)))
     urn = (own.whole + rest.whole, own.part + rest.part, own.whole)
     tail = hypergeom.sf(own.part - 1, *urn) if own.value > rest.value else hypergeom.cdf(own.part, *urn)
     p = min(2 * float(tail), 1)
@@ -100,3 +101,22 @@ def corrected(contrasts: Sequence[Contrast]) -> list[float | None]:
         highest = max(highest, contrasts[at].p * (len(contrasts) - rank))
         adjusted[at] = highest if highest <= ALPHA else None
     return adjusted
+
+
+class SampledProportion(NamedTuple):
+    hits: int
+    tries: int
+
+    @property
+    def value(self) -> float | None:
+        return self.hits / self.tries if self.tries else None
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Clopper and Pearson's, at 95%. It is exact, so it holds for the few errors that an audit finds."""
+        from scipy.special import betaincinv  # Slow to load, and one page needs it.
+
+        misses = self.tries - self.hits
+        low = betaincinv(self.hits, misses + 1, 0.025) if self.hits else 0
+        high = betaincinv(self.hits + 1, misses, 0.975) if misses else 1
+        return float(low), float(high)

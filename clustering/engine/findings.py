@@ -11,13 +11,13 @@ from clustering.engine.contrasts import (
     ALPHA,
     FEWEST,
     Contrast,
-    Share,
+    Proportion,
     corrected,
     distribution_contrasts,
     share_contrasts,
 )
-from clustering.engine.kinds import Kind
-from scoring.engine.tables.cells import by_its_ends
+from clustering.engine.kinds import FindingKind
+from scoring.engine.text import by_its_ends
 
 COMMON, PRESENT = 0.1, 0.05
 """A wrong answer is common above this share of all responses, if it has the second share in nearly every group."""
@@ -31,7 +31,7 @@ _MOST_NAMED = 4
 Key = TypeVar("Key", bound=Hashable)
 
 
-class Cell(NamedTuple):
+class ResponseCell(NamedTuple):
     """What some responses have in common."""
 
     link: int
@@ -44,7 +44,7 @@ class Cell(NamedTuple):
     is_rescued: bool = False
 
 
-class Row(NamedTuple):
+class LinkSummary(NamedTuple):
     """What is known of a link."""
 
     texts: Mapping[str, str]
@@ -56,8 +56,8 @@ class Row(NamedTuple):
     is_blank: bool = False
 
 
-class Finding(NamedTuple):
-    kind: Kind
+class FindingData(NamedTuple):
+    kind: FindingKind
     weight: float
     """Roughly the share of responses, in the group or in all, that it concerns. Findings are ranked by it."""
     sentence: str
@@ -71,12 +71,12 @@ class _Candidate(NamedTuple):
     """One test that was made. It is a finding if its effect is large and its corrected p small."""
 
     contrast: Contrast
-    finding: Finding | None
+    finding: FindingData | None
 
 
 def find(
-    cells: Counter[Cell], rows: Mapping[int, Row], min_score: int, name: Callable[[str], str] = str
-) -> list[Finding]:
+    cells: Counter[ResponseCell], rows: Mapping[int, LinkSummary], min_score: int, name: Callable[[str], str] = str
+) -> list[FindingData]:
     """The weightiest first. `name` gives a group's name in a sentence."""
     sizes = _totals(cells, lambda cell: cell.group)
     survey = _Survey(
@@ -95,30 +95,30 @@ def find(
     return sorted(findings, key=lambda finding: -finding.weight)
 
 
-def _totals(cells: Counter[Cell], key: Callable[[Cell], Key]) -> Counter[Key]:
+def _totals(cells: Counter[ResponseCell], key: Callable[[ResponseCell], Key]) -> Counter[Key]:
     totals: Counter[Key] = Counter()
     for cell, count in cells.items():
         totals[key(cell)] += count
     return totals
 
 
-def _where(cells: Counter[Cell], test: Callable[[Cell], bool]) -> Counter[Cell]:
+def _where(cells: Counter[ResponseCell], test: Callable[[ResponseCell], bool]) -> Counter[ResponseCell]:
     return Counter({cell: count for cell, count in cells.items() if test(cell)})
 
 
-def _shares(parts: Counter[Cell], wholes: Counter[str], fewest: int = FEWEST) -> dict[str, Share]:
+def _shares(parts: Counter[ResponseCell], wholes: Counter[str], fewest: int = FEWEST) -> dict[str, Proportion]:
     counts = _totals(parts, lambda cell: cell.group)
-    return {group: Share(counts[group], whole) for group, whole in sorted(wholes.items()) if whole >= fewest}
+    return {group: Proportion(counts[group], whole) for group, whole in sorted(wholes.items()) if whole >= fewest}
 
 
 class _Survey:
     def __init__(
-        self, cells: Counter[Cell], rows: Mapping[int, Row], min_score: int, name: Callable[[str], str]
+        self, cells: Counter[ResponseCell], rows: Mapping[int, LinkSummary], min_score: int, name: Callable[[str], str]
     ) -> None:
         self.cells, self.rows, self.min_score, self.name = cells, rows, min_score, name
         self.sizes = _totals(cells, lambda cell: cell.group)
         self.spoken = _totals(cells, lambda cell: (cell.group, cell.language))
-        self.links: dict[int, Counter[Cell]] = defaultdict(Counter)
+        self.links: dict[int, Counter[ResponseCell]] = defaultdict(Counter)
         for cell, count in cells.items():
             self.links[cell.link][cell] = count
         self.large = {link: own for link, own in sorted(self.links.items()) if own.total() >= FEWEST_IN_LINK}
@@ -137,9 +137,9 @@ class _Survey:
             sizes[group] += count * (known is None or language in known)
         return sizes
 
-    def common_wrong_answers(self) -> Iterator[Finding]:
+    def common_wrong_answers(self) -> Iterator[FindingData]:
         for link, own in self.large.items():
-            shares, overall = _shares(own, self.sizes), Share(own.total(), self.sizes.total())
+            shares, overall = _shares(own, self.sizes), Proportion(own.total(), self.sizes.total())
             if self.rows[link].is_blank or not _is_common(overall, list(shares.values())):
                 continue
             if self._is_lowest(own, lambda cell: cell.rubric) or self._is_lowest(own, lambda cell: cell.score):
@@ -148,13 +148,13 @@ class _Survey:
                     f"{self._quote(link)} gets no credit, and is common everywhere: {overall.value:.0%} of all "
                     f"responses, from {low:.0%} to {high:.0%} in the {len(shares)} groups. {self._raters_on(own)}"
                 )
-                yield Finding(Kind.COMMON_WRONG, overall.value, sentence, link=link)
+                yield FindingData(FindingKind.COMMON_WRONG, overall.value, sentence, link=link)
 
-    def _is_lowest(self, cells: Counter[Cell], score: Callable[[Cell], int | None]) -> bool:
+    def _is_lowest(self, cells: Counter[ResponseCell], score: Callable[[ResponseCell], int | None]) -> bool:
         scores = _totals(cells, score)
         return 2 * scores[self.min_score] > scores.total() - scores[None]
 
-    def _raters_on(self, cells: Counter[Cell]) -> str:
+    def _raters_on(self, cells: Counter[ResponseCell]) -> str:
         rated = _totals(_where(cells, lambda cell: cell.is_human and cell.score is not None), lambda cell: cell.score)
         credited = rated.total() - rated[self.min_score]
         if 2 * credited > rated.total():
@@ -174,7 +174,7 @@ class _Survey:
                 finding = self._frequency(link, contrast) if is_finding else None
                 yield _Candidate(contrast._replace(p=max(contrast.p, wider.p)), finding)
 
-    def _frequency(self, link: int, contrast: Contrast) -> Finding:
+    def _frequency(self, link: int, contrast: Contrast) -> FindingData:
         own, rest, group = contrast.own, contrast.rest, contrast.group
         sentence = (
             f"{self._quote(link, group)} is much {'more' if contrast.is_above else 'less'} frequent in "
@@ -182,7 +182,7 @@ class _Survey:
         )
         # What gained is the likelier fault, and what lost only its echo.
         weight = abs(own.value - rest.value) * (1 if contrast.is_above else 0.5)
-        return Finding(Kind.FREQUENCY, weight, sentence, f"Cohen's h {contrast.effect:.2f}", group, link)
+        return FindingData(FindingKind.FREQUENCY, weight, sentence, f"Cohen's h {contrast.effect:.2f}", group, link)
 
     def _elsewhere(self, contrast: Contrast) -> str:
         others = contrast.others
@@ -207,8 +207,8 @@ class _Survey:
                     f"in {contrast.own} of cases there, against {contrast.rest} {self._elsewhere(contrast)}."
                 )
                 weight = gap * contrast.own.whole / self.sizes[group]
-                finding = Finding(
-                    Kind.SCORED_DIFFERENTLY, weight, sentence, f"Cohen's h {contrast.effect:.2f}", group, link
+                finding = FindingData(
+                    FindingKind.SCORED_DIFFERENTLY, weight, sentence, f"Cohen's h {contrast.effect:.2f}", group, link
                 )
                 yield _Candidate(contrast, finding if contrast.stands_out else None)
 
@@ -230,7 +230,7 @@ class _Survey:
             )
             # Halved, since it may only show that one group knows more.
             effect = f"Total variation distance {contrast.effect:.2f}"
-            finding = Finding(Kind.SCORES, contrast.effect / 2, sentence, effect, contrast.group)
+            finding = FindingData(FindingKind.SCORES, contrast.effect / 2, sentence, effect, contrast.group)
             yield _Candidate(contrast, finding if contrast.stands_out else None)
 
     def rescues(self) -> Iterator[_Candidate]:
@@ -243,11 +243,13 @@ class _Survey:
                 f"{self._elsewhere(contrast)}. Its pieces or its tolerance may fit that stimulus differently."
             )
             effect = f"Cohen's h {contrast.effect:.2f}"
-            finding = Finding(Kind.RESCUES, abs(own.value - rest.value) / 2, sentence, effect, contrast.group)
+            finding = FindingData(
+                FindingKind.RESCUES, abs(own.value - rest.value) / 2, sentence, effect, contrast.group
+            )
             yield _Candidate(contrast, finding if contrast.stands_out else None)
 
 
-def _is_common(overall: Share, shares: list[Share]) -> bool:
+def _is_common(overall: Proportion, shares: list[Proportion]) -> bool:
     """By more than chance, and not by the weight of one group."""
     return bool(
         binom.sf(overall.part - 1, overall.whole, COMMON) <= ALPHA
@@ -257,7 +259,7 @@ def _is_common(overall: Share, shares: list[Share]) -> bool:
     )
 
 
-def _is_marked(own: Share, rest: Share) -> bool:
+def _is_marked(own: Proportion, rest: Proportion) -> bool:
     low, high = sorted((own.value, rest.value))
     return own.effect_against(rest) >= _LEAST_H and high >= max(_LEAST_RATIO * low, low + _LEAST_GAP)
 

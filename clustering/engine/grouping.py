@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.engine.lcs import distances
-from clustering.engine.symbols import Alphabet, Form
+from clustering.engine.symbols import GrowingAlphabet, UniformForm
 
 TOLERANCE = 0.15
 _BLOCK = 128
@@ -26,13 +26,17 @@ class Placement(NamedTuple):
 
 
 def group(
-    forms: Sequence[Form], *, fixed: int = 0, tolerance: float = TOLERANCE, tick: Callable[[], None] = lambda: None
+    forms: Sequence[UniformForm],
+    *,
+    fixed: int = 0,
+    tolerance: float = TOLERANCE,
+    tick: Callable[[], None] = lambda: None,
 ) -> list[Placement]:
     """The first `fixed` forms already represent clusters. Of the rest, the commonest found new ones first.
 
     Among equally common forms the shortest goes first. `tick` is called now and then, and may raise to stop the work.
     """
-    places: dict[Form, list[int]] = defaultdict(list)
+    places: dict[UniformForm, list[int]] = defaultdict(list)
     for place in range(fixed, len(forms)):
         places[forms[place]].append(place)
     waiting: dict[tuple[str, str], list[int]] = defaultdict(list)
@@ -57,9 +61,9 @@ def group(
 class _Leaders:
     """The representatives that have one guard and scope."""
 
-    def __init__(self, forms: Sequence[Form], places: list[int], tolerance: float) -> None:
+    def __init__(self, forms: Sequence[UniformForm], places: list[int], tolerance: float) -> None:
         self._forms, self._tolerance = forms, tolerance
-        self._alphabet = Alphabet()
+        self._alphabet = GrowingAlphabet()
         self._places = places
         self._spellings = [self._alphabet.spell(forms[place]) for place in places]
         self._lengths = [len(spelling) for spelling in self._spellings]

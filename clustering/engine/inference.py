@@ -1,15 +1,19 @@
-"""Infers the scores of unrated clusters from the rated ones, by Gaussian process regression on each score point.
-
-With R rated and U unrated clusters, time is O(R³ + U·R²) and memory O(R² + U). R is capped.
-"""
+"""Infers the scores of unrated clusters from the rated ones, by Gaussian process regression on each score point."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from clustering.engine.calibration import Calibration
 from clustering.engine.likeness import Floats, Likeness, Places
+
+_SLOPES, _FLOORS = (grid.ravel() for grid in np.meshgrid(np.geomspace(0.5, 12, 16), np.geomspace(0.001, 0.2, 10)))
+_USUAL_SLOPE, _SLOPE_SPREAD = 3.0, 0.5
+_USUAL_FLOOR, _FLOOR_SPREAD = 0.005, 1.2
+_LOG_PRIOR = -0.5 * (
+    (np.log(_SLOPES / _USUAL_SLOPE) / _SLOPE_SPREAD) ** 2 + (np.log(_FLOORS / _USUAL_FLOOR) / _FLOOR_SPREAD) ** 2
+)
 
 MOST_RATED = 1500
 NOISE = 0.25
@@ -17,6 +21,23 @@ _LEANING = 0.3
 """Until ratings say otherwise, an answer is more likely to have the lowest score."""
 _TRUST = 0.5
 """And more likely to have the rubric's."""
+
+
+class Calibration:
+    def __init__(self, certainties: Floats, is_wrong: NDArray[np.bool_]) -> None:
+        chances = _chances(certainties).clip(max=0.999)
+        fit = _LOG_PRIOR + np.log(np.where(is_wrong[:, None], chances, 1 - chances)).sum(axis=0)
+        weights = np.exp(fit - fit.max())
+        self._weights = weights / weights.sum()
+
+    def risks(self, certainties: Floats) -> Floats:
+        risks: Floats = _chances(certainties) @ self._weights
+        return risks
+
+
+def _chances(certainties: Floats) -> Floats:
+    chances: Floats = _FLOORS + (1 - _FLOORS) * (1 - np.tanh(np.outer(certainties, _SLOPES) / 2)) / 2
+    return chances
 
 
 class Inference(NamedTuple):

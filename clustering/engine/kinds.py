@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class Ground(StrEnum):
+class LinkReason(StrEnum):
     PLACE = "place"
     MATH = "math"
     ACTIONS = "actions"
@@ -15,7 +15,7 @@ class Ground(StrEnum):
     NONE = "none"
 
 
-class Kind(StrEnum):
+class FindingKind(StrEnum):
     COMMON_WRONG = "common_wrong"
     FREQUENCY = "frequency"
     SCORED_DIFFERENTLY = "scored_differently"

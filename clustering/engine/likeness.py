@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from clustering.engine.symbols import Form
+from clustering.engine.symbols import UniformForm
 
 Places = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -34,7 +34,7 @@ _SELF = _SHARED + _GUARD + _LANGUAGE + _LENGTH
 class Subject(NamedTuple):
     """A cluster, as the kernel sees it."""
 
-    form: Form
+    form: UniformForm
     language: str
     size: int
     rubric_score: int | None = None

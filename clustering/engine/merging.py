@@ -8,12 +8,12 @@ import numpy as np
 from clustering.engine.colours import Facts
 from clustering.engine.lcs import distance_blocks
 from clustering.engine.neighbours import REACH
-from clustering.engine.symbols import Alphabet, Form
+from clustering.engine.symbols import GrowingAlphabet, UniformForm
 
 MOST_OFFERED = 5
 
 
-def may_join(form: Form, representative: Form) -> bool:
+def may_join(form: UniformForm, representative: UniformForm) -> bool:
     """A person can vouch for other wording, but not for other math, a negation, or another place in the passage."""
     return form.guard == representative.guard and form.shares_place_with(representative)
 
@@ -24,7 +24,7 @@ def mergeable(clusters: Sequence[Facts], wanted: Iterable[int], candidates: Iter
     for side, places in enumerate((wanted, candidates)):
         for at in places:
             kinds[clusters[at].language, clusters[at].form.guard][side].append(at)
-    alphabet, offers = Alphabet(), {}
+    alphabet, offers = GrowingAlphabet(), {}
     for rows, columns in kinds.values():
         if not (rows and columns):
             continue

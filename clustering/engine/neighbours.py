@@ -18,7 +18,7 @@ _MOST_RATED = 5000
 _MOST_RANKED = 1000
 
 
-class Point(NamedTuple):
+class Representative(NamedTuple):
     """A cluster's representative."""
 
     spelling: str
@@ -34,7 +34,7 @@ class Vote(NamedTuple):
     """To the nearest neighbour with this score."""
 
 
-def votes(points: Sequence[Point], rated: Sequence[tuple[Point, int]]) -> list[Vote]:
+def votes(points: Sequence[Representative], rated: Sequence[tuple[Representative, int]]) -> list[Vote]:
     """For each point, the score of its nearest rated neighbours, the nearer weighing far more."""
     rated = sorted(rated, key=lambda entry: -entry[0].size)[:_MOST_RATED]
     scores = np.array([score for _, score in rated])
@@ -53,7 +53,7 @@ def votes(points: Sequence[Point], rated: Sequence[tuple[Point, int]]) -> list[V
     return result
 
 
-def rank(points: Sequence[Point], doubts: Sequence[float]) -> list[int]:
+def rank(points: Sequence[Representative], doubts: Sequence[float]) -> list[int]:
     """The points' places, in the order in which rating them settles the most doubt.
 
     A rating settles its own cluster and, in part, those near it; each next pick counts only what is still open.

@@ -13,15 +13,15 @@ from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MAX_RULE_LENGTH, Evidence, MathRule, PhraseRule, Rubric, Rule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.scorer import Scorer
-from scoring.engine.sequences.findings import Answer
-from scoring.engine.sequences.passage import passage_of
+from scoring.engine.sequences.observed import Observed
 from scoring.engine.sequences.rubric import Reference, SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer
-from scoring.engine.sequences.seen import Observed
+from scoring.engine.sequences.stimulus import stimulus_of
+from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.sequences.symbols import Symbols
 
 
-class Effect(NamedTuple):
+class LanguageEffect(NamedTuple):
     language: str
     responses: int
     raised: int
@@ -46,9 +46,9 @@ def widened(rubric: SequenceRubric, examples: Sequence[Answer]) -> SequenceRubri
     """The maximum of each language takes in that language's highlights."""
     languages = dict(rubric.languages)
     for example in examples:
-        if (tag := rubric.edition_tag(example.language)) and example.spans:
+        if (tag := rubric.settings_language(example.language)) and example.spans:
             edition = languages[tag]
-            passage = passage_of(edition.stimulus)
+            passage = stimulus_of(edition.stimulus)
             maximum = passage.spans(passage.mask([*(edition.maximum or edition.minimum), *example.spans]))
             languages[tag] = edition.model_copy(update={"maximum": maximum})
     return rubric.changed(languages=languages)
@@ -79,7 +79,7 @@ def with_evidence(rubric: Rubric, examples: Sequence[Answer], traits: Sequence[s
     return rubric.model_copy(update={"traits": tuple(changed)})
 
 
-def effects(old: AnyRubric, new: AnyRubric, responses: Sequence[Observed]) -> list[Effect]:
+def effects(old: AnyRubric, new: AnyRubric, responses: Sequence[Observed]) -> list[LanguageEffect]:
     answers = list(dict.fromkeys(each.answer for each in responses))
     before, after = (dict(zip(answers, _scores(rubric, answers), strict=True)) for rubric in (old, new))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -92,7 +92,8 @@ def effects(old: AnyRubric, new: AnyRubric, responses: Sequence[Observed]) -> li
                 mended=each.human is not None and now == each.human, broken=each.human is not None and was == each.human
             )
     return [
-        Effect(language, *(int(own[name]) for name in Effect._fields[1:])) for language, own in sorted(counts.items())
+        LanguageEffect(language, *(int(own[name]) for name in LanguageEffect._fields[1:]))
+        for language, own in sorted(counts.items())
     ]
 
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from clustering.engine.findings import Finding
-from clustering.engine.kinds import Kind
-from scoring.engine.markup.plain import Span
+from clustering.engine.findings import FindingData
+from clustering.engine.kinds import FindingKind
 from scoring.engine.sequences.locating import whole_occurrences
-from scoring.engine.sequences.passage import Mask, Passage, passage_of
-from scoring.engine.sequences.rubric import Edition, SequenceRubric
-from scoring.engine.tables.cells import shortened
+from scoring.engine.sequences.rubric import LanguageSettings, SequenceRubric
+from scoring.engine.sequences.stimulus import Mask, Stimulus, stimulus_of
+from scoring.engine.spans import Span
+from scoring.engine.text import shortened
 
 _LEAST_WEIGHT = 0.05
 """It is a fault of the text, even if nobody has been misled yet."""
@@ -18,45 +18,45 @@ Highlights = Counter[tuple[Span, ...]]
 
 def repeated_pieces(
     rubric: SequenceRubric, highlights: Mapping[str, Highlights], name: Callable[[str], str] = str
-) -> Iterator[Finding]:
+) -> Iterator[FindingData]:
     """`highlights` are those of the responses, by the tag of their stimulus."""
     for number in range(1, 1 + max((len(own.minimum) for own in rubric.languages.values()), default=0)):
-        editions = {tag: own for tag, own in rubric.languages.items() if number <= len(own.minimum)}
-        others = {tag: other_places(own, number) for tag, own in editions.items()}
+        language_settings = {tag: own for tag, own in rubric.languages.items() if number <= len(own.minimum)}
+        others = {tag: other_places(own, number) for tag, own in language_settings.items()}
         once = ", ".join(name(tag) for tag, places in others.items() if not places)
         for tag, places in others.items():
             if not (once and places):
                 continue
-            passage, seen = passage_of(editions[tag].stimulus), highlights.get(tag, Counter())
-            piece = passage.mask([editions[tag].minimum[number - 1]])
+            passage, seen = stimulus_of(language_settings[tag].stimulus), highlights.get(tag, Counter())
+            piece = passage.mask([language_settings[tag].minimum[number - 1]])
             sentence = (
                 f"Piece {number}, “{shortened(passage.quote(piece), 140)}”, stands {len(places) + 1} times in the "
                 f"stimulus in {name(tag)}, and once in {once}."
             )
-            is_misled = misled_by(editions[tag], number)
+            is_misled = misled_by(language_settings[tag], number)
             misled = sum(count for spans, count in seen.items() if is_misled(spans))
             if seen:
                 sentence += f" {misled:,} of its {seen.total():,} highlights have those words at another place only."
             weight = _LEAST_WEIGHT + misled / max(seen.total(), 1)
-            yield Finding(Kind.REPEATED_PIECE, weight, sentence, group=tag, piece=number)
+            yield FindingData(FindingKind.REPEATED_PIECE, weight, sentence, group=tag, piece=number)
 
 
-def other_places(edition: Edition, number: int) -> list[Span]:
+def other_places(edition: LanguageSettings, number: int) -> list[Span]:
     """Where the words of that piece stand again."""
-    passage = passage_of(edition.stimulus)
+    passage = stimulus_of(edition.stimulus)
     piece = passage.mask([edition.minimum[number - 1]])
     masks = (mask for mask in whole_occurrences(passage.quote(piece), passage) if not mask & piece)
     return [span for mask in masks for span in passage.spans(mask)]
 
 
-def misled_by(edition: Edition, number: int) -> Callable[[Sequence[Span]], bool]:
+def misled_by(edition: LanguageSettings, number: int) -> Callable[[Sequence[Span]], bool]:
     """Whether a highlight has the words of that piece at another place only."""
-    passage, places = passage_of(edition.stimulus), other_places(edition, number)
+    passage, places = stimulus_of(edition.stimulus), other_places(edition, number)
     piece = passage.mask([edition.minimum[number - 1]])
     return lambda spans: _is_misled(passage, spans, piece, places)
 
 
-def _is_misled(passage: Passage, spans: Sequence[Span], piece: Mask, others: list[Span]) -> bool:
+def _is_misled(passage: Stimulus, spans: Sequence[Span], piece: Mask, others: list[Span]) -> bool:
     highlight = passage.mask(spans)
     covered = [
         2 * passage.count(highlight & own) > passage.count(own)

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from clustering.engine.colours import ERROR_LEVEL, Colour, Facts, assess
 from clustering.engine.grouping import TOLERANCE, group
-from clustering.engine.symbols import Symbols, uniform_form
-from scoring.engine.markup.plain import Span
+from clustering.engine.symbols import uniform_form
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.second_opinion import Opinion
+from scoring.engine.sequences.symbols import Symbols
+from scoring.engine.spans import Span
 
 
-class Entry(NamedTuple):
+class ClusterInput(NamedTuple):
     response: str
     language: str = DEFAULT_LANGUAGE
     score: int | None = None
@@ -40,7 +41,7 @@ class Grouping:
     """The clusters of some responses. They do not depend on scores, so they can be coloured again and again."""
 
     def __init__(
-        self, entries: Sequence[Entry], symbols: Symbols = Symbols.GRAPHEMES, tolerance: float = TOLERANCE
+        self, entries: Sequence[ClusterInput], symbols: Symbols = Symbols.GRAPHEMES, tolerance: float = TOLERANCE
     ) -> None:
         form_of = cache(uniform_form)
         self._forms = [form_of(entry.response, entry.language, symbols, entry.spans) for entry in entries]
@@ -56,7 +57,12 @@ class Grouping:
         """The places of each cluster's members, by that of its founder, the largest first."""
 
     def colour(
-        self, entries: Sequence[Entry], min_score: int = 0, error_level: float = ERROR_LEVEL, *, with_ranks: bool = True
+        self,
+        entries: Sequence[ClusterInput],
+        min_score: int = 0,
+        error_level: float = ERROR_LEVEL,
+        *,
+        with_ranks: bool = True,
     ) -> list[Clustered]:
         """`entries` are the same responses, with their scores as they now stand. Ranking takes most of the time."""
         clusters = [Facts(self._forms[founder], entries[founder].language) for founder in self.members]
@@ -79,7 +85,7 @@ class Grouping:
 
 
 def cluster(
-    entries: Sequence[Entry],
+    entries: Sequence[ClusterInput],
     symbols: Symbols = Symbols.GRAPHEMES,
     *,
     min_score: int = 0,
@@ -95,6 +101,6 @@ def lowest_score(given: Iterable[int | None]) -> int:
     return min(scores) if len(scores) > 1 else min([0, *scores])
 
 
-def _final_score(entry: Entry, inferred: int | None) -> int | None:
+def _final_score(entry: ClusterInput, inferred: int | None) -> int | None:
     scores = (entry.score, entry.rubric_score, None if entry.rubric_failed else inferred)
     return next((score for score in scores if score is not None), None)

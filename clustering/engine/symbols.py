@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 import regex
 
-from clustering.engine.meaning import guard_of, scope_of
+from clustering.engine.guards import guard_of, scope_of
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
-from scoring.engine.markup.plain import Span
 from scoring.engine.reading.reader import Reading
 from scoring.engine.sequences.symbols import GRAPHEME, UNSPACED, characters, folded
 from scoring.engine.sequences.symbols import Symbols as Symbols
+from scoring.engine.spans import Span
 
 _WORD = regex.compile(UNSPACED + r"\p{M}*|[\p{L}\p{M}\p{N}]+|\S")
 # Punctuation goes, unless it is a number's sign, point or bar.
 _DROPPED = regex.compile(r"(?!(?<=\d)[./]\d|-\d|[*%])[\s\p{P}\p{Cf}]")
 
 
-class Form(NamedTuple):
+class UniformForm(NamedTuple):
     symbols: tuple[str, ...]
     guard: str = ""
     """What must be equal for two responses to share a cluster, however alike they look: their math and negations."""
@@ -42,7 +42,7 @@ class Form(NamedTuple):
             repr((self.symbols, self.guard, self.flag, self.spans)).encode(), digest_size=8
         ).hexdigest()
 
-    def shares_place_with(self, representative: "Form") -> bool:
+    def shares_place_with(self, representative: "UniformForm") -> bool:
         """Whether it covers more than half of the other's highlight. Any two that do so overlap each other."""
         if not (self.spans and representative.spans):
             return self.spans == representative.spans
@@ -56,13 +56,13 @@ class Form(NamedTuple):
 
 def uniform_form(
     response: str, language: str, symbols: Symbols = Symbols.GRAPHEMES, spans: Iterable[Sequence[int]] = ()
-) -> Form:
+) -> UniformForm:
     form = _form_of_text(response, language, symbols)
     if not (joined := _joined(spans)):
         return form
     if not response.strip():  # With its words unknown, a highlight is the places that it covers.
         places = islice((place for start, end in joined for place in range(start, end)), MAX_CHARACTERS)
-        form = Form(tuple(sys.intern(str(place)) for place in places))
+        form = UniformForm(tuple(sys.intern(str(place)) for place in places))
     return form._replace(spans=joined)
 
 
@@ -76,13 +76,13 @@ def _joined(spans: Iterable[Sequence[int]]) -> tuple[Span, ...]:
     return tuple(joined)
 
 
-def _form_of_text(response: str, language: str, symbols: Symbols) -> Form:
+def _form_of_text(response: str, language: str, symbols: Symbols) -> UniformForm:
     if symbols is Symbols.ACTIONS:
-        return Form(tuple(map(sys.intern, response.split())))
+        return UniformForm(tuple(map(sys.intern, response.split())))
     try:
         reading = Reading(response, language)
     except UnscorableError as error:
-        return Form((response,), guard="unreadable", flag=error.flag.value)
+        return UniformForm((response,), guard="unreadable", flag=error.flag.value)
     text = folded(reading.normalised.text)
     if symbols is Symbols.WORDS:
         sequence = _WORD.findall(_DROPPED.sub(" ", text))
@@ -91,10 +91,10 @@ def _form_of_text(response: str, language: str, symbols: Symbols) -> Form:
         sequence = list(text) if text.isascii() else GRAPHEME.findall(text)
     guard, flag = guard_of(reading, language), Flag.BLANK.value if reading.is_blank else ""
     # Interned, or every symbol of every response would be an object of its own.
-    return Form(tuple(map(sys.intern, sequence)), guard, flag, scope=scope_of(reading, language))
+    return UniformForm(tuple(map(sys.intern, sequence)), guard, flag, scope=scope_of(reading, language))
 
 
-class Alphabet(dict[str, str]):
+class GrowingAlphabet(dict[str, str]):
     """Gives each symbol one character. It grows, unlike a scorer's, so any two of its spellings can be compared."""
 
     def __init__(self) -> None:
@@ -104,5 +104,5 @@ class Alphabet(dict[str, str]):
         character = self[symbol] = next(self._codes)
         return character
 
-    def spell(self, form: Form) -> str:
+    def spell(self, form: UniformForm) -> str:
         return "".join(map(self.__getitem__, form.symbols))

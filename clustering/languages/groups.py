@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from clustering.models import Member
-from scoring.batches import batched
+from scoring.db.bulk import batched
 from scoring.engine.reading.language import language_name
-from scoring.engine.tables.cells import shortened
+from scoring.engine.text import shortened
 from scoring.models import FinalScore, Item
 
 MOST_GROUPS = 100
@@ -49,8 +49,8 @@ def grouping_columns(item: Item) -> list[str]:
 
 def _spread(item: Item) -> Iterator[dict[str, str]]:
     ids = list(item.current_responses().order_by("pk").values_list("pk", flat=True))
-    for lot in batched(ids[:: len(ids) // _SAMPLED + 1]):
-        yield from item.responses.filter(pk__in=lot).values_list("attributes", flat=True)
+    for batch in batched(ids[:: len(ids) // _SAMPLED + 1]):
+        yield from item.responses.filter(pk__in=batch).values_list("attributes", flat=True)
 
 
 def group_name(group: str, column: str) -> str:

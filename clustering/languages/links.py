@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 
-from clustering.engine.kinds import Ground
-from clustering.engine.linking.parts import Part, leading
+from clustering.engine.kinds import LinkReason
+from clustering.engine.linking.units import LinkedCluster, leading
 from clustering.models import Cluster, LinkDecision, Member
-from clustering.models.links import GROUNDS
+from clustering.models.links import LINK_REASONS
 from scoring.engine.errors import InputError
 from scoring.models import Item, User
 
@@ -18,7 +18,7 @@ _FIELDS += ("tie__link", "tie__ground", "tie__strength", "tie__neighbours")
 
 
 @dataclass
-class Linked(Part):
+class Linked(LinkedCluster):
     """A stored cluster in its link."""
 
     number: int
@@ -26,11 +26,11 @@ class Linked(Part):
     representative_id: int
     decision: LinkDecision | None = None
     """The last that put it where it is."""
-    shown_ground: Ground | None = None
+    shown_ground: LinkReason | None = None
 
     @property
     def ground_text(self) -> str:
-        return GROUNDS[self.shown_ground or Ground(self.ground)]
+        return LINK_REASONS[self.shown_ground or LinkReason(self.ground)]
 
     @property
     def is_weak(self) -> bool:
@@ -68,7 +68,7 @@ class Links:
             size__gt=0
         ).values_list(*_FIELDS):
             clusters[pk] = Linked(
-                pk, language, size, ground or Ground.NONE, strength or 0, near or [], number, colour, shown
+                pk, language, size, ground or LinkReason.NONE, strength or 0, near or [], number, colour, shown
             )
             homes[pk] = link or object()
         decisions = list(item.link_decisions.select_related("created_by").order_by("pk"))
@@ -85,9 +85,9 @@ class Links:
             links[homes[cluster.id]].clusters.append(cluster)
         for link in links.values():
             # The first of some prose is marked as embedded, even if nothing joined it by its meaning.
-            embedded = [cluster for cluster in link.clusters if cluster.ground == Ground.MEANING]
+            embedded = [cluster for cluster in link.clusters if cluster.ground == LinkReason.MEANING]
             if len(embedded) == 1 and embedded[0].strength == 1:
-                embedded[0].shown_ground = Ground.SPELLING
+                embedded[0].shown_ground = LinkReason.SPELLING
         self.all = sorted(links.values(), key=lambda link: (-link.size, link.number))
         self.by_cluster = {cluster.id: link for link in self.all for cluster in link.clusters}
         self.by_number = {cluster.number: link for link in self.all for cluster in link.clusters}

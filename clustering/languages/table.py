@@ -10,21 +10,21 @@ from unicodedata import east_asian_width
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from clustering import display
+from clustering.clusters import display
 from clustering.engine.linking.linker import placed
 from clustering.languages.groups import MOST_GROUPS, Count, counts_of
 from clustering.languages.links import Link, Linked
-from scoring.answers import stimulus_for
-from scoring.engine.markup.plain import Span
+from scoring.display.responses import Shown
+from scoring.display.sequences import ShownSequence, draw_stimulus
 from scoring.engine.reading.language import language_name
-from scoring.engine.sequences.rubric import Edition, SequenceRubric, edition_tag
-from scoring.engine.tables.cells import by_its_ends, shortened
+from scoring.engine.sequences.rubric import LanguageSettings, SequenceRubric, settings_language
+from scoring.engine.spans import Span
+from scoring.engine.text import by_its_ends, shortened
 from scoring.models import Item, Response
-from scoring.showing import Shown
-from scoring.showing_sequences import ShownSequence, draw_passage
+from scoring.scores.answers import stimulus_for
 
 
-class Group(NamedTuple):
+class GroupColumn(NamedTuple):
     key: str
     title: str
     size: int
@@ -51,7 +51,7 @@ class TableRow(NamedTuple):
 class GroupLine(NamedTuple):
     """A group's responses in one link, or in all."""
 
-    group: Group
+    group: GroupColumn
     responses: int
     share: float
     mean: float | None
@@ -59,13 +59,13 @@ class GroupLine(NamedTuple):
     """The share of those that the rubric scored."""
 
 
-class Difference(NamedTuple):
+class GroupDifference(NamedTuple):
     link: Link
     own: float
     rest: float
 
 
-class Table:
+class LinkTable:
     def __init__(self, item: Item, column: str) -> None:
         self._item = item
         self._counts: dict[int, Counter[str]] = defaultdict(Counter)
@@ -76,7 +76,7 @@ class Table:
             self._details[own.cluster][own] = count
             sizes[own.group] += count
         self.groups = [
-            Group(key, shortened(key, 30) if column else language_name(key), size)
+            GroupColumn(key, shortened(key, 30) if column else language_name(key), size)
             for key, size in sorted(sizes.most_common(MOST_GROUPS))
         ]
 
@@ -115,7 +115,7 @@ class Table:
             lines.append(GroupLine(group, own.total(), own.total() / group.size, mean, rescued))
         return lines
 
-    def differences(self, links: Sequence[Link], key: str) -> list[Difference]:
+    def differences(self, links: Sequence[Link], key: str) -> list[GroupDifference]:
         """Between each link's share in that group and in the others together, the widest first."""
         size = sum(group.size for group in self.groups if group.key == key)
         others = sum(counts.total() for counts in self._counts.values()) - size
@@ -123,7 +123,7 @@ class Table:
         for link in links if size and others else ():
             own = sum(self._counts[cluster.id][key] for cluster in link.clusters)
             rest = sum(self._counts[cluster.id].total() for cluster in link.clusters) - own
-            found.append(Difference(link, own / size, rest / others))
+            found.append(GroupDifference(link, own / size, rest / others))
         return sorted(found, key=lambda each: -abs(each.own - each.rest))
 
     def _by_group(self, links: Sequence[Link]) -> dict[str, Counter[Count]]:
@@ -182,15 +182,17 @@ def spans_of(item: Item, link: Link) -> dict[str, tuple[Span, ...]]:
 def side_by_side(item: Item, lit: dict[str, tuple[Span, ...]]) -> list[Side]:
     """Each stimulus, with the rubric's marks if it has any, and with the spans of that language lit."""
     rubric = item.version.any_rubric if item.version else None
-    editions = rubric.languages if isinstance(rubric, SequenceRubric) else {}
-    covered = {edition_tag(language, list(item.stimuli)) for language in lit}
+    language_settings = rubric.languages if isinstance(rubric, SequenceRubric) else {}
+    covered = {settings_language(language, list(item.stimuli)) for language in lit}
     sides = []
     for language in sorted({*lit, *(item.stimuli.keys() - covered)}):
-        if tag := edition_tag(language, list(item.stimuli)):
+        if tag := settings_language(language, list(item.stimuli)):
             stimulus = item.stimuli[tag]
             edition = (
-                editions[tag] if tag in editions and editions[tag].stimulus == stimulus else Edition(stimulus=stimulus)
+                language_settings[tag]
+                if tag in language_settings and language_settings[tag].stimulus == stimulus
+                else LanguageSettings(stimulus=stimulus)
             )
             spans = lit.get(language, ())
-            sides.append(Side(language, language_name(language), draw_passage(edition, spans), bool(spans)))
+            sides.append(Side(language, language_name(language), draw_stimulus(edition, spans), bool(spans)))
     return sides if item.kind == Item.Kind.HIGHLIGHT else []

@@ -77,7 +77,7 @@ class Cluster(models.Model):
         return self.colour == Colour.YELLOW and self.unrated > 0 and self.reason != Reason.QUESTIONED
 
     def decision(self) -> Rating | None:
-        return Rating.objects.standing().filter(clusters=self).order_by("pk").last()
+        return Rating.objects.active().filter(clusters=self).order_by("pk").last()
 
     def member_ids(self) -> models.QuerySet["Member", Any]:
         """As a subquery."""

@@ -1,27 +1,27 @@
 from django.db import models
 from django.urls import reverse
 
-from clustering.engine.kinds import Ground, Kind
+from clustering.engine.kinds import FindingKind, LinkReason
 from clustering.models.clusters import Cluster
 from scoring.models import Item, Response, RubricVersion, User
 
-GROUNDS = {
-    Ground.PLACE: "The same place in the stimulus",
-    Ground.MATH: "The same math",
-    Ground.ACTIONS: "The same actions",
-    Ground.SPELLING: "The same spelling",
-    Ground.MEANING: "The same meaning, by embeddings",
-    Ground.BLANK: "Blank",
-    Ground.VARIANT: "A variant of a larger cluster",
-    Ground.NONE: "Not linked",
+LINK_REASONS = {
+    LinkReason.PLACE: "The same place in the stimulus",
+    LinkReason.MATH: "The same math",
+    LinkReason.ACTIONS: "The same actions",
+    LinkReason.SPELLING: "The same spelling",
+    LinkReason.MEANING: "The same meaning, by embeddings",
+    LinkReason.BLANK: "Blank",
+    LinkReason.VARIANT: "A variant of a larger cluster",
+    LinkReason.NONE: "Not linked",
 }
 _KINDS = {
-    Kind.COMMON_WRONG: "Common wrong answer",
-    Kind.FREQUENCY: "Frequency differs",
-    Kind.SCORED_DIFFERENTLY: "Scored differently",
-    Kind.REPEATED_PIECE: "Repeated piece",
-    Kind.SCORES: "Scores stand out",
-    Kind.RESCUES: "Rescue rate stands out",
+    FindingKind.COMMON_WRONG: "Common wrong answer",
+    FindingKind.FREQUENCY: "Frequency differs",
+    FindingKind.SCORED_DIFFERENTLY: "Scored differently",
+    FindingKind.REPEATED_PIECE: "Repeated piece",
+    FindingKind.SCORES: "Scores stand out",
+    FindingKind.RESCUES: "Rescue rate stands out",
 }
 
 
@@ -44,7 +44,7 @@ class Tie(models.Model):
 
     cluster = models.OneToOneField(Cluster, models.CASCADE, primary_key=True, related_name="tie")
     link = models.PositiveIntegerField()
-    ground = models.CharField(max_length=20, choices=[(ground.value, text) for ground, text in GROUNDS.items()])
+    ground = models.CharField(max_length=20, choices=[(ground.value, text) for ground, text in LINK_REASONS.items()])
     strength = models.FloatField()
     neighbours = models.JSONField(default=list, help_text="The ids of larger clusters of its language that are near.")
 

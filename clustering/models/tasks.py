@@ -8,18 +8,18 @@ from scoring.models import Item, Rating, Response, RubricVersion, User
 
 
 class CheckQuerySet(models.QuerySet["Check"]):
-    def standing(self) -> Self:
+    def active(self) -> Self:
         """Those whose response and first rating still count."""
         return self.filter(response__is_current=True, first__superseded_by=None)
 
     def waiting(self) -> Self:
         """For a second rater."""
-        return self.standing().filter(kind=Check.Kind.SECOND, answer=None)
+        return self.active().filter(kind=Check.Kind.SECOND, answer=None)
 
     def open(self) -> Self:
         """For an adjudicator."""
         unruled = models.Q(ruling=None) | models.Q(ruling__superseded_by__isnull=False)
-        return self.standing().filter(unruled, is_disputed=True)
+        return self.active().filter(unruled, is_disputed=True)
 
     def about(self, cluster: Cluster) -> Self:
         return self.filter(

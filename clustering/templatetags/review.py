@@ -18,6 +18,6 @@ def share(value: float) -> str:
 
 
 @register.simple_tag
-def time_for(turns: int, seconds_each: float) -> str:
-    minutes = turns * seconds_each / 60
-    return f"{max(round(minutes), min(turns, 1))} min" if minutes < 90 else f"{minutes / 60:,.1f} h"
+def time_for(tasks: int, seconds_each: float) -> str:
+    minutes = tasks * seconds_each / 60
+    return f"{max(round(minutes), min(tasks, 1))} min" if minutes < 90 else f"{minutes / 60:,.1f} h"

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from django import template
 
-from clustering.decisions import waiting_clusters
+from clustering.clusters.decisions import waiting_clusters
 from clustering.models import Check, ReviewPlan
-from scoring.counting import counted
+from scoring.db.cache import cached_count
 from scoring.models import Item
 
 register = template.Library()
@@ -21,7 +21,7 @@ class Left(NamedTuple):
 @register.simple_tag
 def review_left(item: Item) -> Left:
     questions = Check.objects.filter(item=item).open()
-    return counted(item, "left", lambda: Left(waiting_clusters(item).count(), questions.count()))
+    return cached_count(item, "left", lambda: Left(waiting_clusters(item).count(), questions.count()))
 
 
 @register.simple_tag

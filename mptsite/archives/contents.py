@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from django.db.models import Field, Model
 from pydantic import BaseModel
 
-from scoring.ownership import owned_models
+from scoring.projects.owned_rows import owned_models
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -20,7 +20,7 @@ LEFT_OUT = {
     "scoring.upload": "A file that is not imported yet.",
     "scoring.uploadpart": "A file that is not imported yet.",
     "scoring.job.upload": "A file that is not imported yet.",
-    "scoring.staging": "Marks a hidden project.",
+    "scoring.projects.hidden": "Marks a hidden project.",
     "scoring.worker": "A process of this install.",
     "scoring.finalscore.is_announced": "Says what this install has told other systems.",
     "scoring.blindturn": "Work in progress.",

@@ -17,7 +17,7 @@ from mptsite.archives import contents
 from mptsite.archives.contents import MANIFEST, Manifest, carried_fields, carried_models, name_of
 from mptsite.archives.shapes import shape_of
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import shortened, written_size
+from scoring.engine.text import shortened, written_size
 
 _LONGEST_LINE = 64_000_000
 _LONGEST_MANIFEST = 2_000_000

@@ -14,16 +14,15 @@ from django.db import DataError, IntegrityError, connection, models
 from mptsite.archives.contents import Manifest, carried_fields, carried_models, name_of
 from mptsite.archives.reading import Archive, damaged
 from mptsite.archives.relinking import EMBEDDED, Ids
-from scoring.audit import record
-from scoring.batches import LOT_ROWS, batched, in_lots
-from scoring.bulk import insert_rows, new_ids, refresh_statistics
+from scoring.db.bulk import BATCH_ROWS, batched, in_batches, insert_rows, new_ids, refresh_statistics
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import shortened
-from scoring.items import check_scale
+from scoring.engine.text import shortened
 from scoring.jobs.queue import rescore
 from scoring.models import Event, Job, Membership, Project, Response, Role, Staging, User
-from scoring.ownership import Reference, is_late, owner_of, rows_of, target_of
-from scoring.staging import filling, hidden_project, stand_in_ending
+from scoring.projects.audit_log import record
+from scoring.projects.hidden import filling, hidden_project, stand_in_ending
+from scoring.projects.items import check_scale
+from scoring.projects.owned_rows import Reference, is_late, owner_of, rows_of, target_of
 
 _MOST_PEOPLE = 10_000
 _LONGEST_NAME = 110
@@ -94,16 +93,16 @@ class _Restorer:
         people, taken = sorted(self._archive.manifest.people.items()), set[str]()
         if len(people) > _MOST_PEOPLE:
             raise ValueError(f"there are more than {_MOST_PEOPLE:,}.")
-        for lot in batched(people):
+        for batch in batched(people):
             accounts = []
-            for _, written in lot:
+            for _, written in batch:
                 name = re.sub(r"[^\w.@+-]", "_", written.partition(" ")[0])[:_LONGEST_NAME]
                 name = f"{name} {len(taken)}" if name in taken else name
                 taken.add(name)
                 accounts.append(User(username=name + stand_in_ending(self._staging.project), is_active=False))
                 accounts[-1].set_unusable_password()
             with filling(self._staging):
-                self._ids.add(User, [old for old, _ in lot], [each.pk for each in User.objects.bulk_create(accounts)])
+                self._ids.add(User, [old for old, _ in batch], [each.pk for each in User.objects.bulk_create(accounts)])
 
     def _add_table(self, model: type[models.Model]) -> None:
         fields = carried_fields(model)
@@ -115,22 +114,22 @@ class _Restorer:
             Project.objects.filter(pk=self._staging.pk).update(**dict(zip(names[1:], rows[0][1:], strict=True)))
             self._ids.add(Project, rows[0][:1], [self._staging.pk])
             return
-        for lot in in_lots(self._archive.rows(model), size_of=itemgetter(1)):
+        for batch in in_batches(self._archive.rows(model), size_of=itemgetter(1)):
             self._progress(0.95 * self._done / max(self._archive.size, self._done + 1))
-            columns: list[Any] = list(zip(*(row for row, _ in lot), strict=True))
+            columns: list[Any] = list(zip(*(row for row, _ in batch), strict=True))
             for at, field in enumerate(fields):
                 if not _is_late(field):
                     columns[at] = self._stored(field, columns[at])
             with filling(self._staging):
                 if not fields[0].is_relation:
-                    old, columns[0] = columns[0], new_ids(model, len(lot))
+                    old, columns[0] = columns[0], new_ids(model, len(batch))
                     self._ids.add(model, old, columns[0])
                 for at, field in enumerate(fields):
                     if isinstance(field, models.ForeignKey) and is_late(field):
                         columns[at] = self._stored_late(field, columns[0], columns[at])
                 insert_rows(model, names, zip(*columns, strict=True))
-            self._done += len(lot)
-        if rows_of(model, self._staging.project)[LOT_ROWS:].exists():
+            self._done += len(batch)
+        if rows_of(model, self._staging.project)[BATCH_ROWS:].exists():
             refresh_statistics(model)
 
     def _stored(self, field: "models.Field[Any, Any]", values: Any) -> Any:
@@ -184,10 +183,10 @@ class _Restorer:
                 self._update(model, name, changes)
 
     def _update(self, model: type[models.Model], name: str, changes: Iterable[tuple[int, Any]]) -> None:
-        for lot in batched(changes):
+        for batch in batched(changes):
             self._progress(0.95)
             with filling(self._staging):
-                for pk, value in lot:
+                for pk, value in batch:
                     model._base_manager.filter(pk=pk).update(**{name: value})
 
 

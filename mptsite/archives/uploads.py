@@ -1,13 +1,13 @@
 """Opens an uploaded archive, in a job."""
 
 from mptsite.archives.restoring import restore_project
-from scoring.imports.keeping import drop_content, open_upload
+from scoring.imports.upload_storage import drop_content, open_upload
 from scoring.imports.uploads import upload_of
-from scoring.jobs.running import Run
+from scoring.jobs.runner import JobAttempt
 from scoring.models import Project
 
 
-def restore_upload(run: Run) -> None:
+def restore_upload(run: JobAttempt) -> None:
     upload = upload_of(run)
 
     def finish(project: Project) -> None:

@@ -4,11 +4,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from mptsite.archives.reading import Archive
 from mptsite.archives.writing import archive_chunks
-from scoring.access import Ability, project_access, signed_in
-from scoring.audit import record
 from scoring.forms import UploadField, errors_on
-from scoring.imports.keeping import discard_upload, keep_upload, start_once
+from scoring.imports.upload_storage import discard_upload, keep_upload, start_once
 from scoring.models import Event, Job, Upload
+from scoring.projects.access import Ability, project_access, signed_in
+from scoring.projects.audit_log import record
 from scoring.views.exports import attachment
 from scoring.views.uploads import page_in_progress
 

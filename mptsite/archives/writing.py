@@ -18,10 +18,10 @@ from mptsite.archives.contents import (
     carried_models,
     name_of,
 )
-from scoring.batches import batched
+from scoring.db.bulk import batched
+from scoring.db.queries import snapshot
 from scoring.models import Project, User
-from scoring.ownership import rows_of
-from scoring.snapshots import snapshot
+from scoring.projects.owned_rows import rows_of
 
 
 class _Pipe(io.RawIOBase):
@@ -49,10 +49,10 @@ def archive_chunks(project: Project) -> Iterator[bytes]:
             of_people = [at for at, field in enumerate(fields) if field.related_model is User]
             rows = rows_of(model, project).order_by(fields[0].attname).values_list(*entry.fields)
             with archive.open(f"{name_of(model)}.jsonl", "w", force_zip64=True) as file:
-                for lot in batched(rows.iterator()):
-                    file.write(b"\n".join(map(to_json, lot)) + b"\n")
-                    people.update(row[at] for row in lot for at in of_people)
-                    entry.rows += len(lot)
+                for batch in batched(rows.iterator()):
+                    file.write(b"\n".join(map(to_json, batch)) + b"\n")
+                    people.update(row[at] for row in batch for at in of_people)
+                    entry.rows += len(batch)
                     yield pipe.drained()
         members = project.memberships.order_by("pk").values_list("user__username", "role", "languages")
         manifest = Manifest(

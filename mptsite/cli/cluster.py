@@ -43,10 +43,10 @@ def cluster(
 ) -> None:
     """Group each item's responses by LCS, and colour the groups green, red or yellow."""
     from clustering.engine import review  # Loads NumPy, which `mpt score` should not wait for.
-    from clustering.engine.symbols import Symbols
+    from scoring.engine.sequences.symbols import Symbols
 
     cells: list[list[str]] = []
-    by_item: dict[str, dict[int, review.Entry]] = defaultdict(dict)
+    by_item: dict[str, dict[int, review.ClusterInput]] = defaultdict(dict)
     with files.open_responses(responses, options) as table:
         rubric_at = table.table.require(rubric_score_column) if rubric_score_column else None
         flag_at = table.table.find("flag") if rubric_score_column else None
@@ -59,7 +59,7 @@ def cluster(
                     parse_score, row.cells[rubric_at], row.number, table.header[rubric_at]
                 )
             is_flagged = flag_at is not None and bool(row.cells[flag_at].strip())
-            by_item[row.item][len(cells)] = review.Entry(
+            by_item[row.item][len(cells)] = review.ClusterInput(
                 row.response,
                 row.language,
                 row.score,

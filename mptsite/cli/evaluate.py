@@ -13,8 +13,9 @@ from scoring.engine.evaluation.checks import Profile
 from scoring.engine.evaluation.printing import as_data, as_lines
 from scoring.engine.reading.language import language_tag
 from scoring.engine.tables.cells import code_key, parse_score
+from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source, Table
-from scoring.engine.tables.responses import Problems, parse_meaning
+from scoring.engine.tables.responses import parse_meaning
 
 _TRAIT = "trait:"
 _WIDEST_SCALE = 20

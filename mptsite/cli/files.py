@@ -14,10 +14,11 @@ import click
 
 from scoring.engine.errors import InputError, naming
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
-from scoring.engine.tables.cells import column_key, named_apart, shortened
+from scoring.engine.tables.cells import column_key, named_apart
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import Columns, ResponseRow, ResponseTable, parse_meaning
 from scoring.engine.tables.writing import Cell, Format, csv_chunks, table_chunks
+from scoring.engine.text import shortened
 
 Command = TypeVar("Command", bound=Callable[..., None])
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)

@@ -5,10 +5,10 @@ from typing import Any, NoReturn
 import click
 from tqdm import tqdm
 
-from authoring.engine.columns import adding_up, possible_columns, read_column
-from authoring.engine.examples import Example, Start
-from authoring.engine.material import Material
-from authoring.engine.settings import PRESETS, Settings
+from authoring.engine.learning.columns import adding_up, possible_columns, read_column
+from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.examples import Example, Start
+from authoring.engine.learning.settings import PRESETS, Settings
 from mptsite.cli import files
 from scoring.engine.errors import InputError, naming
 from scoring.engine.rubric import Path as RubricPath
@@ -49,9 +49,9 @@ def learn(
     """Learn a rubric from scored responses by simulated annealing."""
     from authoring.engine import learner  # Loads numba, which no other command should wait for.
 
-    material = _read_material(responses, item, columns, options)._replace(start=_read_start(start, locks, kept))
+    training = _read_training_data(responses, item, columns, options)._replace(start=_read_start(start, locks, kept))
     with naming(responses):
-        settings = _search_grid(material, PRESETS[preset], seed) if grid else PRESETS[preset]
+        settings = _search_grid(training, PRESETS[preset], seed) if grid else PRESETS[preset]
         annealing = settings.restarts * settings.iterations
         with _bar("Finding candidate rules", settings.preparation + annealing) as bar:
 
@@ -64,22 +64,22 @@ def learn(
                 return True
 
             learned = learner.learn(
-                material.examples,
+                training.examples,
                 settings,
                 seed=seed,
-                start=material.start,
-                columns=material.columns,
+                start=training.start,
+                columns=training.columns,
                 keep_going=show_step,
                 preparing=show_preparation,
             )
-    if material.start:
-        names = [trait.name for trait in material.start.rubric.traits]
-        for name in (column.trait for column in material.columns if column.trait and column.trait not in names):
+    if training.start:
+        names = [trait.name for trait in training.start.rubric.traits]
+        for name in (column.trait for column in training.columns if column.trait and column.trait not in names):
             click.echo(f'Note: the rubric to start from has no trait "{name}", so that is a new one.', err=True)
     files.write_whole(output, [learned.rubric.to_json()])
     for warning in learned.warnings:
         click.echo(f"Warning: {warning}", err=True)
-    rules, count = sum(1 for _ in learned.rubric.rules()), len(material.examples)
+    rules, count = sum(1 for _ in learned.rubric.rules()), len(training.examples)
     click.echo(f"Learned {rules} rules from {count:,} responses, and wrote them to {output}.", err=True)
 
 
@@ -89,7 +89,9 @@ def _bar(stage: str, total: int) -> "tqdm[NoReturn]":
     return tqdm(total=total, desc=stage, bar_format=look, smoothing=0, disable=None, leave=False)
 
 
-def _read_material(path: Path, item: str | None, columns: tuple[str, ...], options: dict[str, Any]) -> Material:
+def _read_training_data(
+    path: Path, item: str | None, columns: tuple[str, ...], options: dict[str, Any]
+) -> TrainingData:
     items: dict[str, None] = {}
     with files.open_responses(path, options) as table:
         table.table.require(table.columns.score)
@@ -113,7 +115,7 @@ def _read_material(path: Path, item: str | None, columns: tuple[str, ...], optio
     if not chosen and (parts := adding_up(possible_columns(attributes), scores)):
         names = " and ".join(column.name for column in parts)
         click.echo(f"Note: {names} add up to the score. With --trait-column, each would teach a trait.", err=True)
-    return Material(examples, columns=chosen)
+    return TrainingData(examples, columns=chosen)
 
 
 def _further_column(table: ResponseTable, name: str) -> str:
@@ -146,10 +148,10 @@ def _read_start(path: Path | None, locked: tuple[str, ...], kept: tuple[str, ...
     return Start(rubric, frozenset(locks))
 
 
-def _search_grid(material: Material, settings: Settings, seed: int) -> Settings:
-    from authoring.engine import grid
+def _search_grid(training: TrainingData, settings: Settings, seed: int) -> Settings:
+    from authoring.engine.learning import grid
 
     with _bar("Searching the grid", len(grid.cells(settings))) as bar:
-        best = grid.search_grid(material, settings, seed=seed, on_cell=bar.update)
+        best = grid.search_grid(training, settings, seed=seed, on_cell=bar.update)
     click.echo(f"Best cell: cooling {best.cooling}, {best.iterations:,} iterations, γ {best.regularisation}.", err=True)
     return best

@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from mptsite.cli import files
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import written_spans
+from scoring.engine.spans import written_spans
 from scoring.engine.tables.items import ITEM_COLUMNS, ItemTable
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import ResponseRow, ResponseTable
@@ -33,11 +33,11 @@ def link(
 ) -> None:
     """Link the responses to each item that say the same thing, in whatever language."""
     # These take a second to load, which the other commands need not wait for.
-    from clustering.engine.kinds import Ground
+    from clustering.engine.kinds import LinkReason
     from clustering.engine.linking import embeddings
     from clustering.engine.linking.linker import link_responses
-    from clustering.engine.review import Entry
-    from clustering.engine.symbols import Symbols
+    from clustering.engine.review import ClusterInput
+    from scoring.engine.sequences.symbols import Symbols
 
     if model not in (None, embeddings.NO_MODEL) and not embeddings.is_installed():
         raise InputError(f"--model cannot be used. {embeddings.MISSING}")
@@ -50,17 +50,17 @@ def link(
         own = {item: {} if stimuli is None else _stimuli_of(rows, stimuli, table) for item, rows in by_item.items()}
         table.problems.raise_any()
     results: dict[int, tuple[list[str], Sequence[Cell]]] = {}
-    links, grounds = 0, set()
+    links, payload = 0, set()
     for item, rows in tqdm(by_item.items(), unit=" items", disable=None, leave=False):
-        entries = [Entry(row.response, row.language, spans=row.spans) for row in rows]
+        entries = [ClusterInput(row.response, row.language, spans=row.spans) for row in rows]
         linked = link_responses(entries, stimuli=own[item], symbols=Symbols(symbols), embed=embed)
         for row, (number, part) in zip(rows, linked, strict=True):
             results[row.number] = row.cells, [links + number, part.ground, f"{part.strength:.2f}"]
-            grounds.add(part.ground)
+            payload.add(part.ground)
         links += max(number for number, _ in linked)
     files.write_table(output, table.header, ["link", "ground", "strength"], (results[at] for at in sorted(results)))
     click.echo(f"Responses: {len(results):,}. Links: {links:,}.", err=True)
-    if Ground.SPELLING in grounds and not embeddings.is_installed():
+    if LinkReason.SPELLING in payload and not embeddings.is_installed():
         click.echo(embeddings.MISSING, err=True)
     if not items_file and any(row.spans for rows in by_item.values() for row in rows):
         click.echo(

@@ -7,11 +7,11 @@ import click
 from mptsite.cli import files, sequences
 from scoring.engine.any_rubric import load_any_rubric, require_any_usable
 from scoring.engine.errors import InputError
+from scoring.engine.sequences.observed import with_seen
 from scoring.engine.sequences.rubric import SequenceRubric
-from scoring.engine.sequences.seen import with_seen
-from scoring.engine.sequences.study import Row, Study, cases_of, sweep
+from scoring.engine.sequences.study import Study, StudyRow, cases_of, sweep
 from scoring.engine.sequences.symbols import Symbols
-from scoring.engine.sequences.tolerance import Tally, learn_tolerance
+from scoring.engine.sequences.tolerance import RescueCounts, learn_tolerance
 
 _FIGURES = ["cases", "true", "rightly", "wrongly", "accuracy", "precision", "recall", "TNR"]
 
@@ -86,7 +86,7 @@ def _starting_rubric(path: Path | None, options: dict[str, Any]) -> SequenceRubr
     return SequenceRubric.model_validate(rubric.to_data() | given)
 
 
-def _report(study: Study, training: list[Row], test: list[Row], step: float | None) -> Iterable[str]:
+def _report(study: Study, training: list[StudyRow], test: list[StudyRow], step: float | None) -> Iterable[str]:
     rubric = study.rubric
     own = [f"{tag} {each.tolerance:g}" for tag, each in rubric.languages.items() if each.tolerance is not None]
     yield ", ".join([f"Tolerance: {'none' if rubric.tolerance is None else f'{rubric.tolerance:g}'}", *own]) + "\n"
@@ -106,7 +106,7 @@ def _report(study: Study, training: list[Row], test: list[Row], step: float | No
     yield _table(f"Methods, on {where}", ["method", "tolerance", *_FIGURES], methods)
 
 
-def _figures(tally: Tally) -> tuple[float | None, ...]:
+def _figures(tally: RescueCounts) -> tuple[float | None, ...]:
     counts = (tally.cases, tally.true, tally.true_positives, tally.false_positives)
     return *counts, tally.accuracy, tally.precision, tally.recall, tally.true_negative_rate
 

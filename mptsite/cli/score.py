@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from mptsite.cli import files, sequences
 from scoring.engine.any_rubric import load_any_rubric
-from scoring.engine.memo import collect_garbage_rarely
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Scorer
 from scoring.engine.sequences.rubric import SequenceRubric

@@ -6,10 +6,10 @@ from functools import partial
 import click
 from click.core import ParameterSource
 
-from scoring.engine.sequences.findings import Answer
+from scoring.engine.sequences.observed import Observed
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.sequences.scorer import parse_earlier
-from scoring.engine.sequences.seen import Observed
+from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.tables.responses import ResponseRow, ResponseTable
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from mptsite import datadir
-from mptsite.backups import restore_backup, write_backup
+from mptsite.server.backups import restore_backup, write_backup
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.errors import InputError
-from scoring.engine.memo import collect_garbage_rarely
 
 _data_dir_option = click.option(
     "--data-dir",
@@ -43,9 +43,9 @@ def serve(demo: bool, port: int, data_dir: Path, host: str = "127.0.0.1", no_wor
     """Start the web application and its Celery workers on this computer."""
     _set_up(data_dir)
 
-    from mptsite import embedded
+    from mptsite.server.serve import run_install
 
-    embedded.serve(port=port, with_demo=demo, host=host, with_workers=not no_worker)
+    run_install(port=port, with_demo=demo, host=host, with_workers=not no_worker)
 
 
 @click.command()
@@ -55,13 +55,13 @@ def worker(only: str | None, data_dir: Path) -> None:
     """Start two Celery workers: one for imports, scoring and clustering, and one for learning."""
     _set_up(data_dir)
 
-    from mptsite import supervising
-    from mptsite.upgrading import upgraded_database
+    from mptsite.server import supervisor
+    from mptsite.server.migrate import upgraded_database
 
-    stop = supervising.stop_signal()
+    stop = supervisor.stop_signal()
     with upgraded_database():
-        supervising.declare_queues()
-    with supervising.running_workers([only] if only else list(supervising.LANES)) as workers:
+        supervisor.declare_queues()
+    with supervisor.running_workers([only] if only else list(supervisor.LANES)) as workers:
         click.echo("Working. Press Ctrl-C to stop.", err=True)
         workers.watch(stop)
 
@@ -96,8 +96,8 @@ def reset(username: str, data_dir: Path) -> None:
         raise InputError(f"{data_dir} holds no database. Name the server's folder with --data-dir.")
     _set_up(data_dir)
 
-    from mptsite.upgrading import upgraded_database
-    from scoring.projects import reset_account
+    from mptsite.server.migrate import upgraded_database
+    from scoring.projects.members import reset_account
 
     with upgraded_database():
         click.echo(f"The new password is {reset_account(username)}")

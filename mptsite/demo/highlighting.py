@@ -3,8 +3,8 @@
 import re
 from random import Random
 
-from scoring.engine.markup.plain import Span
-from scoring.engine.sequences.passage import passage_of
+from scoring.engine.sequences.stimulus import stimulus_of
+from scoring.engine.spans import Span
 
 _PART = re.compile(r"\{(\w+):([^{}]*)\}")
 _SLIP_RATE = 0.14
@@ -27,6 +27,6 @@ class NamedStimulus:
             slip = random.choice((-3, -2, -1, 1, 2, 3)) if random.random() < _SLIP_RATE else 0
             return min(max(edge + slip, 0), len(self.text))
 
-        passage = passage_of(self.text)
+        passage = stimulus_of(self.text)
         spans = ((slipped(start), slipped(end)) for start, end in self.spans(names))
         return passage.spans(passage.mask(span for span in spans if span[0] < span[1]))

@@ -8,20 +8,21 @@ from typing import Any
 
 from django.db import transaction
 
-from authoring.drafts import create_draft
-from authoring.learning import start_learning
-from clustering.languages.surveying import start_survey
+from authoring.drafts.drafts import create_draft
+from authoring.learning.runs import start_learning
+from clustering.languages.job import start_survey
 from mptsite.demo.highlighting import NamedStimulus
 from mptsite.demo.writing import choose, write
 from scoring.engine.any_rubric import parse_any_rubric
-from scoring.engine.tables.cells import written_spans
+from scoring.engine.spans import written_spans
 from scoring.engine.tables.writing import Cell, csv_chunks
-from scoring.importing import ImportOptions, import_responses
-from scoring.items import create_item, update_item
-from scoring.jobs.running import run_job
+from scoring.imports.options import ImportOptions
+from scoring.imports.run import import_responses
+from scoring.jobs.runner import run_job
 from scoring.models import Item, Job, Project, User
-from scoring.projects import create_project
-from scoring.publishing import publish_rubric
+from scoring.projects.items import create_item, update_item
+from scoring.projects.members import create_project
+from scoring.scores.publish import publish_rubric
 
 DESCRIPTION = (
     "Synthetic responses, generated from templates, with model-labelled scores. "
@@ -86,9 +87,7 @@ def _rows(key: str, spec: dict[str, Any], stimuli: dict[str, NamedStimulus]) -> 
         else:
             language, template = kind.get("language", "en"), random.choice(kind["templates"])
             text = (
-                choose(template, random)
-                if spec.get("kind") == Item.Kind.SEQUENCE
-                else write(template, language, random)
+                choose(template, random) if spec.get("kind") == Item.Kind.ACTIONS else write(template, language, random)
             )
             cells = [language, text, random.choice("ABC")]
         rows.append([f"{number:04}", f"S{number:04}", *(score if is_scored else None for score in scores), *cells])

@@ -1,4 +1,4 @@
-"""Writes invented responses from templates, in many notations and with pupils' slips."""
+"""Writes invented responses from templates, in many notations and with students' slips."""
 
 import re
 from random import Random

@@ -3,12 +3,12 @@
 from functools import lru_cache
 from typing import TypedDict
 
-from scoring.engine.markup.drawing import Mark
-from scoring.engine.markup.plain import Span
+from scoring.engine.markup.drawing import ColouredSpan
 from scoring.engine.reading.reader import Reading
 from scoring.engine.remarks import Remark, Remarks
 from scoring.engine.rules.matcher import Matches
-from scoring.engine.verdicts import EvidenceVerdict, GroupVerdict, TraitVerdict, Verdict
+from scoring.engine.spans import Span
+from scoring.engine.trait_results import EvidenceResult, GroupResult, RubricResult, TraitResult
 
 _LONGEST_QUOTE = 80
 _MOST_FALSE_STATEMENTS = 5
@@ -62,7 +62,7 @@ class ExplanationData(TypedDict):
 class Explanation:
     __slots__ = ("_remarks", "matches", "reading", "verdict")
 
-    def __init__(self, reading: Reading, matches: Matches, verdict: Verdict, remarks: Remarks) -> None:
+    def __init__(self, reading: Reading, matches: Matches, verdict: RubricResult, remarks: Remarks) -> None:
         self.reading = reading
         self.verdict = verdict
         self.matches = matches
@@ -100,7 +100,7 @@ class Explanation:
         false = [self._remark_data(remark) for remark in self._false_statements()]
         return ExplanationData(score=self.verdict.score, traits=traits, false_statements=false)
 
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[ColouredSpan]:
         """Each match in its trait's colour. `rule` is the rule's path in the rubric, joined by dots."""
         marks = []
         for colour, trait in enumerate(self.as_data()["traits"]):
@@ -110,7 +110,9 @@ class Explanation:
                     for match in group["matches"]:
                         path = f"traits.{colour}.{side}.{evidence['place']}.equations.{group['place']}.{match['place']}"
                         title = f"{trait['name']}{' (against)' if evidence['negative'] else ''}: {match['rule']}"
-                        marks += [Mark(*span, colour, evidence["negative"], path, title) for span in match["spans"]]
+                        marks += [
+                            ColouredSpan(*span, colour, evidence["negative"], path, title) for span in match["spans"]
+                        ]
         return marks
 
     def _false_statements(self) -> list[Remark]:
@@ -123,7 +125,7 @@ class Explanation:
         quote = self.reading.plain.text[start:end].replace("\n", " ")
         return quote if len(quote) <= _LONGEST_QUOTE else quote[: _LONGEST_QUOTE - 1] + "…"
 
-    def _evidence_data(self, trait: TraitVerdict, evidence: EvidenceVerdict) -> EvidenceData:
+    def _evidence_data(self, trait: TraitResult, evidence: EvidenceResult) -> EvidenceData:
         groups = []
         for group in evidence.groups:
             matches = [
@@ -153,20 +155,20 @@ class Explanation:
         return RemarkData(text=remark.text, span=span)
 
 
-def _was_needed(trait: TraitVerdict, evidence: EvidenceVerdict, group: GroupVerdict) -> bool:
+def _was_needed(trait: TraitResult, evidence: EvidenceResult, group: GroupResult) -> bool:
     """A near miss is worth naming only where the group's absence cost the trait."""
     return not group.found and not evidence.is_negative and trait.lacks_evidence
 
 
 @lru_cache(maxsize=4096)
-def _outline(verdict: Verdict) -> list[tuple[str, GroupVerdict | None]]:
+def _outline(verdict: RubricResult) -> list[tuple[str, GroupResult | None]]:
     """The lines that do not depend on the response, cut after each group that may have more to say."""
     return [part for trait in verdict.traits for part in _trait_outline(trait)]
 
 
 @lru_cache(maxsize=4096)
-def _trait_outline(trait: TraitVerdict) -> list[tuple[str, GroupVerdict | None]]:
-    outline: list[tuple[str, GroupVerdict | None]] = []
+def _trait_outline(trait: TraitResult) -> list[tuple[str, GroupResult | None]]:
+    outline: list[tuple[str, GroupResult | None]] = []
     lines = [f'• Scorable Trait "{trait.trait.name}" scored {trait.points}']
     for evidence in trait.evidence:
         kind = "Negative evidence" if evidence.is_negative else "Evidence"

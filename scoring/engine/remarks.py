@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scoring.engine.reading.expressions import Node, relation
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
-from scoring.engine.reading.stretches import Stretch, stretch_memo
+from scoring.engine.reading.stretches import Stretch, stretch_cache
 from scoring.engine.rubric import MathRule, Rule, ValueRule
 from scoring.engine.rules.false_statements import false_steps
 from scoring.engine.rules.formulas import parse_formula
@@ -36,8 +36,8 @@ class Remarks:
                 self._wanted[number] = f"{math} {unit}".rstrip() + (" as the final answer" if rule.final else "")
                 self._index.add(number, parse_formula(math).node)
         self._rules = frozenset(self._wanted)
-        self._near_misses = stretch_memo(self._find_near_misses)
-        self._false_statements = stretch_memo(_find_false_statements)
+        self._near_misses = stretch_cache(self._find_near_misses)
+        self._false_statements = stretch_cache(_find_false_statements)
 
     def near_miss(self, reading: Reading, rules: Sequence[int]) -> Remark | None:
         """The first place where the response nearly meets one of the rules."""

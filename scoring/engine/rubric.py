@@ -26,11 +26,11 @@ Name = Annotated[str, Field(max_length=200)]
 Message = Annotated[str, Field(max_length=2000)]
 
 
-class Part(BaseModel):
+class RubricPart(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
 
 
-class Locatable(Part):
+class Locatable(RubricPart):
     final: bool = False
     """Whether it must hold of the final answer, and not just anywhere."""
 
@@ -103,7 +103,7 @@ class EquivalentRule(Locatable):
         return f'anything equal to "{self.equivalent}"'
 
 
-class MinWordsRule(Part):
+class MinWordsRule(RubricPart):
     min_words: Annotated[int, Field(ge=1)]
 
     def __str__(self) -> str:
@@ -137,7 +137,7 @@ _TaggedRule = Annotated[
 ]
 
 
-class Evidence(Part):
+class Evidence(RubricPart):
     name: Name = ""
     equations: tuple[tuple[_TaggedRule, ...], ...]
     """The groups, under the paper's name for them. Empty ones are ignored."""
@@ -146,7 +146,7 @@ class Evidence(Part):
     """For the student, when this is negative evidence and is found."""
 
 
-class Trait(Part):
+class Trait(RubricPart):
     name: Name
     points: Annotated[int, Field(ge=1, le=MAX_POINTS)] = 1
     positive_evidence: tuple[Evidence, ...] = ()
@@ -166,7 +166,7 @@ Path = tuple[str | int, ...]
 """The keys that lead to a part of a rubric's JSON."""
 
 
-class RubricFile(Part):
+class RubricFile(RubricPart):
     """What all kinds of rubric share."""
 
     format: Literal[1] = 1

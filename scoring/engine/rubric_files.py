@@ -29,7 +29,7 @@ _SLIPS = {
 _SINGULARS = {"traits": "trait", "equations": "group", "rules": "rule", "references": "reference"}
 
 
-class Problem(NamedTuple):
+class RubricProblem(NamedTuple):
     path: Path
     message: str
 
@@ -97,7 +97,9 @@ def validated(model: type[Model], data: Any) -> Model:
         return model.model_validate(data)
     except ValidationError as error:
         problems = (
-            Problem(detail["loc"], _PLAIN_MESSAGES.get(detail["type"], detail["msg"].removeprefix("Value error, ")))
+            RubricProblem(
+                detail["loc"], _PLAIN_MESSAGES.get(detail["type"], detail["msg"].removeprefix("Value error, "))
+            )
             for detail in error.errors()
         )
         raise InputError(*(problem.describe(data) for problem in problems)) from error
@@ -109,25 +111,25 @@ def require_usable(rubric: Rubric, *, probe_patterns: bool = False) -> None:
         raise InputError(*(problem.describe(data) for problem in problems))
 
 
-def find_problems(rubric: Rubric, *, probe_patterns: bool = False) -> list[Problem]:
+def find_problems(rubric: Rubric, *, probe_patterns: bool = False) -> list[RubricProblem]:
     """What stops a rubric from being used. `probe_patterns` also tries each pattern on text made to slow it down."""
-    problems = [] if rubric.traits else [Problem((), "it has no traits")]
+    problems = [] if rubric.traits else [RubricProblem((), "it has no traits")]
     names = Counter(trait.name.strip() for trait in rubric.traits)
     for number, trait in enumerate(rubric.traits):
         if not trait.name.strip():
-            problems.append(Problem(("traits", number), "Give this trait a name."))
+            problems.append(RubricProblem(("traits", number), "Give this trait a name."))
         elif names[trait.name.strip()] > 1:
-            problems.append(Problem(("traits", number), "Another trait has the same name."))
+            problems.append(RubricProblem(("traits", number), "Another trait has the same name."))
         for side, index, evidence in trait.evidence():
             groups = sum(1 for group in evidence.equations if group)
             if evidence.at_least and evidence.at_least > groups:
                 message = f"It asks for at least {evidence.at_least} groups and has {groups}."
-                problems.append(Problem(("traits", number, side, index), message))
+                problems.append(RubricProblem(("traits", number, side, index), message))
     for path, rule in rubric.rules():
         try:
             check_rule(rule, probe_patterns=probe_patterns)
         except InputError as error:
-            problems.append(Problem(path, str(error)))
+            problems.append(RubricProblem(path, str(error)))
     return problems
 
 

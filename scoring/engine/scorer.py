@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from scoring.engine.advice import PromptCopies, advice_for
 from scoring.engine.explanation import Explanation
 from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.remarks import Remarks
+from scoring.engine.review_flags import PromptCopies, review_flags_for
 from scoring.engine.rubric import Rubric, Rule
 from scoring.engine.rules.matcher import Matcher, Matches
-from scoring.engine.verdicts import Judge
+from scoring.engine.trait_results import TraitScorer
 
 ENGINE_VERSION = 3
 """Raise it whenever a change can give the same response and rubric another score."""
@@ -63,7 +63,7 @@ class Scorer:
         rules = [None if rule in skip else rule for rule in numbers]
         self._matcher = Matcher(rules)
         self._remarks = Remarks(rules)
-        self._judge = Judge(rubric, numbers)
+        self._trait_scorer = TraitScorer(rubric, numbers)
         self._prompts = PromptCopies(rubric.prompts.items())
 
     def score(self, response: str, language: str = DEFAULT_LANGUAGE) -> Result:
@@ -90,8 +90,8 @@ class Scorer:
         if isinstance(matches, UnscorableError):
             return Result(None, (matches.flag,), str(matches))
         assert isinstance(reading, Reading)
-        explanation = Explanation(reading, matches, self._judge.verdict(matches), self._remarks)
-        return Result(explanation, advice_for(reading, self._prompts))
+        explanation = Explanation(reading, matches, self._trait_scorer.verdict(matches), self._remarks)
+        return Result(explanation, review_flags_for(reading, self._prompts))
 
 
 def _batches(responses: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:

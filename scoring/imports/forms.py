@@ -4,13 +4,13 @@ from typing import Any
 
 from django import forms
 
-from scoring.engine.tables.cells import shortened
+from scoring.engine.text import shortened
 from scoring.forms import LanguageField
-from scoring.imports.choices import Choices
-from scoring.imports.previewing import Preview, ScoreCell
-from scoring.items import WIDEST_SCALE
+from scoring.imports.options import Choices
+from scoring.imports.preview import Preview, ScoreCell
 from scoring.models import Code, Item
 from scoring.models.items import KEY_LENGTH
+from scoring.projects.items import WIDEST_SCALE
 
 ENCODINGS = {
     "utf-8": "UTF-8",

@@ -8,10 +8,10 @@ from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.tables.items import ItemRows, ItemTable
 from scoring.imports.options import Imported
-from scoring.imports.sorting import MOST_ITEMS
-from scoring.items import create_item, item_keys, published_stimuli, update_item
+from scoring.imports.scratch_db import MOST_ITEMS
 from scoring.models import Import, Item, Project, User
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
+from scoring.projects.items import create_item, item_keys, published_stimuli, update_item
 
 State = dict[str, Any]
 """What `update_item` takes."""

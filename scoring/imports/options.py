@@ -1,10 +1,18 @@
+"""How a file is to be read and imported: what the user has said, and guesses for the rest."""
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from pathlib import PurePath
+from typing import Literal, NamedTuple, Self
+
+from pydantic import BaseModel
 
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS, ColumnGuess
+from scoring.engine.tables.items import ITEM_COLUMNS
 from scoring.engine.tables.responses import Columns
 from scoring.models import Import, Item
+from scoring.models.items import KEY_LENGTH
 
 
 @dataclass(frozen=True)
@@ -44,3 +52,52 @@ class Watcher(NamedTuple):
 
     def between(self, start: float, end: float) -> "Watcher":
         return self._replace(progress=lambda share: self.progress(start + share * (end - start)))
+
+
+class Choices(BaseModel):
+    holds: Literal["", "responses", "items"] = ""
+    encoding: str = ""
+    sheet: str = ""
+    header: list[str] = []
+    """The one that `columns` were chosen from."""
+    columns: dict[str, str] = {}
+    codes: dict[str, str] = {}
+    item: str = ""
+    guessed_item: str = ""
+    kind: str = ""
+    min_score: int | None = None
+    max_score: int | None = None
+    language: str = DEFAULT_LANGUAGE
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return ITEM_COLUMNS if self.holds == "items" else RESPONSE_COLUMNS
+
+    def options(self) -> ImportOptions:
+        return ImportOptions(
+            item=self.item,
+            kind=self.kind,
+            scale=None if self.max_score is None else (self.min_score or 0, self.max_score),
+            language=self.language or DEFAULT_LANGUAGE,
+            encoding=self.encoding or None,
+            sheet=self.sheet or None,
+            columns=Columns(**{role: name for role, name in self.columns.items() if role in RESPONSE_COLUMNS}),
+            codes=self.codes,
+        )
+
+    def settled(self, guess: ColumnGuess, file_name: str) -> Self:
+        """With a guess wherever nothing was chosen, or what was chosen is not in the file as it is now read."""
+        own = self.model_copy(deep=True)
+        own.holds = own.holds or ("items" if guess.is_of_items else "responses")
+        # Another encoding spells the same columns differently.
+        renamed = dict(zip(self.header, guess.header, strict=True)) if len(self.header) == len(guess.header) else {}
+        chosen = {
+            role: name if name in guess.header else renamed.get(name, name) for role, name in self.columns.items()
+        }
+        kept = {role: name for role, name in chosen.items() if name in ("", *guess.header)}
+        own.header, own.columns = guess.header, {role: kept.get(role, guess.columns[role]) for role in own.roles}
+        if own.columns["item"] and own.item == own.guessed_item:
+            own.item = ""  # Beside an item column, it would pick that item's rows alone.
+        elif not (own.item or own.columns["item"]):
+            own.item = own.guessed_item = PurePath(file_name).stem.strip()[:KEY_LENGTH]
+        return own

@@ -3,11 +3,11 @@
 from django.template.loader import render_to_string
 
 from scoring.engine.errors import InputError
-from scoring.importing import Imported, Watcher, import_items, import_responses
-from scoring.imports.choices import Choices
-from scoring.imports.keeping import drop_content, holding, is_busy, open_upload, start_once
-from scoring.imports.previewing import Preview, preview_import
-from scoring.jobs.running import Run
+from scoring.imports.options import Choices, Imported, Watcher
+from scoring.imports.preview import Preview, preview_import
+from scoring.imports.run import import_items, import_responses
+from scoring.imports.upload_storage import drop_content, holding, is_busy, open_upload, start_once
+from scoring.jobs.runner import JobAttempt
 from scoring.models import Job, Project, Upload
 
 AT_ONCE_BYTES = 300_000
@@ -41,11 +41,11 @@ def confirm(upload: Upload) -> None:
             _import(upload, Watcher(finish=lambda imported: _record(upload, imported)))
 
 
-def check_upload(run: Run) -> None:
+def check_upload(run: JobAttempt) -> None:
     _check(upload_of(run), Watcher(run.checkpoint))
 
 
-def import_upload(run: Run) -> None:
+def import_upload(run: JobAttempt) -> None:
     upload = upload_of(run)
 
     def finish(imported: Imported) -> None:
@@ -56,7 +56,7 @@ def import_upload(run: Run) -> None:
         _import(upload, Watcher(run.checkpoint, finish))
 
 
-def upload_of(run: Run) -> Upload:
+def upload_of(run: JobAttempt) -> Upload:
     return Upload.objects.get(jobs=run.job)
 
 

@@ -17,7 +17,7 @@ class Item(models.Model):
         MATH = "math", "Math plus text"
         SHORT = "short", "Short answer"
         HIGHLIGHT = "highlight", "Highlighting"
-        SEQUENCE = "sequence", "Action sequence"
+        ACTIONS = "sequence", "Action sequence"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="items")
     key = models.CharField(max_length=KEY_LENGTH, help_text="Its id in imported files.")

@@ -23,15 +23,15 @@ class ErrorKind(models.TextChoices):
 
 
 class RatingQuerySet(models.QuerySet["Rating"]):
-    def standing(self) -> Self:
-        """The judgements that have not been undone."""
+    def active(self) -> Self:
+        """The ratings that have not been undone."""
         # Only an undo has neither score nor code. Asked for `supersedes=None`, SQLite would take that column's
         # unique index to promise one row, and read every rating through it.
         return self.filter(superseded_by=None).exclude(score=None, code="")
 
 
 class Rating(models.Model):
-    """One human judgement. Rows are only ever added: an undo is a row that supersedes another and says nothing."""
+    """One human score. Rows are only ever added: an undo is a row that supersedes another and says nothing."""
 
     class Source(models.TextChoices):
         ADJUDICATION = "adjudication"

@@ -80,7 +80,7 @@ class FinalScoreQuerySet(models.QuerySet["FinalScore"]):
 
 
 class FinalScore(models.Model):
-    """Derived from the other tables by `scoring.finals`, which alone writes it."""
+    """Derived from the other tables by `scoring.scores.final`, which alone writes it."""
 
     class Source(models.TextChoices):
         """In order of precedence."""

@@ -35,7 +35,7 @@ class UploadPart(models.Model):
 
 
 class Staging(models.Model):
-    """Marks a hidden project, as `scoring.staging` describes."""
+    """Marks a hidden project, as `scoring.projects.hidden` describes."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="staging")
     touched_at = models.DateTimeField(default=timezone.now)

@@ -8,17 +8,17 @@ from django.utils import timezone
 
 from scoring.engine.errors import InputError
 from scoring.models import BlindTurn, Item, Rating, Response, User
-from scoring.ratings import Judgement, rate_response, record_rating, undo_rating
-from scoring.reports.representing import Ratings
+from scoring.reports.fair_sample import FairSample
+from scoring.scores.ratings import HumanScore, rate_response, record_rating, undo_rating
 
 HELD_OUT = Response.Partition.HELD_OUT
 _TURN = timedelta(hours=1)
 
 
-def next_to_score(item: Item, user: User, ratings: Ratings, *, is_second: bool) -> Response | None:
+def next_to_score(item: Item, user: User, ratings: FairSample, *, is_second: bool) -> Response | None:
     """In the user's languages. A second score is never asked of someone who has given one."""
     if is_second:
-        waiting = [pk for pk in ratings.scored_once if user.pk not in ratings.truths[pk].raters]
+        waiting = [pk for pk in ratings.scored_once if user.pk not in ratings.individual_scores[pk].raters]
     else:
         waiting = ratings.unrated
     responses = item.current_responses().filter(partition=HELD_OUT)
@@ -42,20 +42,20 @@ def open_turns(item: Item, rater: User) -> QuerySet[BlindTurn]:
 
 
 @transaction.atomic
-def score_blind(*, response: Response, user: User, judgement: Judgement) -> Rating:
+def score_blind(*, response: Response, user: User, human_score: HumanScore) -> Rating:
     """It is a second rating if the response has a first, as when two raters were shown it at once."""
     response.item.lock()
     BlindTurn.objects.filter(response=response, rater=user).delete()
-    earlier = response.ratings.standing().exclude(source=Rating.Source.CLUSTER)
+    earlier = response.ratings.active().exclude(source=Rating.Source.CLUSTER)
     if earlier.filter(created_by=user).exclude(source=Rating.Source.IMPORTED).exists():
         raise InputError("You have scored that response already, so nothing was changed.")
     if earlier.exists():
-        return record_rating(response, Rating.Source.DIRECT, user, judgement, is_second=True)
-    return rate_response(response=response, user=user, judgement=judgement)
+        return record_rating(response, Rating.Source.DIRECT, user, human_score, is_second=True)
+    return rate_response(response=response, user=user, human_score=human_score)
 
 
 def undo_blind(*, item: Item, user: User, rating_id: int) -> None:
-    own = Rating.objects.standing().filter(response__item=item, created_by=user, source=Rating.Source.DIRECT)
+    own = Rating.objects.active().filter(response__item=item, created_by=user, source=Rating.Source.DIRECT)
     if not (rating := own.filter(pk=rating_id).first()):
         raise InputError("That score was undone already.")
     undo_rating(rating=rating, user=user)

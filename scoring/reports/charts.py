@@ -3,29 +3,29 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scoring.charts import COLOURS, GREY, Chart, bars, categories, error_bars, label, marker, numbers
-from scoring.engine.evaluation.checks import GROUP_LIMITS, Outcome, Profile, judge_group
+from scoring.display.charts import COLOURS, GREY, Chart, bars, categories, error_bars, label, marker, numbers
+from scoring.engine.evaluation.checks import GROUP_LIMITS, CheckOutcome, Profile, judge_group
 from scoring.engine.evaluation.figures import Figures
-from scoring.engine.evaluation.reviewing import Step
+from scoring.engine.evaluation.review_curve import CurvePoint
 from scoring.engine.evaluation.subgroups import Breakdown
-from scoring.reports.selecting import UNSCORED, Links
+from scoring.reports.drilldown import UNSCORED, CellLinks
 
-_SYMBOLS = {Outcome.PASS: "circle", Outcome.FAIL: "x", Outcome.TOO_LITTLE_DATA: "diamond"}
-_TONES = {Outcome.PASS: "#2e9958", Outcome.FAIL: "#d9434f", Outcome.TOO_LITTLE_DATA: GREY}
+_SYMBOLS = {CheckOutcome.PASS: "circle", CheckOutcome.FAIL: "x", CheckOutcome.TOO_LITTLE_DATA: "diamond"}
+_TONES = {CheckOutcome.PASS: "#2e9958", CheckOutcome.FAIL: "#d9434f", CheckOutcome.TOO_LITTLE_DATA: GREY}
 _ROW_PIXELS = 26
 
 
-class Cell(NamedTuple):
+class ConfusionCell(NamedTuple):
     responses: int
     link: str
 
 
-def confusion_rows(figures: Figures, links: Links) -> dict[int, list[Cell]]:
+def confusion_rows(figures: Figures, links: CellLinks) -> dict[int, list[ConfusionCell]]:
     """By human score, over the whole scale. The last cell of each row is of the unscored."""
     scale = [point.score for point in figures.points]
     return {
         human: [
-            Cell(
+            ConfusionCell(
                 figures.confusion[human, machine],
                 links.to(human=human, machine=UNSCORED if machine is None else machine),
             )
@@ -35,7 +35,7 @@ def confusion_rows(figures: Figures, links: Links) -> dict[int, list[Cell]]:
     }
 
 
-def confusion_chart(figures: Figures, links: Links) -> Chart:
+def confusion_chart(figures: Figures, links: CellLinks) -> Chart:
     """Shaded by the share of the row, so that a rare score point is as plain as a common one."""
     rows = confusion_rows(figures, links)
     totals = [sum(cell.responses for cell in row) or 1 for row in rows.values()]
@@ -55,11 +55,11 @@ def confusion_chart(figures: Figures, links: Links) -> Chart:
     return Chart("confusion", "Confusion matrix", [trace], layout)
 
 
-def distribution_chart(figures: Figures, links: Links) -> Chart:
+def distribution_chart(figures: Figures, links: CellLinks) -> Chart:
     scale = [point.score for point in figures.points]
-    people = [Cell(point.tally.total, links.to(human=point.score)) for point in figures.points]
-    rubric = [Cell(point.by_machine, links.to(machine=point.score)) for point in figures.points]
-    rubric.append(Cell(figures.tally.unscored, links.to(machine=UNSCORED)))
+    people = [ConfusionCell(point.tally.total, links.to(human=point.score)) for point in figures.points]
+    rubric = [ConfusionCell(point.by_machine, links.to(machine=point.score)) for point in figures.points]
+    rubric.append(ConfusionCell(figures.tally.unscored, links.to(machine=UNSCORED)))
     traces = [
         {
             "type": "bar",
@@ -75,7 +75,7 @@ def distribution_chart(figures: Figures, links: Links) -> Chart:
     return Chart("distribution", "Score distributions", traces, layout)
 
 
-def recall_chart(figures: Figures, links: Links) -> Chart:
+def recall_chart(figures: Figures, links: CellLinks) -> Chart:
     points, scale = figures.points, [point.score for point in figures.points]
     traces = [
         bars("Recall", 0, scale, [point.recall for point in points], [links.to(human=score) for score in scale]),
@@ -85,7 +85,7 @@ def recall_chart(figures: Figures, links: Links) -> Chart:
     return Chart("recall", "Recall and precision at each score", traces, layout)
 
 
-def review_chart(steps: Sequence[Step], links: Links) -> Chart:
+def review_chart(steps: Sequence[CurvePoint], links: CellLinks) -> Chart:
     line = {"x": [step.percent for step in steps], "hovertemplate": "%{x}% sent: %{y:.3f}<extra></extra>"}
     doubtful = {
         "name": "Most doubtful first",
@@ -103,11 +103,11 @@ def review_chart(steps: Sequence[Step], links: Links) -> Chart:
     return Chart("review", "Accuracy against the share sent to raters", traces, layout)
 
 
-def subgroup_chart(key: str, breakdown: Breakdown, profile: Profile, links: Links) -> Chart:
+def subgroup_chart(key: str, breakdown: Breakdown, profile: Profile, links: CellLinks) -> Chart:
     metric, limits = GROUP_LIMITS[profile]
     groups = breakdown.groups
     figures = [group.metrics[metric] for group in groups]
-    outcomes = [judge_group(group, profile) if group.value else Outcome.TOO_LITTLE_DATA for group in groups]
+    outcomes = [judge_group(group, profile) if group.value else CheckOutcome.TOO_LITTLE_DATA for group in groups]
     trace = {
         "mode": "markers",
         "x": [figure.value for figure in figures],

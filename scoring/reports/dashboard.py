@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 
-from scoring.answers import highlighted_text
-from scoring.batches import batched
-from scoring.counting import Summary, counted
+from scoring.db.bulk import batched
+from scoring.db.cache import Summary, cached_count
 from scoring.engine.evaluation.drift import Arrival, Drift, FirstBatch
 from scoring.engine.flags import MAX_CHARACTERS, UnscorableError
 from scoring.engine.markup.islands import find_islands
-from scoring.labels import INDEPENDENT
 from scoring.models import Import, Item, Project, Response
-from scoring.reports.building import Standing, standing_of
+from scoring.reports.cache import cached, responses_stamp
 from scoring.reports.options import default_options
-from scoring.reports.remembering import remembered, responses_stamp
+from scoring.reports.report import ReportSummary, summary_of
+from scoring.scores.answers import highlighted_text
+from scoring.scores.human import INDEPENDENT
 
 _MOST_MEASURED = 5000
 """A larger item's length and share of math are those of a random sample."""
@@ -54,7 +54,7 @@ class Batches(NamedTuple):
     """Those posted through the API, and then the latest import first."""
 
 
-class Row(NamedTuple):
+class DashboardRow(NamedTuple):
     item: Item
     total: int | None = None
     """None until it is counted."""
@@ -64,7 +64,7 @@ class Row(NamedTuple):
     at_lowest: int = 0
     settled: int = 0
     texts: Texts | None = None
-    standing: Standing | None = None
+    standing: ReportSummary | None = None
     batches: Batches | None = None
 
     @property
@@ -72,17 +72,17 @@ class Row(NamedTuple):
         return self.at_lowest / self.scored if self.scored else None
 
 
-def dashboard(project: Project, summary: Summary | None = None) -> list[Row]:
+def dashboard(project: Project, summary: Summary | None = None) -> list[DashboardRow]:
     key, items = ("row", default_options(project)), project.items.select_related("version").defer("version__content")
-    count = summary.counted if summary else counted
-    return [Row(item, *(count(item, key, partial(_figures, item)) or ())) for item in items]
+    count = summary.counted if summary else cached_count
+    return [DashboardRow(item, *(count(item, key, partial(_figures, item)) or ())) for item in items]
 
 
 def _figures(item: Item) -> tuple[Any, ...]:
     return _row(item)[1:]
 
 
-def _row(item: Item) -> Row:
+def _row(item: Item) -> DashboardRow:
     is_rated = Q(final__source__in=INDEPENDENT)
     counts = item.current_responses().aggregate(
         total=Count("pk"),
@@ -91,8 +91,8 @@ def _row(item: Item) -> Row:
         at_lowest=Count("pk", filter=is_rated & Q(final__score=item.min_score)),
         settled=Count("pk", filter=Q(final__is_provisional=False)),
     )
-    texts = remembered(("texts", responses_stamp(item), item.stimuli), lambda: _texts(item))
-    return Row(item, **counts, texts=texts, standing=standing_of(item), batches=batches_of(item))
+    texts = cached(("texts", responses_stamp(item), item.stimuli), lambda: _texts(item))
+    return DashboardRow(item, **counts, texts=texts, standing=summary_of(item), batches=batches_of(item))
 
 
 def _texts_by_id(item: Item, responses: QuerySet[Response]) -> dict[int, str]:
@@ -104,8 +104,8 @@ def _texts_by_id(item: Item, responses: QuerySet[Response]) -> dict[int, str]:
 def _texts(item: Item) -> Texts | None:
     ids = list(item.current_responses().order_by("pk").values_list("pk", flat=True))
     chosen = sorted(Random(0).sample(ids, min(len(ids), _MOST_MEASURED)))
-    lots = (_texts_by_id(item, Response.objects.filter(pk__in=lot)) for lot in batched(chosen))
-    texts = [text for lot in lots for text in lot.values()]
+    batches = (_texts_by_id(item, Response.objects.filter(pk__in=batch)) for batch in batched(chosen))
+    texts = [text for batch in batches for text in batch.values()]
     return Texts(fmean(map(_math_share, texts)), fmean(map(len, texts))) if texts else None
 
 
@@ -125,7 +125,7 @@ def batches_of(item: Item) -> Batches | None:
         return None
     # Ratings are left out of the key, because they change all day and have no part in drift.
     key = ("drift", responses_stamp(item), item.stimuli, item.scale, item.version_id, _marked(item))
-    return remembered(key, lambda: _batches(item))
+    return cached(key, lambda: _batches(item))
 
 
 def _marked(item: Item) -> dict[str, int]:

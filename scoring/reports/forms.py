@@ -5,8 +5,8 @@ from django.http import QueryDict
 
 from scoring.engine.evaluation.checks import Profile
 from scoring.models import Item
+from scoring.reports.drilldown import KINDS, UNSCORED, Selection
 from scoring.reports.options import Options, options_for, subgroup_columns
-from scoring.reports.selecting import KINDS, UNSCORED, Selection
 
 
 class OptionsForm(forms.Form):

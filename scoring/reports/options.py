@@ -8,7 +8,7 @@ from scoring.engine.evaluation.cases import LANGUAGE
 from scoring.engine.evaluation.checks import Profile
 from scoring.engine.evaluation.subgroups import MOST_GROUPS
 from scoring.models import Item, Project, ReportDefaults
-from scoring.reports.remembering import remembered, responses_stamp
+from scoring.reports.cache import cached, responses_stamp
 
 _LONGEST_GROUP_NAME = 60
 _MACHINE_COLUMNS = ("machine_score", "trait:")
@@ -50,7 +50,7 @@ def adopt_options(*, item: Item, options: Options) -> None:
 
 def subgroup_columns(item: Item) -> list[str]:
     """Those with a few short values. Any other is an id or free text, and would give held-out responses away."""
-    return remembered(("subgroups", responses_stamp(item)), lambda: _subgroup_columns(item))
+    return cached(("subgroups", responses_stamp(item)), lambda: _subgroup_columns(item))
 
 
 def _subgroup_columns(item: Item) -> list[str]:

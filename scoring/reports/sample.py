@@ -1,22 +1,51 @@
-"""An item's held-out responses, as cases to evaluate a version on."""
+"""An item's held-out responses with any version's scores, as cases to evaluate that version on."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from scoring.db.bulk import batched
 from scoring.engine.evaluation.cases import LANGUAGE, Case, trait_scores, with_trait
 from scoring.engine.reading.reader import Reading
-from scoring.engine.scorer import try_reading
+from scoring.engine.scorer import Result, try_reading
 from scoring.engine.second_opinion import SecondOpinion
 from scoring.engine.tables.cells import column_key
 from scoring.models import Item, Job, OpinionModel, Response, RubricVersion
-from scoring.reports.marking import marks, stored_marks
-from scoring.reports.remembering import remembered, scores_stamp
-from scoring.reports.representing import Ratings, fairest_ratings
-from scoring.reports.truth import truths
+from scoring.reports.cache import cached, scores_stamp
+from scoring.reports.fair_sample import FairSample, fairest_sample
+from scoring.reports.human_scores import individual_scores
+from scoring.scores.machine import results_of, scorer_for
 
 Partition = Response.Partition
 _TRAIT = "trait:"
+
+
+class RubricScore(NamedTuple):
+    score: int | None
+    flag: str
+    traits: Mapping[str, int]
+
+
+def stored_rubric_scores(version: RubricVersion, partition: str) -> dict[int, RubricScore]:
+    stored = version.machine_scores.filter(response__is_current=True, response__partition=partition)
+    return {pk: RubricScore(*rest) for pk, *rest in stored.values_list("response", *RubricScore._fields)}
+
+
+def rubric_scores(item: Item, version: RubricVersion, partition: str, ids: Sequence[int]) -> list[RubricScore]:
+    """Scores that are not stored are worked out here. Only the scoring job stores any."""
+    known = stored_rubric_scores(version, partition)
+    if missing := [pk for pk in ids if pk not in known]:
+        known |= _score(item, version, missing)
+    return [known[pk] for pk in ids]
+
+
+def _score(item: Item, version: RubricVersion, ids: Sequence[int]) -> dict[int, RubricScore]:
+    responses = [response for own in batched(ids) for response in item.responses.filter(pk__in=own)]
+    results = results_of(scorer_for(version.any_rubric), responses)
+    return {
+        response.pk: RubricScore(result.score, result.flag, result.traits if isinstance(result, Result) else {})
+        for response, result in zip(responses, results, strict=True)
+    }
 
 
 class _Row(NamedTuple):
@@ -26,28 +55,28 @@ class _Row(NamedTuple):
     attributes: dict[str, str]
 
 
-class Sample(NamedTuple):
+class HeldOutSample(NamedTuple):
     cases: list[Case]
     keys: list[str]
     """The id of each in imported files."""
-    ratings: Ratings
+    ratings: FairSample
 
 
-def held_out_sample(item: Item, version: RubricVersion, subgroups: Sequence[str] = ()) -> Sample:
-    ratings = fairest_ratings(item, Partition.HELD_OUT)
+def held_out_sample(item: Item, version: RubricVersion, subgroups: Sequence[str] = ()) -> HeldOutSample:
+    ratings = fairest_sample(item, Partition.HELD_OUT)
     responses = item.responses.filter(partition=Partition.HELD_OUT)
     by_id = {row[0]: _Row(*row) for row in responses.values_list(*_Row._fields)}
-    rows, marked = [by_id[pk] for pk in ratings.order], marks(item, version, Partition.HELD_OUT, ratings.order)
+    rows, marked = [by_id[pk] for pk in ratings.order], rubric_scores(item, version, Partition.HELD_OUT, ratings.order)
     cases = []
     for row, own in zip(rows, marked, strict=True):
-        human, pair, *_ = ratings.truths.get(row.pk, (None, None))
+        human, pair, *_ = ratings.individual_scores.get(row.pk, (None, None))
         groups = {LANGUAGE: row.language} | {name: row.attributes.get(name, "").strip() for name in subgroups}
         cases.append(Case(human, own.score, pair, groups, is_flagged=bool(own.flag), id=row.pk))
     for trait, column in _trait_columns(item, version).items():
         by_human = trait_scores(_human_cells([row.attributes for row in rows], column))
         if by_human is not None:
             cases = with_trait(cases, trait, by_human, [own.traits.get(trait) for own in marked])
-    return Sample(cases, [row.key for row in rows], ratings)
+    return HeldOutSample(cases, [row.key for row in rows], ratings)
 
 
 def _trait_columns(item: Item, version: RubricVersion) -> dict[str, str]:
@@ -78,18 +107,18 @@ def _human_cells(attributes: Sequence[Mapping[str, str]], column: str) -> list[s
 def with_doubts(item: Item, version: RubricVersion, cases: Sequence[Case]) -> list[Case]:
     """No held-out human score has a part in them."""
     key = ("doubts", scores_stamp(item), version.pk)
-    doubts = remembered(key, lambda: _doubts(item, version, [case for case in cases if case.human is not None]))
+    doubts = cached(key, lambda: _doubts(item, version, [case for case in cases if case.human is not None]))
     return [case._replace(doubt=doubts.get(case.id, 0)) for case in cases]
 
 
 def _doubts(item: Item, version: RubricVersion, cases: Sequence[Case]) -> dict[int, float]:
     """The second opinion's, or else how often the same score was wrong on development responses."""
     given, wrong = Counter[int | None](), Counter[int | None]()
-    marked = stored_marks(version, Partition.DEVELOPMENT)
-    for pk, truth in truths(item, Partition.DEVELOPMENT).items():
-        if pk in marked and truth.score is not None:
+    marked = stored_rubric_scores(version, Partition.DEVELOPMENT)
+    for pk, human in individual_scores(item, Partition.DEVELOPMENT).items():
+        if pk in marked and human.score is not None:
             given[marked[pk].score] += 1
-            wrong[marked[pk].score] += marked[pk].score != truth.score
+            wrong[marked[pk].score] += marked[pk].score != human.score
     doubts = {case.id: (wrong[case.machine] + 1) / (given[case.machine] + 2) for case in cases}
     if stored := OpinionModel.objects.filter(item=item).first():
         model, scores = SecondOpinion.model_validate(stored.content), {case.id: case.machine for case in cases}

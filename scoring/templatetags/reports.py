@@ -4,11 +4,15 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from scoring.engine.evaluation.checks import Outcome
+from scoring.engine.evaluation.checks import CheckOutcome
 from scoring.engine.evaluation.resampling import Figure
 
 register = template.Library()
-_LOOKS = {Outcome.PASS: ("green", "✓"), Outcome.FAIL: ("red", "✗"), Outcome.TOO_LITTLE_DATA: ("yellow", "?")}
+_LOOKS = {
+    CheckOutcome.PASS: ("green", "✓"),
+    CheckOutcome.FAIL: ("red", "✗"),
+    CheckOutcome.TOO_LITTLE_DATA: ("yellow", "?"),
+}
 
 
 @register.filter
@@ -29,12 +33,12 @@ def with_interval(figure: Figure | None) -> str:
 
 
 @register.filter
-def tone(outcome: Outcome) -> str:
+def tone(outcome: CheckOutcome) -> str:
     return _LOOKS[outcome][0]
 
 
 @register.simple_tag
-def outcome_tag(outcome: Outcome, text: str = "") -> SafeString:
+def outcome_tag(outcome: CheckOutcome, text: str = "") -> SafeString:
     return format_html('<span class="colour {}">{} {}</span>', *_LOOKS[outcome], text or outcome.label)
 
 

@@ -2,15 +2,16 @@ import re
 
 from django import template
 
+from scoring.display.sequences import draw_stimulus
 from scoring.engine.flags import Flag
 from scoring.engine.plain_words import in_plain_words
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
-from scoring.engine.tables.cells import by_its_ends, written_size, written_spans
+from scoring.engine.spans import written_spans
+from scoring.engine.text import by_its_ends, written_size
 from scoring.jobs.queue import unfinished_jobs, why_waiting
 from scoring.jobs.workers import unserved_queues
-from scoring.referrals import waiting_referrals
-from scoring.showing_sequences import draw_passage
+from scoring.scores.referrals import waiting_referrals
 
 _LONGEST_ID = 24
 _FORMULA_PART = re.compile(r"(not\s+)?(mis)?match(?:\s*\(\s*(\d+)\s*\))?")
@@ -19,7 +20,7 @@ register = template.Library()
 register.filter(in_plain_words)
 register.filter(written_size)
 register.filter(written_spans)
-register.filter(draw_passage)
+register.filter(draw_stimulus)
 register.filter(why_waiting)
 register.simple_tag(unfinished_jobs)
 register.simple_tag(unserved_queues)

@@ -4,7 +4,7 @@ from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpResponse
 from django.urls import reverse_lazy
 
-from scoring.access import signed_in
+from scoring.projects.access import signed_in
 
 
 class PasswordView(SuccessMessageMixin[PasswordChangeForm], PasswordChangeView):

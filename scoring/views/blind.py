@@ -4,15 +4,15 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from scoring.access import Ability, Access, item_access
+from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.checks import FEWEST
 from scoring.models import Code, Item
-from scoring.ratings import parse_judgement
+from scoring.projects.access import Ability, Access, item_access
 from scoring.reports.blind import HELD_OUT, begin_turn, next_to_score, score_blind, undo_blind
 from scoring.reports.exposure import not_yet_opened, open_held_out
-from scoring.reports.representing import fairest_ratings
-from scoring.showing import show_prompts, show_responses
+from scoring.reports.fair_sample import fairest_sample
+from scoring.scores.ratings import parse_human_score
 
 
 def sample_page(request: HttpRequest, item_id: int) -> HttpResponse:
@@ -26,7 +26,7 @@ def sample_page(request: HttpRequest, item_id: int) -> HttpResponse:
             messages.error(request, str(error))
         if not is_author:
             return redirect(request.get_full_path())
-    ratings = fairest_ratings(item, HELD_OUT)
+    ratings = fairest_sample(item, HELD_OUT)
     response = next_to_score(item, access.user, ratings, is_second=is_second)
     if request.method == "POST":
         if response:
@@ -35,7 +35,7 @@ def sample_page(request: HttpRequest, item_id: int) -> HttpResponse:
     context = access.context(
         item=item,
         is_second=is_second,
-        done=ratings.scored_twice if is_second else len(ratings.truths) - ratings.from_review,
+        done=ratings.scored_twice if is_second else len(ratings.individual_scores) - ratings.from_review,
         wanted=FEWEST,
         response=response,
         may_undo=_last_key(item) in request.session,
@@ -56,8 +56,8 @@ def _act(request: HttpRequest, item: Item, access: Access) -> None:
     if "undo" in request.POST:
         undo_blind(item=item, user=access.user, rating_id=request.session.pop(_last_key(item), 0))
     elif "judgement" in request.POST:
-        judgement, pk = parse_judgement(request.POST["judgement"], item), request.POST.get("response", "")
+        human_score, pk = parse_human_score(request.POST["judgement"], item), request.POST.get("response", "")
         held_out = item.current_responses().filter(partition=HELD_OUT)
         if not (response := held_out.filter(pk=pk).first() if pk.isdecimal() else None):
             raise InputError("That response is no longer in the sample, so nothing was recorded.")
-        request.session[_last_key(item)] = score_blind(response=response, user=access.user, judgement=judgement).pk
+        request.session[_last_key(item)] = score_blind(response=response, user=access.user, human_score=human_score).pk

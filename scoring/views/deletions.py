@@ -5,10 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
-from scoring.access import Ability, project_access
-from scoring.deleting import delete_project, delete_student, responses_of_student
 from scoring.forms import errors_on
 from scoring.models.items import KEY_LENGTH
+from scoring.projects.access import Ability, project_access
+from scoring.projects.deletion import delete_project, delete_student, responses_of_student
 
 
 class StudentForm(forms.Form):

@@ -2,9 +2,9 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from scoring.access import Ability, item_access
+from scoring.display.responses import show_responses
+from scoring.projects.access import Ability, item_access
 from scoring.reports.dashboard import batches_of
-from scoring.showing import show_responses
 
 PAGE_SIZE = 50
 

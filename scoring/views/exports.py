@@ -5,12 +5,12 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from scoring.access import Ability, item_access, project_access
-from scoring.audit import record
 from scoring.engine.tables.writing import Format
-from scoring.exporting import export_chunks
-from scoring.finals import summarise_finals
 from scoring.models import Event, Item
+from scoring.projects.access import Ability, item_access, project_access
+from scoring.projects.audit_log import record
+from scoring.scores.export import export_chunks
+from scoring.scores.final import summarise_finals
 
 
 def export_page(request: HttpRequest, item_id: int) -> HttpResponse:

@@ -8,14 +8,15 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from scoring.access import Ability, project_access
 from scoring.engine.errors import InputError
 from scoring.forms import ImportForm, errors_on
-from scoring.importing import import_responses, undo_import
-from scoring.imports.choices import Choices
-from scoring.imports.keeping import keep_upload
+from scoring.imports.options import Choices
+from scoring.imports.run import import_responses
+from scoring.imports.undo import undo_import
+from scoring.imports.upload_storage import keep_upload
 from scoring.imports.uploads import choose, page_after, summary_of
 from scoring.models import Import
+from scoring.projects.access import Ability, project_access
 
 _IMPORTS_PER_PAGE = 20
 

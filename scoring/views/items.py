@@ -4,18 +4,18 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from scoring.access import Ability, item_access, project_access
-from scoring.counting import Summary
-from scoring.finals import summarise_finals
+from scoring.db.cache import Summary
+from scoring.display.responses import show_prompts
 from scoring.forms import ItemForm, errors_on
-from scoring.items import create_item, update_item
-from scoring.labels import INDEPENDENT
 from scoring.models import Item, Response
 from scoring.models.items import FLAGGED
-from scoring.reports.building import standing_of
+from scoring.projects.access import Ability, item_access, project_access
+from scoring.projects.items import create_item, update_item
 from scoring.reports.dashboard import batches_of
 from scoring.reports.options import default_options
-from scoring.showing import show_prompts
+from scoring.reports.report import summary_of
+from scoring.scores.final import summarise_finals
+from scoring.scores.human import INDEPENDENT
 
 
 def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
@@ -35,7 +35,7 @@ def _figures(item: Item) -> dict[str, object]:
     )
     return {
         "counts": counts,
-        "standing": standing_of(item),
+        "standing": summary_of(item),
         "batches": batches_of(item),
         "finals": summarise_finals(item),
     }

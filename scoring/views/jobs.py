@@ -3,9 +3,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from scoring.access import Ability, Access, item_access
 from scoring.jobs.queue import cancel_job, retry_job, unfinished_jobs
 from scoring.models import Job
+from scoring.projects.access import Ability, Access, item_access
 
 
 def item_jobs(request: HttpRequest, item_id: int) -> HttpResponse:

@@ -7,13 +7,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from scoring.access import Ability, project_access, signed_in
-from scoring.audit import events_of_deleted_projects
-from scoring.counting import Summary
+from scoring.db.cache import Summary
 from scoring.engine.errors import InputError
 from scoring.forms import MemberForm, ProjectForm, errors_on
 from scoring.models import Event, Role
-from scoring.projects import add_member, change_role, choose_languages, create_project, reset_access
+from scoring.projects.access import Ability, project_access, signed_in
+from scoring.projects.audit_log import events_of_deleted_projects
+from scoring.projects.members import add_member, change_role, choose_languages, create_project, reset_access
 from scoring.reports.dashboard import dashboard
 from scoring.reports.options import default_options
 

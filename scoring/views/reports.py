@@ -11,22 +11,21 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from scoring.access import Ability, Access, item_access
-from scoring.audit import record
+from scoring.display.offline import CHART_SCRIPTS, offline_page
+from scoring.display.responses import show_responses
 from scoring.engine.evaluation.cases import LANGUAGE
 from scoring.engine.evaluation.checks import judge_group
 from scoring.engine.evaluation.subgroups import EXPLAINED_LABELS
 from scoring.models import Event, Item, RubricVersion
-from scoring.offline import CHART_SCRIPTS, offline_page
+from scoring.projects.access import Ability, Access, item_access
+from scoring.projects.audit_log import record
 from scoring.reports import charts
-from scoring.reports.building import Report, build_report, export_for_rsmtool
+from scoring.reports.drilldown import CellLinks
 from scoring.reports.exposure import not_yet_opened, open_held_out
 from scoring.reports.forms import OptionsForm, SelectionForm
 from scoring.reports.options import adopt_options
+from scoring.reports.report import Report, agreement_rows, build_report, export_for_rsmtool, true_score_rows
 from scoring.reports.sample import held_out_sample, with_doubts
-from scoring.reports.selecting import Links
-from scoring.reports.tables import agreement_rows, true_score_rows
-from scoring.showing import show_responses
 from scoring.views.exports import attachment
 
 PAGE_SIZE = 20
@@ -56,12 +55,12 @@ def report_page(request: HttpRequest, item_id: int, number: int) -> HttpResponse
         form=form,
         versions=item.versions.defer("content"),
         query=query,
-        **_content(item, report, Links(reverse("report-responses", args=[item.pk, number]), query)),
+        **_content(item, report, CellLinks(reverse("report-responses", args=[item.pk, number]), query)),
     )
     return render(request, "scoring/reports/report.html", context)
 
 
-def _content(item: Item, report: Report, links: Links) -> dict[str, Any]:
+def _content(item: Item, report: Report, links: CellLinks) -> dict[str, Any]:
     evaluation, profile = report.evaluation, report.options.profile
     figures = evaluation.figures
     subgroups = [
@@ -98,7 +97,7 @@ def report_file(request: HttpRequest, item_id: int, number: int) -> HttpResponse
     report = build_report(item=item, version=version, options=OptionsForm(request.GET, item).options())
     page = offline_page(
         "scoring/reports/file.html",
-        {"project": access.project, "made_at": timezone.now(), **_content(item, report, Links())},
+        {"project": access.project, "made_at": timezone.now(), **_content(item, report, CellLinks())},
         title=f"Evaluation of {item}, {version}",
         styles=["reports.css"],
         scripts=CHART_SCRIPTS if report.evaluation.figures.tally.total else (),

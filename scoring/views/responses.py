@@ -6,20 +6,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from scoring.access import Ability, Access, item_access
-from scoring.answers import marking_words
-from scoring.counting import counted, early_page_of, last_counted
+from scoring.db.cache import cached_count, early_page_of, last_cached_count
+from scoring.db.queries import containing
+from scoring.display.responses import show_responses
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_name
-from scoring.engine.tables.cells import unicode_forms
+from scoring.engine.text import unicode_forms
 from scoring.forms import LanguageField
-from scoring.history import history_of
-from scoring.labels import INDEPENDENT
 from scoring.models import Code, FinalScore, Item, Rating, Referral, Response
 from scoring.models.items import FLAGGED
-from scoring.ratings import parse_judgement, rate_response, undo_rating
-from scoring.searching import containing
-from scoring.showing import show_responses
+from scoring.projects.access import Ability, Access, item_access
+from scoring.scores.answers import marking_words
+from scoring.scores.history import history_of
+from scoring.scores.human import INDEPENDENT
+from scoring.scores.ratings import parse_human_score, rate_response, undo_rating
 
 PAGE_SIZE = 50
 _STATES = {
@@ -61,7 +61,9 @@ class ResponseFilter(forms.Form):
         """Finding them goes through the whole item, so a very large one's come with its count."""
         item = self._item
         tags = item.current_responses().values_list("language", flat=True).distinct()
-        known = counted(item, "languages", lambda: set(tags)) if may_count else last_counted(item, "languages")
+        known = (
+            cached_count(item, "languages", lambda: set(tags)) if may_count else last_cached_count(item, "languages")
+        )
         offered = {*(known or ()), self.cleaned_data.get("language", "")} - {""}
         choices = [(tag, language_name(tag)) for tag in sorted(offered, key=language_name)]
         self.fields["language"].widget.choices = [("", "Any"), *choices]
@@ -104,8 +106,8 @@ def response_page(request: HttpRequest, response_id: int) -> HttpResponse:
 def rate(request: HttpRequest, response_id: int) -> HttpResponse:
     response, item, access = _response_access(request, response_id, Ability.RATE)
     try:
-        judgement = parse_judgement(request.POST.get("judgement", ""), item)
-        rating = rate_response(response=response, user=access.user, judgement=judgement)
+        human_score = parse_human_score(request.POST.get("judgement", ""), item)
+        rating = rate_response(response=response, user=access.user, human_score=human_score)
         messages.success(request, f"Response {response} is rated: {rating}.")
         if FinalScore.objects.filter(pk=response.pk, source=FinalScore.Source.ADJUDICATION).exists():
             messages.warning(request, "It has been adjudicated, and that score stays final until it is undone.")

@@ -7,21 +7,21 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from scoring.access import Ability, Access, project_access, signed_in
-from scoring.answers import highlighted_text
+from scoring.display.responses import show
+from scoring.display.sequences import ShownSequence, as_html
 from scoring.engine.errors import InputError
 from scoring.engine.scorer import try_reading
-from scoring.engine.tables.cells import written_spans
+from scoring.engine.spans import written_spans
 from scoring.engine.tables.writing import Format, Rows, table_chunks
-from scoring.imports.choices import Choices
 from scoring.imports.forms import ChoicesForm
-from scoring.imports.keeping import discard_upload
-from scoring.imports.previewing import MOST_PROBLEMS, Preview, Sample
+from scoring.imports.options import Choices
+from scoring.imports.preview import MOST_PROBLEMS, Preview, PreviewRow
+from scoring.imports.upload_storage import discard_upload
 from scoring.imports.uploads import AT_ONCE_BYTES, choose, confirm
 from scoring.jobs.queue import cancel_job
 from scoring.models import Item, Job, Project, Response, Upload
-from scoring.showing import show
-from scoring.showing_sequences import ShownSequence, as_html
+from scoring.projects.access import Ability, Access, project_access, signed_in
+from scoring.scores.answers import highlighted_text
 from scoring.templatetags.studio import math_of
 from scoring.views.exports import attachment
 
@@ -115,7 +115,7 @@ def _drawn(project: Project, preview: Preview) -> list[dict[str, Any]]:
     ]
 
 
-def _draw(sample: Sample, item: Item | None, is_math: bool) -> dict[str, Any]:
+def _draw(sample: PreviewRow, item: Item | None, is_math: bool) -> dict[str, Any]:
     if is_math:
         reading = try_reading(sample.text, sample.language)
         failure = reading if isinstance(reading, Exception) else None

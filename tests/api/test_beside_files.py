@@ -3,10 +3,10 @@
 import pytest
 
 from api.models import Change
-from scoring.deleting import delete_student
 from scoring.engine.errors import InputError
-from scoring.imports.undoing import undo_import
-from scoring.items import create_item
+from scoring.imports.undo import undo_import
+from scoring.projects.deletion import delete_student
+from scoring.projects.items import create_item
 from scoring.reports.dashboard import batches_of
 from tests.api.calling import Follower
 from tests.support import import_csv

@@ -2,14 +2,14 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from clustering.decisions import decide_cluster
-from scoring import machine_scores
-from scoring.items import create_item
-from scoring.jobs import queue, running
+from clustering.clusters.decisions import decide_cluster
+from scoring.jobs import queue, runner
 from scoring.models import Job, MachineScore, Response
-from scoring.publishing import publish_rubric
-from scoring.ratings import Judgement, rate_response
-from scoring.referrals import refer_response
+from scoring.projects.items import create_item
+from scoring.scores import machine
+from scoring.scores.publish import publish_rubric
+from scoring.scores.ratings import HumanScore, rate_response
+from scoring.scores.referrals import refer_response
 from tests.api.calling import Caller, error_of
 from tests.highlighting import highlight_rubric, reference_rubric, span
 from tests.support import PIZZA, final, import_csv, publish, rubric, run_jobs, trait
@@ -48,7 +48,7 @@ def test_a_repeat_stores_nothing_and_says_what_it_ignored(caller, scored):
 def test_a_revision_is_scored_afresh_and_leaves_the_old_rating_behind(caller, scored, owner):
     first = caller.deliver(scored, "a", "48", student_id="s", language="French", attributes={"school": "N"})
     old = Response.objects.get(pk=first["id"])
-    rate_response(response=old, user=owner, judgement=Judgement(0))
+    rate_response(response=old, user=owner, human_score=HumanScore(0))
     second = caller.deliver(scored, "a", "2 fois 16, donc 48")
     assert (second["outcome"], second["revision"], second["final"]["score"]) == ("revised", 2, 2)
     new = Response.objects.get(pk=second["id"])
@@ -85,7 +85,7 @@ def test_the_word_on_raters_is_true_before_and_after_clustering(caller, scored, 
     assert reviews() == [(False, "settled"), (True, "uncertain"), (True, "flagged")]
     clusters = [scored.responses.get(key=key).member.cluster for key in texts]
     assert [cluster.is_waiting for cluster in clusters] == [False, True, True]
-    decide_cluster(cluster=clusters[1], revision=clusters[1].revision, user=owner, judgement=Judgement(0))
+    decide_cluster(cluster=clusters[1], revision=clusters[1].revision, user=owner, human_score=HumanScore(0))
     refer_response(response=scored.responses.get(key="common"), user=owner)
     assert reviews()[:2] == [(True, "requested"), (False, "rated")]
 
@@ -164,28 +164,28 @@ def test_posts_share_one_delayed_job_which_a_rater_can_bring_forward(
     caller, scored, owner, monkeypatch, django_capture_on_commit_callbacks
 ):
     sent = []
-    for module in (queue, running):
+    for module in (queue, runner):
         monkeypatch.setattr(module, "send", lambda job_id, delay=0: sent.append(delay))
     earlier = queue.start_job(item=scored, kind=Job.Kind.CLUSTER, user=owner, seed=1)
     with django_capture_on_commit_callbacks(execute=True):
         for number in range(5):
             caller.deliver(scored, f"a{number}", "48")
-    running.run_job(earlier.pk)
+    runner.run_job(earlier.pk)
     assert (scored.jobs.filter(state="queued").count(), sent) == (1, [10])
     with django_capture_on_commit_callbacks(execute=True):
-        rate_response(response=scored.responses.get(key="a0"), user=owner, judgement=Judgement(1))
+        rate_response(response=scored.responses.get(key="a0"), user=owner, human_score=HumanScore(1))
     assert (scored.jobs.filter(state="queued").count(), sent) == (1, [10, 0])
 
 
 def test_a_response_that_arrives_during_rescoring_gets_the_new_versions_score(caller, scored, owner, monkeypatch):
     publish_rubric(item=scored, rubric=rubric(trait("Any", ["12"], points=2)), user=owner)
-    results_of, answers = machine_scores.results_of, []
+    results_of, answers = machine.results_of, []
 
     def interrupted(*arguments):
         answers.append(caller.deliver(scored, "late", "12"))
         return results_of(*arguments)
 
-    monkeypatch.setattr(machine_scores, "results_of", interrupted)
+    monkeypatch.setattr(machine, "results_of", interrupted)
     run_jobs()
     assert (answers[0]["rubric_version"], answers[0]["score"]) == (1, 0)
     assert final(scored, "late")[:2] == (2, "rubric")

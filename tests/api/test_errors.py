@@ -1,8 +1,8 @@
 import pytest
 from django.db import OperationalError
 
-from authoring.drafts import create_draft
-from scoring.items import create_item
+from authoring.drafts.drafts import create_draft
+from scoring.projects.items import create_item
 from tests.api.calling import error_of
 from tests.support import PIZZA
 
@@ -90,7 +90,7 @@ def test_a_fault_of_the_server_has_the_shape_and_stores_nothing(caller, empty, m
     def fail(*_):
         raise fault("a secret")
 
-    monkeypatch.setattr("scoring.delivery.refresh_finals", fail)
+    monkeypatch.setattr("scoring.scores.delivery.refresh_finals", fail)
     caller.client.raise_request_exception = False
     reply = caller.send("POST", f"items/{empty.pk}/responses/", {"response_id": "a", "text": "48"})
     assert (error_of(reply)[:2], "secret" in reply.text, empty.responses.count()) == (error, False, 0)

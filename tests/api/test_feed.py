@@ -3,13 +3,13 @@ from random import Random
 import pytest
 
 from api.models import Change
-from clustering.decisions import decide_cluster, undo_decision
-from scoring.deleting import delete_project, delete_student
-from scoring.imports.undoing import undo_import
-from scoring.items import create_item
+from clustering.clusters.decisions import decide_cluster, undo_decision
+from scoring.imports.undo import undo_import
 from scoring.models import Rating, Response
-from scoring.projects import create_project
-from scoring.ratings import Judgement, rate_response, undo_rating
+from scoring.projects.deletion import delete_project, delete_student
+from scoring.projects.items import create_item
+from scoring.projects.members import create_project
+from scoring.scores.ratings import HumanScore, rate_response, undo_rating
 from tests.api.calling import Caller, Follower, error_of
 from tests.support import import_csv, publish, rubric, run_jobs, trait
 
@@ -28,7 +28,7 @@ def told(follower):
 def test_it_tells_only_what_changed_and_the_same_cursor_works_twice(follower, scored, owner):
     assert follower.catch_up() == []
     before = dict(follower.query)
-    rate_response(response=scored.responses.get(key="r0"), user=owner, judgement=Judgement(code="off_topic"))
+    rate_response(response=scored.responses.get(key="r0"), user=owner, human_score=HumanScore(code="off_topic"))
     [change] = follower.catch_up()
     assert (change["response_id"], change["score"], change["code"], change["source"]) == (
         "r0",
@@ -43,7 +43,7 @@ def test_it_tells_only_what_changed_and_the_same_cursor_works_twice(follower, sc
 def test_it_tells_of_a_score_that_is_withdrawn_superseded_or_deleted(follower, caller, scored, owner):
     first = Response.objects.get(pk=caller.deliver(scored, "a", "<math><mfrac>", student_id="s")["id"])
     assert told(follower) == [(1, "unscored", None)]
-    rating = rate_response(response=first, user=owner, judgement=Judgement(2))
+    rating = rate_response(response=first, user=owner, human_score=HumanScore(2))
     assert told(follower) == [(1, "scored", 2)]
     undo_rating(rating=rating, user=owner)
     assert told(follower) == [(1, "withdrawn", None)]
@@ -108,12 +108,14 @@ def test_followers_end_with_the_stored_scores_whatever_happens(caller, scored, o
         if undo and cluster.decision():
             undo_decision(**seen, may_undo_others=True)
         else:
-            decide_cluster(**seen, judgement=Judgement(random.randrange(3)))
+            decide_cluster(**seen, human_score=HumanScore(random.randrange(3)))
 
     acts = [
         lambda: caller.deliver(scored, f"r{random.randrange(48, 56)}", random.choice(texts)),
         lambda: import_csv(scored.project, f"response_id,response\nr50,{random.choice(texts)}", item="q"),
-        lambda: rate_response(response=random.choice(scored.current_responses()), user=owner, judgement=Judgement(0)),
+        lambda: rate_response(
+            response=random.choice(scored.current_responses()), user=owner, human_score=HumanScore(0)
+        ),
         lambda: undo_rating(rating=random.choice(Rating.objects.exclude(source="cluster")), user=owner),
         lambda: publish(scored, rubric(trait(f"T{random.random()}", [random.choice(["48", "32"])]))),
         lambda: on_a_cluster(undo=False),

@@ -2,9 +2,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from authoring.drafts import create_draft
-from scoring.items import create_item
-from scoring.projects import create_project
+from authoring.drafts.drafts import create_draft
+from scoring.projects.items import create_item
+from scoring.projects.members import create_project
 from tests.api.calling import Caller, error_of
 from tests.highlighting import PASSAGE, highlight_rubric, span
 from tests.support import PIZZA, final, publish, rows_of, rubric, run_jobs, trait

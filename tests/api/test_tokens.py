@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from api.models import Token, Usage
 from scoring.engine.errors import InputError
-from scoring.projects import create_project, reset_access, reset_account
+from scoring.projects.members import create_project, reset_access, reset_account
 from tests.api.calling import Caller, error_of
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from authoring.drafts import create_draft
+from authoring.drafts.drafts import create_draft
 from tests.support import PIZZA
 
 

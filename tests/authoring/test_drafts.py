@@ -2,8 +2,8 @@ import json
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from authoring.learning import open_as_draft, start_learning
-from scoring.jobs.running import Run, run_job
+from authoring.learning.runs import open_as_draft, start_learning
+from scoring.jobs.runner import JobAttempt, run_job
 from tests.support import PIZZA, rubric, run_jobs, trait
 
 
@@ -70,7 +70,7 @@ def test_a_learning_run_uses_development_responses_and_opens_as_one_draft(item, 
 
 def test_a_cancelled_run_keeps_its_best_rubric(item, owner, monkeypatch):
     job = start_learning(item=item, user=owner, preset="best", seed=0)
-    monkeypatch.setattr(Run, "report", lambda run, progress: not run.result.get("steps"))
+    monkeypatch.setattr(JobAttempt, "report", lambda run, progress: not run.result.get("steps"))
     run_job(job.pk)
     job.refresh_from_db()
     assert job.state == "cancelled"

@@ -7,17 +7,17 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from authoring import sharing
-from authoring.drafts import create_draft, save_draft
+from authoring.drafts.drafts import create_draft, save_draft
 from authoring.engine.learner import learn
-from authoring.engine.settings import PRESETS
-from authoring.learning import learn_all, learned_rubric, start_learning, training_examples
+from authoring.engine.learning.settings import PRESETS
+from authoring.learning import workers
+from authoring.learning.runs import learn_all, learned_rubric, start_learning, training_examples
 from authoring.models import Batch, Share
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import cancel_job, start_job
-from scoring.jobs.running import run_job
+from scoring.jobs.runner import run_job
 from scoring.models import Item, Job, OpinionModel
-from scoring.ratings import Judgement, rate_response
+from scoring.scores.ratings import HumanScore, rate_response
 from tests.authoring.engine.test_learner import examples
 from tests.support import PIZZA, final, import_csv, publish, rubric, run_jobs, trait
 
@@ -46,21 +46,21 @@ def finished(item, owner, preset="paper", **options):
 
 
 def before_the_runs_first_claim(monkeypatch, act):
-    claim, acts = sharing._claim, [act]
+    claim, acts = workers._claim, [act]
 
     def claim_later(batch_id):
         while acts:
             acts.pop()(batch_id)
         return claim(batch_id)
 
-    monkeypatch.setattr(sharing, "_claim", claim_later)
+    monkeypatch.setattr(workers, "_claim", claim_later)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_helpers_change_nothing_but_the_time(noisy, owner, monkeypatch, preset):
     def help_twice(batch_id):
-        sharing.help_with(batch_id)
-        sharing.help_with(batch_id)
+        workers.help_with(batch_id)
+        workers.help_with(batch_id)
         assert list(Share.objects.values_list("state", flat=True)) == ["done", "done", "waiting"]
 
     before_the_runs_first_claim(monkeypatch, help_twice)
@@ -72,7 +72,7 @@ def test_helpers_change_nothing_but_the_time(noisy, owner, monkeypatch, preset):
 def test_the_chart_has_the_steps_of_a_helper_that_finishes_last(noisy, owner, monkeypatch):
     def help_and_find_none_left(batch_id):
         for _ in range(QUICK["restarts"]):
-            sharing.help_with(batch_id)
+            workers.help_with(batch_id)
 
     before_the_runs_first_claim(monkeypatch, help_and_find_none_left)
     steps = finished(noisy, owner).result["steps"]
@@ -102,9 +102,12 @@ def test_a_grid_search_learns_with_its_best_cell(noisy, owner):
 
 def test_a_run_stopped_in_the_grid_keeps_the_rubric_of_its_own_settings(noisy, owner, monkeypatch):
     plain = finished(noisy, owner)
-    job, judge = start_learning(item=noisy, user=owner, preset="paper", seed=1, changes=QUICK, grid=True), sharing.judge
-    monkeypatch.setattr("scoring.jobs.running._REPORT_SECONDS", 0)
-    monkeypatch.setattr(sharing, "judge", lambda *arguments: cancel_job(job) or judge(*arguments))
+    job, cross_validate = (
+        start_learning(item=noisy, user=owner, preset="paper", seed=1, changes=QUICK, grid=True),
+        workers.cross_validate,
+    )
+    monkeypatch.setattr("scoring.jobs.runner._REPORT_SECONDS", 0)
+    monkeypatch.setattr(workers, "judge", lambda *arguments: cancel_job(job) or cross_validate(*arguments))
     run_job(job.pk)
     job.refresh_from_db()
     assert (job.state, learned_rubric(job)) == ("cancelled", learned_rubric(plain))
@@ -119,13 +122,13 @@ def test_held_out_responses_reach_neither_the_rubric_nor_the_grid_nor_the_second
     held_out = noisy.responses.filter(partition="held_out")
     held_out.update(text="a secret 99")
     for response in held_out:
-        rate_response(response=response, user=owner, judgement=Judgement(2))
+        rate_response(response=response, user=owner, human_score=HumanScore(2))
     assert outcome() == before
 
 
 def test_relabelled_responses_feed_the_next_run(item, owner):
     for response in item.responses.filter(partition="development", text="four dozen less none"):
-        rate_response(response=response, user=owner, judgement=Judgement(2))
+        rate_response(response=response, user=owner, human_score=HumanScore(2))
     publish(item, learned_rubric(finished(item, owner, changes={})))
     assert {each.final.score for each in item.responses.filter(text="four dozen less none")} == {2}
 
@@ -150,18 +153,19 @@ def test_other_settings_leave_the_second_opinion_and_other_scores_renew_it(noisy
     assert OpinionModel.objects.get().digest == digest
     assert page().context["opinion"] == (experiment, len(training_examples(noisy)), False)
     response = noisy.responses.filter(partition="development", final__score=0).first()
-    rate_response(response=response, user=owner, judgement=Judgement(2))
+    rate_response(response=response, user=owner, human_score=HumanScore(2))
     assert "have changed since" in page().text
     finished(noisy, owner)
     assert (OpinionModel.objects.get().digest == digest, "have changed since" in page().text) == (False, False)
 
 
 @pytest.mark.parametrize(
-    ("during", "keeps"), [("authoring.conducting.Lesson", False), ("authoring.sharing.Restart", True)]
+    ("during", "keeps"),
+    [("authoring.learning.job.PreparedSearch", False), ("authoring.learning.workers.Restart", True)],
 )
 def test_a_stopped_run_fits_a_second_opinion_if_it_keeps_a_rubric(noisy, owner, monkeypatch, during, keeps):
     job, begin = start_learning(item=noisy, user=owner, preset="paper", seed=1), import_string(during)
-    monkeypatch.setattr("scoring.jobs.running._REPORT_SECONDS", 0)
+    monkeypatch.setattr("scoring.jobs.runner._REPORT_SECONDS", 0)
     monkeypatch.setattr(during, lambda *arguments, **options: cancel_job(job) or begin(*arguments, **options))
     run_job(job.pk)
     job.refresh_from_db()
@@ -175,8 +179,8 @@ def test_progress_and_time_left_are_told_from_the_first_stage(noisy, owner, monk
         told.append((progress, run.result.get("stage"), run.result.get("seconds_left")))
         return True
 
-    monkeypatch.setattr("authoring.conducting._SECONDS_BEFORE_A_FORECAST", 0)
-    monkeypatch.setattr("scoring.jobs.running.Run.report", report)
+    monkeypatch.setattr("authoring.learning.job._SECONDS_BEFORE_A_FORECAST", 0)
+    monkeypatch.setattr("scoring.jobs.runner.JobAttempt.report", report)
     finished(noisy, owner, "best")
     assert [progress for progress, *_ in told] == sorted(progress for progress, *_ in told)
     assert any(stage == "Finding candidate rules" and left is not None for _, stage, left in told)

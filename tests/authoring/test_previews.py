@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from authoring import development
-from authoring.trials import try_rubric
+from authoring.editor import responses
+from authoring.editor.trial import try_rubric
 from scoring.models import Referral
-from scoring.ratings import Judgement, rate_response, undo_rating
+from scoring.scores.ratings import HumanScore, rate_response, undo_rating
 from tests.support import PIZZA, final, import_csv, publish, rubric, trait
 
 GROUP = "traits.0.positive_evidence.0.equations.0"
@@ -117,13 +117,13 @@ def test_a_referral_waits_until_a_rating_answers_it(client, draft, item, member)
         client.post(f"/api/v1/responses/{response.pk}/referral/", {"note": note}, "application/json")
     assert [referral.note for referral in Referral.objects.waiting()] == ["Second"]
     assert client.get(f"/items/{item.pk}/responses/?state=sent").context["page"].paginator.count == 1
-    rating = rate_response(response=response, user=rater, judgement=Judgement(2))
+    rating = rate_response(response=response, user=rater, human_score=HumanScore(2))
     assert not Referral.objects.waiting()
     undo_rating(rating=rating, user=rater)
     assert Referral.objects.waiting().count() == 1
 
 
 def test_of_a_very_large_item_the_rated_responses_are_tried(item, monkeypatch):
-    monkeypatch.setattr(development, "MOST_RESPONSES", 32)
+    monkeypatch.setattr(responses, "MOST_RESPONSES", 32)
     trial = try_rubric(item, PIZZA)
     assert (len(trial.tried), trial.agreement.n, trial.total) == (32, 30, 39)

@@ -5,13 +5,13 @@ import re
 
 import pytest
 
-from authoring.drafts import create_draft
-from authoring.sequences.trials import try_sequence_rubric
+from authoring.drafts.drafts import create_draft
+from authoring.editor.sequence_trial import try_sequence_rubric
 from authoring.templatetags.rubrics import marked_parts
 from scoring.engine.errors import InputError
 from scoring.engine.tables.writing import csv_chunks
-from scoring.exporting import export_rows
-from scoring.items import update_item
+from scoring.projects.items import update_item
+from scoring.scores.export import export_rows
 from tests.highlighting import PASSAGE, highlight_rubric, reference_rubric, span
 from tests.pages import unwrapped
 from tests.support import PIZZA, import_csv, publish, rows_of, run_jobs

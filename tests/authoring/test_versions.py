@@ -4,18 +4,18 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.html import escape
 
-from authoring.drafts import create_draft, pins_of, publish_draft
-from authoring.engine.differences import differences
-from authoring.engine.gists import evidence_name
+from authoring.drafts.drafts import create_draft, pins_of, publish_draft
+from authoring.editor.trial import try_rubric
+from authoring.engine.editor.diff import differences
+from authoring.engine.names import evidence_name
 from authoring.engine.pins import Pin, check_pin
 from authoring.models import Draft
 from authoring.templatetags.rubrics import in_sections
-from authoring.trials import try_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.scorer import Scorer
-from scoring.items import create_item
 from scoring.models import User
-from scoring.projects import create_project
+from scoring.projects.items import create_item
+from scoring.projects.members import create_project
 from tests.support import PIZZA, final, publish, rubric, run_jobs, trait
 
 CHANGED = "The traits have changed since it was pinned."
@@ -174,8 +174,8 @@ def test_publishing_warns_of_a_rule_that_does_more_harm_than_good(client, item, 
     doubt = {"name": "Doubt", "equations": [[{"phrase": "know"}, {"phrase": "do not"}]]}
     [warning] = warnings("48", more=[doubt])
     assert all(words in warning for words in ("know", "do not", "mend 9 of the scores"))
-    veto = {"name": "Veto", "equations": [[{"phrase": "it is"}, "32"]]}
-    whole, *parts = warnings("48", against=[veto])
+    negative = {"name": "Veto", "equations": [[{"phrase": "it is"}, "32"]]}
+    whole, *parts = warnings("48", against=[negative])
     assert all(words in whole for words in ("it is", "32", "mend 21"))
     assert [("32" in part, "in the negative evidence “Veto”" in part) for part in parts] == [
         (True, True),

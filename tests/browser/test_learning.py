@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.test_loop import import_file, open_tab, press
+from tests.browser.steps import import_file, open_tab, press
 
 KINDS = ["16 x 2 gives 48,2,1,1", "it is 48,1,0,1", "16 x 2 gives 30,1,1,0", "<b>lots</b>,0,0,0"]
 

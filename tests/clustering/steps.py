@@ -1,7 +1,7 @@
 from clustering.models import Member
-from clustering.serving import next_task
-from clustering.turns import score_task
-from scoring.ratings import Judgement
+from clustering.review.actions import score_task
+from clustering.review.queue import next_task
+from scoring.scores.ratings import HumanScore
 
 
 def member_of(item, key):
@@ -10,5 +10,5 @@ def member_of(item, key):
 
 def rate(item, user, score, **more):
     task = next_task(item=item, user=user)
-    score_task(task=task, judgement=Judgement(score), **more)
+    score_task(task=task, human_score=HumanScore(score), **more)
     return task

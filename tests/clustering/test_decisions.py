@@ -1,10 +1,10 @@
 import pytest
 
-from clustering import refreshing
-from clustering.decisions import decide_cluster, next_to_rate, undo_decision
+from clustering.clusters import job
+from clustering.clusters.decisions import decide_cluster, next_to_rate, undo_decision
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import start_job
-from scoring.ratings import Judgement
+from scoring.scores.ratings import HumanScore
 from tests.support import final, import_csv, run_jobs
 
 
@@ -14,7 +14,7 @@ def cluster(item):
 
 
 def decide(cluster, user, score):
-    return decide_cluster(cluster=cluster, revision=cluster.revision, user=user, judgement=Judgement(score))
+    return decide_cluster(cluster=cluster, revision=cluster.revision, user=user, human_score=HumanScore(score))
 
 
 def test_a_decision_settles_every_member_at_once_as_one_judgement(item, cluster, owner):
@@ -62,7 +62,7 @@ def test_a_stale_or_bad_submission_changes_nothing(client, item, cluster, owner,
 
 
 def test_a_decision_made_during_recolouring_is_not_overwritten(item, cluster, owner, monkeypatch):
-    assess = refreshing.assess
+    assess = job.assess
 
     def assess_while_a_rater_decides(*arguments):
         monkeypatch.undo()
@@ -70,7 +70,7 @@ def test_a_decision_made_during_recolouring_is_not_overwritten(item, cluster, ow
         item.jobs.filter(state="queued").delete()
         return assess(*arguments)
 
-    monkeypatch.setattr(refreshing, "assess", assess_while_a_rater_decides)
+    monkeypatch.setattr(job, "assess", assess_while_a_rater_decides)
     start_job(item=item, kind="cluster", user=owner)
     run_jobs()
     cluster.refresh_from_db()

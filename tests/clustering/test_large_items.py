@@ -4,9 +4,9 @@ from threading import Lock
 
 import pytest
 
-from clustering import refreshing
+from clustering.clusters import job as cluster_job
 from scoring.jobs.queue import cancel_job, start_job
-from scoring.jobs.running import run_job
+from scoring.jobs.runner import run_job
 from scoring.models import Job
 from tests.support import owner_of
 
@@ -16,20 +16,23 @@ def busy(monkeypatch):
     """As while another thread clusters a large item."""
     lock = Lock()
     lock.acquire()
-    monkeypatch.setattr(refreshing, "_holding_a_large_item", lock)
+    monkeypatch.setattr(cluster_job, "_holding_a_large_item", lock)
     return lock
 
 
 def cluster_again(item, monkeypatch, *, large_past, meanwhile=lambda job: None):
-    monkeypatch.setattr(refreshing, "_LARGE", large_past)
+    monkeypatch.setattr(cluster_job, "_LARGE", large_past)
     item.clusters.update(size=0)
-    job, checkpoint = start_job(item=item, kind="cluster", user=owner_of(item.project)), refreshing.Run.checkpoint
+    job, checkpoint = (
+        start_job(item=item, kind="cluster", user=owner_of(item.project)),
+        cluster_job.JobAttempt.checkpoint,
+    )
 
     def interrupted(run, progress):
         meanwhile(job)
         checkpoint(run, progress)
 
-    monkeypatch.setattr(refreshing.Run, "checkpoint", interrupted)
+    monkeypatch.setattr(cluster_job.JobAttempt, "checkpoint", interrupted)
     run_job(job.pk)
     job.refresh_from_db()
     return job.state, sum(item.clusters.values_list("size", flat=True))

@@ -1,7 +1,7 @@
 """What a file that arrives in the middle of a review does to its clusters."""
 
-from clustering.serving import next_task
-from clustering.turns import flag_task
+from clustering.review.actions import flag_task
+from clustering.review.queue import next_task
 from tests.clustering.steps import member_of, rate
 from tests.support import final, import_csv, run_jobs
 

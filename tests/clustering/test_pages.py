@@ -10,16 +10,16 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.test.utils import CaptureQueriesContext
 
-from authoring.drafts import create_draft
-from clustering import display
-from clustering.decisions import decide_cluster
+from authoring.drafts.drafts import create_draft
+from clustering.clusters import display
+from clustering.clusters.decisions import decide_cluster
+from clustering.clusters.display import contents_of
 from clustering.models import Cluster, ReviewPlan
-from clustering.progress import map_tiles
-from clustering.variants import contents_of
+from clustering.review.progress import map_tiles
 from mptsite.cli import main
 from scoring.jobs.queue import start_job
 from scoring.models import Item, Response
-from scoring.ratings import Judgement
+from scoring.scores.ratings import HumanScore
 from tests.clustering.answers import ENDINGS, IDEAS, OPENINGS
 from tests.clustering.steps import member_of, rate
 from tests.pages import unwrapped
@@ -106,7 +106,7 @@ def test_the_author_sees_what_raters_overruled_until_it_is_mended(client, item, 
     client.force_login(owner)
     assert listed(PIZZA) == (0, False)
     cluster = member_of(item, "r44").cluster
-    decide_cluster(cluster=cluster, revision=0, user=owner, judgement=Judgement(2))
+    decide_cluster(cluster=cluster, revision=0, user=owner, human_score=HumanScore(2))
     assert listed(PIZZA) == (cluster.members.filter(response__partition="development").count(), True)
     assert listed(rubric(trait("Dozens", [{"regex": "dozen"}], points=2))) == (0, True)
 
@@ -185,7 +185,7 @@ def test_the_map_breaks_no_word(project):
 
 @pytest.mark.parametrize("query", ["", "?order=use", "?colour=yellow", "?search=48"])
 def test_the_map_accounts_for_every_listed_cluster(client, item, owner, monkeypatch, query):
-    monkeypatch.setattr("clustering.progress._MOST_TILES", 1)
+    monkeypatch.setattr("clustering.review.progress._MOST_TILES", 1)
     client.force_login(owner)
     context = client.get(f"/items/{item.pk}/clusters/{query}").context
     [tile], rest, listed = context["map"]["tiles"], context["map"]["rest"], context["page"]

@@ -1,12 +1,12 @@
 import pytest
 
-from clustering.decisions import decide_cluster
+from clustering.clusters.decisions import decide_cluster
 from clustering.models import Check, ReviewPlan
-from clustering.quality import double_scoring, rater_records, remaining_error
-from clustering.serving import next_task, release_tasks
-from clustering.turns import undo_task
+from clustering.review.actions import undo_task
+from clustering.review.quality import double_scoring, rater_records, remaining_error
+from clustering.review.queue import next_task, release_tasks
 from scoring.engine.errors import InputError
-from scoring.ratings import Judgement
+from scoring.scores.ratings import HumanScore
 from tests.clustering.steps import member_of, rate
 from tests.pages import unwrapped
 from tests.support import final, run_jobs
@@ -52,7 +52,7 @@ def test_a_rater_cannot_end_a_dispute_by_repeating_their_score(unrated, doubled,
     rate(unrated, bob, 0)
     for score, is_provisional in ((2, True), (0, False)):
         cluster = member_of(unrated, "typo0").cluster
-        decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, judgement=Judgement(score))
+        decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, human_score=HumanScore(score))
         assert final(unrated, "typo0") == (score, "cluster", is_provisional)
 
 

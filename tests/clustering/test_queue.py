@@ -3,18 +3,26 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from clustering.decisions import decide_cluster
+from clustering.clusters.decisions import decide_cluster
+from clustering.clusters.split_merge import merge_clusters, split_cluster
 from clustering.models import Task
-from clustering.planning import change_plan, workloads
-from clustering.rearranging import merge_clusters, split_cluster
-from clustering.serving import next_task, release_tasks
-from clustering.turns import StaleError, flag_task, rearrange_task, score_alone, score_task, skip_task, undo_task
+from clustering.review.actions import (
+    StaleError,
+    flag_task,
+    rearrange_task,
+    score_alone,
+    score_task,
+    skip_task,
+    undo_task,
+)
+from clustering.review.queue import next_task, release_tasks
+from clustering.review.settings import change_plan, workloads
 from scoring.engine.errors import InputError
-from scoring.history import history_of
 from scoring.models import Rating
-from scoring.projects import choose_languages
-from scoring.ratings import Judgement
-from scoring.referrals import refer_response
+from scoring.projects.members import choose_languages
+from scoring.scores.history import history_of
+from scoring.scores.ratings import HumanScore
+from scoring.scores.referrals import refer_response
 from tests.clustering.answers import ENDINGS, IDEAS, OPENINGS
 from tests.clustering.steps import member_of, rate
 from tests.support import final, import_csv, run_jobs
@@ -38,19 +46,19 @@ def test_a_lease_keeps_others_off_until_it_expires(unrated, ann, bob):
     assert next_task(item=unrated, user=ann) == held
     assert next_task(item=unrated, user=bob).cluster != held.cluster
     with pytest.raises(InputError, match="ann is rating"):
-        decide_cluster(cluster=held.cluster, revision=0, user=bob, judgement=Judgement(0))
+        decide_cluster(cluster=held.cluster, revision=0, user=bob, human_score=HumanScore(0))
     Task.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     release_tasks(item=unrated, user=bob)
     assert rate(unrated, bob, 2).cluster == held.cluster
     with pytest.raises(StaleError):
-        score_task(task=held, judgement=Judgement(0))
+        score_task(task=held, human_score=HumanScore(0))
     assert final(unrated, "rights0")[0] == 2
 
 
 def test_an_expired_lease_that_nobody_took_still_counts(unrated, ann):
     task = next_task(item=unrated, user=ann)
     Task.objects.update(expires_at=timezone.now() - timedelta(hours=1))
-    score_task(task=task, judgement=Judgement(2))
+    score_task(task=task, human_score=HumanScore(2))
     assert final(unrated, "rights0")[0] == 2
 
 
@@ -60,14 +68,14 @@ def test_a_repeated_submission_changes_nothing(client, unrated, ann, bob):
 
     client.force_login(ann)
     task = turn("next")["task"]
-    assert "Choose a score" in turn("score", task=task, judgement=7)["problem"]
-    first, again = (turn("score", task=task, judgement=score) for score in (2, 0))
+    assert "Choose a score" in turn("score", task=task, human_score=7)["problem"]
+    first, again = (turn("score", task=task, human_score=score) for score in (2, 0))
     assert (first["said"], first["task"], Rating.objects.count()) == ("Scored 9 responses: 2.", again["task"], 1)
     assert "already" in again["warning"]
     assert [bool(turn("undo", task=task)["warning"]) for _ in range(2)] == [False, True]
     theirs = next_task(item=unrated, user=bob)
-    assert "not yours" in turn("score", task=theirs.pk, judgement=1)["warning"]
-    assert not Rating.objects.standing().exists()
+    assert "not yours" in turn("score", task=theirs.pk, human_score=1)["warning"]
+    assert not Rating.objects.active().exists()
 
 
 def test_a_skipped_cluster_goes_to_others_and_can_be_brought_back(unrated, ann, bob):
@@ -130,7 +138,7 @@ def test_undo_takes_back_the_score_the_split_and_the_merge(unrated, ann):
 @pytest.mark.parametrize(("key", "source"), [("lights0", "direct"), ("typo1", "cluster")])
 def test_a_member_is_scored_alone_with_its_copies(unrated, ann, key, source):
     first = next_task(item=unrated, user=ann)
-    score_alone(task=first, variant=member_of(unrated, key).variant, judgement=Judgement(1))
+    score_alone(task=first, variant=member_of(unrated, key).variant, human_score=HumanScore(1))
     assert rate(unrated, ann, 2).cluster == first.cluster
     assert (final(unrated, key), final(unrated, "rights0")[0]) == ((1, source, False), 2)
 

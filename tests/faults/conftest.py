@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import connection
 
 import mptsite
-from mptsite.supervising import declare_queues
+from mptsite.server.supervisor import declare_queues
 from tests import servers
 
 

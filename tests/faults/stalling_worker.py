@@ -9,9 +9,9 @@ import mptsite.celery  # noqa: F401
 
 django.setup()
 
-from scoring.jobs.running import Run  # noqa: E402
+from scoring.jobs.runner import JobAttempt  # noqa: E402
 
-report = Run.report
+report = JobAttempt.report
 
 
 def stall_midway(run, progress):
@@ -21,5 +21,5 @@ def stall_midway(run, progress):
     return report(run, progress)
 
 
-Run.report = stall_midway
-runpy.run_module("mptsite.worker", run_name="__main__")
+JobAttempt.report = stall_midway
+runpy.run_module("mptsite.server.worker", run_name="__main__")

@@ -2,21 +2,21 @@ import io
 
 from django.db.models import Count
 
-from authoring.contests.plans import start_contest
-from authoring.learning import start_learning
-from clustering.languages.surveying import start_survey
+from authoring.comparisons.plans import start_comparison
+from authoring.learning.runs import start_learning
+from clustering.languages.job import start_survey
 from clustering.models import Member
 from mptsite.archives.writing import archive_chunks
-from mptsite.supervising import LANES
-from mptsite.worker import THREADS
-from scoring.imports.choices import Choices
-from scoring.imports.keeping import keep_upload, start_once
+from mptsite.server.supervisor import LANES
+from mptsite.server.worker import THREADS
+from scoring.imports.options import Choices
+from scoring.imports.upload_storage import keep_upload, start_once
 from scoring.imports.uploads import choose, confirm
 from scoring.jobs.queue import retry_job, send
-from scoring.jobs.running import run_job
+from scoring.jobs.runner import run_job
 from scoring.jobs.workers import unserved_queues
 from scoring.models import FinalScore, Job
-from scoring.publishing import publish_rubric
+from scoring.scores.publish import publish_rubric
 from tests.faults.steps import STALLING_WORKER, item_of, let_the_timeout_pass, page_for, wait_for_jobs
 from tests.servers import wait_until
 from tests.support import PIZZA, publish, rubric, trait
@@ -45,7 +45,7 @@ def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monk
     clustered = item_of(project, "clustered", jobs=lambda: None)
     publish_rubric(item=scored, rubric=PIZZA, user=owner)
     learning = start_learning(item=other, user=owner, preset="paper", seed=0)
-    start_contest(items=[other], contenders=["word", "char"], user=owner, splits=1)
+    start_comparison(items=[other], contenders=["word", "char"], user=owner, splits=1)
     start_survey(item=other, user=owner)
     monkeypatch.setattr("scoring.imports.uploads.AT_ONCE_BYTES", 0)
     rows = "response\n" + "it is 48\n" * 2000
@@ -60,10 +60,10 @@ def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monk
     jobs = Job.objects.filter(pk__in=list(Job.objects.exclude(pk__in=earlier).values_list("pk", flat=True)))
     assert sorted(jobs.values_list("kind", flat=True)) == sorted(Job.Kind.values)
 
-    doomed = [start(STALLING_WORKER, lane[0]) for lane in (*LANES.values(), LANES["everyday"])]
+    deleted = [start(STALLING_WORKER, lane[0]) for lane in (*LANES.values(), LANES["everyday"])]
     wait_until(lambda: stalled().count() == len(Job.Kind), 180)
     assert "No worker is running" not in page_for(owner)
-    for worker in doomed:
+    for worker in deleted:
         worker.kill()
         worker.wait()
     assert 0 < scored.versions.first().machine_scores.count() < 1000
@@ -87,12 +87,12 @@ def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monk
 def test_a_job_that_keeps_losing_its_worker_says_so_and_can_be_started_again(project, owner, start):
     item = item_of(project, "q", jobs=lambda: None)
     Job.objects.update(attempt=2)
-    doomed = start(STALLING_WORKER)
+    deleted = start(STALLING_WORKER)
     wait_until(stalled)
-    doomed.kill()
-    doomed.wait()
+    deleted.kill()
+    deleted.wait()
     let_the_timeout_pass()
-    start("-m", "mptsite.worker")
+    start("-m", "mptsite.server.worker")
     wait_until(lambda: Job.objects.filter(state="failed"))
     assert "Its worker stopped 3 times" in page_for(owner, item.get_absolute_url())
     again = retry_job(Job.objects.get(), user=owner)
@@ -106,7 +106,7 @@ def test_learning_holds_up_no_other_job_and_a_repeated_message_runs_once(project
         start_learning(item=item, user=owner, preset="paper", seed=0)
     start(STALLING_WORKER, *LANES["learning"])
     for _ in range(2):
-        start("-m", "mptsite.worker", *LANES["everyday"])
+        start("-m", "mptsite.server.worker", *LANES["everyday"])
     wait_until(lambda: stalled() and not unserved_queues(), 120)
 
     late = item_of(project, "late", size=1900, jobs=lambda: None)

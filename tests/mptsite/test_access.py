@@ -8,12 +8,12 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from api.tokens import create_token
-from authoring.contests.plans import start_contest
-from authoring.drafts import create_draft
-from authoring.learning import start_learning
-from scoring.items import create_item
+from authoring.comparisons.plans import start_comparison
+from authoring.drafts.drafts import create_draft
+from authoring.learning.runs import start_learning
 from scoring.models import User
-from scoring.ratings import Judgement, rate_response
+from scoring.projects.items import create_item
+from scoring.scores.ratings import HumanScore, rate_response
 from tests.support import PIZZA, publish
 
 ALL = {"owner", "author", "rater", "developer"}
@@ -100,13 +100,15 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
         "finding_id": item.findings.create(kind="scores", weight=1, sentence="They differ.").pk,
         "response_id": response.pk,
         "membership_id": owner.memberships.get().pk,
-        "rating_id": rate_response(response=response, user=user, judgement=Judgement(1)).pk,
+        "rating_id": rate_response(response=response, user=user, human_score=HumanScore(1)).pk,
         "draft_id": create_draft(item=item, user=owner, rubric=PIZZA).pk,
         "job_id": start_learning(item=item, user=owner, preset="paper", seed=0).pk,
     }
     short = create_item(project=item.project, key="short", min_score=0, max_score=1, kind="short")
     special = {"study": {"draft_id": create_draft(item=short, user=owner).pk}}
-    special["contest"] = {"job_id": start_contest(items=[item], contenders=["in-use", "word"], user=owner, splits=0).pk}
+    special["contest"] = {
+        "job_id": start_comparison(items=[item], contenders=["in-use", "word"], user=owner, splits=0).pk
+    }
     special["api-job"] = {"job_id": item.jobs.filter(kind="score").get().pk}
     bearer = {"Authorization": "Bearer unknown"}
     if visitor != "anonymous":

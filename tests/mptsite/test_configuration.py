@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from mptsite import configuration
-from mptsite.supervising import running_workers
+from mptsite.server.supervisor import running_workers
 from scoring.engine.errors import InputError
 from tests.servers import ROOT, clean_environment
 

@@ -5,8 +5,8 @@ from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from scoring import counting
-from scoring.ratings import Judgement, rate_response
+from scoring.db import cache as count_cache
+from scoring.scores.ratings import HumanScore, rate_response
 from tests.support import import_csv, publish, run_jobs
 
 QUERIES = {
@@ -54,7 +54,7 @@ def test_the_counts_are_pinned_and_do_not_grow(client, item, owner, member):
 
 @pytest.fixture
 def large(item, monkeypatch):
-    monkeypatch.setattr(counting, "LARGE", 10)
+    monkeypatch.setattr(count_cache, "LARGE", 10)
     cache.clear()  # Another test's item may have had the same id.
     return item
 
@@ -70,7 +70,7 @@ def test_a_large_item_is_not_counted_again_until_it_changes(client, large, owner
 
     client.force_login(owner)
     assert (seen(), seen()) == (({40}, True), ({40}, False))
-    rate_response(response=large.responses.get(key="r51"), user=owner, judgement=Judgement(1))
+    rate_response(response=large.responses.get(key="r51"), user=owner, human_score=HumanScore(1))
     assert seen() == ({41}, True)
     import_csv(large.project, "response_id,response,score\nnew,48,1\n", item=large.key)
     assert seen() == ({42}, True)
@@ -83,8 +83,8 @@ def test_a_summary_does_not_wait_for_a_very_large_item_and_says_that_it_is_behin
         rated = {row.total and row.rated, counts.get("rated")}
         return rated, {b'hx-get="?fresh"' in page.content for page in (project, item)}
 
-    monkeypatch.setattr(counting, "AT_ONCE", 20)
+    monkeypatch.setattr(count_cache, "AT_ONCE", 20)
     client.force_login(owner)
     assert [seen(), seen("?fresh"), seen()] == [({None}, {True}), ({40}, {False}), ({40}, {False})]
-    rate_response(response=large.responses.get(key="r51"), user=owner, judgement=Judgement(1))
+    rate_response(response=large.responses.get(key="r51"), user=owner, human_score=HumanScore(1))
     assert [seen(), seen("?fresh")] == [({40}, {True}), ({41}, {False})]

@@ -2,20 +2,20 @@
 
 import pytest
 
-from clustering.checking import answer_check, begin_audit
-from clustering.decisions import decide_cluster, rule_on
+from clustering.clusters.decisions import decide_cluster, rule_on
 from clustering.models import Check
-from clustering.progress import standings
-from scoring.engine.evaluation.checks import Outcome
-from scoring.importing import undo_import
+from clustering.review.blind_checks import answer_check, begin_sample_check
+from clustering.review.progress import progress_by_language
+from scoring.engine.evaluation.checks import CheckOutcome
+from scoring.imports.undo import undo_import
 from scoring.models import Opening, Rating
-from scoring.projects import choose_languages
-from scoring.ratings import Judgement, adjudicate, rate_response, record_rating
+from scoring.projects.members import choose_languages
 from scoring.reports.blind import score_blind
-from scoring.reports.building import standing_of
 from scoring.reports.dashboard import dashboard
-from scoring.reports.representing import fairest_ratings
-from scoring.reports.truth import truths
+from scoring.reports.fair_sample import fairest_sample
+from scoring.reports.human_scores import individual_scores
+from scoring.reports.report import summary_of
+from scoring.scores.ratings import HumanScore, adjudicate, rate_response, record_rating
 from tests.support import import_csv, publish, run_jobs
 
 
@@ -40,17 +40,17 @@ def held_out(item, **filters):
     return item.current_responses().filter(partition="held_out", **filters).order_by("pk")
 
 
-def truth_of(response):
-    return truths(response.item, "held_out")[response.pk][:2]
+def individual_score_of(response):
+    return individual_scores(response.item, "held_out")[response.pk][:2]
 
 
 def test_a_ruling_on_a_blind_check_of_the_rubric_is_no_truth(item, ann, owner):
     publish(item)
     response = held_out(item, final__source="rubric").first()
-    check = begin_audit(response, ann)
-    answer_check(check, ann, Judgement(1))
-    rule_on(check=check, user=owner, judgement=Judgement(check.expected))
-    assert (check.expected != 1, truth_of(response)) == (True, (1, None))
+    check = begin_sample_check(response, ann)
+    answer_check(check, ann, HumanScore(1))
+    rule_on(check=check, user=owner, human_score=HumanScore(check.expected))
+    assert (check.expected != 1, individual_score_of(response)) == (True, (1, None))
 
 
 def test_a_ruling_between_two_people_is_the_truth_of_that_response_alone(item, ann, bob, owner):
@@ -58,17 +58,17 @@ def test_a_ruling_between_two_people_is_the_truth_of_that_response_alone(item, a
     cluster = response.member.cluster
     cluster.representative = response
     cluster.save()
-    first = decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, judgement=Judgement(2))
-    assert response.pk not in truths(item, "held_out")
+    first = decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, human_score=HumanScore(2))
+    assert response.pk not in individual_scores(item, "held_out")
     details = {"response": response, "cluster": cluster, "first": first, "expected": 2, "created_by": ann}
     check = Check.objects.create(item=item, kind="second", **details)
-    answer_check(check, bob, Judgement(0))
-    rule_on(check=check, user=owner, judgement=Judgement(1))
-    assert (truth_of(response), len(truths(item, "held_out"))) == ((1, None), 11)
+    answer_check(check, bob, HumanScore(0))
+    rule_on(check=check, user=owner, human_score=HumanScore(1))
+    assert (individual_score_of(response), len(individual_scores(item, "held_out"))) == ((1, None), 11)
 
 
 @pytest.mark.parametrize(
-    ("acts", "truth"),
+    ("acts", "human"),
     [
         ("ann:direct:2 bob:blind:1", (2, (2, 1))),
         ("ann:blind:2 bob:blind:1", (2, (2, 1))),
@@ -83,14 +83,14 @@ def test_a_ruling_between_two_people_is_the_truth_of_that_response_alone(item, a
         ("owner:score2:0 owner:score2:1", (1, None)),
     ],
 )
-def test_a_pair_is_of_two_people_who_could_not_see_each_other_s_score(item, ann, bob, owner, acts, truth):
+def test_a_pair_is_of_two_people_who_could_not_see_each_other_s_score(item, ann, bob, owner, acts, human):
     response = held_out(item, final__rating=None).first()
     for act in acts.split():
         name, how, score = act.split(":")
         source = {"blind": "direct", "score2": "imported"}.get(how, how)
         user = {"ann": ann, "bob": bob, "owner": owner}[name]
-        record_rating(response, source, user, Judgement(int(score)), is_second=how in ("blind", "score2"))
-    assert truth_of(response) == truth
+        record_rating(response, source, user, HumanScore(int(score)), is_second=how in ("blind", "score2"))
+    assert individual_score_of(response) == human
 
 
 def unrated_item(project, rows):
@@ -103,17 +103,17 @@ def test_ratings_from_review_never_move_a_verdict_that_has_a_fair_sample(item, a
     publish(item)
     import_csv(item.project, "response\n" + "it is 48\n" * 80, item="q")
     run_jobs()
-    before = standing_of(item)
-    for response in item.responses.filter(pk__in=fairest_ratings(item, "held_out").unrated[-8:]):
-        adjudicate(response=response, user=ann, judgement=Judgement(0))
-    assert (standing_of(item), len(fairest_ratings(item, "held_out").set_aside)) == (before, 8)
+    before = summary_of(item)
+    for response in item.responses.filter(pk__in=fairest_sample(item, "held_out").unrated[-8:]):
+        adjudicate(response=response, user=ann, human_score=HumanScore(0))
+    assert (summary_of(item), len(fairest_sample(item, "held_out").set_aside)) == (before, 8)
 
 
 def test_small_batches_do_not_pass_review_off_as_a_random_sample(project, ann):
     for number in range(6):
         item = import_csv(project, "response\n" + f"it is {number}\n" * 4, item="q", scale=(0, 2)).items[0]
-    rate_response(response=held_out(item).last(), user=ann, judgement=Judgement(0))
-    assert fairest_ratings(item, "held_out").is_biased
+    rate_response(response=held_out(item).last(), user=ann, human_score=HumanScore(0))
+    assert fairest_sample(item, "held_out").is_biased
 
 
 def score_next(client, url, score=None):
@@ -132,10 +132,10 @@ def test_two_raters_reach_a_verdict_with_no_imported_score(client, project, ann,
     assert (page.context["shown"].result, "<mark" in page.text, "button current" in page.text) == (None, False, False)
     scored = [score_next(client, url) for _ in range(8)]
     assert client.get(f"{url}?second").context["response"] is None
-    assert standing_of(item).verdict.outcome is Outcome.TOO_LITTLE_DATA
+    assert summary_of(item).verdict.outcome is CheckOutcome.TOO_LITTLE_DATA
     client.force_login(bob)
     assert [score_next(client, f"{url}?second") for _ in range(8)] == scored
-    assert (standing_of(item).verdict.outcome, standing_of(item).figures.double_scored) == (Outcome.PASS, 8)
+    assert (summary_of(item).verdict.outcome, summary_of(item).figures.double_scored) == (CheckOutcome.PASS, 8)
     assert "Read the warnings below" in client.get(f"/items/{item.pk}/evaluation/").text
     assert not Opening.objects.exists()
 
@@ -145,12 +145,12 @@ def test_a_rater_of_one_language_makes_a_random_sample_of_it(client, project, an
     choose_languages(membership=ann.memberships.get(), written="French")
     client.force_login(ann)
     languages = {score_next(client, f"/items/{item.pk}/evaluation/sample/").language for _ in range(4)}
-    assert (languages, fairest_ratings(item, "held_out").is_biased) == ({"fr-CA"}, False)
+    assert (languages, fairest_sample(item, "held_out").is_biased) == ({"fr-CA"}, False)
 
 
 def test_a_repeat_or_a_bad_post_records_nothing_and_a_slip_can_be_undone(client, item, ann, bob):
     publish(item)
-    url, direct = f"/items/{item.pk}/evaluation/sample/", Rating.objects.standing().filter(source="direct")
+    url, direct = f"/items/{item.pk}/evaluation/sample/", Rating.objects.active().filter(source="direct")
     client.force_login(ann)
     response = score_next(client, url, 1)
     development = item.responses.filter(partition="development").first()
@@ -160,8 +160,8 @@ def test_a_repeat_or_a_bad_post_records_nothing_and_a_slip_can_be_undone(client,
     assert client.post(url, {"undo": ""}, follow=True).context["response"] == response
     assert ("undone already" in client.post(url, {"undo": ""}, follow=True).text, direct.count()) == (True, 0)
     for user, score in ((ann, 2), (bob, 0)):
-        score_blind(response=response, user=user, judgement=Judgement(score))
-    assert truth_of(response) == (2, (2, 0))
+        score_blind(response=response, user=user, human_score=HumanScore(score))
+    assert individual_score_of(response) == (2, (2, 0))
 
 
 def test_what_an_owner_is_shown_counts_as_opened(client, item, owner):
@@ -177,12 +177,14 @@ def test_the_dashboard_has_the_review_s_own_progress_and_its_open_questions(clie
     client.force_login(owner)
     assert "1</a> cluster to rate" in client.get(item.project.get_absolute_url()).text
     cluster = item.clusters.get(colour="yellow")
-    decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, judgement=Judgement(1))
-    answer_check(begin_audit(held_out(item, final__source="imported", final__score=0)[0], ann), ann, Judgement(2))
+    decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, human_score=HumanScore(1))
+    answer_check(
+        begin_sample_check(held_out(item, final__source="imported", final__score=0)[0], ann), ann, HumanScore(2)
+    )
     run_jobs()
     page = client.get(item.project.get_absolute_url()).text
     assert ("to rate" in page, "1</a> to adjudicate" in page) == (False, True)
-    assert dashboard(item.project)[0].settled == standings(item.clusters.all())[""].settled == 52
+    assert dashboard(item.project)[0].settled == progress_by_language(item.clusters.all())[""].settled == 52
 
 
 def test_a_response_that_is_only_open_on_the_page_does_not_stop_an_undo(client, project, ann, owner):

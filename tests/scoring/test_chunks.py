@@ -1,12 +1,12 @@
 import pytest
 
-from scoring import chunks
-from scoring.finals import refresh_finals
-from scoring.jobs.running import run_job
+from scoring.jobs import chunks
+from scoring.jobs.runner import run_job
 from scoring.jobs.workers import Queue, report_alive
-from scoring.machine_scores import storing_scorer
 from scoring.models import Chunk, FinalScore, Worker
-from scoring.publishing import publish_rubric
+from scoring.scores.final import refresh_finals
+from scoring.scores.machine import storing_scorer
+from scoring.scores.publish import publish_rubric
 from tests.support import PIZZA, import_csv, publish, rubric, run_jobs, trait
 
 

@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 
 from scoring.engine.errors import InputError
-from scoring.jobs import sweeping
+from scoring.jobs import recovery
 from scoring.jobs.queue import cancel_job, start_job, why_waiting
-from scoring.jobs.running import run_job
+from scoring.jobs.runner import run_job
 from scoring.jobs.workers import report_alive
 from scoring.models import Job
 
@@ -19,7 +19,7 @@ def job(item, owner):
 @pytest.fixture
 def run_with(job, monkeypatch):
     def run(handler):
-        monkeypatch.setattr("clustering.refreshing.refresh_clusters", handler)
+        monkeypatch.setattr("clustering.clusters.job.refresh_clusters", handler)
         run_job(job.pk)
         job.refresh_from_db()
         return job.state
@@ -92,11 +92,11 @@ def test_a_worker_taken_for_dead_changes_nothing(run_with, job, item):
 )
 def test_the_sweeper_recovers_lost_jobs(job, monkeypatch, state, attempt, age, outcome, is_sent):
     sent = []
-    monkeypatch.setattr(sweeping, "send", sent.append)
+    monkeypatch.setattr(recovery, "send", sent.append)
     Job.objects.filter(pk=job.pk).update(
         state=state, attempt=attempt, heartbeat_at=timezone.now() - timedelta(seconds=age)
     )
-    sweeping.sweep()
+    recovery.sweep()
     job.refresh_from_db()
     assert (job.state, sent) == (outcome, [job.pk] * is_sent)
 

@@ -14,7 +14,7 @@ def test_a_long_list_has_the_pages_of_a_short_one(client, item, owner, monkeypat
 
     client.force_login(owner)
     short = listed()
-    monkeypatch.setattr("scoring.counting.LARGE", 0)
+    monkeypatch.setattr("scoring.db.cache.LARGE", 0)
     assert listed() == short != []
 
 
@@ -45,8 +45,8 @@ def test_a_very_large_item_lists_the_same_rows_before_it_is_counted(
     monkeypatch.setattr("scoring.views.responses.PAGE_SIZE", 10)
     rows, heading, _ = counted = seen()
     cache.clear()
-    monkeypatch.setattr("scoring.counting.LARGE", 15)
-    monkeypatch.setattr("scoring.counting.AT_ONCE", 20)
+    monkeypatch.setattr("scoring.db.cache.LARGE", 15)
+    monkeypatch.setattr("scoring.db.cache.AT_ONCE", 20)
     early = (rows, f"More than {rows[1] * 10} responses", url) if is_counting else (rows, heading, None)
     assert seen() == early
     assert seen(hx_request="true") == seen() == counted
@@ -65,8 +65,8 @@ def test_a_search_of_a_very_large_item_shows_its_first_finds_and_then_the_rest(
 
     client.force_login(owner)
     monkeypatch.setattr("scoring.views.responses.PAGE_SIZE", 15)
-    monkeypatch.setattr("scoring.counting.LARGE", 5)
-    monkeypatch.setattr("scoring.counting.AT_ONCE", 20)
+    monkeypatch.setattr("scoring.db.cache.LARGE", 5)
+    monkeypatch.setattr("scoring.db.cache.AT_ONCE", 20)
     assert seen() == ("Searching…", "#listed,#languages", early, False)
     assert seen(hx_request="true") == (f"{whole} responses", None, whole, not whole)
 
@@ -85,6 +85,6 @@ def test_two_languages_make_a_filter_that_a_very_large_item_does_not_wait_for(cl
     both = ["Any", "English", "German"]
     assert seen("?language=de") == (both, {"de"})
     cache.clear()
-    monkeypatch.setattr("scoring.counting.LARGE", 5)
-    monkeypatch.setattr("scoring.counting.AT_ONCE", 20)
+    monkeypatch.setattr("scoring.db.cache.LARGE", 5)
+    monkeypatch.setattr("scoring.db.cache.AT_ONCE", 20)
     assert [seen()[0], seen(hx_request="true")[0], seen("?page=1&score=2")[0]] == [[], both, both]

@@ -5,7 +5,7 @@ from django.test import Client
 
 from scoring.engine.errors import InputError
 from scoring.models import User
-from scoring.projects import add_member, change_role, create_project
+from scoring.projects.members import add_member, change_role, create_project
 
 
 def test_a_new_member_signs_in_with_the_password_shown(client, owner, project):

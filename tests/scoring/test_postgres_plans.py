@@ -7,11 +7,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from clustering.models import Member
-from scoring.batches import SIZE
-from scoring.chunks import unscored
-from scoring.items import create_item
+from scoring.db.bulk import SIZE
+from scoring.jobs.chunks import unscored
 from scoring.models import MachineScore
-from scoring.publishing import publish_rubric
+from scoring.projects.items import create_item
+from scoring.scores.publish import publish_rubric
 from tests.support import PIZZA, import_csv, owner_of, publish, run_jobs
 
 MANY = SIZE + 100
@@ -60,8 +60,8 @@ def test_finding_what_a_new_version_has_left_takes_linear_work(grown):
 def test_the_start_of_a_search_passes_over_earlier_items(grown, client, owner, monkeypatch):
     rows = "".join(f"r{number},it is {number}\n" for number in range(3 * MANY))
     import_csv(grown.project, f"response_id,response\n{rows}", item="last", scale=(0, 2))
-    monkeypatch.setattr("scoring.counting.LARGE", 50)
-    monkeypatch.setattr("scoring.counting.AT_ONCE", 200)
+    monkeypatch.setattr("scoring.db.cache.LARGE", 50)
+    monkeypatch.setattr("scoring.db.cache.AT_ONCE", 200)
     client.force_login(owner)
     with CaptureQueriesContext(connection) as made:
         client.get(f"/items/{grown.project.items.get(key='last').pk}/responses/?search=zq")

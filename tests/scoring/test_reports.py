@@ -5,13 +5,13 @@ from zipfile import ZipFile
 
 import pytest
 
-from clustering.decisions import decide_cluster
-from scoring.engine.evaluation.checks import Outcome, Profile
+from clustering.clusters.decisions import decide_cluster
+from scoring.engine.evaluation.checks import CheckOutcome, Profile
 from scoring.models import Opening, Rating
-from scoring.ratings import Judgement, rate_response, undo_rating
-from scoring.reports.building import build_report, standing_of
 from scoring.reports.dashboard import dashboard
 from scoring.reports.options import Options, subgroup_columns
+from scoring.reports.report import build_report, summary_of
+from scoring.scores.ratings import HumanScore, rate_response, undo_rating
 from tests.highlighting import reference_rubric
 from tests.support import import_csv, publish, rows_of, rubric, run_jobs, trait
 
@@ -70,9 +70,9 @@ def test_cluster_decisions_codes_and_undone_ratings_are_no_truth(item, owner):
     publish(item)
     first, second, third = held_out(item).filter(final__source="rubric")
     cluster = first.member.cluster
-    decide_cluster(cluster=cluster, user=owner, judgement=Judgement(1), revision=cluster.revision)
-    undo_rating(rating=rate_response(response=second, user=owner, judgement=Judgement(1)), user=owner)
-    rate_response(response=third, user=owner, judgement=Judgement(code="blank"))
+    decide_cluster(cluster=cluster, user=owner, human_score=HumanScore(1), revision=cluster.revision)
+    undo_rating(rating=rate_response(response=second, user=owner, human_score=HumanScore(1)), user=owner)
+    rate_response(response=third, user=owner, human_score=HumanScore(code="blank"))
     report = report_on(item)
     assert (report.evaluation.figures.tally.total, report.sample.ratings.coded) == (10, 1)
 
@@ -80,26 +80,26 @@ def test_cluster_decisions_codes_and_undone_ratings_are_no_truth(item, owner):
 def test_an_adjudication_is_the_truth_and_no_part_of_the_raters_agreement(item, owner):
     publish(item)
     response = held_out(item).filter(final__source="imported", final__score=0).first()
-    before = standing_of(item).figures.metrics["accuracy"].value
+    before = summary_of(item).figures.metrics["accuracy"].value
     Rating.objects.create(response=response, source="direct", is_second=True, score=1, created_by=owner)
     Rating.objects.create(response=response, source="adjudication", score=1, created_by=owner)
     [case] = [case for case in report_on(item).sample.cases if case.id == response.pk]
     assert (case.human, case.pair) == (1, (0, 1))
-    assert (before, standing_of(item).figures.metrics["accuracy"].value) == (1, 0.9)
+    assert (before, summary_of(item).figures.metrics["accuracy"].value) == (1, 0.9)
 
 
 def test_ratings_from_review_are_called_biased_until_a_random_sample_is_rated(client, project, owner, monkeypatch):
-    monkeypatch.setattr("scoring.reports.representing.FEWEST", 3)
+    monkeypatch.setattr("scoring.reports.fair_sample.FEWEST", 3)
     item = imported(project, "response", ["it is 48"] * 40, scale=(0, 2))
     publish(item)
     client.force_login(owner)
     responses = [item.responses.get(pk=pk) for pk in report_on(item).sample.ratings.unrated]
     for response in responses[-2:]:
-        rate_response(response=response, user=owner, judgement=Judgement(0))
+        rate_response(response=response, user=owner, human_score=HumanScore(0))
     assert "On a biased sample" in client.get(project.get_absolute_url()).text
     assert "The sample is biased" in client.get(f"/items/{item.pk}/evaluation/").text
     for response in responses[:3]:
-        rate_response(response=response, user=owner, judgement=Judgement(1))
+        rate_response(response=response, user=owner, human_score=HumanScore(1))
     report = report_on(item)
     assert (report.sample.ratings.is_biased, report.evaluation.figures.confusion) == (False, {(1, 1): 3})
 
@@ -182,7 +182,7 @@ def test_a_reference_rubric_gets_a_report_and_its_cells_open(client, project, ow
         project, "response,score", ["the bridge,1", "the brigde,1", "a ferry,0", "noon,0"] * 4, kind="short"
     )
     publish(item, reference_rubric("the bridge"))
-    assert (standing_of(item).values["accuracy"], standing_of(item).verdict.outcome) == (1, Outcome.TOO_LITTLE_DATA)
+    assert (summary_of(item).values["accuracy"], summary_of(item).verdict.outcome) == (1, CheckOutcome.TOO_LITTLE_DATA)
     client.force_login(owner)
     assert "Nearest true response" in client.post(f"/items/{item.pk}/evaluation/1/responses/", follow=True).text
 

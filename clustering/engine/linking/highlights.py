@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from scipy.special import expit
 
-from clustering.engine.kinds import Ground
+from clustering.engine.kinds import LinkReason
 from clustering.engine.linking.landmarks import Floats
 from clustering.engine.linking.places import Marks, log_odds
-from clustering.engine.linking.stimuli import stimulus_of
-from clustering.engine.linking.units import Link, Tie, Unit, by_language, neighbours
+from clustering.engine.linking.stimuli import landmarked_stimulus
+from clustering.engine.linking.units import Attachment, Link, Unit, by_language, neighbours
 
 MOST_PAIRED = 200
 """The largest clusters of each language."""
@@ -34,7 +34,7 @@ def link_highlights(
     grouped = by_language(units, [place for place in places if place not in hosts])
     paired = {language: own[:MOST_PAIRED] for language, own in sorted(grouped.items())}
     marks = {
-        language: Marks(stimulus_of(stimuli[language], language), [units[place].form.spans for place in own])
+        language: Marks(landmarked_stimulus(stimuli[language], language), [units[place].form.spans for place in own])
         for language, own in paired.items()
     }
     odds: _Pairwise = {}
@@ -48,10 +48,10 @@ def link_highlights(
     common = {language: int((own >= _COMMON).sum()) for language, own in sizes.items()}
     groups = _paired(_paired([], common, gains), {language: len(own) for language, own in sizes.items()}, gains)
     links = [[_tie(paired[language][at], language, group, odds) for language, at in group.items()] for group in groups]
-    links += [[Tie(place, Ground.PLACE, 1)] for own in grouped.values() for place in own[MOST_PAIRED:]]
+    links += [[Attachment(place, LinkReason.PLACE, 1)] for own in grouped.values() for place in own[MOST_PAIRED:]]
     homes = {tie.unit: link for link in links for tie in link}
     for place, (host, distance) in hosts.items():
-        homes[host].append(Tie(place, Ground.VARIANT, 1 - distance))
+        homes[host].append(Attachment(place, LinkReason.VARIANT, 1 - distance))
     return links
 
 
@@ -90,6 +90,6 @@ def _paired(groups: list[_Group], counts: dict[str, int], gains: _Pairwise) -> l
     return groups
 
 
-def _tie(unit: int, language: str, group: _Group, odds: _Pairwise) -> Tie:
+def _tie(unit: int, language: str, group: _Group, odds: _Pairwise) -> Attachment:
     others = [odds[other, language][at, group[language]] for other, at in group.items() if other != language]
-    return Tie(unit, Ground.PLACE, float(expit(np.mean(others))) if others else 1)
+    return Attachment(unit, LinkReason.PLACE, float(expit(np.mean(others))) if others else 1)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from scoring.engine.sequences.lexicon import guard_words
+from scoring.engine.sequences.guard_words import guard_words
 from scoring.engine.sequences.symbols import UNSPACED
 
 Floats = NDArray[np.float64]

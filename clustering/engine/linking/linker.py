@@ -4,30 +4,30 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from clustering.engine.kinds import Ground
+from clustering.engine.kinds import LinkReason
 from clustering.engine.linking.embeddings import Embed
 from clustering.engine.linking.highlights import link_highlights
-from clustering.engine.linking.parts import Part
 from clustering.engine.linking.texts import link_actions, link_texts
-from clustering.engine.linking.units import Tie, Unit, neighbours
-from clustering.engine.review import Entry, Grouping
-from clustering.engine.symbols import Symbols, uniform_form
+from clustering.engine.linking.units import Attachment, LinkedCluster, Unit, neighbours
+from clustering.engine.review import ClusterInput, Grouping
+from clustering.engine.symbols import uniform_form
 from scoring.engine.flags import UnscorableError
-from scoring.engine.markup.plain import Span
 from scoring.engine.sequences.locating import locate
-from scoring.engine.sequences.passage import passage_of
-from scoring.engine.sequences.rubric import edition_tag
+from scoring.engine.sequences.rubric import settings_language
+from scoring.engine.sequences.stimulus import stimulus_of
+from scoring.engine.sequences.symbols import Symbols
+from scoring.engine.spans import Span
 
 
 def stimulus_in(language: str, stimuli: Mapping[str, str]) -> str:
-    tag = edition_tag(language, list(stimuli))
+    tag = settings_language(language, list(stimuli))
     return stimuli[tag] if tag else ""
 
 
 def placed(text: str, spans: Sequence[Span], stimulus: str) -> tuple[str, tuple[Span, ...]]:
     """A highlight's words and its place, from either. Text that fits several places takes the first."""
     if stimulus.strip():
-        passage = passage_of(stimulus)
+        passage = stimulus_of(stimulus)
         with suppress(UnscorableError):
             masks = [passage.mask(spans)] if spans else locate(text, passage).masks
             if masks:
@@ -42,7 +42,7 @@ def link_units(
     symbols: Symbols = Symbols.GRAPHEMES,
     embed: Embed | None = None,
     tick: Callable[[], None] = lambda: None,
-) -> dict[int, list[Part]]:
+) -> dict[int, list[LinkedCluster]]:
     """Numbered from 1. A part's id is its unit's place. Every unit is in exactly one link.
 
     The largest link comes first, and so does the largest part of each.
@@ -54,8 +54,11 @@ def link_units(
     blank = [place for place in wordless if not units[place].came_with_spans]
     rest = [place for place, unit in enumerate(units) if not unit.form.spans and unit.text.strip()]
     own = {units[place].language: stimulus_in(units[place].language, stimuli or {}) for place in highlights}
-    links = [[Tie(place, Ground.BLANK, 1) for place in blank], *link_highlights(units, highlights, own, tick)]
-    links += [[Tie(place, Ground.NONE, 1)] for place in wordless if units[place].came_with_spans]
+    links = [
+        [Attachment(place, LinkReason.BLANK, 1) for place in blank],
+        *link_highlights(units, highlights, own, tick),
+    ]
+    links += [[Attachment(place, LinkReason.NONE, 1)] for place in wordless if units[place].came_with_spans]
     links += link_actions(units, rest) if symbols is Symbols.ACTIONS else link_texts(units, rest, embed, tick)
     links = [sorted(link, key=lambda tie: (-units[tie.unit].size, tie.unit)) for link in links if link]
     links.sort(key=lambda link: (-sum(units[tie.unit].size for tie in link), link[0].unit))
@@ -63,7 +66,7 @@ def link_units(
     near = neighbours(units, [place for place, unit in enumerate(units) if unit.size > 1 and is_multilingual])
     return {
         number: [
-            Part(
+            LinkedCluster(
                 place, units[place].language, units[place].size, ground, strength, [at for at, _ in near.get(place, ())]
             )
             for place, ground, strength in link
@@ -73,12 +76,12 @@ def link_units(
 
 
 def link_clusters_of(
-    entries: Sequence[Entry],
+    entries: Sequence[ClusterInput],
     *,
     stimuli: Mapping[str, str] | None = None,
     symbols: Symbols = Symbols.GRAPHEMES,
     embed: Embed | None = None,
-) -> tuple[dict[int, list[Part]], list[list[int]]]:
+) -> tuple[dict[int, list[LinkedCluster]], list[list[int]]]:
     """Clusters one item's responses, and links the clusters. With the places of each part's responses, by its id.
 
     `stimuli`, by language, make them highlights.
@@ -97,7 +100,7 @@ def link_clusters_of(
     return link_units(units, stimuli=stimuli, symbols=symbols, embed=embed), list(clusters.values())
 
 
-def link_responses(entries: Sequence[Entry], **options: Any) -> list[tuple[int, Part]]:
+def link_responses(entries: Sequence[ClusterInput], **options: Any) -> list[tuple[int, LinkedCluster]]:
     """Each response's link, and its cluster. It takes the options of `link_clusters_of`."""
     links, members = link_clusters_of(entries, **options)
     found = {place: (number, part) for number, parts in links.items() for part in parts for place in members[part.id]}

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from clustering.engine.linking.landmarks import Floats, likeness, numbers_in, sound_of
-from clustering.engine.linking.stimuli import Alignment, Stimulus
-from scoring.engine.markup.plain import Span
+from clustering.engine.linking.stimuli import Alignment, LandmarkedStimulus
+from scoring.engine.spans import Span
 
 _SUREST = 10
 _MOST_FOR_LENGTH = 5
@@ -16,7 +16,7 @@ _MOST_FOR_LENGTH = 5
 class Marks:
     """Some highlights in one stimulus. Places and lengths are shares of it."""
 
-    def __init__(self, stimulus: Stimulus, highlights: Sequence[Sequence[Span]]) -> None:
+    def __init__(self, stimulus: LandmarkedStimulus, highlights: Sequence[Sequence[Span]]) -> None:
         self.stimulus = stimulus
         text = stimulus.text
         parts = [" ".join(text[start:end] for start, end in spans) for spans in highlights]

@@ -15,7 +15,7 @@ _VERB_FINAL = "am az bn eu fa gu hi ja ka kk kn ko ky ml mn mr my ne pa si ta te
 _MOST_PAIRS = 1500
 
 
-class Stimulus:
+class LandmarkedStimulus:
     """Places are shares of its length."""
 
     def __init__(self, text: str, language: str) -> None:
@@ -34,14 +34,14 @@ def _breadth(character: str) -> float:
 
 
 @lru_cache(maxsize=128)
-def stimulus_of(text: str, language: str) -> Stimulus:
-    return Stimulus(text, language)
+def landmarked_stimulus(text: str, language: str) -> LandmarkedStimulus:
+    return LandmarkedStimulus(text, language)
 
 
 class Alignment:
     """The chain of shared landmarks that keeps their order and stretches the text between them least."""
 
-    def __init__(self, first: Stimulus, second: Stimulus) -> None:
+    def __init__(self, first: LandmarkedStimulus, second: LandmarkedStimulus) -> None:
         self.size = (first.size + second.size) / 2
         chain = _best_chain(_shared(first, second), self.size)
         self._first, self._second = chain.T
@@ -57,7 +57,7 @@ class Alignment:
         return np.asarray(np.abs(places[..., None] - middle).min(axis=-1))
 
 
-def _shared(first: Stimulus, second: Stimulus) -> Floats:
+def _shared(first: LandmarkedStimulus, second: LandmarkedStimulus) -> Floats:
     """Rows of a place in the first, a place in the second, and the worth of their being alike."""
     if not (first.landmarks and second.landmarks):
         return np.empty((0, 3))

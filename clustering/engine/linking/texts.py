@@ -9,16 +9,16 @@ import regex
 from anyascii import anyascii
 
 from clustering.engine.grouping import group
-from clustering.engine.kinds import Ground
+from clustering.engine.kinds import LinkReason
 from clustering.engine.linking.embeddings import Embed
-from clustering.engine.linking.units import Link, Tie, Unit, largest_first
-from clustering.engine.symbols import Form
+from clustering.engine.linking.units import Attachment, Link, Unit, largest_first
+from clustering.engine.symbols import UniformForm
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.vocabulary import available_languages
 from scoring.engine.scorer import try_reading
+from scoring.engine.sequences.guard_words import guard_words
 from scoring.engine.sequences.guards import in_texts
-from scoring.engine.sequences.lexicon import guard_words
 from scoring.engine.sequences.symbols import Symbols, uniform
 
 LEAST_COSINE = 0.85
@@ -33,7 +33,7 @@ _LIST_NUMBER = regex.compile(
 _AT_SENTENCE_START = regex.compile(r"(?<=(?:^|[\n:：\p{STerm}])[\s\p{P}]*)")
 
 
-class Gist(NamedTuple):
+class LinkKey(NamedTuple):
     """What must be equal in linked responses. To an embedding, a sentence is much like its negation."""
 
     math: tuple[str, ...]
@@ -43,7 +43,7 @@ class Gist(NamedTuple):
 class Read(NamedTuple):
     text: str
     """Without markup."""
-    gist: Gist
+    key: LinkKey
     is_math: bool
 
 
@@ -61,8 +61,8 @@ def read(text: str, language: str) -> Read | None:
     calculations = sum(map(_is_calculation, nodes))
     symbols = filter(str.isalpha, uniform(reading.normalised.text, Symbols.WORDS).symbols)
     words = sum(1 if len(symbol) > 1 else 0.5 for symbol in symbols)  # In some scripts each character is a symbol.
-    gist = Gist(tuple(sorted(math)), bool(known.negations(plain)))
-    return Read(whole, gist, bool(math) and words <= _WORDS_AROUND_MATH * (1 + calculations))
+    key = LinkKey(tuple(sorted(math)), bool(known.negations(plain)))
+    return Read(whole, key, bool(math) and words <= _WORDS_AROUND_MATH * (1 + calculations))
 
 
 def _is_calculation(node: Node) -> bool:
@@ -91,37 +91,39 @@ def _without_list_numbers(text: str) -> str:
 
 
 def link_actions(units: Sequence[Unit], places: Sequence[int]) -> list[Link]:
-    return _by_lcs(units, places, {place: units[place].form for place in places}, Ground.ACTIONS)
+    return _by_lcs(units, places, {place: units[place].form for place in places}, LinkReason.ACTIONS)
 
 
 def link_texts(
     units: Sequence[Unit], places: Sequence[int], embed: Embed | None, tick: Callable[[], None]
 ) -> list[Link]:
     readings: dict[int, Read] = {}
-    by_math: dict[Gist, Link] = defaultdict(list)
+    by_math: dict[LinkKey, Link] = defaultdict(list)
     unreadable = []
     for place in places:
         tick()
         if not (own := read(units[place].text, units[place].language)):
-            unreadable.append([Tie(place, Ground.NONE, 1)])
+            unreadable.append([Attachment(place, LinkReason.NONE, 1)])
         elif own.is_math:
-            by_math[own.gist].append(Tie(place, Ground.MATH, 1))
+            by_math[own.key].append(Attachment(place, LinkReason.MATH, 1))
         else:
             readings[place] = own
-    forms = {place: Form(uniform(anyascii(own.text)).symbols, repr(own.gist)) for place, own in readings.items()}
-    spelled = _by_lcs(units, list(readings), forms, Ground.SPELLING)
+    forms = {place: UniformForm(uniform(anyascii(own.text)).symbols, repr(own.key)) for place, own in readings.items()}
+    spelled = _by_lcs(units, list(readings), forms, LinkReason.SPELLING)
     prose = [part for link in spelled for part in _without_opposites(link, units, readings)]
     if embed and len(prose) > 1:
         prose = _by_meaning(prose, units, readings, embed, tick)
     return [*by_math.values(), *prose, *unreadable]
 
 
-def _by_lcs(units: Sequence[Unit], places: Sequence[int], forms: dict[int, Form], ground: Ground) -> list[Link]:
+def _by_lcs(
+    units: Sequence[Unit], places: Sequence[int], forms: dict[int, UniformForm], ground: LinkReason
+) -> list[Link]:
     """Each lies within the tolerance of the first in its link."""
     ordered = largest_first(units, places)
     links: dict[int, Link] = defaultdict(list)
     for place, (leader, distance) in zip(ordered, group([forms[place] for place in ordered]), strict=True):
-        links[leader].append(Tie(place, ground, 1 - distance))
+        links[leader].append(Attachment(place, ground, 1 - distance))
     return list(links.values())
 
 
@@ -129,7 +131,7 @@ def _without_opposites(link: Link, units: Sequence[Unit], readings: dict[int, Re
     """Such as "likely" and "unlikely", which are spelled alike."""
     first = link[0].unit
 
-    def is_opposite(tie: Tie) -> bool:
+    def is_opposite(tie: Attachment) -> bool:
         return any(in_texts(readings[tie.unit].text, readings[first].text, guard_words(units[tie.unit].language)))
 
     opposites = [tie for tie in link[1:] if is_opposite(tie)]
@@ -146,14 +148,17 @@ def _by_meaning(
         tick()
         batches.append(embed([readings[link[0].unit].text for link in embedded[start : start + _BATCH]]))
     vectors = np.concatenate(batches)
-    leaders: dict[Gist, list[int]] = defaultdict(list)
+    leaders: dict[LinkKey, list[int]] = defaultdict(list)
     merged: dict[int, Link] = {}
     for at, (first, *rest) in enumerate(embedded):
-        rivals = leaders[readings[first.unit].gist]
+        rivals = leaders[readings[first.unit].key]
         cosines = vectors[rivals] @ vectors[at]
         if rivals and cosines.max() >= LEAST_COSINE:
-            merged[rivals[cosines.argmax()]] += [Tie(first.unit, Ground.MEANING, min(float(cosines.max()), 1)), *rest]
+            merged[rivals[cosines.argmax()]] += [
+                Attachment(first.unit, LinkReason.MEANING, min(float(cosines.max()), 1)),
+                *rest,
+            ]
         else:
             rivals.append(at)
-            merged[at] = [Tie(first.unit, Ground.MEANING, 1), *rest]
+            merged[at] = [Attachment(first.unit, LinkReason.MEANING, 1), *rest]
     return [*merged.values(), *links[MOST_EMBEDDED:]]

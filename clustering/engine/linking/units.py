@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from clustering.engine.kinds import Ground
+from clustering.engine.kinds import LinkReason
 from clustering.engine.lcs import distance_blocks
-from clustering.engine.symbols import Alphabet, Form
+from clustering.engine.symbols import GrowingAlphabet, UniformForm
 
 _NEIGHBOURLY = 0.3
 _MOST_WITH_NEIGHBOURS = 300
@@ -20,21 +21,21 @@ class Unit(NamedTuple):
     text: str
     language: str
     size: int
-    form: Form
+    form: UniformForm
     """With its spans, if it is a highlight whose place is known."""
     came_with_spans: bool = False
     """If so it is no blank, even where no stimulus tells its words."""
 
 
-class Tie(NamedTuple):
+class Attachment(NamedTuple):
     """What holds one unit in its link."""
 
     unit: int
-    ground: Ground
+    ground: LinkReason
     strength: float
 
 
-Link = list[Tie]
+Link = list[Attachment]
 
 
 def largest_first(units: Sequence[Unit], places: Sequence[int]) -> list[int]:
@@ -52,7 +53,7 @@ def neighbours(units: Sequence[Unit], places: Sequence[int]) -> dict[int, list[t
     """For each unit, the larger ones of its language that it might have shared a cluster with, the nearest first."""
     found = {}
     for own in by_language(units, places).values():
-        alphabet = Alphabet()
+        alphabet = GrowingAlphabet()
         spellings = [alphabet.spell(units[place].form) for place in own]
         rows = (
             row
@@ -64,3 +65,23 @@ def neighbours(units: Sequence[Unit], places: Sequence[int]) -> dict[int, list[t
             form = units[place].form
             found[place] = [(other, distance) for distance, other in near if form.shares_place_with(units[other].form)]
     return found
+
+
+@dataclass
+class LinkedCluster:
+    id: int
+    language: str
+    size: int
+    ground: str
+    strength: float
+    neighbours: list[int]
+    """The ids of larger clusters of its language that are near it."""
+
+
+AnyPart = TypeVar("AnyPart", bound=LinkedCluster)
+
+
+def leading(parts: Sequence[AnyPart]) -> dict[str, AnyPart]:
+    """Of parts with the largest first: the largest of each language, English first because the pages are."""
+    largest = {part.language: part for part in reversed(parts)}
+    return dict(sorted(largest.items(), key=lambda entry: (not entry[0].startswith("en"), -entry[1].size)))

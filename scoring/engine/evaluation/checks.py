@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from scoring.engine.evaluation.figures import Figures, Tally
+from scoring.engine.evaluation.figures import Figures, ResponseCount
 from scoring.engine.evaluation.resampling import Figure
-from scoring.engine.evaluation.subgroups import Breakdown, Group
+from scoring.engine.evaluation.subgroups import Breakdown, Subgroup
 
 FEWEST = 50
 """Responses behind a figure, for it to pass."""
@@ -40,7 +40,7 @@ class Profile(StrEnum):
         return "Standard" if self is Profile.STANDARD else "NAEP math"
 
 
-class Outcome(StrEnum):
+class CheckOutcome(StrEnum):
     """The worst first."""
 
     FAIL = "fail"
@@ -49,11 +49,15 @@ class Outcome(StrEnum):
 
     @property
     def label(self) -> str:
-        return {Outcome.FAIL: "Fails", Outcome.TOO_LITTLE_DATA: "Too little data", Outcome.PASS: "Passes"}[self]
+        return {
+            CheckOutcome.FAIL: "Fails",
+            CheckOutcome.TOO_LITTLE_DATA: "Too little data",
+            CheckOutcome.PASS: "Passes",
+        }[self]
 
 
-def worst(outcomes: Sequence[Outcome]) -> Outcome:
-    return min(outcomes, key=list(Outcome).index, default=Outcome.TOO_LITTLE_DATA)
+def worst(outcomes: Sequence[CheckOutcome]) -> CheckOutcome:
+    return min(outcomes, key=list(CheckOutcome).index, default=CheckOutcome.TOO_LITTLE_DATA)
 
 
 class Limits(NamedTuple):
@@ -66,13 +70,13 @@ class Limits(NamedTuple):
         value = round(value, 9)  # A figure that is on a limit must not be moved off it by its last bit.
         return self.low < value < self.high if self.is_open else self.low <= value <= self.high
 
-    def judge(self, figure: Figure, n: int) -> Outcome:
+    def judge(self, figure: Figure, n: int) -> CheckOutcome:
         if figure.value is not None and n >= FEWEST:
-            return Outcome.PASS if self.hold(figure.value) else Outcome.FAIL
+            return CheckOutcome.PASS if self.hold(figure.value) else CheckOutcome.FAIL
         if figure.low is not None and figure.high is not None and n >= FEWEST_TO_FAIL:
             is_beyond = figure.high < self.low or figure.low > self.high
-            return Outcome.FAIL if is_beyond else Outcome.TOO_LITTLE_DATA
-        return Outcome.TOO_LITTLE_DATA
+            return CheckOutcome.FAIL if is_beyond else CheckOutcome.TOO_LITTLE_DATA
+        return CheckOutcome.TOO_LITTLE_DATA
 
     def are_inside(self, figure: Figure) -> bool:
         """Of its interval, so that another sample could go the other way."""
@@ -91,14 +95,14 @@ GROUP_LIMITS = {
 }
 
 
-class Check(NamedTuple):
+class AcceptanceCheck(NamedTuple):
     key: str
     claim: str
     """What a pass would mean, in plain words."""
     metric: str
     needs: str
     figure: Figure
-    outcome: Outcome
+    outcome: CheckOutcome
     advice: str
     is_close: bool = False
 
@@ -109,7 +113,9 @@ class Check(NamedTuple):
         return _SHORTFALLS[kind].format(column=column, side="lenient" if (self.figure.value or 0) > 0 else "harsh")
 
 
-def run_checks(figures: Figures, everyone: Tally, breakdowns: Sequence[Breakdown], profile: Profile) -> list[Check]:
+def run_checks(
+    figures: Figures, everyone: ResponseCount, breakdowns: Sequence[Breakdown], profile: Profile
+) -> list[AcceptanceCheck]:
     """`everyone` counts the responses without a human score too."""
     if profile is Profile.STANDARD:
         checks = [
@@ -128,26 +134,26 @@ def run_checks(figures: Figures, everyone: Tally, breakdowns: Sequence[Breakdown
     return [*checks, _coverage(figures, everyone)]
 
 
-def _held_back(check: Check, advice: str) -> Check:
-    return check._replace(outcome=Outcome.TOO_LITTLE_DATA, advice=advice, is_close=False)
+def _held_back(check: AcceptanceCheck, advice: str) -> AcceptanceCheck:
+    return check._replace(outcome=CheckOutcome.TOO_LITTLE_DATA, advice=advice, is_close=False)
 
 
 def _check(
     key: str, claim: str, metric: str, limits: Limits, figure: Figure, n: int, *, on_fail: str, on_few: str
-) -> Check:
+) -> AcceptanceCheck:
     outcome = limits.judge(figure, n)
-    is_close = outcome is not Outcome.TOO_LITTLE_DATA and limits.are_inside(figure)
+    is_close = outcome is not CheckOutcome.TOO_LITTLE_DATA and limits.are_inside(figure)
     on_pass = "Its interval crosses the limit, so more ratings would make this surer." if is_close else ""
-    advice = {Outcome.FAIL: on_fail, Outcome.TOO_LITTLE_DATA: on_few, Outcome.PASS: on_pass}[outcome]
-    return Check(key, claim, metric, limits.wording, figure, outcome, advice, is_close)
+    advice = {CheckOutcome.FAIL: on_fail, CheckOutcome.TOO_LITTLE_DATA: on_few, CheckOutcome.PASS: on_pass}[outcome]
+    return AcceptanceCheck(key, claim, metric, limits.wording, figure, outcome, advice, is_close)
 
 
-def _overall(figures: Figures, key: str, claim: str, metric: str, limits: Limits, on_fail: str) -> Check:
+def _overall(figures: Figures, key: str, claim: str, metric: str, limits: Limits, on_fail: str) -> AcceptanceCheck:
     figure, n = figures.metrics[key], figures.tally.n
     return _check(key, claim, metric, limits, figure, n, on_fail=on_fail, on_few=_what_is_missing(figures))
 
 
-def _degradation(figures: Figures, base: str, claim: str, metric: str, limits: Limits) -> Check:
+def _degradation(figures: Figures, base: str, claim: str, metric: str, limits: Limits) -> AcceptanceCheck:
     key, double = f"{base}_degradation", figures.double_scored
     if double < FEWEST:
         on_few = f"Have a second rater score {_more(double)} of these responses, or import a score2 column."
@@ -179,20 +185,20 @@ def _shift_advice(figures: Figures) -> str:
     return "It gives less credit than people do. Add rules for the development responses that it under-scores."
 
 
-def judge_group(group: Group, profile: Profile) -> Outcome:
+def judge_group(group: Subgroup, profile: Profile) -> CheckOutcome:
     metric, limits = GROUP_LIMITS[profile]
     if group.tally.total >= FEWEST_TO_FAIL and (group.tally.unscored_share or 0) > MOST_UNSCORED:
-        return Outcome.FAIL if group.tally.total >= FEWEST or not group.tally.n else Outcome.TOO_LITTLE_DATA
+        return CheckOutcome.FAIL if group.tally.total >= FEWEST or not group.tally.n else CheckOutcome.TOO_LITTLE_DATA
     return limits.judge(group.metrics[metric], group.tally.n)
 
 
-def _fault(group: Group, metric: str) -> str:
+def _fault(group: Subgroup, metric: str) -> str:
     if (group.tally.unscored_share or 0) > MOST_UNSCORED:
         return "too many unscored"
     return "more lenient" if (group.metrics[metric].value or 0) > 0 else "harsher"
 
 
-def _fairness(breakdown: Breakdown, profile: Profile) -> Check:
+def _fairness(breakdown: Breakdown, profile: Profile) -> AcceptanceCheck:
     """Its figure is that of the furthest group among those that decide the outcome."""
     metric, limits = GROUP_LIMITS[profile]
     judged = [(group, judge_group(group, profile)) for group in breakdown.named_groups]
@@ -201,33 +207,37 @@ def _fairness(breakdown: Breakdown, profile: Profile) -> Check:
         (group for group, own in judged if own is outcome), key=lambda group: -abs(group.metrics[metric].value or 0)
     )
     names = ", ".join(
-        f"{group.name} ({_fault(group, metric)})" if outcome is Outcome.FAIL else group.name
+        f"{group.name} ({_fault(group, metric)})" if outcome is CheckOutcome.FAIL else group.name
         for group in deciding[:_MOST_NAMED]
     )
     names += f" and {len(deciding) - _MOST_NAMED} more" * (len(deciding) > _MOST_NAMED)
-    is_close = outcome is not Outcome.TOO_LITTLE_DATA and limits.are_inside(deciding[0].metrics[metric])
+    is_close = outcome is not CheckOutcome.TOO_LITTLE_DATA and limits.are_inside(deciding[0].metrics[metric])
     advice = {
-        Outcome.FAIL: f"It treats these groups unlike people do: {names}. "
+        CheckOutcome.FAIL: f"It treats these groups unlike people do: {names}. "
         "Add rules for their ways of answering, or send them to raters.",
-        Outcome.TOO_LITTLE_DATA: f"Each group needs {FEWEST} rated and scored responses, at more than one score. "
+        CheckOutcome.TOO_LITTLE_DATA: f"Each group needs {FEWEST} rated and scored responses, at more than one score. "
         f"Have more rated in: {names}.",
-        Outcome.PASS: "An interval crosses the limit, so more ratings would make this surer." if is_close else "",
+        CheckOutcome.PASS: "An interval crosses the limit, so more ratings would make this surer." if is_close else "",
     }[outcome]
     claim, label = f"It is even-handed by {breakdown.column}", f"{metric.upper()} of {deciding[0].name}"
     figure = deciding[0].metrics[metric]
-    return Check(f"subgroup:{breakdown.column}", claim, label, limits.wording, figure, outcome, advice, is_close)
+    return AcceptanceCheck(
+        f"subgroup:{breakdown.column}", claim, label, limits.wording, figure, outcome, advice, is_close
+    )
 
 
-def _coverage(figures: Figures, everyone: Tally) -> Check:
+def _coverage(figures: Figures, everyone: ResponseCount) -> AcceptanceCheck:
     """Judged among the rated responses and among all, so that neither can hide the other's failures."""
     shares = [tally.unscored_share or 0 for tally in (figures.tally, everyone) if tally.total >= FEWEST_TO_FAIL]
     share = max(shares) if shares else everyone.unscored_share
     if shares and max(shares) > MOST_UNSCORED:
-        outcome = Outcome.FAIL
+        outcome = CheckOutcome.FAIL
         advice = "The figures leave these out. Mend what their flags name, or have raters score them."
     elif figures.tally.n >= FEWEST and len(figures.points_given) > 1:
-        outcome, advice = Outcome.PASS, ""
+        outcome, advice = CheckOutcome.PASS, ""
     else:
-        outcome, advice = Outcome.TOO_LITTLE_DATA, _what_is_missing(figures)
+        outcome, advice = CheckOutcome.TOO_LITTLE_DATA, _what_is_missing(figures)
     needs = f"at most {MOST_UNSCORED:.2f}"
-    return Check("unscored", "It scores nearly every response", "Share unscored", needs, Figure(share), outcome, advice)
+    return AcceptanceCheck(
+        "unscored", "It scores nearly every response", "Share unscored", needs, Figure(share), outcome, advice
+    )

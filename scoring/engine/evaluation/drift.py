@@ -21,7 +21,7 @@ class Arrival(NamedTuple):
     flag: str
 
 
-class Share(NamedTuple):
+class DriftShare(NamedTuple):
     """Of the responses that have some property."""
 
     key: str
@@ -36,11 +36,11 @@ class Share(NamedTuple):
 class Drift(NamedTuple):
     is_judged: bool
     """Whether both batches are large enough to tell."""
-    scores: list[Share]
-    others: list[Share]
+    scores: list[DriftShare]
+    others: list[DriftShare]
 
     @property
-    def shares(self) -> list[Share]:
+    def shares(self) -> list[DriftShare]:
         return [*self.scores, *self.others]
 
     @property
@@ -67,11 +67,11 @@ class FirstBatch:
         first = self._arrivals
         is_judged = min(len(first), len(later)) >= FEWEST
 
-        def rise(key: str, label: str, before: int, holds: Callable[[Arrival], bool], least: float) -> Share:
+        def rise(key: str, label: str, before: int, holds: Callable[[Arrival], bool], least: float) -> DriftShare:
             ids = [each.id for each in later if holds(each)]
             was, now = before / len(first), len(ids) / len(later)
             tables = Counter(yes=before, no=len(first) - before), Counter(yes=len(ids), no=len(later) - len(ids))
-            return Share(key, label, was, now, ids, is_judged and now - was >= least and _differ(*tables))
+            return DriftShare(key, label, was, now, ids, is_judged and now - was >= least and _differ(*tables))
 
         before, after = (Counter(each.score for each in batch) for batch in (first, later))
         scores_differ = is_judged and _differ(before, after)
@@ -79,7 +79,7 @@ class FirstBatch:
         for score in scale:
             was, now = before[score] / len(first), after[score] / len(later)
             ids, has_moved = [each.id for each in later if each.score == score], abs(now - was) >= _LEAST_CHANGE
-            scores.append(Share(f"score-{score}", f"Score {score}", was, now, ids, scores_differ and has_moved))
+            scores.append(DriftShare(f"score-{score}", f"Score {score}", was, now, ids, scores_differ and has_moved))
         flagged = sum(bool(each.flag) for each in first)
         others = [
             rise("flagged", "Flags", flagged, lambda each: bool(each.flag), _LEAST_RISE_IN_FLAGS),

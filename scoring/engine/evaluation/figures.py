@@ -40,7 +40,7 @@ _ALSO_BETWEEN_RATERS = ("accuracy", "adjacent", "kappa", "qwk", "r")
 
 
 @dataclass(frozen=True)
-class Tally:
+class ResponseCount:
     """It stands beside every figure."""
 
     n: int
@@ -49,7 +49,7 @@ class Tally:
     """Responses with a human score and no machine score."""
 
     @classmethod
-    def of(cls, machine: Sequence[int | None]) -> "Tally":
+    def of(cls, machine: Sequence[int | None]) -> "ResponseCount":
         return cls(len(machine) - machine.count(None), machine.count(None))
 
     @property
@@ -61,9 +61,9 @@ class Tally:
         return self.unscored / self.total if self.total else None
 
 
-class Point(NamedTuple):
+class ScorePoint(NamedTuple):
     score: int
-    tally: Tally
+    tally: ResponseCount
     """Of the responses to which people gave this score."""
     by_machine: int
     recall: Figure
@@ -85,16 +85,16 @@ class Baseline(NamedTuple):
 
 @dataclass(frozen=True)
 class Figures:
-    tally: Tally
+    tally: ResponseCount
     double_scored: int
     metrics: dict[str, Figure]
     """Under the keys of `MACHINE_LABELS` and `RATER_LABELS`, and `strict_accuracy`, for which unscored is wrong."""
-    points: list[Point]
+    points: list[ScorePoint]
     confusion: Counter[tuple[int, int | None]]
     """By human and machine score."""
 
     @property
-    def points_given(self) -> list[Point]:
+    def points_given(self) -> list[ScorePoint]:
         return [point for point in self.points if point.tally.n]
 
     @property
@@ -125,7 +125,7 @@ def measure(cases: Sequence[Case], scale: Sequence[int]) -> Figures:
     metrics["strict_accuracy"] = Figure.of(ratio(weights @ (human == machine), weights.sum(axis=1)), len(rated))
     confusion = Counter((own, given) for own, given, _ in rated)
     return Figures(
-        tally=Tally.of([given for _, given, _ in rated]),
+        tally=ResponseCount.of([given for _, given, _ in rated]),
         double_scored=int(raters.n[0]),
         metrics=metrics,
         points=[_point(score, scored, confusion[score, None]) for score in scale],
@@ -133,10 +133,10 @@ def measure(cases: Sequence[Case], scale: Sequence[int]) -> Figures:
     )
 
 
-def _point(score: int, scored: Samples, unscored: int) -> Point:
+def _point(score: int, scored: Samples, unscored: int) -> ScorePoint:
     by_human, by_machine = (int(scored.weights[0] @ (side == score)) for side in (scored.human, scored.other))
     recall, precision = Figure.of(scored.recall(score), by_human), Figure.of(scored.precision(score), by_machine)
-    return Point(score, Tally(by_human, unscored), by_machine, recall, precision)
+    return ScorePoint(score, ResponseCount(by_human, unscored), by_machine, recall, precision)
 
 
 def measure_traits(cases: Sequence[Case]) -> dict[str, Figures]:

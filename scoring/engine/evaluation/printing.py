@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from scoring.engine.evaluation.figures import MACHINE_LABELS, RATER_LABELS, Figures, Tally
+from scoring.engine.evaluation.figures import MACHINE_LABELS, RATER_LABELS, Figures, ResponseCount
 from scoring.engine.evaluation.report import Evaluation
 from scoring.engine.evaluation.resampling import Figure
 from scoring.engine.evaluation.subgroups import EXPLAINED_LABELS
@@ -52,7 +52,7 @@ def _figures(figures: Figures, with_raters: bool) -> dict[str, Any]:
     }
 
 
-def _measured(tally: Tally, metrics: Mapping[str, Figure]) -> dict[str, Any]:
+def _measured(tally: ResponseCount, metrics: Mapping[str, Figure]) -> dict[str, Any]:
     return {
         "n": tally.n,
         "unscored": tally.unscored,
@@ -99,11 +99,11 @@ def _line(label: str, value: str, remark: str = "") -> str:
     return f"{label:<24}{value:>10}" + (f"  ({remark})" if remark else "")
 
 
-def _percent(tally: Tally) -> str:
+def _percent(tally: ResponseCount) -> str:
     return "" if tally.unscored_share is None else f"{tally.unscored_share:.1%}"
 
 
-def _row(name: str, tally: Tally, figures: Sequence[Figure]) -> list[str]:
+def _row(name: str, tally: ResponseCount, figures: Sequence[Figure]) -> list[str]:
     return [name, f"{tally.n:,}", _percent(tally), *(figure.in_full for figure in figures)]
 
 

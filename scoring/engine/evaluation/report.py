@@ -6,27 +6,27 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from scoring.engine.evaluation.cases import LANGUAGE, Case
-from scoring.engine.evaluation.checks import FEWEST, Check, Outcome, Profile, run_checks, worst
-from scoring.engine.evaluation.figures import Figures, Tally, measure, measure_traits
-from scoring.engine.evaluation.reviewing import Step, review_curve
+from scoring.engine.evaluation.checks import FEWEST, AcceptanceCheck, CheckOutcome, Profile, run_checks, worst
+from scoring.engine.evaluation.figures import Figures, ResponseCount, measure, measure_traits
+from scoring.engine.evaluation.review_curve import CurvePoint, review_curve
 from scoring.engine.evaluation.subgroups import MOST_GROUPS, Breakdown, break_down
 
 _POOR_RECALL = 0.5
 _FEW_AT_A_POINT = 10
 _WIDEST_GAP_IN_QWK = 0.1
 _HEADLINES = {
-    Outcome.PASS: "Fit to use",
-    Outcome.FAIL: "Not fit to use",
-    Outcome.TOO_LITTLE_DATA: "Too little data to say",
+    CheckOutcome.PASS: "Fit to use",
+    CheckOutcome.FAIL: "Not fit to use",
+    CheckOutcome.TOO_LITTLE_DATA: "Too little data to say",
 }
 
 
 class Verdict(NamedTuple):
     profile: Profile
-    checks: list[Check]
+    checks: list[AcceptanceCheck]
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> CheckOutcome:
         return worst([check.outcome for check in self.checks])
 
     @property
@@ -36,23 +36,23 @@ class Verdict(NamedTuple):
     @property
     def summary(self) -> str:
         counts = Counter(check.outcome for check in self.checks)
-        if self.outcome is Outcome.PASS:
+        if self.outcome is CheckOutcome.PASS:
             return f"All {len(self.checks)} checks pass."
         verbs = {
-            Outcome.FAIL: ("fails", "fail"),
-            Outcome.TOO_LITTLE_DATA: ("has too little data", "have too little data"),
-            Outcome.PASS: ("passes", "pass"),
+            CheckOutcome.FAIL: ("fails", "fail"),
+            CheckOutcome.TOO_LITTLE_DATA: ("has too little data", "have too little data"),
+            CheckOutcome.PASS: ("passes", "pass"),
         }
-        parts = [f"{counts[each]} {verbs[each][counts[each] > 1]}" for each in Outcome if counts[each]]
+        parts = [f"{counts[each]} {verbs[each][counts[each] > 1]}" for each in CheckOutcome if counts[each]]
         return f"Of {len(self.checks)} checks, {', '.join(parts)}."
 
     @property
     def failures(self) -> list[str]:
-        return [check.shortfall for check in self.checks if check.outcome is Outcome.FAIL]
+        return [check.shortfall for check in self.checks if check.outcome is CheckOutcome.FAIL]
 
     @property
     def next_step(self) -> str:
-        if self.outcome is Outcome.PASS:
+        if self.outcome is CheckOutcome.PASS:
             return (
                 "Put it to use, keep raters on the flagged and unscored responses, and watch later batches for drift."
             )
@@ -63,11 +63,11 @@ class Verdict(NamedTuple):
 class Evaluation:
     verdict: Verdict
     figures: Figures
-    everyone: Tally
+    everyone: ResponseCount
     """Of all the responses, with a human score or not."""
     traits: dict[str, Figures]
     breakdowns: list[Breakdown]
-    review_curve: list[Step]
+    review_curve: list[CurvePoint]
     warnings: list[str]
 
 
@@ -80,7 +80,7 @@ def evaluate(
     is_biased: bool = False,
 ) -> Evaluation:
     """`by` names the columns of subgroups. A biased sample gets its figures, and they decide no check."""
-    figures, everyone = measure(cases, scale), Tally.of([case.machine for case in cases])
+    figures, everyone = measure(cases, scale), ResponseCount.of([case.machine for case in cases])
     warnings = _warnings(figures)
     # Nobody asked for language, so it must not stop the report as a bad choice of column does.
     if len({case.groups.get(LANGUAGE) for case in cases}) > MOST_GROUPS:
@@ -92,7 +92,9 @@ def evaluate(
         checks = [check if _stands_despite_bias(check) else _biased(check) for check in checks]
     if everyone.total < FEWEST:
         advice = f"A check needs {FEWEST} responses, and there are {everyone.total} to judge by. Add more responses."
-        checks = [each._replace(advice=advice) if each.outcome is Outcome.TOO_LITTLE_DATA else each for each in checks]
+        checks = [
+            each._replace(advice=advice) if each.outcome is CheckOutcome.TOO_LITTLE_DATA else each for each in checks
+        ]
     warnings += [warning for each in breakdowns for warning in _weak_groups(each, figures)]
     if not any(len(each.named_groups) > 1 for each in breakdowns):
         warnings.append("Fairness is not checked. Choose or import a column of subgroups that has two or more.")
@@ -101,13 +103,13 @@ def evaluate(
     )
 
 
-def _stands_despite_bias(check: Check) -> bool:
-    return check.key == "unscored" and check.outcome is Outcome.FAIL
+def _stands_despite_bias(check: AcceptanceCheck) -> bool:
+    return check.key == "unscored" and check.outcome is CheckOutcome.FAIL
 
 
-def _biased(check: Check) -> Check:
+def _biased(check: AcceptanceCheck) -> AcceptanceCheck:
     advice = f"The rated responses are a biased sample. Have people score a random sample of at least {FEWEST}."
-    return check._replace(outcome=Outcome.TOO_LITTLE_DATA, advice=advice, is_close=False)
+    return check._replace(outcome=CheckOutcome.TOO_LITTLE_DATA, advice=advice, is_close=False)
 
 
 def _weak_groups(breakdown: Breakdown, figures: Figures) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.cases import NO_GROUP, Case
-from scoring.engine.evaluation.figures import Tally
+from scoring.engine.evaluation.figures import ResponseCount
 from scoring.engine.evaluation.resampling import Figure, Floats, Samples, column, ratio, resample
 
 MOST_GROUPS = 300
@@ -20,9 +20,9 @@ EXPLAINED_LABELS = {
 }
 
 
-class Group(NamedTuple):
+class Subgroup(NamedTuple):
     value: str
-    tally: Tally
+    tally: ResponseCount
     metrics: dict[str, Figure]
     """`GROUP_METRICS` and `dsm`."""
 
@@ -33,12 +33,12 @@ class Group(NamedTuple):
 
 class Breakdown(NamedTuple):
     column: str
-    groups: list[Group]
+    groups: list[Subgroup]
     explained: dict[str, Figure]
     """The share of variance that the group explains, under the keys of `EXPLAINED_LABELS`."""
 
     @property
-    def named_groups(self) -> list[Group]:
+    def named_groups(self) -> list[Subgroup]:
         return [group for group in self.groups if group.value != NO_GROUP]
 
 
@@ -63,7 +63,7 @@ def break_down(cases: Sequence[Case], by: str) -> Breakdown:
         )
         draws = {name: getattr(own, name) for name in GROUP_METRICS} | {"dsm": z_machine - z_human}
         metrics = {name: own.figure(each) for name, each in draws.items()}
-        groups.append(Group(value, Tally(int(own.n[0]), unscored[value]), metrics))
+        groups.append(Subgroup(value, ResponseCount(int(own.n[0]), unscored[value]), metrics))
 
     errors, counts = machine - human, weights[0]
     explained = {

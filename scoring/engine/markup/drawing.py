@@ -15,7 +15,7 @@ _COLOURS = 6
 _DRAWN_SIGNS = str.maketrans({"-": "−", SURE_POINT: "."})
 
 
-class Mark(NamedTuple):
+class ColouredSpan(NamedTuple):
     """A span of the original to light up. `colour` counts from 0; `rule` names the rule for scripts on the page."""
 
     start: int
@@ -26,7 +26,7 @@ class Mark(NamedTuple):
     title: str = ""
 
 
-def draw(plain: PlainText, marks: Sequence[Mark] = ()) -> str:
+def draw(plain: PlainText, marks: Sequence[ColouredSpan] = ()) -> str:
     parts = []
     position = 0
     for start, end, island in plain.islands:
@@ -41,11 +41,11 @@ def draw(plain: PlainText, marks: Sequence[Mark] = ()) -> str:
     return "".join(parts).strip()
 
 
-def _covering(marks: Sequence[Mark], start: int, end: int) -> list[Mark]:
+def _covering(marks: Sequence[ColouredSpan], start: int, end: int) -> list[ColouredSpan]:
     return [mark for mark in marks if mark.start <= start and end <= mark.end]
 
 
-def _attributes(marks: Sequence[Mark]) -> str:
+def _attributes(marks: Sequence[ColouredSpan]) -> str:
     shortest = min(marks, key=lambda mark: mark.end - mark.start)
     classes = f"match trait-{shortest.colour % _COLOURS}" + (" against" if shortest.against else "")
     rules = " ".join(dict.fromkeys(mark.rule for mark in marks))
@@ -53,17 +53,17 @@ def _attributes(marks: Sequence[Mark]) -> str:
     return f' class="{classes}" data-rules="{escape(rules)}" title="{escape(title)}"'
 
 
-def _marked(text: str, marks: Sequence[Mark]) -> str:
+def _marked(text: str, marks: Sequence[ColouredSpan]) -> str:
     return f"<mark{_attributes(marks)}>{escape(text)}</mark>" if marks else escape(text)
 
 
-def _prose(text: str, start: int, end: int, marks: Sequence[Mark]) -> str:
+def _prose(text: str, start: int, end: int, marks: Sequence[ColouredSpan]) -> str:
     near = [mark for mark in marks if mark.start < end and start < mark.end]
     cuts = sorted({start, end, *(edge for mark in near for edge in mark[:2] if start < edge < end)})
     return "".join(_marked(text[left:right], _covering(near, left, right)) for left, right in pairwise(cuts))
 
 
-def _with_marked_rows(boxes: Sequence[Box], marks: Sequence[Mark]) -> Sequence[Box]:
+def _with_marked_rows(boxes: Sequence[Box], marks: Sequence[ColouredSpan]) -> Sequence[Box]:
     """Neighbours under the same marks as one row, so that a match is one unbroken band."""
     joined: list[Box] = []
     for covering, group in groupby(boxes, lambda box: _covering(marks, box.start, box.end)):
@@ -73,7 +73,7 @@ def _with_marked_rows(boxes: Sequence[Box], marks: Sequence[Mark]) -> Sequence[B
     return joined
 
 
-def _formula(box: Box, marks: Sequence[Mark]) -> str:
+def _formula(box: Box, marks: Sequence[ColouredSpan]) -> str:
     near = [mark for mark in marks if mark.start < box.end and box.start < mark.end]
     whole = _covering(near, box.start, box.end) if box.tag not in ("mtr", "mtd") else []
     # A box is marked as one; its parts only show the marks that do not cover all of it.

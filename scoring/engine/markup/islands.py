@@ -72,10 +72,10 @@ def find_islands(response: str, spells_word: SpellsWord) -> Iterator[tuple[int, 
         if kind == "dollar" and "\\" not in found[kind] and _PROSE_WORD.search(found[kind]):
             island, end = None, start + 1  # Two prices, not a formula.
         elif kind in ("inline", "display", "dollars", "dollar"):
-            island = _remembered(_latex, found[0], spells_word)
+            island = _read_once(_latex, found[0], spells_word)
         elif kind == "mathml":
             end = _end_of_mathml(response, start)
-            island = _remembered(_mathml, response[start:end], spells_word)
+            island = _read_once(_mathml, response[start:end], spells_word)
         elif kind == "bare":
             if found["command"] and not is_command(found["command"]) and not _ARGUMENT.match(response, end):
                 island = None
@@ -98,7 +98,7 @@ def find_islands(response: str, spells_word: SpellsWord) -> Iterator[tuple[int, 
             yield start, end, island
 
 
-def _remembered(read: Callable[[str, SpellsWord], Island], source: str, spells_word: SpellsWord) -> Island:
+def _read_once(read: Callable[[str, SpellsWord], Island], source: str, spells_word: SpellsWord) -> Island:
     """Answers to one item repeat the same few formulas, so short ones are read once."""
     return _cached(read, source, spells_word) if len(source) <= _CACHED_LENGTH else read(source, spells_word)
 

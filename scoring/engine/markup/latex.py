@@ -48,7 +48,7 @@ _DIGITS = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def is_command(name: str) -> bool:
-    """Whether a backslash before this word is evidence of LaTeX, and not a pupil's slash."""
+    """Whether a backslash before this word is evidence of LaTeX, and not a student's slash."""
     return name in _KNOWN or _greek(name) is not None
 
 

@@ -4,9 +4,7 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from scoring.engine.markup.islands import Island, SpellsWord, find_islands
-
-Span = tuple[int, int]
-"""Start and end in code points, end exclusive."""
+from scoring.engine.spans import Span
 
 
 class PlainText:

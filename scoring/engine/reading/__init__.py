@@ -2,5 +2,5 @@
 
 The path is: `lexicon` cuts plain text into lexemes; `stretches` finds those that may hold math; `quantities` and
 `phrasing` turn each stretch into operands and operators; `runs` joins them across words; `parser` builds
-`expressions`. `parts` remembers these steps' work, and `reader` holds the result.
+`expressions`. `parts` caches these steps' work, and `reader` holds the result.
 """

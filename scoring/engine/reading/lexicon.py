@@ -13,12 +13,12 @@ import regex
 import Stemmer
 from rapidfuzz.distance import OSA
 
+from scoring.engine.cache import BoundedCache
 from scoring.engine.markup.layout import FUNCTION_APPLICATION
-from scoring.engine.memo import Memo
 from scoring.engine.reading.language import language_tag, number_style
-from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.number_words import leading_number, number_before_ending
 from scoring.engine.reading.senses import OF, SYMBOL_SENSES, Sense, word_senses
+from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import fold, load_vocabulary, lower_case
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
@@ -32,12 +32,24 @@ _DIGRAPHS = r"[<>=]=|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n\s{0,9}+=|[=-
 # The start of "sinx" and of the "cmx" in 3cmx4cm.
 _RUN_TOGETHER = r"(?=[sctlkm])(?:(?:sin|cos|tan|log|ln|sqrt)(?=[xA-Cθαβπ](?![a-z]))|(?<=\d)[ckm]?m(?=x\d))"
 _PUNCTUATION = {
-    **dict.fromkeys("([{", Kind.OPEN), **dict.fromkeys(")]}", Kind.CLOSE), **dict.fromkeys(",;،、", Kind.COMMA),
-    **dict.fromkeys([*".?。।؟→⇒∴", "...", ""], Kind.STOP), "!": Kind.EXCLAMATION, "|": Kind.BAR,
-}  # fmt: skip
+    **dict.fromkeys("([{", LexemeKind.OPEN),
+    **dict.fromkeys(")]}", LexemeKind.CLOSE),
+    **dict.fromkeys(",;،、", LexemeKind.COMMA),
+    **dict.fromkeys([*".?。।؟→⇒∴", "...", ""], LexemeKind.STOP),
+    "!": LexemeKind.EXCLAMATION,
+    "|": LexemeKind.BAR,
+}
 _VARIABLE = regex.compile(r"[a-zα-ω∞]")
 _EXTENDING_KINDS = frozenset(
-    (Kind.NUMBER, Kind.NUMBER_WORD, Kind.FRACTION, Kind.ONE, Kind.ORDINAL, Kind.DASH, Kind.FOLLOWER)
+    (
+        LexemeKind.NUMBER,
+        LexemeKind.NUMBER_WORD,
+        LexemeKind.FRACTION,
+        LexemeKind.ONE,
+        LexemeKind.ORDINAL,
+        LexemeKind.DASH,
+        LexemeKind.FOLLOWER,
+    )
 )
 _X_BETWEEN_LETTERS = re.compile("[a-w](?:x[a-w]){2,}")
 _MAY_GROUP_DIGITS = re.compile(r" (?<=\d )\d{3}")
@@ -58,8 +70,8 @@ class Lexicon:
         code = tag.partition("-")[0]
         self.vocabulary = vocabulary = load_vocabulary(code)
         self.number_style = number_style(tag)
-        self.lexemes = Memo(self._lexeme, size=400_000, weigh=len)
-        self._chunks = Memo(self._chunk, size=400_000, weigh=len)
+        self.lexemes = BoundedCache(self._lexeme, size=400_000, weigh=len)
+        self._chunks = BoundedCache(self._chunk, size=400_000, weigh=len)
         self._stemmer = None
         with suppress(KeyError):
             self._stemmer = Stemmer.Stemmer(code, 0)
@@ -109,7 +121,9 @@ class Lexicon:
                 self._guessable[word[0], length].append(word)
         self._ones = vocabulary.pronoun_numbers | (vocabulary.articles - vocabulary.fillers)
         self._ordinary = {
-            (cased, spaced): Lexeme(Kind.WORD, "word" if cased else "", "", spaced, is_word=True, is_ordinary=True)
+            (cased, spaced): Lexeme(
+                LexemeKind.WORD, "word" if cased else "", "", spaced, is_word=True, is_ordinary=True
+            )
             for cased in (False, True)
             for spaced in (False, True)
         }
@@ -122,7 +136,7 @@ class Lexicon:
         """The lexemes of `cut`'s pieces."""
         if not text.isprintable() or _PRINTABLE_UNSEEN in text or _MAY_GROUP_DIGITS.search(text):
             return list(map(self.lexemes.__getitem__, self.cut(text)))
-        # No piece reaches across a space here, so each chunk between spaces is cut once and remembered.
+        # No piece reaches across a space here, so each chunk between spaces is cut once and cached.
         # A chunk keeps the spaces before it. The null character marks the cuts, since printable text has none.
         chunks = (text + "\0\n").replace(" ", "\0 ").replace(" \0", " ").split("\0")
         return reduce(iadd, map(self._chunks.__getitem__, chunks), [])
@@ -146,10 +160,10 @@ class Lexicon:
 
     def _lexeme(self, piece: str) -> Lexeme:
         text = piece.lstrip(_UNSEEN).strip().lstrip(_UNSEEN).strip()
-        lexeme = Lexeme(Kind.WORD, fold(text), text, any(map(str.isspace, piece)), width=len(piece))
+        lexeme = Lexeme(LexemeKind.WORD, fold(text), text, any(map(str.isspace, piece)), width=len(piece))
         lexeme.in_math = lexeme
         if text[:1].isdecimal() or (text[:1] == "." and len(text) > 1):
-            lexeme.kind = Kind.NUMBER
+            lexeme.kind = LexemeKind.NUMBER
             lexeme.term = lexeme.word = self.number_style.canonical(text)
         elif text[:1].isalpha() and text[0] not in SUPERSCRIPTS + "º":
             self._describe_word(lexeme)
@@ -164,34 +178,34 @@ class Lexicon:
         text = lexeme.text
         symbol = lexeme.word = unicodedata.normalize("NFKC", text).replace("−", "-")
         if "⁄" in symbol[1:-1] or (len(text) > 2 and text[0] in SUPERSCRIPTS and "/" in text):
-            lexeme.kind = Kind.FRACTION
+            lexeme.kind = LexemeKind.FRACTION
             lexeme.term = lexeme.word = symbol.replace("⁄", "/")
         elif text and text[0] in SUPERSCRIPTS + SUBSCRIPTS and symbol not in ("-", "+"):
-            lexeme.kind = Kind.FOLLOWER
+            lexeme.kind = LexemeKind.FOLLOWER
             lexeme.term = lexeme.word = ("^" if text[0] in SUPERSCRIPTS else "_") + symbol
         elif (sense := SYMBOL_SENSES.get(symbol)) and sense.infix:
-            lexeme.kind = Kind.DASH if sense.infix.symbol == "-" else Kind.SYMBOL
+            lexeme.kind = LexemeKind.DASH if sense.infix.symbol == "-" else LexemeKind.SYMBOL
             lexeme.phrases = (((), sense),)
             lexeme.term = "" if sense.infix.symbol in ":_" else "/" if "/" in symbol else sense.infix.symbol
         elif symbol in _PUNCTUATION or symbol.endswith(">"):
-            lexeme.kind = _PUNCTUATION.get(symbol, Kind.STOP)
+            lexeme.kind = _PUNCTUATION.get(symbol, LexemeKind.STOP)
         elif unicodedata.category(symbol[0]) == "Sc":
-            lexeme.kind, lexeme.term, lexeme.units = Kind.LEADER, symbol, (((), symbol),)
+            lexeme.kind, lexeme.term, lexeme.units = LexemeKind.LEADER, symbol, (((), symbol),)
         elif units := self._units.get(text) or self._units.get(symbol):
-            lexeme.kind, lexeme.term, lexeme.units = Kind.FOLLOWER, units[0][1], units
+            lexeme.kind, lexeme.term, lexeme.units = LexemeKind.FOLLOWER, units[0][1], units
         elif symbol in self.vocabulary.unknowns or symbol == "∞":
-            lexeme.kind, lexeme.term = Kind.LETTERS, symbol
+            lexeme.kind, lexeme.term = LexemeKind.LETTERS, symbol
         elif symbol in self._phrases:
-            lexeme.kind, lexeme.term, lexeme.phrases = Kind.LEADER, symbol, self._phrases[symbol]
+            lexeme.kind, lexeme.term, lexeme.phrases = LexemeKind.LEADER, symbol, self._phrases[symbol]
         elif symbol in self.vocabulary.mixed_joiners:
-            lexeme.kind = Kind.JOINER
+            lexeme.kind = LexemeKind.JOINER
 
     def _describe_word(self, lexeme: Lexeme) -> None:
         vocabulary = self.vocabulary
         lexeme.is_word = True
         if lexeme.text.endswith(FUNCTION_APPLICATION):
             lexeme.term = lexeme.word = name = lexeme.word[:-1]
-            lexeme.kind = Kind.LEADER
+            lexeme.kind = LexemeKind.LEADER
             lexeme.phrases = self._phrases.get(name, ())[-1:]
             if not (lexeme.phrases and lexeme.phrases[0][1].function):
                 lexeme.phrases = (((), Sense(function=name)),)
@@ -200,7 +214,7 @@ class Lexicon:
         lexeme.spelling = lower_case(lexeme.text) if word == fold(lexeme.text) else word
         lexeme.phrases, lexeme.units = self._phrases.get(word, ()), self._units.get(word, ())
         lexeme.kind = self._number_kind(lexeme) or self._word_kind(lexeme)
-        if lexeme.kind == Kind.NUMBER_WORD or word in vocabulary.pronoun_numbers:
+        if lexeme.kind == LexemeKind.NUMBER_WORD or word in vocabulary.pronoun_numbers:
             lexeme.term = str(lexeme.value)
         elif lexeme.units and len(word) > 4 and not lexeme.units[-1][0]:  # Metres are meters.
             lexeme.term = lexeme.units[-1][1]
@@ -209,7 +223,7 @@ class Lexicon:
             if word.startswith(vocabulary.elisions):
                 bare = next(word.removeprefix(elision) for elision in vocabulary.elisions if word.startswith(elision))
             lexeme.term = self._stemmer.stemWord(bare) if self._stemmer else bare
-        lexeme.is_ordinary = lexeme.kind == Kind.WORD and word not in self._keywords
+        lexeme.is_ordinary = lexeme.kind == LexemeKind.WORD and word not in self._keywords
         if lexeme.is_ordinary:
             lexeme.in_math = self._ordinary[word[-1].islower(), lexeme.spaced]
         elif word in self._keywords and len(word) > 2:  # "Times", "times" and "timse" are one word.
@@ -234,49 +248,49 @@ class Lexicon:
         vocabulary, word, spelling = self.vocabulary, lexeme.word, lexeme.spelling
         if word in self._ones:
             lexeme.value = 1
-            return Kind.ONE
+            return LexemeKind.ONE
         whole = number_before_ending(spelling, vocabulary.half_endings, vocabulary)
         if whole or word in vocabulary.fractions:
             lexeme.word = f"{whole} 1/2" if whole else vocabulary.fractions[word]
-            return Kind.FRACTION
+            return LexemeKind.FRACTION
         below = vocabulary.denominators.get(word)
         if below := below or number_before_ending(spelling, vocabulary.denominator_endings, vocabulary):
             lexeme.value, lexeme.is_denominator = below, True
-            return Kind.ORDINAL
+            return LexemeKind.ORDINAL
         if word in vocabulary.numbers:
             lexeme.value = vocabulary.numbers[word]
-            return Kind.NUMBER_WORD
+            return LexemeKind.NUMBER_WORD
         if word not in vocabulary.distinct_words and (number := leading_number([spelling], vocabulary)):
             lexeme.value = number.value
             lexeme.is_denominator = number.is_ordinal and number.value > 2 and vocabulary.ordinals_are_denominators
-            return Kind.ORDINAL if number.is_ordinal else Kind.NUMBER_WORD
+            return LexemeKind.ORDINAL if number.is_ordinal else LexemeKind.NUMBER_WORD
         return None
 
     def _word_kind(self, lexeme: Lexeme) -> str:
         vocabulary, word = self.vocabulary, lexeme.word
         if word in vocabulary.pronoun_letters:
-            return Kind.PRONOUN_LETTER
+            return LexemeKind.PRONOUN_LETTER
         if word in vocabulary.word_letters and fold(lexeme.text) == lexeme.text.lower():
-            return Kind.WORD_LETTER
+            return LexemeKind.WORD_LETTER
         is_variable = _VARIABLE.fullmatch(word) and (word in self._followers or word not in self._keywords)
         if is_variable or word in vocabulary.constants or word in vocabulary.unknowns:
-            return Kind.LETTERS
+            return LexemeKind.LETTERS
         senses = [sense for _, sense in lexeme.phrases]
         if senses and any(s.frames or s.prefix or s.function or (s.infix and s.infix.can_be_sign) for s in senses):
-            return Kind.LEADER
+            return LexemeKind.LEADER
         if word in vocabulary.labels and word not in self._followers:
-            return Kind.LEADER
+            return LexemeKind.LEADER
         if word in vocabulary.alternatives:
-            return Kind.ALTERNATIVE
+            return LexemeKind.ALTERNATIVE
         if (senses and any(sense.postfix in (None, "power") for sense in senses)) or word in vocabulary.decimal_words:
-            return Kind.JOINER
+            return LexemeKind.JOINER
         if senses or word in self._followers:
-            return Kind.FOLLOWER
+            return LexemeKind.FOLLOWER
         if word.isascii() and word.isalpha():
             is_product = len(word) <= 4 and not self.spells_word(word)
             if is_product or (len(word) == 2 and not lexeme.spaced) or _X_BETWEEN_LETTERS.fullmatch(word):
-                return Kind.LETTERS
-        return Kind.WORD
+                return LexemeKind.LETTERS
+        return LexemeKind.WORD
 
 
 def _by_first_word(meanings: dict[str, Meaning]) -> dict[str, tuple[tuple[tuple[str, ...], Meaning], ...]]:

@@ -4,12 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from scoring.engine.markup.layout import FUNCTION_APPLICATION
-from scoring.engine.markup.plain import Span
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.runs import Statement
 from scoring.engine.reading.senses import FRACTION, JUXTAPOSED, OF
-from scoring.engine.reading.tokens import Role, Token
+from scoring.engine.reading.tokens import Token, TokenRole
+from scoring.engine.spans import Span
 
 _SYMBOLS = {FRACTION: "/", OF: "*"}
 _AFFIXES = {"negative": "-", "double": "2*", "triple": "3*", "sqrt(": "sqrt "}
@@ -64,13 +64,13 @@ def _edits(tokens: Sequence[Token]) -> Iterator[tuple[int, int, str, str]]:
         node, operator = token.node, token.infix
         if token.inner:
             yield from _edits(token.inner)
-        elif token.role == Role.OPERAND and node and node.op != Op.VARIABLE and not token.arguments:
+        elif token.role == TokenRole.OPERAND and node and node.op != Op.VARIABLE and not token.arguments:
             yield token.first, token.last, to_text(node).rstrip("%°"), ""
-        elif token.role == Role.INFIX and operator and operator.symbol != JUXTAPOSED and not operator.is_reversed:
+        elif token.role == TokenRole.INFIX and operator and operator.symbol != JUXTAPOSED and not operator.is_reversed:
             yield token.first, token.last, _SYMBOLS.get(operator.symbol, operator.symbol), "<>"
             if token.verb:
                 yield token.verb.first, token.verb.last, "", ">"
-        elif token.role == Role.PREFIX and token.name in _AFFIXES and token.lexeme.word != "sqrt":
+        elif token.role == TokenRole.PREFIX and token.name in _AFFIXES and token.lexeme.word != "sqrt":
             yield token.first, token.last, _AFFIXES[token.name], ">"
-        elif token.role == Role.POSTFIX and (token.name in _POWERS or node):
+        elif token.role == TokenRole.POSTFIX and (token.name in _POWERS or node):
             yield token.first, token.last, token.name + to_text(node) if node else _POWERS[token.name], "<"

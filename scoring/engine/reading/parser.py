@@ -3,10 +3,10 @@
 from scoring.engine.flags import MAX_NESTING, check_nesting
 from scoring.engine.reading import expressions
 from scoring.engine.reading.arithmetic import literal_value
+from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node, Op, binary, call, commutative, number
-from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.senses import FRACTION, IMPLICIT_TIMES, JUXTAPOSED, OF, RELATIONS, Infix
-from scoring.engine.reading.tokens import Attempt, Doubt, Role, Token
+from scoring.engine.reading.tokens import Lexeme, LexemeKind, Token, TokenRole
 
 _RELATION, _RATIO, _SUM, _PRODUCT, _NOUN, _JUXTAPOSED, _SIGN, _POWER = range(8)
 _PRECEDENCE = {
@@ -15,7 +15,7 @@ _PRECEDENCE = {
 }  # fmt: skip
 _MULTIPLYING = frozenset(("*", OF, JUXTAPOSED))
 _BARS = frozenset((FRACTION, "/"))
-_END = Token(Role.BREAK, Lexeme(Kind.STOP, "", "", spaced=True), 0, 0)
+_END = Token(TokenRole.BREAK, Lexeme(LexemeKind.STOP, "", "", spaced=True), 0, 0)
 _FACTORS = {"double": "2", "triple": "3"}
 _EXPONENTS = {"square": "2", "cube": "3"}
 
@@ -53,18 +53,18 @@ def _fuse(attempt: Attempt, fused: list[Token], ahead: list[Token], *, is_fracti
     if (len(fused) > 3 and _is_claimed_from_left(fused, bar)) or (ahead and _is_claimed_from_right(ahead, bar)):
         return
     if is_in_doubt:
-        is_operand = attempt.choose(Doubt.FRACTION_OR_DIVISION, is_fraction)
+        is_operand = attempt.choose(Ambiguity.FRACTION_OR_DIVISION, is_fraction)
     if is_operand:
         assert top.node
         assert bottom.node
         node = (
             expressions.fraction(top.node, bottom.node) if is_fraction else binary(Op.QUOTIENT, top.node, bottom.node)
         )
-        fused[-3:] = [Token(Role.OPERAND, top.lexeme, top.first, bottom.last, node)]
+        fused[-3:] = [Token(TokenRole.OPERAND, top.lexeme, top.first, bottom.last, node)]
 
 
 def _is_number(token: Token) -> bool:
-    return token.role == Role.OPERAND and token.node is not None and token.node.op == Op.NUMBER
+    return token.role == TokenRole.OPERAND and token.node is not None and token.node.op == Op.NUMBER
 
 
 def _is_fraction(token: Token) -> bool:
@@ -77,7 +77,7 @@ def _is_claimed_from_left(fused: list[Token], bar: Token) -> bool:
     if at < 0:
         return False
     before = fused[at]
-    if before.role == Role.PREFIX or not before.infix:
+    if before.role == TokenRole.PREFIX or not before.infix:
         return before.name.endswith("(") and (before.name == "sqrt(" or bool(fused[-3].arguments))
     is_same_bar = before.infix.symbol == FRACTION and before.lexeme.spaced == bar.lexeme.spaced
     return is_same_bar or before.infix.symbol in "^_"
@@ -85,7 +85,7 @@ def _is_claimed_from_left(fused: list[Token], bar: Token) -> bool:
 
 def _is_claimed_from_right(ahead: list[Token], bar: Token) -> bool:
     after = ahead[0]
-    if after.role == Role.POSTFIX or not after.infix:
+    if after.role == TokenRole.POSTFIX or not after.infix:
         return not after.lexeme.is_word
     is_tighter_bar = after.infix.symbol == FRACTION and bar.lexeme.spaced and not after.lexeme.spaced
     return after.infix.symbol == "^" or (is_tighter_bar and _is_number(ahead[-1]))
@@ -108,9 +108,9 @@ class _Parser:
         tokens = self.tokens
         token = tokens[self.at]
         self.at += 1
-        left = self.prefixed(token) if token.role == Role.PREFIX else token.node
+        left = self.prefixed(token) if token.role == TokenRole.PREFIX else token.node
         assert left
-        while tokens[self.at].role == Role.POSTFIX:
+        while tokens[self.at].role == TokenRole.POSTFIX:
             left = _applied(tokens[self.at], left)
             self.at += 1
         operator = tokens[self.at].infix
@@ -146,7 +146,7 @@ class _Parser:
     def angle(self) -> Node:
         """The 2x of sin 2x cos x."""
         factors = [self.expression(_SIGN)]
-        while self.tokens[self.at].infix == IMPLICIT_TIMES and self.tokens[self.at + 1].role == Role.OPERAND:
+        while self.tokens[self.at].infix == IMPLICIT_TIMES and self.tokens[self.at + 1].role == TokenRole.OPERAND:
             self.at += 1
             factors.append(self.expression(_SIGN))
         return commutative(Op.PRODUCT, factors)

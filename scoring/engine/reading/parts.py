@@ -4,17 +4,17 @@ Many stretches are new only in the words around their math. So a new one is take
 becomes a stretch of its own, which is parsed and matched once however many responses hold it.
 """
 
-from scoring.engine.reading.lexemes import Lexeme
+from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.parser import parse_run
 from scoring.engine.reading.runs import Run, Statement, join_runs, parse_runs, read_statements
-from scoring.engine.reading.stretches import LONGEST_REMEMBERED, Stretch, read_tokens
-from scoring.engine.reading.tokens import Attempt, Role, has_role
+from scoring.engine.reading.stretches import LONGEST_CACHED, Stretch, read_tokens
+from scoring.engine.reading.tokens import Lexeme, TokenRole, has_role
 
 Parts = list[tuple[int, Stretch]]
 """Each with the place of its first lexeme, from which its nodes count."""
 
-_MOST_REMEMBERED = 10_000
+_MOST_CACHED = 10_000
 # A lexeme belongs to one language, so these keys need not name it.
 _by_lexemes: dict[tuple[Lexeme, ...], Parts] = {}
 _by_run: dict[tuple[object, ...], Stretch] = {}
@@ -28,10 +28,10 @@ def read_parts(lexemes: list[Lexeme], bounds: list[tuple[int, int]], lexicon: Le
         own = in_math[start:end]
         parts = _by_lexemes.get(own)
         if parts is None:
-            if end - start > LONGEST_REMEMBERED:
+            if end - start > LONGEST_CACHED:
                 found.append((start, Stretch(own, lexicon)))
                 continue
-            if len(_by_lexemes) >= _MOST_REMEMBERED:
+            if len(_by_lexemes) >= _MOST_CACHED:
                 _by_lexemes.clear()
             parts = _by_lexemes[own] = _parts(own, lexicon)
         for offset, part in parts:
@@ -43,7 +43,7 @@ def _parts(lexemes: tuple[Lexeme, ...], lexicon: Lexicon) -> Parts:
     """A stretch stays whole if its runs hang together: by brackets, a second reading, or a result carried on."""
     attempt = Attempt(lexemes, lexicon, None, is_formula=False)
     tokens = read_tokens(attempt)
-    if attempt.doubts or has_role(tokens, Role.OPEN):
+    if attempt.ambiguities or has_role(tokens, TokenRole.OPEN):
         return [(0, Stretch.of(attempt, read_statements(attempt, tokens)))]
     runs = join_runs(attempt, tokens)
     for run_tokens, _ in runs:
@@ -54,9 +54,9 @@ def _parts(lexemes: tuple[Lexeme, ...], lexicon: Lexicon) -> Parts:
         origin, key = run[0][0].first, _key(run)
         if not (part := _by_run.get(key)):
             statement = _parsed(attempt, run, origin)
-            if attempt.doubts:
+            if attempt.ambiguities:
                 return [(0, Stretch(lexemes, lexicon))]
-            if len(_by_run) >= _MOST_REMEMBERED:
+            if len(_by_run) >= _MOST_CACHED:
                 _by_run.clear()
             part = _by_run[key] = Stretch.of(attempt, [statement])
         parts.append((origin, part))

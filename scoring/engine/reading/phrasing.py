@@ -4,13 +4,13 @@ from fractions import Fraction
 from operator import add, mul, sub, truediv
 
 from scoring.engine.reading.arithmetic import literal_value
-from scoring.engine.reading.lexemes import Kind
+from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.scanner import word_role
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION, OF, OF_OR_FRACTION, RELATIONS, Infix
-from scoring.engine.reading.tokens import Attempt, Doubt, Role, Token
+from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole
 
-_STARTS_OPERAND = (Role.OPERAND, Role.OPEN, Role.PREFIX)
-_ENDS_OPERAND = (Role.OPERAND, Role.CLOSE, Role.POSTFIX)
+_STARTS_OPERAND = (TokenRole.OPERAND, TokenRole.OPEN, TokenRole.PREFIX)
+_ENDS_OPERAND = (TokenRole.OPERAND, TokenRole.CLOSE, TokenRole.POSTFIX)
 _SURE = RELATIONS | {"*", "/", FRACTION, OF}
 """Right before an operand, these can be nothing but operators."""
 _OF = (OF, OF_OR_FRACTION)
@@ -31,13 +31,13 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
     for token in reversed(tokens):
         index -= 1
         if sense := token.sense:
-            if (sense.postfix or sense.prefix or sense.function) and not token.verb and token.role != Role.OPERAND:
+            if (sense.postfix or sense.prefix or sense.function) and not token.verb and token.role != TokenRole.OPERAND:
                 _settle_affix(attempt, tokens, index)
-            if token.role == Role.INFIX and not (before_operand and token.infix and token.infix.symbol in _SURE):
+            if token.role == TokenRole.INFIX and not (before_operand and token.infix and token.infix.symbol in _SURE):
                 _settle_infix(attempt, tokens, index)
-            elif sense.tacit and before_operand and token.role >= Role.WORD and 0 < index < len(tokens) - 3:
+            elif sense.tacit and before_operand and token.role >= TokenRole.WORD and 0 < index < len(tokens) - 3:
                 _settle_tacit(tokens, index, sense.tacit)
-        before_operand = token.role == Role.OPERAND
+        before_operand = token.role == TokenRole.OPERAND
 
 
 def _settle_frame(tokens: list[Token], at: int) -> None:
@@ -53,18 +53,18 @@ def _settle_frame(tokens: list[Token], at: int) -> None:
         operator = verb.sense.frames.get(token.sense.phrase) if token.sense else None
         if operator and operands and _next_operand(tokens, index, operator) is not None:
             for link in [*commas, token]:
-                link.role, link.infix, link.verb = Role.INFIX, operator, verb
+                link.role, link.infix, link.verb = TokenRole.INFIX, operator, verb
                 link.sense = token.sense
-            verb.role, verb.sense = Role.FILLER if operator.is_noun else Role.BREAK, None
+            verb.role, verb.sense = TokenRole.FILLER if operator.is_noun else TokenRole.BREAK, None
             return
-        if token.role == Role.OPERAND:
+        if token.role == TokenRole.OPERAND:
             operands, words = operands + 1, 0
-        elif token.lexeme.kind == Kind.COMMA and tokens[index - 1].role == Role.OPERAND:
+        elif token.lexeme.kind == LexemeKind.COMMA and tokens[index - 1].role == TokenRole.OPERAND:
             commas.append(token)
         else:
-            words += token.role >= Role.WORD
+            words += token.role >= TokenRole.WORD
             is_other_step = token.infix and (token.infix.symbol in RELATIONS or not (token.infix.is_symbol or operands))
-            if operator or is_other_step or words > 2 or token.role in (Role.BREAK, Role.LINK):
+            if operator or is_other_step or words > 2 or token.role in (TokenRole.BREAK, TokenRole.LINK):
                 return
 
 
@@ -74,25 +74,25 @@ def _settle_verb_at_end(tokens: list[Token], at: int) -> None:
     if not (verb.sense and verb.sense.may_follow):
         return
     has_own_operand = verb.infix and _next_operand(tokens, at, verb.infix) is not None
-    if has_own_operand or at < 3 or tokens[at - 1].role != Role.OPERAND:
+    if has_own_operand or at < 3 or tokens[at - 1].role != TokenRole.OPERAND:
         return
     for index in range(at - 2, max(at - 5, 0), -1):
         link = tokens[index]
-        if link.sense and link.sense.phrase in verb.sense.frames and tokens[index - 1].role == Role.OPERAND:
-            link.role, link.infix, link.verb = Role.INFIX, verb.sense.frames[link.sense.phrase], verb
-            verb.role, verb.sense = Role.FILLER, None
+        if link.sense and link.sense.phrase in verb.sense.frames and tokens[index - 1].role == TokenRole.OPERAND:
+            link.role, link.infix, link.verb = TokenRole.INFIX, verb.sense.frames[link.sense.phrase], verb
+            verb.role, verb.sense = TokenRole.FILLER, None
             return
 
 
 def _settle_tacit(tokens: list[Token], at: int, operators: tuple[Infix, ...]) -> None:
     """The "and" of "6 and 7 is 13" adds, but not that of "the LCM of 3 and 5 is 15"."""
     equals = tokens[at + 2]
-    if equals.role != Role.INFIX or not equals.infix or equals.infix.symbol != "=":
+    if equals.role != TokenRole.INFIX or not equals.infix or equals.infix.symbol != "=":
         return
     before = tokens[at - 2] if at > 1 else None
-    if before and (before.name or (before.role == Role.INFIX and before.infix and before.infix.symbol != OF)):
+    if before and (before.name or (before.role == TokenRole.INFIX and before.infix and before.infix.symbol != OF)):
         return  # The first number belongs to other math.
-    if at + 4 < len(tokens) and tokens[at + 4].role in (Role.INFIX, Role.POSTFIX):
+    if at + 4 < len(tokens) and tokens[at + 4].role in (TokenRole.INFIX, TokenRole.POSTFIX):
         return
     left, right, result = (_stated(tokens[at + step]) for step in (-1, 1, 3))
     if not (left and right and result):
@@ -100,12 +100,14 @@ def _settle_tacit(tokens: list[Token], at: int, operators: tuple[Infix, ...]) ->
     for operator in operators:
         work_out = _WORKINGS[operator.symbol]
         if result == (work_out(right, left) if operator.is_reversed else work_out(left, right)):
-            tokens[at].role, tokens[at].infix = Role.INFIX, operator
+            tokens[at].role, tokens[at].infix = TokenRole.INFIX, operator
             return
 
 
 def _stated(token: Token) -> Fraction | None:
-    return literal_value(token.node) if token.role == Role.OPERAND and token.node and token.node.is_literal else None
+    return (
+        literal_value(token.node) if token.role == TokenRole.OPERAND and token.node and token.node.is_literal else None
+    )
 
 
 def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:
@@ -114,12 +116,14 @@ def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:
         token = tokens[index]
         if token.role in _STARTS_OPERAND or (token.is_sign and not words):
             return index
-        if token.role == Role.INFIX and index == at + 1 and _may_be_sign(token, operator):
+        if token.role == TokenRole.INFIX and index == at + 1 and _may_be_sign(token, operator):
             return index
-        if token.role == Role.WORD and words < operator.words_after:
+        if token.role == TokenRole.WORD and words < operator.words_after:
             words += 1
         elif (
-            token.role == Role.FILLER and fillers < _MOST_FILLERS and (operator.words_before or operator.symbol in _OF)
+            token.role == TokenRole.FILLER
+            and fillers < _MOST_FILLERS
+            and (operator.words_before or operator.symbol in _OF)
         ):
             fillers += 1
         else:
@@ -128,7 +132,7 @@ def _next_operand(tokens: list[Token], at: int, operator: Infix) -> int | None:
 
 
 def _may_be_sign(token: Token, after: Infix) -> bool:
-    return token.lexeme.kind == Kind.DASH or (
+    return token.lexeme.kind == LexemeKind.DASH or (
         token.lexeme.word == "+" and after.is_symbol and after.symbol in RELATIONS
     )
 
@@ -137,11 +141,11 @@ def _settle_affix(attempt: Attempt, tokens: list[Token], at: int) -> None:
     token = tokens[at]
     assert token.sense
     if token.sense.postfix and at and tokens[at - 1].role in _ENDS_OPERAND:
-        token.role, token.name = Role.POSTFIX, token.sense.postfix
+        token.role, token.name = TokenRole.POSTFIX, token.sense.postfix
     elif token.sense.prefix or token.sense.function:
         reach = Infix("", words_before=token.sense.prefix != "negative" and token.lexeme.is_word)
         if _next_operand(tokens, at, reach) is not None and not _is_slang(attempt, tokens[at : at + 3]):
-            token.role, token.name = Role.PREFIX, token.sense.prefix or token.name
+            token.role, token.name = TokenRole.PREFIX, token.sense.prefix or token.name
         else:
             token.name = ""
 
@@ -151,7 +155,7 @@ def _is_slang(attempt: Attempt, tokens: list[Token]) -> bool:
     word, operand, *rest = tokens
     is_bare_number = operand.node is not None and operand.node.is_literal and not operand.node.unit
     goes_on = bool(
-        rest and rest[0].infix and rest[0].infix.symbol in ("*", "/", "+", "-") and rest[0].role == Role.INFIX
+        rest and rest[0].infix and rest[0].infix.symbol in ("*", "/", "+", "-") and rest[0].role == TokenRole.INFIX
     )
     return (
         word.lexeme.word in attempt.lexicon.vocabulary.breaks and operand.lexeme.spaced and is_bare_number and goes_on
@@ -164,18 +168,24 @@ def _settle_infix(attempt: Attempt, tokens: list[Token], at: int) -> None:
     assert operator
     operand = _next_operand(tokens, at, operator)
     after = tokens[at + 1] if at + 1 < len(tokens) else None
-    if after and operator.symbol == FRACTION and after.role >= Role.WORD and not after.lexeme.spaced:  # "$5/hour"
-        token.role = Role.WORD
-    elif after and token.lexeme.word == "^" and at and tokens[at - 1].role >= Role.WORD and after.role == Role.OPERAND:
-        token.role = after.role = Role.WORD  # "36 units^2"
+    if after and operator.symbol == FRACTION and after.role >= TokenRole.WORD and not after.lexeme.spaced:  # "$5/hour"
+        token.role = TokenRole.WORD
+    elif (
+        after
+        and token.lexeme.word == "^"
+        and at
+        and tokens[at - 1].role >= TokenRole.WORD
+        and after.role == TokenRole.OPERAND
+    ):
+        token.role = after.role = TokenRole.WORD  # "36 units^2"
     elif operand is None or after is None:
-        if after and after.role == Role.INFIX and after.infix and _gives_way(operator, after.infix):
-            token.role = Role.FILLER
+        if after and after.role == TokenRole.INFIX and after.infix and _gives_way(operator, after.infix):
+            token.role = TokenRole.FILLER
         elif operator.is_symbol or (operator.words_before and not operator.is_result):
-            token.role = Role.BREAK
+            token.role = TokenRole.BREAK
         else:
-            token.role = word_role(attempt, token.lexeme) if operator.symbol not in RELATIONS else Role.LINK
-    elif token.lexeme.kind == Kind.DASH:
+            token.role = word_role(attempt, token.lexeme) if operator.symbol not in RELATIONS else TokenRole.LINK
+    elif token.lexeme.kind == LexemeKind.DASH:
         _settle_dash(tokens, at, adjoins=operand == at + 1)
     elif operator.symbol == ":":
         _settle_colon(attempt, token, after)
@@ -194,9 +204,9 @@ def _settle_dash(tokens: list[Token], at: int, *, adjoins: bool) -> None:
     token, after = tokens[at], tokens[at + 1]
     before = tokens[at - 1] if at else None
     if not adjoins and not after.lexeme.spaced:
-        token.role = Role.BREAK
+        token.role = TokenRole.BREAK
     elif adjoins:
-        after_operator = before is not None and (before.role in (Role.INFIX, Role.OPEN) or bool(before.name))
+        after_operator = before is not None and (before.role in (TokenRole.INFIX, TokenRole.OPEN) or bool(before.name))
         after_operator = after_operator and before is not None and before.lexeme.word != ":"
         in_a_word = before is not None and not token.lexeme.spaced and before.lexeme.word.islower()
         is_tight = not after.lexeme.spaced and not in_a_word and token.lexeme.text != "—"
@@ -207,18 +217,18 @@ def _settle_colon(attempt: Attempt, token: Token, after: Token) -> None:
     assert token.infix
     divides = attempt.lexicon.vocabulary.colon_divides
     if token.lexeme.spaced != after.lexeme.spaced:  # As in "Step 1: 48".
-        token.role = Role.BREAK
+        token.role = TokenRole.BREAK
         return
     has_result = any(other.word == "=" for other in attempt.lexemes[token.last : token.last + 8])
-    if (divides or has_result) and attempt.choose(Doubt.RATIO_OR_DIVISION, divides):
+    if (divides or has_result) and attempt.choose(Ambiguity.RATIO_OR_DIVISION, divides):
         token.infix = token.infix._replace(symbol="/", words_before=2)
 
 
 def is_calculation(run: list[Token]) -> bool:
     """Whether the side being read so far has an operation, and not just a fraction's bar."""
     for token in reversed(run):
-        if token.role != Role.OPERAND:
-            symbol = token.infix.symbol if token.role == Role.INFIX and token.infix else ""
+        if token.role != TokenRole.OPERAND:
+            symbol = token.infix.symbol if token.role == TokenRole.INFIX and token.infix else ""
             if symbol in RELATIONS:
                 return False
             if symbol in ARITHMETIC or symbol in (OF, "^") or token.name not in ("", "negative"):

@@ -3,39 +3,39 @@
 from decimal import Decimal
 
 from scoring.engine.reading.arithmetic import literal_value
+from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.expressions import Node, Op, fraction, mixed, number
-from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.number_words import leading_number
 from scoring.engine.reading.numerals import MAX_DIGITS, NumberStyle
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION
-from scoring.engine.reading.tokens import Attempt
+from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
-_SPELLED = (Kind.NUMBER_WORD, Kind.ONE, Kind.ORDINAL)
-_NUMBERS = frozenset((*_SPELLED, Kind.NUMBER, Kind.FRACTION))
-_ENDS_PHRASE = (Kind.STOP, Kind.COMMA, Kind.WORD)
-_OPERATORS = (Kind.SYMBOL, Kind.DASH)
-_MAY_OPERATE = frozenset((*_OPERATORS, Kind.JOINER, Kind.LEADER))
+_SPELLED = (LexemeKind.NUMBER_WORD, LexemeKind.ONE, LexemeKind.ORDINAL)
+_NUMBERS = frozenset((*_SPELLED, LexemeKind.NUMBER, LexemeKind.FRACTION))
+_ENDS_PHRASE = (LexemeKind.STOP, LexemeKind.COMMA, LexemeKind.WORD)
+_OPERATORS = (LexemeKind.SYMBOL, LexemeKind.DASH)
+_MAY_OPERATE = frozenset((*_OPERATORS, LexemeKind.JOINER, LexemeKind.LEADER))
 _LONGEST_NUMBER = 24
 
 
 def read_quantity(attempt: Attempt, at: int) -> Node | None:
     """The number that starts at a lexeme. None where the words are no number, as in "the one who"."""
     lexemes = attempt.lexemes
-    if lexemes[at].kind == Kind.FRACTION:
+    if lexemes[at].kind == LexemeKind.FRACTION:
         return _fraction_glyph(lexemes[at], at)
-    if lexemes[at].kind == Kind.NUMBER and not _may_go_on(attempt, at + 1):
+    if lexemes[at].kind == LexemeKind.NUMBER and not _may_go_on(attempt, at + 1):
         return number(lexemes[at].word, at, at)
-    if lexemes[at].kind == Kind.NUMBER_WORD and _stands_alone(attempt, at):
+    if lexemes[at].kind == LexemeKind.NUMBER_WORD and _stands_alone(attempt, at):
         return number(str(lexemes[at].value), at, at)
     if lexemes[at].word in attempt.lexicon.vocabulary.articles and lexemes[at + 1].kind not in _NUMBERS:
         if lexemes[at + 1].units and (part := _mixed(attempt, number("1", at, at))):  # "An hour and a half."
             return part
-        if lexemes[at].kind != Kind.ONE:
+        if lexemes[at].kind != LexemeKind.ONE:
             return None
     if spelled := _fraction_in_words(attempt, at):
         return _of_scale(attempt, spelled)
     whole = _cardinal(attempt, at)
-    if not whole or (whole.last == at and lexemes[at].kind == Kind.ONE and not _one_is_number(attempt, at)):
+    if not whole or (whole.last == at and lexemes[at].kind == LexemeKind.ONE and not _one_is_number(attempt, at)):
         return None
     if _ordinal_ending(attempt, whole.last + 1):
         # The ending in 3/8ths changes nothing, but 3rd alone is no number.
@@ -58,29 +58,29 @@ def _may_go_on(attempt: Attempt, at: int) -> bool:
     if lexeme.kind in _NUMBERS or lexeme.word in vocabulary.ordinal_endings:
         return True
     after = attempt.lexemes[at + 1]
-    if lexeme.kind == Kind.DASH:
+    if lexeme.kind == LexemeKind.DASH:
         return after.kind in _SPELLED
     if lexeme.word in vocabulary.mixed_joiners:
         if is_slash(attempt.lexemes[at - 2]):  # "1/3 and 2/5"
             return False
-        if after.kind == Kind.NUMBER:
+        if after.kind == LexemeKind.NUMBER:
             return is_slash(attempt.lexemes[at + 2]) or attempt.lexemes[at + 2].may_extend_number
         return after.kind in _NUMBERS or after.word in vocabulary.articles
     return (
         lexeme.word in vocabulary.whole_words
-        or (lexeme.kind == Kind.FOLLOWER and after.word in vocabulary.mixed_joiners)
+        or (lexeme.kind == LexemeKind.FOLLOWER and after.word in vocabulary.mixed_joiners)
         or lexeme.word in vocabulary.decimal_words
         or lexeme.word in vocabulary.recurring_words
     )
 
 
 def is_slash(lexeme: Lexeme) -> bool:
-    infix = lexeme.phrases[0][1].infix if lexeme.kind == Kind.SYMBOL else None
+    infix = lexeme.phrases[0][1].infix if lexeme.kind == LexemeKind.SYMBOL else None
     return infix is not None and infix.symbol == FRACTION
 
 
 def _is_integer(lexeme: Lexeme) -> bool:
-    return lexeme.kind == Kind.NUMBER and lexeme.word.isdigit()
+    return lexeme.kind == LexemeKind.NUMBER and lexeme.word.isdigit()
 
 
 def _fraction_glyph(lexeme: Lexeme, at: int) -> Node:
@@ -97,9 +97,9 @@ def _ordinal_ending(attempt: Attempt, at: int) -> bool:
 
 def _cardinal(attempt: Attempt, at: int) -> Node | None:
     lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
-    if lexemes[at].kind == Kind.NUMBER:
+    if lexemes[at].kind == LexemeKind.NUMBER:
         digits, last = lexemes[at].word, at
-    elif lexemes[at].word in vocabulary.decimal_words and lexemes[at + 1].kind == Kind.NUMBER_WORD:
+    elif lexemes[at].word in vocabulary.decimal_words and lexemes[at + 1].kind == LexemeKind.NUMBER_WORD:
         digits, last = "0", at - 1
     else:
         value, last, is_ordinal = _spelled(attempt, at)
@@ -113,7 +113,12 @@ def _cardinal(attempt: Attempt, at: int) -> Node | None:
     if lexemes[last + 1].word in vocabulary.recurring_words and "." in digits and "(" not in digits:
         digits, last = f"{digits[:-1]}({digits[-1]})", last + 1
     scale = lexemes[last + 1]
-    if scale.kind == Kind.NUMBER_WORD and scale.word in vocabulary.scales and len(digits) < 20 and "(" not in digits:
+    if (
+        scale.kind == LexemeKind.NUMBER_WORD
+        and scale.word in vocabulary.scales
+        and len(digits) < 20
+        and "(" not in digits
+    ):
         digits, last = NumberStyle().canonical(f"{Decimal(digits) * scale.value:f}"), last + 1
     return number(digits, at, last)
 
@@ -126,30 +131,33 @@ def _spelled(attempt: Attempt, at: int, *, with_ordinal: bool = True) -> tuple[i
     places: list[int] = []
     index = at
     while lexemes[index].kind in _SPELLED and len(places) < _LONGEST_NUMBER:
-        if lexemes[index].kind == Kind.ORDINAL and not with_ordinal:
+        if lexemes[index].kind == LexemeKind.ORDINAL and not with_ordinal:
             break
         places.append(index)
         index += 1
-        if lexemes[index - 1].kind == Kind.ORDINAL:
+        if lexemes[index - 1].kind == LexemeKind.ORDINAL:
             break
-        if lexemes[index].kind == Kind.DASH and not lexemes[index].spaced and not lexemes[index + 1].spaced:
+        if lexemes[index].kind == LexemeKind.DASH and not lexemes[index].spaced and not lexemes[index + 1].spaced:
             index += 1
         joined_to = vocabulary.number_joiners.get(lexemes[index].word, ())
-        if lexemes[places[-1]].word in joined_to and lexemes[index + 1 + (lexemes[index + 1].kind == Kind.DASH)].value:
+        if (
+            lexemes[places[-1]].word in joined_to
+            and lexemes[index + 1 + (lexemes[index + 1].kind == LexemeKind.DASH)].value
+        ):
             places.append(index)
-            index += 1 + (lexemes[index + 1].kind == Kind.DASH)
+            index += 1 + (lexemes[index + 1].kind == LexemeKind.DASH)
     if not places:
         return 0, at - 1, False
     if len(places) > 1 and (found := leading_number([lexemes[place].spelling for place in places], vocabulary)):
         return found.value, places[found.words - 1], found.is_ordinal
-    return lexemes[at].value, at, lexemes[at].kind == Kind.ORDINAL
+    return lexemes[at].value, at, lexemes[at].kind == LexemeKind.ORDINAL
 
 
 def _decimals_in_words(attempt: Attempt, whole: str, last: int) -> tuple[str, int]:
     decimals, end = "", last + 1
     if _is_integer(attempt.lexemes[end + 1]):
         decimals, end = attempt.lexemes[end + 1].text, end + 1
-    while attempt.lexemes[end + 1].kind in (Kind.NUMBER_WORD, Kind.ONE) and len(decimals) < MAX_DIGITS:
+    while attempt.lexemes[end + 1].kind in (LexemeKind.NUMBER_WORD, LexemeKind.ONE) and len(decimals) < MAX_DIGITS:
         if attempt.lexemes[end + 1].word in attempt.lexicon.vocabulary.scales:
             break
         value, end, _ = _spelled(attempt, end + 1, with_ordinal=False)
@@ -161,11 +169,11 @@ def _fraction_in_words(attempt: Attempt, at: int) -> Node | None:
     """Such as "three-fifths", "a third", "3 8ths" and "half"."""
     lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
     head = lexemes[at]
-    if head.kind == Kind.ORDINAL:
+    if head.kind == LexemeKind.ORDINAL:
         is_half = head.value == 2 and head.is_denominator and not head.word.endswith("s")
         return fraction(number("1", at, at), number("2", at, at), sealed=True) if is_half else None
     if _is_integer(head) or head.word in vocabulary.articles:
-        top, last = head.word if head.kind == Kind.NUMBER else "1", at
+        top, last = head.word if head.kind == LexemeKind.NUMBER else "1", at
         if is_slash(lexemes[at - 1]):
             return None
     else:
@@ -175,7 +183,7 @@ def _fraction_in_words(attempt: Attempt, at: int) -> Node | None:
         if last < at:
             return None
         top = str(value)
-    start = last + 1 + (lexemes[last + 1].kind == Kind.DASH and not lexemes[last + 1].spaced)
+    start = last + 1 + (lexemes[last + 1].kind == LexemeKind.DASH and not lexemes[last + 1].spaced)
     if _is_integer(lexemes[start]) and start == last + 1 and _ordinal_ending(attempt, start + 1):
         bottom, end = lexemes[start].word, start + 1
     else:
@@ -189,7 +197,7 @@ def _fraction_in_words(attempt: Attempt, at: int) -> Node | None:
         is_sure or not vocabulary.ordinals_are_denominators or (top == "1" and head.word not in vocabulary.articles)
     )
     names_a_thing = lexemes[end + 1].is_ordinary
-    is_place = head.kind == Kind.NUMBER_WORD and len(top) > 1
+    is_place = head.kind == LexemeKind.NUMBER_WORD and len(top) > 1
     if bottom in ("0", "1") or (not is_sure and (names_a_thing or is_place)):
         return None
     end += lexemes[end + 1].word in vocabulary.after_denominators
@@ -215,7 +223,7 @@ def _one_is_number(attempt: Attempt, at: int) -> bool:
         return True
     if lexemes[at].word in vocabulary.articles:
         is_operator = any(sense.infix and not words for words, sense in after.phrases)
-        return is_operator or bool(after.units) or after.kind in (Kind.STOP, Kind.COMMA, Kind.CLOSE)
+        return is_operator or bool(after.units) or after.kind in (LexemeKind.STOP, LexemeKind.COMMA, LexemeKind.CLOSE)
     is_described = before.is_ordinary and lexemes[at - 2].word in vocabulary.determiners
     return not (before.word in vocabulary.determiners or is_described or after.word in vocabulary.after_pronouns)
 
@@ -226,15 +234,17 @@ def _mixed(attempt: Attempt, whole: Node) -> Node | None:
     if not whole.text.isdigit() or is_slash(before) or before.word == "^":
         return None
     # "2 wholes and 3/4", and "two hours and a half".
-    units = lexemes[at].units if lexemes[at].kind == Kind.FOLLOWER else ()
+    units = lexemes[at].units if lexemes[at].kind == LexemeKind.FOLLOWER else ()
     at += bool(units) or lexemes[at].word in vocabulary.whole_words
     is_joined = lexemes[at].word in vocabulary.mixed_joiners
     at += is_joined
     part: Node | None = None
-    if lexemes[at].kind == Kind.FRACTION:
+    if lexemes[at].kind == LexemeKind.FRACTION:
         part = _fraction_glyph(lexemes[at], at)
     elif _is_integer(lexemes[at]) and is_slash(lexemes[at + 1]) and _is_integer(lexemes[at + 2]):
-        is_division = lexemes[at + 1].spaced and (is_joined or lexemes[at + 3].kind in (Kind.SYMBOL, Kind.JOINER))
+        is_division = lexemes[at + 1].spaced and (
+            is_joined or lexemes[at + 3].kind in (LexemeKind.SYMBOL, LexemeKind.JOINER)
+        )
         if not (is_division or is_slash(lexemes[at + 3]) or lexemes[at + 3].word.startswith("^")):
             last = at + 2 + _ordinal_ending(attempt, at + 3)
             part = fraction(number(lexemes[at].word, at, at), number(lexemes[at + 2].word, at + 2, last))

@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
-from scoring.engine.markup.plain import PlainText, Span
+from scoring.engine.markup.plain import PlainText
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
-from scoring.engine.reading.lexemes import STOPS
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.normalising import NormalisedText
 from scoring.engine.reading.parts import read_parts
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.runs import Statement
 from scoring.engine.reading.stretches import STRETCH
+from scoring.engine.reading.tokens import STOPS
+from scoring.engine.spans import Span
 
 _LONGEST_COUNTED = 40
 _SENTENCE = re.compile(f"[^{STOPS}]+")

@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from scoring.engine.flags import check_nesting
+from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.expressions import Node, Op, call
-from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.parser import parse_run
 from scoring.engine.reading.phrasing import is_calculation
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION, IMPLICIT_TIMES, OF, OF_OR_FRACTION, RELATIONS, Infix
-from scoring.engine.reading.tokens import Attempt, Role, Token, has_role
+from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole, has_role
 
-_STARTS_OPERAND = frozenset((Role.OPERAND, Role.PREFIX))
-_ENDS_OPERAND = frozenset((Role.OPERAND, Role.POSTFIX))
+_STARTS_OPERAND = frozenset((TokenRole.OPERAND, TokenRole.PREFIX))
+_ENDS_OPERAND = frozenset((TokenRole.OPERAND, TokenRole.POSTFIX))
 _OF = frozenset((OF, OF_OR_FRACTION))
 _LONGEST_LINK = 7
 _LONGEST_CARRIED = 200
@@ -35,10 +35,10 @@ def read_statements(attempt: Attempt, tokens: list[Token]) -> list[Statement]:
     statements: list[Statement] = []
     levels: list[list[Token]] = [[]]
     for token in tokens:
-        if token.role == Role.OPEN:
+        if token.role == TokenRole.OPEN:
             levels.append([token])
             check_nesting(len(levels) - 1)
-        elif token.role == Role.CLOSE and len(levels) > 1:
+        elif token.role == TokenRole.CLOSE and len(levels) > 1:
             opening, *inside = levels.pop()
             is_arguments = bool(levels[-1]) and levels[-1][-1].name.endswith("(")
             levels[-1].append(_group(attempt, opening, inside, token, statements, is_arguments=is_arguments))
@@ -60,20 +60,22 @@ def _group(
 ) -> Token:
     """An operand if the brackets hold math alone. Otherwise they are an aside, read on its own."""
     statements = parse_runs(attempt, join_runs(attempt, inside))
-    group = Token(Role.OPERAND, opening.lexeme, opening.first, closing.last)
-    commas = sum(token.lexeme.kind == Kind.COMMA for token in inside)
+    group = Token(TokenRole.OPERAND, opening.lexeme, opening.first, closing.last)
+    commas = sum(token.lexeme.kind == LexemeKind.COMMA for token in inside)
     is_math = (
-        len(statements) == commas + 1 and inside[0].role < Role.BREAK and all(t.role != Role.BREAK for t in inside)
+        len(statements) == commas + 1
+        and inside[0].role < TokenRole.BREAK
+        and all(t.role != TokenRole.BREAK for t in inside)
     )
     if not is_arguments and (not is_math or any(statement.node.op == Op.RELATION for statement in statements)):
-        group.role = Role.BREAK if statements else Role.WORD
+        group.role = TokenRole.BREAK if statements else TokenRole.WORD
     elif not statements:
-        group.role = Role.BREAK
-    if group.role != Role.OPERAND:
+        group.role = TokenRole.BREAK
+    if group.role != TokenRole.OPERAND:
         aside += statements
         return group
     group.arguments = parts = [statement.node for statement in statements]
-    if opening.lexeme.kind == Kind.BAR:
+    if opening.lexeme.kind == LexemeKind.BAR:
         group.node = call("abs", parts, group.first, group.last)
         group.arguments = [group.node]
     elif len(parts) > 1:
@@ -105,22 +107,22 @@ class _Joiner:
         has_operand = False
         for index, token in enumerate(tokens):
             role = token.role
-            if role >= Role.WORD:
+            if role >= TokenRole.WORD:
                 gap.append(token)
                 continue
             if role in _STARTS_OPERAND:
                 if has_operand:
                     if not gap and _multiplies(self.run, token, tokens[index + 1 : index + 2]):
-                        times = Token(Role.INFIX, token.lexeme, token.first, token.first)
+                        times = Token(TokenRole.INFIX, token.lexeme, token.first, token.first)
                         times.infix = IMPLICIT_TIMES
                         self.run.append(times)
                     else:
                         self.finish()
-                elif gap and self.run and has_role(gap, Role.WORD):
+                elif gap and self.run and has_role(gap, TokenRole.WORD):
                     self.is_whole = False
                 self.run.append(token)
-                has_operand = role == Role.OPERAND
-            elif role == Role.INFIX:
+                has_operand = role == TokenRole.OPERAND
+            elif role == TokenRole.INFIX:
                 operator = token.infix
                 if has_operand and not gap and operator and not operator.is_result and operator.symbol not in _OF:
                     self.run.append(token)  # By far the commonest case.
@@ -128,7 +130,7 @@ class _Joiner:
                     gap.append(token)
                     continue
                 has_operand = False
-            elif role == Role.POSTFIX and has_operand and not gap:
+            elif role == TokenRole.POSTFIX and has_operand and not gap:
                 self.run.append(token)
             else:
                 self.finish()
@@ -160,7 +162,7 @@ class _Joiner:
             if gap or not (is_part or operator.symbol == OF_OR_FRACTION):
                 return False
             token.infix = operator = operator._replace(symbol=OF if is_part else FRACTION)
-        is_linked = has_role(gap, Role.LINK)
+        is_linked = has_role(gap, TokenRole.LINK)
         if self.reaches(token, gap, is_linked=is_linked):
             self.is_whole = self.is_whole and (operator.is_symbol or not gap)
             self.run.append(token)
@@ -179,7 +181,7 @@ class _Joiner:
         if has_operand or not (token.is_sign or operator.symbol == "+"):
             self.finish()
         if token.is_sign:
-            token.role, token.name = Role.PREFIX, "negative" if operator.symbol == "-" else "±"
+            token.role, token.name = TokenRole.PREFIX, "negative" if operator.symbol == "-" else "±"
             self.run.append(token)
         elif not self.run:
             self.is_whole = not operator.is_symbol or operator.symbol in RELATIONS
@@ -204,19 +206,19 @@ class _Joiner:
         result = previous.args[-1] if previous.op == Op.RELATION else previous
         if len(result.key) > _LONGEST_CARRIED:
             return
-        carried = Token(Role.OPERAND, token.lexeme, result.first, result.last, result)
+        carried = Token(TokenRole.OPERAND, token.lexeme, result.first, result.last, result)
         carried.arguments = [result]
         self.run, self.is_whole = [carried, token], False
 
 
 def _is_tight_sign(token: Token, attempt: Attempt) -> bool:
     """After words, the dash of "from 3 to -4" begins a new number."""
-    return token.lexeme.kind == Kind.DASH and token.lexeme.spaced and not attempt.lexemes[token.last + 1].spaced
+    return token.lexeme.kind == LexemeKind.DASH and token.lexeme.spaced and not attempt.lexemes[token.last + 1].spaced
 
 
 def _can_carry_on(token: Token, operator: Infix) -> bool:
     has_own_operands = operator.is_reversed or token.verb is not None
-    return operator.symbol in ARITHMETIC and not has_own_operands and token.lexeme.kind != Kind.DASH
+    return operator.symbol in ARITHMETIC and not has_own_operands and token.lexeme.kind != LexemeKind.DASH
 
 
 def _is_part(run: list[Token]) -> bool:
@@ -231,10 +233,10 @@ def _multiplies(run: list[Token], token: Token, ahead: list[Token]) -> bool:
     """Whether an operand that directly follows another is multiplied by it."""
     left = run[-1]
     is_tight = not token.lexeme.spaced
-    if token.role == Role.PREFIX:
+    if token.role == TokenRole.PREFIX:
         return token.name.endswith("(") and (is_tight or token.first == token.last)
     assert token.node
-    next_sign = ahead[0].infix if ahead and ahead[0].role == Role.INFIX else None
+    next_sign = ahead[0].infix if ahead and ahead[0].role == TokenRole.INFIX else None
     next_symbol = next_sign.symbol if next_sign and next_sign.is_symbol else ""
     if token.arguments:
         is_algebra = any(node.op == Op.VARIABLE for node in token.node.walk()) and token.node.args
@@ -242,7 +244,7 @@ def _multiplies(run: list[Token], token: Token, ahead: list[Token]) -> bool:
         return not has_unit and bool(
             is_tight or left.arguments or is_algebra or (next_symbol in RELATIONS and next_symbol)
         )
-    if left.lexeme.kind == Kind.ORDINAL and len(run) == 1:  # "Half 24 is 12."
+    if left.lexeme.kind == LexemeKind.ORDINAL and len(run) == 1:  # "Half 24 is 12."
         return True
     if token.node.op != Op.VARIABLE:
         return is_tight and bool(left.arguments)
@@ -252,4 +254,4 @@ def _multiplies(run: list[Token], token: Token, ahead: list[Token]) -> bool:
     if next_symbol and next_symbol in RELATIONS:
         # "2 y = 24" is one equation, and "2y=24 y=12" is two.
         return not has_relation and (len(run) == 1 or bool(run[-2].infix and run[-2].infix.symbol in "+-"))
-    return bool(next_symbol) or bool(ahead and ahead[0].role == Role.POSTFIX) or (has_relation and not ahead)
+    return bool(next_symbol) or bool(ahead and ahead[0].role == TokenRole.POSTFIX) or (has_relation and not ahead)

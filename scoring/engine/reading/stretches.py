@@ -1,7 +1,7 @@
 """Finds the stretches of a response that may hold math, and reads each one.
 
 Reading math is the costly step, and answers to one item say the same things again and again. So a stretch is kept
-as short as its meaning allows, its ordinary words are replaced by one stand-in, and its reading is remembered.
+as short as its meaning allows, its ordinary words are replaced by one stand-in, and its reading is cached.
 """
 
 import re
@@ -9,15 +9,15 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Self, TypeVar
 
-from scoring.engine.memo import Memo
+from scoring.engine.cache import BoundedCache
+from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.letters import settle_letters
-from scoring.engine.reading.lexemes import Lexeme
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.phrasing import settle_operators
 from scoring.engine.reading.runs import Statement, read_statements
 from scoring.engine.reading.scanner import scan
-from scoring.engine.reading.tokens import Attempt, Doubt, Role, Token, has_role
+from scoring.engine.reading.tokens import Lexeme, Token, TokenRole, has_role
 
 # These patterns run over a response's string of `Kind`s: a stretch is operands, the gaps that an operator may
 # bridge, and what leads and trails them. They may take in too much, but never too little.
@@ -49,7 +49,7 @@ _MAY_START = r"(?![wj,][^h1pcvu][^1]|\.)"
 _NEXT_OPERAND = rf"(?: [sjph]++n | (?=[^ncf1dvai.]*+[^.]) {_GAP} {_OPERAND} )"
 STRETCH = re.compile(rf"{_MAY_START} (?: n | {_LEAD} {_OPERAND} ) (?>{_NEXT_OPERAND}*) {_TRAIL}", re.VERBOSE)
 
-LONGEST_REMEMBERED = 40
+LONGEST_CACHED = 40
 Found = TypeVar("Found")
 
 
@@ -77,11 +77,13 @@ class Stretch:
         for statement in statements:
             self.nodes += statement.node.walk()
             self.has_relation |= statement.node.op == Op.RELATION
-        self.alternatives: list[tuple[Doubt, Node]] = []
+        self.alternatives: list[tuple[Ambiguity, Node]] = []
         """Second readings, where the notation allows two."""
-        for doubt in attempt.doubts:
-            second = Attempt(attempt.lexemes[: attempt.length], attempt.lexicon, doubt, is_formula=attempt.is_formula)
-            self.alternatives += [(doubt, each.node) for each in read_statements(second, read_tokens(second))]
+        for ambiguity in attempt.ambiguities:
+            second = Attempt(
+                attempt.lexemes[: attempt.length], attempt.lexicon, ambiguity, is_formula=attempt.is_formula
+            )
+            self.alternatives += [(ambiguity, each.node) for each in read_statements(second, read_tokens(second))]
 
     @classmethod
     def of(cls, attempt: Attempt, statements: list[Statement]) -> Self:
@@ -89,21 +91,21 @@ class Stretch:
         return cls(attempt.lexemes, attempt.lexicon, _read=(attempt, statements))
 
 
-def stretch_memo(compute: Callable[[Stretch], Found]) -> Memo[Stretch, Found]:
+def stretch_cache(compute: Callable[[Stretch], Found]) -> BoundedCache[Stretch, Found]:
     """It keeps its stretches alive, so it is bounded by their size and not by their number."""
-    return Memo(compute, size=80_000, weigh=lambda stretch: len(stretch.nodes) + 2)
+    return BoundedCache(compute, size=80_000, weigh=lambda stretch: len(stretch.nodes) + 2)
 
 
 def read_stretch(lexemes: tuple[Lexeme, ...], lexicon: Lexicon) -> Stretch:
-    return _remembered(lexemes, lexicon) if len(lexemes) <= LONGEST_REMEMBERED else Stretch(lexemes, lexicon)
+    return _cached(lexemes, lexicon) if len(lexemes) <= LONGEST_CACHED else Stretch(lexemes, lexicon)
 
 
-_remembered = lru_cache(maxsize=10_000)(Stretch)
+_cached = lru_cache(maxsize=10_000)(Stretch)
 
 
 def read_tokens(attempt: Attempt) -> list[Token]:
     tokens = scan(attempt)
-    if has_role(tokens, Role.LETTERS):
+    if has_role(tokens, TokenRole.LETTERS):
         tokens = settle_letters(attempt, tokens)
     settle_operators(attempt, tokens)
     return tokens

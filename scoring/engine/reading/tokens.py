@@ -1,19 +1,83 @@
-"""The operands, operators and words that a stretch of lexemes is read as."""
+"""Lexemes, which are the words, numbers and symbols of a text, and the tokens that they are read as."""
 
 from collections.abc import Sequence
-from enum import Enum
+from dataclasses import dataclass
 from typing import Final
 
 from scoring.engine.reading.expressions import Node
-from scoring.engine.reading.lexemes import Kind, Lexeme
-from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.senses import Infix, Sense
 
-_EDGE = Lexeme(Kind.STOP, "", "", spaced=True)
-_LOOKAHEAD = (_EDGE,) * 8
+
+class LexemeKind:
+    """What a lexeme is, as one character, so that a response's kinds make a string that patterns can search."""
+
+    NUMBER: Final = "n"
+    NUMBER_WORD: Final = "c"
+    FRACTION: Final = "f"
+    """A whole fraction in one lexeme, such as ¾."""
+    ONE: Final = "1"
+    """A word for 1 that is also an article or a pronoun."""
+    ORDINAL: Final = "d"
+    LETTERS: Final = "v"
+    """A variable, or a few letters that may be a product of variables."""
+    WORD_LETTER: Final = "a"
+    PRONOUN_LETTER: Final = "i"
+    SYMBOL: Final = "s"
+    DASH: Final = "h"
+    JOINER: Final = "j"
+    """A word that may begin an operator between two operands."""
+    LEADER: Final = "p"
+    """A word or sign that may come before an operand: a verb, a function, a currency."""
+    FOLLOWER: Final = "u"
+    """A word or sign that may belong to the operand before it: a unit, a power, an ordinal's ending."""
+    OPEN: Final = "("
+    CLOSE: Final = ")"
+    BAR: Final = "|"
+    COMMA: Final = ","
+    ALTERNATIVE: Final = "r"
+    WORD: Final = "w"
+    EXCLAMATION: Final = "!"
+    STOP: Final = "."
 
 
-class Role:
+STOPS = LexemeKind.STOP + LexemeKind.EXCLAMATION
+Phrases = tuple[tuple[tuple[str, ...], Sense], ...]
+
+
+@dataclass(slots=True, eq=False)
+class Lexeme:
+    """Made once for each distinct piece of text in a language, and compared by identity."""
+
+    kind: str
+    word: str
+    """Folded, and corrected if it is a known misspelling. For a number, its canonical form."""
+    text: str
+    spaced: bool
+    """Whether a space stands before it."""
+    term: str = ""
+    """What phrases compare: a word's stem, a number's digits, a symbol. Empty for punctuation."""
+    is_word: bool = False
+    is_ordinary: bool = False
+    """A word that the vocabulary does not know, and that cannot be math."""
+    spelling: str = ""
+    """Of a word: like `word`, but with its accents."""
+    value: int = 0
+    """Of a number word or an ordinal."""
+    is_denominator: bool = False
+    phrases: Phrases = ()
+    """The phrases that begin here, longest first: their other words and their sense."""
+    units: tuple[tuple[tuple[str, ...], str], ...] = ()
+    in_math: "Lexeme | None" = None
+    """What stands for it in math. All ordinary words share one stand-in, so like stretches are read once."""
+    width: int = 0
+    """The length of its piece of the text, which holds the space before it."""
+    may_extend_number: bool = False
+    """Whether it can be more of a number that stands before it, or begin that number's unit."""
+    habit: "Habit | None" = None
+    """The scanner's note of what it usually is, made when it is first met in math."""
+
+
+class TokenRole:
     OPERAND: Final = 0
     INFIX: Final = 1
     PREFIX: Final = 2
@@ -72,37 +136,15 @@ def has_role(tokens: list[Token], role: int) -> bool:
     return False
 
 
-class Doubt(Enum):
-    """A notation that can fairly be read two ways. The second reading is matched too."""
+@dataclass(slots=True)
+class Habit:
+    """What a lexeme is on its own. Most are the same wherever they stand, which saves working it out each time."""
 
-    UNIT_OR_VARIABLE = "the m in 5m"
-    FRACTION_OR_DIVISION = "the 120/5 in 3*120/5"
-    RATIO_OR_DIVISION = "the colon in 56:7"
-
-
-class Attempt:
-    """One reading of a stretch: the likelier choice at every doubt but the `flipped` one."""
-
-    __slots__ = ("doubts", "flipped", "is_formula", "length", "lexemes", "lexicon")
-
-    def __init__(self, lexemes: Sequence[Lexeme], lexicon: Lexicon, flipped: Doubt | None, *, is_formula: bool) -> None:
-        self.length = len(lexemes)
-        # Padded, so that looking a little past either end finds a full stop.
-        self.lexemes = tuple(lexemes) + _LOOKAHEAD
-        self.lexicon = lexicon
-        self.flipped = flipped
-        self.is_formula = is_formula
-        """Whether all of it is known to be math, as a rule is."""
-        self.doubts: list[Doubt] = []
-
-    def choose(self, doubt: Doubt, likelier: bool) -> bool:
-        if doubt not in self.doubts:
-            self.doubts.append(doubt)
-        return likelier != (doubt is self.flipped)
-
-    def has_words(self, words: tuple[str, ...], at: int) -> bool:
-        for word in words:
-            if self.lexemes[at].word != word:
-                return False
-            at += 1
-        return True
+    is_steady: bool
+    """If not, its neighbours always decide."""
+    role: int = TokenRole.WORD
+    sense: Sense | None = None
+    unless_before: frozenset[str] = frozenset()
+    """The words with which it may make a phrase."""
+    token: Token | None = None
+    """Of a mere word. Nothing changes it or asks its place, so one token serves for all."""

@@ -1,9 +1,9 @@
 """Reads the unit after a number. Units are recognised under their many names, and never converted."""
 
+from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node
-from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.senses import OF
-from scoring.engine.reading.tokens import Attempt, Doubt
+from scoring.engine.reading.tokens import LexemeKind
 
 _POWERS = {"^2": "²", "^3": "³"}
 
@@ -18,7 +18,7 @@ def read_unit(attempt: Attempt, at: int) -> tuple[str, int]:
         below, after = _powered_unit(attempt, end + 1)
         if below:
             return f"{unit}/{below}", after
-    may_be_variable = unit and lexemes[at].kind == Kind.LETTERS and (end == at + 1 or not lexemes[at].spaced)
+    may_be_variable = unit and lexemes[at].kind == LexemeKind.LETTERS and (end == at + 1 or not lexemes[at].spaced)
     if may_be_variable and not _letter_is_unit(attempt, at):
         return "", at
     return unit, end
@@ -51,8 +51,8 @@ def _powered_unit(attempt: Attempt, at: int) -> tuple[str, int]:
 
 def _simple_unit(attempt: Attempt, at: int) -> tuple[str, int]:
     lexemes = attempt.lexemes
-    is_next_price = lexemes[at].kind == Kind.LEADER and lexemes[at].spaced and not lexemes[at + 1].spaced
-    if not (is_next_price and lexemes[at + 1].kind == Kind.NUMBER):
+    is_next_price = lexemes[at].kind == LexemeKind.LEADER and lexemes[at].spaced and not lexemes[at + 1].spaced
+    if not (is_next_price and lexemes[at + 1].kind == LexemeKind.NUMBER):
         for words, unit in lexemes[at].units:
             if not words or attempt.has_words(words, at + 1):
                 return unit, at + 1 + len(words)
@@ -70,4 +70,4 @@ def _power_word(attempt: Attempt, at: int) -> str:
 def _letter_is_unit(attempt: Attempt, at: int) -> bool:
     """5 m is a length. 5m is a product where there is algebra about."""
     in_algebra = attempt.is_formula or any(lexeme.word in ("+", "-", "=") for lexeme in attempt.lexemes)
-    return attempt.choose(Doubt.UNIT_OR_VARIABLE, attempt.lexemes[at].spaced or not in_algebra)
+    return attempt.choose(Ambiguity.UNIT_OR_VARIABLE, attempt.lexemes[at].spaced or not in_algebra)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from scoring.engine.reading.expressions import Node, Op
-from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import Vocabulary
 
 _ASIDE, _STATED, _CALLED = range(3)
 _CUE_REACH = 4
-_CHANGES_SUBJECT = (Kind.PRONOUN_LETTER, Kind.COMMA, Kind.LEADER, Kind.NUMBER)
+_CHANGES_SUBJECT = (LexemeKind.PRONOUN_LETTER, LexemeKind.COMMA, LexemeKind.LEADER, LexemeKind.NUMBER)
 
 
 class FinalAnswer(NamedTuple):

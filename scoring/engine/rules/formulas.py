@@ -8,12 +8,12 @@ from scoring.engine.errors import InputError
 from scoring.engine.flags import UnscorableError
 from scoring.engine.markup.layout import FUNCTION_APPLICATION
 from scoring.engine.markup.plain import PlainText
+from scoring.engine.reading.attempt import Ambiguity
 from scoring.engine.reading.expressions import Node
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
-from scoring.engine.reading.lexemes import Kind, Lexeme
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.stretches import Stretch
-from scoring.engine.reading.tokens import Doubt
+from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
 _NAME_BEFORE_BRACKET = re.compile(r"[A-Za-z]{3,}(?=\()")
 
@@ -41,10 +41,12 @@ def parse_formula(text: str) -> Formula:
         statement = stretch.statements[0]
         lead = lexemes[: statement.node.first]
         is_all = statement.node.last == len(lexemes) - 1 and all(
-            part.units or part.kind == Kind.LEADER for part in lead
+            part.units or part.kind == LexemeKind.LEADER for part in lead
         )
         if is_all and statement.is_whole and not _stray_words(lexemes):
-            regrouped = (node for doubt, node in stretch.alternatives if doubt is Doubt.FRACTION_OR_DIVISION)
+            regrouped = (
+                node for ambiguity, node in stretch.alternatives if ambiguity is Ambiguity.FRACTION_OR_DIVISION
+            )
             return Formula(statement.node, (statement.node, *regrouped))
     raise InputError(_hint(plain, lexemes))
 
@@ -70,7 +72,7 @@ def _hint(text: str, lexemes: list[Lexeme]) -> str:
         return "Type some math, such as 2*16."
     if words := _stray_words(lexemes):
         return f'"{words[0]}" is not math. For words, use a phrase rule.'
-    if kinds.count(Kind.OPEN) != kinds.count(Kind.CLOSE):
+    if kinds.count(LexemeKind.OPEN) != kinds.count(LexemeKind.CLOSE):
         return f'The brackets in "{text}" do not pair up.'
     if re.search(r"\d,\d", text):
         return "Write decimals with a point, as in 3.5. Responses may use a comma."

@@ -7,13 +7,12 @@ from operator import itemgetter
 
 import regex
 
-from scoring.engine.markup.plain import Span
-from scoring.engine.memo import Memo
+from scoring.engine.cache import BoundedCache
 from scoring.engine.reading.expressions import Op
-from scoring.engine.reading.lexemes import Kind
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
-from scoring.engine.reading.stretches import Stretch, stretch_memo
+from scoring.engine.reading.stretches import Stretch, stretch_cache
+from scoring.engine.reading.tokens import LexemeKind
 from scoring.engine.rubric import (
     EquivalentRule,
     Locatable,
@@ -33,6 +32,7 @@ from scoring.engine.rules.patterns import compile_pattern, find_pattern
 from scoring.engine.rules.phrases import PhraseIndex
 from scoring.engine.rules.structure import Hit, StructureIndex
 from scoring.engine.rules.values import ValueIndex, names_thing, parse_target
+from scoring.engine.spans import Span
 
 Matches = dict[int, list[Span]]
 """For each rule found, by its place in the matcher's list: where in the plain text."""
@@ -60,8 +60,10 @@ class Matcher:
             if rule is not None:
                 check_rule(rule)
                 self._add(number, rule)
-        self._math_hits = stretch_memo(self._find_math)
-        self._phrase_indexes: Memo[Lexicon, PhraseIndex] = Memo(lambda of: PhraseIndex(self._phrases, of), size=256)
+        self._math_hits = stretch_cache(self._find_math)
+        self._phrase_indexes: BoundedCache[Lexicon, PhraseIndex] = BoundedCache(
+            lambda of: PhraseIndex(self._phrases, of), size=256
+        )
 
     def _add(self, number: int, rule: Rule) -> None:
         match rule:
@@ -158,7 +160,7 @@ class Matcher:
 
 def count_words(reading: Reading) -> int:
     """Words and numbers. In a script without spaces, each character is one."""
-    return len([lexeme for lexeme in reading.lexemes if lexeme.is_word]) + reading.kinds.count(Kind.NUMBER)
+    return len([lexeme for lexeme in reading.lexemes if lexeme.is_word]) + reading.kinds.count(LexemeKind.NUMBER)
 
 
 def _extended(

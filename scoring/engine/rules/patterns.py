@@ -8,8 +8,8 @@ import regex
 
 from scoring.engine.errors import InputError
 from scoring.engine.flags import Flag, UnscorableError
-from scoring.engine.markup.plain import Span
 from scoring.engine.reading.reader import Reading
+from scoring.engine.spans import Span
 
 TIMEOUT_SECONDS = 0.5
 MAX_EXPANDED_SIZE = 5000

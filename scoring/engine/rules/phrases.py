@@ -7,9 +7,9 @@ from itertools import compress, count
 
 from rapidfuzz.distance import OSA
 
-from scoring.engine.memo import Memo
-from scoring.engine.reading.lexemes import STOPS, Kind, Lexeme
+from scoring.engine.cache import BoundedCache
 from scoring.engine.reading.lexicon import Lexicon
+from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
 
 
 @dataclass(slots=True)
@@ -27,7 +27,7 @@ def phrase_words(phrase: str, lexicon: Lexicon) -> list[Lexeme]:
 
 def _is_hyphen(lexemes: Sequence[Lexeme], at: int) -> bool:
     return (
-        lexemes[at].kind == Kind.DASH
+        lexemes[at].kind == LexemeKind.DASH
         and not lexemes[at].spaced
         and len(lexemes[at + 1].word) > 1
         and lexemes[at + 1].is_word
@@ -48,8 +48,8 @@ class PhraseIndex:
             if len(words) > 1 and all(word.is_word for word in words):  # As in "takeaway", or prose in an editor.
                 joined = phrase_words("".join(word.text for word in words), lexicon)
                 self._add(rule, joined if len(joined) == 1 else [], is_forgiving=False)
-        self._stands_for = Memo(self._words_meant, size=50_000)
-        self._begins = Memo(self._branches_begun, size=50_000)
+        self._stands_for = BoundedCache(self._words_meant, size=50_000)
+        self._begins = BoundedCache(self._branches_begun, size=50_000)
 
     def _add(self, rule: int, words: Sequence[Lexeme], *, is_forgiving: bool = True) -> None:
         branch = self._root
@@ -84,7 +84,7 @@ class PhraseIndex:
                 if not goes_on:
                     break
                 at += 1
-                if lexemes[at].kind == Kind.DASH and _is_hyphen(lexemes, at):
+                if lexemes[at].kind == LexemeKind.DASH and _is_hyphen(lexemes, at):
                     at += 1
                 while not lexemes[at].term and lexemes[at].kind not in STOPS:
                     at += 1
@@ -105,7 +105,7 @@ class PhraseIndex:
         return tuple(sorted(words)) if words else ()
 
     def _may_be_misspelt(self, lexeme: Lexeme) -> bool:
-        is_unknown = lexeme.is_ordinary or lexeme.kind == Kind.LETTERS
+        is_unknown = lexeme.is_ordinary or lexeme.kind == LexemeKind.LETTERS
         return is_unknown and lexeme.word not in self._vocabulary.distinct_words
 
 

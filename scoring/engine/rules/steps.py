@@ -1,4 +1,4 @@
-"""The separate claims in a chain such as x = 3+2 = 5, or in a pupil's run-on such as 120/5 = 24*3 = 72."""
+"""The separate claims in a chain such as x = 3+2 = 5, or in a student's run-on such as 120/5 = 24*3 = 72."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -18,12 +18,12 @@ from scoring.engine.rubric import ValueRule
 from scoring.engine.rules.formulas import parse_formula
 
 _LARGEST_EXPONENT = 300
-_MOST_REMEMBERED = 10_000
+_MOST_CACHED = 10_000
 _SCIENTIFIC = (Op.PRODUCT, Op.POWER)
 _EITHER = ({"pound", "£"}, {"pound", "lb"})
 
 
-class Target(NamedTuple):
+class ValueTarget(NamedTuple):
     value: Fraction
     tolerance: Fraction
     unit: str
@@ -32,7 +32,7 @@ class Target(NamedTuple):
     """Any other unit, such as "slices". It must be among the words just after the number."""
 
 
-def parse_target(rule: ValueRule) -> Target:
+def parse_target(rule: ValueRule) -> ValueTarget:
     if not rule.value.strip():
         raise InputError("Type a number, such as 0.5 or 1/2.")
     node = parse_formula(rule.value).node
@@ -43,7 +43,7 @@ def parse_target(rule: ValueRule) -> Target:
     thing = "" if unit else rule.unit.strip()
     if node.unit == "%" and not rule.unit.strip():
         value, unit = value / 100, ""
-    return Target(value, Fraction(str(rule.tolerance)), unit, thing)
+    return ValueTarget(value, Fraction(str(rule.tolerance)), unit, thing)
 
 
 def same_unit(written: str, wanted: str) -> bool:
@@ -60,15 +60,15 @@ def names_thing(reading: Reading, last: int, thing: str) -> bool:
 class ValueIndex:
     def __init__(self) -> None:
         # Keyed by numerator and denominator, which hash far faster than a Fraction.
-        self._exact: dict[tuple[int, int], list[tuple[int, Target]]] = defaultdict(list)
-        self._tolerant: list[tuple[int, Target]] = []
+        self._exact: dict[tuple[int, int], list[tuple[int, ValueTarget]]] = defaultdict(list)
+        self._tolerant: list[tuple[int, ValueTarget]] = []
         self._met: dict[tuple[str, str], list[int]] = {}
         """The rules that a stated number meets, by its key and unit."""
 
     def __bool__(self) -> bool:
         return bool(self._exact or self._tolerant)
 
-    def add(self, rule: int, target: Target) -> None:
+    def add(self, rule: int, target: ValueTarget) -> None:
         self._met.clear()
         (self._tolerant if target.tolerance else self._exact[target.value.as_integer_ratio()]).append((rule, target))
 
@@ -90,7 +90,7 @@ class ValueIndex:
                     if not target.unit or (same_unit(node.unit, target.unit) and stated is value):
                         rules.append(rule)
         if node.is_literal and len(node.key) <= MAX_DIGITS:
-            if len(self._met) >= _MOST_REMEMBERED:
+            if len(self._met) >= _MOST_CACHED:
                 self._met.clear()
             self._met[node.key, node.unit] = rules
         return rules

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from scoring.engine.errors import InputError
 from scoring.engine.flags import Flag
-from scoring.engine.markup.plain import Span
 from scoring.engine.sequences.conditions import OUTSIDE, Condition, parse_condition
 from scoring.engine.sequences.highlights import Highlights
-from scoring.engine.sequences.rubric import Edition, SequenceRubric
+from scoring.engine.sequences.rubric import LanguageSettings, SequenceRubric
 from scoring.engine.sequences.symbols import Symbols, uniform
+from scoring.engine.spans import Span
 
 
-class Problem(NamedTuple):
+class SequenceProblem(NamedTuple):
     message: str
     language: str = ""
     """The one language that it spoils, if it leaves the others usable."""
@@ -20,7 +20,7 @@ class Problem(NamedTuple):
     reference: int | None = None
 
 
-def find_problems(rubric: SequenceRubric) -> list[Problem]:
+def find_problems(rubric: SequenceRubric) -> list[SequenceProblem]:
     problems = [*_in_whole(rubric), *_in_references(rubric)]
     conditions: dict[int, Condition] = {}
     for at, rule in enumerate(rubric.rules_in_use):
@@ -31,11 +31,11 @@ def find_problems(rubric: SequenceRubric) -> list[Problem]:
             if rule.score < rubric.min_score:
                 raise InputError(f"Its score, {rule.score}, is below the lowest, {rubric.min_score}.")
         except InputError as error:
-            problems.append(Problem(f"Rule {at + 1}: {error}", rule=at))
+            problems.append(SequenceProblem(f"Rule {at + 1}: {error}", rule=at))
     for tag, edition in rubric.languages.items():
-        own = [*_in_edition(edition, needs_stimulus=rubric.is_highlight), *_missing_parts(edition, conditions)]
+        own = [*_in_language(edition, needs_stimulus=rubric.is_highlight), *_missing_parts(edition, conditions)]
         own = own or list(_impossible(rubric, tag, conditions))
-        problems += [Problem(f"Language {tag}: {message}", tag) for message in own]
+        problems += [SequenceProblem(f"Language {tag}: {message}", tag) for message in own]
     return problems
 
 
@@ -48,7 +48,7 @@ def usable_part(rubric: SequenceRubric) -> SequenceRubric:
         references=tuple(each for at, each in enumerate(rubric.references) if at not in references),
     )
     # Emptied and not removed, or fr-CA would be scored against the stimulus of fr.
-    spoilt = {each.language: Edition() for each in find_problems(rubric) if each.language}
+    spoilt = {each.language: LanguageSettings() for each in find_problems(rubric) if each.language}
     return rubric.changed(languages=rubric.languages | spoilt)
 
 
@@ -63,7 +63,7 @@ def find_warnings(rubric: SequenceRubric, languages: list[str]) -> list[str]:
         if number not in named
     ]
     for language in languages:
-        tag = rubric.edition_tag(language)
+        tag = rubric.settings_language(language)
         if rubric.is_highlight and not tag:
             warnings.append(f"Responses in {language} will not be scored: the rubric has no stimulus in that language.")
         elif rubric.guards(Flag.NEGATION) and not rubric.guard_words(language).knows_negations:
@@ -71,21 +71,21 @@ def find_warnings(rubric: SequenceRubric, languages: list[str]) -> list[str]:
     return warnings
 
 
-def _in_whole(rubric: SequenceRubric) -> Iterator[Problem]:
+def _in_whole(rubric: SequenceRubric) -> Iterator[SequenceProblem]:
     if rubric.is_highlight:
         if not rubric.rules:
-            yield Problem("The rubric has no rule yet.")
+            yield SequenceProblem("The rubric has no rule yet.")
         if not rubric.languages:
-            yield Problem("The rubric has no stimulus in any language.")
+            yield SequenceProblem("The rubric has no stimulus in any language.")
         if rubric.symbols is Symbols.ACTIONS:
-            yield Problem("A highlight is compared by graphemes or words, and not by actions.")
+            yield SequenceProblem("A highlight is compared by graphemes or words, and not by actions.")
     elif rubric.max_score == rubric.min_score:
-        yield Problem("The rubric has no reference answer with credit yet.")
+        yield SequenceProblem("The rubric has no reference answer with credit yet.")
 
 
-def _in_references(rubric: SequenceRubric) -> Iterator[Problem]:
+def _in_references(rubric: SequenceRubric) -> Iterator[SequenceProblem]:
     for at, reference in enumerate(rubric.references):
-        tag = rubric.edition_tag(reference.language) if reference.spans else None
+        tag = rubric.settings_language(reference.language) if reference.spans else None
         stimulus = rubric.languages[tag].stimulus if tag else ""
         messages = [
             message for span in reference.spans if stimulus and (message := _misfit("Its span", span, stimulus))
@@ -94,10 +94,10 @@ def _in_references(rubric: SequenceRubric) -> Iterator[Problem]:
             messages.append(f"Its score, {reference.score}, is below the lowest, {rubric.min_score}.")
         if not stimulus and not (reference.seen or uniform(reference.response, rubric.symbols, rubric.keep).symbols):
             messages.append("It is empty.")
-        yield from (Problem(f"Reference answer {at + 1}: {message}", reference=at) for message in messages[:1])
+        yield from (SequenceProblem(f"Reference answer {at + 1}: {message}", reference=at) for message in messages[:1])
 
 
-def _in_edition(edition: Edition, *, needs_stimulus: bool) -> Iterator[str]:
+def _in_language(edition: LanguageSettings, *, needs_stimulus: bool) -> Iterator[str]:
     if not edition.stimulus.strip():
         if needs_stimulus or edition.minimum or edition.maximum or edition.forbidden:
             yield "It has no stimulus."
@@ -118,7 +118,7 @@ def _misfit(name: str, span: Span, stimulus: str) -> str:
     return "" if stimulus[start:end].strip() else f"{name}, {start}-{end}, holds nothing but space."
 
 
-def _missing_parts(edition: Edition, conditions: dict[int, Condition]) -> Iterator[str]:
+def _missing_parts(edition: LanguageSettings, conditions: dict[int, Condition]) -> Iterator[str]:
     for at, condition in conditions.items() if edition.stimulus.strip() else ():
         for predicate in sorted(condition.predicates):
             noun, spans = (

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import shortened
+from scoring.engine.text import shortened
 
 MOST_ALTERNATIVES = 256
 _DEEPEST = 30

@@ -9,9 +9,9 @@ import regex
 from rapidfuzz.distance import Indel
 
 from scoring.engine.flags import Flag
-from scoring.engine.sequences.findings import Objection
-from scoring.engine.sequences.lexicon import Found, GuardWords
-from scoring.engine.sequences.passage import Mask, Passage
+from scoring.engine.sequences.guard_words import Found, GuardWords
+from scoring.engine.sequences.stimulus import Mask, Stimulus
+from scoring.engine.sequences.strict_result import Objection
 
 _UNIT_SIGN = regex.compile(r"[\p{Sc}%‰]")
 _PERCENT = str.maketrans("％٪", "%%")
@@ -46,7 +46,7 @@ def in_texts(response: str, true: str, known: GuardWords, *, extra_words: bool =
     yield from _prefixes(own, theirs, known)
 
 
-def in_passage(response: Mask, true: Mask, passage: Passage, known: GuardWords) -> Iterator[Objection]:
+def in_stimulus(response: Mask, true: Mask, passage: Stimulus, known: GuardWords) -> Iterator[Objection]:
     differing = (response ^ true) & passage.meaningful
     for flag, noun, mask, text in _guarded(passage, known):
         if mask & differing:
@@ -60,7 +60,7 @@ def in_passage(response: Mask, true: Mask, passage: Passage, known: GuardWords) 
 
 
 @lru_cache(maxsize=256)
-def _guarded(passage: Passage, known: GuardWords) -> list[tuple[Flag, str, Mask, str]]:
+def _guarded(passage: Stimulus, known: GuardWords) -> list[tuple[Flag, str, Mask, str]]:
     kinds = ((Flag.NUMBER, "number", known.numerals), (Flag.NEGATION, "negation", known.negations))
     return [
         (flag, noun, passage.mask([(found.start, found.end)]), found.text)

@@ -10,13 +10,13 @@ from rapidfuzz.distance import Indel
 from scoring.engine.flags import Flag
 from scoring.engine.sequences import guards
 from scoring.engine.sequences.conditions import OUTSIDE, Alternative, Predicate, parse_condition
-from scoring.engine.sequences.findings import Fact, Near, Objection
 from scoring.engine.sequences.lcs import compare
-from scoring.engine.sequences.passage import Mask, between, passage_of, runs
 from scoring.engine.sequences.rubric import ScoringRule, SequenceRubric
-from scoring.engine.sequences.slips import GAP, Alignment, Segment, Step, align, joined
-from scoring.engine.sequences.symbols import Form, uniform
-from scoring.engine.tables.cells import shortened
+from scoring.engine.sequences.slips import GAP, Alignment, AlignmentStep, Segment, align, joined
+from scoring.engine.sequences.stimulus import Mask, between, runs, stimulus_of
+from scoring.engine.sequences.strict_result import Fact, Near, Objection
+from scoring.engine.sequences.symbols import SequenceForm, uniform
+from scoring.engine.text import shortened
 
 _SAME_WORDS = 0.2
 """The NDissimilarity up to which words elsewhere are those of a piece."""
@@ -37,7 +37,7 @@ class Highlights:
         edition = rubric.languages[tag]
         self._rubric = rubric
         self._words = rubric.guard_words(tag)
-        self.passage = passage = passage_of(edition.stimulus)
+        self.passage = passage = stimulus_of(edition.stimulus)
         self.maximum = passage.mask(edition.maximum or edition.minimum)
         self.masks = {Predicate(True, number): passage.mask([span]) for number, span in enumerate(edition.minimum, 1)}
         self.masks[OUTSIDE] = passage.all & ~self.maximum
@@ -61,7 +61,7 @@ class Highlights:
             avoided |= self.masks[predicate]
         return _Demand(pieces, regions, needed, avoided)
 
-    def form(self, mask: Mask) -> Form:
+    def form(self, mask: Mask) -> SequenceForm:
         return uniform(" ".join(self.passage.parts(mask)), self._rubric.symbols, self._rubric.keep)
 
     def _is_true(self, mask: Mask, known: Mask, predicate: Predicate) -> bool:
@@ -100,7 +100,7 @@ class Highlights:
         masks = [*(demand.needed for _, demand in self._demands), self.maximum]
         return [mask for mask in dict.fromkeys(masks) if mask and self.rule_that_holds(mask, self.passage.all)]
 
-    def nearest(self, mask: Mask, known: Mask, above: int, typed: Form | None = None) -> Iterator[Near]:
+    def nearest(self, mask: Mask, known: Mask, above: int, typed: SequenceForm | None = None) -> Iterator[Near]:
         """For each way to a score `above`, the least change to the highlight that meets it.
 
         Adding or taking away more could only raise the NDissimilarity, so the implied responses need no listing.
@@ -121,7 +121,7 @@ class Highlights:
             if typed:
                 objections += guards.in_texts(typed.text, forms[true].text, self._words)
             elif not objections:
-                objections += guards.in_passage(mask, true, self.passage, self._words)
+                objections += guards.in_stimulus(mask, true, self.passage, self._words)
             acting = tuple(each for each in objections if each.flag and self._rubric.guards(each.flag))
             if lookalikes and not typed and not acting:
                 acting = tuple(guards.in_texts(own.text, forms[true].text, self._words))
@@ -164,14 +164,18 @@ class Highlights:
         """By place, which is surer than by letters."""
         passage = self.passage
         counted = known if self._rubric.keep else passage.meaningful
-        steps = {Step.SAME: mask & true, Step.OMISSION: true & ~mask, Step.INSERTION: mask & ~true}
+        steps = {
+            AlignmentStep.SAME: mask & true,
+            AlignmentStep.OMISSION: true & ~mask,
+            AlignmentStep.INSERTION: mask & ~true,
+        }
         marked = sorted((first, last, step) for step, own in steps.items() for first, last in runs(own))
         segments: list[Segment] = []
         for number, (first, last, step) in enumerate(marked):
             if number and first > marked[number - 1][1]:
                 segments.append(GAP)
             is_slip = between(first, last) & counted
-            segments.append(Segment(step if is_slip else Step.SAME, "".join(passage.graphemes[first:last])))
+            segments.append(Segment(step if is_slip else AlignmentStep.SAME, "".join(passage.graphemes[first:last])))
         return joined(segments)
 
     def _quote(self, mask: Mask) -> str:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from scoring.engine.sequences.symbols import Alphabet
+from scoring.engine.sequences.symbols import FixedAlphabet
 
 
-class Comparison(NamedTuple):
+class LcsMeasures(NamedTuple):
     length: int
     """Of the LCS."""
     total: int
@@ -28,9 +28,9 @@ class Comparison(NamedTuple):
         return self.dissimilarity / self.total if self.total else 0.0
 
 
-def compare(first: Sequence[str], second: Sequence[str]) -> Comparison:
+def compare(first: Sequence[str], second: Sequence[str]) -> LcsMeasures:
     """Time is O(|first| × |second| / 64)."""
-    return Comparison(LCSseq.similarity(*_spelled(first, second)), len(first) + len(second))
+    return LcsMeasures(LCSseq.similarity(*_spelled(first, second)), len(first) + len(second))
 
 
 def common_places(first: Sequence[str], second: Sequence[str]) -> list[tuple[int, int]]:
@@ -60,7 +60,7 @@ def _gathered(text: str, runs: list[tuple[int, int]]) -> list[int]:
 
 
 def _spelled(first: Sequence[str], second: Sequence[str]) -> tuple[str, str]:
-    alphabet = Alphabet(first)
+    alphabet = FixedAlphabet(first)
     return alphabet.spell(first), alphabet.spell(second)
 
 

@@ -11,8 +11,8 @@ import regex
 from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
-from scoring.engine.sequences.passage import Mask, Passage, between
-from scoring.engine.sequences.symbols import GRAPHEME, IN_WORD, UNSPACED, Alphabet, Form, is_space, uniform
+from scoring.engine.sequences.stimulus import Mask, Stimulus, between
+from scoring.engine.sequences.symbols import GRAPHEME, IN_WORD, UNSPACED, FixedAlphabet, SequenceForm, is_space, uniform
 
 MOST_PLACES = 500
 _MOST_CELLS = 20_000_000
@@ -37,7 +37,7 @@ class Places(NamedTuple):
     """The graphemes of which the text can tell whether they were highlighted."""
 
 
-def locate(text: str, passage: Passage) -> Places:
+def locate(text: str, passage: Stimulus) -> Places:
     """As it is written, if it is there in one piece. Otherwise by its letters alone, in as few pieces as can be."""
     if masks := _as_written(text, passage):
         return Places(masks, passage.visible)
@@ -57,21 +57,21 @@ def locate(text: str, passage: Passage) -> Places:
     return Places(_at_word_edges(masks, passage), passage.meaningful)
 
 
-def whole_occurrences(text: str, passage: Passage) -> list[Mask]:
+def whole_occurrences(text: str, passage: Stimulus) -> list[Mask]:
     """Every place of its letters, but not inside a longer word."""
     letters = passage.alphabet.spell(uniform(text).symbols)
     masks = (_mask((start, start + len(letters)), passage) for start in _occurrences(letters, passage.letters))
     return [mask for mask in masks if not _cut_words(mask, passage)]
 
 
-def likest_place(text: str, passage: Passage) -> Mask:
+def likest_place(text: str, passage: Stimulus) -> Mask:
     """For text that is not in the passage as it stands."""
     letters = passage.alphabet.spell(uniform(text).symbols)
     found = fuzz.partial_ratio_alignment(letters, passage.letters) if letters and passage.letters else None
     return _mask((found.dest_start, found.dest_end), passage) if found and found.dest_end > found.dest_start else 0
 
 
-def _as_written(text: str, passage: Passage) -> list[Mask]:
+def _as_written(text: str, passage: Stimulus) -> list[Mask]:
     alphabet, written, owners = _written(passage)
     own = alphabet.spell(_visible(GRAPHEME.findall(text)).values())
     return _at_word_edges(
@@ -80,9 +80,9 @@ def _as_written(text: str, passage: Passage) -> list[Mask]:
 
 
 @lru_cache(maxsize=256)
-def _written(passage: Passage) -> tuple[Alphabet, str, list[int]]:
+def _written(passage: Stimulus) -> tuple[FixedAlphabet, str, list[int]]:
     visible = _visible(passage.graphemes)
-    alphabet = Alphabet(visible.values())
+    alphabet = FixedAlphabet(visible.values())
     return alphabet, alphabet.spell(visible.values()), list(visible)
 
 
@@ -98,23 +98,23 @@ def _occurrences(part: str, whole: str) -> list[int]:
     return found
 
 
-def _mask(stretch: Stretch, passage: Passage) -> Mask:
+def _mask(stretch: Stretch, passage: Stimulus) -> Mask:
     return between(passage.owners[stretch[0]], passage.owners[stretch[1] - 1] + 1)
 
 
-def _at_word_edges(masks: list[Mask], passage: Passage) -> list[Mask]:
+def _at_word_edges(masks: list[Mask], passage: Stimulus) -> list[Mask]:
     """Whoever highlighted "art" meant the word, if it is there, and not the end of "start"."""
     cuts = {mask: _cut_words(mask, passage) for mask in masks}
     fewest = min(cuts.values(), default=0)
     return [mask for mask, count in cuts.items() if count == fewest][: MOST_PLACES + 1]
 
 
-def _cut_words(mask: Mask, passage: Passage) -> int:
+def _cut_words(mask: Mask, passage: Stimulus) -> int:
     edges = (edge for span in passage.spans(mask) for edge in span if 0 < edge < len(passage.text))
     return sum(all(_JOINED.match(each) for each in passage.text[edge - 1 : edge + 1]) for edge in edges)
 
 
-def _cut_costs(form: Form) -> list[int]:
+def _cut_costs(form: SequenceForm) -> list[int]:
     """Before each letter."""
     gaps = (form.text[end:start] for (_, end), (start, _) in pairwise(form.places))
     return [0, *(_AT_SEPARATOR if _SEPARATOR.search(gap) else _AT_SPACE if gap else _IN_WORD for gap in gaps)]
@@ -155,7 +155,7 @@ def _ways_to(above: NDArray[np.int32], place: int, cost: int, cut: int) -> list[
     return [int(each) for each in np.flatnonzero(above + steps == cost)]
 
 
-def _is_plausible(reading: list[Stretch], form: Form, cuts: list[int]) -> bool:
+def _is_plausible(reading: list[Stretch], form: SequenceForm, cuts: list[int]) -> bool:
     """Any text can be spelled with scraps of a passage, and no letter can be highlighted twice."""
     ordered = sorted(reading)
     if any(start < end for (_, end), (start, _) in pairwise(ordered)):

@@ -10,41 +10,47 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 from scoring.engine.flags import Flag
-from scoring.engine.markup.plain import Span
 from scoring.engine.sequences import guards
-from scoring.engine.sequences.findings import Near, Objection
-from scoring.engine.sequences.lcs import Comparison, compare
-from scoring.engine.sequences.lexicon import GuardWords
+from scoring.engine.sequences.guard_words import GuardWords
+from scoring.engine.sequences.lcs import LcsMeasures, compare
 from scoring.engine.sequences.rubric import Reference, SequenceRubric
 from scoring.engine.sequences.slips import align
-from scoring.engine.sequences.symbols import Alphabet, Form, Symbols, uniform
-from scoring.engine.tables.cells import shortened
+from scoring.engine.sequences.strict_result import Near, Objection
+from scoring.engine.sequences.symbols import FixedAlphabet, SequenceForm, Symbols, uniform
+from scoring.engine.spans import Span
+from scoring.engine.text import shortened
 
-_CONTENDERS = 10
+_APPROACHES = 10
 _CONTAINED = 0.2
 """The NDissimilarity up to which some words of a response are the reference answer."""
 
 
-class Entry(NamedTuple):
+class ReferenceForm(NamedTuple):
     reference: Reference
-    form: Form
+    form: SequenceForm
     spans: tuple[Span, ...]
     """Empty unless they are places in the stimulus of the responses that it is compared with."""
 
 
 class References:
-    def __init__(self, rubric: SequenceRubric, entries: Sequence[Entry], words: GuardWords) -> None:
+    def __init__(self, rubric: SequenceRubric, entries: Sequence[ReferenceForm], words: GuardWords) -> None:
         self._rubric, self._words = rubric, words
         self.entries = entries = [entry for entry in entries if entry.form.symbols]
-        self._alphabet = Alphabet(symbol for entry in entries for symbol in entry.form.symbols)
-        self._by_score: dict[int, tuple[list[Entry], list[str]]] = defaultdict(lambda: ([], []))
+        self._alphabet = FixedAlphabet(symbol for entry in entries for symbol in entry.form.symbols)
+        self._by_score: dict[int, tuple[list[ReferenceForm], list[str]]] = defaultdict(lambda: ([], []))
         for entry in entries:
             own, spellings = self._by_score[entry.reference.score]
             own.append(entry)
             spellings.append(self._alphabet.spell(entry.form.symbols))
 
     def nearest(
-        self, form: Form, spans: tuple[Span, ...], above: int, *, leave_out: bool = False, implied: Sequence[Near] = ()
+        self,
+        form: SequenceForm,
+        spans: tuple[Span, ...],
+        above: int,
+        *,
+        leave_out: bool = False,
+        implied: Sequence[Near] = (),
     ) -> Iterator[Near]:
         """With scores `above`, and those `implied` by a rule: a known wrong answer that is as near blocks any of them.
 
@@ -61,12 +67,12 @@ class References:
             else:
                 yield near
 
-    def _contenders(self, score: int, form: Form, spans: tuple[Span, ...], leave_out: bool) -> list[Near]:
+    def _contenders(self, score: int, form: SequenceForm, spans: tuple[Span, ...], leave_out: bool) -> list[Near]:
         """The nearest, and the next until one has no objection."""
         entries, spellings = self._by_score[score]
         spelled = self._alphabet.spell(form.symbols)
         nears = []
-        for own, delta, at in process.extract(spelled, spellings, scorer=Indel.normalized_distance, limit=_CONTENDERS):
+        for own, delta, at in process.extract(spelled, spellings, scorer=Indel.normalized_distance, limit=_APPROACHES):
             if delta or not leave_out or entries[at].reference.seen != 1:
                 nears.append(self._near(entries[at], form, spans, compare(own, spelled)))
                 if not nears[-1].objections:
@@ -78,7 +84,7 @@ class References:
             nears += [self._near(entry, form, spans, found) for entry, found in inside if found]
         return nears
 
-    def _inside(self, form: Form, spelled: str, wanted: str) -> Comparison | None:
+    def _inside(self, form: SequenceForm, spelled: str, wanted: str) -> LcsMeasures | None:
         """With the whole words of the response that are likest to the reference."""
         found = fuzz.partial_ratio_alignment(wanted, spelled) if len(spelled) > len(wanted) else None
         if not found:
@@ -91,7 +97,7 @@ class References:
         comparison = compare(wanted, spelled[start:end])
         return comparison if comparison.ndissimilarity <= _CONTAINED else None
 
-    def _near(self, entry: Entry, form: Form, spans: tuple[Span, ...], comparison: Comparison) -> Near:
+    def _near(self, entry: ReferenceForm, form: SequenceForm, spans: tuple[Span, ...], comparison: LcsMeasures) -> Near:
         objections: list[Objection] = []
         if spans and entry.spans and 2 * _overlap(spans, entry.spans) < min(_size(spans), _size(entry.spans)):
             objections.append(Objection(Flag.ELSEWHERE, "The true response is at another place in the stimulus."))

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from scoring.engine.flags import Flag
-from scoring.engine.sequences.findings import Finding, Near, Objection
 from scoring.engine.sequences.slips import Alignment, Slip, as_text, slips
-from scoring.engine.tables.cells import shortened
+from scoring.engine.sequences.strict_result import Near, Objection, StrictResult
+from scoring.engine.text import shortened
 
 _MOST_SLIPS = 8
 _UNRELATED = 0.6
@@ -18,7 +18,7 @@ class SequenceResult(NamedTuple):
 
     score: int | None
     flags: tuple[Flag, ...] = ()
-    finding: Finding | None = None
+    finding: StrictResult | None = None
     near: Near | None = None
     """The true response that rescued it, or else the nearest that would have raised its score."""
     is_rescued: bool = False

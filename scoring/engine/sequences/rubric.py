@@ -6,10 +6,10 @@ from pydantic import AfterValidator, Field, field_validator
 
 from scoring.engine.flags import MAX_CHARACTERS, Flag
 from scoring.engine.reading.language import language_tag
-from scoring.engine.rubric import MAX_POINTS, Name, Part, RubricFile, RuleText
-from scoring.engine.sequences.lexicon import GuardWords, guard_words
+from scoring.engine.rubric import MAX_POINTS, Name, RubricFile, RubricPart, RuleText
+from scoring.engine.sequences.guard_words import GuardWords, guard_words
 from scoring.engine.sequences.symbols import Keep, Symbols
-from scoring.engine.tables.cells import shortened
+from scoring.engine.text import shortened
 
 MOST_REFERENCES = 5000
 MOST_SPANS = 200
@@ -31,12 +31,12 @@ Spans = Annotated[tuple[tuple[int, int], ...], Field(max_length=MOST_SPANS)]
 """In code points, each end exclusive."""
 
 
-class ScoringRule(Part):
+class ScoringRule(RubricPart):
     score: Score
     when: RuleText
 
 
-class Edition(Part):
+class LanguageSettings(RubricPart):
     """What belongs to one language."""
 
     stimulus: Text = ""
@@ -55,7 +55,7 @@ class Edition(Part):
         return [self.stimulus[start:end] for start, end in self.minimum]
 
 
-class Reference(Part):
+class Reference(RubricPart):
     """A true response. With the lowest score it is a known wrong one, and what is nearest to it is not rescued."""
 
     response: Text = ""
@@ -75,7 +75,7 @@ class SequenceRubric(RubricFile):
     kind: Literal["highlight", "reference"]
     min_score: Annotated[int, Field(ge=-MAX_POINTS, le=MAX_POINTS)] = 0
     rules: Annotated[tuple[ScoringRule, ...], Field(max_length=50)] = ()
-    languages: Annotated[dict[str, Edition], Field(max_length=200)] = {}
+    languages: Annotated[dict[str, LanguageSettings], Field(max_length=200)] = {}
     symbols: Symbols = Symbols.GRAPHEMES
     keep: tuple[Keep, ...] = ()
     tolerance: Tolerance = None
@@ -93,7 +93,7 @@ class SequenceRubric(RubricFile):
 
     @field_validator("languages")
     @classmethod
-    def _by_tag(cls, written: dict[str, Edition]) -> dict[str, Edition]:
+    def _by_tag(cls, written: dict[str, LanguageSettings]) -> dict[str, LanguageSettings]:
         """In order, because a database may store keys in any."""
         tags = [_known_tag(name) for name in written]
         if repeated := next((tag for tag in tags if tags.count(tag) > 1), None):
@@ -133,34 +133,36 @@ class SequenceRubric(RubricFile):
     def guards(self, flag: Flag) -> bool:
         return flag.value not in self.guards_off and self.symbols is not Symbols.ACTIONS
 
-    def edition_tag(self, language: str) -> str | None:
-        return edition_tag(language, list(self.languages))
+    def settings_language(self, language: str) -> str | None:
+        return settings_language(language, list(self.languages))
 
     def guard_words(self, language: str) -> GuardWords:
-        tag = self.edition_tag(language)
+        tag = self.settings_language(language)
         return guard_words(language, self.languages[tag].negations if tag else ())
 
     def tolerance_tag(self, language: str) -> str:
         """Under which that language would have a tolerance of its own."""
-        return self.edition_tag(language) or language
+        return self.settings_language(language) or language
 
     def tolerance_for(self, language: str) -> float | None:
-        tag = self.edition_tag(language)
+        tag = self.settings_language(language)
         own = self.languages[tag].tolerance if tag else None
         return self.tolerance if own is None else own
 
     def with_tolerances(self, item: float | None, by_language: dict[str, float] | None = None) -> Self:
         """Replaces all that it has."""
         own = by_language or {}
-        editions = {tag: Edition() for tag in own} | self.languages
-        languages = {tag: each.model_copy(update={"tolerance": own.get(tag)}) for tag, each in sorted(editions.items())}
+        language_settings = {tag: LanguageSettings() for tag in own} | self.languages
+        languages = {
+            tag: each.model_copy(update={"tolerance": own.get(tag)}) for tag, each in sorted(language_settings.items())
+        }
         return self.changed(tolerance=item, languages=languages)
 
     def changed(self, **fields: Any) -> Self:
         return self.model_copy(update=fields)
 
 
-def edition_tag(language: str, tags: list[str]) -> str | None:
+def settings_language(language: str, tags: list[str]) -> str | None:
     """fr-CA takes fr if it has none of its own, and fr takes the only variant there is. fr-CA never takes fr-FR."""
     parts = language.split("-")
     for length in range(len(parts), 0, -1):

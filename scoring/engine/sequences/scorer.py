@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from scoring.engine.flags import Flag, UnscorableError
-from scoring.engine.markup.plain import Span
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
-from scoring.engine.sequences.examiner import Examiner, Findings
-from scoring.engine.sequences.findings import Answer, Finding, Near, Objection
 from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.sequences.rubric import SequenceRubric
-from scoring.engine.tables.cells import parse_score, shortened, written_spans
+from scoring.engine.sequences.strict_result import Answer, Near, Objection, StrictResult
+from scoring.engine.sequences.strict_rule import StrictResults, StrictRule
+from scoring.engine.spans import Span, written_spans
+from scoring.engine.tables.cells import parse_score
+from scoring.engine.text import shortened
 
 _LONGEST_SLIP = 2
 """A guard acts on a difference this small even where a short answer puts it beyond the tolerance."""
@@ -22,7 +23,7 @@ class SequenceScorer:
 
     def __init__(self, rubric: SequenceRubric) -> None:
         self.rubric = rubric
-        self.examiner = _examiner_of(rubric.with_tolerances(None).to_json())
+        self.strict_rule = _strict_rule_of(rubric.with_tolerances(None).to_json())
 
     def score(
         self, response: str, language: str = DEFAULT_LANGUAGE, spans: Iterable[Span] = (), earlier: int | None = None
@@ -30,7 +31,7 @@ class SequenceScorer:
         return self.score_answer(Answer(response, language, tuple((start, end) for start, end in spans), earlier))
 
     def score_answer(self, answer: Answer, *, leave_out: bool = False) -> SequenceResult:
-        findings = self.examiner.examine(answer, leave_out)
+        findings = self.strict_rule.apply(answer, leave_out)
         return decide(findings, self.rubric, self.rubric.tolerance_for(answer.language))
 
     def score_many(self, answers: Iterable[Answer]) -> Iterator[SequenceResult]:
@@ -38,9 +39,9 @@ class SequenceScorer:
 
 
 @lru_cache(maxsize=8)
-def _examiner_of(content: str) -> Examiner:
+def _strict_rule_of(content: str) -> StrictRule:
     """Shared, so that trying another tolerance compares nothing again."""
-    return Examiner(SequenceRubric.model_validate_json(content))
+    return StrictRule(SequenceRubric.model_validate_json(content))
 
 
 def parse_earlier(cell: str, rubric: SequenceRubric) -> int | None:
@@ -53,7 +54,7 @@ def is_within(delta: float, tolerance: float | None) -> bool:
     return tolerance is not None and delta <= tolerance + _ROUNDING
 
 
-def decide(findings: Findings, rubric: SequenceRubric, tolerance: float | None) -> SequenceResult:
+def decide(findings: StrictResults, rubric: SequenceRubric, tolerance: float | None) -> SequenceResult:
     if isinstance(findings, UnscorableError):
         return SequenceResult(None, (findings.flag,), failure=str(findings))
     results = sorted((_decide(finding, rubric, tolerance) for finding in findings), key=_likeliest_first)
@@ -72,7 +73,7 @@ def _written(result: SequenceResult) -> str:
     return written_spans(result.finding.spans) if result.finding else ""
 
 
-def _decide(finding: Finding, rubric: SequenceRubric, tolerance: float | None) -> SequenceResult:
+def _decide(finding: StrictResult, rubric: SequenceRubric, tolerance: float | None) -> SequenceResult:
     if finding.is_blank:
         return SequenceResult(finding.strict, (Flag.BLANK,), finding, tolerance=tolerance)
     score = finding.strict

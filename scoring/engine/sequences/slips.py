@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from scoring.engine.sequences.lcs import common_places
-from scoring.engine.sequences.symbols import Form
-from scoring.engine.tables.cells import shortened
+from scoring.engine.sequences.symbols import SequenceForm
+from scoring.engine.text import shortened
 
 
-class Step(StrEnum):
+class AlignmentStep(StrEnum):
     SAME = "same"
     OMISSION = "omission"
     """The true response has it, and the response does not."""
@@ -20,14 +20,14 @@ class Step(StrEnum):
 
 
 class Segment(NamedTuple):
-    step: Step
+    step: AlignmentStep
     text: str
 
 
 class Slip(NamedTuple):
     place: str
     """Prefix, infix or suffix."""
-    step: Step
+    step: AlignmentStep
     text: str
 
     def __str__(self) -> str:
@@ -35,7 +35,7 @@ class Slip(NamedTuple):
 
 
 Alignment = tuple[Segment, ...]
-GAP = Segment(Step.GAP, " … ")
+GAP = Segment(AlignmentStep.GAP, " … ")
 
 
 def joined(segments: Iterable[Segment]) -> Alignment:
@@ -45,7 +45,7 @@ def joined(segments: Iterable[Segment]) -> Alignment:
     )
 
 
-def align(response: Form, true: Form) -> Alignment:
+def align(response: SequenceForm, true: SequenceForm) -> Alignment:
     """What the uniform form drops is drawn as the response has it, and is no slip."""
     segments = []
     drawn = own_next = true_next = 0
@@ -54,25 +54,27 @@ def align(response: Form, true: Form) -> Alignment:
             start, end = true.places[true_next][0], true.places[theirs - 1][1]
             before = true.text[true.places[true_next - 1][1] : start] if true_next else ""
             after = true.text[end : true.places[theirs][0]] if not true_next and theirs < len(true.symbols) else ""
-            segments.append(Segment(Step.OMISSION, before + true.text[start:end] + after))
-        for step, first, last in ((Step.INSERTION, own_next, own - 1), (Step.SAME, own, own)):
+            segments.append(Segment(AlignmentStep.OMISSION, before + true.text[start:end] + after))
+        for step, first, last in ((AlignmentStep.INSERTION, own_next, own - 1), (AlignmentStep.SAME, own, own)):
             if first <= last < len(response.symbols):
                 start, end = max(response.places[first][0], drawn), response.places[last][1]
-                segments.append(Segment(Step.SAME, response.text[drawn:start]))
+                segments.append(Segment(AlignmentStep.SAME, response.text[drawn:start]))
                 segments.append(Segment(step, response.text[start:end]))
                 drawn = end
         own_next, true_next = own + 1, theirs + 1
-    return joined([*segments, Segment(Step.SAME, response.text[drawn:])])
+    return joined([*segments, Segment(AlignmentStep.SAME, response.text[drawn:])])
 
 
 def slips(alignment: Sequence[Segment]) -> list[Slip]:
     """Each highlighted part has its own prefix and suffix."""
     found = []
-    for is_gap, run in groupby(alignment, lambda segment: segment.step is Step.GAP):
+    for is_gap, run in groupby(alignment, lambda segment: segment.step is AlignmentStep.GAP):
         part = list(run)
-        shared = [at for at, each in enumerate(part) if each.step is Step.SAME and any(map(str.isalnum, each.text))]
+        shared = [
+            at for at, each in enumerate(part) if each.step is AlignmentStep.SAME and any(map(str.isalnum, each.text))
+        ]
         for at, (step, text) in enumerate(part):
-            if not is_gap and step is not Step.SAME:
+            if not is_gap and step is not AlignmentStep.SAME:
                 if shared:
                     place = "prefix" if at < shared[0] else "suffix" if at > shared[-1] else "infix"
                 else:
@@ -84,11 +86,11 @@ def slips(alignment: Sequence[Segment]) -> list[Slip]:
 def _place_of_part(alignment: Sequence[Segment], segment: Segment) -> str:
     """For a part that shares nothing with the true response: its place in the whole."""
     at = next(at for at, each in enumerate(alignment) if each is segment)
-    before, after = (any(each.step is Step.SAME for each in side) for side in (alignment[:at], alignment[at:]))
+    before, after = (any(each.step is AlignmentStep.SAME for each in side) for side in (alignment[:at], alignment[at:]))
     return "infix" if before and after else "suffix" if before else "prefix"
 
 
 def as_text(alignment: Iterable[Segment]) -> str:
     """In the notation of a word diff: [-omitted-] and {+inserted+}."""
-    frames = {Step.OMISSION: "[-{}-]", Step.INSERTION: "{{+{}+}}"}
+    frames = {AlignmentStep.OMISSION: "[-{}-]", AlignmentStep.INSERTION: "{{+{}+}}"}
     return "".join(frames.get(step, "{}").format(shortened(text, 300)) for step, text in alignment)

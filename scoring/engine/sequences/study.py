@@ -11,12 +11,19 @@ from rapidfuzz.distance import Indel
 
 from scoring.engine.errors import InputError
 from scoring.engine.sequences.lcs import length_difference, substring_dissimilarity
+from scoring.engine.sequences.observed import Observed, latest_only
 from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer, is_within
-from scoring.engine.sequences.seen import Observed, latest_only
-from scoring.engine.sequences.symbols import Alphabet, Symbols
-from scoring.engine.sequences.tolerance import Case, Tally, learn_by_language, learn_tolerance, summed, tally
+from scoring.engine.sequences.symbols import FixedAlphabet, Symbols
+from scoring.engine.sequences.tolerance import (
+    RescueCase,
+    RescueCounts,
+    learn_by_language,
+    learn_tolerance,
+    summed,
+    tally,
+)
 from scoring.engine.tables.cells import cell_in
 
 MOST_TRUE_FORMS = 500
@@ -24,7 +31,7 @@ MOST_TRUE_FORMS = 500
 _Symbols = tuple[str, ...]
 
 
-class Row(NamedTuple):
+class StudyRow(NamedTuple):
     observed: Observed
     result: SequenceResult
     """Measured without the reference that was taken from it alone."""
@@ -53,15 +60,15 @@ class Row(NamedTuple):
         return self.result.finding.text if self.result.finding else self.observed.answer.text
 
     @property
-    def case(self) -> Case | None:
+    def case(self) -> RescueCase | None:
         """Only of a false response, as in the paper."""
         return None if self.is_true else self.any_case
 
     @property
-    def any_case(self) -> Case | None:
+    def any_case(self) -> RescueCase | None:
         if not self.result.finding or self.is_null or self.observed.human is None:
             return None
-        return Case(self.result.finding.least_tolerance, self.observed.human > self.strict)
+        return RescueCase(self.result.finding.least_tolerance, self.observed.human > self.strict)
 
 
 class Counts(NamedTuple):
@@ -79,7 +86,7 @@ class Counts(NamedTuple):
 class Method(NamedTuple):
     name: str
     tolerance: float | None
-    tally: Tally
+    tally: RescueCounts
 
 
 class Study:
@@ -89,14 +96,14 @@ class Study:
         """`by` is a column, such as the country, that divides each language further."""
         self.rubric, self._by = rubric, by
         self._scorer = scorer = SequenceScorer(rubric)
-        self._form = cache(lambda text: scorer.examiner.form(text).symbols)
-        self.rows = [Row(each, try_observed(scorer, each), rubric.min_score) for each in latest_only(responses)]
+        self._form = cache(lambda text: scorer.strict_rule.form(text).symbols)
+        self.rows = [StudyRow(each, try_observed(scorer, each), rubric.min_score) for each in latest_only(responses)]
         groups = defaultdict(list)
         for row in self.rows:
             groups[group_of(row.observed, by)].append(row)
-        self.groups: dict[str, list[Row]] = dict(sorted(groups.items()))
+        self.groups: dict[str, list[StudyRow]] = dict(sorted(groups.items()))
 
-    def counts(self, rows: Sequence[Row]) -> Counts:
+    def counts(self, rows: Sequence[StudyRow]) -> Counts:
         false = {row.text for row in rows if row.is_false and not row.is_null}
         true = {row.text for row in rows if row.is_true}
         failing, passing = sum(row.is_false for row in rows), sum(row.is_true for row in rows)
@@ -106,7 +113,7 @@ class Study:
             len(rows) - failing - passing,
         )
 
-    def rescuable(self) -> list[Row]:
+    def rescuable(self) -> list[StudyRow]:
         """Those whose score a tolerance might raise."""
         below = (row for row in self.rows if row.result.finding and row.result.finding.nears)
         return [row for row in below if self.rubric.raise_partial or not row.is_true]
@@ -125,7 +132,7 @@ class Study:
         """Each group, and each language or value of the column that makes up several."""
         return sorted({name for row in self.rows for name in self._names(row)})
 
-    def split(self, train_on: str) -> tuple[list[Row], list[Row]]:
+    def split(self, train_on: str) -> tuple[list[StudyRow], list[StudyRow]]:
         """The rows to learn from, and the rest."""
         training = [row for row in self.rows if train_on in self._names(row)]
         if not training:
@@ -134,23 +141,23 @@ class Study:
             )
         return training, [row for row in self.rows if train_on not in self._names(row)]
 
-    def _names(self, row: Row) -> set[str]:
+    def _names(self, row: StudyRow) -> set[str]:
         return {
             group_of(row.observed, self._by),
             row.observed.answer.language,
             cell_in(row.observed.attributes, self._by),
         } - {""}
 
-    def as_set(self, rows: Sequence[Row]) -> Tally:
+    def as_set(self, rows: Sequence[StudyRow]) -> RescueCounts:
         """With the rubric's own tolerances."""
         languages = defaultdict(list)
         for row in rows:
             languages[row.observed.answer.language].append(row)
         return summed(tally(cases_of(own), self.rubric.tolerance_for(tag)) for tag, own in languages.items())
 
-    def methods(self, training: Sequence[Row], test: Sequence[Row]) -> list[Method]:
+    def methods(self, training: Sequence[StudyRow], test: Sequence[StudyRow]) -> list[Method]:
         """Each with one tolerance, learned from the training rows."""
-        measures: dict[str, Callable[[Sequence[Row]], list[Case]]] = {
+        measures: dict[str, Callable[[Sequence[StudyRow]], list[RescueCase]]] = {
             "LCS with this rubric's guards": cases_of,
             "LCS alone": lambda rows: self._plain(rows, _least_lcs),
             "Longest common substring": lambda rows: self._plain(rows, _least_substring),
@@ -163,7 +170,7 @@ class Study:
             found.append(Method(name, tolerance, tally(cases if test is training else measure(test), tolerance)))
         return found
 
-    def _plain(self, rows: Sequence[Row], least: Callable[[str, list[str]], float]) -> list[Case]:
+    def _plain(self, rows: Sequence[StudyRow], least: Callable[[str, list[str]], float]) -> list[RescueCase]:
         @cache
         def delta(language: str, symbols: _Symbols) -> float:
             alphabet, spellings, lone = self._true_forms(language)
@@ -173,28 +180,32 @@ class Study:
 
         cases = ((row, row.case) for row in rows)
         return [
-            Case(delta(row.observed.answer.language, self._form(row.text)), case.is_true) for row, case in cases if case
+            RescueCase(delta(row.observed.answer.language, self._form(row.text)), case.is_true)
+            for row, case in cases
+            if case
         ]
 
     @cached_property
-    def _true_forms(self) -> Callable[[str], tuple[Alphabet, list[str], set[str]]]:
+    def _true_forms(self) -> Callable[[str], tuple[FixedAlphabet, list[str], set[str]]]:
         """By language, spelled; and those that are true only by one response's human score."""
 
         @cache
-        def of(language: str) -> tuple[Alphabet, list[str], set[str]]:
-            examiner, is_any = self._scorer.examiner, self.rubric.symbols is Symbols.ACTIONS
+        def of(language: str) -> tuple[FixedAlphabet, list[str], set[str]]:
+            strict_rule, is_any = self._scorer.strict_rule, self.rubric.symbols is Symbols.ACTIONS
             own = (row for row in self.rows if is_any or row.observed.answer.language == language)
             forms = Counter(self._form(row.text) for row in own if row.is_true)
-            highlights = examiner.highlights(language)
+            highlights = strict_rule.highlights(language)
             listed = [highlights.form(mask).symbols for mask in highlights.barest()] if highlights else []
             entries = [
-                each for each in examiner.references(language).entries if each.reference.score > self.rubric.min_score
+                each
+                for each in strict_rule.references(language).entries
+                if each.reference.score > self.rubric.min_score
             ]
             listed += [each.form.symbols for each in entries if not each.reference.seen]
             lone = {each.form.symbols for each in entries if each.reference.seen == 1} - {*forms, *listed}
             forms.update({each.form.symbols: each.reference.seen for each in entries})
             chosen = dict.fromkeys([*listed, *(form for form, _ in forms.most_common(MOST_TRUE_FORMS))])
-            alphabet = Alphabet(symbol for form in chosen for symbol in form)
+            alphabet = FixedAlphabet(symbol for form in chosen for symbol in form)
             return alphabet, list(map(alphabet.spell, chosen)), set(map(alphabet.spell, lone))
 
         return of
@@ -205,11 +216,11 @@ def try_observed(scorer: SequenceScorer, observed: Observed) -> SequenceResult:
     return scorer.score_answer(observed.answer, leave_out=scorer.rubric.use_human_scores and observed.human is not None)
 
 
-def cases_of(rows: Iterable[Row]) -> list[Case]:
+def cases_of(rows: Iterable[StudyRow]) -> list[RescueCase]:
     return [case for row in rows if (case := row.case)]
 
 
-def sweep(rows: Sequence[Row], step: float) -> list[tuple[float, int, Tally]]:
+def sweep(rows: Sequence[StudyRow], step: float) -> list[tuple[float, int, RescueCounts]]:
     """Tolerances from 0, each with how many it rescues, which needs no human scores, and how rightly."""
     cases = cases_of(rows)
     deltas = [row.result.finding.least_tolerance for row in rows if row.result.finding and not row.is_true]

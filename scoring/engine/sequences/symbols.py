@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from scoring.engine.markup.plain import Span
+from scoring.engine.spans import Span
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 """Scripts that put no spaces between words."""
@@ -40,18 +40,18 @@ class Keep(StrEnum):
     PUNCTUATION = "punctuation"
 
 
-class Form(NamedTuple):
+class SequenceForm(NamedTuple):
     text: str
     symbols: tuple[str, ...]
     places: tuple[Span, ...]
     """Of each symbol in `text`."""
 
 
-def uniform(text: str, symbols: Symbols = Symbols.GRAPHEMES, keep: Collection[Keep] = ()) -> Form:
+def uniform(text: str, symbols: Symbols = Symbols.GRAPHEMES, keep: Collection[Keep] = ()) -> SequenceForm:
     """Composed and decomposed text give the same symbols. A number keeps its sign and point. Actions stay whole."""
     if symbols is Symbols.ACTIONS:
         actions = list(_ACTION.finditer(text))
-        return Form(text, tuple(_composed(each[0]) for each in actions), tuple(each.span() for each in actions))
+        return SequenceForm(text, tuple(_composed(each[0]) for each in actions), tuple(each.span() for each in actions))
     kept = frozenset(keep)
     in_numbers = set() if Keep.PUNCTUATION in kept else {found.start() for found in _IN_NUMBER.finditer(text)}
     sequence, places, start = [], [], 0
@@ -62,7 +62,7 @@ def uniform(text: str, symbols: Symbols = Symbols.GRAPHEMES, keep: Collection[Ke
             sequence.append(symbol)
             places.append((start, end))
         start = end
-    return Form(text, tuple(sequence), tuple(places))
+    return SequenceForm(text, tuple(sequence), tuple(places))
 
 
 @lru_cache(maxsize=50_000)
@@ -95,7 +95,7 @@ def characters() -> Iterator[str]:
     return (chr(code) for code in count(1) if code not in _SURROGATES)
 
 
-class Alphabet:
+class FixedAlphabet:
     """Spells sequences with one character a symbol, for rapidfuzz.
 
     All symbols that it was not made from share one character, so one side of a comparison must be of its own.

@@ -12,7 +12,7 @@ _STANDARD_ERRORS = 2.4
 _PLACES = 10_000
 
 
-class Case(NamedTuple):
+class RescueCase(NamedTuple):
     """A response that fails the strict rule, and that a person has scored."""
 
     delta: float
@@ -20,7 +20,7 @@ class Case(NamedTuple):
     is_true: bool
 
 
-class Tally(NamedTuple):
+class RescueCounts(NamedTuple):
     true_positives: int = 0
     false_positives: int = 0
     false_negatives: int = 0
@@ -59,16 +59,16 @@ def _share(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 
 
-def tally(cases: Iterable[Case], tolerance: float | None) -> Tally:
+def tally(cases: Iterable[RescueCase], tolerance: float | None) -> RescueCounts:
     counts = Counter((is_within(case.delta, tolerance), case.is_true) for case in cases)
-    return Tally(counts[True, True], counts[True, False], counts[False, True], counts[False, False])
+    return RescueCounts(counts[True, True], counts[True, False], counts[False, True], counts[False, False])
 
 
-def summed(tallies: Iterable[Tally]) -> Tally:
-    return Tally(*map(sum, zip(*tallies, strict=True)))
+def summed(tallies: Iterable[RescueCounts]) -> RescueCounts:
+    return RescueCounts(*map(sum, zip(*tallies, strict=True)))
 
 
-def learn_tolerance(cases: Iterable[Case]) -> float | None:
+def learn_tolerance(cases: Iterable[RescueCase]) -> float | None:
     """The least cut with the most true less false positives. None if none rescues more rightly than wrongly.
 
     Where all false cases lie above the true ones, that is the largest Δ of a true one, as in the paper.
@@ -85,7 +85,7 @@ def learn_tolerance(cases: Iterable[Case]) -> float | None:
     return best
 
 
-def learn_by_language(cases: dict[str, list[Case]]) -> tuple[float | None, dict[str, float]]:
+def learn_by_language(cases: dict[str, list[RescueCase]]) -> tuple[float | None, dict[str, float]]:
     """One for the item, and one for each language in which its own does better by more than chance."""
     shared = learn_tolerance(case for own in cases.values() for case in own)
     learned = {}

@@ -19,7 +19,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 MEMORY_BYTES = 1_000_000_000
 UNREADABLE, LOCKED, TOO_LARGE = 3, 4, 5
 """Exit codes."""
-_LOT = 500
+_BATCH = 500
 _BLOCK = 1 << 20
 _ODS_ERROR = b' office:string-value="" calcext:value-type="error"'
 _ERROR_CELL = re.compile(
@@ -74,7 +74,7 @@ def _windows(book: ZipFile, name: str) -> Iterator[bytes]:
 
 
 def _copy(path: str, output: IO[bytes]) -> None:
-    """For each sheet, its name and whether it is shown, and then lots of rows from its first."""
+    """For each sheet, its name and whether it is shown, and then batches of rows from its first."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum, load_workbook
 
     def write(value: tuple[str, bool] | list[list[str]]) -> None:
@@ -93,8 +93,8 @@ def _copy(path: str, output: IO[bytes]) -> None:
             for row, column, text in _errors(file, about.name):
                 errors.setdefault(row, {})[column - left] = text
             rows = enumerate(sheet.iter_rows())
-            while lot := list(islice(rows, _LOT)):
-                texts = {at: [cell if isinstance(cell, str) else _text(cell) for cell in row] for at, row in lot}
+            while batch := list(islice(rows, _BATCH)):
+                texts = {at: [cell if isinstance(cell, str) else _text(cell) for cell in row] for at, row in batch}
                 for at in texts.keys() & errors.keys():
                     texts[at] = [errors[at].get(column, cell) for column, cell in enumerate(texts[at])]
                 write([cells if any(cells) else [] for cells in texts.values()])

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import IO, Any
 
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
-from scoring.engine.tables.cells import column_key, parse_score, shortened, with_plain_line_ends
+from scoring.engine.tables.cells import column_key, parse_score
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import TOTALS, Source, Table
+from scoring.engine.text import shortened, with_plain_line_ends
 
 ITEM_COLUMNS = ("item", "title", "kind", "min_score", "max_score", "language", "prompt", "stimulus")
 _KINDS = {

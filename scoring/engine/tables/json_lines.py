@@ -8,9 +8,10 @@ from itertools import islice
 from typing import Any
 
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import MAX_COLUMNS, identity_of, shortened
+from scoring.engine.tables.cells import MAX_COLUMNS, identity_of
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER, Records
 from scoring.engine.tables.problems import Problems
+from scoring.engine.text import shortened
 
 _START = re.compile(r"""\s*(?:\{\s*(?:["'“}]|$)|\[\s*(?:\{|$))""")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")

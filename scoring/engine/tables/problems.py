@@ -32,7 +32,7 @@ _SUSPICIONS = {
 }
 
 
-class Problem(NamedTuple):
+class CellProblem(NamedTuple):
     row: int
     column: str
     """Empty if the whole row is at fault."""
@@ -46,11 +46,11 @@ class Problems:
     """Gathers problems, so that a user can mend many at once. The one that makes `most` ends the reading."""
 
     def __init__(self, most: int = _MOST_PROBLEMS) -> None:
-        self.found: list[Problem] = []
+        self.found: list[CellProblem] = []
         self._most = most
 
     def add(self, row: int, column: str, message: str) -> None:
-        self.found.append(Problem(row, column, message))
+        self.found.append(CellProblem(row, column, message))
         if self.is_full:
             self.raise_any()
 

@@ -8,15 +8,15 @@ from typing import IO
 
 from scoring.engine.errors import InputError
 from scoring.engine.tables import FORMATS_READ
-from scoring.engine.tables.cells import MAX_COLUMNS, column_key, identity_of, shortened
+from scoring.engine.tables.cells import MAX_COLUMNS, column_key, identity_of
 from scoring.engine.tables.decoding import encoding_of, lines_of
-from scoring.engine.tables.delimited import DELIMITERS, MAX_CELL_CHARACTERS, read_delimited
+from scoring.engine.tables.delimited import DELIMITERS, read_delimited
 from scoring.engine.tables.headers import Records, Sought
 from scoring.engine.tables.json_lines import is_json, read_json_lines
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.workbooks import Workbook, is_workbook
+from scoring.engine.text import shortened
 
-__all__ = ["MAX_CELL_CHARACTERS", "MAX_FILE_BYTES", "TOTALS", "Source", "Table"]
 MAX_FILE_BYTES = 2_000_000_000
 TOTALS = frozenset({"total", "totals", "total:", "grand total", "sum", "summe", "gesamt", "average", "mean"})
 

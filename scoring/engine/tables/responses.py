@@ -7,15 +7,15 @@ from operator import itemgetter
 from typing import IO, NamedTuple
 
 from scoring.engine.errors import InputError
-from scoring.engine.markup.plain import Span
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
-from scoring.engine.tables.cells import code_key, column_key, parse_score, parse_spans, shortened
+from scoring.engine.spans import Span, parse_spans
+from scoring.engine.tables.cells import code_key, column_key, parse_score
 from scoring.engine.tables.problems import Problems, Suspicions
 from scoring.engine.tables.reading import Source, Table
+from scoring.engine.text import shortened
 
-__all__ = ["CONDITIONS", "Columns", "Problems", "ResponseRow", "ResponseTable", "parse_meaning"]
 CONDITIONS = ("blank", "off_topic", "unreadable")
-_MOST_REMEMBERED = 1000
+_MOST_CACHED = 1000
 Mark = tuple[int | None, str]
 """A score, or a condition, or neither."""
 
@@ -166,8 +166,8 @@ class ResponseTable:
     def _mark(self, cell: str, number: int, column: str) -> Mark:
         if not (cell and self._reads_scores):
             return None, ""
-        is_remembered = len(self.score_cells) < _MOST_REMEMBERED or cell in self.score_cells
-        if is_remembered:
+        is_cached = len(self.score_cells) < _MOST_CACHED or cell in self.score_cells
+        if is_cached:
             self.score_cells[cell] += 1
         if mark := self._marks.get(cell):
             return mark
@@ -176,6 +176,6 @@ class ResponseTable:
         except ValueError as error:
             self.problems.add(number, column, f"{error} If it is a code, say what it stands for.")
             return None, ""
-        if is_remembered:
+        if is_cached:
             self._marks[cell] = mark
         return mark

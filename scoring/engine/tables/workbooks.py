@@ -14,8 +14,9 @@ from zipfile import BadZipFile, ZipFile
 
 from scoring.engine.errors import InputError
 from scoring.engine.tables import FORMATS_READ, _sheets
-from scoring.engine.tables.cells import column_key, shortened, written_size
+from scoring.engine.tables.cells import column_key
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER, Records, Sought
+from scoring.engine.text import shortened, written_size
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _UNREADABLE = f"The file is not a workbook that can be read: it is damaged, or of another kind. {FORMATS_READ}"

@@ -15,10 +15,10 @@ from django.conf import settings  # noqa: E402
 from django.core.management import call_command  # noqa: E402
 from django.db import connection, transaction  # noqa: E402
 
-from scoring.items import create_item  # noqa: E402
 from scoring.models import User  # noqa: E402
-from scoring.projects import create_project  # noqa: E402
-from scoring.ratings import Judgement, rate_response  # noqa: E402
+from scoring.projects.items import create_item  # noqa: E402
+from scoring.projects.members import create_project  # noqa: E402
+from scoring.scores.ratings import HumanScore, rate_response  # noqa: E402
 from tests.api.calling import Caller, Follower  # noqa: E402
 from tests.support import publish, run_jobs  # noqa: E402
 
@@ -56,7 +56,7 @@ def a_slow_transaction_is_not_missed(owner, items):
 
     def slow():
         with transaction.atomic():
-            rate_response(response=items[0].responses.get(key="slow"), user=owner, judgement=Judgement(2))
+            rate_response(response=items[0].responses.get(key="slow"), user=owner, human_score=HumanScore(2))
             changed.set()
             assert read.wait(30)
 

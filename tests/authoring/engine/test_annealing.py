@@ -3,17 +3,17 @@
 import numpy as np
 import pytest
 
-from authoring.engine import grid
-from authoring.engine.annealing import Restart, Search
-from authoring.engine.candidates import Pool, presence, sight
-from authoring.engine.examples import Example
 from authoring.engine.learner import learn
-from authoring.engine.lesson import Lesson
-from authoring.engine.material import Material
-from authoring.engine.objective import build_terrain
-from authoring.engine.plan import UNKNOWN, Plan, Target
-from authoring.engine.settings import PRESETS, Settings
-from authoring.engine.terrain import from_bytes, to_bytes
+from authoring.engine.learning import grid
+from authoring.engine.learning.annealing import Restart, Search
+from authoring.engine.learning.candidates import Pool, presence, sight
+from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.examples import Example
+from authoring.engine.learning.objective import build_search_space
+from authoring.engine.learning.plan import UNKNOWN, TraitPlan, TraitTarget
+from authoring.engine.learning.prepare import PreparedSearch
+from authoring.engine.learning.search_space import from_bytes, to_bytes
+from authoring.engine.learning.settings import PRESETS, Settings
 from scoring.engine.metrics import accuracy
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, RegexRule, Rubric, Trait
@@ -27,22 +27,24 @@ def test_the_running_objective_equals_a_plain_one_with_points_counting_and_two_t
     random = np.random.default_rng(seed)
     pool = Pool([MathRule(math=str(n)) for n in range(40)], random.random((40, 150)) < 0.4, np.ones(40))
     targets = [
-        Target(np.array([1, 2, 0]), random.integers(0, 4, 150)),
-        Target(np.array([0, 1, 1]), random.integers(UNKNOWN, 3, 150)),
+        TraitTarget(np.array([1, 2, 0]), random.integers(0, 4, 150)),
+        TraitTarget(np.array([0, 1, 1]), random.integers(UNKNOWN, 3, 150)),
     ]
     settings = Settings(sweeps=sweeps, counting=True, iterations=3000, first_temperature=0.003, regularisation=0.2)
-    terrain = build_terrain(pool, Plan(Rubric(traits=(Trait(name=""),) * 3), frozenset(), targets, []), settings)
-    restart = Restart(Search(terrain, settings), seed, 0)
+    space = build_search_space(
+        pool, TraitPlan(Rubric(traits=(Trait(name=""),) * 3), frozenset(), targets, []), settings
+    )
+    restart = Restart(Search(space, settings), seed, 0)
     *_, last = restart.run()
 
     def found(trait, evidence, response):
         groups = [pool.present[group, response].any() for group in restart.structure[trait][evidence] if group]
-        return bool(groups) and sum(groups) >= min(restart.layout.needed[trait, evidence] or 99, len(groups))
+        return bool(groups) and sum(groups) >= min(restart.encoded.needed[trait, evidence] or 99, len(groups))
 
     plain = 0
     for response in range(150):
         earned = [any(found(t, e, response) for e in range(3)) and not found(t, 3, response) for t in range(3)]
-        plain += sum(terrain.gain[at, response, each.worth @ earned] for at, each in enumerate(targets))
+        plain += sum(space.gain[at, response, each.worth @ earned] for at, each in enumerate(targets))
     used = [evidence for own in restart.structure for evidence in own if any(evidence)]
     plain -= 0.2 * (0.0025 * sum(len(group) for evidence in used for group in evidence) + 0.01 * len(used))
     assert last.best == pytest.approx(plain)
@@ -52,13 +54,14 @@ def test_the_running_objective_equals_a_plain_one_with_points_counting_and_two_t
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_real_scorer_gives_each_response_the_score_of_its_bits(preset):
     settings, noisy = QUICK[preset].model_copy(update={"regularisation": 0.02}), examples(300, 5, noise=0.5)
-    lesson = Lesson(Material(noisy), settings.model_copy(update={"tidy": False}))
-    restart = Restart(Search(lesson.terrain, settings), 0, 0)
+    prepared = PreparedSearch(TrainingData(noisy), settings.model_copy(update={"tidy": False}))
+    restart = Restart(Search(prepared.space, settings), 0, 0)
     for _ in restart.run():
         assert (
-            machine_scores(lesson.conclude(restart.layout).rubric, noisy[:60]) == lesson.scores_of(restart.layout)[:60]
+            machine_scores(prepared.to_rubric(restart.encoded).rubric, noisy[:60])
+            == prepared.scores_of(restart.encoded)[:60]
         )
-    assert restart.layout.sizes.sum() > 5
+    assert restart.encoded.sizes.sum() > 5
 
 
 def test_plain_patterns_are_found_exactly_where_the_matcher_finds_them():
@@ -97,13 +100,11 @@ def test_best_gives_the_same_rubric_on_any_number_of_threads():
 
 
 def test_a_stored_terrain_anneals_the_same():
-    terrain = Lesson(Material(examples(100, 0, noise=0.3)), QUICK["best"]).terrain
-    paths = [
-        list(Restart(Search(own, QUICK["best"]), 0, 0).run()) for own in (terrain, *from_bytes(to_bytes([terrain])))
-    ]
+    space = PreparedSearch(TrainingData(examples(100, 0, noise=0.3)), QUICK["best"]).space
+    paths = [list(Restart(Search(own, QUICK["best"]), 0, 0).run()) for own in (space, *from_bytes(to_bytes([space])))]
     assert paths[0] == paths[1]
 
 
 def test_the_grid_drops_a_regularisation_that_allows_no_rule():
     settings = Settings(iterations=2000, regularisation=40)
-    assert grid.search_grid(Material(examples(120, 0)), settings).regularisation == 20
+    assert grid.search_grid(TrainingData(examples(120, 0)), settings).regularisation == 20

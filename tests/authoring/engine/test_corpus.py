@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from authoring.engine.corpus import Corpus
-from authoring.engine.outcome import Labels, Outcome
+from authoring.engine.editor.corpus import Corpus
+from authoring.engine.editor.outcome import CorpusOutcome, HumanScores
+from authoring.engine.editor.selections import rules_from
 from authoring.engine.paths import containers, places_in
-from authoring.engine.selections import rules_from
 from scoring.engine.errors import InputError
 from scoring.engine.flags import Flag
 from scoring.engine.reading.reader import Reading
@@ -117,7 +117,7 @@ def edited(data, path, *, add=None):
 def test_every_effect_is_what_rescoring_would_show(own, human):
     data = {"min_score": 1, "traits": own}
     content = parse_rubric(data)
-    outcome, before = Outcome(content, NUMBERS.find, Labels(human), NUMBERS.is_read), scores(data)
+    outcome, before = CorpusOutcome(content, NUMBERS.find, HumanScores(human), NUMBERS.is_read), scores(data)
     assert outcome.scores.tolist() == before
     two = NUMBERS.find(next(rubric(trait("T", ["2"])).rules())[1])
     changes = [(outcome.without(path), edited(data, path)) for path in [*containers(content), *dict(content.rules())]]
@@ -132,5 +132,7 @@ def test_every_effect_is_what_rescoring_would_show(own, human):
 def test_traits_are_paired_by_who_earns_them():
     old = rubric(trait("A", ["0"]), trait("B", ["1"]), trait("C", ["2"]))
     new = rubric(trait("1", ["1"], [{"min_words": 2}]), trait("2", ["3"], ["0"], ["1"]), trait("C", ["3"]))
-    before, after = (Outcome(each, NUMBERS.find, Labels([None] * 16), NUMBERS.is_read) for each in (old, new))
+    before, after = (
+        CorpusOutcome(each, NUMBERS.find, HumanScores([None] * 16), NUMBERS.is_read) for each in (old, new)
+    )
     assert after.counterparts_in(before) == {0: 1, 2: 2}

@@ -3,13 +3,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from authoring.engine.annealing import Problem, Restart
-from authoring.engine.candidates import Pool
-from authoring.engine.examples import Example
-from authoring.engine.information import information_gain
 from authoring.engine.learner import learn
-from authoring.engine.naming import to_rubric
-from authoring.engine.settings import PRESETS, Settings
+from authoring.engine.learning.annealing import Problem, Restart
+from authoring.engine.learning.candidates import Pool, information_gain
+from authoring.engine.learning.examples import Example
+from authoring.engine.learning.settings import PRESETS, Settings
+from authoring.engine.learning.to_rubric import to_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.metrics import accuracy, uar
 from scoring.engine.rubric import MathRule

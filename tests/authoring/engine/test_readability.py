@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from authoring.engine import proposals
-from authoring.engine.candidates import Pool
-from authoring.engine.examples import Example
-from authoring.engine.lesson import Lesson
-from authoring.engine.material import Material
-from authoring.engine.naming import write_rubric
-from authoring.engine.objective import build_terrain
-from authoring.engine.plan import Plan, Target
-from authoring.engine.settings import PRESETS
-from authoring.engine.twins import without_twins
+from authoring.engine.learning.candidates import Pool
+from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.examples import Example
+from authoring.engine.learning.objective import build_search_space
+from authoring.engine.learning.plan import TraitPlan, TraitTarget
+from authoring.engine.learning.prepare import PreparedSearch
+from authoring.engine.learning.prune import without_duplicates
+from authoring.engine.learning.settings import PRESETS
+from authoring.engine.learning.to_rubric import write_rubric
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, Rubric, Trait
 
@@ -23,24 +23,26 @@ POOL = Pool([MathRule(math=str(number)) for number in range(5)], PRESENT, np.one
 
 
 def laid_out(blank, *evidence):
-    layout = blank.copy()
+    encoded = blank.copy()
     for place, (needed, groups) in enumerate(evidence):
-        layout.needed[0, place] = needed
+        encoded.needed[0, place] = needed
         for at, group in enumerate(groups):
-            layout.members[0, place, at, : len(group)], layout.sizes[0, place, at] = group, len(group)
-    return layout
+            encoded.members[0, place, at, : len(group)], encoded.sizes[0, place, at] = group, len(group)
+    return encoded
 
 
 def search_that_found(*evidence):
     """People's scores are those of the evidence."""
-    plan = Plan(Rubric(traits=(Trait(name=""),)), frozenset(), [Target(np.ones(1, np.int64), SIGNS[0] * 1)], [])
-    layout = laid_out(build_terrain(POOL, plan, PRESETS["best"]).start, *evidence)
-    plan = plan._replace(targets=[plan.targets[0]._replace(levels=layout.earned(PRESENT, 3)[0] * 1)])
-    return layout, build_terrain(POOL, plan, PRESETS["best"]), plan
+    plan = TraitPlan(
+        Rubric(traits=(Trait(name=""),)), frozenset(), [TraitTarget(np.ones(1, np.int64), SIGNS[0] * 1)], []
+    )
+    encoded = laid_out(build_search_space(POOL, plan, PRESETS["best"]).start, *evidence)
+    plan = plan._replace(targets=[plan.targets[0]._replace(levels=encoded.earned(PRESENT, 3)[0] * 1)])
+    return encoded, build_search_space(POOL, plan, PRESETS["best"]), plan
 
 
-def written(layout, plan):
-    (trait,) = write_rubric(layout, POOL, plan, positives=3).traits
+def written(encoded, plan):
+    (trait,) = write_rubric(encoded, POOL, plan, positives=3).traits
     return {
         (each.at_least, *sorted("".join(sorted(rule.math for rule in group)) for group in each.equations))
         for each in trait.positive_evidence
@@ -58,13 +60,13 @@ def written(layout, plan):
     ],
 )
 def test_no_idea_counts_twice_in_one_evidence(evidence, expected):
-    layout, terrain, plan = search_that_found(evidence)
-    assert written(without_twins(layout, terrain, 0.5, PRESENT), plan) == expected
+    encoded, space, plan = search_that_found(evidence)
+    assert written(without_duplicates(encoded, space, 0.5, PRESENT), plan) == expected
 
 
 def test_twins_that_are_locked_stay():
-    layout, terrain, _ = search_that_found((2, [[0], [0], [1]]))
-    assert without_twins(layout, terrain._replace(locked=layout.sizes), 0.5, PRESENT) is layout
+    encoded, space, _ = search_that_found((2, [[0], [0], [1]]))
+    assert without_duplicates(encoded, space._replace(locked=encoded.sizes), 0.5, PRESENT) is encoded
 
 
 @pytest.mark.parametrize(
@@ -76,19 +78,21 @@ def test_twins_that_are_locked_stay():
     ],
 )
 def test_repeats_are_written_once(evidence, expected):
-    layout, _, plan = search_that_found(*evidence)
-    assert written(layout, plan) == expected
-    assert len(write_rubric(layout, POOL, plan, positives=3).traits[0].positive_evidence) == 1
+    encoded, _, plan = search_that_found(*evidence)
+    assert written(encoded, plan) == expected
+    assert len(write_rubric(encoded, POOL, plan, positives=3).traits[0].positive_evidence) == 1
 
 
 def test_best_ends_by_mending_twins():
     texts = [" ".join(np.array(["apple", "pear", "plum", "fig"])[row]) for row in SIGNS.T]
     scores = SIGNS[0] | (SIGNS[1:].sum(axis=0) >= 2)
     settings = PRESETS["best"].model_copy(update={"committee": 0, "beginnings": 0})
-    lesson = Lesson(Material([Example(text, int(score)) for text, score in zip(texts, scores, strict=True)]), settings)
-    numbers = {str(rule): number for number, rule in enumerate(lesson.pool.rules)}
+    prepared = PreparedSearch(
+        TrainingData([Example(text, int(score)) for text, score in zip(texts, scores, strict=True)]), settings
+    )
+    numbers = {str(rule): number for number, rule in enumerate(prepared.pool.rules)}
     groups = [[numbers[f'phrase "{word}"']] for word in ("apple", "apple", "pear", "plum", "fig")]
-    learned = lesson.conclude(laid_out(lesson.terrain.start, (2, groups))).rubric
+    learned = prepared.to_rubric(laid_out(prepared.space.start, (2, groups))).rubric
     assert sorted(rule.phrase for _, rule in learned.rules()) == ["apple", "fig", "pear", "plum"]
 
 

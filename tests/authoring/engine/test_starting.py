@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from authoring.engine.columns import TraitColumn, adding_up, possible_columns, read_column
-from authoring.engine.examples import Example, Start
 from authoring.engine.learner import learn
+from authoring.engine.learning.columns import TraitColumn, adding_up, possible_columns, read_column
+from authoring.engine.learning.examples import Example, Start
 from scoring.engine.errors import InputError
 from scoring.engine.scorer import Scorer
 from tests.authoring.engine.test_learner import QUICK, examples, machine_scores

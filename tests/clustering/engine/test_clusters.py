@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from clustering.engine import grouping
 from clustering.engine.grouping import TOLERANCE, group
-from clustering.engine.review import Entry, cluster
-from clustering.engine.symbols import Form, Symbols, uniform_form
+from clustering.engine.review import ClusterInput, cluster
+from clustering.engine.symbols import UniformForm, uniform_form
+from scoring.engine.sequences.symbols import Symbols
 
 LEAD = "after working through all of it carefully I think that it is "
 
@@ -24,7 +25,7 @@ def plain_ndissimilarity(first, second):
 
 @given(st.lists(st.text("ab", min_size=6, max_size=12), max_size=20))
 def test_every_member_lies_within_the_tolerance_of_its_representative(texts):
-    placements = group([Form(tuple(text)) for text in texts])
+    placements = group([UniformForm(tuple(text)) for text in texts])
     for text, (representative, distance) in zip(texts, placements, strict=True):
         assert distance == pytest.approx(plain_ndissimilarity(text, texts[representative]))
         assert distance <= TOLERANCE + 1e-9
@@ -35,7 +36,7 @@ def test_every_member_lies_within_the_tolerance_of_its_representative(texts):
 def test_a_form_founds_a_cluster_only_if_no_representative_is_near(texts, fixed):
     fixed = min(fixed, len(texts))
     with patch.object(grouping, "_BLOCK", 4):
-        placements = group([Form(tuple(text)) for text in texts], fixed=fixed)
+        placements = group([UniformForm(tuple(text)) for text in texts], fixed=fixed)
     leaders = {placement.representative for placement in placements}
     for new, other in product(leaders - set(range(fixed)), leaders):
         assert new == other or plain_ndissimilarity(texts[new], texts[other]) > TOLERANCE
@@ -79,7 +80,7 @@ def test_highlights_in_one_cluster_overlap_each_other(places, first_is_unknown):
     ],
 )
 def test_what_shares_a_cluster(first, second, together):
-    results = cluster([Entry(first), Entry(second)])
+    results = cluster([ClusterInput(first), ClusterInput(second)])
     assert (results[0].cluster == results[1].cluster) == together
 
 
@@ -88,7 +89,7 @@ def test_what_shares_a_cluster(first, second, together):
     [("ru", "я думаю, это верный ответ", "я думаю, это неверный ответ", False), ("tr", "IŞIK", "ışık", True)],
 )
 def test_what_shares_a_cluster_in_other_languages(language, first, second, together):
-    results = cluster([Entry(first, language), Entry(second, language)])
+    results = cluster([ClusterInput(first, language), ClusterInput(second, language)])
     assert (results[0].cluster == results[1].cluster) == together
 
 
@@ -100,11 +101,15 @@ def test_symbols():
 
 def test_colours_scores_and_ranks():
     entries = [
-        *[Entry("freedom of religion", score=1), Entry("freedom of religon"), Entry("the freedom of religion")],
-        *[Entry("gold", score=0), Entry("gold")],
-        *[Entry("taxes", score=0), Entry("taxes", score=1)],
-        *[Entry("xyzzy quux")] * 3,
-        Entry("jump"),
+        *[
+            ClusterInput("freedom of religion", score=1),
+            ClusterInput("freedom of religon"),
+            ClusterInput("the freedom of religion"),
+        ],
+        *[ClusterInput("gold", score=0), ClusterInput("gold")],
+        *[ClusterInput("taxes", score=0), ClusterInput("taxes", score=1)],
+        *[ClusterInput("xyzzy quux")] * 3,
+        ClusterInput("jump"),
     ]
     results = cluster(entries)
     assert [result.colour for result in results] == ["green"] * 3 + ["red"] * 2 + ["yellow"] * 6
@@ -120,6 +125,7 @@ def test_colours_scores_and_ranks():
 
 def test_a_rubric_that_disagrees_with_people_makes_a_cluster_yellow():
     colours = [
-        cluster([Entry("gold", score=1), Entry("gold", rubric_score=by_rubric)])[1].colour for by_rubric in (1, 0)
+        cluster([ClusterInput("gold", score=1), ClusterInput("gold", rubric_score=by_rubric)])[1].colour
+        for by_rubric in (1, 0)
     ]
     assert colours == ["green", "yellow"]

@@ -6,9 +6,9 @@ import pytest
 from scipy.stats import binomtest
 
 from clustering.engine.colours import Facts, assess
-from clustering.engine.intervals import Share
+from clustering.engine.contrasts import SampledProportion
 from clustering.engine.likeness import Likeness, Subject
-from clustering.engine.review import Entry, Grouping, cluster
+from clustering.engine.review import ClusterInput, Grouping, cluster
 from clustering.engine.symbols import uniform_form
 from scoring.engine.second_opinion import Opinion
 from tests.clustering.answers import ENDINGS, IDEAS, OPENINGS
@@ -24,11 +24,11 @@ def answers():
 @pytest.fixture(scope="module")
 def rated(answers):
     """A twentieth, by a rater who follows the ranks."""
-    entries = [Entry(text) for text, _ in answers]
+    entries = [ClusterInput(text) for text, _ in answers]
     grouping = Grouping(entries)
     for _ in range(10):
         for _, at in sorted((own.rank, at) for at, own in enumerate(grouping.colour(entries)) if own.rank)[:2]:
-            entries[at] = Entry(answers[at][0], score=answers[at][1])
+            entries[at] = ClusterInput(answers[at][0], score=answers[at][1])
     return entries
 
 
@@ -50,7 +50,7 @@ def test_accepting_more_error_leaves_less_to_rate(rated):
     "text", ["it is not photosynthesis in green leaves", "photosynthesis in 47 green leaves", "qqq zzz vvv"]
 )
 def test_other_math_a_negation_and_unknown_words_stay_yellow(rated, text):
-    assert cluster([*rated, Entry(text)], error_level=0.2)[-1].colour == "yellow"
+    assert cluster([*rated, ClusterInput(text)], error_level=0.2)[-1].colour == "yellow"
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_other_math_a_negation_and_unknown_words_stay_yellow(rated, text):
 )
 def test_the_second_opinion_settles_what_the_rubric_and_the_ratings_agree_on(answers, rated, chances, colour):
     scored = [entry._replace(rubric_score=score) for entry, (_, score) in zip(rated, answers, strict=True)]
-    new = Entry("plants do photosynthesis with their leaves", rubric_score=2, opinion=Opinion(chances))
+    new = ClusterInput("plants do photosynthesis with their leaves", rubric_score=2, opinion=Opinion(chances))
     assert cluster([*scored, new])[-1][2:4] == (colour, 2)
 
 
@@ -71,17 +71,19 @@ def test_a_cluster_of_many_must_be_surer_than_a_single_response():
 
 
 def test_the_same_words_at_another_place_stay_yellow():
-    known = [Entry("the old dog", score=1, spans=((0, 11),)), Entry("a cat", score=0, spans=((30, 35),))]
-    assert cluster([*known, Entry("the old dog", spans=((50, 61),))], error_level=0.2)[-1].colour == "yellow"
+    known = [ClusterInput("the old dog", score=1, spans=((0, 11),)), ClusterInput("a cat", score=0, spans=((30, 35),))]
+    assert cluster([*known, ClusterInput("the old dog", spans=((50, 61),))], error_level=0.2)[-1].colour == "yellow"
 
 
 def test_only_a_score_that_someone_gave_is_inferred():
-    assert {own.score for own in cluster([Entry("gold", score=2), Entry("xyzzy")])} == {2}
+    assert {own.score for own in cluster([ClusterInput("gold", score=2), ClusterInput("xyzzy")])} == {2}
 
 
 def test_the_first_picks_are_unlike_each_other():
     texts = ["freedom of religion"] * 20 + ["for their freedom of religion"] * 10 + ["to get away from taxes"] * 9
-    ranks = {text: own.rank for text, own in zip(texts, cluster(list(map(Entry, texts))), strict=True) if own.rank}
+    ranks = {
+        text: own.rank for text, own in zip(texts, cluster(list(map(ClusterInput, texts))), strict=True) if own.rank
+    }
     assert ranks["to get away from taxes"] == 2
 
 
@@ -107,4 +109,4 @@ def test_the_hashed_cosines_and_the_diagonal_are_those_of_the_plain_formulas():
 
 @pytest.mark.parametrize(("hits", "tries"), [(0, 30), (3, 50), (7, 7)])
 def test_the_interval_is_the_exact_binomial_one(hits, tries):
-    assert Share(hits, tries).interval == pytest.approx(tuple(binomtest(hits, tries).proportion_ci()))
+    assert SampledProportion(hits, tries).interval == pytest.approx(tuple(binomtest(hits, tries).proportion_ci()))

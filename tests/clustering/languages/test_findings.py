@@ -4,14 +4,14 @@ from random import Random
 import pytest
 from scipy.stats import fisher_exact
 
-from clustering.engine.contrasts import Contrast, Share, corrected, share_contrasts
-from clustering.engine.findings import Cell, Row, find
+from clustering.engine.contrasts import Contrast, Proportion, corrected, share_contrasts
+from clustering.engine.findings import LinkSummary, ResponseCell, find
 from clustering.engine.repeats import repeated_pieces
-from scoring.engine.sequences.rubric import Edition
+from scoring.engine.sequences.rubric import LanguageSettings
 from tests.highlighting import PASSAGE, highlight_rubric, span
 
 LANGUAGES = ["de", "en", "fr-CA", "fr-FR"]
-ROWS = {link: Row(dict.fromkeys(LANGUAGES, f"answer {link}")) for link in range(1, 5)}
+ROWS = {link: LinkSummary(dict.fromkeys(LANGUAGES, f"answer {link}")) for link in range(1, 5)}
 USUAL = {(1, 1): 172, (2, 0): 12, (3, 0): 10, (4, 0): 6}
 """By link and score."""
 
@@ -20,7 +20,7 @@ def found(rows=ROWS, everywhere=USUAL, **odd):
     cells = Counter()
     for language in LANGUAGES:
         for (link, score, *rescued), count in odd.get(language.replace("-", "_"), everywhere).items():
-            cells[Cell(link, language, language, score, score, False, bool(rescued))] = count
+            cells[ResponseCell(link, language, language, score, score, False, bool(rescued))] = count
     return [(each.kind.value, each.group, each.link) for each in find(cells, rows, 0)]
 
 
@@ -41,7 +41,9 @@ def test_one_variant_stands_out_and_the_others_are_not_blamed():
 
 def test_a_baseline_that_leaves_a_group_out_is_named():
     wrong = {"de": 10, "en": 10, "fr-CA": 150, "fr-FR": 70}
-    cells = Counter({Cell(1, tag, tag, score): 200 - n if score else n for tag, n in wrong.items() for score in (0, 1)})
+    cells = Counter(
+        {ResponseCell(1, tag, tag, score): 200 - n if score else n for tag, n in wrong.items() for score in (0, 1)}
+    )
     first, second = (each.sentence for each in find(cells, ROWS, 0) if each.kind == "scores")
     assert ("in 3 others" in first, "in de and en" in second) == (True, True)
 
@@ -83,7 +85,7 @@ def test_chance_alone_seldom_gives_a_finding():
 
 
 def test_the_test_is_fishers_and_the_correction_holms():
-    [contrast] = share_contrasts({"a": Share(3, 50), "b": Share(14, 60)}, lambda own, rest: True)
+    [contrast] = share_contrasts({"a": Proportion(3, 50), "b": Proportion(14, 60)}, lambda own, rest: True)
     assert (contrast.group, contrast.p) == ("b", pytest.approx(2 * fisher_exact([[14, 46], [3, 47]], "greater").pvalue))
     contrasts = [Contrast("", (), p, 1, True, "") for p in (0.04, 0.01, 0.012, 0.5)]
     assert corrected(contrasts) == [None, pytest.approx(0.04), pytest.approx(0.04), None]
@@ -92,7 +94,7 @@ def test_the_test_is_fishers_and_the_correction_holms():
 def test_a_piece_that_stands_twice_in_one_stimulus_and_once_in_another():
     twice = highlight_rubric("old stone bridge")
     assert list(repeated_pieces(twice, {})) == []
-    once = Edition(stimulus="Le vieux pont est vieux pontifiant.", minimum=((3, 13),))
+    once = LanguageSettings(stimulus="Le vieux pont est vieux pontifiant.", minimum=((3, 13),))
     seen = {"en": Counter({(span("old stone bridge", PASSAGE, 1),): 3, (span("old stone bridge"),): 7})}
     [finding] = repeated_pieces(twice.changed(languages=twice.languages | {"fr": once}), seen)
     assert (finding.group, finding.piece) == ("en", 1)

@@ -1,8 +1,8 @@
 import pytest
 
 from clustering.languages.links import Links
-from scoring.engine.sequences.rubric import Edition
-from scoring.engine.tables.cells import written_spans
+from scoring.engine.sequences.rubric import LanguageSettings
+from scoring.engine.spans import written_spans
 from tests.highlighting import PASSAGE, highlight_rubric, span
 from tests.support import import_csv, publish, run_jobs
 
@@ -37,7 +37,7 @@ def bare(project):
 def item(bare, client):
     """Its English stimulus has the words of the piece twice."""
     english = highlight_rubric("old stone bridge", passage=PASSAGE)
-    french = Edition(stimulus=FRENCH, minimum=(HIGHLIGHTS[2][1],))
+    french = LanguageSettings(stimulus=FRENCH, minimum=(HIGHLIGHTS[2][1],))
     publish(bare, english.changed(languages=english.languages | {"fr": french}))
     surveyed(bare, client)
     return bare

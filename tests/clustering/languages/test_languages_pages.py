@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from clustering.languages import linking
+from clustering.languages import job
+from clustering.languages.job import start_survey
 from clustering.languages.links import Links
-from clustering.languages.surveying import start_survey
 from clustering.models import Cluster, ReviewPlan
-from clustering.planning import change_plan
-from clustering.serving import next_task
-from clustering.turns import score_task
-from scoring.ratings import Judgement
+from clustering.review.actions import score_task
+from clustering.review.queue import next_task
+from clustering.review.settings import change_plan
+from scoring.scores.ratings import HumanScore
 from tests.support import import_csv, publish, rubric, run_jobs, trait
 
 ANSWERS = {
@@ -106,7 +106,7 @@ def test_decisions_on_links_outlast_reclustering_and_change_no_score(item, clien
 
 
 def test_meaning_is_not_the_ground_of_what_is_linked_by_spelling(project, owner, monkeypatch):
-    monkeypatch.setattr(linking, "embedder", lambda model: lambda texts: np.eye(len(texts)))
+    monkeypatch.setattr(job, "embedder", lambda model: lambda texts: np.eye(len(texts)))
     import_csv(project, "response,language\nOslo,en\nOslo,de\nBergen,en", item="city")
     start_survey(item=(item := project.items.get()), user=owner)
     run_jobs()
@@ -184,7 +184,7 @@ def test_clusters_sent_to_the_raters_come_first_until_each_is_decided(item, clie
             "requested",
             "developer asks for a decision. Is 32 enough?",
         )
-        score_task(task=task, judgement=Judgement(1))
+        score_task(task=task, human_score=HumanScore(1))
         run_jobs()
     assert not item.clusters.filter(reason="requested").exists()
     assert set(item.responses.filter(text__contains="32").values_list("final__score", "final__source")) == {

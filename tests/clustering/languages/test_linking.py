@@ -10,12 +10,12 @@ from click.testing import CliRunner
 from clustering.engine.linking import embeddings
 from clustering.engine.linking.linker import link_responses
 from clustering.engine.linking.texts import read
-from clustering.engine.review import Entry
-from clustering.engine.symbols import Symbols
+from clustering.engine.review import ClusterInput
 from mptsite.cli import main
 from mptsite.demo.highlighting import NamedStimulus
 from scoring.engine.errors import InputError
-from scoring.engine.tables.cells import written_spans
+from scoring.engine.sequences.symbols import Symbols
+from scoring.engine.spans import written_spans
 from scoring.engine.tables.writing import csv_chunks
 from tests.support import rows_of
 
@@ -35,12 +35,12 @@ PARTS = ["year", "maker", "load", "winter"]
 
 
 def highlight(language, part):
-    return Entry("", language, spans=tuple(NAMED[language].spans([part])))
+    return ClusterInput("", language, spans=tuple(NAMED[language].spans([part])))
 
 
 def links(*entries, **options):
     """Numbered in the order of the entries."""
-    numbers = [number for number, _ in link_responses([Entry(*each) for each in entries], **options)]
+    numbers = [number for number, _ in link_responses([ClusterInput(*each) for each in entries], **options)]
     return [list(dict.fromkeys(numbers)).index(number) for number in numbers]
 
 
@@ -61,7 +61,7 @@ def test_text_alone_is_located_and_a_variant_uses_its_languages_stimulus():
 
 
 def test_spans_with_no_stimulus_are_no_blanks_and_stay_apart():
-    entries = [highlight("en", "year"), highlight("en", "load"), highlight("de", "year"), Entry("", "de")]
+    entries = [highlight("en", "year"), highlight("en", "load"), highlight("de", "year"), ClusterInput("", "de")]
     found = link_responses(entries, stimuli={"de": TEXTS["de"]})
     assert [part.ground for _, part in found] == ["none", "none", "place", "blank"]
     assert len({number for number, _ in found}) == 4
@@ -69,7 +69,10 @@ def test_spans_with_no_stimulus_are_no_blanks_and_stay_apart():
 
 def test_a_few_slips_go_with_the_cluster_that_they_missed():
     [(start, end)] = NAMED["en"].spans(["load"])
-    entries = [highlight("en", "load")] * 10 + [Entry("", "en", spans=((start + 6, end),)), highlight("de", "load")]
+    entries = [highlight("en", "load")] * 10 + [
+        ClusterInput("", "en", spans=((start + 6, end),)),
+        highlight("de", "load"),
+    ]
     found = link_responses(entries, stimuli=TEXTS)
     assert {number for number, _ in found} == {1}
     assert [part.ground for _, part in found[-3:]] == ["place", "variant", "place"]

@@ -1,16 +1,16 @@
 import pytest
 from django.utils import timezone
 
-from authoring.contests.plans import Entry, Plan
-from authoring.drafts import create_draft
-from authoring.learning import start_learning
+from authoring.comparisons.plans import ComparedItem, ComparisonPlan
+from authoring.drafts.drafts import create_draft
+from authoring.learning.runs import start_learning
 from authoring.models import VersionPins
-from clustering.decisions import decide_cluster
+from clustering.clusters.decisions import decide_cluster
 from clustering.models import LinkDecision, Move, ReviewPlan, Survey, Tie
-from clustering.serving import next_task
+from clustering.review.queue import next_task
 from scoring.engine.second_opinion import SecondOpinion
 from scoring.models import OpinionModel, ReportDefaults, ResponseOpinion
-from scoring.ratings import Judgement, rate_response, undo_rating
+from scoring.scores.ratings import HumanScore, rate_response, undo_rating
 from tests.support import PIZZA, import_csv, publish, run_jobs
 
 
@@ -23,8 +23,8 @@ def worked(project, item, owner, member):
     item.texts.create(language="en", prompt="How many?")
     response, other = item.current_responses().filter(key__in=("r44", "r45"))
     cluster, second, third = response.member.cluster, *item.clusters.exclude(members=response.pk)[:2]
-    decision = decide_cluster(cluster=cluster, revision=cluster.revision, user=rater, judgement=Judgement(1))
-    undo_rating(rating=rate_response(response=other, user=rater, judgement=Judgement(code="blank")), user=rater)
+    decision = decide_cluster(cluster=cluster, revision=cluster.revision, user=rater, human_score=HumanScore(1))
+    undo_rating(rating=rate_response(response=other, user=rater, human_score=HumanScore(code="blank")), user=rater)
     other.referrals.create(note="Look", **by)
     other.openings.create(**by)
     other.checks.create(item=item, kind="flag", cluster=cluster, **by)
@@ -48,7 +48,7 @@ def worked(project, item, owner, member):
     learning = start_learning(item=item, user=owner, preset="paper", seed=0)
     learning.settings["origin"] = {"draft_id": draft.pk, "name": draft.name, "content": draft.content}
     learning.save()
-    plan = Plan(entries=[Entry(item=item.pk, versions={})], contenders=["word", "best"], splits=0)
+    plan = ComparisonPlan(entries=[ComparedItem(item=item.pk, versions={})], contenders=["word", "best"], splits=0)
     result = {"items": {str(item.pk): {"rounds": []}}}
     item.jobs.create(kind="contest", state="done", settings=plan.model_dump(), result=result, **by)
     return project

@@ -17,10 +17,10 @@ from mptsite.archives.restoring import restore_project
 from mptsite.archives.shapes import shape_of
 from mptsite.archives.writing import archive_chunks
 from scoring.engine.errors import InputError
-from scoring.exporting import export_rows
 from scoring.models import Job, Project, User
-from scoring.ownership import references, rows_of, target_of
-from scoring.staging import sweep_stagings
+from scoring.projects.hidden import sweep_stagings
+from scoring.projects.owned_rows import references, rows_of, target_of
+from scoring.scores.export import export_rows
 from tests.support import final, run_jobs
 from tests.tables import zipped
 

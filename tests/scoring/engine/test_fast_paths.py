@@ -6,11 +6,12 @@ import re
 import pytest
 
 from scoring.engine import scorer as scorer_module
-from scoring.engine.reading import parts, scanner, stretches
+from scoring.engine.reading import parts, stretches
 from scoring.engine.reading.lexicon import Lexicon, lexicon_for
 from scoring.engine.reading.normalising import NormalisedText
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import STRETCH, Stretch
+from scoring.engine.reading.tokens import Habit
 from scoring.engine.scorer import Scorer
 from tests.support import rubric, trait
 
@@ -70,7 +71,7 @@ def test_habits_and_lone_numbers_read_as_a_close_look_does():
     for text, language in responses():
         lexemes = careful[language].read(text)
         for lexeme in lexemes:
-            lexeme.habit, lexeme.may_extend_number = scanner.Habit(is_steady=False), True
+            lexeme.habit, lexeme.may_extend_number = Habit(is_steady=False), True
         lexicon = lexicon_for(language)
         quick, slow = Stretch(lexicon.read(text), lexicon), Stretch(lexemes, careful[language])
         assert described((0, each) for each in quick.statements) == described((0, each) for each in slow.statements)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from scoring.engine.errors import InputError
 from scoring.engine.tables import writing
-from scoring.engine.tables.guessing import guess_columns
+from scoring.engine.tables.column_guesses import guess_columns
 from scoring.engine.tables.reading import Source, Table
 from scoring.engine.tables.responses import Columns, ResponseTable
 from scoring.engine.tables.writing import Format, table_chunks

@@ -5,15 +5,17 @@ import io
 import pytest
 from django.db import connection
 
-from scoring import batches, importing
+from scoring.db import bulk
 from scoring.engine.errors import InputError
-from scoring.finals import refresh_finals
-from scoring.importing import ImportOptions, Watcher, import_items, import_responses
-from scoring.items import create_item
+from scoring.imports import run
+from scoring.imports.options import ImportOptions, Watcher
+from scoring.imports.run import import_items, import_responses
 from scoring.models import FinalScore, Import, Item, Project, Rating, Response, Staging
-from scoring.partition import choose_held_out
-from scoring.ratings import Judgement, rate_response
-from scoring.staging import ABANDONED_AFTER, sweep_stagings
+from scoring.projects.hidden import ABANDONED_AFTER, sweep_stagings
+from scoring.projects.items import create_item
+from scoring.scores.final import refresh_finals
+from scoring.scores.held_out import choose_held_out
+from scoring.scores.ratings import HumanScore, rate_response
 from tests.support import final, import_csv, owner_of, publish
 from tests.tables import xlsx
 
@@ -31,7 +33,7 @@ def import_item_csv(project, text):
 
 def test_a_file_of_scores_alone_gives_the_finals_that_the_slow_way_gives(project, item, owner):
     publish(item)
-    rate_response(response=item.responses.get(key="r45"), user=owner, judgement=Judgement(2))
+    rate_response(response=item.responses.get(key="r45"), user=owner, human_score=HumanScore(2))
     text = "response_id,score,score2\nr0,1,0\nr44,blank,\nr45,0,\nr46,,1\nr16,1,\nelsewhere,,\n"
     batch = import_csv(project, text, item="q", codes={"blank": "blank"}).batch
     assert (batch.added, batch.unchanged, batch.ratings_added) == (0, 5, 5)
@@ -107,8 +109,8 @@ def test_a_bad_table_of_items_changes_none(project, item):
 @pytest.fixture
 def large(monkeypatch):
     """Twelve rows are a large file, of three lots."""
-    monkeypatch.setattr(importing, "_ROWS_IN_ONE_TRANSACTION", 5)
-    monkeypatch.setattr(batches, "LOT_ROWS", 4)
+    monkeypatch.setattr(run, "_ROWS_IN_ONE_TRANSACTION", 5)
+    monkeypatch.setattr(bulk, "BATCH_ROWS", 4)
     return ("item,response_id,response,score\n" + "".join(f"{'qn'[n % 2]},r{n * 9},x,1\n" for n in range(12))).encode()
 
 
@@ -170,9 +172,9 @@ def test_other_responses_may_arrive_during_a_large_import(project, item, large):
 
 def test_the_ratings_of_a_few_responses_are_found_without_reading_all(item):
     """SQLite would search by this condition, which nearly every rating meets."""
-    standing = Rating.objects.standing().filter(response__in=range(900))
-    assert '"scoring_rating"."supersedes_id" IS NULL' not in str(standing.query)
-    assert connection.vendor != "sqlite" or "response_id" in standing.explain().splitlines()[0]
+    active = Rating.objects.active().filter(response__in=range(900))
+    assert '"scoring_rating"."supersedes_id" IS NULL' not in str(active.query)
+    assert connection.vendor != "sqlite" or "response_id" in active.explain().splitlines()[0]
 
 
 @pytest.mark.parametrize(("first", "other"), [("r\u00e9cit", "re\u0301cit"), ("re\u0301cit", "r\u00e9cit")])

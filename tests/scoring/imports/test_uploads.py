@@ -4,8 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from scoring.engine.tables.reading import Table
-from scoring.imports import keeping, uploads
-from scoring.imports.tidying import KEPT_FOR, tidy
+from scoring.imports import upload_storage, uploads
+from scoring.imports.upload_storage import KEPT_FOR, delete_abandoned
 from scoring.models import Import, Item, Job, Response, Upload, UploadPart
 from tests.support import import_csv, publish, rows_of, run_jobs
 from tests.tables import xlsx
@@ -80,7 +80,7 @@ def test_a_sheet_can_be_chosen_and_may_hold_items(send):
 
 def test_a_large_file_is_checked_and_imported_in_jobs(send, client, monkeypatch):
     monkeypatch.setattr(uploads, "AT_ONCE_BYTES", 0)
-    monkeypatch.setattr(keeping, "_PART_BYTES", 4)
+    monkeypatch.setattr(upload_storage, "_PART_BYTES", 4)
     url = send("response\nforty-eight\n").context["upload"].get_absolute_url()
     assert "was stopped" in client.post(url, {"cancel": ""}, follow=True).text
     assert "<progress" in client.post(url, follow=True).text
@@ -99,9 +99,9 @@ def test_an_upload_is_its_senders_alone_and_is_not_kept_for_ever(send, client, m
     upload = send("response\na\n").context["upload"]
     client.force_login(member("owner", "other"))
     assert client.get(upload.get_absolute_url()).status_code == 404
-    tidy()
+    delete_abandoned()
     assert Upload.objects.update(created_at=upload.created_at - KEPT_FOR) == 1
-    tidy()
+    delete_abandoned()
     assert not UploadPart.objects.exists()
 
 

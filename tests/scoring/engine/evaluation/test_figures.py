@@ -7,7 +7,7 @@ from sklearn import metrics as sklearn
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.cases import Case, trait_scores
 from scoring.engine.evaluation.figures import measure
-from scoring.engine.evaluation.reviewing import review_curve, sent_first
+from scoring.engine.evaluation.review_curve import review_curve, sent_first
 from scoring.engine.evaluation.subgroups import break_down
 from scoring.engine.metrics import agreement
 

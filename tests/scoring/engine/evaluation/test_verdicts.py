@@ -3,12 +3,12 @@ import json
 import pytest
 
 from scoring.engine.evaluation.cases import Case
-from scoring.engine.evaluation.checks import Limits, Outcome, Profile
+from scoring.engine.evaluation.checks import CheckOutcome, Limits, Profile
 from scoring.engine.evaluation.printing import as_data, as_lines
 from scoring.engine.evaluation.report import evaluate
 from scoring.engine.evaluation.resampling import Figure
 
-PASS, FAIL, FEW = Outcome.PASS, Outcome.FAIL, Outcome.TOO_LITTLE_DATA
+PASS, FAIL, FEW = CheckOutcome.PASS, CheckOutcome.FAIL, CheckOutcome.TOO_LITTLE_DATA
 
 
 def cases(count, *, wrong=0, group="a", double=True):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.engine.sequences.lcs import common_places, compare, length_difference, substring_dissimilarity
-from scoring.engine.sequences.slips import Step, align, as_text, slips
+from scoring.engine.sequences.slips import AlignmentStep, align, as_text, slips
 from scoring.engine.sequences.symbols import Keep, Symbols, uniform
 
 SEQUENCES = st.lists(st.sampled_from(["a", "b", "ab", "é", "👩‍🔬", "\0"]), max_size=90)
@@ -48,7 +48,7 @@ def test_worked_examples():
 @given(TEXTS, TEXTS, st.sampled_from(Symbols))
 def test_an_alignment_draws_all_of_the_response(text, true, symbols):
     alignment = align(uniform(text, symbols), uniform(true, symbols))
-    assert "".join(part for step, part in alignment if step is not Step.OMISSION) == text
+    assert "".join(part for step, part in alignment if step is not AlignmentStep.OMISSION) == text
 
 
 @given(st.text("aÉệ한が्क \u0301\u0323İß"), st.sampled_from(Symbols), st.sets(st.sampled_from(Keep)))

@@ -2,10 +2,10 @@ import math
 
 import pytest
 
-from scoring.engine.sequences.findings import Answer
-from scoring.engine.sequences.seen import Observed, with_seen
+from scoring.engine.sequences.observed import Observed, with_seen
+from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.sequences.study import Study, sweep
-from scoring.engine.sequences.tolerance import Case, learn_by_language, learn_tolerance
+from scoring.engine.sequences.tolerance import RescueCase, learn_by_language, learn_tolerance
 from tests.highlighting import outcome, reference_rubric, scorer
 
 
@@ -116,11 +116,17 @@ def test_a_seen_response_is_true_by_most_of_its_scores_and_never_judges_itself()
     ],
 )
 def test_learning_a_tolerance(true, false, expected):
-    assert learn_tolerance([Case(delta, True) for delta in true] + [Case(delta, False) for delta in false]) == expected
+    assert (
+        learn_tolerance([RescueCase(delta, True) for delta in true] + [RescueCase(delta, False) for delta in false])
+        == expected
+    )
 
 
 def test_a_language_gets_its_own_tolerance_only_with_the_data_for_it():
-    common, wider = [Case(0.1, True), Case(0.3, False)] * 30, [Case(0.3, True), Case(0.6, False)]
+    common, wider = (
+        [RescueCase(0.1, True), RescueCase(0.3, False)] * 30,
+        [RescueCase(0.3, True), RescueCase(0.6, False)],
+    )
     assert learn_by_language({"en": common, "ja": wider * 8, "fr": wider * 2}) == (0.1, {"ja": 0.3})
 
 

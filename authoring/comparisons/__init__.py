@@ -1,0 +1,1 @@
+"""Comparisons of versions, learned rubrics and forests against human scores."""

@@ -1,0 +1,1 @@
+"""Drafts of rubrics: saving, checking and publishing them, their diffs and their scoring guides."""

@@ -1,0 +1,1 @@
+"""The server's side of the two editors: trying a draft on responses, previews and suggestions."""

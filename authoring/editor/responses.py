@@ -1,0 +1,79 @@
+"""An item's development responses, kept read and indexed in this process between requests."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Lock
+from uuid import UUID
+
+import numpy as np
+
+from authoring.engine.editor.corpus import Corpus
+from authoring.engine.editor.index import Mask
+from authoring.engine.editor.outcome import HumanScores
+from scoring.models import Item
+from scoring.scores.human import HumanScored, development_responses
+
+MOST_RESPONSES = 60_000
+"""Of one item, and of all the items that a process keeps. Each takes about 7 kB."""
+
+_kept: dict[int, "IndexedResponses"] = {}
+_loading: dict[int, Lock] = defaultdict(Lock)
+_evicting = Lock()
+
+
+@dataclass(frozen=True)
+class IndexedResponses:
+    """A response's row is its place in `responses`, and in every mask."""
+
+    stamp: UUID
+    responses: list[HumanScored]
+    total: int
+    """Of which `responses` may be only the first."""
+    corpus: Corpus
+    labels: HumanScores
+
+    @cached_property
+    def rows(self) -> dict[int, int]:
+        """By response id."""
+        return {response.response_id: row for row, response in enumerate(self.responses)}
+
+    @cached_property
+    def rows_by_key(self) -> dict[str, int]:
+        return {response.key.casefold(): row for row, response in enumerate(self.responses)}
+
+    @cached_property
+    def languages(self) -> dict[str, Mask]:
+        tags = np.array([response.language for response in self.responses])
+        return {tag: tags == tag for tag in sorted(set(tags.tolist()))}
+
+    def mask_of(self, rows: list[int | None]) -> Mask:
+        mask = np.zeros(len(self.responses), np.bool_)
+        mask[[row for row in rows if row is not None]] = True
+        return mask
+
+
+def indexed_responses_of(item: Item) -> IndexedResponses:
+    """The first call reads every response. Later ones cost nothing until a response or a human score changes."""
+    with _loading[item.pk]:
+        known = _kept.get(item.pk)
+        current = known if known and known.stamp == item.labels_stamp else _load(item, known)
+        with _evicting:
+            _kept.pop(item.pk, None)
+            while _kept and sum(len(each.responses) for each in (current, *_kept.values())) > MOST_RESPONSES:
+                del _kept[next(iter(_kept))]
+            _kept[item.pk] = current
+    return current
+
+
+def _load(item: Item, earlier: IndexedResponses | None) -> IndexedResponses:
+    responses = development_responses(item)
+    total = len(responses)
+    if total > MOST_RESPONSES:
+        responses = sorted(sorted(responses, key=lambda each: each.human is None)[:MOST_RESPONSES])
+    texts = [(response.text, response.language) for response in responses]
+    known = earlier.corpus if earlier else None
+    corpus = known if known is not None and known.texts == texts else Corpus(texts, known)
+    return IndexedResponses(
+        item.labels_stamp, responses, total, corpus, HumanScores([each.human for each in responses])
+    )

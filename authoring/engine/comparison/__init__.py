@@ -1,0 +1,1 @@
+"""The baselines, splits and metrics of a comparison."""

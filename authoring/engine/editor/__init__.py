@@ -1,0 +1,1 @@
+"""Indexes, outcomes, suggestions and diffs, fast enough to follow each edit."""

@@ -1,0 +1,135 @@
+"""Responses that are read once and indexed, so that trying a rule on all of them costs little."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import compress
+from time import thread_time
+
+import numpy as np
+
+from authoring.engine.editor.index import Mask, Shortlist, WordIndex
+from authoring.engine.editor.math_index import MathIndex
+from scoring.engine.cache import BoundedCache
+from scoring.engine.errors import InputError
+from scoring.engine.flags import Flag, UnscorableError
+from scoring.engine.reading.reader import Reading, read_many
+from scoring.engine.review_flags import PromptCopies, review_flags_for
+from scoring.engine.rubric import MinWordsRule, NearRule, PhraseRule, RegexRule, Rule
+from scoring.engine.rules.checks import near_parts
+from scoring.engine.rules.final_answer import final_answer
+from scoring.engine.rules.matcher import Matcher, count_words
+from scoring.engine.rules.patterns import TIMEOUT_SECONDS, compile_pattern
+
+Text = tuple[str, str]
+"""A response and its language."""
+Prompts = tuple[tuple[str, str], ...]
+_MOST_CACHED_BYTES = 40_000_000
+_PATTERN_BATCH = 200
+_TOO_SLOW = "This pattern is too costly: it runs too long on these responses. Avoid a repeat inside a repeat."
+
+
+class Corpus:
+    """`find` gives what the matcher would. The indexes settle most responses, and the matcher is asked of the rest."""
+
+    def __init__(self, texts: Sequence[Text], earlier: "Corpus | None" = None) -> None:
+        """Readings are taken over from `earlier`."""
+        self.texts = texts
+        known = {} if earlier is None else earlier._read
+        new = [text for text in dict.fromkeys(texts) if text not in known]
+        self._read: dict[Text, Reading | UnscorableError] = {text: known[text] for text in texts if text in known}
+        self._read.update(zip(new, read_many(new), strict=True))
+        self.readings = [self._read[text] for text in texts]
+        self.is_read = np.array([isinstance(reading, Reading) for reading in self.readings], np.bool_)
+
+        # Equal responses are indexed once. One that cannot be read points past the end, where nothing is found.
+        self._distinct = [reading for reading in self._read.values() if isinstance(reading, Reading)]
+        places = {id(reading): place for place, reading in enumerate(self._distinct)}
+        self._places = np.array([places.get(id(reading), len(places)) for reading in self.readings], np.intp)
+        answers = [final_answer(reading) for reading in self._distinct]
+        self._math = MathIndex(self._distinct, [answer.result for answer in answers])
+        self._words = WordIndex(self._distinct, [answer.sentence for answer in answers])
+        self._lengths = np.array([count_words(reading) for reading in self._distinct], np.intp)
+        self._plain = [reading.plain.text for reading in self._distinct]
+        self._normalised = [reading.normalised.text for reading in self._distinct]
+        self._is_rewritten = np.array(list(map(str.__ne__, self._plain, self._normalised)), np.bool_)
+        self._found = BoundedCache(self._find, size=_MOST_CACHED_BYTES, weigh=lambda _: len(texts) + 2000)
+        self._flags: BoundedCache[Prompts, dict[Flag, Mask]] = BoundedCache(self._find_flags, size=1)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def reading(self, row: int) -> Reading:
+        """Of a response that `is_read`."""
+        return self._distinct[int(self._places[row])]
+
+    def find(self, rule: Rule) -> Mask:
+        """The responses that have a usable rule. Raises `InputError` for a pattern that runs too long."""
+        found = self._found[rule]
+        if found is None:
+            raise InputError(_TOO_SLOW)
+        return found
+
+    def flags(self, prompts: Iterable[tuple[str, str]]) -> dict[Flag, Mask]:
+        """The responses with each flag that any of them has."""
+        return self._flags[tuple(prompts)]
+
+    def search(self, words: str) -> Mask:
+        """The responses that hold some text, as it was written or with its math in symbols."""
+        wanted = words.casefold()
+        return np.array([wanted in text for text in self._searchable], np.bool_)
+
+    @cached_property
+    def _searchable(self) -> list[str]:
+        return [
+            (f"{reading.plain.text}\n{reading.normalised.text}" if isinstance(reading, Reading) else text).casefold()
+            for (text, _), reading in zip(self.texts, self.readings, strict=True)
+        ]
+
+    def _find(self, rule: Rule) -> Mask | None:
+        try:
+            found, maybe = self._shortlist(rule)
+            if len(doubtful := np.flatnonzero(maybe & ~found)):
+                matcher, found = Matcher([rule]), found.copy()
+                found[doubtful] = [bool(matcher.find(self._distinct[place])) for place in doubtful.tolist()]
+        except (TimeoutError, MemoryError, UnscorableError):
+            return None
+        return np.append(found, False)[self._places]
+
+    def _shortlist(self, rule: Rule) -> Shortlist:
+        nobody = np.zeros(len(self._distinct), np.bool_)
+        match rule:
+            case MinWordsRule():
+                return Shortlist(self._lengths >= rule.min_words, nobody)
+            case PhraseRule():
+                return self._words.shortlist(rule)
+            case NearRule():
+                parts = [np.any(self._shortlist(part), axis=0) for part in near_parts(rule)]
+                return Shortlist(nobody, np.all(parts, axis=0))
+            case RegexRule():
+                found = _search(rule.regex, self._plain)
+                again = self._is_rewritten & ~found
+                found[again] = _search(rule.regex, list(compress(self._normalised, again.tolist())))
+                return Shortlist(nobody, found) if rule.final else Shortlist(found, nobody)
+        return self._math.shortlist(rule)
+
+    def _find_flags(self, prompts: Prompts) -> dict[Flag, Mask]:
+        copies = PromptCopies(prompts)
+        flags = {
+            text: review_flags_for(reading, copies) if isinstance(reading, Reading) else (reading.flag,)
+            for text, reading in self._read.items()
+        }
+        seen = {flag for own in flags.values() for flag in own}
+        return {flag: np.array([flag in flags[text] for text in self.texts], np.bool_) for flag in Flag if flag in seen}
+
+
+def _search(source: str, texts: Sequence[str]) -> Mask:
+    """Gives up on a pattern that is slow throughout, as well as on one that hangs."""
+    search, found = compile_pattern(source).search, []
+    for start in range(0, len(texts), _PATTERN_BATCH):
+        deadline = thread_time() + TIMEOUT_SECONDS
+        batch = texts[start : start + _PATTERN_BATCH]
+        # The timeout goes by position, because a keyword costs more here than most searches do.
+        found += [bool(search(text, None, None, False, False, TIMEOUT_SECONDS)) for text in batch]
+        if thread_time() > deadline:
+            raise TimeoutError
+    return np.array(found, np.bool_)

@@ -1,0 +1,21 @@
+"""Everything that one learning run is given."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from authoring.engine.learning.columns import TraitColumn
+from authoring.engine.learning.examples import Example, Start
+
+
+class TrainingData(NamedTuple):
+    examples: Sequence[Example]
+    min_score: int | None = None
+    """Where the scale starts, if that is below the lowest score among the examples."""
+    start: Start | None = None
+    columns: Sequence[TraitColumn] = ()
+
+    def only(self, places: Sequence[int]) -> "TrainingData":
+        return self._replace(
+            examples=[self.examples[at] for at in places],
+            columns=[column._replace(scores=[column.scores[at] for at in places]) for column in self.columns],
+        )

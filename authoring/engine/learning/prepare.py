@@ -1,0 +1,147 @@
+"""What comes before and after annealing: making the search space, and turning the result into a rubric."""
+
+from collections import Counter
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from authoring.engine.learning._loop import objective_of
+from authoring.engine.learning.candidates import gather, presence, sight
+from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.objective import build_search_space, human_gains, with_responses
+from authoring.engine.learning.plan import TraitTarget, check_candidates, make_plan
+from authoring.engine.learning.progress import Progress, counted, ignore_progress, part
+from authoring.engine.learning.prune import pruned, without_duplicates
+from authoring.engine.learning.search_space import EncodedRubric, SearchSpace
+from authoring.engine.learning.settings import Settings
+from authoring.engine.learning.to_rubric import write_rubric
+from authoring.engine.learning.warnings import learning_warnings
+from scoring.engine.errors import InputError
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import Rubric
+from scoring.engine.scorer import try_reading
+from scoring.engine.second_opinion import SecondOpinion, fit_second_opinion
+
+_FEW_EXAMPLES = 10
+_FEW_IN_ALL = 100
+_RULES_A_TRAIT = 12
+_SHARES, _SHARES_WITH_DISTILLATION = (0.35, 1.0), (0.04, 0.35)
+"""About how much of a lesson's time has passed when the responses are read, and when the candidates are gathered."""
+
+
+class Learned(NamedTuple):
+    rubric: Rubric
+    objective: float
+    """On the examples alone."""
+    warnings: list[str]
+
+
+class PreparedSearch:
+    def __init__(
+        self,
+        training: TrainingData,
+        settings: Settings,
+        *,
+        seed: int = 0,
+        threads: int | None = None,
+        progress: Progress = ignore_progress,
+    ) -> None:
+        if any(len(column.scores) != len(training.examples) for column in training.columns):
+            raise InputError("A trait column must have one entry for each example.")
+        read, gathered = _SHARES_WITH_DISTILLATION if settings.committee else _SHARES
+        examples = counted(training.examples, part(progress, 0, read))
+        tried = [try_reading(example.response, example.language) for example in examples]
+        self.readings = readings = [reading for reading in tried if isinstance(reading, Reading)]
+        self.training = training.only([at for at, reading in enumerate(tried) if isinstance(reading, Reading)])
+        """The examples that could be read."""
+        self.settings, self._unread = settings, len(tried) - len(readings)
+        self._scores = scores = [example.score for example in self.training.examples]
+        self.plan = plan = make_plan(scores, training.min_score, training.start, self.training.columns)
+        check_candidates(plan, settings)
+        ranks = np.unique(scores, return_inverse=True)[1].tolist()
+        drafted = [rule for _, rule in plan.rules()]
+        self.pool, sightings = gather(readings, ranks, settings, drafted, part(progress, read, gathered))
+        if not self.pool.rules:
+            raise InputError("No two scored responses share a word or a number, so there is nothing to make rules of.")
+
+        if settings.doubt_cost or settings.committee:
+            from authoring.engine.learning.distillation import (
+                distil,  # Loads scikit-learn, which the paper's method does without.
+            )
+
+            self.pool, space = distil(
+                self.pool,
+                sightings,
+                scores,
+                plan,
+                settings,
+                seed=seed,
+                threads=threads,
+                progress=part(progress, gathered, 1),
+            )
+        else:
+            space = build_search_space(self.pool, plan, settings)
+        self.space = space
+        """What restarts search."""
+        self._on_examples = build_search_space(self.pool, plan, settings.model_copy(update={"spread_weight": 0}))
+        if settings.brevity:
+            allowed = _rules_allowed(fmean(sighting.words for sighting in sightings), len(plan.rubric.traits))
+            self.space = space._replace(most_rules=min(allowed, settings.most_rules))
+
+    def to_rubric(self, encoded: EncodedRubric, settings: Settings | None = None) -> Learned:
+        """`settings` are those that the encoded rubric was found with, if a grid search changed them."""
+        strictness = float((settings or self.settings).regularisation)
+        if self.settings.tidy:
+            encoded = pruned(encoded, self._on_examples, 0.0)
+            while (mended := without_duplicates(encoded, self.space, strictness, self.pool.present)) is not encoded:
+                encoded = pruned(mended, self._on_examples, 0.0)
+        rubric = write_rubric(encoded, self.pool, self.plan, positives=self.space.positives)
+        warnings = self._warnings(rubric, given=set(self.scores_of(encoded)))
+        warnings += learning_warnings(rubric, self.plan, self.pool, self.training)
+        return Learned(rubric, objective_of(self._on_examples, encoded, strictness), warnings)
+
+    def second_opinion(self) -> SecondOpinion:
+        return fit_second_opinion(self.readings, self._scores, [each.language for each in self.training.examples])
+
+    def space_on(self, others: TrainingData) -> SearchSpace:
+        """The same candidates, on examples that had no part in choosing them. Only their total scores count."""
+        tried = [(try_reading(each.response, each.language), each.score) for each in others.examples]
+        pairs = [(reading, score) for reading, score in tried if isinstance(reading, Reading)]
+        present = presence(sight(self.pool.rules, [reading for reading, _ in pairs]), len(self.pool.rules))
+        points = np.array([trait.points for trait in self.plan.rubric.traits])
+        above = np.array([score for _, score in pairs]) - self.plan.rubric.min_score
+        unit = np.gcd.reduce([*points, *above])
+        target = TraitTarget(points // unit, np.maximum(above // unit, 0))
+        gain = human_gains([target], self.settings.model_copy(update={"spread_weight": 0}))
+        return with_responses(self._on_examples._replace(worth=target.worth[None]), present, gain)
+
+    def scores_of(self, encoded: EncodedRubric) -> list[int]:
+        """What an encoded rubric gives the examples, by the bit vectors."""
+        points = np.array([trait.points for trait in self.plan.rubric.traits])
+        earned = encoded.earned(self.pool.present, self.space.positives)
+        return [int(score) for score in self.plan.rubric.min_score + points @ earned]
+
+    def _warnings(self, rubric: Rubric, given: set[int]) -> list[str]:
+        counts, possible = Counter(self._scores), {rubric.min_score}
+        for trait in rubric.traits:
+            possible |= {score + trait.points for score in possible}
+        warnings = [f"Responses that could not be read were left out: {self._unread}."] if self._unread else []
+        if len(self._scores) < _FEW_IN_ALL:
+            warnings.append(f"{len(self._scores)} responses are few to learn from. Check each rule against the item.")
+        warnings += [
+            f"Score {score} has few examples ({counts[score]}), so the rubric may not give it reliably."
+            for score in sorted(possible)
+            if counts[score] < _FEW_EXAMPLES
+        ]
+        warnings += [
+            f"The rubric never gives score {score}, which people gave {counts[score]} times."
+            for score in sorted(counts.keys() - given)
+            if counts[score] >= _FEW_EXAMPLES
+        ]
+        return warnings + self.plan.warnings
+
+
+def _rules_allowed(words: float, traits: int) -> int:
+    """A dozen for each trait, and more where the average response is longer than a sentence or two."""
+    return max(traits, 2) * max(_RULES_A_TRAIT, round(words) - _RULES_A_TRAIT)

@@ -1,0 +1,3 @@
+"""Learning runs, as jobs."""
+
+TASK_NAME = "authoring.help_with"

@@ -1,0 +1,69 @@
+"""What a learning run was asked to do, as its job's settings keep it, and the training data that follows from that."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from authoring.engine.learning.columns import Attributes, read_column
+from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.examples import Example, Start
+from authoring.engine.learning.settings import Settings
+from authoring.engine.paths import parse_path
+from scoring.engine.rubric import Rubric
+from scoring.engine.rubric_files import parse_rubric
+from scoring.models import Item, Job, Response
+from scoring.scores.human import development_responses
+
+
+class StartingDraft(BaseModel):
+    """The draft that a run starts from, as it stood then. Later edits do not reach the run."""
+
+    draft_id: int
+    name: str
+    content: dict[str, Any]
+    locks: list[str] = []
+    """Dotted paths of traits and rules."""
+
+    @property
+    def rubric(self) -> Rubric:
+        return parse_rubric(self.content)
+
+    @property
+    def start(self) -> Start:
+        return Start(self.rubric, frozenset(map(parse_path, self.locks)))
+
+
+class LearningRequest(BaseModel):
+    preset: str
+    learner: Settings
+    grid: bool = False
+    origin: StartingDraft | None = None
+    columns: dict[str, str] = {}
+    """For each trait column, the name of the trait that learns from it. An empty name is the column's own."""
+
+    @classmethod
+    def of(cls, job: Job) -> Self:
+        return cls.model_validate(job.settings)
+
+    def training(self, item: Item) -> TrainingData:
+        examples, attributes = labelled_development(item)
+        # Sorted, because PostgreSQL keeps no order of keys, and a seed must give one rubric on any database.
+        columns = [read_column(name, attributes, trait) for name, trait in sorted(self.columns.items())]
+        return TrainingData(examples, item.min_score, self.origin.start if self.origin else None, columns)
+
+
+def digest_of(examples: Sequence[Example]) -> str:
+    """Changes when an example comes, goes or gets another score."""
+    return hashlib.sha256(json.dumps(examples).encode()).hexdigest()
+
+
+def labelled_development(item: Item) -> tuple[list[Example], list[Attributes]]:
+    """The only door through which responses reach the learner: each example, and its other columns."""
+    labelled = [(each, each.human) for each in development_responses(item) if each.human is not None]
+    development = item.responses.filter(partition=Response.Partition.DEVELOPMENT)
+    attributes = dict(development.values_list("pk", "attributes"))
+    examples = [Example(each.text, human, each.language) for each, human in labelled]
+    return examples, [attributes[each.response_id] for each, _ in labelled]

@@ -1,1 +1,0 @@
-"""Authoring highlight and reference rubrics."""

@@ -1,0 +1,1 @@
+"""Stored clusters: filling, colouring, deciding, splitting and merging them."""

@@ -1,0 +1,145 @@
+"""Puts new responses into clusters. Those that exist keep their members, so no decision or exclusion is disturbed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.db.models import F, QuerySet
+
+from clustering.clusters.pacing import paced_batches
+from clustering.clusters.uniform_form import form_in
+from clustering.engine.grouping import group
+from clustering.engine.symbols import UniformForm
+from clustering.models import Cluster, Member, ReviewPlan, Task
+from scoring.db.bulk import SIZE, refresh_statistics
+from scoring.jobs.runner import JobAttempt
+from scoring.models import Item, Response
+from scoring.scores.final import mark_uncertain
+from scoring.scores.human import INDEPENDENT
+from scoring.scores.ratings import cover
+
+
+class _Newcomer(NamedTuple):
+    pk: int
+    language: str
+    form: UniformForm
+    is_held_out: bool
+    is_rated: bool
+
+
+class _Arrival(NamedTuple):
+    newcomer: _Newcomer
+    leader: int
+    """The id of the response that represents its cluster."""
+    distance: float
+    cluster_id: int | None = None
+    """None if that cluster is yet to be made."""
+
+
+def dissolve_untouched(run: JobAttempt) -> None:
+    """Frees the members of every cluster that no person has decided, rearranged or questioned, or has open."""
+    _dissolve(run, run.job.item.clusters.all())
+
+
+def _dissolve(run: JobAttempt, clusters: QuerySet[Cluster]) -> None:
+    item = run.job.item
+    untouched = clusters.filter(decisions=None, checks=None, is_edited=False, request="").exclude(
+        pk__in=Task.objects.leased().filter(item=item, cluster__isnull=False).values("cluster")
+    )
+    for ids in paced_batches(list(untouched.values_list("pk", flat=True)), item):
+        with run.committing():
+            deleted = untouched.filter(pk__in=ids)
+            mark_uncertain(Member.objects.filter(cluster__in=deleted).values("response"), True)
+            deleted.delete()
+
+
+def _drop_revised(run: JobAttempt) -> None:
+    """A copy takes over from a revised representative. With none, an untouched cluster's members are grouped afresh."""
+    item = run.job.item
+    if (revised := Member.objects.filter(cluster__item=item, response__is_current=False)).exists():
+        with run.committing():
+            revised.delete()
+    headless = item.clusters.filter(representative__is_current=False)
+    copies = Member.objects.filter(cluster__in=headless, distance=0).order_by("-response__partition", "-pk")
+    successors = dict(copies.values_list("cluster", "response"))  # Development ones come last and win.
+    for batch in paced_batches(successors.items(), item):
+        with run.committing():
+            for pk, successor in batch:
+                Cluster.objects.filter(pk=pk).update(representative=successor, revision=F("revision") + 1)
+    _dissolve(run, headless)
+
+
+def place_new_responses(run: JobAttempt, tolerance: float) -> None:
+    item = run.job.item
+    _drop_revised(run)
+    by_language: dict[str, list[_Newcomer]] = defaultdict(list)
+    new = item.current_responses().filter(member=None).order_by("pk")
+    for pk, text, language, spans, partition, source in list(
+        new.values_list("pk", "text", "language", "spans", "partition", "final__source")
+    ):
+        run.checkpoint(0.1)
+        form, is_held_out = form_in(item, text, language, spans), partition == Response.Partition.HELD_OUT
+        by_language[language].append(_Newcomer(pk, language, form, is_held_out, source in INDEPENDENT))
+    arrivals = [arrival for own in by_language.values() for arrival in _arrivals(run, own, tolerance)]
+    sizes = Counter(arrival.leader for arrival in arrivals)
+    firsts = {arrival.leader: arrival.newcomer.pk for arrival in reversed(arrivals) if arrival.distance == 0}
+    # The largest get the lowest numbers. A representative is stored first, in case the job stops midway.
+    arrivals.sort(
+        key=lambda each: (-sizes[each.leader], firsts.get(each.leader, each.leader), each.newcomer.pk != each.leader)
+    )
+    founded: dict[int, int] = {}
+    for batch in paced_batches(arrivals, item):
+        run.checkpoint(0.4)
+        with run.committing():
+            _store(item, batch, founded)
+    if len(arrivals) > SIZE:
+        refresh_statistics(Cluster, Member)
+
+
+def _arrivals(run: JobAttempt, new: list[_Newcomer], tolerance: float) -> Iterator[_Arrival]:
+    """Of one language."""
+    item, language = run.job.item, new[0].language
+    clusters = item.clusters.filter(language=language, merged_into=None).order_by("number")
+    # A copy of a response that a rater has moved goes where that one is, whichever representative is nearest.
+    moved = Member.objects.filter(cluster__in=clusters.filter(is_edited=True))
+    homes = {row[0]: row[1:] for row in moved.values_list("variant", "cluster__representative", "distance", "cluster")}
+    yield from (_Arrival(each, *homes[each.form.digest]) for each in new if homes and each.form.digest in homes)
+    new = [each for each in new if not homes or each.form.digest not in homes]
+
+    old = list(clusters.values_list("pk", "representative", "representative__text", "representative__spans"))
+    forms = [*(form_in(item, text, language, spans) for _, _, text, spans in old), *(each.form for each in new)]
+    placements = group(forms, fixed=len(old), tolerance=tolerance, tick=lambda: run.checkpoint(0.25))
+    # A decision teaches the learner only if it was made on a development response, so such a copy represents.
+    best_last = sorted(new, key=lambda each: (each.is_held_out, each.is_rated, each.pk), reverse=True)
+    shown = {each.form: each.pk for each in best_last}
+    for each, (place, distance) in zip(new, placements[len(old) :], strict=True):
+        if place < len(old):
+            yield _Arrival(each, old[place][1], distance, old[place][0])
+        else:
+            yield _Arrival(each, shown[forms[place]], distance)
+
+
+def _store(item: Item, batch: list[_Arrival], founded: dict[int, int]) -> None:
+    """`founded` gathers the ids of the clusters made so far, by that of their representative."""
+    founders = [each.newcomer for each in batch if each.newcomer.pk == each.leader and not each.cluster_id]
+    numbers = ReviewPlan.of(item).take_numbers(len(founders))
+    made = Cluster.objects.bulk_create(
+        Cluster(item=item, number=number, language=founder.language, representative_id=founder.pk)
+        for number, founder in zip(numbers, founders, strict=True)
+    )
+    founded.update((cluster.representative_id, cluster.pk) for cluster in made)
+    joining: dict[int, list[_Arrival]] = defaultdict(list)
+    for arrival in batch:
+        joining[arrival.cluster_id or founded[arrival.leader]].append(arrival)
+    members = []
+    for cluster in Cluster.objects.filter(pk__in=joining):
+        own = joining[cluster.pk]
+        while cluster.merged_into:  # By a rater, since this job began.
+            cluster = cluster.merged_into
+        members += [
+            Member(response_id=newcomer.pk, cluster=cluster, distance=distance, variant=newcomer.form.digest)
+            for newcomer, _, distance, _ in own
+        ]
+        if cluster.revision and (decision := cluster.decision()):
+            cover(decision, [each.newcomer.pk for each in own])
+    Member.objects.bulk_create(members)

@@ -1,0 +1,104 @@
+"""Takes responses out of their clusters when they are deleted, or their import is undone."""
+
+from django.db.models import Q, QuerySet
+
+from clustering.clusters import display
+from clustering.clusters.uniform_form import form_of
+from clustering.models import Check, Cluster, Finding, LinkDecision, Member, Move, ReviewPlan, Survey, Tie
+from scoring.db.bulk import delete_rows
+from scoring.engine.errors import InputError
+from scoring.engine.sequences.lcs import compare
+from scoring.models import Item, Response
+from scoring.scores.final import mark_uncertain
+
+_QUOTED = 60
+"""Characters that a finding's sentence always has, of a response that it quotes."""
+
+_CHOICES = ("error_level", "tolerance", "second_share", "audit_share", "guidance")
+
+
+def remove_from_clusters(item: Item, deleted: list[Response]) -> None:
+    for response in deleted:
+        successor = _successor(response, deleted)
+        for cluster in item.clusters.filter(representative=response):
+            _hand_over(cluster, deleted)
+        if successor:
+            for field in ("response", "partner"):
+                LinkDecision.objects.filter(item=item, **{field: response}).update(**{field: successor})
+            item.findings.filter(anchor=response).update(anchor=successor)
+        if words := display.plain_text(item, response)[:_QUOTED]:
+            quoting = item.findings.filter(sentence__contains=f"“{words}")
+            quoting.update(sentence="It quoted a response that has been deleted.")
+
+
+def _successor(response: Response, deleted: list[Response]) -> Response | None:
+    home = Member.objects.filter(response=response).values("cluster")
+    nearest = Member.objects.filter(cluster__in=home).exclude(response__in=deleted).order_by("distance", "pk").first()
+    return nearest.response if nearest else None
+
+
+def _hand_over(cluster: Cluster, deleted: list[Response]) -> None:
+    """The nearest member represents it from now on. One that a rater merged away takes its new home's."""
+    home = cluster
+    while home.merged_into:
+        home = home.merged_into
+    members = home.members.exclude(response__in=deleted).select_related("response").order_by("distance", "pk")
+    if not (successor := members.first()):
+        cluster.delete()
+        return
+    cluster.representative, cluster.revision = successor.response, cluster.revision + 1
+    cluster.save(update_fields=["representative", "revision"])
+    if successor.distance and home is cluster:
+        _measure_from(successor.response, cluster)
+
+
+def _measure_from(representative: Response, cluster: Cluster) -> None:
+    own = form_of(cluster.item, representative)
+    for variant in cluster.members.values_list("variant", flat=True).distinct():
+        alike = cluster.members.filter(variant=variant)
+        other = form_of(cluster.item, Response.objects.get(pk=alike.values("pk")[:1]))
+        alike.update(distance=compare(own.symbols, other.symbols).ndissimilarity)
+
+
+class ClusterRelease:
+    """The caller holds the item's lock, and takes the responses away in the same transaction."""
+
+    def responses(self, item: Item, responses: QuerySet[Response]) -> None:
+        led = item.clusters.filter(representative__in=responses)
+        work = {
+            "flags or checks": Check.objects.filter(Q(response__in=responses) | Q(cluster__in=led), item=item),
+            "splits or merges": Move.objects.filter(
+                Q(response__in=responses) | Q(source__in=led) | Q(target__in=led), source__item=item
+            ),
+            "decisions or requests": led.filter(Q(decisions__isnull=False) | Q(is_edited=True) | ~Q(request="")),
+            "decisions on links": LinkDecision.objects.filter(
+                Q(response__in=responses) | Q(partner__in=responses), item=item
+            ),
+            "findings that people worked on": _worked_on(item.findings.filter(anchor__in=responses)),
+        }
+        for name, rows in work.items():
+            if rows.exists():
+                raise InputError(f"Its responses to {item} have {name}, which would be lost.")
+        item.tasks.filter(response__in=responses).delete()
+        item.tasks.filter(cluster__in=led).update(cluster=None)
+        item.findings.filter(anchor__in=responses).delete()
+        item.clusters.filter(merged_into__in=led).update(merged_into=None)
+        delete_rows(Member.objects.filter(response__in=responses))
+        freed = Member.objects.filter(cluster__in=led)  # They came in other files, and the next job places them.
+        mark_uncertain(freed.values("response"), True)
+        for rows in (freed, Tie.objects.filter(cluster__in=led), led):
+            delete_rows(rows)
+
+    def item(self, item: Item) -> None:
+        plan, default = ReviewPlan.of(item), ReviewPlan()
+        if _worked_on(item.findings.all()) or any(getattr(plan, name) != getattr(default, name) for name in _CHOICES):
+            raise InputError(f"{item} has been worked on.")
+        for model in (Finding, Survey, ReviewPlan):
+            model.objects.filter(item=item).delete()
+
+
+def _worked_on(findings: QuerySet[Finding]) -> QuerySet[Finding]:
+    return findings.filter(Q(notes__isnull=False) | Q(is_resolved=True) | ~Q(cause=""))
+
+
+release = ClusterRelease()

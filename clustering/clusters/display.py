@@ -1,0 +1,150 @@
+"""How the review pages draw responses, prompts and the scoring guide. Whatever depends on an item's kind is here."""
+
+from typing import NamedTuple
+
+import regex
+from django.db.models import Count, Max, Min
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from rapidfuzz.distance import Indel
+
+from clustering.models import Cluster
+from scoring.display.responses import Shown, show_prompts, show_responses
+from scoring.display.sequences import ShownSequence
+from scoring.engine.markup.drawing import ColouredSpan, draw
+from scoring.engine.plain_words import group_in_plain_words
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import Rubric
+from scoring.engine.scorer import try_reading
+from scoring.engine.sequences.symbols import UNSPACED
+from scoring.engine.spans import Span
+from scoring.engine.text import shortened
+from scoring.models import Item, Response
+from scoring.scores.answers import highlighted_text
+
+_WORD = regex.compile(UNSPACED + r"\p{M}*|[\p{L}\p{M}\p{N}]+(?:['’]\p{L}+)?|[\p{S}*/%-]")
+_ACTION = regex.compile(r"\S+")
+_DIFFERS = "Not in the representative"
+_LONGEST_COMPARED = 20_000
+
+MOST_SHOWN = 25
+
+
+class Compared(NamedTuple):
+    shown: Shown
+    """With what the representative does not have marked."""
+    lacks: str
+    """What only the representative has."""
+
+
+class GuideEvidence(NamedTuple):
+    is_against: bool
+    needed: int
+    groups: list[str]
+
+
+class GuideTrait(NamedTuple):
+    name: str
+    points: int
+    evidence: list[GuideEvidence]
+
+
+def drawn(item: Item, response: Response) -> Shown | ShownSequence:
+    """With no trace of the rubric, so that a rater's score is their own."""
+    return show_responses(item, [response], scored=False)[0]
+
+
+def explained(item: Item, response: Response) -> Shown | ShownSequence:
+    """With the matches and the explanation of the rubric in use."""
+    return show_responses(item, [response])[0]
+
+
+def prompts(item: Item, language: str) -> list[Shown]:
+    return show_prompts(item, first=language)[:1]
+
+
+def plain_text(item: Item, response: Response) -> str:
+    return _read(item, response)[1]
+
+
+def compared(item: Item, response: Response, representative: Response) -> Compared:
+    """Word by word, along their longest common subsequence. Another notation for the same math is no difference."""
+    token = _ACTION if item.kind == Item.Kind.ACTIONS else _WORD
+    reading, text = _read(item, response)
+    _, other = _read(item, representative)
+    own, theirs = list(token.finditer(text)), list(token.finditer(other))
+    shared = Indel.editops(*([word[0].casefold() for word in words] for words in (own, theirs))).as_matching_blocks()
+    extra, lacking, own_at, their_at = [], [], 0, 0
+    for block in shared:
+        added, dropped = own[own_at : block.a], theirs[their_at : block.b]
+        if added:
+            extra.append((added[0].start(), added[-1].end()))
+        if len(dropped) > len(added):  # A word for a word is plain from the mark.
+            lacking.append(other[dropped[0].start() : dropped[-1].end()])
+        own_at, their_at = block.a + block.size, block.b + block.size
+    if reading:
+        spans = (reading.plain.in_original(*reading.normalised.in_plain(*span)) for span in extra)
+        html = mark_safe(
+            draw(reading.plain, [ColouredSpan(*span, title=_DIFFERS) for span in spans])
+        )  # It escapes all text.
+    else:
+        html = _marked(text, extra)
+    return Compared(Shown(html, response.language), shortened(" … ".join(lacking), 200))
+
+
+def guide(item: Item) -> list[GuideTrait]:
+    """The traits of the rubric in use, in plain words. Empty if it is no rubric of traits."""
+    rubric = item.version.any_rubric if item.version else None
+    traits = []
+    for trait in rubric.traits if isinstance(rubric, Rubric) else ():
+        evidence = []
+        for side, _, own in trait.evidence():
+            if groups := [group_in_plain_words(group) for group in own.equations if group]:
+                needed = min(own.at_least or len(groups), len(groups))
+                evidence.append(GuideEvidence(side == "negative_evidence", needed, groups))
+        traits.append(GuideTrait(trait.name, trait.points, evidence))
+    return traits
+
+
+def _read(item: Item, response: Response) -> tuple[Reading | None, str]:
+    """With the text to compare."""
+    reading = try_reading(response.text, response.language) if item.kind == Item.Kind.MATH else None
+    if isinstance(reading, Reading):
+        return reading, reading.normalised.text
+    return None, highlighted_text(item, response)[:_LONGEST_COMPARED]
+
+
+def _marked(text: str, spans: list[Span]) -> SafeString:
+    parts, position = [], 0
+    for start, end in spans:
+        parts.append(
+            format_html('{}<mark class="match" title="{}">{}</mark>', text[position:start], _DIFFERS, text[start:end])
+        )
+        position = end
+    return mark_safe("".join(parts) + escape(text[position:]))
+
+
+class Variant(NamedTuple):
+    key: str
+    copies: int
+    compared: Compared
+
+
+class Contents(NamedTuple):
+    copies: int
+    """Of the representative, itself included."""
+    variants: list[Variant]
+    unshown: int
+    """The members that are nearer to the representative than any variant shown."""
+
+
+def contents_of(cluster: Cluster) -> Contents:
+    item, representative = cluster.item, cluster.representative
+    own = cluster.members.filter(pk=representative.pk).values_list("variant", flat=True).first()
+    others = cluster.members.exclude(variant=own)
+    grouped = others.values_list("variant").annotate(copies=Count("pk"), far=Max("distance"), one=Min("response"))
+    rows = list(grouped.order_by("-far", "one")[:MOST_SHOWN])
+    responses = Response.objects.in_bulk([row[-1] for row in rows])
+    variants = [Variant(key, copies, compared(item, responses[one], representative)) for key, copies, _, one in rows]
+    unshown = others.count() - sum(variant.copies for variant in variants) if len(rows) == MOST_SHOWN else 0
+    return Contents(cluster.members.filter(variant=own).count(), variants, unshown)

@@ -1,0 +1,196 @@
+"""The job that puts new responses into clusters, and colours and ranks all of an item's clusters afresh."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any, NamedTuple
+
+from clustering.clusters.assign import dissolve_untouched, place_new_responses
+from clustering.clusters.pacing import paced_batches
+from clustering.clusters.uniform_form import basis_of_forms, form_in
+from clustering.engine.colours import ERROR_LEVELS, Assessment, Colour, Facts, Reason, assess
+from clustering.engine.merging import mergeable
+from clustering.models import Check, Cluster, Member, ReviewPlan
+from clustering.review.blind_checks import draw_sample
+from scoring.jobs.runner import JobAttempt
+from scoring.models import FinalScore, Item, Rating
+from scoring.scores.final import EstimateValues, record_estimates
+from scoring.scores.human import INDEPENDENT
+from scoring.scores.second_opinion import opinions_on
+
+_RANKED = 200
+"""In each language. Raters get no further before the next ranking, and storing every rank would rewrite every row."""
+_LARGE = 25_000
+_holding_a_large_item = Lock()
+_IDENTITY = ("id", "number", "language", "representative_id", "revision")
+_ASSESSED = ("size", "unrated", "colour", "reason", "score", "rank", "risk", "witness", "similar")
+
+
+@dataclass
+class _Stored:
+    """A cluster as the job read it."""
+
+    row: dict[str, Any]
+    facts: Facts
+    guesses: dict[int, EstimateValues] = field(default_factory=dict)
+    decision_id: int | None = None
+
+
+class _Write(NamedTuple):
+    """A cluster's new values, or else a member's new estimate."""
+
+    cluster: _Stored
+    values: dict[str, Any] | None = None
+    estimate: tuple[int, EstimateValues] | None = None
+
+
+def refresh_clusters(run: JobAttempt) -> None:
+    with _room_in_memory(run):
+        _refresh(run)
+
+
+@contextmanager
+def _room_in_memory(run: JobAttempt) -> Iterator[None]:
+    """One large item at a time in a process. Its threads would otherwise hold several in memory, and be no faster."""
+    if not run.job.item.responses.all()[_LARGE:].exists():
+        yield
+        return
+    while not _holding_a_large_item.acquire(timeout=1):
+        run.checkpoint(0)
+    try:
+        run.job.item.refresh_from_db()  # It may have changed during the wait.
+        yield
+    finally:
+        _holding_a_large_item.release()
+
+
+def _refresh(run: JobAttempt) -> None:
+    plan = ReviewPlan.of(run.job.item)
+    basis = basis_of_forms(run.job.item)
+    if plan.wants_regrouping or basis != plan.basis:
+        dissolve_untouched(run)
+        ReviewPlan.objects.filter(pk=plan.pk, tolerance=plan.tolerance).update(wants_regrouping=False, basis=basis)
+    place_new_responses(run, plan.tolerance)
+    run.checkpoint(0.5)
+    _recolour(run, plan.error_level)
+    draw_sample(run.job.item)
+
+
+def _recolour(run: JobAttempt, error_level: float) -> None:
+    item = run.job.item
+    stored = _read(run)
+    clusters = [each for each in stored if each.facts.size]
+    assessments = assess([each.facts for each in clusters], item.min_score, error_level, lambda: run.checkpoint(0.7))
+    emptied = [
+        _Write(each, {**each.row, "size": 0, "unrated": 0, "rank": None})
+        for each in stored
+        if each.row["size"] and not each.facts.size
+    ]
+    # The ranks go first, since raters are waiting for them.
+    writes = sorted(
+        [*emptied, *_writes(clusters, assessments)],
+        key=lambda write: not (write.values and (write.values["rank"] or write.cluster.row["rank"])),
+    )
+    for batch in paced_batches(writes, item):
+        run.checkpoint(0.9)
+        with run.committing():
+            _commit(item, batch)
+
+
+def _read(run: JobAttempt) -> list[_Stored]:
+    """Revisions are read first: whatever a rater does to a cluster after that, the job will leave it alone."""
+    item, clusters = run.job.item, {}
+    shown = ("representative__text", "language", "representative__spans")
+    for row in list(
+        item.clusters.order_by("number").values(*_IDENTITY, *_ASSESSED, *shown[::2], "is_set_apart", "request")
+    ):
+        run.checkpoint(0.5)
+        form = form_in(item, *(row[name] for name in shown))
+        facts = Facts(form, row["language"], is_set_apart=row["is_set_apart"], is_requested=bool(row["request"]))
+        clusters[row["id"]] = _Stored(row, facts)
+    opinions = opinions_on(run, progress=0.5)
+    decisions = Rating.objects.active().filter(clusters__item=item).order_by("pk")
+    for home, pk, score in decisions.values_list("clusters", "pk", "score"):
+        if cluster := clusters.get(home):
+            cluster.facts.is_decided, cluster.facts.decision, cluster.decision_id = True, score, pk
+    final = (f"response__final__{name}" for name in ("source", "score", "rating", "machine__score", "machine__flag"))
+    estimate = (f"response__estimate__{name}" for name in EstimateValues._fields)
+    members = Member.objects.filter(cluster__item=item).values_list("pk", "cluster", *final, *estimate)
+    for pk, home, source, score, rating_id, by_rubric, flag, *guess in members.order_by("pk").iterator():
+        if cluster := clusters.get(home):
+            # A member that a person gave a condition code earns no credit.
+            human = (item.min_score if score is None else score) if source in INDEPENDENT else None
+            cluster.facts.add(human, by_rubric, is_flagged=bool(flag), opinion=opinions.get(pk))
+            if source == FinalScore.Source.IMPORTED and cluster.decision_id and rating_id > cluster.decision_id:
+                cluster.facts.imported_since[score] += 1
+            cluster.guesses[pk] = EstimateValues(*guess)
+    for homes in Check.objects.filter(item=item).open().values_list("cluster", "response__member__cluster"):
+        for home in clusters.keys() & homes:
+            clusters[home].facts.is_questioned = True
+    return list(clusters.values())
+
+
+def _writes(clusters: list[_Stored], assessments: list[Assessment]) -> Iterator[_Write]:
+    """Only what differs from what is stored."""
+    waiting = [at for at, each in enumerate(assessments) if each.rank and each.reason is not Reason.QUESTIONED]
+    seen: Counter[str] = Counter()
+    head = set()
+    for at in sorted(waiting, key=lambda at: assessments[at].rank or 0):
+        seen[clusters[at].facts.language] += 1
+        if seen[clusters[at].facts.language] <= _RANKED:
+            head.add(at)
+    open_ones = [at for at in waiting if not (clusters[at].facts.human or clusters[at].facts.is_set_apart)]
+    similar = defaultdict(list, mergeable([each.facts for each in clusters], head, open_ones))
+    for at, (cluster, assessment) in enumerate(zip(clusters, assessments, strict=True)):
+        facts, risk, witness = cluster.facts, assessment.risk, assessment.witness
+        values = {
+            "size": facts.size,
+            "unrated": facts.unrated,
+            "colour": assessment.colour,
+            "reason": assessment.reason,
+            "score": assessment.score,
+            "rank": assessment.rank if at in head else None,
+            "risk": next((level for level in (0, *ERROR_LEVELS) if risk is not None and risk <= level), None),
+            "witness": None if witness is None else clusters[witness].row["number"],
+            "similar": [clusters[other].row["number"] for other in similar[at]],
+        }
+        if any(cluster.row[name] != value for name, value in values.items()):
+            yield _Write(cluster, {**cluster.row, **values})
+        is_uncertain, basis = assessment.colour is Colour.YELLOW, _basis(facts, assessment.reason)
+        guess = EstimateValues(
+            cluster.row["number"],
+            None if facts.is_decided else assessment.inferred,
+            is_uncertain,
+            basis,
+            facts.form.flag,
+        )
+        yield from (_Write(cluster, estimate=(pk, guess)) for pk, old in cluster.guesses.items() if old != guess)
+
+
+def _commit(item: Item, batch: list[_Write]) -> None:
+    ids = {write.cluster.row["id"] for write in batch}
+    revisions = dict(Cluster.objects.filter(pk__in=ids).values_list("pk", "revision"))
+    # A cluster that a rater changed in the meantime is left as it is. That change queued another job.
+    batch = [write for write in batch if revisions[write.cluster.row["id"]] == write.cluster.row["revision"]]
+    changed = [
+        Cluster(item=item, **{name: write.values[name] for name in (*_IDENTITY, *_ASSESSED)})
+        for write in batch
+        if write.values
+    ]
+    # An upsert, because `bulk_update` builds a CASE for every row and is many times slower.
+    Cluster.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=_ASSESSED)
+    record_estimates(item, dict(write.estimate for write in batch if write.estimate))
+
+
+def _basis(facts: Facts, reason: Reason) -> str:
+    if facts.is_decided:
+        return ""
+    if facts.human:
+        return "Inferred from the human scores in its cluster."
+    if not facts.form.symbols:
+        return "It says nothing, so it has the lowest score."
+    if reason is Reason.UNKNOWN:
+        return "A guess: nothing like it has been rated, so it is inferred from less similar responses."
+    return "Inferred from the most similar responses that people have scored."

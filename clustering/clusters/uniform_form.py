@@ -1,0 +1,32 @@
+"""The uniform form of a stored response."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from clustering.engine.symbols import UniformForm, uniform_form
+from scoring.engine.sequences.symbols import Symbols
+from scoring.models import Item, Response
+from scoring.scores.answers import stimulus_for, words_at
+
+# Every recolouring needs the form of every representative, and reading them is most of its work.
+_cached_form = lru_cache(maxsize=120_000)(uniform_form)
+
+
+def form_in(item: Item, text: str, language: str, spans: Iterable[Sequence[int]]) -> UniformForm:
+    symbols = Symbols.ACTIONS if item.kind == Item.Kind.ACTIONS else Symbols.GRAPHEMES
+    places = tuple((start, end) for start, end in spans)
+    if places and not text.strip():
+        text = words_at(places, stimulus_for(item, language))
+    return _cached_form(text, language, symbols, places)
+
+
+def basis_of_forms(item: Item) -> str:
+    """When it changes, clusters that were made before no longer fit their members. Empty for math plus text."""
+    if item.is_math:
+        return ""
+    return hashlib.blake2b(repr((item.kind, sorted(item.stimuli.items()))).encode(), digest_size=16).hexdigest()
+
+
+def form_of(item: Item, response: Response) -> UniformForm:
+    return form_in(item, response.text, response.language, response.spans)

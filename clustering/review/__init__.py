@@ -1,0 +1,1 @@
+"""The raters' queue, and the checks on their work."""

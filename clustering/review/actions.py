@@ -1,0 +1,176 @@
+"""What a rater can do with a task. Each act ends the task, so a repeated or stale submission finds nothing to do."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from clustering.clusters.decisions import decide_cluster, recolour_around, rule_on, undo_decision
+from clustering.clusters.split_merge import merge_clusters, split_cluster, undo_moves
+from clustering.models import Check, Cluster, Task
+from clustering.review.blind_checks import answer_check, begin_sample_check, maybe_ask_second_rater
+from clustering.review.queue import NextTask, is_still_needed, lease, release_tasks
+from scoring.engine.errors import InputError
+from scoring.models import Item, Rating, User
+from scoring.scores.ratings import HumanScore, rate_response, undo_rating
+
+Outcome = Task.Outcome
+_UNDOABLE = (Outcome.SCORED, Outcome.REARRANGED, Outcome.SKIPPED, Outcome.FLAGGED)
+
+
+class StaleError(InputError):
+    """The task is over, and the rater should be shown the next."""
+
+
+def score_task(
+    *,
+    task: Task,
+    human_score: HumanScore,
+    error_kind: str = "",
+    unticked: Collection[str] = (),
+    merged: Collection[int] = (),
+) -> None:
+    """In a cluster, the `unticked` variants are split off first, and the clusters numbered in `merged` join."""
+    with _ending(task, Outcome.SCORED):
+        user = task.rater
+        if cluster := task.cluster:
+            _rearrange(task, cluster, unticked, merged)
+            task.ratings.add(
+                decide_cluster(
+                    cluster=cluster,
+                    revision=cluster.revision,
+                    user=user,
+                    human_score=human_score,
+                    error_kind=error_kind,
+                )
+            )
+        elif task.kind == Task.Kind.REFERRAL:
+            rating = rate_response(response=task.response, user=user, human_score=human_score, error_kind=error_kind)
+            maybe_ask_second_rater(rating)
+            task.ratings.add(rating)
+        elif task.kind == Task.Kind.ADJUDICATION and task.subject:
+            task.ratings.add(*rule_on(check=task.subject, user=user, human_score=human_score, error_kind=error_kind))
+        else:
+            task.raised = None if task.subject else begin_sample_check(task.response, user)
+            for check in filter(None, (task.subject, task.raised)):
+                task.ratings.add(answer_check(check, user, human_score, error_kind))
+                if check.is_disputed:
+                    recolour_around(check, user)
+
+
+@transaction.atomic
+def rearrange_task(*, task: Task, unticked: Collection[str] = (), merged: Collection[int] = ()) -> None:
+    """Splits or merges without scoring. The rater keeps the cluster."""
+    with _ending(task, Outcome.REARRANGED):
+        if not (task.cluster and (unticked or merged)):
+            raise InputError("Untick the members to split off, or tick the clusters to merge, first.")
+        _rearrange(task, task.cluster, unticked, merged)
+    lease(task.item, task.rater, NextTask.again(task))
+
+
+@transaction.atomic
+def score_alone(*, task: Task, variant: str, human_score: HumanScore, error_kind: str = "") -> None:
+    """Takes one member out, with its exact copies, and scores it. The rater keeps the cluster."""
+    with _ending(task, Outcome.REARRANGED):
+        if not (cluster := task.cluster):
+            raise InputError("This response is alone already.")
+        user = task.rater
+        for own in split_cluster(cluster=cluster, revision=cluster.revision, user=user, variants=[variant], task=task):
+            if own.size > 1:
+                rating = decide_cluster(
+                    cluster=own, revision=own.revision, user=user, human_score=human_score, error_kind=error_kind
+                )
+            else:
+                rating = rate_response(
+                    response=own.representative, user=user, human_score=human_score, error_kind=error_kind
+                )
+                maybe_ask_second_rater(rating)
+                Cluster.objects.filter(pk=own.pk).update(unrated=0)
+            task.ratings.add(rating)
+    lease(task.item, task.rater, NextTask.again(task))
+
+
+def skip_task(*, task: Task) -> None:
+    """It stays open to the other raters."""
+    with _ending(task, Outcome.SKIPPED):
+        pass
+
+
+def flag_task(*, task: Task, note: str) -> None:
+    """It leaves the raters' queue, and waits for an owner."""
+    with _ending(task, Outcome.FLAGGED):
+        if not note.strip():
+            raise InputError("Say in the note what the owner should look at.")
+        if task.kind == Task.Kind.ADJUDICATION:
+            raise InputError("This is in adjudication already. Skip it to leave it to someone else.")
+        details = {"response": task.response, "cluster": task.cluster, "note": note.strip(), "created_by": task.rater}
+        task.raised = Check.objects.create(item=task.item, kind=Check.Kind.FLAG, is_disputed=True, **details)
+        recolour_around(task.raised, task.rater)
+
+
+def undoable_tasks(item: Item, user: User) -> QuerySet[Task]:
+    """The latest first."""
+    return Task.objects.filter(item=item, rater=user, outcome__in=_UNDOABLE).order_by("-pk")
+
+
+@transaction.atomic
+def undo_task(*, task: Task) -> None:
+    """Takes back all that the rater did in it, and gives it to them again."""
+    item, user = task.item, task.rater
+    item.lock()
+    if not undoable_tasks(item, user).filter(pk=task.pk).update(outcome=Outcome.UNDONE):
+        raise StaleError("That was undone already.")
+    task.refresh_from_db()
+    release_tasks(item=item, user=user)
+    blind = task.subject if task.kind == Task.Kind.SECOND and task.ratings.exists() else None
+    ratings = list(task.ratings.active().order_by("-pk"))
+    checks = [*filter(None, (blind, task.raised)), *Check.objects.filter(first__in=ratings)]
+    if any(check.ruling and not hasattr(check.ruling, "superseded_by") for check in checks):
+        raise InputError("An adjudicator has ruled on it since, so it can no longer be undone.")
+    for rating in ratings:
+        _undo(rating, user)
+    undo_moves(task, user)
+    for check in filter(None, (blind, task.raised)):
+        was_disputed, check.answer, check.is_disputed = check.is_disputed, None, False
+        check.save(update_fields=["answer", "is_disputed"])
+        if was_disputed:
+            recolour_around(check, user)
+    if task.raised:
+        task.raised.delete()
+    if task.kind == Task.Kind.ADJUDICATION and task.subject:
+        recolour_around(task.subject, user)
+    lease(item, user, NextTask.again(task))
+
+
+def _undo(rating: Rating, user: User) -> None:
+    if not (cluster := rating.clusters.first()):
+        undo_rating(rating=rating, user=user)
+    elif cluster.decision() == rating:
+        undo_decision(cluster=cluster, revision=cluster.revision, user=user, may_undo_others=False)
+    else:
+        raise InputError(f"{cluster} has been decided again since, so your decision can no longer be undone.")
+
+
+def _rearrange(task: Task, cluster: Cluster, unticked: Collection[str], merged: Collection[int]) -> None:
+    if unticked:
+        split_cluster(cluster=cluster, revision=cluster.revision, user=task.rater, variants=unticked, task=task)
+    if merged:
+        merge_clusters(cluster=cluster, revision=cluster.revision, user=task.rater, numbers=merged, task=task)
+
+
+@contextmanager
+def _ending(task: Task, outcome: str) -> Iterator[None]:
+    with transaction.atomic():
+        task.item.lock()
+        task.refresh_from_db()
+        if task.outcome == Outcome.RELEASED:
+            raise StaleError("Your hold on that one had ended, so nothing was recorded.")
+        if task.outcome != Outcome.OPEN:
+            raise StaleError("That one was dealt with already, so nothing was changed.")
+        if not is_still_needed(task):
+            raise StaleError("Someone changed that one after you opened it, so nothing was recorded.")
+        yield
+        task.outcome, task.finished_at = outcome, timezone.now()
+        task.save()

@@ -1,0 +1,97 @@
+"""What the blind checks say of the scores and of the raters."""
+
+from collections import Counter, defaultdict
+from statistics import median
+from typing import NamedTuple
+
+from django.db.models import Count
+
+from clustering.engine.contrasts import SampledProportion
+from clustering.models import Check, ReviewPlan, Task
+from clustering.review.blind_checks import current_sample_checks, unread_and_settled
+from scoring.models import FinalScore, Item, Rating, User
+from scoring.scores.ratings import HumanScore
+
+_RECENT_TASKS = 200
+
+
+class RemainingError(NamedTuple):
+    wrong: SampledProportion
+    """Of the sample. A disagreement counts as an error unless an adjudicator has upheld the score."""
+    unruled: int
+    population: int
+
+    @property
+    def responses(self) -> list[int]:
+        """The interval, as numbers of responses."""
+        return [round(end * self.population) for end in self.wrong.interval]
+
+
+class RaterRecord(NamedTuple):
+    rater: User
+    ratings: int
+    covered: int
+    """The responses whose final score is one of theirs."""
+    seconds: float | None
+    """The median from seeing a task to scoring it."""
+    with_raters: SampledProportion
+    """Agreement in double scoring, as the first rater or the second."""
+    upheld: SampledProportion
+    """Of their disputed scores on which an adjudicator has ruled."""
+
+
+def remaining_error(item: Item) -> RemainingError:
+    audits = list(current_sample_checks(item, ReviewPlan.of(item)).select_related("ruling__superseded_by"))
+    disputed = [(check, _ruled(check, item)) for check in audits if check.is_disputed]
+    return RemainingError(
+        wrong=SampledProportion(sum(ruled != check.expected for check, ruled in disputed), len(audits)),
+        unruled=sum(ruled is None for _, ruled in disputed),
+        population=unread_and_settled(item).count(),
+    )
+
+
+def double_scoring(item: Item) -> SampledProportion:
+    answered = Check.objects.active().filter(item=item, kind=Check.Kind.SECOND, answer__isnull=False)
+    return SampledProportion(answered.filter(is_disputed=False).count(), answered.count())
+
+
+def rater_records(item: Item) -> list[RaterRecord]:
+    given = Rating.objects.active().filter(response__item=item).exclude(source=Rating.Source.IMPORTED)
+    ratings = dict(given.values_list("created_by").annotate(Count("pk")))
+    finals = FinalScore.objects.filter(rating__in=given, response__is_current=True)
+    covered = Counter(dict(finals.values_list("rating__created_by").annotate(Count("pk"))))
+    agreed: dict[int, list[bool]] = defaultdict(list)
+    upheld: dict[int, list[bool]] = defaultdict(list)
+    for check in Check.objects.active().filter(item=item).select_related("first", "answer", "ruling__superseded_by"):
+        ruled = _ruled(check, item)
+        for rating in filter(None, (check.first, check.answer) if check.answer else ()):
+            if check.kind == Check.Kind.SECOND:
+                agreed[rating.created_by_id].append(not check.is_disputed)
+            if ruled is not None:
+                upheld[rating.created_by_id].append(HumanScore(rating.score, rating.code).points(item) == ruled)
+    return [
+        RaterRecord(
+            rater,
+            ratings[rater.pk],
+            covered[rater.pk],
+            seconds_a_task(item, rater),
+            SampledProportion(sum(agreed[rater.pk]), len(agreed[rater.pk])),
+            SampledProportion(sum(upheld[rater.pk]), len(upheld[rater.pk])),
+        )
+        for rater in User.objects.filter(pk__in=ratings).order_by("username")
+    ]
+
+
+def seconds_a_task(item: Item, rater: User | None = None) -> float | None:
+    """The median of the latest turns, which a coffee break does not move."""
+    tasks = Task.objects.filter(item=item, outcome=Task.Outcome.SCORED).order_by("-pk")
+    times = (tasks.filter(rater=rater) if rater else tasks).values_list("served_at", "finished_at")[:_RECENT_TASKS]
+    seconds = [(end - start).total_seconds() for start, end in times if end]
+    return median(seconds) if seconds else None
+
+
+def _ruled(check: Check, item: Item) -> int | None:
+    ruling = check.ruling
+    return (
+        HumanScore(ruling.score, ruling.code).points(item) if ruling and not hasattr(ruling, "superseded_by") else None
+    )

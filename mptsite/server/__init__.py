@@ -1,0 +1,1 @@
+"""Runs, migrates and backs up an install."""

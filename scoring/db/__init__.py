@@ -1,0 +1,1 @@
+"""What the ORM lacks for large items: bulk writes, snapshots, searches and cached counts."""

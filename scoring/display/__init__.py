@@ -1,0 +1,1 @@
+"""Prepares responses and charts for pages."""

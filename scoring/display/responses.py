@@ -1,0 +1,105 @@
+"""Prepares a response for a page: drawn as the student meant it, with the rubric's matches marked."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from scoring.display.sequences import ShownSequence, as_html, show_answer
+from scoring.engine.explanation import ExplanationData, TraitData
+from scoring.engine.flags import UnscorableError
+from scoring.engine.markup.drawing import ColouredSpan, draw
+from scoring.engine.plain_words import group_in_plain_words
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import Rubric
+from scoring.engine.scorer import Result, Scorer, try_reading
+from scoring.engine.sequences.rubric import LanguageSettings, SequenceRubric
+from scoring.engine.sequences.scorer import SequenceScorer
+from scoring.engine.text import shortened
+from scoring.models import Item, Response
+from scoring.scores.answers import answer_of, highlighted_text, stimulus_for
+
+_LONGEST_UNREAD = 2000
+
+
+class Shown(NamedTuple):
+    html: SafeString
+    language: str
+    result: Result | None = None
+    explanation: ExplanationData | None = None
+
+    @property
+    def traits_in_plain_words(self) -> list[TraitData]:
+        """The explanation's, with each group labelled for a page and not as in a rubric file."""
+        if not (self.result and self.result.explanation):
+            return []
+        traits = self.result.explanation.as_data()["traits"]
+        for trait, verdict in zip(traits, self.result.explanation.verdict.traits, strict=True):
+            for evidence, own in zip(trait["evidence"], verdict.evidence, strict=True):
+                for group, rules in zip(evidence["groups"], own.groups, strict=True):
+                    group["label"] = group_in_plain_words(rules.rules)
+        return traits
+
+
+def show(text: str, language: str, scorer: Scorer | None = None) -> Shown:
+    reading = try_reading(text, language)
+    return _shown(text, language, reading, scorer.score_reading(reading) if scorer else None)
+
+
+def show_scored(text: str, language: str, result: Result, more_marks: Sequence[ColouredSpan] = ()) -> Shown:
+    """For a response that has been scored already."""
+    reading = result.explanation.reading if result.explanation else try_reading(text, language)
+    return _shown(text, language, reading, result, more_marks)
+
+
+def _shown(
+    text: str,
+    language: str,
+    reading: Reading | UnscorableError,
+    result: Result | None,
+    more_marks: Sequence[ColouredSpan] = (),
+) -> Shown:
+    explanation = result.explanation if result else None
+    if isinstance(reading, UnscorableError):
+        return Shown(escape(shortened(text, _LONGEST_UNREAD)), language, result)
+    marks = [*(explanation.marks() if explanation else ()), *more_marks]
+    html = mark_safe(draw(reading.plain, marks))  # `draw` escapes all text.
+    return Shown(html, language, result, explanation.as_data() if explanation else None)
+
+
+def show_responses(item: Item, responses: Iterable[Response], *, scored: bool = True) -> list[Shown | ShownSequence]:
+    """For an item of any kind. Without `scored`, nothing shows what the rubric in use makes of them."""
+    rubric = item.version.any_rubric if item.version and scored else None
+    if item.is_math:
+        scorer = scorer_for(item) if scored else None
+        return [show(response.text, response.language, scorer) for response in responses]
+    if isinstance(rubric, SequenceRubric):
+        by_lcs, answers = SequenceScorer(rubric), [answer_of(response, rubric) for response in responses]
+        return [show_answer(answer, rubric, by_lcs.score_answer(answer)) for answer in answers]
+    return [
+        ShownSequence(
+            as_html(highlighted_text(item, response)),
+            response.language,
+            edition=LanguageSettings(stimulus=stimulus_for(item, response.language)),
+            spans=tuple((start, end) for start, end in response.spans),
+        )
+        for response in responses
+    ]
+
+
+def show_prompts(item: Item, *, first: str = "") -> list[Shown]:
+    """`first` is the language to put in front."""
+    texts = sorted(item.texts.exclude(prompt=""), key=lambda text: text.language != first)
+    return [show(text.prompt, text.language) for text in texts]
+
+
+def scorer_for(item: Item) -> Scorer | None:
+    """For the rubric in use, if it is a math one."""
+    return _scorer_from(item.version.rubric.to_json()) if item.version and item.is_math else None
+
+
+@lru_cache(maxsize=32)
+def _scorer_from(content: str) -> Scorer:
+    return Scorer(Rubric.model_validate_json(content))

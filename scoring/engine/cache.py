@@ -1,0 +1,37 @@
+"""A bounded memo that is read at the speed of a dictionary."""
+
+import gc
+from collections.abc import Callable
+from typing import TypeVar
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class BoundedCache(dict[Key, Value]):
+    """Works out what is missing, and starts afresh when full.
+
+    It is asked once for every word of every response, where `lru_cache` would double the cost of reading.
+    """
+
+    def __init__(self, compute: Callable[[Key], Value], size: int, weigh: Callable[[Key], int] = lambda key: 1) -> None:
+        self.compute = compute
+        self.size = size
+        self.weigh = weigh
+        self.weight = 0
+
+    def __missing__(self, key: Key) -> Value:
+        if self.weight >= self.size:
+            self.clear()
+            self.weight = 0
+        self.weight += self.weigh(key)
+        value = self[key] = self.compute(key)
+        return value
+
+
+def collect_garbage_rarely() -> None:
+    """For a process that scores in bulk. By default Python spends a fifth of its time walking the memos for cycles.
+
+    The threshold is about what the full memos hold, so that filling them sets off few collections.
+    """
+    gc.set_threshold(500_000)

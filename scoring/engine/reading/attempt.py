@@ -1,0 +1,48 @@
+"""One attempt at reading a stretch. An ambiguous notation leads to a second attempt."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+from scoring.engine.reading.lexicon import Lexicon
+from scoring.engine.reading.tokens import Lexeme, LexemeKind
+
+_EDGE = Lexeme(LexemeKind.STOP, "", "", spaced=True)
+_LOOKAHEAD = (_EDGE,) * 8
+
+
+class Ambiguity(Enum):
+    """A notation that can fairly be read two ways. The second reading is matched too."""
+
+    UNIT_OR_VARIABLE = "the m in 5m"
+    FRACTION_OR_DIVISION = "the 120/5 in 3*120/5"
+    RATIO_OR_DIVISION = "the colon in 56:7"
+
+
+class Attempt:
+    """One reading of a stretch: the likelier choice at every ambiguity but the `flipped` one."""
+
+    __slots__ = ("ambiguities", "flipped", "is_formula", "length", "lexemes", "lexicon")
+
+    def __init__(
+        self, lexemes: Sequence[Lexeme], lexicon: Lexicon, flipped: Ambiguity | None, *, is_formula: bool
+    ) -> None:
+        self.length = len(lexemes)
+        # Padded, so that looking a little past either end finds a full stop.
+        self.lexemes = tuple(lexemes) + _LOOKAHEAD
+        self.lexicon = lexicon
+        self.flipped = flipped
+        self.is_formula = is_formula
+        """Whether all of it is known to be math, as a rule is."""
+        self.ambiguities: list[Ambiguity] = []
+
+    def choose(self, ambiguity: Ambiguity, likelier: bool) -> bool:
+        if ambiguity not in self.ambiguities:
+            self.ambiguities.append(ambiguity)
+        return likelier != (ambiguity is self.flipped)
+
+    def has_words(self, words: tuple[str, ...], at: int) -> bool:
+        for word in words:
+            if self.lexemes[at].word != word:
+                return False
+            at += 1
+        return True

@@ -1,0 +1,102 @@
+"""Signs that a response should not be trusted to rules alone."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from scoring.engine.flags import Flag, UnscorableError
+from scoring.engine.reading.arithmetic import value_of
+from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.tokens import LexemeKind
+
+_BETWEEN_GUESSES = re.compile(r"[,.]*|[,!.]*r+[^.]{0,3}")
+_MAY_OFFER = re.compile(r"r[^ncf1d.]{0,4}+[ncf1d]")
+_MAY_LIST = re.compile(r"[^ncf]{0,5}+(?:[ncf][,.ushv]*+){4}")
+_FEWEST_OFFERED = 3
+_FEWEST_LISTED = 4
+_MOST_OTHER_WORDS = 12
+_FEWEST_COPIED_WORDS = 5
+
+
+def lists_guesses(reading: Reading) -> bool:
+    """Several different numbers offered as the answer: "48 or 50", or "46, 47, 48, 49, 50" and little else."""
+    if not (_MAY_OFFER.search(reading.kinds) or _MAY_LIST.match(reading.kinds)):
+        return False
+    numbers = [
+        (start + each.node.first, start + each.node.last, _offered(each.node)) for start, each in reading.statements()
+    ]
+    lists = [numbers[:1]]
+    for (_, last, before), entry in pairwise(numbers):
+        if before.is_literal and entry[2].is_literal and _BETWEEN_GUESSES.fullmatch(reading.kinds, last + 1, entry[0]):
+            lists[-1].append(entry)
+        else:
+            lists.append([entry])
+    negations = reading.lexicon.vocabulary.negations
+    for entries in lists:
+        if len(entries) < 2:
+            continue
+        first, last = entries[0][0], entries[-1][1]
+        values = len({value_of(node) for *_, node in entries})
+        if LexemeKind.ALTERNATIVE not in reading.kinds[first:last] or "=" in (
+            lexeme.word for lexeme in reading.lexemes[first:last]
+        ):
+            is_guessing = values >= _FEWEST_LISTED and len(lists) == 1 and (first <= 1 or _is_called_answer(reading))
+        else:
+            same_unit = len({node.unit for *_, node in entries} - {""}) <= 1
+            is_the_point = len(reading.kinds) - (last - first) <= _MOST_OTHER_WORDS
+            is_many = values >= _FEWEST_OFFERED and (
+                is_the_point or reading.kinds.count(LexemeKind.ALTERNATIVE, first, last) > 1
+            )
+            is_guessing = is_many or (values > 1 and len(lists) == 1 and same_unit and is_the_point)
+        if is_guessing and negations.isdisjoint(lexeme.word for lexeme in reading.lexemes[max(first - 4, 0) : first]):
+            return True
+    return False
+
+
+def _offered(node: Node) -> Node:
+    """The 3 of x=3."""
+    return node.args[1] if node.text == "=" and node.args[0].op == Op.VARIABLE else node
+
+
+def _is_called_answer(reading: Reading) -> bool:
+    return any(lexeme.word in reading.lexicon.vocabulary.answer_words for lexeme in reading.lexemes)
+
+
+class PromptCopies:
+    """Recognises a response that is mostly a prompt's own words in their own order."""
+
+    def __init__(self, prompts: Iterable[tuple[str, str]]) -> None:
+        self._pairs: list[set[tuple[str, str]]] = []
+        self._terms = {""}
+        for language, prompt in prompts:
+            try:
+                terms = _terms(Reading(prompt, language))
+            except UnscorableError:
+                continue  # A prompt that cannot be read cannot be recognised either.
+            self._pairs.append(set(pairwise(terms)))
+            self._terms.update(terms)
+
+    def __bool__(self) -> bool:
+        return bool(self._pairs)
+
+    def copied_by(self, reading: Reading) -> bool:
+        if sum([lexeme.term in self._terms for lexeme in reading.lexemes]) < 0.8 * len(reading.lexemes):
+            return False
+        own = list(pairwise(_terms(reading)))
+        return len(own) >= _FEWEST_COPIED_WORDS and any(
+            sum(pair in prompt for pair in own) >= 0.85 * len(own)
+            and len(prompt.intersection(own)) >= 0.4 * len(prompt)
+            for prompt in self._pairs
+        )
+
+
+def review_flags_for(reading: Reading, prompts: PromptCopies) -> tuple[Flag, ...]:
+    if not reading.stretches and reading.is_blank:
+        return (Flag.BLANK,)
+    flags = (Flag.GUESSES,) if lists_guesses(reading) else ()
+    return (*flags, Flag.COPIED_PROMPT) if prompts and prompts.copied_by(reading) else flags
+
+
+def _terms(reading: Reading) -> list[str]:
+    return [lexeme.term for lexeme in reading.lexemes if lexeme.term]

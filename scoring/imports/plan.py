@@ -1,0 +1,240 @@
+"""Works out what a file would change in a project. The preview shows the plan, and the import carries it out."""
+
+import json
+import marshal
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from django.db.models import Exists, F, OuterRef
+
+from scoring.db.bulk import batched
+from scoring.engine.errors import InputError
+from scoring.engine.tables.cells import stray_score
+from scoring.engine.tables.responses import Mark
+from scoring.engine.text import composed, shortened, unicode_forms
+from scoring.imports.options import Watcher
+from scoring.imports.scratch_db import ScratchDatabase, ScratchRow, same_student
+from scoring.imports.stale_rows import StaleRowWarnings
+from scoring.models import Item, Rating, Response
+from scoring.projects.items import WIDEST_SCALE, check_scale
+from scoring.scores.held_out import draw_of, places_to_hold_out
+
+COUNTS = ("added", "revised", "unchanged", "ratings_added")
+"""What an `ItemPlan` counts, and an `Import` keeps."""
+_NO_MARK: Mark = (None, "")
+_STORED = ("pk", "key", "revision", "student_id", "text", "spans", "language", "attributes", "partition", "batch")
+_json = json.JSONEncoder().encode
+
+
+class Fresh(NamedTuple):
+    """A response to add, with JSON as text."""
+
+    key: str
+    revision: int
+    student_id: str
+    text: str
+    spans: str
+    language: str
+    attributes: str
+    partition: str
+    marks: tuple[Mark, Mark]
+
+
+@dataclass
+class ItemPlan:
+    item: Item
+    """Unsaved if it is new."""
+    place: int
+    is_new: bool
+    added: int = 0
+    revised: int = 0
+    unchanged: int = 0
+    ratings_added: int = 0
+    ignored: int = 0
+    strata: Counter[int | None] = field(default_factory=Counter)
+    """How many of the added responses have each score."""
+
+
+class ImportPlan:
+    """Nothing is written to the project. Bad rows go to the table's `problems`."""
+
+    def __init__(self, rows: ScratchDatabase, watcher: Watcher) -> None:
+        self.rows, self._table, self._scratch = rows, rows.table, rows.scratch
+        self.rests_on: set[int | None] = set()
+        """The earlier imports whose responses or scores this file has too."""
+        self._undone, self._stale_rows = self._count_undone(), StaleRowWarnings(rows)
+        self._scratch.execute("CREATE TABLE fresh (item, stratum, draw, row)")
+        self._scratch.execute("CREATE TABLE marks (item, response, is_second, score, code)")
+        self.items = [self._plan_for(key) for key in rows.items]
+        done = 0
+        for plan in self.items:
+            keys = self._keys_by_student(plan)
+            for row_batch in batched(rows.rows_of(plan.item.key)):
+                watcher.progress(done / rows.count)
+                stored = _stored_forms(plan, [key for _, key, _ in row_batch])
+                self._compare(
+                    plan,
+                    [(number, keys.get(composed(key), stored.get(key, key)), row) for number, key, row in row_batch],
+                )
+                done += len(row_batch)
+        self._scratch.execute("CREATE INDEX fresh_by_item ON fresh (item)")
+        self._scratch.execute("CREATE INDEX marks_by_item ON marks (item)")
+
+    def total(self, name: str) -> int:
+        return sum(getattr(plan, name) for plan in self.items)
+
+    def warnings(self) -> list[str]:
+        return self._stale_rows.warnings()
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether an undo may have taken away what the plan found to be there."""
+        return self._undone != self._count_undone()
+
+    def fresh_of(self, plan: ItemPlan) -> Iterator[Fresh]:
+        """In the file's order, each in its partition."""
+        query = "SELECT draw FROM fresh WHERE item = ? AND draw NOT NULL AND stratum IS ? ORDER BY 1 LIMIT 1 OFFSET ?"
+        last_held = {
+            stratum: self._scratch.execute(query, [plan.place, stratum, places - 1]).fetchone()[0]
+            for stratum, places in places_to_hold_out(plan.item, plan.strata).items()
+            if places
+        }
+        development, held_out = Response.Partition.DEVELOPMENT.value, Response.Partition.HELD_OUT.value
+        query = "SELECT stratum, draw, row FROM fresh WHERE item = ? ORDER BY rowid"
+        for stratum, draw, row in self._scratch.execute(query, [plan.place]):
+            *first, partition, marks = marshal.loads(row)
+            partition = partition or (held_out if draw <= last_held.get(stratum, b"") else development)
+            yield Fresh._make([*first, partition, marks])
+
+    def marks_of(self, plan: ItemPlan) -> Iterator[tuple[int, bool, int | None, str]]:
+        """The new scores of responses that are there: the response, whether it is the second, and score or code."""
+        query = "SELECT response, is_second, score, code FROM marks WHERE item = ? ORDER BY rowid"
+        for response, is_second, score, code in self._scratch.execute(query, [plan.place]):
+            yield response, bool(is_second), score, code
+
+    def _count_undone(self) -> int:
+        return self.rows.project.imports.exclude(undone_at=None).count()
+
+    def _plan_for(self, key: str) -> ItemPlan:
+        own = self.rows.items[key]
+        if own.known:
+            return ItemPlan(own.known, own.place, is_new=False)
+        low, high = self.rows.options.scale or self._scale_of(key)
+        item = Item(project=self.rows.project, key=key, kind=self.rows.kind_of(key), min_score=low, max_score=high)
+        return ItemPlan(item, own.place, is_new=True)
+
+    def _scale_of(self, key: str) -> tuple[int, int]:
+        scores = self.rows.items[key].scores
+        low, high = min(scores, default=0), max(scores, default=0)
+        low = min(low, 0) if low == high else low
+        stray = high if high - low > WIDEST_SCALE and low >= 0 else stray_score(scores)
+        if stray is not None:
+            self._table.problems.add(
+                *scores[stray],
+                f'{stray} is far from the other scores of the item "{key}". '
+                "Mend it, say what it stands for if it is a code, or give the lowest and highest score.",
+            )
+        else:
+            try:
+                check_scale(low, max(high, low + 1))
+            except InputError as error:
+                self._table.problems.add(*scores[max(scores, key=abs)], str(error))
+        return low, max(high, low + 1)
+
+    def _keys_by_student(self, plan: ItemPlan) -> dict[str, str]:
+        """A file may name the student where the responses had ids of their own. One with several gets no key."""
+        if plan.is_new or not self.rows.has_ids or self._table.has("response_id"):
+            return {}
+        current = plan.item.current_responses().exclude(student_id="")
+        known_by_student = current.filter(key=OuterRef("student_id"), student_id=F("key"))
+        others = current.exclude(Exists(known_by_student)) if self._table.has_text else current
+        keys: dict[str, str] = {}
+        for student, key in others.values_list("student_id", "key").iterator():
+            keys[composed(student)] = "" if composed(student) in keys else key
+        return keys
+
+    def _compare(self, plan: ItemPlan, row_batch: list[tuple[int, str, ScratchRow]]) -> None:
+        stored = (
+            plan.item.current_responses().filter(key__in=[key for _, key, _ in row_batch]) if plan.item.pk else None
+        )
+        known = {} if stored is None else {old.key: old for old in stored.values_list(*_STORED, named=True)}
+        given = _imported_marks([old.pk for old in known.values()])
+        has_text, outdated = self._table.has_text, self._stale_rows.outdated(plan.item, row_batch, known)
+        self._stale_rows.check_zeros(plan.item, row_batch, known)
+        fresh: list[tuple[Any, ...]] = []
+        marks: list[tuple[Any, ...]] = []
+        for number, key, row in row_batch:
+            old = known.get(key)
+            if old and not same_student(old.student_id, row.student_id):
+                message = f'"{shortened(key)}" is the id of another student\'s response to the item "{plan.item.key}".'
+                self._table.problems.add(number, self.rows.id_column, message)
+            elif number in outdated:
+                plan.unchanged += 1
+            elif old and (not has_text or self._stale_rows.is_same(old, row)):
+                marks += self._new_marks(plan, old, row, given[old.pk])
+            elif has_text and key:
+                fresh.append(self._fresh(plan, key, old, row))
+            elif has_text or row.marks != (_NO_MARK, _NO_MARK):
+                self._table.problems.add(number, self.rows.id_column, self._unknown(plan, key))
+        self._scratch.executemany("INSERT INTO fresh VALUES (?, ?, ?, ?)", fresh)
+        self._scratch.executemany("INSERT INTO marks VALUES (?, ?, ?, ?, ?)", marks)
+
+    def _unknown(self, plan: ItemPlan, key: str) -> str:
+        if not key:
+            return f'this student has several responses to the item "{plan.item.key}". Give a response_id.'
+        message = (
+            f'the item "{plan.item.key}" has no response "{shortened(key)}", and the file has no "response" column.'
+        )
+        if plan.item.pk and key.isdigit():
+            padded = [key.zfill(length) for length in range(len(key) + 1, len(key) + 12)]
+            if alike := plan.item.current_responses().filter(key__in=padded).values_list("key", flat=True).first():
+                return f'{message} It has "{alike}": a spreadsheet may have dropped the zeros.'
+        return message
+
+    def _new_marks(
+        self, plan: ItemPlan, old: Any, row: ScratchRow, given: dict[bool, Any]
+    ) -> Iterator[tuple[Any, ...]]:
+        plan.unchanged += 1
+        is_other_language = self._table.has("language") and old.language != row.language
+        plan.ignored += is_other_language or not row.attributes.items() <= old.attributes.items()
+        self.rests_on.add(old.batch)
+        for is_second, mark in zip((False, True), row.marks, strict=True):
+            if (latest := given.get(is_second)) and (latest.score, latest.code) == mark:
+                self.rests_on.add(latest.batch)
+            elif mark != _NO_MARK:
+                plan.ratings_added += 1
+                yield plan.place, old.pk, is_second, *mark
+
+    def _fresh(self, plan: ItemPlan, key: str, old: Any, row: ScratchRow) -> tuple[Any, ...]:
+        plan.ratings_added += 2 - row.marks.count(_NO_MARK)
+        stratum, spans = row.marks[0][0], _json(row.spans) if row.spans else "[]"
+        if old:
+            plan.revised += 1
+            self.rests_on.add(old.batch)
+            language = row.language if self._table.has("language") else old.language
+            said = (old.student_id or row.student_id, row.text, spans, language, _json(old.attributes | row.attributes))
+            return plan.place, None, None, marshal.dumps((key, old.revision + 1, *said, old.partition, row.marks))
+        plan.added += 1
+        plan.strata[stratum] += 1
+        said = (row.student_id, row.text, spans, row.language, _json(row.attributes) if row.attributes else "{}")
+        return plan.place, stratum, draw_of(plan.item, key), marshal.dumps((key, 1, *said, "", row.marks))
+
+
+def _stored_forms(plan: ItemPlan, keys: list[str]) -> dict[str, str]:
+    """For ids with accents, the Unicode form in which the item has each."""
+    forms = {key: unicode_forms(key) for key in keys if not (plan.is_new or key.isascii())}
+    stored: set[str] = set()
+    for row_batch in batched(form for own in forms.values() for form in own):
+        stored.update(plan.item.current_responses().filter(key__in=row_batch).values_list("key", flat=True))
+    return {key: next((form for form in own if form in stored), key) for key, own in forms.items()}
+
+
+def _imported_marks(ids: list[int]) -> dict[int, dict[bool, Any]]:
+    """The latest of each response, by whether it is the second."""
+    latest: dict[int, dict[bool, Any]] = defaultdict(dict)
+    ratings = Rating.objects.active().filter(response__in=ids, source=Rating.Source.IMPORTED).order_by("pk")
+    for rating in ratings.values_list("response", "is_second", "score", "code", "batch", named=True):
+        latest[rating.response][rating.is_second] = rating
+    return latest

@@ -1,0 +1,177 @@
+"""Reads a whole file as an import would, and says what would come of it. Nothing is stored."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import IO
+
+from django.db import transaction
+from pydantic import BaseModel
+
+from scoring.engine.errors import InputError
+from scoring.engine.spans import Span
+from scoring.engine.tables.cells import parse_score
+from scoring.engine.tables.column_guesses import guess_columns
+from scoring.engine.tables.items import ItemTable
+from scoring.engine.tables.problems import BadRowsError, CellProblem, Problems
+from scoring.engine.tables.reading import Source
+from scoring.engine.tables.responses import ResponseRow
+from scoring.engine.tables.workbooks import WhichSheetError
+from scoring.engine.text import shortened
+from scoring.imports.items import import_item_table
+from scoring.imports.options import Choices, Watcher
+from scoring.imports.plan import COUNTS, ImportPlan
+from scoring.imports.run import digest_of, response_table, sorted_rows, source_of
+from scoring.models import Item, Project, User
+from scoring.projects.items import item_keys
+
+MOST_PROBLEMS = 10_000
+_FIRST_ROWS, _TELLING_ROWS, _SEARCHED_ROWS = 6, 3, 5_000
+_LONGEST_SAMPLE = 4_000
+_MOST_CODES = 40
+
+
+class PreviewRow(BaseModel):
+    number: int
+    item: str
+    text: str
+    language: str
+    key: str = ""
+    spans: list[Span] = []
+    marks: list[str] = []
+
+
+class ItemChange(BaseModel):
+    key: str
+    is_new: bool
+    kind: str
+    min_score: int
+    max_score: int
+    counts: dict[str, int] = {}
+
+    @classmethod
+    def of(cls, item: Item, *, is_new: bool, counts: dict[str, int]) -> "ItemChange":
+        scale = {"min_score": item.min_score, "max_score": item.max_score}
+        return cls(key=item.key, is_new=is_new, kind=item.get_kind_display(), counts=counts, **scale)
+
+
+class ScoreCell(BaseModel):
+    text: str
+    count: int
+    is_code: bool
+
+
+class Preview(BaseModel):
+    choices: Choices
+    """As they were settled. An import takes exactly these."""
+    description: str = ""
+    encoding: str = ""
+    sheets: list[str] = []
+    samples: list[PreviewRow] = []
+    other_columns: list[str] = []
+    score_cells: list[ScoreCell] = []
+    items: list[ItemChange] = []
+    totals: dict[str, int] = {}
+    warnings: list[str] = []
+    refusal: list[str] = []
+    """What stopped the reading."""
+    problems: list[CellProblem] = []
+
+    @property
+    def is_fit(self) -> bool:
+        return not (self.refusal or self.problems)
+
+
+def preview_import(
+    *, project: Project, user: User, file: IO[bytes], file_name: str, choices: Choices, watcher: Watcher | None = None
+) -> Preview:
+    preview, problems, digest = Preview(choices=choices), Problems(MOST_PROBLEMS), digest_of(file)
+    try:
+        source = source_of(file, choices.options())
+        preview.sheets, preview.encoding = source.sheets, source.encoding
+        preview.choices = choices.settled(guess_columns(source), file_name)
+        preview.description, preview.choices.sheet = str(source), source.sheet or ""
+        if preview.choices.holds == "items":
+            _try_items(preview, project, user, source, problems)
+        else:
+            _try_responses(preview, project, source, problems, digest, watcher or Watcher())
+    except WhichSheetError:
+        preview.refusal = ["The table could be on more than one sheet. Choose one."]
+    except BadRowsError:
+        pass
+    except InputError as error:
+        preview.refusal = list(error.problems)
+    preview.problems = sorted(problems.found, key=lambda problem: problem.row)
+    if earlier := project.imports.filter(digest=digest, undone_at=None).order_by("pk").last():
+        preview.warnings.insert(0, f"This very file was imported on {earlier.created_at:%Y-%m-%d}, as {earlier}.")
+    return preview
+
+
+def _try_responses(
+    preview: Preview, project: Project, source: Source, problems: Problems, digest: str, watcher: Watcher
+) -> None:
+    options, key_of = preview.choices.options(), item_keys(project)
+    with suppress(InputError):  # The full reading meets the same fault, and reports it.
+        for row in _telling(response_table(source, options, Problems(10**9)).rows(), options.item, key_of):
+            marks = [code or ("" if score is None else str(score)) for score, code in row.marks]
+            said = {"text": row.response[:_LONGEST_SAMPLE], "spans": row.spans[:50], "language": row.language}
+            ids = {
+                "item": shortened(key_of(row.item or options.item), 200),
+                "key": shortened(row.response_id or row.student_id),
+            }
+            preview.samples.append(PreviewRow(number=row.number, marks=marks, **ids, **said))
+    table = response_table(source, options, problems)
+    preview.other_columns = table.other_columns
+    try:
+        with sorted_rows(table, project, options, digest, watcher.between(0, 0.6)) as rows:
+            plan = ImportPlan(rows, watcher.between(0.6, 1))
+    finally:
+        cells = [ScoreCell(text=cell, count=count, is_code=_is_code(cell)) for cell, count in table.score_cells.items()]
+        cells = [cell for cell in cells if cell.text.strip() and len(cell.text) <= 40]
+        preview.score_cells = sorted(cells, key=lambda cell: (not cell.is_code, cell.text))[:_MOST_CODES]
+        preview.warnings += table.suspicions.warnings()
+    preview.warnings += plan.warnings()
+    preview.totals = {name: plan.total(name) for name in (*COUNTS, "ignored")} | {"replaced": rows.replaced}
+    preview.items = [
+        ItemChange.of(own.item, is_new=own.is_new, counts={name: getattr(own, name) for name in COUNTS})
+        for own in plan.items
+    ]
+
+
+def _telling(rows: Iterator[ResponseRow], item: str, key_of: Callable[[str], str]) -> Iterator[ResponseRow]:
+    """The first rows, and then some that show whether the encoding is right, and some with markup."""
+    first, accented, marked_up = _FIRST_ROWS, _TELLING_ROWS, _TELLING_ROWS
+    for row in islice((row for row in rows if not item or key_of(row.item) in ("", key_of(item))), _SEARCHED_ROWS):
+        is_accented, is_marked_up = not row.response.isascii(), "\\" in row.response or "<m" in row.response
+        if first > 0 or (is_accented and accented > 0) or (is_marked_up and marked_up > 0):
+            first, accented, marked_up = first - 1, accented - is_accented, marked_up - is_marked_up
+            yield row
+
+
+def _is_code(cell: str) -> bool:
+    try:
+        parse_score(cell)
+    except ValueError:
+        return True
+    return False
+
+
+def _try_items(preview: Preview, project: Project, user: User, source: Source, problems: Problems) -> None:
+    """Whether an item may change is known only to the code that changes it, so that runs and is rolled back."""
+    choices = preview.choices
+    for key, own in islice(
+        ItemTable(source, choices.columns, language=choices.language, problems=Problems(10**9)).read().items(),
+        _FIRST_ROWS,
+    ):
+        for language, text in islice((own.stimuli | own.prompts).items(), 2):
+            preview.samples.append(PreviewRow(number=own.row, item=key, text=text[:_LONGEST_SAMPLE], language=language))
+    table = ItemTable(source, choices.columns, language=choices.language, problems=problems)
+    with transaction.atomic():
+        imported = import_item_table(project=project, user=user, table=table, file_name="", digest="")
+        transaction.set_rollback(True)
+    changes = imported.batch.item_changes
+    preview.totals = {name: getattr(imported.batch, name) for name in COUNTS}
+    preview.items = [
+        ItemChange.of(item, is_new=item in imported.new_items, counts={"revised": item.key in changes})
+        for item in imported.items
+    ]

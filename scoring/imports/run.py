@@ -1,0 +1,97 @@
+"""Imports a table of responses, of scores or of items: all of it, or nothing."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
+from typing import IO
+
+from django.conf import settings
+from django.db import transaction
+
+from scoring.engine.tables.items import ItemTable
+from scoring.engine.tables.problems import Problems
+from scoring.engine.tables.reading import Source
+from scoring.engine.tables.responses import ResponseTable
+from scoring.imports.items import import_item_table
+from scoring.imports.options import Imported, ImportOptions, Watcher
+from scoring.imports.plan import ImportPlan
+from scoring.imports.scratch_db import ScratchDatabase
+from scoring.imports.store import store
+from scoring.models import Project, User
+from scoring.projects.items import check_scale
+
+_ROWS_IN_ONE_TRANSACTION = 3_000
+
+
+def import_responses(
+    *,
+    project: Project,
+    user: User,
+    file: IO[bytes],
+    file_name: str,
+    options: ImportOptions,
+    watcher: Watcher | None = None,
+) -> Imported:
+    """A file with ids and scores, and no responses, scores those that are there."""
+    watcher, digest = watcher or Watcher(), digest_of(file)
+    table = response_table(source_of(file, options), options)
+    with sorted_rows(table, project, options, digest, watcher.between(0, 0.3)) as rows:
+        # A small file holds its items throughout, so that no other import can overtake it.
+        is_small = rows.count <= _ROWS_IN_ONE_TRANSACTION
+        with transaction.atomic() if is_small else nullcontext():
+            if is_small:
+                list(project.items.filter(key__in=rows.items).select_for_update())
+            plan = ImportPlan(rows, watcher.between(0.3, 0.5))
+            table.problems.raise_any()
+            return store(plan, user=user, file_name=file_name, watcher=watcher.between(0.5, 0.97))
+
+
+def import_items(
+    *,
+    project: Project,
+    user: User,
+    file: IO[bytes],
+    file_name: str,
+    options: ImportOptions | None = None,
+    columns: dict[str, str] | None = None,
+    watcher: Watcher | None = None,
+) -> Imported:
+    """Of the options, it takes the language, the encoding and the sheet. `columns` are as `ItemTable` has them."""
+    options, digest = options or ImportOptions(), digest_of(file)
+    table = ItemTable(source_of(file, options), columns, language=options.language)
+    with transaction.atomic():
+        imported = import_item_table(project=project, user=user, table=table, file_name=file_name, digest=digest)
+        (watcher or Watcher()).finish(imported)
+    return imported
+
+
+def digest_of(file: IO[bytes]) -> str:
+    digest = hashlib.sha256()
+    file.seek(0)
+    while block := file.read(1 << 20):
+        digest.update(block)
+    return digest.hexdigest()
+
+
+def source_of(file: IO[bytes], options: ImportOptions) -> Source:
+    return Source(file, encoding=options.encoding, sheet=options.sheet, most_bytes=settings.MPT_MAX_UPLOAD_BYTES)
+
+
+def response_table(source: Source, options: ImportOptions, problems: Problems | None = None) -> ResponseTable:
+    return ResponseTable(
+        source, options.columns, language=options.language, codes=options.codes, is_text_needed=False, problems=problems
+    )
+
+
+@contextmanager
+def sorted_rows(
+    table: ResponseTable, project: Project, options: ImportOptions, digest: str, watcher: Watcher
+) -> Iterator[ScratchDatabase]:
+    if options.scale:
+        check_scale(*options.scale)
+    with closing(sqlite3.connect("")) as scratch:  # With no name, its file goes with it, even if the process is killed.
+        scratch.execute("PRAGMA journal_mode = OFF")
+        rows = ScratchDatabase(scratch, table, project, options, digest)
+        rows.read(watcher)
+        yield rows

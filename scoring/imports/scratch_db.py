@@ -1,0 +1,203 @@
+"""Reads a file of responses into a scratch database, by item and id, so that memory does not grow with the file."""
+
+import hashlib
+import marshal
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from scoring.engine.errors import InputError
+from scoring.engine.spans import Span
+from scoring.engine.tables.responses import Mark, ResponseRow, ResponseTable
+from scoring.engine.text import composed, same_text, shortened, with_plain_line_ends
+from scoring.imports.options import ImportOptions, Watcher
+from scoring.models import Item, Project, Response
+from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
+from scoring.projects.items import item_keys
+
+MOST_ITEMS = 2_000
+_ROWS_PER_REPORT = 2_000
+
+
+class ScratchRow(NamedTuple):
+    student_id: str
+    text: str
+    spans: tuple[Span, ...]
+    language: str
+    attributes: dict[str, str]
+    marks: tuple[Mark, Mark]
+
+
+@dataclass
+class ItemSummary:
+    """What the file has of one item."""
+
+    place: int
+    known: Item | None
+    scale: range | None
+    has_spans: bool = False
+    scores: dict[int, tuple[int, str]] = field(default_factory=dict)
+    """The row and column where each first stands."""
+
+
+class ScratchDatabase:
+    """A file's rows. Bad ones go to the table's `problems`. `scratch` is an empty database on this process's disk."""
+
+    def __init__(
+        self, scratch: sqlite3.Connection, table: ResponseTable, project: Project, options: ImportOptions, digest: str
+    ) -> None:
+        self.scratch, self.table, self.project, self.options, self.digest = scratch, table, project, options, digest
+        self.items: dict[str, ItemSummary] = {}
+        self.count = self.replaced = 0
+        self.has_ids = table.has("response_id") or table.has("student_id")
+        self.id_column = table.columns.response_id if table.has("response_id") else table.columns.student_id
+        self._known = {item.key: item for item in project.items.all()}
+        self._content = hashlib.sha256()
+        self._prefix = ""
+
+    def read(self, watcher: Watcher) -> None:
+        table, options = self.table, self.options
+        if not (table.has_text or (self.has_ids and (table.has("score") or table.has("score2")))):
+            table.table.require(table.columns.response or "response")
+        if not table.has("item") and not options.item:
+            name = table.columns.item or "item"
+            raise InputError(f'The file has no "{name}" column. Name the item that its responses belong to.')
+        self.scratch.execute("CREATE TABLE rows (number INTEGER PRIMARY KEY, item, key, written_key, row)")
+        self.scratch.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", self._records(watcher))
+        self.scratch.execute("CREATE INDEX by_item ON rows (item)")
+        if not self.items:
+            table.problems.raise_any()
+            is_chosen = options.item and table.has("item")
+            raise InputError(f'No row has the item "{options.item}".' if is_chosen else "The file has no responses.")
+        if self.has_ids:
+            self._merge_repeats()
+        else:
+            self._prefix = self._file_prefix()
+
+    def rows_of(self, key: str) -> Iterator[tuple[int, str, ScratchRow]]:
+        """Each with its number and its response's id, in the file's order."""
+        query = "SELECT number, written_key, row FROM rows WHERE item = ? ORDER BY number"
+        for number, own, row in self.scratch.execute(query, [self.items[key].place]):
+            yield number, self._prefix + own, ScratchRow._make(marshal.loads(row))
+
+    def kind_of(self, key: str) -> str:
+        own = self.items[key]
+        return own.known.kind if own.known else self.options.kind or ("highlight" if own.has_spans else "math")
+
+    def _records(self, watcher: Watcher) -> Iterator[tuple[int, int, str, str, bytes]]:
+        table, key_of = self.table, item_keys(self.project)
+        chosen = key_of(self.options.item)
+        has_item, has_response_id = table.has("item"), table.has("response_id")
+        for count, row in enumerate(table.rows(), 1):
+            if not count % _ROWS_PER_REPORT:
+                watcher.progress(table.table.source.share_read)
+            attributes, marks = table.attributes(row), row.marks
+            item = key_of(row.item) if has_item else chosen
+            key = (row.response_id if has_response_id else row.student_id) if self.has_ids else str(count)
+            if not self.has_ids:
+                said = (row.item, with_plain_line_ends(row.response), row.spans, marks, sorted(attributes.values()))
+                self._content.update(ascii(said).encode())
+            if (chosen and item and item != chosen) or not self._is_fit(row, item, key):
+                continue
+            own = self.items.get(item) or self._meet(item)
+            own.has_spans |= bool(row.spans)
+            if row.score not in own.scores or row.score2 not in own.scores:
+                self._note_scores(row, item, own)
+            self.count += 1
+            stored = (row.student_id, row.response, row.spans, row.language, attributes, marks)
+            yield row.number, own.place, composed(key), key, marshal.dumps(stored)
+
+    def _is_fit(self, row: ResponseRow, item: str, key: str) -> bool:
+        columns, problems = self.table.columns, self.table.problems
+        faults = {
+            column: f"it is longer than {limit} characters." if cell else "it is empty."
+            for column, cell, limit in (
+                (columns.item, item, KEY_LENGTH),
+                (self.id_column, key, KEY_LENGTH),
+                (columns.student_id, row.student_id or "none", KEY_LENGTH),
+                (columns.language, row.language, LANGUAGE_LENGTH),
+            )
+            if not 0 < len(cell) <= limit
+        }
+        if "\0" in "".join(row.cells):
+            damaged = (column for column, cell in zip(self.table.header, row.cells, strict=True) if "\0" in cell)
+            faults |= dict.fromkeys(damaged, "it holds a NUL character, so the file may be damaged.")
+        for column, fault in faults.items():
+            problems.add(row.number, column or "(no name)", fault)
+        return not faults
+
+    def _meet(self, key: str) -> ItemSummary:
+        if len(self.items) == MOST_ITEMS:
+            raise InputError(
+                f'The column "{self.table.columns.item}" has more than {MOST_ITEMS:,} different items. '
+                "If it is the right column, split the file."
+            )
+        known, given = self._known.get(key), self.options.scale
+        scale = known.scale if known else range(given[0], given[1] + 1) if given else None
+        self.items[key] = ItemSummary(len(self.items), known, scale)
+        return self.items[key]
+
+    def _note_scores(self, row: ResponseRow, item: str, own: ItemSummary) -> None:
+        for column, score in ((self.table.columns.score, row.score), (self.table.columns.score2, row.score2)):
+            if score is None:
+                continue
+            if not own.scale or score in own.scale:
+                own.scores.setdefault(score, (row.number, column))
+                continue
+            remedy = "change the scale in the item's settings" if own.known else "give another scale"
+            self.table.problems.add(
+                row.number,
+                column,
+                f'{score} is off the scale of the item "{item}", {own.scale[0]} to {own.scale[-1]}. '
+                f"Mend it, say what it stands for if it is a code, or {remedy}.",
+            )
+
+    def _merge_repeats(self) -> None:
+        """Leaves one row for each id."""
+        self.scratch.execute("CREATE INDEX by_key ON rows (item, key)")
+        self.scratch.execute(
+            "CREATE TABLE repeats AS SELECT item, key, number, row FROM rows JOIN "
+            "(SELECT item, key FROM rows GROUP BY item, key HAVING count(*) > 1) USING (item, key)"
+        )
+        # A log holds each state of a student's highlight or sequence, and the last is their response.
+        is_log = [not self.table.has("response_id") and self.kind_of(key) != Item.Kind.MATH for key in self.items]
+        repeats = self.scratch.execute("SELECT * FROM repeats ORDER BY item, key, number")
+        for (item, key), group in groupby(repeats, itemgetter(0, 1)):
+            first, kept = 0, b""
+            for *_, number, later in group:
+                if not kept:
+                    first, kept = number, later
+                    continue
+                self.scratch.execute("DELETE FROM rows WHERE number = ?", [number])
+                self.count -= 1
+                if _says_the_same(ScratchRow._make(marshal.loads(kept)), ScratchRow._make(marshal.loads(later))):
+                    continue
+                if is_log[item]:
+                    kept, self.replaced = later, self.replaced + 1
+                    self.scratch.execute("UPDATE rows SET row = ? WHERE number = ?", [later, first])
+                else:
+                    message = f'"{shortened(key)}" is also in row {first}, with other content.'
+                    self.table.problems.add(number, self.id_column, message)
+
+    def _file_prefix(self) -> str:
+        """With no ids, a row is known by its table and its place, so that the table adds nothing a second time.
+
+        The table is known by what it says, however it was saved. Earlier releases went by the file's bytes.
+        """
+        by_bytes = f"{self.digest[:8]}-"
+        earlier = self.project.imports.filter(digest=self.digest)
+        is_old = earlier and Response.objects.filter(batch__in=earlier, key__startswith=by_bytes).exists()
+        return by_bytes if is_old else f"{self._content.hexdigest()[:8]}-"
+
+
+def same_student(one: str, other: str) -> bool:
+    """Of two rows with one response id. Either may name none, and a spreadsheet may have dropped leading zeros."""
+    return not (one and other) or composed(one).lstrip("0") == composed(other).lstrip("0")
+
+
+def _says_the_same(one: ScratchRow, other: ScratchRow) -> bool:
+    is_alike = same_text(one.text, other.text) and (one.spans, one.marks) == (other.spans, other.marks)
+    return is_alike and same_student(one.student_id, other.student_id)

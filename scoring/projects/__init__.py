@@ -1,0 +1,1 @@
+"""Projects, their members and items, access to them, and deleting them."""

@@ -1,0 +1,108 @@
+"""The report on one version, the rows of its tables, and the summary that other pages show."""
+
+from typing import NamedTuple
+
+from scoring.engine.evaluation.figures import MACHINE_LABELS, RATER_LABELS, Figures
+from scoring.engine.evaluation.report import Evaluation, Verdict, evaluate
+from scoring.engine.evaluation.resampling import Figure
+from scoring.engine.evaluation.rsmtool import rsmtool_archive
+from scoring.models import Item, RubricVersion
+from scoring.reports.cache import cached, scores_stamp
+from scoring.reports.exposure import Exposure, exposure_of
+from scoring.reports.options import Options, options_for
+from scoring.reports.sample import HeldOutSample, held_out_sample, with_doubts
+
+_MEANINGS = {
+    "accuracy": "The share with the same score",
+    "adjacent": "The share within one point, the same score included",
+    "uar": "Accuracy when each score point counts the same",
+    "kappa": "Accuracy beyond chance",
+    "qwk": "Agreement beyond chance, with larger errors counting more",
+    "r": "Correlation",
+    "smd": "Lenient (+) or harsh (−). Over the human SD; between people, over the pooled SD",
+    "r2": "The share of the human scores' variance explained",
+    "mse": "The mean squared error",
+}
+_TRUE_SCORE_MEANINGS = {
+    "prmse": "R² against true scores, which have no rater error",
+    "disattenuated_r": "r, corrected for rater error",
+    "error_variance": "How much two ratings of one response vary",
+    "true_variance": "How much the responses themselves vary",
+    "true_mse": "The rubric's mean squared error against true scores",
+}
+
+
+class Report(NamedTuple):
+    version: RubricVersion
+    options: Options
+    sample: HeldOutSample
+    evaluation: Evaluation
+    exposure: Exposure
+
+
+class ReportSummary(NamedTuple):
+    verdict: Verdict
+    figures: Figures
+    is_biased: bool
+
+    @property
+    def values(self) -> dict[str, float | None]:
+        return {name: figure.value for name, figure in self.figures.metrics.items()}
+
+
+def build_report(*, item: Item, version: RubricVersion, options: Options) -> Report:
+    sample = held_out_sample(item, version, options.subgroups)
+    sample = sample._replace(cases=with_doubts(item, version, sample.cases))
+    return Report(version, options, sample, _evaluate(item, sample, options), exposure_of(item, version))
+
+
+def summary_of(item: Item) -> ReportSummary | None:
+    """Of the version in use, by the project's defaults."""
+    if not (version := item.version):
+        return None
+    options = options_for(item)
+
+    def work_out() -> ReportSummary:
+        sample = held_out_sample(item, version, options.subgroups)
+        evaluation = _evaluate(item, sample, options)
+        return ReportSummary(evaluation.verdict, evaluation.figures, sample.ratings.is_biased)
+
+    return cached(("summary", scores_stamp(item), options), work_out)
+
+
+def export_for_rsmtool(*, item: Item, version: RubricVersion, options: Options) -> bytes:
+    sample = held_out_sample(item, version, options.subgroups)
+    by = [name for name in options.columns if len({case.groups[name] for case in sample.cases}) > 1]
+    cases = dict(zip(sample.keys, sample.cases, strict=True))
+    return rsmtool_archive(f"{item.key}_v{version.number}", cases, item.scale, by)
+
+
+def _evaluate(item: Item, sample: HeldOutSample, options: Options) -> Evaluation:
+    return evaluate(
+        sample.cases, item.scale, profile=options.profile, by=options.columns, is_biased=sample.ratings.is_biased
+    )
+
+
+class FigureRow(NamedTuple):
+    label: str
+    meaning: str
+    figure: Figure
+    between_people: Figure | None = None
+    degradation: Figure | None = None
+
+
+def agreement_rows(figures: Figures) -> list[FigureRow]:
+    metrics = figures.metrics
+    return [
+        FigureRow(
+            MACHINE_LABELS[key], meaning, metrics[key], metrics.get(f"human_{key}"), metrics.get(f"{key}_degradation")
+        )
+        for key, meaning in _MEANINGS.items()
+        if key != "adjacent" or len(figures.points) > 2  # On two points, everything is adjacent.
+    ]
+
+
+def true_score_rows(figures: Figures) -> list[FigureRow]:
+    return [
+        FigureRow(RATER_LABELS[key], meaning, figures.metrics[key]) for key, meaning in _TRUE_SCORE_MEANINGS.items()
+    ]

@@ -1,0 +1,85 @@
+"""Stored responses as highlight and reference rubrics take them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from django.db.models import Q, QuerySet
+
+from scoring.engine.flags import UnscorableError
+from scoring.engine.sequences.observed import Observed
+from scoring.engine.sequences.rubric import SequenceRubric, settings_language
+from scoring.engine.sequences.scorer import parse_earlier
+from scoring.engine.sequences.stimulus import stimulus_of
+from scoring.engine.sequences.strict_result import Answer
+from scoring.engine.spans import Span, written_spans
+from scoring.engine.tables.cells import cell_in
+from scoring.engine.text import shortened
+from scoring.models import Item, Response
+from scoring.scores.human import with_development_scores
+
+
+def answer_of(response: Response, rubric: SequenceRubric) -> Answer:
+    answer = Answer(response.text, response.language, tuple((start, end) for start, end in response.spans))
+    return with_earlier(answer, response.attributes, rubric, response.item.scale)
+
+
+def with_earlier(answer: Answer, attributes: Mapping[str, str], rubric: SequenceRubric, scale: range) -> Answer:
+    if not rubric.earlier_column:
+        return answer
+    cell = cell_in(attributes, rubric.earlier_column)
+    try:
+        earlier = parse_earlier(cell, rubric)
+    except ValueError:
+        return answer._replace(bad_earlier=shortened(cell))
+    is_fit = earlier is None or earlier in scale
+    return answer._replace(earlier=earlier) if is_fit else answer._replace(bad_earlier=cell)
+
+
+def observed_in(responses: QuerySet[Response]) -> list[Observed]:
+    """In the order of import, without earlier scores, which depend on the rubric."""
+    fields = ("text", "language", "spans", "human", "student_id", "attributes", "key", "pk")
+    return [
+        Observed(Answer(text, language, tuple((start, end) for start, end in spans)), *rest)
+        for text, language, spans, *rest in with_development_scores(responses).order_by("pk").values_list(*fields)
+    ]
+
+
+def for_rubric(responses: list[Observed], rubric: SequenceRubric, scale: range) -> list[Observed]:
+    if not rubric.earlier_column:
+        return responses
+    return [each._replace(answer=with_earlier(each.answer, each.attributes, rubric, scale)) for each in responses]
+
+
+def development_of(item: Item) -> QuerySet[Response]:
+    return item.current_responses().filter(partition=Response.Partition.DEVELOPMENT)
+
+
+def stimulus_for(item: Item, language: str) -> str:
+    tag = settings_language(language, list(item.stimuli))
+    return item.stimuli[tag] if tag else ""
+
+
+def highlighted_text(item: Item, response: Response) -> str:
+    """Its own text or, if it came as spans alone, what they mark."""
+    if response.text.strip() or not response.spans:
+        return response.text
+    return words_at(response.spans, stimulus_for(item, response.language)) or written_spans(response.spans)
+
+
+def marking_words(item: Item, words: str) -> Q:
+    """Picks the responses that came as spans alone, and whose highlight has those words."""
+    found = defaultdict(list)
+    marked = item.current_responses().filter(text="").order_by().values_list("language", "spans").distinct()
+    for language, spans in marked if item.stimuli else ():
+        if words.casefold() in words_at(spans, stimulus_for(item, language)).casefold():
+            found[language].append(spans)
+    return Q(*(Q(text="", language=language, spans__in=own) for language, own in found.items()), _connector=Q.OR)
+
+
+def words_at(spans: Iterable[Span], stimulus: str) -> str:
+    """Empty if they are not all in it."""
+    passage = stimulus_of(stimulus)
+    try:
+        return passage.quote(passage.mask(spans))
+    except UnscorableError:
+        return ""

@@ -1,0 +1,135 @@
+"""The table of final scores."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from scoring.db.bulk import batched
+from scoring.db.queries import snapshot
+from scoring.engine.flags import Flag
+from scoring.engine.spans import written_spans
+from scoring.engine.tables.cells import named_apart
+from scoring.engine.tables.writing import Cell, Format, table_chunks
+from scoring.models import FinalScore, Item, Rating, Response
+from scoring.scores.answers import highlighted_text
+
+_IDS = ["item", "response_id", "student_id", "language", "response", "score", "score2"]
+_SCORES = ["final_score", "code", "source", "provisional", "explanation", "machine_score"]
+_DETAILS = ["flag", "feedback", "cluster", "rubric_version", "engine_version", "partition"]
+_SOURCE_LABELS = dict(Rating.Source.choices)
+
+
+class _Explained(NamedTuple):
+    """What a final score is explained from."""
+
+    source: str
+    rater: str | None
+    rated_at: datetime | None
+    basis: str | None
+    machine_score: int | None
+    explanation: str | None
+    flag: str | None
+
+
+_PATHS = (
+    *("pk", "key", "student_id", "language", "text", "spans", "attributes", "partition"),
+    *("final__score", "final__code", "final__is_provisional", "final__source", "final__rating__created_at"),
+    *("final__rating__created_by__username", "estimate__cluster", "estimate__basis", "estimate__flag"),
+    *(f"final__machine__{name}" for name in ("score", "explanation", "flag", "traits", "feedback", "engine_version")),
+    "final__machine__version__number",
+)
+
+
+def export_chunks(items: Sequence[Item], file_format: Format | str = Format.CSV) -> Iterator[bytes]:
+    """The file, as it stood at one moment, in pieces to stream. `Format(...).media_type` is its type."""
+    with snapshot():
+        fresh = Item.objects.filter(pk__in=[item.pk for item in items]).select_related("version")
+        yield from table_chunks(export_rows(list(fresh)), Format(file_format), for_excel=True)
+
+
+def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
+    """The header, then each item's current responses in the order of import."""
+    items = sorted(items, key=attrgetter("key"))
+    rubrics = (item.version.rubric for item in items if item.version and item.is_math)
+    traits = list(dict.fromkeys(trait.name for rubric in rubrics for trait in rubric.traits))
+    has_spans, attributes = False, dict[str, str]()
+    for item in items:
+        for spans, own in item.current_responses().order_by("pk").values_list("spans", "attributes").iterator():
+            has_spans |= bool(spans)
+            attributes |= own
+    ours = [*_IDS, *_SCORES, *(f"trait:{name}" for name in traits), *_DETAILS, *["spans", "highlighted"] * has_spans]
+    yield [*ours, *named_apart(attributes, ours)]
+    for item in items:
+        for row_batch in batched(item.current_responses().order_by("pk").values_list(*_PATHS, named=True).iterator()):
+            imported = _imported_scores([row.pk for row in row_batch])
+            for row in row_batch:
+                cells = _cells(item, row, imported, traits)
+                if has_spans:
+                    response = Response(text=row.text, spans=row.spans, language=row.language)
+                    cells += [written_spans(row.spans), highlighted_text(item, response)]
+                yield [*cells, *(row.attributes.get(name, "") for name in attributes)]
+
+
+def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], int | None]:
+    ratings = Rating.objects.active().filter(response__in=ids, source=Rating.Source.IMPORTED).order_by("pk")
+    return {(pk, is_second): score for pk, is_second, score in ratings.values_list("response", "is_second", "score")}
+
+
+def _cells(item: Item, row: Any, imported: dict[tuple[int, bool], int | None], traits: list[str]) -> list[Cell]:
+    machine_score, own_traits = row.final__machine__score, row.final__machine__traits or {}
+    flag = (row.estimate__flag or "") if row.final__machine__flag is None else row.final__machine__flag
+    payload = _Explained(
+        row.final__source,
+        row.final__rating__created_by__username,
+        row.final__rating__created_at,
+        row.estimate__basis,
+        machine_score,
+        row.final__machine__explanation,
+        flag,
+    )
+    return [
+        *(item.key, row.key, row.student_id, row.language, row.text),
+        *(imported.get((row.pk, False)), imported.get((row.pk, True))),
+        *(row.final__score, row.final__code, row.final__source, int(row.final__is_provisional), _explain(payload)),
+        machine_score,
+        *map(own_traits.get, traits),
+        flag,
+        (row.final__machine__feedback or "") if machine_score == row.final__score else "",
+        *(row.estimate__cluster, row.final__machine__version__number, row.final__machine__engine_version),
+        row.partition,
+    ]
+
+
+def explain_final(response: Response) -> str:
+    """Where the final score came from, and then what the rubric made of the response."""
+    final, machine, rating = response.final, response.final.machine, response.final.rating
+    return _explain(
+        _Explained(
+            final.source,
+            str(rating.created_by) if rating else None,
+            rating.created_at if rating else None,
+            response.estimate.basis if final.source == final.Source.INFERRED else None,
+            machine.score if machine else None,
+            machine.explanation if machine else None,
+            response.flag,
+        )
+    )
+
+
+def _explain(payload: _Explained) -> str:
+    if payload.rated_at:
+        who = "" if payload.source == Rating.Source.IMPORTED else f" by {payload.rater}"
+        origin = f"{_SOURCE_LABELS[payload.source]}{who} on {payload.rated_at.date()}."
+    elif payload.source == FinalScore.Source.INFERRED:
+        origin = payload.basis or ""
+    elif payload.explanation is not None:
+        return payload.explanation
+    elif payload.flag:
+        return f"Not scored. {Flag(payload.flag).description}."
+    else:
+        return "Neither a rubric nor a person has scored anything like it."
+    if payload.explanation is None:
+        return origin
+    score = "no score" if payload.machine_score is None else payload.machine_score
+    return f"{origin}\nThe rubric gives {score}:\n{payload.explanation}"

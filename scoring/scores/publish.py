@@ -1,0 +1,80 @@
+"""Publishing a rubric as an item's next version."""
+
+from django.db import transaction
+
+from scoring.engine.any_rubric import AnyRubric, require_any_usable
+from scoring.engine.errors import InputError
+from scoring.engine.rubric import Rubric
+from scoring.engine.scorer import ENGINE_VERSION
+from scoring.engine.sequences.checks import usable_part
+from scoring.engine.sequences.observed import with_seen
+from scoring.engine.sequences.rubric import SequenceRubric
+from scoring.jobs.queue import start_job
+from scoring.models import Event, Item, Job, RubricVersion, User
+from scoring.projects.audit_log import record
+from scoring.scores.answers import development_of, for_rubric, observed_in
+
+
+def for_item(rubric: Rubric, item: Item) -> Rubric:
+    """With the item's prompts inside, so that a score depends on the response and the version alone."""
+    prompts = {text.language: text.prompt for text in item.texts.all() if text.prompt.strip()}
+    return rubric.model_copy(update={"prompts": prompts})
+
+
+def with_true_responses(rubric: SequenceRubric, item: Item) -> SequenceRubric:
+    """With those that were seen inside, for the same reason. Held-out responses are never among them."""
+    if not rubric.takes_seen:
+        return rubric
+    return with_seen(rubric, for_rubric(observed_in(development_of(item)), rubric, item.scale))
+
+
+def check_kind(rubric: AnyRubric, item: Item) -> None:
+    fits = {"math": item.is_math, "highlight": item.kind == Item.Kind.HIGHLIGHT, "reference": not item.is_math}
+    if not fits[rubric.kind]:
+        kind = item.get_kind_display().lower()
+        raise InputError(
+            f'A rubric of the kind "{rubric.kind}" cannot score {item}, whose kind is {kind}. '
+            "That can be changed in the item's settings."
+        )
+
+
+def check_fit(rubric: AnyRubric, item: Item) -> None:
+    check_kind(rubric, item)
+    if rubric.min_score not in item.scale or rubric.max_score not in item.scale:
+        parts = "the traits' points, the score with no trait earned," if item.is_math else "the rubric's scores"
+        raise InputError(
+            f"The rubric gives scores from {rubric.min_score} to {rubric.max_score}, and the item's scale is "
+            f"{item.min_score} to {item.max_score}. Change {parts} or the scale in the item's settings."
+        )
+
+
+def _has_outdated_scores(version: RubricVersion) -> bool:
+    return version.machine_scores.filter(engine_version__lt=ENGINE_VERSION).exists()
+
+
+def publish_rubric(*, item: Item, rubric: AnyRubric, user: User, note: str = "") -> RubricVersion:
+    """Starts the job that scores every response. Human decisions are left alone."""
+    if isinstance(rubric, SequenceRubric) and rubric == usable_part(rubric):
+        rubric = with_true_responses(rubric, item)
+    require_any_usable(rubric, probe_patterns=True)
+    if isinstance(rubric, Rubric) and not any(rubric.rules()):
+        raise InputError("The rubric has no rules yet.")
+    with transaction.atomic():
+        item.lock()
+        check_fit(rubric, item)
+        if isinstance(rubric, Rubric):
+            rubric = for_item(rubric, item)
+        else:
+            stimuli = {tag: each.stimulus for tag, each in rubric.languages.items() if each.stimulus}
+            for language, stimulus in stimuli.items():
+                item.texts.update_or_create(language=language, defaults={"stimulus": stimulus})
+        latest = item.versions.first()
+        # After an upgrade, publishing the same rubric again is how to have it scored by the new engine.
+        if latest and latest.digest == rubric.digest and not _has_outdated_scores(latest):
+            raise InputError(f"Nothing has changed since {latest}.")
+        start_job(item=item, kind=Job.Kind.SCORE, user=user)
+        number = latest.number + 1 if latest else 1
+        record(item.project, user, Event.Kind.PUBLISHING, f"Published version {number} of {item}.")
+        return item.versions.create(
+            number=number, content=rubric.to_data(), digest=rubric.digest, note=note, created_by=user
+        )

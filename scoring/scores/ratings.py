@@ -1,0 +1,121 @@
+"""Recording and undoing human scores."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from scoring.db.bulk import batched
+from scoring.engine.errors import InputError
+from scoring.jobs.queue import start_job
+from scoring.models import Code, Coverage, Item, Job, Rating, Referral, Response, User
+from scoring.scores.final import refresh_finals, spread_decision
+
+
+class HumanScore(NamedTuple):
+    """A score, or else a condition code."""
+
+    score: int | None = None
+    code: str = ""
+
+    def points(self, item: Item) -> int:
+        """A condition code earns no credit."""
+        return item.min_score if self.score is None else self.score
+
+
+def parse_human_score(text: str, item: Item) -> HumanScore:
+    if text in Code.values:
+        return HumanScore(code=text)
+    if text in map(str, item.scale):
+        return HumanScore(score=int(text))
+    raise InputError(f"Choose a score from {item.min_score} to {item.max_score}, or a condition code.")
+
+
+def imported_scores(items: Iterable[Item]) -> dict[tuple[int, bool], int | None]:
+    """The latest imported score, by response id and whether it is the second."""
+    imported = Rating.objects.active().filter(response__item__in=items, source=Rating.Source.IMPORTED).order_by("pk")
+    return {(pk, is_second): score for pk, is_second, score in imported.values_list("response", "is_second", "score")}
+
+
+@transaction.atomic
+def rate_response(*, response: Response, user: User, human_score: HumanScore, error_kind: str = "") -> Rating:
+    item = response.item
+    item.lock()
+    latest = response.ratings.active().filter(source=Rating.Source.DIRECT, is_second=False).order_by("pk").last()
+    if latest and (latest.created_by, latest.score, latest.code, latest.error_kind) == (user, *human_score, error_kind):
+        rating = latest  # A double click, or a rater who stands by their score.
+    else:
+        rating = record_rating(response, Rating.Source.DIRECT, user, human_score, error_kind)
+        refresh_finals(item, [response.pk])
+        start_job(item=item, kind=Job.Kind.CLUSTER, user=user)
+    Referral.objects.waiting().filter(response=response).update(answer=rating)
+    return rating
+
+
+@transaction.atomic
+def adjudicate(*, response: Response, user: User, human_score: HumanScore, error_kind: str = "") -> Rating:
+    """It overrules every other score of the response."""
+    response.item.lock()
+    rating = record_rating(response, Rating.Source.ADJUDICATION, user, human_score, error_kind)
+    refresh_finals(response.item, [response.pk])
+    start_job(item=response.item, kind=Job.Kind.CLUSTER, user=user)
+    Referral.objects.waiting().filter(response=response).update(answer=rating)
+    return rating
+
+
+def record_rating(
+    response: Response,
+    source: str,
+    user: User,
+    human_score: HumanScore,
+    error_kind: str = "",
+    *,
+    is_second: bool = False,
+) -> Rating:
+    """Adds the row, and changes no final score."""
+    details = {"source": source, "is_second": is_second, "error_kind": error_kind, **human_score._asdict()}
+    return Rating.objects.create(response=response, created_by=user, **details)
+
+
+def cover_afresh(rating: Rating, response_ids: QuerySet[Any, Any]) -> None:
+    """`cover` for a decision just made. A rater is waiting, so the ids, a query of one column, stay in the database."""
+    query, parameters = response_ids.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {Coverage._meta.db_table} (rating_id, response_id) SELECT %s, own.* FROM ({query}) own",
+            (rating.pk, *parameters),
+        )
+    spread_decision(rating, response_ids)
+
+
+def uncover(ratings: QuerySet[Rating], response_ids: Iterable[int], user: User) -> None:
+    """Takes responses out from under cluster decisions, which stay in their history. The caller refreshes finals."""
+    for ids in batched(response_ids):
+        covered = Coverage.objects.filter(rating__in=ratings, response__in=ids, withdrawn_at=None)
+        covered.update(withdrawn_at=timezone.now(), withdrawn_by=user)
+
+
+def cover(rating: Rating, response_ids: Iterable[int]) -> None:
+    """Applies a cluster decision to responses. The caller holds the item's lock."""
+    ids = list(response_ids)
+    Coverage.objects.bulk_create(
+        [Coverage(rating=rating, response_id=pk) for pk in ids],
+        1000,
+        update_conflicts=True,
+        unique_fields=["response", "rating"],
+        update_fields=["withdrawn_at", "withdrawn_by"],
+    )
+    refresh_finals(rating.response.item, ids)
+
+
+@transaction.atomic
+def undo_rating(*, rating: Rating, user: User) -> None:
+    """The rating stays in the history, and whatever it had overruled counts again."""
+    item = rating.response.item
+    item.lock()
+    if Rating.objects.active().filter(pk=rating.pk).exists():
+        Rating.objects.create(response=rating.response, source=rating.source, supersedes=rating, created_by=user)
+        refresh_finals(item, {rating.response_id, *rating.coverage.values_list("response", flat=True)})
+        start_job(item=item, kind=Job.Kind.CLUSTER, user=user)
