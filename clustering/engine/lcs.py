@@ -13,12 +13,6 @@ from rapidfuzz.distance import Indel
 _CELLS_AT_ONCE = 4_000_000
 
 
-def nearest(sequence: str, others: Sequence[str], tolerance: float) -> tuple[int, float] | None:
-    """The place and NDissimilarity of the nearest of `others`, if it lies within the tolerance."""
-    found = process.extractOne(sequence, others, scorer=Indel.normalized_distance, score_cutoff=tolerance)
-    return (found[2], found[1]) if found else None
-
-
 def distances(rows: Sequence[str], columns: Sequence[str], reach: float = 1) -> NDArray[np.float64]:
     """The matrix of NDissimilarities. Past `reach` it holds 1."""
     # Rounding must not put a pair that is just on the bound beyond it.

@@ -1,1 +1,1 @@
-"""Jobs: `queue` starts them, `running` carries them out, `sweeping` recovers them, `workers` says who is alive."""
+"""Jobs: `queue` starts them, `runner` carries them out, `recovery` recovers them, `workers` says who is alive."""

@@ -127,10 +127,8 @@ def as_response(posted: Posted, old: Response | None = None) -> Response:
 
 def _drawn_partition(posted: Posted) -> str:
     """By the id alone. To top the share up exactly, as an import does, every post would count the whole item."""
-    row_batch = (
-        hashlib.sha256(f"{posted.item.project.seed}\n{posted.item.key}\n{posted.key}".encode()).digest()[0] / 256
-    )
-    return Response.Partition.HELD_OUT if row_batch < HELD_OUT_SHARE else Response.Partition.DEVELOPMENT
+    draw = hashlib.sha256(f"{posted.item.project.seed}\n{posted.item.key}\n{posted.key}".encode()).digest()[0] / 256
+    return Response.Partition.HELD_OUT if draw < HELD_OUT_SHARE else Response.Partition.DEVELOPMENT
 
 
 def _deliver(item: Item, posted: Mapping[int, Posted], user: User, results: _Results) -> dict[int, Delivered]:

@@ -101,22 +101,6 @@ def _cells(item: Item, row: Any, imported: dict[tuple[int, bool], int | None], t
     ]
 
 
-def explain_final(response: Response) -> str:
-    """Where the final score came from, and then what the rubric made of the response."""
-    final, machine, rating = response.final, response.final.machine, response.final.rating
-    return _explain(
-        _Explained(
-            final.source,
-            str(rating.created_by) if rating else None,
-            rating.created_at if rating else None,
-            response.estimate.basis if final.source == final.Source.INFERRED else None,
-            machine.score if machine else None,
-            machine.explanation if machine else None,
-            response.flag,
-        )
-    )
-
-
 def _explain(payload: _Explained) -> str:
     if payload.rated_at:
         who = "" if payload.source == Rating.Source.IMPORTED else f" by {payload.rater}"

@@ -1,7 +1,7 @@
 """Sets a quarter of each item's responses aside, so that rubrics can be judged on responses they never saw."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
 
 from django.db.models import Count
@@ -9,15 +9,6 @@ from django.db.models import Count
 from scoring.models import FinalScore, Item, Response
 
 HELD_OUT_SHARE = 0.25
-
-
-def choose_held_out(item: Item, scores: Mapping[str, int | None]) -> set[str]:
-    """Which of these new response ids to hold out."""
-    strata = defaultdict(list)
-    for key in sorted(scores, key=lambda key: draw_of(item, key)):
-        strata[scores[key]].append(key)
-    places = places_to_hold_out(item, Counter(scores.values()))
-    return {key for stratum, keys in strata.items() for key in keys[: places[stratum]]}
 
 
 def draw_of(item: Item, key: str) -> bytes:

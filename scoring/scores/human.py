@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.db.models import Case, F, Q, QuerySet, When
 
-from scoring.engine.metrics import Agreement, agreement
 from scoring.models import FinalScore, Item, Response
 
 INDEPENDENT = (FinalScore.Source.ADJUDICATION, FinalScore.Source.DIRECT, FinalScore.Source.IMPORTED)
@@ -53,14 +52,3 @@ def _overruled(item_id: int, stamp: UUID, version_id: int) -> tuple[int, ...]:
     )
     overruled = finals.exclude(source=FinalScore.Source.IMPORTED).exclude(score=F("machine__score"))
     return tuple(overruled.values_list("pk", flat=True))
-
-
-def held_out_agreement(item: Item) -> Agreement:
-    """Of the rubric in use. A score spread over a cluster is no truth to judge it by."""
-    finals = FinalScore.objects.filter(
-        response__in=item.current_responses().filter(partition=Response.Partition.HELD_OUT),
-        source__in=INDEPENDENT,
-        machine__isnull=False,
-    )
-    pairs = list(finals.values_list("score", "machine__score"))
-    return agreement([human for human, _ in pairs], [machine for _, machine in pairs])

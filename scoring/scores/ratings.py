@@ -33,12 +33,6 @@ def parse_human_score(text: str, item: Item) -> HumanScore:
     raise InputError(f"Choose a score from {item.min_score} to {item.max_score}, or a condition code.")
 
 
-def imported_scores(items: Iterable[Item]) -> dict[tuple[int, bool], int | None]:
-    """The latest imported score, by response id and whether it is the second."""
-    imported = Rating.objects.active().filter(response__item__in=items, source=Rating.Source.IMPORTED).order_by("pk")
-    return {(pk, is_second): score for pk, is_second, score in imported.values_list("response", "is_second", "score")}
-
-
 @transaction.atomic
 def rate_response(*, response: Response, user: User, human_score: HumanScore, error_kind: str = "") -> Rating:
     item = response.item

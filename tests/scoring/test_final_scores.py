@@ -5,8 +5,9 @@ from scoring.engine.errors import InputError
 from scoring.engine.tables.writing import csv_chunks
 from scoring.models import Rating
 from scoring.projects.items import update_item
+from scoring.reports.report import summary_of
 from scoring.scores.export import export_rows
-from scoring.scores.human import development_responses, held_out_agreement
+from scoring.scores.human import development_responses
 from scoring.scores.publish import publish_rubric
 from scoring.scores.ratings import HumanScore, rate_response, undo_rating
 from tests.support import PIZZA, final, import_csv, publish, rows_of, rubric, run_jobs, trait
@@ -80,8 +81,8 @@ def test_a_scale_must_hold_the_scores_given(item, owner):
 def test_held_out_figures_use_independent_ratings_only(item, owner):
     publish(item)
     decide(item, "r44", owner, 2)
-    figures = held_out_agreement(item)
-    assert (figures.n, figures.accuracy) == (10, 1)
+    item.refresh_from_db()
+    assert summary_of(item).figures.tally.n == 10
 
 
 @pytest.mark.parametrize(("partition", "label"), [("development", 2), ("held_out", None)])

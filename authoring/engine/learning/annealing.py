@@ -16,13 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from authoring.engine.learning import _loop
-from authoring.engine.learning.candidates import Pool
-from authoring.engine.learning.objective import build_search_space
-from authoring.engine.learning.plan import TraitPlan, TraitTarget
-from authoring.engine.learning.prune import pruned
-from authoring.engine.learning.search_space import SearchSpace, Structure, by_response
+from authoring.engine.learning.search_space import SearchSpace, by_response
 from authoring.engine.learning.settings import Settings
-from scoring.engine.rubric import Rubric, Trait
 
 _CALIBRATION_MOVES = 500
 _RULES_PER_SWEEP = 20
@@ -46,35 +41,25 @@ class Search:
         self.lists = by_response(space.present) if settings.sweeps else None
 
 
-class Problem(Search):
-    """The plainest search: from nothing, for traits of one point each that add up to the `levels`."""
-
-    def __init__(self, pool: Pool, levels: Sequence[int], traits: int, settings: Settings) -> None:
-        self.traits = traits
-        target = TraitTarget(np.ones(traits, np.int64), np.array(levels))
-        plan = TraitPlan(Rubric(traits=(Trait(name=""),) * traits), frozenset(), [target], [])
-        super().__init__(build_search_space(pool, plan, settings), settings)
-
-
 class Restart:
     """One annealing run. Its path depends on the seed and its number alone."""
 
-    def __init__(self, problem: Search, seed: int, number: int) -> None:
-        self.problem, self.number = problem, number
-        self.encoded = problem.space.start.copy()
+    def __init__(self, search: Search, seed: int, number: int) -> None:
+        self.search, self.number = search, number
+        self.encoded = search.space.start.copy()
         """The best so far."""
         self.best = -math.inf
-        self._current = problem.space.start.copy()
+        self._current = search.space.start.copy()
         self._random = np.random.SeedSequence([seed, number]).generate_state(1, np.uint64).astype(np.uint64)
 
     def run(self) -> Iterator[AnnealingStep]:
         """Stop iterating at any time: `encoded` is the best rubric so far."""
-        settings, space = self.problem.settings, self.problem.space
+        settings, space = self.search.settings, self.search.space
         temperature = (settings.first_temperature or 0) * space.scale or self._calibrated_temperature()
         for done in range(0, settings.iterations, settings.iterations_per_temperature):
             iterations = min(settings.iterations_per_temperature, settings.iterations - done)
             state = (self._current, self.encoded, self.best, self._random, float(settings.regularisation), temperature)
-            if lists := self.problem.lists:
+            if lists := self.search.lists:
                 # A longer rubric has more places, and each should be visited about as often.
                 moves = round(iterations * max(self._current.sizes.sum() / _RULES_PER_SWEEP, 1))
                 objective, self.best = _loop.sweep(space, lists, *state, moves)
@@ -83,19 +68,9 @@ class Restart:
             yield AnnealingStep(self.number, done + iterations, temperature, objective, self.best)
             temperature *= settings.cooling
 
-    def tidy(self) -> None:
-        """Removes from the best rubric the rules that earn less than they cost."""
-        space, strictness = self.problem.space, float(self.problem.settings.regularisation)
-        self.encoded = pruned(self.encoded, space, strictness)
-        self.best = _loop.objective_of(space, self.encoded, strictness)
-
-    @property
-    def structure(self) -> Structure:
-        return self.encoded.structure
-
     def _calibrated_temperature(self) -> float:
         """One at which a typical worse move is taken about once in a hundred tries."""
-        space, strictness = self.problem.space, float(self.problem.settings.regularisation)
+        space, strictness = self.search.space, float(self.search.settings.regularisation)
         scratch = (space.start.copy(), space.start.copy(), -math.inf)
         *_, mean_loss = _loop.walk(space, *scratch, self._random, strictness, 0.0, _CALIBRATION_MOVES)
         return mean_loss / math.log(100)

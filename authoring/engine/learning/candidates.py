@@ -49,11 +49,6 @@ class Sighting(NamedTuple):
     words: int
 
 
-def build_pool(readings: Sequence[Reading], levels: Sequence[int], settings: Settings) -> Pool:
-    """`levels` are the scores, counted from 0."""
-    return gather(readings, levels, settings)[0]
-
-
 def gather(
     readings: Sequence[Reading],
     levels: Sequence[int],

@@ -2,13 +2,11 @@
 
 from collections import Counter
 
-import numpy as np
-
 from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.plan import TraitPlan
-from authoring.engine.learning.search_space import EncodedRubric, Structure
+from authoring.engine.learning.search_space import EncodedRubric
 from authoring.engine.names import Groups, evidence_name, is_generated, trait_name
-from scoring.engine.rubric import Evidence, Rubric, Rule, Trait
+from scoring.engine.rubric import Evidence, Rubric, Rule
 
 
 def write_rubric(encoded: EncodedRubric, pool: Pool, plan: TraitPlan, *, positives: int) -> Rubric:
@@ -36,16 +34,6 @@ def write_rubric(encoded: EncodedRubric, pool: Pool, plan: TraitPlan, *, positiv
             name += " (new)"
         named.append(trait.model_copy(update={"name": name}))
     return Rubric(min_score=plan.rubric.min_score, prompts=plan.rubric.prompts, traits=tuple(named))
-
-
-def to_rubric(structure: Structure, pool: Pool, *, positives: int, min_score: int, points: int) -> Rubric:
-    """For a search that began with no draft, and whose evidence needs all its groups."""
-    sizes = np.array([[[len(group) for group in evidence] for evidence in trait] for trait in structure])
-    encoded = EncodedRubric(np.zeros((*sizes.shape, sizes.max()), np.int64), sizes, np.zeros(sizes.shape[:2], np.int64))
-    for trait, evidence, group in np.argwhere(sizes):
-        encoded.members[trait, evidence, group, : sizes[trait, evidence, group]] = structure[trait][evidence][group]
-    blank = Rubric(min_score=min_score, traits=(Trait(name="", points=points),) * len(structure))
-    return write_rubric(encoded, pool, TraitPlan(blank, frozenset(), [], []), positives=positives)
 
 
 def _side(

@@ -11,7 +11,6 @@ from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.normalising import NormalisedText
 from scoring.engine.reading.parts import read_parts
-from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.runs import Statement
 from scoring.engine.reading.stretches import STRETCH
 from scoring.engine.reading.tokens import STOPS
@@ -84,11 +83,6 @@ class Reading:
         if self._normalised is None:  # Compiled, a `cached_property` would remember nothing.
             self._normalised = NormalisedText(self.plain.text, self.statements(), self.span)
         return self._normalised
-
-    @property
-    def extracted_math(self) -> str:
-        """The math alone, as in the paper's Figure 1."""
-        return " ".join(to_text(statement.node, " ") for _, statement in self.statements())
 
 
 _STEPS = (Reading._cut, Reading._find_math, Reading._read_math)

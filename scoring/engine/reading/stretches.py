@@ -6,7 +6,6 @@ as short as its meaning allows, its ordinary words are replaced by one stand-in,
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Self, TypeVar
 
 from scoring.engine.cache import BoundedCache
@@ -19,7 +18,7 @@ from scoring.engine.reading.runs import Statement, read_statements
 from scoring.engine.reading.scanner import scan
 from scoring.engine.reading.tokens import Lexeme, Token, TokenRole, has_role
 
-# These patterns run over a response's string of `Kind`s: a stretch is operands, the gaps that an operator may
+# These patterns run over a response's string of `LexemeKind`s: a stretch is operands, the gaps that an operator may
 # bridge, and what leads and trails them. They may take in too much, but never too little.
 # Every repeat is bounded or possessive, so that no row of dashes or brackets makes them backtrack.
 # A group is repeated inside an atomic one, since Python before 3.11.5 matches a possessive group wrongly.
@@ -94,13 +93,6 @@ class Stretch:
 def stretch_cache(compute: Callable[[Stretch], Found]) -> BoundedCache[Stretch, Found]:
     """It keeps its stretches alive, so it is bounded by their size and not by their number."""
     return BoundedCache(compute, size=80_000, weigh=lambda stretch: len(stretch.nodes) + 2)
-
-
-def read_stretch(lexemes: tuple[Lexeme, ...], lexicon: Lexicon) -> Stretch:
-    return _cached(lexemes, lexicon) if len(lexemes) <= LONGEST_CACHED else Stretch(lexemes, lexicon)
-
-
-_cached = lru_cache(maxsize=10_000)(Stretch)
 
 
 def read_tokens(attempt: Attempt) -> list[Token]:

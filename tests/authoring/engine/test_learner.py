@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 
 from authoring.engine.learner import learn
-from authoring.engine.learning.annealing import Problem, Restart
+from authoring.engine.learning.annealing import Restart, Search
 from authoring.engine.learning.candidates import Pool, information_gain
 from authoring.engine.learning.examples import Example
+from authoring.engine.learning.objective import build_search_space
+from authoring.engine.learning.plan import TraitPlan, TraitTarget
 from authoring.engine.learning.settings import PRESETS, Settings
-from authoring.engine.learning.to_rubric import to_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.metrics import accuracy, uar
-from scoring.engine.rubric import MathRule
+from scoring.engine.rubric import MathRule, Rubric, Trait
 from scoring.engine.rubric_files import read_rubric
 from scoring.engine.scorer import Scorer
 
@@ -62,7 +63,9 @@ def test_the_fast_objective_equals_a_plain_one(traits):
     present, levels = random.random((30, 211)) < 0.4, random.integers(0, traits + 1, 211).tolist()
     pool = Pool([MathRule(math=str(n)) for n in range(30)], present, random.integers(1, 4, 30).astype(float))
     settings = Settings(iterations=5000, groups=3)
-    restart = Restart(Problem(pool, levels, traits, settings), seed=0, number=0)
+    target = TraitTarget(np.ones(traits, np.int64), np.array(levels))
+    plan = TraitPlan(Rubric(traits=(Trait(name=""),) * traits), frozenset(), [target], [])
+    restart = Restart(Search(build_search_space(pool, plan, settings), settings), seed=0, number=0)
     assert len(list(restart.run())) == 5
 
     def found(evidence, response):
@@ -71,12 +74,11 @@ def test_the_fast_objective_equals_a_plain_one(traits):
     def earned(trait, response):
         return any(found(each, response) for each in trait[:3]) and not found(trait[3], response)
 
-    machine = [sum(earned(trait, response) for trait in restart.structure) for response in range(211)]
-    used = [evidence for trait in restart.structure for evidence in trait if any(evidence)]
+    machine = [sum(earned(trait, response) for trait in restart.encoded.structure) for response in range(211)]
+    used = [evidence for trait in restart.encoded.structure for evidence in trait if any(evidence)]
     operands = sum(pool.operands[group].sum() for evidence in used for group in evidence)
     plain = (uar(levels, machine) + accuracy(levels, machine)) / 2 - 0.5 * (0.0025 * operands + 0.01 * len(used))
     assert restart.best == pytest.approx(plain)
-    assert len(to_rubric(restart.structure, pool, positives=3, min_score=0, points=1).traits) == traits
 
 
 def test_the_seed_decides_the_rubric_and_the_number_of_threads_does_not():

@@ -5,6 +5,7 @@ from lxml import etree
 
 from scoring.engine.markup.drawing import draw
 from scoring.engine.scorer import Scorer
+from tests.scoring.engine.support import extracted_math
 from tests.support import rubric, score, trait
 
 
@@ -25,7 +26,7 @@ def test_the_papers_worked_example():
         reading.normalised.text
         == "Large ones give 32 as 2*15=32. Small ones give 16 as 2*8=16. That is 48 pieces as 32+16=48."
     )
-    assert reading.extracted_math == "32 2 * 15 = 32 16 2 * 8 = 16 48 32 + 16 = 48"
+    assert extracted_math(reading) == "32 2 * 15 = 32 16 2 * 8 = 16 48 32 + 16 = 48"
     assert result.explanation_text.splitlines() == [
         '• Scorable Trait "Modeling" scored 0',
         '  • Evidence "Correct equations" not found',

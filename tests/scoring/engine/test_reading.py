@@ -8,6 +8,7 @@ from scoring.engine.flags import MAX_CHARACTERS, Flag
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.reading.vocabulary import available_languages, load_vocabulary
+from tests.scoring.engine.support import extracted_math
 from tests.support import holds, score
 
 with (Path(__file__).parent / "cases" / "reading.tsv").open(encoding="utf-8") as file:
@@ -44,8 +45,8 @@ def test_normalised_text(response, normalised):
 
 
 def test_an_unknown_operator_is_kept_as_a_function():
-    assert Reading("<math><apply><curl/><ci>F</ci></apply></math>").extracted_math == "curl(F)"
-    assert Reading(r"\(\binom{5}{2}\)").extracted_math == "binom(5, 2)"
+    assert extracted_math(Reading("<math><apply><curl/><ci>F</ci></apply></math>")) == "curl(F)"
+    assert extracted_math(Reading(r"\(\binom{5}{2}\)")) == "binom(5, 2)"
 
 
 @pytest.mark.parametrize("code", available_languages())

@@ -1,6 +1,7 @@
 """Scores alone, codes, items, and large files."""
 
 import io
+from collections import Counter, defaultdict
 
 import pytest
 from django.db import connection
@@ -14,7 +15,7 @@ from scoring.models import FinalScore, Import, Item, Project, Rating, Response, 
 from scoring.projects.hidden import ABANDONED_AFTER, sweep_stagings
 from scoring.projects.items import create_item
 from scoring.scores.final import refresh_finals
-from scoring.scores.held_out import choose_held_out
+from scoring.scores.held_out import draw_of, places_to_hold_out
 from scoring.scores.ratings import HumanScore, rate_response
 from tests.support import final, import_csv, owner_of, publish
 from tests.tables import xlsx
@@ -212,3 +213,12 @@ def test_a_response_is_the_same_however_the_accents_of_its_ids_were_saved(
     client.force_login(owner)
     found = client.get(f"/items/{response.item_id}/responses/", {"search": response.key.replace(first, other)})
     assert list(found.context["page"]) == [response]
+
+
+def choose_held_out(item, scores):
+    """The plain way, with all the rows in memory."""
+    strata = defaultdict(list)
+    for key in sorted(scores, key=lambda key: draw_of(item, key)):
+        strata[scores[key]].append(key)
+    places = places_to_hold_out(item, Counter(scores.values()))
+    return {key for stratum, keys in strata.items() for key in keys[: places[stratum]]}

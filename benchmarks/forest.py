@@ -1,1 +1,0 @@
-"""The baselines are the product's own forests."""
