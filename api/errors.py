@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from django.core.exceptions import PermissionDenied
@@ -51,6 +52,16 @@ class TooLarge(exceptions.APIException):
 
 def refusal(field: str, *messages: str) -> exceptions.ValidationError:
     return exceptions.ValidationError({field: list(messages)}, REFUSED)
+
+
+@contextmanager
+def refusing(field: str = "") -> Iterator[None]:
+    """Turns an `InputError` into a refusal of one field or, inside a field, of its value."""
+    try:
+        yield
+    except InputError as error:
+        problems = list(error.problems)
+        raise exceptions.ValidationError({field: problems} if field else problems, REFUSED) from error
 
 
 def error_body(status: int, problems: Sequence[tuple[str, str]] = ()) -> dict[str, Any]:

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import receiver
 from django.utils import timezone
 
 from api.models import Change, Feed
 from scoring.db.bulk import batched
 from scoring.engine.errors import InputError
 from scoring.models import FinalScore, Item, Project, Response
+from scoring.signals import deleting_responses
 
 CURSOR_PATTERN = "^[0-9a-f]{8}-[0-9]{1,18}$"
 Status = Change.Status
@@ -45,7 +47,8 @@ def changes_since(*, project: Project, cursor: str = "", limit: int) -> Changes:
     return Changes(told, f"{feed.mark}-{told[-1].position if told else position}", has_untold or len(page) > limit)
 
 
-def forget_student(item: Item, deleted: list[Response]) -> None:
+@receiver(deleting_responses)
+def forget_student(item: Item, deleted: list[Response], **_: object) -> None:
     """Before their responses are deleted for good. The responses' own ids stay, to tell of the deletion by."""
     Change.objects.filter(response__in=deleted).update(student_id="")
     # An undo may have taken other responses of theirs since the feed was last read.

@@ -7,10 +7,10 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from api.validation import BaseSerializer
-from scoring.engine.explanation_data import ExplanationPayload, explanation_of, text_alone
-from scoring.engine.scorer import ENGINE_VERSION, Result
+from scoring.engine.any_rubric import AnyResult
+from scoring.engine.explanation_data import ExplanationPayload, text_alone
+from scoring.engine.scorer import ENGINE_VERSION
 from scoring.models import Code, FinalScore, MachineScore, Response
-from scoring.scores.delivery import AnyResult
 from scoring.scores.review_status import ReviewStatus, review_status_of
 
 
@@ -72,7 +72,7 @@ def score_status_of(response: Response) -> ScoreStatus:
 def stored_result(machine: MachineScore | None, again: AnyResult | None) -> dict[str, Any]:
     """Spans are not stored. They come from scoring it `again`, unless a newer engine then says something else."""
     is_same = machine and again is not None and again.explanation_text == machine.explanation
-    payload = explanation_of(again) if is_same and again else text_alone(machine.explanation if machine else "")
+    payload = again.as_data() if is_same and again else text_alone(machine.explanation if machine else "")
     return {
         "score": machine.score if machine else None,
         "traits": machine.traits if machine else {},
@@ -87,10 +87,10 @@ def stored_result(machine: MachineScore | None, again: AnyResult | None) -> dict
 def tried_result(result: AnyResult, rubric_version: int | None) -> dict[str, Any]:
     return {
         "score": result.score,
-        "traits": result.traits if isinstance(result, Result) else {},
+        "traits": result.traits,
         "flags": result.flag.split(),
-        "feedback": result.feedback if isinstance(result, Result) else "",
-        "explanation": explanation_of(result),
+        "feedback": result.feedback,
+        "explanation": result.as_data(),
         "rubric_version": rubric_version,
         "engine_version": ENGINE_VERSION,
     }

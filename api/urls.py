@@ -3,6 +3,7 @@ from django.urls import include, path
 from api import pages
 from api.views import (
     clusters,
+    corrections,
     delivery,
     drafts,
     exports,
@@ -51,8 +52,8 @@ _ROUTES = [
     (f"{_ITEM}ratings/", ratings.RatingsView, "ratings"),
     (f"{_RESPONSE}ratings/", ratings.RateView, "rate"),
     ("ratings/<int:rating_id>/undo/", ratings.UndoRatingView, "undo-rating"),
-    (f"{_RESPONSE}correction/", drafts.CorrectionView, "correction"),
-    (f"{_RESPONSE}referral/", drafts.ReferralView, "referral"),
+    (f"{_RESPONSE}correction/", corrections.CorrectionView, "correction"),
+    (f"{_RESPONSE}referral/", corrections.ReferralView, "referral"),
     (f"{_ITEM}survey/", findings.SurveyView, "survey"),
     (f"{_PROJECT}findings/", findings.FindingsView, "findings"),
     ("findings/<int:finding_id>/", findings.FindingView, "finding"),

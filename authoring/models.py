@@ -3,7 +3,6 @@ from functools import cached_property
 from django.db import models
 from django.urls import reverse
 
-from authoring.engine.editor.blanks import without_blanks
 from authoring.engine.pins import Pin, parse_pins
 from scoring.engine.any_rubric import AnyRubric, parse_any_rubric
 from scoring.engine.rubric import Rubric
@@ -37,18 +36,9 @@ class Draft(models.Model):
         return parse_rubric(self.content)
 
     @cached_property
-    def filled_rubric(self) -> Rubric:
-        return without_blanks(self.rubric)
-
-    @cached_property
     def any_rubric(self) -> AnyRubric:
-        """`rubric` and `filled_rubric` are for math-plus-text items alone."""
+        """`rubric` is for math-plus-text items alone."""
         return parse_any_rubric(self.content)
-
-    @cached_property
-    def any_filled_rubric(self) -> AnyRubric:
-        """What is published or downloaded."""
-        return self.filled_rubric if isinstance(self.any_rubric, Rubric) else self.any_rubric.without_blanks()
 
     @property
     def pins(self) -> list[Pin]:

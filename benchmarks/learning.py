@@ -11,7 +11,7 @@ from tqdm import tqdm
 from benchmarks.data import data_option, load_items
 from benchmarks.fits import METHODS, FitResult, after_review, contest
 from scoring.engine.cache import collect_garbage_rarely
-from scoring.engine.metrics import accuracy, qwk, uar
+from scoring.engine.evaluation.metrics import agreement
 
 BASELINE = "char-forest"
 _USUAL = (BASELINE, "word-forest", "paper", "best")
@@ -29,7 +29,8 @@ def measures(human: Sequence[int], outcome: FitResult) -> dict[str, float]:
         (lowest if 2 * given > lowest + highest else highest) if score is None else score
         for given, score in zip(human, outcome.scores, strict=True)
     ]
-    found = {"UAR": uar(human, machine), "accuracy": accuracy(human, machine), "QWK": qwk(human, machine)}
+    figures = agreement(human, machine)
+    found = {"UAR": figures.uar, "accuracy": figures.accuracy, "QWK": figures.qwk}
     if outcome.doubts and outcome.disputed:
         sent = float(np.mean(outcome.disputed))
         rows = zip(human, machine, outcome.disputed, strict=True)

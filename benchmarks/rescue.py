@@ -12,13 +12,13 @@ import click
 import regex
 
 from benchmarks.data import data_file, data_option, plain_rows
+from scoring.engine.answer import Answer
 from scoring.engine.sequences.guard_words import guard_words
 from scoring.engine.sequences.lcs import compare
 from scoring.engine.sequences.observed import Observed, with_seen
 from scoring.engine.sequences.rubric import LanguageSettings, Reference, ScoringRule, SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.engine.sequences.stimulus import Stimulus
-from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.sequences.symbols import Keep, uniform
 from scoring.engine.sequences.tolerance import (
     RescueCase,

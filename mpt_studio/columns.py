@@ -6,9 +6,9 @@ from collections.abc import Set as AbstractSet
 from operator import index
 from typing import Any, TypeVar
 
+from scoring.engine.answer import Answer
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_tag
-from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.spans import parse_spans, written_spans
 from scoring.engine.tables.cells import parse_score
 from scoring.engine.text import shortened

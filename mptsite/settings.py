@@ -162,13 +162,6 @@ MPT_JOB_HANDLERS = {
 }
 MPT_WORKER_THREADS = 4
 MPT_WORKER_TIMEOUT = configuration.whole_number("MPT_WORKER_TIMEOUT", 45, least=3)
-MPT_DRAFT_MAKER = "authoring.drafts.drafts.create_draft"
-MPT_UNDO_RELEASE = "clustering.clusters.cleanup.release"
-MPT_ERASERS = [
-    "api.feed.forget_student",
-    "authoring.drafts.drafts.unpin_responses",
-    "clustering.clusters.cleanup.remove_from_clusters",
-]
 MPT_EMBEDDING_MODEL = env.str("MPT_EMBEDDING_MODEL", "")
 MPT_MAX_UPLOAD_BYTES = configuration.whole_number("MPT_MAX_UPLOAD_MB", 2_000) * 1_000_000
 

@@ -2,9 +2,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import JSONParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
+from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
+
+from api.authentication import is_from_editor
+from api.validation import check_types
 
 
 class AlwaysJson(DefaultContentNegotiation):
@@ -21,3 +26,21 @@ class View(APIView):
     """Those that a delivery token may use."""
     heavy_methods: tuple[str, ...] = ()
     """Those that work through a whole item, or start a job that does. They have a lower limit."""
+
+
+class EditorView(View):
+    """The editor calls it too. A caller with a token is held to the same strict bodies as on any other route."""
+
+    serves_editor = True
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        if is_from_editor(request):
+            request.parsers = [JSONParser()]
+        super().initial(request, *args, **kwargs)
+
+    def body(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
+        if not is_from_editor(self.request):
+            check_types(serializer(), self.request.data)
+        body = serializer(data=self.request.data)
+        body.is_valid(raise_exception=True)
+        return dict(body.validated_data)

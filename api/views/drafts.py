@@ -1,21 +1,54 @@
-"""The routes that the editor saves through, opened to tokens."""
+"""Drafts. The editor saves through these routes too."""
 
 from typing import Any
 
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import OpenApiResponse, extend_schema, extend_schema_field
 from rest_framework import serializers
-from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.authentication import is_from_editor
+from api.errors import Conflict, refusing
 from api.paging import Paged, page, page_of
-from api.validation import BaseSerializer, check_types, query_of
-from api.views.base import View
-from authoring import api as drafts
-from authoring import labels_api as labels
-from authoring.drafts.drafts import draft_access
+from api.validation import BaseSerializer, query_of
+from api.views.base import EditorView
+from authoring.drafts.drafts import StaleDraftError, create_draft, draft_access, draft_as_data, save_draft
+from authoring.engine.pins import parse_pins
+from authoring.models import Draft
+from scoring.engine.any_rubric import parse_any_rubric
 from scoring.projects.access import Ability, item_access
+
+
+@extend_schema_field({"type": "object", "additionalProperties": {}, "description": "In the format of a rubric file."})
+class RubricField(serializers.JSONField):
+    """A rubric in the file format. Its rules may be unfinished."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        with refusing():
+            return parse_any_rubric(data)
+
+
+@extend_schema_field({"type": "array", "items": {"type": "object", "additionalProperties": {}}})
+class PinsField(serializers.JSONField):
+    def to_internal_value(self, data: Any) -> Any:
+        with refusing():
+            return parse_pins(data)
+
+
+class NewDraftSerializer(serializers.Serializer[Draft]):
+    name = serializers.CharField(max_length=200)
+    rubric = RubricField()
+    pins = PinsField(
+        required=False,
+        help_text="Each has a text, a language, the traits that it should earn or miss by name, and its total score.",
+    )
+
+
+class DraftSerializer(NewDraftSerializer):
+    id = serializers.IntegerField(read_only=True)
+    url = serializers.CharField(read_only=True, help_text="Of the editor's page.")
+    revision = serializers.IntegerField(
+        min_value=1, max_value=2**31 - 2, help_text="When saving, the revision that was edited."
+    )
 
 
 class ListedDraftSerializer(BaseSerializer):
@@ -26,25 +59,8 @@ class ListedDraftSerializer(BaseSerializer):
     updated_at = serializers.DateTimeField()
 
 
-class EditorView(View):
-    """Holds a caller with a token to the same strict bodies as any other route does."""
-
-    serves_editor = True
-    takes: type[serializers.Serializer[Any]]
-
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        if is_from_editor(request):
-            request.parsers = [JSONParser()]
-        super().initial(request, *args, **kwargs)
-        if request.method in {"POST", "PUT"} & {*self.allowed_methods} and not is_from_editor(request):
-            check_types(self.takes(), request.data)
-
-
 @extend_schema(tags=["rubrics"])
-@extend_schema_view(post=extend_schema(operation_id="create_draft", summary="Make a draft"))
-class ItemDraftsView(EditorView, drafts.ItemDraftsView):
-    takes = drafts.NewDraftSerializer
-
+class ItemDraftsView(EditorView):
     @extend_schema(
         operation_id="list_drafts",
         summary="List an item's drafts",
@@ -56,34 +72,41 @@ class ItemDraftsView(EditorView, drafts.ItemDraftsView):
         own = item.drafts.select_related("updated_by").defer("content", "pinned")
         return page(request, query_of(request, Paged), own, ListedDraftSerializer)
 
+    @extend_schema(
+        operation_id="create_draft",
+        summary="Make a draft",
+        request=NewDraftSerializer,
+        responses={201: DraftSerializer},
+    )
+    def post(self, request: Request, item_id: int) -> Response:
+        item, access = item_access(request, item_id, Ability.AUTHOR)
+        new = self.body(NewDraftSerializer)
+        with refusing("rubric"):
+            return Response(draft_as_data(create_draft(item=item, user=access.user, **new)), 201)
+
 
 @extend_schema(tags=["rubrics"])
-@extend_schema_view(
-    get=extend_schema(operation_id="get_draft", summary="Get a draft"),
-    put=extend_schema(operation_id="save_draft", summary="Save a draft, unless someone else has since"),
-)
-class DraftView(EditorView, drafts.DraftView):
-    takes = drafts.DraftSerializer
+class DraftView(EditorView):
+    @extend_schema(operation_id="get_draft", summary="Get a draft", responses=DraftSerializer)
+    def get(self, request: Request, draft_id: int) -> Response:
+        return Response(draft_as_data(draft_access(request, draft_id)[0]))
+
+    @extend_schema(
+        operation_id="save_draft",
+        summary="Save a draft, unless someone else has since",
+        request=DraftSerializer,
+        responses={200: DraftSerializer, 409: OpenApiResponse(description="A later revision exists.")},
+    )
+    def put(self, request: Request, draft_id: int) -> Response:
+        draft, access = draft_access(request, draft_id)
+        changes = self.body(DraftSerializer)
+        try:
+            with refusing("rubric"):
+                return Response(draft_as_data(save_draft(draft=draft, user=access.user, **changes)))
+        except StaleDraftError as error:
+            raise Conflict(str(error)) from error
 
     @extend_schema(operation_id="delete_draft", summary="Delete a draft", responses={204: None})
     def delete(self, request: Request, draft_id: int) -> Response:
         draft_access(request, draft_id)[0].delete()
         return Response(status=204)
-
-
-@extend_schema(tags=["ratings"])
-@extend_schema_view(
-    post=extend_schema(operation_id="correct_score", summary="As an author, correct a human score"),
-    delete=extend_schema(operation_id="undo_correction", summary="Undo your correction"),
-)
-class CorrectionView(EditorView, labels.CorrectionView):
-    takes = labels.CorrectionSerializer
-
-
-@extend_schema(tags=["ratings"])
-@extend_schema_view(
-    post=extend_schema(operation_id="refer_response", summary="As an author, send a response to the raters"),
-    delete=extend_schema(operation_id="withdraw_referral", summary="Withdraw that request"),
-)
-class ReferralView(EditorView, labels.ReferralView):
-    takes = labels.ReferralSerializer

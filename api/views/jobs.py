@@ -10,7 +10,8 @@ from rest_framework.response import Response
 from api.paging import Paged, narrowed, page, page_of
 from api.validation import BaseSerializer, body_of, query_of, whole_number
 from api.views.base import View
-from authoring.api import DraftSerializer
+from api.views.drafts import DraftSerializer
+from authoring.drafts.drafts import draft_as_data
 from authoring.engine.learning.settings import PRESETS
 from authoring.learning.runs import open_as_draft, start_learning
 from scoring.engine.errors import InputError
@@ -117,4 +118,4 @@ class LearnedDraftView(View):
     def post(self, request: Request, job_id: int) -> Response:
         """A job has one draft, however often this is asked."""
         job, access = job_access(request, job_id)
-        return Response(DraftSerializer(open_as_draft(job=job, user=access.user)).data)
+        return Response(draft_as_data(open_as_draft(job=job, user=access.user)))

@@ -19,8 +19,8 @@ from scoring.db.queries import containing
 from scoring.models import FinalScore, Item, Response
 from scoring.models.items import FLAGGED, KEY_LENGTH
 from scoring.projects.access import Ability, Access, item_access
-from scoring.scores.delivery import DeliveryOutcome, Posted, scorer_of
-from scoring.scores.machine import results_of
+from scoring.scores.delivery import DeliveryOutcome, Posted
+from scoring.scores.machine import results_of, scorer_of
 from scoring.scores.review_status import with_scores
 
 _BY_SCORE = {"score": "final__score", "source": "final__source", "provisional": "final__is_provisional"}

@@ -8,28 +8,21 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.errors import Conflict, refusal
+from api.errors import Conflict, refusal, refusing
 from api.paging import Paged, page, page_of
 from api.scores import ResultSerializer, tried_result
 from api.validation import BaseSerializer, NameField, body_of, query_of, whole_number
 from api.views.base import View
 from api.views.delivery import AnswerSerializer, check_batch_size
-from authoring.api import RubricField
-from authoring.drafts.drafts import draft_access, publish_draft
-from authoring.drafts.publish import check_draft, pins_to_publish
-from authoring.editor.sequence_trial import try_sequence_rubric
-from authoring.editor.trial import try_rubric
-from scoring.engine.any_rubric import AnyRubric, require_any_usable
-from scoring.engine.errors import InputError
-from scoring.engine.metrics import Agreement
-from scoring.engine.rubric import Rubric
-from scoring.engine.scorer import Scorer
-from scoring.engine.sequences.scorer import SequenceScorer
-from scoring.engine.text import shortened
+from api.views.drafts import RubricField
+from authoring.drafts.drafts import StaleDraftError, draft_access
+from authoring.drafts.publish import FailingPinsError, publish_draft
+from authoring.editor.trial import Trial, try_rubric
+from scoring.engine.any_rubric import AnyRubric
 from scoring.models import Item, RubricVersion
 from scoring.projects.access import Ability, item_access
-from scoring.scores.delivery import Posted, as_response, scorer_of
-from scoring.scores.machine import results_of
+from scoring.scores.delivery import Posted, as_response
+from scoring.scores.machine import results_of, scorer_of
 from scoring.scores.publish import check_kind
 
 
@@ -114,38 +107,24 @@ class PublishView(View):
         """It starts a scoring job, and is `in_use` when that is done."""
         draft, access = draft_access(request, draft_id)
         asked = body_of(request, PublishingSerializer)
-        if asked["revision"] != draft.revision:
-            raise Conflict({"revision": f"{draft.updated_by} has changed the draft. It is at {draft.revision}."})
-        _, problems, own, lacking = check_draft(draft)
-        if problems:
-            raise InputError(*problems)
         try:
-            pins = pins_to_publish(own, lacking, drop_pins=asked["drop_pins"], despite_pins=asked["despite_pins"])
-        except InputError as error:
-            checks = own if asked["drop_pins"] else own + lacking
-            failures = (
-                f"The pin “{shortened(each.pin.text)}” fails. {why}" for each in checks for why in each.failures
-            )
-            raise refusal("despite_pins", *failures) from error
-        version = publish_draft(draft=draft, user=access.user, note=asked["note"], pins=pins)
+            version = publish_draft(draft=draft, user=access.user, **asked)
+        except StaleDraftError as error:
+            message = f"{draft.updated_by} has changed the draft. It is at {draft.revision}."
+            raise Conflict({"revision": message}) from error
+        except FailingPinsError as error:
+            raise refusal("despite_pins", *error.problems) from error
         return Response(VersionSerializer(version).data, 201)
 
 
-def _tried(item: Item, rubric: AnyRubric) -> tuple[Scorer | SequenceScorer, Agreement]:
+def _tried(item: Item, rubric: AnyRubric) -> Trial:
     """As it would score once published."""
-    try:
+    with refusing("rubric"):
         check_kind(rubric, item)
-        if isinstance(rubric, Rubric):
-            require_any_usable(rubric, probe_patterns=True)
-            trial = try_rubric(item, rubric)
-            if problems := [report.problem for report in trial.rules.values() if report.problem]:
-                raise InputError(*problems)
-            return trial.scorer, trial.agreement
-        tried = try_sequence_rubric(item, rubric)
-        require_any_usable(tried.rubric)
-        return SequenceScorer(tried.rubric), tried.agreement
-    except InputError as error:
-        raise refusal("rubric", *error.problems) from error
+    trial = try_rubric(item, rubric)
+    if trial.errors:
+        raise refusal("rubric", *trial.errors)
+    return trial
 
 
 @extend_schema(tags=["rubrics"])
@@ -163,8 +142,8 @@ class PreviewView(View):
         check_batch_size(request)
         asked = body_of(request, PreviewSerializer)
         if "rubric" in asked:
-            scorer, figures = _tried(item, asked["rubric"])
-            number, agreement = None, AgreementSerializer(asdict(figures)).data
+            trial = _tried(item, asked["rubric"])
+            scorer, number, agreement = trial.scorer, None, AgreementSerializer(asdict(trial.agreement)).data
         elif item.version:
             scorer, number, agreement = scorer_of(item.version), item.version.number, None
         else:

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from django.db import transaction
 from django.db.models import F, QuerySet
+from django.dispatch import receiver
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -18,7 +18,8 @@ from scoring.engine.errors import InputError
 from scoring.engine.rubric import Evidence, MathRule, Rubric, Trait
 from scoring.models import Item, Job, Response, RubricVersion, User
 from scoring.projects.access import Ability, Access, item_access
-from scoring.scores.publish import check_kind, publish_rubric
+from scoring.scores.publish import check_kind
+from scoring.signals import deleting_responses, rubric_proposed
 
 
 def draft_access(request: HttpRequest, draft_id: int) -> tuple[Draft, Access]:
@@ -58,10 +59,15 @@ def create_draft(
         item=item,
         name=name[:200] or f"Draft {item.drafts.count() + 1}",
         content=rubric.to_data(),
-        pinned=_as_data(pins_of(item.versions.first()) if pins is None else pins),
+        pinned=pins_as_data(pins_of(item.versions.first()) if pins is None else pins),
         learned_by=learned_by,
         updated_by=user,
     )
+
+
+@receiver(rubric_proposed)
+def draft_proposal(item: Item, user: User, name: str, rubric: AnyRubric, **_: object) -> str:
+    return create_draft(item=item, user=user, name=name, rubric=rubric).get_absolute_url()
 
 
 def save_draft(
@@ -69,7 +75,7 @@ def save_draft(
 ) -> Draft:
     """`revision` is the one that the changes were made to. Without `pins`, they stay as they are."""
     check_kind(rubric, draft.item)
-    pinned = draft.pinned if pins is None else _as_data(pins)
+    pinned = draft.pinned if pins is None else pins_as_data(pins)
     changes = {"name": name, "content": rubric.to_data(), "pinned": pinned, "revision": revision + 1}
     changes |= {"updated_by": user, "updated_at": timezone.now()}
     if not Draft.objects.filter(pk=draft.pk, revision=revision).update(**changes):
@@ -77,18 +83,16 @@ def save_draft(
     return Draft(pk=draft.pk, item=draft.item, **changes)
 
 
-@transaction.atomic
-def publish_draft(
-    *, draft: Draft, user: User, note: str = "", after: int | None = None, pins: Sequence[Pin] | None = None
-) -> RubricVersion:
-    """`after` is the number of the version that its author compared it with, or 0. `pins` replace the draft's own."""
-    draft.item.lock()
-    latest = draft.item.versions.first()
-    if latest and after not in (None, latest.number):
-        raise InputError(f"{latest.created_by} has just published {latest}. This page now shows the changes from it.")
-    version = publish_rubric(item=draft.item, rubric=draft.any_filled_rubric, user=user, note=note)
-    VersionPins.objects.create(version=version, pinned=draft.pinned if pins is None else _as_data(pins))
-    return version
+def draft_as_data(draft: Draft) -> dict[str, Any]:
+    """A draft as the editor and the API get it."""
+    return {
+        "name": draft.name,
+        "rubric": draft.any_rubric.to_data(),
+        "pins": pins_as_data(draft.pins),
+        "id": draft.pk,
+        "url": draft.get_absolute_url(),
+        "revision": draft.revision,
+    }
 
 
 def restoring_draft(*, version: RubricVersion, user: User) -> Draft:
@@ -107,7 +111,7 @@ def lacking_pins(draft: Draft) -> list[Pin]:
     return lacking[: MOST_PINS - len(draft.pinned)]
 
 
-def _as_data(pins: Sequence[Pin]) -> list[dict[str, Any]]:
+def pins_as_data(pins: Sequence[Pin]) -> list[dict[str, Any]]:
     return [pin.model_dump() for pin in pins]
 
 
@@ -116,7 +120,8 @@ def pins_of(version: RubricVersion | None) -> list[Pin]:
     return parse_pins(stored.pinned) if stored else []
 
 
-def unpin_responses(item: Item, deleted: list[Response]) -> None:
+@receiver(deleting_responses)
+def unpin_responses(item: Item, deleted: list[Response], **_: object) -> None:
     """A pin stays if another student wrote the same."""
     texts = {response.text for response in deleted}
     others = item.responses.filter(text__in=texts).exclude(pk__in=[response.pk for response in deleted])

@@ -4,30 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from authoring.editor.trial import Trial, Tried
+from authoring.editor.math_trial import MathTrial, Tried
 from authoring.engine.editor.index import Mask
 from authoring.engine.names import is_generated
 from authoring.engine.pins import Pin, check_pin
+from scoring.display.guide import GuideEvidence, GuideTrait
 from scoring.display.responses import Shown, show_scored
 from scoring.engine.plain_words import in_plain_words
-from scoring.engine.rubric import Evidence, Path, RegexRule, Rule, Trait
+from scoring.engine.rubric import Evidence, Path, RegexRule, Rule
 
 EXAMPLES_PER_SCORE = 3
 _CONSIDERED = 200
 _MOST_WORDINGS = 3
-
-
-class GuideEvidence(NamedTuple):
-    name: str
-    needed: int
-    groups: list[list[str]]
-    example: Shown | None
-
-
-class GuideTrait(NamedTuple):
-    trait: Trait
-    positive: list[GuideEvidence]
-    negative: list[GuideEvidence]
 
 
 class Guide(NamedTuple):
@@ -36,7 +24,7 @@ class Guide(NamedTuple):
     """By score, the highest first."""
 
 
-def write_guide(trial: Trial, pins: list[Pin]) -> Guide:
+def write_guide(trial: MathTrial, pins: list[Pin]) -> Guide:
     """An example is a pin that holds, or a development response whose human score, if it has one, is the rubric's."""
     outcome, rubric = trial.outcome, trial.outcome.rubric
     traits = []
@@ -59,7 +47,7 @@ def write_guide(trial: Trial, pins: list[Pin]) -> Guide:
     return Guide(traits, [(score, shown) for score, shown in examples if shown])
 
 
-def _evidence(trial: Trial, path: Path, evidence: Evidence, examples: Mask) -> GuideEvidence:
+def _evidence(trial: MathTrial, path: Path, evidence: Evidence, examples: Mask) -> GuideEvidence:
     groups = [
         [_worded(trial, own, rule) for at, rule in enumerate(group) if trial.outcome.takes_part(own := (*place, at))]
         for place, group in (((*path, "equations", index), group) for index, group in enumerate(evidence.equations))
@@ -70,7 +58,7 @@ def _evidence(trial: Trial, path: Path, evidence: Evidence, examples: Mask) -> G
     return GuideEvidence(name, min(evidence.at_least or len(groups), len(groups)), groups, example)
 
 
-def _worded(trial: Trial, path: Path, rule: Rule) -> str:
+def _worded(trial: MathTrial, path: Path, rule: Rule) -> str:
     """A pattern is told by what it has matched, because few readers can read one."""
     quotes: dict[str, None] = {}
     if isinstance(rule, RegexRule):
@@ -82,7 +70,7 @@ def _worded(trial: Trial, path: Path, rule: Rule) -> str:
     return in_plain_words(rule) + examples
 
 
-def _typical(trial: Trial, mask: Mask, wanted: int) -> list[Tried]:
+def _typical(trial: MathTrial, mask: Mask, wanted: int) -> list[Tried]:
     """Of middling length, and as far as can be each with other evidence."""
     outcome = trial.outcome
     mask = mask & ~np.any([~outcome.is_scored, *trial.flags.values()], axis=0)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from django import forms
 
-from authoring.editor.trial import Trial, Tried
+from authoring.editor.math_trial import MathTrial, Tried
 from authoring.engine.editor.index import Mask
 from authoring.engine.editor.outcome import Effect
 from authoring.engine.paths import parse_path, places_in
@@ -88,12 +88,12 @@ class PreviewForm(RubricForm):
         rule: Rule | None = None if data is None else _parsed(_parse_rule, data)
         return rule
 
-    def chosen(self, trial: Trial, sent: Sequence[int] = (), overruled: Sequence[int] = ()) -> Sequence[Tried]:
+    def chosen(self, trial: MathTrial, sent: Sequence[int] = (), overruled: Sequence[int] = ()) -> Sequence[Tried]:
         """`sent` and `overruled` are ids: of responses that wait for a rater, and where one overruled the rubric."""
         everybody = np.ones(len(trial.tried), np.bool_)
         return trial.among(np.all([everybody, *self._masks(trial, sent, overruled)], axis=0))
 
-    def _masks(self, trial: Trial, sent: Sequence[int], overruled: Sequence[int]) -> Iterator[Mask]:
+    def _masks(self, trial: MathTrial, sent: Sequence[int], overruled: Sequence[int]) -> Iterator[Mask]:
         data, development, outcome = self.cleaned_data, trial.development, trial.outcome
         nobody = development.mask_of([])
         if search := data["search"]:
@@ -122,7 +122,7 @@ class PreviewForm(RubricForm):
             yield self._of_part(trial, data["rule"], data["proposal"], data["effect"])
 
     @staticmethod
-    def _of_part(trial: Trial, path: Path, proposal: Rule | None, effect: str) -> Mask:
+    def _of_part(trial: MathTrial, path: Path, proposal: Rule | None, effect: str) -> Mask:
         outcome, found = trial.outcome, trial.outcome.found(path)
         if proposal is not None:
             found = trial.development.corpus.find(proposal)
@@ -133,7 +133,7 @@ class PreviewForm(RubricForm):
         return mask
 
 
-def to_mend(trial: Trial, overruled: Sequence[int]) -> Mask:
+def to_mend(trial: MathTrial, overruled: Sequence[int]) -> Mask:
     """The responses on which raters overruled the rubric in use, and which the draft does not get right either."""
     development = trial.development
     mask: Mask = development.mask_of([development.rows.get(pk) for pk in overruled]) & ~trial.outcome.is_right

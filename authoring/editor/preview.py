@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from authoring.editor.forms import PreviewForm, to_mend
-from authoring.editor.trial import Trial, Tried
+from authoring.editor.math_trial import MathTrial, Tried
 from authoring.engine.editor.accepted_forms import also_accepted
 from authoring.engine.editor.index import count
 from authoring.engine.editor.selections import kind_of_text
@@ -62,7 +62,7 @@ def _draw(sample: _Sample, *, is_explained: bool = False) -> SafeString:
 _cached = lru_cache(maxsize=400)(_draw)
 
 
-def preview_of(item: Item, trial: Trial, form: PreviewForm) -> dict[str, Any]:
+def preview_of(item: Item, trial: MathTrial, form: PreviewForm) -> dict[str, Any]:
     """Its HTML is escaped, and goes into the page as it is."""
     data, rubric = form.cleaned_data, trial.outcome.rubric
     checks = [check_pin(pin, trial.scorer) for pin in data["pins"]]
@@ -84,7 +84,7 @@ def preview_of(item: Item, trial: Trial, form: PreviewForm) -> dict[str, Any]:
     }
 
 
-def _tally(item: Item, trial: Trial, path: Path) -> dict[str, Any]:
+def _tally(item: Item, trial: MathTrial, path: Path) -> dict[str, Any]:
     outcome = trial.outcome
     found = trial.rules[path].matches if path in trial.rules else outcome.labels.tally(outcome.found(path))
     removal = outcome.without(path)
@@ -97,7 +97,7 @@ def _tally(item: Item, trial: Trial, path: Path) -> dict[str, Any]:
     }
 
 
-def _echo(trial: Trial, path: Path, rule: Rule) -> dict[str, Any]:
+def _echo(trial: MathTrial, path: Path, rule: Rule) -> dict[str, Any]:
     report = trial.rules[path]
     accepts = () if report.problem else also_accepted(rule)
     return {"problem": report.problem, "readAs": report.read_as, "accepts": accepts, "fits": _fitting_kind(rule)}
@@ -118,7 +118,7 @@ def _pins(checks: list[PinCheck], *, lists_all: bool) -> str:
     return render_to_string("authoring/_pins.html", context)
 
 
-def _figures(item: Item, trial: Trial) -> str:
+def _figures(item: Item, trial: MathTrial) -> str:
     confusion, filters = trial.confusion, trial.outcome.filters
     given = sorted({*item.scale, *(score for _, score in confusion if score is not None)})
     humans = [
@@ -141,7 +141,7 @@ def _figures(item: Item, trial: Trial) -> str:
     return render_to_string("authoring/_figures.html", context)
 
 
-def _responses(item: Item, trial: Trial, form: PreviewForm) -> str:
+def _responses(item: Item, trial: MathTrial, form: PreviewForm) -> str:
     data = form.cleaned_data
     sent = set(waiting_referrals(item).values_list("response", flat=True))
     page = Paginator(form.chosen(trial, list(sent), overruled_responses(item)), PAGE_SIZE).get_page(data["page"])

@@ -12,14 +12,13 @@ from django.template.loader import render_to_string
 
 from authoring.editor.sequence_trial import SequenceTrial
 from scoring.display.sequences import ShownSequence, show_answer
+from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import parse_sequence_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.rubric_files import decode_json
-from scoring.engine.sequences.checks import find_warnings
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer
-from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.sequences.study import StudyRow, group_of
 from scoring.engine.spans import parse_spans, written_spans
 from scoring.engine.text import shortened
@@ -134,7 +133,7 @@ def preview_of(trial: SequenceTrial, form: SequencePreviewForm) -> dict[str, Any
     return {
         "language": data["language"],
         "problems": [problem._asdict() for problem in trial.problems],
-        "warnings": find_warnings(trial.rubric, trial.languages),
+        "warnings": trial.warnings,
         "seen": sum(bool(each.seen) for each in trial.rubric.references),
         "figures": render_to_string("authoring/sequences/_figures.html", _figures(trial)),
         "responses": render_to_string("authoring/sequences/_responses.html", listing),

@@ -1,22 +1,26 @@
 """A highlight or reference rubric tried on an item's development responses."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Self
 from uuid import UUID
 
 from authoring.editor.responses import MOST_RESPONSES
-from authoring.models import Draft
-from scoring.engine.any_rubric import parse_sequence_rubric
+from authoring.engine.editor.diff import Difference
+from authoring.engine.editor.sequence_diff import sequence_differences
+from authoring.engine.pins import Pin, PinCheck
+from scoring.display.sequences import ShownSequence, show_answer
 from scoring.engine.errors import InputError
-from scoring.engine.metrics import Agreement, agreement
-from scoring.engine.sequences.checks import SequenceProblem, find_problems, usable_part
+from scoring.engine.evaluation.metrics import Agreement, agreement
+from scoring.engine.sequences.checks import SequenceProblem, find_problems, find_warnings, usable_part
 from scoring.engine.sequences.observed import Observed, with_seen
 from scoring.engine.sequences.rubric import LanguageSettings, ScoringRule, SequenceRubric, settings_language
-from scoring.engine.sequences.scorer import parse_earlier
+from scoring.engine.sequences.scorer import SequenceScorer, parse_earlier
 from scoring.engine.sequences.study import Study, StudyRow
 from scoring.engine.sequences.symbols import Symbols
-from scoring.models import Item, RubricVersion
+from scoring.models import Item
 from scoring.scores.answers import development_of, for_rubric, observed_in
 from scoring.scores.publish import check_fit
 
@@ -39,7 +43,27 @@ class SequenceTrial:
 
     @cached_property
     def agreement(self) -> Agreement:
-        return agreement([row.observed.human for row in self.tried], [row.result.score for row in self.tried])
+        return agreement(self.human_scores, self.scores)
+
+    @property
+    def scorer(self) -> SequenceScorer:
+        return SequenceScorer(self.rubric)
+
+    @property
+    def scores(self) -> list[int | None]:
+        return [row.result.score for row in self.tried]
+
+    @property
+    def human_scores(self) -> list[int | None]:
+        return [row.observed.human for row in self.tried]
+
+    @property
+    def errors(self) -> list[str]:
+        return [problem.message for problem in find_problems(self.rubric)]
+
+    @property
+    def warnings(self) -> list[str]:
+        return find_warnings(self.rubric, self.languages)
 
     @cached_property
     def problems(self) -> list[SequenceProblem]:
@@ -53,6 +77,22 @@ class SequenceTrial:
     def languages(self) -> list[str]:
         return sorted({row.observed.answer.language for row in self.tried})
 
+    def check_pins(self, pins: Sequence[Pin]) -> list[PinCheck]:
+        """Pins name traits, which this kind of rubric does not have."""
+        return []
+
+    def response(self, row: int) -> Observed:
+        return self.tried[row].observed
+
+    def show(self, row: int) -> ShownSequence:
+        return show_answer(self.response(row).answer, self.study.rubric, self.tried[row].result)
+
+    def differences_from(self, old: Self) -> list[Difference]:
+        return sequence_differences(old.rubric, self.rubric)
+
+    def reasons_for_change(self, old: Self, row: int) -> list[str]:
+        return self.tried[row].result.summary
+
 
 def try_sequence_rubric(item: Item, rubric: SequenceRubric, *, by: str = "", is_draft: bool = True) -> SequenceTrial:
     """A published version keeps the true responses that it was frozen with."""
@@ -65,11 +105,6 @@ def try_sequence_rubric(item: Item, rubric: SequenceRubric, *, by: str = "", is_
         given = tuple(each for each in rubric.references if not each.seen)
         rubric = rubric.changed(references=(*given, *(each for each in usable.references if each.seen)))
     return SequenceTrial(item, rubric, Study(usable, responses, by), total)
-
-
-def try_stored(source: Draft | RubricVersion) -> SequenceTrial:
-    rubric = parse_sequence_rubric(source.content).without_blanks()
-    return try_sequence_rubric(source.item, rubric, is_draft=isinstance(source, Draft))
 
 
 @lru_cache(maxsize=4)

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from authoring.editor.trial import Trial
+from authoring.editor.math_trial import MathTrial
 from authoring.engine.editor.index import count
 from authoring.engine.editor.selections import rules_from
 from authoring.engine.editor.suggestions import Suggestion, suggest
@@ -17,7 +17,7 @@ class SuggestedRules(NamedTuple):
     """What to say if there are none."""
 
 
-def rules_for_part(trial: Trial, part: Path) -> SuggestedRules:
+def rules_for_part(trial: MathTrial, part: Path) -> SuggestedRules:
     """For a group, or for anywhere in an evidence, a trait or, with an empty path, the rubric."""
     if not trial.outcome.is_compared.any():
         return SuggestedRules([], "Suggestions need development responses that have human scores.")
@@ -27,7 +27,7 @@ def rules_for_part(trial: Trial, part: Path) -> SuggestedRules:
     return SuggestedRules(suggest(trial.development.corpus, trial.outcome, places), excuse)
 
 
-def rules_for_response(trial: Trial, response_id: int) -> SuggestedRules:
+def rules_for_response(trial: MathTrial, response_id: int) -> SuggestedRules:
     outcome, row = trial.outcome, trial.development.rows.get(response_id)
     if row is None or not outcome.is_compared[row]:
         return SuggestedRules([], "This needs a development response that both a person and the rubric have scored.")
@@ -39,7 +39,7 @@ def rules_for_response(trial: Trial, response_id: int) -> SuggestedRules:
     )
 
 
-def rules_for_selection(trial: Trial, selection: str, language: str, place: Path) -> SuggestedRules:
+def rules_for_selection(trial: MathTrial, selection: str, language: str, place: Path) -> SuggestedRules:
     """If `place` is none of the rubric's, the first one is taken."""
     if not (places := places_in(trial.outcome.rubric)):
         return SuggestedRules([], "Add a trait first, for the rule to go into.")
@@ -51,7 +51,7 @@ def rules_for_selection(trial: Trial, selection: str, language: str, place: Path
     )
 
 
-def suggestions_as_data(trial: Trial, offer: SuggestedRules) -> dict[str, Any]:
+def suggestions_as_data(trial: MathTrial, offer: SuggestedRules) -> dict[str, Any]:
     places = places_in(trial.outcome.rubric)
     return {
         "places": [[dotted(place), name] for place, name in places.items()],

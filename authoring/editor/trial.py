@@ -1,135 +1,62 @@
-"""Tries an unpublished rubric on an item's development responses."""
+"""A rubric of any kind, tried on an item's development responses."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, overload
+from collections.abc import Sequence
+from typing import Any, Protocol
 
-import numpy as np
-
-from authoring.editor.responses import IndexedResponses, indexed_responses_of
-from authoring.engine.editor.index import Mask
-from authoring.engine.editor.outcome import CorpusOutcome
-from scoring.engine.errors import InputError
-from scoring.engine.flags import Flag
-from scoring.engine.metrics import Agreement
-from scoring.engine.rubric import Evidence, Path, Rubric, Rule
-from scoring.engine.rubric_files import find_problems
-from scoring.engine.rules.checks import check_rule
-from scoring.engine.scorer import Result, Scorer
+from authoring.editor.math_trial import try_math_rubric
+from authoring.editor.sequence_trial import try_sequence_rubric
+from authoring.engine.editor.diff import Difference
+from authoring.engine.pins import Pin, PinCheck
+from authoring.models import Draft
+from scoring.display.responses import Shown
+from scoring.display.sequences import ShownSequence
+from scoring.engine.any_rubric import AnyRubric, AnyScorer
+from scoring.engine.evaluation.metrics import Agreement
+from scoring.engine.rubric import Rubric
 from scoring.models import Item, RubricVersion
-from scoring.scores.publish import for_item
 
 
-class Tried(NamedTuple):
-    response_id: int
-    key: str
-    text: str
-    language: str
-    human: int | None
-    result: Result
+class Trial(Protocol):
+    """A response's row is its place in `scores`. Two trials of one item have the same rows."""
 
     @property
-    def disagrees(self) -> bool:
-        return self.human is not None and self.human != self.result.score
-
-
-class TriedResponses(Sequence[Tried]):
-    """Each is scored and explained only when it is asked for."""
-
-    def __init__(self, development: IndexedResponses, scorer: Scorer, rows: Sequence[int]) -> None:
-        self._development, self._scorer, self._rows = development, scorer, rows
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    @overload
-    def __getitem__(self, at: int) -> Tried: ...
-    @overload
-    def __getitem__(self, at: slice) -> list[Tried]: ...
-    def __getitem__(self, at: int | slice) -> Tried | list[Tried]:
-        if isinstance(at, slice):
-            return [self[place] for place in range(len(self))[at]]
-        row = self._rows[at]
-        reading = self._development.corpus.readings[row]
-        return Tried(*self._development.responses[row], self._scorer.score_reading(reading))
-
-
-class RuleReport(NamedTuple):
-    problem: str
-    read_as: str
-    matches: Counter[int | None]
-    """How many responses it matches at each human score."""
-
-
-@dataclass(frozen=True)
-class Trial:
-    scorer: Scorer
-    tried: Sequence[Tried]
-    """At most `MOST_RESPONSES`."""
-    total: int
-    rules: dict[Path, RuleReport]
-    problems: dict[Path, str]
-    """Of traits and evidence."""
-    development: IndexedResponses
-    outcome: CorpusOutcome
+    def rubric(self) -> AnyRubric: ...
+    @property
+    def scorer(self) -> AnyScorer: ...
+    @property
+    def agreement(self) -> Agreement: ...
+    @property
+    def scores(self) -> Sequence[int | None]: ...
+    @property
+    def human_scores(self) -> Sequence[int | None]: ...
+    @property
+    def warnings(self) -> list[str]: ...
 
     @property
-    def agreement(self) -> Agreement:
-        return self.outcome.confusion.agreement(self.outcome.unscored)
+    def errors(self) -> list[str]:
+        """What keeps the rubric from being used on any item."""
 
-    @property
-    def confusion(self) -> Counter[tuple[int | None, int | None]]:
-        """By human score and then the rubric's."""
-        return self.outcome.pairs
+    def check_pins(self, pins: Sequence[Pin]) -> list[PinCheck]: ...
 
-    @property
-    def flags(self) -> dict[Flag, Mask]:
-        return self.development.corpus.flags(self.scorer.rubric.prompts.items())
+    def response(self, row: int) -> Any:
+        """It has a `response_id`, a `key` and a `human` score."""
 
-    def among(self, mask: Mask) -> Sequence[Tried]:
-        return TriedResponses(self.development, self.scorer, np.flatnonzero(mask).tolist())
+    def show(self, row: int) -> Shown | ShownSequence: ...
 
-    def changes_from(self, version: RubricVersion | None) -> list[tuple[int | None, int | None, int]]:
-        """Each move from a version's score to another, with how many responses make it."""
-        return try_rubric(version.item, version.rubric).outcome.moves_to(self.outcome) if version else []
+    def differences_from(self, old: Any) -> list[Difference]:
+        """`old` is a trial of the same kind."""
 
-    def has_rule(self, each: Tried, rule: Rule) -> bool:
-        return each.result.explanation is not None and self.scorer.numbers.get(rule) in each.result.explanation.matches
+    def reasons_for_change(self, old: Any, row: int) -> list[str]:
+        """Why a response's score is not the one that it has in `old`."""
 
 
-def try_rubric(item: Item, rubric: Rubric) -> Trial:
-    """A rule that cannot be used is left out, as if it had not been typed yet, and the rest still work."""
-    development = indexed_responses_of(item)
-    problems = dict(find_problems(rubric, probe_patterns=True))
-    found: dict[Rule, Mask] = {}
-    rules: dict[Path, RuleReport] = {}
-    for path, rule in rubric.rules():
-        try:
-            if path in problems:
-                raise InputError(problems.pop(path))
-            found[rule] = development.corpus.find(rule)
-            rules[path] = RuleReport("", check_rule(rule), development.labels.tally(found[rule]))
-        except InputError as error:
-            rules[path] = RuleReport(str(error), "", Counter())
-    usable = _with_only(found, for_item(rubric, item))
-    scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in found})
-    outcome = CorpusOutcome(rubric, found.get, development.labels, development.corpus.is_read)
-    tried = TriedResponses(development, scorer, range(len(development.responses)))
-    return Trial(scorer, tried, development.total, rules, problems, development, outcome)
+def try_rubric(item: Item, rubric: AnyRubric, *, is_draft: bool = True) -> Trial:
+    """Whatever part of the rubric cannot be used is left out, and the rest still works."""
+    if isinstance(rubric, Rubric):
+        return try_math_rubric(item, rubric)
+    return try_sequence_rubric(item, rubric, is_draft=is_draft)
 
 
-def _with_only(usable: Collection[Rule], rubric: Rubric) -> Rubric:
-    """A group with no usable rule is emptied, and so ignored. Every part keeps its place."""
-
-    def pruned(evidence: Evidence) -> Evidence:
-        groups = tuple(group if any(rule in usable for rule in group) else () for group in evidence.equations)
-        at_least = min(evidence.at_least or 0, sum(map(bool, groups))) or None
-        return evidence.model_copy(update={"equations": groups, "at_least": at_least})
-
-    sides = ("positive_evidence", "negative_evidence")
-    traits = (
-        trait.model_copy(update={side: tuple(map(pruned, getattr(trait, side))) for side in sides})
-        for trait in rubric.traits
-    )
-    return rubric.model_copy(update={"traits": tuple(traits)})
+def try_stored(source: Draft | RubricVersion) -> Trial:
+    """Tries a version, or a draft as it would be published."""
+    return try_rubric(source.item, source.any_rubric.without_blanks(), is_draft=isinstance(source, Draft))

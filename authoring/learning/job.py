@@ -16,7 +16,7 @@ from authoring.engine.learning.settings import Settings
 from authoring.learning.request import LearningRequest, digest_of
 from authoring.learning.workers import distribute
 from authoring.models import Batch, Share
-from scoring.engine.metrics import accuracy, agreement
+from scoring.engine.evaluation.metrics import agreement
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric
 from scoring.engine.rules.checks import is_usable
@@ -167,7 +167,7 @@ def figures(rubric: Rubric, readings: Sequence[Reading], training: TrainingData)
         for name in (trait.name for trait in rubric.traits if column.is_for(trait.name)):
             cells = zip(column.scores, results, strict=True)
             pairs = [(int(cell > 0), earned.get(name, -1)) for cell, (_, earned) in cells if cell is not None]
-            share = accuracy([cell for cell, _ in pairs], [earned for _, earned in pairs])
+            share = agreement([cell for cell, _ in pairs], [earned for _, earned in pairs]).accuracy
             by_column.append({"trait": name, "column": column.name, "accuracy": share})
     return {
         "rules": sum(1 for _ in rubric.rules()),

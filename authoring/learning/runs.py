@@ -7,7 +7,7 @@ from django.db import transaction
 from pydantic import ValidationError
 
 from authoring.drafts.drafts import create_draft, save_draft
-from authoring.editor.trial import try_rubric
+from authoring.editor.math_trial import try_math_rubric
 from authoring.engine.learning.columns import TraitColumn, adding_up, match_columns, possible_columns
 from authoring.engine.learning.examples import FEWEST_EXAMPLES, Example, check_grid_size
 from authoring.engine.learning.plan import check_candidates, make_plan
@@ -67,7 +67,7 @@ def columns_for_draft(draft: Draft, columns: Sequence[TraitColumn]) -> dict[str,
     """As `match_columns` gives them, for the columns that add up to the item's score."""
     if not columns:
         return {}
-    trial, traits = try_rubric(draft.item, draft.rubric), draft.rubric.traits
+    trial, traits = try_math_rubric(draft.item, draft.rubric), draft.rubric.traits
     rows = {(each.text, each.language): row for row, each in enumerate(trial.development.responses)}
     places = [rows.get((each.response, each.language)) for each in training_examples(draft.item)]
     if len(places) != len(columns[0].scores):  # Someone has scored a response meanwhile.
@@ -176,7 +176,7 @@ def open_as_draft(*, job: Job, user: User) -> Draft:
 
 def name_of_copy(*, job: Job, draft: Draft, replacing: int | None) -> str:
     """Of the copy that `take_trait` keeps of a draft. Empty if it keeps none, because no rule would be lost."""
-    if replacing is None or not any((trait := draft.filled_rubric.traits[replacing]).evidence()):
+    if replacing is None or not any((trait := draft.rubric.without_blanks().traits[replacing]).evidence()):
         return ""
     return f"{draft.name[:100]}, before run {job.pk} replaced {trait.name[:50]}"
 

@@ -10,25 +10,22 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from authoring.api import DraftSerializer
-from authoring.drafts.diff import rubric_diff, sequence_diff
-from authoring.drafts.drafts import draft_access, publish_draft
-from authoring.drafts.publish import check_draft, pins_to_publish
+from authoring.drafts.diff import rubric_diff
+from authoring.drafts.drafts import StaleDraftError, draft_access, draft_as_data
+from authoring.drafts.publish import FailingPinsError, check_draft, publish_draft
 from authoring.editor.forms import ONLY, PreviewForm, RubricForm, SuggestionForm
+from authoring.editor.math_trial import MathTrial, try_math_rubric
 from authoring.editor.preview import preview_of
-from authoring.editor.sequence_trial import try_stored
 from authoring.editor.suggestions import rules_for_part, rules_for_response, rules_for_selection, suggestions_as_data
-from authoring.editor.trial import Trial, try_rubric
-from authoring.engine.editor.outcome import harm_warnings
+from authoring.editor.trial import try_stored
 from authoring.engine.editor.selections import as_typed
-from authoring.engine.pins import MOST_PINS, Pin, PinCheck
+from authoring.engine.pins import MOST_PINS
 from authoring.models import Draft
 from authoring.views.sequences import sequence_editor, sequence_preview
 from scoring.display.responses import show_prompts, show_scored
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.vocabulary import available_languages
-from scoring.engine.sequences.checks import find_warnings
 from scoring.forms import errors_on
 
 Asked = TypeVar("Asked", bound=RubricForm)
@@ -43,10 +40,6 @@ class PublishForm(forms.Form):
     drop_pins = forms.BooleanField(required=False, label="Drop the pins that this draft lacks")
     despite_pins = forms.BooleanField(required=False, label="Publish although pins fail")
 
-    def pins_to_publish(self, own: list[PinCheck], lacking: list[PinCheck]) -> list[Pin]:
-        data = self.cleaned_data
-        return pins_to_publish(own, lacking, drop_pins=data["drop_pins"], despite_pins=data["despite_pins"])
-
 
 @never_cache
 def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
@@ -55,7 +48,7 @@ def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
     if not item.is_math:
         return sequence_editor(request, draft, access)
     state = {
-        "draft": DraftSerializer(draft).data,
+        "draft": draft_as_data(draft),
         "scale": list(item.scale),
         "mostPins": MOST_PINS,
         "saveUrl": reverse("api-draft", args=[draft.pk]),
@@ -79,10 +72,10 @@ def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
     return render(request, "authoring/editor.html", context)
 
 
-def _answer(draft: Draft, form: Asked, answer: Callable[[Trial], dict[str, Any]]) -> JsonResponse:
+def _answer(draft: Draft, form: Asked, answer: Callable[[MathTrial], dict[str, Any]]) -> JsonResponse:
     if form.is_valid():
         with errors_on(form):
-            return JsonResponse(answer(try_rubric(draft.item, form.cleaned_data["rubric"])))
+            return JsonResponse(answer(try_math_rubric(draft.item, form.cleaned_data["rubric"])))
     problems = " ".join(str(error) for errors in form.errors.values() for error in errors)
     return JsonResponse({"detail": problems}, status=400)
 
@@ -101,7 +94,7 @@ def suggestions(request: HttpRequest, draft_id: int) -> JsonResponse:
     draft, _ = draft_access(request, draft_id)
     form = SuggestionForm(request.POST)
 
-    def answer(trial: Trial) -> dict[str, Any]:
+    def answer(trial: MathTrial) -> dict[str, Any]:
         data = form.cleaned_data
         if "selection" in form.data:
             offer = rules_for_selection(trial, data["selection"], data["language"], data["part"])
@@ -119,30 +112,26 @@ def suggestions(request: HttpRequest, draft_id: int) -> JsonResponse:
 def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, access = draft_access(request, draft_id)
     item = draft.item
-    trial, problems, own, lacking = check_draft(draft)
     form = PublishForm(request.POST or None, initial={"note": request.GET.get("note", "")})
-    if form.is_valid() and not problems:
-        data = form.cleaned_data
-        with errors_on(form):
-            if data["revision"] != draft.revision:
-                raise InputError(f"{draft.updated_by} has changed the draft. This page shows it as it is now.")
-            pins = form.pins_to_publish(own, lacking)
-            version = publish_draft(draft=draft, user=access.user, note=data["note"], after=data["after"], pins=pins)
+    if form.is_valid():
+        try:
+            version = publish_draft(draft=draft, user=access.user, **form.cleaned_data)
+        except StaleDraftError:
+            form.add_error(None, f"{draft.updated_by} has changed the draft. This page shows it as it is now.")
+        except FailingPinsError:
+            form.add_error(None, "Pins fail. Mend the rubric or the pins, or tick the box to publish all the same.")
+        except InputError as error:
+            form.add_error(None, forms.ValidationError(list(error.problems)))
+        else:
             messages.success(request, f"Published as {version}. It takes over as soon as it has scored every response.")
             return redirect(item)
+    trial, problems, own_pins, lacking = check_draft(draft)
     latest = item.versions.first()
-    checks = own + lacking
+    checks = own_pins + lacking
     context = access.context(item=item, draft=draft, form=form, trial=trial, problems=problems, latest=latest)
-    context |= {"pins": checks, "lacking": len(lacking)}
-    if isinstance(trial, Trial):
-        context |= {"rubric": draft.filled_rubric, "warnings": harm_warnings(trial.outcome)}
-    else:
-        context |= {"rubric": trial.rubric, "warnings": find_warnings(trial.rubric, trial.languages)}
+    context |= {"pins": checks, "lacking": len(lacking), "rubric": trial.rubric, "warnings": trial.warnings}
     context["failing"] = [(c, show_scored(c.pin.text, c.pin.language, c.result)) for c in checks if c.failures]
     if latest and not problems:
         context |= {"old_name": latest, "new_name": "this draft"}
-        if isinstance(trial, Trial):
-            context |= rubric_diff(try_rubric(item, latest.rubric), trial, request.GET.dict())
-        else:
-            context |= sequence_diff(try_stored(latest), trial, request.GET.dict())
+        context |= rubric_diff(try_stored(latest), trial, request.GET.dict())
     return render(request, "authoring/publish.html", context)

@@ -61,7 +61,7 @@ def version_file(request: HttpRequest, item_id: int, number: int) -> HttpRespons
 
 def draft_file(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, _ = draft_access(request, draft_id)
-    return _download(draft.any_filled_rubric, draft.item.key, "draft.json")
+    return _download(draft.any_rubric.without_blanks(), draft.item.key, "draft.json")
 
 
 def _download(rubric: AnyRubric, name: str, ending: str) -> HttpResponse:

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from authoring.drafts.drafts import StaleDraftError
-from authoring.editor.trial import Trial, try_rubric
+from authoring.editor.math_trial import MathTrial, try_math_rubric
 from authoring.engine.editor.diff import differences
 from authoring.engine.learning.settings import Settings
 from authoring.learning.forms import SettingsForm, TakeTraitForm
@@ -56,12 +56,12 @@ def run_page(request: HttpRequest, job_id: int) -> HttpResponse:
         against=against,
     )
     if rubric and against:
-        offers = _offers(try_rubric(job.item, against.rubric), try_rubric(job.item, rubric))
+        offers = _offers(try_math_rubric(job.item, against.rubric), try_math_rubric(job.item, rubric))
         context |= {"differences": differences(against.rubric, rubric), "offers": offers}
     return render(request, "authoring/run.html", context)
 
 
-def _offers(drafted: Trial, learned: Trial) -> list[dict[str, Any]]:
+def _offers(drafted: MathTrial, learned: MathTrial) -> list[dict[str, Any]]:
     """Each learned trait, with the place of the draft's trait that it most likely stands for."""
     places, traits = learned.outcome.counterparts_in(drafted.outcome), drafted.outcome.rubric.traits
     return [

@@ -8,8 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from authoring.api import DraftSerializer
-from authoring.drafts.drafts import StaleDraftError, draft_access, save_draft
+from authoring.drafts.drafts import StaleDraftError, draft_access, draft_as_data, save_draft
 from authoring.editor.sequence_preview import MOST_POINTS, ONLY, SequencePreviewForm, preview_of
 from authoring.editor.sequence_trial import columns_of, try_sequence_rubric
 from authoring.models import Draft
@@ -29,7 +28,7 @@ def sequence_editor(request: HttpRequest, draft: Draft, access: Access) -> HttpR
     item = draft.item
     languages = sorted(development_of(item).values_list("language", flat=True).distinct())
     state = {
-        "draft": DraftSerializer(draft).data,
+        "draft": draft_as_data(draft),
         "scale": list(item.scale),
         "isHighlighting": item.kind == Item.Kind.HIGHLIGHT,
         "languages": languages,

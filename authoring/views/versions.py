@@ -10,11 +10,11 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
-from authoring.drafts.diff import rubric_diff, sequence_diff
+from authoring.drafts.diff import rubric_diff
 from authoring.drafts.drafts import create_draft, draft_access, pins_of, restoring_draft
 from authoring.drafts.guide import write_guide
-from authoring.editor.sequence_trial import try_stored
-from authoring.editor.trial import try_rubric
+from authoring.editor.math_trial import try_math_rubric
+from authoring.editor.trial import try_stored
 from authoring.engine.pins import Pin
 from authoring.models import Draft
 from scoring.display.responses import show_prompts
@@ -76,12 +76,8 @@ def compare(request: HttpRequest, item_id: int) -> HttpResponse:
     if form.is_valid():
         old, new = (rubrics[form.cleaned_data[side]] for side in ("old", "new"))
         context |= {"old_name": _named(old), "new_name": _named(new)}
-        if item.is_math:
-            before, after = (try_rubric(item, each.rubric) for each in (old, new))
-            context |= {"trial": after, **rubric_diff(before, after, request.GET.dict())}
-        else:
-            earlier, later = map(try_stored, (old, new))
-            context |= {"trial": later, **sequence_diff(earlier, later, request.GET.dict())}
+        trial = try_stored(new)
+        context |= {"trial": trial, **rubric_diff(try_stored(old), trial, request.GET.dict())}
     return render(request, "authoring/compare.html", context)
 
 
@@ -124,8 +120,8 @@ def _guide(
     which = {"draft": source} if isinstance(source, Draft) else {"version": source}
     context = access.context(item=item, rubric=source.any_rubric, prompts=show_prompts(item), **which)
     if item.is_math:
-        context["guide"] = write_guide(try_rubric(item, source.rubric), pins)
+        context["guide"] = write_guide(try_math_rubric(item, source.rubric), pins)
     elif isinstance(source, Draft):
-        trial = try_stored(source)  # Its rubric has the true responses that it takes from the data.
-        context |= {"rubric": trial.rubric, "problems": trial.problems}
+        trial = try_stored(source)  # Its rubric has the right answers that it takes from the data.
+        context |= {"rubric": trial.rubric, "problems": trial.errors}
     return render(request, "authoring/guide.html", context)

@@ -1,6 +1,7 @@
 """Takes responses out of their clusters when they are deleted, or their import is undone."""
 
 from django.db.models import Q, QuerySet
+from django.dispatch import receiver
 
 from clustering.clusters import display
 from clustering.clusters.uniform_form import form_of
@@ -10,6 +11,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.sequences.lcs import compare
 from scoring.models import Item, Response
 from scoring.scores.final import mark_uncertain
+from scoring.signals import deleting_responses, undoing_item, undoing_responses
 
 _QUOTED = 60
 """Characters that a finding's sentence always has, of a response that it quotes."""
@@ -17,7 +19,8 @@ _QUOTED = 60
 _CHOICES = ("error_level", "tolerance", "second_share", "audit_share", "guidance")
 
 
-def remove_from_clusters(item: Item, deleted: list[Response]) -> None:
+@receiver(deleting_responses)
+def remove_from_clusters(item: Item, deleted: list[Response], **_: object) -> None:
     for response in deleted:
         successor = _successor(response, deleted)
         for cluster in item.clusters.filter(representative=response):
@@ -60,45 +63,43 @@ def _measure_from(representative: Response, cluster: Cluster) -> None:
         alike.update(distance=compare(own.symbols, other.symbols).ndissimilarity)
 
 
-class ClusterRelease:
-    """The caller holds the item's lock, and takes the responses away in the same transaction."""
+@receiver(undoing_responses)
+def release_responses(item: Item, responses: QuerySet[Response], **_: object) -> None:
+    """The sender holds the item's lock, and takes the responses away in the same transaction."""
+    led = item.clusters.filter(representative__in=responses)
+    work = {
+        "flags or checks": Check.objects.filter(Q(response__in=responses) | Q(cluster__in=led), item=item),
+        "splits or merges": Move.objects.filter(
+            Q(response__in=responses) | Q(source__in=led) | Q(target__in=led), source__item=item
+        ),
+        "decisions or requests": led.filter(Q(decisions__isnull=False) | Q(is_edited=True) | ~Q(request="")),
+        "decisions on links": LinkDecision.objects.filter(
+            Q(response__in=responses) | Q(partner__in=responses), item=item
+        ),
+        "findings that people worked on": _worked_on(item.findings.filter(anchor__in=responses)),
+    }
+    for name, rows in work.items():
+        if rows.exists():
+            raise InputError(f"Its responses to {item} have {name}, which would be lost.")
+    item.tasks.filter(response__in=responses).delete()
+    item.tasks.filter(cluster__in=led).update(cluster=None)
+    item.findings.filter(anchor__in=responses).delete()
+    item.clusters.filter(merged_into__in=led).update(merged_into=None)
+    delete_rows(Member.objects.filter(response__in=responses))
+    freed = Member.objects.filter(cluster__in=led)  # They came in other files, and the next job places them.
+    mark_uncertain(freed.values("response"), True)
+    for rows in (freed, Tie.objects.filter(cluster__in=led), led):
+        delete_rows(rows)
 
-    def responses(self, item: Item, responses: QuerySet[Response]) -> None:
-        led = item.clusters.filter(representative__in=responses)
-        work = {
-            "flags or checks": Check.objects.filter(Q(response__in=responses) | Q(cluster__in=led), item=item),
-            "splits or merges": Move.objects.filter(
-                Q(response__in=responses) | Q(source__in=led) | Q(target__in=led), source__item=item
-            ),
-            "decisions or requests": led.filter(Q(decisions__isnull=False) | Q(is_edited=True) | ~Q(request="")),
-            "decisions on links": LinkDecision.objects.filter(
-                Q(response__in=responses) | Q(partner__in=responses), item=item
-            ),
-            "findings that people worked on": _worked_on(item.findings.filter(anchor__in=responses)),
-        }
-        for name, rows in work.items():
-            if rows.exists():
-                raise InputError(f"Its responses to {item} have {name}, which would be lost.")
-        item.tasks.filter(response__in=responses).delete()
-        item.tasks.filter(cluster__in=led).update(cluster=None)
-        item.findings.filter(anchor__in=responses).delete()
-        item.clusters.filter(merged_into__in=led).update(merged_into=None)
-        delete_rows(Member.objects.filter(response__in=responses))
-        freed = Member.objects.filter(cluster__in=led)  # They came in other files, and the next job places them.
-        mark_uncertain(freed.values("response"), True)
-        for rows in (freed, Tie.objects.filter(cluster__in=led), led):
-            delete_rows(rows)
 
-    def item(self, item: Item) -> None:
-        plan, default = ReviewPlan.of(item), ReviewPlan()
-        if _worked_on(item.findings.all()) or any(getattr(plan, name) != getattr(default, name) for name in _CHOICES):
-            raise InputError(f"{item} has been worked on.")
-        for model in (Finding, Survey, ReviewPlan):
-            model.objects.filter(item=item).delete()
+@receiver(undoing_item)
+def release_item(item: Item, **_: object) -> None:
+    plan, default = ReviewPlan.of(item), ReviewPlan()
+    if _worked_on(item.findings.all()) or any(getattr(plan, name) != getattr(default, name) for name in _CHOICES):
+        raise InputError(f"{item} has been worked on.")
+    for model in (Finding, Survey, ReviewPlan):
+        model.objects.filter(item=item).delete()
 
 
 def _worked_on(findings: QuerySet[Finding]) -> QuerySet[Finding]:
     return findings.filter(Q(notes__isnull=False) | Q(is_resolved=True) | ~Q(cause=""))
-
-
-release = ClusterRelease()

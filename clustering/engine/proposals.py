@@ -5,19 +5,17 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from clustering.engine.linking.texts import read
-from scoring.engine.any_rubric import AnyRubric
+from scoring.engine.answer import Answer
+from scoring.engine.any_rubric import AnyRubric, make_scorer
 from scoring.engine.errors import InputError
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MAX_RULE_LENGTH, Evidence, MathRule, PhraseRule, Rubric, Rule
 from scoring.engine.rules.checks import is_usable
-from scoring.engine.scorer import Scorer
 from scoring.engine.sequences.observed import Observed
 from scoring.engine.sequences.rubric import Reference, SequenceRubric
-from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.engine.sequences.stimulus import stimulus_of
-from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.sequences.symbols import Symbols
 
 
@@ -98,6 +96,4 @@ def effects(old: AnyRubric, new: AnyRubric, responses: Sequence[Observed]) -> li
 
 
 def _scores(rubric: AnyRubric, answers: list[Answer]) -> Iterable[int | None]:
-    if isinstance(rubric, Rubric):
-        return (each.score for each in Scorer(rubric).score_many((each.text, each.language) for each in answers))
-    return (each.score for each in SequenceScorer(rubric).score_many(answers))
+    return (result.score for result in make_scorer(rubric).score_answers(answers))

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from django.conf import settings
 from django.db import transaction
 from django.template.defaultfilters import pluralize
-from django.utils.module_loading import import_string
 
 from clustering.clusters.decisions import recolour
 from clustering.engine import proposals
@@ -13,14 +11,15 @@ from clustering.engine.kinds import LinkReason
 from clustering.engine.linking.linker import placed
 from clustering.languages.links import Link
 from clustering.models import Cluster, Finding, Member, Note
+from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric, parse_any_rubric, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.engine.sequences.rubric import SequenceRubric
-from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.text import shortened
 from scoring.models import Item, Response, User
 from scoring.scores.answers import development_of, for_rubric, observed_in, stimulus_for
+from scoring.signals import rubric_proposed
 
 MOST_CLUSTERS = 200
 """The largest of a link, that one act takes."""
@@ -114,15 +113,12 @@ def _propose(finding: Finding, user: User, rubric: AnyRubric, change: str) -> No
         raise InputError(f"To {change} would leave the rubric as it is.")
     responses = observed_in(development_of(item))
     step = len(responses) // _MOST_TRIED + 1
-    responses = responses[::step]
-    if isinstance(old, SequenceRubric):
-        responses = for_rubric(responses, old, item.scale)
+    responses = for_rubric(responses[::step], old, item.scale)
     effects = [effect._asdict() for effect in proposals.effects(old, rubric, responses)]
     if step == 1 and not any(each["raised"] or each["lowered"] for each in effects):
         raise InputError(f"To {change} would change the score of no development response, so no draft was made.")
     with transaction.atomic():
-        # Drafts belong to an app that this one may not import.
         name = f"Finding {finding.pk}: {change}"
-        draft = import_string(settings.MPT_DRAFT_MAKER)(item=item, user=user, name=name, rubric=rubric)
+        [(_, draft_url)] = rubric_proposed.send(Finding, item=item, user=user, name=name, rubric=rubric)
         deed = f"Proposed to {change}, as a draft."
-        return finding.notes.create(deed=deed, draft_url=draft.get_absolute_url(), effects=effects, created_by=user)
+        return finding.notes.create(deed=deed, draft_url=str(draft_url), effects=effects, created_by=user)

@@ -40,25 +40,19 @@ class RaterQueue:
         self.membership = user.memberships.get(project=item.project_id)
         self.tasks = Task.objects.filter(item=item, rater=user)
 
-    def in_my_languages(self, field: str) -> Q:
-        either = Q()
-        for tag in self.membership.languages:
-            either |= Q(**{field: tag}) | Q(**{f"{field}__startswith": f"{tag}-"})
-        return either
-
     def clusters(self) -> QuerySet[Cluster]:
-        return waiting_clusters(self.item).filter(self.in_my_languages("language"))
+        return waiting_clusters(self.item).filter(self.membership.in_languages("language"))
 
     def questions(self, *, own_too: bool) -> QuerySet[Check]:
         """A dispute goes to a rater who had no part in it. Flags go to owners, who may also rule on their own."""
-        checks = Check.objects.filter(self.in_my_languages("response__language"), item=self.item).open()
+        checks = Check.objects.filter(self.membership.in_languages("response__language"), item=self.item).open()
         if self.membership.role != Role.OWNER:
             checks, own_too = checks.exclude(kind=Check.Kind.FLAG), False
         return checks if own_too else checks.exclude(created_by=self.user).exclude(answer__created_by=self.user)
 
     def offers(self, *, adjudicating: bool) -> Iterator[NextTask]:
         """The most pressing first. Each query runs only if those before it have given nothing."""
-        mine = self.in_my_languages("response__language") & self._is_free("response")
+        mine = self.membership.in_languages("response__language") & self._is_free("response")
         for check in self.questions(own_too=adjudicating).filter(mine).order_by("pk")[:1]:
             yield NextTask(Task.Kind.ADJUDICATION, check.response_id, subject=check)
         if adjudicating:
@@ -75,7 +69,7 @@ class RaterQueue:
         plan = ReviewPlan.of(self.item)
         if random_draw("audit", self.item.pk, self.user.pk, self.tasks.count()) < plan.audit_share:
             yield from self._audits(plan)
-        ranked = self.item.clusters.filter(self.in_my_languages("language"), rank__isnull=False, unrated__gt=0)
+        ranked = self.item.clusters.filter(self.membership.in_languages("language"), rank__isnull=False, unrated__gt=0)
         for ordered in (ranked.order_by("rank"), self.clusters().order_by("-unrated")):
             for cluster in ordered.filter(self._is_free("representative"))[:1]:
                 yield NextTask(Task.Kind.CLUSTER, cluster.representative_id, cluster)
@@ -84,7 +78,7 @@ class RaterQueue:
 
     def _audits(self, plan: ReviewPlan) -> Iterator[NextTask]:
         audited = current_sample_checks(self.item, plan).values("response")
-        drawn = unread_and_settled(self.item).filter(self.in_my_languages("language"), self._is_free("pk"))
+        drawn = unread_and_settled(self.item).filter(self.membership.in_languages("language"), self._is_free("pk"))
         still = set(drawn.filter(pk__in=plan.sample).exclude(pk__in=audited).values_list("pk", flat=True))
         return (NextTask(Task.Kind.AUDIT, pk) for pk in plan.sample if pk in still)
 

@@ -19,7 +19,6 @@ from scoring.display.offline import offline_page
 from scoring.display.responses import show_prompts
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_name
-from scoring.engine.rubric import Rubric
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.forms import errors_on
 from scoring.models import Event, Item
@@ -53,7 +52,7 @@ def finding_page(request: HttpRequest, finding_id: int) -> HttpResponse:
     item, act, links = finding.item, request.POST.get("act", ""), Links(finding.item)
     latest = item.versions.first()
     rubric = latest.any_rubric if latest else None
-    traits = [trait.name for trait in rubric.traits] if isinstance(rubric, Rubric) else []
+    traits = [trait.name for trait in rubric.traits] if rubric else []
     is_note = act in ("save", "resolve", "reopen")
     note = NoteForm(request.POST if is_note else None, initial={"cause": finding.cause})
     deed = ActForm(request.POST if act and not is_note else None, traits)

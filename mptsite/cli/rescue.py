@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from mptsite.cli import files, sequences
+from mptsite.cli import answers, files
 from scoring.engine.any_rubric import load_any_rubric, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.sequences.observed import with_seen
@@ -49,12 +49,12 @@ def rescue(
     if tolerance is not None and train_on:
         raise click.UsageError("Give --tolerance or --train-on, and not both.")
     rubric = _starting_rubric(rubric_file, options)
-    options["language"] = sequences.default_language(rubric, options["language"])
+    options["language"] = answers.default_language(rubric, options["language"])
     items: dict[str, None] = {}
     with files.open_responses(responses, options) as table:
         if by:
             table.table.require(by)
-        observed = list(sequences.observed(files.rows_of_item(table, item, items), table, rubric))
+        observed = list(answers.observed(files.rows_of_item(table, item, items), table, rubric))
         if item is None and len(items) > 1:
             raise InputError(f"The file has several items. Choose one with --item: {files.listed(items)}")
     rubric = with_seen(rubric, observed)

@@ -1,27 +1,25 @@
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import tee
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import click
 from tqdm import tqdm
 
-from mptsite.cli import files, sequences
-from scoring.engine.any_rubric import load_any_rubric
+from mptsite.cli import answers, files
+from scoring.engine.any_rubric import AnyResult, AnyRubric, load_any_rubric, make_scorer
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.rubric import Rubric
-from scoring.engine.scorer import Scorer
-from scoring.engine.sequences.rubric import SequenceRubric
-from scoring.engine.sequences.scorer import SequenceScorer
+from scoring.engine.scorer import Result
+from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.tables.cells import column_key
-from scoring.engine.tables.responses import ResponseRow, ResponseTable
 from scoring.engine.tables.writing import Cell
 
 _MOST_NAMED = 10
 _OF_A_RUBRIC = ("trait:", "rubric_version", "engine_version")
-Scored = Iterator[tuple[Sequence[Cell], str]]
-"""The added cells, with the score first, and why there is none."""
 
 
 @click.command()
@@ -37,29 +35,27 @@ def score(
     """Score responses against a rubric, and explain each score."""
     collect_garbage_rarely()
     rubric = load_any_rubric(rubric_file)
-    if isinstance(rubric, SequenceRubric):
-        options["language"] = sequences.default_language(rubric, options["language"])
-    elif prompt:
+    options["language"] = answers.default_language(rubric, options["language"])
+    if prompt and isinstance(rubric, Rubric):
         rubric = rubric.model_copy(update={"prompts": rubric.prompts | {options["language"]: prompt}})
     items: dict[str, None] = {}
     tally: Counter[str] = Counter()
     failures: dict[str, int] = {}
     with files.open_responses(responses, options, scores=False) as table:
         rows, ahead = tee(files.rows_of_item(table, item, items))
-        added, scored = _by_traits(rubric, ahead) if isinstance(rubric, Rubric) else _by_lcs(rubric, ahead, table)
+        added = _columns_of(rubric)
+        scored: Iterator[AnyResult] = make_scorer(rubric).score_answers(answers.answers_in(ahead, table, rubric))
 
         def results() -> Iterator[tuple[list[str], Sequence[Cell]]]:
-            for row, (cells, failure) in zip(
-                tqdm(rows, unit=" responses", disable=None, leave=False), scored, strict=True
-            ):
-                tally["unscored" if failure else "scored"] += 1
-                if failure and len(failures) < _MOST_NAMED:
-                    failures.setdefault(failure, row.number)
-                yield row.cells, cells
+            for row, result in zip(tqdm(rows, unit=" responses", disable=None, leave=False), scored, strict=True):
+                tally["unscored" if result.failure else "scored"] += 1
+                if result.failure and len(failures) < _MOST_NAMED:
+                    failures.setdefault(result.failure, row.number)
+                yield row.cells, [cell_of(result) for cell_of in added.values()]
 
-        files.write_table(output, table.header, added, results())
+        files.write_table(output, table.header, list(added), results())
     if table.table.find("machine_score") is not None:
-        click.echo(f"Note: machine_score is replaced.{_left_behind(table.header, added)}", err=True)
+        click.echo(f"Note: machine_score is replaced.{_left_behind(table.header, list(added))}", err=True)
     left = f" {tally['unscored']:,} could not be scored: see the flag column." if tally["unscored"] else ""
     click.echo(f"Scored {tally['scored']:,} responses.{left}", err=True)
     for failure, number in failures.items():
@@ -75,21 +71,17 @@ def _left_behind(header: Sequence[str], added: Sequence[str]) -> str:
     return f" These are kept, and are not from this rubric: {files.listed(names)}" if names else ""
 
 
-def _by_traits(rubric: Rubric, rows: Iterable[ResponseRow]) -> tuple[list[str], Scored]:
-    names = [trait.name for trait in rubric.traits]
-    results = Scorer(rubric).score_many((row.response, row.language) for row in rows)
-    return ["machine_score", *(f"trait:{name}" for name in names), "explanation", "flag", "feedback"], (
-        ([each.score, *map(each.traits.get, names), each.explanation_text, each.flag, each.feedback], each.failure)
-        for each in results
-    )
+def _columns_of(rubric: AnyRubric) -> dict[str, Callable[[Any], Cell]]:
+    """The columns that are added, each with how to get its cell from a result."""
+    traits = {f"trait:{trait.name}": partial(_trait_cell, trait.name) for trait in rubric.traits}
+    last = {"feedback": attrgetter("feedback")} if isinstance(rubric, Rubric) else {"delta": _delta_cell}
+    explained = {"explanation": attrgetter("explanation_text"), "flag": attrgetter("flag")}
+    return {"machine_score": attrgetter("score"), **traits, **explained, **last}
 
 
-def _by_lcs(rubric: SequenceRubric, rows: Iterable[ResponseRow], table: ResponseTable) -> tuple[list[str], Scored]:
-    results = SequenceScorer(rubric).score_many(each.answer for each in sequences.observed(rows, table, rubric))
-    return ["machine_score", "explanation", "flag", "delta"], (
-        (
-            [each.score, each.explanation_text, each.flag, None if each.delta is None else f"{each.delta:.4f}"],
-            each.failure,
-        )
-        for each in results
-    )
+def _trait_cell(name: str, result: Result) -> Cell:
+    return result.traits.get(name)
+
+
+def _delta_cell(result: SequenceResult) -> Cell:
+    return None if result.delta is None else f"{result.delta:.4f}"

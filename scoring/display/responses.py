@@ -1,7 +1,6 @@
 """Prepares a response for a page: drawn as the student meant it, with the rubric's matches marked."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils.html import escape
@@ -13,13 +12,13 @@ from scoring.engine.flags import UnscorableError
 from scoring.engine.markup.drawing import ColouredSpan, draw
 from scoring.engine.plain_words import group_in_plain_words
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Result, Scorer, try_reading
-from scoring.engine.sequences.rubric import LanguageSettings, SequenceRubric
+from scoring.engine.sequences.rubric import LanguageSettings
 from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.engine.text import shortened
 from scoring.models import Item, Response
 from scoring.scores.answers import answer_of, highlighted_text, stimulus_for
+from scoring.scores.machine import scorer_of
 
 _LONGEST_UNREAD = 2000
 
@@ -71,13 +70,12 @@ def _shown(
 
 def show_responses(item: Item, responses: Iterable[Response], *, scored: bool = True) -> list[Shown | ShownSequence]:
     """For an item of any kind. Without `scored`, nothing shows what the rubric in use makes of them."""
-    rubric = item.version.any_rubric if item.version and scored else None
+    scorer = scorer_of(item.version) if item.version and scored else None
+    if isinstance(scorer, SequenceScorer):
+        answers = [answer_of(response, scorer.rubric) for response in responses]
+        return [show_answer(answer, scorer.rubric, scorer.score_answer(answer)) for answer in answers]
     if item.is_math:
-        scorer = scorer_for(item) if scored else None
         return [show(response.text, response.language, scorer) for response in responses]
-    if isinstance(rubric, SequenceRubric):
-        by_lcs, answers = SequenceScorer(rubric), [answer_of(response, rubric) for response in responses]
-        return [show_answer(answer, rubric, by_lcs.score_answer(answer)) for answer in answers]
     return [
         ShownSequence(
             as_html(highlighted_text(item, response)),
@@ -93,13 +91,3 @@ def show_prompts(item: Item, *, first: str = "") -> list[Shown]:
     """`first` is the language to put in front."""
     texts = sorted(item.texts.exclude(prompt=""), key=lambda text: text.language != first)
     return [show(text.prompt, text.language) for text in texts]
-
-
-def scorer_for(item: Item) -> Scorer | None:
-    """For the rubric in use, if it is a math one."""
-    return _scorer_from(item.version.rubric.to_json()) if item.version and item.is_math else None
-
-
-@lru_cache(maxsize=32)
-def _scorer_from(content: str) -> Scorer:
-    return Scorer(Rubric.model_validate_json(content))

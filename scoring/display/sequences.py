@@ -7,9 +7,9 @@ from typing import NamedTuple
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from scoring.engine.answer import Answer
 from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.sequences.rubric import LanguageSettings, SequenceRubric
-from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.spans import Span, written_spans
 from scoring.engine.text import shortened
 

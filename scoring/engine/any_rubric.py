@@ -1,4 +1,4 @@
-"""Loads a rubric of whatever kind its file names."""
+"""Loads a rubric of whatever kind its file names, and makes its scorer."""
 
 from os import PathLike
 from pathlib import Path
@@ -14,10 +14,17 @@ from scoring.engine.rubric_files import (
     require_usable,
     validated,
 )
+from scoring.engine.scorer import Result, Scorer
 from scoring.engine.sequences.checks import find_problems
+from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.sequences.rubric import SequenceRubric
+from scoring.engine.sequences.scorer import SequenceScorer
 
 AnyRubric = Rubric | SequenceRubric
+AnyScorer = Scorer | SequenceScorer
+"""Each has a `rubric`, and `score_answers`."""
+
+AnyResult = Result | SequenceResult
 
 
 def load_any_rubric(path: str | PathLike[str]) -> AnyRubric:
@@ -52,3 +59,7 @@ def require_any_usable(rubric: AnyRubric, *, probe_patterns: bool = False) -> No
         require_usable(rubric, probe_patterns=probe_patterns)
     elif problems := find_problems(rubric):
         raise InputError(*(problem.message for problem in problems))
+
+
+def make_scorer(rubric: AnyRubric) -> AnyScorer:
+    return Scorer(rubric) if isinstance(rubric, Rubric) else SequenceScorer(rubric)

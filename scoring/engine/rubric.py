@@ -20,6 +20,7 @@ FORMAT = 1
 MAX_RULE_LENGTH = 500
 MAX_RULES = 2000
 MAX_POINTS = 100
+SIDES = ("positive_evidence", "negative_evidence")
 
 RuleText = Annotated[str, Field(max_length=MAX_RULE_LENGTH)]
 Name = Annotated[str, Field(max_length=200)]
@@ -157,7 +158,7 @@ class Trait(RubricPart):
 
     def evidence(self) -> Iterator[tuple[str, int, Evidence]]:
         """Each with its side, "positive_evidence" or "negative_evidence", and its place there."""
-        for side in ("positive_evidence", "negative_evidence"):
+        for side in SIDES:
             for index, evidence in enumerate(getattr(self, side)):
                 yield side, index, evidence
 
@@ -199,9 +200,39 @@ class Rubric(RubricFile):
     def max_score(self) -> int:
         return self.min_score + sum(trait.points for trait in self.traits)
 
+    @property
+    def only_language(self) -> str | None:
+        """It has none: its rules hold in every language."""
+        return None
+
+    @property
+    def earlier_column(self) -> str:
+        """It keeps no earlier credit."""
+        return ""
+
+    def without_blanks(self) -> Self:
+        """Without what an author added and never filled in. The editor leaves that out of its figures too."""
+        traits = (
+            trait.model_copy(update={side: tuple(filter(None, map(_filled, getattr(trait, side)))) for side in SIDES})
+            for trait in self.traits
+        )
+        return self.model_copy(update={"traits": tuple(traits)})
+
     def rules(self) -> Iterator[tuple[Path, Rule]]:
         for trait_index, trait in enumerate(self.traits):
             for side, index, evidence in trait.evidence():
                 for group_index, group in enumerate(evidence.equations):
                     for rule_index, rule in enumerate(group):
                         yield ("traits", trait_index, side, index, "equations", group_index, rule_index), rule
+
+
+def _filled(evidence: Evidence) -> Evidence | None:
+    groups = tuple(filter(None, (tuple(rule for rule in group if not _is_blank(rule)) for group in evidence.equations)))
+    at_least = min(evidence.at_least, len(groups)) if evidence.at_least else None
+    return evidence.model_copy(update={"equations": groups, "at_least": at_least}) if groups else None
+
+
+def _is_blank(rule: Rule) -> bool:
+    if isinstance(rule, MinWordsRule):
+        return False
+    return not ("".join(rule.near) if isinstance(rule, NearRule) else getattr(rule, str(rule_kind(rule)))).strip()

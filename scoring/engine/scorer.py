@@ -3,7 +3,9 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from scoring.engine.answer import Answer
 from scoring.engine.explanation import Explanation
+from scoring.engine.explanation_data import ExplanationPayload, marks_in, text_alone
 from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.reader import Reading, read_many
@@ -43,12 +45,25 @@ class Result(NamedTuple):
         return self.explanation.verdict.feedback if self.explanation else ""
 
     @property
+    def is_rescued(self) -> bool:
+        return False
+
+    @property
     def flag(self) -> str:
         return " ".join(self.flags)
 
     @property
     def explanation_text(self) -> str:
         return self.explanation.as_text() if self.explanation else f"Not scored. {self.failure}."
+
+    def as_data(self) -> ExplanationPayload:
+        """The explanation with its `tree`. After a failure there is only the text."""
+        payload = text_alone(self.explanation_text)
+        if self.explanation:
+            tree = self.explanation.as_data()
+            payload["tree"] = tree
+            payload["spans"] = marks_in(tree)
+        return payload
 
 
 class Scorer:
@@ -68,6 +83,10 @@ class Scorer:
 
     def score(self, response: str, language: str = DEFAULT_LANGUAGE) -> Result:
         return self.score_reading(try_reading(response, language))
+
+    def score_answers(self, answers: Iterable[Answer]) -> Iterator[Result]:
+        """Scores in bulk, as every kind of scorer does."""
+        return self.score_many((answer.text, answer.language) for answer in answers)
 
     def score_many(self, responses: Iterable[tuple[str, str]]) -> Iterator[Result]:
         """The same results as `score` gives, in order, for responses with their languages. It is quicker in bulk."""

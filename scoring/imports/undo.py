@@ -3,14 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Any
 
 from django.apps import apps
-from django.conf import settings
 from django.db import transaction
 from django.db.models import SET_NULL, Model, QuerySet
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from scoring.db.bulk import batched, delete_rows, insert_rows
 from scoring.engine.errors import InputError
@@ -39,6 +37,7 @@ from scoring.projects.audit_log import record
 from scoring.projects.hidden import abandon, discard, open_staging
 from scoring.projects.owned_rows import Reference, references, target_of
 from scoring.scores.final import announce_finals, drop_imported_scores, refresh_finals
+from scoring.signals import undoing_item, undoing_responses
 
 _DERIVED = (FinalScore, MachineScore, Estimate, ResponseOpinion, Rating)
 """These go with their response. Ratings that people gave here are looked for separately."""
@@ -47,13 +46,6 @@ _WORK = {
     Referral: "were sent to the raters",
     Opening: "were opened from a report, which must stay on record",
 }
-
-
-class Release(Protocol):
-    """How another app lets go of what it worked out. It raises `InputError` if that holds a person's work."""
-
-    def responses(self, item: Item, responses: QuerySet[Response]) -> None: ...
-    def item(self, item: Item) -> None: ...
 
 
 def undo_import(*, batch: Import, user: User) -> list[Item]:
@@ -122,7 +114,7 @@ def _take_responses(item: Item, batch: Import, hidden: Staging) -> None:
     if rated.active().exists():
         raise _refusal(f"Its responses to {item} have been given scores since, which would be lost.")
     try:
-        _release().responses(item, own)
+        undoing_responses.send(Item, item=item, responses=own)
     except InputError as error:
         raise _refusal(str(error)) from error
     delete_rows(Coverage.objects.filter(response__in=own))  # The decisions stay, with the responses that were shown.
@@ -165,7 +157,7 @@ def _take_back(item: Item, batch: Import, user: User) -> bool:
             raise _refusal(f"{item}: {error}") from error
         return True
     with suppress(InputError), transaction.atomic():
-        _release().item(item)
+        undoing_item.send(Item, item=item)
         item.jobs.filter(kind__in=ROUTINE).delete()
         delete_rows(item.texts.all())
         uses = (field.model._base_manager.filter(**{field.name: item}).exists() for field in _references_to(Item))
@@ -174,11 +166,6 @@ def _take_back(item: Item, batch: Import, user: User) -> bool:
         delete_rows(Item.objects.filter(pk=item.pk))
         return True
     return False
-
-
-def _release() -> Release:
-    release: Release = import_string(settings.MPT_UNDO_RELEASE)
-    return release
 
 
 def _references_to(target: type[Model], besides: Iterable[type[Model]] = ()) -> Iterator[Reference]:

@@ -47,3 +47,10 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} ({self.role})"
+
+    def in_languages(self, field: str) -> models.Q:
+        """Picks the rows whose language, in that field, the member rates."""
+        either = models.Q()
+        for tag in self.languages:
+            either |= models.Q(**{field: tag}) | models.Q(**{f"{field}__startswith": f"{tag}-"})
+        return either

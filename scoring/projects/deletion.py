@@ -1,14 +1,11 @@
 """Deletes a student's responses, or a whole project, for good."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from uuid import uuid4
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.template.defaultfilters import pluralize
-from django.utils.module_loading import import_string
 
 from scoring.db.bulk import forget_deleted
 from scoring.engine.errors import InputError
@@ -17,12 +14,11 @@ from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
 from scoring.models import Event, FinalScore, Item, Job, Project, Rating, Response, Staging, User
 from scoring.projects.audit_log import record
 from scoring.projects.hidden import abandon, discard, stand_in_ending
+from scoring.signals import deleting_responses
 
 MOST_RESPONSES = 900
 """Of one student. More than that is an id that many share."""
 _DELETED_AT_ONCE = 5_000
-Eraser = Callable[[Item, list[Response]], None]
-"""How another app lets go of responses that are about to be deleted, while keeping people's work on the others."""
 
 
 def responses_of_student(project: Project, student_id: str) -> QuerySet[Response]:
@@ -62,9 +58,7 @@ def delete_student(*, project: Project, student_id: str, user: User) -> int:
 def _erase(item: Item, deleted: list[Response], user: User) -> None:
     # They would go on to store what they worked out from these responses.
     stop_jobs(item.jobs.filter(kind__in=ROUTINE, state=Job.State.RUNNING))
-    for name in settings.MPT_ERASERS:
-        erase: Eraser = import_string(name)
-        erase(item, deleted)
+    deleting_responses.send(Item, item=item, deleted=deleted)
     for decision in Rating.objects.filter(response__in=deleted, source=Rating.Source.CLUSTER, supersedes=None):
         successors = decision.coverage.exclude(response__in=deleted).select_related("response")
         partition = decision.response.partition  # A decision teaches the learner only from a development response.

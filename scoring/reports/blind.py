@@ -22,9 +22,8 @@ def next_to_score(item: Item, user: User, ratings: FairSample, *, is_second: boo
     else:
         waiting = ratings.unrated
     responses = item.current_responses().filter(partition=HELD_OUT)
-    if tags := user.memberships.get(project=item.project_id).languages:
-        starts = tuple(f"{tag}-" for tag in tags)
-        readable = {pk for pk, own in responses.values_list("pk", "language") if f"{own}-".startswith(starts)}
+    if mine := user.memberships.get(project=item.project_id).in_languages("language"):
+        readable = set(responses.filter(mine).values_list("pk", flat=True))
         waiting = [pk for pk in waiting if pk in readable]
     return responses.filter(pk__in=waiting[:1]).first()
 

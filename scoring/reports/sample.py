@@ -7,14 +7,14 @@ from typing import NamedTuple
 from scoring.db.bulk import batched
 from scoring.engine.evaluation.cases import LANGUAGE, Case, trait_scores, with_trait
 from scoring.engine.reading.reader import Reading
-from scoring.engine.scorer import Result, try_reading
+from scoring.engine.scorer import try_reading
 from scoring.engine.second_opinion import SecondOpinion
 from scoring.engine.tables.cells import column_key
 from scoring.models import Item, Job, OpinionModel, Response, RubricVersion
 from scoring.reports.cache import cached, scores_stamp
 from scoring.reports.fair_sample import FairSample, fairest_sample
 from scoring.reports.human_scores import individual_scores
-from scoring.scores.machine import results_of, scorer_for
+from scoring.scores.machine import results_of, scorer_of
 
 Partition = Response.Partition
 _TRAIT = "trait:"
@@ -41,9 +41,9 @@ def rubric_scores(item: Item, version: RubricVersion, partition: str, ids: Seque
 
 def _score(item: Item, version: RubricVersion, ids: Sequence[int]) -> dict[int, RubricScore]:
     responses = [response for own in batched(ids) for response in item.responses.filter(pk__in=own)]
-    results = results_of(scorer_for(version.any_rubric), responses)
+    results = results_of(scorer_of(version), responses)
     return {
-        response.pk: RubricScore(result.score, result.flag, result.traits if isinstance(result, Result) else {})
+        response.pk: RubricScore(result.score, result.flag, result.traits)
         for response, result in zip(responses, results, strict=True)
     }
 

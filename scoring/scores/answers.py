@@ -1,16 +1,17 @@
-"""Stored responses as highlight and reference rubrics take them."""
+"""Stored responses as scorers take them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from django.db.models import Q, QuerySet
 
+from scoring.engine.answer import Answer
+from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.flags import UnscorableError
 from scoring.engine.sequences.observed import Observed
-from scoring.engine.sequences.rubric import SequenceRubric, settings_language
+from scoring.engine.sequences.rubric import settings_language
 from scoring.engine.sequences.scorer import parse_earlier
 from scoring.engine.sequences.stimulus import stimulus_of
-from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.spans import Span, written_spans
 from scoring.engine.tables.cells import cell_in
 from scoring.engine.text import shortened
@@ -18,14 +19,12 @@ from scoring.models import Item, Response
 from scoring.scores.human import with_development_scores
 
 
-def answer_of(response: Response, rubric: SequenceRubric) -> Answer:
+def answer_of(response: Response, rubric: AnyRubric) -> Answer:
     answer = Answer(response.text, response.language, tuple((start, end) for start, end in response.spans))
-    return with_earlier(answer, response.attributes, rubric, response.item.scale)
+    return _with_earlier(answer, response.attributes, rubric, response.item.scale) if rubric.earlier_column else answer
 
 
-def with_earlier(answer: Answer, attributes: Mapping[str, str], rubric: SequenceRubric, scale: range) -> Answer:
-    if not rubric.earlier_column:
-        return answer
+def _with_earlier(answer: Answer, attributes: Mapping[str, str], rubric: AnyRubric, scale: range) -> Answer:
     cell = cell_in(attributes, rubric.earlier_column)
     try:
         earlier = parse_earlier(cell, rubric)
@@ -44,10 +43,10 @@ def observed_in(responses: QuerySet[Response]) -> list[Observed]:
     ]
 
 
-def for_rubric(responses: list[Observed], rubric: SequenceRubric, scale: range) -> list[Observed]:
+def for_rubric(responses: list[Observed], rubric: AnyRubric, scale: range) -> list[Observed]:
     if not rubric.earlier_column:
         return responses
-    return [each._replace(answer=with_earlier(each.answer, each.attributes, rubric, scale)) for each in responses]
+    return [each._replace(answer=_with_earlier(each.answer, each.attributes, rubric, scale)) for each in responses]
 
 
 def development_of(item: Item) -> QuerySet[Response]:

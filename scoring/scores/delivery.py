@@ -6,28 +6,23 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import lru_cache
 from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
 
 from scoring.db.bulk import batched
+from scoring.engine.any_rubric import AnyResult
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
-from scoring.engine.scorer import Result, Scorer
-from scoring.engine.sequences.results import SequenceResult
-from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.engine.spans import Span, same_answer
 from scoring.engine.text import shortened
 from scoring.jobs.queue import start_job
 from scoring.models import Item, Job, MachineScore, Response, RubricVersion, User
 from scoring.scores.final import refresh_finals
 from scoring.scores.held_out import HELD_OUT_SHARE
-from scoring.scores.machine import machine_score, results_of, scorer_for
+from scoring.scores.machine import machine_score, results_of, scorer_of
 from scoring.scores.review_status import with_scores
-
-AnyResult = Result | SequenceResult
 
 
 @dataclass(frozen=True)
@@ -81,15 +76,6 @@ class _Results:
         missing = {key: each for key, each in zip(keys, responses, strict=True) if key not in self._known}
         self._known.update(zip(missing, results_of(scorer_of(version), list(missing.values())), strict=True))
         return [self._known[key] for key in keys]
-
-
-def scorer_of(version: RubricVersion) -> Scorer | SequenceScorer:
-    return _scorer(version.pk, version.digest)
-
-
-@lru_cache(maxsize=128)
-def _scorer(version_id: int, _digest: str) -> Scorer | SequenceScorer:
-    return scorer_for(RubricVersion.objects.get(pk=version_id).any_rubric)
 
 
 def deliver_responses(*, user: User, posted: Sequence[Posted]) -> list[Delivered]:

@@ -1,19 +1,27 @@
 """The job that scores an item's responses with its latest rubric version."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from scoring.db.bulk import SIZE, insert_new, refresh_statistics
-from scoring.engine.any_rubric import AnyRubric
-from scoring.engine.rubric import Rubric
-from scoring.engine.scorer import ENGINE_VERSION, Result, Scorer
-from scoring.engine.sequences.results import SequenceResult
-from scoring.engine.sequences.scorer import SequenceScorer
+from scoring.engine.any_rubric import AnyResult, AnyScorer, make_scorer
+from scoring.engine.scorer import ENGINE_VERSION
 from scoring.jobs.chunks import ScoreAll, score_in_chunks
 from scoring.jobs.queue import start_job
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Job, MachineScore, Response, RubricVersion
 from scoring.scores.answers import answer_of
 from scoring.scores.final import take_machine_scores
+
+
+def scorer_of(version: RubricVersion) -> AnyScorer:
+    """The version's scorer, which this process keeps between requests."""
+    return _scorer(version, version.digest)
+
+
+@lru_cache(maxsize=128)
+def _scorer(version: RubricVersion, _digest: str) -> AnyScorer:
+    return make_scorer(version.any_rubric)
 
 
 def score_item(run: JobAttempt) -> None:
@@ -34,7 +42,7 @@ def score_item(run: JobAttempt) -> None:
 
 
 def storing_scorer(version: RubricVersion) -> ScoreAll:
-    scorer = scorer_for(version.any_rubric)
+    scorer = make_scorer(version.any_rubric)
 
     def score_all(responses: list[Response]) -> None:
         results = zip(responses, results_of(scorer, responses), strict=True)
@@ -43,11 +51,7 @@ def storing_scorer(version: RubricVersion) -> ScoreAll:
     return score_all
 
 
-def scorer_for(rubric: AnyRubric) -> Scorer | SequenceScorer:
-    return Scorer(rubric) if isinstance(rubric, Rubric) else SequenceScorer(rubric)
-
-
-def machine_score(response: Response, version: RubricVersion, result: Result | SequenceResult) -> MachineScore:
+def machine_score(response: Response, version: RubricVersion, result: AnyResult) -> MachineScore:
     """Not yet saved."""
     return MachineScore(
         response=response,
@@ -56,17 +60,12 @@ def machine_score(response: Response, version: RubricVersion, result: Result | S
         score=result.score,
         flag=result.flag,
         explanation=result.explanation_text,
-        **_particulars(result),
+        traits=result.traits,
+        feedback=result.feedback,
+        is_rescued=result.is_rescued,
     )
 
 
-def _particulars(result: Result | SequenceResult) -> dict[str, object]:
-    if isinstance(result, Result):
-        return {"traits": result.traits, "feedback": result.feedback}
-    return {"is_rescued": result.is_rescued}
-
-
-def results_of(scorer: Scorer | SequenceScorer, responses: list[Response]) -> Iterator[Result | SequenceResult]:
-    if isinstance(scorer, Scorer):
-        return scorer.score_many((response.text, response.language) for response in responses)
-    return scorer.score_many(answer_of(response, scorer.rubric) for response in responses)
+def results_of(scorer: AnyScorer, responses: list[Response]) -> Iterator[AnyResult]:
+    """Scores stored responses, in order."""
+    return scorer.score_answers(answer_of(response, scorer.rubric) for response in responses)

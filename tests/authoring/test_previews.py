@@ -3,7 +3,7 @@ import json
 import pytest
 
 from authoring.editor import responses
-from authoring.editor.trial import try_rubric
+from authoring.editor.math_trial import try_math_rubric
 from scoring.models import Referral
 from scoring.scores.ratings import HumanScore, rate_response, undo_rating
 from tests.support import PIZZA, final, import_csv, publish, rubric, trait
@@ -36,7 +36,7 @@ def test_a_cell_of_the_matrix_filters_the_responses(client, draft):
 
 def test_a_group_that_is_not_typed_yet_changes_no_score(item):
     unfinished = rubric(trait("Method", ["2*16"], ["3 *"]), trait("Answer", ["48"]))
-    trial = try_rubric(item, unfinished)
+    trial = try_math_rubric(item, unfinished)
     assert trial.agreement.accuracy == 1
     assert [each.result.score for each in trial.tried] == trial.outcome.scores.tolist()
 
@@ -125,5 +125,5 @@ def test_a_referral_waits_until_a_rating_answers_it(client, draft, item, member)
 
 def test_of_a_very_large_item_the_rated_responses_are_tried(item, monkeypatch):
     monkeypatch.setattr(responses, "MOST_RESPONSES", 32)
-    trial = try_rubric(item, PIZZA)
+    trial = try_math_rubric(item, PIZZA)
     assert (len(trial.tried), trial.agreement.n, trial.total) == (32, 30, 39)

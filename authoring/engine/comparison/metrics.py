@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.engine.evaluation.resampling import RESAMPLES, Figure, Floats, Samples, column, resample
+from scoring.engine.evaluation.metrics import Floats, Samples, column
+from scoring.engine.evaluation.resampling import RESAMPLES, Figure, resample
 
 METRICS = {"uar": "UAR", "accuracy": "Accuracy", "qwk": "QWK"}
 FEWEST_SPLITS_TO_RESAMPLE = 10

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from authoring.engine.editor.index import Mask, count
 from authoring.engine.paths import EVIDENCE, GROUP, TRAIT
-from scoring.engine.metrics import Confusion
+from scoring.engine.evaluation.metrics import Agreement, agreement_of_counts
 from scoring.engine.rubric import Evidence, Path, Rubric, Rule
 
 Scores = NDArray[np.int32]
@@ -126,14 +126,8 @@ class CorpusOutcome:
         return Counter({(human, score): size for score, tally in tallies.items() for human, size in tally.items()})
 
     @property
-    def confusion(self) -> Confusion:
-        return Confusion({(h, m): size for (h, m), size in self.pairs.items() if h is not None and m is not None})
-
-    def moves_to(self, other: "CorpusOutcome") -> list[tuple[int | None, int | None, int]]:
-        """Each move from one score to another, with how many responses make it. The commonest first."""
-        pairs = product(self._scores_given(), other._scores_given())
-        moves = [(old, new, count(self.given(old) & other.given(new))) for old, new in pairs if old != new]
-        return sorted((move for move in moves if move[2]), key=lambda move: -move[2])
+    def agreement(self) -> Agreement:
+        return agreement_of_counts({(human, score, None): size for (human, score), size in self.pairs.items()})
 
     def counterparts_in(self, other: "CorpusOutcome") -> dict[int, int]:
         """For each trait, the other rubric's that has its name, or else that mostly the same responses earn."""
@@ -150,11 +144,6 @@ class CorpusOutcome:
     def _scores_given(self) -> list[int | None]:
         lowest = self.rubric.min_score
         return [*(np.flatnonzero(np.bincount(self.scores - lowest)) + lowest).tolist(), None]
-
-    @property
-    def unscored(self) -> int:
-        """Among those with a human score."""
-        return count(self.labels.is_rated & ~self.is_scored)
 
     def without(self, path: Path) -> Effect:
         return self._effect(path, self._earned(path, None) if path in self._parts else self.found(path[:TRAIT]))

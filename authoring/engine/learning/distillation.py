@@ -140,7 +140,9 @@ def _shortlist(penalties: Floats, members: Sequence[Restart]) -> list[int]:
     least = penalties.min(axis=(0, 1))
     kept = {*np.argsort(least, kind="stable")[:_SHORTLIST].tolist(), *np.flatnonzero(least == 0).tolist()}
     for member in members:
-        kept.update(rule for trait in member.structure for evidence in trait for group in evidence for rule in group)
+        kept.update(
+            rule for trait in member.encoded.structure for evidence in trait for group in evidence for rule in group
+        )
     return sorted(kept)
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring.engine.evaluation.cases import Case
-from scoring.engine.evaluation.resampling import Figure, Samples, column, ratio, resample, true_scores
+from scoring.engine.evaluation.metrics import Samples, column, ratio, true_scores
+from scoring.engine.evaluation.resampling import Figure, resample
 
 MACHINE_LABELS = {
     "accuracy": "Accuracy",
@@ -120,8 +121,8 @@ def measure(cases: Sequence[Case], scale: Sequence[int]) -> Figures:
         "disattenuated_r": ratio(scored.r, np.sqrt(raters.r.clip(min=0))),
         **true_scores(first, second, machine, weights),
     }
-    metrics = {name: scored.figure(getattr(scored, name)) for name in MACHINE_LABELS}
-    metrics |= {name: raters.figure(between_raters[name]) for name in RATER_LABELS}
+    metrics = {name: Figure.of(getattr(scored, name), scored.n[0]) for name in MACHINE_LABELS}
+    metrics |= {name: Figure.of(between_raters[name], raters.n[0]) for name in RATER_LABELS}
     metrics["strict_accuracy"] = Figure.of(ratio(weights @ (human == machine), weights.sum(axis=1)), len(rated))
     confusion = Counter((own, given) for own, given, _ in rated)
     return Figures(

@@ -9,7 +9,8 @@ import numpy as np
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.cases import NO_GROUP, Case
 from scoring.engine.evaluation.figures import ResponseCount
-from scoring.engine.evaluation.resampling import Figure, Floats, Samples, column, ratio, resample
+from scoring.engine.evaluation.metrics import Floats, Samples, column, ratio
+from scoring.engine.evaluation.resampling import Figure, resample
 
 MOST_GROUPS = 300
 GROUP_METRICS = ("accuracy", "uar", "kappa", "qwk", "r", "smd")
@@ -62,7 +63,7 @@ def break_down(cases: Sequence[Case], by: str) -> Breakdown:
             ratio(own.mean(side) - mean, sd) for side, (mean, sd) in zip((own.human, own.other), norms, strict=True)
         )
         draws = {name: getattr(own, name) for name in GROUP_METRICS} | {"dsm": z_machine - z_human}
-        metrics = {name: own.figure(each) for name, each in draws.items()}
+        metrics = {name: Figure.of(values, own.n[0]) for name, values in draws.items()}
         groups.append(Subgroup(value, ResponseCount(int(own.n[0]), unscored[value]), metrics))
 
     errors, counts = machine - human, weights[0]

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
+from scoring.engine.answer import Answer
 from scoring.engine.flags import UnscorableError
 from scoring.engine.sequences.rubric import MOST_REFERENCES, MOST_SPANS, Reference, SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer
-from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.sequences.symbols import Symbols
 
 MOST_SEEN = 2000

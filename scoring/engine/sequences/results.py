@@ -2,6 +2,15 @@
 
 from typing import NamedTuple
 
+from scoring.engine.explanation_data import (
+    ComparisonData,
+    ExplanationPayload,
+    FactData,
+    Mark,
+    NearestData,
+    SegmentData,
+    text_alone,
+)
 from scoring.engine.flags import Flag
 from scoring.engine.sequences.slips import Alignment, Slip, as_text, slips
 from scoring.engine.sequences.strict_result import Near, Objection, StrictResult
@@ -29,6 +38,14 @@ class SequenceResult(NamedTuple):
     @property
     def flag(self) -> str:
         return " ".join(self.flags)
+
+    @property
+    def traits(self) -> dict[str, int]:
+        return {}
+
+    @property
+    def feedback(self) -> str:
+        return ""
 
     @property
     def delta(self) -> float | None:
@@ -98,3 +115,23 @@ class SequenceResult(NamedTuple):
             lines += [f"  {line}" for line in filter(None, [as_text(self.alignment), *self.slip_lines])]
             lines.append(self.verdict)
         return "\n".join([*lines, *self.note_lines])
+
+    def as_data(self) -> ExplanationPayload:
+        """The explanation with its `comparison`. After a failure there is only the text."""
+        payload = text_alone(self.explanation_text)
+        if self.finding:
+            payload["spans"] = [
+                Mark(start=start, end=end, of="stimulus", trait=None, rule=None, negative=False)
+                for start, end in self.finding.spans
+            ]
+            facts = [FactData(predicate=f.predicate, holds=f.is_true, text=f.text) for f in self.finding.facts]
+            payload["comparison"] = ComparisonData(
+                facts=facts, nearest=self._nearest_data(), rescued=self.is_rescued, tolerance=self.tolerance
+            )
+        return payload
+
+    def _nearest_data(self) -> NearestData | None:
+        if not (near := self.near):
+            return None
+        alignment = [SegmentData(step=segment.step.value, text=segment.text) for segment in self.alignment]
+        return NearestData(text=near.text, score=near.score, source=near.source, delta=near.delta, alignment=alignment)

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, field_validator
 
 from scoring.engine.flags import MAX_CHARACTERS, Flag
 from scoring.engine.reading.language import language_tag
-from scoring.engine.rubric import MAX_POINTS, Name, RubricFile, RubricPart, RuleText
+from scoring.engine.rubric import MAX_POINTS, Name, RubricFile, RubricPart, RuleText, Trait
 from scoring.engine.sequences.guard_words import GuardWords, guard_words
 from scoring.engine.sequences.symbols import Keep, Symbols
 from scoring.engine.text import shortened
@@ -109,6 +109,11 @@ class SequenceRubric(RubricFile):
         return max(
             [self.min_score, *(rule.score for rule in self.rules_in_use), *(each.score for each in self.references)]
         )
+
+    @property
+    def traits(self) -> tuple[Trait, ...]:
+        """It has none: it scores a response as a whole."""
+        return ()
 
     @property
     def rules_in_use(self) -> tuple[ScoringRule, ...]:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from scoring.engine.answer import Answer
 from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.rubric import Rubric
 from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.sequences.rubric import SequenceRubric
-from scoring.engine.sequences.strict_result import Answer, Near, Objection, StrictResult
+from scoring.engine.sequences.strict_result import Near, Objection, StrictResult
 from scoring.engine.sequences.strict_rule import StrictResults, StrictRule
 from scoring.engine.spans import Span, written_spans
 from scoring.engine.tables.cells import parse_score
@@ -34,7 +36,7 @@ class SequenceScorer:
         findings = self.strict_rule.apply(answer, leave_out)
         return decide(findings, self.rubric, self.rubric.tolerance_for(answer.language))
 
-    def score_many(self, answers: Iterable[Answer]) -> Iterator[SequenceResult]:
+    def score_answers(self, answers: Iterable[Answer]) -> Iterator[SequenceResult]:
         return map(self.score_answer, answers)
 
 
@@ -44,7 +46,7 @@ def _strict_rule_of(content: str) -> StrictRule:
     return StrictRule(SequenceRubric.model_validate_json(content))
 
 
-def parse_earlier(cell: str, rubric: SequenceRubric) -> int | None:
+def parse_earlier(cell: str, rubric: Rubric | SequenceRubric) -> int | None:
     """A score, or true or false as in the paper. Raises `ValueError` for anything else."""
     truth = {"true": rubric.min_score + 1, "false": rubric.min_score}
     return truth[cell.strip().casefold()] if cell.strip().casefold() in truth else parse_score(cell)

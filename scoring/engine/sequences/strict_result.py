@@ -5,22 +5,9 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from scoring.engine.flags import Flag
-from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.sequences.lcs import LcsMeasures
 from scoring.engine.sequences.slips import Alignment
 from scoring.engine.spans import Span
-
-
-class Answer(NamedTuple):
-    """A response, with all that its score depends on."""
-
-    text: str
-    language: str = DEFAULT_LANGUAGE
-    spans: tuple[Span, ...] = ()
-    earlier: int | None = None
-    """Its earlier automatic score."""
-    bad_earlier: str = ""
-    """What stood in place of that, if it was no score."""
 
 
 class Objection(NamedTuple):

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from scoring.engine.answer import Answer
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.sequences.highlights import Highlights
 from scoring.engine.sequences.locating import MOST_PLACES, likest_place, locate
 from scoring.engine.sequences.references import ReferenceForm, References
 from scoring.engine.sequences.rubric import Reference, SequenceRubric
 from scoring.engine.sequences.stimulus import Mask, stimulus_of
-from scoring.engine.sequences.strict_result import Answer, Near, Objection, StrictResult
+from scoring.engine.sequences.strict_result import Near, Objection, StrictResult
 from scoring.engine.sequences.symbols import SequenceForm, Symbols, uniform
 from scoring.engine.text import shortened
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import accuracy_score
 
 from authoring.engine.learner import learn
 from authoring.engine.learning import grid
@@ -14,7 +15,6 @@ from authoring.engine.learning.plan import UNKNOWN, TraitPlan, TraitTarget
 from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.search_space import from_bytes, to_bytes
 from authoring.engine.learning.settings import PRESETS, Settings
-from scoring.engine.metrics import accuracy
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, RegexRule, Rubric, Trait
 from scoring.engine.rules.matcher import Matcher
@@ -38,14 +38,14 @@ def test_the_running_objective_equals_a_plain_one_with_points_counting_and_two_t
     *_, last = restart.run()
 
     def found(trait, evidence, response):
-        groups = [pool.present[group, response].any() for group in restart.structure[trait][evidence] if group]
+        groups = [pool.present[group, response].any() for group in restart.encoded.structure[trait][evidence] if group]
         return bool(groups) and sum(groups) >= min(restart.encoded.needed[trait, evidence] or 99, len(groups))
 
     plain = 0
     for response in range(150):
         earned = [any(found(t, e, response) for e in range(3)) and not found(t, 3, response) for t in range(3)]
         plain += sum(space.gain[at, response, each.worth @ earned] for at, each in enumerate(targets))
-    used = [evidence for own in restart.structure for evidence in own if any(evidence)]
+    used = [evidence for own in restart.encoded.structure for evidence in own if any(evidence)]
     plain -= 0.2 * (0.0025 * sum(len(group) for evidence in used for group in evidence) + 0.01 * len(used))
     assert last.best == pytest.approx(plain)
     assert len(used) > 3
@@ -79,11 +79,11 @@ def test_every_rule_of_a_best_rubric_earns_something():
         learn(noisy, settings.model_copy(update={"counting": False})).rubric,
         [example.score for example in noisy],
     )
-    whole = accuracy(human, machine_scores(learned, noisy))
+    whole = accuracy_score(human, machine_scores(learned, noisy))
     for (_, number, side, place, _, group, slot), _ in learned.rules():
         data = learned.to_data()
         del data["traits"][number][side][place]["equations"][group][slot]
-        assert accuracy(human, machine_scores(Rubric.model_validate(data), noisy)) < whole
+        assert accuracy_score(human, machine_scores(Rubric.model_validate(data), noisy)) < whole
 
 
 def test_best_forgives_misspellings_and_other_forms_of_a_value():

@@ -2,6 +2,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
 from authoring.engine.learner import learn
 from authoring.engine.learning.annealing import Restart, Search
@@ -11,7 +12,6 @@ from authoring.engine.learning.objective import build_search_space
 from authoring.engine.learning.plan import TraitPlan, TraitTarget
 from authoring.engine.learning.settings import PRESETS, Settings
 from scoring.engine.errors import InputError
-from scoring.engine.metrics import accuracy, uar
 from scoring.engine.rubric import MathRule, Rubric, Trait
 from scoring.engine.rubric_files import read_rubric
 from scoring.engine.scorer import Scorer
@@ -54,7 +54,9 @@ def test_the_real_scorer_gives_the_scores_that_the_learner_saw(preset):
     noisy = examples(150, 3, noise=0.3)
     learned = learn(noisy, settings)
     human, machine = [example.score for example in noisy], machine_scores(learned.rubric, noisy)
-    assert learned.objective == pytest.approx((uar(human, machine) + accuracy(human, machine)) / 2)
+    assert learned.objective == pytest.approx(
+        (balanced_accuracy_score(human, machine) + accuracy_score(human, machine)) / 2
+    )
 
 
 @pytest.mark.parametrize("traits", [1, 2, 4])
@@ -77,7 +79,9 @@ def test_the_fast_objective_equals_a_plain_one(traits):
     machine = [sum(earned(trait, response) for trait in restart.encoded.structure) for response in range(211)]
     used = [evidence for trait in restart.encoded.structure for evidence in trait if any(evidence)]
     operands = sum(pool.operands[group].sum() for evidence in used for group in evidence)
-    plain = (uar(levels, machine) + accuracy(levels, machine)) / 2 - 0.5 * (0.0025 * operands + 0.01 * len(used))
+    plain = (balanced_accuracy_score(levels, machine) + accuracy_score(levels, machine)) / 2 - 0.5 * (
+        0.0025 * operands + 0.01 * len(used)
+    )
     assert restart.best == pytest.approx(plain)
 
 

@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score, recall_score
 
-from scoring.engine.metrics import agreement
+from scoring.engine.evaluation.metrics import agreement
 
 
 def scores(digits):

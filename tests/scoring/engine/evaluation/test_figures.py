@@ -7,9 +7,9 @@ from sklearn import metrics as sklearn
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.cases import Case, trait_scores
 from scoring.engine.evaluation.figures import measure
+from scoring.engine.evaluation.metrics import agreement
 from scoring.engine.evaluation.review_curve import review_curve, sent_first
 from scoring.engine.evaluation.subgroups import break_down
-from scoring.engine.metrics import agreement
 
 SCALE = range(4)
 REFERENCE = [
@@ -40,7 +40,7 @@ def test_the_reference_values_of_rsmtool_come_out_to_six_places():
 
 @settings(max_examples=60)
 @given(st.lists(st.tuples(st.none() | score, st.none() | score, st.none() | score), max_size=25))
-def test_the_resampled_metrics_equal_the_plain_ones_even_where_undefined(rows):
+def test_a_report_and_a_notebook_leave_out_the_same_responses(rows):
     cases = [
         Case(human, machine, None if None in (human, second) else (human, second)) for human, machine, second in rows
     ]

@@ -2,8 +2,8 @@ import math
 
 import pytest
 
+from scoring.engine.answer import Answer
 from scoring.engine.sequences.observed import Observed, with_seen
-from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.sequences.study import Study, sweep
 from scoring.engine.sequences.tolerance import RescueCase, learn_by_language, learn_tolerance
 from tests.highlighting import outcome, reference_rubric, scorer

@@ -2,14 +2,16 @@
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response as Reply
-from rest_framework.views import APIView
 
+from api.errors import refusal
+from api.views.base import EditorView
 from scoring.engine.errors import InputError
 from scoring.models import Rating, Referral, Response, User
 from scoring.projects.access import Ability, item_access
+from scoring.scores.answers import development_of
 from scoring.scores.ratings import parse_human_score, rate_response, undo_rating
 from scoring.scores.referrals import refer_response, withdraw_referral
 
@@ -24,46 +26,54 @@ class ReferralSerializer(serializers.Serializer[Referral]):
 
 def _development_response(request: Request, response_id: int) -> tuple[Response, User]:
     item, access = item_access(request, get_object_or_404(Response, pk=response_id).item_id, Ability.AUTHOR)
-    development = item.current_responses().filter(partition=Response.Partition.DEVELOPMENT)
-    return get_object_or_404(development, pk=response_id), access.user
+    return get_object_or_404(development_of(item), pk=response_id), access.user
 
 
-class CorrectionView(APIView):
-    @extend_schema(request=CorrectionSerializer, responses={201: CorrectionSerializer})
+@extend_schema(tags=["ratings"])
+class CorrectionView(EditorView):
+    @extend_schema(
+        operation_id="correct_score",
+        summary="As an author, correct a human score",
+        request=CorrectionSerializer,
+        responses={201: CorrectionSerializer},
+    )
     def post(self, request: Request, response_id: int) -> Reply:
         """Gives a development response a direct rating. Its earlier scores stay in its history."""
         response, user = _development_response(request, response_id)
-        correction = CorrectionSerializer(data=request.data)
-        correction.is_valid(raise_exception=True)
+        score = self.body(CorrectionSerializer)["score"]
         try:
-            human_score = parse_human_score(str(correction.validated_data["score"]), response.item)
+            human_score = parse_human_score(str(score), response.item)
         except InputError as error:
             scale = f"Choose a score from {response.item.min_score} to {response.item.max_score}."
-            raise serializers.ValidationError({"score": scale}, "refused") from error
+            raise refusal("score", scale) from error
         rating = rate_response(response=response, user=user, human_score=human_score)
-        return Reply(CorrectionSerializer(rating).data, status.HTTP_201_CREATED)
+        return Reply(CorrectionSerializer(rating).data, 201)
 
-    @extend_schema(responses={204: None})
+    @extend_schema(operation_id="undo_correction", summary="Undo your correction", responses={204: None})
     def delete(self, request: Request, response_id: int) -> Reply:
         """Undoes your own latest direct rating of it."""
         response, user = _development_response(request, response_id)
         own = Rating.objects.active().filter(response=response, source=Rating.Source.DIRECT, created_by=user)
         if rating := own.filter(is_second=False).order_by("pk").last():
             undo_rating(rating=rating, user=user)
-        return Reply(status=status.HTTP_204_NO_CONTENT)
+        return Reply(status=204)
 
 
-class ReferralView(APIView):
-    @extend_schema(request=ReferralSerializer, responses={201: ReferralSerializer})
+@extend_schema(tags=["ratings"])
+class ReferralView(EditorView):
+    @extend_schema(
+        operation_id="refer_response",
+        summary="As an author, send a response to the raters",
+        request=ReferralSerializer,
+        responses={201: ReferralSerializer},
+    )
     def post(self, request: Request, response_id: int) -> Reply:
         """Asks the raters to score a development response."""
         response, user = _development_response(request, response_id)
-        asked = ReferralSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        referral = refer_response(response=response, user=user, **asked.validated_data)
-        return Reply(ReferralSerializer(referral).data, status.HTTP_201_CREATED)
+        referral = refer_response(response=response, user=user, **self.body(ReferralSerializer))
+        return Reply(ReferralSerializer(referral).data, 201)
 
-    @extend_schema(responses={204: None})
+    @extend_schema(operation_id="withdraw_referral", summary="Withdraw that request", responses={204: None})
     def delete(self, request: Request, response_id: int) -> Reply:
         withdraw_referral(response=_development_response(request, response_id)[0])
-        return Reply(status=status.HTTP_204_NO_CONTENT)
+        return Reply(status=204)

@@ -1,28 +1,35 @@
-"""What the commands for highlight and reference rubrics share."""
+"""A table's rows, as a rubric takes them."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import tee
 
 import click
 from click.core import ParameterSource
 
+from scoring.engine.answer import Answer
+from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.sequences.observed import Observed
-from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.sequences.scorer import parse_earlier
-from scoring.engine.sequences.strict_result import Answer
 from scoring.engine.tables.responses import ResponseRow, ResponseTable
 
 
-def default_language(rubric: SequenceRubric, chosen: str) -> str:
+def default_language(rubric: AnyRubric, chosen: str) -> str:
     """A rubric in one language needs no `--language`."""
     is_given = click.get_current_context().get_parameter_source("language") is not ParameterSource.DEFAULT
     return chosen if is_given else rubric.only_language or chosen
 
 
-def observed(rows: Iterable[ResponseRow], table: ResponseTable, rubric: SequenceRubric) -> Iterator[Observed]:
+def answers_in(rows: Iterable[ResponseRow], table: ResponseTable, rubric: AnyRubric) -> Iterator[Answer]:
     column, parse = rubric.earlier_column, partial(parse_earlier, rubric=rubric)
     place = table.table.require(column) if column else None
     for row in rows:
         earlier = None if place is None else table.problems.parsed(parse, row.cells[place], row.number, column)
-        answer = Answer(row.response, row.language, row.spans, earlier)
+        yield Answer(row.response, row.language, row.spans, earlier)
+
+
+def observed(rows: Iterable[ResponseRow], table: ResponseTable, rubric: AnyRubric) -> Iterator[Observed]:
+    """Each answer with its human score and its other columns."""
+    rows, ahead = tee(rows)
+    for row, answer in zip(rows, answers_in(ahead, table, rubric), strict=True):
         yield Observed(answer, row.score, row.student_id, table.attributes(row))

@@ -1,0 +1,172 @@
+"""A math rubric tried on an item's development responses."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self, overload
+
+import numpy as np
+
+from authoring.editor.responses import IndexedResponses, indexed_responses_of
+from authoring.engine.editor.diff import Difference, Reasons, differences
+from authoring.engine.editor.index import Mask
+from authoring.engine.editor.outcome import CorpusOutcome, harm_warnings
+from authoring.engine.pins import Pin, PinCheck, check_pin
+from scoring.display.responses import Shown, show_scored
+from scoring.engine.errors import InputError
+from scoring.engine.evaluation.metrics import Agreement
+from scoring.engine.flags import Flag
+from scoring.engine.rubric import SIDES, Evidence, Path, Rubric, Rule
+from scoring.engine.rubric_files import RubricProblem, find_problems
+from scoring.engine.rules.checks import check_rule
+from scoring.engine.scorer import Result, Scorer
+from scoring.models import Item
+from scoring.scores.human import HumanScored
+from scoring.scores.publish import for_item
+
+
+class Tried(NamedTuple):
+    response_id: int
+    key: str
+    text: str
+    language: str
+    human: int | None
+    result: Result
+
+    @property
+    def disagrees(self) -> bool:
+        return self.human is not None and self.human != self.result.score
+
+
+class TriedResponses(Sequence[Tried]):
+    """Each is scored and explained only when it is asked for."""
+
+    def __init__(self, development: IndexedResponses, scorer: Scorer, rows: Sequence[int]) -> None:
+        self._development, self._scorer, self._rows = development, scorer, rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, at: int) -> Tried: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Tried]: ...
+    def __getitem__(self, at: int | slice) -> Tried | list[Tried]:
+        if isinstance(at, slice):
+            return [self[place] for place in range(len(self))[at]]
+        row = self._rows[at]
+        reading = self._development.corpus.readings[row]
+        return Tried(*self._development.responses[row], self._scorer.score_reading(reading))
+
+
+class RuleReport(NamedTuple):
+    problem: str
+    read_as: str
+    matches: Counter[int | None]
+    """How many responses it matches at each human score."""
+
+
+@dataclass(frozen=True)
+class MathTrial:
+    scorer: Scorer
+    tried: Sequence[Tried]
+    """At most `MOST_RESPONSES`."""
+    total: int
+    rules: dict[Path, RuleReport]
+    problems: dict[Path, str]
+    """Of traits and evidence."""
+    development: IndexedResponses
+    outcome: CorpusOutcome
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.outcome.rubric
+
+    @property
+    def scores(self) -> list[int | None]:
+        pairs = zip(self.outcome.scores.tolist(), self.outcome.is_scored.tolist(), strict=True)
+        return [score if is_scored else None for score, is_scored in pairs]
+
+    @property
+    def human_scores(self) -> list[int | None]:
+        return [response.human for response in self.development.responses]
+
+    @property
+    def errors(self) -> list[str]:
+        problems = {**self.problems, **{path: report.problem for path, report in self.rules.items() if report.problem}}
+        data = self.rubric.to_data()
+        return [RubricProblem(path, message).describe(data) for path, message in problems.items()]
+
+    @property
+    def warnings(self) -> list[str]:
+        return harm_warnings(self.outcome)
+
+    @property
+    def agreement(self) -> Agreement:
+        return self.outcome.agreement
+
+    @property
+    def confusion(self) -> Counter[tuple[int | None, int | None]]:
+        """By human score and then the rubric's."""
+        return self.outcome.pairs
+
+    @property
+    def flags(self) -> dict[Flag, Mask]:
+        return self.development.corpus.flags(self.scorer.rubric.prompts.items())
+
+    def among(self, mask: Mask) -> Sequence[Tried]:
+        return TriedResponses(self.development, self.scorer, np.flatnonzero(mask).tolist())
+
+    def check_pins(self, pins: Sequence[Pin]) -> list[PinCheck]:
+        return [check_pin(pin, self.scorer) for pin in pins]
+
+    def response(self, row: int) -> HumanScored:
+        return self.development.responses[row]
+
+    def show(self, row: int) -> Shown:
+        tried = self.tried[row]
+        return show_scored(tried.text, tried.language, tried.result)
+
+    def differences_from(self, old: Self) -> list[Difference]:
+        return differences(old.rubric, self.rubric)
+
+    def reasons_for_change(self, old: Self, row: int) -> list[str]:
+        before, after = old.tried[row].result.explanation, self.tried[row].result.explanation
+        reasons = Reasons(old.scorer.rubric, self.scorer.rubric)
+        return reasons.between(before.as_data(), after.as_data()) if before and after else []
+
+
+def try_math_rubric(item: Item, rubric: Rubric) -> MathTrial:
+    """A rule that cannot be used is left out, as if it had not been typed yet, and the rest still work."""
+    development = indexed_responses_of(item)
+    problems = dict(find_problems(rubric, probe_patterns=True))
+    found: dict[Rule, Mask] = {}
+    rules: dict[Path, RuleReport] = {}
+    for path, rule in rubric.rules():
+        try:
+            if path in problems:
+                raise InputError(problems.pop(path))
+            found[rule] = development.corpus.find(rule)
+            rules[path] = RuleReport("", check_rule(rule), development.labels.tally(found[rule]))
+        except InputError as error:
+            rules[path] = RuleReport(str(error), "", Counter())
+    usable = _with_only(found, for_item(rubric, item))
+    scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in found})
+    outcome = CorpusOutcome(rubric, found.get, development.labels, development.corpus.is_read)
+    tried = TriedResponses(development, scorer, range(len(development.responses)))
+    return MathTrial(scorer, tried, development.total, rules, problems, development, outcome)
+
+
+def _with_only(usable: Collection[Rule], rubric: Rubric) -> Rubric:
+    """A group with no usable rule is emptied, and so ignored. Every part keeps its place."""
+
+    def pruned(evidence: Evidence) -> Evidence:
+        groups = tuple(group if any(rule in usable for rule in group) else () for group in evidence.equations)
+        at_least = min(evidence.at_least or 0, sum(map(bool, groups))) or None
+        return evidence.model_copy(update={"equations": groups, "at_least": at_least})
+
+    traits = (
+        trait.model_copy(update={side: tuple(map(pruned, getattr(trait, side))) for side in SIDES})
+        for trait in rubric.traits
+    )
+    return rubric.model_copy(update={"traits": tuple(traits)})

@@ -1,0 +1,18 @@
+"""A response, as every kind of scorer takes it."""
+
+from typing import NamedTuple
+
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.spans import Span
+
+
+class Answer(NamedTuple):
+    """A response, with all that its score depends on."""
+
+    text: str
+    language: str = DEFAULT_LANGUAGE
+    spans: tuple[Span, ...] = ()
+    earlier: int | None = None
+    """Its earlier automatic score."""
+    bad_earlier: str = ""
+    """What stood in place of that, if it was no score."""

@@ -1,0 +1,18 @@
+"""How this app, and the apps that may not import each other, call those that they may not import.
+
+Each is sent inside a transaction. A receiver may raise `InputError`, which stops the change.
+"""
+
+from django.dispatch import Signal
+
+deleting_responses = Signal()
+"""With `item` and `deleted`, a list of its responses. Receivers let go of those, and keep people's other work."""
+
+undoing_responses = Signal()
+"""With `item` and `responses`, which an undone import takes away. Receivers refuse if a person's work would be lost."""
+
+undoing_item = Signal()
+"""With the `item` that an undone import made. Receivers refuse if it has been worked on."""
+
+rubric_proposed = Signal()
+"""With `item`, `user`, `name` and `rubric`. Its one receiver makes a draft, and returns that draft's address."""
