@@ -29,7 +29,7 @@ class View(APIView):
 
 
 class EditorView(View):
-    """The editor calls it too. A caller with a token is held to the same strict bodies as on any other route."""
+    """Holds a caller with a token to the same strict bodies as any other route does."""
 
     serves_editor = True
 

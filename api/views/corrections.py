@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response as Reply
 
-from api.errors import refusal
+from api.errors import REFUSED
 from api.views.base import EditorView
 from scoring.engine.errors import InputError
 from scoring.models import Rating, Referral, Response, User
@@ -45,7 +45,7 @@ class CorrectionView(EditorView):
             human_score = parse_human_score(str(score), response.item)
         except InputError as error:
             scale = f"Choose a score from {response.item.min_score} to {response.item.max_score}."
-            raise refusal("score", scale) from error
+            raise serializers.ValidationError({"score": scale}, REFUSED) from error
         rating = rate_response(response=response, user=user, human_score=human_score)
         return Reply(CorrectionSerializer(rating).data, 201)
 

@@ -20,7 +20,7 @@ LEFT_OUT = {
     "scoring.upload": "A file that is not imported yet.",
     "scoring.uploadpart": "A file that is not imported yet.",
     "scoring.job.upload": "A file that is not imported yet.",
-    "scoring.projects.hidden": "Marks a hidden project.",
+    "scoring.staging": "Marks a hidden project.",
     "scoring.worker": "A process of this install.",
     "scoring.finalscore.is_announced": "Says what this install has told other systems.",
     "scoring.blindturn": "Work in progress.",

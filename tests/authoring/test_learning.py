@@ -107,7 +107,7 @@ def test_a_run_stopped_in_the_grid_keeps_the_rubric_of_its_own_settings(noisy, o
         workers.cross_validate,
     )
     monkeypatch.setattr("scoring.jobs.runner._REPORT_SECONDS", 0)
-    monkeypatch.setattr(workers, "judge", lambda *arguments: cancel_job(job) or cross_validate(*arguments))
+    monkeypatch.setattr(workers, "cross_validate", lambda *arguments: cancel_job(job) or cross_validate(*arguments))
     run_job(job.pk)
     job.refresh_from_db()
     assert (job.state, learned_rubric(job)) == ("cancelled", learned_rubric(plain))

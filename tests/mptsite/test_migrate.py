@@ -16,7 +16,7 @@ from tests.servers import ROOT, clean_environment
 RELEASES = sorted(Path(__file__).with_name("releases").glob("*.zip"))
 OPEN_EVERY_PAGE = """
 from django.test import Client
-from mptsite.upgrading import upgraded_database
+from mptsite.server.migrate import upgraded_database
 from scoring.models import Item
 with upgraded_database():
     item, client = Item.objects.first(), Client(SERVER_NAME="localhost")

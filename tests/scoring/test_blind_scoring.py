@@ -32,7 +32,7 @@ def bob(member):
 @pytest.fixture
 def few(monkeypatch):
     """A check needs four responses."""
-    for module in ("reports.representing", "engine.evaluation.checks", "engine.evaluation.report"):
+    for module in ("reports.fair_sample", "engine.evaluation.checks", "engine.evaluation.report"):
         monkeypatch.setattr(f"scoring.{module}.FEWEST", 4)
 
 

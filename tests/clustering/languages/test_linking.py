@@ -109,7 +109,7 @@ def test_a_word_that_reads_as_algebra_does_not_make_prose_math():
     ],
 )
 def test_the_numbers_of_a_list_are_no_math(text, language, numbers):
-    assert len(read(text, language).gist.math) == numbers
+    assert len(read(text, language).key.math) == numbers
 
 
 def test_prose_links_by_spelling_but_not_with_its_opposite():

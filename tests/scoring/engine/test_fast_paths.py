@@ -53,7 +53,7 @@ def test_the_shortcuts_in_the_stretch_pattern_change_no_stretch():
 
 @pytest.mark.parametrize("size", [5, 10_000])
 def test_remembered_runs_read_as_their_whole_stretches_do(size, monkeypatch):
-    monkeypatch.setattr(parts, "_MOST_REMEMBERED", size)
+    monkeypatch.setattr(parts, "_MOST_CACHED", size)
     for text, language in responses():
         reading = Reading(text, language)
         in_math = [lexeme.in_math for lexeme in reading.lexemes]
