@@ -30,7 +30,8 @@ def test_the_tables_import_and_every_exported_column_is_described(project, owner
         with (tmp_path / name).open("rb") as file:
             load(project=project, user=owner, file=file, file_name=name, options=options)
     bees, pizza = project.items.all()
-    assert (bees.stimuli, pizza.texts.count()) == ({"en": "Bees live in hives."}, 2)
+    assert bees.stimuli == {"en": "Bees live in hives."}
+    assert pizza.texts.count() == 2
     assert [final(pizza, key)[0] for key in ("007", "008", "009", "010")] == [2, None, 1, 1]
     assert [name for name in next(export_rows([pizza])) if f"`{name}`" not in PAGE] == ["School"]
 

@@ -80,7 +80,8 @@ def test_a_sheet_and_codes_can_be_named(tmp_path):
 def test_results_scores_ids_and_rubrics_are_taken_in_their_usual_forms(tmp_path):
     (file := tmp_path / "a.csv").write_text("item,response,note\n7,48,\n8,no,\n")
     table = mpt.read_responses(file, item=7)
-    assert (table["response"], table["note"]) == (["48"], [""])
+    assert table["response"] == ["48"]
+    assert table["note"] == [""]
     mpt.save_rubric(PIZZA.to_data(), tmp_path / "r.json")
     results = mpt.score(tmp_path / "r.json", ["48"])
     assert mpt.evaluate([1], tuple(results)).accuracy == 1
@@ -98,7 +99,9 @@ def test_a_gap_in_a_rubrics_scores_is_filled_unless_the_rubric_failed():
 
 
 def test_nothing_in_gives_nothing_out():
-    assert (mpt.score(PIZZA, []), mpt.cluster([]), mpt.evaluate([], []).n) == ([], [], 0)
+    assert mpt.score(PIZZA, []) == []
+    assert mpt.cluster([]) == []
+    assert mpt.evaluate([], []).n == 0
 
 
 @pytest.mark.parametrize(

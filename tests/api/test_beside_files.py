@@ -33,7 +33,8 @@ def test_an_undo_leaves_a_response_that_was_also_posted(caller, scored, owner, c
 def test_other_line_ends_keep_the_human_score_and_spans_fit_the_text_as_posted(caller, scored):
     imported(scored, 'a,s1,"well\r\nthen\r\n48",0')
     answer = caller.deliver(scored, "a", text := "well\nthen\n48")
-    assert (answer["outcome"], answer["final"]["source"]) == ("unchanged", "imported")
+    assert answer["outcome"] == "unchanged"
+    assert answer["final"]["source"] == "imported"
     assert [text[span["start"] : span["end"]] for span in answer["explanation"]["spans"]] == ["48"]
 
 
@@ -55,7 +56,9 @@ def test_a_file_that_names_only_students_finds_their_posted_responses(caller, sc
         caller.deliver(scored, key, "48", student_id=student)
     header = "student_id,response,score\n"
     batch = imported(scored, "s1,48,2\ns3,48,2", header).batch
-    assert (batch.added, batch.unchanged, scored.responses.get(key="a").final.score) == (1, 1, 2)
+    assert batch.added == 1
+    assert batch.unchanged == 1
+    assert scored.responses.get(key="a").final.score == 2
     assert imported(scored, "s1,48,2\ns3,48,2", header).batch.unchanged == 2
     with pytest.raises(InputError, match="several responses"):
         imported(scored, "s2,48,2", header)
@@ -65,7 +68,8 @@ def test_an_old_export_does_not_take_back_a_posted_revision(caller, scored):
     caller.deliver(scored, "a", "12")
     caller.deliver(scored, "a", "48")
     result = imported(scored, "a,,12,0")
-    assert (result.batch.revised, result.batch.ratings_added) == (0, 0)
+    assert result.batch.revised == 0
+    assert result.batch.ratings_added == 0
     assert result.warnings[0].startswith('Row 2: the response "a" has been revised since')
     assert imported(scored, "a,,13,0").batch.revised == 1
 
@@ -86,7 +90,8 @@ def test_posted_responses_are_watched_for_drift(caller, scored, owner, client):
     posted = [{"item": scored.key, "response_id": f"p{n}", "text": f"no idea {n}000"} for n in range(30)]
     caller.post(f"projects/{scored.project_id}/responses/", {"responses": posted})
     [later] = batches_of(scored).later
-    assert (later.batch, later.size) == (None, 30)
+    assert later.batch is None
+    assert later.size == 30
     share = next(share for share in later.drift.shares if share.has_drifted and len(share.ids) == 30)
     client.force_login(owner)
     page = client.get(f"/items/{scored.pk}/drift/", {"batch": later.key, "share": share.key})

@@ -27,10 +27,14 @@ def test_a_response_gets_its_score_traits_spans_and_feedback(caller, item):
     text = "🍕 I did \\(16\\times2\\)"
     reply = caller.send("POST", f"items/{item.pk}/responses/", {"response_id": "007", "text": text})
     answer = reply.json()
-    assert (reply.status_code, answer["outcome"], answer["score"]) == (201, "created", 1)
-    assert (answer["traits"], answer["feedback"]) == ({"Method": 1, "Answer": 0}, "Add the last pizza.")
+    assert reply.status_code == 201
+    assert answer["outcome"] == "created"
+    assert answer["score"] == 1
+    assert answer["traits"] == {"Method": 1, "Answer": 0}
+    assert answer["feedback"] == "Add the last pizza."
     [mark] = answer["explanation"]["spans"]
-    assert (mark["trait"], text[mark["start"] : mark["end"]]) == ("Method", "16\\times2")
+    assert mark["trait"] == "Method"
+    assert text[mark["start"] : mark["end"]] == "16\\times2"
     assert answer["final"] == {"score": 1, "code": None, "source": "rubric", "provisional": True}
     assert caller.get(f"responses/{answer['id']}/")["machine"]["explanation"] == answer["explanation"]
     assert final(item, "007") == (1, "rubric", True)
@@ -40,7 +44,8 @@ def test_a_repeat_stores_nothing_and_says_what_it_ignored(caller, scored):
     first = caller.deliver(scored, "a", "it is 48")
     counts = Response.objects.count(), MachineScore.objects.count(), Job.objects.count()
     again = caller.send("POST", f"items/{scored.pk}/responses/", {"response_id": "a", "text": "it is 48"})
-    assert (again.status_code, again.json()) == (200, first | {"outcome": "unchanged"})
+    assert again.status_code == 200
+    assert again.json() == first | {"outcome": "unchanged"}
     assert caller.deliver(scored, "a", "it is 48", language="fr")["ignored"] == ["language"]
     assert counts == (Response.objects.count(), MachineScore.objects.count(), Job.objects.count())
 
@@ -50,16 +55,24 @@ def test_a_revision_is_scored_afresh_and_leaves_the_old_rating_behind(caller, sc
     old = Response.objects.get(pk=first["id"])
     rate_response(response=old, user=owner, human_score=HumanScore(0))
     second = caller.deliver(scored, "a", "2 fois 16, donc 48")
-    assert (second["outcome"], second["revision"], second["final"]["score"]) == ("revised", 2, 2)
+    assert second["outcome"] == "revised"
+    assert second["revision"] == 2
+    assert second["final"]["score"] == 2
     new = Response.objects.get(pk=second["id"])
-    assert (new.student_id, new.language, new.attributes, new.partition) == ("s", "fr", {"school": "N"}, old.partition)
+    assert new.student_id == "s"
+    assert new.language == "fr"
+    assert new.attributes == {"school": "N"}
+    assert new.partition == old.partition
     assert caller.get(f"responses/{old.pk}/")["review"] == {"needed": False, "reason": "superseded"}
 
 
 def test_a_late_retry_cannot_replace_a_later_revision(caller, scored):
     caller.deliver(scored, "a", "2*16 so 48", revision=2)
     late = caller.deliver(scored, "a", "48", revision=1)
-    assert (late["outcome"], late["revision"], late["score"], late["final"]["score"]) == ("stale", 2, None, 2)
+    assert late["outcome"] == "stale"
+    assert late["revision"] == 2
+    assert late["score"] is None
+    assert late["final"]["score"] == 2
     other = batch(caller, scored, [{"response_id": "a", "text": "12", "revision": 2}])
     assert error_of(other) == (409, "conflict", "responses.0.revision")
 
@@ -67,7 +80,9 @@ def test_a_late_retry_cannot_replace_a_later_revision(caller, scored):
 def test_a_failure_is_never_a_score(caller, scored):
     for key, text, flag in (("a", BROKEN, "unreadable"), ("b", "4 " * 10_001, "too_long")):
         answer = caller.deliver(scored, key, text)
-        assert (answer["score"], answer["traits"], answer["flags"]) == (None, {}, [flag])
+        assert answer["score"] is None
+        assert answer["traits"] == {}
+        assert answer["flags"] == [flag]
         run_jobs()
         later = caller.deliver(scored, key, text)
         assert answer["review"] == later["review"] == {"needed": True, "reason": "unscored"}
@@ -92,7 +107,9 @@ def test_the_word_on_raters_is_true_before_and_after_clustering(caller, scored, 
 
 def test_without_a_rubric_it_is_stored_and_clustered(caller, item):
     answer = caller.deliver(item, "a", "it is 48")
-    assert (answer["score"], answer["rubric_version"], answer["final"]["source"]) == (None, None, "none")
+    assert answer["score"] is None
+    assert answer["rubric_version"] is None
+    assert answer["final"]["source"] == "none"
     run_jobs()
     assert final(item, "a")[:2] == (1, "inferred")
 
@@ -171,10 +188,12 @@ def test_posts_share_one_delayed_job_which_a_rater_can_bring_forward(
         for number in range(5):
             caller.deliver(scored, f"a{number}", "48")
     runner.run_job(earlier.pk)
-    assert (scored.jobs.filter(state="queued").count(), sent) == (1, [10])
+    assert scored.jobs.filter(state="queued").count() == 1
+    assert sent == [10]
     with django_capture_on_commit_callbacks(execute=True):
         rate_response(response=scored.responses.get(key="a0"), user=owner, human_score=HumanScore(1))
-    assert (scored.jobs.filter(state="queued").count(), sent) == (1, [10, 0])
+    assert scored.jobs.filter(state="queued").count() == 1
+    assert sent == [10, 0]
 
 
 def test_a_response_that_arrives_during_rescoring_gets_the_new_versions_score(caller, scored, owner, monkeypatch):
@@ -187,14 +206,16 @@ def test_a_response_that_arrives_during_rescoring_gets_the_new_versions_score(ca
 
     monkeypatch.setattr(machine, "results_of", interrupted)
     run_jobs()
-    assert (answers[0]["rubric_version"], answers[0]["score"]) == (1, 0)
+    assert answers[0]["rubric_version"] == 1
+    assert answers[0]["score"] == 0
     assert final(scored, "late")[:2] == (2, "rubric")
 
 
 def test_a_delivered_response_is_the_same_to_an_import(caller, scored):
     caller.deliver(scored, "a", " it is\r\n48 ")
     imported = import_csv(scored.project, 'response_id,response\na," it is\r\n48 "', item="q")
-    assert (imported.batch.unchanged, imported.batch.added) == (1, 0)
+    assert imported.batch.unchanged == 1
+    assert imported.batch.added == 0
 
 
 def test_a_quarter_is_held_out_and_an_author_learns_no_more_of_those(scored, member):
@@ -205,4 +226,6 @@ def test_a_quarter_is_held_out_and_an_author_learns_no_more_of_those(scored, mem
     assert {each["response_id"] for each in results if each["id"] is None} == held_out
     rated = scored.responses.filter(partition="held_out", ratings__score=2).first()
     again = author.deliver(scored, rated.key, rated.text)
-    assert (again["score"], again["final"], again["review"]) == (PIZZA.max_score, None, None)
+    assert again["score"] == PIZZA.max_score
+    assert again["final"] is None
+    assert again["review"] is None

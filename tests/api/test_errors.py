@@ -80,7 +80,8 @@ def test_the_size_and_type_of_a_body(caller, empty, settings):
 
 def test_a_post_without_the_last_slash_stays_a_post(caller, empty):
     reply = caller.send("POST", f"items/{empty.pk}/responses", {})
-    assert (reply.status_code, reply["Location"]) == (308, f"/api/v1/items/{empty.pk}/responses/")
+    assert reply.status_code == 308
+    assert reply["Location"] == f"/api/v1/items/{empty.pk}/responses/"
 
 
 @pytest.mark.parametrize(
@@ -93,17 +94,17 @@ def test_a_fault_of_the_server_has_the_shape_and_stores_nothing(caller, empty, m
     monkeypatch.setattr("scoring.scores.delivery.refresh_finals", fail)
     caller.client.raise_request_exception = False
     reply = caller.send("POST", f"items/{empty.pk}/responses/", {"response_id": "a", "text": "48"})
-    assert (error_of(reply)[:2], "secret" in reply.text, empty.responses.count()) == (error, False, 0)
+    assert error_of(reply)[:2] == error
+    assert "secret" not in reply.text
+    assert empty.responses.count() == 0
 
 
 def test_the_editor_keeps_its_own_errors_and_a_token_gets_the_one_shape(client, caller, empty, owner):
     path = f"drafts/{create_draft(item=empty, user=owner).pk}/"
     good = {"name": "A", "rubric": PIZZA.to_data(), "revision": 1}
     anonymous = client.get(f"/api/v1/{path}")
-    assert (anonymous.status_code, anonymous.json()) == (
-        403,
-        {"detail": "Authentication credentials were not provided."},
-    )
+    assert anonymous.status_code == 403
+    assert anonymous.json() == {"detail": "Authentication credentials were not provided."}
     client.force_login(owner)
     unfit = 'A rubric is an object with a list of "traits", or one trait alone.'
     cases = [
@@ -114,6 +115,7 @@ def test_the_editor_keeps_its_own_errors_and_a_token_gets_the_one_shape(client, 
     ]
     for changes, status, body, error in cases:
         reply = client.put(f"/api/v1/{path}", good | changes, "application/json")
-        assert (reply.status_code, reply.json()) == (status, body)
+        assert reply.status_code == status
+        assert reply.json() == body
         assert error_of(caller.send("PUT", path, good | changes)) == error
     assert caller.send("PUT", path, caller.get(path) | {"name": "B"}).json()["revision"] == 2

@@ -30,12 +30,10 @@ def test_it_tells_only_what_changed_and_the_same_cursor_works_twice(follower, sc
     before = dict(follower.query)
     rate_response(response=scored.responses.get(key="r0"), user=owner, human_score=HumanScore(code="off_topic"))
     [change] = follower.catch_up()
-    assert (change["response_id"], change["score"], change["code"], change["source"]) == (
-        "r0",
-        None,
-        "off_topic",
-        "direct",
-    )
+    assert change["response_id"] == "r0"
+    assert change["score"] is None
+    assert change["code"] == "off_topic"
+    assert change["source"] == "direct"
     follower.query = before
     assert follower.catch_up() == [change]
 
@@ -54,7 +52,9 @@ def test_it_tells_of_a_score_that_is_withdrawn_superseded_or_deleted(follower, c
     assert told(follower) == [(2, "deleted", None), (1, "unscored", None)]
     first.delete()
     [last] = follower.catch_up()
-    assert (last["status"], last["id"], last["student_id"]) == ("deleted", None, "")
+    assert last["status"] == "deleted"
+    assert last["id"] is None
+    assert last["student_id"] == ""
 
 
 def test_it_tells_of_an_import_and_of_its_undo(follower, scored, owner):

@@ -56,9 +56,11 @@ def test_a_second_rater_cannot_look_the_first_score_up(scored, member):
             caller.get(f"{item}progress/")["by_score"]["2"] == scored.responses.filter(final__score=2).count(),
         ]
 
-    assert (all(learned(ann)), any(learned(bob))) == (True, False)
+    assert all(learned(ann))
+    assert not any(learned(bob))
     task = next_task(item=scored, user=bob)
-    assert (task.kind, any(learned(bob))) == ("second", False)
+    assert task.kind == "second"
+    assert not any(learned(bob))
     score_task(task=task, human_score=HumanScore(2))
     assert all(learned(bob))
     seconds = [Caller(user).listed(f"{item}ratings/", is_second=True) for user in (ann, bob, member("owner", "eve"))]
@@ -69,7 +71,8 @@ def test_the_response_of_an_open_audit_is_hidden_from_its_rater_alone(scored, me
     ann, response = member("rater", "ann"), scored.responses.get(key="r40")
     lease(scored, ann, NextTask("audit", response.pk))
     finals = [Caller(user).get(f"responses/{response.pk}/")["final"] for user in (ann, member("rater", "bob"))]
-    assert (finals[0], finals[1]["score"]) == (None, 2)
+    assert finals[0] is None
+    assert finals[1]["score"] == 2
 
 
 def test_an_outsider_cannot_tell_what_exists(item, member):
@@ -77,7 +80,8 @@ def test_an_outsider_cannot_tell_what_exists(item, member):
     user.memberships.all().delete()
     outsider = Caller(user)
     there, nowhere = (outsider.send("GET", f"responses/{pk}/") for pk in (item.responses.first().pk, 10**9))
-    assert (error_of(there)[0], there.json()) == (404, nowhere.json())
+    assert error_of(there)[0] == 404
+    assert there.json() == nowhere.json()
 
 
 def test_the_response_on_a_rater_s_blind_page_is_hidden_until_they_score_it(client, scored, member):
@@ -88,6 +92,7 @@ def test_the_response_on_a_rater_s_blind_page_is_hidden_until_they_score_it(clie
     def told(user):
         return bool(Caller(user).get(f"responses/{shown}/")["final"])
 
-    assert (told(ann), told(member("rater", "bob"))) == (False, True)
+    assert not told(ann)
+    assert told(member("rater", "bob"))
     client.post(page, {"response": shown, "judgement": 1})
     assert told(ann)

@@ -75,7 +75,8 @@ def test_an_item_is_made_changed_and_previewed(caller, project):
     tried = {"responses": [{"spans": [span("at noon")]}, {"text": "Walkers"}]}
     assert error_of(caller.send("POST", f"{path}preview/", tried)) == (422, "refused", "rubric")
     results = caller.post(f"{path}preview/", tried | {"rubric": content.to_data()})["results"]
-    assert ([each["score"] for each in results], caller.listed(f"{path}responses/")) == ([1, 0], [])
+    assert [each["score"] for each in results] == [1, 0]
+    assert caller.listed(f"{path}responses/") == []
     publish(project.items.get(), content)
     assert caller.post(f"{path}preview/", tried)["results"] == [each | {"rubric_version": 1} for each in results]
     assert error_of(caller.send("PATCH", path, {"texts": [{"language": "en", "stimulus": "Other"}]}))[0] == 422
@@ -93,7 +94,8 @@ def test_publishing_is_guarded_by_revision_problems_and_pins(caller, item):
     assert published(PIZZA, [pin]).json()["in_use"] is False
     run_jobs()
     version = caller.get(f"items/{item.pk}/versions/1/")
-    assert (version["in_use"], version["rubric"]) == (True, PIZZA.to_data())
+    assert version["in_use"] is True
+    assert version["rubric"] == PIZZA.to_data()
     assert error_of(published(other)) == (422, "refused", "despite_pins")
     assert published(other, despite_pins=True).json()["number"] == 2
 
@@ -116,9 +118,11 @@ def test_a_rater_rates_decides_and_undoes(item, member):
     for body in ({"score": 3}, {}, {"score": 1, "code": "blank"}):
         assert error_of(ann.send("POST", path, body)) == (422, "refused", "score")
     rating = ann.post(path, {"score": 0})
-    assert (ann.post(path, {"score": 0}), final(item, "r0")) == (rating, (0, "direct", False))
+    assert ann.post(path, {"score": 0}) == rating
+    assert final(item, "r0") == (0, "direct", False)
     assert bob.send("POST", f"ratings/{rating['id']}/undo/").status_code == 403
-    assert (ann.post(f"ratings/{rating['id']}/undo/")["is_undone"], final(item, "r0")[0]) == (True, 2)
+    assert ann.post(f"ratings/{rating['id']}/undo/")["is_undone"] is True
+    assert final(item, "r0")[0] == 2
 
     [cluster] = ann.listed(f"items/{item.pk}/clusters/", colour="yellow", min_size=8)
     path, decision = f"items/{item.pk}/clusters/{cluster['number']}/", {"revision": cluster["revision"], "score": 1}
@@ -148,7 +152,9 @@ def test_a_finding_is_noted_and_resolved(caller, item):
 def test_the_report_the_counts_and_the_export(caller, scored):
     path = f"items/{scored.pk}/"
     report = caller.get(f"{path}versions/1/report/", profile="naep")
-    assert (report["n"], report["accuracy"], report["verdict"]["profile"]) == (10, 1, "naep")
+    assert report["n"] == 10
+    assert report["accuracy"] == 1
+    assert report["verdict"]["profile"] == "naep"
     assert error_of(caller.send("GET", f"{path}versions/1/report/?by=response")) == (422, "refused", "by")
     assert caller.get(f"{path}progress/")["by_source"] == {"imported": 40, "rubric": 12}
     for own in (path, f"projects/{scored.project_id}/"):

@@ -28,7 +28,8 @@ def test_a_token_is_shown_once_kept_as_a_hash_and_revoked_by_its_maker_alone(cli
     assert other.post(f"/tokens/{token.pk}/revoke/").status_code == 404
     client.post(f"/tokens/{token.pk}/revoke/")
     refused = system.get("/api/v1/me/")
-    assert (error_of(refused), refused["WWW-Authenticate"]) == ((401, "unauthenticated", None), "Bearer")
+    assert error_of(refused) == (401, "unauthenticated", None)
+    assert refused["WWW-Authenticate"] == "Bearer"
     assert Token.objects.get().used_at
 
 
@@ -108,7 +109,8 @@ def test_an_account_is_throttled_over_all_its_tokens_until_its_minute_ends(owner
     first, second = Caller(owner), Caller(owner)
     replies = [each.send("GET", "me/") for each in (first, second, first, second)]
     assert [reply.status_code for reply in replies] == [200, 200, 200, 429]
-    assert (error_of(replies[-1])[1], 50 < int(replies[-1]["Retry-After"]) <= 60) == ("throttled", True)
+    assert error_of(replies[-1])[1] == "throttled"
+    assert 50 < int(replies[-1]["Retry-After"]) <= 60
     assert [first.send("GET", f"items/{item.pk}/export/").status_code for _ in range(2)] == [200, 429]
     assert Caller(member("rater")).send("GET", "me/").status_code == 200
     client.force_login(owner)

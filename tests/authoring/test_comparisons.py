@@ -38,7 +38,8 @@ def finished(item, owner, contenders, splits):
 def test_splits_are_stratified_seeded_and_differ():
     scores = [0] * 40 + [1] * 8 + [2]
     training, tested = stratified_split(scores, 0, 0)
-    assert (sorted(training + tested), [scores[at] for at in tested]) == (list(range(49)), [0] * 10 + [1] * 2)
+    assert sorted(training + tested) == list(range(49))
+    assert [scores[at] for at in tested] == [0] * 10 + [1] * 2
     assert stratified_split(scores, 0, 0)[1] == tested != stratified_split(scores, 0, 1)[1]
 
 
@@ -46,7 +47,9 @@ def test_unscored_counts_as_wrong_and_items_count_alike():
     one = item_draws([tally_round([0, 1], [[0, 1], [0, None]]), tally_round([0, 1], [[0, 1], [0, 1]])] * 5, (0, 1), 0)
     other = item_draws([tally_round([0, 1] * 50, [[0, 1] * 50] * 2)], (0, 1), 1)
     first, second = approach_metrics([one, other])
-    assert (first.metrics["uar"].value, second.metrics["uar"].value, second.unscored_share) == (1, 0.875, 0.125)
+    assert first.metrics["uar"].value == 1
+    assert second.metrics["uar"].value == 0.875
+    assert second.unscored_share == 0.125
     assert np.allclose([second.leads["uar"].low, second.leads["uar"].high], [-0.2, -0.05])
 
 
@@ -79,7 +82,9 @@ def test_the_held_out_test_leaves_out_the_ratings_that_the_report_does(item, own
     doubtful = item.responses.get(pk=fairest_sample(item, "held_out").unrated[-1])
     rate_response(response=doubtful, user=owner, human_score=HumanScore(0))
     [result] = comparison_results(finished(item, owner, ["version-1", "in-use"], splits=0)).items
-    assert (result.responses, result.is_biased, result.lines[1].standing.metrics["uar"].value) == (15, False, 1)
+    assert result.responses == 15
+    assert not result.is_biased
+    assert result.lines[1].standing.metrics["uar"].value == 1
 
 
 def test_the_protocol_learns_afresh_and_never_meets_a_held_out_response(item, owner, monkeypatch):
@@ -96,7 +101,8 @@ def test_the_protocol_learns_afresh_and_never_meets_a_held_out_response(item, ow
         (development, set())
     ] * 2
     assert prepared_searches[0] != prepared_searches[1]
-    assert (result.tests, exposure_of(item, item.version).other_trials) == (2, 0)
+    assert result.tests == 2
+    assert exposure_of(item, item.version).other_trials == 0
     assert result.lines[1].standing.metrics["uar"].value > 0.8
 
 
@@ -113,7 +119,8 @@ def test_a_stopped_comparison_keeps_its_tests_and_goes_on_from_them(item, owner,
     monkeypatch.setattr("scoring.jobs.runner._REPORT_SECONDS", 0)
     run_job(job.pk)
     job.refresh_from_db()
-    assert (job.state, comparison_results(job).items[0].tests) == ("cancelled", 1)
+    assert job.state == "cancelled"
+    assert comparison_results(job).items[0].tests == 1
     Job.objects.filter(pk=job.pk).update(state="queued", cancel_requested=False)
     run_jobs()
     assert seeds == [0, 1, 2]
@@ -122,7 +129,8 @@ def test_a_stopped_comparison_keeps_its_tests_and_goes_on_from_them(item, owner,
 def test_what_cannot_be_compared_is_refused_or_left_out(item, owner):
     short = create_item(project=item.project, key="short", min_score=0, max_score=1, kind="short")
     job = start_comparison(items=[short, item], contenders=["paper", "char"], user=owner)
-    assert (job.item, ComparisonPlan.of(job).splits) == (item, 30)
+    assert job.item == item
+    assert ComparisonPlan.of(job).splits == 30
     assert ComparisonPlan.of(job).skipped == ["short: Rubrics and forests are learned for math-plus-text items only."]
     for contenders, message in ((["paper"], "from 2 to"), (["in-use", "version-9"], "no version 9")):
         with pytest.raises(InputError, match=message):

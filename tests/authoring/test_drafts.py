@@ -16,7 +16,8 @@ def test_a_stale_save_is_refused(client, draft):
     assert save(client, draft, 1, rubric(trait("First", ["2*"]))).json()["revision"] == 2
     stale = save(client, draft, 1, rubric(trait("Second", ["1"])))
     draft.refresh_from_db()
-    assert (stale.status_code, draft.content["traits"][0]["name"]) == (409, "First")
+    assert stale.status_code == 409
+    assert draft.content["traits"][0]["name"] == "First"
 
 
 def test_a_draft_that_changed_since_it_was_shown_is_not_published(client, draft, item):
@@ -38,8 +39,10 @@ def test_a_rubric_file_with_a_nul_is_refused_and_one_that_only_names_it_is_not(c
         file = SimpleUploadedFile("r.json", json.dumps(trait(name, ["1"])).encode())
         return "holds a NUL character" in client.post(f"/items/{item.pk}/rubrics/", {"file": file}).text
 
-    assert (upload("T\\\0"), item.drafts.count()) == (True, 1)
-    assert (upload(r"T\u0000"), item.drafts.count()) == (False, 2)
+    assert upload("T\\\0")
+    assert item.drafts.count() == 1
+    assert not upload(r"T\u0000")
+    assert item.drafts.count() == 2
 
 
 def test_an_unfinished_draft_comes_back_from_its_file(client, draft, item):
@@ -63,7 +66,9 @@ def test_a_learning_run_uses_development_responses_and_opens_as_one_draft(item, 
     job = start_learning(item=item, user=owner, preset="paper", seed=3)
     run_jobs()
     job.refresh_from_db()
-    assert (job.result["examples"], job.result["accuracy"], len(job.result["steps"])) == (30, 1, 125)
+    assert job.result["examples"] == 30
+    assert job.result["accuracy"] == 1
+    assert len(job.result["steps"]) == 125
     assert open_as_draft(job=job, user=owner) == open_as_draft(job=job, user=owner)
     assert item.drafts.get().rubric.max_score == 2
 

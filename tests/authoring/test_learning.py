@@ -110,7 +110,8 @@ def test_a_run_stopped_in_the_grid_keeps_the_rubric_of_its_own_settings(noisy, o
     monkeypatch.setattr(workers, "cross_validate", lambda *arguments: cancel_job(job) or cross_validate(*arguments))
     run_job(job.pk)
     job.refresh_from_db()
-    assert (job.state, learned_rubric(job)) == ("cancelled", learned_rubric(plain))
+    assert job.state == "cancelled"
+    assert learned_rubric(job) == learned_rubric(plain)
 
 
 def test_held_out_responses_reach_neither_the_rubric_nor_the_grid_nor_the_second_opinion(noisy, owner):
@@ -138,7 +139,9 @@ def test_the_second_opinion_makes_a_response_uncertain_and_leaves_its_score(item
     publish(item)
     finished(item, owner)
     cluster = item.responses.get(key="odd").member.cluster
-    assert (cluster.colour, cluster.reason, final(item, "odd")) == ("yellow", "second_opinion", (1, "rubric", True))
+    assert cluster.colour == "yellow"
+    assert cluster.reason == "second_opinion"
+    assert final(item, "odd") == (1, "rubric", True)
     assert final(item, "r40") == (2, "rubric", False)
     assert "Second opinion: 0" in author.get(cluster.get_absolute_url()).text
 
@@ -156,7 +159,8 @@ def test_other_settings_leave_the_second_opinion_and_other_scores_renew_it(noisy
     rate_response(response=response, user=owner, human_score=HumanScore(2))
     assert "have changed since" in page().text
     finished(noisy, owner)
-    assert (OpinionModel.objects.get().digest == digest, "have changed since" in page().text) == (False, False)
+    assert OpinionModel.objects.get().digest != digest
+    assert "have changed since" not in page().text
 
 
 @pytest.mark.parametrize(
@@ -169,7 +173,9 @@ def test_a_stopped_run_fits_a_second_opinion_if_it_keeps_a_rubric(noisy, owner, 
     monkeypatch.setattr(during, lambda *arguments, **options: cancel_job(job) or begin(*arguments, **options))
     run_job(job.pk)
     job.refresh_from_db()
-    assert (job.state, bool(learned_rubric(job)), OpinionModel.objects.exists()) == ("cancelled", keeps, keeps)
+    assert job.state == "cancelled"
+    assert bool(learned_rubric(job)) == keeps
+    assert OpinionModel.objects.exists() == keeps
 
 
 def test_progress_and_time_left_are_told_from_the_first_stage(noisy, owner, monkeypatch):
@@ -201,7 +207,9 @@ def test_learn_all_uses_trait_columns_and_says_what_it_left_out(project, owner):
     rows = "a,2 x 16 so 48,2,1,1\na,it is 48,1,0,1\na,no idea,0,0,0\n" * 10 + "b,48,1,,\n"
     import_csv(project, f"item,response,score,method,answer\n{rows}")
     (job,), ((skipped, reason),) = learn_all(project=project, user=owner, preset="paper")
-    assert (skipped.key, "at least 10" in reason, "Held-out ones do not count" in reason) == ("b", True, True)
+    assert skipped.key == "b"
+    assert "at least 10" in reason
+    assert "Held-out ones do not count" in reason
     assert learn_all(project=project, user=owner).jobs == []
     run_jobs()
     job.refresh_from_db()
@@ -237,10 +245,13 @@ def test_one_trait_is_taken_into_a_draft_unless_someone_saved_it_first(item, own
     author.post(url, form | {"revision": 2})
     author.post(url, form | {"revision": 3, "trait": 0, "replacing": ""})
     (mine, added), learned = item.drafts.get(pk=draft.pk).rubric.traits, learned_rubric(job).traits
-    assert (mine.name, mine.feedback, mine.positive_evidence) == ("Mine", "Try again.", learned[1].positive_evidence)
+    assert mine.name == "Mine"
+    assert mine.feedback == "Try again."
+    assert mine.positive_evidence == learned[1].positive_evidence
     assert added == learned[0]
     (copy,) = item.drafts.exclude(pk=draft.pk)
-    assert (copy.name, copy.rubric) == (f"{draft}, before run {job.pk} replaced Mine", draft.rubric)
+    assert copy.name == f"{draft}, before run {job.pk} replaced Mine"
+    assert copy.rubric == draft.rubric
 
 
 def test_columns_follow_the_drafts_traits_by_the_responses_that_earn_them(project, owner, author):
@@ -266,4 +277,5 @@ def test_only_math_items_are_learned(item, owner, author, kind):
     with pytest.raises(InputError, match="math-plus-text items only"):
         start_learning(item=item, user=owner, preset="paper", seed=0)
     page = author.post(reverse("learning", args=[item.pk]), {"preset": "paper", "seed": 0}, follow=True)
-    assert ("math-plus-text items only" in page.text, item.jobs.filter(kind="learn").exists()) == (True, False)
+    assert "math-plus-text items only" in page.text
+    assert not item.jobs.filter(kind="learn").exists()

@@ -19,14 +19,16 @@ def test_a_half_typed_rule_gets_a_hint_and_breaks_nothing(client, draft):
     rules = preview(client, draft, rubric(trait("T", ["2*", "16 x 2"])))["rules"]
     broken, working = (rules[f"traits.0.positive_evidence.0.equations.0.{at}"] for at in (0, 1))
     assert broken["problem"] == 'Something must follow "*".'
-    assert (working["readAs"], working["byScore"]) == ("16 * 2", [0, 0, 12])
+    assert working["readAs"] == "16 * 2"
+    assert working["byScore"] == [0, 0, 12]
 
 
 def test_the_preview_never_shows_a_held_out_response(client, draft, project, item):
     import_csv(project, "response_id,response\n" + "".join(f"n{n},marker{n}z\n" for n in range(12)), item="q")
     shown = preview(client, draft, PIZZA, search="marker")["responses"]
     listed = {response.partition for response in item.responses.filter(key__startswith="n") if response.text in shown}
-    assert (listed, shown.count("<article")) == ({"development"}, 9)
+    assert listed == {"development"}
+    assert shown.count("<article") == 9
 
 
 def test_a_cell_of_the_matrix_filters_the_responses(client, draft):
@@ -48,7 +50,8 @@ def test_each_part_says_what_removing_it_would_do(client, draft):
     effects = [answer["rules"][f"{GROUP}.{at}"]["ifRemoved"] for at in range(3)]
     assert effects[0] == effects[1] == {"changed": 0, "mended": 0, "broken": 0}
     assert effects[2] == {"changed": 9, "mended": 9, "broken": 0}
-    assert (answer["parts"][GROUP]["byScore"], answer["parts"]["traits.1"]["ifRemoved"]["broken"]) == ([9, 0, 12], 21)
+    assert answer["parts"][GROUP]["byScore"] == [9, 0, 12]
+    assert answer["parts"]["traits.1"]["ifRemoved"]["broken"] == 21
 
 
 def test_nothing_of_a_held_out_response_reaches_an_author(client, draft, project, item):
@@ -63,7 +66,8 @@ def test_nothing_of_a_held_out_response_reaches_an_author(client, draft, project
         *(preview(client, draft, PIZZA, search=each.key) for each in hidden),
         *(client.get(f"/drafts/{draft.pk}/{page}").content for page in ("publish/", "publish/?page=2", "guide/")),
     ]
-    assert (len(hidden), "marker" in str(shown)) == (3, True)
+    assert len(hidden) == 3
+    assert "marker" in str(shown)
     for response in hidden:
         assert response.text.split()[0] not in str(shown)
         for act, data in (("correction", {"score": 1}), ("referral", {})):
@@ -106,9 +110,11 @@ def test_a_correction_shows_at_once_and_can_be_undone(client, draft, item, membe
     assert preview(client, draft, PIZZA)["rated"] == [9, 9, 12]
     assert "from 0 to 2" in client.post(url, {"score": 3}, "application/json").json()["score"]
     client.post(url, {"score": 0}, "application/json")
-    assert (preview(client, draft, PIZZA)["rated"], final(item, response.key)) == ([10, 8, 12], (0, "direct", False))
+    assert preview(client, draft, PIZZA)["rated"] == [10, 8, 12]
+    assert final(item, response.key) == (0, "direct", False)
     client.delete(url)
-    assert (preview(client, draft, PIZZA)["rated"], final(item, response.key)) == ([9, 9, 12], (1, "imported", False))
+    assert preview(client, draft, PIZZA)["rated"] == [9, 9, 12]
+    assert final(item, response.key) == (1, "imported", False)
 
 
 def test_a_referral_waits_until_a_rating_answers_it(client, draft, item, member):
@@ -126,4 +132,6 @@ def test_a_referral_waits_until_a_rating_answers_it(client, draft, item, member)
 def test_of_a_very_large_item_the_rated_responses_are_tried(item, monkeypatch):
     monkeypatch.setattr(responses, "MOST_RESPONSES", 32)
     trial = try_math_rubric(item, PIZZA)
-    assert (len(trial.tried), trial.agreement.n, trial.total) == (32, 30, 39)
+    assert len(trial.tried) == 32
+    assert trial.agreement.n == 30
+    assert trial.total == 39

@@ -150,7 +150,8 @@ def test_a_stimulus_keeps_its_offsets_through_the_settings(item, client):
 
 def test_a_log_gives_each_students_latest_response(project):
     imported = import_csv(project, "student_id,spans\na,1-4\nb,2-5\na,22-42\n", item="q")
-    assert (imported.replaced, project.items.get().responses.get(key="a").spans) == (1, [[22, 42]])
+    assert imported.replaced == 1
+    assert project.items.get().responses.get(key="a").spans == [[22, 42]]
     with pytest.raises(InputError, match="also in row 2"):
         import_csv(project, "response_id,spans\na,1-4\na,22-42\n", item="q")
 
@@ -188,7 +189,8 @@ def test_a_rater_reads_the_rule_in_words_and_an_author_its_formula_too(item, cli
     publish(item, BRIDGE)
     queue, guide = (client.get(f"/items/{item.pk}/{page}/").text for page in ("queue", "versions/1/guide"))
     assert all("all of piece 1 and nothing outside the maximum" in page for page in (queue, guide))
-    assert ("match(1)" in queue, "match(1)" in guide) == (False, True)
+    assert "match(1)" not in queue
+    assert "match(1)" in guide
 
 
 def test_a_rater_is_given_the_words_of_every_part_that_a_rule_names():

@@ -45,7 +45,8 @@ def test_pins_outlive_a_save_without_them_and_guard_later_drafts(client, draft, 
     client.post(f"/drafts/{draft.pk}/publish/", {"revision": 3})
     later = create_draft(item=item, user=owner, rubric=rubric(trait("Method", ["3*16"])))
     refused = client.post(f"/drafts/{later.pk}/publish/", {"revision": 1})
-    assert (later.pins, item.versions.count()) == ([PIN], 1)
+    assert later.pins == [PIN]
+    assert item.versions.count() == 1
     assert "It should earn “Method”, and does not." in refused.text
     client.post(f"/drafts/{later.pk}/publish/", {"revision": 1, "despite_pins": "on"})
     assert item.versions.count() == 2
@@ -65,7 +66,9 @@ def test_a_version_published_meanwhile_is_not_overruled_unseen(client, draft, it
     assert 'name="after" value="0"' in client.get(f"/drafts/{draft.pk}/publish/").text
     publish(item, rubric(trait("Theirs", ["48"])))
     page = client.post(f"/drafts/{draft.pk}/publish/", {"revision": 1, "after": 0}).text
-    assert (item.versions.count(), "has just published version 1" in page, "Theirs" in page) == (1, True, True)
+    assert item.versions.count() == 1
+    assert "has just published version 1" in page
+    assert "Theirs" in page
     client.post(f"/drafts/{draft.pk}/publish/", {"revision": 1, "after": 1})
     assert item.versions.count() == 2
 
@@ -106,7 +109,8 @@ def test_a_rubric_is_copied_only_where_its_author_may_write(client, draft, item,
     own, foreign = (create_item(project=each, key="b", min_score=0, max_score=2) for each in (project, elsewhere))
     for target in (foreign, own):
         client.post(f"/items/{item.pk}/rubrics/copy/", {"rubric": f"d{draft.pk}", "to_item": target.pk})
-    assert (foreign.drafts.count(), own.drafts.get().rubric) == (0, PIZZA)
+    assert foreign.drafts.count() == 0
+    assert own.drafts.get().rubric == PIZZA
     assert (
         "Select a valid choice"
         in client.get(f"/items/{item.pk}/rubrics/compare/?old=d{own.drafts.get().pk}&new=v9")
@@ -129,7 +133,8 @@ def test_a_guide_gives_only_the_names_that_an_author_chose(client, draft, item, 
         return f"({escape(name)})" in client.get(f"/drafts/{named.pk}/guide/").text
 
     generated = evidence_name(rubric(trait("T", ["48"])).traits[0].positive_evidence[0].equations, None)
-    assert (is_shown("The total"), is_shown(generated)) == (True, False)
+    assert is_shown("The total")
+    assert not is_shown(generated)
 
 
 @pytest.mark.django_db(transaction=True)
@@ -148,7 +153,9 @@ def test_a_draft_of_the_first_release_opens():
     finally:
         call_command("migrate", verbosity=0)
     draft = Draft.objects.get()
-    assert (draft.rubric, draft.pins, try_math_rubric(draft.item, draft.rubric).total) == (PIZZA, [], 0)
+    assert draft.rubric == PIZZA
+    assert draft.pins == []
+    assert try_math_rubric(draft.item, draft.rubric).total == 0
 
 
 def test_each_traits_differences_stand_under_its_own_heading():

@@ -18,12 +18,15 @@ def decide(cluster, user, score):
 
 
 def test_a_decision_settles_every_member_at_once_as_one_judgement(item, cluster, owner):
-    assert (cluster.colour, next_to_rate(item)) == ("yellow", cluster)
+    assert cluster.colour == "yellow"
+    assert next_to_rate(item) == cluster
     rating = decide(cluster, owner, 1)
     assert {final(item, f"r{n}") for n in range(44, 52)} == {(1, "cluster", False)}
     run_jobs()
     cluster.refresh_from_db()
-    assert (cluster.colour, cluster.decision(), next_to_rate(item)) == ("green", rating, None)
+    assert cluster.colour == "green"
+    assert cluster.decision() == rating
+    assert next_to_rate(item) is None
 
 
 def test_a_new_response_joins_a_cluster_and_takes_its_decision(project, item, cluster, owner):
@@ -58,7 +61,8 @@ def test_a_stale_or_bad_submission_changes_nothing(client, item, cluster, owner,
     client.post(cluster.get_absolute_url() + "decision/", {"judgement": "1", "revision": 0})
     page = client.post(cluster.get_absolute_url() + "decision/", second, follow=True)
     assert 'class="notice error"' in page.text
-    assert (cluster.decisions.count(), final(item, "r44")[0]) == (1, 1)
+    assert cluster.decisions.count() == 1
+    assert final(item, "r44")[0] == 1
 
 
 def test_a_decision_made_during_recolouring_is_not_overwritten(item, cluster, owner, monkeypatch):

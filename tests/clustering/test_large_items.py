@@ -56,4 +56,6 @@ def test_a_large_item_takes_its_turn_and_gives_it_up(unrated, busy, monkeypatch)
         held.append(busy.locked())
 
     assert cluster_again(unrated, monkeypatch, large_past=17, meanwhile=note_and_release_once) == (Job.State.DONE, 18)
-    assert (held[0], set(held[1:]), busy.locked()) == (False, {True}, False)
+    assert held[0] is False
+    assert set(held[1:]) == {True}
+    assert not busy.locked()

@@ -18,18 +18,23 @@ def test_scores_that_contradict_a_decision_make_it_yellow_until_it_is_made_again
 
     import_later(project, "other,the bill of rights,0")
     cluster, typo = member_of(unrated, "typo0").cluster, final(unrated, "typo0")
-    assert (cluster.colour, cluster.reason, typo) == ("yellow", "ratings_conflict", (2, "cluster", True))
+    assert cluster.colour == "yellow"
+    assert cluster.reason == "ratings_conflict"
+    assert typo == (2, "cluster", True)
 
     assert cluster in [rate(unrated, ann, 2).cluster for _ in range(4)]
     run_jobs()
-    assert (member_of(unrated, "typo0").cluster.colour, final(unrated, "typo0")) == ("green", (2, "cluster", False))
+    assert member_of(unrated, "typo0").cluster.colour == "green"
+    assert final(unrated, "typo0") == (2, "cluster", False)
 
 
 def test_a_copy_takes_over_from_a_revised_representative(project, unrated, ann):
     cluster = member_of(unrated, "rights0").cluster
     import_later(project, f"{cluster.representative.key},silver,")
     task = next_task(item=unrated, user=ann)
-    assert (task.cluster, task.response.text, task.response.is_current) == (cluster, "the bill of rights", True)
+    assert task.cluster == cluster
+    assert task.response.text == "the bill of rights"
+    assert task.response.is_current
     flag_task(task=task, note="Is this enough?")
     assert member_of(unrated, "typo0").cluster.reason == "questioned"
 

@@ -47,7 +47,8 @@ def test_members_come_once_each_and_the_least_similar_first(project, unrated):
     )
     run_jobs()
     copies, variants, _ = contents_of(member_of(unrated, "rights0").cluster)
-    assert (copies, [variant.copies for variant in variants]) == (6, [1, 2, 1])
+    assert copies == 6
+    assert [variant.copies for variant in variants] == [1, 2, 1]
     assert "big" in variants[0].compared.shown.html
 
 
@@ -56,7 +57,8 @@ def test_the_overview_filters_by_language_and_keeps_text_out_of_the_maps_markup(
     run_jobs()
     client.force_login(owner)
     page = client.get(f"/items/{unrated.pk}/clusters/", {"language": "fr-CA", "colour": "yellow", "score": "x"}).context
-    assert (page["standing"].total, [cluster.size for cluster, _ in page["rows"]]) == (4, [3, 1])
+    assert page["standing"].total == 4
+    assert [cluster.size for cluster, _ in page["rows"]] == [3, 1]
     assert "<" not in json.dumps(page["map"])
 
 
@@ -67,7 +69,8 @@ def test_bad_settings_are_refused_and_keep_what_was_typed(client, unrated, owner
     assert "Be kind" in client.post(url, fields | {"second_share": 120}).text
     assert ReviewPlan.of(unrated).guidance == ""
     client.post(url, fields)
-    assert (ReviewPlan.of(unrated).error_level, ReviewPlan.of(unrated).second_share) == (0.01, 0.25)
+    assert ReviewPlan.of(unrated).error_level == 0.01
+    assert ReviewPlan.of(unrated).second_share == 0.25
 
 
 def test_a_language_that_is_none_is_refused(client, project, owner, ann):
@@ -158,7 +161,8 @@ def test_decisions_made_before_the_queue_existed_are_whole(unrated, ann):
     assert sorted(variant.copies for variant in contents_of(cluster).variants) == [1, 2]
     start_job(item=unrated, kind="cluster", user=ann)
     run_jobs()
-    assert (cluster.decision().created_by, final(unrated, "typo0")) == (ann, (2, "cluster", False))
+    assert cluster.decision().created_by == ann
+    assert final(unrated, "typo0") == (2, "cluster", False)
     assert rate(unrated, ann, 0).cluster != cluster
 
 
@@ -173,7 +177,9 @@ def test_search_ignores_case_in_any_script_and_finds_highlights_that_came_as_spa
         rows = client.get(f"/items/{item.pk}/clusters/", {"search": text}).context["rows"]
         return [cluster.representative.spans for cluster, _ in rows]
 
-    assert (found("БЕЖИТ"), found("собака (1"), found(".*")) == ([[[7, 12]]], [[[0, 6]]], [])
+    assert found("БЕЖИТ") == [[[7, 12]]]
+    assert found("собака (1") == [[[0, 6]]]
+    assert found(".*") == []
 
 
 def test_the_map_breaks_no_word(project):

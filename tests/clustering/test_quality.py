@@ -24,20 +24,20 @@ def doubled(unrated, ann):
 def test_a_second_rater_who_agrees_changes_nothing(unrated, doubled, ann, bob):
     assert next_task(item=unrated, user=ann).kind == "cluster"
     assert rate(unrated, bob, 2).response == doubled.response
-    assert (double_scoring(unrated), final(unrated, doubled.response.key)) == ((1, 1), (2, "cluster", False))
+    assert double_scoring(unrated) == (1, 1)
+    assert final(unrated, doubled.response.key) == (2, "cluster", False)
     assert not Check.objects.open().exists()
 
 
 def test_a_disagreement_is_yellow_until_a_third_rater_rules(unrated, doubled, ann, bob, member):
     second = rate(unrated, bob, 0)
     run_jobs()
-    assert (final(unrated, "typo0"), member_of(unrated, "typo0").cluster.colour) == ((2, "cluster", True), "yellow")
+    assert final(unrated, "typo0") == (2, "cluster", True)
+    assert member_of(unrated, "typo0").cluster.colour == "yellow"
     assert [next_task(item=unrated, user=party, adjudicating=True) for party in (ann, bob)] == [None, None]
     ruling = rate(unrated, member("rater", "cy"), 0)
-    assert (final(unrated, doubled.response.key), final(unrated, "typo0")) == (
-        (0, "adjudication", False),
-        (0, "cluster", False),
-    )
+    assert final(unrated, doubled.response.key) == (0, "adjudication", False)
+    assert final(unrated, "typo0") == (0, "cluster", False)
     records = [(each.rater.username, each.covered, each.with_raters, each.upheld) for each in rater_records(unrated)]
     assert records == [("ann", 0, (0, 1), (0, 1)), ("bob", 0, (0, 1), (1, 1)), ("cy", 9, (0, 0), (0, 0))]
     with pytest.raises(InputError, match="has ruled"):
@@ -45,7 +45,8 @@ def test_a_disagreement_is_yellow_until_a_third_rater_rules(unrated, doubled, an
     undo_task(task=ruling)
     assert final(unrated, doubled.response.key) == (2, "cluster", True)
     undo_task(task=second)
-    assert (final(unrated, "typo0"), next_task(item=unrated, user=bob).kind) == ((2, "cluster", False), "second")
+    assert final(unrated, "typo0") == (2, "cluster", False)
+    assert next_task(item=unrated, user=bob).kind == "second"
 
 
 def test_a_rater_cannot_end_a_dispute_by_repeating_their_score(unrated, doubled, ann, bob):

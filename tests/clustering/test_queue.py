@@ -30,7 +30,8 @@ from tests.support import final, import_csv, run_jobs
 
 def test_the_queue_moves_on_with_no_worker(unrated, ann):
     served = [rate(unrated, ann, 1).response.text for _ in range(4)]
-    assert (served[0], len(set(served))) == ("the bill of rights", 4)
+    assert served[0] == "the bill of rights"
+    assert len(set(served)) == 4
     assert next_task(item=unrated, user=ann) is None
     assert final(unrated, "lights0") == (1, "cluster", False)
 
@@ -70,7 +71,9 @@ def test_a_repeated_submission_changes_nothing(client, unrated, ann, bob):
     task = turn("next")["task"]
     assert "Choose a score" in turn("score", task=task, judgement=7)["problem"]
     first, again = (turn("score", task=task, judgement=score) for score in (2, 0))
-    assert (first["said"], first["task"], Rating.objects.count()) == ("Scored 9 responses: 2.", again["task"], 1)
+    assert first["said"] == "Scored 9 responses: 2."
+    assert first["task"] == again["task"]
+    assert Rating.objects.count() == 1
     assert "already" in again["warning"]
     assert [bool(turn("undo", task=task)["warning"]) for _ in range(2)] == [False, True]
     theirs = next_task(item=unrated, user=bob)
@@ -96,10 +99,8 @@ def test_a_flag_goes_to_an_owner_whose_score_decides_the_cluster(unrated, ann, b
     run_jobs()
     assert next_task(item=unrated, user=bob).response != flagged.response
     assert rate(unrated, owner, 2).subject.note == "Is the name enough?"
-    assert (final(unrated, flagged.response.key), final(unrated, "typo0")) == (
-        (2, "adjudication", False),
-        (2, "cluster", False),
-    )
+    assert final(unrated, flagged.response.key) == (2, "adjudication", False)
+    assert final(unrated, "typo0") == (2, "cluster", False)
 
 
 def test_an_authors_request_comes_first(unrated, ann, owner):
@@ -116,7 +117,9 @@ def test_reclustering_keeps_decisions_and_exclusions(project, unrated, ann, owne
     change_plan(item=unrated, user=owner, error_level=0.2, tolerance=0.3, second_share=0, audit_share=0)
     run_jobs()
     apart = member_of(unrated, "lights0").cluster
-    assert (apart.colour, apart.reason, member_of(unrated, "late").cluster) == ("yellow", "set_apart", apart)
+    assert apart.colour == "yellow"
+    assert apart.reason == "set_apart"
+    assert member_of(unrated, "late").cluster == apart
     assert final(unrated, "lights0")[1:] == ("inferred", True)
     assert {final(unrated, key) for key in ("rights0", "typo1", "later", "longer0")} == {(2, "cluster", False)}
     assert member_of(unrated, "longer0").cluster == decided
@@ -140,7 +143,8 @@ def test_a_member_is_scored_alone_with_its_copies(unrated, ann, key, source):
     first = next_task(item=unrated, user=ann)
     score_alone(task=first, variant=member_of(unrated, key).variant, human_score=HumanScore(1))
     assert rate(unrated, ann, 2).cluster == first.cluster
-    assert (final(unrated, key), final(unrated, "rights0")[0]) == ((1, source, False), 2)
+    assert final(unrated, key) == (1, source, False)
+    assert final(unrated, "rights0")[0] == 2
 
 
 def test_a_member_split_from_a_decided_cluster_loses_its_score_and_gets_it_back_by_a_merge(unrated, ann):

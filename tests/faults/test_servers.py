@@ -39,7 +39,10 @@ def test_twenty_raters_at_once_on_two_web_processes(project, owner, environment,
     ):
         outcome = rate_at_once([one.url, two.url], project.items.get(), raters=20, turns=3)
         wait_for_jobs()
-    assert (len(outcome.seconds), outcome.refused, outcome.lost, outcome.doubled) == (60, 0, 0, 0)
+    assert len(outcome.seconds) == 60
+    assert outcome.refused == 0
+    assert outcome.lost == 0
+    assert outcome.doubled == 0
 
 
 def test_a_server_killed_in_an_import_leaves_nothing_of_it(project, owner, environment, tmp_path):
@@ -52,7 +55,8 @@ def test_a_server_killed_in_an_import_leaves_nothing_of_it(project, owner, envir
         site.process.kill()
         with pytest.raises((URLError, ConnectionError)):
             posting.result()
-    assert (project.items.get().responses.count(), project.imports.count()) == (10, 1)
+    assert project.items.get().responses.count() == 10
+    assert project.imports.count() == 1
     assert Staging.objects.count() == 1
     assert import_csv(project, table(30), item="q").batch.added == 20
 

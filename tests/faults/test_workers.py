@@ -68,7 +68,8 @@ def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monk
         worker.wait()
     assert 0 < scored.versions.first().machine_scores.count() < 1000
     assert versions_in_use(scored) == {1: 1000}
-    assert (owner.memberships.count(), project.items.count()) == (1, 3)
+    assert owner.memberships.count() == 1
+    assert project.items.count() == 3
     let_the_timeout_pass()
     assert "No worker is running." in page_for(owner)
 

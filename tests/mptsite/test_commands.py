@@ -92,7 +92,9 @@ def test_learn_score_and_evaluate_work_together():
     mpt("score learned.json in.csv --item a -o out.csv")
     figures = json.loads(mpt("evaluate out.csv --json").stdout)
     assert {"n", "unscored", "accuracy", "uar", "kappa", "qwk", "r", "smd", "human_qwk", "prmse"} <= set(figures)
-    assert (figures["n"], figures["unscored"], figures["accuracy"]) == (15, 1, 1)
+    assert figures["n"] == 15
+    assert figures["unscored"] == 1
+    assert figures["accuracy"] == 1
     assert mpt("evaluate out.csv").stdout.splitlines()[2].split()[:2] == ["Accuracy", "1.000"]
 
 
@@ -102,7 +104,8 @@ def test_cluster_adds_its_columns_to_each_row():
     assert [(row["colour"], row["machine_score"]) for row in (*rows[:3], rows[15], rows[17])] == [
         ("green", "2"), ("green", "1"), ("red", "0"), ("green", "2"), ("yellow", ""),
     ]  # fmt: skip
-    assert (rows[15]["cluster"], rows[17]["rank"]) == (rows[0]["cluster"], "1")
+    assert rows[15]["cluster"] == rows[0]["cluster"]
+    assert rows[17]["rank"] == "1"
     assert sorted(row["cluster"] for row in rows if row["representative"] == "1") == ["1", "2", "3", "4", "5"]
 
 
@@ -132,7 +135,9 @@ def test_bad_input_gets_a_message_and_writes_nothing(command, message):
     Path("kept.txt").write_text("kept")
     result = mpt(command)
     assert message in result.stderr
-    assert (result.exit_code != 0, result.stdout, Path("kept.txt").read_text()) == (True, "", "kept")
+    assert result.exit_code != 0
+    assert result.stdout == ""
+    assert Path("kept.txt").read_text() == "kept"
 
 
 def test_learn_keeps_a_locked_trait_and_takes_a_trait_column():
@@ -140,7 +145,8 @@ def test_learn_keeps_a_locked_trait_and_takes_a_trait_column():
     Path("start.json").write_text(PIZZA.model_copy(update={"traits": PIZZA.traits[:1]}).to_json())
     mpt("learn parts.csv --preset paper --start start.json --lock Method --trait-column total=Answer -o out.json")
     method, answer = json.loads(Path("out.json").read_text())["traits"]
-    assert (method, answer["name"]) == (PIZZA.to_data()["traits"][0], "Answer")
+    assert method == PIZZA.to_data()["traits"][0]
+    assert answer["name"] == "Answer"
     assert answer["positive_evidence"][0]["equations"] == [["48"]]
     assert "Its traits are: Method" in mpt("learn parts.csv --start start.json --lock Other -o out.json").stderr
     assert "a rubric to start from" in mpt("learn parts.csv --lock-rules Method -o out.json").stderr

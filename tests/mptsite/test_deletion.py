@@ -79,7 +79,8 @@ def test_a_student_leaves_no_trace_and_takes_no_decision_along(worked_on, projec
     assert others_scores() == before
     assert len(before) == 2
     cluster = worked_on.clusters.get(size=2)
-    assert (cluster.decision().score, cluster.representative.member.distance) == (2, 0)
+    assert cluster.decision().score == 2
+    assert cluster.representative.member.distance == 0
     assert 0 < cluster.members.exclude(pk=cluster.representative_id).get().distance < 0.1
     assert worked_on.link_decisions.get().response == cluster.representative
     assert worked_on.findings.get().cause == "culture"

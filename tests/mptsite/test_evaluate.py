@@ -17,7 +17,8 @@ def evaluate(table, *options):
 def test_json_has_the_verdict_traits_and_subgroups():
     found = json.loads(evaluate(TABLE, "--json", "--by", "school", "--profile", "naep").stdout)
     assert [check["key"] for check in found["verdict"]["checks"]] == ["qwk_degradation", "subgroup:school", "unscored"]
-    assert (found["verdict"]["outcome"], found["intervals"]["qwk"]) == ("pass", [1, 1])
+    assert found["verdict"]["outcome"] == "pass"
+    assert found["intervals"]["qwk"] == [1, 1]
     assert {name: own["accuracy"] for name, own in found["traits"].items()} == {"Method": 0.75}
     assert {name: list(own["groups"]) for name, own in found["subgroups"].items()} == {"school": ["A", "B"]}
 
@@ -43,7 +44,9 @@ def test_development_rows_of_an_export_are_pointed_out_or_left_out():
 
 def test_without_human_scores_all_is_undefined():
     found = json.loads(evaluate("score,machine_score\n,1\n,0\n", "--json").stdout)
-    assert (found["n"], found["qwk"], found["verdict"]["outcome"]) == (0, None, "too_little_data")
+    assert found["n"] == 0
+    assert found["qwk"] is None
+    assert found["verdict"]["outcome"] == "too_little_data"
     assert "prmse" not in found
 
 
@@ -58,5 +61,6 @@ def test_without_human_scores_all_is_undefined():
 )
 def test_a_bad_column_is_refused(option, message):
     result = evaluate(TABLE, option)
-    assert (result.exit_code, result.stdout) == (1, "")
+    assert result.exit_code == 1
+    assert result.stdout == ""
     assert message in result.stderr

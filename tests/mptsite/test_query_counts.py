@@ -69,7 +69,8 @@ def test_a_large_item_is_not_counted_again_until_it_changes(client, large, owner
         return {row.rated, listed, overview}, is_counted
 
     client.force_login(owner)
-    assert (seen(), seen()) == (({40}, True), ({40}, False))
+    assert seen() == ({40}, True)
+    assert seen() == ({40}, False)
     rate_response(response=large.responses.get(key="r51"), user=owner, human_score=HumanScore(1))
     assert seen() == ({41}, True)
     import_csv(large.project, "response_id,response,score\nnew,48,1\n", item=large.key)

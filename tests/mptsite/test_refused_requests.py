@@ -23,7 +23,9 @@ def test_a_form_sent_while_signed_out_is_said_to_be_unsaved_and_leads_back(clien
     )
     assert "was not saved" in page.text
     after = sign_in(client, page, owner)
-    assert (after.status_code, after.request["PATH_INFO"], Rating.objects.count()) == (200, back.format(pk), ratings)
+    assert after.status_code == 200
+    assert after.request["PATH_INFO"] == back.format(pk)
+    assert Rating.objects.count() == ratings
 
 
 def test_signing_out_twice_loses_nothing(client, owner):
@@ -34,21 +36,24 @@ def test_signing_out_twice_loses_nothing(client, owner):
 
 def test_a_part_of_a_page_is_never_the_sign_in_page(client, item):
     reply = client.get(f"/items/{item.pk}/jobs/", headers={"HX-Request": "true"})
-    assert (reply.status_code, reply.content) == (403, b"")
+    assert reply.status_code == 403
+    assert reply.content == b""
 
 
 def test_a_stale_form_says_what_to_do(owner):
     client = Client(enforce_csrf_checks=True)
     client.force_login(owner)
     reply = client.post("/", {"name": "Pilot"})
-    assert (reply.status_code, "reload the page" in reply.text) == (403, True)
+    assert reply.status_code == 403
+    assert "reload the page" in reply.text
 
 
 @pytest.mark.parametrize(("query", "host"), [("", "unknown.example"), ("?" + "a&" * 1001, "testserver")], ids=[1, 2])
 def test_a_bad_request_says_what_to_do(client, item, owner, query, host):
     client.force_login(owner)
     reply = client.get(f"/items/{item.pk}/responses/{query}", headers={"Host": host})
-    assert (reply.status_code, "MPT_ALLOWED_HOSTS" in reply.text) == (400, True)
+    assert reply.status_code == 400
+    assert "MPT_ALLOWED_HOSTS" in reply.text
 
 
 def test_the_api_names_a_host_that_is_not_allowed(client, db):

@@ -50,7 +50,8 @@ def test_a_ruling_on_a_blind_check_of_the_rubric_is_no_truth(item, ann, owner):
     check = begin_sample_check(response, ann)
     answer_check(check, ann, HumanScore(1))
     rule_on(check=check, user=owner, human_score=HumanScore(check.expected))
-    assert (check.expected != 1, individual_score_of(response)) == (True, (1, None))
+    assert check.expected != 1
+    assert individual_score_of(response) == (1, None)
 
 
 def test_a_ruling_between_two_people_is_the_truth_of_that_response_alone(item, ann, bob, owner):
@@ -64,7 +65,8 @@ def test_a_ruling_between_two_people_is_the_truth_of_that_response_alone(item, a
     check = Check.objects.create(item=item, kind="second", **details)
     answer_check(check, bob, HumanScore(0))
     rule_on(check=check, user=owner, human_score=HumanScore(1))
-    assert (individual_score_of(response), len(individual_scores(item, "held_out"))) == ((1, None), 11)
+    assert individual_score_of(response) == (1, None)
+    assert len(individual_scores(item, "held_out")) == 11
 
 
 @pytest.mark.parametrize(
@@ -106,7 +108,8 @@ def test_ratings_from_review_never_move_a_verdict_that_has_a_fair_sample(item, a
     before = summary_of(item)
     for response in item.responses.filter(pk__in=fairest_sample(item, "held_out").unrated[-8:]):
         adjudicate(response=response, user=ann, human_score=HumanScore(0))
-    assert (summary_of(item), len(fairest_sample(item, "held_out").set_aside)) == (before, 8)
+    assert summary_of(item) == before
+    assert len(fairest_sample(item, "held_out").set_aside) == 8
 
 
 def test_small_batches_do_not_pass_review_off_as_a_random_sample(project, ann):
@@ -129,13 +132,16 @@ def test_two_raters_reach_a_verdict_with_no_imported_score(client, project, ann,
     client.force_login(ann)
     assert f'href="{url}">Score a random sample' in client.get(f"/items/{item.pk}/evaluation/").text
     page = client.get(url)
-    assert (page.context["shown"].result, "<mark" in page.text, "button current" in page.text) == (None, False, False)
+    assert page.context["shown"].result is None
+    assert "<mark" not in page.text
+    assert "button current" not in page.text
     scored = [score_next(client, url) for _ in range(8)]
     assert client.get(f"{url}?second").context["response"] is None
     assert summary_of(item).verdict.outcome is CheckOutcome.TOO_LITTLE_DATA
     client.force_login(bob)
     assert [score_next(client, f"{url}?second") for _ in range(8)] == scored
-    assert (summary_of(item).verdict.outcome, summary_of(item).figures.double_scored) == (CheckOutcome.PASS, 8)
+    assert summary_of(item).verdict.outcome == CheckOutcome.PASS
+    assert summary_of(item).figures.double_scored == 8
     assert "Read the warnings below" in client.get(f"/items/{item.pk}/evaluation/").text
     assert not Opening.objects.exists()
 
@@ -145,7 +151,8 @@ def test_a_rater_of_one_language_makes_a_random_sample_of_it(client, project, an
     choose_languages(membership=ann.memberships.get(), written="French")
     client.force_login(ann)
     languages = {score_next(client, f"/items/{item.pk}/evaluation/sample/").language for _ in range(4)}
-    assert (languages, fairest_sample(item, "held_out").is_biased) == ({"fr-CA"}, False)
+    assert languages == {"fr-CA"}
+    assert not fairest_sample(item, "held_out").is_biased
 
 
 def test_a_repeat_or_a_bad_post_records_nothing_and_a_slip_can_be_undone(client, item, ann, bob):
@@ -158,7 +165,8 @@ def test_a_repeat_or_a_bad_post_records_nothing_and_a_slip_can_be_undone(client,
         assert 'role="alert"' in client.post(url, {"response": pk, "judgement": score}, follow=True).text
     assert direct.count() == 1
     assert client.post(url, {"undo": ""}, follow=True).context["response"] == response
-    assert ("undone already" in client.post(url, {"undo": ""}, follow=True).text, direct.count()) == (True, 0)
+    assert "undone already" in client.post(url, {"undo": ""}, follow=True).text
+    assert direct.count() == 0
     for user, score in ((ann, 2), (bob, 0)):
         score_blind(response=response, user=user, human_score=HumanScore(score))
     assert individual_score_of(response) == (2, (2, 0))
@@ -167,9 +175,11 @@ def test_a_repeat_or_a_bad_post_records_nothing_and_a_slip_can_be_undone(client,
 def test_what_an_owner_is_shown_counts_as_opened(client, item, owner):
     url = f"/items/{item.pk}/evaluation/sample/"
     client.force_login(owner)
-    assert ("shown" in client.get(url).context, Opening.objects.count()) == (False, 0)
+    assert "shown" not in client.get(url).context
+    assert Opening.objects.count() == 0
     page = client.post(url, follow=True)
-    assert ("shown" in page.context, Opening.objects.get().response) == (True, page.context["response"])
+    assert "shown" in page.context
+    assert Opening.objects.get().response == page.context["response"]
 
 
 def test_the_dashboard_has_the_review_s_own_progress_and_its_open_questions(client, item, ann, owner):
@@ -183,7 +193,8 @@ def test_the_dashboard_has_the_review_s_own_progress_and_its_open_questions(clie
     )
     run_jobs()
     page = client.get(item.project.get_absolute_url()).text
-    assert ("to rate" in page, "1</a> to adjudicate" in page) == (False, True)
+    assert "to rate" not in page
+    assert "1</a> to adjudicate" in page
     assert dashboard(item.project)[0].settled == progress_by_language(item.clusters.all())[""].settled == 52
 
 

@@ -46,14 +46,16 @@ def test_a_failure_never_becomes_a_score(project, item):
     publish(item)
     response = item.responses.get(key="broken")
     assert final(item, "broken") == (None, "none", True)
-    assert (response.final.machine.flag, response.member.cluster.colour) == ("unreadable", "yellow")
+    assert response.final.machine.flag == "unreadable"
+    assert response.member.cluster.colour == "yellow"
 
 
 def test_a_version_takes_over_only_when_it_has_scored_everything(item, owner):
     first = publish(item)
     publish_rubric(item=item, rubric=rubric(trait("Nothing", ["7"])), user=owner)
     item.refresh_from_db()
-    assert (item.version, final(item, "r40")[0]) == (first, 2)
+    assert item.version == first
+    assert final(item, "r40")[0] == 2
     run_jobs()
     assert final(item, "r40")[0] == 0
 

@@ -98,7 +98,8 @@ def test_the_sweeper_recovers_lost_jobs(job, monkeypatch, state, attempt, age, o
     )
     recovery.sweep()
     job.refresh_from_db()
-    assert (job.state, sent) == (outcome, [job.pk] * is_sent)
+    assert job.state == outcome
+    assert sent == [job.pk] * is_sent
 
 
 @pytest.mark.parametrize(

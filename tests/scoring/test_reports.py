@@ -48,7 +48,8 @@ def held_out(item):
 def test_a_report_is_on_held_out_responses_with_second_ratings_and_traits(rated):
     evaluation = report_on(rated).evaluation
     missed = held_out(rated).filter(text__startswith="double").count()
-    assert (evaluation.figures.tally.n, evaluation.figures.double_scored) == (60, 60)
+    assert evaluation.figures.tally.n == 60
+    assert evaluation.figures.double_scored == 60
     assert evaluation.figures.confusion[2, 1] == missed > 0
     assert {name: own.confusion[1, 0] for name, own in evaluation.traits.items()} == {"Method": missed}
 
@@ -60,10 +61,8 @@ def test_an_earlier_version_is_judged_on_later_responses_too(item):
     report = report_on(item, 1)
     assert report.evaluation.figures.confusion[2, 1] == 4
     assert report.evaluation.figures.tally.total == held_out(item).filter(final__source="imported").count()
-    assert (report.evaluation.verdict.failures[-1], report.exposure.versions) == (
-        "it leaves too many responses unscored",
-        2,
-    )
+    assert report.evaluation.verdict.failures[-1] == "it leaves too many responses unscored"
+    assert report.exposure.versions == 2
 
 
 def test_cluster_decisions_codes_and_undone_ratings_are_no_truth(item, owner):
@@ -74,7 +73,8 @@ def test_cluster_decisions_codes_and_undone_ratings_are_no_truth(item, owner):
     undo_rating(rating=rate_response(response=second, user=owner, human_score=HumanScore(1)), user=owner)
     rate_response(response=third, user=owner, human_score=HumanScore(code="blank"))
     report = report_on(item)
-    assert (report.evaluation.figures.tally.total, report.sample.ratings.coded) == (10, 1)
+    assert report.evaluation.figures.tally.total == 10
+    assert report.sample.ratings.coded == 1
 
 
 def test_an_adjudication_is_the_truth_and_no_part_of_the_raters_agreement(item, owner):
@@ -84,8 +84,10 @@ def test_an_adjudication_is_the_truth_and_no_part_of_the_raters_agreement(item, 
     Rating.objects.create(response=response, source="direct", is_second=True, score=1, created_by=owner)
     Rating.objects.create(response=response, source="adjudication", score=1, created_by=owner)
     [case] = [case for case in report_on(item).sample.cases if case.id == response.pk]
-    assert (case.human, case.pair) == (1, (0, 1))
-    assert (before, summary_of(item).figures.metrics["accuracy"].value) == (1, 0.9)
+    assert case.human == 1
+    assert case.pair == (0, 1)
+    assert before == 1
+    assert summary_of(item).figures.metrics["accuracy"].value == 0.9
 
 
 def test_ratings_from_review_are_called_biased_until_a_random_sample_is_rated(client, project, owner, monkeypatch):
@@ -101,13 +103,15 @@ def test_ratings_from_review_are_called_biased_until_a_random_sample_is_rated(cl
     for response in responses[:3]:
         rate_response(response=response, user=owner, human_score=HumanScore(1))
     report = report_on(item)
-    assert (report.sample.ratings.is_biased, report.evaluation.figures.confusion) == (False, {(1, 1): 3})
+    assert not report.sample.ratings.is_biased
+    assert report.evaluation.figures.confusion == {(1, 1): 3}
 
 
 def test_a_machine_s_trait_columns_are_no_truth(project):
     item = imported(project, "response,score,machine_score,trait:Answer", ["48,1,1,1", "no,0,0,0"] * 8)
     publish(item, ANSWER_ONLY)
-    assert (report_on(item).evaluation.traits, subgroup_columns(item)) == ({}, [])
+    assert report_on(item).evaluation.traits == {}
+    assert subgroup_columns(item) == []
 
 
 def test_opening_a_cell_is_deliberate_and_recorded(client, rated, member):
@@ -148,7 +152,8 @@ def test_the_project_s_defaults_reach_the_dashboard(client, rated, owner):
     assert "valid choice" in client.get(f"/items/{rated.pk}/evaluation/?profile=lax").text
     client.post(f"/items/{rated.pk}/evaluation/defaults/", {"profile": "naep", "by": "school"})
     verdict = dashboard(rated.project)[0].standing.verdict
-    assert (verdict.profile, verdict.checks[1].key) == (Profile.NAEP, "subgroup:school")
+    assert verdict.profile == Profile.NAEP
+    assert verdict.checks[1].key == "subgroup:school"
 
 
 def test_the_downloads_are_whole_and_keep_text_as_text(client, rated, owner):
@@ -161,7 +166,9 @@ def test_the_downloads_are_whole_and_keep_text_as_text(client, rated, owner):
     archive = ZipFile(io.BytesIO(client.get(f"/items/{rated.pk}/evaluation/1/rsmtool.zip?by=school").content))
     config = json.loads(archive.read("rsmeval.json"))
     rows = rows_of(archive.read(config["predictions_file"]).decode())
-    assert (config["exclude_zero_scores"], config["trim_max"], len(rows)) == (False, 2, 60)
+    assert config["exclude_zero_scores"] is False
+    assert config["trim_max"] == 2
+    assert len(rows) == 60
     assert {row[config["subgroups"][0]] for row in rows} == {SCHOOL, "South"}
     assert sum(row["sc1"] == row["sc2"] == row["system"] == "0" for row in rows) == 20
 
@@ -172,7 +179,8 @@ def test_groups_with_no_name_are_not_judged_and_none_is_a_missing_value_to_rsmto
     publish(item, ANSWER_ONLY)
     client.force_login(owner)
     [shown] = client.get(f"/items/{item.pk}/evaluation/?by=aid").context["subgroups"]
-    assert (shown["rows"][0][0].tally.n > 50, shown["chart"].traces[0]["marker"]["symbol"][0]) == (True, "diamond")
+    assert shown["rows"][0][0].tally.n > 50
+    assert shown["chart"].traces[0]["marker"]["symbol"][0] == "diamond"
     archive = ZipFile(io.BytesIO(client.get(f"/items/{item.pk}/evaluation/1/rsmtool.zip?by=aid").content))
     assert {row["group1_aid"] for row in rows_of(archive.read("scores.csv").decode())} == {"", "[None]", "[NA]"}
 
@@ -182,7 +190,8 @@ def test_a_reference_rubric_gets_a_report_and_its_cells_open(client, project, ow
         project, "response,score", ["the bridge,1", "the brigde,1", "a ferry,0", "noon,0"] * 4, kind="short"
     )
     publish(item, reference_rubric("the bridge"))
-    assert (summary_of(item).values["accuracy"], summary_of(item).verdict.outcome) == (1, CheckOutcome.TOO_LITTLE_DATA)
+    assert summary_of(item).values["accuracy"] == 1
+    assert summary_of(item).verdict.outcome == CheckOutcome.TOO_LITTLE_DATA
     client.force_login(owner)
     assert "Nearest true response" in client.post(f"/items/{item.pk}/evaluation/1/responses/", follow=True).text
 
@@ -199,7 +208,8 @@ def test_a_report_with_nothing_held_out_asks_for_responses(client, project, owne
     publish(item, ANSWER_ONLY)
     client.force_login(owner)
     page = client.get(f"/items/{item.pk}/evaluation/").text
-    assert ("there are 0 to judge by. Add more responses" in page, "could not score" in page) == (True, False)
+    assert "there are 0 to judge by. Add more responses" in page
+    assert "could not score" not in page
 
 
 def test_the_charts_of_a_few_right_scores_claim_no_more_than_is_known(client, item, owner):
@@ -214,7 +224,10 @@ def test_the_dashboard_describes_responses_and_finds_a_drifted_batch(client, pro
     item = imported(project, "response,score", ["ab\\(48\\),1", "nope,0", "none,0", "nada,0"] * 10)
     publish(item, ANSWER_ONLY)
     [row] = dashboard(project)
-    assert (row.total, row.lowest_share, row.texts, row.batches) == (40, 0.75, (0.75 / 4, 5), None)
+    assert row.total == 40
+    assert row.lowest_share == 0.75
+    assert row.texts == (0.75 / 4, 5)
+    assert row.batches is None
     imported(project, "response", [f"48 or {number}" for number in range(36)])
     [later] = dashboard(project)[0].batches.later
     assert {"scores", "never-seen responses"} <= set(later.drift.drifted)

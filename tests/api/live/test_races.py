@@ -19,4 +19,5 @@ def test_repeats_the_feed_and_throttling_under_races(database, tmp_path):
         )
         command = [sys.executable, "-m", "tests.api.live.races"]
         done = subprocess.run(command, cwd=servers.ROOT, env=environment, capture_output=True, text=True, timeout=240)
-    assert (done.returncode, done.stdout) == (0, "All races ended well.\n"), done.stderr
+    assert done.returncode == 0, done.stderr
+    assert done.stdout == "All races ended well.\n", done.stderr

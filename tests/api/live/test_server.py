@@ -57,7 +57,8 @@ def test_a_body_past_the_web_servers_own_limit_gets_the_one_shape(made):
     request = requests.Request("POST", f"{os.environ['MPT_URL']}/api/v1/projects/").prepare()
     request.headers["Content-Length"] = str(10**12)
     reply = made["session"].send(request)
-    assert (reply.status_code, reply.json()["code"]) == (413, "too_large")
+    assert reply.status_code == 413
+    assert reply.json()["code"] == "too_large"
 
 
 def test_schemathesis_finds_no_error_and_no_mismatch(made, tmp_path):

@@ -45,7 +45,8 @@ def test_it_finds_a_rubric_that_holds_on_new_responses(preset, scores):
     rubric = learn(examples(200, 1, scores), QUICK[preset]).rubric
     unseen = examples(100, 2, scores)
     assert machine_scores(rubric, unseen) == [example.score for example in unseen]
-    assert (rubric.min_score, rubric.max_score) == (scores[0], scores[-1])
+    assert rubric.min_score == scores[0]
+    assert rubric.max_score == scores[-1]
 
 
 @pytest.mark.parametrize("preset", PRESETS)

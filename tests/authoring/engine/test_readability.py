@@ -102,4 +102,5 @@ def test_no_candidate_is_small_words_alone():
     assert {("is", "sum"), ("is", "not")} <= pairs
     assert not {("and", "when"), ("not", "the")} & pairs
     runs = {" ".join(written) for _, written in proposals.telling_phrases(reading)}
-    assert ({"is not", "the sum"} <= runs, {"and then", "when it is"} & runs) == (True, set())
+    assert {"is not", "the sum"} <= runs
+    assert {"and then", "when it is"} & runs == set()

@@ -52,7 +52,10 @@ def test_locks_hold_whatever_the_noise_and_the_draft(preset):
         learned = learn(noisy, QUICK[preset], seed=seed, start=Start(draft, locks)).rubric
         assert {path: rule for path, rule in learned.rules() if path in locks} == dict(draft.rules())
         kept = learned.traits[0].negative_evidence[0]
-        assert (kept.name, kept.at_least, kept.feedback, learned.max_score) == ("Two of", 2, "Own words", 4)
+        assert kept.name == "Two of"
+        assert kept.at_least == 2
+        assert kept.feedback == "Own words"
+        assert learned.max_score == 4
 
 
 @pytest.mark.parametrize("groups", [[["48", "7"]], [["48"], [{"min_words": 1}, "7"]]])
@@ -81,13 +84,16 @@ def test_the_drafts_vetoes_get_no_wider_beside_a_locked_rule(preset):
 
 def test_each_trait_learns_from_its_own_column(preset):
     learned = learn(EXAMPLES, QUICK[preset], columns=COLUMNS)
-    assert (earned(learned, "method"), earned(learned, "total"), learned.warnings) == (METHOD, TOTAL, [])
+    assert earned(learned, "method") == METHOD
+    assert earned(learned, "total") == TOTAL
+    assert learned.warnings == []
 
 
 def test_a_column_may_teach_one_trait_of_a_draft_and_the_score_the_other(preset):
     draft = rubric(trait("Result", ["2*16"]), trait("Working", ["48"]))
     learned = learn(EXAMPLES, QUICK[preset], start=Start(draft), columns=[TraitColumn("total", TOTAL, "Result")])
-    assert (earned(learned, "Result"), earned(learned, "Working")) == (TOTAL, METHOD)
+    assert earned(learned, "Result") == TOTAL
+    assert earned(learned, "Working") == METHOD
     assert "“Result” seems to have changed places with “Working”" in learned.warnings[0]
 
 

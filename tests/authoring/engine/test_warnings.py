@@ -69,6 +69,7 @@ def test_an_authors_own_rare_veto_is_not_questioned():
 def test_evidence_is_named_after_as_much_as_fits(groups, at_least, name):
     (evidence,) = rubric(trait("T", *groups)).traits[0].positive_evidence
     given = evidence_name(evidence.equations, at_least)
-    assert (given.endswith(name), len(given) <= 70) == (True, True)
+    assert given.endswith(name)
+    assert len(given) <= 70
     assert is_generated(evidence.model_copy(update={"name": given, "at_least": at_least}))
     assert not is_generated(evidence)

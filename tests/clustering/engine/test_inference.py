@@ -92,7 +92,8 @@ def test_raters_who_often_differ_leave_a_single_rating_in_doubt():
         others = [Facts(uniform_form(str(n), "en"), size=10, human=Counter(scores)) for n in range(20)]
         return assess([Facts(uniform_form("gold", "en"), size=5, human=Counter([1])), *others], 0)[0].reason
 
-    assert (reason_among({1: 10}), reason_among({1: 7, 0: 3})) == ("rated", "unsure")
+    assert reason_among({1: 10}) == "rated"
+    assert reason_among({1: 7, 0: 3}) == "unsure"
 
 
 def test_the_hashed_cosines_and_the_diagonal_are_those_of_the_plain_formulas():

@@ -45,7 +45,8 @@ def test_a_baseline_that_leaves_a_group_out_is_named():
         {ResponseCell(1, tag, tag, score): 200 - n if score else n for tag, n in wrong.items() for score in (0, 1)}
     )
     first, second = (each.sentence for each in find(cells, ROWS, 0) if each.kind == "scores")
-    assert ("in 3 others" in first, "in de and en" in second) == (True, True)
+    assert "in 3 others" in first
+    assert "in de and en" in second
 
 
 def test_an_answer_that_one_language_lacks():
@@ -86,7 +87,8 @@ def test_chance_alone_seldom_gives_a_finding():
 
 def test_the_test_is_fishers_and_the_correction_holms():
     [contrast] = share_contrasts({"a": Proportion(3, 50), "b": Proportion(14, 60)}, lambda own, rest: True)
-    assert (contrast.group, contrast.p) == ("b", pytest.approx(2 * fisher_exact([[14, 46], [3, 47]], "greater").pvalue))
+    assert contrast.group == "b"
+    assert contrast.p == pytest.approx(2 * fisher_exact([[14, 46], [3, 47]], "greater").pvalue)
     contrasts = [Contrast("", (), p, 1, True, "") for p in (0.04, 0.01, 0.012, 0.5)]
     assert corrected(contrasts) == [None, pytest.approx(0.04), pytest.approx(0.04), None]
 
@@ -97,5 +99,6 @@ def test_a_piece_that_stands_twice_in_one_stimulus_and_once_in_another():
     once = LanguageSettings(stimulus="Le vieux pont est vieux pontifiant.", minimum=((3, 13),))
     seen = {"en": Counter({(span("old stone bridge", PASSAGE, 1),): 3, (span("old stone bridge"),): 7})}
     [finding] = repeated_pieces(twice.changed(languages=twice.languages | {"fr": once}), seen)
-    assert (finding.group, finding.piece) == ("en", 1)
+    assert finding.group == "en"
+    assert finding.piece == 1
     assert "stands 2 times in the stimulus in en, and once in fr. 3 of its 10" in finding.sentence

@@ -58,7 +58,8 @@ def test_spans_with_no_stimulus_are_not_one_blank_link(bare, client):
 def test_a_repeated_piece_can_be_accepted_in_its_language_alone(item, client):
     finding = item.findings.get(kind="repeated_piece")
     page = client.get(finding.get_absolute_url())
-    assert (page.context["link"].size, page.context["scope"]) == (24, "en")
+    assert page.context["link"].size == 24
+    assert page.context["scope"] == "en"
     client.post(finding.get_absolute_url(), {"act": "accept", "score": 1, "language": "en"})
     assert [(each["language"], each["raised"] > 0) for each in finding.notes.get().effects] == [
         ("en", True),

@@ -138,7 +138,9 @@ def test_a_finding_shows_its_evidence_group_by_group(item, client):
     page = client.get(item.findings.get(kind="scores").get_absolute_url())
     assert [line.mean for line in page.context["lines"]] == pytest.approx([30 / 42, 30 / 42, 12 / 42])
     widest, row = page.context["differences"][0]
-    assert (row.label, widest.own, widest.rest) == ("17", 22 / 42, 0)
+    assert row.label == "17"
+    assert widest.own == 22 / 42
+    assert widest.rest == 0
 
 
 def test_groups_that_are_too_small_are_not_passed_as_sound(project, client):
@@ -167,7 +169,9 @@ def test_a_proposal_is_a_draft_and_the_finding_keeps_its_notes_when_it_is_gone(i
     client.get(f"/items/{item.pk}/languages/")
     run_jobs()
     finding.refresh_from_db()
-    assert (finding.is_current, finding.is_resolved, finding.cause) == (False, True, "narrow_rubric")
+    assert not finding.is_current
+    assert finding.is_resolved
+    assert finding.cause == "narrow_rubric"
     report = client.get(f"/items/{item.pk}/languages/report.html").text
     assert "&lt;script&gt;Half way" in report
     assert not any(outside in report for outside in ("href=", "src=", "<script"))
@@ -180,10 +184,8 @@ def test_clusters_sent_to_the_raters_come_first_until_each_is_decided(item, clie
     for _ in ANSWERS:
         task = next_task(item=item, user=owner)
         assert "32" in task.response.text
-        assert (task.cluster.reason, task.cluster.request) == (
-            "requested",
-            "developer asks for a decision. Is 32 enough?",
-        )
+        assert task.cluster.reason == "requested"
+        assert task.cluster.request == "developer asks for a decision. Is 32 enough?"
         score_task(task=task, human_score=HumanScore(1))
         run_jobs()
     assert not item.clusters.filter(reason="requested").exists()

@@ -182,6 +182,7 @@ def test_the_command(tmp_path, monkeypatch):
 
     assert [row["link"] for row in rows_of(run(items).stdout)] == list("12123434")
     refused = run(items[:-1])
-    assert (refused.exit_code, refused.stdout) == (1, "")
+    assert refused.exit_code == 1
+    assert refused.stdout == ""
     assert 'Row 8, column "spans": The item "b" has no stimulus in ja' in refused.stderr
     assert "has no stimulus in en" in run([["a", "en", ""]]).stderr

@@ -90,7 +90,8 @@ def test_a_project_comes_back_with_nothing_lost(worked, owner):
 
     item = copy.items.get()
     contest, learning = item.jobs.get(kind="contest"), item.jobs.get(kind="learn")
-    assert (contest.settings["entries"][0]["item"], [*contest.result["items"]]) == (item.pk, [str(item.pk)])
+    assert contest.settings["entries"][0]["item"] == item.pk
+    assert [*contest.result["items"]] == [str(item.pk)]
     assert learning.settings["origin"]["draft_id"] == item.drafts.get().pk
     assert rows_of(Note, copy).get().draft_url == item.drafts.get().get_absolute_url()
     assert ReviewPlan.of(item).sample == [item.responses.get(key="r45").pk]
@@ -110,11 +111,9 @@ def test_an_archives_people_get_no_access_and_are_nobody_here(worked, owner, cli
     copy = restore(archive_of(restore(content, newcomer)), newcomer)
     assert [membership.user for membership in copy.memberships.all()] == [newcomer]
     stand_in = copy.items.get().responses.get(key="r44").final.rating.created_by
-    assert (stand_in.username, stand_in.is_active, stand_in.has_usable_password()) == (
-        f"rater (archive {copy.pk})",
-        False,
-        False,
-    )
+    assert stand_in.username == f"rater (archive {copy.pk})"
+    assert not stand_in.is_active
+    assert not stand_in.has_usable_password()
     client.force_login(newcomer)
     assert (
         client.post(f"/projects/{copy.pk}/members/", {"username": stand_in.username, "role": "owner"})
@@ -219,7 +218,8 @@ def test_an_older_archive_gets_defaults_and_upgrades(owner, monkeypatch):
     monkeypatch.setitem(contents.UPGRADES, contents.FORMAT, Upgrade({"scoring.opening": None}, renamed))
     monkeypatch.setattr(contents, "FORMAT", contents.FORMAT + 1)
     item = restore(edited(FORMAT_1.read_bytes(), "scoring.item", as_before), owner).items.get()
-    assert (item.title, item.responses.filter(openings__isnull=False).count()) == ("Pizza", 0)
+    assert item.title == "Pizza"
+    assert item.responses.filter(openings__isnull=False).count() == 0
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_refused_before_it_is_kept(client, owner, settings):

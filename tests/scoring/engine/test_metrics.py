@@ -33,6 +33,12 @@ def test_figures_agree_with_scikit_learn(pairs):
 
 def test_what_cannot_be_worked_out_is_undefined():
     constant = agreement([1, 1], [1, 1])
-    assert (constant.accuracy, constant.kappa, constant.qwk, constant.r, constant.smd) == (1, None, None, None, None)
+    assert constant.accuracy == 1
+    assert constant.kappa is None
+    assert constant.qwk is None
+    assert constant.r is None
+    assert constant.smd is None
     nothing = agreement([None, 1], [1, None])
-    assert (nothing.n, nothing.unscored, nothing.accuracy) == (0, 1, None)
+    assert nothing.n == 0
+    assert nothing.unscored == 1
+    assert nothing.accuracy is None

@@ -81,7 +81,9 @@ def test_every_operator_phrase_of_a_language_is_read(code):
 )
 def test_a_failure_is_flagged_and_never_scored(response, flag):
     result = score("48", response)
-    assert (result.score, result.flags, result.traits) == (None, (flag,), {})
+    assert result.score is None
+    assert result.flags == (flag,)
+    assert result.traits == {}
     assert result.explanation_text.startswith("Not scored.")
 
 

@@ -129,7 +129,8 @@ def test_traits_evidence_and_groups_combine():
 def test_a_pattern_that_times_out_flags_the_response(monkeypatch):
     monkeypatch.setattr(patterns, "TIMEOUT_SECONDS", 0.02)
     result = score({"regex": "(a|aa)+$"}, "a" * 80 + "!")
-    assert (result.score, result.flags) == (None, (Flag.TIMEOUT,))
+    assert result.score is None
+    assert result.flags == (Flag.TIMEOUT,)
 
 
 PROMPT = "A baker fills 2 long tins and 2 short tins with rolls. What number of rolls is that?"

@@ -14,7 +14,8 @@ def test_it_survives_json_and_doubts_a_wrong_score(scores):
     assert [model.on(Reading(TEXTS[score])).score for score in scores] == list(scores)
     opinion = model.on(Reading("my totel is 48"))
     assert opinion.doubt(3) < 0.5 < opinion.doubt(1) < opinion.doubt(2) == opinion.doubt(None) == 1
-    assert (model.speaks("en"), model.speaks("fr")) == (True, False)
+    assert model.speaks("en")
+    assert not model.speaks("fr")
 
 
 def test_a_model_with_a_missing_weight_is_refused():

@@ -53,7 +53,9 @@ def test_json_keeps_numbers_as_written_and_takes_spans_as_lists():
     line = b'{"response_id": 12345678901234567890, "response": 0.50, "spans": [[1, 4], [6, 9]], "more": {"a": [1]}}'
     own = table(line)
     [row] = own
-    assert (row.response_id, row.response, row.spans) == ("12345678901234567890", "0.50", ((1, 4), (6, 9)))
+    assert row.response_id == "12345678901234567890"
+    assert row.response == "0.50"
+    assert row.spans == ((1, 4), (6, 9))
     assert own.attributes(row) == {"more": '{"a": [1]}'}
 
 
@@ -188,4 +190,5 @@ def test_a_workbook_says_where_it_cut_a_text_and_goes_on_to_another_sheet(monkey
 
 def test_an_error_in_an_ods_file_is_not_taken_for_a_blank():
     responses, [warning] = warnings_of(ods([["response", "score"], ["#NAME?", 1]]))
-    assert (responses, "error" in warning) == (["#NAME?"], True)
+    assert responses == ["#NAME?"]
+    assert "error" in warning

@@ -37,7 +37,9 @@ def test_a_file_of_scores_alone_gives_the_finals_that_the_slow_way_gives(project
     rate_response(response=item.responses.get(key="r45"), user=owner, human_score=HumanScore(2))
     text = "response_id,score,score2\nr0,1,0\nr44,blank,\nr45,0,\nr46,,1\nr16,1,\nelsewhere,,\n"
     batch = import_csv(project, text, item="q", codes={"blank": "blank"}).batch
-    assert (batch.added, batch.unchanged, batch.ratings_added) == (0, 5, 5)
+    assert batch.added == 0
+    assert batch.unchanged == 5
+    assert batch.ratings_added == 5
     assert [final(item, key)[:2] for key in ("r0", "r44", "r45")] == [
         (1, "imported"),
         (None, "imported"),
@@ -69,7 +71,9 @@ def test_the_same_table_saved_another_way_adds_nothing(project, header):
     import_bytes(project, xlsx(rows), item="q")
     text = "".join(";".join(f'"{cell}"' for cell in row) + "\n" for row in rows).replace("\n", "\r\n")
     again = import_bytes(project, text.encode("cp1252"), item="q").batch
-    assert (again.added, again.revised, again.ratings_added) == (0, 0, 0)
+    assert again.added == 0
+    assert again.revised == 0
+    assert again.ratings_added == 0
 
 
 def test_rows_that_an_earlier_release_knew_by_the_bytes_of_their_file_are_still_known(project):
@@ -90,7 +94,8 @@ def test_items_import_from_a_table_and_an_empty_cell_changes_nothing(project, it
         'Item,Language,Title,Max score,Prompt,Stimulus\nq,en,Pizza,,How many?,\np,en,Bees,2,,"a\r\nb"\np,French,,,,c\n'
     )
     batch = import_item_csv(project, text).batch
-    assert (batch.added, batch.revised) == (1, 1)
+    assert batch.added == 1
+    assert batch.revised == 1
     assert [(each.title, each.kind, each.max_score, each.stimuli) for each in project.items.all()] == [
         ("Bees", "highlight", 2, {"en": "a\nb", "fr": "c"}),
         ("Pizza", "math", 2, {}),
@@ -148,7 +153,9 @@ def test_a_large_import_that_is_stopped_shows_nothing_and_is_swept_away(project,
         sweep_stagings()
         Staging.objects.update(touched_at=Staging.objects.get().touched_at - ABANDONED_AFTER)
     sweep_stagings()
-    assert (Project.objects.get(), Item.objects.get(), Rating.objects.count()) == (project, item, ratings)
+    assert Project.objects.get() == project
+    assert Item.objects.get() == item
+    assert Rating.objects.count() == ratings
     connection.check_constraints()
     assert import_bytes(project, large).batch.added == 9
 
@@ -168,7 +175,9 @@ def test_a_large_import_that_another_overtakes_changes_nothing(project, item, la
 
 def test_other_responses_may_arrive_during_a_large_import(project, item, large):
     import_bytes(project, large, midway(lambda: import_csv(project, "response_id,response\nz,y\n", item="q")))
-    assert (item.current_responses().count(), Import.objects.count(), Project.objects.count()) == (52 + 3 + 1, 3, 1)
+    assert item.current_responses().count() == 52 + 3 + 1
+    assert Import.objects.count() == 3
+    assert Project.objects.count() == 1
 
 
 def test_the_ratings_of_a_few_responses_are_found_without_reading_all(item):
@@ -186,7 +195,9 @@ def test_an_item_is_the_same_however_the_accents_of_its_id_were_saved(project, f
     with pytest.raises(InputError, match="already"):
         create_item(project=project, key=other, min_score=0, max_score=1)
     item = project.items.get()
-    assert (item.key, item.title, item.responses.count()) == (first, "A tale", 3)
+    assert item.key == first
+    assert item.title == "A tale"
+    assert item.responses.count() == 3
 
 
 @pytest.mark.parametrize(("first", "other"), [("Zo\u00eb", "Zoe\u0308"), ("Zoe\u0308", "Zo\u00eb")])
@@ -209,7 +220,10 @@ def test_a_response_is_the_same_however_the_accents_of_its_ids_were_saved(
     import_csv(project, table(before, first, other, text="48"), item="q")
     batch = import_csv(project, table(after, other, text="49"), item="q").batch
     response = Response.objects.get(is_current=True)
-    assert (batch.added, batch.revised, response.text, response.key.rstrip("#")) == (0, 1, "49", first)
+    assert batch.added == 0
+    assert batch.revised == 1
+    assert response.text == "49"
+    assert response.key.rstrip("#") == first
     client.force_login(owner)
     found = client.get(f"/items/{response.item_id}/responses/", {"search": response.key.replace(first, other)})
     assert list(found.context["page"]) == [response]

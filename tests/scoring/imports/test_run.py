@@ -26,7 +26,10 @@ def test_many_items_import_from_one_file(project):
 def test_the_same_file_twice_adds_nothing(project, text):
     import_csv(project, text, item="q")
     again = import_csv(project, text, item="q").batch
-    assert (again.added, again.unchanged, Response.objects.count(), Rating.objects.count()) == (0, 2, 2, 2)
+    assert again.added == 0
+    assert again.unchanged == 2
+    assert Response.objects.count() == 2
+    assert Rating.objects.count() == 2
 
 
 def test_other_text_is_a_revision_that_is_scored_afresh(project, item):
@@ -35,7 +38,9 @@ def test_other_text_is_a_revision_that_is_scored_afresh(project, item):
     import_csv(project, "response_id,response\nr0,just 48\n", item="q")
     run_jobs()
     new = item.current_responses().get(key="r0")
-    assert (new.revision, new.partition, final(item, "r0")[:2]) == (2, old.partition, (1, "rubric"))
+    assert new.revision == 2
+    assert new.partition == old.partition
+    assert final(item, "r0")[:2] == (1, "rubric")
     assert item.responses.get(pk=old.pk).text == "2 x 16 = 32 so 48"
 
 

@@ -45,7 +45,9 @@ def test_an_undo_brings_back_what_was_there(project, item, owner, monkeypatch, a
     assert scores(item) == before
     sweep_stagings()
     connection.check_constraints()
-    assert (Project.objects.get().items.get(), Response.objects.count(), Member.objects.count()) == (item, 52, 52)
+    assert Project.objects.get().items.get() == item
+    assert Response.objects.count() == 52
+    assert Member.objects.count() == 52
     with pytest.raises(InputError, match="undone already"):
         undo_import(batch=batch, user=owner)
     assert later(project).added == 3
@@ -111,7 +113,9 @@ def test_later_work_stops_an_undo(project, item, owner, reason):
     before, members = scores(item), Member.objects.count()
     with pytest.raises(InputError, match=reason):
         undo_import(batch=batch, user=owner)
-    assert (scores(item), Member.objects.count(), project.items.count()) == (before, members, 2)
+    assert scores(item) == before
+    assert Member.objects.count() == members
+    assert project.items.count() == 2
 
 
 def test_imports_are_undone_from_the_latest_and_a_repeat_does_not_count(project, item, owner):
@@ -144,7 +148,8 @@ def test_an_item_that_has_a_draft_stays(project, item, owner):
     create_draft(item=item, user=owner, rubric=PIZZA)
     assert undo_import(batch=project.imports.get(), user=owner) == [item]
     run_jobs()
-    assert (item.drafts.count(), item.responses.count()) == (1, 0)
+    assert item.drafts.count() == 1
+    assert item.responses.count() == 0
 
 
 def test_a_job_at_work_on_the_responses_can_store_nothing(project, item, owner):

@@ -43,7 +43,9 @@ def test_a_preview_stores_nothing_and_the_import_does_what_it_said(send):
         ("Pizza", "007", 2),
         ("Pizza", "008", 0),
     ]
-    assert (Import.objects.count(), UploadPart.objects.count(), Upload.objects.get().preview) == (1, 0, {})
+    assert Import.objects.count() == 1
+    assert UploadPart.objects.count() == 0
+    assert Upload.objects.get().preview == {}
 
 
 def test_every_problem_is_listed_until_the_codes_are_mapped(send, client):
@@ -91,7 +93,8 @@ def test_a_large_file_is_checked_and_imported_in_jobs(send, client, monkeypatch)
     run_jobs()
     Job.objects.filter(kind="import").update(state="queued")  # As if its worker had died at the very end.
     run_jobs()
-    assert (Import.objects.count(), Response.objects.get().text) == (1, "forty-eight")
+    assert Import.objects.count() == 1
+    assert Response.objects.get().text == "forty-eight"
     assert "1 new response" in client.get(url, follow=True).text
 
 

@@ -30,7 +30,8 @@ def test_only_what_changed_has_drifted(changes, drifted):
 
 def test_a_small_batch_is_not_judged():
     drift = FirstBatch(batch(0)).drift_of(batch(1, 5, score=1, flags=1), range(2))
-    assert (drift.is_judged, drift.drifted) == (False, [])
+    assert not drift.is_judged
+    assert drift.drifted == []
 
 
 def test_case_and_spacing_make_no_new_response_but_a_sign_does():

@@ -106,4 +106,5 @@ def test_degenerate_data_passes_no_check_and_prints(given, profile):
 def test_too_many_languages_are_left_out_with_a_warning():
     given = [Case(1, 1, groups={"language": str(number)}) for number in range(301)]
     evaluation = evaluate(given, range(2), by=["language"])
-    assert (evaluation.breakdowns, "over 300 languages" in " ".join(evaluation.warnings)) == ([], True)
+    assert evaluation.breakdowns == []
+    assert "over 300 languages" in " ".join(evaluation.warnings)

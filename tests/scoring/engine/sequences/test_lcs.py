@@ -87,4 +87,5 @@ def test_uniform_forms(text, symbols, keep, expected):
 )
 def test_slips_are_named_by_place_and_kind(response, drawn, named):
     alignment = align(uniform(response), uniform("the stone terrace"))
-    assert (as_text(alignment), list(map(str, slips(alignment)))) == (drawn, named)
+    assert as_text(alignment) == drawn
+    assert list(map(str, slips(alignment))) == named

@@ -148,5 +148,8 @@ def test_the_tables_of_a_study():
     methods = {each.name: each.tally for each in study.methods(*study.split("IE"))}
     assert list(methods.values()) == [(1, 0, 1, 1), (1, 0, 1, 1), (0, 0, 2, 1), (1, 1, 1, 0)]
     tally = methods["LCS alone"]
-    assert (tally.accuracy, tally.precision, tally.recall, tally.true_negative_rate) == (2 / 3, 1, 0.5, 1)
+    assert tally.accuracy == 2 / 3
+    assert tally.precision == 1
+    assert tally.recall == 0.5
+    assert tally.true_negative_rate == 1
     assert [(cut, rescued) for cut, rescued, _ in sweep(study.rows, 0.2)][:3] == [(0, 0), (0.2, 3), (0.4, 4)]
