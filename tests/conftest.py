@@ -12,6 +12,7 @@ from tests.support import import_csv, run_jobs
 collect_garbage_rarely()  # Or a sixth of the tests' time goes on it.
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
 settings.load_profile("seeded")
+_WITH_SERVERS = ("tests/browser/", "tests/faults/", "tests/api/live/")
 collect_ignore = [] if os.environ.get("MPT_TEST_SERVICES") else ["scoring/test_postgres_plans.py"]
 
 
@@ -27,8 +28,10 @@ def pytest_runtest_makereport():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Marks the tests that use the tests' own database, which MPT_TEST_SERVICES changes."""
+    """Marks the tests that start servers, and those that use the database that MPT_TEST_SERVICES changes."""
     for item in items:
+        if item.nodeid.startswith(_WITH_SERVERS):
+            item.add_marker("slow")
         if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("database")
 

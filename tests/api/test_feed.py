@@ -98,6 +98,7 @@ def test_a_cursor_of_another_feed_or_from_the_future_is_refused(follower, caller
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_followers_end_with_the_stored_scores_whatever_happens(caller, scored, owner, seed):
     random, texts = Random(seed), ["48", "2*16 and 48", "no idea", "<math><mfrac>"]
     followers = [Follower(caller, scored.project, limit) for limit in (7, 1000)]

@@ -100,6 +100,7 @@ def test_publishing_is_guarded_by_revision_problems_and_pins(caller, item):
     assert published(other, despite_pins=True).json()["number"] == 2
 
 
+@pytest.mark.slow
 def test_a_rubric_is_learned_and_opened_and_a_job_cancelled_and_retried(caller, item, member):
     job = caller.post(f"items/{item.pk}/learning/", {"preset": "paper"})
     assert Caller(member("rater")).send("GET", f"jobs/{job['id']}/").status_code == 404

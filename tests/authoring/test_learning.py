@@ -18,7 +18,7 @@ from scoring.jobs.queue import cancel_job, start_job
 from scoring.jobs.runner import run_job
 from scoring.models import Item, Job, OpinionModel
 from scoring.scores.ratings import HumanScore, rate_response
-from tests.authoring.engine.test_learner import examples
+from tests.authoring.engine.support import examples
 from tests.support import PIZZA, final, import_csv, publish, rubric, run_jobs, trait
 
 QUICK = {"iterations": 2000, "restarts": 3}

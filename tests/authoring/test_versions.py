@@ -138,6 +138,7 @@ def test_a_guide_gives_only_the_names_that_an_author_chose(client, draft, item, 
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_a_draft_of_the_first_release_opens():
     first = [(app, "0001_initial") for app in ("scoring", "authoring", "clustering")]
     executor = MigrationExecutor(connection)

@@ -149,6 +149,7 @@ def test_the_same_words_at_two_places_are_two_clusters(client, project, owner, t
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_decisions_made_before_the_queue_existed_are_whole(unrated, ann):
     rate(unrated, ann, 2)
     run_jobs()

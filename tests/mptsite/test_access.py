@@ -87,6 +87,7 @@ def test_every_route_is_listed_here():
 
 
 @pytest.mark.parametrize("visitor", ["anonymous", "outsider", *sorted(ALL)])
+@pytest.mark.slow
 def test_who_may_use_each_route(client, item, owner, member, visitor):
     user = member(visitor, "visitor") if visitor in ALL else User.objects.create_user("visitor")
     response = item.responses.filter(partition="development").first()

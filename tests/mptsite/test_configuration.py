@@ -33,6 +33,7 @@ def read_all():
     return configuration.time_zone(), configuration.database()["NAME"], configuration.broker_url()
 
 
+@pytest.mark.slow
 def test_the_production_settings_pass_djangos_deployment_checks():
     result = run("manage.py", "check", "--deploy", "--fail-level", "WARNING", **PRODUCTION)
     assert "no issues (0 silenced)" in result.stdout, result.stderr
@@ -78,6 +79,7 @@ def test_a_bad_setting_is_named_with_its_remedy_and_no_password(monkeypatch, nam
 
 
 @pytest.mark.parametrize("command", ["serve", "worker"])
+@pytest.mark.slow
 def test_a_bad_setting_stops_the_start_without_a_traceback(tmp_path, command):
     result = run("-m", "mptsite", command, "--data-dir", tmp_path, MPT_TIME_ZONE="Paris")
     assert result.returncode == 1

@@ -53,6 +53,7 @@ def test_there_are_releases_to_open():
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_a_release_s_database_is_backed_up_migrated_and_opened(release, tmp_path):
     restore_backup(source=release, folder=tmp_path)
     before = contents(tmp_path / DATABASE)

@@ -6,6 +6,7 @@ import zipfile
 from contextlib import closing
 from urllib.request import urlopen
 
+import pytest
 from click.testing import CliRunner
 
 from mptsite.cli import main
@@ -17,6 +18,7 @@ def query(folder, sql):
         return database.execute(sql).fetchall()
 
 
+@pytest.mark.slow
 def test_the_wheel_serves_the_demo_stops_cleanly_and_is_restored_from_a_backup_made_as_it_ran(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT],

@@ -18,7 +18,7 @@ from authoring.engine.learning.settings import PRESETS, Settings
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, RegexRule, Rubric, Trait
 from scoring.engine.rules.matcher import Matcher
-from tests.authoring.engine.test_learner import QUICK, examples, machine_scores
+from tests.authoring.engine.support import QUICK, examples, machine_scores
 
 
 @pytest.mark.parametrize("sweeps", [False, True])

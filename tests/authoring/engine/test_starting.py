@@ -9,7 +9,7 @@ from authoring.engine.learning.columns import TraitColumn, adding_up, possible_c
 from authoring.engine.learning.examples import Example, Start
 from scoring.engine.errors import InputError
 from scoring.engine.scorer import Scorer
-from tests.authoring.engine.test_learner import QUICK, examples, machine_scores
+from tests.authoring.engine.support import QUICK, examples, machine_scores
 from tests.support import PIZZA, rubric, trait
 
 FIRST_RULE = ("traits", 0, "positive_evidence", 0, "equations", 0, 0)

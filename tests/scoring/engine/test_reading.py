@@ -127,6 +127,7 @@ def test_a_tower_of_powers_has_no_value_and_costs_nothing():
         "\n",
     ],
 )
+@pytest.mark.slow
 def test_time_grows_about_linearly_with_length(unit):
     def seconds(length):
         for attempt in range(3):
