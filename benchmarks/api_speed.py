@@ -20,7 +20,7 @@ import django
 
 from authoring.engine.learning.examples import Example
 from authoring.engine.learning.settings import PRESETS
-from benchmarks.data import data_option, load_items, split
+from benchmarks.support.data import data_option, load_items, split
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Scorer

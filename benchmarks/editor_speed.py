@@ -16,7 +16,7 @@ from typing import Any
 import click
 
 from authoring.engine.learning.examples import Example
-from benchmarks.data import data_option, load_items
+from benchmarks.support.data import data_option, load_items
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.rubric import Rubric, Rule, rule_kind

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.data import data_option, plain_rows
+from benchmarks.support.data import data_option, plain_rows
 from scoring.engine.tables.writing import Cell, Format, table_chunks
 
 STEPS = ("import", "again", "scores", "csv", "jsonl", "xlsx", "archive", "restore", "undo")
@@ -41,7 +41,7 @@ def main(data: Path, sizes: list[int], ending: str, steps: list[str]) -> None:
                 file.writelines(table_chunks(later, Format.CSV))
             environment = os.environ | {"MPT_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "mptsite.settings"}
             for step in ("prepare", *steps):
-                command = [sys.executable, "-m", "benchmarks.file_steps", step, folder]
+                command = [sys.executable, "-m", "benchmarks.support.file_steps", step, folder]
                 printed = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
                 if step != "prepare":
                     processor, elapsed, peak, wait = json.loads(printed)

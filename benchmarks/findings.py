@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import click
 
-from benchmarks.data import data_option, plain_rows
+from benchmarks.support.data import data_option, plain_rows
 from clustering.engine.findings import FindingData, ResponseCell, find
 from clustering.engine.kinds import FindingKind
 from clustering.engine.linking.linker import link_clusters_of

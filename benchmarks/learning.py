@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from benchmarks.data import data_option, load_items
-from benchmarks.fits import METHODS, FitResult, after_review, contest
+from benchmarks.support.data import data_option, load_items
+from benchmarks.support.fits import METHODS, FitResult, after_review, contest
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.evaluation.metrics import agreement
 

@@ -16,7 +16,7 @@ from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example
 from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.settings import PRESETS
-from benchmarks.data import data_option, load_items, split
+from benchmarks.support.data import data_option, load_items, split
 from scoring.engine.cache import collect_garbage_rarely
 
 _WARM_UP = [Example(f"{'warm' if number % 2 else 'cold'} {number % 3}", number % 2) for number in range(20)]

@@ -8,7 +8,7 @@ from random import Random
 
 import click
 
-from benchmarks.data import data_option, plain_rows
+from benchmarks.support.data import data_option, plain_rows
 from clustering.engine.grouping import group
 from clustering.engine.linking.embeddings import MISSING, embedder
 from clustering.engine.linking.linker import link_responses

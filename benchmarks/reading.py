@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.data import data_file, data_option
+from benchmarks.support.data import data_file, data_option
 from scoring.engine.markup.drawing import draw
 from scoring.engine.rubric_files import parse_rubric
 from scoring.engine.scorer import Scorer

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import click
 import regex
 
-from benchmarks.data import data_file, data_option, plain_rows
+from benchmarks.support.data import data_file, data_option, plain_rows
 from scoring.engine.answer import Answer
 from scoring.engine.sequences.guard_words import guard_words
 from scoring.engine.sequences.lcs import compare

@@ -14,7 +14,7 @@ from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example
 from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.settings import PRESETS
-from benchmarks.data import data_option, load_items, split
+from benchmarks.support.data import data_option, load_items, split
 from clustering.engine.colours import ERROR_LEVEL, ERROR_LEVELS, Colour
 from clustering.engine.review import Clustered, ClusterInput, Grouping
 from clustering.engine.symbols import uniform_form

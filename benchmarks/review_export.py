@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from benchmarks.data import data_option, load_items
 from benchmarks.review_speed import empty_site
+from benchmarks.support.data import data_option, load_items
 
 SHARES = (0.05, 0.1)
 
@@ -19,7 +19,7 @@ SHARES = (0.05, 0.1)
 def main(data: Path, name: str, sample: bool) -> None:
     items = load_items(data, name)
     with empty_site():
-        from benchmarks.review_tasks import clustered_item, prepare, right_in_exports
+        from benchmarks.support.review_tasks import clustered_item, prepare, right_in_exports
 
         user, counts = prepare(), []
         for key, examples in items.items():

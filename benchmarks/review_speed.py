@@ -21,7 +21,7 @@ from rapidfuzz.distance import Indel
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from benchmarks.data import data_option, load_items
+from benchmarks.support.data import data_option, load_items
 from clustering.engine.grouping import TOLERANCE, group
 from clustering.engine.review import ClusterInput, cluster
 from clustering.engine.symbols import GrowingAlphabet, UniformForm
@@ -123,7 +123,7 @@ def memory(data: Path, name: str) -> None:
 def turns(data: Path, turns: int) -> None:
     """Through the real view on SQLite, while a worker in another process recolours without a pause."""
     with empty_site():
-        from benchmarks.review_tasks import clustered_item, prepare, time_tasks
+        from benchmarks.support.review_tasks import clustered_item, prepare, time_tasks
 
         user = prepare()
         items = {count: clustered_item(user, many_responses(data, "map", count)) for count in (1000, 100_000)}

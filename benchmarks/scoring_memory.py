@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.data import data_option, load_items
+from benchmarks.support.data import data_option, load_items
 from scoring.engine.tables.writing import csv_chunks
 
 

@@ -13,7 +13,7 @@ import click
 
 from authoring.engine.comparison.forest import Forest, normalised
 from authoring.engine.learning.examples import Example
-from benchmarks.data import data_option, load_items, split
+from benchmarks.support.data import data_option, load_items, split
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.rubric import Rubric

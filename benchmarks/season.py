@@ -10,9 +10,9 @@ import click
 
 from authoring.engine.learner import learn
 from authoring.engine.learning.settings import PRESETS
-from benchmarks.data import data_option, load_items
-from benchmarks.installs import install, mpt
 from benchmarks.review_speed import many_responses
+from benchmarks.support.data import data_option, load_items
+from benchmarks.support.installs import install, mpt
 from scoring.engine.rubric import Rubric
 
 _ITEMS = 10
@@ -48,7 +48,7 @@ def growth(data: Path, sizes: list[int]) -> None:
     """A project of each size, with a tenth of it in one item."""
     with install() as folder:
         from benchmarks.season_pages import time_pages
-        from benchmarks.season_steps import time_steps
+        from benchmarks.support.season_steps import time_steps
 
         with get_context("spawn").Pool(1) as pool:  # Or their memory would count in every step.
             rubric = Rubric.model_validate(pool.apply(_learned, [data]))
@@ -67,7 +67,7 @@ def workers(data: Path, rows: int, runs: int) -> None:
     """From publishing to the version's being in use, with one new worker process and with two, in turn."""
     rubric = Rubric.model_validate(_learned(data))
     with install() as folder:
-        from benchmarks.season_steps import seconds_to_score
+        from benchmarks.support.season_steps import seconds_to_score
 
         table = _write_table(data, folder / "table", rows, 0)
         for _ in range(runs):
@@ -83,8 +83,8 @@ def workers(data: Path, rows: int, runs: int) -> None:
 def raters(data: Path, raters: int, turns: int, reading_seconds: float) -> None:
     """On one item of 5,000 responses, through `mpt serve`, while its worker recolours."""
     with install() as folder:
-        from benchmarks.many_raters import rate_at_once
-        from benchmarks.season_steps import clustered
+        from benchmarks.support.many_raters import rate_at_once
+        from benchmarks.support.season_steps import clustered
 
         item = clustered(_write_table(data, folder / "table", 5000, 0))
         with mpt("serve", "--port", "0") as server:

@@ -1,5 +1,6 @@
 """A rubric as a scoring guide for people: in plain words, with example responses."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,18 +9,24 @@ from authoring.editor.math_trial import MathTrial, Tried
 from authoring.engine.editor.index import Mask
 from authoring.engine.names import is_generated
 from authoring.engine.pins import Pin, check_pin
-from scoring.display.guide import GuideEvidence, GuideTrait
+from scoring.display.guide import GuideEvidence, outline
 from scoring.display.responses import Shown, show_scored
 from scoring.engine.plain_words import in_plain_words
-from scoring.engine.rubric import Evidence, Path, RegexRule, Rule
+from scoring.engine.rubric import Path, RegexRule, Rule, Trait
 
 EXAMPLES_PER_SCORE = 3
 _CONSIDERED = 200
 _MOST_WORDINGS = 3
 
 
+class IllustratedEvidence(NamedTuple):
+    outlined: GuideEvidence
+    name: str
+    example: Shown | None
+
+
 class Guide(NamedTuple):
-    traits: list[GuideTrait]
+    traits: list[tuple[Trait, list[IllustratedEvidence]]]
     examples: list[tuple[int, list[Shown]]]
     """By score, the highest first."""
 
@@ -27,15 +34,10 @@ class Guide(NamedTuple):
 def write_guide(trial: MathTrial, pins: list[Pin]) -> Guide:
     """An example is a pin that holds, or a development response whose human score, if it has one, is the rubric's."""
     outcome, rubric = trial.outcome, trial.outcome.rubric
-    traits = []
-    for number, trait in enumerate(rubric.traits):
-        sides: dict[str, list[GuideEvidence]] = {"positive_evidence": [], "negative_evidence": []}
-        for side, at, evidence in trait.evidence():
-            if outcome.takes_part(path := ("traits", number, side, at)):
-                decided = outcome.without(path).changed  # The best example is one that this evidence alone decides.
-                shown = decided if (decided & outcome.is_right).any() else outcome.found(path)
-                sides[side].append(_evidence(trial, path, evidence, shown))
-        traits.append(GuideTrait(trait, *sides.values()))
+    traits = [
+        (trait, [_illustrated(trial, outlined) for outlined in evidence])
+        for trait, evidence in outline(rubric, partial(_worded, trial))
+    ]
     held = [check for pin in pins if not (check := check_pin(pin, trial.scorer)).failures]
     examples = []
     for score in range(rubric.max_score, rubric.min_score - 1, -1):
@@ -47,19 +49,19 @@ def write_guide(trial: MathTrial, pins: list[Pin]) -> Guide:
     return Guide(traits, [(score, shown) for score, shown in examples if shown])
 
 
-def _evidence(trial: MathTrial, path: Path, evidence: Evidence, examples: Mask) -> GuideEvidence:
-    groups = [
-        [_worded(trial, own, rule) for at, rule in enumerate(group) if trial.outcome.takes_part(own := (*place, at))]
-        for place, group in (((*path, "equations", index), group) for index, group in enumerate(evidence.equations))
-    ]
-    groups = [group for group in groups if group]
-    example = next((show_scored(each.text, each.language, each.result) for each in _typical(trial, examples, 1)), None)
-    name = "" if is_generated(evidence) else evidence.name  # It would only repeat the rules.
-    return GuideEvidence(name, min(evidence.at_least or len(groups), len(groups)), groups, example)
+def _illustrated(trial: MathTrial, outlined: GuideEvidence) -> IllustratedEvidence:
+    outcome = trial.outcome
+    decided = outcome.without(outlined.path).changed  # The best example is one that this evidence alone decides.
+    best = _typical(trial, decided if (decided & outcome.is_right).any() else outcome.found(outlined.path), 1)
+    example = show_scored(best[0].text, best[0].language, best[0].result) if best else None
+    name = "" if is_generated(outlined.evidence) else outlined.evidence.name  # It would only repeat the rules.
+    return IllustratedEvidence(outlined, name, example)
 
 
 def _worded(trial: MathTrial, path: Path, rule: Rule) -> str:
     """A pattern is told by what it has matched, because few readers can read one."""
+    if not trial.outcome.takes_part(path):
+        return ""
     quotes: dict[str, None] = {}
     if isinstance(rule, RegexRule):
         for each in trial.among(trial.outcome.found(path))[:_CONSIDERED]:

@@ -1,4 +1,4 @@
-"""How the review pages draw responses, prompts and the scoring guide. Whatever depends on an item's kind is here."""
+"""How the review pages draw responses and prompts. Whatever depends on an item's kind is here."""
 
 from typing import NamedTuple
 
@@ -12,9 +12,7 @@ from clustering.models import Cluster
 from scoring.display.responses import Shown, show_prompts, show_responses
 from scoring.display.sequences import ShownSequence
 from scoring.engine.markup.drawing import ColouredSpan, draw
-from scoring.engine.plain_words import group_in_plain_words
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import try_reading
 from scoring.engine.sequences.symbols import UNSPACED
 from scoring.engine.spans import Span
@@ -35,18 +33,6 @@ class Compared(NamedTuple):
     """With what the representative does not have marked."""
     lacks: str
     """What only the representative has."""
-
-
-class GuideEvidence(NamedTuple):
-    is_against: bool
-    needed: int
-    groups: list[str]
-
-
-class GuideTrait(NamedTuple):
-    name: str
-    points: int
-    evidence: list[GuideEvidence]
 
 
 def drawn(item: Item, response: Response) -> Shown | ShownSequence:
@@ -90,20 +76,6 @@ def compared(item: Item, response: Response, representative: Response) -> Compar
     else:
         html = _marked(text, extra)
     return Compared(Shown(html, response.language), shortened(" … ".join(lacking), 200))
-
-
-def guide(item: Item) -> list[GuideTrait]:
-    """The traits of the rubric in use, in plain words. Empty if it is no rubric of traits."""
-    rubric = item.version.any_rubric if item.version else None
-    traits = []
-    for trait in rubric.traits if isinstance(rubric, Rubric) else ():
-        evidence = []
-        for side, _, own in trait.evidence():
-            if groups := [group_in_plain_words(group) for group in own.equations if group]:
-                needed = min(own.at_least or len(groups), len(groups))
-                evidence.append(GuideEvidence(side == "negative_evidence", needed, groups))
-        traits.append(GuideTrait(trait.name, trait.points, evidence))
-    return traits
 
 
 def _read(item: Item, response: Response) -> tuple[Reading | None, str]:

@@ -32,7 +32,6 @@ def queue_page(request: HttpRequest, item_id: int) -> HttpResponse:
         codes=_CODE_KEYS.items(),
         error_kinds=_KIND_KEYS.items(),
         guidance=ReviewPlan.of(item).guidance,
-        guide=display.guide(item),
     )
     return render(request, "clustering/queue.html", context)
 

@@ -2,6 +2,7 @@ import re
 
 from django import template
 
+from scoring.display.guide import outline
 from scoring.display.sequences import draw_stimulus
 from scoring.engine.flags import Flag
 from scoring.engine.plain_words import in_plain_words
@@ -18,6 +19,7 @@ _FORMULA_PART = re.compile(r"(not\s+)?(mis)?match(?:\s*\(\s*(\d+)\s*\))?")
 
 register = template.Library()
 register.filter(in_plain_words)
+register.filter(outline)
 register.filter(written_size)
 register.filter(written_spans)
 register.filter(draw_stimulus)

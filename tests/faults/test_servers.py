@@ -9,7 +9,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
-from benchmarks.many_raters import headers_for, rate_at_once
+from benchmarks.support.many_raters import headers_for, rate_at_once
 from clustering.models import Member
 from scoring.jobs.queue import why_waiting
 from scoring.models import Job, Response, Staging

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from scoring.engine.reading.expressions import Node, Op
-from scoring.engine.reading.numerals import exact_value
+from scoring.engine.reading.numbers.numerals import exact_value
 
 _NO_VARIABLES: Mapping[str, float] = {}
 

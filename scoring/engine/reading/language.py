@@ -6,7 +6,7 @@ from functools import lru_cache
 from babel import Locale, UnknownLocaleError
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
-from scoring.engine.reading.numerals import NumberStyle
+from scoring.engine.reading.numbers.numerals import NumberStyle
 
 DEFAULT_LANGUAGE = "en"
 

@@ -16,7 +16,7 @@ from rapidfuzz.distance import OSA
 from scoring.engine.cache import BoundedCache
 from scoring.engine.markup.layout import FUNCTION_APPLICATION
 from scoring.engine.reading.language import language_tag, number_style
-from scoring.engine.reading.number_words import leading_number, number_before_ending
+from scoring.engine.reading.numbers.number_words import leading_number, number_before_ending
 from scoring.engine.reading.senses import OF, SYMBOL_SENSES, Sense, word_senses
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import fold, load_vocabulary, lower_case

@@ -3,10 +3,10 @@
 from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.expressions import Node, Op, negated, number, variable
 from scoring.engine.reading.lexicon import Lexicon
-from scoring.engine.reading.quantities import read_quantity
+from scoring.engine.reading.numbers.quantities import read_quantity
+from scoring.engine.reading.numbers.units import read_unit, unit_of_part
 from scoring.engine.reading.senses import Sense
 from scoring.engine.reading.tokens import Habit, Lexeme, LexemeKind, Token, TokenRole
-from scoring.engine.reading.units import read_unit, unit_of_part
 
 _STARTS_NUMBER = frozenset(
     (LexemeKind.NUMBER, LexemeKind.NUMBER_WORD, LexemeKind.FRACTION, LexemeKind.ONE, LexemeKind.ORDINAL)

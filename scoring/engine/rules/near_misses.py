@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from scoring.engine.reading.expressions import Node, Op, operand_keys
-from scoring.engine.reading.numerals import NumberStyle
+from scoring.engine.reading.numbers.numerals import NumberStyle
 
 _ARITHMETIC = (Op.SUM, Op.PRODUCT, Op.QUOTIENT, Op.POWER)
 

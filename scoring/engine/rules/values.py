@@ -10,7 +10,7 @@ from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
-from scoring.engine.reading.numerals import MAX_DIGITS
+from scoring.engine.reading.numbers.numerals import MAX_DIGITS
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.reading.vocabulary import available_languages

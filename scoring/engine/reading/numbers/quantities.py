@@ -5,8 +5,8 @@ from decimal import Decimal
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.expressions import Node, Op, fraction, mixed, number
-from scoring.engine.reading.number_words import leading_number
-from scoring.engine.reading.numerals import MAX_DIGITS, NumberStyle
+from scoring.engine.reading.numbers.number_words import leading_number
+from scoring.engine.reading.numbers.numerals import MAX_DIGITS, NumberStyle
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 

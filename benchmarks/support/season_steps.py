@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 from django.db import connection
 
-from benchmarks.installs import mpt, wait_until
+from benchmarks.support.installs import mpt, wait_until
 from mptsite.server.worker import THREADS
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.rubric import Rubric

@@ -15,8 +15,8 @@ from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example
 from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.settings import PRESETS
-from benchmarks.data import split
-from benchmarks.distilbert import DistilBert
+from benchmarks.support.data import split
+from benchmarks.support.distilbert import DistilBert
 from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import Scorer, try_reading
 

@@ -1,0 +1,1 @@
+"""What the benchmarks share, and their parts that run in other processes."""

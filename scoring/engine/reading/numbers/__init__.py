@@ -1,0 +1,1 @@
+"""Reads numbers, in digits or in words, and their units."""
