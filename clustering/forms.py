@@ -104,28 +104,31 @@ class PercentField(forms.FloatField):
 class PlanForm(forms.Form):
     error_level = forms.TypedChoiceField(coerce=float, choices=[(level, level) for level in ERROR_LEVELS])
     second_share = PercentField(
-        label="Decisions scored twice (%)", help_text="A second rater scores them blind, so this needs two raters."
+        label="Decisions scored twice (%)",
+        help_text="A second rater scores these without seeing the first score, so you need two raters.",
     )
     audit_share = PercentField(
-        label="Turns spent on the random sample (%)",
-        help_text="Green and red responses are mixed in blind, to estimate the error that remains.",
+        label="Tasks spent on the random sample (%)",
+        help_text="Raters also get settled responses, with the score hidden, to estimate how many are wrong.",
     )
     tolerance = forms.FloatField(
         min_value=0,
         max_value=WIDEST_TOLERANCE,
-        help_text="How far a member may be from its representative. At 0 only copies share a cluster.",
+        label="Cluster tolerance",
+        help_text="How much a response may differ from the one that represents its cluster: 0.15 means 15%. "
+        "At 0, only copies share a cluster.",
     )
     guidance = forms.CharField(
         label="Guidance for raters",
         required=False,
         max_length=5000,
         widget=forms.Textarea({"rows": 4, "dir": "auto"}),
-        help_text="It stands beside every response in the queue, above the rubric if there is one.",
+        help_text="Raters see this beside every response, above the rubric if there is one.",
     )
     regroup = forms.BooleanField(
         label="Re-cluster now",
         required=False,
-        help_text="A new tolerance does so too. Clusters that people have decided, split or merged stay as they are.",
+        help_text="Changing the tolerance also does this. Clusters that people have scored, split or merged stay.",
     )
 
     def __init__(self, request: HttpRequest, plan: ReviewPlan) -> None:

@@ -80,7 +80,7 @@ class ImportForm(forms.Form):
         label="Item (optional)",
         required=False,
         max_length=KEY_LENGTH,
-        help_text="For a file with no item column. If it has one, this takes that item's rows only.",
+        help_text="Name the item if the file has no item column. If it has one, only this item's rows are imported.",
     )
     kind = forms.ChoiceField(
         label="Kind of new items",

@@ -15,21 +15,21 @@ class ComparisonForm(forms.Form):
     contenders = forms.MultipleChoiceField(
         label="Compare",
         widget=forms.CheckboxSelectMultiple,
-        help_text="Learned rubrics and forests are made afresh for each test, for math-plus-text items only.",
+        help_text="Learned rubrics and forests are made again for each test. They need math-plus-text items.",
     )
     test = forms.ChoiceField(
         label="Test on",
         widget=forms.RadioSelect,
         choices={
-            "splits": "Repeated splits of the development responses: the paper's protocol",
-            "held_out": "The held-out responses: fair to published versions, and counted in their reports",
+            "splits": "Repeated splits of the development responses, as in the published research",
+            "held_out": "The held-out responses. This is fair to published versions, and their reports will mention it",
         },
     )
     splits = forms.IntegerField(
         min_value=1,
         max_value=MOST_SPLITS,
         initial=DEFAULT_SPLITS,
-        help_text="Every method learns afresh on each, so 30 take several minutes an item.",
+        help_text="Every approach learns again for each split, so 30 splits take several minutes per item.",
     )
     seed = forms.IntegerField(min_value=0, max_value=10**9, initial=0)
 

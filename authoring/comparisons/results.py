@@ -61,7 +61,7 @@ class Results(NamedTuple):
             for place, line in enumerate(self.overall)
         ]
         layout = {"height": 340, "xaxis": categories(""), "yaxis": numbers("Mean", range=[0, 1.03])}
-        return Chart("overall", "Mean UAR and accuracy of each approach", traces, layout)
+        return Chart("overall", "How often each approach agrees with people", traces, layout)
 
     @property
     def items_chart(self) -> Chart:
@@ -74,7 +74,7 @@ class Results(NamedTuple):
             traces.append(bars(overall.label, place, keys, figures, [line.link for line in lines]))
         ticks = {"tickvals": [*map(label, keys)], "ticktext": [label(each.item) for each in self.items]}
         layout = {"height": 360, "xaxis": categories("Item", **ticks), "yaxis": numbers("UAR", range=[0, 1.03])}
-        return Chart("items", "Mean UAR per item", traces, layout)
+        return Chart("items", "Agreement with people on each item, averaged by score (UAR)", traces, layout)
 
 
 def _finding(line: Line, first: Line) -> str:
@@ -82,7 +82,7 @@ def _finding(line: Line, first: Line) -> str:
     if lead.low is None or lead.high is None or lead.low <= 0 <= lead.high:
         return f"{line.label} and {first.label} cannot be told apart."
     side = "ahead of" if lead.low > 0 else "behind"
-    return f"{line.label} is {side} {first.label} by {abs(lead.value or 0):.3f} in UAR."
+    return f"{line.label} is {side} {first.label} by {abs(lead.value or 0):.3f} in agreement (UAR)."
 
 
 def comparison_results(job: Job) -> Results | None:

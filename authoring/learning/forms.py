@@ -17,23 +17,30 @@ _NEW_TRAIT = "new"
 class SettingsForm(forms.Form):
     """Changes to a method's settings. A field that is left empty keeps the method's own value."""
 
-    iterations = forms.IntegerField(min_value=1, max_value=5_000_000)
+    iterations = forms.IntegerField(min_value=1, max_value=5_000_000, help_text="How many changes the search tries.")
     iterations_per_temperature = forms.IntegerField(min_value=1, max_value=50_000)
-    cooling = forms.FloatField(label="Cooling rate", min_value=0.01, max_value=0.999)
+    cooling = forms.FloatField(
+        label="Cooling rate",
+        min_value=0.01,
+        max_value=0.999,
+        help_text="Closer to 1, the temperature falls more slowly.",
+    )
     first_temperature = forms.FloatField(
         min_value=0.000001,
         max_value=1,
-        help_text=f"Best scales this, α and β: they are for {PRESETS['best'].reference_size:,} responses, "
-        "and rise for fewer.",
+        help_text=f"With “Best”, this and the two costs are set for {PRESETS['best'].reference_size:,} responses, "
+        "and are raised if there are fewer.",
     )
-    restarts = forms.IntegerField(min_value=1, max_value=20)
-    regularisation = forms.FloatField(label="γ, strength of regularisation", min_value=0, max_value=100)
-    operand_cost = forms.FloatField(label="α, cost of an operand", min_value=0, max_value=1)
-    evidence_cost = forms.FloatField(label="β, cost of an evidence", min_value=0, max_value=1)
-    uar_weight = forms.FloatField(label="λ, weight of UAR", min_value=0, max_value=1)
-    positive_evidence = forms.IntegerField(label="Positive evidence a trait", min_value=1, max_value=10)
-    negative_evidence = forms.IntegerField(label="Negative evidence a trait", min_value=0, max_value=10)
-    groups = forms.IntegerField(label="Groups an evidence", min_value=1, max_value=20)
+    restarts = forms.IntegerField(min_value=1, max_value=20, help_text="How many times it searches from the start.")
+    regularisation = forms.FloatField(
+        label="Penalty for size (γ)", min_value=0, max_value=100, help_text="A higher penalty gives a shorter rubric."
+    )
+    operand_cost = forms.FloatField(label="Cost of each rule term (α)", min_value=0, max_value=1)
+    evidence_cost = forms.FloatField(label="Cost of each piece of evidence (β)", min_value=0, max_value=1)
+    uar_weight = forms.FloatField(label="Weight of rare scores (λ)", min_value=0, max_value=1)
+    positive_evidence = forms.IntegerField(label="Positive evidence per trait", min_value=1, max_value=10)
+    negative_evidence = forms.IntegerField(label="Negative evidence per trait", min_value=0, max_value=10)
+    groups = forms.IntegerField(label="Groups per piece of evidence", min_value=1, max_value=20)
     expressions = forms.IntegerField(label="Candidate expressions", min_value=0, max_value=2000)
     words = forms.IntegerField(label="Candidate words", min_value=0, max_value=2000)
 
@@ -56,8 +63,8 @@ class LearningForm(forms.Form):
         initial="best",
         widget=forms.RadioSelect,
         choices=[
-            ("best", "Best: math, phrases, near pairs, values and misspellings"),
-            ("paper", "Paper: math and single words, with the published settings"),
+            ("best", "Best: finds math, values, phrases and words near each other, and allows misspellings"),
+            ("paper", "Paper: finds math and single words, with the settings of the published research"),
         ],
     )
     seed = forms.IntegerField(

@@ -44,7 +44,7 @@ class LearningJob:
 
     def execute(self) -> None:
         run, settings = self.run, self.order.learner
-        run.result = {"examples": len(self.training.examples), "steps": [], "stage": "Finding candidate rules"}
+        run.result = {"examples": len(self.training.examples), "steps": [], "stage": "Finding rules to try"}
         run.report(0)
         prepared = PreparedSearch(self.training, settings, seed=run.job.seed, progress=self._preparing())
         self._anneal(prepared, settings)
@@ -58,7 +58,7 @@ class LearningJob:
     def _renew_second_opinion(self, prepared: PreparedSearch) -> None:
         """It depends on the examples alone, so a run on the same examples leaves the item's as it is."""
         run = self.run
-        run.result |= {"stage": "Fitting the second opinion", "seconds_left": None}
+        run.result |= {"stage": "Updating the second opinion", "seconds_left": None}
         run.report(1)
         model = prepared.second_opinion()
         with run.committing():
@@ -95,7 +95,7 @@ class LearningJob:
 
     def _anneal(self, prepared: PreparedSearch, settings: Settings) -> None:
         result, earlier_steps = self.run.result, self.run.result["steps"]
-        result["stage"] = "Annealing with the best cell" if "rubric" in result else "Annealing"
+        result["stage"] = "Annealing with the best settings" if "rubric" in result else "Annealing"
         shares = self._share_out(Batch.Kind.RESTARTS, [prepared.space], [settings] * settings.restarts)
         finished = [share.result for share in shares if "layout" in share.result]
         if not finished or (self.is_stopped and "rubric" in result):
@@ -121,7 +121,7 @@ class LearningJob:
             except StoppedError:
                 self.is_stopped = True
                 return self.order.learner
-        self.run.result["stage"] = "Searching the grid"
+        self.run.result["stage"] = "Trying several settings"
         shares = self._share_out(Batch.Kind.GRID, terrains, self.cells)
         if self.is_stopped:
             return self.order.learner

@@ -56,7 +56,7 @@ def sequence_preview(request: HttpRequest, draft: Draft) -> JsonResponse:
 class StudyForm(forms.Form):
     by = forms.ChoiceField(required=False, label="Divide languages by")
     train_on = forms.CharField(required=False, label="Tolerance", widget=forms.Select)
-    step = forms.FloatField(label="Step of the sweep", min_value=0.01, max_value=0.5, step_size=0.01)
+    step = forms.FloatField(label="Step between tolerances", min_value=0.01, max_value=0.5, step_size=0.01)
 
     def __init__(self, request: HttpRequest, columns: list[str]) -> None:
         country = next((name for name in columns if name.casefold() == "country"), "")

@@ -52,7 +52,7 @@ def confusion_chart(figures: Figures, links: CellLinks) -> Chart:
         **{"zmin": 0, "zmax": 1, "showscale": False, "xgap": 3, "ygap": 3},
     }
     layout = {"xaxis": categories("Rubric"), "yaxis": categories("People", autorange="reversed")}
-    return Chart("confusion", "Confusion matrix", [trace], layout)
+    return Chart("confusion", "Human scores against rubric scores (confusion matrix)", [trace], layout)
 
 
 def distribution_chart(figures: Figures, links: CellLinks) -> Chart:
@@ -72,7 +72,7 @@ def distribution_chart(figures: Figures, links: CellLinks) -> Chart:
         for place, (name, cells) in enumerate((("People", people), ("Rubric", rubric)))
     ]
     layout = {"xaxis": categories("Score"), "yaxis": numbers("Responses")}
-    return Chart("distribution", "Score distributions", traces, layout)
+    return Chart("distribution", "How often each score is given", traces, layout)
 
 
 def recall_chart(figures: Figures, links: CellLinks) -> Chart:
@@ -82,7 +82,7 @@ def recall_chart(figures: Figures, links: CellLinks) -> Chart:
         bars("Precision", 1, scale, [point.precision for point in points], [links.to(machine=each) for each in scale]),
     ]
     layout = {"xaxis": categories("Score"), "yaxis": numbers("Share", range=[0, 1.03])}
-    return Chart("recall", "Recall and precision at each score", traces, layout)
+    return Chart("recall", "How well the rubric does at each score", traces, layout)
 
 
 def review_chart(steps: Sequence[CurvePoint], links: CellLinks) -> Chart:
@@ -100,7 +100,7 @@ def review_chart(steps: Sequence[CurvePoint], links: CellLinks) -> Chart:
     margin = max(1 - lowest, 0.1) / 20  # Left to itself, plotly runs a flat line's axis up to 2.
     accuracy = numbers("Accuracy", range=[min(lowest, 0.9) - margin, 1 + margin])
     layout = {"xaxis": numbers("Share sent to raters", ticksuffix="%"), "yaxis": accuracy}
-    return Chart("review", "Accuracy against the share sent to raters", traces, layout)
+    return Chart("review", "How accuracy rises as raters check more responses", traces, layout)
 
 
 def subgroup_chart(key: str, breakdown: Breakdown, profile: Profile, links: CellLinks) -> Chart:
@@ -129,4 +129,4 @@ def subgroup_chart(key: str, breakdown: Breakdown, profile: Profile, links: Cell
         "yaxis": categories("", range=[len(groups) - 0.5, -0.5], dtick=1),
         "shapes": [band | {"fillcolor": "rgba(46, 153, 88, 0.15)", "line": {"width": 0}}],
     }
-    return Chart(key, f"{metric.upper()} by {breakdown.column}", [trace], layout)
+    return Chart(key, f"Leniency by {breakdown.column} ({metric.upper()})", [trace], layout)

@@ -12,9 +12,11 @@ from scoring.reports.options import Options, options_for, subgroup_columns
 class OptionsForm(forms.Form):
     """Asked for nothing, it has the project's defaults."""
 
-    profile = forms.ChoiceField(choices=[(profile.value, profile.label) for profile in Profile])
+    profile = forms.ChoiceField(
+        label="Set of checks (profile)", choices=[(profile.value, profile.label) for profile in Profile]
+    )
     by = forms.MultipleChoiceField(
-        label="Subgroups, besides language", required=False, widget=forms.CheckboxSelectMultiple
+        label="Check fairness by language and by", required=False, widget=forms.CheckboxSelectMultiple
     )
 
     def __init__(self, data: QueryDict, item: Item) -> None:

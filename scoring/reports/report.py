@@ -13,22 +13,22 @@ from scoring.reports.options import Options, options_for
 from scoring.reports.sample import HeldOutSample, held_out_sample, with_doubts
 
 _MEANINGS = {
-    "accuracy": "The share with the same score",
-    "adjacent": "The share within one point, the same score included",
-    "uar": "Accuracy when each score point counts the same",
-    "kappa": "Accuracy beyond chance",
-    "qwk": "Agreement beyond chance, with larger errors counting more",
-    "r": "Correlation",
-    "smd": "Lenient (+) or harsh (−). Over the human SD; between people, over the pooled SD",
-    "r2": "The share of the human scores' variance explained",
-    "mse": "The mean squared error",
+    "accuracy": "How often the two scores are the same",
+    "adjacent": "How often they are at most one point apart",
+    "uar": "How often they are the same, averaged by score so that rare scores count equally",
+    "kappa": "How much more often they are the same than by chance",
+    "qwk": "Agreement beyond chance, where large differences count more than small ones",
+    "r": "How closely the two scores rise and fall together",
+    "smd": "How lenient (+) or harsh (−) it is, in standard deviations of the human scores, pooled for two raters",
+    "r2": "How much of the variation in human scores the rubric explains",
+    "mse": "The average squared difference between the two scores",
 }
 _TRUE_SCORE_MEANINGS = {
-    "prmse": "R² against true scores, which have no rater error",
-    "disattenuated_r": "r, corrected for rater error",
-    "error_variance": "How much two ratings of one response vary",
+    "prmse": "How much of the variation the rubric explains, allowing for raters' own errors",
+    "disattenuated_r": "How closely the scores rise and fall together, allowing for raters' own errors",
+    "error_variance": "How much two raters' scores of one response vary",
     "true_variance": "How much the responses themselves vary",
-    "true_mse": "The rubric's mean squared error against true scores",
+    "true_mse": "The average squared difference, allowing for raters' own errors",
 }
 
 

@@ -36,9 +36,20 @@ class ResponseFilter(forms.Form):
     score = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
     source = forms.ChoiceField(required=False, choices=[("", "Any"), *FinalScore.Source.choices])
     state = forms.ChoiceField(
-        required=False, choices={"": "Any"} | {name: name.title() for name in _STATES} | {"sent": "Sent to the raters"}
+        required=False,
+        choices={"": "Any"}
+        | {name: name.title() for name in _STATES}
+        | {"rated": "Has a human score", "sent": "Sent to the raters"},
     )
-    partition = forms.ChoiceField(required=False, choices=[("", "Any"), *Response.Partition.choices])
+    partition = forms.ChoiceField(
+        label="Used for",
+        required=False,
+        choices={
+            "": "Any",
+            Response.Partition.DEVELOPMENT.value: "Writing rubrics (development)",
+            Response.Partition.HELD_OUT.value: "Testing rubrics (held out)",
+        },
+    )
     language = LanguageField(required=False, widget=forms.Select)
 
     def __init__(self, request: HttpRequest, item: Item) -> None:

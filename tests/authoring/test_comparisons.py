@@ -69,7 +69,7 @@ def test_versions_and_a_forest_on_held_out_responses(client, item, owner):
     job = finished(item, owner, ["version-1", "in-use", "char"], splits=0)
     results = comparison_results(job)
     assert [line.standing.metrics["uar"].value for line in results.overall[:2]] == pytest.approx([2 / 3, 1])
-    assert results.findings[0] == "Rubric in use is ahead of Version 1 by 0.333 in UAR."
+    assert results.findings[0] == "Rubric in use is ahead of Version 1 by 0.333 in agreement (UAR)."
     assert exposure_of(item, item.version).other_trials == 1
     client.force_login(owner)
     assert results.findings[0] in client.get(f"/comparisons/{job.pk}/?download").text

@@ -189,7 +189,7 @@ def test_progress_and_time_left_are_told_from_the_first_stage(noisy, owner, monk
     monkeypatch.setattr("scoring.jobs.runner.JobAttempt.report", report)
     finished(noisy, owner, "best")
     assert [progress for progress, *_ in told] == sorted(progress for progress, *_ in told)
-    assert any(stage == "Finding candidate rules" and left is not None for _, stage, left in told)
+    assert any(stage == "Finding rules to try" and left is not None for _, stage, left in told)
 
 
 def test_a_run_stored_by_the_first_release_still_runs_and_opens(item, owner, author):

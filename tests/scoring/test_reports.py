@@ -230,7 +230,7 @@ def test_the_dashboard_describes_responses_and_finds_a_drifted_batch(client, pro
     assert row.batches is None
     imported(project, "response", [f"48 or {number}" for number in range(36)])
     [later] = dashboard(project)[0].batches.later
-    assert {"scores", "never-seen responses"} <= set(later.drift.drifted)
+    assert {"scores", "responses not seen before"} <= set(later.drift.drifted)
     client.force_login(member("author"))
     listed = client.get(f"/items/{item.pk}/drift/?batch={later.batch.pk}&share=new").context["rows"]
     assert [response.partition for response, _ in listed] == ["development"] * 27

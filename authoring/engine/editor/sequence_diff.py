@@ -14,12 +14,12 @@ _SETTINGS = {
     "min_score": "The lowest score",
     "tolerance": "The tolerance",
     "symbols": "What is compared",
-    "keep": "What the uniform form keeps",
+    "keep": "What is not ignored in comparing",
     "guards_off": "The guards that are off",
     "raise_partial": "Raising partial credit",
     "extra_words": "Allowing extra words",
     "earlier_column": "The column of earlier scores",
-    "use_human_scores": "Taking true responses from human scores",
+    "use_human_scores": "Taking right answers from human scores",
 }
 
 
@@ -31,7 +31,7 @@ def sequence_differences(old: SequenceRubric, new: SequenceRubric) -> list[Diffe
         found += _in_language(
             f"Language {tag}", old.languages.get(tag, LanguageSettings()), new.languages.get(tag, LanguageSettings())
         )
-    for place, is_seen in (("Reference answers", False), ("True responses that were seen", True)):
+    for place, is_seen in (("Reference answers", False), ("Answers taken from the imported scores", True)):
         before, after = ([_worded(own) for own in each.references if bool(own.seen) == is_seen] for each in (old, new))
         found += _in_lists(place, before, after)
     return found

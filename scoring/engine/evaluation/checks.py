@@ -17,7 +17,7 @@ MOST_UNSCORED = 0.05
 _MOST_NAMED = 6
 
 _MEND = (
-    "Mend the rules behind the commonest errors on the development responses and publish again, "
+    "Fix the rules behind the most common errors on the development responses and publish again, "
     "or send more responses to raters."
 )
 _SHORTFALLS = {
@@ -143,7 +143,7 @@ def _check(
 ) -> AcceptanceCheck:
     outcome = limits.judge(figure, n)
     is_close = outcome is not CheckOutcome.TOO_LITTLE_DATA and limits.are_inside(figure)
-    on_pass = "Its interval crosses the limit, so more ratings would make this surer." if is_close else ""
+    on_pass = "Its likely range crosses the limit, so more human scores would make this surer." if is_close else ""
     advice = {CheckOutcome.FAIL: on_fail, CheckOutcome.TOO_LITTLE_DATA: on_few, CheckOutcome.PASS: on_pass}[outcome]
     return AcceptanceCheck(key, claim, metric, limits.wording, figure, outcome, advice, is_close)
 
@@ -171,7 +171,7 @@ def _more(count: int) -> str:
 
 def _what_is_missing(figures: Figures) -> str:
     if figures.tally.n < FEWEST <= figures.tally.total:
-        return "The rubric scored too few of these responses. Mend that first."
+        return "The rubric scored too few of these responses. Fix that first."
     if figures.tally.n < FEWEST:
         return f"Have people score {_more(figures.tally.n)} held-out responses, chosen at random and one at a time."
     if len(figures.points_given) < 2:
@@ -217,7 +217,9 @@ def _fairness(breakdown: Breakdown, profile: Profile) -> AcceptanceCheck:
         "Add rules for their ways of answering, or send them to raters.",
         CheckOutcome.TOO_LITTLE_DATA: f"Each group needs {FEWEST} rated and scored responses, at more than one score. "
         f"Have more rated in: {names}.",
-        CheckOutcome.PASS: "An interval crosses the limit, so more ratings would make this surer." if is_close else "",
+        CheckOutcome.PASS: "A likely range crosses the limit, so more human scores would make this surer."
+        if is_close
+        else "",
     }[outcome]
     claim, label = f"It is even-handed by {breakdown.column}", f"{metric.upper()} of {deciding[0].name}"
     figure = deciding[0].metrics[metric]
@@ -232,7 +234,7 @@ def _coverage(figures: Figures, everyone: ResponseCount) -> AcceptanceCheck:
     share = max(shares) if shares else everyone.unscored_share
     if shares and max(shares) > MOST_UNSCORED:
         outcome = CheckOutcome.FAIL
-        advice = "The figures leave these out. Mend what their flags name, or have raters score them."
+        advice = "The figures leave these out. Fix what their flags point to, or have raters score them."
     elif figures.tally.n >= FEWEST and len(figures.points_given) > 1:
         outcome, advice = CheckOutcome.PASS, ""
     else:

@@ -83,8 +83,8 @@ class FirstBatch:
         flagged = sum(bool(each.flag) for each in first)
         others = [
             rise("flagged", "Flags", flagged, lambda each: bool(each.flag), _LEAST_RISE_IN_FLAGS),
-            rise("new", "Never-seen responses", self._alone, self._is_new, _LEAST_CHANGE),
-            rise("new-words", "Never-seen words", self._with_own_word, self._has_new_word, _LEAST_CHANGE),
+            rise("new", "Responses not seen before", self._alone, self._is_new, _LEAST_CHANGE),
+            rise("new-words", "Words not seen before", self._with_own_word, self._has_new_word, _LEAST_CHANGE),
         ]
         if scale:
             unscored = rise("unscored", "Unscored", before[None], lambda each: each.score is None, _LEAST_RISE_IN_FLAGS)

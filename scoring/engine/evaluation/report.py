@@ -54,7 +54,7 @@ class Verdict(NamedTuple):
     def next_step(self) -> str:
         if self.outcome is CheckOutcome.PASS:
             return (
-                "Put it to use, keep raters on the flagged and unscored responses, and watch later batches for drift."
+                "Put it to use, keep raters on the flagged and unscored responses, and watch later imports for drift."
             )
         return next(check.advice for check in self.checks if check.outcome is self.outcome)
 

@@ -21,7 +21,7 @@ def batch(seed, size=400, *, words=3000, score=0.5, flags=0.02):
         ({}, []),
         ({"score": 0.7}, ["scores"]),
         ({"flags": 0.15}, ["flags"]),
-        ({"words": 10**12}, ["never-seen responses", "never-seen words"]),
+        ({"words": 10**12}, ["responses not seen before", "words not seen before"]),
     ],
 )
 def test_only_what_changed_has_drifted(changes, drifted):
