@@ -57,7 +57,7 @@ def test_spans_are_scored_explained_and_exported(item, client):
         ("10-29", "0"),
         ("111-120", "0"),
     ]
-    assert "Prefix omission “t”" in rows[1]["explanation"]
+    assert "It leaves out “t” at the start." in rows[1]["explanation"]
     page = client.get(item.responses.order_by("pk")[8].get_absolute_url()).text
     assert "<del>t</del>he old stone bridg<del>e</del>" in page
     assert item.texts.get().stimulus == PASSAGE
@@ -83,7 +83,7 @@ def test_the_preview_agrees_with_scoring_and_leaves_out_what_is_unfinished(item,
         client, draft, BRIDGE, only="rescued", language="en", heat_by="human", attempt_spans="24-42"
     ).json()
     assert f"{count} responses, 1 distinct" in unwrapped(answer["responses"])
-    assert "Prefix omission “th”" in unwrapped(answer["attempt"])
+    assert "It leaves out “th” at the start." in unwrapped(answer["attempt"])
     assert [(each["score"], each["stretches"][0]) for each in answer["heat"]] == [(1, [0, 10]), (0, [0, 111])]
     assert answer["learned"]["tolerance"] == 0.0625
     unfinished = BRIDGE.changed(rules=(*BRIDGE.rules, BRIDGE.rules[0].model_copy(update={"when": "match("})))

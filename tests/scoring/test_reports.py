@@ -193,7 +193,7 @@ def test_a_reference_rubric_gets_a_report_and_its_cells_open(client, project, ow
     assert summary_of(item).values["accuracy"] == 1
     assert summary_of(item).verdict.outcome == CheckOutcome.TOO_LITTLE_DATA
     client.force_login(owner)
-    assert "Nearest true response" in client.post(f"/items/{item.pk}/evaluation/1/responses/", follow=True).text
+    assert "The closest right answer" in client.post(f"/items/{item.pk}/evaluation/1/responses/", follow=True).text
 
 
 def test_highlights_drift_by_their_words_and_not_their_offsets(project):

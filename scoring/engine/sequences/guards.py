@@ -36,7 +36,9 @@ def in_texts(response: str, true: str, known: GuardWords, *, extra_words: bool =
         yield from _numbers(own, theirs, own.numbers, theirs.numbers)
     signs, true_signs = (set(_UNIT_SIGN.findall(text.translate(_PERCENT))) for text in (response, true))
     if signs and true_signs and signs != true_signs:
-        yield Objection(Flag.NUMBER, f"Its number is in {min(signs - true_signs or signs)}, for {min(true_signs)}.")
+        yield Objection(
+            Flag.NUMBER, f"Its number is in {min(signs - true_signs or signs)} instead of {min(true_signs)}."
+        )
     if len(own.negations) != len(theirs.negations):
         is_added = len(own.negations) > len(theirs.negations)
         more, fewer = (own, theirs) if is_added else (theirs, own)
@@ -82,7 +84,7 @@ def _numbers(own: _Content, theirs: _Content, given: list[Found], wanted: list[F
         added = [number for number in added if not _is_misspelt(number, theirs, own)]
     reach = max((len(number.text) for number in (*added, *lost)), default=0)
     if added and lost:
-        yield Objection(Flag.NUMBER, f"It has the number “{added[0].text}” for “{lost[0].text}”.", reach)
+        yield Objection(Flag.NUMBER, f"It has the number “{added[0].text}” instead of “{lost[0].text}”.", reach)
     elif added or lost:
         how = "added" if added else "lost"
         yield Objection(Flag.NUMBER, f"The number “{(added or lost)[0].text}” is {how}.", reach)

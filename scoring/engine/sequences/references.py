@@ -62,7 +62,7 @@ class References:
         own = (self._contenders(score, form, spans, leave_out) for score in self._by_score if score > above)
         for near in chain(implied, *own):
             if nearest_wrong and nearest_wrong.delta <= near.delta:
-                reason = f"It is as near to the wrong answer “{shortened(nearest_wrong.text, 80)}”."
+                reason = f"It is just as close to the wrong answer “{shortened(nearest_wrong.text, 80)}”."
                 yield near._replace(objections=(Objection(None, reason),))
             else:
                 yield near
@@ -100,7 +100,7 @@ class References:
     def _near(self, entry: ReferenceForm, form: SequenceForm, spans: tuple[Span, ...], comparison: LcsMeasures) -> Near:
         objections: list[Objection] = []
         if spans and entry.spans and 2 * _overlap(spans, entry.spans) < min(_size(spans), _size(entry.spans)):
-            objections.append(Objection(Flag.ELSEWHERE, "The true response is at another place in the stimulus."))
+            objections.append(Objection(Flag.ELSEWHERE, "The right answer is at another place in the stimulus."))
         if self._rubric.symbols is not Symbols.ACTIONS:
             objections += guards.in_texts(form.text, entry.form.text, self._words, extra_words=self._rubric.extra_words)
         return Near(

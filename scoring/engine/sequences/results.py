@@ -19,7 +19,7 @@ from scoring.engine.text import shortened
 _MOST_SLIPS = 8
 _UNRELATED = 0.6
 """Past this Δ, an alignment shows only the letters that any two texts share."""
-_SOURCES = {"rule": "implied by the rule", "reference": "a reference answer", "seen": "seen before"}
+_SOURCES = {"rule": "follows from the rule", "reference": "is a reference answer", "seen": "was seen before"}
 
 
 class SequenceResult(NamedTuple):
@@ -62,29 +62,32 @@ class SequenceResult(NamedTuple):
 
     @property
     def slip_lines(self) -> list[str]:
-        found = [f"{slip}." for slip in self.slips]
+        found = [slip.sentence for slip in self.slips]
         if self.near and not self.near.delta and not found:
-            return ["It differs in nothing that the uniform form keeps."]
+            return ["It differs only in what the rubric ignores, such as case or spaces."]
         more = len(found) - _MOST_SLIPS
-        return [*found[:_MOST_SLIPS], f"And {more} more."] if more > 1 else found
+        return [*found[:_MOST_SLIPS], f"There are {more} more differences."] if more > 1 else found
 
     @property
     def nearest_heading(self) -> str:
-        return f"Nearest true response, {_SOURCES[self.near.source]}, scoring {self.near.score}" if self.near else ""
+        if not self.near:
+            return ""
+        return f"The closest right answer {_SOURCES[self.near.source]}, and scores {self.near.score}"
 
     @property
     def verdict(self) -> str:
         """On the rescue."""
         if not self.near:
             return ""
-        delta = f"Δ is {self.near.delta:.3f}"
+        difference = f"It differs by {round(self.near.delta * 100, 1):g}% from the closest right answer"
         if self.tolerance is None:
-            return f"{delta}, and the rubric has no tolerance."
+            return f"{difference}. The rubric has no tolerance, so it forgives no slips."
+        allowed = f"{self.tolerance * 100:g}% is allowed"
         if self.is_rescued:
-            return f"Rescued: {delta}, within the tolerance of {self.tolerance:g}."
+            return f"{difference}, and {allowed}. It is rescued, and gets the same score."
         if self.near.delta > self.tolerance:
-            return f"Not rescued: {delta}, beyond the tolerance of {self.tolerance:g}."
-        return f"{delta}, within the tolerance of {self.tolerance:g}, but it is held back."
+            return f"{difference}, and only {allowed}. Its score is not raised."
+        return f"{difference}, and {allowed}. Even so, its score is not raised."
 
     @property
     def note_lines(self) -> list[str]:

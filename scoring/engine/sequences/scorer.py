@@ -113,7 +113,7 @@ def _held_back(near: Near, tolerance: float | None, *, has_credit: bool) -> list
     """Why a response that is near a higher score does not get it."""
     is_near = is_within(near.delta, tolerance)
     if not near.objections:
-        reason = f"It is within the tolerance of a true response that scores {near.score}."
+        reason = f"It is very close to a right answer that scores {near.score}."
         return [Objection(Flag.NEAR_HIGHER, reason)] * is_near
     if tolerance is None or (has_credit and any(each.flag is Flag.PIECE for each in near.objections)):
         return []  # Partial credit is for responses that lack a piece.

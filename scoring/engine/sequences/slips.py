@@ -33,6 +33,13 @@ class Slip(NamedTuple):
     def __str__(self) -> str:
         return f"{self.place.capitalize()} {self.step} “{shortened(self.text.strip(), 60)}”"
 
+    @property
+    def sentence(self) -> str:
+        """The slip in plain words, for an explanation."""
+        verb = "leaves out" if self.step is AlignmentStep.OMISSION else "adds"
+        where = {"prefix": "at the start", "infix": "in the middle", "suffix": "at the end"}[self.place]
+        return f"It {verb} “{shortened(self.text.strip(), 60)}” {where}."
+
 
 Alignment = tuple[Segment, ...]
 GAP = Segment(AlignmentStep.GAP, " … ")

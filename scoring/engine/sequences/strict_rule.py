@@ -77,7 +77,7 @@ class StrictRule:
         if masks:
             return [self._at(answer, highlights, mask, known, leave_out) for mask in masks]
         form, lowest = self.form(answer.text), self.rubric.min_score
-        finding = StrictResult(answer.text, (), None, "The text is not in the stimulus as it stands.")
+        finding = StrictResult(answer.text, (), None, "This exact text is not in the stimulus.")
         nears = [
             near
             for mask in (likest_place(answer.text, passage), 0)
@@ -91,7 +91,11 @@ class StrictRule:
         if not mask & passage.visible:
             return self._blank("")
         rule = highlights.rule_that_holds(mask, known)
-        ground = f"The rule for {rule.score} holds: {rule.when}." if rule else "No rule holds." * rubric.is_highlight
+        ground = (
+            f"It meets the rule for score {rule.score}: {rule.when}."
+            if rule
+            else "It meets none of the rules." * rubric.is_highlight
+        )
         facts = tuple(highlights.facts(mask, known))
         finding = StrictResult(
             passage.quote(mask), passage.spans(mask), rule.score if rule else rubric.min_score, ground, facts
@@ -145,8 +149,8 @@ def _with_nears(finding: StrictResult, nears: Iterable[Near]) -> StrictResult:
     ranked = sorted(nears, key=lambda near: near.order)
     equal = [near for near in ranked if near.source != "rule" and not near.delta and not near.objections]
     if equal:
-        noun = "a true response seen before" if equal[0].source == "seen" else "the reference answer"
-        ground = f"It {'equals' if _is_all_of(equal[0]) else 'holds'} {noun}, “{shortened(equal[0].text, 120)}”."
+        noun = "a right answer that was seen before" if equal[0].source == "seen" else "the reference answer"
+        ground = f"It {'equals' if _is_all_of(equal[0]) else 'contains'} {noun}, “{shortened(equal[0].text, 120)}”."
         finding = finding._replace(strict=equal[0].score, ground=ground)
     kept: dict[tuple[int, bool], Near] = {}
     for near in ranked:
@@ -168,7 +172,7 @@ def _disagreement(answer: Answer, stimulus: str) -> tuple[Objection, ...]:
     given = _letters(answer.text)
     if not given or any(given == _letters(reading) for reading in readings):
         return ()
-    reason = f"Its spans were scored, and its text is another: “{shortened(answer.text, 80)}”."
+    reason = f"Its highlighted positions were scored, but it came with different text: “{shortened(answer.text, 80)}”."
     return (Objection(Flag.SPANS_DIFFER, reason),)
 
 

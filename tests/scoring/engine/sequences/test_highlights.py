@@ -67,7 +67,14 @@ def test_without_a_tolerance_the_rule_is_strict(parts, expected):
 def test_near_misses_are_rescued_and_their_slips_named(parts, slips):
     result = lit(BRIDGE, *parts)
     assert (*outcome(result), result.is_rescued, list(map(str, result.slips))) == (1, "", True, slips)
-    assert all(slip in result.explanation_text for slip in slips)
+    assert all(slip.sentence in result.explanation_text for slip in result.slips)
+
+
+def test_slips_are_explained_in_plain_words():
+    assert lit(BRIDGE, "the old st", "e bridge at noon. Ti").slip_lines == [
+        "It leaves out “on” in the middle.",
+        "It adds “. Ti” at the end.",
+    ]
 
 
 def test_the_tolerance_is_inclusive_and_a_language_may_have_its_own():
