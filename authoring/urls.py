@@ -26,6 +26,6 @@ urlpatterns = [
     path("runs/<int:job_id>/trait/", runs.take, name="take-trait"),
     path("items/<int:item_id>/runs/compare/", runs.compare_runs, name="compare-runs"),
     path("projects/<int:project_id>/learning/", learning.learning_all, name="learning-all"),
-    path("projects/<int:project_id>/comparisons/", comparisons.contests, name="contests"),
-    path("comparisons/<int:job_id>/", comparisons.contest, name="contest"),
+    path("projects/<int:project_id>/comparisons/", comparisons.comparisons, name="comparisons"),
+    path("comparisons/<int:job_id>/", comparisons.comparison, name="comparison"),
 ]

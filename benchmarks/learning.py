@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from benchmarks.support.data import data_option, load_items
-from benchmarks.support.fits import METHODS, FitResult, after_review, contest
+from benchmarks.support.fits import METHODS, FitResult, after_review, fit_method
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.evaluation.metrics import agreement
 
@@ -89,7 +89,7 @@ def main(data: Path, sets: list[str], only: list[str], methods: list[str], split
             raise click.ClickException(f"{name} has none of these items.")
         results = {
             method: [
-                [contest(f"{name}-{item}", examples, seed, method, cache) for seed in range(splits)]
+                [fit_method(f"{name}-{item}", examples, seed, method, cache) for seed in range(splits)]
                 for item, examples in tqdm(items.items(), desc=f"{name}, {method}", disable=None, leave=False)
             ]
             for method in methods

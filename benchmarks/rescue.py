@@ -81,9 +81,9 @@ def highlights(data: Path, seed: int) -> None:
         for span, mask, (first, last) in zip(spans, masks, runs, strict=True):
             if last - first < SHORTEST:
                 continue
-            edition = LanguageSettings(stimulus=passage.text, minimum=(span,), maximum=(span,), tolerance=TOLERANCE)
+            in_language = LanguageSettings(stimulus=passage.text, minimum=(span,), maximum=(span,), tolerance=TOLERANCE)
             rule = ScoringRule(score=1, when="match(1) AND NOT mismatch")
-            scorer = SequenceScorer(SequenceRubric(kind="highlight", rules=(rule,), languages={language: edition}))
+            scorer = SequenceScorer(SequenceRubric(kind="highlight", rules=(rule,), languages={language: in_language}))
             true = uniform(passage.text[slice(*span)]).symbols
             cases = [(each, True) for each in _slips(first, last, len(passage.graphemes), random)]
             cases += [([each], False) for each in _wrong(first, last, passage, runs, random)]
@@ -126,8 +126,8 @@ def _typed_cases(
     scorers = {item: SequenceScorer(rubric) for item, rubric in rubrics.items()}
     cases = []
     for each in responses:
-        finding = scorers[each.item].score_answer(each.observed.answer, leave_out=each.is_training).finding
-        delta = math.inf if not finding else 0 if finding.strict else finding.least_tolerance
+        strict_result = scorers[each.item].score_answer(each.observed.answer, leave_out=each.is_training).strict_result
+        delta = math.inf if not strict_result else 0 if strict_result.strict else strict_result.least_tolerance
         cases.append((each, RescueCase(delta, each.observed.human == 1)))
     return cases
 

@@ -20,20 +20,20 @@ from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Scorer
 
 
-class Contest(NamedTuple):
+class PreparedItem(NamedTuple):
     examples: list[Example]
     normalised: list[str]
     rubric: str
     forest: Forest
 
 
-def race(contests: list[Contest], in_bulk: bool = True) -> tuple[float, float]:
+def time_both(items: list[PreparedItem], in_bulk: bool = True) -> tuple[float, float]:
     """Seconds for the rubrics and for the forests. In a new process, so that the reader has seen no response."""
     lexicon_for("en")
     collect_garbage_rarely()  # As `mpt score` and the worker do. It holds for the forest too.
     gc.freeze()  # The data and the forests are no garbage of either side's.
     ours = theirs = 0.0
-    for examples, texts, rubric, forest in contests:
+    for examples, texts, rubric, forest in items:
         start = process_time()
         scorer = Scorer(Rubric.model_validate_json(rubric))
         responses = ((example.response, example.language) for example in examples)
@@ -46,27 +46,27 @@ def race(contests: list[Contest], in_bulk: bool = True) -> tuple[float, float]:
     return ours, theirs
 
 
-def prepare(data: Path) -> list[Contest]:
+def prepare(data: Path) -> list[PreparedItem]:
     from authoring.engine.learner import learn  # The timed processes have no use for numba.
 
-    contests = []
+    items = []
     for examples in load_items(data, "map").values():
         training, _ = split(examples, seed=0)
         forest = Forest(normalised(training), [example.score for example in training], seed=0)
-        contests.append(Contest(examples, normalised(examples), learn(training).rubric.to_json(), forest))
-    return contests
+        items.append(PreparedItem(examples, normalised(examples), learn(training).rubric.to_json(), forest))
+    return items
 
 
 @click.command(help=__doc__)
 @data_option
 @click.option("--runs", default=7, show_default=True)
 def main(data: Path, runs: int) -> None:
-    contests = prepare(data)
-    count = sum(len(contest.examples) for contest in contests)
+    items = prepare(data)
+    count = sum(len(item.examples) for item in items)
     click.echo(f"{count:,} responses, median of {runs} runs")
     for name, in_bulk in (("score_many", True), ("score", False)):
         with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-            times = list(pool.map(race, [contests] * runs, [in_bulk] * runs))
+            times = list(pool.map(time_both, [items] * runs, [in_bulk] * runs))
         ratios = [theirs / ours for ours, theirs in times]
         rubric, forest = (median(side) / count * 1e6 for side in zip(*times, strict=True))
         click.echo(

@@ -20,12 +20,15 @@ def highlight_rubric(
     *minimum, when="match(1) AND NOT mismatch", maximum=(), forbidden=(), passage=PASSAGE, language="en", **more
 ):
     parts = {"minimum": minimum, "maximum": maximum, "forbidden": forbidden}
-    edition = {"stimulus": passage, **{name: [span(words, passage) for words in own] for name, own in parts.items()}}
+    in_language = {
+        "stimulus": passage,
+        **{name: [span(words, passage) for words in own] for name, own in parts.items()},
+    }
     data = {
         "kind": "highlight",
         "tolerance": 0.15,
         "rules": [{"score": 1, "when": when}],
-        "languages": {language: edition},
+        "languages": {language: in_language},
     }
     return parse_any_rubric(data | more)
 
@@ -42,8 +45,8 @@ def scorer(rubric):
 
 def lit(rubric, *parts):
     """Scores spans, each given as such or by its words."""
-    [(language, edition)] = rubric.languages.items()
-    spans = [span(part, edition.stimulus) if isinstance(part, str) else part for part in parts]
+    [(language, in_language)] = rubric.languages.items()
+    spans = [span(part, in_language.stimulus) if isinstance(part, str) else part for part in parts]
     return scorer(rubric).score("", language, spans)
 
 

@@ -46,7 +46,7 @@ class JobQuery(Paged):
 
 def _readable(item: Item, access: Access) -> QuerySet[Job]:
     jobs = item.jobs.select_related("created_by").defer("settings", "result")
-    return jobs if access.can(Ability.AUTHOR) else jobs.exclude(kind__in=(Job.Kind.LEARN, Job.Kind.CONTEST))
+    return jobs if access.can(Ability.AUTHOR) else jobs.exclude(kind__in=(Job.Kind.LEARN, Job.Kind.COMPARISON))
 
 
 @extend_schema(tags=["jobs"])

@@ -91,7 +91,7 @@ def start_comparison(
     if not plan.entries:
         raise InputError(*plan.skipped)
     first = next(item for item in items if item.pk == plan.entries[0].item)
-    return start_job(item=first, kind=Job.Kind.CONTEST, user=user, settings=plan.model_dump(), seed=seed)
+    return start_job(item=first, kind=Job.Kind.COMPARISON, user=user, settings=plan.model_dump(), seed=seed)
 
 
 def _version(item: Item, name: str) -> RubricVersion:

@@ -21,7 +21,7 @@ _CHARTED = ("uar", "accuracy")
 
 class Line(NamedTuple):
     label: str
-    standing: ApproachMetrics
+    measured: ApproachMetrics
     version: RubricVersion | None = None
     origin: str = ""
 
@@ -57,7 +57,7 @@ class Results(NamedTuple):
     def overall_chart(self) -> Chart:
         names = [METRICS[name] for name in _CHARTED]
         traces = [
-            bars(line.label, place, names, [line.standing.metrics[name] for name in _CHARTED], [line.link] * len(names))
+            bars(line.label, place, names, [line.measured.metrics[name] for name in _CHARTED], [line.link] * len(names))
             for place, line in enumerate(self.overall)
         ]
         layout = {"height": 340, "xaxis": categories(""), "yaxis": numbers("Mean", range=[0, 1.03])}
@@ -70,7 +70,7 @@ class Results(NamedTuple):
         traces = []
         for place, overall in enumerate(self.overall):
             lines = [each.lines[place] for each in self.items]
-            figures = [line.standing.metrics["uar"] for line in lines]
+            figures = [line.measured.metrics["uar"] for line in lines]
             traces.append(bars(overall.label, place, keys, figures, [line.link for line in lines]))
         ticks = {"tickvals": [*map(label, keys)], "ticktext": [label(each.item) for each in self.items]}
         layout = {"height": 360, "xaxis": categories("Item", **ticks), "yaxis": numbers("UAR", range=[0, 1.03])}
@@ -78,7 +78,7 @@ class Results(NamedTuple):
 
 
 def _finding(line: Line, first: Line) -> str:
-    lead = line.standing.leads["uar"]
+    lead = line.measured.leads["uar"]
     if lead.low is None or lead.high is None or lead.low <= 0 <= lead.high:
         return f"{line.label} and {first.label} cannot be told apart."
     side = "ahead of" if lead.low > 0 else "behind"
@@ -111,10 +111,10 @@ def _lines(
     plan: ComparisonPlan, own: Sequence[ApproachMetrics], versions: dict[str, RubricVersion], learned: list[object]
 ) -> list[Line]:
     lines = []
-    for name, text, standing in zip(plan.contenders, plan.labels, own, strict=True):
+    for name, text, measured in zip(plan.contenders, plan.labels, own, strict=True):
         if version := versions.get(name):
             is_learned = "traits" in version.content and version.content["traits"] in learned
-            lines.append(Line(text, standing, version, "learned" if is_learned else "written, edited or uploaded"))
+            lines.append(Line(text, measured, version, "learned" if is_learned else "written, edited or uploaded"))
         else:
-            lines.append(Line(text, standing))
+            lines.append(Line(text, measured))
     return lines

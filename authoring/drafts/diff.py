@@ -34,11 +34,11 @@ class ScoreChange(NamedTuple):
     before: Shown | ShownSequence
     after: Shown | ShownSequence
     reasons: list[str]
-    verdict: str
+    effect: str
 
 
 def rubric_diff(old: Trial, new: Trial, view: Mapping[str, Any]) -> dict[str, Any]:
-    """For `_comparison.html`. `view` may have a "page", and "show": "mended", "broken" or a move such as "0:1"."""
+    """For `_diff.html`. `view` may have a "page", and "show": "mended", "broken" or a move such as "0:1"."""
     rows = enumerate(zip(old.scores, new.scores, new.human_scores, strict=True))
     moves = [_Move(row, before, after, human) for row, (before, after, human) in rows if before != after]
     sizes = Counter(move.name for move in moves)

@@ -82,6 +82,6 @@ def _typical(trial: MathTrial, mask: Mask, wanted: int) -> list[Tried]:
     tried = sorted({each.text: each for each in tried}.values(), key=lambda each: abs(len(each.text) - middle))
     kinds: dict[object, list[Tried]] = {}
     for each in tried:
-        kinds.setdefault(each.result.explanation and each.result.explanation.verdict, []).append(each)
+        kinds.setdefault(each.result.explanation and each.result.explanation.rubric_result, []).append(each)
     firsts = [own[0] for own in sorted(kinds.values(), key=len, reverse=True)]
     return [*firsts, *(each for each in tried if each not in firsts)][:wanted]

@@ -47,7 +47,7 @@ def response_html(tried: Tried, proposal: Matcher | None, *, is_sent: bool, is_e
         marks, plain = explanation.marks(), explanation.reading.plain
         for span in proposal.find(explanation.reading).get(0, ()) if proposal else ():
             proposed.append(ColouredSpan(*plain.in_original(*span), rule="proposal", title="The suggested rule"))
-    traits = [(each.trait.name, each.earned) for each in explanation.verdict.traits] if explanation else []
+    traits = [(each.trait.name, each.earned) for each in explanation.rubric_result.traits] if explanation else []
     sample = _Sample(tried, (*response, result.score, result.flags, *traits, *marks), tuple(proposed), is_sent)
     return _draw(sample, is_explained=True) if is_explained else _cached(sample)
 

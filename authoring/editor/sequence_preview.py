@@ -183,21 +183,21 @@ def _attempt(rubric: SequenceRubric, answer: Answer) -> str:
 def heat_map(trial: SequenceTrial, language: str, *, by_human: bool) -> list[dict[str, Any]]:
     """For each score: how many responses highlighted each stretch of that language's stimulus."""
     rubric = trial.study.rubric
-    edition = rubric.languages.get(language)
+    in_language = rubric.languages.get(language)
     by_score: dict[int, list[StudyRow]] = defaultdict(list)
     for row in trial.tried:
-        score, finding = row.observed.human if by_human else row.result.score, row.result.finding
+        score, strict_result = row.observed.human if by_human else row.result.score, row.result.strict_result
         if (
             score is not None
-            and finding
-            and finding.spans
+            and strict_result
+            and strict_result.spans
             and rubric.settings_language(row.observed.answer.language) == language
         ):
             by_score[score].append(row)
     maps = []
-    for score, rows in sorted(by_score.items(), reverse=True) if edition and edition.stimulus else ():
+    for score, rows in sorted(by_score.items(), reverse=True) if in_language and in_language.stimulus else ():
         changes: Counter[int] = Counter()
-        for start, end in (span for row in rows if row.result.finding for span in row.result.finding.spans):
+        for start, end in (span for row in rows if row.result.strict_result for span in row.result.strict_result.spans):
             changes.update({start: 1, end: -1})
         depths = accumulate(changes[at] for at in range(len(rubric.languages[language].stimulus)))
         stretches = [[count, len(list(run))] for count, run in groupby(depths)]
@@ -210,11 +210,11 @@ def _points(trial: SequenceTrial) -> list[dict[str, Any]]:
     """For the chart of Δ: the commonest of the responses that a tolerance might rescue."""
     points: list[dict[str, Any]] = []
     for own in _alike(trial.study.rescuable()):
-        first, finding = own[0], own[0].result.finding
-        assert finding
-        is_guarded = finding.least_tolerance > 1
+        first, strict_result = own[0], own[0].result.strict_result
+        assert strict_result
+        is_guarded = strict_result.least_tolerance > 1
         point = {
-            "delta": round(finding.nears[0].delta if is_guarded else finding.least_tolerance, 6),
+            "delta": round(strict_result.nears[0].delta if is_guarded else strict_result.least_tolerance, 6),
             "isGuarded": is_guarded,
             "edition": trial.rubric.tolerance_tag(first.observed.answer.language),
             "text": shortened(first.text, 70),
@@ -229,9 +229,9 @@ def _rescuable(trial: SequenceTrial) -> list[dict[str, Any]]:
     """All of them, counted by the least tolerance that would, and by whether people would agree."""
     counts: Counter[tuple[float, str, bool | None]] = Counter()
     for row in trial.study.rescuable():
-        if row.result.finding and (least := row.result.finding.least_tolerance) <= 1:
-            edition = trial.rubric.tolerance_tag(row.observed.answer.language)
-            counts[round(least, 9), edition, row.any_case and row.any_case.is_true] += 1
+        if row.result.strict_result and (least := row.result.strict_result.least_tolerance) <= 1:
+            in_language = trial.rubric.tolerance_tag(row.observed.answer.language)
+            counts[round(least, 9), in_language, row.any_case and row.any_case.is_true] += 1
     return [
         dict(zip(("delta", "edition", "isRight", "count"), (*key, count), strict=True)) for key, count in counts.items()
     ]

@@ -35,14 +35,14 @@ def in_sections(differences: Iterable[Difference]) -> list[Section]:
 
 
 @register.filter
-def marked_parts(edition: LanguageSettings) -> list[tuple[str, str]]:
+def marked_parts(in_language: LanguageSettings) -> list[tuple[str, str]]:
     """The words of all that a highlighting rule can name, since a rater's passage is unmarked."""
     maximum, forbidden = (
-        [by_its_ends(edition.stimulus[start:end], _LONGEST_REGION) for start, end in spans]
-        for spans in (edition.maximum, edition.forbidden)
+        [by_its_ends(in_language.stimulus[start:end], _LONGEST_REGION) for start, end in spans]
+        for spans in (in_language.maximum, in_language.forbidden)
     )
     return [
-        *((f"Piece {number}", words) for number, words in enumerate(edition.pieces, 1)),
-        ("Maximum", " | ".join(maximum or edition.pieces)),
+        *((f"Piece {number}", words) for number, words in enumerate(in_language.pieces, 1)),
+        ("Maximum", " | ".join(maximum or in_language.pieces)),
         *((f"Forbidden region {number}", words) for number, words in enumerate(forbidden, 1)),
     ]

@@ -69,7 +69,7 @@ METHODS: dict[str, Callable[[Examples, Examples, int], FitResult]] = {
 }
 
 
-def contest(
+def fit_method(
     name: str, examples: list[Example], seed: int, method: str, cache: Path | None
 ) -> tuple[list[int], FitResult]:
     """The held-out human scores, and the method's outcome. `name` tells the item's files in the cache from others."""

@@ -45,10 +45,10 @@ def widened(rubric: SequenceRubric, examples: Sequence[Answer]) -> SequenceRubri
     languages = dict(rubric.languages)
     for example in examples:
         if (tag := rubric.settings_language(example.language)) and example.spans:
-            edition = languages[tag]
-            passage = stimulus_of(edition.stimulus)
-            maximum = passage.spans(passage.mask([*(edition.maximum or edition.minimum), *example.spans]))
-            languages[tag] = edition.model_copy(update={"maximum": maximum})
+            in_language = languages[tag]
+            passage = stimulus_of(in_language.stimulus)
+            maximum = passage.spans(passage.mask([*(in_language.maximum or in_language.minimum), *example.spans]))
+            languages[tag] = in_language.model_copy(update={"maximum": maximum})
     return rubric.changed(languages=languages)
 
 

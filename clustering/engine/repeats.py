@@ -41,18 +41,18 @@ def repeated_pieces(
             yield FindingData(FindingKind.REPEATED_PIECE, weight, sentence, group=tag, piece=number)
 
 
-def other_places(edition: LanguageSettings, number: int) -> list[Span]:
+def other_places(in_language: LanguageSettings, number: int) -> list[Span]:
     """Where the words of that piece stand again."""
-    passage = stimulus_of(edition.stimulus)
-    piece = passage.mask([edition.minimum[number - 1]])
+    passage = stimulus_of(in_language.stimulus)
+    piece = passage.mask([in_language.minimum[number - 1]])
     masks = (mask for mask in whole_occurrences(passage.quote(piece), passage) if not mask & piece)
     return [span for mask in masks for span in passage.spans(mask)]
 
 
-def misled_by(edition: LanguageSettings, number: int) -> Callable[[Sequence[Span]], bool]:
+def misled_by(in_language: LanguageSettings, number: int) -> Callable[[Sequence[Span]], bool]:
     """Whether a highlight has the words of that piece at another place only."""
-    passage, places = stimulus_of(edition.stimulus), other_places(edition, number)
-    piece = passage.mask([edition.minimum[number - 1]])
+    passage, places = stimulus_of(in_language.stimulus), other_places(in_language, number)
+    piece = passage.mask([in_language.minimum[number - 1]])
     return lambda spans: _is_misled(passage, spans, piece, places)
 
 

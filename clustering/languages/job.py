@@ -156,14 +156,14 @@ def _findings(item: Item, links: Links, column: str) -> Iterator[Finding]:
 
 def _most_misled(item: Item, rubric: SequenceRubric, repeat: found.FindingData) -> int | None:
     """The representative of the largest cluster at the piece's other place, so that there is something to act on."""
-    edition = rubric.languages[repeat.group]
-    is_misled = misled_by(edition, repeat.piece)
+    in_language = rubric.languages[repeat.group]
+    is_misled = misled_by(in_language, repeat.piece)
     clusters = item.clusters.filter(size__gt=0).order_by("-size", "number")
     for pk, language, given in clusters.values_list("representative", "language", "representative__spans"):
         if (
             given
             and rubric.settings_language(language) == repeat.group
-            and is_misled(placed("", given, edition.stimulus)[1])
+            and is_misled(placed("", given, in_language.stimulus)[1])
         ):
             return int(pk)
     return None

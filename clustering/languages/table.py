@@ -166,7 +166,7 @@ def _fitted(label: str) -> str:
 class Side(NamedTuple):
     language: str
     title: str
-    passage: SafeString
+    drawn_stimulus: SafeString
     is_lit: bool
 
 
@@ -188,11 +188,11 @@ def side_by_side(item: Item, lit: dict[str, tuple[Span, ...]]) -> list[Side]:
     for language in sorted({*lit, *(item.stimuli.keys() - covered)}):
         if tag := settings_language(language, list(item.stimuli)):
             stimulus = item.stimuli[tag]
-            edition = (
+            in_language = (
                 language_settings[tag]
                 if tag in language_settings and language_settings[tag].stimulus == stimulus
                 else LanguageSettings(stimulus=stimulus)
             )
             spans = lit.get(language, ())
-            sides.append(Side(language, language_name(language), draw_stimulus(edition, spans), bool(spans)))
+            sides.append(Side(language, language_name(language), draw_stimulus(in_language, spans), bool(spans)))
     return sides if item.kind == Item.Kind.HIGHLIGHT else []

@@ -35,15 +35,15 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
     chosen = form.narrow(clusters)
     page = page_of(request, item, chosen.select_related("representative"), PAGE_SIZE)
     by_language = cached_count(item, "progress", lambda: progress_by_language(clusters))
-    standing = by_language.get(form.cleaned_data.get("language", ""))
-    known = standing if set(form.changed_data) <= {"language", "order"} else None
+    overall = by_language.get(form.cleaned_data.get("language", ""))
+    known = overall if set(form.changed_data) <= {"language", "order"} else None
     context = access.context(
         item=item,
         form=form,
         page=page,
         rows=[(cluster, display.drawn(item, cluster.representative)) for cluster in page],
-        standing=standing,
-        totals=list(standing.values()) if standing else [],
+        overall=overall,
+        totals=list(overall.values()) if overall else [],
         languages=[(tag, by_language[tag]) for tag in sorted(by_language, key=language_name) if tag],
         map=cached_count(item, ("map", chosen.query.sql_with_params()), lambda: map_tiles(item, chosen, known)),
         plan=ReviewPlan.of(item),

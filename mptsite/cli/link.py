@@ -50,17 +50,17 @@ def link(
         own = {item: {} if stimuli is None else _stimuli_of(rows, stimuli, table) for item, rows in by_item.items()}
         table.problems.raise_any()
     results: dict[int, tuple[list[str], Sequence[Cell]]] = {}
-    links, payload = 0, set()
+    links, reasons = 0, set()
     for item, rows in tqdm(by_item.items(), unit=" items", disable=None, leave=False):
         entries = [ClusterInput(row.response, row.language, spans=row.spans) for row in rows]
         linked = link_responses(entries, stimuli=own[item], symbols=Symbols(symbols), embed=embed)
         for row, (number, part) in zip(rows, linked, strict=True):
             results[row.number] = row.cells, [links + number, part.ground, f"{part.strength:.2f}"]
-            payload.add(part.ground)
+            reasons.add(part.ground)
         links += max(number for number, _ in linked)
     files.write_table(output, table.header, ["link", "ground", "strength"], (results[at] for at in sorted(results)))
     click.echo(f"Responses: {len(results):,}. Links: {links:,}.", err=True)
-    if LinkReason.SPELLING in payload and not embeddings.is_installed():
+    if LinkReason.SPELLING in reasons and not embeddings.is_installed():
         click.echo(embeddings.MISSING, err=True)
     if not items_file and any(row.spans for rows in by_item.values() for row in rows):
         click.echo(

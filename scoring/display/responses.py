@@ -35,8 +35,8 @@ class Shown(NamedTuple):
         if not (self.result and self.result.explanation):
             return []
         traits = self.result.explanation.as_data()["traits"]
-        for trait, verdict in zip(traits, self.result.explanation.verdict.traits, strict=True):
-            for evidence, own in zip(trait["evidence"], verdict.evidence, strict=True):
+        for trait, rubric_result in zip(traits, self.result.explanation.rubric_result.traits, strict=True):
+            for evidence, own in zip(trait["evidence"], rubric_result.evidence, strict=True):
                 for group, rules in zip(evidence["groups"], own.groups, strict=True):
                     group["label"] = group_in_plain_words(rules.rules)
         return traits
@@ -80,7 +80,7 @@ def show_responses(item: Item, responses: Iterable[Response], *, scored: bool = 
         ShownSequence(
             as_html(highlighted_text(item, response)),
             response.language,
-            edition=LanguageSettings(stimulus=stimulus_for(item, response.language)),
+            in_language=LanguageSettings(stimulus=stimulus_for(item, response.language)),
             spans=tuple((start, end) for start, end in response.spans),
         )
         for response in responses

@@ -20,7 +20,7 @@ class ShownSequence(NamedTuple):
     html: SafeString
     language: str
     result: SequenceResult | None = None
-    edition: LanguageSettings | None = None
+    in_language: LanguageSettings | None = None
     spans: tuple[Span, ...] = ()
 
     @property
@@ -28,28 +28,28 @@ class ShownSequence(NamedTuple):
         return True
 
     @property
-    def passage(self) -> SafeString:
+    def drawn_stimulus(self) -> SafeString:
         """The stimulus with the highlight lit, if both are known."""
-        return draw_stimulus(self.edition, self.spans) if self.edition and self.spans else mark_safe("")
+        return draw_stimulus(self.in_language, self.spans) if self.in_language and self.spans else mark_safe("")
 
 
 def show_answer(answer: Answer, rubric: SequenceRubric, result: SequenceResult) -> ShownSequence:
-    tag, finding = rubric.settings_language(answer.language), result.finding
-    text = finding.text if finding else answer.text or written_spans(answer.spans)
-    edition = rubric.languages[tag] if tag else None
-    spans = finding.spans if finding else answer.spans
-    return ShownSequence(as_html(text), answer.language, result, edition, spans)
+    tag, strict_result = rubric.settings_language(answer.language), result.strict_result
+    text = strict_result.text if strict_result else answer.text or written_spans(answer.spans)
+    in_language = rubric.languages[tag] if tag else None
+    spans = strict_result.spans if strict_result else answer.spans
+    return ShownSequence(as_html(text), answer.language, result, in_language, spans)
 
 
 def as_html(text: str) -> SafeString:
     return escape(shortened(text.strip(), _LONGEST))
 
 
-def draw_stimulus(edition: LanguageSettings, highlighted: Iterable[Span] = ()) -> SafeString:
+def draw_stimulus(in_language: LanguageSettings, highlighted: Iterable[Span] = ()) -> SafeString:
     """The editor's script draws the same classes."""
-    layers = {"maximum": edition.maximum, "minimum": edition.minimum, "forbidden": edition.forbidden}
+    layers = {"maximum": in_language.maximum, "minimum": in_language.minimum, "forbidden": in_language.forbidden}
     layers["lit"] = tuple(highlighted)
-    text = edition.stimulus
+    text = in_language.stimulus
     edges = {
         0,
         len(text),
@@ -60,7 +60,7 @@ def draw_stimulus(edition: LanguageSettings, highlighted: Iterable[Span] = ()) -
         classes = [name for name, spans in layers.items() if any(first <= start < last for first, last in spans)]
         numbers = [
             str(number)
-            for own in (edition.minimum, edition.forbidden)
+            for own in (in_language.minimum, in_language.forbidden)
             for number, span in enumerate(own, 1)
             if span[0] == start
         ]

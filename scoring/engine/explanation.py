@@ -60,18 +60,18 @@ class ExplanationData(TypedDict):
 
 
 class Explanation:
-    __slots__ = ("_remarks", "matches", "reading", "verdict")
+    __slots__ = ("_remarks", "matches", "reading", "rubric_result")
 
-    def __init__(self, reading: Reading, matches: Matches, verdict: RubricResult, remarks: Remarks) -> None:
+    def __init__(self, reading: Reading, matches: Matches, rubric_result: RubricResult, remarks: Remarks) -> None:
         self.reading = reading
-        self.verdict = verdict
+        self.rubric_result = rubric_result
         self.matches = matches
         self._remarks = remarks
 
     def as_text(self) -> str:
         """The tree of the paper's Figure 1."""
         lines, matches = [], self.matches
-        for fixed, group in _outline(self.verdict):
+        for fixed, group in _outline(self.rubric_result):
             lines.append(fixed)
             if group is None:
                 continue
@@ -95,10 +95,10 @@ class Explanation:
                 points=trait.points,
                 evidence=[self._evidence_data(trait, evidence) for evidence in trait.evidence],
             )
-            for trait in self.verdict.traits
+            for trait in self.rubric_result.traits
         ]
         false = [self._remark_data(remark) for remark in self._false_statements()]
-        return ExplanationData(score=self.verdict.score, traits=traits, false_statements=false)
+        return ExplanationData(score=self.rubric_result.score, traits=traits, false_statements=false)
 
     def marks(self) -> list[ColouredSpan]:
         """Each match in its trait's colour. `rule` is the rule's path in the rubric, joined by dots."""
@@ -161,9 +161,9 @@ def _was_needed(trait: TraitResult, evidence: EvidenceResult, group: GroupResult
 
 
 @lru_cache(maxsize=4096)
-def _outline(verdict: RubricResult) -> list[tuple[str, GroupResult | None]]:
+def _outline(rubric_result: RubricResult) -> list[tuple[str, GroupResult | None]]:
     """The lines that do not depend on the response, cut after each group that may have more to say."""
-    return [part for trait in verdict.traits for part in _trait_outline(trait)]
+    return [part for trait in rubric_result.traits for part in _trait_outline(trait)]
 
 
 @lru_cache(maxsize=4096)

@@ -31,18 +31,20 @@ class Result(NamedTuple):
 
     @property
     def score(self) -> int | None:
-        return self.explanation.verdict.score if self.explanation else None
+        return self.explanation.rubric_result.score if self.explanation else None
 
     @property
     def traits(self) -> dict[str, int]:
         """1 for each trait earned and 0 for each missed, by name."""
         return (
-            {each.trait.name: int(each.earned) for each in self.explanation.verdict.traits} if self.explanation else {}
+            {each.trait.name: int(each.earned) for each in self.explanation.rubric_result.traits}
+            if self.explanation
+            else {}
         )
 
     @property
     def feedback(self) -> str:
-        return self.explanation.verdict.feedback if self.explanation else ""
+        return self.explanation.rubric_result.feedback if self.explanation else ""
 
     @property
     def is_rescued(self) -> bool:
@@ -109,7 +111,7 @@ class Scorer:
         if isinstance(matches, UnscorableError):
             return Result(None, (matches.flag,), str(matches))
         assert isinstance(reading, Reading)
-        explanation = Explanation(reading, matches, self._trait_scorer.verdict(matches), self._remarks)
+        explanation = Explanation(reading, matches, self._trait_scorer.rubric_result(matches), self._remarks)
         return Result(explanation, review_flags_for(reading, self._prompts))
 
 

@@ -82,7 +82,7 @@ class RubricResult:
 
 
 class TraitScorer:
-    """Takes the rules found to a verdict. A set of groups is an integer with one bit for each."""
+    """Takes the rules found to a result. A set of groups is an integer with one bit for each."""
 
     def __init__(self, rubric: Rubric, numbers: Mapping[Rule, int]) -> None:
         self._rubric = rubric
@@ -95,20 +95,20 @@ class TraitScorer:
                     bit = self._bits.setdefault(group, 1 << len(self._bits))
                     for rule in group:
                         self._groups_of[numbers[rule]] |= bit
-        self._verdicts = BoundedCache(self._verdict, size=2000)
+        self._results = BoundedCache(self._result, size=2000)
         self._traits: BoundedCache[tuple[int, int], TraitResult] = BoundedCache(self._trait, size=2000)
         self._trait_groups = [
             sum({self._bits[group] for *_, evidence in trait.evidence() for group in evidence.equations})
             for trait in rubric.traits
         ]
 
-    def verdict(self, rules_found: Iterable[int]) -> RubricResult:
+    def rubric_result(self, rules_found: Iterable[int]) -> RubricResult:
         groups = 0
         for rule in rules_found:
             groups |= self._groups_of[rule]
-        return self._verdicts[groups]
+        return self._results[groups]
 
-    def _verdict(self, found: int) -> RubricResult:
+    def _result(self, found: int) -> RubricResult:
         traits = tuple(self._traits[place, found & own] for place, own in enumerate(self._trait_groups))
         messages = dict.fromkeys(message.strip() for trait in traits for message in trait.feedback)
         score = self._rubric.min_score + sum(trait.points for trait in traits)
@@ -116,7 +116,7 @@ class TraitScorer:
 
     def _trait(self, key: tuple[int, int]) -> TraitResult:
         trait, found = self._rubric.traits[key[0]], key[1]
-        verdicts = []
+        evidence_results = []
         for side, place, evidence in trait.evidence():
             groups = tuple(
                 GroupResult(index, rules, tuple(self._numbers[rule] for rule in rules), bool(found & self._bits[rules]))
@@ -124,5 +124,5 @@ class TraitScorer:
                 if rules
             )
             if groups:
-                verdicts.append(EvidenceResult(place, evidence, side == "negative_evidence", groups))
-        return TraitResult(trait, tuple(verdicts))
+                evidence_results.append(EvidenceResult(place, evidence, side == "negative_evidence", groups))
+        return TraitResult(trait, tuple(evidence_results))

@@ -140,11 +140,11 @@ def _try_responses(
 
 def _telling(rows: Iterator[ResponseRow], item: str, key_of: Callable[[str], str]) -> Iterator[ResponseRow]:
     """The first rows, and then some that show whether the encoding is right, and some with markup."""
-    first, accented, marked_up = _FIRST_ROWS, _TELLING_ROWS, _TELLING_ROWS
+    first, accented, in_language = _FIRST_ROWS, _TELLING_ROWS, _TELLING_ROWS
     for row in islice((row for row in rows if not item or key_of(row.item) in ("", key_of(item))), _SEARCHED_ROWS):
         is_accented, is_marked_up = not row.response.isascii(), "\\" in row.response or "<m" in row.response
-        if first > 0 or (is_accented and accented > 0) or (is_marked_up and marked_up > 0):
-            first, accented, marked_up = first - 1, accented - is_accented, marked_up - is_marked_up
+        if first > 0 or (is_accented and accented > 0) or (is_marked_up and in_language > 0):
+            first, accented, in_language = first - 1, accented - is_accented, in_language - is_marked_up
             yield row
 
 

@@ -16,7 +16,7 @@ from scoring.models import Item, Job, Upload, User
 TASK_NAME = "scoring.run_job"
 ROUTINE = (Job.Kind.SCORE, Job.Kind.CLUSTER, Job.Kind.LINK)
 """The kinds that keep an item up to date."""
-_LONG = (Job.Kind.LEARN, Job.Kind.CONTEST, Job.Kind.LINK)
+_LONG = (Job.Kind.LEARN, Job.Kind.COMPARISON, Job.Kind.LINK)
 logger = logging.getLogger(__name__)
 
 

@@ -22,7 +22,7 @@ class Job(models.Model):
         CLUSTER = "cluster", "Clustering"
         LINK = "link", "Linking"
         LEARN = "learn", "Learning"
-        CONTEST = "contest", "Comparison"
+        COMPARISON = "contest", "Comparison"
         CHECK = "check", "Checking"
         IMPORT = "import", "Importing"
         RESTORE = "restore", "Restoring"

@@ -64,7 +64,7 @@ class DashboardRow(NamedTuple):
     at_lowest: int = 0
     settled: int = 0
     texts: Texts | None = None
-    standing: ReportSummary | None = None
+    report: ReportSummary | None = None
     batches: Batches | None = None
 
     @property
@@ -92,7 +92,7 @@ def _row(item: Item) -> DashboardRow:
         settled=Count("pk", filter=Q(final__is_provisional=False)),
     )
     texts = cached(("texts", responses_stamp(item), item.stimuli), lambda: _texts(item))
-    return DashboardRow(item, **counts, texts=texts, standing=summary_of(item), batches=batches_of(item))
+    return DashboardRow(item, **counts, texts=texts, report=summary_of(item), batches=batches_of(item))
 
 
 def _texts_by_id(item: Item, responses: QuerySet[Response]) -> dict[int, str]:

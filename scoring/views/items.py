@@ -35,7 +35,7 @@ def _figures(item: Item) -> dict[str, object]:
     )
     return {
         "counts": counts,
-        "standing": summary_of(item),
+        "report": summary_of(item),
         "batches": batches_of(item),
         "finals": summarise_finals(item),
     }

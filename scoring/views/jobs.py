@@ -23,7 +23,7 @@ def job_access(request: HttpRequest, job_id: int) -> tuple[Job, Access]:
 
 
 def _page_of(job: Job) -> HttpResponse:
-    pages: dict[str, str] = {Job.Kind.LEARN: "learning-run", Job.Kind.CONTEST: "contest"}
+    pages: dict[str, str] = {Job.Kind.LEARN: "learning-run", Job.Kind.COMPARISON: "comparison"}
     return redirect(pages[job.kind], job.pk) if job.kind in pages else redirect(job.item)
 
 

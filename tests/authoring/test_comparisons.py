@@ -68,7 +68,7 @@ def test_a_forest_with_nothing_to_go_by_gives_no_score():
 def test_versions_and_a_forest_on_held_out_responses(client, item, owner):
     job = finished(item, owner, ["version-1", "in-use", "char"], splits=0)
     results = comparison_results(job)
-    assert [line.standing.metrics["uar"].value for line in results.overall[:2]] == pytest.approx([2 / 3, 1])
+    assert [line.measured.metrics["uar"].value for line in results.overall[:2]] == pytest.approx([2 / 3, 1])
     assert results.findings[0] == "Rubric in use is ahead of Version 1 by 0.333 in agreement (UAR)."
     assert exposure_of(item, item.version).other_trials == 1
     client.force_login(owner)
@@ -84,7 +84,7 @@ def test_the_held_out_test_leaves_out_the_ratings_that_the_report_does(item, own
     [result] = comparison_results(finished(item, owner, ["version-1", "in-use"], splits=0)).items
     assert result.responses == 15
     assert not result.is_biased
-    assert result.lines[1].standing.metrics["uar"].value == 1
+    assert result.lines[1].measured.metrics["uar"].value == 1
 
 
 def test_the_protocol_learns_afresh_and_never_meets_a_held_out_response(item, owner, monkeypatch):
@@ -103,7 +103,7 @@ def test_the_protocol_learns_afresh_and_never_meets_a_held_out_response(item, ow
     assert prepared_searches[0] != prepared_searches[1]
     assert result.tests == 2
     assert exposure_of(item, item.version).other_trials == 0
-    assert result.lines[1].standing.metrics["uar"].value > 0.8
+    assert result.lines[1].measured.metrics["uar"].value > 0.8
 
 
 def test_a_stopped_comparison_keeps_its_tests_and_goes_on_from_them(item, owner, monkeypatch):

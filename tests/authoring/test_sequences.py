@@ -194,8 +194,8 @@ def test_a_rater_reads_the_rule_in_words_and_an_author_its_formula_too(item, cli
 
 
 def test_a_rater_is_given_the_words_of_every_part_that_a_rule_names():
-    edition = highlight_rubric("stone", maximum=["old stone bridge"], forbidden=["in winter"]).languages["en"]
-    assert marked_parts(edition) == [
+    in_language = highlight_rubric("stone", maximum=["old stone bridge"], forbidden=["in winter"]).languages["en"]
+    assert marked_parts(in_language) == [
         ("Piece 1", "stone"),
         ("Maximum", "old stone bridge"),
         ("Forbidden region 1", "in winter"),

@@ -57,7 +57,7 @@ def test_the_overview_filters_by_language_and_keeps_text_out_of_the_maps_markup(
     run_jobs()
     client.force_login(owner)
     page = client.get(f"/items/{unrated.pk}/clusters/", {"language": "fr-CA", "colour": "yellow", "score": "x"}).context
-    assert page["standing"].total == 4
+    assert page["overall"].total == 4
     assert [cluster.size for cluster, _ in page["rows"]] == [3, 1]
     assert "<" not in json.dumps(page["map"])
 

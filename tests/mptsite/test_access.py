@@ -36,7 +36,7 @@ GET = {
     **dict.fromkeys(["audit-log", "deletion"], OWNER),
     **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
     **dict.fromkeys(["evaluation", "report", "report-file", "report-responses", "drift"], ALL),
-    **dict.fromkeys(["contests", "contest"], AUTHORS),
+    **dict.fromkeys(["comparisons", "comparison"], AUTHORS),
     "report-rsmtool": OWNER,
     **dict.fromkeys(["project-export", "project-archive"], OWNER),
     **dict.fromkeys(["upload", "upload-problems", "undo-import"], AUTHORS),
@@ -107,7 +107,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
     }
     short = create_item(project=item.project, key="short", min_score=0, max_score=1, kind="short")
     special = {"study": {"draft_id": create_draft(item=short, user=owner).pk}}
-    special["contest"] = {
+    special["comparison"] = {
         "job_id": start_comparison(items=[item], contenders=["in-use", "word"], user=owner, splits=0).pk
     }
     special["api-job"] = {"job_id": item.jobs.filter(kind="score").get().pk}

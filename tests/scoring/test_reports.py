@@ -151,7 +151,7 @@ def test_the_project_s_defaults_reach_the_dashboard(client, rated, owner):
     client.force_login(owner)
     assert "valid choice" in client.get(f"/items/{rated.pk}/evaluation/?profile=lax").text
     client.post(f"/items/{rated.pk}/evaluation/defaults/", {"profile": "naep", "by": "school"})
-    verdict = dashboard(rated.project)[0].standing.verdict
+    verdict = dashboard(rated.project)[0].report.verdict
     assert verdict.profile == Profile.NAEP
     assert verdict.checks[1].key == "subgroup:school"
 

@@ -76,8 +76,8 @@ def _in_language(place: str, old: LanguageSettings, new: LanguageSettings) -> It
                 yield Difference("changed", place, text)
 
 
-def _quoted(edition: LanguageSettings, span: Span) -> str:
-    text = edition.stimulus[slice(*span)]
+def _quoted(in_language: LanguageSettings, span: Span) -> str:
+    text = in_language.stimulus[slice(*span)]
     return f"“{text if len(text) <= 100 else f'{text[:48]} … {text[-48:]}'}” ({span[0]}-{span[1]})"
 
 

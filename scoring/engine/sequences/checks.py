@@ -32,8 +32,8 @@ def find_problems(rubric: SequenceRubric) -> list[SequenceProblem]:
                 raise InputError(f"Its score, {rule.score}, is below the lowest, {rubric.min_score}.")
         except InputError as error:
             problems.append(SequenceProblem(f"Rule {at + 1}: {error}", rule=at))
-    for tag, edition in rubric.languages.items():
-        own = [*_in_language(edition, needs_stimulus=rubric.is_highlight), *_missing_parts(edition, conditions)]
+    for tag, in_language in rubric.languages.items():
+        own = [*_in_language(in_language, needs_stimulus=rubric.is_highlight), *_missing_parts(in_language, conditions)]
         own = own or list(_impossible(rubric, tag, conditions))
         problems += [SequenceProblem(f"Language {tag}: {message}", tag) for message in own]
     return problems
@@ -97,15 +97,19 @@ def _in_references(rubric: SequenceRubric) -> Iterator[SequenceProblem]:
         yield from (SequenceProblem(f"Reference answer {at + 1}: {message}", reference=at) for message in messages[:1])
 
 
-def _in_language(edition: LanguageSettings, *, needs_stimulus: bool) -> Iterator[str]:
-    if not edition.stimulus.strip():
-        if needs_stimulus or edition.minimum or edition.maximum or edition.forbidden:
+def _in_language(in_language: LanguageSettings, *, needs_stimulus: bool) -> Iterator[str]:
+    if not in_language.stimulus.strip():
+        if needs_stimulus or in_language.minimum or in_language.maximum or in_language.forbidden:
             yield "It has no stimulus."
         return
-    parts = {"Minimum piece": edition.minimum, "Maximum part": edition.maximum, "Forbidden region": edition.forbidden}
+    parts = {
+        "Minimum piece": in_language.minimum,
+        "Maximum part": in_language.maximum,
+        "Forbidden region": in_language.forbidden,
+    }
     for noun, spans in parts.items():
         for number, span in enumerate(spans, 1):
-            if message := _misfit(f"{noun} {number}", span, edition.stimulus):
+            if message := _misfit(f"{noun} {number}", span, in_language.stimulus):
                 yield message
 
 
@@ -118,11 +122,13 @@ def _misfit(name: str, span: Span, stimulus: str) -> str:
     return "" if stimulus[start:end].strip() else f"{name}, {start}-{end}, holds nothing but space."
 
 
-def _missing_parts(edition: LanguageSettings, conditions: dict[int, Condition]) -> Iterator[str]:
-    for at, condition in conditions.items() if edition.stimulus.strip() else ():
+def _missing_parts(in_language: LanguageSettings, conditions: dict[int, Condition]) -> Iterator[str]:
+    for at, condition in conditions.items() if in_language.stimulus.strip() else ():
         for predicate in sorted(condition.predicates):
             noun, spans = (
-                ("minimum piece", edition.minimum) if predicate.is_match else ("forbidden region", edition.forbidden)
+                ("minimum piece", in_language.minimum)
+                if predicate.is_match
+                else ("forbidden region", in_language.forbidden)
             )
             if predicate.number > len(spans):
                 yield f"Rule {at + 1} names {predicate}, and there is no {noun} {predicate.number}."

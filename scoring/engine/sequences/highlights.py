@@ -34,14 +34,16 @@ class _Demand(NamedTuple):
 
 class Highlights:
     def __init__(self, rubric: SequenceRubric, tag: str) -> None:
-        edition = rubric.languages[tag]
+        in_language = rubric.languages[tag]
         self._rubric = rubric
         self._words = rubric.guard_words(tag)
-        self.passage = passage = stimulus_of(edition.stimulus)
-        self.maximum = passage.mask(edition.maximum or edition.minimum)
-        self.masks = {Predicate(True, number): passage.mask([span]) for number, span in enumerate(edition.minimum, 1)}
+        self.passage = passage = stimulus_of(in_language.stimulus)
+        self.maximum = passage.mask(in_language.maximum or in_language.minimum)
+        self.masks = {
+            Predicate(True, number): passage.mask([span]) for number, span in enumerate(in_language.minimum, 1)
+        }
         self.masks[OUTSIDE] = passage.all & ~self.maximum
-        self.masks |= {Predicate(False, n): passage.mask([span]) for n, span in enumerate(edition.forbidden, 1)}
+        self.masks |= {Predicate(False, n): passage.mask([span]) for n, span in enumerate(in_language.forbidden, 1)}
         rules = sorted(rubric.rules_in_use, key=lambda rule: -rule.score)
         self._rules = [(rule, parse_condition(rule.when)) for rule in rules]
         self._named = {predicate for _, condition in self._rules for predicate in condition.predicates}

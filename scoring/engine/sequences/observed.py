@@ -80,15 +80,19 @@ def _forms(rubric: SequenceRubric, responses: Iterable[Observed]) -> list[_Form]
         answer, human = each.answer, each.human if rubric.use_human_scores else None
         if human is None and answer.earlier is None:
             continue
-        findings = strict_rule.apply(answer._replace(earlier=rubric.min_score), False)
-        if isinstance(findings, UnscorableError) or len(findings) > 1 or len(findings[0].spans) > MOST_SPANS:
+        strict_results = strict_rule.apply(answer._replace(earlier=rubric.min_score), False)
+        if (
+            isinstance(strict_results, UnscorableError)
+            or len(strict_results) > 1
+            or len(strict_results[0].spans) > MOST_SPANS
+        ):
             continue
-        finding, language = findings[0], "" if rubric.symbols is Symbols.ACTIONS else answer.language
-        if symbols := strict_rule.form(finding.text).symbols:
+        strict_result, language = strict_results[0], "" if rubric.symbols is Symbols.ACTIONS else answer.language
+        if symbols := strict_rule.form(strict_result.text).symbols:
             # To the nearest stretch, so that the same words at another place are another form.
-            key = (language, symbols, finding.spans[0][0] // 20 if finding.spans else None)
-            example = Reference(response=finding.text, language=language, spans=finding.spans)
-            form = forms.setdefault(key, _Form(example, strict=finding.strict))
+            key = (language, symbols, strict_result.spans[0][0] // 20 if strict_result.spans else None)
+            example = Reference(response=strict_result.text, language=language, spans=strict_result.spans)
+            form = forms.setdefault(key, _Form(example, strict=strict_result.strict))
             if human is not None:
                 form.human[human] += 1
             if answer.earlier is not None and answer.earlier > rubric.min_score:

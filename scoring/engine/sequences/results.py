@@ -27,7 +27,7 @@ class SequenceResult(NamedTuple):
 
     score: int | None
     flags: tuple[Flag, ...] = ()
-    finding: StrictResult | None = None
+    strict_result: StrictResult | None = None
     near: Near | None = None
     """The true response that rescued it, or else the nearest that would have raised its score."""
     is_rescued: bool = False
@@ -75,7 +75,7 @@ class SequenceResult(NamedTuple):
         return f"The closest right answer {_SOURCES[self.near.source]}, and scores {self.near.score}"
 
     @property
-    def verdict(self) -> str:
+    def rescue_outcome(self) -> str:
         """On the rescue."""
         if not self.near:
             return ""
@@ -97,37 +97,39 @@ class SequenceResult(NamedTuple):
     @property
     def summary(self) -> list[str]:
         """The few sentences that account for the score."""
-        if not self.finding:
+        if not self.strict_result:
             return [self.explanation_text]
-        broken = [fact.text for fact in self.finding.facts if not fact.is_good]
+        broken = [fact.text for fact in self.strict_result.facts if not fact.is_good]
         lines = (
-            [*self.slip_lines, self.verdict]
+            [*self.slip_lines, self.rescue_outcome]
             if self.is_rescued or self.notes
-            else [self.finding.ground, *broken, self.verdict]
+            else [self.strict_result.reason, *broken, self.rescue_outcome]
         )
         return [*filter(None, lines), *self.note_lines]
 
     @property
     def explanation_text(self) -> str:
-        if not self.finding:
+        if not self.strict_result:
             return f"Not scored. {self.failure}."
-        lines = [f"Score {self.score}. {self.finding.ground}".strip()]
-        lines += [f"  {fact.predicate} is {str(fact.is_true).lower()}: {fact.text}" for fact in self.finding.facts]
+        lines = [f"Score {self.score}. {self.strict_result.reason}".strip()]
+        lines += [
+            f"  {fact.predicate} is {str(fact.is_true).lower()}: {fact.text}" for fact in self.strict_result.facts
+        ]
         if self.near:
             lines.append(f"{self.nearest_heading}: “{shortened(self.near.text, 300)}”")
             lines += [f"  {line}" for line in filter(None, [as_text(self.alignment), *self.slip_lines])]
-            lines.append(self.verdict)
+            lines.append(self.rescue_outcome)
         return "\n".join([*lines, *self.note_lines])
 
     def as_data(self) -> ExplanationPayload:
         """The explanation with its `comparison`. After a failure there is only the text."""
         payload = text_alone(self.explanation_text)
-        if self.finding:
+        if self.strict_result:
             payload["spans"] = [
                 Mark(start=start, end=end, of="stimulus", trait=None, rule=None, negative=False)
-                for start, end in self.finding.spans
+                for start, end in self.strict_result.spans
             ]
-            facts = [FactData(predicate=f.predicate, holds=f.is_true, text=f.text) for f in self.finding.facts]
+            facts = [FactData(predicate=f.predicate, holds=f.is_true, text=f.text) for f in self.strict_result.facts]
             payload["comparison"] = ComparisonData(
                 facts=facts, nearest=self._nearest_data(), rescued=self.is_rescued, tolerance=self.tolerance
             )

@@ -33,8 +33,8 @@ class SequenceScorer:
         return self.score_answer(Answer(response, language, tuple((start, end) for start, end in spans), earlier))
 
     def score_answer(self, answer: Answer, *, leave_out: bool = False) -> SequenceResult:
-        findings = self.strict_rule.apply(answer, leave_out)
-        return decide(findings, self.rubric, self.rubric.tolerance_for(answer.language))
+        strict_results = self.strict_rule.apply(answer, leave_out)
+        return decide(strict_results, self.rubric, self.rubric.tolerance_for(answer.language))
 
     def score_answers(self, answers: Iterable[Answer]) -> Iterator[SequenceResult]:
         return map(self.score_answer, answers)
@@ -56,10 +56,12 @@ def is_within(delta: float, tolerance: float | None) -> bool:
     return tolerance is not None and delta <= tolerance + _ROUNDING
 
 
-def decide(findings: StrictResults, rubric: SequenceRubric, tolerance: float | None) -> SequenceResult:
-    if isinstance(findings, UnscorableError):
-        return SequenceResult(None, (findings.flag,), failure=str(findings))
-    results = sorted((_decide(finding, rubric, tolerance) for finding in findings), key=_likeliest_first)
+def decide(strict_results: StrictResults, rubric: SequenceRubric, tolerance: float | None) -> SequenceResult:
+    if isinstance(strict_results, UnscorableError):
+        return SequenceResult(None, (strict_results.flag,), failure=str(strict_results))
+    results = sorted(
+        (_decide(strict_result, rubric, tolerance) for strict_result in strict_results), key=_likeliest_first
+    )
     if len({result.score for result in results}) == 1:
         return results[0]
     other = next(result for result in results if result.score != results[0].score)
@@ -72,15 +74,15 @@ def _likeliest_first(result: SequenceResult) -> tuple[int, bool, float]:
 
 
 def _written(result: SequenceResult) -> str:
-    return written_spans(result.finding.spans) if result.finding else ""
+    return written_spans(result.strict_result.spans) if result.strict_result else ""
 
 
-def _decide(finding: StrictResult, rubric: SequenceRubric, tolerance: float | None) -> SequenceResult:
-    if finding.is_blank:
-        return SequenceResult(finding.strict, (Flag.BLANK,), finding, tolerance=tolerance)
-    score = finding.strict
+def _decide(strict_result: StrictResult, rubric: SequenceRubric, tolerance: float | None) -> SequenceResult:
+    if strict_result.is_blank:
+        return SequenceResult(strict_result.strict, (Flag.BLANK,), strict_result, tolerance=tolerance)
+    score = strict_result.strict
     has_credit = score is not None and score > rubric.min_score
-    rescuers = [near for near in finding.nears if not near.objections and is_within(near.delta, tolerance)]
+    rescuers = [near for near in strict_result.nears if not near.objections and is_within(near.delta, tolerance)]
     rescuer = None
     if rescuers and rubric.raise_partial:
         rescuer = max(rescuers, key=lambda near: near.score)
@@ -88,20 +90,20 @@ def _decide(finding: StrictResult, rubric: SequenceRubric, tolerance: float | No
         rescuer = rescuers[0]
     if rescuer:
         score, has_credit = rescuer.score, True
-    higher = (near for near in finding.nears if score is None or near.score > score)
+    higher = (near for near in strict_result.nears if score is None or near.score > score)
     held = ((near, _held_back(near, tolerance, has_credit=has_credit)) for near in higher)
     held_from, reasons = next(((near, reasons) for near, reasons in held if reasons), (None, []))
-    notes = [*finding.remarks, *reasons]
+    notes = [*strict_result.remarks, *reasons]
     flags = tuple(dict.fromkeys(note.flag for note in notes if note.flag))
     if score is None and not flags:
-        failure = str(UnscorableError(Flag.NOT_FOUND, f"“{shortened(finding.text, 80)}”"))
+        failure = str(UnscorableError(Flag.NOT_FOUND, f"“{shortened(strict_result.text, 80)}”"))
         return SequenceResult(None, (Flag.NOT_FOUND,), failure=failure)
     # Credit of its own, with more out of reach, needs no comparison.
-    shown = rescuer or held_from or (None if has_credit else next(iter(finding.nears), None))
+    shown = rescuer or held_from or (None if has_credit else next(iter(strict_result.nears), None))
     return SequenceResult(
         rubric.min_score if score is None else score,
         flags,
-        finding,
+        strict_result,
         shown,
         is_rescued=bool(rescuer),
         tolerance=tolerance,

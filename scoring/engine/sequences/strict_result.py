@@ -55,7 +55,7 @@ class StrictResult(NamedTuple):
     spans: tuple[Span, ...]
     strict: int | None
     """The score with no rescue. None if the text is not in the stimulus."""
-    ground: str
+    reason: str
     """Why it has that score, in a sentence."""
     facts: tuple[Fact, ...] = ()
     nears: tuple[Near, ...] = ()

@@ -63,65 +63,69 @@ class StrictRule:
         references, form = self.references(answer.language), self.form(answer.text)
         if not references.entries and answer.earlier is None:
             raise UnscorableError(Flag.NO_REFERENCE, answer.language)
-        finding = self._with_earlier(StrictResult(answer.text, answer.spans, self.rubric.min_score, ""), answer)
-        return _with_nears(finding, references.nearest(form, answer.spans, self._floor(finding), leave_out=leave_out))
+        strict_result = self._with_earlier(StrictResult(answer.text, answer.spans, self.rubric.min_score, ""), answer)
+        return _with_nears(
+            strict_result, references.nearest(form, answer.spans, self._floor(strict_result), leave_out=leave_out)
+        )
 
     def _in_passage(self, answer: Answer, highlights: Highlights, leave_out: bool) -> list[StrictResult]:
         passage = highlights.passage
         if answer.spans:
-            finding = self._at(answer, highlights, passage.mask(answer.spans), passage.all, leave_out)
-            return [finding._replace(remarks=(*finding.remarks, *_disagreement(answer, passage.text)))]
+            strict_result = self._at(answer, highlights, passage.mask(answer.spans), passage.all, leave_out)
+            return [strict_result._replace(remarks=(*strict_result.remarks, *_disagreement(answer, passage.text)))]
         masks, known = locate(answer.text, passage)
         if len(masks) > MOST_PLACES:
             raise UnscorableError(Flag.AMBIGUOUS, f"it fits more than {MOST_PLACES} places")
         if masks:
             return [self._at(answer, highlights, mask, known, leave_out) for mask in masks]
         form, lowest = self.form(answer.text), self.rubric.min_score
-        finding = StrictResult(answer.text, (), None, "This exact text is not in the stimulus.")
+        strict_result = StrictResult(answer.text, (), None, "This exact text is not in the stimulus.")
         nears = [
             near
             for mask in (likest_place(answer.text, passage), 0)
             for near in highlights.nearest(mask, known, lowest, form)
         ]
         nears = [*self.references(answer.language).nearest(form, (), lowest, leave_out=leave_out, implied=nears)]
-        return [_with_nears(self._with_earlier(finding, answer), nears)]
+        return [_with_nears(self._with_earlier(strict_result, answer), nears)]
 
     def _at(self, answer: Answer, highlights: Highlights, mask: Mask, known: Mask, leave_out: bool) -> StrictResult:
         passage, rubric = highlights.passage, self.rubric
         if not mask & passage.visible:
             return self._blank("")
         rule = highlights.rule_that_holds(mask, known)
-        ground = (
+        reason = (
             f"It meets the rule for score {rule.score}: {rule.when}."
             if rule
             else "It meets none of the rules." * rubric.is_highlight
         )
         facts = tuple(highlights.facts(mask, known))
-        finding = StrictResult(
-            passage.quote(mask), passage.spans(mask), rule.score if rule else rubric.min_score, ground, facts
+        strict_result = StrictResult(
+            passage.quote(mask), passage.spans(mask), rule.score if rule else rubric.min_score, reason, facts
         )
-        finding = self._with_earlier(finding, answer)
-        above = self._floor(finding)
+        strict_result = self._with_earlier(strict_result, answer)
+        above = self._floor(strict_result)
         nears = [*highlights.nearest(mask, known, above)]
         if (references := self.references(answer.language)).entries:
             nears = [
-                *references.nearest(highlights.form(mask), finding.spans, above, leave_out=leave_out, implied=nears)
+                *references.nearest(
+                    highlights.form(mask), strict_result.spans, above, leave_out=leave_out, implied=nears
+                )
             ]
         elif not rubric.is_highlight and answer.earlier is None:
             raise UnscorableError(Flag.NO_REFERENCE, answer.language)
         if rubric.guards(Flag.WHOLE_PASSAGE) and highlights.is_whole_passage(mask):
             whole = Objection(Flag.WHOLE_PASSAGE, "The whole passage is highlighted.")
             nears = [near._replace(objections=(whole,)) if near.delta else near for near in nears]
-            finding = finding._replace(remarks=(whole,))
-        return _with_nears(finding, nears)
+            strict_result = strict_result._replace(remarks=(whole,))
+        return _with_nears(strict_result, nears)
 
-    def _floor(self, finding: StrictResult) -> int:
-        return self.rubric.min_score if finding.strict is None else finding.strict
+    def _floor(self, strict_result: StrictResult) -> int:
+        return self.rubric.min_score if strict_result.strict is None else strict_result.strict
 
-    def _with_earlier(self, finding: StrictResult, answer: Answer) -> StrictResult:
-        if answer.earlier is None or answer.earlier <= self._floor(finding):
-            return finding
-        return finding._replace(strict=answer.earlier, ground=f"Its earlier automatic score is {answer.earlier}.")
+    def _with_earlier(self, strict_result: StrictResult, answer: Answer) -> StrictResult:
+        if answer.earlier is None or answer.earlier <= self._floor(strict_result):
+            return strict_result
+        return strict_result._replace(strict=answer.earlier, reason=f"Its earlier automatic score is {answer.earlier}.")
 
     def _references(self, language: str) -> References:
         rubric, tag = self.rubric, self.rubric.settings_language(language)
@@ -144,20 +148,20 @@ def text_of(reference: Reference, rubric: SequenceRubric) -> str:
     return " ".join(passage.parts(passage.mask(reference.spans)))
 
 
-def _with_nears(finding: StrictResult, nears: Iterable[Near]) -> StrictResult:
+def _with_nears(strict_result: StrictResult, nears: Iterable[Near]) -> StrictResult:
     """A response that equals a reference has its score with no rescue."""
     ranked = sorted(nears, key=lambda near: near.order)
     equal = [near for near in ranked if near.source != "rule" and not near.delta and not near.objections]
     if equal:
         noun = "a right answer that was seen before" if equal[0].source == "seen" else "the reference answer"
-        ground = f"It {'equals' if _is_all_of(equal[0]) else 'contains'} {noun}, “{shortened(equal[0].text, 120)}”."
-        finding = finding._replace(strict=equal[0].score, ground=ground)
+        reason = f"It {'equals' if _is_all_of(equal[0]) else 'contains'} {noun}, “{shortened(equal[0].text, 120)}”."
+        strict_result = strict_result._replace(strict=equal[0].score, reason=reason)
     kept: dict[tuple[int, bool], Near] = {}
     for near in ranked:
-        if finding.strict is None or near.score > finding.strict:
+        if strict_result.strict is None or near.score > strict_result.strict:
             is_outdone = (near.score, False) in kept
             kept.setdefault((near.score, bool(near.objections) and not is_outdone), near)
-    return finding._replace(nears=tuple(kept.values()))
+    return strict_result._replace(nears=tuple(kept.values()))
 
 
 def _is_all_of(near: Near) -> bool:

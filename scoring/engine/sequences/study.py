@@ -39,8 +39,8 @@ class StudyRow(NamedTuple):
 
     @property
     def strict(self) -> int:
-        finding = self.result.finding
-        return self.lowest if not finding or finding.strict is None else finding.strict
+        strict_result = self.result.strict_result
+        return self.lowest if not strict_result or strict_result.strict is None else strict_result.strict
 
     @property
     def is_true(self) -> bool:
@@ -53,11 +53,11 @@ class StudyRow(NamedTuple):
 
     @property
     def is_null(self) -> bool:
-        return bool(self.result.finding and self.result.finding.is_blank)
+        return bool(self.result.strict_result and self.result.strict_result.is_blank)
 
     @property
     def text(self) -> str:
-        return self.result.finding.text if self.result.finding else self.observed.answer.text
+        return self.result.strict_result.text if self.result.strict_result else self.observed.answer.text
 
     @property
     def case(self) -> RescueCase | None:
@@ -66,9 +66,9 @@ class StudyRow(NamedTuple):
 
     @property
     def any_case(self) -> RescueCase | None:
-        if not self.result.finding or self.is_null or self.observed.human is None:
+        if not self.result.strict_result or self.is_null or self.observed.human is None:
             return None
-        return RescueCase(self.result.finding.least_tolerance, self.observed.human > self.strict)
+        return RescueCase(self.result.strict_result.least_tolerance, self.observed.human > self.strict)
 
 
 class Counts(NamedTuple):
@@ -115,7 +115,7 @@ class Study:
 
     def rescuable(self) -> list[StudyRow]:
         """Those whose score a tolerance might raise."""
-        below = (row for row in self.rows if row.result.finding and row.result.finding.nears)
+        below = (row for row in self.rows if row.result.strict_result and row.result.strict_result.nears)
         return [row for row in below if self.rubric.raise_partial or not row.is_true]
 
     def learned(self) -> tuple[float | None, dict[str, float]]:
@@ -223,7 +223,7 @@ def cases_of(rows: Iterable[StudyRow]) -> list[RescueCase]:
 def sweep(rows: Sequence[StudyRow], step: float) -> list[tuple[float, int, RescueCounts]]:
     """Tolerances from 0, each with how many it rescues, which needs no human scores, and how rightly."""
     cases = cases_of(rows)
-    deltas = [row.result.finding.least_tolerance for row in rows if row.result.finding and not row.is_true]
+    deltas = [row.result.strict_result.least_tolerance for row in rows if row.result.strict_result and not row.is_true]
     cuts = (round(step * number, 4) for number in range(math.ceil(round(1 / step, 6))))
     return [(cut, sum(is_within(delta, cut) for delta in deltas), tally(cases, cut)) for cut in cuts]
 

@@ -89,9 +89,9 @@ def test_a_project_comes_back_with_nothing_lost(worked, owner):
     assert after == before
 
     item = copy.items.get()
-    contest, learning = item.jobs.get(kind="contest"), item.jobs.get(kind="learn")
-    assert contest.settings["entries"][0]["item"] == item.pk
-    assert [*contest.result["items"]] == [str(item.pk)]
+    comparison, learning = item.jobs.get(kind="contest"), item.jobs.get(kind="learn")
+    assert comparison.settings["entries"][0]["item"] == item.pk
+    assert [*comparison.result["items"]] == [str(item.pk)]
     assert learning.settings["origin"]["draft_id"] == item.drafts.get().pk
     assert rows_of(Note, copy).get().draft_url == item.drafts.get().get_absolute_url()
     assert ReviewPlan.of(item).sample == [item.responses.get(key="r45").pk]
