@@ -106,11 +106,6 @@ class MathTrial:
         return self.outcome.agreement
 
     @property
-    def confusion(self) -> Counter[tuple[int | None, int | None]]:
-        """By human score and then the rubric's."""
-        return self.outcome.pairs
-
-    @property
     def flags(self) -> dict[Flag, Mask]:
         return self.development.corpus.flags(self.scorer.rubric.prompts.items())
 

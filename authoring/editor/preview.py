@@ -119,7 +119,7 @@ def _pins(checks: list[PinCheck], *, lists_all: bool) -> str:
 
 
 def _figures(item: Item, trial: MathTrial) -> str:
-    confusion, filters = trial.confusion, trial.outcome.filters
+    confusion, filters = trial.outcome.pairs, trial.outcome.filters
     given = sorted({*item.scale, *(score for _, score in confusion if score is not None)})
     humans = [
         *(item.scale if trial.outcome.labels.is_rated.any() else ()),

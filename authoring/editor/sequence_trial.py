@@ -19,7 +19,6 @@ from scoring.engine.sequences.observed import Observed, with_seen
 from scoring.engine.sequences.rubric import LanguageSettings, ScoringRule, SequenceRubric, settings_language
 from scoring.engine.sequences.scorer import SequenceScorer, parse_earlier
 from scoring.engine.sequences.study import Study, StudyRow
-from scoring.engine.sequences.symbols import Symbols
 from scoring.models import Item
 from scoring.scores.answers import development_of, for_rubric, observed_in
 from scoring.scores.publish import check_fit
@@ -123,8 +122,7 @@ def _frozen(item: Item, stamp: UUID, scale: range, content: str) -> SequenceRubr
 def first_rubric(item: Item) -> SequenceRubric:
     start = SequenceRubric(kind="reference", min_score=item.min_score, tolerance=FIRST_TOLERANCE)
     if item.kind != Item.Kind.HIGHLIGHT:
-        symbols = Symbols.ACTIONS if item.kind == Item.Kind.ACTIONS else Symbols.GRAPHEMES
-        return start.changed(symbols=symbols, use_human_scores=True)
+        return start.changed(symbols=item.symbols, use_human_scores=True)
     language_settings = {tag: LanguageSettings(stimulus=stimulus) for tag, stimulus in item.stimuli.items()}
     languages = item.current_responses().values_list("language", flat=True).distinct()
     language_settings |= {

@@ -1,4 +1,4 @@
-"""How the review pages draw responses and prompts. Whatever depends on an item's kind is here."""
+"""How the review pages draw responses. Whatever depends on an item's kind is here."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from rapidfuzz.distance import Indel
 
 from clustering.models import Cluster
-from scoring.display.responses import Shown, show_prompts, show_responses
+from scoring.display.responses import Shown, show_responses
 from scoring.display.sequences import ShownSequence
 from scoring.engine.markup.drawing import ColouredSpan, draw
 from scoring.engine.reading.reader import Reading
@@ -38,15 +38,6 @@ class Compared(NamedTuple):
 def drawn(item: Item, response: Response) -> Shown | ShownSequence:
     """With no trace of the rubric, so that a rater's score is their own."""
     return show_responses(item, [response], scored=False)[0]
-
-
-def explained(item: Item, response: Response) -> Shown | ShownSequence:
-    """With the matches and the explanation of the rubric in use."""
-    return show_responses(item, [response])[0]
-
-
-def prompts(item: Item, language: str) -> list[Shown]:
-    return show_prompts(item, first=language)[:1]
 
 
 def plain_text(item: Item, response: Response) -> str:

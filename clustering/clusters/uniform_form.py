@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from clustering.engine.symbols import UniformForm, uniform_form
-from scoring.engine.sequences.symbols import Symbols
 from scoring.models import Item, Response
 from scoring.scores.answers import stimulus_for, words_at
 
@@ -14,11 +13,10 @@ _cached_form = lru_cache(maxsize=120_000)(uniform_form)
 
 
 def form_in(item: Item, text: str, language: str, spans: Iterable[Sequence[int]]) -> UniformForm:
-    symbols = Symbols.ACTIONS if item.kind == Item.Kind.ACTIONS else Symbols.GRAPHEMES
     places = tuple((start, end) for start, end in spans)
     if places and not text.strip():
         text = words_at(places, stimulus_for(item, language))
-    return _cached_form(text, language, symbols, places)
+    return _cached_form(text, language, item.symbols, places)
 
 
 def basis_of_forms(item: Item) -> str:

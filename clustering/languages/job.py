@@ -23,7 +23,6 @@ from clustering.languages.links import Linked, Links
 from clustering.models import Cluster, Finding, Survey, Tie
 from scoring.engine.reading.language import language_name
 from scoring.engine.sequences.rubric import SequenceRubric
-from scoring.engine.sequences.symbols import Symbols
 from scoring.jobs.queue import start_job
 from scoring.jobs.runner import JobAttempt
 from scoring.models import FinalScore, Item, Job, User
@@ -46,14 +45,13 @@ def has_embeddings() -> bool:
 
 def link_clusters(run: JobAttempt) -> None:
     item = run.job.item
-    symbols = Symbols.ACTIONS if item.kind == Item.Kind.ACTIONS else Symbols.GRAPHEMES
     fields = ("pk", "representative__text", "representative__spans", "language", "size")
     rows = list(item.clusters.filter(size__gt=0).order_by("number").values_list(*fields))
     units = []
     for _, text, given, language, size in rows:
         run.checkpoint(0.05)
         text, spans = placed(text, given, stimulus_for(item, language) if item.kind == Item.Kind.HIGHLIGHT else "")
-        units.append(Unit(text, language, size, uniform_form(text, language, symbols, spans), bool(given)))
+        units.append(Unit(text, language, size, uniform_form(text, language, item.symbols, spans), bool(given)))
     embed, progress = embedder(settings.MPT_EMBEDDING_MODEL), 0.1
 
     def counted(embed: Embed, texts: Sequence[str]) -> Vectors:
@@ -65,7 +63,7 @@ def link_clusters(run: JobAttempt) -> None:
     links = link_units(
         units,
         stimuli=item.stimuli,
-        symbols=symbols,
+        symbols=item.symbols,
         embed=partial(counted, embed) if embed else None,
         tick=lambda: run.checkpoint(progress),
     )

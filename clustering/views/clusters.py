@@ -18,6 +18,7 @@ from clustering.models import Check, Cluster, Move, ReviewPlan
 from clustering.review.progress import map_tiles, progress_by_language
 from clustering.review.quality import seconds_a_task
 from scoring.db.cache import cached_count, page_of
+from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_name
 from scoring.models import Code, FinalScore
@@ -67,8 +68,8 @@ def cluster_page(request: HttpRequest, item_id: int, number: int) -> HttpRespons
     context = access.context(
         item=item,
         cluster=cluster,
-        prompts=display.prompts(item, cluster.language),
-        shown=display.explained(item, cluster.representative),
+        prompts=show_prompts(item, first=cluster.language)[:1],
+        shown=show_responses(item, [cluster.representative])[0],
         page=page,
         rows=[(member, display.compared(item, member.response, cluster.representative)) for member in page],
         own_variant=members.filter(pk=cluster.representative_id).values_list("variant", flat=True).first(),

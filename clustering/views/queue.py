@@ -14,6 +14,7 @@ from clustering.forms import TaskForm
 from clustering.models import Check, Cluster, ReviewPlan, Task
 from clustering.review import actions
 from clustering.review.queue import RaterQueue, next_task, release_tasks, renew_lease
+from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
 from scoring.models import Code, ErrorKind, Item, Job, Referral
 from scoring.projects.access import Ability, Access, item_access
@@ -114,7 +115,7 @@ def _about_task(item: Item, task: Task) -> dict[str, Any]:
     """A blind check gets just what a cluster of one response gets, so that nothing gives it away."""
     response = task.response
     context: dict[str, Any] = {
-        "prompts": display.prompts(item, response.language),
+        "prompts": show_prompts(item, first=response.language)[:1],
         "shown": display.drawn(item, response),
         "flags": response.flag,
     }
@@ -130,7 +131,7 @@ def _about_task(item: Item, task: Task) -> dict[str, Any]:
     elif task.kind == Task.Kind.REFERRAL:
         context["referral"] = Referral.objects.waiting().filter(response=response).first()
     elif task.kind == Task.Kind.ADJUDICATION and (check := task.subject):
-        context["check"], context["explained"] = check, display.explained(item, response)
+        context["check"], context["explained"] = check, show_responses(item, [response])[0]
         context["contents"] = contents_of(check.cluster) if check.cluster else None
     return context
 

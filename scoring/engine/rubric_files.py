@@ -45,14 +45,9 @@ def load_rubric(path: str | PathLike[str]) -> Rubric:
 
 
 def read_rubric(content: bytes) -> Rubric:
-    rubric = decode_rubric(content)
+    rubric = parse_rubric(decode_json(content))
     require_usable(rubric)
     return rubric
-
-
-def decode_rubric(content: bytes) -> Rubric:
-    """Its rules may be unfinished."""
-    return parse_rubric(decode_json(content))
 
 
 def decode_json(content: bytes) -> Any:

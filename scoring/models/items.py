@@ -4,6 +4,7 @@ from uuid import uuid4
 from django.db import models
 from django.urls import reverse
 
+from scoring.engine.sequences.symbols import Symbols
 from scoring.models.projects import Project, User
 
 KEY_LENGTH = 200
@@ -55,6 +56,11 @@ class Item(models.Model):
     @property
     def scale(self) -> range:
         return range(self.min_score, self.max_score + 1)
+
+    @property
+    def symbols(self) -> Symbols:
+        """What its responses are compared by."""
+        return Symbols.ACTIONS if self.kind == self.Kind.ACTIONS else Symbols.GRAPHEMES
 
     @property
     def is_math(self) -> bool:

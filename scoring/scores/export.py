@@ -1,9 +1,8 @@
 """The table of final scores."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from scoring.db.bulk import batched
 from scoring.db.queries import snapshot
@@ -18,18 +17,6 @@ _IDS = ["item", "response_id", "student_id", "language", "response", "score", "s
 _SCORES = ["final_score", "code", "source", "provisional", "explanation", "machine_score"]
 _DETAILS = ["flag", "feedback", "cluster", "rubric_version", "engine_version", "partition"]
 _SOURCE_LABELS = dict(Rating.Source.choices)
-
-
-class _Explained(NamedTuple):
-    """What a final score is explained from."""
-
-    source: str
-    rater: str | None
-    rated_at: datetime | None
-    basis: str | None
-    machine_score: int | None
-    explanation: str | None
-    flag: str | None
 
 
 _PATHS = (
@@ -79,19 +66,10 @@ def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], int | None]:
 def _cells(item: Item, row: Any, imported: dict[tuple[int, bool], int | None], traits: list[str]) -> list[Cell]:
     machine_score, own_traits = row.final__machine__score, row.final__machine__traits or {}
     flag = (row.estimate__flag or "") if row.final__machine__flag is None else row.final__machine__flag
-    payload = _Explained(
-        row.final__source,
-        row.final__rating__created_by__username,
-        row.final__rating__created_at,
-        row.estimate__basis,
-        machine_score,
-        row.final__machine__explanation,
-        flag,
-    )
     return [
         *(item.key, row.key, row.student_id, row.language, row.text),
         *(imported.get((row.pk, False)), imported.get((row.pk, True))),
-        *(row.final__score, row.final__code, row.final__source, int(row.final__is_provisional), _explain(payload)),
+        *(row.final__score, row.final__code, row.final__source, int(row.final__is_provisional), _explain(row, flag)),
         machine_score,
         *map(own_traits.get, traits),
         flag,
@@ -101,19 +79,22 @@ def _cells(item: Item, row: Any, imported: dict[tuple[int, bool], int | None], t
     ]
 
 
-def _explain(payload: _Explained) -> str:
-    if payload.rated_at:
-        who = "" if payload.source == Rating.Source.IMPORTED else f" by {payload.rater}"
-        origin = f"{_SOURCE_LABELS[payload.source]}{who} on {payload.rated_at.date()}."
-    elif payload.source == FinalScore.Source.INFERRED:
-        origin = payload.basis or ""
-    elif payload.explanation is not None:
-        return payload.explanation
-    elif payload.flag:
-        return f"Not scored. {Flag(payload.flag).description}."
+def _explain(row: Any, flag: str) -> str:
+    """Where the final score came from, and then what the rubric made of the response."""
+    source, rated_at = row.final__source, row.final__rating__created_at
+    explanation: str | None = row.final__machine__explanation
+    if rated_at:
+        who = "" if source == Rating.Source.IMPORTED else f" by {row.final__rating__created_by__username}"
+        origin = f"{_SOURCE_LABELS[source]}{who} on {rated_at.date()}."
+    elif source == FinalScore.Source.INFERRED:
+        origin = row.estimate__basis or ""
+    elif explanation is not None:
+        return explanation
+    elif flag:
+        return f"Not scored. {Flag(flag).description}."
     else:
         return "Neither a rubric nor a person has scored anything like it."
-    if payload.explanation is None:
+    if explanation is None:
         return origin
-    score = "no score" if payload.machine_score is None else payload.machine_score
-    return f"{origin}\nThe rubric gives {score}:\n{payload.explanation}"
+    score = "no score" if row.final__machine__score is None else row.final__machine__score
+    return f"{origin}\nThe rubric gives {score}:\n{explanation}"

@@ -4,9 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 
-from scoring.engine.text import (
-    shortened,
-)
+from scoring.engine.text import shortened
 
 MAX_COLUMNS = 2_000
 _RUNNABLE = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
