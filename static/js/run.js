@@ -15,10 +15,10 @@ function temperatureTicks(steps) {
 function draw(steps) {
   scheme.onchange = () => draw(steps);
   const restarts = [...Map.groupBy(steps, (step) => step.restart)].sort(([a], [b]) => a - b);
-  const line = (own, field) => ({ x: own.map((step) => step.iteration), y: own.map((step) => step[field]), mode: "lines" });
-  const traces = restarts.flatMap(([restart, own]) => {
+  const line = (restartSteps, field) => ({ x: restartSteps.map((step) => step.iteration), y: restartSteps.map((step) => step[field]), mode: "lines" });
+  const traces = restarts.flatMap(([restart, restartSteps]) => {
     const look = { name: `Restart ${restart + 1}`, legendgroup: `${restart}`, line: { color: COLOURS[restart % COLOURS.length], width: 1.5 } };
-    return [{ ...line(own, "objective"), ...look }, { ...line(own, "temperature"), ...look, yaxis: "y2", showlegend: false }];
+    return [{ ...line(restartSteps, "objective"), ...look }, { ...line(restartSteps, "temperature"), ...look, yaxis: "y2", showlegend: false }];
   });
   const grid = { gridcolor: "rgba(128, 138, 158, 0.2)", zeroline: false, automargin: true };
   const layout = {

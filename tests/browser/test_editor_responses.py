@@ -62,11 +62,11 @@ def test_a_filter_follows_its_rule_through_edits_and_undo(drafted):
     expect_listed(drafted, drafted.locator(".rule .count").last.inner_text())
 
 
-def test_rules_and_matches_light_each_other(drafted):
+def test_rules_and_matches_outline_each_other(drafted):
     drafted.get_by_label("Math rule").last.hover()
-    expect(drafted.locator(".sample").first.locator(".lit")).to_have_text("2×16")
+    expect(drafted.locator(".sample").first.locator(".outlined")).to_have_text("2×16")
     drafted.locator(".sample mark").first.hover()
-    expect(drafted.locator(".rule.lit input").first).to_have_value("48")
+    expect(drafted.locator(".rule.outlined input").first).to_have_value("48")
     expect(drafted.locator("#match-tip")).to_have_text('Answer: "48"')
     drafted.get_by_text("Why?").first.click()
     expect(drafted.locator(".sample .tree")).to_contain_text("✓ Has 2 × 16")

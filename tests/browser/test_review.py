@@ -25,7 +25,7 @@ LABELS = {
 FIT = """async (text) => {
     // Seven letters across and two lines down, whatever fonts there are.
     CanvasRenderingContext2D.prototype.measureText = (line) => ({ width: 10 * line.replace(/\\p{M}/gu, "").length });
-    const { fitted } = await import("/static/js/review/labels.js");
+    const { fitted } = await import("/static/js/review/tile-labels.js");
     return fitted(text, { width: 78, height: 40 }, { size: 12, family: "serif" });
 }"""
 

@@ -1,5 +1,5 @@
 // What can be done to a part. The menu, the keys and dragging all come here.
-import { say } from "./notices.js";
+import { say } from "../drafts/notices.js";
 import { duplicatePart, levelOf, movePart, newRule, partAt, removePart, splitPath } from "./parts.js";
 
 export function remove(draft, path) {

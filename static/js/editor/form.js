@@ -9,7 +9,7 @@ const feedbackShown = new Set();
 const word = (text) => element("span", { className: "word" }, text);
 const additions = (...children) => element("div", { className: "additions" }, ...children);
 
-const finding = () => element("p", { className: "finding" });
+const remark = () => element("p", { className: "finding" });
 const part = (className, path, label, ...children) => element("div", { className, role: "group", "aria-label": label, "data-part": path }, ...children);
 
 function groupForm(fields, listPath, evidence, index) {
@@ -19,13 +19,13 @@ function groupForm(fields, listPath, evidence, index) {
     "group",
     path,
     `Group ${index + 1}`,
-    fields.line(path, word(index && !evidence.at_least ? "and any of" : "any of"), finding()),
+    fields.line(path, word(index && !evidence.at_least ? "and any of" : "any of"), remark()),
     group.map((_, at) => ruleForm(fields, path, group, at)),
     additions(fields.add(path, group, "or another rule", newRule), fields.suggestions(path, "Suggest")),
   );
 }
 
-function quorum(fields, path, evidence) {
+function groupsNeeded(fields, path, evidence) {
   const count = Math.max(evidence.equations.length - 1, evidence.at_least ?? 0);
   if (!count) return null;
   const options = [["", "all of"], ...Array.from({ length: count }, (_, at) => [`${at + 1}`, `at least ${at + 1} of`])];
@@ -44,10 +44,10 @@ function evidenceForm(fields, listPath, list, index, isNegative) {
     fields.line(
       path,
       word(isNegative ? "Unless it has" : index ? "Or if it has" : "If it has"),
-      quorum(fields, path, evidence),
+      groupsNeeded(fields, path, evidence),
       fields.text(`${path}:name`, evidence, "name", "Name of the evidence", { className: "name", placeholder: "Name this evidence" }),
     ),
-    finding(),
+    remark(),
     evidence.equations.map((_, at) => groupForm(fields, groups, evidence, at)),
     additions(fields.add(groups, evidence.equations, "and another group", () => [newRule()])),
     isNegative && fields.text(`${path}:feedback`, evidence, "feedback", "Feedback when this is found", { ...MESSAGE, placeholder: "Feedback to a student who does this" }),
@@ -81,7 +81,7 @@ function traitForm(fields, traits, index) {
       fields.number(`${path}:points`, trait, "points", "Points", { fallback: 1, min: 1, max: 100 }),
       "pt",
     ),
-    finding(),
+    remark(),
     side("positive_evidence"),
     side("negative_evidence"),
     additions(addEvidence("positive_evidence", "or other evidence"), addEvidence("negative_evidence", "unless (negative evidence)")),

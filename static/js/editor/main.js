@@ -4,23 +4,23 @@ import { allowDragging } from "./dragging.js";
 import { Fields } from "./fields.js";
 import { rubricForm } from "./form.js";
 import { listenToKeys } from "./keys.js";
-import { lightMatches } from "./lighting.js";
+import { outlineMatches } from "./match-outlines.js";
 import { partAt, splitPath } from "./parts.js";
 import { Pins } from "./pins.js";
 import { Preview } from "./preview.js";
-import { allowRescoring } from "./rescoring.js";
+import { humanScoreDialog } from "./human-score.js";
 import { followText } from "./rules.js";
-import { keepSaved } from "./saving.js";
+import { keepSaved } from "../drafts/saving.js";
 import { offerRulesFromSelections } from "./selection.js";
 import { Suggestions } from "./suggestions.js";
-import { Tallies } from "./tallies.js";
+import { PartCounts } from "./counts.js";
 
 const state = JSON.parse(byId("editor-state").textContent);
 const [pane, undo, redo] = ["rubric", "undo", "redo"].map(byId);
 const draft = new Draft(state.draft);
 const preview = new Preview(draft, state.previewUrl);
 const suggestions = new Suggestions(draft, state.suggestionsUrl);
-const tallies = new Tallies(pane, draft, state.scale);
+const counts = new PartCounts(pane, draft, state.scale);
 const pins = new Pins(draft, state.mostPins);
 const fields = new Fields(draft, (path) => suggestions.forPart(path));
 
@@ -34,7 +34,7 @@ function nearestField(id) {
 function draw({ path, control } = {}) {
   keepingFocus(() => {
     pane.replaceChildren(...rubricForm(fields));
-    tallies.write();
+    counts.write();
   }, nearestField);
   const part = path && pane.querySelector(`[data-part="${path}"]`);
   const field = part && (byId(`${path}:${control}`) ?? part.querySelector(".rule input") ?? part.querySelector("button"));
@@ -53,16 +53,16 @@ redo.addEventListener("click", () => draft.redo());
 preview.addEventListener("answer", ({ detail }) => {
   const follow = ([path, { fits }]) => followText(pane.querySelector(`[data-part="${path}"]`), partAt(draft.rubric, path), fits);
   if (Object.entries(detail.rules).filter(follow).length) draft.dispatchEvent(new Event("change"));
-  else tallies.update(detail);
+  else counts.update(detail);
   pins.update(detail);
 });
 
 const onResponse = {
   mend: ({ dataset }) => suggestions.forResponse(dataset.response, dataset.key),
   rule: offerRulesFromSelections(suggestions),
-  pin: (sample) => pins.open(sample),
-  unpin: (sample) => pins.unpin(sample),
-  rescore: allowRescoring(state, () => Promise.all([preview.refresh(), suggestions.refresh()])),
+  pin: (article) => pins.open(article),
+  unpin: (article) => pins.unpin(article),
+  rescore: humanScoreDialog(state, () => Promise.all([preview.refresh(), suggestions.refresh()])),
 };
 document.addEventListener("click", ({ target }) => onResponse[target.dataset.act]?.(target.closest("article")));
 
@@ -70,5 +70,5 @@ draw();
 keepSaved(draft, state, preview.refresh);
 listenToKeys(draft);
 allowDragging(pane, draft);
-lightMatches();
+outlineMatches();
 preview.refresh();

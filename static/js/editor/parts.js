@@ -22,8 +22,8 @@ export function* lists(rubric) {
     for (const side of SIDES) {
       const word = side === "negative_evidence" ? "unless" : "evidence";
       yield { path: `traits.${t}.${side}`, level: "evidence", name: `${trait.name} › ${word}` };
-      for (const [e, { name: own, equations }] of trait[side].entries()) {
-        const [path, name] = [`traits.${t}.${side}.${e}.equations`, `${trait.name} › ${word} ${own ? `“${own}”` : e + 1}`];
+      for (const [e, { name: evidenceName, equations }] of trait[side].entries()) {
+        const [path, name] = [`traits.${t}.${side}.${e}.equations`, `${trait.name} › ${word} ${evidenceName ? `“${evidenceName}”` : e + 1}`];
         yield { path, level: "group", name };
         for (const g of equations.keys()) {
           yield { path: `${path}.${g}`, level: "rule", name: equations.length > 1 ? `${name} › group ${g + 1}` : name };
@@ -58,10 +58,10 @@ export function removePart(rubric, path) {
 
 /** `index` is a place in the list as it is before the move. */
 export function movePart(rubric, path, listPath, index) {
-  const [ownList, ownIndex] = splitPath(path);
+  const [fromList, fromIndex] = splitPath(path);
   const list = partAt(rubric, listPath);
-  const part = ownList === listPath ? list.splice(ownIndex, 1)[0] : removePart(rubric, path);
-  list.splice(index - (ownList === listPath && ownIndex < index), 0, part);
+  const part = fromList === listPath ? list.splice(fromIndex, 1)[0] : removePart(rubric, path);
+  list.splice(index - (fromList === listPath && fromIndex < index), 0, part);
   return part;
 }
 

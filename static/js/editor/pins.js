@@ -1,7 +1,7 @@
 // Pinning a response with the traits that it should earn.
 import { byId, element } from "../dom.js";
-import { say } from "./notices.js";
-import { plural } from "./tallies.js";
+import { say } from "../drafts/notices.js";
+import { plural } from "./counts.js";
 
 const [dialog, ticks, badge] = ["pin-dialog", "pin-traits", "pin-badge"].map(byId);
 
@@ -15,17 +15,17 @@ export class Pins {
   }
 
   #indexOf({ text, language }) {
-    const lines = (own) => own.replace(/\r\n?/g, "\n");
+    const lines = (written) => written.replace(/\r\n?/g, "\n");
     return this.draft.pins.findIndex((pin) => lines(pin.text) === lines(text) && pin.language === language);
   }
 
   /** The ticks start as the pin has them, or else as the rubric gives them now. */
-  open(sample) {
-    const { text, language, earned } = sample.dataset;
-    const pin = this.draft.pins[this.#indexOf(sample.dataset)];
+  open(article) {
+    const { text, language, earned } = article.dataset;
+    const pin = this.draft.pins[this.#indexOf(article.dataset)];
     if (!pin && this.draft.pins.length >= this.mostPins) return say(`A draft can have ${this.mostPins} pins. Unpin one first.`);
     this.#pinning = { text, language };
-    dialog.querySelector(".quoted").replaceChildren(sample.querySelector(".response").cloneNode(true));
+    dialog.querySelector(".quoted").replaceChildren(article.querySelector(".response").cloneNode(true));
     const tick = (trait, at) => element("input", { type: "checkbox", checked: pin?.traits.find(({ id }) => id === trait.id)?.earned ?? earned[at] === "1" });
     ticks.replaceChildren(...this.draft.rubric.traits.map((trait, at) => element("label", {}, tick(trait, at), ` ${trait.name}`)));
     dialog.showModal();
@@ -40,9 +40,9 @@ export class Pins {
     this.draft.restructure(() => void (pins[at < 0 ? pins.length : at] = { ...this.#pinning, traits, score }));
   }
 
-  unpin(sample) {
+  unpin(article) {
     const { draft } = this;
-    const at = this.#indexOf(sample.dataset);
+    const at = this.#indexOf(article.dataset);
     if (at < 0) return;
     draft.restructure(() => void draft.pins.splice(at, 1));
     say("It is no longer pinned.", { undo: () => draft.undo(), until: draft });

@@ -23,8 +23,8 @@ const kindOf = (rule) => Object.keys(KINDS).find((kind) => kind in rule);
 /** The same text under another kind. */
 function converted(from, kind) {
   const rule = setAside.get(from) ?? from;
-  const own = rule[kindOf(rule)];
-  const text = Array.isArray(own) ? own.filter(Boolean).join(" ") : typeof own === "string" ? own : "";
+  const content = rule[kindOf(rule)];
+  const text = Array.isArray(content) ? content.filter(Boolean).join(" ") : typeof content === "string" ? content : "";
   const [first, ...rest] = text.split(" ");
   const changed = kind === "min_words" ? { min_words: 10 } : { [kind]: kind === "near" ? [first, rest.join(" ")] : text, final: Boolean(rule.final) };
   decided.add(changed);
@@ -34,11 +34,11 @@ function converted(from, kind) {
 
 /** Makes a rule math or a phrase, whichever its text is, without disturbing the typing. True if it changed. */
 export function followText(form, rule, kind) {
-  const own = kindOf(rule);
-  if (!kind || kind === own || decided.has(rule) || (own === "phrase" && !guessed.has(rule))) return false;
+  const oldKind = kindOf(rule);
+  if (!kind || kind === oldKind || decided.has(rule) || (oldKind === "phrase" && !guessed.has(rule))) return false;
   guessed.add(rule);
-  rule[kind] = rule[own];
-  delete rule[own];
+  rule[kind] = rule[oldKind];
+  delete rule[oldKind];
   form.querySelector("select").value = kind;
   form.querySelector("input").ariaLabel = `${KINDS[kind].label} rule`;
   return true;

@@ -72,5 +72,5 @@ export function offerRulesFromSelections(suggestions) {
   document.addEventListener("scroll", () => button.hidden || placeButton(), true);
   button.addEventListener("mousedown", (event) => event.preventDefault());
   button.addEventListener("click", () => open({}));
-  return (sample) => open(sample.dataset);
+  return (article) => open(article.dataset);
 }

@@ -2,10 +2,10 @@
 import { byId, element, keepingFocus } from "../dom.js";
 import { debounced, serially } from "../http.js";
 import { asRule } from "./draft.js";
-import { say } from "./notices.js";
+import { say } from "../drafts/notices.js";
 import { addRule, levelOf, pathOf } from "./parts.js";
 import { ask } from "./preview.js";
-import { countButton, plural } from "./tallies.js";
+import { countButton, plural } from "./counts.js";
 
 const [panel, title, list, source, text, place] = ["", "-title", "-list", "-source", "-text", "-place"].map((end) => byId(`suggestions${end}`));
 
@@ -99,7 +99,7 @@ export class Suggestions {
     }
     this.#point(source.hidden ? path : goesTo);
     const showsPlace = source.hidden && levelOf(path) !== "group";
-    keepingFocus(() => list.replaceChildren(...suggestions.map((each, at) => this.#row(each, at, showsPlace))));
+    keepingFocus(() => list.replaceChildren(...suggestions.map((suggestion, at) => this.#row(suggestion, at, showsPlace))));
     if (excuse) list.append(element("li", { className: "muted" }, excuse));
     if (list.ariaBusy === null) document.querySelector(".suggested-for")?.scrollIntoView({ block: "nearest" });
     list.ariaBusy = false;

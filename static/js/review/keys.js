@@ -22,7 +22,7 @@ function press(event) {
   // A wide scale is typed, and may begin with a minus.
   if (byId("typed-score") && /^[\d-]$/.test(event.key)) return byId("typed-score").focus();
   const key = keyOf(event);
-  const control = [...document.querySelectorAll("[aria-keyshortcuts]")].find((each) => each.ariaKeyShortcuts === key);
+  const control = [...document.querySelectorAll("[aria-keyshortcuts]")].find((node) => node.ariaKeyShortcuts === key);
   if (!control && !Object.hasOwn(OWN_KEYS, key)) return;
   event.preventDefault();
   // A key that is held down must not score responses that nobody has read.

@@ -1,7 +1,7 @@
 // The treemap of an item's clusters. The server has escaped their text, which plotly reads as markup.
 import { byId } from "../dom.js";
 import { serially } from "../http.js";
-import { fitted } from "./labels.js";
+import { fitted } from "./tile-labels.js";
 
 const NAMES = { green: "✓ Green", red: "✗ Red", yellow: "? Yellow" };
 const map = byId("map");
@@ -37,8 +37,8 @@ function nodes() {
       return { id: `rest-${colour}`, colour, size: responses, label, hover: `${label} · ${responses} responses`, url: filteredBy(colour), isMany: true };
     }),
   ];
-  const branches = [...Map.groupBy(leaves, (leaf) => leaf.colour)].map(([colour, own]) => {
-    const size = own.reduce((sum, leaf) => sum + leaf.size, 0);
+  const branches = [...Map.groupBy(leaves, (leaf) => leaf.colour)].map(([colour, children]) => {
+    const size = children.reduce((sum, leaf) => sum + leaf.size, 0);
     return { id: colour, colour, size, label: NAMES[colour], hover: `${NAMES[colour]} · ${size} responses`, url: filteredBy(colour), parent: "all" };
   });
   const size = branches.reduce((sum, branch) => sum + branch.size, 0);

@@ -27,39 +27,39 @@ function complain(text) {
 
 /** The guide has a highlighting rubric's pieces in every language. All show if none is the response's. */
 function showPieces(language) {
-  const editions = [...document.querySelectorAll("[data-edition]")];
-  const [own] = [language, language.split("-")[0]].flatMap((tag) => editions.filter(({ dataset }) => dataset.edition === tag));
-  for (const edition of editions) edition.hidden = Boolean(own) && edition !== own;
+  const sections = [...document.querySelectorAll("[data-edition]")];
+  const [matching] = [language, language.split("-")[0]].flatMap((tag) => sections.filter(({ dataset }) => dataset.edition === tag));
+  for (const section of sections) section.hidden = Boolean(matching) && section !== matching;
 }
 
-function show(turn) {
-  const isNew = turn.task !== current.task || turn.html !== current.html;
-  current = turn;
+function show(reply) {
+  const isNew = reply.task !== current.task || reply.html !== current.html;
+  current = reply;
   if (isNew) {
-    byId("task").innerHTML = turn.html;
+    byId("task").innerHTML = reply.html;
     toggle("kind");
     showPieces(byId("shown-text")?.firstElementChild.lang ?? "");
     byId("shown").focus({ preventScroll: true });
     scrollTo(0, 0);
   }
-  if (turn.said || turn.warning) byId("said").textContent = turn.said;
-  const left = adjudicating === undefined ? `yellow cluster${turn.left === 1 ? "" : "s"} left` : "left to adjudicate";
-  byId("left").textContent = `${turn.left.toLocaleString("en")} ${left}`;
-  for (const id of ["controls", "skip", "flag"]) byId(id).disabled = !turn.task;
-  byId("undo").disabled = !turn.undoable;
+  if (reply.said || reply.warning) byId("said").textContent = reply.said;
+  const left = adjudicating === undefined ? `yellow cluster${reply.left === 1 ? "" : "s"} left` : "left to adjudicate";
+  byId("left").textContent = `${reply.left.toLocaleString("en")} ${left}`;
+  for (const id of ["controls", "skip", "flag"]) byId(id).disabled = !reply.task;
+  byId("undo").disabled = !reply.undoable;
   if ("asksAgain" in byId("shown").dataset) askingAgain = setTimeout(() => act("next"), ASK_AGAIN_AFTER);
 }
 
-/** Gives whether it was done. What is pressed while a turn is under way is dropped: it was meant for the old task. */
+/** Gives whether it was done. What is pressed while a request is under way is dropped: it was meant for the old task. */
 async function act(action, fields) {
   if (isBusy) return false;
   clearTimeout(askingAgain);
   byId("task").ariaBusy = isBusy = true;
   try {
-    const turn = await send(action, fields);
-    complain(turn.problem ?? turn.warning);
-    if (!turn.problem) show(turn);
-    return !turn.problem;
+    const reply = await send(action, fields);
+    complain(reply.problem ?? reply.warning);
+    if (!reply.problem) show(reply);
+    return !reply.problem;
   } catch (error) {
     complain(`${error.message} Try again: nothing is ever recorded twice.`);
     if (!current.task && error.mayPass) askingAgain = setTimeout(() => act("next"), ASK_AGAIN_AFTER);

@@ -15,8 +15,8 @@ export function checkbox(id, text, checked, onchange, label = "") {
 
 /** `options` are pairs of a value and its text. A value that is not among them is kept as one more. */
 export function select(id, label, options, value, onchange) {
-  const all = options.some(([own]) => own === value) ? options : [...options, [value, String(value)]];
-  const list = element("select", { id, "aria-label": label }, all.map(([own, text]) => element("option", { selected: own === value }, text)));
+  const all = options.some(([option]) => option === value) ? options : [...options, [value, String(value)]];
+  const list = element("select", { id, "aria-label": label }, all.map(([option, text]) => element("option", { selected: option === value }, text)));
   list.onchange = () => onchange(all[list.selectedIndex][0]);
   return list;
 }
@@ -35,4 +35,4 @@ export function toleranceField(id, label, value, placeholder, oninput) {
   return [field, problem];
 }
 
-export const withOrWithout = (list, value, isIn) => [...list.filter((own) => own !== value), ...(isIn ? [value] : [])].sort();
+export const withOrWithout = (list, value, isIn) => [...list.filter((item) => item !== value), ...(isIn ? [value] : [])].sort();

@@ -1,12 +1,12 @@
 // The rubric being edited, with undo and redo.
 
 /** Fills in what a file may leave out. */
-export const editionFrom = (own = {}) => ({ stimulus: "", minimum: [], maximum: [], forbidden: [], tolerance: null, negations: [], ...own });
+export const completeLanguageSettings = (settings = {}) => ({ stimulus: "", minimum: [], maximum: [], forbidden: [], tolerance: null, negations: [], ...settings });
 
 function complete(rubric) {
   const defaults = { min_score: 0, rules: [], symbols: "graphemes", keep: [], tolerance: null, guards_off: [], earlier_column: "" };
-  const languages = Object.entries(rubric.languages ?? {}).map(([tag, own]) => [tag, editionFrom(own)]);
-  const references = (rubric.references ?? []).map((own) => ({ response: "", score: 1, language: "", spans: [], seen: 0, ...own }));
+  const languages = Object.entries(rubric.languages ?? {}).map(([tag, settings]) => [tag, completeLanguageSettings(settings)]);
+  const references = (rubric.references ?? []).map((reference) => ({ response: "", score: 1, language: "", spans: [], seen: 0, ...reference }));
   return { ...defaults, ...rubric, languages: Object.fromEntries(languages), references };
 }
 
@@ -28,7 +28,7 @@ export class Draft extends EventTarget {
   }
 
   /** Of the language that is open. */
-  get edition() {
+  get languageSettings() {
     return this.rubric.languages[this.language];
   }
 
@@ -67,7 +67,7 @@ export class Draft extends EventTarget {
 
   #announce(field) {
     this.#lastField = field;
-    if (!this.edition) this.language = Object.keys(this.rubric.languages)[0] ?? "";
+    if (!this.languageSettings) this.language = Object.keys(this.rubric.languages)[0] ?? "";
     if (!field) this.dispatchEvent(new Event("restructure"));
     this.dispatchEvent(new Event("change"));
   }

@@ -1,16 +1,16 @@
 import { byId, element, keepingFocus } from "../dom.js";
-import { keepSaved } from "../editor/saving.js";
+import { keepSaved } from "../drafts/saving.js";
 import { RETRY_AFTER, debounced, request, serially } from "../http.js";
-import { ToleranceChart } from "./chart.js";
+import { ToleranceChart } from "./tolerance-chart.js";
 import { row, select } from "./controls.js";
 import { Draft } from "./draft.js";
-import { drawHeat } from "./heat.js";
+import { drawHeatMaps } from "./heat-map.js";
 import { Listing } from "./listing.js";
 import { addReference, referencesCard } from "./references.js";
 import { rescueCard } from "./rescue.js";
 import { rulesCard } from "./rules.js";
-import { stimulusCard } from "./stimulus.js";
-import { Attempt } from "./trying.js";
+import { stimulusCard } from "./stimulus-form.js";
+import { Attempt } from "./attempt.js";
 
 const KINDS = [["highlight", "rules on pieces of the stimulus"], ["reference", "true responses alone"]];
 const state = JSON.parse(byId("editor-state").textContent);
@@ -49,7 +49,7 @@ function show(answer, language) {
     for (const name of ["figures", "responses", "attempt"]) byId(name).innerHTML = answer[name];
   }, () => byId("listing"));
   for (const id of toggled) byId(id)?.setAttribute("open", "");
-  if (language === draft.language) drawHeat(answer.heat, draft);
+  if (language === draft.language) drawHeatMaps(answer.heat, draft);
   chart.draw(answer);
   showRemarks(answer);
 }

@@ -1,6 +1,6 @@
 // True responses: the author's reference answers, and those that are taken from the data on publishing.
 import { byId, element } from "../dom.js";
-import { say } from "../editor/notices.js";
+import { say } from "../drafts/notices.js";
 import { button, card, checkbox, help, link, row, scoreSelect, select } from "./controls.js";
 import { parsed } from "./spans.js";
 
@@ -51,9 +51,9 @@ function referenceRow(draft, reference, at, { scale, languages }) {
 /** From a response in the list. It replaces what the author said of the same response before. */
 export function addReference(draft, { scale }, { text, spans, language, human }, isTrue) {
   const credit = Number(human) > scale[0] && human !== "" ? Number(human) : scale.at(-1);
-  const isOwn = draft.rubric.symbols !== "actions";
-  const reference = { response: text, score: isTrue ? credit : draft.rubric.min_score, language: isOwn ? language : "", spans: parsed(spans), seen: 0 };
-  const key = (own) => JSON.stringify([own.response, own.language, own.spans]);
-  draft.edit((rubric) => (rubric.references = [reference, ...rubric.references.filter((own) => key(own) !== key(reference))]));
+  const hasLanguage = draft.rubric.symbols !== "actions";
+  const reference = { response: text, score: isTrue ? credit : draft.rubric.min_score, language: hasLanguage ? language : "", spans: parsed(spans), seen: 0 };
+  const key = (other) => JSON.stringify([other.response, other.language, other.spans]);
+  draft.edit((rubric) => (rubric.references = [reference, ...rubric.references.filter((other) => key(other) !== key(reference))]));
   say(`It is now a reference answer with the score ${reference.score}.`, { undo: () => draft.undo(), until: draft });
 }

@@ -1,7 +1,7 @@
 // The settings of rescue: tolerances, what is compared, and the guards.
 import { element } from "../dom.js";
 import { card, checkbox, help, row, select, toleranceField, withOrWithout } from "./controls.js";
-import { editionFrom } from "./draft.js";
+import { completeLanguageSettings } from "./draft.js";
 
 const GUARDS = {
   number: "A number is changed or cut",
@@ -20,7 +20,7 @@ export function toleranceLanguages({ rubric }, state) {
 
 /** `tag` is empty for the item's. */
 export function setTolerance(rubric, tag, value) {
-  (tag ? (rubric.languages[tag] ??= editionFrom()) : rubric).tolerance = value;
+  (tag ? (rubric.languages[tag] ??= completeLanguageSettings()) : rubric).tolerance = value;
 }
 
 export function rescueCard(draft, state) {
@@ -30,7 +30,7 @@ export function rescueCard(draft, state) {
     return toleranceField(id, label, value, placeholder, (typed) => draft.edit(() => setTolerance(rubric, tag, typed), id));
   };
   const tags = toleranceLanguages(draft, state);
-  const own = tags.filter((tag) => tags.length > 1 || rubric.languages[tag]?.tolerance != null).map((tag) => {
+  const byLanguage = tags.filter((tag) => tags.length > 1 || rubric.languages[tag]?.tolerance != null).map((tag) => {
     return element("label", { className: "row" }, tag, field(tag, `Tolerance in ${tag}`, rubric.languages[tag]?.tolerance, "same"));
   });
   const toggle = (name, text) => checkbox(name, text, rubric[name], (isTicked) => draft.edit(() => (rubric[name] = isTicked)));
@@ -43,7 +43,7 @@ export function rescueCard(draft, state) {
     null,
     element("label", { className: "row" }, "Tolerance", field("", "Tolerance", rubric.tolerance, "none")),
     help("The share of symbols by which a response may differ from a true one, from 0 to 1. Left empty, nothing is rescued."),
-    own.length > 0 && row(own),
+    byLanguage.length > 0 && row(byLanguage),
     state.scale.length > 2 && toggle("raise_partial", "Also raise partial credit, and do not just flag it"),
     rubric.kind === "reference" && toggle("extra_words", "A reference answer may stand among other words"),
     guards.length > 0 && element("fieldset", {}, element("legend", {}, "Send it to a rater instead when"), guards),
@@ -63,7 +63,7 @@ function comparing(draft, tags) {
     const field = element("input", { id: `negations-${tag}`, type: "text", lang: tag, dir: "auto", maxLength: 200, placeholder: "Separated by commas" });
     field.value = rubric.languages[tag]?.negations.join(", ") ?? "";
     const words = () => field.value.split(/[,，、،]/).map((word) => word.trim()).filter(Boolean);
-    field.oninput = () => draft.edit(() => ((rubric.languages[tag] ??= editionFrom()).negations = words()), field.id);
+    field.oninput = () => draft.edit(() => ((rubric.languages[tag] ??= completeLanguageSettings()).negations = words()), field.id);
     return element("label", { className: "row" }, `More negations in ${tag}`, field);
   });
   return element("div", { className: "stack tight" }, row(symbols, kept), negations);

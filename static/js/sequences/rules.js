@@ -25,7 +25,7 @@ function formulaOf({ groups, barred }) {
 export function rulesCard(draft, { scale }) {
   const { rules } = draft.rubric;
   const add = () => {
-    const score = scale.slice(1).findLast((own) => !rules.some((rule) => rule.score === own)) ?? scale.at(-1);
+    const score = scale.slice(1).findLast((candidate) => !rules.some((rule) => rule.score === candidate)) ?? scale.at(-1);
     draft.edit(() => rules.push({ score, when: "match(1) AND NOT mismatch" }));
     byId(`rule-${rules.length - 1}-score`).focus();
   };
@@ -52,7 +52,7 @@ function tickBoxes(draft, rule, id, name) {
   const shape = shapeOf(rule.when);
   if (!shape) return [help("Tick-boxes cannot show this formula. It may use match(1), mismatch, mismatch(1), AND, OR, NOT and brackets.")];
   const numbers = (kind, named) => {
-    const most = Math.max(0, ...Object.values(draft.rubric.languages).map((edition) => edition[kind].length));
+    const most = Math.max(0, ...Object.values(draft.rubric.languages).map((settings) => settings[kind].length));
     return [...new Set([...Array.from({ length: most }, (_, index) => index + 1), ...named])].filter(Boolean);
   };
   const change = (apply) => (isTicked) => draft.edit(() => {

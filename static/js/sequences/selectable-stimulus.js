@@ -18,27 +18,27 @@ function marked(text, layers) {
   });
 }
 
-export function selectablePassage({ id, label, language, text, layers }) {
+export function selectableStimulus({ id, label, language, text, layers }) {
   // Only an editable element has a caret to select with by keyboard. Every edit is refused.
   const properties = { id, className: "passage", lang: language, dir: "auto", contentEditable: "true", spellcheck: false, inputMode: "none" };
-  const passage = element("div", { ...properties, role: "textbox", "aria-label": label, "aria-multiline": "true", "aria-readonly": "true" }, marked(text, layers));
-  passage.addEventListener("beforeinput", (event) => event.preventDefault());
-  passage.addEventListener("compositionend", () => passage.replaceChildren(...marked(text, layers))); // That cannot be refused.
-  return passage;
+  const stimulus = element("div", { ...properties, role: "textbox", "aria-label": label, "aria-multiline": "true", "aria-readonly": "true" }, marked(text, layers));
+  stimulus.addEventListener("beforeinput", (event) => event.preventDefault());
+  stimulus.addEventListener("compositionend", () => stimulus.replaceChildren(...marked(text, layers))); // That cannot be refused.
+  return stimulus;
 }
 
-/** The part of the selection that lies in the passage, or null. */
-export function selectedSpan(passage, { trim }) {
+/** The part of the selection that lies in the stimulus, or null. */
+export function selectedSpan(stimulus, { trim }) {
   const selection = getSelection();
-  if (!passage || !selection.rangeCount || !selection.getRangeAt(0).intersectsNode(passage)) return null;
+  if (!stimulus || !selection.rangeCount || !selection.getRangeAt(0).intersectsNode(stimulus)) return null;
   const range = selection.getRangeAt(0);
   const offset = (node, at, outside) => {
-    if (!passage.contains(node)) return outside;
+    if (!stimulus.contains(node)) return outside;
     const before = new Range();
-    before.setStart(passage, 0);
+    before.setStart(stimulus, 0);
     before.setEnd(node, at);
     return before.toString().length;
   };
-  const text = passage.textContent;
+  const text = stimulus.textContent;
   return spanOf(text, offset(range.startContainer, range.startOffset, 0), offset(range.endContainer, range.endOffset, text.length), trim);
 }

@@ -1,9 +1,9 @@
-// What test takers highlighted, by score.
+// What students highlighted, by score.
 import { byId, element } from "../dom.js";
 import { help } from "./controls.js";
 
-export function drawHeat(maps, { language, edition }) {
-  const characters = Array.from(edition?.stimulus ?? "");
+export function drawHeatMaps(maps, { language, languageSettings }) {
+  const characters = Array.from(languageSettings?.stimulus ?? "");
   const cards = maps.map(({ score, responses, stretches, commonest }) => {
     let at = 0;
     const parts = stretches.map(([count, length]) => {

@@ -1,14 +1,14 @@
 // For a human score that looks wrong: correct it, or send the response to the raters.
 import { byId } from "../dom.js";
 import { request } from "../http.js";
-import { say } from "./notices.js";
+import { say } from "../drafts/notices.js";
 
 const [dialog, note, trouble, withdraw] = ["dialog", "note", "trouble", "withdraw"].map((end) => byId(`rescore-${end}`));
 
 /** Gives the function that opens the dialog on a response. `changed` is called after each change. */
-export function allowRescoring({ correctionUrl, referralUrl }, changed) {
-  let sample;
-  const urlOf = (pattern) => pattern.replace("/0/", `/${sample.response}/`);
+export function humanScoreDialog({ correctionUrl, referralUrl }, changed) {
+  let opened;
+  const urlOf = (pattern) => pattern.replace("/0/", `/${opened.response}/`);
 
   async function takeBack(url) {
     await request(url, "DELETE").then(() => say("It is taken back."), (error) => say(error.message));
@@ -18,9 +18,9 @@ export function allowRescoring({ correctionUrl, referralUrl }, changed) {
   async function act({ name, value }) {
     const url = urlOf(name === "judgement" ? correctionUrl : referralUrl);
     if (name === "withdraw") return takeBack(url);
-    if (name === "judgement" && value === sample.human) return say(`Its human score is ${value} already.`);
+    if (name === "judgement" && value === opened.human) return say(`Its human score is ${value} already.`);
     await request(url, "POST", name === "judgement" ? { score: value } : { note: note.value });
-    say(`Response ${sample.key} ${name === "judgement" ? `now has the human score ${value}` : "is sent to the raters"}.`, { undo: () => takeBack(url) });
+    say(`Response ${opened.key} ${name === "judgement" ? `now has the human score ${value}` : "is sent to the raters"}.`, { undo: () => takeBack(url) });
     changed();
   }
 
@@ -36,11 +36,11 @@ export function allowRescoring({ correctionUrl, referralUrl }, changed) {
   });
 
   return (article) => {
-    sample = { ...article.dataset };
+    opened = { ...article.dataset };
     dialog.querySelector(".quoted").replaceChildren(article.querySelector(".response").cloneNode(true));
-    for (const button of dialog.querySelectorAll(".score-button")) button.classList.toggle("current", button.value === sample.human);
+    for (const button of dialog.querySelectorAll(".score-button")) button.classList.toggle("current", button.value === opened.human);
     note.value = trouble.textContent = "";
-    withdraw.hidden = !("sent" in sample);
+    withdraw.hidden = !("sent" in opened);
     dialog.showModal();
   };
 }

@@ -1,6 +1,6 @@
-// Highlighting or typing as a test taker would.
+// Highlighting or typing as a student would.
 import { byId, element, keepingFocus } from "../dom.js";
-import { selectablePassage, selectedSpan } from "./passage.js";
+import { selectableStimulus, selectedSpan } from "./selectable-stimulus.js";
 import { toggled, written } from "./spans.js";
 
 export class Attempt {
@@ -17,7 +17,7 @@ export class Attempt {
       byId("try-text").value = "";
       this.#set([]);
     };
-    // On the document, because a drag may end outside the passage. A double click selects after its pointerup.
+    // On the document, because a drag may end outside the stimulus. A double click selects after its pointerup.
     document.addEventListener("pointerup", () => setTimeout(() => this.#takeSelection()));
     for (const event of ["change", "language"]) draft.addEventListener(event, () => this.#draw());
     this.#draw();
@@ -43,15 +43,15 @@ export class Attempt {
   }
 
   #draw() {
-    const { language, edition } = this.draft;
-    const text = edition?.stimulus ?? "";
+    const { language, languageSettings } = this.draft;
+    const text = languageSettings?.stimulus ?? "";
     if (text !== this.#stimulus) [this.#stimulus, this.#spans] = [text, []];
     byId("try-highlight").hidden = !text;
     byId("try-language").hidden = Boolean(text) || byId("try-language").length < 2;
     const scrolled = byId("test-passage")?.scrollTop ?? 0;
-    const passage = selectablePassage({ id: "test-passage", label: "Highlight here", language, text, layers: { lit: this.#spans } });
-    passage.addEventListener("keydown", (event) => event.key === "Enter" && this.#takeSelection());
-    keepingFocus(() => byId("try-passage").replaceChildren(passage));
-    passage.scrollTop = scrolled;
+    const stimulus = selectableStimulus({ id: "test-passage", label: "Highlight here", language, text, layers: { lit: this.#spans } });
+    stimulus.addEventListener("keydown", (event) => event.key === "Enter" && this.#takeSelection());
+    keepingFocus(() => byId("try-passage").replaceChildren(stimulus));
+    stimulus.scrollTop = scrolled;
   }
 }

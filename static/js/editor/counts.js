@@ -32,7 +32,7 @@ function removal(path, name, counts) {
   );
 }
 
-function tally(path, part, report, { scale, rated }) {
+function countButtons(path, part, report, { scale, rated }) {
   const name = nameOf(path, part);
   const verb = levelOf(path) === "trait" ? "Earned by" : "Found in";
   const all = countButton(`${report.total}`, `${verb} ${plural(report.total, "response")}`, { rule: path }, `With ${name}`, { id: `${path}:count`, className: "link count" });
@@ -47,8 +47,8 @@ function tally(path, part, report, { scale, rated }) {
   return [all, ...(rated.some(Boolean) ? cells : []), element("span", { className: "removal" }, removal(path, name, report.ifRemoved))];
 }
 
-/** A part that is alone in its parent stands or falls with it, so the parent's finding is not repeated. */
-function finding(path, part, report, siblings, givesFeedback) {
+/** A part that is alone in its parent stands or falls with it, so the parent's remark is not repeated. */
+function remarkOn(path, part, report, siblings, givesFeedback) {
   const level = levelOf(path);
   if (!report.isUsed) return level === "group" && !part.length ? "Empty, so ignored" : "";
   if (!report.total) return level === "rule" || (level === "evidence" && part.equations.length > 1) ? "Matches nothing" : "";
@@ -57,14 +57,14 @@ function finding(path, part, report, siblings, givesFeedback) {
   return report.isHarmful && level !== "trait" ? "Does more harm than good" : "";
 }
 
-function echo(draft, form, path, { problem, readAs, accepts, fits }, found) {
+function writeReading(draft, form, path, { problem, readAs, accepts, fits }, found) {
   const input = form.querySelector("input");
   const isBlank = [...form.querySelectorAll(".line input")].every((field) => !field.value);
   const [groupPath, index] = splitPath(path);
   const group = partAt(draft.rubric, groupPath);
   const remedy = (label, act) => element("button", { id: `${path}:mend`, className: "link", onclick: () => act(draft, group, index) }, label);
-  const liberty = group[index]?.near ? "gaps and slips, as in " : group[index]?.phrase ? "endings and slips, as in " : "";
-  const examples = accepts.length > 0 && `also accepts ${liberty}${accepts.join(" · ")}`;
+  const allowance = group[index]?.near ? "gaps and slips, as in " : group[index]?.phrase ? "endings and slips, as in " : "";
+  const examples = accepts.length > 0 && `also accepts ${allowance}${accepts.join(" · ")}`;
   const reading = [readAs && `Read as ${readAs}`, examples].filter(Boolean).join("; ");
   input?.setAttribute("aria-invalid", Boolean(problem) && !isBlank);
   form.querySelector(".echo").replaceChildren(
@@ -92,7 +92,7 @@ function heading({ scale, rated }) {
 }
 
 /** Reports are remembered by part, so that a form that is drawn again has its figures at once. */
-export class Tallies {
+export class PartCounts {
   #reports = new WeakMap();
   #preview = null;
 
@@ -124,13 +124,13 @@ export class Tallies {
     const counts = form.querySelector(".tally");
     const shown = JSON.stringify([report, rated, nameOf(path, part)]);
     // Left alone if nothing changed, so that a press that has begun on a count still lands.
-    if (counts.shown !== shown) counts.replaceChildren(...(hasResponses ? tally(path, part, report, { scale: this.scale, rated }) : []));
+    if (counts.shown !== shown) counts.replaceChildren(...(hasResponses ? countButtons(path, part, report, { scale: this.scale, rated }) : []));
     counts.shown = shown;
     counts.classList.toggle("unused", !report.isUsed);
     const siblings = partAt(this.draft.rubric, splitPath(path)[0]).length;
     const givesFeedback = path.includes("negative") && Boolean(partAt(this.draft.rubric, path.split(".", 4).join(".")).feedback);
-    const found = hasResponses ? finding(path, part, report, siblings, givesFeedback) : "";
-    if (levelOf(path) === "rule") return echo(this.draft, form, path, report, found);
+    const found = hasResponses ? remarkOn(path, part, report, siblings, givesFeedback) : "";
+    if (levelOf(path) === "rule") return writeReading(this.draft, form, path, report, found);
     const line = form.querySelector(".finding");
     line.textContent = report.problem || (found && `⚠ ${found}`);
     line.className = `finding ${report.problem ? "problem" : "remark"}`;

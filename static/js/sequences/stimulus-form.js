@@ -1,9 +1,9 @@
 // The stimulus of each language, and marking its minimum, maximum and forbidden regions.
 import { byId, element } from "../dom.js";
-import { say } from "../editor/notices.js";
+import { say } from "../drafts/notices.js";
 import { button, card, help, link, row } from "./controls.js";
-import { editionFrom } from "./draft.js";
-import { selectablePassage, selectedSpan } from "./passage.js";
+import { completeLanguageSettings } from "./draft.js";
+import { selectableStimulus, selectedSpan } from "./selectable-stimulus.js";
 import { following, textAt, united } from "./spans.js";
 
 const KINDS = {
@@ -15,11 +15,11 @@ let typingIn = null;
 
 /** `checkLanguage` gives the server's tag for what was typed, or throws. */
 export function stimulusCard(draft, state, checkLanguage) {
-  const { edition, language } = draft;
+  const { languageSettings, language } = draft;
   const tabs = Object.keys(draft.rubric.languages).sort().map((tag) => button(`language-${tag}`, tag, () => draft.open(tag), tag === language ? { "aria-current": "true" } : {}));
   const languages = row(element("nav", { className: "choices", "aria-label": "Languages" }, tabs), adding(draft, checkLanguage));
-  if (!edition) return card("Stimulus", null, languages, help("Add a language to paste its stimulus."));
-  if (!edition.stimulus) typingIn = language;
+  if (!languageSettings) return card("Stimulus", null, languages, help("Add a language to paste its stimulus."));
+  if (!languageSettings.stimulus) typingIn = language;
   const prompt = state.prompts[language] && element("p", { className: "prompt", lang: language, dir: "auto" }, state.prompts[language]);
   return card("Stimulus", null, languages, prompt, typingIn === language ? typing(draft) : marking(draft));
 }
@@ -31,7 +31,7 @@ function adding(draft, checkLanguage) {
     if (!field.value.trim()) return field.focus();
     try {
       const tag = await checkLanguage(field.value);
-      draft.edit((rubric) => (rubric.languages[tag] ??= editionFrom()));
+      draft.edit((rubric) => (rubric.languages[tag] ??= completeLanguageSettings()));
       draft.open(tag);
       byId("stimulus-text")?.focus();
     } catch (error) {
@@ -43,17 +43,17 @@ function adding(draft, checkLanguage) {
 
 function typing(draft) {
   const { language } = draft;
-  const field = element("textarea", { id: "stimulus-text", className: "stimulus", rows: 8, maxLength: 20000, lang: language, dir: "auto", value: draft.edition.stimulus });
+  const field = element("textarea", { id: "stimulus-text", className: "stimulus", rows: 8, maxLength: 20000, lang: language, dir: "auto", value: draft.languageSettings.stimulus });
   field.ariaLabel = `Text of the stimulus in ${language}`;
   field.oninput = () => draft.edit(({ references }) => {
-    const follow = following(draft.edition.stimulus, field.value);
+    const follow = following(draft.languageSettings.stimulus, field.value);
     for (const kind of Object.keys(KINDS)) {
-      const kept = follow(draft.edition[kind]);
-      if (kept.length < draft.edition[kind].length) say("A mark is gone, because its words are. Mark it again, or undo.");
-      draft.edition[kind] = kept;
+      const kept = follow(draft.languageSettings[kind]);
+      if (kept.length < draft.languageSettings[kind].length) say("A mark is gone, because its words are. Mark it again, or undo.");
+      draft.languageSettings[kind] = kept;
     }
     for (const reference of references) if (reference.language === language) reference.spans = follow(reference.spans);
-    draft.edition.stimulus = field.value;
+    draft.languageSettings.stimulus = field.value;
   }, field.id);
   const done = () => {
     typingIn = null;
@@ -64,29 +64,29 @@ function typing(draft) {
     draft.edit((rubric) => delete rubric.languages[language]);
     say(`${language} is removed.`, { undo: () => draft.undo(), until: draft });
   };
-  const hint = help("Paste it exactly as test takers saw it: their spans count its characters.");
+  const hint = help("Paste it exactly as students saw it: their spans count its characters.");
   return [field, hint, row(button("stimulus-done", "Mark it", done, { className: "primary" }), link("remove-language", `Remove ${language}`, remove))];
 }
 
 function marking(draft) {
-  const { edition, language } = draft;
-  const layers = { maximum: edition.maximum, minimum: edition.minimum, forbidden: edition.forbidden };
-  const passage = selectablePassage({ id: "stimulus", label: `Stimulus in ${language}`, language, text: edition.stimulus, layers });
+  const { languageSettings, language } = draft;
+  const layers = { maximum: languageSettings.maximum, minimum: languageSettings.minimum, forbidden: languageSettings.forbidden };
+  const stimulus = selectableStimulus({ id: "stimulus", label: `Stimulus in ${language}`, language, text: languageSettings.stimulus, layers });
   // A tap on a button can clear the selection before the click arrives.
   let held = null;
   const hold = (event) => {
-    held = selectedSpan(passage, { trim: true });
+    held = selectedSpan(stimulus, { trim: true });
     event.preventDefault();
   };
-  const mark = (kind, at = edition[kind].length) => {
-    const span = selectedSpan(passage, { trim: true }) ?? held;
+  const mark = (kind, at = languageSettings[kind].length) => {
+    const span = selectedSpan(stimulus, { trim: true }) ?? held;
     if (!span) return say("Select some words in the stimulus first.");
-    draft.edit(() => (edition[kind] = kind === "maximum" ? united(edition[kind].toSpliced(at, 1, span)) : edition[kind].toSpliced(at, 1, span)));
+    draft.edit(() => (languageSettings[kind] = kind === "maximum" ? united(languageSettings[kind].toSpliced(at, 1, span)) : languageSettings[kind].toSpliced(at, 1, span)));
     byId("stimulus").scrollTop = scrolled;
   };
   let scrolled = 0;
-  passage.onscroll = () => (scrolled = passage.scrollTop);
-  passage.onkeydown = (event) => {
+  stimulus.onscroll = () => (scrolled = stimulus.scrollTop);
+  stimulus.onkeydown = (event) => {
     const kind = Object.keys(KINDS).find((name) => KINDS[name].key === event.key.toLowerCase());
     if (!kind || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
@@ -98,20 +98,20 @@ function marking(draft) {
     draft.open(language);
     byId("stimulus-text").focus();
   };
-  const marks = Object.entries(KINDS).flatMap(([kind, { name }]) => edition[kind].map((span, at) => {
+  const marks = Object.entries(KINDS).flatMap(([kind, { name }]) => languageSettings[kind].map((span, at) => {
     const title = name(at + 1);
     const move = link(`move-${kind}-${at}`, "Use the selection", () => mark(kind, at), `Use the selection for ${title}`);
     move.onpointerdown = hold;
     const remove = link(`remove-${kind}-${at}`, "Remove", () => {
-      draft.edit(() => edition[kind].splice(at, 1));
-      if (kind !== "maximum" && at < edition[kind].length) say(`The later ones in ${language} have new numbers. Keep their order the same in every language.`);
+      draft.edit(() => languageSettings[kind].splice(at, 1));
+      if (kind !== "maximum" && at < languageSettings[kind].length) say(`The later ones in ${language} have new numbers. Keep their order the same in every language.`);
     }, `Remove ${title}`);
-    const raise = kind !== "maximum" && at > 0 && link(`raise-${kind}-${at}`, "Move up", () => draft.edit(() => edition[kind].splice(at - 1, 2, span, edition[kind][at - 1])), `Move up ${title}`);
-    const quote = element("span", { className: "response", lang: language, dir: "auto" }, textAt(edition.stimulus, span));
+    const raise = kind !== "maximum" && at > 0 && link(`raise-${kind}-${at}`, "Move up", () => draft.edit(() => languageSettings[kind].splice(at - 1, 2, span, languageSettings[kind][at - 1])), `Move up ${title}`);
+    const quote = element("span", { className: "response", lang: language, dir: "auto" }, textAt(languageSettings.stimulus, span));
     return element("li", {}, element("span", { className: "passage key" }, element("span", { className: kind }, title)), quote, element("span", {}, raise, move, remove));
   }));
   return [
-    passage,
+    stimulus,
     row("Mark the selection as", tools, link("stimulus-edit", "Edit the text", retype)),
     marks.length ? element("ul", { className: "plain marks" }, marks) : help("Select the least that a right answer must have, and mark it as a minimum piece. Then mark the most that it may have."),
   ];

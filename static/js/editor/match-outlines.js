@@ -1,4 +1,4 @@
-// Pointing at a part lights its matches, and pointing at a match lights and names its rules.
+// Pointing at a part outlines its matches, and pointing at a match outlines and names its rules.
 
 const tip = document.getElementById("match-tip");
 
@@ -16,18 +16,18 @@ function showTip(match) {
 
 const rulesOf = (match) => match.dataset.rules.split(" ").flatMap((path) => [...document.querySelectorAll(`[data-part="${path}"]`)]);
 
-function light({ target, buttons }) {
-  for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
+function outline({ target, buttons }) {
+  for (const node of document.querySelectorAll(".outlined")) node.classList.remove("outlined");
   const path = target.closest(".line, .rule")?.closest("[data-part]").dataset.part;
   const match = target.closest("[data-rules]");
   const isWithin = (rule) => rule === path || rule.startsWith(`${path}.`);
-  const matches = path ? [...document.querySelectorAll("[data-rules]")].filter((each) => each.dataset.rules.split(" ").some(isWithin)) : [];
-  for (const lit of match ? rulesOf(match) : matches) lit.classList.add("lit");
+  const matches = path ? [...document.querySelectorAll("[data-rules]")].filter((node) => node.dataset.rules.split(" ").some(isWithin)) : [];
+  for (const node of match ? rulesOf(match) : matches) node.classList.add("outlined");
   showTip(buttons ? null : match);
 }
 
-export function lightMatches() {
-  for (const type of ["mouseover", "focusin"]) document.addEventListener(type, light);
+export function outlineMatches() {
+  for (const type of ["mouseover", "focusin"]) document.addEventListener(type, outline);
   document.addEventListener("scroll", () => showTip(null), true);
   document.addEventListener("click", ({ target }) => {
     const match = target.closest("[data-rules]");

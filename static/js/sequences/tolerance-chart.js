@@ -1,6 +1,6 @@
-// Δ by human score, with a cut that sets the tolerance.
+// Δ by human score, with a line that is dragged to set the tolerance.
 import { byId, element } from "../dom.js";
-import { say } from "../editor/notices.js";
+import { say } from "../drafts/notices.js";
 import { setTolerance, toleranceLanguages } from "./rescue.js";
 
 const LOOKS = {
@@ -39,10 +39,10 @@ export class ToleranceChart {
     if (!cases) return say("No response that fails the strict rule has a human score to learn from.");
     this.draft.edit((rubric) => {
       for (const tag of ["", ...Object.keys(rubric.languages)]) setTolerance(rubric, tag, tag ? null : (tolerance ?? 0));
-      for (const [tag, own] of Object.entries(languages)) setTolerance(rubric, tag, own);
+      for (const [tag, value] of Object.entries(languages)) setTolerance(rubric, tag, value);
     });
-    const own = Object.entries(languages).map(([tag, value]) => `, and ${value} in ${tag}`).join("");
-    say(`From ${cases} scored responses, the tolerance is ${tolerance ?? 0}${own}.`, { undo: () => this.draft.undo(), until: this.draft });
+    const exceptions = Object.entries(languages).map(([tag, value]) => `, and ${value} in ${tag}`).join("");
+    say(`From ${cases} scored responses, the tolerance is ${tolerance ?? 0}${exceptions}.`, { undo: () => this.draft.undo(), until: this.draft });
   }
 
   draw(answer = this.#answer) {
@@ -54,14 +54,14 @@ export class ToleranceChart {
     const scope = tags.includes(this.#scope) ? this.#scope : "";
     byId("cut-scope").replaceChildren(...["", ...tags].map((tag) => element("option", { value: tag, selected: tag === scope }, tag || "The item")));
     byId("cut-scope").hidden = tags.length < 2;
-    const cut = rubric.languages[scope]?.tolerance ?? rubric.tolerance;
-    byId("cut").value = cut ?? 0;
-    byId("cut-value").value = cut ?? "none";
+    const tolerance = rubric.languages[scope]?.tolerance ?? rubric.tolerance;
+    byId("cut").value = tolerance ?? 0;
+    byId("cut-value").value = tolerance ?? "none";
     const inScope = ({ edition }) => (scope ? edition === scope : rubric.languages[edition]?.tolerance == null);
-    const isWithin = ({ delta }) => cut !== null && delta <= cut + 1e-9;
+    const isWithin = ({ delta }) => tolerance !== null && delta <= tolerance + 1e-9;
     const kinds = Map.groupBy(answer.points.filter(inScope), (point) => (!isWithin(point) ? "Not rescued" : point.isGuarded ? "Held back" : "Rescued"));
     this.#describe(answer.rescuable.filter(inScope).filter(isWithin), answer.points.length);
-    Plotly.react(chart, this.#traces(kinds), this.#layout(cut ?? 0), { responsive: true, displayModeBar: false, showSendToCloud: false, edits: { shapePosition: true } });
+    Plotly.react(chart, this.#traces(kinds), this.#layout(tolerance ?? 0), { responsive: true, displayModeBar: false, showSendToCloud: false, edits: { shapePosition: true } });
     if (this.#isListening) return;
     this.#isListening = true;
     chart.on("plotly_click", ({ points: [point] }) => this.showResponse(point.customdata));
@@ -78,26 +78,26 @@ export class ToleranceChart {
   #traces(kinds) {
     const unscored = this.state.scale[0] - 1;
     return Object.entries(LOOKS).map(([name, look]) => {
-      const own = kinds.get(name) ?? [];
+      const points = kinds.get(name) ?? [];
       return {
         name,
         mode: "markers",
-        x: own.map(({ delta }) => delta),
-        y: own.map(({ human, response }) => (human ?? unscored) + scattered(response)),
-        customdata: own.map(({ response }) => response),
-        hovertext: own.map(({ text, count, delta }) => `${asText(text)}<br>Δ ${delta.toFixed(3)}, ${count} ×`),
+        x: points.map(({ delta }) => delta),
+        y: points.map(({ human, response }) => (human ?? unscored) + scattered(response)),
+        customdata: points.map(({ response }) => response),
+        hovertext: points.map(({ text, count, delta }) => `${asText(text)}<br>Δ ${delta.toFixed(3)}, ${count} ×`),
         hoverinfo: "text",
-        marker: { ...look, opacity: 0.8, size: own.map(({ count }) => Math.min(5 + 2 * Math.sqrt(count), 20)) },
+        marker: { ...look, opacity: 0.8, size: points.map(({ count }) => Math.min(5 + 2 * Math.sqrt(count), 20)) },
       };
     });
   }
 
-  #layout(cut) {
+  #layout(tolerance) {
     const { scale } = this.state;
     const axis = { gridcolor: "rgba(128, 138, 158, 0.2)", zeroline: false, automargin: true, fixedrange: true };
     const { color } = getComputedStyle(document.body);
     // Sized in pixels about an anchor, so that a drag moves it and cannot tilt it.
-    const line = { type: "path", path: "M-2,0H2V1H-2Z", xsizemode: "pixel", xanchor: cut, yref: "paper", fillcolor: "#4c78e0", line: { width: 0 } };
+    const line = { type: "path", path: "M-2,0H2V1H-2Z", xsizemode: "pixel", xanchor: tolerance, yref: "paper", fillcolor: "#4c78e0", line: { width: 0 } };
     return {
       margin: { t: 4, r: 10, b: 30, l: 40 },
       paper_bgcolor: "transparent",
