@@ -1,4 +1,5 @@
-// The rubric being edited and its pins, with undo and redo.
+// The rubric being edited and its pins.
+import { UndoableDraft } from "../drafts/history.js";
 import { SIDES, allParts, newId, partAt, pathOf } from "./parts.js";
 
 const ids = new WeakMap();
@@ -31,12 +32,7 @@ function storedPin(pin, traits) {
   return { ...pin, traits: Object.fromEntries(goneFirst.map(({ id, name, earned }) => [now(id)?.name ?? name, earned])) };
 }
 
-/** Fires "change" after every edit, and "restructure" too when the form has to be drawn again. */
-export class Draft extends EventTarget {
-  #past = [];
-  #future = [];
-  #typingIn = null;
-
+export class Draft extends UndoableDraft {
   constructor({ rubric, pins }) {
     super();
     this.rubric = complete(rubric);
@@ -54,7 +50,8 @@ export class Draft extends EventTarget {
 
   /** Gives an object whose `path` is wherever the part has got to, through moves and undos. Undefined once it is gone. */
   follow(path) {
-    const [draft, id] = [this, idOf(partAt(this.rubric, path))];
+    const draft = this;
+    const id = idOf(partAt(this.rubric, path));
     return {
       get path() {
         return allParts(draft.rubric).find(([, part]) => ids.get(part) === id)?.[0];
@@ -62,54 +59,33 @@ export class Draft extends EventTarget {
     };
   }
 
-  get canUndo() {
-    return this.#past.length > 0;
+  get state() {
+    return { rubric: this.rubric, pins: this.pins };
   }
 
-  get canRedo() {
-    return this.#future.length > 0;
+  set state({ rubric, pins }) {
+    this.rubric = rubric;
+    this.pins = pins;
+  }
+
+  /** Gives each copied part the id of its original, so that `follow` finds it after an undo. */
+  copyState() {
+    const copy = super.copyState();
+    for (const [path, part] of allParts(this.rubric)) ids.set(partAt(copy.rubric, path), idOf(part));
+    return copy;
   }
 
   /** Keystrokes in one field are undone together. */
   type(field, change) {
-    if (field !== this.#typingIn) this.#remember();
-    this.#typingIn = field;
+    this.remember(field);
     change();
-    this.dispatchEvent(new Event("change"));
+    this.announce({ field });
   }
 
   /** `change` may return a part. The focus then goes to its `control`, or else to its first field. */
   restructure(change, control = "") {
-    this.#remember();
+    this.remember();
     const part = change();
-    this.#announce({ path: part && pathOf(this.rubric, part), control });
-  }
-
-  undo() {
-    this.#travel(this.#past, this.#future);
-  }
-
-  redo() {
-    this.#travel(this.#future, this.#past);
-  }
-
-  #remember() {
-    const [rubric, pins] = structuredClone([this.rubric, this.pins]);
-    for (const [path, part] of allParts(this.rubric)) ids.set(partAt(rubric, path), idOf(part));
-    this.#past.push([rubric, pins]);
-    this.#future = [];
-  }
-
-  #travel(from, to) {
-    if (!from.length) return;
-    to.push([this.rubric, this.pins]);
-    [this.rubric, this.pins] = from.pop();
-    this.#announce({});
-  }
-
-  #announce(focus) {
-    this.#typingIn = null;
-    this.dispatchEvent(new CustomEvent("restructure", { detail: focus }));
-    this.dispatchEvent(new Event("change"));
+    this.announce({ focus: { path: part && pathOf(this.rubric, part), control } });
   }
 }

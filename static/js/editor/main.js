@@ -1,4 +1,5 @@
 import { byId, keepingFocus } from "../dom.js";
+import { connectUndoButtons } from "../drafts/history.js";
 import { Draft } from "./draft.js";
 import { allowDragging } from "./dragging.js";
 import { Fields } from "./fields.js";
@@ -16,7 +17,7 @@ import { Suggestions } from "./suggestions.js";
 import { PartCounts } from "./counts.js";
 
 const state = JSON.parse(byId("editor-state").textContent);
-const [pane, undo, redo] = ["rubric", "undo", "redo"].map(byId);
+const pane = byId("rubric");
 const draft = new Draft(state.draft);
 const preview = new Preview(draft, state.previewUrl);
 const suggestions = new Suggestions(draft, state.suggestionsUrl);
@@ -43,12 +44,6 @@ function draw({ path, control } = {}) {
 }
 
 draft.addEventListener("restructure", (event) => draw(event.detail));
-draft.addEventListener("change", () => {
-  undo.disabled = !draft.canUndo;
-  redo.disabled = !draft.canRedo;
-});
-undo.addEventListener("click", () => draft.undo());
-redo.addEventListener("click", () => draft.redo());
 
 preview.addEventListener("answer", ({ detail }) => {
   const follow = ([path, { fits }]) => followText(pane.querySelector(`[data-part="${path}"]`), partAt(draft.rubric, path), fits);
@@ -68,6 +63,7 @@ document.addEventListener("click", ({ target }) => onResponse[target.dataset.act
 
 draw();
 keepSaved(draft, state, preview.refresh);
+connectUndoButtons(draft);
 listenToKeys(draft);
 allowDragging(pane, draft);
 outlineMatches();

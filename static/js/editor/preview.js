@@ -1,13 +1,11 @@
-// Shows what the draft makes of real responses. The server does all the matching, and sends HTML that it escaped.
-import { byId, element, keepingFocus } from "../dom.js";
-import { RETRY_AFTER, debounced, request, serially } from "../http.js";
+// Shows what a math draft makes of real responses, and keeps track of which of them are listed.
+import { byId, element } from "../dom.js";
+import { PreviewLoop, postDraft } from "../drafts/preview-loop.js";
 
 /** Asks the server about the draft as it stands. Gives null if the draft has moved on, as its paths may then be wrong. */
-export async function ask(url, draft, fields, form = new FormData()) {
+export async function ask(url, draft, fields) {
   const sent = JSON.stringify(draft.content);
-  for (const [name, value] of Object.entries(draft.content)) form.set(name, JSON.stringify(value));
-  for (const [name, value] of Object.entries(fields)) form.set(name, value);
-  const answer = await request(url, "POST", form);
+  const answer = await postDraft(url, draft, fields);
   return sent === JSON.stringify(draft.content) ? answer : null;
 }
 
@@ -22,23 +20,24 @@ export class Preview extends EventTarget {
   #filter = {};
   #filteredPart = null;
   #page = 1;
-  #shown = {};
-  #retry;
   #view = byId("view");
 
   constructor(draft, url) {
     super();
     this.draft = draft;
-    this.refresh = serially(() => this.#load(url));
-    this.#retry = debounced(this.refresh, RETRY_AFTER);
-    const refreshSoon = debounced(this.refresh, 80);
-    draft.addEventListener("change", refreshSoon);
+    const loop = new PreviewLoop(draft, {
+      load: () => ask(url, draft, this.#fields()),
+      parts: ["figures", "responses", "attempt", "pins"],
+      show: (preview) => this.#show(preview),
+      delay: 80,
+    });
+    this.refresh = loop.refresh;
     draft.addEventListener("restructure", () => this.#followPart());
     this.#view.addEventListener("submit", (event) => event.preventDefault());
     document.addEventListener("input", ({ target }) => {
       if (target.form !== this.#view) return;
       if (target.name !== "attempt") this.#page = 1;
-      refreshSoon();
+      loop.refreshSoon();
     });
     // What is folded away is fetched only when it is unfolded.
     document.addEventListener("toggle", ({ target }) => target.matches("[data-unfolds][open]:not([data-explained])") && this.refresh(), true);
@@ -61,7 +60,8 @@ export class Preview extends EventTarget {
   }
 
   #narrow(filter, label = "") {
-    [this.#filter, this.#page] = [filter, 1];
+    this.#filter = filter;
+    this.#page = 1;
     this.#filteredPart = filter.rule && !filter.proposal ? this.draft.follow(filter.rule) : null;
     byId("clear-filter").textContent = `${label} ×`;
     byId("clear-filter").hidden = !label;
@@ -75,33 +75,12 @@ export class Preview extends EventTarget {
     else this.#narrow({});
   }
 
-  #explained() {
-    return [...document.querySelectorAll("[data-unfolds][open]")].map((details) => details.dataset.unfolds);
-  }
-
-  async #load(url) {
-    const trouble = byId("preview-trouble");
-    try {
-      const fields = { page: this.#page, explained: this.#explained().join(" "), ...this.#filter };
-      const preview = await ask(url, this.draft, fields, new FormData(this.#view));
-      if (preview) this.#show(preview);
-      trouble.hidden = true;
-    } catch (error) {
-      trouble.textContent = `The preview is out of date. ${error.message}`;
-      trouble.hidden = false;
-      if (error.mayPass || error.isSignedOut) this.#retry();
-    }
+  #fields() {
+    const unfolded = [...document.querySelectorAll("[data-unfolds][open]")].map((details) => details.dataset.unfolds);
+    return { ...Object.fromEntries(new FormData(this.#view)), page: this.#page, explained: unfolded.join(" "), ...this.#filter };
   }
 
   #show(preview) {
-    const open = [...document.querySelectorAll("details[id][open]")].map((details) => details.id);
-    keepingFocus(() => {
-      for (const part of ["figures", "responses", "attempt", "pins"]) {
-        if (this.#shown[part] !== preview[part]) byId(part).innerHTML = preview[part];
-      }
-      for (const id of open) byId(id)?.toggleAttribute("open", true);
-    }, () => byId("listing"));
-    this.#shown = preview;
     offerFlags(this.#view.elements.flag, preview.flags);
     this.dispatchEvent(new CustomEvent("answer", { detail: preview }));
     const filter = JSON.stringify(this.#filter);

@@ -1,4 +1,5 @@
-// The rubric being edited, with undo and redo.
+// The rubric being edited, and which of its languages is open.
+import { UndoableDraft } from "../drafts/history.js";
 
 /** Fills in what a file may leave out. */
 export const completeLanguageSettings = (settings = {}) => ({ stimulus: "", minimum: [], maximum: [], forbidden: [], tolerance: null, negations: [], ...settings });
@@ -10,12 +11,7 @@ function complete(rubric) {
   return { ...defaults, ...rubric, languages: Object.fromEntries(languages), references };
 }
 
-/** Fires "change" after every edit, and "restructure" too when the form has to be drawn again. */
-export class Draft extends EventTarget {
-  #past = [];
-  #future = [];
-  #lastField = null;
-
+export class Draft extends UndoableDraft {
   constructor(rubric) {
     super();
     this.rubric = complete(rubric);
@@ -27,13 +23,17 @@ export class Draft extends EventTarget {
     return { rubric: this.rubric };
   }
 
-  /** Of the language that is open. */
+  /** The stimulus, marks and settings of the language that is open. */
   get languageSettings() {
     return this.rubric.languages[this.language];
   }
 
-  get history() {
-    return { undo: this.#past.length > 0, redo: this.#future.length > 0 };
+  get state() {
+    return this.rubric;
+  }
+
+  set state(rubric) {
+    this.rubric = rubric;
   }
 
   open(language) {
@@ -44,31 +44,14 @@ export class Draft extends EventTarget {
 
   /** Edits in a row to one `field` are undone together, and leave the form as it is. */
   edit(change, field = null) {
-    if (!field || field !== this.#lastField) this.#past.push(JSON.stringify(this.rubric));
-    this.#future = [];
+    this.remember(field);
     change(this.rubric);
-    this.#announce(field);
+    this.announce({ field });
   }
 
-  undo() {
-    this.#travel(this.#past, this.#future);
-  }
-
-  redo() {
-    this.#travel(this.#future, this.#past);
-  }
-
-  #travel(from, to) {
-    if (!from.length) return;
-    to.push(JSON.stringify(this.rubric));
-    this.rubric = JSON.parse(from.pop());
-    this.#announce(null);
-  }
-
-  #announce(field) {
-    this.#lastField = field;
+  /** Opens another language first, if the change took away the one that was open. */
+  announce(options) {
     if (!this.languageSettings) this.language = Object.keys(this.rubric.languages)[0] ?? "";
-    if (!field) this.dispatchEvent(new Event("restructure"));
-    this.dispatchEvent(new Event("change"));
+    super.announce(options);
   }
 }

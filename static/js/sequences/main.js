@@ -1,6 +1,7 @@
 import { byId, element, keepingFocus } from "../dom.js";
 import { keepSaved } from "../drafts/saving.js";
-import { RETRY_AFTER, debounced, request, serially } from "../http.js";
+import { connectUndoButtons } from "../drafts/history.js";
+import { PreviewLoop, postDraft } from "../drafts/preview-loop.js";
 import { ToleranceChart } from "./tolerance-chart.js";
 import { row, select } from "./controls.js";
 import { Draft } from "./draft.js";
@@ -17,39 +18,20 @@ const state = JSON.parse(byId("editor-state").textContent);
 const draft = new Draft(state.draft.rubric);
 let latest = null;
 
-function ask(fields) {
-  const form = new FormData();
-  for (const [name, value] of Object.entries({ rubric: JSON.stringify(draft.rubric), ...fields })) form.set(name, value);
-  return request(state.previewUrl, "POST", form);
-}
-
-const preview = serially(async () => {
-  const trouble = byId("preview-trouble");
-  byId("responses").ariaBusy = "true";
-  try {
-    const { language } = draft;
-    latest = await ask({ ...listing.fields, ...attempt.fields });
-    trouble.hidden = true;
-    show(latest, language);
-  } catch (error) {
-    Object.assign(trouble, { hidden: false, textContent: `The figures are out of date. ${error.message}` });
-    if (error.mayPass || error.isSignedOut) setTimeout(preview, RETRY_AFTER);
-  }
-  byId("responses").ariaBusy = "false";
-});
-const previewSoon = debounced(preview, 120);
-const listing = new Listing(previewSoon);
-const attempt = new Attempt(draft, state, previewSoon);
+const preview = new PreviewLoop(draft, { load, parts: ["figures", "responses", "attempt"], show, delay: 120 });
+const listing = new Listing(preview.refreshSoon);
+const attempt = new Attempt(draft, state, preview.refreshSoon);
 const chart = new ToleranceChart(draft, state, (like) => listing.narrow({ like }, "From the chart"));
 
-/** The server has escaped all text in these parts. */
-function show(answer, language) {
-  const toggled = [...byId("responses").querySelectorAll("details[open]")].map(({ id }) => id);
-  keepingFocus(() => {
-    for (const name of ["figures", "responses", "attempt"]) byId(name).innerHTML = answer[name];
-  }, () => byId("listing"));
-  for (const id of toggled) byId(id)?.setAttribute("open", "");
-  if (language === draft.language) drawHeatMaps(answer.heat, draft);
+async function load() {
+  const openLanguage = draft.language;
+  const answer = await postDraft(state.previewUrl, draft, { ...listing.fields, ...attempt.fields });
+  return { ...answer, openLanguage };
+}
+
+function show(answer) {
+  latest = answer;
+  if (answer.openLanguage === draft.language) drawHeatMaps(answer.heat, draft);
   chart.draw(answer);
   showRemarks(answer);
 }
@@ -72,7 +54,7 @@ function showRemarks({ problems, warnings, seen }) {
 function drawForm() {
   const { rubric } = draft;
   const kind = select("kind", "Scored by", KINDS, rubric.kind, (value) => draft.edit(() => (rubric.kind = value)));
-  const checkLanguage = async (language) => (await ask({ language })).language;
+  const checkLanguage = async (language) => (await postDraft(state.previewUrl, draft, { language })).language;
   const parts = [
     state.isHighlighting && row("Score by", kind),
     state.isHighlighting && stimulusCard(draft, state, checkLanguage),
@@ -84,14 +66,8 @@ function drawForm() {
 }
 
 draft.addEventListener("restructure", drawForm);
-draft.addEventListener("language", previewSoon);
-draft.addEventListener("change", () => {
-  for (const [name, isPossible] of Object.entries(draft.history)) byId(name).disabled = !isPossible;
-  previewSoon();
-});
-byId("undo").onclick = () => draft.undo();
-byId("redo").onclick = () => draft.redo();
-byId("heat-by").onchange = previewSoon;
+draft.addEventListener("language", preview.refreshSoon);
+byId("heat-by").onchange = preview.refreshSoon;
 byId("views").querySelector("[data-view=heat]").hidden = !state.isHighlighting;
 document.addEventListener("click", ({ target }) => {
   if (target.dataset.reference) addReference(draft, state, target.closest("article").dataset, target.dataset.reference === "true");
@@ -104,4 +80,5 @@ document.addEventListener("keydown", (event) => {
 
 drawForm();
 keepSaved(draft, state, async () => {});
-preview();
+connectUndoButtons(draft);
+preview.refresh();
