@@ -1,5 +1,6 @@
 // The live chart of a learning run.
 import { request } from "./http.js";
+import { plural } from "./plural.js";
 
 const chart = document.getElementById("run-chart");
 const COLOURS = ["#4c78e0", "#a45fd6", "#1c9aa0", "#e07b2a", "#d6488f"];
@@ -27,9 +28,9 @@ function draw(steps) {
     plot_bgcolor: "rgba(0, 0, 0, 0)",
     font: { color: getComputedStyle(document.body).color },
     legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
-    xaxis: { ...grid, title: { text: "Iteration" }, anchor: "y2", rangemode: "nonnegative" },
-    yaxis: { ...grid, title: { text: "Objective" }, domain: [0.34, 1] },
-    yaxis2: { ...grid, title: { text: "Temperature" }, domain: [0, 0.26], type: "log", ...temperatureTicks(steps) },
+    xaxis: { ...grid, title: { text: "Steps of the search (iterations)" }, anchor: "y2", rangemode: "nonnegative" },
+    yaxis: { ...grid, title: { text: "Fit to the human scores<br>(objective)" }, domain: [0.34, 1] },
+    yaxis2: { ...grid, title: { text: "Randomness<br>(temperature)" }, domain: [0, 0.26], type: "log", ...temperatureTicks(steps) },
   };
   Plotly.react(chart, traces, layout, { responsive: true, displayModeBar: false, showSendToCloud: false });
 }
@@ -41,7 +42,7 @@ function describe(run) {
 
 function timeLeft(seconds) {
   if (seconds === null) return "";
-  return seconds < 90 ? `About ${Math.max(seconds, 1)} s left` : `About ${Math.round(seconds / 60)} min left`;
+  return seconds < 90 ? `About ${plural(Math.max(seconds, 1), "second")} left` : `About ${Math.round(seconds / 60)} minutes left`;
 }
 
 async function follow() {

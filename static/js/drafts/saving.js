@@ -60,7 +60,7 @@ export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }, settle) {
     await settle();
     await save();
     if (isSaved()) location.assign(link.href);
-    else say("Your changes are not saved yet. Keep them first, or reload the page to let them go.");
+    else say("Your changes are not saved yet. Save them before you leave, or reload the page to discard them.");
   });
   addEventListener("beforeunload", (event) => {
     if (!isSaved()) event.preventDefault();

@@ -1,12 +1,11 @@
 // Writes beside each part of the rubric what it matches, what removing it would do, and how it was read.
 import { element, keepingFocus } from "../dom.js";
+import { plural } from "../plural.js";
 import { levelOf, partAt, splitPath } from "./parts.js";
 import { listsAlternatives, makePhrase, splitAlternatives } from "./rules.js";
 
 const MOST_COLUMNS = 5;
 const VERBS = { mended: "mend", broken: "break", changed: "change" };
-
-export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A count that shows its responses when pressed. `filter` is what the preview is asked for, and `label` names it. */
 export function countButton(text, description, filter, label, properties = {}) {
@@ -50,7 +49,7 @@ function countButtons(path, part, report, { scale, rated }) {
 /** A part that is alone in its parent stands or falls with it, so the parent's remark is not repeated. */
 function remarkOn(path, part, report, siblings, givesFeedback) {
   const level = levelOf(path);
-  if (!report.isUsed) return level === "group" && !part.length ? "Empty, so ignored" : "";
+  if (!report.isUsed) return level === "group" && !part.length ? "This group is empty, so it is ignored" : "";
   if (!report.total) return level === "rule" || (level === "evidence" && part.equations.length > 1) ? "Matches nothing" : "";
   if (level !== "evidence" && level !== "trait" && siblings < 2) return "";
   if (!report.ifRemoved.changed) return givesFeedback ? "" : "Adds nothing";
@@ -63,7 +62,7 @@ function writeReading(draft, form, path, { problem, readAs, accepts, fits }, fou
   const [groupPath, index] = splitPath(path);
   const group = partAt(draft.rubric, groupPath);
   const remedy = (label, act) => element("button", { id: `${path}:mend`, className: "link", onclick: () => act(draft, group, index) }, label);
-  const allowance = group[index]?.near ? "gaps and slips, as in " : group[index]?.phrase ? "endings and slips, as in " : "";
+  const allowance = group[index]?.near ? "words in between and typing errors, as in " : group[index]?.phrase ? "other word endings and typing errors, as in " : "";
   const examples = accepts.length > 0 && `also accepts ${allowance}${accepts.join(" · ")}`;
   const reading = [readAs && `Read as ${readAs}`, examples].filter(Boolean).join("; ");
   input?.setAttribute("aria-invalid", Boolean(problem) && !isBlank);
@@ -86,7 +85,7 @@ function heading({ scale, rated }) {
       { className: "tally" },
       cell("All", "With or without a human score"),
       scores.map((score, at) => cell(`${score}`, `People gave ${score} to ${plural(rated[at], "response")}`)),
-      element("span", { className: "removal", title: "Scores that would be mended (+) and broken (−)" }, "If removed"),
+      element("span", { className: "removal", title: "How many scores would come to agree with the human score (+), and how many would stop agreeing (−)" }, "If removed"),
     ),
   ];
 }

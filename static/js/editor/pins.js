@@ -1,7 +1,7 @@
 // Pinning a response with the traits that it should earn.
 import { byId, element } from "../dom.js";
 import { say } from "../drafts/notices.js";
-import { plural } from "./counts.js";
+import { plural } from "../plural.js";
 
 const [dialog, ticks, badge] = ["pin-dialog", "pin-traits", "pin-badge"].map(byId);
 

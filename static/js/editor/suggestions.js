@@ -5,9 +5,11 @@ import { asRule } from "./draft.js";
 import { say } from "../drafts/notices.js";
 import { addRule, levelOf, pathOf } from "./parts.js";
 import { ask } from "./preview.js";
-import { countButton, plural } from "./counts.js";
+import { countButton } from "./counts.js";
+import { plural } from "../plural.js";
 
 const [panel, title, list, source, text, place] = ["", "-title", "-list", "-source", "-text", "-place"].map((end) => byId(`suggestions${end}`));
+const UAR_CHANGE = "The change in agreement with the human scores, averaged over the scores (UAR), in percentage points";
 
 export class Suggestions {
   /** One of { part }, where null is the whole rubric, { response } and { selection, language }. */
@@ -119,7 +121,7 @@ export class Suggestions {
       countButton(`in ${matches}`, `Found in ${plural(matches, "response")}`, filter, `With ${wording}`),
       effect("mended", "mends"),
       effect("broken", "breaks"),
-      element("span", { className: "uar" }, mended + broken > 0 && `UAR ${uarChange <= -0.0005 ? "−" : "+"}${Math.abs(uarChange).toFixed(3)}`),
+      element("span", { className: "uar", title: UAR_CHANGE }, mended + broken > 0 && `agreement ${uarChange <= -0.0005 ? "−" : "+"}${Math.abs(100 * uarChange).toFixed(1)}%`),
       element("button", { id: `suggestion-${at}`, "aria-label": `Add ${wording}`, onclick: () => this.#add(suggestion) }, "Add"),
     );
   }

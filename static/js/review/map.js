@@ -1,6 +1,7 @@
 // The treemap of an item's clusters. The server has escaped their text, which plotly reads as markup.
 import { byId } from "../dom.js";
 import { serially } from "../http.js";
+import { plural } from "../plural.js";
 import { fitted } from "./tile-labels.js";
 
 const NAMES = { green: "✓ Green", red: "✗ Red", yellow: "? Yellow" };
@@ -33,7 +34,7 @@ function nodes() {
       return { id: `${number}`, colour, size, label: text || "(blank)", hover, url };
     }),
     ...rest.map(({ colour, clusters, responses }) => {
-      const label = `${clusters.toLocaleString("en")} more cluster${clusters === 1 ? "" : "s"}`;
+      const label = plural(clusters, "more cluster");
       return { id: `rest-${colour}`, colour, size: responses, label, hover: `${label} · ${responses} responses`, url: filteredBy(colour), isMany: true };
     }),
   ];

@@ -1,5 +1,6 @@
 // What students highlighted, by score.
 import { byId, element } from "../dom.js";
+import { plural } from "../plural.js";
 import { help } from "./controls.js";
 
 export function drawHeatMaps(maps, { language, languageSettings }) {
@@ -12,7 +13,7 @@ export function drawHeatMaps(maps, { language, languageSettings }) {
       return part;
     });
     const filter = { [byId("heat-by").value === "human" ? "human" : "machine"]: score };
-    const all = element("button", { className: "link", "data-filter": JSON.stringify(filter), "data-label": `Score ${score}` }, `${responses} response${responses === 1 ? "" : "s"}`);
+    const all = element("button", { className: "link", "data-filter": JSON.stringify(filter), "data-label": `Score ${score}` }, plural(responses, "response"));
     const top = commonest.map(([text, count]) => element("li", {}, `${count} × `, element("span", { className: "response", lang: language, dir: "auto" }, text)));
     return element(
       "section",
@@ -22,5 +23,5 @@ export function drawHeatMaps(maps, { language, languageSettings }) {
       element("ul", { className: "plain help", "aria-label": "The commonest highlights" }, top),
     );
   });
-  byId("heat").replaceChildren(...(cards.length ? cards : [help(`No highlight in ${language || "this language"} has such a score.`)]));
+  byId("heat").replaceChildren(...(cards.length ? cards : [help(`No highlight in ${language || "this language"} has this kind of score yet.`)]));
 }

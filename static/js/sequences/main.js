@@ -13,7 +13,7 @@ import { rulesCard } from "./rules.js";
 import { stimulusCard } from "./stimulus-form.js";
 import { Attempt } from "./attempt.js";
 
-const KINDS = [["highlight", "rules on pieces of the stimulus"], ["reference", "true responses alone"]];
+const KINDS = [["highlight", "rules about which words are highlighted"], ["reference", "comparing with right answers only"]];
 const state = JSON.parse(byId("editor-state").textContent);
 const draft = new Draft(state.draft.rubric);
 let latest = null;
@@ -48,7 +48,7 @@ function showRemarks({ problems, warnings, seen }) {
   const text = [...notices.slice(0, 2), ...more].join(" ");
   if (text !== byId("problems").textContent) byId("problems").replaceChildren(...(text ? [element("p", { className: "notice warning" }, text)] : []));
   const isTaking = draft.rubric.use_human_scores || draft.rubric.earlier_column;
-  byId("seen").textContent = seen || isTaking ? `${seen.toLocaleString("en")} distinct response${seen === 1 ? " is" : "s are"} taken from the data, and frozen into the version on publishing.` : "";
+  byId("seen").textContent = seen || isTaking ? `${seen.toLocaleString("en")} different response${seen === 1 ? " is" : "s are"} taken from your data. Publishing saves them in the version.` : "";
 }
 
 function drawForm() {

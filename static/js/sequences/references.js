@@ -1,4 +1,4 @@
-// True responses: the author's reference answers, and those that are taken from the data on publishing.
+// Right answers: the author's reference answers, and those that are taken from the data on publishing.
 import { byId, element } from "../dom.js";
 import { say } from "../drafts/notices.js";
 import { button, card, checkbox, help, link, row, scoreSelect, select } from "./controls.js";
@@ -17,14 +17,14 @@ export function referencesCard(draft, state) {
   });
   const columns = [["", "none"], ...state.earlierColumns.map((name) => [name, name])];
   const earlier = select("earlier-column", "Column of earlier automatic scores", columns, rubric.earlier_column, source("earlier_column"));
-  const lead = rubric.kind === "highlight" ? "Beside those that the rules imply." : "A response that equals one has its score.";
+  const lead = rubric.kind === "highlight" ? "These count as well as the highlights that your rules accept." : "A response that equals a reference answer gets its score.";
   return card(
-    "True responses",
+    "Right answers",
     button("add-reference", "Add a reference answer", add),
-    help(`${lead} One with the score ${rubric.min_score} is a known wrong answer: what is nearest to it is not rescued.`),
+    help(`${lead} Give an answer the score ${rubric.min_score} to mark it as wrong: a response that is closest to it is then never rescued.`),
     rows,
-    checkbox("use-human-scores", "Also the development responses to which people gave credit", rubric.use_human_scores, source("use_human_scores")),
-    (columns.length > 1 || rubric.earlier_column) && row("Also those with credit in this column of earlier automatic scores:", earlier),
+    checkbox("use-human-scores", "Also accept the development responses to which people gave credit", rubric.use_human_scores, source("use_human_scores")),
+    (columns.length > 1 || rubric.earlier_column) && row("Also accept those with credit in this column of earlier automatic scores:", earlier),
     element("p", { id: "seen", className: "help" }),
   );
 }

@@ -4,10 +4,10 @@ import { card, checkbox, help, row, select, toleranceField, withOrWithout } from
 import { completeLanguageSettings } from "./draft.js";
 
 const GUARDS = {
-  number: "A number is changed or cut",
-  negation: "A negation is lost or added",
+  number: "A number is changed or cut short",
+  negation: "A negation, such as “not”, is left out or added",
   elsewhere: "The same words are highlighted at another place",
-  whole_passage: "The whole passage is highlighted",
+  whole_passage: "The whole stimulus is highlighted",
   piece: "A piece is missing, or a forbidden region is highlighted",
 };
 const OF_TEXT = ["number", "negation"];
@@ -42,10 +42,10 @@ export function rescueCard(draft, state) {
     "Rescue of near misses",
     null,
     element("label", { className: "row" }, "Tolerance", field("", "Tolerance", rubric.tolerance, "none")),
-    help("The share of symbols by which a response may differ from a true one, from 0 to 1. Left empty, nothing is rescued."),
+    help("How much of a response may differ from the closest right answer and still get its score: 0.15 means 15%. If you leave it empty, nothing is rescued."),
     byLanguage.length > 0 && row(byLanguage),
-    state.scale.length > 2 && toggle("raise_partial", "Also raise partial credit, and do not just flag it"),
-    rubric.kind === "reference" && toggle("extra_words", "A reference answer may stand among other words"),
+    state.scale.length > 2 && toggle("raise_partial", "Also raise a partial score that is close to a higher one, instead of flagging it"),
+    rubric.kind === "reference" && toggle("extra_words", "Accept a reference answer that has other words around it"),
     guards.length > 0 && element("fieldset", {}, element("legend", {}, "Send it to a rater instead when"), guards),
     more,
   );
@@ -53,9 +53,9 @@ export function rescueCard(draft, state) {
 
 function comparing(draft, tags) {
   const { rubric } = draft;
-  const kinds = [["graphemes", "Graphemes"], ["words", "Words"], ...(rubric.kind === "highlight" ? [] : [["actions", "Actions"]])];
-  const symbols = select("symbols", "Symbols", kinds, rubric.symbols, (value) => draft.edit(() => (rubric.symbols = value)));
-  if (rubric.symbols === "actions") return row(symbols, help("Actions stand between spaces, and count exactly as written."));
+  const kinds = [["graphemes", "Characters"], ["words", "Words"], ...(rubric.kind === "highlight" ? [] : [["actions", "Actions"]])];
+  const symbols = select("symbols", "What is compared", kinds, rubric.symbols, (value) => draft.edit(() => (rubric.symbols = value)));
+  if (rubric.symbols === "actions") return row(symbols, help("Actions are separated by spaces, and are compared exactly as written."));
   const kept = ["case", "spaces", "punctuation"].map((name) => {
     return checkbox(`keep-${name}`, `with ${name}`, rubric.keep.includes(name), (isKept) => draft.edit(() => (rubric.keep = withOrWithout(rubric.keep, name, isKept))));
   });

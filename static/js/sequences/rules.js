@@ -29,7 +29,7 @@ export function rulesCard(draft, { scale }) {
     draft.edit(() => rules.push({ score, when: "match(1) AND NOT mismatch" }));
     byId(`rule-${rules.length - 1}-score`).focus();
   };
-  const lowest = help(`The highest score whose rule holds is given, or else ${draft.rubric.min_score}.`);
+  const lowest = help(`A response gets the highest score whose rule it meets. If it meets none, it gets ${draft.rubric.min_score}.`);
   return card("Rules", button("add-rule", "Add a rule", add), lowest, rules.map((rule, at) => ruleForm(draft, rule, at, scale)));
 }
 

@@ -49,7 +49,7 @@ function typing(draft) {
     const follow = following(draft.languageSettings.stimulus, field.value);
     for (const kind of Object.keys(KINDS)) {
       const kept = follow(draft.languageSettings[kind]);
-      if (kept.length < draft.languageSettings[kind].length) say("A mark is gone, because its words are. Mark it again, or undo.");
+      if (kept.length < draft.languageSettings[kind].length) say("A mark was removed, because its words are no longer in the text. Mark it again, or undo.");
       draft.languageSettings[kind] = kept;
     }
     for (const reference of references) if (reference.language === language) reference.spans = follow(reference.spans);
@@ -64,7 +64,7 @@ function typing(draft) {
     draft.edit((rubric) => delete rubric.languages[language]);
     say(`${language} is removed.`, { undo: () => draft.undo(), until: draft });
   };
-  const hint = help("Paste it exactly as students saw it: their spans count its characters.");
+  const hint = help("Paste it exactly as students saw it. Their highlights are stored as positions in this text, so every character counts.");
   return [field, hint, row(button("stimulus-done", "Mark it", done, { className: "primary" }), link("remove-language", `Remove ${language}`, remove))];
 }
 
@@ -104,7 +104,7 @@ function marking(draft) {
     move.onpointerdown = hold;
     const remove = link(`remove-${kind}-${at}`, "Remove", () => {
       draft.edit(() => languageSettings[kind].splice(at, 1));
-      if (kind !== "maximum" && at < languageSettings[kind].length) say(`The later ones in ${language} have new numbers. Keep their order the same in every language.`);
+      if (kind !== "maximum" && at < languageSettings[kind].length) say(`The later marks in ${language} have new numbers. Keep their order the same in every language.`);
     }, `Remove ${title}`);
     const raise = kind !== "maximum" && at > 0 && link(`raise-${kind}-${at}`, "Move up", () => draft.edit(() => languageSettings[kind].splice(at - 1, 2, span, languageSettings[kind][at - 1])), `Move up ${title}`);
     const quote = element("span", { className: "response", lang: language, dir: "auto" }, textAt(languageSettings.stimulus, span));

@@ -1,12 +1,13 @@
-// Δ by human score, with a line that is dragged to set the tolerance.
+// Each response's difference from the closest right answer, by human score, with a line that is dragged to set the tolerance.
 import { byId, element } from "../dom.js";
 import { say } from "../drafts/notices.js";
+import { plural } from "../plural.js";
 import { setTolerance, toleranceLanguages } from "./rescue.js";
 
 const LOOKS = {
   Rescued: { symbol: "circle", color: "#2e9d5b" },
   "Not rescued": { symbol: "circle-open", color: "#7d8696" },
-  "Held back": { symbol: "x", color: "#d18a00" },
+  "Sent to a rater": { symbol: "x", color: "#d18a00" },
 };
 const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;"); // plotly reads tags in labels.
 const scattered = (seed) => (((seed * 0.618) % 1) - 0.5) * 0.6;
@@ -36,7 +37,7 @@ export class ToleranceChart {
 
   #learn() {
     const { tolerance, languages, cases } = this.#answer.learned;
-    if (!cases) return say("No response that fails the strict rule has a human score to learn from.");
+    if (!cases) return say("There is nothing to learn from yet. People must first score some of the responses that get no credit without rescue.");
     this.draft.edit((rubric) => {
       for (const tag of ["", ...Object.keys(rubric.languages)]) setTolerance(rubric, tag, tag ? null : (tolerance ?? 0));
       for (const [tag, value] of Object.entries(languages)) setTolerance(rubric, tag, value);
@@ -52,14 +53,14 @@ export class ToleranceChart {
     const { rubric } = this.draft;
     const tags = toleranceLanguages(this.draft, this.state);
     const scope = tags.includes(this.#scope) ? this.#scope : "";
-    byId("cut-scope").replaceChildren(...["", ...tags].map((tag) => element("option", { value: tag, selected: tag === scope }, tag || "The item")));
+    byId("cut-scope").replaceChildren(...["", ...tags].map((tag) => element("option", { value: tag, selected: tag === scope }, tag || "All languages")));
     byId("cut-scope").hidden = tags.length < 2;
     const tolerance = rubric.languages[scope]?.tolerance ?? rubric.tolerance;
     byId("cut").value = tolerance ?? 0;
     byId("cut-value").value = tolerance ?? "none";
     const inScope = ({ edition }) => (scope ? edition === scope : rubric.languages[edition]?.tolerance == null);
     const isWithin = ({ delta }) => tolerance !== null && delta <= tolerance + 1e-9;
-    const kinds = Map.groupBy(answer.points.filter(inScope), (point) => (!isWithin(point) ? "Not rescued" : point.isGuarded ? "Held back" : "Rescued"));
+    const kinds = Map.groupBy(answer.points.filter(inScope), (point) => (!isWithin(point) ? "Not rescued" : point.isGuarded ? "Sent to a rater" : "Rescued"));
     this.#describe(answer.rescuable.filter(inScope).filter(isWithin), answer.points.length);
     Plotly.react(chart, this.#traces(kinds), this.#layout(tolerance ?? 0), { responsive: true, displayModeBar: false, showSendToCloud: false, edits: { shapePosition: true } });
     if (this.#isListening) return;
@@ -71,8 +72,8 @@ export class ToleranceChart {
   #describe(rescued, drawn) {
     const count = (test) => rescued.filter(test).reduce((sum, point) => sum + point.count, 0);
     const [all, unscored, rightly] = [() => true, ({ isRight }) => isRight === null, ({ isRight }) => isRight].map(count);
-    byId("cut-effect").textContent = `This cut rescues ${all}: ${rightly} rightly, ${all - unscored - rightly} wrongly, and ${unscored} with no human score.`;
-    if (drawn === this.state.mostPoints) byId("cut-effect").append(` The chart has the ${drawn} commonest.`);
+    byId("cut-effect").textContent = `This tolerance rescues ${plural(all, "response")}: ${rightly} rightly, ${all - unscored - rightly} wrongly, and ${unscored} with no human score.`;
+    if (drawn === this.state.mostPoints) byId("cut-effect").append(` The chart shows only the ${drawn} commonest responses.`);
   }
 
   #traces(kinds) {
@@ -85,7 +86,7 @@ export class ToleranceChart {
         x: points.map(({ delta }) => delta),
         y: points.map(({ human, response }) => (human ?? unscored) + scattered(response)),
         customdata: points.map(({ response }) => response),
-        hovertext: points.map(({ text, count, delta }) => `${asText(text)}<br>Δ ${delta.toFixed(3)}, ${count} ×`),
+        hovertext: points.map(({ text, count, delta }) => `${asText(text)}<br>Differs by ${delta.toFixed(3)} · ${plural(count, "response")}`),
         hoverinfo: "text",
         marker: { ...look, opacity: 0.8, size: points.map(({ count }) => Math.min(5 + 2 * Math.sqrt(count), 20)) },
       };
@@ -105,7 +106,7 @@ export class ToleranceChart {
       font: { color },
       showlegend: true,
       legend: { orientation: "h", y: 1, yanchor: "bottom" },
-      xaxis: { ...axis, title: { text: "Δ to the nearest true response" }, range: [-0.02, 1.02] },
+      xaxis: { ...axis, title: { text: "Difference from the closest right answer (Δ)" }, range: [-0.02, 1.02] },
       yaxis: { ...axis, title: { text: "Human score" }, range: [scale[0] - 1.5, scale.at(-1) + 0.5], tickvals: [scale[0] - 1, ...scale], ticktext: ["none", ...scale] },
       shapes: [line],
     };
