@@ -11,7 +11,7 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
-/** Runs a change to the page, and gives the focus back to the element that now has the same id, or else to `fallback`. */
+/** Changes the page, and gives the focus back to the element that now has the same id, or else to `fallback`. */
 export function keepingFocus(change, fallback = () => null) {
   const focused = document.activeElement;
   change();

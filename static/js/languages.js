@@ -38,4 +38,7 @@ function draw() {
 
 await draw();
 dark.addEventListener("change", draw);
-chart.on("plotly_click", ({ points: [{ pointIndex: [row, column] }] }) => urls[row][column] && location.assign(urls[row][column]));
+chart.on(
+  "plotly_click",
+  ({ points: [{ pointIndex: [row, column] }] }) => urls[row][column] && location.assign(urls[row][column]),
+);

@@ -12,7 +12,9 @@ function showDrift() {
   if (!notice) return;
   const held = [...form.querySelectorAll('[name^="column:"], [name="locks"]:checked')].map((input) => input.value);
   const chips = [...notice.querySelectorAll("[data-trait]")];
-  for (const chip of chips) chip.hidden = held.includes(chip.dataset.trait) || held.includes(`traits.${chip.dataset.trait}`);
+  for (const chip of chips) {
+    chip.hidden = held.includes(chip.dataset.trait) || held.includes(`traits.${chip.dataset.trait}`);
+  }
   notice.hidden = chips.every((chip) => chip.hidden);
 }
 

@@ -16,10 +16,23 @@ function temperatureTicks(steps) {
 function draw(steps) {
   scheme.onchange = () => draw(steps);
   const restarts = [...Map.groupBy(steps, (step) => step.restart)].sort(([a], [b]) => a - b);
-  const line = (restartSteps, field) => ({ x: restartSteps.map((step) => step.iteration), y: restartSteps.map((step) => step[field]), mode: "lines" });
+  const line = (restartSteps, field) => ({
+    x: restartSteps.map((step) => step.iteration),
+    y: restartSteps.map((step) => step[field]),
+    mode: "lines",
+  });
   const traces = restarts.flatMap(([restart, restartSteps]) => {
-    const look = { name: `Restart ${restart + 1}`, legendgroup: `${restart}`, line: { color: COLOURS[restart % COLOURS.length], width: 1.5 } };
-    return [{ ...line(restartSteps, "objective"), ...look }, { ...line(restartSteps, "temperature"), ...look, yaxis: "y2", showlegend: false }];
+    const look = {
+      name: `Restart ${restart + 1}`,
+      legendgroup: `${restart}`,
+      line: { color: COLOURS[restart % COLOURS.length], width: 1.5 },
+    };
+    return [{ ...line(restartSteps, "objective"), ...look }, {
+      ...line(restartSteps, "temperature"),
+      ...look,
+      yaxis: "y2",
+      showlegend: false,
+    }];
   });
   const grid = { gridcolor: "rgba(128, 138, 158, 0.2)", zeroline: false, automargin: true };
   const layout = {
@@ -30,7 +43,13 @@ function draw(steps) {
     legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
     xaxis: { ...grid, title: { text: "Steps of the search (iterations)" }, anchor: "y2", rangemode: "nonnegative" },
     yaxis: { ...grid, title: { text: "Fit to the human scores<br>(objective)" }, domain: [0.34, 1] },
-    yaxis2: { ...grid, title: { text: "Randomness<br>(temperature)" }, domain: [0, 0.26], type: "log", ...temperatureTicks(steps) },
+    yaxis2: {
+      ...grid,
+      title: { text: "Randomness<br>(temperature)" },
+      domain: [0, 0.26],
+      type: "log",
+      ...temperatureTicks(steps),
+    },
   };
   Plotly.react(chart, traces, layout, { responsive: true, displayModeBar: false, showSendToCloud: false });
 }
@@ -42,7 +61,9 @@ function describe(run) {
 
 function timeLeft(seconds) {
   if (seconds === null) return "";
-  return seconds < 90 ? `About ${plural(Math.max(seconds, 1), "second")} left` : `About ${Math.round(seconds / 60)} minutes left`;
+  return seconds < 90
+    ? `About ${plural(Math.max(seconds, 1), "second")} left`
+    : `About ${Math.round(seconds / 60)} minutes left`;
 }
 
 async function follow() {

@@ -15,7 +15,12 @@ export function say(text, { undo, until } = {}) {
     clear();
     undo();
   };
-  const message = element("div", { className: "row" }, element("span", {}, text), undo && element("button", { className: "link", onclick }, "Take it back"));
+  const message = element(
+    "div",
+    { className: "row" },
+    element("span", {}, text),
+    undo && element("button", { className: "link", onclick }, "Take it back"),
+  );
   notice.replaceChildren(message);
   until?.addEventListener("change", () => message.remove(), { once: true });
   clearTimeout(timer);

@@ -1,6 +1,6 @@
 // Keeps an editor's preview up to date. The server does all the scoring, and sends HTML that it escaped.
 import { byId, keepingFocus } from "../dom.js";
-import { RETRY_AFTER, debounced, request, serially } from "../http.js";
+import { debounced, request, RETRY_AFTER, serially } from "../http.js";
 
 /** Posts the draft as it is now, saved or not, with more `fields`, and gives the server's answer. */
 export function postDraft(url, draft, fields) {
@@ -17,8 +17,9 @@ export class PreviewLoop {
   #drawn = {};
 
   /**
-   * `load` gives the server's answer, or null if that is not to be shown. `parts` are the ids of the elements whose HTML
-   * the answer holds, and `show` draws the rest of it. `delay` is how many milliseconds `refreshSoon` waits for more changes.
+   * `load` gives the server's answer, or null if that is not to be shown.
+   * `parts` are the ids of the elements whose HTML the answer holds, and `show` draws the rest of it.
+   * `delay` is how many milliseconds `refreshSoon` waits for more changes.
    */
   constructor(draft, options) {
     this.#options = options;

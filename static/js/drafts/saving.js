@@ -1,5 +1,5 @@
 // Saves the draft as it changes. Work that cannot be saved stays on the page, with a way to keep it.
-import { RETRY_AFTER, debounced, request, serially } from "../http.js";
+import { debounced, request, RETRY_AFTER, serially } from "../http.js";
 import { say } from "./notices.js";
 
 const CONFLICT = 409;

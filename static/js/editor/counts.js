@@ -9,11 +9,20 @@ const VERBS = { mended: "mend", broken: "break", changed: "change" };
 
 /** A count that shows its responses when pressed. `filter` is what the preview is asked for, and `label` names it. */
 export function countButton(text, description, filter, label, properties = {}) {
-  return element("button", { className: "link", title: description, "aria-label": description, "data-filter": JSON.stringify(filter), "data-label": label, ...properties }, text);
+  return element("button", {
+    className: "link",
+    title: description,
+    "aria-label": description,
+    "data-filter": JSON.stringify(filter),
+    "data-label": label,
+    ...properties,
+  }, text);
 }
 
 function nameOf(path, part) {
-  const text = levelOf(path) === "rule" ? [Object.values(part).find((value) => typeof value === "string" || Array.isArray(value))].flat().join(" … ") : part.name;
+  const text = levelOf(path) === "rule"
+    ? [Object.values(part).find((value) => typeof value === "string" || Array.isArray(value))].flat().join(" … ")
+    : part.name;
   return text ? `“${text}”` : `this ${levelOf(path)}`;
 }
 
@@ -27,30 +36,53 @@ function removal(path, name, counts) {
       { rule: path, effect },
       `${effect[0].toUpperCase()}${effect.slice(1)} by removing ${name}`,
       { id: `${path}:${effect}`, className: `link ${counts[effect] ? effect : "none"}`, tabIndex: -1 },
-    ),
+    )
   );
 }
 
 function countButtons(path, part, report, { scale, rated }) {
   const name = nameOf(path, part);
   const verb = levelOf(path) === "trait" ? "Earned by" : "Found in";
-  const all = countButton(`${report.total}`, `${verb} ${plural(report.total, "response")}`, { rule: path }, `With ${name}`, { id: `${path}:count`, className: "link count" });
+  const all = countButton(
+    `${report.total}`,
+    `${verb} ${plural(report.total, "response")}`,
+    { rule: path },
+    `With ${name}`,
+    { id: `${path}:count`, className: "link count" },
+  );
   const cells = scale.map((score, at) => {
     const count = report.byScore[at];
     const description = `${verb} ${count} of the ${rated[at]} that people scored ${score}`;
-    const properties = { id: `${path}:at-${score}`, className: `link share${count ? "" : " none"}`, tabIndex: -1, "data-score": score };
-    const cell = countButton(`${count}`, description, { rule: path, human: score }, `With ${name}, human ${score}`, properties);
+    const properties = {
+      id: `${path}:at-${score}`,
+      className: `link share${count ? "" : " none"}`,
+      tabIndex: -1,
+      "data-score": score,
+    };
+    const cell = countButton(
+      `${count}`,
+      description,
+      { rule: path, human: score },
+      `With ${name}, human ${score}`,
+      properties,
+    );
     cell.style.setProperty("--share", `${(100 * count) / (rated[at] || 1)}%`);
     return cell;
   });
-  return [all, ...(rated.some(Boolean) ? cells : []), element("span", { className: "removal" }, removal(path, name, report.ifRemoved))];
+  return [
+    all,
+    ...(rated.some(Boolean) ? cells : []),
+    element("span", { className: "removal" }, removal(path, name, report.ifRemoved)),
+  ];
 }
 
 /** A part that is alone in its parent stands or falls with it, so the parent's remark is not repeated. */
 function remarkOn(path, part, report, siblings, givesFeedback) {
   const level = levelOf(path);
   if (!report.isUsed) return level === "group" && !part.length ? "This group is empty, so it is ignored" : "";
-  if (!report.total) return level === "rule" || (level === "evidence" && part.equations.length > 1) ? "Matches nothing" : "";
+  if (!report.total) {
+    return level === "rule" || (level === "evidence" && part.equations.length > 1) ? "Matches nothing" : "";
+  }
   if (level !== "evidence" && level !== "trait" && siblings < 2) return "";
   if (!report.ifRemoved.changed) return givesFeedback ? "" : "Adds nothing";
   return report.isHarmful && level !== "trait" ? "Does more harm than good" : "";
@@ -61,8 +93,13 @@ function writeReading(draft, form, path, { problem, readAs, accepts, fits }, fou
   const isBlank = [...form.querySelectorAll(".line input")].every((field) => !field.value);
   const [groupPath, index] = splitPath(path);
   const group = partAt(draft.rubric, groupPath);
-  const remedy = (label, act) => element("button", { id: `${path}:mend`, className: "link", onclick: () => act(draft, group, index) }, label);
-  const allowance = group[index]?.near ? "words in between and typing errors, as in " : group[index]?.phrase ? "other word endings and typing errors, as in " : "";
+  const remedy = (label, act) =>
+    element("button", { id: `${path}:mend`, className: "link", onclick: () => act(draft, group, index) }, label);
+  const allowance = group[index]?.near
+    ? "words in between and typing errors, as in "
+    : group[index]?.phrase
+    ? "other word endings and typing errors, as in "
+    : "";
   const examples = accepts.length > 0 && `also accepts ${allowance}${accepts.join(" · ")}`;
   const reading = [readAs && `Read as ${readAs}`, examples].filter(Boolean).join("; ");
   input?.setAttribute("aria-invalid", Boolean(problem) && !isBlank);
@@ -70,7 +107,10 @@ function writeReading(draft, form, path, { problem, readAs, accepts, fits }, fou
     ...[
       found && element("b", { className: "remark" }, `⚠ ${found}. `),
       problem ? !isBlank && element("span", { className: "problem" }, problem) : reading.replace(/^a/, "A"),
-      problem && (listsAlternatives(group[index]) ? remedy("Make a rule of each", splitAlternatives) : fits === "phrase" && remedy("Make it a phrase", makePhrase)),
+      problem &&
+      (listsAlternatives(group[index])
+        ? remedy("Make a rule of each", splitAlternatives)
+        : fits === "phrase" && remedy("Make it a phrase", makePhrase)),
     ].filter(Boolean),
   );
 }
@@ -85,7 +125,10 @@ function heading({ scale, rated }) {
       { className: "tally" },
       cell("All", "With or without a human score"),
       scores.map((score, at) => cell(`${score}`, `People gave ${score} to ${plural(rated[at], "response")}`)),
-      element("span", { className: "removal", title: "How many scores would come to agree with the human score (+), and how many would stop agreeing (−)" }, "If removed"),
+      element("span", {
+        className: "removal",
+        title: "How many scores would come to agree with the human score (+), and how many would stop agreeing (−)",
+      }, "If removed"),
     ),
   ];
 }
@@ -105,7 +148,9 @@ export class PartCounts {
     for (const [path, report] of Object.entries({ ...preview.parts, ...preview.rules })) {
       this.#reports.set(partAt(this.draft.rubric, path), { problem: preview.problems[path], ...report });
     }
-    document.getElementById("tally-heading").replaceChildren(...(preview.hasResponses ? heading({ ...preview, scale: this.scale }) : []));
+    document.getElementById("tally-heading").replaceChildren(
+      ...(preview.hasResponses ? heading({ ...preview, scale: this.scale }) : []),
+    );
     this.write();
   }
 
@@ -123,11 +168,14 @@ export class PartCounts {
     const counts = form.querySelector(".tally");
     const shown = JSON.stringify([report, rated, nameOf(path, part)]);
     // Left alone if nothing changed, so that a press that has begun on a count still lands.
-    if (counts.shown !== shown) counts.replaceChildren(...(hasResponses ? countButtons(path, part, report, { scale: this.scale, rated }) : []));
+    if (counts.shown !== shown) {
+      counts.replaceChildren(...(hasResponses ? countButtons(path, part, report, { scale: this.scale, rated }) : []));
+    }
     counts.shown = shown;
     counts.classList.toggle("unused", !report.isUsed);
     const siblings = partAt(this.draft.rubric, splitPath(path)[0]).length;
-    const givesFeedback = path.includes("negative") && Boolean(partAt(this.draft.rubric, path.split(".", 4).join(".")).feedback);
+    const givesFeedback = path.includes("negative") &&
+      Boolean(partAt(this.draft.rubric, path.split(".", 4).join(".")).feedback);
     const found = hasResponses ? remarkOn(path, part, report, siblings, givesFeedback) : "";
     if (levelOf(path) === "rule") return writeReading(this.draft, form, path, report, found);
     const line = form.querySelector(".finding");

@@ -1,6 +1,6 @@
 // The rubric being edited and its pins.
 import { UndoableDraft } from "../drafts/history.js";
-import { SIDES, allParts, newId, partAt, pathOf } from "./parts.js";
+import { allParts, newId, partAt, pathOf, SIDES } from "./parts.js";
 
 const ids = new WeakMap();
 const idOf = (part) => ids.get(part) ?? ids.set(part, Symbol()).get(part);
@@ -22,14 +22,21 @@ function complete(rubric) {
 // A pin names its traits when stored, and also knows them by id here, so that it follows one that is renamed.
 // What it expects of a trait that is gone is kept, so that the loss shows.
 function openedPin(pin, traits) {
-  const expected = Object.entries(pin.traits).map(([name, earned]) => ({ id: traits.find((trait) => trait.name === name)?.id, name, earned }));
+  const expected = Object.entries(pin.traits).map(([name, earned]) => ({
+    id: traits.find((trait) => trait.name === name)?.id,
+    name,
+    earned,
+  }));
   return { ...pin, traits: expected };
 }
 
 function storedPin(pin, traits) {
   const now = (id) => traits.find((trait) => trait.id === id);
   const goneFirst = pin.traits.toSorted((a, b) => Boolean(now(a.id)) - Boolean(now(b.id)));
-  return { ...pin, traits: Object.fromEntries(goneFirst.map(({ id, name, earned }) => [now(id)?.name ?? name, earned])) };
+  return {
+    ...pin,
+    traits: Object.fromEntries(goneFirst.map(({ id, name, earned }) => [now(id)?.name ?? name, earned])),
+  };
 }
 
 export class Draft extends UndoableDraft {
@@ -48,7 +55,7 @@ export class Draft extends UndoableDraft {
     };
   }
 
-  /** Gives an object whose `path` is wherever the part has got to, through moves and undos. Undefined once it is gone. */
+  /** Gives an object whose `path` is where the part is now, after moves and undos. Undefined once it is gone. */
   follow(path) {
     const draft = this;
     const id = idOf(partAt(this.rubric, path));

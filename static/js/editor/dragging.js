@@ -38,7 +38,8 @@ export function allowDragging(pane, draft) {
     place.node.dataset.drop = place.edge;
   });
   pane.addEventListener("drop", (event) => {
-    const [path, place] = [dragged, dragged && landing(draft, levelOf(dragged), event)];
+    const path = dragged;
+    const place = dragged && landing(draft, levelOf(dragged), event);
     dragged = null;
     if (!place) return;
     event.preventDefault();

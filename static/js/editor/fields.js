@@ -15,7 +15,15 @@ export class Fields {
   text(id, owner, key, label, properties = {}) {
     const keyNow = () => (typeof key === "function" ? key() : key);
     const oninput = (event) => this.draft.type(id, () => (owner[keyNow()] = event.target.value));
-    return element("input", { id, value: owner[keyNow()] ?? "", maxLength: 200, "aria-label": label, autocomplete: "off", oninput, ...properties });
+    return element("input", {
+      id,
+      value: owner[keyNow()] ?? "",
+      maxLength: 200,
+      "aria-label": label,
+      autocomplete: "off",
+      oninput,
+      ...properties,
+    });
   }
 
   /** A number that is empty or out of range is marked, and the last good one stays in force. */
@@ -29,7 +37,16 @@ export class Fields {
       target.value = owner[key] ?? fallback;
       target.removeAttribute("aria-invalid");
     };
-    return element("input", { id, type: "number", required: true, value: owner[key] ?? fallback, "aria-label": label, oninput, onblur, ...limits });
+    return element("input", {
+      id,
+      type: "number",
+      required: true,
+      value: owner[key] ?? fallback,
+      "aria-label": label,
+      oninput,
+      onblur,
+      ...limits,
+    });
   }
 
   /** `options` are pairs of value and label. */
@@ -41,7 +58,12 @@ export class Fields {
 
   tick(id, owner, key, label) {
     const onchange = (event) => this.draft.restructure(() => void (owner[key] = event.target.checked));
-    return element("label", {}, element("input", { id, type: "checkbox", checked: Boolean(owner[key]), onchange }), ` ${label}`);
+    return element(
+      "label",
+      {},
+      element("input", { id, type: "checkbox", checked: Boolean(owner[key]), onchange }),
+      ` ${label}`,
+    );
   }
 
   add(listPath, list, label, make, control = "") {
@@ -58,7 +80,14 @@ export class Fields {
     const level = levelOf(path);
     const handle = element(
       "button",
-      { id: `${path}:menu`, className: "link handle", draggable: true, "aria-haspopup": "menu", "aria-label": `Arrange this ${level}`, title: "Drag to move, or click for more" },
+      {
+        id: `${path}:menu`,
+        className: "link handle",
+        draggable: true,
+        "aria-haspopup": "menu",
+        "aria-label": `Arrange this ${level}`,
+        title: "Drag to move, or click for more",
+      },
       "⠿",
     );
     handle.onclick = () => openMenu(handle, this.draft, path, this.suggest);
@@ -69,7 +98,12 @@ export class Fields {
       handle,
       element("div", { className: "row" }, ...fields),
       element("div", { className: "tally" }),
-      element("button", { className: "link remove", title: label, "aria-label": label, onclick: () => remove(this.draft, path) }, "×"),
+      element("button", {
+        className: "link remove",
+        title: label,
+        "aria-label": label,
+        onclick: () => remove(this.draft, path),
+      }, "×"),
     );
   }
 }

@@ -10,7 +10,8 @@ const word = (text) => element("span", { className: "word" }, text);
 const additions = (...children) => element("div", { className: "additions" }, ...children);
 
 const remark = () => element("p", { className: "finding" });
-const part = (className, path, label, ...children) => element("div", { className, role: "group", "aria-label": label, "data-part": path }, ...children);
+const part = (className, path, label, ...children) =>
+  element("div", { className, role: "group", "aria-label": label, "data-part": path }, ...children);
 
 function groupForm(fields, listPath, evidence, index) {
   const path = `${listPath}.${index}`;
@@ -45,17 +46,25 @@ function evidenceForm(fields, listPath, list, index, isNegative) {
       path,
       word(isNegative ? "Unless it has" : index ? "Or if it has" : "If it has"),
       groupsNeeded(fields, path, evidence),
-      fields.text(`${path}:name`, evidence, "name", "Name of the evidence", { className: "name", placeholder: "Name this evidence" }),
+      fields.text(`${path}:name`, evidence, "name", "Name of the evidence", {
+        className: "name",
+        placeholder: "Name this evidence",
+      }),
     ),
     remark(),
     evidence.equations.map((_, at) => groupForm(fields, groups, evidence, at)),
     additions(fields.add(groups, evidence.equations, "and another group", () => [newRule()])),
-    isNegative && fields.text(`${path}:feedback`, evidence, "feedback", "Feedback when this is found", { ...MESSAGE, placeholder: "Feedback to a student who does this" }),
+    isNegative &&
+      fields.text(`${path}:feedback`, evidence, "feedback", "Feedback when this is found", {
+        ...MESSAGE,
+        placeholder: "Feedback to a student who does this",
+      }),
   );
 }
 
 function feedbackForm(fields, path, trait) {
-  const field = (key, label) => element("label", {}, `If ${label}`, fields.text(`${path}:${key}`, trait, key, `Feedback if ${label}`, MESSAGE));
+  const field = (key, label) =>
+    element("label", {}, `If ${label}`, fields.text(`${path}:${key}`, trait, key, `Feedback if ${label}`, MESSAGE));
   const ontoggle = ({ target }) => feedbackShown[target.open ? "add" : "delete"](trait.id);
   const written = [trait.feedback, trait.feedback_if_earned].filter(Boolean).length;
   return element(
@@ -69,7 +78,8 @@ function feedbackForm(fields, path, trait) {
 function traitForm(fields, traits, index) {
   const path = `traits.${index}`;
   const trait = traits[index];
-  const side = (key) => trait[key].map((_, at) => evidenceForm(fields, `${path}.${key}`, trait[key], at, key === "negative_evidence"));
+  const side = (key) =>
+    trait[key].map((_, at) => evidenceForm(fields, `${path}.${key}`, trait[key], at, key === "negative_evidence"));
   const addEvidence = (key, label) => fields.add(`${path}.${key}`, trait[key], label, () => newEvidence());
   return part(
     `card trait trait-${index % TRAIT_COLOURS}`,
@@ -77,14 +87,20 @@ function traitForm(fields, traits, index) {
     `Trait ${index + 1}`,
     fields.line(
       path,
-      fields.text(`${path}:name`, trait, "name", "Name of the trait", { className: "name", placeholder: "Name this trait" }),
+      fields.text(`${path}:name`, trait, "name", "Name of the trait", {
+        className: "name",
+        placeholder: "Name this trait",
+      }),
       fields.number(`${path}:points`, trait, "points", "Points", { fallback: 1, min: 1, max: 100 }),
       "pt",
     ),
     remark(),
     side("positive_evidence"),
     side("negative_evidence"),
-    additions(addEvidence("positive_evidence", "or other evidence"), addEvidence("negative_evidence", "unless (negative evidence)")),
+    additions(
+      addEvidence("positive_evidence", "or other evidence"),
+      addEvidence("negative_evidence", "unless (negative evidence)"),
+    ),
     feedbackForm(fields, path, trait),
   );
 }
@@ -92,12 +108,29 @@ function traitForm(fields, traits, index) {
 export function rubricForm(fields) {
   const { rubric } = fields.draft;
   const { traits } = rubric;
-  const newTrait = () => ({ id: newId(), name: freeName(traits, "Trait", traits.length + 1), positive_evidence: [newEvidence()], negative_evidence: [] });
-  const buttons = [fields.add("traits", traits, "Add a trait", newTrait, "name"), fields.suggestions("", "Suggest rules")];
+  const newTrait = () => ({
+    id: newId(),
+    name: freeName(traits, "Trait", traits.length + 1),
+    positive_evidence: [newEvidence()],
+    negative_evidence: [],
+  });
+  const buttons = [
+    fields.add("traits", traits, "Add a trait", newTrait, "name"),
+    fields.suggestions("", "Suggest rules"),
+  ];
   for (const button of buttons) button.className = "";
-  const start = fields.number("rubric:min_score", rubric, "min_score", "Score with no trait earned", { fallback: 0, min: -100, max: 100 });
+  const start = fields.number("rubric:min_score", rubric, "min_score", "Score with no trait earned", {
+    fallback: 0,
+    min: -100,
+    max: 100,
+  });
   return [
     ...traits.map((_, index) => traitForm(fields, traits, index)),
-    element("div", { className: "row spread" }, element("div", { className: "row" }, buttons), element("label", { className: "row base-score" }, "Score with no trait earned", start)),
+    element(
+      "div",
+      { className: "row spread" },
+      element("div", { className: "row" }, buttons),
+      element("label", { className: "row base-score" }, "Score with no trait earned", start),
+    ),
   ];
 }

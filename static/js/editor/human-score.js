@@ -3,7 +3,10 @@ import { byId } from "../dom.js";
 import { request } from "../http.js";
 import { say } from "../drafts/notices.js";
 
-const [dialog, note, trouble, withdraw] = ["dialog", "note", "trouble", "withdraw"].map((end) => byId(`rescore-${end}`));
+const dialog = byId("rescore-dialog");
+const note = byId("rescore-note");
+const trouble = byId("rescore-trouble");
+const withdraw = byId("rescore-withdraw");
 
 /** Gives the function that opens the dialog on a response. `changed` is called after each change. */
 export function humanScoreDialog({ correctionUrl, referralUrl }, changed) {
@@ -20,7 +23,10 @@ export function humanScoreDialog({ correctionUrl, referralUrl }, changed) {
     if (name === "withdraw") return takeBack(url);
     if (name === "judgement" && value === opened.human) return say(`Its human score is ${value} already.`);
     await request(url, "POST", name === "judgement" ? { score: value } : { note: note.value });
-    say(`Response ${opened.key} ${name === "judgement" ? `now has the human score ${value}` : "is sent to the raters"}.`, { undo: () => takeBack(url) });
+    say(
+      `Response ${opened.key} ${name === "judgement" ? `now has the human score ${value}` : "is sent to the raters"}.`,
+      { undo: () => takeBack(url) },
+    );
     changed();
   }
 
@@ -38,7 +44,9 @@ export function humanScoreDialog({ correctionUrl, referralUrl }, changed) {
   return (article) => {
     opened = { ...article.dataset };
     dialog.querySelector(".quoted").replaceChildren(article.querySelector(".response").cloneNode(true));
-    for (const button of dialog.querySelectorAll(".score-button")) button.classList.toggle("current", button.value === opened.human);
+    for (const button of dialog.querySelectorAll(".score-button")) {
+      button.classList.toggle("current", button.value === opened.human);
+    }
     note.value = trouble.textContent = "";
     withdraw.hidden = !("sent" in opened);
     dialog.showModal();

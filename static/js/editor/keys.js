@@ -10,9 +10,13 @@ function onPart(draft, event) {
   const path = target.closest("[data-part]")?.dataset.part;
   const step = { ArrowUp: -1, ArrowDown: 1 }[key];
   if (!path) return null;
-  if (event.altKey && step && !target.matches("select")) return () => shift(draft, path, step, target.id.slice(path.length + 1));
+  if (event.altKey && step && !target.matches("select")) {
+    return () => shift(draft, path, step, target.id.slice(path.length + 1));
+  }
   if ((event.ctrlKey || event.metaKey) && key.toLowerCase() === "d") return () => duplicate(draft, path);
-  if (key === "Enter" && target.matches(".rule input")) return () => addAfter(draft, event.shiftKey ? splitPath(path)[0] : path);
+  if (key === "Enter" && target.matches(".rule input")) {
+    return () => addAfter(draft, event.shiftKey ? splitPath(path)[0] : path);
+  }
   return null;
 }
 
@@ -41,7 +45,8 @@ function betweenPanes({ ctrlKey, metaKey, key, target }) {
 
 export function listenToKeys(draft) {
   document.addEventListener("keydown", (event) => {
-    const act = event.key && !event.isComposing && (onPart(draft, event) || amongCounts(event) || throughHistory(draft, event) || betweenPanes(event));
+    const act = event.key && !event.isComposing &&
+      (onPart(draft, event) || amongCounts(event) || throughHistory(draft, event) || betweenPanes(event));
     if (!act) return;
     event.preventDefault();
     act();

@@ -38,7 +38,8 @@ function draw({ path, control } = {}) {
     counts.write();
   }, nearestField);
   const part = path && pane.querySelector(`[data-part="${path}"]`);
-  const field = part && (byId(`${path}:${control}`) ?? part.querySelector(".rule input") ?? part.querySelector("button"));
+  const field = part &&
+    (byId(`${path}:${control}`) ?? part.querySelector(".rule input") ?? part.querySelector("button"));
   field?.focus();
   if (control === "name") field?.select?.();
 }
@@ -46,7 +47,8 @@ function draw({ path, control } = {}) {
 draft.addEventListener("restructure", (event) => draw(event.detail));
 
 preview.addEventListener("answer", ({ detail }) => {
-  const follow = ([path, { fits }]) => followText(pane.querySelector(`[data-part="${path}"]`), partAt(draft.rubric, path), fits);
+  const follow = ([path, { fits }]) =>
+    followText(pane.querySelector(`[data-part="${path}"]`), partAt(draft.rubric, path), fits);
   if (Object.entries(detail.rules).filter(follow).length) draft.dispatchEvent(new Event("change"));
   else counts.update(detail);
   pins.update(detail);

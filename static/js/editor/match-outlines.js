@@ -14,14 +14,17 @@ function showTip(match) {
   tip.style.top = `${top - tip.offsetHeight - 4}px`;
 }
 
-const rulesOf = (match) => match.dataset.rules.split(" ").flatMap((path) => [...document.querySelectorAll(`[data-part="${path}"]`)]);
+const rulesOf = (match) =>
+  match.dataset.rules.split(" ").flatMap((path) => [...document.querySelectorAll(`[data-part="${path}"]`)]);
 
 function outline({ target, buttons }) {
   for (const node of document.querySelectorAll(".outlined")) node.classList.remove("outlined");
   const path = target.closest(".line, .rule")?.closest("[data-part]").dataset.part;
   const match = target.closest("[data-rules]");
   const isWithin = (rule) => rule === path || rule.startsWith(`${path}.`);
-  const matches = path ? [...document.querySelectorAll("[data-rules]")].filter((node) => node.dataset.rules.split(" ").some(isWithin)) : [];
+  const matches = path
+    ? [...document.querySelectorAll("[data-rules]")].filter((node) => node.dataset.rules.split(" ").some(isWithin))
+    : [];
   for (const node of match ? rulesOf(match) : matches) node.classList.add("outlined");
   showTip(buttons ? null : match);
 }

@@ -11,13 +11,19 @@ function item(label, keys, act, disabled = false) {
     menu.hidePopover();
     act();
   };
-  return element("button", { role: "menuitem", onclick, disabled }, element("span", {}, label), keys && element("kbd", { "aria-hidden": true }, keys));
+  return element(
+    "button",
+    { role: "menuitem", onclick, disabled },
+    element("span", {}, label),
+    keys && element("kbd", { "aria-hidden": true }, keys),
+  );
 }
 
 function items(draft, path, suggest) {
   const level = levelOf(path);
   const elsewhere = [...lists(draft.rubric)].filter((list) => list.level === level && list.path !== splitPath(path)[0]);
-  const moveTo = (list) => item(`Move to ${list.name}`, "", () => move(draft, path, list.path, partAt(draft.rubric, list.path).length));
+  const moveTo = (list) =>
+    item(`Move to ${list.name}`, "", () => move(draft, path, list.path, partAt(draft.rubric, list.path).length));
   return [
     level !== "rule" && item("Suggest rules", "", () => suggest(path)),
     item("Move up", "Alt ↑", () => shift(draft, path, -1), !canShift(draft, path, -1)),

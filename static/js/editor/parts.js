@@ -23,7 +23,8 @@ export function* lists(rubric) {
       const word = side === "negative_evidence" ? "unless" : "evidence";
       yield { path: `traits.${t}.${side}`, level: "evidence", name: `${trait.name} › ${word}` };
       for (const [e, { name: evidenceName, equations }] of trait[side].entries()) {
-        const [path, name] = [`traits.${t}.${side}.${e}.equations`, `${trait.name} › ${word} ${evidenceName ? `“${evidenceName}”` : e + 1}`];
+        const path = `traits.${t}.${side}.${e}.equations`;
+        const name = `${trait.name} › ${word} ${evidenceName ? `“${evidenceName}”` : e + 1}`;
         yield { path, level: "group", name };
         for (const g of equations.keys()) {
           yield { path: `${path}.${g}`, level: "rule", name: equations.length > 1 ? `${name} › group ${g + 1}` : name };
@@ -34,7 +35,8 @@ export function* lists(rubric) {
 }
 
 /** Pairs of path and part. */
-export const allParts = (rubric) => [...lists(rubric)].flatMap(({ path }) => partAt(rubric, path).map((part, at) => [`${path}.${at}`, part]));
+export const allParts = (rubric) =>
+  [...lists(rubric)].flatMap(({ path }) => partAt(rubric, path).map((part, at) => [`${path}.${at}`, part]));
 
 /** Where a part is now. Undefined if it is gone. */
 export const pathOf = (rubric, part) => allParts(rubric).find(([, other]) => other === part)?.[0];
@@ -68,7 +70,9 @@ export function movePart(rubric, path, listPath, index) {
 export function duplicatePart(rubric, path) {
   const [listPath, index] = splitPath(path);
   const copy = structuredClone(partAt(rubric, path));
-  if (levelOf(path) === "trait") Object.assign(copy, { id: newId(), name: freeName(rubric.traits, copy.name.slice(0, 190), 2) });
+  if (levelOf(path) === "trait") {
+    Object.assign(copy, { id: newId(), name: freeName(rubric.traits, copy.name.slice(0, 190), 2) });
+  }
   partAt(rubric, listPath).splice(index + 1, 0, copy);
   return copy;
 }

@@ -3,14 +3,19 @@ import { byId, element } from "../dom.js";
 import { say } from "../drafts/notices.js";
 import { plural } from "../plural.js";
 
-const [dialog, ticks, badge] = ["pin-dialog", "pin-traits", "pin-badge"].map(byId);
+const dialog = byId("pin-dialog");
+const ticks = byId("pin-traits");
+const badge = byId("pin-badge");
 
 export class Pins {
   #pinning = null;
 
   constructor(draft, mostPins) {
     Object.assign(this, { draft, mostPins });
-    dialog.querySelector("form").addEventListener("submit", ({ submitter }) => submitter.value === "pin" && this.#keep());
+    dialog.querySelector("form").addEventListener(
+      "submit",
+      ({ submitter }) => submitter.value === "pin" && this.#keep(),
+    );
     badge.addEventListener("click", () => byId("pins").scrollIntoView({ block: "start" }));
   }
 
@@ -23,11 +28,19 @@ export class Pins {
   open(article) {
     const { text, language, earned } = article.dataset;
     const pin = this.draft.pins[this.#indexOf(article.dataset)];
-    if (!pin && this.draft.pins.length >= this.mostPins) return say(`A draft can have ${this.mostPins} pins. Unpin one first.`);
+    if (!pin && this.draft.pins.length >= this.mostPins) {
+      return say(`A draft can have ${this.mostPins} pins. Unpin one first.`);
+    }
     this.#pinning = { text, language };
     dialog.querySelector(".quoted").replaceChildren(article.querySelector(".response").cloneNode(true));
-    const tick = (trait, at) => element("input", { type: "checkbox", checked: pin?.traits.find(({ id }) => id === trait.id)?.earned ?? earned[at] === "1" });
-    ticks.replaceChildren(...this.draft.rubric.traits.map((trait, at) => element("label", {}, tick(trait, at), ` ${trait.name}`)));
+    const tick = (trait, at) =>
+      element("input", {
+        type: "checkbox",
+        checked: pin?.traits.find(({ id }) => id === trait.id)?.earned ?? earned[at] === "1",
+      });
+    ticks.replaceChildren(
+      ...this.draft.rubric.traits.map((trait, at) => element("label", {}, tick(trait, at), ` ${trait.name}`)),
+    );
     dialog.showModal();
   }
 
@@ -35,7 +48,10 @@ export class Pins {
     const { pins, rubric } = this.draft;
     const boxes = ticks.querySelectorAll("input");
     const traits = rubric.traits.map(({ id, name }, at) => ({ id, name, earned: boxes[at].checked }));
-    const score = rubric.traits.reduce((sum, trait, at) => sum + (traits[at].earned ? (trait.points ?? 1) : 0), rubric.min_score ?? 0);
+    const score = rubric.traits.reduce(
+      (sum, trait, at) => sum + (traits[at].earned ? (trait.points ?? 1) : 0),
+      rubric.min_score ?? 0,
+    );
     const at = this.#indexOf(this.#pinning);
     this.draft.restructure(() => void (pins[at < 0 ? pins.length : at] = { ...this.#pinning, traits, score }));
   }

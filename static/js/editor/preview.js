@@ -1,8 +1,8 @@
 // Shows what a math draft makes of real responses, and keeps track of which of them are listed.
 import { byId, element } from "../dom.js";
-import { PreviewLoop, postDraft } from "../drafts/preview-loop.js";
+import { postDraft, PreviewLoop } from "../drafts/preview-loop.js";
 
-/** Asks the server about the draft as it stands. Gives null if the draft has moved on, as its paths may then be wrong. */
+/** Asks the server about the draft as it is. Gives null if it has changed since, as the paths may then be wrong. */
 export async function ask(url, draft, fields) {
   const sent = JSON.stringify(draft.content);
   const answer = await postDraft(url, draft, fields);
@@ -11,7 +11,9 @@ export async function ask(url, draft, fields) {
 
 function offerFlags(select, flags) {
   const options = [["", "Any flag or none"], ...flags.map(([value, text, count]) => [value, `${text} (${count})`])];
-  if (options.length !== select.length) select.replaceChildren(...options.map(([value, text]) => element("option", { value }, text)));
+  if (options.length !== select.length) {
+    select.replaceChildren(...options.map(([value, text]) => element("option", { value }, text)));
+  }
   select.hidden = !flags.length;
 }
 
@@ -40,7 +42,11 @@ export class Preview extends EventTarget {
       loop.refreshSoon();
     });
     // What is folded away is fetched only when it is unfolded.
-    document.addEventListener("toggle", ({ target }) => target.matches("[data-unfolds][open]:not([data-explained])") && this.refresh(), true);
+    document.addEventListener(
+      "toggle",
+      ({ target }) => target.matches("[data-unfolds][open]:not([data-explained])") && this.refresh(),
+      true,
+    );
     byId("clear-filter").addEventListener("click", () => this.#narrow({}));
     document.addEventListener("click", ({ target }) => this.#press(target.dataset));
   }
@@ -77,7 +83,12 @@ export class Preview extends EventTarget {
 
   #fields() {
     const unfolded = [...document.querySelectorAll("[data-unfolds][open]")].map((details) => details.dataset.unfolds);
-    return { ...Object.fromEntries(new FormData(this.#view)), page: this.#page, explained: unfolded.join(" "), ...this.#filter };
+    return {
+      ...Object.fromEntries(new FormData(this.#view)),
+      page: this.#page,
+      explained: unfolded.join(" "),
+      ...this.#filter,
+    };
   }
 
   #show(preview) {

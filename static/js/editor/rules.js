@@ -13,8 +13,10 @@ const KINDS = {
 const WRITTEN = { maxLength: 500, spellcheck: false, autocapitalize: "off", dir: "auto" };
 const MOST_NEAR_PARTS = 10;
 
-/** Rules whose kind the author chose, and phrases that became so by their text alone. */
-const [decided, guessed] = [new WeakSet(), new WeakSet()];
+/** Rules whose kind the author chose. */
+const decided = new WeakSet();
+/** Phrases that became so by their text alone. */
+const guessed = new WeakSet();
 /** A length has no text, so the text of the rule that it was waits here. */
 const setAside = new WeakMap();
 
@@ -26,7 +28,9 @@ function converted(from, kind) {
   const content = rule[kindOf(rule)];
   const text = Array.isArray(content) ? content.filter(Boolean).join(" ") : typeof content === "string" ? content : "";
   const [first, ...rest] = text.split(" ");
-  const changed = kind === "min_words" ? { min_words: 10 } : { [kind]: kind === "near" ? [first, rest.join(" ")] : text, final: Boolean(rule.final) };
+  const changed = kind === "min_words"
+    ? { min_words: 10 }
+    : { [kind]: kind === "near" ? [first, rest.join(" ")] : text, final: Boolean(rule.final) };
   decided.add(changed);
   if (kind === "min_words") setAside.set(changed, rule);
   return changed;
@@ -58,17 +62,35 @@ export function splitAlternatives(draft, group, index) {
 }
 
 function mainFields(fields, path, rule) {
-  const [kind, id] = [kindOf(rule), `${path}:rule`];
-  if (kind === "min_words") return ["at least", fields.number(id, rule, kind, "Least number of words", { min: 1, max: 10000 }), "words"];
-  if (kind !== "near") return [fields.text(id, rule, () => kindOf(rule), `${KINDS[kind].label} rule`, { ...WRITTEN, placeholder: KINDS[kind].hint })];
+  const kind = kindOf(rule);
+  const id = `${path}:rule`;
+  if (kind === "min_words") {
+    return ["at least", fields.number(id, rule, kind, "Least number of words", { min: 1, max: 10000 }), "words"];
+  }
+  if (kind !== "near") {
+    return [
+      fields.text(id, rule, () => kindOf(rule), `${KINDS[kind].label} rule`, {
+        ...WRITTEN,
+        placeholder: KINDS[kind].hint,
+      }),
+    ];
+  }
   return rule.near.flatMap((_, at) => [
     at > 0 && "then",
-    fields.text(at ? `${id}-${at}` : id, rule.near, at, `Word or math ${at + 1}`, { ...WRITTEN, placeholder: at ? "bottom" : "same" }),
+    fields.text(at ? `${id}-${at}` : id, rule.near, at, `Word or math ${at + 1}`, {
+      ...WRITTEN,
+      placeholder: at ? "bottom" : "same",
+    }),
   ]);
 }
 
 function nearOptions(fields, path, { near }) {
-  const button = (name, label, change) => element("button", { id: `${path}:${name}`, className: "link", onclick: () => fields.draft.restructure(change) }, label);
+  const button = (name, label, change) =>
+    element(
+      "button",
+      { id: `${path}:${name}`, className: "link", onclick: () => fields.draft.restructure(change) },
+      label,
+    );
   return [
     near.length < MOST_NEAR_PARTS && button("longer", "+ then", () => void near.push("")),
     near.length > 2 && button("shorter", "− then", () => void near.pop()),
@@ -78,9 +100,18 @@ function nearOptions(fields, path, { near }) {
 function options(fields, path, rule) {
   const labelled = (...children) => element("label", {}, ...children);
   return [
-    "value" in rule && labelled("±", fields.number(`${path}:tolerance`, rule, "tolerance", "Tolerance", { fallback: 0, min: 0, step: "any" })),
+    "value" in rule &&
+    labelled(
+      "±",
+      fields.number(`${path}:tolerance`, rule, "tolerance", "Tolerance", { fallback: 0, min: 0, step: "any" }),
+    ),
     "value" in rule && labelled("unit", fields.text(`${path}:unit`, rule, "unit", "Unit", { placeholder: "any" })),
-    "near" in rule && labelled("within", fields.number(`${path}:within`, rule, "within", "Within this many words", { fallback: 5, min: 0, max: 1000 }), "words"),
+    "near" in rule &&
+    labelled(
+      "within",
+      fields.number(`${path}:within`, rule, "within", "Within this many words", { fallback: 5, min: 0, max: 1000 }),
+      "words",
+    ),
     ...("near" in rule ? nearOptions(fields, path, rule) : []),
     !("min_words" in rule) && fields.tick(`${path}:final`, rule, "final", "final answer"),
   ];
@@ -90,12 +121,23 @@ export function ruleForm(fields, groupPath, group, index) {
   const rule = group[index];
   const path = `${groupPath}.${index}`;
   const kinds = Object.entries(KINDS).map(([kind, { label }]) => [kind, label]);
-  const kind = fields.choice(`${path}:kind`, "Kind of rule", kinds, kindOf(rule), (chosen) => (group[index] = converted(rule, chosen)));
+  const kind = fields.choice(
+    `${path}:kind`,
+    "Kind of rule",
+    kinds,
+    kindOf(rule),
+    (chosen) => (group[index] = converted(rule, chosen)),
+  );
   const form = element(
     "div",
     { className: "rule", "data-part": path },
     fields.line(path, kind, ...mainFields(fields, path, rule)),
-    element("div", { className: "notes" }, element("span", { id: `${path}:echo`, className: "echo" }), options(fields, path, rule)),
+    element(
+      "div",
+      { className: "notes" },
+      element("span", { id: `${path}:echo`, className: "echo" }),
+      options(fields, path, rule),
+    ),
   );
   form.querySelector("input")?.setAttribute("aria-describedby", `${path}:echo`);
   return form;

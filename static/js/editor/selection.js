@@ -10,10 +10,14 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 /** Half of a word or a number is widened to all of it. */
 function textIn(range, node) {
   const { data } = node;
-  let [start, end] = [node === range.startContainer ? range.startOffset : 0, node === range.endContainer ? range.endOffset : data.length];
+  let start = node === range.startContainer ? range.startOffset : 0;
+  let end = node === range.endContainer ? range.endOffset : data.length;
   const cut = (at) => {
-    const [before, after] = [data.slice(0, at).match(WORD_START)?.[0], data.slice(at).match(WORD_END)?.[0]];
-    return before && after && /\d/.test(before) === /\d/.test(after) && !UNSPACED.test(before) ? [before.length, after.length] : [0, 0];
+    const before = data.slice(0, at).match(WORD_START)?.[0];
+    const after = data.slice(at).match(WORD_END)?.[0];
+    return before && after && /\d/.test(before) === /\d/.test(after) && !UNSPACED.test(before)
+      ? [before.length, after.length]
+      : [0, 0];
   };
   if (start < end) [start, end] = [start - cut(start)[0], end + cut(end)[1]];
   return data.slice(start, end);
@@ -30,11 +34,17 @@ function formulaIn(range, node) {
   // A number may be drawn a digit at a time.
   const isDigit = (box) => /^[\d.]+$/.test(box?.matches("mn, mo") ? box.textContent : "");
   if (node.matches("math, mrow")) {
-    while (isDigit(touched[0]) && isDigit(touched[0].previousElementSibling)) touched.unshift(touched[0].previousElementSibling);
-    while (isDigit(touched.at(-1)) && isDigit(touched.at(-1).nextElementSibling)) touched.push(touched.at(-1).nextElementSibling);
+    while (isDigit(touched[0]) && isDigit(touched[0].previousElementSibling)) {
+      touched.unshift(touched[0].previousElementSibling);
+    }
+    while (isDigit(touched.at(-1)) && isDigit(touched.at(-1).nextElementSibling)) {
+      touched.push(touched.at(-1).nextElementSibling);
+    }
   }
   const isInOnePart = touched.length === 1 && node.contains(range.commonAncestorContainer);
-  return node.matches("math, mrow") || isInOnePart ? touched.map((child) => formulaIn(range, child)).join("") : node.outerHTML;
+  return node.matches("math, mrow") || isInOnePart
+    ? touched.map((child) => formulaIn(range, child)).join("")
+    : node.outerHTML;
 }
 
 /** The selected part of a drawn response, as text with MathML that the reader can read again. */
@@ -48,7 +58,9 @@ function sourceIn(range, node) {
 function selected() {
   const selection = getSelection();
   const range = selection.isCollapsed ? null : selection.getRangeAt(0);
-  const touched = range ? [...document.querySelectorAll(".panes .response")].filter((response) => touches(range, response)) : [];
+  const touched = range
+    ? [...document.querySelectorAll(".panes .response")].filter((response) => touches(range, response))
+    : [];
   const text = touched.length === 1 && sourceIn(range, touched[0]).trim();
   return text ? { text, language: touched[0].lang, range } : null;
 }

@@ -8,8 +8,14 @@ import { ask } from "./preview.js";
 import { countButton } from "./counts.js";
 import { plural } from "../plural.js";
 
-const [panel, title, list, source, text, place] = ["", "-title", "-list", "-source", "-text", "-place"].map((end) => byId(`suggestions${end}`));
-const UAR_CHANGE = "The change in agreement with the human scores, averaged over the scores (UAR), in percentage points";
+const panel = byId("suggestions");
+const title = byId("suggestions-title");
+const list = byId("suggestions-list");
+const source = byId("suggestions-source");
+const text = byId("suggestions-text");
+const place = byId("suggestions-place");
+const UAR_CHANGE =
+  "The change in agreement with the human scores, averaged over the scores (UAR), in percentage points";
 
 export class Suggestions {
   /** One of { part }, where null is the whole rubric, { response } and { selection, language }. */
@@ -43,7 +49,9 @@ export class Suggestions {
   }
 
   forPart(path) {
-    this.#open(`Rules that would help ${path ? `this ${levelOf(path)}` : "the rubric"}`, { part: path ? this.draft.follow(path) : null });
+    this.#open(`Rules that would help ${path ? `this ${levelOf(path)}` : "the rubric"}`, {
+      part: path ? this.draft.follow(path) : null,
+    });
   }
 
   forResponse(response, key) {
@@ -57,7 +65,8 @@ export class Suggestions {
   }
 
   #open(heading, wanted) {
-    [this.#wanted, this.#opener] = [wanted, document.activeElement.id];
+    this.#wanted = wanted;
+    this.#opener = document.activeElement.id;
     title.textContent = heading;
     list.replaceChildren(element("li", { className: "muted" }, "Looking…"));
     list.ariaBusy = null;
@@ -87,7 +96,9 @@ export class Suggestions {
     if (path === undefined) return this.#close();
     try {
       const offer = await ask(url, this.draft, { ...fields, part: path });
-      if (offer && wanted === this.#wanted && wanted.selection === fields.selection && wanted.place === chosen) this.#show(offer, path);
+      if (offer && wanted === this.#wanted && wanted.selection === fields.selection && wanted.place === chosen) {
+        this.#show(offer, path);
+      }
     } catch (error) {
       list.replaceChildren(element("li", { className: "problem" }, error.message));
     }
@@ -96,12 +107,16 @@ export class Suggestions {
   #show({ suggestions, excuse, places, selection }, path) {
     const goesTo = suggestions[0]?.place ?? path;
     if (!source.hidden) {
-      place.replaceChildren(...places.map(([value, name]) => element("option", { value, selected: value === goesTo }, name)));
+      place.replaceChildren(
+        ...places.map(([value, name]) => element("option", { value, selected: value === goesTo }, name)),
+      );
       if (!text.value && document.activeElement !== text) text.value = selection;
     }
     this.#point(source.hidden ? path : goesTo);
     const showsPlace = source.hidden && levelOf(path) !== "group";
-    keepingFocus(() => list.replaceChildren(...suggestions.map((suggestion, at) => this.#row(suggestion, at, showsPlace))));
+    keepingFocus(() =>
+      list.replaceChildren(...suggestions.map((suggestion, at) => this.#row(suggestion, at, showsPlace)))
+    );
     if (excuse) list.append(element("li", { className: "muted" }, excuse));
     if (list.ariaBusy === null) document.querySelector(".suggested-for")?.scrollIntoView({ block: "nearest" });
     list.ariaBusy = false;
@@ -111,18 +126,38 @@ export class Suggestions {
     const { rule, wording, where, matches, mended, broken, uarChange } = suggestion;
     const filter = { rule: suggestion.place, proposal: JSON.stringify(rule) };
     const effect = (name, verb) =>
-      countButton(`${verb} ${suggestion[name]}`, `It ${verb} ${plural(suggestion[name], "score")}`, { ...filter, effect: name }, `${name === "mended" ? "Mended" : "Broken"} by adding ${wording}`, {
-        className: `link ${suggestion[name] ? name : "none"}`,
-      });
+      countButton(
+        `${verb} ${suggestion[name]}`,
+        `It ${verb} ${plural(suggestion[name], "score")}`,
+        { ...filter, effect: name },
+        `${name === "mended" ? "Mended" : "Broken"} by adding ${wording}`,
+        {
+          className: `link ${suggestion[name] ? name : "none"}`,
+        },
+      );
     return element(
       "li",
       {},
-      element("div", { dir: "auto" }, element("b", {}, wording), broken > mended && element("span", { className: "remark" }, " ⚠ Breaks more than it mends"), showsPlace && element("div", { className: "help" }, where)),
+      element(
+        "div",
+        { dir: "auto" },
+        element("b", {}, wording),
+        broken > mended && element("span", { className: "remark" }, " ⚠ Breaks more than it mends"),
+        showsPlace && element("div", { className: "help" }, where),
+      ),
       countButton(`in ${matches}`, `Found in ${plural(matches, "response")}`, filter, `With ${wording}`),
       effect("mended", "mends"),
       effect("broken", "breaks"),
-      element("span", { className: "uar", title: UAR_CHANGE }, mended + broken > 0 && `agreement ${uarChange <= -0.0005 ? "−" : "+"}${Math.abs(100 * uarChange).toFixed(1)}%`),
-      element("button", { id: `suggestion-${at}`, "aria-label": `Add ${wording}`, onclick: () => this.#add(suggestion) }, "Add"),
+      element(
+        "span",
+        { className: "uar", title: UAR_CHANGE },
+        mended + broken > 0 && `agreement ${uarChange <= -0.0005 ? "−" : "+"}${Math.abs(100 * uarChange).toFixed(1)}%`,
+      ),
+      element("button", {
+        id: `suggestion-${at}`,
+        "aria-label": `Add ${wording}`,
+        onclick: () => this.#add(suggestion),
+      }, "Add"),
     );
   }
 

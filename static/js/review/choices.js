@@ -24,8 +24,13 @@ export function toggle(name, button = null) {
 export function showChoices() {
   const chosen = choices();
   for (const button of all("[data-rearrange]")) button.disabled = !chosen[button.dataset.rearrange].length;
-  const changes = [chosen.unticked.length && `without the ${chosen.unticked.length} unticked`, chosen.merged.length && `with the ${chosen.merged.length} merged`];
-  byId("target").textContent = chosen.variant ? "Score the chosen member alone" : ["Score", ...changes.filter(Boolean)].join(", ");
+  const changes = [
+    chosen.unticked.length && `without the ${chosen.unticked.length} unticked`,
+    chosen.merged.length && `with the ${chosen.merged.length} merged`,
+  ];
+  byId("target").textContent = chosen.variant
+    ? "Score the chosen member alone"
+    : ["Score", ...changes.filter(Boolean)].join(", ");
 }
 
 /** Puts ticks back on a task that has been drawn again. */

@@ -33,6 +33,9 @@ function press(event) {
 
 export function listenForKeys() {
   byId("use-keys").checked = localStorage.getItem(SETTING) !== "off";
-  byId("use-keys").addEventListener("change", ({ target }) => localStorage.setItem(SETTING, target.checked ? "on" : "off"));
+  byId("use-keys").addEventListener(
+    "change",
+    ({ target }) => localStorage.setItem(SETTING, target.checked ? "on" : "off"),
+  );
   document.addEventListener("keydown", press);
 }

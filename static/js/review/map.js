@@ -24,7 +24,9 @@ function filteredBy(colour) {
 
 /** The size of each tile as it was last drawn, by its id. */
 function boxes() {
-  return new Map([...map.querySelectorAll(".slice")].map((slice) => [slice.__data__.data.id, slice.querySelector("path").getBBox()]));
+  return new Map(
+    [...map.querySelectorAll(".slice")].map((slice) => [slice.__data__.data.id, slice.querySelector("path").getBBox()]),
+  );
 }
 
 function nodes() {
@@ -35,23 +37,49 @@ function nodes() {
     }),
     ...rest.map(({ colour, clusters, responses }) => {
       const label = plural(clusters, "more cluster");
-      return { id: `rest-${colour}`, colour, size: responses, label, hover: `${label} · ${responses} responses`, url: filteredBy(colour), isMany: true };
+      return {
+        id: `rest-${colour}`,
+        colour,
+        size: responses,
+        label,
+        hover: `${label} · ${responses} responses`,
+        url: filteredBy(colour),
+        isMany: true,
+      };
     }),
   ];
   const branches = [...Map.groupBy(leaves, (leaf) => leaf.colour)].map(([colour, children]) => {
     const size = children.reduce((sum, leaf) => sum + leaf.size, 0);
-    return { id: colour, colour, size, label: NAMES[colour], hover: `${NAMES[colour]} · ${size} responses`, url: filteredBy(colour), parent: "all" };
+    return {
+      id: colour,
+      colour,
+      size,
+      label: NAMES[colour],
+      hover: `${NAMES[colour]} · ${size} responses`,
+      url: filteredBy(colour),
+      parent: "all",
+    };
   });
   const size = branches.reduce((sum, branch) => sum + branch.size, 0);
-  const root = { id: "all", parent: "", size, label: `${size.toLocaleString("en")} responses. Choose a tile to open its cluster.`, hover: "" };
+  const root = {
+    id: "all",
+    parent: "",
+    size,
+    label: `${size.toLocaleString("en")} responses. Choose a tile to open its cluster.`,
+    hover: "",
+  };
   return [root, ...branches, ...leaves];
 }
 
 async function draw() {
-  const [all, drawn] = [nodes(), boxes()];
+  const all = nodes();
+  const drawn = boxes();
   const labelOf = ({ id, label }) => (drawn.has(id) && fitted(label, drawn.get(id), font)) || " ";
-  const [text, surface] = [colourOf("text"), colourOf("surface")];
-  const shades = Object.fromEntries(Object.keys(NAMES).map((name) => [name, [colourOf(`${name}-wash`), colourOf(name)]]));
+  const text = colourOf("text");
+  const surface = colourOf("surface");
+  const shades = Object.fromEntries(
+    Object.keys(NAMES).map((name) => [name, [colourOf(`${name}-wash`), colourOf(name)]]),
+  );
   const trace = {
     type: "treemap",
     branchvalues: "total",
@@ -67,7 +95,14 @@ async function draw() {
     marker: {
       colors: all.map((node) => shades[node.colour]?.[node.parent ? 1 : 0] ?? surface),
       // A grid, or the tile of all the other clusters would look like the largest one.
-      pattern: { shape: all.map((node) => (node.isMany ? "+" : "")), fillmode: "overlay", fgcolor: all.map((node) => shades[node.colour]?.[1] ?? surface), fgopacity: 0.15, size: 14, solidity: 0.12 },
+      pattern: {
+        shape: all.map((node) => (node.isMany ? "+" : "")),
+        fillmode: "overlay",
+        fgcolor: all.map((node) => shades[node.colour]?.[1] ?? surface),
+        fgopacity: 0.15,
+        size: 14,
+        solidity: 0.12,
+      },
       line: { width: 0 },
       pad: { t: 24, l: 2, r: 2, b: 2 },
     },

@@ -14,7 +14,14 @@ let askingAgain;
 
 function send(action, fields = {}) {
   const form = new FormData();
-  for (const [name, value] of Object.entries({ action, task: current.task ?? "", adjudicating: adjudicating !== undefined, ...fields })) {
+  for (
+    const [name, value] of Object.entries({
+      action,
+      task: current.task ?? "",
+      adjudicating: adjudicating !== undefined,
+      ...fields,
+    })
+  ) {
     for (const one of [value].flat()) form.append(name, one);
   }
   return request(url, "POST", form);
@@ -28,7 +35,9 @@ function complain(text) {
 /** The guide has a highlighting rubric's pieces in every language. All show if none is the response's. */
 function showPieces(language) {
   const sections = [...document.querySelectorAll("[data-edition]")];
-  const [matching] = [language, language.split("-")[0]].flatMap((tag) => sections.filter(({ dataset }) => dataset.edition === tag));
+  const [matching] = [language, language.split("-")[0]].flatMap((tag) =>
+    sections.filter(({ dataset }) => dataset.edition === tag)
+  );
   for (const section of sections) section.hidden = Boolean(matching) && section !== matching;
 }
 
@@ -50,7 +59,7 @@ function show(reply) {
   if ("asksAgain" in byId("shown").dataset) askingAgain = setTimeout(() => act("next"), ASK_AGAIN_AFTER);
 }
 
-/** Gives whether it was done. What is pressed while a request is under way is dropped: it was meant for the old task. */
+/** Gives whether it was done. What is pressed during a request is dropped: it was meant for the old task. */
 async function act(action, fields) {
   if (isBusy) return false;
   clearTimeout(askingAgain);
@@ -112,7 +121,9 @@ byId("stop").addEventListener("click", async (event) => {
 });
 
 // The lease lasts while the rater is at the page, and not while it is merely left open.
-for (const sign of ["keydown", "pointermove", "scroll"]) addEventListener(sign, () => (isActive = true), { passive: true });
+for (const sign of ["keydown", "pointermove", "scroll"]) {
+  addEventListener(sign, () => (isActive = true), { passive: true });
+}
 setInterval(() => {
   if (isActive && current.task) send("renew").catch((error) => complain(error.message));
   isActive = false;

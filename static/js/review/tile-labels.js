@@ -7,7 +7,8 @@ const ruler = document.createElement("canvas").getContext("2d");
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 
 const escaped = (text) => text.replace(/[&<>]/g, (sign) => ENTITIES[sign]);
-const unescaped = (markup) => Object.entries(ENTITIES).reduceRight((text, [sign, entity]) => text.replaceAll(entity, sign), markup);
+const unescaped = (markup) =>
+  Object.entries(ENTITIES).reduceRight((text, [sign, entity]) => text.replaceAll(entity, sign), markup);
 
 /** What must stay on one line: a word or a number that is broken would read as two. */
 function piecesOf(text) {

@@ -49,7 +49,13 @@ export class Attempt {
     byId("try-highlight").hidden = !text;
     byId("try-language").hidden = Boolean(text) || byId("try-language").length < 2;
     const scrolled = byId("test-passage")?.scrollTop ?? 0;
-    const stimulus = selectableStimulus({ id: "test-passage", label: "Highlight here", language, text, layers: { lit: this.#spans } });
+    const stimulus = selectableStimulus({
+      id: "test-passage",
+      label: "Highlight here",
+      language,
+      text,
+      layers: { lit: this.#spans },
+    });
     stimulus.addEventListener("keydown", (event) => event.key === "Enter" && this.#takeSelection());
     keepingFocus(() => byId("try-passage").replaceChildren(stimulus));
     stimulus.scrollTop = scrolled;

@@ -2,12 +2,37 @@
 import { UndoableDraft } from "../drafts/history.js";
 
 /** Fills in what a file may leave out. */
-export const completeLanguageSettings = (settings = {}) => ({ stimulus: "", minimum: [], maximum: [], forbidden: [], tolerance: null, negations: [], ...settings });
+export const completeLanguageSettings = (settings = {}) => ({
+  stimulus: "",
+  minimum: [],
+  maximum: [],
+  forbidden: [],
+  tolerance: null,
+  negations: [],
+  ...settings,
+});
 
 function complete(rubric) {
-  const defaults = { min_score: 0, rules: [], symbols: "graphemes", keep: [], tolerance: null, guards_off: [], earlier_column: "" };
-  const languages = Object.entries(rubric.languages ?? {}).map(([tag, settings]) => [tag, completeLanguageSettings(settings)]);
-  const references = (rubric.references ?? []).map((reference) => ({ response: "", score: 1, language: "", spans: [], seen: 0, ...reference }));
+  const defaults = {
+    min_score: 0,
+    rules: [],
+    symbols: "graphemes",
+    keep: [],
+    tolerance: null,
+    guards_off: [],
+    earlier_column: "",
+  };
+  const languages = Object.entries(rubric.languages ?? {}).map((
+    [tag, settings],
+  ) => [tag, completeLanguageSettings(settings)]);
+  const references = (rubric.references ?? []).map((reference) => ({
+    response: "",
+    score: 1,
+    language: "",
+    spans: [],
+    seen: 0,
+    ...reference,
+  }));
   return { ...defaults, ...rubric, languages: Object.fromEntries(languages), references };
 }
 

@@ -8,13 +8,19 @@ export function drawHeatMaps(maps, { language, languageSettings }) {
   const cards = maps.map(({ score, responses, stretches, commonest }) => {
     let at = 0;
     const parts = stretches.map(([count, length]) => {
-      const part = element("span", { title: `${count} of ${responses}` }, characters.slice(at, (at += length)).join(""));
+      const part = element("span", { title: `${count} of ${responses}` }, characters.slice(at, at += length).join(""));
       part.style.setProperty("--share", `${count ? 8 + (92 * count) / responses : 0}%`);
       return part;
     });
     const filter = { [byId("heat-by").value === "human" ? "human" : "machine"]: score };
-    const all = element("button", { className: "link", "data-filter": JSON.stringify(filter), "data-label": `Score ${score}` }, plural(responses, "response"));
-    const top = commonest.map(([text, count]) => element("li", {}, `${count} × `, element("span", { className: "response", lang: language, dir: "auto" }, text)));
+    const all = element("button", {
+      className: "link",
+      "data-filter": JSON.stringify(filter),
+      "data-label": `Score ${score}`,
+    }, plural(responses, "response"));
+    const top = commonest.map(([text, count]) =>
+      element("li", {}, `${count} × `, element("span", { className: "response", lang: language, dir: "auto" }, text))
+    );
     return element(
       "section",
       { className: "card stack tight" },
@@ -23,5 +29,7 @@ export function drawHeatMaps(maps, { language, languageSettings }) {
       element("ul", { className: "plain help", "aria-label": "The commonest highlights" }, top),
     );
   });
-  byId("heat").replaceChildren(...(cards.length ? cards : [help(`No highlight in ${language || "this language"} has this kind of score yet.`)]));
+  byId("heat").replaceChildren(
+    ...(cards.length ? cards : [help(`No highlight in ${language || "this language"} has this kind of score yet.`)]),
+  );
 }

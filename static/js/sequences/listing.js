@@ -23,7 +23,12 @@ export class Listing {
   }
 
   get fields() {
-    return { ...Object.fromEntries(new FormData(byId("view"))), ...this.#filter, page: this.#page, heat_by: this.view === "heat" ? byId("heat-by").value : "" };
+    return {
+      ...Object.fromEntries(new FormData(byId("view"))),
+      ...this.#filter,
+      page: this.#page,
+      heat_by: this.view === "heat" ? byId("heat-by").value : "",
+    };
   }
 
   open(view) {
@@ -51,7 +56,9 @@ export class Listing {
 
   #drawViews() {
     for (const tab of byId("views").children) tab.ariaCurrent = tab.dataset.view === this.view ? "true" : null;
-    for (const part of document.querySelectorAll("[data-views]")) part.hidden = !part.dataset.views.split(" ").includes(this.view);
+    for (const part of document.querySelectorAll("[data-views]")) {
+      part.hidden = !part.dataset.views.split(" ").includes(this.view);
+    }
   }
 
   #turnTo(page, toTop = false) {
