@@ -1,12 +1,13 @@
 import os
 import re
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import servers
-from tests.browser.steps import import_file, open_tab, press
+from tests.browser.steps import create_pizza_item, new_pizza_draft, sign_in, write_two_traits
 
 expect.set_options(timeout=40_000)
 
@@ -37,68 +38,68 @@ def services_site(browser, tmp_path_factory):
         yield studio
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def site(request):
-    """The real server and workers: embedded, unless a test asks for PostgreSQL and Redis."""
+    """The real server and workers: embedded, unless a module asks for PostgreSQL and Redis."""
     is_embedded = getattr(request, "param", "embedded") == "embedded"
     return request.getfixturevalue("embedded_site" if is_embedded else "services_site")
 
 
-@pytest.fixture
-def staged():
+@pytest.fixture(scope="module")
+def expected_errors():
     """The failures that tests bring about on purpose, as the browser logs them."""
     return "status of 409|ERR_INTERNET_DISCONNECTED"
 
 
+@pytest.fixture(scope="module")
+def open_page(browser, site, expected_errors):
+    """Opens a signed-in page, as a context manager. A module's own fixtures use it to set up what its tests share.
+
+    Any error in a script is a failure, and so is anything that the security policy blocks.
+    """
+    with browser.new_context(base_url=site.url) as context:
+        first = context.new_page()
+        first.goto("/")
+        sign_in(first, "admin", site.password)
+        cookies = context.storage_state()
+
+    @contextmanager
+    def opened():
+        errors = []
+        viewport = {"width": 1280, "height": 860}
+        with browser.new_context(base_url=site.url, viewport=viewport, storage_state=cookies) as context:
+            context.on("weberror", lambda error: errors.append(error.error))
+            context.on("console", lambda line: line.type == "error" and errors.append(line.text))
+            yield context.new_page()
+        assert [error for error in errors if not re.search(expected_errors, str(error))] == []
+
+    return opened
+
+
 @pytest.fixture
-def page(browser, site, staged):
-    """Signed in. Any error in a script fails the test, and so does anything that the security policy blocks."""
-    errors = []
-    with browser.new_context(base_url=site.url, viewport={"width": 1280, "height": 860}) as context:
-        context.on("weberror", lambda error: errors.append(error.error))
-        context.on("console", lambda line: line.type == "error" and errors.append(line.text))
-        page = context.new_page()
-        page.goto("/")
-        page.get_by_label("Username").fill("admin")
-        page.get_by_label("Password").fill(site.password)
-        page.get_by_role("button", name="Sign in").click()
+def page(open_page):
+    """A blank page of the test's own, signed in."""
+    with open_page() as page:
         yield page
-    assert [error for error in errors if not re.search(staged, str(error))] == []
 
 
-PIZZA_RESPONSES = [
-    (r"I did \(\frac{96}{2}+2\times16-32\) and got 48", 2, "en", 12),
-    ("sixteen plus sixteen makes 32 so 48", 2, "en", 12),
-    ("it is 48", 1, "en", 12),
-    ("I do not know", 0, "en", 8),
-    ("son 48 porciones", "", "es", 4),
-    ("46 or 47 or 49", "", "en", 8),
-]
+@pytest.fixture(scope="module")
+def pizza_url(open_page):
+    """An item that a module's tests share. One that publishes or changes a human score makes its own."""
+    with open_page() as page:
+        return create_pizza_item(page)
 
 
 @pytest.fixture
-def editor(page):
-    """A new draft for an item of its own, on a scale of 0 to 2."""
-    page.get_by_label("Name").fill("Pizza")
-    press(page, "Create project")
-    press(page, "Import responses")
-    rows = (f"pizza,{text},{score},{language}\n" * count for text, score, language, count in PIZZA_RESPONSES)
-    import_file(page, "item,response,score,language\n" + "".join(rows))
-    expect(page.locator(".steps")).to_contain_text("56 responses")
-    expect(page.locator("#jobs form")).to_have_count(0)  # The page reloads when clustering ends.
-    open_tab(page, "Rubric")
-    press(page, "New draft")
-    expect(page.locator("#found")).to_contain_text("42 responses")
+def editor(page, pizza_url):
+    """A new draft of the test's own, on a scale of 0 to 2."""
+    page.goto(pizza_url)
+    new_pizza_draft(page)
     return page
 
 
 @pytest.fixture
 def drafted(editor):
     """With a trait for the answer, and one for one of the two methods."""
-    editor.get_by_label("Name of the trait").fill("Answer")
-    editor.get_by_label("Math rule").fill("48")
-    press(editor, "Add a trait")
-    editor.keyboard.type("Method")
-    editor.get_by_label("Math rule").last.fill("2*16")
-    expect(editor.locator("#cell-2-2")).not_to_have_text("0")
+    write_two_traits(editor)
     return editor

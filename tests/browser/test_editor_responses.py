@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import assert_accessible, open_tab, press
+from tests.browser.steps import assert_accessible, draft_own_pizza_item, open_tab, press
 
 
 def expect_listed(page, count):
@@ -31,6 +31,10 @@ def test_every_count_lists_its_responses(drafted):
             button.click()
         expect_listed(drafted, re.search(r"\d+", button.inner_text())[0])
     drafted.locator("#clear-filter").click()
+    expect(drafted.locator("#clear-filter")).to_be_hidden()
+
+
+def test_responses_are_filtered_by_language_flag_and_agreement(drafted):
     drafted.get_by_label("In which language").select_option("es")
     expect_listed(drafted, drafted.locator("#cell-none-1").inner_text())
     drafted.get_by_label("In which language").select_option("")
@@ -47,7 +51,8 @@ def test_why_stays_on_one_line_and_clear_of_the_links(drafted):
     sample = drafted.locator("#responses .disagrees").first
     for width in range(900, 1300, 20):
         drafted.set_viewport_size({"width": width, "height": 860})
-        why, links = sample.locator("summary").bounding_box(), sample.locator(".acts").bounding_box()
+        why = sample.locator("summary").bounding_box()
+        links = sample.locator(".acts").bounding_box()
         assert why["height"] <= 24, width
         assert why["x"] + why["width"] <= links["x"], width
 
@@ -73,7 +78,7 @@ def test_rules_and_matches_outline_each_other(drafted):
     assert_accessible(drafted)
 
 
-def test_a_selection_becomes_a_rule(drafted):
+def test_selected_math_becomes_a_rule(drafted):
     formula = drafted.locator(".sample math").first
     select(drafted, formula.locator("mn").nth(1), formula.locator("mn").nth(2))
     expect(drafted.get_by_label("Where the rule goes")).to_have_value("traits.1.positive_evidence.0.equations.0")
@@ -81,6 +86,8 @@ def test_a_selection_becomes_a_rule(drafted):
     press(drafted, "Add 96/2", exact=True)
     expect(drafted.locator(".trait-1 .rule").last).to_contain_text("Adds nothing")
 
+
+def test_selected_words_are_widened_to_whole_ones_and_go_to_the_chosen_place(drafted):
     drafted.get_by_label("Search the responses").fill("know")
     expect_listed(drafted, 6)
     drafted.locator(".sample .response").first.evaluate(
@@ -116,27 +123,28 @@ def test_a_suggestion_for_a_response(drafted):
     expect(drafted.locator("#suggestion-0")).to_be_visible()
 
 
-def test_a_human_score_is_corrected_or_sent_to_the_raters(drafted):
-    wrong = int(drafted.locator("#cell-2-1").inner_text())
-    rescore = drafted.locator(".disagrees").first.get_by_role("button", name="Human score")
+def test_a_human_score_is_corrected_or_sent_to_the_raters(page):
+    draft_own_pizza_item(page)
+    wrong = int(page.locator("#cell-2-1").inner_text())
+    rescore = page.locator(".disagrees").first.get_by_role("button", name="Human score")
     rescore.click()
-    assert_accessible(drafted)
-    press(drafted, "Score 1")
-    expect(drafted.locator("#cell-2-1")).to_have_text(str(wrong - 1))
-    press(drafted, "Take it back")
-    expect(drafted.locator("#cell-2-1")).to_have_text(str(wrong))
+    assert_accessible(page)
+    press(page, "Score 1")
+    expect(page.locator("#cell-2-1")).to_have_text(str(wrong - 1))
+    press(page, "Take it back")
+    expect(page.locator("#cell-2-1")).to_have_text(str(wrong))
 
     rescore.click()
-    drafted.get_by_label("ask the raters").fill("<b>Is this enough?</b>")
-    press(drafted, "Send to the raters")
-    drafted.get_by_label("Which responses").select_option("sent")
-    expect_listed(drafted, 1)
-    open_tab(drafted, "Review")
-    expect(drafted.locator("#referrals")).to_contain_text("<b>Is this enough?</b>")
-    drafted.locator("#referrals a").click()
-    press(drafted, "Score 1")
-    open_tab(drafted, "Review")
-    expect(drafted.locator("#referrals")).to_have_count(0)
+    page.get_by_label("ask the raters").fill("<b>Is this enough?</b>")
+    press(page, "Send to the raters")
+    page.get_by_label("Which responses").select_option("sent")
+    expect_listed(page, 1)
+    open_tab(page, "Review")
+    expect(page.locator("#referrals")).to_contain_text("<b>Is this enough?</b>")
+    page.locator("#referrals a").click()
+    press(page, "Score 1")
+    open_tab(page, "Review")
+    expect(page.locator("#referrals")).to_have_count(0)
 
 
 def test_a_pin_follows_its_trait_and_fails_at_once_and_before_publishing(drafted):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import assert_accessible, open_tab, press
+from tests.browser.steps import assert_accessible, create_project, new_draft, press
 
 
 def outline(page):
@@ -16,7 +16,7 @@ def outline(page):
     )
 
 
-def test_a_rule_is_echoed_hinted_at_and_tried(drafted):
+def test_a_rule_shows_its_problem_and_then_how_it_was_read(drafted):
     accuracy = drafted.locator("#figures dd").first.inner_text()
     drafted.keyboard.press("Shift+Enter")
     drafted.keyboard.type("3 x (16")
@@ -25,6 +25,11 @@ def test_a_rule_is_echoed_hinted_at_and_tried(drafted):
     drafted.keyboard.type(")")
     expect(drafted.locator(".echo").last).to_contain_text("Read as 3 * 16; also accepts 16 × 3 · 3 times 16")
     expect(drafted.locator(".echo").last).to_contain_text("Matches nothing")
+
+
+def test_a_typed_response_is_tried_and_stays_text(drafted):
+    drafted.keyboard.press("Shift+Enter")
+    drafted.keyboard.type("3 x 16")
     drafted.get_by_label("Try a response").fill("<img src=x onerror=alert(1)")
     expect(drafted.locator("#attempt .response")).to_have_text("<img src=x onerror=alert(1)")
     drafted.get_by_label("Try a response").fill("three times fifteen is 48")
@@ -67,13 +72,10 @@ def test_every_kind_of_rule_has_a_form(editor):
 
 
 def test_a_rubric_can_be_written_before_there_are_responses(page):
-    page.get_by_label("Name").fill("Empty")
-    press(page, "Create project")
-    page.goto(page.url + "items/new/")
+    page.goto(create_project(page, "Empty") + "items/new/")
     page.locator("#id_key").fill("later")
     page.locator("main form button").last.click()
-    open_tab(page, "Rubric")
-    press(page, "New draft")
+    new_draft(page)
     page.get_by_label("Math rule").fill("1/2")
     page.get_by_label("Try a response").fill(r"\frac{1}{2} of it")
     expect(page.locator("#attempt math .match")).to_have_text("12")
@@ -128,10 +130,25 @@ def test_edits_can_be_undone_and_are_saved(editor):
     expect(editor.get_by_label("Feedback if missed")).to_have_value("Check the total.")
 
 
+def test_typing_in_one_field_is_one_step_and_a_new_edit_ends_redo(editor):
+    rule = editor.get_by_label("Math rule")
+    rule.press_sequentially("48")
+    press(editor, "Undo")
+    expect(rule).to_have_value("")
+    expect(editor.locator("#undo")).to_be_disabled()
+    press(editor, "Redo")
+    expect(rule).to_have_value("48")
+    expect(editor.locator("#cell-1-1")).to_have_text("9")
+    press(editor, "Undo")
+    rule.fill("47")
+    expect(editor.locator("#redo")).to_be_disabled()
+
+
 def test_edits_made_offline_are_saved_when_the_server_is_back(editor):
     editor.context.set_offline(True)
     editor.get_by_label("Math rule").fill("48")
     expect(editor.locator("#save-trouble")).to_contain_text("cannot be reached")
+    expect(editor.locator("#preview-trouble")).to_contain_text("out of date")
     editor.context.set_offline(False)
     expect(editor.locator("#save-status")).to_have_text("Saved")
     expect(editor.locator("#cell-1-1")).to_have_text("9")

@@ -1,19 +1,33 @@
+"""Findings across the languages of the demo's highlighting item."""
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import assert_accessible, open_tab, press, publish
 
 
-def test_languages_from_a_finding_to_changed_scores(page):
+@pytest.fixture
+def findings(page):
+    """The list on the item's Languages page."""
+    page.goto("/")
     press(page, "Demo (synthetic)")
     press(page, "Findings", exact=True)
-    page.get_by_role("row").nth(1).get_by_role("link", name="Beehives").click()
-    findings = page.locator("#findings li")
+    page.get_by_role("link", name="Beehives").first.click()
+    return page.locator("#findings li")
+
+
+def test_a_repeated_piece_and_a_differing_frequency_are_found(findings):
     expect(findings.filter(has_text="Repeated piece")).to_contain_text("2 times in the stimulus in Spanish")
     expect(findings.filter(has_text="Frequency differs").first).to_contain_text("more frequent in Spanish")
+
+
+def test_the_links_are_charted_and_shown_in_each_stimulus(page, findings):
     expect(page.locator("#heat-map .hm")).to_be_visible()
     expect(page.locator("#stimuli .passage:has(mark):not(.key)")).to_have_count(5)
     assert_accessible(page)
 
+
+def test_widening_a_narrow_rubric_raises_scores_and_resolves_its_finding(page, findings):
     findings.filter(has_text="too narrow").get_by_role("link").click()
     finding = page.url
     press(page, "Widen the maximum")
@@ -35,6 +49,8 @@ def test_languages_from_a_finding_to_changed_scores(page):
     open_tab(page, "Languages")
     expect(findings.filter(has_text="Resolved")).to_contain_text("No longer found")
 
+
+def test_a_rater_sees_the_pieces_in_the_language_of_the_response(page, findings):
     open_tab(page, "Review")
     press(page, "Start rating")
     language = page.locator("#shown-text .response").get_attribute("lang")

@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import import_file, open_tab, press, publish
-from tests.support import rows_of
+from tests.browser.steps import create_project, exported_rows, import_item, new_draft, open_tab, press, publish
+
+pytestmark = pytest.mark.parametrize("site", ["embedded", "postgresql and redis"], indirect=True)
 
 MATHML = "<math><apply><times/><cn>16</cn><cn>2</cn></apply></math> gives 48"
 KINDS = [
@@ -16,24 +17,7 @@ KINDS = [
 ]
 
 
-def publish_perfect(page, number):
-    publish(page, number)
-    expect(page.locator("#evaluation dd").first).to_have_text("1.000")
-
-
-@pytest.mark.parametrize("site", ["embedded", "postgresql and redis"], indirect=True)
-def test_import_author_learn_review_export(page):
-    page.get_by_label("Name").fill("Pizza pilot")
-    press(page, "Create project")
-    press(page, "Import responses")
-    import_file(
-        page, "item,response,score\n" + "".join(f"pizza,{text},{score}\n" * count for text, score, count in KINDS)
-    )
-    expect(page.locator(".steps")).to_contain_text("52 responses")
-    expect(page.locator("#jobs form")).to_have_count(0)  # The page reloads when clustering ends.
-
-    open_tab(page, "Rubric")
-    press(page, "New draft")
+def write_rubric(page):
     page.get_by_label("Name of the trait").fill("Answer")
     page.get_by_label("Math rule").fill("48")
     press(page, "unless (negative evidence)")
@@ -45,36 +29,68 @@ def test_import_author_learn_review_export(page):
     method.get_by_role("button", name="and another group").click()
     method.get_by_label("Kind of rule").last.select_option("regex")
     method.get_by_label("Regex rule").fill("gives|makes")
-    expect(page.locator("#figures dd").first).to_have_text("1.000")
-    sample = page.locator(".sample").first
-    expect(sample.locator("math .match")).to_have_text("16×2")
-    sample.get_by_text("Why?").click()
-    expect(sample.get_by_text("the pattern /gives|makes/")).to_be_visible()
-    publish_perfect(page, 1)
 
-    open_tab(page, "Learn")
-    page.get_by_label("Paper").check()
-    press(page, "Start learning")
-    expect(page.get_by_role("button", name="Open as a draft")).to_be_visible()
-    expect(page.locator("#run-chart .legend")).to_contain_text("Restart 5")
-    press(page, "Open as a draft")
-    expect(page.locator("#figures dd").first).to_have_text("1.000")
-    publish_perfect(page, 2)
 
-    open_tab(page, "Review")
-    for colour, count in (("Green", 32), ("Red", 12), ("Yellow", 8)):
-        expect(page.locator(f".total.{colour.lower()}")).to_contain_text(f"{count} responses")
-    press(page, "Open the most useful yellow cluster")
-    expect(page.locator("tbody tr", has_text="provisional")).to_have_count(8)
-    press(page, "Score 2")
-    expect(page.locator("tbody tr", has_text="2 Cluster decision")).to_have_count(8)
+@pytest.fixture(scope="module")
+def item_url(open_page):
+    """An item whose first version was written by hand."""
+    with open_page() as page:
+        create_project(page, "Pizza pilot")
+        rows = "".join(f"pizza,{text},{score}\n" * count for text, score, count in KINDS)
+        url = import_item(page, f"item,response,score\n{rows}", responses=52)
+        new_draft(page)
+        write_rubric(page)
+        publish(page, 1)
+    return url
 
-    open_tab(page, "Export")
-    expect(page.locator("#jobs form")).to_have_count(0)
-    with page.expect_download() as download:
-        press(page, "Download CSV")
-    rows = rows_of(download.value.path().read_text(encoding="utf-8"))
-    assert [(row["final_score"], row["source"], row["provisional"]) for row in rows[39:45]] == [
-        ("0", "imported", "0"), *[("2", "rubric", "0")] * 4, ("2", "cluster", "0"),
-    ]  # fmt: skip
+
+@pytest.fixture
+def item_page(page, item_url):
+    page.goto(item_url)
+    return page
+
+
+def test_a_written_rubric_agrees_with_the_held_out_human_scores(item_page):
+    expect(item_page.locator("#evaluation dd").first).to_have_text("1.000")
+
+
+def test_the_editor_marks_a_match_in_mathml_and_explains_the_score(item_page):
+    open_tab(item_page, "Rubric")
+    item_page.get_by_role("button", name="Edit a copy").last.click()
+    expect(item_page.locator("#figures dd").first).to_have_text("1.000")
+    response = item_page.locator(".sample").first
+    expect(response.locator("math .match")).to_have_text("16×2")
+    response.get_by_text("Why?").click()
+    expect(response.get_by_text("the pattern /gives|makes/")).to_be_visible()
+
+
+def test_a_learned_rubric_is_opened_as_a_draft_and_published(item_page):
+    open_tab(item_page, "Learn")
+    item_page.get_by_label("Paper").check()
+    press(item_page, "Start learning")
+    expect(item_page.get_by_role("button", name="Open as a draft")).to_be_visible()
+    expect(item_page.locator("#run-chart .legend")).to_contain_text("Restart 5")
+    press(item_page, "Open as a draft")
+    expect(item_page.locator("#figures dd").first).to_have_text("1.000")
+    publish(item_page, 2)
+    expect(item_page.locator("#evaluation dd").first).to_have_text("1.000")
+
+
+def test_a_decision_on_a_yellow_cluster_reaches_the_export(item_page):
+    open_tab(item_page, "Review")
+    for colour, count in (("green", 32), ("red", 12), ("yellow", 8)):
+        expect(item_page.locator(f".total.{colour}")).to_contain_text(f"{count} responses")
+    press(item_page, "Open the most useful yellow cluster")
+    expect(item_page.locator("tbody tr", has_text="provisional")).to_have_count(8)
+    press(item_page, "Score 2")
+    expect(item_page.locator("tbody tr", has_text="2 Cluster decision")).to_have_count(8)
+    rows = exported_rows(item_page)[39:45]
+    assert [row["final_score"] for row in rows] == ["0", "2", "2", "2", "2", "2"]
+    assert [row["source"] for row in rows] == ["imported", "rubric", "rubric", "rubric", "rubric", "cluster"]
+    assert {row["provisional"] for row in rows} == {"0"}
+
+
+def test_every_exported_row_has_an_explanation(item_page):
+    rows = exported_rows(item_page)
+    assert len(rows) == 52
     assert all("Scorable Trait" in row["explanation"] for row in rows)

@@ -3,8 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import assert_accessible, assert_fits, import_file, open_tab, press
-from tests.support import rows_of
+from tests.browser.steps import (
+    assert_accessible,
+    assert_fits,
+    create_project,
+    exported_rows,
+    import_item,
+    open_tab,
+    press,
+    sign_in,
+)
 
 ANSWERS = [
     ("the bill of rights", 30),
@@ -33,12 +41,8 @@ FIT = """async (text) => {
 @pytest.fixture
 def overview(page):
     """Of an unrated item on a scale of 0 to 1, with four clusters."""
-    page.get_by_label("Name").fill("Civics")
-    press(page, "Create project")
-    press(page, "Import responses")
-    import_file(page, "item,response\n" + "".join(f"rights,{text}\n" * count for text, count in ANSWERS))
-    expect(page.locator(".steps")).to_contain_text("51 responses")
-    expect(page.locator("#jobs form")).to_have_count(0)  # The page reloads when clustering ends.
+    create_project(page, "Civics")
+    import_item(page, "item,response\n" + "".join(f"rights,{text}\n" * count for text, count in ANSWERS), responses=51)
     open_tab(page, "Review")
     return page
 
@@ -56,81 +60,105 @@ def keys(page, *names, then):
     expect(page.locator("#said")).to_have_text(then)
 
 
-def test_review_by_keyboard_alone(overview):
-    page = overview
-    choose_checks(page, twice=0)
-    expect(page.locator("#map")).to_contain_text("the bill of")
-    assert_accessible(page)
+@pytest.fixture
+def queue(overview):
+    """On the first task, with no blind checks."""
+    choose_checks(overview, twice=0)
+    overview.get_by_role("link", name="Start rating").press("Enter")
+    expect(overview.locator("#shown-text")).to_have_text("the bill of rights")
+    return overview
+
+
+def add_member(page, username):
+    page.get_by_label("Username").fill(username)
+    press(page, "Add member")
+
+
+def test_the_overview_has_a_map_of_the_clusters(overview):
+    expect(overview.locator("#map")).to_contain_text("the bill of")
+    assert_accessible(overview)
+
+
+def test_a_tiles_label_breaks_only_between_words(page):
+    page.goto("/")
     for text, lines in LABELS.items():
         assert page.evaluate(FIT, text) == "<br>".join(f"\u2068{line}\u2069" for line in lines)
-    page.get_by_role("link", name="Start rating").press("Enter")
-    shown = page.locator("#shown-text")
-    expect(shown).to_have_text("the bill of rights")
-    expect(page.locator(".members mark")).to_have_text(["rigths", "lights", "pill"])
-    assert_accessible(page)
 
-    keys(page, "j", "j", "Space", "j", "a", "p", "1", then="Scored that member alone: 1.")
-    expect(page.get_by_label("the bill of lights")).not_to_be_checked()
-    keys(page, "0", then="Scored 32 responses: 0.")
-    keys(page, "u", then="Undone.")
-    keys(page, "k", "Space", "d", then="Split off.")
-    keys(page, "1", then="Scored 32 responses: 1.")
+
+def test_members_that_differ_are_scored_alone_or_split_off_by_keyboard(queue):
+    expect(queue.locator(".members mark")).to_have_text(["rigths", "lights", "pill"])
+    assert_accessible(queue)
+    keys(queue, "j", "j", "Space", "j", "a", "p", "1", then="Scored that member alone: 1.")
+    expect(queue.get_by_label("the bill of lights")).not_to_be_checked()
+    keys(queue, "0", then="Scored 32 responses: 0.")
+    keys(queue, "u", then="Undone.")
+    keys(queue, "k", "Space", "d", then="Split off.")
+    keys(queue, "1", then="Scored 32 responses: 1.")
+    rows = {row["response"]: row for row in exported_rows(queue)}
+    assert rows["the bill of rigths"]["final_score"] == "1"
+    assert rows["the bill of rigths"]["source"] == "cluster"
+    assert rows["the pill of rights"]["final_score"] == "1"
+    assert rows["the pill of rights"]["source"] == "direct"
+
+
+def test_clusters_are_coded_flagged_and_skipped_by_keyboard_until_none_is_left(queue):
+    shown = queue.locator("#shown-text")
+    keys(queue, "1", then="Scored 34 responses: 1.")
     expect(shown).to_have_text("gold")
-    keys(page, "o", then="Scored 12 responses: Off topic.")
+    keys(queue, "o", then="Scored 12 responses: Off topic.")
     expect(shown).to_have_text("taxes & more")
-    page.keyboard.press("f")
-    page.keyboard.type("is 1 fair")
-    keys(page, "Enter", then="Flagged for an owner.")
-    for left in (2, 1):
-        expect(page.locator("#left")).to_contain_text(f"{left} yellow cluster")
-        page.keyboard.press("0")
+    queue.keyboard.press("f")
+    queue.keyboard.type("is 1 fair")
+    keys(queue, "Enter", then="Flagged for an owner.")
+    expect(queue.locator("#left")).to_contain_text("1 yellow cluster")
+    queue.keyboard.press("0")
     expect(shown).to_have_count(0)
-    expect(page.locator("#shown")).to_be_focused()
-    page.keyboard.press("u")
+    expect(queue.locator("#shown")).to_be_focused()
+    queue.keyboard.press("u")
     expect(shown).to_be_visible()
-    keys(page, "s", then="Skipped.")
-
-    open_tab(page, "Export")
-    expect(page.locator("#jobs form")).to_have_count(0)
-    with page.expect_download() as download:
-        press(page, "Download CSV")
-    rows = rows_of(download.value.path().read_text(encoding="utf-8"))
-    finals = {row["response"]: (row["final_score"] or row["code"], row["source"]) for row in rows}
-    assert [finals[text] for text in ("the bill of rigths", "the pill of rights", "gold")] == [
-        ("1", "cluster"), ("1", "direct"), ("off_topic", "cluster"),
-    ]  # fmt: skip
+    keys(queue, "s", then="Skipped.")
+    gold = next(row for row in exported_rows(queue) if row["response"] == "gold")
+    assert gold["final_score"] == ""
+    assert gold["code"] == "off_topic"
+    assert gold["source"] == "cluster"
 
 
-def test_review_by_two_raters_at_once(overview, browser, site):
-    page, address = overview, overview.url
+def test_a_second_tab_cannot_score_a_task_again(queue):
+    stale = queue.context.new_page()
+    stale.goto(queue.url)
+    expect(stale.locator("#shown-text")).to_have_text("the bill of rights")
+    keys(queue, "1", then="Scored 34 responses: 1.")
+    stale.keyboard.press("0")
+    expect(stale.get_by_role("alert")).to_contain_text("dealt with already")
+
+
+def test_the_members_page_fits_a_long_username(page):
+    create_project(page, "Civics")
+    press(page, "Members")
+    add_member(page, "short-name")
+    add_member(page, "a.rater.whose.username.is.an.address@assessment.example.org")
+    page.get_by_label("Remove short-name").click()
+    assert_fits(page)
+
+
+def test_two_raters_get_different_tasks_and_their_disagreement_is_adjudicated(overview, browser, site):
+    page = overview
+    address = page.url
     choose_checks(page, twice=100)
     page.get_by_role("navigation", name="Breadcrumbs").get_by_role("link", name="Civics").click()
     press(page, "Members")
-    page.get_by_label("Username").fill("second-rater")
-    press(page, "Add member")
+    add_member(page, "second-rater")
     password = page.locator("#new-password").inner_text()
-    page.get_by_label("Username").fill("a.rater.whose.username.is.an.address@assessment.example.org")
-    press(page, "Add member")
-    page.get_by_label("Remove second-rater").click()
-    assert_fits(page)
     with browser.new_context(base_url=site.url) as context:
         other = context.new_page()
         other.goto(address)
-        other.get_by_label("Username").fill("second-rater")
-        other.get_by_label("Password").fill(password)
-        press(other, "Sign in")
+        sign_in(other, "second-rater", password)
         page.goto(address)
         for rater, text in ((page, "the bill of rights"), (other, "gold")):
             press(rater, "Start rating")
             expect(rater.locator("#shown-text")).to_have_text(text)
 
-        stale = page.context.new_page()
-        stale.goto(page.url)
-        expect(stale.locator("#shown-text")).to_have_text("the bill of rights")
         keys(page, "1", then="Scored 34 responses: 1.")
-        stale.keyboard.press("0")
-        expect(stale.get_by_role("alert")).to_contain_text("dealt with already")
-
         keys(other, "0", then="Scored 12 responses: 0.")
         expect(other.locator("#shown-text")).to_have_text("the bill of rights")
         keys(other, "0", then="Scored 1 response: 0.")

@@ -3,9 +3,10 @@
 import csv
 import io
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import assert_fits, import_file, open_tab, press, publish
+from tests.browser.steps import assert_fits, create_project, download, import_item, new_draft, open_tab, press, publish
 
 MARKUP = '<img src=x onerror="alert(1)"><a href="//x.invalid" id="planted">x</a></script>'
 MATHML = (
@@ -29,47 +30,56 @@ def assert_nothing_planted(page):
     assert page.locator(PLANTED).count() == 0, page.url
 
 
-def test_markup_in_names_responses_and_notes_stays_text_in_pages_charts_and_reports(page, tmp_path):
-    page.get_by_label("Name").fill(MARKUP)
-    press(page, "Create project")
-    project = page.url
-    press(page, "Import responses")
-    import_file(page, table())
-    expect(page.locator(".steps")).to_contain_text("240 responses")
-    expect(page.locator("#jobs form")).to_have_count(0)
+@pytest.fixture(scope="module")
+def urls(open_page):
+    """Of a project and its item, with markup in their names, their responses and the published rubric."""
+    with open_page() as page:
+        project = create_project(page, MARKUP)
+        item = import_item(page, table(), responses=240)
+        new_draft(page)
+        page.get_by_label("Name of the trait").fill(MARKUP[:60])
+        page.get_by_label("Math rule").fill("48")
+        publish(page, 1)
+    return {"project": project, "item": item}
+
+
+def test_markup_stays_text_in_the_editor(page, urls):
+    page.goto(urls["item"])
     open_tab(page, "Rubric")
-    press(page, "New draft")
-    page.get_by_label("Name of the trait").fill(MARKUP[:60])
-    page.get_by_label("Math rule").fill("48")
+    press(page, "Edit a copy")
     expect(page.locator("#cell-1-1")).not_to_have_text("0")
     assert_nothing_planted(page)
-    publish(page, 1)
-    item = page.url
 
-    for url in (
-        project,
-        f"{project}log/",
-        f"{project}delete/",
-        item,
-        f"{item}responses/",
-        f"{item}clusters/",
-        f"{item}clusters/1/",
-    ):
-        page.goto(url)
-        expect(page.locator("main")).to_contain_text("<img src=x")
-        assert_nothing_planted(page)
-        assert_fits(page)
-    for url, chart, download in (
-        (f"{item}evaluation/1/?by=country", ".plot .cartesianlayer", "Download the report"),
-        (f"{item}languages/?by=country", "#heat-map .hm", "Download the report"),
-    ):
-        page.goto(url)
-        expect(page.locator(chart).first).to_be_attached()
-        expect(page.locator("svg text").filter(has_text="<img").first).to_be_attached()
-        assert_nothing_planted(page)
-        with page.expect_download() as saved:
-            press(page, download)
-        saved.value.save_as(tmp_path / "report.html")
-        page.goto((tmp_path / "report.html").as_uri())
-        expect(page.locator("h1")).to_contain_text("<img src=x")
-        assert page.locator(PLANTED.rpartition(", script")[0]).count() == 0
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "{project}",
+        "{project}log/",
+        "{project}delete/",
+        "{item}",
+        "{item}responses/",
+        "{item}clusters/",
+        "{item}clusters/1/",
+    ],
+)
+def test_markup_stays_text_in_a_page(page, urls, address):
+    page.goto(address.format(**urls))
+    expect(page.locator("main")).to_contain_text("<img src=x")
+    assert_nothing_planted(page)
+    assert_fits(page)
+
+
+@pytest.mark.parametrize(
+    ("address", "chart"),
+    [("{item}evaluation/1/?by=country", ".plot .cartesianlayer"), ("{item}languages/?by=country", "#heat-map .hm")],
+)
+def test_markup_stays_text_in_a_reports_charts_and_download(page, urls, address, chart, tmp_path):
+    page.goto(address.format(**urls))
+    expect(page.locator(chart).first).to_be_attached()
+    expect(page.locator("svg text").filter(has_text="<img").first).to_be_attached()
+    assert_nothing_planted(page)
+    download(page, "Download the report").save_as(tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator("h1")).to_contain_text("<img src=x")
+    assert page.locator(PLANTED.rpartition(", script")[0]).count() == 0
