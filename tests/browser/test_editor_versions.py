@@ -63,7 +63,7 @@ def test_the_scoring_guide_has_the_rules_and_examples_and_prints(page, two_versi
     assert page.pdf().startswith(b"%PDF")
 
 
-def test_a_diff_of_two_versions_counts_the_broken_scores(page, two_versions):
+def test_a_diff_of_two_versions_counts_the_scores_that_are_now_wrong(page, two_versions):
     page.goto(two_versions.url)
     open_tab(page, "Rubric")
     assert_accessible(page)
@@ -71,7 +71,7 @@ def test_a_diff_of_two_versions_counts_the_broken_scores(page, two_versions):
     page.get_by_label("From").select_option("v2")
     page.get_by_label("To", exact=False).last.select_option("v1")
     press(page, "Compare")
-    expect(page.locator("#changes")).to_contain_text(f"{two_versions.mended} broken")
+    expect(page.locator("#changes")).to_contain_text(f"{two_versions.mended} now wrong")
     assert_accessible(page)
 
 

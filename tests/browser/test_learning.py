@@ -41,7 +41,7 @@ def learn(page, item_url):
 
 def start_from_draft(page):
     page.get_by_label("Start from").select_option(label="Draft 1")
-    expect(page.get_by_label("method teaches")).to_have_value("0")
+    expect(page.get_by_label("method is the score for")).to_have_value("0")
 
 
 def choose_paper_method(page):
@@ -50,14 +50,14 @@ def choose_paper_method(page):
 
 
 def test_a_column_that_matches_no_trait_of_the_draft_is_offered_as_a_new_trait(learn):
-    expect(learn.get_by_label("answer teaches")).to_have_value("new")
+    expect(learn.get_by_label("answer is the score for")).to_have_value("new")
     start_from_draft(learn)
-    expect(learn.get_by_label("answer teaches")).to_have_value("new")
+    expect(learn.get_by_label("answer is the score for")).to_have_value("new")
 
 
 def test_a_trait_with_neither_a_column_nor_a_lock_gets_a_warning(learn):
     start_from_draft(learn)
-    learn.get_by_label("method teaches").select_option("")
+    learn.get_by_label("method is the score for").select_option("")
     expect(learn.locator("#drift")).to_be_visible()
     learn.get_by_label("Lock the trait <i>Working</i>").check()
     expect(learn.locator("#drift")).to_be_hidden()
@@ -72,7 +72,7 @@ def test_a_trait_learned_beside_a_locked_one_is_taken_into_the_draft(page):
     page.goto(create_item_with_draft(page))
     open_tab(page, "Learn")
     start_from_draft(page)
-    page.get_by_label("method teaches").select_option("")
+    page.get_by_label("method is the score for").select_option("")
     page.get_by_label("Lock the trait <i>Working</i>").check()
     press(page, "Start learning")
     expect(page.locator("#run-figures")).to_contain_text("The draft had 1 rule")

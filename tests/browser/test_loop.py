@@ -40,6 +40,7 @@ def item_url(open_page):
         url = import_item(page, f"item,response,score\n{rows}", responses=52)
         new_draft(page)
         write_rubric(page)
+        expect(page.locator("#figures dd").first).to_have_text("1.000")
         publish(page, 1)
     return url
 
@@ -57,8 +58,7 @@ def test_a_written_rubric_agrees_with_the_held_out_human_scores(item_page):
 def test_the_editor_marks_a_match_in_mathml_and_explains_the_score(item_page):
     open_tab(item_page, "Rubric")
     item_page.get_by_role("button", name="Edit a copy").last.click()
-    expect(item_page.locator("#figures dd").first).to_have_text("1.000")
-    response = item_page.locator(".sample").first
+    response = item_page.locator(".sample:has(math)").first
     expect(response.locator("math .match")).to_have_text("16×2")
     response.get_by_text("Why?").click()
     expect(response.get_by_text("the pattern /gives|makes/")).to_be_visible()

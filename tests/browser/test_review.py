@@ -168,7 +168,7 @@ def test_two_raters_get_different_tasks_and_their_disagreement_is_adjudicated(ov
     expect(page.locator("#double-scoring")).to_contain_text("0 of 1 decision")
     assert_accessible(page)
     press(page, "Adjudicate")
-    expect(page.locator("#task")).to_contain_text("admin gave 1, and second-rater gave 0 blind")
+    expect(page.locator("#task")).to_contain_text("admin gave 1, and second-rater gave 0 without seeing that score")
     page.keyboard.press("1")
     expect(page.locator("#task")).to_contain_text("Nothing is waiting for you")
     press(page, "Stop")
