@@ -14,8 +14,7 @@ const list = byId("suggestions-list");
 const source = byId("suggestions-source");
 const text = byId("suggestions-text");
 const place = byId("suggestions-place");
-const UAR_CHANGE =
-  "The change in agreement with the human scores, averaged over the scores (UAR), in percentage points";
+const UAR_CHANGE = "The change in agreement with the human scores, averaged over the scores (UAR)";
 
 export class Suggestions {
   /** One of { part }, where null is the whole rubric, { response } and { selection, language }. */
@@ -151,7 +150,7 @@ export class Suggestions {
       element(
         "span",
         { className: "uar", title: UAR_CHANGE },
-        mended + broken > 0 && `agreement ${uarChange <= -0.0005 ? "−" : "+"}${Math.abs(100 * uarChange).toFixed(1)}%`,
+        mended + broken > 0 && `agreement ${uarChange <= -0.0005 ? "−" : "+"}${Math.abs(uarChange).toFixed(3)}`,
       ),
       element("button", {
         id: `suggestion-${at}`,
