@@ -174,7 +174,7 @@ def test_a_highlight_is_tried_by_keyboard_and_what_it_lacks_is_shown(marked):
     marked.keyboard.press("Shift+ArrowRight")
     marked.keyboard.press("Enter")
     expect(marked.locator("#attempt del")).to_have_text("th")
-    expect(marked.locator("#attempt")).to_contain_text("Prefix omission")
+    expect(marked.locator("#attempt")).to_contain_text("leaves out “th” at the start")
     assert_accessible(marked)
 
 
