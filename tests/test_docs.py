@@ -16,7 +16,10 @@ from tests.support import holds
 
 RULES = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
 LANGUAGES = (ROOT / "docs" / "languages.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r'^\| `(["{].*?)` \| (.*) \| (.*) \|$', RULES, re.MULTILINE)
+WITH_EXAMPLES = RULES + "".join(
+    (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("math.md", "notations.md")
+)
+EXAMPLES = re.findall(r'^\| `(["{].*?)` \| (.*) \| (.*) \|$', WITH_EXAMPLES, re.MULTILINE)
 
 
 def block(page, language):
