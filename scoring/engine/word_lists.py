@@ -1,0 +1,72 @@
+"""Tells a real word from a misspelling, by the word lists of simplemma and, for English, of pyspellchecker too.
+
+Words are compared as `fold` leaves them, so a missing accent makes no word a misspelling. A language's list is loaded
+when it is first needed, which takes up to a second.
+"""
+
+from collections import defaultdict
+from functools import cache, lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from scoring.engine.reading.vocabulary import fold
+
+_LIST_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
+
+
+def has_word_list(language: str) -> bool:
+    return bool(_by_initial(_list_name(language)))
+
+
+def is_word(word: str, language: str) -> bool:
+    """Whether a folded word is in its language's list. Without a list, none is."""
+    return word in _words_beginning(word[:1], _list_name(language))
+
+
+def may_misspell(written: str, meant: str, language: str) -> bool:
+    """Whether a folded word that is spelt much like another can be taken for a misspelling of it.
+
+    It cannot if it is a real word, or is nearer to some other word: "convecton" does not misspell "conduction". In a
+    language with no word list there is no telling, so it cannot either.
+    """
+    if not has_word_list(language) or is_word(written, language):
+        return False
+    words = _words_beginning(written[:1], _list_name(language))
+    slips = OSA.distance(written, meant)
+    nearer = (
+        process.extract(written, words, scorer=OSA.distance, score_cutoff=slips - 1, limit=None) if slips > 1 else []
+    )
+    return not nearer or any(_differ_in_ending(word, meant) for word, _, _ in nearer)
+
+
+def _differ_in_ending(word: str, other: str) -> bool:
+    return word.startswith(other[:-2]) or other.startswith(word[:-1])
+
+
+def _list_name(language: str) -> str:
+    code = language.partition("-")[0]
+    return _LIST_NAMES.get(code, code)
+
+
+@lru_cache(maxsize=256)
+def _words_beginning(initial: str, name: str) -> frozenset[str]:
+    return frozenset(map(fold, _by_initial(name).get(initial, "").split()))
+
+
+@cache
+def _by_initial(name: str) -> dict[str, str]:
+    """Joined by spaces, since a million separate strings would take ten times the memory."""
+    from simplemma.strategies.dictionaries import dictionary_factory  # Most scoring never needs them.
+    from spellchecker import SpellChecker
+
+    if name not in dictionary_factory.SUPPORTED_LANGUAGES:
+        return {}
+    words = list(dictionary_factory.DefaultDictionaryFactory(cache_max_size=0).get_dictionary(name))
+    if name == "en":  # Each list lacks terms of science that the other has.
+        words += SpellChecker(language="en").word_frequency.keys()
+    initials = {letter: fold(letter)[:1] for letter in {word[:1] for word in words}}
+    grouped = defaultdict(list)
+    for word in words:
+        grouped[initials[word[:1]]].append(word)
+    return {initial: " ".join(listed) for initial, listed in grouped.items()}
