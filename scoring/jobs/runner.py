@@ -13,6 +13,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from scoring.db.space import DISK_IS_FULL, is_from_full_disk
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import send
 from scoring.models import Job
@@ -83,10 +84,8 @@ def run_job(job_id: int) -> None:
             outcome = {"state": Job.State.FAILED, "error": str(error)}
         except Exception as error:
             logger.exception("%s failed", job)
-            outcome = {
-                "state": Job.State.FAILED,
-                "error": f"An unexpected {type(error).__name__}. The worker's log has the details.",
-            }
+            unexpected = f"An unexpected {type(error).__name__}. The worker's log has the details."
+            outcome = {"state": Job.State.FAILED, "error": DISK_IS_FULL if is_from_full_disk(error) else unexpected}
         run.claim.update(result=run.result, finished_at=timezone.now(), **outcome)
     alike = Job.objects.filter(item=job.item_id, upload=job.upload_id, kind=job.kind, state=Job.State.QUEUED)
     for waiting in alike.filter(heartbeat_at__lte=timezone.now()).order_by("pk")[:1]:
