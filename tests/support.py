@@ -29,7 +29,7 @@ def score(rule, response, language="en"):
 
 def holds(rule, response, language="en"):
     result = score(rule, response, language)
-    assert result.score is not None, result.failure
+    assert result.explanation, result.failure
     return result.score == 1
 
 

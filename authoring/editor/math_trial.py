@@ -16,6 +16,7 @@ from scoring.display.responses import Shown, show_scored
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.metrics import Agreement
 from scoring.engine.flags import Flag
+from scoring.engine.review_flags import flag_basis
 from scoring.engine.rubric import SIDES, Evidence, Path, Rubric, Rule
 from scoring.engine.rubric_files import RubricProblem, find_problems
 from scoring.engine.rules.checks import check_rule
@@ -107,7 +108,7 @@ class MathTrial:
 
     @property
     def flags(self) -> dict[Flag, Mask]:
-        return self.development.corpus.flags(self.scorer.rubric.prompts.items())
+        return self.development.corpus.flags(flag_basis(self.scorer.rubric))
 
     def among(self, mask: Mask) -> Sequence[Tried]:
         return TriedResponses(self.development, self.scorer, np.flatnonzero(mask).tolist())
@@ -147,7 +148,8 @@ def try_math_rubric(item: Item, rubric: Rubric) -> MathTrial:
             rules[path] = RuleReport(str(error), "", Counter())
     usable = _with_only(found, for_item(rubric, item))
     scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in found})
-    outcome = CorpusOutcome(rubric, found.get, development.labels, development.corpus.is_read)
+    untrusted = development.corpus.untrusted(flag_basis(usable))
+    outcome = CorpusOutcome(rubric, found.get, development.labels, development.corpus.is_read, untrusted)
     tried = TriedResponses(development, scorer, range(len(development.responses)))
     return MathTrial(scorer, tried, development.total, rules, problems, development, outcome)
 

@@ -6,7 +6,7 @@ from typing import TypedDict
 from scoring.engine.markup.drawing import ColouredSpan
 from scoring.engine.reading.reader import Reading
 from scoring.engine.remarks import Remark, Remarks
-from scoring.engine.rules.matcher import Matches
+from scoring.engine.rules.matcher import Found
 from scoring.engine.spans import Span
 from scoring.engine.trait_results import EvidenceResult, GroupResult, RubricResult, TraitResult
 
@@ -33,6 +33,7 @@ class GroupData(TypedDict):
     found: bool
     matches: list[RuleData]
     near_miss: RemarkData | None
+    denied: RemarkData | None
 
 
 class EvidenceData(TypedDict):
@@ -60,18 +61,19 @@ class ExplanationData(TypedDict):
 
 
 class Explanation:
-    __slots__ = ("_remarks", "matches", "reading", "rubric_result")
+    __slots__ = ("_denied", "_remarks", "matches", "reading", "rubric_result")
 
-    def __init__(self, reading: Reading, matches: Matches, rubric_result: RubricResult, remarks: Remarks) -> None:
+    def __init__(self, reading: Reading, found: Found, rubric_result: RubricResult, remarks: Remarks) -> None:
         self.reading = reading
         self.rubric_result = rubric_result
-        self.matches = matches
+        self.matches = found.matches
+        self._denied = found.denied
         self._remarks = remarks
 
     def as_text(self) -> str:
         """The tree of the paper's Figure 1."""
         lines, matches = [], self.matches
-        for fixed, group in _outline(self.rubric_result):
+        for fixed, group, was_needed in _outline(self.rubric_result):
             lines.append(fixed)
             if group is None:
                 continue
@@ -81,7 +83,9 @@ class Explanation:
                         wording, quote = group.wordings[group.numbers.index(number)], self._quote(number)
                         lines.append(f"      • {wording} matched “{quote}”" if quote else f"      • {wording}")
                         break
-            elif miss := self._remarks.near_miss(self.reading, group.numbers):
+            elif self._denied and (denial := self._denial(group)):
+                lines.append(f"      • {denial['text']}")
+            elif was_needed and (miss := self._remarks.near_miss(self.reading, group.numbers)):
                 lines.append(f"      • Near miss: {miss.text}")
         for remark in self._false_statements():
             lines.append(f"• False statement: {remark.text}")
@@ -118,11 +122,18 @@ class Explanation:
     def _false_statements(self) -> list[Remark]:
         return self._remarks.false_statements(self.reading)[:_MOST_FALSE_STATEMENTS]
 
+    def _denial(self, group: GroupResult) -> RemarkData | None:
+        for number, wording in zip(group.numbers, group.wordings, strict=True):
+            if span := self._denied.get(number):
+                text = f"{wording} was found, but denied: “{self._text_at(span)}”"
+                return RemarkData(text=text, span=self.reading.plain.in_original(*span))
+        return None
+
     def _quote(self, rule: int) -> str:
-        if not self.matches[rule]:
-            return ""
-        start, end = self.matches[rule][0]
-        quote = self.reading.plain.text[start:end].replace("\n", " ")
+        return self._text_at(self.matches[rule][0]) if self.matches[rule] else ""
+
+    def _text_at(self, span: Span) -> str:
+        quote = self.reading.plain.text[span[0] : span[1]].replace("\n", " ")
         return quote if len(quote) <= _LONGEST_QUOTE else quote[: _LONGEST_QUOTE - 1] + "…"
 
     def _evidence_data(self, trait: TraitResult, evidence: EvidenceResult) -> EvidenceData:
@@ -133,10 +144,19 @@ class Explanation:
                 for place, number in enumerate(group.numbers)
                 if number in self.matches
             ]
-            miss = self._remarks.near_miss(self.reading, group.numbers) if _was_needed(trait, evidence, group) else None
+            denied = None if group.found else self._denial(group)
+            was_needed = _was_needed(trait, evidence, group) and not denied
+            miss = self._remarks.near_miss(self.reading, group.numbers) if was_needed else None
             near_miss = self._remark_data(miss) if miss else None
             groups.append(
-                GroupData(label=group.label, place=group.place, found=group.found, matches=matches, near_miss=near_miss)
+                GroupData(
+                    label=group.label,
+                    place=group.place,
+                    found=group.found,
+                    matches=matches,
+                    near_miss=near_miss,
+                    denied=denied,
+                )
             )
         return EvidenceData(
             name=evidence.name,
@@ -161,14 +181,14 @@ def _was_needed(trait: TraitResult, evidence: EvidenceResult, group: GroupResult
 
 
 @lru_cache(maxsize=4096)
-def _outline(rubric_result: RubricResult) -> list[tuple[str, GroupResult | None]]:
-    """The lines that do not depend on the response, cut after each group that may have more to say."""
+def _outline(rubric_result: RubricResult) -> list[tuple[str, GroupResult | None, bool]]:
+    """The lines that do not depend on the response, cut after each group, with whether its lack cost the trait."""
     return [part for trait in rubric_result.traits for part in _trait_outline(trait)]
 
 
 @lru_cache(maxsize=4096)
-def _trait_outline(trait: TraitResult) -> list[tuple[str, GroupResult | None]]:
-    outline: list[tuple[str, GroupResult | None]] = []
+def _trait_outline(trait: TraitResult) -> list[tuple[str, GroupResult | None, bool]]:
+    outline: list[tuple[str, GroupResult | None, bool]] = []
     lines = [f'• Scorable Trait "{trait.trait.name}" scored {trait.points}']
     for evidence in trait.evidence:
         kind = "Negative evidence" if evidence.is_negative else "Evidence"
@@ -176,10 +196,9 @@ def _trait_outline(trait: TraitResult) -> list[tuple[str, GroupResult | None]]:
         lines.append(f'  • {kind} "{evidence.name}" {_found(evidence.found)}{quorum}')
         for group in evidence.groups:
             lines.append(f"    • Group {group.label} {_found(group.found)}")
-            if group.found or _was_needed(trait, evidence, group):
-                outline.append(("\n".join(lines), group))
-                lines = []
-    return [*outline, ("\n".join(lines), None)] if lines else outline
+            outline.append(("\n".join(lines), group, _was_needed(trait, evidence, group)))
+            lines = []
+    return [*outline, ("\n".join(lines), None, False)] if lines else outline
 
 
 def _found(found: bool) -> str:

@@ -7,7 +7,7 @@ MAX_NESTING = 100
 
 
 class Flag(StrEnum):
-    """A failure leaves the response unscored. The other flags only advise."""
+    """A failure leaves the response unscored, and those in `WITHHOLDING` take away any credit. The others advise."""
 
     UNREADABLE = "unreadable"
     TOO_LONG = "too_long"
@@ -35,6 +35,7 @@ class Flag(StrEnum):
         return _DESCRIPTIONS[self]
 
 
+WITHHOLDING = frozenset({Flag.GUESSES, Flag.COPIED_PROMPT})
 _DESCRIPTIONS = {
     Flag.UNREADABLE: "The markup cannot be read",
     Flag.TOO_LONG: f"The response is longer than {MAX_CHARACTERS:,} characters",

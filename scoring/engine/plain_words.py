@@ -28,13 +28,14 @@ def in_plain_words(rule: Rule) -> str:
             words = (
                 f"the word{'s' if ' ' in rule.phrase.strip() else ''} “{rule.phrase.strip()}”{_in_digits(rule.phrase)}"
             )
+            words += " spelt correctly" * rule.exact
         case NearRule(within=0):
             words = " followed at once by ".join(f"“{part}”" for part in rule.near)
         case NearRule():
             words = ", then ".join(f"“{part}”" for part in rule.near) + f" within {rule.within} words"
         case _:
             words = pattern_as_word(rule.regex) or f"wording that fits the pattern /{rule.regex}/"
-    return f"{words} as its final answer" if rule.final else words
+    return "a denial of " * rule.negated + words + " as its final answer" * rule.final
 
 
 def pattern_as_word(pattern: str) -> str:
@@ -49,8 +50,8 @@ def group_in_plain_words(rules: Sequence[Rule]) -> str:
 
 
 def _in_digits(phrase: str) -> str:
-    """Phrases are matched word by word, so "seventy two" does not match 72, and nothing is said of it."""
-    numbers = [each for each in lexicon_for(DEFAULT_LANGUAGE).read(phrase) if each.is_word and each.term.isdigit()]
+    """Tells that a phrase's one number word is also met by its digits."""
+    numbers = [word for word in lexicon_for(DEFAULT_LANGUAGE).read(phrase) if word.is_word and word.term.isdigit()]
     return f" ({numbers[0].term} counts as “{numbers[0].text}”)" if len(numbers) == 1 else ""
 
 

@@ -31,7 +31,7 @@ class Remarks:
         self._index = NearMissIndex()
         self._wanted: dict[int, str] = {}
         for number, rule in enumerate(rules):
-            if isinstance(rule, MathRule | ValueRule):
+            if isinstance(rule, MathRule | ValueRule) and not rule.negated:
                 math, unit = (rule.math, "") if isinstance(rule, MathRule) else (rule.value, rule.unit)
                 self._wanted[number] = f"{math} {unit}".rstrip() + (" as the final answer" if rule.final else "")
                 self._index.add(number, parse_formula(math).node)

@@ -1,14 +1,19 @@
-"""Signs that a response should not be trusted to rules alone."""
+"""Signs that a response should not be trusted to rules alone. Any credit for one that has them is withheld."""
 
 import re
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
 from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import LexemeKind
+from scoring.engine.rubric import MathRule, Rubric, ValueRule
+from scoring.engine.rules.checks import is_usable
+from scoring.engine.rules.formulas import parse_formula
+from scoring.engine.rules.hedges import may_be_same, result_of
 
 _BETWEEN_GUESSES = re.compile(r"[,.]*|[,!.]*r+[^.]{0,3}")
 _MAY_OFFER = re.compile(r"r[^ncf1d.]{0,4}+[ncf1d]")
@@ -19,8 +24,11 @@ _MOST_OTHER_WORDS = 12
 _FEWEST_COPIED_WORDS = 5
 
 
-def lists_guesses(reading: Reading) -> bool:
-    """Several different numbers offered as the answer: "48 or 50", or "46, 47, 48, 49, 50" and little else."""
+def _lists_guesses(reading: Reading, wanted: frozenset[float]) -> bool:
+    """Several different numbers offered as the answer: "48 or 50", or "46, 47, 48, 49, 50" and little else.
+
+    They are no guesses if the rubric looks for every one, as it does for the factors of 12.
+    """
     if not (_MAY_OFFER.search(reading.kinds) or _MAY_LIST.match(reading.kinds)):
         return False
     numbers = [
@@ -34,21 +42,20 @@ def lists_guesses(reading: Reading) -> bool:
             lists.append([entry])
     negations = reading.lexicon.vocabulary.negations
     for entries in lists:
-        if len(entries) < 2:
+        if len(entries) < 2 or all(value_of(node) in wanted for *_, node in entries):
             continue
         first, last = entries[0][0], entries[-1][1]
-        values = len({value_of(node) for *_, node in entries})
+        values = 1 + sum([not may_be_same(before[2], entry[2]) for before, entry in pairwise(entries)])
         if LexemeKind.ALTERNATIVE not in reading.kinds[first:last] or "=" in (
             lexeme.word for lexeme in reading.lexemes[first:last]
         ):
             is_guessing = values >= _FEWEST_LISTED and len(lists) == 1 and (first <= 1 or _is_called_answer(reading))
         else:
-            same_unit = len({node.unit for *_, node in entries} - {""}) <= 1
             is_the_point = len(reading.kinds) - (last - first) <= _MOST_OTHER_WORDS
             is_many = values >= _FEWEST_OFFERED and (
                 is_the_point or reading.kinds.count(LexemeKind.ALTERNATIVE, first, last) > 1
             )
-            is_guessing = is_many or (values > 1 and len(lists) == 1 and same_unit and is_the_point)
+            is_guessing = is_many or (values > 1 and len(lists) == 1 and is_the_point)
         if is_guessing and negations.isdisjoint(lexeme.word for lexeme in reading.lexemes[max(first - 4, 0) : first]):
             return True
     return False
@@ -63,7 +70,7 @@ def _is_called_answer(reading: Reading) -> bool:
     return any(lexeme.word in reading.lexicon.vocabulary.answer_words for lexeme in reading.lexemes)
 
 
-class PromptCopies:
+class _PromptCopies:
     """Recognises a response that is mostly a prompt's own words in their own order."""
 
     def __init__(self, prompts: Iterable[tuple[str, str]]) -> None:
@@ -77,11 +84,10 @@ class PromptCopies:
             self._pairs.append(set(pairwise(terms)))
             self._terms.update(terms)
 
-    def __bool__(self) -> bool:
-        return bool(self._pairs)
-
     def copied_by(self, reading: Reading) -> bool:
-        if sum([lexeme.term in self._terms for lexeme in reading.lexemes]) < 0.8 * len(reading.lexemes):
+        if not self._pairs or sum([lexeme.term in self._terms for lexeme in reading.lexemes]) < 0.8 * len(
+            reading.lexemes
+        ):
             return False
         own = list(pairwise(_terms(reading)))
         return len(own) >= _FEWEST_COPIED_WORDS and any(
@@ -91,11 +97,33 @@ class PromptCopies:
         )
 
 
-def review_flags_for(reading: Reading, prompts: PromptCopies) -> tuple[Flag, ...]:
-    if not reading.stretches and reading.is_blank:
-        return (Flag.BLANK,)
-    flags = (Flag.GUESSES,) if lists_guesses(reading) else ()
-    return (*flags, Flag.COPIED_PROMPT) if prompts and prompts.copied_by(reading) else flags
+class FlagBasis(NamedTuple):
+    """All of a rubric that its flags depend on."""
+
+    prompts: tuple[tuple[str, str], ...] = ()
+    numbers: frozenset[float] = frozenset()
+    """Those that its positive evidence looks for."""
+
+
+def flag_basis(rubric: Rubric) -> FlagBasis:
+    numbers: set[float | None] = set()
+    for path, rule in rubric.rules():
+        if isinstance(rule, MathRule | ValueRule) and "positive_evidence" in path and is_usable(rule):
+            node = parse_formula(rule.math if isinstance(rule, MathRule) else rule.value).node
+            numbers.add(value_of(result_of(node)) if _offered(node).is_literal and not rule.negated else None)
+    return FlagBasis(tuple(rubric.prompts.items()), frozenset([number for number in numbers if number is not None]))
+
+
+class ReviewFlags:
+    def __init__(self, basis: FlagBasis) -> None:
+        self._prompts = _PromptCopies(basis.prompts)
+        self._numbers = basis.numbers
+
+    def of(self, reading: Reading) -> tuple[Flag, ...]:
+        if not reading.stretches and reading.is_blank:
+            return (Flag.BLANK,)
+        flags = (Flag.GUESSES,) if _lists_guesses(reading, self._numbers) else ()
+        return (*flags, Flag.COPIED_PROMPT) if self._prompts.copied_by(reading) else flags
 
 
 def _terms(reading: Reading) -> list[str]:

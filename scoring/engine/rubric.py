@@ -34,13 +34,15 @@ class RubricPart(BaseModel):
 class Locatable(RubricPart):
     final: bool = False
     """Whether it must hold of the final answer, and not just anywhere."""
+    negated: bool = False
+    """Whether it is met only where the student denies it. Otherwise it is met only where they do not."""
 
     @property
     def wording(self) -> str:
         raise NotImplementedError
 
     def __str__(self) -> str:
-        return self.wording + (" as the final answer" if self.final else "")
+        return "a denial of " * self.negated + self.wording + " as the final answer" * self.final
 
 
 class MathRule(Locatable):
@@ -53,7 +55,7 @@ class MathRule(Locatable):
 
     @model_serializer(mode="wrap")
     def _as_text(self, serialize: SerializerFunctionWrapHandler) -> Any:
-        return serialize(self) if self.final else self.math
+        return serialize(self) if self.final or self.negated else self.math
 
     @property
     def wording(self) -> str:
@@ -70,10 +72,12 @@ class RegexRule(Locatable):
 
 class PhraseRule(Locatable):
     phrase: RuleText
+    exact: bool = False
+    """Whether no misspelling is forgiven."""
 
     @property
     def wording(self) -> str:
-        return f'phrase "{self.phrase}"'
+        return f'phrase "{self.phrase}"' + " spelt correctly" * self.exact
 
 
 class NearRule(Locatable):
@@ -187,7 +191,7 @@ class Rubric(RubricFile):
     kind: Literal["math"] = "math"
     min_score: Annotated[int, Field(ge=-MAX_POINTS, le=MAX_POINTS)] = 0
     prompts: dict[str, Annotated[str, Field(max_length=20_000)]] = {}
-    """By language. Used only to flag a response that copies its prompt."""
+    """By language. Used only to recognise a response that copies its prompt."""
     traits: tuple[Trait, ...]
 
     @model_validator(mode="after")

@@ -6,16 +6,16 @@ from typing import NamedTuple
 from scoring.engine.answer import Answer
 from scoring.engine.explanation import Explanation
 from scoring.engine.explanation_data import ExplanationPayload, marks_in, text_alone
-from scoring.engine.flags import Flag, UnscorableError
+from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.remarks import Remarks
-from scoring.engine.review_flags import PromptCopies, review_flags_for
+from scoring.engine.review_flags import ReviewFlags, flag_basis
 from scoring.engine.rubric import Rubric, Rule
-from scoring.engine.rules.matcher import Matcher, Matches
+from scoring.engine.rules.matcher import Found, Matcher
 from scoring.engine.trait_results import TraitScorer
 
-ENGINE_VERSION = 3
+ENGINE_VERSION = 4
 """Raise it whenever a change can give the same response and rubric another score."""
 _BATCH_CHARACTERS = 50_000
 _UPKEEP = 20
@@ -23,7 +23,7 @@ _UPKEEP = 20
 
 
 class Result(NamedTuple):
-    """A response that could not be scored has a `failure` and no explanation, and so no score."""
+    """With a `failure` there is no score. If its credit was withheld, the explanation says what was found."""
 
     explanation: Explanation | None
     flags: tuple[Flag, ...] = ()
@@ -31,20 +31,17 @@ class Result(NamedTuple):
 
     @property
     def score(self) -> int | None:
-        return self.explanation.rubric_result.score if self.explanation else None
+        return self.explanation.rubric_result.score if self.explanation and not self.failure else None
 
     @property
     def traits(self) -> dict[str, int]:
         """1 for each trait earned and 0 for each missed, by name."""
-        return (
-            {each.trait.name: int(each.earned) for each in self.explanation.rubric_result.traits}
-            if self.explanation
-            else {}
-        )
+        results = self.explanation.rubric_result.traits if self.explanation and not self.failure else ()
+        return {result.trait.name: int(result.earned) for result in results}
 
     @property
     def feedback(self) -> str:
-        return self.explanation.rubric_result.feedback if self.explanation else ""
+        return self.explanation.rubric_result.feedback if self.explanation and not self.failure else ""
 
     @property
     def is_rescued(self) -> bool:
@@ -56,7 +53,10 @@ class Result(NamedTuple):
 
     @property
     def explanation_text(self) -> str:
-        return self.explanation.as_text() if self.explanation else f"Not scored. {self.failure}."
+        if not self.explanation:
+            return f"Not scored. {self.failure}."
+        text = self.explanation.as_text()
+        return f"Not scored. {self.failure}. The rules found this:\n{text}" if self.failure else text
 
     def as_data(self) -> ExplanationPayload:
         """The explanation with its `tree`. After a failure there is only the text."""
@@ -81,7 +81,7 @@ class Scorer:
         self._matcher = Matcher(rules)
         self._remarks = Remarks(rules)
         self._trait_scorer = TraitScorer(rubric, numbers)
-        self._prompts = PromptCopies(rubric.prompts.items())
+        self._flags = ReviewFlags(flag_basis(rubric))
 
     def score(self, response: str, language: str = DEFAULT_LANGUAGE) -> Result:
         return self.score_reading(try_reading(response, language))
@@ -101,18 +101,21 @@ class Scorer:
         """For a response that `try_reading` has read already, as when many rubrics are tried on it."""
         return self._result(reading, self._find(reading))
 
-    def _find(self, reading: Reading | UnscorableError) -> Matches | UnscorableError:
+    def _find(self, reading: Reading | UnscorableError) -> Found | UnscorableError:
         try:
-            return reading if isinstance(reading, UnscorableError) else self._matcher.find(reading)
+            return reading if isinstance(reading, UnscorableError) else self._matcher.find_all(reading)
         except UnscorableError as error:
             return error.with_traceback(None)
 
-    def _result(self, reading: Reading | UnscorableError, matches: Matches | UnscorableError) -> Result:
-        if isinstance(matches, UnscorableError):
-            return Result(None, (matches.flag,), str(matches))
+    def _result(self, reading: Reading | UnscorableError, found: Found | UnscorableError) -> Result:
+        if isinstance(found, UnscorableError):
+            return Result(None, (found.flag,), str(found))
         assert isinstance(reading, Reading)
-        explanation = Explanation(reading, matches, self._trait_scorer.rubric_result(matches), self._remarks)
-        return Result(explanation, review_flags_for(reading, self._prompts))
+        explanation = Explanation(reading, found, self._trait_scorer.rubric_result(found.matches), self._remarks)
+        flags = self._flags.of(reading)
+        if flags and flags[0] in WITHHOLDING and explanation.rubric_result.score > self.rubric.min_score:
+            return Result(explanation, flags, f"{flags[0].description}, so a person decides on its credit")
+        return Result(explanation, flags)
 
 
 def _batches(responses: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:

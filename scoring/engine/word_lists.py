@@ -13,6 +13,9 @@ from rapidfuzz.distance import OSA
 from scoring.engine.reading.vocabulary import fold
 
 _LIST_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
+_WITH_COMPOUNDS = frozenset({"da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "sv"})
+"""In these languages two words may be joined to make one that no list has."""
+_SHORTEST_PART = 5
 
 
 def has_word_list(language: str) -> bool:
@@ -21,7 +24,9 @@ def has_word_list(language: str) -> bool:
 
 def is_word(word: str, language: str) -> bool:
     """Whether a folded word is in its language's list. Without a list, none is."""
-    return word in _words_beginning(word[:1], _list_name(language))
+    name = _list_name(language)
+    cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1) if name in _WITH_COMPOUNDS else ()
+    return _is_listed(word, name) or any(_is_listed(word[:at], name) and _is_listed(word[at:], name) for at in cuts)
 
 
 def may_misspell(written: str, meant: str, language: str) -> bool:
@@ -38,6 +43,10 @@ def may_misspell(written: str, meant: str, language: str) -> bool:
         process.extract(written, words, scorer=OSA.distance, score_cutoff=slips - 1, limit=None) if slips > 1 else []
     )
     return not nearer or any(_differ_in_ending(word, meant) for word, _, _ in nearer)
+
+
+def _is_listed(word: str, name: str) -> bool:
+    return word in _words_beginning(word[:1], name)
 
 
 def _differ_in_ending(word: str, other: str) -> bool:

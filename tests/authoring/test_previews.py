@@ -45,7 +45,7 @@ def test_a_group_that_is_not_typed_yet_changes_no_score(item):
 
 def test_each_part_says_what_removing_it_would_do(client, draft):
     answer = preview(
-        client, draft, rubric(trait("Method", ["2*16", "32", {"phrase": "know"}]), trait("Answer", ["48"]))
+        client, draft, rubric(trait("Method", ["2*16", "32", {"phrase": "not know"}]), trait("Answer", ["48"]))
     )
     effects = [answer["rules"][f"{GROUP}.{at}"]["ifRemoved"] for at in range(3)]
     assert effects[0] == effects[1] == {"changed": 0, "mended": 0, "broken": 0}

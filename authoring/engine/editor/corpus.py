@@ -1,8 +1,9 @@
 """Responses that are read once and indexed, so that trying a rule on all of them costs little."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, reduce
 from itertools import compress
+from operator import or_
 from time import thread_time
 
 import numpy as np
@@ -11,18 +12,18 @@ from authoring.engine.editor.index import Mask, Shortlist, WordIndex
 from authoring.engine.editor.math_index import MathIndex
 from scoring.engine.cache import BoundedCache
 from scoring.engine.errors import InputError
-from scoring.engine.flags import Flag, UnscorableError
+from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
 from scoring.engine.reading.reader import Reading, read_many
-from scoring.engine.review_flags import PromptCopies, review_flags_for
+from scoring.engine.review_flags import FlagBasis, ReviewFlags
 from scoring.engine.rubric import MinWordsRule, NearRule, PhraseRule, RegexRule, Rule
 from scoring.engine.rules.checks import near_parts
+from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer
 from scoring.engine.rules.matcher import Matcher, count_words
 from scoring.engine.rules.patterns import TIMEOUT_SECONDS, compile_pattern
 
 Text = tuple[str, str]
 """A response and its language."""
-Prompts = tuple[tuple[str, str], ...]
 _MOST_CACHED_BYTES = 40_000_000
 _PATTERN_BATCH = 200
 _TOO_SLOW = "This pattern is too costly: it runs too long on these responses. Avoid a repeat inside a repeat."
@@ -45,7 +46,9 @@ class Corpus:
         self._distinct = [reading for reading in self._read.values() if isinstance(reading, Reading)]
         places = {id(reading): place for place, reading in enumerate(self._distinct)}
         self._places = np.array([places.get(id(reading), len(places)) for reading in self.readings], np.intp)
-        answers = [final_answer(reading) for reading in self._distinct]
+        denials = [find_denials(reading) for reading in self._distinct]
+        self._has_denial = np.array(list(map(bool, denials)), np.bool_)
+        answers = list(map(final_answer, self._distinct, denials))
         self._math = MathIndex(self._distinct, [answer.result for answer in answers])
         self._words = WordIndex(self._distinct, [answer.sentence for answer in answers])
         self._lengths = np.array([count_words(reading) for reading in self._distinct], np.intp)
@@ -53,7 +56,7 @@ class Corpus:
         self._normalised = [reading.normalised.text for reading in self._distinct]
         self._is_rewritten = np.array(list(map(str.__ne__, self._plain, self._normalised)), np.bool_)
         self._found = BoundedCache(self._find, size=_MOST_CACHED_BYTES, weigh=lambda _: len(texts) + 2000)
-        self._flags: BoundedCache[Prompts, dict[Flag, Mask]] = BoundedCache(self._find_flags, size=1)
+        self._flags: BoundedCache[FlagBasis, dict[Flag, Mask]] = BoundedCache(self._find_flags, size=4)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -69,9 +72,14 @@ class Corpus:
             raise InputError(_TOO_SLOW)
         return found
 
-    def flags(self, prompts: Iterable[tuple[str, str]]) -> dict[Flag, Mask]:
+    def flags(self, basis: FlagBasis) -> dict[Flag, Mask]:
         """The responses with each flag that any of them has."""
-        return self._flags[tuple(prompts)]
+        return self._flags[basis]
+
+    def untrusted(self, basis: FlagBasis) -> Mask:
+        """The responses whose credit is withheld."""
+        masks = [mask for flag, mask in self.flags(basis).items() if flag in WITHHOLDING]
+        return reduce(or_, masks, np.zeros_like(self.is_read))
 
     def search(self, words: str) -> Mask:
         """The responses that hold some text, as it was written or with its math in symbols."""
@@ -87,13 +95,23 @@ class Corpus:
 
     def _find(self, rule: Rule) -> Mask | None:
         try:
-            found, maybe = self._shortlist(rule)
+            found, maybe = self._minding_denials(rule)
             if len(doubtful := np.flatnonzero(maybe & ~found)):
                 matcher, found = Matcher([rule]), found.copy()
                 found[doubtful] = [bool(matcher.find(self._distinct[place])) for place in doubtful.tolist()]
         except (TimeoutError, MemoryError, UnscorableError):
             return None
         return np.append(found, False)[self._places]
+
+    def _minding_denials(self, rule: Rule) -> Shortlist:
+        """The indexes know nothing of denials, so the matcher is asked of the responses that have any."""
+        if isinstance(rule, MinWordsRule | RegexRule):
+            return self._shortlist(rule)
+        if rule.negated:
+            anywhere = np.any(self._shortlist(rule.model_copy(update={"final": False})), axis=0)
+            return Shortlist(np.zeros_like(self._has_denial), anywhere & self._has_denial)
+        sure, maybe = self._shortlist(rule)
+        return Shortlist(sure & ~self._has_denial, maybe | sure)
 
     def _shortlist(self, rule: Rule) -> Shortlist:
         nobody = np.zeros(len(self._distinct), np.bool_)
@@ -112,10 +130,10 @@ class Corpus:
                 return Shortlist(nobody, found) if rule.final else Shortlist(found, nobody)
         return self._math.shortlist(rule)
 
-    def _find_flags(self, prompts: Prompts) -> dict[Flag, Mask]:
-        copies = PromptCopies(prompts)
+    def _find_flags(self, basis: FlagBasis) -> dict[Flag, Mask]:
+        review = ReviewFlags(basis)
         flags = {
-            text: review_flags_for(reading, copies) if isinstance(reading, Reading) else (reading.flag,)
+            text: review.of(reading) if isinstance(reading, Reading) else (reading.flag,)
             for text, reading in self._read.items()
         }
         seen = {flag for own in flags.values() for flag in own}

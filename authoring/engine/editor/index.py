@@ -13,7 +13,7 @@ from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme
 from scoring.engine.rubric import PhraseRule
-from scoring.engine.rules.phrases import PhraseIndex, phrase_words
+from scoring.engine.rules.phrases import PhraseIndex, phrase_words, wordings_of
 
 Mask = NDArray[np.bool_]
 """A set of responses, with one place for each. A mask is never changed once it has been handed on."""
@@ -72,20 +72,22 @@ class WordIndex:
         postings = self._finally if rule.final else self._anywhere
         sure, maybe = postings.any_of(()), postings.any_of(())
         for lexicon in self._by_initial:
-            words = [word.text for word in phrase_words(rule.phrase, lexicon)]
-            if len(words) == 1:
-                sure |= postings.any_of(self._lexemes_matching(rule.phrase, lexicon))
-            elif words:
-                first, *rest = (self._lexemes_matching(word, lexicon) for word in words)
-                maybe |= np.all([postings.any_of(first), *map(self._anywhere.any_of, rest)], axis=0)
-                if len(phrase_words(joined := "".join(words), lexicon)) == 1:
-                    maybe |= postings.any_of(self._lexemes_matching(joined, lexicon))
-        return Shortlist(sure, maybe)
+            for phrase in wordings_of(rule.phrase, lexicon):
+                words = [word.text for word in phrase_words(phrase, lexicon)]
+                if len(words) == 1:
+                    sure |= postings.any_of(self._lexemes_matching(phrase, lexicon))
+                elif words:
+                    first, *rest = (self._lexemes_matching(word, lexicon) for word in words)
+                    maybe |= np.all([postings.any_of(first), *map(self._anywhere.any_of, rest)], axis=0)
+                    if len(phrase_words(joined := "".join(words), lexicon)) == 1:
+                        maybe |= postings.any_of(self._lexemes_matching(joined, lexicon))
+        return Shortlist(postings.any_of(()), sure | maybe) if rule.exact else Shortlist(sure, maybe)
 
     def _lexemes_matching(self, word: str, lexicon: Lexicon) -> list[Lexeme]:
         initials = {initial for lexeme in phrase_words(word, lexicon) for initial in _initials(lexeme)}
         alike = [lexeme for initial in initials for lexeme in self._by_initial[lexicon].get(initial, ())]
-        return [alike[at] for _, at, _ in PhraseIndex({0: word}, lexicon).find([*alike, *lexicon.read("")])]
+        index = PhraseIndex({0: PhraseRule(phrase=word)}, lexicon)
+        return [alike[at] for _, at, _ in index.find([*alike, *lexicon.read("")])]
 
 
 def _initials(lexeme: Lexeme) -> set[str]:

@@ -59,6 +59,8 @@ class Effect(NamedTuple):
 class _Flip(NamedTuple):
     """What would happen to each response if one trait went the other way."""
 
+    shows: Mask
+    """Whether it would have a score before or after."""
     mends: Mask
     gain: Scores
     """How many points nearer to its human score it would come."""
@@ -80,9 +82,18 @@ class CorpusOutcome:
     A part's masks are kept with its tallies, so the effect of changing it takes a few steps however large the rubric.
     """
 
-    def __init__(self, rubric: Rubric, find: Callable[[Rule], Mask | None], labels: HumanScores, is_read: Mask) -> None:
-        self.rubric, self.labels, self.is_scored = rubric, labels, is_read
+    def __init__(
+        self,
+        rubric: Rubric,
+        find: Callable[[Rule], Mask | None],
+        labels: HumanScores,
+        is_read: Mask,
+        untrusted: Mask | None = None,
+    ) -> None:
+        """A response that is `untrusted` has no score if it earns any credit."""
+        self.rubric, self.labels, self._is_read = rubric, labels, is_read
         self._nobody = np.zeros_like(is_read)
+        self._untrusted = self._nobody if untrusted is None else untrusted
         self._parts: dict[Path, _Part] = {}
         self._flips: dict[int, _Flip] = {}
         self.scores: Scores = np.full(len(is_read), rubric.min_score, np.int32)
@@ -94,7 +105,8 @@ class CorpusOutcome:
             earned = self.found((*path, "positive_evidence")) & ~self.found((*path, "negative_evidence"))
             self._parts[path] = _Part(earned)
             self.scores += earned * np.int32(trait.points)
-        self.is_compared = is_read & labels.is_rated
+        self.is_scored = self._has_score(self.scores)
+        self.is_compared = self.is_scored & labels.is_rated
         self.is_right = self.is_compared & (self.scores == labels.scores)
 
     def found(self, path: Path) -> Mask:
@@ -166,7 +178,7 @@ class CorpusOutcome:
         return float(self.labels.recall_weights[effect.mended].sum() - self.labels.recall_weights[effect.broken].sum())
 
     def _effect(self, path: Path, earned: Mask) -> Effect:
-        changed = (earned ^ self.found(path[:TRAIT])) & self.is_scored
+        changed = (earned ^ self.found(path[:TRAIT])) & self._flip(path).shows
         return Effect(changed, changed & self._flip(path).mends, changed & self.is_right)
 
     def _flip(self, path: Path) -> _Flip:
@@ -175,8 +187,14 @@ class CorpusOutcome:
             points = np.int32(self.rubric.traits[number].points if number < len(self.rubric.traits) else 1)
             error = self.scores - self.labels.scores
             after = error + points - self.found(path[:TRAIT]) * (2 * points)
-            self._flips[number] = _Flip(self.is_compared & (after == 0), (abs(error) - abs(after)) * self.is_compared)
+            is_scored = self._has_score(after + self.labels.scores)
+            mends = is_scored & self.labels.is_rated & (after == 0)
+            gain = (abs(error) - abs(after)) * (self.is_compared & is_scored)
+            self._flips[number] = _Flip(self.is_scored | is_scored, mends, gain)
         return self._flips[number]
+
+    def _has_score(self, scores: Scores) -> Mask:
+        return self._is_read & ~(self._untrusted & (scores > self.rubric.min_score))
 
     def _evidence(self, path: Path, evidence: Evidence, find: Callable[[Rule], Mask | None]) -> Mask | None:
         groups = []

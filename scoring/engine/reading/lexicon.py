@@ -20,6 +20,7 @@ from scoring.engine.reading.numbers.number_words import leading_number, number_b
 from scoring.engine.reading.senses import OF, SYMBOL_SENSES, Sense, word_senses
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import fold, load_vocabulary, lower_case
+from scoring.engine.word_lists import is_word
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
@@ -154,6 +155,12 @@ class Lexicon:
         in_order = word in "abcdefghijklmnopqrstuvwxyz" or (len(word) == 3 and word.endswith(("xy", "yz")))
         return any(vowel in word for vowel in vowels) and not in_order
 
+    def stem(self, word: str) -> str:
+        """A folded word without its ending, and without an elided word before it."""
+        elided = next((elision for elision in self.vocabulary.elisions if word.startswith(elision)), "")
+        bare = word.removeprefix(elided)
+        return str(self._stemmer.stemWord(bare)) if self._stemmer else bare
+
     def _chunk(self, chunk: str) -> tuple[Lexeme, ...]:
         pieces = (self._ascii_tokens if chunk.isascii() else self._tokens).findall(chunk)
         return tuple(map(self.lexemes.__getitem__, pieces))
@@ -219,10 +226,7 @@ class Lexicon:
         elif lexeme.units and len(word) > 4 and not lexeme.units[-1][0]:  # Metres are meters.
             lexeme.term = lexeme.units[-1][1]
         else:
-            bare = word
-            if word.startswith(vocabulary.elisions):
-                bare = next(word.removeprefix(elision) for elision in vocabulary.elisions if word.startswith(elision))
-            lexeme.term = self._stemmer.stemWord(bare) if self._stemmer else bare
+            lexeme.term = self.stem(word)
         lexeme.is_ordinary = lexeme.kind == LexemeKind.WORD and word not in self._keywords
         if lexeme.is_ordinary:
             lexeme.in_math = self._ordinary[word[-1].islower(), lexeme.spaced]
@@ -241,7 +245,7 @@ class Lexicon:
         if word not in alike:
             for guess in alike:
                 if OSA.distance(word, guess) == 1 and not leading_number([word], self.vocabulary):
-                    return guess
+                    return guess if word.startswith(guess[:-1]) or not is_word(word, self.tag) else word
         return word
 
     def _number_kind(self, lexeme: Lexeme) -> str | None:
@@ -286,7 +290,7 @@ class Lexicon:
             return LexemeKind.JOINER
         if senses or word in self._followers:
             return LexemeKind.FOLLOWER
-        if word.isascii() and word.isalpha():
+        if word.isascii() and word.isalpha() and word not in vocabulary.hedges.rounding_after:
             is_product = len(word) <= 4 and not self.spells_word(word)
             if is_product or (len(word) == 2 and not lexeme.spaced) or _X_BETWEEN_LETTERS.fullmatch(word):
                 return LexemeKind.LETTERS

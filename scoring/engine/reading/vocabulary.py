@@ -25,6 +25,42 @@ class Frame(BaseModel):
     may_follow: bool = False
 
 
+class DenialWords(BaseModel):
+    """The words that begin and end a denial."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    of_clause: frozenset[str] = frozenset()
+    of_noun: frozenset[str] = frozenset()
+    contrasts: frozenset[str] = frozenset()
+    first_halves: tuple[str, ...] = ()
+    second_halves: frozenset[str] = frozenset()
+    follows_verb: bool = False
+    before_verb: frozenset[str] = frozenset()
+    harmless: frozenset[str] = frozenset()
+    light: frozenset[str] = frozenset()
+    copulas: frozenset[str] = frozenset()
+    subjects: frozenset[str] = frozenset()
+    beliefs: frozenset[str] = frozenset()
+    clause_words: frozenset[str] = frozenset()
+    places: frozenset[str] = frozenset()
+    wrong: frozenset[str] = frozenset()
+    right: frozenset[str] = frozenset()
+
+
+class HedgeWords(BaseModel):
+    """The words that keep a number from being an answer."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    bounds_before: frozenset[str] = frozenset()
+    bounds_after: frozenset[str] = frozenset()
+    ranges: Table = {}
+    rounding_before: frozenset[str] = frozenset()
+    rounding_after: frozenset[str] = frozenset()
+    remainders: frozenset[str] = frozenset()
+
+
 class Vocabulary(BaseModel):
     """One language file. docs/languages.md says what each entry is for."""
 
@@ -80,6 +116,8 @@ class Vocabulary(BaseModel):
     conclusion_words: frozenset[str] = frozenset()
     distinct_words: frozenset[str] = frozenset()
     misspellings: Table = {}
+    denial: DenialWords = DenialWords()
+    hedges: HedgeWords = HedgeWords()
 
     operators: Table = {}
     verbs: Table = {}

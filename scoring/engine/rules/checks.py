@@ -22,6 +22,8 @@ def check_rule(rule: Rule, *, probe_patterns: bool = False) -> str:
         case ValueRule():
             parse_target(rule)
         case RegexRule():
+            if rule.negated:
+                raise InputError("A pattern is read as it is written, so it cannot be negated. Put the negation in it.")
             compile_pattern(rule.regex)
             if probe_patterns and is_too_slow(rule.regex):
                 raise InputError("This pattern is too costly: it can run for minutes. Avoid a repeat inside a repeat.")

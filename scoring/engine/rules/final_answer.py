@@ -7,6 +7,8 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import Vocabulary
+from scoring.engine.rules.denials import Denials
+from scoring.engine.rules.hedges import Hedge, Stated, belong_together, hedge_of, result_of, stated_math
 
 _ASIDE, _STATED, _CALLED = range(3)
 _CUE_REACH = 4
@@ -20,19 +22,22 @@ class FinalAnswer(NamedTuple):
     sentence: range
 
 
-def final_answer(reading: Reading) -> FinalAnswer:
-    """The last math that is called the answer or corrects it; else the last that is no aside; else the last of all."""
+def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
+    """The last math that is called the answer or corrects it; else the last that is no aside; else the last of all.
+
+    Math that is denied, a bound or a note on rounding is passed over. A choice is taken whole: no part is the answer.
+    """
     vocabulary, lexemes = reading.lexicon.vocabulary, reading.lexemes
-    waiting = [(start, statement.node) for start, statement in reading.statements()][::-1]
-    best, best_weight = FinalAnswer(range(0), range(0)), -1
-    position = 0
+    stated = stated_math(reading)
+    best, best_weight, best_at = FinalAnswer(range(0), range(0)), -1, -1
+    at, position = -1, 0
     for sentence in reading.sentences():
         is_reason = False
         if best_weight < 0:
             best = FinalAnswer(range(0), sentence)
-        while waiting and waiting[-1][0] + waiting[-1][1].first < sentence.stop:
-            start, node = waiting.pop()
-            first, end = start + node.first, start + node.last + 1
+        while at + 1 < len(stated) and stated[at + 1].first < sentence.stop:
+            at += 1
+            node, start, first, end = stated[at]
             since, after = lexemes[position:first], lexemes[end : min(end + _CUE_REACH, sentence.stop)]
             is_called = _follows_cue(since, vocabulary) or _precedes_cue(after, vocabulary)
             if node.op == Op.VARIABLE and not is_called:
@@ -45,12 +50,27 @@ def final_answer(reading: Reading) -> FinalAnswer:
             else:
                 is_detail = position > sentence.start and _is_detail(node, before, vocabulary)
                 weight = _ASIDE if is_reason or is_detail else _STATED
-            is_denied = not vocabulary.negations.isdisjoint(before[-2:]) or node.text.endswith("≠")
-            if weight >= best_weight and not is_denied:
-                low, high = _result(node).place
-                best, best_weight = FinalAnswer(range(start + low, start + high + 1), sentence), weight
             position = max(position, end)
+            low, high = result_of(node).place
+            result, hedge = range(start + low, start + high + 1), hedge_of(reading, stated, at)
+            if result[-1] in denials:
+                is_taken_back = best_at >= 0 and result_of(stated[best_at].node).key == result_of(node).key
+                if is_taken_back and weight > _ASIDE:
+                    best, best_weight, best_at = FinalAnswer(range(0), sentence), -1, -1
+            elif hedge:
+                if hedge is Hedge.BOUND and not is_reason and not vocabulary.answer_words.isdisjoint(before[-5:]):
+                    best, best_weight, best_at = FinalAnswer(range(0), sentence), _CALLED, -1
+            elif best_at >= 0 and _continues(reading, stated, best_at, at):
+                best, best_at = FinalAnswer(range(best.result.start, result.stop), sentence), at
+            elif weight >= best_weight:
+                best, best_weight, best_at = FinalAnswer(result, sentence), weight, at
     return best
+
+
+def _continues(reading: Reading, stated: list[Stated], earlier: int, at: int) -> bool:
+    """The r of "7 r 2" may have been read as a variable between them."""
+    is_next = all(between.node.op == Op.VARIABLE for between in stated[earlier + 1 : min(at, earlier + 3)])
+    return is_next and at - earlier <= 2 and belong_together(reading, stated[earlier], stated[at])
 
 
 def _follows_cue(before: Sequence[Lexeme], vocabulary: Vocabulary) -> bool:
@@ -82,10 +102,3 @@ def _precedes_cue(after: Sequence[Lexeme], vocabulary: Vocabulary) -> bool:
 def _is_detail(node: Node, before: list[str], vocabulary: Vocabulary) -> bool:
     """Math that qualifies the math before it: "48 slices in 3 days", and "48 (32+16)"."""
     return node.inside is not None or before[-1:] == ["("] or not vocabulary.aside_words.isdisjoint(before[-2:])
-
-
-def _result(node: Node) -> Node:
-    if node.op != Op.RELATION or node.text[-1] not in "=≈":
-        return node
-    first, last = node.args[0], node.args[-1]
-    return first if first.is_literal and not last.is_literal else last

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from operator import itemgetter
+from typing import NamedTuple
 
 import regex
 
@@ -25,6 +26,7 @@ from scoring.engine.rubric import (
     ValueRule,
 )
 from scoring.engine.rules.checks import check_rule, near_parts
+from scoring.engine.rules.denials import Denials, denying_word, find_denials, has_negation
 from scoring.engine.rules.equivalence import Equivalence
 from scoring.engine.rules.final_answer import FinalAnswer, final_answer
 from scoring.engine.rules.formulas import parse_formula
@@ -41,6 +43,12 @@ _Places = dict[int, list[tuple[int, int]]]
 _last = itemgetter(1)
 
 
+class Found(NamedTuple):
+    matches: Matches
+    denied: dict[int, Span]
+    """For each rule that is there but denied: the words that deny it, with the match, in the plain text."""
+
+
 class Matcher:
     """Finds many rules at once. A rule given as None keeps its place and is never found."""
 
@@ -49,13 +57,16 @@ class Matcher:
         self._structures = StructureIndex()
         self._values = ValueIndex()
         self._equivalences: list[tuple[int, Equivalence]] = []
-        self._phrases: dict[int, str] = {}
+        self._phrases: dict[int, PhraseRule] = {}
         self._patterns: list[tuple[int, regex.Pattern[str]]] = []
         self._lengths: list[tuple[int, int]] = []
         self._things: dict[int, str] = {}
         self._nears: dict[int, list[tuple[int, list[int], int]]] = defaultdict(list)
         self._near_parts: dict[Rule, int] = {}
         self._finals = {n: rule for n, rule in enumerate(rules) if isinstance(rule, Locatable) and rule.final}
+        self._negated = {n for n, rule in enumerate(rules) if isinstance(rule, Locatable) and rule.negated}
+        self._own_negations: BoundedCache[Lexicon, set[int]] = BoundedCache(self._nears_with_negation, size=256)
+        self._near_rules = {n: rule for n, rule in enumerate(rules) if isinstance(rule, NearRule)}
         for number, rule in enumerate(rules):
             if rule is not None:
                 check_rule(rule)
@@ -77,7 +88,7 @@ class Matcher:
             case EquivalentRule():
                 self._equivalences.append((number, Equivalence(rule.equivalent)))
             case PhraseRule():
-                self._phrases[number] = rule.phrase
+                self._phrases[number] = rule
             case RegexRule():
                 self._patterns.append((number, compile_pattern(rule.regex)))
             case MinWordsRule():
@@ -93,7 +104,11 @@ class Matcher:
         return self._near_parts[part]
 
     def find(self, reading: Reading) -> Matches:
-        """Raises `UnscorableError` if a pattern times out."""
+        """The rules that a response meets. Raises `UnscorableError` if a pattern times out."""
+        return self.find_all(reading).matches
+
+    def find_all(self, reading: Reading) -> Found:
+        """The same, with the rules that it would meet but for a denial."""
         places: _Places = self._phrase_indexes[reading.lexicon].places(reading.lexemes) if self._phrases else {}
         for start, stretch in reading.stretches:
             for rule, first, last in self._math_hits[stretch]:
@@ -103,8 +118,14 @@ class Matcher:
                     places[rule] = [(start + first, start + last)]
         for rule, thing in self._things.items():
             places[rule] = [place for place in places.get(rule, ()) if names_thing(reading, place[1], thing)]
+        denials = find_denials(reading) if places or self._finals else {}
+        denied: dict[int, Span] = {}
         if self._nears:
             self._find_nears(reading, places)
+        if denials:
+            places = self._without_denied(reading, places, denials, denied)
+        elif self._negated:
+            places = {rule: found for rule, found in places.items() if rule not in self._negated}
         matches = {}
         for rule, found in places.items():
             if found and rule < self._count:
@@ -118,8 +139,33 @@ class Matcher:
                 if words >= least:
                     matches[rule] = []
         if self._finals and not self._finals.keys().isdisjoint(matches):
-            self._keep_finals(reading, final_answer(reading), matches)
-        return matches
+            self._keep_finals(reading, final_answer(reading, denials), matches)
+        return Found(matches, denied)
+
+    def _without_denied(self, reading: Reading, places: _Places, denials: Denials, denied: dict[int, Span]) -> _Places:
+        """Keeps the places that are not denied, and for a negated rule those that are. Fills in `denied`."""
+        kept: _Places = {}
+        for rule, found in places.items():
+            if rule not in self._near_rules:
+                kept[rule] = [place for place in found if denying_word(denials, place[0], place[1]) is None]
+        if self._nears:
+            self._find_nears(reading, kept)
+            for rule in self._own_negations[reading.lexicon] & places.keys():
+                kept[rule] = places[rule]
+        for rule, found in places.items():
+            if rule in self._negated:
+                ends = {place[1] for place in kept.get(rule, ())}
+                kept[rule] = [place for place in found if place[1] not in ends]
+            elif found and not kept.get(rule) and rule < self._count:
+                first, last = found[0]
+                cues = [denials[at] for at in range(first, last + 1) if at in denials]
+                denied[rule] = reading.span(min([first, *cues]), max([last, *cues]))
+        return kept
+
+    def _nears_with_negation(self, lexicon: Lexicon) -> set[int]:
+        """Those that are read as they are written, as "not" and then "connected" is."""
+        parts = {number: lexicon.read(" ".join(rule.near)) for number, rule in self._near_rules.items()}
+        return {number for number, lexemes in parts.items() if has_negation(lexemes, lexicon)}
 
     def _find_math(self, stretch: Stretch) -> list[Hit]:
         nodes = stretch.nodes
@@ -146,7 +192,9 @@ class Matcher:
 
     def _keep_finals(self, reading: Reading, answer: FinalAnswer, matches: Matches) -> None:
         for number in self._finals.keys() & matches.keys():
+            # What is denied is never the final answer itself, so a negated rule must only be in its sentence.
             is_math = isinstance(self._finals[number], MathRule | ValueRule | EquivalentRule)
+            is_math = is_math and number not in self._negated
             kept = []
             if lexemes := answer.result if is_math else answer.sentence:
                 start, end = reading.span(lexemes[0], lexemes[-1])

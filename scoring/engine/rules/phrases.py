@@ -1,15 +1,24 @@
-"""Phrase rules: words in order, forgiving endings and small misspellings."""
+"""Phrase rules: words in order, forgiving endings and small misspellings. A real word misspells no other."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, count
+from typing import Final
 
 from rapidfuzz.distance import OSA
 
 from scoring.engine.cache import BoundedCache
+from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.lexicon import Lexicon
+from scoring.engine.reading.stretches import Stretch
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
+from scoring.engine.reading.vocabulary import fold
+from scoring.engine.rubric import PhraseRule
+from scoring.engine.word_lists import has_word_list, is_word, may_misspell
+
+_EXACTLY: Final = "="
+"""Marks a step of the trie that only a word with no misspelling can take."""
 
 
 @dataclass(slots=True)
@@ -34,30 +43,46 @@ def _is_hyphen(lexemes: Sequence[Lexeme], at: int) -> bool:
     )
 
 
+def wordings_of(phrase: str, lexicon: Lexicon) -> list[str]:
+    """The phrase, and the same with digits for a number of several words, so that "seventy two" is met by 72."""
+    lexemes = lexicon.read(phrase)
+    if sum([lexeme.kind == LexemeKind.NUMBER_WORD for lexeme in lexemes]) < 2:
+        return [phrase]
+    words = [lexeme.text for lexeme in lexemes]
+    for statement in reversed(Stretch(lexemes, lexicon).statements):
+        if statement.node.op == Op.NUMBER and not statement.node.unit:
+            words[statement.node.first : statement.node.last + 1] = [statement.node.text]
+    return [phrase, " ".join(words)]
+
+
 class PhraseIndex:
     """Phrases, as one language reads them."""
 
-    def __init__(self, phrases: Mapping[int, str], lexicon: Lexicon) -> None:
+    def __init__(self, phrases: Mapping[int, PhraseRule], lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self._vocabulary = lexicon.vocabulary
         self._root = _Branch()
         self._by_term: dict[str, set[str]] = defaultdict(set)
         self._by_initial: dict[str, dict[str, Lexeme]] = defaultdict(dict)
-        for rule, phrase in phrases.items():
-            words = phrase_words(phrase, lexicon)
-            self._add(rule, words)
-            if len(words) > 1 and all(word.is_word for word in words):  # As in "takeaway", or prose in an editor.
-                joined = phrase_words("".join(word.text for word in words), lexicon)
-                self._add(rule, joined if len(joined) == 1 else [], is_forgiving=False)
+        self._has_exact = any(rule.exact for rule in phrases.values())
+        for number, rule in phrases.items():
+            for phrase in wordings_of(rule.phrase, lexicon):
+                words = [self._as_written(word) for word in phrase_words(phrase, lexicon)]
+                self._add(number, words, is_exact=rule.exact)
+                # As in "takeaway", or prose in an editor.
+                if len(words) > 1 and all(word.is_word for word in words):
+                    joined = phrase_words("".join(word.text for word in words), lexicon)
+                    self._add(number, joined if len(joined) == 1 else [], is_exact=rule.exact, is_forgiving=False)
         self._stands_for = BoundedCache(self._words_meant, size=50_000)
         self._begins = BoundedCache(self._branches_begun, size=50_000)
 
-    def _add(self, rule: int, words: Sequence[Lexeme], *, is_forgiving: bool = True) -> None:
+    def _add(self, rule: int, words: Sequence[Lexeme], *, is_exact: bool, is_forgiving: bool = True) -> None:
         branch = self._root
         for word in words:
             self._by_term[word.term.replace("'", "")].add(word.word)
             if is_forgiving and word.is_word and len(word.word) >= 4 and word.word not in self._vocabulary.negations:
                 self._by_initial[word.word[0]][word.word] = word
-            branch = branch.onward.setdefault(word.word, _Branch())
+            branch = branch.onward.setdefault(_EXACTLY * is_exact + word.word, _Branch())
         branch.rules.append(rule)
 
     def find(self, lexemes: Sequence[Lexeme]) -> list[tuple[int, int, int]]:
@@ -97,12 +122,41 @@ class PhraseIndex:
     def _branches_begun(self, lexeme: Lexeme) -> list[_Branch]:
         return _followed([self._root], self._words_meant(lexeme))
 
-    def _words_meant(self, lexeme: Lexeme) -> tuple[str, ...]:
-        words = self._by_term.get(lexeme.term.replace("'", ""))
-        alike = self._by_initial.get(lexeme.word[:1])
-        if alike and lexeme.is_word and len(lexeme.word) >= 4 and self._may_be_misspelt(lexeme):
-            words = {word for word, wanted in alike.items() if _is_slip(lexeme, wanted)}.union(words or ())
-        return tuple(sorted(words)) if words else ()
+    def _words_meant(self, read: Lexeme) -> tuple[str, ...]:
+        """The steps in the trie that a word of the response can take."""
+        lexeme = self._as_written(read)
+        same_stem = self._by_term.get(lexeme.term.replace("'", ""), ())
+        words = {word for word in same_stem if not self._are_distinct(word, lexeme.word)}
+        steps = [_EXACTLY + word for word in words if self._has_exact and self._is_well_spelt(lexeme, word)]
+        if lexeme.is_word and len(lexeme.word) >= 4 and self._may_be_misspelt(lexeme):
+            for word, wanted in self._by_initial.get(lexeme.word[0], {}).items():
+                if word not in words and _is_slip(lexeme, wanted) and self._misspells(lexeme.word, word):
+                    words.add(word)
+        return tuple(sorted([*words, *steps]))
+
+    def _as_written(self, lexeme: Lexeme) -> Lexeme:
+        """The reader takes "mines" for "minus" between numbers. To a phrase, a real word is only itself."""
+        written = fold(lexeme.text)
+        if not lexeme.is_word or written == lexeme.word or not lexeme.word.isalpha() or len(written) < 4:
+            return lexeme
+        term = self._lexicon.stem(written)
+        if term == lexeme.term or not is_word(written, self._lexicon.tag):
+            return lexeme
+        return Lexeme(LexemeKind.WORD, written, lexeme.text, lexeme.spaced, term, is_word=True)
+
+    def _is_well_spelt(self, lexeme: Lexeme, wanted: str) -> bool:
+        """Another ending must make a real word, since "denominater" has the stem of "denominator"."""
+        written, language = fold(lexeme.text), self._lexicon.tag
+        is_other_form = written == lexeme.word and (is_word(written, language) or not has_word_list(language))
+        return not lexeme.is_word or written == wanted or is_other_form
+
+    def _are_distinct(self, word: str, other: str) -> bool:
+        """Some words share a stem and nothing else, as "positive" and "position" do."""
+        distinct = self._vocabulary.distinct_words
+        return word in distinct and other in distinct and word.removesuffix("s") != other.removesuffix("s")
+
+    def _misspells(self, written: str, wanted: str) -> bool:
+        return written.replace("'", "") == wanted.replace("'", "") or may_misspell(written, wanted, self._lexicon.tag)
 
     def _may_be_misspelt(self, lexeme: Lexeme) -> bool:
         is_unknown = lexeme.is_ordinary or lexeme.kind == LexemeKind.LETTERS

@@ -4,6 +4,7 @@ import copy
 import csv
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,6 +16,7 @@ from authoring.engine.paths import containers, places_in
 from scoring.engine.errors import InputError
 from scoring.engine.flags import Flag
 from scoring.engine.reading.reader import Reading
+from scoring.engine.review_flags import FlagBasis
 from scoring.engine.rubric import Locatable, RegexRule
 from scoring.engine.rubric_files import parse_rubric
 from scoring.engine.rules.checks import is_usable
@@ -31,12 +33,17 @@ PROSE = [
     "2(x+3) = 2x + 6, so y = 2x+6 and 2y-4x=12",
     "120/5=24*3=72 because 3 lots of 24",
     "1 < x < 5 and |x| = x, or 2*3*16",
+    "It is not 48, and the bottoms are not the same. The answer isn't 1/2 or 12 slices",
+    "5 kg is wrong because there is no common denominator, so it is more than 12 slices",
+    "I got seventy two, or 72, with a denominater of 4",
     "",
     "<math><mi>x",
 ]
 TEXTS = [(case["response"], case["language"]) for case in CASES] + [(text, "en") for text in PROSE * 2]
 RULES = [
     *({"phrase": words} for words in ("common denominator", "take away", "bottom", "3 lots", "metres", "four")),
+    {"phrase": "seventy two"},
+    {"phrase": "denominator", "exact": True},
     *({"near": parts} for parts in (["bottom", "same"], ["answer", "50"], ["2*16", "48"])),
     *({"regex": pattern} for pattern in (r"\d\*\d", "^they", "times|plus")),
     *({"equivalent": math} for math in ("2x+6", "y-2x=6", "1/2", "x=|x|", "120/5=24", "x>1")),
@@ -56,6 +63,7 @@ def test_the_index_finds_what_the_matcher_finds(corpus):
     written = [rule for _, rule in rubric(trait("T", [*RULES, *(case["rule"] for case in CASES)])).rules()]
     rules = {*written, *(rule for text, language in TEXTS[::7] for rule in rules_from(text, language))}
     rules |= {rule.model_copy(update={"final": True}) for rule in rules if isinstance(rule, Locatable)}
+    rules |= {rule.model_copy(update={"negated": True}) for rule in rules if isinstance(rule, Locatable)}
     rules = list(filter(is_usable, rules))
     matcher = Matcher(rules)
     plain = [matcher.find(reading) if isinstance(reading, Reading) else {} for reading in corpus.readings]
@@ -71,7 +79,7 @@ def test_a_pattern_that_hangs_is_refused():
 
 def test_flags_and_search():
     corpus = Corpus([(text, "en") for text in ("", "<math><mi>x", "Six TIMES 7", "47 or 48 or 49")])
-    flags = {flag: mask.tolist().index(True) for flag, mask in corpus.flags([]).items()}
+    flags = {flag: mask.tolist().index(True) for flag, mask in corpus.flags(FlagBasis()).items()}
     assert flags == {Flag.BLANK: 0, Flag.UNREADABLE: 1, Flag.GUESSES: 3}
     assert corpus.search("times").tolist() == corpus.search("6*7").tolist() == [False, False, True, False]
 
@@ -81,7 +89,9 @@ def test_an_empty_corpus_has_no_matches():
     assert {len(Corpus([]).find(rule)) for rule in rules} == {0}
 
 
-NUMBERS = Corpus([(", ".join(str(bit) for bit in range(4) if n >> bit & 1), "en") for n in range(16)])
+NUMBERS = Corpus(
+    [("8 or 9 or " * (n % 5 == 0) + ", ".join(str(bit) for bit in range(4) if n >> bit & 1), "en") for n in range(16)]
+)
 groups = st.lists(st.lists(st.sampled_from("0123"), max_size=2), max_size=3)
 evidence = st.builds(
     lambda own, k: {"equations": own, "at_least": min(k, sum(map(bool, own))) or None}, groups, st.integers(0, 2)
@@ -117,16 +127,19 @@ def edited(data, path, *, add=None):
 def test_every_effect_is_what_rescoring_would_show(own, human):
     data = {"min_score": 1, "traits": own}
     content = parse_rubric(data)
-    outcome, before = CorpusOutcome(content, NUMBERS.find, HumanScores(human), NUMBERS.is_read), scores(data)
-    assert outcome.scores.tolist() == before
+    untrusted = NUMBERS.untrusted(FlagBasis())
+    assert untrusted.any()
+    outcome = CorpusOutcome(content, NUMBERS.find, HumanScores(human), NUMBERS.is_read, untrusted)
+    before = scores(data)
+    assert np.where(outcome.is_scored, outcome.scores, None).tolist() == before
     two = NUMBERS.find(next(rubric(trait("T", ["2"])).rules())[1])
     changes = [(outcome.without(path), edited(data, path)) for path in [*containers(content), *dict(content.rules())]]
     changes += [(outcome.with_rule(place, two), edited(data, place, add="2")) for place in places_in(content)]
     for effect, changed in changes:
         rows = list(zip(human, before, scores(changed), strict=True))
         assert effect.changed.tolist() == [old != new for _, old, new in rows]
-        assert effect.mended.tolist() == [old != new == h for h, old, new in rows]
-        assert effect.broken.tolist() == [new != old == h for h, old, new in rows]
+        assert effect.mended.tolist() == [old != new == h is not None for h, old, new in rows]
+        assert effect.broken.tolist() == [new != old == h is not None for h, old, new in rows]
 
 
 def test_traits_are_paired_by_who_earns_them():

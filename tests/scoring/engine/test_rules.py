@@ -156,7 +156,7 @@ PROMPT = "A baker fills 2 long tins and 2 short tins with rolls. What number of 
         ("A baker fills 2 long tins and 2 short tins so 2*16 + 2*8 = 48 rolls", ""),
     ],
 )
-def test_advice_flags_keep_the_score(response, flag):
+def test_a_flag_withholds_any_credit(response, flag):
     result = Scorer(rubric(trait("T", ["48"]), prompts={"en": PROMPT})).score(response)
     assert result.flag == flag
-    assert result.score == int("48" in response)
+    assert result.score == (0 if "48" not in response else None if flag else 1)

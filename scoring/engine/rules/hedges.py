@@ -1,0 +1,112 @@
+"""Numbers that are no answer: a bound, an end of a range, one of a choice, and a note on rounding."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import Final, NamedTuple
+
+from scoring.engine.reading.arithmetic import are_close, value_of
+from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.tokens import STOPS, Lexeme
+
+_LONGEST_PHRASE: Final = 4
+_MOST_BETWEEN_CHOICES: Final = 6
+
+
+class Hedge(Enum):
+    BOUND = "more than 12, or between 10 and 12"
+    ROUNDING = "to 2 decimal places"
+
+
+class Stated(NamedTuple):
+    """A statement, with its first lexeme and the one after its last."""
+
+    node: Node
+    start: int
+    first: int
+    end: int
+
+
+def stated_math(reading: Reading) -> list[Stated]:
+    return [
+        Stated(statement.node, start, start + statement.node.first, start + statement.node.last + 1)
+        for start, statement in reading.statements()
+    ]
+
+
+def hedge_of(reading: Reading, stated: Sequence[Stated], at: int) -> Hedge | None:
+    words, own = reading.lexicon.vocabulary.hedges, stated[at]
+    if own.node.op == Op.RELATION:
+        return None
+    before = _phrases_before(reading.lexemes, own.first)
+    after = _phrases_after(reading.lexemes, own.first + 1 if own.node.unit else own.end)
+    is_whole = own.node.op == Op.NUMBER and own.node.text.isdigit() and len(own.node.text) <= 2
+    if not words.rounding_before.isdisjoint(before) or not words.rounding_after.isdisjoint(
+        _phrases_after(reading.lexemes, own.first + 1) if is_whole or own.node.op == Op.PRODUCT else ()
+    ):
+        return Hedge.ROUNDING
+    after += _phrases_after(reading.lexemes, own.end)
+    is_bounded_after = not words.bounds_after.isdisjoint(after) and not _has_math_soon(stated, at)
+    is_bound = is_bounded_after or not words.bounds_before.isdisjoint(before)
+    is_in_range = _starts_range(reading, stated, at) or (at > 0 and _starts_range(reading, stated, at - 1))
+    return Hedge.BOUND if is_bound or is_in_range else None
+
+
+def belong_together(reading: Reading, left: Stated, right: Stated) -> bool:
+    """Whether neither of two neighbours is an answer alone: "15 or 12", and "7 remainder 2"."""
+    between = reading.lexemes[left.end : right.first]
+    if len(between) > _MOST_BETWEEN_CHOICES or any(lexeme.kind in STOPS for lexeme in between[1:]):
+        return False
+    vocabulary = reading.lexicon.vocabulary
+    if " ".join([lexeme.word for lexeme in between if lexeme.term][-2:]) in vocabulary.hedges.remainders:
+        return True
+    is_choice = any(lexeme.word in vocabulary.alternatives for lexeme in between) and not any(
+        lexeme.word in vocabulary.conclusion_words or lexeme.word in vocabulary.reason_words for lexeme in between
+    )
+    return is_choice and not may_be_same(result_of(left.node), result_of(right.node))
+
+
+def may_be_same(left: Node, right: Node) -> bool:
+    """Whether one may restate the other, as in "1/2 or 50%" and "2 kg or 2000 g"."""
+    if left.key == right.key or (left.unit and right.unit and left.unit != right.unit):
+        return True
+    values = [value_of(left), value_of(right)]
+    if values[0] is None or values[1] is None:
+        return not (left.is_literal or right.is_literal) and Op.RELATION not in (left.op, right.op)
+    # A decimal may be the other one, rounded or cut short.
+    places = [len(node.text.partition(".")[2]) + 2 * (node.unit == "%") for node in (left, right)]
+    rounding = 10.0 ** -min(filter(None, places), default=99) if left.op != right.op or left.unit != right.unit else 0
+    return are_close(values[0], values[1]) or abs(values[0] - values[1]) < rounding
+
+
+def result_of(node: Node) -> Node:
+    """The 48 of 32+16=48."""
+    if node.op != Op.RELATION or node.text[-1] not in "=≈":
+        return node
+    first, last = node.args[0], node.args[-1]
+    return first if first.is_literal and not last.is_literal else last
+
+
+def _starts_range(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
+    own = stated[at]
+    links = reading.lexicon.vocabulary.hedges.ranges.get(reading.lexemes[own.first - 1].word) if own.first else None
+    if not links:
+        return False
+    if _has_math_soon(stated, at) and reading.lexemes[stated[at + 1].first - 1].word in links:
+        return True
+    return any(lexeme.word in links for lexeme in reading.lexemes[own.first : own.end])  # "2 to 5" reads as a ratio.
+
+
+def _has_math_soon(stated: Sequence[Stated], at: int) -> bool:
+    return at + 1 < len(stated) and stated[at + 1].first - stated[at].end <= 3
+
+
+def _phrases_before(lexemes: Sequence[Lexeme], end: int) -> list[str]:
+    words = [lexeme.word for lexeme in lexemes[max(end - _LONGEST_PHRASE, 0) : end]]
+    return [" ".join(words[start:]) for start in range(len(words))]
+
+
+def _phrases_after(lexemes: Sequence[Lexeme], start: int) -> list[str]:
+    """Full stops are left out, for the sake of "d.p."."""
+    words = [lexeme.word for lexeme in lexemes[start : start + _LONGEST_PHRASE] if lexeme.word != "."]
+    return [" ".join(words[: end + 1]) for end in range(len(words))] if lexemes[start].word != "." else []

@@ -1,0 +1,78 @@
+"""What a student did not say earns nothing: denials, hedged answers, other words, and lists of guesses."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from scoring.engine.errors import InputError
+from scoring.engine.rubric_files import parse_rubric, require_usable
+from scoring.engine.scorer import Scorer
+from tests.support import holds, rubric, score, trait
+
+LINES = (Path(__file__).parent / "cases" / "claims.tsv").read_text(encoding="utf-8").splitlines()[1:]
+PROMPT = "Ana has 2 pizzas with 16 slices each. How many slices does she have in all?"
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_case(line):
+    _, rule, response, expected, language = line.split("\t")
+    assert holds(json.loads(rule), response, language) == (expected == "met")
+
+
+def test_the_explanation_quotes_a_denial():
+    result = score("48", "I think it is not 48.")
+    assert '"48" was found, but denied: “not 48”' in result.explanation_text
+    [group] = result.as_data()["tree"]["traits"][0]["evidence"][0]["groups"]
+    assert group["denied"]["span"] == (14, 20)
+
+
+def test_negative_evidence_that_is_denied_takes_nothing_away():
+    content = {"name": "Answer", "positive_evidence": [{"equations": [["48"]]}]}
+    scorer = Scorer(parse_rubric(content | {"negative_evidence": [{"equations": [["18"]]}]}))
+    assert scorer.score("48, not 18").score == 1
+    assert scorer.score("48 and 18").score == 0
+
+
+def test_a_pattern_cannot_be_negated():
+    with pytest.raises(InputError, match="cannot be negated"):
+        require_usable(rubric(trait("Answer", [{"regex": "48", "negated": True}])))
+
+
+def test_a_negated_math_rule_is_saved_as_one():
+    saved = rubric(trait("Answer", [{"math": "48", "negated": True}])).to_data()
+    assert saved["traits"][0]["positive_evidence"][0]["equations"] == [[{"math": "48", "negated": True}]]
+
+
+@pytest.mark.parametrize("response", ["48 or 50", "46, 47, 48, 49, 50", "maybe 46 or 47 or 48"])
+def test_credit_for_guesses_is_withheld(response):
+    result = score("48", response)
+    assert result.score is None
+    assert result.flag == "guesses"
+    assert result.traits == {}
+    assert '"48" matched “48”' in result.explanation_text
+
+
+def test_guesses_that_earn_nothing_keep_the_lowest_score():
+    result = score("48", "40 or 50")
+    assert result.score == 0
+    assert result.flag == "guesses"
+
+
+@pytest.mark.parametrize("response", ["1/3 or 3/9", "1/3 or 0.33", "1/3 or 33%", "1/3 (not 1/2 or 1/4)"])
+def test_one_answer_in_two_forms_is_no_guess(response):
+    assert score("1/3", response).score == 1
+
+
+def test_a_list_that_the_rubric_asks_for_is_no_guess():
+    factors = {"name": "Factors", "positive_evidence": [{"equations": [[n] for n in ("1", "2", "4", "8")]}]}
+    scorer = Scorer(parse_rubric(factors))
+    assert scorer.score("1, 2, 4, 8").score == 1
+    assert scorer.score("1, 2, 3, 4, 5, 6, 7, 8").score is None
+
+
+def test_credit_for_a_copied_prompt_is_withheld():
+    scorer = Scorer(rubric(trait("Slices", ["16"])).model_copy(update={"prompts": {"en": PROMPT}}))
+    assert scorer.score(PROMPT).score is None
+    assert scorer.score(PROMPT).flag == "copied_prompt"
+    assert scorer.score("Each has 16 slices, so 32").score == 1
