@@ -181,9 +181,9 @@ def test_publishing_warns_of_a_rule_that_does_more_harm_than_good(client, item, 
 
     client.force_login(owner)
     assert warnings("48") == []
-    [warning] = warnings("48", {"phrase": "know"})
+    [warning] = warnings("48", {"phrase": "not know"})
     assert all(words in warning for words in ("“Answer”", "know", "mend 9 of the scores and break 0"))
-    doubt = {"name": "Doubt", "equations": [[{"phrase": "know"}, {"phrase": "do not"}]]}
+    doubt = {"name": "Doubt", "equations": [[{"phrase": "not know"}, {"phrase": "do not"}]]}
     [warning] = warnings("48", more=[doubt])
     assert all(words in warning for words in ("know", "do not", "mend 9 of the scores"))
     negative = {"name": "Veto", "equations": [[{"phrase": "it is"}, "32"]]}

@@ -59,7 +59,7 @@ def test_words_become_a_phrase_unless_math_was_chosen(editor):
 def test_every_kind_of_rule_has_a_form(editor):
     for kind, fields, at_0_and_1 in [
         ("value", {"Value rule": "47.5", "Tolerance": "0.5"}, ["0", "9"]),
-        ("near", {"Word or math 1": "do", "Word or math 2": "know", "Within this many words": "1"}, ["6", "0"]),
+        ("near", {"Word or math 1": "not", "Word or math 2": "know", "Within this many words": "1"}, ["6", "0"]),
         ("equivalent", {"Equal to rule": "12*4"}, ["0", "9"]),
         ("min_words", {"Least number of words": "4"}, ["6", "0"]),
         ("regex", {"Regex rule": "^it is"}, ["0", "9"]),
