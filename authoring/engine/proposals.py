@@ -10,6 +10,7 @@ from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import LexemeKind
+from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.steps import steps_of
 
 MOST_OPERANDS = 6
@@ -48,6 +49,13 @@ def words(reading: Reading) -> list[str]:
 
 def lone_words(reading: Reading) -> Iterator[tuple[Terms, Terms]]:
     return (((lexeme.term,), (lexeme.spelling or lexeme.word,)) for lexeme in reading.lexemes if lexeme.is_word)
+
+
+def denied_words(reading: Reading) -> Iterator[tuple[Terms, Terms]]:
+    """Less the small ones."""
+    small = glue(reading.lexicon)
+    lexemes = (reading.lexemes[at] for at in find_denials(reading))
+    return (((word.term,), (word.spelling,)) for word in lexemes if word.is_ordinary and word.word not in small)
 
 
 def beginnings(reading: Reading) -> Iterator[str]:

@@ -110,24 +110,26 @@ def presence(sightings: Sequence[Sighting], rules: int) -> NDArray[np.bool_]:
 
 
 def _proposed(readings: Sequence[Reading], levels: Sequence[int], settings: Settings, progress: Progress) -> list[Rule]:
-    passes = sum(map(bool, (settings.expressions, settings.words, settings.beginnings))) + 4 * bool(settings.phrases)
+    passes = sum(map(bool, (settings.expressions, settings.words, settings.beginnings))) + 5 * bool(settings.phrases)
     ranking = best_for_each_step if settings.phrases else best_overall
-    survey = _Survey(readings, levels, ranking, lambda done: progress(done / passes))
-    nodes = survey.best(
+    ranker = _Ranker(readings, levels, ranking, lambda done: progress(done / passes))
+    nodes = ranker.best(
         lambda reading: ((node.key, node) for node in proposals.expressions(reading)), settings.expressions
     )
     rules: list[Rule] = [MathRule(math=proposals.bare_text(node)) for node in nodes]
-    words = survey.best(lambda reading: ((word, word) for word in proposals.words(reading)), settings.words)
+    words = ranker.best(lambda reading: ((word, word) for word in proposals.words(reading)), settings.words)
     rules += [RegexRule(regex=rf"\b{re.escape(word)}\b") for word in words]
-    starts = survey.best(lambda reading: ((word, word) for word in proposals.beginnings(reading)), settings.beginnings)
+    starts = ranker.best(lambda reading: ((word, word) for word in proposals.beginnings(reading)), settings.beginnings)
     rules += [RegexRule(regex=rf"\b{re.escape(start)}") for start in starts]
     if settings.phrases:
         # Ranked together, the many longer phrases that look good by chance would crowd out the single words.
-        runs = survey.best(proposals.lone_words, settings.phrases * 3 // 10)
-        runs += survey.best(proposals.telling_phrases, settings.phrases * 4 // 10)
+        runs = ranker.best(proposals.lone_words, settings.phrases * 3 // 10)
+        runs += ranker.best(proposals.telling_phrases, settings.phrases * 4 // 10)
         rules += [PhraseRule(phrase=" ".join(run)) for run in runs]
+        denied = ranker.best(proposals.denied_words, settings.phrases // 20)
+        rules += [PhraseRule(phrase=word, negated=True) for (word,) in denied]
         for within, tenths in ((0, 1), (proposals.NEAR_WITHIN, 2)):
-            pairs = survey.best(partial(proposals.pairs_with_math, within=within), settings.phrases * tenths // 10)
+            pairs = ranker.best(partial(proposals.pairs_with_math, within=within), settings.phrases * tenths // 10)
             rules += [NearRule(near=pair, within=within) for pair in pairs]
         rules += [ValueRule(value=to_text(node)) for node in nodes if node.is_literal]
         lengths = np.quantile(
@@ -137,7 +139,7 @@ def _proposed(readings: Sequence[Reading], levels: Sequence[int], settings: Sett
     return rules
 
 
-class _Survey:
+class _Ranker:
     def __init__(
         self, readings: Sequence[Reading], levels: Sequence[int], ranking: Ranking, on_pass: Callable[[int], None]
     ) -> None:
@@ -169,7 +171,7 @@ def operands(rule: Rule) -> float:
         case MathRule():
             return proposals.count_operands(parse_formula(rule.math).node)
         case PhraseRule():
-            return 1 + rule.phrase.count(" ") / 4
+            return 1 + (rule.phrase.count(" ") + rule.negated) / 4
         case NearRule():
             return 1.5
         case RegexRule() if not rule.regex.endswith(r"\b"):

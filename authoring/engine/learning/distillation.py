@@ -1,7 +1,7 @@
 """Steers annealing away from rules that fit the examples by chance.
 
 Many quick rubrics and a regression, voting together, score new responses far better than any one rubric. They cannot
-be read, so they only teach: they score thousands of splices, and the rubric is annealed to agree with those as well
+be read, so they only guide: they score thousands of splices, and the rubric is annealed to agree with those as well
 as with the people. A chance word does nothing for the splices, and so is not worth its cost.
 """
 
@@ -23,7 +23,7 @@ from authoring.engine.learning.objective import (
 )
 from authoring.engine.learning.plan import UNKNOWN, TraitPlan, TraitTarget
 from authoring.engine.learning.progress import Progress, ignore_progress
-from authoring.engine.learning.search_space import Floats, IndividualScores, SearchSpace, by_response, packed
+from authoring.engine.learning.search_space import Booleans, Floats, SearchSpace, by_response, packed
 from authoring.engine.learning.settings import Settings
 from scoring.engine.rubric import MinWordsRule
 
@@ -47,7 +47,7 @@ _MEMBER = {
     "spread_weight": 0,
 }
 _COMMITTEE_TIME = (0.05, 0.85)
-"""About where, in the time that teaching takes, the committee's annealing begins and ends."""
+"""About where, in the time that distilling takes, the committee's annealing begins and ends."""
 _SHORTLIST = 300
 _FIRST_MEMBER = 1_000_000
 """Members are numbered from here, so that none shares its random numbers with a restart."""
@@ -100,10 +100,10 @@ def distil(
     regressions = {at: _Regression(examples, each) for at, each in enumerate(plan.targets) if not each.is_fallback}
     penalties = _penalties(regressions, pool, plan)
     if not (settings.committee and settings.splices):
-        return pool, _doubting(pool, plan, settings, penalties)
+        return pool, _penalised_space(pool, plan, settings, penalties)
 
     quick = settings.model_copy(update=_MEMBER)
-    search = Search(_doubting(pool, plan, quick, penalties), quick)
+    search = Search(_penalised_space(pool, plan, quick, penalties), quick)
     members = [Restart(search, seed, _FIRST_MEMBER + number) for number in range(settings.committee)]
     steps = iter(np.linspace(*_COMMITTEE_TIME, settings.committee * quick.steps // quick.restarts).tolist())
 
@@ -126,11 +126,11 @@ def distil(
 
     kept = _shortlist(penalties, members)
     pool = Pool([pool.rules[at] for at in kept], pool.present[kept], pool.operands[kept])
-    space = _doubting(pool, plan, settings, penalties[:, :, kept])
+    space = _penalised_space(pool, plan, settings, penalties[:, :, kept])
     return pool, with_responses(space, np.hstack([pool.present, splices[kept]]), np.hstack([human, gain]))
 
 
-def _doubting(pool: Pool, plan: TraitPlan, settings: Settings, penalties: Floats) -> SearchSpace:
+def _penalised_space(pool: Pool, plan: TraitPlan, settings: Settings, penalties: Floats) -> SearchSpace:
     space = build_search_space(pool, plan, settings)
     return space._replace(rule_costs=space.rule_costs + space.scale * settings.doubt_cost * penalties)
 
@@ -158,13 +158,13 @@ def _penalties(regressions: dict[int, _Regression], pool: Pool, plan: TraitPlan)
     return penalties
 
 
-def _sparse(present: IndividualScores) -> csr_array:
+def _sparse(present: Booleans) -> csr_array:
     starts, rules = by_response(packed(present))
     parts = (np.ones(len(rules)), rules.astype(np.int32), starts[: present.shape[1] + 1].astype(np.int32))
     return csr_array(parts, shape=present.shape[::-1])
 
 
-def splice(pool: Pool, sightings: Sequence[Sighting], scores: Sequence[int], count: int, seed: int) -> IndividualScores:
+def splice(pool: Pool, sightings: Sequence[Sighting], scores: Sequence[int], count: int, seed: int) -> Booleans:
     """At [candidate, splice]. Both halves have the same score, which keeps a splice like something a student wrote."""
     random, by_score = np.random.default_rng(seed), np.array(scores)
     firsts = np.resize(random.permutation(len(sightings)), count)

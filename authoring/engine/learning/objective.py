@@ -7,14 +7,7 @@ import numpy as np
 
 from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.plan import UNKNOWN, TraitPlan, TraitTarget
-from authoring.engine.learning.search_space import (
-    EncodedRubric,
-    Floats,
-    IndividualScores,
-    Integers,
-    SearchSpace,
-    packed,
-)
+from authoring.engine.learning.search_space import Booleans, EncodedRubric, Floats, Integers, SearchSpace, packed
 from authoring.engine.learning.settings import Settings
 from authoring.engine.paths import EVIDENCE
 
@@ -105,7 +98,7 @@ def _chances_of_sum(parts: Sequence[tuple[Floats, int]], responses: int) -> Floa
     return total
 
 
-def with_responses(space: SearchSpace, present: IndividualScores, gain: Floats) -> SearchSpace:
+def with_responses(space: SearchSpace, present: Booleans, gain: Floats) -> SearchSpace:
     """A rubric that is right everywhere has a fit of 1, however many targets there are."""
     surplus = gain.max(axis=2).sum() - 1 if len(gain) > 1 else 0
     padded = np.pad(gain - surplus / gain[:, :, 0].size, ((0, 0), (0, -gain.shape[1] % 64), (0, 0)))
@@ -119,7 +112,7 @@ def build_search_space(pool: Pool, plan: TraitPlan, settings: Settings) -> Searc
     positives = max(settings.positive_evidence, *(len(trait.positive_evidence) + 1 for trait in traits))
     negatives = max(settings.negative_evidence, *(len(trait.negative_evidence) for trait in traits))
     if settings.negative_evidence:
-        # Locked evidence takes no new group, so a new veto needs a place of its own.
+        # Locked evidence takes no new group, so new negative evidence needs a place of its own.
         held = Counter(path[1] for path in {lock[:EVIDENCE] for lock in plan.locks if "negative_evidence" in lock})
         negatives = max(negatives, 1 + max(held.values(), default=0))
     groups = max([settings.groups, *(len(evidence.equations) for evidence in drafted)])
@@ -157,7 +150,7 @@ def build_search_space(pool: Pool, plan: TraitPlan, settings: Settings) -> Searc
     return with_responses(blank, pool.present, human_gains(plan.targets, settings))
 
 
-def _open_groups(plan: TraitPlan, locked: Integers, positives: int) -> IndividualScores:
+def _open_groups(plan: TraitPlan, locked: Integers, positives: int) -> Booleans:
     """Evidence with a locked rule takes only alternatives: one more group to find could switch that rule off."""
     is_open = (locked > 0) | ~locked.any(axis=2, keepdims=True)
     for trait in range(len(is_open)):

@@ -45,7 +45,7 @@ class TraitPlan(NamedTuple):
         return path in self.locks or path[:TRAIT] in self.locks
 
     def has_fixed_negatives(self, trait: int) -> bool:
-        """Where a locked rule earns a trait, a new or wider veto could take back all that the rule gives."""
+        """Where a locked rule earns a trait, more negative evidence could take back all that the rule gives."""
         return any(lock[: TRAIT + 1] == ("traits", trait, "positive_evidence") for lock in self.locks)
 
     def is_held(self, path: Path) -> bool:

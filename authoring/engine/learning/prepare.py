@@ -27,7 +27,7 @@ _FEW_EXAMPLES = 10
 _FEW_IN_ALL = 100
 _RULES_A_TRAIT = 12
 _SHARES, _SHARES_WITH_DISTILLATION = (0.35, 1.0), (0.04, 0.35)
-"""About how much of a lesson's time has passed when the responses are read, and when the candidates are gathered."""
+"""About how far preparing has come when the responses are read, and when the candidates are gathered."""
 
 
 class Learned(NamedTuple):
@@ -66,9 +66,8 @@ class PreparedSearch:
             raise InputError("No two scored responses share a word or a number, so there is nothing to make rules of.")
 
         if settings.doubt_cost or settings.committee:
-            from authoring.engine.learning.distillation import (
-                distil,  # Loads scikit-learn, which the paper's method does without.
-            )
+            # It loads scikit-learn, which the paper's method does without.
+            from authoring.engine.learning.distillation import distil
 
             self.pool, space = distil(
                 self.pool,

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from authoring.engine.learning._loop import objective_of
-from authoring.engine.learning.search_space import EncodedRubric, IndividualScores, SearchSpace
+from authoring.engine.learning.search_space import Booleans, EncodedRubric, SearchSpace
 
 _ROUNDING = 1e-12
 
@@ -56,7 +56,7 @@ def _emptied(encoded: EncodedRubric, at: tuple[int, ...]) -> EncodedRubric:
 
 
 def without_duplicates(
-    encoded: EncodedRubric, space: SearchSpace, strictness: float, present: IndividualScores
+    encoded: EncodedRubric, space: SearchSpace, strictness: float, present: Booleans
 ) -> EncodedRubric:
     """Mends each pair in the way that costs the objective least. `present` is on real responses. Locked rules stay."""
     while options := [
@@ -66,9 +66,7 @@ def without_duplicates(
     return encoded
 
 
-def duplicate_rules(
-    encoded: EncodedRubric, space: SearchSpace, present: IndividualScores
-) -> Iterator[tuple[Place, Place]]:
+def duplicate_rules(encoded: EncodedRubric, space: SearchSpace, present: Booleans) -> Iterator[tuple[Place, Place]]:
     """Where evidence needs all its groups nothing counts double, and only the very same rule is a duplicate."""
     for trait, evidence in np.argwhere(encoded.sizes.any(axis=2) & space.is_open.any(axis=2)).tolist():
         sizes = encoded.sizes[trait, evidence]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Bits = NDArray[np.uint64]
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
-IndividualScores = NDArray[np.bool_]
+Booleans = NDArray[np.bool_]
 
 Structure = list[list[list[list[int]]]]
 """Traits, their evidence (positive first), its groups, and their candidates' numbers. Any may be empty."""
@@ -36,14 +36,14 @@ class EncodedRubric(NamedTuple):
             for trait in zip(self.members, self.sizes, strict=True)
         ]
 
-    def found(self, present: IndividualScores, trait: int, evidence: int) -> IndividualScores:
+    def found(self, present: Booleans, trait: int, evidence: int) -> Booleans:
         """The responses that have one evidence. `present` has a row for each candidate."""
         slots = zip(self.members[trait, evidence], self.sizes[trait, evidence], strict=True)
         groups = [present[row[:size]].any(axis=0) for row, size in slots if size]
         needed = min(self.needed[trait, evidence] or len(groups), len(groups))
         return np.asarray(np.sum(groups, axis=0) >= needed if groups else np.zeros(present.shape[1], np.bool_))
 
-    def earned(self, present: IndividualScores, positives: int) -> IndividualScores:
+    def earned(self, present: Booleans, positives: int) -> Booleans:
         """At [trait, response]."""
         traits, per_trait = self.needed.shape
         found = np.array([[self.found(present, trait, at) for at in range(per_trait)] for trait in range(traits)])
@@ -66,11 +66,11 @@ class SearchSpace(NamedTuple):
     """What the settings' temperatures are multiplied by."""
     positives: int
     """How many of a trait's evidence slots are positive."""
-    is_open: IndividualScores
+    is_open: Booleans
     """At [trait, evidence, group]: whether it may take a rule."""
     locked: Integers
     """How many of each group's first slots must stay. Evidence with any has some in each of its groups."""
-    may_count: IndividualScores
+    may_count: Booleans
     """Whether each evidence may change how many of its groups it needs."""
     most_rules: int
     """Not counting locked ones. Only sweeps heed it."""
@@ -84,7 +84,7 @@ class Lists(NamedTuple):
     rules: NDArray[np.uint16]
 
 
-def packed(present: IndividualScores) -> Bits:
+def packed(present: Booleans) -> Bits:
     as_bytes = np.packbits(present, axis=1, bitorder="little")
     return np.ascontiguousarray(np.pad(as_bytes, ((0, 0), (0, -as_bytes.shape[1] % 8)))).view(np.uint64)
 
