@@ -111,7 +111,7 @@ def _news_of(feed: Feed, names: set[Name]) -> list[Change]:
     before = dict(Change.objects.filter(response__in=responses).values_list("response", "status"))
     news = []
     for pk, item, key, revision, student, is_current, is_announced, score, code, source, is_provisional, at in rows:
-        change = Change(response_id=pk, item_key=item, key=key, revision=revision, student_id=student)
+        change = Change(response_id=pk, original_id=pk, item_key=item, key=key, revision=revision, student_id=student)
         if is_current:
             had_score = before.get(pk) in (Status.SCORED, Status.WITHDRAWN)
             lacking = Status.WITHDRAWN if had_score else Status.UNSCORED

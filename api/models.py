@@ -19,6 +19,9 @@ class Token(models.Model):
     name = models.CharField(max_length=100)
     scope = models.CharField(max_length=10, choices=Scope)
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+", help_text="The only one, if any.")
+    lost_projects = models.ManyToManyField(
+        Project, related_name="+", help_text="Those that its maker has been removed from since it was made."
+    )
     digest = models.CharField(max_length=64, unique=True)
     hint = models.CharField(max_length=10, help_text="The start of the secret, to tell it by.")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -32,6 +35,12 @@ class Token(models.Model):
     @property
     def has_expired(self) -> bool:
         return self.expires_at is not None and self.expires_at <= timezone.now()
+
+    def reach(self) -> models.Q:
+        """Picks those of its maker's memberships that it may use."""
+        if self.project_id:
+            return models.Q(project=self.project_id)
+        return ~models.Q(project__in=self.lost_projects.all())
 
 
 class Usage(models.Model):
@@ -79,6 +88,7 @@ class Change(models.Model):
     response = models.OneToOneField(
         Response, models.SET_NULL, null=True, related_name="+", help_text="Its deletion leaves this row to tell of it."
     )
+    original_id = models.BigIntegerField(null=True, help_text="The id of `response`, which outlasts its deletion.")
     item_key = models.CharField(max_length=KEY_LENGTH)
     key = models.CharField(max_length=KEY_LENGTH)
     revision = models.PositiveIntegerField()

@@ -9,7 +9,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.views import SpectacularAPIView
@@ -19,6 +18,7 @@ from api.tokens import create_token, revoke_token
 from scoring.forms import errors_on
 from scoring.models import Project, User
 from scoring.projects.access import signed_in
+from scoring.views.shown_once import redirect_with_secret, render_with_secret
 
 
 class TokenForm(forms.Form):
@@ -38,20 +38,20 @@ class TokenForm(forms.Form):
 
     def __init__(self, data: Any, user: User) -> None:
         super().__init__(data)
-        self.fields["project"].queryset = Project.objects.filter(memberships__user=user)  # type: ignore[attr-defined]
+        projects = Project.objects.filter(pk__in=user.memberships.values("project"))
+        self.fields["project"].queryset = projects  # type: ignore[attr-defined]
 
 
-@never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
-    user, made = signed_in(request), {}
+    user = signed_in(request)
     form = TokenForm(request.POST or None, user)
     if form.is_valid():
         with errors_on(form):
-            # The secret is shown in this response alone. A message would store it in the session.
             token, secret = create_token(user=user, **form.cleaned_data)
-            made, form = {"made": token, "secret": secret}, TokenForm(None, user)
-    own = user.tokens.select_related("project").order_by(F("revoked_at").desc(nulls_first=True), "-pk")
-    return render(request, "api/tokens.html", {"form": form, "tokens": own[:200], **made})
+            return redirect_with_secret(request, name=token.name, hint=token.hint, secret=secret)
+    listed = user.tokens.select_related("project").prefetch_related("lost_projects")
+    listed = listed.order_by(F("revoked_at").desc(nulls_first=True), "-pk")
+    return render_with_secret(request, "api/tokens.html", {"form": form, "tokens": listed[:200]})
 
 
 @require_POST

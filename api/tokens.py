@@ -4,11 +4,13 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.dispatch import receiver
 from django.utils import timezone
 
 from api.models import Token
 from scoring.engine.errors import InputError
 from scoring.models import Project, User
+from scoring.signals import member_removed
 
 PREFIX = "mpt_"
 MOST_TOKENS = 100
@@ -41,6 +43,15 @@ def note_use(token: Token) -> None:
 
 def revoke_token(token: Token) -> None:
     Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now())
+
+
+@receiver(member_removed)
+def end_tokens_in_project(user: User, project: Project, **_: object) -> None:
+    """Closes the project to the tokens that the user has now, even if they become a member again."""
+    tokens = user.tokens.filter(revoked_at=None)
+    tokens.filter(project=project).update(revoked_at=timezone.now())
+    for token in tokens.filter(project=None):
+        token.lost_projects.add(project)
 
 
 def _digest(secret: str) -> str:

@@ -12,6 +12,6 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         # Tasks are sent through this app. It is loaded here so that the file commands never wait for Celery.
         import_module("mptsite.celery")
-        for module in ("api.feed", "authoring.drafts.drafts", "clustering.clusters.cleanup"):
+        for module in ("api.feed", "api.tokens", "authoring.drafts.drafts", "clustering.clusters.cleanup"):
             import_module(module)  # They receive the signals of `scoring`.
         pre_migrate.connect(back_up_before_migrating, sender=apps.get_app_config("scoring"))

@@ -5,7 +5,7 @@ from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
 
 from mptsite.archives import views as archives
-from scoring.views.accounts import PasswordView
+from scoring.views.accounts import ChoosePasswordView, PasswordView, SignInView
 
 
 @login_not_required
@@ -16,9 +16,10 @@ def health(request: HttpRequest) -> JsonResponse:
 
 urlpatterns = [
     path("healthz", health, name="health"),
-    path("sign-in/", auth.LoginView.as_view(), name="login"),
+    path("sign-in/", SignInView.as_view(), name="login"),
     path("sign-out/", auth.LogoutView.as_view(), name="logout"),
     path("password/", PasswordView.as_view(), name="password"),
+    path("password/<uidb64>/<token>/", ChoosePasswordView.as_view(), name="choose-password"),
     path("projects/<int:project_id>/archive.zip", archives.project_archive, name="project-archive"),
     path("archives/", archives.open_archive, name="open-archive"),
     path("archives/<int:upload_id>/", archives.restoring, name="restoring"),

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.contrib.auth.forms import UsernameField
 from django.core.files.uploadedfile import UploadedFile
 
 from scoring.engine.errors import InputError
@@ -50,12 +51,16 @@ class ProjectForm(forms.ModelForm[Project]):
 
 
 class MemberForm(forms.Form):
-    username = forms.CharField(
+    username = UsernameField(
         max_length=150,
         validators=[User.username_validator],
-        help_text="If there is no such account, one is made and you are shown its password once.",
+        help_text="Someone who has an account is invited. For anyone else, you get a link to pass on.",
     )
     role = forms.ChoiceField(choices=Role.choices, initial=Role.RATER)
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.fields["username"].widget.attrs["autocomplete"] = "off"  # Or browsers offer the owner's own.
 
 
 class UploadField(forms.FileField):

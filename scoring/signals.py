@@ -8,6 +8,9 @@ from django.dispatch import Signal
 deleting_responses = Signal()
 """With `item` and `deleted`, a list of its responses. Receivers let go of those, and keep people's other work."""
 
+member_removed = Signal()
+"""With the `user` who is no longer a member of the `project`."""
+
 undoing_responses = Signal()
 """With `item` and `responses`, which an undone import takes away. Receivers refuse if a person's work would be lost."""
 

@@ -1,13 +1,27 @@
 from django.urls import path
 
 from scoring.engine.tables.writing import Format
-from scoring.views import blind, deletions, drift, exports, imports, items, jobs, projects, reports, responses, uploads
+from scoring.views import (
+    blind,
+    deletions,
+    drift,
+    exports,
+    imports,
+    items,
+    jobs,
+    members,
+    projects,
+    reports,
+    responses,
+    uploads,
+)
 
 urlpatterns = [
     path("", projects.project_list, name="projects"),
     path("projects/<int:project_id>/", projects.project_page, name="project"),
-    path("projects/<int:project_id>/members/", projects.members, name="members"),
-    path("projects/<int:project_id>/members/<int:membership_id>/", projects.change_member, name="change-member"),
+    path("projects/<int:project_id>/members/", members.members, name="members"),
+    path("projects/<int:project_id>/members/<int:membership_id>/", members.change_member, name="change-member"),
+    path("invitations/<int:membership_id>/", members.invitation, name="invitation"),
     path("projects/<int:project_id>/log/", projects.audit_log, name="audit-log"),
     path("projects/<int:project_id>/delete/", deletions.deletion_page, name="deletion"),
     path("projects/deleted/", projects.deleted_projects_log, name="deleted-projects"),

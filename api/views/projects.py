@@ -16,7 +16,8 @@ from api.views.base import View
 from scoring.forms import MemberForm
 from scoring.models import Membership, Project, Role
 from scoring.projects.access import Ability, memberships_of, project_access, signed_in
-from scoring.projects.members import add_member, change_role, choose_languages, create_project
+from scoring.projects.accounts import give_password, password_link
+from scoring.projects.members import add_member, change_role, choose_languages, create_project, members_and_invited
 
 
 class TokenSerializer(BaseSerializer):
@@ -54,10 +55,16 @@ class MemberSerializer(BaseSerializer):
     username = serializers.CharField(source="user.username")
     role = serializers.ChoiceField(Role.values)
     languages = serializers.ListField(child=serializers.CharField(), help_text="Those that they rate. Empty means all.")
+    is_accepted = serializers.BooleanField(help_text="Until they accept, they are invited and have no access.")
 
 
 class AddedMemberSerializer(MemberSerializer):
-    password = serializers.CharField(allow_null=True, help_text="Of an account that was made just now. Shown once.")
+    link = serializers.CharField(
+        allow_null=True, help_text="Where the holder of a new account chooses its password. It works once, and expires."
+    )
+    password = serializers.CharField(
+        allow_null=True, help_text="A temporary one for a new account. Signing in with it leads to `link`."
+    )
 
 
 class MemberChangesSerializer(BaseSerializer):
@@ -124,12 +131,12 @@ class MembersView(View):
         operation_id="list_members", summary="List the members", parameters=[Paged], responses=page_of(MemberSerializer)
     )
     def get(self, request: Request, project_id: int) -> Response:
-        members = project_access(request, project_id, Ability.MANAGE).project.memberships.select_related("user")
+        members = members_and_invited(project_access(request, project_id, Ability.MANAGE).project)
         return page(request, query_of(request, Paged), members, MemberSerializer)
 
     @extend_schema(
         operation_id="add_member",
-        summary="Add a member, making their account if there is none",
+        summary="Invite an account, or make a new one that is a member",
         request=NewMemberSerializer,
         responses={201: AddedMemberSerializer},
     )
@@ -139,9 +146,10 @@ class MembersView(View):
         if not form.is_valid():
             raise refusal("username", *map(str, form.errors["username"]))
         with transaction.atomic():
-            password = add_member(project=project, by=signed_in(request), **form.cleaned_data)
-            added = project.memberships.latest("pk")
-        return Response({**MemberSerializer(added).data, "password": password}, 201)
+            added = add_member(project=project, by=signed_in(request), **form.cleaned_data)
+            password = give_password(added.user) if added.is_accepted else None
+        link = request.build_absolute_uri(password_link(added.user)) if added.is_accepted else None
+        return Response({**MemberSerializer(added).data, "link": link, "password": password}, 201)
 
 
 @extend_schema(tags=["projects"])
@@ -169,4 +177,4 @@ class MemberView(View):
 
     def _membership(self, request: Request, project_id: int, membership_id: int) -> Membership:
         project = project_access(request, project_id, Ability.MANAGE).project
-        return get_object_or_404(project.memberships, pk=membership_id)
+        return get_object_or_404(members_and_invited(project), pk=membership_id)

@@ -19,6 +19,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.text import shortened
 from scoring.jobs.queue import rescore
 from scoring.models import Event, Job, Membership, Project, Response, Role, Staging, User
+from scoring.models.projects import fold_name
 from scoring.projects.audit_log import record
 from scoring.projects.hidden import filling, hidden_project, stand_in_ending
 from scoring.projects.items import check_scale
@@ -97,9 +98,10 @@ class _Restorer:
             accounts = []
             for _, written in batch:
                 name = re.sub(r"[^\w.@+-]", "_", written.partition(" ")[0])[:_LONGEST_NAME]
-                name = f"{name} {len(taken)}" if name in taken else name
-                taken.add(name)
-                accounts.append(User(username=name + stand_in_ending(self._staging.project), is_active=False))
+                name = f"{name} {len(taken)}" if fold_name(name) in taken else name
+                taken.add(fold_name(name))
+                username = name + stand_in_ending(self._staging.project)
+                accounts.append(User(username=username, folded_name=fold_name(username), is_active=False))
                 accounts[-1].set_unusable_password()
             with filling(self._staging):
                 self._ids.add(User, [old for old, _ in batch], [each.pk for each in User.objects.bulk_create(accounts)])

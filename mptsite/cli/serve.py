@@ -91,16 +91,17 @@ def restore(file: Path, data_dir: Path) -> None:
 @click.argument("username")
 @_data_dir_option
 def reset(username: str, data_dir: Path) -> None:
-    """Give an account a new password, and end its sessions, API tokens and any lock-out."""
+    """Give an account a temporary password, and end its sessions, API tokens and any lock-out."""
     if not (os.environ.get("DATABASE_URL") or (data_dir.expanduser() / datadir.DATABASE).is_file()):
         raise InputError(f"{data_dir} holds no database. Name the server's folder with --data-dir.")
     _set_up(data_dir)
 
     from mptsite.server.migrate import upgraded_database
-    from scoring.projects.members import reset_account
+    from scoring.projects.accounts import LINK_LIFE, reset_account
 
     with upgraded_database():
         click.echo(f"The new password is {reset_account(username)}")
+    click.echo(f"Sign in with it within {LINK_LIFE.days} days, and then choose another.", err=True)
 
 
 def _require_embedded(tool: str) -> None:

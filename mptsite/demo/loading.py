@@ -33,7 +33,7 @@ _RATER_ERROR_RATE = 0.02
 
 def load_demo(*, owner: User) -> None:
     """Adds the items that the demo lacks, so that one from an earlier release gains the new ones."""
-    project = Project.objects.filter(is_demo=True, memberships__user=owner).order_by("pk").first()
+    project = Project.objects.filter(is_demo=True, pk__in=owner.memberships.values("project")).order_by("pk").first()
     with transaction.atomic():
         project = project or create_project(name="Demo (synthetic)", description=DESCRIPTION, owner=owner, is_demo=True)
         there = set(project.items.values_list("key", flat=True))

@@ -1,15 +1,41 @@
-from django.contrib.auth.models import AbstractUser
+from typing import Any, ClassVar
+from unicodedata import normalize
+
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.urls import reverse
+
+
+def fold_name(username: str) -> str:
+    """Gives one form for all spellings that differ only in capitals, or in how their letters are encoded."""
+    return normalize("NFKC", normalize("NFKC", username).casefold())
+
+
+class AccountManager(UserManager["User"]):
+    def named(self, username: str) -> models.QuerySet["User"]:
+        """Finds the one account with that name, in any spelling that `fold_name` takes for the same."""
+        return self.filter(folded_name=fold_name(username))
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.named(username or "").get()
 
 
 class User(AbstractUser):
     """Our own model from the start, because Django cannot swap it later."""
 
+    # The databases do not agree on the capitals of letters outside ASCII, so they cannot work this out.
+    folded_name = models.TextField(unique=True, editable=False)
     invited_to = models.ForeignKey(
         "Project", models.SET_NULL, null=True, blank=True, related_name="+", help_text="Whose owner made the account."
     )
     has_given_password = models.BooleanField(default=False, help_text="Someone else has seen it.")
+    given_password_expires_at = models.DateTimeField(null=True, blank=True)
+
+    objects: ClassVar[AccountManager] = AccountManager()
+
+    def save(self, **options: Any) -> None:
+        self.folded_name = fold_name(self.username)
+        super().save(**options)
 
 
 class Role(models.TextChoices):
@@ -35,12 +61,29 @@ class Project(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.pk])
 
+    def owners(self) -> models.QuerySet[User]:
+        return User.objects.filter(pk__in=self.memberships.filter(role=Role.OWNER).values("user")).order_by("pk")
+
+
+class AcceptedManager(models.Manager["Membership"]):
+    def get_queryset(self) -> models.QuerySet["Membership"]:
+        return super().get_queryset().filter(is_accepted=True)
+
 
 class Membership(models.Model):
+    """Until it is accepted it is an invitation, which gives no access and which only `with_invitations` finds.
+
+    A join such as `memberships__user` goes past the managers, so filter by `user.memberships` in its place.
+    """
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role)
     languages = models.JSONField(default=list, blank=True, help_text="Those that the member rates. Empty means all.")
+    is_accepted = models.BooleanField(default=True)
+
+    objects = AcceptedManager()
+    with_invitations = models.Manager["Membership"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]

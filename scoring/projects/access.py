@@ -59,10 +59,10 @@ def signed_in(request: HttpRequest) -> User:
 
 
 def memberships_of(request: HttpRequest) -> QuerySet[Membership]:
-    """An API token may be tied to one project, and is then an outsider to its maker's others."""
+    """An API token may reach only some of its maker's projects, and is an outsider to the others."""
     memberships = Membership.objects.filter(user=signed_in(request)).select_related("project")
-    tied_to = getattr(getattr(request, "auth", None), "project_id", None)
-    return memberships.filter(project=tied_to) if tied_to else memberships
+    token = getattr(request, "auth", None)
+    return memberships.filter(token.reach()) if token else memberships
 
 
 def project_access(request: HttpRequest, project_id: int, ability: Ability) -> Access:

@@ -14,6 +14,7 @@ from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
 from scoring.models import Event, FinalScore, Item, Job, Project, Rating, Response, Staging, User
 from scoring.projects.audit_log import record
 from scoring.projects.hidden import abandon, discard, stand_in_ending
+from scoring.projects.members import members_and_invited
 from scoring.signals import deleting_responses
 
 MOST_RESPONSES = 900
@@ -83,7 +84,7 @@ def delete_project(*, project: Project, user: User) -> None:
         record(project, user, Event.Kind.DELETION, f"Deleted the project, with {count:,} response{pluralize(count)}.")
         # The log stays, apart from the lines that came in an archive.
         project.events.exclude(created_by__username__endswith=stand_in_ending(project)).update(project=None)
-        project.memberships.all().delete()
+        members_and_invited(project).delete()
         Staging.objects.update_or_create(project=project, defaults={"is_abandoned": True})
     if count <= _DELETED_AT_ONCE:
         discard(project)

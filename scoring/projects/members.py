@@ -1,16 +1,16 @@
 """Creating projects and managing their members."""
 
-import secrets
-
-from axes.utils import reset as end_lockout
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
-from django.utils import timezone
+from django.db.models import QuerySet
 
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_tag
 from scoring.engine.text import shortened
 from scoring.models import Event, Membership, Project, Role, User
+from scoring.models.projects import fold_name
 from scoring.projects.audit_log import record
+from scoring.signals import member_removed
 
 
 @transaction.atomic
@@ -21,72 +21,62 @@ def create_project(*, name: str, owner: User, description: str = "", is_demo: bo
     return project
 
 
+def members_and_invited(project: Project) -> QuerySet[Membership]:
+    """Gives the project's memberships, with the invitations that wait for an answer."""
+    return Membership.with_invitations.filter(project=project).select_related("user")
+
+
 @transaction.atomic
-def add_member(*, project: Project, username: str, role: str, by: User | None = None) -> str | None:
-    """Makes the account if there is none, and then returns its password."""
-    user = User.objects.filter(username__iexact=username).first()
-    password = None if user else secrets.token_urlsafe(12)
-    user = user or User.objects.create_user(username, password=password, invited_to=project, has_given_password=True)
-    if not Membership.objects.get_or_create(project=project, user=user, defaults={"role": role})[1]:
-        raise InputError(f"{user.username} is a member already.")
-    account = "with a new account" if password else "who had an account"
-    record(project, by, Event.Kind.MEMBERSHIP, f"Added {user}, {account}, as {Role(role).label.lower()}.")
-    return password
+def add_member(*, project: Project, username: str, role: str, by: User | None = None) -> Membership:
+    """Invites the account of that name. If there is none, it makes one with no password, which is a member at once."""
+    account = {"username": username, "invited_to": project, "password": make_password(None)}
+    user, is_new = User.objects.get_or_create(folded_name=fold_name(username), defaults=account)
+    membership, is_added = Membership.with_invitations.get_or_create(
+        project=project, user=user, defaults={"role": role, "is_accepted": is_new}
+    )
+    if not is_added:
+        raise InputError(f"{user} is {'a member' if membership.is_accepted else 'invited'} already.")
+    deed = f"Added {user}, with a new account," if is_new else f"Invited {user}, who had an account,"
+    record(project, by, Event.Kind.MEMBERSHIP, f"{deed} as {Role(role).label.lower()}.")
+    return membership
+
+
+def invitations_of(user: User) -> QuerySet[Membership]:
+    """Gives those that wait for this person's answer."""
+    return Membership.with_invitations.filter(user=user, is_accepted=False)
+
+
+@transaction.atomic
+def answer_invitation(*, user: User, membership_id: int, is_accepted: bool) -> Project:
+    """Accepts or declines one of the user's own invitations, and returns its project."""
+    if not (invitation := invitations_of(user).select_for_update().filter(pk=membership_id).first()):
+        raise InputError("That invitation has been answered or withdrawn.")
+    if is_accepted:
+        invitation.is_accepted = True
+        invitation.save(update_fields=["is_accepted"])
+    else:
+        invitation.delete()
+    text = f"{'Accepted' if is_accepted else 'Declined'} the invitation to be {invitation.get_role_display().lower()}."
+    record(invitation.project, user, Event.Kind.MEMBERSHIP, text)
+    return invitation.project
 
 
 @transaction.atomic
 def change_role(*, membership: Membership, role: str | None, by: User | None = None) -> None:
-    """A role of None removes the member. Their ratings stay."""
+    """A role of None removes the member, or withdraws the invitation. Their ratings stay."""
     owners = list(membership.project.memberships.select_for_update().filter(role=Role.OWNER))
     if owners == [membership] and role != Role.OWNER:
         raise InputError("A project needs an owner. Make someone else an owner first.")
     if role is None:
         membership.delete()
+        if membership.is_accepted:
+            member_removed.send(Membership, user=membership.user, project=membership.project)
         record(membership.project, by, Event.Kind.MEMBERSHIP, f"Removed {membership.user}.")
     elif role != membership.role:
         change = f"from {Role(membership.role).label} to {Role(role).label}".lower()
         record(membership.project, by, Event.Kind.MEMBERSHIP, f"Changed the role of {membership.user} {change}.")
         membership.role = role
         membership.save(update_fields=["role"])
-
-
-@transaction.atomic
-def reset_access(*, membership: Membership, by: User) -> str:
-    """Ends the member's sessions, API tokens and any lock-out, and returns their new password.
-
-    Anyone can create a project and add any account to it. So a reset must open nothing that `by` does not own already.
-    """
-    user, owned = membership.user, by.memberships.filter(role=Role.OWNER).values_list("project", flat=True)
-    if user == by:
-        raise InputError("Change your own password under Password, at the top of the page.")
-    is_theirs = user.invited_to_id in owned and not user.memberships.exclude(project__in=owned).exists()
-    if not (by.is_superuser or (is_theirs and not user.is_superuser)):
-        raise InputError(
-            f"The account {user} was made for, or is used in, a project that you do not own. "
-            "Ask whoever runs this server to reset it."
-        )
-    record(membership.project, by, Event.Kind.MEMBERSHIP, f"Reset the access of {user}.")
-    return _renew(user)
-
-
-@transaction.atomic
-def reset_account(username: str) -> str:
-    """`reset_access` for whoever runs the server, and so for any account. Each of its projects logs it."""
-    if not (user := User.objects.filter(username__iexact=username, is_active=True).first()):
-        raise InputError(f'There is no account "{shortened(username)}".')
-    for membership in user.memberships.select_related("project"):
-        record(membership.project, None, Event.Kind.MEMBERSHIP, f"Reset the access of {user}.")
-    return _renew(user)
-
-
-def _renew(user: User) -> str:
-    password = secrets.token_urlsafe(12)
-    user.set_password(password)
-    user.has_given_password = True
-    user.save(update_fields=["password", "has_given_password"])
-    user.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
-    end_lockout(username=user.username)
-    return password
 
 
 def choose_languages(*, membership: Membership, written: str) -> None:

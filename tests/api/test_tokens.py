@@ -8,13 +8,14 @@ from django.utils import timezone
 
 from api.models import Token, Usage
 from scoring.engine.errors import InputError
-from scoring.projects.members import create_project, reset_access, reset_account
+from scoring.projects.accounts import reset_access, reset_account
+from scoring.projects.members import add_member, answer_invitation, change_role, create_project
 from tests.api.calling import Caller, error_of
 
 
 def test_a_token_is_shown_once_kept_as_a_hash_and_revoked_by_its_maker_alone(client, owner, member):
     client.force_login(owner)
-    page = client.post("/tokens/", {"name": "<b>Delivery</b>", "scope": "read", "days": 30})
+    page = client.post("/tokens/", {"name": "<b>Delivery</b>", "scope": "read", "days": 30}, follow=True)
     [secret] = re.findall(r"mpt_[\w-]{43}", page.text)
     assert "no-store" in page["Cache-Control"]
     assert "<b>" not in page.text
@@ -31,6 +32,27 @@ def test_a_token_is_shown_once_kept_as_a_hash_and_revoked_by_its_maker_alone(cli
     assert error_of(refused) == (401, "unauthenticated", None)
     assert refused["WWW-Authenticate"] == "Bearer"
     assert Token.objects.get().used_at
+
+
+def test_a_new_token_waits_for_its_page_outside_the_database_and_for_its_maker_alone(client, owner, member):
+    client.force_login(owner)
+    reply = client.post("/tokens/", {"name": "Delivery", "scope": "read"})
+    assert reply.url == "/tokens/"
+    assert "mpt_" not in repr(dict(client.session))
+    client.force_login(member("rater"))
+    assert "new-token" not in client.get("/tokens/").text
+
+
+def test_a_removed_member_s_tokens_stay_dead_in_that_project_alone(owner, project, member):
+    rob = member("rater")
+    other = create_project(name="Other", owner=rob)
+    tied, general = Caller(rob, project=project), Caller(rob)
+    change_role(membership=rob.memberships.get(project=project), role=None, by=owner)
+    again = add_member(project=project, username="rater", role="owner", by=owner)
+    answer_invitation(user=rob, membership_id=again.pk, is_accepted=True)
+    path = f"projects/{project.pk}/"
+    assert [caller.send("GET", path).status_code for caller in (tied, general, Caller(rob))] == [401, 404, 200]
+    assert [listed["id"] for listed in general.listed("projects/")] == [other.pk]
 
 
 def test_a_token_cannot_be_tied_to_a_project_of_others(client, owner, member):
@@ -79,13 +101,17 @@ def test_a_scope_or_a_project_narrows_a_token(owner, item):
     assert [each["name"] for each in Caller(owner, project=other).listed("projects/")] == ["Other"]
 
 
-def test_a_reset_ends_the_tokens_and_a_given_password_makes_none(member, owner):
+def test_a_reset_ends_the_tokens(member, owner):
     owner.is_superuser, caller = True, Caller(member("rater"))
     membership = caller.token.user.memberships.get()
     reset_access(membership=membership, by=owner)
     assert caller.send("GET", "me/").status_code == 401
+
+
+def test_a_session_that_began_with_a_given_password_makes_no_token(owner):
+    owner.has_given_password = True
     with pytest.raises(InputError, match="Change it first"):
-        Caller(membership.user)
+        Caller(owner)
 
 
 def test_the_server_s_operator_can_reset_any_account(member, project):

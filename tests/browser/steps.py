@@ -30,6 +30,14 @@ def sign_in(page, username, password):
         page.get_by_role("button", name="Sign in").click()
 
 
+def choose_password(page, link, password):
+    page.goto(link)
+    for field in page.get_by_label("New password").all():
+        field.fill(password)
+    with page.expect_navigation():
+        press(page, "Save and sign in")
+
+
 def create_project(page, name):
     """Gives the address of the new project."""
     page.goto("/")

@@ -6,12 +6,12 @@ from playwright.sync_api import expect
 from tests.browser.steps import (
     assert_accessible,
     assert_fits,
+    choose_password,
     create_project,
     exported_rows,
     import_item,
     open_tab,
     press,
-    sign_in,
 )
 
 ANSWERS = [
@@ -148,11 +148,11 @@ def test_two_raters_get_different_tasks_and_their_disagreement_is_adjudicated(ov
     page.get_by_role("navigation", name="Breadcrumbs").get_by_role("link", name="Civics").click()
     press(page, "Members")
     add_member(page, "second-rater")
-    password = page.locator("#new-password").inner_text()
+    link = page.locator("#new-link").inner_text()
     with browser.new_context(base_url=site.url) as context:
         other = context.new_page()
+        choose_password(other, link, "plums in the icebox")
         other.goto(address)
-        sign_in(other, "second-rater", password)
         page.goto(address)
         for rater, text in ((page, "the bill of rights"), (other, "gold")):
             press(rater, "Start rating")

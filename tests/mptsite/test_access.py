@@ -21,8 +21,8 @@ AUTHORS, RATERS, REVIEWERS, OWNER = {"owner", "author"}, {"owner", "rater"}, ALL
 DEVELOPERS = {"owner", "developer"}
 OPEN = {"health", "login", "schema"}
 PERSONAL = {"open-archive", "restoring", "projects", "password", "logout", "deleted-projects"}
-OPEN |= {"reference"}
-PERSONAL |= {"tokens", "revoke-token", "api-caller", "api-projects"}
+OPEN |= {"reference", "choose-password"}
+PERSONAL |= {"tokens", "revoke-token", "api-caller", "api-projects", "invitation"}
 GET = {
     **dict.fromkeys(["project", "item", "responses", "response", "item-jobs", "version-guide"], ALL),
     **dict.fromkeys(["members", "project-scores", "export", "item-scores"], OWNER),

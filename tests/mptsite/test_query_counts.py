@@ -10,7 +10,7 @@ from scoring.scores.ratings import HumanScore, rate_response
 from tests.support import import_csv, publish, run_jobs
 
 QUERIES = {
-    "/": 5,
+    "/": 6,
     "/projects/{project}/": 23,
     "/projects/{project}/members/": 5,
     "/projects/{project}/log/": 6,

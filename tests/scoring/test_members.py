@@ -1,19 +1,16 @@
-import re
-
 import pytest
-from django.test import Client
+from django.urls import reverse
 
 from scoring.engine.errors import InputError
-from scoring.models import User
+from scoring.models import Membership, User
+from scoring.projects.deletion import delete_project
 from scoring.projects.members import add_member, change_role, create_project
+from tests.api.calling import Caller
 
 
-def test_a_new_member_signs_in_with_the_password_shown(client, owner, project):
-    client.force_login(owner)
-    page = client.post(f"/projects/{project.pk}/members/", {"username": "rater1", "role": "rater"})
-    password = re.search(r'id="new-password"[^>]*>([^<]+)', page.text)[1]
-    client.logout()
-    assert "Pilot" in client.post("/sign-in/", {"username": "rater1", "password": password}, follow=True).text
+@pytest.fixture
+def invitation(project, owner):
+    return add_member(project=project, username=User.objects.create_user("rob").username, role="owner", by=owner)
 
 
 @pytest.mark.parametrize("role", ["rater", None])
@@ -22,56 +19,50 @@ def test_a_project_keeps_an_owner(project, role):
         change_role(membership=project.memberships.get(), role=role)
 
 
-def test_sign_in_attempts_are_limited(client, owner, settings):
-    owner.set_password("right")
-    owner.save()
-    for _ in range(settings.AXES_FAILURE_LIMIT):
-        client.post("/sign-in/", {"username": "owner", "password": "wrong"})
-    assert client.post("/sign-in/", {"username": "owner", "password": "right"}).status_code == 429
+def test_an_invited_owner_is_not_yet_the_owner_that_a_project_needs(project, invitation):
+    with pytest.raises(InputError, match="needs an owner"):
+        change_role(membership=project.memberships.get(), role=None)
 
 
-def reset(client, project, username):
-    page = client.post(f"/projects/{project.pk}/members/", {"reset": username}).text
-    found = re.search(r'id="new-password"[^>]*>([^<]+)', page)
-    return found[1] if found else page
+def test_an_invitation_opens_nothing_until_it_is_accepted(client, item, invitation):
+    project, rob = item.project, invitation.user
+    client.force_login(rob)
+    assert "It is owned by owner." in client.get("/").text
+    assert client.get(project.get_absolute_url()).status_code == 404
+    assert Caller(rob).listed("projects/") == []
+    assert "Pilot" not in client.get("/tokens/").text
+    own_item = create_project(name="Rob's", owner=rob).items.create(key="r")
+    assert "Pilot" not in client.get(reverse("copy-rubric", args=[own_item.pk])).text
+    assert "You have joined Pilot." in client.post(f"/invitations/{invitation.pk}/", {"accept": ""}, follow=True).text
+    assert client.get(item.get_absolute_url()).status_code == 200
+    assert project.events.first().text == "Accepted the invitation to be owner."
 
 
-def test_a_reset_ends_sessions_and_the_lock_out_and_asks_for_a_new_password(client, owner, project, settings):
-    old, theirs = add_member(project=project, username="rater1", role="rater", by=owner), Client()
-    theirs.post("/sign-in/", {"username": "rater1", "password": old})
-    for _ in range(settings.AXES_FAILURE_LIMIT):
-        Client().post("/sign-in/", {"username": "rater1", "password": "forgotten"})
+def test_an_invitation_can_be_declined(client, project, invitation):
+    client.force_login(invitation.user)
+    client.post(f"/invitations/{invitation.pk}/", {"decline": ""})
+    page = client.post(f"/invitations/{invitation.pk}/", {"accept": ""}, follow=True)
+    assert "answered or withdrawn" in page.text
+    assert Membership.with_invitations.count() == 1
+
+
+def test_nobody_accepts_for_someone_else(client, owner, project, invitation):
     client.force_login(owner)
-    new = reset(client, project, "rater1")
-    assert theirs.get("/").status_code == 302
-    assert theirs.post("/sign-in/", {"username": "rater1", "password": old}).status_code == 200
-    assert "Choose your own" in theirs.post("/sign-in/", {"username": "rater1", "password": new}, follow=True).text
-    chosen = {"old_password": new, "new_password1": "plums in the icebox", "new_password2": "plums in the icebox"}
-    page = theirs.post("/password/", chosen, follow=True).text
-    assert "Your password is changed" in page
-    assert "Choose your own" not in page
+    client.post(f"/invitations/{invitation.pk}/", {"accept": ""})
+    client.post(f"/projects/{project.pk}/members/{invitation.pk}/", {"role": "rater"})
+    assert not invitation.user.memberships.exists()
 
 
-@pytest.mark.parametrize("account", ["made elsewhere", "used elsewhere", "the first"])
-def test_adding_an_account_to_ones_project_is_no_way_to_take_it_over(client, owner, project, account):
-    other = create_project(name="Other", owner=User.objects.create_user("someone"))
-    if account == "the first":
-        User.objects.create_superuser("target", invited_to=project)
-    elif account == "made elsewhere":
-        add_member(project=other, username="target", role="rater")
-        change_role(membership=other.memberships.get(user__username="target"), role=None)
-    add_member(project=project, username="target", role="rater")
-    if account == "used elsewhere":
-        add_member(project=other, username="target", role="rater")
-    before = User.objects.get(username="target").password
+def test_an_owner_sees_an_invitation_and_can_withdraw_it(client, owner, project, invitation):
     client.force_login(owner)
-    assert "Ask whoever runs this server" in reset(client, project, "target")
-    assert User.objects.get(username="target").password == before
+    members = f"/projects/{project.pk}/members/"
+    assert "Invited, and has not answered" in client.get(members).text
+    assert "rob is invited already" in client.post(members, {"username": "ROB", "role": "rater"}).text
+    client.post(f"{members}{invitation.pk}/", {"remove": ""})
+    assert not Membership.with_invitations.filter(user=invitation.user).exists()
 
 
-def test_the_first_account_can_reset_anyone(client, owner, project, member):
-    User.objects.filter(pk=owner.pk).update(is_superuser=True)
-    member("rater")
-    client.force_login(owner)
-    password = reset(client, project, "rater")
-    assert User.objects.get(username="rater").check_password(password)
+def test_a_project_s_invitations_go_at_once_with_it(owner, project, invitation, monkeypatch):
+    monkeypatch.setattr("scoring.projects.deletion._DELETED_AT_ONCE", -1)
+    delete_project(project=project, user=owner)
+    assert not Membership.with_invitations.exists()

@@ -1,0 +1,96 @@
+"""Who holds an account: the links with which people choose their passwords, and resets."""
+
+import secrets
+from datetime import timedelta
+
+from axes.utils import reset as end_lockout
+from django.conf import settings
+from django.contrib.auth.tokens import default_token_generator
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
+
+from scoring.engine.errors import InputError
+from scoring.engine.text import shortened
+from scoring.models import Event, Membership, Role, User
+from scoring.projects.audit_log import record
+
+LINK_LIFE = timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
+
+
+def password_link(user: User) -> str:
+    """The path at which to choose the account's password. It works until it expires or the password changes."""
+    return reverse(
+        "choose-password", args=[urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
+    )
+
+
+def give_password(user: User) -> str:
+    """Sets and returns a temporary password. Signing in with it leads to the `password_link`, and nowhere else."""
+    password = secrets.token_urlsafe(12)
+    user.set_password(password)
+    user.has_given_password = True
+    user.given_password_expires_at = timezone.now() + LINK_LIFE
+    user.save()
+    return password
+
+
+@transaction.atomic
+def choose_password(*, user: User, password: str) -> None:
+    """Sets the holder's own password, unless another has been set since `user` was read."""
+    if not User.objects.select_for_update().filter(pk=user.pk, password=user.password):
+        raise InputError("The password has just been changed from somewhere else, so this one was not saved.")
+    user.set_password(password)
+    user.has_given_password = False
+    user.given_password_expires_at = None
+    user.save()
+    end_lockout(username=user.username)
+
+
+@transaction.atomic
+def reset_access(*, membership: Membership, by: User) -> str:
+    """Ends the member's password, sessions, API tokens and any lock-out, and returns their `password_link`.
+
+    Whoever has the link can take the account. So a reset must open nothing that `by` does not own already.
+    """
+    user = User.objects.select_for_update().get(pk=membership.user_id)
+    owned = by.memberships.filter(role=Role.OWNER).values_list("project", flat=True)
+    if user == by:
+        raise InputError("Change your own password under Password, at the top of the page.")
+    if not membership.is_accepted:
+        raise InputError(f"{user} has not accepted the invitation, so you cannot reset their access.")
+    is_theirs = user.invited_to_id in owned and not user.memberships.exclude(project__in=owned).exists()
+    if not (by.is_superuser or (is_theirs and not user.is_superuser)):
+        raise InputError(
+            f"The account {user} was made for, or is used in, a project that you do not own. "
+            "Ask whoever runs this server to reset it."
+        )
+    for invitation in Membership.with_invitations.filter(user=user, is_accepted=False).exclude(project__in=owned):
+        text = f"The invitation of {user} ended, because the account was reset in another project."
+        record(invitation.project, None, Event.Kind.MEMBERSHIP, text)
+        invitation.delete()
+    record(membership.project, by, Event.Kind.MEMBERSHIP, f"Reset the access of {user}.")
+    _end_access(user)
+    return password_link(user)
+
+
+@transaction.atomic
+def reset_account(username: str) -> str:
+    """Resets any account, for whoever runs the server, and returns a temporary password. Its projects log it.
+
+    It gives no link, since a command cannot know at which address the server is reached.
+    """
+    if not (user := User.objects.named(username).filter(is_active=True).first()):
+        raise InputError(f'There is no account "{shortened(username)}".')
+    for membership in user.memberships.select_related("project"):
+        record(membership.project, None, Event.Kind.MEMBERSHIP, f"Reset the access of {user}.")
+    _end_access(user)
+    return give_password(user)
+
+
+def _end_access(user: User) -> None:
+    user.set_unusable_password()  # It is random, so that earlier links and sessions end too.
+    user.save()
+    user.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
+    end_lockout(username=user.username)

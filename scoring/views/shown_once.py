@@ -1,0 +1,45 @@
+"""Carries a secret from a form to the page that shows it, so that reloading that page repeats nothing.
+
+It travels in a short-lived cookie. A message would put it into the session, and so into the database.
+"""
+
+import json
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.cache import add_never_cache_headers
+
+_COOKIE = "shown_once"
+_SECONDS = 120
+
+
+def redirect_with_secret(request: HttpRequest, **secret: str) -> HttpResponse:
+    """Redirects to the form's own page, whose `render_with_secret` gets these values."""
+    response = redirect(request.path)
+    response.set_signed_cookie(
+        _COOKIE,
+        json.dumps(secret),
+        salt=_salt(request),
+        max_age=_SECONDS,
+        path=request.path,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def render_with_secret(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """Renders a page with any waiting values as `shown_once`, and forgets them."""
+    waiting = request.get_signed_cookie(_COOKIE, None, salt=_salt(request), max_age=_SECONDS)
+    response = render(request, template, context | {"shown_once": json.loads(waiting) if waiting else None})
+    if waiting:
+        response.delete_cookie(_COOKIE, path=request.path)
+    add_never_cache_headers(response)
+    return response
+
+
+def _salt(request: HttpRequest) -> str:
+    return f"{request.user.pk} {request.path}"
