@@ -1,19 +1,11 @@
 from django.contrib.auth import views as auth
-from django.contrib.auth.decorators import login_not_required
-from django.db import connection
-from django.http import HttpRequest, JsonResponse
 from django.urls import include, path
 
 from mptsite.archives import views as archives
+from mptsite.health import health, server_error
 from scoring.views.accounts import ChoosePasswordView, PasswordView, SignInView
 
-
-@login_not_required
-def health(request: HttpRequest) -> JsonResponse:
-    connection.ensure_connection()
-    return JsonResponse({"status": "ok"})
-
-
+handler500 = server_error
 urlpatterns = [
     path("healthz", health, name="health"),
     path("sign-in/", SignInView.as_view(), name="login"),

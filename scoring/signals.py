@@ -11,8 +11,11 @@ deleting_responses = Signal()
 member_removed = Signal()
 """With the `user` who is no longer a member of the `project`."""
 
+checking_undo = Signal()
+"""With `item` and `responses`, which an undo would take away. Receivers only read, and refuse if work would be lost."""
+
 undoing_responses = Signal()
-"""With `item` and `responses`, which an undone import takes away. Receivers refuse if a person's work would be lost."""
+"""With `item` and `responses`, which have passed `checking_undo` and are being taken away. Receivers let go of them."""
 
 undoing_item = Signal()
 """With the `item` that an undone import made. Receivers refuse if it has been worked on."""

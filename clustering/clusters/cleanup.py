@@ -11,7 +11,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.sequences.lcs import compare
 from scoring.models import Item, Response
 from scoring.scores.final import mark_uncertain
-from scoring.signals import deleting_responses, undoing_item, undoing_responses
+from scoring.signals import checking_undo, deleting_responses, undoing_item, undoing_responses
 
 _QUOTED = 60
 """Characters that a finding's sentence always has, of a response that it quotes."""
@@ -63,10 +63,10 @@ def _measure_from(representative: Response, cluster: Cluster) -> None:
         alike.update(distance=compare(own.symbols, other.symbols).ndissimilarity)
 
 
-@receiver(undoing_responses)
-def release_responses(item: Item, responses: QuerySet[Response], **_: object) -> None:
-    """The sender holds the item's lock, and takes the responses away in the same transaction."""
-    led = item.clusters.filter(representative__in=responses)
+@receiver(checking_undo)
+def protect_work(item: Item, responses: QuerySet[Response], **_: object) -> None:
+    """Refuses an undo that would lose what people did with these responses, or with the clusters that they lead."""
+    led = Cluster.objects.filter(representative__in=responses)
     work = {
         "flags or checks": Check.objects.filter(Q(response__in=responses) | Q(cluster__in=led), item=item),
         "splits or merges": Move.objects.filter(
@@ -81,10 +81,16 @@ def release_responses(item: Item, responses: QuerySet[Response], **_: object) ->
     for name, rows in work.items():
         if rows.exists():
             raise InputError(f"Its responses to {item} have {name}, which would be lost.")
+
+
+@receiver(undoing_responses)
+def release_responses(item: Item, responses: QuerySet[Response], **_: object) -> None:
+    """The sender holds the item's lock, and takes the responses away in the same transaction."""
+    led = Cluster.objects.filter(representative__in=responses)  # Given the item too, SQLite reads all its clusters.
     item.tasks.filter(response__in=responses).delete()
     item.tasks.filter(cluster__in=led).update(cluster=None)
     item.findings.filter(anchor__in=responses).delete()
-    item.clusters.filter(merged_into__in=led).update(merged_into=None)
+    Cluster.objects.filter(merged_into__in=led).update(merged_into=None)
     delete_rows(Member.objects.filter(response__in=responses))
     freed = Member.objects.filter(cluster__in=led)  # They came in other files, and the next job places them.
     mark_uncertain(freed.values("response"), True)

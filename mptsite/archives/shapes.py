@@ -42,6 +42,7 @@ class _ItemChange(BaseModel):
 
 _LANGUAGE = Annotated[str, Field(pattern="^[A-Za-z0-9_-]*$")]
 SHAPES: dict[str, Any] = {
+    "scoring.import.attribute_names": list[str],
     "scoring.import.item_changes": dict[str, _passing(_ItemChange.model_validate)],  # type: ignore[misc]
     "scoring.response.spans": list[tuple[NonNegativeInt, NonNegativeInt]],
     "scoring.response.attributes": dict[str, str],

@@ -37,7 +37,7 @@ from scoring.projects.audit_log import record
 from scoring.projects.hidden import abandon, discard, open_staging
 from scoring.projects.owned_rows import Reference, references, target_of
 from scoring.scores.final import announce_finals, drop_imported_scores, refresh_finals
-from scoring.signals import undoing_item, undoing_responses
+from scoring.signals import checking_undo, undoing_item, undoing_responses
 
 _DERIVED = (FinalScore, MachineScore, Estimate, ResponseOpinion, Rating)
 """These go with their response. Ratings that people gave here are looked for separately."""
@@ -114,9 +114,10 @@ def _take_responses(item: Item, batch: Import, hidden: Staging) -> None:
     if rated.active().exists():
         raise _refusal(f"Its responses to {item} have been given scores since, which would be lost.")
     try:
-        undoing_responses.send(Item, item=item, responses=own)
+        checking_undo.send(Item, item=item, responses=own)
     except InputError as error:
         raise _refusal(str(error)) from error
+    undoing_responses.send(Item, item=item, responses=own)
     delete_rows(Coverage.objects.filter(response__in=own))  # The decisions stay, with the responses that were shown.
     delete_rows(BlindTurn.objects.filter(response__in=own))
     for field in _references_to(Response, besides=_DERIVED):

@@ -110,6 +110,9 @@ class Import(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     is_of_items = models.BooleanField(default=False, help_text="Then it counts items, and not responses.")
     item_changes = models.JSONField(default=dict, help_text="By key, each item that it made or changed, for an undo.")
+    attribute_names = models.JSONField(
+        default=list, help_text="In the file's order, which PostgreSQL does not keep in a response's attributes."
+    )
     rests_on = models.ManyToManyField(
         "self", symmetrical=False, related_name="+", help_text="Earlier imports that have some of its rows."
     )

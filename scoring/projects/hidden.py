@@ -7,6 +7,7 @@ transaction. An undo moves them back out. Whatever a killed process leaves behin
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 
 from django.db import connection, transaction
@@ -21,6 +22,11 @@ from scoring.projects.owned_rows import is_late, owned_models, references, rows_
 ABANDONED_AFTER = timedelta(minutes=30)
 _REST = 0.25
 """For each second that a lot took."""
+_SURE_GAP_SECONDS = 0.12
+"""Longer than the 0.1 s for which a waiting writer sleeps between its tries, so that it cannot miss the gap."""
+_SURE_GAP_AFTER_SECONDS = 0.5
+_held_seconds = ContextVar("held_seconds", default=0.0)
+"""For how long this thread has held the lock since its last such gap."""
 
 
 @contextmanager
@@ -30,7 +36,15 @@ def paced_transaction() -> Iterator[None]:
     with transaction.atomic():
         started = time.monotonic()
         yield
-    time.sleep(min((time.monotonic() - started) * _REST, 0.2) * is_shared)
+    if is_shared:
+        time.sleep(_pause_after(time.monotonic() - started))
+
+
+def _pause_after(seconds: float) -> float:
+    held = _held_seconds.get() + seconds
+    is_gap_due = held >= _SURE_GAP_AFTER_SECONDS
+    _held_seconds.set(0.0 if is_gap_due else held)
+    return max(min(seconds * _REST, 0.2), _SURE_GAP_SECONDS if is_gap_due else 0)
 
 
 @transaction.atomic
