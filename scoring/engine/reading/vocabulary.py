@@ -33,6 +33,7 @@ class DenialWords(BaseModel):
     of_clause: frozenset[str] = frozenset()
     of_noun: frozenset[str] = frozenset()
     contrasts: frozenset[str] = frozenset()
+    disbeliefs: frozenset[str] = frozenset()
     first_halves: tuple[str, ...] = ()
     second_halves: frozenset[str] = frozenset()
     follows_verb: bool = False
@@ -43,6 +44,7 @@ class DenialWords(BaseModel):
     subjects: frozenset[str] = frozenset()
     beliefs: frozenset[str] = frozenset()
     clause_words: frozenset[str] = frozenset()
+    conditions: frozenset[str] = frozenset()
     places: frozenset[str] = frozenset()
     wrong: frozenset[str] = frozenset()
     right: frozenset[str] = frozenset()
@@ -56,6 +58,7 @@ class HedgeWords(BaseModel):
     bounds_before: frozenset[str] = frozenset()
     bounds_after: frozenset[str] = frozenset()
     ranges: Table = {}
+    range_links: frozenset[str] = frozenset()
     rounding_before: frozenset[str] = frozenset()
     rounding_after: frozenset[str] = frozenset()
     remainders: frozenset[str] = frozenset()

@@ -44,13 +44,14 @@ def has_negation(lexemes: Sequence[Lexeme], lexicon: Lexicon) -> bool:
 @lru_cache(maxsize=256)
 def _cue_words(lexicon: Lexicon) -> frozenset[str]:
     words = lexicon.vocabulary.denial
-    first_words = [phrase.split()[0] for phrase in words.contrasts]
+    first_words = [phrase.split()[0] for phrase in words.contrasts | words.disbeliefs]
     return words.of_clause.union(words.of_noun, words.second_halves, words.wrong, first_words)
 
 
 class _Denier:
     def __init__(self, reading: Reading) -> None:
         self._lexemes = reading.lexemes
+        self._lexicon = reading.lexicon
         self._vocabulary = reading.lexicon.vocabulary
         self._words = self._vocabulary.denial
         self._denied: Denials = {}
@@ -66,12 +67,17 @@ class _Denier:
         cues = [at for at in candidates if self._is_cue(at)]
         for cue, stop in zip(cues, [*cues[1:], len(self._lexemes)], strict=False):
             word = self._word(cue)
-            if length := self._contrast_length(cue):
-                self._deny_onward(cue, cue + length, stop, verbs=1, is_of_noun=True)
+            is_doubled = cue - 1 in self._denied  # "It cannot grow without light" says that it has light.
+            if length := self._phrase_length(cue, words.contrasts):
+                self._deny_onward(cue, stop if is_doubled else cue + length, stop, verbs=1, is_of_noun=True)
+            elif length := self._phrase_length(cue, words.disbeliefs):
+                if not has_negation(self._lexemes[max(cue - 2, 0) : cue], self._lexicon):
+                    self._deny_onward(cue, cue + length, stop, spans_copula=True, verbs=_LONGEST_SUBJECT)
             elif word in words.wrong:
                 self._after_wrong(cue, stop)
             elif word in words.of_noun:
-                self._after_noun_negation(cue, stop)
+                if not is_doubled:
+                    self._after_noun_negation(cue, stop)
             else:
                 self._after_negation(cue, stop)
         return self._denied
@@ -80,12 +86,13 @@ class _Denier:
         word, words = self._word(at), self._words
         if word in words.second_halves:
             return self._first_half(at) is not None
-        return word in words.of_clause or word in words.of_noun or word in words.wrong or self._contrast_length(at) > 0
+        is_phrase = self._phrase_length(at, words.contrasts) + self._phrase_length(at, words.disbeliefs) > 0
+        return is_phrase or word in words.of_clause or word in words.of_noun or word in words.wrong
 
-    def _contrast_length(self, start: int) -> int:
-        """Of a phrase such as "instead of", or 0."""
+    def _phrase_length(self, start: int, phrases: frozenset[str]) -> int:
+        """How many words the phrase that starts here has, or 0."""
         words = [lexeme.word for lexeme in self._lexemes[start : start + 3]]
-        return next((length for length in (3, 2, 1) if " ".join(words[:length]) in self._words.contrasts), 0)
+        return next((length for length in (3, 2, 1) if " ".join(words[:length]) in phrases), 0)
 
     def _after_negation(self, cue: int, stop: int) -> None:
         words = self._words
@@ -105,8 +112,8 @@ class _Denier:
 
     def _after_noun_negation(self, cue: int, stop: int) -> None:
         before, after = cue - 1, self._word(cue + 1)
-        if before in self._denied:
-            return  # "It cannot grow without light" says that it has light.
+        if self._word(before) == "?" and before - 1 in self._math and self._ends_clause(cue + 1):
+            self._deny(self._math[before - 1], cue)  # As in "Is it 48? No."
         is_first = self._ends_clause(before) or self._word(before) in self._vocabulary.correction_words
         starts_anew = cue + 1 in self._math or after in self._words.subjects or after in self._vocabulary.fillers
         if is_first and starts_anew and not (after in self._vocabulary.pronoun_numbers or self._has_nor(cue + 1)):
@@ -135,6 +142,8 @@ class _Denier:
         """
         words = self._words
         has_subject, substance = False, 0
+        openers = (self._word(cue), self._word(self._clause_start(cue) - 1))
+        is_condition = not words.conditions.isdisjoint(openers)
         while at < stop:
             word = self._word(at)
             if at in self._math and self._kind(at) != LexemeKind.WORD and not self._is_small(at):
@@ -157,6 +166,8 @@ class _Denier:
                 has_subject = True
             elif is_of_noun and substance and word in words.places:
                 return
+            elif is_condition and substance and self._is_article(at) and self._kind(at - 1) == LexemeKind.WORD:
+                return  # The main clause begins, as in "if it is not open the pressure rises".
             elif word in words.harmless and not substance:
                 self._denied[at] = cue
                 return
@@ -244,6 +255,9 @@ class _Denier:
 
     def _is_light(self, at: int) -> bool:
         return self._word(at) in self._words.light
+
+    def _is_article(self, at: int) -> bool:
+        return self._is_light(at) and self._word(at) in self._vocabulary.fillers
 
     def _is_small(self, at: int) -> bool:
         return self._is_light(at) or self._word(at) in self._words.subjects or self._word(at) in self._words.copulas

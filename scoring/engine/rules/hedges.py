@@ -35,19 +35,14 @@ def stated_math(reading: Reading) -> list[Stated]:
 
 
 def hedge_of(reading: Reading, stated: Sequence[Stated], at: int) -> Hedge | None:
-    words, own = reading.lexicon.vocabulary.hedges, stated[at]
-    if own.node.op == Op.RELATION:
+    words, math = reading.lexicon.vocabulary.hedges, stated[at]
+    if math.node.op == Op.RELATION:
         return None
-    before = _phrases_before(reading.lexemes, own.first)
-    after = _phrases_after(reading.lexemes, own.first + 1 if own.node.unit else own.end)
-    is_whole = own.node.op == Op.NUMBER and own.node.text.isdigit() and len(own.node.text) <= 2
-    if not words.rounding_before.isdisjoint(before) or not words.rounding_after.isdisjoint(
-        _phrases_after(reading.lexemes, own.first + 1) if is_whole or own.node.op == Op.PRODUCT else ()
-    ):
+    if _is_on_rounding(reading, math):
         return Hedge.ROUNDING
-    after += _phrases_after(reading.lexemes, own.end)
-    is_bounded_after = not words.bounds_after.isdisjoint(after) and not _has_math_soon(stated, at)
-    is_bound = is_bounded_after or not words.bounds_before.isdisjoint(before)
+    is_bounded_before = not words.bounds_before.isdisjoint(_phrases_before(reading.lexemes, math.first))
+    is_bounded_after = not words.bounds_after.isdisjoint(_phrases_after(reading.lexemes, math.end))
+    is_bound = is_bounded_before or (is_bounded_after and not _has_math_soon(stated, at))
     is_in_range = _starts_range(reading, stated, at) or (at > 0 and _starts_range(reading, stated, at - 1))
     return Hedge.BOUND if is_bound or is_in_range else None
 
@@ -87,14 +82,29 @@ def result_of(node: Node) -> Node:
     return first if first.is_literal and not last.is_literal else last
 
 
-def _starts_range(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
-    own = stated[at]
-    links = reading.lexicon.vocabulary.hedges.ranges.get(reading.lexemes[own.first - 1].word) if own.first else None
-    if not links:
-        return False
-    if _has_math_soon(stated, at) and reading.lexemes[stated[at + 1].first - 1].word in links:
+def _is_on_rounding(reading: Reading, math: Stated) -> bool:
+    words = reading.lexicon.vocabulary.hedges
+    if not words.rounding_before.isdisjoint(_phrases_before(reading.lexemes, math.first)):
         return True
-    return any(lexeme.word in links for lexeme in reading.lexemes[own.first : own.end])  # "2 to 5" reads as a ratio.
+    first = reading.lexemes[math.first]
+    is_count = first.term.isdigit() and len(first.term) <= 2  # The reader may take "3 s.f." for 3 seconds.
+    return is_count and not words.rounding_after.isdisjoint(_phrases_after(reading.lexemes, math.first + 1))
+
+
+def _starts_range(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
+    vocabulary, low = reading.lexicon.vocabulary, stated[at]
+    before = reading.lexemes[low.first - 1]  # Before the first lexeme stands the last, which is a stop.
+    links = vocabulary.hedges.ranges.get(before.word, ())
+    if any(lexeme.word in links for lexeme in reading.lexemes[low.first : low.end]):
+        return True  # The reader takes "2 to 5" for a ratio.
+    if not _has_math_soon(stated, at):
+        return False
+    high = stated[at + 1]
+    link = reading.lexemes[high.first - 1].word
+    stands_alone = (before.kind in STOPS or before.word in vocabulary.denial.copulas) and high.first == low.end + 1
+    is_rising = low.node.op == high.node.op == Op.NUMBER and (value_of(low.node) or 0) < (value_of(high.node) or 0)
+    is_bare_range = link in vocabulary.hedges.range_links and stands_alone and is_rising
+    return link in links or (is_bare_range and not _is_on_rounding(reading, high))
 
 
 def _has_math_soon(stated: Sequence[Stated], at: int) -> bool:
