@@ -9,15 +9,16 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
 from api.models import Change, Feed
 from scoring.db.bulk import batched
 from scoring.engine.errors import InputError
-from scoring.models import FinalScore, Item, Project, Response
-from scoring.signals import deleting_responses
+from scoring.engine.traces import Traces
+from scoring.models import FinalScore, Project, Response
+from scoring.signals import deleting_student
 
 CURSOR_PATTERN = "^[0-9a-f]{8}-[0-9]{1,18}$"
 Status = Change.Status
@@ -47,12 +48,27 @@ def changes_since(*, project: Project, cursor: str = "", limit: int) -> Changes:
     return Changes(told, f"{feed.mark}-{told[-1].position if told else position}", has_untold or len(page) > limit)
 
 
-@receiver(deleting_responses)
-def forget_student(item: Item, deleted: list[Response], **_: object) -> None:
-    """Before their responses are deleted for good. The responses' own ids stay, to tell of the deletion by."""
-    Change.objects.filter(response__in=deleted).update(student_id="")
-    # An undo may have taken other responses of theirs since the feed was last read.
-    Change.objects.filter(feed=item.project_id, response=None).exclude(status=Status.DELETED).update(student_id="")
+@receiver(deleting_student)
+def forget_student(project: Project, responses: list[Response], traces: Traces, **_: object) -> None:
+    """Takes out the student's id, and each response id that gives it away. `original_id` is left to tell of those."""
+    changes = Change.objects.filter(feed=project.pk)
+    of_student = {response.pk for response in responses}
+    # An undo may have taken other responses of theirs, whose changes are all that is left of them.
+    rows = changes.filter(Q(response__in=of_student) | Q(response=None)).values_list(
+        "pk", "response", "student_id", "key"
+    )
+    theirs: list[int] = []
+    revealing: list[int] = []
+    for pk, response_id, student_id, key in rows:
+        if response_id in of_student or student_id in traces.names:
+            theirs.append(pk)
+            if traces.are_in_own_id(key):
+                revealing.append(pk)
+        elif traces.are_named_in(key):
+            revealing.append(pk)
+    changes.filter(pk__in=theirs).update(student_id="")
+    for batch in batched(revealing):
+        changes.filter(pk__in=batch).update(key="")
 
 
 def _feed_of(project: Project) -> Feed:

@@ -125,7 +125,10 @@ class DeliveredBatchSerializer(BaseSerializer):
 class ChangeSerializer(BaseSerializer):
     id = serializers.IntegerField(source="response_id", allow_null=True, help_text="Of the revision, unless deleted.")
     item = serializers.CharField(source="item_key")
-    response_id = serializers.CharField(source="key")
+    original_id = serializers.IntegerField(
+        allow_null=True, help_text="The same as `id`, but it stays after a deletion."
+    )
+    response_id = serializers.CharField(source="key", help_text="Empty if it would give a deleted student away.")
     revision = serializers.IntegerField()
     student_id = serializers.CharField()
     status = serializers.ChoiceField(Change.Status.values)

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -56,6 +56,14 @@ class SecondOpinion(BaseModel):
             sums += rows[:, 0] @ rows[:, 1:] / (np.linalg.norm(rows[:, 0]) or 1)
         odds = np.exp(sums - sums.max())
         return Opinion(dict(zip(self.scores, (odds / odds.sum()).round(4).tolist(), strict=True)))
+
+    def without(self, readings: Iterable[Reading], *, others: Iterable[Reading]) -> Self:
+        """Drops the features that those readings have and none of the others has. It reads no more than it must."""
+        dropped = {name for reading in readings for name in _all_features(reading) if name in self.features}
+        for reading in takewhile(lambda _: dropped, others):
+            dropped.difference_update(_all_features(reading))
+        kept = {name: row for name, row in self.features.items() if name not in dropped}
+        return self.model_copy(update={"features": kept})
 
     def speaks(self, language: str) -> bool:
         return language.partition("-")[0] in self.languages

@@ -40,6 +40,8 @@ def keep_upload(*, project: Project | None, user: User, file: IO[bytes], file_na
             upload.parts.create(content=part)
     upload.size = file.tell()
     upload.save(update_fields=["size"])
+    if not Upload.objects.filter(pk=upload.pk, outcome={}).exists():  # A deletion has discarded it meanwhile.
+        drop_content(upload)
     return upload
 
 

@@ -78,7 +78,8 @@ def _check(upload: Upload, watcher: Watcher) -> None:
             choices=Choices.model_validate(upload.choices),
             watcher=watcher,
         )
-    Upload.objects.filter(pk=upload.pk).update(preview=preview.model_dump(mode="json"))
+    # A deletion may have discarded the file while it was read.
+    Upload.objects.filter(pk=upload.pk, outcome={}).update(preview=preview.model_dump(mode="json"))
 
 
 def _import(upload: Upload, watcher: Watcher) -> None:

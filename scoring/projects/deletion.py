@@ -1,59 +1,138 @@
 """Deletes a student's responses, or a whole project, for good."""
 
 from collections import defaultdict
+from collections.abc import Collection
+from functools import partial
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Replace
 from django.template.defaultfilters import pluralize
 
 from scoring.db.bulk import forget_deleted
 from scoring.engine.errors import InputError
-from scoring.engine.text import unicode_forms
-from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
-from scoring.models import Event, FinalScore, Item, Job, Project, Rating, Response, Staging, User
+from scoring.engine.traces import Traces
+from scoring.imports.upload_cleanup import remove_from_uploads
+from scoring.jobs.queue import ROUTINE, rescore, send, stop_jobs
+from scoring.models import (
+    Event,
+    FinalScore,
+    Item,
+    Job,
+    Project,
+    Rating,
+    Referral,
+    Response,
+    RubricVersion,
+    Staging,
+    User,
+)
 from scoring.projects.audit_log import record
 from scoring.projects.hidden import abandon, discard, stand_in_ending
 from scoring.projects.members import members_and_invited
-from scoring.signals import deleting_responses
+from scoring.projects.owned_rows import rows_of
+from scoring.projects.quotations import Quotation, find_quotations
+from scoring.projects.students import find_students, responses_of, traces_of
+from scoring.scores.second_opinion import forget_responses
+from scoring.signals import deleting_responses, deleting_student
 
-MOST_RESPONSES = 900
-"""Of one student. More than that is an id that many share."""
 _DELETED_AT_ONCE = 5_000
 
 
-def responses_of_student(project: Project, student_id: str) -> QuerySet[Response]:
-    """With every revision. A response that names no student is found by its own id."""
-    own = Response.objects.filter(item__project=project)
-    forms = unicode_forms(student_id)
-    named = own.filter(Q(student_id__in=forms) | Q(student_id="", key__in=forms)) if student_id else own.none()
-    if len(found := list(named.values_list("key", "item")[: MOST_RESPONSES + 1])) > MOST_RESPONSES:
-        raise InputError(f"More than {MOST_RESPONSES} responses have this id, so it is not one student's.")
-    alike = own.filter(key__in={key for key, _ in found})
-    return alike.filter(Exists(named.filter(item=OuterRef("item"), key=OuterRef("key"))))
+class Deletion(NamedTuple):
+    """What deleting a student did. Its sentences go into the log, so they name no student and quote nothing."""
+
+    responses: int
+    items: int
+    uploads: int
+    notes: int
+    quotations: list[Quotation]
+    others_alike: int
+    """How many the search found that were not chosen."""
+
+    @property
+    def summary(self) -> str:
+        sentences = [
+            f"Deleted one student's {self.responses} response{pluralize(self.responses)}, "
+            f"in {self.items} item{pluralize(self.items)}."
+            if self.responses
+            else "Deleted what was left of one student, who had no responses."
+        ]
+        if self.uploads:
+            sentences.append(f"Discarded {self.uploads} waiting file{pluralize(self.uploads)}.")
+        if self.notes:
+            sentences.append(f"Took their name or words out of {self.notes} other text{pluralize(self.notes)}.")
+        return " ".join(sentences)
+
+    @property
+    def remainder(self) -> str:
+        places = ", ".join(f"{found.rubric.name} of {found.rubric.item}" for found in self.quotations)
+        return f"Words of theirs are still in {places}." if places else ""
 
 
-@transaction.atomic
-def delete_student(*, project: Project, student_id: str, user: User) -> int:
-    """Returns how many responses went. No other response loses its score."""
-    # What a killed import left. These locks come before the items', as they do in an import.
-    for staging in Staging.objects.filter(serves=project.pk).select_related("project"):
-        if responses_of_student(staging.project, student_id).exists():
+def delete_student(*, project: Project, student_id: str, user: User, chosen: Collection[str] | None = None) -> Deletion:
+    """Deletes a student's responses and all traces of them, but for rubrics. No other response loses its score.
+
+    `chosen` has the handles of those whom `find_students` finds by `student_id`. Without it, the id must be exact.
+    An id that finds nobody may still be in a waiting file or in the feed, and is then deleted from those.
+    """
+    found = find_students(project, student_id)
+    matches = [match for match in found.matches if (match.is_exact if chosen is None else match.handle in chosen)]
+    if chosen is not None and not 0 < len(matches) == len(set(chosen)):
+        raise InputError("Nothing was deleted. Tick the student in the list as it is now.")
+    if not matches and (found.matches or found.is_cut_short):
+        raise InputError("No response in this project has just that id, so nothing was deleted.")
+    traces = traces_of(project, student_id, matches)
+    quotations = find_quotations(project, list(responses_of(project, matches)), traces)
+    uploads = remove_from_uploads(project, traces)  # First, so that no import can bring them back.
+    _abandon_imports(project, traces)
+    with transaction.atomic():
+        items = {item.pk: item for item in project.items.select_for_update()}
+        responses = list(responses_of(project, matches))
+        told = deleting_student.send(Project, project=project, responses=responses, traces=traces)
+        by_item: dict[int, list[Response]] = defaultdict(list)
+        for response in responses:
+            by_item[response.item_id].append(response)
+        for pk, deleted in by_item.items():
+            _erase(items[pk], deleted, user)
+        notes = _remove_from_notes(project, traces) + sum(int(count or 0) for _, count in told)
+        deletion = Deletion(len(responses), len(by_item), uploads, notes, quotations, len(found.matches) - len(matches))
+        record(project, user, Event.Kind.DELETION, f"{deletion.summary} {deletion.remainder}".strip())
+        transaction.on_commit(forget_deleted)
+    return deletion
+
+
+def remove_traces(rows: QuerySet[Any], field: str, traces: Traces) -> int:
+    """Takes a student's name and words out of one text field of some rows, and returns how many that changed."""
+    texts = rows.exclude(**{field: ""}).values_list("pk", field)
+    changes = [(pk, cleaned) for pk, text in texts if (cleaned := traces.removed_from(text)) != text]
+    for pk, cleaned in changes:
+        rows.filter(pk=pk).update(**{field: cleaned})
+    return len(changes)
+
+
+def _abandon_imports(project: Project, traces: Traces) -> None:
+    """Gives up what a killed import left, if the student is in it."""
+    for staging in Staging.objects.filter(serves=project.pk, is_abandoned=False):
+        rows = rows_of(Response, staging.project).values_list("student_id", "key", "text", "attributes").iterator()
+        if any(any(map(traces.are_in, (*cells, *attributes.values()))) for *cells, attributes in rows):
             abandon(staging)
-    items = {item.pk: item for item in project.items.select_for_update()}
-    by_item: dict[int, list[Response]] = defaultdict(list)
-    for response in responses_of_student(project, student_id):
-        by_item[response.item_id].append(response)
-    if not by_item:
-        raise InputError("No response in this project has that id.")
-    for pk, deleted in by_item.items():
-        _erase(items[pk], deleted, user)
-    count = sum(map(len, by_item.values()))
-    # The log must not keep what was to be forgotten, so it has no id.
-    text = f"Deleted one student's {count} response{pluralize(count)}, in {len(by_item)} item{pluralize(len(by_item))}."
-    record(project, user, Event.Kind.DELETION, text)
-    transaction.on_commit(forget_deleted)
-    return count
+
+
+def _remove_from_notes(project: Project, traces: Traces) -> int:
+    for name in set(project.imports.values_list("file_name", flat=True)):
+        if (cleaned := traces.removed_from(name)) != name:  # The log names the file of an import that was undone.
+            project.events.filter(kind=Event.Kind.DELETION).update(text=Replace("text", Value(name), Value(cleaned)))
+    places: list[tuple[QuerySet[Any], str]] = [
+        (project.imports.all(), "file_name"),
+        (rows_of(Referral, project), "note"),
+        (rows_of(RubricVersion, project), "note"),
+        *((item.drafts.all(), "name") for item in project.items.all()),
+        (Job.objects.filter(item__project=project), "error"),
+    ]
+    return sum(remove_traces(rows, field, traces) for rows, field in places)
 
 
 def _erase(item: Item, deleted: list[Response], user: User) -> None:
@@ -67,11 +146,22 @@ def _erase(item: Item, deleted: list[Response], user: User) -> None:
             successors, key=lambda own: (not own.withdrawn_at, own.response.partition == partition), default=None
         ):
             Rating.objects.filter(Q(pk=decision.pk) | Q(supersedes=decision)).update(response=successor.response)
+    if any(response.partition == Response.Partition.DEVELOPMENT for response in deleted):
+        _restart_learning(item)
     FinalScore.objects.filter(response__in=deleted).delete()
     Response.objects.filter(pk__in=[response.pk for response in deleted]).delete()
+    forget_responses(item, deleted)
     item.labels_stamp = uuid4()
     item.save(update_fields=["labels_stamp"])
     rescore(item, user)
+
+
+def _restart_learning(item: Item) -> None:
+    """A run that is under way has read the deleted responses, and would store their words."""
+    running = item.jobs.filter(kind=Job.Kind.LEARN, state=Job.State.RUNNING)
+    for pk in list(running.values_list("pk", flat=True)):
+        running.filter(pk=pk).update(state=Job.State.QUEUED, result={}, progress=0)
+        transaction.on_commit(partial(send, pk))
 
 
 def delete_project(*, project: Project, user: User) -> None:

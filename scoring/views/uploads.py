@@ -68,7 +68,8 @@ def page_in_progress(request: HttpRequest, upload: Upload, context: dict[str, An
     if "HX-Request" in request.headers and (upload.outcome or not job):
         return HttpResponseClientRefresh()
     if upload.outcome:
-        messages.success(request, upload.outcome["message"])
+        level = messages.WARNING if upload.outcome.get("is_discarded") else messages.SUCCESS
+        messages.add_message(request, level, upload.outcome["message"])
         return redirect(upload.outcome["url"])
     if job and "cancel" in request.POST:
         cancel_job(job)

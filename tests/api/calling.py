@@ -39,6 +39,7 @@ class Follower:
     def __init__(self, caller, project, limit=1000):
         self.caller, self.path, self.query = caller, f"projects/{project.pk}/score-changes/", {"limit": limit}
         self.project, self.scores = project, {}
+        self.names = {}
 
     def catch_up(self):
         news = []
@@ -49,7 +50,7 @@ class Follower:
             if not page["has_more"]:
                 break
         for change in news:
-            name = change["item"], change["response_id"]
+            name = self.names.setdefault(change["original_id"], (change["item"], change["response_id"]))
             if change["status"] in ("deleted", "superseded"):
                 self.scores.pop(name, None)
             else:

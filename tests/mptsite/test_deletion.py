@@ -69,7 +69,7 @@ def others_scores():
 def test_a_student_leaves_no_trace_and_takes_no_decision_along(worked_on, project, owner, client):
     traces, before = ("kid-77", "zebrq", "Quoll", "xylophone"), others_scores()
     assert all(trace in everything_stored() for trace in traces)
-    assert delete_student(project=project, student_id="kid-77", user=owner) == 3
+    assert delete_student(project=project, student_id="kid-77", user=owner).responses == 3
     run_jobs()
     assert [trace for trace in traces if trace in everything_stored()] == []
     if connection.vendor == "sqlite":
@@ -116,8 +116,8 @@ def test_the_page_shows_what_would_go_and_touches_no_other_project(worked_on, pr
     client.force_login(owner)
     url = f"/projects/{project.pk}/delete/"
     assert "No response in this project" in client.post(url, {"act": "student", "student_id": "KID-77"}).text
-    found = client.post(url, {"act": "find", "student_id": " kid-77 "}).context["found"]
-    assert {item.key: item.found for item in found} == {"a": 1, "b": 2}
+    [row] = client.post(url, {"act": "find", "student_id": " kid-77 "}).context["rows"]
+    assert {item.key: item.found for item in row["items"]} == {"a": 1, "b": 2}
     client.post(url, {"act": "student", "student_id": "kid-77"})
     assert set(Response.objects.filter(student_id="kid-77").values_list("item__project", flat=True)) == {other.pk}
     assert "Deleted one student&#x27;s 3 responses, in 2 items." in client.get(f"/projects/{project.pk}/log/").text
@@ -154,5 +154,5 @@ def test_deleting_a_project_leaves_the_others_as_they_were(worked_on, owner):
 
 def test_a_student_is_deleted_however_the_accents_of_their_id_were_saved(project, owner):
     import_csv(project, "item,student_id,response\na,Jos\u00e9,1\nb,Jose\u0301,2\nb,Jose,3\n")
-    assert delete_student(project=project, student_id="Jos\u00e9", user=owner) == 2
+    assert delete_student(project=project, student_id="Jos\u00e9", user=owner).responses == 2
     assert Response.objects.get().student_id == "Jose"

@@ -1,0 +1,96 @@
+"""Finds the rubrics that quote a student. They decide other students' scores, so only a person may change them."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import chain
+from typing import Any, NamedTuple
+
+from django.urls import reverse
+
+from scoring.engine.traces import FEWEST_QUOTED_WORDS, Traces, is_distinctive, spaced, words_of
+from scoring.models import Item, ItemText, Job, Project, Response
+
+_SETTINGS = frozenset({"kind", "symbols", "language", "keep", "guards_off", "when", "stimulus", "prompts"})
+"""The keys of a rubric under which no student's words can stand."""
+Words = tuple[str, ...]
+
+
+class StoredRubric(NamedTuple):
+    item: Item
+    name: str
+    url: str
+    content: Any
+
+
+class Quotation(NamedTuple):
+    rubric: StoredRubric
+    passages: list[str]
+    """The texts of the rubric that hold the student's words."""
+
+
+def find_quotations(project: Project, responses: Collection[Response], traces: Traces) -> list[Quotation]:
+    """A rubric quotes a student if it names them, or has words of theirs that nobody else wrote for that item."""
+    rubrics = [(rubric, set(_passages(rubric.content))) for rubric in _stored_rubrics(project, responses, traces)]
+    passages = {passage for _, in_rubric in rubrics for passage in in_rubric}
+    quoting = {passage for passage in passages if traces.removed_from(passage[1]) != passage[1]}
+    for item_id in {response.item_id for response in responses}:
+        texts = {words_of(response.text) for response in responses if response.item_id == item_id}
+        shared = {passage: {run for text in texts for run in _shared_runs(*passage, text)} for passage in passages}
+        theirs_alone = _written_by_nobody_else(set().union(*shared.values()), item_id, responses)
+        quoting |= {passage for passage, runs in shared.items() if runs & theirs_alone}
+    found = [Quotation(rubric, sorted({text for _, text in in_rubric & quoting})) for rubric, in_rubric in rubrics]
+    return [quotation for quotation in found if quotation.passages]
+
+
+def _stored_rubrics(project: Project, responses: Collection[Response], traces: Traces) -> Iterator[StoredRubric]:
+    """Of every item, since a rubric can be copied from one to another."""
+    for item in project.items.all():
+        for version in item.versions.all():
+            url = reverse("version-guide", args=[item.pk, version.number])
+            yield StoredRubric(item, str(version), url, version.content)
+        unpinned = {response.text for response in responses if response.item_id == item.pk}
+        for draft in item.drafts.all():
+            pins = [pin["text"] for pin in draft.pinned if pin["text"] not in unpinned]
+            yield StoredRubric(
+                item, f"the draft “{traces.removed_from(draft.name)}”", draft.get_absolute_url(), [draft.content, pins]
+            )
+        runs = item.jobs.filter(kind=Job.Kind.LEARN).values_list("pk", "result__rubric", "settings__origin__content")
+        for pk, *content in runs:
+            yield StoredRubric(item, f"learning run {pk}", reverse("learning-run", args=[pk]), content)
+
+
+def _passages(content: Any, key: str = "") -> Iterator[tuple[str, str]]:
+    """Each text in a rubric's data, with the key that it stands under."""
+    if isinstance(content, str):
+        yield key, content
+    elif isinstance(content, list):
+        for part in content:
+            yield from _passages(part, key)
+    elif isinstance(content, dict):
+        for name in content.keys() - _SETTINGS:
+            yield from _passages(content[name], name)
+
+
+def _shared_runs(key: str, passage: str, response: Words) -> Iterator[str]:
+    """The runs of words in both that are long, or are the whole of either. Each is `spaced`."""
+    line = spaced(response)
+    for part in re.sub(r"\\[A-Za-z]", " ", passage).split("|") if key == "regex" else [passage]:
+        words = words_of(part)
+        if set(words).isdisjoint(response):
+            continue
+        if key != "name" and spaced(words) in line:  # A trait may well be called by one of a student's words.
+            yield spaced(words)
+        if is_distinctive(line.strip()) and line in spaced(words):
+            yield line
+        runs = (spaced(words[at : at + FEWEST_QUOTED_WORDS]) for at in range(len(words) - FEWEST_QUOTED_WORDS + 1))
+        yield from (run for run in runs if run in line)
+
+
+def _written_by_nobody_else(runs: set[str], item_id: int, responses: Collection[Response]) -> set[str]:
+    shown = chain.from_iterable(ItemText.objects.filter(item=item_id).values_list("prompt", "stimulus"))
+    others = Response.objects.filter(item=item_id).exclude(pk__in=[response.pk for response in responses])
+    for text in chain(shown, others.values_list("text", flat=True).distinct()) if runs else ():
+        line = spaced(words_of(text))
+        if not (runs := {run for run in runs if run not in line}):
+            break
+    return runs
