@@ -1,112 +1,62 @@
 """Parses the LaTeX that math editors store into layout boxes."""
 
 import re
-import unicodedata
-from contextlib import suppress
+import sys
+from collections.abc import Callable
 
-from scoring.engine.flags import Flag, UnscorableError, check_nesting
+from scoring.engine.flags import check_nesting
+from scoring.engine.markup import latex_commands as commands
 from scoring.engine.markup import layout
-from scoring.engine.markup.layout import Box
+from scoring.engine.markup.latex_source import LatexSource, is_escaped_line_break, unreadable
+from scoring.engine.markup.layout import EMPTY_BOX, Box
+from scoring.engine.markup.seen import END, LOWERED, RAISED, STRUCK, end_of_part
+from scoring.engine.markup.styles import USUAL_STYLES, Effect
 
-_OPERATORS = {
-    "cdotp": "·", "centerdot": "·", "coloneq": "=", "coloneqq": "=", "longdiv": "⟌",
-    "times": "×", "cdot": "·", "ast": "*", "bullet": "·", "div": "÷", "slash": "/", "pm": "±", "mp": "∓",
-    "le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥", "lt": "<", "gt": ">",
-    "ne": "≠", "neq": "≠", "approx": "≈", "simeq": "≈", "sim": "~", "equiv": "≡", "cong": "≅", "colon": ":",
-    "to": "→", "rightarrow": "→", "Rightarrow": "⇒", "implies": "⇒", "leftarrow": "←", "iff": "⇔",
-    "Leftrightarrow": "⇔", "therefore": "∴", "because": "∵", "circ": "°", "degree": "°", "angle": "∠",
-    "triangle": "△", "parallel": "∥", "perp": "⊥", "in": "∈", "notin": "∉", "cup": "∪", "cap": "∩",
-    "subset": "⊂", "dots": "…", "ldots": "…", "cdots": "…", "prime": "′", "percent": "%", "pounds": "£",
-    "euro": "€", "vert": "|", "lvert": "|", "rvert": "|", "mid": "|", "lbrace": "{", "rbrace": "}", "lbrack": "[",
-    "rbrack": "]", "lparen": "(", "rparen": ")", "backslash": "\\", "sum": "∑", "prod": "∏", "int": "∫",
-    "infty": "∞", "square": "□", "Box": "□",
-}  # fmt: skip
-_FUNCTIONS = frozenset(
-    "sin cos tan sec csc cot arcsin arccos arctan sinh cosh tanh log ln lg exp min max gcd lim det".split()  # noqa: SIM905
-)
-_FRACTIONS = frozenset({"frac", "dfrac", "tfrac", "cfrac", "sfrac", "nicefrac"})
-_TEXT = frozenset({"text", "textrm", "textbf", "textit", "textsf", "texttt", "textnormal", "mbox", "hbox"})
-_STYLES = frozenset({"mathrm", "mathbf", "mathit", "mathsf", "mathtt", "mathbb", "mathcal", "boldsymbol", "underline"})
-_ACCENTS = {"overline": "¯", "bar": "¯", "dot": "˙", "hat": "^", "vec": "→", "overrightarrow": "→"}
-_SIZES = frozenset({"left", "right", "middle", "mleft", "mright"}) | {
-    size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r")
-}
-_IGNORED = frozenset({"displaystyle", "textstyle", "scriptstyle", "limits", "nolimits", "hline", "!", "rm", "bf"})
-_IGNORED_WITH_ARGUMENT = frozenset({"color", "textcolor", "phantom", "hspace", "vspace", "cancel", "placeholder"})
-_SPACES = {" ": " ", ";": " ", ":": " ", "quad": " ", "qquad": " ", "space": " ", ",": "\u2009", "thinspace": "\u2009"}
-_OTHER = frozenset({"sqrt", "operatorname", "boxed", "begin", "end", "over", "binom"})
-_KNOWN = (
-    frozenset().union(
-        _OPERATORS, _FUNCTIONS, _FRACTIONS, _TEXT, _STYLES, _ACCENTS, _SIZES, _IGNORED, _IGNORED_WITH_ARGUMENT, _SPACES
-    )
-    | _OTHER
-)
-
-_TOKEN = re.compile(r"\\(?:[A-Za-z]+|.)|.", re.DOTALL)
-_ESCAPE = re.compile(r"\\([$%&#_{} ])")
 _DIGITS = re.compile(r"-?\d+(?:\.\d+)?")
+_BEFORE_NEXT_POWER = re.compile(r"\d(?=[1-9]\d*+(?:\.\d++)?\^)")
+_BEFORE_OPERAND = re.compile(r"10|-?\d++(?=\s*+[({]|\s*+\\m?left|(?>(?:\s|\\[ ,])+)(?:[\d\\]|[^\W\d_]\b))|-?\d")
+_SCRIPT_IN_SCRIPT = re.compile(r"\{(?=_)")
+_CALL = re.compile(r"\s*+(?:\(|\\m?left\s*+\()")
+_LETTER = re.compile(r"[^\W\d_]")
+_PROSE = re.compile(rf"[^\\{{}}$~{RAISED}{LOWERED}{STRUCK}]++")
+_STAR = re.compile(r"\*")
+_LINE_SPACING = re.compile(r"\[-?[\d.]++\s*+(?:pt|em|ex|mm|cm)\]")
+_NO_BRACKET = re.compile(r"\s*+[.?]")
+_CHARACTER_CODE = re.compile(r'\s*+"([0-9A-F]{2,5}) ?')
+_NEGATED = {"=": "≠", "∈": "∉"}
+_SCRIPT_SIGNS = ("^", "_", RAISED, LOWERED)
 
 
-def is_command(name: str) -> bool:
-    """Whether a backslash before this word is evidence of LaTeX, and not a student's slash."""
-    return name in _KNOWN or _greek(name) is not None
-
-
-def parse_latex(source: str) -> Box:
-    """A formula that stood between delimiters."""
-    return _Parser(source, 0).formula(stop_at_space=False)
+def parse_latex(source: str, margin: int) -> Box:
+    """A formula with its delimiters, each `margin` characters long."""
+    return _Parser(source[:-margin], margin, 0).row(closers=())
 
 
 def parse_bare_latex(text: str, start: int) -> Box:
     """A formula with no delimiters, from `start` to the first space outside braces. Places count from `start`."""
-    return _Parser(text, start).formula(stop_at_space=True)
-
-
-def _greek(name: str) -> str | None:
-    case = "CAPITAL" if name[0].isupper() else "SMALL"
-    with suppress(KeyError):
-        return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().removeprefix('VAR').replace('MBDA', 'MDA')}")
-    return None
+    return _Parser(text, start, start).row(closers=(), stop_at_space=True)
 
 
 def _as_one_name(box: Box) -> Box:
     """Upright letters are a unit or a word."""
-    if box.children and all(part.tag == "mi" for part in box.children):
-        return Box("mi", box.start, box.end, "".join(part.text for part in box.children))
+    parts = list(layout.flattened([box]))
+    if parts and all(part.tag == "mi" and part.text.isalpha() for part in parts):
+        return Box("mi", box.start, box.end, "".join(part.text for part in parts))
     return box
 
 
-def _unreadable(detail: str) -> UnscorableError:
-    return UnscorableError(Flag.UNREADABLE, detail)
-
-
-class _Parser:
-    def __init__(self, text: str, start: int) -> None:
-        self.text = text
-        self.origin = start
-        self.position = start
+class _Parser(LatexSource):
+    def __init__(self, text: str, start: int, origin: int) -> None:
+        super().__init__(text, start, origin)
         self.depth = 0
+        self.in_struck_work = False
 
-    @property
-    def here(self) -> int:
-        return self.position - self.origin
-
-    def formula(self, *, stop_at_space: bool) -> Box:
-        box = self.row(closers=(), stop_at_space=stop_at_space)
-        return box._replace(start=0, end=self.here)
-
-    def peek(self) -> str:
-        token = _TOKEN.match(self.text, self.position)
-        return token[0] if token else ""
-
-    def take(self) -> str:
-        token = self.peek()
-        self.position += len(token)
-        return token
-
-    def skip_spaces(self) -> None:
-        while self.peek().isspace():
-            self.position += 1
+    def nested(self, parse: Callable[[], Box]) -> Box:
+        self.depth += 1
+        check_nesting(self.depth)
+        box = parse()
+        self.depth -= 1
+        return box
 
     def row(self, closers: tuple[str, ...], *, stop_at_space: bool = False) -> Box:
         """Boxes up to one of `closers`, which is left unread."""
@@ -116,19 +66,21 @@ class _Parser:
         scripts = 0
         while (token := self.peek()) not in closers:
             if not token and closers:
-                raise _unreadable(f"LaTeX ends before its closing {closers[0]}")
-            if not token or (stop_at_space and token.isspace()):
+                raise unreadable(f"LaTeX ends before its closing {closers[0].replace(END, 'tag')}")
+            if not token or (stop_at_space and (token.isspace() or (boxes and is_escaped_line_break(token)))):
                 break
             if token.isspace():
                 self.position += 1
                 self.keep_space_between_numbers(boxes)
-            elif token in "^_":
+            elif token in _SCRIPT_SIGNS:
                 scripts += 1
                 check_nesting(self.depth + scripts)
                 boxes.append(self.script(boxes.pop() if boxes else layout.row([], self.here, self.here)))
             elif token == "\\over":
                 self.take()
                 numerator, boxes = layout.row(boxes, start, self.here), []
+            elif token in ("\\limits", "\\nolimits"):
+                self.take()
             else:
                 scripts = 0
                 boxes.append(self.atom())
@@ -149,21 +101,29 @@ class _Parser:
             boxes.append(Box("mtext", self.here - 1, self.here, " "))
 
     def script(self, base: Box) -> Box:
-        is_power = self.take() == "^"
+        sign = self.take()
+        tag: layout.Tag = "msup" if sign in ("^", RAISED) else "msub"
+        if sign == "_" and layout.takes_operand(base) and self.take_match(_SCRIPT_IN_SCRIPT):
+            # MathLive opens the base's box after "log", so whoever types "log_2" is in a second one.
+            parts = [self.nested(lambda: self.script(base)), self.nested_row("}")]
+            return layout.row(parts, base.start, self.here)
+        script = self.nested_row(END) if sign in (RAISED, LOWERED) else self.script_argument(base)
+        return Box(tag, base.start, self.here, children=(base, script))
+
+    def script_argument(self, base: Box) -> Box:
+        """TeX would read 2^10 as 2¹0, which nobody means. But \\log_28 is log₂8, and 2^32^4 is 2³2⁴."""
         self.skip_spaces()
-        # TeX would read 2^10 as 2¹0, which nobody means.
-        if digits := _DIGITS.match(self.text, self.position):
-            script = Box("mn", self.here, self.here + len(digits[0]), digits[0])
-            self.position = digits.end()
-        elif self.peek() == "(":
-            start = self.here
+        start = self.here
+        shortest = _BEFORE_OPERAND if layout.takes_operand(base) else _BEFORE_NEXT_POWER
+        if digits := self.take_match(shortest) or self.take_match(_DIGITS):
+            return Box("mn", start, self.here, digits[0])
+        if self.peek() == "(":
             self.take()
-            script = self.nested_row(")")._replace(start=start)
-        else:
-            script = self.argument()
-        return Box("msup" if is_power else "msub", base.start, self.here, children=(base, script))
+            return self.nested_row(")")._replace(start=start)
+        return self.argument()
 
     def nested_row(self, closer: str) -> Box:
+        # Not through `nested`, which would take too much of Python's stack at the deepest nesting allowed.
         self.depth += 1
         check_nesting(self.depth)
         box = self.row((closer,))
@@ -174,78 +134,161 @@ class _Parser:
     def argument(self) -> Box:
         self.skip_spaces()
         if self.peek() in ("", "}"):
-            raise _unreadable("a LaTeX command lacks its argument")
-        if self.peek() == "{":
-            return self.atom()
-        self.depth += 1
-        check_nesting(self.depth)
-        box = self.atom()
-        self.depth -= 1
+            raise unreadable("a LaTeX command lacks its argument")
+        return self.atom() if self.peek() == "{" else self.nested(self.atom)
+
+    def text_argument(self) -> Box:
+        """An argument that is prose, in which spaces count and there may be commands and formulas."""
+        self.skip_spaces()
+        return self.nested(self.text_group) if self.peek() == "{" else self.argument()
+
+    def text_group(self) -> Box:
+        self.take()
+        start = self.here
+        boxes = []
+        while (token := self.peek()) != "}":
+            first = self.here
+            if not token:
+                raise unreadable("LaTeX ends before its closing }")
+            if words := self.take_match(_PROSE):
+                boxes.append(layout.prose(words[0], first, self.here))
+            elif token == "\\(" or (token == "$" and self.has_closing_dollar()):
+                self.take()
+                boxes.append(self.nested_row("$" if token == "$" else "\\)"))
+            elif token in (RAISED, LOWERED):
+                boxes.append(self.script(layout.row([], first, first)))
+            else:
+                boxes.append(self.text_argument() if token == "{" else self.atom())
+        box = layout.row(boxes, start, self.here)
+        self.take()
         return box
 
-    def raw_argument(self) -> tuple[str, int, int]:
-        self.skip_spaces()
-        if self.peek() != "{":
-            start = self.here
-            return self.take(), start, self.here
-        self.take()
-        start, open_braces = self.position, 1
-        while open_braces:
-            token = self.take()
-            if not token:
-                raise _unreadable("LaTeX ends before its closing }")
-            open_braces += (token == "{") - (token == "}")
-        return self.text[start : self.position - 1], start - self.origin, self.here - 1
+    def has_closing_dollar(self) -> bool:
+        """A dollar sign in prose is a price if no other follows it, or if that one is a price too."""
+        closing = self.text.find("$", self.position + 1)
+        between = self.text[self.position : closing]
+        is_price = self.text[closing + 1 : closing + 2].isdigit()
+        return closing > 0 and not is_price and between.count("{") == between.count("}")
 
     def atom(self) -> Box:
         start = self.here
         token = self.take()
         if token == "{":
             return self.nested_row("}")
+        if token == STRUCK:
+            first, last = self.position, end_of_part(self.text, self.position - 1)
+            self.position = min(last + 1, len(self.text))
+            return layout.struck(Box("mtext", start, self.here, self.text[first:last]), start, self.here)
         if token.startswith("\\") and len(token) > 1:
-            return self.command(token[1:], start)
+            name = token[1:]
+            return self.sign(name, start) or self.style(name, start) or self.structure(name, start)
         if token in "~&":
             return Box("mtext", start, self.here, " " if token == "~" else "")
         return Box("mn" if token.isdigit() else "mi" if token.isalpha() else "mo", start, self.here, token)
 
-    def command(self, name: str, start: int) -> Box:
-        if name in _OPERATORS:
-            return Box("mo", start, self.here, _OPERATORS[name])
-        if name in _FUNCTIONS:
+    def sign(self, name: str, start: int) -> Box | None:
+        """A command that stands for a sign, a name or a space."""
+        if name in commands.OPERATORS:
+            return Box("mo", start, self.here, commands.OPERATORS[name])
+        if name in commands.FUNCTIONS:
             return Box("mi", start, self.here, name)
-        if name in _SPACES or name == "\\":
-            return Box("mtext", start, self.here, _SPACES.get(name, "\n"))
-        if name in _FRACTIONS:
+        if name in commands.SPACES:
+            self.take_match(_LINE_SPACING)
+            return Box("mtext", start, self.here, commands.SPACES[name])
+        if name == "hspace":
+            self.take_match(_STAR)
+            width = self.raw_argument()
+            return Box("mtext", start, self.here, "" if width.startswith("-") else " ")
+        if name == "char" and (code := self.take_match(_CHARACTER_CODE)):
+            letter = chr(min(int(code[1], 16), sys.maxunicode))
+            return Box("mi", start, self.here, letter) if letter.isalpha() else None
+        if name == "not":
+            negated = _NEGATED.get("".join(part.text for part in layout.flattened([self.argument()])))
+            return Box("mo", start, self.here, negated) if negated else None
+        if not name.isalpha() and name not in commands.IGNORED:
+            return Box("mo", start, self.here, name)
+        letter = commands.LETTERS.get(name) or commands.NUMBER_SETS.get(name) or commands.greek_letter(name) or ""
+        return Box("mi", start, self.here, letter) if letter else None
+
+    def style(self, name: str, start: int) -> Box | None:
+        """A command that changes how its argument looks."""
+        if name in commands.TEXT:
+            return self.text_argument()
+        if name in commands.STYLES:
+            if name == "bbox":
+                self.skip_options()
+            box = self.argument()
+            if name == "mathbb" and (letter := commands.NUMBER_SETS.get(_as_one_name(box).text)):
+                return Box("mi", start, self.here, letter)
+            return _as_one_name(box) if name == "mathrm" else layout.or_empty_box(box) if name == "boxed" else box
+        if name in commands.STYLES_WITH_SETTING:
+            return self.styled(name, start)
+        if name in commands.STRIKES or name in commands.TEXT_STRIKES:
+            self.skip_options()
+            return self.struck(start, self.argument if name in commands.STRIKES else self.text_argument)
+        if name == "cancelto":
+            result = self.argument()
+            return layout.row([self.struck(start, self.argument), result], start, self.here)
+        if name == "enclose":
+            notation = self.raw_argument()
+            self.skip_options()
+            return layout.enclosed(notation, self.argument(), start, self.here)
+        if name in commands.BRACES:
+            box = self.argument()
+            return None if self.peek() == "^" else box  # A label above the brace is no power.
+        if name in commands.IGNORED_WITH_ARGUMENT:
+            self.raw_argument()
+        elif name in commands.BRACKET_SIZES:
+            self.take_match(_NO_BRACKET)
+        elif name not in commands.IGNORED:
+            return None
+        return layout.row([], start, self.here)
+
+    def styled(self, name: str, start: int) -> Box:
+        self.skip_options()
+        setting = self.raw_argument()
+        effects = USUAL_STYLES.effects(style=setting, classes=setting)
+        if Effect.STRUCK in effects:
+            return self.struck(start, self.argument)
+        box = self.text_argument() if name == "colorbox" else self.argument()
+        return layout.row([], start, self.here) if Effect.HIDDEN in effects else box
+
+    def struck(self, start: int, parse_argument: Callable[[], Box]) -> Box:
+        was_struck, self.in_struck_work = self.in_struck_work, True
+        self.skip_spaces()
+        digits = self.take_match(_DIGITS)
+        box = Box("mn", start, self.here, digits[0]) if digits else parse_argument()
+        self.in_struck_work = was_struck
+        return layout.struck(box, start, self.here)
+
+    def structure(self, name: str, start: int) -> Box:
+        """A command that arranges its arguments."""
+        if name in commands.FRACTIONS:
             parts = (self.argument(), self.argument())
             return Box("mfrac", start, self.here, children=parts)
+        if name in commands.BINOMIALS:
+            head = Box("mi", start, self.here, "binom")
+            parts = (layout.or_empty_box(self.argument()), layout.or_empty_box(self.argument()))
+            return layout.call(head, parts, start, self.here)
+        if name in commands.ACCENTS:
+            base = self.argument()
+            return layout.accented(base, commands.ACCENTS[name], start, self.here)
+        if name == "overset" and self.raw_argument().strip() in (".", "\\cdot", "\\bullet"):
+            base = self.argument()
+            return layout.accented(base, commands.ACCENTS["dot"], start, self.here)
+        if name == "placeholder":
+            self.skip_options()  # Its name, its state and the item's own default, none of which the student wrote.
+            filled = self.argument() if self.peek() == "{" else layout.row([], start, self.here)
+            return Box("mi", start, self.here, EMPTY_BOX) if layout.is_blank(filled) else filled
         if name == "sqrt":
             return self.root(start)
-        if name in _TEXT:
-            text, first, last = self.raw_argument()
-            return layout.prose(_ESCAPE.sub(r"\1", text), first, last)
-        if name in _STYLES:
-            return _as_one_name(self.argument()) if name == "mathrm" else self.argument()
-        if name in _ACCENTS:
-            base = self.argument()
-            return Box("mover", start, self.here, children=(base, Box("mo", start, self.here, _ACCENTS[name])))
+        if name == "operatorname":
+            return self.operator_name(start)
         if name == "begin":
-            return self.environment(start)
-        if name in _SIZES or name in _IGNORED or name in _IGNORED_WITH_ARGUMENT:
-            if name in _IGNORED_WITH_ARGUMENT:
-                self.raw_argument()
-            elif name in _SIZES and self.peek() == ".":
-                self.take()
-            return layout.row([], start, self.here)
-        if name == "enclose":
-            sign = Box("mo", start, self.here, layout.LONG_DIVISION if self.raw_argument()[0] == "longdiv" else "")
-            return layout.row([sign, self.argument()], start, self.here)
-        if name == "boxed":
-            return self.argument()
-        if not name.isalpha():
-            return Box("mo", start, self.here, name)
-        if letter := _greek(name):
-            return Box("mi", start, self.here, letter)
-        return self.named_function(self.raw_argument()[0] if name == "operatorname" else name, start)
+            return self.nested(lambda: self.environment(start))
+        if self.in_struck_work:
+            return Box("mtext", start, self.here, name)
+        raise unreadable(f"the LaTeX command \\{name[:40]} is not understood here")
 
     def root(self, start: int) -> Box:
         self.skip_spaces()
@@ -257,20 +300,29 @@ class _Parser:
         radicand = self.argument()
         return Box("mroot", start, self.here, children=(radicand, degree))
 
-    def named_function(self, name: str, start: int) -> Box:
-        head = Box("mi", start, self.here, name)
-        arguments = []
-        while self.peek() == "{":
-            arguments.append(self.atom())
-        if arguments:
-            return layout.call(head, arguments, start, self.here)
-        return layout.row([head, Box("mo", start, self.here, layout.FUNCTION_APPLICATION)], start, self.here)
+    def operator_name(self, start: int) -> Box:
+        """MathLive makes one of every unit, even where it only starts a word, as "inch" does "inches"."""
+        self.take_match(_STAR)
+        letters = self.argument()
+        name = _as_one_name(letters)
+        if self.peek() == "{":
+            arguments = [self.atom()]
+            return layout.call(name, arguments, start, self.here)
+        if self.ahead(_CALL):
+            return layout.row([name, Box("mo", start, self.here, layout.FUNCTION_APPLICATION)], start, self.here)
+        if self.ahead(_LETTER):
+            return layout.row(
+                [Box("mi", name.start, name.end, letter) for letter in name.text] or [name], start, self.here
+            )
+        return name
 
     def environment(self, start: int) -> Box:
-        if self.raw_argument()[0] in ("array", "tabular"):
+        name = self.raw_argument().removesuffix("*")
+        if name not in commands.ENVIRONMENTS:
+            raise unreadable(f"the LaTeX environment {name[:40]} is not understood")
+        if name in ("array", "tabular"):
+            self.skip_options()
             self.raw_argument()
-        self.depth += 1
-        check_nesting(self.depth)
         lines: list[list[Box]] = [[]]
         while True:
             lines[-1].append(self.row(("\\end", "&", "\\\\")))
@@ -278,7 +330,7 @@ class _Parser:
             if closer == "\\end":
                 break
             if closer == "\\\\":
+                self.take_match(_LINE_SPACING)
                 lines.append([])
         self.raw_argument()
-        self.depth -= 1
         return layout.table(lines, start, self.here)

@@ -123,6 +123,7 @@ FRAGMENTS = st.sampled_from([
     "\\(", "\\)", "\\frac", "\\sqrt", "&lt;", "<sup>", "</sup>", "<script>",
     " times ", " by ", " and ", " half ", " is ", " one ", " divide ", " of ", " sin ", " third ", " point ", " or ",
 ])  # fmt: skip
+DRAWN_TAGS = {"html", "body", "div", "s", "sup", "sub"}
 EVERY_KIND = [
     "2*16", "48", {"math": "2", "final": True}, {"value": "1/2"}, {"regex": "[a-z]+|\\d\\*"}, {"phrase": "times"},
     {"near": ["is", "48"]}, {"equivalent": "2x"}, {"min_words": 1},
@@ -139,4 +140,4 @@ def test_any_text_is_read_or_flagged_and_spans_lie_inside_it(response, language)
     marks = result.explanation.marks()
     assert all(0 <= mark.start <= mark.end <= len(response) for mark in marks)
     page = etree.HTML(f"<div>{draw(result.explanation.reading.plain, marks)}</div>".replace("\0", ""))
-    assert {node.tag for node in page.iter() if not node.tag.startswith("m")} == {"html", "body", "div"}
+    assert {node.tag for node in page.iter() if not node.tag.startswith("m")} <= DRAWN_TAGS
