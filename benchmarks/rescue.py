@@ -13,7 +13,6 @@ import regex
 
 from benchmarks.support.data import data_file, data_option, plain_rows
 from scoring.engine.answer import Answer
-from scoring.engine.sequences.guard_words import guard_words
 from scoring.engine.sequences.lcs import compare
 from scoring.engine.sequences.observed import Observed, with_seen
 from scoring.engine.sequences.rubric import LanguageSettings, Reference, ScoringRule, SequenceRubric
@@ -28,6 +27,7 @@ from scoring.engine.sequences.tolerance import (
     summed,
     tally,
 )
+from scoring.engine.sequences.words.guard_words import guard_words
 from scoring.engine.spans import parse_spans
 
 TOLERANCE = 0.15
@@ -151,7 +151,7 @@ def typed_answers(data: Path, seed: int) -> None:
         item: SequenceRubric(kind="reference", references=tuple(Reference(response=text) for text in texts))
         for item, texts in references.items()
     }
-    plain = {item: rubric.changed(guards_off=("number", "negation")) for item, rubric in guarded.items()}
+    plain = {item: rubric.changed(guards_off=("number", "negation", "other_word")) for item, rubric in guarded.items()}
     extra = {item: rubric.changed(extra_words=True) for item, rubric in guarded.items()}
     tallies: dict[tuple[str, bool], list[RescueCounts]] = defaultdict(list)
     for split in range(SPLITS):

@@ -6,8 +6,8 @@ import regex
 
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
-from scoring.engine.sequences.guard_words import guard_words
 from scoring.engine.sequences.symbols import IN_WORD, folded
+from scoring.engine.sequences.words.guard_words import guard_words
 
 _SHORTEST_NEGATED_WORD = 4
 _HYPHENATED = regex.compile(r"(\p{L}+)[-‐‑]\p{L}")

@@ -24,6 +24,7 @@ class Flag(StrEnum):
     COPIED_PROMPT = "copied_prompt"
     NUMBER = "number"
     NEGATION = "negation"
+    OTHER_WORD = "other_word"
     ELSEWHERE = "elsewhere"
     WHOLE_PASSAGE = "whole_passage"
     PIECE = "piece"
@@ -52,6 +53,7 @@ _DESCRIPTIONS = {
     Flag.COPIED_PROMPT: "The response copies the prompt",
     Flag.NUMBER: "A number is changed or cut",
     Flag.NEGATION: "A negation is lost or added",
+    Flag.OTHER_WORD: "A whole word is changed",
     Flag.ELSEWHERE: "The right words at another place",
     Flag.WHOLE_PASSAGE: "The whole passage is highlighted",
     Flag.PIECE: "A piece is missing, or a forbidden one highlighted",

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from scoring.engine.sequences.guard_words import guard_words
 from scoring.engine.sequences.symbols import UNSPACED
+from scoring.engine.sequences.words.guard_words import guard_words
 
 Floats = NDArray[np.float64]
 _WORD = regex.compile(rf"(?:(?!{UNSPACED})[\p{{L}}\p{{M}}])+|[\p{{Katakana}}ー]+")

@@ -17,9 +17,9 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.vocabulary import available_languages
 from scoring.engine.scorer import try_reading
-from scoring.engine.sequences.guard_words import guard_words
 from scoring.engine.sequences.guards import in_texts
 from scoring.engine.sequences.symbols import Symbols, uniform
+from scoring.engine.sequences.words.guard_words import guard_words
 
 LEAST_COSINE = 0.85
 MOST_EMBEDDED = 5000

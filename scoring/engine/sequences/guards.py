@@ -1,17 +1,19 @@
-"""Tells a slip from a change of meaning: numbers and negations."""
+"""Tells a slip from a change of meaning: numbers, negations and whole words."""
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import regex
 from rapidfuzz.distance import Indel
 
 from scoring.engine.flags import Flag
-from scoring.engine.sequences.guard_words import Found, GuardWords
 from scoring.engine.sequences.stimulus import Mask, Stimulus
 from scoring.engine.sequences.strict_result import Objection
+from scoring.engine.sequences.words.guard_words import Found, GuardWords
+from scoring.engine.sequences.words.wording import TERM, Wording, Words, gaps, is_cut_from, respelt
+from scoring.engine.text import shortened
 
 _UNIT_SIGN = regex.compile(r"[\p{Sc}%‰]")
 _PERCENT = str.maketrans("％٪", "%%")
@@ -33,7 +35,7 @@ def in_texts(response: str, true: str, known: GuardWords, *, extra_words: bool =
     """For texts with no passage to tell what was touched. With `extra_words`, those may hold numbers of their own."""
     own, theirs = _content(response, known), _content(true, known)
     if theirs.numbers or not extra_words:
-        yield from _numbers(own, theirs, own.numbers, theirs.numbers)
+        yield from _numbers(own, theirs, own.numbers, theirs.numbers, known)
     signs, true_signs = (set(_UNIT_SIGN.findall(text.translate(_PERCENT))) for text in (response, true))
     if signs and true_signs and signs != true_signs:
         yield Objection(
@@ -57,8 +59,62 @@ def in_stimulus(response: Mask, true: Mask, passage: Stimulus, known: GuardWords
             how = "cut" if not is_whole else "lost" if lost else "added"
             yield Objection(flag, f"The {noun} “{text}” is {how}.", mask.bit_count())
     own, theirs = (_content(" ".join(passage.parts(mask)), known) for mask in (response, true))
-    yield from _numbers(own, theirs, *([word for word in each.words if word.value] for each in (own, theirs)))
+    given, wanted = ([word for word in content.words if word.value] for content in (own, theirs))
+    yield from _numbers(own, theirs, given, wanted, known)
     yield from _prefixes(own, theirs, known)
+
+
+def other_words(
+    response: str, true: str, known: GuardWords, *, extra_words: bool = False, is_highlight: bool = False
+) -> Iterator[Objection]:
+    """A word in the place of another. Where it might be an unknown number or negation, also one lost or added."""
+    wording = known.wording
+    own, theirs = (_without_numbers(text, known) for text in (response, true))
+    own, theirs = wording.spaced_like(own, theirs), wording.spaced_like(theirs, own)
+    own = respelt(own, theirs, partial(_is_slip, wording, is_highlight=is_highlight))
+    for added, lost in gaps(own, theirs):
+        given, wanted = " ".join(added), " ".join(lost)
+        is_telling = wording.of_substance(lost) or (wording.of_substance(added) and not extra_words)
+        if added and lost and is_telling:
+            yield Objection(Flag.OTHER_WORD, f"It has “{shortened(given, 60)}” instead of “{shortened(wanted, 60)}”.")
+        elif not (known.knows_numbers and known.knows_negations) and wording.of_substance([*added, *lost]):
+            change = f"“{shortened(given or wanted, 60)}” is {'added' if added else 'lost'}"
+            yield Objection(Flag.OTHER_WORD, f"{change}, and in this language it might be a number or a negation.")
+
+
+def other_words_in_stimulus(response: Mask, true: Mask, passage: Stimulus, known: GuardWords) -> Iterator[Objection]:
+    """A word that a highlight only cuts, or only touches, is no change."""
+    lost, added = true & ~response, response & ~true
+    own, theirs, is_changed = [], [], False
+    for word, mask in _terms(passage):
+        if mask & (response | true):
+            is_lost, is_added = mask & lost == mask, mask & added == mask
+            own += [word] * (not is_lost)
+            theirs += [word] * (not is_added)
+            is_changed |= is_lost or is_added
+    if is_changed:
+        yield from other_words(" ".join(own), " ".join(theirs), known)
+
+
+@lru_cache(maxsize=256)
+def _terms(passage: Stimulus) -> list[tuple[str, Mask]]:
+    return [(term[0], passage.mask([term.span()])) for term in TERM.finditer(passage.text)]
+
+
+@lru_cache(maxsize=4096)
+def _without_numbers(text: str, known: GuardWords) -> Words:
+    """Those have their own guard, to which "seven" is the same as "7"."""
+    for number in _content(text, known).numbers:
+        text = text[: number.start] + ",".ljust(number.end - number.start) + text[number.end :]
+    return known.wording.words(_UNIT_SIGN.sub(" ", text))
+
+
+def _is_slip(wording: Wording, written: str, meant: str, *, is_highlight: bool) -> bool:
+    if (is_highlight or wording.is_small(meant)) and is_cut_from(written, meant):
+        return True
+    if is_highlight and is_cut_from(meant, written):
+        return True
+    return wording.are_forms_of_one_word(written, meant) or wording.misspells(written, meant)
 
 
 @lru_cache(maxsize=256)
@@ -76,12 +132,14 @@ def _content(text: str, known: GuardWords) -> _Content:
     return _Content(known.numerals(text), known.words(text), known.negations(text))
 
 
-def _numbers(own: _Content, theirs: _Content, given: list[Found], wanted: list[Found]) -> Iterator[Objection]:
-    """A misspelt number word is a slip, unless it has become another number."""
+def _numbers(
+    own: _Content, theirs: _Content, given: list[Found], wanted: list[Found], known: GuardWords
+) -> Iterator[Objection]:
+    """A misspelt number word is a slip, unless it has become another number or another real word."""
     added, lost = _surplus(given, wanted), _surplus(wanted, given)
     if not (added and lost):
-        lost = [number for number in lost if not _is_misspelt(number, own, theirs)]
-        added = [number for number in added if not _is_misspelt(number, theirs, own)]
+        lost = [number for number in lost if not _is_misspelt(number, own, theirs, known)]
+        added = [number for number in added if not _is_misspelt(number, theirs, own, known)]
     reach = max((len(number.text) for number in (*added, *lost)), default=0)
     if added and lost:
         yield Objection(Flag.NUMBER, f"It has the number “{added[0].text}” instead of “{lost[0].text}”.", reach)
@@ -95,10 +153,12 @@ def _surplus(numbers: list[Found], others: list[Found]) -> list[Found]:
     return [number for number in numbers if number.value in surplus]
 
 
-def _is_misspelt(number: Found, lacking: _Content, having: _Content) -> bool:
+def _is_misspelt(number: Found, lacking: _Content, having: _Content, known: GuardWords) -> bool:
     others = {word.text for word in lacking.words} - {word.text for word in having.words}
     return number not in having.numerals and any(
-        Indel.normalized_distance(number.text, word) <= _STILL_THAT_WORD for word in others
+        Indel.normalized_distance(number.text, word) <= _STILL_THAT_WORD
+        and (is_cut_from(word, number.text) or not known.wording.is_real(word))
+        for word in others
     )
 
 

@@ -127,6 +127,12 @@ class Highlights:
             acting = tuple(each for each in objections if each.flag and self._rubric.guards(each.flag))
             if lookalikes and not typed and not acting:
                 acting = tuple(guards.in_texts(own.text, forms[true].text, self._words))
+            if not acting and self._rubric.guards(Flag.OTHER_WORD) and comparisons[true].dissimilarity:
+                acting = tuple(
+                    guards.other_words(own.text, forms[true].text, self._words, is_highlight=not typed)
+                    if typed or lookalikes
+                    else guards.other_words_in_stimulus(mask, true, self.passage, self._words)
+                )
             drawing = (
                 partial(align, own, forms[true]) if typed or lookalikes else partial(self._align, mask, true, known)
             )

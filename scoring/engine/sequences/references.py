@@ -11,12 +11,12 @@ from rapidfuzz.distance import Indel
 
 from scoring.engine.flags import Flag
 from scoring.engine.sequences import guards
-from scoring.engine.sequences.guard_words import GuardWords
 from scoring.engine.sequences.lcs import LcsMeasures, compare
 from scoring.engine.sequences.rubric import Reference, SequenceRubric
 from scoring.engine.sequences.slips import align
 from scoring.engine.sequences.strict_result import Near, Objection
 from scoring.engine.sequences.symbols import FixedAlphabet, SequenceForm, Symbols, uniform
+from scoring.engine.sequences.words.guard_words import GuardWords
 from scoring.engine.spans import Span
 from scoring.engine.text import shortened
 
@@ -103,14 +103,26 @@ class References:
             objections.append(Objection(Flag.ELSEWHERE, "The right answer is at another place in the stimulus."))
         if self._rubric.symbols is not Symbols.ACTIONS:
             objections += guards.in_texts(form.text, entry.form.text, self._words, extra_words=self._rubric.extra_words)
+        objections = [each for each in objections if each.flag and self._rubric.guards(each.flag)]
+        if not objections and self._rubric.guards(Flag.OTHER_WORD) and entry.reference.score > self._rubric.min_score:
+            # As in the paper, responses with earlier scores may be highlights of which only the text was kept.
+            is_highlight = bool(spans or (entry.reference.seen and self._rubric.earlier_column))
+            objections += self._other_words(form, entry.form, is_highlight=is_highlight)
         return Near(
             entry.reference.score,
             "seen" if entry.reference.seen else "reference",
             entry.form.text,
             comparison,
-            tuple(each for each in objections if each.flag and self._rubric.guards(each.flag)),
+            tuple(objections),
             partial(align, form, entry.form),
         )
+
+    def _other_words(self, form: SequenceForm, true: SequenceForm, *, is_highlight: bool) -> Iterator[Objection]:
+        if form.symbols != true.symbols:
+            extra_words = self._rubric.extra_words
+            yield from guards.other_words(
+                form.text, true.text, self._words, extra_words=extra_words, is_highlight=is_highlight
+            )
 
 
 def _size(spans: tuple[Span, ...]) -> int:

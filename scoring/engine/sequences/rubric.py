@@ -7,13 +7,13 @@ from pydantic import AfterValidator, Field, field_validator
 from scoring.engine.flags import MAX_CHARACTERS, Flag
 from scoring.engine.reading.language import language_tag
 from scoring.engine.rubric import MAX_POINTS, Name, RubricFile, RubricPart, RuleText, Trait
-from scoring.engine.sequences.guard_words import GuardWords, guard_words
 from scoring.engine.sequences.symbols import Keep, Symbols
+from scoring.engine.sequences.words.guard_words import GuardWords, guard_words
 from scoring.engine.text import shortened
 
 MOST_REFERENCES = 5000
 MOST_SPANS = 200
-Guard = Literal["number", "negation", "elsewhere", "whole_passage", "piece"]
+Guard = Literal["number", "negation", "other_word", "elsewhere", "whole_passage", "piece"]
 """Each has the name of the flag that it raises."""
 
 

@@ -165,7 +165,8 @@ def test_numbers_and_negations_in_many_scripts(language, piece, cut, flag, form)
 def test_an_author_can_add_negations():
     rubric = highlight_rubric("si sahihi kabisa leo", passage="Jibu si sahihi kabisa leo hapa mjini", language="sw")
     own = {"sw": rubric.languages["sw"].model_copy(update={"negations": ("si",)})}
-    assert [lit(each, "sahihi kabisa leo").score for each in (rubric, rubric.changed(languages=own))] == [1, 0]
+    flags = [lit(each, "sahihi kabisa leo").flag for each in (rubric, rubric.changed(languages=own))]
+    assert flags == ["other_word", "negation"]
 
 
 def test_a_known_wrong_answer_blocks_a_rescue_by_the_rule():

@@ -1,4 +1,4 @@
-"""Finds the numbers and negations of a text, in any language that `guard_words.toml` or text2num knows."""
+"""Finds the numbers and negations of a text, as far as its language's words for them are known."""
 
 import tomllib
 import unicodedata
@@ -8,10 +8,11 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 import regex
-from text_to_num import alpha2digit
 
 from scoring.engine.reading.vocabulary import available_languages, load_vocabulary
 from scoring.engine.sequences.symbols import IN_WORD, SIGN, UNSPACED, folded
+from scoring.engine.sequences.words.spelled_numbers import SpelledNumbers
+from scoring.engine.sequences.words.wording import wording_of
 
 _HAN_DIGIT = "[〇零一二三四五六七八九十百千万萬亿億兆两兩]"
 _NUMBER = regex.compile(
@@ -26,8 +27,6 @@ _WORD = regex.compile(rf"{IN_WORD}+")
 _ROMAN_WORD = regex.compile(rf"(?<!{IN_WORD})(?:[IVX]{{2,}}|[ivx]{{3,}}|i[ivx])(?!{IN_WORD})")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = {"x" * (number // 10) + _ROMAN_UNITS[number % 10]: str(number) for number in range(2, 40)}
-_NUMBER_VALUES = (*range(2, 13), *range(20, 101, 10), 10**3, 10**6, 10**9)
-_TEXT2NUM_LANGUAGES = ("de", "en", "es", "fr", "it", "nl", "pt")
 
 
 class Found(NamedTuple):
@@ -40,7 +39,8 @@ class Found(NamedTuple):
 
 class GuardWords:
     def __init__(self, language: str, more_negations: Iterable[str] = ()) -> None:
-        self._language = primary = language.partition("-")[0]
+        primary = language.partition("-")[0]
+        self.wording = wording_of(primary)
         entry = _entries().get(primary, {})
         negations = [*entry.get("negations", ()), *more_negations]
         self.prefixes: tuple[str, ...] = tuple(entry.get("prefixes", ()))
@@ -52,26 +52,25 @@ class GuardWords:
         patterns += entry.get("patterns", ())
         self.knows_negations = bool(patterns)
         self._negation = regex.compile("|".join(patterns) or "(?!)", regex.IGNORECASE)
-        spelled = zip(entry.get("numbers", "").split(), _NUMBER_VALUES, strict=False)
-        self._number_words = {folded(form): str(value) for forms, value in spelled for form in forms.split("|")}
+        self._spelled = SpelledNumbers(primary, entry.get("numbers", ""), entry.get("attached", "").split())
+        self.knows_numbers = self._spelled.are_known
 
     def negations(self, text: str) -> list[Found]:
         return [Found(*found.span(), found[0]) for found in self._negation.finditer(text)]
 
     def numerals(self, text: str) -> list[Found]:
         roman = ((word, _ROMAN.get(word[0].lower())) for word in _ROMAN_WORD.finditer(text))
+        unspaced = self._spelled.in_unspaced_text.finditer(text)
         return [
             *(Found(*found.span(), found[0], _value(found[0])) for found in _NUMBER.finditer(text)),
             *(Found(*word.span(), word[0], value) for word, value in roman if value),
+            *(Found(*word.span(), word[0], self._spelled.value(word[0])) for word in unspaced),
         ]
 
     def words(self, text: str) -> list[Found]:
         """Without case. A word for a number has its value."""
         words = ((found.span(), folded(found[0])) for found in _WORD.finditer(text))
-        return [
-            Found(*span, word, self._number_words.get(word) or _spelled_value(word, self._language))
-            for span, word in words
-        ]
+        return [Found(*span, word, self._spelled.value(word)) for span, word in words]
 
 
 @lru_cache(maxsize=256)
@@ -95,13 +94,3 @@ def _value(numeral: str) -> str:
     """22,000 and 22.000 and 22 000 are one number, and so are 4,8 and 4.8."""
     plain = "".join(str(unicodedata.decimal(each, each)) for each in numeral).translate(_SAME_MARKS)
     return regex.sub(r"[.\s]", "", plain) if _GROUPED.fullmatch(plain) else regex.sub(r"^(-?)\.", r"\g<1>0.", plain)
-
-
-@lru_cache(maxsize=50_000)
-def _spelled_value(word: str, language: str) -> str:
-    """The word for 1 is left out: in most languages it is also the article."""
-    if language not in _TEXT2NUM_LANGUAGES or not word.isalpha():
-        return ""
-    written = alpha2digit(word, language, 0)
-    digits = regex.match(r"\d+", written)
-    return digits[0] if digits and written != "1" else ""

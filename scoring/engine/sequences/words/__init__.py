@@ -1,0 +1,1 @@
+"""What the guards and the clusters know of each language's words."""
