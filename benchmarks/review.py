@@ -91,7 +91,7 @@ class Simulation:
     def copies(self) -> list[list[int]]:
         copies = defaultdict(list)
         for place, example in enumerate(self.examples):
-            copies[uniform_form(example.response, example.language), example.language].append(place)
+            copies[uniform_form(example.response, example.language).digest, example.language].append(place)
         return list(copies.values())
 
 

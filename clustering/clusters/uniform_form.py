@@ -8,6 +8,9 @@ from clustering.engine.symbols import UniformForm, uniform_form
 from scoring.models import Item, Response
 from scoring.scores.answers import stimulus_for, words_at
 
+GROUPING_VERSION = "v2:"
+"""Starts every basis. Raise it when responses that could share a cluster no longer can."""
+
 # Every recolouring needs the form of every representative, and reading them is most of its work.
 _cached_form = lru_cache(maxsize=120_000)(uniform_form)
 
@@ -20,10 +23,11 @@ def form_in(item: Item, text: str, language: str, spans: Iterable[Sequence[int]]
 
 
 def basis_of_forms(item: Item) -> str:
-    """When it changes, clusters that were made before no longer fit their members. Empty for math plus text."""
+    """When it changes, clusters that were made before no longer fit their members."""
     if item.is_math:
-        return ""
-    return hashlib.blake2b(repr((item.kind, sorted(item.stimuli.items()))).encode(), digest_size=16).hexdigest()
+        return GROUPING_VERSION
+    stimuli = repr((item.kind, sorted(item.stimuli.items())))
+    return GROUPING_VERSION + hashlib.blake2b(stimuli.encode(), digest_size=12).hexdigest()
 
 
 def form_of(item: Item, response: Response) -> UniformForm:

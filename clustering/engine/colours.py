@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from clustering.engine.inference import Inference, Model
+from clustering.engine.inference import FAMILIAR, Inference, Model
 from clustering.engine.likeness import Likeness, Subject
 from clustering.engine.neighbours import REACH, Representative, rank, votes
 from clustering.engine.ranking import most_useful
+from clustering.engine.substance import is_contrast
 from clustering.engine.symbols import GrowingAlphabet, UniformForm
 from scoring.engine.second_opinion import Opinion
 
@@ -27,8 +28,6 @@ _WARNING = 2
 """A risk is multiplied by this where one error would count several times, or where no rating has calibrated it."""
 _AGREEING_PAIRS = 100
 """Raters are taken to have agreed this often already, so that a few conflicts do not put every rating in doubt."""
-_FAMILIAR = 0.3
-"""The likeness below which a rated cluster says little about another."""
 _BOLD, _WARY, _WARY_SHARE = 3.2, 1.0, 0.1
 """Ranking looks for errors close to the line between two scores, and spares a little for those further from it."""
 
@@ -167,6 +166,9 @@ def assess(
         assessments = [
             _assess(facts, inferences.get(at), at in outvoted, standard) for at, facts in enumerate(clusters)
         ]
+        for at, inference in inferences.items():
+            if _rests_on_a_contrast(clusters[at], assessments[at], [clusters[other] for other in inference.grounds]):
+                assessments[at] = assessments[at]._replace(colour=Colour.YELLOW, reason=Reason.UNKNOWN, risk=None)
         if not with_ranks:
             return assessments
         tick()
@@ -200,6 +202,13 @@ def _outvoted(points: list[Representative], known: dict[int, int], inferences: d
     }
 
 
+def _rests_on_a_contrast(facts: Facts, assessment: Assessment, grounds: list[Facts]) -> bool:
+    """Comparing words is slow, so it is done only where some error level would settle the cluster."""
+    if assessment.risk is None or assessment.risk > max(ERROR_LEVELS):
+        return False
+    return is_contrast(facts.form, [ground.form for ground in grounds], has_rubric=bool(facts.rubric))
+
+
 def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standard: _Standard) -> Assessment:
     min_score, level, noise = standard
     if facts.is_decided and facts.is_questioned:
@@ -215,7 +224,7 @@ def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standa
     if inferred is None and not facts.form.symbols:
         inferred = min_score
     score = _commonest(facts.rubric) if facts.rubric else inferred
-    witness = inference.witness if inference and inference.likeness >= _FAMILIAR else None
+    witness = inference.witness if inference and inference.likeness >= FAMILIAR else None
     if objection := _objection(facts, inference, inferred, is_outvoted):
         return Assessment(Colour.YELLOW, objection, score, inferred, witness=witness)
     if inference:
@@ -249,7 +258,7 @@ def _objection(facts: Facts, inference: Inference | None, inferred: int | None, 
         return Reason.SET_APART
     # Other math may be right or wrong, however alike the words are. Only a rubric can tell.
     nearness = 0 if not inference else inference.familiarity if facts.rubric else inference.likeness
-    if not facts.human and nearness < _FAMILIAR:
+    if not facts.human and nearness < FAMILIAR:
         return Reason.UNKNOWN
     if any(score != inferred for score in facts.rubric):
         return Reason.RUBRIC_DISAGREES

@@ -1,22 +1,26 @@
 """Groups responses around representatives.
 
 LCS distance is not transitive, so joining neighbours of neighbours would drift. Every member lies within the
-tolerance of its cluster's representative instead. Time is O(distinct forms × clusters with the same guard and a
-similar length), and memory is linear.
+tolerance of its cluster's representative instead, and says the same as it. Time is O(distinct forms × clusters with the
+same guard and a similar length), and memory is linear.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from clustering.engine.lcs import distances
+from clustering.engine.substance import corrected, says_the_same
 from clustering.engine.symbols import GrowingAlphabet, UniformForm
 
 TOLERANCE = 0.15
 _BLOCK = 128
 """rapidfuzz compares many short sequences at once in the processor's vector registers."""
+_MOST_TRIED = 8
+"""Of the representatives that are near a form, so many are compared with it word by word."""
 
 
 class Placement(NamedTuple):
@@ -63,13 +67,14 @@ class _Leaders:
 
     def __init__(self, forms: Sequence[UniformForm], places: list[int], tolerance: float) -> None:
         self._forms, self._tolerance = forms, tolerance
+        self._corrected: dict[int, UniformForm] = {}
         self._alphabet = GrowingAlphabet()
         self._places = places
         self._spellings = [self._alphabet.spell(forms[place]) for place in places]
         self._lengths = [len(spelling) for spelling in self._spellings]
 
     def place(self, block: list[int]) -> list[Placement]:
-        """Each form joins the nearest representative within the tolerance, or else becomes one."""
+        """Each form joins the nearest representative within the tolerance that says the same, or else becomes one."""
         spellings = [self._alphabet.spell(self._forms[place]) for place in block]
         rivals = self._of_like_length(spellings)
         columns = [*(self._places[at] for at in rivals), *block]
@@ -78,8 +83,10 @@ class _Leaders:
         placements = []
         for at, (place, row) in enumerate(zip(block, matrix, strict=True)):
             near = np.flatnonzero((row < 1) & is_leader)
-            for column in sorted(near.tolist(), key=row.__getitem__):
-                if self._forms[place].shares_place_with(self._forms[columns[column]]):
+            form, nearest = self._forms[place], near[np.argsort(row[near], kind="stable")].tolist()
+            in_place = (column for column in nearest if form.shares_place_with(self._forms[columns[column]]))
+            for column in islice(in_place, _MOST_TRIED):
+                if self._admit(form, columns[column]):
                     placements.append(Placement(columns[column], float(row[column])))
                     break
             else:
@@ -89,6 +96,15 @@ class _Leaders:
                 self._lengths.append(len(spellings[at]))
                 placements.append(Placement(place, 0.0))
         return placements
+
+    def _admit(self, form: UniformForm, leader: int) -> bool:
+        """The first member to spell a misspelt word rightly fixes its meaning, so that it cannot gather two words."""
+        representative = self._corrected.get(leader, self._forms[leader])
+        if not says_the_same(form, representative):
+            return False
+        if form.words != representative.words:
+            self._corrected[leader] = corrected(representative, form)
+        return True
 
     def _of_like_length(self, spellings: list[str]) -> list[int]:
         """The difference in length alone puts the others beyond the tolerance."""

@@ -17,6 +17,9 @@ _LOG_PRIOR = -0.5 * (
 
 MOST_RATED = 1500
 NOISE = 0.25
+FAMILIAR = 0.3
+"""The likeness below which a rated cluster says little about another."""
+_MOST_GROUNDS = 3
 _LEANING = 0.3
 """Until ratings say otherwise, an answer is more likely to have the lowest score."""
 _TRUST = 0.5
@@ -52,6 +55,8 @@ class Inference(NamedTuple):
     """To the witness, from 0 to 1."""
     familiarity: float
     """The likeness to the nearest rated cluster of its language, whatever that says."""
+    grounds: tuple[int, ...]
+    """The few rated clusters of its language that are most like it and have this score, the most alike first."""
 
 
 class Model:
@@ -86,8 +91,8 @@ class Model:
             variances = likeness.diagonal(block) + NOISE - ((kernel @ self._inverse) * kernel).sum(axis=1)
             scores, certainties = self._best(self._prior(block) + kernel @ self._weights, variances)
             cosines *= likeness.languages[block, None] == likeness.languages[self.rated]
-            support = cosines * (likeness.guards[block, None] == likeness.guards[self.rated])
-            support *= scores[:, None] == self._given
+            agreeing = cosines * (scores[:, None] == self._given)
+            support = agreeing * (likeness.guards[block, None] == likeness.guards[self.rated])
             rows = zip(
                 scores.astype(int).tolist(),
                 certainties.tolist(),
@@ -95,6 +100,7 @@ class Model:
                 [int(self.rated[row.argmax()]) if row.any() else None for row in support],
                 support.max(axis=1).tolist(),
                 cosines.max(axis=1).tolist(),
+                map(self._grounds, agreeing),
                 strict=True,
             )
             inferences.update(zip(block.tolist(), map(Inference._make, rows), strict=True))
@@ -107,6 +113,11 @@ class Model:
             kernel = self.likeness.kernel(places, self.rated)
             covariance -= kernel @ self._inverse @ kernel.T
         return covariance
+
+    def _grounds(self, likenesses: Floats) -> tuple[int, ...]:
+        familiar = np.flatnonzero(likenesses >= FAMILIAR)
+        nearest = familiar[np.argsort(-likenesses[familiar], kind="stable")[:_MOST_GROUNDS]]
+        return tuple(self.rated[nearest].tolist())
 
     def _prior(self, places: Places) -> Floats:
         by_rubric = self._by_rubric[places, None]

@@ -8,6 +8,7 @@ import numpy as np
 from clustering.engine.colours import Facts
 from clustering.engine.lcs import distance_blocks
 from clustering.engine.neighbours import REACH
+from clustering.engine.substance import says_the_same
 from clustering.engine.symbols import GrowingAlphabet, UniformForm
 
 MOST_OFFERED = 5
@@ -19,7 +20,7 @@ def may_join(form: UniformForm, representative: UniformForm) -> bool:
 
 
 def mergeable(clusters: Sequence[Facts], wanted: Iterable[int], candidates: Iterable[int]) -> dict[int, list[int]]:
-    """For each of the places `wanted`, the nearest candidates by LCS that may join it."""
+    """For each of the places `wanted`, the nearest candidates by LCS that may join it and say the same."""
     kinds: dict[tuple[str, str], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, places in enumerate((wanted, candidates)):
         for at in places:
@@ -33,6 +34,10 @@ def mergeable(clusters: Sequence[Facts], wanted: Iterable[int], candidates: Iter
         for at, row in zip(rows, distances, strict=True):
             within = np.flatnonzero(row < 1)
             near = [columns[column] for column in within[np.argsort(row[within], kind="stable")[: 4 * MOST_OFFERED]]]
-            fitting = [other for other in near if other != at and may_join(clusters[other].form, clusters[at].form)]
+            fitting = [other for other in near if other != at and _is_offered(clusters[other].form, clusters[at].form)]
             offers[at] = fitting[:MOST_OFFERED]
     return offers
+
+
+def _is_offered(form: UniformForm, representative: UniformForm) -> bool:
+    return may_join(form, representative) and says_the_same(form, representative)

@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import regex
@@ -13,6 +13,7 @@ from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.reading.reader import Reading
 from scoring.engine.sequences.symbols import GRAPHEME, UNSPACED, characters, folded
 from scoring.engine.sequences.symbols import Symbols as Symbols
+from scoring.engine.sequences.words.wording import wording_of
 from scoring.engine.spans import Span
 
 _WORD = regex.compile(UNSPACED + r"\p{M}*|[\p{L}\p{M}\p{N}]+|\S")
@@ -30,6 +31,9 @@ class UniformForm(NamedTuple):
     """Where a highlight lies in the stimulus, in order and with no overlaps."""
     scope: str = ""
     """What its negations deny. Forms that differ in it are never grouped, but a rater may merge them."""
+    words: tuple[str, ...] = ()
+    """As `Wording.words` gives them. An action sequence has none."""
+    language: str = ""
 
     @property
     def is_readable(self) -> bool:
@@ -90,8 +94,19 @@ def _form_of_text(response: str, language: str, symbols: Symbols) -> UniformForm
         text = _DROPPED.sub("", text)
         sequence = list(text) if text.isascii() else GRAPHEME.findall(text)
     guard, flag = guard_of(reading, language), Flag.BLANK.value if reading.is_blank else ""
+    scope, words = scope_of(reading, language), _words(reading, language)
     # Interned, or every symbol of every response would be an object of its own.
-    return UniformForm(tuple(map(sys.intern, sequence)), guard, flag, scope=scope_of(reading, language))
+    return UniformForm(tuple(map(sys.intern, sequence)), guard, flag, scope=scope, words=words, language=language)
+
+
+def _words(reading: Reading, language: str) -> tuple[str, ...]:
+    """A unit has one name, so that "48 kg" has the words of "48 kilograms"."""
+    words = wording_of(language).words(reading.normalised.text)
+    units = {lexeme.text.lower(): unit for lexeme in reading.lexemes for rest, unit in lexeme.units if not rest}
+    if not units:
+        return words
+    pairs = pairwise(("", *words))
+    return tuple(units.get(word.lower(), word) if before[-1:].isdecimal() else word for before, word in pairs)
 
 
 class GrowingAlphabet(dict[str, str]):

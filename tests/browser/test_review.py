@@ -17,8 +17,8 @@ from tests.browser.steps import (
 ANSWERS = [
     ("the bill of rights", 30),
     ("the bill of rigths", 2),
-    ("the bill of lights", 1),
-    ("the pill of rights", 1),
+    ("the bill of rihgts", 1),
+    ("the blil of rights", 1),
     ("gold", 12),
     ("<b>taxes</b> &amp; more", 4),
     ("46", 1),
@@ -86,10 +86,10 @@ def test_a_tiles_label_breaks_only_between_words(page):
 
 
 def test_members_that_differ_are_scored_alone_or_split_off_by_keyboard(queue):
-    expect(queue.locator(".members mark")).to_have_text(["rigths", "lights", "pill"])
+    expect(queue.locator(".members mark")).to_have_text(["rigths", "rihgts", "blil"])
     assert_accessible(queue)
     keys(queue, "j", "j", "Space", "j", "a", "p", "1", then="Scored that member alone: 1.")
-    expect(queue.get_by_label("the bill of lights")).not_to_be_checked()
+    expect(queue.get_by_label("the bill of rihgts")).not_to_be_checked()
     keys(queue, "0", then="Scored 32 responses: 0.")
     keys(queue, "u", then="Undone.")
     keys(queue, "k", "Space", "d", then="Split off.")
@@ -97,8 +97,8 @@ def test_members_that_differ_are_scored_alone_or_split_off_by_keyboard(queue):
     rows = {row["response"]: row for row in exported_rows(queue)}
     assert rows["the bill of rigths"]["final_score"] == "1"
     assert rows["the bill of rigths"]["source"] == "cluster"
-    assert rows["the pill of rights"]["final_score"] == "1"
-    assert rows["the pill of rights"]["source"] == "direct"
+    assert rows["the blil of rights"]["final_score"] == "1"
+    assert rows["the blil of rights"]["source"] == "direct"
 
 
 def test_clusters_are_coded_flagged_and_skipped_by_keyboard_until_none_is_left(queue):

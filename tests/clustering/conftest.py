@@ -6,7 +6,7 @@ from tests.support import import_csv, run_jobs
 ANSWERS = {
     "rights": ("the bill of rights", 6, "en"),
     "typo": ("the bill of rigths", 2, "en"),
-    "lights": ("the bill of lights", 1, "en"),
+    "lights": ("the bill of rihts", 1, "en"),
     "longer": ("it is called the bill of rights", 2, "en"),
     "gold": ("gold", 4, "en"),
     "droits": ("les droits", 3, "fr-CA"),

@@ -43,13 +43,13 @@ def test_differences_are_marked(kind, text, representative, marked, lacks):
 
 def test_members_come_once_each_and_the_least_similar_first(project, unrated):
     import_csv(
-        project, "response_id,response\nfar,the bills of a rite\nfurther,the big bill of rights\n", item="civics"
+        project, "response_id,response\nfar,the bills of a rite\nfurther,it is the bill of rights\n", item="civics"
     )
     run_jobs()
     copies, variants, _ = contents_of(member_of(unrated, "rights0").cluster)
     assert copies == 6
     assert [variant.copies for variant in variants] == [1, 2, 1]
-    assert "big" in variants[0].compared.shown.html
+    assert ">it is<" in variants[0].compared.shown.html
 
 
 def test_the_overview_filters_by_language_and_keeps_text_out_of_the_maps_markup(client, project, unrated, owner):
@@ -218,7 +218,7 @@ def test_the_overview_names_its_languages_in_order(client, project, unrated, own
 
 
 def test_copies_stand_together_on_a_clusters_page(client, project, owner):
-    import_csv(project, "response\n" + "capitalism\n" * 4 + "capitalist\ncapitolism\n" * 2, item="q", scale=(0, 1))
+    import_csv(project, "response\n" + "capitalism\n" * 4 + "capitalsm\ncapitolism\n" * 2, item="q", scale=(0, 1))
     run_jobs()
     client.force_login(owner)
     rows = client.get(Cluster.objects.get().get_absolute_url()).context["rows"]

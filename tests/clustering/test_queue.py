@@ -112,7 +112,7 @@ def test_an_authors_request_comes_first(unrated, ann, owner):
 
 def test_reclustering_keeps_decisions_and_exclusions(project, unrated, ann, owner):
     decided = rate(unrated, ann, 2, unticked=[member_of(unrated, "lights0").variant]).cluster
-    import_csv(project, "response_id,response\nlate,The Bill of Lights!\nlater,the bill of right\n", item="civics")
+    import_csv(project, "response_id,response\nlate,The Bill of Rihts!\nlater,the bill of right\n", item="civics")
     before = member_of(unrated, "gold0").cluster.number
     change_plan(item=unrated, user=owner, error_level=0.2, tolerance=0.3, second_share=0, audit_share=0)
     run_jobs()

@@ -58,13 +58,13 @@ def test_other_math_a_negation_and_unknown_words_stay_yellow(rated, text):
 )
 def test_the_second_opinion_settles_what_the_rubric_and_the_ratings_agree_on(answers, rated, chances, colour):
     scored = [entry._replace(rubric_score=score) for entry, (_, score) in zip(rated, answers, strict=True)]
-    new = ClusterInput("plants do photosynthesis with their leaves", rubric_score=2, opinion=Opinion(chances))
+    new = ClusterInput("photosynthesis in green leaves feeds every plant", rubric_score=2, opinion=Opinion(chances))
     assert cluster([*scored, new])[-1][2:4] == (colour, 2)
 
 
 def test_a_cluster_of_many_must_be_surer_than_a_single_response():
     clusters = [Facts(uniform_form(text, "en"), size=1, human=Counter([score])) for text, score in IDEAS.items()]
-    clusters += [Facts(uniform_form("energy from sunlight", "en"), size=1)]
+    clusters += [Facts(uniform_form("it is the energy from the bright sunlight", "en"), size=1)]
     [single] = assess(clusters, 0)[-1:]
     clusters[-1].size = 9
     assert assess(clusters, 0)[-1].risk > 1.5 * single.risk
