@@ -93,7 +93,7 @@ def typed(data: Path, name: str, model: str) -> None:
             continue
         entries = [ClusterInput(row["response"], row["language"]) for row in rows]
         clusters = Grouping(entries).members
-        forms = [uniform_form(entry.response, entry.language)._replace(guard="") for entry in entries]
+        forms = [uniform_form(entry.response, entry.language)._replace(guard="", words=()) for entry in entries]
         ways = {"LCS alone": [placement.representative for placement in group(forms)]}
         ways["Math and spelling"] = [number for number, _ in link_responses(entries)]
         if embed:

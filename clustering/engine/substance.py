@@ -73,13 +73,11 @@ def _is_contrast(pair: _Pair) -> bool:
     if Levenshtein.distance(own, theirs, score_cutoff=_FEW_WORDS) <= _FEW_WORDS:
         return True
     added, lost = set(own) - set(theirs), set(theirs) - set(own)
-    return _has_lookalike(added, lost) or _has_word_for_word(pair) or _has_exchange(pair)
+    has_other_label = any(map(str.isupper, added | lost))
+    return has_other_label or _has_lookalike(added, lost) or _has_word_for_word(pair) or _has_exchange(pair)
 
 
 def _has_lookalike(added: set[str], lost: set[str]) -> bool:
-    """Or another label, since any two labels look alike."""
-    if any(map(str.isupper, added)) and any(map(str.isupper, lost)):
-        return True
     long_added, long_lost = ([word for word in words if len(word) >= _SHORTEST_LOOKALIKE] for words in (added, lost))
     return any(Indel.normalized_distance(one, other) <= _LOOKALIKE for one in long_added for other in long_lost)
 

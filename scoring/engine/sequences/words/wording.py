@@ -25,7 +25,10 @@ _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _INVISIBLE = regex.compile(r"\p{Cf}")
 _ELIDED = regex.compile(r"(?<=\b(?:[cdjlmnst]|qu|un|[dn]?[ae]ll))['’](?=\p{L})", regex.IGNORECASE)
 _ELIDING_LANGUAGES = ("ca", "fr", "it")
-_NEGATED_VERB = regex.compile(r"(?:is|are|was|were|do|does|did|ca|wo|would|has|have)nt|cannot")
+_NEGATED_VERB = regex.compile(
+    r"\b(is|are|was|were|do|does|did|ca|can|wo|would|has|have)n(?:['’]?t|ot)\b", regex.IGNORECASE
+)
+_FULL_VERBS = {"ca": "can", "wo": "will"}
 _SHORTEST_MISSPELT = 4
 _SHORTEST_PREFIXED = 4
 _LETTERS_FOR_A_SLIP = 4
@@ -58,8 +61,10 @@ class Wording:
         text = _INVISIBLE.sub("", text)
         if self.language in _ELIDING_LANGUAGES:
             text = _ELIDED.sub("ʼ ", text)
+        elif self.language == "en":
+            text = _NEGATED_VERB.sub(lambda found: f"{_FULL_VERBS.get(found[1].lower(), found[1])} not", text)
         terms = list(TERM.finditer(text))
-        words = [_bare(term[0], self.language) for term in terms]
+        words = [_bare(term[0]) for term in terms]
         for at, word in enumerate(words):
             if len(word) == 1 and word.islower():
                 following = terms[at + 1] if at + 1 < len(terms) else None
@@ -173,9 +178,8 @@ def _joined(run: Words) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def _bare(term: str, language: str) -> str:
-    word = folded(term).replace("'", "").replace("’", "")
-    return "not" if language == "en" and _NEGATED_VERB.fullmatch(word) else word
+def _bare(term: str) -> str:
+    return folded(term).replace("'", "").replace("’", "")
 
 
 _may_misspell = lru_cache(maxsize=50_000)(may_misspell)
