@@ -45,6 +45,7 @@ def cluster(
     from clustering.engine import review  # Loads NumPy, which `mpt score` should not wait for.
     from scoring.engine.sequences.symbols import Symbols
 
+    files.protect_table(output, responses, options)
     cells: list[list[str]] = []
     by_item: dict[str, dict[int, review.ClusterInput]] = defaultdict(dict)
     with files.open_responses(responses, options) as table:

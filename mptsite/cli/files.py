@@ -1,10 +1,11 @@
 """The options and the file handling that the commands share."""
 
 import math
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -15,10 +16,14 @@ import click
 from scoring.engine.errors import InputError, naming
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.cells import column_key, named_apart
+from scoring.engine.tables.headers import Sought
+from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import Columns, ResponseRow, ResponseTable, parse_meaning
+from scoring.engine.tables.workbooks import is_workbook
 from scoring.engine.tables.writing import Cell, Format, csv_chunks, table_chunks
 from scoring.engine.text import shortened
+from scoring.engine.whole_files import whole_file
 
 Command = TypeVar("Command", bound=Callable[..., None])
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
@@ -170,9 +175,38 @@ def write_whole(output: Path | None, chunks: Iterable[str | bytes]) -> None:
     with TemporaryFile() as spool:
         spool.writelines(chunk.encode() if isinstance(chunk, str) else chunk for chunk in chunks)
         spool.seek(0)
-        if output:
-            with output.open("wb") as file:
-                shutil.copyfileobj(spool, file)
-        else:
-            shutil.copyfileobj(spool, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+        with whole_file(output) if output else nullcontext(sys.stdout.buffer) as file:
+            shutil.copyfileobj(spool, file)
+            file.flush()
+
+
+def protect_inputs(output: Path | None, *inputs: Path | None) -> None:
+    """Refuses an output that is one of these files, under whatever name."""
+    if any(_is_same_file(output, path) for path in inputs):
+        raise InputError(f"{output} is also an input, and what it holds would be lost. Give -o another name.")
+
+
+def protect_table(output: Path | None, table: Path, options: dict[str, Any], *, item: str | None = None) -> None:
+    """Lets a command add its columns to the table that it reads only if all the rest of the table will stay."""
+    if output and _is_same_file(output, table) and (item is not None or not _is_plain_table(output, options)):
+        protect_inputs(output, table)
+
+
+def _is_plain_table(path: Path, options: dict[str, Any]) -> bool:
+    """Only the text of a table's cells is read: not a title above it, other sheets, formulas, or the types of JSON."""
+    with open_table(path) as stream:
+        if is_workbook(stream):
+            return False
+        source = Source(stream, encoding=options["encoding"])
+        header_row, _ = next(source.records(Sought([options["response_column"]], ()), Problems()))
+        return bool(source.delimiter) and header_row == 1
+
+
+def _is_same_file(output: Path | None, source: Path | None) -> bool:
+    if not (output and source and output.is_file()):
+        return False
+    try:
+        status = os.fstat(sys.stdin.fileno()) if source == Path("-") else source.stat()
+    except OSError:  # Standard input is no file.
+        return False
+    return os.path.samestat(status, output.stat())

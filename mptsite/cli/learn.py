@@ -49,6 +49,7 @@ def learn(
     """Learn a rubric from scored responses by simulated annealing."""
     from authoring.engine import learner  # Loads numba, which no other command should wait for.
 
+    files.protect_inputs(output, responses, start)
     training = _read_training_data(responses, item, columns, options)._replace(start=_read_start(start, locks, kept))
     with naming(responses):
         settings = _search_grid(training, PRESETS[preset], seed) if grid else PRESETS[preset]

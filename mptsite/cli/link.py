@@ -39,6 +39,8 @@ def link(
     from clustering.engine.review import ClusterInput
     from scoring.engine.sequences.symbols import Symbols
 
+    files.protect_inputs(output, items_file)
+    files.protect_table(output, responses, options)
     if model not in (None, embeddings.NO_MODEL) and not embeddings.is_installed():
         raise InputError(f"--model cannot be used. {embeddings.MISSING}")
     embed = embeddings.embedder(model or "")

@@ -48,6 +48,7 @@ def rescue(
     """Learn a tolerance for near misses from human scores, and print how well it does."""
     if tolerance is not None and train_on:
         raise click.UsageError("Give --tolerance or --train-on, and not both.")
+    files.protect_inputs(output, responses)
     rubric = _starting_rubric(rubric_file, options)
     options["language"] = answers.default_language(rubric, options["language"])
     items: dict[str, None] = {}

@@ -33,6 +33,8 @@ def score(
     rubric_file: Path, responses: Path, output: Path | None, item: str | None, prompt: str | None, **options: Any
 ) -> None:
     """Score responses against a rubric, and explain each score."""
+    files.protect_inputs(output, rubric_file)
+    files.protect_table(output, responses, options, item=item)
     collect_garbage_rarely()
     rubric = load_any_rubric(rubric_file)
     options["language"] = answers.default_language(rubric, options["language"])
