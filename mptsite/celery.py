@@ -2,11 +2,14 @@
 
 import os
 from threading import Thread
+from typing import Any
 
 from celery import Celery
 from celery.signals import worker_init, worker_ready, worker_shutdown
 
 from scoring.engine.cache import collect_garbage_rarely
+
+_WAKE_SECONDS = 0.05
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mptsite.settings")
 
@@ -18,6 +21,13 @@ app.set_default()
 @worker_init.connect
 def _prepare_for_bulk_work(**_: object) -> None:
     collect_garbage_rarely()
+
+
+@worker_ready.connect
+def _look_for_messages_often(sender: Any, **_: object) -> None:
+    # A thread that ends its job does not wake Celery's loop, which would leave the thread idle for a second or two.
+    if sender.hub:
+        sender.hub.call_repeatedly(_WAKE_SECONDS, lambda: None)
 
 
 @worker_ready.connect

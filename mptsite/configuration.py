@@ -136,6 +136,14 @@ def broker_url() -> str:
     return url
 
 
+def broker_options(url: str) -> dict[str, Any]:
+    """A sender tries each address once, and gives up on a Redis that is silent. Workers go on trying to connect."""
+    options = {"max_retries": url.count(";"), "interval_start": 0, "interval_step": 0}
+    if url.startswith(("redis", "sentinel")):
+        options |= {"socket_connect_timeout": 3, "socket_timeout": 5, "socket_keepalive": True}
+    return options
+
+
 def _is_broker(url: str) -> bool:
     scheme, found, _ = url.partition("://")
     try:

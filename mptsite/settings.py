@@ -141,12 +141,14 @@ MPT_API_MAX_BATCH = configuration.whole_number("MPT_API_MAX_BATCH", 1000)
 MPT_API_CLUSTER_DELAY_SECONDS = configuration.whole_number("MPT_API_CLUSTER_DELAY_SECONDS", 10, least=0)
 
 CELERY_BROKER_URL = configuration.broker_url() or f"sqla+sqlite:///{quote(str(DATA_DIR))}/broker.sqlite3"
+CELERY_BROKER_TRANSPORT_OPTIONS = configuration.broker_options(CELERY_BROKER_URL)
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"celery": {}, "learning": {}, "chunks": {}}
-# A busy worker leaves the messages to the others.
+# Together these make a worker take a message only when it has a thread free, and leave the rest to others.
+CELERY_TASK_ACKS_LATE = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

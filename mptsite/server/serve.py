@@ -19,6 +19,7 @@ from api.errors import error_body
 from api.middleware import ROOT
 from mptsite.datadir import FIRST_PASSWORD, kept_secret
 from mptsite.demo.loading import load_demo
+from mptsite.server.connections import close_longest_idle, make_room_for_connections
 from mptsite.server.migrate import upgraded_database
 from mptsite.server.supervisor import LANES, declare_queues, running_workers, stop_signal
 from mptsite.wsgi import application
@@ -42,8 +43,15 @@ def run_install(*, port: int, with_demo: bool, host: str = HOST, with_workers: b
         if with_demo:
             load_demo(owner=user)
 
-    limit = settings.MPT_MAX_UPLOAD_BYTES + _FORM_OVERHEAD_BYTES
-    server = waitress.create_server(application, sockets=[listener], threads=8, max_request_body_size=limit, **_proxy())
+    server = waitress.create_server(
+        application,
+        sockets=[listener],
+        threads=8,
+        max_request_body_size=settings.MPT_MAX_UPLOAD_BYTES + _FORM_OVERHEAD_BYTES,
+        connection_limit=make_room_for_connections(),
+        asyncore_use_poll=True,  # `select` takes no more than 1,024 files.
+        **_proxy(),
+    )
     server.channel_class = Channel
     Thread(target=server.run, daemon=True).start()
     with running_workers(list(LANES) if with_workers else []) as workers:
@@ -99,6 +107,10 @@ class _Refusal(ErrorTask):  # type: ignore[misc]
 
 
 class Channel(HTTPChannel):  # type: ignore[misc]
-    """Under the API's address, they have its one error shape."""
+    """One connection. Under the API's address, what waitress itself refuses has the API's one error shape."""
 
     error_task_class = _Refusal
+
+    def __init__(self, server: Any, *arguments: Any, **options: Any) -> None:
+        close_longest_idle(server.active_channels.values(), server.adj.connection_limit)
+        super().__init__(server, *arguments, **options)

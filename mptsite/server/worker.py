@@ -2,7 +2,9 @@
 
 import os
 import sys
+import time
 import warnings
+from contextlib import suppress
 from threading import Thread
 
 import django
@@ -14,11 +16,26 @@ from mptsite.celery import app
 THREADS = settings.MPT_WORKER_THREADS
 
 
+def wait_until_closed(pipe: int) -> None:
+    """Returns once the process at the pipe's other end has closed it, or has ended."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        # There, a read that waits holds a lock on the pipe, and SciPy's libraries wait for that lock as they load.
+        with suppress(BrokenPipeError):
+            while True:
+                _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))
+                time.sleep(0.2)
+    else:
+        os.read(pipe, 1)  # Unbuffered, since Python aborts if it must exit while a thread holds the buffer.
+
+
 def _stop_with_server() -> None:
     from scoring.jobs.runner import release_claims  # Needs Django set up.
     from scoring.jobs.workers import report_gone
 
-    os.read(sys.stdin.fileno(), 1)  # Unbuffered, since Python aborts if it must exit while a thread holds the buffer.
+    wait_until_closed(sys.stdin.fileno())
     try:
         release_claims()
         report_gone()

@@ -11,7 +11,7 @@ from threading import Lock
 from django.db.models import QuerySet
 
 from scoring.db.bulk import batched
-from scoring.jobs.queue import send_message
+from scoring.jobs.messages import send_message
 from scoring.jobs.runner import JobAttempt
 from scoring.jobs.workers import Queue, live_workers
 from scoring.models import Chunk, Job, Response, RubricVersion

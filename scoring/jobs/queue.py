@@ -1,15 +1,14 @@
 """Starts, cancels and retries jobs."""
 
-import logging
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from celery import current_app
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from scoring.jobs.messages import send_message as send_message
 from scoring.jobs.workers import Queue, places_for_jobs
 from scoring.models import Item, Job, Upload, User
 
@@ -17,7 +16,6 @@ TASK_NAME = "scoring.run_job"
 ROUTINE = (Job.Kind.SCORE, Job.Kind.CLUSTER, Job.Kind.LINK)
 """The kinds that keep an item up to date."""
 _LONG = (Job.Kind.LEARN, Job.Kind.COMPARISON, Job.Kind.LINK)
-logger = logging.getLogger(__name__)
 
 
 def start_job(
@@ -72,14 +70,6 @@ def why_waiting(job: Job) -> str:
 def send(job_id: int, delay: float = 0) -> None:
     for kind in Job.objects.filter(pk=job_id).values_list("kind", flat=True):
         send_message(TASK_NAME, job_id, queue_of(kind), delay)
-
-
-def send_message(task: str, row_id: int, queue: Queue, delay: float = 0) -> None:
-    """It may be lost. The sweeper sends a job's again, and a job that asks for help can do without."""
-    try:
-        current_app.send_task(task, args=[row_id], queue=queue.value, countdown=delay or None)
-    except Exception as error:  # Each broker fails in its own way.
-        logger.warning("The broker did not take %s for %s: %s", task, row_id, error)
 
 
 def cancel_job(job: Job) -> None:

@@ -1,7 +1,10 @@
 from datetime import timedelta
 from pathlib import Path
+from urllib.request import Request, urlopen
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.utils import timezone
 
 from authoring.models import Share
@@ -19,6 +22,14 @@ def item_of(project, key, *, size=60, jobs=run_jobs):
     import_csv(project, "response_id,response,score\n" + "".join(rows), item=key)
     jobs()
     return project.items.get(key=key)
+
+
+def post_file(site, project, headers, text, item="q"):
+    """As a script would, which has it imported within the request."""
+    form = {"file": SimpleUploadedFile("a.csv", text.encode()), "item": item, "min_score": 0, "max_score": 2}
+    url, content = f"{site.url}/projects/{project.pk}/import/", encode_multipart(BOUNDARY, form)
+    with urlopen(Request(url, content, {**headers, "Content-Type": MULTIPART_CONTENT}), timeout=60) as page:
+        return page.read().decode()
 
 
 def wait_for_jobs():

@@ -3,31 +3,20 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import timedelta
 from urllib.error import URLError
-from urllib.request import Request, urlopen
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from benchmarks.support.many_raters import headers_for, rate_at_once
 from clustering.models import Member
 from scoring.jobs.queue import why_waiting
 from scoring.models import Job, Response, Staging
 from tests import servers
-from tests.faults.steps import let_the_timeout_pass, wait_for_jobs
+from tests.faults.steps import let_the_timeout_pass, post_file, wait_for_jobs
 from tests.support import import_csv, run_jobs
 
 
 def table(size):
     return "response_id,response\n" + "".join(f"r{n},it is {n % 500} I think\n" for n in range(size))
-
-
-def post_file(site, project, headers, text):
-    """As a script would, which has it imported within the request."""
-    form = {"file": SimpleUploadedFile("a.csv", text.encode()), "item": "q", "min_score": 0, "max_score": 2}
-    url, content = f"{site.url}/projects/{project.pk}/import/", encode_multipart(BOUNDARY, form)
-    with urlopen(Request(url, content, {**headers, "Content-Type": MULTIPART_CONTENT})) as page:
-        return page.read().decode()
 
 
 def test_twenty_raters_at_once_on_two_web_processes(project, owner, environment, tmp_path_factory):
