@@ -26,6 +26,7 @@ def store(plan: ImportPlan, *, user: User, file_name: str, watcher: Watcher) -> 
             file_name=file_name[:255],
             digest=plan.rows.digest,
             created_by=user,
+            attribute_names=plan.rows.table.other_columns,
             **{name: plan.total(name) for name in COUNTS},
         )
         hidden_items, done, total = [], 0, batch.added + batch.revised

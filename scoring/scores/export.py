@@ -10,7 +10,7 @@ from scoring.engine.flags import Flag
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.cells import named_apart
 from scoring.engine.tables.writing import Cell, Format, table_chunks
-from scoring.models import FinalScore, Item, Rating, Response
+from scoring.models import FinalScore, Import, Item, Rating, Response
 from scoring.scores.answers import highlighted_text
 
 _IDS = ["item", "response_id", "student_id", "language", "response", "score", "score2"]
@@ -40,11 +40,7 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
     items = sorted(items, key=attrgetter("key"))
     rubrics = (item.version.any_rubric for item in items if item.version)
     traits = list(dict.fromkeys(trait.name for rubric in rubrics for trait in rubric.traits))
-    has_spans, attributes = False, dict[str, str]()
-    for item in items:
-        for spans, own in item.current_responses().order_by("pk").values_list("spans", "attributes").iterator():
-            has_spans |= bool(spans)
-            attributes |= own
+    has_spans, attributes = _further_columns(items)
     ours = [*_IDS, *_SCORES, *(f"trait:{name}" for name in traits), *_DETAILS, *["spans", "highlighted"] * has_spans]
     yield [*ours, *named_apart(attributes, ours)]
     for item in items:
@@ -56,6 +52,23 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
                     response = Response(text=row.text, spans=row.spans, language=row.language)
                     cells += [written_spans(row.spans), highlighted_text(item, response)]
                 yield [*cells, *(row.attributes.get(name, "") for name in attributes)]
+
+
+def _further_columns(items: Sequence[Item]) -> tuple[bool, list[str]]:
+    """Whether there are highlights, and the attributes in the order of the files that they came in.
+
+    Those that no file lists follow in alphabetical order. PostgreSQL does not keep the order in which they are stored.
+    """
+    has_spans, names, import_ids = False, set[str](), set[int | None]()
+    for item in items:
+        for spans, attributes, batch in item.current_responses().values_list("spans", "attributes", "batch").iterator():
+            has_spans |= bool(spans)
+            names.update(attributes)
+            import_ids.add(batch)
+    imports = Import.objects.filter(project__in={item.project_id for item in items}).order_by("pk")
+    headers = (header for pk, header in imports.values_list("pk", "attribute_names") if pk in import_ids)
+    listed = [name for header in headers for name in header if name in names]
+    return has_spans, list(dict.fromkeys([*listed, *sorted(names)]))
 
 
 def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], int | None]:
