@@ -91,7 +91,8 @@ class ImportPlan:
     @property
     def is_outdated(self) -> bool:
         """Whether an undo may have taken away what the plan found to be there."""
-        return self._undone != self._count_undone()
+        being_undone = self.rows.project.imports.filter(undone_at=None).exclude(undone_by=None)
+        return self._undone != self._count_undone() or any(batch.pk in self.rests_on for batch in being_undone)
 
     def fresh_of(self, plan: ItemPlan) -> Iterator[Fresh]:
         """In the file's order, each in its partition."""

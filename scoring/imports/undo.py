@@ -1,20 +1,24 @@
-"""Takes an import back, unless that would lose someone's work."""
+"""Takes an import back, unless that would lose someone's work.
 
-from collections import Counter
+A small import is undone in one transaction. A large one is checked first, and then undone in steps of a fixed size,
+each in a transaction of its own. From the check until the last step it has `undone_by`, and no `undone_at`.
+"""
+
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from datetime import timedelta
 from typing import Any
 
 from django.apps import apps
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
-from django.db.models import SET_NULL, Model, QuerySet
+from django.db.models import RESTRICT, SET_NULL, Model, QuerySet
 from django.utils import timezone
 
 from scoring.db.bulk import batched, delete_rows, insert_rows
 from scoring.engine.errors import InputError
-from scoring.engine.text import shortened
 from scoring.imports.items import put_in_state, state_of
-from scoring.imports.store import replaced_by
+from scoring.imports.undo_refusals import check_later_imports, check_responses, refusal
 from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
 from scoring.models import (
     BlindTurn,
@@ -24,125 +28,186 @@ from scoring.models import (
     FinalScore,
     Import,
     Item,
+    Job,
     MachineScore,
-    Opening,
     Rating,
-    Referral,
     Response,
     ResponseOpinion,
     Staging,
     User,
 )
 from scoring.projects.audit_log import record
-from scoring.projects.hidden import abandon, discard, open_staging
+from scoring.projects.hidden import abandon, discard, open_staging, paced_transaction
 from scoring.projects.owned_rows import Reference, references, target_of
-from scoring.scores.final import announce_finals, drop_imported_scores, refresh_finals
-from scoring.signals import checking_undo, undoing_item, undoing_responses
+from scoring.scores.final import announce_finals, refresh_finals
+from scoring.signals import undoing_item, undoing_responses
 
 _DERIVED = (FinalScore, MachineScore, Estimate, ResponseOpinion, Rating)
 """These go with their response. Ratings that people gave here are looked for separately."""
-_DELETED_AT_ONCE = 5_000
-_WORK = {
-    Referral: "were sent to the raters",
-    Opening: "were opened from a report, which must stay on record",
-}
+_UNDONE_AT_ONCE = 2_000
+_RESCORE_DELAY_SECONDS = 60
+_INTERRUPTED_AFTER = timedelta(minutes=2)
 
 
 def undo_import(*, batch: Import, user: User) -> list[Item]:
     """Deletes its responses, withdraws its scores, and brings back the texts and items as they were.
 
-    Returns the items that it had made and that stay, because they have been worked on.
+    Returns the items that stay in use: those that it made and that have been worked on, and any in which someone
+    worked on one of its responses while it was being undone.
     """
+    if not batch.is_of_items and max(batch.added + batch.revised, batch.ratings_added) > _UNDONE_AT_ONCE:
+        _begin(batch, user)
+        return _Undo(batch, user).run()
     with transaction.atomic():
-        items = list(batch.project.items.select_for_update())
-        batch.refresh_from_db()
-        if batch.undone_at:
-            raise InputError(f"{batch} has been undone already.")
-        _check_later_imports(batch)
-        hidden = open_staging()
-        with_responses = set(batch.responses.values_list("item", flat=True).distinct())
-        with_scores = set(_scores_for_others(batch).values_list("response__item", flat=True).distinct())
-        changed = [item for item in items if item.pk in with_responses | with_scores]
-        for item in changed:
-            item.lock()
-            # They would go on to store what they worked out from the responses that are leaving.
-            stop_jobs(item.jobs.filter(kind__in=ROUTINE))
-            if item.pk in with_responses:
-                _take_responses(item, batch, hidden)
-            _withdraw_scores(item, batch, user)
-            rescore(item, user)
-        kept = [item for item in items if item.key in batch.item_changes and not _take_back(item, batch, user)]
-        batch.undone_at, batch.undone_by = timezone.now(), user
-        batch.save()
-        record(batch.project, user, Event.Kind.DELETION, f"Undid the import of {batch}.")
-        abandon(hidden)
-        if batch.added + batch.revised <= _DELETED_AT_ONCE:
-            discard(hidden.project)
+        list(batch.project.items.select_for_update())
+        _begin(batch, user)
+        undo = _Undo(batch, user, is_all_or_nothing=True)
+        kept = undo.run()
+        discard(undo.staging.project)
     return kept
 
 
-def _refusal(reason: str) -> InputError:
-    return InputError(f"This import cannot be undone, so nothing was changed. {reason}")
+def finish_interrupted_undos() -> None:
+    """Carries on where a process stopped that was undoing a large import."""
+    at_work = Staging.objects.filter(is_abandoned=False, touched_at__gt=timezone.now() - _INTERRUPTED_AFTER)
+    for batch in Import.objects.filter(undone_at=None, project__staging=None).exclude(undone_by=None):
+        if batch.undone_by and not at_work.filter(serves=batch.project_id).exists():
+            with suppress(ObjectDoesNotExist):  # Its project was deleted meanwhile.
+                _Undo(batch, batch.undone_by).run()
 
 
-def _check_later_imports(batch: Import) -> None:
-    later = Import.objects.filter(project=batch.project, undone_at=None).exclude(pk=batch.pk)
-    # The same file a second time brought nothing of its own.
-    leaning = later.filter(rests_on=batch).exclude(digest=batch.digest, added=0, revised=0, ratings_added=0)
-    if names := list(leaning.order_by("-pk").values_list("file_name", flat=True)):
-        raise _refusal(f"Later imports have some of the same responses. Undo them first: {_listed(names)}.")
+def _begin(batch: Import, user: User) -> None:
+    batch.refresh_from_db()
+    if batch.undone_at:
+        raise InputError(f"{batch} has been undone already.")
+    if not batch.undone_by:
+        check_later_imports(batch)
+        for item in _items_among(batch, batch.responses.values("item")):
+            check_responses(item, batch, item.responses.filter(batch=batch))
+        Import.objects.filter(pk=batch.pk).update(undone_by=user)
 
 
-def _scores_for_others(batch: Import) -> QuerySet[Rating]:
-    """Those that it gave to responses which were there before it."""
-    return batch.ratings.active().exclude(response__batch=batch)
+def _items_among(batch: Import, item_ids: QuerySet[Any, Any]) -> list[Item]:
+    return list(batch.project.items.filter(pk__in=item_ids))
 
 
-def _take_responses(item: Item, batch: Import, hidden: Staging) -> None:
-    own = item.responses.filter(batch=batch)
-    if revised := list(own.filter(is_current=False).values_list("key", flat=True)[:4]):
-        raise _refusal(f"Some of its responses to {item} have been revised since: {_listed(revised)}.")
-    rated = Rating.objects.filter(response__in=own).exclude(batch=batch)
-    if by_people := Counter(
-        rated.exclude(source=Rating.Source.IMPORTED).values_list("created_by__username", flat=True)
-    ):
-        raise _refusal(f"Its responses to {item} have ratings that would be lost, by {_listed(by_people)}.")
-    if later := set(
-        rated.filter(batch__isnull=False, batch__undone_at=None).values_list("batch__file_name", flat=True)
-    ):
-        raise _refusal(f"Later imports gave scores to its responses. Undo them first: {_listed(later)}.")
-    if rated.active().exists():
-        raise _refusal(f"Its responses to {item} have been given scores since, which would be lost.")
-    try:
-        checking_undo.send(Item, item=item, responses=own)
-    except InputError as error:
-        raise _refusal(str(error)) from error
-    undoing_responses.send(Item, item=item, responses=own)
-    delete_rows(Coverage.objects.filter(response__in=own))  # The decisions stay, with the responses that were shown.
-    delete_rows(BlindTurn.objects.filter(response__in=own))
-    for field in _references_to(Response, besides=_DERIVED):
-        referring = field.model._base_manager.filter(**{f"{field.name}__in": own})
-        if field.remote_field.on_delete is SET_NULL:
-            referring.update(**{field.name: None})
-        elif referring.exists():
-            what = _WORK.get(field.model, f"have {field.model._meta.verbose_name_plural}, which would be lost")
-            raise _refusal(f"Some of its responses to {item} {what}.")
+class _Undo:
+    """The steps of an undo that has passed its checks. Each may be taken twice, so an interrupted undo can go on."""
 
-    hidden_item = Item.objects.create(project=hidden.project, key=str(item.pk))
-    own.update(item=hidden_item, is_current=False)
-    earlier = replaced_by(hidden_item, item)
+    def __init__(self, batch: Import, user: User, *, is_all_or_nothing: bool = False) -> None:
+        self._batch = batch
+        self._user = user
+        self._is_all_or_nothing = is_all_or_nothing
+        self._changed: set[Item] = set()
+        self.staging = open_staging(serves=batch.project_id)
+
+    def run(self) -> list[Item]:
+        batch = self._batch
+        for item in _items_among(batch, batch.responses.values("item")):
+            for ids in batched(_in_order_of_leaving(item.responses.filter(batch=batch))):
+                self._take_responses(item, ids)
+        scores = batch.ratings.active().filter(response__item__project=batch.project)
+        for item in _items_among(batch, scores.values("response__item")):
+            for ids in batched(list(scores.filter(response__item=item).values_list("pk", flat=True))):
+                self._withdraw_scores(item, ids)
+        for item in self._changed:
+            rescore(item, self._user)
+        kept = _items_among(batch, batch.responses.values("item"))
+        for item in batch.project.items.all():
+            if item.key in batch.item_changes and item not in kept:
+                with paced_transaction():
+                    if not _take_back(item, batch, self._user):
+                        kept.append(item)
+        self._end()
+        return kept
+
+    @contextmanager
+    def _step(self, item: Item) -> Iterator[None]:
+        with paced_transaction():
+            # Deleting a student abandons the hidden project that has their response.
+            if not Staging.objects.filter(pk=self.staging.pk, is_abandoned=False).update(touched_at=timezone.now()):
+                self.staging = open_staging(serves=self._batch.project_id)
+            item.lock()
+            # They would go on to store what they worked out from the responses that are leaving.
+            stop_jobs(item.jobs.filter(kind__in=ROUTINE, state=Job.State.RUNNING))
+            yield
+            # In case this step is the last to be taken. The job waits, since the next step would only stop it.
+            rescore(item, self._user, delay=_RESCORE_DELAY_SECONDS)
+        self._changed.add(item)
+
+    def _take_responses(self, item: Item, ids: list[int]) -> None:
+        """A response that someone has worked on since the check stays."""
+        try:
+            with self._step(item):
+                _move_out(item, self._batch, ids, self.staging)
+        except InputError:
+            if self._is_all_or_nothing:
+                raise
+            if middle := len(ids) // 2:
+                self._take_responses(item, ids[:middle])
+                self._take_responses(item, ids[middle:])
+
+    def _withdraw_scores(self, item: Item, ids: list[int]) -> None:
+        """As any undo does, it supersedes them, so they stay in each response's history."""
+        with self._step(item):
+            given = list(Rating.objects.active().filter(pk__in=ids).values_list("pk", "response"))
+            insert_rows(Rating, ["supersedes", "response"], given, source=Rating.Source.IMPORTED, created_by=self._user)
+            refresh_finals(item, {response for _, response in given})
+
+    def _end(self) -> None:
+        batch = self._batch
+        staying = batch.responses.filter(item__project=batch.project).count()
+        note = f" People worked on {staying:,} of its responses meanwhile, and those stay." if staying else ""
+        with transaction.atomic():
+            if Import.objects.filter(pk=batch.pk, undone_at=None).update(undone_at=timezone.now()):
+                record(batch.project, self._user, Event.Kind.DELETION, f"Undid the import of {batch}.{note}")
+            abandon(self.staging)
+        batch.refresh_from_db()
+
+
+def _in_order_of_leaving(responses: QuerySet[Response]) -> list[int]:
+    """One that represents a cluster goes after the cluster's members, or its step would have to free them all."""
+    last: set[int] = set()
+    for field in _references_to(Response):
+        if field.remote_field.on_delete is RESTRICT:
+            referring = field.model._base_manager.filter(**{f"{field.name}__in": responses})
+            last.update(referring.values_list(field.name, flat=True))
+    return sorted(responses.order_by("pk").values_list("pk", flat=True), key=last.__contains__)
+
+
+def _move_out(item: Item, batch: Import, ids: list[int], staging: Staging) -> None:
+    # By id alone: given the item or the import too, SQLite may read all of their responses.
+    found = Response.objects.filter(pk__in=ids).values_list("pk", "item", "batch", "key", "revision", named=True)
+    rows = [row for row in found if row.item == item.pk and row.batch == batch.pk]
+    if not rows:
+        return
+    leaving = Response.objects.filter(pk__in=[row.pk for row in rows])
+    check_responses(item, batch, leaving)
+    _let_go(item, leaving)
+    hidden_item, _ = Item.objects.get_or_create(project=staging.project, key=str(item.pk))
+    leaving.update(item=hidden_item, is_current=False)
+
+    replaced = {(row.key, row.revision - 1) for row in rows if row.revision > 1}
+    revisions = item.responses.filter(key__in={key for key, _ in replaced}).values_list("pk", "key", "revision")
+    earlier_ids = [pk for pk, key, revision in revisions if (key, revision) in replaced]
+    earlier = Response.objects.filter(pk__in=earlier_ids)
     earlier.update(is_current=True)
-    refresh_finals(item, list(earlier.values_list("pk", flat=True)))
+    refresh_finals(item, earlier_ids)
     announce_finals(item, earlier)
 
 
-def _withdraw_scores(item: Item, batch: Import, user: User) -> None:
-    """As any undo does, it supersedes them, so they stay in each response's history."""
-    given = list(batch.ratings.active().filter(response__item=item).values_list("pk", "response"))
-    for row_batch in batched(given):
-        insert_rows(Rating, ["supersedes", "response"], row_batch, source=Rating.Source.IMPORTED, created_by=user)
-    if given:
-        drop_imported_scores(item, batch)
+def _let_go(item: Item, responses: QuerySet[Response]) -> None:
+    undoing_responses.send(Item, item=item, responses=responses)
+    # The decisions stay, with the responses that were shown.
+    delete_rows(Coverage.objects.filter(response__in=responses))
+    delete_rows(BlindTurn.objects.filter(response__in=responses))
+    for field in _references_to(Response, besides=_DERIVED):
+        referring = field.model._base_manager.filter(**{f"{field.name}__in": responses})
+        if field.remote_field.on_delete is SET_NULL:
+            referring.update(**{field.name: None})
+        elif referring.exists():
+            what = field.model._meta.verbose_name_plural
+            raise refusal(f"Some of its responses to {item} have {what}, which would be lost.")
 
 
 def _take_back(item: Item, batch: Import, user: User) -> bool:
@@ -151,11 +216,11 @@ def _take_back(item: Item, batch: Import, user: User) -> bool:
     is_as_left = state_of(item) == change["after"]
     if change["before"]:
         if not is_as_left:
-            raise _refusal(f"The item {item} has been changed since.")
+            raise refusal(f"The item {item} has been changed since.")
         try:
             put_in_state(item, change["before"], user)
         except InputError as error:
-            raise _refusal(f"{item}: {error}") from error
+            raise refusal(f"{item}: {error}") from error
         return True
     with suppress(InputError), transaction.atomic():
         undoing_item.send(Item, item=item)
@@ -173,7 +238,3 @@ def _references_to(target: type[Model], besides: Iterable[type[Model]] = ()) -> 
     """From every installed app, so that a model added later stops an undo instead of losing its rows."""
     for model in apps.get_models(include_auto_created=True):
         yield from (field for field in references(model) if target_of(field) is target and model not in besides)
-
-
-def _listed(names: Iterable[Any]) -> str:
-    return shortened(", ".join(map(str, names)), 200)

@@ -15,6 +15,7 @@ from django.utils import timezone
 from scoring.db.bulk import delete_rows
 from scoring.engine.errors import InputError
 from scoring.engine.text import written_size
+from scoring.imports.undo import finish_interrupted_undos
 from scoring.jobs.queue import start_upload_job
 from scoring.models import Job, Project, Upload, User
 from scoring.projects.hidden import paced_transaction, sweep_stagings
@@ -98,6 +99,7 @@ def delete_abandoned_forever() -> None:
     while True:
         time.sleep(_TIDY_SECONDS)
         try:
+            finish_interrupted_undos()
             delete_abandoned()
         except DatabaseError as error:  # As when a stopped job's last rows arrive late. The next round gets them.
             logger.warning("What imports left behind could not be deleted yet: %s", error)

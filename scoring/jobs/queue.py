@@ -39,8 +39,9 @@ def start_job(
     return job
 
 
-def rescore(item: Item, user: User) -> None:
-    start_job(item=item, kind=Job.Kind.SCORE if item.versions.exists() else Job.Kind.CLUSTER, user=user)
+def rescore(item: Item, user: User, *, delay: float = 0) -> None:
+    kind = Job.Kind.SCORE if item.versions.exists() else Job.Kind.CLUSTER
+    start_job(item=item, kind=kind, user=user, delay=delay)
 
 
 def start_upload_job(*, upload: Upload, kind: str) -> Job:

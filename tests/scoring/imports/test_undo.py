@@ -34,7 +34,7 @@ def later(project, text=LATER):
 
 @pytest.mark.parametrize("at_once", [1000, 0])
 def test_an_undo_brings_back_what_was_there(project, item, owner, monkeypatch, at_once):
-    monkeypatch.setattr(undo, "_DELETED_AT_ONCE", at_once)
+    monkeypatch.setattr(undo, "_UNDONE_AT_ONCE", at_once)
     publish(item)
     before = scores(item)
     batch = later(project)
@@ -106,8 +106,10 @@ WORK = {
 }
 
 
+@pytest.mark.parametrize("at_once", [1000, 0])
 @pytest.mark.parametrize("reason", WORK)
-def test_later_work_stops_an_undo(project, item, owner, reason):
+def test_later_work_stops_an_undo(project, item, owner, reason, monkeypatch, at_once):
+    monkeypatch.setattr(undo, "_UNDONE_AT_ONCE", at_once)
     batch = later(project)
     WORK[reason](item.responses.get(key="x"), owner)
     before, members = scores(item), Member.objects.count()
