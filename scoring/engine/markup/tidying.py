@@ -16,8 +16,10 @@ _SIGNS = {"▢": EMPTY_BOX, "⬚": EMPTY_BOX, "⌋": ")", "⌉": ")", "∣": "|"
 _UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u061c\u2060\ufeff"))
 _NUMBER_SETS = "ℕℤℚℝℂ"
 _STARTS_OF_WORDS = ("inch", "th", "mi", "ft")
-_KINDS = {EMPTY_BOX: "b", "mn": "n", "mfrac": "n", " ": " ", "\u2009": " ", ".": ".", layout.INVISIBLE_TIMES: " "}
-_BETWEEN_NUMBER_AND_BOX = re.compile(r"(?<=n)(?:\.| *+)(?=b)|(?<=b) *+(?=n)")
+_KINDS = {
+    EMPTY_BOX: "b", "mn": "n", "mfrac": "n", ".": ".", "|": "|", " ": " ", "\u2009": " ", layout.INVISIBLE_TIMES: " ",
+}  # fmt: skip
+_BETWEEN_NUMBER_AND_BOX = re.compile(r"(?<=n)(?:\.| *+)(?=\|?b)|(?<=b) *+(?=n)")
 _BRACKETS = {"(": ")", "[": "]"}
 
 
