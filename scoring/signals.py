@@ -6,7 +6,7 @@ Each is sent inside a transaction. A receiver may raise `InputError`, which stop
 from django.dispatch import Signal
 
 deleting_student = Signal()
-"""With `project`, the student's `responses` and their `traces`. A receiver may return how many notes it changed."""
+"""With `project`, the student's `responses` and their `traces`. It comes before `deleting_responses`."""
 
 deleting_responses = Signal()
 """With `item` and `deleted`, a list of its responses. Receivers let go of those, and keep people's other work."""

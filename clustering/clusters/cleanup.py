@@ -1,20 +1,17 @@
 """Takes responses out of their clusters when they are deleted, or their import is undone."""
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
 from clustering.clusters import display
 from clustering.clusters.uniform_form import form_of
-from clustering.models import Check, Cluster, Finding, LinkDecision, Member, Move, Note, ReviewPlan, Survey, Tie
+from clustering.models import Check, Cluster, Finding, LinkDecision, Member, Move, ReviewPlan, Survey, Tie
 from scoring.db.bulk import delete_rows
 from scoring.engine.errors import InputError
 from scoring.engine.sequences.lcs import compare
-from scoring.engine.traces import Traces
-from scoring.models import Item, Project, Response
-from scoring.projects.deletion import remove_traces
-from scoring.projects.owned_rows import rows_of
+from scoring.models import Item, Response
 from scoring.scores.final import mark_uncertain
-from scoring.signals import checking_undo, deleting_responses, deleting_student, undoing_item, undoing_responses
+from scoring.signals import checking_undo, deleting_responses, undoing_item, undoing_responses
 
 _QUOTED = 60
 """Characters that a finding's sentence always has, of a response that it quotes."""
@@ -35,20 +32,6 @@ def remove_from_clusters(item: Item, deleted: list[Response], **_: object) -> No
         if words := display.plain_text(item, response)[:_QUOTED]:
             quoting = item.findings.filter(sentence__contains=f"“{words}")
             quoting.update(sentence="It quoted a response that has been deleted.")
-
-
-@receiver(deleting_student)
-def remove_from_notes(project: Project, traces: Traces, **_: object) -> int:
-    """Takes the student's name and words out of what people wrote, and returns how many texts that changed."""
-    places: list[tuple[type[Model], str]] = [
-        (Check, "note"),
-        (Cluster, "request"),
-        (Note, "comment"),
-        (ReviewPlan, "guidance"),
-    ]
-    for field in ("sentence", "statistics", "group"):
-        remove_traces(rows_of(Finding, project), field, traces)
-    return sum(remove_traces(rows_of(model, project), field, traces) for model, field in places)
 
 
 def _successor(response: Response, deleted: list[Response]) -> Response | None:

@@ -1,5 +1,6 @@
 """Deletes a student's responses, or a whole project, for good."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import partial
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from django.db import transaction
-from django.db.models import Q, QuerySet, Value
+from django.db.models import CharField, Q, QuerySet, TextField, Value
 from django.db.models.functions import Replace
 from django.template.defaultfilters import pluralize
 
@@ -16,29 +17,19 @@ from scoring.engine.errors import InputError
 from scoring.engine.traces import Traces
 from scoring.imports.upload_cleanup import remove_from_uploads
 from scoring.jobs.queue import ROUTINE, rescore, send, stop_jobs
-from scoring.models import (
-    Event,
-    FinalScore,
-    Item,
-    Job,
-    Project,
-    Rating,
-    Referral,
-    Response,
-    RubricVersion,
-    Staging,
-    User,
-)
+from scoring.models import Event, FinalScore, Item, Job, Project, Rating, Response, Staging, User
 from scoring.projects.audit_log import record
 from scoring.projects.hidden import abandon, discard, stand_in_ending
 from scoring.projects.members import members_and_invited
-from scoring.projects.owned_rows import rows_of
+from scoring.projects.owned_rows import owned_models, rows_of
 from scoring.projects.quotations import Quotation, find_quotations
 from scoring.projects.students import find_students, responses_of, traces_of
 from scoring.scores.second_opinion import forget_responses
 from scoring.signals import deleting_responses, deleting_student
 
 _DELETED_AT_ONCE = 5_000
+_FREE_TEXT = re.compile(r"(note|comment|request|guidance|error|file_name|draft\.name|finding\.(sentence|group))$")
+"""The fields, of any app's models, in which a person or a job may have named or quoted a student."""
 
 
 class Deletion(NamedTuple):
@@ -91,26 +82,17 @@ def delete_student(*, project: Project, student_id: str, user: User, chosen: Col
     with transaction.atomic():
         items = {item.pk: item for item in project.items.select_for_update()}
         responses = list(responses_of(project, matches))
-        told = deleting_student.send(Project, project=project, responses=responses, traces=traces)
+        deleting_student.send(Project, project=project, responses=responses, traces=traces)
         by_item: dict[int, list[Response]] = defaultdict(list)
         for response in responses:
             by_item[response.item_id].append(response)
         for pk, deleted in by_item.items():
             _erase(items[pk], deleted, user)
-        notes = _remove_from_notes(project, traces) + sum(int(count or 0) for _, count in told)
+        notes = _remove_from_notes(project, traces)
         deletion = Deletion(len(responses), len(by_item), uploads, notes, quotations, len(found.matches) - len(matches))
         record(project, user, Event.Kind.DELETION, f"{deletion.summary} {deletion.remainder}".strip())
         transaction.on_commit(forget_deleted)
     return deletion
-
-
-def remove_traces(rows: QuerySet[Any], field: str, traces: Traces) -> int:
-    """Takes a student's name and words out of one text field of some rows, and returns how many that changed."""
-    texts = rows.exclude(**{field: ""}).values_list("pk", field)
-    changes = [(pk, cleaned) for pk, text in texts if (cleaned := traces.removed_from(text)) != text]
-    for pk, cleaned in changes:
-        rows.filter(pk=pk).update(**{field: cleaned})
-    return len(changes)
 
 
 def _abandon_imports(project: Project, traces: Traces) -> None:
@@ -122,17 +104,24 @@ def _abandon_imports(project: Project, traces: Traces) -> None:
 
 
 def _remove_from_notes(project: Project, traces: Traces) -> int:
+    """Returns how many texts that changed."""
     for name in set(project.imports.values_list("file_name", flat=True)):
         if (cleaned := traces.removed_from(name)) != name:  # The log names the file of an import that was undone.
             project.events.filter(kind=Event.Kind.DELETION).update(text=Replace("text", Value(name), Value(cleaned)))
-    places: list[tuple[QuerySet[Any], str]] = [
-        (project.imports.all(), "file_name"),
-        (rows_of(Referral, project), "note"),
-        (rows_of(RubricVersion, project), "note"),
-        *((item.drafts.all(), "name") for item in project.items.all()),
-        (Job.objects.filter(item__project=project), "error"),
-    ]
-    return sum(remove_traces(rows, field, traces) for rows, field in places)
+    changed = 0
+    for model in owned_models():
+        for field in model._meta.concrete_fields:
+            if isinstance(field, CharField | TextField) and _FREE_TEXT.search(f"{model._meta.model_name}.{field.name}"):
+                changed += _remove_from_field(rows_of(model, project), field.name, traces)
+    return changed
+
+
+def _remove_from_field(rows: QuerySet[Any], field: str, traces: Traces) -> int:
+    texts = rows.exclude(**{field: ""}).values_list("pk", field)
+    changes = [(pk, cleaned) for pk, text in texts if (cleaned := traces.removed_from(text)) != text]
+    for pk, cleaned in changes:
+        rows.filter(pk=pk).update(**{field: cleaned})
+    return len(changes)
 
 
 def _erase(item: Item, deleted: list[Response], user: User) -> None:

@@ -88,4 +88,4 @@ def _tell(request: HttpRequest, deletion: Deletion) -> None:
     if deletion.quotations:
         messages.warning(request, f"{deletion.remainder} Change the drafts, and publish a version without them.")
     if count := deletion.others_alike:
-        messages.warning(request, f"{count} more with a like id or name {pluralize(count, 'was,were')} not deleted.")
+        messages.warning(request, f"{count} more with a similar id or name {pluralize(count, 'was,were')} not deleted.")

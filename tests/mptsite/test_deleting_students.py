@@ -77,6 +77,8 @@ def test_a_deleted_student_is_in_no_column_and_on_no_route(client, project, owne
     other = item.responses.get(student_id="s2")
     other.referrals.create(note="Compare KID-7731.", created_by=owner)
     other.checks.create(item=item, kind="flag", note=f"Like “{OWN_WORDS}”.", created_by=owner)
+    run_jobs()
+    item.clusters.update(request="Is this kid-7731?")
     finding = item.findings.create(kind="scores", weight=1, sentence=f"“{OWN_WORDS}” is frequent.")
     finding.notes.create(comment="Ask Zéphyrine Okonkwo (zokonkwo@example.org).", created_by=owner)
     create_draft(item=item, user=owner, name="For kid-7731", rubric=PIZZA, pins=[Pin(text=OWN_WORDS, score=1)])
@@ -261,7 +263,7 @@ def test_deleting_by_an_exact_id_says_that_others_are_alike(client, project, own
     import_csv(project, PEOPLE)
     client.force_login(owner)
     page = client.post(f"/projects/{project.pk}/delete/", {"act": "student", "student_id": "1"}, follow=True)
-    assert "1 more with a like id or name was not deleted" in page.text
+    assert "1 more with a similar id or name was not deleted" in page.text
 
 
 @pytest.mark.parametrize("chosen", [None, [], ["'10'"]])
