@@ -42,9 +42,10 @@ class UniformForm(NamedTuple):
     @property
     def digest(self) -> str:
         """Equal for equal forms, and short enough to store."""
-        return hashlib.blake2b(
-            repr((self.symbols, self.guard, self.flag, self.spans)).encode(), digest_size=8
-        ).hexdigest()
+        # The symbols leave out spaces, so alone they would make "a biotic" a copy of "abiotic".
+        spaced = filter(wording_of(self.language).would_be_prefixed, pairwise(self.words))
+        content = (self.symbols, self.guard, self.flag, self.spans, *spaced)
+        return hashlib.blake2b(repr(content).encode(), digest_size=8).hexdigest()
 
     def shares_place_with(self, representative: "UniformForm") -> bool:
         """Whether it covers more than half of the other's highlight. Any two that do so overlap each other."""

@@ -41,6 +41,11 @@ def test_a_contrast_is_not_offered_for_a_merge(language, first, second):
     assert not mergeable(clusters, [0], [1]).get(0)
 
 
+@pytest.mark.parametrize(("language", "first", "second"), CONTRASTS)
+def test_a_contrast_is_never_stored_as_a_copy(language, first, second):
+    assert uniform_form(first, language).digest != uniform_form(second, language).digest
+
+
 def test_small_words_beyond_the_tolerance_are_offered_and_inferred():
     texts = ["the supreme court", "I think that it is the supreme court"]
     assert mergeable([Facts(uniform_form(text, "en"), "en") for text in texts], [0], [1]) == {0: [1]}

@@ -106,10 +106,12 @@ class Wording:
         return [part for word in words for part in parts.get(word, (word,))]
 
     def _may_join(self, run: Words) -> bool:
-        """Not numbers, and not where a small word would become a prefix: "a biotic" is not "abiotic"."""
-        joined = _joined(run)
-        is_prefixed = self.is_small(run[0]) and len(run[1]) >= _SHORTEST_PREFIXED and self.is_real(joined)
-        return bool(_LETTERS.fullmatch(joined)) and not is_prefixed
+        """Numbers may not, and "a biotic" is not "abiotic"."""
+        return bool(_LETTERS.fullmatch(_joined(run))) and not self.would_be_prefixed(run)
+
+    def would_be_prefixed(self, run: Words) -> bool:
+        """Whether a small word and what follows would make another real word, if they were run together."""
+        return self.is_small(run[0]) and len(run[1]) >= _SHORTEST_PREFIXED and self.is_real(_joined(run))
 
     def is_real(self, word: str) -> bool:
         return is_word(fold(word), self.language)
