@@ -1,6 +1,6 @@
 """How this app, and the apps that may not import each other, call those that they may not import.
 
-Each is sent inside a transaction. A receiver may raise `InputError`, which stops the change.
+One that is about a change is sent inside its transaction. A receiver may raise `InputError`, which stops the change.
 """
 
 from django.dispatch import Signal
@@ -25,3 +25,13 @@ undoing_item = Signal()
 
 rubric_proposed = Signal()
 """With `item`, `user`, `name` and `rubric`. Its one receiver makes a draft, and returns that draft's address."""
+
+rating_response = Signal()
+"""With `response`, `user`, `human_score` and `error_kind`. Its one receiver refuses, records a ruling and returns it,
+or returns None to allow a direct rating."""
+
+undoing_rating = Signal()
+"""With `rating` and `user`. Its one receiver refuses, or undoes whatever must be undone with the rating."""
+
+hiding_scores = Signal()
+"""With `item`, and a `user` who rates in a `role`. Its one receiver changes nothing, and returns `HiddenScores`."""

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, QuerySet, Value, When
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response as Reply
 
 from api.errors import Conflict
-from api.hidden_scores import hidden_clusters
+from api.hidden_scores import hidden_from_caller
 from api.paging import Paged, narrowed, page, page_of
 from api.validation import BaseSerializer, LanguageTagField, body_of, query_of, whole_number
 from api.views.base import View
@@ -49,7 +49,10 @@ class ClusterSerializer(BaseSerializer):
     merged_into = serializers.IntegerField(source="merged_into.number", allow_null=True)
 
     def to_representation(self, instance: Cluster) -> dict[str, Any]:
-        return super().to_representation(instance) | dict.fromkeys(_ASSESSED if vars(instance)["is_hidden"] else ())
+        written = super().to_representation(instance)
+        if instance.colour == Colour.YELLOW and vars(instance)["hides_guess"]:
+            written["score"] = None
+        return written | dict.fromkeys(_ASSESSED if vars(instance)["is_hidden"] else ())
 
 
 class SeenSerializer(BaseSerializer):
@@ -68,8 +71,10 @@ class ClusterQuery(Paged):
 
 
 def _readable(item: Item, access: Access) -> QuerySet[Cluster]:
-    is_hidden = Case(When(hidden_clusters(item, access), then=True), default=False)
-    return item.clusters.select_related("representative", "merged_into").annotate(is_hidden=is_hidden)
+    hidden = hidden_from_caller(item, access)
+    is_hidden = Case(When(pk__in=hidden.cluster_ids, then=True), default=False)
+    clusters = item.clusters.select_related("representative", "merged_into")
+    return clusters.annotate(is_hidden=is_hidden, hides_guess=Value(hidden.has_guesses))
 
 
 @contextmanager
@@ -95,7 +100,7 @@ class ClustersView(View):
         lookups = {"colour": "colour", "language": "language", "min_size": "size__gte", "max_rank": "rank__lte"}
         clusters = narrowed(_readable(item, access), query, **lookups)
         if query.keys() & {"colour", "max_rank"}:
-            clusters = clusters.exclude(hidden_clusters(item, access))
+            clusters = clusters.exclude(pk__in=hidden_from_caller(item, access).cluster_ids)
         return page(request, query, clusters, ClusterSerializer)
 
 

@@ -1,4 +1,3 @@
-from collections import Counter
 from typing import Any
 
 from django.db import transaction
@@ -9,14 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.errors import refusal
-from api.hidden_scores import NOTHING
+from api.hidden_scores import hidden_from_caller
 from api.paging import Paged, narrowed, page, page_of
 from api.validation import BaseSerializer, LanguageTagField, NameField, body_of, query_of
 from api.views.base import View
-from clustering.review.hidden_scores import hidden_scores_for
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.rubric import MAX_POINTS
-from scoring.models import Item, Role, User
+from scoring.models import Item, User
 from scoring.models.items import KEY_LENGTH
 from scoring.projects.access import Ability, item_access, project_access
 from scoring.projects.items import create_item, published_stimuli, update_item
@@ -144,11 +142,8 @@ class ProgressView(View):
     @extend_schema(operation_id="get_progress", summary="Count an item's final scores", responses=ProgressSerializer)
     def get(self, request: Request, item_id: int) -> Response:
         item, access = item_access(request, item_id, Ability.VIEW)
-        finals = summarise_finals(item)
-        blind = hidden_scores_for(item, access.user).responses if access.role == Role.RATER else NOTHING
-        hidden = Counter(item.current_responses().filter(blind).values_list("final__score", flat=True))
-        by_score = {score: count - hidden[score] for score, count in finals.by_score}
-        counts = {"by_source": dict(finals.by_source), "by_score": by_score}
+        finals = hidden_from_caller(item, access).left_out_of(summarise_finals(item), item)
+        counts = {"by_source": dict(finals.by_source), "by_score": dict(finals.by_score)}
         return Response(
             ProgressSerializer({"responses": finals.total, "provisional": finals.provisional, **counts}).data
         )

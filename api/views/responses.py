@@ -1,6 +1,8 @@
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import serializers
@@ -8,7 +10,7 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response as Reply
 
-from api.hidden_scores import hidden_responses
+from api.hidden_scores import hidden_from_caller
 from api.paging import Paged, narrowed, page, page_of
 from api.scores import HIDDEN, FinalSerializer, ResultSerializer, ReviewSerializer, score_status_of, stored_result
 from api.validation import BaseSerializer, LanguageTagField, NameField, body_of, query_of, whole_number
@@ -19,6 +21,7 @@ from scoring.db.queries import containing
 from scoring.models import FinalScore, Item, Response
 from scoring.models.items import FLAGGED, KEY_LENGTH
 from scoring.projects.access import Ability, Access, item_access
+from scoring.scores.attributes import shown_attributes
 from scoring.scores.delivery import DeliveryOutcome, Posted
 from scoring.scores.machine import results_of, scorer_of
 from scoring.scores.review_status import with_scores
@@ -68,12 +71,16 @@ def response_access(request: Request, response_id: int, ability: Ability) -> tup
 
 
 def _readable(item: Item, access: Access) -> QuerySet[Response]:
-    is_hidden = Case(When(hidden_responses(item, access), then=True), default=False)
-    return with_scores(access.responses(item)).annotate(is_hidden=is_hidden)
+    return hidden_from_caller(item, access).mark(with_scores(access.responses(item)))
+
+
+def _all_written(item: Item, access: Access, responses: Sequence[Response]) -> list[dict[str, Any]]:
+    attributes = shown_attributes(item, access, responses)
+    return [_written(response, access) | {"attributes": attributes[response.pk]} for response in responses]
 
 
 def _written(response: Response, access: Access) -> dict[str, Any]:
-    plain = ("revision", "is_current", "student_id", "text", "spans", "language", "attributes", "partition")
+    plain = ("revision", "is_current", "student_id", "text", "spans", "language", "partition")
     has_cluster = access.can(Ability.REVIEW) and response.is_current and hasattr(response, "estimate")
     return {
         "id": response.pk,
@@ -127,7 +134,7 @@ class ResponsesView(View):
             conditions &= Q(is_hidden=False)  # Or the filter would tell what the field hides.
         if "flagged" in query:
             conditions &= FLAGGED if query["flagged"] else ~FLAGGED
-        return page(request, query, responses.filter(conditions), lambda own: [_written(each, access) for each in own])
+        return page(request, query, responses.filter(conditions), partial(_all_written, item, access))
 
 
 @extend_schema(tags=["responses"])
@@ -139,7 +146,8 @@ class ResponseView(View):
     )
     def get(self, request: Request, response_id: int) -> Reply:
         response, access = response_access(request, response_id, Ability.VIEW)
-        written, machine = _written(response, access), response.final.machine
+        [written] = _all_written(response.item, access, [response])
+        machine = response.final.machine
         if not machine or written["final"] is None:
             return Reply(written | {"machine": None})
         again = next(results_of(scorer_of(machine.version), [response]))

@@ -25,6 +25,9 @@ class _Newcomer(NamedTuple):
     form: UniformForm
     is_held_out: bool
     is_rated: bool
+    written: tuple[str, str]
+    """Its text and spans, exactly as received."""
+    former_number: int | None
 
 
 class _Arrival(NamedTuple):
@@ -34,11 +37,22 @@ class _Arrival(NamedTuple):
     distance: float
     cluster_id: int | None = None
     """None if that cluster is yet to be made."""
+    variant: str = ""
+    """That of an earlier copy, if it has one."""
 
 
-def dissolve_untouched(run: JobAttempt) -> None:
-    """Frees the members of every cluster that no person has decided, rearranged or questioned, or has open."""
-    _dissolve(run, run.job.item.clusters.all())
+def dissolve_untouched(run: JobAttempt) -> dict[int, int]:
+    """Frees the members of every cluster that no person has decided, rearranged or questioned, or has open.
+
+    Gives the revision of each cluster that is gone, by its number.
+    """
+    clusters = run.job.item.clusters
+    with run.committing():
+        ReviewPlan.of(run.job.item).take_numbers(0)  # Notes the highest number, before its cluster can go.
+    revisions = dict(clusters.values_list("number", "revision"))
+    _dissolve(run, clusters.all())
+    kept = set(clusters.values_list("number", flat=True))
+    return {number: revision for number, revision in revisions.items() if number not in kept}
 
 
 def _dissolve(run: JobAttempt, clusters: QuerySet[Cluster]) -> None:
@@ -69,17 +83,20 @@ def _drop_revised(run: JobAttempt) -> None:
     _dissolve(run, headless)
 
 
-def place_new_responses(run: JobAttempt, tolerance: float) -> None:
+def place_new_responses(run: JobAttempt, tolerance: float, dissolved: dict[int, int]) -> None:
+    """A new cluster takes the number of its representative's `dissolved` one, so that links to it still work."""
     item = run.job.item
     _drop_revised(run)
     by_language: dict[str, list[_Newcomer]] = defaultdict(list)
     new = item.current_responses().filter(member=None).order_by("pk")
-    for pk, text, language, spans, partition, source in list(
-        new.values_list("pk", "text", "language", "spans", "partition", "final__source")
+    for pk, text, language, spans, partition, source, number in list(
+        new.values_list("pk", "text", "language", "spans", "partition", "final__source", "estimate__cluster")
     ):
         run.checkpoint(0.1)
         form, is_held_out = form_in(item, text, language, spans), partition == Response.Partition.HELD_OUT
-        by_language[language].append(_Newcomer(pk, language, form, is_held_out, source in INDEPENDENT))
+        by_language[language].append(
+            _Newcomer(pk, language, form, is_held_out, source in INDEPENDENT, (text, repr(spans)), number)
+        )
     arrivals = [arrival for own in by_language.values() for arrival in _arrivals(run, own, tolerance)]
     sizes = Counter(arrival.leader for arrival in arrivals)
     firsts = {arrival.leader: arrival.newcomer.pk for arrival in reversed(arrivals) if arrival.distance == 0}
@@ -91,7 +108,7 @@ def place_new_responses(run: JobAttempt, tolerance: float) -> None:
     for batch in paced_batches(arrivals, item):
         run.checkpoint(0.4)
         with run.committing():
-            _store(item, batch, founded)
+            _store(item, batch, founded, dissolved)
     if len(arrivals) > SIZE:
         refresh_statistics(Cluster, Member)
 
@@ -100,11 +117,9 @@ def _arrivals(run: JobAttempt, new: list[_Newcomer], tolerance: float) -> Iterat
     """Of one language."""
     item, language = run.job.item, new[0].language
     clusters = item.clusters.filter(language=language, merged_into=None).order_by("number")
-    # A copy of a response that a rater has moved goes where that one is, whichever representative is nearest.
-    moved = Member.objects.filter(cluster__in=clusters.filter(is_edited=True))
-    homes = {row[0]: row[1:] for row in moved.values_list("variant", "cluster__representative", "distance", "cluster")}
-    yield from (_Arrival(each, *homes[each.form.digest]) for each in new if homes and each.form.digest in homes)
-    new = [each for each in new if not homes or each.form.digest not in homes]
+    copies = _beside_their_copies(clusters, new)
+    yield from copies.values()
+    new = [newcomer for newcomer in new if newcomer.pk not in copies]
 
     old = list(clusters.values_list("pk", "representative", "representative__text", "representative__spans"))
     forms = [*(form_in(item, text, language, spans) for _, _, text, spans in old), *(each.form for each in new)]
@@ -119,14 +134,40 @@ def _arrivals(run: JobAttempt, new: list[_Newcomer], tolerance: float) -> Iterat
             yield _Arrival(each, shown[forms[place]], distance)
 
 
-def _store(item: Item, batch: list[_Arrival], founded: dict[int, int]) -> None:
+def _beside_their_copies(clusters: QuerySet[Cluster], new: list[_Newcomer]) -> dict[int, _Arrival]:
+    """By id, those that have an exact copy in a cluster. They go there, whichever representative is nearest.
+
+    The texts are compared too, since a variant that an earlier release stored may not be the one worked out now.
+    """
+    wanted = {key for newcomer in new for key in (newcomer.written, newcomer.form.digest)}
+    homes: dict[object, tuple[int, float, int, str]] = {}
+    fields = ("response__text", "response__spans", "cluster__representative", "distance", "cluster", "variant")
+    members = Member.objects.filter(cluster__in=clusters).values_list(*fields)
+    for text, spans, leader, distance, cluster_id, variant in members.iterator():
+        for key in wanted.intersection([(text, repr(spans)), variant]):
+            homes[key] = leader, distance, cluster_id, variant
+    found = ((newcomer, homes.get(newcomer.written) or homes.get(newcomer.form.digest)) for newcomer in new)
+    return {newcomer.pk: _Arrival(newcomer, *home) for newcomer, home in found if home}
+
+
+def _found(item: Item, founders: list[_Newcomer], dissolved: dict[int, int]) -> list[Cluster]:
+    clusters = []
+    for founder in founders:
+        cluster = Cluster(item=item, number=0, language=founder.language, representative_id=founder.pk)
+        if founder.former_number in dissolved:
+            cluster.number = founder.former_number
+            cluster.revision = dissolved.pop(cluster.number) + 1  # Its members may not be the ones on an open page.
+        clusters.append(cluster)
+    unnumbered = [cluster for cluster in clusters if not cluster.number]
+    for cluster, number in zip(unnumbered, ReviewPlan.of(item).take_numbers(len(unnumbered)), strict=True):
+        cluster.number = number
+    return Cluster.objects.bulk_create(clusters)
+
+
+def _store(item: Item, batch: list[_Arrival], founded: dict[int, int], dissolved: dict[int, int]) -> None:
     """`founded` gathers the ids of the clusters made so far, by that of their representative."""
     founders = [each.newcomer for each in batch if each.newcomer.pk == each.leader and not each.cluster_id]
-    numbers = ReviewPlan.of(item).take_numbers(len(founders))
-    made = Cluster.objects.bulk_create(
-        Cluster(item=item, number=number, language=founder.language, representative_id=founder.pk)
-        for number, founder in zip(numbers, founders, strict=True)
-    )
+    made = _found(item, founders, dissolved)
     founded.update((cluster.representative_id, cluster.pk) for cluster in made)
     joining: dict[int, list[_Arrival]] = defaultdict(list)
     for arrival in batch:
@@ -137,8 +178,8 @@ def _store(item: Item, batch: list[_Arrival], founded: dict[int, int]) -> None:
         while cluster.merged_into:  # By a rater, since this job began.
             cluster = cluster.merged_into
         members += [
-            Member(response_id=newcomer.pk, cluster=cluster, distance=distance, variant=newcomer.form.digest)
-            for newcomer, _, distance, _ in own
+            Member(response_id=newcomer.pk, cluster=cluster, distance=distance, variant=variant or newcomer.form.digest)
+            for newcomer, _, distance, _, variant in own
         ]
         if cluster.revision and (decision := cluster.decision()):
             cover(decision, [each.newcomer.pk for each in own])

@@ -1,20 +1,23 @@
 """A rater's decision on a whole cluster, and its colour afterwards. The other clusters follow in a job."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from clustering.engine.colours import Colour, Reason, settled_colour
 from clustering.models import Check, Cluster, Task
 from clustering.review.blind_checks import maybe_ask_second_rater
+from clustering.review.team import Team, parties_to
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import start_job
 from scoring.models import Item, Job, Rating, User
 from scoring.scores.final import mark_uncertain
-from scoring.scores.ratings import HumanScore, adjudicate, cover, cover_afresh, record_rating, undo_rating
+from scoring.scores.ratings import HumanScore, adjudicate, cover, cover_afresh, record_rating, supersede
 
 
 def lock_cluster(cluster: Cluster, revision: int, user: User) -> None:
-    """Inside a transaction. Refuses if the cluster is not as the user saw it, or is another rater's for now."""
+    """Inside a transaction. Refuses if the cluster is not as the user saw it, or is not theirs to change now."""
     cluster.item.lock()
     current = Cluster.objects.filter(pk=cluster.pk).values().first()
     if not current or current["revision"] != revision or current["merged_into_id"]:
@@ -22,6 +25,7 @@ def lock_cluster(cluster: Cluster, revision: int, user: User) -> None:
     vars(cluster).update(current)
     if holder := holder_of(cluster, besides=user):
         raise InputError(f"{holder} is rating {cluster} just now, so nothing was done.")
+    Team(cluster.item).require_may_change(user, Check.objects.about(cluster))
 
 
 def holder_of(cluster: Cluster, *, besides: User) -> User | None:
@@ -52,12 +56,14 @@ def recolour(cluster: Cluster, user: User) -> None:
 def decide_cluster(
     *, cluster: Cluster, revision: int, user: User, human_score: HumanScore, error_kind: str = ""
 ) -> Rating:
-    """`revision` is the one that the rater saw. It takes effect now, and other clusters follow in a job."""
+    """`revision` is the one that the rater saw. It takes effect now, and other clusters follow in a job.
+
+    If the cluster is in question or has been ruled on, the decision is a ruling.
+    """
     lock_cluster(cluster, revision, user)
+    if questions := list(Check.objects.about(cluster).standing()):
+        return record_ruling(questions, cluster, user, human_score, error_kind)[-1]
     rating = _decide(cluster, user, human_score, error_kind)
-    # A decision answers a flag, and ends a dispute if it comes round to the second rater's score.
-    answered = Q(kind=Check.Kind.FLAG) | Q(answer__score=human_score.score, answer__code=human_score.code)
-    cluster.checks.open().filter(answered).update(ruling=rating)
     recolour(cluster, user)
     maybe_ask_second_rater(rating, cluster)
     return rating
@@ -72,27 +78,57 @@ def undo_decision(*, cluster: Cluster, revision: int, user: User, may_undo_other
         raise InputError(f"{cluster} has no decision to undo.")
     if rating.created_by != user and not may_undo_others:
         raise InputError(f"Only {rating.created_by}, or an owner, can undo this decision. You can make a new one.")
-    undo_rating(rating=rating, user=user)
+    if check := Check.objects.filter(item=cluster.item_id, decision=rating).first():
+        withdraw_ruling(check, user)
+        cluster.refresh_from_db()
+    else:
+        _withdraw_decision(cluster, rating, user)
+
+
+def record_ruling(
+    checks: Sequence[Check], cluster: Cluster | None, user: User, human_score: HumanScore, error_kind: str
+) -> list[Rating]:
+    """Settles the checks and decides their cluster. Gives the rulings, and last the decision.
+
+    The caller holds the item's lock, and knows that the user may rule.
+    """
+    rulings = {
+        response: adjudicate(response=response, user=user, human_score=human_score, error_kind=error_kind)
+        for response in dict.fromkeys(check.response for check in checks)
+    }
+    decision = _decide(cluster, user, human_score, error_kind) if cluster else None
+    for check in checks:
+        if check.ruling:
+            supersede(check.ruling, user)
+        check.ruling = rulings[check.response]
+        check.decision = decision
+        check.is_independent &= user.pk not in parties_to(check)
+        check.save(update_fields=["ruling", "decision", "is_independent"])
+    for check in checks:
+        recolour_around(check, user)
+    if cluster:
+        cluster.refresh_from_db()
+    return [*rulings.values(), *filter(None, [decision])]
+
+
+def withdraw_ruling(check: Check, user: User) -> None:
+    """Undoes all that `record_ruling` did with it, so that its questions are open again."""
+    decision = check.decision
+    settled = list(Check.objects.filter(item=check.item_id, decision=decision)) if decision else [check]
+    for ruling in filter(None, (question.ruling for question in settled)):
+        supersede(ruling, user)
+    if decision and (cluster := decision.clusters.first()):
+        _withdraw_decision(cluster, decision, user)
+    recolour_around(check, user)
+
+
+def _withdraw_decision(cluster: Cluster, decision: Rating, user: User) -> None:
+    supersede(decision, user)
     if earlier := cluster.decision():
         cover(earlier, cluster.members.values_list("pk", flat=True))
+    if cluster.request_answer_id == decision.pk:
+        cluster.request = cluster.request or cluster.answered_request
     recolour(cluster, user)
-
-
-@transaction.atomic
-def rule_on(*, check: Check, user: User, human_score: HumanScore, error_kind: str = "") -> list[Rating]:
-    """An adjudicator's score for the response, and for its cluster if the question was about that."""
-    check.item.lock()
-    if not Check.objects.open().filter(pk=check.pk).exists():
-        raise InputError("This question has been settled in the meantime, so nothing was done.")
-    ratings = [adjudicate(response=check.response, user=user, human_score=human_score, error_kind=error_kind)]
-    if cluster := Cluster.objects.filter(pk=check.cluster_id or 0, merged_into=None).first():
-        decision = cluster.decision()
-        if not decision or (decision.score, decision.code) != human_score:
-            ratings.append(_decide(cluster, user, human_score, error_kind))
-    check.ruling = ratings[0]
-    check.save(update_fields=["ruling"])
-    recolour_around(check, user)
-    return ratings
 
 
 def recolour_around(check: Check, user: User) -> None:
@@ -123,8 +159,11 @@ def _home_of(check: Check) -> int | None:
 def _decide(cluster: Cluster, user: User, human_score: HumanScore, error_kind: str) -> Rating:
     rating = record_rating(cluster.representative, Rating.Source.CLUSTER, user, human_score, error_kind)
     cluster.decisions.add(rating)
-    cluster.request = ""
-    cluster.save(update_fields=["request"])
+    if cluster.request:
+        cluster.answered_request = cluster.request
+        cluster.request_answer = rating
+        cluster.request = ""
+        cluster.save(update_fields=["request", "answered_request", "request_answer"])
     cover_afresh(rating, cluster.member_ids())
     cluster.checks.waiting().delete()  # They were to check the decision that this one replaces.
     return rating

@@ -8,12 +8,14 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from clustering.clusters.assign import dissolve_untouched, place_new_responses
+from clustering.clusters.corrections import reunite_copies, separate_decided_members
 from clustering.clusters.pacing import paced_batches
 from clustering.clusters.uniform_form import basis_of_forms, form_in
 from clustering.engine.colours import ERROR_LEVELS, Assessment, Colour, Facts, Reason, assess
 from clustering.engine.merging import mergeable
 from clustering.models import Check, Cluster, Member, ReviewPlan
 from clustering.review.blind_checks import draw_sample
+from clustering.review.error_level import send_back_failing
 from scoring.jobs.runner import JobAttempt
 from scoring.models import FinalScore, Item, Rating
 from scoring.scores.final import EstimateValues, record_estimates
@@ -69,20 +71,29 @@ def _room_in_memory(run: JobAttempt) -> Iterator[None]:
 def _refresh(run: JobAttempt) -> None:
     plan = ReviewPlan.of(run.job.item)
     basis = basis_of_forms(run.job.item)
+    dissolved = {}
     if plan.wants_regrouping or basis != plan.basis:
-        dissolve_untouched(run)
+        dissolved = dissolve_untouched(run)
         ReviewPlan.objects.filter(pk=plan.pk, tolerance=plan.tolerance).update(wants_regrouping=False, basis=basis)
-    place_new_responses(run, plan.tolerance)
+    place_new_responses(run, plan.tolerance, dissolved)
+    reunite_copies(run)
+    sent_back = send_back_failing(run.job.item, plan)
+    if Check.Ground.MEMBER in sent_back:
+        separate_decided_members(run)
     run.checkpoint(0.5)
-    _recolour(run, plan.error_level)
+    _recolour(run, None if Check.Ground.COMPUTED in sent_back else plan.error_level)
     draw_sample(run.job.item)
 
 
-def _recolour(run: JobAttempt, error_level: float) -> None:
+def _recolour(run: JobAttempt, error_level: float | None) -> None:
+    """With no `error_level`, nothing is settled without a rater."""
     item = run.job.item
     stored = _read(run)
     clusters = [each for each in stored if each.facts.size]
-    assessments = assess([each.facts for each in clusters], item.min_score, error_level, lambda: run.checkpoint(0.7))
+    facts = [cluster.facts for cluster in clusters]
+    assessments = assess(facts, item.min_score, error_level or 0, lambda: run.checkpoint(0.7))
+    if error_level is None:
+        assessments = list(map(_left_to_a_rater, facts, assessments))
     emptied = [
         _Write(each, {**each.row, "size": 0, "unrated": 0, "rank": None})
         for each in stored
@@ -97,6 +108,13 @@ def _recolour(run: JobAttempt, error_level: float) -> None:
         run.checkpoint(0.9)
         with run.committing():
             _commit(item, batch)
+
+
+def _left_to_a_rater(facts: Facts, assessment: Assessment) -> Assessment:
+    if facts.is_decided or not facts.unrated:
+        return assessment
+    reason = assessment.reason if assessment.colour is Colour.YELLOW else Reason.UNSURE
+    return assessment._replace(colour=Colour.YELLOW, reason=reason, risk=None)
 
 
 def _read(run: JobAttempt) -> list[_Stored]:

@@ -26,13 +26,19 @@ def split_cluster(
 ) -> list[Cluster]:
     """The members with these variants leave, and lose its decision. They form yellow clusters of their own."""
     lock_cluster(cluster, revision, user)
-    leaving = list(cluster.members.filter(variant__in=variants).select_related("response").order_by("pk"))
+    leaving = cluster.members.filter(variant__in=variants)
     if not variants:
         raise InputError("Choose the members that do not belong first.")
-    if {member.variant for member in leaving} != set(variants):
+    if set(leaving.values_list("variant", flat=True).distinct()) != set(variants):
         raise InputError(f"Some of those responses are no longer in {cluster}, so nothing was done.")
-    if any(member.pk == cluster.representative_id for member in leaving):
+    if leaving.filter(pk=cluster.representative_id).exists():
         raise InputError("The representative cannot leave its cluster. Choose the members that differ from it.")
+    return set_apart(cluster, variants, user, task)
+
+
+def set_apart(cluster: Cluster, variants: Collection[str], user: User, task: Task | None) -> list[Cluster]:
+    """The work of `split_cluster`. The caller holds the item's lock, and knows that the user may split."""
+    leaving = list(cluster.members.filter(variant__in=variants).select_related("response").order_by("pk"))
     item, plan = cluster.item, ReviewPlan.of(cluster.item)
     leaving.sort(key=lambda member: member.response.partition != Response.Partition.DEVELOPMENT)
     placements = group([form_of(item, member.response) for member in leaving], tolerance=plan.tolerance)
@@ -43,7 +49,7 @@ def split_cluster(
     for number, (leader, members) in zip(plan.take_numbers(len(parts)), parts.items(), strict=True):
         details = {"language": cluster.language, "representative": leaving[leader].response, "is_set_apart": True}
         made.append(Cluster.objects.create(item=item, number=number, **details))
-        _move(members, cluster, made[-1], user, task)
+        move_members(members, cluster, made[-1], user, task)
     return made
 
 
@@ -69,7 +75,7 @@ def merge_clusters(
             may_join(form_of(item, each.response), form) for each in members
         ):
             raise InputError(f"{other} differs in its language, its math, a negation or its place, so it stays apart.")
-        _move(members, other, cluster, user, task)
+        move_members(members, other, cluster, user, task)
         brought += len(members)
     return brought
 
@@ -81,13 +87,18 @@ def undo_moves(task: Task, user: User) -> None:
         lock_cluster(target, target.revision, user)
         moved = task.moves.filter(source=source, target=target).values("response")
         if target.decisions.active().filter(created_at__gt=task.served_at).exists():
-            raise InputError(f"{target} has been decided since, so this can no longer be undone.")
+            raise InputError(f"{target} has been decided since.")
         if source.merged_into_id not in (None, target_id):
-            raise InputError(f"{source} has been merged since, so this can no longer be undone.")
-        _move(list(target.members.filter(pk__in=moved).select_related("response")), target, source, user, None)
+            raise InputError(f"{source} has been merged since.")
+        # What has joined since goes too: the copies of those that were moved, or all if the representative goes.
+        returning = target.members.select_related("response")
+        if not moved.filter(response=target.representative_id).exists():
+            returning = returning.filter(variant__in=target.members.filter(pk__in=moved).values("variant"))
+        move_members(list(returning), target, source, user, None)
 
 
-def _move(members: Sequence[Member], source: Cluster, target: Cluster, user: User, task: Task | None) -> None:
+def move_members(members: Sequence[Member], source: Cluster, target: Cluster, user: User, task: Task | None) -> None:
+    """They lose the source's decision, and take the target's. The caller holds the item's lock."""
     item, alphabet = source.item, GrowingAlphabet()
     forms = [form_of(item, member.response) for member in members]
     leader = alphabet.spell(form_of(item, target.representative))

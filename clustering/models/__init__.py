@@ -1,10 +1,11 @@
 from clustering.models.clusters import Cluster, Member
 from clustering.models.links import Finding, LinkDecision, Note, Survey, Tie
 from clustering.models.plans import ReviewPlan
-from clustering.models.tasks import Check, Move, Task
+from clustering.models.tasks import Check, CheckQuerySet, Move, Task
 
 __all__ = [
     "Check",
+    "CheckQuerySet",
     "Cluster",
     "Finding",
     "LinkDecision",

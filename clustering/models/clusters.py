@@ -51,6 +51,10 @@ class Cluster(models.Model):
     request = models.CharField(
         max_length=500, blank=True, help_text="Why it was sent to the raters, until one decides."
     )
+    answered_request = models.CharField(
+        max_length=500, blank=True, default="", help_text="The last request. It comes back if its answer is undone."
+    )
+    request_answer = models.ForeignKey(Rating, models.SET_NULL, null=True, related_name="+")
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     decisions = models.ManyToManyField(Rating, related_name="clusters")
     revision = models.PositiveIntegerField(
@@ -95,3 +99,7 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return f"{self.response_id} in cluster {self.cluster_id}"
+
+    def is_like_representative(self) -> bool:
+        """Whether it is the representative, or an exact copy of it."""
+        return Member.objects.filter(pk=self.cluster.representative_id, variant=self.variant).exists()

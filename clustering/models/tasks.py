@@ -3,7 +3,7 @@ from typing import Self
 from django.db import models
 from django.utils import timezone
 
-from clustering.models.clusters import Cluster
+from clustering.models.clusters import Cluster, Member
 from scoring.models import Item, Rating, Response, RubricVersion, User
 
 
@@ -21,10 +21,34 @@ class CheckQuerySet(models.QuerySet["Check"]):
         unruled = models.Q(ruling=None) | models.Q(ruling__superseded_by__isnull=False)
         return self.active().filter(unruled, is_disputed=True)
 
+    def ruled(self) -> Self:
+        """Those with a ruling that has not been undone."""
+        return self.filter(ruling__isnull=False, ruling__superseded_by=None)
+
+    def standing(self) -> Self:
+        """Those that are open or ruled on, and so limit who may change a score."""
+        return self.open() | self.ruled()
+
+    def on_copies_of(self, response: Response) -> Self:
+        """Those on the response itself or on an exact copy of it."""
+        return self.filter(_on_copies_of(response), item=response.item_id)
+
+    def bearing_on(self, response: Response) -> Self:
+        """Those whose ruling gives the response its score: on its text, or on its whole cluster."""
+        home = Member.objects.filter(pk=response.pk).values("cluster")
+        return self.filter(_on_copies_of(response) | models.Q(cluster__in=home), item=response.item_id)
+
     def about(self, cluster: Cluster) -> Self:
         return self.filter(
             models.Q(cluster=cluster) | models.Q(response__member__cluster=cluster), item=cluster.item_id
         )
+
+
+def _on_copies_of(response: Response) -> models.Q:
+    member = Member.objects.filter(pk=response.pk)
+    return models.Q(response=response) | models.Q(
+        response__member__cluster__in=member.values("cluster"), response__member__variant__in=member.values("variant")
+    )
 
 
 class Check(models.Model):
@@ -34,6 +58,13 @@ class Check(models.Model):
         SECOND = "second", "Second rating"
         AUDIT = "audit", "Random sample"
         FLAG = "flag"
+
+    class Ground(models.TextChoices):
+        """Why a sampled response was settled."""
+
+        COPY = "copy", "exact copies of a response that a rater scored"
+        MEMBER = "member", "responses that took the score of a similar one in their cluster"
+        COMPUTED = "computed", "responses that were settled without a rater"
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="checks")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -46,6 +77,14 @@ class Check(models.Model):
     answer = models.ForeignKey(Rating, models.CASCADE, null=True, related_name="+")
     is_disputed = models.BooleanField(default=False)
     ruling = models.ForeignKey(Rating, models.CASCADE, null=True, related_name="+")
+    decision = models.ForeignKey(
+        Rating, models.SET_NULL, null=True, related_name="+", help_text="What took the ruling to the cluster."
+    )
+    is_independent = models.BooleanField(
+        default=False, help_text="Its rater had no part in the score and was not shown it, and no party ruled on it."
+    )
+    ground = models.CharField(max_length=10, choices=Ground, blank=True, default="")
+    is_sent_back = models.BooleanField(default=False, help_text="Scores with its ground have gone back to the raters.")
     note = models.CharField(max_length=500, blank=True)
     error_level = models.FloatField(null=True, help_text="An audit speaks only for this level and rubric version.")
     version = models.ForeignKey(RubricVersion, models.CASCADE, null=True, related_name="+")
@@ -56,6 +95,21 @@ class Check(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} of {self.response_id}"
+
+    @property
+    def active_ruling(self) -> Rating | None:
+        return self.ruling if self.ruling and not hasattr(self.ruling, "superseded_by") else None
+
+    @property
+    def ruled_points(self) -> int | None:
+        """None until there is a ruling. A condition code earns no credit."""
+        if not (ruling := self.active_ruling):
+            return None
+        return self.item.min_score if ruling.score is None else ruling.score
+
+    @property
+    def is_overturned(self) -> bool:
+        return self.ruled_points not in (None, self.expected)
 
 
 class TaskQuerySet(models.QuerySet["Task"]):
@@ -92,6 +146,7 @@ class Task(models.Model):
     raised = models.ForeignKey(Check, models.SET_NULL, null=True, related_name="+", help_text="Its flag or audit.")
     ratings = models.ManyToManyField(Rating, related_name="+")
     outcome = models.CharField(max_length=20, choices=Outcome, default=Outcome.OPEN)
+    is_kept = models.BooleanField(default=False, help_text="An undo of it was refused, so later ones pass it over.")
     served_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)

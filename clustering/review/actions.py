@@ -4,20 +4,20 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from clustering.clusters.decisions import decide_cluster, recolour_around, rule_on, undo_decision
-from clustering.clusters.split_merge import merge_clusters, split_cluster, undo_moves
+from clustering.clusters.decisions import decide_cluster, recolour_around
+from clustering.clusters.split_merge import merge_clusters, split_cluster
 from clustering.models import Check, Cluster, Task
 from clustering.review.blind_checks import answer_check, begin_sample_check, maybe_ask_second_rater
-from clustering.review.queue import NextTask, is_still_needed, lease, release_tasks
+from clustering.review.queue import NextTask, is_still_needed, lease
+from clustering.review.rulings import rule_on
 from scoring.engine.errors import InputError
-from scoring.models import Item, Rating, User
-from scoring.scores.ratings import HumanScore, rate_response, undo_rating
+from scoring.jobs.queue import start_job
+from scoring.models import Job, Rating
+from scoring.scores.ratings import HumanScore, rate_response
 
 Outcome = Task.Outcome
-_UNDOABLE = (Outcome.SCORED, Outcome.REARRANGED, Outcome.SKIPPED, Outcome.FLAGGED)
 
 
 class StaleError(InputError):
@@ -48,16 +48,20 @@ def score_task(
             )
         elif task.kind == Task.Kind.REFERRAL:
             rating = rate_response(response=task.response, user=user, human_score=human_score, error_kind=error_kind)
-            maybe_ask_second_rater(rating)
+            if rating.source == Rating.Source.DIRECT:
+                maybe_ask_second_rater(rating)
             task.ratings.add(rating)
         elif task.kind == Task.Kind.ADJUDICATION and task.subject:
-            task.ratings.add(*rule_on(check=task.subject, user=user, human_score=human_score, error_kind=error_kind))
+            ruling = rule_on(check=task.subject, user=user, human_score=human_score, error_kind=error_kind, task=task)
+            task.ratings.add(*ruling)
         else:
             task.raised = None if task.subject else begin_sample_check(task.response, user)
             for check in filter(None, (task.subject, task.raised)):
                 task.ratings.add(answer_check(check, user, human_score, error_kind))
                 if check.is_disputed:
                     recolour_around(check, user)
+            if task.raised:  # The job draws more of the sample, and acts on what it shows.
+                start_job(item=task.item, kind=Job.Kind.CLUSTER, user=user)
 
 
 @transaction.atomic
@@ -110,49 +114,6 @@ def flag_task(*, task: Task, note: str) -> None:
         recolour_around(task.raised, task.rater)
 
 
-def undoable_tasks(item: Item, user: User) -> QuerySet[Task]:
-    """The latest first."""
-    return Task.objects.filter(item=item, rater=user, outcome__in=_UNDOABLE).order_by("-pk")
-
-
-@transaction.atomic
-def undo_task(*, task: Task) -> None:
-    """Takes back all that the rater did in it, and gives it to them again."""
-    item, user = task.item, task.rater
-    item.lock()
-    if not undoable_tasks(item, user).filter(pk=task.pk).update(outcome=Outcome.UNDONE):
-        raise StaleError("That was undone already.")
-    task.refresh_from_db()
-    release_tasks(item=item, user=user)
-    blind = task.subject if task.kind == Task.Kind.SECOND and task.ratings.exists() else None
-    ratings = list(task.ratings.active().order_by("-pk"))
-    checks = [*filter(None, (blind, task.raised)), *Check.objects.filter(first__in=ratings)]
-    if any(check.ruling and not hasattr(check.ruling, "superseded_by") for check in checks):
-        raise InputError("An adjudicator has ruled on it since, so it can no longer be undone.")
-    for rating in ratings:
-        _undo(rating, user)
-    undo_moves(task, user)
-    for check in filter(None, (blind, task.raised)):
-        was_disputed, check.answer, check.is_disputed = check.is_disputed, None, False
-        check.save(update_fields=["answer", "is_disputed"])
-        if was_disputed:
-            recolour_around(check, user)
-    if task.raised:
-        task.raised.delete()
-    if task.kind == Task.Kind.ADJUDICATION and task.subject:
-        recolour_around(task.subject, user)
-    lease(item, user, NextTask.again(task))
-
-
-def _undo(rating: Rating, user: User) -> None:
-    if not (cluster := rating.clusters.first()):
-        undo_rating(rating=rating, user=user)
-    elif cluster.decision() == rating:
-        undo_decision(cluster=cluster, revision=cluster.revision, user=user, may_undo_others=False)
-    else:
-        raise InputError(f"{cluster} has been decided again since, so your decision can no longer be undone.")
-
-
 def _rearrange(task: Task, cluster: Cluster, unticked: Collection[str], merged: Collection[int]) -> None:
     if unticked:
         split_cluster(cluster=cluster, revision=cluster.revision, user=task.rater, variants=unticked, task=task)
@@ -168,9 +129,18 @@ def _ending(task: Task, outcome: str) -> Iterator[None]:
         if task.outcome == Outcome.RELEASED:
             raise StaleError("Your hold on that one had ended, so nothing was recorded.")
         if task.outcome != Outcome.OPEN:
-            raise StaleError("That one was dealt with already, so nothing was changed.")
+            raise StaleError(_what_was_saved(task))
         if not is_still_needed(task):
             raise StaleError("Someone changed that one after you opened it, so nothing was recorded.")
         yield
         task.outcome, task.finished_at = outcome, timezone.now()
         task.save()
+
+
+def _what_was_saved(task: Task) -> str:
+    """For a rater who tries again, not knowing that the first try arrived."""
+    if task.outcome == Outcome.UNDONE:
+        return "You have undone that task, so this was not recorded."
+    if rating := task.ratings.order_by("pk").last():
+        return f"That one was dealt with already: your score of {rating} is saved, and counts once."
+    return f"That one was dealt with already: you {task.get_outcome_display().lower()} it, and that is saved."

@@ -3,9 +3,10 @@
 import hashlib
 import heapq
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
-from clustering.models import Check, Cluster, ReviewPlan
+from clustering.models import Check, Cluster, Member, ReviewPlan
+from clustering.review.team import Team
 from scoring.models import FinalScore, Item, Rating, Response, User
 from scoring.scores.ratings import HumanScore, record_rating
 
@@ -33,18 +34,18 @@ def unread_and_settled(item: Item) -> QuerySet[Response]:
     settled = Response.objects.filter(
         item=item, is_current=True, final__is_provisional=False, final__source__in=sources
     )
-    return settled.exclude(final__rating__response=F("pk"))
+    read = Rating.objects.filter(response=OuterRef("pk"), source=Rating.Source.DIRECT, is_second=True)
+    return settled.exclude(final__rating__response=F("pk")).exclude(Exists(read))
 
 
 def current_sample_checks(item: Item, plan: ReviewPlan) -> QuerySet[Check]:
-    return Check.objects.filter(item=item, kind=Check.Kind.AUDIT, error_level=plan.error_level, version=item.version_id)
+    return item.checks.filter(kind=Check.Kind.AUDIT, error_level=plan.error_level, version=item.version_id)
 
 
 def draw_sample(item: Item) -> None:
     """Each response has a fixed draw, and the lowest go first. So one that is settled late has the same chance."""
     plan = ReviewPlan.of(item)
-    audited = set(current_sample_checks(item, plan).values_list("response", flat=True))
-    ids = set(unread_and_settled(item).values_list("pk", flat=True)) - audited
+    ids = unread_and_settled(item).values_list("pk", flat=True)
     sample = heapq.nsmallest(_SAMPLED_AHEAD, ids, key=lambda pk: random_draw(item.version_id, plan.error_level, pk))
     if sample != plan.sample:
         ReviewPlan.objects.filter(pk=plan.pk).update(sample=sample)
@@ -53,11 +54,18 @@ def draw_sample(item: Item) -> None:
 def begin_sample_check(response: Response, user: User) -> Check:
     """Of the score that it has now. A ruling on a copy of the representative decides the whole cluster."""
     item, final = response.item, FinalScore.objects.get(pk=response.pk)
+    member = Member.objects.filter(pk=response.pk).first()
+    cluster = member.cluster if member and member.is_like_representative() else None
+    if final.source != FinalScore.Source.CLUSTER:
+        ground = Check.Ground.COMPUTED
+    else:
+        ground = Check.Ground.COPY if cluster else Check.Ground.MEMBER
     return Check.objects.create(
         item=item,
         kind=Check.Kind.AUDIT,
         response=response,
-        cluster=Cluster.objects.filter(members=response.pk, members__distance=0).first(),
+        cluster=cluster,
+        ground=ground,
         expected=HumanScore(final.score, final.code).points(item),
         error_level=ReviewPlan.of(item).error_level,
         version_id=item.version_id,
@@ -66,8 +74,13 @@ def begin_sample_check(response: Response, user: User) -> Check:
 
 
 def answer_check(check: Check, user: User, human_score: HumanScore, error_kind: str = "") -> Rating:
-    """The answer is never final by itself. If it differs, the check waits for an adjudicator."""
+    """The answer is never final by itself. If it differs, the check waits for a ruling, unless its text has one."""
+    check.is_independent = Team(check.item).is_independent(user, check.response)
     check.answer = record_rating(check.response, Rating.Source.DIRECT, user, human_score, error_kind, is_second=True)
     check.is_disputed = human_score.points(check.item) != check.expected
-    check.save(update_fields=["answer", "is_disputed"])
+    earlier = Check.objects.about(check.cluster) if check.cluster else Check.objects.on_copies_of(check.response)
+    if check.is_disputed and (ruled := earlier.ruled().last()):
+        check.ruling = ruled.ruling
+        check.decision = ruled.decision
+    check.save()
     return check.answer

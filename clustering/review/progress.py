@@ -61,9 +61,14 @@ def progress_by_language(clusters: QuerySet[Cluster]) -> dict[str, ReviewProgres
     return dict(result)
 
 
-def map_tiles(item: Item, clusters: QuerySet[Cluster], progress: ReviewProgress | None = None) -> dict[str, Any]:
+def map_tiles(
+    item: Item, clusters: QuerySet[Cluster], progress: ReviewProgress | None = None, *, with_guesses: bool = True
+) -> dict[str, Any]:
     """The largest clusters, and what is left of each colour. `progress` is theirs, if it has been counted already."""
     largest = list(clusters.select_related("representative").order_by("-size", "number")[:_MOST_TILES])
+    for cluster in largest:
+        if cluster.colour == Colour.YELLOW and not with_guesses:
+            cluster.score = None
     rest: list[dict[str, Any]] = []
     for colour, tally in (progress or progress_by_language(clusters).get("") or {}).items():
         drawn = [cluster.size for cluster in largest if cluster.colour == colour]

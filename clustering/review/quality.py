@@ -7,24 +7,11 @@ from typing import NamedTuple
 from django.db.models import Count
 
 from clustering.engine.contrasts import SampledProportion
-from clustering.models import Check, ReviewPlan, Task
-from clustering.review.blind_checks import current_sample_checks, unread_and_settled
+from clustering.models import Check, CheckQuerySet, Task
 from scoring.models import FinalScore, Item, Rating, User
 from scoring.scores.ratings import HumanScore
 
 _RECENT_TASKS = 200
-
-
-class RemainingError(NamedTuple):
-    wrong: SampledProportion
-    """Of the sample. A disagreement counts as an error unless an adjudicator has upheld the score."""
-    unruled: int
-    population: int
-
-    @property
-    def responses(self) -> list[int]:
-        """The interval, as numbers of responses."""
-        return [round(end * self.population) for end in self.wrong.interval]
 
 
 class RaterRecord(NamedTuple):
@@ -40,30 +27,28 @@ class RaterRecord(NamedTuple):
     """Of their disputed scores on which an adjudicator has ruled."""
 
 
-def remaining_error(item: Item) -> RemainingError:
-    audits = list(current_sample_checks(item, ReviewPlan.of(item)).select_related("ruling__superseded_by"))
-    disputed = [(check, _ruled(check, item)) for check in audits if check.is_disputed]
-    return RemainingError(
-        wrong=SampledProportion(sum(ruled != check.expected for check, ruled in disputed), len(audits)),
-        unruled=sum(ruled is None for _, ruled in disputed),
-        population=unread_and_settled(item).count(),
-    )
+def answered_seconds(item: Item) -> CheckQuerySet:
+    """All that were ever answered. Whatever becomes of the first score afterwards, the pair counts."""
+    return Check.objects.filter(item=item, kind=Check.Kind.SECOND, answer__isnull=False)
 
 
 def double_scoring(item: Item) -> SampledProportion:
-    answered = Check.objects.active().filter(item=item, kind=Check.Kind.SECOND, answer__isnull=False)
+    answered = answered_seconds(item)
     return SampledProportion(answered.filter(is_disputed=False).count(), answered.count())
 
 
 def rater_records(item: Item) -> list[RaterRecord]:
+    """Of everyone who has a score that stands, or that was checked."""
     given = Rating.objects.active().filter(response__item=item).exclude(source=Rating.Source.IMPORTED)
-    ratings = dict(given.values_list("created_by").annotate(Count("pk")))
+    # A ruling is stored twice: for its response, and as the decision on that response's cluster.
+    acts = given.exclude(pk__in=item.checks.exclude(decision=None).values("decision"))
+    ratings = Counter(dict(acts.values_list("created_by").annotate(Count("pk"))))
     finals = FinalScore.objects.filter(rating__in=given, response__is_current=True)
     covered = Counter(dict(finals.values_list("rating__created_by").annotate(Count("pk"))))
     agreed: dict[int, list[bool]] = defaultdict(list)
     upheld: dict[int, list[bool]] = defaultdict(list)
-    for check in Check.objects.active().filter(item=item).select_related("first", "answer", "ruling__superseded_by"):
-        ruled = _ruled(check, item)
+    for check in item.checks.select_related("first", "answer", "ruling__superseded_by"):
+        ruled = check.ruled_points
         for rating in filter(None, (check.first, check.answer) if check.answer else ()):
             if check.kind == Check.Kind.SECOND:
                 agreed[rating.created_by_id].append(not check.is_disputed)
@@ -78,7 +63,7 @@ def rater_records(item: Item) -> list[RaterRecord]:
             SampledProportion(sum(agreed[rater.pk]), len(agreed[rater.pk])),
             SampledProportion(sum(upheld[rater.pk]), len(upheld[rater.pk])),
         )
-        for rater in User.objects.filter(pk__in=ratings).order_by("username")
+        for rater in User.objects.filter(pk__in={*ratings, *agreed}).order_by("username")
     ]
 
 
@@ -88,10 +73,3 @@ def seconds_a_task(item: Item, rater: User | None = None) -> float | None:
     times = (tasks.filter(rater=rater) if rater else tasks).values_list("served_at", "finished_at")[:_RECENT_TASKS]
     seconds = [(end - start).total_seconds() for start, end in times if end]
     return median(seconds) if seconds else None
-
-
-def _ruled(check: Check, item: Item) -> int | None:
-    ruling = check.ruling
-    return (
-        HumanScore(ruling.score, ruling.code).points(item) if ruling and not hasattr(ruling, "superseded_by") else None
-    )

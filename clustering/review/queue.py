@@ -11,13 +11,16 @@ from django.utils import timezone
 from clustering.clusters.decisions import waiting_clusters
 from clustering.engine.colours import Reason
 from clustering.models import Check, Cluster, ReviewPlan, Task
-from clustering.review.blind_checks import current_sample_checks, random_draw, unread_and_settled
-from scoring.models import FinalScore, Item, Referral, Response, Role, User
+from clustering.review.blind_checks import random_draw, unread_and_settled
+from clustering.review.error_level import RandomSample
+from clustering.review.hidden_scores import hidden_scores_for
+from clustering.review.team import Team
+from scoring.models import FinalScore, Item, Referral, Response, User
 from scoring.scores.referrals import waiting_referrals
 
 LEASE = timedelta(minutes=5)
-LEAST_SAMPLE_CHECKS = 30
-"""When nothing is yellow, the sample is filled up to this size."""
+_NEXT_IN_SAMPLE = 10
+"""A rater is given one of the next few drawn. If they could go further, the sample would lack their own decisions."""
 
 
 class NextTask(NamedTuple):
@@ -39,52 +42,70 @@ class RaterQueue:
         self.item, self.user = item, user
         self.membership = user.memberships.get(project=item.project_id)
         self.tasks = Task.objects.filter(item=item, rater=user)
+        self.team = Team(item)
 
     def clusters(self) -> QuerySet[Cluster]:
         return waiting_clusters(self.item).filter(self.membership.in_languages("language"))
 
-    def questions(self, *, own_too: bool) -> QuerySet[Check]:
-        """A dispute goes to a rater who had no part in it. Flags go to owners, who may also rule on their own."""
+    def questions(self) -> Iterator[Check]:
+        """Those that the rater may rule on, the oldest first. One waits if it would show them a hidden score."""
         checks = Check.objects.filter(self.membership.in_languages("response__language"), item=self.item).open()
-        if self.membership.role != Role.OWNER:
-            checks, own_too = checks.exclude(kind=Check.Kind.FLAG), False
-        return checks if own_too else checks.exclude(created_by=self.user).exclude(answer__created_by=self.user)
+        checks = checks.filter(self._is_free("response")).select_related("response").order_by("pk")
+        allowed = (check for check in checks if self.team.may_rule(self.user, check))
+        return (check for check in allowed if not self._is_hidden(check.response_id))
 
     def offers(self, *, adjudicating: bool) -> Iterator[NextTask]:
         """The most pressing first. Each query runs only if those before it have given nothing."""
-        mine = self.membership.in_languages("response__language") & self._is_free("response")
-        for check in self.questions(own_too=adjudicating).filter(mine).order_by("pk")[:1]:
+        for check in self.questions():
             yield NextTask(Task.Kind.ADJUDICATION, check.response_id, subject=check)
         if adjudicating:
             return
         flagged = Check.objects.filter(item=self.item, kind=Check.Kind.FLAG).open().values("response")
-        mine &= ~Q(response__in=flagged)
-        for referral in waiting_referrals(self.item).filter(mine)[:1]:
-            yield NextTask(Task.Kind.REFERRAL, referral.response_id)
-        seconds = Check.objects.filter(mine, item=self.item).waiting().exclude(created_by=self.user)
-        for check in seconds.order_by("pk")[:1]:
-            yield NextTask(Task.Kind.SECOND, check.response_id, subject=check)
-        for cluster in self.clusters().filter(self._is_free("representative"), reason=Reason.REQUESTED)[:1]:
-            yield NextTask(Task.Kind.CLUSTER, cluster.representative_id, cluster)
+        mine = self.membership.in_languages("response__language") & self._is_free("response") & ~Q(response__in=flagged)
+        for referral in waiting_referrals(self.item).filter(mine):
+            if not self.team.refusal(self.user, Check.objects.bearing_on(referral.response)):
+                yield NextTask(Task.Kind.REFERRAL, referral.response_id)
+        yield from self._seconds(Check.objects.filter(mine, item=self.item).waiting().exclude(created_by=self.user))
+        yield from self._decisions(self.clusters().filter(reason=Reason.REQUESTED))
         plan = ReviewPlan.of(self.item)
         if random_draw("audit", self.item.pk, self.user.pk, self.tasks.count()) < plan.audit_share:
-            yield from self._audits(plan)
+            yield from self._audits(plan, _NEXT_IN_SAMPLE)
         ranked = self.item.clusters.filter(self.membership.in_languages("language"), rank__isnull=False, unrated__gt=0)
-        for ordered in (ranked.order_by("rank"), self.clusters().order_by("-unrated")):
-            for cluster in ordered.filter(self._is_free("representative"))[:1]:
-                yield NextTask(Task.Kind.CLUSTER, cluster.representative_id, cluster)
-        if plan.audit_share and current_sample_checks(self.item, plan).count() < LEAST_SAMPLE_CHECKS:
-            yield from self._audits(plan)
+        yield from self._decisions(ranked.order_by("rank"))
+        yield from self._decisions(self.clusters().order_by("-unrated"))
+        if plan.audit_share:
+            yield from self._audits(plan, RandomSample.of(self.item, plan).lacking)
 
-    def _audits(self, plan: ReviewPlan) -> Iterator[NextTask]:
-        audited = current_sample_checks(self.item, plan).values("response")
-        drawn = unread_and_settled(self.item).filter(self.membership.in_languages("language"), self._is_free("pk"))
-        still = set(drawn.filter(pk__in=plan.sample).exclude(pk__in=audited).values_list("pk", flat=True))
-        return (NextTask(Task.Kind.AUDIT, pk) for pk in plan.sample if pk in still)
+    def _decisions(self, clusters: QuerySet[Cluster]) -> Iterator[NextTask]:
+        free = clusters.filter(self._is_free("representative"))
+        while cluster := next(iter(free[:1]), None):
+            if not self.team.refusal(self.user, Check.objects.about(cluster)):
+                yield NextTask(Task.Kind.CLUSTER, cluster.representative_id, cluster)
+            free = free.exclude(pk=cluster.pk)
+
+    def _seconds(self, waiting: QuerySet[Check]) -> Iterator[NextTask]:
+        responses = Response.objects.filter(pk__in=waiting.values("response"))
+        if allowed := self.team.may_check(self.user, Check.Kind.SECOND, responses):
+            for check in waiting.filter(response__in=allowed).order_by("pk")[:1]:
+                yield NextTask(Task.Kind.SECOND, check.response_id, subject=check)
+
+    def _audits(self, plan: ReviewPlan, count: int) -> Iterator[NextTask]:
+        """Among the next `count` that are drawn in the rater's languages."""
+        drawn = unread_and_settled(self.item).filter(self.membership.in_languages("language"), pk__in=plan.sample)
+        skipped = self.tasks.filter(outcome=Task.Outcome.SKIPPED).values("response")
+        unread = set(drawn.exclude(pk__in=skipped).values_list("pk", flat=True))
+        upcoming = [pk for pk in plan.sample if pk in unread][:count]
+        free = Response.objects.filter(self._is_free("pk"), pk__in=upcoming)
+        allowed = self.team.may_check(self.user, Check.Kind.AUDIT, free)
+        return (NextTask(Task.Kind.AUDIT, pk) for pk in upcoming if pk in allowed)
+
+    def _is_hidden(self, response_id: int) -> bool:
+        hidden = hidden_scores_for(self.item, self.user, self.membership.role)
+        return Response.objects.filter(hidden.responses, pk=response_id).exists()
 
     def _is_free(self, field: str) -> Q:
-        """Neither leased to anyone nor skipped by this rater."""
-        leased = Task.objects.leased().filter(item=self.item).values("response")
+        """Neither leased to someone else nor skipped by this rater."""
+        leased = Task.objects.leased().filter(item=self.item).exclude(rater=self.user).values("response")
         skipped = self.tasks.filter(outcome=Task.Outcome.SKIPPED).values("response")
         return ~Q(**{f"{field}__in": leased}) & ~Q(**{f"{field}__in": skipped})
 
@@ -121,14 +142,13 @@ def is_still_needed(task: Task) -> bool:
         return Cluster.objects.filter(pk=task.cluster_id or 0, revision=task.revision).exists()
     if task.kind == Task.Kind.REFERRAL:
         return Referral.objects.waiting().filter(response=task.response_id).exists()
-    if task.kind == Task.Kind.AUDIT:
-        return (
-            Response.objects.filter(pk=task.response_id, is_current=True)
-            .exclude(final__source=FinalScore.Source.NONE)
-            .exists()
-        )
     checks = Check.objects.filter(pk=task.subject_id or 0)
-    return (checks.waiting() if task.kind == Task.Kind.SECOND else checks.open()).exists()
+    if task.kind == Task.Kind.ADJUDICATION:
+        return checks.open().exists()
+    if task.kind == Task.Kind.SECOND and not checks.waiting().exists():
+        return False
+    scored = Response.objects.filter(pk=task.response_id, is_current=True).exclude(final__source=FinalScore.Source.NONE)
+    return bool(Team(task.item).may_check(task.rater, task.kind, scored))
 
 
 def renew_lease(task: Task) -> None:

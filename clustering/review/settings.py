@@ -56,4 +56,3 @@ def change_plan(
     plan.error_level, plan.tolerance, plan.guidance = error_level, tolerance, guidance
     plan.second_share, plan.audit_share = second_share, audit_share
     plan.save()
-    plan.take_numbers(0)  # Notes the highest number, before re-clustering can delete its cluster.

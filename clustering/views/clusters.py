@@ -13,16 +13,19 @@ from django.views.decorators.http import require_POST
 from clustering.clusters import display
 from clustering.clusters.decisions import decide_cluster, holder_of, next_to_rate, undo_decision
 from clustering.clusters.split_merge import merge_clusters, split_cluster
+from clustering.engine.colours import Colour
 from clustering.forms import ClusterFilter, RearrangeForm
 from clustering.models import Check, Cluster, Move, ReviewPlan
 from clustering.review.progress import map_tiles, progress_by_language
 from clustering.review.quality import seconds_a_task
+from clustering.review.questions import questions_for
 from scoring.db.cache import cached_count, page_of
 from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_name
 from scoring.models import Code, FinalScore
 from scoring.projects.access import Ability, item_access
+from scoring.scores.hidden import hidden_scores
 from scoring.scores.human import INDEPENDENT
 from scoring.scores.ratings import HumanScore, parse_human_score
 
@@ -31,22 +34,30 @@ PAGE_SIZE = 50
 
 def overview(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.REVIEW)
-    clusters = item.clusters.filter(size__gt=0)
+    hidden = hidden_scores(item, access)
+    clusters = item.clusters.filter(size__gt=0).exclude(pk__in=hidden.cluster_ids)
     form = ClusterFilter(request, clusters)
     chosen = form.narrow(clusters)
+    if hidden.has_guesses and form.cleaned_data.get("score") is not None:
+        chosen = chosen.exclude(colour=Colour.YELLOW)
     page = page_of(request, item, chosen.select_related("representative"), PAGE_SIZE)
-    by_language = cached_count(item, "progress", lambda: progress_by_language(clusters))
+    by_language = cached_count(item, ("progress", *hidden.cluster_ids), lambda: progress_by_language(clusters))
     overall = by_language.get(form.cleaned_data.get("language", ""))
     known = overall if set(form.changed_data) <= {"language", "order"} else None
     context = access.context(
         item=item,
         form=form,
+        hidden=hidden,
         page=page,
         rows=[(cluster, display.drawn(item, cluster.representative)) for cluster in page],
         overall=overall,
         totals=list(overall.values()) if overall else [],
         languages=[(tag, by_language[tag]) for tag in sorted(by_language, key=language_name) if tag],
-        map=cached_count(item, ("map", chosen.query.sql_with_params()), lambda: map_tiles(item, chosen, known)),
+        map=cached_count(
+            item,
+            ("map", chosen.query.sql_with_params(), hidden.has_guesses),
+            lambda: map_tiles(item, chosen, known, with_guesses=not hidden.has_guesses),
+        ),
         plan=ReviewPlan.of(item),
         seconds=seconds_a_task(item),
         questions=Check.objects.filter(item=item).open().count(),
@@ -63,22 +74,32 @@ def cluster_page(request: HttpRequest, item_id: int, number: int) -> HttpRespons
         return redirect(cluster.merged_into)
     members = cluster.members.select_related("response__final__machine", "response__estimate", "response__opinion")
     page = Paginator(members.order_by("-distance", "variant", "pk"), PAGE_SIZE).get_page(request.GET.get("page"))
-    witness = item.clusters.filter(number=cluster.witness or 0).first()
+    rows = [(member, display.compared(item, member.response, cluster.representative)) for member in page]
+    prompts = show_prompts(item, first=cluster.language)[:1]
+    hidden = hidden_scores(item, access)
+    if cluster.pk in hidden.cluster_ids:
+        shown = display.drawn(item, cluster.representative)
+        context = access.context(item=item, number=number, prompts=prompts, shown=shown, page=page, rows=rows)
+        return render(request, "clustering/hidden_cluster.html", context)
+    witness = item.clusters.filter(number=cluster.witness or 0).exclude(pk__in=hidden.cluster_ids).first()
+    questions = questions_for(access, item, Check.objects.about(cluster))
     moves = Move.objects.filter(source=cluster) | Move.objects.filter(target=cluster)
     context = access.context(
         item=item,
         cluster=cluster,
-        prompts=show_prompts(item, first=cluster.language)[:1],
+        hidden=hidden,
+        prompts=prompts,
         shown=show_responses(item, [cluster.representative])[0],
         page=page,
-        rows=[(member, display.compared(item, member.response, cluster.representative)) for member in page],
+        rows=rows,
         own_variant=members.filter(pk=cluster.representative_id).values_list("variant", flat=True).first(),
         decision=cluster.decision(),
         decisions=cluster.decisions.select_related("created_by", "superseded_by__created_by").order_by("-pk"),
         moves=moves.values("source__number", "target__number", "created_by__username", at=TruncMinute("created_at"))
         .annotate(count=Count("pk"))
         .order_by("-at"),
-        questions=Check.objects.about(cluster).open().select_related("created_by", "answer__created_by", "first"),
+        questions=questions,
+        may_change=access.can(Ability.RATE) and not questions.refusal,
         witness=witness and (witness, display.drawn(item, witness.representative)),
         holder=holder_of(cluster, besides=access.user),
         plan=ReviewPlan.of(item),
@@ -128,7 +149,8 @@ def decide(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
                 request,
                 f"{cluster} is decided: {rating}. That is now final for {taken} response{pluralize(taken)}.{kept}",
             )
-            _warn_if_overruling(request, cluster, human_score)
+            if cluster.pk not in hidden_scores(item, access).cluster_ids:
+                _warn_if_overruling(request, cluster, human_score)
     except (InputError, forms.ValidationError) as error:
         messages.error(
             request, str(error) if isinstance(error, InputError) else "Open the cluster again, and then decide."

@@ -14,6 +14,7 @@ from clustering.forms import TaskForm
 from clustering.models import Check, Cluster, ReviewPlan, Task
 from clustering.review import actions
 from clustering.review.queue import RaterQueue, next_task, release_tasks, renew_lease
+from clustering.review.undo import undo_task, undoable_tasks
 from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
 from scoring.models import Code, ErrorKind, Item, Job, Referral
@@ -63,8 +64,8 @@ def act_on_task(request: HttpRequest, item_id: int) -> HttpResponse:
                 access.context(item=item, adjudicating=posted["adjudicating"], **context),
             ),
             "task": task.pk if task else None,
-            "undoable": actions.undoable_tasks(item, access.user).values_list("pk", flat=True).first(),
-            "left": (rater_queue.questions(own_too=True) if posted["adjudicating"] else rater_queue.clusters()).count(),
+            "undoable": undoable_tasks(item, access.user).values_list("pk", flat=True).first(),
+            "left": len(list(rater_queue.questions())) if posted["adjudicating"] else rater_queue.clusters().count(),
             "said": said,
             "warning": warning,
         }
@@ -105,7 +106,7 @@ def _act(item: Item, access: Access, posted: dict[str, Any]) -> str:
         actions.skip_task(task=task)
         return "Skipped."
     if action == "undo":
-        actions.undo_task(task=task)
+        undo_task(task=task)
         return "Undone."
     renew_lease(task)
     return ""

@@ -1,5 +1,6 @@
 """Scoring the held-out responses blind and in a random order, to give a report the ratings that it lacks."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -29,7 +30,7 @@ def next_to_score(item: Item, user: User, ratings: FairSample, *, is_second: boo
 
 
 def begin_turn(response: Response, rater: User) -> None:
-    """Until they score it, the API tells them nothing that would give its score away."""
+    """Until they score it, no page or route tells them anything that would give its score away."""
     if not open_turns(response.item, rater).filter(response=response).exists():
         with transaction.atomic():
             BlindTurn.objects.filter(response__item=response.item_id, rater=rater).delete()
@@ -42,15 +43,16 @@ def open_turns(item: Item, rater: User) -> QuerySet[BlindTurn]:
 
 @transaction.atomic
 def score_blind(*, response: Response, user: User, human_score: HumanScore) -> Rating:
-    """It is a second rating if the response has a first, as when two raters were shown it at once."""
+    """It is a second rating if the response has a first, as when two raters were shown it at once, or a ruling."""
     response.item.lock()
     BlindTurn.objects.filter(response=response, rater=user).delete()
     earlier = response.ratings.active().exclude(source=Rating.Source.CLUSTER)
     if earlier.filter(created_by=user).exclude(source=Rating.Source.IMPORTED).exists():
         raise InputError("You have scored that response already, so nothing was changed.")
-    if earlier.exists():
-        return record_rating(response, Rating.Source.DIRECT, user, human_score, is_second=True)
-    return rate_response(response=response, user=user, human_score=human_score)
+    if not earlier.exists():
+        with suppress(InputError):  # The user may not change a score that is in question or has been ruled on.
+            return rate_response(response=response, user=user, human_score=human_score)
+    return record_rating(response, Rating.Source.DIRECT, user, human_score, is_second=True)
 
 
 def undo_blind(*, item: Item, user: User, rating_id: int) -> None:

@@ -9,6 +9,7 @@ from scoring.engine.evaluation.checks import Profile
 from scoring.engine.evaluation.subgroups import MOST_GROUPS
 from scoring.models import Item, Project, ReportDefaults
 from scoring.reports.cache import cached, responses_stamp
+from scoring.scores.attributes import answer_columns
 
 _LONGEST_GROUP_NAME = 60
 _MACHINE_COLUMNS = ("machine_score", "trait:")
@@ -50,7 +51,9 @@ def adopt_options(*, item: Item, options: Options) -> None:
 
 def subgroup_columns(item: Item) -> list[str]:
     """Those with a few short values. Any other is an id or free text, and would give held-out responses away."""
-    return cached(("subgroups", responses_stamp(item)), lambda: _subgroup_columns(item))
+    columns = cached(("subgroups", responses_stamp(item)), lambda: _subgroup_columns(item))
+    answers = answer_columns(item) if columns else set()
+    return [name for name in columns if name not in answers]
 
 
 def _subgroup_columns(item: Item) -> list[str]:

@@ -16,6 +16,7 @@ from scoring.engine.spans import Span, written_spans
 from scoring.engine.tables.cells import cell_in
 from scoring.engine.text import shortened
 from scoring.models import Item, Response
+from scoring.scores.attributes import answer_columns, without
 from scoring.scores.human import with_development_scores
 
 
@@ -25,21 +26,24 @@ def answer_of(response: Response, rubric: AnyRubric) -> Answer:
 
 
 def _with_earlier(answer: Answer, attributes: Mapping[str, str], rubric: AnyRubric, scale: range) -> Answer:
-    cell = cell_in(attributes, rubric.earlier_column)
+    """A bad cell is not quoted. An author may name any column, and one may hold held-out answers to another item."""
+    refused = answer._replace(bad_earlier=f"see the column “{shortened(rubric.earlier_column)}”")
     try:
-        earlier = parse_earlier(cell, rubric)
+        earlier = parse_earlier(cell_in(attributes, rubric.earlier_column), rubric)
     except ValueError:
-        return answer._replace(bad_earlier=shortened(cell))
-    is_fit = earlier is None or earlier in scale
-    return answer._replace(earlier=earlier) if is_fit else answer._replace(bad_earlier=cell)
+        return refused
+    return answer._replace(earlier=earlier) if earlier is None or earlier in scale else refused
 
 
 def observed_in(responses: QuerySet[Response]) -> list[Observed]:
-    """In the order of import, without earlier scores, which depend on the rubric."""
+    """Of one item, in the order of import, as an author may see them. Earlier scores depend on the rubric."""
+    first = responses.select_related("item").first()
+    hidden = answer_columns(first.item) if first else set()
     fields = ("text", "language", "spans", "human", "student_id", "attributes", "key", "pk")
+    rows = with_development_scores(responses).order_by("pk").values_list(*fields)
     return [
-        Observed(Answer(text, language, tuple((start, end) for start, end in spans)), *rest)
-        for text, language, spans, *rest in with_development_scores(responses).order_by("pk").values_list(*fields)
+        Observed(Answer(text, language, tuple(map(tuple, spans))), human, student, without(cells, hidden), key, pk)
+        for text, language, spans, human, student, cells, key, pk in rows
     ]
 
 

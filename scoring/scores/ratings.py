@@ -12,6 +12,7 @@ from scoring.engine.errors import InputError
 from scoring.jobs.queue import start_job
 from scoring.models import Code, Coverage, Item, Job, Rating, Referral, Response, User
 from scoring.scores.final import refresh_finals, spread_decision
+from scoring.signals import rating_response, undoing_rating
 
 
 class HumanScore(NamedTuple):
@@ -35,8 +36,14 @@ def parse_human_score(text: str, item: Item) -> HumanScore:
 
 @transaction.atomic
 def rate_response(*, response: Response, user: User, human_score: HumanScore, error_kind: str = "") -> Rating:
+    """Scores one response. Where that is in question, the score is a ruling, or is refused if the user may not rule."""
     item = response.item
     item.lock()
+    [(_, ruling)] = rating_response.send(
+        Response, response=response, user=user, human_score=human_score, error_kind=error_kind
+    )
+    if isinstance(ruling, Rating):
+        return ruling
     latest = response.ratings.active().filter(source=Rating.Source.DIRECT, is_second=False).order_by("pk").last()
     if latest and (latest.created_by, latest.score, latest.code, latest.error_kind) == (user, *human_score, error_kind):
         rating = latest  # A double click, or a rater who stands by their score.
@@ -107,8 +114,23 @@ def cover(rating: Rating, response_ids: Iterable[int]) -> None:
 @transaction.atomic
 def undo_rating(*, rating: Rating, user: User) -> None:
     """The rating stays in the history, and whatever it had overruled counts again."""
+    rating.response.item.lock()
+    if not Rating.objects.active().filter(pk=rating.pk).exists():
+        return
+    undoing_rating.send(Rating, rating=rating, user=user)
+    if rating.source == Rating.Source.DIRECT and _is_in_a_blind_pair(rating):
+        raise InputError("This is one of two scores that measure how well raters agree, so it stays.")
+    supersede(rating, user)
+
+
+def _is_in_a_blind_pair(rating: Rating) -> bool:
+    blind = rating.response.ratings.active().filter(source=Rating.Source.DIRECT, is_second=True)
+    return blind.filter(pk__gte=rating.pk).exists()
+
+
+def supersede(rating: Rating, user: User) -> None:
+    """Records an undo, unless there is one. The caller holds the item's lock, and knows that the user may."""
     item = rating.response.item
-    item.lock()
     if Rating.objects.active().filter(pk=rating.pk).exists():
         Rating.objects.create(response=rating.response, source=rating.source, supersedes=rating, created_by=user)
         refresh_finals(item, {rating.response_id, *rating.coverage.values_list("response", flat=True)})

@@ -38,7 +38,7 @@ def sample_page(request: HttpRequest, item_id: int) -> HttpResponse:
         done=ratings.scored_twice if is_second else len(ratings.individual_scores) - ratings.from_review,
         wanted=FEWEST,
         response=response,
-        may_undo=_last_key(item) in request.session,
+        may_undo=bool(request.session.get(_last_key(item))),
     )
     if response and not (is_author and not_yet_opened([response.pk], access.user)):
         begin_turn(response, access.user)
@@ -48,16 +48,17 @@ def sample_page(request: HttpRequest, item_id: int) -> HttpResponse:
 
 
 def _last_key(item: Item) -> str:
-    """Only a score that was given on this page can be undone on it: the queue's have checks that hang on them."""
+    """Only a first score that was given on this page can be undone on it. A second can be compared at once."""
     return f"last-blind-rating-{item.pk}"
 
 
 def _act(request: HttpRequest, item: Item, access: Access) -> None:
     if "undo" in request.POST:
-        undo_blind(item=item, user=access.user, rating_id=request.session.pop(_last_key(item), 0))
+        undo_blind(item=item, user=access.user, rating_id=request.session.pop(_last_key(item), None) or 0)
     elif "judgement" in request.POST:
         human_score, pk = parse_human_score(request.POST["judgement"], item), request.POST.get("response", "")
         held_out = item.current_responses().filter(partition=HELD_OUT)
         if not (response := held_out.filter(pk=pk).first() if pk.isdecimal() else None):
             raise InputError("That response is no longer in the sample, so nothing was recorded.")
-        request.session[_last_key(item)] = score_blind(response=response, user=access.user, human_score=human_score).pk
+        rating = score_blind(response=response, user=access.user, human_score=human_score)
+        request.session[_last_key(item)] = None if rating.is_second else rating.pk

@@ -5,6 +5,7 @@ from django.shortcuts import render
 from scoring.display.responses import show_responses
 from scoring.projects.access import Ability, item_access
 from scoring.reports.dashboard import batches_of
+from scoring.scores.hidden import hidden_scores
 
 PAGE_SIZE = 50
 
@@ -22,6 +23,7 @@ def drift_page(request: HttpRequest, item_id: int) -> HttpResponse:
     if chosen := shares.get((request.GET.get("batch", ""), request.GET.get("share", ""))):
         later, share = chosen
         visible = access.responses(item).filter(batch=later.batch)
+        hidden_scores(item, access).require_none_checked(visible)
         ids = sorted(set(visible.values_list("pk", flat=True)).intersection(share.ids))
         page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
         responses = list(visible.filter(pk__in=list(page)).select_related("final__machine", "estimate").order_by("pk"))

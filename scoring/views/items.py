@@ -15,6 +15,7 @@ from scoring.reports.dashboard import batches_of
 from scoring.reports.options import default_options
 from scoring.reports.report import summary_of
 from scoring.scores.final import summarise_finals
+from scoring.scores.hidden import hidden_scores
 from scoring.scores.human import INDEPENDENT
 
 
@@ -23,6 +24,9 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
     summary = Summary(request)
     figures = summary.counted(item, ("overview", default_options(access.project)), lambda: _figures(item)) or {}
     context = access.context(item=item, prompts=show_prompts(item), summary=summary, **figures)
+    if figures and access.can(Ability.REVIEW):
+        context["hidden"] = hidden_scores(item, access)
+        context["finals"] = context["hidden"].left_out_of(context["finals"], item)
     return render(request, "scoring/item.html", context)
 
 

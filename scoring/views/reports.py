@@ -16,7 +16,7 @@ from scoring.display.responses import show_responses
 from scoring.engine.evaluation.cases import LANGUAGE
 from scoring.engine.evaluation.checks import judge_group
 from scoring.engine.evaluation.subgroups import EXPLAINED_LABELS
-from scoring.models import Event, Item, RubricVersion
+from scoring.models import Event, Item, Response, RubricVersion
 from scoring.projects.access import Ability, Access, item_access
 from scoring.projects.audit_log import record
 from scoring.reports import charts
@@ -26,6 +26,7 @@ from scoring.reports.forms import OptionsForm, SelectionForm
 from scoring.reports.options import adopt_options
 from scoring.reports.report import Report, agreement_rows, build_report, export_for_rsmtool, true_score_rows
 from scoring.reports.sample import held_out_sample, with_doubts
+from scoring.scores.hidden import hidden_scores
 from scoring.views.exports import attachment
 
 PAGE_SIZE = 20
@@ -128,6 +129,8 @@ def save_defaults(request: HttpRequest, item_id: int) -> HttpResponse:
 def report_responses(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
     """A page of them is shown only once this user has asked, with a POST, to open it."""
     item, version, access = _version_access(request, item_id, number, Ability.VIEW)
+    held_out = item.current_responses().filter(partition=Response.Partition.HELD_OUT)
+    hidden_scores(item, access).require_none_checked(held_out)
     form = SelectionForm(request.GET, item)
     context = access.context(
         item=item, version=version, form=form, query=OptionsForm(request.GET, item).options().query

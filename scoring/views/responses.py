@@ -8,7 +8,8 @@ from django.views.decorators.http import require_POST
 
 from scoring.db.cache import cached_count, early_page_of, last_cached_count
 from scoring.db.queries import containing
-from scoring.display.responses import show_responses
+from scoring.display.responses import Shown, show_responses
+from scoring.display.sequences import ShownSequence
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_name
 from scoring.engine.text import unicode_forms
@@ -17,6 +18,8 @@ from scoring.models import Code, FinalScore, Item, Rating, Referral, Response
 from scoring.models.items import FLAGGED
 from scoring.projects.access import Ability, Access, item_access
 from scoring.scores.answers import marking_words
+from scoring.scores.attributes import shown_attributes
+from scoring.scores.hidden import HiddenScores, hidden_scores
 from scoring.scores.history import history_of
 from scoring.scores.human import INDEPENDENT
 from scoring.scores.ratings import parse_human_score, rate_response, undo_rating
@@ -57,13 +60,15 @@ class ResponseFilter(forms.Form):
         self._item = item
         self.fields["score"].choices = [("", "Any"), *((score, score) for score in item.scale)]  # type: ignore[attr-defined]
 
-    def narrow(self, responses: QuerySet[Response]) -> QuerySet[Response]:
+    def narrow(self, responses: QuerySet[Response], hidden: HiddenScores) -> QuerySet[Response]:
         self.full_clean()
         chosen = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         if text := chosen.get("search"):
             marking = marking_words(self._item, text)
             ids = unicode_forms(text)
             responses = responses.filter(containing(text) | Q(key__in=ids) | Q(student_id__in=ids) | marking)
+        if chosen.keys() & {"score", "source"} or chosen.get("state") in ("provisional", "settled"):
+            responses = responses.exclude(hidden.responses)  # Or the filter would tell what the row hides.
         lookups = {"score": "final__score", "source": "final__source", "partition": "partition", "language": "language"}
         exact = {lookup: chosen[name] for name, lookup in lookups.items() if name in chosen}
         return responses.filter(_STATES.get(chosen.get("state", ""), Q()), **exact)
@@ -84,13 +89,19 @@ class ResponseFilter(forms.Form):
 def response_list(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.VIEW)
     form = ResponseFilter(request, item)
-    responses = form.narrow(access.responses(item).filter(is_current=True)).select_related("final__machine", "estimate")
+    hidden = hidden_scores(item, access)
+    responses = form.narrow(access.responses(item).filter(is_current=True), hidden)
+    responses = hidden.mark(responses).select_related("final__machine", "estimate")
     page, is_counted = early_page_of(request, item, responses.order_by("pk"), PAGE_SIZE)
     form.offer_languages(may_count=is_counted)
-    rows = list(zip(page, show_responses(item, page), strict=True))
-    context = access.context(item=item, form=form, page=page, rows=rows, is_counting=not is_counted)
+    rows = [(response, _shown(item, response)) for response in page]
+    context = access.context(item=item, form=form, page=page, rows=rows, hidden=hidden, is_counting=not is_counted)
     context["is_searching"] = not is_counted and not page.has_next()
     return render(request, "scoring/responses.html", context)
+
+
+def _shown(item: Item, response: Response) -> Shown | ShownSequence:
+    return show_responses(item, [response], scored=not vars(response)["is_hidden"])[0]
 
 
 def _response_access(request: HttpRequest, response_id: int, ability: Ability) -> tuple[Response, Item, Access]:
@@ -100,13 +111,18 @@ def _response_access(request: HttpRequest, response_id: int, ability: Ability) -
 
 def response_page(request: HttpRequest, response_id: int) -> HttpResponse:
     response, item, access = _response_access(request, response_id, Ability.VIEW)
+    hidden = hidden_scores(item, access)
+    response = hidden.mark(item.responses.all()).get(pk=response.pk)
+    is_hidden = vars(response)["is_hidden"]
     context = access.context(
         item=item,
         response=response,
-        shown=show_responses(item, [response])[0],
-        history=history_of(response),
+        access=access,
+        hidden=hidden,
+        shown=_shown(item, response),
+        history=[] if is_hidden else history_of(response),
         revisions=item.responses.filter(key=response.key).exclude(pk=response.pk).order_by("-revision"),
-        attributes=list(response.attributes.items()),
+        attributes=list(shown_attributes(item, access, [response])[response.pk].items()),
         codes=Code.choices,
         referral=Referral.objects.waiting().filter(response=response).first(),
     )
@@ -119,9 +135,10 @@ def rate(request: HttpRequest, response_id: int) -> HttpResponse:
     try:
         human_score = parse_human_score(request.POST.get("judgement", ""), item)
         rating = rate_response(response=response, user=access.user, human_score=human_score)
-        messages.success(request, f"Response {response} is rated: {rating}.")
-        if FinalScore.objects.filter(pk=response.pk, source=FinalScore.Source.ADJUDICATION).exists():
-            messages.warning(request, "It has been adjudicated, and that score stays final until it is undone.")
+        if rating.source == Rating.Source.ADJUDICATION:
+            messages.success(request, f"Your ruling is final for response {response} and its exact copies: {rating}.")
+        else:
+            messages.success(request, f"Response {response} is rated: {rating}.")
     except InputError as error:
         messages.error(request, str(error))
     return redirect(response)
@@ -134,6 +151,9 @@ def undo(request: HttpRequest, response_id: int, rating_id: int) -> HttpResponse
     rating = get_object_or_404(response.ratings, pk=rating_id, source__in=undoable, is_second=False)
     if rating.created_by != access.user and not access.can(Ability.MANAGE):
         raise PermissionDenied("Only the rater, or an owner, can undo a rating.")
-    undo_rating(rating=rating, user=access.user)
-    messages.success(request, "The rating is undone.")
+    try:
+        undo_rating(rating=rating, user=access.user)
+        messages.success(request, "The rating is undone.")
+    except InputError as error:
+        messages.error(request, str(error))
     return redirect(response)

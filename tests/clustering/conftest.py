@@ -1,6 +1,7 @@
 import pytest
 
 from clustering.models import ReviewPlan
+from tests.clustering.steps import rate
 from tests.support import import_csv, run_jobs
 
 ANSWERS = {
@@ -31,3 +32,12 @@ def ann(member):
 @pytest.fixture
 def bob(member):
     return member("rater", "bob")
+
+
+@pytest.fixture
+def doubled(unrated, ann):
+    """Ann has given the largest cluster 2, and it waits for a second rater."""
+    ReviewPlan.objects.update(second_share=1)
+    task = rate(unrated, ann, 2)
+    ReviewPlan.objects.update(second_share=0)
+    return task

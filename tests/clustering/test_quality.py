@@ -1,24 +1,11 @@
-import pytest
-
-from clustering.clusters.decisions import decide_cluster
 from clustering.models import Check, ReviewPlan
-from clustering.review.actions import undo_task
-from clustering.review.quality import double_scoring, rater_records, remaining_error
+from clustering.review.error_level import RandomSample
+from clustering.review.quality import double_scoring, rater_records
 from clustering.review.queue import next_task, release_tasks
-from scoring.engine.errors import InputError
-from scoring.scores.ratings import HumanScore
+from clustering.review.undo import undo_task
 from tests.clustering.steps import member_of, rate
 from tests.pages import unwrapped
 from tests.support import final, run_jobs
-
-
-@pytest.fixture
-def doubled(unrated, ann):
-    """Ann has given the largest cluster 2, and it waits for a second rater."""
-    ReviewPlan.objects.update(second_share=1)
-    task = rate(unrated, ann, 2)
-    ReviewPlan.objects.update(second_share=0)
-    return task
 
 
 def test_a_second_rater_who_agrees_changes_nothing(unrated, doubled, ann, bob):
@@ -30,7 +17,7 @@ def test_a_second_rater_who_agrees_changes_nothing(unrated, doubled, ann, bob):
 
 
 def test_a_disagreement_is_yellow_until_a_third_rater_rules(unrated, doubled, ann, bob, member):
-    second = rate(unrated, bob, 0)
+    rate(unrated, bob, 0)
     run_jobs()
     assert final(unrated, "typo0") == (2, "cluster", True)
     assert member_of(unrated, "typo0").cluster.colour == "yellow"
@@ -40,21 +27,8 @@ def test_a_disagreement_is_yellow_until_a_third_rater_rules(unrated, doubled, an
     assert final(unrated, "typo0") == (0, "cluster", False)
     records = [(each.rater.username, each.covered, each.with_raters, each.upheld) for each in rater_records(unrated)]
     assert records == [("ann", 0, (0, 1), (0, 1)), ("bob", 0, (0, 1), (1, 1)), ("cy", 9, (0, 0), (0, 0))]
-    with pytest.raises(InputError, match="has ruled"):
-        undo_task(task=second)
     undo_task(task=ruling)
     assert final(unrated, doubled.response.key) == (2, "cluster", True)
-    undo_task(task=second)
-    assert final(unrated, "typo0") == (2, "cluster", False)
-    assert next_task(item=unrated, user=bob).kind == "second"
-
-
-def test_a_rater_cannot_end_a_dispute_by_repeating_their_score(unrated, doubled, ann, bob):
-    rate(unrated, bob, 0)
-    for score, is_provisional in ((2, True), (0, False)):
-        cluster = member_of(unrated, "typo0").cluster
-        decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, human_score=HumanScore(score))
-        assert final(unrated, "typo0") == (score, "cluster", is_provisional)
 
 
 def test_an_undone_decision_needs_no_second_rater(unrated, doubled, ann, bob):
@@ -81,11 +55,11 @@ def test_the_random_sample_estimates_the_error_that_remains(client, unrated, ann
         rate(unrated, bob, 2 if len(sampled) < 14 else 0)
     # Every response but the four that Ann read, each once.
     assert len(sampled) == len(set(sampled)) == 14
-    assert remaining_error(unrated)[:2] == ((1, 14), 1)
+    assert RandomSample.of(unrated, ReviewPlan.of(unrated)).wrong == (1, 14)
     client.force_login(owner)
     assert "7.1%</span> and probably between 0.2% and 33.9%" in client.get(f"/items/{unrated.pk}/quality/").text
     rate(unrated, owner, 2)
-    assert remaining_error(unrated)[:2] == ((0, 14), 0)
+    assert RandomSample.of(unrated, ReviewPlan.of(unrated)).wrong == (0, 14)
 
 
 def test_the_sample_is_mixed_in_while_clusters_are_yellow(unrated, ann):

@@ -6,17 +6,10 @@ from django.utils import timezone
 from clustering.clusters.decisions import decide_cluster
 from clustering.clusters.split_merge import merge_clusters, split_cluster
 from clustering.models import Task
-from clustering.review.actions import (
-    StaleError,
-    flag_task,
-    rearrange_task,
-    score_alone,
-    score_task,
-    skip_task,
-    undo_task,
-)
+from clustering.review.actions import StaleError, flag_task, rearrange_task, score_alone, score_task, skip_task
 from clustering.review.queue import next_task, release_tasks
 from clustering.review.settings import change_plan, workloads
+from clustering.review.undo import undo_task
 from scoring.engine.errors import InputError
 from scoring.models import Rating
 from scoring.projects.members import choose_languages
@@ -74,7 +67,7 @@ def test_a_repeated_submission_changes_nothing(client, unrated, ann, bob):
     assert first["said"] == "Scored 9 responses: 2."
     assert first["task"] == again["task"]
     assert Rating.objects.count() == 1
-    assert "already" in again["warning"]
+    assert "your score of 2 is saved" in again["warning"]
     assert [bool(turn("undo", task=task)["warning"]) for _ in range(2)] == [False, True]
     theirs = next_task(item=unrated, user=bob)
     assert "not yours" in turn("score", task=theirs.pk, judgement=1)["warning"]
@@ -123,7 +116,7 @@ def test_reclustering_keeps_decisions_and_exclusions(project, unrated, ann, owne
     assert final(unrated, "lights0")[1:] == ("inferred", True)
     assert {final(unrated, key) for key in ("rights0", "typo1", "later", "longer0")} == {(2, "cluster", False)}
     assert member_of(unrated, "longer0").cluster == decided
-    assert member_of(unrated, "gold0").cluster.number > apart.number > before
+    assert member_of(unrated, "gold0").cluster.number == before
 
 
 def test_undo_takes_back_the_score_the_split_and_the_merge(unrated, ann):

@@ -2,10 +2,11 @@
 
 import pytest
 
-from clustering.clusters.decisions import decide_cluster, rule_on
+from clustering.clusters.decisions import decide_cluster
 from clustering.models import Check
 from clustering.review.blind_checks import answer_check, begin_sample_check
 from clustering.review.progress import progress_by_language
+from clustering.review.rulings import rule_on
 from scoring.engine.evaluation.checks import CheckOutcome
 from scoring.imports.undo import undo_import
 from scoring.models import Opening, Rating

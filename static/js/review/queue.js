@@ -10,6 +10,10 @@ const { url, adjudicating } = byId("queue").dataset;
 let current = { task: null, undoable: null };
 let isBusy = false;
 let isActive = false;
+/** The last act, which gives whether it was done. */
+let lastAct = Promise.resolve(true);
+/** A reply was lost, so the server may be a step ahead of the page. */
+let isBehind = false;
 let askingAgain;
 
 function send(action, fields = {}) {
@@ -55,26 +59,34 @@ function show(reply) {
   const left = adjudicating === undefined ? `yellow cluster${reply.left === 1 ? "" : "s"} left` : "left to adjudicate";
   byId("left").textContent = `${reply.left.toLocaleString("en")} ${left}`;
   for (const id of ["controls", "skip", "flag"]) byId(id).disabled = !reply.task;
-  byId("undo").disabled = !reply.undoable;
   if ("asksAgain" in byId("shown").dataset) askingAgain = setTimeout(() => act("next"), ASK_AGAIN_AFTER);
 }
 
 /** Gives whether it was done. What is pressed during a request is dropped: it was meant for the old task. */
-async function act(action, fields) {
-  if (isBusy) return false;
+function act(action, fields) {
+  if (isBusy) return Promise.resolve(false);
+  lastAct = perform(action, fields);
+  return lastAct;
+}
+
+async function perform(action, fields) {
   clearTimeout(askingAgain);
   byId("task").ariaBusy = isBusy = true;
+  if (action !== "next") byId("undo").disabled = false;
   try {
     const reply = await send(action, fields);
     complain(reply.problem ?? reply.warning);
     if (!reply.problem) show(reply);
+    if (!reply.problem) isBehind = false;
     return !reply.problem;
   } catch (error) {
+    isBehind = true;
     complain(`${error.message} Try again: nothing is ever recorded twice.`);
     if (!current.task && error.mayPass) askingAgain = setTimeout(() => act("next"), ASK_AGAIN_AFTER);
     return false;
   } finally {
     byId("task").ariaBusy = isBusy = false;
+    byId("undo").disabled = !current.undoable && !isBehind;
   }
 }
 
@@ -82,6 +94,15 @@ async function act(action, fields) {
 async function actAndStay(action, fields) {
   const chosen = choices();
   if (await act(action, fields)) restore(chosen);
+}
+
+/** Unlike other keys, it waits for a save: it is meant for that very step. So it is dropped if the save fails. */
+async function undo() {
+  while (isBusy) {
+    if (!(await lastAct) || current.warning) return;
+  }
+  if (isBehind && !(await act("next"))) return;
+  if (current.undoable) await act("undo", { task: current.undoable });
 }
 
 function score(judgement) {
@@ -100,7 +121,7 @@ byId("queue").addEventListener("click", ({ target }) => {
 });
 byId("task").addEventListener("change", showChoices);
 byId("skip").addEventListener("click", () => act("skip"));
-byId("undo").addEventListener("click", () => act("undo", { task: current.undoable }));
+byId("undo").addEventListener("click", undo);
 byId("flag").addEventListener("click", () => isBusy || byId("flag-dialog").showModal());
 byId("flag-cancel").addEventListener("click", () => byId("flag-dialog").close());
 byId("flag-form").addEventListener("submit", async (event) => {

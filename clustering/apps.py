@@ -1,0 +1,12 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class ClusteringConfig(AppConfig):
+    name = "clustering"
+
+    def ready(self) -> None:
+        """Connects the review's answers to the signals that `scoring` sends."""
+        for module in ("hidden_scores", "rulings"):
+            import_module(f"clustering.review.{module}")

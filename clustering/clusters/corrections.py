@@ -1,0 +1,47 @@
+"""The members that the clustering job moves out of clusters that it otherwise leaves alone."""
+
+from django.db.models import Count, F, OuterRef, QuerySet, Subquery
+
+from clustering.clusters.split_merge import move_members, set_apart
+from clustering.models import Check, Cluster, Member, Task
+from scoring.jobs.runner import JobAttempt
+from scoring.models import FinalScore, Item
+
+
+def reunite_copies(run: JobAttempt) -> None:
+    """Exact copies belong in one cluster. They can be apart in an old database, or if a rater split as they arrived."""
+    item = run.job.item
+    members = Member.objects.filter(cluster__item=item).exclude(variant="")
+    texts = members.values_list("cluster__language", "variant").annotate(homes=Count("cluster", distinct=True))
+    for language, variant, _ in list(texts.filter(homes__gt=1)):
+        with run.committing():
+            _reunite(item, members.filter(cluster__language=language, variant=variant), run)
+
+
+def _reunite(item: Item, copies: QuerySet[Member], run: JobAttempt) -> None:
+    """They go where their text is the representative, or else where it has been ruled on, decided or was first."""
+    leading = copies.filter(cluster__representative=F("response"))
+    ruled = copies.filter(response__in=Check.objects.filter(item=item).standing().values("response"))
+    decided = copies.filter(response__final__source=FinalScore.Source.CLUSTER)
+    first = next(filter(None, (group.order_by("pk").first() for group in (leading, ruled, decided, copies))), None)
+    if not first:
+        return
+    strays = copies.exclude(cluster=first.cluster).exclude(pk__in=leading.values("pk"))
+    for source in Cluster.objects.filter(pk__in=strays.values("cluster")):
+        leaving = list(strays.filter(cluster=source).select_related("response"))
+        move_members(leaving, source, first.cluster, run.job.created_by, None)
+
+
+def separate_decided_members(run: JobAttempt) -> None:
+    """Each text that took the decision on another text gets a yellow cluster of its own."""
+    item = run.job.item
+    shown = Member.objects.filter(pk=OuterRef("cluster__representative")).values("variant")
+    covered = Member.objects.filter(cluster__item=item, response__final__source=FinalScore.Source.CLUSTER)
+    unread = covered.exclude(variant=Subquery(shown))
+    for pk in list(unread.values_list("cluster", flat=True).distinct()):
+        run.checkpoint(0.45)
+        with run.committing():
+            if Task.objects.leased().filter(cluster=pk).exists():
+                continue
+            for variant in list(unread.filter(cluster=pk).values_list("variant", flat=True).distinct()):
+                set_apart(Cluster.objects.get(pk=pk), [variant], run.job.created_by, None)

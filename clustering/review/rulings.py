@@ -1,0 +1,57 @@
+"""A ruling on one response. It holds for every exact copy, whichever page or route it is given on."""
+
+from django.db import transaction
+from django.dispatch import receiver
+
+from clustering.clusters.decisions import record_ruling, withdraw_ruling
+from clustering.clusters.split_merge import set_apart
+from clustering.models import Check, Member, Task
+from clustering.review.team import Team
+from scoring.engine.errors import InputError
+from scoring.models import Rating, Response, User
+from scoring.scores.ratings import HumanScore
+from scoring.signals import rating_response, undoing_rating
+
+
+@transaction.atomic
+def rule_on(
+    *, check: Check, user: User, human_score: HumanScore, error_kind: str = "", task: Task | None = None
+) -> list[Rating]:
+    """Gives the ruling, and then the decision that takes it to the response's cluster, if it has one yet.
+
+    A ruling on the representative's text decides the whole cluster. Any other text first gets a cluster of its own.
+    """
+    check.item.lock()
+    team = Team(check.item)
+    if not Check.objects.standing().filter(pk=check.pk).exists():
+        raise InputError("This question has been withdrawn in the meantime, so nothing was done.")
+    team.require_may_change(user, Check.objects.filter(pk=check.pk))
+    member = Member.objects.filter(pk=check.response_id).first()
+    cluster = member.cluster if member else None
+    if member and not member.is_like_representative():
+        [cluster] = set_apart(member.cluster, [member.variant], user, task)
+    # One text has one ruling, so this one also answers, or replaces the rulings on, the other checks that it reaches.
+    reached = Check.objects.on_copies_of(check.response).open()
+    if cluster:
+        reached |= Check.objects.about(cluster).ruled()
+    others = [other for other in reached.exclude(pk=check.pk) if team.is_owner(user) or other.kind != Check.Kind.FLAG]
+    return record_ruling([check, *others], cluster, user, human_score, error_kind)
+
+
+@receiver(rating_response)
+def rule_or_allow(
+    response: Response, user: User, human_score: HumanScore, error_kind: str, **_: object
+) -> Rating | None:
+    """A score for a response that is in question, or has been ruled on, is a ruling."""
+    Team(response.item).require_may_change(user, Check.objects.bearing_on(response))
+    if check := response.checks.standing().first():
+        return rule_on(check=check, user=user, human_score=human_score, error_kind=error_kind)[0]
+    return None
+
+
+@receiver(undoing_rating)
+def allow_undo(rating: Rating, user: User, **_: object) -> None:
+    """A ruling is undone together with its cluster's decision."""
+    Team(rating.response.item).require_may_change(user, Check.objects.bearing_on(rating.response))
+    if check := Check.objects.filter(item=rating.response.item_id, ruling=rating).first():
+        withdraw_ruling(check, user)

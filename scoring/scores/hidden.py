@@ -1,0 +1,50 @@
+"""Which scores someone is not shown, of the responses that they may read."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Case, Q, QuerySet, When
+
+from scoring.models import Item, Response
+from scoring.projects.access import Ability, Access
+from scoring.scores.final import FinalsSummary
+from scoring.signals import hiding_scores
+
+
+class HiddenScores(NamedTuple):
+    """By default, none."""
+
+    responses: Q = Q(pk__in=[])
+    cluster_ids: Sequence[int] = ()
+    is_for_checks: bool = False
+    """Some are hidden because the person has a blind score to give."""
+    has_guesses: bool = False
+    """The best guesses for yellow clusters are hidden too, since they may be inferred from a hidden decision."""
+
+    def mark(self, responses: QuerySet[Response]) -> QuerySet[Response]:
+        """Gives each response `is_hidden`."""
+        return responses.annotate(is_hidden=Case(When(self.responses, then=True), default=False))
+
+    def left_out_of(self, finals: FinalsSummary, item: Item) -> FinalsSummary:
+        """A count at each score would give a checked score away, to anyone who took off those that they can see."""
+        if not self.is_for_checks:
+            return finals
+        hidden = Counter(item.current_responses().filter(self.responses).values_list("final__score", flat=True))
+        return finals._replace(by_score=[(score, max(count - hidden[score], 0)) for score, count in finals.by_score])
+
+    def require_none_checked(self, responses: QuerySet[Response]) -> None:
+        """For a list that picks responses by their scores, where even a gap would tell."""
+        if self.is_for_checks and responses.filter(self.responses).exists():
+            raise PermissionDenied("This list would show a score that you are to give blind. Do your queue first.")
+
+
+def hidden_scores(item: Item, access: Access) -> HiddenScores:
+    """From those who rate, the scores under a blind check. From an author, those given to a held-out response."""
+    if access.can(Ability.RATE):
+        [(_, hidden)] = hiding_scores.send(Item, item=item, user=access.user, role=access.role)
+        return cast("HiddenScores", hidden)
+    if not access.can(Ability.REVIEW):
+        return HiddenScores(Q(final__rating__response__partition=Response.Partition.HELD_OUT))
+    return HiddenScores()
