@@ -18,7 +18,10 @@ class Draft(models.Model):
     content = models.JSONField()
     pinned = models.JSONField(default=list, help_text="Its pins, as data.")
     revision = models.PositiveIntegerField(default=1, help_text="A save must name it, so that a stale one is refused.")
-    learned_by = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="draft")
+    base_version = models.PositiveIntegerField(
+        null=True, help_text="The number of the last version that it takes into account. 0 for none, empty if unknown."
+    )
+    learned_by = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="drafts")
     updated_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     updated_at = models.DateTimeField(auto_now=True)
 
@@ -39,6 +42,11 @@ class Draft(models.Model):
     def any_rubric(self) -> AnyRubric:
         """`rubric` is for math-plus-text items alone."""
         return parse_any_rubric(self.content)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether it is known to have been begun before the item's latest version."""
+        return self.base_version is not None and self.item.versions.filter(number__gt=self.base_version).exists()
 
     @property
     def pins(self) -> list[Pin]:

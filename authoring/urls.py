@@ -1,6 +1,6 @@
 from django.urls import path
 
-from authoring.views import comparisons, editor, learning, rubrics, runs, sequences, versions
+from authoring.views import comparisons, editor, learning, rescoring, rubrics, runs, sequences, versions
 
 urlpatterns = [
     path("items/<int:item_id>/rubrics/", rubrics.rubrics, name="rubrics"),
@@ -11,6 +11,8 @@ urlpatterns = [
     path("items/<int:item_id>/versions/<int:number>/restore/", versions.restore, name="restore"),
     path("items/<int:item_id>/rubrics/compare/", versions.compare, name="compare"),
     path("items/<int:item_id>/rubrics/copy/", versions.copy, name="copy-rubric"),
+    path("items/<int:item_id>/rubrics/score-again/", rescoring.rescoring, name="rescoring"),
+    path("items/<int:item_id>/rubrics/score-again/count/", rescoring.rescoring_count, name="rescoring-count"),
     path("drafts/<int:draft_id>/", editor.editor, name="editor"),
     path("drafts/<int:draft_id>/preview/", editor.preview, name="preview"),
     path("drafts/<int:draft_id>/suggestions/", editor.suggestions, name="suggestions"),

@@ -41,9 +41,17 @@ class NewDraftSerializer(serializers.Serializer[Draft]):
         required=False,
         help_text="Each has a text, a language, the traits that it should earn or miss by name, and its total score.",
     )
+    base_version = serializers.IntegerField(
+        required=False,
+        min_value=0,
+        help_text="The number of the version that it was begun from, or 0 for none. By default, the latest.",
+    )
 
 
 class DraftSerializer(NewDraftSerializer):
+    base_version = serializers.IntegerField(
+        read_only=True, help_text="The number of the last version that it takes into account, or 0 for none."
+    )
     id = serializers.IntegerField(read_only=True)
     url = serializers.CharField(read_only=True, help_text="Of the editor's page.")
     revision = serializers.IntegerField(

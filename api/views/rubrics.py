@@ -16,8 +16,8 @@ from api.views.base import View
 from api.views.delivery import AnswerSerializer, check_batch_size
 from api.views.drafts import RubricField
 from authoring.drafts.drafts import StaleDraftError, draft_access
-from authoring.drafts.publish import FailingPinsError, publish_draft
-from authoring.editor.trial import Trial, try_rubric
+from authoring.drafts.publish import UnconfirmedError, publish_draft
+from authoring.editor.trial import Trial, try_rubric, try_stored
 from scoring.engine.any_rubric import AnyRubric
 from scoring.models import Item, RubricVersion
 from scoring.projects.access import Ability, item_access
@@ -47,6 +47,19 @@ class PublishingSerializer(BaseSerializer):
     note = NameField(max_length=200, allow_blank=True, default="")
     drop_pins = serializers.BooleanField(default=False, help_text="Drop the latest version's pins that it lacks.")
     despite_pins = serializers.BooleanField(default=False, help_text="Publish although pins fail.")
+    take_back = serializers.BooleanField(
+        default=False, help_text="Publish although that takes back changes of versions after the draft's base."
+    )
+    replace_stimulus = serializers.BooleanField(
+        default=False, help_text="Publish although that replaces a stimulus of the item."
+    )
+
+
+class PublishedSerializer(VersionSerializer):
+    warnings = serializers.SerializerMethodField(help_text="Such as of a trait that no rule earns.")
+
+    def get_warnings(self, version: RubricVersion) -> list[str]:
+        return try_stored(version).warnings
 
 
 class PreviewSerializer(BaseSerializer):
@@ -101,7 +114,7 @@ class PublishView(View):
         operation_id="publish_draft",
         summary="Publish a draft as the item's next version",
         request=PublishingSerializer,
-        responses={201: VersionSerializer},
+        responses={201: PublishedSerializer},
     )
     def post(self, request: Request, draft_id: int) -> Response:
         """It starts a scoring job, and is `in_use` when that is done."""
@@ -112,9 +125,9 @@ class PublishView(View):
         except StaleDraftError as error:
             message = f"{draft.updated_by} has changed the draft. It is at {draft.revision}."
             raise Conflict({"revision": message}) from error
-        except FailingPinsError as error:
-            raise refusal("despite_pins", *error.problems) from error
-        return Response(VersionSerializer(version).data, 201)
+        except UnconfirmedError as error:
+            raise refusal(error.confirmation, *error.problems) from error
+        return Response(PublishedSerializer(version).data, 201)
 
 
 def _tried(item: Item, rubric: AnyRubric) -> Trial:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import chain, count
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -21,6 +22,10 @@ from scoring.projects.access import Ability, Access, item_access
 from scoring.scores.publish import check_kind
 from scoring.signals import deleting_responses, rubric_proposed
 
+_LONGEST_NAME = 200
+_LONGEST_STEM = 190
+"""It leaves room for a number."""
+
 
 def draft_access(request: HttpRequest, draft_id: int) -> tuple[Draft, Access]:
     draft = get_object_or_404(Draft, pk=draft_id)
@@ -31,8 +36,11 @@ def draft_access(request: HttpRequest, draft_id: int) -> tuple[Draft, Access]:
 class StaleDraftError(Exception):
     """Someone else saved the draft first."""
 
-    def __init__(self, draft: Draft) -> None:
-        super().__init__(f"{draft.updated_by} has saved this draft since you opened it.")
+    def __init__(self, draft: Draft, user: User) -> None:
+        if draft.updated_by == user:
+            super().__init__("You have saved this draft elsewhere since you opened it here.")
+        else:
+            super().__init__(f"{draft.updated_by} has saved this draft since you opened it.")
 
 
 def create_draft(
@@ -43,8 +51,13 @@ def create_draft(
     rubric: AnyRubric | None = None,
     learned_by: Job | None = None,
     pins: Sequence[Pin] | None = None,
+    base_version: int | None = None,
 ) -> Draft:
-    """Without `pins` it takes those of the item's latest version, so that they guard every later one."""
+    """Without `pins` it takes those of the item's latest version, so that they guard every later one.
+
+    `base_version` is the number of the version that it was begun from, if that is not the latest.
+    """
+    latest = latest_number(item)
     if rubric is None and not item.is_math:
         rubric = first_rubric(item)
     elif rubric is None:
@@ -57,12 +70,31 @@ def create_draft(
         raise InputError(r"The rubric holds a NUL character, written \u0000. Delete it.")
     return Draft.objects.create(
         item=item,
-        name=name[:200] or f"Draft {item.drafts.count() + 1}",
+        name=_free_name(item, name),
         content=rubric.to_data(),
         pinned=pins_as_data(pins_of(item.versions.first()) if pins is None else pins),
+        base_version=latest if base_version is None else min(base_version, latest),
         learned_by=learned_by,
         updated_by=user,
     )
+
+
+def latest_number(item: Item) -> int:
+    """The number of the item's latest version, or 0 if it has none."""
+    return item.versions.values_list("number", flat=True).first() or 0
+
+
+def _free_name(item: Item, wanted: str) -> str:
+    taken = set(item.drafts.values_list("name", flat=True))
+    numbered = (f"{wanted[:_LONGEST_STEM]} ({number})" for number in count(2))
+    unnamed = (f"Draft {number}" for number in count(len(taken) + 1))
+    names = chain([wanted[:_LONGEST_NAME]], numbered) if wanted else unnamed
+    return next(name for name in names if name not in taken)
+
+
+def unedited_drafts(item: Item, user: User) -> QuerySet[Draft]:
+    """Those that a user made and that nobody has changed, so that asking twice for a draft need not make two."""
+    return item.drafts.filter(updated_by=user, revision=1)
 
 
 @receiver(rubric_proposed)
@@ -73,14 +105,20 @@ def draft_proposal(item: Item, user: User, name: str, rubric: AnyRubric, **_: ob
 def save_draft(
     *, draft: Draft, user: User, revision: int, name: str, rubric: AnyRubric, pins: Sequence[Pin] | None = None
 ) -> Draft:
-    """`revision` is the one that the changes were made to. Without `pins`, they stay as they are."""
+    """`revision` is the one that the changes were made to. Without `pins`, they stay as they are.
+
+    A save that is sent again, because its reply was lost, gets the same reply and changes nothing.
+    """
     check_kind(rubric, draft.item)
     pinned = draft.pinned if pins is None else pins_as_data(pins)
     changes = {"name": name, "content": rubric.to_data(), "pinned": pinned, "revision": revision + 1}
-    changes |= {"updated_by": user, "updated_at": timezone.now()}
-    if not Draft.objects.filter(pk=draft.pk, revision=revision).update(**changes):
-        raise StaleDraftError(Draft.objects.filter(pk=draft.pk).first() or draft)
-    return Draft(pk=draft.pk, item=draft.item, **changes)
+    changes["updated_by"] = user
+    rows = Draft.objects.filter(pk=draft.pk)
+    if not rows.filter(revision=revision).update(**changes, updated_at=timezone.now()):
+        stored = rows.first() or draft
+        if any(getattr(stored, field) != value for field, value in changes.items()):
+            raise StaleDraftError(stored, user)
+    return Draft(pk=draft.pk, item=draft.item, base_version=draft.base_version, **changes)
 
 
 def draft_as_data(draft: Draft) -> dict[str, Any]:
@@ -92,15 +130,26 @@ def draft_as_data(draft: Draft) -> dict[str, Any]:
         "id": draft.pk,
         "url": draft.get_absolute_url(),
         "revision": draft.revision,
+        "base_version": draft.base_version or 0,
     }
 
 
 def restoring_draft(*, version: RubricVersion, user: User) -> Draft:
-    """One that was made before and never edited is used again."""
-    name = f"Restored from {version}"
-    unedited = version.item.drafts.filter(name=name, revision=1).first()
-    return unedited or create_draft(
-        item=version.item, user=user, name=name, rubric=version.any_rubric, pins=pins_of(version)
+    """A draft that is meant to take back all that came after a version."""
+    item, name, pins = version.item, f"Restored from {version}", pins_of(version)
+    earlier = unedited_drafts(item, user).filter(name__regex=rf"^{name}( \(\d+\))?$", base_version=latest_number(item))
+    return earlier.first() or create_draft(item=item, user=user, name=name, rubric=version.any_rubric, pins=pins)
+
+
+def draft_of_version(*, version: RubricVersion, user: User) -> Draft:
+    """A copy of a version, to edit."""
+    return create_draft(
+        item=version.item,
+        user=user,
+        name=f"From {version}",
+        rubric=version.any_rubric,
+        pins=pins_of(version),
+        base_version=version.number,
     )
 
 

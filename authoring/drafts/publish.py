@@ -4,8 +4,11 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from authoring.drafts.drafts import StaleDraftError, lacking_pins, pins_as_data
+from authoring.drafts.drafts import StaleDraftError, lacking_pins, pins_as_data, pins_of
+from authoring.drafts.later_versions import changes_taken_back
+from authoring.drafts.stimuli import keep_stimuli, replaced_stimuli
 from authoring.editor.trial import Trial, try_stored
+from authoring.engine.editor.diff import pin_differences
 from authoring.engine.pins import PinCheck
 from authoring.models import Draft, VersionPins
 from scoring.engine.errors import InputError
@@ -14,8 +17,12 @@ from scoring.models import RubricVersion, User
 from scoring.scores.publish import check_fit, publish_rubric
 
 
-class FailingPinsError(InputError):
-    """It has one problem for each way in which a pin fails."""
+class UnconfirmedError(InputError):
+    """Publishing would lose something. `confirmation` is the argument of `publish_draft` that allows it."""
+
+    def __init__(self, confirmation: str, problems: list[str]) -> None:
+        super().__init__(*problems)
+        self.confirmation = confirmation
 
 
 class DraftCheck(NamedTuple):
@@ -46,26 +53,45 @@ def publish_draft(
     after: int | None = None,
     drop_pins: bool = False,
     despite_pins: bool = False,
+    take_back: bool = False,
+    replace_stimulus: bool = False,
 ) -> RubricVersion:
     """Publishes the `revision` that its author saw. `after` is the number of the version that they compared it with.
 
     The latest version's pins that the draft lacks go with it, unless `drop_pins` says otherwise.
     """
     if revision != draft.revision:
-        raise StaleDraftError(draft)
+        raise StaleDraftError(draft, user)
     _, problems, own_pins, lacking = check_draft(draft)
     if problems:
         raise InputError(*problems)
     checks = own_pins if drop_pins else own_pins + lacking
     failures = [f"The pin “{shortened(check.pin.text)}” fails. {why}" for check in checks for why in check.failures]
     if failures and not despite_pins:
-        raise FailingPinsError(*failures)
+        raise UnconfirmedError("despite_pins", failures)
+    item, rubric, pins = draft.item, draft.any_rubric.without_blanks(), [check.pin for check in checks]
     with transaction.atomic():
-        draft.item.lock()
-        latest = draft.item.versions.first()
+        item.lock()
+        latest = item.versions.first()
         if latest and after not in (None, latest.number):
             news = f"{latest.created_by} has just published {latest}."
             raise InputError(f"{news} This page now shows the changes from it.")
-        version = publish_rubric(item=draft.item, rubric=draft.any_rubric.without_blanks(), user=user, note=note)
-        VersionPins.objects.create(version=version, pinned=pins_as_data([check.pin for check in checks]))
+        if not take_back:
+            _refuse_taking_back(draft)
+        if stimuli := replaced_stimuli(item, rubric):
+            if not replace_stimulus:
+                losses = [f"It would replace the item's stimulus in {change.language}." for change in stimuli]
+                raise UnconfirmedError("replace_stimulus", losses)
+            keep_stimuli(item=item, user=user, changes=stimuli)
+        has_new_pins = bool(pin_differences(pins_of(latest), pins))
+        version = publish_rubric(item=item, rubric=rubric, user=user, note=note, has_other_changes=has_new_pins)
+        VersionPins.objects.create(version=version, pinned=pins_as_data(pins))
+        Draft.objects.filter(pk=draft.pk).update(base_version=version.number)
+        draft.base_version = version.number
     return version
+
+
+def _refuse_taking_back(draft: Draft) -> None:
+    if changes := changes_taken_back(draft):
+        listed = [": ".join(filter(None, (change.kind.capitalize(), change.place, change.text))) for change in changes]
+        raise UnconfirmedError("take_back", ["It would take back what later versions changed.", *listed])

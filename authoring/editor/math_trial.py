@@ -100,7 +100,7 @@ class MathTrial:
 
     @property
     def warnings(self) -> list[str]:
-        return harm_warnings(self.outcome)
+        return [*_unearnable_traits(self.rubric), *harm_warnings(self.outcome)]
 
     @property
     def agreement(self) -> Agreement:
@@ -112,6 +112,9 @@ class MathTrial:
 
     def among(self, mask: Mask) -> Sequence[Tried]:
         return TriedResponses(self.development, self.scorer, np.flatnonzero(mask).tolist())
+
+    def as_scored(self) -> Self:
+        return self
 
     def check_pins(self, pins: Sequence[Pin]) -> list[PinCheck]:
         return [check_pin(pin, self.scorer) for pin in pins]
@@ -127,9 +130,12 @@ class MathTrial:
         return differences(old.rubric, self.rubric)
 
     def reasons_for_change(self, old: Self, row: int) -> list[str]:
-        before, after = old.tried[row].result.explanation, self.tried[row].result.explanation
-        reasons = Reasons(old.scorer.rubric, self.scorer.rubric)
-        return reasons.between(before.as_data(), after.as_data()) if before and after else []
+        before, after = old.tried[row].result, self.tried[row].result
+        reasons = [f"{after.failure}."] if after.failure else []
+        if before.explanation and after.explanation:
+            traits = Reasons(old.scorer.rubric, self.scorer.rubric)
+            reasons[:0] = traits.between(before.explanation.as_data(), after.explanation.as_data())
+        return reasons
 
 
 def try_math_rubric(item: Item, rubric: Rubric) -> MathTrial:
@@ -152,6 +158,14 @@ def try_math_rubric(item: Item, rubric: Rubric) -> MathTrial:
     outcome = CorpusOutcome(rubric, found.get, development.labels, development.corpus.is_read, untrusted)
     tried = TriedResponses(development, scorer, range(len(development.responses)))
     return MathTrial(scorer, tried, development.total, rules, problems, development, outcome)
+
+
+def _unearnable_traits(rubric: Rubric) -> list[str]:
+    return [
+        f"The trait “{trait.name}” has no rule that earns it, so no response will get its points."
+        for trait in rubric.without_blanks().traits
+        if not trait.positive_evidence
+    ]
 
 
 def _with_only(usable: Collection[Rule], rubric: Rubric) -> Rubric:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Self
 from uuid import UUID
@@ -75,6 +75,13 @@ class SequenceTrial:
     @property
     def languages(self) -> list[str]:
         return sorted({row.observed.answer.language for row in self.tried})
+
+    def as_scored(self) -> Self:
+        """A study does not measure a response against the reference that was taken from it. Scoring does."""
+        if not self.rubric.use_human_scores:
+            return self
+        responses = [row.observed for row in self.tried]
+        return replace(self, study=Study(self.study.rubric.changed(use_human_scores=False), responses, ""))
 
     def check_pins(self, pins: Sequence[Pin]) -> list[PinCheck]:
         """Pins name traits, which this kind of rubric does not have."""

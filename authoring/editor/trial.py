@@ -36,6 +36,9 @@ class Trial(Protocol):
     def errors(self) -> list[str]:
         """What keeps the rubric from being used on any item."""
 
+    def as_scored(self) -> "Trial":
+        """With the scores that publishing would store, where its own are a fairer guide to new responses."""
+
     def check_pins(self, pins: Sequence[Pin]) -> list[PinCheck]: ...
 
     def response(self, row: int) -> Any:

@@ -23,7 +23,7 @@ class Pin(BaseModel):
     traits: dict[Name, bool] = {}
     """Whether it should earn each, by name."""
     score: int
-    """Its expected total. It is checked against a rubric that has other traits than those, such as a learned one."""
+    """Its expected total."""
 
 
 class PinCheck(NamedTuple):
@@ -46,17 +46,19 @@ def parse_pins(data: Any) -> list[Pin]:
 
 
 def check_pin(pin: Pin, scorer: Scorer) -> PinCheck:
+    """A pin holds if its response gets its score, and earns just those of the traits that it should."""
     result = scorer.score_reading(_read(pin.text, pin.language))
     if result.score is None:
-        return PinCheck(pin, result, [f"{result.failure}."])
+        return PinCheck(pin, result, [f"It should score {pin.score}, and gets no score. {result.failure}."])
     earned = result.traits
     failures = [
         f"It should earn “{name}”, and does not." if wanted else f"It should not earn “{name}”, and does."
         for name, wanted in pin.traits.items()
         if earned.get(name, wanted) != wanted
     ]
-    if not failures and earned.keys() != pin.traits.keys() and result.score != pin.score:
+    if not failures and result.score != pin.score:
+        changed = "points" if earned.keys() == pin.traits.keys() else "traits"
         failures = [
-            f"It should score {pin.score}, and scores {result.score}. The traits have changed since it was pinned."
+            f"It should score {pin.score}, and scores {result.score}. The {changed} have changed since it was pinned."
         ]
     return PinCheck(pin, result, failures)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from pydantic import ValidationError
 
-from authoring.drafts.drafts import create_draft, save_draft
+from authoring.drafts.drafts import create_draft, save_draft, unedited_drafts
 from authoring.editor.math_trial import try_math_rubric
 from authoring.engine.learning.columns import TraitColumn, adding_up, match_columns, possible_columns
 from authoring.engine.learning.examples import FEWEST_EXAMPLES, Example, check_grid_size
@@ -161,17 +161,22 @@ def learned_rubric(job: Job) -> Rubric | None:
 
 @transaction.atomic
 def open_as_draft(*, job: Job, user: User) -> Draft:
-    """A run has one draft, however often it is opened. The draft that it started from is left alone."""
+    """A draft of just what the run learned. The draft that the run started from is left alone."""
     job.item.lock()
     if not (rubric := learned_rubric(job)):
         raise InputError("This run has no rubric to open.")
-    if existing := Draft.objects.filter(learned_by=job).first():
+    if existing := unedited_drafts(job.item, user).filter(learned_by=job).first():
         return existing
     origin = LearningRequest.of(job).origin
     source = job.item.drafts.filter(pk=origin.draft_id).first() if origin else None
     name = f"Learned in run {job.pk} ({job.settings['preset']})"
     pins = source.pins if source else None
-    return create_draft(item=job.item, user=user, name=name, rubric=rubric, learned_by=job, pins=pins)
+    base = job.item.versions.filter(created_at__lte=job.created_at).count()
+    if source:
+        base = min(base, source.base_version or 0)
+    return create_draft(
+        item=job.item, user=user, name=name, rubric=rubric, learned_by=job, pins=pins, base_version=base
+    )
 
 
 def name_of_copy(*, job: Job, draft: Draft, replacing: int | None) -> str:
@@ -203,5 +208,6 @@ def take_trait(*, job: Job, trait: int, draft: Draft, revision: int, replacing: 
         traits.append(taken)
     changed = parse_rubric(draft.rubric.model_copy(update={"traits": tuple(traits)}).to_data())
     if name := name_of_copy(job=job, draft=draft, replacing=replacing):
-        create_draft(item=draft.item, user=user, name=name, rubric=draft.rubric, pins=draft.pins)
+        base = draft.base_version or 0
+        create_draft(item=draft.item, user=user, name=name, rubric=draft.rubric, pins=draft.pins, base_version=base)
     return save_draft(draft=draft, user=user, revision=revision, name=draft.name, rubric=changed)

@@ -1,8 +1,9 @@
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django import template
 
+from authoring.drafts.rescoring import outdated_version
 from authoring.engine.editor.diff import Difference
 from scoring.engine.sequences.rubric import LanguageSettings
 from scoring.engine.text import by_its_ends
@@ -46,3 +47,11 @@ def marked_parts(in_language: LanguageSettings) -> list[tuple[str, str]]:
         ("Maximum", " | ".join(maximum or in_language.pieces)),
         *((f"Forbidden region {number}", words) for number, words in enumerate(forbidden, 1)),
     ]
+
+
+@register.inclusion_tag("authoring/_earlier_engine.html", takes_context=True)
+def earlier_engine_notice(context: template.Context) -> dict[str, Any]:
+    """Says so if an earlier engine scored the page's item or, on a page with no item, any of the project's."""
+    item = context.get("item")
+    items = [item] if item else context["project"].items.select_related("version").defer("version__content")
+    return {"item": item, "can": context["can"], "items": list(filter(outdated_version, items))}

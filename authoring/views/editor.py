@@ -10,14 +10,15 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from authoring.drafts.diff import rubric_diff
+from authoring.drafts.diff import Side, rubric_diff, side_of
 from authoring.drafts.drafts import StaleDraftError, draft_access, draft_as_data
-from authoring.drafts.publish import FailingPinsError, check_draft, publish_draft
+from authoring.drafts.later_versions import changes_taken_back
+from authoring.drafts.publish import UnconfirmedError, check_draft, publish_draft
+from authoring.drafts.stimuli import replaced_stimuli
 from authoring.editor.forms import ONLY, PreviewForm, RubricForm, SuggestionForm
 from authoring.editor.math_trial import MathTrial, try_math_rubric
 from authoring.editor.preview import preview_of
 from authoring.editor.suggestions import rules_for_part, rules_for_response, rules_for_selection, suggestions_as_data
-from authoring.editor.trial import try_stored
 from authoring.engine.editor.selections import as_typed
 from authoring.engine.pins import MOST_PINS
 from authoring.models import Draft
@@ -39,6 +40,8 @@ class PublishForm(forms.Form):
     )
     drop_pins = forms.BooleanField(required=False, label="Drop the pins that this draft lacks")
     despite_pins = forms.BooleanField(required=False, label="Publish although pins fail")
+    take_back = forms.BooleanField(required=False, label="Take back the changes that this draft lacks")
+    replace_stimulus = forms.BooleanField(required=False, label="Replace the item's stimulus")
 
 
 @never_cache
@@ -118,8 +121,9 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
             version = publish_draft(draft=draft, user=access.user, **form.cleaned_data)
         except StaleDraftError:
             form.add_error(None, f"{draft.updated_by} has changed the draft. This page shows it as it is now.")
-        except FailingPinsError:
-            form.add_error(None, "Pins fail. Mend the rubric or the pins, or tick the box to publish all the same.")
+        except UnconfirmedError as error:
+            label = form.fields[error.confirmation].label
+            form.add_error(None, f"Nothing was published. Change the draft, or tick “{label}”.")
         except InputError as error:
             form.add_error(None, forms.ValidationError(list(error.problems)))
         else:
@@ -131,7 +135,8 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     context = access.context(item=item, draft=draft, form=form, trial=trial, problems=problems, latest=latest)
     context |= {"pins": checks, "lacking": len(lacking), "rubric": trial.rubric, "warnings": trial.warnings}
     context["failing"] = [(c, show_scored(c.pin.text, c.pin.language, c.result)) for c in checks if c.failures]
+    context |= {"taken_back": changes_taken_back(draft), "stimuli": replaced_stimuli(item, trial.rubric)}
     if latest and not problems:
         context |= {"old_name": latest, "new_name": "this draft"}
-        context |= rubric_diff(try_stored(latest), trial, request.GET.dict())
+        context |= rubric_diff(side_of(latest), Side(trial, [check.pin for check in checks]), request.GET.dict())
     return render(request, "authoring/publish.html", context)

@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from authoring.drafts.drafts import create_draft, draft_access, pins_of
+from authoring.drafts.drafts import create_draft, draft_access, draft_of_version
+from authoring.drafts.stimuli import replaced_stimuli
 from scoring.engine.any_rubric import AnyRubric, parse_any_rubric, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.rubric_files import MAX_FILE_BYTES, decode_json
@@ -29,6 +30,8 @@ def rubrics(request: HttpRequest, item_id: int) -> HttpResponse:
                 require_any_usable(rubric)
             except InputError as error:
                 messages.warning(request, f"It cannot be published yet. {error.problems[0]}")
+            if languages := [change.language for change in replaced_stimuli(item, rubric)]:
+                messages.warning(request, f"The file's stimulus is not this item's, in: {', '.join(languages)}.")
             return redirect(draft)
     drafts, versions = item.drafts.select_related("updated_by"), item.versions.select_related("created_by")
     return render(
@@ -42,8 +45,7 @@ def new_draft(request: HttpRequest, item_id: int, number: int | None = None) -> 
     if number is None:
         return redirect(create_draft(item=item, user=access.user))
     version = get_object_or_404(item.versions, number=number)
-    name, pins = f"From {version}", pins_of(version)
-    return redirect(create_draft(item=item, user=access.user, name=name, rubric=version.any_rubric, pins=pins))
+    return redirect(draft_of_version(version=version, user=access.user))
 
 
 @require_POST

@@ -7,12 +7,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
-from authoring.drafts.diff import rubric_diff
-from authoring.drafts.drafts import create_draft, draft_access, pins_of, restoring_draft
+from authoring.drafts.diff import rubric_diff, side_of
+from authoring.drafts.drafts import draft_access, pins_of, restoring_draft
 from authoring.drafts.guide import write_guide
+from authoring.drafts.stimuli import copy_to_item
 from authoring.editor.math_trial import try_math_rubric
 from authoring.editor.trial import try_stored
 from authoring.engine.pins import Pin
@@ -76,8 +76,7 @@ def compare(request: HttpRequest, item_id: int) -> HttpResponse:
     if form.is_valid():
         old, new = (rubrics[form.cleaned_data[side]] for side in ("old", "new"))
         context |= {"old_name": _named(old), "new_name": _named(new)}
-        trial = try_stored(new)
-        context |= {"trial": trial, **rubric_diff(try_stored(old), trial, request.GET.dict())}
+        context |= rubric_diff(side_of(old), side_of(new), request.GET.dict())
     return render(request, "authoring/compare.html", context)
 
 
@@ -85,8 +84,9 @@ def compare(request: HttpRequest, item_id: int) -> HttpResponse:
 def restore(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
     """A version never changes, so an old one comes back as the next, after the usual look at what that changes."""
     item, access = item_access(request, item_id, Ability.AUTHOR)
-    draft = restoring_draft(version=get_object_or_404(item.versions, number=number), user=access.user)
-    return redirect(f"{reverse('publish', args=[draft.pk])}?{urlencode({'note': draft.name})}")
+    version = get_object_or_404(item.versions, number=number)
+    draft = restoring_draft(version=version, user=access.user)
+    return redirect(reverse("publish", args=[draft.pk], query={"note": f"Restored from {version}"}))
 
 
 def copy(request: HttpRequest, item_id: int) -> HttpResponse:
@@ -96,9 +96,11 @@ def copy(request: HttpRequest, item_id: int) -> HttpResponse:
         source, target = form.rubrics[form.cleaned_data["rubric"]], form.cleaned_data["to_item"]
         with errors_on(form, "to_item"):
             name = f"From {item}, {_named(source)}"
-            draft = create_draft(item=target, user=access.user, name=name, rubric=source.any_rubric)
+            draft, remarks = copy_to_item(item=target, user=access.user, name=name, rubric=source.any_rubric)
             pins = f" The pins stayed with {item}." if item.is_math else ""
             messages.success(request, f"This is a new draft of {target}.{pins}")
+            for remark in remarks:
+                messages.warning(request, remark)
             return redirect(draft)
     return render(request, "authoring/copy.html", access.context(item=item, form=form))
 

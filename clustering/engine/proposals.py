@@ -15,8 +15,8 @@ from scoring.engine.rubric import MAX_RULE_LENGTH, Evidence, MathRule, PhraseRul
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.sequences.observed import Observed
 from scoring.engine.sequences.rubric import Reference, SequenceRubric
-from scoring.engine.sequences.stimulus import stimulus_of
-from scoring.engine.sequences.symbols import Symbols
+from scoring.engine.sequences.stimulus import Mask, Stimulus, between, runs, stimulus_of
+from scoring.engine.sequences.symbols import Symbols, is_space
 
 
 class LanguageEffect(NamedTuple):
@@ -41,15 +41,33 @@ def accepting(rubric: SequenceRubric, examples: Sequence[Answer], score: int) ->
 
 
 def widened(rubric: SequenceRubric, examples: Sequence[Answer]) -> SequenceRubric:
-    """The maximum of each language takes in that language's highlights."""
+    """The maximum of each language takes in that language's highlights, with the punctuation around them."""
     languages = dict(rubric.languages)
     for example in examples:
         if (tag := rubric.settings_language(example.language)) and example.spans:
             in_language = languages[tag]
             passage = stimulus_of(in_language.stimulus)
-            maximum = passage.spans(passage.mask([*(in_language.maximum or in_language.minimum), *example.spans]))
+            added = _with_punctuation(passage, passage.mask(example.spans))
+            maximum = passage.spans(passage.mask(in_language.maximum or in_language.minimum) | added)
             languages[tag] = in_language.model_copy(update={"maximum": maximum})
     return rubric.changed(languages=languages)
+
+
+def _with_punctuation(passage: Stimulus, mask: Mask) -> Mask:
+    """Highlights that differ only in punctuation share a cluster, so its example may lack what the others have.
+
+    What lies between two words belongs to the first, as far as its last space, and from there to the second.
+    """
+    for first, last in runs(passage.all & ~passage.meaningful):
+        spaces = [at for at in range(first, last) if is_space(passage.graphemes[at])]
+        is_inside = bool(spaces) and first > 0 and last < len(passage.graphemes)
+        closing = between(first, spaces[-1] if is_inside else last)
+        opening = between(spaces[-1] + 1 if is_inside else first, last)
+        if first and mask >> (first - 1) & 1:
+            mask |= closing
+        if mask >> last & 1:
+            mask |= opening
+    return mask
 
 
 def with_evidence(rubric: Rubric, examples: Sequence[Answer], traits: Sequence[str]) -> Rubric:

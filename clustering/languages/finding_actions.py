@@ -1,6 +1,6 @@
 """What an item developer does about a finding. None of it changes a score by itself."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.db import transaction
 from django.template.defaultfilters import pluralize
@@ -17,7 +17,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.text import shortened
-from scoring.models import Item, Response, User
+from scoring.models import Item, MachineScore, Response, RubricVersion, User
 from scoring.scores.answers import development_of, for_rubric, observed_in, stimulus_for
 from scoring.signals import rubric_proposed
 
@@ -41,6 +41,31 @@ def note_finding(
     if deeds or comment:
         finding.save(update_fields=["cause", "is_resolved"])
         finding.notes.create(deed=" ".join(deeds), comment=comment, created_by=user)
+
+
+def reopen_findings(*, item: Item, user: User, returned: Collection[int], since: RubricVersion | None) -> None:
+    """Opens the resolved findings that have `returned`, and those whose fix was taken back after `since`."""
+    for finding in item.findings.filter(is_resolved=True, is_current=True):
+        if finding.pk in returned:
+            deed = "Opened again, because it had gone away and has come back."
+        elif _has_lost_its_fix(finding, since):
+            deed = f"Opened again, because {item.version} scores its answer lower than an earlier version did."
+        else:
+            continue
+        finding.is_resolved = False
+        finding.save(update_fields=["is_resolved"])
+        finding.notes.create(deed=deed, created_by=user)
+
+
+def _has_lost_its_fix(finding: Finding, since: RubricVersion | None) -> bool:
+    in_use = finding.item.version
+    if not (since and in_use and finding.notes.exclude(draft_url="").exists()):
+        return False
+    scores = MachineScore.objects.filter(
+        response=finding.anchor_id, version__number__range=(since.number, in_use.number), score__isnull=False
+    )
+    by_version = dict(scores.values_list("version", "score"))
+    return any(score > by_version.get(in_use.pk, finding.item.min_score) for score in by_version.values())
 
 
 @transaction.atomic

@@ -18,6 +18,7 @@ from clustering.engine.linking.texts import MOST_EMBEDDED
 from clustering.engine.linking.units import Unit
 from clustering.engine.repeats import Highlights, misled_by, repeated_pieces
 from clustering.engine.symbols import uniform_form
+from clustering.languages.finding_actions import reopen_findings
 from clustering.languages.groups import counts_of, group_name, grouping_columns
 from clustering.languages.links import Linked, Links
 from clustering.models import Cluster, Finding, Survey, Tie
@@ -107,6 +108,12 @@ def survey_if_due(*, item: Item, user: User, column: str = "") -> None:
         start_survey(item=item, user=user)
 
 
+def survey_after_scoring(*, item: Item, user: User) -> None:
+    """Once an item's findings have been looked for, they follow each rubric that comes into use."""
+    if Survey.objects.filter(item=item).exclude(version=item.version_id).exists():
+        start_survey(item=item, user=user)
+
+
 def _has_new_clusters(item: Item) -> bool:
     """They would show as links of their own, as if no other language had their answer."""
     return item.clusters.filter(size__gt=0, tie=None).exists()
@@ -126,7 +133,8 @@ def survey_item(run: JobAttempt) -> None:
         run.checkpoint(0.8)
         findings += _findings(item, links, column)
     with run.committing():
-        _store(item, links, findings)
+        returned = _store(item, links, findings)
+        reopen_findings(item=item, user=run.job.created_by, returned=returned, since=survey.version)
         survey.basis, survey.had_embeddings, survey.version_id = basis, could_embed, version_id
         survey.columns, survey.made_at = columns, began
         survey.save()
@@ -184,8 +192,8 @@ def _highlights(item: Item, rubric: SequenceRubric) -> dict[str, Highlights]:
     return highlights
 
 
-def _store(item: Item, links: Links, findings: list[Finding]) -> None:
-    """A finding that was there keeps its id, and so its cause, its notes and whether it is resolved."""
+def _store(item: Item, links: Links, findings: list[Finding]) -> list[int]:
+    """A finding that was there keeps its id, and so its cause and its notes. Returns those that had gone away."""
 
     def identity(finding: Finding) -> tuple[object, ...]:
         link = links.of_response(finding.anchor_id)
@@ -193,6 +201,7 @@ def _store(item: Item, links: Links, findings: list[Finding]) -> None:
         return finding.kind, finding.column, finding.group, subject
 
     earlier = {identity(finding): finding for finding in item.findings.order_by("-pk")}
+    gone = set(item.findings.filter(is_current=False).values_list("pk", flat=True))
     item.findings.update(is_current=False)
     for finding in findings:
         if known := earlier.get(identity(finding)):
@@ -201,3 +210,4 @@ def _store(item: Item, links: Links, findings: list[Finding]) -> None:
         else:
             finding.save()
     item.findings.filter(notes=None, is_current=False).delete()
+    return [finding.pk for finding in findings if finding.pk in gone]

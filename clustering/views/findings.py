@@ -11,6 +11,7 @@ from django.template.defaultfilters import pluralize
 from clustering.engine.kinds import FindingKind
 from clustering.engine.repeats import other_places
 from clustering.languages import finding_actions
+from clustering.languages.job import survey_if_due
 from clustering.languages.links import Link, Links
 from clustering.languages.table import LinkTable, side_by_side
 from clustering.models import Finding, Survey
@@ -66,6 +67,7 @@ def finding_page(request: HttpRequest, finding_id: int) -> HttpResponse:
                 request, _act(act, finding, links.of_response(finding.anchor_id), access, deed.cleaned_data)
             )
             return redirect(finding)
+    survey_if_due(item=item, user=access.user)
     about = _about(item, links, LinkTable(item, finding.column), finding)
     # Math rules and actions are the same in every language.
     is_by_language = isinstance(rubric, SequenceRubric) and item.kind != Item.Kind.ACTIONS

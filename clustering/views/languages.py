@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Prefetch
+from django.db.models import F, Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -177,6 +177,8 @@ def project_findings(request: HttpRequest, project_id: int) -> HttpResponse:
         for item in items:
             start_survey(item=item, user=access.user)
         return redirect("project-findings", project_id)
+    for item in items.filter(survey__isnull=False).exclude(survey__version=F("version")).exclude(version=None):
+        survey_if_due(item=item, user=access.user)
     open_findings = Prefetch(
         "findings", Finding.objects.filter(is_current=True, is_resolved=False), to_attr="open_findings"
     )

@@ -48,12 +48,20 @@ def check_fit(rubric: AnyRubric, item: Item) -> None:
         )
 
 
-def _has_outdated_scores(version: RubricVersion) -> bool:
-    return version.machine_scores.filter(engine_version__lt=ENGINE_VERSION).exists()
+def earlier_engine(version: RubricVersion) -> int | None:
+    """The version of the scoring engine that gave a rubric version's scores, if it is not the present one."""
+    # Responses are scored in order, so the first has the oldest score, and no page has to read them all.
+    engine = version.machine_scores.order_by("response").values_list("engine_version", flat=True).first()
+    return engine if engine is not None and engine < ENGINE_VERSION else None
 
 
-def publish_rubric(*, item: Item, rubric: AnyRubric, user: User, note: str = "") -> RubricVersion:
-    """Starts the job that scores every response. Human decisions are left alone."""
+def publish_rubric(
+    *, item: Item, rubric: AnyRubric, user: User, note: str = "", has_other_changes: bool = False
+) -> RubricVersion:
+    """Starts the job that scores every response. Human decisions are left alone.
+
+    The latest version's rubric is refused, unless it `has_other_changes` to go with it, such as pins.
+    """
     if isinstance(rubric, SequenceRubric) and rubric == usable_part(rubric):
         rubric = with_true_responses(rubric, item)
     require_any_usable(rubric, probe_patterns=True)
@@ -69,12 +77,16 @@ def publish_rubric(*, item: Item, rubric: AnyRubric, user: User, note: str = "")
             for language, stimulus in stimuli.items():
                 item.texts.update_or_create(language=language, defaults={"stimulus": stimulus})
         latest = item.versions.first()
-        # After an upgrade, publishing the same rubric again is how to have it scored by the new engine.
-        if latest and latest.digest == rubric.digest and not _has_outdated_scores(latest):
+        if latest and latest.digest == rubric.digest and not has_other_changes and not earlier_engine(latest):
             raise InputError(f"Nothing has changed since {latest}.")
-        start_job(item=item, kind=Job.Kind.SCORE, user=user)
-        number = latest.number + 1 if latest else 1
-        record(item.project, user, Event.Kind.PUBLISHING, f"Published version {number} of {item}.")
-        return item.versions.create(
-            number=number, content=rubric.to_data(), digest=rubric.digest, note=note, created_by=user
-        )
+        return add_version(item=item, rubric=rubric, user=user, note=note)
+
+
+def add_version(*, item: Item, rubric: AnyRubric, user: User, note: str) -> RubricVersion:
+    """Stores a rubric just as it is, and starts the job that scores with it. The caller has locked the item."""
+    latest = item.versions.first()
+    number = latest.number + 1 if latest else 1
+    start_job(item=item, kind=Job.Kind.SCORE, user=user)
+    record(item.project, user, Event.Kind.PUBLISHING, f"Published version {number} of {item}.")
+    content = rubric.to_data()
+    return item.versions.create(number=number, content=content, digest=rubric.digest, note=note, created_by=user)

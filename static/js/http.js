@@ -30,7 +30,11 @@ export async function request(url, method = "GET", content = undefined) {
     throw new RequestError("The server cannot be reached.");
   }
   if (response.redirected || response.status === 403) throw new RequestError(SIGNED_OUT, 403);
-  const data = await response.json().catch(() => ({}));
+  const data = await response.json().catch((error) => {
+    const isCutShort = error instanceof TypeError;
+    if (isCutShort && response.ok) throw new RequestError("The server's answer was cut short.");
+    return {};
+  });
   if (response.ok) return data;
   const reason = Object.values(data).flat().join(" ");
   throw new RequestError(reason || `The server answered with error ${response.status}.`, response.status);

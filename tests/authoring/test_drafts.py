@@ -2,9 +2,11 @@ import json
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from authoring.drafts.drafts import create_draft, save_draft
+from authoring.drafts.later_versions import changes_taken_back
 from authoring.learning.runs import open_as_draft, start_learning
 from scoring.jobs.runner import JobAttempt, run_job
-from tests.support import PIZZA, rubric, run_jobs, trait
+from tests.support import PIZZA, publish, rubric, run_jobs, trait
 
 
 def save(client, draft, revision, content):
@@ -18,6 +20,37 @@ def test_a_stale_save_is_refused(client, draft):
     draft.refresh_from_db()
     assert stale.status_code == 409
     assert draft.content["traits"][0]["name"] == "First"
+
+
+def test_a_save_that_is_sent_again_gets_the_same_answer(client, draft):
+    first = save(client, draft, 1, rubric(trait("First", ["2*"])))
+    assert save(client, draft, 1, rubric(trait("First", ["2*"]))).json() == first.json()
+
+
+def test_an_author_is_told_when_the_other_save_was_their_own(client, draft):
+    save(client, draft, 1, PIZZA)
+    assert "You have saved this draft elsewhere" in save(client, draft, 1, rubric(trait("T", ["1"]))).text
+
+
+def test_no_new_draft_takes_the_name_of_another(client, draft, item, owner):
+    second = create_draft(item=item, user=owner)
+    draft.delete()
+    names = [create_draft(item=item, user=owner, name=name).name for name in ("", "Mine", "Mine", second.name)]
+    assert names == ["Draft 3", "Mine", "Mine (2)", "Draft 2 (2)"]
+
+
+def test_a_run_opens_as_what_it_learned_whoever_has_edited_its_draft(item, owner, member):
+    job = start_learning(item=item, user=owner, preset="paper", seed=3)
+    run_jobs()
+    job.refresh_from_db()
+    colleague = member("author")
+    theirs = open_as_draft(job=job, user=colleague)
+    assert open_as_draft(job=job, user=owner) != theirs
+    save_draft(draft=theirs, user=colleague, revision=1, name=theirs.name, rubric=rubric(trait("Edited", ["1"])))
+    publish(item, rubric(trait("Published during the run", ["7"])))
+    again = open_as_draft(job=job, user=colleague)
+    assert again.rubric == theirs.rubric
+    assert changes_taken_back(again)
 
 
 def test_a_draft_that_changed_since_it_was_shown_is_not_published(client, draft, item):

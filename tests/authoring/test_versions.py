@@ -20,6 +20,7 @@ from scoring.projects.members import create_project
 from tests.support import PIZZA, final, publish, rubric, run_jobs, trait
 
 CHANGED = "The traits have changed since it was pinned."
+POINTS_CHANGED = "It should score 1, and scores 2. The points have changed since it was pinned."
 PIN = Pin(text="2 x 16 is 32", traits={"Method": True, "Answer": False}, score=1)
 
 
@@ -31,10 +32,12 @@ PIN = Pin(text="2 x 16 is 32", traits={"Method": True, "Answer": False}, score=1
         (rubric(trait("Learned", ["32"])), []),
         (rubric(trait("Learned", ["33"])), ["It should score 1, and scores 0. " + CHANGED]),
         (rubric(trait("Answer", ["48"])), ["It should score 1, and scores 0. " + CHANGED]),
-        (rubric(trait("Method", ["2*16"], points=2), trait("Answer", ["48"])), []),
+        (rubric(trait("Method", ["2*16"], points=2), trait("Answer", ["48"])), [POINTS_CHANGED]),
+        (PIZZA.model_copy(update={"min_score": 1}), [POINTS_CHANGED]),
+        (rubric(trait("Method", ["2*16"]), trait("Answer", ["48"], points=2)), []),
     ],
 )
-def test_a_pin_is_checked_by_its_traits_or_else_by_its_score(content, failures):
+def test_a_pin_is_checked_by_its_traits_and_by_its_score(content, failures):
     assert check_pin(PIN, Scorer(content)).failures == failures
 
 
@@ -57,7 +60,7 @@ def test_a_draft_older_than_a_pin_is_held_to_it(client, draft, item, owner, tick
     older = create_draft(item=item, user=owner, rubric=rubric(trait("Method", ["3*16"])))
     pinned = create_draft(item=item, user=owner, rubric=draft.rubric, pins=[PIN])
     publish_draft(draft=pinned, user=owner, revision=1)
-    client.post(f"/drafts/{older.pk}/publish/", {"revision": 1, **ticks})
+    client.post(f"/drafts/{older.pk}/publish/", {"revision": 1, "take_back": "on", **ticks})
     second = item.versions.filter(number=2).first()
     assert (second and pins_of(second)) == kept
 
@@ -69,7 +72,7 @@ def test_a_version_published_meanwhile_is_not_overruled_unseen(client, draft, it
     assert item.versions.count() == 1
     assert "has just published version 1" in page
     assert "Theirs" in page
-    client.post(f"/drafts/{draft.pk}/publish/", {"revision": 1, "after": 1})
+    client.post(f"/drafts/{draft.pk}/publish/", {"revision": 1, "after": 1, "take_back": "on"})
     assert item.versions.count() == 2
 
 

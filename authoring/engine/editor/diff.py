@@ -1,12 +1,15 @@
 """What changed between two rubrics, in an author's words, and why a response's score differs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from authoring.engine.names import is_generated
+from authoring.engine.pins import Pin
 from scoring.engine.explanation import ExplanationData, TraitData
 from scoring.engine.plain_words import group_in_plain_words, in_plain_words
 from scoring.engine.rubric import Evidence, Rubric, Rule, Trait
+from scoring.engine.scorer import Result
+from scoring.engine.text import shortened
 
 Group = tuple[Rule, ...]
 Part = TypeVar("Part", Trait, Evidence, Group)
@@ -35,6 +38,21 @@ def differences(old: Rubric, new: Rubric) -> list[Difference]:
     if not found and old.traits != new.traits:
         found.append(Difference("changed", "", "The order of its parts, which changes no score"))
     return found
+
+
+def pin_differences(old: Sequence[Pin], new: Sequence[Pin]) -> list[Difference]:
+    """The pins that were removed, added, or given something else to expect."""
+    before, after = ({(pin.text, pin.language): pin for pin in pins} for pins in (old, new))
+    found = [Difference("removed", "Pins", _expected(pin)) for key, pin in before.items() if key not in after]
+    for key, pin in after.items():
+        if pin != before.get(key):
+            found.append(Difference("changed" if key in before else "added", "Pins", _expected(pin)))
+    return found
+
+
+def _expected(pin: Pin) -> str:
+    earned = ", ".join(f"“{name}”" for name, is_earned in sorted(pin.traits.items()) if is_earned)
+    return f"“{shortened(pin.text)}” should score {pin.score}" + f", for {earned}" * bool(earned)
 
 
 def paired_traits(old: Rubric, new: Rubric) -> list[tuple[Trait | None, Trait | None]]:
@@ -153,6 +171,25 @@ class Reasons:
             elif before and not after and before["earned"]:
                 reasons.append(f"It earned “{before['name']}”, which is gone.")
         return reasons
+
+
+def reasons_since(earned_before: Mapping[str, int], result: Result) -> list[str]:
+    """Why a rubric gives another score than it once did, of which only the traits that were earned are known."""
+    if result.failure or not result.explanation:
+        return [f"{result.failure}."]
+    reasons = []
+    for trait in result.explanation.as_data()["traits"]:
+        if trait["earned"] and not earned_before.get(trait["name"]):
+            reasons.append(f"It now earns “{trait['name']}”, with {_listed(_quotes(trait))}.")
+        elif not trait["earned"] and earned_before.get(trait["name"]):
+            reasons.append(f"It no longer earns “{trait['name']}”: {_why_missed(trait)}.")
+    return reasons
+
+
+def _why_missed(trait: TraitData) -> str:
+    if against := _quotes(trait, negative=True):
+        return f"the rubric now holds {_listed(against)} against it"
+    return "its rules are no longer met"
 
 
 def _changed(before: TraitData, after: TraitData, trait: Trait) -> str:

@@ -3,6 +3,8 @@ import { debounced, request, RETRY_AFTER, serially } from "../http.js";
 import { say } from "./notices.js";
 
 const CONFLICT = 409;
+/** After these, the save is known not to have been stored. */
+const REFUSALS = [400, CONFLICT, 413];
 
 /** `settle` finishes whatever may still change the draft. */
 export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }, settle) {
@@ -13,7 +15,9 @@ export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }, settle) {
   const content = () => ({ name: name.value.trim() || stored.name, ...draft.content });
   let revision = stored.revision;
   let saved = JSON.stringify(content());
-  const isSaved = () => saved === JSON.stringify(content());
+  /** A save that may have been stored. It is sent again, unchanged, before any other, to learn its revision. */
+  let unanswered = null;
+  const isSaved = () => !unanswered && saved === JSON.stringify(content());
 
   function complain(error) {
     status.textContent = "Not saved";
@@ -23,14 +27,21 @@ export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }, settle) {
     if (error.mayPass || error.isSignedOut) retry();
   }
 
+  async function send(text) {
+    unanswered = text;
+    revision = (await request(saveUrl, "PUT", { ...JSON.parse(text), revision })).revision;
+    saved = text;
+    unanswered = null;
+  }
+
   const save = serially(async () => {
-    const sending = JSON.stringify(content());
     try {
-      if (sending !== saved) revision = (await request(saveUrl, "PUT", { ...content(), revision })).revision;
+      if (unanswered) await send(unanswered);
+      if (!isSaved()) await send(JSON.stringify(content()));
     } catch (error) {
+      if (REFUSALS.includes(error.status)) unanswered = null;
       return complain(error);
     }
-    saved = sending;
     trouble.hidden = true;
     if (isSaved()) status.textContent = "Saved";
   });
@@ -46,7 +57,9 @@ export function keepSaved(draft, { draft: stored, saveUrl, copyUrl }, settle) {
   again.addEventListener("click", save);
   document.getElementById("save-copy").addEventListener("click", async () => {
     try {
-      const copy = await request(copyUrl, "POST", { ...content(), name: `${content().name.slice(0, 190)} (copy)` });
+      const details = { name: `${content().name.slice(0, 190)} (copy)`, base_version: stored.base_version };
+      const copy = await request(copyUrl, "POST", { ...content(), ...details });
+      unanswered = null;
       saved = JSON.stringify(content());
       location.assign(copy.url);
     } catch (error) {

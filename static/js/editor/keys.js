@@ -3,6 +3,8 @@ import { byId } from "../dom.js";
 import { addAfter, duplicate, shift } from "./actions.js";
 import { splitPath } from "./parts.js";
 
+/** Safari has ended a composition by the time that it reports the Enter that ends it, and tells so only by this. */
+const COMPOSING = 229;
 let lastInRubric = "";
 
 function onPart(draft, event) {
@@ -45,7 +47,8 @@ function betweenPanes({ ctrlKey, metaKey, key, target }) {
 
 export function listenToKeys(draft) {
   document.addEventListener("keydown", (event) => {
-    const act = event.key && !event.isComposing &&
+    const isComposing = event.isComposing || event.keyCode === COMPOSING;
+    const act = event.key && !isComposing &&
       (onPart(draft, event) || amongCounts(event) || throughHistory(draft, event) || betweenPanes(event));
     if (!act) return;
     event.preventDefault();

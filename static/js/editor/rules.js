@@ -13,10 +13,10 @@ const KINDS = {
 const WRITTEN = { maxLength: 500, spellcheck: false, autocapitalize: "off", dir: "auto" };
 const MOST_NEAR_PARTS = 10;
 
-/** Rules whose kind the author chose. */
+/** Rules whose kind was chosen: in the menu, or earlier, since it is not the one that their text would give. */
 const decided = new WeakSet();
-/** Phrases that became so by their text alone. */
-const guessed = new WeakSet();
+/** Rules whose text has been typed in on this page. No other rule's kind is ever changed for the author. */
+const typed = new WeakSet();
 /** A length has no text, so the text of the rule that it was waits here. */
 const setAside = new WeakMap();
 
@@ -39,8 +39,9 @@ function converted(from, kind) {
 /** Makes a rule math or a phrase, whichever its text is, without disturbing the typing. True if it changed. */
 export function followText(form, rule, kind) {
   const oldKind = kindOf(rule);
-  if (!kind || kind === oldKind || decided.has(rule) || (oldKind === "phrase" && !guessed.has(rule))) return false;
-  guessed.add(rule);
+  if (!kind || kind === oldKind) return false;
+  if (!typed.has(rule)) decided.add(rule);
+  if (decided.has(rule)) return false;
   rule[kind] = rule[oldKind];
   delete rule[oldKind];
   form.querySelector("select").value = kind;
@@ -58,6 +59,7 @@ export const listsAlternatives = (rule) => EITHER.test(rule.math ?? "");
 
 export function splitAlternatives(draft, group, index) {
   const rules = group[index].math.split(EITHER).map((math) => ({ ...group[index], math }));
+  for (const rule of rules) typed.add(rule);
   draft.restructure(() => (group.splice(index, 1, ...rules), rules.at(-1)));
 }
 
@@ -139,6 +141,7 @@ export function ruleForm(fields, groupPath, group, index) {
       options(fields, path, rule),
     ),
   );
+  form.querySelector(".line input").addEventListener("input", () => typed.add(rule));
   form.querySelector("input")?.setAttribute("aria-describedby", `${path}:echo`);
   return form;
 }

@@ -1,6 +1,10 @@
 import pytest
 
+from clustering.engine.proposals import widened
+from clustering.languages.finding_actions import note_finding
+from clustering.languages.job import survey_after_scoring
 from clustering.languages.links import Links
+from scoring.engine.answer import Answer
 from scoring.engine.sequences.rubric import LanguageSettings
 from scoring.engine.spans import written_spans
 from tests.highlighting import PASSAGE, highlight_rubric, span
@@ -79,3 +83,55 @@ def test_spans_alone_are_found_by_their_words(item, client):
         for words in ("PASSERELLE", "on", "noon")
     ]
     assert counts == [8, 66, 0]
+
+
+@pytest.mark.parametrize(
+    ("passage", "words", "maximum"),
+    [
+        ("Un. Celles des champs. Deux.", "Celles des champs", "Celles des champs."),
+        ("Un. Celles des champs ! Deux.", "Celles des champs", "Celles des champs !"),
+        ("Un. ¿Y las “del campo”? Dos.", "Y las “del campo", "¿Y las “del campo”?"),
+        ("Un. 花を見つける。蜂蜜", "花を見つける", "花を見つける。"),
+        ("Un. Il dit « les champs »", "les champs", "les champs »"),
+        ("Un. Celles des champs. Deux.", "Celles des", "Celles des"),
+    ],
+)
+def test_a_widened_maximum_takes_in_the_punctuation_of_its_words(passage, words, maximum):
+    changed = widened(highlight_rubric("Un", passage=passage), [Answer(words, "en", (span(words, passage),))])
+    assert changed.languages["en"].maximum[-1] == span(maximum, passage)
+
+
+def test_a_finding_is_opened_again_when_its_fix_is_taken_back(item, client, owner):
+    finding, first = item.findings.get(kind="repeated_piece"), item.version.any_rubric
+    client.post(finding.get_absolute_url(), {"act": "accept", "score": 1, "language": "en"})
+    publish(item, item.drafts.get().any_rubric)
+    note_finding(finding=finding, user=owner, is_resolved=True)
+    surveyed(item, client)
+    assert item.findings.get(pk=finding.pk).is_resolved
+    publish(item, first)
+    surveyed(item, client)
+    assert not item.findings.get(pk=finding.pk).is_resolved
+
+
+def without_the_repeat(item):
+    """Its English piece is one that stands only once."""
+    rubric = item.version.any_rubric
+    return rubric.changed(languages=rubric.languages | highlight_rubric("ferry").languages)
+
+
+def test_a_resolved_finding_that_comes_back_is_open(item, client, owner):
+    finding, first = item.findings.get(kind="repeated_piece"), item.version.any_rubric
+    note_finding(finding=finding, user=owner, is_resolved=True)
+    for content in (without_the_repeat(item), first):
+        publish(item, content)
+        survey_after_scoring(item=item, user=owner)
+        run_jobs()
+    assert not item.findings.get(pk=finding.pk).is_resolved
+    assert "has come back" in finding.notes.last().deed
+
+
+def test_a_fixed_finding_leaves_the_projects_list_with_no_visit_to_the_item(item, client):
+    publish(item, without_the_repeat(item))
+    client.get(f"/projects/{item.project_id}/findings/")
+    run_jobs()
+    assert not item.findings.filter(kind="repeated_piece").exists()
