@@ -24,11 +24,11 @@ ONLY = {
     "below": "Rubric below human",
     "agreements": "Rubric and human agree",
     "unrated": "No human score",
-    "unscored": "The rubric cannot score",
+    "unscored": "No rubric score",
     "flagged": "Flagged",
     "sent": "Sent to the raters",
     "overruled": "Overruled by raters",
-    "to_mend": "To mend",
+    "to_mend": "To fix",
 }
 
 

@@ -36,7 +36,7 @@ class Tried(NamedTuple):
 
     @property
     def disagrees(self) -> bool:
-        return self.human is not None and self.human != self.result.score
+        return None not in (self.human, self.result.score) and self.human != self.result.score
 
 
 class TriedResponses(Sequence[Tried]):

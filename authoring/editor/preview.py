@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString
 from authoring.editor.forms import PreviewForm, to_mend
 from authoring.editor.math_trial import MathTrial, Tried
 from authoring.engine.editor.accepted_forms import also_accepted
+from authoring.engine.editor.diff import denials_in
 from authoring.engine.editor.index import count
 from authoring.engine.editor.selections import kind_of_text
 from authoring.engine.paths import containers, dotted
@@ -43,12 +44,16 @@ def response_html(tried: Tried, proposal: Matcher | None, *, is_sent: bool, is_e
     *response, result = tried
     marks: list[ColouredSpan] = []
     proposed: list[ColouredSpan] = []
+    denials: list[str] = []
     if explanation := result.explanation:
+        denials = denials_in(explanation.as_data()["traits"])
         marks, plain = explanation.marks(), explanation.reading.plain
         for span in proposal.find(explanation.reading).get(0, ()) if proposal else ():
             proposed.append(ColouredSpan(*plain.in_original(*span), rule="proposal", title="The suggested rule"))
     traits = [(each.trait.name, each.earned) for each in explanation.rubric_result.traits] if explanation else []
-    sample = _Sample(tried, (*response, result.score, result.flags, *traits, *marks), tuple(proposed), is_sent)
+    sample = _Sample(
+        tried, (*response, result.score, result.flags, *traits, *marks, *denials), tuple(proposed), is_sent
+    )
     return _draw(sample, is_explained=True) if is_explained else _cached(sample)
 
 
@@ -104,6 +109,8 @@ def _echo(trial: MathTrial, path: Path, rule: Rule) -> dict[str, Any]:
 
 
 def _fitting_kind(rule: Rule) -> str:
+    if isinstance(rule, PhraseRule) and rule.exact:
+        return ""  # As math, it would lose that choice.
     text = rule.math if isinstance(rule, MathRule) else rule.phrase if isinstance(rule, PhraseRule) else ""
     return kind_of_text(text) if text else ""
 

@@ -35,7 +35,7 @@ def rules_for_response(trial: MathTrial, response_id: int) -> SuggestedRules:
         return SuggestedRules([], "The rubric now gives this response its human score.")
     found = suggest(trial.development.corpus, outcome, list(places_in(outcome.rubric)), row=row)
     return SuggestedRules(
-        found, "No one rule would mend it. The rubric may need another trait, or the human score may be wrong."
+        found, "No one rule would make it right. The rubric may need another trait, or the human score may be wrong."
     )
 
 

@@ -60,11 +60,18 @@ def _any_of(group: tuple[Rule, ...], shown: int, *, is_alone: bool) -> str:
 
 def _wording(rule: Rule) -> str:
     if not isinstance(rule, RegexRule) or pattern_as_word(rule.regex):
-        return _as_typed(rule)
+        return _with_options(rule)
     # Its letters and digits say what a pattern looks for, unless some are optional or excluded.
     bare = re.sub(r"\\[bsSwWdD][*+?]?|\.[*+?]", " ", rule.regex)
     runs = [] if re.search(r"[\\|\[({?*]", bare) else re.findall(r"[^\W_]+(?:[./][0-9]+)?", bare)
     return f"a pattern with ‘{' … '.join(runs)}’" if runs else "a pattern"
+
+
+def _with_options(rule: Rule) -> str:
+    if not isinstance(rule, MathRule | ValueRule | PhraseRule | NearRule):
+        return _as_typed(rule)  # The other kinds word their own options.
+    is_exact = isinstance(rule, PhraseRule) and rule.exact
+    return _as_typed(rule) + " spelt correctly" * is_exact + " denied" * rule.negated
 
 
 def _as_typed(rule: Rule) -> str:

@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 from django import template
 
 from authoring.drafts.rescoring import outdated_version
-from authoring.engine.editor.diff import Difference
+from authoring.engine.editor.diff import Difference, denials_in
+from scoring.engine.explanation import ExplanationData
 from scoring.engine.sequences.rubric import LanguageSettings
 from scoring.engine.text import by_its_ends
 
@@ -33,6 +34,12 @@ def in_sections(differences: Iterable[Difference]) -> list[Section]:
             sections.append(Section(subject, "changed", []))
         sections[-1].parts.append(difference._replace(place=place))
     return sections
+
+
+@register.filter
+def denials(explanation: ExplanationData | None) -> list[str]:
+    """What was found, but denied, in the traits that a response missed."""
+    return denials_in(explanation["traits"]) if explanation else []
 
 
 @register.filter

@@ -105,8 +105,8 @@ def test_a_suggestion_for_a_group_mends_what_it_says(drafted):
     wrong = drafted.locator("#cell-2-1").inner_text()
     drafted.get_by_role("button", name="Suggest", exact=True).last.click()
     best = drafted.locator("#suggestions li").first
-    expect(best).to_contain_text(re.compile(f"mends {wrong}breaks 0"))
-    best.get_by_text("mends").click()
+    expect(best).to_contain_text(re.compile(f"{wrong} now right0 now wrong"))
+    best.get_by_text("now right").click()
     expect_listed(drafted, wrong)
     expect(drafted.locator(".sample:has([data-rules~=proposal])")).to_have_count(int(wrong))
     assert_accessible(drafted)

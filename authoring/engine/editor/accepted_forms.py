@@ -24,6 +24,7 @@ _SPOKEN = {
 _POWERS = {"2": ("²", " squared"), "3": ("³", " cubed")}
 _MIRRORED = str.maketrans("<>≤≥", "><≥≤")
 _ENDINGS = (("ed", "ing"), ("ing", "ed"), ("ify", "ified"), ("ply", "plied"), ("s", ""), ("", "s"))
+_DENIALS = ("not {}", "{} is wrong")
 _LONGEST_EXAMPLE = 60
 
 
@@ -33,7 +34,8 @@ def also_accepted(rule: Rule) -> tuple[str, ...]:
     if not isinstance(rule, MathRule | ValueRule | EquivalentRule | PhraseRule | NearRule):
         return ()
     own, matcher = _tight(_as_typed(rule)), Matcher([rule])
-    examples = {_tight(text): text for text in _variants(rule) if len(text) <= _LONGEST_EXAMPLE}
+    variants = (denial.format(_as_typed(rule)) for denial in _DENIALS) if rule.negated else _variants(rule)
+    examples = {_tight(text): text for text in variants if len(text) <= _LONGEST_EXAMPLE}
     readings = ((text, try_reading(text)) for key, text in examples.items() if key != own)
     return tuple(text for text, read in readings if isinstance(read, Reading) and matcher.find(read))[:MOST_EXAMPLES]
 

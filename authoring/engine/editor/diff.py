@@ -189,6 +189,8 @@ def reasons_since(earned_before: Mapping[str, int], result: Result) -> list[str]
 def _why_missed(trait: TraitData) -> str:
     if against := _quotes(trait, negative=True):
         return f"the rubric now holds {_listed(against)} against it"
+    if denied := denials_in([trait]):
+        return _listed(denied)
     return "its rules are no longer met"
 
 
@@ -204,6 +206,8 @@ def _changed(before: TraitData, after: TraitData, trait: Trait) -> str:
         return f"It now earns {name}, with {_listed(new or _quotes(after))}."
     if against := _quotes(after, negative=True):
         return f"It no longer earns {name}: the rubric now holds {_listed(against)} against it."
+    if denied := denials_in([after]):
+        return f"It no longer earns {name}: {_listed(denied)}."
     counting = _quotes(after, found_only=False)
     if lost := [quote for quote in _quotes(before) if quote not in counting]:
         return f"It no longer earns {name}: no rule there matches {_listed(lost)} now."
@@ -223,6 +227,13 @@ def _quotes(trait: TraitData, *, negative: bool = False, found_only: bool = True
         for group in evidence["groups"]
         for match in group["matches"]
     ]
+
+
+def denials_in(traits: Sequence[TraitData]) -> list[str]:
+    """What kept a response from earning those traits because the student denied it, each as a sentence."""
+    missed = (evidence for trait in traits if not trait["earned"] for evidence in trait["evidence"])
+    groups = (group for evidence in missed if not evidence["negative"] for group in evidence["groups"])
+    return list(dict.fromkeys(group["denied"]["text"] for group in groups if group["denied"]))
 
 
 def _listed(quotes: list[str]) -> str:

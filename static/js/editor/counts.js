@@ -5,7 +5,8 @@ import { levelOf, partAt, splitPath } from "./parts.js";
 import { listsAlternatives, makePhrase, splitAlternatives } from "./rules.js";
 
 const MOST_COLUMNS = 5;
-const VERBS = { mended: "mend", broken: "break", changed: "change" };
+/** What each effect of a change makes of a score. Right is the same as the human score. */
+export const OUTCOMES = { mended: "right", broken: "wrong", changed: "different" };
 
 /** A count that shows its responses when pressed. `filter` is what the preview is asked for, and `label` names it. */
 export function countButton(text, description, filter, label, properties = {}) {
@@ -32,9 +33,9 @@ function removal(path, name, counts) {
   return effects.map((effect) =>
     countButton(
       counts.changed ? `${signs[effect]}${counts[effect]}` : "no change",
-      `Removing it would ${VERBS[effect]} ${plural(counts[effect], "score")}`,
+      `Removing it would make ${plural(counts[effect], "score")} ${OUTCOMES[effect]}`,
       { rule: path, effect },
-      `${effect[0].toUpperCase()}${effect.slice(1)} by removing ${name}`,
+      `Made ${OUTCOMES[effect]} by removing ${name}`,
       { id: `${path}:${effect}`, className: `link ${counts[effect] ? effect : "none"}`, tabIndex: -1 },
     )
   );
@@ -88,6 +89,13 @@ function remarkOn(path, part, report, siblings, givesFeedback) {
   return report.isHarmful && level !== "trait" ? "Does more harm than good" : "";
 }
 
+function allowanceOf({ negated, near, phrase, exact }) {
+  if (negated) return "accepts only a denial, as in";
+  if (near) return "also accepts words in between and typing errors, as in";
+  if (phrase) return `also accepts other word endings${exact ? "" : " and typing errors"}, as in`;
+  return "also accepts";
+}
+
 function writeReading(draft, form, path, { problem, readAs, accepts, fits }, found) {
   const input = form.querySelector("input");
   const isBlank = [...form.querySelectorAll(".line input")].every((field) => !field.value);
@@ -95,12 +103,7 @@ function writeReading(draft, form, path, { problem, readAs, accepts, fits }, fou
   const group = partAt(draft.rubric, groupPath);
   const remedy = (label, act) =>
     element("button", { id: `${path}:mend`, className: "link", onclick: () => act(draft, group, index) }, label);
-  const allowance = group[index]?.near
-    ? "words in between and typing errors, as in "
-    : group[index]?.phrase
-    ? "other word endings and typing errors, as in "
-    : "";
-  const examples = accepts.length > 0 && `also accepts ${allowance}${accepts.join(" · ")}`;
+  const examples = accepts.length > 0 && `${allowanceOf(group[index] ?? {})} ${accepts.join(" · ")}`;
   const reading = [readAs && `Read as ${readAs}`, examples].filter(Boolean).join("; ");
   input?.setAttribute("aria-invalid", Boolean(problem) && !isBlank);
   form.querySelector(".echo").replaceChildren(
@@ -127,7 +130,7 @@ function heading({ scale, rated }) {
       scores.map((score, at) => cell(`${score}`, `People gave ${score} to ${plural(rated[at], "response")}`)),
       element("span", {
         className: "removal",
-        title: "How many scores would come to agree with the human score (+), and how many would stop agreeing (−)",
+        title: "How many scores would become right (+), and how many wrong (−). Right is the same as the human score",
       }, "If removed"),
     ),
   ];

@@ -52,15 +52,21 @@ export class Fields {
   /** `options` are pairs of value and label. */
   choice(id, label, options, chosen, change) {
     const onchange = (event) => this.draft.restructure(() => void change(event.target.value));
+    return this.select(id, label, options, chosen, onchange);
+  }
+
+  select(id, label, options, chosen, onchange) {
     const children = options.map(([value, text]) => element("option", { value, selected: value === chosen }, text));
     return element("select", { id, "aria-label": label, onchange }, children);
   }
 
-  tick(id, owner, key, label) {
-    const onchange = (event) => this.draft.restructure(() => void (owner[key] = event.target.checked));
+  /** A key that is off is left out, as in a rubric file. */
+  tick(id, owner, key, label, properties = {}) {
+    const onchange = ({ target }) =>
+      this.draft.restructure(() => void (target.checked ? (owner[key] = true) : delete owner[key]));
     return element(
       "label",
-      {},
+      properties,
       element("input", { id, type: "checkbox", checked: Boolean(owner[key]), onchange }),
       ` ${label}`,
     );

@@ -1,5 +1,6 @@
 // The plain form of each kind of rule.
 import { element } from "../dom.js";
+import { say } from "../drafts/notices.js";
 
 const KINDS = {
   math: { label: "Math", hint: "Type math or words" },
@@ -10,6 +11,17 @@ const KINDS = {
   min_words: { label: "Length" },
   regex: { label: "Regex", hint: "added (them|both)" },
 };
+const DENIABLE = ["math", "phrase", "value", "equivalent", "near"];
+/** What a rule may have beside its text. Those with a `title` are ticked, in this order. */
+const OPTIONS = {
+  tolerance: { label: "±", kinds: ["value"] },
+  unit: { label: "unit", kinds: ["value"] },
+  within: { label: "within", kinds: ["near"] },
+  convert: { label: "or other units", kinds: ["value"], title: "The same quantity in another unit counts too" },
+  exact: { label: "exact spelling", kinds: ["phrase"], title: "No misspelling is forgiven" },
+  negated: { label: "denied", kinds: DENIABLE, title: "It is met only where the student denies it, as in “not 48”" },
+  final: { label: "final answer", kinds: [...DENIABLE, "regex"], title: "It must be the student’s final answer" },
+};
 const WRITTEN = { maxLength: 500, spellcheck: false, autocapitalize: "off", dir: "auto" };
 const MOST_NEAR_PARTS = 10;
 
@@ -17,23 +29,37 @@ const MOST_NEAR_PARTS = 10;
 const decided = new WeakSet();
 /** Rules whose text has been typed in on this page. No other rule's kind is ever changed for the author. */
 const typed = new WeakSet();
-/** A length has no text, so the text of the rule that it was waits here. */
+/** The text and options that a rule had under its earlier kinds, for when it is given one of them again. */
 const setAside = new WeakMap();
 
 const kindOf = (rule) => Object.keys(KINDS).find((kind) => kind in rule);
+const textOf = (rule) => "min_words" in rule ? undefined : [rule[kindOf(rule)]].flat().filter(Boolean).join(" ");
+const optionsOf = (kind) => Object.keys(OPTIONS).filter((key) => OPTIONS[key].kinds.includes(kind));
 
-/** The same text under another kind. */
+/** The same text under another kind, with every option that the kind has. */
 function converted(from, kind) {
-  const rule = setAside.get(from) ?? from;
-  const content = rule[kindOf(rule)];
-  const text = Array.isArray(content) ? content.filter(Boolean).join(" ") : typeof content === "string" ? content : "";
-  const [first, ...rest] = text.split(" ");
-  const changed = kind === "min_words"
-    ? { min_words: 10 }
-    : { [kind]: kind === "near" ? [first, rest.join(" ")] : text, final: Boolean(rule.final) };
+  const earlier = setAside.get(from) ?? {};
+  const present = Object.fromEntries(optionsOf(kindOf(from)).map((key) => [key, from[key]]));
+  const kept = { ...earlier, ...present, text: textOf(from) ?? earlier.text ?? "" };
+  const [first, ...rest] = kept.text.split(" ");
+  const changed = { [kind]: { min_words: 10, near: [first, rest.join(" ")] }[kind] ?? kept.text };
+  for (const key of optionsOf(kind)) if (kept[key] !== undefined) changed[key] = kept[key];
   decided.add(changed);
-  if (kind === "min_words") setAside.set(changed, rule);
+  setAside.set(changed, kept);
   return changed;
+}
+
+/** Gives a rule another kind, and tells the author of any option that this kind does not have. */
+function changeKind(draft, group, index, kind, control = "") {
+  const from = group[index];
+  draft.restructure(() => (group[index] = converted(from, kind)), control);
+  const lost = optionsOf(kindOf(from)).filter((key) => from[key] && !(key in group[index]));
+  if (!lost.length) return;
+  const labels = lost.map((key) => `“${OPTIONS[key].label}”`).join(" or ");
+  say(`The kind “${KINDS[kind].label}” has no ${labels}, so that no longer applies.`, {
+    undo: () => draft.undo(),
+    until: draft,
+  });
 }
 
 /** Makes a rule math or a phrase, whichever its text is, without disturbing the typing. True if it changed. */
@@ -46,11 +72,12 @@ export function followText(form, rule, kind) {
   delete rule[oldKind];
   form.querySelector("select").value = kind;
   form.querySelector("input").ariaLabel = `${KINDS[kind].label} rule`;
+  showOptions(form, rule);
   return true;
 }
 
 export function makePhrase(draft, group, index) {
-  draft.restructure(() => (group[index] = converted(group[index], "phrase")));
+  changeKind(draft, group, index, "phrase");
 }
 
 const EITHER = /\s+or\s+/i;
@@ -115,21 +142,27 @@ function options(fields, path, rule) {
       "words",
     ),
     ...("near" in rule ? nearOptions(fields, path, rule) : []),
-    !("min_words" in rule) && fields.tick(`${path}:final`, rule, "final", "final answer"),
+    ...Object.entries(OPTIONS).filter(([, { title }]) => title).map(([key, { label, title }]) =>
+      fields.tick(`${path}:${key}`, rule, key, label, { title, "data-option": key })
+    ),
   ];
+}
+
+/** Shows the ticks that a rule can have as it is now, and any that it has though it cannot. */
+function showOptions(form, rule) {
+  for (const label of form.querySelectorAll("[data-option]")) {
+    const key = label.dataset.option;
+    const applies = optionsOf(kindOf(rule)).includes(key) && (key !== "convert" || rule.unit);
+    label.hidden = !applies && !rule[key];
+  }
 }
 
 export function ruleForm(fields, groupPath, group, index) {
   const rule = group[index];
   const path = `${groupPath}.${index}`;
   const kinds = Object.entries(KINDS).map(([kind, { label }]) => [kind, label]);
-  const kind = fields.choice(
-    `${path}:kind`,
-    "Kind of rule",
-    kinds,
-    kindOf(rule),
-    (chosen) => (group[index] = converted(rule, chosen)),
-  );
+  const onchange = ({ target }) => changeKind(fields.draft, group, index, target.value, "kind");
+  const kind = fields.select(`${path}:kind`, "Kind of rule", kinds, kindOf(rule), onchange);
   const form = element(
     "div",
     { className: "rule", "data-part": path },
@@ -138,9 +171,11 @@ export function ruleForm(fields, groupPath, group, index) {
       "div",
       { className: "notes" },
       element("span", { id: `${path}:echo`, className: "echo" }),
-      options(fields, path, rule),
+      element("span", { className: "options" }, options(fields, path, rule)),
     ),
   );
+  showOptions(form, rule);
+  form.addEventListener("input", () => showOptions(form, rule));
   form.querySelector(".line input").addEventListener("input", () => typed.add(rule));
   form.querySelector("input")?.setAttribute("aria-describedby", `${path}:echo`);
   return form;

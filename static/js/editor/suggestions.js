@@ -5,7 +5,7 @@ import { asRule } from "./draft.js";
 import { say } from "../drafts/notices.js";
 import { addRule, levelOf, pathOf } from "./parts.js";
 import { ask } from "./preview.js";
-import { countButton } from "./counts.js";
+import { countButton, OUTCOMES } from "./counts.js";
 import { plural } from "../plural.js";
 
 const panel = byId("suggestions");
@@ -54,7 +54,7 @@ export class Suggestions {
   }
 
   forResponse(response, key) {
-    this.#open(`Rules that would mend response ${key}`, { response });
+    this.#open(`Rules that would make response ${key} right`, { response });
   }
 
   /** The rule goes to the group that was last worked in, unless the author chooses another place. */
@@ -124,12 +124,12 @@ export class Suggestions {
   #row(suggestion, at, showsPlace) {
     const { rule, wording, where, matches, mended, broken, uarChange } = suggestion;
     const filter = { rule: suggestion.place, proposal: JSON.stringify(rule) };
-    const effect = (name, verb) =>
+    const effect = (name) =>
       countButton(
-        `${verb} ${suggestion[name]}`,
-        `It ${verb} ${plural(suggestion[name], "score")}`,
+        `${suggestion[name]} now ${OUTCOMES[name]}`,
+        `It would make ${plural(suggestion[name], "score")} ${OUTCOMES[name]}`,
         { ...filter, effect: name },
-        `${name === "mended" ? "Mended" : "Broken"} by adding ${wording}`,
+        `Made ${OUTCOMES[name]} by adding ${wording}`,
         {
           className: `link ${suggestion[name] ? name : "none"}`,
         },
@@ -141,12 +141,12 @@ export class Suggestions {
         "div",
         { dir: "auto" },
         element("b", {}, wording),
-        broken > mended && element("span", { className: "remark" }, " ⚠ Breaks more than it mends"),
+        broken > mended && element("span", { className: "remark" }, " ⚠ Does more harm than good"),
         showsPlace && element("div", { className: "help" }, where),
       ),
       countButton(`in ${matches}`, `Found in ${plural(matches, "response")}`, filter, `With ${wording}`),
-      effect("mended", "mends"),
-      effect("broken", "breaks"),
+      effect("mended"),
+      effect("broken"),
       element(
         "span",
         { className: "uar", title: UAR_CHANGE },
