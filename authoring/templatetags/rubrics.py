@@ -3,11 +3,12 @@ from typing import Any, NamedTuple
 
 from django import template
 
-from authoring.drafts.rescoring import outdated_version
 from authoring.engine.editor.diff import Difference, denials_in
 from scoring.engine.explanation import ExplanationData
 from scoring.engine.sequences.rubric import LanguageSettings
 from scoring.engine.text import by_its_ends
+from scoring.models import Item
+from scoring.scores.publish import scored_by_earlier_engine
 
 _LONGEST_REGION = 200
 
@@ -60,5 +61,5 @@ def marked_parts(in_language: LanguageSettings) -> list[tuple[str, str]]:
 def earlier_engine_notice(context: template.Context) -> dict[str, Any]:
     """Says so if an earlier engine scored the page's item or, on a page with no item, any of the project's."""
     item = context.get("item")
-    items = [item] if item else context["project"].items.select_related("version").defer("version__content")
-    return {"item": item, "can": context["can"], "items": list(filter(outdated_version, items))}
+    items = Item.objects.filter(pk=item.pk) if item else context["project"].items.all()
+    return {"item": item, "can": context["can"], "items": scored_by_earlier_engine(items)}

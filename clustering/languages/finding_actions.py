@@ -62,9 +62,9 @@ def _has_lost_its_fix(finding: Finding, since: RubricVersion | None) -> bool:
     if not (since and in_use and finding.notes.exclude(draft_url="").exists()):
         return False
     scores = MachineScore.objects.filter(
-        response=finding.anchor_id, version__number__range=(since.number, in_use.number), score__isnull=False
+        response=finding.anchor_id, version__number__range=(since.number, in_use.number)
     )
-    by_version = dict(scores.values_list("version", "score"))
+    by_version = {version: score for version, score in scores.values_list("version", "score") if score is not None}
     return any(score > by_version.get(in_use.pk, finding.item.min_score) for score in by_version.values())
 
 

@@ -1,6 +1,7 @@
 """Publishing a rubric as an item's next version."""
 
 from django.db import transaction
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from scoring.engine.any_rubric import AnyRubric, require_any_usable
 from scoring.engine.errors import InputError
@@ -10,7 +11,7 @@ from scoring.engine.sequences.checks import usable_part
 from scoring.engine.sequences.observed import with_seen
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.jobs.queue import start_job
-from scoring.models import Event, Item, Job, RubricVersion, User
+from scoring.models import Event, Item, Job, MachineScore, RubricVersion, User
 from scoring.projects.audit_log import record
 from scoring.scores.answers import development_of, for_rubric, observed_in
 
@@ -50,9 +51,18 @@ def check_fit(rubric: AnyRubric, item: Item) -> None:
 
 def earlier_engine(version: RubricVersion) -> int | None:
     """The version of the scoring engine that gave a rubric version's scores, if it is not the present one."""
-    # Responses are scored in order, so the first has the oldest score, and no page has to read them all.
-    engine = version.machine_scores.order_by("response").values_list("engine_version", flat=True).first()
+    engine = _engines(version).first()
     return engine if engine is not None and engine < ENGINE_VERSION else None
+
+
+def scored_by_earlier_engine(items: QuerySet[Item]) -> QuerySet[Item]:
+    """Those of the items whose scores in use did not come from the present engine."""
+    return items.alias(engine=Subquery(_engines(OuterRef("version"))[:1])).filter(engine__lt=ENGINE_VERSION)
+
+
+def _engines(version: RubricVersion | OuterRef) -> QuerySet[MachineScore, int]:
+    """Responses are scored in order, so the first of these is the oldest, and no page has to read them all."""
+    return MachineScore.objects.filter(version=version).order_by("response").values_list("engine_version", flat=True)
 
 
 def publish_rubric(

@@ -28,7 +28,7 @@ GET = {
     **dict.fromkeys(["members", "project-scores", "export", "item-scores"], OWNER),
     **dict.fromkeys(["import", "new-item", "item-settings", "rubrics", "version-file", "editor", "publish"], AUTHORS),
     **dict.fromkeys(["draft-file", "learning", "learning-run", "run-progress"], AUTHORS),
-    **dict.fromkeys(["draft-guide", "compare", "copy-rubric", "study"], AUTHORS),
+    **dict.fromkeys(["draft-guide", "compare", "copy-rubric", "study", "rescoring", "rescoring-count"], AUTHORS),
     **dict.fromkeys(["clusters", "cluster", "quality"], REVIEWERS),
     **dict.fromkeys(["languages", "findings-report", "link", "finding", "project-findings"], DEVELOPERS),
     "queue": RATERS,

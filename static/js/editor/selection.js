@@ -52,7 +52,8 @@ function sourceIn(range, node) {
   if (!touches(range, node)) return "";
   if (node instanceof Text) return textIn(range, node);
   if (node.matches("math")) return `<math>${formulaIn(range, node)}</math>`;
-  return [...node.childNodes].map((child) => sourceIn(range, child)).join("");
+  const inner = [...node.childNodes].map((child) => sourceIn(range, child)).join("");
+  return node.matches("s, sup, sub") ? `<${node.localName}>${inner}</${node.localName}>` : inner;
 }
 
 function selected() {

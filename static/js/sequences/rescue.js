@@ -6,11 +6,12 @@ import { completeLanguageSettings } from "./draft.js";
 const GUARDS = {
   number: "A number is changed or cut short",
   negation: "A negation, such as “not”, is left out or added",
+  other_word: "A word stands in the place of another",
   elsewhere: "The same words are highlighted at another place",
   whole_passage: "The whole stimulus is highlighted",
   piece: "A piece is missing, or a forbidden region is highlighted",
 };
-const OF_TEXT = ["number", "negation"];
+const OF_TEXT = ["number", "negation", "other_word"];
 let isMoreOpen = false;
 
 /** The languages that can have a tolerance of their own. */
