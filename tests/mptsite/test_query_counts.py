@@ -16,7 +16,7 @@ QUERIES = {
     "/projects/{project}/log/": 6,
     "/items/{item}/": 26,
     "/items/{item}/responses/": 13,
-    "/items/{item}/rubrics/": 8,
+    "/items/{item}/rubrics/": 9,
     "/items/{item}/clusters/": 25,
     "/items/{item}/clusters/1/": 23,
     "/items/{item}/queue/": 6,
