@@ -47,7 +47,7 @@ _DESCRIPTIONS = {
     Flag.BAD_SPAN: "A span lies outside the stimulus",
     Flag.BAD_EARLIER: "Its earlier automatic score is not on the scale",
     Flag.NOT_FOUND: "The text is not in the stimulus",
-    Flag.AMBIGUOUS: "The text is at several places that score differently",
+    Flag.AMBIGUOUS: "The response can be read in several ways that score differently",
     Flag.BLANK: "The response is blank",
     Flag.GUESSES: "The response looks like a list of guesses",
     Flag.COPIED_PROMPT: "The response copies the prompt",

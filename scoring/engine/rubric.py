@@ -93,11 +93,13 @@ class ValueRule(Locatable):
     value: RuleText
     tolerance: Annotated[float, Field(ge=0)] = 0
     unit: Name = ""
+    convert: bool = False
+    """Whether the same quantity in other units counts."""
 
     @property
     def wording(self) -> str:
         tolerance = f" ± {self.tolerance:g}" if self.tolerance else ""
-        return f"value {self.value}{tolerance} {self.unit}".rstrip()
+        return f"value {self.value}{tolerance} {self.unit}".rstrip() + (" in any unit" if self.convert else "")
 
 
 class EquivalentRule(Locatable):

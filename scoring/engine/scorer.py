@@ -115,7 +115,20 @@ class Scorer:
         flags = self._flags.of(reading)
         if flags and flags[0] in WITHHOLDING and explanation.rubric_result.score > self.rubric.min_score:
             return Result(explanation, flags, f"{flags[0].description}, so a person decides on its credit")
+        if self._could_score_more(reading, explanation.rubric_result.score):
+            return Result(explanation, (*flags, Flag.AMBIGUOUS), f"{Flag.AMBIGUOUS.description}, so a person decides")
         return Result(explanation, flags)
+
+    def _could_score_more(self, reading: Reading, score: int) -> bool:
+        """Whether it would, with a doubtful form such as 1/2x read the less likely way.
+
+        A lower score raises no doubt: a form whose likelier reading is the very answer wanted was meant that way.
+        """
+        for other in reading.other_readings():
+            found = self._find(other)
+            if isinstance(found, Found) and self._trait_scorer.rubric_result(found.matches).score > score:
+                return True
+        return False
 
 
 def _batches(responses: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:

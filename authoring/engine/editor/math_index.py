@@ -14,11 +14,11 @@ import numpy as np
 from authoring.engine.editor.index import Mask, Postings, Shortlist
 from scoring.engine.cache import BoundedCache
 from scoring.engine.reading.arithmetic import are_close, value_of
-from scoring.engine.reading.expressions import Node, Op, operand_keys, relation
+from scoring.engine.reading.expressions import Node, Op, operand_keys
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch, stretch_cache
 from scoring.engine.rubric import EquivalentRule, MathRule, ValueRule
-from scoring.engine.rules.equivalence import Equivalence
+from scoring.engine.rules.equivalence import Equivalence, wholes
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.steps import steps_of, written_steps
 from scoring.engine.rules.values import ValueIndex, parse_target, stated_numbers
@@ -75,11 +75,11 @@ class MathIndex:
         return postings.any_of(())
 
     def _equal_to(self, equivalence: Equivalence) -> Iterator[Hashable]:
-        theirs, ours = self._fingerprints, _fingerprint(equivalence.node)
+        theirs = self._fingerprints
+        ours = _fingerprint(equivalence.node) if equivalence.is_by_value else math.nan
         alike = np.isclose(theirs, ours, rtol=1e-6, atol=1e-9) | np.isnan(theirs) | math.isnan(ours)
         for term in (self._whole_terms[at] for at in np.flatnonzero(alike)):
-            node = self._wholes[term]
-            if (node.op == Op.RELATION) == (equivalence.node.op == Op.RELATION) and any(equivalence.find(node)):
+            if equivalence.equals(self._wholes[term]):
                 yield term
 
     def _terms(self, stretch: Stretch) -> Iterator[_Term]:
@@ -96,23 +96,30 @@ class MathIndex:
         for root in (*(statement.node for statement in stretch.statements), *second_readings):
             for node, _ in stated_numbers(root):
                 yield _Term(_keep(self._numbers, "number", node), *node.place)
-            for side in root.args if root.op == Op.RELATION else (root,):
-                yield _Term(_keep(self._wholes, "whole", side), *side.place)
-            for left, sign, right in written_steps(root) if root.op == Op.RELATION else ():
-                yield _Term(_keep(self._wholes, "whole", relation((left, right), sign)), left.first, right.last)
+            for whole in wholes(root):
+                yield _Term(_keep(self._wholes, "whole", whole), *whole.place)
 
 
 def _keep(specimens: dict[Hashable, Node], kind: str, node: Node) -> Hashable:
-    """Units tell specimens apart, because they change a value: 50% is not 50."""
-    term = (kind, node.key, node.is_literal, *[(part.key, part.unit) for part in node.walk() if part.unit])
+    """Units tell specimens apart, because they change a value: 50% is not 50.
+
+    So does the way a statement is written, which its key leaves out: E is no constant, and 4 = x lists no solution.
+    """
+    details = [(part.key, part.unit, part.text) for part in node.walk() if part.unit or part.op == Op.VARIABLE]
+    sides = [part.args[0].key for part in node.walk() if part.op == Op.RELATION]
+    term = (kind, node.key, node.is_literal, *details, *sides)
     specimens.setdefault(term, node)
     return term
 
 
 def _fingerprint(node: Node) -> float:
     """A number that equal expressions share, and equivalent equations too. NaN if there is no telling."""
+    if any(part.op == Op.VARIABLE and part.key in ("e", "i", "∞") for part in node.walk()):
+        return math.nan
     if node.op != Op.RELATION:
         return _value(node, 0)
+    if len(node.args) > 2:
+        return math.nan
     (left, right), (left_again, right_again) = ([_value(side, point) for side in node.args] for point in (0, 1))
     if (left, right) == (left_again, right_again) and not any(part.op == Op.VARIABLE for part in node.walk()):
         return left + right

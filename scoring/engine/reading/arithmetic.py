@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.numbers.numerals import exact_value
+from scoring.engine.reading.numbers.subunits import SUBUNITS
 
 _NO_VARIABLES: Mapping[str, float] = {}
 
@@ -21,6 +22,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "sec": lambda angle: 1 / math.cos(angle), "csc": lambda angle: 1 / math.sin(angle),
     "cot": lambda angle: 1 / math.tan(angle), "sinh": math.sinh, "cosh": math.cosh, "tanh": math.tanh,
 }  # fmt: skip
+_OF_ANGLES = ("sin", "cos", "tan", "sec", "csc", "cot")
 
 
 def value_of(node: Node, variables: Mapping[str, float] = _NO_VARIABLES, *, percent: float = 0.01) -> float | None:
@@ -40,12 +42,29 @@ def literal_value(node: Node) -> Fraction | None:
     """The exact value of one stated number, leaving its unit aside."""
     if node.op == Op.NUMBER:
         return exact_value(node.text)
+    if node.op == Op.MEASURE:
+        return _in_largest_unit(node)
+    if node.op == Op.NEGATION:
+        negative = literal_value(node.args[0])
+        return None if negative is None else -negative
     left, right = map(literal_value, node.args)
     if left is None or right is None:
         return None
     if node.op == Op.QUOTIENT:
         return left / right if right else None
     return left - right if node.args[0].text.startswith("-") else left + right
+
+
+def _in_largest_unit(measure: Node) -> Fraction | None:
+    total, size, unit = Fraction(0), 1, ""
+    for part in measure.args:
+        value = literal_value(part)
+        if value is None:
+            return None
+        size *= SUBUNITS[unit][part.unit] if unit else 1
+        total += value / size
+        unit = part.unit
+    return total
 
 
 def _literal_float(node: Node) -> float:
@@ -72,12 +91,19 @@ def _value(node: Node, variables: Mapping[str, float], percent: float) -> float:
         return math.fsum(values)
     if op == Op.PRODUCT:
         return math.prod(values)
-    if op in (Op.QUOTIENT, Op.RATIO):
+    if op == Op.QUOTIENT or (op == Op.RATIO and len(values) == 2):
         return values[0] / values[1]
     if op in (Op.SUBTRACTED, Op.NEGATION):
         return -values[0]
     if op == Op.POWER:
         return math.pow(*values)
-    if node.args[0].unit == "°":
+    if node.text in _OF_ANGLES and _is_in_degrees(node.args[0]):
         values[0] = math.radians(values[0])
     return _FUNCTIONS[node.text](*values)
+
+
+def _is_in_degrees(angle: Node) -> bool:
+    """Nobody means radians by the 30 of sin 30, which is more than a full turn."""
+    if angle.op == Op.NUMBER and not angle.unit:
+        return angle.text.lstrip("-").isdigit() and abs(float(angle.text)) > math.tau
+    return any(part.unit == "°" for part in angle.walk())

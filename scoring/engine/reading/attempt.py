@@ -11,17 +11,34 @@ _LOOKAHEAD = (_EDGE,) * 8
 
 
 class Ambiguity(Enum):
-    """A notation that can fairly be read two ways. The second reading is matched too."""
+    """A notation that can fairly be read two ways. The second reading is matched too, unless it is in `DOUBTS`."""
 
     UNIT_OR_VARIABLE = "the m in 5m"
     FRACTION_OR_DIVISION = "the 120/5 in 3*120/5"
     RATIO_OR_DIVISION = "the colon in 56:7"
+    WORD_OR_OPERATOR = "the to in 3 to 5"
+    LIST_OR_NOT = "the and in 4 and 9"
+    POINT_OR_NUMBER = "(2,150)"
+    ONE_NUMBER_OR_TWO = "12 500"
+    FRACTION_OR_MULTIPLE = "3 eights"
+    FACTOR_OR_DIVISOR = "the x in 1/2x"
+    RECURRING_DIGITS = "0.27 recurring"
+
+
+DOUBTS = (
+    Ambiguity.POINT_OR_NUMBER,
+    Ambiguity.ONE_NUMBER_OR_TWO,
+    Ambiguity.FRACTION_OR_MULTIPLE,
+    Ambiguity.FACTOR_OR_DIVISOR,
+    Ambiguity.RECURRING_DIGITS,
+)
+"""Their two readings are different answers. So only the likelier is matched, and the other is left to a person."""
 
 
 class Attempt:
     """One reading of a stretch: the likelier choice at every ambiguity but the `flipped` one."""
 
-    __slots__ = ("ambiguities", "flipped", "is_formula", "length", "lexemes", "lexicon")
+    __slots__ = ("_has_algebra", "ambiguities", "flipped", "is_formula", "length", "lexemes", "lexicon")
 
     def __init__(
         self, lexemes: Sequence[Lexeme], lexicon: Lexicon, flipped: Ambiguity | None, *, is_formula: bool
@@ -34,6 +51,13 @@ class Attempt:
         self.is_formula = is_formula
         """Whether all of it is known to be math, as a rule is."""
         self.ambiguities: list[Ambiguity] = []
+        self._has_algebra: bool | None = None
+
+    def has_algebra(self) -> bool:
+        """Whether a letter after a number is likely to be a variable."""
+        if self._has_algebra is None:
+            self._has_algebra = self.is_formula or any(lexeme.word in ("+", "-", "=") for lexeme in self.lexemes)
+        return self._has_algebra
 
     def choose(self, ambiguity: Ambiguity, likelier: bool) -> bool:
         if ambiguity not in self.ambiguities:

@@ -5,11 +5,17 @@ from typing import Final
 
 from scoring.engine.flags import MAX_NESTING, check_nesting
 
+INTEGRAL: Final = "∫"
+PLUS_OR_MINUS: Final = "±"
+"""These two are names of calls."""
+
 
 class Op:
     NUMBER: Final = "number"
     VARIABLE: Final = "variable"
     MIXED: Final = "mixed"
+    MEASURE: Final = "measure"
+    """One number in mixed units, such as 2 hours 30 minutes."""
     SUM: Final = "+"
     SUBTRACTED: Final = "subtracted"
     """A term of a sum with its minus sign. It is not a negative number: 20-8 does not state -8."""
@@ -20,6 +26,15 @@ class Op:
     NEGATION: Final = "negation"
     CALL: Final = "call"
     RELATION: Final = "relation"
+    TUPLE: Final = "tuple"
+    """A point or an interval. Its text is its two brackets."""
+    SET: Final = "set"
+    UNION: Final = "∪"
+    INTERSECTION: Final = "∩"
+    AND: Final = "and"
+    """Bounds that hold together."""
+    OR: Final = "or"
+    """Solutions, or bounds of which one holds."""
 
 
 class Node:
@@ -117,6 +132,17 @@ def commutative(op: str, parts: list[Node]) -> Node:
     return Node(op, f"({op.join(sorted(operand_keys(op, args)))})", first, last, args)
 
 
+def ratio(parts: Sequence[Node]) -> Node:
+    """All of its parts side by side, so that 3:5:7 does not hold 3:5."""
+    return Node(Op.RATIO, f"({':'.join([part.key for part in parts])})", parts[0].first, parts[-1].last, parts)
+
+
+def listed(op: str, members: Sequence[Node]) -> Node:
+    """Statements that are joined by "and" or by "or", in any order."""
+    key = f" {op} ".join(sorted([member.key for member in members]))
+    return Node(op, f"({key})", members[0].first, members[-1].last, members)
+
+
 def operand_keys(op: str, args: Sequence[Node]) -> list[str]:
     return [_term_key(part) if op == Op.SUM and part.args else part.key for part in args]
 
@@ -146,7 +172,11 @@ def negated(operand: Node, first: int) -> Node:
     elif operand.op == Op.PRODUCT and sum(factor.is_literal for factor in operand.args) == 1:  # -(2x) is -2x.
         node = commutative(Op.PRODUCT, [negated(part, first) if part.is_literal else part for part in operand.args])
     else:
-        return Node(Op.NEGATION, "-" + operand.key, first, operand.last, (operand,))
+        node = Node(Op.NEGATION, "-" + operand.key, first, operand.last, (operand,))
+        if operand.is_literal:  # -(-3) states 3.
+            node.is_literal = True
+            node.unit = operand.unit
+        return node
     node.last, node.unit, node.is_literal, node.is_sealed = (
         operand.last,
         operand.unit,

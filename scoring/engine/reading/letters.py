@@ -76,6 +76,8 @@ def _is_math(attempt: Attempt, token: Token, before: Token, ahead: list[Token]) 
     vocabulary = attempt.lexicon.vocabulary
     if attempt.is_formula or lexeme.word in vocabulary.constants or lexeme.word in vocabulary.unknowns:
         return True
+    if lexeme.word in vocabulary.letter_products:  # The scanner has seen that it stands among symbols.
+        return True
     if len(lexeme.word) == 1:
         return lexeme.kind == LexemeKind.LETTERS or _word_letter_is_variable(token, before, ahead)
     is_attached = before.role in _ENDS_OPERAND and not lexeme.spaced
@@ -99,9 +101,13 @@ def _word_letter_is_variable(token: Token, before: Token, ahead: list[Token]) ->
     lexeme, after = token.lexeme, ahead[0]
     if before.role == TokenRole.OPERAND and lexeme.spaced and after.lexeme.kind == LexemeKind.DASH:  # "3 y -4"
         return False
+    is_factor = lexeme.text == "i" and (after.name.endswith("(") or after.lexeme.word in ("π", "pi"))  # i√3
+    if is_factor and not after.lexeme.spaced:
+        return True
     ends = (
         after.role not in (TokenRole.OPERAND, TokenRole.LETTERS, TokenRole.WORD, TokenRole.FILLER)
         or after.lexeme.word == "x"
+        or is_factor
     )
     is_attached = before.role in _ENDS_OPERAND and not lexeme.spaced
     if _leads_symbol(ahead) or (ends and (is_attached or _is_symbol(before) or before.name.endswith("("))):

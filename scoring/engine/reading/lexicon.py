@@ -24,14 +24,21 @@ from scoring.engine.word_lists import is_word
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
-_UNSEEN = (
-    "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2063\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufe0f\ufeff"
+_UNSEEN_IN_WORDS = (
+    "\u00ad\u061c\u200c\u200d\u200e\u200f\u2060\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"
 )
+"""Soft hyphens, joiners and direction marks, which do not split a word."""
+_UNSEEN = _UNSEEN_IN_WORDS + "\u200b\u2061\u2062\u2063\ufe0f"
+_WITHOUT_UNSEEN = str.maketrans("", "", _UNSEEN_IN_WORDS)
 _PRINTABLE_UNSEEN = "\ufe0f"
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _DIGRAPHS = r"[<>=]=|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n\s{0,9}+=|[=-]{1,3}>"
-# The start of "sinx" and of the "cmx" in 3cmx4cm.
-_RUN_TOGETHER = r"(?=[sctlkm])(?:(?:sin|cos|tan|log|ln|sqrt)(?=[xA-Cθαβπ](?![a-z]))|(?<=\d)[ckm]?m(?=x\d))"
+_FUNCTION = "(?:sin|cos|tan|sec|csc|cot|log|ln|sqrt)"
+# Each piece of "sinxcosx" but the last, and the start of the "cmx" in 3cmx4cm.
+_RUN_TOGETHER = (
+    rf"(?=[sctlkmxθ])(?:{_FUNCTION}(?=[xA-Cθαβπ](?![a-z])|[xθ](?:{_FUNCTION}|d[xθ]))"
+    rf"|[xθ](?={_FUNCTION}(?![a-wyz])|d[xθ](?![a-z]))|(?<=\d)[ckm]?m(?=x\d))"
+)
 _PUNCTUATION = {
     **dict.fromkeys("([{", LexemeKind.OPEN),
     **dict.fromkeys(")]}", LexemeKind.CLOSE),
@@ -40,6 +47,7 @@ _PUNCTUATION = {
     "!": LexemeKind.EXCLAMATION,
     "|": LexemeKind.BAR,
 }
+_SIGNS = {"-": LexemeKind.DASH, "±": LexemeKind.LEADER}
 _VARIABLE = regex.compile(r"[a-zα-ω∞]")
 _EXTENDING_KINDS = frozenset(
     (
@@ -58,8 +66,8 @@ _SHORTEST_GUESSED_WORD = 6
 Meaning = TypeVar("Meaning")
 
 
-def _token_pattern(space: str, letter: str, numbers: str, others: str = "") -> str:
-    word = rf"{letter}++(?>(?:['’´]{letter}++)*){FUNCTION_APPLICATION}?"
+def _token_pattern(space: str, letter: str, numbers: str, others: str = "", inside: str = "['’´]") -> str:
+    word = rf"{letter}++(?>(?:{inside}{letter}++)*){FUNCTION_APPLICATION}?"
     return rf"{space}*+(?:{_RUN_TOGETHER}|{word}|{numbers}|{others}{_DIGRAPHS}|[^ ])"
 
 
@@ -85,7 +93,9 @@ class Lexicon:
                 rf"[\t\r\p{{Zs}}{_UNSEEN}]",
                 rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED_SCRIPTS}ーπº{_UNSEEN}]]",
                 numbers,
-                rf"[{SUPERSCRIPTS[:10]}]++[⁄/][{SUBSCRIPTS}]++|[{SUPERSCRIPTS}]++|[{SUBSCRIPTS}]++|[{_UNSPACED_SCRIPTS}]\p{{M}}*+|",
+                rf"[{SUPERSCRIPTS[:10]}]++[⁄/][{SUBSCRIPTS}]++|[{SUPERSCRIPTS}]++|[{SUBSCRIPTS}]++|"
+                rf"[{_UNSPACED_SCRIPTS}]\p{{M}}*+|",
+                rf"(?:[{_UNSEEN_IN_WORDS}]++['’´]?|['’´])",
             ),
             regex.V1,
         )
@@ -101,9 +111,12 @@ class Lexicon:
         self._followers |= {word for verb in closing_verbs for word in verb.split()[1:]}
         self._followers |= vocabulary.after_denominators | vocabulary.whole_words
         self._followers |= vocabulary.recurring_words | vocabulary.power_words | vocabulary.base_words
+        self._followers |= vocabulary.temperature_scales.keys() - {"c", "f"}
+        self._leaders = vocabulary.point_words | vocabulary.ratio_words | vocabulary.range_words
         self._extending = vocabulary.ordinal_endings.union(
             vocabulary.mixed_joiners, vocabulary.whole_words, vocabulary.decimal_words, vocabulary.recurring_words,
-            vocabulary.adjacent.get(OF, ()), *vocabulary.unit_powers.values(),
+            vocabulary.doubtful_denominators, vocabulary.before_units, vocabulary.adjacent.get(OF, ()),
+            *vocabulary.unit_powers.values(),
         )  # fmt: skip
         self._corrections = {wrong: right for right, wrongs in vocabulary.misspellings.items() for wrong in wrongs}
         operator_words = {word for phrase in senses for word in phrase.split()}
@@ -112,9 +125,10 @@ class Lexicon:
             self._followers, vocabulary.number_joiners, vocabulary.determiners, vocabulary.after_pronouns,
             vocabulary.decimal_words, vocabulary.mixed_joiners, vocabulary.not_before_mixed, vocabulary.fillers,
             vocabulary.links, vocabulary.breaks, vocabulary.alternatives, vocabulary.unknowns, vocabulary.labels,
-            vocabulary.negations, vocabulary.short_words,
+            vocabulary.negations, vocabulary.short_words, vocabulary.before_units, self._leaders,
         )  # fmt: skip
         guessable = {phrase.split()[0] for phrase in senses} | set(vocabulary.misspellings)
+        guessable -= set(chain(*vocabulary.multiples.values()))
         self._guessable: dict[tuple[str, int], list[str]] = defaultdict(list)
         """By the first letter and the length of a word that may be one slip from them."""
         for word in sorted(word for word in guessable if len(word) >= _SHORTEST_GUESSED_WORD):
@@ -167,7 +181,7 @@ class Lexicon:
 
     def _lexeme(self, piece: str) -> Lexeme:
         text = piece.lstrip(_UNSEEN).strip().lstrip(_UNSEEN).strip()
-        lexeme = Lexeme(LexemeKind.WORD, fold(text), text, any(map(str.isspace, piece)), width=len(piece))
+        lexeme = Lexeme(LexemeKind.WORD, fold(_seen(text)), text, any(map(str.isspace, piece)), width=len(piece))
         lexeme.in_math = lexeme
         if text[:1].isdecimal() or (text[:1] == "." and len(text) > 1):
             lexeme.kind = LexemeKind.NUMBER
@@ -191,7 +205,7 @@ class Lexicon:
             lexeme.kind = LexemeKind.FOLLOWER
             lexeme.term = lexeme.word = ("^" if text[0] in SUPERSCRIPTS else "_") + symbol
         elif (sense := SYMBOL_SENSES.get(symbol)) and sense.infix:
-            lexeme.kind = LexemeKind.DASH if sense.infix.symbol == "-" else LexemeKind.SYMBOL
+            lexeme.kind = _SIGNS.get(sense.infix.symbol, LexemeKind.SYMBOL)
             lexeme.phrases = (((), sense),)
             lexeme.term = "" if sense.infix.symbol in ":_" else "/" if "/" in symbol else sense.infix.symbol
         elif symbol in _PUNCTUATION or symbol.endswith(">"):
@@ -200,7 +214,7 @@ class Lexicon:
             lexeme.kind, lexeme.term, lexeme.units = LexemeKind.LEADER, symbol, (((), symbol),)
         elif units := self._units.get(text) or self._units.get(symbol):
             lexeme.kind, lexeme.term, lexeme.units = LexemeKind.FOLLOWER, units[0][1], units
-        elif symbol in self.vocabulary.unknowns or symbol == "∞":
+        elif symbol in self.vocabulary.unknowns or symbol in ("∞", "∅"):
             lexeme.kind, lexeme.term = LexemeKind.LETTERS, symbol
         elif symbol in self._phrases:
             lexeme.kind, lexeme.term, lexeme.phrases = LexemeKind.LEADER, symbol, self._phrases[symbol]
@@ -218,12 +232,15 @@ class Lexicon:
                 lexeme.phrases = (((), Sense(function=name)),)
             return
         word = lexeme.word = self._corrected("x" if lexeme.word == "х" else lexeme.word)
-        lexeme.spelling = lower_case(lexeme.text) if word == fold(lexeme.text) else word
-        lexeme.phrases, lexeme.units = self._phrases.get(word, ()), self._units.get(word, ())
+        seen = _seen(lexeme.text)
+        lexeme.spelling = lower_case(seen) if word == fold(seen) else word
+        lexeme.phrases = self._phrases.get(word, ())
+        lexeme.units = self._units.get(word) or self._units.get(seen, ())  # 5N is a force, and 5n is algebra.
         lexeme.kind = self._number_kind(lexeme) or self._word_kind(lexeme)
         if lexeme.kind == LexemeKind.NUMBER_WORD or word in vocabulary.pronoun_numbers:
             lexeme.term = str(lexeme.value)
-        elif lexeme.units and len(word) > 4 and not lexeme.units[-1][0]:  # Metres are meters.
+        elif lexeme.units and len(word) > 2 and lexeme.units[-1][1] != "/" and not lexeme.units[-1][0]:
+            # Metres are meters.
             lexeme.term = lexeme.units[-1][1]
         else:
             lexeme.term = self.stem(word)
@@ -282,7 +299,7 @@ class Lexicon:
         senses = [sense for _, sense in lexeme.phrases]
         if senses and any(s.frames or s.prefix or s.function or (s.infix and s.infix.can_be_sign) for s in senses):
             return LexemeKind.LEADER
-        if word in vocabulary.labels and word not in self._followers:
+        if word in self._leaders or (word in vocabulary.labels and word not in self._followers):
             return LexemeKind.LEADER
         if word in vocabulary.alternatives:
             return LexemeKind.ALTERNATIVE
@@ -295,6 +312,10 @@ class Lexicon:
             if is_product or (len(word) == 2 and not lexeme.spaced) or _X_BETWEEN_LETTERS.fullmatch(word):
                 return LexemeKind.LETTERS
         return LexemeKind.WORD
+
+
+def _seen(text: str) -> str:
+    return text if text.isascii() else text.translate(_WITHOUT_UNSEEN)
 
 
 def _by_first_word(meanings: dict[str, Meaning]) -> dict[str, tuple[tuple[tuple[str, ...], Meaning], ...]]:

@@ -13,6 +13,7 @@ from scoring.engine.spans import Span
 
 _SYMBOLS = {FRACTION: "/", OF: "*"}
 _AFFIXES = {"negative": "-", "double": "2*", "triple": "3*", "sqrt(": "sqrt "}
+_AS_WRITTEN = (Op.VARIABLE, Op.MEASURE)
 _POWERS = {"square": "^2", "cube": "^3"}
 
 
@@ -63,8 +64,10 @@ def _edits(tokens: Sequence[Token]) -> Iterator[tuple[int, int, str, str]]:
     for token in tokens:
         node, operator = token.node, token.infix
         if token.inner:
+            if node and node.op in (Op.TUPLE, Op.SET) and token.inner[-2].first == token.inner[-1].first:
+                continue  # The two numbers of (2,150) share a lexeme, which stays as it is.
             yield from _edits(token.inner)
-        elif token.role == TokenRole.OPERAND and node and node.op != Op.VARIABLE and not token.arguments:
+        elif token.role == TokenRole.OPERAND and node and node.op not in _AS_WRITTEN and not token.arguments:
             yield token.first, token.last, to_text(node).rstrip("%°"), ""
         elif token.role == TokenRole.INFIX and operator and operator.symbol != JUXTAPOSED and not operator.is_reversed:
             yield token.first, token.last, _SYMBOLS.get(operator.symbol, operator.symbol), "<>"

@@ -8,10 +8,11 @@ from scoring.engine.reading.expressions import Node, Op, binary, call, commutati
 from scoring.engine.reading.senses import FRACTION, IMPLICIT_TIMES, JUXTAPOSED, OF, RELATIONS, Infix
 from scoring.engine.reading.tokens import Lexeme, LexemeKind, Token, TokenRole
 
-_RELATION, _RATIO, _SUM, _PRODUCT, _NOUN, _JUXTAPOSED, _SIGN, _POWER = range(8)
+_RELATION, _UNION, _INTERSECTION, _RATIO, _SUM, _PRODUCT, _NOUN, _JUXTAPOSED, _SIGN, _POWER = range(10)
 _PRECEDENCE = {
     **dict.fromkeys(RELATIONS, _RELATION), ":": _RATIO, "+": _SUM, "-": _SUM, "±": _SUM, "*": _PRODUCT,
     "/": _PRODUCT, FRACTION: _PRODUCT, OF: _PRODUCT, JUXTAPOSED: _JUXTAPOSED, "^": _POWER, "_": _POWER + 1,
+    Op.UNION: _UNION, Op.INTERSECTION: _INTERSECTION,
 }  # fmt: skip
 _MULTIPLYING = frozenset(("*", OF, JUXTAPOSED))
 _BARS = frozenset((FRACTION, "/"))
@@ -52,7 +53,9 @@ def _fuse(attempt: Attempt, fused: list[Token], ahead: list[Token], *, is_fracti
         return
     if (len(fused) > 3 and _is_claimed_from_left(fused, bar)) or (ahead and _is_claimed_from_right(ahead, bar)):
         return
-    if is_in_doubt:
+    if is_fraction and _may_divide_by_letter(bar, bottom, ahead):
+        is_operand = attempt.is_formula or attempt.choose(Ambiguity.FACTOR_OR_DIVISOR, True)
+    if is_in_doubt and (is_operand or not is_fraction):
         is_operand = attempt.choose(Ambiguity.FRACTION_OR_DIVISION, is_fraction)
     if is_operand:
         assert top.node
@@ -61,6 +64,13 @@ def _fuse(attempt: Attempt, fused: list[Token], ahead: list[Token], *, is_fracti
             expressions.fraction(top.node, bottom.node) if is_fraction else binary(Op.QUOTIENT, top.node, bottom.node)
         )
         fused[-3:] = [Token(TokenRole.OPERAND, top.lexeme, top.first, bottom.last, node)]
+
+
+def _may_divide_by_letter(bar: Token, bottom: Token, ahead: list[Token]) -> bool:
+    """1/2x is more often half of x than 1/(2x)."""
+    if len(ahead) < 2 or ahead[0].infix != IMPLICIT_TIMES or bar.lexeme.is_word or bottom.lexeme.is_word:
+        return False
+    return ahead[1].node is not None and ahead[1].node.op == Op.VARIABLE and not ahead[1].lexeme.spaced
 
 
 def _is_number(token: Token) -> bool:
@@ -161,7 +171,13 @@ def _combined(parts: list[Node], operators: list[Infix]) -> Node:
     symbol = operators[0].symbol
     if symbol in RELATIONS:
         signs = symbol if len(operators) == 1 else "".join([operator.symbol for operator in operators])
+        if signs == "∈":  # A match of the interval marks all of "x ∈ [2, 9)", which says no more.
+            parts[1].inside = (parts[0].first, parts[1].last)
         return expressions.relation(parts, signs)
+    if symbol == Op.RATIO:
+        return expressions.ratio(parts)
+    if symbol in (Op.UNION, Op.INTERSECTION):
+        return commutative(symbol, parts)
     if len(operators) == 1 and not operators[0].is_reversed:  # The commonest cases.
         if symbol == "/":
             return binary(Op.QUOTIENT, parts[0], parts[1])
@@ -207,8 +223,8 @@ def _applied(token: Token, operand: Node) -> Node:
         node = expressions.negated(operand, first)
         node.last = last
         return node
-    if name in _FACTORS:
-        return commutative(Op.PRODUCT, [number(_FACTORS[name], token.first, token.last), operand])
+    if name in _FACTORS or name.isdigit():
+        return commutative(Op.PRODUCT, [number(_FACTORS.get(name, name), token.first, token.last), operand])
     if name == "halve":
         return binary(Op.QUOTIENT, operand, number("2", token.first, token.last))
     if token.node and name == "_":

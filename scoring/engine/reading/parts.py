@@ -6,6 +6,7 @@ becomes a stretch of its own, which is parsed and matched once however many resp
 
 from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.lexicon import Lexicon
+from scoring.engine.reading.objects.lists import may_hold_list
 from scoring.engine.reading.parser import parse_run
 from scoring.engine.reading.runs import Run, Statement, join_runs, parse_runs, read_statements
 from scoring.engine.reading.stretches import LONGEST_CACHED, Stretch, read_tokens
@@ -40,12 +41,14 @@ def read_parts(lexemes: list[Lexeme], bounds: list[tuple[int, int]], lexicon: Le
 
 
 def _parts(lexemes: tuple[Lexeme, ...], lexicon: Lexicon) -> Parts:
-    """A stretch stays whole if its runs hang together: by brackets, a second reading, or a result carried on."""
+    """A stretch stays whole if its runs are tied by brackets, a second reading, a list, or a result carried on."""
     attempt = Attempt(lexemes, lexicon, None, is_formula=False)
     tokens = read_tokens(attempt)
     if attempt.ambiguities or has_role(tokens, TokenRole.OPEN):
         return [(0, Stretch.of(attempt, read_statements(attempt, tokens)))]
     runs = join_runs(attempt, tokens)
+    if len(runs) > 1 and may_hold_list(attempt, runs):
+        return [(0, Stretch.of(attempt, parse_runs(attempt, runs)))]
     for run_tokens, _ in runs:
         if run_tokens[0].arguments:
             return [(0, Stretch.of(attempt, parse_runs(attempt, runs)))]

@@ -5,18 +5,20 @@ from operator import add, mul, sub, truediv
 
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.attempt import Ambiguity, Attempt
+from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.scanner import word_role
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION, OF, OF_OR_FRACTION, RELATIONS, Infix
 from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole
 
 _STARTS_OPERAND = (TokenRole.OPERAND, TokenRole.OPEN, TokenRole.PREFIX)
 _ENDS_OPERAND = (TokenRole.OPERAND, TokenRole.CLOSE, TokenRole.POSTFIX)
-_SURE = RELATIONS | {"*", "/", FRACTION, OF}
+_SURE = RELATIONS | {"*", "/", FRACTION}
 """Right before an operand, these can be nothing but operators."""
 _OF = (OF, OF_OR_FRACTION)
 _WORKINGS = {"+": add, "-": sub, "*": mul, "/": truediv}
 _LONGEST_FRAME = 12
 _MOST_FILLERS = 3
+_RATIO_WORD_REACH = 6
 _TRUE_MINUS = "−"
 
 
@@ -37,6 +39,8 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
                 _settle_infix(attempt, tokens, index)
             elif sense.tacit and before_operand and token.role >= TokenRole.WORD and 0 < index < len(tokens) - 3:
                 _settle_tacit(tokens, index, sense.tacit)
+            if sense.possible and before_operand and token.role >= TokenRole.WORD and index:
+                _settle_possible(attempt, tokens, index, sense.possible)
         before_operand = token.role == TokenRole.OPERAND
 
 
@@ -104,6 +108,39 @@ def _settle_tacit(tokens: list[Token], at: int, operators: tuple[Infix, ...]) ->
             return
 
 
+def _settle_possible(attempt: Attempt, tokens: list[Token], at: int, operator: Infix) -> None:
+    """The words "3 to 5" may be a ratio, but "from 3 to 5" is none."""
+    vocabulary = attempt.lexicon.vocabulary
+    if _stated(tokens[at - 1]) is None or _stated(tokens[at + 1]) is None:
+        return
+    if _is_operation(tokens, at - 2) or _is_operation(tokens, at + 2):
+        return
+    lead = [token.lexeme.word for token in tokens[max(at - _RATIO_WORD_REACH, 0) : at - 1]]
+    if not vocabulary.range_words.isdisjoint(lead[-1:]):
+        return
+    is_called_ratio = operator.symbol == ":" and not vocabulary.ratio_words.isdisjoint(lead)
+    if is_called_ratio or attempt.choose(Ambiguity.WORD_OR_OPERATOR, attempt.is_formula):
+        tokens[at].role, tokens[at].infix = TokenRole.INFIX, operator
+
+
+def _is_operation(tokens: list[Token], at: int) -> bool:
+    """Whether the token at a place, if there is one, calculates with its neighbours."""
+    operator = tokens[at].infix if 0 <= at < len(tokens) and tokens[at].role == TokenRole.INFIX else None
+    return operator is not None and (operator.symbol in ARITHMETIC or operator.symbol in (FRACTION, "^"))
+
+
+def _counts_part(tokens: list[Token], at: int, whole_at: int) -> bool:
+    """Whether an "of" stands between a count and a larger one, as in "3 of the 9"."""
+    part, whole = tokens[at - 1].node if at else None, tokens[whole_at].node
+    if not (part and whole and part.op == whole.op == Op.NUMBER and (part.text + whole.text).isdigit()):
+        return False
+    if tokens[at - 1].lexeme.kind == LexemeKind.ONE or (at > 1 and tokens[at - 2].role == TokenRole.OPERAND):
+        return False  # "Each one of the 4", and "3 5 of 120" with its bar left out.
+    if part.unit or _is_operation(tokens, at - 2) or _is_operation(tokens, whole_at + 1):
+        return False
+    return (len(part.text), part.text) < (len(whole.text), whole.text)
+
+
 def _stated(token: Token) -> Fraction | None:
     return (
         literal_value(token.node) if token.role == TokenRole.OPERAND and token.node and token.node.is_literal else None
@@ -140,7 +177,7 @@ def _may_be_sign(token: Token, after: Infix) -> bool:
 def _settle_affix(attempt: Attempt, tokens: list[Token], at: int) -> None:
     token = tokens[at]
     assert token.sense
-    if token.sense.postfix and at and tokens[at - 1].role in _ENDS_OPERAND:
+    if token.sense.postfix and token.sense.postfix != "power" and at and tokens[at - 1].role in _ENDS_OPERAND:
         token.role, token.name = TokenRole.POSTFIX, token.sense.postfix
     elif token.sense.prefix or token.sense.function:
         reach = Infix("", words_before=token.sense.prefix != "negative" and token.lexeme.is_word)
@@ -189,6 +226,9 @@ def _settle_infix(attempt: Attempt, tokens: list[Token], at: int) -> None:
         _settle_dash(tokens, at, adjoins=operand == at + 1)
     elif operator.symbol == ":":
         _settle_colon(attempt, token, after)
+    elif operator.symbol == OF:
+        if _counts_part(tokens, at, operand):
+            token.infix = operator._replace(symbol=OF_OR_FRACTION)
     else:
         token.is_sign = operator.can_be_sign and operand == at + 1
 

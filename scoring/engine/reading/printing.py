@@ -1,8 +1,11 @@
 """Prints an expression as plain text that reads back as the same expression."""
 
-from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.expressions import INTEGRAL, PLUS_OR_MINUS, Node, Op
 
-_BINDING = {Op.RELATION: 0, Op.RATIO: 1, Op.SUM: 2, Op.PRODUCT: 3, Op.QUOTIENT: 3, Op.NEGATION: 4, Op.POWER: 6}
+_BINDING = {
+    Op.RELATION: 0, Op.UNION: 1, Op.INTERSECTION: 1, Op.RATIO: 1, Op.SUM: 2, Op.PRODUCT: 3, Op.QUOTIENT: 3,
+    Op.NEGATION: 4, Op.POWER: 6,
+}  # fmt: skip
 _LITERAL, _ATOM = 5, 7
 _SHOWN_UNITS = ("%", "°")
 
@@ -21,10 +24,15 @@ def to_text(node: Node, space: str = "") -> str:
     unit = node.unit if node.unit in _SHOWN_UNITS else ""
     args = node.args
     match node.op:
+        case Op.NUMBER if node.text.endswith(")"):
+            fixed, _, block = node.text[:-1].partition("(")
+            return fixed + "".join([digit + "\u0305" for digit in block]) + unit
         case Op.NUMBER | Op.VARIABLE:
             return node.text + unit
         case Op.MIXED:
             return f"{args[0].text} {to_text(args[1])}{unit}"
+        case Op.MEASURE:
+            return " ".join([f"{to_text(amount)} {amount.unit}" for amount in args])
         case Op.QUOTIENT if node.is_literal:
             return f"{args[0].text}/{args[1].text}{unit}"
         case Op.QUOTIENT:
@@ -38,8 +46,19 @@ def to_text(node: Node, space: str = "") -> str:
             return f"{space}*{space}".join([part(args[0], 3), *(later(factor, 4) for factor in args[1:])])
         case Op.POWER:
             return f"{later(args[0], _ATOM)}{space}^{space}{later(args[1], _ATOM)}"
-        case Op.RATIO:
-            return f"{part(args[0], 1)}{space}:{space}{part(args[1], 2)}"
+        case Op.RATIO | Op.UNION | Op.INTERSECTION:
+            return f"{space}{node.op}{space}".join([part(operand, 2) for operand in args])
+        case Op.TUPLE | Op.SET:
+            return node.text[0] + ", ".join([to_text(member, space) for member in args]) + node.text[1]
+        case Op.AND | Op.OR:
+            return f" {node.op} ".join([to_text(member, space) for member in args])
+        case Op.CALL if node.text == PLUS_OR_MINUS:
+            return (
+                f"{part(args[0], 2)}{space}±{space}{later(args[1], 3)}" if args[1:] else "±" + later(args[0], _LITERAL)
+            )
+        case Op.CALL if node.text == INTEGRAL:
+            limits = f"_{part(args[0], _ATOM)}^{part(args[1], _ATOM)}" if len(args) > 2 else ""
+            return f"∫{limits} " + " ".join([part(operand, 3) for operand in args[2 if limits else 0 :]])
         case Op.CALL if node.text == "_":
             return f"{part(args[0], _ATOM)}_{part(args[1], _ATOM)}"
         case Op.CALL:
@@ -50,4 +69,6 @@ def to_text(node: Node, space: str = "") -> str:
 
 
 def _binding(node: Node) -> int:
-    return _LITERAL if node.is_literal and node.args else _BINDING.get(node.op, _ATOM)
+    if node.text == PLUS_OR_MINUS:
+        return _BINDING[Op.SUM if len(node.args) == 2 else Op.NEGATION]
+    return _LITERAL if node.is_literal and node.args and node.op != Op.NEGATION else _BINDING.get(node.op, _ATOM)

@@ -7,10 +7,12 @@ from itertools import accumulate
 
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.markup.plain import PlainText
+from scoring.engine.reading.attempt import DOUBTS
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.normalising import NormalisedText
 from scoring.engine.reading.parts import read_parts
+from scoring.engine.reading.respelling import respelled
 from scoring.engine.reading.runs import Statement
 from scoring.engine.reading.stretches import STRETCH
 from scoring.engine.reading.tokens import STOPS
@@ -34,7 +36,7 @@ class Reading:
                 step(self)
 
     def _cut(self) -> None:
-        self.lexemes = self.lexicon.read(self.plain.text)
+        self.lexemes = self.lexicon.read(respelled(self.plain.text, self.lexicon.number_style))
         self.kinds = "".join([lexeme.kind for lexeme in self.lexemes])
         self._ends: list[int] = []
         self._termless: list[int] = []
@@ -68,6 +70,21 @@ class Reading:
     def statements(self) -> Iterator[tuple[int, Statement]]:
         """Each with the place from which its nodes count."""
         return ((start, statement) for start, stretch in self.stretches for statement in stretch.statements)
+
+    def other_readings(self) -> list["Reading"]:
+        """The response as it would be read the less likely way, once for each of the `DOUBTS` that it has."""
+        for _, stretch in self.stretches:
+            if stretch.doubts:
+                break
+        else:
+            return []
+        others = []
+        for doubt in DOUBTS:
+            if any(doubt in stretch.doubts for _, stretch in self.stretches):
+                other = Reading(self.plain.original, self.lexicon.tag)
+                other.stretches = [(start, stretch.doubts.get(doubt, stretch)) for start, stretch in other.stretches]
+                others.append(other)
+        return others
 
     def sentences(self) -> Iterator[range]:
         """The places of each sentence's lexemes."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from scoring.engine.flags import check_nesting
 from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.expressions import Node, Op, call
+from scoring.engine.reading.objects.brackets import bracketed, with_coordinates_apart
 from scoring.engine.reading.parser import parse_run
 from scoring.engine.reading.phrasing import is_calculation
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION, IMPLICIT_TIMES, OF, OF_OR_FRACTION, RELATIONS, Infix
@@ -59,6 +60,8 @@ def _group(
     attempt: Attempt, opening: Token, inside: list[Token], closing: Token, aside: list[Statement], *, is_arguments: bool
 ) -> Token:
     """An operand if the brackets hold math alone. Otherwise they are an aside, read on its own."""
+    if not is_arguments:
+        inside = with_coordinates_apart(attempt, opening, inside, closing)
     statements = parse_runs(attempt, join_runs(attempt, inside))
     group = Token(TokenRole.OPERAND, opening.lexeme, opening.first, closing.last)
     commas = sum(token.lexeme.kind == LexemeKind.COMMA for token in inside)
@@ -79,7 +82,7 @@ def _group(
         group.node = call("abs", parts, group.first, group.last)
         group.arguments = [group.node]
     elif len(parts) > 1:
-        group.node = call("", parts, group.first, group.last)
+        group.node = bracketed(parts, opening, closing)
     else:
         group.node = parts[0]
         group.node.inside = group.node.place
@@ -234,10 +237,12 @@ def _multiplies(run: list[Token], token: Token, ahead: list[Token]) -> bool:
     left = run[-1]
     is_tight = not token.lexeme.spaced
     if token.role == TokenRole.PREFIX:
-        return token.name.endswith("(") and (is_tight or token.first == token.last)
+        return token.name.endswith("(") and (is_tight or token.first == token.last or token.node is not None)
     assert token.node
     next_sign = ahead[0].infix if ahead and ahead[0].role == TokenRole.INFIX else None
     next_symbol = next_sign.symbol if next_sign and next_sign.is_symbol else ""
+    if token.node.op in (Op.TUPLE, Op.SET) and (left.lexeme.text.isupper() or left.arguments):  # The point A(2, 5).
+        return False
     if token.arguments:
         is_algebra = any(node.op == Op.VARIABLE for node in token.node.walk()) and token.node.args
         has_unit = left.node is not None and left.node.unit.isalpha()

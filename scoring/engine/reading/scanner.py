@@ -1,10 +1,11 @@
 """Turns the lexemes of a stretch into tokens, joining those that make one number or one phrase."""
 
 from scoring.engine.reading.attempt import Attempt
-from scoring.engine.reading.expressions import Node, Op, negated, number, variable
+from scoring.engine.reading.expressions import INTEGRAL, Node, Op, negated, number, variable
 from scoring.engine.reading.lexicon import Lexicon
+from scoring.engine.reading.numbers.measures import read_measure
 from scoring.engine.reading.numbers.quantities import read_quantity
-from scoring.engine.reading.numbers.units import read_unit, unit_of_part
+from scoring.engine.reading.numbers.units import read_rate, read_unit, unit_of_part
 from scoring.engine.reading.senses import Sense
 from scoring.engine.reading.tokens import Habit, Lexeme, LexemeKind, Token, TokenRole
 
@@ -46,11 +47,14 @@ def scan(attempt: Attempt) -> list[Token]:
         ):
             tokens.append(habit.token or Token(habit.role, lexeme, at, at, None, habit.sense))
             at += 1
-        elif _may_start_number(attempt, lexeme) and (node := read_quantity(attempt, at)):
-            tokens.append(Token(TokenRole.OPERAND, lexeme, at, node.last, node))
-            at = _take_unit(attempt, node)
-            if currency:
-                node.unit, currency = currency, ""
+        elif (
+            _may_start_number(attempt, lexeme)
+            and not _is_multiple(attempt, at, tokens)
+            and (node := read_quantity(attempt, at))
+        ):
+            tokens.append(_operand(attempt, at, node, currency))
+            at = (tokens[-1].node or node).last + 1
+            currency = ""
         elif _is_sign_of_unit(lexeme) and (lexeme.kind == LexemeKind.LEADER or not lexemes[at + 1].spaced):
             currency, at = lexeme.word, at + 1
         else:
@@ -67,6 +71,7 @@ def _learn_habit(lexeme: Lexeme, lexicon: Lexicon) -> Habit:
         or _is_sign_of_unit(lexeme)
         or lexeme.kind == LexemeKind.BAR
         or lexeme.word in lexicon.vocabulary.labels
+        or lexeme.word in lexicon.vocabulary.letter_products
         or any(sense.function or sense.postfix == "power" for words, sense in lexeme.phrases if not words)
     ):
         token = _other_token(alone, 0, [])
@@ -84,21 +89,40 @@ def _may_start_number(attempt: Attempt, lexeme: Lexeme) -> bool:
     )
 
 
+def _is_multiple(attempt: Attempt, at: int, tokens: list[Token]) -> bool:
+    """The "fours" of "six fours" multiplies. On its own, and in "six fours go into 24", it is the number."""
+    phrases = attempt.lexemes[at].phrases
+    if not (phrases and (phrases[-1][1].postfix or "").isdigit() and tokens and tokens[-1].role == TokenRole.OPERAND):
+        return False
+    return not any(sense.infix and sense.infix.is_reversed for _, sense in attempt.lexemes[at + 1].phrases)
+
+
 def _is_sign_of_unit(lexeme: Lexeme) -> bool:
     return bool(lexeme.units) and not lexeme.is_word
 
 
-def _take_unit(attempt: Attempt, node: Node) -> int:
-    """Gives a number the unit after it, if there is one. Returns where they end."""
+def _operand(attempt: Attempt, at: int, node: Node, currency: str) -> Token:
+    """The token of a number, with its unit. The token ends where the last number in it does."""
+    last = node.last
+    _take_unit(attempt, node)
+    if currency:
+        node.unit, end = read_rate(attempt, currency, node.last + 1)
+        node.last = end - 1
+    if node.unit:
+        node = read_measure(attempt, node)
+    return Token(TokenRole.OPERAND, attempt.lexemes[at], at, node.last if node.op == Op.MEASURE else last, node)
+
+
+def _take_unit(attempt: Attempt, node: Node) -> None:
+    """Gives a number the unit after it, if there is one."""
     lexemes, at = attempt.lexemes, node.last + 1
-    if lexemes[at].kind != LexemeKind.WORD_LETTER and (lexemes[at].units or lexemes[at].kind in _WITH_UNITS):
-        if lexemes[at].may_extend_number:
-            unit, at = read_unit(attempt, at)
-            node.unit = unit or node.unit
-            node.last = at - 1
-    elif lexemes[at + 1].units or lexemes[at + 2].units:
-        node.unit = node.unit or unit_of_part(attempt, node)
-    return at
+    after = lexemes[at]
+    if after.may_extend_number and after.kind != LexemeKind.WORD_LETTER and (after.units or after.kind in _WITH_UNITS):
+        unit, at = read_unit(attempt, at)
+        node.unit = unit or node.unit
+        node.last = at - 1
+    if not node.unit and (lexemes[at + 1].units or lexemes[at + 2].units):
+        node.unit = unit_of_part(attempt, node)
 
 
 def word_role(attempt: Attempt, lexeme: Lexeme) -> int:
@@ -119,10 +143,11 @@ def _other_token(attempt: Attempt, at: int, tokens: list[Token]) -> Token:
     if lexeme.is_word and (special := _special_word(attempt, at)):
         return special
     for words, sense in lexeme.phrases:
-        if sense.postfix == "power":
-            if power := _ordinal_power(attempt, at, words):
-                return power
-        elif not words or (words[0] == following and attempt.has_words(words, at + 1)):
+        if sense.postfix == "power" and (power := _ordinal_power(attempt, at, words)):
+            return power
+        if sense.postfix == "power" and not sense.infix:
+            continue
+        if not words or (words[0] == following and attempt.has_words(words, at + 1)):
             is_letter = kind in _LETTERS and not words
             role = TokenRole.LETTERS if is_letter else TokenRole.INFIX if sense.infix else word_role(attempt, lexeme)
             token = Token(role, lexeme, at, at + len(words), None, sense)
@@ -157,10 +182,22 @@ def _special_word(attempt: Attempt, at: int) -> Token | None:
         mark, is_name = lexemes[at + 2], lexemes[at + 1].kind in _NAMES
         if is_name and (mark.word == ":" or mark.kind == LexemeKind.DASH) and lexemes[at + 3].spaced:
             return Token(TokenRole.BREAK, lexeme, at, at + 2)
+    elif lexeme.word in vocabulary.letter_products and _is_term(attempt, at):
+        return Token(TokenRole.LETTERS, lexeme, at, at)
     elif lexemes[at - 1].word in _PLUS_AND_MINUS and len(lexeme.word) == 2 and lexemes[at - 2].kind in _LETTERS:
         is_term = lexemes[at + 1].kind in _ENDS_TERM  # The "by" of "ax + by = c".
         return Token(TokenRole.LETTERS, lexeme, at, at) if is_term else None
     return None
+
+
+def _is_term(attempt: Attempt, at: int) -> bool:
+    """Whether a word stands where only math can, as "by" does in "2by + 1" and in "c = by"."""
+    lexeme, before, after = attempt.lexemes[at], attempt.lexemes[at - 1], attempt.lexemes[at + 1]
+    is_attached = before.kind == LexemeKind.NUMBER and not lexeme.spaced
+    if after.kind not in _ENDS_TERM or (after.kind == LexemeKind.DASH and before.kind == LexemeKind.DASH):  # 3-by-4
+        return False
+    begins = before.kind in (LexemeKind.STOP, LexemeKind.OPEN) and after.word in ("+", "=")
+    return attempt.is_formula or is_attached or begins or before.word in ("+", "-", "=")
 
 
 def _ordinal_power(attempt: Attempt, at: int, words: tuple[str, ...]) -> Token | None:
@@ -193,6 +230,8 @@ def _read_function(attempt: Attempt, token: Token, sense: Sense) -> None:
     """Takes in the script of log_2 8, log2(8) and sin² x."""
     lexemes, at = attempt.lexemes, token.last + 1
     token.name = f"{sense.function}("
+    if sense.function == INTEGRAL:  # Its scripts are its limits.
+        return
     mark, script = lexemes[at], ""
     if mark.kind == LexemeKind.FOLLOWER and mark.word[0] in "^_":
         script, token.last = mark.word, at

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scoring.engine.reading.vocabulary import Table, Vocabulary
 
-RELATIONS = frozenset("=≈≠<>≤≥")
+RELATIONS = frozenset("=≈≠<>≤≥∈")
 ARITHMETIC = frozenset("+-*/")
 FRACTION, OF, OF_OR_FRACTION, JUXTAPOSED = "fraction", "of", "of or fraction", "juxtaposed"
 
@@ -41,17 +41,20 @@ class Sense:
     """Whether, as a verb, it may also come after its operands."""
     tacit: tuple[Infix, ...] = ()
     """The operators that it is if that makes the stated result true."""
+    possible: Infix | None = None
+    """The operator that it is in a second reading, when it stands between two numbers."""
 
 
 _SYMBOLS = {
     "+": "+➕", "-": "-−–—‐‑‒➖", "*": "*×·⋅∙•∗✕✖⨯", FRACTION: "/⁄∕", "/": "÷➗", "^": "^", "_": "_", ":": ":∶",
     "=": "=", "≈": "≈≃", "≠": "≠", "<": "<", ">": ">", "≤": "≤≦⩽", "≥": "≥≧⩾", "±": "±",
+    "∈": "∈∊", "∪": "∪⋃", "∩": "∩⋂",
 }  # fmt: skip
 _DIGRAPHS = {"<=": "≤", ">=": "≥", "!=": "≠", "=/=": "≠", "==": "=", "**": "^", "+/-": "±", "\\": FRACTION}
 
 
 def _symbol_sense(symbol: str) -> Sense:
-    before = 0 if symbol in "^_:" or symbol == "±" else 7 if symbol in "+*/" else 4
+    before = 0 if symbol in "^_:±∈∪∩" else 7 if symbol in "+*/" else 4
     after = 3 if symbol in ("+", "*", "/") else 2 if symbol in ("-", FRACTION) else 0
     return Sense(Infix(symbol, before, after, is_symbol=True, can_be_sign=symbol in "-±"))
 
@@ -86,6 +89,10 @@ def word_senses(vocabulary: Vocabulary) -> dict[str, Sense]:
     for symbol, sense in entries(vocabulary.tacit):
         orders = (False, True) if symbol == "/" else (False,)
         sense.tacit += tuple(Infix(symbol, words_before=0, is_reversed=order) for order in orders)
+    for symbol, sense in entries(vocabulary.possible):
+        sense.possible = Infix(symbol, words_before=0)
+    for factor, sense in entries(vocabulary.multiples):
+        sense.postfix = factor
     for name, sense in entries(vocabulary.before):
         sense.prefix = name
     for name, sense in entries(vocabulary.after):

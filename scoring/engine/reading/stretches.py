@@ -9,10 +9,12 @@ from collections.abc import Callable, Sequence
 from typing import Self, TypeVar
 
 from scoring.engine.cache import BoundedCache
-from scoring.engine.reading.attempt import Ambiguity, Attempt
+from scoring.engine.reading.attempt import DOUBTS, Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.letters import settle_letters
 from scoring.engine.reading.lexicon import Lexicon
+from scoring.engine.reading.objects.calculus import settle_calculus
+from scoring.engine.reading.objects.lists import closing_list, join_lists
 from scoring.engine.reading.phrasing import settle_operators
 from scoring.engine.reading.runs import Statement, read_statements
 from scoring.engine.reading.scanner import scan
@@ -22,29 +24,34 @@ from scoring.engine.reading.tokens import Lexeme, Token, TokenRole, has_role
 # bridge, and what leads and trails them. They may take in too much, but never too little.
 # Every repeat is bounded or possessive, so that no row of dashes or brackets makes them backtrack.
 # A group is repeated inside an atomic one, since Python before 3.11.5 matches a possessive group wrongly.
-_OPERAND = r"(?:[ncf1dv]|a(?=[sjphdncvu()|])|(?<=[sphn(|])a|(?<=j)a(?!w{1,2}[ncf1])|i(?=[sh])|(?<=[shn])i)"
+_OPERAND = r"(?:[ncf1dv]|a(?=[sjphdncvu()|])|(?<=[sphn(|])a|(?<=j)a(?!w{1,2}[ncf1])|i(?=[sh(])|(?<=[sphn(])i)"
 _OTHER = r"[^ncf1dv.!]"
 _GAP = rf"""(?: [u,)|]*+
               | [u)]*+ [wj]{{1,3}} (?=v[wj]{{0,2}}[ncf(p])
+              | [u)]*+ ,? (?: r | w(?=v[sj]) )    # x = 2 or x = 3
+              | (?<=a)w(?=d)                      # a la quinta
               | (?:!(?=[sh]))? [u)|]*+ {_OTHER}{{0,4}}? [sjph(|]++ {_OTHER}{{0,3}}? [ph(|]*+
               | {_OTHER}{{0,9}}? [ps] {_OTHER}{{0,3}}? [h(]*+ )"""
 _OPENERS = r"[hp(|]{0,120}+"
-_LEAD = rf"""(?: (?:{_OTHER}?h | j?p(?=[nc]) | [p(|]) {_OPENERS}
+_LEAD = rf"""(?: (?:{_OTHER}?h | prp | j?p(?=[nc]) | [p(|]) {_OPENERS}
                  (?: s?[wjua]{{0,3}}? | [swjua]{{1,3}}+ {_OPENERS} [wjua]{{0,2}}? {_OPENERS} )
                | [wjau]{{1,2}}(?=1)    # the big one
                | j(?=c)                # point five
                | u(?=n)                # %35
                | [aw]uja(?=d)          # an hour and a half
+               | [aw]uj(?=[nc]u)      # an hour and 30 minutes
+               | js(?=n?v)            # by + ax
                | [wj](?=v[ncf])        # then x3
              )?"""
 _TRAIL = rf"""(?>(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh]))
                    | j(?=j?p[.w,])                # al cuadrado
                    | (?<=[vai])[sh][wj](?=[.,)])  # u + at
+                   | (?<=[nfu])j(?=[.,)])         # 12 in.
               )*)
               (?: (?:(?<=[1davi])|(?<=[jw]nu)) {_OTHER} )?  # The next word can decide what the last one is.
            """
 # These only save time: most places are plain prose, most gaps are operators alone, and many lead to no operand.
-_MAY_START = r"(?![wj,][^h1pcvu][^1]|\.)"
+_MAY_START = r"(?![wj,][^h1pcvus][^1]|\.)"
 _NEXT_OPERAND = rf"(?: [sjph]++n | (?=[^ncf1dvai.]*+[^.]) {_GAP} {_OPERAND} )"
 STRETCH = re.compile(rf"{_MAY_START} (?: n | {_LEAD} {_OPERAND} ) (?>{_NEXT_OPERAND}*) {_TRAIL}", re.VERBOSE)
 
@@ -55,7 +62,7 @@ Found = TypeVar("Found")
 class Stretch:
     """The math in some lexemes. Compared by identity, so that matchers can remember what they found in it."""
 
-    __slots__ = ("alternatives", "has_relation", "nodes", "statements")
+    __slots__ = ("alternatives", "doubts", "has_relation", "nodes", "statements")
 
     def __init__(
         self,
@@ -70,7 +77,7 @@ class Stretch:
             statements = read_statements(attempt, read_tokens(attempt))
         else:
             attempt, statements = _read
-        self.statements = statements
+        self.statements = statements = _joined(attempt, statements)
         self.nodes: list[Node] = []
         self.has_relation = False
         for statement in statements:
@@ -78,16 +85,28 @@ class Stretch:
             self.has_relation |= statement.node.op == Op.RELATION
         self.alternatives: list[tuple[Ambiguity, Node]] = []
         """Second readings, where the notation allows two."""
-        for ambiguity in attempt.ambiguities:
+        self.doubts: dict[Ambiguity, Stretch] = {}
+        """The stretch as it would be read the less likely way, for each of the `DOUBTS` that it has."""
+        if len(statements) > 1 and (values := closing_list(attempt, statements)):
+            self.alternatives.append((Ambiguity.LIST_OR_NOT, values))
+        for ambiguity in attempt.ambiguities if attempt.flipped is None else ():
             second = Attempt(
                 attempt.lexemes[: attempt.length], attempt.lexicon, ambiguity, is_formula=attempt.is_formula
             )
-            self.alternatives += [(ambiguity, each.node) for each in read_statements(second, read_tokens(second))]
+            others = read_statements(second, read_tokens(second))
+            if ambiguity in DOUBTS:
+                self.doubts[ambiguity] = Stretch.of(second, others)
+            else:
+                self.alternatives += [(ambiguity, statement.node) for statement in _joined(second, others)]
 
     @classmethod
     def of(cls, attempt: Attempt, statements: list[Statement]) -> Self:
         """For statements that are read already."""
         return cls(attempt.lexemes, attempt.lexicon, _read=(attempt, statements))
+
+
+def _joined(attempt: Attempt, statements: list[Statement]) -> list[Statement]:
+    return join_lists(attempt, statements) if len(statements) > 1 else statements
 
 
 def stretch_cache(compute: Callable[[Stretch], Found]) -> BoundedCache[Stretch, Found]:
@@ -98,6 +117,6 @@ def stretch_cache(compute: Callable[[Stretch], Found]) -> BoundedCache[Stretch, 
 def read_tokens(attempt: Attempt) -> list[Token]:
     tokens = scan(attempt)
     if has_role(tokens, TokenRole.LETTERS):
-        tokens = settle_letters(attempt, tokens)
+        tokens = settle_letters(attempt, settle_calculus(attempt, tokens))
     settle_operators(attempt, tokens)
     return tokens

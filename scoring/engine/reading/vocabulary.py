@@ -77,6 +77,8 @@ class Vocabulary(BaseModel):
     numbers: dict[str, int] = {}
     fractions: dict[str, str] = {}
     denominators: dict[str, int] = {}
+    doubtful_denominators: dict[str, int] = {}
+    multiples: Table = {}
     constants: dict[str, str] = {}
     number_joiners: Table = {}
     articles: frozenset[str] = frozenset()
@@ -105,6 +107,12 @@ class Vocabulary(BaseModel):
     links: frozenset[str] = frozenset()
     breaks: frozenset[str] = frozenset()
     alternatives: frozenset[str] = frozenset()
+    and_words: frozenset[str] = frozenset()
+    or_words: frozenset[str] = frozenset()
+    point_words: frozenset[str] = frozenset()
+    ratio_words: frozenset[str] = frozenset()
+    range_words: frozenset[str] = frozenset()
+    letter_products: frozenset[str] = frozenset()
     labels: frozenset[str] = frozenset()
     idioms: frozenset[str] = frozenset()
     signs: frozenset[str] = frozenset()
@@ -128,12 +136,16 @@ class Vocabulary(BaseModel):
     results: Table = {}
     reversed: Table = {}
     tacit: Table = {}
+    possible: Table = {}
     frames: list[Frame] = []
     before: Table = {}
     after: Table = {}
     functions: Table = {}
     unit_powers: Table = {}
     units: Table = {}
+    closing_units: frozenset[str] = frozenset()
+    before_units: frozenset[str] = frozenset()
+    temperature_scales: dict[str, str] = {}
 
 
 def lower_case(word: str) -> str:

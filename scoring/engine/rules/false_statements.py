@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable, Iterator
 
 from scoring.engine.reading.arithmetic import are_close, value_of
+from scoring.engine.reading.attempt import Ambiguity
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.rules.steps import Step, run_on_result, written_steps
@@ -16,7 +17,9 @@ _WITH_CLEAR_VALUES = ("sqrt", "root", "abs")
 
 
 def false_steps(stretch: Stretch) -> Iterator[Step]:
-    if stretch.alternatives and not any(_false_in(node) for _, node in stretch.alternatives):
+    others = [node for ambiguity, node in stretch.alternatives if ambiguity is not Ambiguity.LIST_OR_NOT]
+    others += [statement.node for other in stretch.doubts.values() for statement in other.statements]
+    if others and not any(_false_in(node) for node in others):
         return
     for statement in stretch.statements:
         if statement.node.op == Op.RELATION and statement.is_whole and (steps := _false_in(statement.node)):
@@ -37,7 +40,7 @@ def _are_stated(step: Step) -> bool:
 
 def _is_false(step: Step) -> bool:
     left, right = value_of(step.left), value_of(step.right)
-    if left is None or right is None or step.sign == "≈":
+    if left is None or right is None or step.sign not in _HOLDS:
         return False
     if _HOLDS[step.sign](left, right):
         return False

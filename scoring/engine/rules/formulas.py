@@ -12,6 +12,7 @@ from scoring.engine.reading.attempt import Ambiguity
 from scoring.engine.reading.expressions import Node
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
+from scoring.engine.reading.respelling import respelled
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
@@ -33,7 +34,7 @@ def parse_formula(text: str) -> Formula:
         named = _NAME_BEFORE_BRACKET.sub(
             lambda name: name[0] + FUNCTION_APPLICATION * lexicon.spells_word(name[0]), plain
         )
-        lexemes = lexicon.read(named)[:-1]
+        lexemes = lexicon.read(respelled(named, lexicon.number_style).strip())[:-1]
         stretch = Stretch(lexemes, lexicon, is_formula=True)
     except UnscorableError as error:
         raise InputError(f"{error}.") from error

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from scoring.engine.reading.expressions import Node, Op, operand_keys
+from scoring.engine.reading.numbers.units import same_unit
 from scoring.engine.rules.formulas import Formula
 from scoring.engine.rules.steps import steps_of, written_steps
-from scoring.engine.rules.values import same_unit
 
 Hit = tuple[int, int, int]
 """A rule's number, and the first and last lexeme of its match."""
@@ -57,6 +57,8 @@ class StructureIndex:
             if node.op == Op.RELATION:
                 if self._has_relations and (len(node.args) > 2 or node.args[1].args):
                     hits += self._in_chain(node)
+            elif node.op == Op.AND:
+                hits += self._whole_chains(node, {member.key for member in node.args})
             elif len(node.args) > 2 and node.op in (Op.SUM, Op.PRODUCT):
                 hits += self._among_operands(node)
         return hits
@@ -68,6 +70,10 @@ class StructureIndex:
             for wanted in self._by_key.get(step.key, ()):
                 if wanted.has_units([step.left, step.right]):
                     yield wanted.rule, step.left.first, step.right.last
+        yield from self._whole_chains(chain, keys)
+
+    def _whole_chains(self, chain: Node, keys: set[str]) -> Iterator[Hit]:
+        """The chains whose every step is among the keys."""
         for wanted, steps in self._chains:
             if steps <= keys and wanted.has_units([chain]):
                 yield wanted.rule, chain.first, chain.last

@@ -11,16 +11,18 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.numbers.numerals import MAX_DIGITS
+from scoring.engine.reading.numbers.subunits import COINS, CURRENCIES, SUBUNITS
+from scoring.engine.reading.numbers.units import same_unit
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.reading.vocabulary import available_languages
 from scoring.engine.rubric import ValueRule
+from scoring.engine.rules.conversion import converted, is_convertible
 from scoring.engine.rules.formulas import parse_formula
 
 _LARGEST_EXPONENT = 300
 _MOST_CACHED = 10_000
 _SCIENTIFIC = (Op.PRODUCT, Op.POWER)
-_EITHER = ({"pound", "£"}, {"pound", "lb"})
 
 
 class ValueTarget(NamedTuple):
@@ -30,6 +32,12 @@ class ValueTarget(NamedTuple):
     """A unit that the reader knows, under its usual symbol."""
     thing: str
     """Any other unit, such as "slices". It must be among the words just after the number."""
+    converts: bool = False
+    is_percentage: bool = False
+    """Whether the rule is written as 25%, which 0.25% then does not meet."""
+
+    def is_near(self, value: Fraction | int) -> bool:
+        return abs(value - self.value) <= self.tolerance
 
 
 def parse_target(rule: ValueRule) -> ValueTarget:
@@ -39,15 +47,15 @@ def parse_target(rule: ValueRule) -> ValueTarget:
     value = _stated_value(node)
     if value is None:
         raise InputError(f'"{rule.value}" is not one number. For an expression, use an "equal to" rule.')
-    unit = _known_unit(rule.unit) if rule.unit.strip() else node.unit
+    unit = _known_unit(rule.unit) if rule.unit.strip() else _unit_of(node)
     thing = "" if unit else rule.unit.strip()
-    if node.unit == "%" and not rule.unit.strip():
+    if rule.convert and not is_convertible(unit):
+        problem = f'"{thing or unit}" cannot be converted' if thing or unit else "There is no unit to convert"
+        raise InputError(f'{problem}. Give a unit such as kg or km/h, or leave out "convert".')
+    is_percentage = node.unit == "%" and not rule.unit.strip()
+    if is_percentage:
         value, unit = value / 100, ""
-    return ValueTarget(value, Fraction(str(rule.tolerance)), unit, thing)
-
-
-def same_unit(written: str, wanted: str) -> bool:
-    return written == wanted or {written, wanted} in _EITHER
+    return ValueTarget(value, Fraction(str(rule.tolerance)), unit, thing, rule.convert, is_percentage)
 
 
 def names_thing(reading: Reading, last: int, thing: str) -> bool:
@@ -62,6 +70,7 @@ class ValueIndex:
         # Keyed by numerator and denominator, which hash far faster than a Fraction.
         self._exact: dict[tuple[int, int], list[tuple[int, ValueTarget]]] = defaultdict(list)
         self._tolerant: list[tuple[int, ValueTarget]] = []
+        self._converting: list[tuple[int, ValueTarget]] = []
         self._met: dict[tuple[str, str], list[int]] = {}
         """The rules that a stated number meets, by its key and unit."""
 
@@ -70,6 +79,8 @@ class ValueIndex:
 
     def add(self, rule: int, target: ValueTarget) -> None:
         self._met.clear()
+        if target.converts and target.unit:
+            self._converting.append((rule, target))
         (self._tolerant if target.tolerance else self._exact[target.value.as_integer_ratio()]).append((rule, target))
 
     def find(self, root: Node) -> Iterator[tuple[int, int, int]]:
@@ -82,18 +93,50 @@ class ValueIndex:
 
     def _rules_met(self, node: Node) -> list[int]:
         rules = []
+        unit = _unit_of(node)
         for _, value in stated_numbers(node):
-            # 50% states a half, and it also answers "what percentage?" with 50.
-            for stated in (value, Fraction(value, 100)) if node.unit == "%" else (value,):
-                close = [pair for pair in self._tolerant if abs(stated - pair[1].value) <= pair[1].tolerance]
+            for stated, stated_unit in _amounts(value, unit):
+                close = [pair for pair in self._tolerant if pair[1].is_near(stated)]
                 for rule, target in (*self._exact.get(stated.as_integer_ratio(), ()), *close):
-                    if not target.unit or (same_unit(node.unit, target.unit) and stated is value):
+                    if _has_unit(target, stated_unit, unit):
                         rules.append(rule)
+            for rule, target in self._converting if unit else ():
+                amount = converted(Fraction(value), unit, target.unit)
+                if amount is not None and target.is_near(amount):
+                    rules.append(rule)
         if node.is_literal and len(node.key) <= MAX_DIGITS:
             if len(self._met) >= _MOST_CACHED:
                 self._met.clear()
             self._met[node.key, node.unit] = rules
         return rules
+
+
+def _amounts(value: Fraction | int, unit: str) -> list[tuple[Fraction | int, str]]:
+    """What a number states, each with its unit. 50% states a half, and it also answers "what percentage?" with 50."""
+    amounts: list[tuple[Fraction | int, str]] = [(value, unit)]
+    if unit == "%":
+        amounts.append((Fraction(value, 100), ""))
+    elif unit in COINS:
+        amounts += [(Fraction(value, 100), currency) for currency in CURRENCIES if unit in SUBUNITS[currency]]
+    elif unit in CURRENCIES:
+        amounts += [(value * 100, coin) for coin in COINS if coin in SUBUNITS[unit]]
+    return amounts
+
+
+def _has_unit(target: ValueTarget, unit: str, written: str) -> bool:
+    """Whether an amount in `unit`, of a number that was `written` with that unit or another, suits the rule."""
+    if target.unit:
+        return same_unit(unit, target.unit) and not (written == "p" and target.unit == "lb")
+    if unit in COINS and unit != written:  # 75¢ states 0.75, but $0.75 does not state 75.
+        return False
+    return not (target.is_percentage and unit == "%")
+
+
+def _unit_of(number: Node) -> str:
+    """The unit of 3 × 10^8 m is read with the 8."""
+    while number.op in _SCIENTIFIC:
+        number = number.args[-1]
+    return number.unit
 
 
 def stated_numbers(root: Node) -> Iterator[tuple[Node, Fraction | int]]:
@@ -110,11 +153,9 @@ def _entire_numbers(root: Node) -> list[Node]:
     for node in nodes:
         if node.is_literal or (node.op in _SCIENTIFIC and _stated_value(node) is not None):
             numbers.append(node)
-        elif node.op == Op.CALL:
-            nodes += [] if node.text else node.args
         elif node.op == Op.PRODUCT and Op.VARIABLE in [factor.op for factor in node.args]:
             continue
-        elif node.op != Op.POWER:
+        elif node.op not in (Op.POWER, Op.CALL):
             nodes += node.args
     return numbers
 
@@ -143,4 +184,4 @@ def _known_unit(name: str) -> str:
         for statement in Stretch(lexemes, lexicon).statements[:1]:
             if statement.node.unit and statement.node.last == len(lexemes) - 1:
                 return statement.node.unit
-    return "in" if name.strip() == "in" else ""
+    return ""

@@ -2,6 +2,7 @@
 
 import copy
 import csv
+import json
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ from scoring.engine.rubric_files import parse_rubric
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.scorer import Scorer
+from tests.scoring.engine.support import SCHOOL_MATH
 from tests.support import rubric, trait
 
 with (Path(__file__).parents[2] / "scoring/engine/cases/reading.tsv").open(encoding="utf-8", newline="") as file:
@@ -60,8 +62,18 @@ def corpus():
 
 
 def test_the_index_finds_what_the_matcher_finds(corpus):
-    written = [rule for _, rule in rubric(trait("T", [*RULES, *(case["rule"] for case in CASES)])).rules()]
-    rules = {*written, *(rule for text, language in TEXTS[::7] for rule in rules_from(text, language))}
+    check_index(corpus, [*RULES, *(case["rule"] for case in CASES)])
+
+
+def test_the_index_finds_the_objects_of_school_math_that_the_matcher_finds():
+    corpus = Corpus(list(dict.fromkeys((case["response"], case["language"]) for case in SCHOOL_MATH)))
+    check_index(corpus, list(map(json.loads, {case["rule"] for case in SCHOOL_MATH})))
+
+
+def check_index(corpus, data):
+    written = [rule for _, rule in rubric(trait("T", data)).rules()]
+    written += [rule.model_copy(update={"final": False}) for rule in written if isinstance(rule, Locatable)]
+    rules = {*written, *(rule for text, language in corpus.texts[::7] for rule in rules_from(text, language))}
     rules |= {rule.model_copy(update={"final": True}) for rule in rules if isinstance(rule, Locatable)}
     rules |= {rule.model_copy(update={"negated": True}) for rule in rules if isinstance(rule, Locatable)}
     rules = list(filter(is_usable, rules))

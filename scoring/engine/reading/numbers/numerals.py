@@ -11,7 +11,10 @@ MAX_DIGITS = 100
 
 _THIN = "\u00a0\u2009\u202f'’٬"
 _RECURRING = "\u0305\u0307"
-_RECURRING_DIGITS = re.compile(rf"((?:\d[{_RECURRING}])+)$")
+_MARKED_DIGITS = re.compile(rf"\d[{_RECURRING}](?:[\d{_RECURRING}]*[{_RECURRING}])?$|\(\d+\)$")
+"""A bar over each digit that recurs, a dot over the first and the last, or brackets around them."""
+_REPEATED_DIGITS = re.compile(r"(?:(\d)\1{2,}|(\d{2,}?)\2+|^([36])\3)$")
+"""The digits that an ellipsis carries on. Two alike are too few, except in 0.33… and 0.66…."""
 _CANONICAL = re.compile(r"(-?)(\d+)(?:\.(\d*)(?:\((\d+)\))?)?")
 
 
@@ -22,7 +25,7 @@ class NumberStyle(NamedTuple):
 
     @property
     def pattern(self) -> str:
-        decimals = rf"(?:\d[{_RECURRING}]?)+"
+        decimals = rf"(?:\d[{_RECURRING}]?)+(?:(?<=\d\d)(?:\.\.\.|…))?"
         # A space groups digits only where the head cannot be the end of a fraction or a power.
         spaced = r"(?<![/^\d])[1-9]\d{0,2}(?:[ \u00a0]%s)+(?![\d/])"
         grouped = [rf"\d{{1,3}}(?:[{_THIN}]\d{{3}})+(?!\d)"]
@@ -43,12 +46,15 @@ class NumberStyle(NamedTuple):
         simple = r"\d++(?![^\w\s]\d|\s\d{3})"
         bare = rf"(?:(?<![\w.)])|(?<=\dx))\.{decimals}"  # .5 and 3x.5, but not the 5 of "it is.5 are left".
         listed = rf"(?<=\d,)\d++(?:\.{decimals})?"  # The 12 of 9,12,15.
-        return rf"(?=\d)(?:{scientific}|{simple}|{listed}|(?:{'|'.join(grouped)}|\d++){fraction})|{bare}"
+        recurring = rf"(?<![\d.,])\d{point}\(\d{{1,12}}\)"
+        return rf"(?=\d)(?:{recurring}|{scientific}|{simple}|{listed}|(?:{'|'.join(grouped)}|\d++){fraction})|{bare}"
 
     def canonical(self, written: str) -> str:
         """ASCII digits with no grouping and no needless zeros. A recurring part stands in brackets."""
         if written.isascii() and written.isdigit():
             return written.lstrip("0") or "0"
+        goes_on = written.endswith(("...", "…"))
+        written = written.rstrip(".…")
         mantissa, _, exponent = written.lower().partition("e")
         if exponent:
             exact = Decimal(f"{mantissa.replace(',', '.')}e{exponent.replace('−', '-')}")
@@ -59,11 +65,26 @@ class NumberStyle(NamedTuple):
             if "," in text or text.count(".") > 1 or only_groups:
                 text = text.replace(".", "").replace(",", ".")
         whole, _, decimals = text.partition(".")
-        decimals, *recurring = _RECURRING_DIGITS.split(decimals)
-        whole, decimals = re.sub(r"\D", "", whole).lstrip("0") or "0", re.sub(r"\D", "", decimals)
-        if recurring:
-            return f"{whole}.{decimals}({recurring[0][::2]})"
-        return f"{whole}.{decimals}".rstrip("0").rstrip(".")
+        whole = _digits(whole).lstrip("0") or "0"
+        if len(decimals) <= MAX_DIGITS:
+            if marked := _MARKED_DIGITS.search(decimals):
+                return recurring_decimal(whole, _digits(decimals[: marked.start()]), _digits(marked[0]))
+            if goes_on and (repeated := _REPEATED_DIGITS.search(decimals)):
+                block = repeated[1] or repeated[2] or repeated[3]
+                return recurring_decimal(whole, _digits(decimals), block)
+        return f"{whole}.{_digits(decimals)}".rstrip("0").rstrip(".")
+
+
+def recurring_decimal(whole: str, fixed: str, block: str) -> str:
+    """The canonical form, which is the shortest: 0.33(33) is 0.(3)."""
+    block = block[: (block + block).index(block, 1)]
+    while fixed.endswith(block[-1]):
+        fixed, block = fixed[:-1], block[-1] + block[:-1]
+    return f"{whole}.{fixed}".rstrip(".") if block == "0" else f"{whole}.{fixed}({block})"
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text)
 
 
 def exact_value(canonical: str) -> Fraction | None:

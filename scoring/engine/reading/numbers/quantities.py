@@ -1,12 +1,14 @@
 """Reads one number, however it is written: digits, words, a fraction in words, a mixed number."""
 
+import re
 from decimal import Decimal
 
 from scoring.engine.reading.arithmetic import literal_value
-from scoring.engine.reading.attempt import Attempt
+from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node, Op, fraction, mixed, number
 from scoring.engine.reading.numbers.number_words import leading_number
-from scoring.engine.reading.numbers.numerals import MAX_DIGITS, NumberStyle
+from scoring.engine.reading.numbers.numerals import MAX_DIGITS, NumberStyle, recurring_decimal
+from scoring.engine.reading.numbers.subunits import SUBUNITS
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
@@ -16,6 +18,8 @@ _ENDS_PHRASE = (LexemeKind.STOP, LexemeKind.COMMA, LexemeKind.WORD)
 _OPERATORS = (LexemeKind.SYMBOL, LexemeKind.DASH)
 _MAY_OPERATE = frozenset((*_OPERATORS, LexemeKind.JOINER, LexemeKind.LEADER))
 _LONGEST_NUMBER = 24
+_MOST_GROUPS = 3
+_GROUP = re.compile(r"\d{3}(?:\.\d+)?")
 
 
 def read_quantity(attempt: Attempt, at: int) -> Node | None:
@@ -30,6 +34,8 @@ def read_quantity(attempt: Attempt, at: int) -> Node | None:
     if lexemes[at].word in attempt.lexicon.vocabulary.articles and lexemes[at + 1].kind not in _NUMBERS:
         if lexemes[at + 1].units and (part := _mixed(attempt, number("1", at, at))):  # "An hour and a half."
             return part
+        if _begins_measure(attempt, at + 1):
+            return number("1", at, at)
         if lexemes[at].kind != LexemeKind.ONE:
             return None
     if spelled := _fraction_in_words(attempt, at):
@@ -44,6 +50,14 @@ def read_quantity(attempt: Attempt, at: int) -> Node | None:
         return whole if any(bar and bar.symbol == FRACTION for bar in bars) else None
     with_part = _mixed(attempt, whole)
     return _of_scale(attempt, with_part) if with_part else whole
+
+
+def _begins_measure(attempt: Attempt, at: int) -> bool:
+    """Whether the unit at a lexeme goes on as in "an hour and 30 minutes"."""
+    larger, joiner, smaller = attempt.lexemes[at], attempt.lexemes[at + 1], attempt.lexemes[at + 3]
+    if not (larger.units and smaller.units and joiner.word in attempt.lexicon.vocabulary.mixed_joiners):
+        return False
+    return smaller.units[-1][1] in SUBUNITS.get(larger.units[-1][1], ())
 
 
 def _stands_alone(attempt: Attempt, at: int) -> bool:
@@ -71,6 +85,7 @@ def _may_go_on(attempt: Attempt, at: int) -> bool:
         or (lexeme.kind == LexemeKind.FOLLOWER and after.word in vocabulary.mixed_joiners)
         or lexeme.word in vocabulary.decimal_words
         or lexeme.word in vocabulary.recurring_words
+        or lexeme.word in vocabulary.doubtful_denominators
     )
 
 
@@ -98,7 +113,7 @@ def _ordinal_ending(attempt: Attempt, at: int) -> bool:
 def _cardinal(attempt: Attempt, at: int) -> Node | None:
     lexemes, vocabulary = attempt.lexemes, attempt.lexicon.vocabulary
     if lexemes[at].kind == LexemeKind.NUMBER:
-        digits, last = lexemes[at].word, at
+        digits, last = _spaced_groups(attempt, at)
     elif lexemes[at].word in vocabulary.decimal_words and lexemes[at + 1].kind == LexemeKind.NUMBER_WORD:
         digits, last = "0", at - 1
     else:
@@ -111,7 +126,7 @@ def _cardinal(attempt: Attempt, at: int) -> Node | None:
     if last < at:
         return None
     if lexemes[last + 1].word in vocabulary.recurring_words and "." in digits and "(" not in digits:
-        digits, last = f"{digits[:-1]}({digits[-1]})", last + 1
+        digits, last = _recurring(attempt, digits, lexemes[last].text), last + 1
     scale = lexemes[last + 1]
     if (
         scale.kind == LexemeKind.NUMBER_WORD
@@ -121,6 +136,40 @@ def _cardinal(attempt: Attempt, at: int) -> Node | None:
     ):
         digits, last = NumberStyle().canonical(f"{Decimal(digits) * scale.value:f}"), last + 1
     return number(digits, at, last)
+
+
+def _spaced_groups(attempt: Attempt, at: int) -> tuple[str, int]:
+    """The digits and last lexeme of the number at a place, which may be all of "12 500"."""
+    lexemes, head = attempt.lexemes, attempt.lexemes[at]
+    last = at
+    while last - at < _MOST_GROUPS and lexemes[last].text.isdigit() and _is_group(lexemes[last + 1]):
+        last += 1
+    before, after = lexemes[at - 1], lexemes[last + 1]
+    is_in_row = LexemeKind.NUMBER in (before.kind, after.kind) or (len(head.text) == 3 and last > at + 1)
+    is_claimed = is_slash(before) or is_slash(after) or before.word == "^" or _ordinal_ending(attempt, last + 1)
+    if last == at or len(head.text) > 3 or head.text.startswith("0") or is_in_row or is_claimed:
+        return head.word, at
+    # In "24 x 3 = 72 120 - 72" one step ends and the next begins.
+    is_between_steps = after.kind in _OPERATORS or after.word == "x" or any(sense.infix for _, sense in after.phrases)
+    if not attempt.choose(Ambiguity.ONE_NUMBER_OR_TWO, not is_between_steps):
+        return head.word, at
+    return NumberStyle().canonical("".join([lexeme.text for lexeme in lexemes[at : last + 1]])), last
+
+
+def _is_group(lexeme: Lexeme) -> bool:
+    return lexeme.width == len(lexeme.text) + 1 and _GROUP.fullmatch(lexeme.text) is not None
+
+
+def _recurring(attempt: Attempt, digits: str, written: str) -> str:
+    """Words do not say which digits recur. In sixths and twelfths it is the last, and in elevenths it is both."""
+    whole, _, decimals = digits.partition(".")
+    decimals += "0" * (len(written) - len(written.rstrip("0")))
+    last_alone = recurring_decimal(whole, decimals[:-1], decimals[-1])
+    together = recurring_decimal(whole, "", decimals)
+    if last_alone == together or len(decimals) > MAX_DIGITS:
+        return last_alone
+    is_last_likelier = decimals[-1] == decimals[-2] or (decimals[-1] in "36" and int(decimals) % 9 != 0)
+    return last_alone if attempt.choose(Ambiguity.RECURRING_DIGITS, is_last_likelier) else together
 
 
 def _spelled(attempt: Attempt, at: int, *, with_ordinal: bool = True) -> tuple[int, int, bool]:
@@ -186,6 +235,12 @@ def _fraction_in_words(attempt: Attempt, at: int) -> Node | None:
     start = last + 1 + (lexemes[last + 1].kind == LexemeKind.DASH and not lexemes[last + 1].spaced)
     if _is_integer(lexemes[start]) and start == last + 1 and _ordinal_ending(attempt, start + 1):
         bottom, end = lexemes[start].word, start + 1
+    elif below := vocabulary.doubtful_denominators.get(lexemes[start].word):
+        product = str(int(top) * below) if len(top) < _LONGEST_NUMBER else ""
+        is_worked_out = product in (lexemes[start + 2].term, lexemes[start + 3].term)  # "3 eights are 24"
+        if is_worked_out or not attempt.choose(Ambiguity.FRACTION_OR_MULTIPLE, True):
+            return None
+        bottom, end = str(below), start
     else:
         value, end, is_ordinal = _spelled(attempt, start)
         if not (is_ordinal and lexemes[end].is_denominator):

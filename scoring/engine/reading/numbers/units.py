@@ -1,73 +1,148 @@
-"""Reads the unit after a number. Units are recognised under their many names, and never converted."""
+"""Reads the unit after a number, under any of its names, and gives its usual symbol."""
+
+import re
 
 from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node
+from scoring.engine.reading.numbers.subunits import COINS, CURRENCIES
 from scoring.engine.reading.senses import OF
 from scoring.engine.reading.tokens import LexemeKind
 
-_POWERS = {"^2": "²", "^3": "³"}
+POWERS = {"": 1, "²": 2, "³": 3}
+_SUPERSCRIPTS = {power: sign for sign, power in POWERS.items()}
+# Over the words of some lexemes, each followed by a space.
+_EXPONENT = re.compile(r"\^ ?(?:(-? ?[123]) |\( (-? ?[123]) \) )")
+_LONGEST_EXPONENT = 5
+_MOST_FACTORS = 4
+_PRODUCTS = (("N", "m"), ("N", "s"), ("kg", "m"), ("kW", "h"), ("W", "h"), ("ft", "lb"), ("ft", "pound"))
+"""Other units side by side are more often two things than one."""
+_ENDS_MEASURE = (LexemeKind.STOP, LexemeKind.COMMA, LexemeKind.CLOSE, LexemeKind.SYMBOL)
+_CALENDAR = ("day", "week", "month", "year")
+_EITHER = ({"pound", "£"}, {"pound", "lb"})
+
+Factor = tuple[str, int]
+"""A simple unit and its power."""
 
 
 def read_unit(attempt: Attempt, at: int) -> tuple[str, int]:
     """The unit that starts at a lexeme, or an empty one, and where it ends."""
-    unit, end = _powered_unit(attempt, at)
+    (unit, power), end = _factor(attempt, at)
     lexemes = attempt.lexemes
-    if unit == "°" and lexemes[end].word in ("c", "f"):
-        return unit + lexemes[end].word.upper(), end + 1
-    if unit and (lexemes[end].word == "/" or _simple_unit(attempt, end)[0] == "/"):
-        below, after = _powered_unit(attempt, end + 1)
-        if below:
-            return f"{unit}/{below}", after
-    may_be_variable = unit and lexemes[at].kind == LexemeKind.LETTERS and (end == at + 1 or not lexemes[at].spaced)
-    if may_be_variable and not _letter_is_unit(attempt, at):
+    if not unit:
         return "", at
-    return unit, end
+    if unit == "°" and (scale := attempt.lexicon.vocabulary.temperature_scales.get(lexemes[end].word)):
+        return unit + scale, end + 1
+    if power < 0 and unit in ("ms", "km/h"):  # Written close up, as in ms⁻¹ and kmh⁻¹.
+        return _symbol([("m", 1), ("s", power)] if unit == "ms" else [("km", 1), ("h", power)]), end
+    factors, after = _with_later_factors(attempt, (unit, power), end)
+    may_be_variable = lexemes[at].kind == LexemeKind.LETTERS and (end == at + 1 or not lexemes[at].spaced)
+    is_rate = len(factors) > 1 and factors[-1][1] < 0
+    if power < 0 or (may_be_variable and not is_rate and not _letter_is_unit(attempt, at, unit)):
+        return "", at
+    return _symbol(factors), after
+
+
+def read_rate(attempt: Attempt, currency: str, at: int) -> tuple[str, int]:
+    """The whole unit of "$5 per hour", whose currency stands before the number, and where it ends."""
+    factors, end = _with_later_factors(attempt, (currency, 1), at)
+    return _symbol(factors), end
 
 
 def unit_of_part(attempt: Attempt, part: Node) -> str:
-    """The unit of "half a kilo" and "0.6 of a mile"."""
+    """The unit of "half a kilo", "0.6 of a mile" and "3 more days", which other words keep from its number."""
     lexemes, vocabulary, at = attempt.lexemes, attempt.lexicon.vocabulary, part.last + 1
     is_of = lexemes[at].word in vocabulary.adjacent.get(OF, ())
-    if (is_of or part.is_sealed) and lexemes[at + is_of].word in vocabulary.articles:
-        return _powered_unit(attempt, at + is_of + 1)[0]
-    return ""
+    is_share = (is_of or part.is_sealed) and lexemes[at + is_of].word in vocabulary.articles
+    if not (is_share or lexemes[at].word in vocabulary.before_units):
+        return ""
+    factor, _ = _factor(attempt, at + is_of + 1)
+    return _symbol([factor]) if factor[0] and factor[1] > 0 else ""
 
 
-def _powered_unit(attempt: Attempt, at: int) -> tuple[str, int]:
+def same_unit(written: str, wanted: str) -> bool:
+    """A price for each hour is still a price, and "5 km a day" is still a distance."""
+    amount, _, period = written.partition("/")
+    if "/" not in wanted and (amount in CURRENCIES or period in _CALENDAR):
+        written = amount
+    return written == wanted or {written, wanted} in _EITHER
+
+
+def _symbol(factors: list[Factor]) -> str:
+    powers: dict[str, int] = {}
+    for unit, power in factors:
+        key = unit if power > 0 else "/" + unit
+        powers[key] = powers.get(key, 0) + abs(power)
+    written = [unit + _SUPERSCRIPTS.get(power, f"^{power}") for unit, power in powers.items()]
+    return "·".join(written).replace("·/", "/")
+
+
+def _with_later_factors(attempt: Attempt, first: Factor, at: int) -> tuple[list[Factor], int]:
+    lexemes, factors = attempt.lexemes, [first]
+    while len(factors) < _MOST_FACTORS:
+        divides = lexemes[at].word == "/" or _simple_unit(attempt, at)[0] == "/"
+        is_joined = lexemes[at].term == "*" or (lexemes[at].kind == LexemeKind.DASH and not lexemes[at].spaced)
+        (unit, power), end = _factor(attempt, at + (divides or is_joined), is_below=divides)
+        if not unit or unit in COINS or not (divides or power < 0 or (factors[-1][0], unit) in _PRODUCTS):
+            break
+        factors.append((unit, -power if divides else power))
+        at = end
+    return factors, at
+
+
+def _factor(attempt: Attempt, at: int, *, is_below: bool = False) -> tuple[Factor, int]:
     lexemes = attempt.lexemes
     power = _power_word(attempt, at)
     unit, end = _simple_unit(attempt, at + bool(power))
     if not unit or unit == "/":
-        return "", at
-    if not power and unit.isalpha():
-        if power := _POWERS.get(lexemes[end].word) or _power_word(attempt, end):
-            end += 1
-        elif power := _POWERS.get(lexemes[end].word + lexemes[end + 1].word, ""):
-            end += 2
-        elif len(unit) > 1 and not lexemes[end].spaced and (power := _POWERS.get("^" + lexemes[end].word, "")):
-            end += 1
-    return unit + power, end
+        return ("", 1), at
+    if power or not unit.replace("/", "").isalpha():
+        return (unit, power or 1), end
+    if power := _power_word(attempt, end):
+        return (unit, power), end + 1
+    if lexemes[end].word.startswith("^"):
+        words = "".join([lexeme.word + " " for lexeme in lexemes[end : end + _LONGEST_EXPONENT]])
+        if found := _EXPONENT.match(words):
+            return (unit, int((found[1] or found[2]).replace(" ", ""))), end + found[0].count(" ")
+    elif (len(unit) > 1 or is_below) and not lexemes[end].spaced and lexemes[end].text in ("2", "3"):  # 36cm2
+        return (unit, int(lexemes[end].text)), end + 1
+    return (unit, 1), end
 
 
 def _simple_unit(attempt: Attempt, at: int) -> tuple[str, int]:
     lexemes = attempt.lexemes
-    is_next_price = lexemes[at].kind == LexemeKind.LEADER and lexemes[at].spaced and not lexemes[at + 1].spaced
-    if not (is_next_price and lexemes[at + 1].kind == LexemeKind.NUMBER):
-        for words, unit in lexemes[at].units:
-            if not words or attempt.has_words(words, at + 1):
-                return unit, at + 1 + len(words)
+    lexeme, after = lexemes[at], lexemes[at + 1]
+    is_next_price = lexeme.kind == LexemeKind.LEADER and lexeme.spaced and not after.spaced
+    if is_next_price and after.kind == LexemeKind.NUMBER:
+        return "", at
+    if lexeme.word in attempt.lexicon.vocabulary.closing_units:  # "12 in." but not "12 in all".
+        before = lexemes[at - 1]
+        follows_number = before.kind in (LexemeKind.NUMBER, LexemeKind.FRACTION) or bool(_power_word(attempt, at - 1))
+        if not (follows_number and (after.kind in _ENDS_MEASURE or after.word.startswith("^"))):
+            return "", at
+    for words, unit in lexeme.units:
+        if not words or attempt.has_words(words, at + 1):
+            return unit, at + 1 + len(words)
     return "", at
 
 
-def _power_word(attempt: Attempt, at: int) -> str:
+def _power_word(attempt: Attempt, at: int) -> int:
+    """The power that a word such as "square" gives a unit, or 0."""
     word = attempt.lexemes[at].word
     for power, words in attempt.lexicon.vocabulary.unit_powers.items():
         if word in words:
-            return power
-    return ""
+            return POWERS[power]
+    return 0
 
 
-def _letter_is_unit(attempt: Attempt, at: int) -> bool:
-    """5 m is a length. 5m is a product where there is algebra about."""
-    in_algebra = attempt.is_formula or any(lexeme.word in ("+", "-", "=") for lexeme in attempt.lexemes)
-    return attempt.choose(Ambiguity.UNIT_OR_VARIABLE, attempt.lexemes[at].spaced or not in_algebra)
+def _letter_is_unit(attempt: Attempt, at: int, unit: str) -> bool:
+    """5 m is a length. 5m is a product where there is algebra about, unless a measure goes on, as in 5m 20cm."""
+    lexemes = attempt.lexemes
+    if unit in COINS:
+        amount = lexemes[at - 1].text
+        if lexemes[at].text.isupper() or not amount.isdigit() or (len(amount) == 1 and attempt.has_algebra()):
+            return False
+        if lexemes[at].spaced and (unit == "¢" or lexemes[at + 1].kind not in _ENDS_MEASURE):  # "b is 62 c is 60"
+            return False
+    goes_on = lexemes[at + 1].kind == LexemeKind.NUMBER and (bool(lexemes[at + 2].units) or unit == "h")
+    is_likely = lexemes[at].spaced or goes_on or not attempt.has_algebra()
+    return attempt.choose(Ambiguity.UNIT_OR_VARIABLE, is_likely)

@@ -1,0 +1,51 @@
+"""Reads a measure in mixed units, such as "2 hours 30 minutes" or "4 dollars and 50 cents", as one number."""
+
+from scoring.engine.reading.arithmetic import literal_value
+from scoring.engine.reading.attempt import Attempt
+from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.numbers.quantities import read_quantity
+from scoring.engine.reading.numbers.subunits import SUBUNITS
+from scoring.engine.reading.numbers.units import read_unit
+from scoring.engine.reading.tokens import LexemeKind
+
+_STARTS_PART = (LexemeKind.NUMBER, LexemeKind.NUMBER_WORD, LexemeKind.ONE)
+_UNWRITTEN = {"h": "min", "€": "¢"}
+"""The units of the 30 in 2h30 and of the 50 in 3€50."""
+_POUNDS = {"p": "£", "oz": "lb"}
+
+
+def read_measure(attempt: Attempt, head: Node) -> Node:
+    """The measure that begins with a number and its unit, or else that number. Its unit is the largest one."""
+    parts = [head]
+    while parts[-1].unit in SUBUNITS and parts[-1].text.isdigit() and (part := _smaller_part(attempt, parts[-1])):
+        parts.append(part)
+    if len(parts) == 1:
+        return head
+    if head.unit == "pound":
+        head.unit = _POUNDS[parts[1].unit]
+    key = " ".join([part.key + part.unit for part in parts])
+    measure = Node(Op.MEASURE, f"({key})", head.first, parts[-1].last, parts)
+    measure.is_literal = True
+    measure.unit = head.unit
+    return measure
+
+
+def _smaller_part(attempt: Attempt, larger: Node) -> Node | None:
+    lexemes, at = attempt.lexemes, larger.last + 1
+    at += lexemes[at].word == ","
+    at += lexemes[at].word in attempt.lexicon.vocabulary.mixed_joiners
+    part = read_quantity(attempt, at) if lexemes[at].kind in _STARTS_PART else None
+    if not part or part.unit:
+        return None
+    unit, end = read_unit(attempt, part.last + 1)
+    if larger.unit == "h" and unit == "m":
+        unit = "min"
+    elif not unit and at == larger.last + 1 and len(lexemes[at].text) == 2 and lexemes[at].text.isdigit():
+        is_last = lexemes[end].kind == LexemeKind.STOP and (larger.unit == "€" or lexemes[at - 1].word == "h")
+        unit = _UNWRITTEN.get(larger.unit, "") if is_last or not lexemes[at].spaced else ""
+    value = literal_value(part)
+    if value is None or value >= SUBUNITS[larger.unit].get(unit, 0):
+        return None
+    part.unit = unit
+    part.last = end - 1
+    return part

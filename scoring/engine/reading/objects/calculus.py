@@ -1,0 +1,123 @@
+"""Reads the notation of calculus. dy/dx and y' become one variable each, and an integral becomes a function."""
+
+import re
+
+from scoring.engine.reading.attempt import Attempt
+from scoring.engine.reading.expressions import INTEGRAL, variable
+from scoring.engine.reading.senses import RELATIONS
+from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole
+
+_PRIMES = {"'": "'", "’": "'", "′": "'", "′′": "''"}
+_DIFFERENTIALS = frozenset(("dx", "dy", "dz", "dt", "du", "dv", "dr", "dθ"))
+_SIGNS_OF_CALCULUS = frozenset((*_PRIMES, *_DIFFERENTIALS))
+# Over the words of some lexemes, with a space between each two.
+_DERIVATIVE = re.compile(r"d(?: \^ ?(?P<order>[23]))? ?(?P<of>[a-zθ])? / (?P<by>d[xyztuvrθ])(?(order) \^ ?[23])(?= )")
+_LONGEST_DERIVATIVE = 9
+_LONGEST_LIMIT = 12
+_ORDERS = {"2": "²", "3": "³"}
+_INTEGRAL_NAME = INTEGRAL + "("
+
+
+def settle_calculus(attempt: Attempt, tokens: list[Token]) -> list[Token]:
+    """The same tokens, if they hold no calculus."""
+    for token in tokens:
+        if token.lexeme.word in _SIGNS_OF_CALCULUS or token.name == _INTEGRAL_NAME:
+            return _with_integrals(attempt, _with_derivatives(attempt, tokens))
+    return tokens
+
+
+def _with_derivatives(attempt: Attempt, tokens: list[Token]) -> list[Token]:
+    settled: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        index += 1
+        derivative = (_quotient(attempt, token) or _primed(attempt, token)) if token.role == TokenRole.LETTERS else None
+        if derivative:
+            while index < len(tokens) and _is_part_of(derivative, tokens[index]):
+                index += 1
+        settled.append(derivative or token)
+    return settled
+
+
+def _is_part_of(derivative: Token, token: Token) -> bool:
+    # The token of a mere word does not know its place.
+    return token.lexeme.word in _PRIMES if token.role >= TokenRole.WORD else token.last <= derivative.last
+
+
+def _quotient(attempt: Attempt, token: Token) -> Token | None:
+    """dy/dx, d²y/dx² or d/dx."""
+    lexemes = attempt.lexemes[token.first : token.first + _LONGEST_DERIVATIVE]
+    found = _DERIVATIVE.match("".join([lexeme.word + " " for lexeme in lexemes]))
+    if not found:
+        return None
+    order = _ORDERS.get(found["order"] or "", "")
+    name = f"d{order}{found['of'] or ''}/{found['by']}{order}"
+    return _named(token, name, token.first + found[0].count(" "), is_function=not found["of"])
+
+
+def _primed(attempt: Attempt, token: Token) -> Token | None:
+    """f'(x) or y''."""
+    lexemes, name, last = attempt.lexemes, token.lexeme.text, token.first
+    while lexemes[last + 1].word in _PRIMES and not lexemes[last + 1].spaced:
+        last += 1
+        name += _PRIMES[lexemes[last].word]
+    after = lexemes[last + 1]
+    is_function = after.kind == LexemeKind.OPEN and not after.spaced
+    if last == token.first or len(token.lexeme.word) > 1:
+        return None
+    return _named(token, name.lower() if is_function else name, last, is_function=is_function)
+
+
+def _named(start: Token, name: str, last: int, *, is_function: bool) -> Token:
+    if not is_function:
+        return Token(TokenRole.OPERAND, start.lexeme, start.first, last, variable(name, start.first, last))
+    token = Token(TokenRole.PREFIX, start.lexeme, start.first, last)
+    token.name = name + "("
+    return token
+
+
+def _with_integrals(attempt: Attempt, tokens: list[Token]) -> list[Token]:
+    """Puts an integral's limits, its integrand and its dx in brackets, as the arguments of a function."""
+    settled: list[Token] = []
+    unclosed = index = last = 0
+    while index < len(tokens):
+        token = tokens[index]
+        index += 1
+        if token.name == _INTEGRAL_NAME:
+            settled += [token, _mark(attempt, TokenRole.OPEN, "(", token.last)]
+            unclosed += 1
+            for script in "_^":
+                limit, index = _limit(tokens, index, script)
+                settled += [*limit, _mark(attempt, TokenRole.BREAK, ",", token.last)] if limit else []
+        elif unclosed and token.role == TokenRole.LETTERS and token.lexeme.word in _DIFFERENTIALS:
+            settled.append(_mark(attempt, TokenRole.BREAK, ",", token.first))
+            settled.append(_named(token, token.lexeme.word, token.last, is_function=False))
+            settled.append(_mark(attempt, TokenRole.CLOSE, ")", token.last))
+            unclosed -= 1
+        else:
+            if token.role == TokenRole.BREAK or (token.infix and token.infix.symbol in RELATIONS):
+                settled += [_mark(attempt, TokenRole.CLOSE, ")", last) for _ in range(unclosed)]
+                unclosed = 0
+            settled.append(token)
+        last = max(last, token.last)
+    return settled + [_mark(attempt, TokenRole.CLOSE, ")", last) for _ in range(unclosed)]
+
+
+def _limit(tokens: list[Token], at: int, script: str) -> tuple[list[Token], int]:
+    """The tokens of the limit that is written with `script` at a place, and where they end."""
+    if at >= len(tokens) or not tokens[at].lexeme.word.startswith(script):
+        return [], at
+    mark = tokens[at]
+    if mark.node:  # As in ∫₀¹.
+        return [Token(TokenRole.OPERAND, mark.lexeme, mark.first, mark.last, mark.node)], at + 1
+    depth = 0
+    for end in range(at + 1, min(at + _LONGEST_LIMIT, len(tokens))):
+        depth += (tokens[end].role == TokenRole.OPEN) - (tokens[end].role == TokenRole.CLOSE)
+        if not depth and tokens[end].lexeme.kind != LexemeKind.DASH:
+            return tokens[at + 1 : end + 1], end + 1
+    return [], at
+
+
+def _mark(attempt: Attempt, role: int, sign: str, at: int) -> Token:
+    return Token(role, attempt.lexicon.lexemes[sign], at, at)
