@@ -33,6 +33,7 @@ class Match:
     """Their id is just what was written."""
     is_by_id: bool
     response_ids: list[int] = field(default_factory=list)
+    """Of use only where there is no student id."""
 
     @property
     def handle(self) -> str:
@@ -62,7 +63,7 @@ def _search(project: Project, sought: Sequence[str]) -> Search:
     found: dict[str, Match] = {}
     phrases = {words_of(text) or text for text in sought}
     written = composed(sought[0])
-    for pk, student_id, key, attributes in _rows(project):
+    for pk, student_id, key, attributes in _rows(project, unicode_forms(sought[0])):
         ids = {STUDENT_ID: student_id, RESPONSE_ID: key}
         by_id = _equal_cells(ids, phrases)[:1]
         if cells := by_id or _equal_cells(attributes, phrases) or _cells_with_words(ids | attributes, written):
@@ -74,9 +75,16 @@ def _search(project: Project, sought: Sequence[str]) -> Search:
     return Search([match for match in matches if match.is_by_id][:MOST_MATCHES], is_cut_short=True)
 
 
-def _rows(project: Project) -> Iterator[tuple[int, str, str, dict[str, str]]]:
+def _rows(project: Project, keys: Collection[str] = ()) -> Iterator[tuple[int, str, str, dict[str, str]]]:
+    """The pk, student id, response id and other columns of each response that names no student or has one of `keys`.
+
+    The rest are many and mostly alike, so each student's come once, with no pk and no response id.
+    """
     responses = Response.objects.filter(item__project=project)
-    return responses.values_list("pk", "student_id", "key", "attributes").iterator()
+    single = responses.filter(Q(student_id="") | Q(key__in=keys))
+    yield from single.values_list("pk", "student_id", "key", "attributes").iterator()
+    students = responses.exclude(student_id="").values_list("student_id", "attributes").distinct()
+    yield from ((0, student_id, "", attributes) for student_id, attributes in students.iterator())
 
 
 def _equal_cells(columns: Mapping[str, str], phrases: Collection[object]) -> tuple[Cell, ...]:
@@ -115,7 +123,7 @@ def traces_of(project: Project, written: str, matches: Collection[Match]) -> Tra
     ids = {response.student_id for response in responses}
     ids |= {match.cells[0][1] for match in matches if match.is_by_id and not match.student_id}
     for pk, student_id, _, attributes in _rows(project) if cells - ids else ():
-        if pk not in pks:
+        if not (student_id in ids if student_id else pk in pks):
             cells -= {student_id, *attributes.values()}
     # A first name and a surname may each be shared, and together be one student's.
     if not matches or len(written.split()) > 1:
