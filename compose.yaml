@@ -7,9 +7,22 @@ x-studio: &studio
     DATABASE_URL: postgres://mpt:${POSTGRES_PASSWORD:?Set it as docs/operations.md shows}@database/mpt
     CELERY_BROKER_URL: redis://broker/0
     MPT_SECRET_KEY: ${MPT_SECRET_KEY:?Set it as docs/operations.md shows}
-    MPT_PUBLIC_URL: ${MPT_PUBLIC_URL:-}
+    # The health check asks for 127.0.0.1, so any names that you give are added to the usual ones.
+    MPT_ALLOWED_HOSTS: "127.0.0.1,localhost,[::1],${MPT_ALLOWED_HOSTS:-}"
     # A proxy on the host arrives from Docker's own network. The port is open on loopback alone.
-    MPT_TRUSTED_PROXY: "*"
+    MPT_TRUSTED_PROXY: "${MPT_TRUSTED_PROXY:-*}"
+    # These are passed on if they are set.
+    MPT_PUBLIC_URL:
+    MPT_WORKER_TIMEOUT:
+    MPT_EMBEDDING_MODEL:
+    MPT_MAX_UPLOAD_MB:
+    MPT_TIME_ZONE:
+    MPT_DEBUG:
+    MPT_API_REQUESTS_PER_MINUTE:
+    MPT_API_HEAVY_REQUESTS_PER_MINUTE:
+    MPT_API_MAX_BODY_BYTES:
+    MPT_API_MAX_BATCH:
+    MPT_API_CLUSTER_DELAY_SECONDS:
   depends_on:
     database: { condition: service_healthy }
     broker: { condition: service_started }
