@@ -12,7 +12,7 @@ from tests.support import import_csv, run_jobs
 collect_garbage_rarely()  # Or a sixth of the tests' time goes on it.
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
 settings.load_profile("seeded")
-_WITH_SERVERS = ("tests/browser/", "tests/faults/", "tests/api/live/")
+_WITH_SERVERS = ("tests/browser/", "tests/faults/", "tests/integration/", "tests/api/live/")
 collect_ignore = [] if os.environ.get("MPT_TEST_SERVICES") else ["scoring/test_postgres_plans.py"]
 
 
