@@ -29,6 +29,12 @@ class ImportOptions:
     sheet: str | None = None
     codes: Mapping[str, str] = field(default_factory=dict)
     """What cells of the score columns stand for: a score, a condition code, or "none"."""
+    delimiter: str = ""
+    header_row: int | None = None
+    attempts: str = ""
+    """One of `ATTEMPTS`, for a file in which a student has several."""
+    is_long: bool = False
+    """Whether each row is one response, even if the columns look like a test's questions."""
 
 
 class Imported(NamedTuple):

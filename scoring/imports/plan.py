@@ -122,7 +122,7 @@ class ImportPlan:
         own = self.rows.items[key]
         if own.known:
             return ItemPlan(own.known, own.place, is_new=False)
-        low, high = self.rows.options.scale or self._scale_of(key)
+        low, high = (own.scale[0], own.scale[-1]) if own.scale else self._scale_of(key)
         item = Item(project=self.rows.project, key=key, kind=self.rows.kind_of(key), min_score=low, max_score=high)
         return ItemPlan(item, own.place, is_new=True)
 

@@ -75,7 +75,16 @@ def digest_of(file: IO[bytes]) -> str:
 
 
 def source_of(file: IO[bytes], options: ImportOptions) -> Source:
-    return Source(file, encoding=options.encoding, sheet=options.sheet, most_bytes=settings.MPT_MAX_UPLOAD_BYTES)
+    return Source(
+        file,
+        encoding=options.encoding,
+        sheet=options.sheet,
+        delimiter=options.delimiter,
+        header_row=options.header_row,
+        attempts=options.attempts,
+        is_long=options.is_long,
+        most_bytes=settings.MPT_MAX_UPLOAD_BYTES,
+    )
 
 
 def response_table(source: Source, options: ImportOptions, problems: Problems | None = None) -> ResponseTable:

@@ -2,6 +2,7 @@
 
 import hashlib
 import marshal
+import math
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,13 +11,14 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from scoring.engine.errors import InputError
+from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.spans import Span
 from scoring.engine.tables.responses import Mark, ResponseRow, ResponseTable
 from scoring.engine.text import composed, same_text, shortened, with_plain_line_ends
 from scoring.imports.options import ImportOptions, Watcher
 from scoring.models import Item, Project, Response
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
-from scoring.projects.items import item_keys
+from scoring.projects.items import WIDEST_SCALE, item_keys
 
 MOST_ITEMS = 2_000
 _ROWS_PER_REPORT = 2_000
@@ -38,6 +40,8 @@ class ItemSummary:
     place: int
     known: Item | None
     scale: range | None
+    language: str
+    """That of its first row."""
     has_spans: bool = False
     scores: dict[int, tuple[int, str]] = field(default_factory=dict)
     """The row and column where each first stands."""
@@ -60,13 +64,16 @@ class ScratchDatabase:
 
     def read(self, watcher: Watcher) -> None:
         table, options = self.table, self.options
+        if table.reshaped and not table.reshaped.has_answers:  # Or its blanks would replace what students wrote.
+            items = self.project.items.filter(key__in=table.found_items)
+            table.is_scores_alone = Response.objects.filter(item__in=items).exclude(text="", spans=[]).exists()
         if not (table.has_text or (self.has_ids and (table.has("score") or table.has("score2")))):
             table.table.require(table.columns.response or "response")
         if not table.has("item") and not options.item:
             name = table.columns.item or "item"
             raise InputError(f'The file has no "{name}" column. Name the item that its responses belong to.')
-        self.scratch.execute("CREATE TABLE rows (number INTEGER PRIMARY KEY, item, key, written_key, row)")
-        self.scratch.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", self._records(watcher))
+        self.scratch.execute("CREATE TABLE rows (place INTEGER PRIMARY KEY, number, item, key, written_key, row)")
+        self.scratch.executemany("INSERT INTO rows VALUES (NULL, ?, ?, ?, ?, ?)", self._records(watcher))
         self.scratch.execute("CREATE INDEX by_item ON rows (item)")
         if not self.items:
             table.problems.raise_any()
@@ -79,13 +86,20 @@ class ScratchDatabase:
 
     def rows_of(self, key: str) -> Iterator[tuple[int, str, ScratchRow]]:
         """Each with its number and its response's id, in the file's order."""
-        query = "SELECT number, written_key, row FROM rows WHERE item = ? ORDER BY number"
+        query = "SELECT number, written_key, row FROM rows WHERE item = ? ORDER BY place"
         for number, own, row in self.scratch.execute(query, [self.items[key].place]):
             yield number, self._prefix + own, ScratchRow._make(marshal.loads(row))
 
     def kind_of(self, key: str) -> str:
         own = self.items[key]
         return own.known.kind if own.known else self.options.kind or ("highlight" if own.has_spans else "math")
+
+    def describe(self, item: Item) -> None:
+        """Gives a new item the prompt and stimulus that a platform's file has for it."""
+        found = self.table.found_items.get(item.key)
+        if found and (found.prompt or found.stimulus):
+            texts = {"prompt": found.prompt[:MAX_CHARACTERS], "stimulus": found.stimulus}
+            item.texts.create(language=self.items[item.key].language, **texts)
 
     def _records(self, watcher: Watcher) -> Iterator[tuple[int, int, str, str, bytes]]:
         table, key_of = self.table, item_keys(self.project)
@@ -102,7 +116,7 @@ class ScratchDatabase:
                 self._content.update(ascii(said).encode())
             if (chosen and item and item != chosen) or not self._is_fit(row, item, key):
                 continue
-            own = self.items.get(item) or self._meet(item)
+            own = self.items.get(item) or self._meet(item, row.language)
             own.has_spans |= bool(row.spans)
             if row.score not in own.scores or row.score2 not in own.scores:
                 self._note_scores(row, item, own)
@@ -129,15 +143,18 @@ class ScratchDatabase:
             problems.add(row.number, column or "(no name)", fault)
         return not faults
 
-    def _meet(self, key: str) -> ItemSummary:
+    def _meet(self, key: str, language: str) -> ItemSummary:
         if len(self.items) == MOST_ITEMS:
             raise InputError(
                 f'The column "{self.table.columns.item}" has more than {MOST_ITEMS:,} different items. '
                 "If it is the right column, split the file."
             )
         known, given = self._known.get(key), self.options.scale
+        found = self.table.found_items.get(key)
+        if not given and found and found.max_score and 0 < found.max_score <= WIDEST_SCALE:
+            given = (0, math.ceil(found.max_score))
         scale = known.scale if known else range(given[0], given[1] + 1) if given else None
-        self.items[key] = ItemSummary(len(self.items), known, scale)
+        self.items[key] = ItemSummary(len(self.items), known, scale, language)
         return self.items[key]
 
     def _note_scores(self, row: ResponseRow, item: str, own: ItemSummary) -> None:
@@ -159,25 +176,22 @@ class ScratchDatabase:
         """Leaves one row for each id."""
         self.scratch.execute("CREATE INDEX by_key ON rows (item, key)")
         self.scratch.execute(
-            "CREATE TABLE repeats AS SELECT item, key, number, row FROM rows JOIN "
+            "CREATE TABLE repeats AS SELECT item, key, place, number, row FROM rows JOIN "
             "(SELECT item, key FROM rows GROUP BY item, key HAVING count(*) > 1) USING (item, key)"
         )
         # A log holds each state of a student's highlight or sequence, and the last is their response.
         is_log = [not self.table.has("response_id") and self.kind_of(key) != Item.Kind.MATH for key in self.items]
-        repeats = self.scratch.execute("SELECT * FROM repeats ORDER BY item, key, number")
+        repeats = self.scratch.execute("SELECT * FROM repeats ORDER BY item, key, place")
         for (item, key), group in groupby(repeats, itemgetter(0, 1)):
-            first, kept = 0, b""
-            for *_, number, later in group:
-                if not kept:
-                    first, kept = number, later
-                    continue
-                self.scratch.execute("DELETE FROM rows WHERE number = ?", [number])
+            *_, first_place, first, kept = next(group)
+            for *_, place, number, later in group:
+                self.scratch.execute("DELETE FROM rows WHERE place = ?", [place])
                 self.count -= 1
                 if _says_the_same(ScratchRow._make(marshal.loads(kept)), ScratchRow._make(marshal.loads(later))):
                     continue
                 if is_log[item]:
                     kept, self.replaced = later, self.replaced + 1
-                    self.scratch.execute("UPDATE rows SET row = ? WHERE number = ?", [later, first])
+                    self.scratch.execute("UPDATE rows SET row = ? WHERE place = ?", [later, first_place])
                 else:
                     message = f'"{shortened(key)}" is also in row {first}, with other content.'
                     self.table.problems.add(number, self.id_column, message)

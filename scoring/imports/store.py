@@ -90,6 +90,7 @@ def _show(plan: ImportPlan, hidden_items: list[Item], batch: Import) -> Imported
         else:
             item, hidden_item.project = hidden_item, project
             item.save(update_fields=["project"])
+            plan.rows.describe(item)
             batch.item_changes[item.key] = {"before": None, "after": state_of(item)}
         if own.added or own.revised or own.ratings_added:
             rescore(item, batch.created_by)

@@ -1,33 +1,15 @@
-"""Proposes which column is which, for a person to confirm. Commands never guess."""
+"""Proposes which column is which, from their usual names and their cells."""
 
-from dataclasses import fields
 from itertools import islice
 from typing import NamedTuple
 
 from scoring.engine.tables.items import ITEM_COLUMNS
+from scoring.engine.tables.names import STUDENT_ROLES, places_of, role_of
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source, Table
-from scoring.engine.tables.responses import Columns
 
-RESPONSE_COLUMNS = tuple(column.name for column in fields(Columns))
+RESPONSE_COLUMNS = ("response", "response_id", "student_id", "item", "score", "score2", "language", "spans")
 _SAMPLED_ROWS = 200
-_OTHER_NAMES = {
-    "response": "responses answer answers student_response student_answer response_text answer_text essaytext essay "
-    "text réponse respuesta antwort actions",
-    "response_id": "responseid answer_id id row_id",
-    "student_id": "studentid student pupil_id pupil candidate_id candidate examinee_id examinee user_id élève",
-    "item": "item_id itemid question_id questionid task_id task essayset question",
-    "score": "human_score score1 score_1 sc1 rater1 rater_1 mark marks grade points rating label punkte",
-    "score2": "score_2 sc2 rater2 rater_2 second_score",
-    "language": "lang locale langue idioma sprache",
-    "spans": "highlights offsets",
-    "title": "name",
-    "kind": "type",
-    "min_score": "min lowest_score",
-    "max_score": "max highest_score max_points",
-    "prompt": "question_text stem",
-    "stimulus": "passage",
-}
 
 
 class ColumnGuess(NamedTuple):
@@ -38,29 +20,39 @@ class ColumnGuess(NamedTuple):
 
 
 def guess_columns(source: Source) -> ColumnGuess:
-    names = {role: [role, *_OTHER_NAMES[role].split()] for role in (*RESPONSE_COLUMNS, *ITEM_COLUMNS)}
-    hints = [name for own in names.values() for name in own]
+    """Says whether the table is of responses or of items, and which of its columns has each role."""
+    roles = (*RESPONSE_COLUMNS, *ITEM_COLUMNS)
     problems = Problems(10**9)  # They are reported by the reading that follows.
-    table = Table(source, "response", stand_in="spans", hints=hints, is_key_needed=False, problems=problems)
-    columns = {
-        role: next((table.header[place] for place in map(table.find, own) if place is not None), "")
-        for role, own in names.items()
-    }
+    table = Table(source, "response", stand_in="spans", is_key_needed=False, is_of_responses=True, problems=problems)
+    header = table.header
+    if source.reshaped:
+        return ColumnGuess(header, source.reshaped.is_of_items, {role: role * (role in header) for role in roles})
+    columns = {role: _named(table, role) for role in roles}
     has_text = bool(columns["response"] or columns["spans"])
     has_scores = bool(columns["score"] or columns["score2"])
-    is_titles = set(table.header) <= {columns[role] for role in ITEM_COLUMNS} and bool(columns["title"])
+    title = columns["title"] or _named(table, "name")
+    is_titles = bool(title) and set(header) <= {title, *(columns[role] for role in ITEM_COLUMNS)}
     has_details = is_titles or any(columns[role] for role in ("prompt", "stimulus", "max_score"))
-    is_of_items = has_details and not (has_text or has_scores)
-    if is_of_items:
-        columns["item"] = columns["item"] or columns["response_id"]
-    elif not has_text:
+    if has_details and not (has_text or has_scores):
+        return ColumnGuess(header, True, columns | {"item": columns["item"] or columns["response_id"], "title": title})
+    # Beside a first or a last name, "Name" is only the other half.
+    is_split = bool(places_of("first_name", header) or places_of("last_name", header))
+    students = (_named(table, role) for role in STUDENT_ROLES if not (is_split and role == "name"))
+    columns["student_id"] = next(filter(None, students), "")
+    if not has_text:
         columns["response"] = _wordiest(table, set(columns.values()), is_needed=not has_scores)
-    return ColumnGuess(table.header, is_of_items, columns)
+    return ColumnGuess(header, False, columns)
+
+
+def _named(table: Table, role: str) -> str:
+    places = [table.find(role), *places_of(role, table.header)]
+    return next((table.header[place] for place in places if place is not None), "")
 
 
 def _wordiest(table: Table, taken: set[str], *, is_needed: bool) -> str:
     """Beside ids and scores, it must look like sentences, since such a file may bring scores alone."""
     rows = [cells for _, cells in islice(table.rows(), _SAMPLED_ROWS)]
     free = {name: [cells[at] for cells in rows] for at, name in enumerate(table.header) if name and name not in taken}
+    free = {name: cells for name, cells in free.items() if not role_of(name)} or free
     name = max(free, key=lambda name: sum(map(len, set(free[name]))), default="")
     return name if name and (is_needed or sum(cell.count(" ") for cell in set(free[name])) >= 2 * len(rows)) else ""

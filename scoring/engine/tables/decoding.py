@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
@@ -14,6 +15,9 @@ from scoring.engine.tables import FORMATS_READ
 MAX_LINE_CHARACTERS = 20_000_000
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE_BYTES = 4_000_000
+_AS_IN_UTF8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
+_OTHER_SCRIPT = re.compile(rb"(?:[\xa1-\xff]?[\xc0-\xd6\xd8-\xf6\xf8-\xff][\xa1-\xbf]?){4,20}|(?:[\xb0-\xcf][\xc0-\xd6]){2,10}")
+"""More accented letters in a row than a Western word has."""
 
 
 def encoding_of(stream: IO[bytes], named: str | None) -> str:
@@ -33,7 +37,25 @@ def encoding_of(stream: IO[bytes], named: str | None) -> str:
             f"The file is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252. {FORMATS_READ} "
             "If it is text, name its encoding or save it as UTF-8."
         )
-    return _checked(min(names, key=_ENCODINGS.index))
+    encoding = min(names, key=_ENCODINGS.index)
+    if encoding == "cp1252":
+        _check_western(sample)
+    return _checked(encoding)
+
+
+def _check_western(sample: bytes) -> None:
+    """Nearly any bytes are valid Windows-1252, so text that it would garble is refused."""
+    if _AS_IN_UTF8.search(sample):
+        before = sample.decode(errors="replace").partition("\ufffd")[0]
+        raise InputError(
+            f"The file mixes encodings: line {len(f'{before}.'.splitlines())} is not UTF-8, and other text is. "
+            "Type that line's accents and signs again, and save the file as UTF-8."
+        )
+    if found := _OTHER_SCRIPT.search(sample):
+        raise InputError(
+            f'The file is not UTF-8, and in Windows-1252 it would read "{found[0].decode("cp1252")}". '
+            "Name its encoding, such as cp1251 or gb18030, or save it as UTF-8."
+        )
 
 
 def _checked(encoding: str) -> str:

@@ -28,6 +28,8 @@ _SUSPICIONS = {
     "date": f"looks like a date. A spreadsheet makes one of a fraction such as 3/4. {_RETYPE}",
     "time": f"looks like a time of day. A spreadsheet makes one of a ratio such as 3:4. {_RETYPE}",
     "error": f"is a spreadsheet's error. A spreadsheet takes text that starts with =, + or - for a formula. {_RETYPE}",
+    "partial": "is not a whole number, so the response has no score. It is kept as the attribute score_as_written.",
+    "formula": "is a formula with no stored value, so the response has no score. Save the file from a spreadsheet.",
     "rounded": f"looks like a long id that a spreadsheet has rounded. {_RETYPE}",
 }
 
@@ -77,28 +79,33 @@ class BadRowsError(InputError):
 
 
 class Suspicions:
-    """Cells that a spreadsheet may have changed. They are read as they stand, since a student may have meant them."""
+    """Cells that a spreadsheet may have changed. They are read as they stand, since a student may have meant them.
 
-    def __init__(self) -> None:
+    `notes` gives what else the reader has to say of the table.
+    """
+
+    def __init__(self, notes: Callable[[], list[str]] = list) -> None:
+        self._notes = notes
         self._counts: Counter[tuple[str, str]] = Counter()
         self._first: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
 
     def check_text(self, cell: str, row: int, column: str) -> None:
         if len(cell) <= _LONGEST_DAMAGED and (found := _DAMAGE.fullmatch(cell)):
-            self._add(found.lastgroup or "date", cell, row, column)
+            self.add(found.lastgroup or "date", cell, row, column)
 
     def check_id(self, cell: str, row: int, column: str) -> None:
         if "+" in cell and _ROUNDED.fullmatch(cell):
-            self._add("rounded", cell, row, column)
+            self.add("rounded", cell, row, column)
 
-    def _add(self, kind: str, cell: str, row: int, column: str) -> None:
+    def add(self, kind: str, cell: str, row: int, column: str) -> None:
+        """Counts a cell of one of the kinds in `_SUSPICIONS`."""
         self._counts[kind, column] += 1
         if self._counts[kind, column] <= _ROWS_NAMED:
             self._first[kind, column].append((row, cell))
 
     def warnings(self) -> list[str]:
-        """One for each kind of change in each column."""
-        sentences = []
+        """The notes, and then one for each kind of change in each column."""
+        sentences = list(self._notes())
         for (kind, column), count in self._counts.items():
             (row, cell), *others = self._first[kind, column]
             rows = ", ".join(str(row) for row, _ in others)

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
+from itertools import chain
 from os import SEEK_END
 from typing import IO
 
@@ -11,9 +12,11 @@ from scoring.engine.tables import FORMATS_READ
 from scoring.engine.tables.cells import MAX_COLUMNS, column_key, identity_of
 from scoring.engine.tables.decoding import encoding_of, lines_of
 from scoring.engine.tables.delimited import DELIMITERS, read_delimited
-from scoring.engine.tables.headers import Records, Sought
+from scoring.engine.tables.found import Reshaped
+from scoring.engine.tables.headers import Records, Sought, with_one_header
 from scoring.engine.tables.json_lines import is_json, read_json_lines
 from scoring.engine.tables.problems import Problems
+from scoring.engine.tables.wide import reshape_wide
 from scoring.engine.tables.workbooks import Workbook, is_workbook
 from scoring.engine.text import shortened
 
@@ -30,9 +33,23 @@ class Source:
         *,
         encoding: str | None = None,
         sheet: str | None = None,
+        delimiter: str = "",
+        header_row: int | None = None,
+        attempts: str = "",
+        is_long: bool = False,
         most_bytes: int = MAX_FILE_BYTES,
     ) -> None:
-        """`most_bytes` is what a workbook may unpack to."""
+        """What is not given is found from the file. `attempts` is one of `ATTEMPTS`.
+
+        `is_long` says that each row is one response, however its columns look. `most_bytes` is what a workbook may
+        unpack to.
+        """
+        self.reshaped: Reshaped | None = None
+        """Set while the file is read as a platform's export."""
+        self.header_row = 0
+        self.rows_above = 0
+        self._named_delimiter, self._named_row = delimiter, header_row
+        self._attempts, self._is_long = attempts, is_long
         self._workbook = Workbook(stream, most_bytes) if is_workbook(stream) else None
         self.sheets = self._workbook.sheets if self._workbook else []
         self.sheet = sheet if self._workbook else None
@@ -42,13 +59,30 @@ class Source:
         self._lines = partial(lines_of, stream, self.encoding)
 
     def records(self, sought: Sought, problems: Problems) -> Records:
+        """The header and the rows, as the file has them."""
+        sought = sought._replace(row=self._named_row)
         if self._workbook:
             self.sheet = self._workbook.choose(self.sheet, sought)
-            return self._workbook.records(self.sheet, sought)
-        if is_json(self._lines()):
+            records = self._workbook.records(self.sheet, sought)
+        elif is_json(self._lines()):
             return read_json_lines(self._lines, problems)
-        self.delimiter, records = read_delimited(self._lines(), sought)
-        return records
+        else:
+            self.delimiter, records = read_delimited(self._lines(), sought, self._named_delimiter)
+        first = next(records)
+        self.header_row, self.rows_above = first[0], first[0] - 1
+        return with_one_header(chain([first], records))
+
+    def response_records(self, sought: Sought, problems: Problems) -> Records:
+        """One row for each response. A wide table is reshaped, unless one of its columns is named as the response."""
+        may_be_wide = not self._is_long and [column_key(key) for key in sought.keys[:1]] == ["response"]
+        self.reshaped = self._wide if may_be_wide else None
+        return self.reshaped.records() if self.reshaped else self.records(sought, problems)
+
+    @cached_property
+    def _wide(self) -> Reshaped | None:
+        if not self._workbook and is_json(self._lines()):
+            return None
+        return reshape_wide(partial(self.records, Sought(["response", "spans"]), Problems()), self._attempts)
 
     @property
     def share_read(self) -> float:
@@ -56,14 +90,19 @@ class Source:
 
     def __str__(self) -> str:
         if self._workbook:
-            return "a workbook"
-        return f"text with {DELIMITERS[self.delimiter]} between its cells" if self.delimiter else "JSON Lines"
+            form = "a workbook"
+        elif self.delimiter in DELIMITERS:
+            form = f"text with {DELIMITERS[self.delimiter]} between its cells"
+        else:
+            form = "text in one column" if self.delimiter else "JSON Lines"
+        return f"{form}, with {self.reshaped.description}" if self.reshaped else form
 
 
 class Table:
-    """The header is the first row that has `key_column`, so a title may stand above it. `stand_in` may replace it.
+    """The header has `key_column`, or `stand_in` in its place, and a title may stand above it.
 
     With `is_key_needed=False` neither has to be there. `hints` are other names that the header may have.
+    A table `is_of_responses` has one row for each response, even if the file has one for each student.
     """
 
     def __init__(
@@ -75,12 +114,15 @@ class Table:
         stand_in: str = "",
         hints: Sequence[str] = (),
         is_key_needed: bool = True,
+        is_of_responses: bool = False,
         problems: Problems | None = None,
     ) -> None:
         self.source = stream if isinstance(stream, Source) else Source(stream, encoding=encoding)
         self.problems = problems or Problems()
         keys = [name for name in (key_column, stand_in) if name]
-        self._records = self.source.records(Sought(keys, hints), self.problems)
+        read = self.source.response_records if is_of_responses else self.source.records
+        self._records = read(Sought(keys, hints), self.problems)
+        self._repeated_headers = 0
         self._header_row, names = next(self._records)
         self.header = [name.strip().removeprefix("\ufeff") for name in names]
         while self.header and not self.header[-1]:
@@ -90,6 +132,16 @@ class Table:
         if is_key_needed and self._key_place is None:
             advice = f". {FORMATS_READ}" if len(self.header) == 1 else ""  # Any text reads as a table of one column.
             raise InputError(self._lack_of(key_column or stand_in) + advice)
+
+    def notes(self) -> list[str]:
+        """What was chosen or left out in the rows that have been read."""
+        source, notes = self.source, []
+        if source.rows_above:
+            above = "the row above it is" if source.rows_above == 1 else f"the {source.rows_above} rows above it are"
+            notes.append(f"Row {source.header_row} is the header, and {above} left out.")
+        if self._repeated_headers:
+            notes.append(f"Rows that repeat the header are left out: {self._repeated_headers:,}.")
+        return notes + (source.reshaped.notes if source.reshaped else [])
 
     def _check_header(self) -> None:
         if len(self.header) > MAX_COLUMNS:
@@ -125,6 +177,9 @@ class Table:
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Empty rows are passed over, and misshapen ones go to `problems`."""
+        if self.source.reshaped:
+            yield from self._records
+            return
         header, width = self.header, len(self.header)
         has_blanks = width == 1 and self._header_row > 0  # With no other column, an empty row is a blank response.
         next_row = self._header_row + 1
@@ -132,7 +187,8 @@ class Table:
             if not cells or (width > 1 and not "".join(cells).strip()):
                 continue
             if width > 1 and cells[0].removeprefix("\ufeff") == header[0] and cells[1:width] == header[1:]:
-                continue  # Files that were joined end to end repeat their header.
+                self._repeated_headers += 1  # As in files that were joined end to end.
+                continue
             if has_blanks:
                 yield from ((empty, [""]) for empty in range(next_row, number))
                 next_row = number + 1

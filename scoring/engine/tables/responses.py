@@ -1,5 +1,6 @@
 """Reads a table as responses, and reports every bad cell by its row and column."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
@@ -10,12 +11,15 @@ from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.spans import Span, parse_spans
 from scoring.engine.tables.cells import code_key, column_key, parse_score
+from scoring.engine.tables.column_guesses import guess_columns
+from scoring.engine.tables.names import role_of
 from scoring.engine.tables.problems import Problems, Suspicions
 from scoring.engine.tables.reading import Source, Table
 from scoring.engine.text import shortened
 
 CONDITIONS = ("blank", "off_topic", "unreadable")
 _MOST_CACHED = 1000
+_PARTIAL = re.compile(r"-?\d+\.\d+")
 Mark = tuple[int | None, str]
 """A score, or a condition, or neither."""
 
@@ -70,11 +74,33 @@ def parse_meaning(code: str, meaning: str) -> Mark:
         ) from None
 
 
+def _with_guesses(source: Source, given: Columns, *, is_guessed: bool, is_text_needed: bool) -> Columns:
+    """A table that has a column "response" is in our own format, where "name" or "grade" is only an attribute."""
+    if given.response != "response":
+        return given
+    guess = guess_columns(source)
+    response = guess.columns["response"]
+    if not is_guessed and {"response", "spans"} & set(map(column_key, guess.header)):
+        return given
+    # A column of an unknown name is taken only beside known ones, and never where the file may bring scores alone.
+    is_likely = is_text_needed and any(guess.columns[role] for role in ("student_id", "item", "score"))
+    if guess.is_of_items or not (role_of(response) == "response" or guess.columns["spans"] or (response and is_likely)):
+        return given
+    names = asdict(given)
+    named = {column_key(name) for role, name in names.items() if name != role}
+    for role, name in names.items():
+        if name == role and column_key(guess.columns[role]) not in ("", role, *named):
+            names[role] = guess.columns[role]
+    return Columns(**names)
+
+
 class ResponseTable:
     """`language` stands in where a row gives none. With `scores=False`, score cells are left unread.
 
     `codes` says what cells of a score column stand for, as `parse_meaning` takes it. With `is_text_needed=False`,
     the table may have ids and scores alone.
+
+    Columns are also known by their other usual names if none is called "response", or with `is_guessed`.
     """
 
     def __init__(
@@ -87,21 +113,30 @@ class ResponseTable:
         scores: bool = True,
         codes: Mapping[str, str] | None = None,
         is_text_needed: bool = True,
+        is_guessed: bool = False,
         problems: Problems | None = None,
     ) -> None:
-        self.columns = columns = columns or Columns()
+        source = stream if isinstance(stream, Source) else Source(stream, encoding=encoding)
+        given = columns or Columns()
+        self.columns = columns = _with_guesses(source, given, is_guessed=is_guessed, is_text_needed=is_text_needed)
+        self._guessed = [f'"{name}" as {role}' for role, name in asdict(columns).items() if name != getattr(given, role)]
         self.table = table = Table(
-            stream,
+            source,
             columns.response,
-            encoding=encoding,
             stand_in=columns.spans,
             hints=list(filter(None, asdict(columns).values())),
             is_key_needed=is_text_needed,
+            is_of_responses=True,
             problems=problems,
         )
+        self.reshaped = source.reshaped
+        self.found_items = source.reshaped.items if source.reshaped else {}
+        """What a platform's file says of its items, by key and in the test's order."""
+        self.is_scores_alone = False
+        """Set it to take only the scores of a platform's file."""
         self.header = table.header
         self.problems = table.problems
-        self.suspicions = Suspicions()
+        self.suspicions = Suspicions(self._notes)
         self.score_cells: Counter[str] = Counter()
         """How often each different cell stood in a score column."""
         self._language = language
@@ -112,12 +147,16 @@ class ResponseTable:
         taken = set(self._places.values())
         self._others = [(at, name or f"column {at + 1}") for at, name in enumerate(self.header) if at not in taken]
 
+    def _notes(self) -> list[str]:
+        guessed = [f"These columns are read by their names: {', '.join(self._guessed)}."] if self._guessed else []
+        return self.table.notes() + guessed
+
     def has(self, role: str) -> bool:
         return self._places[role] is not None
 
     @property
     def has_text(self) -> bool:
-        return self.has("response") or self.has("spans")
+        return not self.is_scores_alone and (self.has("response") or self.has("spans"))
 
     @property
     def other_columns(self) -> list[str]:
@@ -125,7 +164,15 @@ class ResponseTable:
 
     def attributes(self, row: ResponseRow) -> dict[str, str]:
         """The filled cells of all other columns."""
-        return {name: cell for at, name in self._others if (cell := row.cells[at])}
+        attributes = {name: cell for at, name in self._others if (cell := row.cells[at])}
+        if self.reshaped and row.score is None and (written := self.written_score(row)):
+            attributes["score_as_written"] = written
+        return attributes
+
+    def written_score(self, row: ResponseRow) -> str:
+        """A platform's score that is no whole number, such as 0.5, or an empty string."""
+        place = self._places["score"]
+        return row.cells[place] if place is not None and _PARTIAL.fullmatch(row.cells[place]) else ""
 
     def __iter__(self) -> Iterator[ResponseRow]:
         """Raises `InputError` at the end if any cell was bad."""
@@ -146,8 +193,8 @@ class ResponseTable:
             suspicions.check_text(response, number, columns.response)
             suspicions.check_id(response_id, number, columns.response_id)
             suspicions.check_id(student_id, number, columns.student_id)
-            score, code = self._mark(first, number, columns.score)
-            score2, code2 = self._mark(second, number, columns.score2)
+            score, code = self._mark(first, number, columns.score, item)
+            score2, code2 = self._mark(second, number, columns.score2, item)
             yield ResponseRow(
                 number,
                 cells,
@@ -163,7 +210,7 @@ class ResponseTable:
                 code2,
             )
 
-    def _mark(self, cell: str, number: int, column: str) -> Mark:
+    def _mark(self, cell: str, number: int, column: str, item: str) -> Mark:
         if not (cell and self._reads_scores):
             return None, ""
         is_cached = len(self.score_cells) < _MOST_CACHED or cell in self.score_cells
@@ -174,7 +221,13 @@ class ResponseTable:
         try:
             mark = self._codes.get(code_key(cell)) or (parse_score(cell), "")
         except ValueError as error:
-            self.problems.add(number, column, f"{error} If it is a code, say what it stands for.")
+            if self.reshaped and _PARTIAL.fullmatch(cell):  # Platforms give them, and their users cannot mend them.
+                self.suspicions.add("partial", cell, number, column)
+            elif cell.startswith("="):
+                self.suspicions.add("formula", cell, number, column)
+            else:
+                place = f"{column} of {shortened(item)}" if self.reshaped else column
+                self.problems.add(number, place, f"{error} If it is a code, say what it stands for.")
             return None, ""
         if is_cached:
             self._marks[cell] = mark

@@ -98,9 +98,9 @@ class Workbook:
         tops = {sheet: top for sheet in self._shown if any(top := self._top(sheet))}
         if not tops:
             raise InputError("The file is empty.")
-        found = {sheet: match for sheet, top in tops.items() if (match := sought.match(top))}
+        found = {sheet: top[place] for sheet, top in tops.items() if (place := sought.match(top)) is not None}
         # A sheet that only explains the columns names the key too, but down its side and not across its top.
-        merits = {sheet: (rank, sought.fit(tops[sheet][place])) for sheet, (rank, place) in found.items()}
+        merits = {sheet: (sought.has_key(header), sought.fit(header)) for sheet, header in found.items()}
         best = [sheet for sheet, merit in merits.items() if merit == max(merits.values())]
         if len(best) > 1:
             message = f"The table could be on any of these sheets: {_listed(best)}. Name one (--sheet, in a command)."

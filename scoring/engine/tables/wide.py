@@ -1,0 +1,204 @@
+"""Presents a wide table, which has one row for each student, as a table with one row for each response."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from scoring.engine.reading.language import language_tag
+from scoring.engine.tables.attempts import Attempt, Attempts, response_id
+from scoring.engine.tables.cells import named_apart
+from scoring.engine.tables.found import Reshaped
+from scoring.engine.tables.headers import Records
+from scoring.engine.tables.platforms import NO_SCORE, NO_STUDENT, SUMMARY_ROW, Part
+from scoring.engine.tables.problems import Problems
+from scoring.engine.tables.wide_columns import Layout, Question, layout_of, matches, number_in, row_part
+from scoring.engine.text import composed, shortened
+
+_SAMPLED_ROWS = 50
+_ROLES = ("item", "student_id", "response", "score", "response_id", "language", "score2", "spans")
+_DETAILS = (Part.PROMPT, Part.MODEL_ANSWER, Part.FEEDBACK)
+_OUT_OF = re.compile(r"\s*(-?[\d.,]*|--)\s*/\s*(\d+(?:[.,]\d+)?)\s*")
+_MOST_DIFFERENT = 100
+
+
+def reshape_wide(read: Callable[[], Records], attempts: str) -> Reshaped | None:
+    """None if the table is not wide. `read` starts at the header each time."""
+    records = read()
+    header_row, header = next(records)
+    layout = layout_of(header, [cells for _, cells in islice(records, _SAMPLED_ROWS) if any(cells)])
+    return _WideTable(read, header_row, layout, attempts).reshaped() if layout else None
+
+
+class _WideTable:
+    """A first reading finds the attempts, and the prompts and maximums that stand in cells."""
+
+    def __init__(self, read: Callable[[], Records], header_row: int, layout: Layout, attempts: str) -> None:
+        self._read, self._header_row, self._layout = read, header_row, layout
+        self._answers = [at for question in layout.questions if (at := question.places.get(Part.ANSWER)) is not None]
+        self._other_rows: dict[int, tuple[Part, list[str]]] = {}
+        self._named_by: Counter[tuple[int, ...]] = Counter()
+        self._problems = Problems()
+        self._cells: dict[int, set[str]] = {
+            at: set()
+            for question in layout.questions
+            for part, at in question.places.items()
+            if part not in (Part.ANSWER, Part.FEEDBACK)
+        }
+        self._attempts = Attempts(self._survey(), attempts)
+        self._problems.raise_any()
+        self._scores: dict[int, dict[str, str]] = {}
+        for question in layout.questions:
+            self._describe(question)
+
+    def reshaped(self) -> Reshaped:
+        return Reshaped(
+            f"one row for each student, as in {self._layout.platform.name}",
+            self._records,
+            {question.item.key: question.item for question in self._layout.questions},
+            self._notes(),
+            has_answers=bool(self._answers),
+            has_attempts=bool(self._attempts.left_out or self._attempts.further),
+        )
+
+    def _student_rows(self) -> Records:
+        """Each is as wide as the header, with an empty cell after it for any column that a question lacks."""
+        records, platform = self._read(), self._layout.platform
+        _, header = next(records)
+        width, is_top = len(header), True
+        for number, cells in records:
+            if not any(map(str.strip, cells)):
+                continue
+            padded = cells[:width] + [""] * (width + 1 - min(len(cells), width))
+            part = row_part(platform, cells) if is_top else None
+            if not part and (cells[1:] == header[1:] or matches(SUMMARY_ROW, cells[0]) or cells == ["```"]):
+                part = Part.LEFT_OUT
+            if part:
+                self._other_rows[number] = (part, padded if is_top else cells[:1])
+            elif any(map(str.strip, cells[width:])):
+                message = f"Row {number} has more cells than the header. Name each column, and put text that holds "
+                self._problems.add(number, "", message + "the separator in double quotes.")
+            else:
+                is_top = False
+                yield number, padded
+
+    def _survey(self) -> Iterator[Attempt]:
+        layout = self._layout
+        no_answers = ("", layout.platform.no_answer)
+        unnamed = [at for at, name in enumerate(layout.header) if not name]
+        for number, cells in self._student_rows():
+            student, places, is_unique = self._student(number, cells)
+            self._named_by[places] += 1
+            for at, seen in self._cells.items():
+                if len(seen) < _MOST_DIFFERENT:
+                    seen.add(cells[at])
+            if stray := next((cells[at] for at in unnamed if at > places[0] >= 0 and cells[at].strip()), ""):
+                message = f'Row {number} has "{shortened(stray)}" in a column with no name. Name it, or empty it.'
+                self._problems.add(number, "", message)
+            is_answered = any(cells[at] not in no_answers for at in self._answers)
+            order = 0 if layout.attempt is None else number_in(cells[layout.attempt]) or 0
+            # In a sheet that records no attempts, a second row may well be another student.
+            is_attempt = is_unique and (bool(layout.platform.signs) or layout.attempt is not None)
+            yield Attempt(number, composed(student), is_attempt, is_answered, order)
+
+    def _student(self, number: int, cells: list[str]) -> tuple[str, tuple[int, ...], bool]:
+        for places, is_unique in self._layout.identifiers:
+            name = " ".join(cells[at].strip() for at in places).strip()
+            if name.casefold() not in NO_STUDENT:
+                return name, places, is_unique
+        # The row's number alone would make the next class's file revise this one's responses.
+        digest = hashlib.sha256(ascii([cells[at].split() for at in self._answers]).encode()).hexdigest()
+        return f"anonymous-{number - self._header_row}-{digest[:6]}", (-1,), False
+
+    def _describe(self, question: Question) -> None:
+        item, places = question.item, question.places
+        said = {part: {cell.strip() for cell in self._cells.get(at, ())} - {"", "-"} for part, at in places.items()}
+        for part, cells in self._other_rows.values():
+            columns = (Part.SCORE, Part.ANSWER) if part is Part.MAXIMUM else (Part.ANSWER, Part.SCORE)
+            given = [cells[at].strip() for column in columns if (at := places.get(column, len(cells))) < len(cells)]
+            said.setdefault(part, set()).update(islice(filter(None, given), 1))
+        out_of = [found for cell in said.get(Part.SCORE, ()) if (found := _OUT_OF.fullmatch(cell))]
+        # 1/2 among plain numbers may be half a point.
+        if all(" /" in found[0] for found in out_of) or (
+            len({found[2] for found in out_of}) == 1 and all(number_in(cell) is None for cell in said[Part.SCORE])
+        ):
+            said.setdefault(Part.MAXIMUM, set()).update(found[2] for found in out_of)
+            self._scores[places.get(Part.SCORE, -1)] = {found[0]: found[1] for found in out_of}
+        maximums = [number for cell in said.get(Part.MAXIMUM, ()) if (number := number_in(cell))]
+        item.max_score = item.max_score or max(maximums, default=None)
+        # Where students were given different questions, each response keeps its own as an attribute.
+        if len(said.get(Part.PROMPT, ())) == 1:
+            [item.prompt] = said[Part.PROMPT]
+        if len(said.get(Part.MODEL_ANSWER, ())) == 1:
+            item.model_answers = list(said[Part.MODEL_ANSWER])
+
+    def _score(self, cell: str, place: int) -> str:
+        text = self._scores.get(place, {}).get(cell.strip(), cell.strip())
+        if text.casefold() in NO_SCORE:
+            return ""
+        number = number_in(text)
+        return text if number is None else f"{number:.10g}"
+
+    def _records(self) -> Records:
+        layout, no_answer = self._layout, self._layout.platform.no_answer
+        details = [part for part in _DETAILS if any(self._varies(question, part) for question in layout.questions)]
+        kept = [at for at in layout.kept if (at,) not in self._named_by or len(self._named_by) > 1]
+        header = [*_ROLES[:4], *["response_id"] * bool(self._attempts.further)]
+        header += ["language"] * (layout.language is not None)
+        yield 0, header + named_apart([*(layout.header[at] for at in kept), *map(str, details)], _ROLES)
+        questions = [
+            (
+                question.item.key,
+                question.places.get(Part.ANSWER, -1),
+                question.places.get(Part.SCORE, -1),
+                dict[str, str](),
+                [question.places.get(part, -1) for part in details],
+            )
+            for question in layout.questions
+        ]
+        for (number, cells), attempt in zip(self._student_rows(), self._attempts.numbers(), strict=True):
+            if not attempt:
+                continue
+            student = self._student(number, cells)[0]
+            shared = [response_id(student, attempt)] * bool(self._attempts.further)
+            if layout.language is not None:  # A platform may have codes of its own, which its user cannot mend.
+                language = cells[layout.language]
+                shared.append(language if not layout.platform.signs or language_tag(language) else "")
+            shared += [cells[at] for at in kept]
+            for key, answer_at, score_at, scores, detail_places in questions:
+                answer, cell = cells[answer_at], cells[score_at]
+                if (score := scores.get(cell)) is None:
+                    score = self._score(cell, score_at)
+                    if len(scores) < _MOST_DIFFERENT:
+                        scores[cell] = score
+                row = [key, student, "" if answer == no_answer else answer, score, *shared]
+                yield number, row + [cells[at] for at in detail_places] if details else row
+
+    def _varies(self, question: Question, part: Part) -> bool:
+        return part in question.places and not (part is Part.PROMPT and question.item.prompt)
+
+    def _notes(self) -> list[str]:
+        layout, count = self._layout, len(self._layout.questions)
+        keys = _listed([question.item.key for question in layout.questions])
+        notes = [f"The file has one row for each student, and {count:,} question{'s' * (count > 1)}: {keys}."]
+        named_by = [" with ".join(f'"{layout.header[at]}"' for at in ats) for ats in self._named_by if ats != (-1,)]
+        if named_by:
+            notes[0] += f" Students are known by {', or else '.join(named_by)}."
+        if unknown := self._named_by[-1,]:
+            notes[0] += f" {unknown:,} row{' names' if unknown == 1 else 's name'} no student, and ids are made up."
+        if not self._answers:
+            notes.append("The file has scores and no answers.")
+        elif not self._cells.keys() & {question.places.get(Part.SCORE) for question in layout.questions}:
+            notes[0] += " It has no scores for single questions."
+        if layout.left_out:
+            notes.append(f"These columns are left out: {_listed(layout.left_out)}.")
+        if rows := self._other_rows:
+            numbers = shortened(", ".join(map(str, rows)), 100)
+            notes.append(f"Rows with labels, totals or the like are not read as students ({len(rows):,}): {numbers}.")
+        return notes + self._attempts.notes()
+
+
+def _listed(names: list[str]) -> str:
+    shown = ", ".join(f'"{shortened(name)}"' for name in names[:12])
+    return f"{shown} and {len(names) - 12:,} more" if len(names) > 12 else shown

@@ -1,0 +1,234 @@
+"""Works out what each column of a wide table holds, from a platform's description."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scoring.engine.tables.cells import column_key
+from scoring.engine.tables.found import FoundItem
+from scoring.engine.tables.names import NUMBERED, STUDENT_ROLES, is_numbered, places_of, role_of
+from scoring.engine.tables.platforms import OWN_SHEET, PLATFORMS, Part, Platform
+from scoring.engine.text import shortened
+
+_KEY_LENGTH = 190
+"""It leaves room for the number that tells equal names apart."""
+_WORDS_OF_A_QUESTION = 4
+_OF_A_QUESTION = (Part.ANSWER, Part.SCORE, Part.MAXIMUM, Part.PROMPT, Part.MODEL_ANSWER, Part.FEEDBACK)
+_PARTS_OF_ROLES = {
+    **dict.fromkeys((*STUDENT_ROLES, "first_name", "last_name", "group"), Part.KEPT),
+    "attempt": Part.ATTEMPT,
+    "language": Part.LANGUAGE,
+    **dict.fromkeys(("total", "time", "comment", "score", "score2", "max_score", "response_id"), Part.LEFT_OUT),
+}
+
+
+class _Column(NamedTuple):
+    part: Part
+    label: str = ""
+    prompt: str = ""
+    maximum: float | None = None
+    is_listed: bool = True
+    """False if it is only among the platform's other columns."""
+
+
+@dataclass
+class Question:
+    """An item, and where its cells are."""
+
+    item: FoundItem
+    places: dict[Part, int] = field(default_factory=dict)
+
+
+class Identifier(NamedTuple):
+    """The columns that together name a student."""
+
+    places: tuple[int, ...]
+    is_unique: bool
+    """Two students may have the same name."""
+
+
+@dataclass
+class Layout:
+    """What each column of one wide table holds."""
+
+    platform: Platform
+    header: list[str]
+    questions: list[Question]
+    identifiers: list[Identifier]
+    """The best first. A row goes by the first that it fills."""
+    kept: list[int]
+    attempt: int | None
+    language: int | None
+
+    @property
+    def left_out(self) -> list[str]:
+        """The names of the columns that are not read."""
+        used = {place for question in self.questions for place in question.places.values()}
+        used.update(self.kept, *(identifier.places for identifier in self.identifiers))
+        return [name for at, name in enumerate(self.header) if name and at not in {*used, self.attempt, self.language}]
+
+
+def matches(pattern: str, text: str) -> re.Match[str] | None:
+    """Matches a platform's pattern against a whole name or cell."""
+    return re.fullmatch(pattern, " ".join(text.split())[:2_000], re.IGNORECASE)
+
+
+def layout_of(header: Sequence[str], below: Sequence[Sequence[str]]) -> Layout | None:
+    """None if the table is not wide. `below` are its first rows."""
+    names = [name.strip().removeprefix("\ufeff") for name in header]
+    roles = set(map(role_of, names))
+    is_long = bool(roles & {"response", "spans", "item", "prompt", "stimulus"})
+    for platform in PLATFORMS:
+        if is_long and len(platform.signs) == 1:  # Long tables have timestamps too.
+            continue
+        if all(any(matches(sign, name) for name in names) for sign in platform.signs):
+            labels = next((cells for cells in below[:1] if row_part(platform, cells) is Part.PROMPT), [])
+            layout = _layout(platform, names, [_column(platform, name) for name in names], labels)
+            if layout.questions:
+                return layout
+    if is_long or "response_id" in map(column_key, names):
+        return None
+    return _own_layout(names, below)
+
+
+def row_part(platform: Platform, cells: Sequence[str]) -> Part | None:
+    """What a row right below the header holds, if it is no student's."""
+    return next((part for part, pattern in platform.rows if cells and matches(pattern, cells[0])), None)
+
+
+def number_in(cell: str) -> float | None:
+    """The cell's value, if it is a number with a decimal point or comma."""
+    text = cell.strip().replace(",", ".")
+    return float(text) if re.fullmatch(r"-?\d{1,9}(?:\.\d*)?", text) else None
+
+
+def _column(platform: Platform, name: str) -> _Column:
+    role = role_of(name)
+    for part, pattern in platform.columns:
+        if (found := matches(pattern, name)) and not (role == "total" and part in _OF_A_QUESTION):
+            said = found.groupdict(default="")
+            return _Column(part, said.get("item", ""), said.get("prompt", "").strip(), number_in(said.get("maximum", "")))
+    if role in _PARTS_OF_ROLES or not name:
+        return _Column(_PARTS_OF_ROLES.get(role, Part.LEFT_OUT))
+    prompt = name if platform.is_name_prompt and (platform is not OWN_SHEET or _is_sentence(name)) else ""
+    return _Column(platform.rest, " ".join(name.split()), prompt, is_listed=False)
+
+
+def _is_sentence(name: str) -> bool:
+    return "?" in name or len(name.split()) >= _WORDS_OF_A_QUESTION or (" " in name and name.endswith("."))
+
+
+def _own_layout(names: list[str], below: Sequence[Sequence[str]]) -> Layout | None:
+    columns = [_column(OWN_SHEET, name) for name in names]
+    layout = _layout(OWN_SHEET, names, columns)
+    sure = [
+        question
+        for question in layout.questions
+        if (place := question.places.get(Part.ANSWER)) is not None
+        and (columns[place].is_listed or len(question.places) > 1 or question.item.prompt or is_numbered(names[place]))
+    ]
+    if sure:  # Unknown columns before the first question describe the student.
+        first = sure[0].places[Part.ANSWER]
+        columns[:first] = [column if column.is_listed else _Column(Part.KEPT) for column in columns[:first]]
+        layout = _layout(OWN_SHEET, names, columns)
+    elif numbered := [column for column in columns if column.part is Part.SCORE and is_numbered(column.label)]:
+        columns = [column if column.is_listed else _Column(Part.KEPT) for column in columns]
+        return _layout(OWN_SHEET, names, columns) if len(numbered) > 1 and layout.identifiers else None
+    elif not layout.identifiers or any(column.part is Part.SCORE for column in columns):
+        return None
+    if len(layout.questions) < 2 and not any(is_numbered(question.item.key) for question in sure):
+        return None
+    if len(layout.questions) > 1 and _adds_up(layout, below):
+        for question in layout.questions:
+            question.places[Part.SCORE] = question.places.pop(Part.ANSWER)
+    return layout
+
+
+def _adds_up(layout: Layout, below: Sequence[Sequence[str]]) -> bool:
+    """Whether the questions' cells add up to a total in each row, and so are scores and not answers."""
+    if any(Part.SCORE in question.places for question in layout.questions):
+        return False
+    places = [question.places[Part.ANSWER] for question in layout.questions]
+    for total in places_of("total", layout.header) + places_of("score", layout.header):
+        rows = [cells for cells in below if len(cells) > max(total, *places) and number_in(cells[total]) is not None]
+        gaps = [number_in(cells[total]) == sum(number_in(cells[at]) or 0 for at in places) for cells in rows]
+        if rows and all(gaps) and any(number_in(cells[total]) for cells in rows):
+            return True
+    return False
+
+
+def _layout(platform: Platform, names: list[str], columns: list[_Column], labels: Sequence[str] = ()) -> Layout:
+    """`labels` are the questions' texts, where a row has them. One may ask for the student's name or class."""
+    names, columns = list(names), list(columns)
+    for place, label in enumerate(labels[: len(names)]):
+        if columns[place].part is Part.ANSWER and _PARTS_OF_ROLES.get(role_of(label)) is Part.KEPT:
+            names[place], columns[place] = label.strip(), _Column(Part.KEPT)
+    places = {part: [at for at, column in enumerate(columns) if column.part is part] for part in Part}
+    return Layout(
+        platform,
+        names,
+        _questions(columns),
+        _identifiers(names, places[Part.STUDENT]),
+        places[Part.KEPT],
+        next(iter(places[Part.ATTEMPT]), None),
+        next(iter(places[Part.LANGUAGE]), None),
+    )
+
+
+def _identifiers(names: list[str], listed: list[int]) -> list[Identifier]:
+    ids = [Identifier((place,), True) for role in STUDENT_ROLES[:-1] for place in places_of(role, names)]
+    whole = places_of("name", names)
+    first, last = places_of("first_name", names)[:1], places_of("last_name", names)[:1]
+    # Beside a first name, "Nom" and "Name" are the last name, and beside a last name "Nombre" is the first.
+    parts = (first or whole[:1]) + (last or whole[:1]) if first or last else []
+    by_name = [Identifier(tuple(dict.fromkeys(parts)), False)] * bool(parts)
+    by_name += [Identifier((place,), False) for place in whole]
+    # The id of a survey's response says nothing of who gave it, so it comes last.
+    of_response = [Identifier((at,), True) for at in listed if column_key(names[at]).startswith("response")]
+    of_student = [Identifier((at,), True) for at in listed if not column_key(names[at]).startswith("response")]
+    return of_student + ids + by_name + of_response
+
+
+def _identity(label: str) -> str:
+    """ "Q1", "Question 1" and "1" are one question."""
+    return re.sub(r"^\D+|[ ()]", "", label.casefold()) if matches(NUMBERED, label) else label.casefold()
+
+
+def _questions(columns: list[_Column]) -> list[Question]:
+    questions: list[Question] = []
+    latest: dict[str, Question] = {}
+    answered = {_identity(column.label) for column in columns if column.part is Part.ANSWER}
+    # A lone "Score" after the last of several questions is the total.
+    unlabelled = sum(column.part is Part.SCORE and not column.label for column in columns)
+    for place, column in enumerate(columns):
+        if column.part not in _OF_A_QUESTION:
+            continue
+        identity = _identity(column.label)
+        is_next = column.part is Part.SCORE and bool(place) and columns[place - 1].part is Part.ANSWER
+        if identity and (identity in answered or not answered):
+            question = latest.get(identity)
+            if not question or (column.part is Part.ANSWER and Part.ANSWER in question.places):
+                question = latest[identity] = Question(FoundItem(column.label))
+                questions.append(question)
+        elif is_next and (is_numbered(column.label) if identity else unlabelled > 1 or len(answered) == 1):
+            question = latest[_identity(columns[place - 1].label)]
+        else:
+            continue
+        if question.places.setdefault(column.part, place) == place:
+            question.item.prompt = question.item.prompt or column.prompt
+            question.item.max_score = question.item.max_score or column.maximum
+    questions = [question for question in questions if question.places.keys() & {Part.ANSWER, Part.SCORE}]
+    _name_apart([question.item for question in questions])
+    return questions
+
+
+def _name_apart(items: list[FoundItem]) -> None:
+    taken: set[str] = set()
+    for item in items:
+        name = item.key = shortened(item.key, _KEY_LENGTH)
+        count = 1
+        while item.key in taken:
+            count += 1
+            item.key = f"{name} ({count})"
+        taken.add(item.key)
