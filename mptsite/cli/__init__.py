@@ -7,6 +7,7 @@ import click
 
 from mptsite.cli.cluster import cluster
 from mptsite.cli.compare import compare
+from mptsite.cli.convert import convert
 from mptsite.cli.evaluate import evaluate
 from mptsite.cli.learn import learn
 from mptsite.cli.link import link
@@ -33,7 +34,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, worker, backup, restore, reset, score, learn, evaluate, compare, rescue, cluster, link],
+    commands=[serve, worker, backup, restore, reset, convert, score, learn, evaluate, compare, rescue, cluster, link],
 )
 @click.version_option(package_name="mpt-studio")
 def main() -> None:

@@ -1,4 +1,4 @@
-"""A program that copies a workbook's cells, as text, to standard output. `workbooks` runs it.
+"""A program that copies a workbook's cells, as they are shown, to standard output. `workbooks` runs it.
 
 A few kilobytes of workbook can ask for any amount of memory, by one far cell or one text repeated, and the library
 then aborts its process. So this has a process of its own, with a limit, and imports nothing of the project.
@@ -7,14 +7,22 @@ then aborts its process. So this has a process of its own, with a limit, and imp
 import marshal
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, time, timedelta
+from fractions import Fraction
+from functools import partial
+from html import unescape
 from io import BytesIO
-from itertools import islice
-from typing import IO
+from itertools import chain, islice, repeat
+from math import isclose
+from typing import IO, TYPE_CHECKING
 from xml.etree.ElementTree import ParseError, fromstring
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 MEMORY_BYTES = 1_000_000_000
 UNREADABLE, LOCKED, TOO_LARGE = 3, 4, 5
@@ -22,9 +30,26 @@ UNREADABLE, LOCKED, TOO_LARGE = 3, 4, 5
 _BATCH = 500
 _BLOCK = 1 << 20
 _ODS_ERROR = b' office:string-value="" calcext:value-type="error"'
-_ERROR_CELL = re.compile(
-    rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]{0,60} t="e"[^<>]{0,60}>(?:<f\b.{0,999}?)??<v>([^<]{1,20})<'
+_ODS_NUMBER = re.compile(
+    rb'office:value-type="(?:float|percentage|currency)"(?: office:currency="\w*")? office:value="[^"]*"'
+    rb"(?=[^<>]*><text:p>(?:0\d|[^<]*(?:[/%$]|\xe2\x82\xac|\xc2\xa3)))"
 )
+"""One that is shown with leading zeros, as a fraction, or with a sign such as %."""
+_ODS_RAISED_STYLE = re.compile(
+    rb'style:name="(\w+)" style:family="text"><style:text-properties[^<>]* style:text-position="(?!0)([^"]+)"'
+)
+_RAISED_RUN = re.compile(rb'(<vertAlign val="(super|sub)script" ?/>(?:<[^<>]*/>)*</rPr><t(?: [^<>]*)?>)([^<]*)')
+_WITH_TEXT = re.compile(r"content\.xml|xl/sharedStrings\.xml|xl/worksheets/[^/]+\.xml")
+_TO_MEND = re.compile(b"|".join([_ODS_ERROR, _ODS_NUMBER.pattern, b"style:text-position", b'script" ?/>']))
+_PLAIN, _ABOVE, _BELOW = "0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻", "₀₁₂₃₄₅₆₇₈₉₊₋₋"
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "re", "ère", "ème")
+_CELL = rb'<c r="([A-Z]{1,3})(\d{1,7})"'
+_ERROR_CELL = re.compile(_CELL + rb'[^<>]{0,60} t="e"[^<>]{0,60}>(?:<f\b.{0,999}?)??<v>([^<]{1,20})<')
+_BARE_FORMULA = re.compile(_CELL + rb'(?: s="\d+"| t="n")*><f(?: [^<>]*)?>([^<]{1,999})</f>(?:<v ?/>|<v></v>)?</c>')
+_BUILT_IN_FORMATS = {"2": "0.00", "4": "0.00", "9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"}
+_LITERAL = r'(?:"[^"]*"|\\.|[ $€£¥%()+-])*'
+_FORMAT = re.compile(rf"(?P<before>{_LITERAL}?)(?P<digits>[#0?][#0?,.]*(?:\\? [#0?]+)?(?:/[\d#?]+)?)(?P<after>{_LITERAL})")
+_LIKE_THOUSANDS = re.compile(r"(?<!\d)[1-9]\d{0,2}\.\d{3}(?!\d)")
 
 
 def _text(value: object) -> str:
@@ -39,29 +64,118 @@ def _text(value: object) -> str:
     return str(value.replace(microsecond=0) if isinstance(value, datetime | time) else value)
 
 
-def _errors(file: IO[bytes], sheet: str) -> Iterator[tuple[int, int, str]]:
-    """The row, column and text of an xlsx sheet's error cells, which the library gives as empty."""
+def _as_shown(value: float, code: str) -> str:
+    """A number in the form that its format gives it, such as 1/3, 48% or 007. No digit is rounded away."""
+    sections = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r'"\1"', code).split(";")
+    section = sections[1] if value < 0 and len(sections) > 1 else sections[0]
+    parts = _FORMAT.fullmatch(re.sub(r"\[[^\]]*\]|[_*].", "", section))
+    if not parts:
+        return _text(value)
+    before, after = (re.sub(r'["\\]', "", parts[name]) for name in ("before", "after"))
+    size = abs(value) * (100 if "%" in re.sub(r'"[^"]*"|\\.', "", parts["after"]) else 1)
+    digits = _as_fraction(size, parts["digits"]) if "/" in parts["digits"] else _as_decimal(size, parts["digits"])
+    if value < 0:  # Accountants' brackets would not be read as a sign.
+        before, after = "-" + before.strip("(-"), after.replace(")", "")
+    return f"{before}{digits}{after}".strip()
+
+
+def _as_fraction(size: float, pattern: str) -> str:
+    above, _, below = pattern.partition("/")
+    is_fixed = below.isdigit() and int(below) > 0
+    denominator = int(below) if is_fixed else Fraction(size).limit_denominator(10 ** len(below) - 1).denominator
+    numerator = round(size * denominator)
+    if not isclose(numerator / denominator, size) or not numerator % denominator:
+        return _text(size)
+    whole, rest = divmod(numerator, denominator)
+    return f"{whole} {rest}/{denominator}" if whole and " " in above else f"{numerator}/{denominator}"
+
+
+def _as_decimal(size: float, pattern: str) -> str:
+    whole, _, decimals = _text(size).partition(".")
+    if "e" in whole + decimals:
+        return _text(size)
+    before, _, after = pattern.partition(".")
+    return f"{whole.zfill(before.count('0'))}.{decimals.ljust(after.count('0'), '0')}".removesuffix(".")
+
+
+def _format_codes(book: ZipFile) -> dict[bytes, str]:
+    """By the number of each style that does not show numbers in the general way."""
+    if "xl/styles.xml" not in book.namelist():
+        return {}
+    styles = fromstring(book.read("xl/styles.xml"))
+    listed = styles.iterfind("{*}numFmts/{*}numFmt")
+    codes = _BUILT_IN_FORMATS | {entry.get("numFmtId", ""): entry.get("formatCode", "") for entry in listed}
+    used = (codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {b"%d" % number: code for number, code in enumerate(used) if re.search("[0?]", code)}
+
+
+def _cells_missed(file: IO[bytes], sheet: str) -> Iterator[tuple[int, int, str, str]]:
+    """What the library does not give of an xlsx sheet: a cell's row and column, and its text or its number format.
+
+    The texts are those of errors, and of formulas that have no stored value.
+    """
     with suppress(BadZipFile, KeyError, ParseError), ZipFile(file) as book:
         links = {link.get("Id"): link.get("Target", "") for link in fromstring(book.read("xl/_rels/workbook.xml.rels"))}
         listed = fromstring(book.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
-        ids = {own.get("name"): value for own in listed for key, value in own.items() if key.endswith("}id")}
+        ids = {entry.get("name"): value for entry in listed for key, value in entry.items() if key.endswith("}id")}
+        codes = _format_codes(book)
+        styled = re.compile(_CELL + rb'[^<>]{0,60} s="(%b)"[^<>/]{0,60}>' % b"|".join(codes))
         for window in _windows(book, "xl/" + links[ids[sheet]].removeprefix("/xl/")):
             for letters, row, text in _ERROR_CELL.findall(window) if b't="e"' in window else ():
-                column = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters)))
-                yield int(row) - 1, column - 1, text.decode(errors="replace")
+                yield int(row) - 1, _column(letters), text.decode(errors="replace"), ""
+            for letters, row, text in _BARE_FORMULA.findall(window) if b"</f>" in window else ():
+                yield int(row) - 1, _column(letters), "=" + unescape(text.decode(errors="replace")), ""
+            for letters, row, style in styled.findall(window) if codes else ():
+                yield int(row) - 1, _column(letters), "", codes[style]
 
 
-def _with_errors_as_text(file: IO[bytes]) -> IO[bytes]:
-    """An ods error cell states an empty value beside its text, and the library would take the value."""
+def _column(letters: bytes) -> int:
+    return sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters))) - 1
+
+
+def _raised(side: bytes, run: re.Match[bytes]) -> bytes:
+    """Text that is only formatted as a superscript or a subscript, in characters that are one."""
+    text = run[3].decode(errors="replace")
+    bare = text.strip()
+    is_above = side == b"super"
+    if not bare or bare in _ORDINAL_ENDINGS:
+        return run[0]
+    if set(bare) <= set(_PLAIN):
+        written = bare.translate(str.maketrans(_PLAIN, _ABOVE if is_above else _BELOW))
+    else:
+        written = "_^"[is_above] + (bare if len(bare) == 1 else f"({bare})")
+    return run[1] + text.replace(bare, written).encode()
+
+
+def _ods_as_shown(content: bytes) -> bytes:
+    """An ods cell states a value beside its text. The library takes the value, which for an error is empty."""
+    content = _ODS_NUMBER.sub(rb'office:value-type="string"', content.replace(_ODS_ERROR, b""))
+    for style, position in _ODS_RAISED_STYLE.findall(content):
+        side = b"sub" if position.startswith((b"sub", b"-")) else b"super"
+        span = rb'(<text:span text:style-name="%b">)()([^<]*)' % re.escape(style)
+        content = re.sub(span, partial(_raised, side), content)
+    return content
+
+
+def _mended(file: IO[bytes]) -> IO[bytes]:
+    """The workbook, with those cells written as text that the library would read otherwise than they are shown."""
     with suppress(BadZipFile, KeyError), ZipFile(file) as book:
-        if any(_ODS_ERROR in window for window in _windows(book, "content.xml")):
+        parts = [name for name in book.namelist() if _WITH_TEXT.fullmatch(name)]
+        if marked := {name for name in parts if any(map(_TO_MEND.search, _windows(book, name)))}:
             mended = BytesIO()
             with ZipFile(mended, "w") as copy:
                 for name in book.namelist():
-                    copy.writestr(name, book.read(name).replace(_ODS_ERROR, b""), ZIP_DEFLATED, 1)
+                    content = book.read(name)
+                    if name in marked:
+                        content = _ods_as_shown(content) if name == "content.xml" else _xlsx_as_shown(content)
+                    copy.writestr(name, content, ZIP_DEFLATED, 1)
             file = mended
     file.seek(0)
     return file
+
+
+def _xlsx_as_shown(content: bytes) -> bytes:
+    return _RAISED_RUN.sub(lambda run: _raised(run[2], run), content)
 
 
 def _windows(book: ZipFile, name: str) -> Iterator[bytes]:
@@ -73,32 +187,58 @@ def _windows(book: ZipFile, name: str) -> Iterator[bytes]:
             yield window
 
 
+def _rows(sheet: "CalamineSheet", file: IO[bytes]) -> Iterator[tuple[list[str], list[int]]]:
+    """Each row's texts, and the places of number cells that a language with a decimal comma would misread."""
+    from python_calamine import MergedCellsNotSupported
+
+    texts: dict[int, dict[int, str]] = defaultdict(dict)
+    formats: dict[int, dict[int, str]] = defaultdict(dict)
+    for row, column, text, code in _cells_missed(file, sheet.name):
+        (texts if text else formats)[row][column] = text or code
+    merged: dict[int, dict[int, int]] = defaultdict(dict)
+    with suppress(MergedCellsNotSupported):
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+            merged[top][column] = bottom
+    start = sheet.start[1] if sheet.start else 0
+    left = min([start, *(column for cells in texts.values() for column in cells)])
+    below = repeat(list[object](), max(texts, default=0) - (sheet.end[0] if sheet.end else -1))
+    spread: dict[int, tuple[int, object]] = {}
+    for row, given in enumerate(chain(sheet.iter_rows() if sheet.start else (), below)):
+        values: list[object] = [*[""] * (start - left), *given]
+        for column, text in texts.pop(row, {}).items():
+            values += [""] * (column - left + 1 - len(values))
+            values[column - left] = text
+        # A cell that is merged downwards counts for each of its rows.
+        spread = {at: entry for at, entry in spread.items() if row <= entry[0] and at < len(values)}
+        for at, (_, value) in spread.items() if any(value != "" for value in values) else ():
+            values[at] = value
+        for column, bottom in merged.pop(row, {}).items():
+            if 0 <= column - left < len(values):
+                spread[column - left] = (bottom, values[column - left])
+        cells = [value if isinstance(value, str) else _text(value) for value in values]
+        numbers = [at for at, value in enumerate(values) if type(value) in (int, float)]
+        for column, code in formats.pop(row, {}).items():
+            if (at := column - left) in numbers:
+                cells[at] = _as_shown(float(cells[at]), code)
+        yield cells if any(cells) else [], [at for at in numbers if _LIKE_THOUSANDS.search(cells[at])]
+
+
 def _copy(path: str, output: IO[bytes]) -> None:
     """For each sheet, its name and whether it is shown, and then batches of rows from its first."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum, load_workbook
 
-    def write(value: tuple[str, bool] | list[list[str]]) -> None:
+    def write(value: tuple[str, bool] | list[tuple[list[str], list[int]]]) -> None:
         data = marshal.dumps(value)
         output.write(len(data).to_bytes(8) + data)
 
     with open(path, "rb") as file:  # noqa: PTH123 - The library goes by content only when it has no name.
-        book = load_workbook(_with_errors_as_text(file))
+        book = load_workbook(_mended(file))
         for about in book.sheets_metadata:
-            if about.typ != SheetTypeEnum.WorkSheet:
-                continue
-            write((about.name, about.visible == SheetVisibleEnum.Visible))
-            sheet = book.get_sheet_by_name(about.name)
-            left = sheet.start[1] if sheet.start else 0
-            errors: dict[int, dict[int, str]] = {}
-            for row, column, text in _errors(file, about.name):
-                errors.setdefault(row, {})[column - left] = text
-            rows = enumerate(sheet.iter_rows())
-            while batch := list(islice(rows, _BATCH)):
-                texts = {at: [cell if isinstance(cell, str) else _text(cell) for cell in row] for at, row in batch}
-                for at in texts.keys() & errors.keys():
-                    texts[at] = [errors[at].get(column, cell) for column, cell in enumerate(texts[at])]
-                write([cells if any(cells) else [] for cells in texts.values()])
-            del sheet, rows
+            if about.typ == SheetTypeEnum.WorkSheet:
+                write((about.name, about.visible == SheetVisibleEnum.Visible))
+                rows = _rows(book.get_sheet_by_name(about.name), file)
+                while batch := list(islice(rows, _BATCH)):
+                    write(batch)
 
 
 def main(path: str) -> int:

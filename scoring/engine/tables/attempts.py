@@ -55,7 +55,7 @@ class Attempts:
             notes.append(
                 f"Some students have several attempts. Each one's {self._choice or 'last'} attempt with answers is "
                 f"read, and {self.left_out:,} {'is' if self.left_out == 1 else 'are'} left out. "
-                "You can choose the first, the last or all (--attempts, in a command)."
+                "You can choose the first, the last or all (with mpt convert, by --attempts)."
             )
         if self.further:
             notes.append(

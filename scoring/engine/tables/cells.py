@@ -13,6 +13,12 @@ _WIDEST_PAIR = 5
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none"})
 
 
+class NumberCell(str):
+    """A workbook's number, such as 1.125, whose point is a decimal sign even where typed text would mean thousands."""
+
+    __slots__ = ()
+
+
 def column_key(name: str) -> str:
     """ "Response ID" and "response_id" are one column."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())

@@ -73,7 +73,7 @@ def joined_header(upper: Sequence[str], lower: Sequence[str]) -> list[str] | Non
     """One row of names, if the upper row heads groups of columns that the lower row tells apart."""
     groups: list[tuple[str, list[str]]] = []
     for above, below in zip_longest(map(str.strip, upper), map(str.strip, lower), fillvalue=""):
-        if above or not groups or not below:
+        if above or not (groups and below and groups[-1][1][0] != groups[-1][0]):
             groups.append((above, []))
         groups[-1][1].append(below)
     spread = [names for above, names in groups if above and len(names) > 1]

@@ -8,9 +8,9 @@ from operator import itemgetter
 from typing import IO, NamedTuple
 
 from scoring.engine.errors import InputError
-from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
+from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag, number_style
 from scoring.engine.spans import Span, parse_spans
-from scoring.engine.tables.cells import code_key, column_key, parse_score
+from scoring.engine.tables.cells import NumberCell, code_key, column_key, parse_score
 from scoring.engine.tables.column_guesses import guess_columns
 from scoring.engine.tables.names import role_of
 from scoring.engine.tables.problems import Problems, Suspicions
@@ -164,7 +164,7 @@ class ResponseTable:
 
     def attributes(self, row: ResponseRow) -> dict[str, str]:
         """The filled cells of all other columns."""
-        attributes = {name: cell for at, name in self._others if (cell := row.cells[at])}
+        attributes = {name: str(cell) for at, name in self._others if (cell := row.cells[at])}
         if self.reshaped and row.score is None and (written := self.written_score(row)):
             attributes["score_as_written"] = written
         return attributes
@@ -190,6 +190,9 @@ class ResponseTable:
                 problems.add(
                     number, columns.language, f'"{shortened(language)}" is no language. Use a code such as fr-CA.'
                 )
+            if isinstance(response, NumberCell):
+                response = response.replace(".", ",") if number_style(tag or "").decimal_comma else str(response)
+                cells[self.table.require(columns.response)] = response
             suspicions.check_text(response, number, columns.response)
             suspicions.check_id(response_id, number, columns.response_id)
             suspicions.check_id(student_id, number, columns.student_id)

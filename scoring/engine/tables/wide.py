@@ -48,7 +48,7 @@ class _WideTable:
         }
         self._attempts = Attempts(self._survey(), attempts)
         self._problems.raise_any()
-        self._scores: dict[int, dict[str, str]] = {}
+        self._with_maximum: set[int] = set()
         for question in layout.questions:
             self._describe(question)
 
@@ -124,7 +124,7 @@ class _WideTable:
             len({found[2] for found in out_of}) == 1 and all(number_in(cell) is None for cell in said[Part.SCORE])
         ):
             said.setdefault(Part.MAXIMUM, set()).update(found[2] for found in out_of)
-            self._scores[places.get(Part.SCORE, -1)] = {found[0]: found[1] for found in out_of}
+            self._with_maximum.add(places.get(Part.SCORE, -1))
         maximums = [number for cell in said.get(Part.MAXIMUM, ()) if (number := number_in(cell))]
         item.max_score = item.max_score or max(maximums, default=None)
         # Where students were given different questions, each response keeps its own as an attribute.
@@ -134,7 +134,8 @@ class _WideTable:
             item.model_answers = list(said[Part.MODEL_ANSWER])
 
     def _score(self, cell: str, place: int) -> str:
-        text = self._scores.get(place, {}).get(cell.strip(), cell.strip())
+        out_of = place in self._with_maximum and _OUT_OF.fullmatch(cell)
+        text = out_of[1] if out_of else cell.strip()
         if text.casefold() in NO_SCORE:
             return ""
         number = number_in(text)

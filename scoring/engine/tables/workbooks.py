@@ -14,7 +14,7 @@ from zipfile import BadZipFile, ZipFile
 
 from scoring.engine.errors import InputError
 from scoring.engine.tables import FORMATS_READ, _sheets
-from scoring.engine.tables.cells import column_key
+from scoring.engine.tables.cells import NumberCell, column_key
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER, Records, Sought
 from scoring.engine.text import shortened, written_size
 
@@ -82,7 +82,10 @@ class Workbook:
         for _, record in self._read(self._starts[sheet]):
             if isinstance(record, tuple):
                 return
-            yield from record
+            for cells, numbers in record:
+                for place in numbers:
+                    cells[place] = NumberCell(cells[place])
+                yield cells
 
     def _top(self, sheet: str) -> list[list[str]]:
         return list(islice(self._rows(sheet), ROWS_ABOVE_HEADER))

@@ -1,0 +1,57 @@
+"""`mpt convert`: any file that can be imported, as a plain table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mptsite.cli import files
+from scoring.engine.spans import written_spans
+from scoring.engine.tables.attempts import ATTEMPTS
+from scoring.engine.tables.cells import named_apart
+from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS
+from scoring.engine.tables.reading import Source
+from scoring.engine.tables.responses import Columns, ResponseTable
+from scoring.engine.tables.writing import Cell
+
+_ALWAYS = ("item", "student_id", "response", "score")
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
+
+
+@click.command()
+@click.argument("file", type=files.INPUT_FILE)
+@files.output_option()
+@click.option("--attempts", type=click.Choice(list(ATTEMPTS)), help="Which of a student's attempts.  [default: last]")
+@click.option("--header-row", type=click.IntRange(min=1), metavar="N", help="The number of the header's row.")
+@click.option("--separator", type=click.Choice(list(_SEPARATORS)), help="What stands between the cells.")
+@files.table_options
+def convert(file: Path, output: Path | None, **options: Any) -> None:
+    """Write any file that can be imported as one row for each response."""
+    columns = Columns(**{column.name: options[f"{column.name}_column"] for column in fields(Columns)})
+    with files.open_table(file) as stream:
+        source = Source(
+            stream,
+            encoding=options["encoding"],
+            sheet=options["sheet"],
+            delimiter=_SEPARATORS.get(options["separator"], ""),
+            header_row=options["header_row"],
+            attempts=options["attempts"] or "",
+        )
+        table = ResponseTable(source, columns, language=options["language"], codes=options["codes"], is_guessed=True)
+        roles = [*_ALWAYS, *(role for role in RESPONSE_COLUMNS if role not in _ALWAYS and table.has(role))]
+        header = [*roles, *named_apart(table.other_columns, RESPONSE_COLUMNS)]
+        files.write_table(output, header, [], _rows(table, roles))
+    for warning in table.suspicions.warnings():
+        click.echo(f"Note: {file.name}: {warning}", err=True)
+
+
+def _rows(table: ResponseTable, roles: Sequence[str]) -> Iterator[tuple[list[str], Sequence[Cell]]]:
+    others = table.other_columns
+    for row in table:
+        first, second = (code or ("" if score is None else str(score)) for score, code in row.marks)
+        cells = row._asdict() | {"score": first or table.written_score(row), "score2": second}
+        cells["spans"] = written_spans(row.spans)
+        attributes = table.attributes(row)
+        yield [*(cells[role] for role in roles), *(attributes.get(name, "") for name in others)], ()
