@@ -52,7 +52,9 @@ def read_responses(
         raise InputError(f'"{min(unknown)}" is no column that can be named. Choose among: {", ".join(_ROLES)}.')
     meanings = {str(code): str(meaning) for code, meaning in (codes or {}).items()}
     with Path(path).open("rb") as stream:
-        source = Source(stream, encoding=encoding, sheet=sheet, delimiter=separator, header_row=header_row, attempts=attempts)
+        source = Source(
+            stream, encoding=encoding, sheet=sheet, delimiter=separator, header_row=header_row, attempts=attempts
+        )
         table = ResponseTable(source, Columns(**columns), language=language, codes=meanings)
         rows = [row for row in table if item is None or row.item == str(item).strip()]
         attributes = [table.attributes(row) for row in rows]

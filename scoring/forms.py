@@ -80,7 +80,9 @@ class UploadField(forms.FileField):
 class ImportForm(forms.Form):
     """The page shows the file and the item, and leaves the rest to the preview. Scripts may post all of it."""
 
-    file = UploadField(widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.jsonl,.ndjson"}))
+    file = UploadField(
+        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.jsonl,.ndjson,.xml,.zip"})
+    )
     item = forms.CharField(
         label="Item (optional)",
         required=False,

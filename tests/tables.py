@@ -48,3 +48,10 @@ def zipped(parts):
         for name, content in parts.items():
             archive.writestr(name, content)
     return file.getvalue()
+
+
+def rezipped(content, old, new):
+    with ZipFile(io.BytesIO(content)) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    assert any(old in part for part in parts.values())
+    return zipped({name: part.replace(old, new) for name, part in parts.items()})

@@ -155,7 +155,9 @@ def try_math_rubric(item: Item, rubric: Rubric) -> MathTrial:
     usable = _with_only(found, for_item(rubric, item))
     scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in found})
     untrusted = development.corpus.untrusted(flag_basis(usable))
-    outcome = CorpusOutcome(rubric, found.get, development.labels, development.corpus.is_read, untrusted)
+    outcome = CorpusOutcome(
+        rubric, found.get, development.labels, development.corpus.scorable(flag_basis(usable)), untrusted
+    )
     tried = TriedResponses(development, scorer, range(len(development.responses)))
     return MathTrial(scorer, tried, development.total, rules, problems, development, outcome)
 

@@ -12,7 +12,7 @@ from scoring.engine.spans import written_spans
 from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.tables.cells import named_apart
 from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS
-from scoring.engine.tables.reading import Source
+from scoring.engine.tables.reading import Source, Table
 from scoring.engine.tables.responses import Columns, ResponseTable
 from scoring.engine.tables.writing import Cell
 
@@ -29,7 +29,6 @@ _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 @files.table_options
 def convert(file: Path, output: Path | None, **options: Any) -> None:
     """Write any file that can be imported as one row for each response."""
-    columns = Columns(**{column.name: options[f"{column.name}_column"] for column in fields(Columns)})
     with files.open_table(file) as stream:
         source = Source(
             stream,
@@ -39,12 +38,25 @@ def convert(file: Path, output: Path | None, **options: Any) -> None:
             header_row=options["header_row"],
             attempts=options["attempts"] or "",
         )
-        table = ResponseTable(source, columns, language=options["language"], codes=options["codes"], is_guessed=True)
-        roles = [*_ALWAYS, *(role for role in RESPONSE_COLUMNS if role not in _ALWAYS and table.has(role))]
-        header = [*roles, *named_apart(table.other_columns, RESPONSE_COLUMNS)]
-        files.write_table(output, header, [], _rows(table, roles))
-    for warning in table.suspicions.warnings():
-        click.echo(f"Note: {file.name}: {warning}", err=True)
+        is_of_items = source.reshaped and source.reshaped.is_of_items
+        notes = _write_items(source, output) if is_of_items else _write_responses(source, output, options)
+    for note in notes:
+        click.echo(f"Note: {file.name}: {note}", err=True)
+
+
+def _write_items(source: Source, output: Path | None) -> list[str]:
+    table = Table(source, "item")
+    files.write_table(output, table.header, [], ((cells, ()) for _, cells in table))
+    return ["The file has items and no responses, so this is a table of items.", *table.notes()]
+
+
+def _write_responses(source: Source, output: Path | None, options: dict[str, Any]) -> list[str]:
+    columns = Columns(**{column.name: options[f"{column.name}_column"] for column in fields(Columns)})
+    table = ResponseTable(source, columns, language=options["language"], codes=options["codes"], is_guessed=True)
+    roles = [*_ALWAYS, *(role for role in RESPONSE_COLUMNS if role not in _ALWAYS and table.has(role))]
+    header = [*roles, *named_apart(table.other_columns, RESPONSE_COLUMNS)]
+    files.write_table(output, header, [], _rows(table, roles))
+    return table.suspicions.warnings()
 
 
 def _rows(table: ResponseTable, roles: Sequence[str]) -> Iterator[tuple[list[str], Sequence[Cell]]]:

@@ -13,6 +13,7 @@ class Flag(StrEnum):
     TOO_LONG = "too_long"
     TOO_DEEP = "too_deep"
     TIMEOUT = "timeout"
+    SPREADSHEET = "spreadsheet"
     NO_STIMULUS = "no_stimulus"
     NO_REFERENCE = "no_reference"
     BAD_SPAN = "bad_span"
@@ -42,6 +43,7 @@ _DESCRIPTIONS = {
     Flag.TOO_LONG: f"The response is longer than {MAX_CHARACTERS:,} characters",
     Flag.TOO_DEEP: f"The math is nested more than {MAX_NESTING} deep",
     Flag.TIMEOUT: "A pattern took too long",
+    Flag.SPREADSHEET: "The response looks like a date, a time or an error that a spreadsheet made of it",
     Flag.NO_STIMULUS: "The rubric has no stimulus in its language",
     Flag.NO_REFERENCE: "The rubric has no reference answer in its language",
     Flag.BAD_SPAN: "A span lies outside the stimulus",

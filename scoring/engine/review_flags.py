@@ -14,6 +14,7 @@ from scoring.engine.rubric import MathRule, Rubric, ValueRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.hedges import may_be_same, result_of
+from scoring.engine.spreadsheet_damage import forms_sought, is_damaged
 
 _BETWEEN_GUESSES = re.compile(r"[,.]*|[,!.]*r+[^.]{0,3}")
 _MAY_OFFER = re.compile(r"r[^ncf1d.]{0,4}+[ncf1d]")
@@ -103,6 +104,8 @@ class FlagBasis(NamedTuple):
     prompts: tuple[tuple[str, str], ...] = ()
     numbers: frozenset[float] = frozenset()
     """Those that its positive evidence looks for."""
+    forms: frozenset[str] = frozenset()
+    """The forms of dates and times that its rules look for."""
 
 
 def flag_basis(rubric: Rubric) -> FlagBasis:
@@ -111,17 +114,22 @@ def flag_basis(rubric: Rubric) -> FlagBasis:
         if isinstance(rule, MathRule | ValueRule) and "positive_evidence" in path and is_usable(rule):
             node = parse_formula(rule.math if isinstance(rule, MathRule) else rule.value).node
             numbers.add(value_of(result_of(node)) if _offered(node).is_literal and not rule.negated else None)
-    return FlagBasis(tuple(rubric.prompts.items()), frozenset([number for number in numbers if number is not None]))
+    wanted = frozenset([number for number in numbers if number is not None])
+    forms = forms_sought(" ".join([rule.model_dump_json() for _, rule in rubric.rules()]))
+    return FlagBasis(tuple(rubric.prompts.items()), wanted, forms)
 
 
 class ReviewFlags:
     def __init__(self, basis: FlagBasis) -> None:
         self._prompts = _PromptCopies(basis.prompts)
         self._numbers = basis.numbers
+        self._forms = basis.forms
 
     def of(self, reading: Reading) -> tuple[Flag, ...]:
         if not reading.stretches and reading.is_blank:
             return (Flag.BLANK,)
+        if is_damaged(reading.plain.original, self._forms):
+            return (Flag.SPREADSHEET,)
         flags = (Flag.GUESSES,) if _lists_guesses(reading, self._numbers) else ()
         return (*flags, Flag.COPIED_PROMPT) if self._prompts.copied_by(reading) else flags
 

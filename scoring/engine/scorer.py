@@ -113,6 +113,8 @@ class Scorer:
         assert isinstance(reading, Reading)
         explanation = Explanation(reading, found, self._trait_scorer.rubric_result(found.matches), self._remarks)
         flags = self._flags.of(reading)
+        if Flag.SPREADSHEET in flags:
+            return Result(None, flags, Flag.SPREADSHEET.description)
         if flags and flags[0] in WITHHOLDING and explanation.rubric_result.score > self.rubric.min_score:
             return Result(explanation, flags, f"{flags[0].description}, so a person decides on its credit")
         if self._could_score_more(reading, explanation.rubric_result.score):

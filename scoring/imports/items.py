@@ -7,6 +7,7 @@ from django.db import transaction
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.tables.items import ItemRows, ItemTable
+from scoring.imports.hottexts import hottexts_to_keep
 from scoring.imports.options import Imported
 from scoring.imports.scratch_db import MOST_ITEMS
 from scoring.models import Import, Item, Project, User
@@ -56,7 +57,7 @@ def import_item_table(*, project: Project, user: User, table: ItemTable, file_na
             item = known.get(key) or create_item(project=project, key=key, min_score=0, max_score=1)
             if after != before:
                 put_in_state(item, after, user)
-                batch.item_changes[key] = {"before": before, "after": after}
+                batch.item_changes[key] = {"before": before, "after": after} | hottexts_to_keep(table.table.source, key)
         except InputError as error:
             table.problems.add(rows.row, table.columns["item"], str(error))
             continue
@@ -66,7 +67,7 @@ def import_item_table(*, project: Project, user: User, table: ItemTable, file_na
     batch.added, batch.revised = len(new_items), len(batch.item_changes) - len(new_items)
     batch.unchanged = len(items) - len(batch.item_changes)
     batch.save()
-    return Imported(batch, items, new_items, 0)
+    return Imported(batch, items, new_items, 0, warnings=tuple(table.notes()))
 
 
 def _state_after(before: State | None, rows: ItemRows) -> State:

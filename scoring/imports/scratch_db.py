@@ -13,8 +13,10 @@ from typing import NamedTuple
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.spans import Span
+from scoring.engine.tables.found import FoundItem
 from scoring.engine.tables.responses import Mark, ResponseRow, ResponseTable
 from scoring.engine.text import composed, same_text, shortened, with_plain_line_ends
+from scoring.imports.hottexts import kept_hottexts
 from scoring.imports.options import ImportOptions, Watcher
 from scoring.models import Item, Project, Response
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
@@ -42,6 +44,8 @@ class ItemSummary:
     scale: range | None
     language: str
     """That of its first row."""
+    package: FoundItem | None = None
+    """What its QTI package said, if it is a hottext item."""
     has_spans: bool = False
     scores: dict[int, tuple[int, str]] = field(default_factory=dict)
     """The row and column where each first stands."""
@@ -117,6 +121,9 @@ class ScratchDatabase:
             if (chosen and item and item != chosen) or not self._is_fit(row, item, key):
                 continue
             own = self.items.get(item) or self._meet(item, row.language)
+            if own.package and (selected := set(row.response.split())) <= own.package.hottexts.keys() and selected:
+                text, spans = own.package.highlight(selected)
+                row = row._replace(response=text, spans=spans)
             own.has_spans |= bool(row.spans)
             if row.score not in own.scores or row.score2 not in own.scores:
                 self._note_scores(row, item, own)
@@ -154,8 +161,20 @@ class ScratchDatabase:
         if not given and found and found.max_score and 0 < found.max_score <= WIDEST_SCALE:
             given = (0, math.ceil(found.max_score))
         scale = known.scale if known else range(given[0], given[1] + 1) if given else None
-        self.items[key] = ItemSummary(len(self.items), known, scale, language)
+        package = kept_hottexts(known) if known and known.kind == Item.Kind.HIGHLIGHT else None
+        self.items[key] = ItemSummary(len(self.items), known, scale, language, package)
+        if known and found and found.prompt:
+            self._check_prompt(known, found.prompt)
         return self.items[key]
+
+    def _check_prompt(self, item: Item, prompt: str) -> None:
+        """Every Moodle quiz has an item "1", so a second quiz would revise the first."""
+        prompts = [text.prompt for text in item.texts.exclude(prompt="")]
+        if prompts and not any(same_text(known, prompt) for known in prompts):
+            self.table.suspicions.remarks.append(
+                f'The item "{shortened(item.key)}" asks "{shortened(prompts[0])}", and in this file it asks '
+                f'"{shortened(prompt)}". If this is another test, import it into another project.'
+            )
 
     def _note_scores(self, row: ResponseRow, item: str, own: ItemSummary) -> None:
         for column, score in ((self.table.columns.score, row.score), (self.table.columns.score2, row.score2)):

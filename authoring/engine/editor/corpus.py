@@ -76,6 +76,10 @@ class Corpus:
         """The responses with each flag that any of them has."""
         return self._flags[basis]
 
+    def scorable(self, basis: FlagBasis) -> Mask:
+        """The responses that can be read, and that no spreadsheet seems to have changed."""
+        return self.is_read & ~self.flags(basis).get(Flag.SPREADSHEET, np.zeros_like(self.is_read))
+
     def untrusted(self, basis: FlagBasis) -> Mask:
         """The responses whose credit is withheld."""
         masks = [mask for flag, mask in self.flags(basis).items() if flag in WITHHOLDING]

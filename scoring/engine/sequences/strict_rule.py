@@ -12,6 +12,7 @@ from scoring.engine.sequences.rubric import Reference, SequenceRubric
 from scoring.engine.sequences.stimulus import Mask, stimulus_of
 from scoring.engine.sequences.strict_result import Near, Objection, StrictResult
 from scoring.engine.sequences.symbols import SequenceForm, Symbols, uniform
+from scoring.engine.spreadsheet_damage import forms_sought, is_damaged
 from scoring.engine.text import shortened
 
 StrictResults = list[StrictResult] | UnscorableError
@@ -23,6 +24,7 @@ class StrictRule:
 
     def __init__(self, rubric: SequenceRubric) -> None:
         self.rubric = rubric
+        self._forms = forms_sought(" ".join(settings.model_dump_json() for settings in rubric.languages.values()))
         self.apply = lru_cache(maxsize=_CACHED)(self._apply)
         self.references = lru_cache(maxsize=256)(self._references)
         self._highlights: dict[str, Highlights] = {}
@@ -43,6 +45,8 @@ class StrictRule:
         try:
             if len(answer.text) > MAX_CHARACTERS:
                 raise UnscorableError(Flag.TOO_LONG)
+            if not answer.spans and is_damaged(answer.text, self._forms):
+                raise UnscorableError(Flag.SPREADSHEET)
             if answer.bad_earlier:
                 raise UnscorableError(Flag.BAD_EARLIER, answer.bad_earlier)
             if not answer.spans and not answer.text.strip():

@@ -48,7 +48,9 @@ _ERROR_CELL = re.compile(_CELL + rb'[^<>]{0,60} t="e"[^<>]{0,60}>(?:<f\b.{0,999}
 _BARE_FORMULA = re.compile(_CELL + rb'(?: s="\d+"| t="n")*><f(?: [^<>]*)?>([^<]{1,999})</f>(?:<v ?/>|<v></v>)?</c>')
 _BUILT_IN_FORMATS = {"2": "0.00", "4": "0.00", "9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"}
 _LITERAL = r'(?:"[^"]*"|\\.|[ $€£¥%()+-])*'
-_FORMAT = re.compile(rf"(?P<before>{_LITERAL}?)(?P<digits>[#0?][#0?,.]*(?:\\? [#0?]+)?(?:/[\d#?]+)?)(?P<after>{_LITERAL})")
+_FORMAT = re.compile(
+    rf"(?P<before>{_LITERAL}?)(?P<digits>[#0?][#0?,.]*(?:\\? [#0?]+)?(?:/[\d#?]+)?)(?P<after>{_LITERAL})"
+)
 _LIKE_THOUSANDS = re.compile(r"(?<!\d)[1-9]\d{0,2}\.\d{3}(?!\d)")
 
 

@@ -59,6 +59,12 @@ def code_key(cell: str) -> str:
     return re.sub(r"(?<=\d)[.,]0*$", "", column_key(cell) if cell.strip()[:1].isalpha() else cell.strip().casefold())
 
 
+def number_in(cell: str) -> float | None:
+    """The cell's value, if it is a number with a decimal point or comma."""
+    text = cell.strip().replace(",", ".")
+    return float(text) if re.fullmatch(r"-?\d{1,9}(?:\.\d*)?", text) else None
+
+
 def parse_score(text: str) -> int | None:
     """None for an empty cell. Raises `ValueError` with the reason."""
     cell = text.strip().replace("−", "-").replace(",", ".")

@@ -16,8 +16,7 @@ MAX_LINE_CHARACTERS = 20_000_000
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLE_BYTES = 4_000_000
 _AS_IN_UTF8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
-_OTHER_SCRIPT = re.compile(rb"(?:[\xa1-\xff]?[\xc0-\xd6\xd8-\xf6\xf8-\xff][\xa1-\xbf]?){4,20}|(?:[\xb0-\xcf][\xc0-\xd6]){2,10}")
-"""More accented letters in a row than a Western word has."""
+_NOT_ASCII = re.compile(rb"[\xa1-\xff]{4,20}")
 
 
 def encoding_of(stream: IO[bytes], named: str | None) -> str:
@@ -51,9 +50,11 @@ def _check_western(sample: bytes) -> None:
             f"The file mixes encodings: line {len(f'{before}.'.splitlines())} is not UTF-8, and other text is. "
             "Type that line's accents and signs again, and save the file as UTF-8."
         )
-    if found := _OTHER_SCRIPT.search(sample):
+    runs = (found[0].decode("cp1252") for found in _NOT_ASCII.finditer(sample))
+    # No Western word has so many accented letters and signs in a row.
+    if garbled := next((run for run in runs if len(set(filter(str.isalpha, run))) > 1), ""):
         raise InputError(
-            f'The file is not UTF-8, and in Windows-1252 it would read "{found[0].decode("cp1252")}". '
+            f'The file is not UTF-8, and in Windows-1252 it would read "{garbled}". '
             "Name its encoding, such as cp1251 or gb18030, or save it as UTF-8."
         )
 

@@ -1,10 +1,11 @@
 """What a file says beside its rows, when it is not a table with one row for each response."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from scoring.engine.spans import Span
 from scoring.engine.tables.headers import Records
+from scoring.engine.text import shortened
 
 
 @dataclass
@@ -20,6 +21,11 @@ class FoundItem:
     guide: str = ""
     hottexts: dict[str, Span] = field(default_factory=dict)
     """The place in the stimulus of each piece that can be selected, by its identifier."""
+
+    def highlight(self, identifiers: Iterable[str]) -> tuple[str, tuple[Span, ...]]:
+        """The words and the spans of these hottexts, in the order of the stimulus."""
+        spans = tuple(sorted({self.hottexts[identifier] for identifier in identifiers}))
+        return " | ".join(self.stimulus[start:end] for start, end in spans), spans
 
 
 @dataclass
@@ -37,3 +43,9 @@ class Reshaped:
     has_attempts: bool = False
     """Whether any student has several."""
     is_of_items: bool = False
+
+
+def listed(names: list[str]) -> str:
+    """The first names in quotation marks, and how many more there are."""
+    shown = ", ".join(f'"{shortened(name)}"' for name in names[:12])
+    return f"{shown} and {len(names) - 12:,} more" if len(names) > 12 else shown

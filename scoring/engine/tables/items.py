@@ -48,6 +48,13 @@ class ItemTable:
         self._language = language
         self._places = {role: self.table.place_of(role, name) for role, name in columns.items()}
 
+    def notes(self) -> list[str]:
+        """What was chosen or left out."""
+        reshaped = self.table.source.reshaped
+        has_more = reshaped and any(item.model_answers or item.guide for item in reshaped.items.values())
+        more = "The package's correct responses and scoring guides are not imported. mpt convert lists them."
+        return self.table.notes() + [more] * bool(has_more)
+
     def read(self, key_of: Callable[[str], str] = str) -> dict[str, ItemRows]:
         """By `key_of` the item's id. Bad cells go to `problems`."""
         items: dict[str, ItemRows] = {}

@@ -170,7 +170,10 @@ OWN_SHEET = Platform(
         (Part.SCORE, rf"{_SCORE}(?:\.\d+)?{_OUT_OF}"),
         (Part.MAXIMUM, rf"(?P<item>{NUMBERED}){_GAP}(?:max|maximum|out of)(?:{_GAP}{_SCORE})?"),
         (Part.MODEL_ANSWER, rf"(?P<item>{NUMBERED}){_GAP}{_RIGHT}"),
-        (Part.SCORE, rf"(?P<item>[^?]*\d[a-z]?|.+?(?=[ _(\[])){_GAP}[(\[]?(?<!\(\d )(?<!\(\d\d ){_SCORE}[)\]]?{_OUT_OF}"),
+        (
+            Part.SCORE,
+            rf"(?P<item>[^?]*\d[a-z]?|.+?(?=[ _(\[])){_GAP}[(\[]?(?<!\(\d )(?<!\(\d\d ){_SCORE}[)\]]?{_OUT_OF}",
+        ),
         (Part.SCORE, rf"{_SCORE}{_GAP}(?:for )?(?P<item>{NUMBERED}|\d+[a-z]?){_OUT_OF}"),
         (Part.SCORE, rf"{_SCORE} ?[-–:_] ?(?P<item>.+)"),
         (Part.FEEDBACK, rf"(?P<item>{NUMBERED}){_GAP}{_FEEDBACK}"),

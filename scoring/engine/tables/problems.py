@@ -6,22 +6,11 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from scoring.engine.errors import InputError
+from scoring.engine.spreadsheet_damage import damage_in
 
 Parsed = TypeVar("Parsed")
 _MOST_PROBLEMS = 20
 _ROWS_NAMED = 3
-_LONGEST_DAMAGED = 24
-_MONTH = (
-    r"(?:jan|janv|ene|feb|févr?|m[aä]r|mrz|mars|a[pbv]r|ma[iy]|jun|juin|jul|juil|aug|ago|août|sept?|o[ck]t|nov"
-    r"|d[eéi][cz])\.?"
-)
-_CLOCK = r"\d\d?:\d\d:\d\d(?: [AP]M)?"
-_DAMAGE = re.compile(
-    rf"(?P<date>\d\d?(?:-|\. ?){_MONTH}(?:-\d\d)?|{_MONTH}[- ]\d\d"
-    rf"|(?:(?:19|20)\d\d([-/])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(?:19|20)\d\d)(?: {_CLOCK})?)"
-    rf"|(?P<time>{_CLOCK})|(?P<error>#(?:NAME\?|VALUE!|DIV/0!|REF!|NUM!|NULL!|ERROR!)|Err:5\d\d)",
-    re.IGNORECASE,
-)
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d\d")
 _RETYPE = "Format the column as text and enter it again from the source."
 _SUSPICIONS = {
@@ -86,12 +75,15 @@ class Suspicions:
 
     def __init__(self, notes: Callable[[], list[str]] = list) -> None:
         self._notes = notes
+        self.remarks: list[str] = []
+        """Further sentences, from whoever uses the rows."""
         self._counts: Counter[tuple[str, str]] = Counter()
         self._first: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
 
     def check_text(self, cell: str, row: int, column: str) -> None:
-        if len(cell) <= _LONGEST_DAMAGED and (found := _DAMAGE.fullmatch(cell)):
-            self.add(found.lastgroup or "date", cell, row, column)
+        form = damage_in(cell)
+        if form and (kind := "date" if form.endswith("date") else form) in _SUSPICIONS:
+            self.add(kind, cell, row, column)
 
     def check_id(self, cell: str, row: int, column: str) -> None:
         if "+" in cell and _ROUNDED.fullmatch(cell):
@@ -105,7 +97,7 @@ class Suspicions:
 
     def warnings(self) -> list[str]:
         """The notes, and then one for each kind of change in each column."""
-        sentences = list(self._notes())
+        sentences = self._notes() + self.remarks
         for (kind, column), count in self._counts.items():
             (row, cell), *others = self._first[kind, column]
             rows = ", ".join(str(row) for row, _ in others)

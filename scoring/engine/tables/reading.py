@@ -8,6 +8,8 @@ from os import SEEK_END
 from typing import IO
 
 from scoring.engine.errors import InputError
+from scoring.engine.qti.documents import holds_xml
+from scoring.engine.qti.reading import reshape_qti
 from scoring.engine.tables import FORMATS_READ
 from scoring.engine.tables.cells import MAX_COLUMNS, column_key, identity_of
 from scoring.engine.tables.decoding import encoding_of, lines_of
@@ -44,22 +46,24 @@ class Source:
         `is_long` says that each row is one response, however its columns look. `most_bytes` is what a workbook may
         unpack to.
         """
-        self.reshaped: Reshaped | None = None
-        """Set while the file is read as a platform's export."""
         self.header_row = 0
         self.rows_above = 0
         self._named_delimiter, self._named_row = delimiter, header_row
         self._attempts, self._is_long = attempts, is_long
-        self._workbook = Workbook(stream, most_bytes) if is_workbook(stream) else None
+        self._qti = self.reshaped = reshape_qti(stream, attempts, most_bytes) if holds_xml(stream) else None
+        """`reshaped` is set while the file is read as a platform's export."""
+        self._workbook = Workbook(stream, most_bytes) if is_workbook(stream) and not self._qti else None
         self.sheets = self._workbook.sheets if self._workbook else []
         self.sheet = sheet if self._workbook else None
-        self.encoding = "" if self._workbook else encoding_of(stream, encoding)
+        self.encoding = "" if self._workbook or self._qti else encoding_of(stream, encoding)
         self.delimiter = ""
         self._stream, self._size = stream, stream.seek(0, SEEK_END)
         self._lines = partial(lines_of, stream, self.encoding)
 
     def records(self, sought: Sought, problems: Problems) -> Records:
         """The header and the rows, as the file has them."""
+        if self._qti:
+            return self._qti.records()
         sought = sought._replace(row=self._named_row)
         if self._workbook:
             self.sheet = self._workbook.choose(self.sheet, sought)
@@ -75,7 +79,7 @@ class Source:
     def response_records(self, sought: Sought, problems: Problems) -> Records:
         """One row for each response. A wide table is reshaped, unless one of its columns is named as the response."""
         may_be_wide = not self._is_long and [column_key(key) for key in sought.keys[:1]] == ["response"]
-        self.reshaped = self._wide if may_be_wide else None
+        self.reshaped = self._qti or (self._wide if may_be_wide else None)
         return self.reshaped.records() if self.reshaped else self.records(sought, problems)
 
     @cached_property
@@ -89,6 +93,8 @@ class Source:
         return self._workbook.share_read if self._workbook else self._stream.tell() / max(self._size, 1)
 
     def __str__(self) -> str:
+        if self._qti:
+            return self._qti.description
         if self._workbook:
             form = "a workbook"
         elif self.delimiter in DELIMITERS:
@@ -130,6 +136,8 @@ class Table:
         self._check_header()
         self._key_place = next((place for place in map(self.find, keys) if place is not None), None)
         if is_key_needed and self._key_place is None:
+            if self.source.reshaped and self.source.reshaped.is_of_items:
+                raise InputError("The file has QTI items, and no results.")
             advice = f". {FORMATS_READ}" if len(self.header) == 1 else ""  # Any text reads as a table of one column.
             raise InputError(self._lack_of(key_column or stand_in) + advice)
 

@@ -119,7 +119,9 @@ class ResponseTable:
         source = stream if isinstance(stream, Source) else Source(stream, encoding=encoding)
         given = columns or Columns()
         self.columns = columns = _with_guesses(source, given, is_guessed=is_guessed, is_text_needed=is_text_needed)
-        self._guessed = [f'"{name}" as {role}' for role, name in asdict(columns).items() if name != getattr(given, role)]
+        self._guessed = [
+            f'"{name}" as {role}' for role, name in asdict(columns).items() if name != getattr(given, role)
+        ]
         self.table = table = Table(
             source,
             columns.response,

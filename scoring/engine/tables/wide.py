@@ -8,12 +8,12 @@ from itertools import islice
 
 from scoring.engine.reading.language import language_tag
 from scoring.engine.tables.attempts import Attempt, Attempts, response_id
-from scoring.engine.tables.cells import named_apart
-from scoring.engine.tables.found import Reshaped
+from scoring.engine.tables.cells import named_apart, number_in
+from scoring.engine.tables.found import Reshaped, listed
 from scoring.engine.tables.headers import Records
 from scoring.engine.tables.platforms import NO_SCORE, NO_STUDENT, SUMMARY_ROW, Part
 from scoring.engine.tables.problems import Problems
-from scoring.engine.tables.wide_columns import Layout, Question, layout_of, matches, number_in, row_part
+from scoring.engine.tables.wide_columns import Layout, Question, layout_of, matches, row_part
 from scoring.engine.text import composed, shortened
 
 _SAMPLED_ROWS = 50
@@ -40,12 +40,9 @@ class _WideTable:
         self._other_rows: dict[int, tuple[Part, list[str]]] = {}
         self._named_by: Counter[tuple[int, ...]] = Counter()
         self._problems = Problems()
-        self._cells: dict[int, set[str]] = {
-            at: set()
-            for question in layout.questions
-            for part, at in question.places.items()
-            if part not in (Part.ANSWER, Part.FEEDBACK)
-        }
+        others = [at for question in layout.questions for part, at in question.places.items() if part != Part.ANSWER]
+        self._cells: dict[int, set[str]] = {at: set() for at in [*others, *layout.kept]}
+        """Some of the different cells of each column that is read, but for the answers."""
         self._attempts = Attempts(self._survey(), attempts)
         self._problems.raise_any()
         self._with_maximum: set[int] = set()
@@ -144,7 +141,7 @@ class _WideTable:
     def _records(self) -> Records:
         layout, no_answer = self._layout, self._layout.platform.no_answer
         details = [part for part in _DETAILS if any(self._varies(question, part) for question in layout.questions)]
-        kept = [at for at in layout.kept if (at,) not in self._named_by or len(self._named_by) > 1]
+        kept = [at for at in layout.kept if any(self._cells[at]) and list(self._named_by) != [(at,)]]
         header = [*_ROLES[:4], *["response_id"] * bool(self._attempts.further)]
         header += ["language"] * (layout.language is not None)
         yield 0, header + named_apart([*(layout.header[at] for at in kept), *map(str, details)], _ROLES)
@@ -177,11 +174,12 @@ class _WideTable:
                 yield number, row + [cells[at] for at in detail_places] if details else row
 
     def _varies(self, question: Question, part: Part) -> bool:
-        return part in question.places and not (part is Part.PROMPT and question.item.prompt)
+        is_filled = any(self._cells.get(question.places.get(part, -1), ()))
+        return is_filled and not (part is Part.PROMPT and question.item.prompt)
 
     def _notes(self) -> list[str]:
         layout, count = self._layout, len(self._layout.questions)
-        keys = _listed([question.item.key for question in layout.questions])
+        keys = listed([question.item.key for question in layout.questions])
         notes = [f"The file has one row for each student, and {count:,} question{'s' * (count > 1)}: {keys}."]
         named_by = [" with ".join(f'"{layout.header[at]}"' for at in ats) for ats in self._named_by if ats != (-1,)]
         if named_by:
@@ -193,13 +191,9 @@ class _WideTable:
         elif not self._cells.keys() & {question.places.get(Part.SCORE) for question in layout.questions}:
             notes[0] += " It has no scores for single questions."
         if layout.left_out:
-            notes.append(f"These columns are left out: {_listed(layout.left_out)}.")
+            notes.append(f"These columns are left out: {listed(layout.left_out)}.")
         if rows := self._other_rows:
             numbers = shortened(", ".join(map(str, rows)), 100)
-            notes.append(f"Rows with labels, totals or the like are not read as students ({len(rows):,}): {numbers}.")
+            subject = f"Row {numbers} holds" if len(rows) == 1 else f"{len(rows):,} rows ({numbers}) hold"
+            notes.append(f"{subject} labels, maximums or totals, and no student's responses.")
         return notes + self._attempts.notes()
-
-
-def _listed(names: list[str]) -> str:
-    shown = ", ".join(f'"{shortened(name)}"' for name in names[:12])
-    return f"{shown} and {len(names) - 12:,} more" if len(names) > 12 else shown

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from scoring.engine.tables.cells import column_key
+from scoring.engine.tables.cells import column_key, number_in
 from scoring.engine.tables.found import FoundItem
 from scoring.engine.tables.names import NUMBERED, STUDENT_ROLES, is_numbered, places_of, role_of
 from scoring.engine.tables.platforms import OWN_SHEET, PLATFORMS, Part, Platform
@@ -97,18 +97,14 @@ def row_part(platform: Platform, cells: Sequence[str]) -> Part | None:
     return next((part for part, pattern in platform.rows if cells and matches(pattern, cells[0])), None)
 
 
-def number_in(cell: str) -> float | None:
-    """The cell's value, if it is a number with a decimal point or comma."""
-    text = cell.strip().replace(",", ".")
-    return float(text) if re.fullmatch(r"-?\d{1,9}(?:\.\d*)?", text) else None
-
-
 def _column(platform: Platform, name: str) -> _Column:
     role = role_of(name)
     for part, pattern in platform.columns:
         if (found := matches(pattern, name)) and not (role == "total" and part in _OF_A_QUESTION):
             said = found.groupdict(default="")
-            return _Column(part, said.get("item", ""), said.get("prompt", "").strip(), number_in(said.get("maximum", "")))
+            return _Column(
+                part, said.get("item", ""), said.get("prompt", "").strip(), number_in(said.get("maximum", ""))
+            )
     if role in _PARTS_OF_ROLES or not name:
         return _Column(_PARTS_OF_ROLES.get(role, Part.LEFT_OUT))
     prompt = name if platform.is_name_prompt and (platform is not OWN_SHEET or _is_sentence(name)) else ""

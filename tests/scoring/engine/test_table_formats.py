@@ -157,7 +157,7 @@ def test_a_column_can_be_left_unused():
         ("student_id,school,score\n1,North,2", {"student_id": "student_id", "score": "score"}),
         ("item,prompt\nq,How many?", {"item": "item", "prompt": "prompt"}),
         ("item,title\nq,Two pizzas", {"item": "item", "title": "title"}),
-        ("item,name,wrote\nq,Al,it is 48", {"item": "item", "title": "name", "response": "wrote"}),
+        ("item,name,wrote\nq,Al,it is 48", {"item": "item", "student_id": "name", "response": "wrote"}),
     ],
 )
 def test_columns_are_guessed(text, expected):

@@ -56,7 +56,7 @@ def test_utf8_that_looks_like_noise_is_still_utf8():
     ("content", "message"),
     [
         (b"", "The file is empty."),
-        (b"id,answer\n1,48\n", 'There is no "response" column. The columns are: id, answer'),
+        (b"id,wrote\n1,48\n", 'There is no "response" column. The columns are: id, wrote'),
         (b"response,score\na,1\nb,2A\nc,1.5\n", 'Row 3, column "score": "2A" is not a whole number'),
         (b"response,score\nso, 48,1\n", "Row 2 has 3 cells"),
         (b'response,score\na,1\n"open,1\nb,2\n', "Row 3 cannot be read: its double quotes"),

@@ -61,9 +61,9 @@ def test_every_problem_is_listed_until_the_codes_are_mapped(send, client):
 
 
 def test_a_chosen_column_stays_chosen_under_another_encoding(send):
-    page = submit(send("Ответ,Заметка\nда,очень длинная заметка\n".encode("cp1251")), column_response="Îòâåò")
-    submit(submit(page, encoding="cp1251"), **IMPORT)
-    assert Response.objects.values_list("text", "attributes").get() == ("да", {"Заметка": "очень длинная заметка"})
+    page = submit(send("Odpověď,Poznámka\npět,je to dlouhá věta\n".encode("cp1250")), column_response="Odpovìï")
+    submit(submit(page, encoding="cp1250"), **IMPORT)
+    assert Response.objects.values_list("text", "attributes").get() == ("pět", {"Poznámka": "je to dlouhá věta"})
 
 
 def test_a_file_in_no_known_encoding_can_be_given_one(send):

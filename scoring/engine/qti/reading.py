@@ -1,0 +1,179 @@
+"""Presents QTI as an ordinary table: of responses if the file has any results, and otherwise of items."""
+
+import math
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import IO
+from urllib.parse import unquote
+
+from scoring.engine.errors import InputError
+from scoring.engine.qti.documents import Element, attribute, documents_in, inside, name_of
+from scoring.engine.qti.items import key_of, read_item
+from scoring.engine.qti.results import StudentResult, Variable, read_result
+from scoring.engine.spans import written_spans
+from scoring.engine.tables import FORMATS_READ
+from scoring.engine.tables.attempts import Attempt, Attempts, response_id
+from scoring.engine.tables.found import FoundItem, Reshaped, listed
+from scoring.engine.tables.headers import Records
+from scoring.engine.text import shortened
+
+MAX_ITEMS = 2_000
+_ITEM_HEADER = ("item", "title", "kind", "max_score", "prompt", "stimulus", "model_answers", "guide")
+
+
+def reshape_qti(stream: IO[bytes], attempts: str, most_bytes: int) -> Reshaped:
+    """Raises `InputError` for any XML that is not QTI."""
+    return _QtiFile(stream, attempts, most_bytes).reshaped()
+
+
+class _QtiFile:
+    """A first reading finds the items and the attempts. Results are read again, one document at a time."""
+
+    def __init__(self, stream: IO[bytes], attempts: str, most_bytes: int) -> None:
+        self._documents = partial(documents_in, stream, most_bytes)
+        self._read_result = partial(read_result, is_first_taken=attempts == "first")
+        self._item_roots: dict[str, Element] = {}
+        self._references: dict[str, dict[str, str]] = {"assessmentitemref": {}, "resource": {}}
+        self._variables: dict[str, dict[str, Variable]] = defaultdict(dict)
+        self._maximums: dict[str, float] = {}
+        self._others: list[str] = []
+        self._left_out: list[str] = []
+        self._notes: list[str] = []
+        self._results = self._repeats = 0
+        self._attempts = Attempts(self._survey(), attempts)
+        self._items: dict[tuple[str, str], FoundItem] = {}
+        """By the identifiers of the QTI item and of its response variable."""
+        self._split: set[str] = set()
+
+    def reshaped(self) -> Reshaped:
+        if not (self._results or self._item_roots):
+            raise InputError(
+                "The file is XML, but has no items or results of QTI 2.1, 2.2 or 3.0. "
+                f"QTI 1.2, which Canvas exports, is not read. {FORMATS_READ}"
+            )
+        self._add_unpackaged(self._add_packaged())
+        if not self._items:
+            raise InputError(f"The file has no text entry, extended text or hottext. It has: {listed(self._left_out)}.")
+        items = {item.key: item for item in self._items.values()}
+        if not self._results:
+            return Reshaped("QTI items", self._item_records, items, self._all_notes(), is_of_items=True)
+        has_attempts = bool(self._attempts.left_out or self._attempts.further or self._repeats)
+        return Reshaped("QTI results", self._records, items, self._all_notes(), has_attempts=has_attempts)
+
+    def _survey(self) -> Iterator[Attempt]:
+        for place, (path, root) in enumerate(self._documents(), 1):
+            if _is_qti(root, "assessmentresult"):
+                yield self._note_result(place, path, self._read_result(root))
+            elif _is_qti(root, "assessmentitem"):
+                self._item_roots[path] = root
+            elif name_of(root) in ("assessmenttest", "manifest"):
+                for name, paths in self._references.items():
+                    for reference in inside(root, name):
+                        target = posixpath.join(posixpath.dirname(path), unquote(attribute(reference, "href")))
+                        paths.setdefault(posixpath.normpath(target), attribute(reference, "identifier"))
+            else:
+                self._others.append(path)
+            if max(len(self._item_roots), len(self._variables)) > MAX_ITEMS:
+                raise InputError(f"A file may have at most {MAX_ITEMS:,} items.")
+
+    def _note_result(self, place: int, path: str, result: StudentResult) -> Attempt:
+        self._results += 1
+        self._repeats += result.repeats
+        for identifier, item in result.items.items():
+            self._variables[identifier].update(item.variables)
+            if item.maximum:
+                self._maximums[identifier] = item.maximum
+        is_answered = any(variable.values for item in result.items.values() for variable in item.variables.values())
+        time = max((item.time for item in result.items.values()), default="")
+        return Attempt(place, _student(result, path), True, is_answered, time)
+
+    def _add_packaged(self) -> set[str]:
+        """Items are in their test's order, and have the identifiers that it gives them, as results do."""
+        in_test, in_manifest = self._references.values()
+        identifiers = set()
+        for path in dict.fromkeys([*in_test, *in_manifest, *self._item_roots]):
+            if (root := self._item_roots.get(path)) is None:
+                self._others += [path] * (path in in_test)
+                continue
+            identifier = in_test.get(path) or attribute(root, "identifier")
+            if identifier in identifiers:
+                raise InputError(f'Two items have the identifier "{shortened(identifier)}".')
+            identifiers.add(identifier)
+            items, left_out = read_item(root, identifier)
+            self._items.update({(identifier, variable): item for variable, item in items.items()})
+            self._left_out += [f"{identifier}: {name}" for name in left_out]
+            if items and len(items) + len(left_out) > 1:
+                self._split.add(identifier)
+        return identifiers
+
+    def _add_unpackaged(self, packaged: set[str]) -> None:
+        selections = []
+        for identifier, variables in self._variables.items():
+            for name, variable in variables.items() if identifier not in packaged else ():
+                if not variable.is_read:
+                    self._left_out.append(f"{identifier}: {variable.base_type}")
+                    continue
+                item = self._items[identifier, name] = FoundItem(key_of(identifier, name, len(variables)))
+                selections += [item.key] * (variable.base_type == "identifier")
+                if len(variables) > 1:
+                    self._split.add(identifier)
+                else:
+                    item.max_score = self._maximums.get(identifier)
+        if selections:
+            self._notes.append(
+                f"The responses to these items are the identifiers of what was selected: {listed(selections)}. "
+                "Those of a hottext item become highlights if its package was imported first."
+            )
+
+    def _all_notes(self) -> list[str]:
+        notes = self._notes + self._attempts.notes()
+        if self._left_out:
+            notes.append(f"These interactions are left out: {listed(self._left_out)}.")
+        if self._others:
+            notes.append(f"These files are missing, or are no items or results: {listed(self._others)}.")
+        if self._split:
+            notes.append(
+                f"These items have several interactions, and each becomes an item: {listed(sorted(self._split))}. "
+                "The score and the maximum of the whole are not taken for any part."
+            )
+        if self._repeats:
+            notes.append(f"Results that a student's file repeats for one item are left out: {self._repeats:,}.")
+        return notes
+
+    def _item_records(self) -> Records:
+        yield 0, list(_ITEM_HEADER)
+        for number, item in enumerate(self._items.values(), 1):
+            maximum = str(math.ceil(item.max_score)) if item.max_score else ""
+            details = [item.key, shortened(item.title, 200), "highlight" if item.hottexts else "", maximum]
+            yield number, [*details, item.prompt, item.stimulus, "\n".join(item.model_answers), item.guide]
+
+    def _records(self) -> Records:
+        has_ids, has_spans = bool(self._attempts.further), any(item.hottexts for item in self._items.values())
+        yield 0, ["item", "student_id", "response", "score", *["response_id"] * has_ids, *["spans"] * has_spans]
+        roots = ((path, root) for path, root in self._documents() if _is_qti(root, "assessmentresult"))
+        for number, ((path, root), attempt) in enumerate(zip(roots, self._attempts.numbers(), strict=True), 1):
+            result = self._read_result(root)
+            student = _student(result, path)
+            for (identifier, name), item in self._items.items() if attempt else ():
+                if not (given := result.items.get(identifier)):
+                    continue
+                variable = given.variables.get(name, Variable("", []))
+                text, spans = (" " if variable.base_type == "identifier" else "\n").join(variable.values), ""
+                if item.hottexts and set(text.split()) <= item.hottexts.keys():
+                    text, marked = item.highlight(text.split())
+                    spans = written_spans(marked)
+                score = "" if given.score is None or identifier in self._split else f"{given.score:.10g}"
+                further = [response_id(student, attempt)] * has_ids + [spans] * has_spans
+                yield number, [item.key, student, text, score, *further]
+
+
+def _is_qti(root: Element, name: str) -> bool:
+    return name_of(root) == name and "imsqti" in str(root.tag)
+
+
+def _student(result: StudentResult, path: str) -> str:
+    if not (student := result.student or posixpath.splitext(path)[0]):
+        raise InputError("The results name no student: their context has no sourcedId.")
+    return student
