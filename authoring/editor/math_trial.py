@@ -154,10 +154,9 @@ def try_math_rubric(item: Item, rubric: Rubric) -> MathTrial:
             rules[path] = RuleReport(str(error), "", Counter())
     usable = _with_only(found, for_item(rubric, item))
     scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in found})
-    untrusted = development.corpus.untrusted(flag_basis(usable))
-    outcome = CorpusOutcome(
-        rubric, found.get, development.labels, development.corpus.scorable(flag_basis(usable)), untrusted
-    )
+    basis = flag_basis(usable)
+    untrusted = development.corpus.untrusted(basis)
+    outcome = CorpusOutcome(rubric, found.get, development.labels, development.corpus.scorable(basis), untrusted)
     tried = TriedResponses(development, scorer, range(len(development.responses)))
     return MathTrial(scorer, tried, development.total, rules, problems, development, outcome)
 

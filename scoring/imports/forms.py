@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.text import shortened
 from scoring.forms import LanguageField
 from scoring.imports.options import Choices
@@ -46,7 +47,7 @@ _MEANINGS = [
     *Code.choices,
     *((str(score), f"Score {score}") for score in range(WIDEST_SCALE + 1)),
 ]
-_PLAIN = ("holds", "encoding", "sheet", "item", "kind", "min_score", "max_score", "language")
+_PLAIN = ("holds", "encoding", "sheet", "shape", "attempts", "item", "kind", "min_score", "max_score", "language")
 
 
 class ChoicesForm(forms.Form):
@@ -55,6 +56,10 @@ class ChoicesForm(forms.Form):
     holds = forms.ChoiceField(label="It holds", choices=[("responses", "Responses or scores"), ("items", "Items")])
     encoding = forms.ChoiceField(required=False)
     sheet = forms.ChoiceField(required=False)
+    shape = forms.ChoiceField(
+        label="Each row is", required=False, choices=[("", "One student"), ("long", "One response")]
+    )
+    attempts = forms.ChoiceField(required=False)
     item = forms.CharField(required=False, max_length=KEY_LENGTH)
     kind = forms.ChoiceField(
         label="Kind of new items", required=False, choices=[("", "By their responses"), *Item.Kind.choices]
@@ -70,6 +75,9 @@ class ChoicesForm(forms.Form):
         self._offer("encoding", [("", found), *ENCODINGS.items()], is_needed=not preview.sheets)
         sheets = [("", "Choose one")] * (not chosen.sheet) + [(name, name) for name in preview.sheets]
         self._offer("sheet", sheets, is_needed=len(preview.sheets) > 1)
+        self._offer("attempts", [("", "As described"), *ATTEMPTS.items()], is_needed=preview.has_attempts)
+        if not (preview.is_wide or chosen.shape):
+            del self.fields["shape"]
         self.fields["item"].label = "Take only this item's rows" if chosen.columns.get("item") else "Item of all rows"
         for name in ("item", "kind", "min_score", "max_score") if chosen.holds != "responses" else ():
             del self.fields[name]
@@ -111,8 +119,10 @@ class ChoicesForm(forms.Form):
         codes = before.codes | {cell.text: data[f"code_{place}"] for place, cell in enumerate(self._cells)}
         choices.codes = {cell: meaning for cell, meaning in codes.items() if meaning}
         choices.columns = {role: data[f"column_{role}"] for role in before.columns}
-        if (choices.sheet, choices.holds) != (before.sheet, before.holds):
+        if (choices.sheet, choices.holds, choices.shape) != (before.sheet, before.holds, before.shape):
             choices.columns = {}
+        if choices.attempts != before.attempts:  # Responses have ids of their own only if every attempt is read.
+            choices.columns.pop("response_id", None)
         if choices.sheet != before.sheet:
             choices.holds = ""
         return choices

@@ -64,6 +64,9 @@ class Choices(BaseModel):
     holds: Literal["", "responses", "items"] = ""
     encoding: str = ""
     sheet: str = ""
+    attempts: str = ""
+    shape: Literal["", "long"] = ""
+    """In a long table each row is one response, even if the columns look like a test's questions."""
     header: list[str] = []
     """The one that `columns` were chosen from."""
     columns: dict[str, str] = {}
@@ -89,6 +92,8 @@ class Choices(BaseModel):
             sheet=self.sheet or None,
             columns=Columns(**{role: name for role, name in self.columns.items() if role in RESPONSE_COLUMNS}),
             codes=self.codes,
+            attempts=self.attempts,
+            is_long=self.shape == "long",
         )
 
     def settled(self, guess: ColumnGuess, file_name: str) -> Self:

@@ -67,6 +67,8 @@ class Preview(BaseModel):
     description: str = ""
     encoding: str = ""
     sheets: list[str] = []
+    is_wide: bool = False
+    has_attempts: bool = False
     samples: list[PreviewRow] = []
     other_columns: list[str] = []
     score_cells: list[ScoreCell] = []
@@ -91,6 +93,8 @@ def preview_import(
         preview.sheets, preview.encoding = source.sheets, source.encoding
         preview.choices = choices.settled(guess_columns(source), file_name)
         preview.description, preview.choices.sheet = str(source), source.sheet or ""
+        preview.is_wide = source.is_wide
+        preview.has_attempts = bool(source.reshaped and source.reshaped.has_attempts)
         if preview.choices.holds == "items":
             _try_items(preview, project, user, source, problems)
         else:
@@ -169,6 +173,7 @@ def _try_items(preview: Preview, project: Project, user: User, source: Source, p
     with transaction.atomic():
         imported = import_item_table(project=project, user=user, table=table, file_name="", digest="")
         transaction.set_rollback(True)
+    preview.warnings += imported.warnings
     changes = imported.batch.item_changes
     preview.totals = {name: getattr(imported.batch, name) for name in COUNTS}
     preview.items = [

@@ -121,14 +121,14 @@ class ScratchDatabase:
             if (chosen and item and item != chosen) or not self._is_fit(row, item, key):
                 continue
             own = self.items.get(item) or self._meet(item, row.language)
-            if own.package and (selected := set(row.response.split())) <= own.package.hottexts.keys() and selected:
-                text, spans = own.package.highlight(selected)
-                row = row._replace(response=text, spans=spans)
-            own.has_spans |= bool(row.spans)
+            text, spans = row.response, row.spans
+            if own.package and text and set(text.split()) <= own.package.hottexts.keys():
+                text, spans = own.package.highlight(text.split())
+            own.has_spans |= bool(spans)
             if row.score not in own.scores or row.score2 not in own.scores:
                 self._note_scores(row, item, own)
             self.count += 1
-            stored = (row.student_id, row.response, row.spans, row.language, attributes, marks)
+            stored = (row.student_id, text, spans, row.language, attributes, marks)
             yield row.number, own.place, composed(key), key, marshal.dumps(stored)
 
     def _is_fit(self, row: ResponseRow, item: str, key: str) -> bool:
@@ -202,8 +202,11 @@ class ScratchDatabase:
         is_log = [not self.table.has("response_id") and self.kind_of(key) != Item.Kind.MATH for key in self.items]
         repeats = self.scratch.execute("SELECT * FROM repeats ORDER BY item, key, place")
         for (item, key), group in groupby(repeats, itemgetter(0, 1)):
-            *_, first_place, first, kept = next(group)
+            first_place, first, kept = 0, 0, b""
             for *_, place, number, later in group:
+                if not kept:
+                    first_place, first, kept = place, number, later
+                    continue
                 self.scratch.execute("DELETE FROM rows WHERE place = ?", [place])
                 self.count -= 1
                 if _says_the_same(ScratchRow._make(marshal.loads(kept)), ScratchRow._make(marshal.loads(later))):

@@ -1,10 +1,13 @@
 """Proposes which column is which, from their usual names and their cells."""
 
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from scoring.engine.errors import InputError
+from scoring.engine.tables.cells import number_in
 from scoring.engine.tables.items import ITEM_COLUMNS
-from scoring.engine.tables.names import STUDENT_ROLES, places_of, role_of
+from scoring.engine.tables.names import STUDENT_ROLES, places_of, plain_name, role_of
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source, Table
 
@@ -29,6 +32,11 @@ def guess_columns(source: Source) -> ColumnGuess:
         return ColumnGuess(header, source.reshaped.is_of_items, {role: role * (role in header) for role in roles})
     columns = {role: _named(table, role) for role in roles}
     has_text = bool(columns["response"] or columns["spans"])
+    rows = _first_rows(table)
+    # A French "note" is a score, and an English one is a remark.
+    if plain_name(columns["score"]) == "note":
+        place = table.require(columns["score"])
+        columns["score"] *= any(number_in(cells[place]) is not None for cells in rows)
     has_scores = bool(columns["score"] or columns["score2"])
     title = columns["title"] or _named(table, "name")
     is_titles = bool(title) and set(header) <= {title, *(columns[role] for role in ITEM_COLUMNS)}
@@ -40,8 +48,16 @@ def guess_columns(source: Source) -> ColumnGuess:
     students = (_named(table, role) for role in STUDENT_ROLES if not (is_split and role == "name"))
     columns["student_id"] = next(filter(None, students), "")
     if not has_text:
-        columns["response"] = _wordiest(table, set(columns.values()), is_needed=not has_scores)
+        columns["response"] = _wordiest(header, rows, set(columns.values()), is_needed=not has_scores)
     return ColumnGuess(header, False, columns)
+
+
+def _first_rows(table: Table) -> list[list[str]]:
+    rows = []
+    with suppress(InputError):  # The reading that follows reports it.
+        for _, cells in islice(table.rows(), _SAMPLED_ROWS):
+            rows.append(cells)
+    return rows
 
 
 def _named(table: Table, role: str) -> str:
@@ -49,10 +65,9 @@ def _named(table: Table, role: str) -> str:
     return next((table.header[place] for place in places if place is not None), "")
 
 
-def _wordiest(table: Table, taken: set[str], *, is_needed: bool) -> str:
+def _wordiest(header: list[str], rows: list[list[str]], taken: set[str], *, is_needed: bool) -> str:
     """Beside ids and scores, it must look like sentences, since such a file may bring scores alone."""
-    rows = [cells for _, cells in islice(table.rows(), _SAMPLED_ROWS)]
-    free = {name: [cells[at] for cells in rows] for at, name in enumerate(table.header) if name and name not in taken}
+    free = {name: [cells[at] for cells in rows] for at, name in enumerate(header) if name and name not in taken}
     free = {name: cells for name, cells in free.items() if not role_of(name)} or free
     name = max(free, key=lambda name: sum(map(len, set(free[name]))), default="")
     return name if name and (is_needed or sum(cell.count(" ") for cell in set(free[name])) >= 2 * len(rows)) else ""

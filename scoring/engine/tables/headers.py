@@ -84,13 +84,15 @@ def joined_header(upper: Sequence[str], lower: Sequence[str]) -> list[str] | Non
     if any(above and names[0] not in ("", above) for above, names in groups if len(names) == 1):
         return None
     below_all = [name for _, names in groups for name in names]
-    return [
-        f"{above} {name}".strip()
-        if name != above and (not name or below_all.count(name) > 1 or is_numbered(above))
-        else name
-        for above, names in groups
-        for name in names
-    ]
+    return [_joined(above, name, is_repeated=below_all.count(name) > 1) for above, names in groups for name in names]
+
+
+def _joined(above: str, below: str, *, is_repeated: bool) -> str:
+    if below in ("", above):
+        return above
+    if is_repeated or is_numbered(above):
+        return f"{above} {below}"
+    return role_of(below) if role_of(above) == "score" and role_of(below) in ("score", "score2") else below
 
 
 def with_one_header(records: Records) -> Records:

@@ -172,10 +172,12 @@ OWN_SHEET = Platform(
         (Part.MODEL_ANSWER, rf"(?P<item>{NUMBERED}){_GAP}{_RIGHT}"),
         (
             Part.SCORE,
-            rf"(?P<item>[^?]*\d[a-z]?|.+?(?=[ _(\[])){_GAP}[(\[]?(?<!\(\d )(?<!\(\d\d ){_SCORE}[)\]]?{_OUT_OF}",
+            rf"(?P<item>{NUMBERED}|\d+[a-z]?){_GAP}[(\[]?{_SCORE}[)\]]?{_OUT_OF}",
         ),
         (Part.SCORE, rf"{_SCORE}{_GAP}(?:for )?(?P<item>{NUMBERED}|\d+[a-z]?){_OUT_OF}"),
         (Part.SCORE, rf"{_SCORE} ?[-–:_] ?(?P<item>.+)"),
+        (Part.SCORE, rf"(?P<item>.+?) ?[(\[]{_SCORE}[)\]]"),
+        (Part.SCORE, rf"(?P<item>[^\W_]+(?:[ _][^\W_]+)??|.+[?.])(?: [-–])?[ _]{_SCORE}{_OUT_OF}"),
         (Part.FEEDBACK, rf"(?P<item>{NUMBERED}){_GAP}{_FEEDBACK}"),
         (Part.FEEDBACK, rf"{_FEEDBACK}{_GAP}(?P<item>{NUMBERED}|\d+[a-z]?)"),
         (Part.ANSWER, rf"(?P<item>{NUMBERED}){_GAP}(?:{_ANSWER}|text)"),

@@ -82,6 +82,11 @@ class Source:
         self.reshaped = self._qti or (self._wide if may_be_wide else None)
         return self.reshaped.records() if self.reshaped else self.records(sought, problems)
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether it was last read as a table with one row for each student."""
+        return bool(self.reshaped and not self._qti)
+
     @cached_property
     def _wide(self) -> Reshaped | None:
         if not self._workbook and is_json(self._lines()):

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from scoring.engine.errors import InputError
-from scoring.engine.rubric import parse_rubric
+from scoring.engine.rubric_files import parse_rubric
 from scoring.engine.scorer import Scorer
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import ResponseTable
