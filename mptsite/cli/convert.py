@@ -29,6 +29,7 @@ _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 @files.table_options
 def convert(file: Path, output: Path | None, **options: Any) -> None:
     """Write any file that can be imported as one row for each response."""
+    files.protect_inputs(output, file)
     with files.open_table(file) as stream:
         source = Source(
             stream,

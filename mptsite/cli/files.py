@@ -198,7 +198,7 @@ def _is_plain_table(path: Path, options: dict[str, Any]) -> bool:
         if is_workbook(stream):
             return False
         source = Source(stream, encoding=options["encoding"])
-        header_row, _ = next(source.records(Sought([options["response_column"]], ()), Problems()))
+        header_row, _ = next(source.response_records(Sought([options["response_column"]], ()), Problems()))
         return bool(source.delimiter) and header_row == 1
 
 

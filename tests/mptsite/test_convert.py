@@ -1,3 +1,4 @@
+import pytest
 from click.testing import CliRunner
 
 import mpt_studio
@@ -39,3 +40,11 @@ def test_a_package_becomes_a_table_of_items(tmp_path):
 def test_a_bad_file_writes_nothing(tmp_path):
     result = convert(tmp_path, "Student,Q1,Q1 score\nAda,a,1\nBen,b,high\n")
     assert (result.exit_code, result.stdout) == (1, "")
+
+
+@pytest.mark.parametrize("command", ["convert", "cluster"])
+def test_a_wide_table_is_not_written_over(tmp_path, command):
+    (path := tmp_path / "quiz.csv").write_text(WIDE)
+    result = CliRunner().invoke(main, [command, str(path), "-o", str(path)], catch_exceptions=False)
+    assert "is also an input" in result.stderr
+    assert path.read_text() == WIDE

@@ -8,7 +8,7 @@ import marshal
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time, timedelta
 from fractions import Fraction
@@ -205,7 +205,8 @@ def _rows(sheet: "CalamineSheet", file: IO[bytes]) -> Iterator[tuple[list[str], 
     left = min([start, *(column for cells in texts.values() for column in cells)])
     below = repeat(list[object](), max(texts, default=0) - (sheet.end[0] if sheet.end else -1))
     spread: dict[int, tuple[int, object]] = {}
-    for row, given in enumerate(chain(sheet.iter_rows() if sheet.start else (), below)):
+    rows: Iterable[Sequence[object]] = sheet.iter_rows() if sheet.start else ()
+    for row, given in enumerate(chain(rows, below)):
         values: list[object] = [*[""] * (start - left), *given]
         for column, text in texts.pop(row, {}).items():
             values += [""] * (column - left + 1 - len(values))
