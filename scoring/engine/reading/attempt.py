@@ -22,6 +22,7 @@ class Ambiguity(Enum):
     ONE_NUMBER_OR_TWO = "12 500"
     FRACTION_OR_MULTIPLE = "3 eights"
     FACTOR_OR_DIVISOR = "the x in 1/2x"
+    FACTOR_OR_EXPONENT = "the x in e^2x"
     RECURRING_DIGITS = "0.27 recurring"
 
 
@@ -30,6 +31,7 @@ DOUBTS = (
     Ambiguity.ONE_NUMBER_OR_TWO,
     Ambiguity.FRACTION_OR_MULTIPLE,
     Ambiguity.FACTOR_OR_DIVISOR,
+    Ambiguity.FACTOR_OR_EXPONENT,
     Ambiguity.RECURRING_DIGITS,
 )
 """Their two readings are different answers. So only the likelier is matched, and the other is left to a person."""

@@ -40,8 +40,8 @@ _RUN_TOGETHER = (
     rf"|[xθ](?={_FUNCTION}(?![a-wyz])|d[xθ](?![a-z]))|(?<=\d)[ckm]?m(?=x\d))"
 )
 _PUNCTUATION = {
-    **dict.fromkeys("([{", LexemeKind.OPEN),
-    **dict.fromkeys(")]}", LexemeKind.CLOSE),
+    **dict.fromkeys("([{⟨", LexemeKind.OPEN),
+    **dict.fromkeys(")]}⟩", LexemeKind.CLOSE),
     **dict.fromkeys(",;،、", LexemeKind.COMMA),
     **dict.fromkeys([*".?。।؟→⇒∴", "...", ""], LexemeKind.STOP),
     "!": LexemeKind.EXCLAMATION,
@@ -58,6 +58,7 @@ _EXTENDING_KINDS = frozenset(
         LexemeKind.ORDINAL,
         LexemeKind.DASH,
         LexemeKind.FOLLOWER,
+        LexemeKind.OPEN,
     )
 )
 _X_BETWEEN_LETTERS = re.compile("[a-w](?:x[a-w]){2,}")

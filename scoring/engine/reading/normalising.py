@@ -64,7 +64,7 @@ def _edits(tokens: Sequence[Token]) -> Iterator[tuple[int, int, str, str]]:
     for token in tokens:
         node, operator = token.node, token.infix
         if token.inner:
-            if node and node.op in (Op.TUPLE, Op.SET) and token.inner[-2].first == token.inner[-1].first:
+            if len(token.inner) > 1 and token.inner[-2].node and token.inner[-2].first == token.inner[-1].first:
                 continue  # The two numbers of (2,150) share a lexeme, which stays as it is.
             yield from _edits(token.inner)
         elif token.role == TokenRole.OPERAND and node and node.op not in _AS_WRITTEN and not token.arguments:

@@ -27,7 +27,7 @@ def parse_run(attempt: Attempt, run: list[Token]) -> Node:
     if len(run) == 1:
         assert run[0].node
         return run[0].node
-    return _Parser(run).expression(_RELATION)
+    return _Parser(attempt, run).expression(_RELATION)
 
 
 def _with_fractions(attempt: Attempt, run: list[Token]) -> list[Token]:
@@ -68,9 +68,15 @@ def _fuse(attempt: Attempt, fused: list[Token], ahead: list[Token], *, is_fracti
 
 def _may_divide_by_letter(bar: Token, bottom: Token, ahead: list[Token]) -> bool:
     """1/2x is more often half of x than 1/(2x)."""
-    if len(ahead) < 2 or ahead[0].infix != IMPLICIT_TIMES or bar.lexeme.is_word or bottom.lexeme.is_word:
+    return len(ahead) == 2 and not bar.lexeme.is_word and _is_coefficient([bottom, *ahead])
+
+
+def _is_coefficient(tokens: list[Token]) -> bool:
+    """Whether three tokens are digits and a letter that are written close up, as 2x is."""
+    digits, times, letter = tokens
+    if digits.lexeme.kind != LexemeKind.NUMBER or times.infix != IMPLICIT_TIMES or letter.lexeme.spaced:
         return False
-    return ahead[1].node is not None and ahead[1].node.op == Op.VARIABLE and not ahead[1].lexeme.spaced
+    return letter.node is not None and letter.node.op == Op.VARIABLE
 
 
 def _is_number(token: Token) -> bool:
@@ -104,9 +110,10 @@ def _is_claimed_from_right(ahead: list[Token], bar: Token) -> bool:
 class _Parser:
     """Precedence climbing. Sums, products and chains gather their parts in a list, to stay linear."""
 
-    __slots__ = ("at", "depth", "tokens")
+    __slots__ = ("at", "attempt", "depth", "tokens")
 
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, attempt: Attempt, tokens: list[Token]) -> None:
+        self.attempt = attempt
         self.tokens = [*tokens, _END]
         self.at = 0
         self.depth = 0
@@ -130,11 +137,20 @@ class _Parser:
             while operator and (not operators or _level(operator) == level):
                 self.at += 1
                 operators.append(operator)
-                parts.append(self.expression(level if operator.symbol == "^" else level + 1))
+                parts.append(self.exponent(parts[-1]) if operator.symbol == "^" else self.expression(level + 1))
                 operator = tokens[self.at].infix
             left = _combined(parts, operators)
         self.depth -= 1
         return left
+
+    def exponent(self, base: Node) -> Node:
+        """By the rules of notation, e^2x is e² times x. Students often mean e^(2x)."""
+        at = self.at + (self.tokens[self.at].name == "negative")
+        ahead = self.tokens[at : at + 3]
+        may_go_on = (base.key == "e" or base.op == Op.NUMBER) and len(ahead) == 3 and _is_coefficient(ahead)
+        if may_go_on and not self.attempt.choose(Ambiguity.FACTOR_OR_EXPONENT, True):
+            return self.angle()
+        return self.expression(_POWER)
 
     def prefixed(self, token: Token) -> Node:
         if not token.name.endswith("("):

@@ -5,7 +5,7 @@ from scoring.engine.reading.expressions import INTEGRAL, Node, Op, negated, numb
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.numbers.measures import read_measure
 from scoring.engine.reading.numbers.quantities import read_quantity
-from scoring.engine.reading.numbers.units import read_rate, read_unit, unit_of_part
+from scoring.engine.reading.numbers.units import read_bracketed_unit, read_rate, read_unit, unit_of_part
 from scoring.engine.reading.senses import Sense
 from scoring.engine.reading.tokens import Habit, Lexeme, LexemeKind, Token, TokenRole
 
@@ -106,7 +106,9 @@ def _operand(attempt: Attempt, at: int, node: Node, currency: str) -> Token:
     last = node.last
     _take_unit(attempt, node)
     if currency:
-        node.unit, end = read_rate(attempt, currency, node.last + 1)
+        after = attempt.lexemes[node.last + 1]
+        has_pence_sign = currency == "£" and after.text == "p" and not after.spaced  # £3.50p
+        node.unit, end = read_rate(attempt, currency, node.last + 1 + has_pence_sign)
         node.last = end - 1
     if node.unit:
         node = read_measure(attempt, node)
@@ -120,6 +122,9 @@ def _take_unit(attempt: Attempt, node: Node) -> None:
     if after.may_extend_number and after.kind != LexemeKind.WORD_LETTER and (after.units or after.kind in _WITH_UNITS):
         unit, at = read_unit(attempt, at)
         node.unit = unit or node.unit
+        node.last = at - 1
+    elif after.word == "(" and not node.unit:
+        node.unit, at = read_bracketed_unit(attempt, at)
         node.last = at - 1
     if not node.unit and (lexemes[at + 1].units or lexemes[at + 2].units):
         node.unit = unit_of_part(attempt, node)
@@ -248,7 +253,7 @@ def _read_function(attempt: Attempt, token: Token, sense: Sense) -> None:
         sense.function == "log"
         and mark.kind == LexemeKind.NUMBER
         and not mark.spaced
-        and lexemes[at + 1].kind == LexemeKind.OPEN
+        and lexemes[at + 1].kind in (LexemeKind.OPEN, LexemeKind.NUMBER)
     ):
         script, token.last = "_" + mark.word, at
     if script[1:]:

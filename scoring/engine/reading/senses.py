@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scoring.engine.reading.vocabulary import Table, Vocabulary
 
-RELATIONS = frozenset("=≈≠<>≤≥∈")
+RELATIONS = frozenset("=≈≠<>≤≥∈∉")
 ARITHMETIC = frozenset("+-*/")
 FRACTION, OF, OF_OR_FRACTION, JUXTAPOSED = "fraction", "of", "of or fraction", "juxtaposed"
 
@@ -47,14 +47,14 @@ class Sense:
 
 _SYMBOLS = {
     "+": "+➕", "-": "-−–—‐‑‒➖", "*": "*×·⋅∙•∗✕✖⨯", FRACTION: "/⁄∕", "/": "÷➗", "^": "^", "_": "_", ":": ":∶",
-    "=": "=", "≈": "≈≃", "≠": "≠", "<": "<", ">": ">", "≤": "≤≦⩽", "≥": "≥≧⩾", "±": "±",
-    "∈": "∈∊", "∪": "∪⋃", "∩": "∩⋂",
+    "=": "=", "≈": "≈≃", "≠": "≠", "<": "<", ">": ">", "≤": "≤≦⩽", "≥": "≥≧⩾", "±": "±∓",
+    "∈": "∈∊", "∉": "∉", "∪": "∪⋃", "∩": "∩⋂",
 }  # fmt: skip
 _DIGRAPHS = {"<=": "≤", ">=": "≥", "!=": "≠", "=/=": "≠", "==": "=", "**": "^", "+/-": "±", "\\": FRACTION}
 
 
 def _symbol_sense(symbol: str) -> Sense:
-    before = 0 if symbol in "^_:±∈∪∩" else 7 if symbol in "+*/" else 4
+    before = 0 if symbol in "^_:±∈∉∪∩" else 7 if symbol in "+*/" else 4
     after = 3 if symbol in ("+", "*", "/") else 2 if symbol in ("-", FRACTION) else 0
     return Sense(Infix(symbol, before, after, is_symbol=True, can_be_sign=symbol in "-±"))
 

@@ -24,7 +24,7 @@ from scoring.engine.reading.tokens import Lexeme, Token, TokenRole, has_role
 # bridge, and what leads and trails them. They may take in too much, but never too little.
 # Every repeat is bounded or possessive, so that no row of dashes or brackets makes them backtrack.
 # A group is repeated inside an atomic one, since Python before 3.11.5 matches a possessive group wrongly.
-_OPERAND = r"(?:[ncf1dv]|a(?=[sjphdncvu()|])|(?<=[sphn(|])a|(?<=j)a(?!w{1,2}[ncf1])|i(?=[sh(])|(?<=[sphn(])i)"
+_OPERAND = r"(?:[ncf1dv]|a(?=[sjphdncvu()|])|(?<=[sphn(|])a|(?<=j)a(?!w{1,2}[ncf1])|i(?=[sh(]|p[nv(])|(?<=[sphn(])i)"
 _OTHER = r"[^ncf1dv.!]"
 _GAP = rf"""(?: [u,)|]*+
               | [u)]*+ [wj]{{1,3}} (?=v[wj]{{0,2}}[ncf(p])
@@ -46,6 +46,7 @@ _LEAD = rf"""(?: (?:{_OTHER}?h | prp | j?p(?=[nc]) | [p(|]) {_OPENERS}
 _TRAIL = rf"""(?>(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh]))
                    | j(?=j?p[.w,])                # al cuadrado
                    | (?<=[vai])[sh][wj](?=[.,)])  # u + at
+                   | s(?=p[.,)w])                 # m/sec
                    | (?<=[nfu])j(?=[.,)])         # 12 in.
               )*)
               (?: (?:(?<=[1davi])|(?<=[jw]nu)) {_OTHER} )?  # The next word can decide what the last one is.

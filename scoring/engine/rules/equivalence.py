@@ -53,7 +53,7 @@ def wholes(root: Node) -> list[Node]:
     if len(root.args) > 2:
         return [*root.args, *steps_as_relations(root), *([] if "=" in root.text else [root])]
     # Without their letter, the values of y = ±6 would pass for those of x.
-    names_its_letter = root.text == "∈" or (subject_of(root) and has_both_signs(root))
+    names_its_letter = root.text in ("∈", "∉") or (subject_of(root) and has_both_signs(root))
     return [root] if names_its_letter else [*root.args, root]
 
 

@@ -11,6 +11,7 @@ from scoring.engine.reading.tokens import LexemeKind
 _STARTS_PART = (LexemeKind.NUMBER, LexemeKind.NUMBER_WORD, LexemeKind.ONE)
 _UNWRITTEN = {"h": "min", "€": "¢"}
 """The units of the 30 in 2h30 and of the 50 in 3€50."""
+_TIMES = ("year", "week", "day", "h", "min")
 _POUNDS = {"p": "£", "oz": "lb"}
 
 
@@ -32,7 +33,7 @@ def read_measure(attempt: Attempt, head: Node) -> Node:
 
 def _smaller_part(attempt: Attempt, larger: Node) -> Node | None:
     lexemes, at = attempt.lexemes, larger.last + 1
-    at += lexemes[at].word == ","
+    at += lexemes[at].word == "," and larger.unit in _TIMES  # "2 m, 50 cm" may be two lengths.
     at += lexemes[at].word in attempt.lexicon.vocabulary.mixed_joiners
     part = read_quantity(attempt, at) if lexemes[at].kind in _STARTS_PART else None
     if not part or part.unit:
@@ -41,7 +42,7 @@ def _smaller_part(attempt: Attempt, larger: Node) -> Node | None:
     if larger.unit == "h" and unit == "m":
         unit = "min"
     elif not unit and at == larger.last + 1 and len(lexemes[at].text) == 2 and lexemes[at].text.isdigit():
-        is_last = lexemes[end].kind == LexemeKind.STOP and (larger.unit == "€" or lexemes[at - 1].word == "h")
+        is_last = lexemes[end].kind == LexemeKind.STOP
         unit = _UNWRITTEN.get(larger.unit, "") if is_last or not lexemes[at].spaced else ""
     value = literal_value(part)
     if value is None or value >= SUBUNITS[larger.unit].get(unit, 0):

@@ -4,15 +4,16 @@ import re
 
 from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node
-from scoring.engine.reading.numbers.subunits import COINS, CURRENCIES
+from scoring.engine.reading.numbers.subunits import COINS, CURRENCIES, SUBUNITS
 from scoring.engine.reading.senses import OF
-from scoring.engine.reading.tokens import LexemeKind
+from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
 POWERS = {"": 1, "²": 2, "³": 3}
 _SUPERSCRIPTS = {power: sign for sign, power in POWERS.items()}
 # Over the words of some lexemes, each followed by a space.
 _EXPONENT = re.compile(r"\^ ?(?:(-? ?[123]) |\( (-? ?[123]) \) )")
 _LONGEST_EXPONENT = 5
+_LONGEST_BRACKETED = 16
 _MOST_FACTORS = 4
 _PRODUCTS = (("N", "m"), ("N", "s"), ("kg", "m"), ("kW", "h"), ("W", "h"), ("ft", "lb"), ("ft", "pound"))
 """Other units side by side are more often two things than one."""
@@ -40,6 +41,24 @@ def read_unit(attempt: Attempt, at: int) -> tuple[str, int]:
     if power < 0 or (may_be_variable and not is_rate and not _letter_is_unit(attempt, at, unit)):
         return "", at
     return _symbol(factors), after
+
+
+def read_bracketed_unit(attempt: Attempt, at: int) -> tuple[str, int]:
+    """The same for the (m/s) of 12(m/s), which is what an editor makes of a unit that is typed as a fraction."""
+    written, depth, end = "", 0, at
+    for lexeme in attempt.lexemes[at : at + _LONGEST_BRACKETED]:
+        depth += (lexeme.kind == LexemeKind.OPEN) - (lexeme.kind == LexemeKind.CLOSE)
+        written += "" if lexeme.word in "()*" else lexeme.text  # The km of km/h arrives as (k*m).
+        end += 1
+        if not depth:
+            break
+    if depth or "/" not in written or not written[0].isalpha():
+        return "", at
+    inner = Attempt(attempt.lexicon.read(written)[:-1], attempt.lexicon, None, is_formula=False)
+    unit, length = read_unit(inner, 0)
+    if length == inner.length and attempt.choose(Ambiguity.UNIT_OR_VARIABLE, not attempt.is_formula):
+        return unit, end
+    return "", at
 
 
 def read_rate(attempt: Attempt, currency: str, at: int) -> tuple[str, int]:
@@ -116,13 +135,18 @@ def _simple_unit(attempt: Attempt, at: int) -> tuple[str, int]:
         return "", at
     if lexeme.word in attempt.lexicon.vocabulary.closing_units:  # "12 in." but not "12 in all".
         before = lexemes[at - 1]
-        follows_number = before.kind in (LexemeKind.NUMBER, LexemeKind.FRACTION) or bool(_power_word(attempt, at - 1))
-        if not (follows_number and (after.kind in _ENDS_MEASURE or after.word.startswith("^"))):
+        follows_number = before.kind in (LexemeKind.NUMBER, LexemeKind.FRACTION)
+        follows_unit = before.word == "/" or _is_per(before) or bool(_power_word(attempt, at - 1))
+        if not ((follows_number or follows_unit) and (after.kind in _ENDS_MEASURE or after.word.startswith("^"))):
             return "", at
     for words, unit in lexeme.units:
         if not words or attempt.has_words(words, at + 1):
             return unit, at + 1 + len(words)
     return "", at
+
+
+def _is_per(lexeme: Lexeme) -> bool:
+    return ((), "/") in lexeme.units
 
 
 def _power_word(attempt: Attempt, at: int) -> int:
@@ -143,6 +167,8 @@ def _letter_is_unit(attempt: Attempt, at: int, unit: str) -> bool:
             return False
         if lexemes[at].spaced and (unit == "¢" or lexemes[at + 1].kind not in _ENDS_MEASURE):  # "b is 62 c is 60"
             return False
-    goes_on = lexemes[at + 1].kind == LexemeKind.NUMBER and (bool(lexemes[at + 2].units) or unit == "h")
-    is_likely = lexemes[at].spaced or goes_on or not attempt.has_algebra()
-    return attempt.choose(Ambiguity.UNIT_OR_VARIABLE, is_likely)
+    if lexemes[at + 1].kind == LexemeKind.NUMBER:
+        smaller = lexemes[at + 2].units[-1][1] if lexemes[at + 2].units else ""
+        if smaller in SUBUNITS.get(unit, ()) or (unit == "h" and len(lexemes[at + 1].text) == 2):
+            return True
+    return attempt.choose(Ambiguity.UNIT_OR_VARIABLE, lexemes[at].spaced or not attempt.has_algebra())

@@ -53,4 +53,4 @@ def _is_pair(attempt: Attempt, opening: Token, closing: Token) -> bool:
         return True
     if any(lexeme.word in lexicon.vocabulary.point_words for lexeme in lead):
         return True
-    return attempt.choose(Ambiguity.POINT_OR_NUMBER, not lexicon.number_style.decimal_comma)
+    return attempt.choose(Ambiguity.POINT_OR_NUMBER, True)

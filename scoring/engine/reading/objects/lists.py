@@ -21,17 +21,17 @@ _LONGEST_COMPARISON = 7
 
 
 def may_hold_list(attempt: Attempt, runs: list[Run]) -> bool:
-    """False only if `join_lists` and `closing_list` would find nothing. It is cheap, since nothing is parsed."""
-    for index in range(1, len(runs)):
-        earlier, later = runs[index - 1][0], runs[index][0]
-        if _comparison(attempt, _end(earlier), later[0].first):
-            return True
-        if _separator(attempt, _end(earlier), later[0].first):
-            if any(token.node is not None and token.node.op == Op.VARIABLE for token in earlier):
-                return True
-            if index == len(runs) - 1 and not _has_relation(earlier) and not _has_relation(later):
-                return True
-    return False
+    """For two runs or more. False only if `join_lists` and `closing_list` would find nothing. Nothing is parsed."""
+    has_variable = False
+    for tokens, _ in runs[:-1]:
+        for token in tokens:
+            has_variable = has_variable or (token.node is not None and token.node.op == Op.VARIABLE)
+    if has_variable:
+        return any(
+            _conjunction(attempt, _end(tokens) + 1) or _is_comma(attempt, _end(tokens) + 1) for tokens, _ in runs
+        )
+    earlier, later = runs[-2][0], runs[-1][0]
+    return bool(_separator(attempt, _end(earlier), later[0].first)) and not _has_relation(earlier + later)
 
 
 def join_lists(attempt: Attempt, statements: list[Statement]) -> list[Statement]:
@@ -88,10 +88,13 @@ def _separator(attempt: Attempt, last: int, first: int) -> str:
     """What stands between two lexemes: `Op.AND`, `Op.OR`, a comma, or else nothing that makes a list."""
     if not 1 < first - last <= 3:
         return ""
-    lexeme = attempt.lexemes[first - 1]
-    if first - last == 3 and attempt.lexemes[last + 1].kind != LexemeKind.COMMA:
+    if first - last == 3 and not _is_comma(attempt, last + 1):
         return ""
-    return _COMMA if lexeme.kind == LexemeKind.COMMA else _conjunction(attempt, first - 1)
+    return _COMMA if _is_comma(attempt, first - 1) else _conjunction(attempt, first - 1)
+
+
+def _is_comma(attempt: Attempt, at: int) -> bool:
+    return attempt.lexemes[at].kind == LexemeKind.COMMA
 
 
 def _conjunction(attempt: Attempt, at: int) -> str:

@@ -11,6 +11,7 @@ from scoring.engine.rules.equality.sampling import WITH_E
 
 _MOST_PARTS = 8
 _MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
+_BRACKETS = ("()", "[]", "[)", "(]")
 _PROBES = (0.0, 1.0, -73.7, 211.3)
 
 
@@ -82,7 +83,7 @@ def _end(node: Node) -> float | None:
 def _of_interval(node: Node) -> Region | None:
     low, high = _end(node.args[0]), _end(node.args[-1])
     has_low, has_high = node.text[0] == "[", node.text[1] == "]"
-    if len(node.args) != 2 or low is None or high is None or low >= high:
+    if len(node.args) != 2 or node.text not in _BRACKETS or low is None or high is None or low >= high:
         return None
     if (has_low and math.isinf(low)) or (has_high and math.isinf(high)):
         return None
