@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from rest_framework.settings import api_settings
 
 from api.authentication import is_from_editor
+from scoring.db.space import DISK_IS_FULL, is_from_full_disk
 from scoring.engine.errors import InputError
 
 REFUSED = "refused"
@@ -82,9 +83,9 @@ def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
 
     if is_from_editor(context["request"]) and not isinstance(error, InputError):
         return exception_handler(error, context)
-    if isinstance(error, OperationalError):
+    if (is_full := is_from_full_disk(error)) or isinstance(error, OperationalError):
         logger.error("The database could not be used", exc_info=error)
-        return Response(error_body(503), 503, headers={"Retry-After": "5"})
+        return Response(error_body(503, [("", DISK_IS_FULL)] if is_full else []), 503, headers={"Retry-After": "5"})
     if isinstance(error, InputError):
         error = exceptions.ValidationError(list(error.problems), REFUSED)
     if (reply := exception_handler(error, context)) is None:

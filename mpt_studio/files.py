@@ -10,6 +10,7 @@ from scoring.engine.rubric import Rubric
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import Columns, ResponseTable
+from scoring.engine.whole_files import whole_file
 
 RubricSource = AnyRubric | str | PathLike[str] | Mapping[str, Any]
 _ROLES = ("item", "response_id", "student_id", "response", "language", "spans", "score", "score2")
@@ -31,7 +32,8 @@ def _parsed(source: object) -> AnyRubric:
 
 
 def save_rubric(rubric: AnyRubric | Mapping[str, Any], path: str | PathLike[str]) -> None:
-    Path(path).write_text(_parsed(rubric).to_json(), encoding="utf-8")
+    with whole_file(Path(path)) as file:
+        file.write(_parsed(rubric).to_json().encode())
 
 
 def read_responses(

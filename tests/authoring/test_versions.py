@@ -185,13 +185,13 @@ def test_publishing_warns_of_a_rule_that_does_more_harm_than_good(client, item, 
     client.force_login(owner)
     assert warnings("48") == []
     [warning] = warnings("48", {"phrase": "not know"})
-    assert all(words in warning for words in ("“Answer”", "know", "mend 9 of the scores and break 0"))
+    assert all(words in warning for words in ("“Answer”", "know", "9 of the scores right and 0 wrong"))
     doubt = {"name": "Doubt", "equations": [[{"phrase": "not know"}, {"phrase": "do not"}]]}
     [warning] = warnings("48", more=[doubt])
-    assert all(words in warning for words in ("know", "do not", "mend 9 of the scores"))
+    assert all(words in warning for words in ("know", "do not", "make 9 of the scores"))
     negative = {"name": "Veto", "equations": [[{"phrase": "it is"}, "32"]]}
     whole, *parts = warnings("48", against=[negative])
-    assert all(words in whole for words in ("it is", "32", "mend 21"))
+    assert all(words in whole for words in ("it is", "32", "make 21"))
     assert [("32" in part, "in the negative evidence “Veto”" in part) for part in parts] == [
         (True, True),
         (False, True),

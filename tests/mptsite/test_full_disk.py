@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pytest
 from django.db import OperationalError, connection
 
+from api.tokens import create_token
 from scoring.db.space import DISK_IS_FULL, is_from_full_disk
 from scoring.jobs.queue import start_job
 from scoring.jobs.runner import run_job
@@ -77,3 +78,12 @@ def test_the_monitor_is_told_of_a_database_that_does_not_answer(client, db):
         reply = client.get("/healthz")
     assert reply.status_code == 503
     assert reply.json() == {"status": "database unavailable"}
+
+
+def test_the_api_says_that_the_disk_is_full(transactional_db, client, owner, monkeypatch):
+    _, secret = create_token(user=owner, name="Tests")
+    monkeypatch.setattr(Project, "save", fill_the_disk)
+    headers = {"Authorization": f"Bearer {secret}"}
+    reply = client.post("/api/v1/projects/", {"name": "Spring"}, "application/json", headers=headers)
+    assert reply.status_code == 503
+    assert reply.json()["detail"] == DISK_IS_FULL

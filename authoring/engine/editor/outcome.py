@@ -247,7 +247,7 @@ def harm_warnings(outcome: CorpusOutcome) -> list[str]:
             gains[path] = mended - broken
             warnings[path] = (
                 f"In “{outcome.rubric.traits[int(path[1])].name}”, {name} does more harm than good: removing it would "
-                f"mend {mended:,} of the scores and break {broken:,}."
+                f"make {mended:,} of the scores right and {broken:,} wrong."
             )
     return [warnings[path] for path in sorted(gains, key=gains.__getitem__, reverse=True)]
 
