@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -34,19 +34,24 @@ def is_json(lines: Iterator[str]) -> bool:
     return bool(_START.match(next(first, "")))
 
 
-def read_json_lines(lines: Callable[[], Iterator[str]], problems: Problems) -> Records:
-    """The file is read twice, since a key may first appear on its last line."""
+def json_columns(lines: Iterator[str]) -> tuple[list[str], dict[str, int]]:
+    """The header, and the place of each key in it. It takes a whole reading, since the last line may have a new key."""
     columns: dict[str, int] = {}
     header: dict[str, str] = {}
-    for _, _, pairs in _objects(lines(), None):
+    for _, _, pairs in _objects(lines, None):
         for name, _ in pairs:
             if name not in columns:
                 header.setdefault(identity_of(name), _HALF_CHARACTER.sub("\ufffd", name))
                 columns[name] = list(header).index(identity_of(name))
                 if len(columns) > MAX_COLUMNS:
                     raise InputError(f"A table may have at most {MAX_COLUMNS:,} columns.")
-    yield 0, list(header.values())
-    for number, line, pairs in _objects(lines(), problems):
+    return list(header.values()), columns
+
+
+def read_json_lines(lines: Iterator[str], header: list[str], columns: dict[str, int], problems: Problems) -> Records:
+    """`header` and `columns` are those of `json_columns`."""
+    yield 0, header
+    for number, line, pairs in _objects(lines, problems):
         cells, filled = [""] * len(header), set()
         for name, value in pairs:
             if isinstance(value, list):

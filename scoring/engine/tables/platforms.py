@@ -42,6 +42,10 @@ class Platform:
     no_answer: str = ""
     is_name_prompt: bool = False
     """Whether an answer's column is named by its question's text."""
+    is_form: bool = False
+    """Whether its signs are only an id or a time, which a long table may have too."""
+    is_score_next: bool = False
+    """Whether each answer is followed by its score, whatever that column is called."""
 
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
@@ -62,6 +66,17 @@ _CANVAS_STUDENT = (
     (Part.STUDENT, "id"),
     (Part.KEPT, r"sis[ _]?(?:user |login )?id|section ?names"),
 )
+_ADDED_BY_HAND = (
+    (Part.SCORE, rf"{_SCORE}(?:\.\d+)?{_OUT_OF}"),
+    (Part.MAXIMUM, rf"(?P<item>{NUMBERED}){_GAP}(?:max|maximum|out of)(?:{_GAP}{_SCORE})?"),
+    (Part.MODEL_ANSWER, rf"(?P<item>{NUMBERED}){_GAP}{_RIGHT}"),
+    (Part.SCORE, rf"(?P<item>{NUMBERED}|\d+[a-z]?|.+[?.](?= )){_GAP}[(\[]?{_SCORE}[)\]]?{_OUT_OF}"),
+    (Part.SCORE, rf"{_SCORE}{_GAP}(?:for )?(?P<item>{NUMBERED}|\d+[a-z]?){_OUT_OF}"),
+    (Part.SCORE, rf"(?P<item>.+?) ?[(\[]{_SCORE}[)\]]"),
+    (Part.FEEDBACK, rf"(?P<item>{NUMBERED}){_GAP}{_FEEDBACK}"),
+    (Part.FEEDBACK, rf"{_FEEDBACK}{_GAP}(?P<item>{NUMBERED}|\d+[a-z]?)"),
+)
+"""Columns that teachers put beside the answers, in their own sheets and in those of forms."""
 
 PLATFORMS = (
     Platform(
@@ -84,9 +99,10 @@ PLATFORMS = (
     ),
     Platform(
         "Canvas's student analysis",
-        signs=(r"\d+: .*", _NUMBER, "section_id|n correct|submitted|sis_id"),
+        signs=(r"\d+: .*", "section_id|n correct|sis_id"),
         columns=((Part.ANSWER, r"(?P<item>\d+):(?P<prompt>.*)"), (Part.SCORE, _MAXIMUM), *_CANVAS_STUDENT),
         rest=Part.LEFT_OUT,
+        is_score_next=True,
     ),
     Platform(
         "Canvas's student analysis for New Quizzes",
@@ -101,7 +117,7 @@ PLATFORMS = (
     ),
     Platform(
         "Canvas's gradebook",
-        signs=("student|lastname", "id", "section", r".+ \(\d+\)"),
+        signs=("student|lastname", "id", "section", r".+ \(\d\d+\)"),
         columns=((Part.SCORE, r"(?P<item>.+ \(\d+\))"), *_CANVAS_STUDENT),
         rest=Part.LEFT_OUT,
         rows=((Part.MAXIMUM, "points possible"), (Part.LEFT_OUT, "")),
@@ -145,18 +161,21 @@ PLATFORMS = (
                 r"|last modified time|grade posted time|heure de la dernière modification"
                 r"|zeitpunkt der letzten änderung|hora de la última modificación",
             ),
+            *_ADDED_BY_HAND,
         ),
         rest=Part.ANSWER,
+        is_form=True,
         is_name_prompt=True,
     ),
     Platform(
         "Google Forms",
         signs=("timestamp|horodateur|horodatage|zeitstempel|marca temporal",),
         columns=(
-            (Part.SCORE, rf"(?P<item>.+) \[{_SCORE}\]"),
             (Part.FEEDBACK, rf"(?P<item>.+) \[{_FEEDBACK}\]"),
+            *_ADDED_BY_HAND,
         ),
         rest=Part.ANSWER,
+        is_form=True,
         is_name_prompt=True,
     ),
 )
@@ -167,19 +186,9 @@ OWN_SHEET = Platform(
     columns=(
         (Part.STUDENT, "id"),
         (Part.LEFT_OUT, r"%|#|no\.?|nr\.?|n°|(?:total|gesamt)\b[^?]{0,12}"),
-        (Part.SCORE, rf"{_SCORE}(?:\.\d+)?{_OUT_OF}"),
-        (Part.MAXIMUM, rf"(?P<item>{NUMBERED}){_GAP}(?:max|maximum|out of)(?:{_GAP}{_SCORE})?"),
-        (Part.MODEL_ANSWER, rf"(?P<item>{NUMBERED}){_GAP}{_RIGHT}"),
-        (
-            Part.SCORE,
-            rf"(?P<item>{NUMBERED}|\d+[a-z]?){_GAP}[(\[]?{_SCORE}[)\]]?{_OUT_OF}",
-        ),
-        (Part.SCORE, rf"{_SCORE}{_GAP}(?:for )?(?P<item>{NUMBERED}|\d+[a-z]?){_OUT_OF}"),
+        *_ADDED_BY_HAND,
         (Part.SCORE, rf"{_SCORE} ?[-–:_] ?(?P<item>.+)"),
-        (Part.SCORE, rf"(?P<item>.+?) ?[(\[]{_SCORE}[)\]]"),
-        (Part.SCORE, rf"(?P<item>[^\W_]+(?:[ _][^\W_]+)??|.+[?.])(?: [-–])?[ _]{_SCORE}{_OUT_OF}"),
-        (Part.FEEDBACK, rf"(?P<item>{NUMBERED}){_GAP}{_FEEDBACK}"),
-        (Part.FEEDBACK, rf"{_FEEDBACK}{_GAP}(?P<item>{NUMBERED}|\d+[a-z]?)"),
+        (Part.SCORE, rf"(?P<item>[^\W_]+(?:[ _][^\W_]+)??)(?: [-–])?[ _]{_SCORE}{_OUT_OF}"),
         (Part.ANSWER, rf"(?P<item>{NUMBERED}){_GAP}(?:{_ANSWER}|text)"),
         (Part.ANSWER, rf"(?P<item>\w+(?: \w+)?)(?<!your)(?<!the)[ _]{_ANSWER}"),
         (Part.ANSWER, rf"{_ANSWER}{_GAP}(?P<item>{NUMBERED}|\d+[a-z]?)"),

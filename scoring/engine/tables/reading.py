@@ -16,7 +16,7 @@ from scoring.engine.tables.decoding import encoding_of, lines_of
 from scoring.engine.tables.delimited import DELIMITERS, read_delimited
 from scoring.engine.tables.found import Reshaped
 from scoring.engine.tables.headers import Records, Sought, with_one_header
-from scoring.engine.tables.json_lines import is_json, read_json_lines
+from scoring.engine.tables.json_lines import is_json, json_columns, read_json_lines
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.wide import reshape_wide
 from scoring.engine.tables.workbooks import Workbook, is_workbook
@@ -69,7 +69,7 @@ class Source:
             self.sheet = self._workbook.choose(self.sheet, sought)
             records = self._workbook.records(self.sheet, sought)
         elif is_json(self._lines()):
-            return read_json_lines(self._lines, problems)
+            return read_json_lines(self._lines(), *self._json_columns, problems)
         else:
             self.delimiter, records = read_delimited(self._lines(), sought, self._named_delimiter)
         first = next(records)
@@ -86,6 +86,10 @@ class Source:
     def is_wide(self) -> bool:
         """Whether it was last read as a table with one row for each student."""
         return bool(self.reshaped and not self._qti)
+
+    @cached_property
+    def _json_columns(self) -> tuple[list[str], dict[str, int]]:
+        return json_columns(self._lines())
 
     @cached_property
     def _wide(self) -> Reshaped | None:

@@ -69,6 +69,8 @@ class _WideTable:
                 continue
             padded = cells[:width] + [""] * (width + 1 - min(len(cells), width))
             part = row_part(platform, cells) if is_top else None
+            if is_top and all(matches(r"[(\[].*[)\]]|-?", cell) for cell in cells):
+                part = Part.LEFT_OUT  # Units or hints, such as "(points)", and no student.
             if not part and (cells[1:] == header[1:] or matches(SUMMARY_ROW, cells[0]) or cells == ["```"]):
                 part = Part.LEFT_OUT
             if part:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from scoring.engine.tables.cells import column_key, number_in
@@ -14,6 +15,11 @@ from scoring.engine.text import shortened
 _KEY_LENGTH = 190
 """It leaves room for the number that tells equal names apart."""
 _WORDS_OF_A_QUESTION = 4
+_LONGEST_MATCHED = 20_000
+_NARROW = {0xFF00 + offset: 0x20 + offset for offset in range(1, 0x5F)}
+"""Full-width letters, digits and signs, as the usual ones."""
+_OF_AN_ID = re.compile(r"id\b|n[uú]m|\bno\b|matr", re.IGNORECASE)
+"""A column called only "Student" may hold names."""
 _OF_A_QUESTION = (Part.ANSWER, Part.SCORE, Part.MAXIMUM, Part.PROMPT, Part.MODEL_ANSWER, Part.FEEDBACK)
 _PARTS_OF_ROLES = {
     **dict.fromkeys((*STUDENT_ROLES, "first_name", "last_name", "group"), Part.KEPT),
@@ -71,23 +77,26 @@ class Layout:
 
 def matches(pattern: str, text: str) -> re.Match[str] | None:
     """Matches a platform's pattern against a whole name or cell."""
-    return re.fullmatch(pattern, " ".join(text.split())[:2_000], re.IGNORECASE)
+    return re.fullmatch(pattern, " ".join(text.split())[:_LONGEST_MATCHED].translate(_NARROW), re.IGNORECASE)
 
 
 def layout_of(header: Sequence[str], below: Sequence[Sequence[str]]) -> Layout | None:
     """None if the table is not wide. `below` are its first rows."""
     names = [name.strip().removeprefix("\ufeff") for name in header]
-    roles = set(map(role_of, names))
-    is_long = bool(roles & {"response", "spans", "item", "prompt", "stimulus"})
+    roles, keys = set(map(role_of, names)), set(map(column_key, names))
+    if keys & {"response", "spans"}:
+        return None
+    has_questions = any("?" in name for name in names) or sum(map(is_numbered, names)) > 1
+    is_long = bool(roles & {"spans", "item", "prompt", "stimulus"}) or ("response" in roles and not has_questions)
     for platform in PLATFORMS:
-        if is_long and len(platform.signs) == 1:  # Long tables have timestamps too.
+        if platform.is_form and (is_long or {"response_id", "student_id"} & set(names)):
             continue
         if all(any(matches(sign, name) for name in names) for sign in platform.signs):
             labels = next((cells for cells in below[:1] if row_part(platform, cells) is Part.PROMPT), [])
-            layout = _layout(platform, names, [_column(platform, name) for name in names], labels)
+            layout = _layout(platform, names, _columns(platform, names), labels)
             if layout.questions:
                 return layout
-    if is_long or "response_id" in map(column_key, names):
+    if is_long or "response_id" in keys:
         return None
     return _own_layout(names, below)
 
@@ -97,8 +106,18 @@ def row_part(platform: Platform, cells: Sequence[str]) -> Part | None:
     return next((part for part, pattern in platform.rows if cells and matches(pattern, cells[0])), None)
 
 
-def _column(platform: Platform, name: str) -> _Column:
-    role = role_of(name)
+def _columns(platform: Platform, names: list[str]) -> list[_Column]:
+    columns = [_column(platform, name, role_of(name)) for name in names]
+    scored = {_identity(column.label) for column in columns if column.part is Part.SCORE and column.label}
+    for place, name in enumerate(names):
+        if columns[place].part is Part.LEFT_OUT and _identity(name) in scored:  # A question may be called "Average".
+            columns[place] = _column(platform, name, "")
+        if platform.is_score_next and place and columns[place - 1].part is Part.ANSWER:
+            columns[place] = _Column(Part.SCORE, maximum=columns[place].maximum)
+    return columns
+
+
+def _column(platform: Platform, name: str, role: str) -> _Column:
     for part, pattern in platform.columns:
         if (found := matches(pattern, name)) and not (role == "total" and part in _OF_A_QUESTION):
             said = found.groupdict(default="")
@@ -116,7 +135,7 @@ def _is_sentence(name: str) -> bool:
 
 
 def _own_layout(names: list[str], below: Sequence[Sequence[str]]) -> Layout | None:
-    columns = [_column(OWN_SHEET, name) for name in names]
+    columns = _columns(OWN_SHEET, names)
     layout = _layout(OWN_SHEET, names, columns)
     sure = [
         question
@@ -173,7 +192,11 @@ def _layout(platform: Platform, names: list[str], columns: list[_Column], labels
 
 
 def _identifiers(names: list[str], listed: list[int]) -> list[Identifier]:
-    ids = [Identifier((place,), True) for role in STUDENT_ROLES[:-1] for place in places_of(role, names)]
+    ids = [
+        Identifier((place,), role != "student_id" or bool(_OF_AN_ID.search(names[place])))
+        for role in STUDENT_ROLES[:-1]
+        for place in places_of(role, names)
+    ]
     whole = places_of("name", names)
     first, last = places_of("first_name", names)[:1], places_of("last_name", names)[:1]
     # Beside a first name, "Nom" and "Name" are the last name, and beside a last name "Nombre" is the first.
@@ -188,7 +211,12 @@ def _identifiers(names: list[str], listed: list[int]) -> list[Identifier]:
 
 def _identity(label: str) -> str:
     """ "Q1", "Question 1" and "1" are one question."""
-    return re.sub(r"^\D+|[ ()]", "", label.casefold()) if matches(NUMBERED, label) else label.casefold()
+    plain = label.translate(_NARROW).casefold()
+    return re.sub(r"^\D+|[ ()]", "", plain) if matches(NUMBERED, label) else plain
+
+
+def _is_number(label: str) -> bool:
+    return label.isdigit() or is_numbered(label)
 
 
 def _questions(columns: list[_Column]) -> list[Question]:
@@ -196,7 +224,10 @@ def _questions(columns: list[_Column]) -> list[Question]:
     latest: dict[str, Question] = {}
     answered = {_identity(column.label) for column in columns if column.part is Part.ANSWER}
     # A lone "Score" after the last of several questions is the total.
-    unlabelled = sum(column.part is Part.SCORE and not column.label for column in columns)
+    unlabelled = sum(
+        before.part is Part.ANSWER and column.part is Part.SCORE and not column.label
+        for before, column in pairwise(columns)
+    )
     for place, column in enumerate(columns):
         if column.part not in _OF_A_QUESTION:
             continue
@@ -207,7 +238,7 @@ def _questions(columns: list[_Column]) -> list[Question]:
             if not question or (column.part is Part.ANSWER and Part.ANSWER in question.places):
                 question = latest[identity] = Question(FoundItem(column.label))
                 questions.append(question)
-        elif is_next and (is_numbered(column.label) if identity else unlabelled > 1 or len(answered) == 1):
+        elif is_next and (_is_number(column.label) if identity else unlabelled > 1 or len(answered) == 1):
             question = latest[_identity(columns[place - 1].label)]
         else:
             continue

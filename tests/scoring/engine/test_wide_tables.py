@@ -68,6 +68,26 @@ LAYOUTS = {
         "a@x.org",
         [("Pourquoi ?", "Pourquoi ?", None, None), ("Pourquoi ? (2)", "Pourquoi ?", None, None)],
     ),
+    "Google's sheet, with scores added by hand": (
+        f"Timestamp,Email Address,Score,{HALF},Q1 score,Essay,Marks 2\n1,a@x.org,1 / 3,1/2,1,,0\n",
+        "a@x.org",
+        [(HALF, HALF, None, 1), ("Essay", "Essay", None, 0)],
+    ),
+    "Google, with questions called as other columns are": (
+        "Timestamp,Username,Total score,Average,Average [Score],Date,Date [Score]\n1,a,1 / 3,1/2,1 / 1,,0 / 2\n",
+        "a",
+        [("Average", "Average", 1, 1), ("Date", "Date", 2, 0)],
+    ),
+    "Canvas, with damaged maximums": (
+        f"name,id,section_id,51: {HALF},２,52: Why?,#####\nAda,7,4,1/2,2,,0\n",
+        "7",
+        [("51", HALF, 2, 2), ("52", "Why?", None, 0)],
+    ),
+    "a row of units": (
+        "Student,Q1,Q1 score,Q2\n,(text),(points),(text)\nAda,1/2,1,\n",
+        "Ada",
+        [("Q1", "", None, 1), ("Q2", "", None, None)],
+    ),
     "Microsoft": (
         xlsx(
             [
@@ -171,11 +191,17 @@ def test_a_table_of_marks_gives_scores_and_no_answers(content):
     [
         "Timestamp,student_id,response,Q1,Q2\n3/4/2026,s,48,a,b\n",
         "Timestamp,Email,Question,Answer\n3/4/2026,s,q,48\n",
+        "ID,Start time,student_id,response\n1,9:00,s,48\n",
         "Name,Answer,Score 1,Score 2\ns,48,1,1\n",
     ],
 )
 def test_a_long_table_stays_long(content):
     assert [(student, response) for student, _, response, _ in read(content)] == [("s", "48")]
+
+
+def test_a_table_of_scores_with_times_is_no_form():
+    stream = io.BytesIO(b"student_id,timestamp,rater,score\ns,1,Kim,2\n")
+    assert [(row.item, row.score) for row in ResponseTable(stream, is_text_needed=False)] == [("", 2)]
 
 
 def test_a_column_that_is_named_as_the_response_is_read_alone():
