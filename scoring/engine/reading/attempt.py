@@ -58,7 +58,8 @@ class Attempt:
     def has_algebra(self) -> bool:
         """Whether a letter after a number is likely to be a variable."""
         if self._has_algebra is None:
-            self._has_algebra = self.is_formula or any(lexeme.word in ("+", "-", "=") for lexeme in self.lexemes)
+            words = {lexeme.word for lexeme in self.lexemes}
+            self._has_algebra = self.is_formula or (not words.isdisjoint("+-=") and words.isdisjoint("$£€"))
         return self._has_algebra
 
     def choose(self, ambiguity: Ambiguity, likelier: bool) -> bool:

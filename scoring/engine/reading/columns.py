@@ -6,8 +6,12 @@ from typing import NamedTuple
 from scoring.engine.reading.numbers.numerals import NumberStyle, exact_value
 
 _SIGN = r"[-+−–xX×*·÷]"
-_ROW = re.compile(rf"\s*+(?P<before>{_SIGN}|=)?\s*+(?P<number>[$£€]?\d(?:[\d.,]*\d)?)\s*+(?P<after>{_SIGN})?\s*+")
+_NUMBER = r"\d(?: \d)+|[$£€]?\d(?:[\d.,]*\d)?"
+"""Single digits may have spaces between them, to keep them in their columns."""
+_ROW = re.compile(rf"\s*+(?P<before>{_SIGN}|=)?\s*+(?P<number>{_NUMBER})\s*+(?P<after>{_SIGN})?\s*+")
 _RULED_LINE = re.compile(r"\s*+(?:[-_=–—─‾¯] ?)++\s*+")
+_MOST_LINES_BETWEEN = 3
+"""Where each row is a paragraph, there are empty lines on both sides of a ruled one."""
 _OPERATORS = {"−": "-", "–": "-", "x": "×", "X": "×", "*": "×", "·": "×"}
 
 
@@ -20,13 +24,16 @@ class _Row(NamedTuple):
     """Of the number in its line."""
     is_result: bool
     """Whether a ruled line or an equals sign stands before it."""
+    is_ruled_off: bool = False
+    """Whether a ruled line follows it."""
 
 
 def with_columns_in_line(text: str, style: NumberStyle) -> str:
     """Each line end inside a column becomes the operator that it stands for."""
     lines = text.split("\n")
     ends = ["\n"] * (len(lines) - 1) + [""]
-    for rows in _columns(lines):
+    for column in _columns(lines):
+        rows = column[1:] if _begins_with_carries(column, style) else column
         operators = _operators(rows, style)
         if operators:
             for line in range(rows[0].line, rows[-1].line + 1):
@@ -42,28 +49,35 @@ def with_columns_in_line(text: str, style: NumberStyle) -> str:
 def _columns(lines: list[str]) -> list[list[_Row]]:
     """Each row of lines that hold one number each, with any ruled lines between them."""
     columns: list[list[_Row]] = [[]]
-    is_ruled = False
     for at, line in enumerate(lines):
+        rows = columns[-1]
         if found := _ROW.fullmatch(line):
             sign = (found["before"] or "").strip("=") or found["after"] or ""
-            is_result = is_ruled or found["before"] == "="
-            columns[-1].append(_Row(at, _OPERATORS.get(sign, sign), found["number"], found.start("number"), is_result))
-            is_ruled = False
-        else:
-            is_ruled = bool(columns[-1] and _RULED_LINE.fullmatch(line))
-            if columns[-1] and not is_ruled:
-                columns.append([])
+            is_result = found["before"] == "=" or bool(rows and rows[-1].is_ruled_off)
+            number = found["number"].replace(" ", "")
+            rows.append(_Row(at, _OPERATORS.get(sign, sign), number, found.start("number"), is_result))
+        elif rows and _RULED_LINE.fullmatch(line):
+            rows[-1] = rows[-1]._replace(is_ruled_off=True)
+        elif rows and (line.strip() or at - rows[-1].line > _MOST_LINES_BETWEEN):
+            columns.append([])
     return [rows for rows in columns if len(rows) > 1]
+
+
+def _begins_with_carries(rows: list[_Row], style: NumberStyle) -> bool:
+    """Whether the first row holds carried digits, which is so if the calculation is true only without it."""
+    return (
+        len(rows) > 3 and not rows[0].sign and len(rows[0].number) < len(rows[-1].number) and _is_true(rows[1:], style)
+    )
 
 
 def _operators(rows: list[_Row], style: NumberStyle) -> list[str]:
     """The operator before each row but the first. Empty if the rows are no calculation."""
-    if not any(row.is_result for row in rows[1:]):
+    if not (rows[-1].is_ruled_off or any(row.is_result for row in rows[1:])):
         # With no line ruled, only a true result tells a calculation from a list with dashes.
         if len(rows) < 3 or not _is_true(rows, style):
             return []
         rows = [*rows[:-1], rows[-1]._replace(is_result=True)]
-    if len(rows) == 2 and rows[1].line == rows[0].line + 2 and not _sign_of(rows):  # A fraction, bar and all.
+    if len(rows) == 2 and rows[0].is_ruled_off and not _sign_of(rows):  # A fraction, bar and all.
         return ["/"]
     steps: list[list[_Row]] = []
     for row in rows:

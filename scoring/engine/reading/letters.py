@@ -78,6 +78,9 @@ def _is_math(attempt: Attempt, token: Token, before: Token, ahead: list[Token]) 
         return True
     if lexeme.word in vocabulary.letter_products:  # The scanner has seen that it stands among symbols.
         return True
+    is_conjunction = lexeme.word in vocabulary.and_words or lexeme.word in vocabulary.or_words
+    if is_conjunction and lexeme.spaced and before.role == TokenRole.OPERAND and after.lexeme.is_word:
+        return False  # "mayor que 3 y menor que 5"
     if len(lexeme.word) == 1:
         return lexeme.kind == LexemeKind.LETTERS or _word_letter_is_variable(token, before, ahead)
     is_attached = before.role in _ENDS_OPERAND and not lexeme.spaced

@@ -32,7 +32,7 @@ _UNSEEN = _UNSEEN_IN_WORDS + "\u200b\u2061\u2062\u2063\ufe0f"
 _WITHOUT_UNSEEN = str.maketrans("", "", _UNSEEN_IN_WORDS)
 _PRINTABLE_UNSEEN = "\ufe0f"
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_DIGRAPHS = r"[<>=]=|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n\s{0,9}+=|[=-]{1,3}>"
+_DIGRAPHS = r"[<>=]=|=<|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n\s{0,9}+=|[=-]{1,3}>"
 _FUNCTION = "(?:sin|cos|tan|sec|csc|cot|log|ln|sqrt)"
 # Each piece of "sinxcosx" but the last, and the start of the "cmx" in 3cmx4cm.
 _RUN_TOGETHER = (

@@ -18,7 +18,7 @@ _OF = (OF, OF_OR_FRACTION)
 _WORKINGS = {"+": add, "-": sub, "*": mul, "/": truediv}
 _LONGEST_FRAME = 12
 _MOST_FILLERS = 3
-_RATIO_WORD_REACH = 6
+_RATIO_WORD_REACH = 9
 _TRUE_MINUS = "−"
 
 

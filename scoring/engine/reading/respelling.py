@@ -20,6 +20,7 @@ _SWAPS = (
     # 5+-3 adds a negative number.
     (re.compile(r"(?<![\w)])(?<![\w)] )\+[-−]|(?<= )\+[-−](?= )|\+[-−](?= ?(?:√|sqrt))"), " ±"),
     (re.compile(r"\b(sq|cu|Std)\.(?= ?[a-z\d])"), r"\1 "),  # These stops end no sentence.
+    (re.compile(r"(?<![^ =])\{( ?)\}"), r"∅\1 "),
     # A letter in quotes is no derivative.
     (re.compile(r"(?<![\w'’])(['‘]{1,2}[A-Za-z])['’](?![\w(])"), r"\1 "),
 )

@@ -40,6 +40,7 @@ _LEAD = rf"""(?: (?:{_OTHER}?h | prp | j?p(?=[nc]) | [p(|]) {_OPENERS}
                | u(?=n)                # %35
                | [aw]uja(?=d)          # an hour and a half
                | [aw]uj(?=[nc]u)      # an hour and 30 minutes
+               | p[wj]{{4,7}}(?=n[ja]n)  # the ratio of boys to girls is 2 to 3
                | js(?=n?v)            # by + ax
                | [wj](?=v[ncf])        # then x3
              )?"""
