@@ -24,11 +24,7 @@ def in_plain_words(rule: Rule) -> str:
         case ValueRule():
             amount = f"{rule.value} {rule.unit}".strip()
             words = f"a number within {rule.tolerance:g} of {amount}" if rule.tolerance else f"{amount} in any form"
-<<<<<<< ours
-            words += ", or the same in other units" if rule.convert else ""
-=======
             words += " (or the same in another unit)" * rule.convert
->>>>>>> theirs
         case PhraseRule():
             words = (
                 f"the word{'s' if ' ' in rule.phrase.strip() else ''} “{rule.phrase.strip()}”{_in_digits(rule.phrase)}"
