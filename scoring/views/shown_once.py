@@ -3,10 +3,11 @@
 It travels in a short-lived cookie. A message would put it into the session, and so into the database.
 """
 
-import json
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
+from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
@@ -18,10 +19,9 @@ _SECONDS = 120
 def redirect_with_secret(request: HttpRequest, **secret: str) -> HttpResponse:
     """Redirects to the form's own page, whose `render_with_secret` gets these values."""
     response = redirect(request.path)
-    response.set_signed_cookie(
+    response.set_cookie(
         _COOKIE,
-        json.dumps(secret),
-        salt=_salt(request),
+        signing.dumps(secret, salt=_salt(request)),
         max_age=_SECONDS,
         path=request.path,
         secure=settings.SESSION_COOKIE_SECURE,
@@ -33,9 +33,11 @@ def redirect_with_secret(request: HttpRequest, **secret: str) -> HttpResponse:
 
 def render_with_secret(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     """Renders a page with any waiting values as `shown_once`, and forgets them."""
-    waiting = request.get_signed_cookie(_COOKIE, None, salt=_salt(request), max_age=_SECONDS)
-    response = render(request, template, context | {"shown_once": json.loads(waiting) if waiting else None})
-    if waiting:
+    secret = None
+    with suppress(signing.BadSignature):  # There is none, or it is too old or someone else's.
+        secret = signing.loads(request.COOKIES.get(_COOKIE, ""), salt=_salt(request), max_age=_SECONDS)
+    response = render(request, template, context | {"shown_once": secret})
+    if _COOKIE in request.COOKIES:
         response.delete_cookie(_COOKIE, path=request.path)
     add_never_cache_headers(response)
     return response
