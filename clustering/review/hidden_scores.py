@@ -7,7 +7,7 @@ from clustering.engine.colours import Colour
 from clustering.models import Check, Member, ReviewPlan, Task
 from clustering.review.blind_checks import unread_and_settled
 from clustering.review.team import Team
-from scoring.models import FinalScore, Item, Role, User
+from scoring.models import Coverage, FinalScore, Item, Role, User
 from scoring.reports.blind import open_turns
 from scoring.scores.hidden import HiddenScores
 from scoring.signals import hiding_scores
@@ -26,6 +26,8 @@ def hidden_scores_for(item: Item, user: User, role: str, **_: object) -> HiddenS
     cluster_ids = sorted({*homes.values_list("pk", flat=True), *inferred.values_list("pk", flat=True)})
     responses = Q(pk__in=sorted(blind)) | Q(pk__in=Member.objects.filter(cluster__in=cluster_ids).values("response"))
     if decided:
+        # A response that has left the cluster still has the decision in its history.
+        responses |= Q(pk__in=Coverage.objects.filter(rating__clusters__in=cluster_ids).values("response"))
         responses |= Q(final__source=FinalScore.Source.INFERRED, final__is_provisional=True)
     return HiddenScores(responses, cluster_ids, is_for_checks=True, has_guesses=bool(decided))
 

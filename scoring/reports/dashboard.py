@@ -12,7 +12,7 @@ from scoring.db.bulk import batched
 from scoring.db.cache import Summary, cached_count
 from scoring.engine.evaluation.drift import Arrival, Drift, FirstBatch
 from scoring.engine.flags import MAX_CHARACTERS, UnscorableError
-from scoring.engine.markup.islands import find_islands
+from scoring.engine.markup.plain import PlainText
 from scoring.models import Import, Item, Project, Response
 from scoring.reports.cache import cached, responses_stamp
 from scoring.reports.options import default_options
@@ -113,10 +113,10 @@ def _math_share(text: str) -> float:
     if not 0 < len(text) <= MAX_CHARACTERS:
         return 0
     try:
-        islands = find_islands(text, spells_word=lambda *_: False)
-        return sum(end - start for start, end, island in islands if island.formula) / len(text)
+        plain = PlainText(text, spells_word=lambda *_: False)
     except UnscorableError:
         return 0
+    return sum(end - start for start, end, island in plain.islands if island.formula) / max(len(plain.seen_text), 1)
 
 
 def batches_of(item: Item) -> Batches | None:

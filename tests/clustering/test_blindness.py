@@ -2,6 +2,7 @@
 
 import pytest
 
+from clustering.clusters.split_merge import split_cluster
 from clustering.models import Cluster, ReviewPlan
 from clustering.review.actions import score_task
 from clustering.review.queue import NextTask, lease, next_task, release_tasks
@@ -76,6 +77,14 @@ def test_other_pages_do_not_quote_a_hidden_score(client, unrated, ann, bob, memb
         client.force_login(user)
         assert [SCORE in client.get(page).text for page in pages] == [is_told, is_told]
     assert next_task(item=unrated, user=bob).kind == "second"
+
+
+def test_the_history_of_a_former_member_does_not_tell(client, unrated, doubled, ann, bob):
+    former = member_of(unrated, "typo0")
+    split_cluster(cluster=former.cluster, revision=former.cluster.revision, user=ann, variants=[former.variant])
+    for user, is_told in ((ann, True), (bob, False)):
+        client.force_login(user)
+        assert ("was given 2" in client.get(former.response.get_absolute_url()).text) == is_told
 
 
 def test_the_rubric_does_not_give_a_sampled_score_away(client, project, item, ann):

@@ -41,7 +41,7 @@ def test_the_rater_who_lost_cannot_reverse_a_ruling_by_any_route(client, unrated
         (f"/responses/{member_of(unrated, 'rights5').pk}/ratings/", {"judgement": 2}),
         (f"/responses/{member_of(unrated, 'typo0').pk}/ratings/", {"judgement": 2}),
     ]:
-        assert '<div class="notice error' in client.post(page, fields, follow=True).text.replace("<p ", "<div ")
+        assert 'class="notice error' in client.post(page, fields, follow=True).text
     for route, body in [
         (f"items/{unrated.pk}/clusters/{cluster.number}/decision/", {"score": 2, **seen}),
         (f"responses/{member_of(unrated, 'rights5').pk}/ratings/", {"score": 2}),
