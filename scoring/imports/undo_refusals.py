@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from scoring.engine.errors import InputError
 from scoring.engine.text import shortened
 from scoring.models import Import, Item, Opening, Rating, Referral, Response
+from scoring.models.ratings import RatingQuerySet
 from scoring.signals import checking_undo
 
 _WORK = {
@@ -44,7 +45,7 @@ def check_responses(item: Item, batch: Import, responses: QuerySet[Response]) ->
             raise refusal(f"Some of its responses to {item} {what}.")
 
 
-def _check_ratings(item: Item, ratings: QuerySet[Rating]) -> None:
+def _check_ratings(item: Item, ratings: RatingQuerySet) -> None:
     if not ratings.exists():
         return
     if people := set(ratings.exclude(source=Rating.Source.IMPORTED).values_list("created_by__username", flat=True)):
