@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import fields
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO, Any, TypeVar
 
 import click
@@ -154,13 +154,24 @@ def write_table(
     ending = output.suffix.lower().removeprefix(".") if output else ""
     if ending in ("xls", "ods"):
         raise InputError(f"{output} cannot be written in that format. End its name in .xlsx, .csv, .tsv or .jsonl.")
-    if ending in (Format.XLSX, Format.JSONL):
-        write_whole(output, table_chunks(lines(), Format(ending)))
+    if ending == Format.XLSX:
+        _write_workbook(output, lines())
+    elif ending == Format.JSONL:
+        write_whole(output, table_chunks(lines(), Format.JSONL))
     else:
         write_whole(output, csv_chunks(lines(), "\t" if ending == "tsv" else ","))
     for at, name in zip(kept, names, strict=True):
         if name != header[at]:
             click.echo(f'Note: the column "{header[at]}" is kept as "{name}".', err=True)
+
+
+def _write_workbook(output: Path | None, lines: Iterator[Sequence[Cell]]) -> None:
+    import xlsxwriter  # Most commands need not wait for it.
+
+    try:
+        write_whole(output, table_chunks(lines, Format.XLSX))
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise InputError(f"The workbook could not be put together in {gettempdir()}: {error}") from error
 
 
 def _from_an_earlier_run(header: Sequence[str], added: Sequence[str]) -> set[str]:

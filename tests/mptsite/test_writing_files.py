@@ -108,6 +108,15 @@ def test_a_full_disk_leaves_every_file_as_it_was(command, has_nameless_files, mo
     assert contents() == before
 
 
+def test_a_workbook_that_has_no_room_gets_a_message(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("xlsxwriter.workbook.ZipFile.write", refuse)
+    assert "No space left on device" in mpt("score rubric.json in.csv -o out.xlsx").stderr
+    assert not Path("out.xlsx").exists()
+
+
 def test_a_write_that_the_system_cuts_short_leaves_the_older_file():
     before = contents()
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
