@@ -71,7 +71,8 @@ def _with_options(rule: Rule) -> str:
     if not isinstance(rule, MathRule | ValueRule | PhraseRule | NearRule):
         return _as_typed(rule)  # The other kinds word their own options.
     is_exact = isinstance(rule, PhraseRule) and rule.exact
-    return _as_typed(rule) + " spelt correctly" * is_exact + " denied" * rule.negated
+    unit = f" {rule.unit} in any unit" if isinstance(rule, ValueRule) and rule.convert else ""
+    return _as_typed(rule) + unit + " spelt correctly" * is_exact + " denied" * rule.negated
 
 
 def _as_typed(rule: Rule) -> str:

@@ -1,5 +1,6 @@
 """Changes to a rubric that a finding may call for, and their effect in each language."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -17,6 +18,9 @@ from scoring.engine.sequences.observed import Observed
 from scoring.engine.sequences.rubric import Reference, SequenceRubric
 from scoring.engine.sequences.stimulus import Mask, Stimulus, between, runs, stimulus_of
 from scoring.engine.sequences.symbols import Symbols, is_space
+
+_OPENING = ("Ps", "Pi")
+"""The Unicode categories of opening brackets and quotation marks."""
 
 
 class LanguageEffect(NamedTuple):
@@ -54,20 +58,25 @@ def widened(rubric: SequenceRubric, examples: Sequence[Answer]) -> SequenceRubri
 
 
 def _with_punctuation(passage: Stimulus, mask: Mask) -> Mask:
-    """Highlights that differ only in punctuation share a cluster, so its example may lack what the others have.
-
-    What lies between two words belongs to the first, as far as its last space, and from there to the second.
-    """
+    """Highlights that differ only in punctuation share a cluster, so its example may lack what the others have."""
     for first, last in runs(passage.all & ~passage.meaningful):
-        spaces = [at for at in range(first, last) if is_space(passage.graphemes[at])]
-        is_inside = bool(spaces) and first > 0 and last < len(passage.graphemes)
-        closing = between(first, spaces[-1] if is_inside else last)
-        opening = between(spaces[-1] + 1 if is_inside else first, last)
+        closing, opening = _shared_out(passage, first, last)
         if first and mask >> (first - 1) & 1:
             mask |= closing
         if mask >> last & 1:
             mask |= opening
     return mask
+
+
+def _shared_out(passage: Stimulus, first: int, last: int) -> tuple[Mask, Mask]:
+    """Of what lies between two words, the part that belongs to the first and the part that belongs to the second."""
+    if first == 0 or last == len(passage.graphemes):
+        return between(first, last), between(first, last)
+    if spaces := [at for at in range(first, last) if is_space(passage.graphemes[at])]:
+        return between(first, spaces[-1]), between(spaces[-1] + 1, last)
+    brackets = (at for at in range(first, last) if unicodedata.category(passage.graphemes[at][0]) in _OPENING)
+    border = next(brackets, last)
+    return between(first, border), between(border, last)
 
 
 def with_evidence(rubric: Rubric, examples: Sequence[Answer], traits: Sequence[str]) -> Rubric:

@@ -17,6 +17,7 @@ OPTIONS = [
     ({"value": "48"}, "negated"),
     ({"equivalent": "2x"}, "negated"),
     ({"phrase": "gap"}, "exact"),
+    ({"value": "48", "unit": "cm"}, "convert"),
 ]
 
 

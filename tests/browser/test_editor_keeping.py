@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import assert_fits, create_project, import_item, new_draft
+from tests.browser.steps import assert_fits, create_project, import_item, new_draft, open_tab
 
 PHONE = {"width": 375, "height": 667}
 OVERLAPS = """(fields) => {
@@ -100,6 +100,17 @@ def test_a_denied_rule_stays_denied_when_its_text_makes_it_a_phrase(editor):
     assert stored_rules(editor) == [{"phrase": "know", "negated": True}]
 
 
+def test_other_units_are_offered_once_a_value_has_a_unit(editor):
+    editor.get_by_label("Kind of rule").select_option("value")
+    editor.get_by_label("Value rule").fill("48")
+    expect(editor.get_by_label("or other units")).to_be_hidden()
+    editor.get_by_label("Unit", exact=True).fill("cm")
+    editor.get_by_label("or other units").check()
+    editor.get_by_label("Try a response").fill("0.48 m")
+    expect(editor.locator("#attempt .score")).to_have_text("1")
+    assert stored_rules(editor) == [{"value": "48", "unit": "cm", "convert": True}]
+
+
 def test_a_lost_reply_puts_nobody_in_conflict_with_themselves(editor):
     def lose_the_reply(route):
         route.fetch()
@@ -147,4 +158,7 @@ def test_on_a_phone_no_field_overlaps_another_and_the_figures_leave_room_for_a_r
     assert drafted.locator("#rubric :is(input, select, button)").evaluate_all(OVERLAPS) == []
     drafted.locator("#responses article").first.scroll_into_view_if_needed()
     expect(drafted.locator("#responses article").first).to_be_in_viewport(ratio=0.99)
+    assert_fits(drafted)
+    open_tab(drafted, "Rubric")
+    expect(drafted.get_by_role("heading", name="Drafts")).to_be_visible()
     assert_fits(drafted)

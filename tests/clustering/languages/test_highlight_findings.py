@@ -91,7 +91,7 @@ def test_spans_alone_are_found_by_their_words(item, client):
         ("Un. Celles des champs. Deux.", "Celles des champs", "Celles des champs."),
         ("Un. Celles des champs ! Deux.", "Celles des champs", "Celles des champs !"),
         ("Un. ¿Y las “del campo”? Dos.", "Y las “del campo", "¿Y las “del campo”?"),
-        ("Un. 花を見つける。蜂蜜", "花を見つける", "花を見つける。"),
+        ("Un. 庭。花を見つける。「蜂蜜」", "花を見つける", "花を見つける。"),
         ("Un. Il dit « les champs »", "les champs", "les champs »"),
         ("Un. Celles des champs. Deux.", "Celles des", "Celles des"),
     ],
