@@ -29,7 +29,7 @@ def test_the_tables_import_and_every_exported_column_is_described(project, owner
     for name, load in (("items.csv", import_items), ("spring.csv", import_responses), ("marks.csv", import_responses)):
         with (tmp_path / name).open("rb") as file:
             load(project=project, user=owner, file=file, file_name=name, options=options)
-    bees, pizza = project.items.all()
+    pizza, bees = project.items.all()
     assert bees.stimuli == {"en": "Bees live in hives."}
     assert pizza.texts.count() == 2
     assert [final(pizza, key)[0] for key in ("007", "008", "009", "010")] == [2, None, 1, 1]

@@ -39,7 +39,7 @@ class Item(models.Model):
     lock_stamp = models.UUIDField(default=uuid4, editable=False, help_text="Drawn afresh whenever it is locked.")
 
     class Meta:
-        ordering = ["key"]
+        ordering = ["pk"]  # An import makes them in the order of their test.
         constraints = [
             models.UniqueConstraint(fields=["project", "key"], name="one_item_per_key"),
             models.CheckConstraint(

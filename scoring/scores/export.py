@@ -37,7 +37,7 @@ def export_chunks(items: Sequence[Item], file_format: Format | str = Format.CSV)
 
 def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
     """The header, then each item's current responses in the order of import."""
-    items = sorted(items, key=attrgetter("key"))
+    items = sorted(items, key=attrgetter("pk"))
     rubrics = (item.version.any_rubric for item in items if item.version)
     traits = list(dict.fromkeys(trait.name for rubric in rubrics for trait in rubric.traits))
     has_spans, attributes = _further_columns(items)

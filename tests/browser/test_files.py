@@ -59,7 +59,7 @@ def project_url(open_page):
 
 def test_the_preview_follows_the_chosen_encoding(page):
     preview_sent_file(page)
-    expect(page.locator("#samples")).to_contain_text("çàìåòêà")
+    expect(page.locator("#verdict")).to_contain_text("Name its encoding")
     page.get_by_label("Encoding").select_option("cp1251")
     expect(page.locator("#samples")).to_contain_text("заметка")
 
@@ -69,7 +69,7 @@ def test_the_preview_shows_math_and_warns_of_a_response_that_looks_like_a_date(p
     choose_encoding(page)
     choose_columns(page)
     expect(page.locator("#samples mfrac")).to_be_visible()
-    expect(page.locator(".notice.warning")).to_contain_text("looks like a date")
+    expect(page.locator(".notice.warning", has_text="looks like a date")).to_be_visible()
     assert_accessible(page)
 
 

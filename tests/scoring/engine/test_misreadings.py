@@ -2,6 +2,8 @@ import io
 
 import pytest
 
+from scoring.engine.answer import Answer
+from scoring.engine.any_rubric import make_scorer, parse_any_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.rubric_files import parse_rubric
 from scoring.engine.scorer import Scorer
@@ -181,3 +183,9 @@ def test_other_responses_are_scored(response):
 )
 def test_a_form_that_the_rubric_looks_for_is_scored(rule, response, score):
     assert scorer(rule).score(response).score == score
+
+
+def test_a_short_answer_that_became_a_date_has_no_score():
+    rubric = parse_any_rubric(SHORT_ANSWER)
+    results = make_scorer(rubric).score_answers([Answer("4-Jul", "en"), Answer("July 4", "en")])
+    assert [(result.score, result.flag) for result in results] == [(None, "spreadsheet"), (1, "")]

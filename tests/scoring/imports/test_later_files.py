@@ -96,7 +96,7 @@ def test_items_import_from_a_table_and_an_empty_cell_changes_nothing(project, it
     batch = import_item_csv(project, text).batch
     assert batch.added == 1
     assert batch.revised == 1
-    assert [(each.title, each.kind, each.max_score, each.stimuli) for each in project.items.all()] == [
+    assert [(each.title, each.kind, each.max_score, each.stimuli) for each in project.items.order_by("key")] == [
         ("Bees", "highlight", 2, {"en": "a\nb", "fr": "c"}),
         ("Pizza", "math", 2, {}),
     ]

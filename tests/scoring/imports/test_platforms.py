@@ -38,7 +38,7 @@ def stored(*fields):
 def test_a_wide_table_is_imported_by_accepting_its_preview(preview):
     accept(preview(CANVAS))
     assert stored("student_id", "text", "final__score") == [("9", "7", "because", 2), ("10", "7", "48", 1)]
-    items = Item.objects.order_by("pk").values_list("key", "max_score", "texts__prompt")
+    items = Item.objects.values_list("key", "max_score", "texts__prompt")
     assert list(items) == [("9", 3, "Why?"), ("10", 1, "How many?")]
 
 
