@@ -24,7 +24,8 @@ class StrictRule:
 
     def __init__(self, rubric: SequenceRubric) -> None:
         self.rubric = rubric
-        self._forms = forms_sought(" ".join(settings.model_dump_json() for settings in rubric.languages.values()))
+        answers = [reference.response for reference in rubric.references if not reference.is_seen]
+        self._forms = forms_sought(" ".join([*answers, *(settings.stimulus for settings in rubric.languages.values())]))
         self.apply = lru_cache(maxsize=_CACHED)(self._apply)
         self.references = lru_cache(maxsize=256)(self._references)
         self._highlights: dict[str, Highlights] = {}

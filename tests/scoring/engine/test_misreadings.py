@@ -186,6 +186,6 @@ def test_a_form_that_the_rubric_looks_for_is_scored(rule, response, score):
 
 
 def test_a_short_answer_that_became_a_date_has_no_score():
-    rubric = parse_any_rubric(SHORT_ANSWER)
-    results = make_scorer(rubric).score_answers([Answer("4-Jul", "en"), Answer("July 4", "en")])
+    rubric = parse_any_rubric({"kind": "reference", "references": [{"response": "July 4"}, {"response": "7/4/1976"}]})
+    results = make_scorer(rubric).score_answers([Answer("4-Jul", "en"), Answer("7/4/1976", "en")])
     assert [(result.score, result.flag) for result in results] == [(None, "spreadsheet"), (1, "")]
