@@ -236,8 +236,10 @@ def _fraction_in_words(attempt: Attempt, at: int) -> Node | None:
     if _is_integer(lexemes[start]) and start == last + 1 and _ordinal_ending(attempt, start + 1):
         bottom, end = lexemes[start].word, start + 1
     elif below := vocabulary.doubtful_denominators.get(lexemes[start].word):
-        product = str(int(top) * below) if len(top) < _LONGEST_NUMBER else ""
-        is_worked_out = product in (lexemes[start + 2].term, lexemes[start + 3].term)  # "3 eights are 24"
+        if len(top) > 1 or int(top) >= below:
+            return None
+        # "3 eights are 24"
+        is_worked_out = str(int(top) * below) in (lexemes[start + 2].term, lexemes[start + 3].term)
         if is_worked_out or not attempt.choose(Ambiguity.FRACTION_OR_MULTIPLE, True):
             return None
         bottom, end = str(below), start
