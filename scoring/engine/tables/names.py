@@ -37,9 +37,9 @@ _NAMES = {
     "dirección_de_correo_electrónico",
     "username": "username login user external_reference external_data_reference nom_d'utilisateur identifiant "
     "benutzername nutzername anmeldename usuario nombre_de_usuario",
-    "name": "name student_name pupil_name full_name your_name your_full_name what_is_your_name first_and_last_name "
-    "nom nom_complet nom_et_prénom nom_prénom nom_de_l'élève schülername vor-_und_nachname vollständiger_name nombre "
-    "nombre_completo nombre_y_apellidos nombre_del_alumno nombre_del_estudiante",
+    "name": "name name2 student_name pupil_name full_name your_name your_full_name what_is_your_name "
+    "first_and_last_name nom nom_complet nom_et_prénom nom_prénom nom_de_l'élève schülername vor-_und_nachname "
+    "vollständiger_name nombre nombre_completo nombre_y_apellidos nombre_del_alumno nombre_del_estudiante",
     "first_name": "first_name given_name forename recipient_first_name prénom vorname",
     "last_name": "last_name surname family_name recipient_last_name nom_de_famille nachname familienname apellido "
     "apellidos",

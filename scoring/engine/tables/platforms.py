@@ -14,6 +14,7 @@ class Part(StrEnum):
 
     ANSWER = "response"
     SCORE = "score"
+    SECOND_SCORE = "score2"
     MAXIMUM = "maximum"
     PROMPT = "question_text"
     MODEL_ANSWER = "right_answer"
@@ -68,6 +69,8 @@ _CANVAS_STUDENT = (
 )
 _ADDED_BY_HAND = (
     (Part.SCORE, rf"{_SCORE}(?:\.\d+)?{_OUT_OF}"),
+    (Part.SCORE, rf"(?P<item>{NUMBERED}){_GAP}(?:{_SCORE}|rater){_GAP}1"),
+    (Part.SECOND_SCORE, rf"(?P<item>{NUMBERED}){_GAP}(?:{_SCORE}|rater){_GAP}2"),
     (Part.MAXIMUM, rf"(?P<item>{NUMBERED}){_GAP}(?:max|maximum|out of)(?:{_GAP}{_SCORE})?"),
     (Part.MODEL_ANSWER, rf"(?P<item>{NUMBERED}){_GAP}{_RIGHT}"),
     (Part.SCORE, rf"(?P<item>{NUMBERED}|\d+[a-z]?|.+[?.](?= )){_GAP}[(\[]?{_SCORE}[)\]]?{_OUT_OF}"),

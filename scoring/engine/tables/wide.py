@@ -18,7 +18,7 @@ from scoring.engine.text import composed, shortened
 
 _SAMPLED_ROWS = 50
 _ROLES = ("item", "student_id", "response", "score", "response_id", "language", "score2", "spans")
-_DETAILS = (Part.PROMPT, Part.MODEL_ANSWER, Part.FEEDBACK)
+_DETAILS = (Part.SECOND_SCORE, Part.PROMPT, Part.MODEL_ANSWER, Part.FEEDBACK)
 _OUT_OF = re.compile(r"\s*(-?[\d.,]*|--)\s*/\s*(\d+(?:[.,]\d+)?)\s*")
 _MOST_DIFFERENT = 100
 
@@ -29,6 +29,11 @@ def reshape_wide(read: Callable[[], Records], attempts: str) -> Reshaped | None:
     header_row, header = next(records)
     layout = layout_of(header, [cells for _, cells in islice(records, _SAMPLED_ROWS) if any(cells)])
     return _WideTable(read, header_row, layout, attempts).reshaped() if layout else None
+
+
+def _is_summary(cells: list[str]) -> bool:
+    """It has figures alone, since Sum is also a last name."""
+    return bool(matches(SUMMARY_ROW, cells[0])) and not any(map(str.isalpha, "".join(cells[1:])))
 
 
 class _WideTable:
@@ -71,7 +76,7 @@ class _WideTable:
             part = row_part(platform, cells) if is_top else None
             if is_top and all(matches(r"[(\[].*[)\]]|-?", cell) for cell in cells):
                 part = Part.LEFT_OUT  # Units or hints, such as "(points)", and no student.
-            if not part and (cells[1:] == header[1:] or matches(SUMMARY_ROW, cells[0]) or cells == ["```"]):
+            if not part and (cells[1:] == header[1:] or _is_summary(cells) or cells == ["```"]):
                 part = Part.LEFT_OUT
             if part:
                 self._other_rows[number] = (part, padded if is_top else cells[:1])
@@ -146,7 +151,8 @@ class _WideTable:
         kept = [at for at in layout.kept if any(self._cells[at]) and list(self._named_by) != [(at,)]]
         header = [*_ROLES[:4], *["response_id"] * bool(self._attempts.further)]
         header += ["language"] * (layout.language is not None)
-        yield 0, header + named_apart([*(layout.header[at] for at in kept), *map(str, details)], _ROLES)
+        header += named_apart((layout.header[at] for at in kept), [*_ROLES, *details])
+        yield 0, header + list(map(str, details))
         questions = [
             (
                 question.item.key,

@@ -20,7 +20,15 @@ _NARROW = {0xFF00 + offset: 0x20 + offset for offset in range(1, 0x5F)}
 """Full-width letters, digits and signs, as the usual ones."""
 _OF_AN_ID = re.compile(r"id\b|n[uú]m|\bno\b|matr", re.IGNORECASE)
 """A column called only "Student" may hold names."""
-_OF_A_QUESTION = (Part.ANSWER, Part.SCORE, Part.MAXIMUM, Part.PROMPT, Part.MODEL_ANSWER, Part.FEEDBACK)
+_OF_A_QUESTION = (
+    Part.ANSWER,
+    Part.SCORE,
+    Part.SECOND_SCORE,
+    Part.MAXIMUM,
+    Part.PROMPT,
+    Part.MODEL_ANSWER,
+    Part.FEEDBACK,
+)
 _PARTS_OF_ROLES = {
     **dict.fromkeys((*STUDENT_ROLES, "first_name", "last_name", "group"), Part.KEPT),
     "attempt": Part.ATTEMPT,

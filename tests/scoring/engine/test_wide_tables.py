@@ -230,6 +230,15 @@ def test_attempts_that_are_left_out_are_counted():
     assert "last attempt with answers is read, and 2 are left out" in notes_of(ATTEMPTS)
 
 
+def test_a_student_called_sum_is_no_row_of_totals():
+    assert read("Surname,First name,Q1\nSum,Li,48\nSum,,48\n") == [("Li Sum", "Q1", "48", None)]
+
+
+def test_a_question_may_have_two_raters():
+    rows = table_of("Name,Q1,Q1 score 1,Q1 score 2,Q2\nAda,a,1,0,b\n")
+    assert [(row.item, row.score, row.score2) for row in rows] == [("Q1", 1, 0), ("Q2", None, None)]
+
+
 def test_two_students_of_one_name_are_both_kept():
     rows = table_of("Timestamp,Name,Why?\n1,Sam,a\n2,Sam,b\n")
     assert [(row.response_id, row.response) for row in rows] == [("Sam", "a"), ("Sam (2)", "b")]
