@@ -71,7 +71,7 @@ def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monk
     assert owner.memberships.count() == 1
     assert project.items.count() == 3
     let_the_timeout_pass()
-    assert "No worker is running." in page_for(owner)
+    assert "No worker is running" in page_for(owner)
 
     start("-m", "mptsite", "worker")
     wait_for_jobs()
