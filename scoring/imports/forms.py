@@ -7,7 +7,7 @@ from django import forms
 from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.text import shortened
 from scoring.forms import LanguageField
-from scoring.imports.options import Choices
+from scoring.imports.options import NO_TABLE, Choices
 from scoring.imports.preview import Preview, ScoreCell
 from scoring.models import Code, Item
 from scoring.models.items import KEY_LENGTH
@@ -47,7 +47,10 @@ _MEANINGS = [
     *Code.choices,
     *((str(score), f"Score {score}") for score in range(WIDEST_SCALE + 1)),
 ]
-_PLAIN = ("holds", "encoding", "sheet", "shape", "attempts", "item", "kind", "min_score", "max_score", "language")
+_PLAIN = (
+    *("holds", "encoding", "sheet", "shape", "attempts"),
+    *("item", "corrects", "kind", "min_score", "max_score", "language"),
+)
 
 
 class ChoicesForm(forms.Form):
@@ -61,6 +64,7 @@ class ChoicesForm(forms.Form):
     )
     attempts = forms.ChoiceField(required=False)
     item = forms.CharField(required=False, max_length=KEY_LENGTH)
+    corrects = forms.ChoiceField(label="These rows have no ids, and are", required=False)
     kind = forms.ChoiceField(
         label="Kind of new items", required=False, choices=[("", "By their responses"), *Item.Kind.choices]
     )
@@ -78,6 +82,11 @@ class ChoicesForm(forms.Form):
         self._offer("attempts", [("", "As described"), *ATTEMPTS.items()], is_needed=preview.has_attempts)
         if not (preview.is_wide or chosen.shape):
             del self.fields["shape"]
+        tables = {NO_TABLE: "New responses"}
+        tables |= {table: f"A corrected copy of {name}" for table, name in preview.earlier_tables.items()}
+        found = tables[preview.corrected_table or NO_TABLE]
+        guess = "Find out" if chosen.corrects else f"Found: {found[0].lower()}{found[1:]}"
+        self._offer("corrects", [("", guess), *tables.items()], is_needed=bool(preview.earlier_tables))
         self.fields["item"].label = "Take only this item's rows" if chosen.columns.get("item") else "Item of all rows"
         for name in ("item", "kind", "min_score", "max_score") if chosen.holds != "responses" else ():
             del self.fields[name]
@@ -96,7 +105,7 @@ class ChoicesForm(forms.Form):
 
     def _offer(self, name: str, choices: list[tuple[str, str]], *, is_needed: bool) -> None:
         if is_needed:
-            self.fields[name] = forms.ChoiceField(required=False, choices=choices)
+            self.fields[name] = forms.ChoiceField(label=self.fields[name].label, required=False, choices=choices)
         else:
             del self.fields[name]
 

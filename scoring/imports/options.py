@@ -14,6 +14,8 @@ from scoring.engine.tables.responses import Columns
 from scoring.models import Import, Item
 from scoring.models.items import KEY_LENGTH
 
+NO_TABLE = "none"
+
 
 @dataclass(frozen=True)
 class ImportOptions:
@@ -24,6 +26,8 @@ class ImportOptions:
     language: str = DEFAULT_LANGUAGE
     encoding: str | None = None
     columns: Columns = field(default_factory=Columns)
+    corrects: str = ""
+    """For rows with no ids: the earlier table that they correct, or `NO_TABLE`. Without it, their texts decide."""
     kind: str = ""
     """Of new items. Without it, one that has spans is a highlighting item, and any other is math plus text."""
     sheet: str | None = None
@@ -41,12 +45,14 @@ class Imported(NamedTuple):
     batch: Import
     items: list[Item]
     new_items: list[Item]
-    ignored: int
-    """Rows whose response was there already, with another language or other attributes."""
+    corrected: int
+    """How many of the revised responses keep their text, and have another language or other attributes."""
     replaced: int = 0
     """Rows that were left out because the same student has a later one."""
     warnings: tuple[str, ...] = ()
     """Of cells that a spreadsheet may have changed, and of rows that are out of date."""
+    changes: Mapping[str, int] = {}
+    """How many there were of each `Kind`."""
 
 
 class Watcher(NamedTuple):
@@ -73,6 +79,7 @@ class Choices(BaseModel):
     codes: dict[str, str] = {}
     item: str = ""
     guessed_item: str = ""
+    corrects: str = ""
     kind: str = ""
     min_score: int | None = None
     max_score: int | None = None
@@ -85,6 +92,7 @@ class Choices(BaseModel):
     def options(self) -> ImportOptions:
         return ImportOptions(
             item=self.item,
+            corrects=self.corrects,
             kind=self.kind,
             scale=None if self.max_score is None else (self.min_score or 0, self.max_score),
             language=self.language or DEFAULT_LANGUAGE,

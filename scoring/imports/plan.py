@@ -2,7 +2,7 @@
 
 import json
 import marshal
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -14,17 +14,20 @@ from scoring.engine.errors import InputError
 from scoring.engine.tables.cells import stray_score
 from scoring.engine.tables.responses import Mark
 from scoring.engine.text import composed, shortened, unicode_forms
+from scoring.imports.changes import Changes
+from scoring.imports.comparison import NO_MARK, STORED, AttributeColumns, Comparison, Details, ratings_of
+from scoring.imports.earlier_tables import EarlierTables
 from scoring.imports.options import Watcher
 from scoring.imports.scratch_db import ScratchDatabase, ScratchRow, same_student
 from scoring.imports.stale_rows import StaleRowWarnings
-from scoring.models import Item, Rating, Response
+from scoring.models import Item, Response
 from scoring.projects.items import WIDEST_SCALE, check_scale
 from scoring.scores.held_out import draw_of, places_to_hold_out
 
 COUNTS = ("added", "revised", "unchanged", "ratings_added")
 """What an `ItemPlan` counts, and an `Import` keeps."""
-_NO_MARK: Mark = (None, "")
-_STORED = ("pk", "key", "revision", "student_id", "text", "spans", "language", "attributes", "partition", "batch")
+_Record = tuple[Any, ...]
+"""A row of the scratch database."""
 _json = json.JSONEncoder().encode
 
 
@@ -52,7 +55,9 @@ class ItemPlan:
     revised: int = 0
     unchanged: int = 0
     ratings_added: int = 0
-    ignored: int = 0
+    corrected: int = 0
+    """Of the revised ones, those that keep their text."""
+    scores_of_added: int = 0
     strata: Counter[int | None] = field(default_factory=Counter)
     """How many of the added responses have each score."""
 
@@ -65,12 +70,14 @@ class ImportPlan:
         self.rests_on: set[int | None] = set()
         """The earlier imports whose responses or scores this file has too."""
         self._undone, self._stale_rows = self._count_undone(), StaleRowWarnings(rows)
+        self.changes, self.earlier_tables = Changes(), EarlierTables(rows)
+        self._attribute_columns = AttributeColumns(rows.table)
         self._scratch.execute("CREATE TABLE fresh (item, stratum, draw, row)")
         self._scratch.execute("CREATE TABLE marks (item, response, is_second, score, code)")
         self.items = [self._plan_for(key) for key in rows.items]
         done = 0
         for plan in self.items:
-            keys = self._keys_by_student(plan)
+            keys = self._keys_by_student(plan) or self.earlier_tables.keys_of(plan.item)
             for row_batch in batched(rows.rows_of(plan.item.key)):
                 watcher.progress(done / rows.count)
                 stored = _stored_forms(plan, [key for _, key, _ in row_batch])
@@ -86,7 +93,7 @@ class ImportPlan:
         return sum(getattr(plan, name) for plan in self.items)
 
     def warnings(self) -> list[str]:
-        return self._stale_rows.warnings()
+        return self.earlier_tables.warnings() + self._stale_rows.warnings()
 
     @property
     def is_outdated(self) -> bool:
@@ -160,12 +167,12 @@ class ImportPlan:
         stored = (
             plan.item.current_responses().filter(key__in=[key for _, key, _ in row_batch]) if plan.item.pk else None
         )
-        known = {} if stored is None else {old.key: old for old in stored.values_list(*_STORED, named=True)}
-        given = _imported_marks([old.pk for old in known.values()])
+        known = {} if stored is None else {old.key: old for old in stored.values_list(*STORED, named=True)}
+        ratings = ratings_of([old.pk for old in known.values()])
         has_text, outdated = self._table.has_text, self._stale_rows.outdated(plan.item, row_batch, known)
         self._stale_rows.check_zeros(plan.item, row_batch, known)
-        fresh: list[tuple[Any, ...]] = []
-        marks: list[tuple[Any, ...]] = []
+        fresh: list[_Record] = []
+        marks: list[_Record] = []
         for number, key, row in row_batch:
             old = known.get(key)
             if old and not same_student(old.student_id, row.student_id):
@@ -173,11 +180,20 @@ class ImportPlan:
                 self._table.problems.add(number, self.rows.id_column, message)
             elif number in outdated:
                 plan.unchanged += 1
-            elif old and (not has_text or self._stale_rows.is_same(old, row)):
-                marks += self._new_marks(plan, old, row, given[old.pk])
+            elif old:
+                comparison = Comparison(
+                    self.changes,
+                    self._table,
+                    item=plan.item.key,
+                    number=number,
+                    row=row,
+                    old=old,
+                    ratings=ratings[old.pk],
+                )
+                self._update(plan, comparison, fresh, marks)
             elif has_text and key:
-                fresh.append(self._fresh(plan, key, old, row))
-            elif has_text or row.marks != (_NO_MARK, _NO_MARK):
+                fresh.append(self._addition(plan, key, row))
+            elif has_text or row.marks != (NO_MARK, NO_MARK):
                 self._table.problems.add(number, self.rows.id_column, self._unknown(plan, key))
         self._scratch.executemany("INSERT INTO fresh VALUES (?, ?, ?, ?)", fresh)
         self._scratch.executemany("INSERT INTO marks VALUES (?, ?, ?, ?, ?)", marks)
@@ -194,30 +210,43 @@ class ImportPlan:
                 return f'{message} It has "{alike}": a spreadsheet may have dropped the zeros.'
         return message
 
-    def _new_marks(
-        self, plan: ItemPlan, old: Any, row: ScratchRow, given: dict[bool, Any]
-    ) -> Iterator[tuple[Any, ...]]:
-        plan.unchanged += 1
-        is_other_language = self._table.has("language") and old.language != row.language
-        plan.ignored += is_other_language or not row.attributes.items() <= old.attributes.items()
+    def _update(self, plan: ItemPlan, comparison: Comparison, fresh: list[_Record], marks: list[_Record]) -> None:
+        """Adds a revision of the stored response to `fresh`, or only its new scores to `marks`."""
+        old, row = comparison.old, comparison.row
         self.rests_on.add(old.batch)
-        for is_second, mark in zip((False, True), row.marks, strict=True):
-            if (latest := given.get(is_second)) and (latest.score, latest.code) == mark:
-                self.rests_on.add(latest.batch)
-            elif mark != _NO_MARK:
+        details = comparison.details(self._attribute_columns)
+        if self._table.has_text and not self._stale_rows.is_same(old, row):
+            comparison.note_revision()
+            fresh.append(self._revision(plan, old, row, details))
+            return
+        new_marks = comparison.new_marks()
+        for is_second, rating in comparison.imported.items():
+            if (rating.score, rating.code) == row.marks[is_second]:
+                self.rests_on.add(rating.batch)
+        if details != (old.student_id, old.language, old.attributes):
+            plan.corrected += 1
+            fresh.append(
+                self._revision(plan, old, row._replace(text=old.text, spans=old.spans, marks=new_marks), details)
+            )
+            return
+        plan.unchanged += 1
+        for is_second, mark in enumerate(new_marks):
+            if mark != NO_MARK:
                 plan.ratings_added += 1
-                yield plan.place, old.pk, is_second, *mark
+                marks.append((plan.place, old.pk, is_second, *mark))
 
-    def _fresh(self, plan: ItemPlan, key: str, old: Any, row: ScratchRow) -> tuple[Any, ...]:
-        plan.ratings_added += 2 - row.marks.count(_NO_MARK)
-        stratum, spans = row.marks[0][0], _json(row.spans) if row.spans else "[]"
-        if old:
-            plan.revised += 1
-            self.rests_on.add(old.batch)
-            language = row.language if self._table.has("language") else old.language
-            said = (old.student_id or row.student_id, row.text, spans, language, _json(old.attributes | row.attributes))
-            return plan.place, None, None, marshal.dumps((key, old.revision + 1, *said, old.partition, row.marks))
+    def _revision(self, plan: ItemPlan, old: Any, row: ScratchRow, details: Details) -> _Record:
+        plan.revised += 1
+        plan.ratings_added += 2 - row.marks.count(NO_MARK)
+        said = (details.student_id, row.text, _json(row.spans), details.language, _json(details.attributes))
+        return plan.place, None, None, marshal.dumps((old.key, old.revision + 1, *said, old.partition, row.marks))
+
+    def _addition(self, plan: ItemPlan, key: str, row: ScratchRow) -> _Record:
+        scores = 2 - row.marks.count(NO_MARK)
         plan.added += 1
+        plan.ratings_added += scores
+        plan.scores_of_added += scores
+        stratum, spans = row.marks[0][0], _json(row.spans) if row.spans else "[]"
         plan.strata[stratum] += 1
         said = (row.student_id, row.text, spans, row.language, _json(row.attributes) if row.attributes else "{}")
         return plan.place, stratum, draw_of(plan.item, key), marshal.dumps((key, 1, *said, "", row.marks))
@@ -230,12 +259,3 @@ def _stored_forms(plan: ItemPlan, keys: list[str]) -> dict[str, str]:
     for row_batch in batched(form for own in forms.values() for form in own):
         stored.update(plan.item.current_responses().filter(key__in=row_batch).values_list("key", flat=True))
     return {key: next((form for form in own if form in stored), key) for key, own in forms.items()}
-
-
-def _imported_marks(ids: list[int]) -> dict[int, dict[bool, Any]]:
-    """The latest of each response, by whether it is the second."""
-    latest: dict[int, dict[bool, Any]] = defaultdict(dict)
-    ratings = Rating.objects.active().filter(response__in=ids, source=Rating.Source.IMPORTED).order_by("pk")
-    for rating in ratings.values_list("response", "is_second", "score", "code", "batch", named=True):
-        latest[rating.response][rating.is_second] = rating
-    return latest

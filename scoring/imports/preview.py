@@ -18,6 +18,7 @@ from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.workbooks import WhichSheetError
 from scoring.engine.text import shortened
+from scoring.imports.changes import Change, Changes, Kind, item_changes
 from scoring.imports.items import import_item_table
 from scoring.imports.options import Choices, Watcher
 from scoring.imports.plan import COUNTS, ImportPlan
@@ -74,6 +75,12 @@ class Preview(BaseModel):
     score_cells: list[ScoreCell] = []
     items: list[ItemChange] = []
     totals: dict[str, int] = {}
+    changes: list[Change] = []
+    """The first of each kind, of those that the user may see."""
+    change_counts: dict[str, int] = {}
+    earlier_tables: dict[str, str] = {}
+    """Those that a file with no ids may correct, each with its file's name."""
+    corrected_table: str = ""
     warnings: list[str] = []
     refusal: list[str] = []
     """What stopped the reading."""
@@ -82,6 +89,16 @@ class Preview(BaseModel):
     @property
     def is_fit(self) -> bool:
         return not (self.refusal or self.problems)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it only adds, and nothing is guessed in doubt, left out or replaced."""
+        return not (self.warnings or self.totals.get("replaced") or self.change_counts.keys() - {Kind.SCORE_ADDED})
+
+    @property
+    def scores_added(self) -> int:
+        """How many scores go where there was none."""
+        return self.totals.get("scores_of_added", 0) + self.change_counts.get(Kind.SCORE_ADDED, 0)
 
 
 def preview_import(
@@ -98,7 +115,7 @@ def preview_import(
         if preview.choices.holds == "items":
             _try_items(preview, project, user, source, problems)
         else:
-            _try_responses(preview, project, source, problems, digest, watcher or Watcher())
+            _try_responses(preview, project, user, source, problems, digest, watcher or Watcher())
     except WhichSheetError:
         preview.refusal = ["The table could be on more than one sheet. Choose one."]
     except BadRowsError:
@@ -112,7 +129,7 @@ def preview_import(
 
 
 def _try_responses(
-    preview: Preview, project: Project, source: Source, problems: Problems, digest: str, watcher: Watcher
+    preview: Preview, project: Project, user: User, source: Source, problems: Problems, digest: str, watcher: Watcher
 ) -> None:
     options, key_of = preview.choices.options(), item_keys(project)
     with suppress(InputError):  # The full reading meets the same fault, and reports it.
@@ -135,7 +152,10 @@ def _try_responses(
         preview.score_cells = sorted(cells, key=lambda cell: (not cell.is_code, cell.text))[:_MOST_CODES]
         preview.warnings += table.suspicions.warnings()
     preview.warnings += plan.warnings()
-    preview.totals = {name: plan.total(name) for name in (*COUNTS, "ignored")} | {"replaced": rows.replaced}
+    preview.totals = {name: plan.total(name) for name in (*COUNTS, "corrected", "scores_of_added")}
+    preview.totals["replaced"] = rows.replaced
+    preview.changes, preview.change_counts = plan.changes.shown_to(user, project), dict(plan.changes.counts)
+    preview.earlier_tables, preview.corrected_table = plan.earlier_tables.names, plan.earlier_tables.corrected
     preview.items = [
         ItemChange.of(own.item, is_new=own.is_new, counts={name: getattr(own, name) for name in COUNTS})
         for own in plan.items
@@ -163,10 +183,10 @@ def _is_code(cell: str) -> bool:
 def _try_items(preview: Preview, project: Project, user: User, source: Source, problems: Problems) -> None:
     """Whether an item may change is known only to the code that changes it, so that runs and is rolled back."""
     choices = preview.choices
-    for key, own in islice(
-        ItemTable(source, choices.columns, language=choices.language, problems=Problems(10**9)).read().items(),
-        _FIRST_ROWS,
-    ):
+    said = ItemTable(source, choices.columns, language=choices.language, problems=Problems(10**9)).read(
+        item_keys(project)
+    )
+    for key, own in islice(said.items(), _FIRST_ROWS):
         for language, text in islice((own.stimuli | own.prompts).items(), 2):
             preview.samples.append(PreviewRow(number=own.row, item=key, text=text[:_LONGEST_SAMPLE], language=language))
     table = ItemTable(source, choices.columns, language=choices.language, problems=problems)
@@ -175,6 +195,11 @@ def _try_items(preview: Preview, project: Project, user: User, source: Source, p
         transaction.set_rollback(True)
     preview.warnings += imported.warnings
     changes = imported.batch.item_changes
+    replaced = Changes()
+    for key, states in changes.items():
+        for change in item_changes(said[key].row, key, states["before"], states["after"]) if states["before"] else ():
+            replaced.add(change)
+    preview.changes, preview.change_counts = replaced.shown_to(user, project), dict(replaced.counts)
     preview.totals = {name: getattr(imported.batch, name) for name in COUNTS}
     preview.items = [
         ItemChange.of(item, is_new=item in imported.new_items, counts={"revised": item.key in changes})

@@ -7,13 +7,14 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from scoring.db.bulk import BATCH_ROWS, SIZE, batched, delete_rows, in_batches, insert_rows, new_ids, refresh_statistics
 from scoring.engine.errors import InputError
+from scoring.imports.corrections import corrections_among, pass_on_work
 from scoring.imports.items import state_of
 from scoring.imports.options import Imported, Watcher
 from scoring.imports.plan import COUNTS, Fresh, ImportPlan, ItemPlan
-from scoring.jobs.queue import rescore
-from scoring.models import FinalScore, Import, Item, Project, Rating, Response, Staging, User
+from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
+from scoring.models import FinalScore, Import, Item, Job, Project, Rating, Response, Staging, User
 from scoring.projects.hidden import filling, hidden_project
-from scoring.scores.final import adopt_imported_scores, announce_finals, start_finals
+from scoring.scores.final import adopt_imported_scores, announce_finals, refresh_finals, start_finals
 
 _RATING_FIELDS = ["response", "is_second", "score", "code"]
 _OVERTAKEN = "Someone changed these items or responses during the import, so nothing was imported. Import it again."
@@ -100,7 +101,7 @@ def _show(plan: ImportPlan, hidden_items: list[Item], batch: Import) -> Imported
     batch.rests_on.set(filter(None, plan.rests_on))
     new_items = [item for item, own in zip(items, plan.items, strict=True) if own.is_new]
     warnings = (*plan.rows.table.suspicions.warnings(), *plan.warnings())
-    return Imported(batch, items, new_items, plan.total("ignored"), plan.rows.replaced, warnings)
+    return Imported(batch, items, new_items, plan.total("corrected"), plan.rows.replaced, warnings, plan.changes.counts)
 
 
 def _join(plan: ImportPlan, own: ItemPlan, item: Item, hidden_item: Item, batch: Import) -> None:
@@ -113,7 +114,13 @@ def _join(plan: ImportPlan, own: ItemPlan, item: Item, hidden_item: Item, batch:
         adopt_imported_scores(item, batch)
     if own.revised:
         replaced_by(hidden_item, item).update(is_current=False)
+    corrections = corrections_among(hidden_item.responses.all(), item) if own.corrected else {}
     hidden_item.responses.update(item=item)
+    if corrections:
+        # They would go on to store what they worked out for the earlier revisions.
+        stop_jobs(item.jobs.filter(kind__in=ROUTINE, state=Job.State.RUNNING))
+        pass_on_work({earlier: correction for correction, earlier in corrections.items()})
+        refresh_finals(item, corrections)
 
 
 def replaced_by(hidden_item: Item, item: Item) -> QuerySet[Response]:

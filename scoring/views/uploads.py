@@ -13,6 +13,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.scorer import try_reading
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.writing import Format, Rows, table_chunks
+from scoring.imports.changes import MOST_LISTED, Kind
 from scoring.imports.forms import ChoicesForm
 from scoring.imports.options import Choices
 from scoring.imports.preview import MOST_PROBLEMS, Preview, PreviewRow
@@ -53,6 +54,7 @@ def upload_page(request: HttpRequest, upload_id: int) -> HttpResponse:
         samples=_drawn(access.project, preview),
         # A column with no name is mostly a sheet's empty margin.
         also_kept=[name for name in preview.other_columns if name in preview.choices.header],
+        change_lists=_change_lists(preview),
         problems=preview.problems[:_PROBLEMS_SHOWN],
         is_cut_short=len(preview.problems) >= MOST_PROBLEMS,
         has_codes=any(cell.is_code for cell in preview.score_cells) or bool(preview.choices.codes),
@@ -101,6 +103,20 @@ def _act(request: HttpRequest, upload: Upload, preview: Preview, choices: Choice
     elif "import" in request.POST:
         messages.info(request, "Nothing is imported yet. This is the file with your changes.")
     choose(upload, choices)
+
+
+def _change_lists(preview: Preview) -> list[dict[str, Any]]:
+    return [
+        {
+            "kind": kind.value,
+            "count": count,
+            "changes": (listed := [change for change in preview.changes if change.kind == kind]),
+            "withheld": min(count, MOST_LISTED) - len(listed),
+            "further": max(count - MOST_LISTED, 0),
+        }
+        for kind in Kind
+        if (count := preview.change_counts.get(kind))
+    ]
 
 
 def _drawn(project: Project, preview: Preview) -> list[dict[str, Any]]:

@@ -44,12 +44,6 @@ def test_other_text_is_a_revision_that_is_scored_afresh(project, item):
     assert item.responses.get(pk=old.pk).text == "2 x 16 = 32 so 48"
 
 
-def test_a_change_that_an_import_leaves_aside_is_counted(project, item):
-    assert (
-        import_csv(project, "response_id,response,language\nr16,it is 48,fr\nr17,it is 48,en\n", item="q").ignored == 1
-    )
-
-
 def test_a_later_file_can_bring_scores(project, item):
     import_csv(project, "response_id,response,score\nr44,four dozen less none,1\n", item="q")
     assert final(item, "r44") == (1, "imported", False)

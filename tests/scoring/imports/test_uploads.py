@@ -1,34 +1,12 @@
 import io
 
-import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
-
 from scoring.engine.tables.reading import Table
 from scoring.imports import upload_storage, uploads
 from scoring.imports.upload_storage import KEPT_FOR, delete_abandoned
 from scoring.models import Import, Item, Job, Response, Upload, UploadPart
+from tests.previews import IMPORT, submit
 from tests.support import import_csv, publish, rows_of, run_jobs
 from tests.tables import xlsx
-
-
-@pytest.fixture
-def send(client, owner, project):
-    client.force_login(owner)
-
-    def upload(content, name="Pizza.csv"):
-        file = SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
-        return client.post(f"/projects/{project.pk}/import/", {"file": file, "preview": ""}, follow=True)
-
-    return upload
-
-
-def submit(page, **changes):
-    form = page.context["form"]
-    data = {field.name: "" if field.value() is None else field.value() for field in form} | changes
-    return page.client.post(page.context["upload"].get_absolute_url(), data, follow=True)
-
-
-IMPORT = {"import": ""}
 
 
 def test_a_preview_stores_nothing_and_the_import_does_what_it_said(send):

@@ -1,0 +1,112 @@
+"""A file with no ids may be a corrected copy of an earlier one. Its rows then take that table's ids."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from scoring.engine.text import with_plain_line_ends
+from scoring.imports.options import NO_TABLE
+from scoring.imports.row_matching import Likeness, RowPrint, match_rows
+from scoring.imports.scratch_db import ScratchDatabase
+from scoring.models import Item
+
+_MADE_UP_KEY = r"^[0-9a-f]{8}-[0-9]+(\.[0-9]+)?$"
+"""The table, and the row's place in it. A row that was put in after row 12 is 12.1."""
+
+
+class _StoredRow(NamedTuple):
+    place: tuple[int, ...]
+    key: str
+    print: RowPrint
+
+
+class EarlierTables:
+    """The tables with no ids that the file's items have. Each is known by the start of its responses' ids."""
+
+    def __init__(self, rows: ScratchDatabase) -> None:
+        self.names: dict[str, str] = {}
+        """The file in which each first came. It is empty if there is nothing to choose."""
+        self.corrected = ""
+        """The one that this file corrects."""
+        self._rows = rows
+        self._keys: dict[str, dict[str, str]] = {}
+        self._missing = 0
+        items = [] if rows.has_ids else [summary.known for summary in rows.items.values() if summary.known]
+        stored = {item: tables for item in items if (tables := _tables_of(item))}
+        fresh = {item: _prints_in(rows, item) for item in stored}
+        if any(_table_of(fresh[item][0][0]) in tables for item, tables in stored.items()):
+            return  # It is that very table, so its rows have their ids already.
+        likenesses: dict[str, list[Likeness]] = defaultdict(list)
+        for item, tables in stored.items():
+            for table, old in tables.items():
+                likenesses[table].append(_match(old, fresh[item])[1])
+                if table not in self.names:
+                    first = item.responses.filter(key=old[0].key).order_by("revision")
+                    self.names[table] = first.values_list("batch__file_name", flat=True)[0] or table
+        self.corrected = self._choose(likenesses)
+        for item, tables in stored.items():
+            if self.corrected in tables:
+                self._keys[item.key] = self._keys_in(tables[self.corrected], fresh[item])
+
+    def keys_of(self, item: Item) -> dict[str, str]:
+        """For the id that the file makes up for a row, the one that it has in the corrected table."""
+        return self._keys.get(item.key, {})
+
+    def warnings(self) -> list[str]:
+        """Says how the rows were taken, since it is a guess or a choice."""
+        if self.corrected:
+            missing = f" Responses of that file that this one lacks stay as they are: {self._missing:,}."
+            return [
+                f"The rows have no ids. They are taken as a corrected copy of {self.names[self.corrected]}, and are "
+                f"matched with its responses by their texts and places.{missing * bool(self._missing)}"
+            ]
+        return ["The rows have no ids, and are added as new responses beside those of earlier files."] * bool(
+            self.names
+        )
+
+    def _choose(self, likenesses: dict[str, list[Likeness]]) -> str:
+        chosen = self._rows.options.corrects
+        if chosen == NO_TABLE or chosen in likenesses:
+            return "" if chosen == NO_TABLE else chosen
+        totals = {table: Likeness(*map(sum, zip(*parts, strict=True))) for table, parts in likenesses.items()}
+        return max((table for table in totals if totals[table].is_same_table), key=totals.__getitem__, default="")
+
+    def _keys_in(self, old: list[_StoredRow], fresh: list[tuple[str, RowPrint]]) -> dict[str, str]:
+        pairs, _ = _match(old, fresh)
+        self._missing += len(old) - len(pairs)
+        last_insertions = {row.place[0]: sum(row.place[1:]) for row in old}
+        keys, after = {}, 0
+        for place, (key, _) in enumerate(fresh):
+            if place in pairs:
+                keys[key], after = old[pairs[place]].key, old[pairs[place]].place[0]
+            else:
+                last_insertions[after] = last_insertions.get(after, 0) + 1
+                keys[key] = f"{self.corrected}-{after}.{last_insertions[after]}"
+        return keys
+
+
+def _match(old: list[_StoredRow], fresh: list[tuple[str, RowPrint]]) -> tuple[dict[int, int], Likeness]:
+    return match_rows([row.print for row in old], [row_print for _, row_print in fresh])
+
+
+def _prints_in(rows: ScratchDatabase, item: Item) -> list[tuple[str, RowPrint]]:
+    return [(key, _print(row.text, row.spans, row.attributes)) for _, key, row in rows.rows_of(item.key)]
+
+
+def _tables_of(item: Item) -> dict[str, list[_StoredRow]]:
+    tables = defaultdict(list)
+    responses = item.current_responses().filter(key__regex=_MADE_UP_KEY, student_id="")
+    for key, text, spans, attributes in responses.values_list("key", "text", "spans", "attributes").iterator():
+        place = tuple(map(int, key.partition("-")[2].split(".")))
+        tables[_table_of(key)].append(_StoredRow(place, key, _print(text, spans, attributes)))
+    return {table: sorted(rows) for table, rows in tables.items()}
+
+
+def _table_of(key: str) -> str:
+    return key.partition("-")[0]
+
+
+def _print(text: str, spans: Iterable[Iterable[int]], attributes: dict[str, str]) -> RowPrint:
+    """Hashes, so that no table's text is held in memory."""
+    answer = (with_plain_line_ends(text), frozenset(map(tuple, spans)))
+    return RowPrint(hash(answer), hash(frozenset(attributes.values())), len(text))

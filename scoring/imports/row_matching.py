@@ -1,0 +1,122 @@
+"""Finds which rows of a table with no ids are rows of an earlier table, after Heckel's way of comparing files."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+from math import log2
+from operator import mul
+from typing import NamedTuple
+
+_SHARE_OF_SHORT_TEXTS, _SHARE_OF_SENTENCES = 0.8, 0.5
+"""How many must be found again. By chance, two classes agree on about a third of their short answers."""
+_LEAST_BITS = 6
+_SENTENCE_LENGTH, _SENTENCE_BITS = 20, 4
+"""Two students seldom write the same text of this length."""
+
+
+class RowPrint(NamedTuple):
+    """What a row says, in any form that can be compared."""
+
+    text: Hashable
+    attributes: Hashable
+    length: int
+
+
+class Likeness(NamedTuple):
+    """How much of an earlier table is found again. A rare text counts for more, since any class has the usual ones."""
+
+    found_bits: float = 0
+    needed_bits: float = 0
+
+    @property
+    def is_same_table(self) -> bool:
+        """Whether the tables are too alike to be those of two classes."""
+        return self.found_bits >= max(self.needed_bits, _LEAST_BITS)
+
+
+def match_rows(old: Sequence[RowPrint], new: Sequence[RowPrint]) -> tuple[dict[int, int], Likeness]:
+    """For each new row that stands for an old one, the old one's place."""
+    matching = _Matching(old, new)
+    by_attributes = _unique_pairs([row.attributes for row in old], [row.attributes for row in new])
+    matching.pair_free(_unique_pairs(old, new))
+    matching.pair_free(_unique_pairs([row.text for row in old], [row.text for row in new]))
+    matching.pair_free(by_attributes)
+    matching.extend()
+    matching.fill_gaps()
+    counts = Counter(row.text for row in old)
+    are_personal = [counts[row.text] == 1 and row.length >= _SENTENCE_LENGTH for row in old]
+    bits = [log2((len(old) + 1) / counts[row.text]) + _SENTENCE_BITS * are_personal[at] for at, row in enumerate(old)]
+    found = sum(
+        bits[at]
+        for place, at in matching.pairs.items()
+        if old[at].text == new[place].text
+        and (are_personal[at] or by_attributes.get(place) == at or matching.is_in_line(place))
+    )
+    matching.pair_remaining()  # Any two classes would have such pairs, so they are no evidence.
+    shares = (_SHARE_OF_SENTENCES if is_personal else _SHARE_OF_SHORT_TEXTS for is_personal in are_personal)
+    return matching.pairs, Likeness(found, sum(map(mul, bits, shares)))
+
+
+def _unique_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]:
+    """Of the rows whose value stands once in each table, wherever they are."""
+    old_counts, new_counts = Counter(old), Counter(new)
+    places = {value: at for at, value in enumerate(old) if old_counts[value] == new_counts[value] == 1}
+    return {place: places[value] for place, value in enumerate(new) if value in places}
+
+
+class _Matching:
+    def __init__(self, old: Sequence[RowPrint], new: Sequence[RowPrint]) -> None:
+        self._old, self._new = old, new
+        self.pairs: dict[int, int] = {}
+        self._taken: set[int] = set()
+
+    def pair_free(self, pairs: dict[int, int]) -> None:
+        """Takes those of the pairs whose rows have no partner yet."""
+        for place, at in pairs.items():
+            if self._are_free(place, at):
+                self._pair(place, at)
+
+    def is_in_line(self, place: int) -> bool:
+        """Whether the row has kept its place, or both of its neighbours. A short text alone may recur by chance."""
+        at = self.pairs[place]
+        from_the_end = len(self._new) - place == len(self._old) - at
+        return place == at or from_the_end or all(self.pairs.get(place + step) == at + step for step in (-1, 1))
+
+    def extend(self) -> None:
+        """Pairs equal rows that follow or precede a pair, or stand at an end of the tables."""
+        for step in (1, -1):
+            for paired_place, paired_at in self._with_ends()[::step]:
+                place, at = paired_place + step, paired_at + step
+                while self._are_free(place, at) and self._new[place].text == self._old[at].text:
+                    self._pair(place, at)
+                    place, at = place + step, at + step
+
+    def fill_gaps(self) -> None:
+        """Where both tables have equally many rows between two pairs, those rows were edited."""
+        for (place, at), (next_place, next_at) in pairwise(self._with_ends()):
+            if next_place - place == next_at - at:
+                gap = list(zip(range(place + 1, next_place), range(at + 1, next_at), strict=True))
+                if all(self._are_free(*pair) for pair in gap):
+                    for pair in gap:
+                        self._pair(*pair)
+
+    def pair_remaining(self) -> None:
+        """Pairs equal texts in their order."""
+        free: dict[Hashable, deque[int]] = defaultdict(deque)
+        for at, row in enumerate(self._old):
+            if at not in self._taken:
+                free[row.text].append(at)
+        for place, row in enumerate(self._new):
+            if place not in self.pairs and free[row.text]:
+                self._pair(place, free[row.text].popleft())
+
+    def _with_ends(self) -> list[tuple[int, int]]:
+        return [(-1, -1), *sorted(self.pairs.items()), (len(self._new), len(self._old))]
+
+    def _are_free(self, place: int, at: int) -> bool:
+        is_inside = 0 <= place < len(self._new) and 0 <= at < len(self._old)
+        return is_inside and place not in self.pairs and at not in self._taken
+
+    def _pair(self, place: int, at: int) -> None:
+        self.pairs[place] = at
+        self._taken.add(at)
