@@ -133,7 +133,7 @@ def test_a_pipe_is_written_to_and_not_replaced():
     os.mkfifo("pipe")
     with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         assert mpt("score rubric.json in.jsonl -o pipe").exit_code == 0
-        assert reader.read().startswith(b"response,")
+        assert reader.read().startswith(b'"response",')
 
 
 @pytest.mark.slow

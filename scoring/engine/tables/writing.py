@@ -1,7 +1,6 @@
 """Writes CSV, xlsx and JSON Lines, in all of which text stays text."""
 
 import codecs
-import csv
 import io
 import json
 import re
@@ -53,15 +52,23 @@ def table_chunks(rows: Rows, file_format: Format, *, for_excel: bool = False) ->
 
 
 def csv_chunks(rows: Rows, delimiter: str = ",") -> Iterator[str]:
+    """Every text is quoted, since a spreadsheet may split at another separator, and `a;=1+1;b` then holds a formula."""
     buffer = io.StringIO()
-    writer = csv.writer(buffer, delimiter=delimiter)
     for row in rows:
-        writer.writerow([guarded(cell) if cell and isinstance(cell, str) else cell for cell in row])
+        # A line with nothing on it would be no row.
+        buffer.write((delimiter.join(map(_csv_cell, row)) or '""') + "\r\n")
         if buffer.tell() > _CHUNK:
             yield buffer.getvalue()
             buffer.seek(0)
             buffer.truncate()
     yield buffer.getvalue()
+
+
+def _csv_cell(cell: Cell) -> str:
+    """The `csv` module would quote an empty cell too, which a database then refuses as a number."""
+    if cell and isinstance(cell, str):
+        return '"' + guarded(cell).replace('"', '""') + '"'
+    return "" if cell is None else str(cell)
 
 
 def _jsonl_chunks(rows: Rows) -> Iterator[str]:
