@@ -14,12 +14,12 @@ from scoring.engine.errors import InputError
 from scoring.engine.tables.cells import stray_score
 from scoring.engine.tables.responses import Mark
 from scoring.engine.text import composed, shortened, unicode_forms
-from scoring.imports.changes import Changes
-from scoring.imports.comparison import NO_MARK, STORED, AttributeColumns, Comparison, Details, ratings_of
-from scoring.imports.earlier_tables import EarlierTables
 from scoring.imports.options import Watcher
+from scoring.imports.reimport.changes import Changes
+from scoring.imports.reimport.comparison import NO_MARK, STORED, AttributeColumns, Comparison, Details, ratings_of
+from scoring.imports.reimport.earlier_tables import EarlierTables
+from scoring.imports.reimport.stale_rows import StaleRowWarnings
 from scoring.imports.scratch_db import ScratchDatabase, ScratchRow, same_student
-from scoring.imports.stale_rows import StaleRowWarnings
 from scoring.models import Item, Response
 from scoring.projects.items import WIDEST_SCALE, check_scale
 from scoring.scores.held_out import draw_of, places_to_hold_out

@@ -18,10 +18,10 @@ from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.workbooks import WhichSheetError
 from scoring.engine.text import shortened
-from scoring.imports.changes import Change, Changes, Kind, item_changes
 from scoring.imports.items import import_item_table
 from scoring.imports.options import Choices, Watcher
 from scoring.imports.plan import COUNTS, ImportPlan
+from scoring.imports.reimport.changes import Change, Changes, Kind, item_changes
 from scoring.imports.run import digest_of, response_table, sorted_rows, source_of
 from scoring.models import Item, Project, User
 from scoring.projects.items import item_keys

@@ -7,10 +7,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from scoring.db.bulk import BATCH_ROWS, SIZE, batched, delete_rows, in_batches, insert_rows, new_ids, refresh_statistics
 from scoring.engine.errors import InputError
-from scoring.imports.corrections import corrections_among, pass_on_work
 from scoring.imports.items import state_of
 from scoring.imports.options import Imported, Watcher
 from scoring.imports.plan import COUNTS, Fresh, ImportPlan, ItemPlan
+from scoring.imports.reimport.corrections import corrections_among, pass_on_work
 from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
 from scoring.models import FinalScore, Import, Item, Job, Project, Rating, Response, Staging, User
 from scoring.projects.hidden import filling, hidden_project

@@ -13,10 +13,10 @@ from scoring.engine.errors import InputError
 from scoring.engine.scorer import try_reading
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.writing import Format, Rows, table_chunks
-from scoring.imports.changes import MOST_LISTED, Kind
 from scoring.imports.forms import ChoicesForm
 from scoring.imports.options import Choices
 from scoring.imports.preview import MOST_PROBLEMS, Preview, PreviewRow
+from scoring.imports.reimport.changes import MOST_LISTED, Kind
 from scoring.imports.upload_storage import discard_upload
 from scoring.imports.uploads import AT_ONCE_BYTES, choose, confirm
 from scoring.jobs.queue import cancel_job

@@ -6,9 +6,9 @@ import pytest
 
 from clustering.clusters.decisions import decide_cluster
 from clustering.models import Member
-from scoring.imports import changes
 from scoring.imports.options import Choices
 from scoring.imports.preview import preview_import
+from scoring.imports.reimport import changes
 from scoring.models import Rating, Response
 from scoring.scores.export import export_chunks
 from scoring.scores.ratings import HumanScore, rate_response

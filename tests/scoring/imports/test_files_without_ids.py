@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from scoring.imports.row_matching import RowPrint, match_rows
+from scoring.imports.reimport.row_matching import RowPrint, match_rows
 from scoring.models import Response
 from tests.previews import IMPORT, submit
 from tests.support import import_csv

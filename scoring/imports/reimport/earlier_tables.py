@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scoring.engine.text import with_plain_line_ends
 from scoring.imports.options import NO_TABLE
-from scoring.imports.row_matching import Likeness, RowPrint, match_rows
+from scoring.imports.reimport.row_matching import Likeness, RowPrint, match_rows
 from scoring.imports.scratch_db import ScratchDatabase
 from scoring.models import Item
 

@@ -8,7 +8,7 @@ from scoring.engine.spans import written_spans
 from scoring.engine.tables.cells import column_key
 from scoring.engine.tables.responses import Mark, ResponseTable
 from scoring.engine.text import same_text
-from scoring.imports.changes import Change, Changes, Kind
+from scoring.imports.reimport.changes import Change, Changes, Kind
 from scoring.imports.scratch_db import ScratchRow
 from scoring.models import Code, FinalScore, Rating
 from scoring.scores.export import export_rows
