@@ -156,7 +156,8 @@ def try_math_rubric(item: Item, rubric: Rubric) -> MathTrial:
     scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in found})
     basis = flag_basis(usable)
     untrusted = development.corpus.untrusted(basis)
-    outcome = CorpusOutcome(rubric, found.get, development.labels, development.corpus.scorable(basis), untrusted)
+    scorable = development.corpus.scorable(basis) & ~development.corpus.ambiguous(scorer)
+    outcome = CorpusOutcome(rubric, found.get, development.labels, scorable, untrusted)
     tried = TriedResponses(development, scorer, range(len(development.responses)))
     return MathTrial(scorer, tried, development.total, rules, problems, development, outcome)
 

@@ -10,8 +10,9 @@ from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import LexemeKind
-from scoring.engine.rubric import MathRule, Rubric, ValueRule
+from scoring.engine.rubric import EquivalentRule, MathRule, Rubric, ValueRule
 from scoring.engine.rules.checks import is_usable
+from scoring.engine.rules.equality.collections import solutions_of
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.hedges import may_be_same, result_of
 from scoring.engine.spreadsheet_damage import forms_sought, is_damaged
@@ -114,6 +115,9 @@ def flag_basis(rubric: Rubric) -> FlagBasis:
         if isinstance(rule, MathRule | ValueRule) and "positive_evidence" in path and is_usable(rule):
             node = parse_formula(rule.math if isinstance(rule, MathRule) else rule.value).node
             numbers.add(value_of(result_of(node)) if _offered(node).is_literal and not rule.negated else None)
+        if isinstance(rule, EquivalentRule) and "positive_evidence" in path and is_usable(rule) and not rule.negated:
+            solutions = solutions_of(parse_formula(rule.equivalent).node)
+            numbers.update([value_of(member) for member in solutions.members] if solutions else [])
     wanted = frozenset([number for number in numbers if number is not None])
     forms = forms_sought(" ".join([rule.model_dump_json() for _, rule in rubric.rules()]))
     return FlagBasis(tuple(rubric.prompts.items()), wanted, forms)

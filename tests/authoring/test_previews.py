@@ -135,3 +135,12 @@ def test_of_a_very_large_item_the_rated_responses_are_tried(item, monkeypatch):
     assert len(trial.tried) == 32
     assert trial.agreement.n == 30
     assert trial.total == 39
+
+
+def test_the_editor_gives_every_response_the_scorer_s_own_score(project, item):
+    texts = ["46 or 48", "46 or 47", "not 48", "1/2x", "48"] * 4
+    import_csv(project, "response_id,response\n" + "".join(f"x{n},{text}\n" for n, text in enumerate(texts)), item="q")
+    item.refresh_from_db()
+    trial = try_math_rubric(item, rubric(trait("Answer", ["48", {"equivalent": "1/(2x)"}])))
+    assert {tried.result.flag for tried in trial.tried} == {"", "guesses", "ambiguous"}
+    assert trial.scores == [tried.result.score for tried in trial.tried]

@@ -1,6 +1,7 @@
 """Responses that are read once and indexed, so that trying a rule on all of them costs little."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
 from itertools import compress
 from operator import or_
@@ -21,6 +22,7 @@ from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer
 from scoring.engine.rules.matcher import Matcher, count_words
 from scoring.engine.rules.patterns import TIMEOUT_SECONDS, compile_pattern
+from scoring.engine.scorer import Scorer
 
 Text = tuple[str, str]
 """A response and its language."""
@@ -56,7 +58,7 @@ class Corpus:
         self._normalised = [reading.normalised.text for reading in self._distinct]
         self._is_rewritten = np.array(list(map(str.__ne__, self._plain, self._normalised)), np.bool_)
         self._found = BoundedCache(self._find, size=_MOST_CACHED_BYTES, weigh=lambda _: len(texts) + 2000)
-        self._flags: BoundedCache[FlagBasis, dict[Flag, Mask]] = BoundedCache(self._find_flags, size=4)
+        self._flags: BoundedCache[FlagBasis, dict[Flag, Mask]] = BoundedCache(self._find_flags, size=50)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -82,8 +84,18 @@ class Corpus:
 
     def untrusted(self, basis: FlagBasis) -> Mask:
         """The responses whose credit is withheld."""
-        masks = [mask for flag, mask in self.flags(basis).items() if flag in WITHHOLDING]
-        return reduce(or_, masks, np.zeros_like(self.is_read))
+        return self._any_of(mask for flag, mask in self.flags(basis).items() if flag in WITHHOLDING)
+
+    def ambiguous(self, scorer: Scorer) -> Mask:
+        """The responses that get no score, because a second reading of them would score more."""
+        mask = np.zeros_like(self.is_read)
+        for row in self._with_other_readings:
+            mask[row] = Flag.AMBIGUOUS in scorer.score_reading(self.readings[row]).flags
+        return mask
+
+    @cached_property
+    def _with_other_readings(self) -> list[int]:
+        return [row for row, read in enumerate(self.readings) if isinstance(read, Reading) and read.other_readings()]
 
     def search(self, words: str) -> Mask:
         """The responses that hold some text, as it was written or with its math in symbols."""
@@ -135,13 +147,21 @@ class Corpus:
         return self._math.shortlist(rule)
 
     def _find_flags(self, basis: FlagBasis) -> dict[Flag, Mask]:
+        """A rubric's rules only ever take flags away, so an edit looks again at the few responses that have any."""
+        without_rules = FlagBasis(basis.prompts)
+        rows: Iterable[int] = range(len(self))
+        if basis != without_rules:
+            rows = np.flatnonzero(self._any_of(self._flags[without_rules].values())).tolist()
         review = ReviewFlags(basis)
-        flags = {
-            text: review.of(reading) if isinstance(reading, Reading) else (reading.flag,)
-            for text, reading in self._read.items()
-        }
-        seen = {flag for own in flags.values() for flag in own}
-        return {flag: np.array([flag in flags[text] for text in self.texts], np.bool_) for flag in Flag if flag in seen}
+        masks: dict[Flag, Mask] = defaultdict(lambda: np.zeros_like(self.is_read))
+        for row in rows:
+            reading = self.readings[row]
+            for flag in review.of(reading) if isinstance(reading, Reading) else (reading.flag,):
+                masks[flag][row] = True
+        return {flag: masks[flag] for flag in Flag if flag in masks}
+
+    def _any_of(self, masks: Iterable[Mask]) -> Mask:
+        return reduce(or_, masks, np.zeros_like(self.is_read))
 
 
 def _search(source: str, texts: Sequence[str]) -> Mask:

@@ -20,7 +20,6 @@ from scoring.engine.reading.numbers.number_words import leading_number, number_b
 from scoring.engine.reading.senses import OF, SYMBOL_SENSES, Sense, word_senses
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import fold, load_vocabulary, lower_case
-from scoring.engine.word_lists import is_word
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
@@ -263,7 +262,7 @@ class Lexicon:
         if word not in alike:
             for guess in alike:
                 if OSA.distance(word, guess) == 1 and not leading_number([word], self.vocabulary):
-                    return guess if word.startswith(guess[:-1]) or not is_word(word, self.tag) else word
+                    return guess
         return word
 
     def _number_kind(self, lexeme: Lexeme) -> str | None:

@@ -48,12 +48,14 @@ def hedge_of(reading: Reading, stated: Sequence[Stated], at: int) -> Hedge | Non
 
 
 def belong_together(reading: Reading, left: Stated, right: Stated) -> bool:
-    """Whether neither of two neighbours is an answer alone: "15 or 12", and "7 remainder 2"."""
+    """Whether neither of two neighbours is an answer alone: "15 or 12", "5 to 7" and "7 remainder 2"."""
     between = reading.lexemes[left.end : right.first]
     if len(between) > _MOST_BETWEEN_CHOICES or any(lexeme.kind in STOPS for lexeme in between[1:]):
         return False
     vocabulary = reading.lexicon.vocabulary
     if " ".join([lexeme.word for lexeme in between if lexeme.term][-2:]) in vocabulary.hedges.remainders:
+        return True
+    if _is_bare_range(reading, left, right):
         return True
     is_choice = any(lexeme.word in vocabulary.alternatives for lexeme in between) and not any(
         lexeme.word in vocabulary.conclusion_words or lexeme.word in vocabulary.reason_words for lexeme in between
@@ -99,12 +101,15 @@ def _starts_range(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
         return True  # The reader takes "2 to 5" for a ratio.
     if not _has_math_soon(stated, at):
         return False
-    high = stated[at + 1]
-    link = reading.lexemes[high.first - 1].word
+    return reading.lexemes[stated[at + 1].first - 1].word in links
+
+
+def _is_bare_range(reading: Reading, low: Stated, high: Stated) -> bool:
+    """As in "it is 5 to 7", which may also be a ratio."""
+    vocabulary, before = reading.lexicon.vocabulary, reading.lexemes[low.first - 1]
     stands_alone = (before.kind in STOPS or before.word in vocabulary.denial.copulas) and high.first == low.end + 1
     is_rising = low.node.op == high.node.op == Op.NUMBER and (value_of(low.node) or 0) < (value_of(high.node) or 0)
-    is_bare_range = link in vocabulary.hedges.range_links and stands_alone and is_rising
-    return link in links or (is_bare_range and not _is_on_rounding(reading, high))
+    return stands_alone and is_rising and reading.lexemes[low.end].word in vocabulary.hedges.range_links
 
 
 def _has_math_soon(stated: Sequence[Stated], at: int) -> bool:
