@@ -8,5 +8,5 @@ class ClusteringConfig(AppConfig):
 
     def ready(self) -> None:
         """Connects the review's answers to the signals that `scoring` sends."""
-        for module in ("hidden_scores", "rulings"):
-            import_module(f"clustering.review.{module}")
+        for module in ("review.hidden_scores", "review.rulings", "clusters.mixed"):
+            import_module(f"clustering.{module}")

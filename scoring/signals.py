@@ -35,3 +35,6 @@ undoing_rating = Signal()
 
 hiding_scores = Signal()
 """With `item`, and a `user` who rates in a `role`. Its one receiver changes nothing, and returns `HiddenScores`."""
+
+worker_started = Signal()
+"""A worker has started, perhaps after an upgrade."""

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from clustering.clusters.assign import dissolve_untouched, place_new_responses
 from clustering.clusters.corrections import reunite_copies, separate_decided_members
+from clustering.clusters.mixed import request_mixed_clusters
 from clustering.clusters.pacing import paced_batches
-from clustering.clusters.uniform_form import basis_of_forms, form_in
+from clustering.clusters.uniform_form import GROUPING_VERSION, basis_of_forms, form_in
 from clustering.engine.colours import ERROR_LEVELS, Assessment, Colour, Facts, Reason, assess
 from clustering.engine.merging import mergeable
 from clustering.models import Check, Cluster, Member, ReviewPlan
@@ -74,6 +75,8 @@ def _refresh(run: JobAttempt) -> None:
     dissolved = {}
     if plan.wants_regrouping or basis != plan.basis:
         dissolved = dissolve_untouched(run)
+        if not plan.basis.startswith(GROUPING_VERSION):
+            request_mixed_clusters(run)
         ReviewPlan.objects.filter(pk=plan.pk, tolerance=plan.tolerance).update(wants_regrouping=False, basis=basis)
     place_new_responses(run, plan.tolerance, dissolved)
     reunite_copies(run)
@@ -209,6 +212,8 @@ def _basis(facts: Facts, reason: Reason) -> str:
         return "Inferred from the human scores in its cluster."
     if not facts.form.symbols:
         return "It says nothing, so it has the lowest score."
+    if reason is Reason.CONTRAST:
+        return "A guess: it is inferred from rated responses that differ from it in a word that may matter."
     if reason is Reason.UNKNOWN:
         return "A guess: nothing like it has been rated, so it is inferred from less similar responses."
     return "Inferred from the most similar responses that people have scored."

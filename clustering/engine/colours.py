@@ -49,6 +49,7 @@ class Reason(StrEnum):
     NEIGHBOURS_SPLIT = "neighbours_split"
     FLAGGED = "flagged"
     UNKNOWN = "unknown"
+    CONTRAST = "contrast"
     UNSURE = "unsure"
     SET_APART = "set_apart"
     QUESTIONED = "questioned"
@@ -168,7 +169,7 @@ def assess(
         ]
         for at, inference in inferences.items():
             if _rests_on_a_contrast(clusters[at], assessments[at], [clusters[other] for other in inference.grounds]):
-                assessments[at] = assessments[at]._replace(colour=Colour.YELLOW, reason=Reason.UNKNOWN, risk=None)
+                assessments[at] = assessments[at]._replace(colour=Colour.YELLOW, reason=Reason.CONTRAST, risk=None)
         if not with_ranks:
             return assessments
         tick()

@@ -18,10 +18,11 @@ _REASONS = {
     Reason.NEIGHBOURS_SPLIT: "Similar rated responses differ in score",
     Reason.FLAGGED: "It has a flagged or blank response",
     Reason.UNKNOWN: "Nothing like it has been rated",
+    Reason.CONTRAST: "It differs from the rated responses most like it in a word that may matter",
     Reason.UNSURE: "Its likely score is not sure enough for the chosen error level",
     Reason.SET_APART: "A rater took it out of another cluster",
     Reason.QUESTIONED: "It waits for adjudication",
-    Reason.REQUESTED: "An item developer sent it to the raters",
+    Reason.REQUESTED: "It was sent to the raters",
     Reason.PENDING: "Its colour is being worked out",
 }
 

@@ -11,6 +11,7 @@ from typing import IO, Any
 
 from django.db import DataError, IntegrityError, connection, models
 
+from clustering.clusters.mixed import regroup_outdated
 from mptsite.archives.contents import Manifest, carried_fields, carried_models, name_of
 from mptsite.archives.reading import Archive, damaged
 from mptsite.archives.relinking import EMBEDDED, Ids
@@ -55,6 +56,7 @@ def restore_project(
             cut_short = Job.objects.filter(kind__in=(Job.Kind.SCORE, Job.Kind.CLUSTER), finished_at=None)
             for item in project.items.filter(pk__in=cut_short.values("item")):
                 rescore(item, user)
+            regroup_outdated(project.items.all())
             finish(project)
     return project
 

@@ -11,6 +11,7 @@ from scoring.jobs.queue import send
 from scoring.jobs.workers import STALE_AFTER as STALE_AFTER
 from scoring.jobs.workers import Queue, report_alive
 from scoring.models import Job
+from scoring.signals import worker_started
 
 MOST_ATTEMPTS = 3
 _SWEEP_SECONDS = STALE_AFTER.total_seconds() / 4.5
@@ -38,6 +39,8 @@ def sweep_forever(queues: Collection[str] = tuple(Queue)) -> None:
         try:
             report_alive(queues)
             sweep(resend_all=is_first)
+            if is_first:
+                worker_started.send(None)
             is_first = False
         except DatabaseError:
             logger.exception("Jobs could not be swept")
