@@ -14,6 +14,7 @@ from clustering.clusters.pacing import paced_batches
 from clustering.clusters.uniform_form import GROUPING_VERSION, basis_of_forms, form_in
 from clustering.engine.colours import ERROR_LEVELS, Assessment, Colour, Facts, Reason, assess
 from clustering.engine.merging import mergeable
+from clustering.languages.job import survey_after_scoring
 from clustering.models import Check, Cluster, Member, ReviewPlan
 from clustering.review.blind_checks import draw_sample
 from clustering.review.error_level import send_back_failing
@@ -52,6 +53,7 @@ class _Write(NamedTuple):
 def refresh_clusters(run: JobAttempt) -> None:
     with _room_in_memory(run):
         _refresh(run)
+    survey_after_scoring(item=run.job.item, user=run.job.created_by)
 
 
 @contextmanager

@@ -95,3 +95,11 @@ def test_answers_taken_from_human_scores_are_not_counted_as_changes(client, proj
     item = project.items.get()
     publish(item, reference_rubric("port", use_human_scores=True)).machine_scores.update(engine_version=1)
     assert client.get(url_of(item)).context["counts"]["changed"] == 0
+
+
+@pytest.mark.parametrize("role", ["author", "rater"])
+def test_the_pages_of_the_item_and_the_project_have_the_notice(client, item, version, member, role):
+    client.force_login(member(role))
+    for page in (client.get(item.get_absolute_url()), client.get(item.project.get_absolute_url())):
+        assert NOTICE in page.text
+        assert (url_of(item) in page.text) == (role == "author")

@@ -11,10 +11,10 @@ from tests.support import import_csv, publish, run_jobs
 
 QUERIES = {
     "/": 6,
-    "/projects/{project}/": 23,
+    "/projects/{project}/": 24,
     "/projects/{project}/members/": 5,
     "/projects/{project}/log/": 6,
-    "/items/{item}/": 26,
+    "/items/{item}/": 27,
     "/items/{item}/responses/": 13,
     "/items/{item}/rubrics/": 9,
     "/items/{item}/clusters/": 25,

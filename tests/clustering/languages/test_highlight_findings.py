@@ -135,3 +135,8 @@ def test_a_fixed_finding_leaves_the_projects_list_with_no_visit_to_the_item(item
     client.get(f"/projects/{item.project_id}/findings/")
     run_jobs()
     assert not item.findings.filter(kind="repeated_piece").exists()
+
+
+def test_findings_follow_a_new_version_with_no_visit_to_any_page(item):
+    publish(item, without_the_repeat(item))
+    assert not item.findings.filter(kind="repeated_piece").exists()
