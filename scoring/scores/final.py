@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from scoring.db.bulk import batched, insert_rows
-from scoring.models import Coverage, Estimate, FinalScore, Import, Item, MachineScore, Rating, Response
+from scoring.models import Estimate, FinalScore, Import, Item, MachineScore, Rating, Response
 
 Source = FinalScore.Source
 _PRECEDENCE = {source: rank for rank, source in enumerate(Source.values)}
@@ -129,29 +129,6 @@ def adopt_imported_scores(item: Item, batch: Import) -> None:
     scored = Rating.objects.filter(response__item=item, batch=batch, is_second=False).values("response")
     weaker = FinalScore.objects.filter(pk__in=scored, source__in=Source.values[_PRECEDENCE[Source.IMPORTED] :])
     _take_latest(weaker, Rating.objects.filter(response=OuterRef("pk"), is_second=False))
-    _restamp(item)
-
-
-def drop_imported_scores(item: Item, batch: Import) -> None:
-    """`refresh_finals` once an import's scores are undone. Only those that a cluster decision covers go one by one."""
-    decided = FinalScore.objects.filter(response__item=item, rating__batch=batch)
-    imported = Rating.objects.active().filter(response=OuterRef("pk"), is_second=False, source=Source.IMPORTED)
-    _take_latest(decided.filter(Exists(imported)), imported)
-    machine = MachineScore.objects.filter(pk=OuterRef("machine"))
-    estimate = Estimate.objects.filter(pk=OuterRef("pk"))
-    is_scored = Exists(machine.exclude(score=None))
-    is_inferred = ~Exists(machine) & Exists(estimate.exclude(score=None))
-    decided.exclude(Exists(Coverage.objects.filter(response=OuterRef("pk")))).update(
-        source=Case(
-            When(is_scored, Value(Source.RUBRIC)), When(is_inferred, Value(Source.INFERRED)), default=Value(Source.NONE)
-        ),
-        score=Case(When(is_inferred, Subquery(estimate.values("score"))), default=Subquery(machine.values("score"))),
-        code="",
-        rating=None,
-        is_provisional=~((is_scored | is_inferred) & Exists(estimate.filter(is_uncertain=False))),
-        changed_at=timezone.now(),
-    )
-    refresh_finals(item, list(decided.values_list("pk", flat=True)))
     _restamp(item)
 
 
