@@ -9,7 +9,6 @@ from clustering.clusters.uniform_form import GROUPING_VERSION, form_in, form_of
 from clustering.engine.colours import Colour, Reason
 from clustering.engine.substance import says_the_same
 from clustering.models import Cluster, ReviewPlan
-from scoring.engine.text import shortened
 from scoring.jobs.queue import start_job
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Item, Job
@@ -17,7 +16,11 @@ from scoring.scores.final import mark_uncertain
 from scoring.scores.human import INDEPENDENT
 from scoring.signals import worker_started
 
-_MOST_QUOTED = 3
+_REQUEST = (
+    "An earlier version put responses in this cluster that differ in a word that may matter. "
+    "Untick any that deserve another score, and decide it again."
+)
+"""It quotes no response, since the words would outlast a student's deletion."""
 
 
 @receiver(worker_started)
@@ -38,24 +41,19 @@ def request_mixed_clusters(run: JobAttempt) -> None:
     """Each keeps its members, its decision and their scores, but is yellow until a rater decides it again."""
     for cluster in list(run.job.item.clusters.filter(merged_into=None, request="").select_related("representative")):
         run.checkpoint(0.05)
-        if strangers := _strangers(run, cluster):
-            quoted = ", ".join(f"“{shortened(text, 80)}”" for text in strangers[:_MOST_QUOTED])
-            request = (
-                "An earlier version put responses in this cluster that differ in a word that may matter, such as "
-                f"{quoted}. Untick any that deserve another score, and decide it again."
-            )
+        if _is_mixed(run, cluster):
             with run.committing():
                 Cluster.objects.filter(pk=cluster.pk).update(
-                    request=request, colour=Colour.YELLOW, reason=Reason.REQUESTED, revision=F("revision") + 1
+                    request=_REQUEST, colour=Colour.YELLOW, reason=Reason.REQUESTED, revision=F("revision") + 1
                 )
                 mark_uncertain(cluster.member_ids(), True)
 
 
-def _strangers(run: JobAttempt, cluster: Cluster) -> list[str]:
-    """The texts of the members that say something else, apart from those that a rater merged in."""
+def _is_mixed(run: JobAttempt, cluster: Cluster) -> bool:
+    """Whether any member says something else, apart from those that a rater merged in."""
     members = cluster.members.filter(response__is_current=True)
     if not members.exclude(response__final__source__in=INDEPENDENT).exists():
-        return []
+        return False
     if cluster.decision():  # Then no member's own score settles another.
         members = members.exclude(response__final__source__in=INDEPENDENT)
     merges = cluster.arrivals.filter(source__merged_into__isnull=False)
@@ -63,5 +61,5 @@ def _strangers(run: JobAttempt, cluster: Cluster) -> list[str]:
     rows = members.exclude(variant__in=merged).order_by("pk").values_list("response__text", "response__spans")
     item = run.job.item
     representative = form_of(item, cluster.representative)
-    texts = {form_in(item, text, cluster.language, spans): text for text, spans in rows}
-    return [text or " ".join(form.words) for form, text in texts.items() if not says_the_same(form, representative)]
+    forms = {form_in(item, text, cluster.language, spans) for text, spans in rows}
+    return not all(says_the_same(form, representative) for form in forms)

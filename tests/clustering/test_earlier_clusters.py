@@ -60,7 +60,7 @@ def test_a_decided_cluster_of_misspellings_and_merges_stays_settled(upgraded):
 def test_a_decided_cluster_with_a_contrast_keeps_its_decision_and_returns_to_the_queue(upgraded, ann):
     cluster = member_of(upgraded, "b").cluster
     assert cluster.colour == "yellow"
-    assert "“shape B is bigger”" in cluster.request
+    assert "a word that may matter" in cluster.request
     assert final(upgraded, "b") == (1, "cluster", True)
     assert next_task(item=upgraded, user=ann).cluster == cluster
 
