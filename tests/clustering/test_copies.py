@@ -9,7 +9,7 @@ import pytest
 
 from clustering.clusters.decisions import undo_decision
 from clustering.clusters.split_merge import split_cluster
-from clustering.models import Check, Member, ReviewPlan
+from clustering.models import Check, Member, Move, ReviewPlan
 from clustering.review.settings import change_plan
 from scoring.engine.errors import InputError
 from scoring.models import Rating
@@ -19,7 +19,7 @@ from tests.clustering.steps import decide, member_of, turn
 from tests.support import final, import_csv, run_jobs
 
 # Each is near the next, so that a text can lie between two representatives.
-TEXTS = [f"{'abcdefghijklmnopqrst'[: 20 - changed]}{'z' * changed}" for changed in range(9)]
+TEXTS = [f"{'it is ' * (extra // 2)}{'it ' * (extra % 2)}green photosynthesis" for extra in range(9)]
 SINGLY = ("adjudication", "direct", "imported")
 
 
@@ -156,3 +156,4 @@ def test_copies_never_export_with_different_scores(client, project, ann, bob, ow
         for check in Check.objects.ruled().filter(response__is_current=True):
             assert scores[check.response.text] <= {(check.ruling.score, "")}
     assert Check.objects.filter(ruling__isnull=False).exists()
+    assert Move.objects.exists()
