@@ -5,8 +5,11 @@ from typing import Any
 from django import forms
 
 from scoring.engine.tables.attempts import ATTEMPTS
-from scoring.engine.text import shortened
+from scoring.engine.tables.delimited import DELIMITERS
+from scoring.engine.tables.headers import ROWS_ABOVE_HEADER
+from scoring.engine.tables.platforms import Part
 from scoring.forms import LanguageField
+from scoring.imports.file_table import FileColumn
 from scoring.imports.options import NO_TABLE, Choices
 from scoring.imports.preview import Preview, ScoreCell
 from scoring.models import Code, Item
@@ -39,18 +42,31 @@ _ROLES = {
     "response_id": "Response id",
     "student_id": "Student id",
     "score2": "Second score",
+    "spans": "Highlighted spans",
     "min_score": "Lowest score",
     "max_score": "Highest score",
 }
+_PARTS = {
+    Part.ANSWER: "Response",
+    Part.SCORE: "Score",
+    Part.MAXIMUM: "Highest score",
+    Part.PROMPT: "Prompt",
+    Part.MODEL_ANSWER: "Right answer",
+    Part.FEEDBACK: "Comment",
+    Part.STUDENT: "Student id",
+    Part.ATTEMPT: "Attempt",
+    Part.LANGUAGE: "Language",
+    Part.KEPT: "Attribute",
+    Part.LEFT_OUT: "Left out",
+}
+_SEPARATORS = {delimiter: name.capitalize() for delimiter, name in DELIMITERS.items()}
 _MEANINGS = [
     ("none", "No score"),
     *Code.choices,
     *((str(score), f"Score {score}") for score in range(WIDEST_SCALE + 1)),
 ]
-_PLAIN = (
-    *("holds", "encoding", "sheet", "shape", "attempts"),
-    *("item", "corrects", "kind", "min_score", "max_score", "language"),
-)
+_OF_THE_FILE = ("holds", "encoding", "delimiter", "sheet", "header_row", "shape", "attempts")
+_PLAIN = (*_OF_THE_FILE, "item", "corrects", "kind", "min_score", "max_score", "language")
 
 
 class ChoicesForm(forms.Form):
@@ -58,6 +74,8 @@ class ChoicesForm(forms.Form):
 
     holds = forms.ChoiceField(label="It holds", choices=[("responses", "Responses or scores"), ("items", "Items")])
     encoding = forms.ChoiceField(required=False)
+    delimiter = forms.ChoiceField(label="Separator", required=False)
+    header_row = forms.IntegerField(required=False, min_value=1, max_value=ROWS_ABOVE_HEADER)
     sheet = forms.ChoiceField(required=False)
     shape = forms.ChoiceField(
         label="Each row is", required=False, choices=[("", "One student"), ("long", "One response")]
@@ -75,27 +93,15 @@ class ChoicesForm(forms.Form):
     def __init__(self, data: Any, preview: Preview) -> None:
         self._chosen = chosen = preview.choices
         super().__init__(data, initial=chosen.model_dump(include=set(_PLAIN)))
-        found = f"Found: {_FOUND[preview.encoding]}" if preview.encoding and not chosen.encoding else "Find it"
-        self._offer("encoding", [("", found), *ENCODINGS.items()], is_needed=not preview.sheets)
-        sheets = [("", "Choose one")] * (not chosen.sheet) + [(name, name) for name in preview.sheets]
-        self._offer("sheet", sheets, is_needed=len(preview.sheets) > 1)
-        self._offer("attempts", [("", "As described"), *ATTEMPTS.items()], is_needed=preview.has_attempts)
-        if not (preview.is_wide or chosen.shape):
-            del self.fields["shape"]
-        tables = {NO_TABLE: "New responses"}
-        tables |= {table: f"A corrected copy of {name}" for table, name in preview.earlier_tables.items()}
-        found = tables[preview.corrected_table or NO_TABLE]
-        guess = "Find out" if chosen.corrects else f"Found: {found[0].lower()}{found[1:]}"
-        self._offer("corrects", [("", guess), *tables.items()], is_needed=bool(preview.earlier_tables))
+        self._offer_readings(preview)
+        self._offer_earlier_tables(preview)
         self.fields["item"].label = "Take only this item's rows" if chosen.columns.get("item") else "Item of all rows"
         for name in ("item", "kind", "min_score", "max_score") if chosen.holds != "responses" else ():
             del self.fields[name]
         if not chosen.holds:
             del self.fields["holds"], self.fields["language"]
-        names = [("", "(none)"), *((name, shortened(name)) for name in chosen.header if name)]
-        for role, name in chosen.columns.items():
-            label = _ROLES.get(role, role.capitalize())
-            self.fields[f"column_{role}"] = forms.ChoiceField(label=label, required=False, choices=names, initial=name)
+        self._columns = preview.table.columns if preview.table else []
+        self._offer_roles()
         self._cells = preview.score_cells
         for place, cell in enumerate(self._cells):
             meanings = [("", "Choose…" if cell.is_code else "As written"), *_MEANINGS]
@@ -109,9 +115,59 @@ class ChoicesForm(forms.Form):
         else:
             del self.fields[name]
 
+    def _offer_readings(self, preview: Preview) -> None:
+        chosen, is_unread = self._chosen, bool(preview.refusal)
+        found = f"Found: {_FOUND[preview.encoding]}" if preview.encoding and not chosen.encoding else "Find it"
+        is_text = bool(preview.encoding) or (is_unread and not preview.sheets)
+        self._offer("encoding", [("", found), *ENCODINGS.items()], is_needed=is_text)
+        is_found = preview.delimiter and not chosen.delimiter
+        found = f"Found: {DELIMITERS.get(preview.delimiter, 'none')}" if is_found else "Find it"
+        has_separator = bool(preview.delimiter) or (is_text and is_unread)
+        self._offer("delimiter", [("", found), *_SEPARATORS.items()], is_needed=has_separator)
+        sheets = [("", "Choose one")] * (not chosen.sheet) + [(name, name) for name in preview.sheets]
+        self._offer("sheet", sheets, is_needed=len(preview.sheets) > 1)
+        if not (has_separator or preview.sheets):
+            del self.fields["header_row"]
+        elif preview.table:
+            self.fields["header_row"].widget.attrs["placeholder"] = f"Found: {preview.table.header_row}"
+        self._offer("attempts", [("", "As described"), *ATTEMPTS.items()], is_needed=preview.has_attempts)
+        if not (preview.is_wide or chosen.shape):
+            del self.fields["shape"]
+
+    def _offer_earlier_tables(self, preview: Preview) -> None:
+        tables = {NO_TABLE: "New responses"}
+        tables |= {table: f"A corrected copy of {name}" for table, name in preview.earlier_tables.items()}
+        found = tables[preview.corrected_table or NO_TABLE]
+        guess = "Find out" if self._chosen.corrects else f"Found: {found[0].lower()}{found[1:]}"
+        self._offer("corrects", [("", guess), *tables.items()], is_needed=bool(preview.earlier_tables))
+
+    def _offer_roles(self) -> None:
+        chosen = self._chosen
+        roles = [("", "Not used" if chosen.holds == "items" else "Attribute")]
+        roles += [(role, _ROLES.get(role, role.capitalize())) for role in chosen.columns]
+        for column in self._columns:
+            if chosen.columns and column.name and column.name in chosen.header and not column.part:
+                role = next((role for role, name in chosen.columns.items() if name == column.name), "")
+                self._offer_role(column, roles, role)
+
+    def _offer_role(self, column: FileColumn, roles: list[tuple[str, str]], role: str) -> None:
+        widget = forms.Select({"aria-label": f"Role of column {column.letter}, {column.short_name}"})
+        self.fields[_role_field(column)] = forms.ChoiceField(required=False, choices=roles, initial=role, widget=widget)
+
     @property
-    def column_fields(self) -> list[forms.BoundField]:
-        return [self[f"column_{role}"] for role in self._chosen.columns]
+    def file_fields(self) -> list[forms.BoundField]:
+        """Those that say how the file is read."""
+        return [self[name] for name in _OF_THE_FILE if name in self.fields]
+
+    @property
+    def column_roles(self) -> list[tuple[FileColumn, forms.BoundField | None, str]]:
+        """Each column of the file, with its field if its role can be changed, and its role."""
+        return [
+            (column, self[name], self[name].initial)
+            if (name := _role_field(column)) in self.fields
+            else (column, None, _PARTS[Part(column.part)] if column.part else "")
+            for column in self._columns
+        ]
 
     @property
     def code_fields(self) -> list[tuple[forms.BoundField, ScoreCell]]:
@@ -127,11 +183,26 @@ class ChoicesForm(forms.Form):
         choices.language = choices.language or Choices().language
         codes = before.codes | {cell.text: data[f"code_{place}"] for place, cell in enumerate(self._cells)}
         choices.codes = {cell: meaning for cell, meaning in codes.items() if meaning}
-        choices.columns = {role: data[f"column_{role}"] for role in before.columns}
-        if (choices.sheet, choices.holds, choices.shape) != (before.sheet, before.holds, before.shape):
+        changed = [
+            (column, data[name])
+            for column in self._columns
+            if (name := _role_field(column)) in self.changed_data and name in self.data
+        ]
+        # A role belongs to one column, so the column that is given it takes it from the other.
+        given_up = {column.name for column, _ in changed}
+        choices.columns = {role: "" if name in given_up else name for role, name in before.columns.items()}
+        choices.columns |= {role: column.name for column, role in changed if role}
+        is_other_table = any(
+            getattr(choices, name) != getattr(before, name) for name in ("sheet", "delimiter", "header_row")
+        )
+        if is_other_table or (choices.holds, choices.shape) != (before.holds, before.shape):
             choices.columns = {}
         if choices.attempts != before.attempts:  # Responses have ids of their own only if every attempt is read.
             choices.columns.pop("response_id", None)
-        if choices.sheet != before.sheet:
+        if is_other_table:
             choices.holds = ""
         return choices
+
+
+def _role_field(column: FileColumn) -> str:
+    return f"role_{column.place}"

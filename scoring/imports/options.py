@@ -70,6 +70,8 @@ class Choices(BaseModel):
     holds: Literal["", "responses", "items"] = ""
     encoding: str = ""
     sheet: str = ""
+    delimiter: str = ""
+    header_row: int | None = None
     attempts: str = ""
     shape: Literal["", "long"] = ""
     """In a long table each row is one response, even if the columns look like a test's questions."""
@@ -100,6 +102,8 @@ class Choices(BaseModel):
             sheet=self.sheet or None,
             columns=Columns(**{role: name for role, name in self.columns.items() if role in RESPONSE_COLUMNS}),
             codes=self.codes,
+            delimiter=self.delimiter,
+            header_row=self.header_row,
             attempts=self.attempts,
             is_long=self.shape == "long",
         )

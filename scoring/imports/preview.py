@@ -12,12 +12,14 @@ from scoring.engine.errors import InputError
 from scoring.engine.spans import Span
 from scoring.engine.tables.cells import parse_score
 from scoring.engine.tables.column_guesses import guess_columns
+from scoring.engine.tables.found import listed
 from scoring.engine.tables.items import ItemTable
 from scoring.engine.tables.problems import BadRowsError, CellProblem, Problems
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.workbooks import WhichSheetError
 from scoring.engine.text import shortened
+from scoring.imports.file_table import FileTable, file_table
 from scoring.imports.items import import_item_table
 from scoring.imports.options import Choices, Watcher
 from scoring.imports.plan import COUNTS, ImportPlan
@@ -49,11 +51,20 @@ class ItemChange(BaseModel):
     min_score: int
     max_score: int
     counts: dict[str, int] = {}
+    prompt: str = ""
+    """That of a new item, if a platform's file has it."""
 
     @classmethod
-    def of(cls, item: Item, *, is_new: bool, counts: dict[str, int]) -> "ItemChange":
+    def of(cls, item: Item, *, is_new: bool, counts: dict[str, int], prompt: str = "") -> "ItemChange":
         scale = {"min_score": item.min_score, "max_score": item.max_score}
-        return cls(key=item.key, is_new=is_new, kind=item.get_kind_display(), counts=counts, **scale)
+        return cls(
+            key=item.key,
+            is_new=is_new,
+            kind=item.get_kind_display(),
+            counts=counts,
+            prompt=shortened(prompt, 200),
+            **scale,
+        )
 
 
 class ScoreCell(BaseModel):
@@ -68,10 +79,11 @@ class Preview(BaseModel):
     description: str = ""
     encoding: str = ""
     sheets: list[str] = []
+    delimiter: str = ""
+    table: FileTable | None = None
     is_wide: bool = False
     has_attempts: bool = False
     samples: list[PreviewRow] = []
-    other_columns: list[str] = []
     score_cells: list[ScoreCell] = []
     items: list[ItemChange] = []
     totals: dict[str, int] = {}
@@ -108,7 +120,10 @@ def preview_import(
     try:
         source = source_of(file, choices.options())
         preview.sheets, preview.encoding = source.sheets, source.encoding
-        preview.choices = choices.settled(guess_columns(source), file_name)
+        try:
+            preview.choices = choices.settled(guess_columns(source), file_name)
+        finally:  # A table that cannot be read this way is shown too, so that its user can see why.
+            preview.table, preview.delimiter = file_table(source, preview.choices), source.delimiter
         preview.description, preview.choices.sheet = str(source), source.sheet or ""
         preview.is_wide = source.is_wide
         preview.has_attempts = bool(source.reshaped and source.reshaped.has_attempts)
@@ -142,7 +157,6 @@ def _try_responses(
             }
             preview.samples.append(PreviewRow(number=row.number, marks=marks, **ids, **said))
     table = response_table(source, options, problems)
-    preview.other_columns = table.other_columns
     try:
         with sorted_rows(table, project, options, digest, watcher.between(0, 0.6)) as rows:
             plan = ImportPlan(rows, watcher.between(0.6, 1))
@@ -156,10 +170,10 @@ def _try_responses(
     preview.totals["replaced"] = rows.replaced
     preview.changes, preview.change_counts = plan.changes.shown_to(user, project), dict(plan.changes.counts)
     preview.earlier_tables, preview.corrected_table = plan.earlier_tables.names, plan.earlier_tables.corrected
-    preview.items = [
-        ItemChange.of(own.item, is_new=own.is_new, counts={name: getattr(own, name) for name in COUNTS})
-        for own in plan.items
-    ]
+    for item_plan in plan.items:
+        counts, found = {name: getattr(item_plan, name) for name in COUNTS}, table.found_items.get(item_plan.item.key)
+        prompt = found.prompt if found and item_plan.is_new else ""
+        preview.items.append(ItemChange.of(item_plan.item, is_new=item_plan.is_new, counts=counts, prompt=prompt))
 
 
 def _telling(rows: Iterator[ResponseRow], item: str, key_of: Callable[[str], str]) -> Iterator[ResponseRow]:
@@ -194,6 +208,9 @@ def _try_items(preview: Preview, project: Project, user: User, source: Source, p
         imported = import_item_table(project=project, user=user, table=table, file_name="", digest="")
         transaction.set_rollback(True)
     preview.warnings += imported.warnings
+    unused = [name for name in choices.header if name and name not in choices.columns.values()]
+    if unused and not source.reshaped:
+        preview.warnings.append(f"These columns are not used: {listed(unused)}.")
     changes = imported.batch.item_changes
     replaced = Changes()
     for key, states in changes.items():

@@ -13,6 +13,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.scorer import try_reading
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.writing import Format, Rows, table_chunks
+from scoring.imports.file_table import told_apart
 from scoring.imports.forms import ChoicesForm
 from scoring.imports.options import Choices
 from scoring.imports.preview import MOST_PROBLEMS, Preview, PreviewRow
@@ -27,6 +28,7 @@ from scoring.templatetags.studio import math_of
 from scoring.views.exports import attachment
 
 _PROBLEMS_SHOWN = 25
+_LONGEST_ITEM = 40
 
 
 def upload_page(request: HttpRequest, upload_id: int) -> HttpResponse:
@@ -52,8 +54,6 @@ def upload_page(request: HttpRequest, upload_id: int) -> HttpResponse:
         form=form,
         is_small=upload.size <= AT_ONCE_BYTES,
         samples=_drawn(access.project, preview),
-        # A column with no name is mostly a sheet's empty margin.
-        also_kept=[name for name in preview.other_columns if name in preview.choices.header],
         change_lists=_change_lists(preview),
         problems=preview.problems[:_PROBLEMS_SHOWN],
         is_cut_short=len(preview.problems) >= MOST_PROBLEMS,
@@ -106,11 +106,13 @@ def _act(request: HttpRequest, upload: Upload, preview: Preview, choices: Choice
 
 
 def _change_lists(preview: Preview) -> list[dict[str, Any]]:
+    short_keys = told_apart([item.key for item in preview.items], _LONGEST_ITEM)
+    changes = [change._replace(item=short_keys.get(change.item, change.item)) for change in preview.changes]
     return [
         {
             "kind": kind.value,
             "count": count,
-            "changes": (listed := [change for change in preview.changes if change.kind == kind]),
+            "changes": (listed := [change for change in changes if change.kind == kind]),
             "withheld": min(count, MOST_LISTED) - len(listed),
             "further": max(count - MOST_LISTED, 0),
         }
@@ -122,8 +124,10 @@ def _change_lists(preview: Preview) -> list[dict[str, Any]]:
 def _drawn(project: Project, preview: Preview) -> list[dict[str, Any]]:
     known = {item.key: item for item in project.items.filter(key__in={sample.item for sample in preview.samples})}
     is_math = {change.key: change.kind == Item.Kind.MATH.label for change in preview.items}
+    short_keys = told_apart([sample.item for sample in preview.samples], _LONGEST_ITEM)
     return [
-        _draw(
+        {"item": short_keys[sample.item]}
+        | _draw(
             sample,
             known.get(sample.item),
             is_math.get(sample.item, not sample.spans) or preview.choices.holds == "items",

@@ -10,11 +10,13 @@ async function readAgain() {
   const focused = document.activeElement.id;
   const typedSince = [...new FormData(form)].filter(([name, value]) => sent.get(name) !== value);
   const wasOpen = form.querySelector("details")?.open;
+  const scrolled = document.getElementById("file-columns")?.scrollLeft;
   // The heading stays, so that a click on Import that ends an edit is not lost.
   form.querySelector(".with-side").replaceWith(fresh.querySelector(".with-side"));
   form.querySelector("[name=import]").disabled = fresh.querySelector("[name=import]").disabled;
   for (const [name, value] of typedSince) Object.assign(form.querySelector(`[name=${name}]`) ?? {}, { value });
   if (wasOpen) form.querySelector("details")?.setAttribute("open", "");
+  document.getElementById("file-columns")?.scrollTo({ left: scrolled });
   document.getElementById(focused)?.focus({ preventScroll: true });
 }
 

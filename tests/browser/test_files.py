@@ -25,8 +25,8 @@ def choose_encoding(page):
 
 
 def choose_columns(page):
-    for label, column in (("Response", "Ответ"), ("Response id", "Номер"), ("Score", "Балл")):
-        page.get_by_label(label, exact=True).select_option(column)
+    for role, column in (("Response", "B, Ответ"), ("Response id", "A, Номер"), ("Score", "D, Балл")):
+        page.get_by_label(f"Role of column {column}").select_option(label=role)
     expect(page.locator("#problems tbody tr")).to_contain_text('"2A" is not a whole number')
 
 
@@ -69,7 +69,7 @@ def test_the_preview_shows_math_and_warns_of_a_response_that_looks_like_a_date(p
     choose_encoding(page)
     choose_columns(page)
     expect(page.locator("#samples mfrac")).to_be_visible()
-    expect(page.locator(".notice.warning", has_text="looks like a date")).to_be_visible()
+    expect(page.locator("#warnings")).to_contain_text("looks like a date")
     assert_accessible(page)
 
 

@@ -39,7 +39,7 @@ def test_every_problem_is_listed_until_the_codes_are_mapped(send, client):
 
 
 def test_a_chosen_column_stays_chosen_under_another_encoding(send):
-    page = submit(send("Odpověď,Poznámka\npět,je to dlouhá věta\n".encode("cp1250")), column_response="Odpovìï")
+    page = submit(send("Odpověď,Poznámka\npět,je to dlouhá věta\n".encode("cp1250")), role_0="response")
     submit(submit(page, encoding="cp1250"), **IMPORT)
     assert Response.objects.values_list("text", "attributes").get() == ("pět", {"Poznámka": "je to dlouhá věta"})
 
@@ -97,7 +97,3 @@ def test_the_three_exports_say_the_same_and_add_nothing_when_imported(client, ow
     assert [first[-1][name] for name in wanted] == ["007", "=48 é", "1", "rubric", "1", "1", "a"]
     assert project.events.filter(kind="export").count() == 3
     assert "Importing adds nothing" in send(files[1]).text
-
-
-def test_a_sheets_empty_margin_is_not_listed_as_kept(send):
-    assert "These columns are kept too: school<" in send(",response,school\n,48,North\n").text
