@@ -4,15 +4,15 @@ Django masks the CSRF token afresh for each page that it draws. So a repeat is a
 the same token and the same content. A form that was only shown again, as with its errors, can be sent again.
 """
 
-import hashlib
 import json
 import logging
-import secrets
 import time
+from base64 import urlsafe_b64encode
 from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple
 
+from cryptography.fernet import Fernet
 from django.conf import settings
 from django.db import DatabaseError, IntegrityError, transaction
 from django.db.models import Q
@@ -24,10 +24,9 @@ from django.utils.crypto import salted_hmac
 from mptsite.models import Submission
 from scoring.imports.run import digest_of
 
-REMEMBERED_FOR = timedelta(seconds=30)
+KEPT_FOR = timedelta(seconds=30)
 _GIVEN_UP_AFTER = timedelta(minutes=10)
 _PATIENCE_SECONDS = 20
-_NONCE_BYTES = 16
 logger = logging.getLogger(__name__)
 
 
@@ -107,7 +106,7 @@ def _claim(form: _SentForm) -> bool:
 def _finish(form: _SentForm, response: HttpResponse) -> None:
     submission = Submission.objects.filter(pk=form.fingerprint)
     if isinstance(response, HttpResponseRedirect):
-        submission.update(reply=_packed(response, form.key), expires_at=timezone.now() + REMEMBERED_FOR)
+        submission.update(reply=_packed(response, form.key), expires_at=timezone.now() + KEPT_FOR)
     else:
         submission.delete()
 
@@ -115,19 +114,16 @@ def _finish(form: _SentForm, response: HttpResponse) -> None:
 def _packed(response: HttpResponseRedirect, key: str) -> bytes:
     """The browser drops the first reply, so its cookies are kept too. They may hold a new token or a new session."""
     cookies = [cookie.OutputString() for cookie in response.cookies.values()]
-    nonce = secrets.token_bytes(_NONCE_BYTES)
-    return nonce + _ciphered(json.dumps([response.url, cookies]).encode(), key, nonce)
+    return _cipher(key).encrypt(json.dumps([response.url, cookies]).encode())
 
 
 def _unpacked(reply: bytes, key: str) -> HttpResponse:
-    url, cookies = json.loads(_ciphered(reply[_NONCE_BYTES:], key, reply[:_NONCE_BYTES]))
+    url, cookies = json.loads(_cipher(key).decrypt(reply))
     response = HttpResponseRedirect(url)
     for cookie in cookies:
         response.cookies.load(cookie)
     return response
 
 
-def _ciphered(content: bytes, key: str, nonce: bytes) -> bytes:
-    """Encrypts or decrypts, with SHAKE256 as the stream of a stream cipher."""
-    stream = hashlib.shake_256(key.encode() + nonce).digest(len(content))
-    return bytes(byte ^ mask for byte, mask in zip(content, stream, strict=True))
+def _cipher(key: str) -> Fernet:
+    return Fernet(urlsafe_b64encode(bytes.fromhex(key)))
