@@ -101,8 +101,10 @@ def told_apart(names: Sequence[str], length: int) -> dict[str, str]:
 
 
 def _parts_in(layout: Layout) -> dict[int, tuple[Part, str]]:
-    parts = dict.fromkeys(layout.kept, (Part.KEPT, ""))
-    parts |= {place: (Part.STUDENT, "") for identifier in layout.identifiers[:1] for place in identifier.places}
+    parts = {place: (Part.STUDENT, "") for identifier in layout.identifiers for place in identifier.places}
+    # Of the columns that could name the student, those after the first are mostly only attributes.
+    first = layout.identifiers[0].places if layout.identifiers else ()
+    parts |= {place: (Part.KEPT, "") for place in layout.kept if place not in first}
     for place, part in ((layout.attempt, Part.ATTEMPT), (layout.language, Part.LANGUAGE)):
         if place is not None:
             parts[place] = (part, "")
