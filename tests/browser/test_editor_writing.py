@@ -160,7 +160,7 @@ def test_the_later_of_two_editors_is_told_and_loses_nothing(editor):
     editor.get_by_label("Math rule").fill("84")
     expect(editor.locator("#save-status")).to_have_text("Saved")
     other.get_by_label("Math rule").fill("27")
-    expect(other.locator("#save-trouble")).to_contain_text("has saved this draft since")
+    expect(other.locator("#save-trouble")).to_contain_text("You have saved this draft elsewhere")
     with other.expect_navigation():
         press(other, "Keep my changes")
     editor.reload()
