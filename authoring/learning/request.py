@@ -15,6 +15,7 @@ from authoring.engine.paths import parse_path
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import parse_rubric
 from scoring.models import Item, Job, Response
+from scoring.scores.attributes import answer_columns, without
 from scoring.scores.human import development_responses
 
 
@@ -64,6 +65,7 @@ def labelled_development(item: Item) -> tuple[list[Example], list[Attributes]]:
     """The only door through which responses reach the learner: each example, and its other columns."""
     labelled = [(each, each.human) for each in development_responses(item) if each.human is not None]
     development = item.responses.filter(partition=Response.Partition.DEVELOPMENT)
-    attributes = dict(development.values_list("pk", "attributes"))
+    hidden = answer_columns(item)
+    attributes = {pk: without(cells, hidden) for pk, cells in development.values_list("pk", "attributes")}
     examples = [Example(each.text, human, each.language) for each, human in labelled]
     return examples, [attributes[each.response_id] for each, _ in labelled]

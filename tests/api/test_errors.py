@@ -108,7 +108,12 @@ def test_the_editor_keeps_its_own_errors_and_a_token_gets_the_one_shape(client, 
     client.force_login(owner)
     unfit = 'A rubric is an object with a list of "traits", or one trait alone.'
     cases = [
-        ({"revision": 5}, 409, {"detail": "owner has saved this draft since you opened it."}, (409, "conflict", None)),
+        (
+            {"revision": 5},
+            409,
+            {"detail": "You have saved this draft elsewhere since you opened it here."},
+            (409, "conflict", None),
+        ),
         ({"rubric": 1}, 400, {"rubric": [unfit]}, (422, "refused", "rubric")),
         ({"name": "\0"}, 400, {"name": ["Null characters are not allowed."]}, (422, "refused", "name")),
         ({"name": ""}, 400, {"name": ["This field may not be blank."]}, (400, "invalid", "name")),
