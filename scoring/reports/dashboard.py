@@ -6,7 +6,7 @@ from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import BigIntegerField, Case, Count, F, OuterRef, Q, QuerySet, Subquery, When
 
 from scoring.db.bulk import batched
 from scoring.db.cache import Summary, cached_count
@@ -121,7 +121,7 @@ def _math_share(text: str) -> float:
 
 def batches_of(item: Item) -> Batches | None:
     """None until an import has brought responses, and so has another import or the API."""
-    if item.current_responses().values("batch").distinct().count() < 2:
+    if item.responses.values("batch").distinct().count() < 2:
         return None
     # Ratings are left out of the key, because they change all day and have no part in drift.
     key = ("drift", responses_stamp(item), item.stimuli, item.scale, item.version_id, _marked(item))
@@ -134,15 +134,31 @@ def _marked(item: Item) -> dict[str, int]:
     return item.current_responses().aggregate(**counts)
 
 
-def _batches(item: Item) -> Batches:
+def _arrived_with() -> Case:
+    """The import that a response came with. One that a later file corrected is no new arrival."""
+    revisions = Response.objects.filter(item=OuterRef("item"), key=OuterRef("key")).order_by("revision")
+    first = Subquery(revisions.values("batch")[:1])
+    return Case(
+        When(revision__gt=1, batch__isnull=False, then=first), default=F("batch"), output_field=BigIntegerField()
+    )
+
+
+def arrivals_of(responses: QuerySet[Response], batch: Import | None) -> QuerySet[Response]:
+    """Those that came with an import, or with none through the API."""
+    return responses.alias(arrived_with=_arrived_with()).filter(arrived_with=batch.pk if batch else None)
+
+
+def _batches(item: Item) -> Batches | None:
     arrivals, waiting = defaultdict(list), set()
-    fields = ("batch", "pk", "final__machine__score", "final__machine__flag", "estimate__flag")
+    fields = (_arrived_with(), "pk", "final__machine__score", "final__machine__flag", "estimate__flag")
     rows = list(item.current_responses().values_list(*fields))
     texts = _texts_by_id(item, item.current_responses())
     for batch, pk, score, flag, own_flag in rows:
         arrivals[batch].append(Arrival(pk, texts.get(pk, ""), score, (own_flag if flag is None else flag) or ""))
         if flag is None:
             waiting.add(batch)
+    if len(arrivals) < 2:
+        return None
     first, *later = Import.objects.filter(pk__in=arrivals).order_by("pk")
     known = FirstBatch(arrivals[first.pk])
     drifts = [

@@ -4,7 +4,7 @@ from django.shortcuts import render
 
 from scoring.display.responses import show_responses
 from scoring.projects.access import Ability, item_access
-from scoring.reports.dashboard import batches_of
+from scoring.reports.dashboard import arrivals_of, batches_of
 from scoring.scores.hidden import hidden_scores
 
 PAGE_SIZE = 50
@@ -22,7 +22,7 @@ def drift_page(request: HttpRequest, item_id: int) -> HttpResponse:
     }
     if chosen := shares.get((request.GET.get("batch", ""), request.GET.get("share", ""))):
         later, share = chosen
-        visible = access.responses(item).filter(batch=later.batch)
+        visible = arrivals_of(access.responses(item), later.batch)
         hidden_scores(item, access).require_none_checked(visible)
         ids = sorted(set(visible.values_list("pk", flat=True)).intersection(share.ids))
         page = Paginator(ids, PAGE_SIZE).get_page(request.GET.get("page"))
