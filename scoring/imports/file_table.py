@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from operator import eq
 
 from pydantic import BaseModel
-from xlsxwriter.utility import xl_col_to_name
+from xlsxwriter.utility import xl_col_to_name  # type: ignore[import-untyped]
 
 from scoring.engine.errors import InputError
 from scoring.engine.tables.headers import Sought

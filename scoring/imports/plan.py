@@ -77,8 +77,9 @@ class ImportPlan:
         self.items = [self._plan_for(key) for key in rows.items]
         done = 0
         for plan in self.items:
-            keys = self._keys_by_student(plan) or self.earlier_tables.keys_of(plan.item)
-            for row_batch in batched(rows.rows_of(plan.item.key)):
+            earlier_keys = self.earlier_tables.keys_of(plan.item)
+            keys = self._keys_by_student(plan) | earlier_keys
+            for row_batch in batched(_with_earlier_students(rows.rows_of(plan.item.key), earlier_keys)):
                 watcher.progress(done / rows.count)
                 stored = _stored_forms(plan, [key for _, key, _ in row_batch])
                 self._compare(
@@ -250,6 +251,15 @@ class ImportPlan:
         plan.strata[stratum] += 1
         said = (row.student_id, row.text, spans, row.language, _json(row.attributes) if row.attributes else "{}")
         return plan.place, stratum, draw_of(plan.item, key), marshal.dumps((key, 1, *said, "", row.marks))
+
+
+def _with_earlier_students(
+    rows: Iterator[tuple[int, str, ScratchRow]], earlier_keys: dict[str, str]
+) -> Iterator[tuple[int, str, ScratchRow]]:
+    """A student whose id was made up takes the one that they have in the corrected table."""
+    for number, key, row in rows:
+        is_made_up = row.student_id and key in earlier_keys
+        yield number, key, row._replace(student_id=earlier_keys[key]) if is_made_up else row
 
 
 def _stored_forms(plan: ItemPlan, keys: list[str]) -> dict[str, str]:

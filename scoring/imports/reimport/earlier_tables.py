@@ -1,5 +1,6 @@
 """A file with no ids may be a corrected copy of an earlier one. Its rows then take that table's ids."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -12,6 +13,9 @@ from scoring.models import Item
 
 _MADE_UP_KEY = r"^[0-9a-f]{8}-[0-9]+(\.[0-9]+)?$"
 """The table, and the row's place in it. A row that was put in after row 12 is 12.1."""
+_MADE_UP_STUDENT = r"^anonymous-([0-9]+)-[0-9a-f]{6}[+]*$"
+"""In a wide table that names no students: the row's place, and a digest of its answers."""
+_FIELDS = ("key", "text", "spans", "attributes")
 
 
 class _StoredRow(NamedTuple):
@@ -21,7 +25,7 @@ class _StoredRow(NamedTuple):
 
 
 class EarlierTables:
-    """The tables with no ids that the file's items have. Each is known by the start of its responses' ids."""
+    """The tables with no ids that the file's items have. Each is known by the start of its ids, or by its import."""
 
     def __init__(self, rows: ScratchDatabase) -> None:
         self.names: dict[str, str] = {}
@@ -31,11 +35,18 @@ class EarlierTables:
         self._rows = rows
         self._keys: dict[str, dict[str, str]] = {}
         self._missing = 0
-        items = [] if rows.has_ids else [summary.known for summary in rows.items.values() if summary.known]
-        stored = {item: tables for item in items if (tables := _tables_of(item))}
+        may_lack_ids = not rows.has_ids or (rows.table.table.source.is_wide and rows.table.has_text)
+        items = [summary.known for summary in rows.items.values() if summary.known and may_lack_ids]
+        stored = {
+            item: tables
+            for item in items
+            if (tables := _anonymous_tables_of(item) if rows.has_ids else _tables_of(item))
+        }
         fresh = {item: _prints_in(rows, item) for item in stored}
-        if any(_table_of(fresh[item][0][0]) in tables for item, tables in stored.items()):
+        if any(_table_of(key) in stored[item] for item in stored for key, _ in fresh[item][:1]):
             return  # It is that very table, so its rows have their ids already.
+        if all(_are_among(fresh[item], tables) for item, tables in stored.items()):
+            return
         likenesses: dict[str, list[Likeness]] = defaultdict(list)
         for item, tables in stored.items():
             for table, old in tables.items():
@@ -75,10 +86,15 @@ class EarlierTables:
         pairs, _ = _match(old, fresh)
         self._missing += len(old) - len(pairs)
         last_insertions = {row.place[0]: sum(row.place[1:]) for row in old}
+        taken = {row.key for row in old}
         keys, after = {}, 0
         for place, (key, _) in enumerate(fresh):
             if place in pairs:
                 keys[key], after = old[pairs[place]].key, old[pairs[place]].place[0]
+            elif self._rows.has_ids:
+                keys[key] = key
+                while keys[key] in taken:
+                    keys[key] += "+"
             else:
                 last_insertions[after] = last_insertions.get(after, 0) + 1
                 keys[key] = f"{self.corrected}-{after}.{last_insertions[after]}"
@@ -90,13 +106,28 @@ def _match(old: list[_StoredRow], fresh: list[tuple[str, RowPrint]]) -> tuple[di
 
 
 def _prints_in(rows: ScratchDatabase, item: Item) -> list[tuple[str, RowPrint]]:
-    return [(key, _print(row.text, row.spans, row.attributes)) for _, key, row in rows.rows_of(item.key)]
+    without_ids = (row for row in rows.rows_of(item.key) if not rows.has_ids or re.match(_MADE_UP_STUDENT, row[1]))
+    return [(key, _print(row.text, row.spans, row.attributes)) for _, key, row in without_ids]
+
+
+def _are_among(fresh: list[tuple[str, RowPrint]], tables: dict[str, list[_StoredRow]]) -> bool:
+    return {key for key, _ in fresh} <= {row.key for table in tables.values() for row in table}
+
+
+def _anonymous_tables_of(item: Item) -> dict[str, list[_StoredRow]]:
+    responses = item.responses.filter(key__startswith="anonymous-", key__regex=_MADE_UP_STUDENT)
+    imports = dict(responses.filter(revision=1).values_list("key", "batch"))
+    tables = defaultdict(list)
+    for key, text, spans, attributes in responses.filter(is_current=True).values_list(*_FIELDS).iterator():
+        place = (int(key.split("-")[1]),)
+        tables[f"import-{imports.get(key)}"].append(_StoredRow(place, key, _print(text, spans, attributes)))
+    return {table: sorted(rows) for table, rows in tables.items()}
 
 
 def _tables_of(item: Item) -> dict[str, list[_StoredRow]]:
     tables = defaultdict(list)
     responses = item.current_responses().filter(key__regex=_MADE_UP_KEY, student_id="")
-    for key, text, spans, attributes in responses.values_list("key", "text", "spans", "attributes").iterator():
+    for key, text, spans, attributes in responses.values_list(*_FIELDS).iterator():
         place = tuple(map(int, key.partition("-")[2].split(".")))
         tables[_table_of(key)].append(_StoredRow(place, key, _print(text, spans, attributes)))
     return {table: sorted(rows) for table, rows in tables.items()}

@@ -68,3 +68,21 @@ def test_a_file_that_changed_much_can_be_named_as_a_correction(project):
     counts(project, table(CLASS))
     earlier = Response.objects.first().key.partition("-")[0]
     assert counts(project, table(f"{text}!" for text in CLASS), corrects=earlier) == (0, 8)
+
+
+def form(texts):
+    return "Timestamp,Why is that so?,How many are there?\n" + "".join(
+        f'1/2/2026,"{text}",{len(text)}\n' for text in texts
+    )
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [(CLASS[1:], (0, 0)), (["84", *CLASS[1:]], (0, 1)), (["late", *CLASS], (2, 0)), (["other", "class"], (4, 0))],
+)
+def test_a_corrected_form_that_names_no_students_does_not_double_them(project, texts, expected):
+    import_csv(project, form(CLASS))
+    batch = import_csv(project, form(texts)).batch
+    assert (batch.added, batch.revised) == expected
+    again = import_csv(project, form(texts)).batch
+    assert (again.added, again.revised) == (0, 0)
