@@ -5,16 +5,18 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+from scoring.engine.cache import BoundedCache
 from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
-from scoring.engine.reading.tokens import LexemeKind
+from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.rubric import EquivalentRule, MathRule, Rubric, ValueRule
 from scoring.engine.rules.checks import is_usable
+from scoring.engine.rules.denials import has_negation
 from scoring.engine.rules.equality.collections import solutions_of
 from scoring.engine.rules.formulas import parse_formula
-from scoring.engine.rules.hedges import may_be_same, result_of
+from scoring.engine.rules.hedges import may_be_same, result_of, stated_math
 from scoring.engine.spreadsheet_damage import forms_sought, is_damaged
 
 _BETWEEN_GUESSES = re.compile(r"[,.]*|[,!.]*r+[^.]{0,3}")
@@ -24,6 +26,9 @@ _FEWEST_OFFERED = 3
 _FEWEST_LISTED = 4
 _MOST_OTHER_WORDS = 12
 _FEWEST_COPIED_WORDS = 5
+_FEWEST_IN_A_LONG_PROMPT = 12
+_LONGEST_OFFER = 30
+_Pairs = set[tuple[str, str]]
 
 
 def _lists_guesses(reading: Reading, wanted: frozenset[float]) -> bool:
@@ -63,6 +68,43 @@ def _lists_guesses(reading: Reading, wanted: frozenset[float]) -> bool:
     return False
 
 
+def _repeats_an_offer(reading: Reading, wanted: frozenset[float]) -> bool:
+    """As in "12? 24? 48?" and "it could be 12 it could be 24 it could be 48"."""
+    if reading.kinds.count(LexemeKind.NUMBER) < _FEWEST_OFFERED or len(reading.kinds) > _LONGEST_OFFER:
+        return False
+    stated, words = stated_math(reading), reading.lexicon.vocabulary.denial
+    values = {value_of(math.node) if math.node.is_literal else None for math in stated}
+    if len(values) < _FEWEST_OFFERED or None in values or values <= wanted:
+        return False
+    between = {tuple([word.word for word in reading.lexemes[one.end : other.first]]) for one, other in pairwise(stated)}
+    frame = set(between.pop()) - {".", ","}
+    is_small = frame <= words.light | words.subjects | words.copulas
+    is_offer = frame == {"?"} or (is_small and not frame.isdisjoint(words.copulas))
+    return is_offer and not between
+
+
+def _is_only_a_choice(reading: Reading) -> bool:
+    """As in "acute or obtuse" and "it is 2x+3 or 2x+6". A choice of numbers is for `_lists_guesses`."""
+    if LexemeKind.ALTERNATIVE not in reading.kinds or len(reading.kinds) > _LONGEST_OFFER:
+        return False
+    vocabulary, stated = reading.lexicon.vocabulary, stated_math(reading)
+    small = vocabulary.denial.light | vocabulary.denial.subjects | vocabulary.denial.copulas | vocabulary.denial.beliefs
+    in_math = {at for math in stated for at in range(math.first, math.end)}
+    choices = [0]
+    for at, lexeme in enumerate(reading.lexemes):
+        if lexeme.kind == LexemeKind.ALTERNATIVE and at not in in_math:
+            choices.append(0)
+        elif lexeme.is_word and lexeme.word not in small and at not in in_math:
+            choices[-1] += 1
+    if not stated:
+        sizes = list(filter(None, choices))
+        return len(sizes) > 1 and max(sizes) <= 2 and not has_negation(reading.lexemes, reading.lexicon)
+    point = BoundedCache(lambda name: 1 + ord(name[0]) / 97, size=100)
+    values = {round(value_of(math.node, point) or 0, 6) for math in stated}
+    is_algebra = all(math.node.op != Op.RELATION and value_of(math.node) is None for math in stated)
+    return is_algebra and len(values) > 1 and len(choices) >= len(stated) and not any(choices)
+
+
 def _offered(node: Node) -> Node:
     """The 3 of x=3."""
     return node.args[1] if node.text == "=" and node.args[0].op == Op.VARIABLE else node
@@ -73,30 +115,41 @@ def _is_called_answer(reading: Reading) -> bool:
 
 
 class _PromptCopies:
-    """Recognises a response that is mostly a prompt's own words in their own order."""
+    """Recognises a response that is mostly a prompt's own words in their own order, or that holds a whole prompt."""
 
     def __init__(self, prompts: Iterable[tuple[str, str]]) -> None:
-        self._pairs: list[set[tuple[str, str]]] = []
+        self._prompts: list[_Pairs] = []
+        self._questions: list[_Pairs] = []
         self._terms = {""}
         for language, prompt in prompts:
             try:
-                terms = _terms(Reading(prompt, language))
+                reading = Reading(prompt, language)
             except UnscorableError:
                 continue  # A prompt that cannot be read cannot be recognised either.
-            self._pairs.append(set(pairwise(terms)))
-            self._terms.update(terms)
+            self._prompts.append(set(pairwise(_terms(reading.lexemes))))
+            self._terms.update(_terms(reading.lexemes))
+            for sentence in reading.sentences():
+                if reading.lexemes[sentence.stop].word == "?":
+                    self._questions.append(set(pairwise(_terms(reading.lexemes[sentence.start : sentence.stop]))))
+        self._shortest = min([len(pairs) for pairs in self._prompts], default=0)
 
     def copied_by(self, reading: Reading) -> bool:
-        if not self._pairs or sum([lexeme.term in self._terms for lexeme in reading.lexemes]) < 0.8 * len(
-            reading.lexemes
-        ):
+        if not self._prompts:
             return False
-        own = list(pairwise(_terms(reading)))
-        return len(own) >= _FEWEST_COPIED_WORDS and any(
-            sum(pair in prompt for pair in own) >= 0.85 * len(own)
-            and len(prompt.intersection(own)) >= 0.4 * len(prompt)
-            for prompt in self._pairs
-        )
+        shared = sum([lexeme.term in self._terms for lexeme in reading.lexemes])
+        if shared < 0.8 * min(len(reading.lexemes), self._shortest):
+            return False
+        written = list(pairwise(_terms(reading.lexemes)))
+        if len(written) < _FEWEST_COPIED_WORDS:
+            return False
+        for prompt in self._prompts:
+            copied = len(prompt.intersection(written)) / max(len(prompt), 1)
+            if copied >= 0.9 and len(prompt) >= _FEWEST_IN_A_LONG_PROMPT:
+                return True  # Whatever follows, the rules would be met in the copy.
+            is_question = any(question <= set(written) for question in self._questions if question)
+            if sum(pair in prompt for pair in written) >= 0.85 * len(written) and (copied >= 0.4 or is_question):
+                return True
+        return False
 
 
 class FlagBasis(NamedTuple):
@@ -134,9 +187,10 @@ class ReviewFlags:
             return (Flag.BLANK,)
         if is_damaged(reading.plain.original, self._forms):
             return (Flag.SPREADSHEET,)
-        flags = (Flag.GUESSES,) if _lists_guesses(reading, self._numbers) else ()
+        is_list = _lists_guesses(reading, self._numbers) or _repeats_an_offer(reading, self._numbers)
+        flags = (Flag.GUESSES,) if is_list or _is_only_a_choice(reading) else ()
         return (*flags, Flag.COPIED_PROMPT) if self._prompts.copied_by(reading) else flags
 
 
-def _terms(reading: Reading) -> list[str]:
-    return [lexeme.term for lexeme in reading.lexemes if lexeme.term]
+def _terms(lexemes: list[Lexeme]) -> list[str]:
+    return [lexeme.term for lexeme in lexemes if lexeme.term]

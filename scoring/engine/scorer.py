@@ -1,5 +1,6 @@
 """Scores responses against a rubric."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from scoring.engine.trait_results import TraitScorer
 
 ENGINE_VERSION = 4
 """Raise it whenever a change can give the same response and rubric another score."""
+_TRAIT_SCORED = re.compile(r"^(• Scorable Trait .*) scored (\S+)$", re.MULTILINE)
 _BATCH_CHARACTERS = 50_000
 _UPKEEP = 20
 """What even a blank response counts for in a batch."""
@@ -56,7 +58,9 @@ class Result(NamedTuple):
         if not self.explanation:
             return f"Not scored. {self.failure}."
         text = self.explanation.as_text()
-        return f"Not scored. {self.failure}. The rules found this:\n{text}" if self.failure else text
+        if not self.failure:
+            return text
+        return f"Not scored. {self.failure}. The rules found this:\n" + _TRAIT_SCORED.sub(r"\1 would score \2", text)
 
     def as_data(self) -> ExplanationPayload:
         """The explanation with its `tree`. After a failure there is only the text."""

@@ -6,6 +6,7 @@ when it is first needed, which takes up to a second.
 
 from collections import defaultdict
 from functools import cache, lru_cache
+from itertools import permutations
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -16,6 +17,7 @@ _LIST_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
 _WITH_COMPOUNDS = frozenset({"da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "sv"})
 """In these languages two words may be joined to make one that no list has."""
 _SHORTEST_PART = 5
+_CHEMICAL_ENDINGS = ("anol anal anone anon", "ane ene yne", "ano eno ino", "ate ite ide", "ato ito uro", "ose ase")
 
 
 def has_word_list(language: str) -> bool:
@@ -35,7 +37,7 @@ def may_misspell(written: str, meant: str, language: str) -> bool:
     It cannot if it is a real word, or is nearer to some other word: "convecton" does not misspell "conduction". In a
     language with no word list there is no telling, so it cannot either.
     """
-    if not has_word_list(language) or is_word(written, language):
+    if not has_word_list(language) or is_word(written, language) or _name_other_compounds(written, meant):
         return False
     words = _words_beginning(written[:1], _list_name(language))
     slips = OSA.distance(written, meant)
@@ -43,6 +45,16 @@ def may_misspell(written: str, meant: str, language: str) -> bool:
         process.extract(written, words, scorer=OSA.distance, score_cutoff=slips - 1, limit=None) if slips > 1 else []
     )
     return not nearer or any(_differ_in_ending(word, meant) for word, _, _ in nearer)
+
+
+def _name_other_compounds(word: str, other: str) -> bool:
+    """No list has every chemical, and their names differ by an ending: ethanol and ethanal, hexane and hexene."""
+    word, other = word.removesuffix("s"), other.removesuffix("s")
+    return word != other and any(
+        word.endswith(ending) and word.removesuffix(ending) + rival == other
+        for endings in _CHEMICAL_ENDINGS
+        for ending, rival in permutations(endings.split(), 2)
+    )
 
 
 def _is_listed(word: str, name: str) -> bool:

@@ -65,7 +65,7 @@ class WordIndex:
         self._by_initial: dict[Lexicon, dict[str, list[Lexeme]]] = {lexicon: defaultdict(list) for lexicon in seen}
         for lexicon, lexemes in seen.items():
             for lexeme in lexemes:
-                for initial in _initials(lexeme):
+                for initial in _initials(lexeme, lexicon):
                     self._by_initial[lexicon][initial].append(lexeme)
 
     def shortlist(self, rule: PhraseRule) -> Shortlist:
@@ -84,12 +84,13 @@ class WordIndex:
         return Shortlist(postings.any_of(()), sure | maybe) if rule.exact else Shortlist(sure, maybe)
 
     def _lexemes_matching(self, word: str, lexicon: Lexicon) -> list[Lexeme]:
-        initials = {initial for lexeme in phrase_words(word, lexicon) for initial in _initials(lexeme)}
+        initials = {initial for lexeme in phrase_words(word, lexicon) for initial in _initials(lexeme, lexicon)}
         alike = [lexeme for initial in initials for lexeme in self._by_initial[lexicon].get(initial, ())]
         index = PhraseIndex({0: PhraseRule(phrase=word)}, lexicon)
         return [alike[at] for _, at, _ in index.find([*alike, *lexicon.read("")])]
 
 
-def _initials(lexeme: Lexeme) -> set[str]:
-    """A word stands for another only if their stems are equal, or if it is a slip that keeps the first letter."""
-    return {lexeme.term.replace("'", "")[:1], lexeme.word[:1]} if lexeme.term else set()
+def _initials(lexeme: Lexeme, lexicon: Lexicon) -> set[str]:
+    """A word stands only for one with its stem, for one with its first letter, or for the negation in it."""
+    negation = lexicon.contracted.get(lexeme.word, "").rpartition(" ")[2] or lexeme.word
+    return {lexeme.term.replace("'", "")[:1], lexeme.word[:1], negation[:1]} if lexeme.term else set()

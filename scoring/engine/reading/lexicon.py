@@ -118,6 +118,8 @@ class Lexicon:
             vocabulary.doubtful_denominators, vocabulary.before_units, vocabulary.adjacent.get(OF, ()),
             *vocabulary.unit_powers.values(),
         )  # fmt: skip
+        self.contracted = {short: full for full, shorts in vocabulary.contractions.items() for short in shorts}
+        """What each contraction stands for."""
         self._corrections = {wrong: right for right, wrongs in vocabulary.misspellings.items() for wrong in wrongs}
         operator_words = {word for phrase in senses for word in phrase.split()}
         self._in_math: dict[tuple[str, bool], Lexeme] = {}
@@ -170,9 +172,11 @@ class Lexicon:
         return any(vowel in word for vowel in vowels) and not in_order
 
     def stem(self, word: str) -> str:
-        """A folded word without its ending, and without an elided word before it."""
+        """A folded word without its ending, or an elided word before it, and in one of its accepted spellings."""
         elided = next((elision for elision in self.vocabulary.elisions if word.startswith(elision)), "")
         bare = word.removeprefix(elided)
+        for pattern, replacement in self.vocabulary.variant_spellings.items():
+            bare = re.sub(pattern, replacement, bare)
         return str(self._stemmer.stemWord(bare)) if self._stemmer else bare
 
     def _chunk(self, chunk: str) -> tuple[Lexeme, ...]:

@@ -45,6 +45,9 @@ class DenialWords(BaseModel):
     beliefs: frozenset[str] = frozenset()
     clause_words: frozenset[str] = frozenset()
     conditions: frozenset[str] = frozenset()
+    relatives: frozenset[str] = frozenset()
+    causes: frozenset[str] = frozenset()
+    idioms: frozenset[str] = frozenset()
     places: frozenset[str] = frozenset()
     wrong: frozenset[str] = frozenset()
     right: frozenset[str] = frozenset()
@@ -126,7 +129,10 @@ class Vocabulary(BaseModel):
     correction_words: frozenset[str] = frozenset()
     conclusion_words: frozenset[str] = frozenset()
     distinct_words: frozenset[str] = frozenset()
+    distinct_endings: tuple[str, ...] = ()
     misspellings: Table = {}
+    variant_spellings: dict[str, str] = {}
+    contractions: Table = {}
     denial: DenialWords = DenialWords()
     hedges: HedgeWords = HedgeWords()
 

@@ -84,6 +84,8 @@ class _Denier:
 
     def _is_cue(self, at: int) -> bool:
         word, words = self._word(at), self._words
+        if self._phrase_length(at, words.idioms):
+            return False
         if word in words.second_halves:
             return self._first_half(at) is not None
         is_phrase = self._phrase_length(at, words.contrasts) + self._phrase_length(at, words.disbeliefs) > 0
@@ -112,8 +114,8 @@ class _Denier:
 
     def _after_noun_negation(self, cue: int, stop: int) -> None:
         before, after = cue - 1, self._word(cue + 1)
-        if self._word(before) == "?" and before - 1 in self._math and self._ends_clause(cue + 1):
-            self._deny(self._math[before - 1], cue)  # As in "Is it 48? No."
+        if self._word(before) == "?" and before and self._ends_clause(cue + 1):
+            self._deny(self._math.get(before - 1, range(before - 1, before)), cue)  # As in "Is it 48? No."
         is_first = self._ends_clause(before) or self._word(before) in self._vocabulary.correction_words
         starts_anew = cue + 1 in self._math or after in self._words.subjects or after in self._vocabulary.fillers
         if is_first and starts_anew and not (after in self._vocabulary.pronoun_numbers or self._has_nor(cue + 1)):
@@ -142,8 +144,8 @@ class _Denier:
         """
         words = self._words
         has_subject, substance = False, 0
-        openers = (self._word(cue), self._word(self._clause_start(cue) - 1))
-        is_condition = not words.conditions.isdisjoint(openers)
+        is_short = self._is_in_side_clause(cue)
+        at += self._phrase_length(at, words.causes)
         while at < stop:
             word = self._word(at)
             if at in self._math and self._kind(at) != LexemeKind.WORD and not self._is_small(at):
@@ -164,19 +166,37 @@ class _Denier:
                 if has_subject and not spans_copula:
                     return
                 has_subject = True
-            elif is_of_noun and substance and word in words.places:
+            elif substance and (
+                (is_of_noun and (word in words.places or self._is_article(at)) and not self._is_light(at - 1))
+                or (is_short and self._kind(at - 1) == LexemeKind.WORD and not self._is_light(at - 1))
+            ):
                 return
-            elif is_condition and substance and self._is_article(at) and self._kind(at - 1) == LexemeKind.WORD:
-                return  # The main clause begins, as in "if it is not open the pressure rises".
-            elif word in words.harmless and not substance:
+            elif word in words.harmless:
                 self._denied[at] = cue
                 return
             elif word in words.beliefs and not substance:
                 spans_copula, verbs = True, _LONGEST_SUBJECT
-            elif word not in words.light and self._lexemes[at].is_word and self._kind(at) not in _OF_OPERATORS:
+            elif self._is_article(at) and not (substance or spans_copula):
+                verbs = 0  # What follows is no verb.
+            elif self._is_of_substance(at):
                 has_subject, substance = True, substance + 1
             self._denied[at] = cue
             at += 1
+
+    def _is_in_side_clause(self, cue: int) -> bool:
+        """Its main clause may follow with no comma, as in "water that is not covered evaporates".
+
+        So there only the first word of substance is denied.
+        """
+        words = self._words
+        before = (cue - 2, cue - 1)
+        is_relative = any(self._word(at) in words.relatives and not self._ends_clause(at - 1) for at in before)
+        openers = (self._word(cue), self._word(cue - 1), self._word(self._clause_start(cue) - 1))
+        return is_relative or not words.conditions.isdisjoint(openers)
+
+    def _is_of_substance(self, at: int) -> bool:
+        is_operator = self._kind(at) in _OF_OPERATORS and at + 1 in self._math
+        return self._lexemes[at].is_word and not (self._is_light(at) or is_operator)
 
     def _end_of_math(self, at: int, stop: int, spans_copula: bool) -> int:
         """The reader may join two clauses into one equation, as in "it is not 2+16 it is 2x16"."""
@@ -191,13 +211,24 @@ class _Denier:
     def _deny_verb(self, cue: int) -> None:
         """Where the negation follows the verb: "l'eau ne bout pas", "die Lampe leuchtet nicht"."""
         first = self._first_half(cue)
-        if first is None and self._ends_clause(cue + 1 + self._is_light(cue + 1)):
+        is_last = self._ends_clause(cue + 1 + self._is_light(cue + 1))
+        if first is None and is_last and self._clause_start(cue) < cue - 1 and not self._is_light(cue - 1):
             first = self._clause_start(cue)
             while first < cue - 1 and self._is_light(first):
                 first += 1
             first = min(first + 1, cue - 1)  # The subject is not denied.
+        elif first is None and not self._words.first_halves:
+            first = self._verb_before(cue)
         if first is not None:
             self._deny([at for at in range(max(first, 0), cue) if at not in self._math], cue)
+
+    def _verb_before(self, cue: int) -> int | None:
+        """The "schwimmt" of "der Stein schwimmt nicht im Wasser", but not the "warm" of "es ist warm nicht kalt"."""
+        at = cue - 1
+        while cue - at < 4 and (self._is_light(at) or self._word(at) in self._vocabulary.links):
+            at -= 1
+        has_copula = any(self._word(place) in self._words.copulas for place in range(self._clause_start(at), at + 1))
+        return at if at >= 0 and self._lexemes[at].text.islower() and not has_copula else None
 
     def _deny_subject(self, cue: int) -> None:
         """Denies what is called wrong: the math just before, or else the subject of the clause."""

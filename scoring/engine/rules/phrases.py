@@ -19,6 +19,7 @@ from scoring.engine.word_lists import has_word_list, is_word, may_misspell
 
 _EXACTLY: Final = "="
 """Marks a step of the trie that only a word with no misspelling can take."""
+_SHORTEST_DERIVED: Final = 7
 
 
 @dataclass(slots=True)
@@ -44,15 +45,23 @@ def _is_hyphen(lexemes: Sequence[Lexeme], at: int) -> bool:
 
 
 def wordings_of(phrase: str, lexicon: Lexicon) -> list[str]:
-    """The phrase, and the same with digits for a number of several words, so that "seventy two" is met by 72."""
+    """The phrase in each way that it can be written: "seventy two" as 72, and "does not" as one word."""
     lexemes = lexicon.read(phrase)
-    if sum([lexeme.kind == LexemeKind.NUMBER_WORD for lexeme in lexemes]) < 2:
-        return [phrase]
-    words = [lexeme.text for lexeme in lexemes]
-    for statement in reversed(Stretch(lexemes, lexicon).statements):
-        if statement.node.op == Op.NUMBER and not statement.node.unit:
-            words[statement.node.first : statement.node.last + 1] = [statement.node.text]
-    return [phrase, " ".join(words)]
+    wordings = [phrase]
+    if sum([lexeme.kind == LexemeKind.NUMBER_WORD for lexeme in lexemes]) > 1:
+        words = [lexeme.text for lexeme in lexemes]
+        for statement in reversed(Stretch(lexemes, lexicon).statements):
+            if statement.node.op == Op.NUMBER and not statement.node.unit:
+                words[statement.node.first : statement.node.last + 1] = [statement.node.text]
+        wordings.append(" ".join(words))
+    in_full = f" {' '.join([lexicon.contracted.get(fold(word), word) for word in phrase.lower().split()])} "
+    for full in lexicon.vocabulary.contractions:
+        if f" {full} " in in_full:  # In a response, any contraction stands for its last word alone.
+            wordings += [in_full, in_full.replace(f" {full} ", f" {full.split()[-1]} ")]
+    if len(lexemes) > 2 and lexemes[0].word in lexicon.vocabulary.denial.of_clause:  # As in "not a prime".
+        rest = phrase.strip().removeprefix(lexemes[0].text)
+        wordings += [f"{lexemes[0].text} {article} {rest}" for article in sorted(lexicon.vocabulary.articles)]
+    return wordings
 
 
 class PhraseIndex:
@@ -128,6 +137,8 @@ class PhraseIndex:
         lexeme = self._as_written(read) if is_wanted else read  # Asking would load the word list.
         same_stem = self._by_term.get(lexeme.term.replace("'", ""), ())
         words = {word for word in same_stem if not self._are_distinct(word, lexeme.word)}
+        if full := self._lexicon.contracted.get(lexeme.word):
+            words.update(self._by_term.get(full.split()[-1], ()))
         steps = [_EXACTLY + word for word in words if self._has_exact and self._is_well_spelt(lexeme, word)]
         if lexeme.is_word and len(lexeme.word) >= 4 and self._may_be_misspelt(lexeme):
             for word, wanted in self._by_initial.get(lexeme.word[0], {}).items():
@@ -152,8 +163,10 @@ class PhraseIndex:
         return not lexeme.is_word or written == wanted or is_other_form
 
     def _are_distinct(self, word: str, other: str) -> bool:
-        """Some words share a stem and nothing else, as "positive" and "position" do."""
-        distinct = self._vocabulary.distinct_words
+        """Some words share a stem and nothing else, as "positive" and "position", or "equation" and "equator"."""
+        distinct, endings = self._vocabulary.distinct_words, self._vocabulary.distinct_endings
+        if word.endswith(endings) != other.endswith(endings) and min(len(word), len(other)) >= _SHORTEST_DERIVED:
+            return OSA.distance(word, other) > 1  # One letter is a slip, or another accepted spelling.
         return word in distinct and other in distinct and word.removesuffix("s") != other.removesuffix("s")
 
     def _misspells(self, written: str, wanted: str) -> bool:

@@ -76,3 +76,13 @@ def test_credit_for_a_copied_prompt_is_withheld():
     assert scorer.score(PROMPT).score is None
     assert scorer.score(PROMPT).flag == "copied_prompt"
     assert scorer.score("Each has 16 slices, so 32").score == 1
+
+
+@pytest.mark.parametrize(
+    "response", [f"{PROMPT} I do not know how to do this one, sorry miss", "How many slices does she have in all"]
+)
+def test_credit_for_a_copy_with_more_or_less_than_the_prompt_is_withheld(response):
+    scorer = Scorer(rubric(trait("Slices", [{"phrase": "slices"}])).model_copy(update={"prompts": {"en": PROMPT}}))
+    result = scorer.score(response)
+    assert result.score is None
+    assert 'Scorable Trait "Slices" would score 1' in result.explanation_text
