@@ -8,7 +8,7 @@ from clustering.engine.symbols import UniformForm, uniform_form
 from scoring.models import Item, Response
 from scoring.scores.answers import stimulus_for, words_at
 
-GROUPING_VERSION = "v2:"
+GROUPING_VERSION = "v3:"
 """Starts every basis. Raise it when responses that could share a cluster no longer can."""
 
 # Every recolouring needs the form of every representative, and reading them is most of its work.

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel, Levenshtein
 
 from clustering.engine.symbols import UniformForm
+from scoring.engine.sequences.words.letter_case import other_case
 from scoring.engine.sequences.words.wording import Wording, gaps, is_cut_from, respelt, wording_of
 
 _FEW_WORDS = 2
@@ -31,6 +32,8 @@ class _Pair(NamedTuple):
 
 def says_the_same(form: UniformForm, other: UniformForm) -> bool:
     """Whether they have the same words of substance in the same order, apart from misspellings."""
+    if _differs_beyond_words(form, other):
+        return False
     if form.words == other.words or _differs_in_spaces(form, other) or _is_slip_of_highlight(form, other):
         return True
     pair = _pair(form, other)
@@ -55,11 +58,19 @@ def is_contrast(form: UniformForm, rated: Sequence[UniformForm], *, has_rubric: 
     """
     if not (form.words and rated) or any(says_the_same(form, other) for other in rated):
         return False
+    if any(_differs_beyond_words(form, other) for other in rated):
+        return True
     pairs = [_pair(form, other) for other in rated]
     if has_rubric:
         return any(_is_contrast(_Pair(*map(_without_math, pair))) for pair in pairs)
     lacking = set.intersection(*(set(pair.theirs) - set(pair.own) for pair in pairs))
     return bool(lacking) or any(map(_is_contrast, pairs))
+
+
+def _differs_beyond_words(form: UniformForm, other: UniformForm) -> bool:
+    """In what their lists of words leave out: the case of a term, or the way in which the same math is put."""
+    has_other_link = form.links != other.links and form.guard == other.guard
+    return has_other_link or bool(other_case(form.cased, form.words, other.cased, other.words))
 
 
 def _without_math(words: list[str]) -> list[str]:

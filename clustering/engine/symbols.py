@@ -11,8 +11,10 @@ import regex
 from clustering.engine.guards import guard_of, scope_of
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.tokens import LexemeKind
 from scoring.engine.sequences.symbols import GRAPHEME, UNSPACED, characters, folded
 from scoring.engine.sequences.symbols import Symbols as Symbols
+from scoring.engine.sequences.words.letter_case import Cased, cased_terms
 from scoring.engine.sequences.words.wording import wording_of
 from scoring.engine.spans import Span
 
@@ -34,6 +36,9 @@ class UniformForm(NamedTuple):
     words: tuple[str, ...] = ()
     """As `Wording.words` gives them. An action sequence has none."""
     language: str = ""
+    cased: Cased = Cased()
+    links: tuple[str, ...] = ()
+    """The words that can join two numbers in either order, which the math no longer shows: "divide 3 into 12"."""
 
     @property
     def is_readable(self) -> bool:
@@ -44,7 +49,7 @@ class UniformForm(NamedTuple):
         """Equal for equal forms, and short enough to store."""
         # The symbols leave out spaces, so alone they would make "a biotic" a copy of "abiotic".
         spaced = filter(wording_of(self.language).would_be_prefixed, pairwise(self.words))
-        content = (self.symbols, self.guard, self.flag, self.spans, *spaced)
+        content = (self.symbols, self.guard, self.flag, self.spans, *spaced, *self.cased.terms, *self.links)
         return hashlib.blake2b(repr(content).encode(), digest_size=8).hexdigest()
 
     def shares_place_with(self, representative: "UniformForm") -> bool:
@@ -97,7 +102,16 @@ def _form_of_text(response: str, language: str, symbols: Symbols) -> UniformForm
     guard, flag = guard_of(reading, language), Flag.BLANK.value if reading.is_blank else ""
     scope, words = scope_of(reading, language), _words(reading, language)
     # Interned, or every symbol of every response would be an object of its own.
-    return UniformForm(tuple(map(sys.intern, sequence)), guard, flag, scope=scope, words=words, language=language)
+    form = UniformForm(tuple(map(sys.intern, sequence)), guard, flag, scope=scope, words=words, language=language)
+    return form._replace(cased=cased_terms(reading.plain.text, wording_of(language)), links=_links(reading))
+
+
+def _links(reading: Reading) -> tuple[str, ...]:
+    two_way = reading.lexicon.vocabulary.tacit.get("/", ())
+    numbers = (LexemeKind.NUMBER, LexemeKind.NUMBER_WORD)
+    return tuple(
+        link.word for link, after in pairwise(reading.lexemes) if link.word in two_way and after.kind in numbers
+    )
 
 
 def _words(reading: Reading, language: str) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -12,6 +13,7 @@ from scoring.engine.flags import Flag
 from scoring.engine.sequences.stimulus import Mask, Stimulus
 from scoring.engine.sequences.strict_result import Objection
 from scoring.engine.sequences.words.guard_words import Found, GuardWords
+from scoring.engine.sequences.words.letter_case import cased_terms, other_case
 from scoring.engine.sequences.words.wording import TERM, Wording, Words, gaps, is_cut_from, respelt
 from scoring.engine.text import shortened
 
@@ -69,6 +71,7 @@ def other_words(
 ) -> Iterator[Objection]:
     """A word in the place of another. Where it might be an unknown number or negation, also one lost or added."""
     wording = known.wording
+    yield from _other_links(response, true, known)
     own, theirs = (_without_numbers(text, known) for text in (response, true))
     own, theirs = wording.spaced_like(own, theirs), wording.spaced_like(theirs, own)
     own = respelt(own, theirs, partial(_is_slip, wording, is_highlight=is_highlight))
@@ -76,10 +79,43 @@ def other_words(
         given, wanted = " ".join(added), " ".join(lost)
         is_telling = wording.of_substance(lost) or (wording.of_substance(added) and not extra_words)
         if added and lost and is_telling:
-            yield Objection(Flag.OTHER_WORD, f"It has “{shortened(given, 60)}” instead of “{shortened(wanted, 60)}”.")
+            yield _instead_of(given, wanted)
         elif not (known.knows_numbers and known.knows_negations) and wording.of_substance([*added, *lost]):
             change = f"“{shortened(given or wanted, 60)}” is {'added' if added else 'lost'}"
             yield Objection(Flag.OTHER_WORD, f"{change}, and in this language it might be a number or a negation.")
+
+
+def in_other_case(response: str, true: str, wording: Wording) -> Iterator[Objection]:
+    """A term whose case is part of its meaning, such as "Co" for "CO"."""
+    cased, true_cased = cased_terms(response, wording), cased_terms(true, wording)
+    if not (cased.terms or true_cased.terms):
+        return
+    if pair := other_case(cased, wording.words(response), true_cased, wording.words(true)):
+        yield _instead_of(*pair)
+
+
+def _other_links(response: str, true: str, known: GuardWords) -> Iterator[Objection]:
+    """One small word for another between the same two numbers, as in "3 of 12" and "3 to 12"."""
+    links, true_links = _links(response, known), _links(true, known)
+    for numbers, link in links.items():
+        wanted = true_links.get(numbers, link)
+        if not (set(link) <= set(wanted) or set(wanted) <= set(link)):
+            yield _instead_of(" ".join(link), " ".join(wanted))
+
+
+@lru_cache(maxsize=4096)
+def _links(text: str, known: GuardWords) -> dict[tuple[str, str], Words]:
+    """By the values of two numbers, what stands between them if it is only small words."""
+    content = _content(text, known)
+    # Elsewhere it may be no number, as in "the big one".
+    ones = [word._replace(value="1") for word in content.words if word.text == "one"]
+    numbers = pairwise(sorted([*content.numbers, *ones], key=lambda number: number.start))
+    between = {(first.value, last.value): known.wording.words(text[first.end : last.start]) for first, last in numbers}
+    return {values: words for values, words in between.items() if all(map(known.wording.is_small, words))}
+
+
+def _instead_of(given: str, wanted: str) -> Objection:
+    return Objection(Flag.OTHER_WORD, f"It has “{shortened(given, 60)}” instead of “{shortened(wanted, 60)}”.")
 
 
 def other_words_in_stimulus(response: Mask, true: Mask, passage: Stimulus, known: GuardWords) -> Iterator[Objection]:

@@ -11,6 +11,8 @@ from scoring.engine.flags import UnscorableError
 from scoring.engine.sequences.rubric import MOST_REFERENCES, MOST_SPANS, Reference, SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.engine.sequences.symbols import Symbols
+from scoring.engine.sequences.words.letter_case import cased_terms
+from scoring.engine.sequences.words.wording import wording_of
 
 MOST_SEEN = 2000
 _FEWEST_WRONG = 2
@@ -90,7 +92,8 @@ def _forms(rubric: SequenceRubric, responses: Iterable[Observed]) -> list[_Form]
         strict_result, language = strict_results[0], "" if rubric.symbols is Symbols.ACTIONS else answer.language
         if symbols := strict_rule.form(strict_result.text).symbols:
             # To the nearest stretch, so that the same words at another place are another form.
-            key = (language, symbols, strict_result.spans[0][0] // 20 if strict_result.spans else None)
+            place = strict_result.spans[0][0] // 20 if strict_result.spans else None
+            key = (language, symbols, place, cased_terms(strict_result.text, wording_of(language)).terms)
             example = Reference(response=strict_result.text, language=language, spans=strict_result.spans)
             form = forms.setdefault(key, _Form(example, strict=strict_result.strict))
             if human is not None:

@@ -103,6 +103,8 @@ class References:
             objections.append(Objection(Flag.ELSEWHERE, "The right answer is at another place in the stimulus."))
         if self._rubric.symbols is not Symbols.ACTIONS:
             objections += guards.in_texts(form.text, entry.form.text, self._words, extra_words=self._rubric.extra_words)
+            # Of a known wrong answer too, or "bb" would block "Bb".
+            objections += guards.in_other_case(form.text, entry.form.text, self._words.wording)
         objections = [each for each in objections if each.flag and self._rubric.guards(each.flag)]
         if not objections and self._rubric.guards(Flag.OTHER_WORD) and entry.reference.score > self._rubric.min_score:
             # As in the paper, responses with earlier scores may be highlights of which only the text was kept.

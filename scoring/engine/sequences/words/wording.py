@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import regex
@@ -29,6 +29,7 @@ _NEGATED_VERB = regex.compile(
     r"\b(is|are|was|were|do|does|did|ca|can|wo|would|has|have)n(?:['’]?t|ot)\b", regex.IGNORECASE
 )
 _FULL_VERBS = {"ca": "can", "wo": "will"}
+_LIKE_A_SYMBOL = regex.compile(r"[b-df-hj-np-tv-xz]+|(.)\1")
 _SHORTEST_MISSPELT = 4
 _SHORTEST_PREFIXED = 4
 _LETTERS_FOR_A_SLIP = 4
@@ -55,6 +56,7 @@ class Wording:
         entry = _entries().get(language, {})
         self._small = frozenset(map(folded, entry.get("small", "").split()))
         self._small_by_letters = {"".join(sorted(word)): word for word in sorted(self._small)}
+        self._two_letters = frozenset(entry.get("two_letters", "").split())
         self._plural_endings = entry.get("plural_endings", "").split()
 
     def words(self, text: str) -> tuple[str, ...]:
@@ -88,7 +90,20 @@ class Wording:
         return word in self._small
 
     def of_substance(self, words: Words) -> list[str]:
-        return [word for word in words if word not in self._small]
+        """All but the small words. Between two numbers those count too: "3 of 12" is not "3 to 12"."""
+        runs = [list(run) for _, run in groupby(words, self.is_small)]
+        return [
+            word
+            for at, run in enumerate(runs)
+            if not self.is_small(run[0]) or (0 < at < len(runs) - 1 and _are_numbers(runs[at - 1][-1], runs[at + 1][0]))
+            for word in run
+        ]
+
+    def is_two_letter_word(self, word: str) -> bool:
+        """Whether it is an everyday word of two letters, and no symbol."""
+        if self._two_letters:
+            return word in self._two_letters
+        return len(word) == 2 and not _LIKE_A_SYMBOL.fullmatch(word)
 
     def are_forms_of_one_word(self, first: str, second: str) -> bool:
         """Whether they differ only by a plural ending, or in that one was typed with no accents."""
@@ -139,7 +154,7 @@ class Wording:
     def is_misspelt_small_word(self, word: str) -> bool:
         """Whether it has the letters of a small word in another order, as "teh" does."""
         meant = self._small_by_letters.get("".join(sorted(word)))
-        return meant is not None and self.is_slip_for(word, meant)
+        return meant is not None and meant != word and self.is_slip_for(word, meant)
 
 
 def is_cut_from(part: str, word: str) -> bool:
@@ -173,6 +188,10 @@ def gaps(words: Words, others: Words) -> list[Gap]:
 @lru_cache(maxsize=256)
 def wording_of(language: str) -> Wording:
     return Wording(language.partition("-")[0])
+
+
+def _are_numbers(*words: str) -> bool:
+    return all(word[-1].isdecimal() for word in words)
 
 
 def _joined(run: Words) -> str:
