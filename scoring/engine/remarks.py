@@ -8,7 +8,9 @@ from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch, stretch_cache
 from scoring.engine.rubric import MathRule, Rule, ValueRule
+from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.false_statements import false_steps
+from scoring.engine.rules.final_answer import final_answer
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.near_misses import NearMissIndex
 
@@ -30,11 +32,15 @@ class Remarks:
     def __init__(self, rules: Sequence[Rule | None]) -> None:
         self._index = NearMissIndex()
         self._wanted: dict[int, str] = {}
+        self._final_keys: dict[int, str] = {}
         for number, rule in enumerate(rules):
             if isinstance(rule, MathRule | ValueRule) and not rule.negated:
                 math, unit = (rule.math, "") if isinstance(rule, MathRule) else (rule.value, rule.unit)
                 self._wanted[number] = f"{math} {unit}".rstrip() + (" as the final answer" if rule.final else "")
-                self._index.add(number, parse_formula(math).node)
+                node = parse_formula(math).node
+                self._index.add(number, node)
+                if rule.final:
+                    self._final_keys[number] = node.key
         self._rules = frozenset(self._wanted)
         self._near_misses = stretch_cache(self._find_near_misses)
         self._false_statements = stretch_cache(_find_false_statements)
@@ -43,10 +49,23 @@ class Remarks:
         """The first place where the response nearly meets one of the rules."""
         if not self._rules.isdisjoint(rules):
             for start, stretch in reading.stretches:
-                for rule, remark in self._near_misses[stretch]:
+                for rule, node in self._near_misses[stretch]:
                     if rule in rules:
-                        return remark.moved(start)
+                        first, last = node.place
+                        reason = self._reason(reading, rule, node, range(start + first, start + last + 1))
+                        return Remark(f"wrote {_with_unit(node)}{reason}", start + first, start + last)
         return None
+
+    def _reason(self, reading: Reading, rule: int, node: Node, place: range) -> str:
+        """Why what was written does not meet a rule."""
+        if self._final_keys.get(rule) == node.key:
+            result = final_answer(reading, find_denials(reading)).result
+            if not result:
+                return ", but no final answer was found"
+            if result[0] not in place or result[-1] not in place:
+                start, end = reading.span(result[0], result[-1])
+                return f", but the final answer was taken to be “{reading.plain.text[start:end]}”"
+        return f"; the rubric looks for {self._wanted[rule]}"
 
     def false_statements(self, reading: Reading) -> list[Remark]:
         remarks = []
@@ -56,11 +75,8 @@ class Remarks:
                     remarks.append(remark.moved(start))
         return remarks
 
-    def _find_near_misses(self, stretch: Stretch) -> list[tuple[int, Remark]]:
-        return [
-            (rule, Remark(f"wrote {_with_unit(node)}; the rubric looks for {self._wanted[rule]}", *node.place))
-            for rule, node in self._index.find(stretch.nodes)
-        ]
+    def _find_near_misses(self, stretch: Stretch) -> list[tuple[int, Node]]:
+        return list(self._index.find(stretch.nodes))
 
 
 def _with_unit(node: Node) -> str:

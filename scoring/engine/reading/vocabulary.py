@@ -65,6 +65,23 @@ class HedgeWords(BaseModel):
     rounding_before: frozenset[str] = frozenset()
     rounding_after: frozenset[str] = frozenset()
     remainders: frozenset[str] = frozenset()
+    bounds_or_results: frozenset[str] = frozenset()
+    changes: frozenset[str] = frozenset()
+    precision: Table = {}
+    sureness: frozenset[str] = frozenset()
+
+
+class ClaimWords(BaseModel):
+    """The words that tell the student's own answer from its method, and from another person's answer."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    openings: frozenset[str] = frozenset()
+    methods: frozenset[str] = frozenset()
+    selves: frozenset[str] = frozenset()
+    people: frozenset[str] = frozenset()
+    saying: frozenset[str] = frozenset()
+    getting: frozenset[str] = frozenset()
 
 
 class Vocabulary(BaseModel):
@@ -135,6 +152,7 @@ class Vocabulary(BaseModel):
     contractions: Table = {}
     denial: DenialWords = DenialWords()
     hedges: HedgeWords = HedgeWords()
+    claims: ClaimWords = ClaimWords()
 
     operators: Table = {}
     verbs: Table = {}

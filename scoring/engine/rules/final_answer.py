@@ -7,6 +7,7 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import Vocabulary
+from scoring.engine.rules.claims import is_claimed, is_reported, is_result, names_method, works_out
 from scoring.engine.rules.denials import Denials
 from scoring.engine.rules.hedges import Hedge, Stated, belong_together, hedge_of, result_of, stated_math
 
@@ -26,13 +27,15 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
     """The last math that is called the answer or corrects it; else the last that is no aside; else the last of all.
 
     Math that is denied, a bound or a note on rounding is passed over. A choice is taken whole: no part is the answer.
+    The method that follows an answer is an aside, and so is another person's answer.
     """
     vocabulary, lexemes = reading.lexicon.vocabulary, reading.lexemes
     stated = stated_math(reading)
     best, best_weight, best_at = FinalAnswer(range(0), range(0)), -1, -1
     at, position = -1, 0
+    has_claim = False
     for sentence in reading.sentences():
-        is_reason = False
+        is_reason = is_method = is_bracketed = False
         if best_weight < 0:
             best = FinalAnswer(range(0), sentence)
         while at + 1 < len(stated) and stated[at + 1].first < sentence.stop:
@@ -42,14 +45,23 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
             is_called = _follows_cue(since, vocabulary) or _precedes_cue(after, vocabulary)
             if node.op == Op.VARIABLE and not is_called:
                 continue
-            before = [lexeme.word for lexeme in lexemes[max(position, sentence.start) : first]]
+            earliest = max(position, sentence.start)
+            before = [lexeme.word for lexeme in lexemes[earliest:first]]
+            is_method = has_claim and (is_method or names_method(reading, earliest, first))
+            is_concluded = not vocabulary.conclusion_words.isdisjoint(before)
+            is_method = is_method and not is_concluded
             for word in before:
                 is_reason = word in vocabulary.reason_words or (is_reason and word not in vocabulary.conclusion_words)
-            if is_called or any(lexeme.word in vocabulary.correction_words for lexeme in since[:_CUE_REACH]):
+                is_bracketed = word == "(" or (is_bracketed and word != ")")
+            if is_reported(reading, stated[at], earliest, after_claim=has_claim):
+                has_result = best_at >= 0 and stated[best_at].node.op == Op.RELATION
+                weight = _ASIDE if has_claim or has_result or position > sentence.start else _STATED
+            elif is_called or any(lexeme.word in vocabulary.correction_words for lexeme in since[:_CUE_REACH]):
                 weight = _CALLED
             else:
-                is_detail = position > sentence.start and _is_detail(node, before, vocabulary)
-                weight = _ASIDE if is_reason or is_detail else _STATED
+                is_detail = position > sentence.start and (is_bracketed or _is_detail(node, before, vocabulary))
+                is_step = is_method and not is_result(reading, stated[at])
+                weight = _ASIDE if is_reason or is_detail or is_step else _STATED
             position = max(position, end)
             low, high = result_of(node).place
             result, hedge = range(start + low, start + high + 1), hedge_of(reading, stated, at)
@@ -63,7 +75,10 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
             elif best_at >= 0 and _continues(reading, stated, best_at, at):
                 best, best_at = FinalAnswer(range(best.result.start, result.stop), sentence), at
             elif weight >= best_weight:
-                best, best_weight, best_at = FinalAnswer(result, sentence), weight, at
+                is_working = best_at >= 0 and weight < _CALLED and works_out(stated[at], stated[best_at])
+                if is_concluded or not is_working:
+                    best, best_weight, best_at = FinalAnswer(result, sentence), weight, at
+                    has_claim = is_called or is_claimed(reading, stated[at])
     return best
 
 
@@ -101,4 +116,4 @@ def _precedes_cue(after: Sequence[Lexeme], vocabulary: Vocabulary) -> bool:
 
 def _is_detail(node: Node, before: list[str], vocabulary: Vocabulary) -> bool:
     """Math that qualifies the math before it: "48 slices in 3 days", and "48 (32+16)"."""
-    return node.inside is not None or before[-1:] == ["("] or not vocabulary.aside_words.isdisjoint(before[-2:])
+    return node.inside is not None or not vocabulary.aside_words.isdisjoint(before[-2:])

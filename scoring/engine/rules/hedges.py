@@ -1,4 +1,4 @@
-"""Numbers that are no answer: a bound, an end of a range, one of a choice, and a note on rounding."""
+"""Numbers that are no answer: a bound, an end of a range, one of a choice, and a note on rounding or on sureness."""
 
 from collections.abc import Sequence
 from enum import Enum
@@ -7,19 +7,21 @@ from typing import Final, NamedTuple
 from scoring.engine.reading.arithmetic import are_close, value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
-from scoring.engine.reading.tokens import STOPS, Lexeme
+from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
 
 _LONGEST_PHRASE: Final = 4
 _MOST_BETWEEN_CHOICES: Final = 6
+_CHANGE_REACH: Final = 6
 
 
 class Hedge(Enum):
     BOUND = "more than 12, or between 10 and 12"
     ROUNDING = "to 2 decimal places"
+    SURENESS = "100% sure"
 
 
 class Stated(NamedTuple):
-    """A statement, with its first lexeme and the one after its last."""
+    """A statement, with its first lexeme, which may be a currency sign, and the one after its last."""
 
     node: Node
     start: int
@@ -28,10 +30,15 @@ class Stated(NamedTuple):
 
 
 def stated_math(reading: Reading) -> list[Stated]:
-    return [
-        Stated(statement.node, start, start + statement.node.first, start + statement.node.last + 1)
-        for start, statement in reading.statements()
-    ]
+    stated: list[Stated] = []
+    for start, statement in reading.statements():
+        first = start + statement.node.first
+        sign = reading.lexemes[first - 1]
+        is_free = not stated or stated[-1].end < first
+        if is_free and sign.kind == LexemeKind.LEADER and sign.units and not sign.is_word:
+            first -= 1
+        stated.append(Stated(statement.node, start, first, start + statement.node.last + 1))
+    return stated
 
 
 def hedge_of(reading: Reading, stated: Sequence[Stated], at: int) -> Hedge | None:
@@ -40,7 +47,12 @@ def hedge_of(reading: Reading, stated: Sequence[Stated], at: int) -> Hedge | Non
         return None
     if _is_on_rounding(reading, math):
         return Hedge.ROUNDING
-    is_bounded_before = not words.bounds_before.isdisjoint(_phrases_before(reading.lexemes, math.first))
+    if math.node.unit == "%" and reading.lexemes[math.end].word in words.sureness:
+        return Hedge.SURENESS
+    before = phrases_before(reading.lexemes, math.first)
+    is_bounded_before = not words.bounds_before.isdisjoint(before) or (
+        not words.bounds_or_results.isdisjoint(before) and not _follows_change(reading, math.first, 0)
+    )
     is_bounded_after = not words.bounds_after.isdisjoint(_phrases_after(reading.lexemes, math.end))
     is_bound = is_bounded_before or (is_bounded_after and not _has_math_soon(stated, at))
     is_in_range = _starts_range(reading, stated, at) or (at > 0 and _starts_range(reading, stated, at - 1))
@@ -86,7 +98,9 @@ def result_of(node: Node) -> Node:
 
 def _is_on_rounding(reading: Reading, math: Stated) -> bool:
     words = reading.lexicon.vocabulary.hedges
-    if not words.rounding_before.isdisjoint(_phrases_before(reading.lexemes, math.first)):
+    if not words.rounding_before.isdisjoint(phrases_before(reading.lexemes, math.first)):
+        return True
+    if reading.lexemes[math.end].word in words.precision.get(reading.lexemes[math.first - 1].word, ()):
         return True
     first = reading.lexemes[math.first]
     is_count = first.term.isdigit() and len(first.term) <= 2  # The reader may take "3 s.f." for 3 seconds.
@@ -97,11 +111,26 @@ def _starts_range(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
     vocabulary, low = reading.lexicon.vocabulary, stated[at]
     before = reading.lexemes[low.first - 1]  # Before the first lexeme stands the last, which is a stop.
     links = vocabulary.hedges.ranges.get(before.word, ())
+    if not links:
+        return False
+    is_from_to = not vocabulary.hedges.range_links.isdisjoint(links)
+    if is_from_to and _follows_change(reading, low.first, stated[at - 1].end if at else 0):
+        return False
     if any(lexeme.word in links for lexeme in reading.lexemes[low.first : low.end]):
         return True  # The reader takes "2 to 5" for a ratio.
     if not _has_math_soon(stated, at):
         return False
     return reading.lexemes[stated[at + 1].first - 1].word in links
+
+
+def _follows_change(reading: Reading, first: int, earliest: int) -> bool:
+    """Whether a verb such as "adds" or "rose" comes shortly before a lexeme, in its sentence."""
+    for lexeme in reversed(reading.lexemes[max(first - _CHANGE_REACH, earliest) : first]):
+        if lexeme.kind in STOPS or lexeme.word in reading.lexicon.vocabulary.breaks:
+            break
+        if lexeme.word in reading.lexicon.vocabulary.hedges.changes:
+            return True
+    return False
 
 
 def _is_bare_range(reading: Reading, low: Stated, high: Stated) -> bool:
@@ -116,7 +145,8 @@ def _has_math_soon(stated: Sequence[Stated], at: int) -> bool:
     return at + 1 < len(stated) and stated[at + 1].first - stated[at].end <= 3
 
 
-def _phrases_before(lexemes: Sequence[Lexeme], end: int) -> list[str]:
+def phrases_before(lexemes: Sequence[Lexeme], end: int) -> list[str]:
+    """The last word before a place, the last two words, and so on."""
     words = [lexeme.word for lexeme in lexemes[max(end - _LONGEST_PHRASE, 0) : end]]
     return [" ".join(words[start:]) for start in range(len(words))]
 

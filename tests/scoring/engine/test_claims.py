@@ -27,6 +27,18 @@ def test_the_explanation_quotes_a_denial():
     assert group["denied"]["span"] == (14, 20)
 
 
+@pytest.mark.parametrize(
+    ("response", "remark"),
+    [
+        ("24 + 2 = 26", "wrote 24, but the final answer was taken to be “26”"),
+        ("more than 24", "wrote 24, but no final answer was found"),
+        ("2.4", "wrote 2.4; the rubric looks for 24 as the final answer"),
+    ],
+)
+def test_a_near_miss_names_the_final_answer(response, remark):
+    assert remark in score({"value": "24", "final": True}, response).explanation_text
+
+
 def test_negative_evidence_that_is_denied_takes_nothing_away():
     content = {"name": "Answer", "positive_evidence": [{"equations": [["48"]]}]}
     scorer = Scorer(parse_rubric(content | {"negative_evidence": [{"equations": [["18"]]}]}))

@@ -1,0 +1,69 @@
+"""Tells the answer that a student claims from the method that follows it, and from another person's answer."""
+
+from typing import Final
+
+from scoring.engine.reading.arithmetic import are_close, value_of
+from scoring.engine.reading.expressions import Op
+from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.tokens import STOPS
+from scoring.engine.rules.hedges import Stated, phrases_before, result_of
+
+_SPEAKER_REACH: Final = 6
+
+
+def is_claimed(reading: Reading, math: Stated) -> bool:
+    """Whether a number is put forward as the answer: after words such as "I got", or alone at the very start."""
+    if not math.node.is_literal:
+        return False
+    if math.first > 0:
+        return not reading.lexicon.vocabulary.claims.openings.isdisjoint(phrases_before(reading.lexemes, math.first))
+    return math.node.key != "1" and not reading.lexemes[math.end].is_ordinary  # A 1 may number the first step.
+
+
+def names_method(reading: Reading, start: int, end: int) -> bool:
+    """Whether some lexemes hold words such as "by doing" or "I used"."""
+    methods = reading.lexicon.vocabulary.claims.methods
+    return any(not methods.isdisjoint(phrases_before(reading.lexemes, at + 1)) for at in range(start, end))
+
+
+def is_result(reading: Reading, math: Stated) -> bool:
+    """Whether math is an equation, or comes straight after words such as "which makes"."""
+    vocabulary, before = reading.lexicon.vocabulary, phrases_before(reading.lexemes, math.first)
+    tables = (vocabulary.results, vocabulary.adjacent, vocabulary.verbs)
+    is_introduced = any(phrase in table.get("=", ()) for table in tables for phrase in before)
+    return math.node.op == Op.RELATION or is_introduced or not vocabulary.claims.openings.isdisjoint(before)
+
+
+def works_out(calculation: Stated, answer: Stated) -> bool:
+    """Whether a calculation with no stated result has the value of a number, as in "24, I did 6 x 4"."""
+    result = result_of(answer.node)
+    if calculation.node.is_literal or not result.is_literal or calculation.node.op == Op.RATIO:
+        return False
+    value, stated_value = value_of(calculation.node), value_of(result)
+    return value is not None and stated_value is not None and are_close(value, stated_value)
+
+
+def is_reported(reading: Reading, math: Stated, earliest: int, *, after_claim: bool) -> bool:
+    """Whether math is given as another person's, as in "Ben said 26".
+
+    "Ben got 26" may be the answer to a story about Ben, so it counts only after the student's own claim.
+    """
+    vocabulary, lexemes = reading.lexicon.vocabulary, reading.lexemes
+    words = vocabulary.claims
+    for at in range(math.first - 1, max(math.first - _SPEAKER_REACH, earliest) - 1, -1):
+        word = lexemes[at].word
+        if word in vocabulary.breaks or word in vocabulary.links or lexemes[at].kind in STOPS:
+            break
+        if word in words.saying or (after_claim and word in words.getting):
+            subject = lexemes[max(at - 2, earliest) : at]
+            is_named = any(
+                lexeme.word in words.people or (lexeme.is_ordinary and lexeme.text.istitle()) for lexeme in subject
+            )
+            is_unsaid = not subject or subject[-1].word in vocabulary.links or subject[-1].word in vocabulary.breaks
+            is_own = any(
+                lexeme.word in words.selves or lexeme.word in vocabulary.conclusion_words for lexeme in subject
+            )
+            return not is_own and not is_unsaid and (is_named or word in words.saying)
+        if word in words.getting:  # "Ben said no I got 24"
+            break
+    return False
