@@ -53,7 +53,9 @@ class MathIndex:
         postings = self._finally if rule.final else self._anywhere
         nobody = postings.any_of(())
         if isinstance(rule, EquivalentRule):
-            return Shortlist(postings.any_of(self._equal_to(Equivalence(rule.equivalent))), nobody)
+            equivalence = Equivalence(rule.equivalent, final=rule.final)
+            equal = postings.any_of(self._equal_to(equivalence))
+            return Shortlist(nobody, equal) if equivalence.takes_unsolved else Shortlist(equal, nobody)
         if isinstance(rule, ValueRule):
             target, index = parse_target(rule), ValueIndex()
             index.add(0, target)

@@ -17,6 +17,7 @@ from scoring.engine.cache import BoundedCache
 from scoring.engine.markup.layout import FUNCTION_APPLICATION
 from scoring.engine.reading.language import language_tag, number_style
 from scoring.engine.reading.numbers.number_words import leading_number, number_before_ending
+from scoring.engine.reading.numbers.subunits import LETTER_UNITS
 from scoring.engine.reading.senses import OF, SYMBOL_SENSES, Sense, word_senses
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import fold, load_vocabulary, lower_case
@@ -112,11 +113,13 @@ class Lexicon:
         self._followers |= vocabulary.after_denominators | vocabulary.whole_words
         self._followers |= vocabulary.recurring_words | vocabulary.power_words | vocabulary.base_words
         self._followers |= vocabulary.temperature_scales.keys() - {"c", "f"}
+        below_zero = {phrase.split()[0] for phrase in vocabulary.below_zero}
+        self._followers |= below_zero
         self._leaders = vocabulary.point_words | vocabulary.ratio_words | vocabulary.range_words
         self._extending = vocabulary.ordinal_endings.union(
             vocabulary.mixed_joiners, vocabulary.whole_words, vocabulary.decimal_words, vocabulary.recurring_words,
             vocabulary.doubtful_denominators, vocabulary.before_units, vocabulary.adjacent.get(OF, ()),
-            *vocabulary.unit_powers.values(),
+            *vocabulary.unit_powers.values(), below_zero,
         )  # fmt: skip
         self.contracted = {short: full for full, shorts in vocabulary.contractions.items() for short in shorts}
         """What each contraction stands for."""
@@ -128,6 +131,7 @@ class Lexicon:
             vocabulary.decimal_words, vocabulary.mixed_joiners, vocabulary.not_before_mixed, vocabulary.fillers,
             vocabulary.links, vocabulary.breaks, vocabulary.alternatives, vocabulary.unknowns, vocabulary.labels,
             vocabulary.negations, vocabulary.short_words, vocabulary.before_units, self._leaders,
+            *map(str.split, vocabulary.below_zero),
         )  # fmt: skip
         guessable = {phrase.split()[0] for phrase in senses} | set(vocabulary.misspellings)
         guessable -= set(chain(*vocabulary.multiples.values()))
@@ -195,7 +199,7 @@ class Lexicon:
         else:
             self._describe_symbol(lexeme)
         lexeme.may_extend_number = bool(
-            lexeme.kind in _EXTENDING_KINDS or lexeme.units or lexeme.word in self._extending
+            lexeme.kind in _EXTENDING_KINDS or lexeme.units or lexeme.word in self._extending or text in LETTER_UNITS
         )
         return lexeme
 
@@ -239,7 +243,7 @@ class Lexicon:
         seen = _seen(lexeme.text)
         lexeme.spelling = lower_case(seen) if word == fold(seen) else word
         lexeme.phrases = self._phrases.get(word, ())
-        lexeme.units = self._units.get(word) or self._units.get(seen, ())  # 5N is a force, and 5n is algebra.
+        lexeme.units = self._units.get(seen) or self._units.get(word, ())  # Case tells MW from mW.
         lexeme.kind = self._number_kind(lexeme) or self._word_kind(lexeme)
         if lexeme.kind == LexemeKind.NUMBER_WORD or word in vocabulary.pronoun_numbers:
             lexeme.term = str(lexeme.value)

@@ -5,7 +5,14 @@ from scoring.engine.reading.expressions import INTEGRAL, Node, Op, negated, numb
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.numbers.measures import read_measure
 from scoring.engine.reading.numbers.quantities import read_quantity
-from scoring.engine.reading.numbers.units import read_bracketed_unit, read_rate, read_unit, unit_of_part
+from scoring.engine.reading.numbers.subunits import LETTER_UNITS
+from scoring.engine.reading.numbers.units import (
+    read_bracketed_unit,
+    read_letter_unit,
+    read_rate,
+    read_unit,
+    unit_of_part,
+)
 from scoring.engine.reading.senses import Sense
 from scoring.engine.reading.tokens import Habit, Lexeme, LexemeKind, Token, TokenRole
 
@@ -112,14 +119,36 @@ def _operand(attempt: Attempt, at: int, node: Node, currency: str) -> Token:
         node.last = end - 1
     if node.unit:
         node = read_measure(attempt, node)
+    if attempt.lexemes[node.last + 1].may_extend_number:
+        node = _below_zero(attempt, node)
     return Token(TokenRole.OPERAND, attempt.lexemes[at], at, node.last if node.op == Op.MEASURE else last, node)
+
+
+def _below_zero(attempt: Attempt, node: Node) -> Node:
+    """The -5 of "5 below zero", or else the number as it was."""
+    for phrase in attempt.lexicon.vocabulary.below_zero:
+        words = tuple(phrase.split())
+        if attempt.has_words(words, node.last + 1):
+            before = attempt.lexemes[node.first - 1]
+            is_dash = before.kind == LexemeKind.DASH and not attempt.lexemes[node.first].spaced
+            is_signed = is_dash or before.word in attempt.lexicon.vocabulary.signs
+            node = node if is_signed else negated(node, node.first)
+            node.last += len(words)
+            _take_unit(attempt, node)
+            break
+    return node
 
 
 def _take_unit(attempt: Attempt, node: Node) -> None:
     """Gives a number the unit after it, if there is one."""
     lexemes, at = attempt.lexemes, node.last + 1
     after = lexemes[at]
-    if after.may_extend_number and after.kind != LexemeKind.WORD_LETTER and (after.units or after.kind in _WITH_UNITS):
+    if after.text in LETTER_UNITS:
+        if unit := read_letter_unit(attempt, at):
+            node.unit, node.last = unit, at
+    elif (
+        after.may_extend_number and after.kind != LexemeKind.WORD_LETTER and (after.units or after.kind in _WITH_UNITS)
+    ):
         unit, at = read_unit(attempt, at)
         node.unit = unit or node.unit
         node.last = at - 1

@@ -15,6 +15,7 @@ from scoring.engine.reading.letters import settle_letters
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.objects.calculus import settle_calculus
 from scoring.engine.reading.objects.lists import closing_list, join_lists
+from scoring.engine.reading.objects.numbered_letters import settle_numbered_letters
 from scoring.engine.reading.phrasing import settle_operators
 from scoring.engine.reading.runs import Statement, read_statements
 from scoring.engine.reading.scanner import scan
@@ -50,7 +51,9 @@ _TRAIL = rf"""(?>(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh])
                    | s(?=p[.,)w])                 # m/sec
                    | (?<=[nfu])j(?=[.,)])         # 12 in.
               )*)
-              (?: (?:(?<=[1davi])|(?<=[jw]nu)) {_OTHER} )?  # The next word can decide what the last one is.
+              (?: (?:(?<=[1davi])|(?<=[jw]nu)) {_OTHER}  # The next word can decide what the last one is.
+                | (?<=u[nc]) w                           # 3 pounds 50 people
+              )?
            """
 # These only save time: most places are plain prose, most gaps are operators alone, and many lead to no operand.
 _MAY_START = r"(?![wj,][^h1pcvus][^1]|\.)"
@@ -119,6 +122,6 @@ def stretch_cache(compute: Callable[[Stretch], Found]) -> BoundedCache[Stretch, 
 def read_tokens(attempt: Attempt) -> list[Token]:
     tokens = scan(attempt)
     if has_role(tokens, TokenRole.LETTERS):
-        tokens = settle_letters(attempt, settle_calculus(attempt, tokens))
+        tokens = settle_letters(attempt, settle_calculus(attempt, settle_numbered_letters(attempt, tokens)))
     settle_operators(attempt, tokens)
     return tokens

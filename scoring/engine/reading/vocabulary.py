@@ -168,6 +168,7 @@ class Vocabulary(BaseModel):
     unit_powers: Table = {}
     units: Table = {}
     closing_units: frozenset[str] = frozenset()
+    below_zero: tuple[str, ...] = ()
     before_units: frozenset[str] = frozenset()
     temperature_scales: dict[str, str] = {}
 

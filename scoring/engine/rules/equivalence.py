@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from scoring.engine.errors import InputError
-from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.expressions import Node, Op, relation
+from scoring.engine.reading.numbers.units import has_doubtful_unit
 from scoring.engine.reading.objects.lists import subject_of
+from scoring.engine.reading.reader import Reading
 from scoring.engine.rules.equality.algebra import (
     Equality,
     NoValueError,
@@ -16,14 +18,19 @@ from scoring.engine.rules.equality.algebra import (
 from scoring.engine.rules.equality.antiderivatives import SameAntiderivative, has_constant_of_integration
 from scoring.engine.rules.equality.collections import SamePoint, SameRatio, SameSolutions, has_both_signs, solutions_of
 from scoring.engine.rules.equality.regions import SameRegion, region_of
+from scoring.engine.rules.false_statements import false_in
 from scoring.engine.rules.formulas import parse_formula
+from scoring.engine.rules.solved_forms import is_unsolved, solved_letter
 
 
 class Equivalence:
     """Only a whole side or a whole statement counts: 2x+6+1 holds nothing equal to 2(x+3)."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, final: bool = False) -> None:
         self.node = node = parse_formula(text).node
+        self._letter = solved_letter(node)
+        self.takes_unsolved = bool(self._letter) and not final and node.op == Op.RELATION and node.text not in "=≈"
+        """Whether it is a solved inequality that an unsolved one meets, unless `is_solved_otherwise`."""
         if node.op == Op.RELATION and len(node.args) > 2 and "=" in node.text:
             raise InputError("Write one expression, or one equation with two sides.")
         try:
@@ -38,20 +45,50 @@ class Equivalence:
 
     def equals(self, whole: Node) -> bool:
         """For one of the `wholes` of a statement."""
-        return any(equality.equals(whole) for equality in self._equalities)
+        if not any(equality.equals(whole) for equality in self._equalities):
+            return False
+        return not self._letter or self.takes_unsolved or not is_unsolved(whole)
+
+    def is_solved_otherwise(self, reading: Reading, first: int) -> bool:
+        """Whether a response gives solutions for the rule's letter from a lexeme on, and none is the rule's."""
+        solutions = [
+            whole
+            for start, statement in reading.statements()
+            if start + statement.node.last >= first
+            for whole in wholes(statement.node)
+            if solved_letter(whole) == self._letter
+        ]
+        return bool(solutions) and not any(self.equals(solution) for solution in solutions)
 
     def find(self, root: Node) -> Iterator[tuple[int, int]]:
         return (whole.place for whole in wholes(root) if self.equals(whole))
 
 
 def wholes(root: Node) -> list[Node]:
-    """The parts of a statement that stand on their own: itself, the members of a list, each step and each side."""
+    """The parts of a statement that stand on their own: itself, the members of a list, each step and each side.
+
+    A false step is credited only with the result that it states: 7 × 8 = 54 gives 54, and nothing equal to 56.
+    """
+    parts = [part for part in _parts(root) if not has_doubtful_unit(part)]
+    void: set[Node] = set()
+    for step in false_in(root):
+        is_calculation = step.sign == "=" and step.left.is_literal != step.right.is_literal
+        void.update([side for side in (step.left, step.right) if not (is_calculation and side.is_literal)])
+    return [part for part in parts if part is root or (part not in void and void.isdisjoint(part.args))]
+
+
+def _parts(root: Node) -> list[Node]:
     if root.op in (Op.AND, Op.OR):
         return [root, *[whole for member in root.args for whole in wholes(member)]]
     if root.op != Op.RELATION:
         return [root]
     if len(root.args) > 2:
-        return [*root.args, *steps_as_relations(root), *([] if "=" in root.text else [root])]
+        parts = [*root.args, *steps_as_relations(root)]
+        if "=" not in root.text:
+            parts.append(root)
+        elif set(root.text) == {"="} and root.args[0].op == Op.VARIABLE:  # x = 6/2 = 3 ends in x = 3.
+            parts.append(relation((root.args[0], root.args[-1]), "="))
+        return parts
     # Without their letter, the values of y = ±6 would pass for those of x.
     names_its_letter = root.text in ("∈", "∉") or (subject_of(root) and has_both_signs(root))
     return [root] if names_its_letter else [*root.args, root]

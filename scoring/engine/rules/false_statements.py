@@ -19,16 +19,17 @@ _WITH_CLEAR_VALUES = ("sqrt", "root", "abs")
 def false_steps(stretch: Stretch) -> Iterator[Step]:
     others = [node for ambiguity, node in stretch.alternatives if ambiguity is not Ambiguity.LIST_OR_NOT]
     others += [statement.node for other in stretch.doubts.values() for statement in other.statements]
-    if others and not any(_false_in(node) for node in others):
+    if others and not any(false_in(node) for node in others):
         return
     for statement in stretch.statements:
-        if statement.node.op == Op.RELATION and statement.is_whole and (steps := _false_in(statement.node)):
+        if statement.node.op == Op.RELATION and statement.is_whole and (steps := false_in(statement.node)):
             is_symbolic = all(token.infix.is_symbol for token in statement.tokens if token.infix)
             # "1/5 is 24" speaks of a share of something, and "10 is 15" of what became of a number.
             yield from (step for step in steps if is_symbolic or not _are_stated(step))
 
 
-def _false_in(chain: Node) -> list[Step]:
+def false_in(chain: Node) -> list[Step]:
+    """The steps of a statement whose arithmetic is surely wrong."""
     return list(filter(_is_false, written_steps(chain))) if chain.op == Op.RELATION else []
 
 

@@ -86,7 +86,7 @@ class Matcher:
                 if target.thing:
                     self._things[number] = target.thing
             case EquivalentRule():
-                self._equivalences.append((number, Equivalence(rule.equivalent)))
+                self._equivalences.append((number, Equivalence(rule.equivalent, final=rule.final)))
             case PhraseRule():
                 self._phrases[number] = rule
             case RegexRule():
@@ -116,6 +116,10 @@ class Matcher:
                     places[rule].append((start + first, start + last))
                 else:
                     places[rule] = [(start + first, start + last)]
+        for rule, equivalence in self._equivalences:
+            is_in_doubt = equivalence.takes_unsolved and rule in places
+            if is_in_doubt and equivalence.is_solved_otherwise(reading, min(places[rule])[0]):
+                del places[rule]
         for rule, thing in self._things.items():
             places[rule] = [place for place in places.get(rule, ()) if names_thing(reading, place[1], thing)]
         denials = find_denials(reading) if places or self._finals else {}

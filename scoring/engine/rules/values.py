@@ -12,7 +12,7 @@ from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.numbers.numerals import MAX_DIGITS
 from scoring.engine.reading.numbers.subunits import COINS, CURRENCIES, SUBUNITS
-from scoring.engine.reading.numbers.units import same_unit
+from scoring.engine.reading.numbers.units import DOUBTFUL, same_unit
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.reading.vocabulary import available_languages
@@ -93,12 +93,13 @@ class ValueIndex:
 
     def _rules_met(self, node: Node) -> list[int]:
         rules = []
-        unit = _unit_of(node)
+        unit = _unit_of(node).removesuffix(DOUBTFUL)
+        needs_unit = unit != _unit_of(node)
         for _, value in stated_numbers(node):
             for stated, stated_unit in _amounts(value, unit):
                 close = [pair for pair in self._tolerant if pair[1].is_near(stated)]
                 for rule, target in (*self._exact.get(stated.as_integer_ratio(), ()), *close):
-                    if _has_unit(target, stated_unit, unit):
+                    if _has_unit(target, stated_unit, unit) and (target.unit or not needs_unit):
                         rules.append(rule)
             for rule, target in self._converting if unit else ():
                 amount = converted(Fraction(value), unit, target.unit)

@@ -6,10 +6,10 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.numbers.quantities import read_quantity
 from scoring.engine.reading.numbers.subunits import SUBUNITS
 from scoring.engine.reading.numbers.units import read_unit
-from scoring.engine.reading.tokens import LexemeKind
+from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
 _STARTS_PART = (LexemeKind.NUMBER, LexemeKind.NUMBER_WORD, LexemeKind.ONE)
-_UNWRITTEN = {"h": "min", "€": "¢"}
+_UNWRITTEN = {"h": "min", "€": "¢", "$": "¢", "pound": "p"}
 """The units of the 30 in 2h30 and of the 50 in 3€50."""
 _TIMES = ("year", "week", "day", "h", "min")
 _POUNDS = {"p": "£", "oz": "lb"}
@@ -41,12 +41,25 @@ def _smaller_part(attempt: Attempt, larger: Node) -> Node | None:
     unit, end = read_unit(attempt, part.last + 1)
     if larger.unit == "h" and unit == "m":
         unit = "min"
-    elif not unit and at == larger.last + 1 and len(lexemes[at].text) == 2 and lexemes[at].text.isdigit():
-        is_last = lexemes[end].kind == LexemeKind.STOP
-        unit = _UNWRITTEN.get(larger.unit, "") if is_last or not lexemes[at].spaced else ""
+    elif not unit and at == larger.last + 1 and _is_two_digits(lexemes[at], part):
+        unit = _unwritten_unit(attempt, larger, part)
     value = literal_value(part)
     if value is None or value >= SUBUNITS[larger.unit].get(unit, 0):
         return None
     part.unit = unit
     part.last = end - 1
     return part
+
+
+def _is_two_digits(lexeme: Lexeme, part: Node) -> bool:
+    digits = lexeme.text if lexeme.kind == LexemeKind.NUMBER else part.text
+    return len(digits) == 2 and digits.isdigit()
+
+
+def _unwritten_unit(attempt: Attempt, larger: Node, part: Node) -> str:
+    """The pence of "3 pounds 50". There are none in "3 pounds 50 people", or in "$3 50"."""
+    after = attempt.lexemes[part.last + 1]
+    is_last = after.kind in (LexemeKind.STOP, LexemeKind.WORD)
+    if larger.unit in ("$", "pound") and (after.is_ordinary or not attempt.lexemes[larger.last].is_word):
+        return ""
+    return _UNWRITTEN.get(larger.unit, "") if is_last or not attempt.lexemes[part.first].spaced else ""

@@ -9,3 +9,5 @@ SUBUNITS: dict[str, dict[str, int]] = {
 """For each unit, how many of each smaller one it has."""
 CURRENCIES = ("$", "€", "£", "pound")
 COINS = ("¢", "p")
+LETTER_UNITS = {"n": "N", "j": "J", "w": "W", "v": "V", "A": "A", "C": "°C", "F": "°F"}
+"""Letters that are more often variables than these units."""

@@ -4,7 +4,7 @@ import re
 
 from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node
-from scoring.engine.reading.numbers.subunits import COINS, CURRENCIES, SUBUNITS
+from scoring.engine.reading.numbers.subunits import COINS, CURRENCIES, LETTER_UNITS, SUBUNITS
 from scoring.engine.reading.senses import OF
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
@@ -18,8 +18,13 @@ _MOST_FACTORS = 4
 _PRODUCTS = (("N", "m"), ("N", "s"), ("kg", "m"), ("kW", "h"), ("W", "h"), ("ft", "lb"), ("ft", "pound"))
 """Other units side by side are more often two things than one."""
 _ENDS_MEASURE = (LexemeKind.STOP, LexemeKind.COMMA, LexemeKind.CLOSE, LexemeKind.SYMBOL)
+_CLOSE_UP = ("ms", "km/h")
+"""Two units with no space between them, when they are written as in ms⁻¹ and kmh⁻¹."""
 _CALENDAR = ("day", "week", "month", "year")
 _EITHER = ({"pound", "£"}, {"pound", "lb"})
+DOUBTFUL = "?"
+"""Marks the unit of 12v, which is a product unless a rule asks for that unit."""
+_IN_ALGEBRA = (LexemeKind.SYMBOL, LexemeKind.DASH, LexemeKind.NUMBER)
 
 Factor = tuple[str, int]
 """A simple unit and its power."""
@@ -33,7 +38,7 @@ def read_unit(attempt: Attempt, at: int) -> tuple[str, int]:
         return "", at
     if unit == "°" and (scale := attempt.lexicon.vocabulary.temperature_scales.get(lexemes[end].word)):
         return unit + scale, end + 1
-    if power < 0 and unit in ("ms", "km/h"):  # Written close up, as in ms⁻¹ and kmh⁻¹.
+    if power < 0 and unit in _CLOSE_UP:
         return _symbol([("m", 1), ("s", power)] if unit == "ms" else [("km", 1), ("h", power)]), end
     factors, after = _with_later_factors(attempt, (unit, power), end)
     may_be_variable = lexemes[at].kind == LexemeKind.LETTERS and (end == at + 1 or not lexemes[at].spaced)
@@ -41,6 +46,23 @@ def read_unit(attempt: Attempt, at: int) -> tuple[str, int]:
     if power < 0 or (may_be_variable and not is_rate and not _letter_is_unit(attempt, at, unit)):
         return "", at
     return _symbol(factors), after
+
+
+def read_letter_unit(attempt: Attempt, at: int) -> str:
+    """The unit of 12 v and of 100C, for one of the `LETTER_UNITS`. Empty where math goes on after the letter."""
+    letter, after = attempt.lexemes[at], attempt.lexemes[at + 1]
+    is_attached = not after.spaced and after.kind not in (LexemeKind.STOP, LexemeKind.COMMA, LexemeKind.CLOSE)
+    if attempt.is_formula or is_attached or after.kind in _IN_ALGEBRA:
+        return ""
+    is_likely = letter.spaced and not attempt.has_algebra()
+    if attempt.choose(Ambiguity.UNIT_OR_VARIABLE, is_likely):
+        return LETTER_UNITS[letter.text] + ("" if is_likely else DOUBTFUL)
+    return ""
+
+
+def has_doubtful_unit(node: Node) -> bool:
+    """Whether it rests on reading the letter of 12v as a unit."""
+    return any(part.unit.endswith(DOUBTFUL) for part in node.walk())
 
 
 def read_bracketed_unit(attempt: Attempt, at: int) -> tuple[str, int]:
@@ -100,7 +122,7 @@ def _with_later_factors(attempt: Attempt, first: Factor, at: int) -> tuple[list[
     while len(factors) < _MOST_FACTORS:
         divides = lexemes[at].word == "/" or _simple_unit(attempt, at)[0] == "/"
         is_joined = lexemes[at].term == "*" or (lexemes[at].kind == LexemeKind.DASH and not lexemes[at].spaced)
-        (unit, power), end = _factor(attempt, at + (divides or is_joined), is_below=divides)
+        (unit, power), end = _factor(attempt, at + (divides or is_joined), is_below=divides, is_later=True)
         if not unit or unit in COINS or not (divides or power < 0 or (factors[-1][0], unit) in _PRODUCTS):
             break
         factors.append((unit, -power if divides else power))
@@ -108,7 +130,7 @@ def _with_later_factors(attempt: Attempt, first: Factor, at: int) -> tuple[list[
     return factors, at
 
 
-def _factor(attempt: Attempt, at: int, *, is_below: bool = False) -> tuple[Factor, int]:
+def _factor(attempt: Attempt, at: int, *, is_below: bool = False, is_later: bool = False) -> tuple[Factor, int]:
     lexemes = attempt.lexemes
     power = _power_word(attempt, at)
     unit, end = _simple_unit(attempt, at + bool(power))
@@ -122,9 +144,19 @@ def _factor(attempt: Attempt, at: int, *, is_below: bool = False) -> tuple[Facto
         words = "".join([lexeme.word + " " for lexeme in lexemes[end : end + _LONGEST_EXPONENT]])
         if found := _EXPONENT.match(words):
             return (unit, int((found[1] or found[2]).replace(" ", ""))), end + found[0].count(" ")
+    elif (is_later or unit in _CLOSE_UP) and not is_below and _is_bare_exponent(attempt, end):
+        return (unit, -int(lexemes[end + 1].text)), end + 2
     elif (len(unit) > 1 or is_below) and not lexemes[end].spaced and lexemes[end].text in ("2", "3"):  # 36cm2
         return (unit, int(lexemes[end].text)), end + 1
     return (unit, 1), end
+
+
+def _is_bare_exponent(attempt: Attempt, at: int) -> bool:
+    """Whether the -1 of "m s-1" starts at a lexeme, and no subtraction such as 10ms-1ms."""
+    dash, digit, after = attempt.lexemes[at : at + 3]
+    if dash.kind != LexemeKind.DASH or dash.spaced or digit.spaced or digit.text not in ("1", "2", "3"):
+        return False
+    return after.word != attempt.lexemes[at - 1].word and (after.spaced or not after.is_word)
 
 
 def _simple_unit(attempt: Attempt, at: int) -> tuple[str, int]:

@@ -25,8 +25,10 @@ def may_hold_list(attempt: Attempt, runs: list[Run]) -> bool:
     has_variable = False
     for tokens, _ in runs[:-1]:
         for token in tokens:
-            has_variable = has_variable or (token.node is not None and token.node.op == Op.VARIABLE)
+            has_variable = has_variable or (token.node is not None and is_letter(token.node))
     if has_variable:
+        if any(later[0][0].first == _end(earlier[0]) + 1 for earlier, later in pairwise(runs)):
+            return True
         return any(
             _conjunction(attempt, _end(tokens) + 1) or _is_comma(attempt, _end(tokens) + 1) for tokens, _ in runs
         )
@@ -73,6 +75,11 @@ def subject_of(node: Node) -> str:
         return ""
     name = node.args[0].args[0] if node.args[0].text == "_" else node.args[0]
     return name.key if name.op == Op.VARIABLE else ""
+
+
+def is_letter(node: Node) -> bool:
+    """Whether it is one variable, such as x or x₁."""
+    return node.op == Op.VARIABLE or node.text == "_"
 
 
 def _end(tokens: list[Token]) -> int:
@@ -129,7 +136,10 @@ def _with_second_bound(attempt: Attempt, earlier: Statement, later: Statement) -
 
 
 def _between(attempt: Attempt, earlier: Statement, later: Statement) -> str:
-    return _separator(attempt, _end(earlier.tokens), later.tokens[0].first)
+    last, first = _end(earlier.tokens), later.tokens[0].first
+    if first == last + 1 and subject_of(later.node) and subject_of(later.node) == subject_of(earlier.node):
+        return _COMMA  # It is left out in "x=2 x=-3".
+    return _separator(attempt, last, first)
 
 
 def _list_from(attempt: Attempt, statements: list[Statement], start: int) -> tuple[str, int]:
