@@ -1,6 +1,6 @@
 """Takes responses out of their clusters when they are deleted, or their import is undone."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 
 from clustering.clusters import display
@@ -9,7 +9,7 @@ from clustering.models import Check, Cluster, Finding, LinkDecision, Member, Mov
 from scoring.db.bulk import delete_rows
 from scoring.engine.errors import InputError
 from scoring.engine.sequences.lcs import compare
-from scoring.models import Item, Response
+from scoring.models import Item, Rating, Response
 from scoring.scores.final import mark_uncertain
 from scoring.signals import checking_undo, deleting_responses, undoing_item, undoing_responses
 
@@ -67,12 +67,13 @@ def _measure_from(representative: Response, cluster: Cluster) -> None:
 def protect_work(item: Item, responses: QuerySet[Response], **_: object) -> None:
     """Refuses an undo that would lose what people did with these responses, or with the clusters that they lead."""
     led = Cluster.objects.filter(representative__in=responses)
+    decisions = Rating.objects.active().filter(clusters=OuterRef("pk"))
     work = {
         "flags or checks": Check.objects.filter(Q(response__in=responses) | Q(cluster__in=led), item=item),
         "splits or merges": Move.objects.filter(
             Q(response__in=responses) | Q(source__in=led) | Q(target__in=led), source__item=item
         ),
-        "decisions or requests": led.filter(Q(decisions__isnull=False) | Q(is_edited=True) | ~Q(request="")),
+        "decisions or requests": led.filter(Exists(decisions) | Q(is_edited=True) | ~Q(request="")),
         "decisions on links": LinkDecision.objects.filter(
             Q(response__in=responses) | Q(partner__in=responses), item=item
         ),
@@ -94,7 +95,8 @@ def release_responses(item: Item, responses: QuerySet[Response], **_: object) ->
     delete_rows(Member.objects.filter(response__in=responses))
     freed = Member.objects.filter(cluster__in=led)  # They came in other files, and the next job places them.
     mark_uncertain(freed.values("response"), True)
-    for rows in (freed, Tie.objects.filter(cluster__in=led), led):
+    undone_decisions = Cluster.decisions.through.objects.filter(cluster__in=led)
+    for rows in (freed, Tie.objects.filter(cluster__in=led), undone_decisions, led):
         delete_rows(rows)
 
 

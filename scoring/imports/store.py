@@ -10,7 +10,7 @@ from scoring.engine.errors import InputError
 from scoring.imports.items import state_of
 from scoring.imports.options import Imported, Watcher
 from scoring.imports.plan import COUNTS, Fresh, ImportPlan, ItemPlan
-from scoring.imports.reimport.corrections import corrections_among, pass_on_work
+from scoring.imports.reimport.corrections import corrected_by, pass_on_work
 from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
 from scoring.models import FinalScore, Import, Item, Job, Project, Rating, Response, Staging, User
 from scoring.projects.hidden import filling, hidden_project
@@ -114,7 +114,7 @@ def _join(plan: ImportPlan, own: ItemPlan, item: Item, hidden_item: Item, batch:
         adopt_imported_scores(item, batch)
     if own.revised:
         replaced_by(hidden_item, item).update(is_current=False)
-    corrections = corrections_among(hidden_item.responses.all(), item) if own.corrected else {}
+    corrections = corrected_by(hidden_item.responses.all(), item) if own.corrected else {}
     hidden_item.responses.update(item=item)
     if corrections:
         # They would go on to store what they worked out for the earlier revisions.

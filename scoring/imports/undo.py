@@ -18,6 +18,7 @@ from django.utils import timezone
 from scoring.db.bulk import batched, delete_rows, insert_rows
 from scoring.engine.errors import InputError
 from scoring.imports.items import put_in_state, state_of
+from scoring.imports.reimport.corrections import corrected_by, pass_on_work
 from scoring.imports.undo_refusals import check_later_imports, check_responses, refusal
 from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
 from scoring.models import (
@@ -183,6 +184,7 @@ def _move_out(item: Item, batch: Import, ids: list[int], staging: Staging) -> No
         return
     leaving = Response.objects.filter(pk__in=[row.pk for row in rows])
     check_responses(item, batch, leaving)
+    pass_on_work(corrected_by(leaving, item))
     _let_go(item, leaving)
     hidden_item, _ = Item.objects.get_or_create(project=staging.project, key=str(item.pk))
     leaving.update(item=hidden_item, is_current=False)
@@ -201,10 +203,15 @@ def _let_go(item: Item, responses: QuerySet[Response]) -> None:
     # The decisions stay, with the responses that were shown.
     delete_rows(Coverage.objects.filter(response__in=responses))
     delete_rows(BlindTurn.objects.filter(response__in=responses))
-    for field in _references_to(Response, besides=_DERIVED):
-        referring = field.model._base_manager.filter(**{f"{field.name}__in": responses})
+    ratings = Rating.objects.filter(response__in=responses)  # Those that people gave have all been undone.
+    delete_rows(Coverage.objects.filter(rating__in=ratings))
+    for field in (*_references_to(Response, besides=_DERIVED), *_references_to(Rating, besides=_DERIVED)):
+        leaving = ratings if target_of(field) is Rating else responses
+        referring = field.model._base_manager.filter(**{f"{field.name}__in": leaving})
         if field.remote_field.on_delete is SET_NULL:
             referring.update(**{field.name: None})
+        elif field.model._meta.auto_created:  # A list of ratings, such as a cluster's decisions.
+            delete_rows(referring)
         elif referring.exists():
             what = field.model._meta.verbose_name_plural
             raise refusal(f"Some of its responses to {item} have {what}, which would be lost.")

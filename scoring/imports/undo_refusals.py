@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from scoring.engine.errors import InputError
 from scoring.engine.text import shortened
+from scoring.imports.reimport.corrections import corrections_among
 from scoring.models import Import, Item, Opening, Rating, Referral, Response
 from scoring.models.ratings import RatingQuerySet
 from scoring.signals import checking_undo
@@ -35,7 +36,8 @@ def check_responses(item: Item, batch: Import, responses: QuerySet[Response]) ->
     """Refuses if taking these responses of the import away would lose anything that came after it."""
     if revised := list(responses.filter(is_current=False).values_list("key", flat=True)[:4]):
         raise refusal(f"Some of its responses to {item} have been revised since: {_listed(revised)}.")
-    _check_ratings(item, Rating.objects.filter(response__in=responses).exclude(batch=batch))
+    responses = responses.exclude(pk__in=corrections_among(responses, item).values("pk"))  # Their work goes back.
+    _check_ratings(item, Rating.objects.active().filter(response__in=responses).exclude(batch=batch))
     try:
         checking_undo.send(Item, item=item, responses=responses)
     except InputError as error:
@@ -53,8 +55,7 @@ def _check_ratings(item: Item, ratings: RatingQuerySet) -> None:
     imported = ratings.exclude(batch=None).filter(batch__undone_at=None)
     if later := set(imported.values_list("batch__file_name", flat=True)):
         raise refusal(f"Later imports gave scores to its responses. Undo them first: {_listed(later)}.")
-    if ratings.active().exists():
-        raise refusal(f"Its responses to {item} have been given scores since, which would be lost.")
+    raise refusal(f"Its responses to {item} have been given scores since, which would be lost.")
 
 
 def _listed(names: Iterable[Any]) -> str:

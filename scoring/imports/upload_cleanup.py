@@ -11,6 +11,7 @@ from scoring.engine.tables.headers import Sought
 from scoring.engine.tables.problems import Problems
 from scoring.engine.traces import Traces
 from scoring.imports.options import Choices, ImportOptions
+from scoring.imports.reimport.changes import Change
 from scoring.imports.run import source_of
 from scoring.imports.upload_storage import drop_content, holding, open_upload
 from scoring.models import Job, Project, Upload
@@ -51,6 +52,10 @@ def _close(upload: Upload, project: Project, traces: Traces) -> None:
 def _may_mention(upload: Upload, traces: Traces) -> bool:
     """A file that is unfinished, unreadable or too large to read while the owner waits is taken to."""
     if not 0 < upload.size <= MOST_BYTES_SEARCHED or traces.are_named_in(upload.file_name):
+        return True
+    # Its preview quotes the stored values that it would replace.
+    changes = map(Change._make, upload.preview.get("changes", []))
+    if any(traces.are_in(change.key) or traces.are_in(change.old) for change in changes):
         return True
     try:
         with open_upload(upload) as file:

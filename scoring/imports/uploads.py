@@ -5,6 +5,7 @@ from django.template.loader import render_to_string
 from scoring.engine.errors import InputError
 from scoring.imports.options import Choices, Imported, Watcher
 from scoring.imports.preview import Preview, preview_import
+from scoring.imports.reimport.changes import replaces_more
 from scoring.imports.run import import_items, import_responses
 from scoring.imports.upload_storage import drop_content, holding, is_busy, open_upload, start_once
 from scoring.jobs.runner import JobAttempt
@@ -102,6 +103,8 @@ def _import(upload: Upload, watcher: Watcher) -> None:
 
 
 def _record(upload: Upload, imported: Imported) -> None:
-    """The preview goes too, since it quotes responses."""
+    """The preview goes too, since it quotes responses. An import that replaces more than it showed is refused."""
+    if replaces_more(imported.changes, upload.preview.get("change_counts", {})):
+        raise InputError("The project has changed since the preview, and the file would replace more. Read it again.")
     upload.outcome, upload.preview = {"message": summary_of(imported), "url": page_after(imported)}, {}
     upload.save(update_fields=["outcome", "preview"])

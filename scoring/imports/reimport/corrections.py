@@ -15,17 +15,24 @@ _OF_ONE_REVISION = ("scoring.MachineScore", "scoring.Estimate", "scoring.FinalSc
 """A rubric may read the attributes, so scores are worked out afresh."""
 
 
-def corrections_among(responses: QuerySet[Response], item: Item) -> dict[int, int]:
-    """For each of these that is a correction, the id of the item's revision before it."""
-    before = Response.objects.filter(
+def corrections_among(responses: QuerySet[Response], item: Item) -> QuerySet[Response]:
+    """Those that have the text of the item's revision before them."""
+    return responses.filter(Exists(_same_text_before(item)), revision__gt=1)
+
+
+def corrected_by(responses: QuerySet[Response], item: Item) -> dict[int, int]:
+    """For each of these that is a correction, the id of the revision before it."""
+    return dict(corrections_among(responses, item).values_list("pk", Subquery(_same_text_before(item).values("pk"))))
+
+
+def _same_text_before(item: Item) -> QuerySet[Response]:
+    return Response.objects.filter(
         item=item,
         key=OuterRef("key"),
         revision=OuterRef("revision") - 1,
         text=OuterRef("text"),
         spans=OuterRef("spans"),
     )
-    corrections = responses.filter(Exists(before), revision__gt=1)
-    return dict(corrections.values_list("pk", Subquery(before.values("pk"))))
 
 
 def pass_on_work(successors: dict[int, int]) -> None:
