@@ -8,6 +8,10 @@ from scoring.engine.text import shortened
 
 MAX_COLUMNS = 2_000
 _RUNNABLE = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
+_INNER_START = r"(?<=[;\t\r\n])"
+_INNER_FORMULA = r"""(?='*[ "]*(?:=|[+\-@][^;\t\r\n]*[(|!]))"""
+_UNGUARDED_INSIDE = re.compile(_INNER_START + _INNER_FORMULA)
+_GUARDED_INSIDE = re.compile(f"{_INNER_START}'{_INNER_FORMULA}")
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:\.\d*)?(?:[eE][-+]?0?\d)?")
 _WIDEST_PAIR = 5
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none"})
@@ -46,11 +50,18 @@ def cell_in(cells: Mapping[str, str], column: str) -> str:
 
 
 def guarded(text: str) -> str:
-    """With a leading apostrophe if a spreadsheet would run it. `unguarded` undoes exactly this."""
-    return "'" + text if _RUNNABLE.match(text) else text
+    """With an apostrophe before whatever a spreadsheet would run. `unguarded` undoes exactly this.
+
+    One that splits at semicolons alone does not see the quotes of a file with commas, so it starts a new cell after
+    any semicolon or line break in the text. There, a sign is guarded only if it could call something.
+    """
+    if _RUNNABLE.match(text):
+        text = "'" + text
+    return _UNGUARDED_INSIDE.sub("'", text)
 
 
 def unguarded(text: str) -> str:
+    text = _GUARDED_INSIDE.sub("", text)
     return text[1:] if text.startswith("'") and _RUNNABLE.match(text) else text
 
 

@@ -43,7 +43,7 @@ def read_delimited(lines: Iterator[str], sought: Sought, named: str = "") -> tup
     delimiter = named or _delimiter_of(top[place][:_LONGEST_SNIFFED], sought)
     is_padded = f"{delimiter} " in top[place]  # As when typed by hand: "id, response".
     reader = csv.reader(chain(top[place:], lines), delimiter=delimiter, skipinitialspace=is_padded, strict=True)
-    return delimiter, _records(reader, place)
+    return delimiter, _records(reader, place, quotes_text=top[place].startswith('"'))
 
 
 def _delimiter_of(header: str, sought: Sought) -> str:
@@ -66,14 +66,15 @@ def _check_quotes(number: int, cells: list[str], delimiter: str) -> None:
         )
 
 
-def _records(reader: "Reader", rows_above: int) -> Records:
+def _records(reader: "Reader", rows_above: int, *, quotes_text: bool) -> Records:
+    """A program that `quotes_text`, even in the header, leaves no stray quotation mark."""
     number, lines_read = rows_above, 0
     try:
         for number, cells in enumerate(reader, rows_above + 1):
-            if reader.line_num > lines_read + 1:
+            if reader.line_num > lines_read + 1 and not quotes_text:
                 _check_quotes(number, cells, reader.dialect.delimiter)
             lines_read = reader.line_num
-            yield number, [unguarded(cell) if cell[:1] == "'" else cell for cell in cells]
+            yield number, [unguarded(cell) if "'" in cell else cell for cell in cells]
     except csv.Error as error:
         reason = (
             "a cell is too long, or a double quote is never closed"
