@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from xlsxwriter.utility import xl_col_to_name  # type: ignore[import-untyped]
 
 from scoring.engine.errors import InputError
+from scoring.engine.tables.chosen_parts import apply_parts
 from scoring.engine.tables.headers import Sought
 from scoring.engine.tables.platforms import Part
 from scoring.engine.tables.problems import Problems
@@ -68,6 +69,8 @@ def file_table(source: Source, choices: Choices) -> FileTable | None:
     (header_row, header), *below = records
     below = [(number, cells) for number, cells in below if any(cells)]
     layout = layout_of(header, [cells for _, cells in below]) if source.is_wide else None
+    if layout:
+        apply_parts(layout, choices.parts)
     parts, shown = _parts_in(layout) if layout else {}, below[:_SHOWN_ROWS]
     width = max(len(cells) for cells in (header, *(cells for _, cells in shown)))
     names = [name.strip().removeprefix("\ufeff") for name in header] + [""] * (width - len(header))

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 
 from scoring.engine.tables.attempts import ATTEMPTS
+from scoring.engine.tables.chosen_parts import CHOOSABLE
 from scoring.engine.tables.delimited import DELIMITERS
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER
 from scoring.engine.tables.platforms import Part
@@ -146,7 +147,10 @@ class ChoicesForm(forms.Form):
         roles = [("", "Not used" if chosen.holds == "items" else "Attribute")]
         roles += [(role, _ROLES.get(role, role.capitalize())) for role in chosen.columns]
         for column in self._columns:
-            if chosen.columns and column.name and column.name in chosen.header and not column.part:
+            if column.part and column.name:
+                parts = dict.fromkeys([*CHOOSABLE, Part(column.part)])
+                self._offer_role(column, [(part.value, _PARTS[part]) for part in parts], column.part)
+            elif chosen.columns and column.name and column.name in chosen.header:
                 role = next((role for role, name in chosen.columns.items() if name == column.name), "")
                 self._offer_role(column, roles, role)
 
@@ -192,11 +196,15 @@ class ChoicesForm(forms.Form):
         given_up = {column.name for column, _ in changed}
         choices.columns = {role: "" if name in given_up else name for role, name in before.columns.items()}
         choices.columns |= {role: column.name for column, role in changed if role}
+        if parts := {column.place: Part(role) for column, role in changed if column.part and role}:
+            single = {Part.STUDENT, Part.LANGUAGE} & set(parts.values())
+            choices.parts = {place: part for place, part in before.parts.items() if part not in single} | parts
+            choices.columns = {}
         is_other_table = any(
             getattr(choices, name) != getattr(before, name) for name in ("sheet", "delimiter", "header_row")
         )
         if is_other_table or (choices.holds, choices.shape) != (before.holds, before.shape):
-            choices.columns = {}
+            choices.columns, choices.parts = {}, {}
         if choices.attempts != before.attempts:  # Responses have ids of their own only if every attempt is read.
             choices.columns.pop("response_id", None)
         if is_other_table:

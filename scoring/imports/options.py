@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS, ColumnGuess
 from scoring.engine.tables.items import ITEM_COLUMNS
+from scoring.engine.tables.platforms import Part
 from scoring.engine.tables.responses import Columns
 from scoring.models import Import, Item
 from scoring.models.items import KEY_LENGTH
@@ -37,6 +38,8 @@ class ImportOptions:
     header_row: int | None = None
     attempts: str = ""
     """One of `ATTEMPTS`, for a file in which a student has several."""
+    parts: Mapping[int, Part] = field(default_factory=dict)
+    """What some columns of a wide table hold, by their places."""
     is_long: bool = False
     """Whether each row is one response, even if the columns look like a test's questions."""
 
@@ -78,6 +81,7 @@ class Choices(BaseModel):
     header: list[str] = []
     """The one that `columns` were chosen from."""
     columns: dict[str, str] = {}
+    parts: dict[int, Part] = {}
     codes: dict[str, str] = {}
     item: str = ""
     guessed_item: str = ""
@@ -101,6 +105,7 @@ class Choices(BaseModel):
             encoding=self.encoding or None,
             sheet=self.sheet or None,
             columns=Columns(**{role: name for role, name in self.columns.items() if role in RESPONSE_COLUMNS}),
+            parts=self.parts,
             codes=self.codes,
             delimiter=self.delimiter,
             header_row=self.header_row,

@@ -83,6 +83,7 @@ def source_of(file: IO[bytes], options: ImportOptions) -> Source:
         header_row=options.header_row,
         attempts=options.attempts,
         is_long=options.is_long,
+        parts=options.parts,
         most_bytes=settings.MPT_MAX_UPLOAD_BYTES,
     )
 

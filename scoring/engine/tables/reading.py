@@ -1,7 +1,7 @@
 """Streams the rows of a table, in whatever format people really saved it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from os import SEEK_END
@@ -17,6 +17,7 @@ from scoring.engine.tables.delimited import DELIMITERS, read_delimited
 from scoring.engine.tables.found import Reshaped
 from scoring.engine.tables.headers import Records, Sought, with_one_header
 from scoring.engine.tables.json_lines import is_json, json_columns, read_json_lines
+from scoring.engine.tables.platforms import Part
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.wide import reshape_wide
 from scoring.engine.tables.workbooks import Workbook, is_workbook
@@ -39,17 +40,19 @@ class Source:
         header_row: int | None = None,
         attempts: str = "",
         is_long: bool = False,
+        parts: Mapping[int, Part] | None = None,
         most_bytes: int = MAX_FILE_BYTES,
     ) -> None:
         """What is not given is found from the file. `attempts` is one of `ATTEMPTS`.
 
         `is_long` says that each row is one response, however its columns look. `most_bytes` is what a workbook may
-        unpack to.
+        unpack to. `parts` say what some columns of a wide table hold.
         """
         self.header_row = 0
         self.rows_above = 0
         self._named_delimiter, self._named_row = delimiter, header_row
         self._attempts, self._is_long = attempts, is_long
+        self._parts = parts or {}
         self._qti = self.reshaped = reshape_qti(stream, attempts, most_bytes) if holds_xml(stream) else None
         """`reshaped` is set while the file is read as a platform's export."""
         self._workbook = Workbook(stream, most_bytes) if is_workbook(stream) and not self._qti else None
@@ -95,7 +98,9 @@ class Source:
     def _wide(self) -> Reshaped | None:
         if not self._workbook and is_json(self._lines()):
             return None
-        return reshape_wide(partial(self.records, Sought(["response", "spans"]), Problems()), self._attempts)
+        return reshape_wide(
+            partial(self.records, Sought(["response", "spans"]), Problems()), self._attempts, self._parts
+        )
 
     @property
     def share_read(self) -> float:

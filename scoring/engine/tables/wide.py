@@ -3,12 +3,13 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
 from scoring.engine.reading.language import language_tag
 from scoring.engine.tables.attempts import Attempt, Attempts, response_id
 from scoring.engine.tables.cells import named_apart, number_in
+from scoring.engine.tables.chosen_parts import apply_parts
 from scoring.engine.tables.found import Reshaped, listed
 from scoring.engine.tables.headers import Records
 from scoring.engine.tables.platforms import NO_SCORE, NO_STUDENT, SUMMARY_ROW, Part
@@ -23,11 +24,13 @@ _OUT_OF = re.compile(r"\s*(-?[\d.,]*|--)\s*/\s*(\d+(?:[.,]\d+)?)\s*")
 _MOST_DIFFERENT = 100
 
 
-def reshape_wide(read: Callable[[], Records], attempts: str) -> Reshaped | None:
+def reshape_wide(read: Callable[[], Records], attempts: str, parts: Mapping[int, Part]) -> Reshaped | None:
     """None if the table is not wide. `read` starts at the header each time."""
     records = read()
     header_row, header = next(records)
     layout = layout_of(header, [cells for _, cells in islice(records, _SAMPLED_ROWS) if any(cells)])
+    if layout:
+        apply_parts(layout, parts)
     return _WideTable(read, header_row, layout, attempts).reshaped() if layout else None
 
 

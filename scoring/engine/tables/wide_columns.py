@@ -254,11 +254,12 @@ def _questions(columns: list[_Column]) -> list[Question]:
             question.item.prompt = question.item.prompt or column.prompt
             question.item.max_score = question.item.max_score or column.maximum
     questions = [question for question in questions if question.places.keys() & {Part.ANSWER, Part.SCORE}]
-    _name_apart([question.item for question in questions])
+    name_apart([question.item for question in questions])
     return questions
 
 
-def _name_apart(items: list[FoundItem]) -> None:
+def name_apart(items: list[FoundItem]) -> None:
+    """Shortens their keys, and numbers those that are equal."""
     taken: set[str] = set()
     for item in items:
         name = item.key = shortened(item.key, _KEY_LENGTH)

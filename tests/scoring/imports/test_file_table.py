@@ -88,3 +88,23 @@ def test_a_column_with_a_role_is_shown_however_many_come_before_it(send, monkeyp
     page = send("a,b,response\n1,2,48\n")
     assert roles(page) == {"a": "", "response": "response"}
     assert "not shown: 1." in page.text
+
+
+def test_the_roles_of_a_wide_table_can_be_changed(send):
+    page = send("Email,Seat,Q1,Q2,Worth,Q3\na@example.org,17,48,no,1,skip\n")
+    page = submit(submit(page, role_1="student", role_4="score"), role_5="left out")
+    assert roles(page) == {
+        **{"Email": "kept", "Seat": "student", "Q1": "response"},
+        **{"Q2": "response", "Worth": "score", "Q3": "left out"},
+    }
+    submit(page, **IMPORT)
+    assert stored("item__key", "student_id", "text", "final__score") == [
+        ("Q1", "17", "48", None),
+        ("Q2", "17", "no", 1),
+    ]
+
+
+def test_a_wide_table_with_no_question_left_is_refused(send):
+    page = submit(send("Email,Q1,Q2\na@example.org,48,no\n"), role_1="left out", role_2="kept")
+    assert page.context["preview"].refusal == ["The file has no responses."]
+    assert submit(page, role_2="response").context["preview"].totals["added"] == 1

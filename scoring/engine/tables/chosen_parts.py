@@ -1,0 +1,47 @@
+"""Changes the layout of a wide table where a person has said what a column holds."""
+
+from collections.abc import Mapping
+
+from scoring.engine.tables.found import FoundItem
+from scoring.engine.tables.platforms import Part
+from scoring.engine.tables.wide_columns import Identifier, Layout, Question, name_apart
+
+CHOOSABLE = (Part.ANSWER, Part.SCORE, Part.STUDENT, Part.LANGUAGE, Part.KEPT, Part.LEFT_OUT)
+
+
+def apply_parts(layout: Layout, parts: Mapping[int, Part]) -> None:
+    """`parts` are by the column's place. A score belongs to the nearest question before it."""
+    parts = {place: part for place, part in sorted(parts.items()) if place < len(layout.header)}
+    for place, part in parts.items():
+        if not any(question.places.get(part) == place for question in layout.questions):
+            _free(layout, place)
+            _take(layout, place, part)
+    layout.kept.sort()
+    name_apart([question.item for question in layout.questions])
+
+
+def _free(layout: Layout, place: int) -> None:
+    """A question goes with the column of its answers."""
+    questions = [question for question in layout.questions if question.places.get(Part.ANSWER) != place]
+    for question in questions:
+        question.places = {part: at for part, at in question.places.items() if at != place}
+    layout.questions = [question for question in questions if question.places.keys() & {Part.ANSWER, Part.SCORE}]
+    layout.identifiers = [identifier for identifier in layout.identifiers if place not in identifier.places]
+    layout.kept = [at for at in layout.kept if at != place]
+    layout.attempt = None if layout.attempt == place else layout.attempt
+    layout.language = None if layout.language == place else layout.language
+
+
+def _take(layout: Layout, place: int, part: Part) -> None:
+    before = [question for question in layout.questions if min(question.places.values()) < place]
+    if part is Part.SCORE and before and Part.ANSWER in before[-1].places:
+        before[-1].places[part] = place
+    elif part in (Part.ANSWER, Part.SCORE):
+        item = FoundItem(" ".join(layout.header[place].split()))
+        layout.questions.insert(len(before), Question(item, {part: place}))
+    elif part is Part.STUDENT:
+        layout.identifiers = [Identifier((place,), is_unique=False)]
+    elif part is Part.LANGUAGE:
+        layout.language = place
+    elif part is Part.KEPT:
+        layout.kept.append(place)
