@@ -1,5 +1,6 @@
 """A rubric as a scoring guide for people: in plain words, with example responses."""
 
+from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
@@ -31,28 +32,34 @@ class Guide(NamedTuple):
     """By score, the highest first."""
 
 
-def write_guide(trial: MathTrial, pins: list[Pin]) -> Guide:
-    """An example is a pin that holds, or a development response whose human score, if it has one, is the rubric's."""
+def write_guide(trial: MathTrial, pins: list[Pin], hidden_texts: Collection[str] = ()) -> Guide:
+    """An example is a pin that holds, or a development response whose human score, if it has one, is the rubric's.
+
+    None has one of the `hidden_texts`, whose scores the reader must not learn.
+    """
     outcome, rubric = trial.outcome, trial.outcome.rubric
+    allowed = np.array([response.text not in hidden_texts for response in trial.development.responses], np.bool_)
+    pins = [pin for pin in pins if pin.text not in hidden_texts]
     traits = [
-        (trait, [_illustrated(trial, outlined) for outlined in evidence])
+        (trait, [_illustrated(trial, outlined, allowed) for outlined in evidence])
         for trait, evidence in outline(rubric, partial(_worded, trial))
     ]
     held = [check for pin in pins if not (check := check_pin(pin, trial.scorer)).failures]
     examples = []
     for score in range(rubric.max_score, rubric.min_score - 1, -1):
         own = {(check.pin.text, check.pin.language): check.result for check in held if check.result.score == score}
-        for each in _typical(trial, outcome.given(score), EXAMPLES_PER_SCORE):
+        for each in _typical(trial, outcome.given(score) & allowed, EXAMPLES_PER_SCORE):
             if len(own) < EXAMPLES_PER_SCORE:
                 own.setdefault((each.text, each.language), each.result)
         examples.append((score, [show_scored(*text, result) for text, result in own.items()]))
     return Guide(traits, [(score, shown) for score, shown in examples if shown])
 
 
-def _illustrated(trial: MathTrial, outlined: GuideEvidence) -> IllustratedEvidence:
+def _illustrated(trial: MathTrial, outlined: GuideEvidence, allowed: Mask) -> IllustratedEvidence:
     outcome = trial.outcome
-    decided = outcome.without(outlined.path).changed  # The best example is one that this evidence alone decides.
-    best = _typical(trial, decided if (decided & outcome.is_right).any() else outcome.found(outlined.path), 1)
+    # The best example is one that this evidence alone decides.
+    decided = outcome.without(outlined.path).changed & allowed
+    best = _typical(trial, decided if (decided & outcome.is_right).any() else outcome.found(outlined.path) & allowed, 1)
     example = show_scored(best[0].text, best[0].language, best[0].result) if best else None
     name = "" if is_generated(outlined.evidence) else outlined.evidence.name  # It would only repeat the rules.
     return IllustratedEvidence(outlined, name, example)

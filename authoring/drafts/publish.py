@@ -94,4 +94,4 @@ def publish_draft(
 def _refuse_taking_back(draft: Draft) -> None:
     if changes := changes_taken_back(draft):
         listed = [": ".join(filter(None, (change.kind.capitalize(), change.place, change.text))) for change in changes]
-        raise UnconfirmedError("take_back", ["It would take back what later versions changed.", *listed])
+        raise UnconfirmedError("take_back", ["It would take back these changes, which later versions made.", *listed])

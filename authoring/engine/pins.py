@@ -40,9 +40,11 @@ def parse_pins(data: Any) -> list[Pin]:
         return _PINS.validate_python(data)
     except ValidationError as error:
         places = [(detail["loc"], detail["msg"]) for detail in error.errors()]
-        raise InputError(
-            *(f"Pin {int(place[0]) + 1}: {message}." if place else f"Pins: {message}." for place, message in places)
-        ) from error
+        raise InputError(*(f"{_named(place)}: {message}." for place, message in places)) from error
+
+
+def _named(place: tuple[int | str, ...]) -> str:
+    return ", ".join([f"Pin {int(place[0]) + 1}", *map(str, place[1:])]) if place else "Pins"
 
 
 def check_pin(pin: Pin, scorer: Scorer) -> PinCheck:

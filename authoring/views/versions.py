@@ -21,6 +21,7 @@ from scoring.display.responses import show_prompts
 from scoring.forms import errors_on
 from scoring.models import Item, RubricVersion, User
 from scoring.projects.access import ABILITIES, Ability, Access, item_access
+from scoring.scores.hidden import hidden_scores
 
 
 def _rubrics_of(item: Item) -> dict[str, RubricVersion | Draft]:
@@ -122,7 +123,8 @@ def _guide(
     which = {"draft": source} if isinstance(source, Draft) else {"version": source}
     context = access.context(item=item, rubric=source.any_rubric, prompts=show_prompts(item), **which)
     if item.is_math:
-        context["guide"] = write_guide(try_math_rubric(item, source.rubric), pins)
+        hidden = item.current_responses().filter(hidden_scores(item, access).responses).values_list("text", flat=True)
+        context["guide"] = write_guide(try_math_rubric(item, source.rubric), pins, set(hidden))
     elif isinstance(source, Draft):
         trial = try_stored(source)  # Its rubric has the right answers that it takes from the data.
         context |= {"rubric": trial.rubric, "problems": trial.errors}

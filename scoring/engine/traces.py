@@ -20,9 +20,11 @@ FEWEST_QUOTED_WORDS = 4
 def words_of(text: str) -> tuple[str, ...]:
     """Gives its words and numbers without what files often change: capitals, accents, punctuation and leading zeros."""
     plain = text.casefold().strip().removesuffix(".0")
-    if not plain.isascii():
-        plain = "".join(letter for letter in normalize("NFKD", plain) if not combining(letter))
-    return tuple(word.lstrip("0") or "0" for word in _WORD.findall(plain))
+    return tuple(word.lstrip("0") or "0" for word in _WORD.findall(_without_accents(plain)))
+
+
+def _without_accents(text: str) -> str:
+    return text if text.isascii() else "".join(letter for letter in normalize("NFKD", text) if not combining(letter))
 
 
 def spaced(words: Iterable[str]) -> str:
@@ -38,14 +40,23 @@ def is_distinctive(text: str) -> bool:
 class Traces:
     """What gives one student away. `names` are their ids, names and addresses, and `texts` what nobody else wrote."""
 
-    def __init__(self, names: Iterable[str], texts: Iterable[str] = (), response_ids: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        names: Iterable[str],
+        texts: Iterable[str] = (),
+        response_ids: Iterable[str] = (),
+        name_parts: Iterable[str] = (),
+    ) -> None:
+        """`name_parts`, such as a surname, are taken out of notes, but do not show that a row is the student's."""
         self.names = sorted(set(filter(None, names)))
         texts = list(filter(is_distinctive, map(str.strip, texts)))
         quotable = [text for text in texts if len(words_of(text)) >= FEWEST_QUOTED_WORDS]
         telling = [*filter(is_distinctive, self.names), *quotable]
         self._cells = {words_of(text) or text for text in (*self.names, *texts, *response_ids)}
         self._phrases = {spaced(words_of(text)) for text in telling}
-        forms = sorted({form for text in telling for form in unicode_forms(text)}, key=len, reverse=True)
+        written = [*telling, *filter(is_distinctive, name_parts)]
+        spellings = {form for text in written for form in (*unicode_forms(text), _without_accents(text))}
+        forms = sorted(spellings, key=len, reverse=True)
         self._written = re.compile("|".join(map(_pattern_for, forms)) or "(?!)")
 
     def are_in(self, cell: str) -> bool:

@@ -122,13 +122,15 @@ def traces_of(project: Project, written: str, matches: Collection[Match]) -> Tra
         cells |= {cell for name, cell in response.attributes.items() if "@" in cell or _NAMING_COLUMN.search(name)}
     ids = {response.student_id for response in responses}
     ids |= {match.cells[0][1] for match in matches if match.is_by_id and not match.student_id}
-    for pk, student_id, _, attributes in _rows(project) if cells - ids else ():
+    parts = {word for cell in cells for word in cell.replace(",", " ").split() if word.istitle()}
+    for pk, student_id, _, attributes in _rows(project) if cells - ids or parts else ():
         if not (student_id in ids if student_id else pk in pks):
             cells -= {student_id, *attributes.values()}
+            parts -= {*" ".join([student_id, *attributes.values()]).replace(",", " ").split()} if parts else set()
     # A first name and a surname may each be shared, and together be one student's.
     if not matches or len(written.split()) > 1:
         cells.add(written)
     texts = {response.text for response in responses}
     others = Response.objects.filter(item__project=project, text__in=texts).exclude(pk__in=pks)
     texts -= set(others.values_list("text", flat=True).distinct())
-    return Traces(ids | cells, texts, {response.key for response in responses})
+    return Traces(ids | cells, texts, {response.key for response in responses}, parts)

@@ -96,3 +96,15 @@ def test_the_response_on_a_rater_s_blind_page_is_hidden_until_they_score_it(clie
     assert told(member("rater", "bob"))
     client.post(page, {"response": shown, "judgement": 1})
     assert told(ann)
+
+
+def test_the_scoring_guide_has_no_example_whose_score_is_hidden(client, scored, member):
+    ReviewPlan.objects.update(second_share=1, audit_share=0)
+    ann, bob = member("rater", "ann"), member("rater", "bob")
+    cluster = scored.clusters.get(representative__text="four dozen less none")
+    decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, human_score=HumanScore(1))
+    guide = f"/items/{scored.pk}/versions/1/guide/"
+    client.force_login(ann)
+    assert "four dozen less none" in client.get(guide).text
+    client.force_login(bob)
+    assert "four dozen less none" not in client.get(guide).text

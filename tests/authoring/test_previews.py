@@ -91,7 +91,10 @@ def test_a_filter_that_is_out_of_date_is_no_error(client, draft, view):
 
 @pytest.mark.parametrize(
     ("view", "message"),
-    [({"pins": '[{"text": "48"}]'}, "Pin 1: Field required"), ({"rule": GROUP, "proposal": '"2*"'}, "must follow")],
+    [
+        ({"pins": '[{"text": "48"}]'}, "Pin 1, traits: Field required"),
+        ({"rule": GROUP, "proposal": '"2*"'}, "must follow"),
+    ],
 )
 def test_a_bad_request_is_told_why(client, draft, view, message):
     assert message in preview(client, draft, PIZZA, **view)["detail"]
