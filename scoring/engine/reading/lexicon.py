@@ -313,7 +313,7 @@ class Lexicon:
             return LexemeKind.ALTERNATIVE
         if (senses and any(sense.postfix in (None, "power") for sense in senses)) or word in vocabulary.decimal_words:
             return LexemeKind.JOINER
-        if senses or word in self._followers:
+        if senses or word in self._followers or (lexeme.units and not word.isascii()):
             return LexemeKind.FOLLOWER
         if word.isascii() and word.isalpha() and word not in vocabulary.hedges.rounding_after:
             is_product = len(word) <= 4 and not self.spells_word(word)

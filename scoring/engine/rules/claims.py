@@ -39,6 +39,8 @@ def works_out(calculation: Stated, answer: Stated) -> bool:
     result = result_of(answer.node)
     if calculation.node.is_literal or not result.is_literal or calculation.node.op == Op.RATIO:
         return False
+    if any(part.key == result.key for part in calculation.node.walk()):
+        return False  # In "he eats 1/3, 2/3 - 1/3" the number is an operand, and equal only by chance.
     value, stated_value = value_of(calculation.node), value_of(result)
     return value is not None and stated_value is not None and are_close(value, stated_value)
 

@@ -11,6 +11,7 @@ from scoring.engine.reading.numbers.units import POWERS
 _NAMES = {
     "°": "degree", "°C": "degC", "°F": "degF", "%": "percent", "Ω": "ohm", "pt": "pint", "qt": "quart",
     "$": "dollars", "€": "euros", "£": "sterling", "¢": "cents", "p": "pence",
+    "mΩ": "milliohm", "kΩ": "kiloohm", "MΩ": "megaohm",
 }  # fmt: skip
 _MONEY = (
     "dollars = [dollars]",
