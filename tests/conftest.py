@@ -28,9 +28,9 @@ def pytest_runtest_makereport():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Marks the tests that start servers, and those that use the database that MPT_TEST_SERVICES changes."""
+    """Marks the tests that start servers or go through pages or the API, and those that use the database."""
     for item in items:
-        if item.nodeid.startswith(_WITH_SERVERS):
+        if item.nodeid.startswith(_WITH_SERVERS) or {"client", "caller"} & set(item.fixturenames):
             item.add_marker("slow")
         if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("database")

@@ -32,6 +32,7 @@ def test_the_reference_has_every_function_with_its_arguments():
         assert f"`{name}{inspect.Signature(bare)}`" in PAGE
 
 
+@pytest.mark.slow
 def test_scoring_loads_neither_django_nor_the_learner():
     code = f"import sys, mpt_studio; mpt_studio.score({PIZZA.to_data()}, ['48']); print(*sys.modules)"
     done = subprocess.run(

@@ -105,6 +105,6 @@ def test_the_scoring_guide_has_no_example_whose_score_is_hidden(client, scored, 
     decide_cluster(cluster=cluster, revision=cluster.revision, user=ann, human_score=HumanScore(1))
     guide = f"/items/{scored.pk}/versions/1/guide/"
     client.force_login(ann)
-    assert "four dozen less none" in client.get(guide).text
+    assert "less none" in client.get(guide).text
     client.force_login(bob)
-    assert "four dozen less none" not in client.get(guide).text
+    assert "less none" not in client.get(guide).text

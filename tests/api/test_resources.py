@@ -164,7 +164,7 @@ def test_the_report_the_counts_and_the_export(caller, scored):
 
 
 def test_an_export_comes_in_each_format_and_is_logged(caller, scored):
-    starts = {"csv": b"\xef\xbb\xbfitem,", "xlsx": b"PK", "jsonl": b'{"item"'}
+    starts = {"csv": b'\xef\xbb\xbf"item",', "xlsx": b"PK", "jsonl": b'{"item"'}
     for name, start in starts.items():
         assert caller.send("GET", f"items/{scored.pk}/export/?format={name}").getvalue().startswith(start)
     assert error_of(caller.send("GET", f"items/{scored.pk}/export/?format=pdf")) == (400, "invalid", "format")

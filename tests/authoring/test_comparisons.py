@@ -87,6 +87,7 @@ def test_the_held_out_test_leaves_out_the_ratings_that_the_report_does(item, own
     assert result.lines[1].measured.metrics["uar"].value == 1
 
 
+@pytest.mark.slow
 def test_the_protocol_learns_afresh_and_never_meets_a_held_out_response(item, owner, monkeypatch):
     prepared_searches = []
 

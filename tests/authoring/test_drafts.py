@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from authoring.drafts.drafts import create_draft, save_draft
@@ -106,6 +107,7 @@ def test_a_learning_run_uses_development_responses_and_opens_as_one_draft(item, 
     assert item.drafts.get().rubric.max_score == 2
 
 
+@pytest.mark.slow
 def test_a_cancelled_run_keeps_its_best_rubric(item, owner, monkeypatch):
     job = start_learning(item=item, user=owner, preset="best", seed=0)
     monkeypatch.setattr(JobAttempt, "report", lambda run, progress: not run.result.get("steps"))

@@ -92,7 +92,7 @@ def test_a_filter_that_is_out_of_date_is_no_error(client, draft, view):
 @pytest.mark.parametrize(
     ("view", "message"),
     [
-        ({"pins": '[{"text": "48"}]'}, "Pin 1, traits: Field required"),
+        ({"pins": '[{"text": "48"}]'}, "Pin 1, score: Field required"),
         ({"rule": GROUP, "proposal": '"2*"'}, "must follow"),
     ],
 )

@@ -145,6 +145,7 @@ def scores_by_text(item):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_copies_never_export_with_different_scores(client, project, ann, bob, owner, seed):
     team = Team(seed, client, project, [ann, bob, owner])
     ReviewPlan.objects.update(second_share=0.4, audit_share=0.4)

@@ -20,6 +20,7 @@ def finals():
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_final_scores_are_always_what_the_ratings_imply(client, project, unrated, ann, bob, owner, seed):
     random, seen = Random(seed), {}
     ReviewPlan.objects.update(second_share=0.5, audit_share=0.3)

@@ -69,6 +69,7 @@ def test_a_release_s_database_is_backed_up_migrated_and_opened(release, tmp_path
     assert opened.stdout == "{200}\n", opened.stderr
 
 
+@pytest.mark.slow
 def test_a_later_release_s_database_is_refused(tmp_path):
     restore_backup(source=RELEASES[-1], folder=tmp_path)
     with closing(sqlite3.connect(tmp_path / DATABASE)) as database, database:

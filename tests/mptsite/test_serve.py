@@ -48,6 +48,7 @@ def test_the_wheel_serves_the_demo_stops_cleanly_and_is_restored_from_a_backup_m
         assert query(elsewhere, f"SELECT * FROM {table}") == query(tmp_path, f"SELECT * FROM {table}") != []
 
 
+@pytest.mark.slow
 def test_a_port_in_use_gets_a_message(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         command = [

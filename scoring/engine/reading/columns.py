@@ -9,7 +9,7 @@ _SIGN = r"[-+−–xX×*·÷]"
 _NUMBER = r"\d(?: \d)+|[$£€]?\d(?:[\d.,]*\d)?"
 """Single digits may have spaces between them, to keep them in their columns."""
 _ROW = re.compile(rf"\s*+(?P<before>{_SIGN}|=)?\s*+(?P<number>{_NUMBER})\s*+(?P<after>{_SIGN})?\s*+")
-_RULED_LINE = re.compile(r"\s*+(?:[-_=–—─‾¯] ?)++\s*+")
+_RULED_LINE = re.compile(r"\s*+(?>(?:[-_=–—─‾¯] ?)+)\s*+")
 _MOST_LINES_BETWEEN = 3
 """Where each row is a paragraph, there are empty lines on both sides of a ruled one."""
 _OPERATORS = {"−": "-", "–": "-", "x": "×", "X": "×", "*": "×", "·": "×"}

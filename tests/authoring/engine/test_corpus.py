@@ -61,10 +61,12 @@ def corpus():
     return Corpus(TEXTS)
 
 
+@pytest.mark.slow
 def test_the_index_finds_what_the_matcher_finds(corpus):
     check_index(corpus, [*RULES, *(case["rule"] for case in CASES)])
 
 
+@pytest.mark.slow
 def test_the_index_finds_the_objects_of_school_math_that_the_matcher_finds():
     corpus = Corpus(list(dict.fromkeys((case["response"], case["language"]) for case in SCHOOL_MATH)))
     check_index(corpus, list(map(json.loads, {case["rule"] for case in SCHOOL_MATH})))

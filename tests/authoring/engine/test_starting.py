@@ -34,10 +34,10 @@ def test_a_locked_trait_stays_and_the_rest_of_the_scale_is_learned(preset):
 
 
 def test_a_locked_rule_stays_though_useless_and_an_unlocked_one_goes(preset):
-    draft = rubric(trait("Answer", [{"phrase": "four dozen"}, "480", ""]), trait("Method", ["2*16"]))
+    draft = rubric(trait("Answer", [{"phrase": "whole pizza"}, "480", ""]), trait("Method", ["2*16"]))
     learned = learn(EXAMPLES, QUICK[preset], start=Start(draft, frozenset({FIRST_RULE, ("traits", 1)}))).rubric
     rules = dict(learned.rules())
-    assert str(rules[FIRST_RULE]) == 'phrase "four dozen"'
+    assert str(rules[FIRST_RULE]) == 'phrase "whole pizza"'
     assert '"480"' not in map(str, rules.values())
     assert [each.name for each in learned.traits] == ["Answer", "Method"]
     assert machine_scores(learned, EXAMPLES) == [each.score for each in EXAMPLES]
@@ -107,7 +107,7 @@ def test_columns_look_after_a_rare_score_as_the_total_does(preset):
 
 
 def test_a_relabelled_response_overrules_its_stale_columns(preset):
-    relabelled = [*EXAMPLES, *[Example("double sixteen makes four dozen", 2)] * 30]
+    relabelled = [*EXAMPLES, *[Example("double sixteen makes whole pizza", 2)] * 30]
     columns = [column._replace(scores=[*column.scores, *[0] * 30]) for column in COLUMNS]
     learned = learn(relabelled, QUICK[preset], columns=columns)
     assert machine_scores(learned.rubric, relabelled) == [each.score for each in relabelled]

@@ -33,7 +33,7 @@ def _value(node: Node, variables: Mapping[str, float]) -> complex:
     if node.op == Op.SUM:
         return complex(sum(values))
     if node.op == Op.PRODUCT:
-        return complex(math.prod(values))  # type: ignore[arg-type]
+        return complex(math.prod(values))
     if node.op == Op.QUOTIENT:
         return values[0] / values[1]
     if node.op in (Op.SUBTRACTED, Op.NEGATION):
