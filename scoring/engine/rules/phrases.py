@@ -170,7 +170,12 @@ class PhraseIndex:
         return word in distinct and other in distinct and word.removesuffix("s") != other.removesuffix("s")
 
     def _misspells(self, written: str, wanted: str) -> bool:
-        return written.replace("'", "") == wanted.replace("'", "") or may_misspell(written, wanted, self._lexicon.tag)
+        """Either may be the misspelling: a rule that has "seperated" is met by "separated"."""
+        language = self._lexicon.tag
+        if written.replace("'", "") == wanted.replace("'", "") or may_misspell(written, wanted, language):
+            return True
+        is_one_slip = min(OSA.distance(written, wanted), OSA.distance(self._lexicon.stem(written), wanted)) == 1
+        return is_one_slip and may_misspell(wanted, written, language)
 
     def _may_be_misspelt(self, lexeme: Lexeme) -> bool:
         is_unknown = lexeme.is_ordinary or lexeme.kind == LexemeKind.LETTERS
