@@ -30,6 +30,10 @@ rating_response = Signal()
 """With `response`, `user`, `human_score` and `error_kind`. Its one receiver refuses, records a ruling and returns it,
 or returns None to allow a direct rating."""
 
+scoring_blind = Signal()
+"""With `response`, `user` and `human_score`. Its one receiver records the score as the answer to a check that waits
+for the user and returns it, or returns None."""
+
 undoing_rating = Signal()
 """With `rating` and `user`. Its one receiver refuses, or undoes whatever must be undone with the rating."""
 

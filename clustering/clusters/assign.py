@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import F, QuerySet
 
 from clustering.clusters.pacing import paced_batches
+from clustering.clusters.succession import hand_over_checks
 from clustering.clusters.uniform_form import form_in
 from clustering.engine.grouping import group
 from clustering.engine.symbols import UniformForm
@@ -72,6 +73,7 @@ def _drop_revised(run: JobAttempt) -> None:
     item = run.job.item
     if (revised := Member.objects.filter(cluster__item=item, response__is_current=False)).exists():
         with run.committing():
+            hand_over_checks(item, item.responses.filter(is_current=False))
             revised.delete()
     headless = item.clusters.filter(representative__is_current=False)
     copies = Member.objects.filter(cluster__in=headless, distance=0).order_by("-response__partition", "-pk")

@@ -4,11 +4,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 
 from clustering.clusters import display
-from clustering.clusters.uniform_form import form_of
+from clustering.clusters.succession import hand_over_checks, hand_over_cluster, keep_scores_of_checks
 from clustering.models import Check, Cluster, Finding, LinkDecision, Member, Move, ReviewPlan, Survey, Tie
 from scoring.db.bulk import delete_rows
 from scoring.engine.errors import InputError
-from scoring.engine.sequences.lcs import compare
 from scoring.models import Item, Rating, Response
 from scoring.scores.final import mark_uncertain
 from scoring.signals import checking_undo, deleting_responses, undoing_item, undoing_responses
@@ -21,10 +20,13 @@ _CHOICES = ("error_level", "tolerance", "second_share", "audit_share", "guidance
 
 @receiver(deleting_responses)
 def remove_from_clusters(item: Item, deleted: list[Response], **_: object) -> None:
+    item.checks.filter(response__in=deleted).exclude(note="").update(note="Its response has been deleted.")
+    hand_over_checks(item, deleted)
+    keep_scores_of_checks(item, deleted)
     for response in deleted:
         successor = _successor(response, deleted)
         for cluster in item.clusters.filter(representative=response):
-            _hand_over(cluster, deleted)
+            hand_over_cluster(cluster, deleted)
         if successor:
             for field in ("response", "partner"):
                 LinkDecision.objects.filter(item=item, **{field: response}).update(**{field: successor})
@@ -38,29 +40,6 @@ def _successor(response: Response, deleted: list[Response]) -> Response | None:
     home = Member.objects.filter(response=response).values("cluster")
     nearest = Member.objects.filter(cluster__in=home).exclude(response__in=deleted).order_by("distance", "pk").first()
     return nearest.response if nearest else None
-
-
-def _hand_over(cluster: Cluster, deleted: list[Response]) -> None:
-    """The nearest member represents it from now on. One that a rater merged away takes its new home's."""
-    home = cluster
-    while home.merged_into:
-        home = home.merged_into
-    members = home.members.exclude(response__in=deleted).select_related("response").order_by("distance", "pk")
-    if not (successor := members.first()):
-        cluster.delete()
-        return
-    cluster.representative, cluster.revision = successor.response, cluster.revision + 1
-    cluster.save(update_fields=["representative", "revision"])
-    if successor.distance and home is cluster:
-        _measure_from(successor.response, cluster)
-
-
-def _measure_from(representative: Response, cluster: Cluster) -> None:
-    own = form_of(cluster.item, representative)
-    for variant in cluster.members.values_list("variant", flat=True).distinct():
-        alike = cluster.members.filter(variant=variant)
-        other = form_of(cluster.item, Response.objects.get(pk=alike.values("pk")[:1]))
-        alike.update(distance=compare(own.symbols, other.symbols).ndissimilarity)
 
 
 @receiver(checking_undo)

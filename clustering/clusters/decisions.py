@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from clustering.engine.colours import Colour, Reason, settled_colour
 from clustering.models import Check, Cluster, Task
 from clustering.review.blind_checks import maybe_ask_second_rater
+from clustering.review.hidden_scores import require_no_check_awaited
 from clustering.review.team import Team, parties_to
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import start_job
@@ -61,6 +62,7 @@ def decide_cluster(
     If the cluster is in question or has been ruled on, the decision is a ruling.
     """
     lock_cluster(cluster, revision, user)
+    require_no_check_awaited(user, cluster.representative)
     if questions := list(Check.objects.about(cluster).standing()):
         return record_ruling(questions, cluster, user, human_score, error_kind)[-1]
     rating = _decide(cluster, user, human_score, error_kind)

@@ -138,6 +138,7 @@ def _read(run: JobAttempt) -> list[_Stored]:
     for home, pk, score in decisions.values_list("clusters", "pk", "score"):
         if cluster := clusters.get(home):
             cluster.facts.is_decided, cluster.facts.decision, cluster.decision_id = True, score, pk
+    rulings = set(Check.objects.filter(item=item).ruled().values_list("decision", flat=True))
     final = (f"response__final__{name}" for name in ("source", "score", "rating", "machine__score", "machine__flag"))
     estimate = (f"response__estimate__{name}" for name in EstimateValues._fields)
     members = Member.objects.filter(cluster__item=item).values_list("pk", "cluster", *final, *estimate)
@@ -146,7 +147,8 @@ def _read(run: JobAttempt) -> list[_Stored]:
             # A member that a person gave a condition code earns no credit.
             human = (item.min_score if score is None else score) if source in INDEPENDENT else None
             cluster.facts.add(human, by_rubric, is_flagged=bool(flag), opinion=opinions.get(pk))
-            if source == FinalScore.Source.IMPORTED and cluster.decision_id and rating_id > cluster.decision_id:
+            is_later = source == FinalScore.Source.IMPORTED and cluster.decision_id and rating_id > cluster.decision_id
+            if is_later and cluster.decision_id not in rulings:
                 cluster.facts.imported_since[score] += 1
             cluster.guesses[pk] = EstimateValues(*guess)
     for homes in Check.objects.filter(item=item).open().values_list("cluster", "response__member__cluster"):

@@ -13,6 +13,7 @@ from clustering.engine.lcs import distances
 from clustering.engine.merging import may_join
 from clustering.engine.symbols import GrowingAlphabet
 from clustering.models import Cluster, Member, Move, ReviewPlan, Task
+from clustering.review.hidden_scores import require_no_check_awaited
 from scoring.engine.errors import InputError
 from scoring.models import Response, User
 from scoring.scores.final import EstimateValues, record_estimates
@@ -26,6 +27,7 @@ def split_cluster(
 ) -> list[Cluster]:
     """The members with these variants leave, and lose its decision. They form yellow clusters of their own."""
     lock_cluster(cluster, revision, user)
+    require_no_check_awaited(user, cluster.representative)
     leaving = cluster.members.filter(variant__in=variants)
     if not variants:
         raise InputError("Choose the members that do not belong first.")

@@ -9,12 +9,13 @@ from scoring.models import Item, Rating, Response, RubricVersion, User
 
 class CheckQuerySet(models.QuerySet["Check"]):
     def active(self) -> Self:
-        """Those whose response and first rating still count."""
-        return self.filter(response__is_current=True, first__superseded_by=None)
+        """Those whose response and first rating still count. A revised response does until its checks are passed on."""
+        is_in_review = models.Q(response__is_current=True) | models.Q(response__member__isnull=False)
+        return self.filter(is_in_review, first__superseded_by=None)
 
     def waiting(self) -> Self:
         """For a second rater."""
-        return self.active().filter(kind=Check.Kind.SECOND, answer=None)
+        return self.active().filter(kind=Check.Kind.SECOND, answer=None, response__is_current=True)
 
     def open(self) -> Self:
         """For an adjudicator."""

@@ -38,15 +38,29 @@ def unread_and_settled(item: Item) -> QuerySet[Response]:
     return settled.exclude(final__rating__response=F("pk")).exclude(Exists(read))
 
 
+def left_to_sample(item: Item) -> QuerySet[Response]:
+    """Those of `unread_and_settled` of which no exact copy has had a blind check."""
+    checked = Member.objects.filter(pk__in=item.checks.exclude(answer=None).values("response")).exclude(variant="")
+    copies = Member.objects.filter(cluster__in=checked.values("cluster"), variant__in=checked.values("variant"))
+    return unread_and_settled(item).exclude(pk__in=copies.values("pk"))
+
+
 def current_sample_checks(item: Item, plan: ReviewPlan) -> QuerySet[Check]:
     return item.checks.filter(kind=Check.Kind.AUDIT, error_level=plan.error_level, version=item.version_id)
 
 
 def draw_sample(item: Item) -> None:
-    """Each response has a fixed draw, and the lowest go first. So one that is settled late has the same chance."""
+    """Each response has a fixed draw, and the lowest go first. So one that is settled late has the same chance.
+
+    Of exact copies only the lowest is taken, so that two raters are not given one text at once.
+    """
     plan = ReviewPlan.of(item)
-    ids = unread_and_settled(item).values_list("pk", flat=True)
-    sample = heapq.nsmallest(_SAMPLED_AHEAD, ids, key=lambda pk: random_draw(item.version_id, plan.error_level, pk))
+    lowest: dict[object, tuple[float, int]] = {}
+    for pk, home, variant in left_to_sample(item).values_list("pk", "member__cluster", "member__variant"):
+        text = (home, variant or pk)
+        drawn = (random_draw(item.version_id, plan.error_level, pk), pk)
+        lowest[text] = min(drawn, lowest.get(text, drawn))
+    sample = [pk for _, pk in heapq.nsmallest(_SAMPLED_AHEAD, lowest.values())]
     if sample != plan.sample:
         ReviewPlan.objects.filter(pk=plan.pk).update(sample=sample)
 

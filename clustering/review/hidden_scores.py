@@ -1,23 +1,28 @@
 """Which scores a person must not be shown, so that a blind check stays blind. Every page and route asks here."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
 from clustering.engine.colours import Colour
 from clustering.models import Check, Member, ReviewPlan, Task
-from clustering.review.blind_checks import unread_and_settled
+from clustering.review.blind_checks import left_to_sample
 from clustering.review.team import Team
-from scoring.models import Coverage, FinalScore, Item, Role, User
+from scoring.engine.errors import InputError
+from scoring.models import Coverage, FinalScore, Item, Response, Role, User
 from scoring.reports.blind import open_turns
 from scoring.scores.hidden import HiddenScores
 from scoring.signals import hiding_scores
+
+_BLIND_KINDS = (Task.Kind.SECOND, Task.Kind.AUDIT)
 
 
 @receiver(hiding_scores)
 def hidden_scores_for(item: Item, user: User, role: str, **_: object) -> HiddenScores:
     """A whole cluster is hidden, since its other members would give the score away. So is one settled by it."""
-    blind = _blind_for_rater(item, user) if role == Role.RATER else _blind_for_owner(item, user)
-    blind |= set(open_turns(item, user).values_list("response", flat=True))
+    blind = _to_check(item, user, role) | set(open_turns(item, user).values_list("response", flat=True))
+    if role == Role.RATER:  # Whatever they have open counts, so that being hidden does not mark a check out.
+        in_hand = _open_tasks(item, user).exclude(kind=Task.Kind.ADJUDICATION)
+        blind |= set(in_hand.values_list("response", flat=True))
     if not blind:
         return HiddenScores()
     homes = item.clusters.filter(pk__in=Member.objects.filter(pk__in=blind).values("cluster"))
@@ -32,15 +37,36 @@ def hidden_scores_for(item: Item, user: User, role: str, **_: object) -> HiddenS
     return HiddenScores(responses, cluster_ids, is_for_checks=True, has_guesses=bool(decided))
 
 
-def _blind_for_rater(item: Item, rater: User) -> set[int]:
-    """Whatever they have open counts, blind or not, so that being hidden does not mark a check out.
+def awaits_check_by(user: User, response: Response) -> bool:
+    """Whether the user is to give a blind score to the response, or to another in its cluster."""
+    item = response.item
+    role = user.memberships.filter(project=item.project_id).values_list("role", flat=True).first()
+    blind = _to_check(item, user, role or "")
+    home = Member.objects.filter(pk=response.pk).values("cluster")
+    return response.pk in blind or Member.objects.filter(pk__in=blind, cluster__in=home).exists()
 
-    So does a check that may yet come to them, or come back to them after they put it down.
-    """
+
+def require_no_check_awaited(user: User, response: Response) -> None:
+    """Scoring it would replace the hidden score unchecked, and then show it. What the queue asked for is allowed."""
+    asked = _open_tasks(response.item, user).filter(response=response).exclude(kind__in=_BLIND_KINDS)
+    if not asked.exists() and awaits_check_by(user, response):
+        raise InputError("This score is hidden from you for a blind check, so nothing was done. Do your queue first.")
+
+
+def _open_tasks(item: Item, user: User) -> QuerySet[Task]:
+    return Task.objects.filter(item=item, rater=user, outcome=Task.Outcome.OPEN)
+
+
+def _to_check(item: Item, user: User, role: str) -> set[int]:
+    return _blind_for_rater(item, user) if role == Role.RATER else _blind_for_owner(item, user)
+
+
+def _blind_for_rater(item: Item, rater: User) -> set[int]:
+    """The check that they have open, and any that may yet come to them, or come back after they put it down."""
     tasks = Task.objects.filter(item=item, rater=rater)
-    in_hand = tasks.filter(outcome=Task.Outcome.OPEN).exclude(kind=Task.Kind.ADJUDICATION)
+    in_hand = _open_tasks(item, rater).filter(kind__in=_BLIND_KINDS)
     seconds = Check.objects.filter(item=item).waiting().exclude(created_by=rater).values("response")
-    sampled = unread_and_settled(item).filter(pk__in=tasks.filter(kind=Task.Kind.AUDIT).values("response"))
+    sampled = left_to_sample(item).filter(pk__in=tasks.filter(kind=Task.Kind.AUDIT).values("response"))
     drawn = ReviewPlan.of(item).sample
     team = Team(item)
     return (
@@ -52,5 +78,5 @@ def _blind_for_rater(item: Item, rater: User) -> set[int]:
 
 def _blind_for_owner(item: Item, owner: User) -> set[int]:
     """An owner's check never counts as independent. This only keeps them from coming upon its score."""
-    tasks = Task.objects.leased().filter(item=item, rater=owner, kind__in=(Task.Kind.SECOND, Task.Kind.AUDIT))
+    tasks = Task.objects.leased().filter(item=item, rater=owner, kind__in=_BLIND_KINDS)
     return set(tasks.values_list("response", flat=True))

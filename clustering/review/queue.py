@@ -10,10 +10,10 @@ from django.utils import timezone
 
 from clustering.clusters.decisions import waiting_clusters
 from clustering.engine.colours import Reason
-from clustering.models import Check, Cluster, ReviewPlan, Task
-from clustering.review.blind_checks import random_draw, unread_and_settled
+from clustering.models import Check, CheckQuerySet, Cluster, ReviewPlan, Task
+from clustering.review.blind_checks import left_to_sample, random_draw
 from clustering.review.error_level import RandomSample
-from clustering.review.hidden_scores import hidden_scores_for
+from clustering.review.hidden_scores import awaits_check_by, hidden_scores_for
 from clustering.review.team import Team
 from scoring.models import FinalScore, Item, Referral, Response, User
 from scoring.scores.referrals import waiting_referrals
@@ -63,7 +63,7 @@ class RaterQueue:
         flagged = Check.objects.filter(item=self.item, kind=Check.Kind.FLAG).open().values("response")
         mine = self.membership.in_languages("response__language") & self._is_free("response") & ~Q(response__in=flagged)
         for referral in waiting_referrals(self.item).filter(mine):
-            if not self.team.refusal(self.user, Check.objects.bearing_on(referral.response)):
+            if self._may_score(referral.response, Check.objects.bearing_on(referral.response)):
                 yield NextTask(Task.Kind.REFERRAL, referral.response_id)
         yield from self._seconds(Check.objects.filter(mine, item=self.item).waiting().exclude(created_by=self.user))
         yield from self._decisions(self.clusters().filter(reason=Reason.REQUESTED))
@@ -79,7 +79,7 @@ class RaterQueue:
     def _decisions(self, clusters: QuerySet[Cluster]) -> Iterator[NextTask]:
         free = clusters.filter(self._is_free("representative"))
         while cluster := next(iter(free[:1]), None):
-            if not self.team.refusal(self.user, Check.objects.about(cluster)):
+            if self._may_score(cluster.representative, Check.objects.about(cluster)):
                 yield NextTask(Task.Kind.CLUSTER, cluster.representative_id, cluster)
             free = free.exclude(pk=cluster.pk)
 
@@ -91,13 +91,16 @@ class RaterQueue:
 
     def _audits(self, plan: ReviewPlan, count: int) -> Iterator[NextTask]:
         """Among the next `count` that are drawn in the rater's languages."""
-        drawn = unread_and_settled(self.item).filter(self.membership.in_languages("language"), pk__in=plan.sample)
+        drawn = left_to_sample(self.item).filter(self.membership.in_languages("language"), pk__in=plan.sample)
         skipped = self.tasks.filter(outcome=Task.Outcome.SKIPPED).values("response")
         unread = set(drawn.exclude(pk__in=skipped).values_list("pk", flat=True))
         upcoming = [pk for pk in plan.sample if pk in unread][:count]
         free = Response.objects.filter(self._is_free("pk"), pk__in=upcoming)
         allowed = self.team.may_check(self.user, Check.Kind.AUDIT, free)
         return (NextTask(Task.Kind.AUDIT, pk) for pk in upcoming if pk in allowed)
+
+    def _may_score(self, response: Response, checks: CheckQuerySet) -> bool:
+        return not (self.team.refusal(self.user, checks) or awaits_check_by(self.user, response))
 
     def _is_hidden(self, response_id: int) -> bool:
         hidden = hidden_scores_for(self.item, self.user, self.membership.role)

@@ -3,14 +3,16 @@
 from django.db import transaction
 from django.dispatch import receiver
 
-from clustering.clusters.decisions import record_ruling, withdraw_ruling
+from clustering.clusters.decisions import recolour_around, record_ruling, withdraw_ruling
 from clustering.clusters.split_merge import set_apart
 from clustering.models import Check, Member, Task
+from clustering.review.blind_checks import answer_check
+from clustering.review.hidden_scores import require_no_check_awaited
 from clustering.review.team import Team
 from scoring.engine.errors import InputError
 from scoring.models import Rating, Response, User
 from scoring.scores.ratings import HumanScore
-from scoring.signals import rating_response, undoing_rating
+from scoring.signals import rating_response, scoring_blind, undoing_rating
 
 
 @transaction.atomic
@@ -44,9 +46,22 @@ def rule_or_allow(
 ) -> Rating | None:
     """A score for a response that is in question, or has been ruled on, is a ruling."""
     Team(response.item).require_may_change(user, Check.objects.bearing_on(response))
+    require_no_check_awaited(user, response)
     if check := response.checks.standing().first():
         return rule_on(check=check, user=user, human_score=human_score, error_kind=error_kind)[0]
     return None
+
+
+@receiver(scoring_blind)
+def answer_waiting_check(response: Response, user: User, human_score: HumanScore, **_: object) -> Rating | None:
+    """A blind score for a report is also the second rating that the response waits for, and may need a ruling."""
+    check = response.checks.waiting().first()
+    if not (check and Team(response.item).may_check(user, Check.Kind.SECOND, Response.objects.filter(pk=response.pk))):
+        return None
+    answer = answer_check(check, user, human_score)
+    if check.is_disputed:
+        recolour_around(check, user)
+    return answer
 
 
 @receiver(undoing_rating)

@@ -31,7 +31,9 @@ def scorers_of(response_ids: Collection[int], *, until: int | None = None) -> di
 
 def parties_to(check: Check) -> set[int]:
     """The people whose scores a disagreement is between."""
-    return scorers_of([check.response_id], until=check.answer_id)[check.response_id]
+    # A check that has passed to a copy may have its scores on the response that it came from.
+    givers = {rating.created_by_id for rating in (check.first, check.answer) if rating}
+    return givers | scorers_of([check.response_id], until=check.answer_id)[check.response_id]
 
 
 def _grouped(pairs: Iterable[tuple[int, int]]) -> defaultdict[int, set[int]]:

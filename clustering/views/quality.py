@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from clustering.clusters import display
 from clustering.forms import PlanForm
 from clustering.models import Check, ReviewPlan
-from clustering.review.blind_checks import unread_and_settled
+from clustering.review.blind_checks import left_to_sample
 from clustering.review.error_level import RandomSample
 from clustering.review.quality import answered_seconds, double_scoring, rater_records, seconds_a_task
 from clustering.review.queue import RaterQueue
@@ -31,7 +31,7 @@ def quality_page(request: HttpRequest, item_id: int) -> HttpResponse:
     noted = noted.exclude(response__in=hidden_responses)
     plan = ReviewPlan.of(item)
     sample = RandomSample.of(item, plan)
-    unread = unread_and_settled(item).count()
+    unread = left_to_sample(item).count()
     counts = dict(noted.values_list("error_kind").annotate(Count("response", distinct=True)))
     context = access.context(
         item=item,

@@ -11,6 +11,7 @@ from scoring.engine.errors import InputError
 from scoring.models import BlindTurn, Item, Rating, Response, User
 from scoring.reports.fair_sample import FairSample
 from scoring.scores.ratings import HumanScore, rate_response, record_rating, undo_rating
+from scoring.signals import scoring_blind
 
 HELD_OUT = Response.Partition.HELD_OUT
 _TURN = timedelta(hours=1)
@@ -49,8 +50,11 @@ def score_blind(*, response: Response, user: User, human_score: HumanScore) -> R
     earlier = response.ratings.active().exclude(source=Rating.Source.CLUSTER)
     if earlier.filter(created_by=user).exclude(source=Rating.Source.IMPORTED).exists():
         raise InputError("You have scored that response already, so nothing was changed.")
+    [(_, answer)] = scoring_blind.send(Response, response=response, user=user, human_score=human_score)
+    if isinstance(answer, Rating):
+        return answer
     if not earlier.exists():
-        with suppress(InputError):  # The user may not change a score that is in question or has been ruled on.
+        with suppress(InputError):  # The user may not change a score that is hidden, in question or ruled on.
             return rate_response(response=response, user=user, human_score=human_score)
     return record_rating(response, Rating.Source.DIRECT, user, human_score, is_second=True)
 

@@ -52,14 +52,14 @@ def test_the_random_sample_estimates_the_error_that_remains(client, unrated, ann
     sampled = []
     while task := next_task(item=unrated, user=bob):
         sampled.append(task.response_id)
-        rate(unrated, bob, 2 if len(sampled) < 14 else 0)
-    # Every response but the four that Ann read, each once.
-    assert len(sampled) == len(set(sampled)) == 14
-    assert RandomSample.of(unrated, ReviewPlan.of(unrated)).wrong == (1, 14)
+        rate(unrated, bob, 2 if len(sampled) < 6 else 0)
+    # Every text, each once.
+    assert len(sampled) == len(set(sampled)) == 6
+    assert RandomSample.of(unrated, ReviewPlan.of(unrated)).wrong == (1, 6)
     client.force_login(owner)
-    assert "7.1%</span> and probably between 0.2% and 33.9%" in client.get(f"/items/{unrated.pk}/quality/").text
+    assert "16.7%</span> and probably between 0.4% and 64.1%" in client.get(f"/items/{unrated.pk}/quality/").text
     rate(unrated, owner, 2)
-    assert RandomSample.of(unrated, ReviewPlan.of(unrated)).wrong == (0, 14)
+    assert RandomSample.of(unrated, ReviewPlan.of(unrated)).wrong == (0, 6)
 
 
 def test_the_sample_is_mixed_in_while_clusters_are_yellow(unrated, ann):

@@ -131,6 +131,7 @@ def test_a_text_is_ruled_on_once(unrated, ruled, member):
 
 
 def test_a_member_of_a_cluster_with_no_question_is_still_scored_singly(unrated, doubled, bob):
+    rate(unrated, bob, 2)
     rating = rate_response(response=member_of(unrated, "typo0").response, user=bob, human_score=HumanScore(0))
     assert rating.source == Rating.Source.DIRECT
     cluster = member_of(unrated, "typo0").cluster
