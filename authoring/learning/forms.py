@@ -18,7 +18,9 @@ class SettingsForm(forms.Form):
     """Changes to a method's settings. A field that is left empty keeps the method's own value."""
 
     iterations = forms.IntegerField(min_value=1, max_value=5_000_000, help_text="How many changes the search tries.")
-    iterations_per_temperature = forms.IntegerField(min_value=1, max_value=50_000)
+    iterations_per_temperature = forms.IntegerField(
+        min_value=1, max_value=50_000, help_text="How many changes it tries before it takes fewer risks."
+    )
     cooling = forms.FloatField(
         label="Cooling rate",
         min_value=0.01,
@@ -28,7 +30,8 @@ class SettingsForm(forms.Form):
     first_temperature = forms.FloatField(
         min_value=0.000001,
         max_value=1,
-        help_text=f"With “Best”, this and the two costs are set for {PRESETS['best'].reference_size:,} responses, "
+        help_text="How many risks it takes at first. "
+        f"With “Best”, this and the two costs are set for {PRESETS['best'].reference_size:,} responses, "
         "and are raised if there are fewer.",
     )
     restarts = forms.IntegerField(min_value=1, max_value=20, help_text="How many times it searches from the start.")

@@ -93,6 +93,11 @@ class FinalScore(models.Model):
         INFERRED = "inferred", "Inferred from neighbours"
         NONE = "none", "No score yet"
 
+        @property
+        def wording(self) -> str:
+            """What the pages call it. The labels are fixed by the migrations."""
+            return "Inferred from similar responses" if self == self.INFERRED else str(self.label)
+
     response = models.OneToOneField(Response, models.CASCADE, primary_key=True, related_name="final")
     source = models.CharField(max_length=20, choices=Source)
     score = models.SmallIntegerField(null=True)
@@ -114,3 +119,7 @@ class FinalScore(models.Model):
 
     def __str__(self) -> str:
         return self.get_code_display() or ("–" if self.score is None else str(self.score))
+
+    @property
+    def source_wording(self) -> str:
+        return self.Source(self.source).wording

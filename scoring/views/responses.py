@@ -37,7 +37,9 @@ _STATES = {
 class ResponseFilter(forms.Form):
     search = forms.CharField(required=False, max_length=200, widget=forms.SearchInput)
     score = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
-    source = forms.ChoiceField(required=False, choices=[("", "Any"), *FinalScore.Source.choices])
+    source = forms.ChoiceField(
+        required=False, choices={"": "Any"} | {source.value: source.wording for source in FinalScore.Source}
+    )
     state = forms.ChoiceField(
         required=False,
         choices={"": "Any"}

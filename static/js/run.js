@@ -42,10 +42,10 @@ function draw(steps) {
     font: { color: getComputedStyle(document.body).color },
     legend: { orientation: "h", y: 1.02, yanchor: "bottom" },
     xaxis: { ...grid, title: { text: "Steps of the search (iterations)" }, anchor: "y2", rangemode: "nonnegative" },
-    yaxis: { ...grid, title: { text: "Fit to the human scores<br>(objective)" }, domain: [0.34, 1] },
+    yaxis: { ...grid, title: { text: "Fit to the human scores" }, domain: [0.34, 1] },
     yaxis2: {
       ...grid,
-      title: { text: "Randomness<br>(temperature)" },
+      title: { text: "Risks taken" },
       domain: [0, 0.26],
       type: "log",
       ...temperatureTicks(steps),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from scoring.engine.reading.arithmetic import literal_value, value_of
 from scoring.engine.reading.expressions import Node, Op, commutative, relation
@@ -26,6 +26,7 @@ _MIRRORED = str.maketrans("<>≤≥", "><≥≤")
 _ENDINGS = (("ed", "ing"), ("ing", "ed"), ("ify", "ified"), ("ply", "plied"), ("s", ""), ("", "s"))
 _DENIALS = ("not {}", "{} is wrong")
 _LONGEST_EXAMPLE = 60
+_LEAST_USES = 250
 
 
 @lru_cache(maxsize=4096)
@@ -134,12 +135,26 @@ def _product(factors: list[Node]) -> str:
     return re.sub(r"(?<=\d)\*(?=[a-z])", "", to_text(commutative(Op.PRODUCT, factors)))
 
 
+def _other_forms(word: str) -> list[str]:
+    """The words in real use that it gives with another ending."""
+    forms = (word.removesuffix(ending) + other for ending, other in _ENDINGS if word.endswith(ending))
+    return [form for form in forms if form in _words_in_use()]
+
+
+@cache
+def _words_in_use() -> frozenset[str]:
+    """The list also has forms that hardly anyone writes, such as "whens" and "sames"."""
+    from spellchecker import SpellChecker  # Slow to load, and only phrases need it.
+
+    counts = SpellChecker(language="en").word_frequency.items()
+    return frozenset(word for word, count in counts if count >= _LEAST_USES)
+
+
 def _misspelt(phrase: str) -> Iterator[str]:
     phrase = " ".join(phrase.split())
     words = phrase.split()
     if words[-1].isascii() and words[-1].isalpha() and len(words[-1]) > 3:
-        ending, other = next(pair for pair in _ENDINGS if phrase.endswith(pair[0]))
-        yield phrase.removesuffix(ending) + other
+        yield from (" ".join([*words[:-1], form]) for form in _other_forms(words[-1].lower())[:1])
     if (longest := max(words, key=len)).isalpha() and len(longest) > 5:
         middle = len(longest) // 2
         yield phrase.replace(longest, longest[:middle] + longest[middle + 1 :], 1)

@@ -28,6 +28,10 @@ def rule(data):
         ({"value": "1/3"}, ["2/6", "3/9"]),
         ({"equivalent": "y=2x"}, ["2 * x = y", "y - (2 * x) = 0", "2(y) = 2(2 * x)"]),
         ({"phrase": "simplify"}, ["simplified", "simpify"]),
+        ({"phrase": "then"}, []),
+        ({"phrase": "same"}, []),
+        ({"phrase": "bigger"}, ["biger"]),
+        ({"phrase": "total"}, ["totals"]),
         ({"regex": "a+"}, []),
     ],
 )
