@@ -26,13 +26,13 @@ Name = tuple[str, str]
 """An item's key and a response's, which all the revisions of the response share."""
 
 
-class Changes(NamedTuple):
+class FeedPage(NamedTuple):
     results: list[Change]
     cursor: str
     has_more: bool
 
 
-def changes_since(*, project: Project, cursor: str = "", limit: int) -> Changes:
+def changes_since(*, project: Project, cursor: str = "", limit: int) -> FeedPage:
     """Without a cursor, from the start. Applied in order, they leave each response id with its present score."""
     feed = _feed_of(project)
     mark, _, written = (cursor or f"{feed.mark}-0").partition("-")
@@ -45,7 +45,7 @@ def changes_since(*, project: Project, cursor: str = "", limit: int) -> Changes:
     has_untold = is_behind or _take_in(feed, limit)
     page = list(unread[: limit + 1])
     told = page[:limit]
-    return Changes(told, f"{feed.mark}-{told[-1].position if told else position}", has_untold or len(page) > limit)
+    return FeedPage(told, f"{feed.mark}-{told[-1].position if told else position}", has_untold or len(page) > limit)
 
 
 @receiver(deleting_student)

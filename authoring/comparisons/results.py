@@ -30,7 +30,7 @@ class Line(NamedTuple):
         return reverse("report", args=[self.version.item_id, self.version.number]) if self.version else ""
 
 
-class ItemResult(NamedTuple):
+class ItemComparison(NamedTuple):
     item: Item
     responses: int
     tests: int
@@ -40,7 +40,7 @@ class ItemResult(NamedTuple):
 
 class Results(NamedTuple):
     overall: list[Line]
-    items: list[ItemResult]
+    items: list[ItemComparison]
 
     @property
     def findings(self) -> list[str]:
@@ -97,7 +97,7 @@ def comparison_results(job: Job) -> Results | None:
         all_draws.append(draws := item_draws(rounds, own["scale"], seed=item.pk))
         versions = {name: item.versions.get(number=number) for name, number in entry.versions.items()}
         lines = _lines(plan, approach_metrics([draws]), versions, _learned_traits(item))
-        items.append(ItemResult(item, own["responses"], len(rounds), own["is_biased"], lines))
+        items.append(ItemComparison(item, own["responses"], len(rounds), own["is_biased"], lines))
     if not items:
         return None
     return Results(items[0].lines if len(items) == 1 else _lines(plan, approach_metrics(all_draws), {}, []), items)

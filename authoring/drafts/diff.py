@@ -38,7 +38,7 @@ class _Move(NamedTuple):
         return "" if self.human is None else {self.before: "broken", self.after: "mended"}.get(self.human, "")
 
 
-class Side(NamedTuple):
+class ComparedRubric(NamedTuple):
     """One of the two rubrics that are compared."""
 
     trial: Trial
@@ -57,7 +57,7 @@ class Side(NamedTuple):
         return rubric.prompts if isinstance(rubric, Rubric) else {}
 
 
-class Scored(NamedTuple):
+class ComparedScore(NamedTuple):
     """What one side makes of a response."""
 
     score: int | None
@@ -68,20 +68,20 @@ class Scored(NamedTuple):
 
 class ScoreChange(NamedTuple):
     tried: Any
-    before: Scored
-    after: Scored
+    before: ComparedScore
+    after: ComparedScore
     reasons: list[str]
     effect: str
 
 
-def side_of(source: Draft | RubricVersion) -> Side:
+def side_of(source: Draft | RubricVersion) -> ComparedRubric:
     """A version as it scored, or a draft as it would."""
     if isinstance(source, Draft):
-        return Side(try_stored(source), source.pins)
-    return Side(try_stored(source), pins_of(source), source)
+        return ComparedRubric(try_stored(source), source.pins)
+    return ComparedRubric(try_stored(source), pins_of(source), source)
 
 
-def rubric_diff(old: Side, new: Side, view: Mapping[str, Any]) -> dict[str, Any]:
+def rubric_diff(old: ComparedRubric, new: ComparedRubric, view: Mapping[str, Any]) -> dict[str, Any]:
     """For `_diff.html`. `view` may have a "page", and "show": "mended", "broken" or a move such as "0:1"."""
     if old.engine == new.engine == ENGINE_VERSION and old.prompts == new.prompts:
         old_scores, new_scores = old.trial.scores, new.trial.scores
@@ -108,7 +108,7 @@ def rubric_diff(old: Side, new: Side, view: Mapping[str, Any]) -> dict[str, Any]
     }
 
 
-def _differences(old: Side, new: Side) -> list[Difference]:
+def _differences(old: ComparedRubric, new: ComparedRubric) -> list[Difference]:
     found = [*new.trial.differences_from(old.trial), *pin_differences(old.pins, new.pins)]
     if old.prompts != new.prompts:
         found.insert(0, Difference("changed", "", "The item's prompt, which a response may not simply copy"))
@@ -117,7 +117,7 @@ def _differences(old: Side, new: Side) -> list[Difference]:
     return found
 
 
-def _stored_scores(side: Side) -> Sequence[int | None]:
+def _stored_scores(side: ComparedRubric) -> Sequence[int | None]:
     """A response that has no stored score takes the one that it would be given."""
     if not side.version:
         return side.trial.scores
@@ -126,7 +126,7 @@ def _stored_scores(side: Side) -> Sequence[int | None]:
     return [stored.get(side.trial.response(row).response_id, score) for row, score in enumerate(side.trial.scores)]
 
 
-def _change(old: Side, new: Side, move: _Move) -> ScoreChange:
+def _change(old: ComparedRubric, new: ComparedRubric, move: _Move) -> ScoreChange:
     before, after = _scored(old, move.row, move.before), _scored(new, move.row, move.after)
     reasons = new.trial.reasons_for_change(old.trial, move.row)
     if before.stored or after.stored:
@@ -135,15 +135,15 @@ def _change(old: Side, new: Side, move: _Move) -> ScoreChange:
     return ScoreChange(new.trial.response(move.row), before, after, reasons, move.effect)
 
 
-def _scored(side: Side, row: int, score: int | None) -> Scored:
+def _scored(side: ComparedRubric, row: int, score: int | None) -> ComparedScore:
     shown = side.trial.show(row)
     if not side.version or (shown.result and shown.result.score == score):
-        return Scored(score, shown, None)
+        return ComparedScore(score, shown, None)
     stored = side.version.machine_scores.filter(response=side.trial.response(row).response_id).first()
-    return Scored(score, shown, stored)
+    return ComparedScore(score, shown, stored)
 
 
-def _since_stored(before: Scored, after: Scored) -> list[str]:
+def _since_stored(before: ComparedScore, after: ComparedScore) -> list[str]:
     """Why the earlier rubric would no longer give the score that was stored for it."""
     result = before.shown.result
     if not before.stored or not isinstance(result, Result) or (result.failure and after.score is None):

@@ -20,7 +20,7 @@ from authoring.engine.learning.search_space import SearchSpace, from_bytes, to_b
 from authoring.engine.learning.settings import Settings
 from authoring.learning import TASK_NAME
 from authoring.models import Batch, Share
-from scoring.jobs.queue import send_message
+from scoring.jobs.messages import send_message
 from scoring.jobs.runner import JobAttempt
 from scoring.jobs.workers import STALE_AFTER, Queue
 

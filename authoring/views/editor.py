@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from authoring.drafts.diff import Side, rubric_diff, side_of
+from authoring.drafts.diff import ComparedRubric, rubric_diff, side_of
 from authoring.drafts.drafts import StaleDraftError, draft_access, draft_as_data
 from authoring.drafts.later_versions import changes_taken_back
 from authoring.drafts.publish import UnconfirmedError, check_draft, publish_draft
@@ -138,5 +138,7 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     context |= {"taken_back": changes_taken_back(draft), "stimuli": replaced_stimuli(item, trial.rubric)}
     if latest and not problems:
         context |= {"old_name": latest, "new_name": "this draft"}
-        context |= rubric_diff(side_of(latest), Side(trial, [check.pin for check in checks]), request.GET.dict())
+        context |= rubric_diff(
+            side_of(latest), ComparedRubric(trial, [check.pin for check in checks]), request.GET.dict()
+        )
     return render(request, "authoring/publish.html", context)

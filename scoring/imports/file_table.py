@@ -11,7 +11,7 @@ from xlsxwriter.utility import xl_col_to_name  # type: ignore[import-untyped]
 from scoring.engine.errors import InputError
 from scoring.engine.tables.chosen_parts import apply_parts
 from scoring.engine.tables.headers import Sought
-from scoring.engine.tables.platforms import Part
+from scoring.engine.tables.platforms import ColumnContent
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.wide_columns import Layout, layout_of
@@ -32,7 +32,7 @@ class FileColumn(BaseModel):
     short_name: str
     cells: list[str]
     part: str = ""
-    """In a wide table, the `Part` that it holds."""
+    """In a wide table, the `ColumnContent` that it holds."""
     item: str = ""
     """In a wide table, the item that it belongs to."""
 
@@ -78,7 +78,7 @@ def file_table(source: Source, choices: Choices) -> FileTable | None:
     columns = []
     for place, name in enumerate(names):
         cells = [shortened(str(cells[place]), _LONGEST_CELL) if place < len(cells) else "" for _, cells in shown]
-        part, item = parts.get(place, (Part.LEFT_OUT if layout else "", ""))
+        part, item = parts.get(place, (ColumnContent.LEFT_OUT if layout else "", ""))
         if name or any(cells):
             columns.append(
                 FileColumn(place=place, name=name, short_name=short_names[name], cells=cells, part=part, item=item)
@@ -103,12 +103,12 @@ def told_apart(names: Sequence[str], length: int) -> dict[str, str]:
     return short
 
 
-def _parts_in(layout: Layout) -> dict[int, tuple[Part, str]]:
-    parts = {place: (Part.STUDENT, "") for identifier in layout.identifiers for place in identifier.places}
+def _parts_in(layout: Layout) -> dict[int, tuple[ColumnContent, str]]:
+    parts = {place: (ColumnContent.STUDENT, "") for identifier in layout.identifiers for place in identifier.places}
     # Of the columns that could name the student, those after the first are mostly only attributes.
     first = layout.identifiers[0].places if layout.identifiers else ()
-    parts |= {place: (Part.KEPT, "") for place in layout.kept if place not in first}
-    for place, part in ((layout.attempt, Part.ATTEMPT), (layout.language, Part.LANGUAGE)):
+    parts |= {place: (ColumnContent.KEPT, "") for place in layout.kept if place not in first}
+    for place, part in ((layout.attempt, ColumnContent.ATTEMPT), (layout.language, ColumnContent.LANGUAGE)):
         if place is not None:
             parts[place] = (part, "")
     for question in layout.questions:

@@ -8,7 +8,7 @@ from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.tables.chosen_parts import CHOOSABLE
 from scoring.engine.tables.delimited import DELIMITERS
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER
-from scoring.engine.tables.platforms import Part
+from scoring.engine.tables.platforms import ColumnContent
 from scoring.forms import LanguageField
 from scoring.imports.file_table import FileColumn
 from scoring.imports.options import NO_TABLE, Choices
@@ -48,17 +48,17 @@ _ROLES = {
     "max_score": "Highest score",
 }
 _PARTS = {
-    Part.ANSWER: "Response",
-    Part.SCORE: "Score",
-    Part.MAXIMUM: "Highest score",
-    Part.PROMPT: "Prompt",
-    Part.MODEL_ANSWER: "Right answer",
-    Part.FEEDBACK: "Comment",
-    Part.STUDENT: "Student id",
-    Part.ATTEMPT: "Attempt",
-    Part.LANGUAGE: "Language",
-    Part.KEPT: "Attribute",
-    Part.LEFT_OUT: "Left out",
+    ColumnContent.ANSWER: "Response",
+    ColumnContent.SCORE: "Score",
+    ColumnContent.MAXIMUM: "Highest score",
+    ColumnContent.PROMPT: "Prompt",
+    ColumnContent.MODEL_ANSWER: "Right answer",
+    ColumnContent.FEEDBACK: "Comment",
+    ColumnContent.STUDENT: "Student id",
+    ColumnContent.ATTEMPT: "Attempt",
+    ColumnContent.LANGUAGE: "Language",
+    ColumnContent.KEPT: "Attribute",
+    ColumnContent.LEFT_OUT: "Left out",
 }
 _SEPARATORS = {delimiter: name.capitalize() for delimiter, name in DELIMITERS.items()}
 _MEANINGS = [
@@ -148,7 +148,7 @@ class ChoicesForm(forms.Form):
         roles += [(role, _ROLES.get(role, role.capitalize())) for role in chosen.columns]
         for column in self._columns:
             if column.part and column.name:
-                parts = dict.fromkeys([*CHOOSABLE, Part(column.part)])
+                parts = dict.fromkeys([*CHOOSABLE, ColumnContent(column.part)])
                 self._offer_role(column, [(part.value, _PARTS[part]) for part in parts], column.part)
             elif chosen.columns and column.name and column.name in chosen.header:
                 role = next((role for role, name in chosen.columns.items() if name == column.name), "")
@@ -169,7 +169,7 @@ class ChoicesForm(forms.Form):
         return [
             (column, self[name], self[name].initial)
             if (name := _role_field(column)) in self.fields
-            else (column, None, _PARTS[Part(column.part)] if column.part else "")
+            else (column, None, _PARTS[ColumnContent(column.part)] if column.part else "")
             for column in self._columns
         ]
 
@@ -196,8 +196,8 @@ class ChoicesForm(forms.Form):
         given_up = {column.name for column, _ in changed}
         choices.columns = {role: "" if name in given_up else name for role, name in before.columns.items()}
         choices.columns |= {role: column.name for column, role in changed if role}
-        if parts := {column.place: Part(role) for column, role in changed if column.part and role}:
-            single = {Part.STUDENT, Part.LANGUAGE} & set(parts.values())
+        if parts := {column.place: ColumnContent(role) for column, role in changed if column.part and role}:
+            single = {ColumnContent.STUDENT, ColumnContent.LANGUAGE} & set(parts.values())
             choices.parts = {place: part for place, part in before.parts.items() if part not in single} | parts
             choices.columns = {}
         is_other_table = any(

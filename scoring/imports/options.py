@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS, ColumnGuess
 from scoring.engine.tables.items import ITEM_COLUMNS
-from scoring.engine.tables.platforms import Part
+from scoring.engine.tables.platforms import ColumnContent
 from scoring.engine.tables.responses import Columns
 from scoring.models import Import, Item
 from scoring.models.items import KEY_LENGTH
@@ -38,7 +38,7 @@ class ImportOptions:
     header_row: int | None = None
     attempts: str = ""
     """One of `ATTEMPTS`, for a file in which a student has several."""
-    parts: Mapping[int, Part] = field(default_factory=dict)
+    parts: Mapping[int, ColumnContent] = field(default_factory=dict)
     """What some columns of a wide table hold, by their places."""
     is_long: bool = False
     """Whether each row is one response, even if the columns look like a test's questions."""
@@ -81,7 +81,7 @@ class Choices(BaseModel):
     header: list[str] = []
     """The one that `columns` were chosen from."""
     columns: dict[str, str] = {}
-    parts: dict[int, Part] = {}
+    parts: dict[int, ColumnContent] = {}
     codes: dict[str, str] = {}
     item: str = ""
     guessed_item: str = ""

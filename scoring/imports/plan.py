@@ -15,7 +15,7 @@ from scoring.engine.tables.cells import stray_score
 from scoring.engine.tables.responses import Mark
 from scoring.engine.text import composed, shortened, unicode_forms
 from scoring.imports.options import Watcher
-from scoring.imports.reimport.changes import Changes
+from scoring.imports.reimport.changes import Corrections
 from scoring.imports.reimport.comparison import NO_MARK, STORED, AttributeColumns, Comparison, Details, ratings_of
 from scoring.imports.reimport.earlier_tables import EarlierTables
 from scoring.imports.reimport.stale_rows import StaleRowWarnings
@@ -70,7 +70,7 @@ class ImportPlan:
         self.rests_on: set[int | None] = set()
         """The earlier imports whose responses or scores this file has too."""
         self._undone, self._stale_rows = self._count_undone(), StaleRowWarnings(rows)
-        self.changes, self.earlier_tables = Changes(), EarlierTables(rows)
+        self.changes, self.earlier_tables = Corrections(), EarlierTables(rows)
         self._attribute_columns = AttributeColumns(rows.table)
         self._scratch.execute("CREATE TABLE fresh (item, stratum, draw, row)")
         self._scratch.execute("CREATE TABLE marks (item, response, is_second, score, code)")

@@ -23,7 +23,7 @@ from scoring.imports.file_table import FileTable, file_table
 from scoring.imports.items import import_item_table
 from scoring.imports.options import Choices, Watcher
 from scoring.imports.plan import COUNTS, ImportPlan
-from scoring.imports.reimport.changes import Change, Changes, Kind, item_changes
+from scoring.imports.reimport.changes import Correction, Corrections, Kind, item_changes
 from scoring.imports.run import digest_of, response_table, sorted_rows, source_of
 from scoring.models import Item, Project, User
 from scoring.projects.items import item_keys
@@ -87,7 +87,7 @@ class Preview(BaseModel):
     score_cells: list[ScoreCell] = []
     items: list[ItemChange] = []
     totals: dict[str, int] = {}
-    changes: list[Change] = []
+    changes: list[Correction] = []
     """The first of each kind, of those that the user may see."""
     change_counts: dict[str, int] = {}
     earlier_tables: dict[str, str] = {}
@@ -212,7 +212,7 @@ def _try_items(preview: Preview, project: Project, user: User, source: Source, p
     if unused and not source.reshaped:
         preview.warnings.append(f"These columns are not used: {listed(unused)}.")
     changes = imported.batch.item_changes
-    replaced = Changes()
+    replaced = Corrections()
     for key, states in changes.items():
         for change in item_changes(said[key].row, key, states["before"], states["after"]) if states["before"] else ():
             replaced.add(change)

@@ -11,7 +11,7 @@ from scoring.engine.tables.headers import Sought
 from scoring.engine.tables.problems import Problems
 from scoring.engine.traces import Traces
 from scoring.imports.options import Choices, ImportOptions
-from scoring.imports.reimport.changes import Change
+from scoring.imports.reimport.changes import Correction
 from scoring.imports.run import source_of
 from scoring.imports.upload_storage import drop_content, holding, open_upload
 from scoring.models import Job, Project, Upload
@@ -54,7 +54,7 @@ def _may_mention(upload: Upload, traces: Traces) -> bool:
     if not 0 < upload.size <= MOST_BYTES_SEARCHED or traces.are_named_in(upload.file_name):
         return True
     # Its preview quotes the stored values that it would replace.
-    changes = map(Change._make, upload.preview.get("changes", []))
+    changes = map(Correction._make, upload.preview.get("changes", []))
     if any(traces.are_in(change.key) or traces.are_in(change.old) for change in changes):
         return True
     try:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from scoring.jobs.messages import send_message as send_message
+from scoring.jobs.messages import send_message
 from scoring.jobs.workers import Queue, places_for_jobs
 from scoring.models import Item, Job, Upload, User
 

@@ -41,14 +41,14 @@ class Match:
         return ascii(composed(self.student_id) or self.cells)
 
 
-class Search(NamedTuple):
+class StudentSearch(NamedTuple):
     matches: list[Match]
     """The exact ones first."""
     is_cut_short: bool
     """Too many students have it in their other columns, so those are left out."""
 
 
-def find_students(project: Project, written: str) -> Search:
+def find_students(project: Project, written: str) -> StudentSearch:
     """Looks in the ids and the other columns. It also looks for the email addresses of the students that it finds."""
     search = _search(project, [written])
     exact = responses_of(project, [match for match in search.matches if match.is_exact])
@@ -59,7 +59,7 @@ def find_students(project: Project, written: str) -> Search:
     return search
 
 
-def _search(project: Project, sought: Sequence[str]) -> Search:
+def _search(project: Project, sought: Sequence[str]) -> StudentSearch:
     found: dict[str, Match] = {}
     phrases = {words_of(text) or text for text in sought}
     written = composed(sought[0])
@@ -71,8 +71,8 @@ def _search(project: Project, sought: Sequence[str]) -> Search:
             found.setdefault(match.handle, match).response_ids.append(pk)
     matches = sorted(found.values(), key=lambda match: (not match.is_exact, not match.is_by_id, match.handle))
     if len(matches) <= MOST_MATCHES:
-        return Search(matches, is_cut_short=False)
-    return Search([match for match in matches if match.is_by_id][:MOST_MATCHES], is_cut_short=True)
+        return StudentSearch(matches, is_cut_short=False)
+    return StudentSearch([match for match in matches if match.is_by_id][:MOST_MATCHES], is_cut_short=True)
 
 
 def _rows(project: Project, keys: Collection[str] = ()) -> Iterator[tuple[int, str, str, dict[str, str]]]:

@@ -10,7 +10,7 @@ from scoring.engine.markup import layout
 from scoring.engine.markup.latex_source import LatexSource, is_escaped_line_break, unreadable
 from scoring.engine.markup.layout import EMPTY_BOX, Box
 from scoring.engine.markup.seen import END, LOWERED, RAISED, STRUCK, end_of_part
-from scoring.engine.markup.styles import USUAL_STYLES, Effect
+from scoring.engine.markup.styles import USUAL_STYLES, StyleEffect
 
 _DIGITS = re.compile(r"-?\d+(?:\.\d+)?")
 _BEFORE_NEXT_POWER = re.compile(r"\d(?=[1-9]\d*+(?:\.\d++)?\^)")
@@ -248,10 +248,10 @@ class _Parser(LatexSource):
         self.skip_options()
         setting = self.raw_argument()
         effects = USUAL_STYLES.effects(style=setting, classes=setting)
-        if Effect.STRUCK in effects:
+        if StyleEffect.STRUCK in effects:
             return self.struck(start, self.argument)
         box = self.text_argument() if name == "colorbox" else self.argument()
-        return layout.row([], start, self.here) if Effect.HIDDEN in effects else box
+        return layout.row([], start, self.here) if StyleEffect.HIDDEN in effects else box
 
     def struck(self, start: int, parse_argument: Callable[[], Box]) -> Box:
         was_struck, self.in_struck_work = self.in_struck_work, True

@@ -5,7 +5,7 @@ from scoring.engine.markup import layout
 from scoring.engine.markup.content import CONTENT_ELEMENTS, ContentReader
 from scoring.engine.markup.elements import TEXT, Element, parse_elements, place, text_of
 from scoring.engine.markup.layout import EMPTY_BOX, Box, Tag
-from scoring.engine.markup.styles import USUAL_STYLES, Effect
+from scoring.engine.markup.styles import USUAL_STYLES, StyleEffect
 
 _LEAVES: dict[str, Tag] = {"mi": "mi", "mn": "mn", "mo": "mo"}
 _PAIRS: dict[str, Tag] = {
@@ -25,13 +25,13 @@ def parse_mathml(source: str) -> Box:
 
 def _box(element: Element) -> Box:
     effects = _effects(element)
-    if Effect.HIDDEN in effects:
+    if StyleEffect.HIDDEN in effects:
         return layout.row([], *place(element))
     box = _unstyled(element)
-    return layout.struck(box, *place(element)) if Effect.STRUCK in effects else box
+    return layout.struck(box, *place(element)) if StyleEffect.STRUCK in effects else box
 
 
-def _effects(element: Element) -> set[Effect]:
+def _effects(element: Element) -> set[StyleEffect]:
     if element.get("crossout", "none") != "none":
         raise UnscorableError(Flag.UNREADABLE, "digits are crossed out in a column")
     return USUAL_STYLES.effects(element.tag, style=element.get("style", ""), classes=element.get("class", ""))
@@ -106,7 +106,9 @@ def _cells(line: Element) -> list[Box]:
     if line.tag not in ("mtr", "mlabeledtr"):
         return [_box(line)]
     cells = _children(line)
-    return [layout.struck(cell, cell.start, cell.end) for cell in cells] if Effect.STRUCK in _effects(line) else cells
+    return (
+        [layout.struck(cell, cell.start, cell.end) for cell in cells] if StyleEffect.STRUCK in _effects(line) else cells
+    )
 
 
 def _exactly(count: int, element: Element) -> tuple[Box, ...]:

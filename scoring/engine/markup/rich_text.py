@@ -16,7 +16,7 @@ from scoring.engine.flags import Flag, UnscorableError, check_nesting
 from scoring.engine.markup.elements import NOT_XML, Element
 from scoring.engine.markup.layout import OVERLINE
 from scoring.engine.markup.seen import END, LOWERED, RAISED, STRUCK, SeenText, SeenWriter, verbatim
-from scoring.engine.markup.styles import Effect, StyleSheet
+from scoring.engine.markup.styles import StyleEffect, StyleSheet
 from scoring.engine.markup.tags import Part, PartKind, cut_at_tags
 
 _CELLS = frozenset({"td", "th"})
@@ -114,15 +114,17 @@ def _look_inside(element: Element, part: Part, outside: Look, styles: StyleSheet
         return outside
     style = element.get("style", "")
     effects = styles.effects(part.name, style=style, classes=element.get("class", ""), identifier=element.get("id", ""))
-    openers = outside.openers + (RAISED if Effect.RAISED in effects else LOWERED if Effect.LOWERED in effects else "")
-    if Effect.STRUCK in effects and STRUCK not in openers:
+    openers = outside.openers + (
+        RAISED if StyleEffect.RAISED in effects else LOWERED if StyleEffect.LOWERED in effects else ""
+    )
+    if StyleEffect.STRUCK in effects and STRUCK not in openers:
         openers = outside.openers + STRUCK + openers[len(outside.openers) :]
-    is_hidden = (Effect.HIDDEN in effects or element.get("hidden") is not None) and not _holds_latex(part)
+    is_hidden = (StyleEffect.HIDDEN in effects or element.get("hidden") is not None) and not _holds_latex(part)
     keeps_lines = part.name == "pre" or "white-space" in style
     return Look(
         openers,
         outside.is_hidden or is_hidden,
-        outside.is_overlined or Effect.OVERLINED in effects,
+        outside.is_overlined or StyleEffect.OVERLINED in effects,
         (outside.wraps_lines or part.name == "p") and not keeps_lines,
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 
 
-class Effect(Enum):
+class StyleEffect(Enum):
     STRUCK = auto()
     HIDDEN = auto()
     RAISED = auto()
@@ -14,24 +14,24 @@ class Effect(Enum):
 
 
 _DECLARATIONS = {
-    Effect.STRUCK: r"text-decoration(?:-line)?\s*+:[^;:]*line-through|text-line-through\s*+:\s*+(?!none)",
-    Effect.HIDDEN: r"display\s*+:\s*+none|visibility\s*+:\s*+hidden",
-    Effect.RAISED: r"vertical-align\s*+:\s*+super",
-    Effect.LOWERED: r"vertical-align\s*+:\s*+sub",
-    Effect.OVERLINED: r"text-decoration(?:-line)?\s*+:[^;:]*overline",
+    StyleEffect.STRUCK: r"text-decoration(?:-line)?\s*+:[^;:]*line-through|text-line-through\s*+:\s*+(?!none)",
+    StyleEffect.HIDDEN: r"display\s*+:\s*+none|visibility\s*+:\s*+hidden",
+    StyleEffect.RAISED: r"vertical-align\s*+:\s*+super",
+    StyleEffect.LOWERED: r"vertical-align\s*+:\s*+sub",
+    StyleEffect.OVERLINED: r"text-decoration(?:-line)?\s*+:[^;:]*overline",
 }
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 # Editors name these classes in the response, and keep their CSS to themselves.
 _STRIKING_CLASS = re.compile(r"strike|struck|line-?through|cross(?:ed)?-?out", re.IGNORECASE)
 _BY_SELECTOR = {
-    **dict.fromkeys(("s", "strike", "del"), Effect.STRUCK),
-    **dict.fromkeys(("style", "script", "title", "template", "xml", ".katex-html"), Effect.HIDDEN),
-    "sup": Effect.RAISED,
-    "sub": Effect.LOWERED,
+    **dict.fromkeys(("s", "strike", "del"), StyleEffect.STRUCK),
+    **dict.fromkeys(("style", "script", "title", "template", "xml", ".katex-html"), StyleEffect.HIDDEN),
+    "sup": StyleEffect.RAISED,
+    "sub": StyleEffect.LOWERED,
 }
 
 
-def effects_of_css(declarations: str) -> set[Effect]:
+def effects_of_css(declarations: str) -> set[StyleEffect]:
     """The effects of a `style` attribute, or of the body of a rule."""
     if not declarations:
         return set()
@@ -54,12 +54,12 @@ class StyleSheet:
                 for last in re.findall(r"[.#:]?[\w-]+", selector)[-1:]:
                     self._effects.setdefault(last, set()).update(effects)
 
-    def effects(self, name: str = "", *, style: str = "", classes: str = "", identifier: str = "") -> set[Effect]:
+    def effects(self, name: str = "", *, style: str = "", classes: str = "", identifier: str = "") -> set[StyleEffect]:
         effects = effects_of_css(style)
         for selector in (name, f"#{identifier}", *(f".{word}" for word in classes.split())):
             effects.update(self._effects.get(selector.lower(), ()))
         if _STRIKING_CLASS.search(classes):
-            effects.add(Effect.STRUCK)
+            effects.add(StyleEffect.STRUCK)
         return effects
 
 

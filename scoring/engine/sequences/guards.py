@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 from scoring.engine.flags import Flag
 from scoring.engine.sequences.stimulus import Mask, Stimulus
 from scoring.engine.sequences.strict_result import Objection
-from scoring.engine.sequences.words.guard_words import Found, GuardWords
+from scoring.engine.sequences.words.guard_words import GuardWord, GuardWords
 from scoring.engine.sequences.words.letter_case import cased_terms, other_case
 from scoring.engine.sequences.words.wording import TERM, Wording, Words, gaps, is_cut_from, respelt
 from scoring.engine.text import shortened
@@ -24,12 +24,12 @@ _STILL_THAT_WORD = 0.5
 
 
 class _Content(NamedTuple):
-    numerals: list[Found]
-    words: list[Found]
-    negations: list[Found]
+    numerals: list[GuardWord]
+    words: list[GuardWord]
+    negations: list[GuardWord]
 
     @property
-    def numbers(self) -> list[Found]:
+    def numbers(self) -> list[GuardWord]:
         return [*self.numerals, *(word for word in self.words if word.value)]
 
 
@@ -169,7 +169,7 @@ def _content(text: str, known: GuardWords) -> _Content:
 
 
 def _numbers(
-    own: _Content, theirs: _Content, given: list[Found], wanted: list[Found], known: GuardWords
+    own: _Content, theirs: _Content, given: list[GuardWord], wanted: list[GuardWord], known: GuardWords
 ) -> Iterator[Objection]:
     """A misspelt number word is a slip, unless it has become another number or another real word."""
     added, lost = _surplus(given, wanted), _surplus(wanted, given)
@@ -184,12 +184,12 @@ def _numbers(
         yield Objection(Flag.NUMBER, f"The number “{(added or lost)[0].text}” is {how}.", reach)
 
 
-def _surplus(numbers: list[Found], others: list[Found]) -> list[Found]:
+def _surplus(numbers: list[GuardWord], others: list[GuardWord]) -> list[GuardWord]:
     surplus = Counter(number.value for number in numbers) - Counter(number.value for number in others)
     return [number for number in numbers if number.value in surplus]
 
 
-def _is_misspelt(number: Found, lacking: _Content, having: _Content, known: GuardWords) -> bool:
+def _is_misspelt(number: GuardWord, lacking: _Content, having: _Content, known: GuardWords) -> bool:
     others = {word.text for word in lacking.words} - {word.text for word in having.words}
     return number not in having.numerals and any(
         Indel.normalized_distance(number.text, word) <= _STILL_THAT_WORD

@@ -3,13 +3,20 @@
 from collections.abc import Mapping
 
 from scoring.engine.tables.found import FoundItem
-from scoring.engine.tables.platforms import Part
+from scoring.engine.tables.platforms import ColumnContent
 from scoring.engine.tables.wide_columns import Identifier, Layout, Question, name_apart
 
-CHOOSABLE = (Part.ANSWER, Part.SCORE, Part.STUDENT, Part.LANGUAGE, Part.KEPT, Part.LEFT_OUT)
+CHOOSABLE = (
+    ColumnContent.ANSWER,
+    ColumnContent.SCORE,
+    ColumnContent.STUDENT,
+    ColumnContent.LANGUAGE,
+    ColumnContent.KEPT,
+    ColumnContent.LEFT_OUT,
+)
 
 
-def apply_parts(layout: Layout, parts: Mapping[int, Part]) -> None:
+def apply_parts(layout: Layout, parts: Mapping[int, ColumnContent]) -> None:
     """`parts` are by the column's place. A score belongs to the nearest question before it."""
     parts = {place: part for place, part in sorted(parts.items()) if place < len(layout.header)}
     for place, part in parts.items():
@@ -22,26 +29,28 @@ def apply_parts(layout: Layout, parts: Mapping[int, Part]) -> None:
 
 def _free(layout: Layout, place: int) -> None:
     """A question goes with the column of its answers."""
-    questions = [question for question in layout.questions if question.places.get(Part.ANSWER) != place]
+    questions = [question for question in layout.questions if question.places.get(ColumnContent.ANSWER) != place]
     for question in questions:
         question.places = {part: at for part, at in question.places.items() if at != place}
-    layout.questions = [question for question in questions if question.places.keys() & {Part.ANSWER, Part.SCORE}]
+    layout.questions = [
+        question for question in questions if question.places.keys() & {ColumnContent.ANSWER, ColumnContent.SCORE}
+    ]
     layout.identifiers = [identifier for identifier in layout.identifiers if place not in identifier.places]
     layout.kept = [at for at in layout.kept if at != place]
     layout.attempt = None if layout.attempt == place else layout.attempt
     layout.language = None if layout.language == place else layout.language
 
 
-def _take(layout: Layout, place: int, part: Part) -> None:
+def _take(layout: Layout, place: int, part: ColumnContent) -> None:
     before = [question for question in layout.questions if min(question.places.values()) < place]
-    if part is Part.SCORE and before and Part.ANSWER in before[-1].places:
+    if part is ColumnContent.SCORE and before and ColumnContent.ANSWER in before[-1].places:
         before[-1].places[part] = place
-    elif part in (Part.ANSWER, Part.SCORE):
+    elif part in (ColumnContent.ANSWER, ColumnContent.SCORE):
         item = FoundItem(" ".join(layout.header[place].split()))
         layout.questions.insert(len(before), Question(item, {part: place}))
-    elif part is Part.STUDENT:
+    elif part is ColumnContent.STUDENT:
         layout.identifiers = [Identifier((place,), is_unique=False)]
-    elif part is Part.LANGUAGE:
+    elif part is ColumnContent.LANGUAGE:
         layout.language = place
-    elif part is Part.KEPT:
+    elif part is ColumnContent.KEPT:
         layout.kept.append(place)

@@ -9,7 +9,7 @@ from enum import StrEnum
 from scoring.engine.tables.names import NUMBERED
 
 
-class Part(StrEnum):
+class ColumnContent(StrEnum):
     """What a column, or a row that is no student's, holds."""
 
     ANSWER = "response"
@@ -34,11 +34,11 @@ class Platform:
     name: str
     signs: tuple[str, ...]
     """Each must match some column's name."""
-    columns: tuple[tuple[Part, str], ...]
+    columns: tuple[tuple[ColumnContent, str], ...]
     """The first that matches decides. Usual names, such as Email and Total, need not be listed."""
-    rest: Part
+    rest: ColumnContent
     """What any other column holds."""
-    rows: tuple[tuple[Part, str], ...] = ()
+    rows: tuple[tuple[ColumnContent, str], ...] = ()
     """Rows right below the header that are no student's, by their first cell."""
     no_answer: str = ""
     is_name_prompt: bool = False
@@ -64,20 +64,20 @@ _MOODLE_TOTAL = rf"(?:grade|note|bewertung|calificación)/{_NUMBER}"
 _MOODLE_STATE = r"status|state|état|statut|estado"
 _MOODLE_QUESTION = rf"[QFP]\. ?(?P<item>\d+) ?/{_MAXIMUM}"
 _CANVAS_STUDENT = (
-    (Part.STUDENT, "id"),
-    (Part.KEPT, r"sis[ _]?(?:user |login )?id|section ?names"),
+    (ColumnContent.STUDENT, "id"),
+    (ColumnContent.KEPT, r"sis[ _]?(?:user |login )?id|section ?names"),
 )
 _ADDED_BY_HAND = (
-    (Part.SCORE, rf"{_SCORE}(?:\.\d+)?{_OUT_OF}"),
-    (Part.SCORE, rf"(?P<item>{NUMBERED}){_GAP}(?:{_SCORE}|rater){_GAP}1"),
-    (Part.SECOND_SCORE, rf"(?P<item>{NUMBERED}){_GAP}(?:{_SCORE}|rater){_GAP}2"),
-    (Part.MAXIMUM, rf"(?P<item>{NUMBERED}){_GAP}(?:max|maximum|out of)(?:{_GAP}{_SCORE})?"),
-    (Part.MODEL_ANSWER, rf"(?P<item>{NUMBERED}){_GAP}{_RIGHT}"),
-    (Part.SCORE, rf"(?P<item>{NUMBERED}|\d+[a-z]?|.+[?.](?= )){_GAP}[(\[]?{_SCORE}[)\]]?{_OUT_OF}"),
-    (Part.SCORE, rf"{_SCORE}{_GAP}(?:for )?(?P<item>{NUMBERED}|\d+[a-z]?){_OUT_OF}"),
-    (Part.SCORE, rf"(?P<item>.+?) ?[(\[]{_SCORE}[)\]]"),
-    (Part.FEEDBACK, rf"(?P<item>{NUMBERED}){_GAP}{_FEEDBACK}"),
-    (Part.FEEDBACK, rf"{_FEEDBACK}{_GAP}(?P<item>{NUMBERED}|\d+[a-z]?)"),
+    (ColumnContent.SCORE, rf"{_SCORE}(?:\.\d+)?{_OUT_OF}"),
+    (ColumnContent.SCORE, rf"(?P<item>{NUMBERED}){_GAP}(?:{_SCORE}|rater){_GAP}1"),
+    (ColumnContent.SECOND_SCORE, rf"(?P<item>{NUMBERED}){_GAP}(?:{_SCORE}|rater){_GAP}2"),
+    (ColumnContent.MAXIMUM, rf"(?P<item>{NUMBERED}){_GAP}(?:max|maximum|out of)(?:{_GAP}{_SCORE})?"),
+    (ColumnContent.MODEL_ANSWER, rf"(?P<item>{NUMBERED}){_GAP}{_RIGHT}"),
+    (ColumnContent.SCORE, rf"(?P<item>{NUMBERED}|\d+[a-z]?|.+[?.](?= )){_GAP}[(\[]?{_SCORE}[)\]]?{_OUT_OF}"),
+    (ColumnContent.SCORE, rf"{_SCORE}{_GAP}(?:for )?(?P<item>{NUMBERED}|\d+[a-z]?){_OUT_OF}"),
+    (ColumnContent.SCORE, rf"(?P<item>.+?) ?[(\[]{_SCORE}[)\]]"),
+    (ColumnContent.FEEDBACK, rf"(?P<item>{NUMBERED}){_GAP}{_FEEDBACK}"),
+    (ColumnContent.FEEDBACK, rf"{_FEEDBACK}{_GAP}(?P<item>{NUMBERED}|\d+[a-z]?)"),
 )
 """Columns that teachers put beside the answers, in their own sheets and in those of forms."""
 
@@ -86,25 +86,29 @@ PLATFORMS = (
         "Moodle's responses",
         signs=(rf"{_ANSWER} \d+", f"{_MOODLE_TOTAL}|{_MOODLE_STATE}", "first name|prénom|vorname|nombre"),
         columns=(
-            (Part.ANSWER, rf"{_ANSWER} (?P<item>\d+)"),
-            (Part.PROMPT, r"(?:question|frage|pregunta) (?P<item>\d+)"),
-            (Part.MODEL_ANSWER, rf"{_RIGHT} (?P<item>\d+)"),
-            (Part.SCORE, _MOODLE_QUESTION),
+            (ColumnContent.ANSWER, rf"{_ANSWER} (?P<item>\d+)"),
+            (ColumnContent.PROMPT, r"(?:question|frage|pregunta) (?P<item>\d+)"),
+            (ColumnContent.MODEL_ANSWER, rf"{_RIGHT} (?P<item>\d+)"),
+            (ColumnContent.SCORE, _MOODLE_QUESTION),
         ),
-        rest=Part.LEFT_OUT,
+        rest=ColumnContent.LEFT_OUT,
         no_answer="-",
     ),
     Platform(
         "Moodle's grades",
         signs=(_MOODLE_QUESTION,),
-        columns=((Part.SCORE, _MOODLE_QUESTION),),
-        rest=Part.LEFT_OUT,
+        columns=((ColumnContent.SCORE, _MOODLE_QUESTION),),
+        rest=ColumnContent.LEFT_OUT,
     ),
     Platform(
         "Canvas's student analysis",
         signs=(r"\d+: .*", "section_id|n correct|sis_id"),
-        columns=((Part.ANSWER, r"(?P<item>\d+):(?P<prompt>.*)"), (Part.SCORE, _MAXIMUM), *_CANVAS_STUDENT),
-        rest=Part.LEFT_OUT,
+        columns=(
+            (ColumnContent.ANSWER, r"(?P<item>\d+):(?P<prompt>.*)"),
+            (ColumnContent.SCORE, _MAXIMUM),
+            *_CANVAS_STUDENT,
+        ),
+        rest=ColumnContent.LEFT_OUT,
         is_score_next=True,
     ),
     Platform(
@@ -112,61 +116,64 @@ PLATFORMS = (
         signs=("item ?id", "item ?type", "earned ?points", "overall ?score"),
         columns=(
             *_CANVAS_STUDENT,
-            (Part.SCORE, "earned ?points"),
-            (Part.LEFT_OUT, r"item ?(?:id|type)|status|section ?\w*ids|elapsed ?time|number ?of ?\w+|no ?response"),
+            (ColumnContent.SCORE, "earned ?points"),
+            (
+                ColumnContent.LEFT_OUT,
+                r"item ?(?:id|type)|status|section ?\w*ids|elapsed ?time|number ?of ?\w+|no ?response",
+            ),
         ),
-        rest=Part.ANSWER,
+        rest=ColumnContent.ANSWER,
         is_name_prompt=True,
     ),
     Platform(
         "Canvas's gradebook",
         signs=("student|lastname", "id", "section", r".+ \(\d\d+\)"),
-        columns=((Part.SCORE, r"(?P<item>.+ \(\d+\))"), *_CANVAS_STUDENT),
-        rest=Part.LEFT_OUT,
-        rows=((Part.MAXIMUM, "points possible"), (Part.LEFT_OUT, "")),
+        columns=((ColumnContent.SCORE, r"(?P<item>.+ \(\d+\))"), *_CANVAS_STUDENT),
+        rest=ColumnContent.LEFT_OUT,
+        rows=((ColumnContent.MAXIMUM, "points possible"), (ColumnContent.LEFT_OUT, "")),
     ),
     Platform(
         "Qualtrics",
         signs=("response ?id", "recorded ?date|distribution ?channel|recipient ?email"),
         columns=(
-            (Part.STUDENT, "response ?id"),
+            (ColumnContent.STUDENT, "response ?id"),
             (
-                Part.LEFT_OUT,
+                ColumnContent.LEFT_OUT,
                 r"status|ip ?address|progress|duration.*|finished|recorded ?date|location ?\w+|distribution ?channel"
                 r"|response ?(?:type|set)|sc\d+|q_\w+|.*_(?:(?:first|last) click|page submit|click count|do(?:_\w+)?)",
             ),
         ),
-        rest=Part.ANSWER,
-        rows=((Part.LEFT_OUT, r"\{.ImportId.*"), (Part.PROMPT, r"(?!R_)\D+")),
+        rest=ColumnContent.ANSWER,
+        rows=((ColumnContent.LEFT_OUT, r"\{.ImportId.*"), (ColumnContent.PROMPT, r"(?!R_)\D+")),
     ),
     Platform(
         "TAO",
         signs=(r".+-RESPONSE(?:_\w+)?", r"test taker.*|delivery.*|.+-numAttempts"),
         columns=(
-            (Part.STUDENT, "test taker id"),
-            (Part.KEPT, "test taker"),
-            (Part.ANSWER, "(?P<item>.+)-RESPONSE"),
-            (Part.ANSWER, r"(?P<item>.+-RESPONSE_\w+)"),
-            (Part.SCORE, "(?P<item>.+)-SCORE"),
-            (Part.MAXIMUM, "(?P<item>.+)-MAXSCORE"),
+            (ColumnContent.STUDENT, "test taker id"),
+            (ColumnContent.KEPT, "test taker"),
+            (ColumnContent.ANSWER, "(?P<item>.+)-RESPONSE"),
+            (ColumnContent.ANSWER, r"(?P<item>.+-RESPONSE_\w+)"),
+            (ColumnContent.SCORE, "(?P<item>.+)-SCORE"),
+            (ColumnContent.MAXIMUM, "(?P<item>.+)-MAXSCORE"),
         ),
-        rest=Part.LEFT_OUT,
+        rest=ColumnContent.LEFT_OUT,
     ),
     Platform(
         "Microsoft Forms",
         signs=("id", "start time|heure de début|startzeit|hora de inicio"),
         columns=(
-            (Part.SCORE, rf"{_SCORE} ?[-–:] (?P<item>.+)"),
-            (Part.FEEDBACK, rf"{_FEEDBACK} ?[-–:] (?P<item>.+)"),
+            (ColumnContent.SCORE, rf"{_SCORE} ?[-–:] (?P<item>.+)"),
+            (ColumnContent.FEEDBACK, rf"{_FEEDBACK} ?[-–:] (?P<item>.+)"),
             (
-                Part.LEFT_OUT,
+                ColumnContent.LEFT_OUT,
                 r"quiz ?-?feedback|prüfungsfeedback|(?:commentaires|comentarios) (?:du|sur le|del?) \w+"
                 r"|last modified time|grade posted time|heure de la dernière modification"
                 r"|zeitpunkt der letzten änderung|hora de la última modificación",
             ),
             *_ADDED_BY_HAND,
         ),
-        rest=Part.ANSWER,
+        rest=ColumnContent.ANSWER,
         is_form=True,
         is_name_prompt=True,
     ),
@@ -174,10 +181,10 @@ PLATFORMS = (
         "Google Forms",
         signs=("timestamp|horodateur|horodatage|zeitstempel|marca temporal",),
         columns=(
-            (Part.FEEDBACK, rf"(?P<item>.+) \[{_FEEDBACK}\]"),
+            (ColumnContent.FEEDBACK, rf"(?P<item>.+) \[{_FEEDBACK}\]"),
             *_ADDED_BY_HAND,
         ),
-        rest=Part.ANSWER,
+        rest=ColumnContent.ANSWER,
         is_form=True,
         is_name_prompt=True,
     ),
@@ -187,24 +194,27 @@ OWN_SHEET = Platform(
     "a sheet of your own",
     signs=(),
     columns=(
-        (Part.STUDENT, "id"),
-        (Part.LEFT_OUT, r"%|#|no\.?|nr\.?|n°|(?:total|gesamt)\b[^?]{0,12}"),
+        (ColumnContent.STUDENT, "id"),
+        (ColumnContent.LEFT_OUT, r"%|#|no\.?|nr\.?|n°|(?:total|gesamt)\b[^?]{0,12}"),
         *_ADDED_BY_HAND,
-        (Part.SCORE, rf"{_SCORE} ?[-–:_] ?(?P<item>.+)"),
-        (Part.SCORE, rf"(?P<item>[^\W_]+(?:[ _][^\W_]+)??)(?: [-–])?[ _]{_SCORE}{_OUT_OF}"),
-        (Part.ANSWER, rf"(?P<item>{NUMBERED}){_GAP}(?:{_ANSWER}|text)"),
-        (Part.ANSWER, rf"(?P<item>\w+(?: \w+)?)(?<!your)(?<!the)[ _]{_ANSWER}"),
-        (Part.ANSWER, rf"{_ANSWER}{_GAP}(?P<item>{NUMBERED}|\d+[a-z]?)"),
-        (Part.ANSWER, rf"(?P<item>{NUMBERED}) ?[(\[]{_MAXIMUM} ?{_SCORE}?[)\]]"),
-        (Part.ANSWER, rf"(?P<item>{NUMBERED}|\d{{1,3}}[a-z]?){_OUT_OF}"),
-        (Part.ANSWER, rf"(?P<item>{NUMBERED}|\d{{1,3}}[a-z]?) ?[.:)–-] (?P<prompt>.+)"),
+        (ColumnContent.SCORE, rf"{_SCORE} ?[-–:_] ?(?P<item>.+)"),
+        (ColumnContent.SCORE, rf"(?P<item>[^\W_]+(?:[ _][^\W_]+)??)(?: [-–])?[ _]{_SCORE}{_OUT_OF}"),
+        (ColumnContent.ANSWER, rf"(?P<item>{NUMBERED}){_GAP}(?:{_ANSWER}|text)"),
+        (ColumnContent.ANSWER, rf"(?P<item>\w+(?: \w+)?)(?<!your)(?<!the)[ _]{_ANSWER}"),
+        (ColumnContent.ANSWER, rf"{_ANSWER}{_GAP}(?P<item>{NUMBERED}|\d+[a-z]?)"),
+        (ColumnContent.ANSWER, rf"(?P<item>{NUMBERED}) ?[(\[]{_MAXIMUM} ?{_SCORE}?[)\]]"),
+        (ColumnContent.ANSWER, rf"(?P<item>{NUMBERED}|\d{{1,3}}[a-z]?){_OUT_OF}"),
+        (ColumnContent.ANSWER, rf"(?P<item>{NUMBERED}|\d{{1,3}}[a-z]?) ?[.:)–-] (?P<prompt>.+)"),
     ),
-    rest=Part.ANSWER,
+    rest=ColumnContent.ANSWER,
     rows=(
         # "Max" alone is a student.
-        (Part.MAXIMUM, rf"max(?:imum)?\.? {_SCORE}|maximum|out of|points possible|barème|höchstpunktzahl|máximo"),
-        (Part.MODEL_ANSWER, _RIGHT),
-        (Part.PROMPT, "questions?|prompt|énoncé|frage|aufgabe|pregunta|enunciado"),
+        (
+            ColumnContent.MAXIMUM,
+            rf"max(?:imum)?\.? {_SCORE}|maximum|out of|points possible|barème|höchstpunktzahl|máximo",
+        ),
+        (ColumnContent.MODEL_ANSWER, _RIGHT),
+        (ColumnContent.PROMPT, "questions?|prompt|énoncé|frage|aufgabe|pregunta|enunciado"),
     ),
     is_name_prompt=True,
 )

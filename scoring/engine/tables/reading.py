@@ -17,7 +17,7 @@ from scoring.engine.tables.delimited import DELIMITERS, read_delimited
 from scoring.engine.tables.found import Reshaped
 from scoring.engine.tables.headers import Records, Sought, with_one_header
 from scoring.engine.tables.json_lines import is_json, json_columns, read_json_lines
-from scoring.engine.tables.platforms import Part
+from scoring.engine.tables.platforms import ColumnContent
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.wide import reshape_wide
 from scoring.engine.tables.workbooks import Workbook, is_workbook
@@ -40,7 +40,7 @@ class Source:
         header_row: int | None = None,
         attempts: str = "",
         is_long: bool = False,
-        parts: Mapping[int, Part] | None = None,
+        parts: Mapping[int, ColumnContent] | None = None,
         most_bytes: int = MAX_FILE_BYTES,
     ) -> None:
         """What is not given is found from the file. `attempts` is one of `ATTEMPTS`.

@@ -12,19 +12,19 @@ from scoring.engine.tables.cells import named_apart, number_in
 from scoring.engine.tables.chosen_parts import apply_parts
 from scoring.engine.tables.found import Reshaped, listed
 from scoring.engine.tables.headers import Records
-from scoring.engine.tables.platforms import NO_SCORE, NO_STUDENT, SUMMARY_ROW, Part
+from scoring.engine.tables.platforms import NO_SCORE, NO_STUDENT, SUMMARY_ROW, ColumnContent
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.wide_columns import Layout, Question, layout_of, matches, row_part
 from scoring.engine.text import composed, shortened
 
 _SAMPLED_ROWS = 50
 _ROLES = ("item", "student_id", "response", "score", "response_id", "language", "score2", "spans")
-_DETAILS = (Part.SECOND_SCORE, Part.PROMPT, Part.MODEL_ANSWER, Part.FEEDBACK)
+_DETAILS = (ColumnContent.SECOND_SCORE, ColumnContent.PROMPT, ColumnContent.MODEL_ANSWER, ColumnContent.FEEDBACK)
 _OUT_OF = re.compile(r"\s*(-?[\d.,]*|--)\s*/\s*(\d+(?:[.,]\d+)?)\s*")
 _MOST_DIFFERENT = 100
 
 
-def reshape_wide(read: Callable[[], Records], attempts: str, parts: Mapping[int, Part]) -> Reshaped | None:
+def reshape_wide(read: Callable[[], Records], attempts: str, parts: Mapping[int, ColumnContent]) -> Reshaped | None:
     """None if the table is not wide. `read` starts at the header each time."""
     records = read()
     header_row, header = next(records)
@@ -44,11 +44,15 @@ class _WideTable:
 
     def __init__(self, read: Callable[[], Records], header_row: int, layout: Layout, attempts: str) -> None:
         self._read, self._header_row, self._layout = read, header_row, layout
-        self._answers = [at for question in layout.questions if (at := question.places.get(Part.ANSWER)) is not None]
-        self._other_rows: dict[int, tuple[Part, list[str]]] = {}
+        self._answers = [
+            at for question in layout.questions if (at := question.places.get(ColumnContent.ANSWER)) is not None
+        ]
+        self._other_rows: dict[int, tuple[ColumnContent, list[str]]] = {}
         self._named_by: Counter[tuple[int, ...]] = Counter()
         self._problems = Problems()
-        others = [at for question in layout.questions for part, at in question.places.items() if part != Part.ANSWER]
+        others = [
+            at for question in layout.questions for part, at in question.places.items() if part != ColumnContent.ANSWER
+        ]
         self._cells: dict[int, set[str]] = {at: set() for at in [*others, *layout.kept]}
         """Some of the different cells of each column that is read, but for the answers."""
         self._attempts = Attempts(self._survey(), attempts)
@@ -78,9 +82,9 @@ class _WideTable:
             padded = cells[:width] + [""] * (width + 1 - min(len(cells), width))
             part = row_part(platform, cells) if is_top else None
             if is_top and all(matches(r"[(\[].*[)\]]|-?", cell) for cell in cells):
-                part = Part.LEFT_OUT  # Units or hints, such as "(points)", and no student.
+                part = ColumnContent.LEFT_OUT  # Units or hints, such as "(points)", and no student.
             if not part and (cells[1:] == header[1:] or _is_summary(cells) or cells == ["```"]):
-                part = Part.LEFT_OUT
+                part = ColumnContent.LEFT_OUT
             if part:
                 self._other_rows[number] = (part, padded if is_top else cells[:1])
             elif any(map(str.strip, cells[width:])):
@@ -122,23 +126,28 @@ class _WideTable:
         item, places = question.item, question.places
         said = {part: {cell.strip() for cell in self._cells.get(at, ())} - {"", "-"} for part, at in places.items()}
         for part, cells in self._other_rows.values():
-            columns = (Part.SCORE, Part.ANSWER) if part is Part.MAXIMUM else (Part.ANSWER, Part.SCORE)
+            columns = (
+                (ColumnContent.SCORE, ColumnContent.ANSWER)
+                if part is ColumnContent.MAXIMUM
+                else (ColumnContent.ANSWER, ColumnContent.SCORE)
+            )
             given = [cells[at].strip() for column in columns if (at := places.get(column, len(cells))) < len(cells)]
             said.setdefault(part, set()).update(islice(filter(None, given), 1))
-        out_of = [found for cell in said.get(Part.SCORE, ()) if (found := _OUT_OF.fullmatch(cell))]
+        out_of = [found for cell in said.get(ColumnContent.SCORE, ()) if (found := _OUT_OF.fullmatch(cell))]
         # 1/2 among plain numbers may be half a point.
         if all(" /" in found[0] for found in out_of) or (
-            len({found[2] for found in out_of}) == 1 and all(number_in(cell) is None for cell in said[Part.SCORE])
+            len({found[2] for found in out_of}) == 1
+            and all(number_in(cell) is None for cell in said[ColumnContent.SCORE])
         ):
-            said.setdefault(Part.MAXIMUM, set()).update(found[2] for found in out_of)
-            self._with_maximum.add(places.get(Part.SCORE, -1))
-        maximums = [number for cell in said.get(Part.MAXIMUM, ()) if (number := number_in(cell))]
+            said.setdefault(ColumnContent.MAXIMUM, set()).update(found[2] for found in out_of)
+            self._with_maximum.add(places.get(ColumnContent.SCORE, -1))
+        maximums = [number for cell in said.get(ColumnContent.MAXIMUM, ()) if (number := number_in(cell))]
         item.max_score = item.max_score or max(maximums, default=None)
         # Where students were given different questions, each response keeps its own as an attribute.
-        if len(said.get(Part.PROMPT, ())) == 1:
-            [item.prompt] = said[Part.PROMPT]
-        if len(said.get(Part.MODEL_ANSWER, ())) == 1:
-            item.model_answers = list(said[Part.MODEL_ANSWER])
+        if len(said.get(ColumnContent.PROMPT, ())) == 1:
+            [item.prompt] = said[ColumnContent.PROMPT]
+        if len(said.get(ColumnContent.MODEL_ANSWER, ())) == 1:
+            item.model_answers = list(said[ColumnContent.MODEL_ANSWER])
 
     def _score(self, cell: str, place: int) -> str:
         out_of = place in self._with_maximum and _OUT_OF.fullmatch(cell)
@@ -159,8 +168,8 @@ class _WideTable:
         questions = [
             (
                 question.item.key,
-                question.places.get(Part.ANSWER, -1),
-                question.places.get(Part.SCORE, -1),
+                question.places.get(ColumnContent.ANSWER, -1),
+                question.places.get(ColumnContent.SCORE, -1),
                 dict[str, str](),
                 [question.places.get(part, -1) for part in details],
             )
@@ -184,9 +193,9 @@ class _WideTable:
                 row = [key, student, "" if answer == no_answer else answer, score, *shared]
                 yield number, row + [cells[at] for at in detail_places] if details else row
 
-    def _varies(self, question: Question, part: Part) -> bool:
+    def _varies(self, question: Question, part: ColumnContent) -> bool:
         is_filled = any(self._cells.get(question.places.get(part, -1), ()))
-        return is_filled and not (part is Part.PROMPT and question.item.prompt)
+        return is_filled and not (part is ColumnContent.PROMPT and question.item.prompt)
 
     def _notes(self) -> list[str]:
         layout, count = self._layout, len(self._layout.questions)
@@ -199,7 +208,7 @@ class _WideTable:
             notes[0] += f" {unknown:,} row{' names' if unknown == 1 else 's name'} no student, and ids are made up."
         if not self._answers:
             notes.append("The file has scores and no answers.")
-        elif not self._cells.keys() & {question.places.get(Part.SCORE) for question in layout.questions}:
+        elif not self._cells.keys() & {question.places.get(ColumnContent.SCORE) for question in layout.questions}:
             notes[0] += " It has no scores for single questions."
         if layout.left_out:
             notes.append(f"These columns are left out: {listed(layout.left_out)}.")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scoring.engine.tables.cells import column_key, number_in
 from scoring.engine.tables.found import FoundItem
 from scoring.engine.tables.names import NUMBERED, STUDENT_ROLES, is_numbered, places_of, role_of
-from scoring.engine.tables.platforms import OWN_SHEET, PLATFORMS, Part, Platform
+from scoring.engine.tables.platforms import OWN_SHEET, PLATFORMS, ColumnContent, Platform
 from scoring.engine.text import shortened
 
 _KEY_LENGTH = 190
@@ -21,24 +21,26 @@ _NARROW = {0xFF00 + offset: 0x20 + offset for offset in range(1, 0x5F)}
 _OF_AN_ID = re.compile(r"id\b|n[uú]m|\bno\b|matr", re.IGNORECASE)
 """A column called only "Student" may hold names."""
 _OF_A_QUESTION = (
-    Part.ANSWER,
-    Part.SCORE,
-    Part.SECOND_SCORE,
-    Part.MAXIMUM,
-    Part.PROMPT,
-    Part.MODEL_ANSWER,
-    Part.FEEDBACK,
+    ColumnContent.ANSWER,
+    ColumnContent.SCORE,
+    ColumnContent.SECOND_SCORE,
+    ColumnContent.MAXIMUM,
+    ColumnContent.PROMPT,
+    ColumnContent.MODEL_ANSWER,
+    ColumnContent.FEEDBACK,
 )
 _PARTS_OF_ROLES = {
-    **dict.fromkeys((*STUDENT_ROLES, "first_name", "last_name", "group"), Part.KEPT),
-    "attempt": Part.ATTEMPT,
-    "language": Part.LANGUAGE,
-    **dict.fromkeys(("total", "time", "comment", "score", "score2", "max_score", "response_id"), Part.LEFT_OUT),
+    **dict.fromkeys((*STUDENT_ROLES, "first_name", "last_name", "group"), ColumnContent.KEPT),
+    "attempt": ColumnContent.ATTEMPT,
+    "language": ColumnContent.LANGUAGE,
+    **dict.fromkeys(
+        ("total", "time", "comment", "score", "score2", "max_score", "response_id"), ColumnContent.LEFT_OUT
+    ),
 }
 
 
 class _Column(NamedTuple):
-    part: Part
+    part: ColumnContent
     label: str = ""
     prompt: str = ""
     maximum: float | None = None
@@ -51,7 +53,7 @@ class Question:
     """An item, and where its cells are."""
 
     item: FoundItem
-    places: dict[Part, int] = field(default_factory=dict)
+    places: dict[ColumnContent, int] = field(default_factory=dict)
 
 
 class Identifier(NamedTuple):
@@ -100,7 +102,7 @@ def layout_of(header: Sequence[str], below: Sequence[Sequence[str]]) -> Layout |
         if platform.is_form and (is_long or {"response_id", "student_id"} & set(names)):
             continue
         if all(any(matches(sign, name) for name in names) for sign in platform.signs):
-            labels = next((cells for cells in below[:1] if row_part(platform, cells) is Part.PROMPT), [])
+            labels = next((cells for cells in below[:1] if row_part(platform, cells) is ColumnContent.PROMPT), [])
             layout = _layout(platform, names, _columns(platform, names), labels)
             if layout.questions:
                 return layout
@@ -109,19 +111,21 @@ def layout_of(header: Sequence[str], below: Sequence[Sequence[str]]) -> Layout |
     return _own_layout(names, below)
 
 
-def row_part(platform: Platform, cells: Sequence[str]) -> Part | None:
+def row_part(platform: Platform, cells: Sequence[str]) -> ColumnContent | None:
     """What a row right below the header holds, if it is no student's."""
     return next((part for part, pattern in platform.rows if cells and matches(pattern, cells[0])), None)
 
 
 def _columns(platform: Platform, names: list[str]) -> list[_Column]:
     columns = [_column(platform, name, role_of(name)) for name in names]
-    scored = {_identity(column.label) for column in columns if column.part is Part.SCORE and column.label}
+    scored = {_identity(column.label) for column in columns if column.part is ColumnContent.SCORE and column.label}
     for place, name in enumerate(names):
-        if columns[place].part is Part.LEFT_OUT and _identity(name) in scored:  # A question may be called "Average".
+        if (
+            columns[place].part is ColumnContent.LEFT_OUT and _identity(name) in scored
+        ):  # A question may be called "Average".
             columns[place] = _column(platform, name, "")
-        if platform.is_score_next and place and columns[place - 1].part is Part.ANSWER:
-            columns[place] = _Column(Part.SCORE, maximum=columns[place].maximum)
+        if platform.is_score_next and place and columns[place - 1].part is ColumnContent.ANSWER:
+            columns[place] = _Column(ColumnContent.SCORE, maximum=columns[place].maximum)
     return columns
 
 
@@ -133,7 +137,7 @@ def _column(platform: Platform, name: str, role: str) -> _Column:
                 part, said.get("item", ""), said.get("prompt", "").strip(), number_in(said.get("maximum", ""))
             )
     if role in _PARTS_OF_ROLES or not name:
-        return _Column(_PARTS_OF_ROLES.get(role, Part.LEFT_OUT))
+        return _Column(_PARTS_OF_ROLES.get(role, ColumnContent.LEFT_OUT))
     prompt = name if platform.is_name_prompt and (platform is not OWN_SHEET or _is_sentence(name)) else ""
     return _Column(platform.rest, " ".join(name.split()), prompt, is_listed=False)
 
@@ -148,31 +152,31 @@ def _own_layout(names: list[str], below: Sequence[Sequence[str]]) -> Layout | No
     sure = [
         question
         for question in layout.questions
-        if (place := question.places.get(Part.ANSWER)) is not None
+        if (place := question.places.get(ColumnContent.ANSWER)) is not None
         and (columns[place].is_listed or len(question.places) > 1 or question.item.prompt or is_numbered(names[place]))
     ]
     if sure:  # Unknown columns before the first question describe the student.
-        first = sure[0].places[Part.ANSWER]
-        columns[:first] = [column if column.is_listed else _Column(Part.KEPT) for column in columns[:first]]
+        first = sure[0].places[ColumnContent.ANSWER]
+        columns[:first] = [column if column.is_listed else _Column(ColumnContent.KEPT) for column in columns[:first]]
         layout = _layout(OWN_SHEET, names, columns)
-    elif numbered := [column for column in columns if column.part is Part.SCORE and is_numbered(column.label)]:
-        columns = [column if column.is_listed else _Column(Part.KEPT) for column in columns]
+    elif numbered := [column for column in columns if column.part is ColumnContent.SCORE and is_numbered(column.label)]:
+        columns = [column if column.is_listed else _Column(ColumnContent.KEPT) for column in columns]
         return _layout(OWN_SHEET, names, columns) if len(numbered) > 1 and layout.identifiers else None
-    elif not layout.identifiers or any(column.part is Part.SCORE for column in columns):
+    elif not layout.identifiers or any(column.part is ColumnContent.SCORE for column in columns):
         return None
     if len(layout.questions) < 2 and not any(is_numbered(question.item.key) for question in sure):
         return None
     if len(layout.questions) > 1 and _adds_up(layout, below):
         for question in layout.questions:
-            question.places[Part.SCORE] = question.places.pop(Part.ANSWER)
+            question.places[ColumnContent.SCORE] = question.places.pop(ColumnContent.ANSWER)
     return layout
 
 
 def _adds_up(layout: Layout, below: Sequence[Sequence[str]]) -> bool:
     """Whether the questions' cells add up to a total in each row, and so are scores and not answers."""
-    if any(Part.SCORE in question.places for question in layout.questions):
+    if any(ColumnContent.SCORE in question.places for question in layout.questions):
         return False
-    places = [question.places[Part.ANSWER] for question in layout.questions]
+    places = [question.places[ColumnContent.ANSWER] for question in layout.questions]
     for total in places_of("total", layout.header) + places_of("score", layout.header):
         rows = [cells for cells in below if len(cells) > max(total, *places) and number_in(cells[total]) is not None]
         gaps = [number_in(cells[total]) == sum(number_in(cells[at]) or 0 for at in places) for cells in rows]
@@ -185,17 +189,17 @@ def _layout(platform: Platform, names: list[str], columns: list[_Column], labels
     """`labels` are the questions' texts, where a row has them. One may ask for the student's name or class."""
     names, columns = list(names), list(columns)
     for place, label in enumerate(labels[: len(names)]):
-        if columns[place].part is Part.ANSWER and _PARTS_OF_ROLES.get(role_of(label)) is Part.KEPT:
-            names[place], columns[place] = label.strip(), _Column(Part.KEPT)
-    places = {part: [at for at, column in enumerate(columns) if column.part is part] for part in Part}
+        if columns[place].part is ColumnContent.ANSWER and _PARTS_OF_ROLES.get(role_of(label)) is ColumnContent.KEPT:
+            names[place], columns[place] = label.strip(), _Column(ColumnContent.KEPT)
+    places = {part: [at for at, column in enumerate(columns) if column.part is part] for part in ColumnContent}
     return Layout(
         platform,
         names,
         _questions(columns),
-        _identifiers(names, places[Part.STUDENT]),
-        places[Part.KEPT],
-        next(iter(places[Part.ATTEMPT]), None),
-        next(iter(places[Part.LANGUAGE]), None),
+        _identifiers(names, places[ColumnContent.STUDENT]),
+        places[ColumnContent.KEPT],
+        next(iter(places[ColumnContent.ATTEMPT]), None),
+        next(iter(places[ColumnContent.LANGUAGE]), None),
     )
 
 
@@ -230,20 +234,20 @@ def _is_number(label: str) -> bool:
 def _questions(columns: list[_Column]) -> list[Question]:
     questions: list[Question] = []
     latest: dict[str, Question] = {}
-    answered = {_identity(column.label) for column in columns if column.part is Part.ANSWER}
+    answered = {_identity(column.label) for column in columns if column.part is ColumnContent.ANSWER}
     # A lone "Score" after the last of several questions is the total.
     unlabelled = sum(
-        before.part is Part.ANSWER and column.part is Part.SCORE and not column.label
+        before.part is ColumnContent.ANSWER and column.part is ColumnContent.SCORE and not column.label
         for before, column in pairwise(columns)
     )
     for place, column in enumerate(columns):
         if column.part not in _OF_A_QUESTION:
             continue
         identity = _identity(column.label)
-        is_next = column.part is Part.SCORE and bool(place) and columns[place - 1].part is Part.ANSWER
+        is_next = column.part is ColumnContent.SCORE and bool(place) and columns[place - 1].part is ColumnContent.ANSWER
         if identity and (identity in answered or not answered):
             question = latest.get(identity)
-            if not question or (column.part is Part.ANSWER and Part.ANSWER in question.places):
+            if not question or (column.part is ColumnContent.ANSWER and ColumnContent.ANSWER in question.places):
                 question = latest[identity] = Question(FoundItem(column.label))
                 questions.append(question)
         elif is_next and (_is_number(column.label) if identity else unlabelled > 1 or len(answered) == 1):
@@ -253,7 +257,9 @@ def _questions(columns: list[_Column]) -> list[Question]:
         if question.places.setdefault(column.part, place) == place:
             question.item.prompt = question.item.prompt or column.prompt
             question.item.max_score = question.item.max_score or column.maximum
-    questions = [question for question in questions if question.places.keys() & {Part.ANSWER, Part.SCORE}]
+    questions = [
+        question for question in questions if question.places.keys() & {ColumnContent.ANSWER, ColumnContent.SCORE}
+    ]
     name_apart([question.item for question in questions])
     return questions
 

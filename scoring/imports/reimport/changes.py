@@ -44,7 +44,7 @@ _OF_SCORES = frozenset({Kind.SET_ASIDE, Kind.SCORE, Kind.DECISION, Kind.NOT_FINA
 _HARMLESS = frozenset({Kind.NOT_FINAL, Kind.EMPTIED, Kind.SCORE_ADDED})
 
 
-class Change(NamedTuple):
+class Correction(NamedTuple):
     """One value of one response or item."""
 
     kind: Kind
@@ -57,14 +57,14 @@ class Change(NamedTuple):
     response_id: int | None = None
 
 
-class Changes:
+class Corrections:
     """Counts them all, and keeps the first of each kind."""
 
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
-        self._first: dict[Kind, list[Change]] = {kind: [] for kind in Kind}
+        self._first: dict[Kind, list[Correction]] = {kind: [] for kind in Kind}
 
-    def add(self, change: Change) -> None:
+    def add(self, change: Correction) -> None:
         """Of long values, it keeps the part where they begin to differ."""
         self.counts[change.kind] += 1
         if self.counts[change.kind] > MOST_LISTED:
@@ -77,7 +77,7 @@ class Changes:
         short = change._replace(old=shortened(old, _LONGEST_VALUE), new=shortened(new, _LONGEST_VALUE))
         self._first[change.kind].append(short)
 
-    def shown_to(self, user: User, project: Project) -> list[Change]:
+    def shown_to(self, user: User, project: Project) -> list[Correction]:
         """Without held-out responses for an author, and without the scores that a rater is to give blind."""
         changes = [change for kind in Kind for change in self._first[kind]]
         access = Access(user, project, project.memberships.get(user=user).role)
@@ -101,7 +101,7 @@ def replaces_more(counts: Mapping[str, int], shown: Mapping[str, int]) -> bool:
     return any(count > shown.get(kind, 0) for kind, count in counts.items() if kind not in _HARMLESS)
 
 
-def item_changes(row: int, key: str, before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[Change]:
+def item_changes(row: int, key: str, before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[Correction]:
     """`before` and `after` are as `Import.item_changes` has them."""
     values: Iterable[tuple[str, object, object]] = [
         *((what, before[name], after[name]) for name, what in _ITEM_DETAILS.items()),
@@ -111,4 +111,4 @@ def item_changes(row: int, key: str, before: Mapping[str, Any], after: Mapping[s
             for language, text in after[name].items()
         ),
     ]
-    return (Change(Kind.ITEM, row, key, "", what, str(old), str(new)) for what, old, new in values if old != new)
+    return (Correction(Kind.ITEM, row, key, "", what, str(old), str(new)) for what, old, new in values if old != new)

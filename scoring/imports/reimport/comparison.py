@@ -8,7 +8,7 @@ from scoring.engine.spans import written_spans
 from scoring.engine.tables.cells import column_key
 from scoring.engine.tables.responses import Mark, ResponseTable
 from scoring.engine.text import same_text
-from scoring.imports.reimport.changes import Change, Changes, Kind
+from scoring.imports.reimport.changes import Correction, Corrections, Kind
 from scoring.imports.scratch_db import ScratchRow
 from scoring.models import Code, FinalScore, Rating
 from scoring.scores.export import export_rows
@@ -65,7 +65,7 @@ class Comparison:
 
     def __init__(
         self,
-        changes: Changes,
+        changes: Corrections,
         table: ResponseTable,
         *,
         item: str,
@@ -144,7 +144,7 @@ class Comparison:
         return _written((self.old.final__score, self.old.final__code))
 
     def _note(self, kind: Kind, what: str, old: str, new: str) -> None:
-        self._changes.add(Change(kind, self.number, self._item, self.old.key, what, old, new, self.old.pk))
+        self._changes.add(Correction(kind, self.number, self._item, self.old.key, what, old, new, self.old.pk))
 
 
 def _written(mark: Mark) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scoring.engine.text import with_plain_line_ends
 from scoring.imports.options import NO_TABLE
-from scoring.imports.reimport.row_matching import Likeness, RowPrint, match_rows
+from scoring.imports.reimport.row_matching import Overlap, RowPrint, match_rows
 from scoring.imports.scratch_db import ScratchDatabase
 from scoring.models import Item
 
@@ -47,7 +47,7 @@ class EarlierTables:
             return  # It is that very table, so its rows have their ids already.
         if all(_are_among(fresh[item], tables) for item, tables in stored.items()):
             return
-        likenesses: dict[str, list[Likeness]] = defaultdict(list)
+        likenesses: dict[str, list[Overlap]] = defaultdict(list)
         for item, tables in stored.items():
             for table, old in tables.items():
                 likenesses[table].append(_match(old, fresh[item])[1])
@@ -75,11 +75,11 @@ class EarlierTables:
             self.names
         )
 
-    def _choose(self, likenesses: dict[str, list[Likeness]]) -> str:
+    def _choose(self, likenesses: dict[str, list[Overlap]]) -> str:
         chosen = self._rows.options.corrects
         if chosen == NO_TABLE or chosen in likenesses:
             return "" if chosen == NO_TABLE else chosen
-        totals = {table: Likeness(*map(sum, zip(*parts, strict=True))) for table, parts in likenesses.items()}
+        totals = {table: Overlap(*map(sum, zip(*parts, strict=True))) for table, parts in likenesses.items()}
         return max((table for table in totals if totals[table].is_same_table), key=totals.__getitem__, default="")
 
     def _keys_in(self, old: list[_StoredRow], fresh: list[tuple[str, RowPrint]]) -> dict[str, str]:
@@ -101,7 +101,7 @@ class EarlierTables:
         return keys
 
 
-def _match(old: list[_StoredRow], fresh: list[tuple[str, RowPrint]]) -> tuple[dict[int, int], Likeness]:
+def _match(old: list[_StoredRow], fresh: list[tuple[str, RowPrint]]) -> tuple[dict[int, int], Overlap]:
     return match_rows([row.print for row in old], [row_print for _, row_print in fresh])
 
 

@@ -22,7 +22,7 @@ class RowPrint(NamedTuple):
     length: int
 
 
-class Likeness(NamedTuple):
+class Overlap(NamedTuple):
     """How much of an earlier table is found again. A rare text counts for more, since any class has the usual ones."""
 
     found_bits: float = 0
@@ -34,7 +34,7 @@ class Likeness(NamedTuple):
         return self.found_bits >= max(self.needed_bits, _LEAST_BITS)
 
 
-def match_rows(old: Sequence[RowPrint], new: Sequence[RowPrint]) -> tuple[dict[int, int], Likeness]:
+def match_rows(old: Sequence[RowPrint], new: Sequence[RowPrint]) -> tuple[dict[int, int], Overlap]:
     """For each new row that stands for an old one, the old one's place."""
     matching = _Matching(old, new)
     by_attributes = _unique_pairs([row.attributes for row in old], [row.attributes for row in new])
@@ -54,7 +54,7 @@ def match_rows(old: Sequence[RowPrint], new: Sequence[RowPrint]) -> tuple[dict[i
     )
     matching.pair_remaining()  # Any two classes would have such pairs, so they are no evidence.
     shares = (_SHARE_OF_SENTENCES if is_personal else _SHARE_OF_SHORT_TEXTS for is_personal in are_personal)
-    return matching.pairs, Likeness(found, sum(map(mul, bits, shares)))
+    return matching.pairs, Overlap(found, sum(map(mul, bits, shares)))
 
 
 def _unique_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]:

@@ -29,7 +29,7 @@ _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = {"x" * (number // 10) + _ROMAN_UNITS[number % 10]: str(number) for number in range(2, 40)}
 
 
-class Found(NamedTuple):
+class GuardWord(NamedTuple):
     start: int
     end: int
     text: str
@@ -55,22 +55,22 @@ class GuardWords:
         self._spelled = SpelledNumbers(primary, entry.get("numbers", ""), entry.get("attached", "").split())
         self.knows_numbers = self._spelled.are_known
 
-    def negations(self, text: str) -> list[Found]:
-        return [Found(*found.span(), found[0]) for found in self._negation.finditer(text)]
+    def negations(self, text: str) -> list[GuardWord]:
+        return [GuardWord(*found.span(), found[0]) for found in self._negation.finditer(text)]
 
-    def numerals(self, text: str) -> list[Found]:
+    def numerals(self, text: str) -> list[GuardWord]:
         roman = ((word, _ROMAN.get(word[0].lower())) for word in _ROMAN_WORD.finditer(text))
         unspaced = self._spelled.in_unspaced_text.finditer(text)
         return [
-            *(Found(*found.span(), found[0], _value(found[0])) for found in _NUMBER.finditer(text)),
-            *(Found(*word.span(), word[0], value) for word, value in roman if value),
-            *(Found(*word.span(), word[0], self._spelled.value(word[0])) for word in unspaced),
+            *(GuardWord(*found.span(), found[0], _value(found[0])) for found in _NUMBER.finditer(text)),
+            *(GuardWord(*word.span(), word[0], value) for word, value in roman if value),
+            *(GuardWord(*word.span(), word[0], self._spelled.value(word[0])) for word in unspaced),
         ]
 
-    def words(self, text: str) -> list[Found]:
+    def words(self, text: str) -> list[GuardWord]:
         """Without case. A word for a number has its value."""
         words = ((found.span(), folded(found[0])) for found in _WORD.finditer(text))
-        return [Found(*span, word, self._spelled.value(word)) for span, word in words]
+        return [GuardWord(*span, word, self._spelled.value(word)) for span, word in words]
 
 
 @lru_cache(maxsize=256)
