@@ -99,7 +99,7 @@ def _is_only_a_choice(reading: Reading) -> bool:
     if not stated:
         sizes = list(filter(None, choices))
         return len(sizes) > 1 and max(sizes) <= 2 and not has_negation(reading.lexemes, reading.lexicon)
-    point = BoundedCache(lambda name: 1 + ord(name[0]) / 97, size=100)
+    point: BoundedCache[str, float] = BoundedCache(lambda name: 1 + ord(name[0]) / 97, size=100)
     values = {round(value_of(math.node, point) or 0, 6) for math in stated}
     is_algebra = all(math.node.op != Op.RELATION and value_of(math.node) is None for math in stated)
     return is_algebra and len(values) > 1 and len(choices) >= len(stated) and not any(choices)
