@@ -77,7 +77,7 @@ class TaskForm(forms.Form):
     action = forms.ChoiceField(choices=[(name, name) for name in ("next", "unskip", "release", *ON_A_TASK)])
     adjudicating = forms.BooleanField(required=False)
     task = _id_field(required=False)
-    judgement = forms.CharField(required=False)
+    human_score = forms.CharField(required=False)
     error_kind = forms.ChoiceField(required=False, choices=ErrorKind.choices)
     unticked = ListField(forms.CharField(max_length=16))
     merged = ListField(_id_field())

@@ -66,6 +66,8 @@ def time_tasks(items: list[Item], user: User, turns: int) -> list[list[float]]:
         for turn, url in product(range(turns), urls):
             time.sleep(_READING_SECONDS)
             started = time.perf_counter()
-            tasks[url] = client.post(url, {"action": "score", "task": tasks[url], "judgement": turn % 3}).json()["task"]
+            tasks[url] = client.post(url, {"action": "score", "task": tasks[url], "human_score": turn % 3}).json()[
+                "task"
+            ]
             times[url].append(time.perf_counter() - started)
     return list(times.values())

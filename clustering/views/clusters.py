@@ -141,7 +141,7 @@ def decide(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
             )
             messages.success(request, "The decision is undone.")
         else:
-            human_score = parse_human_score(request.POST.get("judgement", ""), item)
+            human_score = parse_human_score(request.POST.get("human_score", ""), item)
             rating = decide_cluster(cluster=cluster, revision=revision, user=access.user, human_score=human_score)
             taken = FinalScore.objects.filter(rating=rating, response__is_current=True).count()
             kept = " Responses that were scored singly keep their own scores." if taken < cluster.size else ""

@@ -84,7 +84,7 @@ def _act(item: Item, access: Access, posted: dict[str, Any]) -> str:
         raise actions.StaleError("That task is not yours, so nothing was done.")
     changes = {"unticked": posted["unticked"], "merged": posted["merged"]}
     if action in ("score", "alone"):
-        human_score = parse_human_score(posted["judgement"], item)
+        human_score = parse_human_score(posted["human_score"], item)
         given = Code(human_score.code).label if human_score.code else human_score.score
         if action == "alone":
             actions.score_alone(

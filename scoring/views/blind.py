@@ -55,8 +55,8 @@ def _last_key(item: Item) -> str:
 def _act(request: HttpRequest, item: Item, access: Access) -> None:
     if "undo" in request.POST:
         undo_blind(item=item, user=access.user, rating_id=request.session.pop(_last_key(item), None) or 0)
-    elif "judgement" in request.POST:
-        human_score, pk = parse_human_score(request.POST["judgement"], item), request.POST.get("response", "")
+    elif "human_score" in request.POST:
+        human_score, pk = parse_human_score(request.POST["human_score"], item), request.POST.get("response", "")
         held_out = item.current_responses().filter(partition=HELD_OUT)
         if not (response := held_out.filter(pk=pk).first() if pk.isdecimal() else None):
             raise InputError("That response is no longer in the sample, so nothing was recorded.")

@@ -135,7 +135,7 @@ def response_page(request: HttpRequest, response_id: int) -> HttpResponse:
 def rate(request: HttpRequest, response_id: int) -> HttpResponse:
     response, item, access = _response_access(request, response_id, Ability.RATE)
     try:
-        human_score = parse_human_score(request.POST.get("judgement", ""), item)
+        human_score = parse_human_score(request.POST.get("human_score", ""), item)
         rating = rate_response(response=response, user=access.user, human_score=human_score)
         if rating.source == Rating.Source.ADJUDICATION:
             messages.success(request, f"Your ruling is final for response {response} and its exact copies: {rating}.")

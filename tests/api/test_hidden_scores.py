@@ -94,7 +94,7 @@ def test_the_response_on_a_rater_s_blind_page_is_hidden_until_they_score_it(clie
 
     assert not told(ann)
     assert told(member("rater", "bob"))
-    client.post(page, {"response": shown, "judgement": 1})
+    client.post(page, {"response": shown, "human_score": 1})
     assert told(ann)
 
 

@@ -70,7 +70,7 @@ def test_reclustering_keeps_the_numbers_of_unchanged_clusters(client, unrated, o
     assert moved.keys() == {"typo0", "typo1", "lights0"}
     assert min(moved.values()) > max(before.values())
     client.force_login(owner)
-    stale = client.post(f"{opened.get_absolute_url()}decision/", {"judgement": 1, "revision": 0}, follow=True)
+    stale = client.post(f"{opened.get_absolute_url()}decision/", {"human_score": 1, "revision": 0}, follow=True)
     assert "changed after you opened it" in stale.text
 
 
@@ -95,7 +95,7 @@ class Team:
         action = self.random.choice(["score"] * 6 + ["undo"] * 3 + ["alone", "flag"])
         fields = {
             "task": shown["undoable" if action == "undo" else "task"] or "",
-            "judgement": self.random.randrange(3),
+            "human_score": self.random.randrange(3),
             "unticked": [variant for variant in members if self.random.random() < 0.2],
             "merged": similar[: self.random.randrange(2)],
             "variant": members[:1],

@@ -17,7 +17,7 @@ def decide(cluster, user, score):
     return decide_cluster(cluster=cluster, revision=cluster.revision, user=user, human_score=HumanScore(score))
 
 
-def test_a_decision_settles_every_member_at_once_as_one_judgement(item, cluster, owner):
+def test_a_decision_settles_every_member_at_once_as_one_rating(item, cluster, owner):
     assert cluster.colour == "yellow"
     assert next_to_rate(item) == cluster
     rating = decide(cluster, owner, 1)
@@ -54,11 +54,11 @@ def test_a_rater_cannot_undo_anothers_decision(cluster, owner, member):
 
 
 @pytest.mark.parametrize(
-    "second", [{"judgement": "2", "revision": 0}, {"judgement": "7", "revision": 1}, {"judgement": "2"}]
+    "second", [{"human_score": "2", "revision": 0}, {"human_score": "7", "revision": 1}, {"human_score": "2"}]
 )
 def test_a_stale_or_bad_submission_changes_nothing(client, item, cluster, owner, second):
     client.force_login(owner)
-    client.post(cluster.get_absolute_url() + "decision/", {"judgement": "1", "revision": 0})
+    client.post(cluster.get_absolute_url() + "decision/", {"human_score": "1", "revision": 0})
     page = client.post(cluster.get_absolute_url() + "decision/", second, follow=True)
     assert 'class="notice error"' in page.text
     assert cluster.decisions.count() == 1

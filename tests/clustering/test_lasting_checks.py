@@ -42,10 +42,10 @@ def test_a_rater_cannot_score_what_waits_for_their_check(client, unrated, double
     member = member_of(unrated, "typo0")
     address, seen = member.cluster.get_absolute_url(), {"revision": member.cluster.revision}
     client.force_login(bob)
-    assert 'name="judgement"' not in client.get(member.response.get_absolute_url()).text
+    assert 'name="human_score"' not in client.get(member.response.get_absolute_url()).text
     for page, fields in [
-        (f"/responses/{member.pk}/ratings/", {"judgement": 0}),
-        (f"{address}decision/", {"judgement": 0, **seen}),
+        (f"/responses/{member.pk}/ratings/", {"human_score": 0}),
+        (f"{address}decision/", {"human_score": 0, **seen}),
         (f"{address}members/", {"leaving": member.variant, **seen}),
     ]:
         assert "Do your queue first" in client.post(page, fields, follow=True).text

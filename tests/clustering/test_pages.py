@@ -90,7 +90,9 @@ def test_a_turn_makes_as_many_queries_for_a_large_cluster_as_for_a_small_one(cli
         task = client.post(url, {"action": "next"}).json()["task"]
         with CaptureQueriesContext(connection) as captured:
             assert (
-                client.post(url, {"action": "score", "task": task, "judgement": 1}).json()["said"].startswith("Scored")
+                client.post(url, {"action": "score", "task": task, "human_score": 1})
+                .json()["said"]
+                .startswith("Scored")
             )
         return len(captured)
 

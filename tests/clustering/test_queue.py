@@ -62,15 +62,15 @@ def test_a_repeated_submission_changes_nothing(client, unrated, ann, bob):
 
     client.force_login(ann)
     task = turn("next")["task"]
-    assert "Choose a score" in turn("score", task=task, judgement=7)["problem"]
-    first, again = (turn("score", task=task, judgement=score) for score in (2, 0))
+    assert "Choose a score" in turn("score", task=task, human_score=7)["problem"]
+    first, again = (turn("score", task=task, human_score=score) for score in (2, 0))
     assert first["said"] == "Scored 9 responses: 2."
     assert first["task"] == again["task"]
     assert Rating.objects.count() == 1
     assert "your score of 2 is saved" in again["warning"]
     assert [bool(turn("undo", task=task)["warning"]) for _ in range(2)] == [False, True]
     theirs = next_task(item=unrated, user=bob)
-    assert "not yours" in turn("score", task=theirs.pk, judgement=1)["warning"]
+    assert "not yours" in turn("score", task=theirs.pk, human_score=1)["warning"]
     assert not Rating.objects.active().exists()
 
 

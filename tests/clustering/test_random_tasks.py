@@ -32,7 +32,7 @@ def test_final_scores_are_always_what_the_ratings_imply(client, project, unrated
         fields = {
             "action": action,
             "task": last["undoable" if action == "undo" else "task"] or "",
-            "judgement": random.choice(["0", "2", "2", "blank"]),
+            "human_score": random.choice(["0", "2", "2", "blank"]),
             "unticked": [each for each in members if random.random() < 0.3],
             "merged": [each for each in similar if random.random() < 0.5],
             "variant": members[:1],

@@ -35,11 +35,11 @@ def test_the_rater_who_lost_cannot_reverse_a_ruling_by_any_route(client, unrated
     address, seen = cluster.get_absolute_url(), {"revision": cluster.revision}
     client.force_login(ann)
     for page, fields in [
-        (f"{address}decision/", {"judgement": 2, **seen}),
+        (f"{address}decision/", {"human_score": 2, **seen}),
         (f"{address}decision/", {"undo": "", **seen}),
         (f"{address}members/", {"leaving": member_of(unrated, "typo0").variant, **seen}),
-        (f"/responses/{member_of(unrated, 'rights5').pk}/ratings/", {"judgement": 2}),
-        (f"/responses/{member_of(unrated, 'typo0').pk}/ratings/", {"judgement": 2}),
+        (f"/responses/{member_of(unrated, 'rights5').pk}/ratings/", {"human_score": 2}),
+        (f"/responses/{member_of(unrated, 'typo0').pk}/ratings/", {"human_score": 2}),
     ]:
         assert 'class="notice error' in client.post(page, fields, follow=True).text
     for route, body in [
@@ -94,7 +94,7 @@ def test_an_owner_who_scores_a_disputed_response_on_its_page_settles_the_dispute
     rate(unrated, bob, 0)
     client.force_login(owner)
     assert "Give the ruling" in client.get(doubled.response.get_absolute_url()).text
-    client.post(f"/responses/{doubled.response_id}/ratings/", {"judgement": 1})
+    client.post(f"/responses/{doubled.response_id}/ratings/", {"human_score": 1})
     assert not Check.objects.open().exists()
     assert final(unrated, "typo0") == (1, "cluster", False)
 

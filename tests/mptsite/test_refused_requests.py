@@ -19,7 +19,7 @@ def sign_in(client, page, owner):
 def test_a_form_sent_while_signed_out_is_said_to_be_unsaved_and_leads_back(client, item, owner, referer, back):
     pk, ratings = item.responses.first().pk, Rating.objects.count()
     page = client.post(
-        f"/responses/{pk}/ratings/", {"judgement": "1"}, headers={"Referer": referer.format(pk)}, follow=True
+        f"/responses/{pk}/ratings/", {"human_score": "1"}, headers={"Referer": referer.format(pk)}, follow=True
     )
     assert "was not saved" in page.text
     after = sign_in(client, page, owner)

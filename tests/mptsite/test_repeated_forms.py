@@ -79,7 +79,7 @@ def test_going_back_to_an_earlier_choice_is_no_repeat(client, item):
     url = item.responses.get(key="r0").get_absolute_url()
     form = hidden_fields(client, url)
     for score in (1, 0, 1):
-        client.post(f"{url}ratings/", form | {"judgement": score})
+        client.post(f"{url}ratings/", form | {"human_score": score})
         assert final(item, "r0")[0] == score
 
 

@@ -123,7 +123,7 @@ def test_small_batches_do_not_pass_review_off_as_a_random_sample(project, ann):
 def score_next(client, url, score=None):
     """As the rubric would, unless a score is given."""
     response = client.get(url).context["response"]
-    client.post(url, {"response": response.pk, "judgement": response.final.machine.score if score is None else score})
+    client.post(url, {"response": response.pk, "human_score": response.final.machine.score if score is None else score})
     return response
 
 
@@ -163,7 +163,7 @@ def test_a_repeat_or_a_bad_post_records_nothing_and_a_slip_can_be_undone(client,
     response = score_next(client, url, 1)
     development = item.responses.filter(partition="development").first()
     for pk, score in ((response.pk, 2), (response.pk, 9), (development.pk, 1), ("x", 1), (10**30, 1)):
-        assert 'role="alert"' in client.post(url, {"response": pk, "judgement": score}, follow=True).text
+        assert 'role="alert"' in client.post(url, {"response": pk, "human_score": score}, follow=True).text
     assert direct.count() == 1
     assert client.post(url, {"undo": ""}, follow=True).context["response"] == response
     assert "undone already" in client.post(url, {"undo": ""}, follow=True).text

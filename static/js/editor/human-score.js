@@ -19,12 +19,14 @@ export function humanScoreDialog({ correctionUrl, referralUrl }, changed) {
   }
 
   async function act({ name, value }) {
-    const url = urlOf(name === "judgement" ? correctionUrl : referralUrl);
+    const url = urlOf(name === "human_score" ? correctionUrl : referralUrl);
     if (name === "withdraw") return takeBack(url);
-    if (name === "judgement" && value === opened.human) return say(`Its human score is ${value} already.`);
-    await request(url, "POST", name === "judgement" ? { score: value } : { note: note.value });
+    if (name === "human_score" && value === opened.human) return say(`Its human score is ${value} already.`);
+    await request(url, "POST", name === "human_score" ? { score: value } : { note: note.value });
     say(
-      `Response ${opened.key} ${name === "judgement" ? `now has the human score ${value}` : "is sent to the raters"}.`,
+      `Response ${opened.key} ${
+        name === "human_score" ? `now has the human score ${value}` : "is sent to the raters"
+      }.`,
       { undo: () => takeBack(url) },
     );
     changed();

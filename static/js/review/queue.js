@@ -105,15 +105,17 @@ async function undo() {
   if (current.undoable) await act("undo", { task: current.undoable });
 }
 
-function score(judgement) {
+function score(humanScore) {
   const chosen = choices();
-  return chosen.variant ? actAndStay("alone", { ...chosen, judgement }) : act("score", { ...chosen, judgement });
+  return chosen.variant
+    ? actAndStay("alone", { ...chosen, human_score: humanScore })
+    : act("score", { ...chosen, human_score: humanScore });
 }
 
 byId("queue").addEventListener("click", ({ target }) => {
   const button = target.closest("button");
-  const { judgement, kind, alone, rearrange, unskip } = button?.dataset ?? {};
-  if (judgement) score(judgement);
+  const { humanScore, kind, alone, rearrange, unskip } = button?.dataset ?? {};
+  if (humanScore) score(humanScore);
   if (kind) toggle("kind", button);
   if (alone) toggle("alone", button);
   if (rearrange) actAndStay("rearrange", { [rearrange]: choices()[rearrange] });
