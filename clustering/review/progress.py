@@ -10,7 +10,7 @@ import regex
 from django.db.models import Count, Q, QuerySet, Sum
 
 from clustering.clusters import display
-from clustering.engine.colours import Colour
+from clustering.engine.colours import Colour, Reason
 from clustering.models import Cluster
 from scoring.engine.sequences.symbols import UNSPACED
 from scoring.engine.text import shortened
@@ -28,7 +28,9 @@ class ColourCount:
     waiting: int = 0
     """Members that nobody has scored singly."""
     open_clusters: int = 0
-    """Those that have such members."""
+    """Those that have such members, and do not wait for adjudication."""
+    questioned: int = 0
+    """Those that wait for adjudication."""
 
 
 class ReviewProgress(dict[str, ColourCount]):
@@ -49,15 +51,21 @@ class ReviewProgress(dict[str, ColourCount]):
 def progress_by_language(clusters: QuerySet[Cluster]) -> dict[str, ReviewProgress]:
     """By language, and for all of them under the empty tag."""
     result: dict[str, ReviewProgress] = defaultdict(ReviewProgress)
+    is_questioned = Q(reason=Reason.QUESTIONED)
     rows = clusters.values_list("language", "colour").annotate(
-        Count("pk"), Sum("size"), Sum("unrated"), open=Count("pk", filter=Q(unrated__gt=0))
+        Count("pk"),
+        Sum("size"),
+        Sum("unrated"),
+        open=Count("pk", filter=Q(unrated__gt=0) & ~is_questioned),
+        questioned=Count("pk", filter=is_questioned),
     )
-    for language, colour, count, responses, waiting, open_clusters in rows.order_by("language"):
+    for language, colour, count, responses, waiting, open_clusters, questioned in rows.order_by("language"):
         for tally in (result[""][colour], result[language][colour]):
             tally.clusters += count
             tally.responses += responses
             tally.waiting += waiting
             tally.open_clusters += open_clusters
+            tally.questioned += questioned
     return dict(result)
 
 

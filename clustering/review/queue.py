@@ -60,12 +60,7 @@ class RaterQueue:
             yield NextTask(Task.Kind.ADJUDICATION, check.response_id, subject=check)
         if adjudicating:
             return
-        flagged = Check.objects.filter(item=self.item, kind=Check.Kind.FLAG).open().values("response")
-        mine = self.membership.in_languages("response__language") & self._is_free("response") & ~Q(response__in=flagged)
-        for referral in waiting_referrals(self.item).filter(mine):
-            if self._may_score(referral.response, Check.objects.bearing_on(referral.response)):
-                yield NextTask(Task.Kind.REFERRAL, referral.response_id)
-        yield from self._seconds(Check.objects.filter(mine, item=self.item).waiting().exclude(created_by=self.user))
+        yield from self._asked_for()
         yield from self._decisions(self.clusters().filter(reason=Reason.REQUESTED))
         plan = ReviewPlan.of(self.item)
         if random_draw("audit", self.item.pk, self.user.pk, self.tasks.count()) < plan.audit_share:
@@ -75,6 +70,22 @@ class RaterQueue:
         yield from self._decisions(self.clusters().order_by("-unrated"))
         if plan.audit_share:
             yield from self._audits(plan, RandomSample.of(self.item, plan).lacking)
+
+    def single_responses_left(self) -> int:
+        """How many tasks remain besides the clusters. The random sample may yet grow, if it finds errors."""
+        plan = ReviewPlan.of(self.item)
+        sampled = self._audits(plan, RandomSample.of(self.item, plan).lacking) if plan.audit_share else ()
+        ids = {offer.response_id for offer in (*self._asked_for(), *sampled)}
+        return len(ids | {check.response_id for check in self.questions()})
+
+    def _asked_for(self) -> Iterator[NextTask]:
+        """The responses that authors have sent, and then those that want a second rating."""
+        flagged = Check.objects.filter(item=self.item, kind=Check.Kind.FLAG).open().values("response")
+        mine = self.membership.in_languages("response__language") & self._is_free("response") & ~Q(response__in=flagged)
+        for referral in waiting_referrals(self.item).filter(mine):
+            if self._may_score(referral.response, Check.objects.bearing_on(referral.response)):
+                yield NextTask(Task.Kind.REFERRAL, referral.response_id)
+        yield from self._seconds(Check.objects.filter(mine, item=self.item).waiting().exclude(created_by=self.user))
 
     def _decisions(self, clusters: QuerySet[Cluster]) -> Iterator[NextTask]:
         free = clusters.filter(self._is_free("representative"))
@@ -86,7 +97,7 @@ class RaterQueue:
     def _seconds(self, waiting: QuerySet[Check]) -> Iterator[NextTask]:
         responses = Response.objects.filter(pk__in=waiting.values("response"))
         if allowed := self.team.may_check(self.user, Check.Kind.SECOND, responses):
-            for check in waiting.filter(response__in=allowed).order_by("pk")[:1]:
+            for check in waiting.filter(response__in=allowed).order_by("pk"):
                 yield NextTask(Task.Kind.SECOND, check.response_id, subject=check)
 
     def _audits(self, plan: ReviewPlan, count: int) -> Iterator[NextTask]:

@@ -57,6 +57,7 @@ def act_on_task(request: HttpRequest, item_id: int) -> HttpResponse:
     task = next_task(item=item, user=access.user, adjudicating=posted["adjudicating"])
     rater_queue = RaterQueue(item, access.user)
     context = _about_task(item, task) if task else _about_the_end(rater_queue)
+    left = len(list(rater_queue.questions())) if posted["adjudicating"] else rater_queue.clusters().count()
     return JsonResponse(
         {
             "html": render_to_string(
@@ -65,7 +66,9 @@ def act_on_task(request: HttpRequest, item_id: int) -> HttpResponse:
             ),
             "task": task.pk if task else None,
             "undoable": undoable_tasks(item, access.user).values_list("pk", flat=True).first(),
-            "left": len(list(rater_queue.questions())) if posted["adjudicating"] else rater_queue.clusters().count(),
+            "left": left,
+            # Beside yellow clusters, this count would tell which tasks are blind checks.
+            "singles": rater_queue.single_responses_left() if task and not left else 0,
             "said": said,
             "warning": warning,
         }

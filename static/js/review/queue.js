@@ -56,10 +56,16 @@ function show(reply) {
     scrollTo(0, 0);
   }
   if (reply.said || reply.warning) byId("said").textContent = reply.said;
-  const left = adjudicating === undefined ? `yellow cluster${reply.left === 1 ? "" : "s"} left` : "left to adjudicate";
-  byId("left").textContent = `${reply.left.toLocaleString("en")} ${left}`;
+  byId("left").textContent = workLeft(reply);
   for (const id of ["controls", "skip", "flag"]) byId(id).disabled = !reply.task;
   if ("asksAgain" in byId("shown").dataset) askingAgain = setTimeout(() => act("next"), ASK_AGAIN_AFTER);
+}
+
+function workLeft({ left, singles }) {
+  const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  if (adjudicating !== undefined) return `${left.toLocaleString("en")} left to adjudicate`;
+  if (singles) return `No yellow clusters left, and about ${counted(singles, "single response")} to score`;
+  return `${counted(left, "yellow cluster")} left`;
 }
 
 /** Gives whether it was done. What is pressed during a request is dropped: it was meant for the old task. */
