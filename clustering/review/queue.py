@@ -56,7 +56,7 @@ class RaterQueue:
 
     def offers(self, *, adjudicating: bool) -> Iterator[NextTask]:
         """The most pressing first. Each query runs only if those before it have given nothing."""
-        for check in self.questions():
+        for check in self.questions() if adjudicating else self._questions_of_others():
             yield NextTask(Task.Kind.ADJUDICATION, check.response_id, subject=check)
         if adjudicating:
             return
@@ -76,7 +76,13 @@ class RaterQueue:
         plan = ReviewPlan.of(self.item)
         sampled = self._audits(plan, RandomSample.of(self.item, plan).lacking) if plan.audit_share else ()
         ids = {offer.response_id for offer in (*self._asked_for(), *sampled)}
-        return len(ids | {check.response_id for check in self.questions()})
+        return len(ids | {check.response_id for check in self._questions_of_others()})
+
+    def _questions_of_others(self) -> Iterator[Check]:
+        """An owner who flags a task has put it aside, so it must not come straight back."""
+        return (
+            check for check in self.questions() if check.kind != Check.Kind.FLAG or check.created_by_id != self.user.pk
+        )
 
     def _asked_for(self) -> Iterator[NextTask]:
         """The responses that authors have sent, and then those that want a second rating."""

@@ -39,7 +39,7 @@ def test_the_queue_counts_down_the_sample_once_no_cluster_is_yellow(client, unra
     counts, reply = [], turn(client, unrated, "next")
     while reply["task"]:
         counts.append(reply["singles"])
-        reply = turn(client, unrated, "score", task=reply["task"], judgement=2)
+        reply = turn(client, unrated, "score", task=reply["task"], human_score=2)
     assert len(counts) > 5
     assert counts == list(range(len(counts), 0, -1))
 
