@@ -14,8 +14,9 @@ expect.set_options(timeout=40_000)
 
 @pytest.fixture(scope="package")
 def browser():
-    names = (os.environ.get("MPT_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
+    # The headless shell comes first, since it builds no window for each test.
+    usual = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, (os.environ.get("MPT_CHROMIUM", ""), *usual))), None)
     if not path:
         pytest.skip("Chromium is not installed: put it on the PATH, or name it in MPT_CHROMIUM.")
     with sync_playwright() as playwright:
