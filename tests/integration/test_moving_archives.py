@@ -33,7 +33,7 @@ def test_a_project_exports_the_same_after_a_move_to_sqlite_and_back(shared, embe
     rater.api(f"items/{item_id}/clusters/{cluster['number']}/decision/", {"revision": cluster["revision"], "score": 1})
     rater.api(f"responses/{owner.api(f'items/{item_id}/responses/')['results'][1]['id']}/ratings/", {"code": "blank"})
     original = exported(owner, shared.project)
-    assert ",teacher,age,country\r\n" in original
+    assert ',"teacher","age","country"\r\n' in original
     assert {"cluster", "direct", "rubric"} <= {row["source"] for row in rows_of(original)}
 
     on_sqlite = move(shared.project, owner, embedded.owner)
