@@ -104,13 +104,26 @@ class _Denier:
         if self._says_not_right(cue):
             self._deny_subject(cue)
         is_belief = words.follows_verb and before in words.beliefs
-        start = cue + 1
+        start = self._after_aside(cue)
         if is_belief and self._kind(start) == LexemeKind.COMMA and self._word(start + 1) in words.subjects:
             start += 1  # As in "ich glaube nicht, dass".
         has_verb = self._word(cue) in words.before_verb or before in words.before_verb
         self._deny_onward(cue, start, stop, spans_copula=is_belief, verbs=int(has_verb))
         if words.follows_verb and self._word(cue + 1) not in words.harmless:
             self._deny_verb(cue)
+
+    def _after_aside(self, cue: int) -> int:
+        """Where the denial starts: past the "however" of "does not, however, melt", or else at the next word."""
+        words, end = self._words, cue + 2
+        while end - cue < _LONGEST_LINK and (
+            self._is_small(end) or self._word(end) in words.clause_words or self._word(end) in words.beliefs
+        ):
+            end += 1
+        if not (self._kind(cue + 1) == self._kind(end) == LexemeKind.COMMA):
+            return cue + 1
+        # In "it does not, however, the ice melts" a new clause follows.
+        is_noun = self._is_article(end + 1) and words.copulas.isdisjoint((self._word(cue - 1), self._word(cue)))
+        return cue + 1 if is_noun or self._word(end + 1) in words.subjects else end + 1
 
     def _after_noun_negation(self, cue: int, stop: int) -> None:
         before, after = cue - 1, self._word(cue + 1)
