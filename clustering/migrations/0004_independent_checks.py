@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def link_decisions_to_rulings(apps, schema_editor):
+def link_decisions_to_rulings(apps: Any, schema_editor: Any) -> None:
     """Until now only the adjudicator's task tied the two together."""
     checks = apps.get_model("clustering", "Check").objects
     tasks = apps.get_model("clustering", "Task").objects.filter(kind="adjudication", outcome="scored")
