@@ -11,11 +11,12 @@ from django.core.files.uploadedfile import UploadedFile
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
+from scoring.engine.tables.items import ITEM_TEXTS
 from scoring.engine.tables.responses import Columns
-from scoring.engine.text import written_size
+from scoring.engine.text import filled_lines, written_size
 from scoring.imports.options import ImportOptions
 from scoring.imports.upload_storage import check_size
-from scoring.models import Item, Project, Role, User
+from scoring.models import Item, ItemText, Project, Role, User
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
 from scoring.projects.items import published_stimuli
 
@@ -132,7 +133,7 @@ class ImportForm(forms.Form):
 
 
 class ItemForm(forms.Form):
-    """Has a prompt for each language of the item. Without an item, it makes a new one."""
+    """Has a prompt, model answers and a guide for each language of the item. Without an item, it makes a new one."""
 
     key = forms.CharField(label="Id", max_length=KEY_LENGTH, help_text="As in the item column of your files.")
     title = forms.CharField(max_length=200, required=False)
@@ -147,24 +148,19 @@ class ItemForm(forms.Form):
 
     def __init__(self, data: Any, item: Item | None) -> None:
         super().__init__(data)
-        prompts = {}
+        texts = {}
         if item:
             del self.fields["key"]
             self.initial = {name: getattr(item, name) for name in _ITEM_DETAILS}
             if item.versions.exists():
                 self.fields["kind"].disabled = True
                 self.fields["kind"].help_text = "It cannot change, since a rubric has been published."
-            prompts = dict.fromkeys(item.responses.values_list("language", flat=True).distinct(), "")
-            prompts |= dict(item.texts.values_list("language", "prompt"))
-        self.languages = sorted(prompts) or [DEFAULT_LANGUAGE]
+            texts = dict.fromkeys(item.responses.values_list("language", flat=True).distinct(), ItemText())
+            texts |= {text.language: text for text in item.texts.all()}
+        self.languages = sorted(texts) or [DEFAULT_LANGUAGE]
         for language in self.languages:
-            self.fields[f"prompt_{language}"] = forms.CharField(
-                label=f"Prompt ({language})",
-                required=False,
-                max_length=MAX_CHARACTERS,
-                initial=prompts.get(language),
-                widget=forms.Textarea({"rows": 3, "lang": language, "dir": "auto"}),
-            )
+            text = texts.get(language, ItemText())
+            self.fields[f"prompt_{language}"] = _text_field("Prompt", language, text.prompt)
             if item and item.kind == Item.Kind.HIGHLIGHT:
                 is_published = language in published_stimuli(item)
                 self.fields[f"stimulus_{language}"] = forms.CharField(
@@ -177,10 +173,34 @@ class ItemForm(forms.Form):
                     help_text="It is part of the published rubric. Change it in a draft." * is_published,
                     widget=forms.Textarea({"rows": 6, "lang": language, "dir": "auto"}),
                 )
+            self.fields[f"model_answers_{language}"] = _text_field(
+                "Model answers",
+                language,
+                "\n".join(text.model_answers),
+                "Write answers that earn the highest score, one on each line.",
+            )
+            self.fields[f"guide_{language}"] = _text_field(
+                "Scoring guide", language, text.guide, "Say in your own words what earns each score."
+            )
 
     def details(self) -> dict[str, Any]:
-        prompts = {language: self.cleaned_data[f"prompt_{language}"] for language in self.languages}
-        typed = {language: self.cleaned_data.get(f"stimulus_{language}") for language in self.languages}
+        """What `update_item` takes."""
+        texts: dict[str, Any] = {name: self._typed(field) for name, field in ITEM_TEXTS.items()}
+        texts["model_answers"] = {language: filled_lines(text) for language, text in texts["model_answers"].items()}
+        return {name: self.cleaned_data[name] for name in _ITEM_DETAILS} | texts
+
+    def _typed(self, field: str) -> dict[str, str]:
+        typed = {language: self.cleaned_data.get(f"{field}_{language}") for language in self.languages}
         # A browser sends each line break as two characters, which would shift every span after it.
-        stimuli = {language: text.replace("\r\n", "\n") for language, text in typed.items() if text is not None}
-        return {name: self.cleaned_data[name] for name in _ITEM_DETAILS} | {"prompts": prompts, "stimuli": stimuli}
+        return {language: text.replace("\r\n", "\n") for language, text in typed.items() if text is not None}
+
+
+def _text_field(label: str, language: str, initial: str, help_text: str = "") -> forms.CharField:
+    return forms.CharField(
+        label=f"{label} ({language})",
+        required=False,
+        max_length=MAX_CHARACTERS,
+        initial=initial,
+        help_text=help_text,
+        widget=forms.Textarea({"rows": 3, "lang": language, "dir": "auto"}),
+    )

@@ -14,6 +14,8 @@ from api.validation import BaseSerializer, LanguageTagField, NameField, body_of,
 from api.views.base import View
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.rubric import MAX_POINTS
+from scoring.engine.tables.items import ITEM_TEXTS
+from scoring.engine.text import filled_lines
 from scoring.models import Item, User
 from scoring.models.items import KEY_LENGTH
 from scoring.projects.access import Ability, item_access, project_access
@@ -35,6 +37,21 @@ class ItemTextSerializer(BaseSerializer):
         required=False,
         help_text="The passage of a highlighting item.",
     )
+    model_answers = serializers.ListField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text="Answers that earn the highest score. Each line of a text is one answer.",
+    )
+    guide = serializers.CharField(
+        max_length=MAX_CHARACTERS, allow_blank=True, required=False, help_text="The scoring guide, as text."
+    )
+
+    def validate_model_answers(self, answers: list[str]) -> list[str]:
+        """Leaves one line for each answer, as an items file has them."""
+        text = "\n".join(answers)
+        if len(text) > MAX_CHARACTERS:
+            raise serializers.ValidationError(f"Together they may have at most {MAX_CHARACTERS:,} characters.")
+        return filled_lines(text)
 
 
 class ItemChangesSerializer(BaseSerializer):
@@ -84,13 +101,16 @@ def with_versions(items: QuerySet[Item]) -> QuerySet[Item]:
 
 def _change(item: Item, user: User, changes: dict[str, Any]) -> Item:
     item.lock()
-    texts = changes.get("texts", [])
-    prompts, stimuli = ({own["language"]: own[name] for own in texts if name in own} for name in ("prompt", "stimulus"))
+    texts: dict[str, Any] = {
+        name: {text["language"]: text[field] for text in changes.get("texts", []) if field in text}
+        for name, field in ITEM_TEXTS.items()
+    }
+    stimuli = texts["stimuli"]
     for language in stimuli.keys() & published_stimuli(item):
         if stimuli[language] != item.stimuli.get(language):
             raise refusal("texts", f"The stimulus in {language} is part of the published rubric. Change it in a draft.")
     details = {name: changes.get(name, getattr(item, name)) for name in ("title", "kind", "min_score", "max_score")}
-    update_item(item=item, user=user, prompts=prompts, stimuli=stimuli, **details)
+    update_item(item=item, user=user, **texts, **details)
     return item
 
 

@@ -33,6 +33,8 @@ class _ItemState(BaseModel, extra="forbid", strict=True):
     max_score: int
     prompts: dict[str, str]
     stimuli: dict[str, str]
+    model_answers: dict[str, list[str]] = {}
+    guides: dict[str, str] = {}
 
 
 class _ItemChange(BaseModel):
@@ -44,6 +46,7 @@ _LANGUAGE = Annotated[str, Field(pattern="^[A-Za-z0-9_-]*$")]
 SHAPES: dict[str, Any] = {
     "scoring.import.attribute_names": list[str],
     "scoring.import.item_changes": dict[str, _passing(_ItemChange.model_validate)],  # type: ignore[misc]
+    "scoring.itemtext.model_answers": list[str],
     "scoring.response.spans": list[tuple[NonNegativeInt, NonNegativeInt]],
     "scoring.response.attributes": dict[str, str],
     "scoring.rubricversion.content": _passing(parse_any_rubric),

@@ -51,7 +51,8 @@ def load_demo(*, owner: User) -> None:
 def _load_item(project: Project, owner: User, key: str, spec: dict[str, Any]) -> None:
     scale = {"min_score": 0, "max_score": spec["max_score"]}
     item = create_item(project=project, key=key, kind=spec.get("kind", Item.Kind.MATH), **scale)
-    update_item(item=item, user=owner, title=spec["title"], prompts=spec["prompts"], **scale)
+    texts = {name: spec[name] for name in ("prompts", "model_answers", "guides")}
+    update_item(item=item, user=owner, title=spec["title"], **texts, **scale)
     stimuli = {language: NamedStimulus(marked) for language, marked in spec.get("stimuli", {}).items()}
     table = "".join(csv_chunks(_rows(key, spec, stimuli))).encode()
     import_responses(

@@ -35,3 +35,9 @@ def by_its_ends(text: str, length: int) -> str:
     """Long highlights often start alike, and differ only in where they stop."""
     half = (length - 1) // 2
     return text if len(text) <= length else f"{text[:half].rstrip()}…{text[-half:].lstrip()}"
+
+
+def filled_lines(text: str) -> list[str]:
+    """Its different lines that are not blank, in their order, without the spaces around them."""
+    lines = (line.strip() for line in with_plain_line_ends(text).split("\n"))
+    return list(dict.fromkeys(filter(None, lines)))

@@ -46,13 +46,15 @@ _ROLES = {
     "spans": "Highlighted spans",
     "min_score": "Lowest score",
     "max_score": "Highest score",
+    "model_answers": "Model answers",
+    "guide": "Scoring guide",
 }
 _PARTS = {
     ColumnContent.ANSWER: "Response",
     ColumnContent.SCORE: "Score",
     ColumnContent.MAXIMUM: "Highest score",
     ColumnContent.PROMPT: "Prompt",
-    ColumnContent.MODEL_ANSWER: "Right answer",
+    ColumnContent.MODEL_ANSWER: "Model answer",
     ColumnContent.FEEDBACK: "Comment",
     ColumnContent.STUDENT: "Student id",
     ColumnContent.ATTEMPT: "Attempt",

@@ -1,4 +1,4 @@
-"""Imports a table of items: their titles, kinds, scales, prompts and stimuli."""
+"""Imports a table of items: their titles, kinds, scales, prompts, stimuli, model answers and guides."""
 
 from typing import Any
 
@@ -6,11 +6,12 @@ from django.db import transaction
 
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
-from scoring.engine.tables.items import ItemRows, ItemTable
+from scoring.engine.tables.items import ITEM_TEXTS, ItemRows, ItemTable
 from scoring.imports.hottexts import hottexts_to_keep
 from scoring.imports.options import Imported
+from scoring.imports.reimport.changes import item_texts
 from scoring.imports.scratch_db import MOST_ITEMS
-from scoring.models import Import, Item, Project, User
+from scoring.models import Import, Item, ItemText, Project, User
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
 from scoring.projects.items import create_item, item_keys, published_stimuli, update_item
 
@@ -20,12 +21,19 @@ _TITLE_LENGTH = 200
 
 
 def state_of(item: Item) -> State:
-    texts = list(item.texts.all())
-    return {
-        **{name: getattr(item, name) for name in ("title", "kind", "min_score", "max_score")},
-        "prompts": {text.language: text.prompt for text in texts if text.prompt},
-        "stimuli": {text.language: text.stimulus for text in texts if text.stimulus},
+    """What an import may change of an item, as it stands now."""
+    stored = list(item.texts.all())
+    details = {name: getattr(item, name) for name in ("title", "kind", "min_score", "max_score")}
+    texts = {
+        name: {text.language: value for text in stored if (value := getattr(text, field))}
+        for name, field in ITEM_TEXTS.items()
     }
+    return _state(details, texts)
+
+
+def _state(details: State, texts: State) -> State:
+    # An undo compares states, and those that earlier releases recorded have only prompts and stimuli.
+    return details | {name: texts[name] for name in ITEM_TEXTS if texts[name] or name in ("prompts", "stimuli")}
 
 
 def put_in_state(item: Item, state: State, user: User) -> None:
@@ -33,9 +41,12 @@ def put_in_state(item: Item, state: State, user: User) -> None:
     for language in published_stimuli(item):
         if state["stimuli"].get(language) != now["stimuli"].get(language):
             raise InputError(f"Its stimulus in {language} is part of the published rubric. Change it in a draft.")
-    texts = {name: dict.fromkeys(now[name], "") | state[name] for name in ("prompts", "stimuli")}
+    empty = {field: getattr(ItemText(), field) for field in ITEM_TEXTS.values()}
+    texts = {
+        name: dict.fromkeys(now.get(name, ()), empty[field]) | state.get(name, {}) for name, field in ITEM_TEXTS.items()
+    }
     update_item(item=item, user=user, **state | texts)
-    item.texts.filter(prompt="", stimulus="").delete()
+    item.texts.filter(**empty).delete()
 
 
 @transaction.atomic
@@ -76,21 +87,16 @@ def _state_after(before: State | None, rows: ItemRows) -> State:
         "kind": "highlight" if rows.stimuli else "math",
         "min_score": 0,
         "max_score": rows.details.get("min_score", 0) + 1,
-        "prompts": {},
-        "stimuli": {},
     }
-    return (
-        state | rows.details | {"prompts": state["prompts"] | rows.prompts, "stimuli": state["stimuli"] | rows.stimuli}
-    )
+    return _state(state | rows.details, {name: state.get(name, {}) | getattr(rows, name) for name in ITEM_TEXTS})
 
 
 def _check(key: str, state: State) -> None:
     if not key:
         raise InputError("it is empty.")
     texts = [("id", key, KEY_LENGTH), ("title", state["title"], _TITLE_LENGTH)]
-    for name, own in (("prompt", state["prompts"]), ("stimulus", state["stimuli"])):
-        texts += [(f"{name} in {language}", text, MAX_CHARACTERS) for language, text in own.items()]
-        texts += [("language", language, LANGUAGE_LENGTH) for language in own]
+    for (name, language), text in item_texts(state).items():
+        texts += [(f"{name} in {language}", text, MAX_CHARACTERS), ("language", language, LANGUAGE_LENGTH)]
     for name, text, limit in texts:
         if len(text) > limit:
             raise InputError(f"Its {name} is longer than {limit:,} characters.")

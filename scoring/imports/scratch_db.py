@@ -15,7 +15,7 @@ from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.spans import Span
 from scoring.engine.tables.found import FoundItem
 from scoring.engine.tables.responses import Mark, ResponseRow, ResponseTable
-from scoring.engine.text import composed, same_text, shortened, with_plain_line_ends
+from scoring.engine.text import composed, filled_lines, same_text, shortened, with_plain_line_ends
 from scoring.imports.hottexts import kept_hottexts
 from scoring.imports.options import ImportOptions, Watcher
 from scoring.models import Item, Project, Response
@@ -99,11 +99,16 @@ class ScratchDatabase:
         return own.known.kind if own.known else self.options.kind or ("highlight" if own.has_spans else "math")
 
     def describe(self, item: Item) -> None:
-        """Gives a new item the prompt and stimulus that a platform's file has for it."""
+        """Gives a new item the texts that a platform's file has for it."""
         found = self.table.found_items.get(item.key)
-        if found and (found.prompt or found.stimulus):
-            texts = {"prompt": found.prompt[:MAX_CHARACTERS], "stimulus": found.stimulus}
-            item.texts.create(language=self.items[item.key].language, **texts)
+        if found and (found.prompt or found.stimulus or found.model_answers or found.guide):
+            item.texts.create(
+                language=self.items[item.key].language,
+                prompt=found.prompt[:MAX_CHARACTERS],
+                stimulus=found.stimulus,
+                model_answers=filled_lines("\n".join(found.model_answers)[:MAX_CHARACTERS]),
+                guide=found.guide[:MAX_CHARACTERS],
+            )
 
     def _records(self, watcher: Watcher) -> Iterator[tuple[int, int, str, str, bytes]]:
         table, key_of = self.table, item_keys(self.project)

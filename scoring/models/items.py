@@ -72,6 +72,16 @@ class Item(models.Model):
         """By language."""
         return dict(self.texts.exclude(stimulus="").values_list("language", "stimulus"))
 
+    @property
+    def model_answers(self) -> dict[str, list[str]]:
+        """By language, the answers that earn the highest score. A language that has none is left out."""
+        return {text.language: text.model_answers for text in self.texts.all() if text.model_answers}
+
+    @property
+    def guides(self) -> dict[str, str]:
+        """By language, the scoring guide that came with the item. A language that has none is left out."""
+        return {text.language: text.guide for text in self.texts.all() if text.guide}
+
     def lock(self) -> None:
         """Inside a transaction: waits for whoever else is changing this item's scores, and reloads it."""
         self.refresh_from_db(from_queryset=Item.objects.select_for_update())
@@ -83,12 +93,14 @@ class Item(models.Model):
 
 
 class ItemText(models.Model):
-    """What test takers saw, in one language."""
+    """What test takers saw and how it is to be scored, in one language."""
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="texts")
     language = models.CharField(max_length=LANGUAGE_LENGTH)
     prompt = models.TextField(blank=True)
     stimulus = models.TextField(blank=True)
+    model_answers = models.JSONField(default=list, blank=True, help_text="Each is one line of text.")
+    guide = models.TextField(blank=True, default="")
 
     class Meta:
         ordering = ["language"]

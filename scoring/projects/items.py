@@ -63,8 +63,13 @@ def update_item(
     prompts: Mapping[str, str],
     kind: str = "",
     stimuli: Mapping[str, str] | None = None,
+    model_answers: Mapping[str, list[str]] | None = None,
+    guides: Mapping[str, str] | None = None,
 ) -> None:
-    """`prompts` and `stimuli` are by language. A stimulus that a rubric was published with changes only by a draft."""
+    """Changes an item's details, and its texts in the languages that are given.
+
+    A stimulus that a rubric was published with changes only by a draft.
+    """
     item.lock()
     check_scale(min_score, max_score)
     given = Rating.objects.active().filter(response__item=item).aggregate(low=Min("score"), high=Max("score"))
@@ -84,5 +89,6 @@ def update_item(
     for language, stimulus in (stimuli or {}).items():
         if language not in published_stimuli(item):
             ItemText.objects.update_or_create(item=item, language=language, defaults={"stimulus": stimulus})
-    for language, prompt in prompts.items():
-        ItemText.objects.update_or_create(item=item, language=language, defaults={"prompt": prompt})
+    for name, texts in (("prompt", prompts), ("model_answers", model_answers), ("guide", guides)):
+        for language, text in (texts or {}).items():
+            ItemText.objects.update_or_create(item=item, language=language, defaults={name: text})

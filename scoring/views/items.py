@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from scoring.db.cache import Summary
-from scoring.display.responses import show_prompts
+from scoring.display.responses import show, show_prompts
 from scoring.forms import ItemForm, errors_on
 from scoring.models import Item, Response
 from scoring.models.items import FLAGGED
@@ -24,6 +24,10 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
     summary = Summary(request)
     figures = summary.counted(item, ("overview", default_options(access.project)), lambda: _figures(item)) or {}
     context = access.context(item=item, prompts=show_prompts(item), summary=summary, **figures)
+    context["model_answers"] = [
+        show(answer, language) for language, answers in item.model_answers.items() for answer in answers
+    ]
+    context["guides"] = [show(guide, language) for language, guide in item.guides.items()]
     if figures and access.can(Ability.REVIEW):
         context["hidden"] = hidden_scores(item, access)
         context["finals"] = context["hidden"].left_out_of(context["finals"], item)

@@ -71,7 +71,8 @@ def test_an_item_is_made_changed_and_previewed(caller, project):
     path, content = f"items/{item['id']}/", highlight_rubric("at noon")
     assert error_of(caller.send("POST", f"projects/{project.pk}/items/", new))[0] == 422
     changed = caller.send("PATCH", path, {"title": "Ferry", "texts": [{"language": "en", "prompt": "When?"}]}).json()
-    assert changed == item | {"title": "Ferry", "texts": [{"language": "en", "prompt": "When?", "stimulus": PASSAGE}]}
+    text = {"language": "en", "prompt": "When?", "stimulus": PASSAGE, "model_answers": [], "guide": ""}
+    assert changed == item | {"title": "Ferry", "texts": [text]}
     tried = {"responses": [{"spans": [span("at noon")]}, {"text": "Walkers"}]}
     assert error_of(caller.send("POST", f"{path}preview/", tried)) == (422, "refused", "rubric")
     results = caller.post(f"{path}preview/", tried | {"rubric": content.to_data()})["results"]

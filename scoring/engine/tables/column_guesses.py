@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scoring.engine.errors import InputError
 from scoring.engine.tables.cells import number_in
-from scoring.engine.tables.items import ITEM_COLUMNS
+from scoring.engine.tables.items import ITEM_COLUMNS, ITEM_TEXTS
 from scoring.engine.tables.names import STUDENT_ROLES, places_of, plain_name, role_of
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source, Table
@@ -40,7 +40,7 @@ def guess_columns(source: Source) -> ColumnGuess:
     has_scores = bool(columns["score"] or columns["score2"])
     title = columns["title"] or _named(table, "name")
     is_titles = bool(title) and set(header) <= {title, *(columns[role] for role in ITEM_COLUMNS)}
-    has_details = is_titles or any(columns[role] for role in ("prompt", "stimulus", "max_score"))
+    has_details = is_titles or any(columns[role] for role in (*ITEM_TEXTS.values(), "max_score"))
     if has_details and not (has_text or has_scores):
         return ColumnGuess(header, True, columns | {"item": columns["item"] or columns["response_id"], "title": title})
     # Beside a first or a last name, "Name" is only the other half.

@@ -8,9 +8,11 @@ from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.cells import column_key, parse_score
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import TOTALS, Source, Table
-from scoring.engine.text import shortened, with_plain_line_ends
+from scoring.engine.text import filled_lines, shortened, with_plain_line_ends
 
-ITEM_COLUMNS = ("item", "title", "kind", "min_score", "max_score", "language", "prompt", "stimulus")
+ITEM_TEXTS = {"prompts": "prompt", "stimuli": "stimulus", "model_answers": "model_answers", "guides": "guide"}
+"""What an item has in each language, with the name of its column and of its stored field."""
+ITEM_COLUMNS = ("item", "title", "kind", "min_score", "max_score", "language", *ITEM_TEXTS.values())
 _KINDS = {
     "math": ("math", "maths", "math_plus_text"),
     "short": ("short", "short_answer"),
@@ -27,7 +29,10 @@ class ItemRows:
     details: dict[str, Any] = field(default_factory=dict)
     """Any of title, kind, min_score and max_score."""
     prompts: dict[str, str] = field(default_factory=dict)
+    """By language, as are the fields below."""
     stimuli: dict[str, str] = field(default_factory=dict)
+    model_answers: dict[str, list[str]] = field(default_factory=dict)
+    guides: dict[str, str] = field(default_factory=dict)
 
 
 class ItemTable:
@@ -50,10 +55,7 @@ class ItemTable:
 
     def notes(self) -> list[str]:
         """What was chosen or left out."""
-        reshaped = self.table.source.reshaped
-        has_more = reshaped and any(item.model_answers or item.guide for item in reshaped.items.values())
-        more = "The package's correct responses and scoring guides are not imported. mpt convert lists them."
-        return self.table.notes() + [more] * bool(has_more)
+        return self.table.notes()
 
     def read(self, key_of: Callable[[str], str] = str) -> dict[str, ItemRows]:
         """By `key_of` the item's id. Bad cells go to `problems`."""
@@ -85,10 +87,12 @@ class ItemTable:
                 message = f'"{shortened(own["language"])}" is no language. Use a code such as fr-CA.'
                 self.problems.add(number, self.columns["language"], message)
                 continue
-            for role, texts in (("prompt", item.prompts), ("stimulus", item.stimuli)):
+            for role, texts in (("prompt", item.prompts), ("stimulus", item.stimuli), ("guide", item.guides)):
                 text = with_plain_line_ends(own[role])  # Or a file saved on Windows would shift every span.
                 if text.strip() and texts.setdefault(tag, text) != text:
                     self.problems.add(number, self.columns[role], f"this item has another {role} in {tag} above.")
+            if answers := filled_lines("\n".join([*item.model_answers.get(tag, ()), own["model_answers"]])):
+                item.model_answers[tag] = answers
         return items
 
 

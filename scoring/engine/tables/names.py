@@ -32,6 +32,13 @@ _NAMES = {
     "höchstpunktzahl maximalpunktzahl max_punkte puntuación_máxima",
     "prompt": "prompt question_text stem énoncé consigne aufgabentext aufgabenstellung fragetext enunciado",
     "stimulus": "stimulus passage lesetext pasaje",
+    "model_answers": "model_answers model_answer correct_answers correct_answer right_answers right_answer "
+    "correct_response sample_answers sample_answer expected_answer answer_key réponses_modèles réponse_modèle "
+    "réponse_attendue réponse_correcte bonne_réponse musterlösungen musterlösung musterantwort richtige_antwort "
+    "respuestas_modelo respuesta_modelo respuesta_correcta",
+    "guide": "guide scoring_guide marking_guide mark_scheme marking_scheme rubric guide_de_correction "
+    "consignes_de_correction erwartungshorizont bewertungshinweise kodieranweisung guía guía_de_corrección "
+    "criterios_de_corrección rúbrica",
     "email": "email email_address mail student_email your_email recipient_email courriel adresse_e-mail adresse_mail "
     "adresse_de_courriel adresse_de_messagerie e-mail-adresse correo correo_electrónico dirección_de_correo "
     "dirección_de_correo_electrónico",

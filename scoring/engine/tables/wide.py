@@ -15,7 +15,7 @@ from scoring.engine.tables.headers import Records
 from scoring.engine.tables.platforms import NO_SCORE, NO_STUDENT, SUMMARY_ROW, ColumnContent
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.wide_columns import Layout, Question, layout_of, matches, row_part
-from scoring.engine.text import composed, shortened
+from scoring.engine.text import composed, filled_lines, shortened
 
 _SAMPLED_ROWS = 50
 _ROLES = ("item", "student_id", "response", "score", "response_id", "language", "score2", "spans")
@@ -147,7 +147,7 @@ class _WideTable:
         if len(said.get(ColumnContent.PROMPT, ())) == 1:
             [item.prompt] = said[ColumnContent.PROMPT]
         if len(said.get(ColumnContent.MODEL_ANSWER, ())) == 1:
-            item.model_answers = list(said[ColumnContent.MODEL_ANSWER])
+            item.model_answers = filled_lines(*said[ColumnContent.MODEL_ANSWER])
 
     def _score(self, cell: str, place: int) -> str:
         out_of = place in self._with_maximum and _OUT_OF.fullmatch(cell)
@@ -194,8 +194,9 @@ class _WideTable:
                 yield number, row + [cells[at] for at in detail_places] if details else row
 
     def _varies(self, question: Question, part: ColumnContent) -> bool:
-        is_filled = any(self._cells.get(question.places.get(part, -1), ()))
-        return is_filled and not (part is ColumnContent.PROMPT and question.item.prompt)
+        is_filled = any(cell.strip() not in ("", "-") for cell in self._cells.get(question.places.get(part, -1), ()))
+        of_item = {ColumnContent.PROMPT: question.item.prompt, ColumnContent.MODEL_ANSWER: question.item.model_answers}
+        return is_filled and not of_item.get(part)
 
     def _notes(self) -> list[str]:
         layout, count = self._layout, len(self._layout.questions)

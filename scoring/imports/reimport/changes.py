@@ -18,6 +18,7 @@ MOST_LISTED = 2_000
 _LONGEST_VALUE = 300
 _SHARED_START = 60
 _ITEM_DETAILS = {"title": "title", "kind": "kind", "min_score": "lowest score", "max_score": "highest score"}
+_ITEM_TEXTS = {"prompts": "prompt", "stimuli": "stimulus", "model_answers": "list of model answers", "guides": "guide"}
 
 
 class Kind(StrEnum):
@@ -101,14 +102,23 @@ def replaces_more(counts: Mapping[str, int], shown: Mapping[str, int]) -> bool:
     return any(count > shown.get(kind, 0) for kind, count in counts.items() if kind not in _HARMLESS)
 
 
+def item_texts(state: Mapping[str, Any]) -> dict[tuple[str, str], str]:
+    """The texts of an item's state in `Import.item_changes`, by what each is called and its language."""
+    return {
+        (what, language): text if isinstance(text, str) else "\n".join(text)
+        for name, what in _ITEM_TEXTS.items()
+        for language, text in state.get(name, {}).items()
+    }
+
+
 def item_changes(row: int, key: str, before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[Correction]:
     """`before` and `after` are as `Import.item_changes` has them."""
+    old_texts = item_texts(before)
     values: Iterable[tuple[str, object, object]] = [
         *((what, before[name], after[name]) for name, what in _ITEM_DETAILS.items()),
         *(
-            (f"{what} in {language}", before[name].get(language, ""), text)
-            for name, what in (("prompts", "prompt"), ("stimuli", "stimulus"))
-            for language, text in after[name].items()
+            (f"{what} in {language}", old_texts.get((what, language), ""), text)
+            for (what, language), text in item_texts(after).items()
         ),
     ]
     return (Correction(Kind.ITEM, row, key, "", what, str(old), str(new)) for what, old, new in values if old != new)

@@ -20,7 +20,7 @@ def worked(project, item, owner, member):
     rater, by = member("rater"), {"created_by": owner}
     import_csv(project, "response_id,response,spans,school\nr0,=déjà 48,0-3,North\n", item="q")
     version = publish(item)
-    item.texts.create(language="en", prompt="How many?")
+    item.texts.create(language="en", prompt="How many?", model_answers=["48", "3 x 16"], guide="48 earns a point.")
     response, other = item.current_responses().filter(key__in=("r44", "r45"))
     cluster, second, third = response.member.cluster, *item.clusters.exclude(members=response.pk)[:2]
     decision = decide_cluster(cluster=cluster, revision=cluster.revision, user=rater, human_score=HumanScore(1))
