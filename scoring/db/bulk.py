@@ -1,5 +1,6 @@
 """Reads, adds and deletes many rows in batches. Making and saving a model instance of each takes ten times as long."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.models import Field, JSONField, Model, QuerySet, TextField
+from django.db.models.expressions import RawSQL
 
 Element = TypeVar("Element")
 SIZE = 900
@@ -16,9 +18,10 @@ BATCH_ROWS = 3_000
 _BATCH_SIZE = 5_000_000
 
 
-def batched(elements: Iterable[Element]) -> Iterator[list[Element]]:
+def batched(elements: Iterable[Element], size: int | None = None) -> Iterator[list[Element]]:
+    """By default, each is short enough to be a query's parameters."""
     remaining = iter(elements)
-    while batch := list(islice(remaining, SIZE)):
+    while batch := list(islice(remaining, size or SIZE)):
         yield batch
 
 
@@ -33,6 +36,13 @@ def in_batches(rows: Iterable[Element], size_of: Callable[[Element], int]) -> It
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def id_list(ids: Iterable[int]) -> RawSQL:
+    """For `__in`, as one parameter. The ORM would prepare each id of a plain list again in every query that has it."""
+    if connection.vendor == "sqlite":
+        return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])
+    return RawSQL("SELECT unnest(%s::bigint[])", ["{" + ",".join(map(str, ids)) + "}"])
 
 
 def new_ids(model: type[Model], count: int) -> Sequence[int]:

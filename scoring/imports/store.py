@@ -85,10 +85,10 @@ def _show(plan: ImportPlan, hidden_items: list[Item], batch: Import) -> Imported
         if own.is_new != (item is None) or (item and not plan.rows.items[item.key].scores.keys() <= set(item.scale)):
             raise InputError(_OVERTAKEN)
         (item or hidden_item).lock()  # Held already. This tells whoever keeps its counts that it has changed.
-        announce_finals(item or hidden_item, hidden_item.responses.all())
         if item:
+            announce_finals(item, hidden_item.responses.all())
             _join(plan, own, item, hidden_item, batch)
-        else:
+        else:  # None of its rows is written again, so other writers wait no longer for a larger file.
             item, hidden_item.project = hidden_item, project
             item.save(update_fields=["project"])
             plan.rows.describe(item)

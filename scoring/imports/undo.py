@@ -15,7 +15,7 @@ from django.db import transaction
 from django.db.models import RESTRICT, SET_NULL, Model, QuerySet
 from django.utils import timezone
 
-from scoring.db.bulk import batched, delete_rows, insert_rows
+from scoring.db.bulk import batched, delete_rows, id_list, insert_rows
 from scoring.engine.errors import InputError
 from scoring.imports.items import put_in_state, state_of
 from scoring.imports.reimport.corrections import corrected_by, pass_on_work
@@ -46,6 +46,7 @@ from scoring.signals import undoing_item, undoing_responses
 _DERIVED = (FinalScore, MachineScore, Estimate, ResponseOpinion, Rating)
 """These go with their response. Ratings that people gave here are looked for separately."""
 _UNDONE_AT_ONCE = 2_000
+_RESPONSES_IN_A_STEP = 3_000
 _RESCORE_DELAY_SECONDS = 60
 _INTERRUPTED_AFTER = timedelta(minutes=2)
 
@@ -105,7 +106,7 @@ class _Undo:
     def run(self) -> list[Item]:
         batch = self._batch
         for item in _items_among(batch, batch.responses.values("item")):
-            for ids in batched(_in_order_of_leaving(item.responses.filter(batch=batch))):
+            for ids in batched(_in_order_of_leaving(item.responses.filter(batch=batch)), _RESPONSES_IN_A_STEP):
                 self._take_responses(item, ids)
         scores = batch.ratings.active().filter(response__item__project=batch.project)
         for item in _items_among(batch, scores.values("response__item")):
@@ -178,11 +179,13 @@ def _in_order_of_leaving(responses: QuerySet[Response]) -> list[int]:
 
 def _move_out(item: Item, batch: Import, ids: list[int], staging: Staging) -> None:
     # By id alone: given the item or the import too, SQLite may read all of their responses.
-    found = Response.objects.filter(pk__in=ids).values_list("pk", "item", "batch", "key", "revision", named=True)
+    found = Response.objects.filter(pk__in=id_list(ids)).values_list(
+        "pk", "item", "batch", "key", "revision", named=True
+    )
     rows = [row for row in found if row.item == item.pk and row.batch == batch.pk]
     if not rows:
         return
-    leaving = Response.objects.filter(pk__in=[row.pk for row in rows])
+    leaving = Response.objects.filter(pk__in=id_list(row.pk for row in rows))
     check_responses(item, batch, leaving)
     pass_on_work(corrected_by(leaving, item))
     _let_go(item, leaving)
@@ -190,9 +193,10 @@ def _move_out(item: Item, batch: Import, ids: list[int], staging: Staging) -> No
     leaving.update(item=hidden_item, is_current=False)
 
     replaced = {(row.key, row.revision - 1) for row in rows if row.revision > 1}
-    revisions = item.responses.filter(key__in={key for key, _ in replaced}).values_list("pk", "key", "revision")
+    revised_keys = leaving.filter(revision__gt=1).values("key")
+    revisions = item.responses.filter(key__in=revised_keys).values_list("pk", "key", "revision")
     earlier_ids = [pk for pk, key, revision in revisions if (key, revision) in replaced]
-    earlier = Response.objects.filter(pk__in=earlier_ids)
+    earlier = Response.objects.filter(pk__in=id_list(earlier_ids))
     earlier.update(is_current=True)
     refresh_finals(item, earlier_ids)
     announce_finals(item, earlier)

@@ -23,6 +23,7 @@ from tests.support import final, import_csv, publish, run_jobs
 @pytest.fixture(autouse=True)
 def _small_steps(monkeypatch):
     monkeypatch.setattr(undo, "_UNDONE_AT_ONCE", 0)
+    monkeypatch.setattr(undo, "_RESPONSES_IN_A_STEP", 10)
     monkeypatch.setattr(bulk, "SIZE", 10)
 
 
