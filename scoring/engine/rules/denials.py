@@ -2,23 +2,19 @@
 
 A negation denies the rest of its clause. Math is denied only if nothing of substance stands between it and the
 negation, since in "the part not shaded is 3/9" and "not shaded: 3/9" the negation is about something else.
+A negation of seeing, knowing or saying denies that verb alone: "they didn't say how much vinegar".
 """
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Final
 
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
+from scoring.engine.rules.clauses import LONGEST_LINK, LONGEST_SUBJECT, Clauses, first_words
 
 Denials = dict[int, int]
 """For each lexeme that is denied, the place of the word that denies it."""
-
-_LONGEST_SUBJECT: Final = 6
-_LONGEST_LINK: Final = 6
-_ENDS_CLAUSE: Final = STOPS + LexemeKind.COMMA
-_OF_OPERATORS: Final = LexemeKind.LEADER + LexemeKind.JOINER
 
 
 def find_denials(reading: Reading) -> Denials:
@@ -44,23 +40,14 @@ def has_negation(lexemes: Sequence[Lexeme], lexicon: Lexicon) -> bool:
 @lru_cache(maxsize=256)
 def _cue_words(lexicon: Lexicon) -> frozenset[str]:
     words = lexicon.vocabulary.denial
-    first_words = [phrase.split()[0] for phrase in words.contrasts | words.disbeliefs]
-    return words.of_clause.union(words.of_noun, words.second_halves, words.wrong, first_words)
+    openers = first_words(words.contrasts | words.disbeliefs)
+    return words.of_clause.union(words.of_noun, words.second_halves, words.wrong, words.absences, words.zeros, openers)
 
 
-class _Denier:
+class _Denier(Clauses):
     def __init__(self, reading: Reading) -> None:
-        self._lexemes = reading.lexemes
-        self._lexicon = reading.lexicon
-        self._vocabulary = reading.lexicon.vocabulary
-        self._words = self._vocabulary.denial
+        super().__init__(reading)
         self._denied: Denials = {}
-        self._math: dict[int, range] = {}
-        """For each lexeme of a statement, the whole statement."""
-        for start, statement in reading.statements():
-            whole = range(start + statement.node.first, start + statement.node.last + 1)
-            for at in whole:
-                self._math[at] = whole
 
     def find(self, candidates: list[int]) -> Denials:
         words = self._words
@@ -72,13 +59,17 @@ class _Denier:
                 self._deny_onward(cue, stop if is_doubled else cue + length, stop, verbs=1, is_of_noun=True)
             elif length := self._phrase_length(cue, words.disbeliefs):
                 if not has_negation(self._lexemes[max(cue - 2, 0) : cue], self._lexicon):
-                    self._deny_onward(cue, cue + length, stop, spans_copula=True, verbs=_LONGEST_SUBJECT)
-            elif word in words.wrong:
+                    self._deny_onward(cue, cue + length, stop, spans_copula=True, verbs=LONGEST_SUBJECT)
+            elif word in words.wrong or word in words.absences:
                 self._after_wrong(cue, stop)
+            elif word in words.zeros:
+                self._denied[cue + 1] = cue
             elif word in words.of_noun:
+                self._deny_dismissed(cue)
                 if not is_doubled:
                     self._after_noun_negation(cue, stop)
             else:
+                self._deny_dismissed(cue)
                 self._after_negation(cue, stop)
         return self._denied
 
@@ -86,36 +77,106 @@ class _Denier:
         word, words = self._word(at), self._words
         if self._phrase_length(at, words.idioms):
             return False
+        if word in words.zeros:
+            return self._counts_none(at)
         if word in words.second_halves:
             return self._first_half(at) is not None
         is_phrase = self._phrase_length(at, words.contrasts) + self._phrase_length(at, words.disbeliefs) > 0
-        return is_phrase or word in words.of_clause or word in words.of_noun or word in words.wrong
+        return (
+            is_phrase
+            or word in words.of_clause
+            or word in words.of_noun
+            or word in words.wrong
+            or word in words.absences
+        )
 
-    def _phrase_length(self, start: int, phrases: frozenset[str]) -> int:
-        """How many words the phrase that starts here has, or 0."""
-        words = [lexeme.word for lexeme in self._lexemes[start : start + 3]]
-        return next((length for length in (3, 2, 1) if " ".join(words[:length]) in phrases), 0)
+    def _counts_none(self, zero: int) -> bool:
+        """As in "there is zero friction", but not in "the zero stays" or "zero holds the place"."""
+        words, noun = self._words, zero + 1
+        if self._ends_clause(noun) or not self._lexemes[noun].is_ordinary or self._is_small(noun):
+            return False
+        if self._word(noun) in words.places or self._word(noun) in words.prepositions:
+            return False
+        if self._ends_clause(zero - 1):
+            after = self._word(noun + 1)
+            return self._ends_clause(noun + 1) or after in words.copulas or after in words.beliefs
+        return self._word(zero - 1) in words.copulas or self._word(zero - 1) in words.before_zero
+
+    def _deny_dismissed(self, cue: int) -> None:
+        """Denies the subject of "friction has nothing to do with it" and of "friction plays no role"."""
+        words = self._words
+        places = range(cue + 1, min(self._past_light(cue + 1), self._clause_end(cue + 1)) + 1)
+        if any(self._phrase_length(at, words.ties) for at in places):
+            self._deny_subject(cue)
+        elif self._word(places[-1]) in words.relevance and not self._is_in_side_clause(cue):
+            end = self._past_light(places[-1] + 1)
+            is_followed = self._is_pronoun(end) and not words.copulas.isdisjoint((self._word(end), self._word(end + 1)))
+            if self._ends_clause(end) or is_followed:
+                self._deny_subject(cue, is_of_words=True)  # "5 is not a factor" still states 5.
 
     def _after_negation(self, cue: int, stop: int) -> None:
         words = self._words
         before = self._word(cue - 1)
-        if before in self._vocabulary.alternatives or (words.follows_verb and before in words.harmless):
-            return  # As in "whether or not", and "je ne sais pas".
+        if before in self._vocabulary.alternatives:
+            return  # As in "whether or not".
         if self._says_not_right(cue):
             self._deny_subject(cue)
+            if words.follows_verb and before in words.right and self._word(cue - 2) not in words.subjects:
+                return  # As in "46 stimmt nicht es sind 48".
+        if words.follows_verb and (verb := self._reporting_verb(cue)) is not None:
+            self._denied[verb] = cue
+            return
         is_belief = words.follows_verb and before in words.beliefs
         start = self._after_aside(cue)
         if is_belief and self._kind(start) == LexemeKind.COMMA and self._word(start + 1) in words.subjects:
             start += 1  # As in "ich glaube nicht, dass".
         has_verb = self._word(cue) in words.before_verb or before in words.before_verb
-        self._deny_onward(cue, start, stop, spans_copula=is_belief, verbs=int(has_verb))
+        if is_belief or not (words.follows_verb and (self._is_pronoun(start) or self._starts_subject(start))):
+            self._deny_onward(cue, start, stop, spans_copula=is_belief, verbs=int(has_verb))
         if words.follows_verb and self._word(cue + 1) not in words.harmless:
             self._deny_verb(cue)
+
+    def _reporting_verb(self, cue: int) -> int | None:
+        """Where the negation follows the verb: the "sais" of "je ne sais pas", and the "sehen" that ends a clause."""
+        if self._word(cue - 1) in self._words.harmless or self._is_report(cue, cue - 1, cue + 1):
+            return cue - 1
+        if self._words.first_halves:
+            return None
+        verbs = self._words.reports | self._words.sightings
+        places = [*range(self._clause_start(cue), cue - 1), self._clause_end(cue) - 1]
+        is_before_object = self._is_light(cue + 1) or self._word(cue + 1) in self._words.complements
+        return None if is_before_object else next((at for at in places if self._word(at) in verbs), None)
+
+    def _is_report(self, cue: int, verb: int, after: int) -> bool:
+        """Whether a negated verb only says that what comes `after` it was not seen, known or told."""
+        words, word = self._words, self._word(verb)
+        if word in words.reports and word in words.beliefs:  # "I wouldn't say it melts" is a disbelief.
+            is_modal = self._word(cue) in words.modals or self._word(cue - 1) in words.modals
+            return not (is_modal or self._word(after) in words.subjects or after in self._math)
+        if word in words.sightings:  # "I can't see a gap" says that there is none.
+            return self._is_definite(after + (self._word(after) in words.prepositions))
+        if word in words.givings:
+            return any(self._word(at) in words.details for at in range(after, self._clause_end(after))[:3])
+        return word in words.reports
+
+    def _is_question(self, at: int) -> bool:
+        """As in "they left out how much", but not in "it does not depend on how much" or "I don't see how it can"."""
+        words = self._words
+        return self._word(at) in words.questions and not (
+            self._is_disbelief(at - 1) or self._word(at - 1) in words.prepositions
+        )
+
+    def _is_disbelief(self, verb: int) -> bool:
+        """As in "I don't see how it can" and "it does not show that he is"."""
+        if self._word(verb) in self._words.givings:
+            return self._word(verb + 1) in self._words.complements or self._word(verb + 2) in self._words.copulas
+        is_how = self._word(verb) in self._words.sightings and self._word(verb + 1) in self._words.doubting_questions
+        return is_how and self._word(verb + 2) not in self._words.degrees
 
     def _after_aside(self, cue: int) -> int:
         """Where the denial starts: past the "however" of "does not, however, melt", or else at the next word."""
         words, end = self._words, cue + 2
-        while end - cue < _LONGEST_LINK and (
+        while end - cue < LONGEST_LINK and (
             self._is_small(end) or self._word(end) in words.clause_words or self._word(end) in words.beliefs
         ):
             end += 1
@@ -136,13 +197,23 @@ class _Denier:
         self._deny_onward(cue, cue + 1, stop, spans_copula=is_first, is_of_noun=not is_first)
         if self._words.follows_verb and self._first_half(cue) is not None:
             self._deny_verb(cue)
+        elif self._follows_own_verb(cue):
+            self._denied[cue - 1] = cue
+
+    def _follows_own_verb(self, cue: int) -> bool:
+        """As in "Holz leitet keinen Strom"."""
+        words, verb = self._words, cue - 1
+        if not words.follows_verb or words.first_halves or self._word(cue) in words.conditions:
+            return False
+        is_word = self._is_of_substance(verb) and not self._is_small(verb)
+        return is_word and self._clause_start(cue) < verb and self._verb_before(cue) == verb
 
     def _after_wrong(self, cue: int, stop: int) -> None:
         at = cue - 1
-        while cue - at < _LONGEST_LINK and self._is_light(at) and self._word(at) not in self._words.copulas:
+        while cue - at < LONGEST_LINK and self._is_light(at) and self._word(at) not in self._words.copulas:
             at -= 1
         if self._word(at) in self._words.copulas and self._word(at) not in self._words.of_clause:
-            self._deny_subject(cue)
+            self._deny_subject(cue, is_of_words=self._word(cue) in self._words.absences)  # "3 are absent" states 3.
             is_first = self._word(at - 1) in self._words.subjects and self._kind(at - 2) in STOPS
             if is_first and self._word(cue + 1) in self._words.subjects & self._vocabulary.fillers:
                 self._deny_onward(cue, cue + 1, stop, spans_copula=True)  # As in "It is false that x is 4".
@@ -157,6 +228,7 @@ class _Denier:
         """
         words = self._words
         has_subject, substance = False, 0
+        is_past_verb = False
         is_short = self._is_in_side_clause(cue)
         at += self._phrase_length(at, words.causes)
         while at < stop:
@@ -169,6 +241,12 @@ class _Denier:
                 at, has_subject, substance = end + is_listed, True, substance if is_listed else verbs + 1
                 continue
             if self._ends_clause(at) and not (word in words.light and not substance):
+                return
+            if self._is_question(at) or (substance and not spans_copula and self._starts_subject(at)):
+                return
+            is_past_verb = is_past_verb or word in words.definite or word in self._vocabulary.articles
+            if not is_past_verb and self._is_report(cue, at, at + 1):
+                self._denied[at] = cue
                 return
             if word in words.copulas:
                 if has_subject and not spans_copula:
@@ -187,29 +265,14 @@ class _Denier:
             elif word in words.harmless:
                 self._denied[at] = cue
                 return
-            elif word in words.beliefs and not substance:
-                spans_copula, verbs = True, _LONGEST_SUBJECT
+            elif (word in words.beliefs or self._is_disbelief(at)) and not substance:
+                spans_copula, verbs = True, LONGEST_SUBJECT
             elif self._is_article(at) and not (substance or spans_copula):
                 verbs = 0  # What follows is no verb.
             elif self._is_of_substance(at):
                 has_subject, substance = True, substance + 1
             self._denied[at] = cue
             at += 1
-
-    def _is_in_side_clause(self, cue: int) -> bool:
-        """Its main clause may follow with no comma, as in "water that is not covered evaporates".
-
-        So there only the first word of substance is denied.
-        """
-        words = self._words
-        before = (cue - 2, cue - 1)
-        is_relative = any(self._word(at) in words.relatives and not self._ends_clause(at - 1) for at in before)
-        openers = (self._word(cue), self._word(cue - 1), self._word(self._clause_start(cue) - 1))
-        return is_relative or not words.conditions.isdisjoint(openers)
-
-    def _is_of_substance(self, at: int) -> bool:
-        is_operator = self._kind(at) in _OF_OPERATORS and at + 1 in self._math
-        return self._lexemes[at].is_word and not (self._is_light(at) or is_operator)
 
     def _end_of_math(self, at: int, stop: int, spans_copula: bool) -> int:
         """The reader may join two clauses into one equation, as in "it is not 2+16 it is 2x16"."""
@@ -224,29 +287,51 @@ class _Denier:
     def _deny_verb(self, cue: int) -> None:
         """Where the negation follows the verb: "l'eau ne bout pas", "die Lampe leuchtet nicht"."""
         first = self._first_half(cue)
-        is_last = self._ends_clause(cue + 1 + self._is_light(cue + 1))
-        if first is None and is_last and self._clause_start(cue) < cue - 1 and not self._is_light(cue - 1):
-            first = self._clause_start(cue)
-            while first < cue - 1 and self._is_light(first):
-                first += 1
-            first = min(first + 1, cue - 1)  # The subject is not denied.
+        start = self._own_clause_start(cue)
+        if first is None and self._is_verb_first(start):
+            self._denied[start] = cue
+            return
+        end = (
+            cue + 1 + (self._is_light(cue + 1) and not self._starts_subject(cue + 1) and not self._is_pronoun(cue + 1))
+        )
+        is_last = self._ends_clause(end) or self._is_pronoun(end) or self._starts_subject(end)
+        if first is None and is_last and start < cue - 1 and not self._is_light(cue - 1):
+            subject = start if self._is_pronoun(start) else self._past_light(start)
+            first = min(subject + 1, cue - 1)  # The subject is not denied.
         elif first is None and not self._words.first_halves:
             first = self._verb_before(cue)
         if first is not None:
             self._deny([at for at in range(max(first, 0), cue) if at not in self._math], cue)
+
+    def _own_clause_start(self, cue: int) -> int:
+        """Past any earlier clause that runs into it, as in "es ist dunkel die Lampe leuchtet nicht"."""
+        start = self._clause_start(cue)
+        for at in range(cue - 2, start + 1, -1):
+            has_verb = self._is_pronoun(at) and self._is_of_substance(at + 1)
+            if has_verb or (at < cue - 2 and self._starts_subject(at)):
+                return at
+        return start
+
+    def _is_verb_first(self, start: int) -> bool:
+        """As after "dann" in "dann leuchtet die Lampe nicht"."""
+        has_subject = self._is_pronoun(start + 1) or self._word(start + 1) in self._words.subject_articles
+        is_verb = self._is_of_substance(start) and not self._is_small(start)
+        is_verb = is_verb and self._word(start) not in self._words.prepositions
+        return has_subject and is_verb and self._word(start - 1) in self._words.clause_words
 
     def _verb_before(self, cue: int) -> int | None:
         """The "schwimmt" of "der Stein schwimmt nicht im Wasser", but not the "warm" of "es ist warm nicht kalt"."""
         at = cue - 1
         while cue - at < 4 and (self._is_light(at) or self._word(at) in self._vocabulary.links):
             at -= 1
-        has_copula = any(self._word(place) in self._words.copulas for place in range(self._clause_start(at), at + 1))
+        start = self._own_clause_start(cue)
+        has_copula = any(self._word(place) in self._words.copulas for place in range(start, at + 1))
         return at if at >= 0 and self._lexemes[at].text.islower() and not has_copula else None
 
-    def _deny_subject(self, cue: int) -> None:
+    def _deny_subject(self, cue: int, *, is_of_words: bool = False) -> None:
         """Denies what is called wrong: the math just before, or else the subject of the clause."""
         words, at = self._words, cue - 1
-        while cue - at < _LONGEST_LINK and (self._is_link(at) or self._is_first_half(at)):
+        while cue - at < LONGEST_LINK and (self._is_link(at) or self._is_part_of_negation(at)):
             at -= 1
         subject = at
         is_pronoun = self._word(at) in words.subjects or self._word(at) in words.clause_words
@@ -257,16 +342,18 @@ class _Denier:
         if at not in self._math and at - 1 in self._math and self._lexemes[at].text.islower():
             at -= 1  # As in "48 slices is wrong".
         if at in self._math:
-            self._deny(self._math[at], cue)
-        elif not is_pronoun:
-            self._deny([at for at in range(self._clause_start(subject), subject + 1) if at not in self._math], cue)
+            self._deny(() if is_of_words else self._math[at], cue)
+        elif not is_pronoun and self._word(self._clause_start(cue) - 1) not in words.suppositions:
+            self._deny([at for at in range(self._subject_start(subject), subject + 1) if at not in self._math], cue)
 
     def _says_not_right(self, cue: int) -> bool:
         """As in "48 is not the answer" and "48 stimmt nicht", but not in "it is not a right angle"."""
         words, at = self._words, cue + 1
         if words.follows_verb and self._word(cue - 1) in words.right:
-            return self._ends_clause(at)
-        while at - cue < _LONGEST_LINK and self._is_link(at):
+            return self._ends_clause(at) or self._is_pronoun(at) or self._starts_subject(at)
+        if words.follows_verb and self._is_pronoun(cue - 1) and self._word(cue - 2) in words.copulas:
+            return self._ends_clause(at)  # As in "48 ist es nicht".
+        while at - cue < LONGEST_LINK and self._is_link(at):
             at += 1
         is_last = self._ends_clause(at) or self._word(at) in words.subjects
         is_verb = at == cue + 2 and self._word(cue + 1) in self._vocabulary.answer_words  # "She does not answer."
@@ -276,45 +363,6 @@ class _Denier:
         """As in "neither 46 nor 47"."""
         return at in self._math and self._word(self._math[at].stop) in self._words.of_clause
 
-    def _first_half(self, cue: int) -> int | None:
-        return next((at for at in range(cue - 1, cue - 5, -1) if self._is_first_half(at)), None)
-
-    def _is_first_half(self, at: int) -> bool:
-        word = self._word(at)
-        return any(word == half or (half.endswith("'") and word.startswith(half)) for half in self._words.first_halves)
-
-    def _clause_start(self, at: int) -> int:
-        start = at
-        while at - start < _LONGEST_SUBJECT and not self._ends_clause(start - 1):
-            start -= 1
-        return start
-
-    def _ends_clause(self, at: int) -> bool:
-        word = self._word(at)
-        is_dash = self._kind(at) == LexemeKind.DASH and at not in self._math and self._lexemes[at].spaced
-        return self._kind(at) in _ENDS_CLAUSE or word in self._words.clause_words or word in (":", "(", ")") or is_dash
-
-    def _joins_clauses(self, at: int) -> bool:
-        return self._ends_clause(at) and self._kind(at) not in STOPS
-
-    def _is_light(self, at: int) -> bool:
-        return self._word(at) in self._words.light
-
-    def _is_article(self, at: int) -> bool:
-        return self._is_light(at) and self._word(at) in self._vocabulary.fillers
-
-    def _is_small(self, at: int) -> bool:
-        return self._is_light(at) or self._word(at) in self._words.subjects or self._word(at) in self._words.copulas
-
-    def _is_link(self, at: int) -> bool:
-        return self._is_light(at) or self._word(at) in self._words.copulas or self._word(at) in self._words.right
-
     def _deny(self, places: Sequence[int], cue: int) -> None:
         for at in places:
             self._denied[at] = cue
-
-    def _word(self, at: int) -> str:
-        return self._lexemes[at].word if 0 <= at < len(self._lexemes) else ""
-
-    def _kind(self, at: int) -> str:
-        return self._lexemes[at].kind if 0 <= at < len(self._lexemes) else LexemeKind.STOP
