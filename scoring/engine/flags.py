@@ -23,6 +23,7 @@ class Flag(StrEnum):
     BLANK = "blank"
     GUESSES = "guesses"
     COPIED_PROMPT = "copied_prompt"
+    SCRAMBLED = "scrambled"
     NUMBER = "number"
     NEGATION = "negation"
     OTHER_WORD = "other_word"
@@ -37,7 +38,7 @@ class Flag(StrEnum):
         return _DESCRIPTIONS[self]
 
 
-WITHHOLDING = frozenset({Flag.GUESSES, Flag.COPIED_PROMPT})
+WITHHOLDING = frozenset({Flag.GUESSES, Flag.COPIED_PROMPT, Flag.SCRAMBLED})
 _DESCRIPTIONS = {
     Flag.UNREADABLE: "The markup cannot be read",
     Flag.TOO_LONG: f"The response is longer than {MAX_CHARACTERS:,} characters",
@@ -53,6 +54,7 @@ _DESCRIPTIONS = {
     Flag.BLANK: "The response is blank",
     Flag.GUESSES: "The response looks like a list of guesses",
     Flag.COPIED_PROMPT: "The response copies the prompt",
+    Flag.SCRAMBLED: "The response looks like scrambled words, or a bare list of words or numbers",
     Flag.NUMBER: "A number is changed or cut",
     Flag.NEGATION: "A negation is lost or added",
     Flag.OTHER_WORD: "A whole word is changed",

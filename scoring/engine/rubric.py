@@ -16,6 +16,8 @@ from pydantic import (
     model_validator,
 )
 
+from scoring.engine.word_order.stored import WordOrder
+
 FORMAT = 1
 MAX_RULE_LENGTH = 500
 MAX_RULES = 2000
@@ -195,6 +197,8 @@ class Rubric(RubricFile):
     prompts: dict[str, Annotated[str, Field(max_length=20_000)]] = {}
     """By language. Used only to recognise a response that copies its prompt."""
     traits: tuple[Trait, ...]
+    word_order: WordOrder | None = None
+    """Fitted on the item's responses. Used only to recognise scrambled text and bare lists."""
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:

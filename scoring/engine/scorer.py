@@ -15,6 +15,7 @@ from scoring.engine.review_flags import ReviewFlags, flag_basis
 from scoring.engine.rubric import Rubric, Rule
 from scoring.engine.rules.matcher import Found, Matcher
 from scoring.engine.trait_results import TraitScorer
+from scoring.engine.word_order.judge import WordOrderJudge
 
 ENGINE_VERSION = 4
 """Raise it whenever a change can give the same response and rubric another score."""
@@ -86,6 +87,7 @@ class Scorer:
         self._remarks = Remarks(rules)
         self._trait_scorer = TraitScorer(rubric, numbers)
         self._flags = ReviewFlags(flag_basis(rubric))
+        self._word_order = WordOrderJudge(rubric.word_order)
 
     def score(self, response: str, language: str = DEFAULT_LANGUAGE) -> Result:
         return self.score_reading(try_reading(response, language))
@@ -119,7 +121,10 @@ class Scorer:
         flags = self._flags.of(reading)
         if Flag.SPREADSHEET in flags:
             return Result(None, flags, Flag.SPREADSHEET.description)
-        if flags and flags[0] in WITHHOLDING and explanation.rubric_result.score > self.rubric.min_score:
+        has_credit = explanation.rubric_result.score > self.rubric.min_score
+        if has_credit and not flags and self._word_order.is_scrambled(reading):
+            flags = (Flag.SCRAMBLED,)
+        if has_credit and flags and flags[0] in WITHHOLDING:
             return Result(explanation, flags, f"{flags[0].description}, so a person decides on its credit")
         if self._could_score_more(reading, explanation.rubric_result.score):
             return Result(explanation, (*flags, Flag.AMBIGUOUS), f"{Flag.AMBIGUOUS.description}, so a person decides")

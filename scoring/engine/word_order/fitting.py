@@ -1,0 +1,114 @@
+"""Fits the test of word order on an item's responses. It needs no scores."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from hashlib import sha256
+from math import ceil
+
+import regex
+
+from scoring.engine.reading.reader import Reading, read_many
+from scoring.engine.word_order.judge import measure, pair_weigher
+from scoring.engine.word_order.stored import LanguageOrder, WordOrder, write_weights
+from scoring.engine.word_order.weights import fit_weights
+from scoring.engine.word_order.words import Piece, WordKinds, language_code, pieces_of, word_kinds
+
+FEWEST_STUDENTS = 20
+"""In a language with fewer, only bare lists are recognised."""
+FEWEST_FOR_LISTS = 10
+"""With fewer in all, nobody can tell whether the item asks for a list."""
+_MOST_RESPONSES = 2000
+_MOST_CHARACTERS = 400_000
+_FOLDS = 4
+_HIGHEST_LIMIT = -5
+_CAUTION = 150
+"""Divided by the number of responses, it lowers the limit where few of them have shown how students write."""
+_LIMIT_SHARE = 0.01
+"""The share of the item's own responses that may lie beyond each limit."""
+_HARMLESS_LIST = 4
+_HARMLESS_UNWEIGHED_LIST = 7
+_MOST_WEIGHTS = 3000
+_MOST_WEIGHTS_IN_ALL = 15_000
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+
+_Written = list[list[Piece]]
+"""One student's responses."""
+
+
+def fit_word_order(
+    responses: Iterable[tuple[str, str]], students: Iterable[Hashable] | None = None
+) -> WordOrder | None:
+    """Fits it on texts with their languages, in any order. There is none if they are too few.
+
+    `students` names the writer of each, if some wrote several. Equal texts count as one, since they may be copies.
+    """
+    texts = list(responses)
+    writers = [text for text, _ in texts] if students is None else list(students)
+    by_language: dict[str, list[tuple[str, str, Hashable]]] = defaultdict(list)
+    for (text, language), writer in zip(texts, writers, strict=True):
+        by_language[language_code(language)].append((text, language, writer))
+    if len(texts) < FEWEST_FOR_LISTS:
+        return None
+    most_weights = min(_MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL // len(by_language))
+    languages = {}
+    unweighed = []
+    for code, rows in sorted(by_language.items()):
+        written = _read(rows)
+        kinds = word_kinds(code)
+        unweighed += [measure(pieces, kinds, None) for student in written for pieces in student]
+        if len(written) >= FEWEST_STUDENTS and _has_spaces(rows):
+            languages[code] = _fit_language(written, kinds, most_weights)
+    return WordOrder(
+        longest_list=_list_limit([found.listed_words for found in unweighed], _HARMLESS_UNWEIGHED_LIST),
+        most_numbers=_list_limit([found.listed_numbers for found in unweighed], _HARMLESS_LIST),
+        languages=languages,
+    )
+
+
+def _has_spaces(rows: list[tuple[str, str, Hashable]]) -> bool:
+    """Where spaces do not part words, as in Chinese, the pieces between them say nothing of word order."""
+    return sum(1 for text, _, _ in rows if _UNSPACED.search(text)) < len(rows) / 2
+
+
+def _read(rows: list[tuple[str, str, Hashable]]) -> list[_Written]:
+    """A sample that is bounded, and that the order of the rows does not change."""
+    sample: dict[tuple[str, str], Hashable] = {}
+    characters = 0
+    for text, language, writer in sorted(rows, key=lambda row: (_scattered(row[0]), row[1], str(row[2]))):
+        if len(sample) < _MOST_RESPONSES and characters < _MOST_CHARACTERS and (text, language) not in sample:
+            sample[text, language] = writer
+            characters += len(text)
+    students: dict[Hashable, _Written] = defaultdict(list)
+    known: set[tuple[str, ...]] = {()}
+    for writer, reading in zip(sample.values(), read_many(list(sample)), strict=True):
+        if isinstance(reading, Reading):
+            terms = tuple(lexeme.term for lexeme in reading.lexemes if lexeme.term)
+            if terms not in known:
+                known.add(terms)
+                students[writer].append(pieces_of(reading))
+    return list(students.values())
+
+
+def _scattered(text: str) -> bytes:
+    return sha256(text.encode(errors="replace")).digest()
+
+
+def _fit_language(students: Sequence[_Written], kinds: WordKinds, most_weights: int) -> LanguageOrder:
+    """Its limits are set on responses that the weights have not seen, so that they hold for new ones."""
+    unseen = []
+    for fold in range(_FOLDS):
+        others = [written for at, written in enumerate(students) if at % _FOLDS != fold]
+        weigh = pair_weigher(fit_weights(others, kinds, most_weights), kinds)
+        unseen += [measure(pieces, kinds, weigh) for written in students[fold::_FOLDS] for pieces in written]
+    weights = sorted(found.weight for found in unseen)
+    return LanguageOrder(
+        lowest=min(weights[ceil(_LIMIT_SHARE * len(weights))], _HIGHEST_LIMIT - _CAUTION // len(weights)),
+        longest_list=_list_limit([found.listed_words for found in unseen], _HARMLESS_LIST),
+        after={word: write_weights(after) for word, after in fit_weights(students, kinds, most_weights).items()},
+    )
+
+
+def _list_limit(lengths: list[int], harmless: int) -> int:
+    """Where real responses are lists, the limit lies beyond them."""
+    longest = sorted(lengths, reverse=True)[ceil(_LIMIT_SHARE * len(lengths))] if len(lengths) > 1 else 0
+    return max(longest + longest // 4, harmless)

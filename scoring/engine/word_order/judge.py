@@ -1,0 +1,106 @@
+"""Applies a stored test of word order to a response."""
+
+from collections.abc import Callable, Mapping
+from itertools import product
+from math import inf
+from typing import NamedTuple
+
+from scoring.engine.cache import BoundedCache
+from scoring.engine.reading.reader import Reading
+from scoring.engine.word_order.stored import WordOrder, read_weights
+from scoring.engine.word_order.words import (
+    COMMA,
+    END,
+    LETTER,
+    MATH,
+    NUMBER,
+    SIGN,
+    START,
+    Piece,
+    WordKinds,
+    language_code,
+    neighbours,
+    opening_length,
+    pieces_of,
+    word_kinds,
+)
+
+Weights = Mapping[str, Mapping[str, int]]
+"""For a word or a kind, and then for one that follows it."""
+Weigher = Callable[[tuple[str, str]], int]
+_WORST_PAIR = -30
+"""No single slip counts for more than this."""
+_SAID_TWICE = -15
+_OPERANDS = (NUMBER, MATH, LETTER)
+_IN_MATH = {
+    *product((START, COMMA, SIGN, MATH, LETTER), _OPERANDS),
+    *product(_OPERANDS, (SIGN, MATH, LETTER, END)),
+}
+"""These never count against a response, so that terse math is safe in an item where others write sentences."""
+_FEWEST_PIECES = 4
+_USUAL_ORDER = 20
+"""A text of this weight is no bare list, however terse, since it is in the order that the item's responses have."""
+_JOINED_BY_ONE = 3
+"""How many listed words one small word, sign or sum makes up for."""
+
+
+class Measures(NamedTuple):
+    """What is compared with the limits. A short opening sentence, such as "Answer: 72.", makes up for nothing."""
+
+    weight: int
+    """Ten times the log of how much likelier the order is in a real response than in a shuffled one."""
+    listed_words: int
+    listed_numbers: int
+
+
+class WordOrderJudge:
+    def __init__(self, order: WordOrder | None) -> None:
+        self._order = order if order and not order.off else None
+        self._weighers: dict[str, Weigher] = {}
+
+    def is_scrambled(self, reading: Reading) -> bool:
+        """Whether it is a bare list, or its words are in an order that the item's real responses hardly ever have."""
+        if not (order := self._order):
+            return False
+        code = language_code(reading.lexicon.tag)
+        kinds = word_kinds(code)
+        fitted = order.languages.get(code)
+        if fitted and code not in self._weighers:
+            weights = {word: read_weights(line) for word, line in fitted.after.items()}
+            self._weighers[code] = pair_weigher(weights, kinds)
+        found = measure(pieces_of(reading), kinds, self._weighers.get(code))
+        return (
+            (fitted is not None and found.weight < fitted.lowest)
+            or found.listed_words > ((fitted or order).longest_list or inf)
+            or found.listed_numbers > (order.most_numbers or inf)
+        )
+
+
+def pair_weigher(weights: Weights, kinds: WordKinds) -> Weigher:
+    """A pair's weight is the sum of those that are stored for its words and for their kinds."""
+
+    def weigh(pair: tuple[str, str]) -> int:
+        befores, afters = ({word, kinds.kind_of[word]} for word in pair)
+        weight = sum(weights.get(before, {}).get(after, 0) for before in befores for after in afters)
+        if pair[0] == pair[1] and len(befores) > 1:
+            weight = min(weight, _SAID_TWICE)
+        is_math = (kinds.kind_of[pair[0]], kinds.kind_of[pair[1]]) in _IN_MATH
+        return max(weight, 0 if is_math else _WORST_PAIR)
+
+    return BoundedCache(weigh, size=100_000).__getitem__
+
+
+def measure(pieces: list[Piece], kinds: WordKinds, weigh: Weigher | None) -> Measures:
+    """Measures a response. Without `weigh`, its weight is zero."""
+    opening = opening_length(pieces)
+    heads = [piece.head for piece in pieces[opening:] if piece.last_word]
+    if len(heads) < _FEWEST_PIECES:
+        return Measures(0, 0, 0)
+    weights = list(map(weigh, neighbours(pieces))) if weigh else []
+    weight = sum(weights) - max(sum(weights[:opening]), 0)
+    words = _list_length(sum(map(kinds.is_listed, heads)), len(heads)) if weight < _USUAL_ORDER else 0
+    return Measures(weight, words, _list_length(heads.count(NUMBER), len(heads)))
+
+
+def _list_length(listed: int, count: int) -> int:
+    return listed - _JOINED_BY_ONE * (count - listed)

@@ -1,0 +1,50 @@
+"""The test of word order as a rubric file holds it."""
+
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+_WEIGHT = re.compile(r"(\S+) ([-+]\d{1,3})")
+
+
+def read_weights(line: str) -> dict[str, int]:
+    """Reads "answer +12, same +9". Raises `ValueError` if it is written otherwise."""
+    found = [_WEIGHT.fullmatch(entry) for entry in line.split(", ")]
+    if not all(found):
+        raise ValueError('must be words with their weights, such as "answer +12, same -9"')
+    return {entry[1]: int(entry[2]) for entry in found if entry}
+
+
+def write_weights(weights: dict[str, int]) -> str:
+    """The line that `read_weights` reads, with the likeliest word first."""
+    return ", ".join(f"{word} {weight:+}" for word, weight in sorted(weights.items(), key=lambda pair: -pair[1]))
+
+
+def _checked(line: str) -> str:
+    read_weights(line)
+    return line
+
+
+class LanguageOrder(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    lowest: Annotated[int, Field(le=0)]
+    """A response whose weights add up to less is scrambled."""
+    longest_list: Annotated[int, Field(ge=1)]
+    """The most words that a response may list with nothing to join them."""
+    after: dict[str, Annotated[str, AfterValidator(_checked)]]
+    """For each word or kind of word, those that may follow it, with their weights."""
+
+
+class WordOrder(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    off: bool = False
+    """Whether the author has turned the test off, so that nothing is fitted or withheld."""
+    longest_list: Annotated[int, Field(ge=1)] | None = None
+    """As in `LanguageOrder`, for the languages that had too few responses."""
+    most_numbers: Annotated[int, Field(ge=1)] | None = None
+    """The most numbers that a response may list with nothing to join them."""
+    languages: dict[str, LanguageOrder] = {}
+    """Those that had enough responses."""
