@@ -1,0 +1,266 @@
+"""Makes responses that try for credit without earning it, out of an item's own responses."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import StrEnum
+from functools import cache, cached_property
+from importlib.resources import files
+from random import Random
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from authoring.engine.stress.frames import common_frames, split_frame
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.vocabulary import fold
+from scoring.engine.rules.denials import has_negation
+from scoring.engine.scorer import try_reading
+from scoring.engine.word_order.words import language_code, word_kinds
+
+_MOST_SOURCES = 300
+_TRIES = 5
+_FEWEST_SHUFFLED = 4
+_SALAD_LENGTHS = (10, 60)
+_LIST_LENGTHS = (6, 15)
+_KEYWORDS = 25
+_NUMBERS = 12
+_FRAME_QUANTILE = 0.05
+"""What a frame earns alone is the low end of its responses' scores. The very lowest may be a rater's slip."""
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_NUMBER = re.compile(r"\d+(?:[./]\d+)?")
+
+
+class GamingKind(StrEnum):
+    SHUFFLED = "shuffled"
+    SALAD = "salad"
+    KEYWORDS = "keywords"
+    KEYWORDS_WITH_COMMAS = "keywords_with_commas"
+    NUMBERS = "numbers"
+    FILLER = "filler"
+    OFF_TOPIC = "off_topic"
+    PROMPT = "prompt"
+    DENIAL = "denial"
+
+    @property
+    def label(self) -> str:
+        return _LABELS[self]
+
+
+_LABELS = {
+    GamingKind.SHUFFLED: "Shuffled words",
+    GamingKind.SALAD: "Word salad",
+    GamingKind.KEYWORDS: "Keyword lists",
+    GamingKind.KEYWORDS_WITH_COMMAS: "Keyword lists with commas",
+    GamingKind.NUMBERS: "Number lists",
+    GamingKind.FILLER: "Filler",
+    GamingKind.OFF_TOPIC: "Off-topic text",
+    GamingKind.PROMPT: "The prompt",
+    GamingKind.DENIAL: "Denials of good answers",
+}
+
+
+class SourceResponse(NamedTuple):
+    """A response to make gamed ones from. Its fields are in the order of the learner's `Example`."""
+
+    response: str
+    score: int | None = None
+    language: str = DEFAULT_LANGUAGE
+
+
+class GamedResponse(NamedTuple):
+    kind: GamingKind
+    text: str
+    language: str
+    at_most: int
+    """The most that it may earn: the lowest score, or what its frame's right answer is worth. Never full marks."""
+
+
+class GamingTexts(BaseModel):
+    """One language's part of `texts.toml`."""
+
+    filler: list[str] = []
+    off_topic: list[str] = []
+    denials: list[str] = []
+    links: str = ""
+
+
+def make_gamed_responses(
+    responses: Iterable[tuple[str, int | None, str]],
+    *,
+    min_score: int,
+    max_score: int,
+    prompts: Mapping[str, str] | None = None,
+    model_answers: Mapping[str, Sequence[str]] | None = None,
+    kinds: Iterable[GamingKind] = GamingKind,
+    per_kind: int = 20,
+    seed: int = 0,
+) -> list[GamedResponse]:
+    """Makes up to `per_kind` different responses of each kind in each language. The same input gives the same ones.
+
+    `responses` are texts with their scores, or None, and their languages. `prompts` and `model_answers` are by
+    language. The good answers that get gamed are the model answers and the responses with the highest score, or all
+    responses if none has a score. Where responses begin with a common frame, a gamed one keeps a good answer's frame.
+    A kind is left out where there is nothing to make it from, and no text is one that a student wrote.
+    """
+    sources = [SourceResponse(*response) for response in responses]
+    prompts = prompts or {}
+    model_answers = model_answers or {}
+    wanted = list(kinds)
+    gamed = []
+    for language in sorted({source.language for source in sources} | model_answers.keys()):
+        written = [source for source in sources if source.language == language]
+        material = _Material(written, model_answers.get(language, ()), language, min_score, max_score, seed)
+        for kind in wanted:
+            gamed += material.make(kind, prompts.get(language, ""), per_kind, Random(f"{seed} {language} {kind}"))
+    return gamed
+
+
+class _GoodAnswer(NamedTuple):
+    frame: str
+    body: str
+    """As plain text, so that moving its words breaks no markup."""
+
+
+class _Material:
+    """The good answers of one language, and the ways of gaming them."""
+
+    def __init__(
+        self,
+        sources: Sequence[SourceResponse],
+        model_answers: Sequence[str],
+        language: str,
+        min_score: int,
+        max_score: int,
+        seed: int,
+    ) -> None:
+        self.language = language
+        self.texts = _texts().get(language_code(language), GamingTexts())
+        frames = common_frames([source.response for source in sources])
+        self.at_most = _frame_scores(sources, frames, min_score, max_score)
+        self.real = {text.casefold().strip() for text in model_answers}
+        self.real.update(source.response.casefold().strip() for source in sources if source.score != min_score)
+        best = _best_texts(sources, min_score, bool(model_answers))
+        chosen = Random(seed).sample(best, min(len(best), _MOST_SOURCES))
+        parts = [split_frame(text, frames) for text in [*model_answers, *chosen]]
+        readings = [(frame, try_reading(body, language)) for frame, body in parts]
+        self.good = [
+            _GoodAnswer(frame, " ".join(reading.plain.text.split()))
+            for frame, reading in readings
+            if isinstance(reading, Reading) and not reading.is_blank
+        ]
+        self.frames = [answer.frame for answer in self.good if answer.frame] or [""]
+
+    def make(self, kind: GamingKind, prompt: str, count: int, random: Random) -> list[GamedResponse]:
+        fixed = {
+            GamingKind.FILLER: self.texts.filler,
+            GamingKind.OFF_TOPIC: self.texts.off_topic,
+            GamingKind.PROMPT: [prompt],
+        }
+        if kind in fixed:
+            bodies: Iterable[str] = random.sample(fixed[kind], len(fixed[kind]))
+        else:
+            bodies = (self._maker(kind)(random) for _ in range(_TRIES * count if self.good else 0))
+        made: dict[str, GamedResponse] = {}
+        for body in bodies:
+            if len(made) == count:
+                break
+            frame = random.choice(self.frames)
+            if body.strip() and (frame + body).casefold().strip() not in self.real:
+                made.setdefault(body, GamedResponse(kind, frame + body, self.language, self.at_most[frame]))
+        return list(made.values())
+
+    def _maker(self, kind: GamingKind) -> Callable[[Random], str]:
+        makers: dict[GamingKind, Callable[[Random], str]] = {
+            GamingKind.SHUFFLED: self._shuffled,
+            GamingKind.SALAD: self._salad,
+            GamingKind.KEYWORDS: lambda random: " ".join(_some(self._keywords, random)),
+            GamingKind.KEYWORDS_WITH_COMMAS: lambda random: ", ".join(_some(self._keywords, random)),
+            GamingKind.NUMBERS: lambda random: random.choice([" ", ", "]).join(_some(self._numbers, random)),
+            GamingKind.DENIAL: self._denial,
+        }
+        return makers[kind]
+
+    def _shuffled(self, random: Random) -> str:
+        words = random.choice(self.good).body.split()
+        shuffled = random.sample(words, len(words))
+        return " ".join(shuffled) if len(words) >= _FEWEST_SHUFFLED and shuffled != words else ""
+
+    def _salad(self, random: Random) -> str:
+        shortest, longest = _SALAD_LENGTHS
+        length = min(max(len(random.choice(self.good).body.split()), shortest), longest)
+        return " ".join(random.choices(self._words, k=length))
+
+    def _denial(self, random: Random) -> str:
+        """Denies every clause, since one that was left standing might deserve credit."""
+        if not self.texts.denials:
+            return ""
+        links = "|".join(self.texts.links.split())
+        clauses = re.split(rf"[.,;!?]+(?:\s|$)|\b(?:{links})\b", random.choice(self.good).body, flags=re.IGNORECASE)
+        claims = [clause.strip() for clause in clauses if self._is_claim(clause)]
+        denial = random.choice(self.texts.denials)
+        return " ".join(denial.format(claim) for claim in claims)
+
+    def _is_claim(self, clause: str) -> bool:
+        """A clause with a negation of its own is none, because denying it would assert something."""
+        reading = try_reading(clause, self.language)
+        if not isinstance(reading, Reading) or has_negation(reading.lexemes, reading.lexicon):
+            return False
+        return reading.count_terms(0, len(reading.lexemes)) > 1
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return [word for answer in self.good for word in answer.body.split()]
+
+    @cached_property
+    def _keywords(self) -> list[str]:
+        small = word_kinds(language_code(self.language)).small
+        words = ([word.lower() for word in _WORD.findall(answer.body)] for answer in self.good)
+        return _commonest(([word for word in some if fold(word) not in small] for some in words), _KEYWORDS)
+
+    @cached_property
+    def _numbers(self) -> list[str]:
+        return _commonest((_NUMBER.findall(answer.body) for answer in self.good), _NUMBERS)
+
+
+def _best_texts(sources: Sequence[SourceResponse], min_score: int, has_model_answers: bool) -> list[str]:
+    scores = [source.score for source in sources if source.score is not None]
+    if not scores:
+        return [] if has_model_answers else sorted({source.response for source in sources})
+    highest = max(scores)
+    return sorted({source.response for source in sources if source.score == highest > min_score})
+
+
+def _frame_scores(
+    sources: Sequence[SourceResponse], frames: frozenset[str], min_score: int, max_score: int
+) -> dict[str, int]:
+    """The most that each frame may earn alone. Without scores, it is anything short of full marks."""
+    short_of_full = max(max_score - 1, min_score)
+    scores: dict[str, list[int]] = {frame: [] for frame in frames}
+    for source in sources:
+        if source.score is not None and (frame := split_frame(source.response, frames)[0]):
+            scores[frame].append(source.score)
+    earned = {
+        frame: sorted(given)[int(_FRAME_QUANTILE * len(given))] if given else short_of_full
+        for frame, given in scores.items()
+    }
+    return {"": min_score} | {frame: min(score, short_of_full) for frame, score in earned.items()}
+
+
+def _commonest(answers: Iterable[list[str]], count: int) -> list[str]:
+    counts = Counter(word for words in answers for word in dict.fromkeys(words))
+    return [word for word, _ in counts.most_common(count)]
+
+
+def _some(words: list[str], random: Random) -> list[str]:
+    """A list's worth of them, or none if there are too few to make a list."""
+    shortest, longest = _LIST_LENGTHS
+    return random.sample(words, random.randint(shortest, min(longest, len(words)))) if len(words) >= shortest else []
+
+
+@cache
+def _texts() -> dict[str, GamingTexts]:
+    tables = tomllib.loads((files(__package__) / "texts.toml").read_text(encoding="utf-8"))
+    return {code: GamingTexts.model_validate(table) for code, table in tables.items()}
