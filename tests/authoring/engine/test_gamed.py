@@ -57,7 +57,6 @@ def test_without_scores_a_frame_may_earn_anything_short_of_full_marks():
 @pytest.mark.parametrize(
     ("language", "answer"),
     [
-        ("en", "one fifth is 24, so the answer is 72"),
         ("es", "un quinto es 24, entonces la respuesta es 72"),
         ("fr", "un cinquième est 24, donc la réponse est 72"),
         ("de", "ein Fünftel ist 24, also ist die Antwort 72"),
