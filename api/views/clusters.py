@@ -21,6 +21,7 @@ from clustering.models import Cluster
 from scoring.engine.errors import InputError
 from scoring.models import Item
 from scoring.projects.access import Ability, Access, item_access
+from scoring.scores.hidden import require_not_hidden
 
 _COLOURS = [colour.value for colour in Colour]
 _ASSESSED = ("colour", "reason", "score", "rank")
@@ -125,6 +126,7 @@ class DecisionView(View):
         cluster, body = get_object_or_404(item.clusters, number=number), body_of(request, DecisionSerializer)
         given = human_score_in(body, item)
         with _as_conflict():
+            require_not_hidden(cluster.representative, access)
             rating = decide_cluster(cluster=cluster, revision=body["revision"], user=access.user, **given)
         return Reply(written_rating(rating), 201)
 
@@ -141,5 +143,6 @@ class UndoDecisionView(View):
         item, access = item_access(request, item_id, Ability.RATE)
         cluster, body = get_object_or_404(item.clusters, number=number), body_of(request, SeenSerializer)
         with _as_conflict():
+            require_not_hidden(cluster.representative, access)
             undo_decision(cluster=cluster, user=access.user, may_undo_others=access.can(Ability.MANAGE), **body)
         return Reply(ClusterSerializer(_readable(item, access).get(pk=cluster.pk)).data)

@@ -20,6 +20,7 @@ from scoring.engine.errors import InputError
 from scoring.models import ErrorKind, Item, Rating, Role
 from scoring.models.items import KEY_LENGTH
 from scoring.projects.access import Ability, Access, item_access
+from scoring.scores.hidden import require_not_hidden
 from scoring.scores.ratings import HumanScore, parse_human_score, rate_response, undo_rating
 
 
@@ -119,6 +120,7 @@ class RateView(View):
         given = human_score_in(body_of(request, JudgementSerializer), response.item)
         if not response.is_current:
             raise Conflict("A later revision has replaced this text.")
+        require_not_hidden(response, access)
         return Reply(written_rating(rate_response(response=response, user=access.user, **given)), 201)
 
 
@@ -138,5 +140,6 @@ class UndoRatingView(View):
             raise InputError("Only a direct rating or an adjudication is undone here.")
         if rating.created_by != access.user and not access.can(Ability.MANAGE):
             raise PermissionDenied("Only the rater, or an owner, can undo a rating.")
+        require_not_hidden(rating.response, access)
         undo_rating(rating=rating, user=access.user)
         return Reply(written_rating(rating))

@@ -4,8 +4,13 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 
 from clustering.clusters import display
-from clustering.clusters.succession import hand_over_checks, hand_over_cluster, keep_scores_of_checks
-from clustering.models import Check, Cluster, Finding, LinkDecision, Member, Move, ReviewPlan, Survey, Tie
+from clustering.clusters.succession import (
+    hand_over_checks,
+    hand_over_cluster,
+    keep_results_of_checks,
+    keep_scores_of_checks,
+)
+from clustering.models import Check, Cluster, Finding, LinkDecision, Member, Move, ReviewPlan, Survey, Tie, Viewing
 from scoring.db.bulk import delete_rows
 from scoring.engine.errors import InputError
 from scoring.models import Item, Rating, Response
@@ -22,6 +27,7 @@ _CHOICES = ("error_level", "tolerance", "second_share", "audit_share", "guidance
 def remove_from_clusters(item: Item, deleted: list[Response], **_: object) -> None:
     item.checks.filter(response__in=deleted).exclude(note="").update(note="Its response has been deleted.")
     hand_over_checks(item, deleted)
+    keep_results_of_checks(item, deleted)
     keep_scores_of_checks(item, deleted)
     for response in deleted:
         successor = _successor(response, deleted)
@@ -84,7 +90,7 @@ def release_item(item: Item, **_: object) -> None:
     plan, default = ReviewPlan.of(item), ReviewPlan()
     if _worked_on(item.findings.all()) or any(getattr(plan, name) != getattr(default, name) for name in _CHOICES):
         raise InputError(f"{item} has been worked on.")
-    for model in (Finding, Survey, ReviewPlan):
+    for model in (Finding, Survey, ReviewPlan, Viewing):
         model.objects.filter(item=item).delete()
 
 

@@ -17,7 +17,7 @@ from clustering.engine.merging import mergeable
 from clustering.languages.job import survey_after_scoring
 from clustering.models import Check, Cluster, Member, ReviewPlan
 from clustering.review.blind_checks import draw_sample
-from clustering.review.error_level import send_back_failing
+from clustering.review.error_level import RandomSample, send_back_failing
 from scoring.jobs.runner import JobAttempt
 from scoring.models import FinalScore, Item, Rating
 from scoring.scores.final import EstimateValues, record_estimates
@@ -82,7 +82,14 @@ def _refresh(run: JobAttempt) -> None:
         ReviewPlan.objects.filter(pk=plan.pk, tolerance=plan.tolerance).update(wants_regrouping=False, basis=basis)
     place_new_responses(run, plan.tolerance, dissolved)
     reunite_copies(run)
-    sent_back = send_back_failing(run.job.item, plan)
+    _settle(run, plan)
+    while send_back_failing(run.job.item, ReviewPlan.of(run.job.item)):
+        _settle(run, plan)
+
+
+def _settle(run: JobAttempt, plan: ReviewPlan) -> None:
+    """Colours the clusters as far as the random sample allows, and draws that from what is then settled."""
+    sent_back = {sampled.ground for sampled in RandomSample.of(run.job.item, plan).sent_back}
     if Check.Ground.MEMBER in sent_back:
         separate_decided_members(run)
     run.checkpoint(0.5)

@@ -1,11 +1,14 @@
 from clustering.models.clusters import Cluster, Member
 from clustering.models.links import Finding, LinkDecision, Note, Survey, Tie
 from clustering.models.plans import ReviewPlan
+from clustering.models.results import CheckResult
 from clustering.models.tasks import Check, CheckQuerySet, Move, Task
+from clustering.models.viewings import Viewing
 
 __all__ = [
     "Check",
     "CheckQuerySet",
+    "CheckResult",
     "Cluster",
     "Finding",
     "LinkDecision",
@@ -16,4 +19,5 @@ __all__ = [
     "Survey",
     "Task",
     "Tie",
+    "Viewing",
 ]

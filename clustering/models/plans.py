@@ -20,6 +20,9 @@ class ReviewPlan(models.Model):
     basis = models.CharField(max_length=32, blank=True, help_text="A digest of the kind and stimuli last clustered by.")
     last_number = models.PositiveIntegerField(default=0, help_text="A cluster's number is never given twice.")
     sample = models.JSONField(default=list, help_text="The ids of the green and red responses to audit next.")
+    drawn_copies = models.PositiveIntegerField(
+        default=0, help_text="Responses that have been drawn for the sample, and whose text was checked already."
+    )
 
     def __str__(self) -> str:
         return f"review plan of {self.item_id}"

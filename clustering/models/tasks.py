@@ -59,6 +59,7 @@ class Check(models.Model):
         SECOND = "second", "Second rating"
         AUDIT = "audit", "Random sample"
         FLAG = "flag"
+        PASSED_ON = "passed_on", "Disagreement on a text that has left the cluster"
 
     class Ground(models.TextChoices):
         """Why a sampled response was settled."""
@@ -81,6 +82,7 @@ class Check(models.Model):
     decision = models.ForeignKey(
         Rating, models.SET_NULL, null=True, related_name="+", help_text="What took the ruling to the cluster."
     )
+    parties = models.ManyToManyField(User, related_name="+", help_text="Once it is passed on: those who disagreed.")
     is_independent = models.BooleanField(
         default=False, help_text="Its rater had no part in the score and was not shown it, and no party ruled on it."
     )
@@ -107,10 +109,6 @@ class Check(models.Model):
         if not (ruling := self.active_ruling):
             return None
         return self.item.min_score if ruling.score is None else ruling.score
-
-    @property
-    def is_overturned(self) -> bool:
-        return self.ruled_points not in (None, self.expected)
 
 
 class TaskQuerySet(models.QuerySet["Task"]):

@@ -4,6 +4,7 @@ import hashlib
 import heapq
 
 from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models.functions import Coalesce
 
 from clustering.models import Check, Cluster, Member, ReviewPlan
 from clustering.review.team import Team
@@ -39,30 +40,36 @@ def unread_and_settled(item: Item) -> QuerySet[Response]:
 
 
 def left_to_sample(item: Item) -> QuerySet[Response]:
-    """Those of `unread_and_settled` of which no exact copy has had a blind check."""
-    checked = Member.objects.filter(pk__in=item.checks.exclude(answer=None).values("response")).exclude(variant="")
+    """Those of `unread_and_settled` whose score has not been checked blind, or ruled on, for an exact copy."""
+    points = Coalesce("response__final__score", item.min_score)
+    answered = item.checks.exclude(answer=None)
+    confirmed = answered.filter(is_disputed=False, expected=points) | answered.standing()
+    checked = Member.objects.filter(pk__in=confirmed.values("response")).exclude(variant="")
     copies = Member.objects.filter(cluster__in=checked.values("cluster"), variant__in=checked.values("variant"))
     return unread_and_settled(item).exclude(pk__in=copies.values("pk"))
-
-
-def current_sample_checks(item: Item, plan: ReviewPlan) -> QuerySet[Check]:
-    return item.checks.filter(kind=Check.Kind.AUDIT, error_level=plan.error_level, version=item.version_id)
 
 
 def draw_sample(item: Item) -> None:
     """Each response has a fixed draw, and the lowest go first. So one that is settled late has the same chance.
 
-    Of exact copies only the lowest is taken, so that two raters are not given one text at once.
+    A text is read only once. Its other copies are counted when their turn comes, so the sample is one of responses.
     """
     plan = ReviewPlan.of(item)
+    draws = {
+        pk: random_draw(item.version_id, plan.error_level, pk)
+        for pk in unread_and_settled(item).values_list("pk", flat=True)
+    }
     lowest: dict[object, tuple[float, int]] = {}
     for pk, home, variant in left_to_sample(item).values_list("pk", "member__cluster", "member__variant"):
-        text = (home, variant or pk)
-        drawn = (random_draw(item.version_id, plan.error_level, pk), pk)
-        lowest[text] = min(drawn, lowest.get(text, drawn))
-    sample = [pk for _, pk in heapq.nsmallest(_SAMPLED_AHEAD, lowest.values())]
-    if sample != plan.sample:
-        ReviewPlan.objects.filter(pk=plan.pk).update(sample=sample)
+        if pk in draws:  # Or else it has been settled just now, and the next job draws it.
+            text = (home, variant or pk)
+            lowest[text] = min((draws[pk], pk), lowest.get(text, (draws[pk], pk)))
+    upcoming = heapq.nsmallest(_SAMPLED_AHEAD, lowest.values())
+    next_draw = upcoming[0][0] if upcoming else 1
+    sample = [pk for _, pk in upcoming]
+    drawn_copies = sum(draw < next_draw for draw in draws.values())
+    if (sample, drawn_copies) != (plan.sample, plan.drawn_copies):
+        ReviewPlan.objects.filter(pk=plan.pk).update(sample=sample, drawn_copies=drawn_copies)
 
 
 def begin_sample_check(response: Response, user: User) -> Check:
@@ -89,7 +96,7 @@ def begin_sample_check(response: Response, user: User) -> Check:
 
 def answer_check(check: Check, user: User, human_score: HumanScore, error_kind: str = "") -> Rating:
     """The answer is never final by itself. If it differs, the check waits for a ruling, unless its text has one."""
-    check.is_independent = Team(check.item).is_independent(user, check.response)
+    check.is_independent = Team(check.item).is_independent(user, check)
     check.answer = record_rating(check.response, Rating.Source.DIRECT, user, human_score, error_kind, is_second=True)
     check.is_disputed = human_score.points(check.item) != check.expected
     earlier = Check.objects.about(check.cluster) if check.cluster else Check.objects.on_copies_of(check.response)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from clustering.engine.contrasts import SampledProportion
-from clustering.models import Check, ReviewPlan
-from clustering.review.blind_checks import current_sample_checks
+from clustering.models import Check, CheckResult, ReviewPlan
 from scoring.models import Item
 
 Ground = Check.Ground
@@ -27,38 +26,40 @@ class RandomSample:
     """The checks at the item's present error level and rubric version."""
 
     level: float
-    checks: list[Check]
+    checks: list[CheckResult]
+    drawn_copies: int = 0
+    """Responses that were drawn after an exact copy had been checked. Their score is right, or has been put right."""
 
     @classmethod
     def of(cls, item: Item, plan: ReviewPlan) -> "RandomSample":
-        return cls(plan.error_level, list(current_sample_checks(item, plan).select_related("ruling__superseded_by")))
+        return cls(plan.error_level, CheckResult.all_for(item, **_in_sample(item, plan)), plan.drawn_copies)
 
     @property
-    def counted(self) -> list[Check]:
+    def counted(self) -> list[CheckResult]:
         """Those of the kinds of score that are still settled."""
         return [check for check in self.checks if not check.is_sent_back]
 
     @property
     def unruled(self) -> int:
-        return sum(check.is_disputed and not check.active_ruling for check in self.counted)
+        return sum(check.is_disputed and check.ruled_points is None for check in self.counted)
 
     @property
     def wrong(self) -> SampledProportion:
-        """A disagreement counts as an error unless an adjudicator has upheld the score."""
-        overturned = _overturned(self.counted)
+        """Of the responses drawn. A disagreement counts as an error unless an adjudicator has upheld the score."""
+        overturned = _overturned(self.counted, self.drawn_copies)
         return SampledProportion(overturned.hits + self.unruled, overturned.tries)
 
     @property
     def is_unmet(self) -> bool:
         """Whether rulings have shown that the settled scores are not within the level."""
-        overturned = _overturned(self.counted)
+        overturned = _overturned(self.counted, self.drawn_copies)
         if not self._is_above(overturned):
             return False
         return overturned.tries >= _GROWTH * self._least_size or overturned.interval[0] > self.level
 
     @property
     def lacking(self) -> int:
-        """How many more responses are to be sampled once no cluster is yellow."""
+        """How many more texts are to be read once no cluster is yellow."""
         is_in_doubt = self._is_above(self.wrong) and not self.is_unmet
         return max(self._least_size * (_GROWTH if is_in_doubt else 1) - len(self.counted), 0)
 
@@ -81,22 +82,29 @@ class RandomSample:
         return wrong.hits > self.level * wrong.tries
 
 
-def send_back_failing(item: Item, plan: ReviewPlan) -> set[Ground]:
-    """Gives the kinds of score that may not be settled, until the error level or the rubric version changes.
+def send_back_failing(item: Item, plan: ReviewPlan) -> bool:
+    """Notes the kinds of score that may no longer be settled, and returns whether there are new ones.
 
-    Exact copies are never among them. Raters would only be shown the same text again.
+    That lasts until the error level or the rubric version changes. Exact copies are never among them, since raters
+    would only be shown the same text again.
     """
     sample = RandomSample.of(item, plan)
     grounds = {sampled.ground for sampled in (*sample.failing, *sample.sent_back)} - {Ground.COPY}
-    if grounds:
-        current_sample_checks(item, plan).filter(ground__in=grounds, is_sent_back=False).update(is_sent_back=True)
-    return grounds
+    if not any(check.ground in grounds for check in sample.counted):
+        return False
+    for results in (item.checks, item.check_results):
+        results.filter(ground__in=grounds, **_in_sample(item, plan)).update(is_sent_back=True)
+    return True
 
 
-def _overturned(checks: list[Check]) -> SampledProportion:
-    return SampledProportion(sum(check.is_overturned for check in checks), len(checks))
+def _in_sample(item: Item, plan: ReviewPlan) -> dict[str, object]:
+    return {"kind": Check.Kind.AUDIT, "error_level": plan.error_level, "version": item.version_id}
 
 
-def _by_ground(checks: list[Check]) -> list[SampledGround]:
+def _overturned(checks: list[CheckResult], drawn_copies: int = 0) -> SampledProportion:
+    return SampledProportion(sum(check.is_overturned for check in checks), len(checks) + drawn_copies)
+
+
+def _by_ground(checks: list[CheckResult]) -> list[SampledGround]:
     groups = {ground: [check for check in checks if check.ground == ground] for ground in Ground}
     return [SampledGround(ground, _overturned(group)) for ground, group in groups.items() if group]

@@ -7,17 +7,26 @@ from clustering.engine.colours import Colour
 from clustering.models import Check, Member, ReviewPlan, Task
 from clustering.review.blind_checks import left_to_sample
 from clustering.review.team import Team
+from clustering.review.viewings import note_viewing
 from scoring.engine.errors import InputError
 from scoring.models import Coverage, FinalScore, Item, Response, Role, User
 from scoring.reports.blind import open_turns
-from scoring.scores.hidden import HiddenScores
+from scoring.scores.hidden import HIDDEN_REFUSAL, HiddenScores
+from scoring.scores.human import INDEPENDENT
 from scoring.signals import hiding_scores
 
 _BLIND_KINDS = (Task.Kind.SECOND, Task.Kind.AUDIT)
 
 
 @receiver(hiding_scores)
-def hidden_scores_for(item: Item, user: User, role: str, **_: object) -> HiddenScores:
+def hide_and_note_viewing(item: Item, user: User, role: str, *, shows_scores: bool, **_: object) -> HiddenScores:
+    """Gives what to hide from the user, and notes that a rater is about to be shown the rest."""
+    if shows_scores and role == Role.RATER:
+        note_viewing(item, user)
+    return hidden_scores_for(item, user, role)
+
+
+def hidden_scores_for(item: Item, user: User, role: str) -> HiddenScores:
     """A whole cluster is hidden, since its other members would give the score away. So is one settled by it."""
     blind = _to_check(item, user, role) | set(open_turns(item, user).values_list("response", flat=True))
     if role == Role.RATER:  # Whatever they have open counts, so that being hidden does not mark a check out.
@@ -26,15 +35,16 @@ def hidden_scores_for(item: Item, user: User, role: str, **_: object) -> HiddenS
     if not blind:
         return HiddenScores()
     homes = item.clusters.filter(pk__in=Member.objects.filter(pk__in=blind).values("cluster"))
-    decided = list(homes.filter(decisions__isnull=False).values_list("number", flat=True))
-    inferred = item.clusters.filter(witness__in=decided).exclude(colour=Colour.YELLOW)
+    has_human_score = Q(decisions__isnull=False) | Q(members__response__final__source__in=INDEPENDENT)
+    rated = list(homes.filter(has_human_score).values_list("number", flat=True).distinct())
+    inferred = item.clusters.filter(witness__in=rated).exclude(colour=Colour.YELLOW)
     cluster_ids = sorted({*homes.values_list("pk", flat=True), *inferred.values_list("pk", flat=True)})
     responses = Q(pk__in=sorted(blind)) | Q(pk__in=Member.objects.filter(cluster__in=cluster_ids).values("response"))
-    if decided:
+    if rated:
         # A response that has left the cluster still has the decision in its history.
         responses |= Q(pk__in=Coverage.objects.filter(rating__clusters__in=cluster_ids).values("response"))
         responses |= Q(final__source=FinalScore.Source.INFERRED, final__is_provisional=True)
-    return HiddenScores(responses, cluster_ids, is_for_checks=True, has_guesses=bool(decided))
+    return HiddenScores(responses, cluster_ids, is_for_checks=True, has_guesses=bool(rated), response_ids=sorted(blind))
 
 
 def awaits_check_by(user: User, response: Response) -> bool:
@@ -50,7 +60,7 @@ def require_no_check_awaited(user: User, response: Response) -> None:
     """Scoring it would replace the hidden score unchecked, and then show it. What the queue asked for is allowed."""
     asked = _open_tasks(response.item, user).filter(response=response).exclude(kind__in=_BLIND_KINDS)
     if not asked.exists() and awaits_check_by(user, response):
-        raise InputError("This score is hidden from you for a blind check, so nothing was done. Do your queue first.")
+        raise InputError(HIDDEN_REFUSAL)
 
 
 def _open_tasks(item: Item, user: User) -> QuerySet[Task]:

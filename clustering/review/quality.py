@@ -7,9 +7,8 @@ from typing import NamedTuple
 from django.db.models import Count
 
 from clustering.engine.contrasts import SampledProportion
-from clustering.models import Check, CheckQuerySet, Task
+from clustering.models import Check, CheckResult, Task
 from scoring.models import FinalScore, Item, Rating, User
-from scoring.scores.ratings import HumanScore
 
 _RECENT_TASKS = 200
 
@@ -27,14 +26,10 @@ class RaterRecord(NamedTuple):
     """Of their disputed scores on which an adjudicator has ruled."""
 
 
-def answered_seconds(item: Item) -> CheckQuerySet:
-    """All that were ever answered. Whatever becomes of the first score afterwards, the pair counts."""
-    return Check.objects.filter(item=item, kind=Check.Kind.SECOND, answer__isnull=False)
-
-
 def double_scoring(item: Item) -> SampledProportion:
-    answered = answered_seconds(item)
-    return SampledProportion(answered.filter(is_disputed=False).count(), answered.count())
+    """Of all second ratings ever given. Whatever becomes of the first score or the response, the pair counts."""
+    results = CheckResult.all_for(item, kind=Check.Kind.SECOND)
+    return SampledProportion(sum(not result.is_disputed for result in results), len(results))
 
 
 def rater_records(item: Item) -> list[RaterRecord]:
@@ -47,13 +42,15 @@ def rater_records(item: Item) -> list[RaterRecord]:
     covered = Counter(dict(finals.values_list("rating__created_by").annotate(Count("pk"))))
     agreed: dict[int, list[bool]] = defaultdict(list)
     upheld: dict[int, list[bool]] = defaultdict(list)
-    for check in item.checks.select_related("first", "answer", "ruling__superseded_by"):
-        ruled = check.ruled_points
-        for rating in filter(None, (check.first, check.answer) if check.answer else ()):
-            if check.kind == Check.Kind.SECOND:
-                agreed[rating.created_by_id].append(not check.is_disputed)
-            if ruled is not None:
-                upheld[rating.created_by_id].append(HumanScore(rating.score, rating.code).points(item) == ruled)
+    for result in CheckResult.all_for(item):
+        for rater, points in (
+            (result.first_rater_id, result.first_points),
+            (result.blind_rater_id, result.blind_points),
+        ):
+            if rater and result.kind == Check.Kind.SECOND:
+                agreed[rater].append(not result.is_disputed)
+            if rater and result.ruled_points is not None:
+                upheld[rater].append(points == result.ruled_points)
     return [
         RaterRecord(
             rater,
@@ -63,7 +60,7 @@ def rater_records(item: Item) -> list[RaterRecord]:
             SampledProportion(sum(agreed[rater.pk]), len(agreed[rater.pk])),
             SampledProportion(sum(upheld[rater.pk]), len(upheld[rater.pk])),
         )
-        for rater in User.objects.filter(pk__in={*ratings, *agreed}).order_by("username")
+        for rater in User.objects.filter(pk__in={*ratings, *agreed, *upheld}).order_by("username")
     ]
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from django.db.models import QuerySet
 
 from clustering.models import Check, CheckQuerySet, Member, Task
+from clustering.review.viewings import could_have_seen
 from scoring.engine.errors import InputError
 from scoring.models import Coverage, Item, Membership, Rating, Response, Role, User
 
@@ -31,6 +32,8 @@ def scorers_of(response_ids: Collection[int], *, until: int | None = None) -> di
 
 def parties_to(check: Check) -> set[int]:
     """The people whose scores a disagreement is between."""
+    if check.kind == Check.Kind.PASSED_ON:
+        return set(check.parties.values_list("pk", flat=True))
     # A check that has passed to a copy may have its scores on the response that it came from.
     givers = {rating.created_by_id for rating in (check.first, check.answer) if rating}
     return givers | scorers_of([check.response_id], until=check.answer_id)[check.response_id]
@@ -55,9 +58,10 @@ class Team:
         scorers = scorers_of(languages.keys()) if languages else {}
         return {pk for pk, language in languages.items() if user.pk in self._checkers(kind, language, scorers[pk])}
 
-    def is_independent(self, user: User, response: Response) -> bool:
+    def is_independent(self, user: User, check: Check) -> bool:
         """Whether the user's blind score would be. An owner's never is, since an owner can export every score."""
-        return not self.is_owner(user) and user.pk not in scorers_of([response.pk])[response.pk]
+        has_part = user.pk in scorers_of([check.response_id])[check.response_id]
+        return not (self.is_owner(user) or has_part or could_have_seen(user, check))
 
     def may_rule(self, user: User, check: Check) -> bool:
         """A flag is for an owner. An owner rules on their own score only if there is nobody else to do it."""

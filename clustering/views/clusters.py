@@ -25,7 +25,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_name
 from scoring.models import Code, FinalScore
 from scoring.projects.access import Ability, item_access
-from scoring.scores.hidden import hidden_scores
+from scoring.scores.hidden import hidden_scores, require_not_hidden
 from scoring.scores.human import INDEPENDENT
 from scoring.scores.ratings import HumanScore, parse_human_score
 
@@ -117,6 +117,8 @@ def rearrange(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
         if not form.is_valid():
             raise InputError("Open the cluster again, and tick members or give another cluster's number.")
         revision, leaving, other = (form.cleaned_data[name] for name in ("revision", "leaving", "number"))
+        for changed in item.clusters.filter(number__in=[number, other]):
+            require_not_hidden(changed.representative, access)
         if other is not None:
             count = merge_clusters(cluster=cluster, revision=revision, user=access.user, numbers=[other])
             messages.success(request, f"Cluster {other} is merged in, with {count} response{pluralize(count)}.")
@@ -135,6 +137,7 @@ def decide(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
     cluster = get_object_or_404(item.clusters, number=number)
     try:
         revision = forms.IntegerField().clean(request.POST.get("revision"))
+        require_not_hidden(cluster.representative, access)
         if "undo" in request.POST:
             undo_decision(
                 cluster=cluster, revision=revision, user=access.user, may_undo_others=access.can(Ability.MANAGE)

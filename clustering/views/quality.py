@@ -7,14 +7,15 @@ from django.shortcuts import redirect, render
 
 from clustering.clusters import display
 from clustering.forms import PlanForm
-from clustering.models import Check, ReviewPlan
-from clustering.review.blind_checks import left_to_sample
+from clustering.models import Check, CheckResult, ReviewPlan
+from clustering.review.blind_checks import unread_and_settled
 from clustering.review.error_level import RandomSample
-from clustering.review.quality import answered_seconds, double_scoring, rater_records, seconds_a_task
+from clustering.review.quality import double_scoring, rater_records, seconds_a_task
 from clustering.review.queue import RaterQueue
 from clustering.review.settings import change_plan, workloads
+from clustering.review.viewings import note_viewing
 from scoring.forms import errors_on
-from scoring.models import ErrorKind, Rating
+from scoring.models import ErrorKind, Rating, Role
 from scoring.projects.access import Ability, item_access
 from scoring.scores.hidden import hidden_scores
 
@@ -24,14 +25,16 @@ _MOST_LISTED = 30
 def quality_page(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.REVIEW)
     checks = Check.objects.filter(item=item).select_related("response", "created_by", "first", "answer__created_by")
-    hidden = hidden_scores(item, access)
+    hidden = hidden_scores(item, access, shows_scores=False)
     hidden_responses = item.responses.filter(hidden.responses)
     questions = checks.open().exclude(response__in=hidden_responses).order_by("pk")[:_MOST_LISTED]
     noted = Rating.objects.active().filter(response__item=item).exclude(error_kind="")
     noted = noted.exclude(response__in=hidden_responses)
+    if access.role == Role.RATER and (questions or noted.exists()):
+        note_viewing(item, access.user)
     plan = ReviewPlan.of(item)
     sample = RandomSample.of(item, plan)
-    unread = left_to_sample(item).count()
+    unread = unread_and_settled(item).count()
     counts = dict(noted.values_list("error_kind").annotate(Count("response", distinct=True)))
     context = access.context(
         item=item,
@@ -41,7 +44,7 @@ def quality_page(request: HttpRequest, item_id: int) -> HttpResponse:
         unread=unread,
         unread_wrong=[round(share * unread) for share in sample.wrong.interval],
         dependent_samples=sum(not check.is_independent for check in sample.counted),
-        dependent_seconds=answered_seconds(item).filter(is_independent=False).count(),
+        dependent_seconds=len(CheckResult.all_for(item, kind=Check.Kind.SECOND, is_independent=False)),
         doubles=double_scoring(item),
         waiting_seconds=checks.waiting().count(),
         question_count=checks.open().count(),

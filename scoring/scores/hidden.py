@@ -7,10 +7,13 @@ from typing import NamedTuple, cast
 from django.core.exceptions import PermissionDenied
 from django.db.models import Case, Q, QuerySet, When
 
-from scoring.models import Item, Response
+from scoring.engine.errors import InputError
+from scoring.models import Item, Response, Role
 from scoring.projects.access import Ability, Access
 from scoring.scores.final import FinalsSummary
 from scoring.signals import hiding_scores
+
+HIDDEN_REFUSAL = "This score is hidden from you for a blind check, so nothing was done. Do your queue first."
 
 
 class HiddenScores(NamedTuple):
@@ -22,6 +25,8 @@ class HiddenScores(NamedTuple):
     """Some are hidden because the person has a blind score to give."""
     has_guesses: bool = False
     """The best guesses for yellow clusters are hidden too, since they may be inferred from a hidden decision."""
+    response_ids: Sequence[int] = ()
+    """Those that the person has open or is to check. They may be in no cluster yet."""
 
     def mark(self, responses: QuerySet[Response]) -> QuerySet[Response]:
         """Gives each response `is_hidden`."""
@@ -34,16 +39,36 @@ class HiddenScores(NamedTuple):
         hidden = Counter(item.current_responses().filter(self.responses).values_list("final__score", flat=True))
         return finals._replace(by_score=[(score, max(count - hidden[score], 0)) for score, count in finals.by_score])
 
+    def require_may_score(self, response: Response) -> None:
+        """Outside the queue, a score that is hidden cannot be changed, since the change could bring it to light.
+
+        A hidden guess does not count. It is never shown afterwards, and any yellow cluster may have one.
+        """
+        in_clusters = Response.objects.filter(pk=response.pk, member__cluster__in=self.cluster_ids)
+        if response.pk in self.response_ids or in_clusters.exists():
+            raise InputError(HIDDEN_REFUSAL)
+
     def require_none_checked(self, responses: QuerySet[Response]) -> None:
         """For a list that picks responses by their scores, where even a gap would tell."""
         if self.is_for_checks and responses.filter(self.responses).exists():
             raise PermissionDenied("This list would show a score that you are to give blind. Do your queue first.")
 
 
-def hidden_scores(item: Item, access: Access) -> HiddenScores:
-    """From those who rate, the scores under a blind check. From an author, those given to a held-out response."""
+def require_not_hidden(response: Response, access: Access) -> None:
+    """For every page and route but the queue, before it changes the score of the response or of its cluster."""
+    if access.role == Role.RATER:
+        hidden_scores(response.item, access, shows_scores=False).require_may_score(response)
+
+
+def hidden_scores(item: Item, access: Access, *, shows_scores: bool = True) -> HiddenScores:
+    """From those who rate, the scores under a blind check. From an author, those given to a held-out response.
+
+    A rater is taken to have seen all the others, unless the caller shows no response's or cluster's score.
+    """
     if access.can(Ability.RATE):
-        [(_, hidden)] = hiding_scores.send(Item, item=item, user=access.user, role=access.role)
+        [(_, hidden)] = hiding_scores.send(
+            Item, item=item, user=access.user, role=access.role, shows_scores=shows_scores
+        )
         return cast("HiddenScores", hidden)
     if not access.can(Ability.REVIEW):
         return HiddenScores(Q(final__rating__response__partition=Response.Partition.HELD_OUT))

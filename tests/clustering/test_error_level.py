@@ -2,7 +2,7 @@
 
 import pytest
 
-from clustering.models import Check, ReviewPlan
+from clustering.models import CheckResult, ReviewPlan
 from clustering.review.error_level import RandomSample
 from clustering.review.queue import next_task
 from clustering.review.settings import change_plan
@@ -79,8 +79,8 @@ def test_errors_among_exact_copies_mean_that_the_level_cannot_be_met(client, str
         (0.05, 5, 90, True, 0),
     ],
 )
-def test_the_sample_grows_until_it_can_tell(monkeypatch, level, wrong, tries, is_unmet, lacking):
-    monkeypatch.setattr(Check, "ruled_points", 0)
-    found = RandomSample(level, [Check(expected=int(number < wrong)) for number in range(tries)])
+def test_the_sample_grows_until_it_can_tell(level, wrong, tries, is_unmet, lacking):
+    results = [CheckResult(first_points=int(number < wrong), blind_points=0, ruled_points=0) for number in range(tries)]
+    found = RandomSample(level, results)
     assert found.is_unmet == is_unmet
     assert found.lacking == lacking

@@ -110,4 +110,4 @@ def test_a_sampled_response_no_longer_counts_as_unread(client, unrated, ann, bob
     decide_all(unrated, ann)
     assert quality(client, unrated, ann).context["unread"] == 14
     sample(unrated, "typo0", bob, 2)
-    assert quality(client, unrated, ann).context["unread"] == 12  # Nor does its copy.
+    assert quality(client, unrated, ann).context["unread"] == 13

@@ -132,4 +132,4 @@ def test_the_sample_asks_for_each_text_once(unrated, doubled, ann, bob):
         texts.append(rate(unrated, bob, 2).response.text)
         run_jobs()
     assert sorted(texts) == sorted(set(unrated.responses.values_list("text", flat=True)))
-    assert RandomSample.of(unrated, ReviewPlan.of(unrated)).wrong == (0, 5)
+    assert len(RandomSample.of(unrated, ReviewPlan.of(unrated)).counted) == 5
