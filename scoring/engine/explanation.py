@@ -89,6 +89,8 @@ class Explanation:
                 lines.append(f"      • Near miss: {miss.text}")
         for remark in self._false_statements():
             lines.append(f"• False statement: {remark.text}")
+        if self.reading.plain.has_struck_work:
+            lines.append("• Struck-out work was left out")
         return "\n".join(lines)
 
     def as_data(self) -> ExplanationData:

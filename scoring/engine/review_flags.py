@@ -22,12 +22,16 @@ from scoring.engine.spreadsheet_damage import forms_sought, is_damaged
 _BETWEEN_GUESSES = re.compile(r"[,.]*|[,!.]*r+[^.]{0,3}")
 _MAY_OFFER = re.compile(r"r[^ncf1d.]{0,4}+[ncf1d]")
 _MAY_LIST = re.compile(r"[^ncf]{0,5}+(?:[ncf][,.ushv]*+){4}")
+_LABEL = re.compile(r"(?<!\S)\(?([a-h1-9]|i{2,3}|iv|i)(?:\)|[.:](?=\s))|^ *([-•*]) ", re.IGNORECASE | re.MULTILINE)
+_LABEL_ORDERS = (list("abcdefgh"), list("123456789"), ["i", "ii", "iii", "iv"])
 _FEWEST_OFFERED = 3
 _FEWEST_LISTED = 4
 _MOST_OTHER_WORDS = 12
 _FEWEST_COPIED_WORDS = 5
 _FEWEST_IN_A_LONG_PROMPT = 12
 _LONGEST_OFFER = 30
+_LONGEST_LABELLED_LIST = 60
+_MOST_WORDS_IN_AN_OPTION = 3
 _Pairs = set[tuple[str, str]]
 
 
@@ -81,6 +85,45 @@ def _repeats_an_offer(reading: Reading, wanted: frozenset[float]) -> bool:
     is_small = frame <= words.light | words.subjects | words.copulas
     is_offer = frame == {"?"} or (is_small and not frame.isdisjoint(words.copulas))
     return is_offer and not between
+
+
+def _labelled_entries(text: str) -> list[str]:
+    """What follows each label of a list such as "a) 12 b) 24", or each bullet. Empty if there is no such list."""
+    labels = list(_LABEL.finditer(text))
+    names = [(label[1] or label[2]).lower() for label in labels]
+    if not (any(names == order[: len(names)] for order in _LABEL_ORDERS) or all(label[2] for label in labels)):
+        return []
+    ends = [*[label.start() for label in labels[1:]], len(text)]
+    return [text[label.end() : end] for label, end in zip(labels, ends, strict=False)]
+
+
+def _lists_options(reading: Reading, wanted: frozenset[float]) -> bool:
+    """As in "a) 12 b) 24 c) 48". They answer the parts of a question if the rubric has a number for each."""
+    if len(reading.kinds) > _LONGEST_LABELLED_LIST or not reading.stretches:
+        return False
+    entries = _labelled_entries(reading.plain.text)
+    if len(entries) < _FEWEST_OFFERED:
+        return False
+    values = {_lone_value(entry, reading.lexicon.tag) for entry in entries}
+    answers_parts = values <= wanted or (len(wanted) >= len(entries) and len(values & wanted) > 1)
+    return None not in values and len(values) >= _FEWEST_OFFERED and not answers_parts
+
+
+def _lone_value(text: str, language: str) -> float | None:
+    """The value of a text that states one number and little else."""
+    try:
+        reading = Reading(text, language)
+    except UnscorableError:
+        return None
+    nodes = [_offered(math.node) for math in stated_math(reading)]
+    is_short = sum([lexeme.is_word for lexeme in reading.lexemes]) <= _MOST_WORDS_IN_AN_OPTION
+    return value_of(nodes[0]) if is_short and len(nodes) == 1 and nodes[0].is_literal else None
+
+
+def _has_parts(prompt: str, language: str) -> bool:
+    """Whether a prompt asks several labelled questions. The options of a multiple choice are none."""
+    entries = _labelled_entries(prompt)
+    return len(entries) > 1 and all(_lone_value(entry, language) is None for entry in entries[:-1])
 
 
 def _is_only_a_choice(reading: Reading) -> bool:
@@ -181,6 +224,7 @@ class ReviewFlags:
         self._prompts = _PromptCopies(basis.prompts)
         self._numbers = basis.numbers
         self._forms = basis.forms
+        self._has_parts = any(_has_parts(prompt, language) for language, prompt in basis.prompts)
 
     def of(self, reading: Reading) -> tuple[Flag, ...]:
         if not reading.stretches and reading.is_blank:
@@ -188,6 +232,7 @@ class ReviewFlags:
         if is_damaged(reading.plain.original, self._forms):
             return (Flag.SPREADSHEET,)
         is_list = _lists_guesses(reading, self._numbers) or _repeats_an_offer(reading, self._numbers)
+        is_list = is_list or (not self._has_parts and _lists_options(reading, self._numbers))
         flags = (Flag.GUESSES,) if is_list or _is_only_a_choice(reading) else ()
         return (*flags, Flag.COPIED_PROMPT) if self._prompts.copied_by(reading) else flags
 

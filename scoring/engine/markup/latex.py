@@ -333,4 +333,6 @@ class _Parser(LatexSource):
                 self.take_match(_LINE_SPACING)
                 lines.append([])
         self.raw_argument()
-        return layout.table(lines, start, self.here)
+        table = layout.table(lines, start, self.here)
+        brackets = commands.MATRIX_BRACKETS.get(name)
+        return layout.fenced([table], start, self.here, *brackets) if brackets else table

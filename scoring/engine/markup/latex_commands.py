@@ -68,9 +68,10 @@ SPACES = {
     **dict.fromkeys(("\\", "newline"), "\n"),
     **dict.fromkeys(("bmod", "mod"), " mod "),
 }
+MATRIX_BRACKETS = {"pmatrix": "()", "bmatrix": "[]", "vmatrix": "||"}
 ENVIRONMENTS = _names(
     "array tabular matrix pmatrix bmatrix Bmatrix smallmatrix cases dcases rcases align aligned gather gathered "
-    "split multline equation eqnarray math displaymath lines"
+    "vmatrix split multline equation eqnarray math displaymath lines"
 )
 _WITH_THEIR_OWN_FORM = _names("sqrt operatorname begin end over not placeholder enclose cancelto hspace char overset")
 _KNOWN = _WITH_THEIR_OWN_FORM.union(

@@ -65,6 +65,13 @@ def depth_of(box: Box) -> int:
     return deepest
 
 
+def has_struck_part(box: Box) -> bool:
+    waiting = [box]
+    for part in waiting:
+        waiting += part.children
+    return any(part.tag == "menclose" or not set(part.text).isdisjoint(STROKES) for part in waiting)
+
+
 def is_blank(box: Box) -> bool:
     return not any(part.children or part.text.strip() for part in flattened([box]))
 

@@ -15,6 +15,7 @@ from scoring.engine.markup.layout import (
     flattened,
     takes_operand,
 )
+from scoring.engine.markup.matrices import with_matrices_in_line
 from scoring.engine.markup.tidying import tidied
 
 _INTEGER = re.compile(r"\d+")
@@ -59,7 +60,7 @@ class LineWriter:
 
     def row(self, children: Sequence[Box], *, enclosed: bool = True) -> list[Piece]:
         """`enclosed` says that nothing outside the row can bind to its ends."""
-        runs = list(_letter_runs(list(flattened(children))))
+        runs = list(_letter_runs(with_matrices_in_line(list(flattened(children)))))
         line: list[Piece] = []
         for index, (run, is_letters) in enumerate(runs):
             following = runs[index + 1][0][0] if index + 1 < len(runs) else None

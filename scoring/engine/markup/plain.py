@@ -5,9 +5,9 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 
 from scoring.engine.markup.islands import SIGNS, Island, Placed, SpellsWord, find_islands
-from scoring.engine.markup.layout import EMPTY_BOX, STROKES
+from scoring.engine.markup.layout import EMPTY_BOX, STROKES, has_struck_part
 from scoring.engine.markup.rich_text import read_rich_text
-from scoring.engine.markup.seen import SeenText
+from scoring.engine.markup.seen import STRUCK, SeenText
 from scoring.engine.markup.strikes import with_strikes_marked
 from scoring.engine.spans import Span
 
@@ -47,6 +47,14 @@ class PlainText:
     @property
     def seen_text(self) -> str:
         return self.seen.text if self.seen else self.original
+
+    @property
+    def has_struck_work(self) -> bool:
+        """Whether anything was left out of the text because it is struck out."""
+        if not self.islands:
+            return False
+        formulas = [island.formula for _, _, island in self.islands if island.formula]
+        return STRUCK in self.seen_text or any(map(has_struck_part, formulas))
 
     def in_original(self, start: int, end: int) -> Span:
         """The least span of the original that holds everything behind a span of the plain text."""

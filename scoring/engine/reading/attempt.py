@@ -24,6 +24,8 @@ class Ambiguity(Enum):
     FACTOR_OR_DIVISOR = "the x in 1/2x"
     FACTOR_OR_EXPONENT = "the x in e^2x"
     RECURRING_DIGITS = "0.27 recurring"
+    INTO_PARTS = "divide 3 into 12, as 3/12"
+    INTO_DIVIDEND = "divide 3 into 12, as 12/3"
 
 
 DOUBTS = (
@@ -33,6 +35,8 @@ DOUBTS = (
     Ambiguity.FACTOR_OR_DIVISOR,
     Ambiguity.FACTOR_OR_EXPONENT,
     Ambiguity.RECURRING_DIGITS,
+    Ambiguity.INTO_PARTS,
+    Ambiguity.INTO_DIVIDEND,
 )
 """Their two readings are different answers. So only the likelier is matched, and the other is left to a person."""
 

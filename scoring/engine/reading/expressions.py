@@ -8,6 +8,9 @@ from scoring.engine.flags import MAX_NESTING, check_nesting
 INTEGRAL: Final = "∫"
 PLUS_OR_MINUS: Final = "±"
 """These two are names of calls."""
+LIMIT: Final = "lim"
+INDEXED: Final = (LIMIT, "∑", "∏")
+"""So are these, whose first arguments are their letter and its bounds."""
 
 
 class Op:

@@ -112,7 +112,7 @@ class Lexicon:
         self._followers |= {word for verb in closing_verbs for word in verb.split()[1:]}
         self._followers |= vocabulary.after_denominators | vocabulary.whole_words
         self._followers |= vocabulary.recurring_words | vocabulary.power_words | vocabulary.base_words
-        self._followers |= vocabulary.temperature_scales.keys() - {"c", "f"}
+        self._followers |= vocabulary.temperature_scales.keys() - {"c", "f", "k"}
         below_zero = {phrase.split()[0] for phrase in vocabulary.below_zero}
         self._followers |= below_zero
         self._leaders = vocabulary.point_words | vocabulary.ratio_words | vocabulary.range_words

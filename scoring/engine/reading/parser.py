@@ -5,14 +5,14 @@ from scoring.engine.reading import expressions
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node, Op, binary, call, commutative, number
-from scoring.engine.reading.senses import FRACTION, IMPLICIT_TIMES, JUXTAPOSED, OF, RELATIONS, Infix
+from scoring.engine.reading.senses import FRACTION, IMPLICIT_TIMES, INTO, JUXTAPOSED, OF, RELATIONS, Infix
 from scoring.engine.reading.tokens import Lexeme, LexemeKind, Token, TokenRole
 
 _RELATION, _UNION, _INTERSECTION, _RATIO, _SUM, _PRODUCT, _NOUN, _JUXTAPOSED, _SIGN, _POWER = range(10)
 _PRECEDENCE = {
     **dict.fromkeys(RELATIONS, _RELATION), ":": _RATIO, "+": _SUM, "-": _SUM, "±": _SUM, "*": _PRODUCT,
     "/": _PRODUCT, FRACTION: _PRODUCT, OF: _PRODUCT, JUXTAPOSED: _JUXTAPOSED, "^": _POWER, "_": _POWER + 1,
-    Op.UNION: _UNION, Op.INTERSECTION: _INTERSECTION,
+    Op.UNION: _UNION, Op.INTERSECTION: _INTERSECTION, INTO: _PRODUCT,
 }  # fmt: skip
 _MULTIPLYING = frozenset(("*", OF, JUXTAPOSED))
 _BARS = frozenset((FRACTION, "/"))
@@ -210,7 +210,7 @@ def _combined(parts: list[Node], operators: list[Infix]) -> Node:
         if op:
             gathered.append(expressions.subtracted(right) if symbol == "-" else right)
             gathering = op
-        elif symbol in "_±":
+        elif symbol in ("_", "±", INTO):
             gathered = [_scripted(symbol, gathered[0], right)]
         elif symbol == FRACTION and gathered[0].op == right.op == Op.NUMBER and right.text.startswith("-"):
             gathered = [expressions.fraction(gathered[0], right)]

@@ -7,7 +7,7 @@ from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.scanner import word_role
-from scoring.engine.reading.senses import ARITHMETIC, FRACTION, OF, OF_OR_FRACTION, RELATIONS, Infix
+from scoring.engine.reading.senses import ARITHMETIC, FRACTION, INTO, OF, OF_OR_FRACTION, RELATIONS, Infix
 from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole
 
 _STARTS_OPERAND = (TokenRole.OPERAND, TokenRole.OPEN, TokenRole.PREFIX)
@@ -39,6 +39,8 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
                 _settle_infix(attempt, tokens, index)
             elif sense.tacit and before_operand and token.role >= TokenRole.WORD and 0 < index < len(tokens) - 3:
                 _settle_tacit(tokens, index, sense.tacit)
+            if before_operand and token.role == TokenRole.INFIX and token.lexeme.is_word and index:
+                _settle_two_way_division(attempt, tokens, index)
             if sense.possible and before_operand and token.role >= TokenRole.WORD and index:
                 _settle_possible(attempt, tokens, index, sense.possible)
         before_operand = token.role == TokenRole.OPERAND
@@ -106,6 +108,31 @@ def _settle_tacit(tokens: list[Token], at: int, operators: tuple[Infix, ...]) ->
         if result == (work_out(right, left) if operator.is_reversed else work_out(left, right)):
             tokens[at].role, tokens[at].infix = TokenRole.INFIX, operator
             return
+
+
+def _settle_two_way_division(attempt: Attempt, tokens: list[Token], at: int) -> None:
+    """To some, "divide 3 into 12" is 12/3. Unless a result or a word such as "parts" settles it, it is neither."""
+    token, vocabulary = tokens[at], attempt.lexicon.vocabulary
+    if not (token.infix and token.sense and token.infix.symbol == "/"):
+        return
+    phrase = f"{token.verb.lexeme.word} {token.sense.phrase}" if token.verb else token.sense.phrase
+    if phrase not in vocabulary.two_way_divisions:
+        return
+    left, right = _stated(tokens[at - 1]), _stated(tokens[at + 1])
+    if not (left and right and 0 < left < right) or _is_operation(tokens, at - 2):
+        return
+    after = attempt.lexemes[tokens[at + 1].last + 1]
+    equals = tokens[at + 2].infix if at + 3 < len(tokens) and tokens[at + 2].role == TokenRole.INFIX else None
+    if equals and equals.symbol == "=" and (result := _stated(tokens[at + 3])) is not None:
+        is_reversed = result == right / left
+    elif after.is_ordinary or after.word in vocabulary.share_words or attempt.is_formula:
+        return
+    else:
+        is_as_written = attempt.choose(Ambiguity.INTO_PARTS, False)
+        is_reversed = attempt.choose(Ambiguity.INTO_DIVIDEND, False)
+        if not (is_as_written or is_reversed):
+            token.infix = token.infix._replace(symbol=INTO)
+    token.infix = token.infix._replace(is_reversed=is_reversed)
 
 
 def _settle_possible(attempt: Attempt, tokens: list[Token], at: int, operator: Infix) -> None:

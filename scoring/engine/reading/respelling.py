@@ -13,6 +13,13 @@ _BOUND = r" ?[-−+]?[\d∞π√][^\[\]();\n]{0,20}?"
 _OUTWARD_BRACKETS = re.compile(rf"\[[^\[\]\n]{{0,60}}\]|(?P<interval>[\[\]]{_BOUND}[;,]{_BOUND}[\[\]])")
 _SET_BUILDER = re.compile(r"\{ ?[a-z](?: ?∈ ?[ℝR])? ?[|:∣](?P<condition>[^{}\n]{1,80})\}")
 _EITHER_SIGN = re.compile(r"\+ ?(?:or|o|ou|oder) ?[-−]")
+_APPROACH = re.compile(r"(?P<name>\b[Ll]im)(?P<word> as)?(?P<letter> ?_?\(? ?[a-zθ] ?)(?P<arrow>→\+?|-{1,2}>\+?)")
+_SOLUTION = r"(?:_?\d|[₁-₃])? ?= ?[-−]?[\d√π(][\d.,/√π()+−sqrt-]{0,20}+"
+_NEXT_SOLUTION = re.compile(
+    rf"^(?P<line>[ \t]{{0,9}}+(?P<letter>[a-zθ]){_SOLUTION})(?P<gap>\s{{1,9}}+(?:[^\W\d]{{1,4}}\s{{1,9}}+)?)"
+    rf"(?=(?P=letter){_SOLUTION}[ \t\r]{{0,9}}+$)",
+    re.MULTILINE,
+)
 _SWAPS = (
     (re.compile(r"(?<=[)\]])( ?)[Uu](?= ?[(\[][^()\[\]]{1,20}[,;])"), r"\1∪"),
     (re.compile(r"(\( ?[-−]?[\d.,/¼-¾]{1,12} ?)\|(?= ?[-−]?[\d.,/¼-¾]{1,12} ?\))"), r"\1;"),  # The point (2|5).
@@ -21,21 +28,24 @@ _SWAPS = (
     (re.compile(r"(?<![\w)])(?<![\w)] )\+[-−]|(?<= )\+[-−](?= )|\+[-−](?= ?(?:√|sqrt))"), " ±"),
     (re.compile(r"\b(sq|cu|Std)\.(?= ?[a-z\d])"), r"\1 "),  # These stops end no sentence.
     (re.compile(r"(?<![^ =])\{( ?)\}"), r"∅\1 "),
+    (re.compile(r"(?<![^\W\d])Σ(?= ?[_\d(A-Za-z₀-₉])"), "∑"),
+    (re.compile(r"(?<![\w)])(?<![\w)] )<( ?[-−]?[\w./]{1,12}(?:[,;] ?[-−]?[\w./]{1,12}){1,3} ?)>"), r"⟨\1⟩"),
     # A letter in quotes is no derivative.
     (re.compile(r"(?<![\w'’])(['‘]{1,2}[A-Za-z])['’](?![\w(])"), r"\1 "),
 )
-_MAY_SWAP = re.compile(r"\[|\]|\{|\||'(?=\w['’])|‘|\+(?:[-−]| ?[∞io])|\) ?[Uu]|\.(?<=sq\.|cu\.|td\.)")
+_MAY_SWAP = re.compile(r"Σ|→|>|\[|\]|\{|\||'(?=\w['’])|‘|\+(?:[-−]| ?[∞io])|\) ?[Uu]|\.(?<=sq\.|cu\.|td\.)")
 """It only saves time. Each choice begins with one character, which lets the search skip over prose."""
 
 
 def respelled(text: str, style: NumberStyle) -> str:
     """The text as it is cut into lexemes."""
     if "\n" in text:
-        text = with_columns_in_line(text, style)
+        text = _NEXT_SOLUTION.sub(_in_one_line, with_columns_in_line(text, style))
     if _MAY_SWAP.search(text):
         text = _OUTWARD_BRACKETS.sub(_with_round_brackets, text)
         text = _SET_BUILDER.sub(_condition_alone, text)
         text = _EITHER_SIGN.sub(lambda found: "±".rjust(len(found[0])), text)
+        text = _APPROACH.sub(_with_bound, text)
         for pattern, usual in _SWAPS:
             text = pattern.sub(usual, text)
     return text
@@ -46,6 +56,17 @@ def _with_round_brackets(found: re.Match[str]) -> str:
     if not interval:
         return found[0]
     return interval[0].replace("]", "(") + interval[1:-1] + interval[-1].replace("[", ")")
+
+
+def _with_bound(found: re.Match[str]) -> str:
+    """A limit's x→3 is read as a sum's i=1 is, since an arrow would end the sentence."""
+    return found["name"] + " " * len(found["word"] or "") + found["letter"] + "=".ljust(len(found["arrow"]))
+
+
+def _in_one_line(found: re.Match[str]) -> str:
+    """Solutions on separate lines are one list."""
+    gap = found["gap"].replace("\n", " ")
+    return found["line"] + (";" + gap[1:] if gap.isspace() and "\n" in found["gap"] else gap)
 
 
 def _condition_alone(found: re.Match[str]) -> str:

@@ -1,7 +1,7 @@
 """Turns the lexemes of a stretch into tokens, joining those that make one number or one phrase."""
 
 from scoring.engine.reading.attempt import Attempt
-from scoring.engine.reading.expressions import INTEGRAL, Node, Op, negated, number, variable
+from scoring.engine.reading.expressions import INDEXED, INTEGRAL, LIMIT, Node, Op, negated, number, variable
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.numbers.measures import read_measure
 from scoring.engine.reading.numbers.quantities import read_quantity
@@ -179,7 +179,7 @@ def _other_token(attempt: Attempt, at: int, tokens: list[Token]) -> Token:
     for words, sense in lexeme.phrases:
         if sense.postfix == "power" and (power := _ordinal_power(attempt, at, words)):
             return power
-        if sense.postfix == "power" and not sense.infix:
+        if (sense.postfix == "power" and not sense.infix) or (sense.function == LIMIT and not _is_limit(attempt, at)):
             continue
         if not words or (words[0] == following and attempt.has_words(words, at + 1)):
             is_letter = kind in _LETTERS and not words
@@ -207,6 +207,12 @@ def _other_token(attempt: Attempt, at: int, tokens: list[Token]) -> Token:
     if kind == LexemeKind.NUMBER:  # An ordinal, with its ending.
         return Token(TokenRole.WORD, lexeme, at, at + 1)
     return Token(word_role(attempt, lexeme), lexeme, at, at)
+
+
+def _is_limit(attempt: Attempt, at: int) -> bool:
+    """Whether a letter and its bound follow "lim", which is also a surname."""
+    kinds = "".join([lexeme.kind if lexeme.word != "=" else "=" for lexeme in attempt.lexemes[at + 1 : at + 5]])
+    return kinds.lstrip(LexemeKind.SYMBOL + LexemeKind.OPEN).startswith(LexemeKind.LETTERS + "=")
 
 
 def _special_word(attempt: Attempt, at: int) -> Token | None:
@@ -264,7 +270,7 @@ def _read_function(attempt: Attempt, token: Token, sense: Sense) -> None:
     """Takes in the script of log_2 8, log2(8) and sin² x."""
     lexemes, at = attempt.lexemes, token.last + 1
     token.name = f"{sense.function}("
-    if sense.function == INTEGRAL:  # Its scripts are its limits.
+    if sense.function == INTEGRAL or sense.function in INDEXED:  # Its scripts are its limits.
         return
     mark, script = lexemes[at], ""
     if mark.kind == LexemeKind.FOLLOWER and mark.word[0] in "^_":

@@ -8,6 +8,8 @@ from scoring.engine.reading.vocabulary import Table, Vocabulary
 RELATIONS = frozenset("=≈≠<>≤≥∈∉")
 ARITHMETIC = frozenset("+-*/")
 FRACTION, OF, OF_OR_FRACTION, JUXTAPOSED = "fraction", "of", "of or fraction", "juxtaposed"
+INTO = "into"
+"""A division whose order is not known."""
 
 
 class Infix(NamedTuple):

@@ -100,6 +100,8 @@ class ClaimWords(BaseModel):
     people: frozenset[str] = frozenset()
     saying: frozenset[str] = frozenset()
     getting: frozenset[str] = frozenset()
+    rates: frozenset[str] = frozenset()
+    containing: frozenset[str] = frozenset()
 
 
 class Vocabulary(BaseModel):
@@ -153,6 +155,8 @@ class Vocabulary(BaseModel):
     letter_products: frozenset[str] = frozenset()
     labels: frozenset[str] = frozenset()
     idioms: frozenset[str] = frozenset()
+    two_way_divisions: frozenset[str] = frozenset()
+    share_words: frozenset[str] = frozenset()
     signs: frozenset[str] = frozenset()
 
     negations: frozenset[str] = frozenset()

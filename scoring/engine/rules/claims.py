@@ -1,14 +1,16 @@
-"""Tells the answer that a student claims from the method that follows it, and from another person's answer."""
+"""Tells the answer that a student claims from the method that follows it, from a fact, and from another's answer."""
 
 from typing import Final
 
 from scoring.engine.reading.arithmetic import are_close, value_of
 from scoring.engine.reading.expressions import Op
+from scoring.engine.reading.numbers.subunits import SUBUNITS
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS
 from scoring.engine.rules.hedges import Stated, phrases_before, result_of
 
 _SPEAKER_REACH: Final = 6
+_FACT_REACH: Final = 4
 
 
 def is_claimed(reading: Reading, math: Stated) -> bool:
@@ -43,6 +45,37 @@ def works_out(calculation: Stated, answer: Stated) -> bool:
         return False  # In "he eats 1/3, 2/3 - 1/3" the number is an operand, and equal only by chance.
     value, stated_value = value_of(calculation.node), value_of(result)
     return value is not None and stated_value is not None and are_close(value, stated_value)
+
+
+def is_background(reading: Reading, math: Stated, answer: Stated, sentence: range, *, after_claim: bool) -> bool:
+    """Whether math after an answer only gives a fact that it rests on, as "there are 12 in a dozen" does.
+
+    "Each child gets 6" may be the answer itself, so a rate counts only after the student's own claim.
+    """
+    words, lexemes, node = reading.lexicon.vocabulary.claims, reading.lexemes, math.node
+    if node.op == Op.RELATION:
+        return _is_conversion(reading, math)
+    if not node.is_literal:
+        return False
+    for at in range(math.end, min(math.end + _FACT_REACH, sentence.stop - 2)):
+        if f"{lexemes[at].word} {lexemes[at + 1].word}" in words.containing:
+            whole = lexemes[at + 2]
+            sizes = [whole.value, *[size for _, unit in whole.units for size in SUBUNITS.get(unit, {}).values()]]
+            is_used = answer.node.op == Op.RELATION and node.key in [part.key for part in answer.node.args[0].walk()]
+            return after_claim or is_used or value_of(node) in sizes
+    nearby = lexemes[max(math.first - _FACT_REACH, sentence.start) : min(math.end + _FACT_REACH, sentence.stop)]
+    return after_claim and any(lexeme.word in words.rates for lexeme in nearby)
+
+
+def _is_conversion(reading: Reading, math: Stated) -> bool:
+    """As in "1 m = 100 cm" and "a dozen is 12"."""
+    if math.node.text != "=":
+        return False
+    one, other = math.node.args
+    if any(lexeme.word in reading.lexicon.vocabulary.scales for lexeme in reading.lexemes[math.first : math.end]):
+        return one.key == other.key and one.op == Op.NUMBER and len(one.key) < 3
+    whole, parts = (one, other) if one.key == "1" else (other, one)
+    return whole.key == "1" and parts.key == str(SUBUNITS.get(whole.unit, {}).get(parts.unit))
 
 
 def is_reported(reading: Reading, math: Stated, earliest: int, *, after_claim: bool) -> bool:

@@ -128,8 +128,6 @@ class _Denier(Clauses):
             return
         is_belief = words.follows_verb and before in words.beliefs
         start = self._after_aside(cue)
-        if is_belief and self._kind(start) == LexemeKind.COMMA and self._word(start + 1) in words.subjects:
-            start += 1  # As in "ich glaube nicht, dass".
         has_verb = self._word(cue) in words.before_verb or before in words.before_verb
         if is_belief or not (words.follows_verb and (self._is_pronoun(start) or self._starts_subject(start))):
             self._deny_onward(cue, start, stop, spans_copula=is_belief, verbs=int(has_verb))
@@ -238,9 +236,13 @@ class _Denier(Clauses):
                 if substance <= verbs:
                     self._deny(range(at, end), cue)
                 is_listed = self._word(end) in self._vocabulary.alternatives
-                at, has_subject, substance = end + is_listed, True, substance if is_listed else verbs + 1
+                is_before_verb = spans_copula and words.follows_verb  # As in "dass ein Fünftel 24 ist".
+                substance = substance if is_listed or is_before_verb else verbs + 1
+                at, has_subject = end + is_listed, True
                 continue
-            if self._ends_clause(at) and not (word in words.light and not substance):
+            # The comma of "ich glaube nicht, dass" ends nothing.
+            is_doubted = spans_copula and words.follows_verb and word == "," and self._word(at + 1) in words.subjects
+            if self._ends_clause(at) and not ((word in words.light or is_doubted) and not substance):
                 return
             if self._is_question(at) or (substance and not spans_copula and self._starts_subject(at)):
                 return

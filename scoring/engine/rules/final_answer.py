@@ -7,7 +7,7 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import Vocabulary
-from scoring.engine.rules.claims import is_claimed, is_reported, is_result, names_method, works_out
+from scoring.engine.rules.claims import is_background, is_claimed, is_reported, is_result, names_method, works_out
 from scoring.engine.rules.denials import Denials
 from scoring.engine.rules.hedges import Hedge, Stated, belong_together, hedge_of, result_of, stated_math
 
@@ -27,7 +27,7 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
     """The last math that is called the answer or corrects it; else the last that is no aside; else the last of all.
 
     Math that is denied, a bound or a note on rounding is passed over. A choice is taken whole: no part is the answer.
-    The method that follows an answer is an aside, and so is another person's answer.
+    The method that follows an answer is an aside, and so are a fact that it rests on and another person's answer.
     """
     vocabulary, lexemes = reading.lexicon.vocabulary, reading.lexemes
     stated = stated_math(reading)
@@ -61,7 +61,10 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
             else:
                 is_detail = position > sentence.start and (is_bracketed or _is_detail(node, before, vocabulary))
                 is_step = is_method and not is_result(reading, stated[at])
-                weight = _ASIDE if is_reason or is_detail or is_step else _STATED
+                is_fact = (best_at >= 0 and not is_concluded) and is_background(
+                    reading, stated[at], stated[best_at], sentence, after_claim=has_claim
+                )
+                weight = _ASIDE if is_reason or is_detail or is_step or is_fact else _STATED
             position = max(position, end)
             low, high = result_of(node).place
             result, hedge = range(start + low, start + high + 1), hedge_of(reading, stated, at)

@@ -20,6 +20,8 @@ from scoring.engine.word_lists import has_word_list, is_word, may_misspell
 _EXACTLY: Final = "="
 """Marks a step of the trie that only a word with no misspelling can take."""
 _SHORTEST_DERIVED: Final = 7
+_SHORTEST_PIECE: Final = 3
+"""Of a word that is split in two. A shorter piece is too often a word of its own, as in "in direct sunlight"."""
 
 
 @dataclass(slots=True)
@@ -42,6 +44,11 @@ def _is_hyphen(lexemes: Sequence[Lexeme], at: int) -> bool:
         and len(lexemes[at + 1].word) > 1
         and lexemes[at + 1].is_word
     )
+
+
+def first_pieces(word: str) -> list[str]:
+    """Each way in which a word may begin if it is split in two, as "photosynthesis" does with "photo"."""
+    return [word[:cut] for cut in range(_SHORTEST_PIECE - 1, len(word) - _SHORTEST_PIECE + 1)]
 
 
 def wordings_of(phrase: str, lexicon: Lexicon) -> list[str]:
@@ -73,26 +80,41 @@ class PhraseIndex:
         self._root = _Branch()
         self._by_term: dict[str, set[str]] = defaultdict(set)
         self._by_initial: dict[str, dict[str, Lexeme]] = defaultdict(dict)
+        self._first_pieces: set[str] = set()
         self._has_exact = any(rule.exact for rule in phrases.values())
         for number, rule in phrases.items():
             for phrase in wordings_of(rule.phrase, lexicon):
                 words = [self._as_written(word) for word in phrase_words(phrase, lexicon)]
                 self._add(number, words, is_exact=rule.exact)
                 # As in "takeaway", or prose in an editor.
-                if len(words) > 1 and all(word.is_word for word in words):
+                if len(words) > 1 and all(word.is_word for word in words) and self._may_join(words[0]):
                     joined = phrase_words("".join(word.text for word in words), lexicon)
                     self._add(number, joined if len(joined) == 1 else [], is_exact=rule.exact, is_forgiving=False)
+        for same_stem in self._by_term.values():
+            self._first_pieces.update(*[first_pieces(word) for word in same_stem if word.isalpha()])
         self._stands_for = BoundedCache(self._words_meant, size=50_000)
+        self._joined = BoundedCache(self._whole_word, size=50_000)
+        self._small_words = self._vocabulary.negations | self._vocabulary.fillers | self._vocabulary.denial.places
         self._begins = BoundedCache(self._branches_begun, size=50_000)
 
     def _add(self, rule: int, words: Sequence[Lexeme], *, is_exact: bool, is_forgiving: bool = True) -> None:
-        branch = self._root
+        path = [self._root]
         for word in words:
             self._by_term[word.term.replace("'", "")].add(word.word)
             if is_forgiving and word.is_word and len(word.word) >= 4 and word.word not in self._vocabulary.negations:
                 self._by_initial[word.word[0]][word.word] = word
-            branch = branch.onward.setdefault(_EXACTLY * is_exact + word.word, _Branch())
-        branch.rules.append(rule)
+            path.append(path[-1].onward.setdefault(_EXACTLY * is_exact + word.word, _Branch()))
+        path[-1].rules.append(rule)
+        for at in range(len(words) - 1) if len(words) > 2 and not is_exact else ():
+            if words[at].is_word and words[at + 1].is_word and self._may_join(words[at]):
+                step = f"{words[at].word} {words[at + 1].word}"  # For the "watercycle" of "the watercycle".
+                self._by_term[self._lexicon.stem(step.replace(" ", ""))].add(step)
+                path[at].onward[step] = path[at + 2]
+
+    def _may_join(self, first: Lexeme) -> bool:
+        """Joined to the next word, "in" and "a" turn its meaning round: "indirect", "atypical"."""
+        is_prefix = first.word in self._vocabulary.negating_prefixes and first.word in self._vocabulary.short_words
+        return not (is_prefix or first.word in self._vocabulary.articles)
 
     def find(self, lexemes: Sequence[Lexeme]) -> list[tuple[int, int, int]]:
         """Each rule found, with its first and last lexeme."""
@@ -101,6 +123,44 @@ class PhraseIndex:
 
     def places(self, lexemes: Sequence[Lexeme]) -> dict[int, list[tuple[int, int]]]:
         """The same, by rule."""
+        places = self._places_as_written(lexemes)
+        mended = self._split_words(lexemes)
+        if not mended:
+            return places
+        # A whole word takes the place of its first piece, and its other lexemes stand for nothing.
+        whole, nothing = list(lexemes), self._lexicon.read(",")[0]
+        for first, (word, last) in mended.items():
+            whole[first : last + 1] = [word, *[nothing] * (last - first)]
+        for rule, found in self._places_as_written(whole).items():
+            mended_places = [(first, mended[last][1] if last in mended else last) for first, last in found]
+            places[rule] = sorted({*places.get(rule, ()), *mended_places})
+        return places
+
+    def _split_words(self, lexemes: Sequence[Lexeme]) -> dict[int, tuple[Lexeme, int]]:
+        """Each wanted word that is written in two pieces: by its first lexeme, the whole word and its last lexeme."""
+        mended = {}
+        for first in [at for at, lexeme in enumerate(lexemes) if lexeme.word in self._first_pieces]:
+            has_hyphen = _is_hyphen(lexemes, first + 1)
+            last = first + 1 + has_hyphen
+            if first - 1 not in mended and (word := self._joined[lexemes[first], lexemes[last], has_hyphen]):
+                mended[first] = (word, last)
+        return mended
+
+    def _whole_word(self, pieces: tuple[Lexeme, Lexeme, bool]) -> Lexeme | None:
+        first, second, has_hyphen = pieces
+        is_piece = has_hyphen or (len(first.word) >= _SHORTEST_PIECE and first.word not in self._small_words)
+        if not (is_piece and first.is_word and second.is_word and len(second.word) >= _SHORTEST_PIECE):
+            return None
+        written = first.word + second.word
+        term = self._lexicon.stem(written)
+        # The second piece must be more than an ending, which the stem would drop.
+        if not any(
+            len(word) > len(first.word) + 2 and written.startswith(word[:-1]) for word in self._by_term.get(term, ())
+        ):
+            return None
+        return Lexeme(LexemeKind.WORD, written, f"{first.text} {second.text}", first.spaced, term, is_word=True)
+
+    def _places_as_written(self, lexemes: Sequence[Lexeme]) -> dict[int, list[tuple[int, int]]]:
         places: dict[int, list[tuple[int, int]]] = {}
         begins = self._begins
         for first in compress(count(), map(begins.__getitem__, lexemes)):

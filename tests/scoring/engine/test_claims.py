@@ -98,3 +98,40 @@ def test_credit_for_a_copy_with_more_or_less_than_the_prompt_is_withheld(respons
     result = scorer.score(response)
     assert result.score is None
     assert 'Scorable Trait "Slices" would score 1' in result.explanation_text
+
+
+def test_labelled_numbers_are_no_guesses_if_the_prompt_has_parts():
+    prompts = {"en": "a) How many are red? b) How many are blue? c) How many are there in all?"}
+    scorer = Scorer(rubric(trait("Blue", ["24"])).model_copy(update={"prompts": prompts}))
+    assert scorer.score("a) 12 b) 24 c) 36").score == 1
+
+
+def test_the_options_of_a_prompt_are_guesses():
+    prompts = {"en": "How many are blue? a) 12 b) 24 c) 36"}
+    scorer = Scorer(rubric(trait("Blue", ["24"])).model_copy(update={"prompts": prompts}))
+    assert scorer.score("a) 12 b) 24 c) 36").flag.startswith("guesses")
+
+
+def test_labelled_numbers_earn_part_of_a_rubric_that_has_a_number_for_each():
+    scorer = Scorer(rubric(trait("Red", ["12"]), trait("Blue", ["24"]), trait("All", ["36"])))
+    assert scorer.score("a) 12 b) 24 c) 35").score == 2
+
+
+def test_a_split_word_is_marked_whole():
+    assert "matched “photo synthesis”" in score({"phrase": "photosynthesis"}, "by photo synthesis").explanation_text
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        "<s>46</s> 48", "~~46~~ 48", "4\u03366\u0336 48", r"\(\frac{\cancel{96}48}{1}\)",
+        '<math><menclose notation="horizontalstrike"><mn>46</mn></menclose><mo>,</mo><mn>48</mn></math>',
+    ],
+)  # fmt: skip
+def test_the_explanation_says_that_struck_work_was_left_out(response):
+    assert "Struck-out work was left out" in score("48", response).explanation_text
+
+
+@pytest.mark.parametrize("response", ["48", r"<b>48</b> \(x^2\)", "48 =\u0338 46", r"\(48\not=46\)"])
+def test_the_explanation_names_no_struck_work_where_there_is_none(response):
+    assert "Struck-out" not in score("48", response).explanation_text

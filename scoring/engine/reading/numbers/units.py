@@ -37,7 +37,7 @@ def read_unit(attempt: Attempt, at: int) -> tuple[str, int]:
     if not unit:
         return "", at
     if unit == "°" and (scale := attempt.lexicon.vocabulary.temperature_scales.get(lexemes[end].word)):
-        return unit + scale, end + 1
+        return scale if scale == "K" else unit + scale, end + 1
     if power < 0 and unit in _CLOSE_UP:
         return _symbol([("m", 1), ("s", power)] if unit == "ms" else [("km", 1), ("h", power)]), end
     factors, after = _with_later_factors(attempt, (unit, power), end)

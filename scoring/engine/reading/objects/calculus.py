@@ -1,9 +1,12 @@
-"""Reads the notation of calculus. dy/dx and y' become one variable each, and an integral becomes a function."""
+"""Reads the notation of calculus. dy/dx and y' become one variable each, and an integral becomes a function.
+
+So do a limit, a sum and a product: the limit of 1/x at 3 is lim(x, 3, 1/x).
+"""
 
 import re
 
 from scoring.engine.reading.attempt import Attempt
-from scoring.engine.reading.expressions import INTEGRAL, variable
+from scoring.engine.reading.expressions import INDEXED, INTEGRAL, LIMIT, variable
 from scoring.engine.reading.senses import RELATIONS
 from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole
 
@@ -16,13 +19,14 @@ _LONGEST_DERIVATIVE = 9
 _LONGEST_LIMIT = 12
 _ORDERS = {"2": "²", "3": "³"}
 _INTEGRAL_NAME = INTEGRAL + "("
+_BOUNDED_NAMES = frozenset([name + "(" for name in (INTEGRAL, *INDEXED)])
 
 
 def settle_calculus(attempt: Attempt, tokens: list[Token]) -> list[Token]:
     """The same tokens, if they hold no calculus."""
     for token in tokens:
-        if token.lexeme.word in _SIGNS_OF_CALCULUS or token.name == _INTEGRAL_NAME:
-            return _with_integrals(attempt, _with_derivatives(attempt, tokens))
+        if token.lexeme.word in _SIGNS_OF_CALCULUS or token.name in _BOUNDED_NAMES:
+            return _with_bounds(attempt, _with_derivatives(attempt, tokens))
     return tokens
 
 
@@ -77,24 +81,32 @@ def _named(start: Token, name: str, last: int, *, is_function: bool) -> Token:
     return token
 
 
-def _with_integrals(attempt: Attempt, tokens: list[Token]) -> list[Token]:
-    """Puts an integral's limits, its integrand and its dx in brackets, as the arguments of a function."""
+def _with_bounds(attempt: Attempt, tokens: list[Token]) -> list[Token]:
+    """Puts an integral's limits, its integrand and its dx in brackets, as the arguments of a function.
+
+    A limit or a sum has no dx, so it takes in all that follows on its side of an equation.
+    """
     settled: list[Token] = []
     unclosed = index = last = 0
+    letters: set[str] = set()
     while index < len(tokens):
         token = tokens[index]
         index += 1
-        if token.name == _INTEGRAL_NAME:
+        if token.name in _BOUNDED_NAMES:
             settled += [token, _mark(attempt, TokenRole.OPEN, "(", token.last)]
             unclosed += 1
             for script in "_^":
-                limit, index = _limit(tokens, index, script)
+                is_index = script == "_" and token.name != _INTEGRAL_NAME
+                limit, index = _index(attempt, tokens, index) if is_index else _limit(tokens, index, script)
+                letters.update([part.lexeme.word for part in limit[:1] if is_index])
                 settled += [*limit, _mark(attempt, TokenRole.BREAK, ",", token.last)] if limit else []
         elif unclosed and token.role == TokenRole.LETTERS and token.lexeme.word in _DIFFERENTIALS:
             settled.append(_mark(attempt, TokenRole.BREAK, ",", token.first))
             settled.append(_named(token, token.lexeme.word, token.last, is_function=False))
             settled.append(_mark(attempt, TokenRole.CLOSE, ")", token.last))
             unclosed -= 1
+        elif unclosed and token.role == TokenRole.LETTERS and token.lexeme.word in letters:
+            settled.append(_named(token, token.lexeme.word, token.last, is_function=False))  # The i is no pronoun.
         else:
             if token.role == TokenRole.BREAK or (token.infix and token.infix.symbol in RELATIONS):
                 settled += [_mark(attempt, TokenRole.CLOSE, ")", last) for _ in range(unclosed)]
@@ -111,12 +123,39 @@ def _limit(tokens: list[Token], at: int, script: str) -> tuple[list[Token], int]
     mark = tokens[at]
     if mark.node:  # As in ∫₀¹.
         return [Token(TokenRole.OPERAND, mark.lexeme, mark.first, mark.last, mark.node)], at + 1
+    limit, end = _group(tokens, at + 1)
+    return limit, end if limit else at
+
+
+def _group(tokens: list[Token], at: int) -> tuple[list[Token], int]:
+    """One signed operand or all that is in one pair of brackets, and where it ends."""
     depth = 0
-    for end in range(at + 1, min(at + _LONGEST_LIMIT, len(tokens))):
+    for end in range(at, min(at + _LONGEST_LIMIT, len(tokens))):
         depth += (tokens[end].role == TokenRole.OPEN) - (tokens[end].role == TokenRole.CLOSE)
         if not depth and tokens[end].lexeme.kind != LexemeKind.DASH:
-            return tokens[at + 1 : end + 1], end + 1
+            return tokens[at : end + 1], end + 1
     return [], at
+
+
+def _index(attempt: Attempt, tokens: list[Token], at: int) -> tuple[list[Token], int]:
+    """The letter and the bound of a limit or a sum, and where they end. Their "i=1" states no equation."""
+    letter = at + (at < len(tokens) and tokens[at].lexeme.word == "_")
+    if letter == at and tokens[at - 1].name != LIMIT + "(":  # The F of ΣF = 0 is what is summed.
+        return _limit(tokens, at, "_")
+    is_opened = letter < len(tokens) and tokens[letter].role == TokenRole.OPEN
+    letter += is_opened
+    if letter + 2 >= len(tokens) or tokens[letter].role != TokenRole.LETTERS or tokens[letter + 1].lexeme.word != "=":
+        return _limit(tokens, at, "_")
+    name, start = tokens[letter], letter + 2
+    head = [
+        _named(name, name.lexeme.word, name.last, is_function=False),
+        _mark(attempt, TokenRole.BREAK, ",", name.last),
+    ]
+    if is_opened:
+        inside, end = _group(tokens, letter - 1)
+        return ([*head, *inside[3:-1]], end) if inside else ([], at)
+    bound, end = _group(tokens, start)
+    return ([*head, *bound], end) if bound else ([], at)
 
 
 def _mark(attempt: Attempt, role: int, sign: str, at: int) -> Token:

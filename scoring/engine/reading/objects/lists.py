@@ -163,13 +163,22 @@ def _link_of_solutions(head: Node, member: Node, separator: str) -> str:
     if not subject or (member.op == Op.RELATION and subject_of(member) != subject):
         return ""
     first, other = head.args[1], member.args[1] if member.op == Op.RELATION else member
-    is_restated = first.key == other.key or (value_of(first) is not None and value_of(first) == value_of(other))
-    if is_restated or first.unit != other.unit:
+    if _restates(first, other) or first.unit != other.unit:
         return ""
     if member.op != Op.RELATION and separator != Op.OR and subject not in _UNKNOWNS:  # "A is 50 and 2 spoons"
         return ""
     is_choice = separator == Op.OR and member.op == Op.RELATION
     return Op.OR if is_choice or (_is_worked_out(first) and _is_worked_out(other)) else ""
+
+
+def _restates(first: Node, other: Node) -> bool:
+    """Whether the second value is the first again, perhaps rounded: 10/3 and then 3.33."""
+    value, later = value_of(first), value_of(other)
+    if value is None or later is None:
+        return first.key == other.key
+    places = len(other.text.partition(".")[2])
+    is_decimal = other.op == Op.NUMBER and (places > 0 or len(first.text.partition(".")[2]) > 1)
+    return value == later or (is_decimal and round(value, places) == later)
 
 
 def _link_of_bounds(head: Node, member: Node, separator: str) -> str:
