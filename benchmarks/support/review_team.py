@@ -41,9 +41,12 @@ class SimulatedTeam:
         unread = list(unread_and_settled(self.item).values_list("key", "final__score"))
         wrong = sum(score != self.scores[int(key)] for key, score in unread)
         sample = RandomSample.of(self.item, ReviewPlan.of(self.item))
+        low, high = sample.wrong.interval
         return (
             f"{self.item.tasks.count()} tasks, {wrong} wrong of {len(unread)} unread "
             f"({wrong / max(len(unread), 1):.1%}); "
+            f"sample: {sample.wrong.hits} wrong of {sample.wrong.tries} ({low:.1%} to {high:.1%}), "
+            f"{len(sample.counted)} read; "
             f"sent back: {', '.join(sampled.ground for sampled in sample.sent_back) or 'nothing'}; "
             f"cannot be met: {Check.Ground.COPY in [sampled.ground for sampled in sample.failing]}"
         )
