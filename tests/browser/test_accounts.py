@@ -68,3 +68,11 @@ def test_a_student_is_found_under_two_ids_and_deleted_from_a_waiting_file_too(pa
     expect(page.get_by_text("Deleted one student's 2 responses, in 1 item. Discarded 1 waiting file.")).to_be_visible()
     page.goto(waiting)
     expect(page.get_by_text("Your file was not imported.")).to_be_visible()
+
+
+def test_a_member_s_controls_fit_on_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    add_member(page, create_project(page, "On a phone"), "a.rather.long.name@example.org")
+    card = page.locator(".card:has(.members-list)")
+    assert card.evaluate("card => card.scrollWidth - card.clientWidth") == 0
+    assert_accessible(page)
