@@ -39,13 +39,18 @@ def main(data: Path, sizes: list[int], ending: str, steps: list[str]) -> None:
                     [*row[:2], (row[3] + 1) % 3 if isinstance(row[3], int) else row[3]] for row in _rows(source, size)
                 )
                 file.writelines(table_chunks(later, Format.CSV))
-            environment = os.environ | {"MPT_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "mptsite.settings"}
-            for step in ("prepare", *steps):
-                command = [sys.executable, "-m", "benchmarks.support.file_steps", step, folder]
-                printed = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
-                if step != "prepare":
-                    processor, elapsed, peak, wait = json.loads(printed)
-                    click.echo(f"{size:<10,} {step:8} {processor:11.1f} {elapsed:10.1f} {peak:8.0f} {wait:8.2f}")
+            for step, (processor, elapsed, peak, wait) in measured(steps, folder):
+                click.echo(f"{size:<10,} {step:8} {processor:11.1f} {elapsed:10.1f} {peak:8.0f} {wait:8.2f}")
+
+
+def measured(steps: list[str], folder: str) -> Iterator[tuple[str, list[float]]]:
+    """Runs the steps on a new project, and gives each with its figures. The folder has the files to import."""
+    environment = os.environ | {"MPT_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "mptsite.settings"}
+    for step in ("prepare", *steps):
+        command = [sys.executable, "-m", "benchmarks.support.file_steps", step, folder]
+        printed = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
+        if step != "prepare":
+            yield step, json.loads(printed)
 
 
 def _rows(source: list[dict[str, str]], size: int) -> Iterator[list[Cell]]:
