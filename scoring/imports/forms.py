@@ -9,9 +9,10 @@ from scoring.engine.tables.chosen_parts import CHOOSABLE
 from scoring.engine.tables.delimited import DELIMITERS
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER
 from scoring.engine.tables.platforms import ColumnContent
+from scoring.engine.text import shortened
 from scoring.forms import LanguageField
 from scoring.imports.file_table import FileColumn
-from scoring.imports.options import NO_TABLE, Choices
+from scoring.imports.options import NEW_TEST, NO_TABLE, Choices
 from scoring.imports.preview import Preview, ScoreCell
 from scoring.models import Code, Item
 from scoring.models.items import KEY_LENGTH
@@ -69,7 +70,7 @@ _MEANINGS = [
     *((str(score), f"Score {score}") for score in range(WIDEST_SCALE + 1)),
 ]
 _OF_THE_FILE = ("holds", "encoding", "delimiter", "sheet", "header_row", "shape", "attempts")
-_PLAIN = (*_OF_THE_FILE, "item", "corrects", "kind", "min_score", "max_score", "language")
+_PLAIN = (*_OF_THE_FILE, "item", "test", "corrects", "kind", "min_score", "max_score", "language")
 
 
 class ChoicesForm(forms.Form):
@@ -85,6 +86,7 @@ class ChoicesForm(forms.Form):
     )
     attempts = forms.ChoiceField(required=False)
     item = forms.CharField(required=False, max_length=KEY_LENGTH)
+    test = forms.ChoiceField(label="The questions are", required=False)
     corrects = forms.ChoiceField(label="These rows have no ids, and are", required=False)
     kind = forms.ChoiceField(
         label="Kind of new items", required=False, choices=[("", "By their responses"), *Item.Kind.choices]
@@ -97,7 +99,7 @@ class ChoicesForm(forms.Form):
         self._chosen = chosen = preview.choices
         super().__init__(data, initial=chosen.model_dump(include=set(_PLAIN)))
         self._offer_readings(preview)
-        self._offer_earlier_tables(preview)
+        self._offer_earlier_files(preview)
         self.fields["item"].label = "Take only this item's rows" if chosen.columns.get("item") else "Item of all rows"
         for name in ("item", "kind", "min_score", "max_score") if chosen.holds != "responses" else ():
             del self.fields[name]
@@ -137,12 +139,18 @@ class ChoicesForm(forms.Form):
         if not (preview.is_wide or chosen.shape):
             del self.fields["shape"]
 
-    def _offer_earlier_tables(self, preview: Preview) -> None:
+    def _offer_earlier_files(self, preview: Preview) -> None:
+        tests = {NEW_TEST: "Another test, with new items"}
+        tests |= {test: f"Those of {name} (item {shortened(test, 30)})" for test, name in preview.earlier_tests.items()}
+        self._offer_guess("test", tests, preview.chosen_test or NEW_TEST)
         tables = {NO_TABLE: "New responses"}
         tables |= {table: f"A corrected copy of {name}" for table, name in preview.earlier_tables.items()}
-        found = tables[preview.corrected_table or NO_TABLE]
-        guess = "Find out" if self._chosen.corrects else f"Found: {found[0].lower()}{found[1:]}"
-        self._offer("corrects", [("", guess), *tables.items()], is_needed=bool(preview.earlier_tables))
+        self._offer_guess("corrects", tables, preview.corrected_table or NO_TABLE)
+
+    def _offer_guess(self, name: str, labels: dict[str, str], guessed: str) -> None:
+        found = labels[guessed]
+        guess = "Find out" if getattr(self._chosen, name) else f"Found: {found[0].lower()}{found[1:]}"
+        self._offer(name, [("", guess), *labels.items()], is_needed=len(labels) > 1)
 
     def _offer_roles(self) -> None:
         chosen = self._chosen

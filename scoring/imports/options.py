@@ -16,6 +16,7 @@ from scoring.models import Import, Item
 from scoring.models.items import KEY_LENGTH
 
 NO_TABLE = "none"
+NEW_TEST = "(new)"
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class ImportOptions:
     columns: Columns = field(default_factory=Columns)
     corrects: str = ""
     """For rows with no ids: the earlier table that they correct, or `NO_TABLE`. Without it, their texts decide."""
+    test: str = ""
+    """For a wide table: the id of an item of the same test, or `NEW_TEST`. Without it, prompts and answers decide."""
     kind: str = ""
     """Of new items. Without it, one that has spans is a highlighting item, and any other is math plus text."""
     sheet: str | None = None
@@ -86,6 +89,7 @@ class Choices(BaseModel):
     item: str = ""
     guessed_item: str = ""
     corrects: str = ""
+    test: str = ""
     kind: str = ""
     min_score: int | None = None
     max_score: int | None = None
@@ -99,6 +103,7 @@ class Choices(BaseModel):
         return ImportOptions(
             item=self.item,
             corrects=self.corrects,
+            test=self.test,
             kind=self.kind,
             scale=None if self.max_score is None else (self.min_score or 0, self.max_score),
             language=self.language or DEFAULT_LANGUAGE,

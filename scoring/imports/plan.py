@@ -94,7 +94,7 @@ class ImportPlan:
         return sum(getattr(plan, name) for plan in self.items)
 
     def warnings(self) -> list[str]:
-        return self.earlier_tables.warnings() + self._stale_rows.warnings()
+        return self.rows.tests.warnings() + self.earlier_tables.warnings() + self._stale_rows.warnings()
 
     @property
     def is_outdated(self) -> bool:

@@ -1,6 +1,6 @@
 """Reads a whole file as an import would, and says what would come of it. Nothing is stored."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import IO
@@ -24,7 +24,7 @@ from scoring.imports.items import import_item_table
 from scoring.imports.options import Choices, Watcher
 from scoring.imports.plan import COUNTS, ImportPlan
 from scoring.imports.reimport.changes import Correction, Corrections, Kind, item_changes
-from scoring.imports.run import digest_of, response_table, sorted_rows, source_of
+from scoring.imports.run import digest_of, earlier_tests, response_table, sorted_rows, source_of
 from scoring.models import Item, Project, User
 from scoring.projects.items import item_keys
 
@@ -93,6 +93,9 @@ class Preview(BaseModel):
     earlier_tables: dict[str, str] = {}
     """Those that a file with no ids may correct, each with its file's name."""
     corrected_table: str = ""
+    earlier_tests: dict[str, str] = {}
+    """Those whose items have a wide table's ids, each with its file's name."""
+    chosen_test: str = ""
     warnings: list[str] = []
     refusal: list[str] = []
     """What stopped the reading."""
@@ -130,7 +133,7 @@ def preview_import(
         if preview.choices.holds == "items":
             _try_items(preview, project, user, source, problems)
         else:
-            _try_responses(preview, project, user, source, problems, digest, watcher or Watcher())
+            _try_responses(preview, project, user, source, problems, digest, file_name, watcher or Watcher())
     except WhichSheetError:
         preview.refusal = ["The table could be on more than one sheet. Choose one."]
     except BadRowsError:
@@ -144,21 +147,33 @@ def preview_import(
 
 
 def _try_responses(
-    preview: Preview, project: Project, user: User, source: Source, problems: Problems, digest: str, watcher: Watcher
+    preview: Preview,
+    project: Project,
+    user: User,
+    source: Source,
+    problems: Problems,
+    digest: str,
+    file_name: str,
+    watcher: Watcher,
 ) -> None:
-    options, key_of = preview.choices.options(), item_keys(project)
+    options = preview.choices.options()
+    table = response_table(source, options, Problems(10**9))
+    tests = earlier_tests(table, project, options, file_name)
+    preview.earlier_tests, preview.chosen_test = tests.names, tests.chosen
+    chosen = item_keys(project)(options.item)
+    rows_of_item = (row for row in table.rows() if not (chosen and row.item) or tests.key_of(row.item) == chosen)
     with suppress(InputError):  # The full reading meets the same fault, and reports it.
-        for row in _telling(response_table(source, options, Problems(10**9)).rows(), options.item, key_of):
+        for row in _telling(rows_of_item):
             marks = [code or ("" if score is None else str(score)) for score, code in row.marks]
             said = {"text": row.response[:_LONGEST_SAMPLE], "spans": row.spans[:50], "language": row.language}
             ids = {
-                "item": shortened(key_of(row.item or options.item), 200),
+                "item": shortened(tests.key_of(row.item) if row.item else chosen, 200),
                 "key": shortened(row.response_id or row.student_id),
             }
             preview.samples.append(PreviewRow(number=row.number, marks=marks, **ids, **said))
     table = response_table(source, options, problems)
     try:
-        with sorted_rows(table, project, options, digest, watcher.between(0, 0.6)) as rows:
+        with sorted_rows(table, tests, options, digest, watcher.between(0, 0.6)) as rows:
             plan = ImportPlan(rows, watcher.between(0.6, 1))
     finally:
         cells = [ScoreCell(text=cell, count=count, is_code=_is_code(cell)) for cell, count in table.score_cells.items()]
@@ -171,15 +186,15 @@ def _try_responses(
     preview.changes, preview.change_counts = plan.changes.shown_to(user, project), dict(plan.changes.counts)
     preview.earlier_tables, preview.corrected_table = plan.earlier_tables.names, plan.earlier_tables.corrected
     for item_plan in plan.items:
-        counts, found = {name: getattr(item_plan, name) for name in COUNTS}, table.found_items.get(item_plan.item.key)
+        counts, found = {name: getattr(item_plan, name) for name in COUNTS}, rows.found_items.get(item_plan.item.key)
         prompt = found.prompt if found and item_plan.is_new else ""
         preview.items.append(ItemChange.of(item_plan.item, is_new=item_plan.is_new, counts=counts, prompt=prompt))
 
 
-def _telling(rows: Iterator[ResponseRow], item: str, key_of: Callable[[str], str]) -> Iterator[ResponseRow]:
+def _telling(rows: Iterator[ResponseRow]) -> Iterator[ResponseRow]:
     """The first rows, and then some that show whether the encoding is right, and some with markup."""
     first, accented, in_language = _FIRST_ROWS, _TELLING_ROWS, _TELLING_ROWS
-    for row in islice((row for row in rows if not item or key_of(row.item) in ("", key_of(item))), _SEARCHED_ROWS):
+    for row in islice(rows, _SEARCHED_ROWS):
         is_accented, is_marked_up = not row.response.isascii(), "\\" in row.response or "<m" in row.response
         if first > 0 or (is_accented and accented > 0) or (is_marked_up and in_language > 0):
             first, accented, in_language = first - 1, accented - is_accented, in_language - is_marked_up

@@ -16,6 +16,7 @@ from scoring.engine.tables.responses import ResponseTable
 from scoring.imports.items import import_item_table
 from scoring.imports.options import Imported, ImportOptions, Watcher
 from scoring.imports.plan import ImportPlan
+from scoring.imports.reimport.earlier_tests import EarlierTests
 from scoring.imports.scratch_db import ScratchDatabase
 from scoring.imports.store import store
 from scoring.models import Project, User
@@ -36,7 +37,8 @@ def import_responses(
     """A file with ids and scores, and no responses, scores those that are there."""
     watcher, digest = watcher or Watcher(), digest_of(file)
     table = response_table(source_of(file, options), options)
-    with sorted_rows(table, project, options, digest, watcher.between(0, 0.3)) as rows:
+    tests = earlier_tests(table, project, options, file_name)
+    with sorted_rows(table, tests, options, digest, watcher.between(0, 0.3)) as rows:
         # A small file holds its items throughout, so that no other import can overtake it.
         is_small = rows.count <= _ROWS_IN_ONE_TRANSACTION
         with transaction.atomic() if is_small else nullcontext():
@@ -94,14 +96,19 @@ def response_table(source: Source, options: ImportOptions, problems: Problems | 
     )
 
 
+def earlier_tests(table: ResponseTable, project: Project, options: ImportOptions, file_name: str) -> EarlierTests:
+    """Chooses the items of a wide table's questions. Any other table's ids are taken as they are."""
+    return EarlierTests(project, table.found_items if table.table.source.is_wide else {}, options, file_name)
+
+
 @contextmanager
 def sorted_rows(
-    table: ResponseTable, project: Project, options: ImportOptions, digest: str, watcher: Watcher
+    table: ResponseTable, tests: EarlierTests, options: ImportOptions, digest: str, watcher: Watcher
 ) -> Iterator[ScratchDatabase]:
     if options.scale:
         check_scale(*options.scale)
     with closing(sqlite3.connect("")) as scratch:  # With no name, its file goes with it, even if the process is killed.
         scratch.execute("PRAGMA journal_mode = OFF")
-        rows = ScratchDatabase(scratch, table, project, options, digest)
+        rows = ScratchDatabase(scratch, table, tests, options, digest)
         rows.read(watcher)
         yield rows

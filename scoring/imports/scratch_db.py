@@ -18,7 +18,8 @@ from scoring.engine.tables.responses import Mark, ResponseRow, ResponseTable
 from scoring.engine.text import composed, filled_lines, same_text, shortened, with_plain_line_ends
 from scoring.imports.hottexts import kept_hottexts
 from scoring.imports.options import ImportOptions, Watcher
-from scoring.models import Item, Project, Response
+from scoring.imports.reimport.earlier_tests import EarlierTests
+from scoring.models import Item, Response
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
 from scoring.projects.items import WIDEST_SCALE, item_keys
 
@@ -55,21 +56,29 @@ class ScratchDatabase:
     """A file's rows. Bad ones go to the table's `problems`. `scratch` is an empty database on this process's disk."""
 
     def __init__(
-        self, scratch: sqlite3.Connection, table: ResponseTable, project: Project, options: ImportOptions, digest: str
+        self,
+        scratch: sqlite3.Connection,
+        table: ResponseTable,
+        tests: EarlierTests,
+        options: ImportOptions,
+        digest: str,
     ) -> None:
-        self.scratch, self.table, self.project, self.options, self.digest = scratch, table, project, options, digest
+        self.scratch, self.table, self.tests, self.options, self.digest = scratch, table, tests, options, digest
+        self.project = tests.project
+        self.found_items = {tests.key_of(key): found for key, found in table.found_items.items()}
+        """What a platform's file says of its items, by their ids in the project."""
         self.items: dict[str, ItemSummary] = {}
         self.count = self.replaced = 0
         self.has_ids = table.has("response_id") or table.has("student_id")
         self.id_column = table.columns.response_id if table.has("response_id") else table.columns.student_id
-        self._known = {item.key: item for item in project.items.all()}
+        self._known = {item.key: item for item in self.project.items.all()}
         self._content = hashlib.sha256()
         self._prefix = ""
 
     def read(self, watcher: Watcher) -> None:
         table, options = self.table, self.options
         if table.reshaped and not table.reshaped.has_answers:  # Or its blanks would replace what students wrote.
-            items = self.project.items.filter(key__in=table.found_items)
+            items = self.project.items.filter(key__in=self.found_items)
             table.is_scores_alone = Response.objects.filter(item__in=items).exclude(text="", spans=[]).exists()
         if not (table.has_text or (self.has_ids and (table.has("score") or table.has("score2")))):
             table.table.require(table.columns.response or "response")
@@ -100,7 +109,7 @@ class ScratchDatabase:
 
     def describe(self, item: Item) -> None:
         """Gives a new item the texts that a platform's file has for it."""
-        found = self.table.found_items.get(item.key)
+        found = self.found_items.get(item.key)
         if found and (found.prompt or found.stimulus or found.model_answers or found.guide):
             item.texts.create(
                 language=self.items[item.key].language,
@@ -111,8 +120,8 @@ class ScratchDatabase:
             )
 
     def _records(self, watcher: Watcher) -> Iterator[tuple[int, int, str, str, bytes]]:
-        table, key_of = self.table, item_keys(self.project)
-        chosen = key_of(self.options.item)
+        table, key_of = self.table, self.tests.key_of
+        chosen = item_keys(self.project)(self.options.item)
         has_item, has_response_id = table.has("item"), table.has("response_id")
         for count, row in enumerate(table.rows(), 1):
             if not count % _ROWS_PER_REPORT:
@@ -162,24 +171,13 @@ class ScratchDatabase:
                 "If it is the right column, split the file."
             )
         known, given = self._known.get(key), self.options.scale
-        found = self.table.found_items.get(key)
+        found = self.found_items.get(key)
         if not given and found and found.max_score and 0 < found.max_score <= WIDEST_SCALE:
             given = (0, math.ceil(found.max_score))
         scale = known.scale if known else range(given[0], given[1] + 1) if given else None
         package = kept_hottexts(known) if known and known.kind == Item.Kind.HIGHLIGHT else None
         self.items[key] = ItemSummary(len(self.items), known, scale, language, package)
-        if known and found and found.prompt:
-            self._check_prompt(known, found.prompt)
         return self.items[key]
-
-    def _check_prompt(self, item: Item, prompt: str) -> None:
-        """Every Moodle quiz has an item "1", so a second quiz would revise the first."""
-        prompts = [text.prompt for text in item.texts.exclude(prompt="")]
-        if prompts and not any(same_text(known, prompt) for known in prompts):
-            self.table.suspicions.remarks.append(
-                f'The item "{shortened(item.key)}" asks "{shortened(prompts[0])}", and in this file it asks '
-                f'"{shortened(prompt)}". If this is another test, import it into another project.'
-            )
 
     def _note_scores(self, row: ResponseRow, item: str, own: ItemSummary) -> None:
         for column, score in ((self.table.columns.score, row.score), (self.table.columns.score2, row.score2)):

@@ -19,6 +19,8 @@ class FoundItem:
     stimulus: str = ""
     model_answers: list[str] = field(default_factory=list)
     guide: str = ""
+    first_answers: dict[str, str] = field(default_factory=dict)
+    """In a wide table, the first students' answers that are not blank, by student."""
     hottexts: dict[str, Span] = field(default_factory=dict)
     """The place in the stimulus of each piece that can be selected, by its identifier."""
 

@@ -107,11 +107,19 @@ class _WideTable:
             if stray := next((cells[at] for at in unnamed if at > places[0] >= 0 and cells[at].strip()), ""):
                 message = f'Row {number} has "{shortened(stray)}" in a column with no name. Name it, or empty it.'
                 self._problems.add(number, "", message)
+            if self._named_by.total() <= _SAMPLED_ROWS:
+                self._sample(student, cells)
             is_answered = any(cells[at] not in no_answers for at in self._answers)
             order = 0 if layout.attempt is None else number_in(cells[layout.attempt]) or 0
             # In a sheet that records no attempts, a second row may well be another student.
             is_attempt = is_unique and (bool(layout.platform.signs) or layout.attempt is not None)
             yield Attempt(number, composed(student), is_attempt, is_answered, order)
+
+    def _sample(self, student: str, cells: list[str]) -> None:
+        for question in self._layout.questions:
+            answer = cells[question.places.get(ColumnContent.ANSWER, -1)]
+            if answer.strip() not in ("", self._layout.platform.no_answer):
+                question.item.first_answers[student] = answer
 
     def _student(self, number: int, cells: list[str]) -> tuple[str, tuple[int, ...], bool]:
         for places, is_unique in self._layout.identifiers:

@@ -60,12 +60,6 @@ def test_a_table_of_marks_scores_responses_and_leaves_their_texts(preview):
     assert stored("text", "final__score") == [("1", "48", 1)]
 
 
-def test_another_test_with_the_same_item_ids_is_pointed_out(preview):
-    accept(preview(CANVAS))
-    assert "another test" not in preview(CANVAS).text
-    assert "another test" in preview(CANVAS.replace("Why?", "Who?")).text
-
-
 def test_results_of_a_hottext_item_become_highlights_of_its_package(preview):
     page = preview(qti.package())
     assert "pick: choice" in page.text
