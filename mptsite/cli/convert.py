@@ -63,8 +63,9 @@ def _write_responses(source: Source, output: Path | None, options: dict[str, Any
 def _rows(table: ResponseTable, roles: Sequence[str]) -> Iterator[tuple[list[str], Sequence[Cell]]]:
     others = table.other_columns
     for row in table:
-        first, second = (code or ("" if score is None else str(score)) for score, code in row.marks)
-        cells = row._asdict() | {"score": first or table.written_score(row), "score2": second}
+        cells = row._asdict()
+        for role, (score, code) in zip(("score", "score2"), row.marks, strict=True):
+            cells[role] = code or (table.partial_credit(row, role) if score is None else str(score))
         cells["spans"] = written_spans(row.spans)
         attributes = table.attributes(row)
         yield [*(cells[role] for role in roles), *(attributes.get(name, "") for name in others)], ()

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 
 from scoring.engine.tables.attempts import ATTEMPTS
+from scoring.engine.tables.cells import is_partial_credit
 from scoring.engine.tables.chosen_parts import CHOOSABLE
 from scoring.engine.tables.delimited import DELIMITERS
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER
@@ -109,7 +110,8 @@ class ChoicesForm(forms.Form):
         self._offer_roles()
         self._cells = preview.score_cells
         for place, cell in enumerate(self._cells):
-            meanings = [("", "Choose…" if cell.is_code else "As written"), *_MEANINGS]
+            unchosen = "Left out" if is_partial_credit(cell.text) else "Choose…" if cell.is_code else "As written"
+            meanings = [("", unchosen), *_MEANINGS]
             self.fields[f"code_{place}"] = forms.ChoiceField(
                 label=f"“{cell.text}”", required=False, choices=meanings, initial=chosen.codes.get(cell.text, "")
             )

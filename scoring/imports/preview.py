@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from scoring.engine.errors import InputError
 from scoring.engine.spans import Span
-from scoring.engine.tables.cells import parse_score
+from scoring.engine.tables.cells import parse_score, without_maximum
 from scoring.engine.tables.column_guesses import guess_columns
 from scoring.engine.tables.found import listed
 from scoring.engine.tables.items import ItemTable
@@ -203,7 +203,7 @@ def _telling(rows: Iterator[ResponseRow]) -> Iterator[ResponseRow]:
 
 def _is_code(cell: str) -> bool:
     try:
-        parse_score(cell)
+        parse_score(without_maximum(cell))
     except ValueError:
         return True
     return False

@@ -18,7 +18,7 @@ from io import BytesIO
 from itertools import chain, islice, repeat
 from math import isclose
 from typing import IO, TYPE_CHECKING
-from xml.etree.ElementTree import ParseError, fromstring
+from xml.etree.ElementTree import ParseError, fromstring, iterparse
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 if TYPE_CHECKING:
@@ -38,6 +38,8 @@ _ODS_NUMBER = re.compile(
 _ODS_RAISED_STYLE = re.compile(
     rb'style:name="(\w+)" style:family="text"><style:text-properties[^<>]* style:text-position="(?!0)([^"]+)"'
 )
+_ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_ODS_MERGED_DOWN = re.compile(rb'number-rows-spanned="(?!1")\d')
 _RAISED_RUN = re.compile(rb'(<vertAlign val="(super|sub)script" ?/>(?:<[^<>]*/>)*</rPr><t(?: [^<>]*)?>)([^<]*)')
 _WITH_TEXT = re.compile(r"content\.xml|xl/sharedStrings\.xml|xl/worksheets/[^/]+\.xml")
 _TO_MEND = re.compile(b"|".join([_ODS_ERROR, _ODS_NUMBER.pattern, b"style:text-position", b'script" ?/>']))
@@ -189,6 +191,25 @@ def _windows(book: ZipFile, name: str) -> Iterator[bytes]:
             yield window
 
 
+def _ods_merges(file: IO[bytes], sheet: str) -> Iterator[tuple[int, int, int]]:
+    """The first row, the column and the last row of each cell that is merged downwards. The library gives none."""
+    with suppress(BadZipFile, KeyError, ParseError, ValueError), ZipFile(file) as book:
+        if not any(map(_ODS_MERGED_DOWN.search, _windows(book, "content.xml"))):
+            return
+        row, is_sought = 0, False
+        for event, element in iterparse(book.open("content.xml"), ("start", "end")):
+            if (event, element.tag) == ("start", f"{_ODS_TABLE}table"):
+                row, is_sought = 0, element.get(f"{_ODS_TABLE}name") == sheet
+            elif (event, element.tag) == ("end", f"{_ODS_TABLE}table-row"):
+                column = 0
+                for cell in element if is_sought else ():
+                    if (height := int(cell.get(f"{_ODS_TABLE}number-rows-spanned", 1))) > 1:
+                        yield row, column, row + height - 1
+                    column += int(cell.get(f"{_ODS_TABLE}number-columns-repeated", 1))
+                row += int(element.get(f"{_ODS_TABLE}number-rows-repeated", 1))
+                element.clear()
+
+
 def _rows(sheet: "CalamineSheet", file: IO[bytes]) -> Iterator[tuple[list[str], list[int]]]:
     """Each row's texts, and the places of number cells that a language with a decimal comma would misread."""
     from python_calamine import MergedCellsNotSupported
@@ -201,6 +222,8 @@ def _rows(sheet: "CalamineSheet", file: IO[bytes]) -> Iterator[tuple[list[str], 
     with suppress(MergedCellsNotSupported):
         for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
             merged[top][column] = bottom
+    for top, column, bottom in _ods_merges(file, sheet.name):
+        merged[top][column] = bottom
     start = sheet.start[1] if sheet.start else 0
     left = min([start, *(column for cells in texts.values() for column in cells)])
     below = repeat(list[object](), max(texts, default=0) - (sheet.end[0] if sheet.end else -1))

@@ -13,6 +13,9 @@ _INNER_FORMULA = r"""(?='*[ "]*(?:=|[+\-@][^;\t\r\n]*[(|!]))"""
 _UNGUARDED_INSIDE = re.compile(_INNER_START + _INNER_FORMULA)
 _GUARDED_INSIDE = re.compile(f"{_INNER_START}'{_INNER_FORMULA}")
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:\.\d*)?(?:[eE][-+]?0?\d)?")
+_PARTIAL_CREDIT = re.compile(r"[-−]?(?:\d{0,9}[.,]\d*[1-9]\d*|\d{0,9} ?[¼½¾])")
+_MAXIMUM = re.compile(r"(?<=\S) / \d+(?:[.,]\d+)?\s*$")
+_LONGEST_SCORE = 60
 _WIDEST_PAIR = 5
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none"})
 
@@ -84,6 +87,16 @@ def parse_score(text: str) -> int | None:
     if _NUMBER.fullmatch(cell) and float(cell).is_integer():
         return int(float(cell))
     raise ValueError(f'"{shortened(text)}" is not a whole number. Leave the cell empty if there is no score.')
+
+
+def without_maximum(cell: str) -> str:
+    """The points of a cell such as "1.00 / 2". Without the spaces, "1/2" may be half a point."""
+    return _MAXIMUM.sub("", cell)
+
+
+def is_partial_credit(cell: str) -> bool:
+    """Whether the cell is a score that is no whole number, such as 0.5, 1½ or "0,50 / 1,00"."""
+    return len(cell) < _LONGEST_SCORE and bool(_PARTIAL_CREDIT.fullmatch(without_maximum(cell).strip()))
 
 
 def stray_score(scores: Collection[int]) -> int | None:

@@ -79,7 +79,7 @@ def joined_header(upper: Sequence[str], lower: Sequence[str]) -> list[str] | Non
     spread = [names for above, names in groups if above and len(names) > 1]
     if not spread or sum(bool(above) for above, _ in groups) < 2:
         return None
-    if not all(any(map(role_of, names)) and all(names) and len(set(names)) == len(names) for names in spread):
+    if not all(map(_tell_apart, spread)):
         return None
     if any(above and names[0] not in ("", above) for above, names in groups if len(names) == 1):
         return None
@@ -87,11 +87,18 @@ def joined_header(upper: Sequence[str], lower: Sequence[str]) -> list[str] | Non
     return [_joined(above, name, is_repeated=below_all.count(name) > 1) for above, names in groups for name in names]
 
 
+def _tell_apart(names: list[str]) -> bool:
+    """Whether they name the columns of one group, as "Answer" and "Score" do, or "Q1" and "Q2"."""
+    are_known = any(map(role_of, names)) or all(map(is_numbered, names))
+    return are_known and all(names) and len(set(names)) == len(names)
+
+
 def _joined(above: str, below: str, *, is_repeated: bool) -> str:
     if below in ("", above):
         return above
-    if is_repeated or is_numbered(above):
-        return f"{above} {below}"
+    if is_repeated or (is_numbered(above) and not is_numbered(below)):
+        is_sentence = len(above.split()) > 2 or above.endswith("?")  # Its own last word may be "answer" or "points".
+        return f"{above} – {below}" if is_sentence else f"{above} {below}"
     return role_of(below) if role_of(above) == "score" and role_of(below) in ("score", "score2") else below
 
 

@@ -57,7 +57,7 @@ _NAMES = {
     "total": "total totals total_score total_points total_mark total_marks overall overall_score final_score "
     "final_grade sum average mean percent percentage result note_totale score_total total_des_points somme moyenne "
     "pourcentage summe gesamt gesamtpunktzahl gesamtpunkte durchschnitt prozent ergebnis puntuación_total "
-    "total_de_puntos nota_final suma promedio porcentaje",
+    "total_de_puntos puntos_totales nombre_total_de_points nota_final suma promedio porcentaje",
     "time": "timestamp date time submitted started completed start_time completion_time start_date end_date duration "
     "horodateur horodatage heure_de_début heure_de_fin zeitstempel datum startzeit fertigstellungszeit marca_temporal "
     "fecha hora_de_inicio hora_de_finalización",

@@ -62,7 +62,7 @@ _OUT_OF = rf"(?: ?[(\[]? ?(?:/|out of|max\.?|sur|von|sobre) ?{_MAXIMUM}[)\]]?)?"
 _GAP = r"[ _.:–-]{0,3}"
 _MOODLE_TOTAL = rf"(?:grade|note|bewertung|calificación)/{_NUMBER}"
 _MOODLE_STATE = r"status|state|état|statut|estado"
-_MOODLE_QUESTION = rf"[QFP]\. ?(?P<item>\d+) ?/{_MAXIMUM}"
+_MOODLE_QUESTION = rf"[QFP](?:\. ?| (?=.*[.,]\d\d$))(?P<item>\d+) ?/{_MAXIMUM}"
 _CANVAS_STUDENT = (
     (ColumnContent.STUDENT, "id"),
     (ColumnContent.KEPT, r"sis[ _]?(?:user |login )?id|section ?names"),
@@ -168,8 +168,8 @@ PLATFORMS = (
             (
                 ColumnContent.LEFT_OUT,
                 r"quiz ?-?feedback|prüfungsfeedback|(?:commentaires|comentarios) (?:du|sur le|del?) \w+"
-                r"|last modified time|grade posted time|heure de la dernière modification"
-                r"|zeitpunkt der letzten änderung|hora de la última modificación",
+                r"|last modified time|grade posted time|(?:heure|hora) de (?:la )?(?:\w+ )?(?:modific|public)[\w ]+"
+                r"|(?:uhrzeit|zeitpunkt) der (?:letzten änderung|\w*veröffentlichung)",
             ),
             *_ADDED_BY_HAND,
         ),
@@ -200,8 +200,10 @@ OWN_SHEET = Platform(
         (ColumnContent.SCORE, rf"{_SCORE} ?[-–:_] ?(?P<item>.+)"),
         (ColumnContent.SCORE, rf"(?P<item>[^\W_]+(?:[ _][^\W_]+)??)(?: [-–])?[ _]{_SCORE}{_OUT_OF}"),
         (ColumnContent.ANSWER, rf"(?P<item>{NUMBERED}){_GAP}(?:{_ANSWER}|text)"),
+        (ColumnContent.ANSWER, rf"(?P<item>(?P<prompt>.+)) – {_ANSWER}"),
+        (ColumnContent.SCORE, rf"(?P<item>.+) – {_SCORE}{_OUT_OF}"),
         (ColumnContent.ANSWER, rf"(?P<item>\w+(?: \w+)?)(?<!your)(?<!the)[ _]{_ANSWER}"),
-        (ColumnContent.ANSWER, rf"{_ANSWER}{_GAP}(?P<item>{NUMBERED}|\d+[a-z]?)"),
+        (ColumnContent.ANSWER, rf"{_ANSWER}(?:s|en)?{_GAP}(?P<item>{NUMBERED}|\d+[a-z]?)"),
         (ColumnContent.ANSWER, rf"(?P<item>{NUMBERED}) ?[(\[]{_MAXIMUM} ?{_SCORE}?[)\]]"),
         (ColumnContent.ANSWER, rf"(?P<item>{NUMBERED}|\d{{1,3}}[a-z]?){_OUT_OF}"),
         (ColumnContent.ANSWER, rf"(?P<item>{NUMBERED}|\d{{1,3}}[a-z]?) ?[.:)–-] (?P<prompt>.+)"),
@@ -227,5 +229,16 @@ SUMMARY_ROW = (
 """The first cell of a row of totals or averages, on any platform."""
 NO_STUDENT = frozenset({"", "anonymous", "anonyme", "anonym", "anónimo"})
 NO_SCORE = frozenset(
-    {"-", "--", "–", "ex", "not yet graded", "requires grading", "nécessite évaluation", "bewertung notwendig"}
+    {
+        "-",
+        "--",
+        "–",
+        "ex",
+        "not yet graded",
+        "requires grading",
+        "pas encore noté",
+        "nécessite évaluation",
+        "bewertung notwendig",
+        "requiere calificación",
+    }
 )

@@ -17,7 +17,6 @@ _SUSPICIONS = {
     "date": f"looks like a date. A spreadsheet makes one of a fraction such as 3/4. {_RETYPE}",
     "time": f"looks like a time of day. A spreadsheet makes one of a ratio such as 3:4. {_RETYPE}",
     "error": f"is a spreadsheet's error. A spreadsheet takes text that starts with =, + or - for a formula. {_RETYPE}",
-    "partial": "is not a whole number, so the response has no score. It is kept as the attribute score_as_written.",
     "formula": "is a formula with no stored value, so the response has no score. Save the file from a spreadsheet.",
     "rounded": f"looks like a long id that a spreadsheet has rounded. {_RETYPE}",
 }
@@ -75,10 +74,10 @@ class Suspicions:
 
     def __init__(self, notes: Callable[[], list[str]] = list) -> None:
         self._notes = notes
-        self.remarks: list[str] = []
-        """Further sentences, from whoever uses the rows."""
         self._counts: Counter[tuple[str, str]] = Counter()
         self._first: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
+        self._partial_count = 0
+        self._first_partial = ""
 
     def check_text(self, cell: str, row: int, column: str) -> None:
         form = damage_in(cell)
@@ -95,9 +94,20 @@ class Suspicions:
         if self._counts[kind, column] <= _ROWS_NAMED:
             self._first[kind, column].append((row, cell))
 
+    def add_partial_credit(self, cell: str, row: int, column: str) -> None:
+        """Counts a score that is left out because it is no whole number."""
+        self._partial_count += 1
+        self._first_partial = self._first_partial or f'"{cell.strip()}" in row {row}, column "{column}"'
+
     def warnings(self) -> list[str]:
         """The notes, and then one for each kind of change in each column."""
-        sentences = self._notes() + self.remarks
+        sentences = self._notes()
+        if count := self._partial_count:
+            sentences.append(
+                f"Scores are whole numbers, so {count:,} with partial credit {'is' if count == 1 else 'are'} left out, "
+                f"such as {self._first_partial}. Nothing is rounded: each response is read without that score, and "
+                "keeps it as the attribute score_as_written. You can also say which whole score each one stands for."
+            )
         for (kind, column), count in self._counts.items():
             (row, cell), *others = self._first[kind, column]
             rows = ", ".join(str(row) for row, _ in others)

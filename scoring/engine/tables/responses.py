@@ -1,6 +1,5 @@
 """Reads a table as responses, and reports every bad cell by its row and column."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
@@ -10,7 +9,14 @@ from typing import IO, NamedTuple
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag, number_style
 from scoring.engine.spans import Span, parse_spans
-from scoring.engine.tables.cells import NumberCell, code_key, column_key, parse_score
+from scoring.engine.tables.cells import (
+    NumberCell,
+    code_key,
+    column_key,
+    is_partial_credit,
+    parse_score,
+    without_maximum,
+)
 from scoring.engine.tables.column_guesses import guess_columns
 from scoring.engine.tables.names import role_of
 from scoring.engine.tables.problems import Problems, Suspicions
@@ -19,7 +25,8 @@ from scoring.engine.text import shortened
 
 CONDITIONS = ("blank", "off_topic", "unreadable")
 _MOST_CACHED = 1000
-_PARTIAL = re.compile(r"-?\d+\.\d+")
+AS_WRITTEN = {"score": "score_as_written", "score2": "score2_as_written"}
+"""The attributes that keep partial credit, such as 0.5, since a score is a whole number."""
 Mark = tuple[int | None, str]
 """A score, or a condition, or neither."""
 
@@ -144,6 +151,7 @@ class ResponseTable:
         self._language = language
         self._reads_scores = scores
         self._codes = {code_key(code): parse_meaning(code, meaning) for code, meaning in (codes or {}).items()}
+        self._has_partial_credit = False
         self._marks: dict[str, Mark] = {}
         self._places = {role: table.place_of(role, name) for role, name in asdict(columns).items()}
         taken = set(self._places.values())
@@ -167,14 +175,15 @@ class ResponseTable:
     def attributes(self, row: ResponseRow) -> dict[str, str]:
         """The filled cells of all other columns."""
         attributes = {name: str(cell) for at, name in self._others if (cell := row.cells[at])}
-        if self.reshaped and row.score is None and (written := self.written_score(row)):
-            attributes["score_as_written"] = written
+        if self._has_partial_credit:
+            attributes |= {name: cell for role, name in AS_WRITTEN.items() if (cell := self.partial_credit(row, role))}
         return attributes
 
-    def written_score(self, row: ResponseRow) -> str:
-        """A platform's score that is no whole number, such as 0.5, or an empty string."""
-        place = self._places["score"]
-        return row.cells[place] if place is not None and _PARTIAL.fullmatch(row.cells[place]) else ""
+    def partial_credit(self, row: ResponseRow, role: str) -> str:
+        """The cell of "score" or "score2" as it is written, if no score is taken from it because it is not whole."""
+        place = self._places[role]
+        cell = "" if place is None else row.cells[place]
+        return cell.strip() if is_partial_credit(cell) and code_key(cell) not in self._codes else ""
 
     def __iter__(self) -> Iterator[ResponseRow]:
         """Raises `InputError` at the end if any cell was bad."""
@@ -224,14 +233,15 @@ class ResponseTable:
         if mark := self._marks.get(cell):
             return mark
         try:
-            mark = self._codes.get(code_key(cell)) or (parse_score(cell), "")
+            mark = self._codes.get(code_key(cell)) or (parse_score(without_maximum(cell)), "")
         except ValueError as error:
-            if self.reshaped and _PARTIAL.fullmatch(cell):  # Platforms give them, and their users cannot mend them.
-                self.suspicions.add("partial", cell, number, column)
+            place = f"{column} of {shortened(item)}" if self.reshaped else column
+            if is_partial_credit(cell):
+                self._has_partial_credit = True
+                self.suspicions.add_partial_credit(cell, number, place)
             elif cell.startswith("="):
                 self.suspicions.add("formula", cell, number, column)
             else:
-                place = f"{column} of {shortened(item)}" if self.reshaped else column
                 self.problems.add(number, place, f"{error} If it is a code, say what it stands for.")
             return None, ""
         if is_cached:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.cells import column_key
-from scoring.engine.tables.responses import Mark, ResponseTable
+from scoring.engine.tables.responses import AS_WRITTEN, Mark, ResponseTable
 from scoring.engine.text import same_text
 from scoring.imports.reimport.changes import Correction, Corrections, Kind
 from scoring.imports.scratch_db import ScratchRow
@@ -96,7 +96,19 @@ class Comparison:
             elif stored != cell and not same_text(stored, cell):
                 self._note(Kind.ATTRIBUTE, name, stored, cell)
                 attributes[name] = cell
+        self._follow_partial_credit(attributes)
         return Details(old.student_id or row.student_id, language, attributes)
+
+    def _follow_partial_credit(self, attributes: dict[str, str]) -> None:
+        """It is kept although it has no column of its own, until a whole score takes its place."""
+        for name, mark in zip(AS_WRITTEN.values(), self.row.marks, strict=True):
+            stored, written = attributes.get(name, ""), self.row.attributes.get(name, "")
+            if written and written != stored:
+                self._note(Kind.ATTRIBUTE, name, stored, written)
+                attributes[name] = written
+            elif stored and not written and mark != NO_MARK and name not in self._table.other_columns:
+                self._note(Kind.ATTRIBUTE, name, stored, "")
+                del attributes[name]
 
     def new_marks(self) -> tuple[Mark, Mark]:
         """For a text that stays: the row's scores, less those that are there already."""

@@ -1,7 +1,8 @@
 """A file with no ids may be a corrected copy of an earlier one. Its rows then take that table's ids."""
 
+import hashlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -24,6 +25,12 @@ class _StoredRow(NamedTuple):
     print: RowPrint
 
 
+_Stored = dict[Item, dict[str, list[_StoredRow]]]
+"""The rows of each item's earlier tables."""
+_Fresh = dict[Item, list[tuple[str, RowPrint]]]
+"""The file's rows of each item, with the ids that it makes up."""
+
+
 class EarlierTables:
     """The tables with no ids that the file's items have. Each is known by the start of its ids, or by its import."""
 
@@ -42,22 +49,23 @@ class EarlierTables:
             for item in items
             if (tables := _anonymous_tables_of(item) if rows.has_ids else _tables_of(item))
         }
-        fresh = {item: _prints_in(rows, item) for item in stored}
-        if any(_table_of(key) in stored[item] for item in stored for key, _ in fresh[item][:1]):
-            return  # It is that very table, so its rows have their ids already.
-        if all(_are_among(fresh[item], tables) for item, tables in stored.items()):
-            return
-        likenesses: dict[str, list[Overlap]] = defaultdict(list)
+        fresh = {item: prints for item in stored if (prints := _prints_in(rows, item))}
+        stored = {item: stored[item] for item in fresh}
         for item, tables in stored.items():
-            for table, old in tables.items():
-                likenesses[table].append(_match(old, fresh[item])[1])
-                if table not in self.names:
-                    first = item.responses.filter(key=old[0].key).order_by("revision")
-                    self.names[table] = first.values_list("batch__file_name", flat=True)[0] or table
-        self.corrected = self._choose(likenesses)
+            for table in tables.keys() - self.names.keys():
+                first = item.responses.filter(key=tables[table][0].key).order_by("revision")
+                self.names[table] = first.values_list("batch__file_name", flat=True)[0] or table
+        self.names = dict(sorted(self.names.items()))
+        repeated = _repeated_table(stored, fresh)
+        self.corrected = self._choose(repeated, stored, fresh)
+        self._is_repeat = bool(repeated) and self.corrected == repeated
         for item, tables in stored.items():
-            if self.corrected in tables:
+            if self._is_repeat:
+                self._keys[item.key] = {_made_up(row.key): row.key for row in tables.get(repeated, ())}
+            elif self.corrected in tables:
                 self._keys[item.key] = self._keys_in(tables[self.corrected], fresh[item])
+            else:
+                self._keys[item.key] = self._unused_keys(tables, fresh[item])
 
     def keys_of(self, item: Item) -> dict[str, str]:
         """For the id that the file makes up for a row, the one that it has in the corrected table."""
@@ -65,22 +73,45 @@ class EarlierTables:
 
     def warnings(self) -> list[str]:
         """Says how the rows were taken, since it is a guess or a choice."""
-        if self.corrected:
-            missing = f" Responses of that file that this one lacks stay as they are: {self._missing:,}."
-            return [
-                f"The rows have no ids. They are taken as a corrected copy of {self.names[self.corrected]}, and are "
-                f"matched with its responses by their texts and places.{missing * bool(self._missing)}"
-            ]
-        return ["The rows have no ids, and are added as new responses beside those of earlier files."] * bool(
-            self.names
-        )
+        name = self.names.get(self.corrected)
+        if self._is_repeat:
+            taken = f"Some or all are the same as those of {name}, so they are taken as the same responses."
+        elif name:
+            taken = (
+                f"They are taken as a corrected copy of {name}, and are matched with its responses by their texts and "
+                "places."
+            )
+            taken += f" Responses of that file that this one lacks stay as they are: {self._missing:,}." * bool(
+                self._missing
+            )
+        else:
+            taken = "They are added as new responses beside those of earlier files."
+        return [f"The rows have no ids. {taken} If that is wrong, choose otherwise in the preview."] * bool(self.names)
 
-    def _choose(self, likenesses: dict[str, list[Overlap]]) -> str:
+    def _choose(self, repeated: str, stored: _Stored, fresh: _Fresh) -> str:
         chosen = self._rows.options.corrects
-        if chosen == NO_TABLE or chosen in likenesses:
+        if chosen == NO_TABLE or chosen in self.names:
             return "" if chosen == NO_TABLE else chosen
-        totals = {table: Overlap(*map(sum, zip(*parts, strict=True))) for table, parts in likenesses.items()}
-        return max((table for table in totals if totals[table].is_same_table), key=totals.__getitem__, default="")
+        if repeated and all(
+            len(tables[repeated]) >= len(fresh[item]) for item, tables in stored.items() if repeated in tables
+        ):
+            return repeated
+        overlaps: dict[str, list[Overlap]] = defaultdict(list)
+        for item, tables in stored.items():
+            for table, old in tables.items():
+                overlaps[table].append(_match(old, fresh[item])[1])
+        totals = {table: Overlap(*map(sum, zip(*parts, strict=True))) for table, parts in overlaps.items()}
+        return max((table for table in totals if totals[table].is_same_table), key=totals.__getitem__, default=repeated)
+
+    def _unused_keys(self, tables: dict[str, list[_StoredRow]], fresh: list[tuple[str, RowPrint]]) -> dict[str, str]:
+        """Ids are made of what rows say, and students of another class may well say the same."""
+        taken = {row.key for table in tables.values() for row in table}
+        if self._rows.has_ids:
+            return {key: _unused(key, taken) for key, _ in fresh if key in taken}
+        table = first = _table_of(fresh[0][0])
+        while table in self.names:
+            table = hashlib.sha256(table.encode()).hexdigest()[: len(first)]
+        return {key: table + key.removeprefix(first) for key, _ in fresh if table != first}
 
     def _keys_in(self, old: list[_StoredRow], fresh: list[tuple[str, RowPrint]]) -> dict[str, str]:
         pairs, _ = _match(old, fresh)
@@ -92,9 +123,7 @@ class EarlierTables:
             if place in pairs:
                 keys[key], after = old[pairs[place]].key, old[pairs[place]].place[0]
             elif self._rows.has_ids:
-                keys[key] = key
-                while keys[key] in taken:
-                    keys[key] += "+"
+                keys[key] = _unused(key, taken)
             else:
                 last_insertions[after] = last_insertions.get(after, 0) + 1
                 keys[key] = f"{self.corrected}-{after}.{last_insertions[after]}"
@@ -110,8 +139,30 @@ def _prints_in(rows: ScratchDatabase, item: Item) -> list[tuple[str, RowPrint]]:
     return [(key, _print(row.text, row.spans, row.attributes)) for _, key, row in without_ids]
 
 
-def _are_among(fresh: list[tuple[str, RowPrint]], tables: dict[str, list[_StoredRow]]) -> bool:
-    return {key for key, _ in fresh} <= {row.key for table in tables.values() for row in table}
+def _repeated_table(stored: _Stored, fresh: _Fresh) -> str:
+    """The earlier table whose rows the file has in the same places, perhaps with more or fewer after them."""
+    shared_rows: Counter[str] = Counter()
+    differing = set()
+    for item, tables in stored.items():
+        keys = {key for key, _ in fresh[item]}
+        for table, rows in tables.items():
+            old_keys = {_made_up(row.key) for row in rows}
+            shared_rows[table] += len(keys & old_keys)
+            if not (keys <= old_keys or old_keys <= keys):
+                differing.add(table)
+    candidates = (table for table, count in shared_rows.most_common() if count and table not in differing)
+    return next(candidates, "")
+
+
+def _made_up(key: str) -> str:
+    """The id that the row's file made up for it."""
+    return key.rstrip("+")
+
+
+def _unused(key: str, taken: set[str]) -> str:
+    while key in taken:
+        key += "+"
+    return key
 
 
 def _anonymous_tables_of(item: Item) -> dict[str, list[_StoredRow]]:

@@ -254,7 +254,7 @@ def test_partial_credit_is_kept_as_written_and_is_no_score():
     [row] = table
     assert row.score is None
     assert table.attributes(row) == {"score_as_written": "0.5"}
-    assert "not a whole number" in table.suspicions.warnings()[-1]
+    assert "1 with partial credit is left out" in table.suspicions.warnings()[-1]
 
 
 def test_questions_that_differ_by_student_give_no_prompt():

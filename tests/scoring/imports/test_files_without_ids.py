@@ -86,3 +86,27 @@ def test_a_corrected_form_that_names_no_students_does_not_double_them(project, t
     assert (batch.added, batch.revised) == expected
     again = import_csv(project, form(texts)).batch
     assert (again.added, again.revised) == (0, 0)
+
+
+def single_answers(texts):
+    return "Timestamp,Why is that so?\n" + "".join(f"1/2/2026,{text}\n" for text in texts)
+
+
+def test_another_class_loses_no_student_who_answers_as_the_first_class_did_in_that_row(project):
+    import_csv(project, single_answers(["48", "32", "48"]))
+    assert import_csv(project, single_answers(["48", "48", "16"])).batch.added == 3
+    assert import_csv(project, single_answers(["48", "48", "16"])).batch.added == 0
+
+
+def test_a_form_that_has_grown_adds_only_its_new_rows(project):
+    added = [import_csv(project, single_answers(["48"] * count)).batch.added for count in (1, 2, 4, 4, 2)]
+    assert added == [1, 1, 2, 0, 0]
+
+
+@pytest.mark.parametrize("write", [table, single_answers])
+def test_a_class_that_answers_just_as_an_earlier_one_is_in_doubt_and_can_be_added(send, write):
+    submit(send(write(["48", "48"])), **IMPORT)
+    page = send(write(["48", "48"]).replace("\n", "\r\n"))
+    assert "taken as the same responses" in page.text
+    submit(submit(page, corrects="none"), **IMPORT)
+    assert Response.objects.filter(is_current=True).count() == 4
