@@ -38,7 +38,8 @@ undoing_rating = Signal()
 """With `rating` and `user`. Its one receiver refuses, or undoes whatever must be undone with the rating."""
 
 hiding_scores = Signal()
-"""With `item`, and a `user` who rates in a `role`. Its one receiver changes nothing, and returns `HiddenScores`."""
+"""With `item`, and a `user` who rates in a `role`. Its one receiver returns `HiddenScores`. If the sender
+`shows_scores`, it also notes that a rater has seen the others."""
 
 worker_started = Signal()
 """A worker has started, perhaps after an upgrade."""

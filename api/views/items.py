@@ -162,7 +162,7 @@ class ProgressView(View):
     @extend_schema(operation_id="get_progress", summary="Count an item's final scores", responses=ProgressSerializer)
     def get(self, request: Request, item_id: int) -> Response:
         item, access = item_access(request, item_id, Ability.VIEW)
-        finals = hidden_from_caller(item, access).left_out_of(summarise_finals(item), item)
+        finals = hidden_from_caller(item, access, shows_scores=False).left_out_of(summarise_finals(item), item)
         counts = {"by_source": dict(finals.by_source), "by_score": dict(finals.by_score)}
         return Response(
             ProgressSerializer({"responses": finals.total, "provisional": finals.provisional, **counts}).data

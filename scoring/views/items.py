@@ -29,7 +29,7 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
     ]
     context["guides"] = [show(guide, language) for language, guide in item.guides.items()]
     if figures and access.can(Ability.REVIEW):
-        context["hidden"] = hidden_scores(item, access)
+        context["hidden"] = hidden_scores(item, access, shows_scores=False)
         context["finals"] = context["hidden"].left_out_of(context["finals"], item)
     return render(request, "scoring/item.html", context)
 

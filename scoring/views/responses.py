@@ -19,7 +19,7 @@ from scoring.models.items import FLAGGED
 from scoring.projects.access import Ability, Access, item_access
 from scoring.scores.answers import marking_words
 from scoring.scores.attributes import shown_attributes
-from scoring.scores.hidden import HiddenScores, hidden_scores
+from scoring.scores.hidden import HiddenScores, hidden_scores, require_not_hidden
 from scoring.scores.history import history_of
 from scoring.scores.human import INDEPENDENT
 from scoring.scores.ratings import parse_human_score, rate_response, undo_rating
@@ -136,6 +136,7 @@ def rate(request: HttpRequest, response_id: int) -> HttpResponse:
     response, item, access = _response_access(request, response_id, Ability.RATE)
     try:
         human_score = parse_human_score(request.POST.get("human_score", ""), item)
+        require_not_hidden(response, access)
         rating = rate_response(response=response, user=access.user, human_score=human_score)
         if rating.source == Rating.Source.ADJUDICATION:
             messages.success(request, f"Your ruling is final for response {response} and its exact copies: {rating}.")
@@ -154,6 +155,7 @@ def undo(request: HttpRequest, response_id: int, rating_id: int) -> HttpResponse
     if rating.created_by != access.user and not access.can(Ability.MANAGE):
         raise PermissionDenied("Only the rater, or an owner, can undo a rating.")
     try:
+        require_not_hidden(response, access)
         undo_rating(rating=rating, user=access.user)
         messages.success(request, "The rating is undone.")
     except InputError as error:

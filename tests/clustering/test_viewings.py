@@ -52,6 +52,8 @@ def test_a_score_that_was_on_view_is_not_checked_independently(client, unrated, 
 def test_a_decision_made_after_the_viewing_is_checked_independently(client, unrated, ann, bob):
     browse(client, bob, unrated, "/items/{item}/clusters/")
     rate(unrated, ann, 2)
+    browse(client, bob, unrated, "/items/{item}/")
+    browse(client, bob, unrated, "items/{item}/progress/")
     browse(client, bob, unrated, "/items/{item}/queue/")
     browse(client, bob, unrated, "/items/{item}/quality/")
     turn(client, unrated, "next")
@@ -146,10 +148,11 @@ def test_a_hidden_score_is_neither_read_nor_given_outside_the_queue(client, unra
     replies = [
         caller.send("POST", f"responses/{member.pk}/ratings/", {"score": 0}),
         caller.send("POST", f"{cluster_route}decision/", {"score": 0, **seen}),
+        client.post(f"/responses/{member.pk}/ratings/", {"human_score": 0}, follow=True),
         client.post(f"/{cluster_route}decision/", {"human_score": 0, **seen}, follow=True),
         client.post(f"/{cluster_route}members/", {"leaving": member.variant, **seen}, follow=True),
     ]
-    assert ["Do your queue first" in reply.text for reply in replies] == [True] * 4
+    assert ["Do your queue first" in reply.text for reply in replies] == [True] * 5
     assert not Rating.objects.filter(created_by=bob).exists()
 
 
