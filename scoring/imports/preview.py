@@ -83,6 +83,8 @@ class Preview(BaseModel):
     table: FileTable | None = None
     is_wide: bool = False
     has_attempts: bool = False
+    is_scores_alone: bool = False
+    """Whether a platform's file only scores responses that are there."""
     samples: list[PreviewRow] = []
     score_cells: list[ScoreCell] = []
     items: list[ItemChange] = []
@@ -181,6 +183,7 @@ def _try_responses(
         preview.score_cells = sorted(cells, key=lambda cell: (not cell.is_code, cell.text))[:_MOST_CODES]
         preview.warnings += table.suspicions.warnings()
     preview.warnings += plan.warnings()
+    preview.is_scores_alone = table.is_scores_alone
     preview.totals = {name: plan.total(name) for name in (*COUNTS, "corrected", "scores_of_added")}
     preview.totals["replaced"] = rows.replaced
     preview.changes, preview.change_counts = plan.changes.shown_to(user, project), dict(plan.changes.counts)

@@ -39,7 +39,9 @@ class Platform:
     rest: ColumnContent
     """What any other column holds."""
     rows: tuple[tuple[ColumnContent, str], ...] = ()
-    """Rows right below the header that are no student's, by their first cell."""
+    """Rows right below the header that are no student's, by their cell in `telling_column`."""
+    telling_column: str = ".*"
+    """It is the first that matches."""
     no_answer: str = ""
     is_name_prompt: bool = False
     """Whether an answer's column is named by its question's text."""
@@ -130,7 +132,8 @@ PLATFORMS = (
         signs=("student|lastname", "id", "section", r".+ \(\d\d+\)"),
         columns=((ColumnContent.SCORE, r"(?P<item>.+ \(\d+\))"), *_CANVAS_STUDENT),
         rest=ColumnContent.LEFT_OUT,
-        rows=((ColumnContent.MAXIMUM, "points possible"), (ColumnContent.LEFT_OUT, "")),
+        rows=((ColumnContent.MAXIMUM, ""),),
+        telling_column="id",
     ),
     Platform(
         "Qualtrics",
@@ -144,7 +147,8 @@ PLATFORMS = (
             ),
         ),
         rest=ColumnContent.ANSWER,
-        rows=((ColumnContent.LEFT_OUT, r"\{.ImportId.*"), (ColumnContent.PROMPT, r"(?!R_)\D+")),
+        rows=((ColumnContent.LEFT_OUT, r"\{.*"), (ColumnContent.PROMPT, r"(?!R_)\D+")),
+        telling_column="response ?id",
     ),
     Platform(
         "TAO",

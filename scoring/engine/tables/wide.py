@@ -80,7 +80,7 @@ class _WideTable:
             if not any(map(str.strip, cells)):
                 continue
             padded = cells[:width] + [""] * (width + 1 - min(len(cells), width))
-            part = row_part(platform, cells) if is_top else None
+            part = row_part(platform, self._layout.header, cells) if is_top else None
             if is_top and all(matches(r"[(\[].*[)\]]|-?", cell) for cell in cells):
                 part = ColumnContent.LEFT_OUT  # Units or hints, such as "(points)", and no student.
             if not part and (cells[1:] == header[1:] or _is_summary(cells) or cells == ["```"]):

@@ -102,7 +102,9 @@ def layout_of(header: Sequence[str], below: Sequence[Sequence[str]]) -> Layout |
         if platform.is_form and (is_long or {"response_id", "student_id"} & set(names)):
             continue
         if all(any(matches(sign, name) for name in names) for sign in platform.signs):
-            labels = next((cells for cells in below[:1] if row_part(platform, cells) is ColumnContent.PROMPT), [])
+            labels = next(
+                (cells for cells in below[:1] if row_part(platform, names, cells) is ColumnContent.PROMPT), []
+            )
             layout = _layout(platform, names, _columns(platform, names), labels)
             if layout.questions:
                 return layout
@@ -111,9 +113,12 @@ def layout_of(header: Sequence[str], below: Sequence[Sequence[str]]) -> Layout |
     return _own_layout(names, below)
 
 
-def row_part(platform: Platform, cells: Sequence[str]) -> ColumnContent | None:
+def row_part(platform: Platform, header: Sequence[str], cells: Sequence[str]) -> ColumnContent | None:
     """What a row right below the header holds, if it is no student's."""
-    return next((part for part, pattern in platform.rows if cells and matches(pattern, cells[0])), None)
+    telling = next(
+        (cell for name, cell in zip(header, cells, strict=False) if matches(platform.telling_column, name)), ""
+    )
+    return next((part for part, pattern in platform.rows if matches(pattern, telling)), None)
 
 
 def _columns(platform: Platform, names: list[str]) -> list[_Column]:

@@ -61,3 +61,15 @@ def test_new_quizzes_of_canvas_has_five_columns_for_each_question():
     header += "NumberOfCorrect,NumberOfIncorrect,NoResponse,PointsPossible,OverallScore"
     row = "Ada,7,S7,4,7A,M7,2026-03-04,00:10:00,1,51,essay,so,2.0,Graded,52,numeric,48,1.0,Graded,2,0,0,3.0,3.0"
     assert read(f"{header}\n{row}\n") == [("Why?", "7", "so", 2), ("How many?", "7", "48", 1)]
+
+
+@pytest.mark.parametrize(
+    "labels", ["", 'Solve 2x = 6.,Response ID,Recorded Date\n{},"{""ImportId"":""_recordId""}",{}\n']
+)
+def test_the_labels_of_qualtrics_are_told_from_students_whichever_column_is_first(labels):
+    assert read(f"Q1,ResponseId,RecordedDate\n{labels}three,R_1,2026-03-04\n") == [("Q1", "R_1", "three", None)]
+
+
+def test_the_row_of_maximums_in_a_gradebook_is_known_in_any_language():
+    rows = read("Student,ID,Section,Pizza (902)\nPoints possibles,,,2.00\nAda,7,7A,1.00\n")
+    assert rows == [("Pizza (902)", "7", "", 1)]
