@@ -105,8 +105,9 @@ class Suspicions:
         if count := self._partial_count:
             sentences.append(
                 f"Scores are whole numbers, so {count:,} with partial credit {'is' if count == 1 else 'are'} left out: "
-                f"{self._first_partial}{', and others' * (count > 1)}. Nothing is rounded: each response is read without that score, and "
-                "keeps it as the attribute score_as_written. You can also say which whole score each one stands for."
+                f"{self._first_partial}{', and others' * (count > 1)}. Nothing is rounded: each response is read "
+                "without that score, and keeps it as the attribute score_as_written. You can also say which whole "
+                "score each one stands for."
             )
         for (kind, column), count in self._counts.items():
             (row, cell), *others = self._first[kind, column]
