@@ -4,6 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme
 from scoring.engine.rubric import PhraseRule
-from scoring.engine.rules.phrases import PhraseIndex, phrase_words, wordings_of
+from scoring.engine.rules.phrases import PhraseIndex, first_pieces, phrase_words, wordings_of
 
 Mask = NDArray[np.bool_]
 """A set of responses, with one place for each. A mask is never changed once it has been handed on."""
@@ -81,7 +82,25 @@ class WordIndex:
                     maybe |= np.all([postings.any_of(first), *map(self._anywhere.any_of, rest)], axis=0)
                     if len(phrase_words(joined := "".join(words), lexicon)) == 1:
                         maybe |= postings.any_of(self._lexemes_matching(joined, lexicon))
+                maybe |= self._spaced_otherwise(phrase, lexicon)
         return Shortlist(postings.any_of(()), sure | maybe) if rule.exact else Shortlist(sure, maybe)
+
+    def _spaced_otherwise(self, phrase: str, lexicon: Lexicon) -> Mask:
+        """The responses that may split a word of the phrase in two, or run two of its words together."""
+        words, by_initial = (
+            [word.word for word in phrase_words(phrase, lexicon) if word.is_word],
+            self._by_initial[lexicon],
+        )
+        mask = self._anywhere.any_of(())
+        for word in words:
+            for piece in first_pieces(word):
+                if firsts := [lexeme for lexeme in by_initial.get(word[0], ()) if lexeme.word == piece]:
+                    rest = word[len(piece) : -1]
+                    seconds = [lexeme for lexeme in by_initial.get(rest[0], ()) if lexeme.word.startswith(rest)]
+                    mask |= self._anywhere.any_of(firsts) & self._anywhere.any_of(seconds)
+        for first, second in pairwise(words) if len(words) > 2 else ():
+            mask |= self._anywhere.any_of(self._lexemes_matching(first + second, lexicon))
+        return mask
 
     def _lexemes_matching(self, word: str, lexicon: Lexicon) -> list[Lexeme]:
         initials = {initial for lexeme in phrase_words(word, lexicon) for initial in _initials(lexeme, lexicon)}

@@ -72,7 +72,7 @@ def test_the_index_finds_the_objects_of_school_math_that_the_matcher_finds():
     check_index(corpus, list(map(json.loads, {case["rule"] for case in SCHOOL_MATH})))
 
 
-def check_index(corpus, data):
+def check_index(corpus, data, fewest_matches=3000):
     written = [rule for _, rule in rubric(trait("T", data)).rules()]
     written += [rule.model_copy(update={"final": False}) for rule in written if isinstance(rule, Locatable)]
     rules = {*written, *(rule for text, language in corpus.texts[::7] for rule in rules_from(text, language))}
@@ -81,7 +81,7 @@ def check_index(corpus, data):
     rules = list(filter(is_usable, rules))
     matcher = Matcher(rules)
     plain = [matcher.find(reading) if isinstance(reading, Reading) else {} for reading in corpus.readings]
-    assert sum(map(len, plain)) > 3000
+    assert sum(map(len, plain)) > fewest_matches
     for number, rule in enumerate(rules):
         assert corpus.find(rule).tolist() == [number in found for found in plain], rule
 
@@ -163,3 +163,9 @@ def test_traits_are_paired_by_who_earns_them():
         CorpusOutcome(each, NUMBERS.find, HumanScores([None] * 16), NUMBERS.is_read) for each in (old, new)
     )
     assert after.counterparts_in(before) == {0: 1, 2: 2}
+
+
+def test_the_index_finds_split_and_joined_words():
+    texts = ["photo synthesis", "by photo-synthesis.", "the watercycle", "green house gases", "a photo", "re-action"]
+    phrases = ["photosynthesis", "by photosynthesis", "the water cycle", "greenhouse gases", "reaction"]
+    check_index(Corpus([(text, "en") for text in texts]), [{"phrase": phrase} for phrase in phrases], 10)
