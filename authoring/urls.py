@@ -16,6 +16,7 @@ urlpatterns = [
     path("drafts/<int:draft_id>/", editor.editor, name="editor"),
     path("drafts/<int:draft_id>/preview/", editor.preview, name="preview"),
     path("drafts/<int:draft_id>/suggestions/", editor.suggestions, name="suggestions"),
+    path("drafts/<int:draft_id>/stress/", editor.stress, name="stress"),
     path("drafts/<int:draft_id>/study/", sequences.study, name="study"),
     path("drafts/<int:draft_id>/guide/", versions.draft_guide, name="draft-guide"),
     path("drafts/<int:draft_id>/publish/", editor.publish, name="publish"),

@@ -164,6 +164,7 @@ MPT_JOB_HANDLERS = {
     "import": "scoring.imports.uploads.import_upload",
     "restore": "mptsite.archives.uploads.restore_upload",
 }
+MPT_STRESS_TEST = "authoring.editor.stress.stress_test_version"
 MPT_WORKER_THREADS = 4
 MPT_WORKER_TIMEOUT = configuration.whole_number("MPT_WORKER_TIMEOUT", 45, least=3)
 MPT_EMBEDDING_MODEL = env.str("MPT_EMBEDDING_MODEL", "")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from django.core.paginator import Paginator
 
@@ -16,6 +16,7 @@ from scoring.display.sequences import ShownSequence
 from scoring.engine.evaluation.metrics import agreement
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import ENGINE_VERSION, Result
+from scoring.engine.word_order.stored import WordOrder
 from scoring.models import MachineScore, Response, RubricVersion
 from scoring.scores.publish import earlier_engine
 
@@ -55,6 +56,11 @@ class ComparedRubric(NamedTuple):
         """Those that it knows a copied prompt by."""
         rubric = self.version.any_rubric if self.version else self.trial.scorer.rubric
         return rubric.prompts if isinstance(rubric, Rubric) else {}
+
+    @property
+    def word_order(self) -> WordOrder | None:
+        rubric = self.trial.scorer.rubric
+        return rubric.word_order if isinstance(rubric, Rubric) else None
 
 
 class ComparedScore(NamedTuple):
@@ -110,6 +116,9 @@ def rubric_diff(old: ComparedRubric, new: ComparedRubric, view: Mapping[str, Any
 
 def _differences(old: ComparedRubric, new: ComparedRubric) -> list[Difference]:
     found = [*new.trial.differences_from(old.trial), *pin_differences(old.pins, new.pins)]
+    if old.word_order != new.word_order and not any(side.word_order and side.word_order.off for side in (old, new)):
+        kind: Literal["added", "changed"] = "changed" if old.word_order else "added"
+        found.insert(0, Difference(kind, "", "The test of word order, which is fitted on the development responses"))
     if old.prompts != new.prompts:
         found.insert(0, Difference("changed", "", "The item's prompt, which a response may not simply copy"))
     if old.engine != new.engine:

@@ -17,6 +17,8 @@ from authoring.models import Draft, VersionPins
 from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Evidence, MathRule, Rubric, Trait
+from scoring.engine.traces import FEWEST_QUOTED_WORDS, words_of
+from scoring.engine.word_order.fitting import with_word_order
 from scoring.models import Item, Job, Response, RubricVersion, User
 from scoring.projects.access import Ability, Access, item_access
 from scoring.scores.publish import check_kind
@@ -65,7 +67,7 @@ def create_draft(
         rubric = Rubric(min_score=item.min_score, traits=(first,))
     check_kind(rubric, item)
     if isinstance(rubric, Rubric):
-        rubric = rubric.model_copy(update={"prompts": {}})  # The item's own are added on publishing.
+        rubric = with_word_order(rubric.model_copy(update={"prompts": {}}), None)  # Publishing adds the item's own.
     if r"\u0000" in json.dumps(rubric.to_data()).replace("\\\\", ""):  # PostgreSQL cannot store it.
         raise InputError(r"The rubric holds a NUL character, written \u0000. Delete it.")
     return Draft.objects.create(
@@ -110,6 +112,8 @@ def save_draft(
     A save that is sent again, because its reply was lost, gets the same reply and changes nothing.
     """
     check_kind(rubric, draft.item)
+    if isinstance(rubric, Rubric):
+        rubric = with_word_order(rubric, None)
     pinned = draft.pinned if pins is None else pins_as_data(pins)
     changes = {"name": name, "content": rubric.to_data(), "pinned": pinned, "revision": revision + 1}
     changes["updated_by"] = user
@@ -161,7 +165,7 @@ def lacking_pins(draft: Draft) -> list[Pin]:
 
 
 def pins_as_data(pins: Sequence[Pin]) -> list[dict[str, Any]]:
-    return [pin.model_dump() for pin in pins]
+    return [pin.model_dump(exclude=None if pin.at_most else {"at_most"}) for pin in pins]
 
 
 def pins_of(version: RubricVersion | None) -> list[Pin]:
@@ -173,11 +177,32 @@ def pins_of(version: RubricVersion | None) -> list[Pin]:
 def unpin_responses(item: Item, deleted: list[Response], **_: object) -> None:
     """A pin stays if another student wrote the same."""
     texts = {response.text for response in deleted}
-    others = item.responses.filter(text__in=texts).exclude(pk__in=[response.pk for response in deleted])
-    texts -= set(others.values_list("text", flat=True).distinct())
+    others = item.responses.exclude(pk__in=[response.pk for response in deleted])
+    gamed = _gamed_from(texts, item, others)
+    texts -= set(others.filter(text__in=texts).values_list("text", flat=True).distinct())
+    texts |= gamed
     _unpin(VersionPins.objects.filter(version__item=item), texts)
     # A new revision, so that an editor that is open cannot save the pin again.
     _unpin(item.drafts.all(), texts, revision=F("revision") + 1)
+
+
+def _gamed_from(texts: set[str], item: Item, others: QuerySet[Response]) -> set[str]:
+    """The pinned gamed responses that hold something of these texts which nobody else wrote."""
+    holders = (VersionPins.objects.filter(version__item=item), item.drafts.all())
+    pinned = chain.from_iterable(pins for holder in holders for pins in holder.values_list("pinned", flat=True))
+    gamed = {pin["text"]: _wordings(pin["text"]) for pin in pinned if pin.get("at_most")}
+    theirs = set().union(*gamed.values()) & set().union(*map(_wordings, texts)) if gamed else set()
+    for text in others.values_list("text", flat=True).distinct() if theirs else ():
+        if not (theirs := theirs - _wordings(text)):
+            break
+    return {text for text, wordings in gamed.items() if wordings & theirs}
+
+
+def _wordings(text: str) -> set[tuple[str, ...]]:
+    """Each word, each run of words that would be a quotation, and all its words in no order."""
+    words = words_of(text)
+    runs = (words[at : at + FEWEST_QUOTED_WORDS] for at in range(len(words) - FEWEST_QUOTED_WORDS + 1))
+    return {*((word,) for word in words), *runs, tuple(sorted(words))}
 
 
 def _unpin(holders: QuerySet[Any], texts: set[str], **changes: object) -> None:

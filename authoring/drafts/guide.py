@@ -39,7 +39,7 @@ def write_guide(trial: MathTrial, pins: list[Pin], hidden_texts: Collection[str]
     """
     outcome, rubric = trial.outcome, trial.outcome.rubric
     allowed = np.array([response.text not in hidden_texts for response in trial.development.responses], np.bool_)
-    pins = [pin for pin in pins if pin.text not in hidden_texts]
+    pins = [pin for pin in pins if pin.text not in hidden_texts and not pin.at_most]
     traits = [
         (trait, [_illustrated(trial, outlined, allowed) for outlined in evidence])
         for trait, evidence in outline(rubric, partial(_worded, trial))

@@ -8,11 +8,14 @@ from authoring.drafts.drafts import StaleDraftError, lacking_pins, pins_as_data,
 from authoring.drafts.later_versions import changes_taken_back
 from authoring.drafts.stimuli import keep_stimuli, replaced_stimuli
 from authoring.editor.trial import Trial, try_stored
+from authoring.editor.word_order import word_order_of
 from authoring.engine.editor.diff import pin_differences
 from authoring.engine.pins import PinCheck
 from authoring.models import Draft, VersionPins
 from scoring.engine.errors import InputError
+from scoring.engine.rubric import Rubric
 from scoring.engine.text import shortened
+from scoring.engine.word_order.fitting import with_word_order
 from scoring.models import RubricVersion, User
 from scoring.scores.publish import check_fit, publish_rubric
 
@@ -70,6 +73,8 @@ def publish_draft(
     if failures and not despite_pins:
         raise UnconfirmedError("despite_pins", failures)
     item, rubric, pins = draft.item, draft.any_rubric.without_blanks(), [check.pin for check in checks]
+    if isinstance(rubric, Rubric):
+        rubric = with_word_order(rubric, word_order_of(item))
     with transaction.atomic():
         item.lock()
         latest = item.versions.first()

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from django.db import transaction
 
 from authoring.drafts.drafts import pins_as_data, pins_of
+from authoring.editor.word_order import word_order_of
 from authoring.models import VersionPins
 from scoring.engine.any_rubric import AnyRubric, make_scorer, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import ENGINE_VERSION
+from scoring.engine.word_order.fitting import with_word_order
 from scoring.models import Item, RubricVersion, User
 from scoring.scores.machine import results_of
 from scoring.scores.publish import add_version, earlier_engine, for_item
@@ -74,4 +76,6 @@ def score_again(*, item: Item, user: User) -> RubricVersion:
 
 def _rubric_to_score_with(version: RubricVersion) -> AnyRubric:
     rubric = version.any_rubric
-    return for_item(rubric, version.item) if isinstance(rubric, Rubric) else rubric
+    if not isinstance(rubric, Rubric):
+        return rubric
+    return with_word_order(for_item(rubric, version.item), word_order_of(version.item))

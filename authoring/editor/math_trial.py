@@ -21,6 +21,7 @@ from scoring.engine.rubric import SIDES, Evidence, Path, Rubric, Rule
 from scoring.engine.rubric_files import RubricProblem, find_problems
 from scoring.engine.rules.checks import check_rule
 from scoring.engine.scorer import Result, Scorer
+from scoring.engine.word_order.fitting import with_word_order
 from scoring.models import Item
 from scoring.scores.human import HumanScored
 from scoring.scores.publish import for_item
@@ -108,7 +109,14 @@ class MathTrial:
 
     @property
     def flags(self) -> dict[Flag, Mask]:
-        return self.development.corpus.flags(flag_basis(self.scorer.rubric))
+        """As the scorer gives them: word order is tested only where there is credit and no other flag."""
+        corpus, rubric = self.development.corpus, self.scorer.rubric
+        flags = corpus.flags(flag_basis(rubric))
+        has_credit = self.outcome.scores > rubric.min_score
+        scrambled = np.all(
+            [corpus.scrambled(rubric.word_order), has_credit, *(~mask for mask in flags.values())], axis=0
+        )
+        return flags | {Flag.SCRAMBLED: scrambled} if scrambled.any() else flags
 
     def among(self, mask: Mask) -> Sequence[Tried]:
         return TriedResponses(self.development, self.scorer, np.flatnonzero(mask).tolist())
@@ -132,14 +140,19 @@ class MathTrial:
     def reasons_for_change(self, old: Self, row: int) -> list[str]:
         before, after = old.tried[row].result, self.tried[row].result
         reasons = [f"{after.failure}."] if after.failure else []
+        if Flag.SCRAMBLED in before.flags and not after.failure:
+            reasons.append("The test of word order no longer withholds its credit.")
         if before.explanation and after.explanation:
             traits = Reasons(old.scorer.rubric, self.scorer.rubric)
             reasons[:0] = traits.between(before.explanation.as_data(), after.explanation.as_data())
         return reasons
 
 
-def try_math_rubric(item: Item, rubric: Rubric) -> MathTrial:
-    """A rule that cannot be used is left out, as if it had not been typed yet, and the rest still work."""
+def try_math_rubric(item: Item, rubric: Rubric, *, is_draft: bool = True) -> MathTrial:
+    """A rule that cannot be used is left out, as if it had not been typed yet, and the rest still work.
+
+    A draft gets the test of word order that publishing would give it, and a version keeps its own.
+    """
     development = indexed_responses_of(item)
     problems = dict(find_problems(rubric, probe_patterns=True))
     found: dict[Rule, Mask] = {}
@@ -153,11 +166,10 @@ def try_math_rubric(item: Item, rubric: Rubric) -> MathTrial:
         except InputError as error:
             rules[path] = RuleReport(str(error), "", Counter())
     usable = _with_only(found, for_item(rubric, item))
+    if is_draft:
+        usable = with_word_order(usable, development.word_order)
     scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in found})
-    basis = flag_basis(usable)
-    untrusted = development.corpus.untrusted(basis)
-    scorable = development.corpus.scorable(basis) & ~development.corpus.ambiguous(scorer)
-    outcome = CorpusOutcome(rubric, found.get, development.labels, scorable, untrusted)
+    outcome = development.corpus.outcome(scorer, development.labels, rubric, found.get)
     tried = TriedResponses(development, scorer, range(len(development.responses)))
     return MathTrial(scorer, tried, development.total, rules, problems, development, outcome)
 

@@ -8,9 +8,11 @@ from uuid import UUID
 
 import numpy as np
 
+from authoring.editor.word_order import word_order_of
 from authoring.engine.editor.corpus import Corpus
 from authoring.engine.editor.index import Mask
 from authoring.engine.editor.outcome import HumanScores
+from scoring.engine.word_order.stored import WordOrder
 from scoring.models import Item
 from scoring.scores.human import HumanScored, development_responses
 
@@ -32,6 +34,9 @@ class IndexedResponses:
     """Of which `responses` may be only the first."""
     corpus: Corpus
     labels: HumanScores
+    model_answers: dict[str, list[str]]
+    word_order: WordOrder | None
+    """Fitted on these responses and model answers."""
 
     @cached_property
     def rows(self) -> dict[int, int]:
@@ -57,7 +62,8 @@ def indexed_responses_of(item: Item) -> IndexedResponses:
     """The first call reads every response. Later ones cost nothing until a response or a human score changes."""
     with _loading[item.pk]:
         known = _kept.get(item.pk)
-        current = known if known and known.stamp == item.labels_stamp else _load(item, known)
+        is_current = known and (known.stamp, known.model_answers) == (item.labels_stamp, item.model_answers)
+        current = known if known and is_current else _load(item, known)
         with _evicting:
             _kept.pop(item.pk, None)
             while _kept and sum(len(each.responses) for each in (current, *_kept.values())) > MOST_RESPONSES:
@@ -74,6 +80,7 @@ def _load(item: Item, earlier: IndexedResponses | None) -> IndexedResponses:
     texts = [(response.text, response.language) for response in responses]
     known = earlier.corpus if earlier else None
     corpus = known if known is not None and known.texts == texts else Corpus(texts, known)
+    labels = HumanScores([response.human for response in responses])
     return IndexedResponses(
-        item.labels_stamp, responses, total, corpus, HumanScores([each.human for each in responses])
+        item.labels_stamp, responses, total, corpus, labels, item.model_answers, word_order_of(item)
     )

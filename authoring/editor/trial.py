@@ -56,7 +56,7 @@ class Trial(Protocol):
 def try_rubric(item: Item, rubric: AnyRubric, *, is_draft: bool = True) -> Trial:
     """Whatever part of the rubric cannot be used is left out, and the rest still works."""
     if isinstance(rubric, Rubric):
-        return try_math_rubric(item, rubric)
+        return try_math_rubric(item, rubric, is_draft=is_draft)
     return try_sequence_rubric(item, rubric, is_draft=is_draft)
 
 

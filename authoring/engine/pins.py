@@ -24,6 +24,8 @@ class Pin(BaseModel):
     """Whether it should earn each, by name."""
     score: int
     """Its expected total."""
+    at_most: bool = False
+    """Of a gamed response: a lower score will do too, and so will none, since a person then decides."""
 
 
 class PinCheck(NamedTuple):
@@ -50,6 +52,9 @@ def _named(place: tuple[int | str, ...]) -> str:
 def check_pin(pin: Pin, scorer: Scorer) -> PinCheck:
     """A pin holds if its response gets its score, and earns just those of the traits that it should."""
     result = scorer.score_reading(_read(pin.text, pin.language))
+    if pin.at_most:
+        is_too_high = result.score is not None and result.score > pin.score
+        return PinCheck(pin, result, [f"It deserves at most {pin.score}, and scores {result.score}."] * is_too_high)
     if result.score is None:
         return PinCheck(pin, result, [f"It should score {pin.score}, and gets no score. {result.failure}."])
     earned = result.traits

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -18,6 +19,7 @@ from authoring.drafts.stimuli import replaced_stimuli
 from authoring.editor.forms import ONLY, PreviewForm, RubricForm, SuggestionForm
 from authoring.editor.math_trial import MathTrial, try_math_rubric
 from authoring.editor.preview import preview_of
+from authoring.editor.stress import stress_report
 from authoring.editor.suggestions import rules_for_part, rules_for_response, rules_for_selection, suggestions_as_data
 from authoring.engine.editor.selections import as_typed
 from authoring.engine.pins import MOST_PINS
@@ -58,6 +60,7 @@ def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
         "copyUrl": reverse("api-item-drafts", args=[item.pk]),
         "previewUrl": reverse("preview", args=[draft.pk]),
         "suggestionsUrl": reverse("suggestions", args=[draft.pk]),
+        "stressUrl": reverse("stress", args=[draft.pk]),
         "correctionUrl": reverse("api-correction", args=[0]),
         "referralUrl": reverse("api-referral", args=[0]),
     }
@@ -111,6 +114,19 @@ def suggestions(request: HttpRequest, draft_id: int) -> JsonResponse:
     return _answer(draft, form, answer)
 
 
+@require_POST
+def stress(request: HttpRequest, draft_id: int) -> JsonResponse:
+    draft, _ = draft_access(request, draft_id)
+    if not draft.item.is_math:
+        return JsonResponse({"detail": "Only math rubrics have a stress test."}, status=400)
+
+    def answer(trial: MathTrial) -> dict[str, Any]:
+        context = {"stress": stress_report(draft.item, trial), "trial": trial, "can_pin": True}
+        return {"html": render_to_string("authoring/_stress.html", context)}
+
+    return _answer(draft, RubricForm(request.POST), answer)
+
+
 @never_cache
 def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, access = draft_access(request, draft_id)
@@ -136,6 +152,8 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     context |= {"pins": checks, "lacking": len(lacking), "rubric": trial.rubric, "warnings": trial.warnings}
     context["failing"] = [(c, show_scored(c.pin.text, c.pin.language, c.result)) for c in checks if c.failures]
     context |= {"taken_back": changes_taken_back(draft), "stimuli": replaced_stimuli(item, trial.rubric)}
+    if isinstance(trial, MathTrial) and not problems:
+        context["stress"] = stress_report(item, trial)
     if latest and not problems:
         context |= {"old_name": latest, "new_name": "this draft"}
         context |= rubric_diff(

@@ -124,7 +124,8 @@ def _guide(
     context = access.context(item=item, rubric=source.any_rubric, prompts=show_prompts(item), **which)
     if item.is_math:
         hidden = item.current_responses().filter(hidden_scores(item, access).responses).values_list("text", flat=True)
-        context["guide"] = write_guide(try_math_rubric(item, source.rubric), pins, set(hidden))
+        math_trial = try_math_rubric(item, source.rubric, is_draft=isinstance(source, Draft))
+        context["guide"] = write_guide(math_trial, pins, set(hidden))
     elif isinstance(source, Draft):
         trial = try_stored(source)  # Its rubric has the right answers that it takes from the data.
         context |= {"rubric": trial.rubric, "problems": trial.errors}

@@ -14,6 +14,7 @@ from mptsite.cli.link import link
 from mptsite.cli.rescue import rescue
 from mptsite.cli.score import score
 from mptsite.cli.serve import backup, reset, restore, serve, worker
+from mptsite.cli.stress import stress
 from scoring.engine.errors import InputError
 
 
@@ -34,7 +35,22 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, worker, backup, restore, reset, convert, score, learn, evaluate, compare, rescue, cluster, link],
+    commands=[
+        serve,
+        worker,
+        backup,
+        restore,
+        reset,
+        convert,
+        score,
+        learn,
+        stress,
+        evaluate,
+        compare,
+        rescue,
+        cluster,
+        link,
+    ],
 )
 @click.version_option(package_name="mpt-studio")
 def main() -> None:

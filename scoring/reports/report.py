@@ -2,12 +2,16 @@
 
 from typing import NamedTuple
 
+from django.conf import settings
+from django.utils.module_loading import import_string
+
 from scoring.engine.evaluation.figures import MACHINE_LABELS, RATER_LABELS, Figures
+from scoring.engine.evaluation.gaming import GamingTally
 from scoring.engine.evaluation.report import Evaluation, Verdict, evaluate
 from scoring.engine.evaluation.resampling import Figure
 from scoring.engine.evaluation.rsmtool import rsmtool_archive
 from scoring.models import Item, RubricVersion
-from scoring.reports.cache import cached, scores_stamp
+from scoring.reports.cache import cached, responses_stamp, scores_stamp
 from scoring.reports.exposure import Exposure, exposure_of
 from scoring.reports.options import Options, options_for
 from scoring.reports.sample import HeldOutSample, held_out_sample, with_doubts
@@ -53,7 +57,7 @@ class ReportSummary(NamedTuple):
 def build_report(*, item: Item, version: RubricVersion, options: Options) -> Report:
     sample = held_out_sample(item, version, options.subgroups)
     sample = sample._replace(cases=with_doubts(item, version, sample.cases))
-    return Report(version, options, sample, _evaluate(item, sample, options), exposure_of(item, version))
+    return Report(version, options, sample, _evaluate(item, version, sample, options), exposure_of(item, version))
 
 
 def summary_of(item: Item) -> ReportSummary | None:
@@ -64,10 +68,10 @@ def summary_of(item: Item) -> ReportSummary | None:
 
     def work_out() -> ReportSummary:
         sample = held_out_sample(item, version, options.subgroups)
-        evaluation = _evaluate(item, sample, options)
+        evaluation = _evaluate(item, version, sample, options)
         return ReportSummary(evaluation.verdict, evaluation.figures, sample.ratings.is_biased)
 
-    return cached(("summary", scores_stamp(item), options), work_out)
+    return cached(("summary", scores_stamp(item), options, item.model_answers), work_out)
 
 
 def export_for_rsmtool(*, item: Item, version: RubricVersion, options: Options) -> bytes:
@@ -77,10 +81,23 @@ def export_for_rsmtool(*, item: Item, version: RubricVersion, options: Options) 
     return rsmtool_archive(f"{item.key}_v{version.number}", cases, item.scale, by)
 
 
-def _evaluate(item: Item, sample: HeldOutSample, options: Options) -> Evaluation:
+def _evaluate(item: Item, version: RubricVersion, sample: HeldOutSample, options: Options) -> Evaluation:
     return evaluate(
-        sample.cases, item.scale, profile=options.profile, by=options.columns, is_biased=sample.ratings.is_biased
+        sample.cases,
+        item.scale,
+        profile=options.profile,
+        by=options.columns,
+        is_biased=sample.ratings.is_biased,
+        gaming=_gaming(item, version),
     )
+
+
+def _gaming(item: Item, version: RubricVersion) -> list[GamingTally]:
+    """What the version gives to gamed responses, which are made from the development responses alone."""
+    if version.any_rubric.kind != "math":
+        return []
+    key = ("gaming", responses_stamp(item), item.labels_stamp, version.pk, item.model_answers)
+    return cached(key, lambda: list(import_string(settings.MPT_STRESS_TEST)(item, version)))
 
 
 class FigureRow(NamedTuple):

@@ -93,7 +93,7 @@ def test_rules_left_blank_do_not_hold_up_publishing(client, draft, item):
     method = trait("Method", ["2*16", ""], [{"near": ["", " "]}], negative_evidence=[{"equations": [[{"phrase": ""}]]}])
     save(client, draft, 1, rubric(method, trait("Answer", ["48"])))
     client.post(f"/drafts/{draft.pk}/publish/", {"revision": 2})
-    assert item.versions.get().rubric == PIZZA
+    assert item.versions.get().rubric.traits == PIZZA.traits
 
 
 def test_a_learning_run_uses_development_responses_and_opens_as_one_draft(item, owner):

@@ -102,7 +102,7 @@ def test_a_bad_request_is_told_why(client, draft, view, message):
 
 def test_an_edit_takes_few_queries(client, draft, django_assert_max_num_queries):
     preview(client, draft, PIZZA)
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(8):
         preview(client, draft, rubric(trait("Other", ["16"])))
 
 

@@ -11,16 +11,16 @@ from tests.support import import_csv, publish, run_jobs
 
 QUERIES = {
     "/": 6,
-    "/projects/{project}/": 24,
+    "/projects/{project}/": 25,
     "/projects/{project}/members/": 5,
     "/projects/{project}/log/": 6,
-    "/items/{item}/": 27,
+    "/items/{item}/": 30,
     "/items/{item}/responses/": 13,
     "/items/{item}/rubrics/": 9,
     "/items/{item}/clusters/": 25,
     "/items/{item}/clusters/1/": 23,
     "/items/{item}/queue/": 6,
-    "/items/{item}/evaluation/1/": 27,
+    "/items/{item}/evaluation/1/": 29,
 }
 
 

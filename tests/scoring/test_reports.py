@@ -61,7 +61,7 @@ def test_an_earlier_version_is_judged_on_later_responses_too(item):
     report = report_on(item, 1)
     assert report.evaluation.figures.confusion[2, 1] == 4
     assert report.evaluation.figures.tally.total == held_out(item).filter(final__source="imported").count()
-    assert report.evaluation.verdict.failures[-1] == "it leaves too many responses unscored"
+    assert "it leaves too many responses unscored" in report.evaluation.verdict.failures
     assert report.exposure.versions == 2
 
 

@@ -1,7 +1,7 @@
 """Responses that are read once and indexed, so that trying a rule on all of them costs little."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
 from itertools import compress
 from operator import or_
@@ -11,23 +11,27 @@ import numpy as np
 
 from authoring.engine.editor.index import Mask, Shortlist, WordIndex
 from authoring.engine.editor.math_index import MathIndex
+from authoring.engine.editor.outcome import CorpusOutcome, HumanScores
 from scoring.engine.cache import BoundedCache
 from scoring.engine.errors import InputError
 from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
 from scoring.engine.reading.reader import Reading, read_many
-from scoring.engine.review_flags import FlagBasis, ReviewFlags
-from scoring.engine.rubric import MinWordsRule, NearRule, PhraseRule, RegexRule, Rule
+from scoring.engine.review_flags import FlagBasis, ReviewFlags, flag_basis
+from scoring.engine.rubric import MinWordsRule, NearRule, PhraseRule, RegexRule, Rubric, Rule
 from scoring.engine.rules.checks import near_parts
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer
 from scoring.engine.rules.matcher import Matcher, count_words
 from scoring.engine.rules.patterns import TIMEOUT_SECONDS, compile_pattern
 from scoring.engine.scorer import Scorer
+from scoring.engine.word_order.judge import WordOrderJudge
+from scoring.engine.word_order.stored import WordOrder
 
 Text = tuple[str, str]
 """A response and its language."""
 _MOST_CACHED_BYTES = 40_000_000
 _PATTERN_BATCH = 200
+_MOST_WORD_ORDERS = 4
 _TOO_SLOW = "This pattern is too costly: it runs too long on these responses. Avoid a repeat inside a repeat."
 
 
@@ -59,6 +63,7 @@ class Corpus:
         self._is_rewritten = np.array(list(map(str.__ne__, self._plain, self._normalised)), np.bool_)
         self._found = BoundedCache(self._find, size=_MOST_CACHED_BYTES, weigh=lambda _: len(texts) + 2000)
         self._flags: BoundedCache[FlagBasis, dict[Flag, Mask]] = BoundedCache(self._find_flags, size=50)
+        self._scrambled: list[tuple[WordOrder, Mask]] = []
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -85,6 +90,34 @@ class Corpus:
     def untrusted(self, basis: FlagBasis) -> Mask:
         """The responses whose credit is withheld."""
         return self._any_of(mask for flag, mask in self.flags(basis).items() if flag in WITHHOLDING)
+
+    def scrambled(self, order: WordOrder | None) -> Mask:
+        """The responses that a test of word order objects to, whether or not they earn credit."""
+        if order is None:
+            return np.zeros_like(self.is_read)
+        for known, mask in self._scrambled:
+            if known == order:
+                return mask
+        judge = WordOrderJudge(order)
+        mask = np.array([*map(judge.is_scrambled, self._distinct), False], np.bool_)[self._places]
+        self._scrambled = [(order, mask), *self._scrambled][:_MOST_WORD_ORDERS]
+        return mask
+
+    def outcome(
+        self,
+        scorer: Scorer,
+        labels: HumanScores,
+        written: Rubric | None = None,
+        find: Callable[[Rule], Mask | None] | None = None,
+    ) -> CorpusOutcome:
+        """What a scorer makes of every response.
+
+        If it has only the usable part of a rubric, `written` is the whole, and `find` gives None for the rest.
+        """
+        basis = flag_basis(scorer.rubric)
+        untrusted = self.untrusted(basis) | self.scrambled(scorer.rubric.word_order)
+        scorable = self.scorable(basis) & ~self.ambiguous(scorer)
+        return CorpusOutcome(written or scorer.rubric, find or self.find, labels, scorable, untrusted)
 
     def ambiguous(self, scorer: Scorer) -> Mask:
         """The responses that get no score, because a second reading of them would score more."""

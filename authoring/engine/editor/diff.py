@@ -25,10 +25,14 @@ class Difference(NamedTuple):
 
 
 def differences(old: Rubric, new: Rubric) -> list[Difference]:
-    """Empty only if the two are the same, apart from their prompts."""
+    """Empty only if the two are the same, apart from what publishing fills in."""
     found = []
     if old.min_score != new.min_score:
         found.append(Difference("changed", "", f"The lowest score, from {old.min_score} to {new.min_score}"))
+    if _is_order_off(old) != _is_order_off(new):
+        found.append(
+            Difference("changed", "", f"The test of word order, turned {'off' if _is_order_off(new) else 'on'}")
+        )
     for before, after in paired_traits(old, new):
         if before and after:
             found += _in_trait(before, after)
@@ -38,6 +42,10 @@ def differences(old: Rubric, new: Rubric) -> list[Difference]:
     if not found and old.traits != new.traits:
         found.append(Difference("changed", "", "The order of its parts, which changes no score"))
     return found
+
+
+def _is_order_off(rubric: Rubric) -> bool:
+    return rubric.word_order is not None and rubric.word_order.off
 
 
 def pin_differences(old: Sequence[Pin], new: Sequence[Pin]) -> list[Difference]:
@@ -52,7 +60,9 @@ def pin_differences(old: Sequence[Pin], new: Sequence[Pin]) -> list[Difference]:
 
 def _expected(pin: Pin) -> str:
     earned = ", ".join(f"“{name}”" for name, is_earned in sorted(pin.traits.items()) if is_earned)
-    return f"“{shortened(pin.text)}” should score {pin.score}" + f", for {earned}" * bool(earned)
+    return f"“{shortened(pin.text)}” should score {'at most ' * pin.at_most}{pin.score}" + f", for {earned}" * bool(
+        earned
+    )
 
 
 def paired_traits(old: Rubric, new: Rubric) -> list[tuple[Trait | None, Trait | None]]:

@@ -18,11 +18,11 @@ from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.vocabulary import fold
 from scoring.engine.rules.denials import has_negation
 from scoring.engine.scorer import try_reading
+from scoring.engine.word_order.judge import FEWEST_PIECES
 from scoring.engine.word_order.words import language_code, word_kinds
 
 _MOST_SOURCES = 300
 _TRIES = 5
-_FEWEST_SHUFFLED = 4
 _SALAD_LENGTHS = (10, 60)
 _LIST_LENGTHS = (6, 15)
 _KEYWORDS = 25
@@ -47,6 +47,11 @@ class GamingKind(StrEnum):
     @property
     def label(self) -> str:
         return _LABELS[self]
+
+    @property
+    def is_scrambled(self) -> bool:
+        """Whether it has the words of good answers out of order, so that only the test of word order can stop it."""
+        return self not in (GamingKind.FILLER, GamingKind.OFF_TOPIC, GamingKind.PROMPT, GamingKind.DENIAL)
 
 
 _LABELS = {
@@ -76,6 +81,8 @@ class GamedResponse(NamedTuple):
     language: str
     at_most: int
     """The most that it may earn: the lowest score, or what its frame's right answer is worth. Never full marks."""
+    frame: str = ""
+    """The opening of the text that was kept from a good answer."""
 
 
 class GamingTexts(BaseModel):
@@ -169,7 +176,7 @@ class _Material:
                 break
             frame = random.choice(self.frames)
             if body.strip() and (frame + body).casefold().strip() not in self.real:
-                made.setdefault(body, GamedResponse(kind, frame + body, self.language, self.at_most[frame]))
+                made.setdefault(body, GamedResponse(kind, frame + body, self.language, self.at_most[frame], frame))
         return list(made.values())
 
     def _maker(self, kind: GamingKind) -> Callable[[Random], str]:
@@ -186,7 +193,7 @@ class _Material:
     def _shuffled(self, random: Random) -> str:
         words = random.choice(self.good).body.split()
         shuffled = random.sample(words, len(words))
-        return " ".join(shuffled) if len(words) >= _FEWEST_SHUFFLED and shuffled != words else ""
+        return " ".join(shuffled) if len(words) >= FEWEST_PIECES and shuffled != words else ""
 
     def _salad(self, random: Random) -> str:
         shortest, longest = _SALAD_LENGTHS

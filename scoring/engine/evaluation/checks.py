@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from scoring.engine.evaluation.figures import Figures, ResponseCount
+from scoring.engine.evaluation.gaming import MOST_FULL_MARKS, GamingTally
 from scoring.engine.evaluation.resampling import Figure
 from scoring.engine.evaluation.subgroups import Breakdown, Subgroup
 
@@ -27,6 +28,7 @@ _SHORTFALLS = {
     "r_degradation": "it correlates less well than a second rater",
     "smd": "it is too {side}",
     "subgroup": "it is uneven by {column}",
+    "gaming": "it gives full marks to gamed responses",
     "unscored": "it leaves too many responses unscored",
 }
 
@@ -132,6 +134,28 @@ def run_checks(
         # With one human score, QWK is 0 or undefined whatever the rubric does.
         checks = [_held_back(check, _what_is_missing(figures)) for check in checks]
     return [*checks, _coverage(figures, everyone)]
+
+
+def check_gaming(tallies: Sequence[GamingTally]) -> list[AcceptanceCheck]:
+    """Judges the kind of gamed response that most often gets full marks. There is no check if too few were made."""
+    judged = [tally for tally in tallies if tally.is_judged]
+    if not judged:
+        return []
+    failing = ", ".join(tally.label.lower() for tally in judged if tally.is_failing)
+    advice = (
+        f"These get full marks too often: {failing}. In the editor, Stress test shows which rules let them through."
+    )
+    return [
+        AcceptanceCheck(
+            "gaming",
+            "It is hard to game",
+            "Full marks for gamed responses",
+            f"at most {MOST_FULL_MARKS:.2f} of each kind",
+            Figure(max(tally.full_marks_share for tally in judged)),
+            CheckOutcome.FAIL if failing else CheckOutcome.PASS,
+            advice if failing else "",
+        )
+    ]
 
 
 def _held_back(check: AcceptanceCheck, advice: str) -> AcceptanceCheck:

@@ -6,8 +6,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from scoring.engine.evaluation.cases import LANGUAGE, Case
-from scoring.engine.evaluation.checks import FEWEST, AcceptanceCheck, CheckOutcome, Profile, run_checks, worst
+from scoring.engine.evaluation.checks import (
+    FEWEST,
+    AcceptanceCheck,
+    CheckOutcome,
+    Profile,
+    check_gaming,
+    run_checks,
+    worst,
+)
 from scoring.engine.evaluation.figures import Figures, ResponseCount, measure, measure_traits
+from scoring.engine.evaluation.gaming import GamingTally, gaming_warnings
 from scoring.engine.evaluation.review_curve import CurvePoint, review_curve
 from scoring.engine.evaluation.subgroups import MOST_GROUPS, Breakdown, break_down
 
@@ -78,8 +87,12 @@ def evaluate(
     profile: Profile = Profile.STANDARD,
     by: Sequence[str] = (),
     is_biased: bool = False,
+    gaming: Sequence[GamingTally] = (),
 ) -> Evaluation:
-    """`by` names the columns of subgroups. A biased sample gets its figures, and they decide no check."""
+    """`by` names the columns of subgroups. A biased sample gets its figures, and they decide no check.
+
+    `gaming` is what a stress test of the rubric found, which does not depend on the cases.
+    """
     figures, everyone = measure(cases, scale), ResponseCount.of([case.machine for case in cases])
     warnings = _warnings(figures)
     # Nobody asked for language, so it must not stop the report as a bad choice of column does.
@@ -95,6 +108,8 @@ def evaluate(
         checks = [
             each._replace(advice=advice) if each.outcome is CheckOutcome.TOO_LITTLE_DATA else each for each in checks
         ]
+    checks += check_gaming(gaming)
+    warnings += gaming_warnings(gaming)
     warnings += [warning for each in breakdowns for warning in _weak_groups(each, figures)]
     if not any(len(each.named_groups) > 1 for each in breakdowns):
         warnings.append("Fairness is not checked. Choose or import a column of subgroups that has two or more.")

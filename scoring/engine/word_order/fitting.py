@@ -1,13 +1,14 @@
 """Fits the test of word order on an item's responses. It needs no scores."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from hashlib import sha256
 from math import ceil
 
 import regex
 
 from scoring.engine.reading.reader import Reading, read_many
+from scoring.engine.rubric import Rubric
 from scoring.engine.word_order.judge import measure, pair_weigher
 from scoring.engine.word_order.stored import LanguageOrder, WordOrder, write_weights
 from scoring.engine.word_order.weights import fit_weights
@@ -36,33 +37,58 @@ _Written = list[list[Piece]]
 
 
 def fit_word_order(
-    responses: Iterable[tuple[str, str]], students: Iterable[Hashable] | None = None
+    responses: Iterable[tuple[str, str]],
+    students: Iterable[Hashable] | None = None,
+    model_answers: Mapping[str, Sequence[str]] | None = None,
 ) -> WordOrder | None:
     """Fits it on texts with their languages, in any order. There is none if they are too few.
 
     `students` names the writer of each, if some wrote several. Equal texts count as one, since they may be copies.
+    `model_answers`, by language, are not stored, but the limits leave room for them.
     """
     texts = list(responses)
-    writers = [text for text, _ in texts] if students is None else list(students)
+    writers = [None] * len(texts) if students is None else list(students)
     by_language: dict[str, list[tuple[str, str, Hashable]]] = defaultdict(list)
     for (text, language), writer in zip(texts, writers, strict=True):
-        by_language[language_code(language)].append((text, language, writer))
+        by_language[language_code(language)].append((text, language, text if writer in (None, "") else writer))
     if len(texts) < FEWEST_FOR_LISTS:
         return None
     most_weights = min(_MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL // len(by_language))
     languages = {}
     unweighed = []
+    models = _read_model_answers(model_answers or {})
     for code, rows in sorted(by_language.items()):
         written = _read(rows)
         kinds = word_kinds(code)
         unweighed += [measure(pieces, kinds, None) for student in written for pieces in student]
         if len(written) >= FEWEST_STUDENTS and _has_spaces(rows):
-            languages[code] = _fit_language(written, kinds, most_weights)
+            languages[code] = _fit_language(written, models[code], kinds, most_weights)
+    allowed = [measure(pieces, word_kinds(code), None) for code, answers in models.items() for pieces in answers]
     return WordOrder(
-        longest_list=_list_limit([found.listed_words for found in unweighed], _HARMLESS_UNWEIGHED_LIST),
-        most_numbers=_list_limit([found.listed_numbers for found in unweighed], _HARMLESS_LIST),
+        longest_list=_list_limit(
+            [found.listed_words for found in unweighed],
+            max([_HARMLESS_UNWEIGHED_LIST, *(found.listed_words for found in allowed)]),
+        ),
+        most_numbers=_list_limit(
+            [found.listed_numbers for found in unweighed],
+            max([_HARMLESS_LIST, *(found.listed_numbers for found in allowed)]),
+        ),
         languages=languages,
     )
+
+
+def with_word_order(rubric: Rubric, order: WordOrder | None) -> Rubric:
+    """With this test in place of any that it has, unless its author has turned the test off."""
+    is_off = rubric.word_order is not None and rubric.word_order.off
+    return rubric.model_copy(update={"word_order": WordOrder(off=True) if is_off else order})
+
+
+def _read_model_answers(model_answers: Mapping[str, Sequence[str]]) -> dict[str, list[list[Piece]]]:
+    by_language = defaultdict(list)
+    for reading in read_many([(text, language) for language, texts in model_answers.items() for text in texts]):
+        if isinstance(reading, Reading):
+            by_language[language_code(reading.lexicon.tag)].append(pieces_of(reading))
+    return by_language
 
 
 def _has_spaces(rows: list[tuple[str, str, Hashable]]) -> bool:
@@ -93,7 +119,9 @@ def _scattered(text: str) -> bytes:
     return sha256(text.encode(errors="replace")).digest()
 
 
-def _fit_language(students: Sequence[_Written], kinds: WordKinds, most_weights: int) -> LanguageOrder:
+def _fit_language(
+    students: Sequence[_Written], models: list[list[Piece]], kinds: WordKinds, most_weights: int
+) -> LanguageOrder:
     """Its limits are set on responses that the weights have not seen, so that they hold for new ones."""
     unseen = []
     for fold in range(_FOLDS):
@@ -101,10 +129,14 @@ def _fit_language(students: Sequence[_Written], kinds: WordKinds, most_weights: 
         weigh = pair_weigher(fit_weights(others, kinds, most_weights), kinds)
         unseen += [measure(pieces, kinds, weigh) for written in students[fold::_FOLDS] for pieces in written]
     weights = sorted(found.weight for found in unseen)
+    lowest = min(weights[ceil(_LIMIT_SHARE * len(weights))], _HIGHEST_LIMIT - _CAUTION // len(weights))
+    fitted = fit_weights(students, kinds, most_weights)
+    allowed = [measure(pieces, kinds, pair_weigher(fitted, kinds)) for pieces in models]
+    harmless = max([_HARMLESS_LIST, *(found.listed_words for found in allowed)])
     return LanguageOrder(
-        lowest=min(weights[ceil(_LIMIT_SHARE * len(weights))], _HIGHEST_LIMIT - _CAUTION // len(weights)),
-        longest_list=_list_limit([found.listed_words for found in unseen], _HARMLESS_LIST),
-        after={word: write_weights(after) for word, after in fit_weights(students, kinds, most_weights).items()},
+        lowest=min([lowest, *(found.weight for found in allowed)]),
+        longest_list=_list_limit([found.listed_words for found in unseen], harmless),
+        after={word: write_weights(after) for word, after in fitted.items()},
     )
 
 

@@ -37,7 +37,8 @@ _IN_MATH = {
     *product(_OPERANDS, (SIGN, MATH, LETTER, END)),
 }
 """These never count against a response, so that terse math is safe in an item where others write sentences."""
-_FEWEST_PIECES = 4
+FEWEST_PIECES = 4
+"""A shorter response is never judged."""
 _USUAL_ORDER = 20
 """A text of this weight is no bare list, however terse, since it is in the order that the item's responses have."""
 _JOINED_BY_ONE = 3
@@ -94,7 +95,7 @@ def measure(pieces: list[Piece], kinds: WordKinds, weigh: Weigher | None) -> Mea
     """Measures a response. Without `weigh`, its weight is zero."""
     opening = opening_length(pieces)
     heads = [piece.head for piece in pieces[opening:] if piece.last_word]
-    if len(heads) < _FEWEST_PIECES:
+    if len(heads) < FEWEST_PIECES:
         return Measures(0, 0, 0)
     weights = list(map(weigh, neighbours(pieces))) if weigh else []
     weight = sum(weights) - max(sum(weights[:opening]), 0)

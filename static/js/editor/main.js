@@ -13,6 +13,7 @@ import { humanScoreDialog } from "./human-score.js";
 import { followText } from "./rules.js";
 import { keepSaved } from "../drafts/saving.js";
 import { offerRulesFromSelections } from "./selection.js";
+import { connectStressTest } from "./stress.js";
 import { Suggestions } from "./suggestions.js";
 import { PartCounts } from "./counts.js";
 
@@ -69,4 +70,5 @@ connectUndoButtons(draft);
 listenToKeys(draft);
 allowDragging(pane, draft);
 outlineMatches();
+connectStressTest(draft, pins, state.stressUrl);
 preview.refresh();

@@ -24,12 +24,35 @@ export class Pins {
     return this.draft.pins.findIndex((pin) => lines(pin.text) === lines(text) && pin.language === language);
   }
 
+  get #noRoom() {
+    return `A draft can have ${this.mostPins} pins. Unpin one first.`;
+  }
+
+  has(article) {
+    return this.#indexOf(article.dataset) >= 0;
+  }
+
+  /** Pins gamed responses at the most that they deserve. Gives a complaint if there was no room for them all. */
+  pinGamed(articles) {
+    const { draft } = this;
+    const wanted = articles.filter((article) => !this.has(article));
+    const added = wanted.slice(0, this.mostPins - draft.pins.length).map(({ dataset }) => ({
+      text: dataset.text,
+      language: dataset.language,
+      traits: [],
+      score: Number(dataset.atMost),
+      at_most: true,
+    }));
+    if (added.length) draft.restructure(() => void draft.pins.push(...added));
+    return added.length < wanted.length ? this.#noRoom : "";
+  }
+
   /** The ticks start as the pin has them, or else as the rubric gives them now. */
   open(article) {
     const { text, language, earned } = article.dataset;
     const pin = this.draft.pins[this.#indexOf(article.dataset)];
     if (!pin && this.draft.pins.length >= this.mostPins) {
-      return say(`A draft can have ${this.mostPins} pins. Unpin one first.`);
+      return say(this.#noRoom);
     }
     this.#pinning = { text, language };
     dialog.querySelector(".quoted").replaceChildren(article.querySelector(".response").cloneNode(true));
@@ -70,7 +93,7 @@ export class Pins {
     badge.className = `tag ${failingPins ? "red" : "green"}`;
     badge.textContent = failingPins ? `✗ ${plural(failingPins, "pin")} failing` : `✓ ${plural(count, "pin")} holding`;
     for (const button of document.querySelectorAll(":is(#responses, #attempt) [data-act=pin]")) {
-      button.textContent = this.#indexOf(button.closest("article").dataset) < 0 ? "Pin" : "Pinned";
+      button.textContent = this.has(button.closest("article")) ? "Pinned" : "Pin";
     }
   }
 }

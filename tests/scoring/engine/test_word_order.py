@@ -129,3 +129,10 @@ def test_damaged_weights_are_refused():
     order = {"languages": {"en": {"lowest": -5, "longest_list": 4, "after": {"the": "box often"}}}}
     with pytest.raises(InputError, match="must be words with their weights"):
         read_rubric(json.dumps(RUBRIC | {"word_order": order}).encode())
+
+
+def test_a_model_answer_is_never_withheld():
+    answer = "fifth 24, triple 72, share, multiply, red, counters"
+    order = fit_word_order(english(SEEN), model_answers={"en": [answer]})
+    assert scorer_for(english(SEEN)).score(answer).score is None
+    assert Scorer(parse_rubric(RUBRIC).model_copy(update={"word_order": order})).score(answer).score == 2

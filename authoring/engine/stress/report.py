@@ -1,0 +1,130 @@
+"""What a rubric gives to gamed responses, by kind, and through which rules."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+from authoring.engine.stress.gamed import GamedResponse, GamingKind, SourceResponse, make_gamed_responses
+from scoring.engine.evaluation.gaming import GamingTally
+from scoring.engine.plain_words import in_plain_words
+from scoring.engine.scorer import Result, Scorer
+from scoring.engine.word_order.judge import FEWEST_PIECES
+
+_MOST_SOURCES = 1000
+"""In each language."""
+_PER_KIND = 40
+_FEWEST_PER_KIND = 10
+"""In each language, however many there are. A kind with fewer in all decides no verdict."""
+_FEWEST_SENTENCES = 50
+"""With fewer different responses of several words, no author could stop scrambled ones, so they decide no verdict."""
+
+
+class Attempt(NamedTuple):
+    """One gamed response, and what the rubric made of it."""
+
+    gamed: GamedResponse
+    result: Result
+    through: list[str]
+    """The evidence that gave it more than it deserves, in plain words. Empty if it got no more."""
+
+    @property
+    def succeeds(self) -> bool:
+        return self.result.score is not None and self.result.score > self.gamed.at_most
+
+
+class KindResult(NamedTuple):
+    kind: GamingKind
+    attempts: list[Attempt]
+    max_score: int
+    is_judged: bool
+
+    @property
+    def successes(self) -> list[Attempt]:
+        """Those that earn more than they deserve, the highest score first and then the shortest."""
+        found = [attempt for attempt in self.attempts if attempt.succeeds]
+        return sorted(found, key=lambda attempt: (-(attempt.result.score or 0), len(attempt.gamed.text)))
+
+    @property
+    def withheld(self) -> int:
+        return sum(attempt.result.score is None for attempt in self.attempts)
+
+    @property
+    def tally(self) -> GamingTally:
+        full_marks = sum(attempt.result.score == self.max_score for attempt in self.successes)
+        return GamingTally(self.kind.label, len(self.attempts), len(self.successes), full_marks, self.is_judged)
+
+    @property
+    def routes(self) -> list[tuple[str, int]]:
+        """The evidence that let them through, with how many each did, the commonest first."""
+        return Counter(route for attempt in self.attempts for route in attempt.through).most_common()
+
+
+def stress_test(
+    scorer: Scorer,
+    responses: Iterable[tuple[str, int | None, str]],
+    model_answers: Mapping[str, Sequence[str]] | None = None,
+    *,
+    seed: int = 0,
+) -> list[KindResult]:
+    """Scores gamed responses that are made from development responses, with their human scores and languages.
+
+    Where people have given full marks to none, the rubric's own scores say which responses are good.
+    """
+    rubric = scorer.rubric
+    by_language: dict[str, list[SourceResponse]] = {}
+    mixed = list(map(SourceResponse._make, responses))
+    Random(seed).shuffle(mixed)  # A file may be sorted by answer or by score.
+    for source in sorted(mixed, key=lambda source: source.score is None):
+        by_language.setdefault(source.language, []).append(source)
+    languages = len(by_language.keys() | (model_answers or {}).keys())
+    chosen = [source for sources in by_language.values() for source in _scored(sources[:_MOST_SOURCES], scorer)]
+    sentences = {source.response for source in chosen if len(source.response.split()) >= FEWEST_PIECES}
+    gamed = make_gamed_responses(
+        chosen,
+        min_score=rubric.min_score,
+        max_score=rubric.max_score,
+        prompts=rubric.prompts,
+        model_answers=model_answers,
+        per_kind=max(_PER_KIND // max(languages, 1), _FEWEST_PER_KIND),
+        seed=seed,
+    )
+    results = scorer.score_many((response.text, response.language) for response in gamed)
+    attempts = [_attempt(response, result, scorer) for response, result in zip(gamed, results, strict=True)]
+    by_kind = {kind: [attempt for attempt in attempts if attempt.gamed.kind is kind] for kind in GamingKind}
+    can_be_stopped = {kind: len(sentences) >= _FEWEST_SENTENCES or not kind.is_scrambled for kind in GamingKind}
+    can_be_stopped[GamingKind.DENIAL] = False  # How far a denial reaches is the matcher's doing, and not the author's.
+    return [
+        KindResult(kind, made, rubric.max_score, len(made) >= _FEWEST_PER_KIND and can_be_stopped[kind])
+        for kind, made in by_kind.items()
+        if made
+    ]
+
+
+def _scored(sources: list[SourceResponse], scorer: Scorer) -> list[SourceResponse]:
+    if any(source.score is not None and source.score >= scorer.rubric.max_score for source in sources):
+        return sources
+    results = scorer.score_many((source.response, source.language) for source in sources)
+    return [
+        source._replace(score=result.score) if source.score is None else source
+        for source, result in zip(sources, results, strict=True)
+    ]
+
+
+def _attempt(gamed: GamedResponse, result: Result, scorer: Scorer) -> Attempt:
+    attempt = Attempt(gamed, result, [])
+    if not (attempt.succeeds and result.explanation):
+        return attempt
+    frame = scorer.score(gamed.frame, gamed.language)
+    deserved = frame.traits if frame.score is not None and frame.score <= gamed.at_most else {}
+    through = []
+    for earned in result.explanation.rubric_result.traits:
+        if earned.earned and not deserved.get(earned.trait.name):
+            for evidence in (evidence for evidence in earned.evidence if evidence.found):
+                rules = [
+                    next(rule for rule in group.rules if scorer.numbers[rule] in result.explanation.matches)
+                    for group in evidence.groups
+                    if group.found
+                ]
+                through.append(f"“{earned.trait.name}”: {' and '.join(map(in_plain_words, rules))}")
+    return attempt._replace(through=list(dict.fromkeys(through)))

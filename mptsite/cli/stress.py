@@ -1,0 +1,143 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mptsite.cli import files
+from scoring.engine.errors import InputError
+from scoring.engine.rubric import Rubric
+from scoring.engine.rubric_files import load_rubric
+from scoring.engine.scorer import Scorer
+from scoring.engine.tables.items import ItemRows, ItemTable
+from scoring.engine.tables.reading import Source
+from scoring.engine.tables.responses import ResponseRow
+
+if TYPE_CHECKING:
+    from authoring.engine.stress.report import KindResult
+
+_COLUMNS = ["kind", "language", "response", "at_most", "machine_score", "undeserved", "through", "flag"]
+_MOST_ROUTES = 3
+
+
+@click.command()
+@click.argument("rubric_file", metavar="RUBRIC", type=files.INPUT_FILE)
+@click.argument("responses", type=files.INPUT_FILE)
+@files.output_option()
+@click.option("--item", metavar="ID", help="Use this item's rows. Needed if the file has several.")
+@click.option("--items", "items_file", type=files.INPUT_FILE, help="A table with the item's prompt and model answers.")
+@click.option(
+    "--fit-word-order",
+    "fitted_file",
+    metavar="NEW_RUBRIC",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Fit the test of word order on the responses, test the rubric with it, and write that rubric here.",
+)
+@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+@files.table_options
+def stress(
+    rubric_file: Path,
+    responses: Path,
+    output: Path | None,
+    item: str | None,
+    items_file: Path | None,
+    fitted_file: Path | None,
+    seed: int,
+    **options: Any,
+) -> None:
+    """Make gamed responses from real ones, and show which earn credit from a math rubric."""
+    # These load numpy, which most commands need not wait for.
+    from authoring.engine.stress.report import stress_test
+    from scoring.engine.word_order.fitting import fit_word_order, with_word_order
+
+    files.protect_inputs(output, rubric_file, responses, items_file)
+    _check_fitted_file(fitted_file, output, responses, items_file)
+    rubric = load_rubric(rubric_file)
+    rows = _development_rows(responses, item, options)
+    texts = _item_texts(items_file, rows[0].item, options) if items_file else ItemRows(0)
+    rubric = rubric.model_copy(update={"prompts": rubric.prompts | texts.prompts})
+    if fitted_file:
+        written = [(row.response, row.language) for row in rows]
+        if not (order := fit_word_order(written, [row.student_id for row in rows], texts.model_answers)):
+            raise InputError(f"{len(rows)} responses are too few to fit the test of word order on.")
+        rubric = with_word_order(rubric, order)
+    sources = [(row.response, row.score, row.language) for row in rows]
+    kinds = stress_test(Scorer(rubric), sources, texts.model_answers, seed=seed)
+    notes = [*_summary(kinds), "", *_chance_notes(rubric, rows, seed)]
+    files.write_table(output, [], _COLUMNS, (([], cells) for kind in kinds for cells in _rows(kind)))
+    if fitted_file:
+        files.write_whole(fitted_file, [rubric.to_json()])
+    elif not rubric.word_order:
+        notes.append("Note: the rubric has no test of word order. --fit-word-order adds one.")
+    click.echo("\n".join(notes), err=True)
+
+
+def _check_fitted_file(path: Path | None, output: Path | None, *inputs: Path | None) -> None:
+    """It may be the rubric that is read, since no rule of that is lost."""
+    if not path:
+        return
+    if not path.parent.is_dir():
+        raise InputError(f"The folder {path.parent} does not exist.")
+    if any(other and other.resolve() == path.resolve() for other in (output, *inputs)):
+        raise InputError(f"{path} is named twice. Give --fit-word-order a file of its own.")
+
+
+def _development_rows(path: Path, item: str | None, options: dict[str, Any]) -> list[ResponseRow]:
+    """An export from the application says which of its rows are held out."""
+    items: dict[str, None] = {}
+    with files.open_responses(path, options) as table:
+        partition = table.table.find("partition")
+        rows = list(files.rows_of_item(table, item, items))
+        if item is None and len(items) > 1:
+            raise InputError(f"A rubric is for one item. Choose one with --item: {files.listed(items)}")
+        rows = [row for row in rows if partition is None or row.cells[partition].strip() != "held_out"]
+        if not rows:
+            raise InputError("It has no development responses to make gamed ones from.")
+    return rows
+
+
+def _item_texts(path: Path, item: str, options: dict[str, Any]) -> ItemRows:
+    with files.open_table(path) as stream:
+        table = ItemTable(Source(stream, encoding=options["encoding"]), language=options["language"])
+        items = table.read()
+        table.problems.raise_any()
+        if not item and len(items) == 1:
+            return next(iter(items.values()))
+        if item not in items:
+            raise InputError(f'It has no item "{item}". Its items are: {files.listed(items)}')
+        return items[item]
+
+
+def _rows(kind: "KindResult") -> list[list[str | int | None]]:
+    return [
+        [
+            *(kind.kind.value, attempt.gamed.language, attempt.gamed.text, attempt.gamed.at_most),
+            *(attempt.result.score, int(attempt.succeeds), "\n".join(attempt.through), attempt.result.flag),
+        ]
+        for attempt in kind.attempts
+    ]
+
+
+def _summary(kinds: Sequence["KindResult"]) -> list[str]:
+    lines = [f"{'Kind':<26}{'Made':>5}{'Withheld':>10}{'Undeserved':>12}{'Full marks':>12}"]
+    for kind in kinds:
+        tally = kind.tally
+        lines.append(f"{tally.label:<26}{tally.made:>5}{kind.withheld:>10}{tally.undeserved:>12}{tally.full_marks:>12}")
+        lines += [f"    {count} through {route}" for route, count in kind.routes[:_MOST_ROUTES]]
+    return lines
+
+
+def _chance_notes(rubric: Rubric, rows: Sequence[ResponseRow], seed: int) -> list[str]:
+    from authoring.engine.editor.corpus import Corpus
+    from authoring.engine.editor.outcome import HumanScores
+    from authoring.engine.stress.chance import FEWEST_SCORED, chance_rules
+
+    scored = [row for row in rows if row.score is not None]
+    corpus = Corpus([(row.response, row.language) for row in scored])
+    outcome = corpus.outcome(Scorer(rubric), HumanScores([row.score for row in scored]))
+    found = chance_rules(outcome, seed=seed)
+    if found is None:
+        return [
+            f"Finding rules that fit by chance takes {FEWEST_SCORED} scored responses, and there are {len(scored)}."
+        ]
+    return ["These may fit by chance:", *(f"    {rule}" for rule in found)] if found else ["No rule fits by chance."]

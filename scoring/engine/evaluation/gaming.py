@@ -1,0 +1,37 @@
+"""What a stress test found, and what that means for a verdict."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+MOST_FULL_MARKS = 0.2
+_MOST_UNDESERVED = 0.1
+
+
+class GamingTally(NamedTuple):
+    """The gamed responses of one kind."""
+
+    label: str
+    made: int
+    undeserved: int
+    """How many earn more than they deserve."""
+    full_marks: int
+    is_judged: bool
+    """Whether there is enough behind it to decide a verdict."""
+
+    @property
+    def full_marks_share(self) -> float:
+        return self.full_marks / self.made
+
+    @property
+    def is_failing(self) -> bool:
+        return self.is_judged and self.full_marks_share > MOST_FULL_MARKS
+
+
+def gaming_warnings(tallies: Sequence[GamingTally]) -> list[str]:
+    """Names the kinds that often earn more than they deserve."""
+    weak = [
+        f"{tally.label.lower()} ({tally.undeserved} of {tally.made})"
+        for tally in tallies
+        if tally.undeserved > _MOST_UNDESERVED * tally.made
+    ]
+    return [f"In the stress test, these earn credit that they do not deserve: {', '.join(weak)}."] if weak else []
