@@ -14,12 +14,13 @@ from scoring.engine.errors import InputError
 from scoring.engine.tables.cells import stray_score
 from scoring.engine.tables.responses import Mark
 from scoring.engine.text import composed, shortened, unicode_forms
+from scoring.imports.items import State, state_of
 from scoring.imports.options import Watcher
-from scoring.imports.reimport.changes import Corrections
+from scoring.imports.reimport.changes import Corrections, item_changes
 from scoring.imports.reimport.comparison import NO_MARK, STORED, AttributeColumns, Comparison, Details, ratings_of
 from scoring.imports.reimport.earlier_tables import EarlierTables
 from scoring.imports.reimport.stale_rows import StaleRowWarnings
-from scoring.imports.scratch_db import ScratchDatabase, ScratchRow, same_student
+from scoring.imports.scratch_db import ItemSummary, ScratchDatabase, ScratchRow, same_student
 from scoring.models import Item, Response
 from scoring.projects.items import WIDEST_SCALE, check_scale
 from scoring.scores.held_out import draw_of, places_to_hold_out
@@ -58,6 +59,10 @@ class ItemPlan:
     corrected: int = 0
     """Of the revised ones, those that keep their text."""
     scores_of_added: int = 0
+    before: State | None = None
+    """A known item's state, if the file adds to it."""
+    additions: State = field(default_factory=dict)
+    """The texts that the file has and the item lacks, and a higher maximum."""
     strata: Counter[int | None] = field(default_factory=Counter)
     """How many of the added responses have each score."""
 
@@ -129,10 +134,25 @@ class ImportPlan:
     def _plan_for(self, key: str) -> ItemPlan:
         own = self.rows.items[key]
         if own.known:
-            return ItemPlan(own.known, own.place, is_new=False)
+            return self._plan_for_known(own.known, own)
         low, high = (own.scale[0], own.scale[-1]) if own.scale else self._scale_of(key)
         item = Item(project=self.rows.project, key=key, kind=self.rows.kind_of(key), min_score=low, max_score=high)
         return ItemPlan(item, own.place, is_new=True)
+
+    def _plan_for_known(self, item: Item, summary: ItemSummary) -> ItemPlan:
+        """Moodle has the prompts in one report and the maximums in another, so a later file completes an item."""
+        plan = ItemPlan(item, summary.place, is_new=False)
+        if item.key not in self.rows.found_items:
+            return plan
+        before = state_of(item)
+        plan.additions = {name: texts for name, texts in self.rows.texts_of(item.key).items() if not before.get(name)}
+        if summary.scale and summary.scale[-1] > item.max_score:
+            plan.additions["max_score"] = item.max_score = summary.scale[-1]
+        if plan.additions:
+            plan.before = before
+            for change in item_changes(self._table.table.source.header_row, item.key, before, before | plan.additions):
+                self.changes.add(change)
+        return plan
 
     def _scale_of(self, key: str) -> tuple[int, int]:
         scores = self.rows.items[key].scores

@@ -8,18 +8,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.spans import Span
 from scoring.engine.tables.found import FoundItem
+from scoring.engine.tables.items import ITEM_TEXTS
 from scoring.engine.tables.responses import Mark, ResponseRow, ResponseTable
 from scoring.engine.text import composed, filled_lines, same_text, shortened, with_plain_line_ends
 from scoring.imports.hottexts import kept_hottexts
 from scoring.imports.options import ImportOptions, Watcher
 from scoring.imports.reimport.earlier_tests import EarlierTests
-from scoring.models import Item, Response
+from scoring.models import Item, Rating, Response
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
 from scoring.projects.items import WIDEST_SCALE, item_keys
 
@@ -109,15 +110,20 @@ class ScratchDatabase:
 
     def describe(self, item: Item) -> None:
         """Gives a new item the texts that a platform's file has for it."""
-        found = self.found_items.get(item.key)
-        if found and (found.prompt or found.stimulus or found.model_answers or found.guide):
-            item.texts.create(
-                language=self.items[item.key].language,
-                prompt=found.prompt[:MAX_CHARACTERS],
-                stimulus=found.stimulus,
-                model_answers=filled_lines("\n".join(found.model_answers)[:MAX_CHARACTERS]),
-                guide=found.guide[:MAX_CHARACTERS],
-            )
+        language = self.items[item.key].language
+        if fields := {ITEM_TEXTS[name]: texts[language] for name, texts in self.texts_of(item.key).items()}:
+            item.texts.create(language=language, **fields)
+
+    def texts_of(self, key: str) -> dict[str, Any]:
+        """The texts that a platform's file has for an item, as `update_item` takes them."""
+        found = self.found_items.get(key) or FoundItem(key)
+        texts = {
+            "prompts": found.prompt[:MAX_CHARACTERS],
+            "stimuli": found.stimulus,
+            "model_answers": filled_lines("\n".join(found.model_answers)[:MAX_CHARACTERS]),
+            "guides": found.guide[:MAX_CHARACTERS],
+        }
+        return {name: {self.items[key].language: text} for name, text in texts.items() if text}
 
     def _records(self, watcher: Watcher) -> Iterator[tuple[int, int, str, str, bytes]]:
         table, key_of = self.table, self.tests.key_of
@@ -174,7 +180,9 @@ class ScratchDatabase:
         found = self.found_items.get(key)
         if not given and found and found.max_score and 0 < found.max_score <= WIDEST_SCALE:
             given = (0, math.ceil(found.max_score))
-        scale = known.scale if known else range(given[0], given[1] + 1) if given else None
+        scale = range(given[0], given[1] + 1) if given else None
+        if known:
+            scale = known.scale if self.options.scale or not scale else _widened(known, scale[-1])
         package = kept_hottexts(known) if known and known.kind == Item.Kind.HIGHLIGHT else None
         self.items[key] = ItemSummary(len(self.items), known, scale, language, package)
         return self.items[key]
@@ -230,6 +238,14 @@ class ScratchDatabase:
         earlier = self.project.imports.filter(digest=self.digest)
         is_old = earlier and Response.objects.filter(batch__in=earlier, key__startswith=by_bytes).exists()
         return by_bytes if is_old else f"{self._content.hexdigest()[:8]}-"
+
+
+def _widened(item: Item, max_score: int) -> range:
+    """The item's scale, up to a platform's maximum if nothing has been scored on it yet."""
+    is_wider = item.max_score < max_score <= item.min_score + WIDEST_SCALE
+    if not is_wider or item.versions.exists() or Rating.objects.active().filter(response__item=item).exists():
+        return item.scale
+    return range(item.min_score, max_score + 1)
 
 
 def same_student(one: str, other: str) -> bool:

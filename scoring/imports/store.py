@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from scoring.db.bulk import BATCH_ROWS, SIZE, batched, delete_rows, in_batches, insert_rows, new_ids, refresh_statistics
 from scoring.engine.errors import InputError
-from scoring.imports.items import state_of
+from scoring.imports.items import put_in_state, state_of
 from scoring.imports.options import Imported, Watcher
 from scoring.imports.plan import COUNTS, Fresh, ImportPlan, ItemPlan
 from scoring.imports.reimport.corrections import corrected_by, pass_on_work
@@ -82,6 +82,11 @@ def _show(plan: ImportPlan, hidden_items: list[Item], batch: Import) -> Imported
     items = []
     for own, hidden_item in zip(plan.items, hidden_items, strict=True):
         item = locked.get(hidden_item.key)
+        if item and own.before:
+            if state_of(item) != own.before:
+                raise InputError(_OVERTAKEN)
+            put_in_state(item, own.before | own.additions, batch.created_by)
+            batch.item_changes[item.key] = {"before": own.before, "after": state_of(item)}
         if own.is_new != (item is None) or (item and not plan.rows.items[item.key].scores.keys() <= set(item.scale)):
             raise InputError(_OVERTAKEN)
         (item or hidden_item).lock()  # Held already. This tells whoever keeps its counts that it has changed.

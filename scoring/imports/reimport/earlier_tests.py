@@ -101,8 +101,11 @@ class EarlierTests:
         imports = self.project.imports.filter(is_of_items=False, undone_at=None).order_by("pk")
         for file_name, changes in imports.values_list("file_name", "item_changes").iterator() if self._tests else ():
             for key, change in changes.items():
-                self._first_files[key] = (file_name, len(changes))
-                self._first_texts[key] = item_texts(change["after"])
+                earlier_texts = item_texts(change["before"] or {})
+                added = {name: text for name, text in item_texts(change["after"]).items() if name not in earlier_texts}
+                self._first_texts[key] = self._first_texts.get(key, {}) | added
+                if not change["before"]:
+                    self._first_files[key] = (file_name, len(changes))
 
     def _first_file(self, items: dict[str, Item]) -> tuple[str, int]:
         return self._first_files.get(min(items.values(), key=_pk).key, ("", 0))
