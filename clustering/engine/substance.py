@@ -53,18 +53,14 @@ def corrected(form: UniformForm, other: UniformForm) -> UniformForm:
 def is_contrast(form: UniformForm, rated: Sequence[UniformForm], *, has_rubric: bool = False) -> bool:
     """Whether it differs from the rated responses most like it by just what may turn a score.
 
-    Runs of letters cannot weigh such a difference, so the rating of those is no ground for settling it. A rubric can
-    weigh other math, and can tell whether a word that they all have is needed.
+    Runs of letters cannot weigh a word of substance, so with no rubric any such difference counts. A rubric can weigh
+    other math and another wording, but seldom looks for what spoils an answer: a changed word, or added ones.
     """
     if not (form.words and rated) or any(says_the_same(form, other) for other in rated):
         return False
-    if any(_differs_beyond_words(form, other) for other in rated):
+    if not has_rubric or any(_differs_beyond_words(form, other) for other in rated):
         return True
-    pairs = [_pair(form, other) for other in rated]
-    if has_rubric:
-        return any(_is_contrast(_Pair(*map(_without_math, pair))) for pair in pairs)
-    lacking = set.intersection(*(set(pair.theirs) - set(pair.own) for pair in pairs))
-    return bool(lacking) or any(map(_is_contrast, pairs))
+    return any(_is_contrast(_Pair(*map(_without_math, _pair(form, other)))) for other in rated)
 
 
 def _differs_beyond_words(form: UniformForm, other: UniformForm) -> bool:
@@ -84,6 +80,8 @@ def _is_contrast(pair: _Pair) -> bool:
     if Levenshtein.distance(own, theirs, score_cutoff=_FEW_WORDS) <= _FEW_WORDS:
         return True
     added, lost = set(own) - set(theirs), set(theirs) - set(own)
+    if added and not lost:
+        return True
     has_other_label = any(map(str.isupper, added | lost))
     return has_other_label or _has_lookalike(added, lost) or _has_word_for_word(pair) or _has_exchange(pair)
 

@@ -23,6 +23,7 @@ _BETWEEN_GUESSES = re.compile(r"[,.]*|[,!.]*r+[^.]{0,3}")
 _MAY_OFFER = re.compile(r"r[^ncf1d.]{0,4}+[ncf1d]")
 _MAY_LIST = re.compile(r"[^ncf]{0,5}+(?:[ncf][,.ushv]*+){4}")
 _LABEL = re.compile(r"(?<!\S)\(?([a-h1-9]|i{2,3}|iv|i)(?:\)|[.:](?=\s))|^ *([-•*]) ", re.IGNORECASE | re.MULTILINE)
+_MAY_BE_THIRD_LABEL = re.compile(r"[cC3iI][).:]|\n")
 _LABEL_ORDERS = (list("abcdefgh"), list("123456789"), ["i", "ii", "iii", "iv"])
 _FEWEST_OFFERED = 3
 _FEWEST_LISTED = 4
@@ -76,15 +77,17 @@ def _repeats_an_offer(reading: Reading, wanted: frozenset[float]) -> bool:
     """As in "12? 24? 48?" and "it could be 12 it could be 24 it could be 48"."""
     if reading.kinds.count(LexemeKind.NUMBER) < _FEWEST_OFFERED or len(reading.kinds) > _LONGEST_OFFER:
         return False
-    stated, words = stated_math(reading), reading.lexicon.vocabulary.denial
-    values = {value_of(math.node) if math.node.is_literal else None for math in stated}
-    if len(values) < _FEWEST_OFFERED or None in values or values <= wanted:
+    if not all(statement.node.is_literal for _, statement in reading.statements()):
         return False
+    stated, words = stated_math(reading), reading.lexicon.vocabulary.denial
     between = {tuple([word.word for word in reading.lexemes[one.end : other.first]]) for one, other in pairwise(stated)}
+    if len(between) != 1:
+        return False
     frame = set(between.pop()) - {".", ","}
     is_small = frame <= words.light | words.subjects | words.copulas
     is_offer = frame == {"?"} or (is_small and not frame.isdisjoint(words.copulas))
-    return is_offer and not between
+    values = {value_of(math.node) for math in stated} if is_offer else set()
+    return len(values) >= _FEWEST_OFFERED and None not in values and not values <= wanted
 
 
 def _labelled_entries(text: str) -> list[str]:
@@ -99,7 +102,7 @@ def _labelled_entries(text: str) -> list[str]:
 
 def _lists_options(reading: Reading, wanted: frozenset[float]) -> bool:
     """As in "a) 12 b) 24 c) 48". They answer the parts of a question if the rubric has a number for each."""
-    if len(reading.kinds) > _LONGEST_LABELLED_LIST or not reading.stretches:
+    if len(reading.kinds) > _LONGEST_LABELLED_LIST or not _MAY_BE_THIRD_LABEL.search(reading.plain.text):
         return False
     entries = _labelled_entries(reading.plain.text)
     if len(entries) < _FEWEST_OFFERED:

@@ -82,6 +82,7 @@ class Lexicon:
         self.number_style = number_style(tag)
         self.lexemes = BoundedCache(self._lexeme, size=400_000, weigh=len)
         self._chunks = BoundedCache(self._chunk, size=400_000, weigh=len)
+        self._variants = [(re.compile(pattern), usual) for pattern, usual in vocabulary.variant_spellings.items()]
         self._stemmer = None
         with suppress(KeyError):
             self._stemmer = Stemmer.Stemmer(code, 0)
@@ -179,8 +180,8 @@ class Lexicon:
         """A folded word without its ending, or an elided word before it, and in one of its accepted spellings."""
         elided = next((elision for elision in self.vocabulary.elisions if word.startswith(elision)), "")
         bare = word.removeprefix(elided)
-        for pattern, replacement in self.vocabulary.variant_spellings.items():
-            bare = re.sub(pattern, replacement, bare)
+        for pattern, replacement in self._variants:
+            bare = pattern.sub(replacement, bare)
         return str(self._stemmer.stemWord(bare)) if self._stemmer else bare
 
     def _chunk(self, chunk: str) -> tuple[Lexeme, ...]:

@@ -58,7 +58,7 @@ def test_other_math_a_negation_and_unknown_words_stay_yellow(rated, text):
 )
 def test_the_second_opinion_settles_what_the_rubric_and_the_ratings_agree_on(answers, rated, chances, colour):
     scored = [entry._replace(rubric_score=score) for entry, (_, score) in zip(rated, answers, strict=True)]
-    new = ClusterInput("photosynthesis in green leaves feeds every plant", rubric_score=2, opinion=Opinion(chances))
+    new = ClusterInput("photosynthesis in leaves feeds every plant", rubric_score=2, opinion=Opinion(chances))
     assert cluster([*scored, new])[-1][2:4] == (colour, 2)
 
 

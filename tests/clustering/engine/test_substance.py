@@ -74,3 +74,13 @@ def test_a_highlight_may_cut_a_word_but_not_lose_or_gain_one(start, end, togethe
     spans = [[(0, 41)], [(0, 41)], [(start, end)]]
     results = mpt_studio.cluster([passage[slice(*places[0])] for places in spans], spans=spans)
     assert (results[0].cluster == results[-1].cluster) == together
+
+
+@pytest.mark.parametrize("has_rubric", [False, True])
+@pytest.mark.parametrize("added", ["and also every state governor", "together with local police chiefs and mayors"])
+def test_added_words_are_not_settled_by_the_rating_of_the_shorter_answer(added, has_rubric):
+    rated = "the supreme court of the united states decides what the constitution means"
+    rows = [(rated, 1), *among_others(rated, 1), (f"{rated} {added}", None)]
+    texts, scores = zip(*rows, strict=True)
+    by_rubric = [int("court" in text) for text in texts] if has_rubric else None
+    assert mpt_studio.cluster(texts, scores, scored=by_rubric, error_level=0.2)[-1].colour == "yellow"

@@ -48,7 +48,7 @@ class GuardWords:
             vocabulary = load_vocabulary(primary)
             negations += vocabulary.negations
             self.prefixes += tuple(vocabulary.negating_prefixes)
-        patterns = [*map(_word_pattern, sorted(filter(None, negations), key=len, reverse=True))]
+        patterns = _word_patterns(sorted(filter(None, negations), key=len, reverse=True))
         patterns += entry.get("patterns", ())
         self.knows_negations = bool(patterns)
         self._negation = regex.compile("|".join(patterns) or "(?!)", regex.IGNORECASE)
@@ -83,11 +83,17 @@ def _entries() -> dict[str, dict[str, Any]]:
     return tomllib.loads((files(__package__) / "guard_words.toml").read_text(encoding="utf-8"))
 
 
-def _word_pattern(word: str) -> str:
+def _word_patterns(words: list[str]) -> list[str]:
+    """The words of spaced scripts share one check of their edges, which is many times quicker than one for each."""
+    spaced = "|".join(_spellings(word) for word in words if not regex.match(UNSPACED, word))
+    unspaced = [_spellings(word) for word in words if regex.match(UNSPACED, word)]
+    return [rf"(?<!{IN_WORD})(?:{spaced})(?!{IN_WORD})", *unspaced] if spaced else unspaced
+
+
+def _spellings(word: str) -> str:
     """Composed or not, since offsets must be those of the text as it is."""
     spellings = {unicodedata.normalize(form, word) for form in ("NFC", "NFD")}
-    either = "|".join(regex.escape(each).replace("'", "['’]") for each in sorted(spellings))
-    return f"(?:{either})" if regex.match(UNSPACED, word) else rf"(?<!{IN_WORD})(?:{either})(?!{IN_WORD})"
+    return "|".join(regex.escape(each).replace("'", "['’]") for each in sorted(spellings))
 
 
 def _value(numeral: str) -> str:
