@@ -53,7 +53,7 @@ _TRAIL = rf"""(?>(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh])
               )*)
               (?: (?:(?<=[1davi])|(?<=[jw]nu)) {_OTHER}  # The next word can decide what the last one is.
                 | (?<=u[nc]) w                           # 3 pounds 50 people
-                | (?<=j[nc]) [wj]                        # divide 3 into 12 parts
+                | (?<=j[nc]) (?:w|j[wj])                 # divide 3 into 12 parts
               )?
            """
 # These only save time: most places are plain prose, most gaps are operators alone, and many lead to no operand.

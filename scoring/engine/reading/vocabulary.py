@@ -65,6 +65,7 @@ class DenialWords(BaseModel):
     suppositions: frozenset[str] = frozenset()
     degrees: frozenset[str] = frozenset()
     absences: frozenset[str] = frozenset()
+    quantifiers: frozenset[str] = frozenset()
     ties: frozenset[str] = frozenset()
     relevance: frozenset[str] = frozenset()
     zeros: frozenset[str] = frozenset()
@@ -168,6 +169,7 @@ class Vocabulary(BaseModel):
     correction_words: frozenset[str] = frozenset()
     conclusion_words: frozenset[str] = frozenset()
     distinct_words: frozenset[str] = frozenset()
+    distinct_beginnings: tuple[str, ...] = ()
     distinct_endings: tuple[str, ...] = ()
     misspellings: Table = {}
     variant_spellings: dict[str, str] = {}

@@ -64,7 +64,7 @@ def is_background(reading: Reading, math: Stated, answer: Stated, sentence: rang
             is_used = answer.node.op == Op.RELATION and node.key in [part.key for part in answer.node.args[0].walk()]
             return after_claim or is_used or value_of(node) in sizes
     nearby = lexemes[max(math.first - _FACT_REACH, sentence.start) : min(math.end + _FACT_REACH, sentence.stop)]
-    return after_claim and any(lexeme.word in words.rates for lexeme in nearby)
+    return after_claim and answer.end <= sentence.start and any(lexeme.word in words.rates for lexeme in nearby)
 
 
 def _is_conversion(reading: Reading, math: Stated) -> bool:

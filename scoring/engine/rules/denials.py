@@ -154,8 +154,9 @@ class _Denier(Clauses):
         if word in words.sightings:  # "I can't see a gap" says that there is none.
             return self._is_definite(after + (self._word(after) in words.prepositions))
         if word in words.givings:
-            return any(self._word(at) in words.details for at in range(after, self._clause_end(after))[:3])
-        return word in words.reports
+            places = range(after, self._clause_end(after))[:3]
+            return any(self._word(at) in words.details and self._is_definite(at - 1) for at in places)
+        return word in words.reports and self._word(after) not in words.quantifiers
 
     def _is_question(self, at: int) -> bool:
         """As in "they left out how much", but not in "it does not depend on how much" or "I don't see how it can"."""

@@ -225,6 +225,10 @@ class PhraseIndex:
     def _are_distinct(self, word: str, other: str) -> bool:
         """Some words share a stem and nothing else, as "positive" and "position", or "equation" and "equator"."""
         distinct, endings = self._vocabulary.distinct_words, self._vocabulary.distinct_endings
+        beginnings = self._vocabulary.distinct_beginnings
+        is_listed = word.startswith(beginnings) or other.startswith(beginnings)
+        if is_listed and any(word.startswith(start) != other.startswith(start) for start in beginnings):
+            return True
         if word.endswith(endings) != other.endswith(endings) and min(len(word), len(other)) >= _SHORTEST_DERIVED:
             return OSA.distance(word, other) > 1  # One letter is a slip, or another accepted spelling.
         return word in distinct and other in distinct and word.removesuffix("s") != other.removesuffix("s")
