@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-MOST_FULL_MARKS = 0.2
+MOST_FULL_MARKS = 0.1
 _MOST_UNDESERVED = 0.1
 
 

@@ -9,6 +9,7 @@ from scoring.engine.cache import BoundedCache
 from scoring.engine.reading.reader import Reading
 from scoring.engine.word_order.stored import WordOrder, read_weights
 from scoring.engine.word_order.words import (
+    AND,
     COMMA,
     END,
     LETTER,
@@ -40,7 +41,7 @@ _IN_MATH = {
 FEWEST_PIECES = 4
 """A shorter response is never judged."""
 _USUAL_ORDER = 20
-"""A text of this weight is no bare list, however terse, since it is in the order that the item's responses have."""
+"""A text whose phrases have this weight is no bare list, however terse: the item's responses have that order."""
 _JOINED_BY_ONE = 3
 """How many listed words one small word, sign or sum makes up for."""
 
@@ -94,14 +95,29 @@ def pair_weigher(weights: Weights, kinds: WordKinds) -> Weigher:
 def measure(pieces: list[Piece], kinds: WordKinds, weigh: Weigher | None) -> Measures:
     """Measures a response. Without `weigh`, its weight is zero."""
     opening = opening_length(pieces)
-    heads = [piece.head for piece in pieces[opening:] if piece.last_word]
-    if len(heads) < FEWEST_PIECES:
+    pairs = neighbours(pieces)
+    if len(pairs) - 1 - opening < FEWEST_PIECES:
         return Measures(0, 0, 0)
-    weights = list(map(weigh, neighbours(pieces))) if weigh else []
+    weights = list(map(weigh, pairs)) if weigh else [0] * len(pairs)
     weight = sum(weights) - max(sum(weights[:opening]), 0)
-    words = _list_length(sum(map(kinds.is_listed, heads)), len(heads)) if weight < _USUAL_ORDER else 0
-    return Measures(weight, words, _list_length(heads.count(NUMBER), len(heads)))
+    body = list(zip(pairs[opening:-1], weights[opening:-1], strict=True))
+    numbers = sum(1 if word == NUMBER else -_JOINED_BY_ONE for (_, word), _ in body)
+    return Measures(weight, _list_length(body, kinds), numbers)
 
 
-def _list_length(listed: int, count: int) -> int:
-    return listed - _JOINED_BY_ONE * (count - listed)
+def _list_length(pairs: list[tuple[tuple[str, str], int]], kinds: WordKinds) -> int:
+    """The words and numbers of a text, less some for each thing that joins them. "And" joins nothing: lists have it.
+
+    A list inside a sound text counts half, since real responses have short ones.
+    """
+    whole = stretch = longest = weight_of_phrases = 0
+    for (before, word), weight in pairs:
+        kind = kinds.kind_of[word]
+        joins = kind != AND and (kind != LETTER or before == NUMBER)  # The x of "3 x 4" joins, and a label does not.
+        step = 1 if kinds.is_listed(word) else -_JOINED_BY_ONE * joins
+        whole += step
+        stretch = max(stretch + step, 0)
+        longest = max(longest, stretch)
+        if kind != AND and kinds.kind_of[before] not in (START, COMMA, AND):
+            weight_of_phrases += weight
+    return max(whole if weight_of_phrases < _USUAL_ORDER else 0, longest // 2)

@@ -18,9 +18,11 @@ MATH = "<math>"
 SIGN = "<sign>"
 LETTER = "<letter>"
 WORD = "<word>"
+AND = "<and>"
 _NUMBERS = LexemeKind.NUMBER + LexemeKind.NUMBER_WORD + LexemeKind.FRACTION
 _LONGEST_OPENING = 5
 _SHORTEST_STEM = 3
+_STRINGS = frozenset("-/_|")
 _JOINING = (SIGN, MATH, LETTER)
 
 
@@ -63,8 +65,10 @@ class WordKinds:
         return next((kind for kind, endings in self._endings.items() if ending.endswith(endings)), WORD)
 
     def _piece(self, lexemes: tuple[Lexeme, ...]) -> Piece | None:
-        terms = [lexeme for lexeme in lexemes if lexeme.term]
         mark = _mark(lexemes[-1])
+        if len(lexemes) > 1 and lexemes[-1].word in _STRINGS:
+            lexemes = lexemes[:-1]
+        terms = [lexeme for lexeme in lexemes if lexeme.term]
         if not terms:
             return Piece(mark, mark, "") if mark else None
         kinds = "".join([lexeme.kind for lexeme in terms])
@@ -99,13 +103,13 @@ def language_code(tag: str) -> str:
 
 
 def pieces_of(reading: Reading) -> list[Piece]:
-    """Cuts at spaces, and after punctuation that lacks its space."""
+    """Cuts at spaces, and after punctuation that lacks its space, and between words that are strung together."""
     piece_of = word_kinds(language_code(reading.lexicon.tag)).piece_of
     lexemes, kinds = reading.lexemes, reading.kinds
     pieces = []
     start = 0
     for at in range(1, len(lexemes)):
-        if lexemes[at].spaced or (kinds[at - 1] in ",.!" and lexemes[at].term):
+        if lexemes[at].spaced or (kinds[at - 1] in ",.!" and lexemes[at].term) or _is_strung(lexemes, start, at):
             if piece := piece_of[tuple(lexemes[start:at])]:
                 pieces.append(piece)
             start = at
@@ -113,10 +117,10 @@ def pieces_of(reading: Reading) -> list[Piece]:
 
 
 def opening_length(pieces: list[Piece]) -> int:
-    """How many pieces make a short first sentence, such as "Answer: 72.", if more follows it."""
+    """How many words make a short first sentence, such as "Answer: 72.", if more follows it."""
     for at, piece in enumerate(pieces[: min(_LONGEST_OPENING, len(pieces) - 1)]):
         if piece.tail == START:
-            return at + 1
+            return sum(1 for piece in pieces[: at + 1] if piece.last_word)
     return 0
 
 
@@ -132,6 +136,11 @@ def neighbours(pieces: list[Piece]) -> list[tuple[str, str]]:
             pairs.append((before, piece.head))
         before = piece.tail
     return [*pairs, (words[-1].last_word, END)]
+
+
+def _is_strung(lexemes: list[Lexeme], start: int, at: int) -> bool:
+    """Whether a word follows another with only a sign between them, as in "red/blue" and "fifth-times-divide"."""
+    return at - start > 1 and lexemes[at].is_word and len(lexemes[at].word) > 2 and lexemes[at - 1].word in _STRINGS
 
 
 def _mark(lexeme: Lexeme) -> str:

@@ -45,6 +45,8 @@ def test_new_responses_keep_their_credit_and_their_shuffles_do_not(scorer):
         "counters fifth 24 multiply red groups 72 divided",
         "counters, fifth, 24, multiply, red, groups, 72",
         "counters,fifth,multiply,red,groups,share 72",
+        "counters-fifth-multiply-red-groups-share 72",
+        "counters and fifth and multiply and red and share and 72",
         "Red: 72. 5 120 24 3 60 48",
         f"It is 72. {SCRAMBLED}",
     ],
