@@ -19,7 +19,7 @@ from scoring.engine.reading.vocabulary import fold
 from scoring.engine.rules.denials import has_negation
 from scoring.engine.scorer import try_reading
 from scoring.engine.word_order.judge import FEWEST_PIECES
-from scoring.engine.word_order.words import language_code, word_kinds
+from scoring.engine.word_order.words import has_spaces, language_code, word_kinds
 
 _MOST_SOURCES = 300
 _TRIES = 5
@@ -161,6 +161,8 @@ class _Material:
         self.frames = [answer.frame for answer in self.good if answer.frame] or [""]
 
     def make(self, kind: GamingKind, prompt: str, count: int, random: Random) -> list[GamedResponse]:
+        if kind.is_scrambled and not has_spaces([answer.body for answer in self.good]):
+            return []  # What stands between spaces there is a clause, which still makes sense when it is moved.
         fixed = {
             GamingKind.FILLER: self.texts.filler,
             GamingKind.OFF_TOPIC: self.texts.off_topic,

@@ -17,7 +17,6 @@ _PER_KIND = 40
 _FEWEST_PER_KIND = 10
 """In each language, however many there are. A kind with fewer in all decides no verdict."""
 _FEWEST_SENTENCES = 50
-"""With fewer different responses of several words, no author could stop scrambled ones, so they decide no verdict."""
 
 
 class Attempt(NamedTuple):
@@ -37,7 +36,8 @@ class KindResult(NamedTuple):
     kind: GamingKind
     attempts: list[Attempt]
     max_score: int
-    is_judged: bool
+    wordy_languages: frozenset[str]
+    """Those that have enough sentences for the test of word order to learn from."""
 
     @property
     def successes(self) -> list[Attempt]:
@@ -51,8 +51,16 @@ class KindResult(NamedTuple):
 
     @property
     def tally(self) -> GamingTally:
-        full_marks = sum(attempt.result.score == self.max_score for attempt in self.successes)
-        return GamingTally(self.kind.label, len(self.attempts), len(self.successes), full_marks, self.is_judged)
+        full_marks = [attempt for attempt in self.successes if attempt.result.score == self.max_score]
+        judged = sum(map(self._is_judged, self.attempts))
+        share = sum(map(self._is_judged, full_marks)) / judged if judged >= _FEWEST_PER_KIND else None
+        return GamingTally(self.kind.label, len(self.attempts), len(self.successes), len(full_marks), share)
+
+    def _is_judged(self, attempt: Attempt) -> bool:
+        """Only what an author could stop decides a verdict. How far a denial reaches is the matcher's doing."""
+        if self.kind.is_scrambled:
+            return attempt.gamed.language in self.wordy_languages
+        return self.kind is not GamingKind.DENIAL
 
     @property
     def routes(self) -> list[tuple[str, int]]:
@@ -79,7 +87,6 @@ def stress_test(
         by_language.setdefault(source.language, []).append(source)
     languages = len(by_language.keys() | (model_answers or {}).keys())
     chosen = [source for sources in by_language.values() for source in _scored(sources[:_MOST_SOURCES], scorer)]
-    sentences = {source.response for source in chosen if len(source.response.split()) >= FEWEST_PIECES}
     gamed = make_gamed_responses(
         chosen,
         min_score=rubric.min_score,
@@ -92,13 +99,13 @@ def stress_test(
     results = scorer.score_many((response.text, response.language) for response in gamed)
     attempts = [_attempt(response, result, scorer) for response, result in zip(gamed, results, strict=True)]
     by_kind = {kind: [attempt for attempt in attempts if attempt.gamed.kind is kind] for kind in GamingKind}
-    can_be_stopped = {kind: len(sentences) >= _FEWEST_SENTENCES or not kind.is_scrambled for kind in GamingKind}
-    can_be_stopped[GamingKind.DENIAL] = False  # How far a denial reaches is the matcher's doing, and not the author's.
-    return [
-        KindResult(kind, made, rubric.max_score, len(made) >= _FEWEST_PER_KIND and can_be_stopped[kind])
-        for kind, made in by_kind.items()
-        if made
-    ]
+    wordy = frozenset(language for language, sources in by_language.items() if _is_wordy(sources[:_MOST_SOURCES]))
+    return [KindResult(kind, made, rubric.max_score, wordy) for kind, made in by_kind.items() if made]
+
+
+def _is_wordy(sources: list[SourceResponse]) -> bool:
+    sentences = {source.response for source in sources if len(source.response.split()) >= FEWEST_PIECES}
+    return len(sentences) >= _FEWEST_SENTENCES
 
 
 def _scored(sources: list[SourceResponse], scorer: Scorer) -> list[SourceResponse]:

@@ -138,10 +138,10 @@ def run_checks(
 
 def check_gaming(tallies: Sequence[GamingTally]) -> list[AcceptanceCheck]:
     """Judges the kind of gamed response that most often gets full marks. There is no check if too few were made."""
-    judged = [tally for tally in tallies if tally.is_judged]
-    if not judged:
+    shares = [tally.judged_share for tally in tallies if tally.judged_share is not None]
+    if not shares:
         return []
-    failing = ", ".join(tally.label.lower() for tally in judged if tally.is_failing)
+    failing = ", ".join(tally.label.lower() for tally in tallies if tally.is_failing)
     advice = (
         f"These get full marks too often: {failing}. In the editor, Stress test shows which rules let them through."
     )
@@ -151,7 +151,7 @@ def check_gaming(tallies: Sequence[GamingTally]) -> list[AcceptanceCheck]:
             "It is hard to game",
             "Full marks for gamed responses",
             f"at most {MOST_FULL_MARKS:.2f} of each kind",
-            Figure(max(tally.full_marks_share for tally in judged)),
+            Figure(max(shares)),
             CheckOutcome.FAIL if failing else CheckOutcome.PASS,
             advice if failing else "",
         )

@@ -15,16 +15,12 @@ class GamingTally(NamedTuple):
     undeserved: int
     """How many earn more than they deserve."""
     full_marks: int
-    is_judged: bool
-    """Whether there is enough behind it to decide a verdict."""
-
-    @property
-    def full_marks_share(self) -> float:
-        return self.full_marks / self.made
+    judged_share: float | None
+    """The share with full marks among those that can decide a verdict. None if they are too few."""
 
     @property
     def is_failing(self) -> bool:
-        return self.is_judged and self.full_marks_share > MOST_FULL_MARKS
+        return (self.judged_share or 0) > MOST_FULL_MARKS
 
 
 def gaming_warnings(tallies: Sequence[GamingTally]) -> list[str]:

@@ -5,14 +5,12 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from hashlib import sha256
 from math import ceil
 
-import regex
-
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.rubric import Rubric
 from scoring.engine.word_order.judge import measure, pair_weigher
 from scoring.engine.word_order.stored import LanguageOrder, WordOrder, write_weights
 from scoring.engine.word_order.weights import fit_weights
-from scoring.engine.word_order.words import Piece, WordKinds, language_code, pieces_of, word_kinds
+from scoring.engine.word_order.words import Piece, WordKinds, has_spaces, language_code, pieces_of, word_kinds
 
 FEWEST_STUDENTS = 20
 """In a language with fewer, only bare lists are recognised."""
@@ -30,7 +28,6 @@ _HARMLESS_LIST = 4
 _HARMLESS_UNWEIGHED_LIST = 7
 _MOST_WEIGHTS = 3000
 _MOST_WEIGHTS_IN_ALL = 15_000
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 
 _Written = list[list[Piece]]
 """One student's responses."""
@@ -61,7 +58,7 @@ def fit_word_order(
         written = _read(rows)
         kinds = word_kinds(code)
         unweighed += [measure(pieces, kinds, None) for student in written for pieces in student]
-        if len(written) >= FEWEST_STUDENTS and _has_spaces(rows):
+        if len(written) >= FEWEST_STUDENTS and has_spaces([text for text, _, _ in rows]):
             languages[code] = _fit_language(written, models[code], kinds, most_weights)
     allowed = [measure(pieces, word_kinds(code), None) for code, answers in models.items() for pieces in answers]
     return WordOrder(
@@ -89,11 +86,6 @@ def _read_model_answers(model_answers: Mapping[str, Sequence[str]]) -> dict[str,
         if isinstance(reading, Reading):
             by_language[language_code(reading.lexicon.tag)].append(pieces_of(reading))
     return by_language
-
-
-def _has_spaces(rows: list[tuple[str, str, Hashable]]) -> bool:
-    """Where spaces do not part words, as in Chinese, the pieces between them say nothing of word order."""
-    return sum(1 for text, _, _ in rows if _UNSPACED.search(text)) < len(rows) / 2
 
 
 def _read(rows: list[tuple[str, str, Hashable]]) -> list[_Written]:

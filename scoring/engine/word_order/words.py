@@ -1,9 +1,12 @@
 """A response as the test of word order sees it: pieces between spaces, and the kinds of their words."""
 
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
+
+import regex
 
 from scoring.engine.cache import BoundedCache
 from scoring.engine.reading.reader import Reading
@@ -23,6 +26,7 @@ _NUMBERS = LexemeKind.NUMBER + LexemeKind.NUMBER_WORD + LexemeKind.FRACTION
 _LONGEST_OPENING = 5
 _SHORTEST_STEM = 3
 _STRINGS = frozenset("-/_|")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 _JOINING = (SIGN, MATH, LETTER)
 
 
@@ -100,6 +104,11 @@ def word_kinds(code: str) -> WordKinds:
 def language_code(tag: str) -> str:
     """Word order does not change with the region, so "en-GB" is "en"."""
     return tag.partition("-")[0]
+
+
+def has_spaces(texts: Sequence[str]) -> bool:
+    """Whether most are in a script that parts its words. Otherwise, as in Chinese, pieces say nothing of word order."""
+    return sum(1 for text in texts if _UNSPACED.search(text)) <= len(texts) / 2
 
 
 def pieces_of(reading: Reading) -> list[Piece]:

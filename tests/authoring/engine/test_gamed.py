@@ -83,3 +83,7 @@ def test_a_language_without_texts_gets_only_what_its_own_responses_give():
 
 def test_nothing_is_made_from_nothing():
     assert make([]) == []
+
+
+def test_clauses_of_a_language_without_spaces_are_not_shuffled():
+    assert make([("盒子里有很多 红色的最多 先分成五份 再取三份", 2, "zh")]) == []

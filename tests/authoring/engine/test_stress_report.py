@@ -32,6 +32,12 @@ def test_scrambled_responses_decide_no_verdict_where_there_are_few_sentences():
     assert many[GamingKind.SHUFFLED].tally.is_failing
 
 
+def test_a_language_with_few_responses_decides_no_verdict_on_scrambled_ones():
+    responses = [(text, 1, "en") for text in GOOD] + [("un quinto de las fichas es 24", 1, "es")]
+    tally = by_kind(rubric(trait("Fifth", [{"phrase": "quinto"}])), responses)[GamingKind.SHUFFLED].tally
+    assert (tally.full_marks, tally.judged_share) == (20, 0)
+
+
 def found_by_chance(content, rows):
     corpus = Corpus([(text, "en") for text, _ in rows])
     return chance_rules(corpus.outcome(Scorer(content), HumanScores([score for _, score in rows])))
