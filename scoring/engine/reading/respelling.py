@@ -20,6 +20,7 @@ _NEXT_SOLUTION = re.compile(
     rf"(?=(?P=letter){_SOLUTION}[ \t\r]{{0,9}}+$)",
     re.MULTILINE,
 )
+_CONSTANT = re.compile(r"(?<=\+) ?(?:a )?(?:constante?|[kK]onstante|const)(?= ?(?:[.,;\n]|$))")
 _SWAPS = (
     (re.compile(r"(?<=[)\]])( ?)[Uu](?= ?[(\[][^()\[\]]{1,20}[,;])"), r"\1∪"),
     (re.compile(r"(\( ?[-−]?[\d.,/¼-¾]{1,12} ?)\|(?= ?[-−]?[\d.,/¼-¾]{1,12} ?\))"), r"\1;"),  # The point (2|5).
@@ -30,10 +31,14 @@ _SWAPS = (
     (re.compile(r"(?<![^ =])\{( ?)\}"), r"∅\1 "),
     (re.compile(r"(?<![^\W\d])Σ(?= ?[_\d(A-Za-z₀-₉])"), "∑"),
     (re.compile(r"(?<![\w)])(?<![\w)] )<( ?[-−]?[\w./]{1,12}(?:[,;] ?[-−]?[\w./]{1,12}){1,3} ?)>"), r"⟨\1⟩"),
+    # Unicode's one-character signs for feet and inches keep the length of 5'3".
+    (re.compile(r"(?<![\d°])(?<!° )(\d{1,3})['’′]( ?\d{1,2}(?:\.\d)?)(?:[\"”″]|['’](?=['’]))"), r"\1㌳\2㏌"),
     # A letter in quotes is no derivative.
     (re.compile(r"(?<![\w'’])(['‘]{1,2}[A-Za-z])['’](?![\w(])"), r"\1 "),
 )
-_MAY_SWAP = re.compile(r"Σ|→|>|\[|\]|\{|\||'(?=\w['’])|‘|\+(?:[-−]| ?[∞io])|\) ?[Uu]|\.(?<=sq\.|cu\.|td\.)")
+_MAY_SWAP = re.compile(
+    r"Σ|→|>|['’′] ?\d|\+ ?(?:a )?[ckK]onst|\[|\]|\{|\||'(?=\w['’])|‘|\+(?:[-−]| ?[∞io])|\) ?[Uu]|\.(?<=sq\.|cu\.|td\.)"
+)
 """It only saves time. Each choice begins with one character, which lets the search skip over prose."""
 
 
@@ -46,6 +51,7 @@ def respelled(text: str, style: NumberStyle) -> str:
         text = _SET_BUILDER.sub(_condition_alone, text)
         text = _EITHER_SIGN.sub(lambda found: "±".rjust(len(found[0])), text)
         text = _APPROACH.sub(_with_bound, text)
+        text = _CONSTANT.sub(lambda found: "C".rjust(len(found[0])), text)
         for pattern, usual in _SWAPS:
             text = pattern.sub(usual, text)
     return text

@@ -103,7 +103,10 @@ class Stretch:
             if ambiguity in DOUBTS:
                 self.doubts[ambiguity] = Stretch.of(second, others)
             else:
-                self.alternatives += [(ambiguity, statement.node) for statement in _joined(second, others)]
+                roots = [statement.node for statement in _joined(second, others)]
+                if ambiguity is Ambiguity.UNIT_OR_VARIABLE:  # The other reading of "5 m" is no 5 without a unit.
+                    roots = [root for root in roots if root.unit or not root.is_literal]
+                self.alternatives += [(ambiguity, root) for root in roots]
 
     @classmethod
     def of(cls, attempt: Attempt, statements: list[Statement]) -> Self:

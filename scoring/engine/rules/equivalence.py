@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scoring.engine.errors import InputError
 from scoring.engine.reading.expressions import Node, Op, relation
-from scoring.engine.reading.numbers.units import has_doubtful_unit
+from scoring.engine.reading.numbers.units import has_doubtful_unit, same_unit
 from scoring.engine.reading.objects.lists import subject_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rules.equality.algebra import (
@@ -47,6 +47,9 @@ class Equivalence:
         """For one of the `wholes` of a statement."""
         if not any(equality.equals(whole) for equality in self._equalities):
             return False
+        wanted, written = _stated_unit(self.node), _stated_unit(whole)
+        if wanted and written and not same_unit(written, wanted):
+            return False
         return not self._letter or self.takes_unsolved or not is_unsolved(whole)
 
     def is_solved_otherwise(self, reading: Reading, first: int) -> bool:
@@ -75,6 +78,12 @@ def wholes(root: Node) -> list[Node]:
         is_calculation = step.sign == "=" and step.left.is_literal != step.right.is_literal
         void.update([side for side in (step.left, step.right) if not (is_calculation and side.is_literal)])
     return [part for part in parts if part is root or (part not in void and void.isdisjoint(part.args))]
+
+
+def _stated_unit(node: Node) -> str:
+    """The unit of "5 cm" and of "x = 5 cm". A percentage and an angle are part of the value, so they have none."""
+    stated = node.args[1] if subject_of(node) else node
+    return stated.unit if stated.is_literal and stated.unit not in ("%", "°") else ""
 
 
 def _parts(root: Node) -> list[Node]:

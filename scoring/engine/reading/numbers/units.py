@@ -147,7 +147,9 @@ def _factor(attempt: Attempt, at: int, *, is_below: bool = False, is_later: bool
     elif (is_later or unit in _CLOSE_UP) and not is_below and _is_bare_exponent(attempt, end):
         return (unit, -int(lexemes[end + 1].text)), end + 2
     elif (len(unit) > 1 or is_below) and not lexemes[end].spaced and lexemes[end].text in ("2", "3"):  # 36cm2
-        return (unit, int(lexemes[end].text)), end + 1
+        has_subunit = any(smaller in SUBUNITS.get(unit, ()) for _, smaller in lexemes[end + 1].units)
+        if lexemes[end + 1].spaced or not has_subunit:  # But not 5ft3in.
+            return (unit, int(lexemes[end].text)), end + 1
     return (unit, 1), end
 
 
