@@ -130,7 +130,8 @@ class _Denier(Clauses):
         start = self._after_aside(cue)
         has_verb = self._word(cue) in words.before_verb or before in words.before_verb
         if is_belief or not (words.follows_verb and (self._is_pronoun(start) or self._starts_subject(start))):
-            self._deny_onward(cue, start, stop, spans_copula=is_belief, verbs=int(has_verb))
+            verbs = LONGEST_SUBJECT if is_belief else int(has_verb)
+            self._deny_onward(cue, start, stop, spans_copula=is_belief, verbs=verbs)
         if words.follows_verb and self._word(cue + 1) not in words.harmless:
             self._deny_verb(cue)
 
@@ -237,7 +238,9 @@ class _Denier(Clauses):
                 if substance <= verbs:
                     self._deny(range(at, end), cue)
                 is_listed = self._word(end) in self._vocabulary.alternatives
-                is_before_verb = spans_copula and words.follows_verb  # As in "dass ein Fünftel 24 ist".
+                # As in "dass ein Fünftel 24 ist" and "that three of the groups make 72".
+                is_subject = self._word(at - 1) in words.complements and not self._is_pronoun(end)
+                is_before_verb = spans_copula and (words.follows_verb or is_subject)
                 substance = substance if is_listed or is_before_verb else verbs + 1
                 at, has_subject = end + is_listed, True
                 continue
