@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 CHART_SCRIPTS = ("plotly/plotly.min.js", "js/charts.js")
+_STYLE_IMPORT = re.compile(r'^@import "(.+)";$', re.MULTILINE)
 
 
 def offline_page(
@@ -17,7 +18,7 @@ def offline_page(
 ) -> str:
     """`template` is the page's content, and is told `is_offline`.
 
-    `styles` and `scripts` are static files. They follow `studio.css`, and may import nothing.
+    `styles` and `scripts` are static files. The styles follow `studio.css`. Scripts may import nothing.
     """
     page = {
         "title": title,
@@ -32,5 +33,6 @@ def _inlined(name: str) -> SafeString:
     path = finders.find(name)
     if not isinstance(path, str):
         raise FileNotFoundError(f"There is no static file {name}.")
+    text = _STYLE_IMPORT.sub(lambda found: _inlined(found[1]), Path(path).read_text(encoding="utf-8"))
     # An end tag inside a string would end the element.
-    return mark_safe(re.sub(r"</(?=script|style)", r"<\\/", Path(path).read_text(encoding="utf-8"), flags=re.I))
+    return mark_safe(re.sub(r"</(?=script|style)", r"<\\/", text, flags=re.I))
