@@ -15,6 +15,7 @@ from api.views import (
     reports,
     responses,
     rubrics,
+    stress,
 )
 
 _PROJECT, _ITEM = "projects/<int:project_id>/", "items/<int:item_id>/"
@@ -35,6 +36,7 @@ _ROUTES = [
     (f"{_ITEM}progress/", items.ProgressView, "progress"),
     (f"{_ITEM}drafts/", drafts.ItemDraftsView, "item-drafts"),
     ("drafts/<int:draft_id>/", drafts.DraftView, "draft"),
+    ("drafts/<int:draft_id>/stress/", stress.StressView, "stress"),
     ("drafts/<int:draft_id>/publish/", rubrics.PublishView, "publish"),
     (f"{_ITEM}versions/", rubrics.VersionsView, "versions"),
     (f"{_ITEM}versions/<int:number>/", rubrics.VersionView, "version"),

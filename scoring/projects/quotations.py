@@ -10,7 +10,9 @@ from django.urls import reverse
 from scoring.engine.traces import FEWEST_QUOTED_WORDS, Traces, is_distinctive, spaced, words_of
 from scoring.models import Item, ItemText, Job, Project, Response
 
-_SETTINGS = frozenset({"kind", "symbols", "language", "keep", "guards_off", "when", "stimulus", "prompts"})
+_SETTINGS = frozenset(
+    {"kind", "symbols", "language", "keep", "guards_off", "when", "stimulus", "prompts", "word_order"}
+)
 """The keys of a rubric under which no student's words can stand."""
 Words = tuple[str, ...]
 

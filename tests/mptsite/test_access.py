@@ -70,6 +70,7 @@ API = {
     },
     **{f"api-{name}": {"GET": OWNER} for name in ("changes", "project-export", "item-export")},
     **{f"api-{name}": {"GET": REVIEWERS} for name in ("clusters", "cluster")},
+    "api-stress": {"GET": AUTHORS},
     **{f"api-{name}": {"POST": AUTHORS} for name in ("batch", "publish", "preview", "learning", "learned-draft")},
     **{f"api-{name}": {"POST": AUTHORS} for name in ("cancel-job", "retry-job")},
     **{f"api-{name}": {"POST": RATERS} for name in ("decision", "undo-decision", "rate", "undo-rating")},
