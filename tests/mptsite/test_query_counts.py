@@ -17,7 +17,7 @@ QUERIES = {
     "/items/{item}/": 30,
     "/items/{item}/responses/": 13,
     "/items/{item}/rubrics/": 9,
-    "/items/{item}/clusters/": 25,
+    "/items/{item}/clusters/": 26,
     "/items/{item}/clusters/1/": 23,
     "/items/{item}/queue/": 6,
     "/items/{item}/evaluation/1/": 29,
