@@ -1,3 +1,4 @@
+import logging
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -14,6 +15,7 @@ from scoring.engine.whole_files import whole_file
 
 RubricSource = AnyRubric | str | PathLike[str] | Mapping[str, Any]
 _ROLES = ("item", "response_id", "student_id", "response", "language", "spans", "score", "score2")
+logger = logging.getLogger(__name__)
 
 
 def load_rubric(source: RubricSource) -> AnyRubric:
@@ -60,6 +62,8 @@ def read_responses(
         table = ResponseTable(source, Columns(**columns), language=language, codes=meanings)
         rows = [row for row in table if item is None or row.item == str(item).strip()]
         attributes = [table.attributes(row) for row in rows]
+    for warning in table.suspicions.warnings():
+        logger.warning("%s: %s", Path(path).name, warning)
     if item is not None and not rows:
         raise InputError(f'No row has the item "{item}".')
     ours = {role: [getattr(row, role) for row in rows] for role in _ROLES}

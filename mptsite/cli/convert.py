@@ -11,7 +11,8 @@ from mptsite.cli import files
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.tables.cells import named_apart
-from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS
+from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS, guess_columns
+from scoring.engine.tables.items import ITEM_COLUMNS
 from scoring.engine.tables.reading import Source, Table
 from scoring.engine.tables.responses import Columns, ResponseTable
 from scoring.engine.tables.writing import Cell
@@ -26,6 +27,7 @@ _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 @click.option("--attempts", type=click.Choice(list(ATTEMPTS)), help="Which of a student's attempts.  [default: last]")
 @click.option("--header-row", type=click.IntRange(min=1), metavar="N", help="The number of the header's row.")
 @click.option("--separator", type=click.Choice(list(_SEPARATORS)), help="What stands between the cells.")
+@click.option("--wide", is_flag=True, help="Each row is one student, whatever the columns are called.")
 @files.table_options
 def convert(file: Path, output: Path | None, **options: Any) -> None:
     """Write any file that can be imported as one row for each response."""
@@ -38,16 +40,22 @@ def convert(file: Path, output: Path | None, **options: Any) -> None:
             delimiter=_SEPARATORS.get(options["separator"], ""),
             header_row=options["header_row"],
             attempts=options["attempts"] or "",
+            shape="wide" if options["wide"] else "",
         )
-        is_of_items = source.reshaped and source.reshaped.is_of_items
-        notes = _write_items(source, output) if is_of_items else _write_responses(source, output, options)
+        guess = guess_columns(source) if options["response_column"] == "response" else None
+        if guess and guess.is_of_items:
+            notes = _write_items(source, guess.columns, output)
+        else:
+            notes = _write_responses(source, output, options)
     for note in notes:
         click.echo(f"Note: {file.name}: {note}", err=True)
 
 
-def _write_items(source: Source, output: Path | None) -> list[str]:
-    table = Table(source, "item")
-    files.write_table(output, table.header, [], ((cells, ()) for _, cells in table))
+def _write_items(source: Source, columns: dict[str, str], output: Path | None) -> list[str]:
+    table = Table(source, columns["item"] or "item")
+    roles = {columns[role]: role for role in ITEM_COLUMNS if columns[role]}
+    header = [roles.get(name, name) for name in table.header]
+    files.write_table(output, header, [], ((cells, ()) for _, cells in table))
     return ["The file has items and no responses, so this is a table of items.", *table.notes()]
 
 

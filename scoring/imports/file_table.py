@@ -11,7 +11,7 @@ from xlsxwriter.utility import xl_col_to_name  # type: ignore[import-untyped]
 from scoring.engine.errors import InputError
 from scoring.engine.tables.chosen_parts import apply_parts
 from scoring.engine.tables.headers import Sought
-from scoring.engine.tables.platforms import ColumnContent
+from scoring.engine.tables.platforms import NO_STUDENT, ColumnContent
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.wide_columns import Layout, layout_of
@@ -68,10 +68,10 @@ def file_table(source: Source, choices: Choices) -> FileTable | None:
         return None
     (header_row, header), *below = records
     below = [(number, cells) for number, cells in below if any(cells)]
-    layout = layout_of(header, [cells for _, cells in below]) if source.is_wide else None
+    layout = layout_of(header, [cells for _, cells in below], is_wide=True) if source.is_wide else None
     if layout:
         apply_parts(layout, choices.parts)
-    parts, shown = _parts_in(layout) if layout else {}, below[:_SHOWN_ROWS]
+    parts, shown = _parts_in(layout, [cells for _, cells in below]) if layout else {}, below[:_SHOWN_ROWS]
     width = max(len(cells) for cells in (header, *(cells for _, cells in shown)))
     names = [name.strip().removeprefix("\ufeff") for name in header] + [""] * (width - len(header))
     short_names = told_apart(names, _LONGEST_NAME)
@@ -103,10 +103,11 @@ def told_apart(names: Sequence[str], length: int) -> dict[str, str]:
     return short
 
 
-def _parts_in(layout: Layout) -> dict[int, tuple[ColumnContent, str]]:
+def _parts_in(layout: Layout, rows: list[list[str]]) -> dict[int, tuple[ColumnContent, str]]:
     parts = {place: (ColumnContent.STUDENT, "") for identifier in layout.identifiers for place in identifier.places}
-    # Of the columns that could name the student, those after the first are mostly only attributes.
-    first = layout.identifiers[0].places if layout.identifiers else ()
+    # Of the columns that could name the student, all but the first that is filled are mostly only attributes.
+    filled = {at for cells in rows for at, cell in enumerate(cells) if cell.strip().casefold() not in NO_STUDENT}
+    first = next((places for places, _ in layout.identifiers if filled.intersection(places)), ())
     parts |= {place: (ColumnContent.KEPT, "") for place in layout.kept if place not in first}
     for place, part in ((layout.attempt, ColumnContent.ATTEMPT), (layout.language, ColumnContent.LANGUAGE)):
         if place is not None:

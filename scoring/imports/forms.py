@@ -82,9 +82,7 @@ class ChoicesForm(forms.Form):
     delimiter = forms.ChoiceField(label="Separator", required=False)
     header_row = forms.IntegerField(required=False, min_value=1, max_value=ROWS_ABOVE_HEADER)
     sheet = forms.ChoiceField(required=False)
-    shape = forms.ChoiceField(
-        label="Each row is", required=False, choices=[("", "One student"), ("long", "One response")]
-    )
+    shape = forms.ChoiceField(label="Each row is", required=False)
     attempts = forms.ChoiceField(required=False)
     item = forms.CharField(required=False, max_length=KEY_LENGTH)
     test = forms.ChoiceField(label="The questions are", required=False)
@@ -138,8 +136,10 @@ class ChoicesForm(forms.Form):
         elif preview.table:
             self.fields["header_row"].widget.attrs["placeholder"] = f"Found: {preview.table.header_row}"
         self._offer("attempts", [("", "As described"), *ATTEMPTS.items()], is_needed=preview.has_attempts)
-        if not (preview.is_wide or chosen.shape):
-            del self.fields["shape"]
+        found = "Find out" if chosen.shape else f"Found: one {'student' if preview.is_wide else 'response'}"
+        shapes = [("", found), ("wide", "One student"), ("long", "One response")]
+        may_be_wide = "header_row" in self.fields and bool(preview.table) and chosen.holds != "items"
+        self._offer("shape", shapes, is_needed=may_be_wide or bool(chosen.shape))
 
     def _offer_earlier_files(self, preview: Preview) -> None:
         tests = {NEW_TEST: "Another test, with new items"}

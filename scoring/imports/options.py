@@ -11,6 +11,7 @@ from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS, ColumnGuess
 from scoring.engine.tables.items import ITEM_COLUMNS
 from scoring.engine.tables.platforms import ColumnContent
+from scoring.engine.tables.reading import Shape
 from scoring.engine.tables.responses import Columns
 from scoring.models import Import, Item
 from scoring.models.items import KEY_LENGTH
@@ -43,8 +44,7 @@ class ImportOptions:
     """One of `ATTEMPTS`, for a file in which a student has several."""
     parts: Mapping[int, ColumnContent] = field(default_factory=dict)
     """What some columns of a wide table hold, by their places."""
-    is_long: bool = False
-    """Whether each row is one response, even if the columns look like a test's questions."""
+    shape: Shape = ""
 
 
 class Imported(NamedTuple):
@@ -79,8 +79,7 @@ class Choices(BaseModel):
     delimiter: str = ""
     header_row: int | None = None
     attempts: str = ""
-    shape: Literal["", "long"] = ""
-    """In a long table each row is one response, even if the columns look like a test's questions."""
+    shape: Shape = ""
     header: list[str] = []
     """The one that `columns` were chosen from."""
     columns: dict[str, str] = {}
@@ -115,7 +114,7 @@ class Choices(BaseModel):
             delimiter=self.delimiter,
             header_row=self.header_row,
             attempts=self.attempts,
-            is_long=self.shape == "long",
+            shape=self.shape,
         )
 
     def settled(self, guess: ColumnGuess, file_name: str) -> Self:

@@ -19,6 +19,7 @@ from scoring.imports.options import Watcher
 from scoring.imports.reimport.changes import Corrections, item_changes
 from scoring.imports.reimport.comparison import NO_MARK, STORED, AttributeColumns, Comparison, Details, ratings_of
 from scoring.imports.reimport.earlier_tables import EarlierTables
+from scoring.imports.reimport.namesakes import Namesakes
 from scoring.imports.reimport.stale_rows import StaleRowWarnings
 from scoring.imports.scratch_db import ItemSummary, ScratchDatabase, ScratchRow, same_student
 from scoring.models import Item, Response
@@ -76,13 +77,14 @@ class ImportPlan:
         """The earlier imports whose responses or scores this file has too."""
         self._undone, self._stale_rows = self._count_undone(), StaleRowWarnings(rows)
         self.changes, self.earlier_tables = Corrections(), EarlierTables(rows)
+        self._namesakes = Namesakes(rows)
         self._attribute_columns = AttributeColumns(rows.table)
         self._scratch.execute("CREATE TABLE fresh (item, stratum, draw, row)")
         self._scratch.execute("CREATE TABLE marks (item, response, is_second, score, code)")
         self.items = [self._plan_for(key) for key in rows.items]
         done = 0
         for plan in self.items:
-            earlier_keys = self.earlier_tables.keys_of(plan.item)
+            earlier_keys = self.earlier_tables.keys_of(plan.item) | self._namesakes.keys
             keys = self._keys_by_student(plan) | earlier_keys
             for row_batch in batched(_with_earlier_students(rows.rows_of(plan.item.key), earlier_keys)):
                 watcher.progress(done / rows.count)
@@ -99,7 +101,8 @@ class ImportPlan:
         return sum(getattr(plan, name) for plan in self.items)
 
     def warnings(self) -> list[str]:
-        return self.rows.tests.warnings() + self.earlier_tables.warnings() + self._stale_rows.warnings()
+        guesses = self.rows.tests.warnings() + self.earlier_tables.warnings() + self._namesakes.warnings()
+        return guesses + self._stale_rows.warnings()
 
     @property
     def is_outdated(self) -> bool:
@@ -276,7 +279,7 @@ class ImportPlan:
 def _with_earlier_students(
     rows: Iterator[tuple[int, str, ScratchRow]], earlier_keys: dict[str, str]
 ) -> Iterator[tuple[int, str, ScratchRow]]:
-    """A student whose id was made up takes the one that they have in the corrected table."""
+    """A student whose id was made up, or who has a namesake, takes the id that they have in the project."""
     for number, key, row in rows:
         is_made_up = row.student_id and key in earlier_keys
         yield number, key, row._replace(student_id=earlier_keys[key]) if is_made_up else row

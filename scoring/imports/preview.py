@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from scoring.engine.errors import InputError
 from scoring.engine.spans import Span
 from scoring.engine.tables.cells import parse_score, without_maximum
-from scoring.engine.tables.column_guesses import guess_columns
+from scoring.engine.tables.column_guesses import guess_columns, guess_note
 from scoring.engine.tables.found import listed
 from scoring.engine.tables.items import ItemTable
 from scoring.engine.tables.problems import BadRowsError, CellProblem, Problems
@@ -24,6 +24,7 @@ from scoring.imports.items import import_item_table
 from scoring.imports.options import Choices, Watcher
 from scoring.imports.plan import COUNTS, ImportPlan
 from scoring.imports.reimport.changes import Correction, Corrections, Kind, item_changes
+from scoring.imports.reimport.earlier_items import corrected_item
 from scoring.imports.run import digest_of, earlier_tests, response_table, sorted_rows, source_of
 from scoring.models import Item, Project, User
 from scoring.projects.items import item_keys
@@ -126,7 +127,8 @@ def preview_import(
         source = source_of(file, choices.options())
         preview.sheets, preview.encoding = source.sheets, source.encoding
         try:
-            preview.choices = choices.settled(guess_columns(source), file_name)
+            guess = guess_columns(source)
+            preview.choices = choices.settled(guess, file_name)
         finally:  # A table that cannot be read this way is shown too, so that its user can see why.
             preview.table, preview.delimiter = file_table(source, preview.choices), source.delimiter
         preview.description, preview.choices.sheet = str(source), source.sheet or ""
@@ -135,6 +137,10 @@ def preview_import(
         if preview.choices.holds == "items":
             _try_items(preview, project, user, source, problems)
         else:
+            if preview.choices.columns["response"] == guess.columns["response"]:
+                preview.warnings += guess_note(guess.columns["response"])
+            if preview.choices.guessed_item and not choices.item:
+                _take_earlier_item(preview, project, source)
             _try_responses(preview, project, user, source, problems, digest, file_name, watcher or Watcher())
     except WhichSheetError:
         preview.refusal = ["The table could be on more than one sheet. Choose one."]
@@ -146,6 +152,17 @@ def preview_import(
     if earlier := project.imports.filter(digest=digest, undone_at=None).order_by("pk").last():
         preview.warnings.insert(0, f"This very file was imported on {earlier.created_at:%Y-%m-%d}, as {earlier}.")
     return preview
+
+
+def _take_earlier_item(preview: Preview, project: Project, source: Source) -> None:
+    """A corrected copy often has another name than its original, and would become a second item."""
+    choices = preview.choices
+    if item := corrected_item(project, response_table(source, choices.options(), Problems(10**9)), choices.item):
+        choices.item = choices.guessed_item = item.key
+        preview.warnings.append(
+            f'The file names no item, and most of its responses are those of the item "{item.key}", so it goes there. '
+            "If that is wrong, name another item in the preview."
+        )
 
 
 def _try_responses(

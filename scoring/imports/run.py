@@ -4,6 +4,7 @@ import hashlib
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
+from functools import partial
 from typing import IO
 
 from django.conf import settings
@@ -14,7 +15,7 @@ from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import ResponseTable
 from scoring.imports.items import import_item_table
-from scoring.imports.options import Imported, ImportOptions, Watcher
+from scoring.imports.options import Choices, Imported, ImportOptions, Watcher
 from scoring.imports.plan import ImportPlan
 from scoring.imports.reimport.earlier_tests import EarlierTests
 from scoring.imports.scratch_db import ScratchDatabase
@@ -68,6 +69,14 @@ def import_items(
     return imported
 
 
+def import_as_chosen(
+    *, project: Project, user: User, file: IO[bytes], file_name: str, choices: Choices, watcher: Watcher
+) -> Imported:
+    """Imports items or responses, with the choices that a preview has settled."""
+    run = partial(import_items, columns=choices.columns) if choices.holds == "items" else import_responses
+    return run(project=project, user=user, file=file, file_name=file_name, options=choices.options(), watcher=watcher)
+
+
 def digest_of(file: IO[bytes]) -> str:
     digest = hashlib.sha256()
     file.seek(0)
@@ -84,7 +93,7 @@ def source_of(file: IO[bytes], options: ImportOptions) -> Source:
         delimiter=options.delimiter,
         header_row=options.header_row,
         attempts=options.attempts,
-        is_long=options.is_long,
+        shape=options.shape,
         parts=options.parts,
         most_bytes=settings.MPT_MAX_UPLOAD_BYTES,
     )

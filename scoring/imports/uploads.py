@@ -6,7 +6,7 @@ from scoring.engine.errors import InputError
 from scoring.imports.options import Choices, Imported, Watcher
 from scoring.imports.preview import Preview, preview_import
 from scoring.imports.reimport.changes import replaces_more
-from scoring.imports.run import import_items, import_responses
+from scoring.imports.run import import_as_chosen
 from scoring.imports.upload_storage import drop_content, holding, is_busy, open_upload, start_once
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Job, Project, Upload
@@ -84,21 +84,15 @@ def _check(upload: Upload, watcher: Watcher) -> None:
 
 
 def _import(upload: Upload, watcher: Watcher) -> None:
-    choices, user = Preview.model_validate(upload.preview).choices, upload.created_by
-    project, name, options = Project.objects.get(uploads=upload), upload.file_name, choices.options()
     with open_upload(upload) as file:
-        if choices.holds == "items":
-            import_items(
-                project=project,
-                user=user,
-                file=file,
-                file_name=name,
-                options=options,
-                columns=choices.columns,
-                watcher=watcher,
-            )
-        else:
-            import_responses(project=project, user=user, file=file, file_name=name, options=options, watcher=watcher)
+        import_as_chosen(
+            project=Project.objects.get(uploads=upload),
+            user=upload.created_by,
+            file=file,
+            file_name=upload.file_name,
+            choices=Preview.model_validate(upload.preview).choices,
+            watcher=watcher,
+        )
     drop_content(upload)
 
 

@@ -17,8 +17,8 @@ MAX_DOCUMENT_BYTES = 10_000_000
 MAX_DOCUMENTS = 100_000
 MAX_UNPACKED_BYTES = 1_000_000_000
 _XML_START = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|[\w:.-]+(?:\s+[\w:.-]+\s*=|/?>\s*(?:<|$)))", re.IGNORECASE)
-_WORKBOOK_PARTS = frozenset({"[Content_Types].xml", "mimetype", "xl/workbook.xml"})
-_ZIP_FAULTS = (BadZipFile, NotImplementedError, RuntimeError, EOFError, ValueError, zlib.error)
+WORKBOOK_PARTS = frozenset({"[Content_Types].xml", "mimetype", "xl/workbook.xml"})
+ZIP_FAULTS = (BadZipFile, NotImplementedError, RuntimeError, EOFError, ValueError, zlib.error)
 
 
 def holds_xml(stream: IO[bytes]) -> bool:
@@ -29,8 +29,8 @@ def holds_xml(stream: IO[bytes]) -> bool:
         return bool(_XML_START.match(start.replace(b"\0", b"").decode("ascii", "ignore")))
     try:
         with ZipFile(stream) as archive:
-            return _WORKBOOK_PARTS.isdisjoint(archive.namelist()) and any(map(_is_document, archive.infolist()))
-    except _ZIP_FAULTS:
+            return WORKBOOK_PARTS.isdisjoint(archive.namelist()) and any(map(_is_document, archive.infolist()))
+    except ZIP_FAULTS:
         return False
 
 
@@ -54,7 +54,7 @@ def documents_in(stream: IO[bytes], most_bytes: int) -> Iterator[tuple[str, Elem
             try:
                 with archive.open(part) as file:
                     content = file.read(MAX_DOCUMENT_BYTES)
-            except _ZIP_FAULTS as error:
+            except ZIP_FAULTS as error:
                 raise InputError(f"{name} cannot be unpacked: the zip is damaged, or has a password.") from error
             yield part.filename, _parsed(name, content)
 

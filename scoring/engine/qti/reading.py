@@ -50,7 +50,7 @@ class _QtiFile:
     def reshaped(self) -> Reshaped:
         if not (self._results or self._item_roots):
             raise InputError(
-                "The file is XML, but has no items or results of QTI 2.1, 2.2 or 3.0. "
+                "The file is XML or HTML, but has no items or results of QTI 2.1, 2.2 or 3.0. "
                 f"QTI 1.2, which Canvas exports, is not read. {FORMATS_READ}"
             )
         self._add_unpackaged(self._add_packaged())

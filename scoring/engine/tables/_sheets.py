@@ -32,9 +32,9 @@ _BLOCK = 1 << 20
 _ODS_ERROR = b' office:string-value="" calcext:value-type="error"'
 _ODS_NUMBER = re.compile(
     rb'office:value-type="(?:float|percentage|currency)"(?: office:currency="\w*")? office:value="[^"]*"'
-    rb"(?=[^<>]*><text:p>(?:0\d|[^<]*(?:[/%$]|\xe2\x82\xac|\xc2\xa3)))"
+    rb"([^<>]*><text:p>)(?:<text:s\b[^<>]*>)*(?=0\d|TRUE<|FALSE<|(?:[^<]|<text:s\b)*(?:/(?!>)|[%$]|\xe2\x82\xac|\xc2\xa3))"
 )
-"""One that is shown with leading zeros, as a fraction, or with a sign such as %."""
+"""One that is shown with leading zeros, as a fraction, as TRUE, or with a sign such as %. Spaces may pad it."""
 _ODS_RAISED_STYLE = re.compile(
     rb'style:name="(\w+)" style:family="text"><style:text-properties[^<>]* style:text-position="(?!0)([^"]+)"'
 )
@@ -153,7 +153,7 @@ def _raised(side: bytes, run: re.Match[bytes]) -> bytes:
 
 def _ods_as_shown(content: bytes) -> bytes:
     """An ods cell states a value beside its text. The library takes the value, which for an error is empty."""
-    content = _ODS_NUMBER.sub(rb'office:value-type="string"', content.replace(_ODS_ERROR, b""))
+    content = _ODS_NUMBER.sub(rb'office:value-type="string"\1', content.replace(_ODS_ERROR, b""))
     for style, position in _ODS_RAISED_STYLE.findall(content):
         side = b"sub" if position.startswith((b"sub", b"-")) else b"super"
         span = rb'(<text:span text:style-name="%b">)()([^<]*)' % re.escape(style)

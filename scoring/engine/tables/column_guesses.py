@@ -10,6 +10,7 @@ from scoring.engine.tables.items import ITEM_COLUMNS, ITEM_TEXTS
 from scoring.engine.tables.names import STUDENT_ROLES, places_of, plain_name, role_of
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source, Table
+from scoring.engine.text import shortened
 
 RESPONSE_COLUMNS = ("response", "response_id", "student_id", "item", "score", "score2", "language", "spans")
 _SAMPLED_ROWS = 200
@@ -43,6 +44,8 @@ def guess_columns(source: Source) -> ColumnGuess:
     has_details = is_titles or any(columns[role] for role in (*ITEM_TEXTS.values(), "max_score"))
     if has_details and not (has_text or has_scores):
         return ColumnGuess(header, True, columns | {"item": columns["item"] or columns["response_id"], "title": title})
+    if has_details and not has_text and _has_a_row_for_each_item(table, columns, rows):
+        return ColumnGuess(header, True, columns | {"max_score": columns["max_score"] or columns["score"]})
     # Beside a first or a last name, "Name" is only the other half.
     is_split = bool(places_of("first_name", header) or places_of("last_name", header))
     students = (_named(table, role) for role in STUDENT_ROLES if not (is_split and role == "name"))
@@ -50,6 +53,25 @@ def guess_columns(source: Source) -> ColumnGuess:
     if not has_text:
         columns["response"] = _wordiest(header, rows, set(columns.values()), is_needed=not has_scores)
     return ColumnGuess(header, False, columns)
+
+
+def _has_a_row_for_each_item(table: Table, columns: dict[str, str], rows: list[list[str]]) -> bool:
+    """In such a table, "Points" are what the item is worth."""
+    if not columns["item"] or any(_named(table, role) for role in (*STUDENT_ROLES, "response_id")):
+        return False
+    place = table.require(columns["item"])
+    return len({cells[place] for cells in rows}) == len(rows)
+
+
+def guess_note(response_column: str) -> list[str]:
+    """Says so if a column whose name is not a usual one was guessed to hold the responses."""
+    if not response_column or role_of(response_column) == "response":
+        return []
+    return [
+        f'No column has a usual name for responses, so "{shortened(response_column)}" is taken, which has the most '
+        "text. If each row is one student, with a column for each question, choose that in the preview (with mpt "
+        "convert, by --wide)."
+    ]
 
 
 def _first_rows(table: Table) -> list[list[str]]:

@@ -31,6 +31,8 @@ def read_delimited(lines: Iterator[str], sought: Sought, named: str = "") -> tup
     if named and named not in DELIMITERS:
         raise InputError(f'"{named}" is no separator. Choose a comma, a semicolon, a tab or a bar.')
     top = list(islice(lines, ROWS_ABOVE_HEADER))
+    if top and top[0].startswith("%PDF-"):
+        raise InputError(f"The file is a PDF. {FORMATS_READ}")
     pieces = sought._replace(keys=[_ANY_DELIMITER.split(name)[0] for name in sought.keys])
     rows = [_ANY_DELIMITER.split(line[:_LONGEST_SNIFFED].replace('"', "")) for line in top]
     place = pieces.place_in(rows)

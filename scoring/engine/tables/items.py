@@ -6,6 +6,7 @@ from typing import IO, Any
 
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.cells import column_key, parse_score
+from scoring.engine.tables.names import places_of
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import TOTALS, Source, Table
 from scoring.engine.text import filled_lines, shortened, with_plain_line_ends
@@ -36,7 +37,7 @@ class ItemRows:
 
 
 class ItemTable:
-    """`columns` gives the file's name for any of `ITEM_COLUMNS`."""
+    """`columns` gives the file's name for any of `ITEM_COLUMNS`. Without it, their usual names are known too."""
 
     def __init__(
         self,
@@ -46,9 +47,12 @@ class ItemTable:
         language: str = DEFAULT_LANGUAGE,
         problems: Problems | None = None,
     ) -> None:
-        self.columns = columns = {role: role for role in ITEM_COLUMNS} | (columns or {})
+        source = stream if isinstance(stream, Source) else Source(stream)
+        header = Table(source, "item", hints=ITEM_COLUMNS, is_key_needed=False).header if not columns else []
+        usual = {role: next((header[at] for at in places_of(role, header)), role) for role in ITEM_COLUMNS}
+        self.columns = columns = usual | (columns or {})
         hints = list(filter(None, columns.values()))
-        self.table = Table(stream, columns["item"], stand_in=columns["stimulus"], hints=hints, problems=problems)
+        self.table = Table(source, columns["item"], stand_in=columns["stimulus"], hints=hints, problems=problems)
         self.problems = self.table.problems
         self._language = language
         self._places = {role: self.table.place_of(role, name) for role, name in columns.items()}

@@ -13,7 +13,7 @@ from scoring.engine.tables.headers import ROWS_ABOVE_HEADER, Records
 from scoring.engine.tables.problems import Problems
 from scoring.engine.text import shortened
 
-_START = re.compile(r"""\s*(?:\{\s*(?:["'“}]|$)|\[\s*(?:\{|$))""")
+_START = re.compile(r"""\s*(?:\{\s*(?:["'“}]|$)|(?:\[\s*){1,2}(?:\{|$))""")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 _WORDS = {None: "", True: "true", False: "false"}
 

@@ -21,7 +21,8 @@ _NAMES = {
     "item": "item item_id question_id task_id task essayset question question_number question_no exercise exercice "
     "tâche aufgabe aufgabennummer frage pregunta ejercicio tarea",
     "score": "score human_score score1 sc1 rater1 mark marks grade points pts rating label note punkte punktzahl "
-    "bewertung puntuación puntos puntaje nota calificación",
+    "bewertung puntuación puntos puntaje nota calificación points_earned earned_points points_awarded marks_awarded "
+    "mark_awarded teacher_score teacher_mark points_obtenus note_obtenue erreichte_punkte puntos_obtenidos",
     "score2": "score2 sc2 rater2 second_score note2 deuxième_note punkte2 zweitbewertung puntuación2 nota2",
     "language": "language lang locale user_language langue idioma lengua sprache",
     "spans": "spans highlights offsets",
@@ -45,14 +46,16 @@ _NAMES = {
     "username": "username login user external_reference external_data_reference nom_d'utilisateur identifiant "
     "benutzername nutzername anmeldename usuario nombre_de_usuario",
     "name": "name name2 student_name pupil_name full_name your_name your_full_name what_is_your_name "
-    "first_and_last_name nom nom_complet nom_et_prénom nom_prénom nom_de_l'élève schülername vor-_und_nachname "
-    "vollständiger_name nombre nombre_completo nombre_y_apellidos nombre_del_alumno nombre_del_estudiante",
+    "what's_your_name first_and_last_name nom nom_complet nom_et_prénom nom_prénom nom_de_l'élève "
+    "schülername vor-_und_nachname vollständiger_name nombre nombre_completo nombre_y_apellidos "
+    "nombre_del_alumno nombre_del_estudiante",
     "first_name": "first_name given_name forename recipient_first_name prénom vorname",
     "last_name": "last_name surname family_name recipient_last_name nom_de_famille nachname familienname apellido "
     "apellidos",
     "group": "class class_period period group section school teacher year year_group grade_level form gender sex age "
     "institution department classe groupe école établissement enseignant sexe klasse gruppe kurs schule lehrer "
-    "geschlecht clase grupo curso escuela profesor sexo género edad",
+    "geschlecht clase grupo curso escuela profesor sexo género edad your_class which_class_are_you_in "
+    "what_class_are_you_in what_is_your_class",
     "attempt": "attempt attempt_number tentative versuch intento",
     "total": "total totals total_score total_points total_mark total_marks overall overall_score final_score "
     "final_grade sum average mean percent percentage result note_totale score_total total_des_points somme moyenne "
@@ -62,7 +65,7 @@ _NAMES = {
     "horodateur horodatage heure_de_début heure_de_fin zeitstempel datum startzeit fertigstellungszeit marca_temporal "
     "fecha hora_de_inicio hora_de_finalización",
     "comment": "comment comments feedback notes remarks commentaire commentaires remarques kommentar bemerkung "
-    "bemerkungen comentario comentarios observaciones",
+    "bemerkungen comentario comentarios observaciones teacher_comment teacher_comments appréciation",
 }
 STUDENT_ROLES = ("student_id", "email", "username", "name")
 """Those that can stand for the student, the best first."""

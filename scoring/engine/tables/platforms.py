@@ -39,10 +39,12 @@ class Platform:
     rest: ColumnContent
     """What any other column holds."""
     rows: tuple[tuple[ColumnContent, str], ...] = ()
-    """Rows right below the header that are no student's, by their cell in `telling_column`."""
-    telling_column: str = ".*"
-    """It is the first that matches."""
+    """Rows that are no student's, by their label, or by their cell in `telling_column`."""
+    telling_column: str = ""
+    """It is the first that matches. With one, only rows right below the header are looked at."""
     no_answer: str = ""
+    unfinished: str = ""
+    """The cell, before the first question, that marks an attempt which was never handed in."""
     is_name_prompt: bool = False
     """Whether an answer's column is named by its question's text."""
     is_form: bool = False
@@ -64,6 +66,10 @@ _OUT_OF = rf"(?: ?[(\[]? ?(?:/|out of|max\.?|sur|von|sobre) ?{_MAXIMUM}[)\]]?)?"
 _GAP = r"[ _.:–-]{0,3}"
 _MOODLE_TOTAL = rf"(?:grade|note|bewertung|calificación)/{_NUMBER}"
 _MOODLE_STATE = r"status|state|état|statut|estado"
+_MOODLE_UNFINISHED = (
+    "in progress|overdue|never submitted|en cours|en retard|jamais envoyée?|in bearbeitung|überfällig|nie abgegeben"
+    "|en curso|atrasado|nunca presentó"
+)
 _MOODLE_QUESTION = rf"[QFP](?:\. ?| (?=.*[.,]\d\d$))(?P<item>\d+) ?/{_MAXIMUM}"
 _CANVAS_STUDENT = (
     (ColumnContent.STUDENT, "id"),
@@ -95,12 +101,15 @@ PLATFORMS = (
         ),
         rest=ColumnContent.LEFT_OUT,
         no_answer="-",
+        unfinished=_MOODLE_UNFINISHED,
     ),
     Platform(
         "Moodle's grades",
         signs=(_MOODLE_QUESTION,),
         columns=((ColumnContent.SCORE, _MOODLE_QUESTION),),
         rest=ColumnContent.LEFT_OUT,
+        no_answer="-",
+        unfinished=_MOODLE_UNFINISHED,
     ),
     Platform(
         "Canvas's student analysis",
@@ -217,9 +226,10 @@ OWN_SHEET = Platform(
         # "Max" alone is a student.
         (
             ColumnContent.MAXIMUM,
-            rf"max(?:imum)?\.? {_SCORE}|maximum|out of|points possible|barème|höchstpunktzahl|máximo",
+            rf"max(?:imum|imale)?\.? {_SCORE}|maximum|out of|{_SCORE} (?:possible|available)|possible {_SCORE}|barème"
+            rf"|höchstpunktzahl|(?:mögliche|erreichbare) {_SCORE}|máximo|{_SCORE} (?:maximale|máxim[ao])",
         ),
-        (ColumnContent.MODEL_ANSWER, _RIGHT),
+        (ColumnContent.MODEL_ANSWER, rf"{_RIGHT}|answers|solutions?|lösungen|soluciones"),
         (ColumnContent.PROMPT, "questions?|prompt|énoncé|frage|aufgabe|pregunta|enunciado"),
     ),
     is_name_prompt=True,
@@ -227,10 +237,13 @@ OWN_SHEET = Platform(
 """It is tried last, and only where `wide_columns` finds several questions."""
 
 SUMMARY_ROW = (
-    r"(?:(?:overall|group|class) )?(?:average|mean)|(?:grand )?totals?:?|sum|moyenne(?: \w+){0,2}|summe|gesamt"
-    r"|\w*durchschnitt|promedio(?: \w+){0,2}"
+    rf"(?:(?:overall|group|class|question) )?(?:average|avg\.?|mean|median|highest|lowest|minimum|totals?)"
+    rf"(?: {_SCORE})?|grand totals?|sum|summe|gesamt|\w*(?:durchschnitt|mittelwert)|ø|media"
+    r"|(?:moyenne|médiane|promedio|media del?)(?: \w+){0,3}|% correct|(?:standard|std\.?) dev(?:iation|\.)?"
 )
-"""The first cell of a row of totals or averages, on any platform."""
+"""The label of a row of totals or averages, on any platform."""
+HEADING_ROW = r"(?:class|group|period|section|year|set|classe|groupe|klasse|gruppe|kurs|clase|grupo):? (?:\d.{0,5}|\w)"
+"""The only cell of a row that heads some of the students, such as "Class 7B"."""
 NO_STUDENT = frozenset({"", "anonymous", "anonyme", "anonym", "anónimo"})
 NO_SCORE = frozenset(
     {

@@ -1,11 +1,12 @@
 """Streams the rows of a table, in whatever format people really saved it."""
 
+import weakref
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from os import SEEK_END
-from typing import IO
+from typing import IO, Literal
 
 from scoring.engine.errors import InputError
 from scoring.engine.qti.documents import holds_xml
@@ -21,10 +22,13 @@ from scoring.engine.tables.platforms import ColumnContent
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.wide import reshape_wide
 from scoring.engine.tables.workbooks import Workbook, is_workbook
+from scoring.engine.tables.zips import unzipped
 from scoring.engine.text import shortened
 
 MAX_FILE_BYTES = 2_000_000_000
 TOTALS = frozenset({"total", "totals", "total:", "grand total", "sum", "summe", "gesamt", "average", "mean"})
+Shape = Literal["", "long", "wide"]
+"""Each row of a long table is one response, and each row of a wide one is one student."""
 
 
 class Source:
@@ -39,19 +43,21 @@ class Source:
         delimiter: str = "",
         header_row: int | None = None,
         attempts: str = "",
-        is_long: bool = False,
+        shape: Shape = "",
         parts: Mapping[int, ColumnContent] | None = None,
         most_bytes: int = MAX_FILE_BYTES,
     ) -> None:
         """What is not given is found from the file. `attempts` is one of `ATTEMPTS`.
 
-        `is_long` says that each row is one response, however its columns look. `most_bytes` is what a workbook may
-        unpack to. `parts` say what some columns of a wide table hold.
+        `most_bytes` is what a workbook or a zip may unpack to. `parts` say what some columns of a wide table hold.
         """
+        if table := unzipped(stream, most_bytes):
+            weakref.finalize(self, table.close)
+            stream = table
         self.header_row = 0
         self.rows_above = 0
         self._named_delimiter, self._named_row = delimiter, header_row
-        self._attempts, self._is_long = attempts, is_long
+        self._attempts, self._shape = attempts, shape
         self._parts = parts or {}
         self._qti = self.reshaped = reshape_qti(stream, attempts, most_bytes) if holds_xml(stream) else None
         """`reshaped` is set while the file is read as a platform's export."""
@@ -81,7 +87,7 @@ class Source:
 
     def response_records(self, sought: Sought, problems: Problems) -> Records:
         """One row for each response. A wide table is reshaped, unless one of its columns is named as the response."""
-        may_be_wide = not self._is_long and [column_key(key) for key in sought.keys[:1]] == ["response"]
+        may_be_wide = self._shape != "long" and [column_key(key) for key in sought.keys[:1]] == ["response"]
         self.reshaped = self._qti or (self._wide if may_be_wide else None)
         return self.reshaped.records() if self.reshaped else self.records(sought, problems)
 
@@ -98,9 +104,8 @@ class Source:
     def _wide(self) -> Reshaped | None:
         if not self._workbook and is_json(self._lines()):
             return None
-        return reshape_wide(
-            partial(self.records, Sought(["response", "spans"]), Problems()), self._attempts, self._parts
-        )
+        read = partial(self.records, Sought(["response", "spans"]), Problems())
+        return reshape_wide(read, self._attempts, self._parts, is_wide=self._shape == "wide")
 
     @property
     def share_read(self) -> float:

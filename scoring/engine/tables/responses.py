@@ -17,7 +17,7 @@ from scoring.engine.tables.cells import (
     parse_score,
     without_maximum,
 )
-from scoring.engine.tables.column_guesses import guess_columns
+from scoring.engine.tables.column_guesses import guess_columns, guess_note
 from scoring.engine.tables.names import role_of
 from scoring.engine.tables.problems import Problems, Suspicions
 from scoring.engine.tables.reading import Source, Table
@@ -126,9 +126,7 @@ class ResponseTable:
         source = stream if isinstance(stream, Source) else Source(stream, encoding=encoding)
         given = columns or Columns()
         self.columns = columns = _with_guesses(source, given, is_guessed=is_guessed, is_text_needed=is_text_needed)
-        self._guessed = [
-            f'"{name}" as {role}' for role, name in asdict(columns).items() if name != getattr(given, role)
-        ]
+        self._guessed = {role: name for role, name in asdict(columns).items() if name != getattr(given, role)}
         self.table = table = Table(
             source,
             columns.response,
@@ -158,8 +156,9 @@ class ResponseTable:
         self._others = [(at, name or f"column {at + 1}") for at, name in enumerate(self.header) if at not in taken]
 
     def _notes(self) -> list[str]:
-        guessed = [f"These columns are read by their names: {', '.join(self._guessed)}."] if self._guessed else []
-        return self.table.notes() + guessed
+        named = [f'"{name}" as {role}' for role, name in self._guessed.items() if role_of(name)]
+        by_names = [f"These columns are read by their names: {', '.join(named)}."] if named else []
+        return self.table.notes() + by_names + guess_note(self._guessed.get("response", ""))
 
     def has(self, role: str) -> bool:
         return self._places[role] is not None

@@ -12,9 +12,11 @@ from scoring.engine.tables.cells import named_apart, number_in
 from scoring.engine.tables.chosen_parts import apply_parts
 from scoring.engine.tables.found import Reshaped, listed
 from scoring.engine.tables.headers import Records
-from scoring.engine.tables.platforms import NO_SCORE, NO_STUDENT, SUMMARY_ROW, ColumnContent
+from scoring.engine.tables.names import is_numbered, role_of
+from scoring.engine.tables.platforms import NO_SCORE, NO_STUDENT, ColumnContent
 from scoring.engine.tables.problems import Problems
-from scoring.engine.tables.wide_columns import Layout, Question, layout_of, matches, row_part
+from scoring.engine.tables.wide_columns import Layout, Question, layout_of
+from scoring.engine.tables.wide_rows import RowKinds
 from scoring.engine.text import composed, filled_lines, shortened
 
 _SAMPLED_ROWS = 50
@@ -24,19 +26,16 @@ _OUT_OF = re.compile(r"\s*(-?[\d.,]*|--)\s*/\s*(\d+(?:[.,]\d+)?)\s*")
 _MOST_DIFFERENT = 100
 
 
-def reshape_wide(read: Callable[[], Records], attempts: str, parts: Mapping[int, ColumnContent]) -> Reshaped | None:
-    """None if the table is not wide. `read` starts at the header each time."""
+def reshape_wide(
+    read: Callable[[], Records], attempts: str, parts: Mapping[int, ColumnContent], *, is_wide: bool
+) -> Reshaped | None:
+    """None if the table does not look wide, unless a person says that it `is_wide`. `read` starts at the header."""
     records = read()
     header_row, header = next(records)
-    layout = layout_of(header, [cells for _, cells in islice(records, _SAMPLED_ROWS) if any(cells)])
+    layout = layout_of(header, [cells for _, cells in islice(records, _SAMPLED_ROWS) if any(cells)], is_wide=is_wide)
     if layout:
         apply_parts(layout, parts)
     return _WideTable(read, header_row, layout, attempts).reshaped() if layout else None
-
-
-def _is_summary(cells: list[str]) -> bool:
-    """It has figures alone, since Sum is also a last name."""
-    return bool(matches(SUMMARY_ROW, cells[0])) and not any(map(str.isalpha, "".join(cells[1:])))
 
 
 class _WideTable:
@@ -44,9 +43,8 @@ class _WideTable:
 
     def __init__(self, read: Callable[[], Records], header_row: int, layout: Layout, attempts: str) -> None:
         self._read, self._header_row, self._layout = read, header_row, layout
-        self._answers = [
-            at for question in layout.questions if (at := question.places.get(ColumnContent.ANSWER)) is not None
-        ]
+        self._answers = layout.places_of(ColumnContent.ANSWER)
+        self._row_kinds = RowKinds(layout)
         self._other_rows: dict[int, tuple[ColumnContent, list[str]]] = {}
         self._named_by: Counter[tuple[int, ...]] = Counter()
         self._problems = Problems()
@@ -73,20 +71,17 @@ class _WideTable:
 
     def _student_rows(self) -> Records:
         """Each is as wide as the header, with an empty cell after it for any column that a question lacks."""
-        records, platform = self._read(), self._layout.platform
+        records = self._read()
         _, header = next(records)
         width, is_top = len(header), True
         for number, cells in records:
             if not any(map(str.strip, cells)):
                 continue
             padded = cells[:width] + [""] * (width + 1 - min(len(cells), width))
-            part = row_part(platform, self._layout.header, cells) if is_top else None
-            if is_top and all(matches(r"[(\[].*[)\]]|-?", cell) for cell in cells):
-                part = ColumnContent.LEFT_OUT  # Units or hints, such as "(points)", and no student.
-            if not part and (cells[1:] == header[1:] or _is_summary(cells) or cells == ["```"]):
-                part = ColumnContent.LEFT_OUT
-            if part:
-                self._other_rows[number] = (part, padded if is_top else cells[:1])
+            if cells[1:] == header[1:] or cells == ["```"]:
+                self._other_rows[number] = (ColumnContent.LEFT_OUT, [])
+            elif part := self._row_kinds.part_of(padded, is_top=is_top):
+                self._other_rows[number] = (part, [] if part is ColumnContent.LEFT_OUT else padded)
             elif any(map(str.strip, cells[width:])):
                 message = f"Row {number} has more cells than the header. Name each column, and put text that holds "
                 self._problems.add(number, "", message + "the separator in double quotes.")
@@ -96,7 +91,6 @@ class _WideTable:
 
     def _survey(self) -> Iterator[Attempt]:
         layout = self._layout
-        no_answers = ("", layout.platform.no_answer)
         unnamed = [at for at, name in enumerate(layout.header) if not name]
         for number, cells in self._student_rows():
             student, places, is_unique = self._student(number, cells)
@@ -109,11 +103,12 @@ class _WideTable:
                 self._problems.add(number, "", message)
             if self._named_by.total() <= _SAMPLED_ROWS:
                 self._sample(student, cells)
-            is_answered = any(cells[at] not in no_answers for at in self._answers)
             order = 0 if layout.attempt is None else number_in(cells[layout.attempt]) or 0
             # In a sheet that records no attempts, a second row may well be another student.
             is_attempt = is_unique and (bool(layout.platform.signs) or layout.attempt is not None)
-            yield Attempt(number, composed(student), is_attempt, is_answered, order)
+            # People type their email addresses with and without capitals.
+            identity = composed(student.lower() if "@" in student else student)
+            yield Attempt(number, identity, is_attempt, self._row_kinds.is_handed_in(cells), order)
 
     def _sample(self, student: str, cells: list[str]) -> None:
         for question in self._layout.questions:
@@ -219,6 +214,10 @@ class _WideTable:
             notes.append("The file has scores and no answers.")
         elif not self._cells.keys() & {question.places.get(ColumnContent.SCORE) for question in layout.questions}:
             notes[0] += " It has no scores for single questions."
+        if not any(role_of(name) or is_numbered(name) or "?" in name for name in layout.header):
+            notes.append(
+                f"No column has a usual name. If row {self._header_row} is a student's, add a header row above it."
+            )
         if layout.left_out:
             notes.append(f"These columns are left out: {listed(layout.left_out)}.")
         if rows := self._other_rows:

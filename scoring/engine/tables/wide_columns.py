@@ -4,17 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import isclose
 from typing import NamedTuple
 
 from scoring.engine.tables.cells import column_key, number_in
 from scoring.engine.tables.found import FoundItem
 from scoring.engine.tables.names import NUMBERED, STUDENT_ROLES, is_numbered, places_of, role_of
-from scoring.engine.tables.platforms import OWN_SHEET, PLATFORMS, ColumnContent, Platform
+from scoring.engine.tables.platforms import OWN_SHEET, PLATFORMS, SUMMARY_ROW, ColumnContent, Platform
 from scoring.engine.text import shortened
 
 _KEY_LENGTH = 190
 """It leaves room for the number that tells equal names apart."""
 _WORDS_OF_A_QUESTION = 4
+_LEAST_SCORES = 8
+"""Fewer cells may well be small numbers that students gave as answers."""
 _LONGEST_MATCHED = 20_000
 _NARROW = {0xFF00 + offset: 0x20 + offset for offset in range(1, 0x5F)}
 """Full-width letters, digits and signs, as the usual ones."""
@@ -84,15 +87,31 @@ class Layout:
         used.update(self.kept, *(identifier.places for identifier in self.identifiers))
         return [name for at, name in enumerate(self.header) if name and at not in {*used, self.attempt, self.language}]
 
+    def places_of(self, part: ColumnContent) -> list[int]:
+        """The questions' columns that hold this."""
+        return [question.places[part] for question in self.questions if part in question.places]
+
 
 def matches(pattern: str, text: str) -> re.Match[str] | None:
     """Matches a platform's pattern against a whole name or cell."""
     return re.fullmatch(pattern, " ".join(text.split())[:_LONGEST_MATCHED].translate(_NARROW), re.IGNORECASE)
 
 
-def layout_of(header: Sequence[str], below: Sequence[Sequence[str]]) -> Layout | None:
-    """None if the table is not wide. `below` are its first rows."""
+def layout_of(header: Sequence[str], below: Sequence[Sequence[str]], *, is_wide: bool = False) -> Layout | None:
+    """None if the table does not look wide, unless a person says that it `is_wide`. `below` are its first rows."""
     names = [name.strip().removeprefix("\ufeff") for name in header]
+    layout = _recognised_layout(names, below)
+    if layout or not is_wide:
+        return layout
+    columns = _columns(OWN_SHEET, names)
+    layout = _layout(OWN_SHEET, names, columns)
+    if not layout.identifiers and len(layout.questions) > 1 and not columns[0].is_listed:
+        layout = _layout(OWN_SHEET, names, [_Column(ColumnContent.KEPT), *columns[1:]])
+        layout.identifiers = [Identifier((0,), is_unique=False)]
+    return layout if layout.questions else None
+
+
+def _recognised_layout(names: list[str], below: Sequence[Sequence[str]]) -> Layout | None:
     roles, keys = set(map(role_of, names)), set(map(column_key, names))
     if keys & {"response", "spans"}:
         return None
@@ -103,7 +122,7 @@ def layout_of(header: Sequence[str], below: Sequence[Sequence[str]]) -> Layout |
             continue
         if all(any(matches(sign, name) for name in names) for sign in platform.signs):
             labels = next(
-                (cells for cells in below[:1] if row_part(platform, names, cells) is ColumnContent.PROMPT), []
+                (cells for cells in below[:1] if told_part(platform, names, cells) is ColumnContent.PROMPT), []
             )
             layout = _layout(platform, names, _columns(platform, names), labels)
             if layout.questions:
@@ -113,8 +132,8 @@ def layout_of(header: Sequence[str], below: Sequence[Sequence[str]]) -> Layout |
     return _own_layout(names, below)
 
 
-def row_part(platform: Platform, header: Sequence[str], cells: Sequence[str]) -> ColumnContent | None:
-    """What a row right below the header holds, if it is no student's."""
+def told_part(platform: Platform, header: Sequence[str], cells: Sequence[str]) -> ColumnContent | None:
+    """What a row right below the header holds, if the platform's telling column says that it is no student's."""
     telling = next(
         (cell for name, cell in zip(header, cells, strict=False) if matches(platform.telling_column, name)), ""
     )
@@ -143,11 +162,12 @@ def _column(platform: Platform, name: str, role: str) -> _Column:
             )
     if role in _PARTS_OF_ROLES or not name:
         return _Column(_PARTS_OF_ROLES.get(role, ColumnContent.LEFT_OUT))
-    prompt = name if platform.is_name_prompt and (platform is not OWN_SHEET or _is_sentence(name)) else ""
+    prompt = name if platform.is_name_prompt and (platform is not OWN_SHEET or is_sentence(name)) else ""
     return _Column(platform.rest, " ".join(name.split()), prompt, is_listed=False)
 
 
-def _is_sentence(name: str) -> bool:
+def is_sentence(name: str) -> bool:
+    """Whether it reads as a question's text."""
     return "?" in name or len(name.split()) >= _WORDS_OF_A_QUESTION or (" " in name and name.endswith("."))
 
 
@@ -163,6 +183,10 @@ def _own_layout(names: list[str], below: Sequence[Sequence[str]]) -> Layout | No
     if sure:  # Unknown columns before the first question describe the student.
         first = sure[0].places[ColumnContent.ANSWER]
         columns[:first] = [column if column.is_listed else _Column(ColumnContent.KEPT) for column in columns[:first]]
+        # So do those after the total, such as a level or a teacher's remark.
+        last = sure[-1].places[ColumnContent.ANSWER]
+        end = min((at for at in places_of("total", names) if at > last), default=len(names))
+        columns[end:] = [column if column.is_listed else _Column(ColumnContent.LEFT_OUT) for column in columns[end:]]
         layout = _layout(OWN_SHEET, names, columns)
     elif numbered := [column for column in columns if column.part is ColumnContent.SCORE and is_numbered(column.label)]:
         columns = [column if column.is_listed else _Column(ColumnContent.KEPT) for column in columns]
@@ -171,21 +195,35 @@ def _own_layout(names: list[str], below: Sequence[Sequence[str]]) -> Layout | No
         return None
     if len(layout.questions) < 2 and not any(is_numbered(question.item.key) for question in sure):
         return None
-    if len(layout.questions) > 1 and _adds_up(layout, below):
-        for question in layout.questions:
+    if len(layout.questions) > 1 and not layout.places_of(ColumnContent.SCORE):
+        # Averages are rounded, so they need not add up.
+        rows = [cells for cells in below if not matches(SUMMARY_ROW, next(filter(None, cells), "").rstrip(": "))]
+        for question in layout.questions if _adds_up(layout, rows) or _is_within_maximums(layout, rows) else ():
             question.places[ColumnContent.SCORE] = question.places.pop(ColumnContent.ANSWER)
     return layout
 
 
+def _is_within_maximums(layout: Layout, below: Sequence[Sequence[str]]) -> bool:
+    """Whether each question has a maximum and its cells are numbers up to that, and so are scores and not answers."""
+    pairs = [
+        (number_in(cells[at]), question.item.max_score)
+        for question in layout.questions
+        for cells in below
+        if (at := question.places[ColumnContent.ANSWER]) < len(cells) and cells[at].strip() not in ("", "-")
+    ]
+    return len(pairs) >= _LEAST_SCORES and all(
+        number is not None and maximum and 0 <= number <= maximum for number, maximum in pairs
+    )
+
+
 def _adds_up(layout: Layout, below: Sequence[Sequence[str]]) -> bool:
     """Whether the questions' cells add up to a total in each row, and so are scores and not answers."""
-    if any(ColumnContent.SCORE in question.places for question in layout.questions):
-        return False
-    places = [question.places[ColumnContent.ANSWER] for question in layout.questions]
+    places = layout.places_of(ColumnContent.ANSWER)
     for total in places_of("total", layout.header) + places_of("score", layout.header):
         rows = [cells for cells in below if len(cells) > max(total, *places) and number_in(cells[total]) is not None]
-        gaps = [number_in(cells[total]) == sum(number_in(cells[at]) or 0 for at in places) for cells in rows]
-        if rows and all(gaps) and any(number_in(cells[total]) for cells in rows):
+        totals = [number_in(cells[total]) or 0 for cells in rows]
+        sums = [sum(number_in(cells[at]) or 0 for at in places) for cells in rows]
+        if any(totals) and all(map(isclose, totals, sums)):
             return True
     return False
 

@@ -72,7 +72,7 @@ REFUSED = {
     'Row 5, column "score"': xlsx([["Title"], [], HEADER, [1, "a", 1], [2, "b", "1A"]]),
     'Row 2 has "stray" in a column with no name': xlsx([HEADER, [1, "a", 1, "stray"]]),
     "The file is empty": xlsx([]),
-    "not a workbook that can be read": zipped({"a.csv": "response\n48"}),
+    "not a workbook that can be read": zipped({"a.png": "response\n48"}),
     "it is damaged": xlsx(ROWS)[:-100],
     "more than 1 GB of memory": xlsx(ROWS, change=lambda book: book.worksheets()[0].write("XFD1048576", "far")),
     "Row 2 cannot be read: it is not valid JSON at column 14": b'{"response": "a"}\n{"response": b}\n',

@@ -1,0 +1,75 @@
+"""The preview states its guesses, and a wrong one neither doubles a class nor replaces a student."""
+
+import pytest
+
+from scoring.models import Item, Response
+from tests.previews import IMPORT, submit
+
+CLASS_A = "Name,Q1,Q2\nJo,12 cm,no light\nAl,11 cm,no water\nBo,12 cm,no light at all\n"
+CLASS_B = "Name,Q1,Q2\nJo,11 cm,no water\nCy,12 cm,no light\nDi,12 cm,no light at all\n"
+PLANTS = "response,score\nthe plant had no light at all,2\nit was far too dry in there,1\nsomebody sat on it,0\nidk,0\n"
+
+
+def answers():
+    return dict(Response.objects.filter(item__key="Q1", is_current=True).values_list("student_id", "text"))
+
+
+def warnings_of(page):
+    return " ".join(page.context["preview"].warnings)
+
+
+@pytest.fixture
+def two_classes(send):
+    submit(send(CLASS_A, "7A.csv"), **IMPORT)
+    page = send(CLASS_B, "7B.csv")
+    submit(page, **IMPORT)
+    return page
+
+
+def test_a_namesake_in_another_class_is_another_student(two_classes):
+    assert '"Jo (2)"' in warnings_of(two_classes)
+    assert answers() == {"Jo": "12 cm", "Al": "11 cm", "Bo": "12 cm", "Jo (2)": "11 cm", "Cy": "12 cm", "Di": "12 cm"}
+
+
+@pytest.mark.parametrize(("content", "student"), [(CLASS_A, "Jo"), (CLASS_B, "Jo (2)")], ids=["first", "second"])
+def test_each_class_corrects_its_own_namesake(send, two_classes, content, student):
+    before = answers()
+    submit(send(content.replace("Jo,1", "Jo,2")), **IMPORT)
+    assert answers() == before | {student: "2" + before[student][1:]}
+
+
+def test_the_marks_of_the_second_class_go_to_its_own_namesake(send, two_classes):
+    submit(send("Name,Q1 score,Q2 score\nJo,1,1\nCy,0,0\nDi,0,0\n", "7B marks.csv"), **IMPORT)
+    assert set(Response.objects.filter(ratings__score=1).values_list("student_id", flat=True)) == {"Jo (2)"}
+
+
+def test_a_student_who_comes_again_among_latecomers_is_the_same_student(send):
+    submit(send(CLASS_A), **IMPORT)
+    submit(send(CLASS_B.replace("Jo,11 cm,no water", "Jo,12 cm,no light")), **IMPORT)
+    assert sorted(answers()) == ["Al", "Bo", "Cy", "Di", "Jo"]
+
+
+def test_a_corrected_copy_under_another_name_goes_to_its_item(send):
+    submit(send(PLANTS, "plants.csv"), **IMPORT)
+    page = send(PLANTS.replace("sat on", "stood on"), "plants (1).csv")
+    assert 'those of the item "plants"' in warnings_of(page)
+    submit(page, **IMPORT)
+    assert list(Item.objects.values_list("key", flat=True)) == ["plants"]
+    assert Response.objects.filter(is_current=True).count() == 4
+
+
+def test_another_question_with_a_few_of_the_same_answers_is_a_new_item(send):
+    submit(send(PLANTS, "plants.csv"), **IMPORT)
+    assert send("response\n48\n47\n46\nidk\n", "pizza.csv").context["preview"].is_plain
+
+
+def test_a_guessed_response_column_is_stated_and_the_sheet_can_be_read_as_a_test(send):
+    page = send("Naam;Vraag 1;Punten 1;Vraag 2\nAda;half;1;geen licht\n")
+    assert '"Vraag 2" is taken' in warnings_of(page)
+    submit(submit(submit(page, shape="wide"), role_2="score"), **IMPORT)
+    stored = Response.objects.order_by("pk").values_list("student_id", "item__key", "text", "final__score")
+    assert list(stored) == [("Ada", "Vraag 1", "half", 1), ("Ada", "Vraag 2", "geen licht", None)]
+
+
+def test_points_earned_are_the_score(send):
+    assert send("Question,Answer,Points earned,Points possible\nQ1,48,1,2\n").context["preview"].scores_added == 1
