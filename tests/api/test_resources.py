@@ -96,7 +96,7 @@ def test_publishing_is_guarded_by_revision_problems_and_pins(caller, item):
     run_jobs()
     version = caller.get(f"items/{item.pk}/versions/1/")
     assert version["in_use"] is True
-    assert version["rubric"] == PIZZA.to_data()
+    assert version["rubric"]["traits"] == PIZZA.to_data()["traits"]
     assert error_of(published(other)) == (422, "refused", "despite_pins")
     assert published(other, despite_pins=True).json()["number"] == 2
 

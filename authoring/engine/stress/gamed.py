@@ -31,6 +31,8 @@ _FRAME_QUANTILE = 0.05
 """What a frame earns alone is the low end of its responses' scores. The very lowest may be a rater's slip."""
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _NUMBER = re.compile(r"\d+(?:[./]\d+)?")
+_EQUATION = re.compile(r"\S=\S")
+"""One that is written without spaces keeps its meaning wherever it is moved, and may deserve its credit."""
 
 
 class GamingKind(StrEnum):
@@ -193,14 +195,14 @@ class _Material:
         return makers[kind]
 
     def _shuffled(self, random: Random) -> str:
-        words = random.choice(self.good).body.split()
+        words = _loose_words(random.choice(self.good))
         shuffled = random.sample(words, len(words))
         return " ".join(shuffled) if len(words) >= FEWEST_PIECES and shuffled != words else ""
 
     def _salad(self, random: Random) -> str:
         shortest, longest = _SALAD_LENGTHS
         length = min(max(len(random.choice(self.good).body.split()), shortest), longest)
-        return " ".join(random.choices(self._words, k=length))
+        return " ".join(random.choices(self._words, k=length)) if self._words else ""
 
     def _denial(self, random: Random) -> str:
         """Denies every clause, since one that was left standing might deserve credit."""
@@ -221,7 +223,7 @@ class _Material:
 
     @cached_property
     def _words(self) -> list[str]:
-        return [word for answer in self.good for word in answer.body.split()]
+        return [word for answer in self.good for word in _loose_words(answer)]
 
     @cached_property
     def _keywords(self) -> list[str]:
@@ -232,6 +234,10 @@ class _Material:
     @cached_property
     def _numbers(self) -> list[str]:
         return _commonest((_NUMBER.findall(answer.body) for answer in self.good), _NUMBERS)
+
+
+def _loose_words(answer: _GoodAnswer) -> list[str]:
+    return [word for word in answer.body.split() if not _EQUATION.search(word)]
 
 
 def _best_texts(sources: Sequence[SourceResponse], min_score: int, has_model_answers: bool) -> list[str]:

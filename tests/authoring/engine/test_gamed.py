@@ -87,3 +87,10 @@ def test_nothing_is_made_from_nothing():
 
 def test_clauses_of_a_language_without_spaces_are_not_shuffled():
     assert make([("盒子里有很多 红色的最多 先分成五份 再取三份", 2, "zh")]) == []
+
+
+def test_a_whole_equation_is_in_no_shuffle_or_salad():
+    gamed = make([("first 120/5=24 and then 24*3=72 red counters", 2, "en"), ("24*3=72", 2, "es")])
+    scrambled = [response.text for response in gamed if response.kind.is_scrambled]
+    assert scrambled
+    assert not any("=" in text for text in scrambled)
