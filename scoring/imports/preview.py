@@ -144,8 +144,8 @@ def preview_import(
             _try_responses(preview, project, user, source, problems, digest, file_name, watcher or Watcher())
     except WhichSheetError:
         preview.refusal = ["The table could be on more than one sheet. Choose one."]
-    except BadRowsError:
-        pass
+    except BadRowsError as error:  # A wide table's misshapen rows are found before `problems` is in use.
+        preview.refusal = [] if problems.found else list(error.problems)
     except InputError as error:
         preview.refusal = list(error.problems)
     preview.problems = sorted(problems.found, key=lambda problem: problem.row)

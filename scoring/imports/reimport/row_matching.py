@@ -53,8 +53,15 @@ def match_rows(old: Sequence[RowPrint], new: Sequence[RowPrint]) -> tuple[dict[i
         and (are_personal[at] or by_attributes.get(place) == at or matching.is_in_line(place))
     )
     matching.pair_remaining()  # Any two classes would have such pairs, so they are no evidence.
-    shares = (_SHARE_OF_SENTENCES if is_personal else _SHARE_OF_SHORT_TEXTS for is_personal in are_personal)
+    share = _SHARE_OF_SENTENCES if _has_only_lost_rows(old, new) else _SHARE_OF_SHORT_TEXTS
+    shares = (_SHARE_OF_SENTENCES if is_personal else share for is_personal in are_personal)
     return matching.pairs, Overlap(found, sum(map(mul, bits, shares)))
+
+
+def _has_only_lost_rows(old: Sequence[RowPrint], new: Sequence[RowPrint]) -> bool:
+    """Whether all the new rows stand in the old table in the same order, as another class's seldom would."""
+    remaining = (row.text for row in old)
+    return all(row.text in remaining for row in new)
 
 
 def _unique_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]:

@@ -73,3 +73,14 @@ def test_a_guessed_response_column_is_stated_and_the_sheet_can_be_read_as_a_test
 
 def test_points_earned_are_the_score(send):
     assert send("Question,Answer,Points earned,Points possible\nQ1,48,1,2\n").context["preview"].scores_added == 1
+
+
+def test_a_file_with_no_ids_from_which_a_row_was_deleted_adds_nothing(send):
+    submit(send("Q1,Q2\na test,0\nthe sea,41\nthe air,42\ndunno,67\n"), **IMPORT)
+    assert send("Q1,Q2\nthe sea,41\nthe air,42\ndunno,67\n").context["preview"].totals["added"] == 0
+
+
+def test_a_misshapen_row_of_a_wide_table_is_named_in_the_preview(send):
+    preview = send("Name,Q1,Q2\nAda,1,5,sun\nBen,7,dark\n").context["preview"]
+    assert not preview.is_fit
+    assert preview.refusal[0].startswith("Row 2 has more cells")
