@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support import rows_of
 
+# Its preloading looks for imported style sheets beside the page, and each miss would count as an error.
+_AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
 PIZZA_RESPONSES = [
     (r"I did \(\frac{96}{2}+2\times16-32\) and got 48", 2, "en", 12),
     ("sixteen plus sixteen makes 32 so 48", 2, "en", 12),
@@ -122,7 +124,7 @@ def assert_accessible(page):
         page.emulate_media(color_scheme=scheme)
         serious = [
             (found["id"], found["nodes"][0]["html"], found["nodes"][0]["failureSummary"])
-            for found in Axe().run(page).response["violations"]
+            for found in Axe().run(page, options=_AXE_OPTIONS).response["violations"]
             if found["impact"] in ("serious", "critical")
         ]
         assert serious == [], scheme
