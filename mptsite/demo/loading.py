@@ -9,13 +9,16 @@ from typing import Any
 from django.db import transaction
 
 from authoring.drafts.drafts import create_draft
+from authoring.editor.word_order import word_order_of
 from authoring.learning.runs import start_learning
 from clustering.languages.job import start_survey
 from mptsite.demo.highlighting import NamedStimulus
 from mptsite.demo.writing import choose, write
 from scoring.engine.any_rubric import parse_any_rubric
+from scoring.engine.rubric import Rubric
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.writing import Cell, csv_chunks
+from scoring.engine.word_order.fitting import with_word_order
 from scoring.imports.options import ImportOptions
 from scoring.imports.run import import_responses
 from scoring.jobs.runner import run_job
@@ -64,6 +67,8 @@ def _load_item(project: Project, owner: User, key: str, spec: dict[str, Any]) ->
             for language, own in stimuli.items()
         }
         rubric = parse_any_rubric(spec["rubric"] | ({"languages": languages} if languages else {}))
+        if isinstance(rubric, Rubric):
+            rubric = with_word_order(rubric, word_order_of(item))
         publish_rubric(item=item, rubric=rubric, user=owner, note="First rubric")
         create_draft(item=item, user=owner, name="Working draft", rubric=rubric)
     if spec.get("learn"):
