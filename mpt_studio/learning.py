@@ -1,4 +1,6 @@
 import warnings
+from collections.abc import Sequence
+from statistics import mode
 from typing import Literal
 
 from mpt_studio.columns import Column, answers_of, scores_of
@@ -14,10 +16,15 @@ def learn(
     language: str | Column = DEFAULT_LANGUAGE,
     preset: Literal["best", "paper"] = "best",
     seed: int = 0,
+    prompt: str = "",
+    model_answers: Sequence[str] = (),
 ) -> Rubric:
-    """From the responses that have a score. The same seed gives the rubric that `mpt learn` does."""
+    """From the responses that have a score. The same seed gives the rubric that `mpt learn` does.
+
+    The prompt and the model answers are taken to be in the commonest language of the responses.
+    """
     from authoring.engine import learner  # Loads numba, which scoring should not wait for.
-    from authoring.engine.learning.examples import Example
+    from authoring.engine.learning.examples import Example, Guidance
     from authoring.engine.learning.settings import PRESETS
 
     if preset not in PRESETS:
@@ -27,7 +34,10 @@ def learn(
     answers = answers_of(responses, language)
     rows = zip(answers, scores_of("scores", scores, len(answers)), strict=True)
     examples = [Example(answer.text, own, answer.language) for answer, own in rows if own is not None]
-    learned = learner.learn(examples, PRESETS[preset], seed=seed)
+    usual = mode([example.language for example in examples] or [DEFAULT_LANGUAGE])
+    models = [model_answers] if isinstance(model_answers, str) else list(model_answers)
+    guidance = Guidance({usual: prompt} if prompt else {}, {usual: models} if models else {})
+    learned = learner.learn(examples, PRESETS[preset], seed=seed, guidance=guidance)
     for warning in learned.warnings:
         warnings.warn(warning, stacklevel=2)
     return learned.rubric

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from authoring.comparisons.plans import ComparedItem, ComparisonPlan, Rated, approach_label, rated_responses
 from authoring.engine.comparison.metrics import tally_round
 from authoring.engine.comparison.splits import METHODS, learn_and_score, stratified_split
+from authoring.learning.request import guidance_of
 from scoring.engine.errors import InputError
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Item, Response
@@ -55,7 +56,11 @@ def _test_item(run: JobAttempt, plan: ComparisonPlan, place: int, item: Item) ->
                 run.result["stage"] = f"{item}, test {number + 1} of {tests}: {approach_label(name)}"
                 run.checkpoint((place + (number + step / len(plan.contenders)) / tests) / len(plan.entries))
                 seed = run.job.seed + number
-                scores.append(learn_and_score(name, examples, questions, min_score=item.min_score, seed=seed))
+                scores.append(
+                    learn_and_score(
+                        name, examples, questions, min_score=item.min_score, seed=seed, guidance=guidance_of(item)
+                    )
+                )
             else:
                 scores.append([by_version[name][each.id] for each in tested])
         own["rounds"].append(tally_round([each.score for each in questions], scores))

@@ -14,6 +14,9 @@ from scoring.display.guide import GuideEvidence, outline
 from scoring.display.responses import Shown, show_scored
 from scoring.engine.plain_words import in_plain_words
 from scoring.engine.rubric import Path, RegexRule, Rule, Trait
+from scoring.models import Item
+from scoring.projects.access import Access
+from scoring.scores.hidden import hidden_scores
 
 EXAMPLES_PER_SCORE = 3
 _CONSIDERED = 200
@@ -32,14 +35,19 @@ class Guide(NamedTuple):
     """By score, the highest first."""
 
 
-def write_guide(trial: MathTrial, pins: list[Pin], hidden_texts: Collection[str] = ()) -> Guide:
+def hidden_texts(item: Item, access: Access) -> set[str]:
+    """Those whose scores this person must not learn."""
+    return set(item.current_responses().filter(hidden_scores(item, access).responses).values_list("text", flat=True))
+
+
+def write_guide(trial: MathTrial, pins: list[Pin], hidden: Collection[str] = ()) -> Guide:
     """An example is a pin that holds, or a development response whose human score, if it has one, is the rubric's.
 
-    None has one of the `hidden_texts`, whose scores the reader must not learn.
+    None has one of the `hidden` texts, whose scores the reader must not learn.
     """
     outcome, rubric = trial.outcome, trial.outcome.rubric
-    allowed = np.array([response.text not in hidden_texts for response in trial.development.responses], np.bool_)
-    pins = [pin for pin in pins if pin.text not in hidden_texts and not pin.at_most]
+    allowed = np.array([response.text not in hidden for response in trial.development.responses], np.bool_)
+    pins = [pin for pin in pins if pin.text not in hidden and not pin.at_most]
     traits = [
         (trait, [_illustrated(trial, outlined, allowed) for outlined in evidence])
         for trait, evidence in outline(rubric, partial(_worded, trial))

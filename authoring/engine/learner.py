@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from authoring.engine.learning.annealing import AnnealingStep, Restart, Search, run_together
 from authoring.engine.learning.columns import TraitColumn
 from authoring.engine.learning.data import TrainingData
-from authoring.engine.learning.examples import Example, Start
+from authoring.engine.learning.examples import Example, Guidance, Start
 from authoring.engine.learning.prepare import Learned, PreparedSearch
 from authoring.engine.learning.progress import Progress, ignore_progress
 from authoring.engine.learning.settings import PRESETS, Settings
@@ -19,6 +19,7 @@ def learn(
     min_score: int | None = None,
     start: Start | None = None,
     columns: Sequence[TraitColumn] = (),
+    guidance: Guidance | None = None,
     keep_going: Callable[[AnnealingStep], bool] = lambda step: True,
     threads: int | None = None,
     preparing: Progress = ignore_progress,
@@ -29,8 +30,8 @@ def learn(
     `min_score` is where the scale starts, if that is below the lowest score among the examples.
     `preparing` hears how far the search for candidates has come, before the first step.
     """
-    training = TrainingData(examples, min_score, start, columns)
-    prepared = PreparedSearch(training, settings, seed=seed, threads=threads, progress=preparing)
+    training = TrainingData(examples, min_score, start, columns, guidance or Guidance())
+    prepared = PreparedSearch(training, settings, seed=seed, progress=preparing)
     return anneal(prepared, settings, seed=seed, keep_going=keep_going, threads=threads)
 
 

@@ -4,7 +4,17 @@ import re
 from collections.abc import Iterator
 
 from scoring.engine.plain_words import pattern_as_word
-from scoring.engine.rubric import Evidence, MathRule, NearRule, PhraseRule, RegexRule, Rule, Trait, ValueRule
+from scoring.engine.rubric import (
+    Evidence,
+    MathRule,
+    NearRule,
+    PhraseRule,
+    RegexRule,
+    Rule,
+    TogetherRule,
+    Trait,
+    ValueRule,
+)
 from scoring.engine.text import shortened
 
 _LONGEST_NAME = 70
@@ -85,6 +95,8 @@ def _as_typed(rule: Rule) -> str:
             return f"‘{rule.phrase}’"
         case NearRule():
             return f"‘{(' … ' if rule.within else ' ').join(rule.near)}’"
+        case TogetherRule():
+            return f"‘{' … '.join(term[0] for term in rule.together)}’"
         case RegexRule():
             is_beginning = rule.regex.startswith("\\b") and not rule.regex.endswith("\\b")
             return "‘" + rule.regex.replace("\\b", "") + "-" * is_beginning + "’"

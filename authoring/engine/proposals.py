@@ -3,20 +3,17 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
 
 from scoring.engine.reading.expressions import Node, Op, commutative, relation
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import LexemeKind
-from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.steps import steps_of
 
 MOST_OPERANDS = 6
 NEAR_WITHIN = 4
 _LONGEST_PHRASE = 3
-_BEGINNING_LENGTHS = (3, 4, 5)
 _WORD = re.compile(r"[^\W\d_]+")
 
 Terms = tuple[str, ...]
@@ -47,54 +44,9 @@ def words(reading: Reading) -> list[str]:
     return _WORD.findall(reading.normalised.text.lower())
 
 
-def lone_words(reading: Reading) -> Iterator[tuple[Terms, Terms]]:
-    return (((lexeme.term,), (lexeme.spelling or lexeme.word,)) for lexeme in reading.lexemes if lexeme.is_word)
-
-
-def denied_words(reading: Reading) -> Iterator[tuple[Terms, Terms]]:
-    """Less the small ones."""
-    small = glue(reading.lexicon)
-    lexemes = (reading.lexemes[at] for at in find_denials(reading))
-    return (((word.term,), (word.spelling,)) for word in lexemes if word.is_ordinary and word.word not in small)
-
-
-def beginnings(reading: Reading) -> Iterator[str]:
-    return (word[:length] for word in words(reading) for length in _BEGINNING_LENGTHS if len(word) > length)
-
-
 def bare_text(node: Node) -> str:
     """As a rule is written. A number with no unit matches one with any."""
     return to_text(node).replace("%", "").replace("°", "")
-
-
-def pairs_with_math(reading: Reading, within: int) -> Iterator[tuple[Terms, Terms]]:
-    """Like `near_pairs`, but across sentences, and with whole numbers and fractions wherever they stand.
-
-    A pair such as ‘in … when’ or ‘bad … the’ is left out: no author could tell what it looks for.
-    """
-    small, fillers = glue(reading.lexicon), reading.lexicon.vocabulary.fillers
-    literals: dict[int, tuple[int, Node]] = {}
-    for start, stretch in reading.stretches:
-        for node in stretch.nodes:
-            if node.is_literal:
-                literals.setdefault(start + node.place[0], (start + node.place[1], node))
-    places = list(accumulate(bool(lexeme.term) for lexeme in reading.lexemes))
-    parts, last = [], -1
-    for at, lexeme in enumerate(reading.lexemes):
-        if at > last and at in literals:
-            last, node = literals[at]
-            parts.append((places[at], places[last], node.key, bare_text(node)))
-        elif at > last and lexeme.is_word:
-            parts.append((places[at], places[at], lexeme.term, lexeme.spelling or lexeme.word))
-    for number, (_, end, term, spelling) in enumerate(parts):
-        for start, _, other_term, other_spelling in parts[number + 1 : number + 2 + within]:
-            if within and (
-                spelling in fillers or other_spelling in fillers or (spelling in small and other_spelling in small)
-            ):
-                continue
-            # Two words side by side are a phrase.
-            if start - end - 1 <= within and (within or not (spelling + other_spelling).isalpha()):
-                yield (term, other_term), (spelling, other_spelling)
 
 
 def phrases(reading: Reading) -> Iterator[tuple[Terms, Terms]]:
@@ -107,12 +59,6 @@ def phrases(reading: Reading) -> Iterator[tuple[Terms, Terms]]:
                 _, terms, spellings = zip(*sentence[start:end], strict=True)
                 if end > start + 1 or not terms[0][0].isdigit():
                     yield terms, spellings
-
-
-def telling_phrases(reading: Reading) -> Iterator[tuple[Terms, Terms]]:
-    """Less those that are all small words, such as ‘and then it’."""
-    small = glue(reading.lexicon)
-    return ((terms, written) for terms, written in phrases(reading) if not small.issuperset(written))
 
 
 def near_pairs(reading: Reading) -> Iterator[tuple[Terms, Terms]]:

@@ -21,6 +21,7 @@ from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.scorer import Scorer
+from scoring.engine.word_order.fitting import with_word_order
 from scoring.jobs.runner import JobAttempt, StoppedError
 from scoring.scores.second_opinion import adopt_second_opinion
 
@@ -104,7 +105,9 @@ class LearningJob:
         best = max(finished, key=lambda own: own["best"])
         learned = prepared.to_rubric(EncodedRubric(*(np.array(part, np.int64) for part in best["layout"])), settings)
         result |= figures(learned.rubric, prepared.readings, prepared.training)
-        result |= {"rubric": learned.rubric.to_data(), "warnings": learned.warnings, "objective": learned.objective}
+        # The editor and Publish add the item's own prompts and test of word order, as they are then.
+        rules = with_word_order(learned.rubric.model_copy(update={"prompts": {}}), None)
+        result |= {"rubric": rules.to_data(), "warnings": learned.warnings, "objective": learned.objective}
         result["annealed_with"] = settings.model_dump()
         if origin := self.order.origin:
             result["before"] = figures(origin.rubric, prepared.readings, prepared.training)

@@ -9,14 +9,16 @@ from pydantic import BaseModel
 
 from authoring.engine.learning.columns import Attributes, read_column
 from authoring.engine.learning.data import TrainingData
-from authoring.engine.learning.examples import Example, Start
-from authoring.engine.learning.settings import Settings
+from authoring.engine.learning.examples import Example, Guidance, Start
+from authoring.engine.learning.settings import Settings, stored_settings
 from authoring.engine.paths import parse_path
+from authoring.models import Draft
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import parse_rubric
 from scoring.models import Item, Job, Response
 from scoring.scores.attributes import answer_columns, without
 from scoring.scores.human import development_responses
+from scoring.scores.publish import for_item
 
 
 class StartingDraft(BaseModel):
@@ -34,7 +36,9 @@ class StartingDraft(BaseModel):
 
     @property
     def start(self) -> Start:
-        return Start(self.rubric, frozenset(map(parse_path, self.locks)))
+        """With the draft's pins as they are now. A pin holds a student's words, so a run keeps no copy of it."""
+        draft = Draft.objects.filter(pk=self.draft_id).first()
+        return Start(self.rubric, frozenset(map(parse_path, self.locks)), draft.pins if draft else ())
 
 
 class LearningRequest(BaseModel):
@@ -47,13 +51,19 @@ class LearningRequest(BaseModel):
 
     @classmethod
     def of(cls, job: Job) -> Self:
-        return cls.model_validate(job.settings)
+        learner = stored_settings(job.settings["preset"], job.settings["learner"])
+        return cls.model_validate(job.settings | {"learner": learner})
 
     def training(self, item: Item) -> TrainingData:
         examples, attributes = labelled_development(item)
         # Sorted, because PostgreSQL keeps no order of keys, and a seed must give one rubric on any database.
         columns = [read_column(name, attributes, trait) for name, trait in sorted(self.columns.items())]
-        return TrainingData(examples, item.min_score, self.origin.start if self.origin else None, columns)
+        start = self.origin.start if self.origin else None
+        return TrainingData(examples, item.min_score, start, columns, guidance_of(item))
+
+
+def guidance_of(item: Item) -> Guidance:
+    return Guidance(for_item(Rubric(traits=()), item).prompts, item.model_answers)
 
 
 def digest_of(examples: Sequence[Example]) -> str:

@@ -104,7 +104,7 @@ def start_learning(
         order.origin = StartingDraft(
             draft_id=draft.pk, name=draft.name, content=draft.content, locks=sorted(map(dotted, locks))
         )
-    examples, min_score, start, chosen = order.training(item)
+    examples, min_score, start, chosen, _ = order.training(item)
     if len(examples) < FEWEST_EXAMPLES:
         raise InputError(
             f"Learning needs at least {FEWEST_EXAMPLES} scored responses, and there are {len(examples)}. "

@@ -9,9 +9,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from authoring.drafts.drafts import StaleDraftError
+from authoring.drafts.guide import hidden_texts, write_guide
 from authoring.editor.math_trial import MathTrial, try_math_rubric
 from authoring.engine.editor.diff import differences
-from authoring.engine.learning.settings import Settings
+from authoring.engine.learning.settings import stored_settings
 from authoring.learning.forms import SettingsForm, TakeTraitForm
 from authoring.learning.request import LearningRequest
 from authoring.learning.runs import learned_rubric, name_of_copy, open_as_draft, take_trait
@@ -55,6 +56,8 @@ def run_page(request: HttpRequest, job_id: int) -> HttpResponse:
         drafts=drafts,
         against=against,
     )
+    if rubric:
+        context["guide"] = write_guide(try_math_rubric(job.item, rubric), [], hidden_texts(job.item, access))
     if rubric and against:
         offers = _offers(try_math_rubric(job.item, against.rubric), try_math_rubric(job.item, rubric))
         context |= {"differences": differences(against.rubric, rubric), "offers": offers}
@@ -129,6 +132,9 @@ def compare_runs(request: HttpRequest, item_id: int) -> HttpResponse:
 
 
 def _differing_settings(jobs: list[Job]) -> list[tuple[str, list[Any]]]:
-    used = [Settings.model_validate(job.result.get("annealed_with", job.settings["learner"])) for job in jobs]
+    used = [
+        stored_settings(job.settings["preset"], job.result.get("annealed_with", job.settings["learner"]))
+        for job in jobs
+    ]
     rows = [(str(field.label), [getattr(own, field.name) for own in used]) for field in SettingsForm()]
     return [(label, values) for label, values in rows if len(set(values)) > 1]

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from authoring.drafts.diff import rubric_diff, side_of
 from authoring.drafts.drafts import draft_access, pins_of, restoring_draft
-from authoring.drafts.guide import write_guide
+from authoring.drafts.guide import hidden_texts, write_guide
 from authoring.drafts.stimuli import copy_to_item
 from authoring.editor.math_trial import try_math_rubric
 from authoring.editor.trial import try_stored
@@ -21,7 +21,6 @@ from scoring.display.responses import show_prompts
 from scoring.forms import errors_on
 from scoring.models import Item, RubricVersion, User
 from scoring.projects.access import ABILITIES, Ability, Access, item_access
-from scoring.scores.hidden import hidden_scores
 
 
 def _rubrics_of(item: Item) -> dict[str, RubricVersion | Draft]:
@@ -123,9 +122,8 @@ def _guide(
     which = {"draft": source} if isinstance(source, Draft) else {"version": source}
     context = access.context(item=item, rubric=source.any_rubric, prompts=show_prompts(item), **which)
     if item.is_math:
-        hidden = item.current_responses().filter(hidden_scores(item, access).responses).values_list("text", flat=True)
         math_trial = try_math_rubric(item, source.rubric, is_draft=isinstance(source, Draft))
-        context["guide"] = write_guide(math_trial, pins, set(hidden))
+        context["guide"] = write_guide(math_trial, pins, hidden_texts(item, access))
     elif isinstance(source, Draft):
         trial = try_stored(source)  # Its rubric has the right answers that it takes from the data.
         context |= {"rubric": trial.rubric, "problems": trial.errors}

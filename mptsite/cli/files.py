@@ -17,6 +17,7 @@ from scoring.engine.errors import InputError, naming
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.cells import column_key, named_apart
 from scoring.engine.tables.headers import Sought
+from scoring.engine.tables.items import ItemRows, ItemTable
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import Columns, ResponseRow, ResponseTable, parse_meaning
@@ -221,3 +222,16 @@ def _is_same_file(output: Path | None, source: Path | None) -> bool:
     except OSError:  # Standard input is no file.
         return False
     return os.path.samestat(status, output.stat())
+
+
+def read_item(path: Path, item: str, options: dict[str, Any]) -> ItemRows:
+    """One item of an items file. Responses that name no item take the file's only one."""
+    with open_table(path) as stream:
+        table = ItemTable(Source(stream, encoding=options["encoding"]), language=options["language"])
+        items = table.read()
+        table.problems.raise_any()
+        if not item and len(items) == 1:
+            return next(iter(items.values()))
+        if item not in items:
+            raise InputError(f'It has no item "{item}". Its items are: {listed(items)}')
+        return items[item]

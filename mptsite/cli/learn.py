@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from authoring.engine.learning.columns import adding_up, possible_columns, read_column
 from authoring.engine.learning.data import TrainingData
-from authoring.engine.learning.examples import Example, Start
+from authoring.engine.learning.examples import Example, Guidance, Start
 from authoring.engine.learning.settings import PRESETS, Settings
 from mptsite.cli import files
 from scoring.engine.errors import InputError, naming
@@ -23,6 +23,7 @@ _FEWEST_REAL_SCORES = 10
 @click.argument("responses", type=files.INPUT_FILE)
 @files.output_option("The rubric file to write.", required=True)
 @click.option("--item", metavar="ID", help="Learn from this item's rows. Needed if the file has several.")
+@click.option("--items", "items_file", type=files.INPUT_FILE, help="A table with the item's prompt and model answers.")
 @click.option("--preset", type=click.Choice(list(PRESETS)), default="best", show_default=True)
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @click.option("--start", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A rubric to start from.")
@@ -37,6 +38,7 @@ def learn(
     responses: Path,
     output: Path,
     item: str | None,
+    items_file: Path | None,
     preset: str,
     seed: int,
     start: Path | None,
@@ -49,8 +51,12 @@ def learn(
     """Learn a rubric from scored responses by simulated annealing."""
     from authoring.engine import learner  # Loads numba, which no other command should wait for.
 
-    files.protect_inputs(output, responses, start)
-    training = _read_training_data(responses, item, columns, options)._replace(start=_read_start(start, locks, kept))
+    files.protect_inputs(output, responses, items_file, start)
+    item, training = _read_training_data(responses, item, columns, options)
+    training = training._replace(start=_read_start(start, locks, kept))
+    if items_file:
+        texts = files.read_item(items_file, item, options)
+        training = training._replace(guidance=Guidance(texts.prompts, texts.model_answers))
     with naming(responses):
         settings = _search_grid(training, PRESETS[preset], seed) if grid else PRESETS[preset]
         annealing = settings.restarts * settings.iterations
@@ -70,6 +76,7 @@ def learn(
                 seed=seed,
                 start=training.start,
                 columns=training.columns,
+                guidance=training.guidance,
                 keep_going=show_step,
                 preparing=show_preparation,
             )
@@ -92,7 +99,8 @@ def _bar(stage: str, total: int) -> "tqdm[NoReturn]":
 
 def _read_training_data(
     path: Path, item: str | None, columns: tuple[str, ...], options: dict[str, Any]
-) -> TrainingData:
+) -> tuple[str, TrainingData]:
+    """With the id of its item."""
     items: dict[str, None] = {}
     with files.open_responses(path, options) as table:
         table.table.require(table.columns.score)
@@ -116,7 +124,7 @@ def _read_training_data(
     if not chosen and (parts := adding_up(possible_columns(attributes), scores)):
         names = " and ".join(column.name for column in parts)
         click.echo(f"Note: {names} add up to the score. With --trait-column, each would teach a trait.", err=True)
-    return TrainingData(examples, columns=chosen)
+    return rows[0].item if rows else "", TrainingData(examples, columns=chosen)
 
 
 def _further_column(table: ResponseTable, name: str) -> str:

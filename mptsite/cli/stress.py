@@ -9,8 +9,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import load_rubric
 from scoring.engine.scorer import Scorer
-from scoring.engine.tables.items import ItemRows, ItemTable
-from scoring.engine.tables.reading import Source
+from scoring.engine.tables.items import ItemRows
 from scoring.engine.tables.responses import ResponseRow
 
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ def stress(
     _check_fitted_file(fitted_file, output, responses, items_file)
     rubric = load_rubric(rubric_file)
     rows = _development_rows(responses, item, options)
-    texts = _item_texts(items_file, rows[0].item, options) if items_file else ItemRows(0)
+    texts = files.read_item(items_file, rows[0].item, options) if items_file else ItemRows(0)
     rubric = rubric.model_copy(update={"prompts": rubric.prompts | texts.prompts})
     if fitted_file:
         written = [(row.response, row.language) for row in rows]
@@ -94,18 +93,6 @@ def _development_rows(path: Path, item: str | None, options: dict[str, Any]) -> 
         if not rows:
             raise InputError("It has no development responses to make gamed ones from.")
     return rows
-
-
-def _item_texts(path: Path, item: str, options: dict[str, Any]) -> ItemRows:
-    with files.open_table(path) as stream:
-        table = ItemTable(Source(stream, encoding=options["encoding"]), language=options["language"])
-        items = table.read()
-        table.problems.raise_any()
-        if not item and len(items) == 1:
-            return next(iter(items.values()))
-        if item not in items:
-            raise InputError(f'It has no item "{item}". Its items are: {files.listed(items)}')
-        return items[item]
 
 
 def _rows(kind: "KindResult") -> list[list[str | int | None]]:

@@ -6,7 +6,16 @@ from collections.abc import Sequence
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
-from scoring.engine.rubric import EquivalentRule, MathRule, MinWordsRule, NearRule, PhraseRule, Rule, ValueRule
+from scoring.engine.rubric import (
+    EquivalentRule,
+    MathRule,
+    MinWordsRule,
+    NearRule,
+    PhraseRule,
+    Rule,
+    TogetherRule,
+    ValueRule,
+)
 from scoring.engine.rules.checks import check_rule
 
 _ONE_WORD = re.compile(r"\\b([^\W\d_]+)(\\b)?")
@@ -34,6 +43,8 @@ def in_plain_words(rule: Rule) -> str:
             words = " followed at once by ".join(f"“{part}”" for part in rule.near)
         case NearRule():
             words = ", then ".join(f"“{part}”" for part in rule.near) + f" within {rule.within} words"
+        case TogetherRule():
+            words = " together with ".join(map(_term, rule.together))
         case _:
             words = pattern_as_word(rule.regex) or f"wording that fits the pattern /{rule.regex}/"
     return "a denial of " * rule.negated + words + " as its final answer" * rule.final
@@ -48,6 +59,11 @@ def pattern_as_word(pattern: str) -> str:
 
 def group_in_plain_words(rules: Sequence[Rule]) -> str:
     return ", or ".join(map(in_plain_words, rules))
+
+
+def _term(wordings: Sequence[str]) -> str:
+    first, *others = [f"“{wording.strip()}”" for wording in wordings if wording.strip()] or ["“”"]
+    return f"{first} (or {', '.join(others)})" if others else first
 
 
 def _in_digits(phrase: str) -> str:

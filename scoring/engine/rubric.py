@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Discriminator,
     Field,
@@ -22,9 +23,16 @@ FORMAT = 1
 MAX_RULE_LENGTH = 500
 MAX_RULES = 2000
 MAX_POINTS = 100
+MAX_TERMS = 5
+MAX_WORDINGS = 20
 SIDES = ("positive_evidence", "negative_evidence")
 
 RuleText = Annotated[str, Field(max_length=MAX_RULE_LENGTH)]
+Term = Annotated[
+    tuple[RuleText, ...],
+    Field(max_length=MAX_WORDINGS),
+    BeforeValidator(lambda term: term if isinstance(term, list | tuple) else [term]),
+]
 Name = Annotated[str, Field(max_length=200)]
 Message = Annotated[str, Field(max_length=2000)]
 
@@ -91,6 +99,17 @@ class NearRule(Locatable):
         return " then ".join(f'"{part}"' for part in self.near) + f" within {self.within} words"
 
 
+class TogetherRule(Locatable):
+    together: Annotated[tuple[Term, ...], Field(max_length=MAX_TERMS)]
+    """Terms that must stand in one sentence, in any order. Each is a list of its wordings."""
+    within: Annotated[int, Field(ge=0, le=1000)] = 6
+
+    @property
+    def wording(self) -> str:
+        terms = (" or ".join(f'"{wording}"' for wording in term) for term in self.together)
+        return " with ".join(terms) + f" within {self.within} words" * (len(self.together) > 1)
+
+
 class ValueRule(Locatable):
     value: RuleText
     tolerance: Annotated[float, Field(ge=0)] = 0
@@ -119,7 +138,7 @@ class MinWordsRule(RubricPart):
         return f"at least {self.min_words} words"
 
 
-RULE_KINDS = ("math", "regex", "phrase", "near", "value", "equivalent", "min_words")
+RULE_KINDS = ("math", "regex", "phrase", "near", "together", "value", "equivalent", "min_words")
 
 
 def rule_kind(rule: object) -> str | None:
@@ -129,12 +148,13 @@ def rule_kind(rule: object) -> str | None:
     return next((kind for kind in RULE_KINDS if kind in keys), None)
 
 
-Rule = MathRule | RegexRule | PhraseRule | NearRule | ValueRule | EquivalentRule | MinWordsRule
+Rule = MathRule | RegexRule | PhraseRule | NearRule | TogetherRule | ValueRule | EquivalentRule | MinWordsRule
 _TaggedRule = Annotated[
     Annotated[MathRule, Tag("math")]
     | Annotated[RegexRule, Tag("regex")]
     | Annotated[PhraseRule, Tag("phrase")]
     | Annotated[NearRule, Tag("near")]
+    | Annotated[TogetherRule, Tag("together")]
     | Annotated[ValueRule, Tag("value")]
     | Annotated[EquivalentRule, Tag("equivalent")]
     | Annotated[MinWordsRule, Tag("min_words")],
@@ -245,4 +265,6 @@ def _filled(evidence: Evidence) -> Evidence | None:
 def _is_blank(rule: Rule) -> bool:
     if isinstance(rule, MinWordsRule):
         return False
+    if isinstance(rule, TogetherRule):
+        return not "".join(map("".join, rule.together)).strip()
     return not ("".join(rule.near) if isinstance(rule, NearRule) else getattr(rule, str(rule_kind(rule)))).strip()

@@ -17,7 +17,7 @@ from scoring.engine.rules.matcher import Found, Matcher
 from scoring.engine.trait_results import TraitScorer
 from scoring.engine.word_order.judge import WordOrderJudge
 
-ENGINE_VERSION = 4
+ENGINE_VERSION = 5
 """Raise it whenever a change can give the same response and rubric another score."""
 _TRAIT_SCORED = re.compile(r"^(• Scorable Trait .*) scored (\S+)$", re.MULTILINE)
 _BATCH_CHARACTERS = 50_000

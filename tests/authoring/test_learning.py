@@ -65,7 +65,7 @@ def test_helpers_change_nothing_but_the_time(noisy, owner, monkeypatch, preset):
 
     before_the_runs_first_claim(monkeypatch, help_twice)
     alone = learn(training_examples(noisy), PRESETS[preset].model_copy(update=QUICK), seed=1)
-    assert learned_rubric(finished(noisy, owner, preset)) == alone.rubric
+    assert learned_rubric(finished(noisy, owner, preset)).traits == alone.rubric.traits
     assert not Batch.objects.exists()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from authoring.engine.learning.examples import Example
+from authoring.engine.learning.examples import Example, Guidance
 from authoring.engine.learning.settings import PRESETS
 from scoring.engine.scorer import Scorer
 
@@ -28,7 +28,13 @@ def stratified_split(scores: Sequence[int], seed: int, number: int) -> tuple[lis
 
 
 def learn_and_score(
-    method: str, training: Sequence[Example], tested: Sequence[Example], *, min_score: int, seed: int
+    method: str,
+    training: Sequence[Example],
+    tested: Sequence[Example],
+    *,
+    min_score: int,
+    seed: int,
+    guidance: Guidance | None = None,
 ) -> list[int | None]:
     """On one thread, from total scores alone."""
     # These load numba and scikit-learn, which the web server never needs.
@@ -36,7 +42,7 @@ def learn_and_score(
     from authoring.engine.learner import learn
 
     if method in PRESETS:
-        rubric = learn(training, PRESETS[method], seed=seed, min_score=min_score, threads=1).rubric
+        rubric = learn(training, PRESETS[method], seed=seed, min_score=min_score, guidance=guidance, threads=1).rubric
         return [result.score for result in Scorer(rubric).score_many((own.response, own.language) for own in tested)]
     try:
         forest = Forest(normalised(training), [example.score for example in training], seed, grams=method)

@@ -17,8 +17,8 @@ from scoring.engine.errors import InputError
 from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.review_flags import FlagBasis, ReviewFlags, flag_basis
-from scoring.engine.rubric import MinWordsRule, NearRule, PhraseRule, RegexRule, Rubric, Rule
-from scoring.engine.rules.checks import near_parts
+from scoring.engine.rubric import MinWordsRule, NearRule, PhraseRule, RegexRule, Rubric, Rule, TogetherRule
+from scoring.engine.rules.checks import near_parts, term_parts
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer
 from scoring.engine.rules.matcher import Matcher, count_words
@@ -172,6 +172,9 @@ class Corpus:
             case NearRule():
                 parts = [np.any(self._shortlist(part), axis=0) for part in near_parts(rule)]
                 return Shortlist(nobody, np.all(parts, axis=0))
+            case TogetherRule():
+                terms = [[self._shortlist(part) for part in term] for term in term_parts(rule)]
+                return Shortlist(nobody, np.all([np.any(term, axis=(0, 1)) for term in terms], axis=0))
             case RegexRule():
                 found = _search(rule.regex, self._plain)
                 again = self._is_rewritten & ~found

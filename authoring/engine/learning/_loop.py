@@ -281,13 +281,13 @@ def walk(
 def _draw_place(space: SearchSpace, encoded: EncodedRubric, random: Bits, places: Integers) -> tuple[int, int]:
     """A group and a slot: one that holds a rule, the next of a group, or the first of one new group in an evidence."""
     shape, sizes, locked = encoded.sizes.shape, encoded.sizes.ravel(), space.locked.ravel()
-    is_open, capacity, count = space.is_open.ravel(), encoded.members.shape[3], 0
+    is_open, room, capacity, count = space.is_open.ravel(), space.room.ravel(), encoded.members.shape[3], 0
     for first in range(0, len(sizes), shape[2]):
         has_new_group = False
         for group in range(first, first + shape[2]):
             if is_open[group] and (sizes[group] or not has_new_group):
                 has_new_group |= sizes[group] == 0
-                for slot in range(locked[group], min(sizes[group] + 1, capacity)):
+                for slot in range(locked[group], min(sizes[group] + 1, room[group])):
                     places[count] = group * capacity + slot
                     count += 1
     place = int(places[_below(random, count)])
@@ -389,7 +389,7 @@ def sweep(
             without_rule = min(max(without_rule - (_below(random, 2) if was_filled else 0), 1), others)
         costs = space.rule_costs[trait, int(evidence >= space.positives)]
         for rule in range(len(merits)):
-            merits[rule] = -strictness * costs[rule]
+            merits[rule] = -strictness * costs[rule] if costs[rule] < math.inf else -math.inf
         otherwise = 0 if encoded.sizes[at] else _needed(without_rule, others)
         shared = _weigh_candidates(space, lists, state, at, _needed(with_rule, others + 1), otherwise, merits)
         if not others and not encoded.sizes[at]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from authoring.engine.learning.columns import TraitColumn
-from authoring.engine.learning.examples import Example, Start
+from authoring.engine.learning.examples import Example, Guidance, Start
 
 
 class TrainingData(NamedTuple):
@@ -13,6 +13,7 @@ class TrainingData(NamedTuple):
     """Where the scale starts, if that is below the lowest score among the examples."""
     start: Start | None = None
     columns: Sequence[TraitColumn] = ()
+    guidance: Guidance = Guidance()
 
     def only(self, places: Sequence[int]) -> "TrainingData":
         return self._replace(

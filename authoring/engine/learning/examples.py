@@ -1,8 +1,9 @@
 """What the learner learns from, and when that is not enough."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from authoring.engine.pins import Pin
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.rubric import MAX_POINTS, Path, Rubric
@@ -24,6 +25,14 @@ class Start(NamedTuple):
     rubric: Rubric
     locks: frozenset[Path] = frozenset()
     """The traits and rules that must stay, such as ("traits", 0), or a path from `Rubric.rules`."""
+    pins: Sequence[Pin] = ()
+
+
+class Guidance(NamedTuple):
+    """What an item says of its answers, by language."""
+
+    prompts: Mapping[str, str] = {}
+    model_answers: Mapping[str, Sequence[str]] = {}
 
 
 def check_grid_size(examples: int) -> None:

@@ -51,7 +51,6 @@ def make_split(
     settings: Settings,
     seed: int,
     number: int,
-    threads: int | None = None,
     progress: Progress = ignore_progress,
 ) -> Split:
     """Stratified. A score with fewer than four examples keeps them all for training."""
@@ -63,7 +62,7 @@ def make_split(
     if not is_checked.any():
         raise InputError("A grid search needs a score with at least four examples.")
     learned_from = training.only(np.flatnonzero(~is_checked).tolist())
-    prepared = PreparedSearch(learned_from, settings, seed=seed, threads=threads, progress=progress)
+    prepared = PreparedSearch(learned_from, settings, seed=seed, progress=progress)
     return Split(prepared.space, prepared.space_on(training.only(np.flatnonzero(is_checked).tolist())))
 
 

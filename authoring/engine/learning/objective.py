@@ -1,7 +1,7 @@
 """The objective, as a table of what each response gains at each level, and the search space that is built on it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -66,38 +66,6 @@ def human_gains(targets: Sequence[TraitTarget], settings: Settings) -> Floats:
     return np.array(own)
 
 
-def expected_gains(targets: Sequence[TraitTarget], chances: Mapping[int, Floats], settings: Settings) -> Floats:
-    """At [target, response, machine level], for responses that no person scored.
-
-    `chances` are at [response, human level], by the target's place. Other targets gain nothing.
-    """
-    tables = gain_tables(targets, settings)
-    gain = np.zeros((len(targets), *next(iter(chances.values())).shape))
-    for at, own in chances.items():
-        totals, levels = targets[at].totals, own.shape[1]
-        if totals is None:
-            gain[at] = np.einsum("rh,hm->rm", own, tables[at])
-            continue
-        rest = _chances_of_sum([(chances[other], targets[other].step) for other in chances if other != at], len(own))
-        sums = np.add.outer(np.arange(rest.shape[1]), targets[at].step * np.arange(levels))
-        weights = np.einsum("rk,kh->rh", rest, _weights_by_total(totals, settings).take(sums, mode="clip"))
-        known = np.mean(targets[at].levels != UNKNOWN)
-        gain[at] = np.einsum("rh,hm->rm", own * weights, _merits(levels, settings)) * known
-    return gain
-
-
-def _chances_of_sum(parts: Sequence[tuple[Floats, int]], responses: int) -> Floats:
-    """At [response, level], taking the parts to be independent. Each comes with its step."""
-    total = np.ones((responses, 1))
-    for chances, step in parts:
-        top = int(np.flatnonzero(chances.any(axis=0))[-1])
-        wider = np.zeros((responses, total.shape[1] + step * top))
-        for level in range(top + 1):
-            wider[:, step * level : step * level + total.shape[1]] += total * chances[:, level, None]
-        total = wider
-    return total
-
-
 def with_responses(space: SearchSpace, present: Booleans, gain: Floats) -> SearchSpace:
     """A rubric that is right everywhere has a fit of 1, however many targets there are."""
     surplus = gain.max(axis=2).sum() - 1 if len(gain) > 1 else 0
@@ -133,6 +101,9 @@ def build_search_space(pool: Pool, plan: TraitPlan, settings: Settings) -> Searc
 
     examples = min(pool.present.shape[1], _AMPLE)
     scale = (settings.reference_size / examples) ** _SIZE_EXPONENT if settings.reference_size else 1.0
+    # Ideas take two shapes. The last positive evidence counts them. Any other has one list, of which one is enough.
+    counts = (np.arange(shape[1]) == positives - 1) & settings.counting
+    is_list = (~counts[:, None] & (np.arange(groups) == 0)) | (not settings.ideas)
     blank = SearchSpace(
         present=np.zeros((0, 0), np.uint64),
         gain=np.zeros((0, 0, 0)),
@@ -142,8 +113,9 @@ def build_search_space(pool: Pool, plan: TraitPlan, settings: Settings) -> Searc
         scale=float(scale),
         positives=positives,
         is_open=_open_groups(plan, locked, positives),
+        room=np.where((start.sizes > 0) | is_list, capacity, 1),
         locked=locked,
-        may_count=(locked.sum(axis=2) == 0) & settings.counting,
+        may_count=(locked.sum(axis=2) == 0) & counts,
         most_rules=settings.most_rules,
         start=start,
     )

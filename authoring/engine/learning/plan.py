@@ -67,7 +67,7 @@ def make_plan(
     """Raises `InputError` if the scores, the draft and the columns do not fit together."""
     check_scores(scores)
     lowest = min(scores) if min_score is None else min(*scores, min_score)
-    rubric, locks = start or Start(Rubric(min_score=lowest, traits=()))
+    rubric, locks, _ = start or Start(Rubric(min_score=lowest, traits=()))
     _check_start(rubric, locks, scores)
     traits, taught = _with_columns(rubric, columns)
     points = [score - rubric.min_score for score in scores]
@@ -95,7 +95,7 @@ def make_plan(
 
 
 def check_candidates(plan: TraitPlan, settings: Settings) -> None:
-    if not (settings.expressions or settings.words or settings.phrases or settings.beginnings or plan.rules()):
+    if not (settings.expressions or settings.words or settings.ideas or plan.rules()):
         raise InputError("The settings allow no candidate rules. Ask for some expressions or words.")
 
 

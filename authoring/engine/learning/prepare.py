@@ -1,18 +1,23 @@
 """What comes before and after annealing: making the search space, and turning the result into a rubric."""
 
 from collections import Counter
+from collections.abc import Iterable
+from itertools import starmap
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
+from authoring.engine.ideas.choice import Texts
+from authoring.engine.ideas.titles import word_ideas
 from authoring.engine.learning._loop import objective_of
-from authoring.engine.learning.candidates import gather, presence, sight
+from authoring.engine.learning.candidates import gather, presence
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.objective import build_search_space, human_gains, with_responses
 from authoring.engine.learning.plan import TraitTarget, check_candidates, make_plan
 from authoring.engine.learning.progress import Progress, counted, ignore_progress, part
 from authoring.engine.learning.prune import pruned, without_duplicates
+from authoring.engine.learning.requirements import against_gaming, set_by_people, unmet, with_requirements
 from authoring.engine.learning.search_space import EncodedRubric, SearchSpace
 from authoring.engine.learning.settings import Settings
 from authoring.engine.learning.to_rubric import write_rubric
@@ -20,14 +25,16 @@ from authoring.engine.learning.warnings import learning_warnings
 from scoring.engine.errors import InputError
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric
+from scoring.engine.rules.matcher import count_words
 from scoring.engine.scorer import try_reading
 from scoring.engine.second_opinion import SecondOpinion, fit_second_opinion
+from scoring.engine.word_order.fitting import fit_word_order, with_word_order
 
 _FEW_EXAMPLES = 10
 _FEW_IN_ALL = 100
-_RULES_A_TRAIT = 12
-_SHARES, _SHARES_WITH_DISTILLATION = (0.35, 1.0), (0.04, 0.35)
-"""About how far preparing has come when the responses are read, and when the candidates are gathered."""
+_RULES_A_TRAIT = 15
+_READ = 0.2
+"""About how far preparing has come when the responses are read."""
 
 
 class Learned(NamedTuple):
@@ -44,13 +51,11 @@ class PreparedSearch:
         settings: Settings,
         *,
         seed: int = 0,
-        threads: int | None = None,
         progress: Progress = ignore_progress,
     ) -> None:
         if any(len(column.scores) != len(training.examples) for column in training.columns):
             raise InputError("A trait column must have one entry for each example.")
-        read, gathered = _SHARES_WITH_DISTILLATION if settings.committee else _SHARES
-        examples = counted(training.examples, part(progress, 0, read))
+        examples = counted(training.examples, part(progress, 0, _READ))
         tried = [try_reading(example.response, example.language) for example in examples]
         self.readings = readings = [reading for reading in tried if isinstance(reading, Reading)]
         self.training = training.only([at for at, reading in enumerate(tried) if isinstance(reading, Reading)])
@@ -61,44 +66,55 @@ class PreparedSearch:
         check_candidates(plan, settings)
         ranks = np.unique(scores, return_inverse=True)[1].tolist()
         drafted = [rule for _, rule in plan.rules()]
-        self.pool, sightings = gather(readings, ranks, settings, drafted, part(progress, read, gathered))
-        if not self.pool.rules:
-            raise InputError("No two scored responses share a word or a number, so there is nothing to make rules of.")
-
-        if settings.doubt_cost or settings.committee:
+        self._required = set_by_people(training, plan)
+        credited = (required for required in self._required if required.lowest > plan.rubric.min_score)
+        self._models = models = _readable((required.text, required.language) for required in credited)
+        prompts = _readable((prompt, language) for language, prompt in sorted(training.guidance.prompts.items()))
+        self.pool = pool = gather(Texts(readings, ranks, models, prompts), settings, drafted, part(progress, _READ, 1))
+        if not pool.rules:
+            raise InputError("No word or math goes with the scores, so there is nothing to make rules of.")
+        space = build_search_space(pool, plan, settings)
+        self._on_examples = self._unbiased = build_search_space(
+            pool, plan, settings.model_copy(update={"spread_weight": 0})
+        )
+        if settings.ideas:
             # It loads scikit-learn, which the paper's method does without.
-            from authoring.engine.learning.distillation import distil
+            from authoring.engine.learning.prices import extra_costs
 
-            self.pool, space = distil(
-                self.pool,
-                sightings,
-                scores,
-                plan,
-                settings,
-                seed=seed,
-                threads=threads,
-                progress=part(progress, gathered, 1),
-            )
-        else:
-            space = build_search_space(self.pool, plan, settings)
+            requirements = self._required + against_gaming(self.training, plan, pool, seed)
+            space = with_requirements(space, pool, plan, requirements)
+            space = space._replace(rule_costs=space.rule_costs + space.scale * extra_costs(pool, plan, settings))
+            self._unbiased = with_requirements(self._on_examples, pool, plan, requirements)
+        if settings.brevity:
+            allowed = _rules_allowed(fmean(map(count_words, readings)), len(plan.rubric.traits))
+            space = space._replace(most_rules=min(allowed, settings.most_rules) + len(models) * len(plan.rubric.traits))
         self.space = space
         """What restarts search."""
-        self._on_examples = build_search_space(self.pool, plan, settings.model_copy(update={"spread_weight": 0}))
-        if settings.brevity:
-            allowed = _rules_allowed(fmean(sighting.words for sighting in sightings), len(plan.rubric.traits))
-            self.space = space._replace(most_rules=min(allowed, settings.most_rules))
 
     def to_rubric(self, encoded: EncodedRubric, settings: Settings | None = None) -> Learned:
         """`settings` are those that the encoded rubric was found with, if a grid search changed them."""
         strictness = float((settings or self.settings).regularisation)
         if self.settings.tidy:
-            encoded = pruned(encoded, self._on_examples, 0.0)
+            encoded = pruned(encoded, self._unbiased, 0.0)
             while (mended := without_duplicates(encoded, self.space, strictness, self.pool.present)) is not encoded:
-                encoded = pruned(mended, self._on_examples, 0.0)
-        rubric = write_rubric(encoded, self.pool, self.plan, positives=self.space.positives)
-        warnings = self._warnings(rubric, given=set(self.scores_of(encoded)))
-        warnings += learning_warnings(rubric, self.plan, self.pool, self.training)
+                encoded = pruned(mended, self._unbiased, 0.0)
+        drafted = {rule for _, rule in self.plan.rules()}
+        used = (self.pool.rules[number] for number in encoded.rules_used())
+        forms = {rule: self.pool.ideas[rule].form for rule in used if rule in self.pool.ideas and rule not in drafted}
+        worded = word_ideas(forms, self.readings, self._models)
+        rubric = write_rubric(encoded, self.pool, self.plan, positives=self.space.positives, worded=worded)
+        if self.settings.ideas:
+            rubric = self._guarded(rubric)
+        warnings = [*unmet(self._required, rubric), *self._warnings(rubric, given=set(self.scores_of(encoded)))]
+        warnings += learning_warnings(rubric, self.plan, self.readings, self.training)
         return Learned(rubric, objective_of(self._on_examples, encoded, strictness), warnings)
+
+    def _guarded(self, rubric: Rubric) -> Rubric:
+        """With what it needs to withhold credit from nonsense and from copies of the prompt."""
+        prompts, model_answers = self.training.guidance
+        texts = [(example.response, example.language) for example in self.training.examples]
+        kept = {"prompts": rubric.prompts | dict(prompts), "word_order": self.plan.rubric.word_order}
+        return with_word_order(rubric.model_copy(update=kept), fit_word_order(texts, model_answers=model_answers))
 
     def second_opinion(self) -> SecondOpinion:
         return fit_second_opinion(self.readings, self._scores, [each.language for each in self.training.examples])
@@ -107,7 +123,7 @@ class PreparedSearch:
         """The same candidates, on examples that had no part in choosing them. Only their total scores count."""
         tried = [(try_reading(each.response, each.language), each.score) for each in others.examples]
         pairs = [(reading, score) for reading, score in tried if isinstance(reading, Reading)]
-        present = presence(sight(self.pool.rules, [reading for reading, _ in pairs]), len(self.pool.rules))
+        present = presence(self.pool.rules, [reading for reading, _ in pairs])
         points = np.array([trait.points for trait in self.plan.rubric.traits])
         above = np.array([score for _, score in pairs]) - self.plan.rubric.min_score
         unit = np.gcd.reduce([*points, *above])
@@ -141,6 +157,10 @@ class PreparedSearch:
         return warnings + self.plan.warnings
 
 
+def _readable(texts: Iterable[tuple[str, str]]) -> list[Reading]:
+    return [reading for reading in starmap(try_reading, texts) if isinstance(reading, Reading)]
+
+
 def _rules_allowed(words: float, traits: int) -> int:
-    """A dozen for each trait, and more where the average response is longer than a sentence or two."""
+    """More where the average response is longer than a sentence or two."""
     return max(traits, 2) * max(_RULES_A_TRAIT, round(words) - _RULES_A_TRAIT)

@@ -36,6 +36,10 @@ class EncodedRubric(NamedTuple):
             for trait in zip(self.members, self.sizes, strict=True)
         ]
 
+    def rules_used(self) -> list[int]:
+        in_use = np.arange(self.members.shape[3]) < self.sizes[..., None]
+        return sorted(set(self.members[in_use].tolist()))
+
     def found(self, present: Booleans, trait: int, evidence: int) -> Booleans:
         """The responses that have one evidence. `present` has a row for each candidate."""
         slots = zip(self.members[trait, evidence], self.sizes[trait, evidence], strict=True)
@@ -68,6 +72,8 @@ class SearchSpace(NamedTuple):
     """How many of a trait's evidence slots are positive."""
     is_open: Booleans
     """At [trait, evidence, group]: whether it may take a rule."""
+    room: Integers
+    """How many rules each group may hold. Only sweeps heed it."""
     locked: Integers
     """How many of each group's first slots must stay. Evidence with any has some in each of its groups."""
     may_count: Booleans

@@ -1,7 +1,8 @@
 """The learner's settings, and its two presets."""
 
 import math
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -18,13 +19,10 @@ class Settings(BaseModel):
 
     expressions: int = 500
     words: int = 50
-    """Candidates that are one word, as a pattern."""
-    phrases: int = 0
-    """Candidates that are phrases, near pairs, values and lengths."""
-    beginnings: int = 0
-    """Candidates that are the first letters of a word, which catch the misspellings that a phrase does not."""
+    ideas: int = 0
+    """Candidates that are terms in one sentence. With any, the other candidates are ideas too, and not the paper's."""
     fewest_responses: Count = 2
-    """A candidate is in at least this many responses, or in a fiftieth of them if that is fewer."""
+    """An idea is in at least this many responses, or in a fiftieth of them if that is fewer."""
 
     positive_evidence: Count = 3
     negative_evidence: Annotated[int, Field(ge=0)] = 1
@@ -62,19 +60,13 @@ class Settings(BaseModel):
     reference_size: Count | None = None
     """If set, costs and temperatures are those for this many responses, and are higher for fewer."""
 
-    committee: Annotated[int, Field(ge=0)] = 0
-    """Quick rubrics that, with the regression, score the splices."""
-    splices: Annotated[int, Field(ge=0)] = 0
-    """Made-up responses, each the start of one real one and the end of another. They need a committee."""
-    splice_weight: Share = 0.85
-    """Their share of the objective."""
     tidy: bool = False
     """Whether to finish by removing every rule that earns nothing."""
 
     @property
     def preparation(self) -> int:
         """About how many iterations take as long as finding the candidates does."""
-        return 18_000 if self.sweeps else 250_000
+        return 30_000 if self.sweeps else 250_000
 
     @property
     def steps(self) -> int:
@@ -82,13 +74,18 @@ class Settings(BaseModel):
         return self.restarts * math.ceil(self.iterations / self.iterations_per_temperature)
 
 
+def stored_settings(preset: str, stored: Mapping[str, Any]) -> Settings:
+    """Those of a run, which may have been made when the learner had other settings."""
+    known = {name: value for name, value in stored.items() if name in Settings.model_fields}
+    return Settings.model_validate(PRESETS[preset].model_dump() | known)
+
+
 PRESETS: dict[str, Settings] = {
     "best": Settings(
-        words=0,
-        phrases=2100,
-        beginnings=400,
-        fewest_responses=6,
-        groups=8,
+        words=100,
+        ideas=1500,
+        fewest_responses=5,
+        groups=32,
         counting=True,
         most_rules=80,
         brevity=True,
@@ -96,17 +93,15 @@ PRESETS: dict[str, Settings] = {
         iterations=7500,
         iterations_per_temperature=250,
         cooling=0.9,
-        first_temperature=0.001,
-        restarts=2,
+        first_temperature=0.002,
+        restarts=4,
         uar_weight=0.4,
         distance_weight=1,
         spread_weight=0.2,
-        operand_cost=0.0003,
-        evidence_cost=0.0013,
-        doubt_cost=0.0003,
+        operand_cost=0.0002,
+        evidence_cost=0.0001,
+        doubt_cost=0.003,
         reference_size=1500,
-        committee=16,
-        splices=20_000,
         tidy=True,
     ),
     "paper": Settings(),

@@ -1,25 +1,38 @@
 """Turns an annealed encoding into an ordinary rubric, with its new parts named after their content."""
 
 from collections import Counter
+from collections.abc import Mapping
+from itertools import chain
 
+import numpy as np
+
+from authoring.engine.ideas.titles import WordedIdea, ideas_name, ideas_trait_name
 from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.plan import TraitPlan
 from authoring.engine.learning.search_space import EncodedRubric
 from authoring.engine.names import Groups, evidence_name, is_generated, trait_name
 from scoring.engine.rubric import Evidence, Rubric, Rule
 
+Worded = Mapping[Rule, WordedIdea]
+"""The rules that are newly learned ideas."""
 
-def write_rubric(encoded: EncodedRubric, pool: Pool, plan: TraitPlan, *, positives: int) -> Rubric:
+
+def write_rubric(
+    encoded: EncodedRubric, pool: Pool, plan: TraitPlan, *, positives: int, worded: Worded | None = None
+) -> Rubric:
     """What came from the draft keeps its place, name and feedback.
 
     Of the rest the commonest comes first, at every level: it is the one that says most about its part.
     """
+    worded = worded or {}
     earned = encoded.earned(pool.present, positives).sum(axis=1)
     named, unnamed = [], []
     for number, trait in enumerate(plan.rubric.traits):
         if not plan.is_locked(("traits", number)):
-            positive = _side(encoded, pool, number, range(positives), trait.positive_evidence)
-            negative = _side(encoded, pool, number, range(positives, encoded.sizes.shape[1]), trait.negative_evidence)
+            positive = _side(encoded, pool, number, range(positives), trait.positive_evidence, worded)
+            negative = _side(
+                encoded, pool, number, range(positives, encoded.sizes.shape[1]), trait.negative_evidence, worded
+            )
             is_moot = not positive and not any(lock[1] == number for lock in plan.locks)
             trait = trait.model_copy(
                 update={"positive_evidence": positive, "negative_evidence": () if is_moot else negative}
@@ -29,7 +42,7 @@ def write_rubric(encoded: EncodedRubric, pool: Pool, plan: TraitPlan, *, positiv
         else:
             unnamed.append((int(earned[number]), trait))
     for _, trait in sorted(unnamed, key=lambda entry: -entry[0]):
-        name = f"{len(named) + 1}. {trait_name(trait)}"
+        name = f"{len(named) + 1}. {ideas_trait_name(trait) if pool.ideas else trait_name(trait)}"
         while any(name == other.name for other in named):
             name += " (new)"
         named.append(trait.model_copy(update={"name": name}))
@@ -37,10 +50,10 @@ def write_rubric(encoded: EncodedRubric, pool: Pool, plan: TraitPlan, *, positiv
 
 
 def _side(
-    encoded: EncodedRubric, pool: Pool, trait: int, slots: range, drafted: tuple[Evidence, ...]
+    encoded: EncodedRubric, pool: Pool, trait: int, slots: range, drafted: tuple[Evidence, ...], worded: Worded
 ) -> tuple[Evidence, ...]:
-    """New evidence is written once, and the rules that are each enough alone make one list."""
-    kept, new, enough = [], dict[object, tuple[int, Evidence]](), list[int]()
+    """New evidence is written once. Each idea of a list is evidence of its own, and other lone rules make one list."""
+    kept, new, enough = [], dict[object, tuple[Groups, int | None]](), list[Rule]()
     for place, slot in enumerate(slots):
         old = drafted[place] if place < len(drafted) else Evidence(equations=())
         filled = [
@@ -52,28 +65,47 @@ def _side(
         asked = int(encoded.needed[trait, slot])
         at_least = asked if 0 < asked < len(groups) or asked == old.at_least == len(groups) else None
         if {rule for group in groups for rule in group} & {rule for group in old.equations for rule in group}:
+            groups = _in_words(groups, worded)
             name = evidence_name(groups, at_least) if is_generated(old) else old.name
             kept.append(old.model_copy(update={"name": name, "equations": groups, "at_least": at_least}))
-            continue
-        if not at_least:
-            groups = tuple(dict.fromkeys(groups))
-        if at_least == 1 or len(groups) == 1:
-            enough += [
-                rule
-                for row, size in zip(encoded.members[trait, slot], encoded.sizes[trait, slot], strict=True)
-                for rule in row[:size].tolist()
-            ]
-            continue
-        found = int(encoded.found(pool.present, trait, slot).sum())
-        evidence = Evidence(name=evidence_name(groups, at_least), equations=groups, at_least=at_least)
-        new.setdefault((frozenset(Counter(groups).items()), at_least), (found, evidence))
-    entries = list(new.values())
-    if enough:
-        groups = (_group(enough, pool, ()),)
-        entries.append(
-            (int(pool.present[enough].any(axis=0).sum()), Evidence(name=evidence_name(groups, None), equations=groups))
-        )
-    return (*kept, *(evidence for _, evidence in sorted(entries, key=lambda entry: -entry[0])))
+        elif at_least == 1 or (not at_least and len(set(groups)) == 1):
+            enough += chain.from_iterable(groups)
+        else:
+            for version in [groups] if at_least else _one_idea_each(groups, worded):
+                new.setdefault((frozenset(Counter(version).items()), at_least), (version, at_least))
+    listed = _group([pool.rules.index(rule) for rule in enough], pool, ())
+    entries = [*new.values(), *((version, None) for version in _one_idea_each((listed,), worded) if listed)]
+    entries.sort(key=lambda entry: -_count_found(*entry, pool))
+    return (*kept, *(_named(groups, at_least, pool, worded) for groups, at_least in entries))
+
+
+def _one_idea_each(groups: Groups, worded: Worded) -> list[Groups]:
+    """Evidence that needs all these groups, as several that have one idea of the first group each."""
+    first, *others = groups
+    lists = [(rule,) for rule in first if rule in worded] + [tuple(rule for rule in first if rule not in worded)]
+    return [tuple(dict.fromkeys((rules, *others))) for rules in lists if rules]
+
+
+def _count_found(groups: Groups, at_least: int | None, pool: Pool) -> int:
+    found = [pool.present[[pool.rules.index(rule) for rule in group]].any(axis=0) for group in groups]
+    return int(np.count_nonzero(np.sum(found, axis=0) >= (at_least or len(groups))))
+
+
+def _named(groups: Groups, at_least: int | None, pool: Pool, worded: Worded) -> Evidence:
+    """Where ideas are all needed, the rarest comes first, since it is what sets this evidence apart."""
+    if not all(group[0] in worded for group in groups):
+        groups = _in_words(groups, worded)
+        return Evidence(name=evidence_name(groups, at_least), equations=groups, at_least=at_least)
+    groups = tuple(sorted(groups, key=lambda group: _count_found((group,), None, pool), reverse=bool(at_least)))
+    name = ideas_name([worded[group[0]].title for group in groups], at_least)
+    return Evidence(name=name, equations=_in_words(groups, worded), at_least=at_least)
+
+
+def _in_words(groups: Groups, worded: Worded) -> Groups:
+    rules = (
+        chain.from_iterable(worded[rule].rules if rule in worded else (rule,) for rule in group) for group in groups
+    )
+    return tuple(tuple(dict.fromkeys(group)) for group in rules)
 
 
 def _group(members: list[int], pool: Pool, drafted: Groups) -> tuple[Rule, ...]:

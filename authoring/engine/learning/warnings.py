@@ -1,25 +1,30 @@
 """Warnings about what a learned rubric has come to mean, which its figures do not show."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from authoring.engine.editor.index import Mask, count
 from authoring.engine.editor.outcome import CorpusOutcome, HumanScores
-from authoring.engine.learning.candidates import Pool
+from authoring.engine.learning.candidates import presence
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.plan import TraitPlan
 from authoring.engine.paths import EVIDENCE
 from scoring.engine.plain_words import in_plain_words
+from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric, Rule
+from scoring.engine.rules.checks import is_usable
 
 _FEW_OVERRIDDEN = 5
 _MOST_NAMED = 5
 
 
-def learning_warnings(rubric: Rubric, plan: TraitPlan, pool: Pool, training: TrainingData) -> list[str]:
-    """`training` has the examples that the pool was found in."""
-    find = dict(zip(pool.rules, pool.present, strict=True)).get
+def learning_warnings(
+    rubric: Rubric, plan: TraitPlan, readings: Sequence[Reading], training: TrainingData
+) -> list[str]:
+    """`readings` are those of the training data's examples."""
+    rules = list(dict.fromkeys(rule for _, rule in (*plan.rules(), *rubric.rules()) if is_usable(rule)))
+    find = dict(zip(rules, presence(rules, readings), strict=True)).get
     labels = HumanScores([example.score for example in training.examples])
     before, after = (CorpusOutcome(own, find, labels, np.ones_like(labels.is_rated)) for own in (plan.rubric, rubric))
     drafted = {trait.name: at for at, trait in enumerate(training.start.rubric.traits if training.start else ())}

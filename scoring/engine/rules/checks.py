@@ -1,10 +1,22 @@
 """Checks one rule, and says how it was read."""
 
+from functools import lru_cache
+from itertools import chain
+
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.printing import to_text
-from scoring.engine.rubric import EquivalentRule, MathRule, NearRule, PhraseRule, RegexRule, Rule, ValueRule
+from scoring.engine.rubric import (
+    EquivalentRule,
+    MathRule,
+    NearRule,
+    PhraseRule,
+    RegexRule,
+    Rule,
+    TogetherRule,
+    ValueRule,
+)
 from scoring.engine.rules.equivalence import Equivalence
 from scoring.engine.rules.formulas import is_formula, parse_formula
 from scoring.engine.rules.patterns import compile_pattern, is_too_slow
@@ -34,6 +46,12 @@ def check_rule(rule: Rule, *, probe_patterns: bool = False) -> str:
                 raise InputError("Give at least two words or pieces of math.")
             for part in near_parts(rule):
                 check_rule(part)
+        case TogetherRule():
+            terms = term_parts(rule)
+            if not (terms and all(terms)):
+                raise InputError("Fill in each term, such as amount and water.")
+            for part in chain.from_iterable(terms):
+                check_rule(part)
     return ""
 
 
@@ -46,4 +64,14 @@ def is_usable(rule: Rule) -> bool:
 
 
 def near_parts(rule: NearRule) -> list[MathRule | PhraseRule]:
-    return [MathRule(math=part) if is_formula(part) else PhraseRule(phrase=part) for part in rule.near]
+    return [math_or_phrase(part) for part in rule.near]
+
+
+def term_parts(rule: TogetherRule) -> list[list[MathRule | PhraseRule]]:
+    """The wordings of each term, less any that are blank."""
+    return [[math_or_phrase(wording) for wording in term if wording.strip()] for term in rule.together]
+
+
+@lru_cache(maxsize=8192)
+def math_or_phrase(text: str) -> MathRule | PhraseRule:
+    return MathRule(math=text) if is_formula(text) else PhraseRule(phrase=text)

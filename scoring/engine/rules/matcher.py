@@ -23,9 +23,10 @@ from scoring.engine.rubric import (
     PhraseRule,
     RegexRule,
     Rule,
+    TogetherRule,
     ValueRule,
 )
-from scoring.engine.rules.checks import check_rule, near_parts
+from scoring.engine.rules.checks import check_rule, near_parts, term_parts
 from scoring.engine.rules.denials import Denials, denying_word, find_denials, has_negation
 from scoring.engine.rules.equivalence import Equivalence
 from scoring.engine.rules.final_answer import FinalAnswer, final_answer
@@ -33,6 +34,7 @@ from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.patterns import compile_pattern, find_pattern
 from scoring.engine.rules.phrases import PhraseIndex
 from scoring.engine.rules.structure import Hit, StructureIndex
+from scoring.engine.rules.together import TogetherIndex
 from scoring.engine.rules.values import ValueIndex, names_thing, parse_target
 from scoring.engine.spans import Span
 
@@ -62,11 +64,13 @@ class Matcher:
         self._lengths: list[tuple[int, int]] = []
         self._things: dict[int, str] = {}
         self._nears: dict[int, list[tuple[int, list[int], int]]] = defaultdict(list)
-        self._near_parts: dict[Rule, int] = {}
+        self._togethers = TogetherIndex()
+        self._parts: dict[Rule, int] = {}
         self._finals = {n: rule for n, rule in enumerate(rules) if isinstance(rule, Locatable) and rule.final}
         self._negated = {n for n, rule in enumerate(rules) if isinstance(rule, Locatable) and rule.negated}
-        self._own_negations: BoundedCache[Lexicon, set[int]] = BoundedCache(self._nears_with_negation, size=256)
-        self._near_rules = {n: rule for n, rule in enumerate(rules) if isinstance(rule, NearRule)}
+        self._own_negations: BoundedCache[Lexicon, set[int]] = BoundedCache(self._joined_with_negation, size=256)
+        self._joined: dict[int, Sequence[str]] = {}
+        """The rules that are made of parts, each with the text of those."""
         for number, rule in enumerate(rules):
             if rule is not None:
                 check_rule(rule)
@@ -94,14 +98,19 @@ class Matcher:
             case MinWordsRule():
                 self._lengths.append((number, rule.min_words))
             case NearRule():
-                first, *rest = (self._near_part(part) for part in near_parts(rule))
+                first, *rest = (self._part(part) for part in near_parts(rule))
                 self._nears[first].append((number, rest, rule.within))
+                self._joined[number] = rule.near
+            case TogetherRule():
+                terms = [tuple([self._part(part) for part in term]) for term in term_parts(rule)]
+                self._togethers.add(number, terms, rule.within)
+                self._joined[number] = [term[0] for term in rule.together]
 
-    def _near_part(self, part: Rule) -> int:
-        if part not in self._near_parts:
-            self._near_parts[part] = self._count + len(self._near_parts)
-            self._add(self._near_parts[part], part)
-        return self._near_parts[part]
+    def _part(self, part: Rule) -> int:
+        if part not in self._parts:
+            self._parts[part] = self._count + len(self._parts)
+            self._add(self._parts[part], part)
+        return self._parts[part]
 
     def find(self, reading: Reading) -> Matches:
         """The rules that a response meets. Raises `UnscorableError` if a pattern times out."""
@@ -124,8 +133,8 @@ class Matcher:
             places[rule] = [place for place in places.get(rule, ()) if names_thing(reading, place[1], thing)]
         denials = find_denials(reading) if places or self._finals else {}
         denied: dict[int, Span] = {}
-        if self._nears:
-            self._find_nears(reading, places)
+        if self._joined:
+            self._join_parts(reading, places)
         if denials:
             places = self._without_denied(reading, places, denials, denied)
         elif self._negated:
@@ -150,10 +159,10 @@ class Matcher:
         """Keeps the places that are not denied, and for a negated rule those that are. Fills in `denied`."""
         kept: _Places = {}
         for rule, found in places.items():
-            if rule not in self._near_rules:
+            if rule not in self._joined:
                 kept[rule] = [place for place in found if denying_word(denials, place[0], place[1]) is None]
-        if self._nears:
-            self._find_nears(reading, kept)
+        if self._joined:
+            self._join_parts(reading, kept)
             for rule in self._own_negations[reading.lexicon] & places.keys():
                 kept[rule] = places[rule]
         for rule, found in places.items():
@@ -166,9 +175,9 @@ class Matcher:
                 denied[rule] = reading.span(min([first, *cues]), max([last, *cues]))
         return kept
 
-    def _nears_with_negation(self, lexicon: Lexicon) -> set[int]:
+    def _joined_with_negation(self, lexicon: Lexicon) -> set[int]:
         """Those that are read as they are written, as "not" and then "connected" is."""
-        parts = {number: lexicon.read(" ".join(rule.near)) for number, rule in self._near_rules.items()}
+        parts = {number: lexicon.read(" ".join(texts)) for number, texts in self._joined.items()}
         return {number for number, lexemes in parts.items() if has_negation(lexemes, lexicon)}
 
     def _find_math(self, stretch: Stretch) -> list[Hit]:
@@ -185,7 +194,8 @@ class Matcher:
                     hits += [(rule, first, last) for first, last in equivalence.find(root)]
         return list(dict.fromkeys(hits)) if len(hits) > 1 else hits
 
-    def _find_nears(self, reading: Reading, places: _Places) -> None:
+    def _join_parts(self, reading: Reading, places: _Places) -> None:
+        places.update(self._togethers.find(reading, places))
         for part in list(places):
             for rule, rest, within in self._nears.get(part, ()):
                 if rest[0] in places:

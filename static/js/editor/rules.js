@@ -8,22 +8,27 @@ const KINDS = {
   value: { label: "Value", hint: "1/2, in any form" },
   equivalent: { label: "Equal to", hint: "2(x+3)" },
   near: { label: "Near" },
+  together: { label: "Together" },
   min_words: { label: "Length" },
   regex: { label: "Regex", hint: "added (them|both)" },
 };
-const DENIABLE = ["math", "phrase", "value", "equivalent", "near"];
+const DENIABLE = ["math", "phrase", "value", "equivalent", "near", "together"];
 /** What a rule may have beside its text. Those with a `title` are ticked, in this order. */
 const OPTIONS = {
   tolerance: { label: "±", kinds: ["value"] },
   unit: { label: "unit", kinds: ["value"] },
-  within: { label: "within", kinds: ["near"] },
+  within: { label: "within", kinds: ["near", "together"] },
   convert: { label: "or other units", kinds: ["value"], title: "The same quantity in another unit counts too" },
   exact: { label: "exact spelling", kinds: ["phrase"], title: "No misspelling is forgiven" },
   negated: { label: "denied", kinds: DENIABLE, title: "It is met only where the student denies it, as in “not 48”" },
   final: { label: "final answer", kinds: [...DENIABLE, "regex"], title: "It must be the student’s final answer" },
 };
 const WRITTEN = { maxLength: 500, spellcheck: false, autocapitalize: "off", dir: "auto" };
-const MOST_NEAR_PARTS = 10;
+/** The kinds that are made of several parts. */
+const JOINED = {
+  near: { link: "then", most: 10, within: 5, blank: () => "" },
+  together: { link: "with", most: 5, within: 6, blank: () => [""] },
+};
 
 /** Rules whose kind was chosen: in the menu, or earlier, since it is not the one that their text would give. */
 const decided = new WeakSet();
@@ -33,7 +38,8 @@ const typed = new WeakSet();
 const setAside = new WeakMap();
 
 const kindOf = (rule) => Object.keys(KINDS).find((kind) => kind in rule);
-const textOf = (rule) => "min_words" in rule ? undefined : [rule[kindOf(rule)]].flat().filter(Boolean).join(" ");
+const partsOf = (rule) => rule.together?.map((term) => term[0]) ?? [rule[kindOf(rule)]].flat();
+const textOf = (rule) => "min_words" in rule ? undefined : partsOf(rule).filter(Boolean).join(" ");
 const optionsOf = (kind) => Object.keys(OPTIONS).filter((key) => OPTIONS[key].kinds.includes(kind));
 
 /** The same text under another kind, with every option that the kind has. */
@@ -42,7 +48,8 @@ function converted(from, kind) {
   const present = Object.fromEntries(optionsOf(kindOf(from)).map((key) => [key, from[key]]));
   const kept = { ...earlier, ...present, text: textOf(from) ?? earlier.text ?? "" };
   const [first, ...rest] = kept.text.split(" ");
-  const changed = { [kind]: { min_words: 10, near: [first, rest.join(" ")] }[kind] ?? kept.text };
+  const near = [first, rest.join(" ")];
+  const changed = { [kind]: { min_words: 10, near, together: near.map((part) => [part]) }[kind] ?? kept.text };
   for (const key of optionsOf(kind)) if (kept[key] !== undefined) changed[key] = kept[key];
   decided.add(changed);
   setAside.set(changed, kept);
@@ -90,11 +97,33 @@ export function splitAlternatives(draft, group, index) {
   draft.restructure(() => (group.splice(index, 1, ...rules), rules.at(-1)));
 }
 
+/** A term's wordings as one text, with semicolons between them. */
+function termField(terms, at) {
+  return {
+    get text() {
+      return terms[at].join("; ");
+    },
+    set text(typedText) {
+      terms[at] = typedText.split(";").map((wording) => wording.trim());
+    },
+  };
+}
+
 function mainFields(fields, path, rule) {
   const kind = kindOf(rule);
   const id = `${path}:rule`;
   if (kind === "min_words") {
     return ["at least", fields.number(id, rule, kind, "Least number of words", { min: 1, max: 10000 }), "words"];
+  }
+  if (kind === "together") {
+    return rule.together.flatMap((_, at) => [
+      at > 0 && "with",
+      fields.text(at ? `${id}-${at}` : id, termField(rule.together, at), "text", `Term ${at + 1}`, {
+        ...WRITTEN,
+        placeholder: at ? "water" : "amount; how much",
+        title: "Put a semicolon between wordings that mean the same",
+      }),
+    ]);
   }
   if (kind !== "near") {
     return [
@@ -113,7 +142,9 @@ function mainFields(fields, path, rule) {
   ]);
 }
 
-function nearOptions(fields, path, { near }) {
+function joinedOptions(fields, path, rule) {
+  const parts = rule[kindOf(rule)];
+  const { link, most, within, blank } = JOINED[kindOf(rule)];
   const button = (name, label, change) =>
     element(
       "button",
@@ -121,8 +152,19 @@ function nearOptions(fields, path, { near }) {
       label,
     );
   return [
-    near.length < MOST_NEAR_PARTS && button("longer", "+ then", () => void near.push("")),
-    near.length > 2 && button("shorter", "− then", () => void near.pop()),
+    element(
+      "label",
+      {},
+      "within",
+      fields.number(`${path}:within`, rule, "within", "Within this many words", {
+        fallback: within,
+        min: 0,
+        max: 1000,
+      }),
+      "words",
+    ),
+    parts.length < most && button("longer", `+ ${link}`, () => void parts.push(blank())),
+    parts.length > 2 && button("shorter", `− ${link}`, () => void parts.pop()),
   ];
 }
 
@@ -135,13 +177,7 @@ function options(fields, path, rule) {
       fields.number(`${path}:tolerance`, rule, "tolerance", "Tolerance", { fallback: 0, min: 0, step: "any" }),
     ),
     "value" in rule && labelled("unit", fields.text(`${path}:unit`, rule, "unit", "Unit", { placeholder: "any" })),
-    "near" in rule &&
-    labelled(
-      "within",
-      fields.number(`${path}:within`, rule, "within", "Within this many words", { fallback: 5, min: 0, max: 1000 }),
-      "words",
-    ),
-    ...("near" in rule ? nearOptions(fields, path, rule) : []),
+    ...(kindOf(rule) in JOINED ? joinedOptions(fields, path, rule) : []),
     ...Object.entries(OPTIONS).filter(([, { title }]) => title).map(([key, { label, title }]) =>
       fields.tick(`${path}:${key}`, rule, key, label, { title, "data-option": key })
     ),

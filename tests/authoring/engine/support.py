@@ -8,7 +8,7 @@ from scoring.engine.rubric_files import read_rubric
 from scoring.engine.scorer import Scorer
 
 QUICK = {
-    "best": PRESETS["best"].model_copy(update={"iterations": 3000, "iterations_per_temperature": 100, "committee": 3}),
+    "best": PRESETS["best"].model_copy(update={"iterations": 3000, "iterations_per_temperature": 100, "restarts": 2}),
     "paper": PRESETS["paper"],
 }
 

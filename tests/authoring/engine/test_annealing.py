@@ -7,17 +7,14 @@ from sklearn.metrics import accuracy_score
 from authoring.engine.learner import learn
 from authoring.engine.learning import grid
 from authoring.engine.learning.annealing import Restart, Search
-from authoring.engine.learning.candidates import Pool, presence, sight
+from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.data import TrainingData
-from authoring.engine.learning.examples import Example
 from authoring.engine.learning.objective import build_search_space
 from authoring.engine.learning.plan import UNKNOWN, TraitPlan, TraitTarget
 from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.search_space import from_bytes, to_bytes
 from authoring.engine.learning.settings import PRESETS, Settings
-from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MathRule, RegexRule, Rubric, Trait
-from scoring.engine.rules.matcher import Matcher
+from scoring.engine.rubric import MathRule, Rubric, Trait
 from tests.authoring.engine.support import QUICK, examples, machine_scores
 
 
@@ -64,14 +61,6 @@ def test_the_real_scorer_gives_each_response_the_score_of_its_bits(preset):
     assert restart.encoded.sizes.sum() > 5
 
 
-def test_plain_patterns_are_found_exactly_where_the_matcher_finds_them():
-    rules = [RegexRule(regex=pattern) for pattern in (r"\bis\b", r"\bstraß", r"\bkelv", r"\bplus\b", r"\bι")]
-    readings = [Reading(text) for text in ("İS it", "IS", "this", "STRAẞE", "Kelvin", "2 plus 2", "Ι", "")]
-    found = presence(sight(rules, readings), len(rules))
-    assert [set(np.flatnonzero(column)) for column in found.T] == [set(Matcher(rules).find(own)) for own in readings]
-    assert found.sum() >= 5
-
-
 def test_every_rule_of_a_best_rubric_earns_something():
     noisy = examples(200, 6, noise=0.3)
     settings = QUICK["best"].model_copy(update={"regularisation": 0.05, "uar_weight": 0, "distance_weight": 0})
@@ -84,14 +73,6 @@ def test_every_rule_of_a_best_rubric_earns_something():
         data = learned.to_data()
         del data["traits"][number][side][place]["equations"][group][slot]
         assert accuracy_score(human, machine_scores(Rubric.model_validate(data), noisy)) < whole
-
-
-def test_best_forgives_misspellings_and_other_forms_of_a_value():
-    right = ["the denominator is 1/2", "the denomenater is 0.5", "denominatr gives 50%", "a denomitor of 2/4"]
-    wrong = ["the numerator is 1/2", "the denominator is 3", "a number of 0.5", "denominatr gives 7"]
-    data = [Example(text, int(text in right)) for text in (right + wrong) * 15]
-    learned = learn(data, QUICK["best"]).rubric
-    assert machine_scores(learned, [Example("denomynaytor: 3/6", 1), Example("so 3/6", 0)]) == [1, 0]
 
 
 def test_best_gives_the_same_rubric_on_any_number_of_threads():

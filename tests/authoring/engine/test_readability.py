@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from authoring.engine import proposals
 from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example
@@ -13,7 +12,6 @@ from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.prune import without_duplicates
 from authoring.engine.learning.settings import PRESETS
 from authoring.engine.learning.to_rubric import write_rubric
-from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, Rubric, Trait
 
 SIGNS = np.random.default_rng(0).random((4, 400)) < 0.4
@@ -24,7 +22,7 @@ POOL = Pool([MathRule(math=str(number)) for number in range(5)], PRESENT, np.one
 
 def laid_out(blank, *evidence):
     encoded = blank.copy()
-    for place, (needed, groups) in enumerate(evidence):
+    for place, (needed, groups) in zip((2, 1, 0), evidence, strict=False):  # Only the last place may count.
         encoded.needed[0, place] = needed
         for at, group in enumerate(groups):
             encoded.members[0, place, at, : len(group)], encoded.sizes[0, place, at] = group, len(group)
@@ -86,21 +84,11 @@ def test_repeats_are_written_once(evidence, expected):
 def test_best_ends_by_mending_twins():
     texts = [" ".join(np.array(["apple", "pear", "plum", "fig"])[row]) for row in SIGNS.T]
     scores = SIGNS[0] | (SIGNS[1:].sum(axis=0) >= 2)
-    settings = PRESETS["best"].model_copy(update={"committee": 0, "beginnings": 0})
+    settings = PRESETS["best"].model_copy(update={"ideas": 0, "words": 4})
     prepared = PreparedSearch(
         TrainingData([Example(text, int(score)) for text, score in zip(texts, scores, strict=True)]), settings
     )
     numbers = {str(rule): number for number, rule in enumerate(prepared.pool.rules)}
-    groups = [[numbers[f'phrase "{word}"']] for word in ("apple", "apple", "pear", "plum", "fig")]
+    groups = [[numbers[rf"pattern /\b{word}\b/"]] for word in ("apple", "apple", "pear", "plum", "fig")]
     learned = prepared.to_rubric(laid_out(prepared.space.start, (2, groups))).rubric
-    assert sorted(rule.phrase for _, rule in learned.rules()) == ["apple", "fig", "pear", "plum"]
-
-
-def test_no_candidate_is_small_words_alone():
-    reading = Reading("and then when it is not the sum")
-    pairs = {written for _, written in proposals.pairs_with_math(reading, within=4)}
-    assert {("is", "sum"), ("is", "not")} <= pairs
-    assert not {("and", "when"), ("not", "the")} & pairs
-    runs = {" ".join(written) for _, written in proposals.telling_phrases(reading)}
-    assert {"is not", "the sum"} <= runs
-    assert {"and then", "when it is"} & runs == set()
+    assert sorted(rule.regex[2:-2] for _, rule in learned.rules()) == ["apple", "fig", "pear", "plum"]

@@ -29,7 +29,7 @@ def test_a_locked_trait_stays_and_the_rest_of_the_scale_is_learned(preset):
     draft = rubric(trait("Method", ["2*16", {"phrase": "never written"}], feedback="Multiply."))
     learned = learn(EXAMPLES, QUICK[preset], start=Start(draft, frozenset({("traits", 0)}))).rubric
     assert learned.traits[0] == draft.traits[0]
-    assert learned.traits[1].name == "2. Has 48"
+    assert learned.traits[1].name == {"best": "2. The answer 48", "paper": "2. Has 48"}[preset]
     assert machine_scores(learned, EXAMPLES) == [each.score for each in EXAMPLES]
 
 
@@ -61,14 +61,14 @@ def test_locks_hold_whatever_the_noise_and_the_draft(preset):
 @pytest.mark.parametrize("groups", [[["48", "7"]], [["48"], [{"min_words": 1}, "7"]]])
 def test_a_locked_rule_goes_on_earning_its_trait_where_people_disagree(preset, groups):
     """One more group, a veto, or a change to the other group would each fit these scores better."""
-    scored = [Example("48 because", 1), Example("48 guess", 0), Example("half of 96", 1), Example("no idea", 0)] * 30
+    scored = [Example("48 because", 1), Example("48 roughly", 0), Example("half of 96", 1), Example("no idea", 0)] * 30
     learned = learn(scored, QUICK[preset], start=Start(rubric(trait("Answer", *groups)), frozenset({FIRST_RULE})))
     assert machine_scores(learned.rubric, scored[:4]) == [1, 1, 1, 0]
     assert not learned.rubric.traits[0].negative_evidence
 
 
 def test_a_locked_veto_goes_on_vetoing_and_another_may_join_it(preset):
-    scored = [Example("48 not", 0), Example("48 not 47", 1), Example("48 guess", 0), *[Example("48", 1)] * 3] * 20
+    scored = [Example("48 not", 0), Example("48 not 47", 1), Example("48 roughly", 0), *[Example("48", 1)] * 3] * 20
     draft = rubric({**trait("Answer", ["48"]), "negative_evidence": [{"equations": [[{"phrase": "not"}]]}]})
     lock = ("traits", 0, "negative_evidence", 0, "equations", 0, 0)
     learned = learn(scored, QUICK[preset], start=Start(draft, frozenset({lock}))).rubric
@@ -76,7 +76,7 @@ def test_a_locked_veto_goes_on_vetoing_and_another_may_join_it(preset):
 
 
 def test_the_drafts_vetoes_get_no_wider_beside_a_locked_rule(preset):
-    scored = [Example("48 because", 1), Example("48 guess", 0), Example("48 not", 0), Example("no idea", 0)] * 30
+    scored = [Example("48 because", 1), Example("48 roughly", 0), Example("48 not", 0), Example("no idea", 0)] * 30
     draft = rubric({**trait("Answer", ["48"]), "negative_evidence": [{"equations": [[{"phrase": "not"}]]}]})
     learned = learn(scored, QUICK[preset], start=Start(draft, frozenset({FIRST_RULE}))).rubric
     assert learned.traits[0].negative_evidence == draft.traits[0].negative_evidence
@@ -99,15 +99,19 @@ def test_a_column_may_teach_one_trait_of_a_draft_and_the_score_the_other(preset)
 
 def test_columns_look_after_a_rare_score_as_the_total_does(preset):
     """Where "hmm" stands, the method is right a little more often than not. But there lie all the responses with 1."""
-    rows = [("48 so", 1, 1)] * 100 + [("48 hmm", 1, 1)] * 15 + [("48 hmm", 1, 0)] * 10 + [("47", 0, 0)] * 100
+    rows = [("48 slices", 1, 1)] * 100 + [("48 hmm", 1, 1)] * 15 + [("48 hmm", 1, 0)] * 10 + [("47", 0, 0)] * 100
     texts, answer, method = zip(*rows, strict=True)
     scored = [Example(text, one + other) for text, one, other in rows]
     learned = learn(scored, QUICK[preset], columns=[TraitColumn("answer", answer), TraitColumn("method", method)])
-    assert dict(zip(texts, machine_scores(learned.rubric, scored), strict=True)) == {"48 so": 2, "48 hmm": 1, "47": 0}
+    assert dict(zip(texts, machine_scores(learned.rubric, scored), strict=True)) == {
+        "48 slices": 2,
+        "48 hmm": 1,
+        "47": 0,
+    }
 
 
 def test_a_relabelled_response_overrules_its_stale_columns(preset):
-    relabelled = [*EXAMPLES, *[Example("double sixteen makes whole pizza", 2)] * 30]
+    relabelled = [*EXAMPLES, *[Example("it is the whole of a pizza", 2)] * 30]
     columns = [column._replace(scores=[*column.scores, *[0] * 30]) for column in COLUMNS]
     learned = learn(relabelled, QUICK[preset], columns=columns)
     assert machine_scores(learned.rubric, relabelled) == [each.score for each in relabelled]

@@ -2,11 +2,9 @@
 
 import pytest
 
-from authoring.engine.learning.candidates import gather
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example, Start
 from authoring.engine.learning.plan import make_plan
-from authoring.engine.learning.settings import PRESETS
 from authoring.engine.learning.warnings import learning_warnings
 from authoring.engine.names import evidence_name, is_generated
 from scoring.engine.reading.reader import Reading
@@ -18,10 +16,9 @@ DRAFT = rubric(trait("Answer", ["48"]), trait("Method", ["16"]))
 
 def warned(*traits, draft=DRAFT):
     learned, scores = rubric(*traits), [each.score for each in SCORED]
-    rules = [rule for own in (draft, learned) for _, rule in own.rules()]
-    pool, _ = gather([Reading(each.response) for each in SCORED], scores, PRESETS["paper"], rules)
+    readings = [Reading(each.response) for each in SCORED]
     return " ".join(
-        learning_warnings(learned, make_plan(scores, 0, Start(draft)), pool, TrainingData(SCORED, 0, Start(draft)))
+        learning_warnings(learned, make_plan(scores, 0, Start(draft)), readings, TrainingData(SCORED, 0, Start(draft)))
     )
 
 

@@ -1,0 +1,127 @@
+"""The forms that an idea can take: a piece of math, terms in one sentence, or a word that may be the answer."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from itertools import accumulate
+from typing import NamedTuple
+
+from authoring.engine.ideas.terms import TermKind, Terms, Use
+from authoring.engine.proposals import MOST_OPERANDS, bare_text, count_operands, expressions
+from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import MathRule, NearRule, PhraseRule, Rule, TogetherRule, ValueRule
+from scoring.engine.rules.checks import is_usable
+from scoring.engine.rules.denials import find_denials
+from scoring.engine.rules.final_answer import final_answer
+from scoring.engine.rules.formulas import parse_formula
+
+WITHIN = {2: 6, 3: 4}
+"""How many words may stand between neighbours, for two terms and for three."""
+_LARGEST_COMMON_NUMBER = 12
+"""Such numbers turn up in any working, so one of them alone shows nothing."""
+
+
+class Form(StrEnum):
+    FINAL = "final"
+    """Math as the final answer."""
+    CALLED = "called"
+    """A word such as "answer", and what follows it."""
+    NUMBER = "number"
+    MATH = "math"
+    TERMS = "terms"
+    WORD = "word"
+
+
+class Idea(NamedTuple):
+    form: Form
+    parts: tuple[str, ...]
+    """The text of math, or the keys of terms."""
+    is_denied: bool = False
+
+    def rules(self, terms: Terms) -> list[Rule]:
+        """A number is offered twice: as it is written, and in any form."""
+        rule = self._rule(terms)
+        is_number = isinstance(rule, MathRule) and is_usable(rule) and parse_formula(rule.math).node.is_literal
+        return [rule, ValueRule(value=self.parts[0], final=rule.final)] if is_number else [rule]
+
+    def _rule(self, terms: Terms) -> MathRule | NearRule | PhraseRule | TogetherRule:
+        if self.form in (Form.FINAL, Form.NUMBER, Form.MATH):
+            return MathRule(math=self.parts[0], final=self.form == Form.FINAL)
+        if self.form == Form.CALLED:
+            word, called = self.parts
+            return NearRule(near=(word, terms.wordings(called)[0] if called in terms.kinds else called), within=0)
+        wordings = tuple(map(terms.wordings, self.parts))
+        if self.form == Form.WORD and len(wordings[0]) == 1:
+            return PhraseRule(phrase=wordings[0][0], negated=self.is_denied)
+        return TogetherRule(together=wordings, within=WITHIN.get(len(wordings), 0), negated=self.is_denied)
+
+
+def ideas_in(reading: Reading, uses: Sequence[Use], terms: Terms) -> dict[Idea, None]:
+    """Each once, in a fixed order."""
+    return dict.fromkeys([*_answers(reading, uses), *_math(reading), *_wordings(uses, terms)])
+
+
+def _answers(reading: Reading, uses: Sequence[Use]) -> Iterator[Idea]:
+    if final := final_answer(reading, find_denials(reading)).result:
+        for start, stretch in reading.stretches:
+            for node in stretch.nodes:
+                if start + node.first <= final[0] and final[-1] <= start + node.last and _is_math(node):
+                    yield Idea(Form.FINAL, (bare_text(node),))
+    answer_words = reading.lexicon.vocabulary.answer_words
+    places = list(accumulate(bool(lexeme.term) for lexeme in reading.lexemes))
+    before = {places[at] + 1: word.spelling for at, word in enumerate(reading.lexemes) if word.word in answer_words}
+    stated = {
+        places[start + statement.node.first]: bare_text(statement.node)
+        for start, statement in reading.statements()
+        if _is_math(statement.node)
+    }
+    for place, called in ({use.first: use.term for use in uses} | stated).items():
+        if place in before:
+            yield Idea(Form.CALLED, (before[place], called))
+
+
+def _math(reading: Reading) -> Iterator[Idea]:
+    for node in filter(_is_math, expressions(reading)):
+        if not _is_common_number(text := bare_text(node)):
+            yield Idea(Form.NUMBER if node.is_literal else Form.MATH, (text,))
+
+
+def _wordings(uses: Sequence[Use], terms: Terms) -> Iterator[Idea]:
+    for at, first in enumerate(uses):
+        if terms.kinds[first.term] == TermKind.SUBJECT:
+            yield Idea(Form.WORD, (first.term,), first.is_denied)
+        for later, second in _following(uses, at, WITHIN[2]):
+            pair = tuple(sorted((first.term, second.term)))
+            is_denied = first.is_denied or second.is_denied
+            if _say_something(pair, terms):
+                yield Idea(Form.TERMS, pair, is_denied)
+            if not is_denied and second.first - first.last - 1 <= WITHIN[3]:
+                for _, third in _following(uses, later, WITHIN[3]):
+                    triple = tuple(sorted((*pair, third.term)))
+                    if not third.is_denied and _say_something(triple, terms):
+                        yield Idea(Form.TERMS, triple)
+
+
+def _following(uses: Sequence[Use], at: int, within: int) -> Iterator[tuple[int, Use]]:
+    for later in range(at + 1, len(uses)):
+        is_same_clause = (uses[later].sentence, uses[later].clause) == (uses[at].sentence, uses[at].clause)
+        if not is_same_clause or uses[later].first - uses[at].last - 1 > within:
+            return
+        yield later, uses[later]
+
+
+def _say_something(keys: tuple[str, ...], terms: Terms) -> bool:
+    """Different terms, of which one is more than a general word or a common number."""
+    return len(set(keys)) == len(keys) and any(
+        terms.kinds[key] != TermKind.GENERAL and not _is_common_number(key) for key in keys
+    )
+
+
+def _is_common_number(text: str) -> bool:
+    return text.isdecimal() and len(text) <= 2 and int(text) <= _LARGEST_COMMON_NUMBER
+
+
+def _is_math(node: Node) -> bool:
+    """A letter is not, and neither are letters that happen to read as a product."""
+    is_letters = node.op == Op.VARIABLE or (node.op == Op.PRODUCT and all(arg.op == Op.VARIABLE for arg in node.args))
+    return not is_letters and node.op != Op.SUBTRACTED and count_operands(node) <= MOST_OPERANDS

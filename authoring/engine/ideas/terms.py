@@ -1,0 +1,132 @@
+"""The terms of an item's responses: its numbers, and its words with their synonyms and misspellings."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from itertools import accumulate
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from authoring.engine.ideas.words import words_of
+from authoring.engine.proposals import bare_text
+from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
+from scoring.engine.rubric import PhraseRule
+from scoring.engine.rules.denials import denying_word, find_denials
+from scoring.engine.rules.phrases import PhraseIndex
+from scoring.engine.word_lists import is_word, may_misspell
+
+_MOST_WORDINGS = 6
+_FEWEST_USES = 2
+_LONGEST_SYNONYM = 3
+_MOST_SLIPS = 2
+
+
+class TermKind(Enum):
+    NUMBER = auto()
+    SUBJECT = auto()
+    GENERAL = auto()
+    """A word such as "more", which means something only beside another term."""
+
+
+class Use(NamedTuple):
+    """One term in one response. Its places count the words, numbers and symbols before it."""
+
+    term: str
+    sentence: int
+    clause: int
+    first: int
+    last: int
+    is_denied: bool
+
+
+class Terms:
+    """A term is known by a key: a number's text, a word's stem, or the first of some synonyms."""
+
+    def __init__(self, readings: Sequence[Reading]) -> None:
+        self.kinds: dict[str, TermKind] = {}
+        self._spellings: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        """For each term and each of its wordings, how that was spelt."""
+        self._meant = _corrections(readings)
+        self.uses = [list(self._uses_in(reading)) for reading in readings]
+
+    def wordings(self, term: str) -> tuple[str, ...]:
+        """The commonest first. One that a single response has is left out."""
+        by_use = sorted(self._spellings[term].values(), key=lambda spellings: -spellings.total())
+        kept = by_use[:1] + [spellings for spellings in by_use[1:] if spellings.total() >= _FEWEST_USES]
+        return tuple(spellings.most_common(1)[0][0] for spellings in kept[:_MOST_WORDINGS])
+
+    def _uses_in(self, reading: Reading) -> Iterator[Use]:
+        places = list(accumulate(bool(lexeme.term) for lexeme in reading.lexemes))
+        sentences = list(accumulate(kind in STOPS for kind in reading.kinds))
+        links = reading.lexicon.vocabulary.denial.clause_words
+        clauses = list(accumulate(word.kind == LexemeKind.COMMA or word.word in links for word in reading.lexemes))
+        denials, counted = find_denials(reading), set[tuple[str, str]]()
+        for first, last, term, kind, wording, spelling in self._terms_in(reading):
+            self.kinds.setdefault(term, kind)
+            if (term, wording) not in counted:
+                counted.add((term, wording))
+                self._spellings[term][wording][spelling] += 1
+            is_denied = denying_word(denials, first, last) is not None
+            yield Use(term, sentences[first], clauses[first], places[first], places[last], is_denied)
+
+    def _terms_in(self, reading: Reading) -> Iterator[tuple[int, int, str, TermKind, str, str]]:
+        """Each with its first and last lexeme, its key and kind, and the key and spelling of its wording."""
+        numbers: dict[int, tuple[int, str]] = {}
+        for start, stretch in reading.stretches:
+            for node in stretch.nodes:
+                if node.is_literal:
+                    numbers.setdefault(start + node.place[0], (start + node.place[1], bare_text(node)))
+        words, lexemes, last = words_of(reading.lexicon), reading.lexemes, -1
+        stems = tuple(lexeme.term for lexeme in lexemes)
+        for at, lexeme in enumerate(lexemes):
+            if at <= last:
+                continue
+            if at in numbers:
+                last, text = numbers[at]
+                if lexeme.kind != LexemeKind.ONE or last > at:
+                    yield at, last, text, TermKind.NUMBER, text, text
+                continue
+            if not lexeme.is_word:
+                continue
+            runs = (stems[at : at + length] for length in range(_LONGEST_SYNONYM, 1, -1))
+            if run := next((run for run in runs if run in words.synonyms), None):
+                last, (term, wording) = at + len(run) - 1, words.synonyms[run]
+                yield at, last, term, TermKind.SUBJECT, wording, wording
+                continue
+            meant = lexeme if words.is_small(lexeme) else self._meant.get(lexeme, lexeme)
+            if not words.is_small(meant) and not meant.term.isdigit():
+                term, _ = words.synonyms.get((meant.term,), (meant.term, ""))
+                kind = TermKind.GENERAL if words.is_general(meant) else TermKind.SUBJECT
+                written = meant if meant is lexeme or _is_forgiven(lexeme, meant, reading) else lexeme
+                yield at, at, term, kind, written.term, written.spelling or written.word
+
+
+def _corrections(readings: Sequence[Reading]) -> dict[Lexeme, Lexeme]:
+    """For each misspelling, the real word that the item's other responses show to be meant."""
+    meant = {}
+    for lexicon in dict.fromkeys(reading.lexicon for reading in readings):
+        lexemes = Counter(
+            lexeme for reading in readings if reading.lexicon is lexicon for lexeme in reading.lexemes if lexeme.is_word
+        )
+        counts: Counter[str] = Counter()
+        for lexeme, count in lexemes.items():
+            counts[lexeme.word] += count
+        by_word = {lexeme.word: lexeme for lexeme in lexemes}
+        real = [word for word, count in counts.most_common() if count >= _FEWEST_USES and is_word(word, lexicon.tag)]
+        for lexeme in lexemes:
+            word = lexeme.word
+            if len(word) >= 4 and not is_word(word, lexicon.tag):
+                slips = min(len(word) // 3, _MOST_SLIPS)
+                nearest = process.extractOne(word, real, scorer=OSA.distance, score_cutoff=slips)
+                if nearest and counts[nearest[0]] > counts[word] and may_misspell(word, nearest[0], lexicon.tag):
+                    meant[lexeme] = by_word[nearest[0]]
+    return meant
+
+
+def _is_forgiven(written: Lexeme, meant: Lexeme, reading: Reading) -> bool:
+    """Whether a phrase rule takes the misspelling as it is, so that it need not be listed."""
+    index = PhraseIndex({0: PhraseRule(phrase=meant.word)}, reading.lexicon)
+    return bool(index.places([written, *reading.lexicon.read("")]))

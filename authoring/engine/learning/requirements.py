@@ -1,0 +1,127 @@
+"""Texts that a learned rubric must pass or fail, beside the scored responses."""
+
+from collections.abc import Iterator, Sequence
+from statistics import median_low
+from typing import NamedTuple
+
+import numpy as np
+
+from authoring.engine.ideas.forms import Form
+from authoring.engine.learning.candidates import Pool, presence
+from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.examples import Example
+from authoring.engine.learning.objective import with_responses
+from authoring.engine.learning.plan import TraitPlan
+from authoring.engine.learning.search_space import SearchSpace
+from authoring.engine.stress.frames import common_frames, split_frame
+from authoring.engine.stress.gamed import GamingKind, make_gamed_responses
+from scoring.engine.rubric import Rubric
+from scoring.engine.scorer import Scorer, try_reading
+from scoring.engine.text import shortened
+
+_BINDING = 2.0
+"""More than agreeing with every response is worth, so nothing outweighs it."""
+_GAMED_WEIGHTS = {
+    GamingKind.FILLER: 0.01,
+    GamingKind.OFF_TOPIC: 0.01,
+    GamingKind.PROMPT: 0.02,
+    GamingKind.DENIAL: 0.0002,
+}
+"""For each text. The other kinds have the right words, and the test of word order answers them."""
+_GAMED_OF_A_KIND = 30
+_WEIGHT_OF_A_WORD = 0.1
+"""A word that does more than this for agreement is the answer, even if nobody writes it alone."""
+_MOST_WORDS_IN_A_BARE_ANSWER = 4
+_FEWEST_BARE_ANSWERS = 2
+
+
+class Requirement(NamedTuple):
+    text: str
+    language: str
+    lowest: int
+    highest: int
+    weight: float
+    """What each point outside those scores costs in the objective."""
+    name: str = ""
+    """For one that a person set, which is warned of if it is not met."""
+    word: int | None = None
+    """The number of a candidate that the text is taken to have, besides what it says."""
+
+
+def set_by_people(training: TrainingData, plan: TraitPlan) -> list[Requirement]:
+    """Model answers get full marks, and the pins of the draft get their scores."""
+    lowest, highest = plan.rubric.min_score, plan.rubric.max_score
+    models = [
+        Requirement(text, language, highest, highest, _BINDING, "The model answer")
+        for language, texts in sorted(training.guidance.model_answers.items())
+        for text in texts
+    ]
+    pins = [
+        Requirement(pin.text, pin.language, lowest if pin.at_most else pin.score, pin.score, _BINDING, "The pin")
+        for pin in (training.start.pins if training.start else ())
+    ]
+    return models + pins
+
+
+def against_gaming(training: TrainingData, plan: TraitPlan, pool: Pool, seed: int) -> list[Requirement]:
+    """Filler, other topics, the prompt and denials earn nothing, and nor does one word unless it is the answer."""
+    lowest = plan.rubric.min_score
+    gamed = make_gamed_responses(
+        training.examples,
+        min_score=lowest,
+        max_score=plan.rubric.max_score,
+        prompts=training.guidance.prompts,
+        model_answers=training.guidance.model_answers,
+        kinds=_GAMED_WEIGHTS,
+        per_kind=_GAMED_OF_A_KIND,
+        seed=seed,
+    )
+    failing = [Requirement(made.text, made.language, lowest, made.at_most, _GAMED_WEIGHTS[made.kind]) for made in gamed]
+    blank = Requirement("", training.examples[0].language, lowest, lowest, _WEIGHT_OF_A_WORD)
+    return failing + list(_lone_words(training.examples, pool, failing[0] if failing else blank))
+
+
+def _lone_words(examples: Sequence[Example], pool: Pool, filler: Requirement) -> Iterator[Requirement]:
+    """Added to filler, a word earns no more than people give to the responses that say little else."""
+    frames = common_frames([example.response for example in examples])
+    bodies = [split_frame(example.response, frames)[1] for example in examples]
+    is_bare = np.array([len(body.split()) <= _MOST_WORDS_IN_A_BARE_ANSWER for body in bodies])
+    scores = np.array([example.score for example in examples])
+    for number, rule in enumerate(pool.rules):
+        if rule in pool.ideas and pool.ideas[rule].form == Form.WORD:
+            given = scores[pool.present[number] & is_bare].tolist()
+            highest = max(median_low(given), filler.highest) if len(given) >= _FEWEST_BARE_ANSWERS else filler.highest
+            yield filler._replace(highest=highest, weight=_WEIGHT_OF_A_WORD, word=number)
+
+
+def with_requirements(
+    space: SearchSpace, pool: Pool, plan: TraitPlan, requirements: Sequence[Requirement]
+) -> SearchSpace:
+    """The space of the pool's responses, with each requirement as one more. One that cannot be read has no rules."""
+    present = presence(pool.rules, [try_reading(required.text, required.language) for required in requirements])
+    for column, required in enumerate(requirements):
+        if required.word is not None:
+            present[required.word, column] = True
+    points = np.array([trait.points for trait in plan.rubric.traits])
+    unit = np.gcd.reduce(points)
+    worth, gain = space.worth, space.gain[:, : pool.present.shape[1]]
+    if not np.array_equal(worth[-1], points // unit):  # Requirements are about the whole score.
+        worth = np.vstack([worth, points // unit])
+        gain = np.pad(gain, ((0, 1), (0, 0), (0, max(worth[-1].sum() + 1 - gain.shape[2], 0))))
+    scores = plan.rubric.min_score + unit * np.arange(gain.shape[2])
+    losses = np.zeros((len(gain), len(requirements), len(scores)))
+    for column, required in enumerate(requirements):
+        losses[-1, column] = required.weight * np.abs(scores - scores.clip(required.lowest, required.highest))
+    return with_responses(space._replace(worth=worth), np.hstack([pool.present, present]), np.hstack([gain, -losses]))
+
+
+def unmet(requirements: Sequence[Requirement], rubric: Rubric) -> Iterator[str]:
+    """A warning for each model answer and pin that does not get its score."""
+    scorer = Scorer(rubric)
+    for required in (required for required in requirements if required.name):
+        result = scorer.score(required.text, required.language)
+        wanted = f"{required.name} “{shortened(required.text, 60)}” should score {required.highest}"
+        if result.score is None and required.lowest > rubric.min_score:
+            yield f"{wanted}, and gets no score. {result.failure}."
+        elif result.score is not None and not required.lowest <= result.score <= required.highest:
+            yield f"{wanted}, and scores {result.score}. No rule that was tried, or that is not locked, could mend it."
