@@ -120,7 +120,8 @@ def _allowed(ideas: Sequence[Idea], present: csr_array, strength: Floats, terms:
     earns = ((strength > needed) & (is_usual | ~is_final)) | (is_an_answer & (strength > 0))
     seldom_earns = reached < _CREDIT_OF_A_MISTAKE * counts * reaches.mean(axis=0)[:, None]
     is_mistake = (strength < -needed - _MORE_FOR_A_MISTAKE) & seldom_earns
-    return np.stack([earns, is_mistake], axis=1) & (_cohesion(ideas, counts, terms) >= _LEAST_COHESION)
+    belongs_together = _cohesion(ideas, counts, terms) >= _LEAST_COHESION
+    return np.stack([earns & belongs_together, is_mistake & belongs_together], axis=1)
 
 
 def _topic(terms: Terms, texts: Texts) -> set[str]:

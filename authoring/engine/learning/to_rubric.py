@@ -75,7 +75,7 @@ def _side(
                 new.setdefault((frozenset(Counter(version).items()), at_least), (version, at_least))
     listed = _group([pool.rules.index(rule) for rule in enough], pool, ())
     entries = [*new.values(), *((version, None) for version in _one_idea_each((listed,), worded) if listed)]
-    entries.sort(key=lambda entry: -_count_found(*entry, pool))
+    entries.sort(key=lambda entry: -_count_found(entry[0], entry[1], pool))
     return (*kept, *(_named(groups, at_least, pool, worded) for groups, at_least in entries))
 
 
