@@ -19,6 +19,7 @@ from scoring.engine.rubric import (
 from scoring.engine.rules.checks import check_rule
 
 _ONE_WORD = re.compile(r"\\b([^\W\d_]+)(\\b)?")
+_OPENING = re.compile(r"\^\\W\*([^\W\d_]+)\\b")
 
 
 def in_plain_words(rule: Rule) -> str:
@@ -45,6 +46,8 @@ def in_plain_words(rule: Rule) -> str:
             words = ", then ".join(f"“{part}”" for part in rule.near) + f" within {rule.within} words"
         case TogetherRule():
             words = " together with ".join(map(_term, rule.together))
+        case _ if opening := opening_word(rule.regex):
+            words = f"“{opening}” as its first word"
         case _:
             words = pattern_as_word(rule.regex) or f"wording that fits the pattern /{rule.regex}/"
     return "a denial of " * rule.negated + words + " as its final answer" * rule.final
@@ -55,6 +58,11 @@ def pattern_as_word(pattern: str) -> str:
     if not (found := _ONE_WORD.fullmatch(pattern)):
         return ""
     return f"the exact word “{found[1]}”" if found[2] else f"a word that begins with “{found[1]}”"
+
+
+def opening_word(pattern: str) -> str:
+    """Empty unless the pattern asks for nothing but a response's first word."""
+    return found[1] if (found := _OPENING.fullmatch(pattern)) else ""
 
 
 def group_in_plain_words(rules: Sequence[Rule]) -> str:

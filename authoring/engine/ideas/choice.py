@@ -21,7 +21,15 @@ from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MAX_RULE_LENGTH, PhraseRule, Rule
 from scoring.engine.rules.matcher import count_words
 
-_STRENGTH_NEEDED = {Form.MATH: 0.5, Form.FINAL: 2, Form.CALLED: 2, Form.NUMBER: 2, Form.TERMS: 2.25, Form.WORD: 4}
+_STRENGTH_NEEDED = {
+    Form.MATH: 0.5,
+    Form.FINAL: 2,
+    Form.CALLED: 2,
+    Form.VERDICT: 2,
+    Form.NUMBER: 2,
+    Form.TERMS: 2.25,
+    Form.WORD: 4,
+}
 """In standard deviations. The less that a form says, the surer it must be."""
 _MORE_FOR_THREE_TERMS = 0.5
 _MORE_FOR_THE_TOPIC = 2
@@ -110,7 +118,7 @@ def _allowed(ideas: Sequence[Idea], present: csr_array, strength: Floats, terms:
     is_math = np.array([idea.form == Form.MATH for idea in ideas], np.float64)
     is_prose = np.mean(is_math @ present > 0) < _SHARE_WITH_MATH
     needed = np.array([_strength_needed(idea, topic, is_prose=is_prose) for idea in ideas])
-    is_final = np.array([idea.form in (Form.FINAL, Form.CALLED) for idea in ideas], np.bool_)
+    is_final = np.array([idea.form.is_answer for idea in ideas], np.bool_)
     is_word = np.array([idea.form == Form.WORD for idea in ideas], np.bool_)
 
     is_bare = np.array([len(uses) <= _MOST_TERMS_IN_A_BARE_ANSWER for uses in terms.uses[: len(reaches)]], np.float64)
@@ -137,7 +145,7 @@ def _topic(terms: Terms, texts: Texts) -> set[str]:
 
 def _strength_needed(idea: Idea, topic: set[str], *, is_prose: bool) -> float:
     needed = _STRENGTH_NEEDED[Form.TERMS if is_prose and idea.form in (Form.MATH, Form.NUMBER) else idea.form]
-    if idea.form != Form.FINAL and topic.issuperset(idea.parts):
+    if not idea.form.is_answer and topic.issuperset(idea.parts):
         needed += _MORE_FOR_THE_TOPIC if len(idea.parts) > 1 else np.inf
     return needed + _MORE_FOR_THREE_TERMS * (len(idea.parts) > 2)
 

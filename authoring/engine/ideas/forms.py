@@ -6,10 +6,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from authoring.engine.ideas.terms import TermKind, Terms, Use
+from authoring.engine.ideas.words import words_of
 from authoring.engine.proposals import MOST_OPERANDS, bare_text, count_operands, expressions
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MathRule, NearRule, PhraseRule, Rule, TogetherRule, ValueRule
+from scoring.engine.rubric import MathRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, ValueRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer
@@ -26,10 +27,16 @@ class Form(StrEnum):
     """Math as the final answer."""
     CALLED = "called"
     """A word such as "answer", and what follows it."""
+    VERDICT = "verdict"
+    """A word such as "no", with which the response opens."""
     NUMBER = "number"
     MATH = "math"
     TERMS = "terms"
     WORD = "word"
+
+    @property
+    def is_answer(self) -> bool:
+        return self in (Form.FINAL, Form.CALLED, Form.VERDICT)
 
 
 class Idea(NamedTuple):
@@ -44,9 +51,11 @@ class Idea(NamedTuple):
         is_number = isinstance(rule, MathRule) and is_usable(rule) and parse_formula(rule.math).node.is_literal
         return [rule, ValueRule(value=self.parts[0], final=rule.final)] if is_number else [rule]
 
-    def _rule(self, terms: Terms) -> MathRule | NearRule | PhraseRule | TogetherRule:
+    def _rule(self, terms: Terms) -> MathRule | NearRule | PhraseRule | RegexRule | TogetherRule:
         if self.form in (Form.FINAL, Form.NUMBER, Form.MATH):
             return MathRule(math=self.parts[0], final=self.form == Form.FINAL)
+        if self.form == Form.VERDICT:
+            return RegexRule(regex=rf"^\W*{self.parts[0]}\b")
         if self.form == Form.CALLED:
             word, called = self.parts
             return NearRule(near=(word, terms.wordings(called)[0] if called in terms.kinds else called), within=0)
@@ -67,6 +76,9 @@ def _answers(reading: Reading, uses: Sequence[Use]) -> Iterator[Idea]:
             for node in stretch.nodes:
                 if start + node.first <= final[0] and final[-1] <= start + node.last and _is_math(node):
                     yield Idea(Form.FINAL, (bare_text(node),))
+    opening = next((word.text.lower() for word in reading.lexemes if word.term), "")
+    if opening in words_of(reading.lexicon).verdicts:
+        yield Idea(Form.VERDICT, (opening,))
     answer_words = reading.lexicon.vocabulary.answer_words
     places = list(accumulate(bool(lexeme.term) for lexeme in reading.lexemes))
     before = {places[at] + 1: word.spelling for at, word in enumerate(reading.lexemes) if word.word in answer_words}

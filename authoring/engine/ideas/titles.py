@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from authoring.engine.ideas.forms import Form
+from scoring.engine.plain_words import opening_word
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MathRule, NearRule, PhraseRule, Rule, TogetherRule, Trait, ValueRule
+from scoring.engine.rubric import MathRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, Trait, ValueRule
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.text import shortened
 
@@ -81,6 +82,8 @@ def _title(rule: Rule, form: Form, quotes: Counter[str]) -> str:
             return "the answer " * (form == Form.FINAL) + rule.math.replace("*", " × ")
         case ValueRule():
             return "the answer " * (form == Form.FINAL) + f"{rule.value} in any form"
+        case RegexRule():
+            return f"the answer ‘{opening_word(rule.regex)}’"
         case NearRule():
             return f"the answer {rule.near[1].replace('*', ' × ')}"
         case TogetherRule():

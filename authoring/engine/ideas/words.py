@@ -18,6 +18,7 @@ class Words:
         listed = _lists().get(lexicon.tag.partition("-")[0], {})
         self._small = frozenset(map(fold, listed.get("small", "").split()))
         self._general = frozenset(lexicon.stem(fold(word)) for word in listed.get("general", "").split())
+        self.verdicts = frozenset(listed.get("verdicts", "").split())
         lines = [line.split(", ") for line in listed.get("synonyms", "").strip().splitlines()]
         self.synonyms: dict[tuple[str, ...], tuple[str, str]] = {
             tuple(word.term for word in phrase_words(wording, lexicon)): (line[0], wording)
