@@ -72,7 +72,7 @@ API = {
     **{f"api-{name}": {"GET": REVIEWERS} for name in ("clusters", "cluster")},
     "api-stress": {"GET": AUTHORS},
     **{f"api-{name}": {"POST": AUTHORS} for name in ("batch", "publish", "preview", "learning", "learned-draft")},
-    **{f"api-{name}": {"POST": AUTHORS} for name in ("cancel-job", "retry-job")},
+    **{f"api-{name}": {"POST": AUTHORS} for name in ("cancel-job", "retry-job", "imports")},
     **{f"api-{name}": {"POST": RATERS} for name in ("decision", "undo-decision", "rate", "undo-rating")},
     **{f"api-{name}": {"POST": AUTHORS, "DELETE": AUTHORS} for name in ("correction", "referral")},
 }
