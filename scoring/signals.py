@@ -38,8 +38,7 @@ undoing_rating = Signal()
 """With `rating` and `user`. Its one receiver refuses, or undoes whatever must be undone with the rating."""
 
 hiding_scores = Signal()
-"""With `item`, and a `user` who rates in a `role`. Its one receiver returns `HiddenScores`. If the sender
-`shows_scores`, it also notes that a rater has seen the others."""
+"""With `item`, and a `user` who rates in a `role`. Its one receiver returns `HiddenScores`."""
 
 worker_started = Signal()
 """A worker has started, perhaps after an upgrade."""

@@ -10,7 +10,7 @@ from clustering.clusters.succession import (
     keep_results_of_checks,
     keep_scores_of_checks,
 )
-from clustering.models import Check, Cluster, Finding, LinkDecision, Member, Move, ReviewPlan, Survey, Tie, Viewing
+from clustering.models import Check, Cluster, Finding, LinkDecision, Member, Move, ReviewPlan, Survey, Tie
 from scoring.db.bulk import delete_rows
 from scoring.engine.errors import InputError
 from scoring.models import Item, Rating, Response
@@ -90,7 +90,7 @@ def release_item(item: Item, **_: object) -> None:
     plan, default = ReviewPlan.of(item), ReviewPlan()
     if _worked_on(item.findings.all()) or any(getattr(plan, name) != getattr(default, name) for name in _CHOICES):
         raise InputError(f"{item} has been worked on.")
-    for model in (Finding, Survey, ReviewPlan, Viewing):
+    for model in (Finding, Survey, ReviewPlan):
         model.objects.filter(item=item).delete()
 
 

@@ -3,7 +3,6 @@ from clustering.models.links import Finding, LinkDecision, Note, Survey, Tie
 from clustering.models.plans import ReviewPlan
 from clustering.models.results import CheckResult
 from clustering.models.tasks import Check, CheckQuerySet, Move, Task
-from clustering.models.viewings import Viewing
 
 __all__ = [
     "Check",
@@ -19,5 +18,4 @@ __all__ = [
     "Survey",
     "Task",
     "Tie",
-    "Viewing",
 ]

@@ -97,7 +97,15 @@ def begin_sample_check(response: Response, user: User) -> Check:
 def answer_check(check: Check, user: User, human_score: HumanScore, error_kind: str = "") -> Rating:
     """The answer is never final by itself. If it differs, the check waits for a ruling, unless its text has one."""
     check.is_independent = Team(check.item).is_independent(user, check)
-    check.answer = record_rating(check.response, Rating.Source.DIRECT, user, human_score, error_kind, is_second=True)
+    check.answer = record_rating(
+        check.response,
+        Rating.Source.DIRECT,
+        user,
+        human_score,
+        error_kind,
+        is_second=True,
+        could_see_first=not check.is_independent,
+    )
     check.is_disputed = human_score.points(check.item) != check.expected
     earlier = Check.objects.about(check.cluster) if check.cluster else Check.objects.on_copies_of(check.response)
     if check.is_disputed and (ruled := earlier.ruled().last()):

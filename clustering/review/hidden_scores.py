@@ -7,7 +7,6 @@ from clustering.engine.colours import Colour
 from clustering.models import Check, Member, ReviewPlan, Task
 from clustering.review.blind_checks import left_to_sample
 from clustering.review.team import Team
-from clustering.review.viewings import note_viewing
 from scoring.engine.errors import InputError
 from scoring.models import Coverage, FinalScore, Item, Response, Role, User
 from scoring.reports.blind import open_turns
@@ -19,14 +18,7 @@ _BLIND_KINDS = (Task.Kind.SECOND, Task.Kind.AUDIT)
 
 
 @receiver(hiding_scores)
-def hide_and_note_viewing(item: Item, user: User, role: str, *, shows_scores: bool, **_: object) -> HiddenScores:
-    """Gives what to hide from the user, and notes that a rater is about to be shown the rest."""
-    if shows_scores and role == Role.RATER:
-        note_viewing(item, user)
-    return hidden_scores_for(item, user, role)
-
-
-def hidden_scores_for(item: Item, user: User, role: str) -> HiddenScores:
+def hidden_scores_for(item: Item, user: User, role: str, **_: object) -> HiddenScores:
     """A whole cluster is hidden, since its other members would give the score away. So is one settled by it."""
     blind = _to_check(item, user, role) | set(open_turns(item, user).values_list("response", flat=True))
     if role == Role.RATER:  # Whatever they have open counts, so that being hidden does not mark a check out.

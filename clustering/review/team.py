@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from clustering.models import Check, CheckQuerySet, Member, Task
-from clustering.review.viewings import could_have_seen
+from clustering.models import Check, CheckQuerySet, Member, Move, Task
 from scoring.engine.errors import InputError
-from scoring.models import Coverage, Item, Membership, Rating, Response, Role, User
+from scoring.models import Coverage, FinalScore, Item, Membership, Rating, Response, Role, User
+from scoring.scores.viewings import last_viewed
 
 
 def scorers_of(response_ids: Collection[int], *, until: int | None = None) -> dict[int, set[int]]:
@@ -39,6 +39,24 @@ def parties_to(check: Check) -> set[int]:
     return givers | scorers_of([check.response_id], until=check.answer_id)[check.response_id]
 
 
+def _has_viewed(user: User, check: Check) -> bool:
+    """Whether the user has looked at the item's scores while the one that they now check was on view."""
+    # A score that waits for a second rating has been hidden from its possible second raters since it was given.
+    if not (viewed_at := last_viewed(check.item, user, with_hidden=check.first is not None)):
+        return False
+    # A computed score has no time of its own. It may have been shown as a guess long before it was settled.
+    rating = check.first or FinalScore.objects.get(pk=check.response_id).rating
+    return rating is None or rating.created_at <= viewed_at
+
+
+def _was_asked_to_rule_nearby(user: User, check: Check) -> bool:
+    """Such a task shows the cluster's score, and its ruling may have taken the response out of the cluster since."""
+    home = Member.objects.filter(pk=check.response_id).values("cluster")
+    departed = Move.objects.filter(source__in=home).values("response")
+    tasks = Task.objects.filter(item=check.item_id, rater=user, kind=Task.Kind.ADJUDICATION)
+    return tasks.filter(Q(response__member__cluster__in=home) | Q(response__in=departed)).exists()
+
+
 def _grouped(pairs: Iterable[tuple[int, int]]) -> defaultdict[int, set[int]]:
     groups = defaultdict(set)
     for key, value in pairs:
@@ -61,7 +79,9 @@ class Team:
     def is_independent(self, user: User, check: Check) -> bool:
         """Whether the user's blind score would be. An owner's never is, since an owner can export every score."""
         has_part = user.pk in scorers_of([check.response_id])[check.response_id]
-        return not (self.is_owner(user) or has_part or could_have_seen(user, check))
+        return not (
+            self.is_owner(user) or has_part or _has_viewed(user, check) or _was_asked_to_rule_nearby(user, check)
+        )
 
     def may_rule(self, user: User, check: Check) -> bool:
         """A flag is for an owner. An owner rules on their own score only if there is nobody else to do it."""

@@ -13,11 +13,11 @@ from clustering.review.error_level import RandomSample
 from clustering.review.quality import double_scoring, rater_records, seconds_a_task
 from clustering.review.queue import RaterQueue
 from clustering.review.settings import change_plan, workloads
-from clustering.review.viewings import note_viewing
 from scoring.forms import errors_on
 from scoring.models import ErrorKind, Rating, Role
 from scoring.projects.access import Ability, item_access
 from scoring.scores.hidden import hidden_scores
+from scoring.scores.viewings import note_viewing
 
 _MOST_LISTED = 30
 

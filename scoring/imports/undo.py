@@ -237,6 +237,7 @@ def _take_back(item: Item, batch: Import, user: User) -> bool:
         undoing_item.send(Item, item=item)
         item.jobs.filter(kind__in=ROUTINE).delete()
         delete_rows(item.texts.all())
+        delete_rows(item.viewings.all())
         uses = (field.model._base_manager.filter(**{field.name: item}).exists() for field in _references_to(Item))
         if not is_as_left or any(uses):
             raise InputError

@@ -7,10 +7,11 @@ from scoring.models.ratings import Code, Coverage, ErrorKind, Rating, Referral
 from scoring.models.reports import BlindTurn, HeldOutTrial, Opening, ReportDefaults
 from scoring.models.scores import Estimate, FinalScore, MachineScore, RubricVersion
 from scoring.models.uploads import Staging, Upload, UploadPart
+from scoring.models.viewings import Viewing
 
 __all__ = [
     "BlindTurn", "Chunk", "Code", "Coverage", "ErrorKind", "Estimate", "Event", "FinalScore", "HeldOutTrial", "Import",
     "Item", "ItemText", "Job", "MachineScore", "Membership", "Opening", "OpinionModel", "Project", "Rating",
     "Referral", "ReportDefaults", "Response", "ResponseOpinion", "Role", "RubricVersion", "Staging", "Upload",
-    "UploadPart", "User", "Worker",
+    "UploadPart", "User", "Viewing", "Worker",
 ]  # fmt: skip

@@ -44,6 +44,9 @@ class Rating(models.Model):
     )
     source = models.CharField(max_length=20, choices=Source)
     is_second = models.BooleanField(default=False, help_text="A check on another rating, never final by itself.")
+    could_see_first = models.BooleanField(
+        default=False, help_text="This second rating is not independent, so it measures no agreement in a report."
+    )
     score = models.SmallIntegerField(null=True)
     code = models.CharField(max_length=20, choices=Code, blank=True)
     error_kind = models.CharField(max_length=20, choices=ErrorKind, blank=True, default="")

@@ -10,6 +10,7 @@ from scoring.engine.text import shortened
 from scoring.models import Event, Membership, Project, Role, User
 from scoring.models.projects import fold_name
 from scoring.projects.audit_log import record
+from scoring.scores.viewings import note_change_of_languages, note_full_view
 from scoring.signals import member_removed
 
 
@@ -70,11 +71,14 @@ def change_role(*, membership: Membership, role: str | None, by: User | None = N
     if role is None:
         membership.delete()
         if membership.is_accepted:
+            note_full_view(membership)
             member_removed.send(Membership, user=membership.user, project=membership.project)
         record(membership.project, by, Event.Kind.MEMBERSHIP, f"Removed {membership.user}.")
     elif role != membership.role:
         change = f"from {Role(membership.role).label} to {Role(role).label}".lower()
         record(membership.project, by, Event.Kind.MEMBERSHIP, f"Changed the role of {membership.user} {change}.")
+        if membership.is_accepted and membership.role != Role.RATER:  # Scores are hidden only from raters.
+            note_full_view(membership)
         membership.role = role
         membership.save(update_fields=["role"])
 
@@ -84,5 +88,8 @@ def choose_languages(*, membership: Membership, written: str) -> None:
     tags = {name: language_tag(name) for name in written.replace(",", " ").split()}
     if unknown := [name for name, tag in tags.items() if not tag]:
         raise InputError(f'"{shortened(unknown[0])}" is no language. Use codes such as en, fr-CA.')
-    membership.languages = list(dict.fromkeys(tags.values()))
+    languages = list(dict.fromkeys(tags.values()))
+    if languages != membership.languages:
+        note_change_of_languages(membership)
+    membership.languages = languages
     membership.save(update_fields=["languages"])

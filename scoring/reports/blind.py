@@ -8,9 +8,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from scoring.engine.errors import InputError
-from scoring.models import BlindTurn, Item, Rating, Response, User
+from scoring.models import BlindTurn, Item, Rating, Response, Role, User
 from scoring.reports.fair_sample import FairSample
+from scoring.scores.human import INDEPENDENT
 from scoring.scores.ratings import HumanScore, rate_response, record_rating, undo_rating
+from scoring.scores.viewings import last_viewed
 from scoring.signals import scoring_blind
 
 HELD_OUT = Response.Partition.HELD_OUT
@@ -18,9 +20,11 @@ _TURN = timedelta(hours=1)
 
 
 def next_to_score(item: Item, user: User, ratings: FairSample, *, is_second: bool) -> Response | None:
-    """In the user's languages. A second score is never asked of someone who has given one."""
+    """In the user's languages. A second score is never asked of someone who gave the first, or could see it."""
     if is_second:
-        waiting = [pk for pk in ratings.scored_once if user.pk not in ratings.individual_scores[pk].raters]
+        seen = set(_ratings_on_view(item, user).values_list("response", flat=True))
+        unseen = (pk for pk in ratings.scored_once if pk not in seen)
+        waiting = [pk for pk in unseen if user.pk not in ratings.individual_scores[pk].raters]
     else:
         waiting = ratings.unrated
     responses = item.current_responses().filter(partition=HELD_OUT)
@@ -28,6 +32,21 @@ def next_to_score(item: Item, user: User, ratings: FairSample, *, is_second: boo
         readable = set(responses.filter(mine).values_list("pk", flat=True))
         waiting = [pk for pk in waiting if pk in readable]
     return responses.filter(pk__in=waiting[:1]).first()
+
+
+def has_seen_first_scores(item: Item, user: User, ratings: FairSample) -> bool:
+    """Whether some response that lacks a second score has a first, by someone else, that was open to the user."""
+    seen = _ratings_on_view(item, user).exclude(created_by=user, batch=None).values_list("response", flat=True)
+    return not set(seen).isdisjoint(ratings.scored_once)
+
+
+def _ratings_on_view(item: Item, user: User) -> QuerySet[Rating]:
+    """Those of single held-out responses that the user could have seen. An owner can export them all."""
+    ratings = Rating.objects.filter(response__item=item, response__partition=HELD_OUT, source__in=INDEPENDENT)
+    if user.memberships.filter(project=item.project_id, role=Role.OWNER).exists():
+        return ratings
+    viewed_at = last_viewed(item, user)
+    return ratings.filter(created_at__lte=viewed_at) if viewed_at else ratings.none()
 
 
 def begin_turn(response: Response, rater: User) -> None:
@@ -56,7 +75,10 @@ def score_blind(*, response: Response, user: User, human_score: HumanScore) -> R
     if not earlier.exists():
         with suppress(InputError):  # The user may not change a score that is hidden, in question or ruled on.
             return rate_response(response=response, user=user, human_score=human_score)
-    return record_rating(response, Rating.Source.DIRECT, user, human_score, is_second=True)
+    could_see_first = _ratings_on_view(response.item, user).filter(response=response).exists()
+    return record_rating(
+        response, Rating.Source.DIRECT, user, human_score, is_second=True, could_see_first=could_see_first
+    )
 
 
 def undo_blind(*, item: Item, user: User, rating_id: int) -> None:

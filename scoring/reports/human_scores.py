@@ -30,6 +30,7 @@ class IndividualScore(NamedTuple):
 class _Rated(NamedTuple):
     source: str
     is_second: bool
+    could_see_first: bool
     score: int | None
     created_by: int
 
@@ -82,7 +83,7 @@ def _pair(ratings: list[_Rated]) -> tuple[int, int] | None:
     """
     seconds = [(at, rating) for at, rating in enumerate(ratings) if rating.is_second]
     for at, second in sorted(seconds, key=lambda each: not each[1].is_imported):
-        if not second.is_imported and second.created_by in _raters(ratings[:at]):
+        if second.could_see_first or (not second.is_imported and second.created_by in _raters(ratings[:at])):
             continue
         others = [rating for rating in ratings[:at] if rating.source == Source.DIRECT]
         others += [rating for rating in ratings if rating.is_imported and rating is not second]

@@ -11,6 +11,7 @@ from scoring.engine.errors import InputError
 from scoring.models import Item, Response, Role
 from scoring.projects.access import Ability, Access
 from scoring.scores.final import FinalsSummary
+from scoring.scores.viewings import note_viewing
 from scoring.signals import hiding_scores
 
 HIDDEN_REFUSAL = "This score is hidden from you for a blind check, so nothing was done. Do your queue first."
@@ -66,9 +67,9 @@ def hidden_scores(item: Item, access: Access, *, shows_scores: bool = True) -> H
     A rater is taken to have seen all the others, unless the caller shows no response's or cluster's score.
     """
     if access.can(Ability.RATE):
-        [(_, hidden)] = hiding_scores.send(
-            Item, item=item, user=access.user, role=access.role, shows_scores=shows_scores
-        )
+        if shows_scores and access.role == Role.RATER:
+            note_viewing(item, access.user)
+        [(_, hidden)] = hiding_scores.send(Item, item=item, user=access.user, role=access.role)
         return cast("HiddenScores", hidden)
     if not access.can(Ability.REVIEW):
         return HiddenScores(Q(final__rating__response__partition=Response.Partition.HELD_OUT))

@@ -74,10 +74,11 @@ def record_rating(
     error_kind: str = "",
     *,
     is_second: bool = False,
+    could_see_first: bool = False,
 ) -> Rating:
     """Adds the row, and changes no final score."""
     details = {"source": source, "is_second": is_second, "error_kind": error_kind, **human_score._asdict()}
-    return Rating.objects.create(response=response, created_by=user, **details)
+    return Rating.objects.create(response=response, created_by=user, could_see_first=could_see_first, **details)
 
 
 def cover_afresh(rating: Rating, response_ids: QuerySet[Any, Any]) -> None:

@@ -9,7 +9,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.evaluation.checks import FEWEST
 from scoring.models import Code, Item
 from scoring.projects.access import Ability, Access, item_access
-from scoring.reports.blind import HELD_OUT, begin_turn, next_to_score, score_blind, undo_blind
+from scoring.reports.blind import HELD_OUT, begin_turn, has_seen_first_scores, next_to_score, score_blind, undo_blind
 from scoring.reports.exposure import not_yet_opened, open_held_out
 from scoring.reports.fair_sample import fairest_sample
 from scoring.scores.ratings import parse_human_score
@@ -38,6 +38,7 @@ def sample_page(request: HttpRequest, item_id: int) -> HttpResponse:
         done=ratings.scored_twice if is_second else len(ratings.individual_scores) - ratings.from_review,
         wanted=FEWEST,
         response=response,
+        has_seen_first_scores=is_second and not response and has_seen_first_scores(item, access.user, ratings),
         may_undo=bool(request.session.get(_last_key(item))),
     )
     if response and not (is_author and not_yet_opened([response.pk], access.user)):
