@@ -1,19 +1,21 @@
 """Who holds an account: the links with which people choose their passwords, and resets."""
 
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
 from axes.utils import reset as end_lockout
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
+from django.db.models import ProtectedError, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from scoring.engine.errors import InputError
 from scoring.engine.text import shortened
-from scoring.models import Event, Membership, Role, User
+from scoring.models import Event, Membership, Project, Role, User
 from scoring.projects.audit_log import record
 
 LINK_LIFE = timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
@@ -66,10 +68,7 @@ def reset_access(*, membership: Membership, by: User) -> str:
             f"The account {user} was made for, or is used in, a project that you do not own. "
             "Ask whoever runs this server to reset it."
         )
-    for invitation in Membership.with_invitations.filter(user=user, is_accepted=False).exclude(project__in=owned):
-        text = f"The invitation of {user} ended, because the account was reset in another project."
-        record(invitation.project, None, Event.Kind.MEMBERSHIP, text)
-        invitation.delete()
+    _end_invitations(invitations_of(user).exclude(project__in=owned), "the account was reset in another project")
     record(membership.project, by, Event.Kind.MEMBERSHIP, f"Reset the access of {user}.")
     _end_access(user)
     return password_link(user)
@@ -87,6 +86,30 @@ def reset_account(username: str) -> str:
         record(membership.project, None, Event.Kind.MEMBERSHIP, f"Reset the access of {user}.")
     _end_access(user)
     return give_password(user)
+
+
+def delete_unused_accounts(project: Project) -> None:
+    """Deletes those that were made for the project, were never signed in to, and are no longer a member anywhere.
+
+    Their links would otherwise still let someone in, and their names could not be given out again.
+    """
+    unused = User.objects.filter(invited_to=project, last_login=None)
+    for user in unused.exclude(pk__in=Membership.objects.values("user")):
+        with suppress(ProtectedError), transaction.atomic():  # An account that has work under its name stays.
+            _end_invitations(invitations_of(user), "the account was removed before anyone had used it")
+            user.delete()
+
+
+def invitations_of(user: User) -> QuerySet[Membership]:
+    """Gives those that wait for this person's answer."""
+    return Membership.with_invitations.filter(user=user, is_accepted=False)
+
+
+def _end_invitations(invitations: QuerySet[Membership], reason: str) -> None:
+    for invitation in invitations:
+        text = f"The invitation of {invitation.user} ended, because {reason}."
+        record(invitation.project, None, Event.Kind.MEMBERSHIP, text)
+        invitation.delete()
 
 
 def _end_access(user: User) -> None:

@@ -9,6 +9,7 @@ from scoring.engine.reading.language import language_tag
 from scoring.engine.text import shortened
 from scoring.models import Event, Membership, Project, Role, User
 from scoring.models.projects import fold_name
+from scoring.projects.accounts import delete_unused_accounts, invitations_of
 from scoring.projects.audit_log import record
 from scoring.scores.viewings import note_change_of_languages, note_full_view
 from scoring.signals import member_removed
@@ -42,11 +43,6 @@ def add_member(*, project: Project, username: str, role: str, by: User | None = 
     return membership
 
 
-def invitations_of(user: User) -> QuerySet[Membership]:
-    """Gives those that wait for this person's answer."""
-    return Membership.with_invitations.filter(user=user, is_accepted=False)
-
-
 @transaction.atomic
 def answer_invitation(*, user: User, membership_id: int, is_accepted: bool) -> Project:
     """Accepts or declines one of the user's own invitations, and returns its project."""
@@ -74,6 +70,7 @@ def change_role(*, membership: Membership, role: str | None, by: User | None = N
             note_full_view(membership)
             member_removed.send(Membership, user=membership.user, project=membership.project)
         record(membership.project, by, Event.Kind.MEMBERSHIP, f"Removed {membership.user}.")
+        delete_unused_accounts(membership.project)
     elif role != membership.role:
         change = f"from {Role(membership.role).label} to {Role(role).label}".lower()
         record(membership.project, by, Event.Kind.MEMBERSHIP, f"Changed the role of {membership.user} {change}.")

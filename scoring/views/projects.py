@@ -7,8 +7,9 @@ from scoring.db.cache import Summary
 from scoring.forms import ProjectForm
 from scoring.models import Event
 from scoring.projects.access import Ability, project_access, signed_in
+from scoring.projects.accounts import invitations_of
 from scoring.projects.audit_log import events_of_deleted_projects
-from scoring.projects.members import create_project, invitations_of
+from scoring.projects.members import create_project
 from scoring.reports.dashboard import dashboard
 from scoring.reports.options import default_options
 

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from scoring.engine.errors import InputError
 from scoring.models import User
-from scoring.projects.accounts import choose_password, reset_account
-from scoring.projects.members import add_member, answer_invitation, change_role, create_project, invitations_of
+from scoring.projects.accounts import choose_password, invitations_of, reset_account
+from scoring.projects.members import add_member, answer_invitation, change_role, create_project
 from tests.api.calling import Caller
 from tests.pages import PageClient
 
@@ -47,6 +47,7 @@ def is_signed_in(browser):
 
 def join(project, username):
     membership = add_member(project=project, username=username, role="rater")
+    PageClient().force_login(membership.user)
     if not membership.is_accepted:
         answer_invitation(user=membership.user, membership_id=membership.pk, is_accepted=True)
 

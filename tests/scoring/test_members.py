@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from scoring.engine.errors import InputError
 from scoring.models import Membership, User
+from scoring.projects.accounts import password_link
 from scoring.projects.deletion import delete_project
 from scoring.projects.members import add_member, change_role, create_project
 from tests.api.calling import Caller
@@ -66,3 +67,21 @@ def test_a_project_s_invitations_go_at_once_with_it(owner, project, invitation, 
     monkeypatch.setattr("scoring.projects.deletion._DELETED_AT_ONCE", -1)
     delete_project(project=project, user=owner)
     assert not Membership.with_invitations.exists()
+
+
+def test_a_new_account_that_is_removed_unused_loses_its_link_and_frees_its_name(client, project, owner):
+    added = add_member(project=project, username="Emil", role="rater", by=owner)
+    link = password_link(added.user)
+    other = create_project(name="Other", owner=owner)
+    add_member(project=other, username="Emil", role="rater", by=owner)
+    change_role(membership=added, role=None, by=owner)
+    assert "no longer works" in client.get(link, follow=True).text
+    assert other.events.first().text.startswith("The invitation of Emil ended")
+    assert add_member(project=project, username="Emil", role="author", by=owner).is_accepted
+
+
+def test_deleting_a_project_deletes_only_the_accounts_that_were_never_used(client, project, owner):
+    add_member(project=project, username="unused", role="rater", by=owner)
+    client.force_login(add_member(project=project, username="used", role="rater", by=owner).user)
+    delete_project(project=project, user=owner)
+    assert set(User.objects.values_list("username", flat=True)) == {"owner", "used"}
