@@ -32,7 +32,8 @@ def undo_task(*, task: Task) -> None:
         raise
     except InputError as error:
         Task.objects.filter(pk=task.pk).update(is_kept=True)
-        raise StaleError(f"That step was not undone. {error} Undo again to take back the step before it.") from error
+        hint = " Undo again to take back the step before it." if undoable_tasks(task.item, task.rater).exists() else ""
+        raise StaleError(f"That step was not undone. {error}{hint}") from error
 
 
 @transaction.atomic
