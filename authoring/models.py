@@ -56,7 +56,7 @@ class Draft(models.Model):
 class VersionPins(models.Model):
     """The pins that a version was published with. New drafts start with them."""
 
-    version = models.OneToOneField(RubricVersion, models.CASCADE, primary_key=True, related_name="+")
+    version = models.OneToOneField(RubricVersion, models.CASCADE, primary_key=True, related_name="published_pins")
     pinned = models.JSONField()
 
     def __str__(self) -> str:

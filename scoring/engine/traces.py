@@ -8,7 +8,6 @@ from unicodedata import combining, normalize
 from scoring.engine.text import unicode_forms
 
 REMOVED = "[…]"
-"""It is shorter than any text that it replaces, so the result still fits its column."""
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+")
 _FEWEST_LETTERS = 4
@@ -37,6 +36,12 @@ def is_distinctive(text: str) -> bool:
     return len(text) >= (_FEWEST_DIGITS if text.isdigit() else _FEWEST_LETTERS) and bool(words_of(text))
 
 
+def _is_short_name(text: str) -> bool:
+    """Such as "Zoë", whose capital tells it from a word, or a name of two or three characters that have no capitals."""
+    has_capitals = text.lower() != text.upper()
+    return text.isalpha() and (text.istitle() and len(text) == 3 if has_capitals else len(text) > 1)
+
+
 class Traces:
     """What gives one student away. `names` are their ids, names and addresses, and `texts` what nobody else wrote."""
 
@@ -54,7 +59,8 @@ class Traces:
         telling = [*filter(is_distinctive, self.names), *quotable]
         self._cells = {words_of(text) or text for text in (*self.names, *texts, *response_ids)}
         self._phrases = {spaced(words_of(text)) for text in telling}
-        written = [*telling, *filter(is_distinctive, name_parts)]
+        parts = [name for name in (*self.names, *name_parts) if is_distinctive(name) or _is_short_name(name)]
+        written = [*quotable, *parts]
         spellings = {form for text in written for form in (*unicode_forms(text), _without_accents(text))}
         forms = sorted(spellings, key=len, reverse=True)
         self._written = re.compile("|".join(map(_pattern_for, forms)) or "(?!)")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -18,11 +18,12 @@ from scoring.engine.traces import Traces
 from scoring.imports.upload_cleanup import remove_from_uploads
 from scoring.jobs.queue import ROUTINE, rescore, send, stop_jobs
 from scoring.models import Event, FinalScore, Item, Job, Project, Rating, Response, Staging, User
+from scoring.projects.accounts import delete_unused_accounts
 from scoring.projects.audit_log import record
 from scoring.projects.hidden import abandon, discard, stand_in_ending
 from scoring.projects.members import members_and_invited
 from scoring.projects.owned_rows import owned_models, rows_of
-from scoring.projects.quotations import Quotation, find_quotations
+from scoring.projects.quotations import Quotation, find_quotations, quoted_in_notes
 from scoring.projects.students import find_students, responses_of, traces_of
 from scoring.scores.second_opinion import forget_responses
 from scoring.signals import deleting_responses, deleting_student
@@ -30,6 +31,13 @@ from scoring.signals import deleting_responses, deleting_student
 _DELETED_AT_ONCE = 5_000
 _FREE_TEXT = re.compile(r"(note|comment|request|guidance|error|file_name|draft\.name|finding\.(sentence|group))$")
 """The fields, of any app's models, in which a person or a job may have named or quoted a student."""
+
+
+class _Note(NamedTuple):
+    row: QuerySet[Any]
+    field: str
+    text: str
+    most_characters: int | None
 
 
 class Deletion(NamedTuple):
@@ -76,7 +84,9 @@ def delete_student(*, project: Project, student_id: str, user: User, chosen: Col
     if not matches and (found.matches or found.is_cut_short):
         raise InputError("No response in this project has just that id, so nothing was deleted.")
     traces = traces_of(project, student_id, matches)
-    quotations = find_quotations(project, list(responses_of(project, matches)), traces)
+    theirs = list(responses_of(project, matches))
+    quotations = find_quotations(project, theirs, traces)
+    passages = Traces(quoted_in_notes((note.text for note in _notes(project)), theirs))
     uploads = remove_from_uploads(project, traces)  # First, so that no import can bring them back.
     _abandon_imports(project, traces)
     with transaction.atomic():
@@ -88,7 +98,7 @@ def delete_student(*, project: Project, student_id: str, user: User, chosen: Col
             by_item[response.item_id].append(response)
         for pk, deleted in by_item.items():
             _erase(items[pk], deleted, user)
-        notes = _remove_from_notes(project, traces)
+        notes = _remove_from_notes(project, traces, passages)
         deletion = Deletion(len(responses), len(by_item), uploads, notes, quotations, len(found.matches) - len(matches))
         record(project, user, Event.Kind.DELETION, f"{deletion.summary} {deletion.remainder}".strip())
         transaction.on_commit(forget_deleted)
@@ -103,25 +113,25 @@ def _abandon_imports(project: Project, traces: Traces) -> None:
             abandon(staging)
 
 
-def _remove_from_notes(project: Project, traces: Traces) -> int:
+def _remove_from_notes(project: Project, traces: Traces, passages: Traces) -> int:
     """Returns how many texts that changed."""
     for name in set(project.imports.values_list("file_name", flat=True)):
         if (cleaned := traces.removed_from(name)) != name:  # The log names the file of an import that was undone.
             project.events.filter(kind=Event.Kind.DELETION).update(text=Replace("text", Value(name), Value(cleaned)))
     changed = 0
-    for model in owned_models():
-        for field in model._meta.concrete_fields:
-            if isinstance(field, CharField | TextField) and _FREE_TEXT.search(f"{model._meta.model_name}.{field.name}"):
-                changed += _remove_from_field(rows_of(model, project), field.name, traces)
+    for row, field, text, most_characters in list(_notes(project)):
+        if (cleaned := passages.removed_from(traces.removed_from(text))) != text:
+            # The mark that replaces a name may be longer than the name.
+            changed += row.update(**{field: cleaned[:most_characters]})
     return changed
 
 
-def _remove_from_field(rows: QuerySet[Any], field: str, traces: Traces) -> int:
-    texts = rows.exclude(**{field: ""}).values_list("pk", field)
-    changes = [(pk, cleaned) for pk, text in texts if (cleaned := traces.removed_from(text)) != text]
-    for pk, cleaned in changes:
-        rows.filter(pk=pk).update(**{field: cleaned})
-    return len(changes)
+def _notes(project: Project) -> Iterator[_Note]:
+    for model in owned_models():
+        for field in model._meta.concrete_fields:
+            if isinstance(field, CharField | TextField) and _FREE_TEXT.search(f"{model._meta.model_name}.{field.name}"):
+                for pk, text in rows_of(model, project).exclude(**{field.name: ""}).values_list("pk", field.name):
+                    yield _Note(model._base_manager.filter(pk=pk), field.name, text, field.max_length)
 
 
 def _erase(item: Item, deleted: list[Response], user: User) -> None:
@@ -164,6 +174,7 @@ def delete_project(*, project: Project, user: User) -> None:
         # The log stays, apart from the lines that came in an archive.
         project.events.exclude(created_by__username__endswith=stand_in_ending(project)).update(project=None)
         members_and_invited(project).delete()
+        delete_unused_accounts(project)
         Staging.objects.update_or_create(project=project, defaults={"is_abandoned": True})
     if count <= _DELETED_AT_ONCE:
         discard(project)

@@ -1,7 +1,7 @@
-"""Finds the rubrics that quote a student. They decide other students' scores, so only a person may change them."""
+"""Finds the rubrics and the notes that quote a student."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ _SETTINGS = frozenset(
     {"kind", "symbols", "language", "keep", "guards_off", "when", "stimulus", "prompts", "word_order"}
 )
 """The keys of a rubric under which no student's words can stand."""
+_IN_QUOTATION_MARKS = re.compile(r'["“„«「]([^"“”„«»「」]+)["“”»」]')
 Words = tuple[str, ...]
 
 
@@ -44,21 +45,38 @@ def find_quotations(project: Project, responses: Collection[Response], traces: T
     return [quotation for quotation in found if quotation.passages]
 
 
+def quoted_in_notes(notes: Iterable[str], responses: Collection[Response]) -> set[str]:
+    """The passages in quotation marks that are part of one of the responses, and of nobody else's to that item."""
+    passages = {passage.strip(" .,…") for note in notes for passage in _IN_QUOTATION_MARKS.findall(note)}
+    runs = {passage: spaced(words_of(passage)) for passage in passages if is_distinctive(passage)}
+    theirs_alone: set[str] = set()
+    for response in responses:
+        line = spaced(words_of(response.text))
+        shared = {run for run in runs.values() if run in line}
+        theirs_alone |= _written_by_nobody_else(shared, response.item_id, responses)
+    return {passage for passage, run in runs.items() if run in theirs_alone}
+
+
 def _stored_rubrics(project: Project, responses: Collection[Response], traces: Traces) -> Iterator[StoredRubric]:
     """Of every item, since a rubric can be copied from one to another."""
     for item in project.items.all():
+        theirs = {response.text for response in responses if response.item_id == item.pk}
+        published_pins = dict(item.versions.values_list("pk", "published_pins__pinned"))
         for version in item.versions.all():
             url = reverse("version-guide", args=[item.pk, version.number])
-            yield StoredRubric(item, str(version), url, version.content)
-        unpinned = {response.text for response in responses if response.item_id == item.pk}
+            pins = _staying(published_pins[version.pk] or [], theirs)
+            yield StoredRubric(item, str(version), url, [version.content, pins])
         for draft in item.drafts.all():
-            pins = [pin["text"] for pin in draft.pinned if pin["text"] not in unpinned]
-            yield StoredRubric(
-                item, f"the draft “{traces.removed_from(draft.name)}”", draft.get_absolute_url(), [draft.content, pins]
-            )
+            name = f"the draft “{traces.removed_from(draft.name)}”"
+            yield StoredRubric(item, name, draft.get_absolute_url(), [draft.content, _staying(draft.pinned, theirs)])
         runs = item.jobs.filter(kind=Job.Kind.LEARN).values_list("pk", "result__rubric", "settings__origin__content")
         for pk, *content in runs:
             yield StoredRubric(item, f"learning run {pk}", reverse("learning-run", args=[pk]), content)
+
+
+def _staying(pins: list[dict[str, Any]], theirs: Collection[str]) -> list[str]:
+    """The texts of the pins that a deletion leaves. It takes their responses, and gamed ones made from those."""
+    return [pin["text"] for pin in pins if pin["text"] not in theirs and not (theirs and pin.get("at_most"))]
 
 
 def _passages(content: Any, key: str = "") -> Iterator[tuple[str, str]]:
