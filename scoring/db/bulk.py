@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ SIZE = 900
 """Below the fewest parameters that an SQLite query may have."""
 BATCH_ROWS = 3_000
 _BATCH_SIZE = 5_000_000
+_LARGE_CACHE_KIB = 32_000
 
 
 def batched(elements: Iterable[Element], size: int | None = None) -> Iterator[list[Element]]:
@@ -119,6 +120,22 @@ def refresh_statistics(*models: type[Model]) -> None:
             for model in models:
                 short = [each for each in model._meta.concrete_fields if not isinstance(each, TextField | JSONField)]
                 cursor.execute(f"ANALYZE {_target(model, short)}")
+
+
+@contextmanager
+def large_page_cache() -> Iterator[None]:
+    """For a transaction that rewrites many rows. With its usual 2 MB, SQLite writes each index page many times."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    connection.ensure_connection()
+    database = connection.connection
+    [(usual,)] = database.execute("PRAGMA cache_size")
+    database.execute(f"PRAGMA cache_size = -{_LARGE_CACHE_KIB}")
+    try:
+        yield
+    finally:
+        database.execute(f"PRAGMA cache_size = {usual}")
 
 
 def forget_deleted() -> None:

@@ -5,7 +5,17 @@ from typing import Any
 from django.db import IntegrityError
 from django.db.models import Exists, OuterRef, QuerySet
 
-from scoring.db.bulk import BATCH_ROWS, SIZE, batched, delete_rows, in_batches, insert_rows, new_ids, refresh_statistics
+from scoring.db.bulk import (
+    BATCH_ROWS,
+    SIZE,
+    batched,
+    delete_rows,
+    in_batches,
+    insert_rows,
+    large_page_cache,
+    new_ids,
+    refresh_statistics,
+)
 from scoring.engine.errors import InputError
 from scoring.imports.items import put_in_state, state_of
 from scoring.imports.options import Imported, Watcher
@@ -42,7 +52,7 @@ def store(plan: ImportPlan, *, user: User, file_name: str, watcher: Watcher) -> 
         if total > BATCH_ROWS:
             refresh_statistics(Response, Rating, FinalScore)
         try:
-            with filling(staging):
+            with large_page_cache(), filling(staging):
                 imported = _show(plan, hidden_items, batch)
                 for model, field in ((Item, "project"), (Staging, "pk"), (Project, "pk")):
                     delete_rows(model._base_manager.filter(**{field: staging.pk}))
