@@ -11,7 +11,7 @@ from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
-from scoring.engine.rubric import EquivalentRule, MathRule, Rubric, ValueRule
+from scoring.engine.rubric import EquivalentRule, MathRule, MinWordsRule, Rubric, ValueRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.denials import has_negation
 from scoring.engine.rules.equality.collections import solutions_of
@@ -22,6 +22,8 @@ from scoring.engine.spreadsheet_damage import forms_sought, is_damaged
 _BETWEEN_GUESSES = re.compile(r"[,.]*|[,!.]*r+[^.]{0,3}")
 _MAY_OFFER = re.compile(r"r[^ncf1d.]{0,4}+[ncf1d]")
 _MAY_LIST = re.compile(r"[^ncf]{0,5}+(?:[ncf][,.ushv]*+){4}")
+_LIST_OF_WORDS = re.compile(r"[wjpu](?:,[wjpu]){3,}[.!]+")
+_OPTION_IN_WORDS = re.compile(r"[^\W\d]+(?:[ '’-][^\W\d]+)?[,;.]?")
 _LABEL = re.compile(r"(?<!\S)\(?([a-h1-9]|i{2,3}|iv|i)(?:\)|[.:](?=\s))|^ *([-•*]) ", re.IGNORECASE | re.MULTILINE)
 _MAY_BE_THIRD_LABEL = re.compile(r"[cC3iI][).:]|\n")
 _LABEL_ORDERS = (list("abcdefgh"), list("123456789"), ["i", "ii", "iii", "iv"])
@@ -100,16 +102,17 @@ def _labelled_entries(text: str) -> list[str]:
     return [text[label.end() : end] for label, end in zip(labels, ends, strict=False)]
 
 
-def _lists_options(reading: Reading, wanted: frozenset[float]) -> bool:
+def _are_numeric_options(entries: list[str], language: str, wanted: frozenset[float]) -> bool:
     """As in "a) 12 b) 24 c) 48". They answer the parts of a question if the rubric has a number for each."""
-    if len(reading.kinds) > _LONGEST_LABELLED_LIST or not _MAY_BE_THIRD_LABEL.search(reading.plain.text):
-        return False
-    entries = _labelled_entries(reading.plain.text)
-    if len(entries) < _FEWEST_OFFERED:
-        return False
-    values = {_lone_value(entry, reading.lexicon.tag) for entry in entries}
+    values = {_lone_value(entry, language) for entry in entries}
     answers_parts = values <= wanted or (len(wanted) >= len(entries) and len(values & wanted) > 1)
     return None not in values and len(values) >= _FEWEST_OFFERED and not answers_parts
+
+
+def _are_too_many_words(entries: list[str], wanted: int) -> bool:
+    """As in "a) acute b) obtuse c) right" and "acute, obtuse, right, reflex", if fewer things are `wanted`."""
+    options = {entry.strip().lower() for entry in entries}
+    return len(options) >= max(_FEWEST_OFFERED, wanted + 1) and all(map(_OPTION_IN_WORDS.fullmatch, options))
 
 
 def _lone_value(text: str, language: str) -> float | None:
@@ -126,7 +129,12 @@ def _lone_value(text: str, language: str) -> float | None:
 def _has_parts(prompt: str, language: str) -> bool:
     """Whether a prompt asks several labelled questions. The options of a multiple choice are none."""
     entries = _labelled_entries(prompt)
-    return len(entries) > 1 and all(_lone_value(entry, language) is None for entry in entries[:-1])
+    is_choice_of_words = _are_too_many_words(entries, 0) and "?" in prompt
+    return (
+        len(entries) > 1
+        and not is_choice_of_words
+        and all(_lone_value(entry, language) is None for entry in entries[:-1])
+    )
 
 
 def _is_only_a_choice(reading: Reading) -> bool:
@@ -206,11 +214,16 @@ class FlagBasis(NamedTuple):
     """Those that its positive evidence looks for."""
     forms: frozenset[str] = frozenset()
     """The forms of dates and times that its rules look for."""
+    word_groups: int = 0
+    """How many groups of its positive evidence look for words."""
 
 
 def flag_basis(rubric: Rubric) -> FlagBasis:
     numbers: set[float | None] = set()
+    word_groups = set()
     for path, rule in rubric.rules():
+        if "positive_evidence" in path and not isinstance(rule, MathRule | ValueRule | EquivalentRule | MinWordsRule):
+            word_groups.add(path[:-1])
         if isinstance(rule, MathRule | ValueRule) and "positive_evidence" in path and is_usable(rule):
             node = parse_formula(rule.math if isinstance(rule, MathRule) else rule.value).node
             numbers.add(value_of(result_of(node)) if _offered(node).is_literal and not rule.negated else None)
@@ -219,7 +232,7 @@ def flag_basis(rubric: Rubric) -> FlagBasis:
             numbers.update([value_of(member) for member in solutions.members] if solutions else [])
     wanted = frozenset([number for number in numbers if number is not None])
     forms = forms_sought(" ".join([rule.model_dump_json() for _, rule in rubric.rules()]))
-    return FlagBasis(tuple(rubric.prompts.items()), wanted, forms)
+    return FlagBasis(tuple(rubric.prompts.items()), wanted, forms, len(word_groups))
 
 
 class ReviewFlags:
@@ -227,6 +240,7 @@ class ReviewFlags:
         self._prompts = _PromptCopies(basis.prompts)
         self._numbers = basis.numbers
         self._forms = basis.forms
+        self._word_groups = basis.word_groups
         self._has_parts = any(_has_parts(prompt, language) for language, prompt in basis.prompts)
 
     def of(self, reading: Reading) -> tuple[Flag, ...]:
@@ -235,9 +249,20 @@ class ReviewFlags:
         if is_damaged(reading.plain.original, self._forms):
             return (Flag.SPREADSHEET,)
         is_list = _lists_guesses(reading, self._numbers) or _repeats_an_offer(reading, self._numbers)
-        is_list = is_list or (not self._has_parts and _lists_options(reading, self._numbers))
-        flags = (Flag.GUESSES,) if is_list or _is_only_a_choice(reading) else ()
+        flags = (Flag.GUESSES,) if is_list or self._lists_too_many(reading) or _is_only_a_choice(reading) else ()
         return (*flags, Flag.COPIED_PROMPT) if self._prompts.copied_by(reading) else flags
+
+    def _lists_too_many(self, reading: Reading) -> bool:
+        """Whether it is a list of more answers than the prompt and the rubric ask for."""
+        if self._has_parts or len(reading.kinds) > _LONGEST_LABELLED_LIST:
+            return False
+        if _LIST_OF_WORDS.fullmatch(reading.kinds):
+            return _are_too_many_words([lexeme.word for lexeme in reading.lexemes if lexeme.is_word], self._word_groups)
+        entries = _labelled_entries(reading.plain.text) if _MAY_BE_THIRD_LABEL.search(reading.plain.text) else []
+        return len(entries) >= _FEWEST_OFFERED and (
+            _are_too_many_words(entries, self._word_groups)
+            or _are_numeric_options(entries, reading.lexicon.tag, self._numbers)
+        )
 
 
 def _terms(lexemes: list[Lexeme]) -> list[str]:

@@ -67,7 +67,7 @@ _SHORTEST_GUESSED_WORD = 6
 Meaning = TypeVar("Meaning")
 
 
-def _token_pattern(space: str, letter: str, numbers: str, others: str = "", inside: str = "['’´]") -> str:
+def _token_pattern(space: str, letter: str, numbers: str, others: str = "", inside: str = "['’´`]") -> str:
     word = rf"{letter}++(?>(?:{inside}{letter}++)*){FUNCTION_APPLICATION}?"
     return rf"{space}*+(?:{_RUN_TOGETHER}|{word}|{numbers}|{others}{_DIGRAPHS}|[^ ])"
 
@@ -97,7 +97,7 @@ class Lexicon:
                 numbers,
                 rf"[{SUPERSCRIPTS[:10]}]++[⁄/][{SUBSCRIPTS}]++|[{SUPERSCRIPTS}]++|[{SUBSCRIPTS}]++|"
                 rf"[{_UNSPACED_SCRIPTS}]\p{{M}}*+|",
-                rf"(?:[{_UNSEEN_IN_WORDS}]++['’´]?|['’´])",
+                rf"(?:[{_UNSEEN_IN_WORDS}]++['’´`]?|['’´`])",
             ),
             regex.V1,
         )
@@ -190,7 +190,7 @@ class Lexicon:
 
     def _lexeme(self, piece: str) -> Lexeme:
         text = piece.lstrip(_UNSEEN).strip().lstrip(_UNSEEN).strip()
-        lexeme = Lexeme(LexemeKind.WORD, fold(_seen(text)), text, any(map(str.isspace, piece)), width=len(piece))
+        lexeme = Lexeme(LexemeKind.WORD, fold(visible(text)), text, any(map(str.isspace, piece)), width=len(piece))
         lexeme.in_math = lexeme
         if text[:1].isdecimal() or (text[:1] == "." and len(text) > 1):
             lexeme.kind = LexemeKind.NUMBER
@@ -241,7 +241,7 @@ class Lexicon:
                 lexeme.phrases = (((), Sense(function=name)),)
             return
         word = lexeme.word = self._corrected("x" if lexeme.word == "х" else lexeme.word)
-        seen = _seen(lexeme.text)
+        seen = visible(lexeme.text)
         lexeme.spelling = lower_case(seen) if word == fold(seen) else word
         lexeme.phrases = self._phrases.get(word, ())
         lexeme.units = self._units.get(seen) or self._units.get(word, ())  # Case tells MW from mW.
@@ -323,7 +323,8 @@ class Lexicon:
         return LexemeKind.WORD
 
 
-def _seen(text: str) -> str:
+def visible(text: str) -> str:
+    """A word without its soft hyphens, joiners and direction marks."""
     return text if text.isascii() else text.translate(_WITHOUT_UNSEEN)
 
 

@@ -94,7 +94,7 @@ def _is_claimed_from_left(fused: list[Token], bar: Token) -> bool:
         return False
     before = fused[at]
     if before.role == TokenRole.PREFIX or not before.infix:
-        return before.name.endswith("(") and (before.name == "sqrt(" or bool(fused[-3].arguments))
+        return before.name.endswith("(") and (before.name in ("sqrt(", "root(") or bool(fused[-3].arguments))
     is_same_bar = before.infix.symbol == FRACTION and before.lexeme.spaced == bar.lexeme.spaced
     return is_same_bar or before.infix.symbol in "^_"
 

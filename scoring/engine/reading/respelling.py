@@ -21,6 +21,8 @@ _NEXT_SOLUTION = re.compile(
     re.MULTILINE,
 )
 _CONSTANT = re.compile(r"(?<=\+) ?(?:a )?(?:constante?|[kK]onstante|const)(?= ?(?:[.,;\n]|$))")
+_SPOKEN_PERIOD = re.compile(r"(?<![\d.,])(\d,) ?[Pp]eriode ?(\d{1,12})")
+_RAISED_COMMA = re.compile(r"(?<=\d)['’´](?=\d{1,2}(?![\d'’\"”″]))")
 _SWAPS = (
     (re.compile(r"(?<=[)\]])( ?)[Uu](?= ?[(\[][^()\[\]]{1,20}[,;])"), r"\1∪"),
     (re.compile(r"(\( ?[-−]?[\d.,/¼-¾]{1,12} ?)\|(?= ?[-−]?[\d.,/¼-¾]{1,12} ?\))"), r"\1;"),  # The point (2|5).
@@ -37,7 +39,8 @@ _SWAPS = (
     (re.compile(r"(?<![\w'’])(['‘]{1,2}[A-Za-z])['’](?![\w(])"), r"\1 "),
 )
 _MAY_SWAP = re.compile(
-    r"Σ|→|>|['’′] ?\d|\+ ?(?:a )?[ckK]onst|\[|\]|\{|\||'(?=\w['’])|‘|\+(?:[-−]| ?[∞io])|\) ?[Uu]|\.(?<=sq\.|cu\.|td\.)"
+    r"Σ|→|>|, ?[Pp]eriode|['’′´] ?\d|"
+    r"\+ ?(?:a )?[ckK]onst|\[|\]|\{|\||'(?=\w['’])|‘|\+(?:[-−]| ?[∞io])|\) ?[Uu]|\.(?<=sq\.|cu\.|td\.)"
 )
 """It only saves time. Each choice begins with one character, which lets the search skip over prose."""
 
@@ -52,6 +55,9 @@ def respelled(text: str, style: NumberStyle) -> str:
         text = _EITHER_SIGN.sub(lambda found: "±".rjust(len(found[0])), text)
         text = _APPROACH.sub(_with_bound, text)
         text = _CONSTANT.sub(lambda found: "C".rjust(len(found[0])), text)
+        text = _SPOKEN_PERIOD.sub(lambda found: f"{found[1]}({found[2]})".ljust(len(found[0])), text)
+        if style.dot_groups:  # Spanish pupils write 2'5 for 2,5.
+            text = _RAISED_COMMA.sub(",", text)
         for pattern, usual in _SWAPS:
             text = pattern.sub(usual, text)
     return text

@@ -70,6 +70,7 @@ class DenialWords(BaseModel):
     relevance: frozenset[str] = frozenset()
     zeros: frozenset[str] = frozenset()
     before_zero: frozenset[str] = frozenset()
+    preventions: Table = {}
 
 
 class HedgeWords(BaseModel):
@@ -86,6 +87,10 @@ class HedgeWords(BaseModel):
     remainders: frozenset[str] = frozenset()
     bounds_or_results: frozenset[str] = frozenset()
     changes: frozenset[str] = frozenset()
+    totals: frozenset[str] = frozenset()
+    range_or_ratio_words: frozenset[str] = frozenset()
+    approximations: frozenset[str] = frozenset()
+    offers: frozenset[str] = frozenset()
     precision: Table = {}
     sureness: frozenset[str] = frozenset()
 
@@ -166,6 +171,7 @@ class Vocabulary(BaseModel):
     reason_words: frozenset[str] = frozenset()
     past_words: frozenset[str] = frozenset()
     aside_words: frozenset[str] = frozenset()
+    reference_words: frozenset[str] = frozenset()
     correction_words: frozenset[str] = frozenset()
     conclusion_words: frozenset[str] = frozenset()
     distinct_words: frozenset[str] = frozenset()
@@ -204,9 +210,10 @@ def lower_case(word: str) -> str:
 
 def fold(word: str) -> str:
     """The form in which words are compared: one case, one apostrophe, and no accents on Latin letters."""
+    word = word.replace("`", "'").replace("´", "'")
     if word.isascii():
         return word.lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", word.replace("´", "'")).casefold())
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
     return unicodedata.normalize("NFC", bare).replace("’", "'")
 
 

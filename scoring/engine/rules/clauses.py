@@ -40,6 +40,18 @@ class Clauses:
         words = [lexeme.word for lexeme in self._lexemes[start : start + 3]]
         return next((length for length in (3, 2, 1) if " ".join(words[:length]) in phrases), 0)
 
+    def _link_of_prevention(self, cue: int) -> int:
+        """The place of the "from" of "stops it from melting" or the "to" of "too cold to melt", or else 0."""
+        for link, verbs in self._words.preventions.items():
+            if self._word(cue) in verbs:
+                start = cue + 1 + (self._kind(cue + 1) == LexemeKind.COMMA and link in self._words.complements)
+                for at in range(start, self._clause_end(start)):
+                    if self._word(at) == link:
+                        return at
+                    if self._word(at) in self._words.copulas or self._word(at) in self._words.degrees:
+                        break  # "It takes too long to count" denies no counting.
+        return 0
+
     def _is_in_side_clause(self, cue: int) -> bool:
         """Its main clause may follow with no comma, as in "water that is not covered evaporates".
 

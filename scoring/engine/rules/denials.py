@@ -37,10 +37,18 @@ def has_negation(lexemes: Sequence[Lexeme], lexicon: Lexicon) -> bool:
     return any(lexeme.word in words.of_clause or lexeme.word in words.of_noun for lexeme in lexemes)
 
 
+def has_denial(lexemes: Sequence[Lexeme], lexicon: Lexicon) -> bool:
+    """Whether some words hold a negation, or a word such as "lacks" or "prevents" that denies what follows."""
+    words = lexicon.vocabulary.denial
+    text = f" {' '.join([lexeme.word for lexeme in lexemes])} "
+    phrases = words.contrasts.union(*words.preventions.values())
+    return has_negation(lexemes, lexicon) or any(f" {phrase} " in text for phrase in phrases)
+
+
 @lru_cache(maxsize=256)
 def _cue_words(lexicon: Lexicon) -> frozenset[str]:
     words = lexicon.vocabulary.denial
-    openers = first_words(words.contrasts | words.disbeliefs)
+    openers = first_words(words.contrasts.union(words.disbeliefs, *words.preventions.values()))
     return words.of_clause.union(words.of_noun, words.second_halves, words.wrong, words.absences, words.zeros, openers)
 
 
@@ -71,7 +79,27 @@ class _Denier(Clauses):
             else:
                 self._deny_dismissed(cue)
                 self._after_negation(cue, stop)
+        for at in candidates:
+            if link := self._link_of_prevention(at):
+                self._after_prevention(at, link)
         return self._denied
+
+    def _after_prevention(self, cue: int, link: int) -> None:
+        """Denies the melting of "stops it from melting". In "does not stop it from melting" the two cancel."""
+        verb = self._past_light(link + 1)
+        if self._word(link) in self._words.complements:
+            prevented = range(link + 1, self._clause_end(link + 1))
+        elif verb in self._math and verb > link + 1:  # As in "too small to be 48".
+            prevented = self._math[verb]
+        elif self._is_of_substance(verb) and self._lexemes[verb].text.islower() and not self._is_article(verb - 1):
+            prevented = range(verb, verb + 1)  # The verb alone: "too big to pass the filter" still has the filter.
+        else:
+            return
+        if cue in self._denied:
+            for at in prevented:
+                self._denied.pop(at, None)
+        else:
+            self._deny(prevented, cue)
 
     def _is_cue(self, at: int) -> bool:
         word, words = self._word(at), self._words
@@ -105,7 +133,8 @@ class _Denier(Clauses):
     def _deny_dismissed(self, cue: int) -> None:
         """Denies the subject of "friction has nothing to do with it" and of "friction plays no role"."""
         words = self._words
-        places = range(cue + 1, min(self._past_light(cue + 1), self._clause_end(cue + 1)) + 1)
+        start = cue + 1 + (self._word(cue + 1) in words.copulas)  # As in "no es necesario".
+        places = range(start, min(self._past_light(start), self._clause_end(start)) + 1)
         if any(self._phrase_length(at, words.ties) for at in places):
             self._deny_subject(cue)
         elif self._word(places[-1]) in words.relevance and not self._is_in_side_clause(cue):

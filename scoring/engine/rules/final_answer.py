@@ -118,5 +118,6 @@ def _precedes_cue(after: Sequence[Lexeme], vocabulary: Vocabulary) -> bool:
 
 
 def _is_detail(node: Node, before: list[str], vocabulary: Vocabulary) -> bool:
-    """Math that qualifies the math before it: "48 slices in 3 days", and "48 (32+16)"."""
-    return node.inside is not None or not vocabulary.aside_words.isdisjoint(before[-2:])
+    """Math that qualifies the math before it: "48 slices in 3 days", "48 (32+16)" and "48, see page 3"."""
+    is_reference = node.op == Op.NUMBER and not vocabulary.reference_words.isdisjoint(before[-1:])
+    return is_reference or node.inside is not None or not vocabulary.aside_words.isdisjoint(before[-2:])

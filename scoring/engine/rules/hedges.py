@@ -1,17 +1,26 @@
 """Numbers that are no answer: a bound, an end of a range, one of a choice, and a note on rounding or on sureness."""
 
+import re
 from collections.abc import Sequence
 from enum import Enum
 from typing import Final, NamedTuple
 
 from scoring.engine.reading.arithmetic import are_close, value_of
 from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.objects.lists import subject_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
 
 _LONGEST_PHRASE: Final = 4
 _MOST_BETWEEN_CHOICES: Final = 6
 _CHANGE_REACH: Final = 6
+_LONGEST_ARRAY: Final = 40
+_KINDS_IN_ARRAYS: Final = (
+    LexemeKind.NUMBER + LexemeKind.FRACTION + LexemeKind.DASH + LexemeKind.SYMBOL + LexemeKind.COMMA
+)
+_FEW_NUMBERS: Final = re.compile(r"n(?:[,.jvaw]?n){1,2}[.!]+")
+"""The kinds of a response that may be nothing but a short list, such as "12, 15"."""
+_LIST_MARKS: Final = frozenset(",;?")
 
 
 class Hedge(Enum):
@@ -44,35 +53,56 @@ def stated_math(reading: Reading) -> list[Stated]:
 def hedge_of(reading: Reading, stated: Sequence[Stated], at: int) -> Hedge | None:
     words, math = reading.lexicon.vocabulary.hedges, stated[at]
     if math.node.op == Op.RELATION:
-        return None
+        return Hedge.BOUND if subject_of(math.node) and _starts_index(reading, stated, at) else None
     if _is_on_rounding(reading, math):
         return Hedge.ROUNDING
     if math.node.unit == "%" and reading.lexemes[math.end].word in words.sureness:
         return Hedge.SURENESS
-    before = phrases_before(reading.lexemes, math.first)
-    is_bounded_before = not words.bounds_before.isdisjoint(before) or (
-        not words.bounds_or_results.isdisjoint(before) and not _follows_change(reading, math.first, 0)
-    )
-    is_bounded_after = not words.bounds_after.isdisjoint(_phrases_after(reading.lexemes, math.end))
-    is_bound = is_bounded_before or (is_bounded_after and not _has_math_soon(stated, at))
+    is_bound = _follows_bound(reading, math) or (_precedes_bound(reading, math) and not _has_math_soon(stated, at))
     is_in_range = _starts_range(reading, stated, at) or (at > 0 and _starts_range(reading, stated, at - 1))
     return Hedge.BOUND if is_bound or is_in_range else None
 
 
+def _follows_bound(reading: Reading, math: Stated) -> bool:
+    """As in "more than about 12". A * in a listed phrase stands for any one word, as in "plus * que"."""
+    words, lexemes = reading.lexicon.vocabulary.hedges, reading.lexemes
+    first = math.first - (lexemes[math.first - 1].word in words.approximations)
+    before = phrases_before(lexemes, first)
+    if first >= 3:
+        before.append(f"{lexemes[first - 3].word} * {lexemes[first - 1].word}")
+    if not words.bounds_before.isdisjoint(before):
+        return True
+    return not words.bounds_or_results.isdisjoint(before) and not (
+        _follows_verb(reading, first, 0, words.changes) or _follows_verb(reading, first, 0, words.totals)
+    )
+
+
+def _precedes_bound(reading: Reading, math: Stated) -> bool:
+    """As in "12 or more" and "12 sweets or more"."""
+    bounds, lexemes = reading.lexicon.vocabulary.hedges.bounds_after, reading.lexemes
+    if not bounds.isdisjoint(_phrases_after(lexemes, math.end)):
+        return True
+    return lexemes[math.end].is_ordinary and not bounds.isdisjoint(_phrases_after(lexemes, math.end + 1))
+
+
 def belong_together(reading: Reading, left: Stated, right: Stated) -> bool:
-    """Whether neither of two neighbours is an answer alone: "15 or 12", "5 to 7" and "7 remainder 2"."""
+    """Whether neither of two neighbours is an answer alone: "15 or 12", "5 to 7", "[1 3]" and "7 remainder 2"."""
     between = reading.lexemes[left.end : right.first]
     if len(between) > _MOST_BETWEEN_CHOICES or any(lexeme.kind in STOPS for lexeme in between[1:]):
         return False
     vocabulary = reading.lexicon.vocabulary
     if " ".join([lexeme.word for lexeme in between if lexeme.term][-2:]) in vocabulary.hedges.remainders:
         return True
-    if _is_bare_range(reading, left, right):
+    if _is_bare_range(reading, left, right) or _are_entries(reading, left, right):
         return True
-    is_choice = any(lexeme.word in vocabulary.alternatives for lexeme in between) and not any(
-        lexeme.word in vocabulary.conclusion_words or lexeme.word in vocabulary.reason_words for lexeme in between
+    words = [lexeme.word for lexeme in between]
+    is_choice = (
+        not vocabulary.alternatives.isdisjoint(words)
+        or _are_both_offered(reading, left, right)
+        or (bool(_FEW_NUMBERS.fullmatch(reading.kinds)) and (_LIST_MARKS | vocabulary.and_words).issuperset(words))
     )
-    return is_choice and not may_be_same(result_of(left.node), result_of(right.node))
+    is_argued = not (vocabulary.conclusion_words.isdisjoint(words) and vocabulary.reason_words.isdisjoint(words))
+    return is_choice and not is_argued and not may_be_same(result_of(left.node), result_of(right.node))
 
 
 def may_be_same(left: Node, right: Node) -> bool:
@@ -114,7 +144,7 @@ def _starts_range(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
     if not links:
         return False
     is_from_to = not vocabulary.hedges.range_links.isdisjoint(links)
-    if is_from_to and _follows_change(reading, low.first, stated[at - 1].end if at else 0):
+    if is_from_to and _follows_verb(reading, low.first, stated[at - 1].end if at else 0, vocabulary.hedges.changes):
         return False
     if any(lexeme.word in links for lexeme in reading.lexemes[low.first : low.end]):
         return True  # The reader takes "2 to 5" for a ratio.
@@ -123,12 +153,17 @@ def _starts_range(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
     return reading.lexemes[stated[at + 1].first - 1].word in links
 
 
-def _follows_change(reading: Reading, first: int, earliest: int) -> bool:
-    """Whether a verb such as "adds" or "rose" comes shortly before a lexeme, in its sentence."""
+def _starts_index(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
+    """As in "from i=1 to 3"."""
+    return at + 1 < len(stated) and stated[at + 1].first == stated[at].end + 1 and _starts_range(reading, stated, at)
+
+
+def _follows_verb(reading: Reading, first: int, earliest: int, verbs: frozenset[str]) -> bool:
+    """Whether one of some verbs, such as "adds" or "rose", comes shortly before a lexeme, in its sentence."""
     for lexeme in reversed(reading.lexemes[max(first - _CHANGE_REACH, earliest) : first]):
         if lexeme.kind in STOPS or lexeme.word in reading.lexicon.vocabulary.breaks:
             break
-        if lexeme.word in reading.lexicon.vocabulary.hedges.changes:
+        if lexeme.word in verbs:
             return True
     return False
 
@@ -136,9 +171,27 @@ def _follows_change(reading: Reading, first: int, earliest: int) -> bool:
 def _is_bare_range(reading: Reading, low: Stated, high: Stated) -> bool:
     """As in "it is 5 to 7", which may also be a ratio."""
     vocabulary, before = reading.lexicon.vocabulary, reading.lexemes[low.first - 1]
-    stands_alone = (before.kind in STOPS or before.word in vocabulary.denial.copulas) and high.first == low.end + 1
-    is_rising = low.node.op == high.node.op == Op.NUMBER and (value_of(low.node) or 0) < (value_of(high.node) or 0)
-    return stands_alone and is_rising and reading.lexemes[low.end].word in vocabulary.hedges.range_links
+    words = vocabulary.hedges
+    if high.first != low.end + 1 or reading.lexemes[low.end].word not in words.range_links:
+        return False
+    is_opened = before.word in words.range_or_ratio_words and not _follows_verb(reading, low.first, 0, words.changes)
+    start = low.node.args[1] if subject_of(low.node) else low.node
+    is_rising = start.op == high.node.op == Op.NUMBER and (value_of(start) or 0) < (value_of(high.node) or 0)
+    return is_rising and (is_opened or before.kind in STOPS or before.word in vocabulary.denial.copulas)
+
+
+def _are_both_offered(reading: Reading, left: Stated, right: Stated) -> bool:
+    """As in "could be 12 could be 15"."""
+    offers = reading.lexicon.vocabulary.hedges.offers.intersection(phrases_before(reading.lexemes, right.first))
+    return bool(offers) and not offers.isdisjoint(phrases_before(reading.lexemes, left.first))
+
+
+def _are_entries(reading: Reading, left: Stated, right: Stated) -> bool:
+    """As in "[1 3]" and "[1 2; 3 4]", whose brackets hold nothing but numbers."""
+    if reading.kinds[left.end : right.first] not in ("", LexemeKind.COMMA):
+        return False
+    before = reading.kinds[max(left.first - _LONGEST_ARRAY, 0) : left.first]
+    return before.rstrip(_KINDS_IN_ARRAYS).endswith(LexemeKind.OPEN) and right.node.op != Op.RELATION
 
 
 def _has_math_soon(stated: Sequence[Stated], at: int) -> bool:

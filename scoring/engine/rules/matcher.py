@@ -27,7 +27,7 @@ from scoring.engine.rubric import (
     ValueRule,
 )
 from scoring.engine.rules.checks import check_rule, near_parts, term_parts
-from scoring.engine.rules.denials import Denials, denying_word, find_denials, has_negation
+from scoring.engine.rules.denials import Denials, denying_word, find_denials, has_denial
 from scoring.engine.rules.equivalence import Equivalence
 from scoring.engine.rules.final_answer import FinalAnswer, final_answer
 from scoring.engine.rules.formulas import parse_formula
@@ -178,7 +178,7 @@ class Matcher:
     def _joined_with_negation(self, lexicon: Lexicon) -> set[int]:
         """Those that are read as they are written, as "not" and then "connected" is."""
         parts = {number: lexicon.read(" ".join(texts)) for number, texts in self._joined.items()}
-        return {number for number, lexemes in parts.items() if has_negation(lexemes, lexicon)}
+        return {number for number, lexemes in parts.items() if has_denial(lexemes, lexicon)}
 
     def _find_math(self, stretch: Stretch) -> list[Hit]:
         nodes = stretch.nodes

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from scoring.engine.cache import BoundedCache
 from scoring.engine.reading.expressions import Op
-from scoring.engine.reading.lexicon import Lexicon
+from scoring.engine.reading.lexicon import Lexicon, visible
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import fold
@@ -208,7 +208,7 @@ class PhraseIndex:
 
     def _as_written(self, lexeme: Lexeme) -> Lexeme:
         """The reader takes "mines" for "minus" between numbers. To a phrase, a real word is only itself."""
-        written = fold(lexeme.text)
+        written = fold(visible(lexeme.text))
         if not lexeme.is_word or written == lexeme.word or not lexeme.word.isalpha() or len(written) < 4:
             return lexeme
         term = self._lexicon.stem(written)
@@ -218,7 +218,7 @@ class PhraseIndex:
 
     def _is_well_spelt(self, lexeme: Lexeme, wanted: str) -> bool:
         """Another ending must make a real word, since "denominater" has the stem of "denominator"."""
-        written, language = fold(lexeme.text), self._lexicon.tag
+        written, language = fold(visible(lexeme.text)), self._lexicon.tag
         is_other_form = written == lexeme.word and (is_word(written, language) or not has_word_list(language))
         return not lexeme.is_word or written == wanted or is_other_form
 

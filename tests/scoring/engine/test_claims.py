@@ -117,6 +117,42 @@ def test_labelled_numbers_earn_part_of_a_rubric_that_has_a_number_for_each():
     assert scorer.score("a) 12 b) 24 c) 35").score == 2
 
 
+@pytest.mark.parametrize(
+    "response",
+    [
+        "a) acute b) obtuse c) right",
+        "1. acute angle\n2. obtuse angle\n3. right angle",
+        "acute, obtuse, right, reflex",
+    ],
+)
+def test_credit_for_a_list_of_words_is_withheld(response):
+    result = score({"phrase": "obtuse"}, response)
+    assert result.score is None
+    assert result.flag == "guesses"
+
+
+def test_labelled_sentences_are_no_guesses():
+    response = "1. I measured the angle 2. It was over ninety 3. So it is obtuse"
+    assert score({"phrase": "obtuse"}, response).score == 1
+
+
+def test_labelled_words_earn_part_of_a_rubric_that_has_a_group_for_each():
+    scorer = Scorer(rubric(*[trait(word, [{"phrase": word}]) for word in ("solid", "liquid", "gas")]))
+    assert scorer.score("a) solid b) liquid c) steam").score == 2
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("a) Name the first angle. b) Name the second angle. c) Name the third angle.", 1),
+        ("What kind of angle is it? a) acute b) obtuse c) right", None),
+    ],
+)
+def test_labelled_words_answer_the_parts_of_a_prompt_but_not_its_options(prompt, expected):
+    scorer = Scorer(rubric(trait("Kind", [{"phrase": "obtuse"}])).model_copy(update={"prompts": {"en": prompt}}))
+    assert scorer.score("a) reflex b) obtuse c) straight").score == expected
+
+
 def test_a_split_word_is_marked_whole():
     assert "matched “photo synthesis”" in score({"phrase": "photosynthesis"}, "by photo synthesis").explanation_text
 

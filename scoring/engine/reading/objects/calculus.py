@@ -16,8 +16,13 @@ _SIGNS_OF_CALCULUS = frozenset((*_PRIMES, *_DIFFERENTIALS))
 # Over the words of some lexemes, with a space between each two.
 _DERIVATIVE = re.compile(r"d(?: \^ ?(?P<order>[23]))? ?(?P<of>[a-zθ])? / (?P<by>d[xyztuvrθ])(?(order) \^ ?[23])(?= )")
 _LONGEST_DERIVATIVE = 9
-_LONGEST_LIMIT = 12
+_LONGEST_LIMIT = 16
 _ORDERS = {"2": "²", "3": "³"}
+_SIDES = {
+    spelling: name
+    for sign, name in (("+", "from above"), ("-", "from below"))
+    for spelling in ((sign,), ("^", sign), ("^", "(", sign, ")"))
+}
 _INTEGRAL_NAME = INTEGRAL + "("
 _BOUNDED_NAMES = frozenset([name + "(" for name in (INTEGRAL, *INDEXED)])
 
@@ -153,9 +158,29 @@ def _index(attempt: Attempt, tokens: list[Token], at: int) -> tuple[list[Token],
     ]
     if is_opened:
         inside, end = _group(tokens, letter - 1)
-        return ([*head, *inside[3:-1]], end) if inside else ([], at)
+        bound = inside[3:-1]
+        for length in range(1, len(bound)):
+            side, side_end = _side(attempt, bound, length)
+            if side and side_end == len(bound):
+                return [*head, *bound[:length], *side], end
+        return ([*head, *bound], end) if inside else ([], at)
     bound, end = _group(tokens, start)
-    return ([*head, *bound], end) if bound else ([], at)
+    side, side_end = _side(attempt, tokens, end)
+    return ([*head, *bound, *side], side_end) if bound else ([], at)
+
+
+def _side(attempt: Attempt, tokens: list[Token], at: int) -> tuple[list[Token], int]:
+    """The side of a limit, written at a place as in 0⁺, 0^(+) or 0+, as one more argument. And where it ends."""
+    words = [token.lexeme.word for token in tokens[at : at + 4]]
+    for spelling, name in _SIDES.items():
+        if tuple(words[: len(spelling)]) == spelling:
+            sign = tokens[at + len(spelling) - 1]
+            after = attempt.lexemes[sign.last + 1]
+            is_attached = not sign.lexeme.spaced and (after.spaced or after.kind == LexemeKind.CLOSE)
+            if len(spelling) > 1 or is_attached or sign.lexeme.text in "⁺⁻":  # The sign of "lim x→2 -x" is none.
+                comma = _mark(attempt, TokenRole.BREAK, ",", sign.first)
+                return [comma, _named(sign, name, sign.last, is_function=False)], at + len(spelling)
+    return [], at
 
 
 def _mark(attempt: Attempt, role: int, sign: str, at: int) -> Token:
