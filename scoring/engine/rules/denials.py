@@ -89,7 +89,7 @@ class _Denier(Clauses):
         verb = self._past_light(link + 1)
         if self._word(link) in self._words.complements:
             prevented = range(link + 1, self._clause_end(link + 1))
-        elif verb in self._math and verb > link + 1:  # As in "too small to be 48".
+        elif verb in self._math and self._word(verb - 1) in self._words.copulas:  # As in "too small to be 48".
             prevented = self._math[verb]
         elif self._is_of_substance(verb) and self._lexemes[verb].text.islower() and not self._is_article(verb - 1):
             prevented = range(verb, verb + 1)  # The verb alone: "too big to pass the filter" still has the filter.
