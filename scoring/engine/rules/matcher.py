@@ -160,11 +160,11 @@ class Matcher:
         kept: _Places = {}
         for rule, found in places.items():
             if rule not in self._joined:
-                kept[rule] = [place for place in found if denying_word(denials, place[0], place[1]) is None]
+                kept[rule] = _undenied(found, denials)
         if self._joined:
             self._join_parts(reading, kept)
             for rule in self._own_negations[reading.lexicon] & places.keys():
-                kept[rule] = places[rule]
+                kept[rule] = _undenied(places[rule], denials)
         for rule, found in places.items():
             if rule in self._negated:
                 ends = {place[1] for place in kept.get(rule, ())}
@@ -176,7 +176,7 @@ class Matcher:
         return kept
 
     def _joined_with_negation(self, lexicon: Lexicon) -> set[int]:
-        """Those that are read as they are written, as "not" and then "connected" is."""
+        """Those that only a word outside them can deny, such as "not" and then "connected"."""
         parts = {number: lexicon.read(" ".join(texts)) for number, texts in self._joined.items()}
         return {number for number, lexemes in parts.items() if has_denial(lexemes, lexicon)}
 
@@ -218,6 +218,10 @@ class Matcher:
             matches[number] = kept
             if not kept:
                 del matches[number]
+
+
+def _undenied(places: list[tuple[int, int]], denials: Denials) -> list[tuple[int, int]]:
+    return [place for place in places if denying_word(denials, place[0], place[1]) is None]
 
 
 def count_words(reading: Reading) -> int:
