@@ -1,3 +1,7 @@
+import { showPieces } from "./guide-pieces.js";
+
+showPieces(document.getElementById("shown")?.dataset.language ?? "");
+
 // A digit gives that score, unless the rater has turned single keys off in the queue.
 const buttons = [...document.querySelectorAll(".score-button")];
 

@@ -1,5 +1,6 @@
 // The raters' queue. The server chooses each task, and sends it as HTML that it escaped.
 import { byId } from "../dom.js";
+import { showPieces } from "../guide-pieces.js";
 import { request } from "../http.js";
 import { choices, restore, showChoices, toggle } from "./choices.js";
 import { listenForKeys } from "./keys.js";
@@ -34,15 +35,6 @@ function send(action, fields = {}) {
 function complain(text) {
   byId("problem").textContent = text;
   byId("problem").hidden = !text;
-}
-
-/** The guide has a highlighting rubric's pieces in every language. All show if none is the response's. */
-function showPieces(language) {
-  const sections = [...document.querySelectorAll("[data-edition]")];
-  const [matching] = [language, language.split("-")[0]].flatMap((tag) =>
-    sections.filter(({ dataset }) => dataset.edition === tag)
-  );
-  for (const section of sections) section.hidden = Boolean(matching) && section !== matching;
 }
 
 function show(reply) {
