@@ -15,15 +15,15 @@ import click
 from tqdm import tqdm
 
 from authoring.engine.learner import learn
-from authoring.engine.learning.examples import Example
+from authoring.engine.learning.examples import Example, Guidance
 from authoring.engine.stress.gamed import GamedResponse, GamingKind, make_gamed_responses
-from benchmarks.support.data import data_file, data_option, load_items, split
+from benchmarks.support.data import data_option, half_of, item_texts, load_items, split
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.flags import Flag
 from scoring.engine.rubric import Evidence, MinWordsRule, Rubric, Trait
 from scoring.engine.rubric_files import load_rubric
 from scoring.engine.scorer import Scorer
-from scoring.engine.tables.items import ItemRows, ItemTable
+from scoring.engine.tables.items import ItemRows
 from scoring.engine.word_order.fitting import fit_word_order, with_word_order
 
 _SETS = ("map", "istudio", "asap-sas", "asap-crosslingual", "beetle", "powergrading")
@@ -63,11 +63,6 @@ class Outcome(NamedTuple):
     """Of real responses, by the test of word order."""
 
 
-def item_texts(data: Path, name: str) -> dict[str, ItemRows]:
-    with data_file(data, f"{name}/items.csv").open("rb") as stream:
-        return ItemTable(stream).read()
-
-
 def fit_rubric(training: Sequence[Example], texts: ItemRows, *, is_learned: bool) -> Rubric:
     """Without learning, every response earns full marks, which leaves the test of word order to stand alone."""
     lowest, highest = min(example.score for example in training), max(example.score for example in training)
@@ -76,7 +71,7 @@ def fit_rubric(training: Sequence[Example], texts: ItemRows, *, is_learned: bool
         min_score=lowest, traits=(Trait(name="Any", points=highest - lowest, positive_evidence=(anything,)),)
     )
     if is_learned:
-        rubric = learn(training).rubric
+        rubric = learn(training, guidance=Guidance(texts.prompts, texts.model_answers)).rubric
     written = [(example.response, example.language) for example in training]
     order = fit_word_order(written, model_answers=texts.model_answers)
     return with_word_order(rubric.model_copy(update={"prompts": texts.prompts}), order)
@@ -158,7 +153,7 @@ def main(data: Path, sets: list[str], only: list[str], size: int | None, no_lear
         texts = item_texts(data, name)
         other_set = load_items(data, next(other for other in _OFF_TOPIC_SETS if other != name))
         off_topic = [example.response for examples in other_set.values() for example in examples]
-        reported = [item for item in sorted(items)[1::2] if not only or item in only]
+        reported = [item for item in half_of(items, "reported") if not only or item in only]
         if not reported:
             raise click.ClickException(f"{name} reports none of these items.")
         outcome = Outcome(defaultdict(list), defaultdict(list), defaultdict(list))

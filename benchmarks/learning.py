@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from benchmarks.support.data import data_option, load_items
+from benchmarks.support.data import data_option, half_of, half_option, item_texts, load_items
 from benchmarks.support.fits import METHODS, FitResult, after_review, fit_method
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.evaluation.metrics import agreement
@@ -71,7 +71,8 @@ def report(results: dict[str, list[list[tuple[list[int], FitResult]]]]) -> None:
 @click.command(help=__doc__)
 @data_option
 @click.option("--set", "sets", multiple=True, default=("map", "asap-sas", "istudio"), show_default=True)
-@click.option("--item", "only", multiple=True, help="By default, all.")
+@click.option("--item", "only", multiple=True, help="By default, those of --half.")
+@half_option
 @click.option("--method", "methods", multiple=True, type=click.Choice(list(METHODS)), default=_USUAL, show_default=True)
 @click.option("--splits", type=click.IntRange(min=1), default=5, show_default=True)
 @click.option(
@@ -79,17 +80,20 @@ def report(results: dict[str, list[list[tuple[list[int], FitResult]]]]) -> None:
     type=click.Path(file_okay=False, path_type=Path),
     help="Keeps each fit's scores, so that a long run can be resumed. Empty it when the code changes.",
 )
-def main(data: Path, sets: list[str], only: list[str], methods: list[str], splits: int, cache: Path | None) -> None:
+def main(
+    data: Path, sets: list[str], only: list[str], half: str, methods: list[str], splits: int, cache: Path | None
+) -> None:
     collect_garbage_rarely()
     if cache:
         cache.mkdir(parents=True, exist_ok=True)
     for name in sets:
-        items = {item: examples for item, examples in load_items(data, name).items() if not only or item in only}
+        loaded, texts = load_items(data, name), item_texts(data, name)
+        items = {item: loaded[item] for item in only or half_of(loaded, half) if item in loaded}
         if not items:
             raise click.ClickException(f"{name} has none of these items.")
         results = {
             method: [
-                [fit_method(f"{name}-{item}", examples, seed, method, cache) for seed in range(splits)]
+                [fit_method(f"{name}-{item}", examples, texts[item], seed, method, cache) for seed in range(splits)]
                 for item, examples in tqdm(items.items(), desc=f"{name}, {method}", disable=None, leave=False)
             ]
             for method in methods

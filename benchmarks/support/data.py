@@ -2,6 +2,7 @@
 
 import csv
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,6 +10,7 @@ import click
 
 from authoring.engine.learning.columns import Attributes
 from authoring.engine.learning.examples import Example
+from scoring.engine.tables.items import ItemRows, ItemTable
 from scoring.engine.tables.responses import ResponseTable
 
 Row = TypeVar("Row")
@@ -20,6 +22,10 @@ data_option = click.option(
     show_default=True,
     help="The folder that holds one folder for each data set.",
 )
+
+
+HALVES = {"reported": slice(1, None, 2), "tuning": slice(0, None, 2), "both": slice(None)}
+half_option = click.option("--half", type=click.Choice(list(HALVES)), default="reported", show_default=True)
 
 
 def data_file(data: Path, name: str) -> Path:
@@ -66,3 +72,13 @@ def split_alike(rows: list[Row], examples: list[Example], seed: int) -> tuple[li
     scores = [example.score for example in examples]
     training, held_out = train_test_split(rows, test_size=0.25, stratify=scores, random_state=seed)
     return training, held_out
+
+
+def item_texts(data: Path, name: str) -> dict[str, ItemRows]:
+    with data_file(data, f"{name}/items.csv").open("rb") as stream:
+        return ItemTable(stream).read()
+
+
+def half_of(ids: Iterable[str], half: str) -> list[str]:
+    """Defaults are chosen on the items at even places, when ids are sorted as text. The others are reported."""
+    return sorted(ids)[HALVES[half]]

@@ -12,13 +12,14 @@ import numpy as np
 from authoring.engine.comparison.forest import Forest, normalised
 from authoring.engine.learner import anneal
 from authoring.engine.learning.data import TrainingData
-from authoring.engine.learning.examples import Example
+from authoring.engine.learning.examples import Example, Guidance
 from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.settings import PRESETS
 from benchmarks.support.data import split
 from benchmarks.support.distilbert import DistilBert
 from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import Scorer, try_reading
+from scoring.engine.tables.items import ItemRows
 
 Examples = Sequence[Example]
 
@@ -34,17 +35,25 @@ class FitResult(NamedTuple):
 
 
 def _baseline(
-    model: Callable[[list[str], list[int], int], Forest | DistilBert], training: Examples, held_out: Examples, seed: int
+    model: Callable[[list[str], list[int], int], Forest | DistilBert],
+    training: Examples,
+    held_out: Examples,
+    _: ItemRows,
+    seed: int,
 ) -> FitResult:
     texts, start = normalised(training), process_time()
     fitted, seconds = model(texts, [example.score for example in training], seed), process_time() - start
     return FitResult(list(fitted.predict(normalised(held_out))), seconds)
 
 
-def _rubric(training: Examples, held_out: Examples, seed: int, *, preset: str, size: int | None = None) -> FitResult:
+def _rubric(
+    training: Examples, held_out: Examples, texts: ItemRows, seed: int, *, preset: str, size: int | None = None
+) -> FitResult:
     """Total scores only. The held-out responses go through the real scorer. A split's order is already random."""
     start = process_time()
-    prepared = PreparedSearch(TrainingData(training[:size]), PRESETS[preset], seed=seed)
+    prepared = PreparedSearch(
+        TrainingData(training[:size], guidance=Guidance(texts.prompts, texts.model_answers)), PRESETS[preset], seed=seed
+    )
     rubric, seconds = anneal(prepared, PRESETS[preset], seed=seed).rubric, process_time() - start
     scorer, readings = Scorer(rubric), [try_reading(example.response, example.language) for example in held_out]
     outcome = FitResult([scorer.score_reading(each).score for each in readings], seconds, len(list(rubric.rules())))
@@ -59,7 +68,7 @@ def _rubric(training: Examples, held_out: Examples, seed: int, *, preset: str, s
     )
 
 
-METHODS: dict[str, Callable[[Examples, Examples, int], FitResult]] = {
+METHODS: dict[str, Callable[[Examples, Examples, ItemRows, int], FitResult]] = {
     "char-forest": partial(_baseline, Forest),
     "word-forest": partial(_baseline, partial(Forest, grams="word")),
     "distilbert": partial(_baseline, DistilBert),
@@ -70,7 +79,7 @@ METHODS: dict[str, Callable[[Examples, Examples, int], FitResult]] = {
 
 
 def fit_method(
-    name: str, examples: list[Example], seed: int, method: str, cache: Path | None
+    name: str, examples: list[Example], texts: ItemRows, seed: int, method: str, cache: Path | None
 ) -> tuple[list[int], FitResult]:
     """The held-out human scores, and the method's outcome. `name` tells the item's files in the cache from others."""
     training, held_out = split(examples, seed)
@@ -78,7 +87,7 @@ def fit_method(
     if file and file.exists():
         outcome = FitResult(**json.loads(file.read_text()))
     else:
-        outcome = METHODS[method](training, held_out, seed)
+        outcome = METHODS[method](training, held_out, texts, seed)
         if file:
             file.write_text(json.dumps(outcome._asdict()))
     return [example.score for example in held_out], outcome

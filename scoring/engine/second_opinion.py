@@ -3,17 +3,24 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, takewhile
-from typing import NamedTuple, Self
+from itertools import chain, pairwise, takewhile
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from scoring.engine.reading.reader import Reading
+from scoring.engine.rules.denials import find_denials
 
-_SHRINKAGE = 20.0
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+_SHRINKAGE = 12.0
 """The regression's C."""
-_MOST_FEATURES = 12_000
+_MOST_FEATURES = 20_000
+_LEAST_BEARING = 0.5
+_NEAR = 4
 _PIECE = 4
 
 
@@ -31,7 +38,7 @@ class Opinion(NamedTuple):
 
 
 class SecondOpinion(BaseModel):
-    """A logistic regression on words, pairs, math and pieces of words. It is stored as plain JSON."""
+    """A logistic regression on words, pairs, denials, math and pieces of words. It is stored as plain JSON."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -40,7 +47,7 @@ class SecondOpinion(BaseModel):
     """Those that it was fitted on. It has nothing to say of any other."""
     intercepts: tuple[float, ...]
     features: dict[str, tuple[float, ...]]
-    """Each feature's rarity, then its weight for each score."""
+    """Each feature's size, which is greater if it is rare or bears on the score, and then its weight for each score."""
 
     @model_validator(mode="after")
     def _has_a_weight_for_each_score(self) -> Self:
@@ -76,24 +83,36 @@ def fit_second_opinion(readings: Sequence[Reading], scores: Sequence[int], langu
     from sklearn.preprocessing import normalize
     from threadpoolctl import threadpool_limits
 
-    counts = Counter(name for reading in readings for name in _features(reading))
+    features = [_features(reading) for reading in readings]
+    counts = Counter(chain.from_iterable(features))
     common = [(name, count) for name, count in counts.most_common(_MOST_FEATURES) if count > 1] or [("", 1)]
     numbers = {name: number for number, (name, _) in enumerate(common)}
-    rarities = np.array([round(1 + math.log(len(readings) / count), 3) for _, count in common])
-    rows = [np.array([numbers[name] for name in _features(each) if name in numbers], np.int32) for each in readings]
+    rows = [np.array([numbers[name] for name in names if name in numbers], np.int32) for names in features]
     places, starts = np.concatenate(rows), np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    table = normalize(csr_array((rarities[places], places, starts), shape=(len(rows), len(common))))
+    table = csr_array((np.ones(len(places)), places, starts), shape=(len(rows), len(common)))
+    scale = sorted(set(scores))
+    steps = [np.array(scores) >= score for score in scale[1:]]
+    rarities = np.array([1 + math.log(len(readings) / count) for _, count in common])
+    sizes = (rarities * (_LEAST_BEARING + np.max([_bearing(table, step) for step in steps], axis=0))).round(3)
+    table.data = sizes[places]
+    table = normalize(table)
+    # Each step of the scale has a regression, so a rare score learns from those beyond it too.
     with threadpool_limits(1):  # More threads would only spin.
-        model = LogisticRegression(C=_SHRINKAGE, tol=1e-4, max_iter=1000).fit(table, scores)
-    weights, intercepts = model.coef_, model.intercept_
-    if len(model.classes_) == 2:  # Then scikit-learn gives the second score's odds against the first alone.
-        weights, intercepts = np.vstack([0 * weights, weights]), np.hstack([0, intercepts])
+        models = [LogisticRegression(C=_SHRINKAGE, max_iter=1000).fit(table, step) for step in steps]
+    weights = np.cumsum([np.zeros(len(common)), *(model.coef_[0] for model in models)], axis=0)
+    intercepts = np.cumsum([0, *(model.intercept_[0] for model in models)])
     return SecondOpinion(
-        scores=model.classes_.tolist(),
+        scores=tuple(scale),
         languages=tuple(sorted({language.partition("-")[0] for language in languages})),
         intercepts=intercepts.round(3).tolist(),
-        features=dict(zip(numbers, np.column_stack([rarities, weights.T.round(3)]).tolist(), strict=True)),
+        features=dict(zip(numbers, np.column_stack([sizes, weights.T.round(3)]).tolist(), strict=True)),
     )
+
+
+def _bearing(table: "csr_array", reaches: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """How much commoner each feature is on one side of a step than on the other, as a logarithm."""
+    above, below = ((table.T @ side.astype(np.float64) + 1) / (side.sum() + 2) for side in (reaches, ~reaches))
+    return np.asarray(np.abs(np.log(above / below)))
 
 
 def _features(reading: Reading) -> dict[str, None]:
@@ -106,6 +125,9 @@ def _all_features(reading: Reading) -> Iterator[str]:
     yield from terms
     yield from map(" ".join, pairwise(terms))
     yield from map(" ".join, zip(terms, terms[1:], terms[2:], strict=False))
+    for gap in range(1, _NEAR + 1):
+        yield from (f"+{min(pair)} {max(pair)}" for pair in zip(terms[1:], terms[1 + gap : -1], strict=False))
+    yield from (f"!{reading.lexemes[at].term}" for at in find_denials(reading))
     for word in (f"<{lexeme.word}>" for lexeme in reading.lexemes if lexeme.is_word):
         yield from (f"~{word[at : at + _PIECE]}" for at in range(len(word) - _PIECE + 1))
     yield from (f"={node.key}" for _, stretch in reading.stretches for node in stretch.nodes)

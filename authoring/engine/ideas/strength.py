@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-_LENGTH_BANDS = 6
+_LENGTH_BANDS = 3
 _FEWEST_IN_A_BAND = 40
 _SHORT = 8
 """Responses of up to this many words count as equally long, since there the length follows from the answer."""
