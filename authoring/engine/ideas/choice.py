@@ -1,7 +1,8 @@
 """Chooses the ideas that a rubric may use, and says where each may stand."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import chain, zip_longest
 from operator import and_
@@ -73,8 +74,8 @@ def choose_ideas(texts: Texts, settings: Settings, progress: Progress) -> dict[R
     found = [ideas_in(reading, terms.uses[at], terms) for at, reading in enumerate(counted(responses, progress))]
     ideas, present = _common(found, max(min(settings.fewest_responses, len(responses) // 50), _FEWEST_RESPONSES))
     strength = strengths(present, np.array(texts.ranks), np.array([count_words(reading) for reading in responses]))
-    strength /= min(len(responses) / _AMPLE, 1) ** 0.5
-    allowed = _allowed(ideas, present, strength, terms, texts)
+    topic = _topic(terms, texts)
+    allowed = _allowed(ideas, present, strength, terms, topic, texts.ranks)
 
     most = {Form.TERMS: settings.ideas, Form.WORD: settings.words}
     taken: Counter[Form] = Counter()
@@ -86,16 +87,18 @@ def choose_ideas(texts: Texts, settings: Settings, progress: Progress) -> dict[R
             chosen |= dict.fromkeys(idea.rules(terms), Candidate(idea.form, allowed[:, :, number]))
     earns_any = np.tile([True, False], (len(strength), 1))
     for at, model in enumerate(texts.models, len(responses)):
-        chosen |= {rule: Candidate(form, earns_any) for rule, form in _of_a_model(model, at, terms).items()}
+        forms = _of_a_model(model, ideas_in(model, terms.uses[at], terms), terms, topic)
+        chosen |= {rule: Candidate(form, earns_any) for rule, form in forms.items()}
     return chosen
 
 
-def _of_a_model(model: Reading, at: int, terms: Terms) -> dict[Rule, Form]:
-    """Its words count singly only if it says no more, and its whole text if it has no term at all."""
-    ideas = ideas_in(model, terms.uses[at], terms)
-    fuller = [idea for idea in ideas if idea.form != Form.WORD] or list(ideas)
+def _of_a_model(model: Reading, ideas: Iterable[Idea], terms: Terms, topic: set[str]) -> dict[Rule, Form]:
+    """The fullest that it has: ideas that go beyond the topic, else such words, else any idea, else its whole text."""
+    stated = list(ideas)
+    new = [idea for idea in stated if not topic.issuperset(idea.parts)]
+    fullest = [idea for idea in new if idea.form != Form.WORD] or new or stated
     whole: dict[Rule, Form] = {PhraseRule(phrase=model.plain.text.strip()[:MAX_RULE_LENGTH]): Form.TERMS}
-    return {rule: idea.form for idea in fuller for rule in idea.rules(terms)} or whole
+    return {rule: idea.form for idea in fullest for rule in idea.rules(terms)} or whole
 
 
 def _common(found: Sequence[dict[Idea, None]], fewest: int) -> tuple[list[Idea], csr_array]:
@@ -110,14 +113,15 @@ def _common(found: Sequence[dict[Idea, None]], fewest: int) -> tuple[list[Idea],
     return ideas, csr_array((np.ones(len(places)), places, starts), shape=(len(rows), len(ideas))).T.tocsr()
 
 
-def _allowed(ideas: Sequence[Idea], present: csr_array, strength: Floats, terms: Terms, texts: Texts) -> Booleans:
+def _allowed(
+    ideas: Sequence[Idea], present: csr_array, strength: Floats, terms: Terms, topic: set[str], ranks: Sequence[int]
+) -> Booleans:
     """At [step, side, idea]."""
-    reaches = (np.array(texts.ranks)[:, None] > np.arange(len(strength))).astype(np.float64)
+    reaches = (np.array(ranks)[:, None] > np.arange(len(strength))).astype(np.float64)
     counts, reached = present.sum(axis=1), (present @ reaches).T
-    topic = _topic(terms, texts)
     is_math = np.array([idea.form == Form.MATH for idea in ideas], np.float64)
     is_prose = np.mean(is_math @ present > 0) < _SHARE_WITH_MATH
-    needed = np.array([_strength_needed(idea, topic, is_prose=is_prose) for idea in ideas])
+    needed = np.array([_strength_needed(idea, topic, len(ranks), is_prose=is_prose) for idea in ideas])
     is_final = np.array([idea.form.is_answer for idea in ideas], np.bool_)
     is_word = np.array([idea.form == Form.WORD for idea in ideas], np.bool_)
 
@@ -127,7 +131,7 @@ def _allowed(ideas: Sequence[Idea], present: csr_array, strength: Floats, terms:
     is_usual = reached >= _SHARE_WITH_AN_ANSWER * reaches.sum(axis=0)[:, None]
     earns = ((strength > needed) & (is_usual | ~is_final)) | (is_an_answer & (strength > 0))
     seldom_earns = reached < _CREDIT_OF_A_MISTAKE * counts * reaches.mean(axis=0)[:, None]
-    is_mistake = (strength < -needed - _MORE_FOR_A_MISTAKE) & seldom_earns
+    is_mistake = (strength < -needed - _MORE_FOR_A_MISTAKE * _leniency(len(ranks))) & seldom_earns
     belongs_together = _cohesion(ideas, counts, terms) >= _LEAST_COHESION
     return np.stack([earns & belongs_together, is_mistake & belongs_together], axis=1)
 
@@ -143,11 +147,16 @@ def _topic(terms: Terms, texts: Texts) -> set[str]:
     return topic
 
 
-def _strength_needed(idea: Idea, topic: set[str], *, is_prose: bool) -> float:
+def _strength_needed(idea: Idea, topic: set[str], responses: int, *, is_prose: bool) -> float:
     needed = _STRENGTH_NEEDED[Form.TERMS if is_prose and idea.form in (Form.MATH, Form.NUMBER) else idea.form]
-    if not idea.form.is_answer and topic.issuperset(idea.parts):
-        needed += _MORE_FOR_THE_TOPIC if len(idea.parts) > 1 else np.inf
-    return needed + _MORE_FOR_THREE_TERMS * (len(idea.parts) > 2)
+    needed += _MORE_FOR_THREE_TERMS * (len(idea.parts) > 2)
+    if not topic.issuperset(idea.parts) or (idea.form.is_answer and not is_prose):
+        return needed * _leniency(responses)
+    return needed + _MORE_FOR_THE_TOPIC if len(idea.parts) > 1 or idea.form.is_answer else np.inf
+
+
+def _leniency(responses: int) -> float:
+    return math.sqrt(min(responses / _AMPLE, 1))
 
 
 def _cohesion(ideas: Sequence[Idea], counts: Integers, terms: Terms) -> NDArray[np.float64]:
