@@ -66,9 +66,9 @@ class PreparedSearch:
         check_candidates(plan, settings)
         ranks = np.unique(scores, return_inverse=True)[1].tolist()
         drafted = [rule for _, rule in plan.rules()]
-        self._required = set_by_people(training, plan)
+        self._required = set_by_people(self.training, readings, plan)
         credited = (required for required in self._required if required.lowest > plan.rubric.min_score)
-        self._models = models = _readable((required.text, required.language) for required in credited)
+        self._models = models = _readable((required.text, required.language) for required in credited if settings.ideas)
         prompts = _readable((prompt, language) for language, prompt in sorted(training.guidance.prompts.items()))
         self.pool = pool = gather(Texts(readings, ranks, models, prompts), settings, drafted, part(progress, _READ, 1))
         if not pool.rules:

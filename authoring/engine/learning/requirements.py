@@ -1,7 +1,8 @@
 """Texts that a learned rubric must pass or fail, beside the scored responses."""
 
 from collections.abc import Iterator, Sequence
-from statistics import median_low
+from itertools import compress
+from statistics import median_high, median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,9 @@ from authoring.engine.learning.plan import TraitPlan
 from authoring.engine.learning.search_space import SearchSpace
 from authoring.engine.stress.frames import common_frames, split_frame
 from authoring.engine.stress.gamed import GamingKind, make_gamed_responses
-from scoring.engine.rubric import Rubric
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import MAX_RULE_LENGTH, MathRule, Rubric
+from scoring.engine.rules.checks import is_usable, math_or_phrase
 from scoring.engine.scorer import Scorer, try_reading
 from scoring.engine.text import shortened
 
@@ -33,6 +36,8 @@ _WEIGHT_OF_A_WORD = 0.1
 """A word that does more than this for agreement is the answer, even if nobody writes it alone."""
 _MOST_WORDS_IN_A_BARE_ANSWER = 4
 _FEWEST_BARE_ANSWERS = 2
+_SHARE_WITH_PART = 0.05
+_MODEL_ANSWER = "The model answer"
 
 
 class Requirement(NamedTuple):
@@ -48,11 +53,11 @@ class Requirement(NamedTuple):
     """The number of a candidate that the text is taken to have, besides what it says."""
 
 
-def set_by_people(training: TrainingData, plan: TraitPlan) -> list[Requirement]:
-    """Model answers get full marks, and the pins of the draft get their scores."""
+def set_by_people(training: TrainingData, readings: Sequence[Reading], plan: TraitPlan) -> list[Requirement]:
+    """Model answers and the pins of the draft get their scores. `readings` are those of the examples."""
     lowest, highest = plan.rubric.min_score, plan.rubric.max_score
     models = [
-        Requirement(text, language, highest, highest, _BINDING, "The model answer")
+        Requirement(text, language, _worth(text, training.examples, readings, plan), highest, _BINDING, _MODEL_ANSWER)
         for language, texts in sorted(training.guidance.model_answers.items())
         for text in texts
     ]
@@ -61,6 +66,28 @@ def set_by_people(training: TrainingData, plan: TraitPlan) -> list[Requirement]:
         for pin in (training.start.pins if training.start else ())
     ]
     return models + pins
+
+
+def _worth(model_answer: str, examples: Sequence[Example], readings: Sequence[Reading], plan: TraitPlan) -> int:
+    """Full marks, unless it is the bare final answer to an item on which people give only part of them for that.
+
+    A platform's right answer is often so. To give it full marks would be to give them for no working at all.
+    """
+    lowest, highest = plan.rubric.min_score, plan.rubric.max_score
+    rule = math_or_phrase(model_answer[:MAX_RULE_LENGTH])
+    is_bare = "=" not in model_answer and (isinstance(rule, MathRule) or _is_bare(model_answer))
+    if not (is_bare and is_usable(rule)):
+        return highest
+    giving = list(compress(examples, presence([rule], readings)[0]))
+    alone = [example.score for example in giving if len(example.response.split()) <= len(model_answer.split())]
+    partial = [example.score for example in giving if lowest < example.score < highest]
+    if len(alone) >= _FEWEST_BARE_ANSWERS:
+        return median_high(alone)
+    return min(partial) if len(partial) >= max(_SHARE_WITH_PART * len(giving), _FEWEST_BARE_ANSWERS) else highest
+
+
+def _is_bare(text: str) -> bool:
+    return len(text.split()) <= _MOST_WORDS_IN_A_BARE_ANSWER
 
 
 def against_gaming(training: TrainingData, plan: TraitPlan, pool: Pool, seed: int) -> list[Requirement]:
@@ -85,7 +112,7 @@ def _lone_words(examples: Sequence[Example], pool: Pool, filler: Requirement) ->
     """Added to filler, a word earns no more than people give to the responses that say little else."""
     frames = common_frames([example.response for example in examples])
     bodies = [split_frame(example.response, frames)[1] for example in examples]
-    is_bare = np.array([len(body.split()) <= _MOST_WORDS_IN_A_BARE_ANSWER for body in bodies])
+    is_bare = np.array([_is_bare(body) for body in bodies])
     scores = np.array([example.score for example in examples])
     for number, rule in enumerate(pool.rules):
         if rule in pool.ideas and pool.ideas[rule].form == Form.WORD:
@@ -116,12 +143,15 @@ def with_requirements(
 
 
 def unmet(requirements: Sequence[Requirement], rubric: Rubric) -> Iterator[str]:
-    """A warning for each model answer and pin that does not get its score."""
+    """A warning for each model answer and pin that does not get its score, or that is not a whole answer."""
     scorer = Scorer(rubric)
     for required in (required for required in requirements if required.name):
         result = scorer.score(required.text, required.language)
-        wanted = f"{required.name} “{shortened(required.text, 60)}” should score {required.highest}"
+        named = f"{required.name} “{shortened(required.text, 60)}”"
+        wanted = f"{named} should score {required.lowest if required.name == _MODEL_ANSWER else required.highest}"
+        if required.name == _MODEL_ANSWER and required.lowest < required.highest:
+            yield f"{named} is only the final answer, for which people gave {required.lowest}. Add one with working."
         if result.score is None and required.lowest > rubric.min_score:
             yield f"{wanted}, and gets no score. {result.failure}."
         elif result.score is not None and not required.lowest <= result.score <= required.highest:
-            yield f"{wanted}, and scores {result.score}. No rule that was tried, or that is not locked, could mend it."
+            yield f"{wanted}, and scores {result.score}. Give it a rule of your own, or lock less."

@@ -98,6 +98,14 @@ def test_a_model_answer_gets_full_marks_though_no_student_put_it_so():
     assert learned.warnings == []
 
 
+@pytest.mark.parametrize("bare_answers", [0, 5])
+def test_a_bare_right_answer_does_not_earn_the_point_for_reasoning(bare_answers):
+    examples = framed() + [Example("24", 1)] * bare_answers
+    learned = learn(examples, BEST, guidance=Guidance(model_answers={"en": [r"\( 24 \)"]}))
+    assert scores(learned, "24", "Answer: 24. Thanks", "Answer: 24. 40 / 5 = 8") == [1, 1, 2]
+    assert "is only the final answer, for which people gave 1" in learned.warnings[0]
+
+
 def test_pins_get_their_scores():
     pins = [Pin(text="it becomes a gas in the air", score=1), Pin(text="the sun heats the path", score=0)]
     learned = learn(puddles(), BEST, start=Start(rubric(trait("Reason", ["1"])), pins=pins))
