@@ -42,8 +42,8 @@ _LEAST_COHESION = 0.25
 _SHARE_WITH_A_TOPIC_WORD = 0.3
 _SHARE_WITH_MATH = 0.15
 """Where fewer responses calculate, what reads as math is often a slip, and must be as sure as words."""
-_SHARE_WITH_AN_ANSWER = 0.1
-"""A right answer is given by at least this share of the responses that reach the step."""
+_SHARES_WITH_AN_ANSWER = {Form.FINAL: 0.4, Form.CALLED: 0.1, Form.VERDICT: 0.1}
+"""Of the responses that reach the step. The last number of a piece of prose is often no answer at all."""
 _CREDIT_OF_A_MISTAKE = 0.35
 """A mistake's responses reach the step at no more than this share of the usual rate."""
 _MOST_TERMS_IN_A_BARE_ANSWER = 3
@@ -122,14 +122,14 @@ def _allowed(
     is_math = np.array([idea.form == Form.MATH for idea in ideas], np.float64)
     is_prose = np.mean(is_math @ present > 0) < _SHARE_WITH_MATH
     needed = np.array([_strength_needed(idea, topic, len(ranks), is_prose=is_prose) for idea in ideas])
-    is_final = np.array([idea.form.is_answer for idea in ideas], np.bool_)
-    is_word = np.array([idea.form == Form.WORD for idea in ideas], np.bool_)
+    shares = np.array([_SHARES_WITH_AN_ANSWER.get(idea.form, 0) for idea in ideas])
+    may_be_all = np.array([idea.form in (Form.WORD, Form.FINAL) for idea in ideas], np.bool_)
 
     is_bare = np.array([len(uses) <= _MOST_TERMS_IN_A_BARE_ANSWER for uses in terms.uses[: len(reaches)]], np.float64)
     bare_reached = (present @ (reaches * is_bare[:, None])).T
-    is_an_answer = is_word & (bare_reached >= _FEWEST_RESPONSES) & (2 * bare_reached > present @ is_bare)
-    is_usual = reached >= _SHARE_WITH_AN_ANSWER * reaches.sum(axis=0)[:, None]
-    earns = ((strength > needed) & (is_usual | ~is_final)) | (is_an_answer & (strength > 0))
+    is_an_answer = may_be_all & (bare_reached >= _FEWEST_RESPONSES) & (2 * bare_reached > present @ is_bare)
+    is_usual = reached >= shares * reaches.sum(axis=0)[:, None]
+    earns = ((strength > needed) & is_usual) | (is_an_answer & (strength > 0))
     seldom_earns = reached < _CREDIT_OF_A_MISTAKE * counts * reaches.mean(axis=0)[:, None]
     is_mistake = (strength < -needed - _MORE_FOR_A_MISTAKE * _leniency(len(ranks))) & seldom_earns
     belongs_together = _cohesion(ideas, counts, terms) >= _LEAST_COHESION

@@ -165,3 +165,21 @@ def test_no_wording_has_the_stem_of_one_on_another_line(language):
 def test_the_settings_of_an_earlier_run_are_read():
     settings = stored_settings("best", {"committee": 16, "phrases": 2100, "iterations": 50})
     assert settings == PRESETS["best"].model_copy(update={"iterations": 50})
+
+
+def test_the_last_number_of_prose_is_no_answer():
+    numbered = [Example(f"{RIGHT[at % 3]}. That was my point 3", 1) for at in range(30)]
+    learned = learn([*puddles(), *numbered, *[Example("it warms up and rises, which is my point 3", 1)] * 9], BEST)
+    assert not any(rule.final for _, rule in learned.rubric.rules())
+
+
+def test_each_of_several_right_numbers_is_learned():
+    rows = [(str(number), int(number in (2, 3, 5, 7))) for number in range(1, 10)] * 8
+    assert scores(learn([Example(*row) for row in rows], BEST), "2", "it is 7", "9") == [1, 1, 0]
+
+
+def test_an_opening_no_is_an_answer():
+    rows = [("No, it floats", 1), ("no it will stay up", 1), ("Yes, it has no air in it", 0), ("yes it sinks", 0)] * 10
+    learned = learn([Example(*row) for row in rows], BEST)
+    assert learned.rubric.traits[0].name == "1. The answer ‘no’"
+    assert scores(learned, "No.", "It has no air") == [1, 0]
