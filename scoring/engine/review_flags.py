@@ -11,7 +11,8 @@ from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
-from scoring.engine.rubric import EquivalentRule, MathRule, MinWordsRule, Rubric, ValueRule
+from scoring.engine.reading.vocabulary import fold
+from scoring.engine.rubric import EquivalentRule, MathRule, MinWordsRule, NearRule, Rubric, ValueRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.denials import has_negation
 from scoring.engine.rules.equality.collections import solutions_of
@@ -159,6 +160,30 @@ def _is_only_a_choice(reading: Reading) -> bool:
     return is_algebra and len(values) > 1 and len(choices) >= len(stated) and not any(choices)
 
 
+def _offers_words(reading: Reading, related: frozenset[str]) -> bool:
+    """As in "acute/obtuse" and "acute? obtuse?". It is no guess if one rule has `related` the words, as mass/volume."""
+    text = reading.plain.text
+    if len(reading.kinds) > _LONGEST_OFFER or not ("/" in text or text.count("?") > 1):
+        return False
+    if next(reading.statements(), None):
+        return False
+    words, mark = reading.lexicon.vocabulary.denial, "/" if "/" in text else "?"
+    small = words.light | words.subjects | words.copulas | words.beliefs | reading.lexicon.vocabulary.alternatives
+    options: list[list[Lexeme]] = [[]]
+    for lexeme in reading.lexemes:
+        if lexeme.word == mark:
+            options.append([])
+        elif lexeme.is_word and lexeme.word not in small:
+            options[-1].append(lexeme)
+    if mark == "?" and options[-1]:
+        return False  # A question, and then its answer.
+    options = [option for option in options if option]
+    if len(options) < 2 or max(map(len, options)) > 2 or has_negation(reading.lexemes, reading.lexicon):
+        return False
+    one, other = options[0][-1], options[1][0]
+    return one.term != other.term and not (other.units or {one.word, other.word} <= related)
+
+
 def _offered(node: Node) -> Node:
     """The 3 of x=3."""
     return node.args[1] if node.text == "=" and node.args[0].op == Op.VARIABLE else node
@@ -216,14 +241,19 @@ class FlagBasis(NamedTuple):
     """The forms of dates and times that its rules look for."""
     word_groups: int = 0
     """How many groups of its positive evidence look for words."""
+    related: frozenset[str] = frozenset()
+    """The words of those of its rules that may look for a quotient, such as "mass/volume"."""
 
 
 def flag_basis(rubric: Rubric) -> FlagBasis:
     numbers: set[float | None] = set()
     word_groups = set()
+    related: set[str] = set()
     for path, rule in rubric.rules():
         if "positive_evidence" in path and not isinstance(rule, MathRule | ValueRule | EquivalentRule | MinWordsRule):
             word_groups.add(path[:-1])
+            if isinstance(rule, NearRule) or "/" in rule.model_dump_json():
+                related.update(re.findall(r"\w+", fold(rule.model_dump_json(exclude_defaults=True))))
         if isinstance(rule, MathRule | ValueRule) and "positive_evidence" in path and is_usable(rule):
             node = parse_formula(rule.math if isinstance(rule, MathRule) else rule.value).node
             numbers.add(value_of(result_of(node)) if _offered(node).is_literal and not rule.negated else None)
@@ -232,7 +262,7 @@ def flag_basis(rubric: Rubric) -> FlagBasis:
             numbers.update([value_of(member) for member in solutions.members] if solutions else [])
     wanted = frozenset([number for number in numbers if number is not None])
     forms = forms_sought(" ".join([rule.model_dump_json() for _, rule in rubric.rules()]))
-    return FlagBasis(tuple(rubric.prompts.items()), wanted, forms, len(word_groups))
+    return FlagBasis(tuple(rubric.prompts.items()), wanted, forms, len(word_groups), frozenset(related))
 
 
 class ReviewFlags:
@@ -241,6 +271,7 @@ class ReviewFlags:
         self._numbers = basis.numbers
         self._forms = basis.forms
         self._word_groups = basis.word_groups
+        self._related = basis.related
         self._has_parts = any(_has_parts(prompt, language) for language, prompt in basis.prompts)
 
     def of(self, reading: Reading) -> tuple[Flag, ...]:
@@ -249,7 +280,8 @@ class ReviewFlags:
         if is_damaged(reading.plain.original, self._forms):
             return (Flag.SPREADSHEET,)
         is_list = _lists_guesses(reading, self._numbers) or _repeats_an_offer(reading, self._numbers)
-        flags = (Flag.GUESSES,) if is_list or self._lists_too_many(reading) or _is_only_a_choice(reading) else ()
+        is_choice = _is_only_a_choice(reading) or _offers_words(reading, self._related)
+        flags = (Flag.GUESSES,) if is_list or is_choice or self._lists_too_many(reading) else ()
         return (*flags, Flag.COPIED_PROMPT) if self._prompts.copied_by(reading) else flags
 
     def _lists_too_many(self, reading: Reading) -> bool:

@@ -105,6 +105,8 @@ def _word_letter_is_variable(token: Token, before: Token, ahead: list[Token]) ->
     if before.role == TokenRole.OPERAND and lexeme.spaced and after.lexeme.kind == LexemeKind.DASH:  # "3 y -4"
         return False
     is_factor = lexeme.text == "i" and (after.name.endswith("(") or after.lexeme.word in ("π", "pi"))  # i√3
+    if lexeme.text == "i" and after.lexeme.kind == LexemeKind.NUMBER and not after.lexeme.spaced:  # 3 - i4
+        return _is_symbol(before)
     if is_factor and not after.lexeme.spaced:
         return True
     ends = (

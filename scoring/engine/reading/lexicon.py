@@ -122,6 +122,9 @@ class Lexicon:
             vocabulary.doubtful_denominators, vocabulary.before_units, vocabulary.adjacent.get(OF, ()),
             *vocabulary.unit_powers.values(), below_zero,
         )  # fmt: skip
+        ranges = vocabulary.hedges.ranges
+        self.interval_openings = [word[1:] for word in ranges if not vocabulary.and_words.isdisjoint(ranges[word])]
+        """Words such as "between", each without the first letter, which may be a capital."""
         self.contracted = {short: full for full, shorts in vocabulary.contractions.items() for short in shorts}
         """What each contraction stands for."""
         self._corrections = {wrong: right for right, wrongs in vocabulary.misspellings.items() for wrong in wrongs}

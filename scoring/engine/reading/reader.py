@@ -2,12 +2,21 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate
 
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.markup.plain import PlainText
 from scoring.engine.reading.attempt import DOUBTS
+from scoring.engine.reading.context import (
+    doubtful_negations,
+    mark_factorials,
+    mark_sides,
+    possible_factorials,
+    spoken_intervals,
+)
+from scoring.engine.reading.expressions import LIMIT
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.normalising import NormalisedText
@@ -15,10 +24,11 @@ from scoring.engine.reading.parts import read_parts
 from scoring.engine.reading.respelling import respelled
 from scoring.engine.reading.runs import Statement
 from scoring.engine.reading.stretches import STRETCH
-from scoring.engine.reading.tokens import STOPS
+from scoring.engine.reading.tokens import STOPS, LexemeKind
 from scoring.engine.spans import Span
 
 _LONGEST_COUNTED = 40
+_NUMBER_AND_MARK = LexemeKind.NUMBER + LexemeKind.EXCLAMATION
 _SENTENCE = re.compile(f"[^{STOPS}]+")
 
 
@@ -31,6 +41,8 @@ class Reading:
         self.lexicon = lexicon_for(language)
         self.plain = PlainText(response, self.lexicon.spells_word)
         self._normalised: NormalisedText | None = None
+        self._is_likelier = True
+        """Whether what the context decides is read the likelier way."""
         if not _defer_steps:
             for step in _STEPS:
                 step(self)
@@ -38,6 +50,19 @@ class Reading:
     def _cut(self) -> None:
         self.lexemes = self.lexicon.read(respelled(self.plain.text, self.lexicon.number_style))
         self.kinds = "".join([lexeme.kind for lexeme in self.lexemes])
+        vocabulary, text = self.lexicon.vocabulary, self.plain.text
+        self.doubtful_negations: Sequence[int] = ()
+        """The places of the words that are taken for negations, but may be none."""
+        if vocabulary.denial.doubtful_halves and self._is_likelier:
+            self.doubtful_negations = doubtful_negations(self.lexemes, vocabulary)
+        self._has_doubt = bool(self.doubtful_negations)
+        if _NUMBER_AND_MARK in self.kinds and possible_factorials(self.lexemes, self.kinds):
+            self._has_doubt = True
+            mark_factorials(self.lexemes, self.kinds, vocabulary, is_likelier=self._is_likelier)
+            self.kinds = "".join([lexeme.kind for lexeme in self.lexemes])
+        if LIMIT in text or "Lim" in text:
+            mark_sides(self.lexemes, vocabulary)
+            self.kinds = "".join([lexeme.kind for lexeme in self.lexemes])
         self._ends: list[int] = []
         self._termless: list[int] = []
 
@@ -72,19 +97,46 @@ class Reading:
         return ((start, statement) for start, stretch in self.stretches for statement in stretch.statements)
 
     def other_readings(self) -> list["Reading"]:
-        """The response as it would be read the less likely way, once for each of the `DOUBTS` that it has."""
+        """The response as it would be read the less likely way, once for each of the `DOUBTS` that it has.
+
+        There is one more reading if its context decided a doubt, as it does for the ! of 5!.
+        """
+        others = []
+        for opening in self.lexicon.interval_openings:
+            if opening in self.plain.text:
+                others = self._with_intervals()
+        if self._has_doubt:
+            other = Reading(self.plain.original, self.lexicon.tag, _defer_steps=True)
+            other._is_likelier = False
+            for step in _STEPS:
+                step(other)
+            others.append(other)
         for _, stretch in self.stretches:
             if stretch.doubts:
                 break
         else:
-            return []
-        others = []
+            return others
         for doubt in DOUBTS:
             if any(doubt in stretch.doubts for _, stretch in self.stretches):
                 other = Reading(self.plain.original, self.lexicon.tag)
                 other.stretches = [(start, stretch.doubts.get(doubt, stretch)) for start, stretch in other.stretches]
                 others.append(other)
         return others
+
+    def _with_intervals(self) -> list["Reading"]:
+        """With "between 2 and 9" as (2; 9) and as [2; 9], since it does not say whether it has its ends."""
+        intervals = spoken_intervals(self.lexemes, self.lexicon.vocabulary)
+        readings = []
+        for opening, closing in (("(", ")"), ("[", "]")) if intervals else ():
+            pieces = [" " * lexeme.spaced + (lexeme.text or "\n") for lexeme in self.lexemes]
+            for first, link, last in intervals:
+                pieces[first], pieces[link] = " " + opening, ";"
+                pieces[last] += closing
+                if first > 1 and self.lexemes[first - 1].word in self.lexicon.vocabulary.denial.copulas:
+                    pieces[first - 1] = " ∈" if self.kinds[first - 2] == LexemeKind.LETTERS else pieces[first - 1]
+            with suppress(UnscorableError):
+                readings.append(Reading("".join(pieces), self.lexicon.tag))
+        return readings
 
     def sentences(self) -> Iterator[range]:
         """The places of each sentence's lexemes."""

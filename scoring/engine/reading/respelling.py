@@ -35,11 +35,12 @@ _SWAPS = (
     (re.compile(r"(?<![\w)])(?<![\w)] )<( ?[-−]?[\w./]{1,12}(?:[,;] ?[-−]?[\w./]{1,12}){1,3} ?)>"), r"⟨\1⟩"),
     # Unicode's one-character signs for feet and inches keep the length of 5'3".
     (re.compile(r"(?<![\d°])(?<!° )(\d{1,3})['’′]( ?\d{1,2}(?:\.\d)?)(?:[\"”″]|['’](?=['’]))"), r"\1㌳\2㏌"),
+    (re.compile(r"(?<=many )(\d{1,9})['’]s\b"), r"\1s "),  # As in "how many 6's".
     # A letter in quotes is no derivative.
     (re.compile(r"(?<![\w'’])(['‘]{1,2}[A-Za-z])['’](?![\w(])"), r"\1 "),
 )
 _MAY_SWAP = re.compile(
-    r"Σ|→|>|, ?[Pp]eriode|['’′´] ?\d|"
+    r"Σ|→|>|, ?[Pp]eriode|['’′´] ?\d|['’](?<=\d.)s|"
     r"\+ ?(?:a )?[ckK]onst|\[|\]|\{|\||'(?=\w['’])|‘|\+(?:[-−]| ?[∞io])|\) ?[Uu]|\.(?<=sq\.|cu\.|td\.)"
 )
 """It only saves time. Each choice begins with one character, which lets the search skip over prose."""

@@ -252,7 +252,7 @@ def _multiplies(run: list[Token], token: Token, ahead: list[Token]) -> bool:
     if left.lexeme.kind == LexemeKind.ORDINAL and len(run) == 1:  # "Half 24 is 12."
         return True
     if token.node.op != Op.VARIABLE:
-        return is_tight and bool(left.arguments)
+        return is_tight and (bool(left.arguments) or left.lexeme.text == "i")
     if is_tight or token.node.key == "π" or (left.node is not None and left.node.key == "π"):
         return True
     has_relation = any(earlier.infix and earlier.infix.symbol in RELATIONS for earlier in run[-8:])

@@ -200,7 +200,7 @@ def _other_token(attempt: Attempt, at: int, tokens: list[Token]) -> Token:
             TokenRole.POSTFIX,
         )
         return Token(TokenRole.CLOSE if closes else TokenRole.OPEN, lexeme, at, at)
-    if kind == LexemeKind.EXCLAMATION or (kind == LexemeKind.FOLLOWER and lexeme.word[0] in "^_"):
+    if kind == LexemeKind.EXCLAMATION or (kind == LexemeKind.FOLLOWER and lexeme.word[0] in "^_!"):
         token = Token(TokenRole.POSTFIX, lexeme, at, at, _raised(lexeme.word[1:], at) if lexeme.word[1:] else None)
         token.name = lexeme.word[0]
         return token

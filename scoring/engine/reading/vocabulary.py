@@ -68,6 +68,14 @@ class DenialWords(BaseModel):
     quantifiers: frozenset[str] = frozenset()
     ties: frozenset[str] = frozenset()
     relevance: frozenset[str] = frozenset()
+    uses: frozenset[str] = frozenset()
+    shortages: frozenset[str] = frozenset()
+    shortages_follow_copula: bool = False
+    suffixes: frozenset[str] = frozenset()
+    rejections: frozenset[str] = frozenset()
+    intensifiers: frozenset[str] = frozenset()
+    infinitive_marks: frozenset[str] = frozenset()
+    doubtful_halves: frozenset[str] = frozenset()
     zeros: frozenset[str] = frozenset()
     before_zero: frozenset[str] = frozenset()
     preventions: Table = {}
@@ -93,6 +101,8 @@ class HedgeWords(BaseModel):
     offers: frozenset[str] = frozenset()
     precision: Table = {}
     sureness: frozenset[str] = frozenset()
+    range_signs: frozenset[str] = frozenset()
+    givens: frozenset[str] = frozenset()
 
 
 class ClaimWords(BaseModel):
@@ -164,6 +174,9 @@ class Vocabulary(BaseModel):
     two_way_divisions: frozenset[str] = frozenset()
     share_words: frozenset[str] = frozenset()
     signs: frozenset[str] = frozenset()
+    factorial_words: frozenset[str] = frozenset()
+    from_below: frozenset[str] = frozenset()
+    from_above: frozenset[str] = frozenset()
 
     negations: frozenset[str] = frozenset()
     negating_prefixes: tuple[str, ...] = ()

@@ -67,6 +67,23 @@ def is_background(reading: Reading, math: Stated, answer: Stated, sentence: rang
     return after_claim and answer.end <= sentence.start and any(lexeme.word in words.rates for lexeme in nearby)
 
 
+def is_condition(reading: Reading, math: Stated, answer: Stated, before: list[str], *, after_condition: bool) -> bool:
+    """Whether math says when an answer holds, as in "20 when x = 15" and "20 if the width is 15".
+
+    `before` has the words between the two. In "2x = 30 when x = 15" the later math solves the earlier one.
+    """
+    vocabulary, node = reading.lexicon.vocabulary, math.node
+    givens, words = vocabulary.hedges.givens, vocabulary.denial
+    if node.op != Op.RELATION:
+        is_named = len(before) > 3 and before[-4] in givens and before[-3] in words.definite
+        return is_named and before[-1] in words.copulas and answer.node.is_literal and not is_claimed(reading, math)
+    letter = node.args[0]
+    if letter.op != Op.VARIABLE or any(part.key == letter.key for part in answer.node.walk()):
+        return False
+    goes_on = after_condition and all(word == "," or word in vocabulary.and_words for word in before)
+    return goes_on or not givens.isdisjoint(before[-2:])
+
+
 def _is_conversion(reading: Reading, math: Stated) -> bool:
     """As in "1 m = 100 cm" and "a dozen is 12"."""
     if math.node.text != "=":

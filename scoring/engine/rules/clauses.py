@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Final
 
+from scoring.engine.reading.objects.lists import subject_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, LexemeKind
 
@@ -28,8 +29,12 @@ class Clauses:
         self._words = self._vocabulary.denial
         self._math: dict[int, range] = {}
         """For each lexeme of a statement, the whole statement."""
+        self._calculations: set[int] = set()
+        """Where each statement begins that is more than a number, or a letter with its value."""
         for start, statement in reading.statements():
             whole = range(start + statement.node.first, start + statement.node.last + 1)
+            if not (statement.node.args[-1] if subject_of(statement.node) else statement.node).is_literal:
+                self._calculations.add(whole.start)
             for at in whole:
                 self._math[at] = whole
 
@@ -39,18 +44,6 @@ class Clauses:
             return 0
         words = [lexeme.word for lexeme in self._lexemes[start : start + 3]]
         return next((length for length in (3, 2, 1) if " ".join(words[:length]) in phrases), 0)
-
-    def _link_of_prevention(self, cue: int) -> int:
-        """The place of the "from" of "stops it from melting" or the "to" of "too cold to melt", or else 0."""
-        for link, verbs in self._words.preventions.items():
-            if self._word(cue) in verbs:
-                start = cue + 1 + (self._kind(cue + 1) == LexemeKind.COMMA and link in self._words.complements)
-                for at in range(start, self._clause_end(start)):
-                    if self._word(at) == link:
-                        return at
-                    if self._word(at) in self._words.copulas or self._word(at) in self._words.degrees:
-                        break  # "It takes too long to count" denies no counting.
-        return 0
 
     def _is_in_side_clause(self, cue: int) -> bool:
         """Its main clause may follow with no comma, as in "water that is not covered evaporates".
@@ -99,6 +92,10 @@ class Clauses:
         has_verb = not self._ends_clause(at + 2) and self._lexemes[at + 2].text.islower()
         return has_verb and self._is_of_substance(at + 1) and not self._is_small(at - 1)
 
+    def _begins_adjunct(self, at: int) -> bool:
+        """As the "in" of "in the jar" and the "with" of "with a lid" do."""
+        return self._word(at) in self._words.places or self._word(at) in self._words.prepositions
+
     def _is_pronoun(self, at: int) -> bool:
         return self._word(at) in self._words.subjects and self._word(at) not in self._words.complements
 
@@ -111,6 +108,13 @@ class Clauses:
         start = at
         while at - start < LONGEST_LINK and self._is_light(at):
             at += 1
+        return at
+
+    def _before_light(self, end: int) -> int:
+        """The last place before this one that holds a copula, or no light word."""
+        at = end - 1
+        while end - at < LONGEST_LINK and self._is_light(at) and self._word(at) not in self._words.copulas:
+            at -= 1
         return at
 
     def _clause_end(self, at: int) -> int:

@@ -11,7 +11,8 @@ from functools import lru_cache
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
-from scoring.engine.rules.clauses import LONGEST_LINK, LONGEST_SUBJECT, Clauses, first_words
+from scoring.engine.rules.clauses import LONGEST_LINK, LONGEST_SUBJECT, first_words
+from scoring.engine.rules.implied_denials import ImpliedDenials
 
 Denials = dict[int, int]
 """For each lexeme that is denied, the place of the word that denies it."""
@@ -41,22 +42,19 @@ def has_denial(lexemes: Sequence[Lexeme], lexicon: Lexicon) -> bool:
     """Whether some words hold a negation, or a word such as "lacks" or "prevents" that denies what follows."""
     words = lexicon.vocabulary.denial
     text = f" {' '.join([lexeme.word for lexeme in lexemes])} "
-    phrases = words.contrasts.union(*words.preventions.values())
+    phrases = words.contrasts.union(words.shortages, words.suffixes, *words.preventions.values())
     return has_negation(lexemes, lexicon) or any(f" {phrase} " in text for phrase in phrases)
 
 
 @lru_cache(maxsize=256)
 def _cue_words(lexicon: Lexicon) -> frozenset[str]:
     words = lexicon.vocabulary.denial
-    openers = first_words(words.contrasts.union(words.disbeliefs, *words.preventions.values()))
-    return words.of_clause.union(words.of_noun, words.second_halves, words.wrong, words.absences, words.zeros, openers)
+    phrases = words.contrasts.union(words.disbeliefs, words.rejections, *words.preventions.values())
+    implying = words.wrong.union(words.absences, words.shortages, words.suffixes, words.zeros)
+    return words.of_clause.union(words.of_noun, words.second_halves, implying, first_words(phrases))
 
 
-class _Denier(Clauses):
-    def __init__(self, reading: Reading) -> None:
-        super().__init__(reading)
-        self._denied: Denials = {}
-
+class _Denier(ImpliedDenials):
     def find(self, candidates: list[int]) -> Denials:
         words = self._words
         cues = [at for at in candidates if self._is_cue(at)]
@@ -68,6 +66,7 @@ class _Denier(Clauses):
             elif length := self._phrase_length(cue, words.disbeliefs):
                 if not has_negation(self._lexemes[max(cue - 2, 0) : cue], self._lexicon):
                     self._deny_onward(cue, cue + length, stop, spans_copula=True, verbs=LONGEST_SUBJECT)
+                    self._deny_claim(cue, cue + length - (self._word(cue + length - 1) in words.complements), stop)
             elif word in words.wrong or word in words.absences:
                 self._after_wrong(cue, stop)
             elif word in words.zeros:
@@ -80,26 +79,8 @@ class _Denier(Clauses):
                 self._deny_dismissed(cue)
                 self._after_negation(cue, stop)
         for at in candidates:
-            if link := self._link_of_prevention(at):
-                self._after_prevention(at, link)
+            self._deny_implied(at)
         return self._denied
-
-    def _after_prevention(self, cue: int, link: int) -> None:
-        """Denies the melting of "stops it from melting". In "does not stop it from melting" the two cancel."""
-        verb = self._past_light(link + 1)
-        if self._word(link) in self._words.complements:
-            prevented = range(link + 1, self._clause_end(link + 1))
-        elif verb in self._math and self._word(verb - 1) in self._words.copulas:  # As in "too small to be 48".
-            prevented = self._math[verb]
-        elif self._is_of_substance(verb) and self._lexemes[verb].text.islower() and not self._is_article(verb - 1):
-            prevented = range(verb, verb + 1)  # The verb alone: "too big to pass the filter" still has the filter.
-        else:
-            return
-        if cue in self._denied:
-            for at in prevented:
-                self._denied.pop(at, None)
-        else:
-            self._deny(prevented, cue)
 
     def _is_cue(self, at: int) -> bool:
         word, words = self._word(at), self._words
@@ -108,7 +89,7 @@ class _Denier(Clauses):
         if word in words.zeros:
             return self._counts_none(at)
         if word in words.second_halves:
-            return self._first_half(at) is not None
+            return self._first_half(at) is not None or at in self._doubtful_negations
         is_phrase = self._phrase_length(at, words.contrasts) + self._phrase_length(at, words.disbeliefs) > 0
         return (
             is_phrase
@@ -123,25 +104,12 @@ class _Denier(Clauses):
         words, noun = self._words, zero + 1
         if self._ends_clause(noun) or not self._lexemes[noun].is_ordinary or self._is_small(noun):
             return False
-        if self._word(noun) in words.places or self._word(noun) in words.prepositions:
+        if self._begins_adjunct(noun):
             return False
         if self._ends_clause(zero - 1):
             after = self._word(noun + 1)
             return self._ends_clause(noun + 1) or after in words.copulas or after in words.beliefs
         return self._word(zero - 1) in words.copulas or self._word(zero - 1) in words.before_zero
-
-    def _deny_dismissed(self, cue: int) -> None:
-        """Denies the subject of "friction has nothing to do with it" and of "friction plays no role"."""
-        words = self._words
-        start = cue + 1 + (self._word(cue + 1) in words.copulas)  # As in "no es necesario".
-        places = range(start, min(self._past_light(start), self._clause_end(start)) + 1)
-        if any(self._phrase_length(at, words.ties) for at in places):
-            self._deny_subject(cue)
-        elif self._word(places[-1]) in words.relevance and not self._is_in_side_clause(cue):
-            end = self._past_light(places[-1] + 1)
-            is_followed = self._is_pronoun(end) and not words.copulas.isdisjoint((self._word(end), self._word(end + 1)))
-            if self._ends_clause(end) or is_followed:
-                self._deny_subject(cue, is_of_words=True)  # "5 is not a factor" still states 5.
 
     def _after_negation(self, cue: int, stop: int) -> None:
         words = self._words
@@ -161,6 +129,8 @@ class _Denier(Clauses):
         if is_belief or not (words.follows_verb and (self._is_pronoun(start) or self._starts_subject(start))):
             verbs = LONGEST_SUBJECT if is_belief else int(has_verb)
             self._deny_onward(cue, start, stop, spans_copula=is_belief, verbs=verbs)
+        if is_belief:
+            self._deny_claim(cue, start, stop)
         if words.follows_verb and self._word(cue + 1) not in words.harmless:
             self._deny_verb(cue)
 
@@ -238,14 +208,14 @@ class _Denier(Clauses):
         return is_word and self._clause_start(cue) < verb and self._verb_before(cue) == verb
 
     def _after_wrong(self, cue: int, stop: int) -> None:
-        at = cue - 1
-        while cue - at < LONGEST_LINK and self._is_light(at) and self._word(at) not in self._words.copulas:
-            at -= 1
+        at = self._before_light(cue)
         if self._word(at) in self._words.copulas and self._word(at) not in self._words.of_clause:
             self._deny_subject(cue, is_of_words=self._word(cue) in self._words.absences)  # "3 are absent" states 3.
             is_first = self._word(at - 1) in self._words.subjects and self._kind(at - 2) in STOPS
             if is_first and self._word(cue + 1) in self._words.subjects & self._vocabulary.fillers:
                 self._deny_onward(cue, cue + 1, stop, spans_copula=True)  # As in "It is false that x is 4".
+            if is_first and self._word(cue + 1 + (self._word(cue + 1) == ",")) in self._words.complements:
+                self._deny_claim(cue, cue + 1, stop)
 
     def _deny_onward(
         self, cue: int, at: int, stop: int, *, spans_copula: bool = False, verbs: int = 0, is_of_noun: bool = False
@@ -302,6 +272,7 @@ class _Denier(Clauses):
                 return
             elif (word in words.beliefs or self._is_disbelief(at)) and not substance:
                 spans_copula, verbs = True, LONGEST_SUBJECT
+                self._deny_claim(cue, at + 1, stop)
             elif self._is_article(at) and not (substance or spans_copula):
                 verbs = 0  # What follows is no verb.
             elif self._is_of_substance(at):
@@ -363,24 +334,6 @@ class _Denier(Clauses):
         has_copula = any(self._word(place) in self._words.copulas for place in range(start, at + 1))
         return at if at >= 0 and self._lexemes[at].text.islower() and not has_copula else None
 
-    def _deny_subject(self, cue: int, *, is_of_words: bool = False) -> None:
-        """Denies what is called wrong: the math just before, or else the subject of the clause."""
-        words, at = self._words, cue - 1
-        while cue - at < LONGEST_LINK and (self._is_link(at) or self._is_part_of_negation(at)):
-            at -= 1
-        subject = at
-        is_pronoun = self._word(at) in words.subjects or self._word(at) in words.clause_words
-        while is_pronoun and subject - at < 3 and (self._word(at) in words.subjects or self._joins_clauses(at)):
-            at -= 1  # As in "I got 48, but that is wrong".
-        if is_pronoun and subject - at == 1 and self._word(subject) in words.subjects - self._vocabulary.determiners:
-            return  # As in "I got 48 he is wrong".
-        if at not in self._math and at - 1 in self._math and self._lexemes[at].text.islower():
-            at -= 1  # As in "48 slices is wrong".
-        if at in self._math:
-            self._deny(() if is_of_words else self._math[at], cue)
-        elif not is_pronoun and self._word(self._clause_start(cue) - 1) not in words.suppositions:
-            self._deny([at for at in range(self._subject_start(subject), subject + 1) if at not in self._math], cue)
-
     def _says_not_right(self, cue: int) -> bool:
         """As in "48 is not the answer" and "48 stimmt nicht", but not in "it is not a right angle"."""
         words, at = self._words, cue + 1
@@ -397,7 +350,3 @@ class _Denier(Clauses):
     def _has_nor(self, at: int) -> bool:
         """As in "neither 46 nor 47"."""
         return at in self._math and self._word(self._math[at].stop) in self._words.of_clause
-
-    def _deny(self, places: Sequence[int], cue: int) -> None:
-        for at in places:
-            self._denied[at] = cue

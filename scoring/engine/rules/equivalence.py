@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from scoring.engine.errors import InputError
 from scoring.engine.reading.expressions import Node, Op, relation
 from scoring.engine.reading.numbers.units import has_doubtful_unit, same_unit
-from scoring.engine.reading.objects.lists import subject_of
+from scoring.engine.reading.objects.lists import is_one_region, subject_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rules.equality.algebra import (
     Equality,
@@ -87,6 +87,9 @@ def _stated_unit(node: Node) -> str:
 
 
 def _parts(root: Node) -> list[Node]:
+    if is_one_region(root):
+        sides = [side for member in root.args for side in member.args] if root.op in (Op.AND, Op.OR) else root.args
+        return [root] if root.op == Op.UNION else [*sides, root]
     if root.op in (Op.AND, Op.OR):
         return [root, *[whole for member in root.args for whole in wholes(member)]]
     if root.op != Op.RELATION:

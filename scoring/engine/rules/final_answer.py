@@ -7,7 +7,15 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import Vocabulary
-from scoring.engine.rules.claims import is_background, is_claimed, is_reported, is_result, names_method, works_out
+from scoring.engine.rules.claims import (
+    is_background,
+    is_claimed,
+    is_condition,
+    is_reported,
+    is_result,
+    names_method,
+    works_out,
+)
 from scoring.engine.rules.denials import Denials
 from scoring.engine.rules.hedges import Hedge, Stated, belong_together, hedge_of, result_of, stated_math
 
@@ -35,7 +43,7 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
     at, position = -1, 0
     has_claim = False
     for sentence in reading.sentences():
-        is_reason = is_method = is_bracketed = False
+        is_reason = is_method = is_bracketed = is_given = False
         if best_weight < 0:
             best = FinalAnswer(range(0), sentence)
         while at + 1 < len(stated) and stated[at + 1].first < sentence.stop:
@@ -60,11 +68,13 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
                 weight = _CALLED
             else:
                 is_detail = position > sentence.start and (is_bracketed or _is_detail(node, before, vocabulary))
+                if position > sentence.start and best_at >= 0:
+                    is_given = is_condition(reading, stated[at], stated[best_at], before, after_condition=is_given)
                 is_step = is_method and not is_result(reading, stated[at])
                 is_fact = (best_at >= 0 and not is_concluded) and is_background(
                     reading, stated[at], stated[best_at], sentence, after_claim=has_claim
                 )
-                weight = _ASIDE if is_reason or is_detail or is_step or is_fact else _STATED
+                weight = _ASIDE if is_reason or is_detail or is_given or is_step or is_fact else _STATED
             position = max(position, end)
             low, high = result_of(node).place
             result, hedge = range(start + low, start + high + 1), hedge_of(reading, stated, at)

@@ -71,10 +71,18 @@ def _follows_bound(reading: Reading, math: Stated) -> bool:
     if first >= 3:
         before.append(f"{lexemes[first - 3].word} * {lexemes[first - 1].word}")
     if not words.bounds_before.isdisjoint(before):
-        return True
+        return not _is_name_or_unit(lexemes, first - 1 - (lexemes[first - 1].word == "."))
     return not words.bounds_or_results.isdisjoint(before) and not (
         _follows_verb(reading, first, 0, words.changes) or _follows_verb(reading, first, 0, words.totals)
     )
+
+
+def _is_name_or_unit(lexemes: Sequence[Lexeme], at: int) -> bool:
+    """As in "Ann gives Max 15" and "it took 5 min. 15 were left"."""
+    word, before = lexemes[at], lexemes[at - 1]
+    if word.units:
+        return before.kind in (LexemeKind.NUMBER, LexemeKind.NUMBER_WORD)
+    return word.text == "Max" and (before.kind not in STOPS or lexemes[at + 1].word == ".")
 
 
 def _precedes_bound(reading: Reading, math: Stated) -> bool:
@@ -172,12 +180,24 @@ def _is_bare_range(reading: Reading, low: Stated, high: Stated) -> bool:
     """As in "it is 5 to 7", which may also be a ratio."""
     vocabulary, before = reading.lexicon.vocabulary, reading.lexemes[low.first - 1]
     words = vocabulary.hedges
+    if high.first == low.end + 1 and reading.lexemes[low.end].word in words.range_signs:
+        return not _is_rounded(low.node, high.node)
     if high.first != low.end + 1 or reading.lexemes[low.end].word not in words.range_links:
         return False
     is_opened = before.word in words.range_or_ratio_words and not _follows_verb(reading, low.first, 0, words.changes)
     start = low.node.args[1] if subject_of(low.node) else low.node
     is_rising = start.op == high.node.op == Op.NUMBER and (value_of(start) or 0) < (value_of(high.node) or 0)
     return is_rising and (is_opened or before.kind in STOPS or before.word in vocabulary.denial.copulas)
+
+
+def _is_rounded(exact: Node, rough: Node) -> bool:
+    """Whether the sign between them means "about", as in "14.9 ~ 15", "148 ~ 150" and "44/3 ~ 15"."""
+    value, rounded = value_of(result_of(exact)), value_of(rough)
+    if value is None or rounded is None or result_of(exact).op != Op.NUMBER or value >= rounded:
+        return True
+    whole, _, decimals = rough.text.partition(".")
+    places = len(decimals) or len(whole.rstrip("0")) - len(whole)
+    return abs(value - rounded) <= min(10.0 ** -max(places, -9) / 2, abs(rounded) / 20)
 
 
 def _are_both_offered(reading: Reading, left: Stated, right: Stated) -> bool:

@@ -6,6 +6,7 @@ So do a limit, a sum and a product: the limit of 1/x at 3 is lim(x, 3, 1/x).
 import re
 
 from scoring.engine.reading.attempt import Attempt
+from scoring.engine.reading.context import FROM_ABOVE, FROM_BELOW, SIDE_WORD
 from scoring.engine.reading.expressions import INDEXED, INTEGRAL, LIMIT, variable
 from scoring.engine.reading.senses import RELATIONS
 from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole
@@ -20,7 +21,7 @@ _LONGEST_LIMIT = 16
 _ORDERS = {"2": "²", "3": "³"}
 _SIDES = {
     spelling: name
-    for sign, name in (("+", "from above"), ("-", "from below"))
+    for sign, name in (("+", FROM_ABOVE), ("-", FROM_BELOW))
     for spelling in ((sign,), ("^", sign), ("^", "(", sign, ")"))
 }
 _INTEGRAL_NAME = INTEGRAL + "("
@@ -31,7 +32,8 @@ def settle_calculus(attempt: Attempt, tokens: list[Token]) -> list[Token]:
     """The same tokens, if they hold no calculus."""
     for token in tokens:
         if token.lexeme.word in _SIGNS_OF_CALCULUS or token.name in _BOUNDED_NAMES:
-            return _with_bounds(attempt, _with_derivatives(attempt, tokens))
+            written = [part for part in tokens if part.lexeme is not SIDE_WORD]
+            return _with_bounds(attempt, _with_derivatives(attempt, written))
     return tokens
 
 
@@ -103,6 +105,10 @@ def _with_bounds(attempt: Attempt, tokens: list[Token]) -> list[Token]:
             for script in "_^":
                 is_index = script == "_" and token.name != _INTEGRAL_NAME
                 limit, index = _index(attempt, tokens, index) if is_index else _limit(tokens, index, script)
+                side = token.lexeme.spelling
+                if is_index and limit and side in _SIDES.values() and not _ends_in_side(limit):
+                    limit.append(_mark(attempt, TokenRole.BREAK, ",", token.last))
+                    limit.append(_named(token, side, token.last, is_function=False))
                 letters.update([part.lexeme.word for part in limit[:1] if is_index])
                 settled += [*limit, _mark(attempt, TokenRole.BREAK, ",", token.last)] if limit else []
         elif unclosed and token.role == TokenRole.LETTERS and token.lexeme.word in _DIFFERENTIALS:
@@ -119,6 +125,10 @@ def _with_bounds(attempt: Attempt, tokens: list[Token]) -> list[Token]:
             settled.append(token)
         last = max(last, token.last)
     return settled + [_mark(attempt, TokenRole.CLOSE, ")", last) for _ in range(unclosed)]
+
+
+def _ends_in_side(limit: list[Token]) -> bool:
+    return limit[-1].node is not None and limit[-1].node.key in _SIDES.values()
 
 
 def _limit(tokens: list[Token], at: int, script: str) -> tuple[list[Token], int]:

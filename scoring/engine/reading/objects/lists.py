@@ -77,6 +77,19 @@ def subject_of(node: Node) -> str:
     return name.key if name.op == Op.VARIABLE else ""
 
 
+def is_one_region(node: Node) -> bool:
+    """Whether its parts describe one set together, so that none is a claim by itself.
+
+    That holds for 5 < x < 9, for "x < 1 or x > 4" and for a union. It does not for 4 < 5 < 9, or for 5 < x < ∞.
+    """
+    if node.op in (Op.AND, Op.OR):
+        return all(member.op == Op.RELATION and set(member.text) <= set(_INEQUALITIES) for member in node.args)
+    if node.op != Op.RELATION or len(node.args) != 3:
+        return node.op == Op.UNION
+    is_ordered = set(node.text) <= set("<≤") or set(node.text) <= set(">≥")
+    return is_ordered and "∞" not in node.key and value_of(node.args[1]) is None
+
+
 def is_letter(node: Node) -> bool:
     """Whether it is one variable, such as x or x₁."""
     return node.op == Op.VARIABLE or node.text == "_"
