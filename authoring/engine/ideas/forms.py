@@ -60,7 +60,7 @@ class Idea(NamedTuple):
             word, called = self.parts
             return NearRule(near=(word, terms.wordings(called)[0] if called in terms.kinds else called), within=0)
         wordings = tuple(map(terms.wordings, self.parts))
-        if self.form == Form.WORD and len(wordings[0]) == 1:
+        if len(wordings) == len(wordings[0]) == 1:
             return PhraseRule(phrase=wordings[0][0], negated=self.is_denied)
         return TogetherRule(together=wordings, within=WITHIN.get(len(wordings), 0), negated=self.is_denied)
 
@@ -102,6 +102,8 @@ def _wordings(uses: Sequence[Use], terms: Terms) -> Iterator[Idea]:
     for at, first in enumerate(uses):
         if terms.kinds[first.term] == TermKind.SUBJECT:
             yield Idea(Form.WORD, (first.term,), first.is_denied)
+        if terms.kinds[first.term] == TermKind.LETTERED:
+            yield Idea(Form.TERMS, (first.term,), first.is_denied)
         for later, second in _following(uses, at, WITHIN[2]):
             pair = tuple(sorted((first.term, second.term)))
             is_denied = first.is_denied or second.is_denied
@@ -119,7 +121,8 @@ def _following(uses: Sequence[Use], at: int, within: int) -> Iterator[tuple[int,
         is_same_clause = (uses[later].sentence, uses[later].clause) == (uses[at].sentence, uses[at].clause)
         if not is_same_clause or uses[later].first - uses[at].last - 1 > within:
             return
-        yield later, uses[later]
+        if uses[later].first > uses[at].last:
+            yield later, uses[later]
 
 
 def _say_something(keys: tuple[str, ...], terms: Terms) -> bool:

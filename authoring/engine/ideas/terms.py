@@ -27,6 +27,8 @@ _MOST_SLIPS = 2
 class TermKind(Enum):
     NUMBER = auto()
     SUBJECT = auto()
+    LETTERED = auto()
+    """A word with the letter that tells which one is meant, as in "bulb B" and "x axis"."""
     GENERAL = auto()
     """A word such as "more", which means something only beside another term."""
 
@@ -102,6 +104,22 @@ class Terms:
                 kind = TermKind.GENERAL if words.is_general(meant) else TermKind.SUBJECT
                 written = meant if meant is lexeme or _is_forgiven(lexeme, meant, reading) else lexeme
                 yield at, at, term, kind, written.term, written.spelling or written.word
+                if kind == TermKind.SUBJECT:
+                    yield from _with_letters(lexemes, at)
+
+
+def _with_letters(lexemes: Sequence[Lexeme], at: int) -> Iterator[tuple[int, int, str, TermKind, str, str]]:
+    """The word at a place, with the letter that is before it or after it."""
+    word = lexemes[at]
+    before = at - 2 if at > 1 and lexemes[at - 1].kind == LexemeKind.DASH and not word.spaced else at - 1
+    if before >= 0 and lexemes[before].kind == LexemeKind.LETTERS and len(letter := lexemes[before].word) == 1:
+        key = f"{letter} {word.term}"
+        yield before, at, key, TermKind.LETTERED, key, f"{letter} {word.spelling or word.word}"
+    after = lexemes[at + 1]
+    # The article and the pronoun are letters too, so there only a capital A counts.
+    if len(after.word) == 1 and after.spaced and (after.kind == LexemeKind.LETTERS or after.text == "A"):
+        key = f"{word.term} {after.word}"
+        yield at, at + 1, key, TermKind.LETTERED, key, f"{word.spelling or word.word} {after.word.upper()}"
 
 
 def _corrections(readings: Sequence[Reading]) -> dict[Lexeme, Lexeme]:

@@ -7,7 +7,17 @@ from typing import NamedTuple
 from authoring.engine.ideas.forms import Form
 from scoring.engine.plain_words import opening_word
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MathRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, Trait, ValueRule
+from scoring.engine.rubric import (
+    Locatable,
+    MathRule,
+    NearRule,
+    PhraseRule,
+    RegexRule,
+    Rule,
+    TogetherRule,
+    Trait,
+    ValueRule,
+)
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.text import shortened
 
@@ -58,7 +68,7 @@ def _as_used(rule: Rule, in_use: set[Rule]) -> tuple[Rule, ...]:
 
 def _quotes(rules: Sequence[Rule], responses: Sequence[Reading], models: Sequence[Reading]) -> dict[Rule, Counter[str]]:
     """How many responses word each rule in each way. A denied one is quoted with the words that deny it."""
-    is_denied = [isinstance(rule, TogetherRule) and rule.negated for rule in rules]
+    is_denied = [isinstance(rule, Locatable) and rule.negated for rule in rules]
     matcher = Matcher([rule.model_copy(update={"negated": False}) for rule in rules])
     quotes: dict[Rule, Counter[str]] = defaultdict(Counter)
     for reading in (*responses, *models):

@@ -183,3 +183,11 @@ def test_an_opening_no_is_an_answer():
     learned = learn([Example(*row) for row in rows], BEST)
     assert learned.rubric.traits[0].name == "1. The answer ‘no’"
     assert scores(learned, "No.", "It has no air") == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("bulb B is the brightest", "bulb A is the brightest"), ("on the x-axis", "on the y axis")]
+)
+def test_a_letter_tells_which_thing_is_meant(right, wrong):
+    rows = [(f"{opening}{text}", int(text == right)) for opening in OPENINGS for text in (right, wrong)] * 5
+    assert scores(learn([Example(*row) for row in rows], BEST), right.replace("-", " "), wrong) == [1, 0]
