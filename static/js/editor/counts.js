@@ -97,15 +97,18 @@ function allowanceOf({ negated, near, phrase, exact }) {
 }
 
 function writeReading(draft, form, path, { problem, readAs, accepts, fits }, found) {
-  const input = form.querySelector("input");
-  const isBlank = [...form.querySelectorAll(".line input")].every((field) => !field.value);
+  const inputs = [...form.querySelectorAll(".line input")];
+  const empty = inputs.filter((input) => !input.value.trim());
+  const isBlank = empty.length === inputs.length;
   const [groupPath, index] = splitPath(path);
   const group = partAt(draft.rubric, groupPath);
   const remedy = (label, act) =>
     element("button", { id: `${path}:mend`, className: "link", onclick: () => act(draft, group, index) }, label);
   const examples = accepts.length > 0 && `${allowanceOf(group[index] ?? {})} ${accepts.join(" · ")}`;
-  const reading = [readAs && `Read as ${readAs}`, examples].filter(Boolean).join("; ");
-  input?.setAttribute("aria-invalid", Boolean(problem) && !isBlank);
+  const manner = group[index]?.together && "In one sentence, in any order. Semicolons separate a term’s wordings";
+  const reading = [readAs && `Read as ${readAs}`, examples, manner].filter(Boolean).join("; ");
+  const faulty = !problem || isBlank ? [] : empty.length ? empty : inputs;
+  for (const input of inputs) input.setAttribute("aria-invalid", faulty.includes(input));
   form.querySelector(".echo").replaceChildren(
     ...[
       found && element("b", { className: "remark" }, `⚠ ${found}. `),

@@ -26,9 +26,10 @@ const OPTIONS = {
 const WRITTEN = { maxLength: 500, spellcheck: false, autocapitalize: "off", dir: "auto" };
 /** The kinds that are made of several parts. */
 const JOINED = {
-  near: { link: "then", most: 10, within: 5, blank: () => "" },
-  together: { link: "with", most: 5, within: 6, blank: () => [""] },
+  near: { link: "then", most: 10, within: 5, asPart: (term) => term[0] },
+  together: { link: "with", most: 5, within: 6, asPart: (term) => term },
 };
+const MOST_WORDINGS = 20;
 
 /** Rules whose kind was chosen: in the menu, or earlier, since it is not the one that their text would give. */
 const decided = new WeakSet();
@@ -38,32 +39,46 @@ const typed = new WeakSet();
 const setAside = new WeakMap();
 
 const kindOf = (rule) => Object.keys(KINDS).find((kind) => kind in rule);
-const partsOf = (rule) => rule.together?.map((term) => term[0]) ?? [rule[kindOf(rule)]].flat();
-const textOf = (rule) => "min_words" in rule ? undefined : partsOf(rule).filter(Boolean).join(" ");
+const textOf = (terms) => terms.map((term) => term[0]).filter(Boolean).join(" ");
 const optionsOf = (kind) => Object.keys(OPTIONS).filter((key) => OPTIONS[key].kinds.includes(kind));
+
+/** A rule's text as terms, each a list of wordings. What is unchanged since `earlier` has its other wordings again. */
+function termsOf(rule, earlier = [[""], [""]]) {
+  if (rule.together) return rule.together;
+  if (rule.near) return rule.near.map((part) => earlier.find((term) => term[0] === part) ?? [part]);
+  const text = rule[kindOf(rule)];
+  if ("min_words" in rule || text === textOf(earlier)) return earlier;
+  const [first, ...rest] = text.split(" ");
+  return [[first], [rest.join(" ")]];
+}
 
 /** The same text under another kind, with every option that the kind has. */
 function converted(from, kind) {
   const earlier = setAside.get(from) ?? {};
   const present = Object.fromEntries(optionsOf(kindOf(from)).map((key) => [key, from[key]]));
-  const kept = { ...earlier, ...present, text: textOf(from) ?? earlier.text ?? "" };
-  const [first, ...rest] = kept.text.split(" ");
-  const near = [first, rest.join(" ")];
-  const changed = { [kind]: { min_words: 10, near, together: near.map((part) => [part]) }[kind] ?? kept.text };
+  const terms = termsOf(from, earlier.terms);
+  const kept = { ...earlier, ...present, terms };
+  const joined = JOINED[kind];
+  const parts = joined && structuredClone(terms).slice(0, joined.most).map(joined.asPart);
+  const changed = { [kind]: kind === "min_words" ? 10 : parts ?? textOf(terms) };
   for (const key of optionsOf(kind)) if (kept[key] !== undefined) changed[key] = kept[key];
   decided.add(changed);
   setAside.set(changed, kept);
   return changed;
 }
 
-/** Gives a rule another kind, and tells the author of any option that this kind does not have. */
+/** Gives a rule another kind, and tells the author of what this kind has no place for. */
 function changeKind(draft, group, index, kind, control = "") {
   const from = group[index];
   draft.restructure(() => (group[index] = converted(from, kind)), control);
   const lost = optionsOf(kindOf(from)).filter((key) => from[key] && !(key in group[index]));
-  if (!lost.length) return;
-  const labels = lost.map((key) => `“${OPTIONS[key].label}”`).join(" or ");
-  say(`The kind “${KINDS[kind].label}” has no ${labels}, so that no longer applies.`, {
+  const lacks = [
+    ...lost.map((key) => `“${OPTIONS[key].label}”`),
+    from.together?.some((term) => term.length > 1) && "second wording of a term",
+    from.near?.length > JOINED[kind]?.most && `term after the first ${JOINED[kind].most}`,
+  ].filter(Boolean);
+  if (!lacks.length) return;
+  say(`The kind “${KINDS[kind].label}” has no ${lacks.join(" or ")}, so that no longer applies.`, {
     undo: () => draft.undo(),
     until: draft,
   });
@@ -97,16 +112,22 @@ export function splitAlternatives(draft, group, index) {
   draft.restructure(() => (group.splice(index, 1, ...rules), rules.at(-1)));
 }
 
-/** A term's wordings as one text, with semicolons between them. */
-function termField(terms, at) {
-  return {
-    get text() {
-      return terms[at].join("; ");
-    },
-    set text(typedText) {
-      terms[at] = typedText.split(";").map((wording) => wording.trim());
-    },
+/** A term's wordings in one field. If there are too many, it is marked, and the last good ones stay in force. */
+function termField(fields, id, terms, at) {
+  const problem = element("span", { className: "problem", role: "status" });
+  const oninput = ({ target }) => {
+    const wordings = target.value.split(";").map((wording) => wording.trim()).filter(Boolean);
+    const isTooMany = wordings.length > MOST_WORDINGS;
+    problem.textContent = isTooMany ? `Not saved: a term can have at most ${MOST_WORDINGS} wordings.` : "";
+    if (!isTooMany) fields.draft.type(id, () => (terms[at] = wordings.length ? wordings : [""]));
   };
+  const input = fields.text(id, terms, at, `Term ${at + 1}`, {
+    ...WRITTEN,
+    value: terms[at].join("; "),
+    placeholder: at ? "water" : "amount; how much",
+    oninput,
+  });
+  return element("span", { className: "term" }, at > 0 && "with", input, problem);
 }
 
 function mainFields(fields, path, rule) {
@@ -116,14 +137,7 @@ function mainFields(fields, path, rule) {
     return ["at least", fields.number(id, rule, kind, "Least number of words", { min: 1, max: 10000 }), "words"];
   }
   if (kind === "together") {
-    return rule.together.flatMap((_, at) => [
-      at > 0 && "with",
-      fields.text(at ? `${id}-${at}` : id, termField(rule.together, at), "text", `Term ${at + 1}`, {
-        ...WRITTEN,
-        placeholder: at ? "water" : "amount; how much",
-        title: "Put a semicolon between wordings that mean the same",
-      }),
-    ]);
+    return rule.together.map((_, at) => termField(fields, at ? `${id}-${at}` : id, rule.together, at));
   }
   if (kind !== "near") {
     return [
@@ -144,13 +158,12 @@ function mainFields(fields, path, rule) {
 
 function joinedOptions(fields, path, rule) {
   const parts = rule[kindOf(rule)];
-  const { link, most, within, blank } = JOINED[kindOf(rule)];
-  const button = (name, label, change) =>
-    element(
-      "button",
-      { id: `${path}:${name}`, className: "link", onclick: () => fields.draft.restructure(change) },
-      label,
-    );
+  const { link, most, within, asPart } = JOINED[kindOf(rule)];
+  /** The focus goes to the field that is then the last. */
+  const button = (name, label, change, last) => {
+    const onclick = () => fields.draft.restructure(() => (change(), rule), `rule-${last}`);
+    return element("button", { id: `${path}:${name}`, className: "link", onclick }, label);
+  };
   return [
     element(
       "label",
@@ -163,8 +176,8 @@ function joinedOptions(fields, path, rule) {
       }),
       "words",
     ),
-    parts.length < most && button("longer", `+ ${link}`, () => void parts.push(blank())),
-    parts.length > 2 && button("shorter", `− ${link}`, () => void parts.pop()),
+    parts.length < most && button("longer", `+ ${link}`, () => parts.push(asPart([""])), parts.length),
+    parts.length > 2 && button("shorter", `− ${link}`, () => parts.pop(), parts.length - 2),
   ];
 }
 
