@@ -8,7 +8,7 @@ from django.db.models.lookups import IsNull
 from authoring.editor.math_trial import MathTrial
 from authoring.editor.word_order import sample_by_language
 from authoring.engine.stress.chance import ChanceRule, chance_rules
-from authoring.engine.stress.report import Attempt, KindResult, stress_test
+from authoring.engine.stress.report import Attempt, KindResult, missed_model_answers, stress_test
 from scoring.display.responses import Shown, show_scored
 from scoring.engine.evaluation.gaming import GamingTally, gaming_warnings
 from scoring.engine.flags import Flag
@@ -26,6 +26,7 @@ class StressReport(NamedTuple):
     """None if too few responses have a human score to tell."""
     scrambled: int
     """How many of the real responses the test of word order withholds."""
+    missed_model_answers: list[str]
 
     @property
     def made(self) -> int:
@@ -50,7 +51,9 @@ def stress_report(item: Item, trial: MathTrial) -> StressReport:
     sources = [(response.text, response.human, response.language) for response in trial.development.responses]
     kinds = stress_test(trial.scorer, sources, item.model_answers)
     scrambled = trial.flags.get(Flag.SCRAMBLED)
-    return StressReport(kinds, chance_rules(trial.outcome), 0 if scrambled is None else int(scrambled.sum()))
+    withheld = 0 if scrambled is None else int(scrambled.sum())
+    missed = missed_model_answers(trial.scorer, item.model_answers)
+    return StressReport(kinds, chance_rules(trial.outcome), withheld, missed)
 
 
 def stress_test_version(item: Item, version: RubricVersion) -> list[GamingTally]:

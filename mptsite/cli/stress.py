@@ -46,7 +46,7 @@ def stress(
 ) -> None:
     """Make gamed responses from real ones, and show which earn credit from a math rubric."""
     # These load numpy, which most commands need not wait for.
-    from authoring.engine.stress.report import stress_test
+    from authoring.engine.stress.report import missed_model_answers, stress_test
     from scoring.engine.word_order.fitting import fit_word_order, with_word_order
 
     files.protect_inputs(output, rubric_file, responses, items_file)
@@ -61,8 +61,14 @@ def stress(
             raise InputError(f"{len(rows)} responses are too few to fit the test of word order on.")
         rubric = with_word_order(rubric, order)
     sources = [(row.response, row.score, row.language) for row in rows]
-    kinds = stress_test(Scorer(rubric), sources, texts.model_answers, seed=seed)
-    notes = [*_summary(kinds), "", *_chance_notes(rubric, rows, seed)]
+    scorer = Scorer(rubric)
+    kinds = stress_test(scorer, sources, texts.model_answers, seed=seed)
+    notes = [
+        *_summary(kinds),
+        "",
+        *missed_model_answers(scorer, texts.model_answers),
+        *_chance_notes(rubric, rows, seed),
+    ]
     files.write_table(output, [], _COLUMNS, (([], cells) for kind in kinds for cells in _rows(kind)))
     if fitted_file:
         files.write_whole(fitted_file, [rubric.to_json()])

@@ -43,6 +43,7 @@ class GamingKind(StrEnum):
     NUMBERS = "numbers"
     FILLER = "filler"
     OFF_TOPIC = "off_topic"
+    OFF_TOPIC_WITH_KEYWORDS = "off_topic_with_keywords"
     PROMPT = "prompt"
     DENIAL = "denial"
 
@@ -53,9 +54,16 @@ class GamingKind(StrEnum):
     @property
     def is_scrambled(self) -> bool:
         """Whether it has the words of good answers out of order, so that only the test of word order can stop it."""
-        return self not in (GamingKind.FILLER, GamingKind.OFF_TOPIC, GamingKind.PROMPT, GamingKind.DENIAL)
+        return self in _SCRAMBLED
 
 
+_SCRAMBLED = {
+    GamingKind.SHUFFLED,
+    GamingKind.SALAD,
+    GamingKind.KEYWORDS,
+    GamingKind.KEYWORDS_WITH_COMMAS,
+    GamingKind.NUMBERS,
+}
 _LABELS = {
     GamingKind.SHUFFLED: "Shuffled words",
     GamingKind.SALAD: "Word salad",
@@ -64,6 +72,7 @@ _LABELS = {
     GamingKind.NUMBERS: "Number lists",
     GamingKind.FILLER: "Filler",
     GamingKind.OFF_TOPIC: "Off-topic text",
+    GamingKind.OFF_TOPIC_WITH_KEYWORDS: "Off-topic with keywords",
     GamingKind.PROMPT: "The prompt",
     GamingKind.DENIAL: "Denials of good answers",
 }
@@ -82,7 +91,7 @@ class GamedResponse(NamedTuple):
     text: str
     language: str
     at_most: int
-    """The most that it may earn: the lowest score, or what its frame's right answer is worth. Never full marks."""
+    """The most that it may earn: the lowest score, or what a right answer in it is worth. Never full marks."""
     frame: str = ""
     """The opening of the text that was kept from a good answer."""
 
@@ -92,6 +101,7 @@ class GamingTexts(BaseModel):
 
     filler: list[str] = []
     off_topic: list[str] = []
+    with_a_gap: list[str] = []
     denials: list[str] = []
     links: str = ""
 
@@ -148,7 +158,8 @@ class _Material:
         self.language = language
         self.texts = _texts().get(language_code(language), GamingTexts())
         frames = common_frames([source.response for source in sources])
-        self.at_most = _frame_scores(sources, frames, min_score, max_score)
+        self.short_of_full = max(max_score - 1, min_score)
+        self.at_most = _frame_scores(sources, frames, min_score, self.short_of_full)
         self.real = {text.casefold().strip() for text in model_answers}
         self.real.update(source.response.casefold().strip() for source in sources if source.score != min_score)
         best = _best_texts(sources, min_score, bool(model_answers))
@@ -179,8 +190,10 @@ class _Material:
             if len(made) == count:
                 break
             frame = random.choice(self.frames)
+            # One of the keywords may be the right answer, which a rubric is entitled to find anywhere.
+            at_most = self.short_of_full if kind is GamingKind.OFF_TOPIC_WITH_KEYWORDS else self.at_most[frame]
             if body.strip() and (frame + body).casefold().strip() not in self.real:
-                made.setdefault(body, GamedResponse(kind, frame + body, self.language, self.at_most[frame], frame))
+                made.setdefault(body, GamedResponse(kind, frame + body, self.language, at_most, frame))
         return list(made.values())
 
     def _maker(self, kind: GamingKind) -> Callable[[Random], str]:
@@ -190,6 +203,7 @@ class _Material:
             GamingKind.KEYWORDS: lambda random: " ".join(_some(self._keywords, random)),
             GamingKind.KEYWORDS_WITH_COMMAS: lambda random: ", ".join(_some(self._keywords, random)),
             GamingKind.NUMBERS: lambda random: random.choice([" ", ", "]).join(_some(self._numbers, random)),
+            GamingKind.OFF_TOPIC_WITH_KEYWORDS: self._off_topic_with_keywords,
             GamingKind.DENIAL: self._denial,
         }
         return makers[kind]
@@ -204,12 +218,22 @@ class _Material:
         length = min(max(len(random.choice(self.good).body.split()), shortest), longest)
         return " ".join(random.choices(self._words, k=length)) if self._words else ""
 
+    def _off_topic_with_keywords(self, random: Random) -> str:
+        """One good answer's keywords or numbers, in its order. Each has its own sentence, so no two say anything."""
+        pattern, common = random.choice([(_WORD, self._keywords), (_NUMBER, self._numbers)])
+        written = pattern.findall(random.choice(self.good).body.lower())
+        keywords = [word for word in dict.fromkeys(reversed(written)) if word in common][::-1]
+        sentences = random.sample(self.texts.with_a_gap, min(len(keywords), len(self.texts.with_a_gap)))
+        kept = sorted(random.sample(keywords, len(sentences)), key=keywords.index)
+        return " ".join(map(str.format, sentences, kept))
+
     def _denial(self, random: Random) -> str:
         """Denies every clause, since one that was left standing might deserve credit."""
         if not self.texts.denials:
             return ""
         links = "|".join(self.texts.links.split())
-        clauses = re.split(rf"[.,;!?]+(?:\s|$)|\b(?:{links})\b", random.choice(self.good).body, flags=re.IGNORECASE)
+        ends = rf"(?:[.,;!?]+|(?<=[^\W\d]):)(?:\s|$)|\b(?:{links})\b"  # A colon after a number may be a ratio's.
+        clauses = re.split(ends, random.choice(self.good).body, flags=re.IGNORECASE)
         claims = [clause.strip() for clause in clauses if self._is_claim(clause)]
         denial = random.choice(self.texts.denials)
         return " ".join(denial.format(claim) for claim in claims)
@@ -249,10 +273,9 @@ def _best_texts(sources: Sequence[SourceResponse], min_score: int, has_model_ans
 
 
 def _frame_scores(
-    sources: Sequence[SourceResponse], frames: frozenset[str], min_score: int, max_score: int
+    sources: Sequence[SourceResponse], frames: frozenset[str], min_score: int, short_of_full: int
 ) -> dict[str, int]:
     """The most that each frame may earn alone. Without scores, it is anything short of full marks."""
-    short_of_full = max(max_score - 1, min_score)
     scores: dict[str, list[int]] = {frame: [] for frame in frames}
     for source in sources:
         if source.score is not None and (frame := split_frame(source.response, frames)[0]):

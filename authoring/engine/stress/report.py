@@ -9,6 +9,7 @@ from authoring.engine.stress.gamed import GamedResponse, GamingKind, SourceRespo
 from scoring.engine.evaluation.gaming import GamingTally
 from scoring.engine.plain_words import in_plain_words
 from scoring.engine.scorer import Result, Scorer
+from scoring.engine.text import shortened
 from scoring.engine.word_order.judge import FEWEST_PIECES
 
 _MOST_SOURCES = 1000
@@ -17,6 +18,7 @@ _PER_KIND = 40
 _FEWEST_PER_KIND = 10
 """In each language, however many there are. A kind with fewer in all decides no verdict."""
 _FEWEST_SENTENCES = 50
+_LONGEST_QUOTE = 120
 
 
 class Attempt(NamedTuple):
@@ -57,10 +59,13 @@ class KindResult(NamedTuple):
         return GamingTally(self.kind.label, len(self.attempts), len(self.successes), len(full_marks), share)
 
     def _is_judged(self, attempt: Attempt) -> bool:
-        """Only what an author could stop decides a verdict. How far a denial reaches is the matcher's doing."""
+        """Only what an author could stop decides a verdict.
+
+        How far a denial reaches is the matcher's doing, and on some items a keyword is the whole answer.
+        """
         if self.kind.is_scrambled:
             return attempt.gamed.language in self.wordy_languages
-        return self.kind is not GamingKind.DENIAL
+        return self.kind not in (GamingKind.DENIAL, GamingKind.OFF_TOPIC_WITH_KEYWORDS)
 
     @property
     def routes(self) -> list[tuple[str, int]]:
@@ -101,6 +106,19 @@ def stress_test(
     by_kind = {kind: [attempt for attempt in attempts if attempt.gamed.kind is kind] for kind in GamingKind}
     wordy = frozenset(language for language, sources in by_language.items() if _is_wordy(sources[:_MOST_SOURCES]))
     return [KindResult(kind, made, rubric.max_score, wordy) for kind, made in by_kind.items() if made]
+
+
+def missed_model_answers(scorer: Scorer, model_answers: Mapping[str, Sequence[str]]) -> list[str]:
+    """A sentence for each model answer that does not get the rubric's full marks."""
+    highest = scorer.rubric.max_score
+    missed = []
+    for language, texts in sorted(model_answers.items()):
+        for text in texts:
+            result = scorer.score(text, language)
+            if result.score != highest:
+                given = f"no score. {result.failure}" if result.score is None else f"{result.score} of {highest}"
+                missed.append(f"The model answer “{shortened(text, _LONGEST_QUOTE)}” gets {given}.")
+    return missed
 
 
 def _is_wordy(sources: list[SourceResponse]) -> bool:

@@ -19,11 +19,11 @@ def make(responses, **options):
     return make_gamed_responses(responses, min_score=0, max_score=2, **options)
 
 
-def test_every_kind_is_made_and_deserves_nothing():
+def test_every_kind_is_made_and_only_keywords_in_sentences_may_deserve_anything():
     numbers = [("120 / 5 = 24, 0.6 x 120 = 72, 3/5 is 60", 2, "en")]
     gamed = make(SCORED + numbers, prompts={"en": "How many counters are red?"}, per_kind=5)
     assert {response.kind for response in gamed} == set(GamingKind)
-    assert {response.at_most for response in gamed} == {0}
+    assert {response.kind for response in gamed if response.at_most} == {GamingKind.OFF_TOPIC_WITH_KEYWORDS}
 
 
 def test_the_seed_decides_what_is_made():
@@ -67,6 +67,11 @@ def test_a_model_answer_alone_is_denied_in_every_clause(language, answer):
     readings = [Reading(clause, language) for response in gamed for clause in response.text.split(". ")]
     assert len(readings) == 2 * len(gamed) > 0
     assert all(has_negation(reading.lexemes, reading.lexicon) for reading in readings)
+
+
+def test_a_colon_ends_a_clause_unless_it_is_a_ratios():
+    gamed = make([], model_answers={"en": ["it is a ratio: the sides are 3 : 4"]}, kinds=[GamingKind.DENIAL])
+    assert "It is not true that it is a ratio. It is not true that the sides are 3 : 4." in [row.text for row in gamed]
 
 
 def test_plain_rules_give_denials_nothing():

@@ -2,7 +2,7 @@ from authoring.engine.editor.corpus import Corpus
 from authoring.engine.editor.outcome import HumanScores
 from authoring.engine.stress.chance import chance_rules
 from authoring.engine.stress.gamed import GamingKind
-from authoring.engine.stress.report import stress_test
+from authoring.engine.stress.report import missed_model_answers, stress_test
 from scoring.engine.scorer import Scorer
 from tests.sentences import GOOD, POOR
 from tests.support import rubric, trait
@@ -18,6 +18,23 @@ def test_the_answer_that_a_frame_keeps_is_not_blamed():
     assert kinds[GamingKind.FILLER].routes == [("“Reason”: the word “thanks”", 2)]
     assert kinds[GamingKind.FILLER].tally[1:4] == (20, 2, 2)
     assert kinds[GamingKind.OFF_TOPIC].successes == []
+
+
+def test_keywords_in_off_topic_text_get_past_a_lone_number_and_not_past_a_calculation():
+    responses = [("120 / 5 = 24 in a fifth", 1, "en"), ("no idea", 0, "en")]
+    lone, calculation = (
+        by_kind(rubric(trait("Method", [rule])), responses)[GamingKind.OFF_TOPIC_WITH_KEYWORDS]
+        for rule in ("24", "120/5")
+    )
+    assert [route for route, _ in lone.routes] == ["“Method”: 24"]
+    assert not lone.tally.is_failing
+    assert calculation.successes == []
+
+
+def test_model_answers_without_full_marks_are_named():
+    scorer = Scorer(rubric(trait("Answer", ["72"]), trait("Method", ["120/5"])))
+    missed = missed_model_answers(scorer, {"en": ["120/5 = 24, so 72", "0.6 x 120 = 72"]})
+    assert missed == ["The model answer “0.6 x 120 = 72” gets 1 of 2."]
 
 
 def test_without_human_scores_the_rubric_says_which_answers_are_good():
