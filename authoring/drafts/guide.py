@@ -11,7 +11,7 @@ from authoring.engine.editor.index import Mask
 from authoring.engine.names import is_generated
 from authoring.engine.pins import Pin, check_pin
 from scoring.display.guide import GuideEvidence, outline
-from scoring.display.responses import Shown, show_scored
+from scoring.display.responses import Shown, show_evidence, show_scored
 from scoring.engine.plain_words import in_plain_words
 from scoring.engine.rubric import Path, RegexRule, Rule, Trait
 from scoring.models import Item
@@ -68,9 +68,10 @@ def _illustrated(trial: MathTrial, outlined: GuideEvidence, allowed: Mask) -> Il
     # The best example is one that this evidence alone decides.
     decided = outcome.without(outlined.path).changed & allowed
     best = _typical(trial, decided if (decided & outcome.is_right).any() else outcome.found(outlined.path) & allowed, 1)
-    example = show_scored(best[0].text, best[0].language, best[0].result) if best else None
-    name = "" if is_generated(outlined.evidence) else outlined.evidence.name  # It would only repeat the rules.
-    return IllustratedEvidence(outlined, name, example)
+    example = show_evidence(best[0].text, best[0].language, best[0].result, outlined.path) if best else None
+    name = outlined.evidence.name
+    repeats_rules = is_generated(outlined.evidence) or outlined.groups == [[name]]
+    return IllustratedEvidence(outlined, "" if repeats_rules else name, example)
 
 
 def _worded(trial: MathTrial, path: Path, rule: Rule) -> str:

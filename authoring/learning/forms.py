@@ -66,7 +66,7 @@ class LearningForm(forms.Form):
         initial="best",
         widget=forms.RadioSelect,
         choices=[
-            ("best", "Best: finds math, values, phrases and words near each other, and allows misspellings"),
+            ("best", "Best: finds ideas, such as a calculation or terms in one sentence, with their synonyms"),
             ("paper", "Paper: finds math and single words, with the settings of the published research"),
         ],
     )

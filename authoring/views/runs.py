@@ -11,12 +11,15 @@ from django.views.decorators.http import require_POST
 from authoring.drafts.drafts import StaleDraftError
 from authoring.drafts.guide import hidden_texts, write_guide
 from authoring.editor.math_trial import MathTrial, try_math_rubric
+from authoring.editor.stress import stress_report
 from authoring.engine.editor.diff import differences
 from authoring.engine.learning.settings import stored_settings
+from authoring.engine.pins import check_pin
 from authoring.learning.forms import SettingsForm, TakeTraitForm
 from authoring.learning.request import LearningRequest
 from authoring.learning.runs import learned_rubric, name_of_copy, open_as_draft, take_trait
 from authoring.models import Draft
+from scoring.display.responses import show_scored
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import why_waiting
 from scoring.models import Item, Job
@@ -57,10 +60,21 @@ def run_page(request: HttpRequest, job_id: int) -> HttpResponse:
         against=against,
     )
     if rubric:
-        context["guide"] = write_guide(try_math_rubric(job.item, rubric), [], hidden_texts(job.item, access))
-    if rubric and against:
-        offers = _offers(try_math_rubric(job.item, against.rubric), try_math_rubric(job.item, rubric))
-        context |= {"differences": differences(against.rubric, rubric), "offers": offers}
+        trial = try_math_rubric(job.item, rubric)
+        checks = [check_pin(pin, trial.scorer) for pin in (order.origin.start.pins if order.origin else ())]
+        context |= {
+            "trial": trial,
+            "guide": write_guide(trial, [], hidden_texts(job.item, access)),
+            "stress": stress_report(job.item, trial),
+            "failing_pins": [
+                (check, show_scored(check.pin.text, check.pin.language, check.result))
+                for check in checks
+                if check.failures
+            ],
+        }
+        if against:
+            offers = _offers(try_math_rubric(job.item, against.rubric), trial)
+            context |= {"differences": differences(against.rubric, rubric), "offers": offers}
     return render(request, "authoring/run.html", context)
 
 

@@ -124,6 +124,7 @@ def _guide(
     if item.is_math:
         math_trial = try_math_rubric(item, source.rubric, is_draft=isinstance(source, Draft))
         context["guide"] = write_guide(math_trial, pins, hidden_texts(item, access))
+        context["word_order"] = math_trial.scorer.rubric.word_order
     elif isinstance(source, Draft):
         trial = try_stored(source)  # Its rubric has the right answers that it takes from the data.
         context |= {"rubric": trial.rubric, "problems": trial.errors}

@@ -12,6 +12,7 @@ from scoring.engine.flags import UnscorableError
 from scoring.engine.markup.drawing import ColouredSpan, draw
 from scoring.engine.plain_words import group_in_plain_words
 from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import Path
 from scoring.engine.scorer import Result, Scorer, try_reading
 from scoring.engine.sequences.rubric import LanguageSettings
 from scoring.engine.sequences.scorer import SequenceScorer
@@ -51,6 +52,16 @@ def show_scored(text: str, language: str, result: Result, more_marks: Sequence[C
     """For a response that has been scored already."""
     reading = result.explanation.reading if result.explanation else try_reading(text, language)
     return _shown(text, language, reading, result, more_marks)
+
+
+def show_evidence(text: str, language: str, result: Result, path: Path) -> Shown:
+    """With only the matches of the evidence at `path` marked."""
+    shown = show_scored(text, language, result)
+    if not result.explanation:
+        return shown
+    inside = "".join(f"{step}." for step in path)
+    marks = [mark for mark in result.explanation.marks() if mark.rule.startswith(inside)]
+    return shown._replace(html=mark_safe(draw(result.explanation.reading.plain, marks)))  # `draw` escapes all text.
 
 
 def _shown(
