@@ -1,6 +1,6 @@
 """Texts that a learned rubric must pass or fail, beside the scored responses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from statistics import median_high, median_low
 from typing import NamedTuple
@@ -51,10 +51,12 @@ class Requirement(NamedTuple):
     """For one that a person set, which is warned of if it is not met."""
     word: int | None = None
     """The number of a candidate that the text is taken to have, besides what it says."""
+    traits: Mapping[str, bool] = {}
+    """Whether it must earn each, by name."""
 
 
 def set_by_people(training: TrainingData, readings: Sequence[Reading], plan: TraitPlan) -> list[Requirement]:
-    """Model answers and the pins of the draft get their scores. `readings` are those of the examples."""
+    """Model answers get their scores, and pins their traits too. `readings` are those of the examples."""
     lowest, highest = plan.rubric.min_score, plan.rubric.max_score
     models = [
         Requirement(text, language, _worth(text, training.examples, readings, plan), highest, _BINDING, _MODEL_ANSWER)
@@ -62,7 +64,15 @@ def set_by_people(training: TrainingData, readings: Sequence[Reading], plan: Tra
         for text in texts
     ]
     pins = [
-        Requirement(pin.text, pin.language, lowest if pin.at_most else pin.score, pin.score, _BINDING, "The pin")
+        Requirement(
+            pin.text,
+            pin.language,
+            lowest if pin.at_most else pin.score,
+            pin.score,
+            _BINDING,
+            "The pin",
+            traits=pin.traits,
+        )
         for pin in (training.start.pins if training.start else ())
     ]
     return models + pins
@@ -139,6 +149,14 @@ def with_requirements(
     losses = np.zeros((len(gain), len(requirements), len(scores)))
     for column, required in enumerate(requirements):
         losses[-1, column] = required.weight * np.abs(scores - scores.clip(required.lowest, required.highest))
+    for number, trait in enumerate(plan.rubric.traits):
+        if len(points) > 1 and any(trait.name in required.traits for required in requirements):
+            worth = np.vstack([worth, np.eye(len(points), dtype=np.int64)[number]])
+            gain, losses = (np.pad(table, ((0, 1), (0, 0), (0, 0))) for table in (gain, losses))
+            for column, required in enumerate(requirements):
+                if trait.name in required.traits:
+                    # More than the score's, which is wrong for a while as a point moves between traits.
+                    losses[-1, column, int(not required.traits[trait.name])] = 2 * required.weight
     return with_responses(space._replace(worth=worth), np.hstack([pool.present, present]), np.hstack([gain, -losses]))
 
 

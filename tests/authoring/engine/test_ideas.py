@@ -10,7 +10,7 @@ from authoring.engine.ideas.words import _lists, words_of
 from authoring.engine.learner import learn
 from authoring.engine.learning.examples import Example, Guidance, Start
 from authoring.engine.learning.settings import PRESETS, stored_settings
-from authoring.engine.pins import Pin
+from authoring.engine.pins import Pin, check_pin
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MinWordsRule, RegexRule, TogetherRule
@@ -110,6 +110,13 @@ def test_pins_get_their_scores():
     pins = [Pin(text="it becomes a gas in the air", score=1), Pin(text="the sun heats the path", score=0)]
     learned = learn(puddles(), BEST, start=Start(rubric(trait("Reason", ["1"])), pins=pins))
     assert scores(learned, *(pin.text for pin in pins), *RIGHT) == [1, 0, 1, 1, 1]
+
+
+@pytest.mark.parametrize("earned", ["First", "Second"])
+def test_pins_get_their_traits(earned):
+    pin = Pin(text="Answer: 24. I just knew", score=1, traits={name: name == earned for name in ("First", "Second")})
+    start = Start(rubric(trait("First", ["24"]), trait("Second", ["40/5"])), pins=[pin])
+    assert check_pin(pin, Scorer(learn(framed(), BEST, start=start).rubric)).failures == []
 
 
 def test_a_model_answer_that_a_lock_keeps_from_its_score_is_warned_of():
