@@ -10,7 +10,7 @@ from authoring.engine.learner import learn
 from authoring.engine.learning.columns import Attributes, adding_up, possible_columns, read_column
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example
-from authoring.learning.job import figures
+from authoring.engine.learning.figures import figures
 from benchmarks.support.data import data_option, load_attributes, load_items, split, split_alike
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.reading.reader import Reading

@@ -1,14 +1,13 @@
 """The learning job: it prepares the search, distributes the restarts and the grid, and records what they found."""
 
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from authoring.engine.learning import grid
-from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.figures import figures
 from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.progress import Progress
 from authoring.engine.learning.search_space import EncodedRubric, SearchSpace
@@ -16,11 +15,6 @@ from authoring.engine.learning.settings import Settings
 from authoring.learning.request import LearningRequest, digest_of
 from authoring.learning.workers import distribute
 from authoring.models import Batch, Share
-from scoring.engine.evaluation.metrics import agreement
-from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import Rubric
-from scoring.engine.rules.checks import is_usable
-from scoring.engine.scorer import Scorer
 from scoring.engine.word_order.fitting import with_word_order
 from scoring.jobs.runner import JobAttempt, StoppedError
 from scoring.scores.second_opinion import adopt_second_opinion
@@ -156,30 +150,4 @@ def _so_far(kind: Batch.Kind, shares: list[Share]) -> dict[str, Any]:
             for share in shares
             if share.result.get("fit") is not None
         ]
-    }
-
-
-def figures(rubric: Rubric, readings: Sequence[Reading], training: TrainingData) -> dict[str, Any]:
-    """As plain data, for a job's result. `readings` are those of the training data's examples."""
-    scorer = Scorer(rubric, skip=[rule for _, rule in rubric.rules() if not is_usable(rule)])
-    results = [(result.score, result.traits) for result in map(scorer.score_reading, readings)]
-    human, machine = [example.score for example in training.examples], [score for score, _ in results]
-    fit, right = agreement(human, machine), Counter(h for h, m in zip(human, machine, strict=True) if h == m)
-    by_column = []
-    for column in training.columns:
-        for name in (trait.name for trait in rubric.traits if column.is_for(trait.name)):
-            cells = zip(column.scores, results, strict=True)
-            pairs = [(int(cell > 0), earned.get(name, -1)) for cell, (_, earned) in cells if cell is not None]
-            share = agreement([cell for cell, _ in pairs], [earned for _, earned in pairs]).accuracy
-            by_column.append({"trait": name, "column": column.name, "accuracy": share})
-    return {
-        "rules": sum(1 for _ in rubric.rules()),
-        "accuracy": fit.accuracy,
-        "uar": fit.uar,
-        "qwk": fit.qwk,
-        "by_score": [
-            {"score": score, "examples": count, "recall": right[score] / count}
-            for score, count in sorted(Counter(human).items())
-        ],
-        "by_column": by_column,
     }

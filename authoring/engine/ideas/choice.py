@@ -73,7 +73,10 @@ def choose_ideas(texts: Texts, settings: Settings, progress: Progress) -> dict[R
     terms = Terms([*responses, *texts.models, *texts.prompts])
     found = [ideas_in(reading, terms.uses[at], terms) for at, reading in enumerate(counted(responses, progress))]
     ideas, present = _common(found, max(min(settings.fewest_responses, len(responses) // 50), _FEWEST_RESPONSES))
-    strength = strengths(present, np.array(texts.ranks), np.array([count_words(reading) for reading in responses]))
+    ranks, lengths = np.array(texts.ranks), np.array([count_words(reading) for reading in responses])
+    # Working makes an answer longer, but it is not wordiness.
+    is_math = [idea.form == Form.MATH for idea in ideas]
+    strength = np.where(is_math, strengths(present, ranks, 0 * lengths), strengths(present, ranks, lengths))
     topic = _topic(terms, texts)
     allowed = _allowed(ideas, present, strength, terms, topic, texts.ranks)
 
@@ -151,7 +154,7 @@ def _strength_needed(idea: Idea, topic: set[str], responses: int, *, is_prose: b
     needed = _STRENGTH_NEEDED[Form.TERMS if is_prose and idea.form in (Form.MATH, Form.NUMBER) else idea.form]
     needed += _MORE_FOR_THREE_TERMS * (len(idea.parts) > 2)
     if not topic.issuperset(idea.parts) or (idea.form.is_answer and not is_prose):
-        return needed * _leniency(responses)
+        return needed if idea.form == Form.WORD else needed * _leniency(responses)
     return needed + _MORE_FOR_THE_TOPIC if len(idea.parts) > 1 or idea.form.is_answer else np.inf
 
 

@@ -19,7 +19,7 @@ from scoring.engine.rules.formulas import parse_formula
 WITHIN = {2: 6, 3: 4}
 """How many words may stand between neighbours, for two terms and for three."""
 _LARGEST_COMMON_NUMBER = 12
-"""Such numbers turn up in any working, so one of them alone shows nothing."""
+"""Such numbers turn up in any working, so they add little to an idea."""
 
 
 class Form(StrEnum):
@@ -30,6 +30,7 @@ class Form(StrEnum):
     VERDICT = "verdict"
     """A word such as "no", with which the response opens."""
     NUMBER = "number"
+    """A fraction, a decimal or the like, wherever it stands."""
     MATH = "math"
     TERMS = "terms"
     WORD = "word"
@@ -46,9 +47,9 @@ class Idea(NamedTuple):
     is_denied: bool = False
 
     def rules(self, terms: Terms) -> list[Rule]:
-        """A number is offered twice: as it is written, and in any form."""
+        """A number that is the answer is offered twice: as it is written, and in any form."""
         rule = self._rule(terms)
-        is_number = isinstance(rule, MathRule) and is_usable(rule) and parse_formula(rule.math).node.is_literal
+        is_number = self.form == Form.FINAL and is_usable(rule) and parse_formula(self.parts[0]).node.is_literal
         return [rule, ValueRule(value=self.parts[0], final=rule.final)] if is_number else [rule]
 
     def _rule(self, terms: Terms) -> MathRule | NearRule | PhraseRule | RegexRule | TogetherRule:
@@ -59,7 +60,7 @@ class Idea(NamedTuple):
         if self.form == Form.CALLED:
             word, called = self.parts
             return NearRule(near=(word, terms.wordings(called)[0] if called in terms.kinds else called), within=0)
-        wordings = tuple(map(terms.wordings, self.parts))
+        wordings = tuple(map(terms.wordings, sorted(self.parts, key=lambda key: terms.kinds[key] == TermKind.NUMBER)))
         if len(wordings) == len(wordings[0]) == 1:
             return PhraseRule(phrase=wordings[0][0], negated=self.is_denied)
         return TogetherRule(together=wordings, within=WITHIN.get(len(wordings), 0), negated=self.is_denied)
@@ -94,7 +95,7 @@ def _answers(reading: Reading, uses: Sequence[Use]) -> Iterator[Idea]:
 
 def _math(reading: Reading) -> Iterator[Idea]:
     for node in filter(_is_math, expressions(reading)):
-        if not _is_common_number(text := bare_text(node)):
+        if not (text := bare_text(node)).isdecimal():  # Any remark may have a whole number in it.
             yield Idea(Form.NUMBER if node.is_literal else Form.MATH, (text,))
 
 
@@ -126,10 +127,12 @@ def _following(uses: Sequence[Use], at: int, within: int) -> Iterator[tuple[int,
 
 
 def _say_something(keys: tuple[str, ...], terms: Terms) -> bool:
-    """Different terms, of which one is more than a general word or a common number."""
-    return len(set(keys)) == len(keys) and any(
-        terms.kinds[key] != TermKind.GENERAL and not _is_common_number(key) for key in keys
-    )
+    """Different terms, of which one is more than a general word or a common number.
+
+    Whole numbers alone say nothing of what was done with them, so 80 with 60 is no idea, though 80 - 20 is.
+    """
+    is_telling = any(terms.kinds[key] != TermKind.GENERAL and not _is_common_number(key) for key in keys)
+    return is_telling and len(set(keys)) == len(keys) and not all(map(str.isdecimal, keys))
 
 
 def _is_common_number(text: str) -> bool:

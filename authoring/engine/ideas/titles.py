@@ -107,7 +107,7 @@ def ideas_name(titles: Sequence[str], at_least: int | None) -> str:
     """For evidence with one idea in each group."""
     first, *others = dict.fromkeys(titles)
     if at_least:
-        name = f"{at_least} ideas, such as {' and '.join([first, *others[:1]])}"
+        name = f"Any {at_least} ideas, such as {' and '.join([first, *others[:1]])}"
     else:
         name = first + (f", with {' and '.join(others)}" if others else "")
     return shortened(name[0].upper() + name[1:] if name.startswith("the ") else name, _LONGEST_NAME)

@@ -77,7 +77,8 @@ def build_search_space(pool: Pool, plan: TraitPlan, settings: Settings) -> Searc
     """On the human scores, starting from the plan's rubric."""
     traits = plan.rubric.traits
     drafted = [evidence for trait in traits for *_, evidence in trait.evidence()]
-    positives = max(settings.positive_evidence, *(len(trait.positive_evidence) + 1 for trait in traits))
+    spare = settings.positive_evidence if settings.ideas else 1
+    positives = max(settings.positive_evidence, *(len(trait.positive_evidence) + spare for trait in traits))
     negatives = max(settings.negative_evidence, *(len(trait.negative_evidence) for trait in traits))
     if settings.negative_evidence:
         # Locked evidence takes no new group, so new negative evidence needs a place of its own.
@@ -103,7 +104,9 @@ def build_search_space(pool: Pool, plan: TraitPlan, settings: Settings) -> Searc
     scale = (settings.reference_size / examples) ** _SIZE_EXPONENT if settings.reference_size else 1.0
     # Ideas take two shapes. The last positive evidence counts them. Any other has one list, of which one is enough.
     counts = (np.arange(shape[1]) == positives - 1) & settings.counting
-    is_list = (~counts[:, None] & (np.arange(groups) == 0)) | (not settings.ideas)
+    is_list = ~counts[:, None] & (np.arange(groups) == 0) & ~start.sizes.any(axis=2, keepdims=True)
+    # Another idea is no alternative to a drafted one, whose evidence is named for it, unless a lock asks for some.
+    room = np.where(is_list | (locked > 0) | (not settings.ideas), capacity, np.maximum(start.sizes, 1))
     blank = SearchSpace(
         present=np.zeros((0, 0), np.uint64),
         gain=np.zeros((0, 0, 0)),
@@ -113,7 +116,7 @@ def build_search_space(pool: Pool, plan: TraitPlan, settings: Settings) -> Searc
         scale=float(scale),
         positives=positives,
         is_open=_open_groups(plan, locked, positives),
-        room=np.where((start.sizes > 0) | is_list, capacity, 1),
+        room=room,
         locked=locked,
         may_count=(locked.sum(axis=2) == 0) & counts,
         most_rules=settings.most_rules,

@@ -27,6 +27,7 @@ _BINDING = 2.0
 _GAMED_WEIGHTS = {
     GamingKind.FILLER: 0.01,
     GamingKind.OFF_TOPIC: 0.01,
+    GamingKind.OFF_TOPIC_WITH_KEYWORDS: 0.0005,
     GamingKind.PROMPT: 0.02,
     GamingKind.DENIAL: 0.0002,
 }

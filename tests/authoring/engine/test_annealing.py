@@ -58,7 +58,7 @@ def test_the_real_scorer_gives_each_response_the_score_of_its_bits(preset):
             machine_scores(prepared.to_rubric(restart.encoded).rubric, noisy[:60])
             == prepared.scores_of(restart.encoded)[:60]
         )
-    assert restart.encoded.sizes.sum() > 5
+    assert restart.encoded.sizes.sum() > {"best": 1, "paper": 5}[preset]  # Few ideas go with noise.
 
 
 def test_every_rule_of_a_best_rubric_earns_something():

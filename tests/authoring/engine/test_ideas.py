@@ -198,3 +198,18 @@ def test_an_opening_no_is_an_answer():
 def test_a_letter_tells_which_thing_is_meant(right, wrong):
     rows = [(f"{opening}{text}", int(text == right)) for opening in OPENINGS for text in (right, wrong)] * 5
     assert scores(learn([Example(*row) for row in rows], BEST), right.replace("-", " "), wrong) == [1, 0]
+
+
+def test_numbers_in_a_remark_are_no_working():
+    reasons = ["40 / 5 = 8", "one part is 8, so 3 parts are 24", "I shared 40 into 5 groups", "half of 48"]
+    examples = [*framed(), *(Example(f"Answer: 24. {reason}", 2) for reason in reasons * 10)]
+    remarks = ("Answer: 24. I am 8 years old", "Answer: 24. My mother is 48", "Answer: 24. Bus 40 comes at 5")
+    assert scores(learn(examples, BEST), *remarks, "Answer: 24. 40 / 5 = 8") == [1, 1, 1, 2]
+
+
+def test_new_ideas_do_not_join_the_evidence_of_a_draft():
+    drafted = rubric({"name": "Reason", "positive_evidence": [{"name": "Dries", "equations": [[{"phrase": "dries"}]]}]})
+    learned = learn(puddles(), BEST, start=Start(drafted))
+    kept = [evidence for evidence in learned.rubric.traits[0].positive_evidence if evidence.name == "Dries"]
+    assert kept in ([], list(drafted.traits[0].positive_evidence))
+    assert scores(learned, *RIGHT) == [1, 1, 1]
