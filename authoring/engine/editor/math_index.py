@@ -21,7 +21,6 @@ from scoring.engine.rubric import EquivalentRule, MathRule, ValueRule
 from scoring.engine.rules.equivalence import Equivalence, wholes
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.steps import steps_of, written_steps
-from scoring.engine.rules.structure import may_be_in_region
 from scoring.engine.rules.values import ValueIndex, parse_target, stated_numbers
 
 _HAS_UNIT = ("unit",)
@@ -67,8 +66,6 @@ class MathIndex:
         in_parts = np.any([self._with_parts(node, postings) for node in readings], axis=0)
         if any(part.unit for node in readings for part in node.walk()):
             return Shortlist(nobody, (whole | in_parts) & self._anywhere.any_of([_HAS_UNIT]))
-        if any(map(may_be_in_region, readings)):
-            return Shortlist(nobody, whole | in_parts)
         return Shortlist(whole, in_parts)
 
     def _with_parts(self, node: Node, postings: Postings) -> Mask:

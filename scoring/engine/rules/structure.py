@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from scoring.engine.reading.expressions import Node, Op, operand_keys
 from scoring.engine.reading.numbers.units import same_unit
-from scoring.engine.reading.objects.lists import is_one_region
 from scoring.engine.rules.formulas import Formula
 from scoring.engine.rules.steps import steps_of, written_steps
 
 Hit = tuple[int, int, int]
 """A rule's number, and the first and last lexeme of its match."""
-_JOINING = frozenset((Op.AND, Op.OR, Op.UNION))
 
 
 class _Wanted(NamedTuple):
@@ -24,11 +22,6 @@ class _Wanted(NamedTuple):
     def has_units(self, parts: Sequence[Node]) -> bool:
         written = [node for part in parts for node in part.walk()]
         return all(any(n.key == own.key and same_unit(n.unit, own.unit) for n in written) for own in self.units)
-
-
-def may_be_in_region(node: Node) -> bool:
-    """Whether it could be a bound or a part of a union, and so be written in a response that does not claim it."""
-    return node.op in (Op.TUPLE, Op.SET) or (node.op == Op.RELATION and "=" not in node.text)
 
 
 class StructureIndex:
@@ -53,17 +46,14 @@ class StructureIndex:
     def find(self, nodes: Sequence[Node]) -> list[Hit]:
         hits = []
         by_key = self._by_key
-        in_region: set[Node] = set()
         for node in nodes:
-            if node.key in by_key and node not in in_region:
+            if node.key in by_key:
                 first, last = node.place
                 for wanted in by_key[node.key]:
                     if not wanted.units or wanted.has_units([node]):
                         hits.append((wanted.rule, first, last))
             if not node.args:
                 continue
-            if node.op in _JOINING and is_one_region(node):
-                in_region.update(filter(may_be_in_region, node.args))
             if node.op == Op.RELATION:
                 if self._has_relations and (len(node.args) > 2 or node.args[1].args):
                     hits += self._in_chain(node)
@@ -75,10 +65,9 @@ class StructureIndex:
 
     def _in_chain(self, chain: Node) -> Iterator[Hit]:
         keys = set()
-        is_whole = is_one_region(chain)
         for step in steps_of(chain):
             keys.add(step.key)
-            for wanted in () if is_whole else self._by_key.get(step.key, ()):
+            for wanted in self._by_key.get(step.key, ()):
                 if wanted.has_units([step.left, step.right]):
                     yield wanted.rule, step.left.first, step.right.last
         yield from self._whole_chains(chain, keys)
