@@ -24,6 +24,7 @@ from scoring.engine.rules.matcher import count_words
 
 _STRENGTH_NEEDED = {
     Form.MATH: 0.5,
+    Form.FALSE: 1,
     Form.FINAL: 2,
     Form.CALLED: 2,
     Form.VERDICT: 2,
@@ -133,6 +134,7 @@ def _allowed(
     is_an_answer = may_be_all & (bare_reached >= _FEWEST_RESPONSES) & (2 * bare_reached > present @ is_bare)
     is_usual = reached >= shares * reaches.sum(axis=0)[:, None]
     earns = ((strength > needed) & is_usual) | (is_an_answer & (strength > 0))
+    earns &= np.array([idea.form != Form.FALSE for idea in ideas], np.bool_)
     seldom_earns = reached < _CREDIT_OF_A_MISTAKE * counts * reaches.mean(axis=0)[:, None]
     is_mistake = (strength < -needed - _MORE_FOR_A_MISTAKE * _leniency(len(ranks))) & seldom_earns
     belongs_together = _cohesion(ideas, counts, terms) >= _LEAST_COHESION

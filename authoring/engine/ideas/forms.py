@@ -1,5 +1,6 @@
 """The forms that an idea can take: a piece of math, terms in one sentence, or a word that may be the answer."""
 
+import math
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import accumulate
@@ -8,7 +9,9 @@ from typing import NamedTuple
 from authoring.engine.ideas.terms import TermKind, Terms, Use
 from authoring.engine.ideas.words import words_of
 from authoring.engine.proposals import MOST_OPERANDS, bare_text, count_operands, expressions
+from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MathRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, ValueRule
 from scoring.engine.rules.checks import is_usable
@@ -18,6 +21,7 @@ from scoring.engine.rules.formulas import parse_formula
 
 WITHIN = {2: 6, 3: 4}
 """How many words may stand between neighbours, for two terms and for three."""
+_ROUNDING = 0.02
 _LARGEST_COMMON_NUMBER = 12
 """Such numbers turn up in any working, so they add little to an idea."""
 
@@ -32,6 +36,8 @@ class Form(StrEnum):
     NUMBER = "number"
     """A fraction, a decimal or the like, wherever it stands."""
     MATH = "math"
+    FALSE = "false"
+    """An equation that does not hold. It can only be a mistake."""
     TERMS = "terms"
     WORD = "word"
 
@@ -53,7 +59,7 @@ class Idea(NamedTuple):
         return [rule, ValueRule(value=self.parts[0], final=rule.final)] if is_number else [rule]
 
     def _rule(self, terms: Terms) -> MathRule | NearRule | PhraseRule | RegexRule | TogetherRule:
-        if self.form in (Form.FINAL, Form.NUMBER, Form.MATH):
+        if self.form in (Form.FINAL, Form.NUMBER, Form.MATH, Form.FALSE):
             return MathRule(math=self.parts[0], final=self.form == Form.FINAL)
         if self.form == Form.VERDICT:
             return RegexRule(regex=rf"^\W*{self.parts[0]}\b")
@@ -95,8 +101,18 @@ def _answers(reading: Reading, uses: Sequence[Use]) -> Iterator[Idea]:
 
 def _math(reading: Reading) -> Iterator[Idea]:
     for node in filter(_is_math, expressions(reading)):
-        if not (text := bare_text(node)).isdecimal():  # Any remark may have a whole number in it.
-            yield Idea(Form.NUMBER if node.is_literal else Form.MATH, (text,))
+        if node.is_literal:
+            if not (text := bare_text(node)).isdecimal():  # Any remark may have a whole number in it.
+                yield Idea(Form.NUMBER, (text,))
+        else:
+            yield Idea(Form.FALSE if _is_false(node) else Form.MATH, (to_text(node).replace("°", ""),))
+
+
+def _is_false(node: Node) -> bool:
+    """Also where a student only pairs two numbers, as in 3 = 15, since no rule should reward that."""
+    sides = [value_of(side) for side in node.args] if node.op == Op.RELATION and node.text == "=" else []
+    known = [side for side in sides if side is not None]
+    return len(known) > 1 and not math.isclose(min(known), max(known), rel_tol=_ROUNDING)
 
 
 def _wordings(uses: Sequence[Use], terms: Terms) -> Iterator[Idea]:

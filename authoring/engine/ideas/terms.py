@@ -22,6 +22,7 @@ _MOST_WORDINGS = 6
 _FEWEST_USES = 2
 _LONGEST_SYNONYM = 3
 _MOST_SLIPS = 2
+_RARER = 3
 
 
 class TermKind(Enum):
@@ -139,7 +140,9 @@ def _corrections(readings: Sequence[Reading]) -> dict[Lexeme, Lexeme]:
             if len(word) >= 4 and not is_word(word, lexicon.tag):
                 slips = min(len(word) // 3, _MOST_SLIPS)
                 nearest = process.extractOne(word, real, scorer=OSA.distance, score_cutoff=slips)
-                if nearest and counts[nearest[0]] > counts[word] and may_misspell(word, nearest[0], lexicon.tag):
+                # What many write, or begin with another letter, is a term that the word list lacks, such as tRNA.
+                is_slip = nearest and nearest[0][0] == word[0] and counts[nearest[0]] >= _RARER * counts[word]
+                if nearest and is_slip and may_misspell(word, nearest[0], lexicon.tag):
                     meant[lexeme] = by_word[nearest[0]]
     return meant
 

@@ -19,6 +19,8 @@ from scoring.engine.word_lists import has_word_list, is_word, may_misspell
 
 _EXACTLY: Final = "="
 """Marks a step of the trie that only a word with no misspelling can take."""
+_JOINED: Final = "+"
+"""Marks one for words run together. They forgive no slip, even if another phrase has the same word."""
 _SHORTEST_DERIVED: Final = 7
 _SHORTEST_PIECE: Final = 3
 """Of a word that is split in two. A shorter piece is too often a word of its own, as in "in direct sunlight"."""
@@ -98,12 +100,12 @@ class PhraseIndex:
         self._begins = BoundedCache(self._branches_begun, size=50_000)
 
     def _add(self, rule: int, words: Sequence[Lexeme], *, is_exact: bool, is_forgiving: bool = True) -> None:
-        path = [self._root]
+        path, mark = [self._root], _EXACTLY if is_exact else "" if is_forgiving else _JOINED
         for word in words:
             self._by_term[word.term.replace("'", "")].add(word.word)
             if is_forgiving and word.is_word and len(word.word) >= 4 and word.word not in self._vocabulary.negations:
                 self._by_initial[word.word[0]][word.word] = word
-            path.append(path[-1].onward.setdefault(_EXACTLY * is_exact + word.word, _Branch()))
+            path.append(path[-1].onward.setdefault(mark + word.word, _Branch()))
         path[-1].rules.append(rule)
         for at in range(len(words) - 1) if len(words) > 2 and not is_exact else ():
             if words[at].is_word and words[at + 1].is_word and self._may_join(words[at]):
@@ -200,6 +202,7 @@ class PhraseIndex:
         if full := self._lexicon.contracted.get(lexeme.word):
             words.update(self._by_term.get(full.split()[-1], ()))
         steps = [_EXACTLY + word for word in words if self._has_exact and self._is_well_spelt(lexeme, word)]
+        steps += [_JOINED + word for word in words]
         if lexeme.is_word and len(lexeme.word) >= 4 and self._may_be_misspelt(lexeme):
             for word, wanted in self._by_initial.get(lexeme.word[0], {}).items():
                 if word not in words and _is_slip(lexeme, wanted) and self._misspells(lexeme.word, word):

@@ -213,3 +213,16 @@ def test_new_ideas_do_not_join_the_evidence_of_a_draft():
     kept = [evidence for evidence in learned.rubric.traits[0].positive_evidence if evidence.name == "Dries"]
     assert kept in ([], list(drafted.traits[0].positive_evidence))
     assert scores(learned, *RIGHT) == [1, 1, 1]
+
+
+def test_a_false_equation_earns_nothing_and_a_percentage_keeps_its_sign():
+    reasons = ["so 5 = 40", "60% x 40"]
+    learned = learn([*framed(), *(Example(f"Answer: 24. {reason}", 2) for reason in reasons * 10)], BEST)
+    assert scores(learned, *(f"Answer: 24. {reason}" for reason in (*reasons, "60 x 40"))) == [1, 2, 1]
+
+
+def test_a_term_that_the_word_list_lacks_is_no_misspelling():
+    readings = [Reading(text) for text in ["the mRNA leaves"] * 30 + ["the tRNA leaves", "the protien leaves"] * 3]
+    terms = Terms([*readings, *[Reading("the protein leaves")] * 10])
+    assert terms.uses[0][0].term != terms.uses[30][0].term
+    assert terms.uses[31][0].term == terms.uses[-1][0].term

@@ -5,7 +5,7 @@ import pytest
 from authoring.engine.editor.corpus import Corpus
 from scoring.engine.errors import InputError
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import TogetherRule
+from scoring.engine.rubric import PhraseRule, TogetherRule
 from scoring.engine.rules.checks import check_rule
 from scoring.engine.rules.matcher import Matcher
 
@@ -43,3 +43,9 @@ def test_the_editor_finds_the_same():
 def test_an_empty_term_is_refused(terms):
     with pytest.raises(InputError, match="Fill in each term"):
         check_rule(TogetherRule(together=terms))
+
+
+def test_what_a_phrase_finds_does_not_depend_on_the_other_rules():
+    matcher = Matcher([PhraseRule(phrase="t test"), PhraseRule(phrase="ttest")])
+    assert 0 not in matcher.find(Reading("use a test"))
+    assert 0 in matcher.find(Reading("use a ttest"))
