@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from scoring.models import Code, FinalScore, Project, Response, User
+from scoring.models.fields import ScoreField
 from scoring.models.items import KEY_LENGTH
 
 
@@ -94,7 +95,7 @@ class Change(models.Model):
     revision = models.PositiveIntegerField()
     student_id = models.CharField(max_length=KEY_LENGTH, blank=True)
     status = models.CharField(max_length=20, choices=Status)
-    score = models.SmallIntegerField(null=True)
+    score = ScoreField(null=True)
     code = models.CharField(max_length=20, choices=Code, blank=True)
     source = models.CharField(max_length=20, choices=FinalScore.Source)
     is_provisional = models.BooleanField()

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from clustering.engine.colours import Colour, Reason
 from scoring.models import Item, Rating, Response
+from scoring.models.fields import ScoreField
 from scoring.models.items import LANGUAGE_LENGTH
 
 _REASONS = {
@@ -42,7 +43,7 @@ class Cluster(models.Model):
     reason = models.CharField(
         max_length=30, choices=[(reason.value, text) for reason, text in _REASONS.items()], default=Reason.PENDING.value
     )
-    score = models.SmallIntegerField(null=True, help_text="While yellow, the best guess.")
+    score = ScoreField(null=True, help_text="While yellow, the best guess.")
     rank = models.PositiveIntegerField(null=True, help_text="While yellow: 1 is the most useful to rate next.")
     risk = models.FloatField(null=True, help_text="The lowest error level that would settle it, if any would.")
     witness = models.PositiveIntegerField(null=True, help_text="The number of the rated cluster most like it.")

@@ -4,6 +4,7 @@ from django.db import models
 
 from clustering.models.tasks import Check
 from scoring.models import Item, RubricVersion, User
+from scoring.models.fields import ScoreField
 from scoring.scores.ratings import HumanScore
 
 
@@ -17,9 +18,9 @@ class CheckResult(models.Model):
     kind = models.CharField(max_length=10, choices=Check.Kind)
     first_rater = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     blind_rater = models.ForeignKey(User, models.PROTECT, related_name="+")
-    first_points = models.SmallIntegerField(null=True)
-    blind_points = models.SmallIntegerField()
-    ruled_points = models.SmallIntegerField(null=True)
+    first_points = ScoreField(null=True)
+    blind_points = ScoreField()
+    ruled_points = ScoreField(null=True)
     is_independent = models.BooleanField(default=False)
     ground = models.CharField(max_length=10, choices=Check.Ground, blank=True, default="")
     is_sent_back = models.BooleanField(default=False)

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from clustering.models.clusters import Cluster, Member
 from scoring.models import Item, Rating, Response, RubricVersion, User
+from scoring.models.fields import ScoreField
 
 
 class CheckQuerySet(models.QuerySet["Check"]):
@@ -75,7 +76,7 @@ class Check(models.Model):
         Cluster, models.SET_NULL, null=True, related_name="checks", help_text="If the ruling is to decide it."
     )
     first = models.ForeignKey(Rating, models.CASCADE, null=True, related_name="+")
-    expected = models.SmallIntegerField(null=True, help_text="The points that the response had when it was checked.")
+    expected = ScoreField(null=True, help_text="The points that the response had when it was checked.")
     answer = models.ForeignKey(Rating, models.CASCADE, null=True, related_name="+")
     is_disputed = models.BooleanField(default=False)
     ruling = models.ForeignKey(Rating, models.CASCADE, null=True, related_name="+")

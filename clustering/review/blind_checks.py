@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from clustering.models import Check, Cluster, Member, ReviewPlan
 from clustering.review.team import Team
 from scoring.models import FinalScore, Item, Rating, Response, User
+from scoring.models.fields import ScoreField
 from scoring.scores.ratings import HumanScore, record_rating
 
 _SAMPLED_AHEAD = 100
@@ -41,7 +42,7 @@ def unread_and_settled(item: Item) -> QuerySet[Response]:
 
 def left_to_sample(item: Item) -> QuerySet[Response]:
     """Those of `unread_and_settled` whose score has not been checked blind, or ruled on, for an exact copy."""
-    points = Coalesce("response__final__score", item.min_score)
+    points = Coalesce("response__final__score", item.min_score, output_field=ScoreField())
     answered = item.checks.exclude(answer=None)
     confirmed = answered.filter(is_disputed=False, expected=points) | answered.standing()
     checked = Member.objects.filter(pk__in=confirmed.values("response")).exclude(variant="")

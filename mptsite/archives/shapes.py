@@ -12,8 +12,10 @@ from authoring.engine.pins import parse_pins
 from mptsite.archives.contents import name_of
 from scoring.engine.any_rubric import parse_any_rubric
 from scoring.engine.evaluation.checks import Profile
+from scoring.engine.points import STEPS, Points, Score
 from scoring.engine.second_opinion import SecondOpinion
 from scoring.models import Item
+from scoring.models.fields import ScoreField
 
 
 def _passing(check: Callable[[Any], object]) -> Any:
@@ -26,11 +28,22 @@ def _passing(check: Callable[[Any], object]) -> Any:
     return Annotated[Any, AfterValidator(checked)]
 
 
+def _checked_step(step: Score) -> Score:
+    if step not in STEPS:
+        raise ValueError("it must be 1, 0.5 or 0.25")
+    return step
+
+
+_SCORE = Annotated[Points, Field(ge=-32_768, le=32_767)]
+_STEP = Annotated[Points, AfterValidator(_checked_step)]
+
+
 class _ItemState(BaseModel, extra="forbid", strict=True):
     title: str
     kind: Item.Kind = Field(strict=False)
-    min_score: int
-    max_score: int
+    min_score: Points
+    max_score: Points
+    step: _STEP = 1
     prompts: dict[str, str]
     stimuli: dict[str, str]
     model_answers: dict[str, list[str]] = {}
@@ -46,6 +59,7 @@ _LANGUAGE = Annotated[str, Field(pattern="^[A-Za-z0-9_-]*$")]
 SHAPES: dict[str, Any] = {
     "scoring.import.attribute_names": list[str],
     "scoring.import.item_changes": dict[str, _passing(_ItemChange.model_validate)],  # type: ignore[misc]
+    "scoring.item.step": _STEP,
     "scoring.itemtext.model_answers": list[str],
     "scoring.response.spans": list[tuple[NonNegativeInt, NonNegativeInt]],
     "scoring.response.attributes": dict[str, str],
@@ -54,7 +68,7 @@ SHAPES: dict[str, Any] = {
     "scoring.job.settings": dict[str, Any],
     "scoring.job.result": dict[str, Any],
     "scoring.opinionmodel.content": _passing(SecondOpinion.model_validate),
-    "scoring.responseopinion.chances": list[tuple[int, FiniteFloat]],
+    "scoring.responseopinion.chances": list[tuple[Points, FiniteFloat]],
     "scoring.reportdefaults.profile": _passing(Profile),
     "scoring.reportdefaults.subgroups": list[str],
     "authoring.draft.content": _passing(parse_any_rubric),
@@ -63,7 +77,7 @@ SHAPES: dict[str, Any] = {
     "clustering.cluster.similar": list[int],
     "clustering.survey.columns": list[str],
     "clustering.tie.neighbours": list[int],
-    "clustering.note.effects": list[dict[str, str | int]],
+    "clustering.note.effects": list[dict[str, str | Points]],
     "clustering.reviewplan.sample": list[int],
 }
 """Every JSON field needs one. If it holds the ids of rows, it needs an entry in `relinking` too."""
@@ -89,6 +103,8 @@ def shape_of(field: "models.Field[Any, Any]") -> Any:
     shape: Any
     if (name := f"{name_of(field.model)}.{field.name}") in SHAPES:
         shape = SHAPES[name]
+    elif isinstance(field, ScoreField):
+        shape = _SCORE
     elif field.choices:
         shape = Literal[(*(value for value, _ in field.flatchoices), *[""] * field.blank)]
     else:

@@ -4,7 +4,9 @@ from uuid import uuid4
 from django.db import models
 from django.urls import reverse
 
+from scoring.engine.points import STEP_NAMES, Scale, scale_of
 from scoring.engine.sequences.symbols import Symbols
+from scoring.models.fields import ScoreField
 from scoring.models.projects import Project, User
 
 KEY_LENGTH = 200
@@ -24,8 +26,9 @@ class Item(models.Model):
     key = models.CharField(max_length=KEY_LENGTH, help_text="Its id in imported files.")
     title = models.CharField(max_length=200, blank=True)
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.MATH)
-    min_score = models.SmallIntegerField("lowest score", default=0)
-    max_score = models.SmallIntegerField("highest score", default=1)
+    min_score = ScoreField("lowest score", default=0)
+    max_score = ScoreField("highest score", default=1)
+    step = ScoreField("scores go up in", default=1, choices=list(STEP_NAMES.items()))
     version = models.ForeignKey(
         "RubricVersion",
         models.SET_NULL,
@@ -54,8 +57,8 @@ class Item(models.Model):
         return reverse("item", args=[self.pk])
 
     @property
-    def scale(self) -> range:
-        return range(self.min_score, self.max_score + 1)
+    def scale(self) -> Scale:
+        return scale_of(self.min_score, self.max_score, self.step)
 
     @property
     def symbols(self) -> Symbols:

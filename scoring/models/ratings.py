@@ -2,6 +2,7 @@ from typing import Self
 
 from django.db import models
 
+from scoring.models.fields import ScoreField
 from scoring.models.items import Import, Response
 from scoring.models.projects import User
 
@@ -47,7 +48,7 @@ class Rating(models.Model):
     could_see_first = models.BooleanField(
         default=False, help_text="This second rating is not independent, so it measures no agreement in a report."
     )
-    score = models.SmallIntegerField(null=True)
+    score = ScoreField(null=True)
     code = models.CharField(max_length=20, choices=Code, blank=True)
     error_kind = models.CharField(max_length=20, choices=ErrorKind, blank=True, default="")
     supersedes = models.OneToOneField("self", models.CASCADE, null=True, related_name="superseded_by")

@@ -6,6 +6,7 @@ from django.db import models
 from scoring.engine.any_rubric import AnyRubric, parse_any_rubric
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import parse_rubric
+from scoring.models.fields import ScoreField
 from scoring.models.items import Item, Response
 from scoring.models.projects import User
 from scoring.models.ratings import Code, Rating
@@ -45,7 +46,7 @@ class MachineScore(models.Model):
     response = models.ForeignKey(Response, models.CASCADE, related_name="machine_scores")
     version = models.ForeignKey(RubricVersion, models.CASCADE, related_name="machine_scores")
     engine_version = models.PositiveSmallIntegerField()
-    score = models.SmallIntegerField(null=True)
+    score = ScoreField(null=True)
     traits = models.JSONField(default=dict)
     flag = models.CharField(max_length=100, blank=True)
     is_rescued = models.BooleanField(default=False)
@@ -64,7 +65,7 @@ class Estimate(models.Model):
 
     response = models.OneToOneField(Response, models.CASCADE, primary_key=True, related_name="estimate")
     cluster = models.PositiveIntegerField(help_text="The cluster's number within the item.")
-    score = models.SmallIntegerField(null=True, help_text="Inferred from rated neighbours.")
+    score = ScoreField(null=True, help_text="Inferred from rated neighbours.")
     is_uncertain = models.BooleanField()
     basis = models.CharField(max_length=200, blank=True, help_text="A sentence on where the score comes from.")
     flag = models.CharField(max_length=100, blank=True, help_text="One that needs no rubric, such as unreadable.")
@@ -100,7 +101,7 @@ class FinalScore(models.Model):
 
     response = models.OneToOneField(Response, models.CASCADE, primary_key=True, related_name="final")
     source = models.CharField(max_length=20, choices=Source)
-    score = models.SmallIntegerField(null=True)
+    score = ScoreField(null=True)
     code = models.CharField(max_length=20, choices=Code, blank=True)
     is_provisional = models.BooleanField()
     rating = models.ForeignKey(Rating, models.RESTRICT, null=True, related_name="+")

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from scoring.db.bulk import batched
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score, described_scale, read_score
 from scoring.jobs.queue import start_job
 from scoring.models import Code, Coverage, Item, Job, Rating, Referral, Response, User
 from scoring.scores.final import refresh_finals, spread_decision
@@ -18,10 +19,10 @@ from scoring.signals import rating_response, undoing_rating
 class HumanScore(NamedTuple):
     """A score, or else a condition code."""
 
-    score: int | None = None
+    score: Score | None = None
     code: str = ""
 
-    def points(self, item: Item) -> int:
+    def points(self, item: Item) -> Score:
         """A condition code earns no credit."""
         return item.min_score if self.score is None else self.score
 
@@ -29,9 +30,9 @@ class HumanScore(NamedTuple):
 def parse_human_score(text: str, item: Item) -> HumanScore:
     if text in Code.values:
         return HumanScore(code=text)
-    if text in map(str, item.scale):
-        return HumanScore(score=int(text))
-    raise InputError(f"Choose a score from {item.min_score} to {item.max_score}, or a condition code.")
+    if (score := read_score(text)) in item.scale:
+        return HumanScore(score=score)
+    raise InputError(f"Choose a score from {described_scale(item.scale)}, or a condition code.")
 
 
 @transaction.atomic
