@@ -10,10 +10,10 @@ import click
 
 from benchmarks.support.data import data_option, plain_rows
 from clustering.engine.grouping import group
-from clustering.engine.linking.embeddings import MISSING, embedder
 from clustering.engine.linking.linker import link_responses
 from clustering.engine.review import ClusterInput, Grouping
 from clustering.engine.symbols import uniform_form
+from scoring.engine.sentence_model.model import sentence_model
 from scoring.engine.spans import parse_spans
 
 Record = dict[str, str]
@@ -87,7 +87,8 @@ def _count_typed(rows: list[Record], clusters: dict[int, list[int]], links: Sequ
 
 
 def typed(data: Path, name: str, model: str) -> None:
-    embed, totals = embedder(model), defaultdict[str, Counter[str]](Counter)
+    chosen = sentence_model(model)
+    totals = defaultdict[str, Counter[str]](Counter)
     for rows in _by_item(plain_rows(data, f"{name}/responses.csv")).values():
         if len({row["language"] for row in rows}) < 2:
             continue
@@ -96,8 +97,8 @@ def typed(data: Path, name: str, model: str) -> None:
         forms = [uniform_form(entry.response, entry.language)._replace(guard="", words=()) for entry in entries]
         ways = {"LCS alone": [placement.representative for placement in group(forms)]}
         ways["Math and spelling"] = [number for number, _ in link_responses(entries)]
-        if embed:
-            ways["With embeddings"] = [number for number, _ in link_responses(entries, embed=embed)]
+        if chosen.load():
+            ways["With embeddings"] = [number for number, _ in link_responses(entries, embed=chosen.embed)]
         for way, links in ways.items():
             totals[way] += _count_typed(rows, clusters, links)
     click.echo(f"\n| {name} | Clusters linked to another language | Linked pairs | With the same score | By chance |")
@@ -105,8 +106,8 @@ def typed(data: Path, name: str, model: str) -> None:
         alike = f"{own['alike'] / own['pairs']:.3f}" if own["pairs"] else "–"
         chance = own["all alike"] / own["all pairs"]
         click.echo(f"| {way} | {own['linked']:,} of {own['clusters']:,} | {own['pairs']:,} | {alike} | {chance:.3f} |")
-    if not embed:
-        click.echo(MISSING)
+    if chosen.missing:
+        click.echo(chosen.missing)
 
 
 @click.command(help=__doc__)

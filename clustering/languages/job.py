@@ -11,7 +11,6 @@ from django.utils import timezone
 
 from clustering.clusters import display
 from clustering.engine import findings as found
-from clustering.engine.linking.embeddings import Embed, Vectors, embedder
 from clustering.engine.linking.linker import link_units, placed
 from clustering.engine.linking.summaries import summaries_of
 from clustering.engine.linking.texts import MOST_EMBEDDED
@@ -23,6 +22,7 @@ from clustering.languages.groups import counts_of, group_name, grouping_columns
 from clustering.languages.links import Linked, Links
 from clustering.models import Cluster, Finding, Survey, Tie
 from scoring.engine.reading.language import language_name
+from scoring.engine.sentence_model.model import Vectors, sentence_model
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.jobs.queue import start_job
 from scoring.jobs.runner import JobAttempt
@@ -41,7 +41,8 @@ def basis_of(item: Item) -> str:
 
 
 def has_embeddings() -> bool:
-    return embedder(settings.MPT_EMBEDDING_MODEL) is not None
+    """Until the model has failed to load, it is taken to be there."""
+    return not sentence_model(settings.MPT_EMBEDDING_MODEL).missing
 
 
 def link_clusters(run: JobAttempt) -> None:
@@ -53,19 +54,19 @@ def link_clusters(run: JobAttempt) -> None:
         run.checkpoint(0.05)
         text, spans = placed(text, given, stimulus_for(item, language) if item.kind == Item.Kind.HIGHLIGHT else "")
         units.append(Unit(text, language, size, uniform_form(text, language, item.symbols, spans), bool(given)))
-    embed, progress = embedder(settings.MPT_EMBEDDING_MODEL), 0.1
+    progress = 0.1
 
-    def counted(embed: Embed, texts: Sequence[str]) -> Vectors:
+    def counted(texts: Sequence[str]) -> Vectors | None:
         """Embedding can take minutes, and all else seconds, so the progress follows it."""
         nonlocal progress
         progress += 0.7 * len(texts) / min(len(units), MOST_EMBEDDED)
-        return embed(texts)
+        return sentence_model(settings.MPT_EMBEDDING_MODEL).embed(texts)
 
     links = link_units(
         units,
         stimuli=item.stimuli,
         symbols=item.symbols,
-        embed=partial(counted, embed) if embed else None,
+        embed=counted,
         tick=lambda: run.checkpoint(progress),
     )
     ties = [
@@ -122,8 +123,8 @@ def _has_new_clusters(item: Item) -> bool:
 def survey_item(run: JobAttempt) -> None:
     item, began = run.job.item, timezone.now()
     survey = Survey.objects.filter(item=item).first() or Survey(item=item)
-    basis, version_id, could_embed = basis_of(item), item.version_id, has_embeddings()
-    if (basis, could_embed) != (survey.basis, survey.had_embeddings) or _has_new_clusters(item):
+    basis, version_id = basis_of(item), item.version_id
+    if (basis, has_embeddings()) != (survey.basis, survey.had_embeddings) or _has_new_clusters(item):
         link_clusters(run)
     countries = [name for name in grouping_columns(item) if name.casefold() == "country"]
     columns = list(dict.fromkeys(filter(None, [*survey.columns, *countries, run.job.settings.get("column")])))
@@ -135,7 +136,7 @@ def survey_item(run: JobAttempt) -> None:
     with run.committing():
         returned = _store(item, links, findings)
         reopen_findings(item=item, user=run.job.created_by, returned=returned, since=survey.version)
-        survey.basis, survey.had_embeddings, survey.version_id = basis, could_embed, version_id
+        survey.basis, survey.had_embeddings, survey.version_id = basis, has_embeddings(), version_id
         survey.columns, survey.made_at = columns, began
         survey.save()
 

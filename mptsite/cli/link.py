@@ -6,8 +6,7 @@ from typing import Any
 import click
 from tqdm import tqdm
 
-from mptsite.cli import files
-from scoring.engine.errors import InputError
+from mptsite.cli import files, meaning
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.items import ITEM_COLUMNS, ItemTable
 from scoring.engine.tables.reading import Source
@@ -24,26 +23,21 @@ _MOSTLY = 0.9
     "--items", "items_file", type=files.INPUT_FILE, help="A table of item, language and stimulus, for highlights."
 )
 @click.option("--symbols", type=click.Choice(["graphemes", "actions"]), default="graphemes", show_default=True)
-@click.option(
-    "--model", metavar="NAME", envvar="MPT_EMBEDDING_MODEL", help="Embeddings for prose: a name, a folder or none."
-)
+@meaning.model_option
 @files.table_options
 def link(
     responses: Path, output: Path | None, items_file: Path | None, symbols: str, model: str | None, **options: Any
 ) -> None:
     """Link the responses to each item that say the same thing, in whatever language."""
     # These take a second to load, which the other commands need not wait for.
-    from clustering.engine.kinds import LinkReason
-    from clustering.engine.linking import embeddings
     from clustering.engine.linking.linker import link_responses
     from clustering.engine.review import ClusterInput
+    from scoring.engine.sentence_model.model import sentence_model
     from scoring.engine.sequences.symbols import Symbols
 
     files.protect_inputs(output, items_file)
     files.protect_table(output, responses, options)
-    if model not in (None, embeddings.NO_MODEL) and not embeddings.is_installed():
-        raise InputError(f"--model cannot be used. {embeddings.MISSING}")
-    embed = embeddings.embedder(model or "")
+    chosen = sentence_model(model)
     stimuli = _read_stimuli(items_file, options) if items_file else None
     by_item: dict[str, list[ResponseRow]] = defaultdict(list)
     with files.open_responses(responses, options, scores=False) as table:
@@ -52,18 +46,16 @@ def link(
         own = {item: {} if stimuli is None else _stimuli_of(rows, stimuli, table) for item, rows in by_item.items()}
         table.problems.raise_any()
     results: dict[int, tuple[list[str], Sequence[Cell]]] = {}
-    links, reasons = 0, set()
+    links = 0
     for item, rows in tqdm(by_item.items(), unit=" items", disable=None, leave=False):
         entries = [ClusterInput(row.response, row.language, spans=row.spans) for row in rows]
-        linked = link_responses(entries, stimuli=own[item], symbols=Symbols(symbols), embed=embed)
+        linked = link_responses(entries, stimuli=own[item], symbols=Symbols(symbols), embed=chosen.embed)
         for row, (number, part) in zip(rows, linked, strict=True):
             results[row.number] = row.cells, [links + number, part.ground, f"{part.strength:.2f}"]
-            reasons.add(part.ground)
         links += max(number for number, _ in linked)
     files.write_table(output, table.header, ["link", "ground", "strength"], (results[at] for at in sorted(results)))
     click.echo(f"Responses: {len(results):,}. Links: {links:,}.", err=True)
-    if LinkReason.SPELLING in reasons and not embeddings.is_installed():
-        click.echo(embeddings.MISSING, err=True)
+    meaning.note_if_missing(chosen)
     if not items_file and any(row.spans for rows in by_item.values() for row in rows):
         click.echo(
             "Warning: without --items, highlights are linked by their text, and spans alone not at all.", err=True

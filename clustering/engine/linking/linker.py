@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import Any
 
 from clustering.engine.kinds import LinkReason
-from clustering.engine.linking.embeddings import Embed
 from clustering.engine.linking.highlights import link_highlights
 from clustering.engine.linking.texts import link_actions, link_texts
 from clustering.engine.linking.units import Attachment, LinkedCluster, Unit, neighbours
 from clustering.engine.review import ClusterInput, Grouping
 from clustering.engine.symbols import uniform_form
 from scoring.engine.flags import UnscorableError
+from scoring.engine.sentence_model.model import Embed, no_model
 from scoring.engine.sequences.locating import locate
 from scoring.engine.sequences.rubric import settings_language
 from scoring.engine.sequences.stimulus import stimulus_of
@@ -40,7 +40,7 @@ def link_units(
     *,
     stimuli: Mapping[str, str] | None = None,
     symbols: Symbols = Symbols.GRAPHEMES,
-    embed: Embed | None = None,
+    embed: Embed = no_model,
     tick: Callable[[], None] = lambda: None,
 ) -> dict[int, list[LinkedCluster]]:
     """Numbered from 1. A part's id is its unit's place. Every unit is in exactly one link.
@@ -80,7 +80,7 @@ def link_clusters_of(
     *,
     stimuli: Mapping[str, str] | None = None,
     symbols: Symbols = Symbols.GRAPHEMES,
-    embed: Embed | None = None,
+    embed: Embed = no_model,
 ) -> tuple[dict[int, list[LinkedCluster]], list[list[int]]]:
     """Clusters one item's responses, and links the clusters. With the places of each part's responses, by its id.
 

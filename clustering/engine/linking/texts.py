@@ -10,13 +10,13 @@ from anyascii import anyascii
 
 from clustering.engine.grouping import group
 from clustering.engine.kinds import LinkReason
-from clustering.engine.linking.embeddings import Embed
 from clustering.engine.linking.units import Attachment, Link, Unit, largest_first
 from clustering.engine.symbols import UniformForm
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.vocabulary import available_languages
 from scoring.engine.scorer import try_reading
+from scoring.engine.sentence_model.model import Embed
 from scoring.engine.sequences.guards import in_texts
 from scoring.engine.sequences.symbols import Symbols, uniform
 from scoring.engine.sequences.words.guard_words import guard_words
@@ -94,9 +94,7 @@ def link_actions(units: Sequence[Unit], places: Sequence[int]) -> list[Link]:
     return _by_lcs(units, places, {place: units[place].form for place in places}, LinkReason.ACTIONS)
 
 
-def link_texts(
-    units: Sequence[Unit], places: Sequence[int], embed: Embed | None, tick: Callable[[], None]
-) -> list[Link]:
+def link_texts(units: Sequence[Unit], places: Sequence[int], embed: Embed, tick: Callable[[], None]) -> list[Link]:
     readings: dict[int, Read] = {}
     by_math: dict[LinkKey, Link] = defaultdict(list)
     unreadable = []
@@ -111,7 +109,7 @@ def link_texts(
     forms = {place: UniformForm(uniform(anyascii(own.text)).symbols, repr(own.key)) for place, own in readings.items()}
     spelled = _by_lcs(units, list(readings), forms, LinkReason.SPELLING)
     prose = [part for link in spelled for part in _without_opposites(link, units, readings)]
-    if embed and len(prose) > 1:
+    if len(prose) > 1:
         prose = _by_meaning(prose, units, readings, embed, tick)
     return [*by_math.values(), *prose, *unreadable]
 
@@ -146,7 +144,10 @@ def _by_meaning(
     embedded, batches = links[:MOST_EMBEDDED], []
     for start in range(0, len(embedded), _BATCH):
         tick()
-        batches.append(embed([readings[link[0].unit].text for link in embedded[start : start + _BATCH]]))
+        batch = embed([readings[link[0].unit].text for link in embedded[start : start + _BATCH]])
+        if batch is None:
+            return links
+        batches.append(batch)
     vectors = np.concatenate(batches)
     leaders: dict[LinkKey, list[int]] = defaultdict(list)
     merged: dict[int, Link] = {}

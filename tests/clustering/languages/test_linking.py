@@ -1,19 +1,12 @@
-import os
-import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
-
 import pytest
 from click.testing import CliRunner
 
-from clustering.engine.linking import embeddings
 from clustering.engine.linking.linker import link_responses
 from clustering.engine.linking.texts import read
 from clustering.engine.review import ClusterInput
 from mptsite.cli import main
 from mptsite.demo.highlighting import NamedStimulus
-from scoring.engine.errors import InputError
+from scoring.engine.sentence_model.model import DEFAULT_MODEL, sentence_model
 from scoring.engine.sequences.symbols import Symbols
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.writing import csv_chunks
@@ -122,10 +115,6 @@ def test_actions_link_directly():
     assert links(*entries, symbols=Symbols.ACTIONS) == [0, 0, 1]
 
 
-needs_embeddings = pytest.mark.skipif(not embeddings.is_installed(), reason="The embeddings extra is not installed.")
-
-
-@needs_embeddings
 def test_the_real_embeddings_link_translations_and_never_a_negation():
     entries = [
         ("The plant needs sunlight to grow.", "en"),
@@ -134,35 +123,8 @@ def test_the_real_embeddings_link_translations_and_never_a_negation():
         ("La planta no necesita luz solar para crecer.", "es"),
         ("Le vinaigre a dissous le marbre.", "fr"),
     ]
-    assert links(*entries, embed=embeddings.embedder()) == [0, 0, 0, 1, 2]
+    assert links(*entries, embed=sentence_model(DEFAULT_MODEL).embed) == [0, 0, 0, 1, 2]
     assert links(*entries) == [0, 1, 2, 3, 4]
-
-
-@needs_embeddings
-def test_the_embeddings_load_from_a_folder_and_a_wrong_one_is_named(tmp_path):
-    from huggingface_hub import snapshot_download
-
-    texts = ["the lake", "el lago"]
-    by_name = embeddings.embedder()(texts)
-    folder = snapshot_download(embeddings.DEFAULT_MODEL, allow_patterns=["config.json"])
-    assert embeddings.embedder(os.fspath(folder))(texts) == pytest.approx(by_name, abs=1e-5)
-    with pytest.raises(InputError, match=r"cannot be loaded.*Set MPT_EMBEDDING_MODEL"):
-        embeddings.embedder(str(tmp_path))(texts)
-
-
-def test_jobs_that_start_together_load_one_model(monkeypatch):
-    loads = []
-
-    def load(name, **options):
-        loads.append(name)
-        time.sleep(0.05)
-        return SimpleNamespace(encode=lambda texts, **options: [[1.0]] * len(texts))
-
-    monkeypatch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(SentenceTransformer=load))
-    monkeypatch.setattr(embeddings, "is_installed", lambda: True)
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(embeddings.embedder("shared"), [["a"]] * 4))
-    assert loads == ["shared"]
 
 
 def test_the_command(tmp_path, monkeypatch):

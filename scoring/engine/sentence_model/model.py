@@ -1,0 +1,99 @@
+"""Turns texts into vectors, so that those with a like meaning lie close together.
+
+The model's libraries are imported only once a text needs them.
+"""
+
+import os
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from functools import cache
+from threading import Lock
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+NO_MODEL = "none"
+Vectors = NDArray[np.float32]
+Embed = Callable[[Sequence[str]], Vectors | None]
+"""Gives each text a row of length 1. Without a model it gives None."""
+_MOST_REMEMBERED = 20_000
+"""Vectors, of about 1.5 kB each."""
+_SENTENCE_END = regex.compile(r"(?<=\p{STerm}|;)\s+|(?<=[。！？；])|\n")
+
+
+class SentenceModel:
+    """It is loaded when it is first needed. If that fails, it is not tried again, and `missing` says why."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.is_off = name == NO_MODEL
+        self.missing = "The sentence model is turned off." if self.is_off else ""
+        self._encode: Callable[[str], Vectors] | None = None
+        self._remembered: OrderedDict[str, Vectors] = OrderedDict()
+        self._lock = Lock()
+
+    def load(self) -> bool:
+        """Whether the model can be used. The first call may download it."""
+        with self._lock:
+            if self._encode is None and not self.missing:
+                try:
+                    self._encode = _encoder(self.name)
+                except Exception as error:  # Several of the libraries raise a bare Exception for a damaged file.
+                    reason = str(error).strip().partition("\n")[0].rstrip(".")
+                    self.missing = (
+                        f'The sentence model "{self.name}" cannot be loaded: {reason}. '
+                        f"Set MPT_EMBEDDING_MODEL to a folder that holds it, or to {NO_MODEL} to work without it."
+                    )
+        return self._encode is not None
+
+    def embed(self, texts: Sequence[str]) -> Vectors | None:
+        """A row of length 1 for each text, which depends on that text alone. None without a model, or without texts."""
+        if not texts or not self.load():
+            return None
+        return np.stack([self._vector(text) for text in texts])
+
+    def embed_if_downloaded(self, texts: Sequence[str]) -> Vectors | None:
+        """As `embed`, for a page, which must not wait for a download."""
+        if self._encode is None and not self.missing:
+            from scoring.engine.sentence_model.files import stored_files
+
+            if stored_files(self.name) is None:
+                return None
+        return self.embed(texts)
+
+    def _vector(self, text: str) -> Vectors:
+        assert self._encode
+        with self._lock:
+            vector = self._remembered.pop(text, None)
+            self._remembered[text] = vector = self._encode(text) if vector is None else vector
+            if len(self._remembered) > _MOST_REMEMBERED:
+                self._remembered.popitem(last=False)
+        return vector
+
+
+def sentence_model(name: str | None = None) -> SentenceModel:
+    """The model with this name on the model hub, or in this folder. By default, that of MPT_EMBEDDING_MODEL."""
+    return _shared(name or os.environ.get("MPT_EMBEDDING_MODEL") or DEFAULT_MODEL)
+
+
+_shared = cache(SentenceModel)
+
+
+def no_model(texts: Sequence[str]) -> None:
+    """The `Embed` of those who have no model."""
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences and lines of a text that have a letter or a digit in them."""
+    return [part.strip() for part in _SENTENCE_END.split(text) if any(map(str.isalnum, part))]
+
+
+def _encoder(name: str) -> Callable[[str], Vectors]:
+    from scoring.engine.sentence_model.encoder import Encoder
+    from scoring.engine.sentence_model.files import model_files
+
+    encoder = Encoder(model_files(name))
+    encoder.encode("A file that is no sentence model fails here.")
+    return encoder.encode
