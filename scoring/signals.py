@@ -40,5 +40,8 @@ undoing_rating = Signal()
 hiding_scores = Signal()
 """With `item`, and a `user` who rates in a `role`. Its one receiver returns `HiddenScores`."""
 
+finding_blind_work = Signal()
+"""With `item` and `user`. Each receiver returns the ids of the responses that wait for the user's blind score."""
+
 worker_started = Signal()
 """A worker has started, perhaps after an upgrade."""
