@@ -5,6 +5,9 @@ from typing import NamedTuple
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.spans import Span
 
+Cells = tuple[tuple[str, str], ...]
+"""Some of a response's columns: the key of each, with its text."""
+
 
 class Answer(NamedTuple):
     """A response, with all that its score depends on."""
@@ -16,3 +19,5 @@ class Answer(NamedTuple):
     """Its earlier automatic score."""
     bad_earlier: str = ""
     """What stood in place of that, if it was no score."""
+    cells: Cells = ()
+    """The columns that the rubric uses, as `CellPicker` picks them."""

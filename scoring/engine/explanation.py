@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import TypedDict
 
 from scoring.engine.markup.drawing import ColouredSpan
+from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.remarks import Remark, Remarks
 from scoring.engine.rules.matcher import Found
@@ -48,14 +49,14 @@ class EvidenceData(TypedDict):
 class TraitData(TypedDict):
     name: str
     earned: bool
-    points: int
+    points: Score
     evidence: list[EvidenceData]
 
 
 class ExplanationData(TypedDict):
     """Spans count code points of the response as it was received."""
 
-    score: int
+    score: Score
     traits: list[TraitData]
     false_statements: list[RemarkData]
 

@@ -18,6 +18,8 @@ class Flag(StrEnum):
     NO_REFERENCE = "no_reference"
     BAD_SPAN = "bad_span"
     BAD_EARLIER = "bad_earlier"
+    BAD_COLUMN = "bad_column"
+    UNCLEAR_PARTS = "unclear_parts"
     NOT_FOUND = "not_found"
     AMBIGUOUS = "ambiguous"
     BLANK = "blank"
@@ -49,6 +51,8 @@ _DESCRIPTIONS = {
     Flag.NO_REFERENCE: "The rubric has no reference answer in its language",
     Flag.BAD_SPAN: "A span lies outside the stimulus",
     Flag.BAD_EARLIER: "Its earlier automatic score is not on the scale",
+    Flag.BAD_COLUMN: "A column that the rubric uses has no usable value",
+    Flag.UNCLEAR_PARTS: "The parts of the response cannot be told apart, and its score depends on them",
     Flag.NOT_FOUND: "The text is not in the stimulus",
     Flag.AMBIGUOUS: "The response can be read in several ways that score differently",
     Flag.BLANK: "The response is blank",

@@ -2,27 +2,34 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable, Iterable, Iterator
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Discriminator,
     Field,
+    PlainSerializer,
     SerializerFunctionWrapHandler,
     Tag,
     model_serializer,
     model_validator,
 )
 
+from scoring.engine.filling.placeholders import placeholders_in
+from scoring.engine.parts.names import in_order, part_in_column, part_name
+from scoring.engine.points import Score, as_score, checked_score, step_of
 from scoring.engine.word_order.stored import WordOrder
 
-FORMAT = 1
+FORMAT = 2
+"""The latest. A rubric that needs nothing of it is written in format 1, which earlier releases read."""
 MAX_RULE_LENGTH = 500
 MAX_RULES = 2000
 MAX_POINTS = 100
+MAX_LEVELS = 100
 MAX_TERMS = 5
 MAX_WORDINGS = 20
 SIDES = ("positive_evidence", "negative_evidence")
@@ -35,27 +42,110 @@ Term = Annotated[
 ]
 Name = Annotated[str, Field(max_length=200)]
 Message = Annotated[str, Field(max_length=2000)]
+PartName = Annotated[str, Field(max_length=20), AfterValidator(lambda name: part_name(name) or name.strip())]
+Form = Literal["", "lowest_terms", "mixed_number", "simplest_mixed_number", "factored", "expanded"]
+FORM_NAMES: dict[Form, str] = {
+    "lowest_terms": "in lowest terms",
+    "mixed_number": "as a mixed number",
+    "simplest_mixed_number": "as a mixed number in lowest terms",
+    "factored": "fully factored",
+    "expanded": "expanded",
+}
+
+
+def _within_points(points: Score) -> Score:
+    if abs(points) > MAX_POINTS:
+        raise ValueError(f"it must be from -{MAX_POINTS} to {MAX_POINTS}")
+    return points
+
+
+BoundedPoints = Annotated[
+    float, AfterValidator(checked_score), AfterValidator(_within_points), PlainSerializer(as_score)
+]
 
 
 class RubricPart(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
 
 
-class Locatable(RubricPart):
-    final: bool = False
-    """Whether it must hold of the final answer, and not just anywhere."""
-    negated: bool = False
-    """Whether it is met only where the student denies it. Otherwise it is met only where they do not."""
+class BaseRule(RubricPart):
+    text_key: ClassVar[str] = ""
+    """The field that holds its text."""
+
+    part: PartName = ""
+    """The one part of the response in which it looks, such as "a"."""
 
     @property
     def wording(self) -> str:
         raise NotImplementedError
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """Its math, words or pattern."""
+        return (getattr(self, self.text_key),) if self.text_key else ()
+
+    def with_texts(self, change: Callable[[str], str]) -> Self:
+        """A copy in which each of its `texts` is changed."""
+        if not self.text_key:
+            return self
+        return self.model_copy(update={self.text_key: _changed(getattr(self, self.text_key), change)})
+
+    @property
+    def placeholders(self) -> list[str]:
+        """The keys of those in its texts, such as "price" and "part_a"."""
+        return placeholders_in(self.texts)
+
+    @property
+    def form_wording(self) -> str:
+        """What it asks of the way in which the answer is written, if anything."""
+        return ""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has no part, no placeholder and no form."""
+        return not (self.part or self.form_wording or self.placeholders)
+
     def __str__(self) -> str:
-        return "a denial of " * self.negated + self.wording + " as the final answer" * self.final
+        return self.wording + f" in part {self.part}" * bool(self.part)
 
 
-class MathRule(Locatable):
+def _changed(texts: Any, change: Callable[[str], str]) -> Any:
+    return change(texts) if isinstance(texts, str) else tuple(_changed(text, change) for text in texts)
+
+
+class Locatable(BaseRule):
+    final: bool = False
+    """Whether it must hold of the final answer, and not just anywhere."""
+    negated: bool = False
+    """Whether it is met only where the student denies it. Otherwise it is met only where they do not."""
+
+    def __str__(self) -> str:
+        words = ("a denial of" * self.negated, self.wording, self.form_wording, "as the final answer" * self.final)
+        return " ".join(filter(None, words)) + f" in part {self.part}" * bool(self.part)
+
+
+class MathematicalRule(Locatable):
+    true_steps: bool = False
+    """Whether every step that the student wrote, in its part if it has one, must be true."""
+
+    @property
+    def form_wording(self) -> str:
+        return "with every step true" * self.true_steps
+
+
+class EqualityRule(MathematicalRule):
+    """It takes an answer in any form, unless it asks for one."""
+
+    form: Form = ""
+
+    @property
+    def form_wording(self) -> str:
+        return " ".join(filter(None, (FORM_NAMES.get(self.form), super().form_wording)))
+
+
+class MathRule(MathematicalRule):
+    text_key = "math"
+
     math: RuleText
 
     @model_validator(mode="before")
@@ -65,7 +155,7 @@ class MathRule(Locatable):
 
     @model_serializer(mode="wrap")
     def _as_text(self, serialize: SerializerFunctionWrapHandler) -> Any:
-        return serialize(self) if self.final or self.negated else self.math
+        return serialize(self) if self.final or self.negated or self.part or self.true_steps else self.math
 
     @property
     def wording(self) -> str:
@@ -73,6 +163,8 @@ class MathRule(Locatable):
 
 
 class RegexRule(Locatable):
+    text_key = "regex"
+
     regex: RuleText
 
     @property
@@ -81,6 +173,8 @@ class RegexRule(Locatable):
 
 
 class PhraseRule(Locatable):
+    text_key = "phrase"
+
     phrase: RuleText
     exact: bool = False
     """Whether no misspelling is forgiven."""
@@ -91,8 +185,14 @@ class PhraseRule(Locatable):
 
 
 class NearRule(Locatable):
+    text_key = "near"
+
     near: Annotated[tuple[RuleText, ...], Field(max_length=10)]
     within: Annotated[int, Field(ge=0, le=1000)] = 5
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return self.near
 
     @property
     def wording(self) -> str:
@@ -100,9 +200,15 @@ class NearRule(Locatable):
 
 
 class TogetherRule(Locatable):
+    text_key = "together"
+
     together: Annotated[tuple[Term, ...], Field(max_length=MAX_TERMS)]
     """Terms that must stand in one sentence, in any order. Each is a list of its wordings."""
     within: Annotated[int, Field(ge=0, le=1000)] = 6
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(wording for term in self.together for wording in term)
 
     @property
     def wording(self) -> str:
@@ -110,12 +216,22 @@ class TogetherRule(Locatable):
         return " with ".join(terms) + f" within {self.within} words" * (len(self.together) > 1)
 
 
-class ValueRule(Locatable):
+class ValueRule(EqualityRule):
+    text_key = "value"
+
     value: RuleText
     tolerance: Annotated[float, Field(ge=0)] = 0
     unit: Name = ""
     convert: bool = False
     """Whether the same quantity in other units counts."""
+    decimal_places: Annotated[int, Field(ge=0, le=12)] | None = None
+    significant_figures: Annotated[int, Field(ge=1, le=12)] | None = None
+
+    @property
+    def form_wording(self) -> str:
+        counts = {"decimal place": self.decimal_places, "significant figure": self.significant_figures}
+        roundings = [f"to {count} {name}{'s' * (count != 1)}" for name, count in counts.items() if count is not None]
+        return " ".join(filter(None, (*roundings, super().form_wording)))
 
     @property
     def wording(self) -> str:
@@ -123,7 +239,9 @@ class ValueRule(Locatable):
         return f"value {self.value}{tolerance} {self.unit}".rstrip() + (" in any unit" if self.convert else "")
 
 
-class EquivalentRule(Locatable):
+class EquivalentRule(EqualityRule):
+    text_key = "equivalent"
+
     equivalent: RuleText
 
     @property
@@ -131,10 +249,11 @@ class EquivalentRule(Locatable):
         return f'anything equal to "{self.equivalent}"'
 
 
-class MinWordsRule(RubricPart):
+class MinWordsRule(BaseRule):
     min_words: Annotated[int, Field(ge=1)]
 
-    def __str__(self) -> str:
+    @property
+    def wording(self) -> str:
         return f"at least {self.min_words} words"
 
 
@@ -177,7 +296,8 @@ class Evidence(RubricPart):
 
 class Trait(RubricPart):
     name: Name
-    points: Annotated[int, Field(ge=1, le=MAX_POINTS)] = 1
+    points: BoundedPoints = 1
+    """A penalty is negative. A rubric with levels adds no points."""
     positive_evidence: tuple[Evidence, ...] = ()
     negative_evidence: tuple[Evidence, ...] = ()
     feedback: Message = ""
@@ -191,6 +311,20 @@ class Trait(RubricPart):
                 yield side, index, evidence
 
 
+class Level(RubricPart):
+    score: BoundedPoints
+    descriptor: Message = ""
+    traits: Annotated[tuple[Name, ...], Field(max_length=MAX_RULES)] = ()
+    """By name. All must be earned, or `at_least` that many."""
+    at_least: Annotated[int, Field(ge=1)] | None = None
+    unless: Annotated[tuple[Name, ...], Field(max_length=MAX_RULES)] = ()
+    """The traits of which none may be earned."""
+
+    @property
+    def needed(self) -> int:
+        return self.at_least or len(self.traits)
+
+
 Path = tuple[str | int, ...]
 """The keys that lead to a part of a rubric's JSON."""
 
@@ -198,10 +332,15 @@ Path = tuple[str | int, ...]
 class RubricFile(RubricPart):
     """What all kinds of rubric share."""
 
-    format: Literal[1] = 1
+    format: Annotated[Literal[1, 2], AfterValidator(lambda stated: 1)] = 1
+    """What a file states is checked and forgotten: `format_needed` is what is written."""
+
+    @property
+    def format_needed(self) -> int:
+        return 1
 
     def to_data(self) -> dict[str, Any]:
-        return {"format": FORMAT, **self.model_dump(mode="json", exclude_defaults=True)}
+        return {"format": self.format_needed, **self.model_dump(mode="json", exclude_defaults=True)}
 
     def to_json(self) -> str:
         return json.dumps(self.to_data(), indent=2, ensure_ascii=False) + "\n"
@@ -217,6 +356,8 @@ class Rubric(RubricFile):
     prompts: dict[str, Annotated[str, Field(max_length=20_000)]] = {}
     """By language. Used only to recognise a response that copies its prompt."""
     traits: tuple[Trait, ...]
+    levels: Annotated[tuple[Level, ...], Field(max_length=MAX_LEVELS)] = ()
+    """If there are any, the score is that of the highest that holds."""
     word_order: WordOrder | None = None
     """Fitted on the item's responses. Used only to recognise scrambled text and bare lists."""
 
@@ -227,8 +368,30 @@ class Rubric(RubricFile):
         return self
 
     @property
-    def max_score(self) -> int:
-        return self.min_score + sum(trait.points for trait in self.traits)
+    def max_score(self) -> Score:
+        if self.levels:
+            return max(self.min_score, *(level.score for level in self.levels))
+        return as_score(self.min_score + sum(max(trait.points, 0) for trait in self.traits))
+
+    @property
+    def step(self) -> Score:
+        """The largest of 1, 0.5 and 0.25 of which all its scores are multiples."""
+        return step_of([level.score for level in self.levels] or [trait.points for trait in self.traits])
+
+    @property
+    def format_needed(self) -> int:
+        has_whole_points = all(trait.points >= 1 and trait.points % 1 == 0 for trait in self.traits)
+        return 1 if has_whole_points and not self.levels and all(rule.is_plain for _, rule in self.rules()) else 2
+
+    @property
+    def placeholders(self) -> tuple[str, ...]:
+        """The keys of those in its rules."""
+        return tuple(placeholders_in(text for _, rule in self.rules() for text in rule.texts))
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The names of the parts in which its rules look, or whose answers they use."""
+        return parts_named(rule for _, rule in self.rules())
 
     @property
     def only_language(self) -> str | None:
@@ -256,6 +419,12 @@ class Rubric(RubricFile):
                         yield ("traits", trait_index, side, index, "equations", group_index, rule_index), rule
 
 
+def parts_named(rules: Iterable[Rule]) -> tuple[str, ...]:
+    """The names of the parts in which some rules look, or whose answers they use, in their order."""
+    names = {name for rule in rules for name in (rule.part, *map(part_in_column, rule.placeholders)) if name}
+    return in_order(names)
+
+
 def _filled(evidence: Evidence) -> Evidence | None:
     groups = tuple(filter(None, (tuple(rule for rule in group if not _is_blank(rule)) for group in evidence.equations)))
     at_least = min(evidence.at_least, len(groups)) if evidence.at_least else None
@@ -263,8 +432,4 @@ def _filled(evidence: Evidence) -> Evidence | None:
 
 
 def _is_blank(rule: Rule) -> bool:
-    if isinstance(rule, MinWordsRule):
-        return False
-    if isinstance(rule, TogetherRule):
-        return not "".join(map("".join, rule.together)).strip()
-    return not ("".join(rule.near) if isinstance(rule, NearRule) else getattr(rule, str(rule_kind(rule)))).strip()
+    return not isinstance(rule, MinWordsRule) and not "".join(rule.texts).strip()

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path as FilePath
 from typing import Any, NamedTuple, TypeVar
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from scoring.engine.errors import InputError, naming
-from scoring.engine.rubric import FORMAT, RULE_KINDS, Path, Rubric
+from scoring.engine.rubric import FORMAT, RULE_KINDS, Level, Path, Rubric
 from scoring.engine.rules.checks import check_rule
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -26,7 +27,7 @@ _SLIPS = {
     **dict.fromkeys("/#", " JSON has no comments."),
     "`": " Delete the lines of backticks around it.",
 }
-_SINGULARS = {"traits": "trait", "equations": "group", "rules": "rule", "references": "reference"}
+_SINGULARS = {"traits": "trait", "levels": "level", "equations": "group", "rules": "rule", "references": "reference"}
 
 
 class RubricProblem(NamedTuple):
@@ -115,17 +116,36 @@ def find_problems(rubric: Rubric, *, probe_patterns: bool = False) -> list[Rubri
             problems.append(RubricProblem(("traits", number), "Give this trait a name."))
         elif names[trait.name.strip()] > 1:
             problems.append(RubricProblem(("traits", number), "Another trait has the same name."))
+        if not trait.points and not rubric.levels:
+            problems.append(RubricProblem(("traits", number), "Give this trait some points."))
         for side, index, evidence in trait.evidence():
             groups = sum(1 for group in evidence.equations if group)
             if evidence.at_least and evidence.at_least > groups:
                 message = f"It asks for at least {evidence.at_least} groups and has {groups}."
                 problems.append(RubricProblem(("traits", number, side, index), message))
+    for number, level in enumerate(rubric.levels):
+        problems += [RubricProblem(("levels", number), message) for message in _level_problems(level, rubric)]
     for path, rule in rubric.rules():
         try:
             check_rule(rule, probe_patterns=probe_patterns)
         except InputError as error:
             problems.append(RubricProblem(path, str(error)))
     return problems
+
+
+def _level_problems(level: Level, rubric: Rubric) -> Iterator[str]:
+    known = {trait.name for trait in rubric.traits}
+    for name, count in Counter(level.traits + level.unless).items():
+        if name not in known:
+            yield f'There is no trait "{name}".'
+        elif count > 1:
+            yield f'It names the trait "{name}" twice.'
+    if level.score < rubric.min_score:
+        yield f"Its score is below the lowest score, which is {rubric.min_score}."
+    if level.needed > len(level.traits):
+        yield f"It asks for at least {level.needed} traits and has {len(level.traits)}."
+    elif not (level.traits or level.unless) and level.score > rubric.min_score:
+        yield "Choose its traits. Without any, every response would reach it."
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from scoring.engine.answer import Answer
 from scoring.engine.explanation import Explanation
 from scoring.engine.explanation_data import ExplanationPayload, marks_in, text_alone
 from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
+from scoring.engine.points import Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.remarks import Remarks
@@ -33,7 +34,7 @@ class Result(NamedTuple):
     failure: str = ""
 
     @property
-    def score(self) -> int | None:
+    def score(self) -> Score | None:
         return self.explanation.rubric_result.score if self.explanation and not self.failure else None
 
     @property
@@ -130,7 +131,7 @@ class Scorer:
             return Result(explanation, (*flags, Flag.AMBIGUOUS), f"{Flag.AMBIGUOUS.description}, so a person decides")
         return Result(explanation, flags)
 
-    def _could_score_more(self, reading: Reading, score: int) -> bool:
+    def _could_score_more(self, reading: Reading, score: Score) -> bool:
         """Whether it would, with a doubtful form such as 1/2x read the less likely way.
 
         A lower score raises no doubt: a form whose likelier reading is the very answer wanted was meant that way.

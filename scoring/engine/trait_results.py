@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from scoring.engine.cache import BoundedCache
+from scoring.engine.levels import score_from_traits
+from scoring.engine.points import Score
 from scoring.engine.rubric import Evidence, Rubric, Rule, Trait
 
 
@@ -56,7 +58,7 @@ class TraitResult:
         return bool(found) and not any(found)
 
     @property
-    def points(self) -> int:
+    def points(self) -> Score:
         return self.trait.points if self.earned else 0
 
     @property
@@ -76,7 +78,7 @@ class TraitResult:
 class RubricResult:
     """It depends only on which groups were found, so responses that find the same ones share it."""
 
-    score: int
+    score: Score
     traits: tuple[TraitResult, ...]
     feedback: str
 
@@ -111,7 +113,7 @@ class TraitScorer:
     def _result(self, found: int) -> RubricResult:
         traits = tuple(self._traits[place, found & own] for place, own in enumerate(self._trait_groups))
         messages = dict.fromkeys(message.strip() for trait in traits for message in trait.feedback)
-        score = self._rubric.min_score + sum(trait.points for trait in traits)
+        score = score_from_traits(self._rubric, {trait.trait.name for trait in traits if trait.earned})
         return RubricResult(score, traits, " ".join(filter(None, messages)))
 
     def _trait(self, key: tuple[int, int]) -> TraitResult:

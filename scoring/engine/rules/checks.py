@@ -4,11 +4,14 @@ from functools import lru_cache
 from itertools import chain
 
 from scoring.engine.errors import InputError
+from scoring.engine.filling.rules import sample_rule
+from scoring.engine.parts.names import part_in_column, part_name
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.printing import to_text
 from scoring.engine.rubric import (
     EquivalentRule,
+    MathematicalRule,
     MathRule,
     NearRule,
     PhraseRule,
@@ -26,6 +29,15 @@ from scoring.engine.rules.values import parse_target
 
 def check_rule(rule: Rule, *, probe_patterns: bool = False) -> str:
     """The rule's math as it was read, if it has any. Raises `InputError` with a hint if it cannot be used."""
+    if rule.part and not part_name(rule.part):
+        raise InputError(f'"{rule.part}" names no part. Use a letter, a number or a Roman numeral, such as a, 2 or ii.')
+    if rule.placeholders:
+        if rule.part and rule.part in map(part_in_column, rule.placeholders):
+            raise InputError(f"A rule for part {rule.part} cannot use the answer to that same part.")
+        check_rule(sample_rule(rule), probe_patterns=probe_patterns)
+        return ""
+    if isinstance(rule, MathematicalRule):
+        _check_form(rule)
     match rule:
         case MathRule():
             return to_text(parse_formula(rule.math).node, " ")
@@ -53,6 +65,16 @@ def check_rule(rule: Rule, *, probe_patterns: bool = False) -> str:
             for part in chain.from_iterable(terms):
                 check_rule(part)
     return ""
+
+
+def _check_form(rule: MathematicalRule) -> None:
+    if rule.negated and rule.form_wording:
+        raise InputError("A negated rule cannot ask for a form.")
+    if isinstance(rule, ValueRule):
+        if rule.form in ("factored", "expanded"):
+            raise InputError(f'A value cannot be {rule.form}. Use an "equal to" rule.')
+        if bool(rule.form) + (rule.decimal_places is not None) + (rule.significant_figures is not None) > 1:
+            raise InputError("Ask for only one of a form, decimal places and significant figures.")
 
 
 def is_usable(rule: Rule) -> bool:

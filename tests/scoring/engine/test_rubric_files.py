@@ -53,7 +53,7 @@ def test_a_bare_trait_loads_in_any_unicode_encoding(encoding):
         (json.dumps({"traits": [trait("T", ["1"])] * 2}).encode(), "same name"),
         (b'{"traits": []}', "no traits"),
         (b'{"traits": [], "traits": []}', "written twice"),
-        (b'{"format": 2, "traits": []}', "format 2"),
+        (b'{"format": 3, "traits": []}', "format 3"),
         (b'{"traits": [\n}', "line 2, column 1"),
         (b"[1]", "A rubric is an object"),
         (b"[" * 100_000, "nested too deeply"),
