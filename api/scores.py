@@ -6,7 +6,7 @@ from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from api.validation import BaseSerializer
+from api.validation import BaseSerializer, ScoreField
 from scoring.engine.any_rubric import AnyResult
 from scoring.engine.explanation_data import ExplanationPayload, text_alone
 from scoring.engine.scorer import ENGINE_VERSION
@@ -26,7 +26,7 @@ class ExplanationField(serializers.JSONField):
 class ResultSerializer(BaseSerializer):
     """What a rubric made of a response."""
 
-    score = serializers.IntegerField(allow_null=True, help_text="Null after a failure, which `flags` names.")
+    score = ScoreField(allow_null=True, help_text="Null after a failure, which `flags` names.")
     traits = serializers.DictField(child=serializers.IntegerField(), help_text="1 if earned and 0 if not, by name.")
     flags = serializers.ListField(child=serializers.CharField())
     feedback = serializers.CharField(help_text="For the student.")
@@ -38,7 +38,7 @@ class ResultSerializer(BaseSerializer):
 class FinalSerializer(BaseSerializer):
     """The score that an export would give now."""
 
-    score = serializers.IntegerField(allow_null=True)
+    score = ScoreField(allow_null=True)
     code = code_field(allow_null=True)
     source = serializers.ChoiceField(FinalScore.Source.values)  # type: ignore[assignment]
     provisional = serializers.BooleanField()

@@ -7,12 +7,14 @@ from io import BytesIO
 from typing import IO, Any
 
 from django.conf import settings
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ErrorDetail, ParseError, ValidationError
 from rest_framework.parsers import BaseParser, JSONParser
 from rest_framework.request import Request
 
 from api.errors import REFUSED, TooLarge, refusal
+from scoring.engine.points import STEPS, Score, as_score, checked_score
 from scoring.engine.reading.language import language_tag
 from scoring.models.items import LANGUAGE_LENGTH
 
@@ -24,6 +26,7 @@ _JSON_TYPES: dict[Any, tuple[type, str]] = {
     serializers.ChoiceField: (str, "a string"),
     serializers.BooleanField: (bool, "true or false"),
     serializers.IntegerField: (int, "a whole number"),
+    serializers.FloatField: (float, "a number"),
 }
 
 
@@ -83,7 +86,8 @@ def _misfits(field: Any, value: Any, path: tuple[str, ...]) -> Iterator[tuple[st
     elif value is not None:
         for kind, (wanted, wording) in _JSON_TYPES.items():
             is_whole = wanted is int and type(value) is float and value.is_integer()
-            if isinstance(field, kind) and type(value) is not wanted and not is_whole:
+            is_number = wanted is float and type(value) is int
+            if isinstance(field, kind) and type(value) is not wanted and not (is_whole or is_number):
                 yield ".".join(path), f"It must be {wording}."
 
 
@@ -148,6 +152,20 @@ def known_language(written: str) -> str:
     if not written.strip() or not (tag := language_tag(written)) or len(tag) > LANGUAGE_LENGTH:
         raise ValidationError([ErrorDetail("That language is not known. Use a code such as en or fr-CA.", REFUSED)])
     return tag
+
+
+@extend_schema_field({"type": "number", "multipleOf": STEPS[-1]})
+class ScoreField(serializers.FloatField):
+    """A multiple of a quarter. A whole one is written without a point."""
+
+    def to_internal_value(self, data: Any) -> Score:
+        try:
+            return checked_score(super().to_internal_value(data))
+        except ValueError:
+            raise ValidationError("It must be a whole number, a half or a quarter.") from None
+
+    def to_representation(self, value: float) -> Score:
+        return as_score(value)
 
 
 def whole_number(least: int = 0, **options: Any) -> serializers.IntegerField:

@@ -10,6 +10,7 @@ from clustering.review.settings import WIDEST_TOLERANCE
 from scoring.db.queries import containing
 from scoring.engine.reading.language import language_name
 from scoring.models import ErrorKind, Item
+from scoring.models.fields import ScoreFormField
 from scoring.scores.answers import stimulus_for, words_at
 
 _ANY = ("", "Any")
@@ -18,7 +19,7 @@ _ANY = ("", "Any")
 class ClusterFilter(forms.Form):
     search = forms.CharField(required=False, max_length=200, widget=forms.SearchInput)
     colour = forms.ChoiceField(required=False, choices=[_ANY, *((each.value, each.title()) for each in Colour)])
-    score = forms.IntegerField(required=False, min_value=-9999, max_value=9999)
+    score = ScoreFormField(required=False, min_value=-9999, max_value=9999)
     reason = forms.ChoiceField(
         label="Why", required=False, choices=[_ANY, *(Cluster._meta.get_field("reason").choices or ())]
     )

@@ -10,6 +10,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
+from scoring.engine.points import STEP_NAMES, read_score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.items import ITEM_TEXTS
 from scoring.engine.tables.responses import Columns
@@ -17,10 +18,11 @@ from scoring.engine.text import filled_lines, written_size
 from scoring.imports.options import ImportOptions
 from scoring.imports.upload_storage import check_size
 from scoring.models import Item, ItemText, Project, Role, User
+from scoring.models.fields import ScoreFormField
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
 from scoring.projects.items import published_stimuli
 
-_ITEM_DETAILS = ("title", "kind", "min_score", "max_score")
+_ITEM_DETAILS = ("title", "kind", "min_score", "max_score", "step")
 
 
 @contextmanager
@@ -95,8 +97,8 @@ class ImportForm(forms.Form):
         required=False,
         choices=[("", "Highlighting if they have spans, or else math plus text"), *Item.Kind.choices],
     )
-    min_score = forms.IntegerField(label="Lowest score", required=False)
-    max_score = forms.IntegerField(label="Highest score", required=False)
+    min_score = ScoreFormField(label="Lowest score", required=False)
+    max_score = ScoreFormField(label="Highest score", required=False)
     language = LanguageField(
         label="Default language", required=False, initial=DEFAULT_LANGUAGE, help_text="For rows that name none."
     )
@@ -143,8 +145,11 @@ class ItemForm(forms.Form):
         help_text="Math plus text is scored by traits, highlighting by pieces of a stimulus, and the others by their "
         "likeness to reference answers.",
     )
-    min_score = forms.IntegerField(label="Lowest score", initial=0)
-    max_score = forms.IntegerField(label="Highest score", initial=2)
+    min_score = ScoreFormField(label="Lowest score", initial=0)
+    max_score = ScoreFormField(label="Highest score", initial=2)
+    step = forms.TypedChoiceField(
+        label="Scores go up in", required=False, choices=list(STEP_NAMES.items()), coerce=read_score, empty_value=None
+    )
 
     def __init__(self, data: Any, item: Item | None) -> None:
         super().__init__(data)

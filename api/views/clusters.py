@@ -12,7 +12,7 @@ from rest_framework.response import Response as Reply
 from api.errors import Conflict
 from api.hidden_scores import hidden_from_caller
 from api.paging import Paged, narrowed, page, page_of
-from api.validation import BaseSerializer, LanguageTagField, body_of, query_of, whole_number
+from api.validation import BaseSerializer, LanguageTagField, ScoreField, body_of, query_of, whole_number
 from api.views.base import View
 from api.views.ratings import JudgementSerializer, RatingSerializer, human_score_in, written_rating
 from clustering.clusters.decisions import decide_cluster, undo_decision
@@ -44,7 +44,7 @@ class ClusterSerializer(BaseSerializer):
     representative = RepresentativeSerializer()
     colour = serializers.ChoiceField(_COLOURS, allow_null=True)
     reason = serializers.ChoiceField([reason.value for reason in Reason], allow_null=True)
-    score = serializers.IntegerField(allow_null=True, help_text="While yellow, the best guess.")
+    score = ScoreField(allow_null=True, help_text="While yellow, the best guess.")
     rank = serializers.IntegerField(allow_null=True, help_text="While yellow: 1 is the most useful to rate next.")
     revision = serializers.IntegerField(help_text="A decision must name it.")
     merged_into = serializers.IntegerField(source="merged_into.number", allow_null=True)

@@ -7,8 +7,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response as Reply
 
 from api.errors import REFUSED
+from api.validation import ScoreField
 from api.views.base import EditorView
 from scoring.engine.errors import InputError
+from scoring.engine.points import described_scale
 from scoring.models import Rating, Referral, Response, User
 from scoring.projects.access import Ability, item_access
 from scoring.scores.answers import development_of
@@ -17,7 +19,7 @@ from scoring.scores.referrals import refer_response, withdraw_referral
 
 
 class CorrectionSerializer(serializers.Serializer[Rating]):
-    score = serializers.IntegerField()
+    score = ScoreField()
 
 
 class ReferralSerializer(serializers.Serializer[Referral]):
@@ -44,7 +46,7 @@ class CorrectionView(EditorView):
         try:
             human_score = parse_human_score(str(score), response.item)
         except InputError as error:
-            scale = f"Choose a score from {response.item.min_score} to {response.item.max_score}."
+            scale = f"Choose a score from {described_scale(response.item.scale)}."
             raise serializers.ValidationError({"score": scale}, REFUSED) from error
         rating = rate_response(response=response, user=user, human_score=human_score)
         return Reply(CorrectionSerializer(rating).data, 201)

@@ -24,7 +24,16 @@ from api.scores import (
     score_status_of,
     stored_result,
 )
-from api.validation import LARGEST_INTEGER, BaseSerializer, LanguageTagField, NameField, body_of, query_of, whole_number
+from api.validation import (
+    LARGEST_INTEGER,
+    BaseSerializer,
+    LanguageTagField,
+    NameField,
+    ScoreField,
+    body_of,
+    query_of,
+    whole_number,
+)
 from api.views.base import View
 from api.views.items import with_versions
 from scoring.engine.errors import InputError
@@ -132,7 +141,7 @@ class ChangeSerializer(BaseSerializer):
     revision = serializers.IntegerField()
     student_id = serializers.CharField()
     status = serializers.ChoiceField(Change.Status.values)
-    score = serializers.IntegerField(allow_null=True)
+    score = ScoreField(allow_null=True)
     code = code_field(allow_null=True)
     source = serializers.ChoiceField(FinalScore.Source.values)  # type: ignore[assignment]
     provisional = serializers.BooleanField(source="is_provisional")

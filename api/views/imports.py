@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.errors import Conflict, TooLarge
-from api.validation import BaseSerializer, LanguageTagField, NameField, query_of
+from api.validation import BaseSerializer, LanguageTagField, NameField, ScoreField, query_of
 from api.views.base import View
 from scoring.engine.errors import InputError
 from scoring.engine.tables.attempts import ATTEMPTS
@@ -36,8 +36,8 @@ class FileQuery(BaseSerializer):
 class FileItemSerializer(BaseSerializer):
     key = serializers.CharField()
     is_new = serializers.BooleanField()
-    min_score = serializers.IntegerField()
-    max_score = serializers.IntegerField()
+    min_score = ScoreField()
+    max_score = ScoreField()
 
 
 class FileImportSerializer(BaseSerializer):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -10,9 +10,10 @@ from rest_framework.response import Response
 from api.errors import refusal
 from api.hidden_scores import hidden_from_caller
 from api.paging import Paged, narrowed, page, page_of
-from api.validation import BaseSerializer, LanguageTagField, NameField, body_of, query_of
+from api.validation import BaseSerializer, LanguageTagField, NameField, ScoreField, body_of, query_of
 from api.views.base import View
 from scoring.engine.flags import MAX_CHARACTERS
+from scoring.engine.points import STEPS, Score
 from scoring.engine.rubric import MAX_POINTS
 from scoring.engine.tables.items import ITEM_TEXTS
 from scoring.engine.text import filled_lines
@@ -23,8 +24,19 @@ from scoring.projects.items import create_item, published_stimuli, update_item
 from scoring.scores.final import summarise_finals
 
 
-def score_field(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=-MAX_POINTS, max_value=2 * MAX_POINTS, **options)
+@extend_schema_field({"type": "number", "enum": list(STEPS)})
+class StepField(ScoreField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(help_text="How far apart its scores are: 1, 0.5 or 0.25.", **options)
+
+    def to_internal_value(self, data: Any) -> Score:
+        if (step := super().to_internal_value(data)) not in STEPS:
+            raise serializers.ValidationError("It must be 1, 0.5 or 0.25.")
+        return step
+
+
+def score_field(**options: Any) -> ScoreField:
+    return ScoreField(min_value=-MAX_POINTS, max_value=2 * MAX_POINTS, **options)
 
 
 class ItemTextSerializer(BaseSerializer):
@@ -59,6 +71,7 @@ class ItemChangesSerializer(BaseSerializer):
     kind = serializers.ChoiceField(Item.Kind.values, required=False)
     min_score = score_field(required=False)
     max_score = score_field(required=False)
+    step = StepField(required=False)
     texts = serializers.ListField(
         child=ItemTextSerializer(), max_length=200, required=False, help_text="What is not given stays as it is."
     )
@@ -75,8 +88,9 @@ class ItemSerializer(BaseSerializer):
     key = serializers.CharField()
     title = serializers.CharField()
     kind = serializers.ChoiceField(Item.Kind.values)
-    min_score = serializers.IntegerField()
-    max_score = serializers.IntegerField()
+    min_score = ScoreField()
+    max_score = ScoreField()
+    step = StepField()
     rubric_version = serializers.IntegerField(source="version.number", allow_null=True, help_text="The one in use.")
     texts = ItemTextSerializer(many=True)
 
@@ -110,7 +124,7 @@ def _change(item: Item, user: User, changes: dict[str, Any]) -> Item:
         if stimuli[language] != item.stimuli.get(language):
             raise refusal("texts", f"The stimulus in {language} is part of the published rubric. Change it in a draft.")
     details = {name: changes.get(name, getattr(item, name)) for name in ("title", "kind", "min_score", "max_score")}
-    update_item(item=item, user=user, **texts, **details)
+    update_item(item=item, user=user, step=changes.get("step"), **texts, **details)
     return item
 
 

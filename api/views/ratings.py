@@ -12,7 +12,7 @@ from api.errors import Conflict, refusal
 from api.hidden_scores import hidden_responses
 from api.paging import Paged, narrowed, page, page_of
 from api.scores import code_field
-from api.validation import BaseSerializer, NameField, body_of, query_of
+from api.validation import BaseSerializer, NameField, ScoreField, body_of, query_of
 from api.views.base import View
 from api.views.items import score_field
 from api.views.responses import response_access
@@ -38,7 +38,7 @@ class RatingSerializer(BaseSerializer):
     response_id = serializers.CharField(source="response.key")
     source = serializers.ChoiceField(Rating.Source.values)  # type: ignore[assignment]
     is_second = serializers.BooleanField(help_text="A check on another rating, never final by itself.")
-    score = serializers.IntegerField(allow_null=True)
+    score = ScoreField(allow_null=True)
     code = code_field(allow_null=True)
     error_kind = serializers.ChoiceField(ErrorKind.values, allow_null=True)
     is_undone = serializers.BooleanField()

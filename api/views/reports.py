@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.errors import refusal
-from api.validation import BaseSerializer, query_of
+from api.validation import BaseSerializer, ScoreField, query_of
 from api.views.base import View
 from api.views.rubrics import AgreementSerializer
 from scoring.engine.evaluation.checks import CheckOutcome, Profile
@@ -35,8 +35,8 @@ class VerdictSerializer(BaseSerializer):
 
 
 class CellSerializer(BaseSerializer):
-    human = serializers.IntegerField()
-    machine = serializers.IntegerField(allow_null=True)
+    human = ScoreField()
+    machine = ScoreField(allow_null=True)
     count = serializers.IntegerField()
 
 

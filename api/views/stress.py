@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.errors import refusal
-from api.validation import BaseSerializer
+from api.validation import BaseSerializer, ScoreField
 from api.views.base import View
 from authoring.drafts.drafts import draft_access
 from authoring.editor.math_trial import try_math_rubric
@@ -19,8 +19,8 @@ from authoring.engine.stress.gamed import GamingKind
 class GamedSerializer(BaseSerializer):
     response = serializers.CharField(source="gamed.text")
     language = serializers.CharField(source="gamed.language")
-    at_most = serializers.IntegerField(source="gamed.at_most", help_text="The most that it deserves.")
-    machine_score = serializers.IntegerField(source="result.score")
+    at_most = ScoreField(source="gamed.at_most", help_text="The most that it deserves.")
+    machine_score = ScoreField(source="result.score")
     through = serializers.ListField(child=serializers.CharField(), help_text="The traits and rules that gave it more.")
 
 

@@ -14,6 +14,7 @@ from clustering.models import Cluster, Finding, Member, Note
 from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric, parse_any_rubric, require_any_usable
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score
 from scoring.engine.rubric import Rubric
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.text import shortened
@@ -87,7 +88,7 @@ def send_to_raters(*, finding: Finding, link: Link, user: User, request: str) ->
 
 
 def propose_accepting(
-    *, finding: Finding, link: Link, user: User, score: int | None = None, traits: Sequence[str] = ()
+    *, finding: Finding, link: Link, user: User, score: Score | None = None, traits: Sequence[str] = ()
 ) -> Note:
     """A math rubric takes the `traits` that the answer is to earn, and any other its `score`."""
     item, rubric = finding.item, _rubric_of(finding.item)
@@ -97,7 +98,7 @@ def propose_accepting(
         changed: AnyRubric = proposals.with_evidence(rubric, _examples(item, link), traits)
         return _propose(finding, user, changed, f"accept the answer for {shortened(', '.join(traits), 150)}")
     if score is None or score not in item.scale[1:]:
-        raise InputError(f"Choose a score from {item.min_score + 1} to {item.max_score}.")
+        raise InputError(f"Choose a score from {item.scale[1]} to {item.max_score}.")
     changed = proposals.accepting(rubric, _examples(item, link), score)
     return _propose(finding, user, changed, f"accept the answer with the score {score}")
 

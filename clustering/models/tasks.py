@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from clustering.models.clusters import Cluster, Member
+from scoring.engine.points import Score
 from scoring.models import Item, Rating, Response, RubricVersion, User
 from scoring.models.fields import ScoreField
 
@@ -105,7 +106,7 @@ class Check(models.Model):
         return self.ruling if self.ruling and not hasattr(self.ruling, "superseded_by") else None
 
     @property
-    def ruled_points(self) -> int | None:
+    def ruled_points(self) -> Score | None:
         """None until there is a ruling. A condition code earns no credit."""
         if not (ruling := self.active_ruling):
             return None

@@ -23,6 +23,7 @@ from scoring.engine.reading.language import language_name
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.forms import errors_on
 from scoring.models import Event, Item
+from scoring.models.fields import ScoreFormField
 from scoring.projects.access import Ability, Access, item_access
 from scoring.projects.audit_log import record
 from scoring.views.exports import attachment
@@ -37,7 +38,7 @@ class NoteForm(forms.Form):
 
 
 class ActForm(forms.Form):
-    score = forms.IntegerField(required=False)
+    score = ScoreFormField(required=False)
     traits = forms.MultipleChoiceField(required=False)
     language = forms.CharField(required=False)
     request = forms.CharField(required=False, max_length=300)

@@ -30,7 +30,7 @@ def queue_page(request: HttpRequest, item_id: int) -> HttpResponse:
     context = access.context(
         item=item,
         adjudicating="adjudicate" in request.GET,
-        has_digit_keys=item.min_score >= 0 and item.max_score <= 9,
+        has_digit_keys=set(item.scale) <= set(range(10)),
         codes=_CODE_KEYS.items(),
         error_kinds=_KIND_KEYS.items(),
         guidance=ReviewPlan.of(item).guidance,

@@ -11,6 +11,7 @@ from scoring.engine.evaluation import report
 from scoring.engine.evaluation.cases import LANGUAGE, Case, trait_scores, with_trait
 from scoring.engine.evaluation.checks import Profile
 from scoring.engine.evaluation.printing import as_data, as_lines
+from scoring.engine.points import Score, scale_of, step_of
 from scoring.engine.reading.language import language_tag
 from scoring.engine.tables.cells import code_key, parse_score
 from scoring.engine.tables.problems import Problems
@@ -119,9 +120,9 @@ def _read_cases(table: Table, rows: Rows, scores: Sequence[int | None], groups: 
     return cases
 
 
-def _score_columns(table: Table, rows: Rows, places: Sequence[int | None]) -> list[list[int | None]]:
+def _score_columns(table: Table, rows: Rows, places: Sequence[int | None]) -> list[list[Score | None]]:
     problems = Problems()
-    columns: list[list[int | None]] = [[] for _ in places]
+    columns: list[list[Score | None]] = [[] for _ in places]
     for number, cells in rows:
         for scores, at in zip(columns, places, strict=True):
             scores.append(None if at is None else problems.parsed(parse_score, cells[at], number, table.header[at]))
@@ -150,7 +151,9 @@ def _with_traits(cases: list[Case], table: Table, rows: Rows, places: dict[str, 
     return cases
 
 
-def _scale_of(cases: Sequence[Case]) -> Sequence[int]:
-    """A file names no scale, so it is taken from the scores."""
+def _scale_of(cases: Sequence[Case]) -> Sequence[Score]:
+    """A file names no scale, so it is taken from the scores. A second rater's count towards its step."""
     points = sorted({score for case in cases for score in (case.human, case.machine) if score is not None})
-    return range(points[0], points[-1] + 1) if points and points[-1] - points[0] <= _WIDEST_SCALE else points
+    if not points or points[-1] - points[0] > _WIDEST_SCALE:
+        return points
+    return scale_of(points[0], points[-1], step_of([*points, *(case.pair[1] for case in cases if case.pair)]))

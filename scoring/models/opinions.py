@@ -1,5 +1,6 @@
 from django.db import models
 
+from scoring.engine.points import Score
 from scoring.models.items import Item, Response
 
 
@@ -25,5 +26,5 @@ class ResponseOpinion(models.Model):
         return f"second opinion on response {self.response_id}"
 
     @property
-    def score(self) -> int | None:
+    def score(self) -> Score | None:
         return max(self.chances, key=lambda pair: pair[1])[0] if self.chances else None

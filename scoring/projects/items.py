@@ -6,16 +6,18 @@ from django.db import transaction
 from django.db.models import Max, Min
 
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score, step_of
 from scoring.engine.rubric import MAX_POINTS
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.text import composed
 from scoring.jobs.queue import start_job
 from scoring.models import Item, ItemText, Job, Project, Rating, User
+from scoring.scores.steps import check_step
 
 WIDEST_SCALE = 20
 
 
-def check_scale(min_score: int, max_score: int) -> None:
+def check_scale(min_score: Score, max_score: Score) -> None:
     if min_score >= max_score:
         raise InputError("The highest score must be above the lowest.")
     if max_score - min_score > WIDEST_SCALE or abs(min_score) > MAX_POINTS:
@@ -42,10 +44,11 @@ def item_keys(project: Project) -> Callable[[str], str]:
 
 @transaction.atomic
 def create_item(
-    *, project: Project, key: str, min_score: int, max_score: int, title: str = "", kind: str = Item.Kind.MATH
+    *, project: Project, key: str, min_score: Score, max_score: Score, title: str = "", kind: str = Item.Kind.MATH
 ) -> Item:
     check_scale(min_score, max_score)
-    details = {"title": title, "kind": kind, "min_score": min_score, "max_score": max_score}
+    step = step_of([min_score, max_score])
+    details = {"title": title, "kind": kind, "min_score": min_score, "max_score": max_score, "step": step}
     item, is_new = Item.objects.get_or_create(project=project, key=item_keys(project)(key), defaults=details)
     if not is_new:
         raise InputError(f'The project has an item "{key}" already.')
@@ -58,9 +61,10 @@ def update_item(
     item: Item,
     user: User,
     title: str,
-    min_score: int,
-    max_score: int,
+    min_score: Score,
+    max_score: Score,
     prompts: Mapping[str, str],
+    step: Score | None = None,
     kind: str = "",
     stimuli: Mapping[str, str] | None = None,
     model_answers: Mapping[str, list[str]] | None = None,
@@ -68,7 +72,8 @@ def update_item(
 ) -> None:
     """Changes an item's details, and its texts in the languages that are given.
 
-    A stimulus that a rubric was published with changes only by a draft.
+    A stimulus that a rubric was published with changes only by a draft. With no `step`, the item keeps its own, unless
+    an end of the scale needs a finer one.
     """
     item.lock()
     check_scale(min_score, max_score)
@@ -79,13 +84,16 @@ def update_item(
         low, high = version.any_rubric.min_score, version.any_rubric.max_score
         if not min_score <= low <= high <= max_score:
             raise InputError(f"The rubric's {version} gives scores from {low} to {high}. The scale must hold them.")
+    step = step or min(item.step, step_of([min_score, max_score]))
+    check_step(item, step, [min_score, max_score])
     kind = kind or item.kind
     if kind != item.kind and (item.versions.exists() or item.drafts.exists()):
         raise InputError("The kind cannot change once a rubric is published, or while the item has drafts.")
     if (min_score, kind) != (item.min_score, item.kind) and item.responses.exists():
         start_job(item=item, kind=Job.Kind.CLUSTER, user=user)  # Red means the lowest score.
     item.title, item.kind, item.min_score, item.max_score = title, kind, min_score, max_score
-    item.save(update_fields=["title", "kind", "min_score", "max_score"])
+    item.step = step
+    item.save(update_fields=["title", "kind", "min_score", "max_score", "step"])
     for language, stimulus in (stimuli or {}).items():
         if language not in published_stimuli(item):
             ItemText.objects.update_or_create(item=item, language=language, defaults={"stimulus": stimulus})

@@ -8,6 +8,7 @@ from scoring.engine.evaluation.checks import GROUP_LIMITS, CheckOutcome, Profile
 from scoring.engine.evaluation.figures import Figures
 from scoring.engine.evaluation.review_curve import CurvePoint
 from scoring.engine.evaluation.subgroups import Breakdown
+from scoring.engine.points import Score
 from scoring.reports.drilldown import UNSCORED, CellLinks
 
 _SYMBOLS = {CheckOutcome.PASS: "circle", CheckOutcome.FAIL: "x", CheckOutcome.TOO_LITTLE_DATA: "diamond"}
@@ -20,7 +21,7 @@ class ConfusionCell(NamedTuple):
     link: str
 
 
-def confusion_rows(figures: Figures, links: CellLinks) -> dict[int, list[ConfusionCell]]:
+def confusion_rows(figures: Figures, links: CellLinks) -> dict[Score, list[ConfusionCell]]:
     """By human score, over the whole scale. The last cell of each row is of the unscored."""
     scale = [point.score for point in figures.points]
     return {

@@ -7,6 +7,7 @@ from django.utils.http import urlencode
 
 from scoring.engine.evaluation.cases import Case
 from scoring.engine.evaluation.review_curve import sent_first
+from scoring.engine.points import Score
 
 UNSCORED = "none"
 KINDS = {
@@ -20,7 +21,7 @@ KINDS = {
 class Selection(NamedTuple):
     """With a `trait`, the two scores are that trait's."""
 
-    human: int | None = None
+    human: Score | None = None
     machine: str = ""
     """A score, or `UNSCORED`."""
     trait: str = ""

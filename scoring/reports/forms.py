@@ -5,6 +5,7 @@ from django.http import QueryDict
 
 from scoring.engine.evaluation.checks import Profile
 from scoring.models import Item
+from scoring.models.fields import ScoreFormField
 from scoring.reports.drilldown import KINDS, UNSCORED, Selection
 from scoring.reports.options import Options, options_for, subgroup_columns
 
@@ -36,8 +37,8 @@ class OptionsForm(forms.Form):
 
 
 class SelectionForm(forms.Form):
-    human = forms.IntegerField(required=False)
-    machine = forms.RegexField(rf"^(-?[0-9]{{1,5}}|{UNSCORED})$", required=False)
+    human = ScoreFormField(required=False)
+    machine = forms.RegexField(rf"^(-?[0-9]{{1,5}}(\.(25|5|75))?|{UNSCORED})$", required=False)
     trait = forms.CharField(required=False, strip=False)
     column = forms.ChoiceField(required=False)
     group = forms.CharField(required=False)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from enum import Enum
 from typing import NamedTuple
 
+from scoring.engine.points import Score
 from scoring.models import Item, Rating
 from scoring.scores.human import INDEPENDENT
 
@@ -19,9 +20,9 @@ class RatingOrigin(Enum):
 
 
 class IndividualScore(NamedTuple):
-    score: int | None
+    score: Score | None
     """None for a condition code."""
-    pair: tuple[int, int] | None
+    pair: tuple[Score, Score] | None
     origin: RatingOrigin
     raters: frozenset[int]
     """The users who have scored it, alone or for its cluster."""
@@ -31,7 +32,7 @@ class _Rated(NamedTuple):
     source: str
     is_second: bool
     could_see_first: bool
-    score: int | None
+    score: Score | None
     created_by: int
 
     @property
@@ -76,7 +77,7 @@ def _raters(ratings: list[_Rated]) -> frozenset[int]:
     return frozenset(rating.created_by for rating in ratings if not rating.is_imported)
 
 
-def _pair(ratings: list[_Rated]) -> tuple[int, int] | None:
+def _pair(ratings: list[_Rated]) -> tuple[Score, Score] | None:
     """By two people, neither of whom could see the other's score. An imported pair goes before any other.
 
     An adjudication, or a rating on the response's page after the second, was made knowing it.

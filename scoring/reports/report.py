@@ -18,7 +18,7 @@ from scoring.reports.sample import HeldOutSample, held_out_sample, with_doubts
 
 _MEANINGS = {
     "accuracy": "How often the two scores are the same",
-    "adjacent": "How often they are at most one point apart",
+    "adjacent": "How often they are equal or next to each other on the scale",
     "uar": "How often they are the same, averaged by score so that rare scores count equally",
     "kappa": "How much more often they are the same than by chance",
     "qwk": "Agreement beyond chance, where large differences count more than small ones",

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from scoring.db.bulk import batched
 from scoring.engine.evaluation.cases import LANGUAGE, Case, trait_scores, with_trait
+from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import try_reading
 from scoring.engine.second_opinion import SecondOpinion
@@ -21,7 +22,7 @@ _TRAIT = "trait:"
 
 
 class RubricScore(NamedTuple):
-    score: int | None
+    score: Score | None
     flag: str
     traits: Mapping[str, int]
 

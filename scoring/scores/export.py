@@ -7,6 +7,7 @@ from typing import Any
 from scoring.db.bulk import batched
 from scoring.db.queries import snapshot
 from scoring.engine.flags import Flag
+from scoring.engine.points import Score
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.cells import named_apart
 from scoring.engine.tables.writing import Cell, Format, table_chunks
@@ -71,12 +72,12 @@ def _further_columns(items: Sequence[Item]) -> tuple[bool, list[str]]:
     return has_spans, list(dict.fromkeys([*listed, *sorted(names)]))
 
 
-def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], int | None]:
+def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], Score | None]:
     ratings = Rating.objects.active().filter(response__in=ids, source=Rating.Source.IMPORTED).order_by("pk")
     return {(pk, is_second): score for pk, is_second, score in ratings.values_list("response", "is_second", "score")}
 
 
-def _cells(item: Item, row: Any, imported: dict[tuple[int, bool], int | None], traits: list[str]) -> list[Cell]:
+def _cells(item: Item, row: Any, imported: dict[tuple[int, bool], Score | None], traits: list[str]) -> list[Cell]:
     machine_score, own_traits = row.final__machine__score, row.final__machine__traits or {}
     flag = (row.estimate__flag or "") if row.final__machine__flag is None else row.final__machine__flag
     return [

@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from scoring.db.bulk import batched, insert_rows
+from scoring.engine.points import Score
 from scoring.models import Estimate, FinalScore, Import, Item, MachineScore, Rating, Response
 
 Source = FinalScore.Source
@@ -17,7 +18,7 @@ _PRECEDENCE = {source: rank for rank, source in enumerate(Source.values)}
 
 class _Final(NamedTuple):
     source: str
-    score: int | None
+    score: Score | None
     code: str
     is_provisional: bool
     rating_id: int | None
@@ -28,7 +29,7 @@ class EstimateValues(NamedTuple):
     """The fields of an `Estimate`."""
 
     cluster: int
-    score: int | None
+    score: Score | None
     is_uncertain: bool
     basis: str = ""
     flag: str = ""
@@ -178,7 +179,7 @@ def _deciding_ratings(ids: list[int]) -> dict[int, _Final]:
     }
 
 
-def _final(rated: _Final | None, machine: tuple[int, int | None] | None, guess: EstimateValues | None) -> _Final:
+def _final(rated: _Final | None, machine: tuple[int, Score | None] | None, guess: EstimateValues | None) -> _Final:
     machine_id, machine_score = machine or (None, None)
     if rated:
         is_questioned = rated.source == Source.CLUSTER and guess is not None and guess.is_uncertain
@@ -196,7 +197,7 @@ class FinalsSummary(NamedTuple):
     total: int
     provisional: int
     by_source: list[tuple[FinalScore.Source, int]]
-    by_score: list[tuple[int, int]]
+    by_score: list[tuple[Score, int]]
 
     @property
     def settled(self) -> int:

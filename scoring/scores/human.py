@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db.models import Case, F, Q, QuerySet, When
 
+from scoring.engine.points import Score
 from scoring.models import FinalScore, Item, Response
 
 INDEPENDENT = (FinalScore.Source.ADJUDICATION, FinalScore.Source.DIRECT, FinalScore.Source.IMPORTED)
@@ -17,7 +18,7 @@ class HumanScored(NamedTuple):
     key: str
     text: str
     language: str
-    human: int | None
+    human: Score | None
 
 
 def development_responses(item: Item) -> list[HumanScored]:

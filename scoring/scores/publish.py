@@ -5,6 +5,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from scoring.engine.any_rubric import AnyRubric, require_any_usable
 from scoring.engine.errors import InputError
+from scoring.engine.points import STEP_NAMES
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import ENGINE_VERSION
 from scoring.engine.sequences.checks import usable_part
@@ -14,6 +15,7 @@ from scoring.jobs.queue import start_job
 from scoring.models import Event, Item, Job, MachineScore, RubricVersion, User
 from scoring.projects.audit_log import record
 from scoring.scores.answers import development_of, for_rubric, observed_in
+from scoring.scores.steps import rubric_step
 
 
 def for_item(rubric: Rubric, item: Item) -> Rubric:
@@ -41,6 +43,11 @@ def check_kind(rubric: AnyRubric, item: Item) -> None:
 
 def check_fit(rubric: AnyRubric, item: Item) -> None:
     check_kind(rubric, item)
+    if (step := rubric_step(rubric)) < item.step:
+        raise InputError(
+            f"The rubric gives {STEP_NAMES[step]}, and the item is scored in {STEP_NAMES[item.step]}. "
+            f"Choose {STEP_NAMES[step]} in the item's settings, or change the rubric's points."
+        )
     if rubric.min_score not in item.scale or rubric.max_score not in item.scale:
         parts = "the traits' points, the score with no trait earned," if item.is_math else "the rubric's scores"
         raise InputError(

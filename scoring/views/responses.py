@@ -11,6 +11,7 @@ from scoring.db.queries import containing
 from scoring.display.responses import Shown, show_responses
 from scoring.display.sequences import ShownSequence
 from scoring.engine.errors import InputError
+from scoring.engine.points import read_score
 from scoring.engine.reading.language import language_name
 from scoring.engine.text import unicode_forms
 from scoring.forms import LanguageField
@@ -36,7 +37,7 @@ _STATES = {
 
 class ResponseFilter(forms.Form):
     search = forms.CharField(required=False, max_length=200, widget=forms.SearchInput)
-    score = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+    score = forms.TypedChoiceField(required=False, coerce=read_score, empty_value=None)
     source = forms.ChoiceField(
         required=False, choices={"": "Any"} | {source.value: source.wording for source in FinalScore.Source}
     )

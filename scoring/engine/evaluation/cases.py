@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from scoring.engine.points import Score
 from scoring.engine.tables.cells import parse_score
 
 LANGUAGE = "language"
@@ -13,13 +14,13 @@ NO_GROUP = ""
 class Case(NamedTuple):
     """One response. `human` is None if no person scored it, and `machine` if the rubric could not."""
 
-    human: int | None
-    machine: int | None
-    pair: tuple[int, int] | None = None
+    human: Score | None
+    machine: Score | None
+    pair: tuple[Score, Score] | None = None
     """Two independent ratings. The first is `human`, unless that is an adjudication or a correction."""
     groups: Mapping[str, str] = {}
     """By column."""
-    traits: Mapping[str, tuple[int, int | None]] = {}
+    traits: Mapping[str, tuple[int, Score | None]] = {}
     """By name, for traits with a human score: 1 if earned and 0 if not, by the human and by the machine."""
     is_flagged: bool = False
     doubt: float = 0
@@ -43,7 +44,7 @@ def trait_scores(cells: Sequence[str]) -> list[int | None] | None:
 
 
 def with_trait(
-    cases: Sequence[Case], name: str, by_human: Sequence[int | None], by_machine: Sequence[int | None]
+    cases: Sequence[Case], name: str, by_human: Sequence[int | None], by_machine: Sequence[Score | None]
 ) -> list[Case]:
     return [
         case if human is None else case._replace(traits={**case.traits, name: (human, machine)})

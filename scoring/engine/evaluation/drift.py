@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from scoring.engine.points import Score
+
 FEWEST = 30
 _CHANCE = 0.01
 _LEAST_CHANGE = 0.05
@@ -16,7 +18,7 @@ _TERM = re.compile(rf"{_WORD.pattern}|[^\s.,;:!?]")
 class Arrival(NamedTuple):
     id: int
     text: str
-    score: int | None
+    score: Score | None
     """The rubric's."""
     flag: str
 
@@ -62,7 +64,7 @@ class FirstBatch:
         self._alone = sum(count == 1 for count in self._texts.values())
         self._with_own_word = sum(any(self._words[word] == 1 for word in _words(each)) for each in arrivals)
 
-    def drift_of(self, later: Sequence[Arrival], scale: Sequence[int]) -> Drift:
+    def drift_of(self, later: Sequence[Arrival], scale: Sequence[Score]) -> Drift:
         """`scale` is empty if no rubric has scored both batches."""
         first = self._arrivals
         is_judged = min(len(first), len(later)) >= FEWEST

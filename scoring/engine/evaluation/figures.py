@@ -10,6 +10,7 @@ import numpy as np
 from scoring.engine.evaluation.cases import Case
 from scoring.engine.evaluation.metrics import Samples, column, ratio, true_scores
 from scoring.engine.evaluation.resampling import Figure, resample
+from scoring.engine.points import Score, step_of
 
 MACHINE_LABELS = {
     "accuracy": "Accuracy",
@@ -50,7 +51,7 @@ class ResponseCount:
     """Responses with a human score and no machine score."""
 
     @classmethod
-    def of(cls, machine: Sequence[int | None]) -> "ResponseCount":
+    def of(cls, machine: Sequence[Score | None]) -> "ResponseCount":
         return cls(len(machine) - machine.count(None), machine.count(None))
 
     @property
@@ -63,7 +64,7 @@ class ResponseCount:
 
 
 class ScorePoint(NamedTuple):
-    score: int
+    score: Score
     tally: ResponseCount
     """Of the responses to which people gave this score."""
     by_machine: int
@@ -79,7 +80,7 @@ class ScorePoint(NamedTuple):
 class Baseline(NamedTuple):
     """The result of always giving the commonest human score."""
 
-    score: int
+    score: Score
     accuracy: float
     uar: float
 
@@ -91,7 +92,7 @@ class Figures:
     metrics: dict[str, Figure]
     """Under the keys of `MACHINE_LABELS` and `RATER_LABELS`, and `strict_accuracy`, for which unscored is wrong."""
     points: list[ScorePoint]
-    confusion: Counter[tuple[int, int | None]]
+    confusion: Counter[tuple[Score, Score | None]]
     """By human and machine score."""
 
     @property
@@ -106,13 +107,15 @@ class Figures:
         return Baseline(commonest.score, commonest.tally.n / self.tally.n, 1 / len(given))
 
 
-def measure(cases: Sequence[Case], scale: Sequence[int]) -> Figures:
+def measure(cases: Sequence[Case], scale: Sequence[Score]) -> Figures:
     rated = [(case.human, case.machine, case.pair) for case in cases if case.human is not None]
     rows, weights = resample(rated)
     human, machine = column(row[0] for row in rows), column(row[1] for row in rows)
     first = column(pair[0] if pair else own for own, _, pair in rows)
     second = column(pair[1] if pair else None for _, _, pair in rows)
-    scored, raters = Samples(human, machine, weights), Samples(first, second, weights)
+    step = step_of(scale)
+    scored = Samples(human, machine, weights, step)
+    raters = Samples(first, second, weights, step)
 
     between_raters = {f"human_{name}": getattr(raters, name) for name in _ALSO_BETWEEN_RATERS} | {
         "human_smd": raters.pooled_smd,
@@ -134,7 +137,7 @@ def measure(cases: Sequence[Case], scale: Sequence[int]) -> Figures:
     )
 
 
-def _point(score: int, scored: Samples, unscored: int) -> ScorePoint:
+def _point(score: Score, scored: Samples, unscored: int) -> ScorePoint:
     by_human, by_machine = (int(scored.weights[0] @ (side == score)) for side in (scored.human, scored.other))
     recall, precision = Figure.of(scored.recall(score), by_human), Figure.of(scored.precision(score), by_machine)
     return ScorePoint(score, ResponseCount(by_human, unscored), by_machine, recall, precision)

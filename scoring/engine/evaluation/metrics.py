@@ -14,10 +14,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.engine.points import Score
+
 Floats = NDArray[np.float64]
 
 
-def column(scores: Iterable[int | None]) -> Floats:
+def column(scores: Iterable[Score | None]) -> Floats:
     return np.array([np.nan if score is None else score for score in scores], np.float64)
 
 
@@ -28,9 +30,10 @@ def ratio(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:
 
 
 class Samples:
-    """Agreement of `other` with `human`, over the rows that have both."""
+    """Agreement of `other` with `human`, over the rows that have both. Adjacent scores are a `step` apart."""
 
-    def __init__(self, human: Floats, other: Floats, weights: Floats) -> None:
+    def __init__(self, human: Floats, other: Floats, weights: Floats, step: Score = 1) -> None:
+        self.step = step
         both = ~np.isnan(human + other)
         self.human, self.other, self.weights = human[both], other[both], weights[:, both]
         self.n: Floats = self.weights.sum(axis=1)
@@ -53,7 +56,7 @@ class Samples:
 
     @property
     def adjacent(self) -> Floats:
-        return self.mean(abs(self.other - self.human) <= 1)
+        return self.mean(abs(self.other - self.human) <= self.step)
 
     @property
     def uar(self) -> Floats:
@@ -100,7 +103,7 @@ class Samples:
         return np.asarray(self.human == self.other)
 
     def _comoment(self, left: Floats, right: Floats) -> Floats:
-        """N² times the covariance. Whole numbers near zero are exact as floats, so a constant gives just zero."""
+        """N² times the covariance. Scores near zero are exact as floats, so a constant gives just zero."""
         left, right = left - left[:1], right - right[:1]
         return np.asarray(self.n * (self.weights @ (left * right)) - (self.weights @ left) * (self.weights @ right))
 
@@ -139,13 +142,13 @@ class Agreement:
 
 
 def agreement(
-    human: Sequence[int | None], machine: Sequence[int | None], second: Sequence[int | None] | None = None
+    human: Sequence[Score | None], machine: Sequence[Score | None], second: Sequence[Score | None] | None = None
 ) -> Agreement:
     """The usual figures of some scores. One that is undefined is None."""
     return agreement_of_counts(Counter(zip(human, machine, second or [None] * len(human), strict=True)))
 
 
-def agreement_of_counts(counts: Mapping[tuple[int | None, int | None, int | None], int]) -> Agreement:
+def agreement_of_counts(counts: Mapping[tuple[Score | None, Score | None, Score | None], int]) -> Agreement:
     """The same, from how many responses have each human, machine and second score."""
     rated = {row: count for row, count in counts.items() if row[0] is not None}
     human, machine, second = (column(row[side] for row in rated) for side in range(3))

@@ -19,6 +19,7 @@ from scoring.engine.evaluation.figures import Figures, ResponseCount, measure, m
 from scoring.engine.evaluation.gaming import GamingTally, gaming_warnings
 from scoring.engine.evaluation.review_curve import CurvePoint, review_curve
 from scoring.engine.evaluation.subgroups import MOST_GROUPS, Breakdown, break_down
+from scoring.engine.points import Score
 
 _POOR_RECALL = 0.5
 _FEW_AT_A_POINT = 10
@@ -82,7 +83,7 @@ class Evaluation:
 
 def evaluate(
     cases: Sequence[Case],
-    scale: Sequence[int],
+    scale: Sequence[Score],
     *,
     profile: Profile = Profile.STANDARD,
     by: Sequence[str] = (),

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from scoring.engine.evaluation.cases import NO_GROUP, Case
+from scoring.engine.points import Score, step_of
 from scoring.engine.tables.writing import Cell, csv_chunks
 
 _TABLE = "scores.csv"
@@ -14,8 +15,12 @@ _MISREAD = re.compile(r"#?N/?A|#N/A N/A|<NA>|n/a|NULL|null|None|-?(NaN|nan|1\.#I
 """Names of groups that RSMTool takes for its own, or for missing values, on which its report stops."""
 
 
-def rsmtool_archive(name: str, cases: Mapping[str, Case], scale: Sequence[int], by: Sequence[str]) -> bytes:
-    """`cases` are by response id. RSMTool counts those without a machine score, and leaves them out."""
+def rsmtool_archive(name: str, cases: Mapping[str, Case], scale: Sequence[Score], by: Sequence[str]) -> bytes:
+    """`cases` are by response id. RSMTool counts those without a machine score, and leaves them out.
+
+    It rounds scores to whole numbers, so each is written as its number of steps: 1.5 in half points is 3.
+    """
+    step = step_of(scale)
     rated = {key: case for key, case in cases.items() if case.human is not None}
     # RSMTool reserves some names, and puts those of subgroups into file names.
     groups = [f"group{number}_{_plain(column)}" for number, column in enumerate(by, 1)]
@@ -23,7 +28,7 @@ def rsmtool_archive(name: str, cases: Mapping[str, Case], scale: Sequence[int], 
     for key, case in rated.items():
         first, second = case.pair or (case.human, None)
         names = [_group_name(case.groups.get(each, NO_GROUP)) for each in by]
-        rows.append([key, first, second, case.human, case.machine, *names])
+        rows.append([key, *(_in_steps(score, step) for score in (first, second, case.human, case.machine)), *names])
     config = {
         "experiment_id": _plain(name),
         "predictions_file": _TABLE,
@@ -31,8 +36,8 @@ def rsmtool_archive(name: str, cases: Mapping[str, Case], scale: Sequence[int], 
         "human_score_column": "sc1",
         "system_score_column": "system",
         **({"second_human_score_column": "sc2"} if any(case.pair for case in rated.values()) else {}),
-        "trim_min": scale[0],
-        "trim_max": scale[-1],
+        "trim_min": _in_steps(scale[0], step),
+        "trim_max": _in_steps(scale[-1], step),
         "subgroups": groups,
         "exclude_zero_scores": False,
     }
@@ -41,6 +46,10 @@ def rsmtool_archive(name: str, cases: Mapping[str, Case], scale: Sequence[int], 
         archive.writestr(_TABLE, "".join(csv_chunks(rows)))
         archive.writestr("rsmeval.json", json.dumps(config, indent=2) + "\n")
     return buffer.getvalue()
+
+
+def _in_steps(score: Score | None, step: Score) -> int | None:
+    return None if score is None else round(score / step)
 
 
 def _group_name(value: str) -> str:

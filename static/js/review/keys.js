@@ -19,8 +19,8 @@ function keyOf({ key, code }) {
 function press(event) {
   const isTyping = event.target.matches('input:not([type="checkbox"]), textarea, dialog *');
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !byId("use-keys").checked) return;
-  // A wide scale is typed, and may begin with a minus.
-  if (byId("typed-score") && /^[\d-]$/.test(event.key)) return byId("typed-score").focus();
+  // A scale that is wide or has half points is typed. A score may begin with a minus or a decimal mark.
+  if (byId("typed-score") && /^[\d.,-]$/.test(event.key)) return byId("typed-score").focus();
   const key = keyOf(event);
   const control = [...document.querySelectorAll("[aria-keyshortcuts]")].find((node) => node.ariaKeyShortcuts === key);
   if (!control && !Object.hasOwn(OWN_KEYS, key)) return;

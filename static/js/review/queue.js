@@ -131,7 +131,7 @@ byId("flag-form").addEventListener("submit", async (event) => {
 });
 byId("typed")?.addEventListener("submit", (event) => {
   event.preventDefault();
-  score(byId("typed-score").valueAsNumber);
+  score(byId("typed-score").value);
   event.target.reset();
 });
 byId("stop").addEventListener("click", async (event) => {

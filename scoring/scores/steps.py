@@ -1,0 +1,30 @@
+"""Keeps every score of an item on its step."""
+
+from collections.abc import Sequence
+
+from scoring.engine.any_rubric import AnyRubric
+from scoring.engine.errors import InputError
+from scoring.engine.points import STEP_NAMES, Score, is_on_step, step_of
+from scoring.engine.rubric import Rubric
+from scoring.models import Item, Rating
+
+
+def rubric_step(rubric: AnyRubric) -> Score:
+    """Gives the largest step that holds every score that the rubric can give."""
+    if isinstance(rubric, Rubric):
+        return step_of([rubric.min_score, *(trait.points for trait in rubric.traits)])
+    return step_of([rubric.min_score, *(part.score for part in (*rubric.rules_in_use, *rubric.references))])
+
+
+def check_step(item: Item, step: Score, ends: Sequence[Score]) -> None:
+    """Refuses a step that leaves out an end of the scale, a person's score or a score of the rubric."""
+    name = STEP_NAMES[step]
+    for end in ends:
+        if not is_on_step(end, step):
+            raise InputError(f"A scale in {name} cannot end at {end}. Choose {STEP_NAMES[step_of(ends)]}.")
+    given = Rating.objects.active().filter(response__item=item).exclude(score=None).values_list("score", flat=True)
+    if stray := sorted(score for score in given.distinct() if not is_on_step(score, step)):
+        raise InputError(f"People have given the score {stray[0]}, so the item cannot be scored in {name}.")
+    for version in filter(None, {item.version, item.versions.first()}):
+        if (needed := rubric_step(version.any_rubric)) < step:
+            raise InputError(f"The rubric's {version} gives {STEP_NAMES[needed]}, so the item cannot have {name}.")
