@@ -25,7 +25,7 @@ from authoring.engine.editor.selections import as_typed
 from authoring.engine.pins import MOST_PINS
 from authoring.models import Draft
 from authoring.views.sequences import sequence_editor, sequence_preview
-from scoring.display.responses import show, show_prompts, show_scored
+from scoring.display.responses import show_prompts, show_scored
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.vocabulary import available_languages
@@ -72,8 +72,6 @@ def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
         state=state,
         only=ONLY.items(),
         prompts=show_prompts(item, first=DEFAULT_LANGUAGE),
-        guides=[show(guide, language) for language, guide in item.guides.items()],
-        model_answers=[show(text, language) for language, texts in item.model_answers.items() for text in texts],
         own_languages=own_languages,
         languages=list(dict.fromkeys([*own_languages, DEFAULT_LANGUAGE, *available_languages()])),
     )

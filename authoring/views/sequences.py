@@ -22,6 +22,7 @@ from scoring.forms import errors_on
 from scoring.models import Item
 from scoring.projects.access import Access
 from scoring.scores.answers import development_of
+from scoring.templatetags.prompts import as_students_saw
 
 
 def sequence_editor(request: HttpRequest, draft: Draft, access: Access) -> HttpResponse:
@@ -33,7 +34,7 @@ def sequence_editor(request: HttpRequest, draft: Draft, access: Access) -> HttpR
         "isHighlighting": item.kind == Item.Kind.HIGHLIGHT,
         "languages": languages,
         "mostPoints": MOST_POINTS,
-        "prompts": dict(item.texts.values_list("language", "prompt")),
+        "prompts": {text.language: as_students_saw(text.prompt, text.language) for text in show_prompts(item)},
         "earlierColumns": columns_of(item)[0],
         "saveUrl": reverse("api-draft", args=[draft.pk]),
         "copyUrl": reverse("api-item-drafts", args=[item.pk]),

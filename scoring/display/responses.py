@@ -17,7 +17,7 @@ from scoring.engine.scorer import Result, Scorer, try_reading
 from scoring.engine.sequences.rubric import LanguageSettings
 from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.engine.text import shortened
-from scoring.models import Item, Response
+from scoring.models import Item, ItemText, Response
 from scoring.scores.answers import answer_of, highlighted_text, stimulus_for
 from scoring.scores.machine import scorer_of
 
@@ -98,7 +98,6 @@ def show_responses(item: Item, responses: Iterable[Response], *, scored: bool = 
     ]
 
 
-def show_prompts(item: Item, *, first: str = "") -> list[Shown]:
-    """`first` is the language to put in front."""
-    texts = sorted(item.texts.exclude(prompt=""), key=lambda text: text.language != first)
-    return [show(text.prompt, text.language) for text in texts]
+def show_prompts(item: Item, *, first: str = "") -> list[ItemText]:
+    """Return the texts that have a prompt, for `scoring/_prompts.html`. `first` is the language to put in front."""
+    return sorted(item.texts.exclude(prompt=""), key=lambda text: text.language != first)

@@ -26,7 +26,7 @@ export function stimulusCard(draft, state, checkLanguage) {
   if (!languageSettings) return card("Stimulus", null, languages, help("Add a language to paste its stimulus."));
   if (!languageSettings.stimulus) typingIn = language;
   const prompt = state.prompts[language] &&
-    element("p", { className: "prompt", lang: language, dir: "auto" }, state.prompts[language]);
+    element("div", { className: "prompt", innerHTML: state.prompts[language] }); // The server has sanitised it.
   return card("Stimulus", null, languages, prompt, typingIn === language ? typing(draft) : marking(draft));
 }
 
