@@ -1,21 +1,28 @@
 """The XML documents of a file or a zip, within limits. No entity is expanded, and nothing is fetched."""
 
+import posixpath
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import IO
+from urllib.parse import unquote
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from lxml import etree
 
 from scoring.engine.errors import InputError
+from scoring.engine.prompts.pictures import MAX_PICTURE_BYTES, PICTURE_ADDRESS, picture_address
+from scoring.engine.tables.found import listed
 from scoring.engine.text import shortened, written_size
 
 Element = etree._Element
 MAX_DOCUMENT_BYTES = 10_000_000
 MAX_DOCUMENTS = 100_000
 MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_PACKAGE_PICTURE_BYTES = 50_000_000
+PICTURE_SOURCES = {"img": "src", "object": "data"}
+"""The attribute that names the file, for each element that shows a picture."""
 _XML_START = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|[\w:.-]+(?:\s+[\w:.-]+\s*=|/?>\s*(?:<|$)))", re.IGNORECASE)
 WORKBOOK_PARTS = frozenset({"[Content_Types].xml", "mimetype", "xl/workbook.xml"})
 ZIP_FAULTS = (BadZipFile, NotImplementedError, RuntimeError, EOFError, ValueError, zlib.error)
@@ -39,7 +46,10 @@ def _is_document(part: ZipInfo) -> bool:
 
 
 def documents_in(stream: IO[bytes], most_bytes: int) -> Iterator[tuple[str, Element]]:
-    """Each document's root, with its path in the zip, in the order of the paths."""
+    """Each document's root, with its path in the zip, in the order of the paths.
+
+    An item has the zip's pictures inside it as `data:` addresses, as far as the limits allow.
+    """
     stream.seek(0)
     start = stream.read(MAX_DOCUMENT_BYTES + 1)
     if not start.startswith(b"PK\x03\x04"):
@@ -49,6 +59,7 @@ def documents_in(stream: IO[bytes], most_bytes: int) -> Iterator[tuple[str, Elem
     with ZipFile(stream) as archive:
         parts = sorted(filter(_is_document, archive.infolist()), key=lambda part: part.filename)
         _check_limits(parts, min(most_bytes, MAX_UNPACKED_BYTES))
+        pictures = _PackagedPictures(archive)
         for part in parts:
             name = f'"{shortened(part.filename, 80)}"'
             try:
@@ -56,7 +67,58 @@ def documents_in(stream: IO[bytes], most_bytes: int) -> Iterator[tuple[str, Elem
                     content = file.read(MAX_DOCUMENT_BYTES)
             except ZIP_FAULTS as error:
                 raise InputError(f"{name} cannot be unpacked: the zip is damaged, or has a password.") from error
-            yield part.filename, _parsed(name, content)
+            root = _parsed(name, content)
+            if name_of(root) == "assessmentitem":
+                pictures.put_into(root, part.filename)
+            yield part.filename, root
+
+
+class _PackagedPictures:
+    def __init__(self, archive: ZipFile) -> None:
+        self._archive = archive
+        # A package that was made on Windows may name a file in another case.
+        self._parts = {part.filename.lower(): part for part in archive.infolist()}
+        self._parts |= {part.filename: part for part in archive.infolist()}
+        self._room = MAX_PACKAGE_PICTURE_BYTES
+
+    def put_into(self, item: Element, path: str) -> None:
+        # Each interaction becomes an item, with its own copy of the pictures.
+        copies = max(1, sum(name_of(element).endswith("interaction") for element in item.iterdescendants()))
+        room = MAX_PICTURE_BYTES
+        for element, source in _pictures_outside(item):
+            name = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(source).partition("?")[0]))
+            part = self._parts.get(name) or self._parts.get(name.lower())
+            if not part or part.file_size > min(room, self._room // copies):
+                continue
+            self._room -= part.file_size * copies
+            if address := self._address(part):
+                room -= part.file_size
+                element.set(PICTURE_SOURCES[name_of(element)], address)
+
+    def _address(self, part: ZipInfo) -> str:
+        try:
+            with self._archive.open(part) as file:
+                return picture_address(file.read(MAX_PICTURE_BYTES))
+        except ZIP_FAULTS:
+            return ""
+
+
+def _pictures_outside(item: Element) -> list[tuple[Element, str]]:
+    pictures = [element for element in item.iterdescendants() if name_of(element) in PICTURE_SOURCES]
+    sources = [(element, attribute(element, PICTURE_SOURCES[name_of(element)])) for element in pictures]
+    return [(element, source) for element, source in sources if not PICTURE_ADDRESS.fullmatch(source)]
+
+
+def notes_on_pictures(items: Iterable[Element]) -> list[str]:
+    """Tell of the pictures that could not be put inside their items."""
+    sources = dict.fromkeys(shortened(source, 80) for item in items for _, source in _pictures_outside(item))
+    if not sources:
+        return []
+    return [
+        f"These pictures are left out: {listed(list(sources))}. A picture must be in the package, as PNG, JPEG, GIF, "
+        f"WebP or SVG. An item may have {written_size(MAX_PICTURE_BYTES)} of pictures, and a package "
+        f"{written_size(MAX_PACKAGE_PICTURE_BYTES)}."
+    ]
 
 
 def _check_limits(parts: list[ZipInfo], most_bytes: int) -> None:

@@ -4,20 +4,14 @@ import re
 from collections.abc import Iterator
 from copy import deepcopy
 
-from lxml import etree
-
 from scoring.engine.qti.documents import Element, attribute, inside, name_of, values_in
+from scoring.engine.qti.shown import END, START, as_prompt, is_for_scorers, plain_text, spaced, tidy
 from scoring.engine.spans import Span
 from scoring.engine.tables.cells import number_in
 from scoring.engine.tables.found import FoundItem
 
 _READ = ("textentryinteraction", "extendedtextinteraction", "hottextinteraction")
 _UNANSWERED = ("endattemptinteraction", "mediainteraction")
-_UNSHOWN = ("feedbackblock", "feedbackinline", "stylesheet", "style", "script")
-_BLOCKS = frozenset({"p", "div", "br", "li", "tr", "blockquote", "pre", "prompt", "h1", "h2", "h3", "h4", "h5", "h6"})
-_GAP = "____"
-# XML cannot hold these characters, so they are free to mark where a hottext starts and ends.
-_START, _END = "\x01", "\x02"
 
 
 def key_of(item: str, variable: str, count: int) -> str:
@@ -34,7 +28,7 @@ def read_item(root: Element, identifier: str) -> tuple[dict[str, FoundItem], lis
         if name_of(element).endswith("interaction") and name_of(element) not in _UNANSWERED
     ]
     declarations = {attribute(element, "identifier"): element for element in inside(root, "responsedeclaration")}
-    guide = "\n".join(_tidy(_text(block)) for block in inside(root, "rubricblock") if _is_for_scorers(block))
+    guide = as_prompt([block for block in inside(root, "rubricblock") if is_for_scorers(block)])
     items, left_out = {}, []
     for interaction in interactions:
         if name_of(interaction) not in _READ:
@@ -43,7 +37,7 @@ def read_item(root: Element, identifier: str) -> tuple[dict[str, FoundItem], lis
         variable = attribute(interaction, "responseidentifier")
         item = items[variable] = FoundItem(key_of(identifier, variable, len(interactions)), guide=guide)
         item.title = attribute(root, "title") + (f" ({variable})" if len(interactions) > 1 else "")
-        item.prompt = _tidy(_text(body, interaction)).removesuffix(_GAP).strip()
+        item.prompt = as_prompt([body], interaction)
         if name_of(interaction) == "hottextinteraction":
             item.stimulus, item.hottexts = _stimulus(interaction)
         if (declaration := declarations.get(variable)) is not None:
@@ -52,60 +46,15 @@ def read_item(root: Element, identifier: str) -> tuple[dict[str, FoundItem], lis
     return items, left_out
 
 
-def _is_for_scorers(block: Element) -> bool:
-    return "candidate" not in attribute(block, "view").split()
-
-
-def _text(element: Element, asked: Element | None = None) -> str:
-    """What it shows. Of the interaction that is `asked`, that is its prompt, and of the others nothing."""
-    return _spaced(element.text) + "".join(_shown(child, asked) + _spaced(child.tail) for child in element)
-
-
-def _shown(element: Element, asked: Element | None) -> str:
-    name = name_of(element)
-    if name in _UNSHOWN or (name == "rubricblock" and _is_for_scorers(element)):
-        return ""
-    if name in ("textentryinteraction", "inlinechoiceinteraction"):
-        return _GAP if element is asked else "…"
-    if name.endswith("interaction"):
-        return "".join(_shown(prompt, None) for prompt in inside(element, "prompt")) if element is asked else ""
-    if name == "math":
-        return _mathml(element)
-    if name in ("img", "object"):
-        return f"[{attribute(element, 'alt') or 'picture'}]"
-    text = _text(element, asked)
-    if name == "hottext":
-        return f"{_START}{text}{_END}"
-    if name == "sup":
-        return f"^{text}" if text.isdigit() else f"^({text})"
-    return f"\n{text}\n" if name in _BLOCKS else f"{text} " if name in ("td", "th") else text
-
-
-def _mathml(element: Element) -> str:
-    bare = deepcopy(element)
-    for node in bare.iter("{*}*"):
-        node.tag = etree.QName(node).localname
-    etree.cleanup_namespaces(bare)
-    return _spaced(etree.tostring(bare, encoding="unicode", with_tail=False))
-
-
-def _spaced(text: str | None) -> str:
-    return re.sub(r"[ \t\r\n]+", " ", text or "")
-
-
-def _tidy(text: str) -> str:
-    return "\n".join(filter(None, (_spaced(line).strip() for line in text.split("\n"))))
-
-
 def _stimulus(interaction: Element) -> tuple[str, dict[str, Span]]:
     passage = deepcopy(interaction)
     for prompt in inside(passage, "prompt"):
         prompt.clear(keep_tail=True)  # type: ignore[call-arg]
-    marked = _tidy(_text(passage).replace(f"{_START} ", f" {_START}").replace(f" {_END}", f"{_END} "))
-    places = [found.start() - count for count, found in enumerate(re.finditer(f"[{_START}{_END}]", marked))]
+    marked = tidy(plain_text(passage).replace(f"{START} ", f" {START}").replace(f" {END}", f"{END} "))
+    places = [found.start() - count for count, found in enumerate(re.finditer(f"[{START}{END}]", marked))]
     identifiers = [attribute(hottext, "identifier") for hottext in inside(passage, "hottext")]
     spans = zip(places[::2], places[1::2], strict=True)
-    return marked.replace(_START, "").replace(_END, ""), dict(zip(identifiers, spans, strict=False))
+    return marked.replace(START, "").replace(END, ""), dict(zip(identifiers, spans, strict=False))
 
 
 def _model_answers(declaration: Element, item: FoundItem) -> list[str]:
@@ -114,7 +63,7 @@ def _model_answers(declaration: Element, item: FoundItem) -> list[str]:
         return [item.highlight([value for value in correct if value in item.hottexts])[0]] if correct else []
     mapped = dict(_mapped(declaration))
     best = [key for key, points in mapped.items() if 0 < points == max(mapped.values())]
-    return list(dict.fromkeys(_spaced(answer) for answer in correct + best if answer))
+    return list(dict.fromkeys(spaced(answer) for answer in correct + best if answer))
 
 
 def _mapped(declaration: Element) -> Iterator[tuple[str, float]]:

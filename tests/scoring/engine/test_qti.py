@@ -22,7 +22,7 @@ def read(content, **options):
 def test_a_package_gives_its_items_in_order(version):
     found = source_of(qti.package(version)).reshaped
     assert [(item.key, item.prompt, item.max_score, item.model_answers) for item in found.items.values()] == [
-        ("sum", "What is 1/2 + 1/2^2?", 2, ["3/4", "0.75"]),
+        ("sum", "<p>What is 1/2 + 1/2<sup>2</sup>?</p>", 2, ["3/4", "0.75"]),
         ("essay", "Ann has 4.\nWhy?", 3, []),
         ("primes", "Select the primes.", None, ["2 | 11"]),
     ]
