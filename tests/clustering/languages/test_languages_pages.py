@@ -106,7 +106,7 @@ def test_decisions_on_links_outlast_reclustering_and_change_no_score(item, clien
 
 
 def test_meaning_is_not_the_ground_of_what_is_linked_by_spelling(project, owner, monkeypatch):
-    monkeypatch.setattr(job, "embedder", lambda model: lambda texts: np.eye(len(texts)))
+    monkeypatch.setattr(job.sentence_model("none"), "embed", lambda texts: np.eye(len(texts)))
     import_csv(project, "response,language\nOslo,en\nOslo,de\nBergen,en", item="city")
     start_survey(item=(item := project.items.get()), user=owner)
     run_jobs()
