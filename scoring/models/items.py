@@ -158,8 +158,12 @@ class Response(models.Model):
     batch = models.ForeignKey(Import, models.RESTRICT, null=True, related_name="responses")
 
     class Meta:
-        # For lists in id order. Without it, PostgreSQL may walk every item's responses to fill one page.
-        indexes = [models.Index(fields=["item", "id"], condition=models.Q(is_current=True), name="current_in_order")]
+        indexes = [
+            # For lists in id order. Without it, PostgreSQL may walk every item's responses to fill one page.
+            models.Index(fields=["item", "id"], condition=models.Q(is_current=True), name="current_in_order"),
+            # For the grid of students. Only a query with `exclude(student_id="")` can use it.
+            models.Index(fields=["item", "student_id"], condition=~models.Q(student_id=""), name="by_student"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["item", "key", "revision"], name="one_text_per_revision"),
             models.UniqueConstraint(
