@@ -11,6 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.points import STEP_NAMES, read_score
+from scoring.engine.prompts.pictures import length_problem, with_full_addresses, with_short_addresses
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.items import ITEM_TEXTS
 from scoring.engine.tables.responses import Columns
@@ -200,11 +201,23 @@ class ItemForm(forms.Form):
         return {language: text.replace("\r\n", "\n") for language, text in typed.items() if text is not None}
 
 
+class _ItemTextField(forms.CharField):
+    """Shows a short name in place of each picture's bytes, and puts the bytes back."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return with_short_addresses(value) if value == self.initial else value
+
+    def clean(self, value: Any) -> str:
+        text = with_full_addresses(super().clean(value), self.initial)
+        if problem := length_problem(text):
+            raise forms.ValidationError(f"It {problem}.")
+        return text
+
+
 def _text_field(label: str, language: str, initial: str, help_text: str = "") -> forms.CharField:
-    return forms.CharField(
+    return _ItemTextField(
         label=f"{label} ({language})",
         required=False,
-        max_length=MAX_CHARACTERS,
         initial=initial,
         help_text=help_text,
         widget=forms.Textarea({"rows": 3, "lang": language, "dir": "auto"}),

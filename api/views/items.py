@@ -14,6 +14,7 @@ from api.validation import BaseSerializer, LanguageTagField, NameField, ScoreFie
 from api.views.base import View
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.points import STEPS, Score
+from scoring.engine.prompts.pictures import length_problem
 from scoring.engine.rubric import MAX_POINTS
 from scoring.engine.tables.items import ITEM_TEXTS
 from scoring.engine.text import filled_lines
@@ -39,9 +40,14 @@ def score_field(**options: Any) -> ScoreField:
     return ScoreField(min_value=-MAX_POINTS, max_value=2 * MAX_POINTS, **options)
 
 
+def _check_length(text: str) -> None:
+    if problem := length_problem(text):
+        raise serializers.ValidationError(f"It {problem}.")
+
+
 class ItemTextSerializer(BaseSerializer):
     language = LanguageTagField()
-    prompt = serializers.CharField(max_length=MAX_CHARACTERS, allow_blank=True, trim_whitespace=False, required=False)
+    prompt = serializers.CharField(validators=[_check_length], allow_blank=True, trim_whitespace=False, required=False)
     stimulus = serializers.CharField(
         max_length=MAX_CHARACTERS,
         allow_blank=True,
@@ -55,7 +61,7 @@ class ItemTextSerializer(BaseSerializer):
         help_text="Answers that earn the highest score. Each line of a text is one answer.",
     )
     guide = serializers.CharField(
-        max_length=MAX_CHARACTERS, allow_blank=True, required=False, help_text="The scoring guide, as text."
+        validators=[_check_length], allow_blank=True, required=False, help_text="The scoring guide, as text."
     )
 
     def validate_model_answers(self, answers: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ from scoring.models import Coverage, FinalScore, Item, Response, Role, User
 from scoring.reports.blind import open_turns
 from scoring.scores.hidden import HIDDEN_REFUSAL, HiddenScores
 from scoring.scores.human import INDEPENDENT
-from scoring.signals import hiding_scores
+from scoring.signals import finding_blind_work, hiding_scores
 
 _BLIND_KINDS = (Task.Kind.SECOND, Task.Kind.AUDIT)
 
@@ -21,6 +21,8 @@ _BLIND_KINDS = (Task.Kind.SECOND, Task.Kind.AUDIT)
 def hidden_scores_for(item: Item, user: User, role: str, **_: object) -> HiddenScores:
     """A whole cluster is hidden, since its other members would give the score away. So is one settled by it."""
     blind = _to_check(item, user, role) | set(open_turns(item, user).values_list("response", flat=True))
+    for _receiver, response_ids in finding_blind_work.send(Item, item=item, user=user):
+        blind |= response_ids
     if role == Role.RATER:  # Whatever they have open counts, so that being hidden does not mark a check out.
         in_hand = _open_tasks(item, user).exclude(kind=Task.Kind.ADJUDICATION)
         blind |= set(in_hand.values_list("response", flat=True))

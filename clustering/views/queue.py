@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from clustering.clusters import display
 from clustering.clusters.display import contents_of
 from clustering.forms import TaskForm
-from clustering.models import Check, Cluster, ReviewPlan, Task
+from clustering.models import Check, Cluster, Task
 from clustering.review import actions
 from clustering.review.queue import RaterQueue, next_task, release_tasks, renew_lease
 from clustering.review.undo import undo_task, undoable_tasks
@@ -33,7 +33,6 @@ def queue_page(request: HttpRequest, item_id: int) -> HttpResponse:
         has_digit_keys=set(item.scale) <= set(range(10)),
         codes=_CODE_KEYS.items(),
         error_kinds=_KIND_KEYS.items(),
-        guidance=ReviewPlan.of(item).guidance,
     )
     return render(request, "clustering/queue.html", context)
 
@@ -121,6 +120,7 @@ def _about_task(item: Item, task: Task) -> dict[str, Any]:
     context: dict[str, Any] = {
         "prompts": show_prompts(item, first=response.language)[:1],
         "shown": display.drawn(item, response),
+        "response": response,
         "flags": response.flag,
     }
     if cluster := task.cluster:

@@ -78,6 +78,7 @@ SHAPES: dict[str, Any] = {
     "clustering.survey.columns": list[str],
     "clustering.tie.neighbours": list[int],
     "clustering.note.effects": list[dict[str, str | Points]],
+    "clustering.task.chances": list[tuple[Points, FiniteFloat]],
     "clustering.reviewplan.sample": list[int],
 }
 """Every JSON field needs one. If it holds the ids of rows, it needs an entry in `relinking` too."""

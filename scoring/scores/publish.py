@@ -6,6 +6,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from scoring.engine.any_rubric import AnyRubric, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.points import STEP_NAMES
+from scoring.engine.prompts.words import prompt_words
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import ENGINE_VERSION
 from scoring.engine.sequences.checks import usable_part
@@ -20,7 +21,9 @@ from scoring.scores.steps import rubric_step
 
 def for_item(rubric: Rubric, item: Item) -> Rubric:
     """With the item's prompts inside, so that a score depends on the response and the version alone."""
-    prompts = {text.language: text.prompt for text in item.texts.all() if text.prompt.strip()}
+    prompts = {
+        text.language: prompt_words(text.prompt, text.language) for text in item.texts.all() if text.prompt.strip()
+    }
     return rubric.model_copy(update={"prompts": prompts})
 
 

@@ -12,7 +12,7 @@ from scoring.models import Item, Rating
 def rubric_step(rubric: AnyRubric) -> Score:
     """Gives the largest step that holds every score that the rubric can give."""
     if isinstance(rubric, Rubric):
-        return step_of([rubric.min_score, *(trait.points for trait in rubric.traits)])
+        return rubric.step
     return step_of([rubric.min_score, *(part.score for part in (*rubric.rules_in_use, *rubric.references))])
 
 

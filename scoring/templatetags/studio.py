@@ -3,9 +3,11 @@ import re
 from django import template
 
 from scoring.display.guide import outline
+from scoring.display.rating import score_descriptors, student_numbers
 from scoring.display.sequences import draw_stimulus
 from scoring.engine.flags import Flag
 from scoring.engine.plain_words import in_plain_words
+from scoring.engine.points import described_scale
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.spans import written_spans
@@ -24,6 +26,9 @@ register.filter(written_size)
 register.filter(written_spans)
 register.filter(draw_stimulus)
 register.filter(why_waiting)
+register.filter(described_scale)
+register.filter(score_descriptors)
+register.filter(student_numbers)
 register.simple_tag(unfinished_jobs)
 register.simple_tag(unserved_queues)
 register.simple_tag(waiting_referrals)

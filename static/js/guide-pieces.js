@@ -1,8 +1,8 @@
-/** The guide has a highlighting rubric's pieces in every language. All show if none is the response's. */
+/** The guide has its texts and a highlighting rubric's pieces in every language. All show if none is the response's. */
 export function showPieces(language) {
   const sections = [...document.querySelectorAll("[data-edition]")];
   const [matching] = [language, language.split("-")[0]].flatMap((tag) =>
     sections.filter(({ dataset }) => dataset.edition === tag)
   );
-  for (const section of sections) section.hidden = Boolean(matching) && section !== matching;
+  for (const section of sections) section.hidden = Boolean(matching) && section.dataset.edition !== matching.dataset.edition;
 }
