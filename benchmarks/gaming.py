@@ -71,7 +71,7 @@ def fit_rubric(training: Sequence[Example], texts: ItemRows, *, is_learned: bool
         min_score=lowest, traits=(Trait(name="Any", points=highest - lowest, positive_evidence=(anything,)),)
     )
     if is_learned:
-        rubric = learn(training, guidance=Guidance(texts.prompts, texts.model_answers)).rubric
+        rubric = learn(training, guidance=Guidance(texts.prompts, texts.model_answers, texts.guides)).rubric
     written = [(example.response, example.language) for example in training]
     order = fit_word_order(written, model_answers=texts.model_answers)
     return with_word_order(rubric.model_copy(update={"prompts": texts.prompts}), order)

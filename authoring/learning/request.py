@@ -63,7 +63,7 @@ class LearningRequest(BaseModel):
 
 
 def guidance_of(item: Item) -> Guidance:
-    return Guidance(for_item(Rubric(traits=()), item).prompts, item.model_answers)
+    return Guidance(for_item(Rubric(traits=()), item).prompts, item.model_answers, item.guides)
 
 
 def digest_of(examples: Sequence[Example]) -> str:

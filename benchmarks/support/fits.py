@@ -52,7 +52,9 @@ def _rubric(
     """Total scores only. The held-out responses go through the real scorer. A split's order is already random."""
     start = process_time()
     prepared = PreparedSearch(
-        TrainingData(training[:size], guidance=Guidance(texts.prompts, texts.model_answers)), PRESETS[preset], seed=seed
+        TrainingData(training[:size], guidance=Guidance(texts.prompts, texts.model_answers, texts.guides)),
+        PRESETS[preset],
+        seed=seed,
     )
     rubric, seconds = anneal(prepared, PRESETS[preset], seed=seed).rubric, process_time() - start
     scorer, readings = Scorer(rubric), [try_reading(example.response, example.language) for example in held_out]

@@ -56,7 +56,7 @@ def learn(
     training = training._replace(start=_read_start(start, locks, kept))
     if items_file:
         texts = files.read_item(items_file, item, options)
-        training = training._replace(guidance=Guidance(texts.prompts, texts.model_answers))
+        training = training._replace(guidance=Guidance(texts.prompts, texts.model_answers, texts.guides))
     with naming(responses):
         settings = _search_grid(training, PRESETS[preset], seed) if grid else PRESETS[preset]
         annealing = settings.restarts * settings.iterations

@@ -58,6 +58,20 @@ class Idea(NamedTuple):
         is_number = self.form == Form.FINAL and is_usable(rule) and parse_formula(self.parts[0]).node.is_literal
         return [rule, ValueRule(value=self.parts[0], final=rule.final)] if is_number else [rule]
 
+    @property
+    def has_letters(self) -> bool:
+        """Whether it is math with a variable."""
+        return any(node.op == Op.VARIABLE for node in self._nodes())
+
+    @property
+    def subjects(self) -> frozenset[str]:
+        """Its terms, or the parts of its math. Two ideas that share none cannot be found in the same words."""
+        return frozenset([*self.parts, *map(bare_text, self._nodes())])
+
+    def _nodes(self) -> list[Node]:
+        is_math = self.form == Form.MATH and is_usable(MathRule(math=self.parts[0]))
+        return parse_formula(self.parts[0]).node.walk() if is_math else []
+
     def _rule(self, terms: Terms) -> MathRule | NearRule | PhraseRule | RegexRule | TogetherRule:
         if self.form in (Form.FINAL, Form.NUMBER, Form.MATH, Form.FALSE):
             return MathRule(math=self.parts[0], final=self.form == Form.FINAL)
@@ -102,10 +116,16 @@ def _answers(reading: Reading, uses: Sequence[Use]) -> Iterator[Idea]:
 def _math(reading: Reading) -> Iterator[Idea]:
     for node in filter(_is_math, expressions(reading)):
         if node.is_literal:
-            if not (text := bare_text(node)).isdecimal():  # Any remark may have a whole number in it.
+            text = to_text(node) if node.unit == "%" else bare_text(node)
+            if not text.isdecimal():  # Any remark may have a whole number in it.
                 yield Idea(Form.NUMBER, (text,))
-        else:
+        elif not _is_empty(node):
             yield Idea(Form.FALSE if _is_false(node) else Form.MATH, (to_text(node).replace("°", ""),))
+
+
+def _is_empty(node: Node) -> bool:
+    """Whether it would hold of any number, as 6 = 6 and 4 ÷ 4 would."""
+    return node.op in (Op.RELATION, Op.QUOTIENT) and len({side.key for side in node.args}) == 1
 
 
 def _is_false(node: Node) -> bool:

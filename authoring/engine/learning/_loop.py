@@ -294,6 +294,24 @@ def _draw_place(space: SearchSpace, encoded: EncodedRubric, random: Bits, places
     return place // capacity, place % capacity
 
 
+@_uncounted
+def _charge_candidates(
+    space: SearchSpace, encoded: EncodedRubric, at: tuple[int, int, int], strictness: float, merits: Any
+) -> None:
+    """Sets each entry of `merits` to less that rule's cost, which is infinite if the group may not have the rule."""
+    trait, evidence, group = at
+    costs, counts = space.rule_costs[trait, int(evidence >= space.positives)], space.may_count[trait, evidence]
+    for rule in range(len(merits)):
+        is_allowed = costs[rule] < math.inf and not (counts and space.is_answer[rule])
+        merits[rule] = -strictness * costs[rule] if is_allowed else -math.inf
+    for other in range(encoded.sizes.shape[2]):
+        for slot in range(encoded.sizes[trait, evidence, other] if other != group else 0):
+            repeats = space.repeats[encoded.members[trait, evidence, other, slot]]
+            for rule in range(len(repeats)):
+                if repeats[rule]:
+                    merits[rule] = -math.inf
+
+
 @_compiled
 def _weigh_candidates(
     space: SearchSpace,
@@ -387,9 +405,7 @@ def sweep(
             with_rule = without_rule = _needed(asked, others + was_filled)
             with_rule += 0 if was_filled else _below(random, 2)
             without_rule = min(max(without_rule - (_below(random, 2) if was_filled else 0), 1), others)
-        costs = space.rule_costs[trait, int(evidence >= space.positives)]
-        for rule in range(len(merits)):
-            merits[rule] = -strictness * costs[rule] if costs[rule] < math.inf else -math.inf
+        _charge_candidates(space, encoded, at, strictness, merits)
         otherwise = 0 if encoded.sizes[at] else _needed(without_rule, others)
         shared = _weigh_candidates(space, lists, state, at, _needed(with_rule, others + 1), otherwise, merits)
         if not others and not encoded.sizes[at]:

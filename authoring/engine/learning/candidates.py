@@ -7,9 +7,10 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from authoring.engine import proposals
-from authoring.engine.ideas.choice import Candidate, Texts, choose_ideas
+from authoring.engine.ideas.selection import Candidate, IdeaSources, choose_ideas
 from authoring.engine.learning.progress import Progress, counted, ignore_progress, part
 from authoring.engine.learning.search_space import Booleans
 from authoring.engine.learning.settings import Settings
@@ -24,6 +25,7 @@ from scoring.engine.rules.matcher import Matcher
 Suggestion = TypeVar("Suggestion")
 Counts = NDArray[np.int64]
 _FEWEST_RESPONSES = 2
+_SHARE_OF_A_REPEAT = 0.4
 
 
 class Pool(NamedTuple):
@@ -37,13 +39,13 @@ class Pool(NamedTuple):
 
 
 def gather(
-    texts: Texts,
+    texts: IdeaSources,
     settings: Settings,
     given: Sequence[Rule] = (),
     progress: Progress = ignore_progress,
 ) -> Pool:
     """It begins with the `given` rules, whatever they match."""
-    readings, ranks, models, _ = texts
+    readings, ranks, models, *_ = texts
     ideas = choose_ideas(texts, settings, part(progress, 0, 0.6)) if settings.ideas else {}
     suggested = list(ideas) if settings.ideas else _as_in_the_paper(readings, ranks, settings)
     rules = list(dict.fromkeys([*given, *sorted(filter(is_usable, dict.fromkeys(suggested)), key=operands)]))
@@ -56,6 +58,24 @@ def gather(
     kept = sorted({*range(len(set(given))), *(at for at in first_with.values() if is_common[at])})
     rules = [rules[at] for at in kept]
     return Pool(rules, present[kept], np.array([operands(rule) for rule in rules], np.float64), ideas)
+
+
+def repeats(pool: Pool) -> Booleans:
+    """At [rule, rule]: whether two ideas are often found in the same words, so that together they say no more.
+
+    They are if they share a term, and many responses with the rarer have both. The answer repeats only other answers.
+    """
+    sharing: dict[str, list[int]] = defaultdict(list)
+    for number, rule in enumerate(pool.rules):
+        if idea := pool.ideas.get(rule):
+            for subject in [""] if idea.form.is_answer else idea.subjects:
+                sharing[subject].append(number)
+    shares = np.zeros((len(pool.rules), len(pool.rules)), np.bool_)
+    for numbers in sharing.values():
+        shares[np.ix_(numbers, numbers)] = True
+    present = csr_array(pool.present).astype(np.int32)
+    both = (present @ present.T).toarray()
+    return shares & (both >= _SHARE_OF_A_REPEAT * np.minimum.outer(both.diagonal(), both.diagonal()))
 
 
 def presence(

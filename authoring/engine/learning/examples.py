@@ -33,6 +33,7 @@ class Guidance(NamedTuple):
 
     prompts: Mapping[str, str] = {}
     model_answers: Mapping[str, Sequence[str]] = {}
+    guides: Mapping[str, str] = {}
 
 
 def check_grid_size(examples: int) -> None:

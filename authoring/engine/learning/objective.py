@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from authoring.engine.learning.candidates import Pool
+from authoring.engine.learning.candidates import Pool, repeats
 from authoring.engine.learning.plan import UNKNOWN, TraitPlan, TraitTarget
 from authoring.engine.learning.search_space import Booleans, EncodedRubric, Floats, Integers, SearchSpace, packed
 from authoring.engine.learning.settings import Settings
@@ -119,6 +119,8 @@ def build_search_space(pool: Pool, plan: TraitPlan, settings: Settings) -> Searc
         room=room,
         locked=locked,
         may_count=(locked.sum(axis=2) == 0) & counts,
+        is_answer=np.array([rule in pool.ideas and pool.ideas[rule].form.is_answer for rule in pool.rules]),
+        repeats=repeats(pool) if pool.ideas else np.zeros((len(pool.rules), 0), np.bool_),
         most_rules=settings.most_rules,
         start=start,
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from authoring.engine.ideas.choice import Texts
+from authoring.engine.ideas.selection import IdeaSources
 from authoring.engine.ideas.titles import word_ideas
 from authoring.engine.learning._loop import objective_of
 from authoring.engine.learning.candidates import gather, presence
@@ -69,8 +69,12 @@ class PreparedSearch:
         self._required = set_by_people(self.training, readings, plan)
         credited = (required for required in self._required if required.lowest > plan.rubric.min_score)
         self._models = models = _readable((required.text, required.language) for required in credited if settings.ideas)
-        prompts = _readable((prompt, language) for language, prompt in sorted(training.guidance.prompts.items()))
-        self.pool = pool = gather(Texts(readings, ranks, models, prompts), settings, drafted, part(progress, _READ, 1))
+        prompts, guides = (
+            _readable((text, language) for language, text in sorted(texts.items()))
+            for texts in (training.guidance.prompts, training.guidance.guides)
+        )
+        sources = IdeaSources(readings, ranks, models, prompts, guides)
+        self.pool = pool = gather(sources, settings, drafted, part(progress, _READ, 1))
         if not pool.rules:
             raise InputError("No word or math goes with the scores, so there is nothing to make rules of.")
         space = build_search_space(pool, plan, settings)
@@ -79,7 +83,7 @@ class PreparedSearch:
         )
         if settings.ideas:
             # It loads scikit-learn, which the paper's method does without.
-            from authoring.engine.learning.prices import extra_costs
+            from authoring.engine.learning.extra_costs import extra_costs
 
             requirements = self._required + against_gaming(self.training, plan, pool, seed)
             space = with_requirements(space, pool, plan, requirements)
@@ -111,7 +115,7 @@ class PreparedSearch:
 
     def _guarded(self, rubric: Rubric) -> Rubric:
         """With what it needs to withhold credit from nonsense and from copies of the prompt."""
-        prompts, model_answers = self.training.guidance
+        prompts, model_answers, _ = self.training.guidance
         texts = [(example.response, example.language) for example in self.training.examples]
         kept = {"prompts": rubric.prompts | dict(prompts), "word_order": self.plan.rubric.word_order}
         return with_word_order(rubric.model_copy(update=kept), fit_word_order(texts, model_answers=model_answers))

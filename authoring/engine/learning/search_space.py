@@ -78,6 +78,10 @@ class SearchSpace(NamedTuple):
     """How many of each group's first slots must stay. Evidence with any has some in each of its groups."""
     may_count: Booleans
     """Whether each evidence may change how many of its groups it needs."""
+    is_answer: Booleans
+    """For each candidate. Evidence that counts its groups counts no answer among them. Only sweeps heed it."""
+    repeats: Booleans
+    """At [candidate, candidate]: those that may not be in two groups of one evidence. Only sweeps heed it."""
     most_rules: int
     """Not counting locked ones. Only sweeps heed it."""
     start: EncodedRubric

@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import reduce
-from itertools import chain, zip_longest
+from itertools import chain, compress, islice, zip_longest
 from operator import and_
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from authoring.engine.ideas.forms import Form, Idea, ideas_in
+from authoring.engine.ideas.sound_math import leads_nowhere
 from authoring.engine.ideas.strength import strengths
 from authoring.engine.ideas.terms import TermKind, Terms
 from authoring.engine.learning.progress import Progress, counted
@@ -37,6 +38,12 @@ _MORE_FOR_THREE_TERMS = 0.5
 _MORE_FOR_THE_TOPIC = 2
 """For an idea that has only words which anyone would use, since they are the prompt's or poor answers have them."""
 _MORE_FOR_A_MISTAKE = 2
+_SHARE_FOR_THE_GUIDE = 0.5
+"""Of the usual strength, for an idea that the scoring guide states."""
+_SHARE_FOR_A_KEY_WORD = 0.6
+"""Likewise, for terms of which one goes with good scores by itself."""
+_STRENGTH_OF_A_KEY_WORD = 2
+_SHARE_THAT_NAME_AN_ANSWER = 0.8
 _AMPLE = 300
 """With fewer responses, even the best idea cannot show such strength, so less is asked."""
 _LEAST_COHESION = 0.25
@@ -55,9 +62,10 @@ class Candidate(NamedTuple):
     form: Form
     allowed: Booleans
     """At [step of the scale, side]: whether it may earn that step, and whether it may count against it."""
+    subjects: frozenset[str]
 
 
-class Texts(NamedTuple):
+class IdeaSources(NamedTuple):
     """What ideas are taken from."""
 
     responses: Sequence[Reading]
@@ -66,20 +74,33 @@ class Texts(NamedTuple):
     models: Sequence[Reading] = ()
     """Texts that must earn credit. What they say may earn any step, and counts against none."""
     prompts: Sequence[Reading] = ()
+    guides: Sequence[Reading] = ()
+    """What a scoring guide says needs less support from the scores."""
 
 
-def choose_ideas(texts: Texts, settings: Settings, progress: Progress) -> dict[Rule, Candidate]:
+def choose_ideas(texts: IdeaSources, settings: Settings, progress: Progress) -> dict[Rule, Candidate]:
     """Those that go with the scores, and those of the model answers."""
     responses = texts.responses
-    terms = Terms([*responses, *texts.models, *texts.prompts])
-    found = [ideas_in(reading, terms.uses[at], terms) for at, reading in enumerate(counted(responses, progress))]
-    ideas, present = _common(found, max(min(settings.fewest_responses, len(responses) // 50), _FEWEST_RESPONSES))
+    readings = [*responses, *texts.models, *texts.prompts, *texts.guides]
+    terms = Terms(readings)
+    found = (ideas_in(reading, terms.uses[at], terms) for at, reading in enumerate(counted(readings, progress)))
+    in_responses, in_models, in_prompts, in_guides = (
+        list(islice(found, len(source))) for source in (responses, texts.models, texts.prompts, texts.guides)
+    )
+    guided = set(chain(*in_guides))
+    fewest = max(min(settings.fewest_responses, len(responses) // 50), _FEWEST_RESPONSES)
+    ideas, present = _common(in_responses, fewest, guided)
     ranks, lengths = np.array(texts.ranks), np.array([count_words(reading) for reading in responses])
     # Working makes an answer longer, but it is not wordiness.
     is_math = [idea.form == Form.MATH for idea in ideas]
     strength = np.where(is_math, strengths(present, ranks, 0 * lengths), strengths(present, ranks, lengths))
-    topic = _topic(terms, texts)
-    allowed = _allowed(ideas, present, strength, terms, topic, texts.ranks)
+    topic = _topic(terms, texts) | {idea.parts[0] for idea in chain(*in_prompts) if idea.form == Form.MATH}
+    is_prose = np.mean(np.array(is_math, np.float64) @ present > 0) < _SHARE_WITH_MATH
+    needed = np.array([_strength_needed(idea, topic, len(ranks), is_prose=is_prose) for idea in ideas])
+    needed *= _shares_needed(ideas, strength, guided, topic)
+    allowed = _allowed(ideas, present, strength, needed, terms, texts.ranks)
+    allowed[:, 0] &= ~leads_nowhere(ideas, present, responses, ranks == ranks.max(), [*texts.models, *texts.prompts])
+    allowed &= ~_is_no_answer(ideas, present)
 
     most = {Form.TERMS: settings.ideas, Form.WORD: settings.words}
     taken: Counter[Form] = Counter()
@@ -88,28 +109,39 @@ def choose_ideas(texts: Texts, settings: Settings, progress: Progress) -> dict[R
         idea = ideas[number]
         taken[idea.form] += 1
         if taken[idea.form] <= most.get(idea.form, settings.expressions):
-            chosen |= dict.fromkeys(idea.rules(terms), Candidate(idea.form, allowed[:, :, number]))
+            chosen |= dict.fromkeys(idea.rules(terms), Candidate(idea.form, allowed[:, :, number], idea.subjects))
     earns_any = np.tile([True, False], (len(strength), 1))
-    for at, model in enumerate(texts.models, len(responses)):
-        forms = _of_a_model(model, ideas_in(model, terms.uses[at], terms), terms, topic)
-        chosen |= {rule: Candidate(form, earns_any) for rule, form in forms.items()}
+    for model, stated in zip(texts.models, in_models, strict=True):
+        for idea in _fullest(stated, topic):
+            chosen |= dict.fromkeys(idea.rules(terms), Candidate(idea.form, earns_any, idea.subjects))
+        if not stated:
+            whole = PhraseRule(phrase=model.plain.text.strip()[:MAX_RULE_LENGTH])
+            chosen[whole] = Candidate(Form.TERMS, earns_any, frozenset())
     return chosen
 
 
-def _of_a_model(model: Reading, ideas: Iterable[Idea], terms: Terms, topic: set[str]) -> dict[Rule, Form]:
-    """The fullest that it has: ideas that go beyond the topic, else such words, else any idea, else its whole text."""
-    stated = list(ideas)
-    new = [idea for idea in stated if not topic.issuperset(idea.parts)]
-    fullest = [idea for idea in new if idea.form != Form.WORD] or new or stated
-    whole: dict[Rule, Form] = {PhraseRule(phrase=model.plain.text.strip()[:MAX_RULE_LENGTH]): Form.TERMS}
-    return {rule: idea.form for idea in fullest for rule in idea.rules(terms)} or whole
+def _fullest(ideas: Collection[Idea], topic: set[str]) -> list[Idea]:
+    """Of a model answer: its ideas that go beyond the topic, else such words, else any idea."""
+    new = [idea for idea in ideas if not topic.issuperset(idea.parts)]
+    return [idea for idea in new if idea.form != Form.WORD] or new or list(ideas)
 
 
-def _common(found: Sequence[dict[Idea, None]], fewest: int) -> tuple[list[Idea], csr_array]:
+def _is_no_answer(ideas: Sequence[Idea], present: csr_array) -> Booleans:
+    """Where nearly everyone says which is the answer, a last number that nobody calls so is only where they stopped."""
+    is_called = np.array([idea.form == Form.CALLED for idea in ideas], np.float64)
+    if np.mean(is_called @ present > 0) < _SHARE_THAT_NAME_AN_ANSWER:
+        return np.zeros(len(ideas), np.bool_)
+    called = {idea.parts[1] for idea in ideas if idea.form == Form.CALLED}
+    return np.array([idea.form == Form.FINAL and idea.parts[0] not in called for idea in ideas], np.bool_)
+
+
+def _common(found: Sequence[dict[Idea, None]], fewest: int, guided: set[Idea]) -> tuple[list[Idea], csr_array]:
     """The ideas of enough responses, each with a row of those that have it. Math is seldom shared by chance."""
     counts = Counter(chain.from_iterable(found))
     ideas = [
-        idea for idea, count in counts.items() if count >= (_FEWEST_RESPONSES if idea.form == Form.MATH else fewest)
+        idea
+        for idea, count in counts.items()
+        if count >= fewest or (count >= _FEWEST_RESPONSES and (idea.form == Form.MATH or idea in guided))
     ]
     numbers = {idea: number for number, idea in enumerate(ideas)}
     rows = [[numbers[idea] for idea in stated if idea in numbers] for stated in found]
@@ -118,14 +150,11 @@ def _common(found: Sequence[dict[Idea, None]], fewest: int) -> tuple[list[Idea],
 
 
 def _allowed(
-    ideas: Sequence[Idea], present: csr_array, strength: Floats, terms: Terms, topic: set[str], ranks: Sequence[int]
+    ideas: Sequence[Idea], present: csr_array, strength: Floats, needed: Floats, terms: Terms, ranks: Sequence[int]
 ) -> Booleans:
     """At [step, side, idea]."""
     reaches = (np.array(ranks)[:, None] > np.arange(len(strength))).astype(np.float64)
     counts, reached = present.sum(axis=1), (present @ reaches).T
-    is_math = np.array([idea.form == Form.MATH for idea in ideas], np.float64)
-    is_prose = np.mean(is_math @ present > 0) < _SHARE_WITH_MATH
-    needed = np.array([_strength_needed(idea, topic, len(ranks), is_prose=is_prose) for idea in ideas])
     shares = np.array([_SHARES_WITH_AN_ANSWER.get(idea.form, 0) for idea in ideas])
     may_be_all = np.array([idea.form in (Form.WORD, Form.FINAL) for idea in ideas], np.bool_)
 
@@ -141,23 +170,36 @@ def _allowed(
     return np.stack([earns & belongs_together, is_mistake & belongs_together], axis=1)
 
 
-def _topic(terms: Terms, texts: Texts) -> set[str]:
+def _topic(terms: Terms, texts: IdeaSources) -> set[str]:
     """The general words, the terms of the prompt, and the words that many of the poorest answers have."""
     poorest = [uses for uses, rank in zip(terms.uses, texts.ranks, strict=False) if not rank]
     counts = Counter(term for uses in poorest for term in {use.term for use in uses})
     common = (term for term, count in counts.items() if count >= _SHARE_WITH_A_TOPIC_WORD * len(poorest))
     topic = {term for term in common if terms.kinds[term] != TermKind.NUMBER}
-    topic.update(use.term for uses in terms.uses[len(texts.responses) + len(texts.models) :] for use in uses)
+    in_prompts = terms.uses[len(texts.responses) + len(texts.models) :][: len(texts.prompts)]
+    topic.update(use.term for uses in in_prompts for use in uses)
     topic.update(term for term, kind in terms.kinds.items() if kind == TermKind.GENERAL)
     return topic
 
 
 def _strength_needed(idea: Idea, topic: set[str], responses: int, *, is_prose: bool) -> float:
-    needed = _STRENGTH_NEEDED[Form.TERMS if is_prose and idea.form in (Form.MATH, Form.NUMBER) else idea.form]
+    may_be_a_slip = (is_prose and idea.form in (Form.MATH, Form.NUMBER)) or idea.has_letters
+    needed = _STRENGTH_NEEDED[Form.TERMS if may_be_a_slip else idea.form]
     needed += _MORE_FOR_THREE_TERMS * (len(idea.parts) > 2)
     if not topic.issuperset(idea.parts) or (idea.form.is_answer and not is_prose):
         return needed if idea.form == Form.WORD else needed * _leniency(responses)
     return needed + _MORE_FOR_THE_TOPIC if len(idea.parts) > 1 or idea.form.is_answer else np.inf
+
+
+def _shares_needed(ideas: Sequence[Idea], strength: Floats, guided: set[Idea], topic: set[str]) -> Floats:
+    """Of the usual strength. A rare wording cannot show much, so other grounds for believing it count too."""
+    words = (idea for idea in compress(ideas, strength.max(axis=0) > _STRENGTH_OF_A_KEY_WORD) if not idea.is_denied)
+    key_words = {idea.parts[0] for idea in words if idea.form == Form.WORD} - topic
+    is_guided = [idea in guided and not topic.issuperset(idea.parts) for idea in ideas]
+    has_key_word = [
+        idea.form == Form.TERMS and not idea.is_denied and not key_words.isdisjoint(idea.parts) for idea in ideas
+    ]
+    return np.where(is_guided, _SHARE_FOR_THE_GUIDE, 1.0) * np.where(has_key_word, _SHARE_FOR_A_KEY_WORD, 1.0)
 
 
 def _leniency(responses: int) -> float:
