@@ -9,6 +9,7 @@ from authoring.engine.learning.examples import Example, Guidance, Start
 from authoring.engine.learning.prepare import Learned, PreparedSearch
 from authoring.engine.learning.progress import Progress, ignore_progress
 from authoring.engine.learning.settings import PRESETS, Settings
+from scoring.engine.points import Score
 
 
 def learn(
@@ -16,7 +17,7 @@ def learn(
     settings: Settings = PRESETS["best"],
     *,
     seed: int = 0,
-    min_score: int | None = None,
+    min_score: Score | None = None,
     start: Start | None = None,
     columns: Sequence[TraitColumn] = (),
     guidance: Guidance | None = None,

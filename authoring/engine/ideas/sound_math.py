@@ -15,6 +15,8 @@ from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.formulas import parse_formula
 
 _SHARE_OF_GOOD_ANSWERS = 0.03
+_SHARE_WITH_A_METHOD = 0.2
+"""What so many good answers have is what the item asks for, even if nobody works it out."""
 _FEWEST_WRITERS = 3
 _DIGITS = 6
 
@@ -35,9 +37,9 @@ def leads_nowhere(
             continue
         node = parse_formula(idea.parts[0]).node
         result = _result(node)
-        if result is None or result in known:
-            continue
         writers = present.indices[present.indptr[number] : present.indptr[number + 1]]
+        if result is None or result in known or is_good[writers].sum() >= _SHARE_WITH_A_METHOD * len(good):
+            continue
         finishing = sum(result in stated[writer] for writer in writers)
         is_usual = sum(result in numbers for numbers in good) >= _SHARE_OF_GOOD_ANSWERS * len(good)
         stray[number] = not is_usual and finishing < max(len(writers) / 2, _FEWEST_WRITERS)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from authoring.engine.learning.examples import FEWEST_EXAMPLES
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score
 from scoring.engine.rubric import MAX_POINTS, Trait
 from scoring.engine.tables.cells import column_key, parse_score
 from scoring.engine.text import shortened
@@ -22,13 +23,13 @@ Attributes = Mapping[str, str]
 
 class TraitColumn(NamedTuple):
     name: str
-    scores: Sequence[int | None]
+    scores: Sequence[Score | None]
     """For each example: 0, the trait's points, or None if it is not known."""
     trait: str = ""
     """The trait that learns from it, if that is not named after the column."""
 
     @property
-    def points(self) -> int:
+    def points(self) -> Score:
         return max((score for score in self.scores if score is not None), default=0)
 
     def is_for(self, trait: str) -> bool:
@@ -70,7 +71,7 @@ def possible_columns(attributes: Sequence[Attributes]) -> list[TraitColumn]:
     return columns
 
 
-def adding_up(columns: Sequence[TraitColumn], points: Sequence[int]) -> list[TraitColumn]:
+def adding_up(columns: Sequence[TraitColumn], points: Sequence[Score]) -> list[TraitColumn]:
     """The fewest columns, two or more, whose sum is each example's `points`. Any others are about something else."""
     parts = [column for column in columns if _mostly(_is_within(column, points))][:_MOST_COLUMNS]
     for size in range(2, len(parts) + 1):
@@ -110,7 +111,7 @@ def match_columns(
     return matched
 
 
-def _correlation(scores: Sequence[int | None], earned: Sequence[bool | None]) -> float:
+def _correlation(scores: Sequence[Score | None], earned: Sequence[bool | None]) -> float:
     """Unlike the share that agrees, it is fair to a trait whose rules so far find only a few of those who earn it."""
     pairs = [(score, own) for score, own in zip(scores, earned, strict=True) if score is not None and own is not None]
     try:
@@ -119,7 +120,7 @@ def _correlation(scores: Sequence[int | None], earned: Sequence[bool | None]) ->
         return 0
 
 
-def _is_within(column: TraitColumn, points: Sequence[int]) -> Iterable[bool]:
+def _is_within(column: TraitColumn, points: Sequence[Score]) -> Iterable[bool]:
     return (score <= total for score, total in zip(column.scores, points, strict=True) if score is not None)
 
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from authoring.engine.learning.columns import TraitColumn
 from authoring.engine.learning.examples import Example, Guidance, Start
+from scoring.engine.points import Score
 
 
 class TrainingData(NamedTuple):
     examples: Sequence[Example]
-    min_score: int | None = None
+    min_score: Score | None = None
     """Where the scale starts, if that is below the lowest score among the examples."""
     start: Start | None = None
     columns: Sequence[TraitColumn] = ()

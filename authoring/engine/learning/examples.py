@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from authoring.engine.pins import Pin
 from scoring.engine.errors import InputError
+from scoring.engine.points import STEP_NAMES, Score, step_of
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.rubric import MAX_POINTS, Path, Rubric
 
@@ -15,7 +16,7 @@ WIDEST_SCALE = 20
 
 class Example(NamedTuple):
     response: str
-    score: int
+    score: Score
     language: str = DEFAULT_LANGUAGE
 
 
@@ -43,7 +44,7 @@ def check_grid_size(examples: int) -> None:
         )
 
 
-def check_scores(scores: Sequence[int]) -> None:
+def check_scores(scores: Sequence[Score]) -> None:
     if len(scores) < FEWEST_EXAMPLES:
         raise InputError(f"Learning needs at least {FEWEST_EXAMPLES} scored responses, and there are {len(scores)}.")
     lowest, highest = min(scores), max(scores)
@@ -54,3 +55,5 @@ def check_scores(scores: Sequence[int]) -> None:
             f"The scores run from {lowest} to {highest}, and learning takes scales of up to {WIDEST_SCALE} points. "
             "Look for a mistyped score, or a code for a missing one."
         )
+    if (highest - lowest) / (step := step_of(scores)) > 2 * WIDEST_SCALE:
+        raise InputError(f"In {STEP_NAMES[step]}, learning takes scales of up to {2 * WIDEST_SCALE * step:g} points.")

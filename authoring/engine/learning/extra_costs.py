@@ -1,4 +1,4 @@
-"""What each idea costs in each place. One that fits only by chance, or on the wrong side, is priced out."""
+"""What each idea costs in each place. One that fits only by chance, or on the wrong side, costs too much."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -33,11 +33,12 @@ def extra_costs(pool: Pool, plan: TraitPlan, settings: Settings) -> Floats:
     costs = np.full((len(plan.rubric.traits), 2, len(pool.rules)), np.inf)
     for target in reversed(plan.targets):
         doubts, traits = _doubts(examples, target), np.flatnonzero(target.worth)
-        is_stepwise = not drafted and len(traits) == steps == len(doubts)
+        is_stepwise = not drafted and plan.totals.adds_up and len(traits) == steps == len(doubts)
         for step, trait in enumerate(traits):
             doubt = doubts[step] if is_stepwise else doubts.min(axis=0)
             may_stand = allowed[step] if is_stepwise else allowed.any(axis=0)
             costs[trait] = np.where(may_stand, settings.doubt_cost * weights * doubt, np.inf)
+    costs[plan.totals.is_penalty] = costs[plan.totals.is_penalty, ::-1]  # A mistake is what earns a penalty.
     costs[:, :, [rule in drafted for rule in pool.rules]] = 0
     return costs
 
@@ -48,7 +49,7 @@ def _doubts(examples: csr_array, target: TraitTarget) -> Floats:
     They come from a logistic regression on all the candidates, which shows what each adds to the others.
     """
     known = np.flatnonzero(target.levels != UNKNOWN)
-    weights = np.zeros((max(int(target.worth.sum()), int(target.levels.max())), examples.shape[1]))
+    weights = np.zeros((target.top, examples.shape[1]))
     for step in range(len(weights)):
         reaches = target.levels[known] > step
         if reaches.any() and not reaches.all():

@@ -43,27 +43,24 @@ def _weights_by_total(totals: Integers, settings: Settings) -> Floats:
     return np.asarray(settings.uar_weight * recall + (1 - settings.uar_weight) / len(totals))
 
 
-def level_count(targets: Sequence[TraitTarget]) -> int:
-    return 1 + max(int(max(target.worth.sum(), target.levels.max())) for target in targets)
-
-
 def gain_tables(targets: Sequence[TraitTarget], settings: Settings) -> Floats:
     """At [target, human level, machine level]. A target weighs as much as its share of the examples."""
     known = [target.levels[target.levels != UNKNOWN] for target in targets]
-    top, examples = level_count(targets) - 1, len(targets[0].levels)
+    top, examples = max(target.top for target in targets), len(targets[0].levels)
     return np.array([gains(own.tolist(), top, settings) * len(own) / examples for own in known])
 
 
 def human_gains(targets: Sequence[TraitTarget], settings: Settings) -> Floats:
-    """At [target, example, machine level]."""
-    own = []
-    for table, each in zip(gain_tables(targets, settings), targets, strict=True):
-        gain = table[each.levels]
-        if each.totals is not None:
-            weights = _weights_by_total(each.totals, settings)[each.totals]
-            gain = weights[:, None] * _merits(len(table), settings)[each.levels]
-        own.append(gain * (each.levels != UNKNOWN)[:, None])
-    return np.array(own)
+    """At [target, example, sum of the earned traits' worth]."""
+    gains_by_sum, sums = [], max(len(target.reached) for target in targets)
+    for table, target in zip(gain_tables(targets, settings), targets, strict=True):
+        gain = table[target.levels]
+        if target.totals is not None:
+            weights = _weights_by_total(target.totals, settings)[target.totals]
+            gain = weights[:, None] * _merits(len(table), settings)[target.levels]
+        reached = np.pad(target.reached, (0, sums - len(target.reached)), "edge")
+        gains_by_sum.append(gain[:, reached] * (target.levels != UNKNOWN)[:, None])
+    return np.array(gains_by_sum)
 
 
 def with_responses(space: SearchSpace, present: Booleans, gain: Floats) -> SearchSpace:

@@ -10,8 +10,10 @@ from authoring.engine.learning.columns import TraitColumn, check_column
 from authoring.engine.learning.examples import WIDEST_SCALE, Start, check_scores
 from authoring.engine.learning.search_space import Integers
 from authoring.engine.learning.settings import Settings
+from authoring.engine.learning.totals import Totals, common_unit, totals_of
 from authoring.engine.paths import EVIDENCE, GROUP, TRAIT, dotted
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score
 from scoring.engine.rubric import Path, Rubric, Rule, Trait
 from scoring.engine.rubric_files import find_problems
 from scoring.engine.rules.checks import is_usable
@@ -30,8 +32,18 @@ class TraitTarget(NamedTuple):
     """Whether it is only for the examples that the trait columns say nothing of."""
     totals: Integers | None = None
     """Each example's whole score, in levels, if this is only a part of it."""
-    step: int = 1
-    """The levels of the whole score that one of this target's stands for."""
+    outcomes: Integers | None = None
+    """The level for each sum of `worth`, if that is not the sum itself."""
+
+    @property
+    def reached(self) -> Integers:
+        """The level for each sum of `worth`."""
+        return np.arange(self.worth.sum() + 1) if self.outcomes is None else self.outcomes
+
+    @property
+    def top(self) -> int:
+        """The highest level that the traits or people give."""
+        return int(max(self.reached.max(), self.levels.max()))
 
 
 class TraitPlan(NamedTuple):
@@ -40,6 +52,7 @@ class TraitPlan(NamedTuple):
     locks: frozenset[Path]
     targets: list[TraitTarget]
     warnings: list[str]
+    totals: Totals
 
     def is_locked(self, path: Path) -> bool:
         return path in self.locks or path[:TRAIT] in self.locks
@@ -62,17 +75,23 @@ class TraitPlan(NamedTuple):
 
 
 def make_plan(
-    scores: Sequence[int], min_score: int | None = None, start: Start | None = None, columns: Sequence[TraitColumn] = ()
+    scores: Sequence[Score],
+    min_score: Score | None = None,
+    start: Start | None = None,
+    columns: Sequence[TraitColumn] = (),
 ) -> TraitPlan:
     """Raises `InputError` if the scores, the draft and the columns do not fit together."""
     check_scores(scores)
-    lowest = min(scores) if min_score is None else min(*scores, min_score)
+    lowest = math.floor(min(scores) if min_score is None else min(*scores, min_score))
     rubric, locks, _ = start or Start(Rubric(min_score=lowest, traits=()))
     _check_start(rubric, locks, scores)
     traits, taught = _with_columns(rubric, columns)
     points = [score - rubric.min_score for score in scores]
-    unit = math.gcd(*points, *(trait.points for trait in traits))
-    missing = max(points) - sum(trait.points for trait in traits)
+    given = [level.score - rubric.min_score for level in rubric.levels] or [trait.points for trait in traits]
+    unit = common_unit([*points, *given])
+    missing = 0 if rubric.levels else max(points) - sum(max(trait.points, 0) for trait in traits)
+    if rubric.levels and len(traits) > len(rubric.traits):
+        raise InputError(f'No level asks for "{traits[-1].name}". Give each column to a trait of the draft.')
     if missing < 0 and len(traits) > len(rubric.traits):
         names = [trait.name for trait in rubric.traits]
         if names and (unknown := [column.trait for column in columns if column.trait and column.trait not in names]):
@@ -84,14 +103,22 @@ def make_plan(
             f"With a trait for each column, the rubric would give {max(points) - missing} points, and no response has "
             f"more than {max(points)}. Choose fewer columns, or give each to a trait of the draft."
         )
-    traits += [Trait(name="", points=unit)] * (missing // unit)
+    traits += [Trait(name="", points=unit)] * int(missing // unit)
     if all(("traits", number) in locks for number in range(len(traits))):
         raise InputError("Every trait is locked, so there is nothing left to learn.")
-    worth = np.array([trait.points // unit for trait in traits])
-    if worth.sum() > 2 * WIDEST_SCALE:
-        raise InputError(f"The draft gives {worth.sum() * unit} points, far more than any response has.")
-    targets, warnings = _targets(worth, np.array(points) // unit, taught)
-    return TraitPlan(rubric.model_copy(update={"traits": tuple(traits)}), frozenset(locks), targets, warnings)
+    rubric = rubric.model_copy(update={"traits": tuple(traits)})
+    if (rubric.max_score - rubric.min_score) / unit > 2 * WIDEST_SCALE:
+        raise InputError(
+            f"The draft gives {rubric.max_score - rubric.min_score} points, far more than any response has."
+        )
+    totals, levels = totals_of(rubric, unit), (np.array(points) // unit).astype(np.int64)
+    if totals.adds_up:
+        targets, warnings = _targets(totals.worth, levels, taught)
+    else:
+        targets = _column_targets(len(traits), _cells(taught), levels, taught)
+        outcomes = ((totals.scores - rubric.min_score) // unit).astype(np.int64)
+        targets, warnings = [*targets, TraitTarget(totals.worth, levels, outcomes=outcomes)], []
+    return TraitPlan(rubric, frozenset(locks), targets, warnings, totals)
 
 
 def check_candidates(plan: TraitPlan, settings: Settings) -> None:
@@ -99,7 +126,7 @@ def check_candidates(plan: TraitPlan, settings: Settings) -> None:
         raise InputError("The settings allow no candidate rules. Ask for some expressions or words.")
 
 
-def _check_start(rubric: Rubric, locks: frozenset[Path], scores: Sequence[int]) -> None:
+def _check_start(rubric: Rubric, locks: frozenset[Path], scores: Sequence[Score]) -> None:
     if min(scores) < rubric.min_score:
         raise InputError(f"The draft's lowest score is {rubric.min_score}, and some responses have {min(scores)}.")
     rules = dict(rubric.rules())
@@ -132,9 +159,7 @@ def _with_columns(rubric: Rubric, columns: Sequence[TraitColumn]) -> tuple[list[
 def _targets(worth: Integers, levels: Integers, taught: dict[int, TraitColumn]) -> tuple[list[TraitTarget], list[str]]:
     if not taught:
         return [TraitTarget(worth, levels)], []
-    cells = np.array(
-        [[UNKNOWN if score is None else int(score > 0) for score in own.scores] for own in taught.values()]
-    )
+    cells = _cells(taught)
     others = worth.copy()
     others[list(taught)] = 0
     rest = levels - worth[list(taught)] @ (cells > 0)
@@ -143,14 +168,7 @@ def _targets(worth: Integers, levels: Integers, taught: dict[int, TraitColumn]) 
     is_stale = (rest < 0) | (rest > others.sum() + unknown)
     cells[:, is_stale] = UNKNOWN
     is_whole = (cells != UNKNOWN).all(axis=0)
-    for row, column in zip(cells, taught.values(), strict=True):
-        if not {0, 1} <= set(row):
-            raise InputError(f'The column "{column.name}" is no part of the scores, so no trait can learn from it.')
-    alone = np.eye(len(worth), dtype=np.int64)
-    targets = [
-        TraitTarget(alone[number], row, totals=levels, step=int(worth[number]))
-        for number, row in zip(taught, cells, strict=True)
-    ]
+    targets = _column_targets(len(worth), cells, levels, taught)
     if others.any() and is_whole.any():
         targets.append(TraitTarget(others, np.where(is_whole, rest, UNKNOWN), totals=levels))
     if is_whole.all():
@@ -160,3 +178,20 @@ def _targets(worth: Integers, levels: Integers, taught: dict[int, TraitColumn]) 
         f"total score: {np.count_nonzero(~is_whole)}."
     )
     return [*targets, TraitTarget(worth, np.where(is_whole, UNKNOWN, levels), is_fallback=True)], [warning]
+
+
+def _cells(taught: dict[int, TraitColumn]) -> Integers:
+    """At [column, example]: whether the trait is earned, or `UNKNOWN`."""
+    return np.array(
+        [[UNKNOWN if cell is None else int(cell > 0) for cell in column.scores] for column in taught.values()]
+    )
+
+
+def _column_targets(
+    traits: int, cells: Integers, levels: Integers, taught: dict[int, TraitColumn]
+) -> list[TraitTarget]:
+    for row, column in zip(cells, taught.values(), strict=True):
+        if not {0, 1} <= set(row):
+            raise InputError(f'The column "{column.name}" is no part of the scores, so no trait can learn from it.')
+    alone = np.eye(traits, dtype=np.int64)
+    return [TraitTarget(alone[number], row, totals=levels) for number, row in zip(taught, cells, strict=True)]

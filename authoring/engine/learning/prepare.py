@@ -21,8 +21,11 @@ from authoring.engine.learning.requirements import against_gaming, set_by_people
 from authoring.engine.learning.search_space import EncodedRubric, SearchSpace
 from authoring.engine.learning.settings import Settings
 from authoring.engine.learning.to_rubric import write_rubric
+from authoring.engine.learning.totals import common_unit
 from authoring.engine.learning.warnings import learning_warnings
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score, as_score
+from scoring.engine.prompts.words import prompt_words
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric
 from scoring.engine.rules.matcher import count_words
@@ -70,7 +73,7 @@ class PreparedSearch:
         credited = (required for required in self._required if required.lowest > plan.rubric.min_score)
         self._models = models = _readable((required.text, required.language) for required in credited if settings.ideas)
         prompts, guides = (
-            _readable((text, language) for language, text in sorted(texts.items()))
+            _readable((prompt_words(text, language), language) for language, text in sorted(texts.items()))
             for texts in (training.guidance.prompts, training.guidance.guides)
         )
         sources = IdeaSources(readings, ranks, models, prompts, guides)
@@ -109,7 +112,7 @@ class PreparedSearch:
         rubric = write_rubric(encoded, self.pool, self.plan, positives=self.space.positives, worded=worded)
         if self.settings.ideas:
             rubric = self._guarded(rubric)
-        warnings = [*unmet(self._required, rubric), *self._warnings(rubric, given=set(self.scores_of(encoded)))]
+        warnings = [*unmet(self._required, rubric), *self._warnings(given=set(self.scores_of(encoded)))]
         warnings += learning_warnings(rubric, self.plan, self.readings, self.training)
         return Learned(rubric, objective_of(self._on_examples, encoded, strictness), warnings)
 
@@ -128,23 +131,21 @@ class PreparedSearch:
         tried = [(try_reading(each.response, each.language), each.score) for each in others.examples]
         pairs = [(reading, score) for reading, score in tried if isinstance(reading, Reading)]
         present = presence(self.pool.rules, [reading for reading, _ in pairs])
-        points = np.array([trait.points for trait in self.plan.rubric.traits])
-        above = np.array([score for _, score in pairs]) - self.plan.rubric.min_score
-        unit = np.gcd.reduce([*points, *above])
-        target = TraitTarget(points // unit, np.maximum(above // unit, 0))
+        totals, lowest = self.plan.totals, self.plan.rubric.min_score
+        above = np.maximum(np.array([score for _, score in pairs]) - lowest, 0)
+        unit = common_unit([*above, *(totals.scores - lowest)])
+        levels, outcomes = ((points // unit).astype(np.int64) for points in (above, totals.scores - lowest))
+        target = TraitTarget(totals.worth, levels, outcomes=outcomes)
         gain = human_gains([target], self.settings.model_copy(update={"spread_weight": 0}))
         return with_responses(self._on_examples._replace(worth=target.worth[None]), present, gain)
 
-    def scores_of(self, encoded: EncodedRubric) -> list[int]:
+    def scores_of(self, encoded: EncodedRubric) -> list[Score]:
         """What an encoded rubric gives the examples, by the bit vectors."""
-        points = np.array([trait.points for trait in self.plan.rubric.traits])
-        earned = encoded.earned(self.pool.present, self.space.positives)
-        return [int(score) for score in self.plan.rubric.min_score + points @ earned]
+        totals, earned = self.plan.totals, encoded.earned(self.pool.present, self.space.positives)
+        return list(map(as_score, totals.scores[totals.worth @ earned]))
 
-    def _warnings(self, rubric: Rubric, given: set[int]) -> list[str]:
-        counts, possible = Counter(self._scores), {rubric.min_score}
-        for trait in rubric.traits:
-            possible |= {score + trait.points for score in possible}
+    def _warnings(self, given: set[Score]) -> list[str]:
+        counts, possible = Counter(self._scores), self.plan.totals.possible
         warnings = [f"Responses that could not be read were left out: {self._unread}."] if self._unread else []
         if len(self._scores) < _FEW_IN_ALL:
             warnings.append(f"{len(self._scores)} responses are few to learn from. Check each rule against the item.")

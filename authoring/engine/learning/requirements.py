@@ -16,6 +16,7 @@ from authoring.engine.learning.plan import TraitPlan
 from authoring.engine.learning.search_space import SearchSpace
 from authoring.engine.stress.frames import common_frames, split_frame
 from authoring.engine.stress.gamed import GamingKind, make_gamed_responses
+from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MAX_RULE_LENGTH, MathRule, Rubric
 from scoring.engine.rules.checks import is_usable, math_or_phrase
@@ -44,8 +45,8 @@ _MODEL_ANSWER = "The model answer"
 class Requirement(NamedTuple):
     text: str
     language: str
-    lowest: int
-    highest: int
+    lowest: Score
+    highest: Score
     weight: float
     """What each point outside those scores costs in the objective."""
     name: str = ""
@@ -79,7 +80,7 @@ def set_by_people(training: TrainingData, readings: Sequence[Reading], plan: Tra
     return models + pins
 
 
-def _worth(model_answer: str, examples: Sequence[Example], readings: Sequence[Reading], plan: TraitPlan) -> int:
+def _worth(model_answer: str, examples: Sequence[Example], readings: Sequence[Reading], plan: TraitPlan) -> Score:
     """Full marks, unless it is the bare final answer to an item on which people give only part of them for that.
 
     A platform's right answer is often so. To give it full marks would be to give them for no working at all.
@@ -140,19 +141,18 @@ def with_requirements(
     for column, required in enumerate(requirements):
         if required.word is not None:
             present[required.word, column] = True
-    points = np.array([trait.points for trait in plan.rubric.traits])
-    unit = np.gcd.reduce(points)
+    totals, traits = plan.totals, len(plan.rubric.traits)
     worth, gain = space.worth, space.gain[:, : pool.present.shape[1]]
-    if not np.array_equal(worth[-1], points // unit):  # Requirements are about the whole score.
-        worth = np.vstack([worth, points // unit])
-        gain = np.pad(gain, ((0, 1), (0, 0), (0, max(worth[-1].sum() + 1 - gain.shape[2], 0))))
-    scores = plan.rubric.min_score + unit * np.arange(gain.shape[2])
+    if not np.array_equal(worth[-1], totals.worth):  # Requirements are about the whole score.
+        worth = np.vstack([worth, totals.worth])
+        gain = np.pad(gain, ((0, 1), (0, 0), (0, max(len(totals.scores) - gain.shape[2], 0))))
+    scores = np.pad(totals.scores, (0, gain.shape[2] - len(totals.scores)), "edge")
     losses = np.zeros((len(gain), len(requirements), len(scores)))
     for column, required in enumerate(requirements):
         losses[-1, column] = required.weight * np.abs(scores - scores.clip(required.lowest, required.highest))
     for number, trait in enumerate(plan.rubric.traits):
-        if len(points) > 1 and any(trait.name in required.traits for required in requirements):
-            worth = np.vstack([worth, np.eye(len(points), dtype=np.int64)[number]])
+        if traits > 1 and any(trait.name in required.traits for required in requirements):
+            worth = np.vstack([worth, np.eye(traits, dtype=np.int64)[number]])
             gain, losses = (np.pad(table, ((0, 1), (0, 0), (0, 0))) for table in (gain, losses))
             for column, required in enumerate(requirements):
                 if trait.name in required.traits:

@@ -46,7 +46,7 @@ def write_rubric(
         while any(name == other.name for other in named):
             name += " (new)"
         named.append(trait.model_copy(update={"name": name}))
-    return Rubric(min_score=plan.rubric.min_score, prompts=plan.rubric.prompts, traits=tuple(named))
+    return Rubric(**dict(plan.rubric) | {"traits": tuple(named), "word_order": None})
 
 
 def _side(

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from authoring.engine.stress.frames import common_frames, split_frame
+from scoring.engine.points import Score, step_of
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.vocabulary import fold
@@ -82,7 +83,7 @@ class SourceResponse(NamedTuple):
     """A response to make gamed ones from. Its fields are in the order of the learner's `Example`."""
 
     response: str
-    score: int | None = None
+    score: Score | None = None
     language: str = DEFAULT_LANGUAGE
 
 
@@ -90,7 +91,7 @@ class GamedResponse(NamedTuple):
     kind: GamingKind
     text: str
     language: str
-    at_most: int
+    at_most: Score
     """The most that it may earn: the lowest score, or what a right answer in it is worth. Never full marks."""
     frame: str = ""
     """The opening of the text that was kept from a good answer."""
@@ -107,10 +108,10 @@ class GamingTexts(BaseModel):
 
 
 def make_gamed_responses(
-    responses: Iterable[tuple[str, int | None, str]],
+    responses: Iterable[tuple[str, Score | None, str]],
     *,
-    min_score: int,
-    max_score: int,
+    min_score: Score,
+    max_score: Score,
     prompts: Mapping[str, str] | None = None,
     model_answers: Mapping[str, Sequence[str]] | None = None,
     kinds: Iterable[GamingKind] = GamingKind,
@@ -151,14 +152,14 @@ class _Material:
         sources: Sequence[SourceResponse],
         model_answers: Sequence[str],
         language: str,
-        min_score: int,
-        max_score: int,
+        min_score: Score,
+        max_score: Score,
         seed: int,
     ) -> None:
         self.language = language
         self.texts = _texts().get(language_code(language), GamingTexts())
         frames = common_frames([source.response for source in sources])
-        self.short_of_full = max(max_score - 1, min_score)
+        self.short_of_full = max(max_score - step_of([max_score, *(source.score for source in sources)]), min_score)
         self.at_most = _frame_scores(sources, frames, min_score, self.short_of_full)
         self.real = {text.casefold().strip() for text in model_answers}
         self.real.update(source.response.casefold().strip() for source in sources if source.score != min_score)
@@ -264,7 +265,7 @@ def _loose_words(answer: _GoodAnswer) -> list[str]:
     return [word for word in answer.body.split() if not _EQUATION.search(word)]
 
 
-def _best_texts(sources: Sequence[SourceResponse], min_score: int, has_model_answers: bool) -> list[str]:
+def _best_texts(sources: Sequence[SourceResponse], min_score: Score, has_model_answers: bool) -> list[str]:
     scores = [source.score for source in sources if source.score is not None]
     if not scores:
         return [] if has_model_answers else sorted({source.response for source in sources})
@@ -273,10 +274,10 @@ def _best_texts(sources: Sequence[SourceResponse], min_score: int, has_model_ans
 
 
 def _frame_scores(
-    sources: Sequence[SourceResponse], frames: frozenset[str], min_score: int, short_of_full: int
-) -> dict[str, int]:
+    sources: Sequence[SourceResponse], frames: frozenset[str], min_score: Score, short_of_full: Score
+) -> dict[str, Score]:
     """The most that each frame may earn alone. Without scores, it is anything short of full marks."""
-    scores: dict[str, list[int]] = {frame: [] for frame in frames}
+    scores: dict[str, list[Score]] = {frame: [] for frame in frames}
     for source in sources:
         if source.score is not None and (frame := split_frame(source.response, frames)[0]):
             scores[frame].append(source.score)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from authoring.engine.stress.gamed import GamedResponse, GamingKind, SourceResponse, make_gamed_responses
 from scoring.engine.evaluation.gaming import GamingTally
 from scoring.engine.plain_words import in_plain_words
+from scoring.engine.points import Score
 from scoring.engine.scorer import Result, Scorer
 from scoring.engine.text import shortened
 from scoring.engine.word_order.judge import FEWEST_PIECES
@@ -37,7 +38,7 @@ class Attempt(NamedTuple):
 class KindResult(NamedTuple):
     kind: GamingKind
     attempts: list[Attempt]
-    max_score: int
+    max_score: Score
     wordy_languages: frozenset[str]
     """Those that have enough sentences for the test of word order to learn from."""
 
@@ -75,7 +76,7 @@ class KindResult(NamedTuple):
 
 def stress_test(
     scorer: Scorer,
-    responses: Iterable[tuple[str, int | None, str]],
+    responses: Iterable[tuple[str, Score | None, str]],
     model_answers: Mapping[str, Sequence[str]] | None = None,
     *,
     seed: int = 0,
