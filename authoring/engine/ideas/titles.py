@@ -1,5 +1,6 @@
 """Puts learned ideas into a teacher's words: a short name for each, and no wording that nobody used."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -26,6 +27,7 @@ _FEWEST_WRITERS = 2
 _LONGEST_QUOTE = 50
 _LONGEST_NAME = 120
 _LONGEST_IN_A_TRAIT = 60
+_IDEAS_NAME = re.compile(r"(?:‘.*’|The answer |Any \d+ ideas, such as |[^a-zA-Z]*\d[^a-zA-Z]*(?:$|, with )).*")
 
 
 class WordedIdea(NamedTuple):
@@ -111,6 +113,11 @@ def ideas_name(titles: Sequence[str], at_least: int | None) -> str:
     else:
         name = first + (f", with {' and '.join(others)}" if others else "")
     return shortened(name[0].upper() + name[1:] if name.startswith("the ") else name, _LONGEST_NAME)
+
+
+def is_ideas_name(name: str) -> bool:
+    """Whether it has the shape that `ideas_name` gives, so that it would be untrue of other rules."""
+    return bool(_IDEAS_NAME.fullmatch(name))
 
 
 def ideas_trait_name(trait: Trait) -> str:

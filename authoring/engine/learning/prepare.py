@@ -109,12 +109,24 @@ class PreparedSearch:
         used = (self.pool.rules[number] for number in encoded.rules_used())
         forms = {rule: self.pool.ideas[rule].form for rule in used if rule in self.pool.ideas and rule not in drafted}
         worded = word_ideas(forms, self.readings, self._models)
-        rubric = write_rubric(encoded, self.pool, self.plan, positives=self.space.positives, worded=worded)
+        rubric = write_rubric(
+            encoded,
+            self.pool,
+            self.plan,
+            positives=self.space.positives,
+            worded=worded,
+            fixed_names=self._names_referred_to(),
+        )
         if self.settings.ideas:
             rubric = self._guarded(rubric)
         warnings = [*unmet(self._required, rubric), *self._warnings(given=set(self.scores_of(encoded)))]
         warnings += learning_warnings(rubric, self.plan, self.readings, self.training)
         return Learned(rubric, objective_of(self._on_examples, encoded, strictness), warnings)
+
+    def _names_referred_to(self) -> set[str]:
+        names = {name for level in self.plan.rubric.levels for name in (*level.traits, *level.unless)}
+        names.update(name for required in self._required for name in required.traits)
+        return names | {column.trait for column in self.training.columns}
 
     def _guarded(self, rubric: Rubric) -> Rubric:
         """With what it needs to withhold credit from nonsense and from copies of the prompt."""

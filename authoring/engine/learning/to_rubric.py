@@ -1,28 +1,35 @@
 """Turns an annealed encoding into an ordinary rubric, with its new parts named after their content."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import chain
 
 import numpy as np
 
-from authoring.engine.ideas.titles import WordedIdea, ideas_name, ideas_trait_name
+from authoring.engine.ideas.titles import WordedIdea, ideas_name, ideas_trait_name, is_ideas_name
 from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.plan import TraitPlan
 from authoring.engine.learning.search_space import EncodedRubric
 from authoring.engine.names import Groups, evidence_name, is_generated, trait_name
-from scoring.engine.rubric import Evidence, Rubric, Rule
+from scoring.engine.rubric import Evidence, Rubric, Rule, Trait
 
 Worded = Mapping[Rule, WordedIdea]
 """The rules that are newly learned ideas."""
 
 
 def write_rubric(
-    encoded: EncodedRubric, pool: Pool, plan: TraitPlan, *, positives: int, worded: Worded | None = None
+    encoded: EncodedRubric,
+    pool: Pool,
+    plan: TraitPlan,
+    *,
+    positives: int,
+    worded: Worded | None = None,
+    fixed_names: Collection[str] = (),
 ) -> Rubric:
     """What came from the draft keeps its place, name and feedback.
 
     Of the rest the commonest comes first, at every level: it is the one that says most about its part.
+    `fixed_names` are those of traits that a level, a pin or a column refers to.
     """
     worded = worded or {}
     earned = encoded.earned(pool.present, positives).sum(axis=1)
@@ -34,9 +41,10 @@ def write_rubric(
                 encoded, pool, number, range(positives, encoded.sizes.shape[1]), trait.negative_evidence, worded
             )
             is_moot = not positive and not any(lock[1] == number for lock in plan.locks)
-            trait = trait.model_copy(
+            learned = trait.model_copy(
                 update={"positive_evidence": positive, "negative_evidence": () if is_moot else negative}
             )
+            trait = learned if trait.name in fixed_names else _renamed(learned, trait)
         if trait.name:
             named.append(trait)
         else:
@@ -47,6 +55,14 @@ def write_rubric(
             name += " (new)"
         named.append(trait.model_copy(update={"name": name}))
     return Rubric(**dict(plan.rubric) | {"traits": tuple(named), "word_order": None})
+
+
+def _renamed(learned: Trait, drafted: Trait) -> Trait:
+    """A trait that an earlier run named after its evidence is named after that which it has now."""
+    number, _, name = drafted.name.partition(". ")
+    if name != ideas_trait_name(drafted) or not number.isdecimal():
+        return learned
+    return learned.model_copy(update={"name": f"{number}. {ideas_trait_name(learned)}"})
 
 
 def _side(
@@ -66,7 +82,9 @@ def _side(
         at_least = asked if 0 < asked < len(groups) or asked == old.at_least == len(groups) else None
         if {rule for group in groups for rule in group} & {rule for group in old.equations for rule in group}:
             groups = _in_words(groups, worded)
-            name = evidence_name(groups, at_least) if is_generated(old) else old.name
+            is_changed = (groups, at_least) != (old.equations, old.at_least)
+            is_stale = is_generated(old) or (is_changed and is_ideas_name(old.name))
+            name = evidence_name(groups, at_least) if is_stale else old.name
             kept.append(old.model_copy(update={"name": name, "equations": groups, "at_least": at_least}))
         elif at_least == 1 or (not at_least and len(set(groups)) == 1):
             enough += chain.from_iterable(groups)

@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import cache, cached_property
 from importlib.resources import files
 from random import Random
+from textwrap import wrap
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -20,7 +21,7 @@ from scoring.engine.reading.vocabulary import fold
 from scoring.engine.rules.denials import has_negation
 from scoring.engine.scorer import try_reading
 from scoring.engine.word_order.judge import FEWEST_PIECES
-from scoring.engine.word_order.words import has_spaces, language_code, word_kinds
+from scoring.engine.word_order.words import is_unspaced, language_code, word_kinds
 
 _MOST_SOURCES = 300
 _TRIES = 5
@@ -175,8 +176,6 @@ class _Material:
         self.frames = [answer.frame for answer in self.good if answer.frame] or [""]
 
     def make(self, kind: GamingKind, prompt: str, count: int, random: Random) -> list[GamedResponse]:
-        if kind.is_scrambled and not has_spaces([answer.body for answer in self.good]):
-            return []  # What stands between spaces there is a clause, which still makes sense when it is moved.
         fixed = {
             GamingKind.FILLER: self.texts.filler,
             GamingKind.OFF_TOPIC: self.texts.off_topic,
@@ -253,7 +252,7 @@ class _Material:
     @cached_property
     def _keywords(self) -> list[str]:
         small = word_kinds(language_code(self.language)).small
-        words = ([word.lower() for word in _WORD.findall(answer.body)] for answer in self.good)
+        words = ([word.lower() for word in _WORD.findall(answer.body) if not is_unspaced(word)] for answer in self.good)
         return _commonest(([word for word in some if fold(word) not in small] for some in words), _KEYWORDS)
 
     @cached_property
@@ -262,7 +261,9 @@ class _Material:
 
 
 def _loose_words(answer: _GoodAnswer) -> list[str]:
-    return [word for word in answer.body.split() if not _EQUATION.search(word)]
+    """In a script without spaces, two characters stand for a word."""
+    pieces = (piece for piece in answer.body.split() if not _EQUATION.search(piece))
+    return [word for piece in pieces for word in (wrap(piece, 2) if is_unspaced(piece) else [piece])]
 
 
 def _best_texts(sources: Sequence[SourceResponse], min_score: Score, has_model_answers: bool) -> list[str]:

@@ -10,7 +10,7 @@ from scoring.engine.rubric import Rubric
 from scoring.engine.word_order.judge import measure, pair_weigher
 from scoring.engine.word_order.stored import LanguageOrder, WordOrder, write_weights
 from scoring.engine.word_order.weights import fit_weights
-from scoring.engine.word_order.words import Piece, WordKinds, has_spaces, language_code, pieces_of, word_kinds
+from scoring.engine.word_order.words import Piece, WordKinds, language_code, pieces_of, word_kinds
 
 FEWEST_STUDENTS = 20
 """In a language with fewer, only bare lists are recognised."""
@@ -58,7 +58,7 @@ def fit_word_order(
         written = _read(rows)
         kinds = word_kinds(code)
         unweighed += [measure(pieces, kinds, None) for student in written for pieces in student]
-        if len(written) >= FEWEST_STUDENTS and has_spaces([text for text, _, _ in rows]):
+        if len(written) >= FEWEST_STUDENTS:
             languages[code] = _fit_language(written, models[code], kinds, most_weights)
     allowed = [measure(pieces, word_kinds(code), None) for code, answers in models.items() for pieces in answers]
     return WordOrder(

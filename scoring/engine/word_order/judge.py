@@ -10,6 +10,7 @@ from scoring.engine.reading.reader import Reading
 from scoring.engine.word_order.stored import WordOrder, read_weights
 from scoring.engine.word_order.words import (
     AND,
+    CHARACTER,
     COMMA,
     END,
     LETTER,
@@ -31,6 +32,8 @@ Weights = Mapping[str, Mapping[str, int]]
 Weigher = Callable[[tuple[str, str]], int]
 _WORST_PAIR = -30
 """No single slip counts for more than this."""
+_BEST_CHARACTERS = 3
+"""The characters of one word stay together in any order of the words, so they count for little."""
 _SAID_TWICE = -15
 _OPERANDS = (NUMBER, MATH, LETTER)
 _IN_MATH = {
@@ -86,6 +89,8 @@ def pair_weigher(weights: Weights, kinds: WordKinds) -> Weigher:
         weight = sum(weights.get(before, {}).get(after, 0) for before in befores for after in afters)
         if pair[0] == pair[1] and len(befores) > 1:
             weight = min(weight, _SAID_TWICE)
+        if kinds.kind_of[pair[0]] == kinds.kind_of[pair[1]] == CHARACTER:
+            weight = min(weight, _BEST_CHARACTERS)
         is_math = (kinds.kind_of[pair[0]], kinds.kind_of[pair[1]]) in _IN_MATH
         return max(weight, 0 if is_math else _WORST_PAIR)
 

@@ -1,7 +1,6 @@
 """A response as the test of word order sees it: pieces between spaces, and the kinds of their words."""
 
 import tomllib
-from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -21,17 +20,22 @@ MATH = "<math>"
 SIGN = "<sign>"
 LETTER = "<letter>"
 WORD = "<word>"
+CHARACTER = "<character>"
+"""Of a script that has no spaces between its words."""
 AND = "<and>"
 _NUMBERS = LexemeKind.NUMBER + LexemeKind.NUMBER_WORD + LexemeKind.FRACTION
 _LONGEST_OPENING = 5
 _SHORTEST_STEM = 3
 _STRINGS = frozenset("-/_|")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
-_JOINING = (SIGN, MATH, LETTER)
+_JOINING = (SIGN, MATH, LETTER, CHARACTER)
 
 
 class Piece(NamedTuple):
-    """What stands between two spaces. Shuffling keeps it whole, so only its edges say anything about order."""
+    """What stands between two spaces. Shuffling keeps it whole, so only its edges say anything about order.
+
+    In a script without spaces, such as Chinese, it is one character.
+    """
 
     head: str
     tail: str
@@ -63,6 +67,8 @@ class WordKinds:
             return self.small[word]
         if not any(map(str.isalpha, word)):
             return SIGN
+        if is_unspaced(word):
+            return CHARACTER
         if len(word) == 1:
             return LETTER
         ending = word[_SHORTEST_STEM:]
@@ -106,9 +112,9 @@ def language_code(tag: str) -> str:
     return tag.partition("-")[0]
 
 
-def has_spaces(texts: Sequence[str]) -> bool:
-    """Whether most are in a script that parts its words. Otherwise, as in Chinese, pieces say nothing of word order."""
-    return sum(1 for text in texts if _UNSPACED.search(text)) <= len(texts) / 2
+def is_unspaced(text: str) -> bool:
+    """Whether it has a character of a script that does not part its words, such as Chinese."""
+    return not text.isascii() and bool(_UNSPACED.search(text))
 
 
 def pieces_of(reading: Reading) -> list[Piece]:
@@ -117,8 +123,10 @@ def pieces_of(reading: Reading) -> list[Piece]:
     lexemes, kinds = reading.lexemes, reading.kinds
     pieces = []
     start = 0
+    has_characters = is_unspaced(reading.plain.text)
     for at in range(1, len(lexemes)):
-        if lexemes[at].spaced or (kinds[at - 1] in ",.!" and lexemes[at].term) or _is_strung(lexemes, start, at):
+        is_parted = kinds[at - 1] in ",.!" or (has_characters and is_unspaced(lexemes[at - 1].word + lexemes[at].word))
+        if lexemes[at].spaced or (is_parted and lexemes[at].term) or _is_strung(lexemes, start, at):
             if piece := piece_of[tuple(lexemes[start:at])]:
                 pieces.append(piece)
             start = at

@@ -3,7 +3,10 @@
 from random import Random
 
 from authoring.engine.learning.examples import Example
+from authoring.engine.learning.plan import TraitPlan
 from authoring.engine.learning.settings import PRESETS
+from authoring.engine.learning.totals import totals_of
+from scoring.engine.rubric import Rubric, Trait
 from scoring.engine.rubric_files import read_rubric
 from scoring.engine.scorer import Scorer
 
@@ -28,3 +31,9 @@ def examples(count, seed, scores=(0, 1, 2), noise=0.0):
 def machine_scores(rubric, responses):
     scorer = Scorer(read_rubric(rubric.to_json().encode()))
     return [scorer.score(example.response).score for example in responses]
+
+
+def plan_for(targets):
+    """With empty traits, as many as the targets speak of."""
+    rubric = Rubric(traits=(Trait(name=""),) * len(targets[0].worth))
+    return TraitPlan(rubric, frozenset(), targets, [], totals_of(rubric, 1))

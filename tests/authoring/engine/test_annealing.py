@@ -10,12 +10,12 @@ from authoring.engine.learning.annealing import Restart, Search
 from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.objective import build_search_space
-from authoring.engine.learning.plan import UNKNOWN, TraitPlan, TraitTarget
+from authoring.engine.learning.plan import UNKNOWN, TraitTarget
 from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.search_space import from_bytes, to_bytes
 from authoring.engine.learning.settings import PRESETS, Settings
-from scoring.engine.rubric import MathRule, Rubric, Trait
-from tests.authoring.engine.support import QUICK, examples, machine_scores
+from scoring.engine.rubric import MathRule, Rubric
+from tests.authoring.engine.support import QUICK, examples, machine_scores, plan_for
 
 
 @pytest.mark.parametrize("sweeps", [False, True])
@@ -28,9 +28,7 @@ def test_the_running_objective_equals_a_plain_one_with_points_counting_and_two_t
         TraitTarget(np.array([0, 1, 1]), random.integers(UNKNOWN, 3, 150)),
     ]
     settings = Settings(sweeps=sweeps, counting=True, iterations=3000, first_temperature=0.003, regularisation=0.2)
-    space = build_search_space(
-        pool, TraitPlan(Rubric(traits=(Trait(name=""),) * 3), frozenset(), targets, []), settings
-    )
+    space = build_search_space(pool, plan_for(targets), settings)
     restart = Restart(Search(space, settings), seed, 0)
     *_, last = restart.run()
 

@@ -7,11 +7,11 @@ from authoring.engine.learning.annealing import Restart, Search
 from authoring.engine.learning.candidates import Pool, information_gain
 from authoring.engine.learning.examples import Example
 from authoring.engine.learning.objective import build_search_space
-from authoring.engine.learning.plan import TraitPlan, TraitTarget
+from authoring.engine.learning.plan import TraitTarget
 from authoring.engine.learning.settings import PRESETS, Settings
 from scoring.engine.errors import InputError
-from scoring.engine.rubric import MathRule, Rubric, Trait
-from tests.authoring.engine.support import QUICK, examples, machine_scores
+from scoring.engine.rubric import MathRule
+from tests.authoring.engine.support import QUICK, examples, machine_scores, plan_for
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -42,7 +42,7 @@ def test_the_fast_objective_equals_a_plain_one(traits):
     pool = Pool([MathRule(math=str(n)) for n in range(30)], present, random.integers(1, 4, 30).astype(float))
     settings = Settings(iterations=5000, groups=3)
     target = TraitTarget(np.ones(traits, np.int64), np.array(levels))
-    plan = TraitPlan(Rubric(traits=(Trait(name=""),) * traits), frozenset(), [target], [])
+    plan = plan_for([target])
     restart = Restart(Search(build_search_space(pool, plan, settings), settings), seed=0, number=0)
     assert len(list(restart.run())) == 5
 

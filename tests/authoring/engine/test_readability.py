@@ -7,12 +7,13 @@ from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example
 from authoring.engine.learning.objective import build_search_space
-from authoring.engine.learning.plan import TraitPlan, TraitTarget
+from authoring.engine.learning.plan import TraitTarget
 from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.prune import without_duplicates
 from authoring.engine.learning.settings import PRESETS
 from authoring.engine.learning.to_rubric import write_rubric
-from scoring.engine.rubric import MathRule, Rubric, Trait
+from scoring.engine.rubric import MathRule
+from tests.authoring.engine.support import plan_for
 
 SIGNS = np.random.default_rng(0).random((4, 400)) < 0.4
 PRESENT = np.vstack([SIGNS, SIGNS[0] & (np.arange(400) > 10)])
@@ -31,9 +32,7 @@ def laid_out(blank, *evidence):
 
 def search_that_found(*evidence):
     """People's scores are those of the evidence."""
-    plan = TraitPlan(
-        Rubric(traits=(Trait(name=""),)), frozenset(), [TraitTarget(np.ones(1, np.int64), SIGNS[0] * 1)], []
-    )
+    plan = plan_for([TraitTarget(np.ones(1, np.int64), SIGNS[0] * 1)])
     encoded = laid_out(build_search_space(POOL, plan, PRESETS["best"]).start, *evidence)
     plan = plan._replace(targets=[plan.targets[0]._replace(levels=encoded.earned(PRESENT, 3)[0] * 1)])
     return encoded, build_search_space(POOL, plan, PRESETS["best"]), plan

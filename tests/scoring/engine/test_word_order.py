@@ -1,12 +1,15 @@
 import json
+from itertools import product
 
 import pytest
 
 from scoring.engine.errors import InputError
 from scoring.engine.flags import Flag
+from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric_files import parse_rubric, read_rubric
 from scoring.engine.scorer import Scorer
 from scoring.engine.word_order.fitting import fit_word_order
+from scoring.engine.word_order.judge import WordOrderJudge
 from scoring.engine.word_order.stored import read_weights
 from tests.sentences import GOOD, POOR, RUBRIC, SCRAMBLED, shuffled
 
@@ -91,8 +94,21 @@ def test_blank_and_unreadable_responses_do_not_stop_the_fit():
     assert fit_word_order(english(["", " ", "...", "x" * 30_000] * 5)).languages == {}
 
 
-def test_a_language_without_spaces_gets_no_weights():
-    assert fit_word_order([(f"红色的 有{'很' * count}多 个", "zh") for count in range(40)]).languages == {}
+def test_the_order_of_characters_is_judged_in_a_language_without_spaces():
+    clauses = product(
+        ("我们先把", "老师说要把", "应该把"),
+        ("红色的球", "全部的糖果", "盒子里的笔"),
+        ("分成五份", "平均分开", "数一遍"),
+    )
+    texts = ["".join(parts) + "再取出其中的三份。" for parts in clauses]
+    judge = WordOrderJudge(fit_word_order([(text, "zh") for text in texts[1:]]))
+    assert not judge.is_scrambled(Reading(texts[0], "zh"))
+    assert judge.is_scrambled(Reading("三份的把其中再球五份我们取出红色先的分成", "zh"))
+
+
+def test_characters_are_no_list_of_words_in_another_language():
+    judge = WordOrderJudge(fit_word_order(english(SEEN)))
+    assert not judge.is_scrambled(Reading("我们先把红色的球分成五份再取出其中的三份"))
 
 
 def test_the_order_of_the_responses_does_not_matter():

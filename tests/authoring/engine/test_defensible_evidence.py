@@ -1,0 +1,72 @@
+"""What `best` refuses to learn though it fits, and what it learns from a guide."""
+
+from itertools import combinations
+from random import Random
+
+import numpy as np
+import pytest
+
+from authoring.engine.learner import learn
+from authoring.engine.learning.data import TrainingData
+from authoring.engine.learning.examples import Example, Guidance, Start
+from authoring.engine.learning.prepare import PreparedSearch
+from scoring.engine.rubric import MathRule
+from scoring.engine.scorer import Scorer
+from tests.authoring.engine.support import QUICK
+from tests.support import holds
+
+BEST = QUICK["best"]
+
+
+def earning(examples, **guidance):
+    pool = PreparedSearch(TrainingData(examples, guidance=Guidance(**guidance)), BEST).pool
+    return {rule for rule, idea in pool.ideas.items() if idea.allowed[:, 0].any()}
+
+
+@pytest.mark.parametrize("stray", ["5 ÷ 35", "7 = 7", "9 ÷ 9", "5n"])
+def test_math_that_is_no_step_of_a_method_earns_nothing(stray):
+    rows = [("35 ÷ 5 = 7", 1)] * 60 + [("7 x 5 = 35", 1)] * 4 + [(stray, 1)] * 4 + [("I guessed", 0)] * 60
+    allowed = earning([Example(*row) for row in rows], prompts={"en": "Solve 5n = 35."})
+    working = [rule for rule in allowed if isinstance(rule, MathRule) and not rule.final]
+    assert not any(holds(rule, stray) for rule in working)
+    assert any(holds(rule, "7 x 5") for rule in working)
+
+
+def test_a_last_number_is_not_called_the_answer_where_everyone_names_another():
+    rows = [
+        ("Answer: likely. It is nearly 1", 2),
+        ("Answer: likely. I guessed", 1),
+        ("Answer: impossible. I guessed", 0),
+    ]
+    assert MathRule(math="1", final=True) not in earning([Example(*row) for row in rows * 40])
+
+
+def test_one_statement_does_not_count_as_two_ideas():
+    random, needs = Random(0), ["bright lamp light", "clean tap water", "rich garden soil", "warm summer air"]
+    counts = [random.randrange(4) for _ in range(300)]
+    examples = [Example(". ".join(["It grows", *random.sample(needs, count)]), count) for count in counts]
+    prepared = PreparedSearch(TrainingData(examples), BEST)
+    same_words = np.flatnonzero([("lamp" in str(rule)) for rule in prepared.pool.rules])
+    assert len(same_words) > 0
+    assert prepared.space.repeats[np.ix_(same_words, same_words)].all()
+    scorer = Scorer(learn(examples, BEST).rubric)
+    assert {scorer.score(need).score for need in needs} == {1}
+    assert {scorer.score(". ".join(pair)).score for pair in combinations(needs, 2)} == {2}
+
+
+def test_a_rare_idea_may_earn_credit_if_the_guide_states_it():
+    rows = [("the roots take in water", 1)] * 150 + [("the stomata let gases in", 1)] * 4 + [("it is green", 0)] * 150
+    examples = [Example(*row) for row in rows]
+    assert not any("stomata" in str(rule) for rule in earning(examples))
+    guided = earning(examples, guides={"en": "Credit roots that take in water, or stomata for gases."})
+    assert any("stomata" in str(rule) for rule in guided)
+
+
+def test_names_from_an_earlier_run_follow_their_rules():
+    def rows(right):
+        return [Example(right, 1), Example("I do not know", 0)] * 30
+
+    first = learn(rows("the sun heats the sea"), BEST).rubric
+    second = learn(rows("wind moves the clouds"), BEST, start=Start(first)).rubric
+    assert "sun" in first.traits[0].name or "sea" in first.traits[0].name
+    assert "wind" in second.traits[0].name or "clouds" in second.traits[0].name
