@@ -5,11 +5,16 @@ from collections.abc import Iterable
 from functools import lru_cache
 from unicodedata import combining, normalize
 
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.reading.vocabulary import fold
 from scoring.engine.text import unicode_forms
+from scoring.engine.word_lists import is_word
 
 REMOVED = "[…]"
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+")
+_MARKED_WORD = re.compile(rf"[{_UNSPACED}]|\d+|(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f])+")
+_BEFORE_AN_ID = r"(?i:\b(?:student|pupil|candidate|id|élève|schüler(?:in)?|alumn[oa]|estudiante)[ :#]+)"
 _FEWEST_LETTERS = 4
 _FEWEST_DIGITS = 5
 FEWEST_QUOTED_WORDS = 4
@@ -20,6 +25,11 @@ def words_of(text: str) -> tuple[str, ...]:
     """Gives its words and numbers without what files often change: capitals, accents, punctuation and leading zeros."""
     plain = text.casefold().strip().removesuffix(".0")
     return tuple(word.lstrip("0") or "0" for word in _WORD.findall(_without_accents(plain)))
+
+
+def placed_words(text: str) -> list[tuple[str, int, int]]:
+    """Gives each word as `words_of` has it, with its start and its end in the text."""
+    return [(word, *found.span()) for found in _MARKED_WORD.finditer(text) for word in words_of(found[0])]
 
 
 def _without_accents(text: str) -> str:
@@ -37,9 +47,8 @@ def is_distinctive(text: str) -> bool:
 
 
 def _is_short_name(text: str) -> bool:
-    """Such as "Zoë", whose capital tells it from a word, or a name of two or three characters that have no capitals."""
-    has_capitals = text.lower() != text.upper()
-    return text.isalpha() and (text.istitle() and len(text) == 3 if has_capitals else len(text) > 1)
+    """Such as "Al", whose capital tells it from a word, "s12", or a name in a script that has no capitals."""
+    return len(text) > 1 and text.isalnum() and not text.isdigit() and not (text.isalpha() and text.islower())
 
 
 class Traces:
@@ -63,7 +72,8 @@ class Traces:
         written = [*quotable, *parts]
         spellings = {form for text in written for form in (*unicode_forms(text), _without_accents(text))}
         forms = sorted(spellings, key=len, reverse=True)
-        self._written = re.compile("|".join(map(_pattern_for, forms)) or "(?!)")
+        numbers = [rf"{_BEFORE_AN_ID}{name}(?!\w|[.,]\d)" for name in self.names if name.isdigit()]
+        self._written = re.compile("|".join([*map(_pattern_for, forms), *numbers]) or "(?!)")
 
     def are_in(self, cell: str) -> bool:
         """Says whether the cell is one of the traces, or holds one that is distinctive."""
@@ -87,12 +97,15 @@ class Traces:
         return [*self.names, *parts]
 
     def removed_from(self, text: str) -> str:
-        """Replaces each distinctive name, and each quotation of a whole response, with `REMOVED`."""
+        """Replaces each name, and each quotation of a whole response, with `REMOVED`."""
         return self._written.sub(REMOVED, text)
 
 
 def _pattern_for(text: str) -> str:
     # Capitals tell the name "Will" from the word.
-    flags = "" if text.isalpha() else "i"
+    may_be_word = text.isalpha() and (len(text) < _FEWEST_LETTERS or is_word(fold(text), DEFAULT_LANGUAGE))
+    flags = "" if may_be_word else "i"
     words = r"[\s_]+".join(map(re.escape, text.split()))
+    if may_be_word:
+        words = "|".join({text, text.title(), text.upper()})
     return rf"(?<![^\W_{_UNSPACED}])(?{flags}:{words})(?![^\W_{_UNSPACED}])"

@@ -14,6 +14,7 @@ from django.template.defaultfilters import pluralize
 
 from scoring.db.bulk import forget_deleted
 from scoring.engine.errors import InputError
+from scoring.engine.fragments import Fragment, without_fragments
 from scoring.engine.traces import Traces
 from scoring.imports.upload_cleanup import remove_from_uploads
 from scoring.jobs.queue import ROUTINE, rescore, send, stop_jobs
@@ -23,7 +24,7 @@ from scoring.projects.audit_log import record
 from scoring.projects.hidden import abandon, discard, stand_in_ending
 from scoring.projects.members import members_and_invited
 from scoring.projects.owned_rows import owned_models, rows_of
-from scoring.projects.quotations import Quotation, find_quotations, quoted_in_notes
+from scoring.projects.quotations import Quotation, find_quotations, fragments_in_notes, quoted_in_notes
 from scoring.projects.students import find_students, responses_of, traces_of
 from scoring.scores.second_opinion import forget_responses
 from scoring.signals import deleting_responses, deleting_student
@@ -31,6 +32,8 @@ from scoring.signals import deleting_responses, deleting_student
 _DELETED_AT_ONCE = 5_000
 _FREE_TEXT = re.compile(r"(note|comment|request|guidance|error|file_name|draft\.name|finding\.(sentence|group))$")
 """The fields, of any app's models, in which a person or a job may have named or quoted a student."""
+_BY_A_PROGRAM = re.compile(r"(machinescore\.note|error|file_name|finding\.(sentence|group))$")
+"""Those of them that share a word with a student only by chance."""
 
 
 class _Note(NamedTuple):
@@ -38,6 +41,7 @@ class _Note(NamedTuple):
     field: str
     text: str
     most_characters: int | None
+    is_by_a_person: bool
 
 
 class Deletion(NamedTuple):
@@ -87,6 +91,7 @@ def delete_student(*, project: Project, student_id: str, user: User, chosen: Col
     theirs = list(responses_of(project, matches))
     quotations = find_quotations(project, theirs, traces)
     passages = Traces(quoted_in_notes((note.text for note in _notes(project)), theirs))
+    fragments = fragments_in_notes((note.text for note in _notes(project) if note.is_by_a_person), theirs)
     uploads = remove_from_uploads(project, traces)  # First, so that no import can bring them back.
     _abandon_imports(project, traces)
     with transaction.atomic():
@@ -98,7 +103,7 @@ def delete_student(*, project: Project, student_id: str, user: User, chosen: Col
             by_item[response.item_id].append(response)
         for pk, deleted in by_item.items():
             _erase(items[pk], deleted, user)
-        notes = _remove_from_notes(project, traces, passages)
+        notes = _remove_from_notes(project, traces, passages, fragments)
         deletion = Deletion(len(responses), len(by_item), uploads, notes, quotations, len(found.matches) - len(matches))
         record(project, user, Event.Kind.DELETION, f"{deletion.summary} {deletion.remainder}".strip())
         transaction.on_commit(forget_deleted)
@@ -113,14 +118,15 @@ def _abandon_imports(project: Project, traces: Traces) -> None:
             abandon(staging)
 
 
-def _remove_from_notes(project: Project, traces: Traces, passages: Traces) -> int:
+def _remove_from_notes(project: Project, traces: Traces, passages: Traces, fragments: dict[str, list[Fragment]]) -> int:
     """Returns how many texts that changed."""
     for name in set(project.imports.values_list("file_name", flat=True)):
         if (cleaned := traces.removed_from(name)) != name:  # The log names the file of an import that was undone.
             project.events.filter(kind=Event.Kind.DELETION).update(text=Replace("text", Value(name), Value(cleaned)))
     changed = 0
-    for row, field, text, most_characters in list(_notes(project)):
-        if (cleaned := passages.removed_from(traces.removed_from(text))) != text:
+    for row, field, text, most_characters, is_by_a_person in list(_notes(project)):
+        unquoted = without_fragments(text, fragments.get(text, ()) if is_by_a_person else ())
+        if (cleaned := passages.removed_from(traces.removed_from(unquoted))) != text:
             # The mark that replaces a name may be longer than the name.
             changed += row.update(**{field: cleaned[:most_characters]})
     return changed
@@ -129,9 +135,11 @@ def _remove_from_notes(project: Project, traces: Traces, passages: Traces) -> in
 def _notes(project: Project) -> Iterator[_Note]:
     for model in owned_models():
         for field in model._meta.concrete_fields:
-            if isinstance(field, CharField | TextField) and _FREE_TEXT.search(f"{model._meta.model_name}.{field.name}"):
+            name = f"{model._meta.model_name}.{field.name}"
+            if isinstance(field, CharField | TextField) and _FREE_TEXT.search(name):
+                is_by_a_person = not _BY_A_PROGRAM.search(name)
                 for pk, text in rows_of(model, project).exclude(**{field.name: ""}).values_list("pk", field.name):
-                    yield _Note(model._base_manager.filter(pk=pk), field.name, text, field.max_length)
+                    yield _Note(model._base_manager.filter(pk=pk), field.name, text, field.max_length, is_by_a_person)
 
 
 def _erase(item: Item, deleted: list[Response], user: User) -> None:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from django.urls import reverse
 
+from scoring.engine.fragments import Fragment, fragments_in
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.traces import FEWEST_QUOTED_WORDS, Traces, is_distinctive, spaced, words_of
 from scoring.models import Item, ItemText, Job, Project, Response
 
@@ -55,6 +57,20 @@ def quoted_in_notes(notes: Iterable[str], responses: Collection[Response]) -> se
         shared = {run for run in runs.values() if run in line}
         theirs_alone |= _written_by_nobody_else(shared, response.item_id, responses)
     return {passage for passage, run in runs.items() if run in theirs_alone}
+
+
+def fragments_in_notes(notes: Iterable[str], responses: Collection[Response]) -> dict[str, list[Fragment]]:
+    """By note, the words and runs of words that are in the responses, and in nobody else's to those items."""
+    texts = {response.text for response in responses}
+    languages = {DEFAULT_LANGUAGE, *(response.language for response in responses)}
+    shared = {note: list(fragments_in(note, texts, languages)) for note in set(notes)}
+    theirs_alone = {run for fragments in shared.values() for fragment in fragments for run in fragment.telling_runs}
+    for item_id in {response.item_id for response in responses}:
+        theirs_alone = _written_by_nobody_else(theirs_alone, item_id, responses)
+    return {
+        note: [fragment for fragment in fragments if fragment.telling_runs & theirs_alone]
+        for note, fragments in shared.items()
+    }
 
 
 def _stored_rubrics(project: Project, responses: Collection[Response], traces: Traces) -> Iterator[StoredRubric]:

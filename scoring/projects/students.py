@@ -122,7 +122,7 @@ def traces_of(project: Project, written: str, matches: Collection[Match]) -> Tra
         cells |= {cell for name, cell in response.attributes.items() if "@" in cell or _NAMING_COLUMN.search(name)}
     ids = {response.student_id for response in responses}
     ids |= {match.cells[0][1] for match in matches if match.is_by_id and not match.student_id}
-    parts = {word for cell in cells for word in cell.replace(",", " ").split() if word.istitle()}
+    parts = {word for cell in cells for word in cell.replace(",", " ").split() if word[0].isupper()}
     for pk, student_id, _, attributes in _rows(project) if cells - ids or parts else ():
         if not (student_id in ids if student_id else pk in pks):
             cells -= {student_id, *attributes.values()}

@@ -31,6 +31,11 @@ def note_after_deletion(item, owner, note):
         ("Max Vanterpool", "Ask Max.", "Ask Max."),
         ("王伟", "和王伟一样", "和[…]一样"),
         ("Zoë V", 'Like "aunt Zelda counted…" and “zelda”.', 'Like "[…]…" and “[…]”.'),
+        ("Al Vanterpool", "Ask Al or AL, et al. Also VANTERPOOL, vanterpool.", "Ask […] or […], et al. Also […], […]."),
+        ("Zoë V", "Someone's aunt Zelda counted, it seems.", "Someone's […], it seems."),
+        ("Zoë V", "Who is zelda?", "Who is […]?"),
+        ("Zoë V", "She wrote the slices for me, oddly.", "She wrote […], oddly."),
+        ("Zoë V", "Check my score for me: they counted slices.", "Check my score for me: they counted slices."),
         ("Zoë V", "Credit “counted the slices”.", "Credit “counted the slices”."),
     ],
 )

@@ -282,7 +282,7 @@ def test_a_value_that_many_share_finds_only_the_student_with_that_id(project):
 
 
 def test_a_short_id_or_a_common_word_is_not_cut_out_of_notes(project, owner):
-    import_csv(project, "item,student_id,response,name\na,1,fish,Will\na,2,48,Al\n")
+    import_csv(project, "item,student_id,response,name\na,1,they say so,Will\na,2,48,Al\n")
     note = Response.objects.get(key="2").referrals.create(note="Give 1 if they will say fish.", created_by=owner)
     assert delete(project, "1").notes == 0
     note.refresh_from_db()
