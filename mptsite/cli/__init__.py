@@ -1,7 +1,10 @@
 """The `mpt` command. Each subcommand only translates its arguments and calls an engine or the application."""
 
+import errno
 import os
+import sqlite3
 import sys
+from tempfile import gettempdir
 
 import click
 
@@ -28,9 +31,17 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise click.exceptions.Exit(1) from None
         except OSError as error:
-            raise click.ClickException(
-                f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            ) from error
+            raise click.ClickException(_failure_of(error)) from error
+        except sqlite3.OperationalError as error:  # Readers sort large tables in a temporary database.
+            raise click.ClickException(f"A temporary file could not be written: {error}.") from error
+
+
+def _failure_of(error: OSError) -> str:
+    if error.filename:
+        return f"Could not use {error.filename}: {error.strerror}."
+    if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+        return f"Could not write to standard output, or to a temporary file in {gettempdir()}: {error.strerror}."
+    return error.strerror or str(error)
 
 
 @click.group(

@@ -14,6 +14,7 @@ from typing import IO, Any, TypeVar
 import click
 
 from scoring.engine.errors import InputError, naming
+from scoring.engine.prompts.words import prompt_words
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.cells import column_key, named_apart
 from scoring.engine.tables.headers import Sought
@@ -172,7 +173,10 @@ def _write_workbook(output: Path | None, lines: Iterator[Sequence[Cell]]) -> Non
     try:
         write_whole(output, table_chunks(lines, Format.XLSX))
     except xlsxwriter.exceptions.FileCreateError as error:
-        raise InputError(f"The workbook could not be put together in {gettempdir()}: {error}") from error
+        cause = getattr(error.args[0], "strerror", error)
+        raise click.ClickException(
+            f"Could not write a temporary file in {gettempdir()} for {output}: {cause}."
+        ) from error
 
 
 def _from_an_earlier_run(header: Sequence[str], added: Sequence[str]) -> set[str]:
@@ -184,12 +188,24 @@ def _from_an_earlier_run(header: Sequence[str], added: Sequence[str]) -> set[str
 
 def write_whole(output: Path | None, chunks: Iterable[str | bytes]) -> None:
     """Writes nothing until all is ready, so that a bad last row leaves no half result and spoils no older file."""
-    with TemporaryFile() as spool:
+    target = output or "standard output"
+    with _writing(f"a temporary file in {gettempdir()} for {target}"), TemporaryFile() as spool:
         spool.writelines(chunk.encode() if isinstance(chunk, str) else chunk for chunk in chunks)
         spool.seek(0)
-        with whole_file(output) if output else nullcontext(sys.stdout.buffer) as file:
+        with _writing(target), whole_file(output) if output else nullcontext(sys.stdout.buffer) as file:
             shutil.copyfileobj(spool, file)
             file.flush()
+
+
+@contextmanager
+def _writing(target: Path | str) -> Iterator[None]:
+    """Names what was being written when the system refused."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise click.ClickException(f"Could not write {target}: {error.strerror or error}.") from error
 
 
 def protect_inputs(output: Path | None, *inputs: Path | None) -> None:
@@ -225,13 +241,18 @@ def _is_same_file(output: Path | None, source: Path | None) -> bool:
 
 
 def read_item(path: Path, item: str, options: dict[str, Any]) -> ItemRows:
-    """One item of an items file. Responses that name no item take the file's only one."""
+    """One item of an items file, with its prompts and guides as plain text.
+
+    Responses that name no item take the file's only one."""
     with open_table(path) as stream:
         table = ItemTable(Source(stream, encoding=options["encoding"]), language=options["language"])
         items = table.read()
         table.problems.raise_any()
         if not item and len(items) == 1:
-            return next(iter(items.values()))
+            [item] = items
         if item not in items:
             raise InputError(f'It has no item "{item}". Its items are: {listed(items)}')
-        return items[item]
+    rows = items[item]
+    for texts in (rows.prompts, rows.guides):
+        texts.update({language: prompt_words(text, language) for language, text in texts.items()})
+    return rows

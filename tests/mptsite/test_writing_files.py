@@ -129,6 +129,17 @@ def test_a_write_that_the_system_cuts_short_leaves_the_older_file():
     assert contents() == before
 
 
+@pytest.mark.parametrize("output", ["out.csv", "out.xlsx", "out.jsonl"])
+def test_a_file_that_is_too_large_is_named_with_the_cause(output):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10, limits[1]))
+    try:
+        result = mpt(f"score rubric.json in.csv -o {output}")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert f"for {output}: File too large." in result.stderr
+
+
 def test_a_pipe_is_written_to_and_not_replaced():
     os.mkfifo("pipe")
     with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
