@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from scoring.engine.answer import Answer
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score
 from scoring.engine.reading.language import language_tag
 from scoring.engine.spans import parse_spans, written_spans
 from scoring.engine.tables.cells import parse_score
@@ -28,7 +29,7 @@ def answers_of(responses: Column, language: str | Column, spans: Column | None =
     return [Answer(*row) for row in zip(texts, languages, places, strict=True)]
 
 
-def scores_of(name: str, scores: Column | None, count: int | None = None) -> list[int | None]:
+def scores_of(name: str, scores: Column | None, count: int | None = None) -> list[Score | None]:
     return [None] * (count or 0) if scores is None else _parsed(name, scores, _score, count)
 
 
@@ -71,7 +72,7 @@ def _language(value: Any) -> str:
     raise ValueError(f'"{shortened(str(value))}" is no language. Use a code such as fr-CA.')
 
 
-def _score(value: Any) -> int | None:
+def _score(value: Any) -> Score | None:
     value = getattr(value, "score", value)  # A result of `score` or `cluster` stands for its score.
     return None if _is_missing(value) else parse_score({"True": "1", "False": "0"}.get(str(value), str(value)))
 

@@ -48,6 +48,7 @@ def read_responses(
     separator: str = "",
     header_row: int | None = None,
     attempts: str = "",
+    question_parts: str = "",
     codes: Mapping[str, object] | None = None,
     **columns: str,
 ) -> dict[str, list[Any]]:
@@ -57,9 +58,17 @@ def read_responses(
     meanings = {str(code): str(meaning) for code, meaning in (codes or {}).items()}
     with Path(path).open("rb") as stream:
         source = Source(
-            stream, encoding=encoding, sheet=sheet, delimiter=separator, header_row=header_row, attempts=attempts
+            stream,
+            encoding=encoding,
+            sheet=sheet,
+            delimiter=separator,
+            header_row=header_row,
+            attempts=attempts,
+            question_parts=question_parts,
         )
-        table = ResponseTable(source, Columns(**columns), language=language, codes=meanings)
+        table = ResponseTable(
+            source, Columns(**columns), language=language, codes=meanings, chooses_attempts=bool(attempts)
+        )
         rows = [row for row in table if item is None or row.item == str(item).strip()]
         attributes = [table.attributes(row) for row in rows]
     for warning in table.suspicions.warnings():

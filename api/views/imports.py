@@ -14,6 +14,7 @@ from api.validation import BaseSerializer, LanguageTagField, NameField, ScoreFie
 from api.views.base import View
 from scoring.engine.errors import InputError
 from scoring.engine.tables.attempts import ATTEMPTS
+from scoring.engine.tables.question_parts import JOINED
 from scoring.imports.options import Choices, Imported, Watcher
 from scoring.imports.preview import preview_import
 from scoring.imports.reimport.changes import replaces_more
@@ -29,6 +30,8 @@ class FileQuery(BaseSerializer):
     item = NameField(max_length=KEY_LENGTH, required=False, help_text="The item of all rows, or the only one to take.")
     language = LanguageTagField(required=False, help_text="For rows that name none.")
     attempts = serializers.ChoiceField(list(ATTEMPTS), required=False)
+    question_parts = serializers.ChoiceField([JOINED], required=False, help_text="Read 3a and 3b as one item.")
+    test = NameField(max_length=KEY_LENGTH, required=False, help_text="An item of the same test, or (new) for another.")
     encoding = NameField(max_length=40, required=False)
     sheet = NameField(max_length=200, required=False)
 

@@ -13,6 +13,7 @@ from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.tables.cells import named_apart
 from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS, guess_columns
 from scoring.engine.tables.items import ITEM_COLUMNS
+from scoring.engine.tables.question_parts import JOINED
 from scoring.engine.tables.reading import Source, Table
 from scoring.engine.tables.responses import Columns, ResponseTable
 from scoring.engine.tables.writing import Cell
@@ -28,6 +29,8 @@ _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 @click.option("--header-row", type=click.IntRange(min=1), metavar="N", help="The number of the header's row.")
 @click.option("--separator", type=click.Choice(list(_SEPARATORS)), help="What stands between the cells.")
 @click.option("--wide", is_flag=True, help="Each row is one student, whatever the columns are called.")
+@click.option("--students-across", is_flag=True, help="Each row is one question, and each column one student.")
+@click.option("--join-parts", is_flag=True, help="Read questions such as 3a and 3b as one item with parts.")
 @files.table_options
 def convert(file: Path, output: Path | None, **options: Any) -> None:
     """Write any file that can be imported as one row for each response."""
@@ -40,7 +43,8 @@ def convert(file: Path, output: Path | None, **options: Any) -> None:
             delimiter=_SEPARATORS.get(options["separator"], ""),
             header_row=options["header_row"],
             attempts=options["attempts"] or "",
-            shape="wide" if options["wide"] else "",
+            question_parts=JOINED if options["join_parts"] else "",
+            shape="across" if options["students_across"] else "wide" if options["wide"] else "",
         )
         guess = guess_columns(source) if options["response_column"] == "response" else None
         if guess and guess.is_of_items:
@@ -61,7 +65,9 @@ def _write_items(source: Source, columns: dict[str, str], output: Path | None) -
 
 def _write_responses(source: Source, output: Path | None, options: dict[str, Any]) -> list[str]:
     columns = Columns(**{column.name: options[f"{column.name}_column"] for column in fields(Columns)})
-    table = ResponseTable(source, columns, language=options["language"], codes=options["codes"], is_guessed=True)
+    table = ResponseTable(
+        source, columns, language=options["language"], codes=options["codes"], is_guessed=True, chooses_attempts=True
+    )
     roles = [*_ALWAYS, *(role for role in RESPONSE_COLUMNS if role not in _ALWAYS and table.has(role))]
     header = [*roles, *named_apart(table.other_columns, RESPONSE_COLUMNS)]
     files.write_table(output, header, [], _rows(table, roles))

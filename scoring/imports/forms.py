@@ -4,18 +4,21 @@ from typing import Any
 
 from django import forms
 
+from scoring.engine.points import STEPS, scale_of
 from scoring.engine.tables.attempts import ATTEMPTS
-from scoring.engine.tables.cells import is_partial_credit
+from scoring.engine.tables.cells import is_between_quarters
 from scoring.engine.tables.chosen_parts import CHOOSABLE
 from scoring.engine.tables.delimited import DELIMITERS
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER
 from scoring.engine.tables.platforms import ColumnContent
+from scoring.engine.tables.question_parts import JOINED
 from scoring.engine.text import shortened
 from scoring.forms import LanguageField
 from scoring.imports.file_table import FileColumn
 from scoring.imports.options import NEW_TEST, NO_TABLE, Choices
 from scoring.imports.preview import Preview, ScoreCell
 from scoring.models import Code, Item
+from scoring.models.fields import ScoreFormField
 from scoring.models.items import KEY_LENGTH
 from scoring.projects.items import WIDEST_SCALE
 
@@ -64,13 +67,15 @@ _PARTS = {
     ColumnContent.KEPT: "Attribute",
     ColumnContent.LEFT_OUT: "Left out",
 }
+_SHAPES = {"wide": "One student", "long": "One response", "across": "One question"}
 _SEPARATORS = {delimiter: name.capitalize() for delimiter, name in DELIMITERS.items()}
 _MEANINGS = [
     ("none", "No score"),
     *Code.choices,
     *((str(score), f"Score {score}") for score in range(WIDEST_SCALE + 1)),
+    *((str(score), f"Score {score}") for score in scale_of(0, WIDEST_SCALE, STEPS[-1]) if score % 1),
 ]
-_OF_THE_FILE = ("holds", "encoding", "delimiter", "sheet", "header_row", "shape", "attempts")
+_OF_THE_FILE = ("holds", "encoding", "delimiter", "sheet", "header_row", "shape", "attempts", "question_parts")
 _PLAIN = (*_OF_THE_FILE, "item", "test", "corrects", "kind", "min_score", "max_score", "language")
 
 
@@ -84,14 +89,15 @@ class ChoicesForm(forms.Form):
     sheet = forms.ChoiceField(required=False)
     shape = forms.ChoiceField(label="Each row is", required=False)
     attempts = forms.ChoiceField(required=False)
+    question_parts = forms.ChoiceField(label="Parts of a question", required=False)
     item = forms.CharField(required=False, max_length=KEY_LENGTH)
     test = forms.ChoiceField(label="The questions are", required=False)
     corrects = forms.ChoiceField(label="These rows have no ids, and are", required=False)
     kind = forms.ChoiceField(
         label="Kind of new items", required=False, choices=[("", "By their responses"), *Item.Kind.choices]
     )
-    min_score = forms.IntegerField(label="Lowest score", required=False, min_value=-1000, max_value=1000)
-    max_score = forms.IntegerField(label="Highest score", required=False, min_value=-1000, max_value=1000)
+    min_score = ScoreFormField(label="Lowest score", required=False, min_value=-1000, max_value=1000)
+    max_score = ScoreFormField(label="Highest score", required=False, min_value=-1000, max_value=1000)
     language = LanguageField(label="Language of rows that name none", required=False)
 
     def __init__(self, data: Any, preview: Preview) -> None:
@@ -108,7 +114,7 @@ class ChoicesForm(forms.Form):
         self._offer_roles()
         self._cells = preview.score_cells
         for place, cell in enumerate(self._cells):
-            unchosen = "Left out" if is_partial_credit(cell.text) else "Choose…" if cell.is_code else "As written"
+            unchosen = "Left out" if is_between_quarters(cell.text) else "Choose…" if cell.is_code else "As written"
             meanings = [("", unchosen), *_MEANINGS]
             self.fields[f"code_{place}"] = forms.ChoiceField(
                 label=f"“{cell.text}”", required=False, choices=meanings, initial=chosen.codes.get(cell.text, "")
@@ -135,23 +141,29 @@ class ChoicesForm(forms.Form):
             del self.fields["header_row"]
         elif preview.table:
             self.fields["header_row"].widget.attrs["placeholder"] = f"Found: {preview.table.header_row}"
-        self._offer("attempts", [("", "As described"), *ATTEMPTS.items()], is_needed=preview.has_attempts)
-        found = "Find out" if chosen.shape else f"Found: one {'student' if preview.is_wide else 'response'}"
-        shapes = [("", found), ("wide", "One student"), ("long", "One response")]
+        self._offer(
+            "attempts",
+            [("", "As described"), *ATTEMPTS.items()],
+            is_needed=preview.has_attempts or bool(chosen.attempts),
+        )
+        self._offer("question_parts", [("", "As described"), (JOINED, "One item")], is_needed=preview.has_parts)
+        found = "Find out" if chosen.shape else f"Found: {_SHAPES[preview.shape or 'long'].lower()}"
+        shapes = [("", found), *_SHAPES.items()]
         may_be_wide = "header_row" in self.fields and bool(preview.table) and chosen.holds != "items"
         self._offer("shape", shapes, is_needed=may_be_wide or bool(chosen.shape))
 
     def _offer_earlier_files(self, preview: Preview) -> None:
         tests = {NEW_TEST: "Another test, with new items"}
         tests |= {test: f"Those of {name} (item {shortened(test, 30)})" for test, name in preview.earlier_tests.items()}
-        self._offer_guess("test", tests, preview.chosen_test or NEW_TEST)
+        self._offer_guess("test", tests, preview.chosen_test)
         tables = {NO_TABLE: "New responses"}
         tables |= {table: f"A corrected copy of {name}" for table, name in preview.earlier_tables.items()}
         self._offer_guess("corrects", tables, preview.corrected_table or NO_TABLE)
 
     def _offer_guess(self, name: str, labels: dict[str, str], guessed: str) -> None:
-        found = labels[guessed]
-        guess = "Find out" if getattr(self._chosen, name) else f"Found: {found[0].lower()}{found[1:]}"
+        guess = "Choose one"
+        if found := labels.get(guessed):
+            guess = "Find out" if getattr(self._chosen, name) else f"Found: {found[0].lower()}{found[1:]}"
         self._offer(name, [("", guess), *labels.items()], is_needed=len(labels) > 1)
 
     def _offer_roles(self) -> None:

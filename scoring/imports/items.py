@@ -6,6 +6,8 @@ from django.db import transaction
 
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
+from scoring.engine.points import step_of
+from scoring.engine.prompts.pictures import length_problem
 from scoring.engine.tables.items import ITEM_TEXTS, ItemRows, ItemTable
 from scoring.imports.hottexts import hottexts_to_keep
 from scoring.imports.options import Imported
@@ -23,7 +25,7 @@ _TITLE_LENGTH = 200
 def state_of(item: Item) -> State:
     """What an import may change of an item, as it stands now."""
     stored = list(item.texts.all())
-    details = {name: getattr(item, name) for name in ("title", "kind", "min_score", "max_score")}
+    details = {name: getattr(item, name) for name in ("title", "kind", "min_score", "max_score", "step")}
     texts = {
         name: {text.language: value for text in stored if (value := getattr(text, field))}
         for name, field in ITEM_TEXTS.items()
@@ -32,7 +34,8 @@ def state_of(item: Item) -> State:
 
 
 def _state(details: State, texts: State) -> State:
-    # An undo compares states, and those that earlier releases recorded have only prompts and stimuli.
+    # An undo compares states, and those that earlier releases recorded have only prompts and stimuli, and no step.
+    details = {name: value for name, value in details.items() if (name, value) != ("step", 1)}
     return details | {name: texts[name] for name in ITEM_TEXTS if texts[name] or name in ("prompts", "stimuli")}
 
 
@@ -45,7 +48,8 @@ def put_in_state(item: Item, state: State, user: User) -> None:
     texts = {
         name: dict.fromkeys(now.get(name, ()), empty[field]) | state.get(name, {}) for name, field in ITEM_TEXTS.items()
     }
-    update_item(item=item, user=user, **state | texts)
+    whole_state: State = {"step": 1} | state | texts
+    update_item(item=item, user=user, **whole_state)
     item.texts.filter(**empty).delete()
 
 
@@ -88,7 +92,10 @@ def _state_after(before: State | None, rows: ItemRows) -> State:
         "min_score": 0,
         "max_score": rows.details.get("min_score", 0) + 1,
     }
-    return _state(state | rows.details, {name: state.get(name, {}) | getattr(rows, name) for name in ITEM_TEXTS})
+    details = state | rows.details
+    if "step" not in rows.details:
+        details["step"] = step_of([details.get("step"), details["min_score"], details["max_score"]])
+    return _state(details, {name: state.get(name, {}) | getattr(rows, name) for name in ITEM_TEXTS})
 
 
 def _check(key: str, state: State) -> None:
@@ -96,7 +103,11 @@ def _check(key: str, state: State) -> None:
         raise InputError("it is empty.")
     texts = [("id", key, KEY_LENGTH), ("title", state["title"], _TITLE_LENGTH)]
     for (name, language), text in item_texts(state).items():
-        texts += [(f"{name} in {language}", text, MAX_CHARACTERS), ("language", language, LANGUAGE_LENGTH)]
+        if name not in ("prompt", "guide"):
+            texts.append((f"{name} in {language}", text, MAX_CHARACTERS))
+        elif problem := length_problem(text):
+            raise InputError(f"Its {name} in {language} {problem}.")
+        texts.append(("language", language, LANGUAGE_LENGTH))
     for name, text, limit in texts:
         if len(text) > limit:
             raise InputError(f"Its {name} is longer than {limit:,} characters.")

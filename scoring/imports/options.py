@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import BaseModel
 
+from scoring.engine.points import Points, Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS, ColumnGuess
 from scoring.engine.tables.items import ITEM_COLUMNS
@@ -24,7 +25,7 @@ NEW_TEST = "(new)"
 class ImportOptions:
     item: str = ""
     """The item of a file that has no item column. In a file that has one, only this item's rows are taken."""
-    scale: tuple[int, int] | None = None
+    scale: tuple[Score, Score] | None = None
     """For new items. Without it, each one's scale is taken from its scores."""
     language: str = DEFAULT_LANGUAGE
     encoding: str | None = None
@@ -32,7 +33,7 @@ class ImportOptions:
     corrects: str = ""
     """For rows with no ids: the earlier table that they correct, or `NO_TABLE`. Without it, their texts decide."""
     test: str = ""
-    """For a wide table: the id of an item of the same test, or `NEW_TEST`. Without it, prompts and answers decide."""
+    """For a wide table: the id of an item of the same test, or `NEW_TEST`. It is needed if nothing proves which."""
     kind: str = ""
     """Of new items. Without it, one that has spans is a highlighting item, and any other is math plus text."""
     sheet: str | None = None
@@ -45,6 +46,8 @@ class ImportOptions:
     parts: Mapping[int, ColumnContent] = field(default_factory=dict)
     """What some columns of a wide table hold, by their places."""
     shape: Shape = ""
+    question_parts: str = ""
+    """`JOINED`, if a wide table's questions such as 3a and 3b are one item."""
 
 
 class Imported(NamedTuple):
@@ -80,6 +83,7 @@ class Choices(BaseModel):
     header_row: int | None = None
     attempts: str = ""
     shape: Shape = ""
+    question_parts: str = ""
     header: list[str] = []
     """The one that `columns` were chosen from."""
     columns: dict[str, str] = {}
@@ -90,8 +94,8 @@ class Choices(BaseModel):
     corrects: str = ""
     test: str = ""
     kind: str = ""
-    min_score: int | None = None
-    max_score: int | None = None
+    min_score: Points | None = None
+    max_score: Points | None = None
     language: str = DEFAULT_LANGUAGE
 
     @property
@@ -115,6 +119,7 @@ class Choices(BaseModel):
             header_row=self.header_row,
             attempts=self.attempts,
             shape=self.shape,
+            question_parts=self.question_parts,
         )
 
     def settled(self, guess: ColumnGuess, file_name: str) -> Self:

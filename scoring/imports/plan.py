@@ -2,6 +2,7 @@
 
 import json
 import marshal
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from django.db.models import Exists, F, OuterRef
 
 from scoring.db.bulk import batched
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score, step_of
 from scoring.engine.tables.cells import stray_score
 from scoring.engine.tables.responses import Mark
 from scoring.engine.text import composed, shortened, unicode_forms
@@ -20,6 +22,7 @@ from scoring.imports.reimport.changes import Corrections, item_changes
 from scoring.imports.reimport.comparison import NO_MARK, STORED, AttributeColumns, Comparison, Details, ratings_of
 from scoring.imports.reimport.earlier_tables import EarlierTables
 from scoring.imports.reimport.namesakes import Namesakes
+from scoring.imports.reimport.respelt_names import respelt_name_warnings
 from scoring.imports.reimport.stale_rows import StaleRowWarnings
 from scoring.imports.scratch_db import ItemSummary, ScratchDatabase, ScratchRow, same_student
 from scoring.models import Item, Response
@@ -63,8 +66,8 @@ class ItemPlan:
     before: State | None = None
     """A known item's state, if the file adds to it."""
     additions: State = field(default_factory=dict)
-    """The texts that the file has and the item lacks, and a higher maximum."""
-    strata: Counter[int | None] = field(default_factory=Counter)
+    """The texts that the file has and the item lacks, a higher maximum, and a finer step."""
+    strata: Counter[Score | None] = field(default_factory=Counter)
     """How many of the added responses have each score."""
 
 
@@ -78,6 +81,7 @@ class ImportPlan:
         self._undone, self._stale_rows = self._count_undone(), StaleRowWarnings(rows)
         self.changes, self.earlier_tables = Corrections(), EarlierTables(rows)
         self._namesakes = Namesakes(rows)
+        self._respelt_names = respelt_name_warnings(rows)
         self._attribute_columns = AttributeColumns(rows.table)
         self._scratch.execute("CREATE TABLE fresh (item, stratum, draw, row)")
         self._scratch.execute("CREATE TABLE marks (item, response, is_second, score, code)")
@@ -102,7 +106,7 @@ class ImportPlan:
 
     def warnings(self) -> list[str]:
         guesses = self.rows.tests.warnings() + self.earlier_tables.warnings() + self._namesakes.warnings()
-        return guesses + self._stale_rows.warnings()
+        return guesses + self._respelt_names + self._stale_rows.warnings()
 
     @property
     def is_outdated(self) -> bool:
@@ -125,7 +129,7 @@ class ImportPlan:
             partition = partition or (held_out if draw <= last_held.get(stratum, b"") else development)
             yield Fresh._make([*first, partition, marks])
 
-    def marks_of(self, plan: ItemPlan) -> Iterator[tuple[int, bool, int | None, str]]:
+    def marks_of(self, plan: ItemPlan) -> Iterator[tuple[int, bool, Score | None, str]]:
         """The new scores of responses that are there: the response, whether it is the second, and score or code."""
         query = "SELECT response, is_second, score, code FROM marks WHERE item = ? ORDER BY rowid"
         for response, is_second, score, code in self._scratch.execute(query, [plan.place]):
@@ -138,30 +142,31 @@ class ImportPlan:
         own = self.rows.items[key]
         if own.known:
             return self._plan_for_known(own.known, own)
-        low, high = (own.scale[0], own.scale[-1]) if own.scale else self._scale_of(key)
+        low, high = own.ends or self._scale_of(key)
         item = Item(project=self.rows.project, key=key, kind=self.rows.kind_of(key), min_score=low, max_score=high)
+        item.step = step_of([low, high, *own.scores])
         return ItemPlan(item, own.place, is_new=True)
 
     def _plan_for_known(self, item: Item, summary: ItemSummary) -> ItemPlan:
         """Moodle has the prompts in one report and the maximums in another, so a later file completes an item."""
         plan = ItemPlan(item, summary.place, is_new=False)
-        if item.key not in self.rows.found_items:
-            return plan
         before = state_of(item)
         plan.additions = {name: texts for name, texts in self.rows.texts_of(item.key).items() if not before.get(name)}
-        if summary.scale and summary.scale[-1] > item.max_score:
-            plan.additions["max_score"] = item.max_score = summary.scale[-1]
+        if summary.ends and summary.ends[1] > item.max_score:
+            plan.additions["max_score"] = item.max_score = summary.ends[1]
+        if (step := step_of([item.max_score, *summary.scores])) < item.step:
+            plan.additions["step"] = item.step = step
         if plan.additions:
             plan.before = before
             for change in item_changes(self._table.table.source.header_row, item.key, before, before | plan.additions):
                 self.changes.add(change)
         return plan
 
-    def _scale_of(self, key: str) -> tuple[int, int]:
+    def _scale_of(self, key: str) -> tuple[Score, Score]:
         scores = self.rows.items[key].scores
-        low, high = min(scores, default=0), max(scores, default=0)
-        low = min(low, 0) if low == high else low
-        stray = high if high - low > WIDEST_SCALE and low >= 0 else stray_score(scores)
+        low, high = math.floor(min(scores, default=0)), math.ceil(max(scores, default=0))
+        low = min(low, 0) if len(scores) == 1 else low
+        stray = max(scores) if high - low > WIDEST_SCALE and low >= 0 else stray_score(scores)
         if stray is not None:
             self._table.problems.add(
                 *scores[stray],

@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import IO
+from typing import IO, Any
 
 from django.db import transaction
 from pydantic import BaseModel
 
 from scoring.engine.errors import InputError
+from scoring.engine.points import Points, described_scale, scale_of
+from scoring.engine.prompts.words import prompt_in_one_line, prompt_words
 from scoring.engine.spans import Span
 from scoring.engine.tables.cells import parse_score, without_maximum
 from scoring.engine.tables.column_guesses import guess_columns, guess_note
 from scoring.engine.tables.found import listed
 from scoring.engine.tables.items import ItemTable
 from scoring.engine.tables.problems import BadRowsError, CellProblem, Problems
-from scoring.engine.tables.reading import Source
+from scoring.engine.tables.reading import Shape, Source
 from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.workbooks import WhichSheetError
 from scoring.engine.text import shortened
@@ -25,7 +27,8 @@ from scoring.imports.options import Choices, Watcher
 from scoring.imports.plan import COUNTS, ImportPlan
 from scoring.imports.reimport.changes import Correction, Corrections, Kind, item_changes
 from scoring.imports.reimport.earlier_items import corrected_item
-from scoring.imports.run import digest_of, earlier_tests, response_table, sorted_rows, source_of
+from scoring.imports.reimport.earlier_tests import EarlierTests
+from scoring.imports.run import digest_of, response_table, sorted_rows, source_of
 from scoring.models import Item, Project, User
 from scoring.projects.items import item_keys
 
@@ -49,21 +52,27 @@ class ItemChange(BaseModel):
     key: str
     is_new: bool
     kind: str
-    min_score: int
-    max_score: int
+    min_score: Points
+    max_score: Points
+    step: Points = 1
     counts: dict[str, int] = {}
     prompt: str = ""
     """That of a new item, if a platform's file has it."""
 
+    @property
+    def scale(self) -> str:
+        """Such as "0 to 2 in half points"."""
+        return described_scale(scale_of(self.min_score, self.max_score, self.step))
+
     @classmethod
     def of(cls, item: Item, *, is_new: bool, counts: dict[str, int], prompt: str = "") -> "ItemChange":
-        scale = {"min_score": item.min_score, "max_score": item.max_score}
+        scale: dict[str, Any] = {"min_score": item.min_score, "max_score": item.max_score, "step": item.step}
         return cls(
             key=item.key,
             is_new=is_new,
             kind=item.get_kind_display(),
             counts=counts,
-            prompt=shortened(prompt, 200),
+            prompt=shortened(prompt_in_one_line(prompt), 200),
             **scale,
         )
 
@@ -82,8 +91,9 @@ class Preview(BaseModel):
     sheets: list[str] = []
     delimiter: str = ""
     table: FileTable | None = None
-    is_wide: bool = False
+    shape: Shape = ""
     has_attempts: bool = False
+    has_parts: bool = False
     is_scores_alone: bool = False
     """Whether a platform's file only scores responses that are there."""
     samples: list[PreviewRow] = []
@@ -99,6 +109,7 @@ class Preview(BaseModel):
     earlier_tests: dict[str, str] = {}
     """Those whose items have a wide table's ids, each with its file's name."""
     chosen_test: str = ""
+    """It is empty if the user has yet to choose among `earlier_tests`."""
     warnings: list[str] = []
     refusal: list[str] = []
     """What stopped the reading."""
@@ -107,6 +118,11 @@ class Preview(BaseModel):
     @property
     def is_fit(self) -> bool:
         return not (self.refusal or self.problems)
+
+    @property
+    def asks_for_test(self) -> bool:
+        """Whether the user has to say which test the file is of."""
+        return bool(self.earlier_tests) and not self.chosen_test
 
     @property
     def is_plain(self) -> bool:
@@ -124,7 +140,7 @@ def preview_import(
 ) -> Preview:
     preview, problems, digest = Preview(choices=choices), Problems(MOST_PROBLEMS), digest_of(file)
     try:
-        source = source_of(file, choices.options())
+        source = source_of(file, choices.options(), project)
         preview.sheets, preview.encoding = source.sheets, source.encoding
         try:
             guess = guess_columns(source)
@@ -132,8 +148,8 @@ def preview_import(
         finally:  # A table that cannot be read this way is shown too, so that its user can see why.
             preview.table, preview.delimiter = file_table(source, preview.choices), source.delimiter
         preview.description, preview.choices.sheet = str(source), source.sheet or ""
-        preview.is_wide = source.is_wide
-        preview.has_attempts = bool(source.reshaped and source.reshaped.has_attempts)
+        preview.shape = source.shape
+        preview.has_parts = bool(source.reshaped and source.reshaped.has_parts)
         if preview.choices.holds == "items":
             _try_items(preview, project, user, source, problems)
         else:
@@ -177,7 +193,8 @@ def _try_responses(
 ) -> None:
     options = preview.choices.options()
     table = response_table(source, options, Problems(10**9))
-    tests = earlier_tests(table, project, options, file_name)
+    preview.has_attempts = table.has_attempts
+    tests = EarlierTests(project, table, options, file_name, digest)
     preview.earlier_tests, preview.chosen_test = tests.names, tests.chosen
     chosen = item_keys(project)(options.item)
     rows_of_item = (row for row in table.rows() if not (chosen and row.item) or tests.key_of(row.item) == chosen)
@@ -193,6 +210,7 @@ def _try_responses(
     table = response_table(source, options, problems)
     try:
         with sorted_rows(table, tests, options, digest, watcher.between(0, 0.6)) as rows:
+            preview.has_attempts |= rows.has_repeats
             plan = ImportPlan(rows, watcher.between(0.6, 1))
     finally:
         cells = [ScoreCell(text=cell, count=count, is_code=_is_code(cell)) for cell, count in table.score_cells.items()]
@@ -237,7 +255,9 @@ def _try_items(preview: Preview, project: Project, user: User, source: Source, p
     )
     for key, own in islice(said.items(), _FIRST_ROWS):
         for language, text in islice((own.stimuli | own.prompts).items(), 2):
-            preview.samples.append(PreviewRow(number=own.row, item=key, text=text[:_LONGEST_SAMPLE], language=language))
+            preview.samples.append(
+                PreviewRow(number=own.row, item=key, text=prompt_words(text)[:_LONGEST_SAMPLE], language=language)
+            )
     table = ItemTable(source, choices.columns, language=choices.language, problems=problems)
     with transaction.atomic():
         imported = import_item_table(project=project, user=user, table=table, file_name="", digest="")

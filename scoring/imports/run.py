@@ -37,8 +37,8 @@ def import_responses(
 ) -> Imported:
     """A file with ids and scores, and no responses, scores those that are there."""
     watcher, digest = watcher or Watcher(), digest_of(file)
-    table = response_table(source_of(file, options), options)
-    tests = earlier_tests(table, project, options, file_name)
+    table = response_table(source_of(file, options, project), options)
+    tests = EarlierTests(project, table, options, file_name, digest)
     with sorted_rows(table, tests, options, digest, watcher.between(0, 0.3)) as rows:
         # A small file holds its items throughout, so that no other import can overtake it.
         is_small = rows.count <= _ROWS_IN_ONE_TRANSACTION
@@ -62,7 +62,7 @@ def import_items(
 ) -> Imported:
     """Of the options, it takes the language, the encoding and the sheet. `columns` are as `ItemTable` has them."""
     options, digest = options or ImportOptions(), digest_of(file)
-    table = ItemTable(source_of(file, options), columns, language=options.language)
+    table = ItemTable(source_of(file, options, project), columns, language=options.language)
     with transaction.atomic():
         imported = import_item_table(project=project, user=user, table=table, file_name=file_name, digest=digest)
         (watcher or Watcher()).finish(imported)
@@ -85,7 +85,7 @@ def digest_of(file: IO[bytes]) -> str:
     return digest.hexdigest()
 
 
-def source_of(file: IO[bytes], options: ImportOptions) -> Source:
+def source_of(file: IO[bytes], options: ImportOptions, project: Project) -> Source:
     return Source(
         file,
         encoding=options.encoding,
@@ -95,25 +95,30 @@ def source_of(file: IO[bytes], options: ImportOptions) -> Source:
         attempts=options.attempts,
         shape=options.shape,
         parts=options.parts,
+        question_parts=options.question_parts,
+        known_items=set(project.items.values_list("key", flat=True)),
         most_bytes=settings.MPT_MAX_UPLOAD_BYTES,
     )
 
 
 def response_table(source: Source, options: ImportOptions, problems: Problems | None = None) -> ResponseTable:
     return ResponseTable(
-        source, options.columns, language=options.language, codes=options.codes, is_text_needed=False, problems=problems
+        source,
+        options.columns,
+        language=options.language,
+        codes=options.codes,
+        is_text_needed=False,
+        chooses_attempts=True,
+        describes_items=True,
+        problems=problems,
     )
-
-
-def earlier_tests(table: ResponseTable, project: Project, options: ImportOptions, file_name: str) -> EarlierTests:
-    """Chooses the items of a wide table's questions. Any other table's ids are taken as they are."""
-    return EarlierTests(project, table.found_items if table.table.source.is_wide else {}, options, file_name)
 
 
 @contextmanager
 def sorted_rows(
     table: ResponseTable, tests: EarlierTests, options: ImportOptions, digest: str, watcher: Watcher
 ) -> Iterator[ScratchDatabase]:
+    tests.require_choice()
     if options.scale:
         check_scale(*options.scale)
     with closing(sqlite3.connect("")) as scratch:  # With no name, its file goes with it, even if the process is killed.

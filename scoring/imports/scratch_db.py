@@ -2,7 +2,6 @@
 
 import hashlib
 import marshal
-import math
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,7 +11,10 @@ from typing import Any, NamedTuple
 
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
+from scoring.engine.points import Score
+from scoring.engine.prompts.pictures import cut_to_length
 from scoring.engine.spans import Span
+from scoring.engine.tables.cells import highest_score
 from scoring.engine.tables.found import FoundItem
 from scoring.engine.tables.items import ITEM_TEXTS
 from scoring.engine.tables.responses import Mark, ResponseRow, ResponseTable
@@ -43,13 +45,14 @@ class ItemSummary:
 
     place: int
     known: Item | None
-    scale: range | None
+    ends: tuple[Score, Score] | None
+    """Its lowest and highest score, unless they are to be taken from its scores."""
     language: str
     """That of its first row."""
     package: FoundItem | None = None
     """What its QTI package said, if it is a hottext item."""
     has_spans: bool = False
-    scores: dict[int, tuple[int, str]] = field(default_factory=dict)
+    scores: dict[Score, tuple[int, str]] = field(default_factory=dict)
     """The row and column where each first stands."""
 
 
@@ -66,10 +69,12 @@ class ScratchDatabase:
     ) -> None:
         self.scratch, self.table, self.tests, self.options, self.digest = scratch, table, tests, options, digest
         self.project = tests.project
-        self.found_items = {tests.key_of(key): found for key, found in table.found_items.items()}
+        self.found_items = {tests.key_of(key or options.item): found for key, found in table.found_items.items()}
         """What a platform's file says of its items, by their ids in the project."""
         self.items: dict[str, ItemSummary] = {}
         self.count = self.replaced = 0
+        self.has_repeats = False
+        """Whether a student has different rows for one item, which may be attempts."""
         self.has_ids = table.has("response_id") or table.has("student_id")
         self.id_column = table.columns.response_id if table.has("response_id") else table.columns.student_id
         self._known = {item.key: item for item in self.project.items.all()}
@@ -118,10 +123,10 @@ class ScratchDatabase:
         """The texts that a platform's file has for an item, as `update_item` takes them."""
         found = self.found_items.get(key) or FoundItem(key)
         texts = {
-            "prompts": found.prompt[:MAX_CHARACTERS],
+            "prompts": cut_to_length(found.prompt),
             "stimuli": found.stimulus,
             "model_answers": filled_lines("\n".join(found.model_answers)[:MAX_CHARACTERS]),
-            "guides": found.guide[:MAX_CHARACTERS],
+            "guides": cut_to_length(found.guide),
         }
         return {name: {self.items[key].language: text} for name, text in texts.items() if text}
 
@@ -179,26 +184,26 @@ class ScratchDatabase:
         known, given = self._known.get(key), self.options.scale
         found = self.found_items.get(key)
         if not given and found and found.max_score and 0 < found.max_score <= WIDEST_SCALE:
-            given = (0, math.ceil(found.max_score))
-        scale = range(given[0], given[1] + 1) if given else None
+            given = (0, highest_score(found.max_score))
         if known:
-            scale = known.scale if self.options.scale or not scale else _widened(known, scale[-1])
+            highest = known.max_score if self.options.scale or not given else _raised_maximum(known, given[1])
+            given = (known.min_score, highest)
         package = kept_hottexts(known) if known and known.kind == Item.Kind.HIGHLIGHT else None
-        self.items[key] = ItemSummary(len(self.items), known, scale, language, package)
+        self.items[key] = ItemSummary(len(self.items), known, given, language, package)
         return self.items[key]
 
     def _note_scores(self, row: ResponseRow, item: str, own: ItemSummary) -> None:
         for column, score in ((self.table.columns.score, row.score), (self.table.columns.score2, row.score2)):
             if score is None:
                 continue
-            if not own.scale or score in own.scale:
+            if not own.ends or own.ends[0] <= score <= own.ends[1]:
                 own.scores.setdefault(score, (row.number, column))
                 continue
             remedy = "change the scale in the item's settings" if own.known else "give another scale"
             self.table.problems.add(
                 row.number,
                 column,
-                f'{score} is off the scale of the item "{item}", {own.scale[0]} to {own.scale[-1]}. '
+                f'{score} is off the scale of the item "{item}", {own.ends[0]} to {own.ends[1]}. '
                 f"Mend it, say what it stands for if it is a code, or {remedy}.",
             )
 
@@ -222,11 +227,14 @@ class ScratchDatabase:
                 self.count -= 1
                 if _says_the_same(ScratchRow._make(marshal.loads(kept)), ScratchRow._make(marshal.loads(later))):
                     continue
+                self.has_repeats = not self.table.has("response_id")
                 if is_log[item]:
                     kept, self.replaced = later, self.replaced + 1
                     self.scratch.execute("UPDATE rows SET row = ? WHERE place = ?", [later, first_place])
                 else:
                     message = f'"{shortened(key)}" is also in row {first}, with other content.'
+                    if self.has_repeats:
+                        message += " If these are attempts, choose the first, the last or all under Attempts."
                     self.table.problems.add(number, self.id_column, message)
 
     def _file_prefix(self) -> str:
@@ -240,12 +248,12 @@ class ScratchDatabase:
         return by_bytes if is_old else f"{self._content.hexdigest()[:8]}-"
 
 
-def _widened(item: Item, max_score: int) -> range:
-    """The item's scale, up to a platform's maximum if nothing has been scored on it yet."""
+def _raised_maximum(item: Item, max_score: Score) -> Score:
+    """The item's highest score, or a file's higher maximum if nothing has been scored on the item yet."""
     is_wider = item.max_score < max_score <= item.min_score + WIDEST_SCALE
     if not is_wider or item.versions.exists() or Rating.objects.active().filter(response__item=item).exists():
-        return item.scale
-    return range(item.min_score, max_score + 1)
+        return item.max_score
+    return max_score
 
 
 def same_student(one: str, other: str) -> bool:

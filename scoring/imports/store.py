@@ -42,7 +42,7 @@ def store(plan: ImportPlan, *, user: User, file_name: str, watcher: Watcher) -> 
         )
         hidden_items, done, total = [], 0, batch.added + batch.revised
         for own in plan.items:
-            details = {name: getattr(own.item, name) for name in ("key", "kind", "min_score", "max_score")}
+            details = {name: getattr(own.item, name) for name in ("key", "kind", "min_score", "max_score", "step")}
             hidden_items.append(Item.objects.create(project=staging.project, **details))
             for row_batch in in_batches(plan.fresh_of(own), lambda row: len(row.text) + len(row.attributes)):
                 watcher.progress(done / total)

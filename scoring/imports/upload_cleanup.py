@@ -27,7 +27,7 @@ def remove_from_uploads(project: Project, traces: Traces) -> int:
     """Discards each waiting file that may mention the student, and returns how many. Its page tells its sender why."""
     discarded = 0
     for upload in project.uploads.all():
-        if upload.outcome or _may_mention(upload, traces):
+        if upload.outcome or _may_mention(upload, project, traces):
             with suppress(InputError), holding(upload):  # Its sender may have discarded it meanwhile.
                 discarded += not upload.outcome
                 _close(upload, project, traces)
@@ -49,7 +49,7 @@ def _close(upload: Upload, project: Project, traces: Traces) -> None:
     upload.save(update_fields=["outcome", "file_name", "choices", "preview"])
 
 
-def _may_mention(upload: Upload, traces: Traces) -> bool:
+def _may_mention(upload: Upload, project: Project, traces: Traces) -> bool:
     """A file that is unfinished, unreadable or too large to read while the owner waits is taken to."""
     if not 0 < upload.size <= MOST_BYTES_SEARCHED or traces.are_named_in(upload.file_name):
         return True
@@ -59,16 +59,16 @@ def _may_mention(upload: Upload, traces: Traces) -> bool:
         return True
     try:
         with open_upload(upload) as file:
-            rows = _rows(file, Choices.model_validate(upload.choices).options())
+            rows = _rows(file, Choices.model_validate(upload.choices).options(), project)
             # The cells are joined too, since a name may be spread over two.
             return any(any(map(traces.are_in, cells)) or traces.are_in(" ".join(cells)) for cells in rows)
     except InputError:
         return True
 
 
-def _rows(file: IO[bytes], options: ImportOptions) -> Iterator[list[str]]:
+def _rows(file: IO[bytes], options: ImportOptions, project: Project) -> Iterator[list[str]]:
     """Of every sheet, and not only the one that was chosen."""
-    source = source_of(file, options)
+    source = source_of(file, options, project)
     problems = Problems()
     for sheet in source.sheets or [""]:
         source.sheet = sheet

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from django.db.models import Count
 
+from scoring.engine.points import Score
 from scoring.models import FinalScore, Item, Response
 
 HELD_OUT_SHARE = 0.25
@@ -16,13 +17,13 @@ def draw_of(item: Item, key: str) -> bytes:
     return hashlib.sha256(f"{item.project.seed}\n{item.key}\n{key}".encode()).digest()
 
 
-def places_to_hold_out(item: Item, new: Mapping[int | None, int]) -> dict[int | None, int]:
+def places_to_hold_out(item: Item, new: Mapping[Score | None, int]) -> dict[Score | None, int]:
     """How many of the new responses with each score.
 
     Each score, and the unscored, is topped up to its share, so that many small imports add up as one large one does.
     """
-    totals: Counter[int | None] = Counter(new)
-    held: Counter[int | None] = Counter()
+    totals: Counter[Score | None] = Counter(new)
+    held: Counter[Score | None] = Counter()
     earlier = item.current_responses() if item.pk and new else Response.objects.none()
     for source, score, partition, count in earlier.values_list("final__source", "final__score", "partition").annotate(
         n=Count("pk")

@@ -32,10 +32,17 @@ def test_a_preview_stores_nothing(send):
 def test_texts_are_replaced_only_if_that_is_allowed(send):
     send(QUIZ)
     corrected = QUIZ.replace(b"sun", b"sunlight")
-    assert send(corrected).status_code == 409
+    assert send(corrected, "test=Q1").status_code == 409
     assert texts() == ["half", "sun"]
-    assert send(corrected, "replace=true").json()["changes"]["text"] == 1
+    assert send(corrected, "replace=true&test=Q1").json()["changes"]["text"] == 1
     assert texts() == ["half", "sunlight"]
+
+
+def test_a_file_that_may_be_of_another_test_is_refused_with_the_choices(send):
+    send(QUIZ)
+    reply = send(QUIZ.replace(b"sun", b"moon"), "replace=true")
+    assert 'test to "Q1" for the items of quiz.csv, or "(new)"' in reply.json()["detail"]
+    assert texts() == ["half", "sun"]
 
 
 def test_items_are_changed_only_if_that_is_allowed(send, project):

@@ -1,20 +1,20 @@
 """Presents QTI as an ordinary table: of responses if the file has any results, and otherwise of items."""
 
-import math
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from typing import IO
 from urllib.parse import unquote
 
 from scoring.engine.errors import InputError
-from scoring.engine.qti.documents import Element, attribute, documents_in, inside, name_of
+from scoring.engine.qti.documents import Element, attribute, documents_in, inside, name_of, notes_on_pictures
 from scoring.engine.qti.items import key_of, read_item
 from scoring.engine.qti.results import StudentResult, Variable, read_result
 from scoring.engine.spans import written_spans
 from scoring.engine.tables import FORMATS_READ
 from scoring.engine.tables.attempts import Attempt, Attempts, response_id
+from scoring.engine.tables.cells import highest_score
 from scoring.engine.tables.found import FoundItem, Reshaped, listed
 from scoring.engine.tables.headers import Records
 from scoring.engine.text import shortened
@@ -23,15 +23,16 @@ MAX_ITEMS = 2_000
 _ITEM_HEADER = ("item", "title", "kind", "max_score", "prompt", "stimulus", "model_answers", "guide")
 
 
-def reshape_qti(stream: IO[bytes], attempts: str, most_bytes: int) -> Reshaped:
+def reshape_qti(stream: IO[bytes], attempts: str, known_items: Collection[str], most_bytes: int) -> Reshaped:
     """Raises `InputError` for any XML that is not QTI."""
-    return _QtiFile(stream, attempts, most_bytes).reshaped()
+    return _QtiFile(stream, attempts, known_items, most_bytes).reshaped()
 
 
 class _QtiFile:
     """A first reading finds the items and the attempts. Results are read again, one document at a time."""
 
-    def __init__(self, stream: IO[bytes], attempts: str, most_bytes: int) -> None:
+    def __init__(self, stream: IO[bytes], attempts: str, known_items: Collection[str], most_bytes: int) -> None:
+        self._known_items = known_items
         self._documents = partial(documents_in, stream, most_bytes)
         self._read_result = partial(read_result, is_first_taken=attempts == "first")
         self._item_roots: dict[str, Element] = {}
@@ -59,7 +60,7 @@ class _QtiFile:
         items = {item.key: item for item in self._items.values()}
         if not self._results:
             return Reshaped("QTI items", self._item_records, items, self._all_notes(), is_of_items=True)
-        has_attempts = bool(self._attempts.left_out or self._attempts.further or self._repeats)
+        has_attempts = self._attempts.has_choice or bool(self._repeats)
         return Reshaped("QTI results", self._records, items, self._all_notes(), has_attempts=has_attempts)
 
     def _survey(self) -> Iterator[Attempt]:
@@ -109,18 +110,29 @@ class _QtiFile:
         return identifiers
 
     def _add_unpackaged(self, packaged: set[str]) -> None:
-        selections = []
+        selections, has_doubts = [], False
+        keys = (key_of(item, name, len(names)) for item, names in self._variables.items() for name in names)
+        has_package = bool(packaged) or any(key in self._known_items for key in keys)
         for identifier, variables in self._variables.items():
             for name, variable in variables.items() if identifier not in packaged else ():
                 if not variable.is_read:
                     self._left_out.append(f"{identifier}: {variable.base_type}")
                     continue
-                item = self._items[identifier, name] = FoundItem(key_of(identifier, name, len(variables)))
+                key = key_of(identifier, name, len(variables))
+                # Only a package tells a choice from a hottext. Without one, a single selection is taken for a choice.
+                is_choice = key not in self._known_items and (has_package or variable.cardinality == "single")
+                if variable.base_type == "identifier" and is_choice:
+                    self._left_out.append(f"{identifier}: choice")
+                    has_doubts = has_doubts or not has_package
+                    continue
+                item = self._items[identifier, name] = FoundItem(key)
                 selections += [item.key] * (variable.base_type == "identifier")
                 if len(variables) > 1:
                     self._split.add(identifier)
                 else:
                     item.max_score = self._maximums.get(identifier)
+        if has_doubts:
+            self._notes.append("If a choice that is left out is a hottext, import its package first.")
         if selections:
             self._notes.append(
                 f"The responses to these items are the identifiers of what was selected: {listed(selections)}. "
@@ -128,7 +140,7 @@ class _QtiFile:
             )
 
     def _all_notes(self) -> list[str]:
-        notes = self._notes + self._attempts.notes()
+        notes = self._notes + self._attempts.notes() + notes_on_pictures(self._item_roots.values())
         if self._left_out:
             notes.append(f"These interactions are left out: {listed(self._left_out)}.")
         if self._others:
@@ -145,7 +157,7 @@ class _QtiFile:
     def _item_records(self) -> Records:
         yield 0, list(_ITEM_HEADER)
         for number, item in enumerate(self._items.values(), 1):
-            maximum = str(math.ceil(item.max_score)) if item.max_score else ""
+            maximum = str(highest_score(item.max_score)) if item.max_score else ""
             details = [item.key, shortened(item.title, 200), "highlight" if item.hottexts else "", maximum]
             yield number, [*details, item.prompt, item.stimulus, "\n".join(item.model_answers), item.guide]
 

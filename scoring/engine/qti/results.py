@@ -14,11 +14,12 @@ class Variable(NamedTuple):
 
     base_type: str
     values: list[str]
+    cardinality: str = ""
 
     @property
     def is_read(self) -> bool:
-        """Pairs, points and files are no text."""
-        return self.base_type in _READ_TYPES
+        """Pairs, points and files are no text, and nor are choices that were put in order."""
+        return self.base_type in _READ_TYPES and (self.base_type, self.cardinality) != ("identifier", "ordered")
 
 
 class ItemResult(NamedTuple):
@@ -55,7 +56,11 @@ def read_result(root: Element, *, is_first_taken: bool) -> StudentResult:
 
 def _item_result(element: Element) -> ItemResult:
     variables = {
-        name: Variable(attribute(variable, "basetype"), values_in(variable, "candidateresponse"))
+        name: Variable(
+            attribute(variable, "basetype"),
+            values_in(variable, "candidateresponse"),
+            attribute(variable, "cardinality"),
+        )
         for variable in inside(element, "responsevariable")
         if (name := attribute(variable, "identifier")) not in _BUILT_IN
     }

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from scoring.engine.errors import InputError
+from scoring.engine.text import composed
 
 ATTEMPTS = {"last": "The last attempt", "first": "The first attempt", "all": "Every attempt"}
 
 
 class Attempt(NamedTuple):
-    """One row of a wide table, or one file of results."""
+    """One row of a table, or one file of results."""
 
     place: int
     student: str
@@ -48,6 +49,11 @@ class Attempts:
         """For each attempt by its place: 0 if it is left out, or else its number among the student's that are kept."""
         return (number for (number,) in self._scratch.execute("SELECT number FROM chosen ORDER BY place"))
 
+    @property
+    def has_choice(self) -> bool:
+        """Whether any student has several."""
+        return bool(self.left_out or self.further)
+
     def notes(self) -> list[str]:
         """Sentences that state the choice, if there was one to make."""
         notes = []
@@ -63,6 +69,11 @@ class Attempts:
                 "All are read, and the responses' ids are numbered to tell them apart."
             )
         return notes
+
+
+def identity_of_student(student: str) -> str:
+    """Is the same for all of a student's attempts. People type their email addresses with and without capitals."""
+    return composed(student.lower() if "@" in student else student)
 
 
 def response_id(student: str, number: int) -> str:

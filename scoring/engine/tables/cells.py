@@ -1,9 +1,11 @@
 """What cells mean: column names, scores, spans, and text that a spreadsheet would run."""
 
+import math
 import re
 from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 
+from scoring.engine.points import Score, as_score, is_on_step, read_score
 from scoring.engine.text import shortened
 
 MAX_COLUMNS = 2_000
@@ -13,7 +15,7 @@ _INNER_FORMULA = r"""(?='*[ "]*(?:=|[+\-@][^;\t\r\n]*[(|!]))"""
 _UNGUARDED_INSIDE = re.compile(_INNER_START + _INNER_FORMULA)
 _GUARDED_INSIDE = re.compile(f"{_INNER_START}'{_INNER_FORMULA}")
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:\.\d*)?(?:[eE][-+]?0?\d)?")
-_PARTIAL_CREDIT = re.compile(r"[-−]?(?:\d{0,9}[.,]\d*[1-9]\d*|\d{0,9} ?[¼½¾])")
+_FRACTIONAL = re.compile(r"[-−]?(?:\d{0,9}[.,]\d+|\d{0,9} ?[⅐-⅞])")
 _MAXIMUM = re.compile(r"(?<=\S) / \d+(?:[.,]\d+)?\s*$")
 _LONGEST_SCORE = 60
 _WIDEST_PAIR = 5
@@ -79,14 +81,18 @@ def number_in(cell: str) -> float | None:
     return float(text) if re.fullmatch(r"-?\d{1,9}(?:\.\d*)?", text) else None
 
 
-def parse_score(text: str) -> int | None:
+def parse_score(text: str) -> Score | None:
     """None for an empty cell. Raises `ValueError` with the reason."""
     cell = text.strip().replace("−", "-").replace(",", ".")
     if cell.casefold() in _MISSING:
         return None
-    if _NUMBER.fullmatch(cell) and float(cell).is_integer():
-        return int(float(cell))
-    raise ValueError(f'"{shortened(text)}" is not a whole number. Leave the cell empty if there is no score.')
+    if _NUMBER.fullmatch(cell) and is_on_step(float(cell)):
+        return as_score(float(cell))
+    if (score := read_score(text)) is not None:
+        return score
+    raise ValueError(
+        f'"{shortened(text)}" is not a whole number, a half or a quarter. Leave the cell empty if there is no score.'
+    )
 
 
 def without_maximum(cell: str) -> str:
@@ -94,17 +100,25 @@ def without_maximum(cell: str) -> str:
     return _MAXIMUM.sub("", cell)
 
 
-def is_partial_credit(cell: str) -> bool:
-    """Whether the cell is a score that is no whole number, such as 0.5, 1½ or "0,50 / 1,00"."""
-    return len(cell) < _LONGEST_SCORE and bool(_PARTIAL_CREDIT.fullmatch(without_maximum(cell).strip()))
+def is_between_quarters(cell: str) -> bool:
+    """Whether the cell is a number that no score can be, such as 0.33, ⅔ or "0,10 / 1,00"."""
+    points = without_maximum(cell).strip()
+    if len(cell) >= _LONGEST_SCORE or not _FRACTIONAL.fullmatch(points):
+        return False
+    return read_score(points.replace(",", ".")) is None
 
 
-def stray_score(scores: Collection[int]) -> int | None:
+def highest_score(maximum: float) -> Score:
+    """Gives the top of a scale that holds a stated maximum, which may be 2.5 or 3.33."""
+    return as_score(maximum) if is_on_step(maximum) else math.ceil(maximum)
+
+
+def stray_score(scores: Collection[Score]) -> Score | None:
     """A score far from all the others, as a slip of the finger is, or a code such as 9 or -99 for "missing"."""
     points = sorted(set(scores))
     if len(points) < 3:
         return max(points, key=abs) if points and points[-1] - points[0] > _WIDEST_PAIR else None
-    gaps = [high - low for low, high in pairwise(points)]
+    gaps = [max(high - low, 1) for low, high in pairwise(points)]
     if gaps[-1] > 2 * max(gaps[:-1]):
         return points[-1]
     return points[0] if gaps[0] > 2 * max(gaps[1:]) else None

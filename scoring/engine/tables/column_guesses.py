@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from scoring.engine.errors import InputError
+from scoring.engine.parts.names import part_in_column
 from scoring.engine.tables.cells import number_in
 from scoring.engine.tables.items import ITEM_COLUMNS, ITEM_TEXTS
 from scoring.engine.tables.names import STUDENT_ROLES, places_of, plain_name, role_of
@@ -32,7 +33,7 @@ def guess_columns(source: Source) -> ColumnGuess:
     if source.reshaped:
         return ColumnGuess(header, source.reshaped.is_of_items, {role: role * (role in header) for role in roles})
     columns = {role: _named(table, role) for role in roles}
-    has_text = bool(columns["response"] or columns["spans"])
+    has_text = bool(columns["response"] or columns["spans"]) or any(map(part_in_column, header))
     rows = _first_rows(table)
     # A French "note" is a score, and an English one is a remark.
     if plain_name(columns["score"]) == "note":

@@ -44,6 +44,8 @@ class Reshaped:
     has_answers: bool = True
     has_attempts: bool = False
     """Whether any student has several."""
+    has_parts: bool = False
+    """Whether it has questions such as 3a and 3b, which may be read as one item or as several."""
     is_of_items: bool = False
 
 

@@ -1,9 +1,11 @@
 """Reads a table of items, with a row for each item in each language."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import IO, Any
 
+from scoring.engine.points import STEPS, Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.cells import column_key, parse_score
 from scoring.engine.tables.names import places_of
@@ -13,7 +15,7 @@ from scoring.engine.text import filled_lines, shortened, with_plain_line_ends
 
 ITEM_TEXTS = {"prompts": "prompt", "stimuli": "stimulus", "model_answers": "model_answers", "guides": "guide"}
 """What an item has in each language, with the name of its column and of its stored field."""
-ITEM_COLUMNS = ("item", "title", "kind", "min_score", "max_score", "language", *ITEM_TEXTS.values())
+ITEM_COLUMNS = ("item", "title", "kind", "min_score", "max_score", "step", "language", *ITEM_TEXTS.values())
 _KINDS = {
     "math": ("math", "maths", "math_plus_text"),
     "short": ("short", "short_answer"),
@@ -28,7 +30,7 @@ class ItemRows:
 
     row: int
     details: dict[str, Any] = field(default_factory=dict)
-    """Any of title, kind, min_score and max_score."""
+    """Any of title, kind, min_score, max_score and step."""
     prompts: dict[str, str] = field(default_factory=dict)
     """By language, as are the fields below."""
     stimuli: dict[str, str] = field(default_factory=dict)
@@ -69,6 +71,7 @@ class ItemTable:
             "kind": _parse_kind,
             "min_score": parse_score,
             "max_score": parse_score,
+            "step": _parse_step,
         }
         for number, cells in self.table.rows():
             own = {role: "" if place is None else cells[place] for role, place in self._places.items()}
@@ -98,6 +101,13 @@ class ItemTable:
             if answers := filled_lines("\n".join([*item.model_answers.get(tag, ()), own["model_answers"]])):
                 item.model_answers[tag] = answers
         return items
+
+
+def _parse_step(cell: str) -> Score:
+    with suppress(ValueError):
+        if (step := parse_score({"1/2": "½", "1/4": "¼"}.get(cell.strip(), cell))) in STEPS:
+            return step
+    raise ValueError(f'"{shortened(cell)}" is no step. The steps are 1, 0.5 and 0.25.')
 
 
 def _parse_kind(cell: str) -> str:

@@ -31,6 +31,7 @@ _NAMES = {
     "min_score": "min_score min lowest_score note_minimale mindestpunktzahl puntuación_mínima",
     "max_score": "max_score max highest_score max_points max_marks out_of points_possible note_maximale barème "
     "höchstpunktzahl maximalpunktzahl max_punkte puntuación_máxima",
+    "step": "step score_step pas schritt schrittweite paso",
     "prompt": "prompt question_text stem énoncé consigne aufgabentext aufgabenstellung fragetext enunciado",
     "stimulus": "stimulus passage lesetext pasaje",
     "model_answers": "model_answers model_answer correct_answers correct_answer right_answers right_answer "
@@ -71,7 +72,7 @@ STUDENT_ROLES = ("student_id", "email", "username", "name")
 """Those that can stand for the student, the best first."""
 NUMBERED = (
     r"(?:q|qu|qn|question|item|task|problem|ex|exercise|exercice|f|frage|a|aufg|aufgabe|p|pregunta|ejercicio)"
-    r"[ ._#-]{0,2}\d{1,3}(?:[._]\d{1,2})?(?: ?\([a-z]\)|[a-z])?"
+    r"[ ._#-]{0,2}\d{1,3}(?:[._]\d{1,2})?(?: ?\([a-z]\)|[ _]part[ _][a-z]|[a-z])?"
 )
 """A pattern for a question's number, such as Q1, Frage 2b or Question 3(a)."""
 _IS_NUMBERED = re.compile(rf"{NUMBERED}(?![a-z\d])", re.IGNORECASE).match

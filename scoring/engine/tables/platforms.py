@@ -39,12 +39,16 @@ class Platform:
     rest: ColumnContent
     """What any other column holds."""
     rows: tuple[tuple[ColumnContent, str], ...] = ()
-    """Rows that are no student's, by their label, or by their cell in `telling_column`."""
+    """Rows right below the header that are no student's, by their cell in `telling_column`."""
     telling_column: str = ""
-    """It is the first that matches. With one, only rows right below the header are looked at."""
+    """It is the first that matches."""
     no_answer: str = ""
-    unfinished: str = ""
-    """The cell, before the first question, that marks an attempt which was never handed in."""
+    unfinished: tuple[tuple[str, str], ...] = ()
+    """The name of a column, and its cell in an attempt that was never handed in."""
+    trials: tuple[tuple[str, str], ...] = ()
+    """The name of a column, and its cell in a row that a preview, a test of the quiz or spam has left."""
+    has_text_blocks: bool = False
+    """Whether a text that asks nothing gets columns, as a question does."""
     is_name_prompt: bool = False
     """Whether an answer's column is named by its question's text."""
     is_form: bool = False
@@ -67,17 +71,24 @@ _GAP = r"[ _.:–-]{0,3}"
 _MOODLE_TOTAL = rf"(?:grade|note|bewertung|calificación)/{_NUMBER}"
 _MOODLE_STATE = r"status|state|état|statut|estado"
 _MOODLE_UNFINISHED = (
+    _MOODLE_STATE,
     "in progress|overdue|never submitted|en cours|en retard|jamais envoyée?|in bearbeitung|überfällig|nie abgegeben"
-    "|en curso|atrasado|nunca presentó"
+    "|en curso|atrasado|nunca presentó",
 )
 _MOODLE_QUESTION = rf"[QFP](?:\. ?| (?=.*[.,]\d\d$))(?P<item>\d+) ?/{_MAXIMUM}"
 _CANVAS_STUDENT = (
     (ColumnContent.STUDENT, "id"),
     (ColumnContent.KEPT, r"sis[ _]?(?:user |login )?id|section ?names"),
 )
+_CANVAS_TEST_STUDENT = (
+    "name|student",
+    "test student|student, test|[ée]tudiant (?:de )?test|test, [ée]tudiant|test(?:student|teilnehmer)"
+    "|estudiante de prueba|prueba, estudiante de",
+)
 _ADDED_BY_HAND = (
     (ColumnContent.SCORE, rf"{_SCORE}(?:\.\d+)?{_OUT_OF}"),
     (ColumnContent.SCORE, rf"(?P<item>{NUMBERED}){_GAP}(?:{_SCORE}|rater){_GAP}1"),
+    (ColumnContent.SCORE, rf"(?P<item>{NUMBERED}){_GAP}total{_OUT_OF}"),
     (ColumnContent.SECOND_SCORE, rf"(?P<item>{NUMBERED}){_GAP}(?:{_SCORE}|rater){_GAP}2"),
     (ColumnContent.MAXIMUM, rf"(?P<item>{NUMBERED}){_GAP}(?:max|maximum|out of)(?:{_GAP}{_SCORE})?"),
     (ColumnContent.MODEL_ANSWER, rf"(?P<item>{NUMBERED}){_GAP}{_RIGHT}"),
@@ -101,7 +112,7 @@ PLATFORMS = (
         ),
         rest=ColumnContent.LEFT_OUT,
         no_answer="-",
-        unfinished=_MOODLE_UNFINISHED,
+        unfinished=(_MOODLE_UNFINISHED,),
     ),
     Platform(
         "Moodle's grades",
@@ -109,7 +120,7 @@ PLATFORMS = (
         columns=((ColumnContent.SCORE, _MOODLE_QUESTION),),
         rest=ColumnContent.LEFT_OUT,
         no_answer="-",
-        unfinished=_MOODLE_UNFINISHED,
+        unfinished=(_MOODLE_UNFINISHED,),
     ),
     Platform(
         "Canvas's student analysis",
@@ -120,6 +131,8 @@ PLATFORMS = (
             *_CANVAS_STUDENT,
         ),
         rest=ColumnContent.LEFT_OUT,
+        trials=(_CANVAS_TEST_STUDENT,),
+        has_text_blocks=True,
         is_score_next=True,
     ),
     Platform(
@@ -134,6 +147,8 @@ PLATFORMS = (
             ),
         ),
         rest=ColumnContent.ANSWER,
+        trials=(_CANVAS_TEST_STUDENT,),
+        has_text_blocks=True,
         is_name_prompt=True,
     ),
     Platform(
@@ -143,6 +158,7 @@ PLATFORMS = (
         rest=ColumnContent.LEFT_OUT,
         rows=((ColumnContent.MAXIMUM, ""),),
         telling_column="id",
+        trials=(_CANVAS_TEST_STUDENT,),
     ),
     Platform(
         "Qualtrics",
@@ -158,6 +174,11 @@ PLATFORMS = (
         rest=ColumnContent.ANSWER,
         rows=((ColumnContent.LEFT_OUT, r"\{.*"), (ColumnContent.PROMPT, r"(?!R_)\D+")),
         telling_column="response ?id",
+        trials=(
+            # As a number, the status is a sum, in which 1 is a preview, 2 a test and 8 spam.
+            ("status|response ?type", r"[1289]|12|17|40|.*(?:preview|test|spam|aperçu|vorschau|vista previa).*"),
+            ("distribution ?channel", "preview|test"),
+        ),
     ),
     Platform(
         "TAO",
@@ -222,22 +243,26 @@ OWN_SHEET = Platform(
         (ColumnContent.ANSWER, rf"(?P<item>{NUMBERED}|\d{{1,3}}[a-z]?) ?[.:)–-] (?P<prompt>.+)"),
     ),
     rest=ColumnContent.ANSWER,
-    rows=(
-        # "Max" alone is a student.
-        (
-            ColumnContent.MAXIMUM,
-            rf"max(?:imum|imale)?\.? {_SCORE}|maximum|out of|{_SCORE} (?:possible|available)|possible {_SCORE}|barème"
-            rf"|höchstpunktzahl|(?:mögliche|erreichbare) {_SCORE}|máximo|{_SCORE} (?:maximale|máxim[ao])",
-        ),
-        (ColumnContent.MODEL_ANSWER, rf"{_RIGHT}|answers|solutions?|lösungen|soluciones"),
-        (ColumnContent.PROMPT, "questions?|prompt|énoncé|frage|aufgabe|pregunta|enunciado"),
-    ),
     is_name_prompt=True,
 )
 """It is tried last, and only where `wide_columns` finds several questions."""
 
+LABELLED_ROWS = (
+    (
+        ColumnContent.MAXIMUM,
+        rf"max(?:imum|imale)?\.? (?:possible|{_SCORE})|maximum|out of|(?:total )?{_SCORE} (?:possible|available)"
+        rf"|(?:possible|available|full) {_SCORE}|barème|höchstpunktzahl|(?:mögliche|erreichbare) {_SCORE}|máximo"
+        rf"|{_SCORE} (?:maximale|máxim[ao])",
+    ),
+    (ColumnContent.MODEL_ANSWER, rf"{_RIGHT}|answers|solutions?|lösungen|soluciones|mark scheme|teacher(?:'s)? key"),
+    (ColumnContent.PROMPT, "questions?|prompt|énoncé|frage|aufgabe|pregunta|enunciado"),
+)
+"""The labels of rows that a teacher adds to describe the questions, on any platform."""
+LABELS_OR_NAMES = {"max": ColumnContent.MAXIMUM, "min": ColumnContent.LEFT_OUT, "key": ColumnContent.MODEL_ANSWER}
+"""Labels that may also be a student's name."""
 SUMMARY_ROW = (
-    rf"(?:(?:overall|group|class|question) )?(?:average|avg\.?|mean|median|highest|lowest|minimum|totals?)"
+    r"(?:(?:overall|group|class|question) )?"
+    r"(?:average|avg\.?|mean|median|mode|highest|lowest|minimum|min(?= )|totals?)"
     rf"(?: {_SCORE})?|grand totals?|sum|summe|gesamt|\w*(?:durchschnitt|mittelwert)|ø|media"
     r"|(?:moyenne|médiane|promedio|media del?)(?: \w+){0,3}|% correct|(?:standard|std\.?) dev(?:iation|\.)?"
 )

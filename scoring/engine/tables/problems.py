@@ -95,7 +95,7 @@ class Suspicions:
             self._first[kind, column].append((row, cell))
 
     def add_partial_credit(self, cell: str, row: int, column: str) -> None:
-        """Counts a score that is left out because it is no whole number."""
+        """Counts a score that is left out because it is no multiple of a quarter."""
         self._partial_count += 1
         self._first_partial = self._first_partial or f'"{cell.strip()}" in row {row}, column "{column}"'
 
@@ -104,9 +104,9 @@ class Suspicions:
         sentences = self._notes()
         if count := self._partial_count:
             sentences.append(
-                f"Scores are whole numbers, so {count:,} with partial credit {'is' if count == 1 else 'are'} left out: "
+                f"Scores are whole numbers, halves or quarters, so {count:,} {'is' if count == 1 else 'are'} left out: "
                 f"{self._first_partial}{', and others' * (count > 1)}. Nothing is rounded: each response is read "
-                "without that score, and keeps it as the attribute score_as_written. You can also say which whole "
+                "without that score, and keeps it as the attribute score_as_written. You can also say which "
                 "score each one stands for."
             )
         for (kind, column), count in self._counts.items():

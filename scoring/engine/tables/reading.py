@@ -2,13 +2,14 @@
 
 import weakref
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from os import SEEK_END
 from typing import IO, Literal
 
 from scoring.engine.errors import InputError
+from scoring.engine.parts.names import part_in_column
 from scoring.engine.qti.documents import holds_xml
 from scoring.engine.qti.reading import reshape_qti
 from scoring.engine.tables import FORMATS_READ
@@ -20,6 +21,7 @@ from scoring.engine.tables.headers import Records, Sought, with_one_header
 from scoring.engine.tables.json_lines import is_json, json_columns, read_json_lines
 from scoring.engine.tables.platforms import ColumnContent
 from scoring.engine.tables.problems import Problems
+from scoring.engine.tables.students_across import has_students_across, turned
 from scoring.engine.tables.wide import reshape_wide
 from scoring.engine.tables.workbooks import Workbook, is_workbook
 from scoring.engine.tables.zips import unzipped
@@ -27,8 +29,8 @@ from scoring.engine.text import shortened
 
 MAX_FILE_BYTES = 2_000_000_000
 TOTALS = frozenset({"total", "totals", "total:", "grand total", "sum", "summe", "gesamt", "average", "mean"})
-Shape = Literal["", "long", "wide"]
-"""Each row of a long table is one response, and each row of a wide one is one student."""
+Shape = Literal["", "long", "wide", "across"]
+"""Each row is one response, one student, or one question with the students across the top."""
 
 
 class Source:
@@ -45,11 +47,15 @@ class Source:
         attempts: str = "",
         shape: Shape = "",
         parts: Mapping[int, ColumnContent] | None = None,
+        question_parts: str = "",
+        known_items: Collection[str] = (),
         most_bytes: int = MAX_FILE_BYTES,
     ) -> None:
         """What is not given is found from the file. `attempts` is one of `ATTEMPTS`.
 
         `most_bytes` is what a workbook or a zip may unpack to. `parts` say what some columns of a wide table hold.
+        With `question_parts=JOINED`, its questions such as 3a and 3b are one item.
+        `known_items` are the ids of the items that QTI results are for, if their package has been read.
         """
         if table := unzipped(stream, most_bytes):
             weakref.finalize(self, table.close)
@@ -57,9 +63,12 @@ class Source:
         self.header_row = 0
         self.rows_above = 0
         self._named_delimiter, self._named_row = delimiter, header_row
-        self._attempts, self._shape = attempts, shape
-        self._parts = parts or {}
-        self._qti = self.reshaped = reshape_qti(stream, attempts, most_bytes) if holds_xml(stream) else None
+        self.attempts, self._shape = attempts, shape
+        self._is_turned = shape == "across"
+        self._parts, self._question_parts = parts or {}, question_parts
+        self._qti = self.reshaped = (
+            reshape_qti(stream, attempts, known_items, most_bytes) if holds_xml(stream) else None
+        )
         """`reshaped` is set while the file is read as a platform's export."""
         self._workbook = Workbook(stream, most_bytes) if is_workbook(stream) and not self._qti else None
         self.sheets = self._workbook.sheets if self._workbook else []
@@ -83,7 +92,8 @@ class Source:
             self.delimiter, records = read_delimited(self._lines(), sought, self._named_delimiter)
         first = next(records)
         self.header_row, self.rows_above = first[0], first[0] - 1
-        return with_one_header(chain([first], records))
+        records = chain([first], records)
+        return with_one_header(turned(records) if self._is_turned else records)
 
     def response_records(self, sought: Sought, problems: Problems) -> Records:
         """One row for each response. A wide table is reshaped, unless one of its columns is named as the response."""
@@ -96,6 +106,11 @@ class Source:
         """Whether it was last read as a table with one row for each student."""
         return bool(self.reshaped and not self._qti)
 
+    @property
+    def shape(self) -> Shape:
+        """As it was last read."""
+        return "across" if self._is_turned else "wide" if self.is_wide else "long"
+
     @cached_property
     def _json_columns(self) -> tuple[list[str], dict[str, int]]:
         return json_columns(self._lines())
@@ -105,7 +120,10 @@ class Source:
         if not self._workbook and is_json(self._lines()):
             return None
         read = partial(self.records, Sought(["response", "spans"]), Problems())
-        return reshape_wide(read, self._attempts, self._parts, is_wide=self._shape == "wide")
+        self._is_turned = self._is_turned or (not self._shape and has_students_across(read()))
+        return reshape_wide(
+            read, self.attempts, self._parts, self._question_parts, is_wide=self._is_turned or self._shape == "wide"
+        )
 
     @property
     def share_read(self) -> float:
@@ -154,7 +172,8 @@ class Table:
             self.header.pop()
         self._check_header()
         self._key_place = next((place for place in map(self.find, keys) if place is not None), None)
-        if is_key_needed and self._key_place is None:
+        has_parts = is_of_responses and any(map(part_in_column, self.header))
+        if is_key_needed and self._key_place is None and not has_parts:
             if self.source.reshaped and self.source.reshaped.is_of_items:
                 raise InputError("The file has QTI items, and no results.")
             advice = f". {FORMATS_READ}" if len(self.header) == 1 else ""  # Any text reads as a table of one column.
@@ -166,6 +185,8 @@ class Table:
         if source.rows_above:
             above = "the row above it is" if source.rows_above == 1 else f"the {source.rows_above} rows above it are"
             notes.append(f"Row {source.header_row} is the header, and {above} left out.")
+        if source.shape == "across":
+            notes.append("The students are across the top, so each column of the file is read and numbered as a row.")
         if self._repeated_headers:
             notes.append(f"Rows that repeat the header are left out: {self._repeated_headers:,}.")
         return notes + (source.reshaped.notes if source.reshaped else [])

@@ -3,21 +3,27 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import repeat
 from operator import itemgetter
 from typing import IO, NamedTuple
 
 from scoring.engine.errors import InputError
+from scoring.engine.parts.names import joined_parts, part_in_column
+from scoring.engine.points import Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag, number_style
 from scoring.engine.spans import Span, parse_spans
+from scoring.engine.tables.attempts import response_id as id_in_attempt
 from scoring.engine.tables.cells import (
     NumberCell,
     code_key,
     column_key,
-    is_partial_credit,
+    is_between_quarters,
     parse_score,
     without_maximum,
 )
 from scoring.engine.tables.column_guesses import guess_columns, guess_note
+from scoring.engine.tables.long_tables import LongTableSurvey
 from scoring.engine.tables.names import role_of
 from scoring.engine.tables.problems import Problems, Suspicions
 from scoring.engine.tables.reading import Source, Table
@@ -26,8 +32,8 @@ from scoring.engine.text import shortened
 CONDITIONS = ("blank", "off_topic", "unreadable")
 _MOST_CACHED = 1000
 AS_WRITTEN = {"score": "score_as_written", "score2": "score2_as_written"}
-"""The attributes that keep partial credit, such as 0.5, since a score is a whole number."""
-Mark = tuple[int | None, str]
+"""The attributes that keep partial credit such as 0.33, since a score is a multiple of a quarter."""
+Mark = tuple[Score | None, str]
 """A score, or a condition, or neither."""
 
 
@@ -56,8 +62,8 @@ class ResponseRow(NamedTuple):
     student_id: str
     item: str
     language: str
-    score: int | None
-    score2: int | None
+    score: Score | None
+    score2: Score | None
     spans: tuple[Span, ...]
     code: str = ""
     """The condition that stands in place of `score`."""
@@ -77,7 +83,7 @@ def parse_meaning(code: str, meaning: str) -> Mark:
     except ValueError:
         raise InputError(
             f'The code "{shortened(code)}" cannot stand for "{shortened(meaning)}". '
-            f"Give a whole number, {', '.join(CONDITIONS)} or none."
+            f"Give a score, {', '.join(CONDITIONS)} or none."
         ) from None
 
 
@@ -91,7 +97,8 @@ def _with_guesses(source: Source, given: Columns, *, is_guessed: bool, is_text_n
         return given
     # A column of an unknown name is taken only beside known ones, and never where the file may bring scores alone.
     is_likely = is_text_needed and any(guess.columns[role] for role in ("student_id", "item", "score"))
-    if guess.is_of_items or not (role_of(response) == "response" or guess.columns["spans"] or (response and is_likely)):
+    is_known = role_of(response) == "response" or guess.columns["spans"] or any(map(part_in_column, guess.header))
+    if guess.is_of_items or not (is_known or (response and is_likely)):
         return given
     names = asdict(given)
     named = {column_key(name) for role, name in names.items() if name != role}
@@ -101,6 +108,12 @@ def _with_guesses(source: Source, given: Columns, *, is_guessed: bool, is_text_n
     return Columns(**names)
 
 
+def _in_language(cell: str, language: str) -> str:
+    """Gives a workbook's number the language's decimal sign."""
+    has_comma = isinstance(cell, NumberCell) and number_style(language).decimal_comma
+    return cell.replace(".", ",") if has_comma else str(cell)
+
+
 class ResponseTable:
     """`language` stands in where a row gives none. With `scores=False`, score cells are left unread.
 
@@ -108,6 +121,9 @@ class ResponseTable:
     the table may have ids and scores alone.
 
     Columns are also known by their other usual names if none is called "response", or with `is_guessed`.
+
+    A long table gives every row, unless it `chooses_attempts` as a wide one does. If it `describes_items` too, its
+    columns of prompts, maximums and model answers go to `found_items` and are no attributes.
     """
 
     def __init__(
@@ -121,21 +137,31 @@ class ResponseTable:
         codes: Mapping[str, str] | None = None,
         is_text_needed: bool = True,
         is_guessed: bool = False,
+        chooses_attempts: bool = False,
+        describes_items: bool = False,
         problems: Problems | None = None,
     ) -> None:
         source = stream if isinstance(stream, Source) else Source(stream, encoding=encoding)
         given = columns or Columns()
         self.columns = columns = _with_guesses(source, given, is_guessed=is_guessed, is_text_needed=is_text_needed)
         self._guessed = {role: name for role, name in asdict(columns).items() if name != getattr(given, role)}
-        self.table = table = Table(
+        open_table = partial(
+            Table,
             source,
             columns.response,
             stand_in=columns.spans,
             hints=list(filter(None, asdict(columns).values())),
             is_key_needed=is_text_needed,
             is_of_responses=True,
-            problems=problems,
         )
+        self.table = table = open_table(problems=problems)
+        self._places = {role: table.place_of(role, name) for role, name in asdict(columns).items()}
+        survey = None
+        if not source.reshaped and chooses_attempts:
+            # The reading that follows reports the problems.
+            survey = LongTableSurvey(open_table(problems=Problems(10**9)), self._places, source.attempts)
+            self.table = table = open_table(problems=problems)
+        self._attempts = survey.attempts if survey else None
         self.reshaped = source.reshaped
         self.found_items = source.reshaped.items if source.reshaped else {}
         """What a platform's file says of its items, by key and in the test's order."""
@@ -151,21 +177,32 @@ class ResponseTable:
         self._codes = {code_key(code): parse_meaning(code, meaning) for code, meaning in (codes or {}).items()}
         self._has_partial_credit = False
         self._marks: dict[str, Mark] = {}
-        self._places = {role: table.place_of(role, name) for role, name in asdict(columns).items()}
         taken = set(self._places.values())
+        self._item_columns: dict[str, set[int]] = {}
+        if survey and describes_items:
+            self.found_items, self._item_columns = survey.items, survey.item_columns
+            taken |= survey.columns_of_items_alone
         self._others = [(at, name or f"column {at + 1}") for at, name in enumerate(self.header) if at not in taken]
+        self._parts = {part: at for at, name in self._others if (part := part_in_column(name))}
 
     def _notes(self) -> list[str]:
         named = [f'"{name}" as {role}' for role, name in self._guessed.items() if role_of(name)]
         by_names = [f"These columns are read by their names: {', '.join(named)}."] if named else []
-        return self.table.notes() + by_names + guess_note(self._guessed.get("response", ""))
+        of_attempts = self._attempts.notes() if self._attempts else []
+        return self.table.notes() + by_names + guess_note(self._guessed.get("response", "")) + of_attempts
 
     def has(self, role: str) -> bool:
-        return self._places[role] is not None
+        is_numbered = role == "response_id" and bool(self._attempts and self._attempts.further)
+        return is_numbered or self._places[role] is not None
+
+    @property
+    def has_attempts(self) -> bool:
+        """Whether any student has several attempts."""
+        return self.reshaped.has_attempts if self.reshaped else bool(self._attempts and self._attempts.has_choice)
 
     @property
     def has_text(self) -> bool:
-        return not self.is_scores_alone and (self.has("response") or self.has("spans"))
+        return not self.is_scores_alone and (self.has("response") or self.has("spans") or bool(self._parts))
 
     @property
     def other_columns(self) -> list[str]:
@@ -173,16 +210,17 @@ class ResponseTable:
 
     def attributes(self, row: ResponseRow) -> dict[str, str]:
         """The filled cells of all other columns."""
-        attributes = {name: str(cell) for at, name in self._others if (cell := row.cells[at])}
+        of_item = self._item_columns.get(row.item, ())
+        attributes = {name: str(cell) for at, name in self._others if (cell := row.cells[at]) and at not in of_item}
         if self._has_partial_credit:
             attributes |= {name: cell for role, name in AS_WRITTEN.items() if (cell := self.partial_credit(row, role))}
         return attributes
 
     def partial_credit(self, row: ResponseRow, role: str) -> str:
-        """The cell of "score" or "score2" as it is written, if no score is taken from it because it is not whole."""
+        """The cell of "score" or "score2" as it is written, if it is a number that no score can be."""
         place = self._places[role]
         cell = "" if place is None else row.cells[place]
-        return cell.strip() if is_partial_credit(cell) and code_key(cell) not in self._codes else ""
+        return cell.strip() if is_between_quarters(cell) and code_key(cell) not in self._codes else ""
 
     def __iter__(self) -> Iterator[ResponseRow]:
         """Raises `InputError` at the end if any cell was bad."""
@@ -193,16 +231,28 @@ class ResponseTable:
         """Bad cells go to `problems`, and are read as empty."""
         problems, suspicions, columns = self.problems, self.suspicions, self.columns
         pick = itemgetter(*(-1 if place is None else place for place in self._places.values()))
-        for number, cells in self.table.rows():
+        attempts = self._attempts.numbers() if self._attempts else repeat(1)
+        numbers_attempts = bool(self._attempts and self._attempts.further)
+        for (number, cells), attempt in zip(self.table.rows(), attempts, strict=False):
+            if not attempt:
+                continue
             response, response_id, student_id, item, first, second, language, spans = pick([*cells, ""])
+            if numbers_attempts:
+                response_id = id_in_attempt(student_id.strip(), attempt)
             language = language.strip() or self._language
             if not (tag := language_tag(language)):
                 problems.add(
                     number, columns.language, f'"{shortened(language)}" is no language. Use a code such as fr-CA.'
                 )
-            if isinstance(response, NumberCell):
-                response = response.replace(".", ",") if number_style(tag or "").decimal_comma else str(response)
-                cells[self.table.require(columns.response)] = response
+            if NumberCell in map(type, cells):
+                cells[:] = (_in_language(cell, tag or "") for cell in cells)
+                response = pick([*cells, ""])[0]
+            if self._parts and not response.strip():
+                response = joined_parts({part: cells[at] for part, at in self._parts.items()})
+                if self.reshaped:
+                    cells[self.table.require(columns.response)] = response
+            for at in self._parts.values():
+                suspicions.check_text(cells[at], number, self.header[at])
             suspicions.check_text(response, number, columns.response)
             suspicions.check_id(response_id, number, columns.response_id)
             suspicions.check_id(student_id, number, columns.student_id)
@@ -235,7 +285,7 @@ class ResponseTable:
             mark = self._codes.get(code_key(cell)) or (parse_score(without_maximum(cell)), "")
         except ValueError as error:
             place = f"{column} of {shortened(item)}" if self.reshaped else column
-            if is_partial_credit(cell):
+            if is_between_quarters(cell):
                 self._has_partial_credit = True
                 self.suspicions.add_partial_credit(cell, number, place)
             elif cell.startswith("="):

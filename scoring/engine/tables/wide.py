@@ -3,11 +3,11 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import islice
 
 from scoring.engine.reading.language import language_tag
-from scoring.engine.tables.attempts import Attempt, Attempts, response_id
+from scoring.engine.tables.attempts import Attempt, Attempts, identity_of_student, response_id
 from scoring.engine.tables.cells import named_apart, number_in
 from scoring.engine.tables.chosen_parts import apply_parts
 from scoring.engine.tables.found import Reshaped, listed
@@ -15,9 +15,10 @@ from scoring.engine.tables.headers import Records
 from scoring.engine.tables.names import is_numbered, role_of
 from scoring.engine.tables.platforms import NO_SCORE, NO_STUDENT, ColumnContent
 from scoring.engine.tables.problems import Problems
+from scoring.engine.tables.question_parts import with_parts_joined
 from scoring.engine.tables.wide_columns import Layout, Question, layout_of
 from scoring.engine.tables.wide_rows import RowKinds
-from scoring.engine.text import composed, filled_lines, shortened
+from scoring.engine.text import filled_lines, shortened
 
 _SAMPLED_ROWS = 50
 _ROLES = ("item", "student_id", "response", "score", "response_id", "language", "score2", "spans")
@@ -27,15 +28,22 @@ _MOST_DIFFERENT = 100
 
 
 def reshape_wide(
-    read: Callable[[], Records], attempts: str, parts: Mapping[int, ColumnContent], *, is_wide: bool
+    read: Callable[[], Records],
+    attempts: str,
+    parts: Mapping[int, ColumnContent],
+    question_parts: str,
+    *,
+    is_wide: bool,
 ) -> Reshaped | None:
     """None if the table does not look wide, unless a person says that it `is_wide`. `read` starts at the header."""
     records = read()
     header_row, header = next(records)
     layout = layout_of(header, [cells for _, cells in islice(records, _SAMPLED_ROWS) if any(cells)], is_wide=is_wide)
-    if layout:
-        apply_parts(layout, parts)
-    return _WideTable(read, header_row, layout, attempts).reshaped() if layout else None
+    if not layout:
+        return None
+    apply_parts(layout, parts)
+    table = _WideTable(read, header_row, layout, attempts).reshaped()
+    return with_parts_joined(table, layout.questions, question_parts)
 
 
 class _WideTable:
@@ -46,6 +54,12 @@ class _WideTable:
         self._answers = layout.places_of(ColumnContent.ANSWER)
         self._row_kinds = RowKinds(layout)
         self._other_rows: dict[int, tuple[ColumnContent, list[str]]] = {}
+        self._trial_rows: set[int] = set()
+        self._unfinished_rows: set[int] = set()
+        self._reads_unfinished = attempts == "all"
+        self._doubtful_rows: dict[str, int] = {}
+        """By a word such as "max", the first row that is read as a student of that name."""
+        self._unanswered = set(self._answers)
         self._named_by: Counter[tuple[int, ...]] = Counter()
         self._problems = Problems()
         others = [
@@ -56,6 +70,9 @@ class _WideTable:
         self._attempts = Attempts(self._survey(), attempts)
         self._problems.raise_any()
         self._with_maximum: set[int] = set()
+        self._text_blocks = [question.item.key for question in layout.questions if self._is_text_block(question)]
+        self._left_out = layout.left_out
+        layout.questions = [question for question in layout.questions if question.item.key not in self._text_blocks]
         for question in layout.questions:
             self._describe(question)
 
@@ -66,27 +83,33 @@ class _WideTable:
             {question.item.key: question.item for question in self._layout.questions},
             self._notes(),
             has_answers=bool(self._answers),
-            has_attempts=bool(self._attempts.left_out or self._attempts.further),
+            has_attempts=self._attempts.has_choice or bool(self._unfinished_rows),
         )
 
     def _student_rows(self) -> Records:
         """Each is as wide as the header, with an empty cell after it for any column that a question lacks."""
         records = self._read()
         _, header = next(records)
-        width, is_top = len(header), True
+        width, is_top, follows_summary = len(header), True, False
         for number, cells in records:
             if not any(map(str.strip, cells)):
                 continue
             padded = cells[:width] + [""] * (width + 1 - min(len(cells), width))
             if cells[1:] == header[1:] or cells == ["```"]:
                 self._other_rows[number] = (ColumnContent.LEFT_OUT, [])
-            elif part := self._row_kinds.part_of(padded, is_top=is_top):
+            elif part := self._row_kinds.part_of(padded, is_top=is_top, follows_summary=follows_summary):
                 self._other_rows[number] = (part, [] if part is ColumnContent.LEFT_OUT else padded)
+                # Students may follow a heading, such as "Class 7B", which has no figures.
+                follows_summary = not is_top and sum(map(bool, cells)) > 1
             elif any(map(str.strip, cells[width:])):
                 message = f"Row {number} has more cells than the header. Name each column, and put text that holds "
                 self._problems.add(number, "", message + "the separator in double quotes.")
+            elif self._row_kinds.is_trial(padded):
+                self._trial_rows.add(number)
+            elif self._row_kinds.is_unfinished(padded) and not self._reads_unfinished:
+                self._unfinished_rows.add(number)
             else:
-                is_top = False
+                is_top = follows_summary = False
                 yield number, padded
 
     def _survey(self) -> Iterator[Attempt]:
@@ -103,18 +126,28 @@ class _WideTable:
                 self._problems.add(number, "", message)
             if self._named_by.total() <= _SAMPLED_ROWS:
                 self._sample(student, cells)
+            self._unanswered = {at for at in self._unanswered if not cells[at].strip()}
+            if name := self._row_kinds.label_or_name(cells):
+                self._doubtful_rows.setdefault(name, number)
             order = 0 if layout.attempt is None else number_in(cells[layout.attempt]) or 0
             # In a sheet that records no attempts, a second row may well be another student.
             is_attempt = is_unique and (bool(layout.platform.signs) or layout.attempt is not None)
-            # People type their email addresses with and without capitals.
-            identity = composed(student.lower() if "@" in student else student)
-            yield Attempt(number, identity, is_attempt, self._row_kinds.is_handed_in(cells), order)
+            yield Attempt(number, identity_of_student(student), is_attempt, self._row_kinds.is_answered(cells), order)
 
     def _sample(self, student: str, cells: list[str]) -> None:
         for question in self._layout.questions:
             answer = cells[question.places.get(ColumnContent.ANSWER, -1)]
             if answer.strip() not in ("", self._layout.platform.no_answer):
                 question.item.first_answers[student] = answer
+
+    def _is_text_block(self, question: Question) -> bool:
+        if (
+            not self._layout.platform.has_text_blocks
+            or question.places.get(ColumnContent.ANSWER) not in self._unanswered
+        ):
+            return False
+        has_scores = any(self._cells.get(question.places.get(ColumnContent.SCORE, -1), ()))
+        return question.item.max_score == 0 or (question.item.max_score is None and not has_scores)
 
     def _student(self, number: int, cells: list[str]) -> tuple[str, tuple[int, ...], bool]:
         for places, is_unique in self._layout.identifiers:
@@ -218,10 +251,31 @@ class _WideTable:
             notes.append(
                 f"No column has a usual name. If row {self._header_row} is a student's, add a header row above it."
             )
-        if layout.left_out:
-            notes.append(f"These columns are left out: {listed(layout.left_out)}.")
-        if rows := self._other_rows:
-            numbers = shortened(", ".join(map(str, rows)), 100)
-            subject = f"Row {numbers} holds" if len(rows) == 1 else f"{len(rows):,} rows ({numbers}) hold"
-            notes.append(f"{subject} labels, maximums or totals, and no student's responses.")
-        return notes + self._attempts.notes()
+        if self._left_out:
+            notes.append(f"These columns are left out: {listed(self._left_out)}.")
+        first = min(self._answers, default=len(layout.header))
+        if later := [layout.header[at] for at in layout.kept if at > first and not role_of(layout.header[at])]:
+            notes.append(f"These columns are no questions, and are kept with each response: {listed(later)}.")
+        if self._text_blocks:
+            notes.append(
+                f"These questions have no answers and no points, and are left out: {listed(self._text_blocks)}."
+            )
+        return notes + self._notes_on_rows() + self._attempts.notes()
+
+    def _notes_on_rows(self) -> list[str]:
+        contents: list[tuple[Collection[int], str]] = [
+            (self._other_rows, "labels, maximums or totals, and no student's responses."),
+            (self._trial_rows, "a preview, a test student or spam, and no student's responses."),
+            (self._unfinished_rows, "work that was not handed in. It is left out, unless you choose every attempt."),
+        ]
+        notes = [f"{_rows_hold(rows)} {content}" for rows, content in contents if rows]
+        return notes + [
+            f'Row {number} is read as a student called "{name.title()}". If it is no student\'s, delete it, or label '
+            'it "Highest", "Lowest" or "Out of".'
+            for name, number in self._doubtful_rows.items()
+        ]
+
+
+def _rows_hold(rows: Collection[int]) -> str:
+    numbers = shortened(", ".join(map(str, sorted(rows))), 100)
+    return f"Row {numbers} holds" if len(rows) == 1 else f"{len(rows):,} rows ({numbers}) hold"

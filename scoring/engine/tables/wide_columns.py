@@ -1,12 +1,14 @@
 """Works out what each column of a wide table holds, from a platform's description."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import isclose
 from typing import NamedTuple
 
+from scoring.engine.parts.names import part_in_column
 from scoring.engine.tables.cells import column_key, number_in
 from scoring.engine.tables.found import FoundItem
 from scoring.engine.tables.names import NUMBERED, STUDENT_ROLES, is_numbered, places_of, role_of
@@ -23,6 +25,7 @@ _NARROW = {0xFF00 + offset: 0x20 + offset for offset in range(1, 0x5F)}
 """Full-width letters, digits and signs, as the usual ones."""
 _OF_AN_ID = re.compile(r"id\b|n[uú]m|\bno\b|matr", re.IGNORECASE)
 """A column called only "Student" may hold names."""
+_PART = re.compile(r"(\D{0,12}\d{1,3})[ ._]?(?:part[ _])?\(?([a-z])\)?", re.IGNORECASE)
 _OF_A_QUESTION = (
     ColumnContent.ANSWER,
     ColumnContent.SCORE,
@@ -127,9 +130,16 @@ def _recognised_layout(names: list[str], below: Sequence[Sequence[str]]) -> Layo
             layout = _layout(platform, names, _columns(platform, names), labels)
             if layout.questions:
                 return layout
-    if is_long or "response_id" in keys:
+    if is_long or "response_id" in keys or _has_parts_of_one_item(names):
         return None
     return _own_layout(names, below)
+
+
+def _has_parts_of_one_item(names: list[str]) -> bool:
+    """Whether it has columns such as "Part A" and "Part B", with no questions' numbers and no scores of their own."""
+    parts = [name.casefold() for name in names if part_in_column(name)]
+    about_parts = [name for name in names if any(part in name.casefold() for part in parts)]
+    return len(parts) > 1 and len(about_parts) == len(parts) and not any(map(is_numbered, names))
 
 
 def told_part(platform: Platform, header: Sequence[str], cells: Sequence[str]) -> ColumnContent | None:
@@ -142,10 +152,12 @@ def told_part(platform: Platform, header: Sequence[str], cells: Sequence[str]) -
 
 def _columns(platform: Platform, names: list[str]) -> list[_Column]:
     columns = [_column(platform, name, role_of(name)) for name in names]
-    scored = {_identity(column.label) for column in columns if column.part is ColumnContent.SCORE and column.label}
+    scored = {
+        identity_of_question(column.label) for column in columns if column.part is ColumnContent.SCORE and column.label
+    }
     for place, name in enumerate(names):
         if (
-            columns[place].part is ColumnContent.LEFT_OUT and _identity(name) in scored
+            columns[place].part is ColumnContent.LEFT_OUT and identity_of_question(name) in scored
         ):  # A question may be called "Average".
             columns[place] = _column(platform, name, "")
         if platform.is_score_next and place and columns[place - 1].part is ColumnContent.ANSWER:
@@ -183,7 +195,9 @@ def _own_layout(names: list[str], below: Sequence[Sequence[str]]) -> Layout | No
     if sure:  # Unknown columns before the first question describe the student.
         first = sure[0].places[ColumnContent.ANSWER]
         columns[:first] = [column if column.is_listed else _Column(ColumnContent.KEPT) for column in columns[:first]]
-        # So do those after the total, such as a level or a teacher's remark.
+        for place in _students_numbers(layout, columns, below):
+            columns[place] = _Column(ColumnContent.KEPT)
+        # Those after the total, such as a teacher's remark, are no questions either.
         last = sure[-1].places[ColumnContent.ANSWER]
         end = min((at for at in places_of("total", names) if at > last), default=len(names))
         columns[end:] = [column if column.is_listed else _Column(ColumnContent.LEFT_OUT) for column in columns[end:]]
@@ -201,6 +215,25 @@ def _own_layout(names: list[str], below: Sequence[Sequence[str]]) -> Layout | No
         for question in layout.questions if _adds_up(layout, rows) or _is_within_maximums(layout, rows) else ():
             question.places[ColumnContent.SCORE] = question.places.pop(ColumnContent.ANSWER)
     return layout
+
+
+def _students_numbers(layout: Layout, columns: list[_Column], below: Sequence[Sequence[str]]) -> list[int]:
+    """Among numbered questions, the columns such as "price" or "Q1 price" that have numbers alone, and no scores."""
+    numbered = {
+        identity_of_question(column.label) for column in columns if column.is_listed and _is_number(column.label)
+    }
+    places = []
+    for question in layout.questions if numbered else ():
+        place = question.places.get(ColumnContent.ANSWER)
+        if place is None or columns[place].is_listed or len(question.places) > 1 or question.item.prompt:
+            continue
+        name = layout.header[place]
+        of_question = matches(rf"({NUMBERED})[ _]\w\w+", name)
+        is_beside_question = identity_of_question(of_question[1]) in numbered if of_question else not is_numbered(name)
+        filled = [cells[place] for cells in below if place < len(cells) and cells[place].strip()]
+        if is_beside_question and filled and all(number_in(cell.strip("$€£ ")) is not None for cell in filled):
+            places.append(place)
+    return places
 
 
 def _is_within_maximums(layout: Layout, below: Sequence[Sequence[str]]) -> bool:
@@ -232,7 +265,9 @@ def _layout(platform: Platform, names: list[str], columns: list[_Column], labels
     """`labels` are the questions' texts, where a row has them. One may ask for the student's name or class."""
     names, columns = list(names), list(columns)
     for place, label in enumerate(labels[: len(names)]):
-        if columns[place].part is ColumnContent.ANSWER and _PARTS_OF_ROLES.get(role_of(label)) is ColumnContent.KEPT:
+        is_embedded = label.strip() == names[place] and not is_numbered(label)  # Data, such as a student's own price.
+        is_kept = is_embedded or _PARTS_OF_ROLES.get(role_of(label)) is ColumnContent.KEPT
+        if columns[place].part is ColumnContent.ANSWER and is_kept:
             names[place], columns[place] = label.strip(), _Column(ColumnContent.KEPT)
     places = {part: [at for at, column in enumerate(columns) if column.part is part] for part in ColumnContent}
     return Layout(
@@ -264,10 +299,16 @@ def _identifiers(names: list[str], listed: list[int]) -> list[Identifier]:
     return of_student + ids + by_name + of_response
 
 
-def _identity(label: str) -> str:
+def identity_of_question(label: str) -> str:
     """ "Q1", "Question 1" and "1" are one question."""
     plain = label.translate(_NARROW).casefold()
-    return re.sub(r"^\D+|[ ()]", "", plain) if matches(NUMBERED, label) else plain
+    return re.sub(r"^\D+|[ _]part[ _]|[ ()]", "", plain) if matches(NUMBERED, label) else plain
+
+
+def split_part(label: str) -> tuple[str, str] | None:
+    """Gives "Q3" and "a" for "Q3 (a)", "Q3a" or "Q3 part a", and None for what is no part of a question."""
+    found = _PART.fullmatch(label.strip())
+    return (found[1], found[2].lower()) if found and _is_number(found[1]) else None
 
 
 def _is_number(label: str) -> bool:
@@ -277,24 +318,30 @@ def _is_number(label: str) -> bool:
 def _questions(columns: list[_Column]) -> list[Question]:
     questions: list[Question] = []
     latest: dict[str, Question] = {}
-    answered = {_identity(column.label) for column in columns if column.part is ColumnContent.ANSWER}
+    answered = {identity_of_question(column.label) for column in columns if column.part is ColumnContent.ANSWER}
+    stems = Counter(split[0] for label in answered if (split := split_part(label)))
+    wholes = {stem for stem, parts in stems.items() if parts > 1}
     # A lone "Score" after the last of several questions is the total.
     unlabelled = sum(
         before.part is ColumnContent.ANSWER and column.part is ColumnContent.SCORE and not column.label
         for before, column in pairwise(columns)
     )
+    is_score_of_one = unlabelled > 1 or len(answered) == max(stems.values(), default=0)
     for place, column in enumerate(columns):
         if column.part not in _OF_A_QUESTION:
             continue
-        identity = _identity(column.label)
+        identity = identity_of_question(column.label)
         is_next = column.part is ColumnContent.SCORE and bool(place) and columns[place - 1].part is ColumnContent.ANSWER
-        if identity and (identity in answered or not answered):
+        if identity and (identity in answered or identity in wholes or not answered):
             question = latest.get(identity)
             if not question or (column.part is ColumnContent.ANSWER and ColumnContent.ANSWER in question.places):
                 question = latest[identity] = Question(FoundItem(column.label))
                 questions.append(question)
+        elif is_next and not identity and is_score_of_one and (stem := _stem_of_parts(columns[:place])):
+            question = latest[identity_of_question(stem)] = Question(FoundItem(stem))
+            questions.append(question)
         elif is_next and (_is_number(column.label) if identity else unlabelled > 1 or len(answered) == 1):
-            question = latest[_identity(columns[place - 1].label)]
+            question = latest[identity_of_question(columns[place - 1].label)]
         else:
             continue
         if question.places.setdefault(column.part, place) == place:
@@ -305,6 +352,13 @@ def _questions(columns: list[_Column]) -> list[Question]:
     ]
     name_apart([question.item for question in questions])
     return questions
+
+
+def _stem_of_parts(before: list[_Column]) -> str:
+    """Gives "Q3" if the last two columns hold answers to its parts, so that a score after them is that of both."""
+    splits = [column.part is ColumnContent.ANSWER and split_part(column.label) for column in before[-2:]]
+    stems = [split[0] for split in splits if split]
+    return stems[0] if len(stems) == 2 and stems[0] == stems[1] else ""
 
 
 def name_apart(items: list[FoundItem]) -> None:

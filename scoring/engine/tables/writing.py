@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from scoring.engine.tables.cells import guarded
 
-Cell = str | int | None
+Cell = str | int | float | None
 Rows = Iterable[Sequence[Cell]]
 """The header first."""
 
@@ -108,7 +108,7 @@ def _xlsx_chunks(rows: Rows) -> Iterator[bytes]:
                         sheet.set_column(column, column, 50 if name in ("response", "explanation") else 14)
                         sheet.write_string(0, column, str(name), bold)
                 for column, cell in enumerate(row):
-                    if isinstance(cell, int):
+                    if isinstance(cell, int | float):
                         sheet.write_number(place, column, cell)
                     elif cell:
                         is_short = len(cell) <= _LONGEST_SHOWN_AS_TEXT

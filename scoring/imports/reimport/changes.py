@@ -8,6 +8,7 @@ from operator import eq
 from typing import Any, NamedTuple
 
 from scoring.db.bulk import batched
+from scoring.engine.prompts.pictures import with_short_addresses
 from scoring.engine.text import shortened
 from scoring.models import Project, User
 from scoring.projects.access import Access
@@ -116,8 +117,13 @@ def item_changes(row: int, key: str, before: Mapping[str, Any], after: Mapping[s
     old_texts = item_texts(before)
     values: Iterable[tuple[str, object, object]] = [
         *((what, before[name], after[name]) for name, what in _ITEM_DETAILS.items()),
+        ("step", before.get("step", 1), after.get("step", 1)),
         *(
-            (f"{what} in {language}", old_texts.get((what, language), ""), text)
+            (
+                f"{what} in {language}",
+                with_short_addresses(old_texts.get((what, language), "")),
+                with_short_addresses(text),
+            )
             for (what, language), text in item_texts(after).items()
         ),
     ]

@@ -100,7 +100,7 @@ class Comparison:
         return Details(old.student_id or row.student_id, language, attributes)
 
     def _follow_partial_credit(self, attributes: dict[str, str]) -> None:
-        """It is kept although it has no column of its own, until a whole score takes its place."""
+        """It is kept although it has no column of its own, until a score takes its place."""
         for name, mark in zip(AS_WRITTEN.values(), self.row.marks, strict=True):
             stored, written = attributes.get(name, ""), self.row.attributes.get(name, "")
             if written and written != stored:

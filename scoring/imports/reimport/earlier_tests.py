@@ -1,21 +1,20 @@
 """Every Moodle quiz has a question 1, so a wide table's questions need not be the project's items of those ids.
 
-The items of a further test get its name before their ids, as in "Quiz 2: 1".
+The items of a further test get its name before their ids, as in "Quiz 2: 1". Nothing is guessed: where the file
+does not prove which test it is of, a person has to say.
 """
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections import defaultdict
 from pathlib import PurePath
-from statistics import fmean
-from typing import NamedTuple
 
-from scoring.engine.tables.found import FoundItem, listed
+from scoring.engine.errors import InputError
+from scoring.engine.tables.found import listed
+from scoring.engine.tables.responses import ResponseTable
 from scoring.engine.text import composed, same_text, shortened
 from scoring.imports.options import NEW_TEST, ImportOptions
-from scoring.imports.reimport.answer_likeness import answer_likeness
-from scoring.imports.reimport.changes import item_texts
-from scoring.models import Item, Project
+from scoring.models import Item, Project, Response
 from scoring.models.items import KEY_LENGTH
 from scoring.projects.items import item_keys
 
@@ -23,72 +22,69 @@ _AFTER_NAME = ": "
 _NAME_LENGTH = 40
 _REPORT = re.compile(r"(.+)-(?:responses|grades|réponses|notes|antworten|bewertung\w*|respuestas|calificaciones)", re.I)
 """How Moodle names the reports of a quiz."""
-_SAMPLED_ANSWERS, _FEW_ANSWERS = 100, 4
-_LEAST_LIKENESS, _LEAST_LIKENESS_OF_FEW, _LEAST_LIKENESS_OF_A_STUDENT = 0.7, 0.5, 0.4
-
-
-class _Likeness(NamedTuple):
-    """Of a question and an item. Each number is a share of what it must reach, on average over the test."""
-
-    of_groups: float
-    of_students: float = 1
-    """Of each student's answer and the one that they have already."""
-
-
-class _Fit(NamedTuple):
-    """How well the file fits an earlier test. The greater is the better."""
-
-    likeness: float
-    """0 if there is nothing to compare."""
-    has_its_name: bool
-    questions: int
-    has_no_other_questions: bool
-    latest_item: int
+_FEWEST_REPEATED = 4
+"""Of different answers. A few, such as "yes" and "no", may be given to any test."""
 
 
 class EarlierTests:
-    """Chooses the items that a wide table's questions stand for. A test is known by what its ids start with."""
+    """Chooses the items that a table's questions stand for. A test is known by what its ids start with.
+
+    A long table names its items itself, so only its prompts can speak against them.
+    """
 
     def __init__(
-        self, project: Project, questions: Mapping[str, FoundItem], options: ImportOptions, file_name: str
+        self, project: Project, table: ResponseTable, options: ImportOptions, file_name: str, digest: str
     ) -> None:
-        self.project, self._questions, self._file_name = project, questions, file_name
-        self._items = {composed(item.key): item for item in project.items.prefetch_related("texts") if questions}
+        self.project, self._file_name, self._digest = project, file_name, digest
+        self._is_wide = table.table.source.is_wide
+        self._has_answers = not table.reshaped or table.reshaped.has_answers
+        found = table.found_items if self._is_wide or not table.reshaped else {}
+        self._questions = {key: item for key, item in found.items() if self._is_wide or (key and item.prompt)}
+        stored = project.items.prefetch_related("texts") if self._questions else ()
+        self._items = {composed(item.key): item for item in stored}
         self._prefixes = {
             "",
             *(key[: at + len(_AFTER_NAME)] for key in self._items if (at := key.find(_AFTER_NAME)) > 0),
         }
         self._tests = {prefix: items for prefix in sorted(self._prefixes) if (items := self._items_of(prefix))}
-        self._first_files: dict[str, tuple[str, int]] = {}
-        """For an item that a file of responses made, that file's name and its number of items."""
-        self._first_texts: dict[str, dict[tuple[str, str], str]] = {}
+        self._first_files: dict[str, str] = {}
+        """For an item that a file of responses made, that file's name."""
+        self._first_prompts: dict[str, list[str]] = defaultdict(list)
+        """For an item, the prompts that files of responses gave it. A person may have reworded them since."""
         self._read_imports()
-        self.names = {min(items.values(), key=_pk).key: self._name_of(items) for items in self._tests.values()}
+        self.names = {_first(items).key: self._name_of(items) for items in self._tests.values()}
         """The earlier tests that have some of the file's ids, each by the id of its first such item."""
-        self._is_doubtful = False
         self._stored_key = item_keys(project)
-        self.prefix = self._choose(options)
+        prefix = self._choose(options)
+        self.prefix = prefix or ""
         """What stands before the file's ids."""
-        self.chosen = min(self._tests[self.prefix].values(), key=_pk).key if self.prefix in self._tests else NEW_TEST
+        self.chosen = "" if prefix is None else _first(self._tests[prefix]).key if prefix in self._tests else NEW_TEST
+        """One of `names`, or `NEW_TEST`. It is empty if a person has to say."""
 
     def key_of(self, question: str) -> str:
         """The id of a question's item, in the Unicode form that the project has."""
         return self._stored_key(_key_in(self.prefix, question) if self.prefix else question)
 
+    def require_choice(self) -> None:
+        """Raises `InputError` if a person has yet to say which test the file is of."""
+        if not self.chosen:
+            choices = "".join(f'"{test}" for the items of {name}, ' for test, name in self.names.items())
+            raise InputError(
+                "The project has items with this file's ids, and nothing shows whether it is of the same test. "
+                f'Choose in the preview, or set the API\'s parameter test to {choices}or "{NEW_TEST}" for new items.'
+            )
+
     def warnings(self) -> list[str]:
-        """Says how the questions were taken, where that is a guess or a choice."""
-        if self._tests and self.chosen == NEW_TEST:
-            return [
+        """Says so if the questions become new items beside others of the same ids."""
+        return (
+            [
                 f"The project has items with this file's ids, from {listed(list(self.names.values()))}. "
                 f'This file is taken as another test, and its items get ids such as "{self._first_key()}". '
                 "If it is the same test, choose that in the preview."
             ]
-        if self._is_doubtful:
-            return [
-                f'The questions are taken as those of "{self.names[self.chosen]}", such as the item '
-                f'"{self._first_key()}". If this is another test, choose that in the preview.'
-            ]
-        return []
+            if self._tests and self.chosen == NEW_TEST
+            else []
+        )
 
     def _first_key(self) -> str:
         return shortened(self.key_of(next(iter(self._questions))), 80)
@@ -101,33 +97,36 @@ class EarlierTests:
         imports = self.project.imports.filter(is_of_items=False, undone_at=None).order_by("pk")
         for file_name, changes in imports.values_list("file_name", "item_changes").iterator() if self._tests else ():
             for key, change in changes.items():
-                earlier_texts = item_texts(change["before"] or {})
-                added = {name: text for name, text in item_texts(change["after"]).items() if name not in earlier_texts}
-                self._first_texts[key] = self._first_texts.get(key, {}) | added
+                earlier_prompts = change["before"]["prompts"] if change["before"] else {}
+                self._first_prompts[key] += [
+                    prompt for language, prompt in change["after"]["prompts"].items() if language not in earlier_prompts
+                ]
                 if not change["before"]:
-                    self._first_files[key] = (file_name, len(changes))
-
-    def _first_file(self, items: dict[str, Item]) -> tuple[str, int]:
-        return self._first_files.get(min(items.values(), key=_pk).key, ("", 0))
+                    self._first_files[key] = file_name
 
     def _name_of(self, items: dict[str, Item]) -> str:
-        return self._first_file(items)[0] or f"item {min(items.values(), key=_pk)}"
+        return self._first_files.get(_first(items).key) or f"item {_first(items)}"
 
-    def _choose(self, options: ImportOptions) -> str:
+    def _choose(self, options: ImportOptions) -> str | None:
+        """Gives the prefix, or None if a person has to say."""
         named = options.item or options.test
         for prefix, items in self._tests.items():
             if any(item.key == named for item in items.values()):
                 return prefix
         if options.item or not self._tests:
             return ""
-        fits = {prefix: fit for prefix, items in self._tests.items() if (fit := self._fit(items))}
-        if options.test == NEW_TEST or not fits:
+        if options.test:
+            return self._new_prefix() if options.test == NEW_TEST else None
+        if same := [prefix for prefix, items in self._tests.items() if self._is_same_test(items)]:
+            return same[0] if len(same) == 1 else None
+        possible = [prefix for prefix, items in self._tests.items() if not self._is_other_test(items)]
+        if not self._is_wide:
+            items = self._tests.get("", {})
+            return None if any(map(self._asks_another, items, items.values())) else ""
+        if not possible:
             return self._new_prefix()
-        prefix = max(fits, key=fits.__getitem__)
-        items = self._tests[prefix]
-        is_in_use = any(item.responses.exists() for item in items.values())
-        self._is_doubtful = len(fits) > 1 or (is_in_use and not all(map(self._asks_the_same, items, items.values())))
-        return prefix
+        has_responses = Response.objects.filter(item__in=self._tests[possible[0]].values()).exists()
+        return None if len(possible) > 1 or has_responses else possible[0]
 
     def _new_prefix(self) -> str:
         if "" not in self._tests:
@@ -139,59 +138,41 @@ class EarlierTests:
             prefix = f"{name} ({count}){_AFTER_NAME}"
         return prefix
 
-    def _fit(self, items: dict[str, Item]) -> _Fit | None:
-        """None if the file is of another test."""
-        likenesses = []
+    def _is_same_test(self, items: dict[str, Item]) -> bool:
         is_most_known = 2 * len(items) > len(self._questions)  # Any two tests may both ask "Why?".
+        if is_most_known and all(map(self._asks_the_same, items, items.values())):
+            return True
+        first = _first(items)
+        # Moodle names a quiz's grades after it, as it does its responses.
+        reports = [_REPORT.fullmatch(_stem(name)) for name in (self._first_files.get(first.key, ""), self._file_name)]
+        if not self._has_answers and reports[0] and reports[1] and reports[0][1] == reports[1][1]:
+            return True
+        same_file = self.project.imports.filter(digest=self._digest, undone_at=None)
+        return (same_file.exists() and first.responses.filter(batch__in=same_file).exists()) or self._repeats(items)
+
+    def _repeats(self, items: dict[str, Item]) -> bool:
+        """Whether students who are there already have their very answers again, to every question, and no others."""
+        repeated: set[str] = set()
         for question, item in items.items():
-            if is_most_known and self._asks_the_same(question, item):
-                likeness: _Likeness | None = _Likeness(1 / _LEAST_LIKENESS_OF_FEW, 1 / _LEAST_LIKENESS_OF_A_STUDENT)
-            else:
-                likeness = _likeness(self._questions[question].first_answers, item)
-            if self._has_other_texts(question, item) and not (likeness and min(likeness) >= 1):
-                return None
-            likenesses += [likeness] if likeness else []
-        file_name, questions = self._first_file(items)
-        has_its_name = _test_name(file_name) == _test_name(self._file_name)
-        if likenesses:
-            means = _Likeness(*map(fmean, zip(*likenesses, strict=True)))
-            if min(means) < 1:
-                return None
-        elif not has_its_name and all(_REPORT.fullmatch(_stem(name)) for name in (file_name, self._file_name)):
-            return None
-        likeness_in_all = round(sum(means), 1) if likenesses else 0
-        return _Fit(likeness_in_all, has_its_name, len(items), questions == len(items), max(map(_pk, items.values())))
+            answers = self._questions[question].first_answers
+            stored = item.current_responses().filter(key__in=answers).exclude(text="").values_list("key", "text")
+            if (answers and not stored) or not all(same_text(text, answers[student]) for student, text in stored):
+                return False
+            repeated.update(text for _, text in stored)
+        return len(repeated) >= _FEWEST_REPEATED
+
+    def _is_other_test(self, items: dict[str, Item]) -> bool:
+        return all(map(self._asks_another, items, items.values()))
 
     def _asks_the_same(self, question: str, item: Item) -> bool:
         prompt = self._questions[question].prompt
-        prompts = [*(text.prompt for text in item.texts.all()), *self._first_texts_of(item, "prompt")]
+        prompts = [*(text.prompt for text in item.texts.all()), *self._first_prompts[item.key]]
         return bool(prompt) and any(same_text(prompt, known) for known in prompts)
 
-    def _has_other_texts(self, question: str, item: Item) -> bool:
-        """Whether it differs from what a platform said of the item. A person may have put the same in other words."""
-        found = self._questions[question]
-        if found.prompt and self._first_texts_of(item, "prompt"):
-            return not self._asks_the_same(question, item)
-        model_answers = self._first_texts_of(item, "list of model answers")
-        return bool(found.model_answers and model_answers) and "\n".join(found.model_answers) not in model_answers
-
-    def _first_texts_of(self, item: Item, name: str) -> list[str]:
-        return [text for (what, _), text in self._first_texts.get(item.key, {}).items() if what == name]
-
-
-def _likeness(answers: dict[str, str], item: Item) -> _Likeness | None:
-    """`answers` are by student. None if the file or the item has no answers."""
-    stored = item.current_responses().exclude(text="").order_by("pk")
-    texts = [text for text in stored.values_list("text", flat=True)[:_SAMPLED_ANSWERS] if text.strip()]
-    if not (answers and texts):
-        return None
-    least = _LEAST_LIKENESS if min(len(answers), len(texts)) >= _FEW_ANSWERS else _LEAST_LIKENESS_OF_FEW
-    earlier = {key: text for key, text in stored.filter(key__in=answers).values_list("key", "text") if text.strip()}
-    if 2 * len(earlier) < len(answers):
-        return _Likeness(answer_likeness(list(answers.values()), texts) / least)
-    of_students = fmean(answer_likeness([answers[student]], [text]) for student, text in earlier.items())
-    of_groups = max(answer_likeness(list(answers.values()), texts), of_students)
-    return _Likeness(of_groups / least, of_students / _LEAST_LIKENESS_OF_A_STUDENT)
+    def _asks_another(self, question: str, item: Item) -> bool:
+        """Whether it differs from what a file said of the item. A person may have put the same in other words."""
+        has_prompts = bool(self._questions[question].prompt and self._first_prompts[item.key])
+        return has_prompts and not self._asks_the_same(question, item)
 
 
 def _key_in(prefix: str, question: str) -> str:
@@ -211,5 +192,5 @@ def _test_name(file_name: str) -> str:
     return report[1] if report else _stem(file_name)
 
 
-def _pk(item: Item) -> int:
-    return item.pk
+def _first(items: dict[str, Item]) -> Item:
+    return min(items.values(), key=lambda item: item.pk)

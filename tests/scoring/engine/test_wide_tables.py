@@ -250,11 +250,11 @@ def test_anonymous_students_of_two_files_get_different_ids():
 
 
 def test_partial_credit_is_kept_as_written_and_is_no_score():
-    table = table_of("Student,Q1,Q1 score\nAda,a,0.50\n")
+    table = table_of("Student,Q1,Q1 score\nAda,a,0.30\n")
     [row] = table
     assert row.score is None
-    assert table.attributes(row) == {"score_as_written": "0.5"}
-    assert "1 with partial credit is left out" in table.suspicions.warnings()[-1]
+    assert table.attributes(row) == {"score_as_written": "0.3"}
+    assert "so 1 is left out" in table.suspicions.warnings()[-1]
 
 
 def test_questions_that_differ_by_student_give_no_prompt():

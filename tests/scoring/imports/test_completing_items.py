@@ -18,25 +18,25 @@ def answered(project):
 
 
 def test_the_grades_report_raises_the_highest_score_and_says_so(answered, send):
-    page = send(GRADES)
+    page = submit(send(GRADES), test="1")
     assert ("highest score", "1", "3") in [change[4:7] for change in page.context["preview"].changes]
     submit(page, **IMPORT)
     assert list(Item.objects.values_list("max_score", "responses__final__score")) == [(3, 2)]
 
 
 def test_a_scale_that_has_scores_stays(project, answered):
-    import_csv(project, ROW.format("Q. 1 /1.00", "1.00"))
-    import_csv(project, ROW.format("Q. 1 /3.00", "0.00"))
+    import_csv(project, ROW.format("Q. 1 /1.00", "1.00"), test="1")
+    import_csv(project, ROW.format("Q. 1 /3.00", "0.00"), test="1")
     assert Item.objects.get().max_score == 1
 
 
 def test_only_missing_texts_are_filled_in(project, answered):
     answered.texts.create(language="en", prompt="In my own words")
-    import_csv(project, WITH_TEXTS)
+    import_csv(project, WITH_TEXTS, test="1")
     assert list(answered.texts.values_list("prompt", "model_answers")) == [("In my own words", ["48"])]
 
 
 @pytest.mark.parametrize("later", [WITH_TEXTS, GRADES])
 def test_an_undo_takes_it_back(project, answered, owner, later):
-    undo_import(batch=import_csv(project, later).batch, user=owner)
+    undo_import(batch=import_csv(project, later, test="1").batch, user=owner)
     assert list(Item.objects.values_list("max_score", "texts")) == [(1, None)]

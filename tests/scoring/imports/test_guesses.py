@@ -19,9 +19,14 @@ def warnings_of(page):
 
 
 @pytest.fixture
-def two_classes(send):
+def send_again(send):
+    return lambda *file: submit(send(*file), test="Q1")
+
+
+@pytest.fixture
+def two_classes(send, send_again):
     submit(send(CLASS_A, "7A.csv"), **IMPORT)
-    page = send(CLASS_B, "7B.csv")
+    page = send_again(CLASS_B, "7B.csv")
     submit(page, **IMPORT)
     return page
 
@@ -32,21 +37,36 @@ def test_a_namesake_in_another_class_is_another_student(two_classes):
 
 
 @pytest.mark.parametrize(("content", "student"), [(CLASS_A, "Jo"), (CLASS_B, "Jo (2)")], ids=["first", "second"])
-def test_each_class_corrects_its_own_namesake(send, two_classes, content, student):
+def test_each_class_corrects_its_own_namesake(send_again, two_classes, content, student):
     before = answers()
-    submit(send(content.replace("Jo,1", "Jo,2")), **IMPORT)
+    submit(send_again(content.replace("Jo,1", "Jo,2")), **IMPORT)
     assert answers() == before | {student: "2" + before[student][1:]}
 
 
-def test_the_marks_of_the_second_class_go_to_its_own_namesake(send, two_classes):
-    submit(send("Name,Q1 score,Q2 score\nJo,1,1\nCy,0,0\nDi,0,0\n", "7B marks.csv"), **IMPORT)
+def test_the_marks_of_the_second_class_go_to_its_own_namesake(send_again, two_classes):
+    submit(send_again("Name,Q1 score,Q2 score\nJo,1,1\nCy,0,0\nDi,0,0\n", "7B marks.csv"), **IMPORT)
     assert set(Response.objects.filter(ratings__score=1).values_list("student_id", flat=True)) == {"Jo (2)"}
 
 
-def test_a_student_who_comes_again_among_latecomers_is_the_same_student(send):
+def test_a_student_who_comes_again_among_latecomers_is_the_same_student(send, send_again):
     submit(send(CLASS_A), **IMPORT)
-    submit(send(CLASS_B.replace("Jo,11 cm,no water", "Jo,12 cm,no light")), **IMPORT)
+    submit(send_again(CLASS_B.replace("Jo,11 cm,no water", "Jo,12 cm,no light")), **IMPORT)
     assert sorted(answers()) == ["Al", "Bo", "Cy", "Di", "Jo"]
+
+
+@pytest.mark.parametrize(
+    ("later", "is_named"),
+    [
+        (CLASS_A.replace("Jo,", "Joanna,"), True),
+        ("Name,Q1,Q2\njo,13 cm,no light\n", True),
+        (CLASS_A + "Cy,1,2\n", False),
+        (CLASS_B.replace("Jo,", "Ed,"), False),
+    ],
+    ids=["respelt in its class", "respelt alone", "a latecomer", "another class"],
+)
+def test_a_new_student_who_may_be_an_earlier_one_is_named(send, send_again, later, is_named):
+    submit(send(CLASS_A), **IMPORT)
+    assert ('keep their responses: "Jo"' in warnings_of(send_again(later))) == is_named
 
 
 def test_a_corrected_copy_under_another_name_goes_to_its_item(send):
@@ -75,9 +95,9 @@ def test_points_earned_are_the_score(send):
     assert send("Question,Answer,Points earned,Points possible\nQ1,48,1,2\n").context["preview"].scores_added == 1
 
 
-def test_a_file_with_no_ids_from_which_a_row_was_deleted_adds_nothing(send):
+def test_a_file_with_no_ids_from_which_a_row_was_deleted_adds_nothing(send, send_again):
     submit(send("Q1,Q2\na test,0\nthe sea,41\nthe air,42\ndunno,67\n"), **IMPORT)
-    assert send("Q1,Q2\nthe sea,41\nthe air,42\ndunno,67\n").context["preview"].totals["added"] == 0
+    assert send_again("Q1,Q2\nthe sea,41\nthe air,42\ndunno,67\n").context["preview"].totals["added"] == 0
 
 
 def test_a_misshapen_row_of_a_wide_table_is_named_in_the_preview(send):

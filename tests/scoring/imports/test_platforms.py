@@ -49,6 +49,23 @@ def test_all_attempts_can_be_chosen(preview):
     assert stored("key", "text")[:2] == [("9", "7 (2)", "because"), ("9", "7", "no idea")]
 
 
+def test_a_long_table_with_no_column_of_attempts_offers_the_choice(preview):
+    page = preview("student_id,response\nAda,47\nAda,48\n")
+    assert "If these are attempts" in page.text
+    accept(submit(page, attempts="last"))
+    assert stored("text") == [("Quiz", "48")]
+
+
+def test_a_long_table_gives_its_item_a_prompt_and_a_maximum(preview):
+    accept(preview("student_id,prompt,max_score,response,score\nAda,Why?,3,so,1\n"))
+    assert stored("item__texts__prompt", "item__max_score", "attributes") == [("Quiz", "Why?", 3, {})]
+
+
+def test_parts_can_be_joined(preview):
+    accept(submit(preview("Name,3a,3b\nAda,7,12\n"), question_parts="joined"))
+    assert stored("text", "attributes") == [("3", "(a) 7\n(b) 12", {"part a": "7", "part b": "12"})]
+
+
 def test_a_table_that_only_looks_wide_can_be_read_as_long(preview):
     accept(submit(preview("Student,Region,Wrote\nAda,North,it is 48\n"), shape="long"))
     assert stored("student_id", "text") == [("Quiz", "Ada", "it is 48")]
@@ -56,7 +73,7 @@ def test_a_table_that_only_looks_wide_can_be_read_as_long(preview):
 
 def test_a_table_of_marks_scores_responses_and_leaves_their_texts(preview):
     accept(preview("Surname,First name,State,Response 1\nQuill,Ada,Finished,48\n"))
-    accept(preview("Surname,First name,State,Q. 1 /1.00\nQuill,Ada,Finished,1.00\n"))
+    accept(submit(preview("Surname,First name,State,Q. 1 /1.00\nQuill,Ada,Finished,1.00\n"), test="1"))
     assert stored("text", "final__score") == [("1", "48", 1)]
 
 

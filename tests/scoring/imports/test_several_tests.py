@@ -2,7 +2,7 @@
 
 import pytest
 
-from scoring.models import Item, Response
+from scoring.models import Import, Item, Response
 from tests.previews import IMPORT, submit
 
 FRACTIONS = [("3/4", "32 slices"), ("3/4", "2 x 16 = 32"), ("0.75", "32"), ("2/6", "18 slices"), ("3/4", "-")]
@@ -32,38 +32,39 @@ def accept(send):
     return lambda content, name="responses.csv", **choices: submit(submit(send(content, name), **choices), **IMPORT)
 
 
-@pytest.mark.parametrize("students", ["ABCDE", "VWXYZ", "A"])
-def test_another_quiz_gets_items_of_its_own(accept, students):
+@pytest.mark.parametrize(
+    "later",
+    [moodle(SHAPES), moodle(FRACTIONS, "VWXYZ"), moodle([(first, "180") for first, _ in FRACTIONS]), grades("1.00")],
+    ids=["other answers", "another class", "one other question", "grades of another name"],
+)
+def test_a_file_that_may_be_of_either_test_is_not_imported_until_a_person_says(accept, later):
     accept(moodle(FRACTIONS))
-    accept(moodle(SHAPES, students), "Shapes-responses.csv")
-    assert counts() == {"1": 5, "2": 5, "Shapes: 1": len(students), "Shapes: 2": len(students)}
+    assert "Which test is this?" in accept(later, "b.csv").text
+    assert Import.objects.count() == 1
 
 
-def test_another_class_goes_to_the_items_of_its_quiz(accept):
+def test_a_download_with_the_same_answers_and_a_latecomer_is_of_the_same_test(accept):
+    accept(moodle(FRACTIONS[:4]))
+    accept(moodle(FRACTIONS), "b.csv")
+    assert counts() == {"1": 5, "2": 5}
+
+
+def test_a_later_download_revises_the_quiz_that_is_chosen(accept):
     accept(moodle(FRACTIONS))
-    accept(moodle(SHAPES))
-    accept(moodle(SHAPES[:4], "WXYZ"), "7b.csv")
-    accept(moodle(FRACTIONS[1:], "WXYZ"), "7b.csv")
-    assert counts() == {"1": 9, "2": 9, "responses: 1": 9, "responses: 2": 9}
-
-
-def test_a_later_download_revises_its_own_quiz(accept):
-    accept(moodle(FRACTIONS))
-    accept(moodle(SHAPES), "Shapes.csv")
-    accept(moodle([*SHAPES[:4], ("rhombus", "90")]), "Shapes (1).csv")
+    accept(moodle(SHAPES), "Shapes.csv", test="(new)")
+    accept(moodle([*SHAPES[:4], ("rhombus", "90")]), "Shapes (1).csv", test="Shapes: 1")
     assert list(Response.objects.filter(revision=2).values_list("item__key", "text")) == [("Shapes: 1", "rhombus")]
 
 
-def test_one_other_question_makes_another_test(accept):
+def test_other_prompts_are_another_test(accept):
     accept(moodle(FRACTIONS, prompts=["Add.", "How many?"]))
-    accept(moodle([(first, "180") for first, _ in FRACTIONS], prompts=["Add.", "Which angle?"]), "b.csv")
+    accept(moodle(SHAPES, prompts=["Name it.", "Which angle?"]), "b.csv")
     assert Item.objects.get(texts__prompt="Which angle?").key == "b: 2"
 
 
-def test_a_reworded_question_is_the_same_item(accept):
-    accept(moodle(FRACTIONS, prompts=["Add.", "How mnay?"]))
-    accept(moodle(FRACTIONS, prompts=["Add.", "How many?"]))
-    assert counts() == {"1": 5, "2": 5}
+def test_a_long_table_with_other_prompts_is_asked_about(accept):
+    accept("item,prompt,student_id,response\nQ1,Add.,Ada,3/4\n")
+    assert "Which test is this?" in accept("item,prompt,student_id,response\nQ1,Name it.,Ada,kite\n").text
 
 
 def test_the_same_prompts_are_the_same_test_whatever_the_answers(accept):
@@ -80,19 +81,11 @@ def test_items_that_have_no_responses_yet_take_the_files(accept):
 
 def test_grades_go_to_the_quiz_of_their_name(accept):
     accept(moodle(FRACTIONS), "Maths-Fractions-responses.csv")
-    accept(moodle(SHAPES), "Maths-Shapes-responses.csv")
+    accept(moodle(SHAPES), "Maths-Shapes-responses.csv", test="(new)")
     accept(grades("1.00"), "Maths-Fractions-grades.csv")
     accept(grades("0.00"), "Maths-Shapes-grades.csv")
     scores = dict(Response.objects.filter(key="A@x.org").values_list("text", "final__score"))
     assert scores == {"3/4": 1, "32 slices": 1, "rhombus": 0, "180": 0}
-
-
-def test_the_preview_states_its_guess_and_takes_the_same_test_instead(accept, send):
-    accept(moodle(FRACTIONS))
-    page = send(moodle(SHAPES, "VWXYZ"))
-    assert "taken as another test" in page.text
-    submit(submit(page, test="1"), **IMPORT)
-    assert counts() == {"1": 10, "2": 10}
 
 
 def test_another_test_can_be_chosen(accept):
