@@ -4,9 +4,13 @@ Words are compared as `fold` leaves them, so a missing accent makes no word a mi
 when it is first needed, which takes up to a second.
 """
 
+import gzip
+import json
 from collections import defaultdict
 from functools import cache, lru_cache
-from itertools import permutations
+from importlib.resources import files
+from itertools import groupby, permutations
+from operator import itemgetter
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -21,7 +25,10 @@ _CHEMICAL_ENDINGS = ("anol anal anone anon", "ane ene yne", "ano eno ino", "ate 
 
 
 def has_word_list(language: str) -> bool:
-    return bool(_by_initial(_list_name(language)))
+    """Whether a language has a list. Asking does not load it."""
+    from simplemma.strategies.dictionaries import dictionary_factory  # Most scoring never needs it.
+
+    return _list_name(language) in dictionary_factory.SUPPORTED_LANGUAGES
 
 
 def is_word(word: str, language: str) -> bool:
@@ -72,22 +79,20 @@ def _list_name(language: str) -> str:
 
 @lru_cache(maxsize=256)
 def _words_beginning(initial: str, name: str) -> frozenset[str]:
-    return frozenset(map(fold, _by_initial(name).get(initial, "").split()))
+    return frozenset(fold(_by_initial(name).get(initial, "")).split())
 
 
 @cache
 def _by_initial(name: str) -> dict[str, str]:
     """Joined by spaces, since a million separate strings would take ten times the memory."""
-    from simplemma.strategies.dictionaries import dictionary_factory  # Most scoring never needs them.
-    from spellchecker import SpellChecker
+    from simplemma.strategies.dictionaries import dictionary_factory
 
     if name not in dictionary_factory.SUPPORTED_LANGUAGES:
         return {}
     words = list(dictionary_factory.DefaultDictionaryFactory(cache_max_size=0).get_dictionary(name))
     if name == "en":  # Each list lacks terms of science that the other has.
-        words += SpellChecker(language="en").word_frequency.keys()
-    initials = {letter: fold(letter)[:1] for letter in {word[:1] for word in words}}
+        words += json.loads(gzip.decompress((files("spellchecker") / "resources" / "en.json.gz").read_bytes()))
     grouped = defaultdict(list)
-    for word in words:
-        grouped[initials[word[:1]]].append(word)
+    for letter, run in groupby(words, itemgetter(slice(1))):
+        grouped[fold(letter)[:1]].append(" ".join(run))
     return {initial: " ".join(listed) for initial, listed in grouped.items()}

@@ -7,10 +7,12 @@ from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.numbers.subunits import SUBUNITS
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS
-from scoring.engine.rules.hedges import Stated, phrases_before, result_of
+from scoring.engine.rules.clauses import first_words
+from scoring.engine.rules.hedges import Stated, follows_phrase, phrases_before, result_of
 
 _SPEAKER_REACH: Final = 6
 _FACT_REACH: Final = 4
+_METHOD_REACH: Final = 3
 
 
 def is_claimed(reading: Reading, math: Stated) -> bool:
@@ -18,14 +20,17 @@ def is_claimed(reading: Reading, math: Stated) -> bool:
     if not math.node.is_literal:
         return False
     if math.first > 0:
-        return not reading.lexicon.vocabulary.claims.openings.isdisjoint(phrases_before(reading.lexemes, math.first))
+        return follows_phrase(reading.lexemes, math.first, reading.lexicon.vocabulary.claims.openings)
     return math.node.key != "1" and not reading.lexemes[math.end].is_ordinary  # A 1 may number the first step.
 
 
 def names_method(reading: Reading, start: int, end: int) -> bool:
     """Whether some lexemes hold words such as "by doing" or "I used"."""
     methods = reading.lexicon.vocabulary.claims.methods
-    return any(not methods.isdisjoint(phrases_before(reading.lexemes, at + 1)) for at in range(start, end))
+    lexemes = reading.lexemes
+    if first_words(methods).isdisjoint([lexeme.word for lexeme in lexemes[max(start - _METHOD_REACH, 0) : end]]):
+        return False
+    return any(follows_phrase(lexemes, at + 1, methods) for at in range(start, end))
 
 
 def is_result(reading: Reading, math: Stated) -> bool:

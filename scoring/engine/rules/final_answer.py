@@ -77,15 +77,19 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
                 weight = _ASIDE if is_reason or is_detail or is_given or is_step or is_fact else _STATED
             position = max(position, end)
             low, high = result_of(node).place
-            result, hedge = range(start + low, start + high + 1), hedge_of(reading, stated, at)
+            result = range(start + low, start + high + 1)
+            names_answer = not is_reason and not vocabulary.answer_words.isdisjoint(before[-5:])
+            continues = best_at >= 0 and _continues(reading, stated, best_at, at)
             if result[-1] in denials:
                 is_taken_back = best_at >= 0 and result_of(stated[best_at].node).key == result_of(node).key
                 if is_taken_back and weight > _ASIDE:
                     best, best_weight, best_at = FinalAnswer(range(0), sentence), -1, -1
-            elif hedge:
-                if hedge is Hedge.BOUND and not is_reason and not vocabulary.answer_words.isdisjoint(before[-5:]):
+            elif not (names_answer or continues or weight >= best_weight):
+                continue
+            elif hedge := hedge_of(reading, stated, at):
+                if hedge is Hedge.BOUND and names_answer:
                     best, best_weight, best_at = FinalAnswer(range(0), sentence), _CALLED, -1
-            elif best_at >= 0 and _continues(reading, stated, best_at, at):
+            elif continues:
                 best, best_at = FinalAnswer(range(best.result.start, result.stop), sentence), at
             elif weight >= best_weight:
                 is_working = best_at >= 0 and weight < _CALLED and works_out(stated[at], stated[best_at])
@@ -97,13 +101,16 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
 
 def _continues(reading: Reading, stated: list[Stated], earlier: int, at: int) -> bool:
     """The r of "7 r 2" may have been read as a variable between them."""
-    is_next = all(between.node.op == Op.VARIABLE for between in stated[earlier + 1 : min(at, earlier + 3)])
-    return is_next and at - earlier <= 2 and belong_together(reading, stated[earlier], stated[at])
+    is_next = at == earlier + 1 or (at == earlier + 2 and stated[at - 1].node.op == Op.VARIABLE)
+    return is_next and belong_together(reading, stated[earlier], stated[at])
 
 
 def _follows_cue(before: Sequence[Lexeme], vocabulary: Vocabulary) -> bool:
     """As in "the answer is", but not in "the answer was", "times the answer by" or "to find the answer I did"."""
-    for distance, lexeme in enumerate(reversed(before[-_CUE_REACH:])):
+    nearest = before[-_CUE_REACH:]
+    if vocabulary.answer_words.isdisjoint([lexeme.word for lexeme in nearest]):
+        return False
+    for distance, lexeme in enumerate(reversed(nearest)):
         word = lexeme.word
         if word in vocabulary.answer_words:
             return True

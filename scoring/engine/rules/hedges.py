@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from scoring.engine.reading.arithmetic import are_close, value_of
@@ -10,6 +11,7 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.objects.lists import subject_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
+from scoring.engine.rules.clauses import first_words
 
 _LONGEST_PHRASE: Final = 4
 _MOST_BETWEEN_CHOICES: Final = 6
@@ -67,12 +69,10 @@ def _follows_bound(reading: Reading, math: Stated) -> bool:
     """As in "more than about 12". A * in a listed phrase stands for any one word, as in "plus * que"."""
     words, lexemes = reading.lexicon.vocabulary.hedges, reading.lexemes
     first = math.first - (lexemes[math.first - 1].word in words.approximations)
-    before = phrases_before(lexemes, first)
-    if first >= 3:
-        before.append(f"{lexemes[first - 3].word} * {lexemes[first - 1].word}")
-    if not words.bounds_before.isdisjoint(before):
+    has_gap = first >= 3 and f"{lexemes[first - 3].word} * {lexemes[first - 1].word}" in words.bounds_before
+    if has_gap or follows_phrase(lexemes, first, words.bounds_before):
         return not _is_name_or_unit(lexemes, first - 1 - (lexemes[first - 1].word == "."))
-    return not words.bounds_or_results.isdisjoint(before) and not (
+    return follows_phrase(lexemes, first, words.bounds_or_results) and not (
         _follows_verb(reading, first, 0, words.changes) or _follows_verb(reading, first, 0, words.totals)
     )
 
@@ -88,9 +88,9 @@ def _is_name_or_unit(lexemes: Sequence[Lexeme], at: int) -> bool:
 def _precedes_bound(reading: Reading, math: Stated) -> bool:
     """As in "12 or more" and "12 sweets or more"."""
     bounds, lexemes = reading.lexicon.vocabulary.hedges.bounds_after, reading.lexemes
-    if not bounds.isdisjoint(_phrases_after(lexemes, math.end)):
+    if _begins_phrase(lexemes, math.end, bounds):
         return True
-    return lexemes[math.end].is_ordinary and not bounds.isdisjoint(_phrases_after(lexemes, math.end + 1))
+    return lexemes[math.end].is_ordinary and _begins_phrase(lexemes, math.end + 1, bounds)
 
 
 def belong_together(reading: Reading, left: Stated, right: Stated) -> bool:
@@ -136,13 +136,13 @@ def result_of(node: Node) -> Node:
 
 def _is_on_rounding(reading: Reading, math: Stated) -> bool:
     words = reading.lexicon.vocabulary.hedges
-    if not words.rounding_before.isdisjoint(phrases_before(reading.lexemes, math.first)):
+    if follows_phrase(reading.lexemes, math.first, words.rounding_before):
         return True
     if reading.lexemes[math.end].word in words.precision.get(reading.lexemes[math.first - 1].word, ()):
         return True
     first = reading.lexemes[math.first]
     is_count = first.term.isdigit() and len(first.term) <= 2  # The reader may take "3 s.f." for 3 seconds.
-    return is_count and not words.rounding_after.isdisjoint(_phrases_after(reading.lexemes, math.first + 1))
+    return is_count and _begins_phrase(reading.lexemes, math.first + 1, words.rounding_after)
 
 
 def _starts_range(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
@@ -202,8 +202,10 @@ def _is_rounded(exact: Node, rough: Node) -> bool:
 
 def _are_both_offered(reading: Reading, left: Stated, right: Stated) -> bool:
     """As in "could be 12 could be 15"."""
-    offers = reading.lexicon.vocabulary.hedges.offers.intersection(phrases_before(reading.lexemes, right.first))
-    return bool(offers) and not offers.isdisjoint(phrases_before(reading.lexemes, left.first))
+    offers, lexemes = reading.lexicon.vocabulary.hedges.offers, reading.lexemes
+    if not follows_phrase(lexemes, right.first, offers):
+        return False
+    return bool(offers.intersection(phrases_before(lexemes, right.first), phrases_before(lexemes, left.first)))
 
 
 def _are_entries(reading: Reading, left: Stated, right: Stated) -> bool:
@@ -224,7 +226,19 @@ def phrases_before(lexemes: Sequence[Lexeme], end: int) -> list[str]:
     return [" ".join(words[start:]) for start in range(len(words))]
 
 
-def _phrases_after(lexemes: Sequence[Lexeme], start: int) -> list[str]:
+def follows_phrase(lexemes: Sequence[Lexeme], end: int, phrases: frozenset[str]) -> bool:
+    """Whether one of some phrases stands just before a place."""
+    return lexemes[end - 1].word in _last_words(phrases) and not phrases.isdisjoint(phrases_before(lexemes, end))
+
+
+@lru_cache(maxsize=256)
+def _last_words(phrases: frozenset[str]) -> frozenset[str]:
+    return frozenset([phrase.split()[-1] for phrase in phrases])
+
+
+def _begins_phrase(lexemes: Sequence[Lexeme], start: int, phrases: frozenset[str]) -> bool:
     """Full stops are left out, for the sake of "d.p."."""
+    if lexemes[start].word not in first_words(phrases):
+        return False
     words = [lexeme.word for lexeme in lexemes[start : start + _LONGEST_PHRASE] if lexeme.word != "."]
-    return [" ".join(words[: end + 1]) for end in range(len(words))] if lexemes[start].word != "." else []
+    return any(" ".join(words[: end + 1]) in phrases for end in range(len(words)))
