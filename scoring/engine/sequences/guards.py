@@ -12,12 +12,14 @@ from rapidfuzz.distance import Indel
 from scoring.engine.flags import Flag
 from scoring.engine.sequences.stimulus import Mask, Stimulus
 from scoring.engine.sequences.strict_result import Objection
+from scoring.engine.sequences.words.forms import is_inflected, shortens_month
 from scoring.engine.sequences.words.guard_words import GuardWord, GuardWords
 from scoring.engine.sequences.words.letter_case import cased_terms, other_case
 from scoring.engine.sequences.words.wording import TERM, Wording, Words, gaps, is_cut_from, respelt
 from scoring.engine.text import shortened
 
 _UNIT_SIGN = regex.compile(r"[\p{Sc}%‰]")
+_TIMES = regex.compile(r"(?<=\d ?)[xX*·](?= ?\d)")
 _PERCENT = str.maketrans("％٪", "%%")
 _SHORTEST_NEGATED_WORD = 4
 _STILL_THAT_WORD = 0.5
@@ -76,6 +78,7 @@ def other_words(
     own, theirs = wording.spaced_like(own, theirs), wording.spaced_like(theirs, own)
     own = respelt(own, theirs, partial(_is_slip, wording, is_highlight=is_highlight))
     for added, lost in gaps(own, theirs):
+        added = [word for word in added if word.upper() not in lost]  # The Spanish "y" may look like a label.
         given, wanted = " ".join(added), " ".join(lost)
         is_telling = wording.of_substance(lost) or (wording.of_substance(added) and not extra_words)
         if added and lost and is_telling:
@@ -140,6 +143,7 @@ def _terms(passage: Stimulus) -> list[tuple[str, Mask]]:
 @lru_cache(maxsize=4096)
 def _without_numbers(text: str, known: GuardWords) -> Words:
     """Those have their own guard, to which "seven" is the same as "7"."""
+    text = _TIMES.sub("×", text)
     for number in _content(text, known).numbers:
         text = text[: number.start] + ",".ljust(number.end - number.start) + text[number.end :]
     return known.wording.words(_UNIT_SIGN.sub(" ", text))
@@ -150,7 +154,9 @@ def _is_slip(wording: Wording, written: str, meant: str, *, is_highlight: bool) 
         return True
     if is_highlight and is_cut_from(meant, written):
         return True
-    return wording.are_forms_of_one_word(written, meant) or wording.misspells(written, meant)
+    if wording.are_forms_of_one_word(written, meant) or is_inflected(written, meant, wording):
+        return True
+    return shortens_month(written, meant, wording) or wording.misspells(written, meant)
 
 
 @lru_cache(maxsize=256)

@@ -13,6 +13,8 @@ _TERM = regex.compile(r"[\p{L}\p{M}]+(?:['’]\p{L}+)*")
 _GENOTYPE = regex.compile(r"(?:(\p{L})\1)+", regex.IGNORECASE)
 _FORMULA = regex.compile(r"(?:[A-Z][a-z]?){3,}")
 _ROMAN_NUMERAL = regex.compile(r"X{0,3}(?:IX|IV|V?I{0,3})")
+_BEGINS_NAME = regex.compile(r"(?i:[ae]l)-\p{L}{4}")
+"""The article of "Al-Khwarizmi" is no aluminium."""
 _LONGEST_TERM = 4
 _ONE_MEANING_AFTER_A_NUMBER = regex.compile(r"[ap]m|[ck]m|ft|hrs?|hz|k[gw]|[km]ph|lbs?|ml|oz|st|nd|rd|th")
 
@@ -36,7 +38,7 @@ def cased_terms(text: str, wording: Wording) -> Cased:
     """Those of a text in the language of `wording`."""
     if text.islower():
         return Cased()
-    terms = list(_TERM.finditer(text))
+    terms = [term for term in _TERM.finditer(text) if not _BEGINS_NAME.match(text, term.start())]
     telling = {folded(term[0]) for term in terms if _has_telling_capital(term[0], wording) and not _is_plain_unit(term)}
     unknown = {term for term in telling if not _is_symbol(term, wording)} if text.isupper() else set()
     known = telling - unknown

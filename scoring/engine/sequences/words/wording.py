@@ -58,6 +58,7 @@ class Wording:
         self._small_by_letters = {"".join(sorted(word)): word for word in sorted(self._small)}
         self._two_letters = frozenset(entry.get("two_letters", "").split())
         self._plural_endings = entry.get("plural_endings", "").split()
+        self.inflections = entry.get("inflections", "").split()
 
     def words(self, text: str) -> tuple[str, ...]:
         text = _INVISIBLE.sub("", text)
