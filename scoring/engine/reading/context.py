@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Final
 
 from scoring.engine.reading.expressions import LIMIT
+from scoring.engine.reading.senses import CLOCK, Infix, Sense
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import Vocabulary
 
@@ -14,6 +15,16 @@ SIDE_WORD: Final = Lexeme(LexemeKind.WORD, "word", "", spaced=True, is_word=True
 """What stands in math for each word of a limit's side."""
 _FACTORIAL: Final = Lexeme(LexemeKind.FOLLOWER, "!", "!", spaced=False, width=1)
 _FACTORIAL.in_math = _FACTORIAL
+_CLOCK_COLON: Final = Lexeme(
+    LexemeKind.SYMBOL,
+    ":",
+    ":",
+    spaced=False,
+    phrases=(((), Sense(Infix(CLOCK, 0, is_symbol=True))),),
+    width=1,
+)
+_CLOCK_COLON.in_math = _CLOCK_COLON
+_TIME_OF_DAY: Final = re.compile(r"(?<![\d:])(?:[01]?\d|2[0-4]):[0-5]\d(?![\d:])")
 _MARK_AFTER_NUMBER: Final = re.compile("n!(?!!)")
 _SIGNED_NUMBER: Final = re.compile("h?(?:n(?:sn)?|[cf])")
 _LARGEST_USUAL_FACTORIAL: Final = 12
@@ -55,6 +66,16 @@ def _is_factorial(lexemes: list[Lexeme], at: int, *, is_counting: bool) -> bool:
     is_operand = len(before) > 1 and before[-2].word == "!" and before[-1].kind == LexemeKind.SYMBOL
     has_own_stop = lexemes[at + 1].text in (".", ",")
     return is_operand or has_own_stop or (not is_result and (is_wordless or is_counting))
+
+
+def mark_times_of_day(lexemes: list[Lexeme], text: str, vocabulary: Vocabulary) -> None:
+    """Marks the colon of "at 4:30" and "4:30 pm", which state neither 30 nor a ratio. "At 12:4 = 3" divides."""
+    for at in range(1, len(lexemes) - 2) if _TIME_OF_DAY.search(text) else ():
+        if lexemes[at].word == ":" and lexemes[at].width == lexemes[at + 1].width - 1 == 1:
+            after = lexemes[at + 2]
+            is_named = lexemes[at - 2].word in vocabulary.clock_words or after.word in vocabulary.clock_words
+            if is_named and after.word != "=" and _TIME_OF_DAY.match(f"{lexemes[at - 1].text}:{lexemes[at + 1].text}"):
+                lexemes[at] = _CLOCK_COLON
 
 
 def mark_sides(lexemes: list[Lexeme], vocabulary: Vocabulary) -> None:

@@ -7,11 +7,11 @@ from scoring.engine.markup.layout import FUNCTION_APPLICATION
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.runs import Statement
-from scoring.engine.reading.senses import FRACTION, JUXTAPOSED, OF
+from scoring.engine.reading.senses import CLOCK, FRACTION, JUXTAPOSED, OF
 from scoring.engine.reading.tokens import Token, TokenRole
 from scoring.engine.spans import Span
 
-_SYMBOLS = {FRACTION: "/", OF: "*"}
+_SYMBOLS = {FRACTION: "/", OF: "*", CLOCK: ":"}
 _AFFIXES = {"negative": "-", "double": "2*", "triple": "3*", "sqrt(": "sqrt "}
 _AS_WRITTEN = (Op.VARIABLE, Op.MEASURE)
 _POWERS = {"square": "^2", "cube": "^3"}

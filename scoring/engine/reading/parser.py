@@ -5,14 +5,14 @@ from scoring.engine.reading import expressions
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node, Op, binary, call, commutative, number
-from scoring.engine.reading.senses import FRACTION, IMPLICIT_TIMES, INTO, JUXTAPOSED, OF, RELATIONS, Infix
+from scoring.engine.reading.senses import CLOCK, FRACTION, IMPLICIT_TIMES, INTO, JUXTAPOSED, OF, RELATIONS, Infix
 from scoring.engine.reading.tokens import Lexeme, LexemeKind, Token, TokenRole
 
 _RELATION, _UNION, _INTERSECTION, _RATIO, _SUM, _PRODUCT, _NOUN, _JUXTAPOSED, _SIGN, _POWER = range(10)
 _PRECEDENCE = {
     **dict.fromkeys(RELATIONS, _RELATION), ":": _RATIO, "+": _SUM, "-": _SUM, "±": _SUM, "*": _PRODUCT,
     "/": _PRODUCT, FRACTION: _PRODUCT, OF: _PRODUCT, JUXTAPOSED: _JUXTAPOSED, "^": _POWER, "_": _POWER + 1,
-    Op.UNION: _UNION, Op.INTERSECTION: _INTERSECTION, INTO: _PRODUCT,
+    Op.UNION: _UNION, Op.INTERSECTION: _INTERSECTION, INTO: _PRODUCT, CLOCK: _POWER,
 }  # fmt: skip
 _MULTIPLYING = frozenset(("*", OF, JUXTAPOSED))
 _BARS = frozenset((FRACTION, "/"))
@@ -192,6 +192,11 @@ def _combined(parts: list[Node], operators: list[Infix]) -> Node:
         return expressions.relation(parts, signs)
     if symbol == Op.RATIO:
         return expressions.ratio(parts)
+    if symbol == CLOCK:  # It has a ratio's key, since a rule's 4:30 may be either.
+        time = expressions.ratio(parts)
+        time.is_sealed = True
+        time.unit = "h"
+        return time
     if symbol in (Op.UNION, Op.INTERSECTION):
         return commutative(symbol, parts)
     if len(operators) == 1 and not operators[0].is_reversed:  # The commonest cases.

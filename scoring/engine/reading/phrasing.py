@@ -8,7 +8,7 @@ from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.scanner import word_role
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION, INTO, OF, OF_OR_FRACTION, RELATIONS, Infix
-from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole
+from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole, has_role
 
 _STARTS_OPERAND = (TokenRole.OPERAND, TokenRole.OPEN, TokenRole.PREFIX)
 _ENDS_OPERAND = (TokenRole.OPERAND, TokenRole.CLOSE, TokenRole.POSTFIX)
@@ -35,6 +35,8 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
         if sense := token.sense:
             if (sense.postfix or sense.prefix or sense.function) and not token.verb and token.role != TokenRole.OPERAND:
                 _settle_affix(attempt, tokens, index)
+            if sense.is_everyday and not token.verb and index and _is_everyday_use(attempt, tokens, index):
+                token.role = TokenRole.WORD
             if token.role == TokenRole.INFIX and not (before_operand and token.infix and token.infix.symbol in _SURE):
                 _settle_infix(attempt, tokens, index)
             elif sense.tacit and before_operand and token.role >= TokenRole.WORD and 0 < index < len(tokens) - 3:
@@ -44,6 +46,24 @@ def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:
             if sense.possible and before_operand and token.role >= TokenRole.WORD and index:
                 _settle_possible(attempt, tokens, index, sense.possible)
         before_operand = token.role == TokenRole.OPERAND
+
+
+def _is_everyday_use(attempt: Attempt, tokens: list[Token], at: int) -> bool:
+    """As in "4 people take 20 days" and "2 miles over 3 days", whose numbers count different things."""
+    operator, before = tokens[at].infix, tokens[at - 1]
+    right = tokens[at + 1].node if at + 1 < len(tokens) else None
+    left_unit, right_unit = before.node.unit if before.node else "", right.unit if right else ""
+    assert operator
+    if operator.symbol in ("+", "-"):
+        is_other_unit = right_unit not in ("", left_unit) and (bool(left_unit) or not operator.is_reversed)
+        has_noun = operator.is_reversed and before.lexeme.is_ordinary and tokens[at - 2].role == TokenRole.OPERAND
+        return is_other_unit or not (has_noun or before.role in _ENDS_OPERAND or before.role == TokenRole.LINK)
+    if right is None or (left_unit and left_unit == right_unit):
+        return False
+    has_result = any(token.infix and token.infix.symbol == "=" for token in tokens[at + 2 : at + 5])
+    has_noun = before.role == TokenRole.WORD and has_role(tokens[max(at - 3, 0) : at], TokenRole.OPERAND)
+    left_counts = bool(left_unit) or has_noun
+    return left_counts and (bool(right_unit) or attempt.lexemes[right.last + 1].is_ordinary) and not has_result
 
 
 def _settle_frame(tokens: list[Token], at: int) -> None:

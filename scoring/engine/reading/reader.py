@@ -13,6 +13,7 @@ from scoring.engine.reading.context import (
     doubtful_negations,
     mark_factorials,
     mark_sides,
+    mark_times_of_day,
     possible_factorials,
     spoken_intervals,
 )
@@ -60,6 +61,8 @@ class Reading:
             self._has_doubt = True
             mark_factorials(self.lexemes, self.kinds, vocabulary, is_likelier=self._is_likelier)
             self.kinds = "".join([lexeme.kind for lexeme in self.lexemes])
+        if ":" in text:
+            mark_times_of_day(self.lexemes, text, vocabulary)
         if LIMIT in text or "Lim" in text:
             mark_sides(self.lexemes, vocabulary)
             self.kinds = "".join([lexeme.kind for lexeme in self.lexemes])

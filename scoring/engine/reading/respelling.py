@@ -17,7 +17,7 @@ _APPROACH = re.compile(r"(?P<name>\b[Ll]im)(?P<word> as)?(?P<letter> ?_?\(? ?[a-
 _SOLUTION = r"(?:_?\d|[₁-₃])? ?= ?[-−]?[\d√π(][\d.,/√π()+−sqrt-]{0,20}+"
 _NEXT_SOLUTION = re.compile(
     rf"^(?P<line>[ \t]{{0,9}}+(?P<letter>[a-zθ]){_SOLUTION})(?P<gap>\s{{1,9}}+(?:[^\W\d]{{1,4}}\s{{1,9}}+)?)"
-    rf"(?=(?P=letter){_SOLUTION}[ \t\r]{{0,9}}+$)",
+    rf"(?=(?:(?P=letter)|[xyz]){_SOLUTION}[ \t\r]{{0,9}}+$)",
     re.MULTILINE,
 )
 _CONSTANT = re.compile(r"(?<=\+) ?(?:a )?(?:constante?|[kK]onstante|const)(?= ?(?:[.,;\n]|$))")

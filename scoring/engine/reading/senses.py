@@ -8,6 +8,8 @@ from scoring.engine.reading.vocabulary import Table, Vocabulary
 RELATIONS = frozenset("=≈≠<>≤≥∈∉")
 ARITHMETIC = frozenset("+-*/")
 FRACTION, OF, OF_OR_FRACTION, JUXTAPOSED = "fraction", "of", "of or fraction", "juxtaposed"
+CLOCK = "clock"
+"""The colon of a time of day."""
 INTO = "into"
 """A division whose order is not known."""
 
@@ -41,6 +43,8 @@ class Sense:
     phrase: str = ""
     may_follow: bool = False
     """Whether, as a verb, it may also come after its operands."""
+    is_everyday: bool = False
+    """Whether it is as often an ordinary word between two numbers, as "take" is."""
     tacit: tuple[Infix, ...] = ()
     """The operators that it is if that makes the stated result true."""
     possible: Infix | None = None
@@ -101,6 +105,8 @@ def word_senses(vocabulary: Vocabulary) -> dict[str, Sense]:
         sense.postfix = name
     for name, sense in entries(vocabulary.functions):
         sense.function = name
+    for _, sense in entries({"everyday": sorted(vocabulary.everyday_operators)}):
+        sense.is_everyday = True
     entries({"idioms": sorted(vocabulary.idioms)})  # With no sense, they keep their words from being operators.
     for frame in vocabulary.frames:
         entries({"links": frame.links})

@@ -10,11 +10,11 @@ from typing import Self, TypeVar
 
 from scoring.engine.cache import BoundedCache
 from scoring.engine.reading.attempt import DOUBTS, Ambiguity, Attempt
-from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.expressions import Node, Op, listed
 from scoring.engine.reading.letters import settle_letters
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.objects.calculus import settle_calculus
-from scoring.engine.reading.objects.lists import closing_list, join_lists
+from scoring.engine.reading.objects.lists import closing_list, join_lists, solution_pairs
 from scoring.engine.reading.objects.numbered_letters import settle_numbered_letters
 from scoring.engine.reading.phrasing import settle_operators
 from scoring.engine.reading.runs import Statement, read_statements
@@ -95,6 +95,8 @@ class Stretch:
         """The stretch as it would be read the less likely way, for each of the `DOUBTS` that it has."""
         if len(statements) > 1 and (values := closing_list(attempt, statements)):
             self.alternatives.append((Ambiguity.LIST_OR_NOT, values))
+        if len(statements) > 1 and self.has_relation:
+            self.alternatives += [(Ambiguity.LIST_OR_NOT, pair) for pair in solution_pairs(attempt, statements)]
         for ambiguity in attempt.ambiguities if attempt.flipped is None else ():
             second = Attempt(
                 attempt.lexemes[: attempt.length], attempt.lexicon, ambiguity, is_formula=attempt.is_formula
@@ -115,7 +117,12 @@ class Stretch:
 
 
 def _joined(attempt: Attempt, statements: list[Statement]) -> list[Statement]:
-    return join_lists(attempt, statements) if len(statements) > 1 else statements
+    if len(statements) < 2:
+        return statements
+    if attempt.is_formula and [len(pair.args) for pair in solution_pairs(attempt, statements)] == [len(statements)]:
+        tokens = [token for statement in statements for token in statement.tokens]
+        return [Statement(listed(Op.AND, [statement.node for statement in statements]), tokens, True)]
+    return join_lists(attempt, statements)
 
 
 def stretch_cache(compute: Callable[[Stretch], Found]) -> BoundedCache[Stretch, Found]:

@@ -46,6 +46,9 @@ class DenialWords(BaseModel):
     clause_words: frozenset[str] = frozenset()
     conditions: frozenset[str] = frozenset()
     relatives: frozenset[str] = frozenset()
+    subordinators: frozenset[str] = frozenset()
+    oppositions: frozenset[str] = frozenset()
+    impersonal: frozenset[str] = frozenset()
     causes: frozenset[str] = frozenset()
     idioms: frozenset[str] = frozenset()
     places: frozenset[str] = frozenset()
@@ -103,6 +106,7 @@ class HedgeWords(BaseModel):
     sureness: frozenset[str] = frozenset()
     range_signs: frozenset[str] = frozenset()
     givens: frozenset[str] = frozenset()
+    earlier_events: frozenset[str] = frozenset()
 
 
 class ClaimWords(BaseModel):
@@ -171,6 +175,8 @@ class Vocabulary(BaseModel):
     letter_products: frozenset[str] = frozenset()
     labels: frozenset[str] = frozenset()
     idioms: frozenset[str] = frozenset()
+    everyday_operators: frozenset[str] = frozenset()
+    clock_words: frozenset[str] = frozenset()
     two_way_divisions: frozenset[str] = frozenset()
     share_words: frozenset[str] = frozenset()
     signs: frozenset[str] = frozenset()

@@ -9,6 +9,7 @@ from scoring.engine.reading.tokens import STOPS, LexemeKind
 
 LONGEST_SUBJECT: Final = 6
 LONGEST_LINK: Final = 6
+_LONGEST_LIST: Final = 12
 _ENDS_CLAUSE: Final = STOPS + LexemeKind.COMMA
 _OF_OPERATORS: Final = LexemeKind.LEADER + LexemeKind.JOINER
 
@@ -55,6 +56,22 @@ class Clauses:
         is_relative = any(self._word(at) in words.relatives and not self._ends_clause(at - 1) for at in before)
         openers = (self._word(cue), self._word(cue - 1), self._word(self._clause_start(cue) - 1))
         return is_relative or not words.conditions.isdisjoint(openers)
+
+    def _is_in_list(self, comma: int) -> bool:
+        """As in "an alkali, a salt or an acid", whose entries are a word or two each. "Not 6, or 3/9" restates."""
+        if self._kind(comma + 1) == LexemeKind.ALTERNATIVE:
+            return any(self._word(at) == "," for at in range(comma - 3, comma))
+        size = 0
+        for at in range(comma + 1, comma + _LONGEST_LIST):
+            word = self._word(at)
+            if word in self._vocabulary.or_words:
+                return f"{word} {self._word(at + 1)}" not in self._vocabulary.hedges.bounds_after
+            size = 0 if word == "," else size + (not self._is_article(at))
+            is_clause = word in self._words.subjects or word in self._words.copulas or size > 2
+            is_clause = is_clause or word in self._words.of_clause
+            if is_clause or self._kind(at) == LexemeKind.ALTERNATIVE or (self._ends_clause(at) and word != ","):
+                break
+        return False
 
     def _is_of_substance(self, at: int) -> bool:
         is_operator = self._kind(at) in _OF_OPERATORS and at + 1 in self._math

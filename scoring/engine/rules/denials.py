@@ -12,7 +12,7 @@ from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
 from scoring.engine.rules.clauses import LONGEST_LINK, LONGEST_SUBJECT, first_words
-from scoring.engine.rules.implied_denials import ImpliedDenials
+from scoring.engine.rules.disbeliefs import Disbeliefs
 
 Denials = dict[int, int]
 """For each lexeme that is denied, the place of the word that denies it."""
@@ -54,7 +54,7 @@ def _cue_words(lexicon: Lexicon) -> frozenset[str]:
     return words.of_clause.union(words.of_noun, words.second_halves, implying, first_words(phrases))
 
 
-class _Denier(ImpliedDenials):
+class _Denier(Disbeliefs):
     def find(self, candidates: list[int]) -> Denials:
         words = self._words
         cues = [at for at in candidates if self._is_cue(at)]
@@ -116,6 +116,8 @@ class _Denier(ImpliedDenials):
         before = self._word(cue - 1)
         if before in self._vocabulary.alternatives:
             return  # As in "whether or not".
+        if self._kind(cue + 1) in STOPS:
+            self._deny_retracted(cue - 1 - (before in words.copulas or before in words.before_verb), cue)
         if self._says_not_right(cue):
             self._deny_subject(cue)
             if words.follows_verb and before in words.right and self._word(cue - 2) not in words.subjects:
@@ -237,6 +239,7 @@ class _Denier(ImpliedDenials):
                 if substance <= verbs:
                     self._deny(range(at, end), cue)
                 is_listed = self._word(end) in self._vocabulary.alternatives
+                is_listed = is_listed or (self._word(end) == "," and self._is_in_list(end))
                 # As in "dass ein Fünftel 24 ist" and "that three of the groups make 72".
                 is_subject = self._word(at - 1) in words.complements and not self._is_pronoun(end)
                 is_before_verb = spans_copula and (words.follows_verb or is_subject)
@@ -245,7 +248,8 @@ class _Denier(ImpliedDenials):
                 continue
             # The comma of "ich glaube nicht, dass" ends nothing.
             is_doubted = spans_copula and words.follows_verb and word == "," and self._word(at + 1) in words.subjects
-            if self._ends_clause(at) and not ((word in words.light or is_doubted) and not substance):
+            is_listed = word == "," and has_subject and self._is_in_list(at)
+            if self._ends_clause(at) and not (is_listed or ((word in words.light or is_doubted) and not substance)):
                 return
             if self._is_question(at) or (substance and not spans_copula and self._starts_subject(at)):
                 return

@@ -16,7 +16,14 @@ from scoring.engine.rules.equality.algebra import (
     steps_as_relations,
 )
 from scoring.engine.rules.equality.antiderivatives import SameAntiderivative, has_constant_of_integration
-from scoring.engine.rules.equality.collections import SamePoint, SameRatio, SameSolutions, has_both_signs, solutions_of
+from scoring.engine.rules.equality.collections import (
+    SamePoint,
+    SameRatio,
+    SameSolutions,
+    has_both_signs,
+    point_of,
+    solutions_of,
+)
 from scoring.engine.rules.equality.regions import SameRegion, region_of
 from scoring.engine.rules.false_statements import false_in
 from scoring.engine.rules.formulas import parse_formula
@@ -114,6 +121,8 @@ def _equalities(node: Node) -> list[Equality]:
     equalities: list[Equality] = [SameRegion(region)] if region else []
     if node.op == Op.TUPLE:
         return [*equalities, SamePoint(node)]
+    if point := point_of(node):
+        return [SamePoint(point)]
     if node.op == Op.RATIO:
         return [SameRatio(node)]
     if node.op in (Op.AND, Op.OR) or (node.op == Op.RELATION and len(node.args) > 2):

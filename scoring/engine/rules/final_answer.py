@@ -137,4 +137,16 @@ def _precedes_cue(after: Sequence[Lexeme], vocabulary: Vocabulary) -> bool:
 def _is_detail(node: Node, before: list[str], vocabulary: Vocabulary) -> bool:
     """Math that qualifies the math before it: "48 slices in 3 days", "48 (32+16)" and "48, see page 3"."""
     is_reference = node.op == Op.NUMBER and not vocabulary.reference_words.isdisjoint(before[-1:])
-    return is_reference or node.inside is not None or not vocabulary.aside_words.isdisjoint(before[-2:])
+    if is_reference or node.inside is not None or not vocabulary.aside_words.isdisjoint(before[-2:]):
+        return True
+    return node.is_literal and _is_earlier_event(before, vocabulary)
+
+
+def _is_earlier_event(before: list[str], vocabulary: Vocabulary) -> bool:
+    """As in "18 are left after giving away 6", but not in "12, and after that 18" or "12 after sharing is 6"."""
+    if vocabulary.hedges.earlier_events.isdisjoint(before[-_CUE_REACH:]):
+        return False
+    words = vocabulary.denial
+    goes_on = "," in before or not vocabulary.links.isdisjoint(set(before) - vocabulary.hedges.earlier_events)
+    has_result = before[-1] in words.copulas or before[-1] in vocabulary.results.get("=", ())
+    return not (goes_on or has_result or before[-1] in words.subjects or before[-1] in vocabulary.claims.getting)

@@ -1,10 +1,13 @@
-"""Denials that are more than a negation before its object: what is prevented, missing, rejected or doubted."""
+"""Denials that are more than a negation before its object: what is prevented, missing, rejected or taken back."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, LexemeKind
 from scoring.engine.rules.clauses import LONGEST_LINK, Clauses
+
+_LONGEST_RETRACTED: Final = 15
 
 
 class ImpliedDenials(Clauses):
@@ -149,46 +152,18 @@ class ImpliedDenials(Clauses):
         if not (is_question_tag and self._word(cue) in words.of_clause):  # As in "it is 36 isn't it".
             self._deny(math, cue)
 
-    def _deny_claim(self, cue: int, start: int, stop: int) -> None:
-        """Denies all of a claim that is disbelieved, as after "it is not true that" and "I don't think".
-
-        It runs to the end of its clause, or to where the student's own claim begins, as in "... it's 46 it is 48".
-        """
-        words = self._words
-        start += self._word(start) == "," and self._word(start + 1) in words.complements
-        is_opened = self._word(start) in words.complements
-        if not (is_opened or self._is_pronoun(start)):
+    def _deny_retracted(self, pronoun: int, cue: int) -> None:
+        """Denies the melting of "some think that it melts, but it doesn't" and of "... but that is wrong"."""
+        words, claims, link = self._words, self._vocabulary.claims, pronoun - 1
+        if self._word(pronoun) not in words.impersonal or self._word(link) not in words.oppositions:
             return
-        has_math = False
-        awaits_subject = self._begins_adjunct(start + 1)  # As in "that with 4 people we divide".
-        for at in range(start, stop):
-            word = self._word(at)
-            is_in_math = at in self._math and self._math[at].start < at and word not in self._vocabulary.breaks
-            is_embedded = word in words.relatives or (at == start + 1 and word in words.suppositions)
-            is_embedded = is_embedded or self._joins_verbs(at)
-            if self._ends_clause(at) and not (is_embedded or (is_in_math and word != ",")):
+        for at in range(link - 1, max(link - _LONGEST_RETRACTED, 0), -1):
+            if self._ends_clause(at) and at < link - 1:
                 return
-            if awaits_subject:
-                awaits_subject = not self._is_pronoun(at)
-            elif at > start + 1 and self._begins_own_claim(at, after_math=has_math, is_opened=is_opened):
+            is_theirs = self._word(at) in words.beliefs and self._word(at - 1) in claims.people
+            if is_theirs or self._word(at) in claims.saying:
+                self._deny(range(at + 1, link), cue)
                 return
-            has_math = has_math or at in self._math
-            self._denied[at] = cue
-
-    def _joins_verbs(self, at: int) -> bool:
-        """The "and" of "you take the hours and divide them", which begins no new clause."""
-        word, vocabulary = self._word(at), self._vocabulary
-        return word in vocabulary.and_words and word in vocabulary.links and self._kind(at + 1) == LexemeKind.LEADER
-
-    def _begins_own_claim(self, at: int, *, after_math: bool, is_opened: bool) -> bool:
-        """Without a "that" to open the disbelieved claim, any new subject ends it."""
-        words, word = self._words, self._word(at)
-        if after_math and word in words.copulas and (at - 1 not in self._math or word in words.subjects):
-            return True
-        if not self._is_pronoun(at) or self._word(at - 1) in words.complements or self._word(at - 1) in words.questions:
-            return False
-        is_self = word in self._vocabulary.claims.selves and word not in self._vocabulary.fillers
-        return is_self or not is_opened or self._word(at + 1) in words.copulas
 
     def _deny_dismissed(self, cue: int) -> None:
         """Denies the subject of "friction has nothing to do with it", "plays no role" and "is not used"."""
@@ -213,6 +188,7 @@ class ImpliedDenials(Clauses):
         while cue - at < LONGEST_LINK and (self._is_link(at) or self._is_part_of_negation(at)):
             at -= 1
         subject = at
+        self._deny_retracted(subject, cue)
         is_pronoun = self._word(at) in words.subjects or self._word(at) in words.clause_words
         while is_pronoun and subject - at < 3 and (self._word(at) in words.subjects or self._joins_clauses(at)):
             at -= 1  # As in "I got 48, but that is wrong".

@@ -156,7 +156,7 @@ def _entire_numbers(root: Node) -> list[Node]:
             numbers.append(node)
         elif node.op == Op.PRODUCT and Op.VARIABLE in [factor.op for factor in node.args]:
             continue
-        elif node.op not in (Op.POWER, Op.CALL):
+        elif node.op not in (Op.POWER, Op.CALL) and not (node.op == Op.RATIO and node.is_sealed):
             nodes += node.args
     return numbers
 

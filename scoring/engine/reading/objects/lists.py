@@ -69,6 +69,20 @@ def closing_list(attempt: Attempt, statements: list[Statement]) -> Node | None:
     return listed(Op.OR, members[::-1]) if len(members) > 1 else None
 
 
+def solution_pairs(attempt: Attempt, statements: list[Statement]) -> list[Node]:
+    """Each row of values for different letters, such as "x = 3, y = -2". They may or may not be one answer."""
+    rows: list[list[Node]] = [[statements[0].node]]
+    for earlier, later in pairwise(statements):
+        last, first = _end(earlier.tokens), later.tokens[0].first
+        is_joined = first == last + 1 or _separator(attempt, last, first) in (_COMMA, Op.AND)
+        letters = [subject_of(node) for node in [*rows[-1], later.node]]
+        if is_joined and all(letters) and len(set(letters)) == len(letters) <= _MOST_JOINED:
+            rows[-1].append(later.node)
+        else:
+            rows.append([later.node])
+    return [listed(Op.AND, row) for row in rows if len(row) > 1]
+
+
 def subject_of(node: Node) -> str:
     """The letter that an equation gives the value of: the x of x = 2 and of x₁ = 2. Empty if there is none."""
     if node.op != Op.RELATION or node.text not in ("=", "≈"):

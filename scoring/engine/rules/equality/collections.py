@@ -17,19 +17,32 @@ class SamePoint(Equality):
         self._parts = [_of_member(part) for part in node.args]
 
     def equals(self, theirs: Node) -> bool:
+        theirs = point_of(theirs) or theirs
         if theirs.op != Op.TUPLE or theirs.text != self._brackets or len(theirs.args) != len(self._parts):
             return False
         return all(ours.equals(part) for ours, part in zip(self._parts, theirs.args, strict=True))
+
+
+def point_of(node: Node) -> Node | None:
+    """The (3, -2) of "x = 3, y = -2", in either order. Other letters than x, y and z have no order to give a point."""
+    values = {subject_of(member): member.args[-1] for member in node.args} if node.op == Op.AND else {}
+    letters = sorted(values)
+    if letters not in (["x", "y"], ["x", "y", "z"]):
+        return None
+    return Node(Op.TUPLE, node.key, node.first, node.last, [values[letter] for letter in letters], "()")
 
 
 class SameRatio(Equality):
     """It equals another ratio whose parts are in the same proportion. It is no fraction."""
 
     def __init__(self, node: Node) -> None:
+        self._key = node.key
         self._units = _units(node)
         self._shares = [SameValue(share) for share in _shares(node)]
 
     def equals(self, theirs: Node) -> bool:
+        if theirs.op == Op.RATIO and theirs.is_sealed:  # A time of day is no proportion.
+            return theirs.key == self._key
         if theirs.op != Op.RATIO or len(theirs.args) != len(self._shares) or _units(theirs) != self._units:
             return False
         return all(ours.equals(share) for ours, share in zip(self._shares, _shares(theirs), strict=True))
