@@ -1,9 +1,11 @@
+import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
 from mpt_studio.columns import Column, answers_of, entries_of, scores_of
 from mpt_studio.scores import Scored
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 
 if TYPE_CHECKING:
@@ -14,16 +16,23 @@ def cluster(
     responses: Column,
     scores: Column | None = None,
     *,
-    scored: Iterable[Scored | int | None] | None = None,
+    scored: Iterable[Scored | Score | None] | None = None,
     language: str | Column = DEFAULT_LANGUAGE,
     spans: Column | None = None,
     symbols: Literal["graphemes", "words", "actions"] = "graphemes",
-    min_score: int | None = None,
+    min_score: Score | None = None,
+    max_score: Score | None = None,
+    model_answers: Column = (),
     error_level: float | None = None,
     tolerance: float | None = None,
 ) -> "list[Clustered]":
-    """One item's responses. `scores` are people's, with None where there is none, and `scored` a rubric's."""
+    """One item's responses. `scores` are people's, with None where there is none, and `scored` a rubric's.
+
+    `model_answers` count as rated with `max_score`.
+    """
     from clustering.engine import review  # Loads NumPy, which scoring should not wait for.
+    from clustering.engine.context import ItemContext
+    from scoring.engine.sentence_model.model import sentence_model
     from scoring.engine.sequences.symbols import Symbols
 
     if symbols not in list(Symbols):
@@ -51,4 +60,13 @@ def cluster(
         for at, answer in enumerate(answers)
     ]
     lowest = review.lowest_score(human) if min_score is None else min_score
-    return review.cluster(entries, Symbols(symbols), min_score=lowest, **settings)
+    examples = entries_of("model_answers", model_answers)
+    if not all(isinstance(example, str) for example in examples):
+        raise InputError("Each of model_answers must be text.")
+    by_language = {answer.language: examples for answer in answers}
+    chosen = sentence_model()
+    context = ItemContext(max_score, by_language, symbols=Symbols(symbols), embed=chosen.embed)
+    clustered = review.cluster(entries, Symbols(symbols), min_score=lowest, context=context, **settings)
+    if chosen.warning:
+        warnings.warn(chosen.warning, stacklevel=2)
+    return clustered

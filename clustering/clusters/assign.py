@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 
 from clustering.clusters.pacing import paced_batches
 from clustering.clusters.succession import hand_over_checks
-from clustering.clusters.uniform_form import form_in
+from clustering.clusters.uniform_form import ItemForms
 from clustering.engine.grouping import group
 from clustering.engine.symbols import UniformForm
 from clustering.models import Cluster, Member, ReviewPlan, Task
@@ -26,8 +26,8 @@ class _Newcomer(NamedTuple):
     form: UniformForm
     is_held_out: bool
     is_rated: bool
-    written: tuple[str, str]
-    """Its text and spans, exactly as received."""
+    written: tuple[str, str] | None
+    """Its text and spans, exactly as received. None where they do not make a copy, since its columns count too."""
     former_number: int | None
 
 
@@ -91,14 +91,13 @@ def place_new_responses(run: JobAttempt, tolerance: float, dissolved: dict[int, 
     _drop_revised(run)
     by_language: dict[str, list[_Newcomer]] = defaultdict(list)
     new = item.current_responses().filter(member=None).order_by("pk")
-    for pk, text, language, spans, partition, source, number in list(
-        new.values_list("pk", "text", "language", "spans", "partition", "final__source", "estimate__cluster")
-    ):
+    forms = ItemForms(item)
+    fields = ("pk", "text", "language", "spans", "attributes", "partition", "final__source", "estimate__cluster")
+    for pk, text, language, spans, attributes, partition, source, number in list(new.values_list(*fields)):
         run.checkpoint(0.1)
-        form, is_held_out = form_in(item, text, language, spans), partition == Response.Partition.HELD_OUT
-        by_language[language].append(
-            _Newcomer(pk, language, form, is_held_out, source in INDEPENDENT, (text, repr(spans)), number)
-        )
+        form, is_held_out = forms.of(text, language, spans, attributes), partition == Response.Partition.HELD_OUT
+        written = None if form.variant else (text, repr(spans))
+        by_language[language].append(_Newcomer(pk, language, form, is_held_out, source in INDEPENDENT, written, number))
     arrivals = [arrival for own in by_language.values() for arrival in _arrivals(run, own, tolerance)]
     sizes = Counter(arrival.leader for arrival in arrivals)
     firsts = {arrival.leader: arrival.newcomer.pk for arrival in reversed(arrivals) if arrival.distance == 0}
@@ -123,8 +122,10 @@ def _arrivals(run: JobAttempt, new: list[_Newcomer], tolerance: float) -> Iterat
     yield from copies.values()
     new = [newcomer for newcomer in new if newcomer.pk not in copies]
 
-    old = list(clusters.values_list("pk", "representative", "representative__text", "representative__spans"))
-    forms = [*(form_in(item, text, language, spans) for _, _, text, spans in old), *(each.form for each in new)]
+    shown_fields = ("representative__text", "language", "representative__spans", "representative__attributes")
+    old = list(clusters.values_list("pk", "representative", *shown_fields))
+    item_forms = ItemForms(item)
+    forms = [*(item_forms.of(*row[2:]) for row in old), *(newcomer.form for newcomer in new)]
     placements = group(forms, fixed=len(old), tolerance=tolerance, tick=lambda: run.checkpoint(0.25))
     # A decision teaches the learner only if it was made on a development response, so such a copy represents.
     best_last = sorted(new, key=lambda each: (each.is_held_out, each.is_rated, each.pk), reverse=True)

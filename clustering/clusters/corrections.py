@@ -3,7 +3,9 @@
 from django.db.models import Count, F, OuterRef, QuerySet, Subquery
 
 from clustering.clusters.split_merge import move_members, set_apart
+from clustering.clusters.uniform_form import ItemForms
 from clustering.models import Check, Cluster, Member, Task
+from scoring.db.bulk import SIZE
 from scoring.jobs.runner import JobAttempt
 from scoring.models import FinalScore, Item
 
@@ -30,6 +32,31 @@ def _reunite(item: Item, copies: QuerySet[Member], run: JobAttempt) -> None:
     for source in Cluster.objects.filter(pk__in=strays.values("cluster")):
         leaving = list(strays.filter(cluster=source).select_related("response"))
         move_members(leaving, source, first.cluster, run.job.created_by, None)
+
+
+def separate_other_variants(run: JobAttempt) -> None:
+    """Once the rubric uses columns, members whose cells are not their representative's leave its cluster."""
+    item = run.job.item
+    forms = ItemForms(item)
+    if not forms.columns:
+        return
+    for pk in list(item.clusters.filter(merged_into=None).values_list("pk", flat=True)):
+        run.checkpoint(0.05)
+        with run.committing():
+            cluster = Cluster.objects.select_related("representative").get(pk=pk)
+            shown = cluster.representative
+            kept = forms.of(shown.text, shown.language, shown.spans, shown.attributes).variant
+            members = list(cluster.members.select_related("response"))
+            leaving = set()
+            for member in members:
+                response = member.response
+                form = forms.of(response.text, response.language, response.spans, response.attributes)
+                member.variant = form.digest
+                if form.variant != kept:
+                    leaving.add(form.digest)
+            Member.objects.bulk_update(members, ["variant"], batch_size=SIZE)
+            if leaving:
+                set_apart(cluster, leaving, run.job.created_by, None)
 
 
 def separate_decided_members(run: JobAttempt) -> None:

@@ -7,17 +7,22 @@ from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any, NamedTuple
 
+from django.conf import settings
+
 from clustering.clusters.assign import dissolve_untouched, place_new_responses
-from clustering.clusters.corrections import reunite_copies, separate_decided_members
+from clustering.clusters.context import context_of
+from clustering.clusters.corrections import reunite_copies, separate_decided_members, separate_other_variants
 from clustering.clusters.mixed import request_mixed_clusters
 from clustering.clusters.pacing import paced_batches
-from clustering.clusters.uniform_form import GROUPING_VERSION, basis_of_forms, form_in
+from clustering.clusters.uniform_form import GROUPING_VERSION, ItemForms, basis_of_forms
 from clustering.engine.colours import ERROR_LEVELS, Assessment, Colour, Facts, Reason, assess
 from clustering.engine.merging import mergeable
 from clustering.languages.job import survey_after_scoring
 from clustering.models import Check, Cluster, Member, ReviewPlan
 from clustering.review.blind_checks import draw_sample
 from clustering.review.error_level import RandomSample, send_back_failing
+from scoring.engine.points import Score
+from scoring.engine.sentence_model.model import sentence_model
 from scoring.jobs.runner import JobAttempt
 from scoring.models import FinalScore, Item, Rating
 from scoring.scores.final import EstimateValues, record_estimates
@@ -77,6 +82,8 @@ def _refresh(run: JobAttempt) -> None:
     dissolved = {}
     if plan.wants_regrouping or basis != plan.basis:
         dissolved = dissolve_untouched(run)
+        if basis != plan.basis:
+            separate_other_variants(run)
         if not plan.basis.startswith(GROUPING_VERSION):
             request_mixed_clusters(run)
         ReviewPlan.objects.filter(pk=plan.pk, tolerance=plan.tolerance).update(wants_regrouping=False, basis=basis)
@@ -103,9 +110,19 @@ def _recolour(run: JobAttempt, error_level: float | None) -> None:
     stored = _read(run)
     clusters = [each for each in stored if each.facts.size]
     facts = [cluster.facts for cluster in clusters]
-    assessments = assess(facts, item.min_score, error_level or 0, lambda: run.checkpoint(0.7))
+    model = sentence_model(settings.MPT_EMBEDDING_MODEL)
+    context = context_of(item, model.embed)
+    assessments = assess(facts, item.min_score, error_level or 0, lambda: run.checkpoint(0.7), context=context)
+    if model.warning:
+        run.result["warning"] = model.warning
     if error_level is None:
-        assessments = list(map(_left_to_a_rater, facts, assessments))
+        confirmed = _confirmed(item)
+        assessments = [
+            assessment
+            if (cluster.row["id"], assessment.score) in confirmed
+            else _left_to_a_rater(cluster.facts, assessment)
+            for cluster, assessment in zip(clusters, assessments, strict=True)
+        ]
     emptied = [
         _Write(each, {**each.row, "size": 0, "unrated": 0, "rank": None})
         for each in stored
@@ -122,6 +139,12 @@ def _recolour(run: JobAttempt, error_level: float | None) -> None:
             _commit(item, batch)
 
 
+def _confirmed(item: Item) -> set[tuple[int, Score]]:
+    """The clusters whose score a blind check has confirmed, each with that score. They need not be read again."""
+    checks = Check.objects.filter(item=item, kind=Check.Kind.AUDIT, is_disputed=False).exclude(answer=None)
+    return set(checks.values_list("cluster", "expected"))
+
+
 def _left_to_a_rater(facts: Facts, assessment: Assessment) -> Assessment:
     if facts.is_decided or not facts.unrated:
         return assessment
@@ -132,13 +155,20 @@ def _left_to_a_rater(facts: Facts, assessment: Assessment) -> Assessment:
 def _read(run: JobAttempt) -> list[_Stored]:
     """Revisions are read first: whatever a rater does to a cluster after that, the job will leave it alone."""
     item, clusters = run.job.item, {}
-    shown = ("representative__text", "language", "representative__spans")
+    shown = ("representative__text", "language", "representative__spans", "representative__attributes")
+    forms = ItemForms(item)
     for row in list(
-        item.clusters.order_by("number").values(*_IDENTITY, *_ASSESSED, *shown[::2], "is_set_apart", "request")
+        item.clusters.order_by("number").values(*_IDENTITY, *_ASSESSED, shown[0], *shown[2:], "is_set_apart", "request")
     ):
         run.checkpoint(0.5)
-        form = form_in(item, *(row[name] for name in shown))
-        facts = Facts(form, row["language"], is_set_apart=row["is_set_apart"], is_requested=bool(row["request"]))
+        form = forms.of(*(row[name] for name in shown))
+        facts = Facts(
+            form,
+            row["language"],
+            is_set_apart=row["is_set_apart"],
+            is_requested=bool(row["request"]),
+            text=row[shown[0]],
+        )
         clusters[row["id"]] = _Stored(row, facts)
     opinions = opinions_on(run, progress=0.5)
     decisions = Rating.objects.active().filter(clusters__item=item).order_by("pk")
@@ -174,6 +204,7 @@ def _writes(clusters: list[_Stored], assessments: list[Assessment]) -> Iterator[
         if seen[clusters[at].facts.language] <= _RANKED:
             head.add(at)
     open_ones = [at for at in waiting if not (clusters[at].facts.human or clusters[at].facts.is_set_apart)]
+    has_ratings = any(cluster.facts.known_score is not None for cluster in clusters)
     similar = defaultdict(list, mergeable([each.facts for each in clusters], head, open_ones))
     for at, (cluster, assessment) in enumerate(zip(clusters, assessments, strict=True)):
         facts, risk, witness = cluster.facts, assessment.risk, assessment.witness
@@ -190,7 +221,7 @@ def _writes(clusters: list[_Stored], assessments: list[Assessment]) -> Iterator[
         }
         if any(cluster.row[name] != value for name, value in values.items()):
             yield _Write(cluster, {**cluster.row, **values})
-        is_uncertain, basis = assessment.colour is Colour.YELLOW, _basis(facts, assessment.reason)
+        is_uncertain, basis = assessment.colour is Colour.YELLOW, _basis(facts, assessment, has_ratings)
         guess = EstimateValues(
             cluster.row["number"],
             None if facts.is_decided else assessment.inferred,
@@ -216,13 +247,16 @@ def _commit(item: Item, batch: list[_Write]) -> None:
     record_estimates(item, dict(write.estimate for write in batch if write.estimate))
 
 
-def _basis(facts: Facts, reason: Reason) -> str:
+def _basis(facts: Facts, assessment: Assessment, has_ratings: bool) -> str:
+    reason = assessment.reason
     if facts.is_decided:
         return ""
     if facts.human:
         return "Inferred from the human scores in its cluster."
     if not facts.form.symbols:
         return "It says nothing, so it has the lowest score."
+    if assessment.chances and not has_ratings:
+        return "Inferred from the model answers, since nobody has rated a response yet."
     if reason is Reason.CONTRAST:
         return "A guess: it is inferred from rated responses that differ from it in a word that may matter."
     if reason is Reason.UNKNOWN:

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 from django.dispatch import receiver
 
-from clustering.clusters.uniform_form import GROUPING_VERSION, form_in, form_of
+from clustering.clusters.uniform_form import GROUPING_VERSION, ItemForms, form_of
 from clustering.engine.colours import Colour, Reason
 from clustering.engine.substance import says_the_same
 from clustering.models import Cluster, ReviewPlan
@@ -61,5 +61,6 @@ def _is_mixed(run: JobAttempt, cluster: Cluster) -> bool:
     rows = members.exclude(variant__in=merged).order_by("pk").values_list("response__text", "response__spans")
     item = run.job.item
     representative = form_of(item, cluster.representative)
-    forms = {form_in(item, text, cluster.language, spans) for text, spans in rows}
+    item_forms = ItemForms(item)
+    forms = {item_forms.of(text, cluster.language, spans, cluster.representative.attributes) for text, spans in rows}
     return not all(says_the_same(form, representative) for form in forms)

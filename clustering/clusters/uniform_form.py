@@ -1,10 +1,11 @@
 """The uniform form of a stored response."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from clustering.engine.symbols import UniformForm, uniform_form
+from scoring.engine.filling.columns import CellPicker
 from scoring.models import Item, Response
 from scoring.scores.answers import stimulus_for, words_at
 
@@ -15,20 +16,30 @@ GROUPING_VERSION = "v3:"
 _cached_form = lru_cache(maxsize=120_000)(uniform_form)
 
 
-def form_in(item: Item, text: str, language: str, spans: Iterable[Sequence[int]]) -> UniformForm:
-    places = tuple((start, end) for start, end in spans)
-    if places and not text.strip():
-        text = words_at(places, stimulus_for(item, language))
-    return _cached_form(text, language, item.symbols, places)
+class ItemForms:
+    """Gives the forms of one item's responses. Make it once for many of them."""
+
+    def __init__(self, item: Item) -> None:
+        self._item = item
+        self._picker = CellPicker(item.version.any_rubric) if item.version else None
+        self.columns = self._picker.columns if self._picker else ()
+        """Those that the rubric uses. Responses that differ in them are kept apart."""
+
+    def of(
+        self, text: str, language: str, spans: Iterable[Sequence[int]], attributes: Mapping[str, str]
+    ) -> UniformForm:
+        places = tuple((start, end) for start, end in spans)
+        if places and not text.strip():
+            text = words_at(places, stimulus_for(self._item, language))
+        form = _cached_form(text, language, self._item.symbols, places)
+        return form.in_variant(self._picker.variant(attributes)) if self._picker else form
 
 
 def basis_of_forms(item: Item) -> str:
     """When it changes, clusters that were made before no longer fit their members."""
-    if item.is_math:
-        return GROUPING_VERSION
-    stimuli = repr((item.kind, sorted(item.stimuli.items())))
-    return GROUPING_VERSION + hashlib.blake2b(stimuli.encode(), digest_size=12).hexdigest()
+    basis = ItemForms(item).columns if item.is_math else (item.kind, sorted(item.stimuli.items()))
+    return GROUPING_VERSION + (hashlib.blake2b(repr(basis).encode(), digest_size=12).hexdigest() if basis else "")
 
 
 def form_of(item: Item, response: Response) -> UniformForm:
-    return form_in(item, response.text, response.language, response.spans)
+    return ItemForms(item).of(response.text, response.language, response.spans, response.attributes)

@@ -11,12 +11,14 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from clustering.engine.context import ItemContext, likeness_in
 from clustering.engine.inference import FAMILIAR, Inference, Model
 from clustering.engine.likeness import Likeness, Subject
 from clustering.engine.neighbours import REACH, Representative, rank, votes
 from clustering.engine.ranking import most_useful
 from clustering.engine.substance import is_contrast
 from clustering.engine.symbols import GrowingAlphabet, UniformForm
+from scoring.engine.points import Score
 from scoring.engine.second_opinion import Opinion
 
 AGREEMENT = 0.9
@@ -64,19 +66,19 @@ class Facts:
     form: UniformForm
     language: str = ""
     size: int = 0
-    human: Counter[int] = field(default_factory=Counter)
+    human: Counter[Score] = field(default_factory=Counter)
     """Its members' own ratings."""
-    rubric: Counter[int] = field(default_factory=Counter)
+    rubric: Counter[Score] = field(default_factory=Counter)
     """The rubric's scores of the members that have no rating."""
     is_flagged: bool = False
     is_decided: bool = False
-    decision: int | None = None
+    decision: Score | None = None
     """A rater's score for the whole cluster. None for a condition code."""
     is_disputed: bool = False
     """Whether the second opinion would give a member that has no rating another score than the rubric does."""
     doubts: list[float] = field(default_factory=list)
     """For each member that has no rating, the second opinion's chance that the rubric is wrong."""
-    rubric_of_rated: Counter[int] = field(default_factory=Counter)
+    rubric_of_rated: Counter[Score] = field(default_factory=Counter)
     """The rubric's scores of the other members."""
     is_set_apart: bool = False
     """A rater took it out of another cluster, so its likeness to that one is no ground for a score."""
@@ -84,11 +86,13 @@ class Facts:
     """A rater flagged it, or two disagree on it, and nobody has adjudicated."""
     is_requested: bool = False
     """It was sent to the raters, and none has decided it since."""
-    imported_since: Counter[int] = field(default_factory=Counter)
+    imported_since: Counter[Score] = field(default_factory=Counter)
     """The members' scores that were imported after its decision, so that the rater cannot have weighed them."""
+    text: str = ""
+    """Its representative's, for the sentence model."""
 
     def add(
-        self, human: int | None, rubric: int | None, *, is_flagged: bool = False, opinion: Opinion | None = None
+        self, human: Score | None, rubric: Score | None, *, is_flagged: bool = False, opinion: Opinion | None = None
     ) -> None:
         self.size += 1
         if human is not None:
@@ -108,16 +112,16 @@ class Facts:
         return self.size - self.human.total()
 
     @property
-    def known_score(self) -> int | None:
+    def known_score(self) -> Score | None:
         return self.decision if self.is_decided else _commonest(self.human)
 
 
 class Assessment(NamedTuple):
     colour: Colour
     reason: Reason
-    score: int | None
+    score: Score | None
     """The best guess for a member with no score of its own."""
-    inferred: int | None
+    inferred: Score | None
     """What ratings alone suggest, leaving the rubric aside."""
     rank: int | None = None
     """Of a yellow cluster: 1 is the most useful to rate next."""
@@ -125,50 +129,55 @@ class Assessment(NamedTuple):
     """The chance that its score is wrong. None if it would be yellow at any error level."""
     witness: int | None = None
     """The place of the most alike rated cluster with the score inferred."""
+    chances: dict[Score, float] | None = None
+    """Of each score, where they are inferred from other clusters and the model answers."""
 
 
 class _Standard(NamedTuple):
-    min_score: int
+    min_score: Score
     error_level: float
     noise: float
 
 
-def settled_colour(score: int | None, min_score: int) -> Colour:
+def settled_colour(score: Score | None, min_score: Score) -> Colour:
     return Colour.GREEN if score is not None and score > min_score else Colour.RED
 
 
 def assess(
     clusters: Sequence[Facts],
-    min_score: int,
+    min_score: Score,
     error_level: float = ERROR_LEVEL,
     tick: Callable[[], None] = lambda: None,
     *,
     with_ranks: bool = True,
+    context: ItemContext | None = None,
 ) -> list[Assessment]:
     """For the clusters of one item. `tick` is called now and then, and may raise to stop the work."""
     if not clusters:
         return []
-    by_rubric = [_commonest(facts.rubric + facts.rubric_of_rated) for facts in clusters]
-    subjects = [
-        Subject(each.form, each.language, each.size, own) for each, own in zip(clusters, by_rubric, strict=True)
-    ]
+    context = context or ItemContext()
     legible = [at for at, facts in enumerate(clusters) if facts.form.is_readable and facts.form.symbols]
-    known = {at: score for at in legible if (score := clusters[at].known_score) is not None}
-    unknown = [at for at in legible if at not in known and not clusters[at].is_decided]
+    rated = {at: score for at in legible if (score := clusters[at].known_score) is not None}
+    unknown = [at for at in legible if at not in rated and not clusters[at].is_decided]
     if not unknown:  # Then there is nothing to fit a model for.
-        known = {}
+        rated, context = {}, ItemContext()
     alphabet = GrowingAlphabet()
     points = [Representative(alphabet.spell(facts.form), facts.form.guard, facts.size) for facts in clusters]
     with threadpool_limits(1):  # The web server needs the other cores more.
-        model = Model(Likeness(subjects), known, {at: own for at, own in enumerate(by_rubric) if own is not None})
+        model = _fitted(likeness_of(clusters, context, tick), rated, min_score, context.max_score)
         inferences = model.infer(np.array(unknown, np.intp), tick)
-        outvoted = _outvoted(points, {at: known[at] for at in model.rated.tolist()}, inferences)
+        outvoted = _outvoted(points, {at: rated[at] for at in model.rated.tolist() if at in rated}, inferences)
         standard = _Standard(min_score, error_level, _noise(clusters))
         assessments = [
             _assess(facts, inferences.get(at), at in outvoted, standard) for at, facts in enumerate(clusters)
         ]
         for at, inference in inferences.items():
-            if _rests_on_a_contrast(clusters[at], assessments[at], [clusters[other] for other in inference.grounds]):
+            witness = assessments[at].witness
+            assessments[at] = assessments[at]._replace(
+                witness=witness if witness in rated else None, chances=inference.chances
+            )
+            grounds = [model.likeness.subjects[other].form for other in inference.grounds]
+            if _rests_on_a_contrast(clusters[at], assessments[at], grounds):
                 assessments[at] = assessments[at]._replace(colour=Colour.YELLOW, reason=Reason.CONTRAST, risk=None)
         if not with_ranks:
             return assessments
@@ -183,6 +192,26 @@ def assess(
     return assessments
 
 
+def likeness_of(clusters: Sequence[Facts], context: ItemContext, tick: Callable[[], None] = lambda: None) -> Likeness:
+    """Its first subjects are the clusters, in their order."""
+    subjects = [
+        Subject(facts.form, facts.language, facts.size, _commonest(facts.rubric + facts.rubric_of_rated), facts.text)
+        for facts in clusters
+    ]
+    return likeness_in(context, subjects, tick)
+
+
+def _fitted(likeness: Likeness, rated: dict[int, Score], min_score: Score, max_score: Score | None) -> Model:
+    """The model answers count as rated, with the top score."""
+    scored = enumerate(subject.rubric_score for subject in likeness.subjects)
+    by_rubric = {at: score for at, score in scored if score is not None}
+    if max_score is None:
+        given = (score for score in (*rated.values(), *by_rubric.values()) if score > min_score)
+        max_score = max(given, default=min_score + 1)
+    model_answers = dict.fromkeys(np.flatnonzero(likeness.is_model_answer).tolist(), max_score)
+    return Model(likeness, rated | model_answers, by_rubric, min_score)
+
+
 def _noise(clusters: Sequence[Facts]) -> float:
     """How often people give two members of one cluster different scores. No inferred score can be surer than that."""
     rated = [facts.human for facts in clusters if facts.human]
@@ -190,10 +219,10 @@ def _noise(clusters: Sequence[Facts]) -> float:
     return dissenting / (sum(scores.total() - 1 for scores in rated) + _AGREEING_PAIRS)
 
 
-def _outvoted(points: list[Representative], known: dict[int, int], inferences: dict[int, Inference]) -> set[int]:
+def _outvoted(points: list[Representative], known: dict[int, Score], inferences: dict[int, Inference]) -> set[int]:
     """The clusters that the model is sure of, but whose near neighbours by LCS have another score."""
     sure = [at for at, inference in inferences.items() if inference.risk <= max(ERROR_LEVELS)]
-    if not sure:
+    if not (sure and known):
         return set()
     ballot = votes([points[at] for at in sure], [(points[at], score) for at, score in known.items()])
     return {
@@ -203,11 +232,11 @@ def _outvoted(points: list[Representative], known: dict[int, int], inferences: d
     }
 
 
-def _rests_on_a_contrast(facts: Facts, assessment: Assessment, grounds: list[Facts]) -> bool:
+def _rests_on_a_contrast(facts: Facts, assessment: Assessment, grounds: list[UniformForm]) -> bool:
     """Comparing words is slow, so it is done only where some error level would settle the cluster."""
     if assessment.risk is None or assessment.risk > max(ERROR_LEVELS):
         return False
-    return is_contrast(facts.form, [ground.form for ground in grounds], has_rubric=bool(facts.rubric))
+    return is_contrast(facts.form, grounds, has_rubric=bool(facts.rubric))
 
 
 def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standard: _Standard) -> Assessment:
@@ -243,7 +272,7 @@ def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standa
     return Assessment(colour, reason, score, inferred, risk=risk, witness=witness)
 
 
-def _objection(facts: Facts, inference: Inference | None, inferred: int | None, is_outvoted: bool) -> Reason | None:
+def _objection(facts: Facts, inference: Inference | None, inferred: Score | None, is_outvoted: bool) -> Reason | None:
     """What keeps a cluster yellow at any error level."""
     if facts.is_questioned:
         return Reason.QUESTIONED
@@ -266,7 +295,7 @@ def _objection(facts: Facts, inference: Inference | None, inferred: int | None, 
     return Reason.NEIGHBOURS_SPLIT if is_outvoted else None
 
 
-def _is_contradicted(facts: Facts, min_score: int) -> bool:
+def _is_contradicted(facts: Facts, min_score: Score) -> bool:
     """The decision counts as one score among those that came after it."""
     agreeing = facts.imported_since[min_score if facts.decision is None else facts.decision]
     return agreeing + 1 < AGREEMENT * (facts.imported_since.total() + 1)
@@ -302,5 +331,5 @@ def _in_order_of_use(model: Model, points: list[Representative], doubts: dict[in
     return [*first, *(rest[at] for at in rank([points[at] for at in rest], [doubts[at] for at in rest]))]
 
 
-def _commonest(scores: Counter[int]) -> int | None:
+def _commonest(scores: Counter[Score]) -> Score | None:
     return min(scores, key=lambda score: (-scores[score], score)) if scores else None

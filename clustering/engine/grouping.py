@@ -6,7 +6,7 @@ same guard and a similar length), and memory is linear.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -43,12 +43,12 @@ def group(
     places: dict[UniformForm, list[int]] = defaultdict(list)
     for place in range(fixed, len(forms)):
         places[forms[place]].append(place)
-    waiting: dict[tuple[str, str], list[int]] = defaultdict(list)
+    waiting: dict[Hashable, list[int]] = defaultdict(list)
     for form, own in sorted(places.items(), key=lambda entry: (-len(entry[1]), len(entry[0].symbols))):
-        waiting[form.guard, form.scope].append(own[0])
-    established: dict[tuple[str, str], list[int]] = defaultdict(list)
+        waiting[_kind(form)].append(own[0])
+    established: dict[Hashable, list[int]] = defaultdict(list)
     for place in range(fixed):
-        established[forms[place].guard, forms[place].scope].append(place)
+        established[_kind(forms[place])].append(place)
 
     placements = [Placement(place, 0.0) for place in range(len(forms))]
     for kind, own in waiting.items():
@@ -62,8 +62,12 @@ def group(
     return placements
 
 
+def _kind(form: UniformForm) -> Hashable:
+    return form.guard, form.scope, form.variant
+
+
 class _Leaders:
-    """The representatives that have one guard and scope."""
+    """The representatives that have one guard, scope and variant."""
 
     def __init__(self, forms: Sequence[UniformForm], places: list[int], tolerance: float) -> None:
         self._forms, self._tolerance = forms, tolerance

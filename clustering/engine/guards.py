@@ -9,6 +9,8 @@ from scoring.engine.reading.reader import Reading
 from scoring.engine.sequences.symbols import IN_WORD, folded
 from scoring.engine.sequences.words.guard_words import guard_words
 
+NEGATION = "¬"
+"""A guard has one for each negation."""
 _SHORTEST_NEGATED_WORD = 4
 _HYPHENATED = regex.compile(r"(\p{L}+)[-‐‑]\p{L}")
 _ORDINAL = regex.compile(r"\b(\d+)(?:st|nd|rd|th)\b", regex.IGNORECASE)
@@ -39,7 +41,7 @@ def guard_of(reading: Reading, language: str) -> str:
         if word.startswith(prefix) and len(word) - len(prefix) >= _SHORTEST_NEGATED_WORD
     }
     prefixed.update(part for part in map(folded, _HYPHENATED.findall(text)) if part in known.prefixes)
-    return " ".join([*sorted(math), *sorted(prefixed), "¬" * negations])
+    return " ".join([*sorted(math), *sorted(prefixed), NEGATION * negations])
 
 
 def scope_of(reading: Reading, language: str) -> str:

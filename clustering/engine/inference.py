@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.engine.likeness import Floats, Likeness, Places
+from clustering.engine.substance import says_the_same
+from scoring.engine.points import Score, as_score
 
 _SLOPES, _FLOORS = (grid.ravel() for grid in np.meshgrid(np.geomspace(0.5, 12, 16), np.geomspace(0.001, 0.2, 10)))
 _USUAL_SLOPE, _SLOPE_SPREAD = 3.0, 0.5
@@ -20,6 +22,8 @@ NOISE = 0.25
 FAMILIAR = 0.3
 """The likeness below which a rated cluster says little about another."""
 _MOST_GROUNDS = 3
+_NEARLY_THE_SAME = 0.5
+"""The likeness from which a cluster is compared with a model answer word by word."""
 _LEANING = 0.3
 """Until ratings say otherwise, an answer is more likely to have the lowest score."""
 _TRUST = 0.5
@@ -44,7 +48,7 @@ def _chances(certainties: Floats) -> Floats:
 
 
 class Inference(NamedTuple):
-    score: int
+    score: Score
     certainty: float
     """Its lead over the next score, in standard deviations."""
     risk: float
@@ -57,18 +61,27 @@ class Inference(NamedTuple):
     """The likeness to the nearest rated cluster of its language, whatever that says."""
     grounds: tuple[int, ...]
     """The few rated clusters of its language that are most like it and have this score, the most alike first."""
+    chances: dict[Score, float]
 
 
 class Model:
-    """`known` holds the rated clusters' scores and `by_rubric` the rubric's, both by place."""
+    """`known` holds the rated clusters' scores and `by_rubric` the rubric's, both by place.
 
-    def __init__(self, likeness: Likeness, known: Mapping[int, int], by_rubric: Mapping[int, int]) -> None:
+    The model answers are among the known. Where there are any, `min_score` is a score that may be inferred.
+    """
+
+    def __init__(
+        self, likeness: Likeness, known: Mapping[int, Score], by_rubric: Mapping[int, Score], min_score: Score
+    ) -> None:
         self.likeness = likeness
-        self.rated = np.array(sorted(known, key=lambda at: -likeness.sizes[at])[:MOST_RATED], np.intp)
+        by_weight = sorted(known, key=lambda at: (not likeness.is_model_answer[at], -likeness.sizes[at]))
+        self.rated = np.array(by_weight[:MOST_RATED], np.intp)
         if not known:
             return
         self._given = np.array([known[at] for at in self.rated])
-        self._scores = np.unique([*self._given, *by_rubric.values()]).astype(np.float64)
+        is_model_answer = likeness.is_model_answer[self.rated]
+        assumed = [min_score] if is_model_answer.any() else []
+        self._scores = np.unique([*self._given, *by_rubric.values(), *assumed]).astype(np.float64)
         if len(self._scores) == 1:  # NaN stands for whatever other score there may be.
             self._scores = np.array([np.nan, *self._scores])
         self._by_rubric = np.array([by_rubric.get(at) for at in range(len(likeness.sizes))], np.float64)
@@ -78,7 +91,7 @@ class Model:
         # What each rated cluster would be given if it were left out has a closed form.
         variances = 1 / self._inverse.diagonal()
         scores, certainties = self._best(targets - self._weights * variances[:, None], variances)
-        self._calibration = Calibration(certainties, scores != self._given)
+        self._calibration = Calibration(certainties[~is_model_answer], (scores != self._given)[~is_model_answer])
 
     def infer(self, places: Places, tick: Callable[[], None]) -> dict[int, Inference]:
         if not len(self.rated):
@@ -89,18 +102,21 @@ class Model:
             tick()
             kernel = likeness.kernel(block, self.rated, cosines)
             variances = likeness.diagonal(block) + NOISE - ((kernel @ self._inverse) * kernel).sum(axis=1)
-            scores, certainties = self._best(self._prior(block) + kernel @ self._weights, variances)
-            cosines *= likeness.languages[block, None] == likeness.languages[self.rated]
+            means = self._prior(block) + kernel @ self._weights
+            scores, certainties = self._best(means, variances)
+            risks = self._calibration.risks(certainties)
+            cosines *= self._may_settle(block, cosines)
             agreeing = cosines * (scores[:, None] == self._given)
             support = agreeing * (likeness.guards[block, None] == likeness.guards[self.rated])
             rows = zip(
-                scores.astype(int).tolist(),
+                map(as_score, scores),
                 certainties.tolist(),
-                self._calibration.risks(certainties).tolist(),
+                risks.tolist(),
                 [int(self.rated[row.argmax()]) if row.any() else None for row in support],
                 support.max(axis=1).tolist(),
                 cosines.max(axis=1).tolist(),
                 map(self._grounds, agreeing),
+                self._chances(means, scores, risks),
                 strict=True,
             )
             inferences.update(zip(block.tolist(), map(Inference._make, rows), strict=True))
@@ -114,6 +130,29 @@ class Model:
             covariance -= kernel @ self._inverse @ kernel.T
         return covariance
 
+    def _chances(self, means: Floats, best: Floats, risks: Floats) -> list[dict[Score, float]]:
+        """The other scores share the risk, the likelier taking more. That of a score not yet seen is left out."""
+        is_best = best[:, None] == self._scores
+        odds = np.exp(_USUAL_SLOPE * means) * ~is_best
+        chances = np.where(is_best, 1 - risks[:, None], risks[:, None] * odds / odds.sum(axis=1, keepdims=True))
+        is_seen = ~np.isnan(self._scores)
+        scores = list(map(as_score, self._scores[is_seen]))
+        return [dict(zip(scores, row, strict=True)) for row in chances[:, is_seen].tolist()]
+
+    def _may_settle(self, block: Places, cosines: Floats) -> NDArray[np.bool_]:
+        """A rating can settle only its own language and variant, and a model answer only what says the same."""
+        likeness = self.likeness
+        allowed: NDArray[np.bool_] = likeness.languages[block, None] == likeness.languages[self.rated]
+        allowed &= likeness.variants[block, None] == likeness.variants[self.rated]
+        for column in np.flatnonzero(likeness.is_model_answer[self.rated]):
+            model_answer = likeness.subjects[self.rated[column]].form
+            allowed[:, column] &= cosines[:, column] >= _NEARLY_THE_SAME
+            for row in np.flatnonzero(allowed[:, column]):
+                form = likeness.subjects[block[row]].form
+                is_same_kind = (form.guard, form.scope) == (model_answer.guard, model_answer.scope)
+                allowed[row, column] = is_same_kind and says_the_same(form, model_answer)
+        return allowed
+
     def _grounds(self, likenesses: Floats) -> tuple[int, ...]:
         familiar = np.flatnonzero(likenesses >= FAMILIAR)
         nearest = familiar[np.argsort(-likenesses[familiar], kind="stable")[:_MOST_GROUNDS]]
@@ -125,7 +164,8 @@ class Model:
         prior: Floats = np.where(
             np.isnan(by_rubric), _LEANING * (2 * lowest - 1), _TRUST * (2 * (by_rubric == self._scores) - 1)
         )
-        return prior
+        height = np.linspace(-1, 1, len(self._scores))
+        return prior + np.outer(self.likeness.promise[places], height)
 
     def _best(self, means: Floats, variances: Floats) -> tuple[Floats, Floats]:
         """A score that nobody has given is never inferred, though it may lead."""

@@ -15,8 +15,9 @@ MOST_OFFERED = 5
 
 
 def may_join(form: UniformForm, representative: UniformForm) -> bool:
-    """A person can vouch for other wording, but not for other math, a negation, or another place in the passage."""
-    return form.guard == representative.guard and form.shares_place_with(representative)
+    """A person can vouch for other wording, but not for other math, a negation, another variant or another place."""
+    is_same_kind = (form.guard, form.variant) == (representative.guard, representative.variant)
+    return is_same_kind and form.shares_place_with(representative)
 
 
 def mergeable(clusters: Sequence[Facts], wanted: Iterable[int], candidates: Iterable[int]) -> dict[int, list[int]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.engine.lcs import distance_blocks
+from scoring.engine.points import Score, as_score
 
 REACH = 0.4
 """The NDissimilarity past which a rated cluster says little about another."""
@@ -27,14 +28,14 @@ class Representative(NamedTuple):
 
 
 class Vote(NamedTuple):
-    score: int
+    score: Score
     share: float
     """Of the neighbours' weight that is for this score."""
     distance: float
     """To the nearest neighbour with this score."""
 
 
-def votes(points: Sequence[Representative], rated: Sequence[tuple[Representative, int]]) -> list[Vote]:
+def votes(points: Sequence[Representative], rated: Sequence[tuple[Representative, Score]]) -> list[Vote]:
     """For each point, the score of its nearest rated neighbours, the nearer weighing far more."""
     rated = sorted(rated, key=lambda entry: -entry[0].size)[:_MOST_RATED]
     scores = np.array([score for _, score in rated])
@@ -46,7 +47,7 @@ def votes(points: Sequence[Representative], rated: Sequence[tuple[Representative
         distances = row + _OTHER_GUARD * (rated_guards != guards.get(point.guard, -1))
         voters = np.argsort(distances, kind="stable")[:_VOTERS]
         weights = np.exp(-_SHARPNESS * distances[voters])
-        support = {int(score): float(weights[scores[voters] == score].sum()) for score in scores[voters]}
+        support = {as_score(score): float(weights[scores[voters] == score].sum()) for score in scores[voters]}
         winner = max(support, key=support.__getitem__)
         closest = float(distances[voters][scores[voters] == winner][0])
         result.append(Vote(winner, support[winner] / float(weights.sum()), closest))

@@ -9,6 +9,7 @@ from clustering.engine.linking.texts import read
 from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric, make_scorer
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
@@ -33,7 +34,7 @@ class LanguageEffect(NamedTuple):
     broken: int
 
 
-def accepting(rubric: SequenceRubric, examples: Sequence[Answer], score: int) -> SequenceRubric:
+def accepting(rubric: SequenceRubric, examples: Sequence[Answer], score: Score) -> SequenceRubric:
     is_any = rubric.symbols is Symbols.ACTIONS
     added = [
         Reference(response=each.text, score=score, language="" if is_any else each.language, spans=each.spans)
@@ -122,5 +123,5 @@ def effects(old: AnyRubric, new: AnyRubric, responses: Sequence[Observed]) -> li
     ]
 
 
-def _scores(rubric: AnyRubric, answers: list[Answer]) -> Iterable[int | None]:
+def _scores(rubric: AnyRubric, answers: list[Answer]) -> Iterable[Score | None]:
     return (result.score for result in make_scorer(rubric).score_answers(answers))

@@ -6,8 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from clustering.engine.colours import ERROR_LEVEL, Colour, Facts, assess
+from clustering.engine.context import ItemContext
 from clustering.engine.grouping import TOLERANCE, group
 from clustering.engine.symbols import uniform_form
+from scoring.engine.points import Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.second_opinion import Opinion
 from scoring.engine.sequences.symbols import Symbols
@@ -17,13 +19,15 @@ from scoring.engine.spans import Span
 class ClusterInput(NamedTuple):
     response: str
     language: str = DEFAULT_LANGUAGE
-    score: int | None = None
-    rubric_score: int | None = None
+    score: Score | None = None
+    rubric_score: Score | None = None
     is_flagged: bool = False
     spans: tuple[Span, ...] = ()
     rubric_failed: bool = False
     """There is a rubric, and it could not score this response."""
     opinion: Opinion | None = None
+    variant: tuple[str, ...] = ()
+    """Its cells in the columns that the rubric uses."""
 
 
 class Clustered(NamedTuple):
@@ -31,7 +35,7 @@ class Clustered(NamedTuple):
     """Counted from 1, the largest first."""
     is_representative: bool
     colour: Colour
-    score: int | None
+    score: Score | None
     """The human score, or else the rubric's, or else one inferred from rated neighbours."""
     rank: int | None
     """On the representative of a yellow cluster."""
@@ -44,7 +48,9 @@ class Grouping:
         self, entries: Sequence[ClusterInput], symbols: Symbols = Symbols.GRAPHEMES, tolerance: float = TOLERANCE
     ) -> None:
         form_of = cache(uniform_form)
-        self._forms = [form_of(entry.response, entry.language, symbols, entry.spans) for entry in entries]
+        self._forms = [
+            form_of(entry.response, entry.language, symbols, entry.spans).in_variant(entry.variant) for entry in entries
+        ]
         by_language: dict[str, list[int]] = defaultdict(list)
         for place, entry in enumerate(entries):
             by_language[entry.language].append(place)
@@ -56,22 +62,30 @@ class Grouping:
         self.members = dict(sorted(members.items(), key=lambda entry: (-len(entry[1]), entry[0])))
         """The places of each cluster's members, by that of its founder, the largest first."""
 
-    def colour(
-        self,
-        entries: Sequence[ClusterInput],
-        min_score: int = 0,
-        error_level: float = ERROR_LEVEL,
-        *,
-        with_ranks: bool = True,
-    ) -> list[Clustered]:
-        """`entries` are the same responses, with their scores as they now stand. Ranking takes most of the time."""
-        clusters = [Facts(self._forms[founder], entries[founder].language) for founder in self.members]
-        for facts, places in zip(clusters, self.members.values(), strict=True):
+    def facts(self, entries: Sequence[ClusterInput]) -> list[Facts]:
+        """Of each cluster, in the order of `members`. `entries` are the same responses, with their present scores."""
+        clusters = []
+        for founder, places in self.members.items():
+            facts = Facts(self._forms[founder], entries[founder].language, text=entries[founder].response)
             for entry in map(entries.__getitem__, places):
                 is_flagged = entry.is_flagged or entry.rubric_failed
                 facts.add(entry.score, entry.rubric_score, is_flagged=is_flagged, opinion=entry.opinion)
+            clusters.append(facts)
+        return clusters
+
+    def colour(
+        self,
+        entries: Sequence[ClusterInput],
+        min_score: Score = 0,
+        error_level: float = ERROR_LEVEL,
+        *,
+        with_ranks: bool = True,
+        context: ItemContext | None = None,
+    ) -> list[Clustered]:
+        """`entries` are the same responses, with their scores as they now stand. Ranking takes most of the time."""
+        clusters = self.facts(entries)
         results: dict[int, Clustered] = {}
-        assessed = assess(clusters, min_score, error_level, with_ranks=with_ranks)
+        assessed = assess(clusters, min_score, error_level, with_ranks=with_ranks, context=context)
         assessments = zip(self.members.items(), assessed, strict=True)
         for number, ((founder, places), assessment) in enumerate(assessments, 1):
             # An unrated copy makes the better representative: rating a response again would add nothing.
@@ -88,19 +102,20 @@ def cluster(
     entries: Sequence[ClusterInput],
     symbols: Symbols = Symbols.GRAPHEMES,
     *,
-    min_score: int = 0,
+    min_score: Score = 0,
     error_level: float = ERROR_LEVEL,
     tolerance: float = TOLERANCE,
+    context: ItemContext | None = None,
 ) -> list[Clustered]:
-    return Grouping(entries, symbols, tolerance).colour(entries, min_score, error_level)
+    return Grouping(entries, symbols, tolerance).colour(entries, min_score, error_level, context=context)
 
 
-def lowest_score(given: Iterable[int | None]) -> int:
+def lowest_score(given: Iterable[Score | None]) -> Score:
     """Where an import would start the scale."""
     scores = {score for score in given if score is not None}
     return min(scores) if len(scores) > 1 else min([0, *scores])
 
 
-def _final_score(entry: ClusterInput, inferred: int | None) -> int | None:
+def _final_score(entry: ClusterInput, inferred: Score | None) -> Score | None:
     scores = (entry.score, entry.rubric_score, None if entry.rubric_failed else inferred)
     return next((score for score in scores if score is not None), None)

@@ -32,7 +32,7 @@ class _Pair(NamedTuple):
 
 def says_the_same(form: UniformForm, other: UniformForm) -> bool:
     """Whether they have the same words of substance in the same order, apart from misspellings."""
-    if _differs_beyond_words(form, other):
+    if form.variant != other.variant or _differs_beyond_words(form, other):
         return False
     if form.words == other.words or _differs_in_spaces(form, other) or _is_slip_of_highlight(form, other):
         return True

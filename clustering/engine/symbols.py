@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from clustering.engine.guards import guard_of, scope_of
+from clustering.engine.guards import NEGATION, guard_of, scope_of
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import LexemeKind
@@ -39,6 +39,12 @@ class UniformForm(NamedTuple):
     cased: Cased = Cased()
     links: tuple[str, ...] = ()
     """The words that can join two numbers in either order, which the math no longer shows: "divide 3 into 12"."""
+    variant: tuple[str, ...] = ()
+    """The response's cells that the rubric uses. Responses that differ in them answer different questions."""
+
+    @property
+    def is_negated(self) -> bool:
+        return NEGATION in self.guard
 
     @property
     def is_readable(self) -> bool:
@@ -50,7 +56,11 @@ class UniformForm(NamedTuple):
         # The symbols leave out spaces, so alone they would make "a biotic" a copy of "abiotic".
         spaced = filter(wording_of(self.language).would_be_prefixed, pairwise(self.words))
         content = (self.symbols, self.guard, self.flag, self.spans, *spaced, *self.cased.terms, *self.links)
+        content += (self.variant,) if self.variant else ()
         return hashlib.blake2b(repr(content).encode(), digest_size=8).hexdigest()
+
+    def in_variant(self, variant: tuple[str, ...]) -> "UniformForm":
+        return self._replace(variant=variant) if variant else self
 
     def shares_place_with(self, representative: "UniformForm") -> bool:
         """Whether it covers more than half of the other's highlight. Any two that do so overlap each other."""

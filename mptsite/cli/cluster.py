@@ -5,17 +5,46 @@ from typing import Any
 
 import click
 
-from mptsite.cli import files
+from mptsite.cli import files, meaning
+from scoring.engine.any_rubric import load_any_rubric
+from scoring.engine.filling.columns import CellPicker
+from scoring.engine.points import Score, read_score
 from scoring.engine.tables.cells import parse_score
+from scoring.engine.tables.items import ItemRows, ItemTable
+from scoring.engine.tables.reading import Source
 from scoring.engine.tables.writing import Cell
+
+
+def _score(_context: click.Context, _parameter: click.Parameter, written: str | None) -> Score | None:
+    if written is None:
+        return None
+    if (score := read_score(written)) is None:
+        raise click.BadParameter(f'"{written}" is not a whole number, a half or a quarter.')
+    return score
 
 
 @click.command()
 @click.argument("responses", type=files.INPUT_FILE)
 @files.output_option()
+@click.option(
+    "--items",
+    "items_file",
+    type=files.INPUT_FILE,
+    help="A table of items. Their model answers count as rated examples.",
+)
+@click.option(
+    "--rubric",
+    "rubric_file",
+    type=files.INPUT_FILE,
+    help="Responses that differ in the columns that it uses are kept apart.",
+)
+@meaning.model_option
 @click.option("--symbols", type=click.Choice(["graphemes", "words", "actions"]), default="graphemes", show_default=True)
 @click.option(
-    "--min-score", type=int, help="Where the scale starts. By default, the item's lowest score if it has two, else 0."
+    "--min-score",
+    metavar="SCORE",
+    callback=_score,
+    help="Where the scale starts. By default, the item's lowest score if it has two, else 0.",
 )
 @click.option(
     "--rubric-score-column", metavar="NAME", help="A rubric's scores, such as the machine_score of `mpt score`."
@@ -34,8 +63,11 @@ from scoring.engine.tables.writing import Cell
 def cluster(
     responses: Path,
     output: Path | None,
+    items_file: Path | None,
+    rubric_file: Path | None,
+    model: str | None,
     symbols: str,
-    min_score: int | None,
+    min_score: Score | None,
     rubric_score_column: str | None,
     error_level: float | None = None,
     tolerance: float | None = None,
@@ -43,9 +75,13 @@ def cluster(
 ) -> None:
     """Group each item's responses by LCS, and colour the groups green, red or yellow."""
     from clustering.engine import review  # Loads NumPy, which `mpt score` should not wait for.
+    from clustering.engine.context import ItemContext
+    from scoring.engine.sentence_model.model import sentence_model
     from scoring.engine.sequences.symbols import Symbols
 
+    files.protect_inputs(output, items_file, rubric_file)
     files.protect_table(output, responses, options)
+    picker = CellPicker(load_any_rubric(rubric_file)) if rubric_file else None
     cells: list[list[str]] = []
     by_item: dict[str, dict[int, review.ClusterInput]] = defaultdict(dict)
     with files.open_responses(responses, options) as table:
@@ -53,6 +89,8 @@ def cluster(
         flag_at = table.table.find("flag") if rubric_score_column else None
         if rubric_at is None and table.table.find("machine_score") is not None:
             click.echo("Note: machine_score is replaced. To use it, add --rubric-score-column machine_score.", err=True)
+        for column in picker.columns if picker else ():
+            table.table.require(column)
         for row in table:
             by_rubric = None
             if rubric_at is not None:
@@ -68,6 +106,7 @@ def cluster(
                 is_flagged=is_flagged,
                 spans=row.spans,
                 rubric_failed=is_flagged and by_rubric is None,
+                variant=picker.variant(table.attributes(row)) if picker else (),
             )
             cells.append(row.cells)
     given = {"error_level": error_level, "tolerance": tolerance}
@@ -75,12 +114,36 @@ def cluster(
 
     added: dict[int, Sequence[Cell]] = {}
     clusters = 0
-    for entries in by_item.values():
-        lowest = review.lowest_score(entry.score for entry in entries.values()) if min_score is None else min_score
-        results = review.cluster(list(entries.values()), Symbols(symbols), min_score=lowest, **settings)
+    chosen = sentence_model(model)
+    items = _read_items(items_file, list(by_item), options) if items_file else {}
+    for key, entries in by_item.items():
+        item = items.get(key, ItemRows(0))
+        lowest = item.details.get("min_score") if min_score is None else min_score
+        if lowest is None:
+            lowest = review.lowest_score(entry.score for entry in entries.values())
+        context = ItemContext(
+            item.details.get("max_score"), item.model_answers, item.prompts, Symbols(symbols), chosen.embed
+        )
+        results = review.cluster(
+            list(entries.values()), Symbols(symbols), min_score=lowest, context=context, **settings
+        )
         for place, own in zip(entries, results, strict=True):
             added[place] = [clusters + own.cluster, int(own.is_representative), own.colour.value, own.score, own.rank]
         clusters += max(own.cluster for own in results)
     names = ["cluster", "representative", "colour", "machine_score", "rank"]
     files.write_table(output, table.header, names, ((row, added[place]) for place, row in enumerate(cells)))
+    meaning.note_if_missing(chosen)
     click.echo(f"Put {len(cells):,} responses in {clusters:,} clusters.", err=True)
+
+
+def _read_items(path: Path, wanted: list[str], options: dict[str, Any]) -> dict[str, ItemRows]:
+    """Responses that name no item take the file's only one."""
+    with files.open_table(path) as stream:
+        table = ItemTable(Source(stream, encoding=options["encoding"]), language=options["language"])
+        items = table.read()
+        table.problems.raise_any()
+    if len(items) == len(wanted) == 1 and "" in (*items, *wanted):
+        items = dict(zip(wanted, items.values(), strict=True))
+    if lacking := [key for key in wanted if key not in items or not items[key].model_answers]:
+        click.echo(f"Note: {path.name} has no model answers for these items: {files.listed(lacking)}", err=True)
+    return items

@@ -17,5 +17,5 @@ model_option = click.option(
 
 def note_if_missing(model: "SentenceModel") -> None:
     """Says that the command had to do without the model, unless that is what was asked for."""
-    if model.missing and not model.is_off:
-        click.echo(f"Warning: responses were compared by their wording alone. {model.missing}", err=True)
+    if model.warning:
+        click.echo(f"Warning: {model.warning}", err=True)

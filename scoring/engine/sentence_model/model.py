@@ -20,6 +20,7 @@ Embed = Callable[[Sequence[str]], Vectors | None]
 """Gives each text a row of length 1. Without a model it gives None."""
 _MOST_REMEMBERED = 20_000
 """Vectors, of about 1.5 kB each."""
+_BATCH = 64
 _SENTENCE_END = regex.compile(r"(?<=\p{STerm}|;)\s+|(?<=[。！？；])|\n")
 
 
@@ -33,6 +34,15 @@ class SentenceModel:
         self._encode: Callable[[str], Vectors] | None = None
         self._remembered: OrderedDict[str, Vectors] = OrderedDict()
         self._lock = Lock()
+
+    @property
+    def warning(self) -> str:
+        """What to tell those whose work had to do without the model. It is empty if the model was turned off."""
+        return (
+            f"Responses were compared by their wording alone. {self.missing}"
+            if self.missing and not self.is_off
+            else ""
+        )
 
     def load(self) -> bool:
         """Whether the model can be used. The first call may download it."""
@@ -83,6 +93,17 @@ _shared = cache(SentenceModel)
 
 def no_model(texts: Sequence[str]) -> None:
     """The `Embed` of those who have no model."""
+
+
+def in_batches(embed: Embed, texts: Sequence[str], tick: Callable[[], None]) -> Vectors | None:
+    """As `embed`, but `tick` is called now and then, and may raise to stop the work."""
+    batches = []
+    for start in range(0, len(texts), _BATCH):
+        tick()
+        if (batch := embed(texts[start : start + _BATCH])) is None:
+            return None
+        batches.append(batch)
+    return np.concatenate(batches) if batches else None
 
 
 def sentences(text: str) -> list[str]:
