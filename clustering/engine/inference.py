@@ -104,9 +104,10 @@ class Model:
             variances = likeness.diagonal(block) + NOISE - ((kernel @ self._inverse) * kernel).sum(axis=1)
             means = self._prior(block) + kernel @ self._weights
             scores, certainties = self._best(means, variances)
-            risks = self._calibration.risks(certainties)
             cosines *= self._may_settle(block, cosines)
             agreeing = cosines * (scores[:, None] == self._given)
+            says_a_model_answer = agreeing[:, likeness.is_model_answer[self.rated]].any(axis=1)
+            risks = np.where(says_a_model_answer, _USUAL_FLOOR, self._calibration.risks(certainties))
             support = agreeing * (likeness.guards[block, None] == likeness.guards[self.rated])
             rows = zip(
                 map(as_score, scores),
