@@ -139,7 +139,7 @@ def _recolour(run: JobAttempt, error_level: float | None) -> None:
             _commit(item, batch)
 
 
-def _confirmed(item: Item) -> set[tuple[int, Score]]:
+def _confirmed(item: Item) -> set[tuple[int, Score | None]]:
     """The clusters whose score a blind check has confirmed, each with that score. They need not be read again."""
     checks = Check.objects.filter(item=item, kind=Check.Kind.AUDIT, is_disputed=False).exclude(answer=None)
     return set(checks.values_list("cluster", "expected"))

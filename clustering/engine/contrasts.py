@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from scipy.stats import chi2_contingency, hypergeom
 
+from scoring.engine.points import Score
+
 ALPHA = 0.05
 """The chance of any false finding, over all of an item's tests."""
 FEWEST = 30
@@ -68,9 +70,9 @@ def _of_shares(
     return Contrast(group, others, p, own.effect_against(rest), matters(own, rest), "Fisher's exact test", own, rest)
 
 
-def distribution_contrasts(scores: Mapping[str, Counter[int]], least_distance: float) -> Iterator[Contrast]:
+def distribution_contrasts(scores: Mapping[str, Counter[Score]], least_distance: float) -> Iterator[Contrast]:
     def contrast(group: str, others: tuple[str, ...]) -> Contrast:
-        own, rest = scores[group], sum((scores[other] for other in others), Counter[int]())
+        own, rest = scores[group], sum((scores[other] for other in others), Counter[Score]())
         points = sorted(own | rest)
         distance = sum(abs(own[point] / own.total() - rest[point] / rest.total()) for point in points) / 2
         p = chi2_contingency([[side[point] for point in points] for side in (own, rest)]).pvalue

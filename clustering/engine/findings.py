@@ -17,6 +17,7 @@ from clustering.engine.contrasts import (
     share_contrasts,
 )
 from clustering.engine.kinds import FindingKind
+from scoring.engine.points import Score
 from scoring.engine.text import by_its_ends
 
 COMMON, PRESENT = 0.1, 0.05
@@ -37,9 +38,9 @@ class ResponseCell(NamedTuple):
     link: int
     group: str
     language: str
-    score: int | None
+    score: Score | None
     """The final one, unless it is only inferred."""
-    rubric: int | None = None
+    rubric: Score | None = None
     is_human: bool = False
     is_rescued: bool = False
 
@@ -75,7 +76,7 @@ class _Candidate(NamedTuple):
 
 
 def find(
-    cells: Counter[ResponseCell], rows: Mapping[int, LinkSummary], min_score: int, name: Callable[[str], str] = str
+    cells: Counter[ResponseCell], rows: Mapping[int, LinkSummary], min_score: Score, name: Callable[[str], str] = str
 ) -> list[FindingData]:
     """The weightiest first. `name` gives a group's name in a sentence."""
     sizes = _totals(cells, lambda cell: cell.group)
@@ -113,7 +114,11 @@ def _shares(parts: Counter[ResponseCell], wholes: Counter[str], fewest: int = FE
 
 class _Survey:
     def __init__(
-        self, cells: Counter[ResponseCell], rows: Mapping[int, LinkSummary], min_score: int, name: Callable[[str], str]
+        self,
+        cells: Counter[ResponseCell],
+        rows: Mapping[int, LinkSummary],
+        min_score: Score,
+        name: Callable[[str], str],
     ) -> None:
         self.cells, self.rows, self.min_score, self.name = cells, rows, min_score, name
         self.sizes = _totals(cells, lambda cell: cell.group)
@@ -150,7 +155,7 @@ class _Survey:
                 )
                 yield FindingData(FindingKind.COMMON_WRONG, overall.value, sentence, link=link)
 
-    def _is_lowest(self, cells: Counter[ResponseCell], score: Callable[[ResponseCell], int | None]) -> bool:
+    def _is_lowest(self, cells: Counter[ResponseCell], score: Callable[[ResponseCell], Score | None]) -> bool:
         scores = _totals(cells, score)
         return 2 * scores[self.min_score] > scores.total() - scores[None]
 
@@ -213,13 +218,13 @@ class _Survey:
                 yield _Candidate(contrast, finding if contrast.stands_out else None)
 
     def distributions(self) -> Iterator[_Candidate]:
-        scores: dict[str, Counter[int]] = defaultdict(Counter)
+        scores: dict[str, Counter[Score]] = defaultdict(Counter)
         for cell, count in self.cells.items():
             if cell.score is not None:
                 scores[cell.group][cell.score] += count
         large = {group: own for group, own in sorted(scores.items()) if own.total() >= FEWEST}
         for contrast in distribution_contrasts(large, _LEAST_DISTANCE):
-            own, rest = large[contrast.group], sum((large[other] for other in contrast.others), Counter[int]())
+            own, rest = large[contrast.group], sum((large[other] for other in contrast.others), Counter[Score]())
             point = max(
                 sorted(own | rest), key=lambda score: abs(own[score] / own.total() - rest[score] / rest.total())
             )
@@ -264,5 +269,5 @@ def _is_marked(own: Proportion, rest: Proportion) -> bool:
     return own.effect_against(rest) >= _LEAST_H and high >= max(_LEAST_RATIO * low, low + _LEAST_GAP)
 
 
-def _mean(scores: Counter[int]) -> float:
+def _mean(scores: Counter[Score]) -> float:
     return sum(score * count for score, count in scores.items()) / scores.total()

@@ -40,7 +40,7 @@ class KeyWords:
         """It is 1 for two forms that have the same key words, and falls with each that only one of them has."""
         first, second = self._has[rows].astype(np.float32), self._has[columns].astype(np.float32)
         differences = first.sum(axis=1)[:, None] + second.sum(axis=1) - 2 * first @ second.T
-        return np.exp(-differences / self._reach, dtype=np.float64)
+        return np.asarray(np.exp(-differences / self._reach), np.float64)
 
 
 def _stems(form: UniformForm) -> dict[str, None]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from clustering.models import Member
 from scoring.db.bulk import batched
+from scoring.engine.points import Score
 from scoring.engine.reading.language import language_name
 from scoring.engine.text import shortened
 from scoring.models import FinalScore, Item
@@ -18,9 +19,9 @@ _SAMPLED = 5000
 class Count(NamedTuple):
     cluster: int
     group: str
-    score: int | None
+    score: Score | None
     """The final one, unless it is only inferred."""
-    rubric: int | None
+    rubric: Score | None
     is_human: bool
     is_rescued: bool
 

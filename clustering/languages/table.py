@@ -16,6 +16,7 @@ from clustering.languages.groups import MOST_GROUPS, Count, counts_of
 from clustering.languages.links import Link, Linked
 from scoring.display.responses import Shown
 from scoring.display.sequences import ShownSequence, draw_stimulus
+from scoring.engine.points import Score
 from scoring.engine.reading.language import language_name
 from scoring.engine.sequences.rubric import LanguageSettings, SequenceRubric, settings_language
 from scoring.engine.spans import Span
@@ -38,7 +39,7 @@ class TableCell(NamedTuple):
     share: float
     more: int
     """Other clusters."""
-    score: int | None
+    score: Score | None
     """The commonest."""
 
 
@@ -150,8 +151,8 @@ class LinkTable:
         }
 
 
-def _scores(counts: Counter[Count]) -> Counter[int]:
-    scores: Counter[int] = Counter()
+def _scores(counts: Counter[Count]) -> Counter[Score]:
+    scores: Counter[Score] = Counter()
     for own, count in counts.items():
         if own.score is not None:
             scores[own.score] += count

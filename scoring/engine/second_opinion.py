@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from scoring.engine.points import Points, Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rules.denials import find_denials
 
@@ -25,14 +26,14 @@ _PIECE = 4
 
 
 class Opinion(NamedTuple):
-    chances: dict[int, float]
+    chances: dict[Score, float]
     """Of each score that the model has seen."""
 
     @property
-    def score(self) -> int:
+    def score(self) -> Score:
         return max(self.chances, key=self.chances.__getitem__)
 
-    def doubt(self, rubric_score: int | None) -> float:
+    def doubt(self, rubric_score: Score | None) -> float:
         """The chance that a person would give another score than the rubric's."""
         return 1.0 if rubric_score is None else 1 - self.chances.get(rubric_score, 0.0)
 
@@ -42,7 +43,7 @@ class SecondOpinion(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    scores: tuple[int, ...]
+    scores: tuple[Points, ...]
     languages: tuple[str, ...]
     """Those that it was fitted on. It has nothing to say of any other."""
     intercepts: tuple[float, ...]
@@ -76,7 +77,7 @@ class SecondOpinion(BaseModel):
         return language.partition("-")[0] in self.languages
 
 
-def fit_second_opinion(readings: Sequence[Reading], scores: Sequence[int], languages: Sequence[str]) -> SecondOpinion:
+def fit_second_opinion(readings: Sequence[Reading], scores: Sequence[Score], languages: Sequence[str]) -> SecondOpinion:
     """Needs at least two different scores."""
     from scipy.sparse import csr_array  # Only fitting needs these, and they are slow to load.
     from sklearn.linear_model import LogisticRegression

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import starmap
 
 from scoring.db.bulk import batched
+from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import try_reading
 from scoring.engine.second_opinion import Opinion, SecondOpinion
@@ -71,6 +72,6 @@ def opinions_on(run: JobAttempt, progress: float) -> dict[int, Opinion]:
     return {pk: Opinion(dict(chances)) for pk, chances in known if chances}
 
 
-def _chances(model: SecondOpinion, text: str, language: str) -> list[tuple[int, float]]:
+def _chances(model: SecondOpinion, text: str, language: str) -> list[tuple[Score, float]]:
     reading = try_reading(text, language) if model.speaks(language) else None
     return list(model.on(reading).chances.items()) if isinstance(reading, Reading) else []
