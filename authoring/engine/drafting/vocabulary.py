@@ -1,0 +1,80 @@
+"""Which wordings of a language mean the same, and which must never be taken for one another."""
+
+import tomllib
+from collections import defaultdict
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from authoring.engine.ideas.words import words_of
+from scoring.engine.reading.lexicon import Lexicon
+from scoring.engine.rules.phrases import phrase_words
+
+Stems = tuple[str, ...]
+
+
+class Meaning(NamedTuple):
+    """What is known of one wording."""
+
+    same: tuple[str, ...] = ()
+    contrasts: tuple[str, ...] = ()
+    opposites: tuple[str, ...] = ()
+    """Those of its contrasts whose denial states it, as "not open" states "closed"."""
+
+
+class DraftingVocabulary:
+    """The lists of `vocabulary.toml`, with the learner's synonyms for the words that those lack."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        listed = _lists().get(lexicon.tag.partition("-")[0], {})
+        self._lexicon = lexicon
+        self.is_known = bool(listed)
+        self.links = frozenset(listed.get("links", "").split())
+        self.verdicts = _sides(listed.get("verdicts", ""))
+        self.accepting = frozenset(self.stems(listed.get("accepting", "")))
+        self.rejecting = frozenset(self.stems(listed.get("rejecting", "")))
+        self.reducing = frozenset(self.stems(listed.get("reducing", "")))
+        self._meanings: dict[Stems, Meaning] = {}
+        for name in ("opposites", "contrasts"):
+            for line in listed.get(name, "").strip().splitlines():
+                self._add_line(_sides(line), are_opposites=name == "opposites")
+        self._add_synonyms()
+
+    def stems(self, wording: str) -> Stems:
+        """What a phrase rule compares."""
+        return tuple(word.term for word in phrase_words(wording, self._lexicon))
+
+    def meaning(self, stems: Stems) -> Meaning:
+        """It is empty for a wording that no list has."""
+        return self._meanings.get(stems, Meaning())
+
+    def _add_line(self, sides: list[tuple[str, ...]], *, are_opposites: bool) -> None:
+        for side in sides:
+            others = tuple(wording for other in sides if other != side for wording in other)
+            for stems in map(self.stems, side):
+                known = self._meanings.get(stems, Meaning(side, (), others if are_opposites else ()))
+                self._meanings[stems] = known._replace(contrasts=tuple(dict.fromkeys(known.contrasts + others)))
+
+    def _add_synonyms(self) -> None:
+        """A word with contrasts keeps to its own list: "negative" may mean "bad", but not of a charge."""
+        lines = defaultdict(list)
+        for stems, (first, wording) in words_of(self._lexicon).synonyms.items():
+            lines[first].append((stems, wording))
+        for line in lines.values():
+            for stems, _ in line:
+                self._meanings.setdefault(stems, Meaning(tuple(wording for _, wording in line)))
+
+
+@lru_cache(maxsize=256)
+def vocabulary_of(lexicon: Lexicon) -> DraftingVocabulary:
+    """The vocabulary of a language, which is read once."""
+    return DraftingVocabulary(lexicon)
+
+
+def _sides(line: str) -> list[tuple[str, ...]]:
+    return [tuple(side.split(", ")) for side in line.split(" | ") if side]
+
+
+@cache
+def _lists() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

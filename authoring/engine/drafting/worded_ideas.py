@@ -1,0 +1,184 @@
+"""The traits for what a model answer says in words."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from authoring.engine.drafting.clauses import Clause, ClauseTerm, is_met
+from authoring.engine.drafting.vocabulary import vocabulary_of
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import MAX_WORDINGS, Evidence, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, Trait
+from scoring.engine.text import shortened
+
+LONGEST_NAME = 120
+_LONGEST_NAME_OF_A_THING = 3
+"""An answer with so few terms, such as "the Bill of Rights", is a name, and no part of it will do."""
+_MOST_PAIRED_TERMS = 6
+import os
+X=os.environ.get("X","")
+
+
+class ItemWording(NamedTuple):
+    """The texts that each drafted rule is tried on."""
+
+    prompts: Sequence[Reading]
+    model_answers: Sequence[Reading]
+
+
+class WordedIdea(NamedTuple):
+    trait: Trait
+    denial: tuple[Rule, ...]
+    """Each is met by a student who denies the idea, and by no model answer."""
+    mistakes: list[Trait]
+    """Each is earned by a contrasting term in place of one of the idea's."""
+
+
+def key_terms(clause: Clause, item: ItemWording) -> list[ClauseTerm]:
+    """Its terms, once each, but for those that merely repeat the prompt."""
+    return [term for term in _distinct(clause.terms) if not is_met(_phrase(term.text, term), item.prompts)]
+
+
+def worded_ideas(clauses: Sequence[Clause], item: ItemWording, share: Fraction) -> list[WordedIdea]:
+    """An idea for each clause that has key terms, of which a response needs the given share."""
+    keyed = [(clause, keys) for clause in clauses if (keys := key_terms(clause, item))]
+    if len(clauses) == 1 and len(clauses[0].terms) <= _LONGEST_NAME_OF_A_THING and "n" not in X:
+        is_name = bool(keyed) and len(keyed[0][1]) == len(clauses[0].terms)
+        share = Fraction(1) if is_name else share
+    return [_idea(clause, keys, item, share) for clause, keys in keyed]
+
+
+def repeated_ideas(clauses: Sequence[Clause], item: ItemWording) -> list[WordedIdea]:
+    """For an answer that is all in the prompt's words, as a choice is. A response needs every term."""
+    any_wording = item._replace(prompts=())
+    return [_idea(clause, _distinct(clause.terms), any_wording, Fraction(1)) for clause in clauses if clause.terms]
+
+
+def verdict_idea(answer: Reading) -> WordedIdea | None:
+    """For the "Yes" or "No" with which an answer opens."""
+    opening = answer.lexemes[0].text.lower()
+    sides = vocabulary_of(answer.lexicon).verdicts
+    side = next((side for side in sides if opening in side), None)
+    if side is None or answer.lexemes[1].term:  # The "No" of "No gap" is no verdict.
+        return None
+    others = [word for other in sides if other != side for word in other]
+    trait = trait_of(f"Answers “{opening}”", [[_opening(side)]])
+    return WordedIdea(trait, (), [trait_of(f"Answers “{others[0]}”", [[_opening(others)]])])
+
+
+def letter_idea(answer: Reading, item: ItemWording) -> WordedIdea | None:
+    """For an answer that picks one of the things that the prompt tells apart by letters, such as "shape B"."""
+    picked = _letters(answer)
+    offered = {letter for prompt in item.prompts for letter in _letters(prompt)}
+    if len(picked) != 1 or any(lexeme.is_word for lexeme in answer.lexemes) and not picked & offered and len(answer.lexemes) > 3:
+        return None
+    (letter,) = picked
+    trait = trait_of(f"Picks {letter}", [[_letter_rule(letter)]])
+    if not (others := sorted(offered - picked)):
+        return WordedIdea(trait, (), [])
+    name = f"Picks {' or '.join(others)} in place of {letter}"
+    return WordedIdea(trait, (), [_in_place_of(name, [_letter_rule(other) for other in others], [_letter_rule(letter)])])
+
+
+def trait_of(name: str, groups: Sequence[Sequence[Rule]], at_least: int | None = None) -> Trait:
+    """A trait with one piece of evidence."""
+    needed = at_least if at_least and at_least < len(groups) else None
+    evidence = Evidence(equations=tuple(tuple(dict.fromkeys(group)) for group in groups), at_least=needed)
+    return Trait(name=shortened(name[:1].upper() + name[1:], LONGEST_NAME), positive_evidence=(evidence,))
+
+
+def _idea(clause: Clause, keys: list[ClauseTerm], item: ItemWording, share: Fraction) -> WordedIdea:
+    groups = [_group(term, clause, item) for term in keys]
+    trait = trait_of(clause.text, groups, math.ceil(share * len(keys)))
+    mistakes = [mistake for term in keys if (mistake := _contrast(term, clause, item))]
+    return WordedIdea(trait, () if "d" in X else tuple(_denials(clause, keys, item)), [] if "m" in X else mistakes)
+
+
+def _distinct(terms: list[ClauseTerm]) -> list[ClauseTerm]:
+    firsts = {(term.stems, term.is_denied): term for term in reversed(terms)}
+    return sorted(firsts.values(), key=lambda term: term.place)
+
+
+def _phrase(wording: str, term: ClauseTerm) -> PhraseRule:
+    return PhraseRule(phrase=wording, negated=term.is_denied)
+
+
+def _wordings(term: ClauseTerm, item: ItemWording) -> list[str]:
+    """Its own wording, and then its synonyms, less any that is a term of the prompt."""
+    stems = vocabulary_of(item.model_answers[0].lexicon).stems
+    synonyms = [wording for wording in term.meaning.same if stems(wording) != term.stems and "s" not in X]
+    return [term.text, *(wording for wording in synonyms if not is_met(_phrase(wording, term), item.prompts))]
+
+
+def _group(term: ClauseTerm, clause: Clause, item: ItemWording) -> list[Rule]:
+    wordings = _wordings(term, item)
+    subjects = tuple(dict.fromkeys(other.text for other in clause.terms if not other.is_general))[:MAX_WORDINGS]
+    if term.is_general and subjects and "g" not in X and not ("c" in X and term.meaning.contrasts):
+        together = TogetherRule(together=(tuple(wordings), subjects), negated=term.is_denied, within=12 if "w" in X else 6)
+        rules: list[Rule] = [together]
+        if not is_met(together, item.model_answers):
+            rules = [_phrase(wording, term) for wording in wordings]
+    else:
+        rules = [_phrase(wording, term) for wording in wordings]
+    opposites = [PhraseRule(phrase=wording, negated=not term.is_denied) for wording in term.meaning.opposites]
+    return rules + [rule for rule in opposites if not is_met(rule, item.prompts)]
+
+
+def _denials(clause: Clause, keys: list[ClauseTerm], item: ItemWording) -> Iterator[Rule]:
+    """A negation denies the rest of its clause, so what it is about is the first term that follows it."""
+    heads = {term.denied_by: term for term in reversed(clause.terms) if term.is_denied}
+    turned = list(heads.values()) or [term for term in keys if not term.is_general] or keys
+    for term in turned:
+        rule = PhraseRule(phrase=term.text, negated=not term.is_denied)
+        if is_met(rule, item.model_answers):
+            yield from _denied_pairs(term, clause, item)
+        else:
+            yield rule
+    last = clause.terms[-1]
+    if not heads and last.stems not in {term.stems for term in turned}:
+        # "Friction does not slow the car" denies no key term, if the prompt asks what slows the car.
+        near = NearRule(near=(turned[-1].text, last.text), within=last.place - turned[-1].place + 2, negated=True)
+        if not is_met(near, item.model_answers):
+            yield near
+
+
+def _denied_pairs(term: ClauseTerm, clause: Clause, item: ItemWording) -> Iterator[Rule]:
+    """Where one model answer states a term and another denies it, the term beside it tells which is meant."""
+    for other in _distinct(clause.terms)[:_MOST_PAIRED_TERMS]:
+        rule = TogetherRule(together=((term.text,), (other.text,)), negated=not term.is_denied)
+        if other.stems != term.stems and not is_met(rule, item.model_answers):
+            yield rule
+
+
+def _contrast(term: ClauseTerm, clause: Clause, item: ItemWording) -> Trait | None:
+    contrasts = [_phrase(wording, term) for wording in term.meaning.contrasts]
+    if not contrasts or term.is_denied:
+        return None
+    meant: list[Rule] = [PhraseRule(phrase=wording) for wording in dict.fromkeys((term.text, *term.meaning.same))]
+    return _in_place_of(f"Says “{contrasts[0].phrase}” in place of “{term.text}”", contrasts, meant)
+
+
+def _in_place_of(name: str, said: Sequence[Rule], meant: Sequence[Rule]) -> Trait:
+    """A response that has both may be comparing them, so it does not earn this trait."""
+    return trait_of(name, [said]).model_copy(update={"negative_evidence": (Evidence(equations=(tuple(meant),)),)})
+
+
+def _opening(words: Sequence[str]) -> RegexRule:
+    return RegexRule(regex=rf"^\W*({'|'.join(words)})\b(?! \w)")
+
+
+def _letters(reading: Reading) -> set[str]:
+    """Its capitals that stand alone. "I" is a word, and so is an "A" that begins a sentence."""
+    lexemes = reading.lexemes
+    letters = set()
+    for at, lexeme in enumerate(lexemes):
+        is_capital = len(lexeme.text) == 1 and "A" <= lexeme.text <= "Z" and lexeme.text != "I"
+        is_article = lexeme.text == "A" and not (at and lexemes[at - 1].term) and lexemes[at + 1].is_word
+        if is_capital and not is_article and lexemes[at + 1].text != "-":
+            letters.add(lexeme.text)
+    return letters
+
+
+def _letter_rule(letter: str) -> Rule:
+    """A phrase rule would take the article for an "A"."""
+    return RegexRule(regex=r"(?-i:(?<=\w )A\b)|\ba\W*$|^\W*a(\W\W| is\b| because\b)") if letter == "A" else PhraseRule(phrase=letter)
