@@ -52,7 +52,7 @@ def main(data: Path, half: str, names: tuple[str, ...]) -> None:
         human = []
         machine = defaultdict(list)
         for key in half_of(items, half):
-            responses = [(example.text, example.language) for example in examples[key]]
+            responses = [(example.response, example.language) for example in examples[key]]
             scale = scale_of(0, items[key].details.get("max_score", 1))
             basis = DraftingBasis(scale, {"en": answers[key]}, items[key].prompts, responses=responses)
             human += [example.score for example in examples[key]]

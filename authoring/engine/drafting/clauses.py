@@ -35,6 +35,7 @@ class Clause(NamedTuple):
     text: str
     places: range
     terms: list[ClauseTerm]
+    numbers: list[str]
 
 
 def clauses_of(reading: Reading, skipped: Iterable[int] = ()) -> list[Clause]:
@@ -48,7 +49,8 @@ def clauses_of(reading: Reading, skipped: Iterable[int] = ()) -> list[Clause]:
             if places := range(start, at):
                 first, end = reading.span(start, at - 1)
                 text = reading.plain.text[first:end].strip(" ,:")
-                clauses.append(Clause(text, places, [term for term in terms if term.place in places]))
+                numbers = [word.text for word in reading.lexemes[start:at] if word.kind == LexemeKind.NUMBER]
+                clauses.append(Clause(text, places, [term for term in terms if term.place in places], numbers))
             start = at + 1
     return clauses
 
@@ -74,7 +76,7 @@ def _terms(reading: Reading, skipped: set[int]) -> Iterator[ClauseTerm]:
             continue
         end = at + len(run)
         text = " ".join(word.text for word in reading.lexemes[at:end])
-        is_general = len(run) == 1 and words.is_general(lexeme)
+        is_general = len(run) == 1 and (words.is_general(lexeme) or lexeme.term in vocabulary.weak)
         yield ClauseTerm(
             text.lower() if text.istitle() and at == 0 else text,
             run,

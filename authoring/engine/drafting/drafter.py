@@ -62,6 +62,8 @@ def draft_rubric(basis: DraftingBasis) -> Drafted:
     """A rubric with a trait for each idea or step of each model answer. Raises `InputError` if they have none."""
     if not any(basis.model_answers.values()):
         raise InputError("The item has no model answer to draft from. Add an answer that earns the highest score.")
+    if basis.scale[0] % 1:
+        raise InputError("A rubric's lowest score is a whole number. Change the item's scale.")
     guides = {language: read_guide(guide, language) for language, guide in basis.guides.items()}
     texts = [(text, language) for language, answers in basis.model_answers.items() for text in answers]
     accepted = [(text, language) for language, guide in guides.items() for text in guide.accepted]
@@ -102,6 +104,9 @@ class _Traits:
         item = self._item
         all_keys = [term for clause in clauses_of(answer) for term in key_terms(clause, item)]
         math = worked_math(answer, item, has_key_terms=bool(all_keys))
+        if not math.final and all(term.is_general for term in all_keys):
+            # The answer is among what the prompt tells, so only the question's own words say nothing.
+            item = item._replace(prompts=_read([(_question(prompt), prompt.lexicon.tag) for prompt in item.prompts]))
         verdict = verdict_idea(answer)
         clauses = [
             clause
@@ -177,6 +182,14 @@ def _read(texts: Sequence[tuple[str, str]]) -> list[Reading]:
     return [reading for reading in readings if isinstance(reading, Reading) and not reading.is_blank]
 
 
+def _question(prompt: Reading) -> str:
+    """The prompt from its first question on, or else its last sentence."""
+    sentences = [sentence for sentence in prompt.sentences() if prompt.count_terms(sentence.start, sentence.stop) > 1]
+    asking = [sentence for sentence in sentences if prompt.lexemes[sentence.stop].text == "?"]
+    first = (asking or sentences[-1:] or [range(1)])[0].start
+    return prompt.plain.text[prompt.span(first, first)[0] :]
+
+
 def _share(answer: Reading, answers: int) -> Fraction:
     """In a language with no lists, small words pass for terms, so a third of the terms may say nothing."""
     is_known = vocabulary_of(answer.lexicon).is_known
@@ -216,7 +229,7 @@ def _rubric(traits: _Traits, basis: DraftingBasis, descriptors: Mapping[float, s
         groups = [group for trait in finished for *_, evidence in trait.evidence() for group in evidence.equations]
         if len(levels) > MAX_LEVELS or sum(map(len, groups)) > MAX_RULES:
             raise InputError("The model answers are too many or too long for one rubric. Keep the best of them.")
-        return Rubric(min_score=basis.scale[0], traits=tuple(finished), levels=tuple(levels))
+        return Rubric(min_score=int(basis.scale[0]), traits=tuple(finished), levels=tuple(levels))
 
     rubric = assembled()
     copies = Scorer(rubric).score_many((prompt, language) for language, prompt in prompts.items())

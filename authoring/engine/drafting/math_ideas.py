@@ -37,8 +37,11 @@ def worked_math(answer: Reading, item: ItemWording, *, has_key_terms: bool) -> W
     denials = find_denials(answer)
     stated = [math for math in stated_math(answer) if _is_math(math.node) and math.end - 1 not in denials]
     has_working = any(_is_worked(math.node) for math in stated)
+    unlabelled = list(_unlabelled(stated, answer))
     if has_key_terms:
-        stated = [math for math in _unlabelled(stated, answer) if _is_worked(math.node) or _is_new(math.node, item)]
+        stated = [math for math in unlabelled if _is_worked(math.node) or _is_new(math.node, item)]
+    else:
+        stated = [math for math in stated if math in unlabelled or _is_new(math.node, item)]
     result = final_answer(answer, denials).result
     last = next((math for math in stated if result and math.first <= result[0] < math.end), None)
     last = last or next(reversed(stated), None)
@@ -155,13 +158,13 @@ def _final_rules(final: Node, prompts: Sequence[Reading], *, is_final: bool) -> 
     """Any equal form will do, unless the form is the point, as it is where the prompt has another."""
     text = to_text(final)
     written = MathRule(math=text, final=is_final)
-    is_value = final.is_literal or final.op in (Op.NEGATION, Op.MIXED, Op.MEASURE) and value_of(final) is not None
+    is_value = not _is_worked(final) and value_of(final) is not None
     equal = ValueRule(value=text) if is_value else EquivalentRule(equivalent=text)
     if not is_usable(equal):
         return [written]
     is_reworded = is_met(equal, prompts) and not is_met(MathRule(math=text), prompts)
     is_calculation = not is_value and value_of(final) is not None
-    if is_reworded or is_calculation or any(map(_asks_for_a_form, prompts)) and final.op != Op.NUMBER:
+    if is_reworded or is_calculation or (final.op != Op.NUMBER and any(map(_asks_for_a_form, prompts))):
         return [written]
     rules: list[Rule] = [equal.model_copy(update={"final": is_final})]
     if is_value and (unit := _unit(final)):

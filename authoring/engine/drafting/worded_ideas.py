@@ -3,20 +3,23 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from authoring.engine.drafting.clauses import Clause, ClauseTerm, is_met
 from authoring.engine.drafting.vocabulary import vocabulary_of
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MAX_WORDINGS, Evidence, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, Trait
+from scoring.engine.rubric import MAX_TERMS, MAX_WORDINGS, Evidence, PhraseRule, RegexRule, Rule, TogetherRule, Trait
 from scoring.engine.text import shortened
 
 LONGEST_NAME = 120
 _LONGEST_NAME_OF_A_THING = 3
 """An answer with so few terms, such as "the Bill of Rights", is a name, and no part of it will do."""
-_MOST_PAIRED_TERMS = 6
-import os
-X=os.environ.get("X","")
+_ROOM_FOR_A_NEGATION = 2
+_USUAL_REACH = 6
+_LETTER_A = r"(?-i:(?<=\w )A\b)|\ba\s*([.,)]|is\b|because\b|$)"
+_SHARED_BEGINNING = 6
+"""Letters, which make "economy" a repetition of the prompt's "economic"."""
 
 
 class ItemWording(NamedTuple):
@@ -36,13 +39,22 @@ class WordedIdea(NamedTuple):
 
 def key_terms(clause: Clause, item: ItemWording) -> list[ClauseTerm]:
     """Its terms, once each, but for those that merely repeat the prompt."""
-    return [term for term in _distinct(clause.terms) if not is_met(_phrase(term.text, term), item.prompts)]
+    words = (lexeme.word for prompt in item.prompts for lexeme in prompt.lexemes)
+    beginnings = {word[:_SHARED_BEGINNING] for word in words if len(word) > _SHARED_BEGINNING}
+
+    def is_repeated(term: ClauseTerm) -> bool:
+        is_other_form = term.text.lower()[:_SHARED_BEGINNING] in beginnings and not (
+            term.meaning.contrasts or term.is_denied
+        )
+        return is_other_form or is_met(_phrase(term.text, term), item.prompts)
+
+    return [term for term in _distinct(clause.terms) if not is_repeated(term)]
 
 
 def worded_ideas(clauses: Sequence[Clause], item: ItemWording, share: Fraction) -> list[WordedIdea]:
     """An idea for each clause that has key terms, of which a response needs the given share."""
     keyed = [(clause, keys) for clause in clauses if (keys := key_terms(clause, item))]
-    if len(clauses) == 1 and len(clauses[0].terms) <= _LONGEST_NAME_OF_A_THING and "n" not in X:
+    if len(clauses) == 1 and len(clauses[0].terms) <= _LONGEST_NAME_OF_A_THING:
         is_name = bool(keyed) and len(keyed[0][1]) == len(clauses[0].terms)
         share = Fraction(1) if is_name else share
     return [_idea(clause, keys, item, share) for clause, keys in keyed]
@@ -51,7 +63,11 @@ def worded_ideas(clauses: Sequence[Clause], item: ItemWording, share: Fraction) 
 def repeated_ideas(clauses: Sequence[Clause], item: ItemWording) -> list[WordedIdea]:
     """For an answer that is all in the prompt's words, as a choice is. A response needs every term."""
     any_wording = item._replace(prompts=())
-    return [_idea(clause, _distinct(clause.terms), any_wording, Fraction(1)) for clause in clauses if clause.terms]
+    return [
+        _idea(clause, _distinct(clause.terms), any_wording, Fraction(1), clause.numbers)
+        for clause in clauses
+        if clause.terms
+    ]
 
 
 def verdict_idea(answer: Reading) -> WordedIdea | None:
@@ -70,14 +86,17 @@ def letter_idea(answer: Reading, item: ItemWording) -> WordedIdea | None:
     """For an answer that picks one of the things that the prompt tells apart by letters, such as "shape B"."""
     picked = _letters(answer)
     offered = {letter for prompt in item.prompts for letter in _letters(prompt)}
-    if len(picked) != 1 or any(lexeme.is_word for lexeme in answer.lexemes) and not picked & offered and len(answer.lexemes) > 3:
+    is_alone = answer.count_terms(0, len(answer.lexemes)) == 1
+    if len(picked) != 1 or not (is_alone or picked <= offered):
         return None
     (letter,) = picked
     trait = trait_of(f"Picks {letter}", [[_letter_rule(letter)]])
     if not (others := sorted(offered - picked)):
         return WordedIdea(trait, (), [])
     name = f"Picks {' or '.join(others)} in place of {letter}"
-    return WordedIdea(trait, (), [_in_place_of(name, [_letter_rule(other) for other in others], [_letter_rule(letter)])])
+    return WordedIdea(
+        trait, (), [_in_place_of(name, [_letter_rule(other) for other in others], [_letter_rule(letter)])]
+    )
 
 
 def trait_of(name: str, groups: Sequence[Sequence[Rule]], at_least: int | None = None) -> Trait:
@@ -87,16 +106,23 @@ def trait_of(name: str, groups: Sequence[Sequence[Rule]], at_least: int | None =
     return Trait(name=shortened(name[:1].upper() + name[1:], LONGEST_NAME), positive_evidence=(evidence,))
 
 
-def _idea(clause: Clause, keys: list[ClauseTerm], item: ItemWording, share: Fraction) -> WordedIdea:
+def _idea(
+    clause: Clause, keys: list[ClauseTerm], item: ItemWording, share: Fraction, numbers: Sequence[str] = ()
+) -> WordedIdea:
     groups = [_group(term, clause, item) for term in keys]
-    trait = trait_of(clause.text, groups, math.ceil(share * len(keys)))
-    mistakes = [mistake for term in keys if (mistake := _contrast(term, clause, item))]
-    return WordedIdea(trait, () if "d" in X else tuple(_denials(clause, keys, item)), [] if "m" in X else mistakes)
+    groups += [
+        [PhraseRule(phrase=number)] for number in numbers if is_met(PhraseRule(phrase=number), item.model_answers)
+    ]
+    trait = trait_of(clause.text, groups, math.ceil(share * len(groups)))
+    mistakes = [mistake for term in keys if (mistake := _contrast(term))]
+    return WordedIdea(trait, tuple(_denials(clause, keys, item)), mistakes)
 
 
 def _distinct(terms: list[ClauseTerm]) -> list[ClauseTerm]:
-    firsts = {(term.stems, term.is_denied): term for term in reversed(terms)}
-    return sorted(firsts.values(), key=lambda term: term.place)
+    firsts: dict[object, ClauseTerm] = {}
+    for term in terms:
+        firsts.setdefault((term.stems, term.is_denied), term)
+    return list(firsts.values())
 
 
 def _phrase(wording: str, term: ClauseTerm) -> PhraseRule:
@@ -106,51 +132,47 @@ def _phrase(wording: str, term: ClauseTerm) -> PhraseRule:
 def _wordings(term: ClauseTerm, item: ItemWording) -> list[str]:
     """Its own wording, and then its synonyms, less any that is a term of the prompt."""
     stems = vocabulary_of(item.model_answers[0].lexicon).stems
-    synonyms = [wording for wording in term.meaning.same if stems(wording) != term.stems and "s" not in X]
+    synonyms = [wording for wording in term.meaning.same if stems(wording) != term.stems]
     return [term.text, *(wording for wording in synonyms if not is_met(_phrase(wording, term), item.prompts))]
 
 
 def _group(term: ClauseTerm, clause: Clause, item: ItemWording) -> list[Rule]:
     wordings = _wordings(term, item)
     subjects = tuple(dict.fromkeys(other.text for other in clause.terms if not other.is_general))[:MAX_WORDINGS]
-    if term.is_general and subjects and "g" not in X and not ("c" in X and term.meaning.contrasts):
-        together = TogetherRule(together=(tuple(wordings), subjects), negated=term.is_denied, within=12 if "w" in X else 6)
-        rules: list[Rule] = [together]
-        if not is_met(together, item.model_answers):
-            rules = [_phrase(wording, term) for wording in wordings]
-    else:
-        rules = [_phrase(wording, term) for wording in wordings]
+    rules: list[Rule] = [_phrase(wording, term) for wording in wordings]
+    if term.is_general and subjects:
+        together = TogetherRule(together=(tuple(wordings), subjects), negated=term.is_denied)
+        rules = [together] if is_met(together, item.model_answers) else rules
     opposites = [PhraseRule(phrase=wording, negated=not term.is_denied) for wording in term.meaning.opposites]
     return rules + [rule for rule in opposites if not is_met(rule, item.prompts)]
 
 
 def _denials(clause: Clause, keys: list[ClauseTerm], item: ItemWording) -> Iterator[Rule]:
-    """A negation denies the rest of its clause, so what it is about is the first term that follows it."""
-    heads = {term.denied_by: term for term in reversed(clause.terms) if term.is_denied}
-    turned = list(heads.values()) or [term for term in keys if not term.is_general] or keys
-    for term in turned:
-        rule = PhraseRule(phrase=term.text, negated=not term.is_denied)
-        if is_met(rule, item.model_answers):
-            yield from _denied_pairs(term, clause, item)
-        else:
-            yield rule
+    """The idea's terms together, with its denial added or taken away.
+
+    With one model answer, each term that the idea turns on is enough. With more, a term may be right either way.
+    """
+    # A negation denies the rest of its clause, and is about the first term that follows it.
+    heads = list({term.denied_by: term for term in reversed(clause.terms) if term.is_denied}.values())
+    rules: list[Rule] = []
+    if len(item.model_answers) == 1:
+        turning = heads or [term for term in keys if not term.is_general]
+        rules += [PhraseRule(phrase=term.text, negated=not term.is_denied) for term in turning]
     last = clause.terms[-1]
-    if not heads and last.stems not in {term.stems for term in turned}:
-        # "Friction does not slow the car" denies no key term, if the prompt asks what slows the car.
-        near = NearRule(near=(turned[-1].text, last.text), within=last.place - turned[-1].place + 2, negated=True)
-        if not is_met(near, item.model_answers):
-            yield near
+    if not rules or not (heads or last in keys):
+        telling = sorted(
+            clause.terms, key=lambda term: (term not in (*heads, last), not term.meaning.contrasts, term not in keys)
+        )
+        chosen = sorted(_distinct(telling)[:MAX_TERMS], key=lambda term: term.place)
+        gap = max((later.place - earlier.place for earlier, later in pairwise(chosen)), default=0)
+        terms = tuple((term.text,) for term in chosen)
+        rules.append(
+            TogetherRule(together=terms, within=max(gap + _ROOM_FOR_A_NEGATION, _USUAL_REACH), negated=not heads)
+        )
+    return (rule for rule in rules if not is_met(rule, item.model_answers))
 
 
-def _denied_pairs(term: ClauseTerm, clause: Clause, item: ItemWording) -> Iterator[Rule]:
-    """Where one model answer states a term and another denies it, the term beside it tells which is meant."""
-    for other in _distinct(clause.terms)[:_MOST_PAIRED_TERMS]:
-        rule = TogetherRule(together=((term.text,), (other.text,)), negated=not term.is_denied)
-        if other.stems != term.stems and not is_met(rule, item.model_answers):
-            yield rule
-
-
-def _contrast(term: ClauseTerm, clause: Clause, item: ItemWording) -> Trait | None:
+def _contrast(term: ClauseTerm) -> Trait | None:
     contrasts = [_phrase(wording, term) for wording in term.meaning.contrasts]
     if not contrasts or term.is_denied:
         return None
@@ -181,4 +203,4 @@ def _letters(reading: Reading) -> set[str]:
 
 def _letter_rule(letter: str) -> Rule:
     """A phrase rule would take the article for an "A"."""
-    return RegexRule(regex=r"(?-i:(?<=\w )A\b)|\ba\W*$|^\W*a(\W\W| is\b| because\b)") if letter == "A" else PhraseRule(phrase=letter)
+    return RegexRule(regex=_LETTER_A) if letter == "A" else PhraseRule(phrase=letter)
