@@ -103,11 +103,11 @@ class _Traits:
     def add_answer(self, answer: Reading, share: Fraction) -> None:
         item = self._item
         all_keys = [term for clause in clauses_of(answer) for term in key_terms(clause, item)]
-        math = worked_math(answer, item, has_key_terms=bool(all_keys))
-        if not math.final and all(term.is_general for term in all_keys):
+        verdict = verdict_idea(answer)
+        math = worked_math(answer, item, has_key_terms=bool(all_keys), is_reason=verdict is not None)
+        if not math.places and all(term.is_general for term in all_keys):
             # The answer is among what the prompt tells, so only the question's own words say nothing.
             item = item._replace(prompts=_read([(_question(prompt), prompt.lexicon.tag) for prompt in item.prompts]))
-        verdict = verdict_idea(answer)
         clauses = [
             clause
             for clause in clauses_of(answer, math.places | ({0} if verdict else set()))
@@ -116,12 +116,12 @@ class _Traits:
         ideas = worded_ideas(clauses, item, share)
         choices = list(filter(None, [verdict, None if math.final else letter_idea(answer, item)]))
         mistakes = [mistake for idea in ideas + choices for mistake in idea.mistakes]
-        if not (ideas or math.final):
+        if not (ideas or math.steps or math.final):
             ideas = choices or repeated_ideas(clauses, item) or _as_written(answer)
             mistakes = [mistake for idea in ideas for mistake in idea.mistakes]
         elif verdict and not self._is_right_or_wrong:
             ideas = [*ideas, verdict]
-        if not (ideas or math.final):
+        if not (ideas or math.steps or math.final):
             return
         names = [self._add(step, self._ideas) for step in math.steps]
         names += [self._add_idea(idea, is_main=idea is ideas[0] and not math.final) for idea in ideas]

@@ -1,5 +1,6 @@
 """The traits for a model answer's math: its steps, and its final answer."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,13 +12,20 @@ from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import EquivalentRule, MathRule, Rule, Trait, ValueRule
+from scoring.engine.rubric import EquivalentRule, Evidence, MathRule, Rule, Trait, ValueRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer
 from scoring.engine.rules.hedges import Stated, result_of, stated_math
 from scoring.engine.rules.steps import run_on_result, written_steps
 
+_UNITS_OF_A_KIND = (
+    ("s", "min", "h", "day"),
+    ("mm", "cm", "m", "km"),
+    ("mg", "g", "kg"),
+    ("ml", "l"),
+)
+_UNWRITTEN_TIMES = re.compile(r" × (?=[^\W\d]|\()")
 _MOST_REPEATS = 4
 """A product is also written as a sum of so many equal terms."""
 
@@ -32,8 +40,11 @@ class WorkedMath(NamedTuple):
     has_working: bool
 
 
-def worked_math(answer: Reading, item: ItemWording, *, has_key_terms: bool) -> WorkedMath:
-    """Beside key terms, a number counts only if it is no label, as in "terminal 2", and is not from the prompt."""
+def worked_math(answer: Reading, item: ItemWording, *, has_key_terms: bool, is_reason: bool) -> WorkedMath:
+    """Beside key terms, a number counts only if it is no label, as in "terminal 2", and is not from the prompt.
+
+    Math that `is_reason` for a choice, as in "No, because 9 = 3 × 3", has steps and no final answer.
+    """
     denials = find_denials(answer)
     stated = [math for math in stated_math(answer) if _is_math(math.node) and math.end - 1 not in denials]
     has_working = any(_is_worked(math.node) for math in stated)
@@ -47,14 +58,16 @@ def worked_math(answer: Reading, item: ItemWording, *, has_key_terms: bool) -> W
     last = last or next(reversed(stated), None)
     if last is None:
         return WorkedMath([], None, (), set(), has_working=False)
-    final = result_of(last.node)
+    final = None if is_reason else result_of(last.node)
     steps: dict[str, Trait] = {}
     for math in stated:
-        for name, rules in _steps(math.node, final, is_last=math is last):
+        for name, rules in _steps(math.node, final, is_last=math is last and not is_reason):
             usable = [rule for rule in rules if is_usable(rule) and not is_met(rule, item.prompts)]
             if rules[0] in usable and is_met(rules[0], [answer]) and not _is_found(rules[0], steps):
                 steps.setdefault(name, trait_of(name, [usable]))
     places = {place for math in stated for place in range(math.first, math.end)}
+    if final is None:
+        return WorkedMath(list(steps.values()), None, (), places, has_working)
     trait = _final_trait(last.node, answer, item)
     denial = ValueRule(value=to_text(final), negated=True)
     is_deniable = final.is_literal and is_usable(denial) and not is_met(denial, item.model_answers)
@@ -97,10 +110,10 @@ def _is_found(rule: Rule, steps: dict[str, Trait]) -> bool:
     return any(rule in trait.positive_evidence[0].equations[0] for trait in steps.values())
 
 
-def _steps(node: Node, final: Node, *, is_last: bool) -> Iterator[tuple[str, list[Rule]]]:
+def _steps(node: Node, final: Node | None, *, is_last: bool) -> Iterator[tuple[str, list[Rule]]]:
     """Each step's name, with its math as written and then the other ways of showing it."""
     if node.op != Op.RELATION:
-        if not is_last and node.key != final.key:
+        if not is_last and (final is None or node.key != final.key):
             yield _lone_step(node)
         return
     if all(value_of(side) is None or side.is_literal for side in node.args) and len(node.args) == 2:
@@ -111,12 +124,13 @@ def _steps(node: Node, final: Node, *, is_last: bool) -> Iterator[tuple[str, lis
             yield f"Writes {_shown(node)}", [MathRule(math=to_text(node))]
         return
     for step in written_steps(node):
-        if _is_worked(step.left) and step.left.op != Op.VARIABLE:
-            result = run_on_result(step) or step.right
-            rules: list[Rule] = [MathRule(math=text) for text in _ways_to_write(step.left, result)]
-            if result.is_literal and value_of(result) != value_of(final):
+        is_turned = step.left.is_literal and len(node.args) == 2
+        work, result = (step.right, step.left) if is_turned else (step.left, run_on_result(step) or step.right)
+        if _is_worked(work) and work.op != Op.VARIABLE:
+            rules: list[Rule] = [MathRule(math=text) for text in _ways_to_write(work, result)]
+            if result.is_literal and (final is None or value_of(result) != value_of(final)):
                 rules.append(ValueRule(value=to_text(result)))
-            yield f"Works out {_shown(step.left)}", rules
+            yield f"Works out {_shown(work)}", rules
 
 
 def _lone_step(node: Node) -> tuple[str, list[Rule]]:
@@ -148,7 +162,9 @@ def _final_trait(statement: Node, answer: Reading, item: ItemWording) -> Trait |
     for is_final in (True, False):
         rules = [rule for rule in _final_rules(final, item.prompts, is_final=is_final) if is_usable(rule)]
         if rules and is_met(rules[0], [answer]):
-            return trait_of(f"Gives the answer {_shown(final)} {_unit(final)}".strip(), [rules])
+            is_named = statement.op == Op.RELATION and statement.args[0].op == Op.VARIABLE and len(statement.args) == 2
+            trait = trait_of(f"Gives the answer {_shown(statement if is_named else final)} {_unit(final)}".strip(), [rules])
+            return trait.model_copy(update={"negative_evidence": _in_other_units(final, answer)})
     written = MathRule(math=to_text(statement))
     is_sound = is_usable(written) and is_met(written, [answer])
     return trait_of(f"Gives the answer {_shown(statement)}", [[written]]) if is_sound else None
@@ -172,6 +188,14 @@ def _final_rules(final: Node, prompts: Sequence[Reading], *, is_final: bool) -> 
     return rules
 
 
+def _in_other_units(final: Node, answer: Reading) -> tuple[Evidence, ...]:
+    """A student may leave the unit out, but "2.5 minutes" is not "2.5 hours"."""
+    others = [unit for units in _UNITS_OF_A_KIND if final.unit in units for unit in units if unit != final.unit]
+    rules = [ValueRule(value=to_text(final), unit=unit, final=True) for unit in others]
+    usable = tuple(rule for rule in rules if is_usable(rule) and not is_met(rule, [answer]))
+    return (Evidence(name="Has the wrong unit", equations=(usable,)),) if usable else ()
+
+
 def _asks_for_a_form(prompt: Reading) -> bool:
     return not vocabulary_of(prompt.lexicon).reducing.isdisjoint(lexeme.term for lexeme in prompt.lexemes)
 
@@ -181,4 +205,4 @@ def _unit(node: Node) -> str:
 
 
 def _shown(node: Node) -> str:
-    return to_text(node, " ").replace("*", "×").replace(" / ", " ÷ ")
+    return _UNWRITTEN_TIMES.sub("", to_text(node, " ").replace("*", "×").replace(" / ", " ÷ "))

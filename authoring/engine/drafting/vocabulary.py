@@ -31,6 +31,7 @@ class DraftingVocabulary:
         self.is_known = bool(listed)
         self.links = frozenset(listed.get("links", "").split())
         self.verdicts = _sides(listed.get("verdicts", ""))
+        self.after_verdict = listed.get("after_verdict", "").split()
         self.weak = frozenset(self.stems(listed.get("weak", "")))
         self.accepting = frozenset(self.stems(listed.get("accepting", "")))
         self.rejecting = frozenset(self.stems(listed.get("rejecting", "")))

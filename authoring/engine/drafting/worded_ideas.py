@@ -9,6 +9,7 @@ from typing import NamedTuple
 from authoring.engine.drafting.clauses import Clause, ClauseTerm, is_met
 from authoring.engine.drafting.vocabulary import vocabulary_of
 from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.tokens import STOPS
 from scoring.engine.rubric import MAX_TERMS, MAX_WORDINGS, Evidence, PhraseRule, RegexRule, Rule, TogetherRule, Trait
 from scoring.engine.text import shortened
 
@@ -71,15 +72,14 @@ def repeated_ideas(clauses: Sequence[Clause], item: ItemWording) -> list[WordedI
 
 
 def verdict_idea(answer: Reading) -> WordedIdea | None:
-    """For the "Yes" or "No" with which an answer opens."""
-    opening = answer.lexemes[0].text.lower()
-    sides = vocabulary_of(answer.lexicon).verdicts
-    side = next((side for side in sides if opening in side), None)
-    if side is None or answer.lexemes[1].term:  # The "No" of "No gap" is no verdict.
-        return None
-    others = [word for other in sides if other != side for word in other]
-    trait = trait_of(f"Answers “{opening}”", [[_opening(side)]])
-    return WordedIdea(trait, (), [trait_of(f"Answers “{others[0]}”", [[_opening(others)]])])
+    """For the "Yes" or "No" with which an answer opens. The "No" of "No gap" is none."""
+    vocabulary = vocabulary_of(answer.lexicon)
+    following = "|".join(vocabulary.after_verdict)
+    traits = {}
+    for side in vocabulary.verdicts:
+        rule = RegexRule(regex=rf"^\W*({'|'.join(side)})\b(?! (?!({following})\b)\w)")
+        traits[is_met(rule, [answer])] = trait_of(f"Answers “{side[0]}”", [[rule]])
+    return WordedIdea(traits[True], (), [traits[False]]) if True in traits else None
 
 
 def letter_idea(answer: Reading, item: ItemWording) -> WordedIdea | None:
@@ -185,17 +185,13 @@ def _in_place_of(name: str, said: Sequence[Rule], meant: Sequence[Rule]) -> Trai
     return trait_of(name, [said]).model_copy(update={"negative_evidence": (Evidence(equations=(tuple(meant),)),)})
 
 
-def _opening(words: Sequence[str]) -> RegexRule:
-    return RegexRule(regex=rf"^\W*({'|'.join(words)})\b(?! \w)")
-
-
 def _letters(reading: Reading) -> set[str]:
     """Its capitals that stand alone. "I" is a word, and so is an "A" that begins a sentence."""
     lexemes = reading.lexemes
     letters = set()
     for at, lexeme in enumerate(lexemes):
         is_capital = len(lexeme.text) == 1 and "A" <= lexeme.text <= "Z" and lexeme.text != "I"
-        is_article = lexeme.text == "A" and not (at and lexemes[at - 1].term) and lexemes[at + 1].is_word
+        is_article = lexeme.text == "A" and lexemes[at - 1].kind in STOPS and lexemes[at + 1].is_word
         if is_capital and not is_article and lexemes[at + 1].text != "-":
             letters.add(lexeme.text)
     return letters
