@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Self
 
 from django.db import models
 from django.urls import reverse
@@ -8,6 +9,13 @@ from scoring.engine.any_rubric import AnyRubric, parse_any_rubric
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import parse_rubric
 from scoring.models import Item, Job, RubricVersion, User
+from scoring.projects.kinds import suits
+
+
+class Drafts(models.QuerySet["Draft"]):
+    def with_traits(self) -> Self:
+        """Leaves out those that were made while their item had a kind other than math plus text."""
+        return self.exclude(content__has_key="kind")
 
 
 class Draft(models.Model):
@@ -24,6 +32,8 @@ class Draft(models.Model):
     learned_by = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="drafts")
     updated_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     updated_at = models.DateTimeField(auto_now=True)
+
+    objects = Drafts.as_manager()
 
     class Meta:
         ordering = ["-updated_at"]
@@ -42,6 +52,11 @@ class Draft(models.Model):
     def any_rubric(self) -> AnyRubric:
         """`rubric` is for math-plus-text items alone."""
         return parse_any_rubric(self.content)
+
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether it is for a kind that its item no longer has."""
+        return not suits(self.any_rubric, self.item.kind)
 
     @property
     def is_behind(self) -> bool:

@@ -5,6 +5,7 @@ from authoring.views import comparisons, editor, learning, rescoring, rubrics, r
 urlpatterns = [
     path("items/<int:item_id>/rubrics/", rubrics.rubrics, name="rubrics"),
     path("items/<int:item_id>/drafts/", rubrics.new_draft, name="new-draft"),
+    path("items/<int:item_id>/drafts/from-model-answers/", rubrics.draft_from_answers, name="draft-from-answers"),
     path("items/<int:item_id>/versions/<int:number>/draft/", rubrics.new_draft, name="draft-from-version"),
     path("items/<int:item_id>/versions/<int:number>/rubric.json", rubrics.version_file, name="version-file"),
     path("items/<int:item_id>/versions/<int:number>/guide/", versions.version_guide, name="version-guide"),

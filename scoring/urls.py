@@ -34,6 +34,7 @@ urlpatterns = [
     path("projects/<int:project_id>/scores.csv", exports.project_scores, name="project-scores"),
     path("items/<int:item_id>/", items.item_page, name="item"),
     path("items/<int:item_id>/settings/", items.item_settings, name="item-settings"),
+    path("items/<int:item_id>/kind/", items.item_kind, name="item-kind"),
     path("items/<int:item_id>/responses/", responses.response_list, name="responses"),
     path("items/<int:item_id>/export/", exports.export_page, name="export"),
     path("items/<int:item_id>/scores.csv", exports.item_scores, name="item-scores"),

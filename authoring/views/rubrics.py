@@ -5,12 +5,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from authoring.drafts.drafts import create_draft, draft_access, draft_of_version
+from authoring.drafts.model_answers import draft_from_model_answers
 from authoring.drafts.stimuli import replaced_stimuli
 from scoring.engine.any_rubric import AnyRubric, parse_any_rubric, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.rubric_files import MAX_FILE_BYTES, decode_json
 from scoring.forms import errors_on
 from scoring.projects.access import Ability, item_access
+from scoring.projects.kinds import suits
 from scoring.views.exports import attachment
 
 
@@ -33,10 +35,24 @@ def rubrics(request: HttpRequest, item_id: int) -> HttpResponse:
             if languages := [change.language for change in replaced_stimuli(item, rubric)]:
                 messages.warning(request, f"The file's stimulus is not this item's, in: {', '.join(languages)}.")
             return redirect(draft)
-    drafts, versions = item.drafts.select_related("updated_by"), item.versions.select_related("created_by")
-    return render(
-        request, "authoring/rubrics.html", access.context(item=item, form=form, drafts=drafts, versions=versions)
-    )
+    drafts = item.drafts.select_related("updated_by")
+    versions = item.versions.select_related("created_by")
+    editable = [version for version in versions if suits(version.any_rubric, item.kind)]
+    context = access.context(item=item, form=form, drafts=drafts, versions=versions, editable=editable)
+    return render(request, "authoring/rubrics.html", context)
+
+
+@require_POST
+def draft_from_answers(request: HttpRequest, item_id: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.AUTHOR)
+    try:
+        draft, warnings = draft_from_model_answers(item=item, user=access.user)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("rubrics", item.pk)
+    for warning in warnings:
+        messages.warning(request, warning)
+    return redirect(draft)
 
 
 @require_POST
@@ -45,7 +61,11 @@ def new_draft(request: HttpRequest, item_id: int, number: int | None = None) -> 
     if number is None:
         return redirect(create_draft(item=item, user=access.user))
     version = get_object_or_404(item.versions, number=number)
-    return redirect(draft_of_version(version=version, user=access.user))
+    try:
+        return redirect(draft_of_version(version=version, user=access.user))
+    except InputError as error:  # The item's kind has changed since.
+        messages.error(request, str(error))
+        return redirect("rubrics", item.pk)
 
 
 @require_POST

@@ -11,6 +11,7 @@ import click
 from mptsite.cli.cluster import cluster
 from mptsite.cli.compare import compare
 from mptsite.cli.convert import convert
+from mptsite.cli.draft import draft
 from mptsite.cli.evaluate import evaluate
 from mptsite.cli.learn import learn
 from mptsite.cli.link import link
@@ -54,6 +55,7 @@ def _failure_of(error: OSError) -> str:
         reset,
         convert,
         score,
+        draft,
         learn,
         stress,
         evaluate,

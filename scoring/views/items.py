@@ -3,6 +3,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from scoring.db.cache import Summary
 from scoring.display.responses import show, show_prompts
@@ -11,6 +12,7 @@ from scoring.models import Item, Response
 from scoring.models.items import FLAGGED
 from scoring.projects.access import Ability, item_access, project_access
 from scoring.projects.items import create_item, update_item
+from scoring.projects.kinds import USES, change_kind, preview_kind_change
 from scoring.reports.dashboard import batches_of
 from scoring.reports.options import default_options
 from scoring.reports.report import summary_of
@@ -28,6 +30,7 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
         show(answer, language) for language, answers in item.model_answers.items() for answer in answers
     ]
     context["guides"] = [show(guide, language) for language, guide in item.guides.items()]
+    context["has_drafts"] = not item.version_id and item.drafts.exists()
     if figures and access.can(Ability.REVIEW):
         context["hidden"] = hidden_scores(item, access, shows_scores=False)
         context["finals"] = context["hidden"].left_out_of(context["finals"], item)
@@ -66,7 +69,25 @@ def item_settings(request: HttpRequest, item_id: int) -> HttpResponse:
     form = ItemForm(request.POST or None, item)
     if form.is_valid():
         with errors_on(form):
-            update_item(item=item, user=access.user, **form.details())
+            details = form.details()
+            kind = details["kind"] or item.kind
+            has_work = item.responses.exists() or item.versions.exists() or item.drafts.exists()
+            update_item(item=item, user=access.user, **details | ({"kind": ""} if has_work else {}))
+            if kind != item.kind:
+                messages.success(request, "The item is saved, but for its kind.")
+                return redirect(reverse("item-kind", args=[item.pk], query={"kind": kind}))
             messages.success(request, "The item is saved.")
             return redirect(item)
     return render(request, "scoring/item_settings.html", access.context(item=item, form=form))
+
+
+def item_kind(request: HttpRequest, item_id: int) -> HttpResponse:
+    item, access = item_access(request, item_id, Ability.AUTHOR)
+    kind = next((kind for kind in Item.Kind if kind == request.GET.get("kind") != item.kind), None)
+    if request.method == "POST":
+        if kind:
+            change_kind(item=item, user=access.user, kind=kind)
+        messages.success(request, f"The item's kind is now {item.get_kind_display().lower()}.")
+        return redirect("rubrics", item.pk)
+    change = preview_kind_change(item, kind) if kind else None
+    return render(request, "scoring/item_kind.html", access.context(item=item, change=change, uses=USES.items()))

@@ -21,9 +21,9 @@ from authoring.engine.drafting.worded_ideas import (
     worded_ideas,
 )
 from scoring.engine.errors import InputError
-from scoring.engine.points import Scale
+from scoring.engine.points import Scale, Score, is_on_step, scale_of, step_of
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MAX_LEVELS, MAX_RULES, Evidence, PhraseRule, Rubric, Rule, Trait
+from scoring.engine.rubric import MAX_LEVELS, MAX_POINTS, MAX_RULES, Evidence, PhraseRule, Rubric, Rule, Trait
 from scoring.engine.rules.checks import is_usable, math_or_phrase
 from scoring.engine.scorer import Scorer, try_reading
 from scoring.engine.text import shortened
@@ -79,6 +79,15 @@ def draft_rubric(basis: DraftingBasis) -> Drafted:
     rubric = _rubric(traits, basis, descriptors)
     rubric = with_word_order(rubric, fit_word_order(basis.responses, basis.students, basis.model_answers))
     return Drafted(rubric, list(_warnings(rubric, texts, basis.scale)))
+
+
+def scale_between(lowest: Score, highest: Score) -> Scale:
+    """The scale with the largest step that has both ends. Raises `InputError` if no rubric can have it."""
+    if not -MAX_POINTS <= lowest < highest <= MAX_POINTS or not (is_on_step(lowest) and is_on_step(highest)):
+        raise InputError(
+            f"The highest score must be above the lowest, and both must be multiples of 0.25 up to {MAX_POINTS}."
+        )
+    return scale_of(lowest, highest, step_of([lowest, highest]))
 
 
 class _Traits:
@@ -220,7 +229,7 @@ def _passage_of(prompt: Reading, item: ItemWording) -> list[Rule]:
     return []
 
 
-def _rubric(traits: _Traits, basis: DraftingBasis, descriptors: Mapping[float, str]) -> Rubric:
+def _rubric(traits: _Traits, basis: DraftingBasis, descriptors: Mapping[Score, str]) -> Rubric:
     prompts = {language: prompt for language, prompt in basis.prompts.items() if prompt.strip()}
 
     def assembled() -> Rubric:

@@ -77,7 +77,8 @@ def verdict_idea(answer: Reading) -> WordedIdea | None:
     following = "|".join(vocabulary.after_verdict)
     traits = {}
     for side in vocabulary.verdicts:
-        rule = RegexRule(regex=rf"^\W*({'|'.join(side)})\b(?! (?!({following})\b)\w)")
+        ending = "" if side is vocabulary.verdicts[0] else rf"(?! (?!({following})\b)\p{{L}})"
+        rule = RegexRule(regex=rf"^\W*({'|'.join(side)})\b{ending}")
         traits[is_met(rule, [answer])] = trait_of(f"Answers “{side[0]}”", [[rule]])
     return WordedIdea(traits[True], (), [traits[False]]) if True in traits else None
 

@@ -1,0 +1,66 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mptsite.cli import files
+from scoring.engine.errors import InputError, naming
+from scoring.engine.tables.items import ItemRows, ItemTable
+from scoring.engine.tables.reading import Source
+from scoring.engine.tables.responses import ResponseRow
+
+
+@click.command()
+@click.argument("items", type=files.INPUT_FILE)
+@files.output_option("The rubric file to write.", required=True)
+@click.option("--item", metavar="ID", help="Draft for this item. Needed if the file has several.")
+@click.option("--responses", type=files.INPUT_FILE, help="Responses for the test of word order. No score is read.")
+@files.table_options
+def draft(items: Path, output: Path, item: str | None, responses: Path | None, **options: Any) -> None:
+    """Draft a first rubric from an item's model answers."""
+    from authoring.engine.drafting.drafter import DraftingBasis, draft_rubric, scale_between
+
+    files.protect_inputs(output, items, responses)
+    key, texts = _read_item(items, item, options)
+    rows = _read_responses(responses, key, options) if responses else []
+    lowest = texts.details.get("min_score", 0)
+    highest = texts.details.get("max_score", lowest + 1)
+    with naming(items):
+        basis = DraftingBasis(
+            scale=scale_between(lowest, highest),
+            model_answers=texts.model_answers,
+            prompts=texts.prompts,
+            guides=texts.guides,
+            responses=[(row.response, row.language) for row in rows],
+            students=[row.student_id for row in rows],
+        )
+        rubric, warnings = draft_rubric(basis)
+    files.write_whole(output, [rubric.to_json()])
+    if "max_score" not in texts.details:
+        click.echo(f"Note: the item has no max_score, so its scale is taken to be {lowest} to {highest}.", err=True)
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    count = len(rubric.traits)
+    click.echo(f"Drafted {count} trait{'s' * (count != 1)} for {key}, and wrote the rubric to {output}.", err=True)
+
+
+def _read_item(path: Path, item: str | None, options: dict[str, Any]) -> tuple[str, ItemRows]:
+    """The item that is named, or else the file's only one, with its id."""
+    with files.open_table(path) as stream:
+        table = ItemTable(Source(stream, encoding=options["encoding"]), language=options["language"])
+        items = table.read()
+        table.problems.raise_any()
+        if item is None and len(items) != 1:
+            raise InputError(f"A rubric is for one item. Choose one with --item: {files.listed(items)}")
+    key = next(iter(items)) if item is None else item
+    return key, items[key] if key in items else files.read_item(path, key, options)
+
+
+def _read_responses(path: Path, item: str, options: dict[str, Any]) -> list[ResponseRow]:
+    """The item's rows, or all rows if the file names no items."""
+    with files.open_responses(path, options, scores=False) as table:
+        rows = [row for row in table if row.item in ("", item)]
+        table.problems.raise_any()
+        if not rows:
+            raise InputError(f'It has no response to the item "{item}".')
+    return rows
