@@ -40,7 +40,9 @@ def suits(rubric: AnyRubric, kind: str) -> bool:
 def preview_kind_change(item: Item, kind: Item.Kind) -> KindChange:
     """Says what `change_kind` would do, and changes nothing."""
     latest = item.versions.first()
-    drafts = [draft for draft in item.drafts.all() if suits(draft.any_rubric, kind) != suits(draft.any_rubric, item.kind)]
+    drafts = [
+        draft for draft in item.drafts.all() if suits(draft.any_rubric, kind) != suits(draft.any_rubric, item.kind)
+    ]
     return KindChange(
         kind=kind,
         responses=item.current_responses().count(),

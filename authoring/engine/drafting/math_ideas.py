@@ -163,7 +163,9 @@ def _final_trait(statement: Node, answer: Reading, item: ItemWording) -> Trait |
         rules = [rule for rule in _final_rules(final, item.prompts, is_final=is_final) if is_usable(rule)]
         if rules and is_met(rules[0], [answer]):
             is_named = statement.op == Op.RELATION and statement.args[0].op == Op.VARIABLE and len(statement.args) == 2
-            trait = trait_of(f"Gives the answer {_shown(statement if is_named else final)} {_unit(final)}".strip(), [rules])
+            trait = trait_of(
+                f"Gives the answer {_shown(statement if is_named else final)} {_unit(final)}".strip(), [rules]
+            )
             return trait.model_copy(update={"negative_evidence": _in_other_units(final, answer)})
     written = MathRule(math=to_text(statement))
     is_sound = is_usable(written) and is_met(written, [answer])
