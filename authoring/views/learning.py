@@ -61,7 +61,7 @@ def learning(request: HttpRequest, item_id: int) -> HttpResponse:
         settings=settings,
         start=start,
         is_advanced=bool(data and (settings.has_changed() or "seed" in form.errors or form["grid"].data)),
-        drafts=item.drafts.all(),
+        drafts=item.drafts.with_traits(),
         origin=origin,
         outline=_outline(origin.rubric) if origin else [],
         locked=request.POST.getlist("locks"),

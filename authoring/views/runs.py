@@ -34,7 +34,7 @@ def _ids(texts: list[str]) -> list[int]:
 
 
 def chosen_draft(item: Item, text: str) -> Draft | None:
-    return item.drafts.filter(pk__in=_ids([text])).first()
+    return item.drafts.with_traits().filter(pk__in=_ids([text])).first()
 
 
 def _run_access(request: HttpRequest, job_id: int) -> tuple[Job, Access]:
@@ -47,7 +47,7 @@ def _run_access(request: HttpRequest, job_id: int) -> tuple[Job, Access]:
 def run_page(request: HttpRequest, job_id: int) -> HttpResponse:
     job, access = _run_access(request, job_id)
     order, rubric = LearningRequest.of(job), learned_rubric(job)
-    drafts = job.item.drafts.exclude(learned_by=job)
+    drafts = job.item.drafts.with_traits().exclude(learned_by=job)
     wanted = request.GET.get("draft") or str(order.origin.draft_id if order.origin else "")
     against = chosen_draft(job.item, wanted) or drafts.first()
     context = access.context(
@@ -113,7 +113,7 @@ def open_run(request: HttpRequest, job_id: int) -> HttpResponse:
 def take(request: HttpRequest, job_id: int) -> HttpResponse:
     job, access = _run_access(request, job_id)
     form, page = TakeTraitForm(request.POST), reverse("learning-run", args=[job.pk])
-    draft = job.item.drafts.filter(pk=form.cleaned_data["draft"]).first() if form.is_valid() else None
+    draft = job.item.drafts.with_traits().filter(pk=form.cleaned_data["draft"]).first() if form.is_valid() else None
     if not draft:
         messages.error(request, "That draft is no longer there. Choose another.")
         return redirect(page)
