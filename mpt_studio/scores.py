@@ -1,16 +1,18 @@
 from typing import NamedTuple
 
+from mpt_studio.cells import Table, with_cells
 from mpt_studio.columns import Column, answers_of, scores_of
 from mpt_studio.files import RubricSource, load_rubric
 from scoring.engine.any_rubric import AnyResult, make_scorer
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.metrics import Agreement, agreement
 from scoring.engine.explanation_data import Mark
+from scoring.engine.points import Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 
 
 class Scored(NamedTuple):
-    score: int | None
+    score: Score | None
     """None after a failure, which `flags` names."""
     traits: dict[str, int]
     flags: list[str]
@@ -26,11 +28,16 @@ def score(
     language: str | Column | None = None,
     spans: Column | None = None,
     earlier: Column | None = None,
+    columns: Table | None = None,
 ) -> list[Scored]:
-    """One result for each response, in order. `earlier` holds the scores of a rubric's `earlier_column`."""
+    """One result for each response, in order. `earlier` holds the scores of a rubric's `earlier_column`.
+
+    `columns` is a data frame, or columns by name, with those that the rubric uses, such as "price" or "part a".
+    """
     loaded = load_rubric(rubric)
     usual = loaded.only_language or DEFAULT_LANGUAGE
     answers = answers_of(responses, usual if language is None else language, spans)
+    answers = with_cells(answers, loaded, {} if columns is None else columns)
     if loaded.earlier_column:
         if earlier is None:
             column = loaded.earlier_column

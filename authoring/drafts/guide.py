@@ -13,6 +13,7 @@ from authoring.engine.pins import Pin, check_pin
 from scoring.display.guide import GuideEvidence, outline
 from scoring.display.responses import Shown, show_evidence, show_scored
 from scoring.engine.plain_words import in_plain_words
+from scoring.engine.points import Score, scale_of
 from scoring.engine.rubric import Path, RegexRule, Rule, Trait
 from scoring.models import Item
 from scoring.projects.access import Access
@@ -31,7 +32,7 @@ class IllustratedEvidence(NamedTuple):
 
 class Guide(NamedTuple):
     traits: list[tuple[Trait, list[IllustratedEvidence]]]
-    examples: list[tuple[int, list[Shown]]]
+    examples: list[tuple[Score, list[Shown]]]
     """By score, the highest first."""
 
 
@@ -54,7 +55,7 @@ def write_guide(trial: MathTrial, pins: list[Pin], hidden: Collection[str] = ())
     ]
     held = [check for pin in pins if not (check := check_pin(pin, trial.scorer)).failures]
     examples = []
-    for score in range(rubric.max_score, rubric.min_score - 1, -1):
+    for score in reversed(scale_of(rubric.min_score, rubric.max_score, rubric.step)):
         own = {(check.pin.text, check.pin.language): check.result for check in held if check.result.score == score}
         for each in _typical(trial, outcome.given(score) & allowed, EXAMPLES_PER_SCORE):
             if len(own) < EXAMPLES_PER_SCORE:

@@ -9,6 +9,8 @@ from click.core import ParameterSource
 
 from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric
+from scoring.engine.filling.columns import CellPicker
+from scoring.engine.filling.placeholders import placeholder_key
 from scoring.engine.sequences.observed import Observed
 from scoring.engine.sequences.scorer import parse_earlier
 from scoring.engine.tables.responses import ResponseRow, ResponseTable
@@ -23,9 +25,13 @@ def default_language(rubric: AnyRubric, chosen: str) -> str:
 def answers_in(rows: Iterable[ResponseRow], table: ResponseTable, rubric: AnyRubric) -> Iterator[Answer]:
     column, parse = rubric.earlier_column, partial(parse_earlier, rubric=rubric)
     place = table.table.require(column) if column else None
+    picker = CellPicker(rubric)
+    if lacking := [name for name in picker.columns if name not in map(placeholder_key, table.other_columns)]:
+        click.echo(f'Warning: the rubric uses the column "{lacking[0]}", which the file lacks.', err=True)
     for row in rows:
         earlier = None if place is None else table.problems.parsed(parse, row.cells[place], row.number, column)
-        yield Answer(row.response, row.language, row.spans, earlier)
+        cells = picker.cells(table.attributes(row)) if picker else ()
+        yield Answer(row.response, row.language, row.spans, earlier, cells=cells)
 
 
 def observed(rows: Iterable[ResponseRow], table: ResponseTable, rubric: AnyRubric) -> Iterator[Observed]:

@@ -7,9 +7,11 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from scoring.display.sequences import ShownSequence, as_html, show_answer
+from scoring.engine.answer import Cells
 from scoring.engine.explanation import ExplanationData, TraitData
 from scoring.engine.flags import UnscorableError
 from scoring.engine.markup.drawing import ColouredSpan, draw
+from scoring.engine.parts.division import with_part_columns
 from scoring.engine.plain_words import group_in_plain_words
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Path
@@ -18,7 +20,7 @@ from scoring.engine.sequences.rubric import LanguageSettings
 from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.engine.text import shortened
 from scoring.models import Item, ItemText, Response
-from scoring.scores.answers import answer_of, highlighted_text, stimulus_for
+from scoring.scores.answers import answers_of, highlighted_text, stimulus_for
 from scoring.scores.machine import scorer_of
 
 _LONGEST_UNREAD = 2000
@@ -39,13 +41,13 @@ class Shown(NamedTuple):
         for trait, rubric_result in zip(traits, self.result.explanation.rubric_result.traits, strict=True):
             for evidence, own in zip(trait["evidence"], rubric_result.evidence, strict=True):
                 for group, rules in zip(evidence["groups"], own.groups, strict=True):
-                    group["label"] = group_in_plain_words(rules.rules)
+                    group["label"] = group_in_plain_words(self.result.explanation.rules_of(rules))
         return traits
 
 
-def show(text: str, language: str, scorer: Scorer | None = None) -> Shown:
-    reading = try_reading(text, language)
-    return _shown(text, language, reading, scorer.score_reading(reading) if scorer else None)
+def show(text: str, language: str, scorer: Scorer | None = None, cells: Cells = ()) -> Shown:
+    reading = try_reading(with_part_columns(text, cells), language)
+    return _shown(text, language, reading, scorer.score_reading(reading, cells) if scorer else None)
 
 
 def show_scored(text: str, language: str, result: Result, more_marks: Sequence[ColouredSpan] = ()) -> Shown:
@@ -83,10 +85,14 @@ def show_responses(item: Item, responses: Iterable[Response], *, scored: bool = 
     """For an item of any kind. Without `scored`, nothing shows what the rubric in use makes of them."""
     scorer = scorer_of(item.version) if item.version and scored else None
     if isinstance(scorer, SequenceScorer):
-        answers = [answer_of(response, scorer.rubric) for response in responses]
+        answers = answers_of(responses, scorer.rubric)
         return [show_answer(answer, scorer.rubric, scorer.score_answer(answer)) for answer in answers]
+    if scorer:
+        return [
+            show(answer.text, answer.language, scorer, answer.cells) for answer in answers_of(responses, scorer.rubric)
+        ]
     if item.is_math:
-        return [show(response.text, response.language, scorer) for response in responses]
+        return [show(response.text, response.language) for response in responses]
     return [
         ShownSequence(
             as_html(highlighted_text(item, response)),

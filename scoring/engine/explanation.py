@@ -1,13 +1,17 @@
 """Why a response got its score: as text, as data, and as marks on the response itself."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from scoring.engine.markup.drawing import ColouredSpan
+from scoring.engine.parts.division import Passage
+from scoring.engine.parts.names import in_order
 from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
-from scoring.engine.remarks import Remark, Remarks
-from scoring.engine.rules.matcher import Found
+from scoring.engine.remarks import Remark, Remarks, remarks_for
+from scoring.engine.rubric import Level, Rule
+from scoring.engine.rules.found import Found, Note
 from scoring.engine.spans import Span
 from scoring.engine.trait_results import EvidenceResult, GroupResult, RubricResult, TraitResult
 
@@ -35,6 +39,8 @@ class GroupData(TypedDict):
     matches: list[RuleData]
     near_miss: RemarkData | None
     denied: RemarkData | None
+    wrong_form: NotRequired[RemarkData]
+    notes: NotRequired[list[str]]
 
 
 class EvidenceData(TypedDict):
@@ -53,23 +59,53 @@ class TraitData(TypedDict):
     evidence: list[EvidenceData]
 
 
+class LevelData(TypedDict):
+    score: Score
+    descriptor: str
+
+
+class NextLevelData(TypedDict):
+    score: Score
+    descriptor: str
+    lack: str
+
+
 class ExplanationData(TypedDict):
     """Spans count code points of the response as it was received."""
 
     score: Score
     traits: list[TraitData]
     false_statements: list[RemarkData]
+    level: NotRequired[LevelData | None]
+    next_level: NotRequired[NextLevelData | None]
 
 
 class Explanation:
-    __slots__ = ("_denied", "_remarks", "matches", "reading", "rubric_result")
+    __slots__ = ("_denied", "_details", "_remarks", "matches", "reading", "rubric_result")
 
     def __init__(self, reading: Reading, found: Found, rubric_result: RubricResult, remarks: Remarks) -> None:
         self.reading = reading
         self.rubric_result = rubric_result
         self.matches = found.matches
         self._denied = found.denied
+        self._details = found.details
         self._remarks = remarks
+
+    @property
+    def unlabelled_reading(self) -> Reading:
+        """Of the response without the labels of its parts, which are no math."""
+        return self._details.division.whole.reading if self._details else self.reading
+
+    @property
+    def part_texts(self) -> dict[str, str]:
+        """What was taken for each part, by its name."""
+        parts = self._details.division.parts if self._details else {}
+        return {name: " ".join(parts[name].reading.plain.text.split()) for name in in_order(parts)}
+
+    def rules_of(self, group: GroupResult) -> Sequence[Rule]:
+        """A group's rules for people to read, each filled in for this response if it could be."""
+        shown = self._details.shown if self._details else {}
+        return [shown.get(number, rule) for number, rule in zip(group.numbers, group.rules, strict=True)]
 
     def as_text(self) -> str:
         """The tree of the paper's Figure 1."""
@@ -78,20 +114,26 @@ class Explanation:
             lines.append(fixed)
             if group is None:
                 continue
+            if self._details:
+                lines += [f"      • {note}" for note in (*self._fillings(group), *self._lacks(group))]
             if group.found:
                 for number in group.numbers:
                     if number in matches:
-                        wording, quote = group.wordings[group.numbers.index(number)], self._quote(number)
+                        wording, quote = self._wordings(group)[group.numbers.index(number)], self._quote(number)
                         lines.append(f"      • {wording} matched “{quote}”" if quote else f"      • {wording}")
                         break
             elif self._denied and (denial := self._denial(group)):
                 lines.append(f"      • {denial['text']}")
-            elif was_needed and (miss := self._remarks.near_miss(self.reading, group.numbers)):
+            elif self._details and (fault := self._wrong_form(group)):
+                lines.append(f"      • Wrong form: {fault.text}")
+            elif was_needed and (miss := self._near_miss(group)):
                 lines.append(f"      • Near miss: {miss.text}")
         for remark in self._false_statements():
             lines.append(f"• False statement: {remark.text}")
         if self.reading.plain.has_struck_work:
             lines.append("• Struck-out work was left out")
+        if self.rubric_result.is_raised:
+            lines.append(f"• The score cannot fall below {self.rubric_result.score}")
         return "\n".join(lines)
 
     def as_data(self) -> ExplanationData:
@@ -105,7 +147,16 @@ class Explanation:
             for trait in self.rubric_result.traits
         ]
         false = [self._remark_data(remark) for remark in self._false_statements()]
-        return ExplanationData(score=self.rubric_result.score, traits=traits, false_statements=false)
+        data = ExplanationData(score=self.rubric_result.score, traits=traits, false_statements=false)
+        if self.rubric_result.has_levels:
+            level, above = self.rubric_result.level, self.rubric_result.next_level
+            data["level"] = LevelData(score=level.score, descriptor=level.descriptor) if level else None
+            data["next_level"] = None
+            if above:
+                data["next_level"] = NextLevelData(
+                    score=above.level.score, descriptor=above.level.descriptor, lack=above.lack
+                )
+        return data
 
     def marks(self) -> list[ColouredSpan]:
         """Each match in its trait's colour. `rule` is the rule's path in the rubric, joined by dots."""
@@ -122,11 +173,58 @@ class Explanation:
                         ]
         return marks
 
-    def _false_statements(self) -> list[Remark]:
-        return self._remarks.false_statements(self.reading)[:_MOST_FALSE_STATEMENTS]
+    def _false_statements(self) -> list[Note]:
+        passage = self._details.division.whole if self._details else None
+        remarks = self._remarks.false_statements(passage.reading if passage else self.reading)
+        return [self._note(remark, passage) for remark in remarks[:_MOST_FALSE_STATEMENTS]] if remarks else []
+
+    def _near_miss(self, group: GroupResult) -> Note | None:
+        if not self._details:
+            remark = self._remarks.near_miss(self.reading, group.numbers)
+            return self._note(remark, None) if remark else None
+        for number, rule in zip(group.numbers, group.rules, strict=True):
+            passage = self._details.division.passage(rule.part)
+            if passage and (
+                remark := remarks_for(self._details.filled.get(number, rule)).near_miss(passage.reading, [0])
+            ):
+                return self._note(remark, passage)
+        return None
+
+    def _note(self, remark: Remark, passage: Passage | None) -> Note:
+        span = (passage.reading if passage else self.reading).span(remark.first, remark.last)
+        return Note(remark.text, passage.in_response(span) if passage else span)
+
+    def _wordings(self, group: GroupResult) -> list[str]:
+        filled = self._details.filled if self._details else None
+        if not filled:
+            return group.wordings
+        return [str(filled.get(number, rule)) for number, rule in zip(group.numbers, group.rules, strict=True)]
+
+    def _fillings(self, group: GroupResult) -> list[str]:
+        shown = self._details.shown if self._details else {}
+        return [f"Filled in: {shown[number]}" for number in group.numbers if number in shown]
+
+    def _lacks(self, group: GroupResult) -> list[str]:
+        """Why the rules of a group that is not found had nothing to look in, or could not be filled in."""
+        details = self._details
+        if group.found or not details:
+            return []
+        notes = []
+        for number, rule in zip(group.numbers, group.rules, strict=True):
+            if number in details.possible:
+                notes.append("It may be met, but the parts cannot be told apart")
+            elif rule.part and rule.part not in details.division.parts:
+                notes.append(f"Nothing is labelled as part {rule.part}")
+            elif number in details.lacks:
+                notes.append(details.lacks[number])
+        return list(dict.fromkeys(notes))
+
+    def _wrong_form(self, group: GroupResult) -> Note | None:
+        faults = self._details.wrong_forms if self._details and not group.found else {}
+        return next((faults[number] for number in group.numbers if number in faults), None)
 
     def _denial(self, group: GroupResult) -> RemarkData | None:
-        for number, wording in zip(group.numbers, group.wordings, strict=True):
+        for number, wording in zip(group.numbers, self._wordings(group), strict=True):
             if span := self._denied.get(number):
                 text = f"{wording} was found, but denied: “{self._text_at(span)}”"
                 return RemarkData(text=text, span=self.reading.plain.in_original(*span))
@@ -142,18 +240,20 @@ class Explanation:
     def _evidence_data(self, trait: TraitResult, evidence: EvidenceResult) -> EvidenceData:
         groups = []
         for group in evidence.groups:
+            wordings = self._wordings(group)
             matches = [
-                RuleData(rule=group.wordings[place], place=place, quote=self._quote(number), spans=self._spans(number))
+                RuleData(rule=wordings[place], place=place, quote=self._quote(number), spans=self._spans(number))
                 for place, number in enumerate(group.numbers)
                 if number in self.matches
             ]
             denied = None if group.found else self._denial(group)
             was_needed = _was_needed(trait, evidence, group) and not denied
-            miss = self._remarks.near_miss(self.reading, group.numbers) if was_needed else None
+            fault = self._wrong_form(group)
+            miss = self._near_miss(group) if was_needed and not fault else None
             near_miss = self._remark_data(miss) if miss else None
             groups.append(
                 GroupData(
-                    label=group.label,
+                    label=f"[{', '.join(map(str, self.rules_of(group)))}]" if self._details else group.label,
                     place=group.place,
                     found=group.found,
                     matches=matches,
@@ -161,6 +261,10 @@ class Explanation:
                     denied=denied,
                 )
             )
+            if fault:
+                groups[-1]["wrong_form"] = self._remark_data(fault)
+            if notes := self._lacks(group):
+                groups[-1]["notes"] = notes
         return EvidenceData(
             name=evidence.name,
             place=evidence.place,
@@ -173,9 +277,8 @@ class Explanation:
     def _spans(self, rule: int) -> list[Span]:
         return sorted({self.reading.plain.in_original(*span) for span in self.matches[rule][:_MOST_SPANS]})
 
-    def _remark_data(self, remark: Remark) -> RemarkData:
-        span = self.reading.plain.in_original(*self.reading.span(remark.first, remark.last))
-        return RemarkData(text=remark.text, span=span)
+    def _remark_data(self, note: Note) -> RemarkData:
+        return RemarkData(text=note.text, span=self.reading.plain.in_original(*note.span))
 
 
 def _was_needed(trait: TraitResult, evidence: EvidenceResult, group: GroupResult) -> bool:
@@ -186,13 +289,28 @@ def _was_needed(trait: TraitResult, evidence: EvidenceResult, group: GroupResult
 @lru_cache(maxsize=4096)
 def _outline(rubric_result: RubricResult) -> list[tuple[str, GroupResult | None, bool]]:
     """The lines that do not depend on the response, cut after each group, with whether its lack cost the trait."""
-    return [part for trait in rubric_result.traits for part in _trait_outline(trait)]
+    traits = [part for trait in rubric_result.traits for part in _trait_outline(trait)]
+    return [(_level_lines(rubric_result), None, False), *traits] if rubric_result.has_levels else traits
+
+
+def _level_lines(rubric_result: RubricResult) -> str:
+    level, above = rubric_result.level, rubric_result.next_level
+    lines = [f"• Level {level.score} is reached{_described(level)}" if level else "• No level is reached"]
+    if above:
+        lines.append(f"  • Level {above.level.score}{_described(above.level)} {above.lack}")
+    return "\n".join(lines)
+
+
+def _described(level: Level) -> str:
+    descriptor = " ".join(level.descriptor.split())
+    return f" (“{descriptor}”)" if descriptor else ""
 
 
 @lru_cache(maxsize=4096)
 def _trait_outline(trait: TraitResult) -> list[tuple[str, GroupResult | None, bool]]:
     outline: list[tuple[str, GroupResult | None, bool]] = []
-    lines = [f'• Scorable Trait "{trait.trait.name}" scored {trait.points}']
+    outcome = f"scored {trait.points}" if trait.adds_points else "earned" if trait.earned else "not earned"
+    lines = [f'• Scorable Trait "{trait.trait.name}" {outcome}']
     for evidence in trait.evidence:
         kind = "Negative evidence" if evidence.is_negative else "Evidence"
         quorum = f" (needs {evidence.needed} of {len(evidence.groups)} groups)" if evidence.evidence.at_least else ""

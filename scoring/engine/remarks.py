@@ -1,6 +1,7 @@
 """What is worth saying about a response's math beyond the rules it meets: near misses and false statements."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from scoring.engine.reading.expressions import Node, relation
@@ -34,7 +35,7 @@ class Remarks:
         self._wanted: dict[int, str] = {}
         self._final_keys: dict[int, str] = {}
         for number, rule in enumerate(rules):
-            if isinstance(rule, MathRule | ValueRule) and not rule.negated:
+            if isinstance(rule, MathRule | ValueRule) and not rule.negated and not rule.placeholders:
                 math, unit = (rule.math, "") if isinstance(rule, MathRule) else (rule.value, rule.unit)
                 self._wanted[number] = f"{math} {unit}".rstrip() + (" as the final answer" if rule.final else "")
                 node = parse_formula(math).node
@@ -77,6 +78,12 @@ class Remarks:
 
     def _find_near_misses(self, stretch: Stretch) -> list[tuple[int, Node]]:
         return list(self._index.find(stretch.nodes))
+
+
+@lru_cache(maxsize=1024)
+def remarks_for(rule: Rule) -> Remarks:
+    """Of one rule alone, as number 0, such as one that is filled in for a response."""
+    return Remarks([rule])
 
 
 def _with_unit(node: Node) -> str:

@@ -374,6 +374,10 @@ class Rubric(RubricFile):
         return as_score(self.min_score + sum(max(trait.points, 0) for trait in self.traits))
 
     @property
+    def has_penalties(self) -> bool:
+        return not self.levels and any(trait.points < 0 for trait in self.traits)
+
+    @property
     def step(self) -> Score:
         """The largest of 1, 0.5 and 0.25 of which all its scores are multiples."""
         return step_of([level.score for level in self.levels] or [trait.points for trait in self.traits])
@@ -407,6 +411,19 @@ class Rubric(RubricFile):
         """Without what an author added and never filled in. The editor leaves that out of its figures too."""
         traits = (
             trait.model_copy(update={side: tuple(filter(None, map(_filled, getattr(trait, side)))) for side in SIDES})
+            for trait in self.traits
+        )
+        return self.model_copy(update={"traits": tuple(traits)})
+
+    def with_rules(self, change: Callable[[Rule], Rule | None]) -> Self:
+        """With each rule changed, or left out where `change` gives None."""
+
+        def changed(evidence: Evidence) -> Evidence:
+            groups = tuple(tuple(filter(None, map(change, group))) for group in evidence.equations)
+            return evidence.model_copy(update={"equations": groups})
+
+        traits = (
+            trait.model_copy(update={side: tuple(map(changed, getattr(trait, side))) for side in SIDES})
             for trait in self.traits
         )
         return self.model_copy(update={"traits": tuple(traits)})

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from scoring.engine.errors import InputError, naming
+from scoring.engine.parts.names import numbering_of, part_name
 from scoring.engine.rubric import FORMAT, RULE_KINDS, Level, Path, Rubric
 from scoring.engine.rules.checks import check_rule
 
@@ -123,6 +124,9 @@ def find_problems(rubric: Rubric, *, probe_patterns: bool = False) -> list[Rubri
             if evidence.at_least and evidence.at_least > groups:
                 message = f"It asks for at least {evidence.at_least} groups and has {groups}."
                 problems.append(RubricProblem(("traits", number, side, index), message))
+    named = [name for name in rubric.parts if part_name(name)]
+    if not set(named) <= set(numbering_of(named)):
+        problems.append(RubricProblem((), f"its parts ({', '.join(named)}) must be all letters, numbers or numerals"))
     for number, level in enumerate(rubric.levels):
         problems += [RubricProblem(("levels", number), message) for message in _level_problems(level, rubric)]
     for path, rule in rubric.rules():

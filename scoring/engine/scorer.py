@@ -2,25 +2,31 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
-from scoring.engine.answer import Answer
+from scoring.engine.answer import Answer, Cells
 from scoring.engine.explanation import Explanation
 from scoring.engine.explanation_data import ExplanationPayload, marks_in, text_alone
 from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
+from scoring.engine.parts.division import with_part_columns
+from scoring.engine.parts.doubt import is_score_in_doubt
+from scoring.engine.parts.guesses import PassageFlags
 from scoring.engine.points import Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.remarks import Remarks
 from scoring.engine.review_flags import ReviewFlags, flag_basis
 from scoring.engine.rubric import Rubric, Rule
-from scoring.engine.rules.matcher import Found, Matcher
-from scoring.engine.trait_results import TraitScorer
+from scoring.engine.rules.found import Found
+from scoring.engine.rules.matcher import Matcher
+from scoring.engine.trait_results import RubricResult, TraitScorer
 from scoring.engine.word_order.judge import WordOrderJudge
 
 ENGINE_VERSION = 5
 """Raise it whenever a change can give the same response and rubric another score."""
 _TRAIT_SCORED = re.compile(r"^(• Scorable Trait .*) scored (\S+)$", re.MULTILINE)
+_LEVEL_REACHED = re.compile(r"^(• Level \S+) is reached", re.MULTILINE)
 _BATCH_CHARACTERS = 50_000
 _UPKEEP = 20
 """What even a blank response counts for in a batch."""
@@ -62,7 +68,7 @@ class Result(NamedTuple):
         text = self.explanation.as_text()
         if not self.failure:
             return text
-        return f"Not scored. {self.failure}. The rules found this:\n" + _TRAIT_SCORED.sub(r"\1 would score \2", text)
+        return f"Not scored. {self.failure}. The rules found this:\n" + _as_unscored(text)
 
     def as_data(self) -> ExplanationPayload:
         """The explanation with its `tree`. After a failure there is only the text."""
@@ -72,6 +78,10 @@ class Result(NamedTuple):
             payload["tree"] = tree
             payload["spans"] = marks_in(tree)
         return payload
+
+
+def _as_unscored(explanation: str) -> str:
+    return _LEVEL_REACHED.sub(r"\1 would be reached", _TRAIT_SCORED.sub(r"\1 would score \2", explanation))
 
 
 class Scorer:
@@ -87,72 +97,109 @@ class Scorer:
         self._matcher = Matcher(rules)
         self._remarks = Remarks(rules)
         self._trait_scorer = TraitScorer(rubric, numbers)
-        self._flags = ReviewFlags(flag_basis(rubric))
+        self._flags = ReviewFlags(flag_basis(rubric.with_rules(lambda rule: None if rule.placeholders else rule)))
+        self._passage_flags = PassageFlags(rubric, numbers)
         self._word_order = WordOrderJudge(rubric.word_order)
 
-    def score(self, response: str, language: str = DEFAULT_LANGUAGE) -> Result:
-        return self.score_reading(try_reading(response, language))
+    def score(self, response: str, language: str = DEFAULT_LANGUAGE, cells: Cells = ()) -> Result:
+        """`cells` are the response's columns, as `CellPicker` picks them."""
+        return self.score_reading(try_reading(response, language), cells)
 
     def score_answers(self, answers: Iterable[Answer]) -> Iterator[Result]:
         """Scores in bulk, as every kind of scorer does."""
-        return self.score_many((answer.text, answer.language) for answer in answers)
+        return self._score_all((answer.text, answer.language, answer.cells) for answer in answers)
 
     def score_many(self, responses: Iterable[tuple[str, str]]) -> Iterator[Result]:
         """The same results as `score` gives, in order, for responses with their languages. It is quicker in bulk."""
-        for batch in _batches(responses):
+        return self._score_all((response, language, ()) for response, language in responses)
+
+    def _score_all(self, responses: Iterable[tuple[str, str, Cells]]) -> Iterator[Result]:
+        for batch, cells in _batches(responses):
             readings = read_many(batch)
-            matches = list(map(self._find, readings))
-            yield from list(map(self._result, readings, matches))  # In full, for the reason that `read_many` gives.
+            matches = list(map(self._find, readings, cells))
+            # In full, for the reason that `read_many` gives.
+            yield from list(map(self._result, readings, matches, cells))
 
-    def score_reading(self, reading: Reading | UnscorableError) -> Result:
+    def score_reading(self, reading: Reading | UnscorableError, cells: Cells = ()) -> Result:
         """For a response that `try_reading` has read already, as when many rubrics are tried on it."""
-        return self._result(reading, self._find(reading))
+        if cells and isinstance(reading, Reading):
+            text = with_part_columns(reading.plain.original, cells)
+            reading = reading if text == reading.plain.original else try_reading(text, reading.lexicon.tag)
+        return self._result(reading, self._find(reading, cells), cells)
 
-    def _find(self, reading: Reading | UnscorableError) -> Found | UnscorableError:
+    def _find(self, reading: Reading | UnscorableError, cells: Cells = ()) -> Found | UnscorableError:
         try:
-            return reading if isinstance(reading, UnscorableError) else self._matcher.find_all(reading)
+            return reading if isinstance(reading, UnscorableError) else self._matcher.find_all(reading, cells)
         except UnscorableError as error:
             return error.with_traceback(None)
 
-    def _result(self, reading: Reading | UnscorableError, found: Found | UnscorableError) -> Result:
+    def _result(self, reading: Reading | UnscorableError, found: Found | UnscorableError, cells: Cells) -> Result:
         if isinstance(found, UnscorableError):
             return Result(None, (found.flag,), str(found))
         assert isinstance(reading, Reading)
-        explanation = Explanation(reading, found, self._trait_scorer.rubric_result(found.matches), self._remarks)
+        rubric_result = self._trait_scorer.rubric_result(found.matches)
+        explanation = Explanation(reading, found, rubric_result, self._remarks)
         flags = self._flags.of(reading)
+        if found.details:
+            flags = self._passage_flags.of(found.details, flags)
         if Flag.SPREADSHEET in flags:
             return Result(None, flags, Flag.SPREADSHEET.description)
-        has_credit = explanation.rubric_result.score > self.rubric.min_score
-        if has_credit and not flags and self._word_order.is_scrambled(reading):
+        has_credit = rubric_result.score > self.rubric.min_score
+        if has_credit and not flags and self._is_scrambled(reading, found):
             flags = (Flag.SCRAMBLED,)
         if has_credit and flags and flags[0] in WITHHOLDING:
             return Result(explanation, flags, f"{flags[0].description}, so a person decides on its credit")
-        if self._could_score_more(reading, explanation.rubric_result.score):
-            return Result(explanation, (*flags, Flag.AMBIGUOUS), f"{Flag.AMBIGUOUS.description}, so a person decides")
+        if found.details and self._do_parts_matter(found, rubric_result):
+            return _left_to_a_person(explanation, flags, Flag.UNCLEAR_PARTS)
+        if self._could_score_more(reading, found, cells, rubric_result.score):
+            return _left_to_a_person(explanation, flags, Flag.AMBIGUOUS)
         return Result(explanation, flags)
 
-    def _could_score_more(self, reading: Reading, score: Score) -> bool:
+    def _is_scrambled(self, reading: Reading, found: Found) -> bool:
+        """Each part is judged alone, since one short answer after another would pass for a bare list."""
+        if found.details and (parts := found.details.division.parts):
+            return any(self._word_order.is_scrambled(passage.reading) for passage in parts.values())
+        return self._word_order.is_scrambled(reading)
+
+    def _do_parts_matter(self, found: Found, sure: RubricResult) -> bool:
+        """Whether the score would be another if some unlabelled text were given to one part or to another."""
+        if not (found.details and found.details.possible):
+            return False
+        possible = self._trait_scorer.rubric_result([*found.matches, *found.details.possible])
+        return is_score_in_doubt(self.rubric, sure, possible)
+
+    def _could_score_more(self, reading: Reading, found: Found, cells: Cells, score: Score) -> bool:
         """Whether it would, with a doubtful form such as 1/2x read the less likely way.
 
         A lower score raises no doubt: a form whose likelier reading is the very answer wanted was meant that way.
         """
-        for other in reading.other_readings():
-            found = self._find(other)
-            if isinstance(found, Found) and self._trait_scorer.rubric_result(found.matches).score > score:
-                return True
+        division = found.details.division if found.details else None
+        for other in division.other_readings() if division else reading.other_readings():
+            with suppress(UnscorableError):
+                again = (
+                    self._matcher.find_all(other) if isinstance(other, Reading) else self._matcher.find_in(other, cells)
+                )
+                if self._trait_scorer.rubric_result(again.matches).score > score:
+                    return True
         return False
 
 
-def _batches(responses: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
+def _left_to_a_person(explanation: Explanation, flags: tuple[Flag, ...], doubt: Flag) -> Result:
+    return Result(explanation, (*flags, doubt), f"{doubt.description}, so a person decides")
+
+
+def _batches(responses: Iterable[tuple[str, str, Cells]]) -> Iterator[tuple[list[tuple[str, str]], list[Cells]]]:
     """Bounded by their text, which is what their readings' memory follows."""
-    batch, characters = [], 0
-    for response, language in responses:
-        batch.append((response, language))  # The compiled reader takes no other kind of pair.
-        characters += len(response) + _UPKEEP
+    batch, all_cells, characters = [], [], 0
+    for response, language, cells in responses:
+        text = with_part_columns(response, cells) if cells else response
+        batch.append((text, language))
+        all_cells.append(cells)
+        characters += len(text) + _UPKEEP
         if characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    yield batch
+            yield batch, all_cells
+            batch, all_cells, characters = [], [], 0
+    yield batch, all_cells
 
 
 def try_reading(response: str, language: str = DEFAULT_LANGUAGE) -> Reading | UnscorableError:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from scoring.engine.cache import BoundedCache
-from scoring.engine.levels import score_from_traits
+from scoring.engine.levels import LevelResult, level_reached, next_level, score_from_traits
 from scoring.engine.points import Score
-from scoring.engine.rubric import Evidence, Rubric, Rule, Trait
+from scoring.engine.rubric import Evidence, Level, Rubric, Rule, Trait
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,8 @@ class EvidenceResult:
 class TraitResult:
     trait: Trait
     evidence: tuple[EvidenceResult, ...]
+    adds_points: bool = True
+    """It does not in a rubric with levels."""
 
     @cached_property
     def earned(self) -> bool:
@@ -59,7 +61,7 @@ class TraitResult:
 
     @property
     def points(self) -> Score:
-        return self.trait.points if self.earned else 0
+        return self.trait.points if self.earned and self.adds_points else 0
 
     @property
     def lacks_evidence(self) -> bool:
@@ -81,6 +83,15 @@ class RubricResult:
     score: Score
     traits: tuple[TraitResult, ...]
     feedback: str
+    level: Level | None = None
+    """The one that is reached."""
+    next_level: LevelResult | None = None
+    is_raised: bool = False
+    """Whether penalties would have taken it below the lowest score."""
+
+    @property
+    def has_levels(self) -> bool:
+        return not all(trait.adds_points for trait in self.traits)
 
 
 class TraitScorer:
@@ -113,8 +124,15 @@ class TraitScorer:
     def _result(self, found: int) -> RubricResult:
         traits = tuple(self._traits[place, found & own] for place, own in enumerate(self._trait_groups))
         messages = dict.fromkeys(message.strip() for trait in traits for message in trait.feedback)
-        score = score_from_traits(self._rubric, {trait.trait.name for trait in traits if trait.earned})
-        return RubricResult(score, traits, " ".join(filter(None, messages)))
+        rubric, earned = self._rubric, {trait.trait.name for trait in traits if trait.earned}
+        return RubricResult(
+            score_from_traits(rubric, earned),
+            traits,
+            " ".join(filter(None, messages)),
+            level_reached(rubric, earned),
+            next_level(rubric, earned),
+            is_raised=sum(trait.points for trait in traits) < 0,
+        )
 
     def _trait(self, key: tuple[int, int]) -> TraitResult:
         trait, found = self._rubric.traits[key[0]], key[1]
@@ -127,4 +145,4 @@ class TraitScorer:
             )
             if groups:
                 evidence_results.append(EvidenceResult(place, evidence, side == "negative_evidence", groups))
-        return TraitResult(trait, tuple(evidence_results))
+        return TraitResult(trait, tuple(evidence_results), adds_points=not self._rubric.levels)

@@ -1,13 +1,15 @@
 """Stored responses as scorers take them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from django.db.models import Q, QuerySet
 
 from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric
+from scoring.engine.filling.columns import CellPicker
 from scoring.engine.flags import UnscorableError
+from scoring.engine.points import Scale
 from scoring.engine.sequences.observed import Observed
 from scoring.engine.sequences.rubric import settings_language
 from scoring.engine.sequences.scorer import parse_earlier
@@ -20,12 +22,24 @@ from scoring.scores.attributes import answer_columns, without
 from scoring.scores.human import with_development_scores
 
 
+def answers_of(responses: Iterable[Response], rubric: AnyRubric) -> Iterator[Answer]:
+    """Each response with all that the rubric uses of it. Its columns are its attributes."""
+    picker = CellPicker(rubric)
+    for response in responses:
+        spans = tuple((start, end) for start, end in response.spans)
+        cells = picker.cells(response.attributes) if picker else ()
+        answer = Answer(response.text, response.language, spans, cells=cells)
+        if rubric.earlier_column:
+            answer = _with_earlier(answer, response.attributes, rubric, response.item.scale)
+        yield answer
+
+
 def answer_of(response: Response, rubric: AnyRubric) -> Answer:
-    answer = Answer(response.text, response.language, tuple((start, end) for start, end in response.spans))
-    return _with_earlier(answer, response.attributes, rubric, response.item.scale) if rubric.earlier_column else answer
+    """For one response. `answers_of` is quicker for many."""
+    return next(answers_of([response], rubric))
 
 
-def _with_earlier(answer: Answer, attributes: Mapping[str, str], rubric: AnyRubric, scale: range) -> Answer:
+def _with_earlier(answer: Answer, attributes: Mapping[str, str], rubric: AnyRubric, scale: Scale) -> Answer:
     """A bad cell is not quoted. An author may name any column, and one may hold held-out answers to another item."""
     refused = answer._replace(bad_earlier=f"see the column “{shortened(rubric.earlier_column)}”")
     try:
@@ -47,7 +61,7 @@ def observed_in(responses: QuerySet[Response]) -> list[Observed]:
     ]
 
 
-def for_rubric(responses: list[Observed], rubric: AnyRubric, scale: range) -> list[Observed]:
+def for_rubric(responses: list[Observed], rubric: AnyRubric, scale: Scale) -> list[Observed]:
     if not rubric.earlier_column:
         return responses
     return [each._replace(answer=_with_earlier(each.answer, each.attributes, rubric, scale)) for each in responses]

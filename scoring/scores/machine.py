@@ -10,7 +10,7 @@ from scoring.jobs.chunks import ScoreAll, score_in_chunks
 from scoring.jobs.queue import start_job
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Job, MachineScore, Response, RubricVersion
-from scoring.scores.answers import answer_of
+from scoring.scores.answers import answers_of
 from scoring.scores.final import take_machine_scores
 
 
@@ -68,4 +68,4 @@ def machine_score(response: Response, version: RubricVersion, result: AnyResult)
 
 def results_of(scorer: AnyScorer, responses: list[Response]) -> Iterator[AnyResult]:
     """Scores stored responses, in order."""
-    return scorer.score_answers(answer_of(response, scorer.rubric) for response in responses)
+    return scorer.score_answers(answers_of(responses, scorer.rubric))

@@ -18,4 +18,6 @@ def placeholder_key(name: str) -> str:
 
 def placeholders_in(texts: Iterable[str]) -> list[str]:
     """The key of each placeholder, once, in order."""
-    return list(dict.fromkeys(placeholder_key(name) for text in texts for name in PLACEHOLDER.findall(text)))
+    return list(
+        dict.fromkeys(placeholder_key(name) for text in texts if "[[" in text for name in PLACEHOLDER.findall(text))
+    )

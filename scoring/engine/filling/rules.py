@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
@@ -18,7 +19,17 @@ from scoring.engine.parts.names import part_in_column
 from scoring.engine.reading.arithmetic import literal_value, value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
-from scoring.engine.rubric import NearRule, PhraseRule, RegexRule, Rule, TogetherRule, ValueRule
+from scoring.engine.rubric import (
+    EquivalentRule,
+    MathRule,
+    NearRule,
+    PhraseRule,
+    RegexRule,
+    Rule,
+    TogetherRule,
+    ValueRule,
+)
+from scoring.engine.rules.equivalence import Equivalence
 from scoring.engine.rules.formulas import is_formula, parse_formula
 
 _NO_ANSWERS: Mapping[str, str] = {}
@@ -29,6 +40,12 @@ _LONGEST_WORDS = 100
 _HIGHEST_POWER = 20
 _MOST_DIGITS = 60
 _SAMPLES = ("7", "3", "2", "11", "5")
+
+
+class Filled(NamedTuple):
+    rule: Rule
+    shown: Rule
+    """Only for its wording: a value has the calculation that gave it."""
 
 
 class NoAnswerError(Exception):
@@ -42,29 +59,61 @@ def fill_rule(
 
     Raises `UnscorableError` if a cell is missing or bad, and `NoAnswerError` if an answer is.
     """
-    if not rule.placeholders:
-        return rule
-    values = dict(cells)
-    filled = rule.with_texts(lambda text: _filled_text(rule, text, values, language, answers))
-    if not isinstance(filled, ValueRule):
-        return filled
-    if value := worked_out(filled.value):
-        return filled.model_copy(update={"value": value})
-    if any(map(part_in_column, rule.placeholders)):
-        raise NoAnswerError(f"{filled.value} has no value")
-    raise UnscorableError(Flag.BAD_COLUMN, f"{rule.wording} cannot be worked out")
+    return filled_in(rule, cells, language, tuple(answers.items())).rule if rule.placeholders else rule
+
+
+@lru_cache(maxsize=8192)
+def filled_in(rule: Rule, cells: Cells, language: str, answers: Cells) -> Filled:
+    """As `fill_rule` does, with the rule as people are shown it."""
+    values, answer_to = dict(cells), dict(answers)
+    filled = rule.with_texts(lambda text: _filled_text(rule, text, values, language, answer_to))
+    try:
+        if isinstance(filled, ValueRule):
+            return _with_value(filled)
+        _require_readable(filled)
+    except InputError as error:
+        if any(map(part_in_column, rule.placeholders)):
+            raise NoAnswerError(str(error)) from error
+        raise UnscorableError(Flag.BAD_COLUMN, f"{rule.wording} cannot be worked out") from error
+    return Filled(filled, filled)
+
+
+@lru_cache(maxsize=8192)
+def require_cells(rule: Rule, cells: Cells, language: str) -> None:
+    """Raises `UnscorableError` if a cell that the rule uses is missing or bad, whatever the student has answered."""
+    answers = {part: _SAMPLES[0] for part in map(part_in_column, rule.placeholders) if part}
+    for text in rule.texts:
+        _filled_text(rule, text, dict(cells), language, answers)
+
+
+def _with_value(rule: ValueRule) -> Filled:
+    value = worked_out(rule.value)
+    if not value:
+        raise InputError(
+            'This does not work out to one number. For an expression with letters, use an "equal to" rule.'
+        )
+    calculation = value if value == rule.value else f"{rule.value} = {value}"
+    return Filled(rule.model_copy(update={"value": value}), rule.model_copy(update={"value": calculation}))
+
+
+def _require_readable(rule: Rule) -> None:
+    if isinstance(rule, MathRule):
+        parse_formula(rule.math)
+    elif isinstance(rule, EquivalentRule):
+        Equivalence(rule.equivalent)
 
 
 def sample_rule(rule: Rule) -> Rule:
     """The rule with made-up numbers in it, by which it can be checked. Raises `InputError` if none give it a value."""
+    problem: BaseException | None = None
     for shift in range(len(_SAMPLES)):
         samples = {key: _SAMPLES[(shift + at) % len(_SAMPLES)] for at, key in enumerate(rule.placeholders)}
         answers = {part: sample for key, sample in samples.items() if (part := part_in_column(key))}
         try:
             return fill_rule(rule, tuple(samples.items()), answers=answers)
-        except (UnscorableError, NoAnswerError):
-            continue
-    raise InputError('This does not work out to one number. For an expression with letters, use an "equal to" rule.')
+        except (UnscorableError, NoAnswerError) as error:
+            problem = error.__cause__
+    raise InputError(str(problem))
 
 
 def _filled_text(rule: Rule, text: str, cells: Mapping[str, str], language: str, answers: Mapping[str, str]) -> str:

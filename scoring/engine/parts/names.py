@@ -6,6 +6,10 @@ from collections.abc import Collection, Mapping
 from scoring.engine.tables.cells import column_key
 
 ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+Numbering = tuple[str, ...]
+LETTERS: Numbering = tuple("abcdefghijklmnopqrstuvwxyz")
+NUMBERS: Numbering = tuple(map(str, range(1, 100)))
+NUMBERINGS = (ROMAN, LETTERS, NUMBERS)
 NAME = rf"{'|'.join(sorted(ROMAN, key=len, reverse=True))}|[a-z]|[1-9]\d?"
 """A pattern for the name of a part: a Roman numeral, a letter or a number."""
 
@@ -17,6 +21,11 @@ def part_name(written: str) -> str | None:
     """Gives "a" for "a", "A", "(a)" and "Part A", and None for what names no part."""
     found = _WRITTEN.fullmatch(written.strip().lower())
     return found[1] if found else None
+
+
+def numbering_of(names: Collection[str]) -> Numbering:
+    """The letters, numbers or Roman numerals that some names are. If they are of several kinds, that of most."""
+    return max(NUMBERINGS, key=lambda numbering: sum(name in numbering for name in names))
 
 
 def in_order(names: Collection[str]) -> tuple[str, ...]:

@@ -75,6 +75,8 @@ def _check_form(rule: MathematicalRule) -> None:
             raise InputError(f'A value cannot be {rule.form}. Use an "equal to" rule.')
         if bool(rule.form) + (rule.decimal_places is not None) + (rule.significant_figures is not None) > 1:
             raise InputError("Ask for only one of a form, decimal places and significant figures.")
+        if rule.convert and (rule.decimal_places is not None or rule.significant_figures):
+            raise InputError("A value that must be rounded cannot count in other units.")
 
 
 def is_usable(rule: Rule) -> bool:

@@ -4,11 +4,13 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from operator import itemgetter
-from typing import NamedTuple
 
 import regex
 
+from scoring.engine.answer import Cells
 from scoring.engine.cache import BoundedCache
+from scoring.engine.filling.search import Finder, PassageSearch
+from scoring.engine.parts.division import Division, divide
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
@@ -25,12 +27,14 @@ from scoring.engine.rubric import (
     Rule,
     TogetherRule,
     ValueRule,
+    parts_named,
 )
 from scoring.engine.rules.checks import check_rule, near_parts, term_parts
 from scoring.engine.rules.denials import Denials, denying_word, find_denials, has_denial
 from scoring.engine.rules.equivalence import Equivalence
 from scoring.engine.rules.final_answer import FinalAnswer, final_answer
 from scoring.engine.rules.formulas import parse_formula
+from scoring.engine.rules.found import Found, Matches
 from scoring.engine.rules.patterns import compile_pattern, find_pattern
 from scoring.engine.rules.phrases import PhraseIndex
 from scoring.engine.rules.structure import Hit, StructureIndex
@@ -38,23 +42,26 @@ from scoring.engine.rules.together import TogetherIndex
 from scoring.engine.rules.values import ValueIndex, names_thing, parse_target
 from scoring.engine.spans import Span
 
-Matches = dict[int, list[Span]]
-"""For each rule found, by its place in the matcher's list: where in the plain text."""
 _Places = dict[int, list[tuple[int, int]]]
-"""The same, as first and last lexemes."""
+"""Like `Matches`, but as first and last lexemes."""
 _last = itemgetter(1)
 
 
-class Found(NamedTuple):
-    matches: Matches
-    denied: dict[int, Span]
-    """For each rule that is there but denied: the words that deny it, with the match, in the plain text."""
-
-
 class Matcher:
-    """Finds many rules at once. A rule given as None keeps its place and is never found."""
+    """Finds many rules at once. A rule given as None keeps its place and is never found.
 
-    def __init__(self, rules: Sequence[Rule | None]) -> None:
+    `parts` are those of the whole rubric, where these are only some of its rules.
+    """
+
+    def __init__(self, rules: Sequence[Rule | None], *, parts: Sequence[str] = ()) -> None:
+        self._search: PassageSearch | None = None
+        self._part_names = parts
+        if parts or not all(rule.is_plain for rule in rules if rule):
+            for rule in filter(None, rules):
+                check_rule(rule)
+            self._part_names = parts or parts_named(filter(None, rules))
+            self._search = PassageSearch(rules, _finder_for)
+            rules = []
         self._count = len(rules)
         self._structures = StructureIndex()
         self._values = ValueIndex()
@@ -112,12 +119,18 @@ class Matcher:
             self._add(self._parts[part], part)
         return self._parts[part]
 
-    def find(self, reading: Reading) -> Matches:
-        """The rules that a response meets. Raises `UnscorableError` if a pattern times out."""
-        return self.find_all(reading).matches
+    def find(self, reading: Reading, cells: Cells = ()) -> Matches:
+        """The rules that a response meets. Raises `UnscorableError` if a pattern times out, or a cell is unusable."""
+        return self.find_all(reading, cells).matches
 
-    def find_all(self, reading: Reading) -> Found:
-        """The same, with the rules that it would meet but for a denial."""
+    def find_in(self, division: Division, cells: Cells) -> Found:
+        """The same as `find_all`, for a response that is divided already."""
+        return self._search.find(division, cells) if self._search else self.find_all(division.whole.reading)
+
+    def find_all(self, reading: Reading, cells: Cells = ()) -> Found:
+        """The same as `find`, with the rules that it would meet but for a denial."""
+        if self._search:
+            return self._search.find(divide(reading, self._part_names, cells), cells)
         places: _Places = self._phrase_indexes[reading.lexicon].places(reading.lexemes) if self._phrases else {}
         for start, stretch in reading.stretches:
             for rule, first, last in self._math_hits[stretch]:
@@ -218,6 +231,10 @@ class Matcher:
             matches[number] = kept
             if not kept:
                 del matches[number]
+
+
+def _finder_for(rules: Sequence[Rule]) -> Finder:
+    return Matcher(rules).find_all
 
 
 def _undenied(places: list[tuple[int, int]], denials: Denials) -> list[tuple[int, int]]:

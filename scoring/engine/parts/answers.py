@@ -1,0 +1,36 @@
+"""The student's answer to a part, as math that a follow-through rule can use."""
+
+from scoring.engine.reading.arithmetic import literal_value
+from scoring.engine.reading.expressions import Node, Op
+from scoring.engine.reading.numbers.subunits import COINS
+from scoring.engine.reading.printing import to_text
+from scoring.engine.reading.reader import Reading
+from scoring.engine.rules.denials import find_denials
+from scoring.engine.rules.final_answer import final_answer
+from scoring.engine.rules.hedges import result_of
+
+
+def final_values(reading: Reading) -> list[str]:
+    """Its final answer, in each of its meanings. Empty if it has none, or offers a choice."""
+    result = final_answer(reading, find_denials(reading)).result
+    results = [(start, result_of(statement.node)) for start, statement in reading.statements()]
+    within = [node for start, node in results if start + node.place[0] in result]
+    return _meanings(within[0]) if len(within) == 1 else []
+
+
+def stated_values(reading: Reading) -> list[str]:
+    """All that could be the answer to a part, where the parts cannot be told apart."""
+    nodes = [result_of(statement.node) for _, statement in reading.statements()]
+    return list(dict.fromkeys(meaning for node in nodes for meaning in _meanings(node)))
+
+
+def _meanings(node: Node) -> list[str]:
+    """A rule may take 25% for 0.25 or for 25, and 75 cents for 75 or for 0.75."""
+    text = to_text(node)
+    if node.is_literal and node.unit in COINS and literal_value(node) is not None:
+        return [text, f"{text}/100"]
+    if node.is_literal and node.unit in ("%", "°"):
+        return [text.removesuffix(node.unit), text]
+    if node.is_literal and node.op == Op.MEASURE:
+        return [str(literal_value(node))]
+    return [text]
