@@ -4,11 +4,8 @@ Words are compared as `fold` leaves them, so a missing accent makes no word a mi
 when it is first needed, which takes up to a second.
 """
 
-import gzip
-import json
 from collections import defaultdict
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import groupby, permutations
 from operator import itemgetter
 
@@ -86,12 +83,13 @@ def _words_beginning(initial: str, name: str) -> frozenset[str]:
 def _by_initial(name: str) -> dict[str, str]:
     """Joined by spaces, since a million separate strings would take ten times the memory."""
     from simplemma.strategies.dictionaries import dictionary_factory
+    from spellchecker import SpellChecker
 
     if name not in dictionary_factory.SUPPORTED_LANGUAGES:
         return {}
     words = list(dictionary_factory.DefaultDictionaryFactory(cache_max_size=0).get_dictionary(name))
     if name == "en":  # Each list lacks terms of science that the other has.
-        words += json.loads(gzip.decompress((files("spellchecker") / "resources" / "en.json.gz").read_bytes()))
+        words += SpellChecker(language="en").word_frequency.keys()
     grouped = defaultdict(list)
     for letter, run in groupby(words, itemgetter(slice(1))):
         grouped[fold(letter)[:1]].append(" ".join(run))
