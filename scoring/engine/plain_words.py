@@ -24,16 +24,18 @@ _OPENING = re.compile(r"\^\\W\*([^\W\d_]+)\\b")
 
 def in_plain_words(rule: Rule) -> str:
     """To follow "the response has"."""
+    in_part = f" in part {rule.part}" if rule.part else ""
     match rule:
         case MinWordsRule():
-            return f"at least {rule.min_words} word{'s' * (rule.min_words != 1)}"
+            return f"at least {rule.min_words} word{'s' * (rule.min_words != 1)}{in_part}"
         case MathRule():
             words = _drawn(rule, rule.math)
         case EquivalentRule():
             words = f"anything equal to {_drawn(rule, rule.equivalent)}"
         case ValueRule():
             amount = f"{rule.value} {rule.unit}".strip()
-            words = f"a number within {rule.tolerance:g} of {amount}" if rule.tolerance else f"{amount} in any form"
+            words = f"a number within {rule.tolerance:g} of {amount}" if rule.tolerance else amount
+            words += " in any form" * (not rule.tolerance and not rule.form_wording)
             words += " (or the same in another unit)" * rule.convert
         case PhraseRule():
             words = (
@@ -50,7 +52,9 @@ def in_plain_words(rule: Rule) -> str:
             words = f"“{opening}” as its first word"
         case _:
             words = pattern_as_word(rule.regex) or f"wording that fits the pattern /{rule.regex}/"
-    return "a denial of " * rule.negated + words + " as its final answer" * rule.final
+    words = f"{words} {rule.form_wording}" if rule.form_wording else words
+    words = "a denial of " * rule.negated + words + " as its final answer" * rule.final
+    return words + in_part
 
 
 def pattern_as_word(pattern: str) -> str:
@@ -83,7 +87,7 @@ def _in_digits(phrase: str) -> str:
 def _drawn(rule: Rule, typed: str) -> str:
     """As it was read, unless that would lose a unit."""
     try:
-        read = check_rule(rule)
+        read = check_rule(rule) or typed
     except InputError:
         return typed
     is_whole = {sign for sign in typed if not sign.isdigit()} - set(" x×·÷−") <= set(read)

@@ -250,6 +250,8 @@ def flag_basis(rubric: Rubric) -> FlagBasis:
     word_groups = set()
     related: set[str] = set()
     for path, rule in rubric.rules():
+        if rule.placeholders and isinstance(rule, MathRule | ValueRule | EquivalentRule):
+            continue  # Its numbers are not known until it is filled in.
         if "positive_evidence" in path and not isinstance(rule, MathRule | ValueRule | EquivalentRule | MinWordsRule):
             word_groups.add(path[:-1])
             if isinstance(rule, NearRule) or "/" in rule.model_dump_json():
