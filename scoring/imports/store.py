@@ -47,7 +47,7 @@ def store(plan: ImportPlan, *, user: User, file_name: str, watcher: Watcher) -> 
             for row_batch in in_batches(plan.fresh_of(own), lambda row: len(row.text) + len(row.attributes)):
                 watcher.progress(done / total)
                 with filling(staging):
-                    _add(row_batch, hidden_items[-1], batch)
+                    _add(row_batch, hidden_items[-1], batch, is_current=own.is_new)
                 done += len(row_batch)
         if total > BATCH_ROWS:
             refresh_statistics(Response, Rating, FinalScore)
@@ -68,10 +68,18 @@ def _by(batch: Import) -> dict[str, Any]:
     return {"source": Rating.Source.IMPORTED, "batch": batch, "created_by": batch.created_by}
 
 
-def _add(row_batch: list[Fresh], hidden_item: Item, batch: Import) -> None:
+def _add(row_batch: list[Fresh], hidden_item: Item, batch: Import, *, is_current: bool) -> None:
+    """Rows that will move to another item are not yet current, since two indexes would then be rewritten too."""
     rows = dict(zip(new_ids(Response, len(row_batch)), row_batch, strict=True))
     fields = ["id", *Fresh._fields[:-1]]
-    insert_rows(Response, fields, ((pk, *row[:-1]) for pk, row in rows.items()), item=hidden_item, batch=batch)
+    insert_rows(
+        Response,
+        fields,
+        ((pk, *row[:-1]) for pk, row in rows.items()),
+        item=hidden_item,
+        batch=batch,
+        is_current=is_current,
+    )
     marks = [
         (pk, is_second, score, code)
         for pk, row in rows.items()
@@ -130,7 +138,7 @@ def _join(plan: ImportPlan, own: ItemPlan, item: Item, hidden_item: Item, batch:
     if own.revised:
         replaced_by(hidden_item, item).update(is_current=False)
     corrections = corrected_by(hidden_item.responses.all(), item) if own.corrected else {}
-    hidden_item.responses.update(item=item)
+    hidden_item.responses.update(item=item, is_current=True)
     if corrections:
         # They would go on to store what they worked out for the earlier revisions.
         stop_jobs(item.jobs.filter(kind__in=ROUTINE, state=Job.State.RUNNING))
