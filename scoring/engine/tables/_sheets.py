@@ -14,8 +14,8 @@ from datetime import datetime, time, timedelta
 from fractions import Fraction
 from functools import partial
 from html import unescape
-from io import BytesIO
-from itertools import chain, islice, repeat
+from io import BytesIO, StringIO
+from itertools import chain, islice, pairwise, repeat
 from math import isclose
 from typing import IO, TYPE_CHECKING
 from xml.etree.ElementTree import ParseError, fromstring, iterparse
@@ -133,22 +133,51 @@ def _cells_missed(file: IO[bytes], sheet: str) -> Iterator[tuple[int, int, str, 
                 yield int(row) - 1, _column(letters), "", codes[style]
 
 
+def _xls_cells_missed(file: IO[bytes], name: str) -> Iterator[tuple[int, int, str, str]]:
+    """The same as `_cells_missed` for the old xls format, with its raised text too. Another library gives them."""
+    import xlrd
+
+    file.seek(0)
+    if file.read(len(xlrd.compdoc.SIGNATURE)) != xlrd.compdoc.SIGNATURE:
+        return
+    file.seek(0)
+    book = xlrd.open_workbook(file_contents=file.read(), formatting_info=True, on_demand=True, logfile=StringIO())
+    sheet = book.sheet_by_name(name)
+    for (row, column), runs in sheet.rich_text_runlist_map.items():
+        text = sheet.cell_value(row, column)
+        pieces = [text[: runs[0][0]]]
+        for (start, font), (end, _) in pairwise([*runs, (len(text), 0)]):
+            side = book.font_list[font].escapement  # 1 is above the line, and 2 below.
+            pieces.append(_raised_text(text[start:end], is_above=side == 1) if side else text[start:end])
+        yield row, column, "".join(pieces), ""
+    for row, cells in enumerate(sheet.get_rows()):
+        for column, cell in enumerate(cells):
+            if cell.ctype == xlrd.XL_CELL_ERROR:
+                yield row, column, xlrd.error_text_from_code.get(cell.value, "#N/A"), ""
+            elif cell.ctype == xlrd.XL_CELL_NUMBER:
+                number_format = book.format_map.get(book.xf_list[cell.xf_index].format_key)
+                if number_format and re.search("[0?]", number_format.format_str or ""):
+                    yield row, column, "", number_format.format_str
+
+
 def _column(letters: bytes) -> int:
     return sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters))) - 1
 
 
 def _raised(side: bytes, run: re.Match[bytes]) -> bytes:
+    return run[1] + _raised_text(run[3].decode(errors="replace"), is_above=side == b"super").encode()
+
+
+def _raised_text(text: str, *, is_above: bool) -> str:
     """Text that is only formatted as a superscript or a subscript, in characters that are one."""
-    text = run[3].decode(errors="replace")
     bare = text.strip()
-    is_above = side == b"super"
     if not bare or bare in _ORDINAL_ENDINGS:
-        return run[0]
+        return text
     if set(bare) <= set(_PLAIN):
         written = bare.translate(str.maketrans(_PLAIN, _ABOVE if is_above else _BELOW))
     else:
         written = "_^"[is_above] + (bare if len(bare) == 1 else f"({bare})")
-    return run[1] + text.replace(bare, written).encode()
+    return text.replace(bare, written)
 
 
 def _ods_as_shown(content: bytes) -> bytes:
@@ -216,7 +245,7 @@ def _rows(sheet: "CalamineSheet", file: IO[bytes]) -> Iterator[tuple[list[str], 
 
     texts: dict[int, dict[int, str]] = defaultdict(dict)
     formats: dict[int, dict[int, str]] = defaultdict(dict)
-    for row, column, text, code in _cells_missed(file, sheet.name):
+    for row, column, text, code in chain(_cells_missed(file, sheet.name), _xls_cells_missed(file, sheet.name)):
         (texts if text else formats)[row][column] = text or code
     merged: dict[int, dict[int, int]] = defaultdict(dict)
     with suppress(MergedCellsNotSupported):

@@ -102,6 +102,8 @@ def _groups(questions: list[Question]) -> list[_Group]:
             group_of_whole.whole = question
             if ColumnContent.ANSWER in question.places:  # It is a question in its own right.
                 unclear.add(identity)
+    for group in groups.values():
+        group.parts = dict(sorted(group.parts.items()))
     return [group for identity, group in groups.items() if len(group.parts) > 1 and identity not in unclear]
 
 

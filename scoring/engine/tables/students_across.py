@@ -14,14 +14,14 @@ _SAMPLED_ROWS = 50
 
 
 def has_students_across(records: Records) -> bool:
-    """Whether the first column names different questions, and the header has no usual name after its first."""
-    header, *below = (cells for _, cells in islice(records, _SAMPLED_ROWS) if any(cells))
+    """Whether the first column mostly names different questions, and the header has no usual name after its first."""
+    header, *below = (cells for _, cells in islice(records, _SAMPLED_ROWS) if any(map(str.strip, cells)))
     names = [name for name in header[1:] if name.strip()]
     if len(names) < 2 or any(map(_names_a_column, names)):
         return False
-    questions = [cells[0].strip() for cells in below if not role_of(cells[0])]
-    is_each_once = len(set(questions)) == len(questions)
-    return len(questions) > 1 and is_each_once and all(map(_QUESTION.match, questions))
+    labels = [label for cells in below if (label := cells[0].strip()) and not role_of(label)]
+    questions = list(filter(_QUESTION.match, labels))
+    return len(set(questions)) == len(questions) > max(1, len(labels) / 2)
 
 
 def _names_a_column(name: str) -> bool:
@@ -31,7 +31,7 @@ def _names_a_column(name: str) -> bool:
 
 def turned(records: Records) -> Records:
     """Gives the columns as rows, numbered from 1."""
-    rows = [cells for _, cells in islice(records, MAX_COLUMNS + 1)]
+    rows = [cells for _, cells in islice(records, MAX_COLUMNS + 1) if cells != ["```"]]
     if len(rows) > MAX_COLUMNS:
         raise InputError(f"A table with the students across the top may have at most {MAX_COLUMNS:,} rows.")
     header, *students = map(list, zip_longest(*rows, fillvalue=""))

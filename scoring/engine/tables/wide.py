@@ -114,7 +114,7 @@ class _WideTable:
 
     def _survey(self) -> Iterator[Attempt]:
         layout = self._layout
-        unnamed = [at for at, name in enumerate(layout.header) if not name]
+        unnamed = [at for at, name in enumerate(layout.header) if not name and at not in self._cells]
         for number, cells in self._student_rows():
             student, places, is_unique = self._student(number, cells)
             self._named_by[places] += 1
@@ -146,8 +146,10 @@ class _WideTable:
             or question.places.get(ColumnContent.ANSWER) not in self._unanswered
         ):
             return False
-        has_scores = any(self._cells.get(question.places.get(ColumnContent.SCORE, -1), ()))
-        return question.item.max_score == 0 or (question.item.max_score is None and not has_scores)
+        if (place := question.places.get(ColumnContent.SCORE)) is None:
+            return True
+        is_worth_nothing = question.item.max_score == 0 or not self._layout.header[place]
+        return is_worth_nothing or (question.item.max_score is None and not any(self._cells[place]))
 
     def _student(self, number: int, cells: list[str]) -> tuple[str, tuple[int, ...], bool]:
         for places, is_unique in self._layout.identifiers:

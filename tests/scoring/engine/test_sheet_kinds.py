@@ -1,6 +1,7 @@
 """Rows that are no student's, students across the top, parts, and what a long table says of items and attempts."""
 
 import io
+from pathlib import Path
 
 import pytest
 
@@ -69,7 +70,7 @@ def test_an_unfinished_attempt_is_read_with_every_attempt():
 
 @pytest.mark.parametrize("points", ["0.0", ""])
 def test_a_text_of_canvas_that_asks_nothing_is_no_item(points):
-    content = f"name,id,section_id,1: Read this.,{points},2: Why?,1.0,3: How?,0.0\nAda,7,4,,,,0,so,0\n"
+    content = f"name,id,section_id,1: Read this.,{points},2: Why?,1.0,3: How?,0.0\nAda,7,4,,0,,0,so,0\n"
     assert list(table_of(content).found_items) == ["2", "3"]
 
 
@@ -123,7 +124,7 @@ def test_only_a_prompt_that_differs_between_students_stays_an_attribute():
 @pytest.mark.parametrize(
     ("content", "shape"),
     [
-        ("Question,Ada,Max\nQ1,a,b\nQ1 score,1,0\nTotal,1,0\n", ""),
+        ("Question,Ada,Max\nQ1,a,b\nQ1 score,1,0\n  \nClass,7A,7A\nTotal,1,0\n", ""),
         (",Ada,Max\nHalves,a,b\nHalves score,1,0\n", "across"),
     ],
 )
@@ -182,3 +183,8 @@ def test_a_student_s_own_number_reaches_each_response(content):
 def test_a_workbook_s_number_keeps_its_value_in_an_attribute_and_a_part():
     content = xlsx([["response_id", "price", "part a", "part b"], ["r", 1.125, 2.125, "x"]])
     assert attributes_of(content, language="de") == [{"price": "1,125", "part a": "2,125", "part b": "x"}]
+
+
+def test_an_xls_file_is_read_as_it_is_shown():
+    content = (Path(__file__).parent / "cases" / "shown.xls").read_bytes()
+    assert [row.response for row in table_of(content)] == ["1/3", "48%", "007", "2.5", "#DIV/0!", "3² = 9"]
