@@ -86,6 +86,24 @@ class TaskForm(forms.Form):
     note = forms.CharField(required=False, max_length=500)
 
 
+class ScreenForm(forms.Form):
+    """What the board's page sends."""
+
+    action = forms.ChoiceField(
+        choices=[(name, name) for name in ("next", "confirm", "undo", "unskip", "renew", "release")]
+    )
+    screen = forms.UUIDField(required=False)
+    places = ListField(_id_field())
+    marks = ListField(forms.CharField(max_length=20))
+
+    def clean(self) -> None:
+        posted = self.cleaned_data
+        if posted.get("action") in ("confirm", "undo") and not posted.get("screen"):
+            raise forms.ValidationError("Say which screen.")
+        if len(posted.get("places", ())) != len(posted.get("marks", ())):
+            raise forms.ValidationError("Give one mark for each card.")
+
+
 class RearrangeForm(forms.Form):
     """What a cluster's page sends to split it or to merge another in."""
 

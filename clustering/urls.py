@@ -1,6 +1,6 @@
 from django.urls import path
 
-from clustering.views import clusters, findings, languages, quality, queue
+from clustering.views import board, clusters, findings, languages, quality, queue
 
 urlpatterns = [
     path("items/<int:item_id>/clusters/", clusters.overview, name="clusters"),
@@ -9,6 +9,8 @@ urlpatterns = [
     path("items/<int:item_id>/clusters/<int:number>/members/", clusters.rearrange, name="rearrange"),
     path("items/<int:item_id>/queue/", queue.queue_page, name="queue"),
     path("items/<int:item_id>/queue/turn/", queue.act_on_task, name="turn"),
+    path("items/<int:item_id>/board/", board.board_page, name="board"),
+    path("items/<int:item_id>/board/screen/", board.act_on_screen, name="screen"),
     path("items/<int:item_id>/quality/", quality.quality_page, name="quality"),
     path("items/<int:item_id>/review-settings/", quality.plan_page, name="review-settings"),
     path("items/<int:item_id>/languages/", languages.languages_page, name="languages"),

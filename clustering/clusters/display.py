@@ -44,9 +44,18 @@ def plain_text(item: Item, response: Response) -> str:
     return _read(item, response)[1]
 
 
-def compared(item: Item, response: Response, representative: Response) -> Compared:
+def words_of(item: Item, response: Response) -> list[str]:
+    """Gives the words or actions by which it is compared with others."""
+    return _token_of(item).findall(plain_text(item, response).casefold())
+
+
+def _token_of(item: Item) -> "regex.Pattern[str]":
+    return _ACTION if item.kind == Item.Kind.ACTIONS else _WORD
+
+
+def compared(item: Item, response: Response, representative: Response, title: str = _DIFFERS) -> Compared:
     """Word by word, along their longest common subsequence. Another notation for the same math is no difference."""
-    token = _ACTION if item.kind == Item.Kind.ACTIONS else _WORD
+    token = _token_of(item)
     reading, text = _read(item, response)
     _, other = _read(item, representative)
     own, theirs = list(token.finditer(text)), list(token.finditer(other))
@@ -62,10 +71,10 @@ def compared(item: Item, response: Response, representative: Response) -> Compar
     if reading:
         spans = (reading.plain.in_original(*reading.normalised.in_plain(*span)) for span in extra)
         html = mark_safe(
-            draw(reading.plain, [ColouredSpan(*span, title=_DIFFERS) for span in spans])
+            draw(reading.plain, [ColouredSpan(*span, title=title) for span in spans])
         )  # It escapes all text.
     else:
-        html = _marked(text, extra)
+        html = _marked(text, extra, title)
     return Compared(Shown(html, response.language), shortened(" … ".join(lacking), 200))
 
 
@@ -77,11 +86,11 @@ def _read(item: Item, response: Response) -> tuple[Reading | None, str]:
     return None, highlighted_text(item, response)[:_LONGEST_COMPARED]
 
 
-def _marked(text: str, spans: list[Span]) -> SafeString:
+def _marked(text: str, spans: list[Span], title: str) -> SafeString:
     parts, position = [], 0
     for start, end in spans:
         parts.append(
-            format_html('{}<mark class="match" title="{}">{}</mark>', text[position:start], _DIFFERS, text[start:end])
+            format_html('{}<mark class="match" title="{}">{}</mark>', text[position:start], title, text[start:end])
         )
         position = end
     return mark_safe("".join(parts) + escape(text[position:]))
@@ -101,13 +110,13 @@ class Contents(NamedTuple):
     """The members that are nearer to the representative than any variant shown."""
 
 
-def contents_of(cluster: Cluster) -> Contents:
+def contents_of(cluster: Cluster, most: int = MOST_SHOWN) -> Contents:
     item, representative = cluster.item, cluster.representative
     own = cluster.members.filter(pk=representative.pk).values_list("variant", flat=True).first()
     others = cluster.members.exclude(variant=own)
     grouped = others.values_list("variant").annotate(copies=Count("pk"), far=Max("distance"), one=Min("response"))
-    rows = list(grouped.order_by("-far", "one")[:MOST_SHOWN])
+    rows = list(grouped.order_by("-far", "one")[:most])
     responses = Response.objects.in_bulk([row[-1] for row in rows])
     variants = [Variant(key, copies, compared(item, responses[one], representative)) for key, copies, _, one in rows]
-    unshown = others.count() - sum(variant.copies for variant in variants) if len(rows) == MOST_SHOWN else 0
+    unshown = others.count() - sum(variant.copies for variant in variants) if len(rows) == most else 0
     return Contents(cluster.members.filter(variant=own).count(), variants, unshown)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from clustering.review.blind_checks import unread_and_settled
 from clustering.engine.contrasts import SampledProportion
 from clustering.models import Check, CheckResult, ReviewPlan
 from scoring.models import Item
@@ -14,6 +15,7 @@ _LEAST_ERRORS = 1.5
 """A sample is large enough to hold this many errors at the error level."""
 _GROWTH = 3
 """While a sample is above the level, but not surely so, it grows to this many times its least size."""
+_MANY = 1000
 
 
 class SampledGround(NamedTuple):
@@ -29,10 +31,19 @@ class RandomSample:
     checks: list[CheckResult]
     drawn_copies: int = 0
     """Responses that were drawn after an exact copy had been checked. Their score is right, or has been put right."""
+    unread: int = _MANY
+    """Settled responses that nobody has read, counted up to `_MANY`."""
 
     @classmethod
     def of(cls, item: Item, plan: ReviewPlan) -> "RandomSample":
-        return cls(plan.error_level, CheckResult.all_for(item, **_in_sample(item, plan)), plan.drawn_copies)
+        checks = CheckResult.all_for(item, **_in_sample(item, plan))
+        return cls(plan.error_level, checks, plan.drawn_copies, unread_and_settled(item)[:_MANY].count())
+
+    @property
+    def room(self) -> int:
+        """How many more it may take. A check may need a ruling too, so beyond half, reading all would be less work."""
+        taken = len(self.counted)
+        return self.unread if self.unread == _MANY else max((self.unread + taken) // 2 - taken, 0)
 
     @property
     def counted(self) -> list[CheckResult]:
@@ -61,7 +72,8 @@ class RandomSample:
     def lacking(self) -> int:
         """How many more texts are to be read once no cluster is yellow."""
         is_in_doubt = self._is_above(self.wrong) and not self.is_unmet
-        return max(self._least_size * (_GROWTH if is_in_doubt else 1) - len(self.counted), 0)
+        wanted = self._least_size * (_GROWTH if is_in_doubt else 1)
+        return min(max(wanted - len(self.counted), 0), self.room)
 
     @property
     def failing(self) -> list[SampledGround]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -50,7 +50,7 @@ class RaterQueue:
     def questions(self) -> Iterator[Check]:
         """Those that the rater may rule on, the oldest first. One waits if it would show them a hidden score."""
         checks = Check.objects.filter(self.membership.in_languages("response__language"), item=self.item).open()
-        checks = checks.filter(self._is_free("response")).select_related("response").order_by("pk")
+        checks = checks.filter(self.is_free("response")).select_related("response").order_by("pk")
         allowed = (check for check in checks if self.team.may_rule(self.user, check))
         return (check for check in allowed if not self._is_hidden(check.response_id))
 
@@ -60,22 +60,28 @@ class RaterQueue:
             yield NextTask(Task.Kind.ADJUDICATION, check.response_id, subject=check)
         if adjudicating:
             return
-        yield from self._asked_for()
+        yield from self.asked_for()
         yield from self._decisions(self.clusters().filter(reason=Reason.REQUESTED))
         plan = ReviewPlan.of(self.item)
         if random_draw("audit", self.item.pk, self.user.pk, self.tasks.count()) < plan.audit_share:
-            yield from self._audits(plan, _NEXT_IN_SAMPLE)
+            yield from self.next_in_sample(plan)
         ranked = self.item.clusters.filter(self.membership.in_languages("language"), rank__isnull=False, unrated__gt=0)
         yield from self._decisions(ranked.order_by("rank"))
         yield from self._decisions(self.clusters().order_by("-unrated"))
-        if plan.audit_share:
-            yield from self._audits(plan, RandomSample.of(self.item, plan).lacking)
+        yield from self.rest_of_sample(plan)
+
+    def next_in_sample(self, plan: ReviewPlan) -> Iterator[NextTask]:
+        """The checks of the random sample that may come between other tasks."""
+        return self._audits(plan, min(_NEXT_IN_SAMPLE, RandomSample.of(self.item, plan).room))
+
+    def rest_of_sample(self, plan: ReviewPlan) -> Iterator[NextTask]:
+        """Those that fill the random sample up, once nothing else is left."""
+        return self._audits(plan, RandomSample.of(self.item, plan).lacking) if plan.audit_share else iter(())
 
     def single_responses_left(self) -> int:
         """How many tasks remain besides the clusters. The random sample may yet grow, if it finds errors."""
-        plan = ReviewPlan.of(self.item)
-        sampled = self._audits(plan, RandomSample.of(self.item, plan).lacking) if plan.audit_share else ()
-        ids = {offer.response_id for offer in (*self._asked_for(), *sampled)}
+        sampled = self.rest_of_sample(ReviewPlan.of(self.item))
+        ids = {offer.response_id for offer in (*self.asked_for(), *sampled)}
         return len(ids | {check.response_id for check in self._questions_of_others()})
 
     def _questions_of_others(self) -> Iterator[Check]:
@@ -84,21 +90,25 @@ class RaterQueue:
             check for check in self.questions() if check.kind != Check.Kind.FLAG or check.created_by_id != self.user.pk
         )
 
-    def _asked_for(self) -> Iterator[NextTask]:
+    def asked_for(self) -> Iterator[NextTask]:
         """The responses that authors have sent, and then those that want a second rating."""
         flagged = Check.objects.filter(item=self.item, kind=Check.Kind.FLAG).open().values("response")
-        mine = self.membership.in_languages("response__language") & self._is_free("response") & ~Q(response__in=flagged)
+        mine = self.membership.in_languages("response__language") & self.is_free("response") & ~Q(response__in=flagged)
         for referral in waiting_referrals(self.item).filter(mine):
             if self._may_score(referral.response, Check.objects.bearing_on(referral.response)):
                 yield NextTask(Task.Kind.REFERRAL, referral.response_id)
         yield from self._seconds(Check.objects.filter(mine, item=self.item).waiting().exclude(created_by=self.user))
 
-    def _decisions(self, clusters: QuerySet[Cluster]) -> Iterator[NextTask]:
-        free = clusters.filter(self._is_free("representative"))
+    def scorable(self, clusters: QuerySet[Cluster]) -> Iterator[Cluster]:
+        """Those of the clusters that the rater may take and decide now, fetched one at a time."""
+        free = clusters.filter(self.is_free("representative"))
         while cluster := next(iter(free[:1]), None):
             if self._may_score(cluster.representative, Check.objects.about(cluster)):
-                yield NextTask(Task.Kind.CLUSTER, cluster.representative_id, cluster)
+                yield cluster
             free = free.exclude(pk=cluster.pk)
+
+    def _decisions(self, clusters: QuerySet[Cluster]) -> Iterator[NextTask]:
+        return (NextTask(Task.Kind.CLUSTER, cluster.representative_id, cluster) for cluster in self.scorable(clusters))
 
     def _seconds(self, waiting: QuerySet[Check]) -> Iterator[NextTask]:
         responses = Response.objects.filter(pk__in=waiting.values("response"))
@@ -112,7 +122,7 @@ class RaterQueue:
         skipped = self.tasks.filter(outcome=Task.Outcome.SKIPPED).values("response")
         unread = set(drawn.exclude(pk__in=skipped).values_list("pk", flat=True))
         upcoming = [pk for pk in plan.sample if pk in unread][:count]
-        free = Response.objects.filter(self._is_free("pk"), pk__in=upcoming)
+        free = Response.objects.filter(self.is_free("pk"), pk__in=upcoming)
         allowed = self.team.may_check(self.user, Check.Kind.AUDIT, free)
         return (NextTask(Task.Kind.AUDIT, pk) for pk in upcoming if pk in allowed)
 
@@ -123,7 +133,7 @@ class RaterQueue:
         hidden = hidden_scores_for(self.item, self.user, self.membership.role)
         return Response.objects.filter(hidden.responses, pk=response_id).exists()
 
-    def _is_free(self, field: str) -> Q:
+    def is_free(self, field: str) -> Q:
         """Neither leased to someone else nor skipped by this rater."""
         leased = Task.objects.leased().filter(item=self.item).exclude(rater=self.user).values("response")
         skipped = self.tasks.filter(outcome=Task.Outcome.SKIPPED).values("response")
@@ -135,7 +145,7 @@ def next_task(*, item: Item, user: User, adjudicating: bool = False) -> Task | N
     """The rater's open task if it still stands, so that a reload shows the same one."""
     item.lock()
     rater_queue = RaterQueue(item, user)
-    for task in rater_queue.tasks.filter(outcome=Task.Outcome.OPEN):
+    for task in rater_queue.tasks.filter(outcome=Task.Outcome.OPEN, screen=None):
         if is_still_needed(task) and (task.kind == Task.Kind.ADJUDICATION or not adjudicating):
             renew_lease(task)
             return task
@@ -144,8 +154,8 @@ def next_task(*, item: Item, user: User, adjudicating: bool = False) -> Task | N
     return lease(item, user, offer) if offer else None
 
 
-def lease(item: Item, user: User, offer: NextTask) -> Task | None:
-    """None if another rater holds it. The caller holds the item's lock."""
+def lease(item: Item, user: User, offer: NextTask, **on_board: Any) -> Task | None:
+    """None if another rater holds it. The caller holds the item's lock. `on_board` has the fields of a card."""
     held = Task.objects.filter(item=item, response=offer.response_id, outcome=Task.Outcome.OPEN)
     if any(task.expires_at > timezone.now() and is_still_needed(task) for task in held):
         return None
@@ -153,7 +163,7 @@ def lease(item: Item, user: User, offer: NextTask) -> Task | None:
     held.update(outcome=Task.Outcome.RELEASED)
     revision = offer.cluster.revision if offer.cluster else 0
     expiry = timezone.now() + LEASE
-    return Task.objects.create(item=item, rater=user, revision=revision, expires_at=expiry, **offer._asdict())
+    return Task.objects.create(item=item, rater=user, revision=revision, expires_at=expiry, **offer._asdict(), **on_board)
 
 
 def is_still_needed(task: Task) -> bool:

@@ -49,11 +49,14 @@ def _has_viewed(user: User, check: Check) -> bool:
     return rating is None or rating.created_at <= viewed_at
 
 
-def _was_asked_to_rule_nearby(user: User, check: Check) -> bool:
-    """Such a task shows the cluster's score, and its ruling may have taken the response out of the cluster since."""
+def _was_shown_a_score(user: User, check: Check) -> bool:
+    """Whether a task in its cluster asked the user for a ruling, or proposed a score to them on the board.
+
+    A ruling may have taken that task's response out of the cluster since.
+    """
     home = Member.objects.filter(pk=check.response_id).values("cluster")
     departed = Move.objects.filter(source__in=home).values("response")
-    tasks = Task.objects.filter(item=check.item_id, rater=user, kind=Task.Kind.ADJUDICATION)
+    tasks = Task.objects.filter(item=check.item_id, rater=user).filter(Q(kind=Task.Kind.ADJUDICATION) | ~Q(chances=[]))
     return tasks.filter(Q(response__member__cluster__in=home) | Q(response__in=departed)).exists()
 
 
@@ -79,9 +82,7 @@ class Team:
     def is_independent(self, user: User, check: Check) -> bool:
         """Whether the user's blind score would be. An owner's never is, since an owner can export every score."""
         has_part = user.pk in scorers_of([check.response_id])[check.response_id]
-        return not (
-            self.is_owner(user) or has_part or _has_viewed(user, check) or _was_asked_to_rule_nearby(user, check)
-        )
+        return not (self.is_owner(user) or has_part or _has_viewed(user, check) or _was_shown_a_score(user, check))
 
     def may_rule(self, user: User, check: Check) -> bool:
         """A flag is for an owner. An owner rules on their own score only if there is nobody else to do it."""

@@ -38,6 +38,14 @@ def undo_task(*, task: Task) -> None:
 
 @transaction.atomic
 def _undo_task(task: Task) -> None:
+    take_back(task)
+    release_tasks(item=task.item, user=task.rater)
+    lease(task.item, task.rater, NextTask.again(task))
+
+
+@transaction.atomic
+def take_back(task: Task) -> None:
+    """Undoes the task's scores, moves and flag, or raises `InputError`."""
     item, user = task.item, task.rater
     item.lock()
     task.refresh_from_db()
@@ -48,13 +56,11 @@ def _undo_task(task: Task) -> None:
     if task.kind == Task.Kind.ADJUDICATION and task.ratings.filter(superseded_by__isnull=False).exists():
         raise InputError("Your ruling has been changed since.")
     Task.objects.filter(pk=task.pk).update(outcome=Outcome.UNDONE)
-    release_tasks(item=item, user=user)
     while rating := task.ratings.active().order_by("pk").last():
         _undo_score(rating, user)
     undo_moves(task, user)
     if task.raised:
         _withdraw_flag(task.raised, user)
-    lease(item, user, NextTask.again(task))
 
 
 def _undo_score(rating: Rating, user: User) -> None:

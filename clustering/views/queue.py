@@ -21,7 +21,7 @@ from scoring.models import Code, ErrorKind, Item, Job, Referral
 from scoring.projects.access import Ability, Access, item_access
 from scoring.scores.ratings import parse_human_score
 
-_CODE_KEYS = {Code.BLANK: "b", Code.OFF_TOPIC: "o", Code.UNREADABLE: "x"}
+CODE_KEYS = {Code.BLANK: "b", Code.OFF_TOPIC: "o", Code.UNREADABLE: "x"}
 _KIND_KEYS = {ErrorKind.SLIP: "p", ErrorKind.LEGITIMATE: "l", ErrorKind.WRONG: "w"}
 
 
@@ -31,7 +31,7 @@ def queue_page(request: HttpRequest, item_id: int) -> HttpResponse:
         item=item,
         adjudicating="adjudicate" in request.GET,
         has_digit_keys=set(item.scale) <= set(range(10)),
-        codes=_CODE_KEYS.items(),
+        codes=CODE_KEYS.items(),
         error_kinds=_KIND_KEYS.items(),
     )
     return render(request, "clustering/queue.html", context)
@@ -55,7 +55,7 @@ def act_on_task(request: HttpRequest, item_id: int) -> HttpResponse:
         return JsonResponse({})
     task = next_task(item=item, user=access.user, adjudicating=posted["adjudicating"])
     rater_queue = RaterQueue(item, access.user)
-    context = _about_task(item, task) if task else _about_the_end(rater_queue)
+    context = _about_task(item, task) if task else about_the_end(rater_queue)
     left = len(list(rater_queue.questions())) if posted["adjudicating"] else rater_queue.clusters().count()
     return JsonResponse(
         {
@@ -140,7 +140,8 @@ def _about_task(item: Item, task: Task) -> dict[str, Any]:
     return context
 
 
-def _about_the_end(rater_queue: RaterQueue) -> dict[str, Any]:
+def about_the_end(rater_queue: RaterQueue) -> dict[str, Any]:
+    """Gives what to tell a rater for whom nothing is waiting."""
     return {
         "is_working": rater_queue.item.jobs.filter(state__in=Job.ACTIVE).exclude(kind=Job.Kind.LEARN).exists(),
         "skipped": rater_queue.tasks.filter(outcome=Task.Outcome.SKIPPED).count(),

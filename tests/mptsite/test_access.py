@@ -32,6 +32,7 @@ GET = {
     **dict.fromkeys(["clusters", "cluster", "quality"], REVIEWERS),
     **dict.fromkeys(["languages", "findings-report", "link", "finding", "project-findings"], DEVELOPERS),
     "queue": RATERS,
+    "board": RATERS,
     "review-settings": OWNER,
     **dict.fromkeys(["audit-log", "deletion"], OWNER),
     **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
@@ -50,7 +51,7 @@ POST = {
     **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
     **dict.fromkeys(["open-run", "take-trait"], AUTHORS),
     **dict.fromkeys(["suggestions", "stress", "restore"], AUTHORS),
-    **dict.fromkeys(["rate", "undo-rating", "decide", "rearrange", "turn"], RATERS),
+    **dict.fromkeys(["rate", "undo-rating", "decide", "rearrange", "turn", "screen"], RATERS),
 }
 
 API = {

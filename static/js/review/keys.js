@@ -1,20 +1,14 @@
 // The queue's single keys. Most press the control that names them in aria-keyshortcuts.
 import { byId } from "../dom.js";
 import { moveFocus, toggle } from "./choices.js";
+import { keyOf, rememberUseOfKeys } from "./turns.js";
 
-const SETTING = "review-keys";
 const OWN_KEYS = {
   j: () => moveFocus(1),
   k: () => moveFocus(-1),
   a: () => document.activeElement.closest("li")?.querySelector("[data-alone]")?.click(),
   escape: () => toggle("alone"),
 };
-
-/** The digit row counts too where it needs Shift, as on French keyboards, and letters where they are not Latin. */
-function keyOf({ key, code }) {
-  if (/^[\w?]$/.test(key) && key !== "_") return key.toLowerCase();
-  return code.match(/^(?:Digit|Key)(.)$/)?.[1].toLowerCase() ?? key.toLowerCase();
-}
 
 function press(event) {
   const isTyping = event.target.matches('input:not([type="checkbox"]), textarea, dialog *');
@@ -32,10 +26,6 @@ function press(event) {
 }
 
 export function listenForKeys() {
-  byId("use-keys").checked = localStorage.getItem(SETTING) !== "off";
-  byId("use-keys").addEventListener(
-    "change",
-    ({ target }) => localStorage.setItem(SETTING, target.checked ? "on" : "off"),
-  );
+  rememberUseOfKeys();
   document.addEventListener("keydown", press);
 }

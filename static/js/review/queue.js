@@ -1,16 +1,13 @@
 // The raters' queue. The server chooses each task, and sends it as HTML that it escaped.
 import { byId } from "../dom.js";
 import { showPieces } from "../guide-pieces.js";
-import { request } from "../http.js";
 import { choices, restore, showChoices, toggle } from "./choices.js";
 import { listenForKeys } from "./keys.js";
+import { ASK_AGAIN_AFTER, complain, keepLease, post } from "./turns.js";
 
-const RENEW_EVERY = 60_000;
-const ASK_AGAIN_AFTER = 1500;
 const { url, adjudicating } = byId("queue").dataset;
 let current = { task: null, undoable: null };
 let isBusy = false;
-let isActive = false;
 /** The last act, which gives whether it was done. */
 let lastAct = Promise.resolve(true);
 /** A reply was lost, so the server may be a step ahead of the page. */
@@ -18,23 +15,7 @@ let isBehind = false;
 let askingAgain;
 
 function send(action, fields = {}) {
-  const form = new FormData();
-  for (
-    const [name, value] of Object.entries({
-      action,
-      task: current.task ?? "",
-      adjudicating: adjudicating !== undefined,
-      ...fields,
-    })
-  ) {
-    for (const one of [value].flat()) form.append(name, one);
-  }
-  return request(url, "POST", form);
-}
-
-function complain(text) {
-  byId("problem").textContent = text;
-  byId("problem").hidden = !text;
+  return post(url, { action, task: current.task ?? "", adjudicating: adjudicating !== undefined, ...fields });
 }
 
 function show(reply) {
@@ -134,21 +115,7 @@ byId("typed")?.addEventListener("submit", (event) => {
   score(byId("typed-score").value);
   event.target.reset();
 });
-byId("stop").addEventListener("click", async (event) => {
-  event.preventDefault();
-  // If this fails, the lease runs out by itself.
-  await send("release").catch(() => {});
-  location.assign(event.target.href);
-});
 
-// The lease lasts while the rater is at the page, and not while it is merely left open.
-for (const sign of ["keydown", "pointermove", "scroll"]) {
-  addEventListener(sign, () => (isActive = true), { passive: true });
-}
-setInterval(() => {
-  if (isActive && current.task) send("renew").catch((error) => complain(error.message));
-  isActive = false;
-}, RENEW_EVERY);
-
+keepLease(send, () => current.task);
 listenForKeys();
 act("next");

@@ -1,0 +1,1 @@
+"""The board, on which a rater scores a screen of responses at once."""
