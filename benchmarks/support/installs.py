@@ -14,10 +14,10 @@ from django.core.management import call_command
 
 
 @contextmanager
-def install() -> Iterator[Path]:
+def install(model: str = "none") -> Iterator[Path]:
     """On SQLite in a temporary folder or, with DATABASE_URL and CELERY_BROKER_URL, on those. Give it empty ones."""
     with TemporaryDirectory() as folder:
-        os.environ.update(MPT_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="mptsite.settings", MPT_EMBEDDING_MODEL="none")
+        os.environ.update(MPT_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="mptsite.settings", MPT_EMBEDDING_MODEL=model)
         django.setup()
         call_command("migrate", verbosity=0)
         from mptsite.server.supervisor import declare_queues

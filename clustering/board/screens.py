@@ -165,7 +165,9 @@ def _to_show_unaided(rater_queue: RaterQueue, proposals: Sequence[CardProposal],
 
     One that the rater has seen without a proposal stays so, or its return would show that it was no check.
     """
-    put_down = rater_queue.tasks.filter(screen__isnull=False, chances=[], outcome__in=(Task.Outcome.RELEASED, Task.Outcome.SKIPPED))
+    put_down = rater_queue.tasks.filter(
+        screen__isnull=False, chances=[], outcome__in=(Task.Outcome.RELEASED, Task.Outcome.SKIPPED)
+    )
     ids = [proposal.cluster.pk for proposal in proposals]
     earlier = set(put_down.filter(cluster__in=ids).values_list("cluster", flat=True))
     varied = set(Member.objects.filter(cluster__in=ids, distance__gt=0).values_list("cluster", flat=True))

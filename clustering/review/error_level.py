@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from clustering.review.blind_checks import unread_and_settled
 from clustering.engine.contrasts import SampledProportion
 from clustering.models import Check, CheckResult, ReviewPlan
+from clustering.review.blind_checks import unread_and_settled
 from scoring.models import Item
 
 Ground = Check.Ground

@@ -163,7 +163,9 @@ def lease(item: Item, user: User, offer: NextTask, **on_board: Any) -> Task | No
     held.update(outcome=Task.Outcome.RELEASED)
     revision = offer.cluster.revision if offer.cluster else 0
     expiry = timezone.now() + LEASE
-    return Task.objects.create(item=item, rater=user, revision=revision, expires_at=expiry, **offer._asdict(), **on_board)
+    return Task.objects.create(
+        item=item, rater=user, revision=revision, expires_at=expiry, **offer._asdict(), **on_board
+    )
 
 
 def is_still_needed(task: Task) -> bool:

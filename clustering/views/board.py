@@ -48,7 +48,9 @@ def act_on_screen(request: HttpRequest, item_id: int) -> HttpResponse:
         prompts = show_prompts(item, first=tasks[0].response.language)[:1]
         context = access.context(item=item, groups=groups_of(item, tasks), prompts=prompts)
     else:
-        context = access.context(item=item, is_board=True, may_rule=any(rater_queue.questions()), **about_the_end(rater_queue))
+        context = access.context(
+            item=item, is_board=True, may_rule=any(rater_queue.questions()), **about_the_end(rater_queue)
+        )
     reply = {
         "html": render_to_string(f"clustering/{'_screen' if tasks else '_queue_end'}.html", context),
         "screen": tasks[0].screen if tasks else None,

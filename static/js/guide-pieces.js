@@ -4,5 +4,7 @@ export function showPieces(language) {
   const [matching] = [language, language.split("-")[0]].flatMap((tag) =>
     sections.filter(({ dataset }) => dataset.edition === tag)
   );
-  for (const section of sections) section.hidden = Boolean(matching) && section.dataset.edition !== matching.dataset.edition;
+  for (const section of sections) {
+    section.hidden = Boolean(matching) && section.dataset.edition !== matching.dataset.edition;
+  }
 }
