@@ -55,10 +55,10 @@ def signed_in(browser: Browser) -> Iterator[tuple[Page, User]]:
 def new_item(user: User, key: str, examples: Sequence[Example], texts: ItemRows, *, with_model_answers: bool) -> Item:
     """It has no scores. A response's id is its place among the examples."""
     table = io.StringIO()
-    rows = [(place, example.text, example.language) for place, example in enumerate(examples)]
+    rows = [(place, example.response, example.language) for place, example in enumerate(examples)]
     csv.writer(table).writerows([("response_id", "response", "language"), *rows])
     project = create_project(name="Benchmark", owner=user)
-    options = ImportOptions(item=key, scale=(0, texts.max_score or 1))
+    options = ImportOptions(item=key, scale=(0, texts.details["max_score"]))
     file = io.BytesIO(table.getvalue().encode())
     import_responses(project=project, user=user, file=file, file_name="responses.csv", options=options)
     item = project.items.get()
