@@ -6,7 +6,9 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db.models import F, Q
 
-from clustering.board.layout import Chances
+from threadpoolctl import threadpool_limits
+from clustering.board.choice import choose_for_screen
+from clustering.board.layout import MOST_CARDS, Chances
 from clustering.clusters.context import context_of
 from clustering.clusters.uniform_form import ItemForms
 from clustering.engine.colours import Facts
@@ -27,7 +29,7 @@ class CardProposal(NamedTuple):
 
 
 def propose_for(item: Item, clusters: Sequence[Cluster], hidden: Q) -> list[CardProposal]:
-    """Gives clusters of one language in the order in which to rate them. Scores of `hidden` responses play no part."""
+    """Gives a screenful of these clusters of one language, the best first. `hidden` responses' scores play no part."""
     if not clusters:
         return []
     forms = ItemForms(item)
@@ -38,8 +40,12 @@ def propose_for(item: Item, clusters: Sequence[Cluster], hidden: Q) -> list[Card
     rated = [
         _facts(forms, response, 1, response.final.score) for response in _rated(item, clusters[0].language, hidden)
     ]
-    proposed = propose_scores([*unrated, *rated], item.min_score, _context(item))
-    places = sorted(range(len(clusters)), key=lambda at: (not clusters[at].request, proposed[at].rank or len(proposed)))
+    context = _context(item)
+    proposed = propose_scores([*unrated, *rated], item.min_score, context)[: len(unrated)]
+    with threadpool_limits(1):
+        best = choose_for_screen(unrated, [proposal.sureness for proposal in proposed], rated, context, MOST_CARDS)
+    requested = [at for at, cluster in enumerate(clusters) if cluster.request]
+    places = list(dict.fromkeys([*requested, *best]))[:MOST_CARDS]
     return [CardProposal(clusters[at], _chances(item, clusters[at], proposed[at]), unrated[at]) for at in places]
 
 
