@@ -144,7 +144,7 @@ class ItemForm(forms.Form):
         required=False,
         choices=Item.Kind.choices,
         help_text="Math plus text is scored by traits, highlighting by pieces of a stimulus, and the others by their "
-        "likeness to reference answers.",
+        "likeness to reference answers. If in doubt, keep math plus text. You can change it later.",
     )
     min_score = ScoreFormField(label="Lowest score", initial=0)
     max_score = ScoreFormField(label="Highest score", initial=2)
@@ -158,9 +158,6 @@ class ItemForm(forms.Form):
         if item:
             del self.fields["key"]
             self.initial = {name: getattr(item, name) for name in _ITEM_DETAILS}
-            if item.versions.exists():
-                self.fields["kind"].disabled = True
-                self.fields["kind"].help_text = "It cannot change, since a rubric has been published."
             texts = dict.fromkeys(item.responses.values_list("language", flat=True).distinct(), ItemText())
             texts |= {text.language: text for text in item.texts.all()}
         self.languages = sorted(texts) or [DEFAULT_LANGUAGE]

@@ -19,7 +19,7 @@ _LEANING_TO_SURE = 3
 def choose_for_screen(
     unrated: Sequence[Facts], sureness: Sequence[float], rated: Sequence[Facts], context: ItemContext, count: int
 ) -> list[int]:
-    """Gives the places of `count` of the unrated clusters, the best first. `sureness` is that of each one's proposal."""
+    """Gives the places of `count` of the unrated clusters, the best first. `sureness` is that of their proposals."""
     likeness = likeness_of([*unrated, *rated], context)
     places = np.arange(len(unrated) + len(rated))
     kernel, size = likeness.kernel(places, places), len(unrated)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import F, Q
-
 from threadpoolctl import threadpool_limits
+
 from clustering.board.choice import choose_for_screen
 from clustering.board.layout import MOST_CARDS, Chances
 from clustering.clusters.context import context_of

@@ -82,7 +82,7 @@ def held_out_sample(item: Item, version: RubricVersion, subgroups: Sequence[str]
 
 def _trait_columns(item: Item, version: RubricVersion) -> dict[str, str]:
     """For each trait, the column that it was last taught from, or else its own name."""
-    if not item.is_math:
+    if version.any_rubric.kind != "math":
         return {}
     taught: dict[str, str] = {}
     for settings in item.jobs.filter(kind=Job.Kind.LEARN).order_by("pk").values_list("settings", flat=True):

@@ -22,7 +22,7 @@ def test_a_screen_is_corrected_confirmed_and_undone_by_keyboard(page):
         page, "item,response,score\n" + "".join(f"q,{row}\n" for row in (KNOWN + NEW).splitlines()), responses=7
     )
     open_tab(page, "Review")
-    press(page, "Rate on the board")
+    press(page, "Start rating")
     marks = page.locator(".card-mark b")
     expect(marks).to_have_text(["1", "0", "0"])
     assert_accessible(page)

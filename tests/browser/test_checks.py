@@ -48,7 +48,7 @@ def team(page, browser, site):
 
 
 def start_rating(page, text):
-    press(page, "Start rating")
+    press(page, "Rate one at a time")
     expect(page.locator("#shown-text")).to_have_text(text)
 
 

@@ -52,6 +52,6 @@ def test_widening_a_narrow_rubric_raises_scores_and_resolves_its_finding(page, f
 
 def test_a_rater_sees_the_pieces_in_the_language_of_the_response(page, findings):
     open_tab(page, "Review")
-    press(page, "Start rating")
+    press(page, "Rate one at a time")
     language = page.locator("#shown-text .response").get_attribute("lang")
     expect(page.locator("[data-edition]:visible")).to_have_attribute("data-edition", language.partition("-")[0])

@@ -9,7 +9,7 @@ def test_the_score_buttons_do_not_cover_the_response(page, pizza_url):
     page.set_viewport_size({"width": 375, "height": 667})
     page.goto(pizza_url)
     open_tab(page, "Review")
-    press(page, "Start rating")
+    press(page, "Rate one at a time")
     expect(page.locator("#shown .response").first).to_be_visible()
     response, buttons = page.locator("#shown").bounding_box(), page.get_by_label("Your decision").bounding_box()
     assert buttons["y"] >= response["y"] + response["height"]

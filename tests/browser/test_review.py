@@ -64,7 +64,7 @@ def keys(page, *names, then):
 def queue(overview):
     """On the first task, with no blind checks."""
     choose_checks(overview, twice=0)
-    overview.get_by_role("link", name="Start rating").press("Enter")
+    overview.get_by_role("link", name="Rate one at a time").press("Enter")
     expect(overview.locator("#shown-text")).to_have_text("the bill of rights")
     return overview
 
@@ -155,7 +155,7 @@ def test_two_raters_get_different_tasks_and_their_disagreement_is_adjudicated(ov
         other.goto(address)
         page.goto(address)
         for rater, text in ((page, "the bill of rights"), (other, "gold")):
-            press(rater, "Start rating")
+            press(rater, "Rate one at a time")
             expect(rater.locator("#shown-text")).to_have_text(text)
 
         keys(page, "1", then="Scored 34 responses: 1.")

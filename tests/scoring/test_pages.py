@@ -5,7 +5,7 @@ from lxml import html
 
 from scoring.engine.reading.reader import Reading
 from scoring.templatetags.studio import formula_in_words, math_of
-from tests.support import import_csv, publish
+from tests.support import import_csv
 
 AUTHORS_TABS = ["Items", "Imports", "Learn all items", "Compare"]
 
@@ -81,11 +81,3 @@ def test_a_tab_that_needs_items_says_so(client, project, owner, page):
     client.force_login(owner)
     actions = found(client, f"/projects/{project.pk}/{page}/", "//main//a/text() | //main//button/text()")
     assert actions == ["Import scored responses"]
-
-
-def test_the_settings_say_why_the_kind_is_fixed(client, item, owner):
-    client.force_login(owner)
-    url = f"/items/{item.pk}/settings/"
-    assert "It cannot change" not in client.get(url).text
-    publish(item)
-    assert "It cannot change" in client.get(url).text
