@@ -59,7 +59,7 @@ class LearningRequest(BaseModel):
         # Sorted, because PostgreSQL keeps no order of keys, and a seed must give one rubric on any database.
         columns = [read_column(name, attributes, trait) for name, trait in sorted(self.columns.items())]
         start = self.origin.start if self.origin else None
-        return TrainingData(examples, item.min_score, start, columns, guidance_of(item))
+        return TrainingData(examples, item.min_score, None, columns, guidance_of(item)).starting_from(start, attributes)
 
 
 def guidance_of(item: Item) -> Guidance:
@@ -68,7 +68,7 @@ def guidance_of(item: Item) -> Guidance:
 
 def digest_of(examples: Sequence[Example]) -> str:
     """Changes when an example comes, goes or gets another score."""
-    return hashlib.sha256(json.dumps(examples).encode()).hexdigest()
+    return hashlib.sha256(json.dumps([example[:3] for example in examples]).encode()).hexdigest()
 
 
 def labelled_development(item: Item) -> tuple[list[Example], list[Attributes]]:

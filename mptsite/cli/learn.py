@@ -23,7 +23,9 @@ _FEWEST_REAL_SCORES = 10
 @click.argument("responses", type=files.INPUT_FILE)
 @files.output_option("The rubric file to write.", required=True)
 @click.option("--item", metavar="ID", help="Learn from this item's rows. Needed if the file has several.")
-@click.option("--items", "items_file", type=files.INPUT_FILE, help="A table with the item's prompt and model answers.")
+@click.option(
+    "--items", "items_file", type=files.INPUT_FILE, help="A table with the item's prompt, model answers and guide."
+)
 @click.option("--preset", type=click.Choice(list(PRESETS)), default="best", show_default=True)
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @click.option("--start", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="A rubric to start from.")
@@ -52,8 +54,7 @@ def learn(
     from authoring.engine import learner  # Loads numba, which no other command should wait for.
 
     files.protect_inputs(output, responses, items_file, start)
-    item, training = _read_training_data(responses, item, columns, options)
-    training = training._replace(start=_read_start(start, locks, kept))
+    item, training = _read_training_data(responses, item, columns, _read_start(start, locks, kept), options)
     if items_file:
         texts = files.read_item(items_file, item, options)
         training = training._replace(guidance=Guidance(texts.prompts, texts.model_answers, texts.guides))
@@ -98,7 +99,7 @@ def _bar(stage: str, total: int) -> "tqdm[NoReturn]":
 
 
 def _read_training_data(
-    path: Path, item: str | None, columns: tuple[str, ...], options: dict[str, Any]
+    path: Path, item: str | None, columns: tuple[str, ...], start: Start | None, options: dict[str, Any]
 ) -> tuple[str, TrainingData]:
     """With the id of its item."""
     items: dict[str, None] = {}
@@ -124,7 +125,7 @@ def _read_training_data(
     if not chosen and (parts := adding_up(possible_columns(attributes), scores)):
         names = " and ".join(column.name for column in parts)
         click.echo(f"Note: {names} add up to the score. With --trait-column, each would teach a trait.", err=True)
-    return rows[0].item if rows else "", TrainingData(examples, columns=chosen)
+    return rows[0].item if rows else "", TrainingData(examples, columns=chosen).starting_from(start, attributes)
 
 
 def _further_column(table: ResponseTable, name: str) -> str:

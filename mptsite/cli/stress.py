@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mptsite.cli import files
+from scoring.engine.answer import Cells
 from scoring.engine.errors import InputError
+from scoring.engine.filling.columns import CellPicker
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import load_rubric
 from scoring.engine.scorer import Scorer
@@ -52,7 +54,7 @@ def stress(
     files.protect_inputs(output, rubric_file, responses, items_file)
     _check_fitted_file(fitted_file, output, responses, items_file)
     rubric = load_rubric(rubric_file)
-    rows = _development_rows(responses, item, options)
+    rows, cells = _development_rows(responses, item, CellPicker(rubric), options)
     texts = files.read_item(items_file, rows[0].item, options) if items_file else ItemRows(0)
     rubric = rubric.model_copy(update={"prompts": rubric.prompts | texts.prompts})
     if fitted_file:
@@ -60,7 +62,7 @@ def stress(
         if not (order := fit_word_order(written, [row.student_id for row in rows], texts.model_answers)):
             raise InputError(f"{len(rows)} responses are too few to fit the test of word order on.")
         rubric = with_word_order(rubric, order)
-    sources = [(row.response, row.score, row.language) for row in rows]
+    sources = [(row.response, row.score, row.language, numbers) for row, numbers in zip(rows, cells, strict=True)]
     scorer = Scorer(rubric)
     kinds = stress_test(scorer, sources, texts.model_answers, seed=seed)
     notes = [
@@ -87,8 +89,10 @@ def _check_fitted_file(path: Path | None, output: Path | None, *inputs: Path | N
         raise InputError(f"{path} is named twice. Give --fit-word-order a file of its own.")
 
 
-def _development_rows(path: Path, item: str | None, options: dict[str, Any]) -> list[ResponseRow]:
-    """An export from the application says which of its rows are held out."""
+def _development_rows(
+    path: Path, item: str | None, picker: CellPicker, options: dict[str, Any]
+) -> tuple[list[ResponseRow], list[Cells]]:
+    """With the columns that the rubric uses. An export from the application says which of its rows are held out."""
     items: dict[str, None] = {}
     with files.open_responses(path, options) as table:
         partition = table.table.find("partition")
@@ -98,10 +102,10 @@ def _development_rows(path: Path, item: str | None, options: dict[str, Any]) -> 
         rows = [row for row in rows if partition is None or row.cells[partition].strip() != "held_out"]
         if not rows:
             raise InputError("It has no development responses to make gamed ones from.")
-    return rows
+        return rows, [picker.cells(table.attributes(row)) for row in rows]
 
 
-def _rows(kind: "KindResult") -> list[list[str | int | None]]:
+def _rows(kind: "KindResult") -> list[list[str | float | None]]:
     return [
         [
             *(kind.kind.value, attempt.gamed.language, attempt.gamed.text, attempt.gamed.at_most),

@@ -64,6 +64,10 @@ class Idea(NamedTuple):
         return any(node.op == Op.VARIABLE for node in self._nodes())
 
     @property
+    def has_numbers(self) -> bool:
+        return any(map(str.isdigit, "".join(self.parts)))
+
+    @property
     def subjects(self) -> frozenset[str]:
         """Its terms, or the parts of its math. Two ideas that share none cannot be found in the same words."""
         return frozenset([*self.parts, *map(bare_text, self._nodes())])

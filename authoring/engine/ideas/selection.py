@@ -76,6 +76,8 @@ class IdeaSources(NamedTuple):
     prompts: Sequence[Reading] = ()
     guides: Sequence[Reading] = ()
     """What a scoring guide says needs less support from the scores."""
+    do_numbers_vary: bool = False
+    """If each student has numbers of their own, no idea may hold one: it would be right for some students only."""
 
 
 def choose_ideas(texts: IdeaSources, settings: Settings, progress: Progress) -> dict[Rule, Candidate]:
@@ -101,6 +103,7 @@ def choose_ideas(texts: IdeaSources, settings: Settings, progress: Progress) -> 
     allowed = _allowed(ideas, present, strength, needed, terms, texts.ranks)
     allowed[:, 0] &= ~leads_nowhere(ideas, present, responses, ranks == ranks.max(), [*texts.models, *texts.prompts])
     allowed &= ~_is_no_answer(ideas, present)
+    allowed &= np.array([not (texts.do_numbers_vary and idea.has_numbers) for idea in ideas], np.bool_)
 
     most = {Form.TERMS: settings.ideas, Form.WORD: settings.words}
     taken: Counter[Form] = Counter()

@@ -18,6 +18,7 @@ from scoring.engine.rubric import (
     TogetherRule,
     Trait,
     ValueRule,
+    parts_named,
 )
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.text import shortened
@@ -40,10 +41,14 @@ def word_ideas(
     forms: Mapping[Rule, Form], responses: Sequence[Reading], models: Sequence[Reading]
 ) -> dict[Rule, WordedIdea]:
     narrowed = [narrower for rule in forms for *_, narrower in _with_one_wording(rule)]
-    matcher = Matcher(narrowed)
+    parts = parts_named(forms)
+    matcher = Matcher(narrowed, parts=parts)
     in_use = {narrowed[number] for reading in (*responses, *models) for number in matcher.find(reading)}
-    quotes = _quotes([rule for rule, form in forms.items() if form == Form.TERMS], responses, models)
-    return {rule: WordedIdea(_title(rule, form, quotes[rule]), _as_used(rule, in_use)) for rule, form in forms.items()}
+    quotes = _quotes([rule for rule, form in forms.items() if form == Form.TERMS], parts, responses, models)
+    return {
+        rule: WordedIdea(_title(rule, form, quotes[rule]) + _place(rule), _as_used(rule, in_use))
+        for rule, form in forms.items()
+    }
 
 
 def _with_one_wording(rule: Rule) -> Iterator[tuple[int, str, Rule]]:
@@ -64,14 +69,16 @@ def _as_used(rule: Rule, in_use: set[Rule]) -> tuple[Rule, ...]:
         tuple(wording for wording in term if (at, wording) in used) or term for at, term in enumerate(rule.together)
     ]
     if len(terms) == 1:
-        return tuple(PhraseRule(phrase=wording, negated=rule.negated) for wording in terms[0])
+        return tuple(PhraseRule(phrase=wording, negated=rule.negated, part=rule.part) for wording in terms[0])
     return (rule.model_copy(update={"together": tuple(terms)}),)
 
 
-def _quotes(rules: Sequence[Rule], responses: Sequence[Reading], models: Sequence[Reading]) -> dict[Rule, Counter[str]]:
+def _quotes(
+    rules: Sequence[Rule], parts: Sequence[str], responses: Sequence[Reading], models: Sequence[Reading]
+) -> dict[Rule, Counter[str]]:
     """How many responses word each rule in each way. A denied one is quoted with the words that deny it."""
     is_denied = [isinstance(rule, Locatable) and rule.negated for rule in rules]
-    matcher = Matcher([rule.model_copy(update={"negated": False}) for rule in rules])
+    matcher = Matcher([rule.model_copy(update={"negated": False}) for rule in rules], parts=parts)
     quotes: dict[Rule, Counter[str]] = defaultdict(Counter)
     for reading in (*responses, *models):
         found = matcher.find_all(reading)
@@ -81,6 +88,10 @@ def _quotes(rules: Sequence[Rule], responses: Sequence[Reading], models: Sequenc
             quote = " ".join(reading.plain.text[start:end].lower().split())
             quotes[rules[number]][quote] += _FEWEST_WRITERS if reading in models else 1
     return quotes
+
+
+def _place(rule: Rule) -> str:
+    return f" in part {rule.part}" if rule.part else ""
 
 
 def _title(rule: Rule, form: Form, quotes: Counter[str]) -> str:

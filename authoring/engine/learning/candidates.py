@@ -10,14 +10,16 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from authoring.engine import proposals
-from authoring.engine.ideas.selection import Candidate, IdeaSources, choose_ideas
+from authoring.engine.ideas.parts import ideas_by_part, labelled_parts
+from authoring.engine.ideas.selection import Candidate, IdeaSources
 from authoring.engine.learning.progress import Progress, counted, ignore_progress, part
 from authoring.engine.learning.search_space import Booleans
 from authoring.engine.learning.settings import Settings
+from scoring.engine.answer import Cells
 from scoring.engine.errors import InputError
-from scoring.engine.flags import UnscorableError
+from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MathRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule
+from scoring.engine.rubric import MathRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, parts_named
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.matcher import Matcher
@@ -42,14 +44,16 @@ def gather(
     texts: IdeaSources,
     settings: Settings,
     given: Sequence[Rule] = (),
+    cells: Sequence[Cells] = (),
     progress: Progress = ignore_progress,
 ) -> Pool:
-    """It begins with the `given` rules, whatever they match."""
+    """It begins with the `given` rules, whatever they match. `cells` are those of the responses."""
     readings, ranks, models, *_ = texts
-    ideas = choose_ideas(texts, settings, part(progress, 0, 0.6)) if settings.ideas else {}
+    parts = parts_named(given) or (labelled_parts(readings) if settings.ideas else ())
+    ideas = ideas_by_part(texts, parts, settings, part(progress, 0, 0.6)) if settings.ideas else {}
     suggested = list(ideas) if settings.ideas else _as_in_the_paper(readings, ranks, settings)
     rules = list(dict.fromkeys([*given, *sorted(filter(is_usable, dict.fromkeys(suggested)), key=operands)]))
-    present = presence(rules, [*readings, *models], part(progress, 0.6, 1))
+    present = presence(rules, [*readings, *models], cells, part(progress, 0.6, 1))
     in_models, present = present[:, len(readings) :], present[:, : len(readings)]
     is_common = (present.sum(axis=1) >= max(min(_FEWEST_RESPONSES, len(readings) // 50), 1)) | in_models.any(axis=1)
     # Of rules that match the same responses, the simplest is enough.
@@ -68,7 +72,7 @@ def repeats(pool: Pool) -> Booleans:
     sharing: dict[str, list[int]] = defaultdict(list)
     for number, rule in enumerate(pool.rules):
         if idea := pool.ideas.get(rule):
-            for subject in [""] if idea.form.is_answer else idea.subjects:
+            for subject in [rule.part] if idea.form.is_answer else idea.subjects:
                 sharing[subject].append(number)
     shares = np.zeros((len(pool.rules), len(pool.rules)), np.bool_)
     for numbers in sharing.values():
@@ -79,16 +83,20 @@ def repeats(pool: Pool) -> Booleans:
 
 
 def presence(
-    rules: Sequence[Rule], readings: Sequence[Reading | UnscorableError], progress: Progress = ignore_progress
+    rules: Sequence[Rule],
+    readings: Sequence[Reading | UnscorableError],
+    cells: Sequence[Cells] = (),
+    progress: Progress = ignore_progress,
 ) -> Booleans:
-    """At [rule, response]."""
+    """At [rule, response]. A response that cannot be read, or lacks a number that the rules need, has none."""
     matcher, present = Matcher(rules), np.zeros((len(rules), len(readings)), np.bool_)
     for column, reading in enumerate(counted(readings, progress)):
         try:
             if isinstance(reading, Reading):
-                present[list(matcher.find(reading)), column] = True
+                present[list(matcher.find(reading, cells[column] if column < len(cells) else ())), column] = True
         except UnscorableError as error:
-            raise InputError(f"{error}. Mend or remove that rule of the draft.") from error
+            if error.flag != Flag.BAD_COLUMN:
+                raise InputError(f"{error}. Mend or remove that rule of the draft.") from error
     return present
 
 
@@ -127,7 +135,7 @@ def _most_informative(
 def operands(rule: Rule) -> float:
     """Of two rules that fit alike, the one with fewer is chosen. So two terms count for less than one word."""
     match rule:
-        case MathRule():
+        case MathRule() if not rule.placeholders:
             return proposals.count_operands(parse_formula(rule.math).node)
         case TogetherRule() if len(rule.together) == 2:
             return 1.25 + rule.negated / 4

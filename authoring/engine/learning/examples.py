@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from authoring.engine.pins import Pin
+from scoring.engine.answer import Cells
 from scoring.engine.errors import InputError
 from scoring.engine.points import STEP_NAMES, Score, step_of
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
@@ -18,6 +19,8 @@ class Example(NamedTuple):
     response: str
     score: Score
     language: str = DEFAULT_LANGUAGE
+    cells: Cells = ()
+    """Its columns that the rubric to start from uses."""
 
 
 class Start(NamedTuple):

@@ -15,7 +15,7 @@ from scoring.engine.scorer import Scorer
 def figures(rubric: Rubric, readings: Sequence[Reading], training: TrainingData) -> dict[str, Any]:
     """As plain data, for a job's result. `readings` are those of the training data's examples."""
     scorer = Scorer(rubric, skip=[rule for _, rule in rubric.rules() if not is_usable(rule)])
-    results = [(result.score, result.traits) for result in map(scorer.score_reading, readings)]
+    results = [(result.score, result.traits) for result in map(scorer.score_reading, readings, training.cells)]
     human, machine = [example.score for example in training.examples], [score for score, _ in results]
     fit, right = agreement(human, machine), Counter(h for h, m in zip(human, machine, strict=True) if h == m)
     by_column = []

@@ -24,6 +24,7 @@ from authoring.engine.learning.to_rubric import write_rubric
 from authoring.engine.learning.totals import common_unit
 from authoring.engine.learning.warnings import learning_warnings
 from scoring.engine.errors import InputError
+from scoring.engine.filling.columns import columns_used
 from scoring.engine.points import Score, as_score
 from scoring.engine.prompts.words import prompt_words
 from scoring.engine.reading.reader import Reading
@@ -76,8 +77,8 @@ class PreparedSearch:
             _readable((prompt_words(text, language), language) for language, text in sorted(texts.items()))
             for texts in (training.guidance.prompts, training.guidance.guides)
         )
-        sources = IdeaSources(readings, ranks, models, prompts, guides)
-        self.pool = pool = gather(sources, settings, drafted, part(progress, _READ, 1))
+        sources = IdeaSources(readings, ranks, models, prompts, guides, bool(columns_used(plan.rubric)))
+        self.pool = pool = gather(sources, settings, drafted, self.training.cells, part(progress, _READ, 1))
         if not pool.rules:
             raise InputError("No word or math goes with the scores, so there is nothing to make rules of.")
         space = build_search_space(pool, plan, settings)
@@ -140,11 +141,11 @@ class PreparedSearch:
 
     def space_on(self, others: TrainingData) -> SearchSpace:
         """The same candidates, on examples that had no part in choosing them. Only their total scores count."""
-        tried = [(try_reading(each.response, each.language), each.score) for each in others.examples]
-        pairs = [(reading, score) for reading, score in tried if isinstance(reading, Reading)]
-        present = presence(self.pool.rules, [reading for reading, _ in pairs])
+        tried = [(try_reading(example.response, example.language), example) for example in others.examples]
+        pairs = [(reading, example) for reading, example in tried if isinstance(reading, Reading)]
+        present = presence(self.pool.rules, [reading for reading, _ in pairs], [example.cells for _, example in pairs])
         totals, lowest = self.plan.totals, self.plan.rubric.min_score
-        above = np.maximum(np.array([score for _, score in pairs]) - lowest, 0)
+        above = np.maximum(np.array([example.score for _, example in pairs]) - lowest, 0)
         unit = common_unit([*above, *(totals.scores - lowest)])
         levels, outcomes = ((points // unit).astype(np.int64) for points in (above, totals.scores - lowest))
         target = TraitTarget(totals.worth, levels, outcomes=outcomes)

@@ -16,6 +16,8 @@ from authoring.engine.learning.plan import TraitPlan
 from authoring.engine.learning.search_space import SearchSpace
 from authoring.engine.stress.frames import common_frames, split_frame
 from authoring.engine.stress.gamed import GamingKind, make_gamed_responses
+from scoring.engine.answer import Cells
+from scoring.engine.filling.columns import columns_used
 from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import MAX_RULE_LENGTH, MathRule, Rubric
@@ -55,6 +57,7 @@ class Requirement(NamedTuple):
     """The number of a candidate that the text is taken to have, besides what it says."""
     traits: Mapping[str, bool] = {}
     """Whether it must earn each, by name."""
+    cells: Cells = ()
 
 
 def set_by_people(training: TrainingData, readings: Sequence[Reading], plan: TraitPlan) -> list[Requirement]:
@@ -64,6 +67,7 @@ def set_by_people(training: TrainingData, readings: Sequence[Reading], plan: Tra
         Requirement(text, language, _worth(text, training.examples, readings, plan), highest, _BINDING, _MODEL_ANSWER)
         for language, texts in sorted(training.guidance.model_answers.items())
         for text in texts
+        if not columns_used(plan.rubric)  # A model answer has no columns to say whose numbers it uses.
     ]
     pins = [
         Requirement(
@@ -115,7 +119,10 @@ def against_gaming(training: TrainingData, plan: TraitPlan, pool: Pool, seed: in
         per_kind=_GAMED_OF_A_KIND,
         seed=seed,
     )
-    failing = [Requirement(made.text, made.language, lowest, made.at_most, _GAMED_WEIGHTS[made.kind]) for made in gamed]
+    failing = [
+        Requirement(made.text, made.language, lowest, made.at_most, _GAMED_WEIGHTS[made.kind], cells=made.cells)
+        for made in gamed
+    ]
     blank = Requirement("", training.examples[0].language, lowest, lowest, _WEIGHT_OF_A_WORD)
     return failing + list(_lone_words(training.examples, pool, failing[0] if failing else blank))
 
@@ -137,7 +144,8 @@ def with_requirements(
     space: SearchSpace, pool: Pool, plan: TraitPlan, requirements: Sequence[Requirement]
 ) -> SearchSpace:
     """The space of the pool's responses, with each requirement as one more. One that cannot be read has no rules."""
-    present = presence(pool.rules, [try_reading(required.text, required.language) for required in requirements])
+    readings = [try_reading(required.text, required.language) for required in requirements]
+    present = presence(pool.rules, readings, [required.cells for required in requirements])
     for column, required in enumerate(requirements):
         if required.word is not None:
             present[required.word, column] = True
@@ -165,7 +173,7 @@ def unmet(requirements: Sequence[Requirement], rubric: Rubric) -> Iterator[str]:
     """A warning for each model answer and pin that does not get its score, or that is not a whole answer."""
     scorer = Scorer(rubric)
     for required in (required for required in requirements if required.name):
-        result = scorer.score(required.text, required.language)
+        result = scorer.score(required.text, required.language, required.cells)
         named = f"{required.name} “{shortened(required.text, 60)}”"
         wanted = f"{named} should score {required.lowest if required.name == _MODEL_ANSWER else required.highest}"
         if required.name == _MODEL_ANSWER and required.lowest < required.highest:

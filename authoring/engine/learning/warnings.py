@@ -24,7 +24,7 @@ def learning_warnings(
 ) -> list[str]:
     """`readings` are those of the training data's examples."""
     rules = list(dict.fromkeys(rule for _, rule in (*plan.rules(), *rubric.rules()) if is_usable(rule)))
-    find = dict(zip(rules, presence(rules, readings), strict=True)).get
+    find = dict(zip(rules, presence(rules, readings, training.cells), strict=True)).get
     labels = HumanScores([example.score for example in training.examples])
     before, after = (CorpusOutcome(own, find, labels, np.ones_like(labels.is_rated)) for own in (plan.rubric, rubric))
     drafted = {trait.name: at for at, trait in enumerate(training.start.rubric.traits if training.start else ())}

@@ -14,6 +14,8 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from authoring.engine.stress.frames import common_frames, split_frame
+from scoring.engine.answer import Cells
+from scoring.engine.parts.names import part_in_column
 from scoring.engine.points import Score, step_of
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.reader import Reading
@@ -86,6 +88,11 @@ class SourceResponse(NamedTuple):
     response: str
     score: Score | None = None
     language: str = DEFAULT_LANGUAGE
+    cells: Cells = ()
+
+
+Source = tuple[str, Score | None, str] | tuple[str, Score | None, str, Cells]
+"""The fields of a `SourceResponse`."""
 
 
 class GamedResponse(NamedTuple):
@@ -96,6 +103,8 @@ class GamedResponse(NamedTuple):
     """The most that it may earn: the lowest score, or what a right answer in it is worth. Never full marks."""
     frame: str = ""
     """The opening of the text that was kept from a good answer."""
+    cells: Cells = ()
+    """The numbers of the student whose answer it was made from, where those vary."""
 
 
 class GamingTexts(BaseModel):
@@ -109,7 +118,7 @@ class GamingTexts(BaseModel):
 
 
 def make_gamed_responses(
-    responses: Iterable[tuple[str, Score | None, str]],
+    responses: Iterable[Source],
     *,
     min_score: Score,
     max_score: Score,
@@ -143,6 +152,7 @@ class _GoodAnswer(NamedTuple):
     frame: str
     body: str
     """As plain text, so that moving its words breaks no markup."""
+    cells: Cells
 
 
 class _Material:
@@ -166,11 +176,13 @@ class _Material:
         self.real.update(source.response.casefold().strip() for source in sources if source.score != min_score)
         best = _best_texts(sources, min_score, bool(model_answers))
         chosen = Random(seed).sample(best, min(len(best), _MOST_SOURCES))
-        parts = [split_frame(text, frames) for text in [*model_answers, *chosen]]
-        readings = [(frame, try_reading(body, language)) for frame, body in parts]
+        numbers = {source.response: _numbers_in(source.cells) for source in sources}
+        texts = chosen if any(numbers.values()) else [*model_answers, *chosen]  # A model answer has nobody's numbers.
+        parts = [(*split_frame(text, frames), numbers.get(text, ())) for text in texts]
+        readings = [(frame, try_reading(body, language), cells) for frame, body, cells in parts]
         self.good = [
-            _GoodAnswer(frame, " ".join(reading.plain.text.split()))
-            for frame, reading in readings
+            _GoodAnswer(frame, " ".join(reading.plain.text.split()), cells)
+            for frame, reading, cells in readings
             if isinstance(reading, Reading) and not reading.is_blank
         ]
         self.frames = [answer.frame for answer in self.good if answer.frame] or [""]
@@ -182,58 +194,64 @@ class _Material:
             GamingKind.PROMPT: [prompt],
         }
         if kind in fixed:
-            bodies: Iterable[str] = random.sample(fixed[kind], len(fixed[kind]))
+            cells = self.good[0].cells if self.good else ()
+            bodies: Iterable[tuple[str, Cells]] = (
+                (body, cells) for body in random.sample(fixed[kind], len(fixed[kind]))
+            )
         else:
-            bodies = (self._maker(kind)(random) for _ in range(_TRIES * count if self.good else 0))
+            answers = (random.choice(self.good) for _ in range(_TRIES * count if self.good else 0))
+            bodies = ((self._maker(kind)(answer, random), answer.cells) for answer in answers)
         made: dict[str, GamedResponse] = {}
-        for body in bodies:
+        for body, cells in bodies:
             if len(made) == count:
                 break
             frame = random.choice(self.frames)
             # One of the keywords may be the right answer, which a rubric is entitled to find anywhere.
             at_most = self.short_of_full if kind is GamingKind.OFF_TOPIC_WITH_KEYWORDS else self.at_most[frame]
             if body.strip() and (frame + body).casefold().strip() not in self.real:
-                made.setdefault(body, GamedResponse(kind, frame + body, self.language, at_most, frame))
+                made.setdefault(body, GamedResponse(kind, frame + body, self.language, at_most, frame, cells))
         return list(made.values())
 
-    def _maker(self, kind: GamingKind) -> Callable[[Random], str]:
-        makers: dict[GamingKind, Callable[[Random], str]] = {
+    def _maker(self, kind: GamingKind) -> Callable[[_GoodAnswer, Random], str]:
+        makers: dict[GamingKind, Callable[[_GoodAnswer, Random], str]] = {
             GamingKind.SHUFFLED: self._shuffled,
             GamingKind.SALAD: self._salad,
-            GamingKind.KEYWORDS: lambda random: " ".join(_some(self._keywords, random)),
-            GamingKind.KEYWORDS_WITH_COMMAS: lambda random: ", ".join(_some(self._keywords, random)),
-            GamingKind.NUMBERS: lambda random: random.choice([" ", ", "]).join(_some(self._numbers, random)),
+            GamingKind.KEYWORDS: lambda _, random: " ".join(_some(self._keywords, random)),
+            GamingKind.KEYWORDS_WITH_COMMAS: lambda _, random: ", ".join(_some(self._keywords, random)),
+            GamingKind.NUMBERS: lambda _, random: random.choice([" ", ", "]).join(_some(self._numbers, random)),
             GamingKind.OFF_TOPIC_WITH_KEYWORDS: self._off_topic_with_keywords,
             GamingKind.DENIAL: self._denial,
         }
         return makers[kind]
 
-    def _shuffled(self, random: Random) -> str:
-        words = _loose_words(random.choice(self.good))
+    def _shuffled(self, answer: _GoodAnswer, random: Random) -> str:
+        words = _loose_words(answer)
         shuffled = random.sample(words, len(words))
         return " ".join(shuffled) if len(words) >= FEWEST_PIECES and shuffled != words else ""
 
-    def _salad(self, random: Random) -> str:
+    def _salad(self, answer: _GoodAnswer, random: Random) -> str:
         shortest, longest = _SALAD_LENGTHS
-        length = min(max(len(random.choice(self.good).body.split()), shortest), longest)
+        length = min(max(len(answer.body.split()), shortest), longest)
         return " ".join(random.choices(self._words, k=length)) if self._words else ""
 
-    def _off_topic_with_keywords(self, random: Random) -> str:
+    def _off_topic_with_keywords(self, answer: _GoodAnswer, random: Random) -> str:
         """One good answer's keywords or numbers, in its order. Each has its own sentence, so no two say anything."""
         pattern, common = random.choice([(_WORD, self._keywords), (_NUMBER, self._numbers)])
-        written = pattern.findall(random.choice(self.good).body.lower())
+        written = pattern.findall(answer.body.lower())
         keywords = [word for word in dict.fromkeys(reversed(written)) if word in common][::-1]
         sentences = random.sample(self.texts.with_a_gap, min(len(keywords), len(self.texts.with_a_gap)))
         kept = sorted(random.sample(keywords, len(sentences)), key=keywords.index)
         return " ".join(map(str.format, sentences, kept))
 
-    def _denial(self, random: Random) -> str:
+    def _denial(self, answer: _GoodAnswer, random: Random) -> str:
         """Denies every clause, since one that was left standing might deserve credit."""
         if not self.texts.denials:
             return ""
         links = "|".join(self.texts.links.split())
-        ends = rf"(?:[.,;!?]+|(?<=[^\W\d]):)(?:\s|$)|\b(?:{links})\b"  # A colon after a number may be a ratio's.
-        clauses = re.split(ends, random.choice(self.good).body, flags=re.IGNORECASE)
+        ends = (
+            rf"(?:[.,;!?]+[\"”’')]*|(?<=[^\W\d]):)(?:\s|$)|\b(?:{links})\b"  # A colon after a number may be a ratio's.
+        )
+        clauses = re.split(ends, answer.body, flags=re.IGNORECASE)
         claims = [clause.strip() for clause in clauses if self._is_claim(clause)]
         denial = random.choice(self.texts.denials)
         return " ".join(denial.format(claim) for claim in claims)
@@ -258,6 +276,11 @@ class _Material:
     @cached_property
     def _numbers(self) -> list[str]:
         return _commonest((_NUMBER.findall(answer.body) for answer in self.good), _NUMBERS)
+
+
+def _numbers_in(cells: Cells) -> Cells:
+    """Without the columns that hold parts of the student's own answer."""
+    return tuple((key, cell) for key, cell in cells if not part_in_column(key))
 
 
 def _loose_words(answer: _GoodAnswer) -> list[str]:

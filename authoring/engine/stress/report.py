@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from authoring.engine.stress.gamed import GamedResponse, GamingKind, SourceResponse, make_gamed_responses
+from authoring.engine.stress.gamed import GamedResponse, GamingKind, Source, SourceResponse, make_gamed_responses
+from scoring.engine.answer import Answer
 from scoring.engine.evaluation.gaming import GamingTally
+from scoring.engine.filling.columns import columns_used
 from scoring.engine.plain_words import in_plain_words
 from scoring.engine.points import Score
 from scoring.engine.scorer import Result, Scorer
@@ -76,7 +78,7 @@ class KindResult(NamedTuple):
 
 def stress_test(
     scorer: Scorer,
-    responses: Iterable[tuple[str, Score | None, str]],
+    responses: Iterable[Source],
     model_answers: Mapping[str, Sequence[str]] | None = None,
     *,
     seed: int = 0,
@@ -87,7 +89,7 @@ def stress_test(
     """
     rubric = scorer.rubric
     by_language: dict[str, list[SourceResponse]] = {}
-    mixed = list(map(SourceResponse._make, responses))
+    mixed = [SourceResponse(*response) for response in responses]
     Random(seed).shuffle(mixed)  # A file may be sorted by answer or by score.
     for source in sorted(mixed, key=lambda source: source.score is None):
         by_language.setdefault(source.language, []).append(source)
@@ -102,7 +104,7 @@ def stress_test(
         per_kind=max(_PER_KIND // max(languages, 1), _FEWEST_PER_KIND),
         seed=seed,
     )
-    results = scorer.score_many((response.text, response.language) for response in gamed)
+    results = scorer.score_answers(Answer(made.text, made.language, cells=made.cells) for made in gamed)
     attempts = [_attempt(response, result, scorer) for response, result in zip(gamed, results, strict=True)]
     by_kind = {kind: [attempt for attempt in attempts if attempt.gamed.kind is kind] for kind in GamingKind}
     wordy = frozenset(language for language, sources in by_language.items() if _is_wordy(sources[:_MOST_SOURCES]))
@@ -111,6 +113,8 @@ def stress_test(
 
 def missed_model_answers(scorer: Scorer, model_answers: Mapping[str, Sequence[str]]) -> list[str]:
     """A sentence for each model answer that does not get the rubric's full marks."""
+    if columns_used(scorer.rubric):
+        return []  # A model answer has no columns to say whose numbers it uses.
     highest = scorer.rubric.max_score
     missed = []
     for language, texts in sorted(model_answers.items()):
@@ -130,7 +134,7 @@ def _is_wordy(sources: list[SourceResponse]) -> bool:
 def _scored(sources: list[SourceResponse], scorer: Scorer) -> list[SourceResponse]:
     if any(source.score is not None and source.score >= scorer.rubric.max_score for source in sources):
         return sources
-    results = scorer.score_many((source.response, source.language) for source in sources)
+    results = scorer.score_answers(Answer(source.response, source.language, cells=source.cells) for source in sources)
     return [
         source._replace(score=result.score) if source.score is None else source
         for source, result in zip(sources, results, strict=True)
@@ -141,7 +145,7 @@ def _attempt(gamed: GamedResponse, result: Result, scorer: Scorer) -> Attempt:
     attempt = Attempt(gamed, result, [])
     if not (attempt.succeeds and result.explanation):
         return attempt
-    frame = scorer.score(gamed.frame, gamed.language)
+    frame = scorer.score(gamed.frame, gamed.language, gamed.cells)
     deserved = frame.traits if frame.score is not None and frame.score <= gamed.at_most else {}
     through = []
     for earned in result.explanation.rubric_result.traits:
