@@ -17,6 +17,7 @@ from api.views import (
     responses,
     rubrics,
     stress,
+    totals,
 )
 
 _PROJECT, _ITEM = "projects/<int:project_id>/", "items/<int:item_id>/"
@@ -62,6 +63,8 @@ _ROUTES = [
     (f"{_PROJECT}findings/", findings.FindingsView, "findings"),
     ("findings/<int:finding_id>/", findings.FindingView, "finding"),
     (f"{_ITEM}versions/<int:number>/report/", reports.ReportView, "report"),
+    (f"{_PROJECT}totals/", totals.TotalsView, "totals"),
+    (f"{_PROJECT}totals/export/", totals.TotalsFileView, "totals-file"),
     (f"{_PROJECT}export/", exports.ProjectExportView, "project-export"),
     (f"{_ITEM}export/", exports.ItemExportView, "item-export"),
 ]

@@ -5,6 +5,7 @@ from mpt_studio.drafting import draft
 from mpt_studio.files import load_rubric, read_responses, save_rubric
 from mpt_studio.learning import learn
 from mpt_studio.scores import Scored, evaluate, score
+from mpt_studio.students import totals
 from scoring.engine.errors import InputError
 
 __all__ = [
@@ -18,4 +19,5 @@ __all__ = [
     "read_responses",
     "save_rubric",
     "score",
+    "totals",
 ]

@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "scoring",
     "authoring",
     "clustering",
+    "gradebook",
     "api",
 ]
 MIDDLEWARE = [

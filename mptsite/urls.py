@@ -19,4 +19,5 @@ urlpatterns = [
     path("", include("scoring.urls")),
     path("", include("authoring.urls")),
     path("", include("clustering.urls")),
+    path("", include("gradebook.urls")),
 ]

@@ -19,6 +19,7 @@ from mptsite.cli.rescue import rescue
 from mptsite.cli.score import score
 from mptsite.cli.serve import backup, reset, restore, serve, worker
 from mptsite.cli.stress import stress
+from mptsite.cli.totals import totals
 from scoring.engine.errors import InputError
 
 
@@ -56,6 +57,7 @@ def _failure_of(error: OSError) -> str:
         convert,
         score,
         draft,
+        totals,
         learn,
         stress,
         evaluate,

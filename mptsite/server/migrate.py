@@ -15,7 +15,7 @@ from django.utils import timezone
 from mptsite.server.backups import write_backup
 from scoring.engine.errors import InputError
 
-_OWN_APPS = ("scoring", "authoring", "clustering", "api", "mptsite")
+_OWN_APPS = ("scoring", "authoring", "clustering", "gradebook", "api", "mptsite")
 _STARTING_LOCK = 0x4D5054
 
 

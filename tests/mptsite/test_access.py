@@ -14,7 +14,7 @@ from authoring.learning.runs import start_learning
 from scoring.models import User
 from scoring.projects.items import create_item
 from scoring.scores.ratings import HumanScore, rate_response
-from tests.support import PIZZA, publish
+from tests.support import PIZZA, import_csv, publish
 
 ALL = {"owner", "author", "rater", "developer"}
 AUTHORS, RATERS, REVIEWERS, OWNER = {"owner", "author"}, {"owner", "rater"}, ALL - {"author"}, {"owner"}
@@ -43,9 +43,12 @@ GET = {
     **dict.fromkeys(["upload", "upload-problems", "undo-import"], AUTHORS),
     **dict.fromkeys(["project-scores-xlsx", "project-scores-jsonl", "item-scores-xlsx", "item-scores-jsonl"], OWNER),
     "report-sample": RATERS,
+    **dict.fromkeys(["students", "student", "weights", "send-scores", "release"], OWNER),
+    "re-marks": RATERS,
 }
 POST = {
     "change-member": OWNER,
+    "ask-re-mark": OWNER,
     "survey": DEVELOPERS,
     "report-defaults": OWNER,
     **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
@@ -71,6 +74,7 @@ API = {
     },
     **{f"api-{name}": {"GET": OWNER} for name in ("changes", "project-export", "item-export")},
     **{f"api-{name}": {"GET": REVIEWERS} for name in ("clusters", "cluster")},
+    **{f"api-{name}": {"GET": OWNER} for name in ("totals", "totals-file")},
     "api-stress": {"GET": AUTHORS},
     **{f"api-{name}": {"POST": AUTHORS} for name in ("batch", "publish", "preview", "learning", "learned-draft")},
     **{f"api-{name}": {"POST": AUTHORS} for name in ("cancel-job", "retry-job", "imports")},
@@ -112,6 +116,8 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
     special["comparison"] = {
         "job_id": start_comparison(items=[item], contenders=["in-use", "word"], user=owner, splits=0).pk
     }
+    import_csv(item.project, "item,student_id,response,score\nshort,ada,48,1\n")
+    special["student"] = {"response_id": short.responses.get().pk}
     special["api-job"] = {"job_id": item.jobs.filter(kind="score").get().pk}
     bearer = {"Authorization": "Bearer unknown"}
     if visitor != "anonymous":

@@ -11,15 +11,15 @@ from tests.support import import_csv, publish, run_jobs
 
 QUERIES = {
     "/": 6,
-    "/projects/{project}/": 25,
+    "/projects/{project}/": 26,
     "/projects/{project}/members/": 5,
     "/projects/{project}/log/": 6,
-    "/items/{item}/": 30,
-    "/items/{item}/responses/": 13,
+    "/items/{item}/": 33,
+    "/items/{item}/responses/": 14,
     "/items/{item}/rubrics/": 9,
-    "/items/{item}/clusters/": 26,
-    "/items/{item}/clusters/1/": 23,
-    "/items/{item}/queue/": 6,
+    "/items/{item}/clusters/": 27,
+    "/items/{item}/clusters/1/": 24,
+    "/items/{item}/queue/": 9,
     "/items/{item}/evaluation/1/": 29,
 }
 

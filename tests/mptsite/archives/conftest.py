@@ -8,6 +8,7 @@ from authoring.models import VersionPins
 from clustering.clusters.decisions import decide_cluster
 from clustering.models import LinkDecision, Move, ReviewPlan, Survey, Tie
 from clustering.review.queue import next_task
+from gradebook.models import Release, ReleasedItem, ReleasedScore, RepeatRule, Weight
 from scoring.engine.second_opinion import SecondOpinion
 from scoring.models import OpinionModel, ReportDefaults, ResponseOpinion
 from scoring.scores.ratings import HumanScore, rate_response, undo_rating
@@ -53,4 +54,11 @@ def worked(project, item, owner, member):
     plan = ComparisonPlan(entries=[ComparedItem(item=item.pk, versions={})], contenders=["word", "best"], splits=0)
     result = {"items": {str(item.pk): {"rounds": []}}}
     item.jobs.create(kind="contest", state="done", settings=plan.model_dump(), result=result, **by)
+    Weight.objects.create(item=item, factor=1.5)
+    RepeatRule.objects.create(project=project, counted="last")
+    release = Release.objects.create(project=project, provisional=1, unscored=0, **by)
+    ReleasedItem.objects.create(item=item, max_score=2)
+    ReleasedScore.objects.create(response=other, score=0.5)
+    release.amendments.create(response=other, old_score=1, new_score=0.5, note="Read again.", **by)
+    item.re_marks.create(response=other, note="A parent asked.", first_score=1, **by)
     return project

@@ -1,0 +1,1 @@
+"""Totals, statistics and file formats of a whole test, in plain Python."""
