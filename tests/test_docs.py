@@ -17,7 +17,7 @@ from tests.support import holds
 RULES = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
 LANGUAGES = (ROOT / "docs" / "languages.md").read_text(encoding="utf-8")
 WITH_EXAMPLES = RULES + "".join(
-    (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("math.md", "notations.md")
+    (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("math.md", "notations.md", "scoring-guides.md")
 )
 EXAMPLES = re.findall(r'^\| `(["{].*?)` \| (.*) \| (.*) \|$', WITH_EXAMPLES, re.MULTILINE)
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from scoring.engine.points import Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.spans import Span
 
@@ -15,7 +16,7 @@ class Answer(NamedTuple):
     text: str
     language: str = DEFAULT_LANGUAGE
     spans: tuple[Span, ...] = ()
-    earlier: int | None = None
+    earlier: Score | None = None
     """Its earlier automatic score."""
     bad_earlier: str = ""
     """What stood in place of that, if it was no score."""

@@ -7,7 +7,9 @@ from django.db.models import Q, QuerySet
 
 from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric
+from scoring.engine.errors import InputError
 from scoring.engine.filling.columns import CellPicker
+from scoring.engine.filling.placeholders import placeholder_key
 from scoring.engine.flags import UnscorableError
 from scoring.engine.points import Scale
 from scoring.engine.sequences.observed import Observed
@@ -47,6 +49,17 @@ def _with_earlier(answer: Answer, attributes: Mapping[str, str], rubric: AnyRubr
     except ValueError:
         return refused
     return answer._replace(earlier=earlier) if earlier is None or earlier in scale else refused
+
+
+def check_columns(rubric: AnyRubric, item: Item) -> None:
+    """Raises `InputError` if the rubric uses a column of answers to another item, which its explanations would show."""
+    picker = CellPicker(rubric)
+    for name in sorted(answer_columns(item)) if picker else ():
+        if picker.uses(placeholder_key(name)):
+            raise InputError(
+                f'The rubric cannot use the column "{shortened(name)}", which holds the answers to another item. '
+                "Some of those are held out, and explanations would show them."
+            )
 
 
 def observed_in(responses: QuerySet[Response]) -> list[Observed]:
