@@ -47,7 +47,7 @@ def test_stored_responses_are_scored_by_their_attributes_and_again_when_correcte
 
     def scores():
         return [
-            row["score"]
+            row["final"]["score"]
             for row in sorted(caller.listed(f"items/{item.pk}/responses/"), key=lambda row: row["response_id"])
         ]
 

@@ -176,7 +176,8 @@ def _exact_value(node: Node) -> Fraction | None:
         value = literal_value(node)
         return value / 100 if value is not None and node.unit == "%" else value
     values = [value for value in map(_exact_value, node.args) if value is not None]
-    if not values or len(values) < len(node.args):
+    is_huge = any(max(abs(value.numerator), value.denominator) > 10**_MOST_DIGITS for value in values)
+    if not values or len(values) < len(node.args) or is_huge:
         return None
     match node.op:
         case Op.SUM:

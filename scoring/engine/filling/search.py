@@ -1,8 +1,9 @@
 """Finds rules that have parts, placeholders or forms, by seeking a plain rule for each in the right passage."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice, product
+from itertools import product
 
 from scoring.engine.answer import Cells
 from scoring.engine.cache import BoundedCache
@@ -20,6 +21,7 @@ Finder = Callable[[Reading], Found]
 _Batch = tuple[tuple[int, Rule], ...]
 """Rules without placeholders, each with its number, that are sought together."""
 _MOST_FILLINGS = 40
+"""With more ways than this to fill a rule in, it is taken that one of them may meet it."""
 
 
 class PassageSearch:
@@ -83,6 +85,8 @@ class PassageSearch:
         for part in parts:
             answers[part] += final_values(division.parts[part].reading) if part in division.parts else []
             answers[part] += stated_values(division.unclear[part].reading) if part in division.unclear else []
+        if math.prod(map(len, answers.values())) > _MOST_FILLINGS:
+            return True
         for filled in _fillings(rule, cells, division, answers):
             batch = ((number, filled.rule),)
             for rules, passage in (
@@ -131,7 +135,7 @@ def _anywhere(batch: Sequence[tuple[int, Rule]]) -> _Batch:
 
 def _fillings(rule: Rule, cells: Cells, division: Division, answers: Mapping[str, list[str]]) -> Iterator[Filled]:
     """The rule filled in with each choice of answers that fits it."""
-    for chosen in islice(product(*answers.values()), _MOST_FILLINGS):
+    for chosen in product(*answers.values()):
         try:
             yield filled_in(rule, cells, division.whole.reading.lexicon.tag, tuple(zip(answers, chosen, strict=True)))
         except NoAnswerError:

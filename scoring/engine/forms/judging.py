@@ -1,6 +1,6 @@
 """Tells an answer in the form that a rule asks for from the right value in another form."""
 
-from scoring.engine.forms.rounding import Rounding, rounding_of
+from scoring.engine.forms.rounding import rounding_of
 from scoring.engine.forms.shapes import fault_of_shape
 from scoring.engine.forms.steps import first_false_step
 from scoring.engine.reading.expressions import Node
@@ -9,6 +9,7 @@ from scoring.engine.rubric import EqualityRule, MathematicalRule, Rule
 from scoring.engine.rules.equivalence import wholes
 from scoring.engine.rules.found import Note
 from scoring.engine.spans import Span
+from scoring.engine.text import shortened
 
 _NO_FORM = {"form": "", "decimal_places": None, "significant_figures": None, "true_steps": False}
 
@@ -25,30 +26,34 @@ def formless(rule: Rule) -> Rule:
 
 def judge_form(rule: Rule, reading: Reading, spans: list[Span]) -> tuple[list[Span], Note | None]:
     """Of the places where `formless` was found, those that meet the rule. If none does, what is wrong with the last."""
-    rounding, nodes = rounding_of(rule), _nodes_by_span(reading)
+    nodes = _nodes_by_span(reading)
+    faults: dict[str, str | None] = {}
     kept, fault = [], None
     for span in spans:
-        candidates = nodes.get(span, [])
-        if rounding and not any(map(rounding.is_right_value, candidates)):
-            continue
         written = reading.plain.text[span[0] : span[1]]
-        faults = [_fault(rule, rounding, node, written) for node in candidates]
-        if faults and all(faults):
-            fault = Note(f"“{written}” has the right value, but {faults[0]}", span)
-        else:
+        if written not in faults:
+            faults[written] = _fault(rule, nodes.get(span, []), written)
+        if faults[written]:
+            fault = Note(f"“{shortened(written)}” has the right value, but {faults[written]}", span)
+        elif faults[written] is not None:
             kept.append(span)
     if kept and isinstance(rule, MathematicalRule) and rule.true_steps:
         matched = [node for span in kept for node in nodes.get(span, [])]
         if step := first_false_step(reading, matched):
             written = reading.plain.text[step[0] : step[1]]
-            return [], Note(f"the answer is right, but the step “{written}” is not true", step)
+            return [], Note(f"the answer is right, but the step “{shortened(written)}” is not true", step)
     return kept, None if kept else fault
 
 
-def _fault(rule: Rule, rounding: Rounding | None, node: Node, written: str) -> str:
-    if rounding:
-        return rounding.fault(node, written)
-    return fault_of_shape(rule.form, node) if isinstance(rule, EqualityRule) and rule.form else ""
+def _fault(rule: Rule, readings: list[Node], written: str) -> str | None:
+    """Empty if one of the readings of a match has the form, and None if none has even the right value."""
+    if rounding := rounding_of(rule):
+        faults = [rounding.fault(node, written) for node in readings if rounding.is_right_value(node)]
+    elif isinstance(rule, EqualityRule) and rule.form:
+        faults = [fault_of_shape(rule.form, node) for node in readings]
+    else:
+        return ""
+    return min(faults, key=bool, default=None)
 
 
 def _nodes_by_span(reading: Reading) -> dict[Span, list[Node]]:

@@ -5,6 +5,7 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.numbers.subunits import COINS
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import MAX_RULE_LENGTH
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer
 from scoring.engine.rules.hedges import result_of
@@ -27,6 +28,8 @@ def stated_values(reading: Reading) -> list[str]:
 def _meanings(node: Node) -> list[str]:
     """A rule may take 25% for 0.25 or for 25, and 75 cents for 75 or for 0.75."""
     text = to_text(node)
+    if len(text) > MAX_RULE_LENGTH:
+        return []
     if node.is_literal and node.unit in COINS and literal_value(node) is not None:
         return [text, f"{text}/100"]
     if node.is_literal and node.unit in ("%", "°"):

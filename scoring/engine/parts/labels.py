@@ -13,7 +13,7 @@ from typing import NamedTuple
 from scoring.engine.parts.names import NAME, NUMBERINGS, NUMBERS, Numbering, numbering_of
 
 _PART_WORDS = (
-    "part|pt|section|question|answer|ans|q|parte|apartado|inciso|pregunta|respuesta|partie|réponse|"
+    "part|pt|section|question|answer|ans|q|#|parte|apartado|inciso|pregunta|respuesta|partie|réponse|"
     "teil|teilaufgabe|aufgabe|frage|antwort"
 )
 _ANSWER_WORDS = ("answer", "ans", "respuesta", "réponse", "antwort")
@@ -26,8 +26,8 @@ _NAME = rf"(?P<name>{NAME})"
 _STYLES = {
     "word": rf"(?<![^\W\d])(?P<word>{_PART_WORDS})(?:\.?[ \t]+|(?=[(\d]))\(?{_NAME}(?![\w'’]|[.,]\d|[/*^+])\)?",
     "brackets": rf"[(\[（] ?{_NAME} ?[)\]）]",
-    "closed": rf"(?<![^\W\d]){_NAME}(?:[.°º]| (?=\)))?\)",
-    "stop": rf"(?<![^\W\d]){_NAME}(?: ?:|/(?= )|\.-|\.(?!\.)| [-–—](?= )|(?<!\d)[-–—](?= ))",
+    "closed": rf"(?<![^\W\d]){_NAME}(?:[.°º]| (?=\)))?[)\]]",
+    "stop": rf"(?<![^\W\d]){_NAME}(?: ?:|/(?= )|\.-|\.(?!\.)| [-–—](?= )|(?<!\d)[-–—](?= )|[-–—](?= [^\W\d]{{2}}))",
     "bare": rf"(?<![^\s,;]){_NAME}(?: ?=|-| (?:{_COPULAS})\b|(?=,?\s))",
 }
 _PATTERNS = {style: re.compile(pattern, re.IGNORECASE) for style, pattern in _STYLES.items()}
@@ -37,7 +37,7 @@ _AFTER_COPULA = re.compile(rf"\b(?:{_COPULAS})$", re.IGNORECASE)
 _QUESTION_NUMBER = re.compile(rf"\s*(?:(?:{_PART_WORDS}) ?)?(\d{{1,2}})[.):]? ?", re.IGNORECASE)
 _ONLY_AND = re.compile(r"\s*(?:&|\+|and|y|et|und)\s*", re.IGNORECASE)
 _WORD_LETTERS = ("a", "e", "i")
-_NEXT_WORD = re.compile(r",? +(?!I\b)[^\W\d]")
+_NEXT_WORD = re.compile(r",? +(?!(?:i|its?|we|you|the)\b)[^\W\d]", re.IGNORECASE)
 _OPERATORS = tuple("+-−*/×÷=^<>")
 _BULLETS = " \t-•*#"
 _REACH = 60
@@ -68,7 +68,11 @@ def find_labels(text: str, parts: Sequence[str]) -> list[Label]:
     for other in NUMBERINGS:
         if not labels and other is not numbering:
             labels = _renumbered(_labels_in(text, other, count), other, numbering[:count])
-    return _without_question_number(text, labels) if labels and not _are_misleading(text, labels) else []
+    names = {label.name for label in labels}
+    is_mislabelled = len(names) < len(labels) and not names.issuperset(parts)  # As in "b) 7 b) 12".
+    return (
+        [] if not labels or is_mislabelled or _are_misleading(text, labels) else _without_question_number(text, labels)
+    )
 
 
 def _labels_in(text: str, numbering: Numbering, count: int) -> list[Label]:
@@ -119,7 +123,7 @@ def _label(text: str, found: re.Match[str], style: str, sureness: Sureness) -> L
 def _sureness(text: str, found: re.Match[str], style: str) -> Sureness | None:
     """None if it is no label."""
     line = text[max(found.start() - _REACH, 0) : found.start()].rpartition("\n")[2]
-    is_number, after = found["name"].isdigit(), text[found.end() : found.end() + 1]
+    is_number, after = found["name"].isdigit(), text[found.end() : found.end() + 2]
     link = _LINKED.search(line)
     lead = (line[: link.start()] if link else line).rstrip()
     opens_line = not lead.strip(_BULLETS) or (not is_number and bool(_QUESTION_NUMBER.fullmatch(lead)))
@@ -128,7 +132,8 @@ def _sureness(text: str, found: re.Match[str], style: str) -> Sureness | None:
         return None
     if style == "closed" and sum(map(line.count, "([")) > sum(map(line.count, ")]")):
         return None
-    if style == "stop" and (after.isalpha() or (is_number and after.strip()) or _AFTER_COPULA.search(lead)):
+    goes_on = after[:1].isalpha() or (is_number and bool(after[:1].strip()))  # As in a.m., a:b and 1.5.
+    if style == "stop" and ((goes_on and not (len(after) == 2 and after.isalpha())) or _AFTER_COPULA.search(lead)):
         return None
     if line[-1:].isalnum() and not opens_line:
         return Sureness.DOUBTFUL if line[-1].isdigit() and not is_number and style != "stop" else None
