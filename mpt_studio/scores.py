@@ -6,9 +6,10 @@ from mpt_studio.files import RubricSource, load_rubric
 from scoring.engine.any_rubric import AnyResult, make_scorer
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.metrics import Agreement, agreement
-from scoring.engine.explanation_data import Mark
+from scoring.engine.explanation_data import Mark, marks_in
 from scoring.engine.points import Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.scorer import Result
 
 
 class Scored(NamedTuple):
@@ -48,8 +49,9 @@ def score(
 
 
 def _scored(result: AnyResult) -> Scored:
-    payload = result.as_data()
-    return Scored(result.score, result.traits, result.flag.split(), result.feedback, payload["text"], payload["spans"])
+    explanation = result.explanation if isinstance(result, Result) else None
+    spans = marks_in(explanation) if explanation else result.as_data()["spans"]
+    return Scored(result.score, result.traits, result.flag.split(), result.feedback, result.explanation_text, spans)
 
 
 def evaluate(human: Column, machine: Column, second: Column | None = None) -> Agreement:

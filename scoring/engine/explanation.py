@@ -1,6 +1,6 @@
 """Why a response got its score: as text, as data, and as marks on the response itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NotRequired, TypedDict
 
@@ -157,6 +157,17 @@ class Explanation:
                     score=above.level.score, descriptor=above.level.descriptor, lack=above.lack
                 )
         return data
+
+    def places(self) -> Iterator[tuple[TraitResult, EvidenceResult, str, Span]]:
+        """Every match, with its rule's wording. It is quicker than `as_data`, which also seeks near misses."""
+        for trait in self.rubric_result.traits:
+            for evidence in trait.evidence:
+                for group in evidence.groups:
+                    for number, wording in (
+                        zip(group.numbers, self._wordings(group), strict=True) if group.found else ()
+                    ):
+                        for span in self._spans(number) if number in self.matches else ():
+                            yield trait, evidence, wording, span
 
     def marks(self) -> list[ColouredSpan]:
         """Each match in its trait's colour. `rule` is the rule's path in the rubric, joined by dots."""

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from scoring.engine.explanation import ExplanationData
+from scoring.engine.explanation import Explanation, ExplanationData
 
 
 class Mark(TypedDict):
@@ -49,15 +49,11 @@ class ExplanationPayload(TypedDict):
     comparison: ComparisonData | None
 
 
-def marks_in(tree: ExplanationData) -> list[Mark]:
+def marks_in(explanation: Explanation) -> list[Mark]:
     """Every match of a rule in the response."""
     return [
-        Mark(start=start, end=end, of="response", trait=trait["name"], rule=match["rule"], negative=part["negative"])
-        for trait in tree["traits"]
-        for part in trait["evidence"]
-        for group in part["groups"]
-        for match in group["matches"]
-        for start, end in match["spans"]
+        Mark(start=start, end=end, of="response", trait=trait.trait.name, rule=rule, negative=evidence.is_negative)
+        for trait, evidence, rule, (start, end) in explanation.places()
     ]
 
 

@@ -74,9 +74,8 @@ class Result(NamedTuple):
         """The explanation with its `tree`. After a failure there is only the text."""
         payload = text_alone(self.explanation_text)
         if self.explanation:
-            tree = self.explanation.as_data()
-            payload["tree"] = tree
-            payload["spans"] = marks_in(tree)
+            payload["tree"] = self.explanation.as_data()
+            payload["spans"] = marks_in(self.explanation)
         return payload
 
 
