@@ -1,6 +1,6 @@
 from django.urls import path
 
-from authoring.views import comparisons, editor, learning, rescoring, rubrics, runs, sequences, versions
+from authoring.views import comparisons, editor, learning, rescoring, rubrics, runs, sequences, versions, wordings
 
 urlpatterns = [
     path("items/<int:item_id>/rubrics/", rubrics.rubrics, name="rubrics"),
@@ -17,6 +17,7 @@ urlpatterns = [
     path("drafts/<int:draft_id>/", editor.editor, name="editor"),
     path("drafts/<int:draft_id>/preview/", editor.preview, name="preview"),
     path("drafts/<int:draft_id>/suggestions/", editor.suggestions, name="suggestions"),
+    path("drafts/<int:draft_id>/wordings/", wordings.wordings, name="wordings"),
     path("drafts/<int:draft_id>/stress/", editor.stress, name="stress"),
     path("drafts/<int:draft_id>/study/", sequences.study, name="study"),
     path("drafts/<int:draft_id>/guide/", versions.draft_guide, name="draft-guide"),

@@ -14,10 +14,14 @@ import click
 from sklearn.metrics import accuracy_score, recall_score
 
 from authoring.engine.drafting.drafter import DraftingBasis, draft_rubric
+from authoring.engine.drafting.suggestions import suggest_wordings
+from authoring.engine.drafting.wordings import with_wording
 from benchmarks.support.data import data_option, half_of, half_option, item_texts, load_items, plain_rows
 from scoring.engine.points import scale_of
+from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Scorer
+from scoring.engine.sentence_model.model import no_model, sentence_model
 
 SETS = ("beetle", "scientsbank", "powergrading", "map")
 _WITHHELD = -1
@@ -37,6 +41,14 @@ def rubrics(basis: DraftingBasis) -> Iterator[tuple[str, Rubric]]:
     yield "model answers alone", draft_rubric(basis._replace(responses=())).rubric
     rubric = draft_rubric(basis).rubric
     yield "with unscored responses", rubric
+    readings = [reading for reading in read_many(basis.responses) if isinstance(reading, Reading)]
+    prompts = [Reading(prompt, language) for language, prompt in basis.prompts.items()]
+    for condition, embed in (("no model", no_model), ("with the model", sentence_model().embed)):
+        wider = rubric
+        answers = basis.model_answers["en"]
+        for suggestion in suggest_wordings(rubric, readings, prompts=prompts, model_answers=answers, embed=embed):
+            wider = with_wording(wider, suggestion.term, suggestion.wording)
+        yield f"every suggestion accepted, {condition}", wider
 
 
 @click.command()
@@ -45,6 +57,8 @@ def rubrics(basis: DraftingBasis) -> Iterator[tuple[str, Rubric]]:
 @click.option("--set", "names", type=click.Choice(SETS), multiple=True, default=SETS)
 def main(data: Path, half: str, names: tuple[str, ...]) -> None:
     """Print accuracy and UAR over all responses of a set."""
+    if not sentence_model().load():
+        raise click.ClickException(sentence_model().missing)
     for name in names:
         items = item_texts(data, name)
         examples = load_items(data, name)

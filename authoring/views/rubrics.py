@@ -52,7 +52,7 @@ def draft_from_answers(request: HttpRequest, item_id: int) -> HttpResponse:
         return redirect("rubrics", item.pk)
     for warning in warnings:
         messages.warning(request, warning)
-    return redirect(draft)
+    return redirect("wordings", draft.pk) if item.responses.exists() else redirect(draft)
 
 
 @require_POST

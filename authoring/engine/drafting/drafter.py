@@ -113,7 +113,8 @@ class _Traits:
         item = self._item
         all_keys = [term for clause in clauses_of(answer) for term in key_terms(clause, item)]
         verdict = verdict_idea(answer)
-        math = worked_math(answer, item, has_key_terms=bool(all_keys), is_reason=verdict is not None)
+        choices = list(filter(None, [verdict, letter_idea(answer, item)]))
+        math = worked_math(answer, item, has_key_terms=bool(all_keys), is_reason=bool(choices))
         if not math.places and all(term.is_general for term in all_keys):
             # The answer is among what the prompt tells, so only the question's own words say nothing.
             item = item._replace(prompts=_read([(_question(prompt), prompt.lexicon.tag) for prompt in item.prompts]))
@@ -123,13 +124,12 @@ class _Traits:
             if math.places.isdisjoint(clause.places) or len(key_terms(clause, item)) >= _FEWEST_TERMS_BESIDE_MATH
         ]
         ideas = worded_ideas(clauses, item, share)
-        choices = list(filter(None, [verdict, None if math.final else letter_idea(answer, item)]))
         mistakes = [mistake for idea in ideas + choices for mistake in idea.mistakes]
         if not (ideas or math.steps or math.final):
             ideas = choices or repeated_ideas(clauses, item) or _as_written(answer)
             mistakes = [mistake for idea in ideas for mistake in idea.mistakes]
-        elif verdict and not self._is_right_or_wrong:
-            ideas = [*ideas, verdict]
+        elif not self._is_right_or_wrong:
+            ideas += choices
         if not (ideas or math.steps or math.final):
             return
         names = [self._add(step, self._ideas) for step in math.steps]

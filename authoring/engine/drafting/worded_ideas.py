@@ -55,9 +55,8 @@ def key_terms(clause: Clause, item: ItemWording) -> list[ClauseTerm]:
 def worded_ideas(clauses: Sequence[Clause], item: ItemWording, share: Fraction) -> list[WordedIdea]:
     """An idea for each clause that has key terms, of which a response needs the given share."""
     keyed = [(clause, keys) for clause in clauses if (keys := key_terms(clause, item))]
-    if len(clauses) == 1 and len(clauses[0].terms) <= _LONGEST_NAME_OF_A_THING:
-        is_name = bool(keyed) and len(keyed[0][1]) == len(clauses[0].terms)
-        share = Fraction(1) if is_name else share
+    if len(clauses) == len(keyed) == 1 and _is_a_name(*keyed[0]):
+        share = Fraction(1)
     return [_idea(clause, keys, item, share) for clause, keys in keyed]
 
 
@@ -88,7 +87,7 @@ def letter_idea(answer: Reading, item: ItemWording) -> WordedIdea | None:
     picked = _letters(answer)
     offered = {letter for prompt in item.prompts for letter in _letters(prompt)}
     is_alone = answer.count_terms(0, len(answer.lexemes)) == 1
-    if len(picked) != 1 or not (is_alone or picked <= offered):
+    if len(picked) != 1 or not (is_alone or picked < offered) or "=" in answer.plain.text:
         return None
     (letter,) = picked
     trait = trait_of(f"Picks {letter}", [[_letter_rule(letter)]])
@@ -117,6 +116,12 @@ def _idea(
     trait = trait_of(clause.text, groups, math.ceil(share * len(groups)))
     mistakes = [mistake for term in keys if (mistake := _contrast(term))]
     return WordedIdea(trait, tuple(_denials(clause, keys, item)), mistakes)
+
+
+def _is_a_name(clause: Clause, keys: list[ClauseTerm]) -> bool:
+    """A few key terms and nothing else. With a word such as "higher" they make a claim."""
+    is_claim = any(term.is_general or term.meaning.contrasts for term in keys)
+    return len(keys) == len(clause.terms) <= _LONGEST_NAME_OF_A_THING and not is_claim
 
 
 def _distinct(terms: list[ClauseTerm]) -> list[ClauseTerm]:
