@@ -55,6 +55,14 @@ def clauses_of(reading: Reading, skipped: Iterable[int] = ()) -> list[Clause]:
     return clauses
 
 
+def distinct(terms: list[ClauseTerm]) -> list[ClauseTerm]:
+    """The first of each term that is stated, and of each that is denied."""
+    firsts: dict[object, ClauseTerm] = {}
+    for term in terms:
+        firsts.setdefault((term.stems, term.is_denied), term)
+    return list(firsts.values())
+
+
 def is_met(rule: Rule, readings: Sequence[Reading]) -> bool:
     """Whether any of the texts meets a rule."""
     matcher = Matcher([rule])
@@ -70,18 +78,19 @@ def _terms(reading: Reading, skipped: set[int]) -> Iterator[ClauseTerm]:
     for at, lexeme in enumerate(reading.lexemes):
         if at < end or at in skipped or not lexeme.is_word or lexeme.term.isdigit() or at in denials.values():
             continue
+        if stems[at - 1 : at + 1] in vocabulary.negations and at:
+            continue
         runs = (stems[at : at + length] for length in range(_LONGEST_WORDING, 1, -1))
         run = next((run for run in runs if vocabulary.meaning(run).same), stems[at : at + 1])
         if len(run) == 1 and (words.is_small(lexeme) or lexeme.kind == LexemeKind.ONE):
             continue
         end = at + len(run)
         text = " ".join(word.text for word in reading.lexemes[at:end])
-        is_general = len(run) == 1 and (words.is_general(lexeme) or lexeme.term in vocabulary.weak)
         yield ClauseTerm(
             text.lower() if text.istitle() and at == 0 else text,
             run,
             at,
             vocabulary.meaning(run),
             denying_word(denials, at, end - 1),
-            is_general,
+            vocabulary.is_general(text),
         )

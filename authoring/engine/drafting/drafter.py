@@ -6,6 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from authoring.engine.drafting.clauses import clauses_of, is_met
+from authoring.engine.drafting.denials import denials_of, disbelief_in
 from authoring.engine.drafting.guide import read_guide
 from authoring.engine.drafting.levels import Alternative, levels_for
 from authoring.engine.drafting.math_ideas import worked_math
@@ -135,6 +136,12 @@ class _Traits:
         names = [self._add(step, self._ideas) for step in math.steps]
         names += [self._add_idea(idea, is_main=idea is ideas[0] and not math.final) for idea in ideas]
         final = self._add(math.final, self._ideas) if math.final else ""
+        if ideas and not math.final:
+            main = names[len(math.steps)]
+            unkeyed = [clause for clause in clauses if not key_terms(clause, item)]
+            denials = [rule for clause in unkeyed for rule in denials_of(clause, (), item.model_answers)]
+            for rule in (*denials, *disbelief_in(answer, clauses, item.model_answers)):
+                self._denials.setdefault(rule, main)
         if names:
             self._denials |= dict.fromkeys(math.denial, final)
         if final and not math.has_working and len(all_keys) > _MOST_TERMS_BESIDE_A_RESULT:

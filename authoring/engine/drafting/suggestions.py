@@ -154,7 +154,7 @@ def _alike_in_meaning(terms: list[str], used: list[_Used], embed: Embed) -> Iter
     """Some words lie near all others, so a pair must be close also once the item's average word is taken away."""
     common = [candidate for candidate in used if is_word(fold(candidate.wording), candidate.lexicon.tag)]
     common = common[:_MOST_EMBEDDED]
-    terms = [term for term in terms if common and not _is_general(term, common[0].lexicon)]
+    terms = [term for term in terms if common and not vocabulary_of(common[0].lexicon).is_general(term)]
     vectors = embed([*terms, *(candidate.wording for candidate in common)]) if terms else None
     if vectors is None:
         return
@@ -170,10 +170,6 @@ def _alike_in_meaning(terms: list[str], used: list[_Used], embed: Embed) -> Iter
             contrasts = embed(vocabulary.meaning(vocabulary.stems(term)).contrasts)
             if contrasts is None or (contrasts @ vectors[place]).max() <= cosine - _MARGIN:
                 yield _Offer(term, candidate, Likeness.MEANING)
-
-
-def _is_general(term: str, lexicon: Lexicon) -> bool:
-    return all(found.is_general for clause in clauses_of(Reading(term, lexicon.tag)) for found in clause.terms)
 
 
 def _stands_in(offer: _Offer, responses: Sequence[Reading], model_answers: Sequence[str], embed: Embed) -> bool:

@@ -32,7 +32,9 @@ class DraftingVocabulary:
         self.links = frozenset(listed.get("links", "").split())
         self.verdicts = _sides(listed.get("verdicts", ""))
         self.after_verdict = listed.get("after_verdict", "").split()
-        self.weak = frozenset(self.stems(listed.get("weak", "")))
+        self.disbelief = listed.get("disbelief", "")
+        self.negations = {self.stems(text) for text in listed.get("negations", "").split(", ")}
+        self._weak = frozenset(self.stems(listed.get("weak", "")))
         self.accepting = frozenset(self.stems(listed.get("accepting", "")))
         self.rejecting = frozenset(self.stems(listed.get("rejecting", "")))
         self.reducing = frozenset(self.stems(listed.get("reducing", "")))
@@ -45,6 +47,11 @@ class DraftingVocabulary:
     def stems(self, wording: str) -> Stems:
         """What a phrase rule compares."""
         return tuple(word.term for word in phrase_words(wording, self._lexicon))
+
+    def is_general(self, wording: str) -> bool:
+        """Whether it says something only beside another term, as "more" and "contains" do."""
+        words = phrase_words(wording, self._lexicon)
+        return len(words) == 1 and (words_of(self._lexicon).is_general(words[0]) or words[0].term in self._weak)
 
     def meaning(self, stems: Stems) -> Meaning:
         """It is empty for a wording that no list has."""

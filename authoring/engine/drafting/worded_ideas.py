@@ -1,23 +1,21 @@
 """The traits for what a model answer says in words."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
 from typing import NamedTuple
 
-from authoring.engine.drafting.clauses import Clause, ClauseTerm, is_met
+from authoring.engine.drafting.clauses import Clause, ClauseTerm, distinct, is_met
+from authoring.engine.drafting.denials import denials_of
 from authoring.engine.drafting.vocabulary import vocabulary_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS
-from scoring.engine.rubric import MAX_TERMS, MAX_WORDINGS, Evidence, PhraseRule, RegexRule, Rule, TogetherRule, Trait
+from scoring.engine.rubric import MAX_WORDINGS, Evidence, PhraseRule, RegexRule, Rule, TogetherRule, Trait
 from scoring.engine.text import shortened
 
 LONGEST_NAME = 120
 _LONGEST_NAME_OF_A_THING = 3
 """An answer with so few terms, such as "the Bill of Rights", is a name, and no part of it will do."""
-_ROOM_FOR_A_NEGATION = 2
-_USUAL_REACH = 6
 _LETTER_A = r"(?-i:(?<=\w )A\b)|\ba\s*([.,)]|is\b|because\b|$)"
 _SHARED_BEGINNING = 6
 """Letters, which make "economy" a repetition of the prompt's "economic"."""
@@ -49,7 +47,7 @@ def key_terms(clause: Clause, item: ItemWording) -> list[ClauseTerm]:
         )
         return is_other_form or is_met(_phrase(term.text, term), item.prompts)
 
-    return [term for term in _distinct(clause.terms) if not is_repeated(term)]
+    return [term for term in distinct(clause.terms) if not is_repeated(term)]
 
 
 def worded_ideas(clauses: Sequence[Clause], item: ItemWording, share: Fraction) -> list[WordedIdea]:
@@ -64,7 +62,7 @@ def repeated_ideas(clauses: Sequence[Clause], item: ItemWording) -> list[WordedI
     """For an answer that is all in the prompt's words, as a choice is. A response needs every term."""
     any_wording = item._replace(prompts=())
     return [
-        _idea(clause, _distinct(clause.terms), any_wording, Fraction(1), clause.numbers)
+        _idea(clause, distinct(clause.terms), any_wording, Fraction(1), clause.numbers)
         for clause in clauses
         if clause.terms
     ]
@@ -115,7 +113,7 @@ def _idea(
     ]
     trait = trait_of(clause.text, groups, math.ceil(share * len(groups)))
     mistakes = [mistake for term in keys if (mistake := _contrast(term))]
-    return WordedIdea(trait, tuple(_denials(clause, keys, item)), mistakes)
+    return WordedIdea(trait, denials_of(clause, keys, item.model_answers), mistakes)
 
 
 def _is_a_name(clause: Clause, keys: list[ClauseTerm]) -> bool:
@@ -124,21 +122,18 @@ def _is_a_name(clause: Clause, keys: list[ClauseTerm]) -> bool:
     return len(keys) == len(clause.terms) <= _LONGEST_NAME_OF_A_THING and not is_claim
 
 
-def _distinct(terms: list[ClauseTerm]) -> list[ClauseTerm]:
-    firsts: dict[object, ClauseTerm] = {}
-    for term in terms:
-        firsts.setdefault((term.stems, term.is_denied), term)
-    return list(firsts.values())
-
-
 def _phrase(wording: str, term: ClauseTerm) -> PhraseRule:
     return PhraseRule(phrase=wording, negated=term.is_denied)
 
 
 def _wordings(term: ClauseTerm, item: ItemWording) -> list[str]:
-    """Its own wording, and then its synonyms, less any that is a term of the prompt."""
-    stems = vocabulary_of(item.model_answers[0].lexicon).stems
-    synonyms = [wording for wording in term.meaning.same if stems(wording) != term.stems]
+    """Its own wording, and then its synonyms, less any that is in the prompt or says less than it does."""
+    vocabulary = vocabulary_of(item.model_answers[0].lexicon)
+    synonyms = [
+        wording
+        for wording in term.meaning.same
+        if vocabulary.stems(wording) != term.stems and (term.is_general or not vocabulary.is_general(wording))
+    ]
     return [term.text, *(wording for wording in synonyms if not is_met(_phrase(wording, term), item.prompts))]
 
 
@@ -151,31 +146,6 @@ def _group(term: ClauseTerm, clause: Clause, item: ItemWording) -> list[Rule]:
         rules = [together] if is_met(together, item.model_answers) else rules
     opposites = [PhraseRule(phrase=wording, negated=not term.is_denied) for wording in term.meaning.opposites]
     return rules + [rule for rule in opposites if not is_met(rule, item.prompts)]
-
-
-def _denials(clause: Clause, keys: list[ClauseTerm], item: ItemWording) -> Iterator[Rule]:
-    """The idea's terms together, with its denial added or taken away.
-
-    With one model answer, each term that the idea turns on is enough. With more, a term may be right either way.
-    """
-    # A negation denies the rest of its clause, and is about the first term that follows it.
-    heads = list({term.denied_by: term for term in reversed(clause.terms) if term.is_denied}.values())
-    rules: list[Rule] = []
-    if len(item.model_answers) == 1:
-        turning = heads or [term for term in keys if not term.is_general]
-        rules += [PhraseRule(phrase=term.text, negated=not term.is_denied) for term in turning]
-    last = clause.terms[-1]
-    if not rules or not (heads or last in keys):
-        telling = sorted(
-            clause.terms, key=lambda term: (term not in (*heads, last), not term.meaning.contrasts, term not in keys)
-        )
-        chosen = sorted(_distinct(telling)[:MAX_TERMS], key=lambda term: term.place)
-        gap = max((later.place - earlier.place for earlier, later in pairwise(chosen)), default=0)
-        terms = tuple((term.text,) for term in chosen)
-        rules.append(
-            TogetherRule(together=terms, within=max(gap + _ROOM_FOR_A_NEGATION, _USUAL_REACH), negated=not heads)
-        )
-    return (rule for rule in rules if not is_met(rule, item.model_answers))
 
 
 def _contrast(term: ClauseTerm) -> Trait | None:
