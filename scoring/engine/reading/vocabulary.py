@@ -31,6 +31,8 @@ class DenialWords(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     of_clause: frozenset[str] = frozenset()
+    adverbs: frozenset[str] = frozenset()
+    """Phrases that deny a clause, though their first word is one `of_noun`."""
     of_noun: frozenset[str] = frozenset()
     contrasts: frozenset[str] = frozenset()
     disbeliefs: frozenset[str] = frozenset()

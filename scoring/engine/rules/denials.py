@@ -71,7 +71,7 @@ class _Denier(Disbeliefs):
                 self._after_wrong(cue, stop)
             elif word in words.zeros:
                 self._denied[cue + 1] = cue
-            elif word in words.of_noun:
+            elif word in words.of_noun and not self._phrase_length(cue, words.adverbs):
                 self._deny_dismissed(cue)
                 if not is_doubled:
                     self._after_noun_negation(cue, stop)
