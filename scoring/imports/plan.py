@@ -13,7 +13,7 @@ from django.db.models import Exists, F, OuterRef
 from scoring.db.bulk import batched
 from scoring.engine.errors import InputError
 from scoring.engine.points import Score, step_of
-from scoring.engine.tables.cells import stray_score
+from scoring.engine.tables.cells import highest_score, stray_score
 from scoring.engine.tables.responses import Mark
 from scoring.engine.text import composed, shortened, unicode_forms
 from scoring.imports.items import State, state_of
@@ -163,7 +163,9 @@ class ImportPlan:
         return plan
 
     def _scale_of(self, key: str) -> tuple[Score, Score]:
-        scores = self.rows.items[key].scores
+        scores, maximum = self.rows.items[key].scores, self.rows.items[key].written_maximum
+        if 0 < maximum <= WIDEST_SCALE and all(0 <= score <= maximum for score in scores):
+            return 0, highest_score(maximum)
         low, high = math.floor(min(scores, default=0)), math.ceil(max(scores, default=0))
         low = min(low, 0) if len(scores) == 1 else low
         stray = max(scores) if high - low > WIDEST_SCALE and low >= 0 else stray_score(scores)

@@ -52,6 +52,8 @@ class ItemSummary:
     package: FoundItem | None = None
     """What its QTI package said, if it is a hottext item."""
     has_spans: bool = False
+    written_maximum: float = 0
+    """The highest that any of its scores is written with."""
     scores: dict[Score, tuple[int, str]] = field(default_factory=dict)
     """The row and column where each first stands."""
 
@@ -150,6 +152,7 @@ class ScratchDatabase:
             if own.package and text and set(text.split()) <= own.package.hottexts.keys():
                 text, spans = own.package.highlight(text.split())
             own.has_spans |= bool(spans)
+            own.written_maximum = max(own.written_maximum, table.maximum_of(row))
             if row.score not in own.scores or row.score2 not in own.scores:
                 self._note_scores(row, item, own)
             self.count += 1

@@ -16,7 +16,7 @@ _UNGUARDED_INSIDE = re.compile(_INNER_START + _INNER_FORMULA)
 _GUARDED_INSIDE = re.compile(f"{_INNER_START}'{_INNER_FORMULA}")
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:\.\d*)?(?:[eE][-+]?0?\d)?")
 _FRACTIONAL = re.compile(r"[-−]?(?:\d{0,9}[.,]\d+|\d{0,9} ?[⅐-⅞])")
-_MAXIMUM = re.compile(r"(?<=\S) / \d+(?:[.,]\d+)?\s*$")
+_MAXIMUM = re.compile(r"(?<=\S) / (\d+(?:[.,]\d+)?)\s*$")
 _LONGEST_SCORE = 60
 _WIDEST_PAIR = 5
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none"})
@@ -98,6 +98,12 @@ def parse_score(text: str) -> Score | None:
 def without_maximum(cell: str) -> str:
     """The points of a cell such as "1.00 / 2". Without the spaces, "1/2" may be half a point."""
     return _MAXIMUM.sub("", cell)
+
+
+def maximum_in(cell: str) -> float:
+    """Gives the 2 of a cell such as "1.00 / 2", and 0 for any other."""
+    found = _MAXIMUM.search(cell)
+    return (found and number_in(found[1])) or 0
 
 
 def is_between_quarters(cell: str) -> bool:

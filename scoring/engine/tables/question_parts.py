@@ -37,6 +37,10 @@ class _Group:
     def members(self) -> list[str]:
         return [question.item.key for question in (*self.parts.values(), self.whole) if question]
 
+    def is_one_item(self, known_items: Collection[str]) -> bool:
+        was_joined = self.key in known_items and not any(part.item.key in known_items for part in self.parts.values())
+        return was_joined or (self.whole is not None and not self.has_scored_parts)
+
     def _first_parts(self) -> dict[str, dict[str, str]]:
         by_student: dict[str, dict[str, str]] = {}
         for name, question in self.parts.items():
@@ -57,10 +61,12 @@ class _Group:
         )
 
 
-def with_parts_joined(table: Reshaped, questions: Iterable[Question], choice: str) -> Reshaped:
-    """Joins parts if the `choice` is `JOINED`, and otherwise only those that have one score between them."""
+def with_parts_joined(
+    table: Reshaped, questions: Iterable[Question], choice: str, known_items: Collection[str]
+) -> Reshaped:
+    """Joins parts if the `choice` is `JOINED`, if they have one score between them, or if they were joined before."""
     groups = _groups(list(questions))
-    joined = [group for group in groups if choice == JOINED or (group.whole and not group.has_scored_parts)]
+    joined = [group for group in groups if choice == JOINED or group.is_one_item(known_items)]
     separate = [group for group in groups if group not in joined]
     totals = [group.whole.item.key for group in separate if group.whole]
     if not groups:

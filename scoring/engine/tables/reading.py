@@ -55,7 +55,7 @@ class Source:
 
         `most_bytes` is what a workbook or a zip may unpack to. `parts` say what some columns of a wide table hold.
         With `question_parts=JOINED`, its questions such as 3a and 3b are one item.
-        `known_items` are the ids of the items that QTI results are for, if their package has been read.
+        `known_items` are the ids of a project's items, which show how its earlier files were read.
         """
         if table := unzipped(stream, most_bytes):
             weakref.finalize(self, table.close)
@@ -65,7 +65,9 @@ class Source:
         self._named_delimiter, self._named_row = delimiter, header_row
         self.attempts, self._shape = attempts, shape
         self._is_turned = shape == "across"
-        self._parts, self._question_parts = parts or {}, question_parts
+        self._parts = parts or {}
+        self._question_parts = question_parts
+        self._known_items = known_items
         self._qti = self.reshaped = (
             reshape_qti(stream, attempts, known_items, most_bytes) if holds_xml(stream) else None
         )
@@ -122,7 +124,12 @@ class Source:
         read = partial(self.records, Sought(["response", "spans"]), Problems())
         self._is_turned = self._is_turned or (not self._shape and has_students_across(read()))
         return reshape_wide(
-            read, self.attempts, self._parts, self._question_parts, is_wide=self._is_turned or self._shape == "wide"
+            read,
+            self.attempts,
+            self._parts,
+            self._question_parts,
+            self._known_items,
+            is_wide=self._is_turned or self._shape == "wide",
         )
 
     @property

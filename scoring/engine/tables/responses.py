@@ -19,6 +19,7 @@ from scoring.engine.tables.cells import (
     code_key,
     column_key,
     is_between_quarters,
+    maximum_in,
     parse_score,
     without_maximum,
 )
@@ -215,6 +216,11 @@ class ResponseTable:
         if self._has_partial_credit:
             attributes |= {name: cell for role, name in AS_WRITTEN.items() if (cell := self.partial_credit(row, role))}
         return attributes
+
+    def maximum_of(self, row: ResponseRow) -> float:
+        """The maximum that the row's score is written with, as in "1.5 / 2", or else 0."""
+        place = self._places["score"]
+        return maximum_in(row.cells[place]) if place is not None and " / " in row.cells[place] else 0
 
     def partial_credit(self, row: ResponseRow, role: str) -> str:
         """The cell of "score" or "score2" as it is written, if it is a number that no score can be."""

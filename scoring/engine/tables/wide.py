@@ -32,6 +32,7 @@ def reshape_wide(
     attempts: str,
     parts: Mapping[int, ColumnContent],
     question_parts: str,
+    known_items: Collection[str],
     *,
     is_wide: bool,
 ) -> Reshaped | None:
@@ -43,7 +44,7 @@ def reshape_wide(
         return None
     apply_parts(layout, parts)
     table = _WideTable(read, header_row, layout, attempts).reshaped()
-    return with_parts_joined(table, layout.questions, question_parts)
+    return with_parts_joined(table, layout.questions, question_parts, known_items)
 
 
 class _WideTable:

@@ -36,6 +36,7 @@ def test_a_half_mark_is_a_score_and_the_preview_names_the_step(send, cell):
         ("Name,Q1,Q1 score (out of 2.5)\nAda,48,2\n", (0, 2.5, 0.5)),
         ("Name,Q1,Q1 score\nAda,48,0.25 / 1\n", (0, 1, 0.25)),
         ("response,score\na,0\nb,0.5\nc,2\n", (0, 2, 0.5)),
+        ("response,score\na,0.50 / 3\n", (0, 3, 0.5)),
         ("item;max_score;step\nq;2;0,5\n", (0, 2, 0.5)),
         ("item,max_score\nq,2.5\n", (0, 2.5, 0.5)),
     ],

@@ -66,6 +66,12 @@ def test_parts_can_be_joined(preview):
     assert stored("text", "attributes") == [("3", "(a) 7\n(b) 12", {"part a": "7", "part b": "12"})]
 
 
+def test_parts_that_were_joined_are_joined_in_a_later_file(preview):
+    accept(submit(preview("Name,3a,3b\nAda,7,12\n"), question_parts="joined"))
+    accept(submit(preview("Name,3a,3b\nBen,8,\n"), test="3"))
+    assert stored("student_id") == [("3", "Ada"), ("3", "Ben")]
+
+
 def test_a_table_that_only_looks_wide_can_be_read_as_long(preview):
     accept(submit(preview("Student,Region,Wrote\nAda,North,it is 48\n"), shape="long"))
     assert stored("student_id", "text") == [("Quiz", "Ada", "it is 48")]
