@@ -14,7 +14,7 @@ from api.validation import BaseSerializer, LanguageTagField, NameField, ScoreFie
 from api.views.base import View
 from scoring.engine.errors import InputError
 from scoring.engine.tables.attempts import ATTEMPTS
-from scoring.engine.tables.question_parts import JOINED
+from scoring.engine.tables.wide.question_parts import JOINED
 from scoring.imports.options import Choices, Imported, Watcher
 from scoring.imports.preview import preview_import
 from scoring.imports.reimport.changes import replaces_more

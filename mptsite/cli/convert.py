@@ -13,9 +13,9 @@ from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.tables.cells import named_apart
 from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS, guess_columns
 from scoring.engine.tables.items import ITEM_COLUMNS
-from scoring.engine.tables.question_parts import JOINED
 from scoring.engine.tables.reading import Source, Table
 from scoring.engine.tables.responses import Columns, ResponseTable
+from scoring.engine.tables.wide.question_parts import JOINED
 from scoring.engine.tables.writing import Cell
 
 _ALWAYS = ("item", "student_id", "response", "score")

@@ -9,12 +9,12 @@ from pydantic import BaseModel
 from xlsxwriter.utility import xl_col_to_name  # type: ignore[import-untyped]
 
 from scoring.engine.errors import InputError
-from scoring.engine.tables.chosen_parts import apply_parts
 from scoring.engine.tables.headers import Sought
-from scoring.engine.tables.platforms import NO_STUDENT, ColumnContent
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source
-from scoring.engine.tables.wide_columns import Layout, layout_of
+from scoring.engine.tables.wide.chosen_parts import apply_parts
+from scoring.engine.tables.wide.columns import Layout, layout_of
+from scoring.engine.tables.wide.platforms import NO_STUDENT, ColumnContent
 from scoring.engine.text import shortened
 from scoring.imports.options import Choices
 

@@ -7,11 +7,11 @@ from django import forms
 from scoring.engine.points import STEPS, scale_of
 from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.tables.cells import is_between_quarters
-from scoring.engine.tables.chosen_parts import CHOOSABLE
 from scoring.engine.tables.delimited import DELIMITERS
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER
-from scoring.engine.tables.platforms import ColumnContent
-from scoring.engine.tables.question_parts import JOINED
+from scoring.engine.tables.wide.chosen_parts import CHOOSABLE
+from scoring.engine.tables.wide.platforms import ColumnContent
+from scoring.engine.tables.wide.question_parts import JOINED
 from scoring.engine.text import shortened
 from scoring.forms import LanguageField
 from scoring.imports.file_table import FileColumn

@@ -11,9 +11,9 @@ from scoring.engine.points import Points, Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS, ColumnGuess
 from scoring.engine.tables.items import ITEM_COLUMNS
-from scoring.engine.tables.platforms import ColumnContent
 from scoring.engine.tables.reading import Shape
 from scoring.engine.tables.responses import Columns
+from scoring.engine.tables.wide.platforms import ColumnContent
 from scoring.models import Import, Item
 from scoring.models.items import KEY_LENGTH
 

@@ -14,13 +14,13 @@ from django.template.defaultfilters import pluralize
 
 from scoring.db.bulk import forget_deleted
 from scoring.engine.errors import InputError
-from scoring.engine.fragments import Fragment, without_fragments
 from scoring.engine.traces import Traces
 from scoring.imports.upload_cleanup import remove_from_uploads
 from scoring.jobs.queue import ROUTINE, rescore, send, stop_jobs
 from scoring.models import Event, FinalScore, Item, Job, Project, Rating, Response, Staging, User
 from scoring.projects.accounts import delete_unused_accounts
 from scoring.projects.audit_log import record
+from scoring.projects.fragments import Fragment, without_fragments
 from scoring.projects.hidden import abandon, discard, stand_in_ending
 from scoring.projects.members import members_and_invited
 from scoring.projects.owned_rows import owned_models, rows_of

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from django.urls import reverse
 
-from scoring.engine.fragments import Fragment, fragments_in
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.traces import FEWEST_QUOTED_WORDS, Traces, is_distinctive, spaced, words_of
 from scoring.models import Item, ItemText, Job, Project, Response
+from scoring.projects.fragments import Fragment, fragments_in
 
 _SETTINGS = frozenset(
     {"kind", "symbols", "language", "keep", "guards_off", "when", "stimulus", "prompts", "word_order"}

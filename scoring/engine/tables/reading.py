@@ -19,10 +19,10 @@ from scoring.engine.tables.delimited import DELIMITERS, read_delimited
 from scoring.engine.tables.found import Reshaped
 from scoring.engine.tables.headers import Records, Sought, with_one_header
 from scoring.engine.tables.json_lines import is_json, json_columns, read_json_lines
-from scoring.engine.tables.platforms import ColumnContent
 from scoring.engine.tables.problems import Problems
-from scoring.engine.tables.students_across import has_students_across, turned
-from scoring.engine.tables.wide import reshape_wide
+from scoring.engine.tables.wide.platforms import ColumnContent
+from scoring.engine.tables.wide.reshaping import reshape_wide
+from scoring.engine.tables.wide.students_across import has_students_across, turned
 from scoring.engine.tables.workbooks import Workbook, is_workbook
 from scoring.engine.tables.zips import unzipped
 from scoring.engine.text import shortened

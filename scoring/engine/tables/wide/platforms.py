@@ -1,4 +1,4 @@
-"""The layouts of wide tables, which have one row for each student. Each is data for `wide_columns` and `wide`.
+"""The layouts of wide tables, which have one row for each student. Each is data for `columns` and `reshaping`.
 
 Patterns must match a whole name, in any case. Their groups give the column's `item`, `prompt` and `maximum`.
 """
@@ -245,7 +245,7 @@ OWN_SHEET = Platform(
     rest=ColumnContent.ANSWER,
     is_name_prompt=True,
 )
-"""It is tried last, and only where `wide_columns` finds several questions."""
+"""It is tried last, and only where `columns` finds several questions."""
 
 LABELLED_ROWS = (
     (

@@ -1,7 +1,8 @@
 """Tells the students' rows of a wide table from those that hold labels, maximums, right answers or totals."""
 
 from scoring.engine.tables.cells import number_in
-from scoring.engine.tables.platforms import (
+from scoring.engine.tables.wide.columns import Layout, is_sentence, matches, told_part
+from scoring.engine.tables.wide.platforms import (
     HEADING_ROW,
     LABELLED_ROWS,
     LABELS_OR_NAMES,
@@ -10,7 +11,6 @@ from scoring.engine.tables.platforms import (
     SUMMARY_ROW,
     ColumnContent,
 )
-from scoring.engine.tables.wide_columns import Layout, is_sentence, matches, told_part
 
 _LONGEST_LABEL = 40
 

@@ -12,7 +12,7 @@ from scoring.engine.parts.names import part_in_column
 from scoring.engine.tables.cells import column_key, number_in
 from scoring.engine.tables.found import FoundItem
 from scoring.engine.tables.names import NUMBERED, STUDENT_ROLES, is_numbered, places_of, role_of
-from scoring.engine.tables.platforms import OWN_SHEET, PLATFORMS, SUMMARY_ROW, ColumnContent, Platform
+from scoring.engine.tables.wide.platforms import OWN_SHEET, PLATFORMS, SUMMARY_ROW, ColumnContent, Platform
 from scoring.engine.text import shortened
 
 _KEY_LENGTH = 190

@@ -9,15 +9,15 @@ from itertools import islice
 from scoring.engine.reading.language import language_tag
 from scoring.engine.tables.attempts import Attempt, Attempts, identity_of_student, response_id
 from scoring.engine.tables.cells import named_apart, number_in
-from scoring.engine.tables.chosen_parts import apply_parts
 from scoring.engine.tables.found import Reshaped, listed
 from scoring.engine.tables.headers import Records
 from scoring.engine.tables.names import is_numbered, role_of
-from scoring.engine.tables.platforms import NO_SCORE, NO_STUDENT, ColumnContent
 from scoring.engine.tables.problems import Problems
-from scoring.engine.tables.question_parts import with_parts_joined
-from scoring.engine.tables.wide_columns import Layout, Question, layout_of
-from scoring.engine.tables.wide_rows import RowKinds
+from scoring.engine.tables.wide.chosen_parts import apply_parts
+from scoring.engine.tables.wide.columns import Layout, Question, layout_of
+from scoring.engine.tables.wide.platforms import NO_SCORE, NO_STUDENT, ColumnContent
+from scoring.engine.tables.wide.question_parts import with_parts_joined
+from scoring.engine.tables.wide.rows import RowKinds
 from scoring.engine.text import filled_lines, shortened
 
 _SAMPLED_ROWS = 50

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from scoring.engine.tables.found import FoundItem
-from scoring.engine.tables.platforms import ColumnContent
-from scoring.engine.tables.wide_columns import Identifier, Layout, Question, name_apart
+from scoring.engine.tables.wide.columns import Identifier, Layout, Question, name_apart
+from scoring.engine.tables.wide.platforms import ColumnContent
 
 CHOOSABLE = (
     ColumnContent.ANSWER,

@@ -10,8 +10,8 @@ from scoring.engine.points import read_score
 from scoring.engine.tables.cells import named_apart, number_in
 from scoring.engine.tables.found import FoundItem, Reshaped, listed
 from scoring.engine.tables.headers import Records
-from scoring.engine.tables.platforms import ColumnContent
-from scoring.engine.tables.wide_columns import Question, identity_of_question, split_part
+from scoring.engine.tables.wide.columns import Question, identity_of_question, split_part
+from scoring.engine.tables.wide.platforms import ColumnContent
 
 JOINED = "joined"
 _SCORES = (ColumnContent.SCORE, ColumnContent.SECOND_SCORE)

@@ -1,0 +1,1 @@
+"""Reads wide tables, which have one row for each student."""
