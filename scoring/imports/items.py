@@ -13,7 +13,8 @@ from scoring.imports.hottexts import hottexts_to_keep
 from scoring.imports.options import Imported
 from scoring.imports.reimport.changes import item_texts
 from scoring.imports.scratch_db import MOST_ITEMS
-from scoring.models import Import, Item, ItemText, Project, User
+from scoring.jobs.queue import start_job
+from scoring.models import Import, Item, ItemText, Job, Project, User
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
 from scoring.projects.items import create_item, item_keys, published_stimuli, update_item
 
@@ -51,6 +52,8 @@ def put_in_state(item: Item, state: State, user: User) -> None:
     whole_state: State = {"step": 1} | state | texts
     update_item(item=item, user=user, **whole_state)
     item.texts.filter(**empty).delete()
+    if state.get("model_answers") != now.get("model_answers") and item.responses.exists():
+        start_job(item=item, kind=Job.Kind.CLUSTER, user=user)  # Proposed scores follow the model answers.
 
 
 @transaction.atomic

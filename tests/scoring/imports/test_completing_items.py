@@ -40,3 +40,9 @@ def test_only_missing_texts_are_filled_in(project, answered):
 def test_an_undo_takes_it_back(project, answered, owner, later):
     undo_import(batch=import_csv(project, later, test="1").batch, user=owner)
     assert list(Item.objects.values_list("max_score", "texts")) == [(1, None)]
+
+
+def test_new_model_answers_start_clustering(project, answered, send):
+    answered.jobs.all().delete()
+    submit(send("item,model_answers\n1,48\n"), **IMPORT)
+    assert answered.jobs.filter(kind="cluster").exists()

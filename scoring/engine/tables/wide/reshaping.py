@@ -238,8 +238,11 @@ class _WideTable:
         return is_filled and not of_item.get(part)
 
     def _notes(self) -> list[str]:
-        layout, count = self._layout, len(self._layout.questions)
-        keys = listed([question.item.key for question in layout.questions])
+        layout = self._layout
+        asked = [
+            question for question in layout.questions if ColumnContent.ANSWER in question.places
+        ] or layout.questions
+        count, keys = len(asked), listed([question.item.key for question in asked])
         notes = [f"The file has one row for each student, and {count:,} question{'s' * (count > 1)}: {keys}."]
         named_by = [" with ".join(f'"{layout.header[at]}"' for at in ats) for ats in self._named_by if ats != (-1,)]
         if named_by:
