@@ -1,12 +1,16 @@
 // What can be done to a part. The menu, the keys and dragging all come here.
 import { say } from "../drafts/notices.js";
-import { duplicatePart, levelOf, movePart, newRule, partAt, removePart, splitPath } from "./parts.js";
+import { plural } from "../plural.js";
+import { duplicatePart, movePart, newRule, partAt, removePart, splitPath, typeOf } from "./parts.js";
 
 export function remove(draft, path) {
   const [listPath] = splitPath(path);
+  const { id } = partAt(draft.rubric, path);
+  const levels = draft.rubric.levels.filter(({ traits, unless }) => [...traits, ...unless].includes(id));
   draft.restructure(() => void removePart(draft.rubric, path));
   document.getElementById(`${listPath}:add`).focus();
-  say(`The ${levelOf(path)} is removed.`, { undo: () => draft.undo(), until: draft });
+  const also = levels.length ? `, also from ${plural(levels.length, "level")}` : "";
+  say(`The ${typeOf(path)} is removed${also}.`, { undo: () => draft.undo(), until: draft });
 }
 
 export function duplicate(draft, path) {
@@ -31,7 +35,8 @@ export function shift(draft, path, step, control) {
 /** A blank rule after a rule, or a group with one after a group. */
 export function addAfter(draft, path) {
   const [listPath, index] = splitPath(path);
-  const part = levelOf(path) === "group" ? [newRule()] : newRule();
+  const before = partAt(draft.rubric, path);
+  const part = typeOf(path) === "group" ? [newRule(before.at(-1))] : newRule(before);
   draft.restructure(() => {
     partAt(draft.rubric, listPath).splice(index + 1, 0, part);
     return part;

@@ -1,8 +1,8 @@
 // Writes beside each part of the rubric what it matches, what removing it would do, and how it was read.
 import { element, keepingFocus } from "../dom.js";
 import { plural } from "../plural.js";
-import { levelOf, partAt, splitPath } from "./parts.js";
-import { listsAlternatives, makePhrase, splitAlternatives } from "./rules.js";
+import { partAt, splitPath, typeOf } from "./parts.js";
+import { listsAlternatives, makePhrase, ruleText, splitAlternatives } from "./rules.js";
 
 const MOST_COLUMNS = 5;
 /** What each effect of a change makes of a score. Right is the same as the human score. */
@@ -21,10 +21,9 @@ export function countButton(text, description, filter, label, properties = {}) {
 }
 
 function nameOf(path, part) {
-  const text = levelOf(path) === "rule"
-    ? [Object.values(part).find((value) => typeof value === "string" || Array.isArray(value))].flat().join(" … ")
-    : part.name;
-  return text ? `“${text}”` : `this ${levelOf(path)}`;
+  if (typeOf(path) === "level") return `the level that gives ${part.score}`;
+  const text = typeOf(path) === "rule" ? ruleText(part) : part.name;
+  return text ? `“${text}”` : `this ${typeOf(path)}`;
 }
 
 function removal(path, name, counts) {
@@ -43,7 +42,7 @@ function removal(path, name, counts) {
 
 function countButtons(path, part, report, { scale, rated }) {
   const name = nameOf(path, part);
-  const verb = levelOf(path) === "trait" ? "Earned by" : "Found in";
+  const verb = { trait: "Earned by", level: "The highest that holds for" }[typeOf(path)] ?? "Found in";
   const all = countButton(
     `${report.total}`,
     `${verb} ${plural(report.total, "response")}`,
@@ -79,14 +78,15 @@ function countButtons(path, part, report, { scale, rated }) {
 
 /** A part that is alone in its parent stands or falls with it, so the parent's remark is not repeated. */
 function remarkOn(path, part, report, siblings, givesFeedback) {
-  const level = levelOf(path);
-  if (!report.isUsed) return level === "group" && !part.length ? "This group is empty, so it is ignored" : "";
+  const type = typeOf(path);
+  if (type === "level") return report.isUsed && !report.total ? "No response gets its score from this level" : "";
+  if (!report.isUsed) return type === "group" && !part.length ? "This group is empty, so it is ignored" : "";
   if (!report.total) {
-    return level === "rule" || (level === "evidence" && part.equations.length > 1) ? "Matches nothing" : "";
+    return type === "rule" || (type === "evidence" && part.equations.length > 1) ? "Matches nothing" : "";
   }
-  if (level !== "evidence" && level !== "trait" && siblings < 2) return "";
+  if (type !== "evidence" && type !== "trait" && siblings < 2) return "";
   if (!report.ifRemoved.changed) return givesFeedback ? "" : "Adds nothing";
-  return report.isHarmful && level !== "trait" ? "Does more harm than good" : "";
+  return report.isHarmful && type !== "trait" ? "Does more harm than good" : "";
 }
 
 function allowanceOf({ negated, near, phrase, exact }) {
@@ -182,8 +182,8 @@ export class PartCounts {
     const siblings = partAt(this.draft.rubric, splitPath(path)[0]).length;
     const givesFeedback = path.includes("negative") &&
       Boolean(partAt(this.draft.rubric, path.split(".", 4).join(".")).feedback);
-    const found = hasResponses ? remarkOn(path, part, report, siblings, givesFeedback) : "";
-    if (levelOf(path) === "rule") return writeReading(this.draft, form, path, report, found);
+    const found = report.remark || (hasResponses ? remarkOn(path, part, report, siblings, givesFeedback) : "");
+    if (typeOf(path) === "rule") return writeReading(this.draft, form, path, report, found);
     const line = form.querySelector(".finding");
     line.textContent = report.problem || (found && `⚠ ${found}`);
     line.className = `finding ${report.problem ? "problem" : "remark"}`;

@@ -16,7 +16,15 @@ function complete(rubric) {
       for (const evidence of trait[side]) evidence.equations = evidence.equations.map((group) => group.map(asRule));
     }
   }
+  const traitId = (name) => rubric.traits.find((trait) => trait.name === name)?.id ?? name;
+  rubric.levels = (rubric.levels ?? []).map((level) => withTraitsAs(level, traitId));
   return rubric;
+}
+
+// A level names its traits when stored, and knows them by id here, so that it follows one that is renamed.
+// A name that no trait has is kept as it is, so that the fault shows.
+function withTraitsAs(level, convert) {
+  return { ...level, traits: (level.traits ?? []).map(convert), unless: (level.unless ?? []).map(convert) };
 }
 
 // A pin names its traits when stored, and also knows them by id here, so that it follows one that is renamed.
@@ -48,9 +56,14 @@ export class Draft extends UndoableDraft {
 
   /** In the shape in which it is stored. */
   get content() {
-    const { traits } = this.rubric;
+    const { traits, levels } = this.rubric;
+    const traitName = (id) => traits.find((trait) => trait.id === id)?.name ?? id;
     return {
-      rubric: { ...this.rubric, traits: traits.map(({ id, ...trait }) => trait) },
+      rubric: {
+        ...this.rubric,
+        traits: traits.map(({ id, ...trait }) => trait),
+        levels: levels.map((level) => withTraitsAs(level, traitName)),
+      },
       pins: this.pins.map((pin) => storedPin(pin, traits)),
     };
   }
@@ -87,6 +100,11 @@ export class Draft extends UndoableDraft {
     this.remember(field);
     change();
     this.announce({ field });
+  }
+
+  /** Draws the form again though the draft is the same, with the focus on a `control` of a part. */
+  redraw(part, control) {
+    this.dispatchEvent(new CustomEvent("restructure", { detail: { path: pathOf(this.rubric, part), control } }));
   }
 
   /** `change` may return a part. The focus then goes to its `control`, or else to its first field. */

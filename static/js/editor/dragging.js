@@ -1,19 +1,19 @@
-// Moves a part by its handle: beside another of its level, or into a part that can hold it.
+// Moves a part by its handle: beside another of its type, or into a part that can hold it.
 import { move } from "./actions.js";
-import { levelOf, partAt, splitPath } from "./parts.js";
+import { partAt, splitPath, typeOf } from "./parts.js";
 
 const HOLDERS = { rule: ["group", ""], group: ["evidence", ".equations"], evidence: ["trait", ".positive_evidence"] };
 
-function landing(draft, level, { target, clientY }) {
-  const sibling = target.closest(`.${level}[data-part]`);
+function landing(draft, type, { target, clientY }) {
+  const sibling = target.closest(`.${type}[data-part]`);
   if (sibling) {
     const [listPath, index] = splitPath(sibling.dataset.part);
     const { top, height } = sibling.getBoundingClientRect();
     const isAfter = clientY > top + height / 2;
     return { node: sibling, edge: isAfter ? "after" : "before", listPath, index: index + isAfter };
   }
-  const [holderLevel, key] = HOLDERS[level] ?? [];
-  const holder = holderLevel && target.closest(`.${holderLevel}[data-part]`);
+  const [holderType, key] = HOLDERS[type] ?? [];
+  const holder = holderType && target.closest(`.${holderType}[data-part]`);
   const listPath = holder && holder.dataset.part + key;
   return holder && { node: holder, edge: "inside", listPath, index: partAt(draft.rubric, listPath).length };
 }
@@ -32,14 +32,14 @@ export function allowDragging(pane, draft) {
   });
   pane.addEventListener("dragover", (event) => {
     unmark();
-    const place = dragged && landing(draft, levelOf(dragged), event);
+    const place = dragged && landing(draft, typeOf(dragged), event);
     if (!place) return;
     event.preventDefault();
     place.node.dataset.drop = place.edge;
   });
   pane.addEventListener("drop", (event) => {
     const path = dragged;
-    const place = dragged && landing(draft, levelOf(dragged), event);
+    const place = dragged && landing(draft, typeOf(dragged), event);
     dragged = null;
     if (!place) return;
     event.preventDefault();

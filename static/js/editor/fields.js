@@ -2,11 +2,19 @@
 import { element } from "../dom.js";
 import { remove } from "./actions.js";
 import { openMenu } from "./menu.js";
-import { levelOf } from "./parts.js";
+import { typeOf } from "./parts.js";
+
+const MOST_POINTS = 100;
+
+export const word = (text) => element("span", { className: "word" }, text);
+export const remark = () => element("p", { className: "finding" });
+export const partForm = (className, path, label, ...children) =>
+  element("div", { className, role: "group", "aria-label": label, "data-part": path }, ...children);
 
 export class Fields {
-  /** `suggest` opens suggestions for a path. */
-  constructor(draft, suggest) {
+  /** `suggest` opens suggestions for a path. `item` has the item's `scale`, its `step` and its `columns`. */
+  constructor(draft, suggest, item) {
+    this.item = item;
     this.draft = draft;
     this.suggest = suggest;
   }
@@ -27,9 +35,9 @@ export class Fields {
   }
 
   /** A number that is empty or out of range is marked, and the last good one stays in force. */
-  number(id, owner, key, label, { fallback, ...limits }) {
+  number(id, owner, key, label, { fallback, accepts = (input) => input.checkValidity(), ...limits }) {
     const oninput = ({ target }) => {
-      const isValid = target.checkValidity();
+      const isValid = accepts(target);
       target.setAttribute("aria-invalid", !isValid);
       if (isValid) this.draft.type(id, () => (owner[key] = target.valueAsNumber));
     };
@@ -47,6 +55,14 @@ export class Fields {
       onblur,
       ...limits,
     });
+  }
+
+  /** The arrows go by the item's step. A finer score is taken too, and the figures then say that it does not fit. */
+  points(id, owner, key, label, fallback) {
+    const accepts = ({ valueAsNumber }) =>
+      Number.isInteger(valueAsNumber * 4) && Math.abs(valueAsNumber) <= MOST_POINTS;
+    const limits = { min: -MOST_POINTS, max: MOST_POINTS, step: this.item.step };
+    return this.number(id, owner, key, label, { fallback, accepts, className: "points", ...limits });
   }
 
   /** `options` are pairs of value and label. */
@@ -72,18 +88,34 @@ export class Fields {
     );
   }
 
+  /** Chooses how many of `count` groups or traits are needed. There is no choice to make of just one. */
+  needed(path, owner, count, label) {
+    const most = Math.max(count - 1, owner.at_least ?? 0);
+    if (!most) return null;
+    const options = [
+      ["", "all of"],
+      ...Array.from({ length: most }, (_, at) => [`${at + 1}`, `at least ${at + 1} of`]),
+    ];
+    const change = (value) => (owner.at_least = value ? Number(value) : null);
+    return this.choice(`${path}:at_least`, label, options, `${owner.at_least ?? ""}`, change);
+  }
+
+  link(id, label, onclick, properties = {}) {
+    return element("button", { id, className: "link", onclick, ...properties }, label);
+  }
+
   add(listPath, list, label, make, control = "") {
     const onclick = () => this.draft.restructure(() => list[list.push(make()) - 1], control);
-    return element("button", { id: `${listPath}:add`, className: "link", onclick }, `+ ${label}`);
+    return this.link(`${listPath}:add`, `+ ${label}`, onclick);
   }
 
   suggestions(path, label) {
-    return element("button", { id: `${path}:suggest`, className: "link", onclick: () => this.suggest(path) }, label);
+    return this.link(`${path}:suggest`, label, () => this.suggest(path));
   }
 
   /** A part's first line: its handle, its own fields, its counts, and a way to remove it. */
   line(path, ...fields) {
-    const level = levelOf(path);
+    const type = typeOf(path);
     const handle = element(
       "button",
       {
@@ -91,13 +123,13 @@ export class Fields {
         className: "link handle",
         draggable: true,
         "aria-haspopup": "menu",
-        "aria-label": `Arrange this ${level}`,
+        "aria-label": `Arrange this ${type}`,
         title: "Drag to move, or click for more",
       },
       "⠿",
     );
     handle.onclick = () => openMenu(handle, this.draft, path, this.suggest);
-    const label = `Remove this ${level}`;
+    const label = `Remove this ${type}`;
     return element(
       "div",
       { className: "line" },

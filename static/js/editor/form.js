@@ -1,51 +1,43 @@
 // Draws a draft as a form: traits, their evidence, its groups, and their rules.
 import { element } from "../dom.js";
+import { partForm, remark, word } from "./fields.js";
+import { levelsForm, startLevels } from "./levels.js";
 import { freeName, newEvidence, newId, newRule } from "./parts.js";
 import { ruleForm } from "./rules.js";
 
 const TRAIT_COLOURS = 6;
 const MESSAGE = { maxLength: 2000 };
 const feedbackShown = new Set();
-const word = (text) => element("span", { className: "word" }, text);
 const additions = (...children) => element("div", { className: "additions" }, ...children);
-
-const remark = () => element("p", { className: "finding" });
-const part = (className, path, label, ...children) =>
-  element("div", { className, role: "group", "aria-label": label, "data-part": path }, ...children);
 
 function groupForm(fields, listPath, evidence, index) {
   const path = `${listPath}.${index}`;
   const group = evidence.equations[index];
-  return part(
+  return partForm(
     "group",
     path,
     `Group ${index + 1}`,
     fields.line(path, word(index && !evidence.at_least ? "and any of" : "any of"), remark()),
     group.map((_, at) => ruleForm(fields, path, group, at)),
-    additions(fields.add(path, group, "or another rule", newRule), fields.suggestions(path, "Suggest")),
+    additions(
+      fields.add(path, group, "or another rule", () => newRule(group.at(-1))),
+      fields.suggestions(path, "Suggest"),
+    ),
   );
-}
-
-function groupsNeeded(fields, path, evidence) {
-  const count = Math.max(evidence.equations.length - 1, evidence.at_least ?? 0);
-  if (!count) return null;
-  const options = [["", "all of"], ...Array.from({ length: count }, (_, at) => [`${at + 1}`, `at least ${at + 1} of`])];
-  const change = (value) => (evidence.at_least = value ? Number(value) : null);
-  return fields.choice(`${path}:at_least`, "Groups needed", options, `${evidence.at_least ?? ""}`, change);
 }
 
 function evidenceForm(fields, listPath, list, index, isNegative) {
   const path = `${listPath}.${index}`;
   const evidence = list[index];
   const groups = `${path}.equations`;
-  return part(
+  return partForm(
     `evidence${isNegative ? " negative" : ""}`,
     path,
     `${isNegative ? "Negative evidence" : "Evidence"} ${index + 1}`,
     fields.line(
       path,
       word(isNegative ? "Unless it has" : index ? "Or if it has" : "If it has"),
-      groupsNeeded(fields, path, evidence),
+      fields.needed(path, evidence, evidence.equations.length, "Groups needed"),
       fields.text(`${path}:name`, evidence, "name", "Name of the evidence", {
         className: "name",
         placeholder: "Name this evidence",
@@ -53,7 +45,9 @@ function evidenceForm(fields, listPath, list, index, isNegative) {
     ),
     remark(),
     evidence.equations.map((_, at) => groupForm(fields, groups, evidence, at)),
-    additions(fields.add(groups, evidence.equations, "and another group", () => [newRule()])),
+    additions(
+      fields.add(groups, evidence.equations, "and another group", () => [newRule(evidence.equations.flat().at(-1))]),
+    ),
     isNegative &&
       fields.text(`${path}:feedback`, evidence, "feedback", "Feedback when this is found", {
         ...MESSAGE,
@@ -80,8 +74,14 @@ function traitForm(fields, traits, index) {
   const trait = traits[index];
   const side = (key) =>
     trait[key].map((_, at) => evidenceForm(fields, `${path}.${key}`, trait[key], at, key === "negative_evidence"));
-  const addEvidence = (key, label) => fields.add(`${path}.${key}`, trait[key], label, () => newEvidence());
-  return part(
+  const addEvidence = (key, label) =>
+    fields.add(
+      `${path}.${key}`,
+      trait[key],
+      label,
+      () => newEvidence(newRule(trait.positive_evidence[0]?.equations[0]?.[0])),
+    );
+  return partForm(
     `card trait trait-${index % TRAIT_COLOURS}`,
     path,
     `Trait ${index + 1}`,
@@ -91,8 +91,7 @@ function traitForm(fields, traits, index) {
         className: "name",
         placeholder: "Name this trait",
       }),
-      fields.number(`${path}:points`, trait, "points", "Points", { fallback: 1, min: 1, max: 100 }),
-      "pt",
+      !fields.draft.rubric.levels.length && [fields.points(`${path}:points`, trait, "points", "Points", 1), "pt"],
     ),
     remark(),
     side("positive_evidence"),
@@ -119,7 +118,8 @@ export function rubricForm(fields) {
     fields.suggestions("", "Suggest rules"),
   ];
   for (const button of buttons) button.className = "";
-  const start = fields.number("rubric:min_score", rubric, "min_score", "Score with no trait earned", {
+  const lowest = rubric.levels.length ? "Score if no level holds" : "Score with no trait earned";
+  const start = fields.number("rubric:min_score", rubric, "min_score", lowest, {
     fallback: 0,
     min: -100,
     max: 100,
@@ -130,7 +130,8 @@ export function rubricForm(fields) {
       "div",
       { className: "row spread" },
       element("div", { className: "row" }, buttons),
-      element("label", { className: "row base-score" }, "Score with no trait earned", start),
+      element("label", { className: "row base-score" }, lowest, start),
     ),
+    rubric.levels.length ? levelsForm(fields) : startLevels(fields),
   ];
 }

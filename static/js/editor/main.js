@@ -5,6 +5,7 @@ import { allowDragging } from "./dragging.js";
 import { Fields } from "./fields.js";
 import { rubricForm } from "./form.js";
 import { listenToKeys } from "./keys.js";
+import { showTraitNames } from "./levels.js";
 import { outlineMatches } from "./match-outlines.js";
 import { partAt, splitPath } from "./parts.js";
 import { Pins } from "./pins.js";
@@ -23,8 +24,8 @@ const draft = new Draft(state.draft);
 const preview = new Preview(draft, state.previewUrl);
 const suggestions = new Suggestions(draft, state.suggestionsUrl);
 const counts = new PartCounts(pane, draft, state.scale);
-const pins = new Pins(draft, state.mostPins);
-const fields = new Fields(draft, (path) => suggestions.forPart(path));
+const pins = new Pins(draft, state);
+const fields = new Fields(draft, (path) => suggestions.forPart(path), state);
 
 /** For the focus, when the part that had it is gone: the part before it, or else its parent. */
 function nearestField(id) {
@@ -46,6 +47,7 @@ function draw({ path, control } = {}) {
 }
 
 draft.addEventListener("restructure", (event) => draw(event.detail));
+draft.addEventListener("change", () => showTraitNames(pane, draft.rubric));
 
 preview.addEventListener("answer", ({ detail }) => {
   const follow = ([path, { fits }]) =>

@@ -1,7 +1,7 @@
 // The menu behind each part's handle.
 import { element } from "../dom.js";
 import { canShift, duplicate, move, remove, shift } from "./actions.js";
-import { levelOf, lists, partAt, splitPath } from "./parts.js";
+import { lists, partAt, splitPath, typeOf } from "./parts.js";
 
 const menu = document.getElementById("part-menu");
 const MARGIN = 8;
@@ -20,12 +20,12 @@ function item(label, keys, act, disabled = false) {
 }
 
 function items(draft, path, suggest) {
-  const level = levelOf(path);
-  const elsewhere = [...lists(draft.rubric)].filter((list) => list.level === level && list.path !== splitPath(path)[0]);
+  const type = typeOf(path);
+  const elsewhere = [...lists(draft.rubric)].filter((list) => list.type === type && list.path !== splitPath(path)[0]);
   const moveTo = (list) =>
     item(`Move to ${list.name}`, "", () => move(draft, path, list.path, partAt(draft.rubric, list.path).length));
   return [
-    level !== "rule" && item("Suggest rules", "", () => suggest(path)),
+    !["rule", "level"].includes(type) && item("Suggest rules", "", () => suggest(path)),
     item("Move up", "Alt ↑", () => shift(draft, path, -1), !canShift(draft, path, -1)),
     item("Move down", "Alt ↓", () => shift(draft, path, 1), !canShift(draft, path, 1)),
     item("Duplicate", "Ctrl D", () => duplicate(draft, path)),

@@ -1,6 +1,7 @@
 // Pinning a response with the traits that it should earn.
 import { byId, element } from "../dom.js";
 import { say } from "../drafts/notices.js";
+import { postDraft } from "../drafts/preview-loop.js";
 import { plural } from "../plural.js";
 
 const dialog = byId("pin-dialog");
@@ -10,18 +11,24 @@ const badge = byId("pin-badge");
 export class Pins {
   #pinning = null;
 
-  constructor(draft, mostPins) {
-    Object.assign(this, { draft, mostPins });
+  constructor(draft, { mostPins, scoreUrl }) {
+    Object.assign(this, { draft, mostPins, scoreUrl });
     dialog.querySelector("form").addEventListener(
       "submit",
-      ({ submitter }) => submitter.value === "pin" && this.#keep(),
+      ({ submitter }) =>
+        submitter.value === "pin" && this.#keep().catch((error) => say(`It is not pinned. ${error.message}`)),
     );
     badge.addEventListener("click", () => byId("pins").scrollIntoView({ block: "start" }));
   }
 
-  #indexOf({ text, language }) {
+  /** `cells` are the response's columns, as JSON. A pin lacks those that the rubric came to use after it was made. */
+  #indexOf({ text, language, cells = "{}" }) {
+    const given = JSON.parse(cells);
+    const hasCells = (pin) => Object.entries(pin.cells ?? {}).every(([key, cell]) => (given[key] ?? cell) === cell);
     const lines = (written) => written.replace(/\r\n?/g, "\n");
-    return this.draft.pins.findIndex((pin) => lines(pin.text) === lines(text) && pin.language === language);
+    return this.draft.pins.findIndex((pin) =>
+      lines(pin.text) === lines(text) && pin.language === language && hasCells(pin)
+    );
   }
 
   get #noRoom() {
@@ -39,6 +46,7 @@ export class Pins {
     const added = wanted.slice(0, this.mostPins - draft.pins.length).map(({ dataset }) => ({
       text: dataset.text,
       language: dataset.language,
+      cells: JSON.parse(dataset.cells ?? "{}"),
       traits: [],
       score: Number(dataset.atMost),
       at_most: true,
@@ -49,12 +57,12 @@ export class Pins {
 
   /** The ticks start as the pin has them, or else as the rubric gives them now. */
   open(article) {
-    const { text, language, earned } = article.dataset;
+    const { text, language, cells, earned } = article.dataset;
     const pin = this.draft.pins[this.#indexOf(article.dataset)];
     if (!pin && this.draft.pins.length >= this.mostPins) {
       return say(this.#noRoom);
     }
-    this.#pinning = { text, language };
+    this.#pinning = { text, language, cells };
     dialog.querySelector(".quoted").replaceChildren(article.querySelector(".response").cloneNode(true));
     const tick = (trait, at) =>
       element("input", {
@@ -67,16 +75,17 @@ export class Pins {
     dialog.showModal();
   }
 
-  #keep() {
-    const { pins, rubric } = this.draft;
+  /** The server works out the score of the ticked traits, in the same way as it scores a response. */
+  async #keep() {
+    const { draft } = this;
+    const response = this.#pinning;
     const boxes = ticks.querySelectorAll("input");
-    const traits = rubric.traits.map(({ id, name }, at) => ({ id, name, earned: boxes[at].checked }));
-    const score = rubric.traits.reduce(
-      (sum, trait, at) => sum + (traits[at].earned ? (trait.points ?? 1) : 0),
-      rubric.min_score ?? 0,
-    );
-    const at = this.#indexOf(this.#pinning);
-    this.draft.restructure(() => void (pins[at < 0 ? pins.length : at] = { ...this.#pinning, traits, score }));
+    const traits = draft.rubric.traits.map(({ id, name }, at) => ({ id, name, earned: boxes[at].checked }));
+    const earned = JSON.stringify(traits.filter((trait) => trait.earned).map(({ name }) => name));
+    const { score } = await postDraft(this.scoreUrl, draft, { earned });
+    const at = this.#indexOf(response);
+    const pin = { ...response, cells: JSON.parse(response.cells ?? "{}"), traits, score };
+    draft.restructure(() => void (draft.pins[at < 0 ? draft.pins.length : at] = pin));
   }
 
   unpin(article) {

@@ -17,6 +17,19 @@ function offerFlags(select, flags) {
   select.hidden = !flags.length;
 }
 
+/** A field under “Try a response” for each column that the rubric uses. A new one starts with its `example`. */
+function offerCells(holder, columns) {
+  const typed = new Map([...holder.querySelectorAll("input")].map((input) => [input.name, input.value]));
+  const names = columns.map(({ key }) => `cell:${key}`);
+  if (names.join() === [...typed.keys()].join()) return false;
+  holder.replaceChildren(...columns.map(({ key, example }, at) => {
+    const input = element("input", { name: names[at], value: typed.get(names[at]) ?? example, maxLength: 100 });
+    input.setAttribute("form", "view");
+    return element("label", {}, key, input);
+  }));
+  return true;
+}
+
 /** Fires "answer" with each preview that it has shown. */
 export class Preview extends EventTarget {
   #filter = {};
@@ -38,7 +51,7 @@ export class Preview extends EventTarget {
     this.#view.addEventListener("submit", (event) => event.preventDefault());
     document.addEventListener("input", ({ target }) => {
       if (target.form !== this.#view) return;
-      if (target.name !== "attempt") this.#page = 1;
+      if (!target.closest("#trying")) this.#page = 1;
       loop.refreshSoon();
     });
     // What is folded away is fetched only when it is unfolded.
@@ -93,6 +106,7 @@ export class Preview extends EventTarget {
 
   #show(preview) {
     offerFlags(this.#view.elements.flag, preview.flags);
+    if (offerCells(byId("attempt-cells"), preview.columns) && preview.attempt) this.refresh();
     this.dispatchEvent(new CustomEvent("answer", { detail: preview }));
     const filter = JSON.stringify(this.#filter);
     const pressed = [...document.querySelectorAll("[data-label]")].find((count) => count.dataset.filter === filter);

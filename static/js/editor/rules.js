@@ -1,6 +1,7 @@
 // The plain form of each kind of rule.
 import { element } from "../dom.js";
 import { say } from "../drafts/notices.js";
+import { extrasForm, extrasLink, extrasShown } from "./rule-extras.js";
 
 const KINDS = {
   math: { label: "Math", hint: "Type math or words" },
@@ -18,6 +19,11 @@ const OPTIONS = {
   tolerance: { label: "±", kinds: ["value"] },
   unit: { label: "unit", kinds: ["value"] },
   within: { label: "within", kinds: ["near", "together"] },
+  part: { label: "in part", kinds: Object.keys(KINDS) },
+  form: { label: "form", kinds: ["value", "equivalent"] },
+  decimal_places: { label: "decimal places", kinds: ["value"] },
+  significant_figures: { label: "significant figures", kinds: ["value"] },
+  true_steps: { label: "every step true", kinds: ["math", "value", "equivalent"] },
   convert: { label: "or other units", kinds: ["value"], title: "The same quantity in another unit counts too" },
   exact: { label: "exact spelling", kinds: ["phrase"], title: "No misspelling is forgiven" },
   negated: { label: "denied", kinds: DENIABLE, title: "It is met only where the student denies it, as in “not 48”" },
@@ -40,6 +46,7 @@ const setAside = new WeakMap();
 
 const kindOf = (rule) => Object.keys(KINDS).find((kind) => kind in rule);
 const textOf = (terms) => terms.map((term) => term[0]).filter(Boolean).join(" ");
+export const ruleText = (rule) => ("min_words" in rule ? "" : [rule[kindOf(rule)]].flat().join(" … "));
 const optionsOf = (kind) => Object.keys(OPTIONS).filter((key) => OPTIONS[key].kinds.includes(kind));
 
 /** A rule's text as terms, each a list of wordings. What is unchanged since `earlier` has its other wordings again. */
@@ -63,6 +70,7 @@ function converted(from, kind) {
   const changed = { [kind]: kind === "min_words" ? 10 : parts ?? textOf(terms) };
   for (const key of optionsOf(kind)) if (kept[key] !== undefined) changed[key] = kept[key];
   decided.add(changed);
+  if (extrasShown.has(from)) extrasShown.add(changed);
   setAside.set(changed, kept);
   return changed;
 }
@@ -71,7 +79,9 @@ function converted(from, kind) {
 function changeKind(draft, group, index, kind, control = "") {
   const from = group[index];
   draft.restructure(() => (group[index] = converted(from, kind)), control);
-  const lost = optionsOf(kindOf(from)).filter((key) => from[key] && !(key in group[index]));
+  const lost = optionsOf(kindOf(from)).filter((key) =>
+    (from[key] || key === "decimal_places" && from[key] === 0) && !(key in group[index])
+  );
   const lacks = [
     ...lost.map((key) => `“${OPTIONS[key].label}”`),
     from.together?.some((term) => term.length > 1) && "second wording of a term",
@@ -88,7 +98,7 @@ function changeKind(draft, group, index, kind, control = "") {
 export function followText(form, rule, kind) {
   const oldKind = kindOf(rule);
   if (!kind || kind === oldKind) return false;
-  if (!typed.has(rule)) decided.add(rule);
+  if (!typed.has(rule) || rule.true_steps) decided.add(rule);
   if (decided.has(rule)) return false;
   rule[kind] = rule[oldKind];
   delete rule[oldKind];
@@ -162,7 +172,7 @@ function joinedOptions(fields, path, rule) {
   /** The focus goes to the field that is then the last. */
   const button = (name, label, change, last) => {
     const onclick = () => fields.draft.restructure(() => (change(), rule), `rule-${last}`);
-    return element("button", { id: `${path}:${name}`, className: "link", onclick }, label);
+    return fields.link(`${path}:${name}`, label, onclick);
   };
   return [
     element(
@@ -202,7 +212,8 @@ function showOptions(form, rule) {
   for (const label of form.querySelectorAll("[data-option]")) {
     const key = label.dataset.option;
     const applies = optionsOf(kindOf(rule)).includes(key) && (key !== "convert" || rule.unit);
-    label.hidden = !applies && !rule[key];
+    const changesKind = key === "form" && "math" in rule;
+    label.hidden = !applies && !changesKind && !rule[key];
   }
 }
 
@@ -220,8 +231,9 @@ export function ruleForm(fields, groupPath, group, index) {
       "div",
       { className: "notes" },
       element("span", { id: `${path}:echo`, className: "echo" }),
-      element("span", { className: "options" }, options(fields, path, rule)),
+      element("span", { className: "options" }, options(fields, path, rule), extrasLink(fields, path, rule)),
     ),
+    extrasForm(fields, path, rule, kindOf(rule), (kind) => (group[index] = converted(rule, kind))),
   );
   showOptions(form, rule);
   form.addEventListener("input", () => showOptions(form, rule));

@@ -3,7 +3,7 @@ import { byId, element, keepingFocus } from "../dom.js";
 import { debounced, serially } from "../http.js";
 import { asRule } from "./draft.js";
 import { say } from "../drafts/notices.js";
-import { addRule, levelOf, pathOf } from "./parts.js";
+import { addRule, pathOf, typeOf } from "./parts.js";
 import { ask } from "./preview.js";
 import { countButton, OUTCOMES } from "./counts.js";
 import { plural } from "../plural.js";
@@ -48,7 +48,7 @@ export class Suggestions {
   }
 
   forPart(path) {
-    this.#open(`Rules that would help ${path ? `this ${levelOf(path)}` : "the rubric"}`, {
+    this.#open(`Rules that would help ${path ? `this ${typeOf(path)}` : "the rubric"}`, {
       part: path ? this.draft.follow(path) : null,
     });
   }
@@ -112,7 +112,7 @@ export class Suggestions {
       if (!text.value && document.activeElement !== text) text.value = selection;
     }
     this.#point(source.hidden ? path : goesTo);
-    const showsPlace = source.hidden && levelOf(path) !== "group";
+    const showsPlace = source.hidden && typeOf(path) !== "group";
     keepingFocus(() =>
       list.replaceChildren(...suggestions.map((suggestion, at) => this.#row(suggestion, at, showsPlace)))
     );
