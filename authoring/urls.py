@@ -15,6 +15,7 @@ urlpatterns = [
     path("items/<int:item_id>/rubrics/score-again/", rescoring.rescoring, name="rescoring"),
     path("items/<int:item_id>/rubrics/score-again/count/", rescoring.rescoring_count, name="rescoring-count"),
     path("drafts/<int:draft_id>/", editor.editor, name="editor"),
+    path("drafts/<int:draft_id>/score/", editor.score_of_traits, name="score-of-traits"),
     path("drafts/<int:draft_id>/preview/", editor.preview, name="preview"),
     path("drafts/<int:draft_id>/suggestions/", editor.suggestions, name="suggestions"),
     path("drafts/<int:draft_id>/wordings/", wordings.wordings, name="wordings"),

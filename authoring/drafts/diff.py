@@ -14,6 +14,7 @@ from authoring.models import Draft
 from scoring.display.responses import Shown
 from scoring.display.sequences import ShownSequence
 from scoring.engine.evaluation.metrics import agreement
+from scoring.engine.points import Score
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import ENGINE_VERSION, Result
 from scoring.engine.word_order.stored import WordOrder
@@ -25,9 +26,9 @@ PAGE_SIZE = 20
 
 class _Move(NamedTuple):
     row: int
-    before: int | None
-    after: int | None
-    human: int | None
+    before: Score | None
+    after: Score | None
+    human: Score | None
 
     @property
     def name(self) -> str:
@@ -66,7 +67,7 @@ class ComparedRubric(NamedTuple):
 class ComparedScore(NamedTuple):
     """What one side makes of a response."""
 
-    score: int | None
+    score: Score | None
     shown: Shown | ShownSequence
     stored: MachineScore | None
     """If that has another score than the same rubric would give now."""
@@ -126,7 +127,7 @@ def _differences(old: ComparedRubric, new: ComparedRubric) -> list[Difference]:
     return found
 
 
-def _stored_scores(side: ComparedRubric) -> Sequence[int | None]:
+def _stored_scores(side: ComparedRubric) -> Sequence[Score | None]:
     """A response that has no stored score takes the one that it would be given."""
     if not side.version:
         return side.trial.scores
@@ -144,7 +145,7 @@ def _change(old: ComparedRubric, new: ComparedRubric, move: _Move) -> ScoreChang
     return ScoreChange(new.trial.response(move.row), before, after, reasons, move.effect)
 
 
-def _scored(side: ComparedRubric, row: int, score: int | None) -> ComparedScore:
+def _scored(side: ComparedRubric, row: int, score: Score | None) -> ComparedScore:
     shown = side.trial.show(row)
     if not side.version or (shown.result and shown.result.score == score):
         return ComparedScore(score, shown, None)
@@ -160,5 +161,5 @@ def _since_stored(before: ComparedScore, after: ComparedScore) -> list[str]:
     return reasons_since(before.stored.traits, result)
 
 
-def _written(score: int | None) -> str:
+def _written(score: Score | None) -> str:
     return "no score" if score is None else str(score)

@@ -1,7 +1,8 @@
 """Creating and saving drafts, and keeping their pins."""
 
 import json
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from itertools import chain, count
 from typing import Any
 
@@ -64,7 +65,7 @@ def create_draft(
         rubric = first_rubric(item)
     elif rubric is None:
         first = Trait(name="Trait 1", positive_evidence=(Evidence(equations=((MathRule(math=""),),)),))
-        rubric = Rubric(min_score=item.min_score, traits=(first,))
+        rubric = Rubric(min_score=math.ceil(item.min_score), traits=(first,))
     check_kind(rubric, item)
     if isinstance(rubric, Rubric):
         rubric = with_word_order(rubric.model_copy(update={"prompts": {}}), None)  # Publishing adds the item's own.
@@ -159,13 +160,13 @@ def draft_of_version(*, version: RubricVersion, user: User) -> Draft:
 
 def lacking_pins(draft: Draft) -> list[Pin]:
     """Those of the item's latest version that a draft does not have, as far as it has room for them."""
-    own = {(pin.text, pin.language) for pin in draft.pins}
-    lacking = [pin for pin in pins_of(draft.item.versions.first()) if (pin.text, pin.language) not in own]
+    own = {pin.answer for pin in draft.pins}
+    lacking = [pin for pin in pins_of(draft.item.versions.first()) if pin.answer not in own]
     return lacking[: MOST_PINS - len(draft.pinned)]
 
 
 def pins_as_data(pins: Sequence[Pin]) -> list[dict[str, Any]]:
-    return [pin.model_dump(exclude=None if pin.at_most else {"at_most"}) for pin in pins]
+    return [pin.model_dump(exclude={name for name in ("at_most", "cells") if not getattr(pin, name)}) for pin in pins]
 
 
 def pins_of(version: RubricVersion | None) -> list[Pin]:
@@ -175,15 +176,20 @@ def pins_of(version: RubricVersion | None) -> list[Pin]:
 
 @receiver(deleting_responses)
 def unpin_responses(item: Item, deleted: list[Response], **_: object) -> None:
-    """A pin stays if another student wrote the same."""
-    texts = {response.text for response in deleted}
+    """A pin stays if another student wrote the same, unless it holds columns, which may be the deleted student's."""
+    written = {response.text for response in deleted}
+    texts = set(written)
     others = item.responses.exclude(pk__in=[response.pk for response in deleted])
     gamed = _gamed_from(texts, item, others)
     texts -= set(others.filter(text__in=texts).values_list("text", flat=True).distinct())
     texts |= gamed
-    _unpin(VersionPins.objects.filter(version__item=item), texts)
+
+    def is_theirs(pin: dict[str, Any]) -> bool:
+        return pin["text"] in (texts | written if pin.get("cells") else texts)
+
+    _unpin(VersionPins.objects.filter(version__item=item), is_theirs)
     # A new revision, so that an editor that is open cannot save the pin again.
-    _unpin(item.drafts.all(), texts, revision=F("revision") + 1)
+    _unpin(item.drafts.all(), is_theirs, revision=F("revision") + 1)
 
 
 def _gamed_from(texts: set[str], item: Item, others: QuerySet[Response]) -> set[str]:
@@ -205,7 +211,7 @@ def _wordings(text: str) -> set[tuple[str, ...]]:
     return {*((word,) for word in words), *runs, tuple(sorted(words))}
 
 
-def _unpin(holders: QuerySet[Any], texts: set[str], **changes: object) -> None:
+def _unpin(holders: QuerySet[Any], is_theirs: Callable[[dict[str, Any]], bool], **changes: object) -> None:
     for pk, pinned in holders.values_list("pk", "pinned"):
-        if (kept := [pin for pin in pinned if pin["text"] not in texts]) != pinned:
+        if (kept := [pin for pin in pinned if not is_theirs(pin)]) != pinned:
             holders.filter(pk=pk).update(pinned=kept, **changes)

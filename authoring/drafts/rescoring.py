@@ -11,6 +11,7 @@ from authoring.editor.word_order import word_order_of
 from authoring.models import VersionPins
 from scoring.engine.any_rubric import AnyRubric, make_scorer, require_any_usable
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import ENGINE_VERSION
 from scoring.engine.word_order.fitting import with_word_order
@@ -28,7 +29,7 @@ class ChangeCount:
 
     last_response: int = 0
     compared: int = 0
-    moves: Counter[tuple[int | None, int | None]] = field(default_factory=Counter)
+    moves: Counter[tuple[Score | None, Score | None]] = field(default_factory=Counter)
     """How many responses go from one score to another."""
     is_done: bool = False
 

@@ -11,7 +11,9 @@ from authoring.engine.editor.index import Mask
 from authoring.engine.editor.outcome import Effect
 from authoring.engine.paths import parse_path, places_in
 from authoring.engine.pins import Pin, parse_pins
+from scoring.engine.answer import Cells
 from scoring.engine.errors import InputError
+from scoring.engine.filling.columns import CellPicker
 from scoring.engine.flags import MAX_CHARACTERS, Flag
 from scoring.engine.rubric import Path, Rubric, Rule
 from scoring.engine.rubric_files import parse_rubric
@@ -61,6 +63,18 @@ class SuggestionForm(RubricForm):
     selection = forms.CharField(required=False, max_length=MAX_CHARACTERS)
 
 
+class EarnedForm(RubricForm):
+    """Asks for the score of a response that has `earned` the traits with these names."""
+
+    earned = forms.JSONField(required=False)
+
+    def clean_earned(self) -> list[str]:
+        names = self.cleaned_data["earned"] or []
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise forms.ValidationError("Give the names of the traits as a list.")
+        return names
+
+
 class PreviewForm(RubricForm):
     """`rule` is the path of any part. With a `proposal`, it is the place that this rule would go."""
 
@@ -72,9 +86,9 @@ class PreviewForm(RubricForm):
     only = forms.ChoiceField(required=False, choices=ONLY)
     flag = forms.ChoiceField(required=False, choices=[(flag.value, flag.value) for flag in Flag])
     in_language = forms.CharField(required=False)
-    human = forms.IntegerField(required=False)
+    human = forms.FloatField(required=False)
     unrated = forms.BooleanField(required=False)
-    machine = forms.IntegerField(required=False)
+    machine = forms.FloatField(required=False)
     rule = PathField(required=False)
     proposal = forms.JSONField(required=False)
     effect = forms.ChoiceField(required=False, choices=[(name, name) for name in Effect._fields])
@@ -87,6 +101,11 @@ class PreviewForm(RubricForm):
         data = self.cleaned_data["proposal"]
         rule: Rule | None = None if data is None else _parsed(_parse_rule, data)
         return rule
+
+    def attempt_cells(self, rubric: Rubric) -> Cells:
+        """The columns that were typed in for the attempt."""
+        typed = {name.removeprefix("cell:"): self.data[name] for name in self.data if name.startswith("cell:")}
+        return CellPicker(rubric).cells(typed)
 
     def chosen(self, trial: MathTrial, sent: Sequence[int] = (), overruled: Sequence[int] = ()) -> Sequence[Tried]:
         """`sent` and `overruled` are ids: of responses that wait for a rater, and where one overruled the rubric."""
@@ -125,7 +144,7 @@ class PreviewForm(RubricForm):
     def _of_part(trial: MathTrial, path: Path, proposal: Rule | None, effect: str) -> Mask:
         outcome, found = trial.outcome, trial.outcome.found(path)
         if proposal is not None:
-            found = trial.development.corpus.find(proposal)
+            found = trial.development.corpus.find(proposal, trial.scorer.rubric)
             change = outcome.with_rule(path, found) if path in places_in(outcome.rubric) else None
         else:
             change = outcome.without(path) if outcome.takes_part(path) else None

@@ -11,20 +11,29 @@ from authoring.editor.responses import IndexedResponses, indexed_responses_of
 from authoring.engine.editor.diff import Difference, Reasons, differences
 from authoring.engine.editor.index import Mask
 from authoring.engine.editor.outcome import CorpusOutcome, harm_warnings
+from authoring.engine.editor.warnings import trait_warnings, unknown_column_warning
 from authoring.engine.pins import Pin, PinCheck, check_pin
 from scoring.display.responses import Shown, show_scored
+from scoring.engine.answer import Cells
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.metrics import Agreement
+from scoring.engine.filling.columns import columns_used
+from scoring.engine.filling.placeholders import placeholder_key
 from scoring.engine.flags import Flag
+from scoring.engine.points import Score, as_score
 from scoring.engine.review_flags import flag_basis
-from scoring.engine.rubric import SIDES, Evidence, Path, Rubric, Rule
+from scoring.engine.rubric import SIDES, Evidence, Level, MathRule, Path, Rubric, Rule
 from scoring.engine.rubric_files import RubricProblem, find_problems
 from scoring.engine.rules.checks import check_rule
 from scoring.engine.scorer import Result, Scorer
 from scoring.engine.word_order.fitting import with_word_order
 from scoring.models import Item
+from scoring.scores.attributes import answer_columns
 from scoring.scores.human import HumanScored
 from scoring.scores.publish import for_item
+
+_LEFT_OUT = MathRule(math="")
+"""It keeps the place of a rule that cannot be used, whose part or column must not count yet."""
 
 
 class Tried(NamedTuple):
@@ -32,8 +41,10 @@ class Tried(NamedTuple):
     key: str
     text: str
     language: str
-    human: int | None
+    human: Score | None
     result: Result
+    cells: Cells
+    """Those of its columns that the rubric uses."""
 
     @property
     def disagrees(self) -> bool:
@@ -45,6 +56,7 @@ class TriedResponses(Sequence[Tried]):
 
     def __init__(self, development: IndexedResponses, scorer: Scorer, rows: Sequence[int]) -> None:
         self._development, self._scorer, self._rows = development, scorer, rows
+        self._cells = development.corpus.cells(scorer.rubric)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -58,13 +70,14 @@ class TriedResponses(Sequence[Tried]):
             return [self[place] for place in range(len(self))[at]]
         row = self._rows[at]
         reading = self._development.corpus.readings[row]
-        return Tried(*self._development.responses[row], self._scorer.score_reading(reading))
+        cells = self._cells[row]
+        return Tried(*self._development.responses[row], self._scorer.score_reading(reading, cells), cells)
 
 
 class RuleReport(NamedTuple):
     problem: str
     read_as: str
-    matches: Counter[int | None]
+    matches: Counter[Score | None]
     """How many responses it matches at each human score."""
 
 
@@ -76,7 +89,7 @@ class MathTrial:
     total: int
     rules: dict[Path, RuleReport]
     problems: dict[Path, str]
-    """Of traits and evidence."""
+    """Of traits, evidence and levels."""
     development: IndexedResponses
     outcome: CorpusOutcome
 
@@ -85,12 +98,12 @@ class MathTrial:
         return self.outcome.rubric
 
     @property
-    def scores(self) -> list[int | None]:
+    def scores(self) -> list[Score | None]:
         pairs = zip(self.outcome.scores.tolist(), self.outcome.is_scored.tolist(), strict=True)
-        return [score if is_scored else None for score, is_scored in pairs]
+        return [as_score(score) if is_scored else None for score, is_scored in pairs]
 
     @property
-    def human_scores(self) -> list[int | None]:
+    def human_scores(self) -> list[Score | None]:
         return [response.human for response in self.development.responses]
 
     @property
@@ -101,7 +114,17 @@ class MathTrial:
 
     @property
     def warnings(self) -> list[str]:
-        return [*_unearnable_traits(self.rubric), *harm_warnings(self.outcome)]
+        return [
+            *map(unknown_column_warning, self.unknown_columns),
+            *trait_warnings(self.rubric),
+            *harm_warnings(self.outcome),
+        ]
+
+    @property
+    def unknown_columns(self) -> list[str]:
+        """Those that the rubric uses and no development response has. An item without responses may yet get any."""
+        used = columns_used(self.scorer.rubric) if self.tried else ()
+        return [column for column in used if column not in self.development.columns]
 
     @property
     def agreement(self) -> Agreement:
@@ -116,7 +139,7 @@ class MathTrial:
         scrambled = np.all(
             [corpus.scrambled(rubric.word_order), has_credit, *(~mask for mask in flags.values())], axis=0
         )
-        return flags | {Flag.SCRAMBLED: scrambled} if scrambled.any() else flags
+        return flags | corpus.doubts(self.scorer) | ({Flag.SCRAMBLED: scrambled} if scrambled.any() else {})
 
     def among(self, mask: Mask) -> Sequence[Tried]:
         return TriedResponses(self.development, self.scorer, np.flatnonzero(mask).tolist())
@@ -154,18 +177,19 @@ def try_math_rubric(item: Item, rubric: Rubric, *, is_draft: bool = True) -> Mat
     A draft gets the test of word order that publishing would give it, and a version keeps its own.
     """
     development = indexed_responses_of(item)
-    problems = dict(find_problems(rubric, probe_patterns=True))
+    problems = dict(find_problems(rubric, probe_patterns=True)) | _hidden_columns_used(item, rubric)
+    in_use = _with_only({rule for path, rule in rubric.rules() if path not in problems}, rubric)
     found: dict[Rule, Mask] = {}
     rules: dict[Path, RuleReport] = {}
     for path, rule in rubric.rules():
         try:
             if path in problems:
                 raise InputError(problems.pop(path))
-            found[rule] = development.corpus.find(rule)
+            found[rule] = development.corpus.find(rule, in_use)
             rules[path] = RuleReport("", check_rule(rule), development.labels.tally(found[rule]))
         except InputError as error:
             rules[path] = RuleReport(str(error), "", Counter())
-    usable = _with_only(found, for_item(rubric, item))
+    usable = _with_usable_levels(_with_only(found, for_item(rubric, item)), problems)
     if is_draft:
         usable = with_word_order(usable, development.word_order)
     scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in found})
@@ -174,19 +198,32 @@ def try_math_rubric(item: Item, rubric: Rubric, *, is_draft: bool = True) -> Mat
     return MathTrial(scorer, tried, development.total, rules, problems, development, outcome)
 
 
-def _unearnable_traits(rubric: Rubric) -> list[str]:
-    return [
-        f"The trait “{trait.name}” has no rule that earns it, so no response will get its points."
-        for trait in rubric.without_blanks().traits
-        if not trait.positive_evidence
-    ]
+def _hidden_columns_used(item: Item, rubric: Rubric) -> dict[Path, str]:
+    """A rule is shown filled in, and some of the answers to another item are held out."""
+    hidden = set(map(placeholder_key, answer_columns(item))) if columns_used(rubric) else set()
+    return {
+        path: f"The column “{column}” holds answers to another item, so a rule cannot use it."
+        for path, rule in rubric.rules()
+        for column in hidden.intersection(rule.placeholders)
+    }
+
+
+def _with_usable_levels(rubric: Rubric, problems: Collection[Path]) -> Rubric:
+    """A level that has a problem gives nothing, and keeps its place."""
+    nothing = Level(score=rubric.min_score)
+    levels = (nothing if ("levels", number) in problems else level for number, level in enumerate(rubric.levels))
+    return rubric.model_copy(update={"levels": tuple(levels)})
 
 
 def _with_only(usable: Collection[Rule], rubric: Rubric) -> Rubric:
     """A group with no usable rule is emptied, and so ignored. Every part keeps its place."""
 
+    def kept(group: tuple[Rule, ...]) -> tuple[Rule, ...]:
+        rules = tuple(rule if rule in usable or rule.is_plain else _LEFT_OUT for rule in group)
+        return rules if any(rule in usable for rule in group) else ()
+
     def pruned(evidence: Evidence) -> Evidence:
-        groups = tuple(group if any(rule in usable for rule in group) else () for group in evidence.equations)
+        groups = tuple(map(kept, evidence.equations))
         at_least = min(evidence.at_least or 0, sum(map(bool, groups))) or None
         return evidence.model_copy(update={"equations": groups, "at_least": at_least})
 

@@ -1,6 +1,7 @@
 """The editor's answer to an edit: figures for each part of the rubric, and the responses to show."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -15,13 +16,18 @@ from authoring.engine.editor.accepted_forms import also_accepted
 from authoring.engine.editor.diff import denials_in
 from authoring.engine.editor.index import count
 from authoring.engine.editor.selections import kind_of_text
+from authoring.engine.editor.warnings import traits_in_no_level
 from authoring.engine.paths import containers, dotted
 from authoring.engine.pins import PinCheck, check_pin
-from scoring.display.responses import show, show_scored
+from scoring.display.responses import show_scored
 from scoring.engine.errors import InputError
+from scoring.engine.filling.columns import columns_used
+from scoring.engine.flags import UnscorableError
 from scoring.engine.markup.drawing import ColouredSpan
+from scoring.engine.plain_words import in_plain_words
 from scoring.engine.rubric import MathRule, Path, PhraseRule, Rule
 from scoring.engine.rules.matcher import Matcher
+from scoring.engine.scorer import Result
 from scoring.models import Item
 from scoring.scores.human import overruled_responses
 from scoring.scores.publish import check_fit
@@ -41,19 +47,19 @@ class _Sample:
 
 def response_html(tried: Tried, proposal: Matcher | None, *, is_sent: bool, is_explained: bool) -> SafeString:
     """`proposal` finds a suggested rule, whose matches are marked too."""
-    *response, result = tried
+    *response, result, cells = tried
     marks: list[ColouredSpan] = []
     proposed: list[ColouredSpan] = []
     denials: list[str] = []
     if explanation := result.explanation:
         denials = denials_in(explanation.as_data()["traits"])
         marks, plain = explanation.marks(), explanation.reading.plain
-        for span in proposal.find(explanation.reading).get(0, ()) if proposal else ():
-            proposed.append(ColouredSpan(*plain.in_original(*span), rule="proposal", title="The suggested rule"))
+        with suppress(UnscorableError):
+            for span in proposal.find(explanation.reading, cells).get(0, ()) if proposal else ():
+                proposed.append(ColouredSpan(*plain.in_original(*span), rule="proposal", title="The suggested rule"))
     traits = [(each.trait.name, each.earned) for each in explanation.rubric_result.traits] if explanation else []
-    sample = _Sample(
-        tried, (*response, result.score, result.flags, *traits, *marks, *denials), tuple(proposed), is_sent
-    )
+    looks = (*response, cells, result.score, result.flags, result.failure, *traits, *marks, *denials, *_filled(result))
+    sample = _Sample(tried, looks, tuple(proposed), is_sent)
     return _draw(sample, is_explained=True) if is_explained else _cached(sample)
 
 
@@ -61,7 +67,14 @@ def _draw(sample: _Sample, *, is_explained: bool = False) -> SafeString:
     each = sample.tried
     shown = show_scored(each.text, each.language, each.result, sample.proposed)
     context = {"each": each, "shown": shown, "is_sent": sample.is_sent, "is_explained": is_explained}
+    context |= {"cells": dict(each.cells), "filled": _filled(each.result)}
     return render_to_string("authoring/_sample.html", context)
+
+
+def _filled(result: Result) -> list[str]:
+    """Each rule that has a placeholder, with this response's values in it."""
+    rules = result.explanation.found.filled.values() if result.explanation else ()
+    return list(dict.fromkeys(map(in_plain_words, rules)))
 
 
 _cached = lru_cache(maxsize=400)(_draw)
@@ -71,22 +84,38 @@ def preview_of(item: Item, trial: MathTrial, form: PreviewForm) -> dict[str, Any
     """Its HTML is escaped, and goes into the page as it is."""
     data, rubric = form.cleaned_data, trial.outcome.rubric
     checks = [check_pin(pin, trial.scorer) for pin in data["pins"]]
-    attempt = show(data["attempt"], data["language"], trial.scorer) if data["attempt"].strip() else None
+    examples = trial.development.columns
     return {
         "figures": _figures(item, trial),
         "responses": _responses(item, trial, form),
-        "attempt": render_to_string("authoring/_attempt.html", {"shown": attempt, "attempt": data["attempt"]})
-        if attempt
-        else "",
+        "attempt": _attempt(trial, form) if data["attempt"].strip() else "",
+        "columns": [{"key": key, "example": examples.get(key, "")} for key in columns_used(trial.scorer.rubric)],
         "pins": _pins(checks, lists_all="pins" in data["explained"].split()) if checks else "",
         "failingPins": sum(bool(check.failures) for check in checks),
         "problems": {dotted(path): message for path, message in trial.problems.items()},
+        "remarks": {dotted(path): remark for path, remark in _remarks(trial).items()},
         "hasResponses": bool(trial.tried),
         "rated": [count(trial.outcome.labels.at(score)) for score in item.scale],
         "flags": [[flag.value, flag.description, count(mask)] for flag, mask in trial.flags.items()],
         "parts": {dotted(path): _tally(item, trial, path) for path in containers(rubric)},
         "rules": {dotted(path): _tally(item, trial, path) | _echo(trial, path, rule) for path, rule in rubric.rules()},
     }
+
+
+def _attempt(trial: MathTrial, form: PreviewForm) -> str:
+    text, language = form.cleaned_data["attempt"], form.cleaned_data["language"]
+    cells = form.attempt_cells(trial.scorer.rubric)
+    result = trial.scorer.score(text, language, cells)
+    context = {"shown": show_scored(text, language, result), "attempt": text, "cells": dict(cells)}
+    return render_to_string("authoring/_attempt.html", context)
+
+
+def _remarks(trial: MathTrial) -> dict[Path, str]:
+    remarks: dict[Path, str] = {("traits", at): "No level names this trait" for at in traits_in_no_level(trial.rubric)}
+    for column in trial.unknown_columns:
+        using = (path for path, rule in trial.rubric.rules() if column in rule.placeholders)
+        remarks |= dict.fromkeys(using, f"No response has the column “{column}”")
+    return remarks
 
 
 def _tally(item: Item, trial: MathTrial, path: Path) -> dict[str, Any]:
@@ -104,7 +133,7 @@ def _tally(item: Item, trial: MathTrial, path: Path) -> dict[str, Any]:
 
 def _echo(trial: MathTrial, path: Path, rule: Rule) -> dict[str, Any]:
     report = trial.rules[path]
-    accepts = () if report.problem else also_accepted(rule)
+    accepts = () if report.problem or not rule.is_plain else also_accepted(rule)
     return {"problem": report.problem, "readAs": report.read_as, "accepts": accepts, "fits": _fitting_kind(rule)}
 
 
@@ -152,7 +181,7 @@ def _responses(item: Item, trial: MathTrial, form: PreviewForm) -> str:
     data = form.cleaned_data
     sent = set(waiting_referrals(item).values_list("response", flat=True))
     page = Paginator(form.chosen(trial, list(sent), overruled_responses(item)), PAGE_SIZE).get_page(data["page"])
-    proposal = Matcher([data["proposal"]]) if data["proposal"] else None
+    proposal = Matcher([data["proposal"]], parts=trial.scorer.rubric.parts) if data["proposal"] else None
     explained = data["explained"].split()
     samples = [
         response_html(each, proposal, is_sent=each.response_id in sent, is_explained=str(each.response_id) in explained)

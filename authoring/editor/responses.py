@@ -12,12 +12,17 @@ from authoring.editor.word_order import word_order_of
 from authoring.engine.editor.corpus import Corpus
 from authoring.engine.editor.index import Mask
 from authoring.engine.editor.outcome import HumanScores
+from scoring.engine.filling.placeholders import PLACEHOLDER, placeholder_key
+from scoring.engine.parts.names import part_in_column
 from scoring.engine.word_order.stored import WordOrder
 from scoring.models import Item
+from scoring.scores.answers import development_of
+from scoring.scores.attributes import answer_columns
 from scoring.scores.human import HumanScored, development_responses
 
 MOST_RESPONSES = 60_000
 """Of one item, and of all the items that a process keeps. Each takes about 7 kB."""
+_SAMPLED_FOR_COLUMNS = 200
 
 _kept: dict[int, "IndexedResponses"] = {}
 _loading: dict[int, Lock] = defaultdict(Lock)
@@ -37,6 +42,12 @@ class IndexedResponses:
     model_answers: dict[str, list[str]]
     word_order: WordOrder | None
     """Fitted on these responses and model answers."""
+
+    @cached_property
+    def columns(self) -> dict[str, str]:
+        """By key, a cell of each column that a response has."""
+        cells = {name: cell for row in reversed(self.corpus.attributes) for name, cell in row.items() if cell.strip()}
+        return {placeholder_key(name): cell for name, cell in cells.items()}
 
     @cached_property
     def rows(self) -> dict[int, int]:
@@ -79,8 +90,19 @@ def _load(item: Item, earlier: IndexedResponses | None) -> IndexedResponses:
         responses = sorted(sorted(responses, key=lambda each: each.human is None)[:MOST_RESPONSES])
     texts = [(response.text, response.language) for response in responses]
     known = earlier.corpus if earlier else None
-    corpus = known if known is not None and known.texts == texts else Corpus(texts, known)
+    stored = dict(development_of(item).exclude(attributes={}).values_list("pk", "attributes"))
+    attributes = [stored.get(response.response_id, {}) for response in responses]
+    is_same = known is not None and (known.texts, known.attributes) == (texts, attributes)
+    corpus = known if known is not None and is_same else Corpus(texts, known, attributes)
     labels = HumanScores([response.human for response in responses])
     return IndexedResponses(
         item.labels_stamp, responses, total, corpus, labels, item.model_answers, word_order_of(item)
     )
+
+
+def columns_for_rules(item: Item) -> list[str]:
+    """Name the columns that a placeholder can use, from the item's latest development responses."""
+    latest = development_of(item).order_by("-pk").values_list("attributes", flat=True)[:_SAMPLED_FOR_COLUMNS]
+    names = {name for attributes in latest for name in attributes}
+    usable = {name for name in names if PLACEHOLDER.fullmatch(f"[[{name}]]") and not part_in_column(name)}
+    return sorted(usable - answer_columns(item)) if usable else []

@@ -66,8 +66,8 @@ class SequencePreviewForm(forms.Form):
     in_language = forms.CharField(required=False)
     by = forms.CharField(required=False)
     group = forms.CharField(required=False)
-    human = forms.IntegerField(required=False)
-    machine = forms.IntegerField(required=False)
+    human = forms.FloatField(required=False)
+    machine = forms.FloatField(required=False)
     unrated = forms.BooleanField(required=False)
     like = forms.IntegerField(required=False)
     """A response's id: only those that equal it."""

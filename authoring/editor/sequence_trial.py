@@ -14,6 +14,7 @@ from authoring.engine.pins import Pin, PinCheck
 from scoring.display.sequences import ShownSequence, show_answer
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.metrics import Agreement, agreement
+from scoring.engine.points import Scale, Score
 from scoring.engine.sequences.checks import SequenceProblem, find_problems, find_warnings, usable_part
 from scoring.engine.sequences.observed import Observed, with_seen
 from scoring.engine.sequences.rubric import LanguageSettings, ScoringRule, SequenceRubric, settings_language
@@ -49,11 +50,11 @@ class SequenceTrial:
         return SequenceScorer(self.rubric)
 
     @property
-    def scores(self) -> list[int | None]:
+    def scores(self) -> list[Score | None]:
         return [row.result.score for row in self.tried]
 
     @property
-    def human_scores(self) -> list[int | None]:
+    def human_scores(self) -> list[Score | None]:
         return [row.observed.human for row in self.tried]
 
     @property
@@ -121,7 +122,7 @@ def _development(item: Item, _stamp: UUID) -> tuple[list[Observed], int]:
 
 
 @lru_cache(maxsize=8)
-def _frozen(item: Item, stamp: UUID, scale: range, content: str) -> SequenceRubric:
+def _frozen(item: Item, stamp: UUID, scale: Scale, content: str) -> SequenceRubric:
     rubric = SequenceRubric.model_validate_json(content)
     return with_seen(rubric, for_rubric(_development(item, stamp)[0], rubric, scale))
 

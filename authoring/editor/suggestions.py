@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from authoring.editor.math_trial import MathTrial
 from authoring.engine.editor.index import count
 from authoring.engine.editor.selections import rules_from
-from authoring.engine.editor.suggestions import Suggestion, suggest
+from authoring.engine.editor.suggestions import Suggestion, suggest, suggestion_at
 from authoring.engine.paths import GROUP, dotted, places_in
 from scoring.engine.plain_words import in_plain_words
 from scoring.engine.rubric import Path
@@ -44,9 +44,9 @@ def rules_for_selection(trial: MathTrial, selection: str, language: str, place: 
     if not (places := places_in(trial.outcome.rubric)):
         return SuggestedRules([], "Add a trait first, for the rule to go into.")
     place = place if place in places else next(iter(places))
-    found = [(rule, trial.development.corpus.find(rule)) for rule in rules_from(selection, language)]
+    corpus = trial.development.corpus
     return SuggestedRules(
-        [Suggestion(rule, place, trial.outcome.with_rule(place, mask)) for rule, mask in found],
+        [suggestion_at(corpus, trial.outcome, rule, place) for rule in rules_from(selection, language)],
         "No rule can be made of that. Select some math, or a few words.",
     )
 
@@ -62,7 +62,7 @@ def suggestions_as_data(trial: MathTrial, offer: SuggestedRules) -> dict[str, An
                 "wording": in_plain_words(rule),
                 "place": dotted(place),
                 "where": places[place],
-                "matches": count(trial.development.corpus.find(rule)),
+                "matches": count(trial.development.corpus.find(rule, trial.scorer.rubric)),
                 "uarChange": trial.outcome.uar_change(effect),
                 **effect.counts(),
             }

@@ -12,6 +12,7 @@ from scoring.display.responses import Shown
 from scoring.display.sequences import ShownSequence
 from scoring.engine.any_rubric import AnyRubric, AnyScorer
 from scoring.engine.evaluation.metrics import Agreement
+from scoring.engine.points import Score
 from scoring.engine.rubric import Rubric
 from scoring.models import Item, RubricVersion
 
@@ -26,9 +27,9 @@ class Trial(Protocol):
     @property
     def agreement(self) -> Agreement: ...
     @property
-    def scores(self) -> Sequence[int | None]: ...
+    def scores(self) -> Sequence[Score | None]: ...
     @property
-    def human_scores(self) -> Sequence[int | None]: ...
+    def human_scores(self) -> Sequence[Score | None]: ...
     @property
     def warnings(self) -> list[str]: ...
 

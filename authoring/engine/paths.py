@@ -1,6 +1,7 @@
 """Paths to a rubric's parts, as pages write them and as people read them."""
 
-from scoring.engine.rubric import Path, Rubric
+from scoring.engine.parts.names import part_name
+from scoring.engine.rubric import Path, Rubric, Rule
 
 TRAIT, EVIDENCE, GROUP, RULE = 2, 4, 6, 7
 """The length of the path of each kind of part."""
@@ -15,14 +16,14 @@ def parse_path(text: str) -> Path:
 
 
 def containers(rubric: Rubric) -> list[Path]:
-    """Every trait, evidence and group."""
+    """Every trait, evidence, group and level."""
     paths: list[Path] = []
     for number, trait in enumerate(rubric.traits):
         paths.append(("traits", number))
         for side, at, evidence in trait.evidence():
             paths.append(("traits", number, side, at))
             paths += [("traits", number, side, at, "equations", place) for place in range(len(evidence.equations))]
-    return paths
+    return paths + [("levels", number) for number in range(len(rubric.levels))]
 
 
 def places_in(rubric: Rubric) -> dict[Path, str]:
@@ -40,3 +41,11 @@ def places_in(rubric: Rubric) -> dict[Path, str]:
         founding["traits", number, "positive_evidence", len(trait.positive_evidence)] = f"{trait.name} › new evidence"
         founding["traits", number, "negative_evidence", len(trait.negative_evidence)] = f"{trait.name} › a new “unless”"
     return joining | founding
+
+
+def for_place(rule: Rule, place: Path, rubric: Rubric) -> Rule:
+    """Make a new rule look in the part of the response in which all the rules around its place look."""
+    for length in (GROUP, EVIDENCE, TRAIT):
+        if parts := {other.part for path, other in rubric.rules() if path[:length] == place[:length]}:
+            return rule.model_copy(update={"part": part_name(parts.pop()) or ""}) if len(parts) == 1 else rule
+    return rule

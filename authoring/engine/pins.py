@@ -5,27 +5,39 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from scoring.engine.answer import Cells
 from scoring.engine.errors import InputError
+from scoring.engine.filling.columns import CellPicker
 from scoring.engine.flags import MAX_CHARACTERS
+from scoring.engine.points import Points
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.rubric import Name
 from scoring.engine.scorer import Result, Scorer, try_reading
 
 MOST_PINS = 100
+_MOST_CELLS = 200
+_Text = Annotated[str, Field(max_length=MAX_CHARACTERS, pattern="^[^\\x00]*$")]
 _read = lru_cache(maxsize=10 * MOST_PINS)(try_reading)
 
 
 class Pin(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    text: Annotated[str, Field(max_length=MAX_CHARACTERS, pattern="^[^\\x00]*$")]
+    text: _Text
     language: Annotated[str, Field(max_length=35, pattern="^[A-Za-z0-9_-]*$")] = DEFAULT_LANGUAGE
+    cells: Annotated[dict[_Text, _Text], Field(max_length=_MOST_CELLS)] = {}
+    """Those of the response's columns that the rubric used, by key."""
     traits: dict[Name, bool] = {}
     """Whether it should earn each, by name."""
-    score: int
+    score: Points
     """Its expected total."""
     at_most: bool = False
     """Of a gamed response: a lower score will do too, and so will none, since a person then decides."""
+
+    @property
+    def answer(self) -> tuple[str, str, Cells]:
+        """What tells it from other pins."""
+        return self.text, self.language, tuple(sorted(self.cells.items()))
 
 
 class PinCheck(NamedTuple):
@@ -51,7 +63,7 @@ def _named(place: tuple[int | str, ...]) -> str:
 
 def check_pin(pin: Pin, scorer: Scorer) -> PinCheck:
     """A pin holds if its response gets its score, and earns just those of the traits that it should."""
-    result = scorer.score_reading(_read(pin.text, pin.language))
+    result = scorer.score_reading(_read(pin.text, pin.language), CellPicker(scorer.rubric).cells(pin.cells))
     if pin.at_most:
         is_too_high = result.score is not None and result.score > pin.score
         return PinCheck(pin, result, [f"It deserves at most {pin.score}, and scores {result.score}."] * is_too_high)
@@ -64,7 +76,8 @@ def check_pin(pin: Pin, scorer: Scorer) -> PinCheck:
         if earned.get(name, wanted) != wanted
     ]
     if not failures and result.score != pin.score:
-        changed = "points" if earned.keys() == pin.traits.keys() else "traits"
+        scoring = "levels" if scorer.rubric.levels else "points"
+        changed = scoring if earned.keys() == pin.traits.keys() else "traits"
         failures = [
             f"It should score {pin.score}, and scores {result.score}. The {changed} have changed since it was pinned."
         ]

@@ -16,17 +16,20 @@ from authoring.drafts.drafts import StaleDraftError, draft_access, draft_as_data
 from authoring.drafts.later_versions import changes_taken_back
 from authoring.drafts.publish import UnconfirmedError, check_draft, publish_draft
 from authoring.drafts.stimuli import replaced_stimuli
-from authoring.editor.forms import ONLY, PreviewForm, RubricForm, SuggestionForm
+from authoring.editor.forms import ONLY, EarnedForm, PreviewForm, RubricForm, SuggestionForm
 from authoring.editor.math_trial import MathTrial, try_math_rubric
 from authoring.editor.preview import preview_of
+from authoring.editor.responses import columns_for_rules
 from authoring.editor.stress import stress_report
 from authoring.editor.suggestions import rules_for_part, rules_for_response, rules_for_selection, suggestions_as_data
 from authoring.engine.editor.selections import as_typed
+from authoring.engine.editor.warnings import one_score_warnings
 from authoring.engine.pins import MOST_PINS
 from authoring.models import Draft
 from authoring.views.sequences import sequence_editor, sequence_preview
 from scoring.display.responses import show_prompts, show_scored
 from scoring.engine.errors import InputError
+from scoring.engine.levels import score_from_traits
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.vocabulary import available_languages
 from scoring.forms import errors_on
@@ -55,11 +58,14 @@ def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
     state = {
         "draft": draft_as_data(draft),
         "scale": list(item.scale),
+        "step": item.step,
+        "columns": columns_for_rules(item),
         "mostPins": MOST_PINS,
         "saveUrl": reverse("api-draft", args=[draft.pk]),
         "copyUrl": reverse("api-item-drafts", args=[item.pk]),
         "previewUrl": reverse("preview", args=[draft.pk]),
         "suggestionsUrl": reverse("suggestions", args=[draft.pk]),
+        "scoreUrl": reverse("score-of-traits", args=[draft.pk]),
         "stressUrl": reverse("stress", args=[draft.pk]),
         "correctionUrl": reverse("api-correction", args=[0]),
         "referralUrl": reverse("api-referral", args=[0]),
@@ -115,6 +121,16 @@ def suggestions(request: HttpRequest, draft_id: int) -> JsonResponse:
 
 
 @require_POST
+def score_of_traits(request: HttpRequest, draft_id: int) -> JsonResponse:
+    """Gives the score that a pin expects."""
+    draft, _ = draft_access(request, draft_id)
+    form = EarnedForm(request.POST)
+    return _answer(
+        draft, form, lambda trial: {"score": score_from_traits(trial.scorer.rubric, form.cleaned_data["earned"])}
+    )
+
+
+@require_POST
 def stress(request: HttpRequest, draft_id: int) -> JsonResponse:
     draft, _ = draft_access(request, draft_id)
     if not draft.item.is_math:
@@ -149,7 +165,8 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     latest = item.versions.first()
     checks = own_pins + lacking
     context = access.context(item=item, draft=draft, form=form, trial=trial, problems=problems, latest=latest)
-    context |= {"pins": checks, "lacking": len(lacking), "rubric": trial.rubric, "warnings": trial.warnings}
+    context |= {"pins": checks, "lacking": len(lacking), "rubric": trial.rubric}
+    context["warnings"] = [*one_score_warnings(trial.scores, trial.human_scores), *trial.warnings]
     context["failing"] = [(c, show_scored(c.pin.text, c.pin.language, c.result)) for c in checks if c.failures]
     context |= {"taken_back": changes_taken_back(draft), "stimuli": replaced_stimuli(item, trial.rubric)}
     if isinstance(trial, MathTrial) and not problems:

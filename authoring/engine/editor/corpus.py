@@ -1,8 +1,9 @@
 """Responses that are read once and indexed, so that trying a rule on all of them costs little."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, reduce
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial, reduce
 from itertools import compress
 from operator import or_
 from time import thread_time
@@ -12,12 +13,24 @@ import numpy as np
 from authoring.engine.editor.index import Mask, Shortlist, WordIndex
 from authoring.engine.editor.math_index import MathIndex
 from authoring.engine.editor.outcome import CorpusOutcome, HumanScores
+from scoring.engine.answer import Cells
 from scoring.engine.cache import BoundedCache
 from scoring.engine.errors import InputError
+from scoring.engine.filling.columns import CellPicker
 from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.review_flags import FlagBasis, ReviewFlags, flag_basis
-from scoring.engine.rubric import MinWordsRule, NearRule, PhraseRule, RegexRule, Rubric, Rule, TogetherRule
+from scoring.engine.rubric import (
+    Evidence,
+    MinWordsRule,
+    NearRule,
+    PhraseRule,
+    RegexRule,
+    Rubric,
+    Rule,
+    TogetherRule,
+    Trait,
+)
 from scoring.engine.rules.checks import near_parts, term_parts
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer
@@ -30,17 +43,32 @@ from scoring.engine.word_order.stored import WordOrder
 Text = tuple[str, str]
 """A response and its language."""
 _MOST_CACHED_BYTES = 40_000_000
+_DOUBTS = frozenset({Flag.AMBIGUOUS, Flag.BAD_COLUMN, Flag.UNCLEAR_PARTS})
 _PATTERN_BATCH = 200
 _MOST_WORD_ORDERS = 4
+_MOST_CELL_LISTS = 8
 _TOO_SLOW = "This pattern is too costly: it runs too long on these responses. Avoid a repeat inside a repeat."
+
+
+@dataclass(frozen=True)
+class _RuleInContext:
+    """A rule that has a part, a placeholder or a form, which the indexes know nothing of."""
+
+    rule: Rule
+    parts: tuple[str, ...]
+    cells: list[Cells] = field(compare=False)
+    """The rule and the parts decide which of these matter."""
 
 
 class Corpus:
     """`find` gives what the matcher would. The indexes settle most responses, and the matcher is asked of the rest."""
 
-    def __init__(self, texts: Sequence[Text], earlier: "Corpus | None" = None) -> None:
-        """Readings are taken over from `earlier`."""
+    def __init__(
+        self, texts: Sequence[Text], earlier: "Corpus | None" = None, attributes: Sequence[Mapping[str, str]] = ()
+    ) -> None:
+        """Readings are taken over from `earlier`. `attributes` are the responses' own columns, if they have any."""
         self.texts = texts
+        self.attributes = attributes or [{}] * len(texts)
         known = {} if earlier is None else earlier._read
         new = [text for text in dict.fromkeys(texts) if text not in known]
         self._read: dict[Text, Reading | UnscorableError] = {text: known[text] for text in texts if text in known}
@@ -63,6 +91,11 @@ class Corpus:
         self._is_rewritten = np.array(list(map(str.__ne__, self._plain, self._normalised)), np.bool_)
         self._found = BoundedCache(self._find, size=_MOST_CACHED_BYTES, weigh=lambda _: len(texts) + 2000)
         self._flags: BoundedCache[FlagBasis, dict[Flag, Mask]] = BoundedCache(self._find_flags, size=50)
+        self._found_in_context = BoundedCache(
+            self._match_all, size=_MOST_CACHED_BYTES, weigh=lambda _: len(texts) + 2000
+        )
+        self._cells: dict[tuple[tuple[str, ...], bool], list[Cells]] = {}
+        self._doubts: tuple[Scorer | None, dict[Flag, Mask]] = (None, {})
         self._scrambled: list[tuple[WordOrder, Mask]] = []
 
     def __len__(self) -> int:
@@ -72,12 +105,28 @@ class Corpus:
         """Of a response that `is_read`."""
         return self._distinct[int(self._places[row])]
 
-    def find(self, rule: Rule) -> Mask:
-        """The responses that have a usable rule. Raises `InputError` for a pattern that runs too long."""
-        found = self._found[rule]
+    def find(self, rule: Rule, rubric: Rubric | None = None) -> Mask:
+        """The responses that have a usable rule. Raises `InputError` for a pattern that runs too long.
+
+        The parts that its `rubric` names say which labels divide a response.
+        """
+        if rule.is_plain:
+            found = self._found[rule]
+        else:
+            rubric = rubric or Rubric(traits=(Trait(name="", positive_evidence=(Evidence(equations=((rule,),)),)),))
+            found = self._found_in_context[_RuleInContext(rule, rubric.parts, self.cells(rubric))]
         if found is None:
             raise InputError(_TOO_SLOW)
         return found
+
+    def cells(self, rubric: Rubric) -> list[Cells]:
+        """For each response, those of its columns that a rubric's score depends on."""
+        picker = CellPicker(rubric)
+        key = (picker.columns, bool(rubric.parts))
+        if (cells := self._cells.get(key)) is None:
+            cells = list(map(picker.cells, self.attributes))
+            self._cells = {**dict(list(self._cells.items())[-_MOST_CELL_LISTS:]), key: cells}
+        return cells
 
     def flags(self, basis: FlagBasis) -> dict[Flag, Mask]:
         """The responses with each flag that any of them has."""
@@ -116,15 +165,26 @@ class Corpus:
         """
         basis = flag_basis(scorer.rubric)
         untrusted = self.untrusted(basis) | self.scrambled(scorer.rubric.word_order)
-        scorable = self.scorable(basis) & ~self.ambiguous(scorer)
-        return CorpusOutcome(written or scorer.rubric, find or self.find, labels, scorable, untrusted)
+        scorable = self.scorable(basis) & ~self._any_of(self.doubts(scorer).values())
+        find = find or partial(self.find, rubric=scorer.rubric)
+        return CorpusOutcome(written or scorer.rubric, find, labels, scorable, untrusted, scorer.rubric)
 
-    def ambiguous(self, scorer: Scorer) -> Mask:
-        """The responses that get no score, because a second reading of them would score more."""
-        mask = np.zeros_like(self.is_read)
-        for row in self._with_other_readings:
-            mask[row] = Flag.AMBIGUOUS in scorer.score_reading(self.readings[row]).flags
-        return mask
+    def doubts(self, scorer: Scorer) -> dict[Flag, Mask]:
+        """The responses that get no score because of a second reading, a bad column or parts that are not clear."""
+        rubric = scorer.rubric
+        known_scorer, known = self._doubts
+        if known_scorer is scorer:
+            return known
+        is_plain = all(rule.is_plain for _, rule in rubric.rules())
+        rows = self._with_other_readings if is_plain else np.flatnonzero(self.is_read).tolist()
+        cells = self.cells(rubric)
+        flags_of = cache(lambda text, own_cells: scorer.score_reading(self._read[text], own_cells).flags)
+        masks: dict[Flag, Mask] = defaultdict(lambda: np.zeros_like(self.is_read))
+        for row in rows:
+            for flag in _DOUBTS.intersection(flags_of(self.texts[row], cells[row])):
+                masks[flag][row] = True
+        self._doubts = (scorer, dict(masks))
+        return dict(masks)
 
     @cached_property
     def _with_other_readings(self) -> list[int]:
@@ -151,6 +211,24 @@ class Corpus:
         except (TimeoutError, MemoryError, UnscorableError):
             return None
         return np.append(found, False)[self._places]
+
+    def _match_all(self, asked: _RuleInContext) -> Mask | None:
+        matcher = Matcher([asked.rule], parts=asked.parts)
+
+        @cache
+        def is_found(text: Text, cells: Cells) -> bool:
+            reading = self._read[text]
+            try:
+                return isinstance(reading, Reading) and bool(matcher.find(reading, cells))
+            except UnscorableError as error:
+                if error.flag is not Flag.BAD_COLUMN:
+                    raise
+                return False
+
+        try:
+            return np.array(list(map(is_found, self.texts, asked.cells)), np.bool_)
+        except (TimeoutError, MemoryError, UnscorableError):
+            return None
 
     def _minding_denials(self, rule: Rule) -> Shortlist:
         """The indexes know nothing of denials, so the matcher is asked of the responses that have any."""

@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple, TypeVar
 from authoring.engine.names import is_generated
 from authoring.engine.pins import Pin
 from scoring.engine.explanation import ExplanationData, TraitData
+from scoring.engine.levels import level_reached
 from scoring.engine.plain_words import group_in_plain_words, in_plain_words
-from scoring.engine.rubric import Evidence, Rubric, Rule, Trait
+from scoring.engine.points import Score
+from scoring.engine.rubric import Evidence, Level, Rubric, RubricPart, Rule, Trait
 from scoring.engine.scorer import Result
 from scoring.engine.text import shortened
 
@@ -39,9 +41,48 @@ def differences(old: Rubric, new: Rubric) -> list[Difference]:
         elif trait := before or after:
             found.append(Difference("removed" if before else "added", "", f"Trait “{trait.name}”"))
             found += _in_evidence_lists(trait.name, before, after)
-    if not found and old.traits != new.traits:
+    found += _in_levels(old, new)
+    if not found and (old.traits, old.levels) != (new.traits, new.levels):
         found.append(Difference("changed", "", "The order of its parts, which changes no score"))
     return found
+
+
+def _in_levels(old: Rubric, new: Rubric) -> Iterator[Difference]:
+    """A trait's new name is a change to the trait, and not to the levels that name it."""
+    if bool(old.levels) != bool(new.levels):
+        ways = ("adding points", "levels") if new.levels else ("levels", "adding points")
+        yield Difference("changed", "", "The way of scoring, from {} to {}".format(*ways))
+    names = {before.name: after.name for before, after in paired_traits(old, new) if before and after}
+    earlier = [_renamed(level, names) for level in old.levels]
+    later = [_renamed(level, {}) for level in new.levels]
+    come = [level for level in later if level not in earlier]
+    for before in (level for level in earlier if level not in later):
+        if not (after := next((level for level in come if level.score == before.score), None)):
+            yield Difference("removed", "Levels", _level_in_words(before))
+            continue
+        come.remove(after)
+        place = f"Level {after.score}"
+        yield from _in_fields(place, before, after, {"descriptor": "descriptor"})
+        if _condition(before) != _condition(after):
+            yield Difference("changed", place, f"What it needs, from {_condition(before)} to {_condition(after)}")
+    yield from (Difference("added", "Levels", _level_in_words(level)) for level in come)
+
+
+def _renamed(level: Level, names: Mapping[str, str]) -> Level:
+    lists = {key: tuple(sorted(names.get(name, name) for name in getattr(level, key))) for key in ("traits", "unless")}
+    return level.model_copy(update=lists)
+
+
+def _level_in_words(level: Level) -> str:
+    descriptor = f" (“{level.descriptor}”)" if level.descriptor else ""
+    return f"Level {level.score}{descriptor}: {_condition(level)}"
+
+
+def _condition(level: Level) -> str:
+    needed, barring = ([f"“{name}”" for name in names] for names in (level.traits, level.unless))
+    is_some = level.needed < len(needed)
+    words = f"at least {level.needed} of {', '.join(needed)}" if is_some else " and ".join(needed) or "no trait"
+    return words + f", unless {' or '.join(barring)}" * bool(barring)
 
 
 def _is_order_off(rubric: Rubric) -> bool:
@@ -50,7 +91,7 @@ def _is_order_off(rubric: Rubric) -> bool:
 
 def pin_differences(old: Sequence[Pin], new: Sequence[Pin]) -> list[Difference]:
     """The pins that were removed, added, or given something else to expect."""
-    before, after = ({(pin.text, pin.language): pin for pin in pins} for pins in (old, new))
+    before, after = ({pin.answer: pin for pin in pins} for pins in (old, new))
     found = [Difference("removed", "Pins", _expected(pin)) for key, pin in before.items() if key not in after]
     for key, pin in after.items():
         if pin != before.get(key):
@@ -101,7 +142,7 @@ def _in_trait(old: Trait, new: Trait) -> Iterator[Difference]:
     yield from _in_evidence_lists(new.name, old, new)
 
 
-def _in_fields(place: str, old: Trait | Evidence, new: Trait | Evidence, labels: dict[str, str]) -> list[Difference]:
+def _in_fields(place: str, old: RubricPart, new: RubricPart, labels: dict[str, str]) -> list[Difference]:
     values = [(label, getattr(old, field), getattr(new, field)) for field, label in labels.items()]
     return [
         Difference("changed", place, f"Its {label}, from {_shown(before)} to {_shown(after)}")
@@ -110,8 +151,8 @@ def _in_fields(place: str, old: Trait | Evidence, new: Trait | Evidence, labels:
     ]
 
 
-def _shown(value: str | int | None) -> str:
-    return "all" if value is None else str(value) if isinstance(value, int) else f"“{value}”" if value else "none"
+def _shown(value: str | Score | None) -> str:
+    return "all" if value is None else str(value) if not isinstance(value, str) else f"“{value}”" if value else "none"
 
 
 def _in_evidence_lists(trait: str, old: Trait | None, new: Trait | None) -> Iterator[Difference]:
@@ -161,7 +202,9 @@ def _needs(evidence: Evidence) -> str:
 
 class Reasons:
     def __init__(self, old: Rubric, new: Rubric) -> None:
+        self._old = old
         self._new = new
+        self._have_levels_changed = any(_in_levels(old, new))
         self._is_shifted = old.min_score != new.min_score
         self._pairs = [
             (old.traits.index(before) if before else None, new.traits.index(after) if after else None)
@@ -169,18 +212,29 @@ class Reasons:
         ]
 
     def between(self, old: ExplanationData, new: ExplanationData) -> list[str]:
-        """A sentence for each trait that gives the response other points than it did."""
+        """A sentence for each trait that counts otherwise for the response than it did, and one for its level."""
         reasons = ["The lowest score has changed."] if self._is_shifted else []
         for earlier, later in self._pairs:
             before = None if earlier is None else old["traits"][earlier]
             after = None if later is None else new["traits"][later]
-            if before and after and before["points"] != after["points"]:
+            if before and after and self._counts_otherwise(before, after):
                 reasons.append(_changed(before, after, self._new.traits[later or 0]))
             elif after and not before and after["earned"]:
                 reasons.append(f"It earns the new trait “{after['name']}”, with {_listed(_quotes(after))}.")
             elif before and not after and before["earned"]:
                 reasons.append(f"It earned “{before['name']}”, which is gone.")
-        return reasons
+        return reasons + self._of_levels(new)
+
+    def _counts_otherwise(self, before: TraitData, after: TraitData) -> bool:
+        adds_points = not (self._old.levels or self._new.levels)
+        return before["earned"] != after["earned"] or (adds_points and before["points"] != after["points"])
+
+    def _of_levels(self, new: ExplanationData) -> list[str]:
+        if not self._new.levels:
+            return ["The traits' points are now added."] * self._have_levels_changed
+        level = level_reached(self._new, [trait["name"] for trait in new["traits"] if trait["earned"]])
+        reached = f"It now reaches level {level.score}." if level else "It now reaches no level."
+        return ["The levels have changed. " * self._have_levels_changed + reached]
 
 
 def reasons_since(earned_before: Mapping[str, int], result: Result) -> list[str]:

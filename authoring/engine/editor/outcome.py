@@ -11,20 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from authoring.engine.editor.index import Mask, count
+from authoring.engine.editor.scoring import EarnedTraits, Scores, without_level, without_trait
 from authoring.engine.paths import EVIDENCE, GROUP, TRAIT
 from scoring.engine.evaluation.metrics import Agreement, agreement_of_counts
+from scoring.engine.points import Score, as_score
 from scoring.engine.rubric import Evidence, Path, Rubric, Rule
-
-Scores = NDArray[np.int32]
 
 
 class HumanScores:
     """The human scores of a corpus."""
 
-    def __init__(self, human: Sequence[int | None]) -> None:
+    def __init__(self, human: Sequence[Score | None]) -> None:
         self.is_rated = np.array([score is not None for score in human], np.bool_)
-        self.scores = np.array([score or 0 for score in human], np.int32)
-        self._at: dict[int | None, Mask] = {
+        self.scores = np.array([score or 0 for score in human], np.float64)
+        self._at: dict[Score | None, Mask] = {
             score: ~self.is_rated if score is None else self.is_rated & (self.scores == score) for score in set(human)
         }
 
@@ -36,11 +36,11 @@ class HumanScores:
         self.weights = (self.recall_weights + self.is_rated / max(count(self.is_rated), 1)) / 2
         """Accuracy and UAR alike, as in learning. By accuracy alone, giving up a rare score can look like a gain."""
 
-    def at(self, score: int | None) -> Mask:
+    def at(self, score: Score | None) -> Mask:
         """None stands for the responses that have no human score."""
         return self._at.get(score, np.zeros_like(self.is_rated))
 
-    def tally(self, mask: Mask) -> Counter[int | None]:
+    def tally(self, mask: Mask) -> Counter[Score | None]:
         """How many of some responses have each human score."""
         return +Counter({score: count(mask & at) for score, at in self._at.items()})
 
@@ -56,11 +56,11 @@ class Effect(NamedTuple):
         return dict(zip(self._fields, map(count, self), strict=True))
 
 
-class _Flip(NamedTuple):
-    """What would happen to each response if one trait went the other way."""
+class _Change(NamedTuple):
+    """What would happen to each response under other scores, as if one trait went the other way."""
 
     shows: Mask
-    """Whether it would have a score before or after."""
+    """Whether its score would be another, or would come or go."""
     mends: Mask
     gain: Scores
     """How many points nearer to its human score it would come."""
@@ -89,14 +89,18 @@ class CorpusOutcome:
         labels: HumanScores,
         is_read: Mask,
         untrusted: Mask | None = None,
+        usable: Rubric | None = None,
     ) -> None:
-        """A response that is `untrusted` has no score if it earns any credit."""
+        """A response that is `untrusted` has no score if it earns any credit.
+
+        `usable` is the rubric as it scores, if some of its levels cannot be used yet.
+        """
+        self.usable = usable or rubric
         self.rubric, self.labels, self._is_read = rubric, labels, is_read
         self._nobody = np.zeros_like(is_read)
         self._untrusted = self._nobody if untrusted is None else untrusted
         self._parts: dict[Path, _Part] = {}
-        self._flips: dict[int, _Flip] = {}
-        self.scores: Scores = np.full(len(is_read), rubric.min_score, np.int32)
+        self._flips: dict[int, _Change] = {}
         for number, trait in enumerate(rubric.traits):
             path: Path = ("traits", number)
             for side in ("positive_evidence", "negative_evidence"):
@@ -104,19 +108,24 @@ class CorpusOutcome:
                 self._gather((*path, side), [self._evidence((*path, side, at), each, find) for at, each in listed], 1)
             earned = self.found((*path, "positive_evidence")) & ~self.found((*path, "negative_evidence"))
             self._parts[path] = _Part(earned)
-            self.scores += earned * np.int32(trait.points)
+        by_trait = [self.found(("traits", number)) for number in range(len(rubric.traits))]
+        self._earned_traits = EarnedTraits(self.usable, by_trait, len(is_read))
+        self.scores = self._earned_traits.scores()
+        for number, reaching in enumerate(self._earned_traits.reaching()):
+            if self.usable.levels[number] == rubric.levels[number]:
+                self._parts["levels", number] = _Part(reaching & self._has_score(self.scores))
         self.is_scored = self._has_score(self.scores)
         self.is_compared = self.is_scored & labels.is_rated
         self.is_right = self.is_compared & (self.scores == labels.scores)
 
     def found(self, path: Path) -> Mask:
-        """For a trait, the responses that earn it."""
+        """For a trait, the responses that earn it, and for a level, those that get their score from it."""
         return self._parts[path].found if path in self._parts else self._nobody
 
     def takes_part(self, path: Path) -> bool:
         return path in self._parts
 
-    def given(self, score: int | None) -> Mask:
+    def given(self, score: Score | None) -> Mask:
         return ~self.is_scored if score is None else self.is_scored & (self.scores == score)
 
     @cached_property
@@ -132,7 +141,7 @@ class CorpusOutcome:
         }
 
     @cached_property
-    def pairs(self) -> Counter[tuple[int | None, int | None]]:
+    def pairs(self) -> Counter[tuple[Score | None, Score | None]]:
         """How many responses have each human score with each of the rubric's."""
         tallies = {score: self.labels.tally(self.given(score)) for score in self._scores_given()}
         return Counter({(human, score): size for score, tally in tallies.items() for human, size in tally.items()})
@@ -153,15 +162,20 @@ class CorpusOutcome:
                 pairs[ours] = theirs
         return pairs
 
-    def _scores_given(self) -> list[int | None]:
-        lowest = self.rubric.min_score
-        return [*(np.flatnonzero(np.bincount(self.scores - lowest)) + lowest).tolist(), None]
+    def _scores_given(self) -> list[Score | None]:
+        return [*map(as_score, np.unique(self.scores)), None]
 
     def without(self, path: Path) -> Effect:
-        return self._effect(path, self._earned(path, None) if path in self._parts else self.found(path[:TRAIT]))
+        if path not in self._parts:
+            return Effect(self._nobody, self._nobody, self._nobody)
+        if len(path) > TRAIT:
+            return self._effect(path, self._earned(path, None))
+        delete = without_level if path[0] == "levels" else without_trait
+        change = self._change_to(self._earned_traits.scores(delete(self.usable, int(path[1]))))
+        return Effect(change.shows, change.shows & change.mends, change.shows & self.is_right)
 
     def with_rule(self, place: Path, found: Mask) -> Effect:
-        """`place` is a group for the rule to join, or a new group, evidence or trait for it to make."""
+        """`place` is a group for the rule to join, or a new group or evidence for it to make."""
         return self._effect(place, self._earned(place, found | self.found(place)))
 
     def gain(self, place: Path, changed: Mask) -> NDArray[np.float64]:
@@ -181,17 +195,18 @@ class CorpusOutcome:
         changed = (earned ^ self.found(path[:TRAIT])) & self._flip(path).shows
         return Effect(changed, changed & self._flip(path).mends, changed & self.is_right)
 
-    def _flip(self, path: Path) -> _Flip:
+    def _flip(self, path: Path) -> _Change:
         number = int(path[1])
         if number not in self._flips:
-            points = np.int32(self.rubric.traits[number].points if number < len(self.rubric.traits) else 1)
-            error = self.scores - self.labels.scores
-            after = error + points - self.found(path[:TRAIT]) * (2 * points)
-            is_scored = self._has_score(after + self.labels.scores)
-            mends = is_scored & self.labels.is_rated & (after == 0)
-            gain = (abs(error) - abs(after)) * (self.is_compared & is_scored)
-            self._flips[number] = _Flip(self.is_scored | is_scored, mends, gain)
+            self._flips[number] = self._change_to(self._earned_traits.scores_if_flipped(number))
         return self._flips[number]
+
+    def _change_to(self, scores: Scores) -> _Change:
+        is_scored = self._has_score(scores)
+        shows = (scores != self.scores) & (self.is_scored | is_scored)
+        mends = is_scored & self.labels.is_rated & (scores == self.labels.scores)
+        nearer = abs(self.scores - self.labels.scores) - abs(scores - self.labels.scores)
+        return _Change(shows, mends, nearer * (self.is_compared & is_scored))
 
     def _has_score(self, scores: Scores) -> Mask:
         return self._is_read & ~(self._untrusted & (scores > self.rubric.min_score))
@@ -224,8 +239,6 @@ class CorpusOutcome:
                 found = _enough(held, part.size - (path in self._parts) + (found is not None), part.at_least)
             path = parent
         found = self._nobody if found is None else found
-        if len(path) == TRAIT:
-            return found
         if path[-1] == "positive_evidence":
             return found & ~self.found((*path[:TRAIT], "negative_evidence"))
         return self.found((*path[:TRAIT], "positive_evidence")) & ~found

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from authoring.engine import proposals
 from authoring.engine.editor.suggestions import math_rule
+from scoring.engine.filling.placeholders import PLACEHOLDER
 from scoring.engine.markup.layout import FUNCTION_APPLICATION, SURE_POINT
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.printing import to_text
@@ -53,6 +54,7 @@ def as_typed(selection: str, language: str) -> str:
 @lru_cache(maxsize=4096)
 def kind_of_text(text: str) -> str:
     """Whether what an author has typed is "math" or a "phrase". Empty for math that is not finished yet."""
+    text = PLACEHOLDER.sub("(7)", text)
     if is_formula(text.strip()):
         return "math"
     reading = try_reading(text)

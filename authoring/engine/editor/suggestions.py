@@ -12,7 +12,7 @@ from authoring.engine import proposals
 from authoring.engine.editor.corpus import Corpus
 from authoring.engine.editor.index import Mask, count
 from authoring.engine.editor.outcome import CorpusOutcome, Effect
-from authoring.engine.paths import EVIDENCE, GROUP
+from authoring.engine.paths import EVIDENCE, GROUP, for_place
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.printing import to_text
@@ -125,7 +125,7 @@ def suggest(corpus: Corpus, outcome: CorpusOutcome, places: list[Path], *, row: 
         if is_usable(rule := survey.rule(number)) and not _borrows(outcome, found := corpus.find(rule), place):
             effect = outcome.with_rule(place, found)
             gain = outcome.gain(place, effect.changed)
-            if (gain.sum() if row is None else gain[row]) > _ROUNDING:
+            if _helps(gain, row):
                 merit = round(float(gain.sum() * survey.worth[number]), 12)
                 # Of two that do as much good, the narrower math says better why, and so do the fewer words.
                 tie_break = count(found) if isinstance(rule, MathRule) else len(str(rule))
@@ -134,7 +134,20 @@ def suggest(corpus: Corpus, outcome: CorpusOutcome, places: list[Path], *, row: 
     for each in sorted(weighed, key=lambda each: (-each.merit, each.tie_break)):
         if len(chosen) < MOST_SUGGESTIONS and not any(_outdoes(better, each) for better in chosen):
             chosen.append(each)
-    return [each.suggestion for each in chosen]
+    placed = (suggestion_at(corpus, outcome, each.suggestion.rule, each.suggestion.place) for each in chosen)
+    return [
+        suggestion for suggestion in placed if _helps(outcome.gain(suggestion.place, suggestion.effect.changed), row)
+    ]
+
+
+def suggestion_at(corpus: Corpus, outcome: CorpusOutcome, rule: Rule, place: Path) -> Suggestion:
+    """Give a rule the part that its place calls for, and work out what adding it there would do."""
+    placed = for_place(rule, place, outcome.rubric)
+    return Suggestion(placed, place, outcome.with_rule(place, corpus.find(placed, outcome.usable)))
+
+
+def _helps(gain: NDArray[np.float64], row: int | None) -> bool:
+    return bool((gain.sum() if row is None else gain[row]) > _ROUNDING)
 
 
 def _borrows(outcome: CorpusOutcome, found: Mask, place: Path) -> bool:
