@@ -189,7 +189,7 @@ def try_math_rubric(item: Item, rubric: Rubric, *, is_draft: bool = True) -> Mat
             rules[path] = RuleReport("", check_rule(rule), development.labels.tally(found[rule]))
         except InputError as error:
             rules[path] = RuleReport(str(error), "", Counter())
-    usable = _with_usable_levels(_with_only(found, for_item(rubric, item)), problems)
+    usable = _with_distinct_names(_with_usable_levels(_with_only(found, for_item(rubric, item)), problems))
     if is_draft:
         usable = with_word_order(usable, development.word_order)
     scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in found})
@@ -213,6 +213,18 @@ def _with_usable_levels(rubric: Rubric, problems: Collection[Path]) -> Rubric:
     nothing = Level(score=rubric.min_score)
     levels = (nothing if ("levels", number) in problems else level for number, level in enumerate(rubric.levels))
     return rubric.model_copy(update={"levels": tuple(levels)})
+
+
+def _with_distinct_names(rubric: Rubric) -> Rubric:
+    """Scores go by the traits' names, and two may have the same name while one is being typed."""
+    names: list[str] = []
+    for trait in rubric.traits:
+        name = trait.name
+        while name in names:
+            name += " "
+        names.append(name)
+    traits = (trait.model_copy(update={"name": name}) for trait, name in zip(rubric.traits, names, strict=True))
+    return rubric.model_copy(update={"traits": tuple(traits)})
 
 
 def _with_only(usable: Collection[Rule], rubric: Rubric) -> Rubric:

@@ -80,7 +80,7 @@ function referenceRow(draft, reference, at, { scale, languages }) {
 
 /** From a response in the list. It replaces what the author said of the same response before. */
 export function addReference(draft, { scale }, { text, spans, language, human }, isTrue) {
-  const credit = Number(human) > scale[0] && human !== "" ? Number(human) : scale.at(-1);
+  const credit = scale.slice(1).includes(Number(human)) && human !== "" ? Number(human) : scale.at(-1);
   const hasLanguage = draft.rubric.symbols !== "actions";
   const reference = {
     response: text,

@@ -111,7 +111,27 @@ evidence = st.builds(
     lambda own, k: {"equations": own, "at_least": min(k, sum(map(bool, own))) or None}, groups, st.integers(0, 2)
 )
 sides = dict.fromkeys(("positive_evidence", "negative_evidence"), st.lists(evidence, max_size=2))
-traits = st.lists(st.fixed_dictionaries({"name": st.just("T"), "points": st.integers(1, 2), **sides}), max_size=2)
+points = st.sampled_from([1, 2, 0.5, -0.5, -1])
+traits = st.lists(st.fixed_dictionaries({"points": points, **sides}), max_size=3)
+levels = st.lists(
+    st.tuples(st.sampled_from([1.5, 2, 3]), st.text("nu-", min_size=3, max_size=3), st.booleans()), max_size=3
+)
+
+
+def level(score, roles, needs_one, names):
+    """Each trait is needed (n), rules the level out (u), or does neither."""
+    needed, unless = ([name for name, role in zip(names, roles, strict=False) if role == wanted] for wanted in "nu")
+    if not (needed or unless):
+        return {"score": 1, "traits": [], "unless": []}
+    return {"score": score, "traits": needed, "unless": unless, "at_least": 1 if needs_one and needed else None}
+
+
+def drop_trait(data, name):
+    for own in data["levels"]:
+        is_last = own["traits"] == [name]
+        own |= {key: [other for other in own[key] if other != name] for key in ("traits", "unless")}
+        if is_last or not (own["traits"] or own["unless"]):
+            own |= {"score": 1, "unless": [], "at_least": None}
 
 
 def scores(data):
@@ -128,7 +148,9 @@ def edited(data, path, *, add=None):
     for key in path[:-1]:
         part = part[key]
     if add is None:
-        del part[path[-1]]
+        removed = part.pop(path[-1])
+        if path[:-1] == ("traits",):
+            drop_trait(data, removed["name"])
     elif path[-1] < len(part):
         part[path[-1]].append(add)
     else:
@@ -137,9 +159,11 @@ def edited(data, path, *, add=None):
 
 
 @settings(max_examples=60)
-@given(traits, st.lists(st.sampled_from([None, 1, 2, 3]), min_size=16, max_size=16))
-def test_every_effect_is_what_rescoring_would_show(own, human):
-    data = {"min_score": 1, "traits": own}
+@given(traits, levels, st.lists(st.sampled_from([None, 1, 1.5, 2, 3]), min_size=16, max_size=16))
+def test_every_effect_is_what_rescoring_would_show(own, own_levels, human):
+    names = "ABC"[: len(own)]
+    named = [{"name": name, **each} for name, each in zip(names, own, strict=True)]
+    data = {"min_score": 1, "traits": named, "levels": [level(*each, names) for each in own_levels]}
     content = parse_rubric(data)
     untrusted = NUMBERS.untrusted(FlagBasis())
     assert untrusted.any()
