@@ -116,6 +116,8 @@ def rubric_diff(old: ComparedRubric, new: ComparedRubric, view: Mapping[str, Any
 
 
 def _differences(old: ComparedRubric, new: ComparedRubric) -> list[Difference]:
+    if type(old.trial) is not type(new.trial):
+        return [Difference("changed", "", "The kind of rubric, and so all of its rules")]
     found = [*new.trial.differences_from(old.trial), *pin_differences(old.pins, new.pins)]
     if old.word_order != new.word_order and not any(side.word_order and side.word_order.off for side in (old, new)):
         kind: Literal["added", "changed"] = "changed" if old.word_order else "added"
@@ -138,7 +140,7 @@ def _stored_scores(side: ComparedRubric) -> Sequence[Score | None]:
 
 def _change(old: ComparedRubric, new: ComparedRubric, move: _Move) -> ScoreChange:
     before, after = _scored(old, move.row, move.before), _scored(new, move.row, move.after)
-    reasons = new.trial.reasons_for_change(old.trial, move.row)
+    reasons = new.trial.reasons_for_change(old.trial, move.row) if type(old.trial) is type(new.trial) else []
     if before.stored or after.stored:
         cause = "engine" if old.engine != new.engine or old.prompts == new.prompts else "prompt"
         reasons = [f"The change of {cause} gives it another score.", *_since_stored(before, after), *reasons]

@@ -29,9 +29,9 @@ def changes_taken_back(draft: Draft) -> list[Difference]:
 def _differences(old: AnyRubric, new: AnyRubric) -> list[Difference]:
     if isinstance(old, Rubric) and isinstance(new, Rubric):
         return differences(old, new)
-    assert isinstance(old, SequenceRubric)
-    assert isinstance(new, SequenceRubric)
-    return sequence_differences(_as_written(old), _as_written(new))
+    if isinstance(old, SequenceRubric) and isinstance(new, SequenceRubric):
+        return sequence_differences(_as_written(old), _as_written(new))
+    return [Difference("changed", "", "The kind of rubric")]
 
 
 def _as_written(rubric: SequenceRubric) -> SequenceRubric:

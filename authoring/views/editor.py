@@ -53,6 +53,9 @@ class PublishForm(forms.Form):
 def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
     draft, access = draft_access(request, draft_id)
     item = draft.item
+    if draft.is_set_aside:
+        messages.warning(request, f'The draft "{draft}" is set aside, since it is for another kind of item.')
+        return redirect("rubrics", item.pk)
     if not item.is_math:
         return sequence_editor(request, draft, access)
     state = {
