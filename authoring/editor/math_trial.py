@@ -8,9 +8,11 @@ from typing import NamedTuple, Self, overload
 import numpy as np
 
 from authoring.editor.responses import IndexedResponses, indexed_responses_of
+from authoring.engine.editor.corpus import Corpus
 from authoring.engine.editor.diff import Difference, Reasons, differences
 from authoring.engine.editor.index import Mask
 from authoring.engine.editor.outcome import CorpusOutcome, harm_warnings
+from authoring.engine.editor.scored import needs_scorer
 from authoring.engine.editor.warnings import trait_warnings, unknown_column_warning
 from authoring.engine.pins import Pin, PinCheck, check_pin
 from scoring.display.responses import Shown, show_scored
@@ -134,12 +136,14 @@ class MathTrial:
     def flags(self) -> dict[Flag, Mask]:
         """As the scorer gives them: word order is tested only where there is credit and no other flag."""
         corpus, rubric = self.development.corpus, self.scorer.rubric
+        if needs_scorer(self.scorer):
+            return corpus.scored(self.scorer).flags
         flags = corpus.flags(flag_basis(rubric))
         has_credit = self.outcome.scores > rubric.min_score
         scrambled = np.all(
             [corpus.scrambled(rubric.word_order), has_credit, *(~mask for mask in flags.values())], axis=0
         )
-        return flags | corpus.doubts(self.scorer) | ({Flag.SCRAMBLED: scrambled} if scrambled.any() else {})
+        return flags | {Flag.SCRAMBLED: scrambled} if scrambled.any() else flags
 
     def among(self, mask: Mask) -> Sequence[Tried]:
         return TriedResponses(self.development, self.scorer, np.flatnonzero(mask).tolist())
@@ -177,25 +181,37 @@ def try_math_rubric(item: Item, rubric: Rubric, *, is_draft: bool = True) -> Mat
     A draft gets the test of word order that publishing would give it, and a version keeps its own.
     """
     development = indexed_responses_of(item)
+    corpus = development.corpus
     problems = dict(find_problems(rubric, probe_patterns=True)) | _hidden_columns_used(item, rubric)
-    in_use = _with_only({rule for path, rule in rubric.rules() if path not in problems}, rubric)
-    found: dict[Rule, Mask] = {}
-    rules: dict[Path, RuleReport] = {}
-    for path, rule in rubric.rules():
-        try:
-            if path in problems:
-                raise InputError(problems.pop(path))
-            found[rule] = development.corpus.find(rule, in_use)
-            rules[path] = RuleReport("", check_rule(rule), development.labels.tally(found[rule]))
-        except InputError as error:
-            rules[path] = RuleReport(str(error), "", Counter())
-    usable = _with_distinct_names(_with_usable_levels(_with_only(found, for_item(rubric, item)), problems))
+    problems |= _slow_patterns(corpus, [(path, rule) for path, rule in rubric.rules() if path not in problems])
+    usable_rules = {rule for path, rule in rubric.rules() if path not in problems}
+    usable = _with_distinct_names(_with_usable_levels(_with_only(usable_rules, for_item(rubric, item)), problems))
     if is_draft:
         usable = with_word_order(usable, development.word_order)
-    scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in found})
-    outcome = development.corpus.outcome(scorer, development.labels, rubric, found.get)
+    scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in usable_rules})
+    find = corpus.scored(scorer).find if needs_scorer(scorer) else corpus.find
+    found = {rule: find(rule) for rule in usable_rules}
+    rules = {
+        path: RuleReport(problems.pop(path), "", Counter())
+        if path in problems
+        else RuleReport("", check_rule(rule), development.labels.tally(found[rule]))
+        for path, rule in rubric.rules()
+    }
+    outcome = corpus.outcome(scorer, development.labels, rubric, found.get)
     tried = TriedResponses(development, scorer, range(len(development.responses)))
     return MathTrial(scorer, tried, development.total, rules, problems, development, outcome)
+
+
+def _slow_patterns(corpus: Corpus, rules: Sequence[tuple[Path, Rule]]) -> dict[Path, str]:
+    """Each rule is tried in the indexes, where it has a time limit for all the responses together."""
+    problems = {}
+    for path, rule in rules:
+        try:
+            if (anywhere := rule.model_copy(update={"part": ""})).is_plain:
+                corpus.find(anywhere)
+        except InputError as error:
+            problems[path] = str(error)
+    return problems
 
 
 def _hidden_columns_used(item: Item, rubric: Rubric) -> dict[Path, str]:

@@ -73,8 +73,11 @@ def _draw(sample: _Sample, *, is_explained: bool = False) -> SafeString:
 
 def _filled(result: Result) -> list[str]:
     """Each rule that has a placeholder, with this response's values in it."""
-    rules = result.explanation.found.filled.values() if result.explanation else ()
-    return list(dict.fromkeys(map(in_plain_words, rules)))
+    if not (explanation := result.explanation):
+        return []
+    groups = [group for trait in explanation.rubric_result.traits for each in trait.evidence for group in each.groups]
+    pairs = (pair for group in groups for pair in zip(group.rules, explanation.rules_of(group), strict=True))
+    return list(dict.fromkeys(in_plain_words(filled) for rule, filled in pairs if filled != rule))
 
 
 _cached = lru_cache(maxsize=400)(_draw)

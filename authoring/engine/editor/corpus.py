@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache, cached_property, partial, reduce
+from functools import cached_property, reduce
 from itertools import compress
 from operator import or_
 from time import thread_time
@@ -13,6 +12,7 @@ import numpy as np
 from authoring.engine.editor.index import Mask, Shortlist, WordIndex
 from authoring.engine.editor.math_index import MathIndex
 from authoring.engine.editor.outcome import CorpusOutcome, HumanScores
+from authoring.engine.editor.scored import ScoredResponses, needs_scorer
 from scoring.engine.answer import Cells
 from scoring.engine.cache import BoundedCache
 from scoring.engine.errors import InputError
@@ -43,21 +43,12 @@ from scoring.engine.word_order.stored import WordOrder
 Text = tuple[str, str]
 """A response and its language."""
 _MOST_CACHED_BYTES = 40_000_000
-_DOUBTS = frozenset({Flag.AMBIGUOUS, Flag.BAD_COLUMN, Flag.UNCLEAR_PARTS})
+_MOST_SCORED = 4
+_MOST_ASKED = 100
 _PATTERN_BATCH = 200
 _MOST_WORD_ORDERS = 4
 _MOST_CELL_LISTS = 8
 _TOO_SLOW = "This pattern is too costly: it runs too long on these responses. Avoid a repeat inside a repeat."
-
-
-@dataclass(frozen=True)
-class _RuleInContext:
-    """A rule that has a part, a placeholder or a form, which the indexes know nothing of."""
-
-    rule: Rule
-    parts: tuple[str, ...]
-    cells: list[Cells] = field(compare=False)
-    """The rule and the parts decide which of these matter."""
 
 
 class Corpus:
@@ -91,11 +82,9 @@ class Corpus:
         self._is_rewritten = np.array(list(map(str.__ne__, self._plain, self._normalised)), np.bool_)
         self._found = BoundedCache(self._find, size=_MOST_CACHED_BYTES, weigh=lambda _: len(texts) + 2000)
         self._flags: BoundedCache[FlagBasis, dict[Flag, Mask]] = BoundedCache(self._find_flags, size=50)
-        self._found_in_context = BoundedCache(
-            self._match_all, size=_MOST_CACHED_BYTES, weigh=lambda _: len(texts) + 2000
-        )
+        self._found_by_scorer = BoundedCache(self._ask_scorer, size=_MOST_ASKED)
         self._cells: dict[tuple[tuple[str, ...], bool], list[Cells]] = {}
-        self._doubts: tuple[Scorer | None, dict[Flag, Mask]] = (None, {})
+        self._scored: list[ScoredResponses] = []
         self._scrambled: list[tuple[WordOrder, Mask]] = []
 
     def __len__(self) -> int:
@@ -108,16 +97,24 @@ class Corpus:
     def find(self, rule: Rule, rubric: Rubric | None = None) -> Mask:
         """The responses that have a usable rule. Raises `InputError` for a pattern that runs too long.
 
-        The parts that its `rubric` names say which labels divide a response.
+        `rubric` is one that the rule is to join, whose parts say which labels divide a response.
         """
-        if rule.is_plain:
-            found = self._found[rule]
-        else:
-            rubric = rubric or Rubric(traits=(Trait(name="", positive_evidence=(Evidence(equations=((rule,),)),)),))
-            found = self._found_in_context[_RuleInContext(rule, rubric.parts, self.cells(rubric))]
+        parts = rubric.parts if rubric else ()
+        if not rule.is_plain or parts:
+            return self._found_by_scorer[rule, parts]
+        found = self._found[rule]
         if found is None:
             raise InputError(_TOO_SLOW)
         return found
+
+    def scored(self, scorer: Scorer) -> ScoredResponses:
+        """What a scorer itself makes of each response. The latest are kept, since a page of the list asks again."""
+        for known in self._scored:
+            if known.rubric == scorer.rubric:
+                return known
+        scored = ScoredResponses(scorer, self.readings, self.cells(scorer.rubric))
+        self._scored = [scored, *self._scored][:_MOST_SCORED]
+        return scored
 
     def cells(self, rubric: Rubric) -> list[Cells]:
         """For each response, those of its columns that a rubric's score depends on."""
@@ -163,28 +160,23 @@ class Corpus:
 
         If it has only the usable part of a rubric, `written` is the whole, and `find` gives None for the rest.
         """
-        basis = flag_basis(scorer.rubric)
-        untrusted = self.untrusted(basis) | self.scrambled(scorer.rubric.word_order)
-        scorable = self.scorable(basis) & ~self._any_of(self.doubts(scorer).values())
-        find = find or partial(self.find, rubric=scorer.rubric)
-        return CorpusOutcome(written or scorer.rubric, find, labels, scorable, untrusted, scorer.rubric)
-
-    def doubts(self, scorer: Scorer) -> dict[Flag, Mask]:
-        """The responses that get no score because of a second reading, a bad column or parts that are not clear."""
         rubric = scorer.rubric
-        known_scorer, known = self._doubts
-        if known_scorer is scorer:
-            return known
-        is_plain = all(rule.is_plain for _, rule in rubric.rules())
-        rows = self._with_other_readings if is_plain else np.flatnonzero(self.is_read).tolist()
-        cells = self.cells(rubric)
-        flags_of = cache(lambda text, own_cells: scorer.score_reading(self._read[text], own_cells).flags)
-        masks: dict[Flag, Mask] = defaultdict(lambda: np.zeros_like(self.is_read))
-        for row in rows:
-            for flag in _DOUBTS.intersection(flags_of(self.texts[row], cells[row])):
-                masks[flag][row] = True
-        self._doubts = (scorer, dict(masks))
-        return dict(masks)
+        if needs_scorer(scorer):
+            scored = self.scored(scorer)
+            return CorpusOutcome(
+                written or rubric, find or scored.find, labels, scored.scorable, scored.untrusted, rubric
+            )
+        basis = flag_basis(rubric)
+        untrusted = self.untrusted(basis) | self.scrambled(rubric.word_order)
+        scorable = self.scorable(basis) & ~self.ambiguous(scorer)
+        return CorpusOutcome(written or rubric, find or self.find, labels, scorable, untrusted, rubric)
+
+    def ambiguous(self, scorer: Scorer) -> Mask:
+        """The responses that get no score, because a second reading of them would score more."""
+        mask = np.zeros_like(self.is_read)
+        for row in self._with_other_readings:
+            mask[row] = Flag.AMBIGUOUS in scorer.score_reading(self.readings[row]).flags
+        return mask
 
     @cached_property
     def _with_other_readings(self) -> list[int]:
@@ -212,23 +204,12 @@ class Corpus:
             return None
         return np.append(found, False)[self._places]
 
-    def _match_all(self, asked: _RuleInContext) -> Mask | None:
-        matcher = Matcher([asked.rule], parts=asked.parts)
-
-        @cache
-        def is_found(text: Text, cells: Cells) -> bool:
-            reading = self._read[text]
-            try:
-                return isinstance(reading, Reading) and bool(matcher.find(reading, cells))
-            except UnscorableError as error:
-                if error.flag is not Flag.BAD_COLUMN:
-                    raise
-                return False
-
-        try:
-            return np.array(list(map(is_found, self.texts, asked.cells)), np.bool_)
-        except (TimeoutError, MemoryError, UnscorableError):
-            return None
+    def _ask_scorer(self, rule_and_parts: tuple[Rule, tuple[str, ...]]) -> Mask:
+        rule, parts = rule_and_parts
+        naming_parts = (MinWordsRule(min_words=1, part=part) for part in parts)
+        trait = Trait(name="Rule", positive_evidence=(Evidence(equations=((rule, *naming_parts),)),))
+        rubric = Rubric(traits=(trait,))
+        return ScoredResponses(Scorer(rubric), self.readings, self.cells(rubric)).find(rule)
 
     def _minding_denials(self, rule: Rule) -> Shortlist:
         """The indexes know nothing of denials, so the matcher is asked of the responses that have any."""

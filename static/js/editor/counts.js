@@ -152,7 +152,11 @@ export class PartCounts {
   update(preview) {
     this.#preview = preview;
     for (const [path, report] of Object.entries({ ...preview.parts, ...preview.rules })) {
-      this.#reports.set(partAt(this.draft.rubric, path), { problem: preview.problems[path], remark: preview.remarks[path], ...report });
+      this.#reports.set(partAt(this.draft.rubric, path), {
+        problem: preview.problems[path],
+        remark: preview.remarks[path],
+        ...report,
+      });
     }
     document.getElementById("tally-heading").replaceChildren(
       ...(preview.hasResponses ? heading({ ...preview, scale: this.scale }) : []),
