@@ -56,10 +56,11 @@ class Matcher:
     def __init__(self, rules: Sequence[Rule | None], *, parts: Sequence[str] = ()) -> None:
         self._search: PassageSearch | None = None
         self._part_names = parts
-        if parts or not all(rule.is_plain for rule in rules if rule):
-            for rule in filter(None, rules):
-                check_rule(rule)
-            self._part_names = parts or parts_named(filter(None, rules))
+        given = [rule for rule in rules if rule is not None]
+        for given_rule in given:
+            check_rule(given_rule)
+        if parts or not all(rule.is_plain for rule in given):
+            self._part_names = parts or parts_named(given)
             self._search = PassageSearch(rules, _finder_for)
             rules = []
         self._count = len(rules)
@@ -80,7 +81,6 @@ class Matcher:
         """The rules that are made of parts, each with the text of those."""
         for number, rule in enumerate(rules):
             if rule is not None:
-                check_rule(rule)
                 self._add(number, rule)
         self._math_hits = stretch_cache(self._find_math)
         self._phrase_indexes: BoundedCache[Lexicon, PhraseIndex] = BoundedCache(
