@@ -102,6 +102,11 @@ class Explanation:
         parts = self._details.division.parts if self._details else {}
         return {name: " ".join(parts[name].reading.plain.text.split()) for name in in_order(parts)}
 
+    @property
+    def filled_rules(self) -> list[str]:
+        """The wording of each rule that has placeholders, filled in for this response."""
+        return [str(rule) for rule in self._details.shown.values()] if self._details else []
+
     def rules_of(self, group: GroupResult) -> Sequence[Rule]:
         """A group's rules for people to read, each filled in for this response if it could be."""
         shown = self._details.shown if self._details else {}

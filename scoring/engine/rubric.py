@@ -12,6 +12,7 @@ from pydantic import (
     ConfigDict,
     Discriminator,
     Field,
+    GetPydanticSchema,
     PlainSerializer,
     SerializerFunctionWrapHandler,
     Tag,
@@ -60,7 +61,11 @@ def _within_points(points: Score) -> Score:
 
 
 BoundedPoints = Annotated[
-    float, AfterValidator(checked_score), AfterValidator(_within_points), PlainSerializer(as_score)
+    Score,
+    GetPydanticSchema(lambda _, schema_of: schema_of(float)),  # A union would report each problem twice.
+    AfterValidator(checked_score),
+    AfterValidator(_within_points),
+    PlainSerializer(as_score),
 ]
 
 
