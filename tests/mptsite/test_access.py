@@ -45,10 +45,11 @@ GET = {
     "report-sample": RATERS,
     **dict.fromkeys(["students", "student", "weights", "send-scores", "release"], OWNER),
     "re-marks": RATERS,
+    "analysis": DEVELOPERS,
 }
 POST = {
     "change-member": OWNER,
-    "ask-re-mark": OWNER,
+    **dict.fromkeys(["ask-re-mark", "propose-tolerance"], OWNER),
     "survey": DEVELOPERS,
     "report-defaults": OWNER,
     **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
