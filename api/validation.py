@@ -164,7 +164,7 @@ class ScoreField(serializers.FloatField):
         except ValueError:
             raise ValidationError("It must be a whole number, a half or a quarter.") from None
 
-    def to_representation(self, value: float) -> Score:
+    def to_representation(self, value: float) -> Score:  # type: ignore[override]
         return as_score(value)
 
 

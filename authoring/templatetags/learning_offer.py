@@ -19,7 +19,7 @@ def is_ready_to_learn(item: Item) -> bool:
         return False
     scored = with_development_scores(development_of(item)).filter(human__isnull=False)  # type: ignore[misc]
     try:
-        check_scores(list(scored.values_list("human", flat=True)[:_ENOUGH_TO_JUDGE]))
+        check_scores(list(scored.values_list("human", flat=True)[:_ENOUGH_TO_JUDGE]))  # type: ignore[misc]
     except InputError:
         return False
     return True

@@ -1,5 +1,7 @@
 """Which scores a person must not be shown, so that a blind check stays blind. Every page and route asks here."""
 
+from typing import cast
+
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
@@ -22,7 +24,7 @@ def hidden_scores_for(item: Item, user: User, role: str, **_: object) -> HiddenS
     """A whole cluster is hidden, since its other members would give the score away. So is one settled by it."""
     blind = _to_check(item, user, role) | set(open_turns(item, user).values_list("response", flat=True))
     for _receiver, response_ids in finding_blind_work.send(Item, item=item, user=user):
-        blind |= response_ids
+        blind |= cast("set[int]", response_ids)
     if role == Role.RATER:  # Whatever they have open counts, so that being hidden does not mark a check out.
         in_hand = _open_tasks(item, user).exclude(kind=Task.Kind.ADJUDICATION)
         blind |= set(in_hand.values_list("response", flat=True))

@@ -12,7 +12,7 @@ from scoring.engine.points import Score, as_score, read_score
 class ScoreFormField(forms.FloatField):
     """Takes a score as a person writes it, such as 1.5, 1,5 or 1½."""
 
-    def to_python(self, value: Any) -> Score | None:
+    def to_python(self, value: Any) -> Score | None:  # type: ignore[override]
         if value in self.empty_values:
             return None
         if (score := read_score(str(value))) is None:
@@ -24,7 +24,7 @@ class ScoreFormField(forms.FloatField):
         return super().widget_attrs(widget) | steps
 
 
-class ScoreField(models.FloatField):  # type: ignore[type-arg]
+class ScoreField(models.FloatField):
     """Holds a multiple of a quarter exactly, and gives a whole one back as an `int`."""
 
     def from_db_value(self, value: float | None, *_: object) -> Score | None:

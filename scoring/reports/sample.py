@@ -114,7 +114,7 @@ def with_doubts(item: Item, version: RubricVersion, cases: Sequence[Case]) -> li
 
 def _doubts(item: Item, version: RubricVersion, cases: Sequence[Case]) -> dict[int, float]:
     """The second opinion's, or else how often the same score was wrong on development responses."""
-    given, wrong = Counter[int | None](), Counter[int | None]()
+    given, wrong = Counter[Score | None](), Counter[Score | None]()
     marked = stored_rubric_scores(version, Partition.DEVELOPMENT)
     for pk, human in individual_scores(item, Partition.DEVELOPMENT).items():
         if pk in marked and human.score is not None:

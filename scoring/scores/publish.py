@@ -15,7 +15,7 @@ from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.jobs.queue import start_job
 from scoring.models import Event, Item, Job, MachineScore, RubricVersion, User
 from scoring.projects.audit_log import record
-from scoring.scores.answers import development_of, for_rubric, observed_in
+from scoring.scores.answers import check_columns, development_of, for_rubric, observed_in
 from scoring.scores.steps import rubric_step
 
 
@@ -46,6 +46,7 @@ def check_kind(rubric: AnyRubric, item: Item) -> None:
 
 def check_fit(rubric: AnyRubric, item: Item) -> None:
     check_kind(rubric, item)
+    check_columns(rubric, item)
     if (step := rubric_step(rubric)) < item.step:
         raise InputError(
             f"The rubric gives {STEP_NAMES[step]}, and the item is scored in {STEP_NAMES[item.step]}. "

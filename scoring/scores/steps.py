@@ -13,7 +13,7 @@ def rubric_step(rubric: AnyRubric) -> Score:
     """Gives the largest step that holds every score that the rubric can give."""
     if isinstance(rubric, Rubric):
         return rubric.step
-    return step_of([rubric.min_score, *(part.score for part in (*rubric.rules_in_use, *rubric.references))])
+    return step_of([*(rule.score for rule in rubric.rules_in_use), *(answer.score for answer in rubric.references)])
 
 
 def check_step(item: Item, step: Score, ends: Sequence[Score]) -> None:
@@ -22,8 +22,8 @@ def check_step(item: Item, step: Score, ends: Sequence[Score]) -> None:
     for end in ends:
         if not is_on_step(end, step):
             raise InputError(f"A scale in {name} cannot end at {end}. Choose {STEP_NAMES[step_of(ends)]}.")
-    given = Rating.objects.active().filter(response__item=item).exclude(score=None).values_list("score", flat=True)
-    if stray := sorted(score for score in given.distinct() if not is_on_step(score, step)):
+    given = Rating.objects.active().filter(response__item=item).values_list("score", flat=True)
+    if stray := sorted(score for score in given.distinct() if score and not is_on_step(score, step)):
         raise InputError(f"People have given the score {stray[0]}, so the item cannot be scored in {name}.")
     for version in filter(None, {item.version, item.versions.first()}):
         if (needed := rubric_step(version.any_rubric)) < step:

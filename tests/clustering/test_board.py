@@ -114,6 +114,20 @@ def test_a_second_score_has_no_proposal_and_looks_like_an_ordinary_card(bulbs, a
     assert undo_screen(item=bulbs, user=bob, screen=tasks[0].screen).kept == 1
 
 
+def test_a_large_item_shows_its_settled_responses_only_as_a_blind_sample(unrated, ann, bob, monkeypatch):
+    monkeypatch.setattr(screens, "SMALL_ITEM", 5)
+    ReviewPlan.objects.update(audit_share=1)
+    decide(unrated, "rights0", ann, 2)
+    run_jobs()
+    tasks = next_screen(item=unrated, user=bob)
+    [audit] = [task for task in tasks if task.kind == Task.Kind.AUDIT]
+    assert audit.response.final.score == 2
+    assert sorted(task.kind for task in tasks if not task.chances) == ["audit", "cluster"]
+    assert {task.response.language for task in tasks} == {"en"}
+    confirm(tasks)
+    assert Check.objects.get().is_disputed
+
+
 def test_a_check_by_someone_who_was_shown_a_proposal_is_not_independent(bulbs, ann):
     publish(bulbs, rubric(trait("Gap", [{"phrase": "gap"}])))
     shown = next_screen(item=bulbs, user=ann)[0]

@@ -30,6 +30,7 @@ export function takeCards(id, marks) {
   changes = [];
   unseen = new Map(cards.map((card) => [card, 0]));
   for (const card of cards) draw(card, given[card.dataset.place] ?? proposalOf(card));
+  byId("target").textContent = "Score";
   if (cards.length) outline(firstUnmarked() ?? cards[0], { scroll: false });
   store();
   noteSeen();
@@ -104,6 +105,7 @@ export function type(key) {
   const spellings = [typed + key, `0${key}`, key];
   typed = spellings.find((start) => scale.some((score) => score.startsWith(start))) ?? "";
   if (scale.includes(typed)) change(current, typed);
+  showProgress();
 }
 
 export function noteSeen() {
@@ -117,14 +119,16 @@ export function noteSeen() {
 }
 
 function showProgress() {
-  byId("confirm-label").textContent = firstUnmarked() ? "Next to score" : unseen.size ? "Show more" : "Confirm all";
+  const unfinished = firstUnmarked() ? "Next to score" : typed ? "End the score" : unseen.size && "Show more";
+  byId("confirm-label").textContent = unfinished || "Confirm all";
   if (hasChanges()) byId("undo").disabled = false;
 }
 
 /** Goes to what keeps the screen from being confirmed, and gives whether there was any. */
 export function goToUnfinished() {
   noteSeen();
-  const unmarked = firstUnmarked();
+  // In the queue, Enter ends a typed score. Here that habit must not confirm the whole screen.
+  const unmarked = firstUnmarked() ?? (typed ? current : null);
   const [[card, seen] = []] = unseen;
   if (unmarked) outline(unmarked);
   else if (card) {
