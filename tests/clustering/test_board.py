@@ -122,7 +122,7 @@ def test_a_large_item_shows_its_settled_responses_only_as_a_blind_sample(unrated
     tasks = next_screen(item=unrated, user=bob)
     [audit] = [task for task in tasks if task.kind == Task.Kind.AUDIT]
     assert audit.response.final.score == 2
-    assert sorted(task.kind for task in tasks if not task.chances) == ["audit", "cluster"]
+    assert [task.chances for task in tasks] == [[]] * 3  # The only score to go by is the hidden one.
     assert {task.response.language for task in tasks} == {"en"}
     confirm(tasks)
     assert Check.objects.get().is_disputed
