@@ -77,7 +77,7 @@ function countButtons(path, part, report, { scale, rated }) {
 }
 
 /** A part that is alone in its parent stands or falls with it, so the parent's remark is not repeated. */
-function remarkOn(path, part, report, siblings, givesFeedback) {
+function remarkOn(path, part, report, siblings, needsNoEffect) {
   const type = typeOf(path);
   if (type === "level") return report.isUsed && !report.total ? "No response gets its score from this level" : "";
   if (!report.isUsed) return type === "group" && !part.length ? "This group is empty, so it is ignored" : "";
@@ -85,7 +85,7 @@ function remarkOn(path, part, report, siblings, givesFeedback) {
     return type === "rule" || (type === "evidence" && part.equations.length > 1) ? "Matches nothing" : "";
   }
   if (type !== "evidence" && type !== "trait" && siblings < 2) return "";
-  if (!report.ifRemoved.changed) return givesFeedback ? "" : "Adds nothing";
+  if (!report.ifRemoved.changed) return needsNoEffect ? "" : "Adds nothing";
   return report.isHarmful && type !== "trait" ? "Does more harm than good" : "";
 }
 
@@ -186,7 +186,9 @@ export class PartCounts {
     const siblings = partAt(this.draft.rubric, splitPath(path)[0]).length;
     const givesFeedback = path.includes("negative") &&
       Boolean(partAt(this.draft.rubric, path.split(".", 4).join(".")).feedback);
-    const found = report.remark || (hasResponses ? remarkOn(path, part, report, siblings, givesFeedback) : "");
+    // If no level names a trait, that is said once, and not again of each of its rules.
+    const isIdle = Boolean(this.#reports.get(partAt(this.draft.rubric, path.split(".", 2).join(".")))?.remark);
+    const found = report.remark || (hasResponses ? remarkOn(path, part, report, siblings, givesFeedback || isIdle) : "");
     if (typeOf(path) === "rule") return writeReading(this.draft, form, path, report, found);
     const line = form.querySelector(".finding");
     line.textContent = report.problem || (found && `⚠ ${found}`);
