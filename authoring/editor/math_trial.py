@@ -24,7 +24,7 @@ from scoring.engine.filling.placeholders import placeholder_key
 from scoring.engine.flags import Flag
 from scoring.engine.points import Score, as_score
 from scoring.engine.review_flags import flag_basis
-from scoring.engine.rubric import SIDES, Evidence, Level, MathRule, Path, Rubric, Rule
+from scoring.engine.rubric import SIDES, EquivalentRule, Evidence, Level, Path, Rubric, Rule
 from scoring.engine.rubric_files import RubricProblem, find_problems
 from scoring.engine.rules.checks import check_rule
 from scoring.engine.scorer import Result, Scorer
@@ -34,8 +34,8 @@ from scoring.scores.attributes import answer_columns
 from scoring.scores.human import HumanScored
 from scoring.scores.publish import for_item
 
-_LEFT_OUT = MathRule(math="")
-"""It keeps the place of a rule that cannot be used, whose part or column must not count yet."""
+_LEFT_OUT = EquivalentRule(equivalent="")
+"""It keeps the place of a rule that cannot be used, and has no part, no column and no near miss."""
 
 
 class Tried(NamedTuple):
@@ -245,9 +245,10 @@ def _with_distinct_names(rubric: Rubric) -> Rubric:
 
 def _with_only(usable: Collection[Rule], rubric: Rubric) -> Rubric:
     """A group with no usable rule is emptied, and so ignored. Every part keeps its place."""
+    is_plain = all(rule.is_plain for _, rule in rubric.rules())
 
     def kept(group: tuple[Rule, ...]) -> tuple[Rule, ...]:
-        rules = tuple(rule if rule in usable or rule.is_plain else _LEFT_OUT for rule in group)
+        rules = tuple(rule if rule in usable or is_plain else _LEFT_OUT for rule in group)
         return rules if any(rule in usable for rule in group) else ()
 
     def pruned(evidence: Evidence) -> Evidence:

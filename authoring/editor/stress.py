@@ -11,6 +11,7 @@ from authoring.engine.stress.chance import ChanceRule, chance_rules
 from authoring.engine.stress.report import Attempt, KindResult, missed_model_answers, stress_test
 from scoring.display.responses import Shown, show_scored
 from scoring.engine.evaluation.gaming import GamingTally, gaming_warnings
+from scoring.engine.filling.columns import CellPicker
 from scoring.engine.flags import Flag
 from scoring.engine.scorer import Scorer
 from scoring.models import Item, RubricVersion
@@ -48,7 +49,8 @@ class StressReport(NamedTuple):
 
 def stress_report(item: Item, trial: MathTrial) -> StressReport:
     """Tests the rubric of a trial, as it would score."""
-    sources = [(response.text, response.human, response.language) for response in trial.development.responses]
+    with_cells = zip(trial.development.responses, trial.development.corpus.cells(trial.scorer.rubric), strict=True)
+    sources = [(response.text, response.human, response.language, cells) for response, cells in with_cells]
     kinds = stress_test(trial.scorer, sources, item.model_answers)
     scrambled = trial.flags.get(Flag.SCRAMBLED)
     withheld = 0 if scrambled is None else int(scrambled.sum())
@@ -59,8 +61,12 @@ def stress_report(item: Item, trial: MathTrial) -> StressReport:
 def stress_test_version(item: Item, version: RubricVersion) -> list[GamingTally]:
     """For the verdict, which must not wait for every response of a large item to be read."""
     responses = sample_by_language(with_development_scores(development_of(item)), IsNull(F("human"), True))
-    fields: tuple[str, ...] = ("text", "human", "language")
-    sources = responses.values_list(*fields)
+    fields: tuple[str, ...] = ("text", "human", "language", "attributes")
+    picker = CellPicker(version.rubric)
+    sources = [
+        (text, human, language, picker.cells(attributes))
+        for text, human, language, attributes in responses.values_list(*fields)
+    ]
     return [kind.tally for kind in stress_test(Scorer(version.rubric), sources, item.model_answers)]
 
 

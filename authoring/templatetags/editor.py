@@ -5,15 +5,16 @@ from collections.abc import Mapping
 
 from django import template
 
+from scoring.engine.answer import Cells
 from scoring.engine.parts.names import part_in_column
 
 register = template.Library()
 
 
 @register.filter
-def as_json(cells: Mapping[str, str] | None) -> str:
+def as_json(cells: Mapping[str, str] | Cells | None) -> str:
     """Write cells for a data attribute."""
-    return json.dumps(cells or {})
+    return json.dumps(dict(cells or ()))
 
 
 @register.filter

@@ -69,7 +69,7 @@ def stress(
         *_summary(kinds),
         "",
         *missed_model_answers(scorer, texts.model_answers),
-        *_chance_notes(rubric, rows, seed),
+        *_chance_notes(rubric, rows, cells, seed),
     ]
     files.write_table(output, [], _COLUMNS, (([], cells) for kind in kinds for cells in _rows(kind)))
     if fitted_file:
@@ -124,13 +124,14 @@ def _summary(kinds: Sequence["KindResult"]) -> list[str]:
     return lines
 
 
-def _chance_notes(rubric: Rubric, rows: Sequence[ResponseRow], seed: int) -> list[str]:
+def _chance_notes(rubric: Rubric, rows: Sequence[ResponseRow], cells: Sequence[Cells], seed: int) -> list[str]:
     from authoring.engine.editor.corpus import Corpus
     from authoring.engine.editor.outcome import HumanScores
     from authoring.engine.stress.chance import FEWEST_SCORED, chance_rules
 
     scored = [row for row in rows if row.score is not None]
-    corpus = Corpus([(row.response, row.language) for row in scored])
+    columns = [dict(numbers) for row, numbers in zip(rows, cells, strict=True) if row.score is not None]
+    corpus = Corpus([(row.response, row.language) for row in scored], attributes=columns)
     outcome = corpus.outcome(Scorer(rubric), HumanScores([row.score for row in scored]))
     found = chance_rules(outcome, seed=seed)
     if found is None:

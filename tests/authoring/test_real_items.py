@@ -6,6 +6,7 @@ import pytest
 
 from authoring.drafts.drafts import create_draft, unpin_responses
 from authoring.editor.math_trial import try_math_rubric
+from authoring.editor.stress import stress_report
 from authoring.editor.suggestions import rules_for_selection
 from authoring.engine.editor.diff import differences
 from authoring.engine.editor.warnings import one_score_warnings
@@ -58,10 +59,11 @@ def test_the_figures_are_the_scorers_own(shop):
 
 
 def test_what_is_half_typed_changes_no_score(shop):
-    unfinished = trait("Cost", [{"value": "[[discount]]*", "part": "c"}, "12"])
+    unfinished = trait("Cost", [{"value": "[[discount]]*", "part": "c"}, "", "2*", "99"])
     trial = try_math_rubric(shop, rubric(COST, CHANGE, unfinished, levels=[COMPLETE, START, {"score": 1}]))
     assert trial.scores[:5] == [2, 0.5, 0.5, 0, None]
     assert [tried.result.score for tried in trial.tried] == trial.scores
+    assert "99" in trial.tried[0].result.explanation_text
     assert "Choose its traits" in trial.problems["levels", 2]
 
 
@@ -137,3 +139,8 @@ def test_one_score_for_nearly_everyone_is_warned_of_unless_people_agree(scores, 
 def test_publish_warns_of_one_score_for_nearly_everyone(client, draft, item, owner):
     nothing = create_draft(item=item, user=owner, rubric=rubric(trait("T", ["999"])))
     assert "nearly everyone the same score" in client.get(f"/drafts/{nothing.pk}/publish/").text
+
+
+def test_gamed_responses_have_columns_and_so_get_scores(shop):
+    report = stress_report(shop, try_math_rubric(shop, SHOP))
+    assert any(attempt.result.score is not None for kind in report.kinds for attempt in kind.attempts)

@@ -78,6 +78,7 @@ def set_by_people(training: TrainingData, readings: Sequence[Reading], plan: Tra
             _BINDING,
             "The pin",
             traits=pin.traits,
+            cells=tuple(sorted(pin.cells.items())),
         )
         for pin in (training.start.pins if training.start else ())
     ]

@@ -100,10 +100,12 @@ def _attributes(element: Element, names: set[str]) -> str:
 def _picture(element: Element) -> str:
     if name_of(element) == "svg":
         address = picture_address(etree.tostring(element, with_tail=False))
+        caption = element.findtext("{*}title")
     else:
+        caption = "".join(map(str, element.itertext()))
         address = attribute(element, PICTURE_SOURCES[name_of(element)])
     source = f' src="{address}"' if PICTURE_ADDRESS.fullmatch(address) else ""
-    description = attribute(element, "alt") or spaced("".join(map(str, element.itertext()))).strip()
+    description = attribute(element, "alt") or spaced(caption).strip()
     return f'<img{source} alt="{escape(description)}"{_attributes(element, {"width", "height"})}>'
 
 

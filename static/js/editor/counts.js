@@ -188,7 +188,8 @@ export class PartCounts {
       Boolean(partAt(this.draft.rubric, path.split(".", 4).join(".")).feedback);
     // If no level names a trait, that is said once, and not again of each of its rules.
     const isIdle = Boolean(this.#reports.get(partAt(this.draft.rubric, path.split(".", 2).join(".")))?.remark);
-    const found = report.remark || (hasResponses ? remarkOn(path, part, report, siblings, givesFeedback || isIdle) : "");
+    const found = report.remark ||
+      (hasResponses ? remarkOn(path, part, report, siblings, givesFeedback || isIdle) : "");
     if (typeOf(path) === "rule") return writeReading(this.draft, form, path, report, found);
     const line = form.querySelector(".finding");
     line.textContent = report.problem || (found && `⚠ ${found}`);
