@@ -17,7 +17,7 @@ from authoring.engine.drafting.drafter import DraftingBasis, draft_rubric
 from authoring.engine.drafting.suggestions import suggest_wordings
 from authoring.engine.drafting.wordings import with_wording
 from benchmarks.support.data import data_option, half_of, half_option, item_texts, load_items, plain_rows
-from scoring.engine.points import scale_of
+from scoring.engine.points import Score, scale_of
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Scorer
@@ -64,7 +64,7 @@ def main(data: Path, half: str, names: tuple[str, ...]) -> None:
         examples = load_items(data, name)
         answers = model_answers(data, name)
         human = []
-        machine = defaultdict(list)
+        machine: dict[str, list[Score]] = defaultdict(list)
         for key in half_of(items, half):
             responses = [(example.response, example.language) for example in examples[key]]
             scale = scale_of(0, items[key].details.get("max_score", 1))

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from authoring.drafts.drafts import save_draft
 from authoring.editor.math_trial import try_math_rubric
-from authoring.engine.drafting.suggestions import Suggestion, suggest_wordings
+from authoring.engine.drafting.suggestions import SuggestedWording, suggest_wordings
 from authoring.engine.drafting.wordings import with_wording, without_wording
 from authoring.models import Draft
 from scoring.engine.errors import InputError
@@ -25,7 +25,7 @@ MOST_SEARCHED = 3000
 
 
 class WordingSuggestions(NamedTuple):
-    suggestions: list[Suggestion]
+    suggestions: list[SuggestedWording]
     searched: int
     total: int
     """The number of development responses."""

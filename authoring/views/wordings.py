@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from authoring.drafts.drafts import StaleDraftError, draft_access
 from authoring.drafts.wordings import accept_wording, withdraw_wording, wording_suggestions
-from authoring.engine.drafting.suggestions import Change
+from authoring.engine.drafting.suggestions import ChangedResponse
 from authoring.models import Draft
 from scoring.display.responses import Shown, show_prompts, show_scored
 from scoring.engine.errors import InputError
@@ -71,5 +71,5 @@ def _decide(form: WordingForm, draft: Draft, user: User, decisions: list[Wording
     return others if action == "undo" else [*others, WordingDecision(term, wording, action == "accept")]
 
 
-def _shown(change: Change) -> Shown:
+def _shown(change: ChangedResponse) -> Shown:
     return show_scored(change.response.plain.original, change.response.lexicon.tag, change.after)

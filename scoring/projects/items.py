@@ -87,8 +87,6 @@ def update_item(
     step = step or min(item.step, step_of([min_score, max_score]))
     check_step(item, step, [min_score, max_score])
     kind = kind or item.kind
-    if kind != item.kind and (item.versions.exists() or item.drafts.exists()):
-        raise InputError("The kind cannot change once a rubric is published, or while the item has drafts.")
     if (min_score, kind) != (item.min_score, item.kind) and item.responses.exists():
         start_job(item=item, kind=Job.Kind.CLUSTER, user=user)  # Red means the lowest score.
     item.title, item.kind, item.min_score, item.max_score = title, kind, min_score, max_score

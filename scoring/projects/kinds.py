@@ -57,5 +57,13 @@ def preview_kind_change(item: Item, kind: Item.Kind) -> KindChange:
 def change_kind(*, item: Item, user: User, kind: Item.Kind) -> None:
     """Gives an item another kind, and keeps its responses, ratings, versions and drafts."""
     item.lock()
-    scale = {"min_score": item.min_score, "max_score": item.max_score}
-    update_item(item=item, user=user, title=item.title, kind=kind, prompts={}, step=item.step, **scale)
+    update_item(
+        item=item,
+        user=user,
+        title=item.title,
+        kind=kind,
+        prompts={},
+        step=item.step,
+        min_score=item.min_score,
+        max_score=item.max_score,
+    )

@@ -71,10 +71,11 @@ def item_settings(request: HttpRequest, item_id: int) -> HttpResponse:
         with errors_on(form):
             details = form.details()
             kind = details["kind"] or item.kind
-            has_work = item.responses.exists() or item.versions.exists() or item.drafts.exists()
-            update_item(item=item, user=access.user, **details | ({"kind": ""} if has_work else {}))
+            if item.responses.exists() or item.versions.exists() or item.drafts.exists():
+                details["kind"] = item.kind  # A page first says what another kind would change.
+            update_item(item=item, user=access.user, **details)
             if kind != item.kind:
-                messages.success(request, "The item is saved, but for its kind.")
+                messages.success(request, "The item is saved. Its kind has not changed yet.")
                 return redirect(reverse("item-kind", args=[item.pk], query={"kind": kind}))
             messages.success(request, "The item is saved.")
             return redirect(item)

@@ -132,14 +132,11 @@ def test_markup_in_a_stimulus_stays_text(project, client):
         assert "<b>bold" not in page
 
 
-def test_a_rubric_must_be_of_its_items_kind(item, client, owner):
+def test_a_rubric_must_be_of_its_items_kind(item, client):
     file = io.BytesIO(PIZZA.to_json().encode())
     assert "cannot score ferry" in client.post(f"/items/{item.pk}/rubrics/", {"file": file}).text
     data = {"name": "Math", "rubric": PIZZA.to_data()}
     assert client.post(f"/api/v1/items/{item.pk}/drafts/", data, content_type="application/json").status_code == 400
-    publish(item, BRIDGE)
-    with pytest.raises(InputError, match="kind cannot change"):
-        update_item(item=item, user=owner, title="", min_score=0, max_score=1, prompts={}, kind="math")
 
 
 def test_a_stimulus_keeps_its_offsets_through_the_settings(item, client):

@@ -12,8 +12,8 @@ from authoring.engine.drafting.levels import Alternative, levels_for
 from authoring.engine.drafting.math_ideas import worked_math
 from authoring.engine.drafting.vocabulary import vocabulary_of
 from authoring.engine.drafting.worded_ideas import (
+    DraftedIdea,
     ItemWording,
-    WordedIdea,
     key_terms,
     letter_idea,
     repeated_ideas,
@@ -37,8 +37,6 @@ The more ways of being right the author has listed, the closer a right answer co
 """
 _FEWEST_TERMS_BESIDE_MATH = 3
 """With fewer key terms, the words in a clause of math only say what is being worked out."""
-_MOST_TERMS_BESIDE_A_RESULT = 6
-"""In an answer with more key terms and no working, a number is one idea among others."""
 _WORDS_OF_A_COPY = 5
 
 
@@ -64,7 +62,7 @@ def draft_rubric(basis: DraftingBasis) -> Drafted:
     if not any(basis.model_answers.values()):
         raise InputError("The item has no model answer to draft from. Add an answer that earns the highest score.")
     if basis.scale[0] % 1:
-        raise InputError("A rubric's lowest score is a whole number. Change the item's scale.")
+        raise InputError("A rubric's lowest score is a whole number. ChangedResponse the item's scale.")
     guides = {language: read_guide(guide, language) for language, guide in basis.guides.items()}
     texts = [(text, language) for language, answers in basis.model_answers.items() for text in answers]
     accepted = [(text, language) for language, guide in guides.items() for text in guide.accepted]
@@ -115,7 +113,7 @@ class _Traits:
         all_keys = [term for clause in clauses_of(answer) for term in key_terms(clause, item)]
         verdict = verdict_idea(answer)
         choices = list(filter(None, [verdict, letter_idea(answer, item)]))
-        math = worked_math(answer, item, has_key_terms=bool(all_keys), is_reason=bool(choices))
+        math = worked_math(answer, item, key_terms=len(all_keys), is_reason=bool(choices))
         if not math.places and all(term.is_general for term in all_keys):
             # The answer is among what the prompt tells, so only the question's own words say nothing.
             item = item._replace(prompts=_read([(_question(prompt), prompt.lexicon.tag) for prompt in item.prompts]))
@@ -144,9 +142,6 @@ class _Traits:
                 self._denials.setdefault(rule, main)
         if names:
             self._denials |= dict.fromkeys(math.denial, final)
-        if final and not math.has_working and len(all_keys) > _MOST_TERMS_BESIDE_A_RESULT:
-            names.append(final)
-            final = ""
         unless = [self._add(mistake, self._mistakes) for mistake in mistakes if not _is_earned(mistake, answer)]
         self.alternatives.append(Alternative(tuple(dict.fromkeys(names)), final, tuple(sorted(set(unless)))))
 
@@ -168,7 +163,7 @@ class _Traits:
             barred.append(traits[-1].name)
         return traits, [way._replace(unless=(*way.unless, *barred)) for way in self.alternatives]
 
-    def _add_idea(self, idea: WordedIdea, *, is_main: bool) -> str:
+    def _add_idea(self, idea: DraftedIdea, *, is_main: bool) -> str:
         """To deny the main claim costs all credit. Where there is partial credit, any other denial costs its idea."""
         if is_main or self._is_right_or_wrong:
             name = self._add(idea.trait, self._ideas)
@@ -212,11 +207,11 @@ def _share(answer: Reading, answers: int) -> Fraction:
     return _SHARES[min(max(answers, 1), len(_SHARES)) - 1] if is_known else _SHARES[-1]
 
 
-def _as_written(answer: Reading) -> list[WordedIdea]:
+def _as_written(answer: Reading) -> list[DraftedIdea]:
     """For an answer of small words alone, such as "none"."""
     text = shortened(answer.plain.text.strip(), 200)
     rule = PhraseRule(phrase=text)
-    return [WordedIdea(trait_of(text, [[rule]]), (), [])] if is_usable(rule) and is_met(rule, [answer]) else []
+    return [DraftedIdea(trait_of(text, [[rule]]), (), [])] if is_usable(rule) and is_met(rule, [answer]) else []
 
 
 def _is_earned(trait: Trait, reading: Reading) -> bool:

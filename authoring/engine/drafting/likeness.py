@@ -17,7 +17,7 @@ _MOST_SLIPS = 3
 _SHORTEST_SHARED_PART = 4
 
 
-class Likeness(StrEnum):
+class Resemblance(StrEnum):
     """Why a wording is suggested. The surest comes first."""
 
     SPELLING = "It looks like a misspelling."
@@ -26,21 +26,21 @@ class Likeness(StrEnum):
     MEANING = "The sentence model finds it close in meaning."
 
 
-def likeness_in_writing(term: str, wording: str, lexicon: Lexicon) -> Likeness | None:
+def likeness_in_writing(term: str, wording: str, lexicon: Lexicon) -> Resemblance | None:
     """What can be told without the sentence model."""
     vocabulary = vocabulary_of(lexicon)
     if vocabulary.stems(wording) in map(vocabulary.stems, vocabulary.meaning(vocabulary.stems(term)).same):
-        return Likeness.SYNONYM
+        return Resemblance.SYNONYM
     meant = fold(term)
     written = fold(wording)
     slips = min(len(meant) // _LETTERS_FOR_A_SLIP, _MOST_SLIPS)
     if written[0] == meant[0] and OSA.distance(written, meant) <= slips and may_misspell(written, meant, lexicon.tag):
-        return Likeness.SPELLING
+        return Resemblance.SPELLING
     shared = Prefix.similarity(meant, written)
     is_derived = shared == min(len(meant), len(written)) >= _SHORTEST_ROOT
     is_close = is_derived or shared >= _SHORTEST_SHARED_BEGINNING
     is_form = is_close and max(len(meant), len(written)) - shared <= _LONGEST_ENDING
-    return Likeness.FORM if is_form else None
+    return Resemblance.FORM if is_form else None
 
 
 def are_contrasting(term: str, wording: str, lexicon: Lexicon) -> bool:

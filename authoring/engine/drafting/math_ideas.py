@@ -12,6 +12,7 @@ from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.tokens import LexemeKind
 from scoring.engine.rubric import EquivalentRule, Evidence, MathRule, Rule, Trait, ValueRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.denials import find_denials
@@ -26,6 +27,8 @@ _UNITS_OF_A_KIND = (
     ("ml", "l"),
 )
 _UNWRITTEN_TIMES = re.compile(r" × (?=[^\W\d]|\()")
+_MOST_TERMS_BESIDE_A_RESULT = 6
+"""In an answer with more key terms and no working, a number is one idea among others."""
 _MOST_REPEATS = 4
 """A product is also written as a sum of so many equal terms."""
 
@@ -37,19 +40,20 @@ class WorkedMath(NamedTuple):
     """Met by a student who rejects the final answer."""
     places: set[int]
     """Of the lexemes that these traits account for."""
-    has_working: bool
 
 
-def worked_math(answer: Reading, item: ItemWording, *, has_key_terms: bool, is_reason: bool) -> WorkedMath:
+def worked_math(answer: Reading, item: ItemWording, *, key_terms: int, is_reason: bool) -> WorkedMath:
     """Beside key terms, a number counts only if it is no label, as in "terminal 2", and is not from the prompt.
 
     Math that `is_reason` for a choice, as in "No, because 9 = 3 × 3", has steps and no final answer.
     """
     denials = find_denials(answer)
     stated = [math for math in stated_math(answer) if _is_math(math.node) and math.end - 1 not in denials]
-    has_working = any(_is_worked(math.node) for math in stated)
+    if key_terms > _MOST_TERMS_BESIDE_A_RESULT and not any(_is_worked(math.node) for math in stated):
+        is_reason = True
+        stated = [math for math in stated if not _is_bracketed(math, answer)]
     unlabelled = list(_unlabelled(stated, answer))
-    if has_key_terms:
+    if key_terms:
         stated = [math for math in unlabelled if _is_worked(math.node) or _is_new(math.node, item)]
     else:
         stated = [math for math in stated if math in unlabelled or _is_new(math.node, item)]
@@ -57,7 +61,7 @@ def worked_math(answer: Reading, item: ItemWording, *, has_key_terms: bool, is_r
     last = next((math for math in stated if result and math.first <= result[0] < math.end), None)
     last = last or next(reversed(stated), None)
     if last is None:
-        return WorkedMath([], None, (), set(), has_working=False)
+        return WorkedMath([], None, (), set())
     final = None if is_reason else result_of(last.node)
     steps: dict[str, Trait] = {}
     for math in stated:
@@ -67,11 +71,11 @@ def worked_math(answer: Reading, item: ItemWording, *, has_key_terms: bool, is_r
                 steps.setdefault(name, trait_of(name, [usable]))
     places = {place for math in stated for place in range(math.first, math.end)}
     if final is None:
-        return WorkedMath(list(steps.values()), None, (), places, has_working)
+        return WorkedMath(list(steps.values()), None, (), places)
     trait = _final_trait(last.node, answer, item)
     denial = ValueRule(value=to_text(final), negated=True)
     is_deniable = final.is_literal and is_usable(denial) and not is_met(denial, item.model_answers)
-    return WorkedMath(list(steps.values()), trait, (denial,) * is_deniable, places, has_working)
+    return WorkedMath(list(steps.values()), trait, (denial,) * is_deniable, places)
 
 
 def _is_math(node: Node) -> bool:
@@ -82,6 +86,11 @@ def _is_math(node: Node) -> bool:
 
 def _is_worked(node: Node) -> bool:
     return not node.is_literal and node.op not in (Op.NEGATION, Op.MIXED, Op.MEASURE, Op.AND, Op.OR)
+
+
+def _is_bracketed(math: Stated, answer: Reading) -> bool:
+    before = answer.kinds[: math.first]
+    return before.count(LexemeKind.OPEN) > before.count(LexemeKind.CLOSE)
 
 
 def _is_new(node: Node, item: ItemWording) -> bool:
@@ -135,7 +144,7 @@ def _steps(node: Node, final: Node | None, *, is_last: bool) -> Iterator[tuple[s
 
 def _lone_step(node: Node) -> tuple[str, list[Rule]]:
     if node.is_literal:
-        return f"Finds {_shown(node)}", [ValueRule(value=to_text(node))]
+        return f"Gives {_shown(node)} {_unit(node)}".strip(), [ValueRule(value=to_text(node))]
     return f"Writes {_shown(node)}", [MathRule(math=to_text(node))]
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from authoring.engine.drafting.clauses import clauses_of
-from authoring.engine.drafting.likeness import Likeness, are_contrasting, likeness_in_writing, look_paired
-from authoring.engine.drafting.vocabulary import vocabulary_of
+from authoring.engine.drafting.likeness import Resemblance, are_contrasting, likeness_in_writing, look_paired
+from authoring.engine.drafting.vocabulary import Stems, vocabulary_of
 from authoring.engine.drafting.wordings import with_wording, wordings_in
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
@@ -38,7 +38,7 @@ _MOST_BESIDE_THE_TERM = 1 / 3
 """A word that is written beside the term more often than this is about it, and is not it."""
 
 
-class Change(NamedTuple):
+class ChangedResponse(NamedTuple):
     """What a suggestion would do to one response."""
 
     response: Reading
@@ -46,13 +46,13 @@ class Change(NamedTuple):
     after: Result
 
 
-class Suggestion(NamedTuple):
+class SuggestedWording(NamedTuple):
     term: str
     wording: str
-    likeness: Likeness
+    likeness: Resemblance
     traits: list[str]
     """The names of those that have the term."""
-    changes: list[Change]
+    changes: list[ChangedResponse]
     """The responses that would earn other traits. Those whose score would change come first."""
 
     @property
@@ -72,7 +72,7 @@ class _Used(NamedTuple):
 class _Offer(NamedTuple):
     term: str
     candidate: _Used
-    likeness: Likeness
+    likeness: Resemblance
 
 
 def suggest_wordings(
@@ -83,7 +83,7 @@ def suggest_wordings(
     model_answers: Sequence[str] = (),
     embed: Embed = no_model,
     rejected: Collection[tuple[str, str]] = (),
-) -> list[Suggestion]:
+) -> list[SuggestedWording]:
     """Those that would change most scores come first. `rejected` has pairs of a term and a wording.
 
     The rubric's rules must be usable. A word of a prompt is never offered, and neither is a contrast of the term.
@@ -108,7 +108,7 @@ def suggest_wordings(
     for number, (term, candidate, likeness) in enumerate(tried):
         users = [reading for reading, numbers in zip(responses, present, strict=True) if number in numbers]
         if changes := _changes(scorer, Scorer(with_wording(rubric, term, candidate.wording)), users):
-            suggestions.append(Suggestion(term, candidate.wording, likeness, terms[term], changes))
+            suggestions.append(SuggestedWording(term, candidate.wording, likeness, terms[term], changes))
     return sorted(suggestions, key=lambda suggestion: (-suggestion.rescored, -len(suggestion.changes)))
 
 
@@ -126,7 +126,7 @@ def _idea_terms(rubric: Rubric) -> dict[str, list[str]]:
 
 def _unknown_wordings(rubric: Rubric, responses: Sequence[Reading], prompts: Sequence[Reading]) -> list[_Used]:
     """The words that students use and that neither the rubric nor a prompt has, the commonest first."""
-    used: dict[object, _Used] = {}
+    used: dict[Stems, _Used] = {}
     for row, reading in enumerate(responses):
         for term in (term for clause in clauses_of(reading) for term in clause.terms if not term.is_general):
             rows = used.setdefault(term.stems, _Used(term.text.lower(), reading.lexicon, [])).rows
@@ -169,7 +169,7 @@ def _alike_in_meaning(terms: list[str], used: list[_Used], embed: Embed) -> Iter
             vocabulary = vocabulary_of(candidate.lexicon)
             contrasts = embed(vocabulary.meaning(vocabulary.stems(term)).contrasts)
             if contrasts is None or (contrasts @ vectors[place]).max() <= cosine - _MARGIN:
-                yield _Offer(term, candidate, Likeness.MEANING)
+                yield _Offer(term, candidate, Resemblance.MEANING)
 
 
 def _stands_in(offer: _Offer, responses: Sequence[Reading], model_answers: Sequence[str], embed: Embed) -> bool:
@@ -187,7 +187,9 @@ def _stands_in(offer: _Offer, responses: Sequence[Reading], model_answers: Seque
     return bool(likeness[: len(users)].mean() >= np.quantile(likeness[len(users) :], _LEAST_LIKE))
 
 
-def _changes(scorer: Scorer, wider: Scorer, responses: Sequence[Reading]) -> list[Change]:
-    changes = [Change(reading, scorer.score_reading(reading), wider.score_reading(reading)) for reading in responses]
+def _changes(scorer: Scorer, wider: Scorer, responses: Sequence[Reading]) -> list[ChangedResponse]:
+    changes = [
+        ChangedResponse(reading, scorer.score_reading(reading), wider.score_reading(reading)) for reading in responses
+    ]
     changes = [change for change in changes if change.before.traits != change.after.traits]
     return sorted(changes, key=lambda change: change.before.score == change.after.score)

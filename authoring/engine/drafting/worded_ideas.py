@@ -28,7 +28,7 @@ class ItemWording(NamedTuple):
     model_answers: Sequence[Reading]
 
 
-class WordedIdea(NamedTuple):
+class DraftedIdea(NamedTuple):
     trait: Trait
     denial: tuple[Rule, ...]
     """Each is met by a student who denies the idea, and by no model answer."""
@@ -50,7 +50,7 @@ def key_terms(clause: Clause, item: ItemWording) -> list[ClauseTerm]:
     return [term for term in distinct(clause.terms) if not is_repeated(term)]
 
 
-def worded_ideas(clauses: Sequence[Clause], item: ItemWording, share: Fraction) -> list[WordedIdea]:
+def worded_ideas(clauses: Sequence[Clause], item: ItemWording, share: Fraction) -> list[DraftedIdea]:
     """An idea for each clause that has key terms, of which a response needs the given share."""
     keyed = [(clause, keys) for clause in clauses if (keys := key_terms(clause, item))]
     if len(clauses) == len(keyed) == 1 and _is_a_name(*keyed[0]):
@@ -58,7 +58,7 @@ def worded_ideas(clauses: Sequence[Clause], item: ItemWording, share: Fraction) 
     return [_idea(clause, keys, item, share) for clause, keys in keyed]
 
 
-def repeated_ideas(clauses: Sequence[Clause], item: ItemWording) -> list[WordedIdea]:
+def repeated_ideas(clauses: Sequence[Clause], item: ItemWording) -> list[DraftedIdea]:
     """For an answer that is all in the prompt's words, as a choice is. A response needs every term."""
     any_wording = item._replace(prompts=())
     return [
@@ -68,7 +68,7 @@ def repeated_ideas(clauses: Sequence[Clause], item: ItemWording) -> list[WordedI
     ]
 
 
-def verdict_idea(answer: Reading) -> WordedIdea | None:
+def verdict_idea(answer: Reading) -> DraftedIdea | None:
     """For the "Yes" or "No" with which an answer opens. The "No" of "No gap" is none."""
     vocabulary = vocabulary_of(answer.lexicon)
     following = "|".join(vocabulary.after_verdict)
@@ -77,12 +77,14 @@ def verdict_idea(answer: Reading) -> WordedIdea | None:
         ending = "" if side is vocabulary.verdicts[0] else rf"(?! (?!({following})\b)\p{{L}})"
         rule = RegexRule(regex=rf"^\W*({'|'.join(side)})\b{ending}")
         traits[is_met(rule, [answer])] = trait_of(f"Answers “{side[0]}”", [[rule]])
-    return WordedIdea(traits[True], (), [traits[False]]) if True in traits else None
+    return DraftedIdea(traits[True], (), [traits[False]]) if True in traits else None
 
 
-def letter_idea(answer: Reading, item: ItemWording) -> WordedIdea | None:
+def letter_idea(answer: Reading, item: ItemWording) -> DraftedIdea | None:
     """For an answer that picks one of the things that the prompt tells apart by letters, such as "shape B"."""
-    picked = _letters(answer)
+    opening = answer.lexemes[0].text
+    is_opening = opening in _letters(answer) and answer.lexemes[1].text in (".", ",", ":")
+    picked = {opening} if is_opening else _letters(answer)
     offered = {letter for prompt in item.prompts for letter in _letters(prompt)}
     is_alone = answer.count_terms(0, len(answer.lexemes)) == 1
     if len(picked) != 1 or not (is_alone or picked < offered) or "=" in answer.plain.text:
@@ -90,9 +92,9 @@ def letter_idea(answer: Reading, item: ItemWording) -> WordedIdea | None:
     (letter,) = picked
     trait = trait_of(f"Picks {letter}", [[_letter_rule(letter)]])
     if not (others := sorted(offered - picked)):
-        return WordedIdea(trait, (), [])
+        return DraftedIdea(trait, (), [])
     name = f"Picks {' or '.join(others)} in place of {letter}"
-    return WordedIdea(
+    return DraftedIdea(
         trait, (), [_in_place_of(name, [_letter_rule(other) for other in others], [_letter_rule(letter)])]
     )
 
@@ -106,14 +108,14 @@ def trait_of(name: str, groups: Sequence[Sequence[Rule]], at_least: int | None =
 
 def _idea(
     clause: Clause, keys: list[ClauseTerm], item: ItemWording, share: Fraction, numbers: Sequence[str] = ()
-) -> WordedIdea:
+) -> DraftedIdea:
     groups = [_group(term, clause, item) for term in keys]
     groups += [
         [PhraseRule(phrase=number)] for number in numbers if is_met(PhraseRule(phrase=number), item.model_answers)
     ]
     trait = trait_of(clause.text, groups, math.ceil(share * len(groups)))
     mistakes = [mistake for term in keys if (mistake := _contrast(term))]
-    return WordedIdea(trait, denials_of(clause, keys, item.model_answers), mistakes)
+    return DraftedIdea(trait, denials_of(clause, keys, item.model_answers), mistakes)
 
 
 def _is_a_name(clause: Clause, keys: list[ClauseTerm]) -> bool:

@@ -25,6 +25,11 @@ CASES = [
     ("How long is the film?", ["2.5 hours"], {"150 minutes": 1, "2.5": 1, "2.5 minutes": 0}),
     ("Is the angle acute or obtuse?", ["acute"], {"It is acute": 1, "obtuse": 0, "not acute": 0}),
     ("Which is bigger, A or B? Why?", ["A, since it covers nine tiles"], {"B, since it covers nine tiles": 0}),
+    (
+        "Which cup stays warm, A or B? Why?",
+        ["A. Its thick wool traps air and slows heat loss (for 20 minutes), unlike B."],
+        {"A, the wool traps air": 1, "B, the wool traps air": 0, "20 minutes": 0},
+    ),
     ("Is 9 prime? Explain.", ["No, because 9 = 3 × 3."], {"no, 3x3=9": 2, "No": 1, "Yes 3x3=9": 0}),
     ("Why is the lamp lit?", ["There is no gap."], {"no break in the wire": 1, "There is a gap.": 0}),
     ("What slows the sledge?", ["Friction slows the sledge."], {"friction": 1, "Friction does not slow the sledge": 0}),
