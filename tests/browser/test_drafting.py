@@ -9,7 +9,8 @@ def test_an_author_drafts_a_rubric_and_decides_on_a_wording_by_key(page):
     press(page, "Add model answers")
     page.get_by_label("Model answers (en)").fill("capitalist")
     press(page, "Save item")
-    press(page, "Draft from model answers")
+    with page.expect_navigation():
+        press(page, "Draft from model answers")
     question = "Should “capitalism” count as “capitalist”?"
     for key, text in (("y", "Accepted"), ("u", question), ("n", "Rejected")):
         with page.expect_navigation():
