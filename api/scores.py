@@ -18,7 +18,21 @@ def code_field(**options: Any) -> serializers.ChoiceField:
     return serializers.ChoiceField(Code.values, help_text="A condition, in place of a score.", **options)
 
 
-@extend_schema_field(resolve_type_hint(ExplanationPayload), component_name="Explanation")  # type: ignore[no-untyped-call]
+def _with_plain_numbers(schema: Any) -> Any:
+    """A score's type becomes "one of integer and number", which a whole score would fail by being both."""
+    if isinstance(schema, list):
+        return list(map(_with_plain_numbers, schema))
+    if not isinstance(schema, dict):
+        return schema
+    if [choice.get("type") for choice in schema.get("oneOf", ())] == ["integer", "number"]:
+        return {key: value for key, value in schema.items() if key != "oneOf"} | {"type": "number"}
+    return {key: _with_plain_numbers(value) for key, value in schema.items()}
+
+
+_EXPLANATION_SCHEMA = _with_plain_numbers(resolve_type_hint(ExplanationPayload))  # type: ignore[no-untyped-call]
+
+
+@extend_schema_field(_EXPLANATION_SCHEMA, component_name="Explanation")
 class ExplanationField(serializers.JSONField):
     pass
 

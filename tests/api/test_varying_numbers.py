@@ -5,6 +5,7 @@ import re
 
 import pytest
 from click.testing import CliRunner
+from drf_spectacular.generators import SchemaGenerator
 
 import mpt_studio
 from mptsite.cli import main
@@ -71,3 +72,8 @@ def test_a_column_of_answers_to_another_item_is_refused(project):
         import_csv(project, table, item=key, scale=(0, 1), columns=Columns(response=key))
     with pytest.raises(InputError, match="answers to another item"):
         check_columns(rubric(trait("Copy", [{"phrase": "[[q2]]"}])), project.items.get(key="q1"))
+
+
+def test_the_schema_of_an_explanation_takes_whole_and_half_scores():
+    schema = SchemaGenerator().get_schema(public=True)["components"]["schemas"]["Explanation"]
+    assert schema["properties"]["tree"]["properties"]["score"] == {"type": "number"}

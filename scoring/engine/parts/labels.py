@@ -41,6 +41,7 @@ _NEXT_WORD = re.compile(r",? +(?!(?:i|its?|we|you|the)\b)[^\W\d]", re.IGNORECASE
 _OPERATORS = tuple("+-−*/×÷=^<>")
 _BULLETS = " \t-•*#"
 _REACH = 60
+_MOST_WORDS_IN_A_SHORT_ANSWER = 8
 
 
 class Sureness(IntEnum):
@@ -68,6 +69,7 @@ def find_labels(text: str, parts: Sequence[str]) -> list[Label]:
     for other in NUMBERINGS:
         if not labels and other is not numbering:
             labels = _renumbered(_labels_in(text, other, count), other, numbering[:count])
+            labels = [] if len(labels) == 1 and text[: labels[0].start].strip() else labels
     names = {label.name for label in labels}
     is_mislabelled = len(names) < len(labels) and not names.issuperset(parts)  # As in "b) 7 b) 12".
     return (
@@ -94,8 +96,16 @@ def _continues(text: str, labels: list[Label], label: Label, advance: int) -> bo
     """Whether a label within a sentence begins a later part, and does not speak of an earlier one."""
     if label.style != "stop":
         return advance > 0 and all(earlier.name != label.name for earlier in labels)
-    follows_answer = bool(labels) and bool(text[labels[-1].end : label.start].strip())
-    return advance == 1 and follows_answer and bool(text[label.end :].strip())
+    if advance != 1 or not labels or not text[label.end :].strip():
+        return False
+    # In a long answer, or after a small "a)", it is more likely the end of a sentence, as in "I chose plastic B."
+    earlier = labels[-1]
+    is_same_case = text[label.start : label.end].isupper() == text[earlier.start : earlier.end].isupper()
+    return is_same_case and _is_short_answer(text[earlier.end : label.start])
+
+
+def _is_short_answer(text: str) -> bool:
+    return bool(text.strip()) and sum(word.isalpha() for word in text.split()) <= _MOST_WORDS_IN_A_SHORT_ANSWER
 
 
 def _candidates(text: str, numbering: Numbering) -> list[Label]:
@@ -151,6 +161,8 @@ def _is_plain_word(found: re.Match[str], lead: str, opens_sentence: bool) -> boo
     """As in "answer 2", "the first part I did" and "the answer a bit later"."""
     if found["word"].lower() in _ANSWER_WORDS and (found["name"].isdigit() or found["name"].lower() == "i"):
         return not found.string.startswith(":", found.end())
+    if found["word"].lower() in _ANSWER_WORDS and found["name"] == "a" and not opens_sentence:
+        return found.string[found.end() : found.end() + 2].strip().isalpha()
     return found["name"].lower() == "i" and not (opens_sentence or found[0].endswith(")")) and lead[-1:].isalpha()
 
 

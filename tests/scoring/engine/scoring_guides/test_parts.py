@@ -47,6 +47,8 @@ ANSWERS = {
             "7 for part a and 12 for part b",
             "7 (a) 12 (b)",
             "b) 7 b) 12",
+            "a) 7 with plastic B. It has 12",
+            "7 is certain (1) and so is 12",
         ),
         *("(a) and (b) are 7 and 12", "A square with side b has 7 and 12"),
     ],
