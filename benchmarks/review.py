@@ -16,10 +16,13 @@ from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.settings import PRESETS
 from benchmarks.support.data import data_option, load_items, split
 from clustering.engine.colours import ERROR_LEVEL, ERROR_LEVELS, Colour
+from clustering.engine.context import ItemContext
 from clustering.engine.review import Clustered, ClusterInput, Grouping
 from clustering.engine.symbols import uniform_form
+from mptsite.cli.meaning import model_option
 from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import Scorer, try_reading
+from scoring.engine.sentence_model.model import sentence_model
 
 SHARES = (0.01, 0.02, 0.05, 0.1, 0.2)
 SETS = ("powergrading", "webqamgaze", "map")
@@ -28,8 +31,11 @@ SETS = ("powergrading", "webqamgaze", "map")
 class Simulation:
     """One item, whose scores are hidden until they are asked for."""
 
-    def __init__(self, examples: Sequence[Example], entries: Sequence[ClusterInput] = ()) -> None:
+    def __init__(
+        self, examples: Sequence[Example], entries: Sequence[ClusterInput] = (), context: ItemContext | None = None
+    ) -> None:
         self.examples = examples
+        self._context = context
         self._unrated = entries or [ClusterInput(example.response, example.language) for example in examples]
         self._grouping = Grouping(self._unrated)
 
@@ -37,7 +43,7 @@ class Simulation:
         entries = list(self._unrated)
         for place in rated:
             entries[place] = entries[place]._replace(score=self.examples[place].score)
-        return self._grouping.colour(entries, 0, level, with_ranks=with_ranks)
+        return self._grouping.colour(entries, 0, level, with_ranks=with_ranks, context=self._context)
 
     def budget(self, share: float) -> int:
         return int(share * len(self.examples))
@@ -51,13 +57,17 @@ class Simulation:
         rated: list[int] = []
         step = max(-(-self.budget(0.1) // most_rounds), 1)
         while len(rated) < self.budget(share):
-            results = self.export(rated, level, with_ranks=True)
-            ranked = sorted((own.rank, at) for at, own in enumerate(results) if own.rank)
-            asked = [at for _, at in ranked if at not in rated][:step]
+            asked = self.asked_next(rated, level)[:step]
             if not asked:
                 break
             rated += asked
         return rated[: self.budget(share)]
+
+    def asked_next(self, rated: Sequence[int], level: float = ERROR_LEVEL) -> list[int]:
+        """The queue as it stands after these ratings."""
+        results = self.export(rated, level, with_ranks=True)
+        ranked = sorted((result.rank, at) for at, result in enumerate(results) if result.rank)
+        return [at for _, at in ranked if at not in rated]
 
     def at_random(self, seed: int) -> list[int]:
         return Random(seed).sample(range(len(self.examples)), len(self.examples))
@@ -95,7 +105,7 @@ class Simulation:
         return list(copies.values())
 
 
-def with_rubric(examples: list[Example]) -> Simulation:
+def with_rubric(examples: list[Example], context: ItemContext) -> Simulation:
     """A rubric and its second opinion are learned from a quarter of the responses, and the rest are reviewed."""
     reviewed, training = split(examples, seed=0)
     lesson = PreparedSearch(TrainingData(training), PRESETS["best"], seed=0)
@@ -107,7 +117,7 @@ def with_rubric(examples: list[Example]) -> Simulation:
         entries.append(
             ClusterInput(text, language, None, result.score, bool(result.flag), (), result.score is None, opinion)
         )
-    return Simulation(reviewed, entries)
+    return Simulation(reviewed, entries, context)
 
 
 def curves(items: list[Simulation], queues: list[list[int]], seeds: int) -> Iterator[tuple[str, list[float]]]:
@@ -144,9 +154,16 @@ def settled_errors(items: list[Simulation], orders: list[list[int]], share: floa
 @click.option("--seeds", default=2, show_default=True, help="Draws for rating at random.")
 @click.option("--least", default=100, show_default=True, help="Items with fewer responses are left out.")
 @click.option("--rubric", is_flag=True, help="Review beside a learned rubric and its second opinion.")
-def main(data: Path, names: tuple[str, ...], rounds: int, seeds: int, least: int, rubric: bool) -> None:
+@model_option
+def main(
+    data: Path, names: tuple[str, ...], rounds: int, seeds: int, least: int, rubric: bool, model: str | None
+) -> None:
+    context = ItemContext(embed=sentence_model(model).embed)
     for name in names:
-        items = [(with_rubric if rubric else Simulation)(examples) for examples in load_items(data, name).values()]
+        items = [
+            with_rubric(examples, context) if rubric else Simulation(examples, context=context)
+            for examples in load_items(data, name).values()
+        ]
         items = [item for item in items if len(item.examples) >= least]
         total = sum(len(item.examples) for item in items)
         click.echo(f"\n{name}: {len(items)} items, {total:,} responses")

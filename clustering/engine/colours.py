@@ -30,7 +30,7 @@ _WARNING = 2
 """A risk is multiplied by this where one error would count several times, or where no rating has calibrated it."""
 _AGREEING_PAIRS = 100
 """Raters are taken to have agreed this often already, so that a few conflicts do not put every rating in doubt."""
-_BOLD, _WARY, _WARY_SHARE = 3.2, 1.0, 0.1
+_BOLD, _WARY, _WARY_SHARE = 2.0, 1.0, 0.1
 """Ranking looks for errors close to the line between two scores, and spares a little for those further from it."""
 
 

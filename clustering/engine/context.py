@@ -14,6 +14,8 @@ from scoring.engine.sequences.symbols import Symbols
 
 MOST_EMBEDDED_CHARACTERS = 150_000
 """They take about 12 seconds. An item with more has so many ratings that their wording says nearly as much."""
+_MOST_MATH = 0.04
+"""The share of digits and signs. The model hardly sees a changed number, so with more it makes the guesses worse."""
 _MOST_MODEL_ANSWERS = 50
 
 
@@ -44,9 +46,13 @@ def likeness_in(context: ItemContext, clusters: Sequence[Subject], tick: Callabl
 
 
 def _vectors(context: ItemContext, subjects: Sequence[Subject], tick: Callable[[], None]) -> Vectors | None:
-    """None without a model, for highlights and actions, and for an item that would take too long."""
-    is_typed = context.symbols is not Symbols.ACTIONS and not any(subject.form.spans for subject in subjects)
-    if not is_typed or sum(len(subject.form.symbols) for subject in subjects) > MOST_EMBEDDED_CHARACTERS:
+    """None without a model, for highlights, actions and math, and for an item that would take too long."""
+    if context.symbols is Symbols.ACTIONS or any(subject.form.spans for subject in subjects):
+        return None
+    if sum(len(symbol) for subject in subjects for symbol in subject.form.symbols) > MOST_EMBEDDED_CHARACTERS:
+        return None
+    symbols = [symbol for subject in subjects for symbol in subject.form.symbols]
+    if sum(not symbol[:1].isalpha() for symbol in symbols) > _MOST_MATH * len(symbols):
         return None
     return in_batches(context.embed, [_without_markup(subject) for subject in subjects], tick)
 

@@ -11,7 +11,7 @@ from scoring.engine.sequences.words.wording import wording_of
 _STEM = 5
 """Words that start with the same letters count as one, which needs no dictionary."""
 _MOST_WORDS = 200
-_IN_PROMPT = 0.3
+IN_PROMPT = 0.3
 """The weight of a word that a student can copy from the prompt."""
 _LEAST_REACH = 4
 
@@ -33,7 +33,7 @@ class KeyWords:
             prompt = prompts.get(forms[place].language)
             copied = _stems(prompt) if prompt else {}
             wanted = np.flatnonzero(self._has[place])
-            weights = np.array([_IN_PROMPT if words[column] in copied else 1 for column in wanted])
+            weights = np.array([IN_PROMPT if words[column] in copied else 1 for column in wanted])
             self.coverage = np.maximum(self.coverage, self._has[:, wanted] @ weights / (weights.sum() or 1))
 
     def agreement(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.float64]:

@@ -5,17 +5,14 @@ model, and their key words if there are model answers. The rest lets ratings tea
 that rare or short answers earn less, or that the rubric can be trusted.
 """
 
-import zlib
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from clustering.engine.key_words import KeyWords
+from clustering.engine.key_words import IN_PROMPT, KeyWords
+from clustering.engine.runs import runs_of
 from clustering.engine.symbols import UniformForm
 from scoring.engine.points import Score
 from scoring.engine.sentence_model.model import Vectors
@@ -23,27 +20,26 @@ from scoring.engine.sentence_model.model import Vectors
 Places = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
-_LONGEST_RUN = 4
-_MOST_SYMBOLS = 2000
-_HASH_BITS = 18
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-_STRETCH = 4
-"""A highlight's place counts in stretches of this many code points."""
 _LANDMARKS = 100
 _ROWS_AT_ONCE = 1000
 _SHARED, _GUARD, _LANGUAGE, _LENGTH, _TYPICALITY, _RUBRIC = 0.05, 0.1, 0.05, 0.1, 0.1, 0.5
 _SELF = _SHARED + _GUARD + _LANGUAGE + _LENGTH
-_MEANING = 0.65
-_KEY_WORDS = 0.35
-"""Each is its share of the comparison of texts, where it can be had."""
+_HABITS_BESIDE_MODEL_ANSWERS = 0.5
+"""Length and typicality count for less where model answers show what is asked for."""
+_WORDING = 0.3
+"""Its share of the comparison of texts, where there is a sentence model or a model answer."""
 _SHARPNESS = 2.0
 _DENIAL = 0.35
 """The share of their likeness that two texts lose if only one of them has a negation."""
-_ALONE = 0.5
-"""The share of the key words' part that holds even where the rest of the wording differs."""
-_COVERAGE = 0.3
-_CENTRALITY = 0.22
+_ALONE = 0.15
+"""The likeness of two texts that have the same key words and nothing else in common."""
+_KEY_WORD_COVERAGE = 0.2
+_RUN_COVERAGE = 0.4
+_CENTRALITY = 0.4
 """Right answers resemble each other, while wrong ones go wrong in many ways."""
+_USUALLY_WRONG = 0.4
+_OFFSET = 0.3
+"""It undoes the leaning to the lowest score that inference has where there are no model answers."""
 _LEAST_SPREAD = 0.03
 
 
@@ -77,10 +73,14 @@ class Likeness:
         self._lengths = np.log1p([len(subject.form.symbols) for subject in subjects])
         # A cosine alone would let a telling word count for ever less, the more is written around it.
         self._heft = np.exp((self._lengths - np.median(self._lengths)) / 4)
+        self._prompts = prompts or {}
         self._key_words = None
         if model_answers := np.flatnonzero(self.is_model_answer).tolist():
-            self._key_words = KeyWords([subject.form for subject in subjects], model_answers, prompts or {})
+            self._key_words = KeyWords([subject.form for subject in subjects], model_answers, self._prompts)
         self._meanings = None if vectors is None else vectors.astype(np.float64)
+        self._wording_share = _WORDING if self._key_words or vectors is not None else 1
+        # A model answer is no sample of the responses, so it teaches nothing about the item as a whole.
+        self._habit_sizes = ~self.is_model_answer * (_HABITS_BESIDE_MODEL_ANSWERS if self._key_words else 1.0)
         self._typicality = np.zeros(len(subjects))
         self.promise = np.zeros(len(subjects))
         """How much likelier than most each is to earn credit, before any rating. It is about -1 to 1."""
@@ -97,34 +97,33 @@ class Likeness:
     def kernel(self, rows: Places, columns: Places, cosines: Floats | None = None) -> Floats:
         if cosines is None:
             cosines = np.vstack([block for _, block in self.cosines(rows, columns)])
-        kernel = self.of_texts(rows, columns, cosines) + _SHARED
-        for weight, kinds in ((_GUARD, self.guards), (_LANGUAGE, self.languages), (_RUBRIC, self._rubric)):
-            kernel += weight * (kinds[rows, None] == kinds[columns])
-        kernel += _LENGTH * np.exp(-0.5 * (self._lengths[rows, None] - self._lengths[columns]) ** 2)
-        kernel += _TYPICALITY * np.outer(self._typicality[rows], self._typicality[columns])
-        return kernel
+        habits = _SHARED + _TYPICALITY * np.outer(self._typicality[rows], self._typicality[columns])
+        for weight, kinds in ((_GUARD, self.guards), (_LANGUAGE, self.languages)):
+            habits += weight * (kinds[rows, None] == kinds[columns])
+        habits += _LENGTH * np.exp(-0.5 * (self._lengths[rows, None] - self._lengths[columns]) ** 2)
+        kernel: Floats = habits * np.outer(self._habit_sizes[rows], self._habit_sizes[columns])
+        kernel += _RUBRIC * (self._rubric[rows, None] == self._rubric[columns])
+        return kernel + self.of_texts(rows, columns, cosines)
 
     def of_texts(self, rows: Places, columns: Places, cosines: Floats) -> Floats:
         """The part of the kernel that compares what is said."""
-        kernel: Floats = cosines * (1 + np.outer(self._heft[rows], self._heft[columns])) / 2
-        if self._meanings is None and self._key_words is None:
-            return kernel
-        # Neither the sentence model nor a list of words gives a denial its due.
-        denial = 1 - _DENIAL * (self._is_negated[rows, None] != self._is_negated[columns])
+        wording: Floats = cosines * (1 + np.outer(self._heft[rows], self._heft[columns])) / 2
+        if self._wording_share == 1:
+            return wording
+        ideas = cosines
         if self._meanings is not None:
-            meaning = np.exp(_SHARPNESS * (self._meanings[rows] @ self._meanings[columns].T - 1))
-            kernel = (1 - _MEANING) * kernel + _MEANING * meaning * denial
+            ideas = np.exp(_SHARPNESS * (self._meanings[rows] @ self._meanings[columns].T - 1))
         if self._key_words:
-            kernel = (1 - _KEY_WORDS) * kernel + _KEY_WORDS * self._key_words.agreement(rows, columns) * (
-                _ALONE * denial + (1 - _ALONE) * cosines
-            )
-        return kernel
+            ideas = (_ALONE + (1 - _ALONE) * ideas) * self._key_words.agreement(rows, columns)
+        # Neither the sentence model nor a list of words gives a denial its due.
+        ideas = ideas * (1 - _DENIAL * (self._is_negated[rows, None] != self._is_negated[columns]))
+        return self._wording_share * wording + (1 - self._wording_share) * ideas
 
     def diagonal(self, rows: Places) -> Floats:
         """Each one's kernel with itself."""
-        share = (1 if self._meanings is None else 1 - _MEANING) * (1 - _KEY_WORDS if self._key_words else 1)
-        diagonal: Floats = 1 + share * (self._heft[rows] ** 2 - 1) / 2
-        return diagonal + _SELF + _TYPICALITY * self._typicality[rows] ** 2 + _RUBRIC * ~np.isnan(self._rubric[rows])
+        habits = (_SELF + _TYPICALITY * self._typicality[rows] ** 2) * self._habit_sizes[rows] ** 2
+        of_text: Floats = 1 + self._wording_share * (self._heft[rows] ** 2 - 1) / 2
+        return of_text + habits + _RUBRIC * ~np.isnan(self._rubric[rows])
 
     def _describe(self, places: Places) -> None:
         """Compares the subjects of one language with what is usual in it."""
@@ -143,41 +142,34 @@ class Likeness:
             centred = self._meanings[places] - usual
             self._meanings[places] = centred / np.linalg.norm(centred, axis=1, keepdims=True)
         if self._key_words and len(answered) < len(places):
-            for weight, values in ((_COVERAGE, self._key_words.coverage[places]), (_CENTRALITY, centrality)):
-                among = values[~self.is_model_answer[places]]
-                self.promise[places] += weight * ((values - among.mean()) / (among.std() + _LEAST_SPREAD)).clip(-3, 3)
+            self._expect(places, self._key_words.coverage[places], centrality)
+
+    def _expect(self, places: Places, key_word_coverage: Floats, centrality: Floats) -> None:
+        """Sets the promise of the subjects of a language that has model answers."""
+        is_response = ~self.is_model_answer[places]
+        signs = (
+            (_KEY_WORD_COVERAGE, key_word_coverage),
+            (_RUN_COVERAGE, self._run_coverage(places)),
+            (_CENTRALITY, centrality),
+        )
+        total = np.zeros(len(places))
+        for weight, values in signs:
+            total += weight * (values - values[is_response].mean()) / (values[is_response].std() + _LEAST_SPREAD)
+        self.promise[places] = np.tanh(total - _USUALLY_WRONG) + _OFFSET
+
+    def _run_coverage(self, places: Places) -> Floats:
+        """The share of a model answer's runs that each has, for the model answer that suits it best."""
+        wanted = self._runs(places[self.is_model_answer[places]]).sign()
+        language = self.subjects[places[0]].language
+        if prompt := self._prompts.get(language):
+            wanted = wanted - (1 - IN_PROMPT) * wanted.multiply(runs_of([prompt], [language]).sign())
+        blocks = (places[start : start + _ROWS_AT_ONCE] for start in range(0, len(places), _ROWS_AT_ONCE))
+        shares = ((self._runs(block).sign() @ wanted.T).toarray() / wanted.sum(axis=1) for block in blocks)
+        return np.concatenate([share.max(axis=1) for share in shares])
 
     def _runs(self, rows: Places) -> Any:
-        """A sparse row of unit length for each, with a column for each hashed run."""
-        sequences = [_codes(self.subjects[row]) for row in rows]
-        codes = np.fromiter(chain.from_iterable(sequences), np.uint64)
-        owners = np.repeat(np.arange(len(rows), dtype=np.uint64), [len(sequence) for sequence in sequences])
-        hashes, cells = np.zeros(len(codes), np.uint64), []
-        for extra in range(_LONGEST_RUN):
-            hashes = (hashes[: len(codes) - extra] ^ codes[extra:]) * _MIXER
-            is_whole = owners[: len(hashes)] == owners[extra:]
-            cells.append((owners[extra:] << _HASH_BITS | hashes >> (64 - _HASH_BITS))[is_whole])
-        ordered = np.sort(np.concatenate(cells)).astype(np.int64)
-        distinct = ordered[np.diff(ordered, prepend=-1) > 0]
-        counts = np.bincount(distinct >> _HASH_BITS)
-        content = np.repeat(counts**-0.5, counts), distinct % 2**_HASH_BITS, np.concatenate([[0], counts.cumsum()])
-        return csr_array(content, shape=(len(rows), 2**_HASH_BITS))
-
-
-def _codes(subject: Subject) -> list[int]:
-    """The symbols between two ends, and then for a highlight the stretches of the stimulus that it covers."""
-    stretches = (
-        f"{subject.language} {at}"
-        for start, end in subject.form.spans
-        for at in range(start // _STRETCH, min(end, start + _MOST_SYMBOLS) // _STRETCH + 1)
-    )
-    return [1, *map(_code, subject.form.symbols[:_MOST_SYMBOLS]), 2, *map(_code, stretches)]
-
-
-@lru_cache(maxsize=65_536)
-def _code(symbol: str) -> int:
-    """The same in every process, which `hash` is not."""
-    return zlib.crc32(symbol.encode(errors="surrogatepass"))
+        subjects = [self.subjects[row] for row in rows]
+        return runs_of([subject.form for subject in subjects], [subject.language for subject in subjects])
 
 
 def _numbered(names: Sequence[Hashable]) -> Places:

@@ -15,8 +15,7 @@ def most_useful(model: Model, places: Places, weights: Floats) -> list[int]:
     Each pick removes the largest weighted share of the variance that the picks before it have left. So several
     raters, or one who is ahead of the re-ranking, are not given the same answer in different words.
     """
-    heaviest = np.argsort(-weights, kind="stable")[:_MOST_WEIGHED]
-    places, weights = places[heaviest], weights[heaviest]
+    places, weights = _sample(places, weights)
     if not len(places):
         return []
     covariance = model.covariance(places).astype(np.float32)
@@ -32,3 +31,16 @@ def most_useful(model: Model, places: Places, weights: Floats) -> list[int]:
         is_open[pick] = False
         covariance -= np.outer(covariance[pick], covariance[pick] / variances[pick])
     return picks
+
+
+def _sample(places: Places, weights: Floats) -> tuple[Places, Floats]:
+    """As many as can be weighed, each with the weight of those that it stands for (priority sampling).
+
+    The heaviest alone would stand for the short answers that repeat, and among equals for the start of the file.
+    """
+    if len(places) <= _MOST_WEIGHED:
+        return places, weights
+    priorities = weights / (1 - np.random.default_rng(0).random(len(weights)))
+    order = np.argsort(-priorities)
+    chosen = order[:_MOST_WEIGHED]
+    return places[chosen], np.maximum(weights[chosen], priorities[order[_MOST_WEIGHED]])

@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from clustering.clusters import display
 from clustering.engine import findings as found
+from clustering.engine.linking.ideas import LEAST_MATCH, MOST_CHARACTERS
 from clustering.engine.linking.linker import link_units, placed
 from clustering.engine.linking.summaries import summaries_of
-from clustering.engine.linking.texts import MOST_EMBEDDED
 from clustering.engine.linking.units import Unit
 from clustering.engine.repeats import Highlights, misled_by, repeated_pieces
 from clustering.engine.symbols import uniform_form
@@ -36,7 +36,7 @@ _REST = timedelta(minutes=2)
 def basis_of(item: Item) -> str:
     """It changes whenever the links may."""
     clusters = list(item.clusters.filter(size__gt=0).order_by("pk").values_list("pk", "representative"))
-    parts = (clusters, item.kind, sorted(item.stimuli.items()), settings.MPT_EMBEDDING_MODEL)
+    parts = (clusters, item.kind, sorted(item.stimuli.items()), settings.MPT_EMBEDDING_MODEL, LEAST_MATCH)
     return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
 
@@ -55,11 +55,12 @@ def link_clusters(run: JobAttempt) -> None:
         text, spans = placed(text, given, stimulus_for(item, language) if item.kind == Item.Kind.HIGHLIGHT else "")
         units.append(Unit(text, language, size, uniform_form(text, language, item.symbols, spans), bool(given)))
     progress = 0.1
+    characters = min(sum(len(unit.text) for unit in units), MOST_CHARACTERS) or 1
 
     def counted(texts: Sequence[str]) -> Vectors | None:
         """Embedding can take minutes, and all else seconds, so the progress follows it."""
         nonlocal progress
-        progress += 0.7 * len(texts) / min(len(units), MOST_EMBEDDED)
+        progress = min(progress + 0.7 * sum(map(len, texts)) / characters, 0.8)
         return sentence_model(settings.MPT_EMBEDDING_MODEL).embed(texts)
 
     links = link_units(

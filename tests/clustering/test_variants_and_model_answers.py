@@ -1,5 +1,23 @@
+from scoring.engine.rubric import Rubric
 from scoring.models import ItemText
-from tests.support import final, import_csv, run_jobs
+from tests.clustering.steps import decide, member_of
+from tests.support import final, import_csv, publish, run_jobs
+
+DOUBLED = {"traits": [{"name": "Cost", "positive_evidence": [{"equations": [[{"value": "2*[[price]]"}]]}]}]}
+HEADER = "response_id,response,price\n"
+
+
+def test_a_decision_stops_covering_other_numbers_once_the_rubric_uses_them(project, owner):
+    import_csv(project, HEADER + "a,it is 48,24\nb,it is 48,24\nc,it is 48,25\nd,it is 48,25", item="q", scale=(0, 1))
+    run_jobs()
+    item = project.items.get()
+    decide(item, "a", owner, 1)
+    publish(item, Rubric.model_validate(DOUBLED))
+    import_csv(project, HEADER + "e,it is 48,24\nf,it is 48,25\ng,it is 48,26", item="q")
+    run_jobs()
+    homes = [member_of(item, key).cluster_id for key in "abcdefg"]
+    assert [list(dict.fromkeys(homes)).index(home) for home in homes] == [0, 0, 1, 1, 0, 1, 2]
+    assert [final(item, key)[::2] for key in "becfg"] == [(1, False), (1, False), (0, True), (0, True), (0, True)]
 
 
 def test_the_site_starts_from_model_answers_and_says_that_the_model_is_missing(

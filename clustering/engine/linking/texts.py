@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import numpy as np
 import regex
 from anyascii import anyascii
 
 from clustering.engine.grouping import group
 from clustering.engine.kinds import LinkReason
+from clustering.engine.linking.ideas import group_by_ideas
 from clustering.engine.linking.units import Attachment, Link, Unit, largest_first
 from clustering.engine.symbols import UniformForm
 from scoring.engine.reading.expressions import Node, Op
@@ -21,12 +21,8 @@ from scoring.engine.sequences.guards import in_texts
 from scoring.engine.sequences.symbols import Symbols, uniform
 from scoring.engine.sequences.words.guard_words import guard_words
 
-LEAST_COSINE = 0.85
-MOST_EMBEDDED = 5000
-"""The largest clusters."""
 _WORDS_AROUND_MATH = 6
 """For the answer, and for each calculation. With more, a response is prose that has numbers in it."""
-_BATCH = 128
 _LIST_NUMBER = regex.compile(
     r"(?<![\d/*+=^−-]|\d[.,])[(（]?(\d{1,2})\s?(?:\.?[)）]|\.?-\s|[.．、])(?=[\s\p{Pi}\p{Ps}\"¿]*\p{L})"
 )
@@ -139,27 +135,13 @@ def _without_opposites(link: Link, units: Sequence[Unit], readings: dict[int, Re
 def _by_meaning(
     links: list[Link], units: Sequence[Unit], readings: dict[int, Read], embed: Embed, tick: Callable[[], None]
 ) -> list[Link]:
-    """Each joins the likest of the larger ones that lead a link, so that meaning cannot drift along a chain."""
+    """The larger links go first, each by its first unit."""
     links = sorted(links, key=lambda link: -sum(units[tie.unit].size for tie in link))
-    embedded, batches = links[:MOST_EMBEDDED], []
-    for start in range(0, len(embedded), _BATCH):
-        tick()
-        batch = embed([readings[link[0].unit].text for link in embedded[start : start + _BATCH]])
-        if batch is None:
-            return links
-        batches.append(batch)
-    vectors = np.concatenate(batches)
-    leaders: dict[LinkKey, list[int]] = defaultdict(list)
-    merged: dict[int, Link] = {}
-    for at, (first, *rest) in enumerate(embedded):
-        rivals = leaders[readings[first.unit].key]
-        cosines = vectors[rivals] @ vectors[at]
-        if rivals and cosines.max() >= LEAST_COSINE:
-            merged[rivals[cosines.argmax()]] += [
-                Attachment(first.unit, LinkReason.MEANING, min(float(cosines.max()), 1)),
-                *rest,
-            ]
-        else:
-            rivals.append(at)
-            merged[at] = [Attachment(first.unit, LinkReason.MEANING, 1), *rest]
-    return [*merged.values(), *links[MOST_EMBEDDED:]]
+    firsts = [readings[link[0].unit] for link in links]
+    matches = group_by_ideas([first.text for first in firsts], [first.key for first in firsts], embed, tick)
+    if matches is None:
+        return links
+    merged: dict[int, Link] = defaultdict(list)
+    for (first, *rest), (leader, strength) in zip(links, matches, strict=True):
+        merged[leader] += [Attachment(first.unit, LinkReason.MEANING, strength), *rest]
+    return list(merged.values())

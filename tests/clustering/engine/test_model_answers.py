@@ -89,10 +89,11 @@ def test_the_diagonal_is_that_of_the_kernel():
     assert likeness.diagonal(places) == pytest.approx(likeness.kernel(places, places).diagonal())
 
 
-def test_a_large_item_is_not_embedded():
-    [facts] = facts_of(("salt " * 250, None))
+@pytest.mark.parametrize(("text", "count"), [("salt " * 250, MOST_EMBEDDED_CHARACTERS // 1000 + 1), ("it is 6*8", 2)])
+def test_neither_a_large_item_nor_math_is_embedded(text, count):
+    [facts] = facts_of((text, None))
     asked = []
-    likeness_of([facts] * (MOST_EMBEDDED_CHARACTERS // 1000 + 1), ItemContext(embed=asked.append))
+    likeness_of([facts] * count, ItemContext(embed=asked.append))
     assert not asked
 
 
