@@ -8,6 +8,7 @@ from authoring.engine.comparison.metrics import tally_round
 from authoring.engine.comparison.splits import METHODS, learn_and_score, stratified_split
 from authoring.learning.request import guidance_of
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Item, Response
 from scoring.reports.fair_sample import fairest_sample
@@ -70,7 +71,7 @@ def _test_item(run: JobAttempt, plan: ComparisonPlan, place: int, item: Item) ->
 
 def _version_scores(
     item: Item, entry: ComparedItem, pool: Sequence[Rated], partition: str
-) -> dict[str, dict[int, int | None]]:
+) -> dict[str, dict[int, Score | None]]:
     ids, scores = [each.id for each in pool], {}
     for name, number in entry.versions.items():
         marked = rubric_scores(item, item.versions.get(number=number), partition, ids)

@@ -6,6 +6,8 @@ from typing import Any
 
 from sklearn.model_selection import train_test_split
 
+from scoring.engine.points import Score
+
 MODEL = "distilbert/distilbert-base-uncased"
 _EPOCHS = 4
 _BATCH = 8
@@ -15,7 +17,7 @@ _EVALUATION_SHARE = 0.1
 class DistilBert:
     """A regression on normalised text. Of the four epochs, the best on a tenth of the training responses is kept."""
 
-    def __init__(self, texts: Sequence[str], scores: Sequence[int], seed: int) -> None:
+    def __init__(self, texts: Sequence[str], scores: Sequence[Score], seed: int) -> None:
         import torch
         import transformers
 

@@ -17,6 +17,7 @@ from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.settings import PRESETS
 from benchmarks.support.data import split
 from benchmarks.support.distilbert import DistilBert
+from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import Scorer, try_reading
 from scoring.engine.tables.items import ItemRows
@@ -25,7 +26,7 @@ Examples = Sequence[Example]
 
 
 class FitResult(NamedTuple):
-    scores: list[int | None]
+    scores: list[Score | None]
     seconds: float
     """Of fitting. The reader's caches may be warm: `learning_speed` has the fair times."""
     rules: int | None = None
@@ -35,7 +36,7 @@ class FitResult(NamedTuple):
 
 
 def _baseline(
-    model: Callable[[list[str], list[int], int], Forest | DistilBert],
+    model: Callable[[list[str], list[Score], int], Forest | DistilBert],
     training: Examples,
     held_out: Examples,
     _: ItemRows,
@@ -82,7 +83,7 @@ METHODS: dict[str, Callable[[Examples, Examples, ItemRows, int], FitResult]] = {
 
 def fit_method(
     name: str, examples: list[Example], texts: ItemRows, seed: int, method: str, cache: Path | None
-) -> tuple[list[int], FitResult]:
+) -> tuple[list[Score], FitResult]:
     """The held-out human scores, and the method's outcome. `name` tells the item's files in the cache from others."""
     training, held_out = split(examples, seed)
     file = cache / f"{name}-{seed}-{method}.json" if cache else None
@@ -95,7 +96,7 @@ def fit_method(
     return [example.score for example in held_out], outcome
 
 
-def after_review(human: Sequence[int], outcome: FitResult, share: float) -> float:
+def after_review(human: Sequence[Score], outcome: FitResult, share: float) -> float:
     """Accuracy once the least certain responses have their human score."""
     is_right = np.array([ours == theirs for ours, theirs in zip(outcome.scores, human, strict=True)])
     is_right[np.argsort(-np.array(outcome.doubts), kind="stable")[: int(share * len(human))]] = True

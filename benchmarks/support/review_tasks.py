@@ -14,6 +14,7 @@ from django.urls import reverse
 from clustering.models import ReviewPlan
 from clustering.review.actions import score_task
 from clustering.review.queue import next_task
+from scoring.engine.points import Score
 from scoring.imports.options import ImportOptions
 from scoring.imports.run import import_responses
 from scoring.jobs.runner import run_job
@@ -30,7 +31,7 @@ def prepare() -> User:
     return User.objects.create_user("rater")
 
 
-def clustered_item(user: User, table: str, max_score: int = 2) -> Item:
+def clustered_item(user: User, table: str, max_score: Score = 2) -> Item:
     project = create_project(name="Benchmark", owner=user)
     options = ImportOptions(item="q", scale=(0, max_score))
     import_responses(project=project, user=user, file=io.BytesIO(table.encode()), file_name="q.csv", options=options)
@@ -40,7 +41,7 @@ def clustered_item(user: User, table: str, max_score: int = 2) -> Item:
 
 
 def right_in_exports(
-    item: Item, user: User, scores: Sequence[int], budgets: Sequence[int], *, with_sample: bool
+    item: Item, user: User, scores: Sequence[Score], budgets: Sequence[int], *, with_sample: bool
 ) -> Iterator[int]:
     """After each number of turns. A response's id is its place in `scores`."""
     if not with_sample:

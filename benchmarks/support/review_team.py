@@ -9,6 +9,7 @@ from clustering.review.blind_checks import unread_and_settled
 from clustering.review.error_level import RandomSample
 from clustering.review.queue import next_task
 from clustering.review.settings import change_plan
+from scoring.engine.points import Score
 from scoring.jobs.runner import run_job
 from scoring.models import Item, Job, Membership, Role, User
 from scoring.scores.ratings import HumanScore
@@ -19,7 +20,7 @@ _TURNS_BETWEEN_JOBS = 45
 class SimulatedTeam:
     """Two raters and an owner. A response's id is its place in `scores`."""
 
-    def __init__(self, item: Item, owner: User, scores: Sequence[int]) -> None:
+    def __init__(self, item: Item, owner: User, scores: Sequence[Score]) -> None:
         self.item, self.owner, self.scores = item, owner, scores
         self.raters = [User.objects.create_user(name) for name in ("first", "second")]
         for rater in self.raters:

@@ -8,11 +8,12 @@ import numpy as np
 
 from scoring.engine.evaluation.metrics import Floats, Samples, column
 from scoring.engine.evaluation.resampling import RESAMPLES, Figure, resample
+from scoring.engine.points import Score
 
 METRICS = {"uar": "UAR", "accuracy": "Accuracy", "qwk": "QWK"}
 FEWEST_SPLITS_TO_RESAMPLE = 10
 
-Round = list[tuple[tuple[int | None, ...], int]]
+Round = list[tuple[tuple[Score | None, ...], int]]
 """One test. Each distinct row, of the human score and then each contender's, with its count."""
 
 
@@ -23,11 +24,11 @@ class ApproachMetrics(NamedTuple):
     unscored_share: float
 
 
-def tally_round(human: Sequence[int], contenders: Sequence[Sequence[int | None]]) -> Round:
+def tally_round(human: Sequence[Score], contenders: Sequence[Sequence[Score | None]]) -> Round:
     return list(Counter(zip(human, *contenders, strict=True)).items())
 
 
-def item_draws(rounds: Sequence[Round], scale: Sequence[int], seed: int) -> Floats:
+def item_draws(rounds: Sequence[Round], scale: Sequence[Score], seed: int) -> Floats:
     """At [contender, metric, sample], with the unscored share as a last metric.
 
     Splits are resampled, as in the paper. A few may agree by luck, so then the responses of each are instead.
@@ -44,7 +45,7 @@ def item_draws(rounds: Sequence[Round], scale: Sequence[int], seed: int) -> Floa
     return np.asarray(by_split[:, :, np.vstack([np.arange(len(rounds)), drawn])].mean(axis=3))
 
 
-def _measured(rows: Sequence[tuple[int | None, ...]], weights: Floats, scale: Sequence[int]) -> Floats:
+def _measured(rows: Sequence[tuple[Score | None, ...]], weights: Floats, scale: Sequence[Score]) -> Floats:
     """An unscored response is wrong by as much as the scale allows, so that nothing is gained by giving up."""
     human, *contenders = (column(scores) for scores in zip(*rows, strict=True))
     furthest = np.where(2 * human > scale[0] + scale[-1], scale[0], scale[-1])

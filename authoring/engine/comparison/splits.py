@@ -6,6 +6,7 @@ import numpy as np
 
 from authoring.engine.learning.examples import Example, Guidance
 from authoring.engine.learning.settings import PRESETS
+from scoring.engine.points import Score
 from scoring.engine.scorer import Scorer
 
 TESTED_SHARE = 0.25
@@ -17,7 +18,7 @@ METHODS = {
 }
 
 
-def stratified_split(scores: Sequence[int], seed: int, number: int) -> tuple[list[int], list[int]]:
+def stratified_split(scores: Sequence[Score], seed: int, number: int) -> tuple[list[int], list[int]]:
     """The places to train on, and those to test on. A score that only one response has stays in training."""
     random, by_place = np.random.default_rng([seed, number]), np.array(scores)
     tested: set[int] = set()
@@ -32,10 +33,10 @@ def learn_and_score(
     training: Sequence[Example],
     tested: Sequence[Example],
     *,
-    min_score: int,
+    min_score: Score,
     seed: int,
     guidance: Guidance | None = None,
-) -> list[int | None]:
+) -> list[Score | None]:
     """On one thread, from total scores alone."""
     # These load numba and scikit-learn, which the web server never needs.
     from authoring.engine.comparison.forest import Forest, normalised

@@ -79,7 +79,7 @@ def repeats(pool: Pool) -> Booleans:
         shares[np.ix_(numbers, numbers)] = True
     present = csr_array(pool.present).astype(np.int32)
     both = (present @ present.T).toarray()
-    return shares & (both >= _SHARE_OF_A_REPEAT * np.minimum.outer(both.diagonal(), both.diagonal()))
+    return np.asarray(shares & (both >= _SHARE_OF_A_REPEAT * np.minimum.outer(both.diagonal(), both.diagonal())))
 
 
 def presence(
