@@ -199,13 +199,15 @@ def accept_changes(*, access: Access, handles: Collection[str], reason: str) -> 
             )
     for change in changes:
         if not change.response_id:
-            ReleasedItem.objects.update_or_create(item=change.item, defaults={"max_score": change.new})
+            ReleasedItem.objects.update_or_create(item=change.item, defaults={"max_score": change.item.max_score})
             Amendment.objects.create(change=change.item_sentence, **by)
     return len(changes)
 
 
 def _store_scores(item: Item, changes: Sequence[PendingChange]) -> None:
-    keys = Response.objects.filter(pk__in=[change.response_id for change in changes]).values("key")
+    keys = Response.objects.filter(pk__in=[change.response_id for change in changes if change.response_id]).values(
+        "key"
+    )
     delete_rows(ReleasedScore.objects.filter(response__item=item, response__key__in=keys))
     ReleasedScore.objects.bulk_create(
         ReleasedScore(response_id=change.response_id, score=change.new) for change in changes

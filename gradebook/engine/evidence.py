@@ -94,7 +94,9 @@ def odd_clusters(shares: Numbers, clusters: NDArray[np.int64]) -> list[OddCluste
     """
     tested = [found for item in range(shares.shape[1]) for found in _tested_clusters(shares, clusters, item)]
     past = sorted((found for found in tested if found.chance < 0.5), key=lambda found: found.chance)
-    rates = np.atleast_1d(stats.false_discovery_control([2 * found.chance for found in past])) if past else []
+    if not past:
+        return []
+    rates = np.atleast_1d(stats.false_discovery_control([2 * found.chance for found in past]))
     return [found for found, rate in zip(past, rates, strict=True) if rate <= FALSE_DISCOVERY_RATE]
 
 

@@ -46,8 +46,8 @@ def classical_statistics(scores: Numbers, lowest: Numbers, highest: Numbers, wei
     reliability = cronbach_alpha(weighted[:, takes_part])
     return ClassicalStatistics(
         difficulties=[
-            float(np.nanmean(shares)) if has_scores else None
-            for shares, has_scores in zip(shares_of(scores, lowest, highest).T, is_scored.any(axis=0), strict=True)
+            None if np.isnan(shares).all() else float(np.nanmean(shares))
+            for shares in shares_of(scores, lowest, highest).T
         ],
         discriminations=[
             correlation(column, totals - column) if is_in else _UNKNOWN

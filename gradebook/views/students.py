@@ -35,7 +35,7 @@ def grid(request: HttpRequest, project_id: int) -> HttpResponse:
     form = GridQuery(request.GET)
     form.full_clean()
     query = form.cleaned_data
-    edge = Response.objects.filter(item__project=project_id, pk=query.get("before") or query.get("after"))
+    edge = Response.objects.filter(item__project=project_id, pk=query.get("before") or query.get("after") or 0)
     beyond = edge.values_list("student_id", flat=True).first() or ""
     is_backward = bool(beyond and query.get("before"))
     if search := query.get("search"):

@@ -74,10 +74,8 @@ def test_a_bad_address_shows_the_first_page(page, query):
     assert len(page(f"students/?{query}").context["rows"]) == 3
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite counts its steps.")
 def test_a_page_does_no_more_work_in_a_larger_project(project):
-    if connection.vendor != "sqlite":
-        return  # Only SQLite counts its steps.
-
     def steps(students):
         import_csv(project, "item,student_id,response\n" + "".join(f"{q},s{n:04},x\n" for n in students for q in "ab"))
         sheet = Sheet(project)
