@@ -2,11 +2,13 @@ import io
 from zipfile import ZipFile
 
 import pytest
+from django.urls import reverse
 from python_calamine import CalamineWorkbook
 
 import mpt_studio
 from gradebook.engine.platform_files import CanvasId, likely_canvas_id
 from gradebook.models import Weight
+from tests.gradebook.steps import rate
 from tests.support import import_csv, rows_of
 
 
@@ -70,3 +72,12 @@ def test_qti_results_are_read_back(get, quiz, tmp_path):
     assert rows == {(student, item, text.replace("\x07", "\ufffd"), score) for student, item, text, score in stored}
     with ZipFile(path) as archive:
         assert sum(b"testResult" in archive.read(name) for name in archive.namelist()) == 3  # Cy has no total.
+
+
+def test_the_totals_of_an_export_are_those_of_the_grid(client, get, quiz, tmp_path):
+    quiz.items.update(step=0.25)
+    rate(quiz, "ben", "why", 1.75)
+    rate(quiz, "cy", "why", code="blank")
+    (tmp_path / "scores.csv").write_bytes(client.get(reverse("project-scores", args=[quiz.pk])).getvalue())
+    assert mpt_studio.totals(tmp_path / "scores.csv")["total"] == [3, 1.75, 1]
+    assert [row["total"] for row in rows_of(get("file=csv").getvalue().decode())] == ["3", "1.75", "1"]
