@@ -13,6 +13,13 @@ x-studio: &studio
     MPT_TRUSTED_PROXY: "${MPT_TRUSTED_PROXY:-*}"
     # These are passed on if they are set.
     MPT_PUBLIC_URL:
+    MPT_OIDC_ISSUER:
+    MPT_OIDC_CLIENT_ID:
+    MPT_OIDC_CLIENT_SECRET:
+    MPT_OIDC_NAME:
+    MPT_LOCAL_SIGN_IN:
+    MPT_EMAIL_URL:
+    MPT_EMAIL_FROM:
     MPT_WORKER_TIMEOUT:
     MPT_EMBEDDING_MODEL:
     MPT_MAX_UPLOAD_MB:

@@ -22,7 +22,7 @@ def create_token(
 ) -> tuple[Token, str]:
     """With its secret, which cannot be had again."""
     if user.has_given_password:  # Or whoever gave it could make a token that outlasts it.
-        raise InputError("Someone else has seen your password. Change it first, under Password.")
+        raise InputError("Someone else has seen your password. Change it first, under Account.")
     if user.tokens.filter(revoked_at=None).count() >= MOST_TOKENS:
         raise InputError(f"You have {MOST_TOKENS} tokens. Revoke one first.")
     secret = PREFIX + secrets.token_urlsafe(32)

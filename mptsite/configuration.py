@@ -1,9 +1,10 @@
 """Reads the environment. A bad value stops the start, and the message gives its remedy."""
 
+from email.utils import parseaddr
 from importlib.util import find_spec
 from ipaddress import ip_address
-from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from typing import Any, NamedTuple
+from urllib.parse import SplitResult, unquote, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import environ
@@ -16,6 +17,8 @@ from mptsite.datadir import DATABASE, SECRET_KEY, data_dir, kept_secret
 
 env = environ.Env()
 _SHORTEST_KEY = 50
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 _MAKE_A_KEY = "Make one with: python -c 'import secrets; print(secrets.token_urlsafe(50))'"
 
 
@@ -32,15 +35,19 @@ def whole_number(name: str, default: int, *, least: int = 1) -> int:
     return int(written)
 
 
+def switch(name: str, *, default: bool) -> bool:
+    written = text(name, str(default))
+    is_on = written.lower() in env.BOOLEAN_TRUE_STRINGS
+    if not is_on and written.lower() not in ("false", "off", "no", "n", "0"):
+        raise ImproperlyConfigured(f'{name} is "{written}". Give true or false.')
+    return is_on
+
+
 def public_url() -> SplitResult | None:
     if not (written := text("MPT_PUBLIC_URL")):
         return None
-    try:
-        url = urlsplit(written.lower())
-        is_usable = url.scheme == "https" and url.hostname and url.port != 0 and url.path in ("", "/")
-    except ValueError:
-        is_usable = False
-    if not is_usable:
+    url = _split(written.lower())
+    if not url or url.scheme != "https" or url.path not in ("", "/"):
         raise ImproperlyConfigured(
             f'MPT_PUBLIC_URL is "{written}". Give the https address of your proxy, with no path, such as '
             "https://scoring.example.org."
@@ -68,9 +75,7 @@ def trusted_proxy(*, is_public: bool) -> str:
 
 
 def is_debugging(*, is_public: bool) -> bool:
-    is_on, written = bool(env.bool("MPT_DEBUG", False)), text("MPT_DEBUG", "false")
-    if not is_on and written.lower() not in ("false", "off", "no", "n", "0"):
-        raise ImproperlyConfigured(f'MPT_DEBUG is "{written}". Give true or false.')
+    is_on = switch("MPT_DEBUG", default=False)
     if is_on and is_public:
         raise ImproperlyConfigured(
             "MPT_DEBUG would show students' responses on error pages at MPT_PUBLIC_URL. Unset it."
@@ -87,6 +92,75 @@ def secret_key(*, is_public: bool) -> str:
             f"Set MPT_SECRET_KEY to one value in every process, or each would sign out the others' users. {_MAKE_A_KEY}"
         )
     return key or kept_secret(SECRET_KEY, random_bytes=50)
+
+
+def provider_apps() -> list[dict[str, Any]]:
+    """The OpenID Connect provider, as django-allauth lists it. Empty if none is set."""
+    names = ("MPT_OIDC_ISSUER", "MPT_OIDC_CLIENT_ID", "MPT_OIDC_CLIENT_SECRET")
+    issuer, client_id, secret = map(text, names)
+    if not (issuer or client_id or secret):
+        return []
+    if missing := [name for name in names if not text(name)]:
+        raise ImproperlyConfigured(f"Single sign-on also needs {' and '.join(missing)}. Your provider gives them.")
+    url = _split(issuer)
+    if not url or not (url.scheme == "https" or (url.scheme == "http" and url.hostname in _LOOPBACK)):
+        raise ImproperlyConfigured(
+            f'MPT_OIDC_ISSUER is "{issuer}". Give the provider\'s https address, such as https://id.example.org.'
+        )
+    server_url = issuer.removesuffix("/.well-known/openid-configuration").rstrip("/")
+    return [
+        {
+            "provider_id": "oidc",
+            "name": text("MPT_OIDC_NAME", "your organisation"),
+            "client_id": client_id,
+            "secret": secret,
+            "settings": {"server_url": server_url, "oauth_pkce_enabled": True},
+        }
+    ]
+
+
+def has_local_sign_in(*, has_provider: bool) -> bool:
+    is_on = switch("MPT_LOCAL_SIGN_IN", default=True)
+    if not (is_on or has_provider):
+        raise ImproperlyConfigured(
+            "With MPT_LOCAL_SIGN_IN off, nobody could sign in. Set MPT_OIDC_ISSUER, or unset it."
+        )
+    return is_on
+
+
+class MailServer(NamedTuple):
+    host: str = ""
+    port: int = 25
+    user: str = ""
+    password: str = ""
+    scheme: str = ""
+    sender: str = ""
+
+
+def mail_server() -> MailServer:
+    """Its host is empty if none is set."""
+    if not (written := text("MPT_EMAIL_URL")):
+        return MailServer()
+    url = _split(written)
+    if not url or url.scheme not in _MAIL_PORTS or url.path.strip("/") or url.query or url.fragment:
+        raise ImproperlyConfigured(  # It leaves the address out, since that may hold a password.
+            "Write MPT_EMAIL_URL as smtp+tls://user:password@host:587, with any @ : / # in them %-encoded. "
+            "It may also begin with smtp+ssl:// or smtp://."
+        )
+    sender = text("MPT_EMAIL_FROM")
+    if "@" not in parseaddr(sender)[1]:
+        raise ImproperlyConfigured("Set MPT_EMAIL_FROM to the sender of invitations, such as scoring@example.org.")
+    user, password = unquote(url.username or ""), unquote(url.password or "")
+    return MailServer(url.hostname or "", url.port or _MAIL_PORTS[url.scheme], user, password, url.scheme, sender)
+
+
+def _split(address: str) -> SplitResult | None:
+    """None unless it has a host, and a usable port if any."""
+    try:
+        url = urlsplit(address)
+        return url if url.hostname and url.port != 0 else None
+    except ValueError:
+        return None
 
 
 def time_zone() -> str:

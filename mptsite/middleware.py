@@ -31,5 +31,5 @@ class SignInRequired(LoginRequiredMiddleware):
         if request.method != "POST":
             return super().handle_no_permission(request, view_func)
         # Back to the form's page, since its action may take nothing but posts. The sign-in view checks the address.
-        query = {} if request.path == reverse("logout") else {"unsent": 1, "next": request.headers.get("Referer", "")}
-        return HttpResponseRedirect(reverse("login", query=query))
+        query = {"unsent": "1", "next": request.headers.get("Referer", "")}
+        return HttpResponseRedirect(reverse("account_login", query=query))

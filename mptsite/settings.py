@@ -40,6 +40,11 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.contrib.humanize",
     "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "axes",
     "django_htmx",
     "rest_framework",
@@ -63,7 +68,9 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "mptsite.middleware.SignInRequired",
+    "scoring.accounts.admission.AdmissionRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -80,6 +87,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "mptsite.health.disk_context",
+                "scoring.accounts.adapters.sign_in_context",
             ]
         },
     }
@@ -97,15 +105,40 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
-LOGIN_URL = "login"
+LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "projects"
-LOGOUT_REDIRECT_URL = "login"
+LOGOUT_REDIRECT_URL = "account_login"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
 AXES_LOCKOUT_TEMPLATE = "registration/locked.html"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+_PROVIDER_APPS = configuration.provider_apps()
+MPT_LOCAL_SIGN_IN = configuration.has_local_sign_in(has_provider=bool(_PROVIDER_APPS))
+MPT_PUBLIC_URL = f"https://{_PUBLIC.netloc}" if _PUBLIC else ""
+ACCOUNT_ADAPTER = "scoring.accounts.adapters.AccountAdapter"
+ACCOUNT_FORMS = {"login": "scoring.views.accounts.SignInForm"}
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
+# Axes counts wrong passwords, and this counts wrong codes. Neither goes by address alone, which a whole centre shares.
+ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "5/15m/key"}
+MFA_TOTP_ISSUER = "MPT Studio"
+MFA_TOTP_TOLERANCE = 1
+SOCIALACCOUNT_ADAPTER = "scoring.accounts.adapters.ProviderAdapter"
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": _PROVIDER_APPS}}
+
+_MAIL = configuration.mail_server()
+EMAIL_HOST = _MAIL.host
+EMAIL_PORT = _MAIL.port
+EMAIL_HOST_USER = _MAIL.user
+EMAIL_HOST_PASSWORD = _MAIL.password
+EMAIL_USE_TLS = _MAIL.scheme == "smtp+tls"
+EMAIL_USE_SSL = _MAIL.scheme == "smtp+ssl"
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = _MAIL.sender
 
 LANGUAGE_CODE = "en"
 USE_I18N = False

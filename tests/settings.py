@@ -11,10 +11,12 @@ from tests import servers
 _started = ExitStack()
 atexit.register(_started.close)
 
-# Tests never touch a real install's data folder, database or broker.
+# Tests never touch a real install's data folder, database, broker, mail server or provider.
 os.environ["MPT_DATA_DIR"] = _started.enter_context(TemporaryDirectory(prefix="mpt-tests-"))
-for name in ("DATABASE_URL", "CELERY_BROKER_URL", "MPT_PUBLIC_URL"):
+for name in ("DATABASE_URL", "CELERY_BROKER_URL", "MPT_PUBLIC_URL", "MPT_EMAIL_URL", "MPT_LOCAL_SIGN_IN"):
     os.environ.pop(name, None)
+for name in ("ISSUER", "CLIENT_ID", "CLIENT_SECRET"):
+    os.environ.pop(f"MPT_OIDC_{name}", None)
 os.environ["MPT_EMBEDDING_MODEL"] = "none"  # The tests of embeddings name the model themselves.
 
 _services = {}

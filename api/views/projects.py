@@ -1,5 +1,6 @@
 """The caller, their projects, and the members of those."""
 
+from django.conf import settings
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -147,7 +148,7 @@ class MembersView(View):
             raise refusal("username", *map(str, form.errors["username"]))
         with transaction.atomic():
             added = add_member(project=project, by=signed_in(request), **form.cleaned_data)
-            password = give_password(added.user) if added.is_accepted else None
+            password = give_password(added.user) if added.is_accepted and settings.MPT_LOCAL_SIGN_IN else None
         link = request.build_absolute_uri(password_link(added.user)) if added.is_accepted else None
         return Response({**MemberSerializer(added).data, "link": link, "password": password}, 201)
 

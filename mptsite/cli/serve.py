@@ -89,19 +89,27 @@ def restore(file: Path, data_dir: Path) -> None:
 
 @click.command()
 @click.argument("username")
+@click.option("--second-factor", is_flag=True, help="Also remove its authenticator and recovery codes.")
 @_data_dir_option
-def reset(username: str, data_dir: Path) -> None:
+def reset(username: str, second_factor: bool, data_dir: Path) -> None:
     """Give an account a temporary password, and end its sessions, API tokens and any lock-out."""
     if not (os.environ.get("DATABASE_URL") or (data_dir.expanduser() / datadir.DATABASE).is_file()):
         raise InputError(f"{data_dir} holds no database. Name the server's folder with --data-dir.")
     _set_up(data_dir)
 
+    from django.conf import settings
+
     from mptsite.server.migrate import upgraded_database
     from scoring.projects.accounts import LINK_LIFE, reset_account
 
     with upgraded_database():
-        click.echo(f"The new password is {reset_account(username)}")
-    click.echo(f"Sign in with it within {LINK_LIFE.days} days, and then choose another.", err=True)
+        secret = reset_account(username, with_second_factor=second_factor)
+    if settings.MPT_LOCAL_SIGN_IN:
+        click.echo(f"The new password is {secret}")
+        click.echo(f"Sign in with it within {LINK_LIFE.days} days, and then choose another.", err=True)
+    else:
+        click.echo(f"The link is {secret}")
+        click.echo(f"Open it on this server within {LINK_LIFE.days} days, and sign in through the provider.", err=True)
 
 
 def _require_embedded(tool: str) -> None:

@@ -62,6 +62,8 @@ def run_install(*, port: int, with_demo: bool, host: str = HOST, with_workers: b
             pass
         connection.close()
         sign_in = f"password {password}" if user.check_password(password) else "its password"
+        if not settings.MPT_LOCAL_SIGN_IN:
+            sign_in = f"single sign-on. If it is not linked yet, `mpt reset {user.username}` prints a link."
         address = f"[{host}]" if ":" in host else host
         click.echo(f"MPT Studio is running at http://{address}:{listener.getsockname()[1]}/")
         click.echo(f"Sign in as {user.username} with {sign_in}")

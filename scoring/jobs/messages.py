@@ -1,7 +1,7 @@
 """Sends messages to the workers, without letting a broker that does not answer hold anyone up."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from threading import BoundedSemaphore, Event, Thread, Timer
 
@@ -16,9 +16,9 @@ _broker_is_failing = Event()
 logger = logging.getLogger(__name__)
 
 
-def send_message(task: str, row_id: int, queue: Queue, delay: float = 0) -> None:
+def send_message(task: str, row_id: int, queue: Queue, delay: float = 0, more: Sequence[str] = ()) -> None:
     """It may be lost. The sweeper sends a job's again, and a job that asks for help can do without."""
-    send = partial(current_app.send_task, task, args=[row_id], queue=queue.value)
+    send = partial(current_app.send_task, task, args=[row_id, *more], queue=queue.value)
     if delay:  # With Celery's own `countdown`, a worker would take it now, and keep it however busy it became.
         timer = Timer(delay, _send_within_limit, [send])
         timer.daemon = True

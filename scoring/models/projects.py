@@ -21,7 +21,10 @@ class AccountManager(UserManager["User"]):
 
 
 class User(AbstractUser):
-    """Our own model from the start, because Django cannot swap it later."""
+    """Our own model from the start, because Django cannot swap it later.
+
+    Its `email` is empty unless the provider has verified one.
+    """
 
     # The databases do not agree on the capitals of letters outside ASCII, so they cannot work this out.
     folded_name = models.TextField(unique=True, editable=False)
@@ -30,6 +33,9 @@ class User(AbstractUser):
     )
     has_given_password = models.BooleanField(default=False, help_text="Someone else has seen it.")
     given_password_expires_at = models.DateTimeField(null=True, blank=True)
+    is_admitted = models.BooleanField(
+        default=True, help_text="False for someone who came through the provider, until they accept an invitation."
+    )
 
     objects: ClassVar[AccountManager] = AccountManager()
 
@@ -76,11 +82,24 @@ class Membership(models.Model):
     A join such as `memberships__user` goes past the managers, so filter by `user.memberships` in its place.
     """
 
+    class Notice(models.TextChoices):
+        """How far the news of the invitation has got. It is empty once there is nothing more to pass on."""
+
+        BY_HAND = "by_hand", "Their link has not been shown yet"
+        WAITING = "waiting", "Their email is waiting to be sent"
+        SENDING = "sending", "Their email is being sent"
+        SENT = "sent", "Their email was sent"
+        FAILED = "failed", "Their email could not be sent"
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role)
     languages = models.JSONField(default=list, blank=True, help_text="Those that the member rates. Empty means all.")
     is_accepted = models.BooleanField(default=True)
+    email = models.EmailField(
+        blank=True, help_text="Where the invitation goes. An owner typed it, so it proves nothing."
+    )
+    notice = models.CharField(max_length=10, choices=Notice, blank=True)
 
     objects = AcceptedManager()
     with_invitations = models.Manager["Membership"]()

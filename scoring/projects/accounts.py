@@ -4,6 +4,8 @@ import secrets
 from contextlib import suppress
 from datetime import timedelta
 
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from axes.utils import reset as end_lockout
 from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
@@ -22,7 +24,10 @@ LINK_LIFE = timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
 
 
 def password_link(user: User) -> str:
-    """The path at which to choose the account's password. It works until it expires or the password changes."""
+    """The path at which to take up the account, by choosing a password or through the provider.
+
+    It works until it expires or the password changes.
+    """
     return reverse(
         "choose-password", args=[urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
     )
@@ -39,27 +44,32 @@ def give_password(user: User) -> str:
 
 
 @transaction.atomic
-def choose_password(*, user: User, password: str) -> None:
-    """Sets the holder's own password, unless another has been set since `user` was read."""
+def choose_password(*, user: User, password: str | None) -> None:
+    """Sets the holder's own password, unless another has been set since `user` was read. Earlier links end.
+
+    None is for a holder who signs in through the provider.
+    """
     if not User.objects.select_for_update().filter(pk=user.pk, password=user.password):
         raise InputError("The password has just been changed from somewhere else, so this one was not saved.")
     user.set_password(password)
     user.has_given_password = False
     user.given_password_expires_at = None
     user.save()
+    user.memberships.update(notice="")
     end_lockout(username=user.username)
 
 
 @transaction.atomic
 def reset_access(*, membership: Membership, by: User) -> str:
-    """Ends the member's password, sessions, API tokens and any lock-out, and returns their `password_link`.
+    """Ends the member's ways of signing in, sessions, API tokens and any lock-out, and returns their `password_link`.
 
-    Whoever has the link can take the account. So a reset must open nothing that `by` does not own already.
+    Whoever has the link can take the account, unless it has a second factor, which stays. So a reset must open nothing
+    that `by` does not own already.
     """
     user = User.objects.select_for_update().get(pk=membership.user_id)
     owned = by.memberships.filter(role=Role.OWNER).values_list("project", flat=True)
     if user == by:
-        raise InputError("Change your own password under Password, at the top of the page.")
+        raise InputError("Change your own password under Account, at the top of the page.")
     if not membership.is_accepted:
         raise InputError(f"{user} has not accepted the invitation, so you cannot reset their access.")
     is_theirs = user.invited_to_id in owned and not user.memberships.exclude(project__in=owned).exists()
@@ -75,17 +85,20 @@ def reset_access(*, membership: Membership, by: User) -> str:
 
 
 @transaction.atomic
-def reset_account(username: str) -> str:
+def reset_account(username: str, *, with_second_factor: bool = False) -> str:
     """Resets any account, for whoever runs the server, and returns a temporary password. Its projects log it.
 
-    It gives no link, since a command cannot know at which address the server is reached.
+    A command may not know at which address the server is reached, so it gives a link only where passwords are off.
     """
     if not (user := User.objects.named(username).filter(is_active=True).first()):
         raise InputError(f'There is no account "{shortened(username)}".')
+    what = "access and the second factor" if with_second_factor else "access"
     for membership in user.memberships.select_related("project"):
-        record(membership.project, None, Event.Kind.MEMBERSHIP, f"Reset the access of {user}.")
+        record(membership.project, None, Event.Kind.MEMBERSHIP, f"Reset the {what} of {user}.")
+    if with_second_factor:
+        Authenticator.objects.filter(user=user).delete()
     _end_access(user)
-    return give_password(user)
+    return give_password(user) if settings.MPT_LOCAL_SIGN_IN else settings.MPT_PUBLIC_URL + password_link(user)
 
 
 def delete_unused_accounts(project: Project) -> None:
@@ -115,5 +128,7 @@ def _end_invitations(invitations: QuerySet[Membership], reason: str) -> None:
 def _end_access(user: User) -> None:
     user.set_unusable_password()  # It is random, so that earlier links and sessions end too.
     user.save()
+    SocialAccount.objects.filter(user=user).delete()
+    user.memberships.update(notice="")  # Or an email that is still to be sent would carry a new link.
     user.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
     end_lockout(username=user.username)

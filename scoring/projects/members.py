@@ -50,7 +50,9 @@ def answer_invitation(*, user: User, membership_id: int, is_accepted: bool) -> P
         raise InputError("That invitation has been answered or withdrawn.")
     if is_accepted:
         invitation.is_accepted = True
-        invitation.save(update_fields=["is_accepted"])
+        invitation.notice = ""
+        invitation.save(update_fields=["is_accepted", "notice"])
+        User.objects.filter(pk=user.pk).update(is_admitted=True)
     else:
         invitation.delete()
     text = f"{'Accepted' if is_accepted else 'Declined'} the invitation to be {invitation.get_role_display().lower()}."

@@ -2,26 +2,39 @@
 
 from typing import Any
 
+from allauth.account.utils import perform_login
+from allauth.mfa.base import views as mfa
 from django import forms
+from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth import logout, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
-from django.contrib.auth.views import (
-    INTERNAL_RESET_SESSION_TOKEN,
-    LoginView,
-    PasswordChangeView,
-    PasswordResetConfirmView,
-)
-from django.http import HttpResponse
+from django.contrib.auth.views import INTERNAL_RESET_SESSION_TOKEN, PasswordChangeView, PasswordResetConfirmView
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils import timezone
 
 from scoring.forms import errors_on
 from scoring.models import User
 from scoring.projects.accounts import LINK_LIFE, choose_password, password_link
+from scoring.views.provider import go_to_provider
+
+
+def _sign_in(request: HttpRequest, user: User, next_url: str | None = None, news: str = "") -> HttpResponse:
+    """Always through django-allauth, which first asks for any second factor."""
+    if request.user.is_authenticated:  # It asks only someone who is signed out.
+        logout(request)
+    if news:
+        messages.success(request, news)
+    response: HttpResponse = perform_login(request, user, redirect_url=next_url)
+    return response
 
 
 class SignInForm(AuthenticationForm):
+    """For django-allauth's sign-in view. Unlike that library's form, it knows our usernames and temporary passwords."""
+
     error_messages = AuthenticationForm.error_messages | {
         "invalid_login": "That username and password do not match. Capital letters matter in the password."
     }
@@ -32,18 +45,20 @@ class SignInForm(AuthenticationForm):
         user = User.objects.named(written).first()
         return user.username if user else written
 
+    def clean(self) -> dict[str, Any]:
+        if not settings.MPT_LOCAL_SIGN_IN:
+            raise forms.ValidationError("Passwords are turned off on this server.")
+        return super().clean()
+
     def confirm_login_allowed(self, user: Any) -> None:
         super().confirm_login_allowed(user)
         if user.given_password_expires_at and user.given_password_expires_at <= timezone.now():
             raise forms.ValidationError("That temporary password has expired. Ask for your access to be reset.")
 
-
-class SignInView(LoginView):
-    form_class = SignInForm
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        user = form.get_user()
-        return redirect(password_link(user)) if user.has_given_password else super().form_valid(form)
+    def login(self, request: HttpRequest, redirect_url: str | None = None) -> HttpResponse:
+        """Signs in, unless the password is a temporary one, which leads only to the choice of another."""
+        user: Any = self.get_user()
+        return redirect(password_link(user)) if user.has_given_password else _sign_in(request, user, redirect_url)
 
 
 class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]  # It takes no argument at run time.
@@ -70,6 +85,11 @@ class PasswordView(PasswordChangeView):
     template_name = "registration/password.html"
     form_class = ChangedPasswordForm
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not settings.MPT_LOCAL_SIGN_IN:
+            return redirect("mfa_index")
+        return super().dispatch(request, *args, **kwargs)
+
     def form_valid(self, form: Any) -> HttpResponse:
         if not form.try_saving():
             return self.form_invalid(form)
@@ -85,10 +105,23 @@ class ChoosePasswordView(PasswordResetConfirmView):
     form_class = NewPasswordForm
     extra_context = {"link_days": LINK_LIFE.days}
 
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if "provider" in request.POST:
+            link = {"user_id": self.user.pk, "token": request.session[INTERNAL_RESET_SESSION_TOKEN]}
+            return go_to_provider(request, link=link)
+        return super().post(request, *args, **kwargs) if settings.MPT_LOCAL_SIGN_IN else redirect(request.path)
+
     def form_valid(self, form: Any) -> HttpResponse:
         if not form.try_saving():
             return self.form_invalid(form)
         del self.request.session[INTERNAL_RESET_SESSION_TOKEN]
-        login(self.request, form.user, "django.contrib.auth.backends.ModelBackend")
-        messages.success(self.request, f"Your password is saved. You are signed in as {form.user}.")
-        return redirect("projects")
+        return _sign_in(self.request, form.user, news=f"Your password is saved. Your username is {form.user}.")
+
+
+@login_not_required
+def ask_for_code(request: HttpRequest) -> HttpResponse:
+    """The library's view fails on a form without a code, which it takes for that of a security key."""
+    if request.method == "POST" and "code" not in request.POST:
+        return redirect(request.path)
+    response: HttpResponse = mfa.authenticate(request)
+    return response

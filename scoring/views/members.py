@@ -1,11 +1,14 @@
 """A project's members, and the answer to an invitation."""
 
+from allauth.socialaccount.models import SocialAccount
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
+from scoring.accounts.notices import has_mail_server, untold
 from scoring.engine.errors import InputError
 from scoring.forms import MemberForm, errors_on
 from scoring.models import Membership, Role, User
@@ -23,8 +26,10 @@ def members(request: HttpRequest, project_id: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form, "username"):
             return _after_adding(request, add_member(project=access.project, by=access.user, **form.cleaned_data))
-    memberships = members_and_invited(access.project).order_by("user__folded_name")
+    is_linked = Exists(SocialAccount.objects.filter(user=OuterRef("user")))
+    memberships = members_and_invited(access.project).annotate(is_linked=is_linked).order_by("user__folded_name")
     context = access.context(form=form, memberships=memberships, roles=Role.choices, link_days=LINK_LIFE.days)
+    context |= {"untold": untold(access.project).count(), "has_mail": has_mail_server()}
     return render_with_secret(request, "scoring/members.html", context)
 
 

@@ -3,7 +3,6 @@
 It travels in a short-lived cookie. A message would put it into the session, and so into the database.
 """
 
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -31,12 +30,17 @@ def redirect_with_secret(request: HttpRequest, **secret: str) -> HttpResponse:
     return response
 
 
+def waiting_secret(request: HttpRequest) -> Any:
+    """Gives the values that `redirect_with_secret` has just sent to this page, or None."""
+    try:
+        return signing.loads(request.COOKIES.get(_COOKIE, ""), salt=_salt(request), max_age=_SECONDS)
+    except signing.BadSignature:  # There is none, or it is too old or someone else's.
+        return None
+
+
 def render_with_secret(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     """Renders a page with any waiting values as `shown_once`, and forgets them."""
-    secret = None
-    with suppress(signing.BadSignature):  # There is none, or it is too old or someone else's.
-        secret = signing.loads(request.COOKIES.get(_COOKIE, ""), salt=_salt(request), max_age=_SECONDS)
-    response = render(request, template, context | {"shown_once": secret})
+    response = render(request, template, context | {"shown_once": waiting_secret(request)})
     if _COOKIE in request.COOKIES:
         response.delete_cookie(_COOKIE, path=request.path)
     add_never_cache_headers(response)

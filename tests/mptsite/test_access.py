@@ -19,11 +19,16 @@ from tests.support import PIZZA, import_csv, publish
 ALL = {"owner", "author", "rater", "developer"}
 AUTHORS, RATERS, REVIEWERS, OWNER = {"owner", "author"}, {"owner", "rater"}, ALL - {"author"}, {"owner"}
 DEVELOPERS = {"owner", "developer"}
-OPEN = {"health", "login", "schema"}
+OPEN = {"health", "account_login", "schema"}
 PERSONAL = {"open-archive", "restoring", "projects", "password", "logout", "deleted-projects"}
 OPEN |= {"reference", "choose-password"}
 PERSONAL |= {"tokens", "revoke-token", "api-caller", "api-projects", "invitation"}
+OPEN |= {"mfa_authenticate", "provider", "openid_connect_callback"}
+PERSONAL |= {"account_reauthenticate", "mfa_reauthenticate", "socialaccount_connections", "link-provider", "mfa_index"}
+PERSONAL |= {f"mfa_{verb}_totp" for verb in ("activate", "deactivate")}
+PERSONAL |= {f"mfa_{verb}_recovery_codes" for verb in ("view", "generate", "download")}
 GET = {
+    "invite-many": OWNER,
     **dict.fromkeys(["project", "item", "responses", "response", "item-jobs", "version-guide"], ALL),
     **dict.fromkeys(["members", "project-scores", "export", "item-scores"], OWNER),
     **dict.fromkeys(["import", "new-item", "item-settings", "rubrics", "version-file", "editor", "publish"], AUTHORS),

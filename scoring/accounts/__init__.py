@@ -1,0 +1,1 @@
+"""Single sign-on, second factors, and inviting many people at once."""
