@@ -55,7 +55,7 @@ def worded_ideas(clauses: Sequence[Clause], item: ItemWording, share: Fraction) 
     keyed = [(clause, keys) for clause in clauses if (keys := key_terms(clause, item))]
     if len(clauses) == len(keyed) == 1 and _is_a_name(*keyed[0]):
         share = Fraction(1)
-    return [_idea(clause, keys, item, share) for clause, keys in keyed]
+    return [_idea(clause, _telling(keys), item, share) for clause, keys in keyed]
 
 
 def repeated_ideas(clauses: Sequence[Clause], item: ItemWording) -> list[DraftedIdea]:
@@ -116,6 +116,11 @@ def _idea(
     trait = trait_of(clause.text, groups, math.ceil(share * len(groups)))
     mistakes = [mistake for term in keys if (mistake := _contrast(term))]
     return DraftedIdea(trait, denials_of(clause, keys, item.model_answers), mistakes)
+
+
+def _telling(keys: list[ClauseTerm]) -> list[ClauseTerm]:
+    """Of "the circuit is not complete", only what is denied, since "circuit" alone says nothing of it."""
+    return [term for term in keys if term.is_denied] or keys
 
 
 def _is_a_name(clause: Clause, keys: list[ClauseTerm]) -> bool:

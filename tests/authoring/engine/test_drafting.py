@@ -30,6 +30,7 @@ CASES = [
         ["A. Its thick wool traps air and slows heat loss (for 20 minutes), unlike B."],
         {"A, the wool traps air": 1, "B, the wool traps air": 0, "20 minutes": 0},
     ),
+    ("Why is the motor still?", ["The circuit is not complete."], {"it is open": 1, "because of the circuit": 0}),
     ("Is 9 prime? Explain.", ["No, because 9 = 3 × 3."], {"no, 3x3=9": 2, "No": 1, "Yes 3x3=9": 0}),
     ("Why is the lamp lit?", ["There is no gap."], {"no break in the wire": 1, "There is a gap.": 0}),
     ("What slows the sledge?", ["Friction slows the sledge."], {"friction": 1, "Friction does not slow the sledge": 0}),
