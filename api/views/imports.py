@@ -1,5 +1,6 @@
 """Importing a file, which is read as the browser's preview reads it."""
 
+from collections.abc import Mapping
 from io import BytesIO
 
 from django.conf import settings
@@ -15,7 +16,7 @@ from api.views.base import View
 from scoring.engine.errors import InputError
 from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.tables.wide.question_parts import JOINED
-from scoring.imports.options import Choices, Imported, Watcher
+from scoring.imports.options import Choices, Watcher
 from scoring.imports.preview import preview_import
 from scoring.imports.reimport.changes import replaces_more
 from scoring.imports.run import import_as_chosen
@@ -32,6 +33,7 @@ class FileQuery(BaseSerializer):
     attempts = serializers.ChoiceField(list(ATTEMPTS), required=False)
     question_parts = serializers.ChoiceField([JOINED], required=False, help_text="Read 3a and 3b as one item.")
     test = NameField(max_length=KEY_LENGTH, required=False, help_text="An item of the same test, or (new) for another.")
+    corrects = NameField(max_length=40, required=False, help_text="The earlier table with no ids, or none.")
     encoding = NameField(max_length=40, required=False)
     sheet = NameField(max_length=200, required=False)
 
@@ -77,12 +79,12 @@ class ImportsView(View):
         if not preview.is_fit:
             raise InputError(*preview.refusal, *map(str, preview.problems))
 
-        def refuse_replacing(imported: Imported) -> None:
-            if not may_replace and replaces_more(imported.changes or preview.change_counts, {}):
+        def refuse_replacing(changes: Mapping[str, int]) -> None:
+            if not may_replace and replaces_more(changes or preview.change_counts, {}):
                 raise Conflict("The file would change what is stored. Send replace=true to allow that.")
 
         if not is_preview:
-            watcher = Watcher(finish=refuse_replacing)
+            watcher = Watcher(approve=refuse_replacing)
             import_as_chosen(
                 project=project, user=user, file=file, file_name=name, choices=preview.choices, watcher=watcher
             )

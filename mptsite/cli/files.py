@@ -4,6 +4,7 @@ import math
 import os
 import shutil
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import fields
@@ -115,13 +116,17 @@ def open_table(path: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def open_responses(path: Path, options: dict[str, Any], *, scores: bool = True) -> Iterator[ResponseTable]:
     """`options` are the values of `table_options`."""
-    columns = Columns(**{column.name: options[f"{column.name}_column"] for column in fields(Columns)})
+    columns = _columns(options)
     with open_table(path) as stream:
         source = Source(stream, encoding=options["encoding"], sheet=options.get("sheet"))
         table = ResponseTable(source, columns, language=options["language"], scores=scores, codes=options.get("codes"))
         yield table
     for warning in table.suspicions.warnings():
         click.echo(f"Warning: {path.name}: {warning}", err=True)
+
+
+def _columns(options: dict[str, Any]) -> Columns:
+    return Columns(**{column.name: options[f"{column.name}_column"] for column in fields(Columns)})
 
 
 def rows_of_item(table: ResponseTable, item: str | None, seen: dict[str, None]) -> Iterator[ResponseRow]:
@@ -227,7 +232,11 @@ def _is_plain_table(path: Path, options: dict[str, Any]) -> bool:
             return False
         source = Source(stream, encoding=options["encoding"])
         header_row, _ = next(source.response_records(Sought([options["response_column"]], ()), Problems()))
-        return bool(source.delimiter) and header_row == 1
+        if not source.delimiter or header_row != 1:
+            return False
+        table = ResponseTable(source, _columns(options), scores=False, problems=Problems(10**9))
+        deque(table.rows(), maxlen=0)
+        return not table.labelled_rows.notes()  # An answer key or a row of totals is not written again.
 
 
 def _is_same_file(output: Path | None, source: Path | None) -> bool:

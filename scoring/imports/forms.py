@@ -158,7 +158,7 @@ class ChoicesForm(forms.Form):
         self._offer_guess("test", tests, preview.chosen_test)
         tables = {NO_TABLE: "New responses"}
         tables |= {table: f"A corrected copy of {name}" for table, name in preview.earlier_tables.items()}
-        self._offer_guess("corrects", tables, preview.corrected_table or NO_TABLE)
+        self._offer_guess("corrects", tables, "" if preview.asks_for_table else preview.corrected_table or NO_TABLE)
 
     def _offer_guess(self, name: str, labels: dict[str, str], guessed: str) -> None:
         guess = "Choose one"

@@ -31,7 +31,7 @@ class ImportOptions:
     encoding: str | None = None
     columns: Columns = field(default_factory=Columns)
     corrects: str = ""
-    """For rows with no ids: the earlier table that they correct, or `NO_TABLE`. Without it, their texts decide."""
+    """For rows with no ids: the earlier table that they correct, or `NO_TABLE`. It is needed if that is in doubt."""
     test: str = ""
     """For a wide table: the id of an item of the same test, or `NEW_TEST`. It is needed if nothing proves which."""
     kind: str = ""
@@ -65,11 +65,13 @@ class Imported(NamedTuple):
 
 
 class Watcher(NamedTuple):
-    """Either may raise, and then nothing is imported."""
+    """Each may raise, and then nothing is imported."""
 
     progress: Callable[[float], None] = lambda share: None
     finish: Callable[[Imported], None] = lambda imported: None
-    """It is called inside the transaction that makes the import visible."""
+    """It is called inside the import's last transaction."""
+    approve: Callable[[Mapping[str, int]], None] = lambda changes: None
+    """It is given how many changes to responses there will be of each `Kind`, before any is made."""
 
     def between(self, start: float, end: float) -> "Watcher":
         return self._replace(progress=lambda share: self.progress(start + share * (end - start)))

@@ -25,7 +25,7 @@ from scoring.imports.reimport.namesakes import Namesakes
 from scoring.imports.reimport.respelt_names import respelt_name_warnings
 from scoring.imports.reimport.stale_rows import StaleRowWarnings
 from scoring.imports.scratch_db import ItemSummary, ScratchDatabase, ScratchRow, same_student
-from scoring.models import Item, Response
+from scoring.models import Import, Item, Response
 from scoring.projects.items import WIDEST_SCALE, check_scale
 from scoring.scores.held_out import draw_of, places_to_hold_out
 
@@ -98,6 +98,11 @@ class ImportPlan:
                     [(number, keys.get(composed(key), stored.get(key, key)), row) for number, key, row in row_batch],
                 )
                 done += len(row_batch)
+        if unsettled := self._unsettled_import():
+            raise InputError(
+                f"Some of these responses are in {unsettled}, which is still being imported or undone. "
+                "Read this file again when that has finished."
+            )
         self._scratch.execute("CREATE INDEX fresh_by_item ON fresh (item)")
         self._scratch.execute("CREATE INDEX marks_by_item ON marks (item)")
 
@@ -111,8 +116,11 @@ class ImportPlan:
     @property
     def is_outdated(self) -> bool:
         """Whether an undo may have taken away what the plan found to be there."""
-        being_undone = self.rows.project.imports.filter(undone_at=None).exclude(undone_by=None)
-        return self._undone != self._count_undone() or any(batch.pk in self.rests_on for batch in being_undone)
+        return self._undone != self._count_undone() or bool(self._unsettled_import())
+
+    def _unsettled_import(self) -> Import | None:
+        unsettled = self.rows.project.imports.filter(undone_at=None).exclude(undone_by=None)
+        return next((batch for batch in unsettled if batch.pk in self.rests_on), None)
 
     def fresh_of(self, plan: ItemPlan) -> Iterator[Fresh]:
         """In the file's order, each in its partition."""

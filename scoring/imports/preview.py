@@ -27,6 +27,7 @@ from scoring.imports.options import Choices, Watcher
 from scoring.imports.plan import COUNTS, ImportPlan
 from scoring.imports.reimport.changes import Correction, Corrections, Kind, item_changes
 from scoring.imports.reimport.earlier_items import corrected_item
+from scoring.imports.reimport.earlier_tables import WhichTableError
 from scoring.imports.reimport.earlier_tests import EarlierTests
 from scoring.imports.run import digest_of, response_table, sorted_rows, source_of
 from scoring.models import Item, Project, User
@@ -106,6 +107,8 @@ class Preview(BaseModel):
     earlier_tables: dict[str, str] = {}
     """Those that a file with no ids may correct, each with its file's name."""
     corrected_table: str = ""
+    asks_for_table: bool = False
+    """Whether the user has to say if the file corrects one of them."""
     earlier_tests: dict[str, str] = {}
     """Those whose items have a wide table's ids, each with its file's name."""
     chosen_test: str = ""
@@ -160,12 +163,14 @@ def preview_import(
             _try_responses(preview, project, user, source, problems, digest, file_name, watcher or Watcher())
     except WhichSheetError:
         preview.refusal = ["The table could be on more than one sheet. Choose one."]
+    except WhichTableError as error:
+        preview.refusal, preview.earlier_tables, preview.asks_for_table = list(error.problems), error.names, True
     except BadRowsError as error:  # A wide table's misshapen rows are found before `problems` is in use.
         preview.refusal = [] if problems.found else list(error.problems)
     except InputError as error:
         preview.refusal = list(error.problems)
     preview.problems = sorted(problems.found, key=lambda problem: problem.row)
-    if earlier := project.imports.filter(digest=digest, undone_at=None).order_by("pk").last():
+    if earlier := project.imports.filter(digest=digest, undone_by=None).order_by("pk").last():
         preview.warnings.insert(0, f"This very file was imported on {earlier.created_at:%Y-%m-%d}, as {earlier}.")
     return preview
 

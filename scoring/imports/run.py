@@ -3,12 +3,12 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import IO
 
 from django.conf import settings
-from django.db import transaction
+from django.db import DatabaseError, transaction
 
 from scoring.engine.tables.items import ItemTable
 from scoring.engine.tables.problems import Problems
@@ -19,7 +19,8 @@ from scoring.imports.options import Choices, Imported, ImportOptions, Watcher
 from scoring.imports.plan import ImportPlan
 from scoring.imports.reimport.earlier_tests import EarlierTests
 from scoring.imports.scratch_db import ScratchDatabase
-from scoring.imports.store import store
+from scoring.imports.store import ITEMS_IN_A_STEP, ImportSteps
+from scoring.imports.undo import take_back_import
 from scoring.models import Project, User
 from scoring.projects.items import check_scale
 
@@ -41,13 +42,21 @@ def import_responses(
     tests = EarlierTests(project, table, options, file_name, digest)
     with sorted_rows(table, tests, options, digest, watcher.between(0, 0.3)) as rows:
         # A small file holds its items throughout, so that no other import can overtake it.
-        is_small = rows.count <= _ROWS_IN_ONE_TRANSACTION
+        is_small = rows.count <= _ROWS_IN_ONE_TRANSACTION and len(rows.items) <= ITEMS_IN_A_STEP
         with transaction.atomic() if is_small else nullcontext():
             if is_small:
                 list(project.items.filter(key__in=rows.items).select_for_update())
             plan = ImportPlan(rows, watcher.between(0.3, 0.5))
             table.problems.raise_any()
-            return store(plan, user=user, file_name=file_name, watcher=watcher.between(0.5, 0.97))
+            watcher.approve(plan.changes.counts)
+            steps = ImportSteps(plan, user=user, file_name=file_name, watcher=watcher.between(0.5, 0.97))
+            try:
+                return steps.run()
+            except Exception:
+                if not is_small:
+                    with suppress(DatabaseError):  # As on a full disk. A worker then takes it back later.
+                        take_back_import(steps.batch)
+                raise
 
 
 def import_items(
@@ -63,9 +72,11 @@ def import_items(
     """Of the options, it takes the language, the encoding and the sheet. `columns` are as `ItemTable` has them."""
     options, digest = options or ImportOptions(), digest_of(file)
     table = ItemTable(source_of(file, options, project), columns, language=options.language)
+    watcher = watcher or Watcher()
+    watcher.approve({})
     with transaction.atomic():
         imported = import_item_table(project=project, user=user, table=table, file_name=file_name, digest=digest)
-        (watcher or Watcher()).finish(imported)
+        watcher.finish(imported)
     return imported
 
 

@@ -100,6 +100,10 @@ class ScratchDatabase:
             table.problems.raise_any()
             is_chosen = options.item and table.has("item")
             raise InputError(f'No row has the item "{options.item}".' if is_chosen else "The file has no responses.")
+        for question, answers in table.labelled_rows.model_answers.items():
+            key = self.tests.key_of(question or options.item)
+            found = self.found_items.setdefault(key, FoundItem(key))
+            found.model_answers = found.model_answers or answers
         if self.has_ids:
             self._merge_repeats()
         else:

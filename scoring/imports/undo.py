@@ -20,6 +20,7 @@ from scoring.engine.errors import InputError
 from scoring.imports.items import put_in_state, state_of
 from scoring.imports.reimport.corrections import corrected_by, pass_on_work
 from scoring.imports.undo_refusals import check_later_imports, check_responses, refusal
+from scoring.imports.unfinished import is_under_way, stop_import
 from scoring.jobs.queue import ROUTINE, rescore, stop_jobs
 from scoring.models import (
     BlindTurn,
@@ -69,16 +70,27 @@ def undo_import(*, batch: Import, user: User) -> list[Item]:
     return kept
 
 
+def take_back_import(batch: Import) -> None:
+    """Stops an import that has not finished, and undoes what it has stored. An undo that has begun is carried on."""
+    if stop_import(batch):
+        waiting = Import.objects.filter(pk=batch.pk, undone_at=None, project__staging=None)
+        while (stored := waiting.first()) and stored.undone_by:
+            with suppress(Item.DoesNotExist, Import.DoesNotExist):  # Another process is undoing or deleting it too.
+                _Undo(stored, stored.undone_by).run()
+
+
 def finish_interrupted_undos() -> None:
-    """Carries on where a process stopped that was undoing a large import."""
+    """Carries on where a process stopped that was undoing a large import, and takes back one that was cut off."""
     at_work = Staging.objects.filter(is_abandoned=False, touched_at__gt=timezone.now() - _INTERRUPTED_AFTER)
     for batch in Import.objects.filter(undone_at=None, project__staging=None).exclude(undone_by=None):
-        if batch.undone_by and not at_work.filter(serves=batch.project_id).exists():
+        if not at_work.filter(serves=batch.project_id).exists():
             with suppress(ObjectDoesNotExist):  # Its project was deleted meanwhile.
-                _Undo(batch, batch.undone_by).run()
+                take_back_import(batch)
 
 
 def _begin(batch: Import, user: User) -> None:
+    if is_under_way(batch):
+        raise InputError(f"{batch} is still being imported. Undo it when it has finished.")
     batch.refresh_from_db()
     if batch.undone_at:
         raise InputError(f"{batch} has been undone already.")
@@ -86,7 +98,14 @@ def _begin(batch: Import, user: User) -> None:
         check_later_imports(batch)
         for item in _items_among(batch, batch.responses.values("item")):
             check_responses(item, batch, item.responses.filter(batch=batch))
-        Import.objects.filter(pk=batch.pk).update(undone_by=user)
+        for item in batch.project.items.filter(key__in=batch.item_changes):
+            change = batch.item_changes[item.key]
+            if change["before"] and state_of(item) != change["after"]:
+                raise refusal(f"The item {item} has been changed since.")
+        with transaction.atomic():
+            list(batch.project.items.select_for_update())
+            check_later_imports(batch)  # One may have begun during the checks.
+            Import.objects.filter(pk=batch.pk).update(undone_by=user)
 
 
 def _items_among(batch: Import, item_ids: QuerySet[Any, Any]) -> list[Item]:
@@ -116,12 +135,21 @@ class _Undo:
             rescore(item, self._user)
         kept = _items_among(batch, batch.responses.values("item"))
         for item in batch.project.items.all():
-            if item.key in batch.item_changes and item not in kept:
-                with paced_transaction():
-                    if not _take_back(item, batch, self._user):
-                        kept.append(item)
+            if item.key in batch.item_changes and item not in kept and not self._restore(item):
+                kept.append(item)
         self._end()
         return kept
+
+    def _restore(self, item: Item) -> bool:
+        """An undo in steps can no longer be refused, so an item that cannot go back stays as it is."""
+        try:
+            with paced_transaction():
+                is_open = Import.objects.filter(pk=self._batch.pk, undone_at=None).exists()
+                return is_open and _take_back(item, self._batch, self._user)
+        except InputError:
+            if self._is_all_or_nothing:
+                raise
+            return False
 
     @contextmanager
     def _step(self, item: Item) -> Iterator[None]:
@@ -227,7 +255,7 @@ def _take_back(item: Item, batch: Import, user: User) -> bool:
     is_as_left = state_of(item) == change["after"]
     if change["before"]:
         if not is_as_left:
-            raise refusal(f"The item {item} has been changed since.")
+            return False
         try:
             put_in_state(item, change["before"], user)
         except InputError as error:

@@ -27,7 +27,9 @@ def check_later_imports(batch: Import) -> None:
     """Refuses if a later import has some of the same responses."""
     later = Import.objects.filter(project=batch.project, undone_at=None).exclude(pk=batch.pk)
     # The same file a second time brought nothing of its own.
-    leaning = later.filter(rests_on=batch).exclude(digest=batch.digest, added=0, revised=0, ratings_added=0)
+    leaning = later.filter(rests_on=batch).exclude(
+        digest=batch.digest, added=0, revised=0, ratings_added=0, undone_by=None
+    )
     if names := list(leaning.order_by("-pk").values_list("file_name", flat=True)):
         raise refusal(f"Later imports have some of the same responses. Undo them first: {_listed(names)}.")
 

@@ -15,6 +15,7 @@ from django.template.defaultfilters import pluralize
 from scoring.db.bulk import forget_deleted
 from scoring.engine.errors import InputError
 from scoring.engine.traces import Traces
+from scoring.imports.unfinished import never_finished, stop_import
 from scoring.imports.upload_cleanup import remove_from_uploads
 from scoring.jobs.queue import ROUTINE, rescore, send, stop_jobs
 from scoring.models import Event, FinalScore, Item, Job, Project, Rating, Response, Staging, User
@@ -111,7 +112,9 @@ def delete_student(*, project: Project, student_id: str, user: User, chosen: Col
 
 
 def _abandon_imports(project: Project, traces: Traces) -> None:
-    """Gives up what a killed import left, if the student is in it."""
+    """Stops the imports that may yet bring the student, and gives up what an undo has hidden of them."""
+    for batch in never_finished(project).filter(undone_at=None):
+        stop_import(batch)
     for staging in Staging.objects.filter(serves=project.pk, is_abandoned=False):
         rows = rows_of(Response, staging.project).values_list("student_id", "key", "text", "attributes").iterator()
         if any(any(map(traces.are_in, (*cells, *attributes.values()))) for *cells, attributes in rows):

@@ -1,7 +1,7 @@
 """Hidden projects, in which many rows are stored or deleted a batch at a time, while nobody can see them.
 
-A hidden project has no members. An import fills one, and then moves its rows to the real project in one short
-transaction. An undo moves them back out. Whatever a killed process leaves behind is swept away later.
+A hidden project has no members. An archive is opened into one, which then becomes a real project. An undo moves
+an import's rows into one. Whatever a killed process leaves behind is swept away later.
 """
 
 import time
@@ -48,14 +48,14 @@ def _pause_after(seconds: float) -> float:
 
 
 @transaction.atomic
-def open_staging(serves: int | None = None) -> Staging:
-    return Staging.objects.create(project=Project.objects.create(name="(hidden)"), serves=serves)
+def open_staging(serves: int | None = None, name: str = "(hidden)") -> Staging:
+    return Staging.objects.create(project=Project.objects.create(name=name), serves=serves)
 
 
 @contextmanager
-def hidden_project(serves: int | None = None) -> Iterator[Staging]:
+def hidden_project() -> Iterator[Staging]:
     """If the block fails, all that it stored there is left to `sweep_stagings`."""
-    staging = open_staging(serves)
+    staging = open_staging()
     try:
         yield staging
     except Exception:
@@ -70,7 +70,7 @@ def filling(staging: Staging) -> Iterator[None]:
     with paced_transaction():
         if not Staging.objects.filter(pk=staging.pk, is_abandoned=False).update(touched_at=timezone.now()):
             raise InputError(
-                "This was given up, since it stood still for too long or a student in it was deleted. "
+                "This was given up, since it stood still for too long or a student was deleted. "
                 "Nothing was stored. Try again."
             )
         yield

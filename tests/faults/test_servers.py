@@ -5,9 +5,11 @@ from datetime import timedelta
 from urllib.error import URLError
 
 import pytest
+from django.utils import timezone
 
 from benchmarks.support.many_raters import headers_for, rate_at_once
 from clustering.models import Member
+from scoring.imports.undo import finish_interrupted_undos
 from scoring.jobs.queue import why_waiting
 from scoring.models import Job, Response, Staging
 from tests import servers
@@ -44,9 +46,10 @@ def test_a_server_killed_in_an_import_leaves_nothing_of_it(project, owner, envir
         site.process.kill()
         with pytest.raises((URLError, ConnectionError)):
             posting.result()
+    Staging.objects.update(touched_at=timezone.now() - timedelta(minutes=3))
+    finish_interrupted_undos()
     assert project.items.get().responses.count() == 10
-    assert project.imports.count() == 1
-    assert Staging.objects.count() == 1
+    assert project.imports.filter(undone_at=None).count() == 1
     assert import_csv(project, table(30), item="q").batch.added == 20
 
 

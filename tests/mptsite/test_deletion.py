@@ -99,12 +99,11 @@ def test_what_a_killed_import_left_goes_too(project, owner, monkeypatch, delete)
     other = create_project(name="Other", owner=owner)
     with monkeypatch.context() as killed:
         killed.setattr("scoring.imports.run._ROWS_IN_ONE_TRANSACTION", 0)
-        killed.setattr("scoring.imports.store._show", lambda *_: sys.exit())
+        killed.setattr("scoring.imports.store.ImportSteps._finish", lambda *_: sys.exit())
         for target, table in ((project, TABLE), (other, TABLE.replace("kid-77", "kid-78"))):
             with pytest.raises(SystemExit):
                 import_csv(target, table, scale=(0, 2))
-    import_csv(project, TABLE, scale=(0, 2))
-    assert Response.objects.filter(student_id="kid-77").count() == 4
+    assert Response.objects.filter(student_id="kid-77").count() == 2
     delete(project=project, user=owner)
     sweep_stagings()
     assert [Response.objects.filter(student_id=each).count() for each in ("kid-77", "kid-78")] == [0, 2]

@@ -173,6 +173,7 @@ class Table:
         read = self.source.response_records if is_of_responses else self.source.records
         self._records = read(Sought(keys, hints), self.problems)
         self._repeated_headers = 0
+        self._refuses_totals = not is_of_responses  # A table of responses leaves them out.
         self._header_row, names = next(self._records)
         self.header = [name.strip().removeprefix("\ufeff") for name in names]
         while self.header and not self.header[-1]:
@@ -249,7 +250,7 @@ class Table:
                 next_row = number + 1
             if width > 1 and len(cells) == 1 and cells[0].strip() == "```":
                 continue  # The end of a table that was copied from a chat or a README.
-            if cells[0].strip().lower() in TOTALS and self._is_total(cells):
+            if self._refuses_totals and cells[0].strip().lower() in TOTALS and self._is_total(cells):
                 self.problems.add(number, "", f'Row {number}, "{cells[0]}", looks like a row of totals. Delete it.')
             elif len(cells) == width:
                 yield number, cells

@@ -24,8 +24,9 @@ from scoring.engine.tables.cells import (
     without_maximum,
 )
 from scoring.engine.tables.column_guesses import guess_columns, guess_note
+from scoring.engine.tables.labelled_rows import LabelledRows
 from scoring.engine.tables.long_tables import LongTableSurvey
-from scoring.engine.tables.names import role_of
+from scoring.engine.tables.names import STUDENT_ROLES, role_of
 from scoring.engine.tables.problems import Problems, Suspicions
 from scoring.engine.tables.reading import Source, Table
 from scoring.engine.text import shortened
@@ -185,12 +186,22 @@ class ResponseTable:
             taken |= survey.columns_of_items_alone
         self._others = [(at, name or f"column {at + 1}") for at, name in enumerate(self.header) if at not in taken]
         self._parts = {part: at for at, name in self._others if (part := part_in_column(name))}
+        # The other commands give a result for every response_id, which may well be "model answer".
+        response_id = self._places["response_id"] if chooses_attempts else None
+        names = [at for at, name in self._others if role_of(name) in (*STUDENT_ROLES, "first_name", "last_name")]
+        text = [self._places["response"], self._places["spans"], *self._parts.values()]
+        self.labelled_rows = LabelledRows(
+            naming=(at for at in (self._places["student_id"], *names, response_id) if at is not None),
+            text=(at for at in text if at is not None),
+            item=self._places["item"],
+        )
 
     def _notes(self) -> list[str]:
         named = [f'"{name}" as {role}' for role, name in self._guessed.items() if role_of(name)]
         by_names = [f"These columns are read by their names: {', '.join(named)}."] if named else []
         of_attempts = self._attempts.notes() if self._attempts else []
-        return self.table.notes() + by_names + guess_note(self._guessed.get("response", "")) + of_attempts
+        guessed = guess_note(self._guessed.get("response", ""))
+        return self.table.notes() + by_names + guessed + of_attempts + self.labelled_rows.notes()
 
     def has(self, role: str) -> bool:
         is_numbered = role == "response_id" and bool(self._attempts and self._attempts.further)
@@ -240,7 +251,7 @@ class ResponseTable:
         attempts = self._attempts.numbers() if self._attempts else repeat(1)
         numbers_attempts = bool(self._attempts and self._attempts.further)
         for (number, cells), attempt in zip(self.table.rows(), attempts, strict=False):
-            if not attempt:
+            if not attempt or (not self.reshaped and self.labelled_rows.takes(cells)):
                 continue
             response, response_id, student_id, item, first, second, language, spans = pick([*cells, ""])
             if numbers_attempts:

@@ -1,14 +1,19 @@
-"""A file with no ids may be a corrected copy of an earlier one. Its rows then take that table's ids."""
+"""A file with no ids may be a corrected copy of an earlier one. Its rows then take that table's ids.
+
+Two classes may answer alike, so where that is not certain, a person has to say.
+"""
 
 import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from pathlib import PurePath
 from typing import NamedTuple
 
+from scoring.engine.errors import InputError
 from scoring.engine.text import with_plain_line_ends
 from scoring.imports.options import NO_TABLE
-from scoring.imports.reimport.row_matching import Overlap, RowPrint, match_rows
+from scoring.imports.reimport.row_matching import Overlap, RowPrint, has_telling_order, match_rows
 from scoring.imports.scratch_db import ScratchDatabase
 from scoring.models import Item
 
@@ -29,6 +34,19 @@ _Stored = dict[Item, dict[str, list[_StoredRow]]]
 """The rows of each item's earlier tables."""
 _Fresh = dict[Item, list[tuple[str, RowPrint]]]
 """The file's rows of each item, with the ids that it makes up."""
+
+
+class WhichTableError(InputError):
+    """A person has to say whether a file corrects one of the tables, whose files have these `names`."""
+
+    def __init__(self, names: dict[str, str]) -> None:
+        choices = "".join(f'"{table}" for a corrected copy of {name}, ' for table, name in names.items())
+        super().__init__(
+            "The rows have no ids, and nothing shows whether they are those of an earlier file or of another class. "
+            f"Choose in the preview, or set the API's parameter corrects to {choices}"
+            f'or "{NO_TABLE}" for new responses.'
+        )
+        self.names = names
 
 
 class EarlierTables:
@@ -92,16 +110,35 @@ class EarlierTables:
         chosen = self._rows.options.corrects
         if chosen == NO_TABLE or chosen in self.names:
             return "" if chosen == NO_TABLE else chosen
-        if repeated and all(
-            len(tables[repeated]) >= len(fresh[item]) for item, tables in stored.items() if repeated in tables
-        ):
+        is_sure_repeat = bool(repeated) and self._is_sure_repeat(repeated, stored, fresh)
+        has_grown = any(
+            len(tables[repeated]) < len(fresh[item]) for item, tables in stored.items() if repeated in tables
+        )
+        if is_sure_repeat and not has_grown:
             return repeated
         overlaps: dict[str, list[Overlap]] = defaultdict(list)
         for item, tables in stored.items():
             for table, old in tables.items():
                 overlaps[table].append(_match(old, fresh[item])[1])
-        totals = {table: Overlap(*map(sum, zip(*parts, strict=True))) for table, parts in overlaps.items()}
-        return max((table for table in totals if totals[table].is_same_table), key=totals.__getitem__, default=repeated)
+        totals = {table: Overlap._make(map(sum, zip(*parts, strict=True))) for table, parts in overlaps.items()}
+        if certain := [table for table in totals if totals[table].is_certain]:
+            return repeated if repeated in certain and not has_grown else max(certain, key=totals.__getitem__)
+        if not is_sure_repeat and (repeated or any(overlap.is_possible for overlap in totals.values())):
+            raise WhichTableError(self.names)
+        return repeated
+
+    def _is_sure_repeat(self, table: str, stored: _Stored, fresh: _Fresh) -> bool:
+        """Two small classes may have the very same table, though hardly under the same name."""
+        rows = self._rows
+        # The ids of a wide table are made of its answers alone, so its scores may differ.
+        is_unchanged = not rows.has_ids or rows.project.imports.filter(digest=rows.digest).exists()
+        if is_unchanged and PurePath(self.names[table]).stem == PurePath(rows.tests.file_name).stem:
+            return True
+        return any(
+            has_telling_order([row.print for row in tables[table][: len(fresh[item])]])
+            for item, tables in stored.items()
+            if table in tables
+        )
 
     def _unused_keys(self, tables: dict[str, list[_StoredRow]], fresh: list[tuple[str, RowPrint]]) -> dict[str, str]:
         """Ids are made of what rows say, and students of another class may well say the same."""

@@ -35,7 +35,7 @@ class EarlierTests:
     def __init__(
         self, project: Project, table: ResponseTable, options: ImportOptions, file_name: str, digest: str
     ) -> None:
-        self.project, self._file_name, self._digest = project, file_name, digest
+        self.project, self.file_name, self._digest = project, file_name, digest
         self._is_wide = table.table.source.is_wide
         self._has_answers = not table.reshaped or table.reshaped.has_answers
         found = table.found_items if self._is_wide or not table.reshaped else {}
@@ -131,7 +131,7 @@ class EarlierTests:
     def _new_prefix(self) -> str:
         if "" not in self._tests:
             return ""
-        name = shortened(composed(_test_name(self._file_name)).replace(":", ""), _NAME_LENGTH) or "Test"
+        name = shortened(composed(_test_name(self.file_name)).replace(":", ""), _NAME_LENGTH) or "Test"
         prefix, count = name + _AFTER_NAME, 1
         while prefix in self._prefixes:
             count += 1
@@ -144,7 +144,7 @@ class EarlierTests:
             return True
         first = _first(items)
         # Moodle names a quiz's grades after it, as it does its responses.
-        reports = [_REPORT.fullmatch(_stem(name)) for name in (self._first_files.get(first.key, ""), self._file_name)]
+        reports = [_REPORT.fullmatch(_stem(name)) for name in (self._first_files.get(first.key, ""), self.file_name)]
         if not self._has_answers and reports[0] and reports[1] and reports[0][1] == reports[1][1]:
             return True
         same_file = self.project.imports.filter(digest=self._digest, undone_at=None)

@@ -12,6 +12,10 @@ _SHARE_OF_SHORT_TEXTS, _SHARE_OF_SENTENCES = 0.8, 0.5
 _LEAST_BITS = 6
 _SENTENCE_LENGTH, _SENTENCE_BITS = 20, 4
 """Two students seldom write the same text of this length."""
+_FEWEST_SENTENCES = 3
+_CERTAIN_SHARE = 2 / 3
+_POSSIBLE_SHARE = 0.6
+_TELLING_CHANGES = 15
 
 
 class RowPrint(NamedTuple):
@@ -27,11 +31,24 @@ class Overlap(NamedTuple):
 
     found_bits: float = 0
     needed_bits: float = 0
+    found_sentences: int = 0
+    sentences: int = 0
+    """The long texts that only one student wrote, in whichever table has fewer."""
 
     @property
     def is_same_table(self) -> bool:
-        """Whether the tables are too alike to be those of two classes."""
+        """Whether the tables are more alike than those of two classes usually are."""
         return self.found_bits >= max(self.needed_bits, _LEAST_BITS)
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether students' own sentences show it too. Short answers never do, since a whole class may agree."""
+        return self.is_same_table and self.found_sentences >= max(_FEWEST_SENTENCES, self.sentences * _CERTAIN_SHARE)
+
+    @property
+    def is_possible(self) -> bool:
+        """Whether the new table may well be a corrected copy."""
+        return self.found_bits > self.needed_bits * _POSSIBLE_SHARE
 
 
 def match_rows(old: Sequence[RowPrint], new: Sequence[RowPrint]) -> tuple[dict[int, int], Overlap]:
@@ -55,7 +72,24 @@ def match_rows(old: Sequence[RowPrint], new: Sequence[RowPrint]) -> tuple[dict[i
     matching.pair_remaining()  # Any two classes would have such pairs, so they are no evidence.
     share = _SHARE_OF_SENTENCES if _has_only_lost_rows(old, new) else _SHARE_OF_SHORT_TEXTS
     shares = (_SHARE_OF_SENTENCES if is_personal else share for is_personal in are_personal)
-    return matching.pairs, Overlap(found, sum(map(mul, bits, shares)))
+    old_sentences, new_sentences = _sentences(old), _sentences(new)
+    return matching.pairs, Overlap(
+        found_bits=found,
+        needed_bits=sum(map(mul, bits, shares)),
+        found_sentences=len(old_sentences & new_sentences),
+        sentences=min(len(old_sentences), len(new_sentences)),
+    )
+
+
+def has_telling_order(rows: Sequence[RowPrint]) -> bool:
+    """Whether no other class would have these answers in this order. Sorted or uniform answers tell nothing."""
+    changes = sum(one.text != other.text for one, other in pairwise(rows))
+    return changes - len({row.text for row in rows}) >= _TELLING_CHANGES
+
+
+def _sentences(rows: Sequence[RowPrint]) -> set[Hashable]:
+    counts = Counter(row.text for row in rows if row.length >= _SENTENCE_LENGTH)
+    return {text for text, count in counts.items() if count == 1}
 
 
 def _has_only_lost_rows(old: Sequence[RowPrint], new: Sequence[RowPrint]) -> bool:

@@ -68,7 +68,6 @@ def test_a_table_on_two_sheets_must_be_named():
 
 REFUSED = {
     "commas or comments": b'// Spring\n{"response": "a"}\n',
-    'Row 4, "Total", looks like a row of totals': b"response_id,response,score\n1,a,1\nmean,b,1\nTotal,,2\n",
     'Row 5, column "score"': xlsx([["Title"], [], HEADER, [1, "a", 1], [2, "b", "1A"]]),
     'Row 2 has "stray" in a column with no name': xlsx([HEADER, [1, "a", 1, "stray"]]),
     "The file is empty": xlsx([]),

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from scoring.engine.errors import InputError
 from scoring.imports.reimport.row_matching import RowPrint, match_rows
 from scoring.models import Response
 from tests.previews import IMPORT, submit
@@ -45,6 +46,36 @@ def test_a_corrected_copy_does_not_double_the_class(project, texts, expected):
 def test_another_class_with_the_usual_answers_is_added(project):
     counts(project, table(CLASS))
     assert counts(project, table(["48", "48", "48", "32", "16 x 3 makes forty-eight", "48", "", "7"])) == (8, 0)
+
+
+ALIKE = ["32", "16", "7", *["48"] * 20]
+
+
+def test_a_class_that_answers_alike_replaces_nothing_until_a_person_says_so(project, send):
+    counts(project, table(ALIKE))
+    other = table([*ALIKE[:-1], "84"], score=1)
+    with pytest.raises(InputError, match=r'corrects to "\w+" for a corrected copy of a.csv, or "none"'):
+        counts(project, other)
+    page = submit(send(other, "q.csv"), **IMPORT)
+    assert "Are these the same students?" in page.text
+    assert project.imports.count() == 1
+    submit(submit(page, corrects="none"), **IMPORT)
+    assert Response.objects.filter(is_current=True).count() == 46
+
+
+def test_the_same_short_answers_are_the_same_class_under_the_same_name_or_in_a_telling_order(project, send):
+    submit(send("item,response\nq,48\nq,48\n", "7A.csv"), **IMPORT)
+    assert send("item,response\nq,48\nq,48\n", "7A.csv").context["preview"].totals["unchanged"] == 2
+    assert send("item,response\nq,48\nq,48\n", "7B.csv").context["preview"].asks_for_table
+    varied = "item,response\n" + "r,48\nr,32\n" * 10
+    submit(send(varied, "8A.csv"), **IMPORT)
+    assert send(varied, "copy.csv").context["preview"].totals["unchanged"] == 20
+
+
+def test_another_class_that_is_numbered_alike_does_not_go_to_the_first_one_s_item(send):
+    rows = "student_id,response\n" + "".join(f"{number},{text}\n" for number, text in enumerate(ALIKE, 1))
+    submit(send(rows, "7A.csv"), **IMPORT)
+    assert send(rows.replace("23,48", "23,84"), "7B.csv").context["preview"].totals["added"] == 23
 
 
 def test_classes_with_short_answers_are_not_taken_for_each_other():
@@ -92,21 +123,15 @@ def single_answers(texts):
     return "Timestamp,Why is that so?\n" + "".join(f"1/2/2026,{text}\n" for text in texts)
 
 
-def test_another_class_loses_no_student_who_answers_as_the_first_class_did_in_that_row(project):
+@pytest.mark.parametrize("texts", [["48", "32", "48"], ["48", "32", "48", "48"], ["48", "32"], ["48", "32", "16"]])
+def test_a_form_with_short_answers_like_an_earlier_one_can_be_another_class(project, texts):
     import_csv(project, single_answers(["48", "32", "48"]))
-    assert import_csv(project, single_answers(["48", "48", "16"])).batch.added == 3
-    assert import_csv(project, single_answers(["48", "48", "16"])).batch.added == 0
+    later = single_answers(texts).replace("1/2/", "2/2/")
+    with pytest.raises(InputError, match="another class"):
+        import_csv(project, later)
+    assert import_csv(project, later, corrects="none").batch.added == len(texts)
 
 
 def test_a_form_that_has_grown_adds_only_its_new_rows(project):
-    added = [import_csv(project, single_answers(["48"] * count)).batch.added for count in (1, 2, 4, 4, 2)]
-    assert added == [1, 1, 2, 0, 0]
-
-
-@pytest.mark.parametrize("write", [table, single_answers])
-def test_a_class_that_answers_just_as_an_earlier_one_is_in_doubt_and_can_be_added(send, write):
-    submit(send(write(["48", "48"])), **IMPORT)
-    page = send(write(["48", "48"]).replace("\n", "\r\n"))
-    assert "taken as the same responses" in page.text
-    submit(submit(page, corrects="none"), **IMPORT)
-    assert Response.objects.filter(is_current=True).count() == 4
+    table = f"import-{import_csv(project, single_answers(['48'])).batch.pk}"
+    assert import_csv(project, single_answers(["48"] * 3), corrects=table).batch.added == 2

@@ -97,7 +97,9 @@ def test_points_earned_are_the_score(send):
 
 def test_a_file_with_no_ids_from_which_a_row_was_deleted_adds_nothing(send, send_again):
     submit(send("Q1,Q2\na test,0\nthe sea,41\nthe air,42\ndunno,67\n"), **IMPORT)
-    assert send_again("Q1,Q2\nthe sea,41\nthe air,42\ndunno,67\n").context["preview"].totals["added"] == 0
+    page = send_again("Q1,Q2\nthe sea,41\nthe air,42\ndunno,67\n")
+    [earlier] = page.context["preview"].earlier_tables
+    assert submit(page, corrects=earlier).context["preview"].totals["added"] == 0
 
 
 def test_a_misshapen_row_of_a_wide_table_is_named_in_the_preview(send):

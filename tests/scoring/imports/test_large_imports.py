@@ -2,7 +2,6 @@
 
 from django.db import connection
 
-from scoring.imports import store
 from scoring.imports.undo import undo_import
 from tests.support import import_csv
 
@@ -24,21 +23,3 @@ def test_an_undo_does_not_give_every_query_a_parameter_for_each_response(project
         undo_import(batch=batch, user=owner)
     assert not project.items.exists()
     assert sum(parameter_counts) < 2_500
-
-
-if connection.vendor == "sqlite":  # PostgreSQL's writers do not wait for each other.
-
-    def test_showing_a_new_item_writes_no_more_rows_for_a_larger_file(project, monkeypatch):
-        show = store._show
-        rows_written = []
-
-        def counted(*arguments):
-            before = connection.connection.total_changes
-            imported = show(*arguments)
-            rows_written.append(connection.connection.total_changes - before)
-            return imported
-
-        monkeypatch.setattr(store, "_show", counted)
-        import_rows(project, 10)
-        import_rows(project, 200)
-        assert rows_written[0] == rows_written[1]

@@ -6,13 +6,10 @@ from collections import Counter, defaultdict
 import pytest
 from django.db import connection
 
-from scoring.db import bulk
 from scoring.engine.errors import InputError
-from scoring.imports import run
-from scoring.imports.options import ImportOptions, Watcher
+from scoring.imports.options import ImportOptions
 from scoring.imports.run import import_items, import_responses
-from scoring.models import FinalScore, Import, Item, Project, Rating, Response, Staging
-from scoring.projects.hidden import ABANDONED_AFTER, sweep_stagings
+from scoring.models import FinalScore, Item, Rating, Response
 from scoring.projects.items import create_item
 from scoring.scores.final import refresh_finals
 from scoring.scores.held_out import draw_of, places_to_hold_out
@@ -110,74 +107,6 @@ def test_a_bad_table_of_items_changes_none(project, item):
         "People have given sc", '"essay" is no kind o', "this item has 3 abov",
     ]  # fmt: skip
     assert project.items.get().max_score == 2
-
-
-@pytest.fixture
-def large(monkeypatch):
-    """Twelve rows are a large file, of three lots."""
-    monkeypatch.setattr(run, "_ROWS_IN_ONE_TRANSACTION", 5)
-    monkeypatch.setattr(bulk, "BATCH_ROWS", 4)
-    return ("item,response_id,response,score\n" + "".join(f"{'qn'[n % 2]},r{n * 9},x,1\n" for n in range(12))).encode()
-
-
-def midway(action):
-    """Once, when some lots are stored."""
-    pending = [action]
-    return Watcher(lambda share: share > 0.6 and pending and pending.pop()())
-
-
-def seen(project):
-    responses = Response.objects.filter(item__project=project)
-    return (
-        project.items.count(),
-        project.imports.count(),
-        list(responses.order_by("pk").values_list("pk", "is_current")),
-    )
-
-
-class Killed(BaseException):
-    """Nothing can tidy up after it."""
-
-
-@pytest.mark.parametrize("error", [Killed, InputError])
-def test_a_large_import_that_is_stopped_shows_nothing_and_is_swept_away(project, item, large, error):
-    def stop():
-        raise error
-
-    before, ratings = seen(project), Rating.objects.count()
-    with pytest.raises(error):
-        import_bytes(project, large, midway(stop))
-    assert seen(project) == before
-    assert Rating.objects.count() > ratings
-    if error is Killed:
-        sweep_stagings()
-        Staging.objects.update(touched_at=Staging.objects.get().touched_at - ABANDONED_AFTER)
-    sweep_stagings()
-    assert Project.objects.get() == project
-    assert Item.objects.get() == item
-    assert Rating.objects.count() == ratings
-    connection.check_constraints()
-    assert import_bytes(project, large).batch.added == 9
-
-
-@pytest.mark.parametrize("other", ["q,r54,y", "q,r18,y", "n,z,y"])
-def test_a_large_import_that_another_overtakes_changes_nothing(project, item, large, other):
-    after = []
-
-    def overtake():
-        import_csv(project, f"item,response_id,response\n{other}\n")
-        after.append(seen(project))
-
-    with pytest.raises(InputError, match="during the import"):
-        import_bytes(project, large, midway(overtake))
-    assert [seen(project)] == after
-
-
-def test_other_responses_may_arrive_during_a_large_import(project, item, large):
-    import_bytes(project, large, midway(lambda: import_csv(project, "response_id,response\nz,y\n", item="q")))
-    assert item.current_responses().count() == 52 + 3 + 1
-    assert Import.objects.count() == 3
-    assert Project.objects.count() == 1
 
 
 def test_the_ratings_of_a_few_responses_are_found_without_reading_all(item):

@@ -42,7 +42,7 @@ class RowKinds:
         if is_top and platform.telling_column and (part := told_part(platform, self._layout.header, cells)):
             return part
         label_place = next((at for at in self._label_places if cells[at].strip()), None)
-        if label_place is not None and (part := _labelled_part(cells[label_place], cells[label_place + 1 :])):
+        if label_place is not None and (part := labelled_part(cells[label_place], cells[label_place + 1 :])):
             return part
         # A teacher who fills in their own form gives the label as their name.
         for places, _ in self._layout.identifiers:
@@ -94,16 +94,18 @@ def _describing_part(label: str) -> ColumnContent | None:
     return next((part for part, pattern in LABELLED_ROWS if matches(pattern, label.rstrip(": "))), None)
 
 
-def _labelled_part(label: str, rest: list[str]) -> ColumnContent | None:
+def labelled_part(label: str, rest: list[str]) -> ColumnContent | None:
+    """What a row with this label and these other cells holds, or None if it is a student's."""
     if part := _describing_part(label):
         return part
     label = label.rstrip(": ")
     # Sum is also a last name, so the rest must be figures. The average of texts is an error, such as #DIV/0!.
-    if matches(SUMMARY_ROW, label) and not any(_has_words(cell) for cell in rest):
+    if matches(SUMMARY_ROW, label) and not any(has_words(cell) for cell in rest):
         return ColumnContent.LEFT_OUT
     return ColumnContent.LEFT_OUT if matches(HEADING_ROW, label) and not any(map(str.strip, rest)) else None
 
 
-def _has_words(cell: str) -> bool:
+def has_words(cell: str) -> bool:
+    """Whether it is more than a figure, or a sign that one is missing."""
     is_no_figure = cell[:1] == "#" or cell.strip().casefold() in (*NO_SCORE, "n/a", "na")
     return not is_no_figure and any(map(str.isalpha, cell))
