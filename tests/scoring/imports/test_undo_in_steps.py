@@ -138,7 +138,7 @@ def test_a_response_that_is_rated_during_the_undo_stays_with_its_rating(project,
 def test_an_import_cannot_count_on_responses_that_are_leaving(project, item, owner, monkeypatch):
     def import_again(taken):
         if taken == 1:
-            with pytest.raises(InputError, match="Import it again"):
+            with pytest.raises(InputError, match="still being imported or undone"):
                 import_csv(project, LATER)
 
     batch = import_csv(project, LATER).batch
