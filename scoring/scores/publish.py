@@ -15,6 +15,7 @@ from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.jobs.queue import start_job
 from scoring.models import Event, Item, Job, MachineScore, RubricVersion, User
 from scoring.projects.audit_log import record
+from scoring.projects.kinds import suits
 from scoring.scores.answers import check_columns, development_of, for_rubric, observed_in
 from scoring.scores.steps import rubric_step
 
@@ -35,8 +36,7 @@ def with_true_responses(rubric: SequenceRubric, item: Item) -> SequenceRubric:
 
 
 def check_kind(rubric: AnyRubric, item: Item) -> None:
-    fits = {"math": item.is_math, "highlight": item.kind == Item.Kind.HIGHLIGHT, "reference": not item.is_math}
-    if not fits[rubric.kind]:
+    if not suits(rubric, item.kind):
         kind = item.get_kind_display().lower()
         raise InputError(
             f'A rubric of the kind "{rubric.kind}" cannot score {item}, whose kind is {kind}. '

@@ -1,5 +1,6 @@
 """The board: screens, proposals, leases, undo and blind checks."""
 
+import io
 import re
 
 import pytest
@@ -13,9 +14,13 @@ from clustering.review.actions import StaleError
 from clustering.review.blind_checks import unread_and_settled
 from clustering.review.error_level import RandomSample
 from clustering.review.queue import next_task, release_tasks
+from mptsite.archives.restoring import restore_project
+from mptsite.archives.writing import archive_chunks
 from scoring.engine.errors import InputError
-from scoring.models import Rating
+from scoring.models import Item, Rating
+from scoring.scores.referrals import refer_response
 from tests.clustering.steps import decide, sample
+from tests.highlighting import PASSAGE
 from tests.support import final, import_csv, publish, rubric, run_jobs, trait
 
 PLACES = ["bench", "window", "garden", "kitchen", "cellar", "attic"]
@@ -140,6 +145,32 @@ def test_the_queue_takes_over_from_the_board_and_lets_its_cards_go(bulbs, ann):
     next_screen(item=bulbs, user=ann)
     task = next_task(item=bulbs, user=ann)
     assert list(Task.objects.leased()) == [task]
+
+
+def test_a_highlight_shows_its_place_and_a_referral_its_note(project, owner, ann, client):
+    import_csv(project, "response_id,response,spans\na,bridge,36-42\nb,ferry,4-9\n", item="where", scale=(0, 1))
+    item = project.items.get()
+    item.texts.update_or_create(language="en", defaults={"stimulus": PASSAGE})
+    item.responses.update(partition="development")
+    run_jobs()
+    refer_response(response=item.responses.get(key="b"), user=owner, note="Is this enough?")
+    client.force_login(ann)
+    html = client.post(f"/items/{item.pk}/board/screen/", {"action": "next"}).json()["html"]
+    assert "at noon" in html
+    assert "Is this enough?" in html
+    assert confirm(next_screen(item=item, user=ann)) == (2, 0, 0)
+
+
+def test_half_marks_and_screens_travel_in_an_archive(bulbs, owner):
+    Item.objects.update(step=0.5)
+    bulbs.refresh_from_db()
+    confirm(next_screen(item=bulbs, user=owner), a="0.5")
+    next_screen(item=bulbs, user=owner)
+    copy = restore_project(file=io.BytesIO(b"".join(archive_chunks(bulbs.project))), user=owner).items.get()
+    assert copy.scale == (0, 0.5, 1)
+    for name in ("response__final__score", "chances"):
+        before, after = (item.tasks.order_by("pk").values_list(name, flat=True) for item in (bulbs, copy))
+        assert list(after) == list(before)
 
 
 def test_learning_is_offered_once_the_learner_would_take_the_scores(bulbs, owner, client):
