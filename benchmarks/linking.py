@@ -98,7 +98,7 @@ def typed(data: Path, name: str, model: str) -> None:
         ways = {"LCS alone": [placement.representative for placement in group(forms)]}
         ways["Math and spelling"] = [number for number, _ in link_responses(entries)]
         if chosen.load():
-            ways["With embeddings"] = [number for number, _ in link_responses(entries, embed=chosen.embed)]
+            ways["With the sentence model"] = [number for number, _ in link_responses(entries, embed=chosen.embed)]
         for way, links in ways.items():
             totals[way] += _count_typed(rows, clusters, links)
     click.echo(f"\n| {name} | Clusters linked to another language | Linked pairs | With the same score | By chance |")
@@ -113,7 +113,7 @@ def typed(data: Path, name: str, model: str) -> None:
 @click.command(help=__doc__)
 @data_option
 @click.option("--seed", default=0)
-@click.option("--model", default="", help="The embedding model, if not the default.")
+@click.option("--model", default="", help="The sentence model, if not the default.")
 def main(data: Path, seed: int, model: str) -> None:
     highlights(data, seed)
     for name in ("webqamgaze", "asap-crosslingual"):
