@@ -57,12 +57,14 @@ def _in_levels(old: Rubric, new: Rubric) -> Iterator[Difference]:
     later = [_renamed(level, {}) for level in new.levels]
     come = [level for level in later if level not in earlier]
     for before in (level for level in earlier if level not in later):
-        if not (after := next((level for level in come if level.score == before.score), None)):
+        same_needs = [level for level in come if _condition(level) == _condition(before)]
+        same_score = [level for level in come if level.score == before.score]
+        if not (after := next(iter(same_score + same_needs), None)):
             yield Difference("removed", "Levels", _level_in_words(before))
             continue
         come.remove(after)
         place = f"Level {after.score}"
-        yield from _in_fields(place, before, after, {"descriptor": "descriptor"})
+        yield from _in_fields(place, before, after, {"score": "score", "descriptor": "descriptor"})
         if _condition(before) != _condition(after):
             yield Difference("changed", place, f"What it needs, from {_condition(before)} to {_condition(after)}")
     yield from (Difference("added", "Levels", _level_in_words(level)) for level in come)
