@@ -1,23 +1,30 @@
+import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from itertools import tee
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain, tee
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import click
-from tqdm import tqdm
 
 from mptsite.cli import answers, files
-from scoring.engine.any_rubric import AnyResult, AnyRubric, load_any_rubric, make_scorer
+from scoring.engine.answer import Answer
+from scoring.engine.any_rubric import AnyRubric, AnyScorer, load_any_rubric, make_scorer
 from scoring.engine.cache import collect_garbage_rarely
+from scoring.engine.cores import LostProcessError, map_on_cores, usable_cores
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Result
 from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.tables.cells import column_key
+from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.writing import Cell
 
+_BATCH_SIZE = 500
+_BATCH_CHARACTERS = 50_000
+_BATCHES_ALONE = 20
+"""A few seconds of work. A longer file is worth starting more processes for."""
 _MOST_NAMED = 10
 _OF_A_RUBRIC = ("trait:", "rubric_version", "engine_version")
 
@@ -28,9 +35,16 @@ _OF_A_RUBRIC = ("trait:", "rubric_version", "engine_version")
 @files.output_option()
 @click.option("--item", metavar="ID", help="Score this item's rows only.")
 @click.option("--prompt", metavar="TEXT", help="Flag responses that copy this prompt.")
+@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Use at most N cores, instead of all.")
 @files.table_options
 def score(
-    rubric_file: Path, responses: Path, output: Path | None, item: str | None, prompt: str | None, **options: Any
+    rubric_file: Path,
+    responses: Path,
+    output: Path | None,
+    item: str | None,
+    prompt: str | None,
+    jobs: int | None,
+    **options: Any,
 ) -> None:
     """Score responses against a rubric, and explain each score."""
     files.protect_inputs(output, rubric_file)
@@ -46,16 +60,21 @@ def score(
     with files.open_responses(responses, options, scores=False) as table:
         rows, ahead = tee(files.rows_of_item(table, item, items))
         added = _columns_of(rubric)
-        scored: Iterator[AnyResult] = make_scorer(rubric).score_answers(answers.answers_in(ahead, table, rubric))
+        batches = _batches(answers.answers_in(ahead, table, rubric))
+        processes = min(jobs or usable_cores(), usable_cores())
+        scored = chain.from_iterable(map_on_cores(_BatchScorer(rubric), batches, processes, alone=_BATCHES_ALONE))
 
         def results() -> Iterator[tuple[list[str], Sequence[Cell]]]:
-            for row, result in zip(tqdm(rows, unit=" responses", disable=None, leave=False), scored, strict=True):
-                tally["unscored" if result.failure else "scored"] += 1
-                if result.failure and len(failures) < _MOST_NAMED:
-                    failures.setdefault(result.failure, row.number)
-                yield row.cells, [cell_of(result) for cell_of in added.values()]
+            for row, (failure, cells) in zip(_with_progress(rows), scored, strict=True):
+                tally["unscored" if failure else "scored"] += 1
+                if failure and len(failures) < _MOST_NAMED:
+                    failures.setdefault(failure, row.number)
+                yield row.cells, cells
 
-        files.write_table(output, table.header, list(added), results())
+        try:
+            files.write_table(output, table.header, list(added), results())
+        except LostProcessError as error:
+            raise click.ClickException(f"{error} Nothing was written. Try again with --jobs 1.") from error
     if table.table.find("machine_score") is not None:
         click.echo(f"Note: machine_score is replaced.{_left_behind(table.header, list(added))}", err=True)
     left = f" {tally['unscored']:,} could not be scored: see the flag column." if tally["unscored"] else ""
@@ -64,6 +83,42 @@ def score(
         click.echo(f"Row {number}: {failure}.", err=True)
     if item is None and len(items) > 1:
         click.echo(f"Warning: one rubric scored {len(items)} items. Choose one with --item.", err=True)
+
+
+class _BatchScorer:
+    """Gives each answer's failure, if any, and its added cells. Each process that is sent it makes its own scorer."""
+
+    def __init__(self, rubric: AnyRubric) -> None:
+        self._rubric = rubric
+
+    @cached_property
+    def _scorer(self) -> AnyScorer:
+        return make_scorer(self._rubric)
+
+    def __call__(self, batch: list[Answer]) -> list[tuple[str, list[Cell]]]:
+        columns = _columns_of(self._rubric).values()
+        results = self._scorer.score_answers(batch)
+        return [(result.failure, [cell_of(result) for cell_of in columns]) for result in results]
+
+
+def _batches(given: Iterable[Answer]) -> Iterator[list[Answer]]:
+    batch: list[Answer] = []
+    characters = 0
+    for answer in given:
+        batch.append(answer)
+        characters += len(answer.text)
+        if len(batch) == _BATCH_SIZE or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    yield batch
+
+
+def _with_progress(rows: Iterable[ResponseRow]) -> Iterable[ResponseRow]:
+    if not (sys.stderr and sys.stderr.isatty()):
+        return rows
+    from tqdm import tqdm  # Only a terminal has need of it.
+
+    return tqdm(rows, unit=" responses", leave=False)
 
 
 def _left_behind(header: Sequence[str], added: Sequence[str]) -> str:

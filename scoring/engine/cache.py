@@ -1,11 +1,13 @@
 """A bounded memo that is read at the speed of a dictionary."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
+_RARELY = 500_000
 
 
 class BoundedCache(dict[Key, Value]):
@@ -34,4 +36,17 @@ def collect_garbage_rarely() -> None:
 
     The threshold is about what the full memos hold, so that filling them sets off few collections.
     """
-    gc.set_threshold(500_000)
+    gc.set_threshold(_RARELY)
+
+
+@contextmanager
+def rare_garbage_collection() -> Iterator[None]:
+    """The same for a while, in a process that is someone else's, such as a notebook's."""
+    before = gc.get_threshold()
+    if is_often := 0 < before[0] < _RARELY:
+        collect_garbage_rarely()
+    try:
+        yield
+    finally:
+        if is_often:
+            gc.set_threshold(*before)

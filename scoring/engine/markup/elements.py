@@ -7,7 +7,6 @@ No declaration survives that, which leaves entity tricks nothing to work with.
 
 import html
 import re
-from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
@@ -88,7 +87,7 @@ def _strict_xml(source: str) -> str:
             pieces.append(f"</{tag['name'].lower()}>")
         elif tag["name"]:
             kept = {name: html.unescape(value) for name, _, value in _ATTRIBUTE.findall(tag["attributes"])}
-            attributes = "".join(f" {name}={quoteattr(value)}" for name, value in kept.items())
+            attributes = "".join(f' {name}="{_in_attribute(value)}"' for name, value in kept.items())
             pieces.append(f'<{tag["name"].lower()}{attributes} start="{tag.start()}"')
             if tag["empty"]:
                 pieces[-1] += f' end="{position}"/>'
@@ -98,6 +97,11 @@ def _strict_xml(source: str) -> str:
     return "".join(pieces)
 
 
+def _in_attribute(value: str) -> str:
+    """A parser would turn a tab or a line end into a space."""
+    return html.escape(value).replace("\t", "&#9;").replace("\n", "&#10;").replace("\r", "&#13;")
+
+
 def _character_data(source: str, start: int, end: int) -> str:
     written = source[start:end]
     if not written.strip(" \t\r\n"):
@@ -105,4 +109,4 @@ def _character_data(source: str, start: int, end: int) -> str:
     text = NOT_XML.sub(" ", html.unescape(as_strokes(written)))
     if entity := _UNKNOWN_ENTITY.search(text):
         raise UnscorableError(Flag.UNREADABLE, f"the entity {entity[0]} is unknown")
-    return f'<{TEXT} start="{start}" end="{end}">{escape(text)}</{TEXT}>'
+    return f'<{TEXT} start="{start}" end="{end}">{html.escape(text, quote=False)}</{TEXT}>'

@@ -4,15 +4,17 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
 import regex
-from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from scoring.engine.sequences.stimulus import Mask, Stimulus, between
 from scoring.engine.sequences.symbols import GRAPHEME, IN_WORD, UNSPACED, FixedAlphabet, SequenceForm, is_space, uniform
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 MOST_PLACES = 500
 _MOST_CELLS = 20_000_000
@@ -122,6 +124,8 @@ def _cut_costs(form: SequenceForm) -> list[int]:
 
 def _cheapest_cuts(letters: str, whole: str, cuts: list[int]) -> Iterator[list[Stretch]]:
     """Dynamic programming: a cell is the least cost of the letters so far, if the last of them stands at that place."""
+    import numpy as np  # It is slow to load, and most scoring never comes here.
+
     codes = np.fromiter(map(ord, whole), np.int32)
     stands_at = {letter: np.flatnonzero(codes == ord(letter)) for letter in set(letters)}
     costs = np.full((len(letters), len(whole)), _NEVER, np.int32)
@@ -147,7 +151,9 @@ def _cheapest_cuts(letters: str, whole: str, cuts: list[int]) -> Iterator[list[S
             )
 
 
-def _ways_to(above: NDArray[np.int32], place: int, cost: int, cut: int) -> list[int]:
+def _ways_to(above: "NDArray[np.int32]", place: int, cost: int, cut: int) -> list[int]:
+    import numpy as np
+
     steps = np.full(len(above), cut + _BACKWARDS)
     steps[:place] = cut
     steps[max(place - 1 - _LONGEST_SHORT_JUMP, 0) : place] = cut + _SHORT_JUMP

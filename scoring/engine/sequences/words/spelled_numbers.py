@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 import regex
 from text_to_num import alpha2digit
-from unicode_rbnf import RbnfEngine
-from unicode_rbnf.engine import RbnfError
 
 from scoring.engine.sequences.symbols import folded
+
+if TYPE_CHECKING:
+    from unicode_rbnf import RbnfEngine
 
 _TEXT2NUM_LANGUAGES = ("de", "en", "es", "fr", "it", "nl", "pt")
 _SPELLED = (*range(101), *range(200, 1001, 100), 2000, 10**4, 10**5, 10**6, 10**7, 10**9)
@@ -55,14 +57,18 @@ def _plain(word: str) -> str:
 @cache
 def _cldr_words(language: str) -> list[tuple[str, int]]:
     """The cardinals and ordinals that are one word, in every gender and case that the rules have."""
+    from unicode_rbnf import RbnfEngine  # Most commands need not wait for it.
+
     code = "fil" if language == "tl" else language
     if code not in RbnfEngine.get_supported_languages():
         return []
     return [(word, value) for word, value in _spellings(RbnfEngine.for_language(code)) if _ONE_WORD.fullmatch(word)]
 
 
-def _spellings(engine: RbnfEngine) -> Iterator[tuple[str, int]]:
+def _spellings(engine: "RbnfEngine") -> Iterator[tuple[str, int]]:
     """The cardinal 1 is left out: in most languages it is also the article."""
+    from unicode_rbnf.engine import RbnfError
+
     names = [name for name, rules in engine.rulesets.items() if name.startswith("spellout") and not rules.is_private]
     for value in _SPELLED:
         for name in names:

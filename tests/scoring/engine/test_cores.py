@@ -1,0 +1,25 @@
+import os
+from itertools import count
+
+import pytest
+
+from scoring.engine.cores import LostProcessError, map_on_cores
+
+
+def test_a_short_run_starts_no_process():
+    assert list(map_on_cores(lambda _: os.getpid(), range(3), processes=2, alone=3)) == [os.getpid()] * 3
+
+
+@pytest.mark.slow
+def test_a_long_run_keeps_its_order_and_reads_only_a_little_ahead():
+    numbers = count()
+    results = map_on_cores(str, numbers, processes=2, alone=1)
+    assert [next(results) for _ in range(50)] == list(map(str, range(50)))
+    assert next(numbers) < 60
+    results.close()
+
+
+@pytest.mark.slow
+def test_a_process_that_dies_is_an_error():
+    with pytest.raises(LostProcessError):
+        list(map_on_cores(os._exit, [1, 1], processes=2, alone=0))
