@@ -4,6 +4,7 @@ from mpt_studio.cells import Table, with_cells
 from mpt_studio.columns import Column, answers_of, scores_of
 from mpt_studio.files import RubricSource, load_rubric
 from scoring.engine.any_rubric import AnyResult, make_scorer
+from scoring.engine.cache import rare_garbage_collection
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.metrics import Agreement, agreement
 from scoring.engine.explanation_data import Mark, marks_in
@@ -45,7 +46,8 @@ def score(
             raise InputError(f'This rubric keeps the credit in the column "{column}". Pass that as earlier.')
         before = scores_of("earlier", earlier, len(answers))
         answers = [answer._replace(earlier=score) for answer, score in zip(answers, before, strict=True)]
-    return [_scored(result) for result in make_scorer(loaded).score_answers(answers)]
+    with rare_garbage_collection():
+        return [_scored(result) for result in make_scorer(loaded).score_answers(answers)]
 
 
 def _scored(result: AnyResult) -> Scored:

@@ -81,7 +81,7 @@ class ExplanationData(TypedDict):
 
 
 class Explanation:
-    __slots__ = ("_denied", "_details", "_remarks", "matches", "reading", "rubric_result")
+    __slots__ = ("_denied", "_details", "_final", "_remarks", "matches", "reading", "rubric_result")
 
     def __init__(self, reading: Reading, found: Found, rubric_result: RubricResult, remarks: Remarks) -> None:
         self.reading = reading
@@ -89,6 +89,7 @@ class Explanation:
         self.matches = found.matches
         self._denied = found.denied
         self._details = found.details
+        self._final = found.final
         self._remarks = remarks
 
     @property
@@ -165,14 +166,13 @@ class Explanation:
 
     def places(self) -> Iterator[tuple[TraitResult, EvidenceResult, str, Span]]:
         """Every match, with its rule's wording. It is quicker than `as_data`, which also seeks near misses."""
+        spans = {number: self._spans(number) for number in self.matches}
         for trait in self.rubric_result.traits:
-            for evidence in trait.evidence:
-                for group in evidence.groups:
-                    for number, wording in (
-                        zip(group.numbers, self._wordings(group), strict=True) if group.found else ()
-                    ):
-                        for span in self._spans(number) if number in self.matches else ():
-                            yield trait, evidence, wording, span
+            for evidence, group in trait.found_groups:
+                wordings = self._wordings(group)
+                for place, number in enumerate(group.numbers):
+                    for span in spans.get(number, ()):
+                        yield trait, evidence, wordings[place], span
 
     def marks(self) -> list[ColouredSpan]:
         """Each match in its trait's colour. `rule` is the rule's path in the rubric, joined by dots."""
@@ -196,7 +196,7 @@ class Explanation:
 
     def _near_miss(self, group: GroupResult) -> Note | None:
         if not self._details:
-            remark = self._remarks.near_miss(self.reading, group.numbers)
+            remark = self._remarks.near_miss(self.reading, group.numbers, self._final)
             return self._note(remark, None) if remark else None
         for number, rule in zip(group.numbers, group.rules, strict=True):
             passage = self._details.division.passage(rule.part)
@@ -291,7 +291,10 @@ class Explanation:
         )
 
     def _spans(self, rule: int) -> list[Span]:
-        return sorted({self.reading.plain.in_original(*span) for span in self.matches[rule][:_MOST_SPANS]})
+        in_original, spans = self.reading.plain.in_original, self.matches[rule]
+        if len(spans) == 1:
+            return [in_original(*spans[0])]
+        return sorted({in_original(*span) for span in spans[:_MOST_SPANS]})
 
     def _remark_data(self, note: Note) -> RemarkData:
         return RemarkData(text=note.text, span=self.reading.plain.in_original(*note.span))

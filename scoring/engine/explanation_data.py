@@ -52,7 +52,14 @@ class ExplanationPayload(TypedDict):
 def marks_in(explanation: Explanation) -> list[Mark]:
     """Every match of a rule in the response."""
     return [
-        Mark(start=start, end=end, of="response", trait=trait.trait.name, rule=rule, negative=evidence.is_negative)
+        {
+            "start": start,
+            "end": end,
+            "of": "response",
+            "trait": trait.trait.name,
+            "rule": rule,
+            "negative": evidence.is_negative,
+        }
         for trait, evidence, rule, (start, end) in explanation.places()
     ]
 

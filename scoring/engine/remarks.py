@@ -11,7 +11,7 @@ from scoring.engine.reading.stretches import Stretch, stretch_cache
 from scoring.engine.rubric import MathRule, Rule, ValueRule
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.false_statements import false_steps
-from scoring.engine.rules.final_answer import final_answer
+from scoring.engine.rules.final_answer import FinalAnswer, final_answer
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.near_misses import NearMissIndex
 
@@ -46,21 +46,21 @@ class Remarks:
         self._near_misses = stretch_cache(self._find_near_misses)
         self._false_statements = stretch_cache(_find_false_statements)
 
-    def near_miss(self, reading: Reading, rules: Sequence[int]) -> Remark | None:
-        """The first place where the response nearly meets one of the rules."""
+    def near_miss(self, reading: Reading, rules: Sequence[int], final: FinalAnswer | None = None) -> Remark | None:
+        """The first place where the response nearly meets one of the rules. `final` is given if it is known."""
         if not self._rules.isdisjoint(rules):
             for start, stretch in reading.stretches:
                 for rule, node in self._near_misses[stretch]:
                     if rule in rules:
                         first, last = node.place
-                        reason = self._reason(reading, rule, node, range(start + first, start + last + 1))
+                        reason = self._reason(reading, rule, node, range(start + first, start + last + 1), final)
                         return Remark(f"wrote {_with_unit(node)}{reason}", start + first, start + last)
         return None
 
-    def _reason(self, reading: Reading, rule: int, node: Node, place: range) -> str:
+    def _reason(self, reading: Reading, rule: int, node: Node, place: range, final: FinalAnswer | None) -> str:
         """Why what was written does not meet a rule."""
         if self._final_keys.get(rule) == node.key:
-            result = final_answer(reading, find_denials(reading)).result
+            result = (final or final_answer(reading, find_denials(reading))).result
             if not result:
                 return ", but no final answer was found"
             if result[0] not in place or result[-1] not in place:

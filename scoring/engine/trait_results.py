@@ -1,7 +1,7 @@
 """What a rubric makes of the rules that were found: each trait, evidence and group found or not."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from scoring.engine.cache import BoundedCache
@@ -10,7 +10,7 @@ from scoring.engine.points import Score
 from scoring.engine.rubric import Evidence, Level, Rubric, Rule, Trait
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GroupResult:
     place: int
     rules: tuple[Rule, ...]
@@ -27,7 +27,7 @@ class GroupResult:
         return [str(rule) for rule in self.rules]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class EvidenceResult:
     place: int
     evidence: Evidence
@@ -38,7 +38,7 @@ class EvidenceResult:
     def needed(self) -> int:
         return self.evidence.at_least or len(self.groups)
 
-    @property
+    @cached_property
     def found(self) -> bool:
         return sum(group.found for group in self.groups) >= self.needed
 
@@ -63,11 +63,15 @@ class TraitResult:
     def points(self) -> Score:
         return self.trait.points if self.earned and self.adds_points else 0
 
-    @property
+    @cached_property
+    def found_groups(self) -> list[tuple[EvidenceResult, GroupResult]]:
+        return [(evidence, group) for evidence in self.evidence for group in evidence.groups if group.found]
+
+    @cached_property
     def lacks_evidence(self) -> bool:
         return not any(evidence.found and not evidence.is_negative for evidence in self.evidence)
 
-    @property
+    @cached_property
     def feedback(self) -> list[str]:
         """A misconception's own message takes the place of the trait's general one."""
         if self.earned:
@@ -95,25 +99,39 @@ class RubricResult:
 
 
 class TraitScorer:
-    """Takes the rules found to a result. A set of groups is an integer with one bit for each."""
+    """Takes the rules found to a result. A set of groups is an integer with one bit for each.
+
+    Responses share the result of each group, evidence and trait in which they find the same, and so its wording too.
+    """
 
     def __init__(self, rubric: Rubric, numbers: Mapping[Rule, int]) -> None:
         self._rubric = rubric
-        self._numbers = numbers
-        self._bits: dict[tuple[Rule, ...], int] = {}
         self._groups_of = [0] * len(numbers)
-        for trait in rubric.traits:
-            for *_, evidence in trait.evidence():
-                for group in evidence.equations:
-                    bit = self._bits.setdefault(group, 1 << len(self._bits))
-                    for rule in group:
-                        self._groups_of[numbers[rule]] |= bit
+        self._bits: dict[GroupResult, int] = {}
+        self._unmet = [self._unmet_evidence(trait, numbers) for trait in rubric.traits]
+        """For each trait, its evidence with nothing found, and the set of that evidence's groups."""
+        self._met = {group: replace(group, found=True) for group in self._bits}
+        self._trait_groups = [sum(groups for _, groups in unmet) for unmet in self._unmet]
         self._results = BoundedCache(self._result, size=2000)
         self._traits: BoundedCache[tuple[int, int], TraitResult] = BoundedCache(self._trait, size=2000)
-        self._trait_groups = [
-            sum({self._bits[group] for *_, evidence in trait.evidence() for group in evidence.equations})
-            for trait in rubric.traits
-        ]
+        self._evidence: BoundedCache[tuple[EvidenceResult, int], EvidenceResult] = BoundedCache(self._with_found, 4000)
+
+    def _unmet_evidence(self, trait: Trait, numbers: Mapping[Rule, int]) -> Sequence[tuple[EvidenceResult, int]]:
+        unmet = []
+        for side, place, evidence in trait.evidence():
+            groups = tuple(
+                GroupResult(index, rules, tuple(numbers[rule] for rule in rules), found=False)
+                for index, rules in enumerate(evidence.equations)
+                if rules
+            )
+            for group in groups:
+                self._bits[group] = 1 << len(self._bits)
+                for number in group.numbers:
+                    self._groups_of[number] |= self._bits[group]
+            if groups:
+                result = EvidenceResult(place, evidence, side == "negative_evidence", groups)
+                unmet.append((result, sum(self._bits[group] for group in groups)))
+        return unmet
 
     def rubric_result(self, rules_found: Iterable[int]) -> RubricResult:
         groups = 0
@@ -135,14 +153,11 @@ class TraitScorer:
         )
 
     def _trait(self, key: tuple[int, int]) -> TraitResult:
-        trait, found = self._rubric.traits[key[0]], key[1]
-        evidence_results = []
-        for side, place, evidence in trait.evidence():
-            groups = tuple(
-                GroupResult(index, rules, tuple(self._numbers[rule] for rule in rules), bool(found & self._bits[rules]))
-                for index, rules in enumerate(evidence.equations)
-                if rules
-            )
-            if groups:
-                evidence_results.append(EvidenceResult(place, evidence, side == "negative_evidence", groups))
-        return TraitResult(trait, tuple(evidence_results), adds_points=not self._rubric.levels)
+        place, found = key
+        evidence = tuple([self._evidence[unmet, found & groups] for unmet, groups in self._unmet[place]])
+        return TraitResult(self._rubric.traits[place], evidence, adds_points=not self._rubric.levels)
+
+    def _with_found(self, key: tuple[EvidenceResult, int]) -> EvidenceResult:
+        unmet, found = key
+        groups = tuple([self._met[group] if found & self._bits[group] else group for group in unmet.groups])
+        return EvidenceResult(unmet.place, unmet.evidence, unmet.is_negative, groups)

@@ -63,6 +63,10 @@ class PlainText:
     def _in_seen(self, start: int, end: int) -> Span:
         if not self.islands:
             return start, end
+        _, after_islands, _ = self.islands[-1]
+        shift = len(self.seen_text) - len(self.text)
+        if after_islands <= start + shift < end + shift <= len(self.seen_text):
+            return start + shift, end + shift
         starts, sources = self._sources
         first, last = bisect_right(starts, start) - 1, bisect_left(starts, end)
         spans = []
@@ -73,7 +77,8 @@ class PlainText:
                 spans.append((source_start, source_end))
         if not spans:
             return len(self.seen_text), len(self.seen_text)
-        return min(span[0] for span in spans), max(span[1] for span in spans)
+        firsts, lasts = zip(*spans, strict=True)
+        return min(firsts), max(lasts)
 
     @cached_property
     def _sources(self) -> tuple[list[int], list[tuple[int, int, int]]]:

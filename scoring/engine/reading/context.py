@@ -25,6 +25,8 @@ _CLOCK_COLON: Final = Lexeme(
 )
 _CLOCK_COLON.in_math = _CLOCK_COLON
 _TIME_OF_DAY: Final = re.compile(r"(?<![\d:])(?:[01]?\d|2[0-4]):[0-5]\d(?![\d:])")
+_MINUTES: Final = re.compile(":[0-5]")
+"""It only saves time: a search for one character skips over prose."""
 _MARK_AFTER_NUMBER: Final = re.compile("n!(?!!)")
 _SIGNED_NUMBER: Final = re.compile("h?(?:n(?:sn)?|[cf])")
 _LARGEST_USUAL_FACTORIAL: Final = 12
@@ -70,7 +72,7 @@ def _is_factorial(lexemes: list[Lexeme], at: int, *, is_counting: bool) -> bool:
 
 def mark_times_of_day(lexemes: list[Lexeme], text: str, vocabulary: Vocabulary) -> None:
     """Marks the colon of "at 4:30" and "4:30 pm", which state neither 30 nor a ratio. "At 12:4 = 3" divides."""
-    for at in range(1, len(lexemes) - 2) if _TIME_OF_DAY.search(text) else ():
+    for at in range(1, len(lexemes) - 2) if _MINUTES.search(text) and _TIME_OF_DAY.search(text) else ():
         if lexemes[at].word == ":" and lexemes[at].width == lexemes[at + 1].width - 1 == 1:
             after = lexemes[at + 2]
             is_named = lexemes[at - 2].word in vocabulary.clock_words or after.word in vocabulary.clock_words

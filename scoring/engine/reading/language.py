@@ -15,7 +15,7 @@ DEFAULT_LANGUAGE = "en"
 def language_tag(written: str) -> str | None:
     """The usual tag for "FR_ca", "deu" or "Spanish", or None if the language is not known."""
     text = written.strip().replace("_", "-")
-    if not text:
+    if text in ("", DEFAULT_LANGUAGE):
         return DEFAULT_LANGUAGE
     by_name = {name.casefold(): code for code, name in Locale("en").languages.items()}
     code, *rest = by_name.get(text.casefold(), text).replace("_", "-").split("-")

@@ -72,6 +72,22 @@ def _token_pattern(space: str, letter: str, numbers: str, others: str = "", insi
     return rf"{space}*+(?:{_RUN_TOGETHER}|{word}|{numbers}|{others}{_DIGRAPHS}|[^ ])"
 
 
+@lru_cache(maxsize=16)
+def _unicode_tokens(numbers: str) -> regex.Pattern[str]:
+    """It is slow to compile, and many files have no need of it."""
+    return regex.compile(
+        _token_pattern(
+            rf"[\t\r\p{{Zs}}{_UNSEEN}]",
+            rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED_SCRIPTS}ーπº{_UNSEEN}]]",
+            numbers,
+            rf"[{SUPERSCRIPTS[:10]}]++[⁄/][{SUBSCRIPTS}]++|[{SUPERSCRIPTS}]++|[{SUBSCRIPTS}]++|"
+            rf"[{_UNSPACED_SCRIPTS}]\p{{M}}*+|",
+            rf"(?:[{_UNSEEN_IN_WORDS}]++['’´`]?|['’´`])",
+        ),
+        regex.V1,
+    )
+
+
 class Lexicon:
     """Get one with `lexicon_for`."""
 
@@ -88,19 +104,7 @@ class Lexicon:
             self._stemmer = Stemmer.Stemmer(code, 0)
 
         # `re` is the quicker by a third, but has no Unicode properties, so it takes the ASCII responses.
-        numbers = self.number_style.pattern
-        self._ascii_tokens = re.compile(_token_pattern("[ \t\r]", "[A-Za-z]", numbers))
-        self._tokens = regex.compile(
-            _token_pattern(
-                rf"[\t\r\p{{Zs}}{_UNSEEN}]",
-                rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED_SCRIPTS}ーπº{_UNSEEN}]]",
-                numbers,
-                rf"[{SUPERSCRIPTS[:10]}]++[⁄/][{SUBSCRIPTS}]++|[{SUPERSCRIPTS}]++|[{SUBSCRIPTS}]++|"
-                rf"[{_UNSPACED_SCRIPTS}]\p{{M}}*+|",
-                rf"(?:[{_UNSEEN_IN_WORDS}]++['’´`]?|['’´`])",
-            ),
-            regex.V1,
-        )
+        self._ascii_tokens = re.compile(_token_pattern("[ \t\r]", "[A-Za-z]", self.number_style.pattern))
 
         senses = word_senses(vocabulary)
         units = {phrase: unit for unit, phrases in vocabulary.units.items() for phrase in phrases}
@@ -155,7 +159,10 @@ class Lexicon:
 
     def cut(self, text: str) -> list[str]:
         """Pieces that join up to the text and a final line end. Each holds the space before it."""
-        return (self._ascii_tokens if text.isascii() else self._tokens).findall(text + "\n")
+        return self._pieces(text + "\n")
+
+    def _pieces(self, text: str) -> list[str]:
+        return (self._ascii_tokens if text.isascii() else _unicode_tokens(self.number_style.pattern)).findall(text)
 
     def read(self, text: str) -> list[Lexeme]:
         """The lexemes of `cut`'s pieces."""
@@ -181,15 +188,15 @@ class Lexicon:
 
     def stem(self, word: str) -> str:
         """A folded word without its ending, or an elided word before it, and in one of its accepted spellings."""
-        elided = next((elision for elision in self.vocabulary.elisions if word.startswith(elision)), "")
-        bare = word.removeprefix(elided)
+        bare, elisions = word, self.vocabulary.elisions
+        if word.startswith(elisions):
+            bare = word.removeprefix(next(elision for elision in elisions if word.startswith(elision)))
         for pattern, replacement in self._variants:
             bare = pattern.sub(replacement, bare)
         return str(self._stemmer.stemWord(bare)) if self._stemmer else bare
 
     def _chunk(self, chunk: str) -> tuple[Lexeme, ...]:
-        pieces = (self._ascii_tokens if chunk.isascii() else self._tokens).findall(chunk)
-        return tuple(map(self.lexemes.__getitem__, pieces))
+        return tuple(map(self.lexemes.__getitem__, self._pieces(chunk)))
 
     def _lexeme(self, piece: str) -> Lexeme:
         text = piece.lstrip(_UNSEEN).strip().lstrip(_UNSEEN).strip()

@@ -42,6 +42,7 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
     best, best_weight, best_at = FinalAnswer(range(0), range(0)), -1, -1
     at, position = -1, 0
     has_claim = False
+    last_cue = _last_cue(reading, denials)
     for sentence in reading.sentences():
         is_reason = is_method = is_bracketed = is_given = False
         if best_weight < 0:
@@ -49,6 +50,9 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
         while at + 1 < len(stated) and stated[at + 1].first < sentence.stop:
             at += 1
             node, start, first, end = stated[at]
+            is_settled = best_weight == _CALLED and min(position, first) > last_cue
+            if is_settled and not _may_go_on(reading, stated, best_at, at):
+                return best
             since, after = lexemes[position:first], lexemes[end : min(end + _CUE_REACH, sentence.stop)]
             is_called = _follows_cue(since, vocabulary) or _precedes_cue(after, vocabulary)
             if node.op == Op.VARIABLE and not is_called:
@@ -97,6 +101,19 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
                     best, best_weight, best_at = FinalAnswer(result, sentence), weight, at
                     has_claim = is_called or is_claimed(reading, stated[at])
     return best
+
+
+def _last_cue(reading: Reading, denials: Denials) -> int:
+    """The last place that could overturn a called answer: by calling another, by correcting it or by denying it."""
+    answers, corrections = reading.lexicon.vocabulary.answer_words, reading.lexicon.vocabulary.correction_words
+    cues = [at for at, lexeme in enumerate(reading.lexemes) if lexeme.word in answers or lexeme.word in corrections]
+    return max([-1, *cues, *denials])
+
+
+def _may_go_on(reading: Reading, stated: list[Stated], answer: int, at: int) -> bool:
+    """Whether any math from `at` onward continues an answer."""
+    near = range(at, min(answer + 3, len(stated))) if answer >= 0 else range(0)
+    return any(_continues(reading, stated, answer, later) for later in near)
 
 
 def _continues(reading: Reading, stated: list[Stated], earlier: int, at: int) -> bool:

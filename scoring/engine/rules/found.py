@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from scoring.engine.parts.division import Division
 from scoring.engine.rubric import Rule
+from scoring.engine.rules.final_answer import FinalAnswer
 from scoring.engine.spans import Span
 
 Matches = dict[int, list[Span]]
@@ -39,6 +40,8 @@ class Found(NamedTuple):
     denied: dict[int, Span]
     """For each rule that is there but denied: the words that deny it, with the match, in the plain text."""
     details: Details | None = None
+    final: FinalAnswer | None = None
+    """The response's final answer, if a rule had need of it."""
 
     @property
     def filled(self) -> Mapping[int, Rule]:

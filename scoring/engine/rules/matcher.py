@@ -164,9 +164,11 @@ class Matcher:
             for rule, least in self._lengths:
                 if words >= least:
                     matches[rule] = []
-        if self._finals and not self._finals.keys().isdisjoint(matches):
-            self._keep_finals(reading, final_answer(reading, denials), matches)
-        return Found(matches, denied)
+        if self._finals.keys().isdisjoint(matches):
+            return Found(matches, denied)
+        final = final_answer(reading, denials)
+        self._keep_finals(reading, final, matches)
+        return Found(matches, denied, final=final)
 
     def _without_denied(self, reading: Reading, places: _Places, denials: Denials, denied: dict[int, Span]) -> _Places:
         """Keeps the places that are not denied, and for a negated rule those that are. Fills in `denied`."""

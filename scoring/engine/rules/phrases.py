@@ -195,7 +195,10 @@ class PhraseIndex:
 
     def _words_meant(self, read: Lexeme) -> tuple[str, ...]:
         """The steps in the trie that a word of the response can take."""
-        is_wanted = read.term in self._by_term or self._lexicon.stem(fold(read.text)) in self._by_term
+        written = fold(read.text)
+        is_wanted = written != read.word and (
+            read.term in self._by_term or self._lexicon.stem(written) in self._by_term
+        )
         lexeme = self._as_written(read) if is_wanted else read  # Asking would load the word list.
         same_stem = self._by_term.get(lexeme.term.replace("'", ""), ())
         words = {word for word in same_stem if not self._are_distinct(word, lexeme.word)}

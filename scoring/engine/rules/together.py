@@ -37,7 +37,8 @@ class TogetherIndex:
         terms: dict[int, list[Place]] = {}
         for wording in self._terms_of.keys() & wordings.keys():
             for term in self._terms_of[wording]:
-                terms[term] = sorted(terms[term] + wordings[wording] if term in terms else wordings[wording])
+                places = terms[term] + wordings[wording] if term in terms else wordings[wording]
+                terms[term] = sorted(places) if len(places) > 1 else places
         found: dict[int, list[Place]] = {}
         for first in self._rules.keys() & terms.keys():
             by_last = self._rules[first]
@@ -51,12 +52,11 @@ class TogetherIndex:
 def _joined(terms: list[list[Place]], reading: Reading, within: int) -> list[Place]:
     """Each place that begins with one term, and goes on to all the others in some order."""
     places: list[Place] = []
-    for number, term in enumerate(terms):
+    for number, term in enumerate(terms) if all(terms) else ():
         for first, last in term:
-            chains = [(last, 1 << number)]
-            for _ in range(len(terms) - 1):
-                if chains:
-                    chains = _extended(chains, terms, reading, within)
+            chains, lacking = [(last, 1 << number)], len(terms) - 1
+            while chains and lacking:
+                chains, lacking = _extended(chains, terms, reading, within), lacking - 1
             if chains:
                 places.append((first, min(chains)[0]))
     return sorted(set(places)) if len(places) > 1 else places

@@ -1,6 +1,7 @@
 """Applies a stored test of word order to a response."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import product
 from math import inf
 from typing import NamedTuple
@@ -29,7 +30,9 @@ from scoring.engine.word_order.words import (
 
 Weights = Mapping[str, Mapping[str, int]]
 """For a word or a kind, and then for one that follows it."""
-Weigher = Callable[[tuple[str, str]], int]
+_Effect = tuple[int, int, int, int]
+"""What a pair of neighbours adds: to the weight, to that of the phrases, to the words listed and to the numbers."""
+Weigher = Callable[[tuple[str, str]], _Effect]
 _WORST_PAIR = -30
 """No single slip counts for more than this."""
 _BEST_CHARACTERS = 3
@@ -81,20 +84,33 @@ class WordOrderJudge:
         )
 
 
-def pair_weigher(weights: Weights, kinds: WordKinds) -> Weigher:
+def pair_weigher(weights: Weights | None, kinds: WordKinds) -> Weigher:
     """A pair's weight is the sum of those that are stored for its words and for their kinds."""
 
-    def weigh(pair: tuple[str, str]) -> int:
-        befores, afters = ({word, kinds.kind_of[word]} for word in pair)
-        weight = sum(weights.get(before, {}).get(after, 0) for before in befores for after in afters)
-        if pair[0] == pair[1] and len(befores) > 1:
+    def effect(pair: tuple[str, str]) -> _Effect:
+        before, word = pair
+        kind_before, kind = kinds.kind_of[before], kinds.kind_of[word]
+        weight = 0
+        for first in {before, kind_before}:
+            if weights and (after := weights.get(first)):
+                weight += after.get(kind, 0) + (after.get(word, 0) if word != kind else 0)
+        if weights is not None and before == word != kind:
             weight = min(weight, _SAID_TWICE)
-        if kinds.kind_of[pair[0]] == kinds.kind_of[pair[1]] == CHARACTER:
+        if kind_before == kind == CHARACTER:
             weight = min(weight, _BEST_CHARACTERS)
-        is_math = (kinds.kind_of[pair[0]], kinds.kind_of[pair[1]]) in _IN_MATH
-        return max(weight, 0 if is_math else _WORST_PAIR)
+        weight = max(weight, 0 if (kind_before, kind) in _IN_MATH else _WORST_PAIR)
+        is_in_phrase = kind != AND and kind_before not in (START, COMMA, AND)
+        # The x of "3 x 4" joins, and a label does not. Nor does "and", which lists have.
+        joins = kind != AND and (kind != LETTER or before == NUMBER)
+        listed = 1 if kinds.is_listed(word) else -_JOINED_BY_ONE * joins
+        return weight, weight * is_in_phrase, listed, 1 if word == NUMBER else -_JOINED_BY_ONE
 
-    return BoundedCache(weigh, size=100_000).__getitem__
+    return BoundedCache(effect, size=100_000).__getitem__
+
+
+@cache
+def _without_weights(kinds: WordKinds) -> Weigher:
+    return pair_weigher(None, kinds)
 
 
 def measure(pieces: list[Piece], kinds: WordKinds, weigh: Weigher | None) -> Measures:
@@ -103,26 +119,22 @@ def measure(pieces: list[Piece], kinds: WordKinds, weigh: Weigher | None) -> Mea
     pairs = neighbours(pieces)
     if len(pairs) - 1 - opening < FEWEST_PIECES:
         return Measures(0, 0, 0)
-    weights = list(map(weigh, pairs)) if weigh else [0] * len(pairs)
+    weights, in_phrases, words, numbers = zip(*map(weigh or _without_weights(kinds), pairs), strict=True)
+    body = slice(opening, -1)
     weight = sum(weights) - max(sum(weights[:opening]), 0)
-    body = list(zip(pairs[opening:-1], weights[opening:-1], strict=True))
-    numbers = sum(1 if word == NUMBER else -_JOINED_BY_ONE for (_, word), _ in body)
-    return Measures(weight, _list_length(body, kinds), numbers)
+    return Measures(weight, _list_length(words[body], sum(in_phrases[body])), sum(numbers[body]))
 
 
-def _list_length(pairs: list[tuple[tuple[str, str], int]], kinds: WordKinds) -> int:
-    """The words and numbers of a text, less some for each thing that joins them. "And" joins nothing: lists have it.
+def _list_length(steps: Sequence[int], weight_of_phrases: int) -> int:
+    """The words and numbers of a text, less some for each thing that joins them.
 
     A list inside a sound text counts half, since real responses have short ones.
     """
-    whole = stretch = longest = weight_of_phrases = 0
-    for (before, word), weight in pairs:
-        kind = kinds.kind_of[word]
-        joins = kind != AND and (kind != LETTER or before == NUMBER)  # The x of "3 x 4" joins, and a label does not.
-        step = 1 if kinds.is_listed(word) else -_JOINED_BY_ONE * joins
-        whole += step
-        stretch = max(stretch + step, 0)
-        longest = max(longest, stretch)
-        if kind != AND and kinds.kind_of[before] not in (START, COMMA, AND):
-            weight_of_phrases += weight
-    return max(whole if weight_of_phrases < _USUAL_ORDER else 0, longest // 2)
+    stretch = longest = 0
+    for step in steps:
+        stretch += step
+        if stretch < 0:
+            stretch = 0
+        elif stretch > longest:
+            longest = stretch
+    return max(sum(steps) if weight_of_phrases < _USUAL_ORDER else 0, longest // 2)

@@ -120,13 +120,12 @@ def is_unspaced(text: str) -> bool:
 def pieces_of(reading: Reading) -> list[Piece]:
     """Cuts at spaces, and after punctuation that lacks its space, and between words that are strung together."""
     piece_of = word_kinds(language_code(reading.lexicon.tag)).piece_of
-    lexemes, kinds = reading.lexemes, reading.kinds
+    lexemes = reading.lexemes
     pieces = []
     start = 0
     has_characters = is_unspaced(reading.plain.text)
     for at in range(1, len(lexemes)):
-        is_parted = kinds[at - 1] in ",.!" or (has_characters and is_unspaced(lexemes[at - 1].word + lexemes[at].word))
-        if lexemes[at].spaced or (is_parted and lexemes[at].term) or _is_strung(lexemes, start, at):
+        if lexemes[at].spaced or _is_cut_unspaced(reading, start, at, has_characters=has_characters):
             if piece := piece_of[tuple(lexemes[start:at])]:
                 pieces.append(piece)
             start = at
@@ -153,6 +152,14 @@ def neighbours(pieces: list[Piece]) -> list[tuple[str, str]]:
             pairs.append((before, piece.head))
         before = piece.tail
     return [*pairs, (words[-1].last_word, END)]
+
+
+def _is_cut_unspaced(reading: Reading, start: int, at: int, *, has_characters: bool) -> bool:
+    lexemes = reading.lexemes
+    is_parted = reading.kinds[at - 1] in ",.!" or (
+        has_characters and is_unspaced(lexemes[at - 1].word + lexemes[at].word)
+    )
+    return bool(is_parted and lexemes[at].term) or _is_strung(lexemes, start, at)
 
 
 def _is_strung(lexemes: list[Lexeme], start: int, at: int) -> bool:
