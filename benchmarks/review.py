@@ -111,7 +111,8 @@ def with_rubric(examples: list[Example], context: ItemContext) -> Simulation:
     lesson = PreparedSearch(TrainingData(training), PRESETS["best"], seed=0)
     scorer, model = Scorer(anneal(lesson, PRESETS["best"], seed=0).rubric), lesson.second_opinion()
     entries = []
-    for text, _, language in reviewed:
+    for example in reviewed:
+        text, language = example.response, example.language
         reading = try_reading(text, language)
         result, opinion = scorer.score_reading(reading), model.on(reading) if isinstance(reading, Reading) else None
         entries.append(

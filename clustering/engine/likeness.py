@@ -117,7 +117,8 @@ class Likeness:
             ideas = (_ALONE + (1 - _ALONE) * ideas) * self._key_words.agreement(rows, columns)
         # Neither the sentence model nor a list of words gives a denial its due.
         ideas = ideas * (1 - _DENIAL * (self._is_negated[rows, None] != self._is_negated[columns]))
-        return self._wording_share * wording + (1 - self._wording_share) * ideas
+        kernel: Floats = self._wording_share * wording + (1 - self._wording_share) * ideas
+        return kernel
 
     def diagonal(self, rows: Places) -> Floats:
         """Each one's kernel with itself."""

@@ -146,4 +146,10 @@ def _read_items(path: Path, wanted: list[str], options: dict[str, Any]) -> dict[
         items = dict(zip(wanted, items.values(), strict=True))
     if lacking := [key for key in wanted if key not in items or not items[key].model_answers]:
         click.echo(f"Note: {path.name} has no model answers for these items: {files.listed(lacking)}", err=True)
+    if unscaled := [key for key in wanted if key not in lacking and "max_score" not in items[key].details]:
+        click.echo(
+            f"Warning: {path.name} has no max_score for these items, so their model answers count with the highest "
+            f"score given so far, or one point: {files.listed(unscaled)}",
+            err=True,
+        )
     return items
