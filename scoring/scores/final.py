@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from scoring.db.bulk import batched, insert_rows
 from scoring.engine.points import Score
-from scoring.models import Estimate, FinalScore, Import, Item, MachineScore, Rating, Response
+from scoring.models import Estimate, FinalScore, Item, MachineScore, Rating, Response
 
 Source = FinalScore.Source
 _PRECEDENCE = {source: rank for rank, source in enumerate(Source.values)}
@@ -123,26 +123,6 @@ def announce_finals(item: Item, responses: QuerySet[Response]) -> None:
     """These responses were hidden, so to everyone else their final scores are new now."""
     FinalScore.objects.filter(pk__in=responses.values("pk")).update(changed_at=timezone.now())
     _restamp(item)
-
-
-def adopt_imported_scores(item: Item, batch: Import) -> None:
-    """`refresh_finals` for the scores that an import has just added, in one statement however many they are."""
-    scored = Rating.objects.filter(response__item=item, batch=batch, is_second=False).values("response")
-    weaker = FinalScore.objects.filter(pk__in=scored, source__in=Source.values[_PRECEDENCE[Source.IMPORTED] :])
-    _take_latest(weaker, Rating.objects.filter(response=OuterRef("pk"), is_second=False))
-    _restamp(item)
-
-
-def _take_latest(finals: QuerySet[FinalScore], imported: QuerySet[Rating]) -> None:
-    latest = imported.order_by("-pk")[:1]
-    finals.update(
-        source=Source.IMPORTED,
-        rating=Subquery(latest.values("pk")),
-        score=Subquery(latest.values("score")),
-        code=Subquery(latest.values("code")),
-        is_provisional=False,
-        changed_at=timezone.now(),
-    )
 
 
 def mark_uncertain(response_ids: QuerySet[Any, Any], is_uncertain: bool) -> None:
