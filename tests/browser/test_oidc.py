@@ -1,5 +1,7 @@
 """Only a browser enforces the security policy, which must let a form lead to the provider."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -19,7 +21,7 @@ def site(browser, tmp_path_factory):
 
 def test_someone_from_a_pasted_list_joins_through_the_provider(page):
     # The provider's own page asks for a style sheet from the internet.
-    page.route("https://**", lambda route: route.fulfill(body="", content_type="text/css"))
+    page.route(re.compile("^https://"), lambda route: route.fulfill(body="", content_type="text/css"))
     page.goto(f"{create_project(page, 'Centre')}members/invite/")
     page.get_by_label("People").fill("Ann Lee <ann@x.org>; Bob Ray <bob@x.org>")
     press(page, "Preview")
