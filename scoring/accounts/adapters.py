@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 _NEWS = {
     "mfa/messages/totp_activated.txt": "Your second factor is on.",
     "mfa/messages/totp_deactivated.txt": "Your second factor is off.",
-    "mfa/messages/recovery_codes_generated.txt": "You have new recovery codes. The earlier ones no longer work.",
+    "mfa/messages/recovery_codes_generated.txt": "You have new recovery codes.",
     "socialaccount/messages/account_connected_updated.txt": "Your account is linked.",
     "socialaccount/messages/account_disconnected.txt": "Your account is no longer linked.",
 }

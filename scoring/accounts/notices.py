@@ -22,6 +22,7 @@ from scoring.projects.members import members_and_invited
 
 TASK_NAME = "send_invitations"
 Notice = Membership.Notice
+NOTHING_TO_TELL = ("", Notice.SENT)
 logger = logging.getLogger(__name__)
 
 
@@ -32,7 +33,7 @@ def has_mail_server() -> bool:
 
 def untold(project: Project) -> QuerySet[Membership]:
     """Gives those whose email has not gone out, or whose link has not been shown."""
-    return members_and_invited(project).exclude(notice__in=["", Notice.SENT])
+    return members_and_invited(project).exclude(notice__in=NOTHING_TO_TELL)
 
 
 def send_soon(project: Project, site: str) -> None:

@@ -106,7 +106,7 @@ class ChoosePasswordView(PasswordResetConfirmView):
     extra_context = {"link_days": LINK_LIFE.days}
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if "provider" in request.POST:
+        if self.user and "provider" in request.POST:
             link = {"user_id": self.user.pk, "token": request.session[INTERNAL_RESET_SESSION_TOKEN]}
             return go_to_provider(request, link=link)
         return super().post(request, *args, **kwargs) if settings.MPT_LOCAL_SIGN_IN else redirect(request.path)

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from scoring.accounts.notices import has_mail_server, untold
+from scoring.accounts.notices import NOTHING_TO_TELL, has_mail_server
 from scoring.engine.errors import InputError
 from scoring.forms import MemberForm, errors_on
 from scoring.models import Membership, Role, User
@@ -29,7 +29,8 @@ def members(request: HttpRequest, project_id: int) -> HttpResponse:
     is_linked = Exists(SocialAccount.objects.filter(user=OuterRef("user")))
     memberships = members_and_invited(access.project).annotate(is_linked=is_linked).order_by("user__folded_name")
     context = access.context(form=form, memberships=memberships, roles=Role.choices, link_days=LINK_LIFE.days)
-    context |= {"untold": untold(access.project).count(), "has_mail": has_mail_server()}
+    context["untold"] = sum(membership.notice not in NOTHING_TO_TELL for membership in memberships)
+    context["has_mail"] = has_mail_server()
     return render_with_secret(request, "scoring/members.html", context)
 
 
