@@ -16,6 +16,7 @@ from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import parse_sequence_rubric
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
+from scoring.engine.points import Score
 from scoring.engine.rubric_files import decode_json
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer
@@ -28,7 +29,7 @@ PAGE_SIZE = 20
 MOST_POINTS = 3000
 
 
-def _lead(row: StudyRow) -> int:
+def _lead(row: StudyRow) -> Score:
     """Of the rubric's score over the human one."""
     return 0 if row.observed.human is None or row.result.score is None else row.result.score - row.observed.human
 
@@ -111,7 +112,7 @@ class EqualResponses:
     row: StudyRow
     shown: ShownSequence
     size: int
-    humans: list[tuple[int, int]]
+    humans: list[tuple[Score, int]]
 
     @property
     def spans(self) -> str:
@@ -157,7 +158,7 @@ def _alike(rows: Iterable[StudyRow], *, by_delta: bool = False) -> list[list[Stu
     return sorted(groups.values(), key=lambda own: -((own[0].result.delta or 0) if by_delta else len(own)))
 
 
-def _humans(rows: list[StudyRow]) -> list[tuple[int, int]]:
+def _humans(rows: list[StudyRow]) -> list[tuple[Score, int]]:
     return sorted(Counter(row.observed.human for row in rows if row.observed.human is not None).items())
 
 
@@ -184,7 +185,7 @@ def heat_map(trial: SequenceTrial, language: str, *, by_human: bool) -> list[dic
     """For each score: how many responses highlighted each stretch of that language's stimulus."""
     rubric = trial.study.rubric
     in_language = rubric.languages.get(language)
-    by_score: dict[int, list[StudyRow]] = defaultdict(list)
+    by_score: dict[Score, list[StudyRow]] = defaultdict(list)
     for row in trial.tried:
         score, strict_result = row.observed.human if by_human else row.result.score, row.result.strict_result
         if (

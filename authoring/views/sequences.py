@@ -30,7 +30,7 @@ def sequence_editor(request: HttpRequest, draft: Draft, access: Access) -> HttpR
     languages = sorted(development_of(item).values_list("language", flat=True).distinct())
     state = {
         "draft": draft_as_data(draft),
-        "scale": [score for score in item.scale if isinstance(score, int)],  # These rubrics give only whole points.
+        "scale": item.scale,
         "isHighlighting": item.kind == Item.Kind.HIGHLIGHT,
         "languages": languages,
         "mostPoints": MOST_POINTS,

@@ -17,7 +17,6 @@ from scoring.models import Event, Item, Job, MachineScore, RubricVersion, User
 from scoring.projects.audit_log import record
 from scoring.projects.kinds import suits
 from scoring.scores.answers import check_columns, development_of, for_rubric, observed_in
-from scoring.scores.steps import rubric_step
 
 
 def for_item(rubric: Rubric, item: Item) -> Rubric:
@@ -47,7 +46,7 @@ def check_kind(rubric: AnyRubric, item: Item) -> None:
 def check_fit(rubric: AnyRubric, item: Item) -> None:
     check_kind(rubric, item)
     check_columns(rubric, item)
-    if (step := rubric_step(rubric)) < item.step:
+    if (step := rubric.step) < item.step:
         raise InputError(
             f"The rubric gives {STEP_NAMES[step]}, and the item is scored in {STEP_NAMES[item.step]}. "
             f"Choose {STEP_NAMES[step]} in the item's settings, or change the rubric's points."

@@ -2,18 +2,9 @@
 
 from collections.abc import Sequence
 
-from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.errors import InputError
 from scoring.engine.points import STEP_NAMES, Score, is_on_step, step_of
-from scoring.engine.rubric import Rubric
 from scoring.models import Item, Rating
-
-
-def rubric_step(rubric: AnyRubric) -> Score:
-    """Gives the largest step that holds every score that the rubric can give."""
-    if isinstance(rubric, Rubric):
-        return rubric.step
-    return step_of([*(rule.score for rule in rubric.rules_in_use), *(answer.score for answer in rubric.references)])
 
 
 def check_step(item: Item, step: Score, ends: Sequence[Score]) -> None:
@@ -26,5 +17,5 @@ def check_step(item: Item, step: Score, ends: Sequence[Score]) -> None:
     if stray := sorted(score for score in given.distinct() if score and not is_on_step(score, step)):
         raise InputError(f"People have given the score {stray[0]}, so the item cannot be scored in {name}.")
     for version in filter(None, {item.version, item.versions.first()}):
-        if (needed := rubric_step(version.any_rubric)) < step:
+        if (needed := version.any_rubric.step) < step:
             raise InputError(f"The rubric's {version} gives {STEP_NAMES[needed]}, so the item cannot have {name}.")

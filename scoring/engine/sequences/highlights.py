@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
 from scoring.engine.flags import Flag
+from scoring.engine.points import Score
 from scoring.engine.sequences import guards
 from scoring.engine.sequences.conditions import OUTSIDE, Alternative, Predicate, parse_condition
 from scoring.engine.sequences.lcs import compare
@@ -102,7 +103,7 @@ class Highlights:
         masks = [*(demand.needed for _, demand in self._demands), self.maximum]
         return [mask for mask in dict.fromkeys(masks) if mask and self.rule_that_holds(mask, self.passage.all)]
 
-    def nearest(self, mask: Mask, known: Mask, above: int, typed: SequenceForm | None = None) -> Iterator[Near]:
+    def nearest(self, mask: Mask, known: Mask, above: Score, typed: SequenceForm | None = None) -> Iterator[Near]:
         """For each way to a score `above`, the least change to the highlight that meets it.
 
         Adding or taking away more could only raise the NDissimilarity, so the implied responses need no listing.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from scoring.engine.answer import Answer
 from scoring.engine.flags import UnscorableError
+from scoring.engine.points import Score
 from scoring.engine.sequences.rubric import MOST_REFERENCES, MOST_SPANS, Reference, SequenceRubric
 from scoring.engine.sequences.scorer import SequenceScorer
 from scoring.engine.sequences.symbols import Symbols
@@ -26,7 +27,7 @@ class Observed(NamedTuple):
     """A response with what is known of it."""
 
     answer: Answer
-    human: int | None = None
+    human: Score | None = None
     student_id: str = ""
     attributes: Mapping[str, str] = {}
     key: str = ""
@@ -41,12 +42,12 @@ def latest_only(responses: Iterable[Observed]) -> list[Observed]:
 @dataclass
 class _Form:
     example: Reference
-    human: Counter[int] = field(default_factory=Counter)
-    earlier: Counter[int] = field(default_factory=Counter)
+    human: Counter[Score] = field(default_factory=Counter)
+    earlier: Counter[Score] = field(default_factory=Counter)
     """Credit only. The responses that an earlier rule failed are the ones to rescue, and say nothing against a form."""
-    strict: int | None = None
+    strict: Score | None = None
 
-    def reference(self, lowest: int) -> Reference | None:
+    def reference(self, lowest: Score) -> Reference | None:
         if not (votes := self.human or self.earlier):
             return None
         [(score, count)] = votes.most_common(1)

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 from scoring.engine.flags import Flag
+from scoring.engine.points import Score
 from scoring.engine.sequences import guards
 from scoring.engine.sequences.lcs import LcsMeasures, compare
 from scoring.engine.sequences.rubric import Reference, SequenceRubric
@@ -37,7 +38,7 @@ class References:
         self._rubric, self._words = rubric, words
         self.entries = entries = [entry for entry in entries if entry.form.symbols]
         self._alphabet = FixedAlphabet(symbol for entry in entries for symbol in entry.form.symbols)
-        self._by_score: dict[int, tuple[list[ReferenceForm], list[str]]] = defaultdict(lambda: ([], []))
+        self._by_score: dict[Score, tuple[list[ReferenceForm], list[str]]] = defaultdict(lambda: ([], []))
         for entry in entries:
             own, spellings = self._by_score[entry.reference.score]
             own.append(entry)
@@ -47,7 +48,7 @@ class References:
         self,
         form: SequenceForm,
         spans: tuple[Span, ...],
-        above: int,
+        above: Score,
         *,
         leave_out: bool = False,
         implied: Sequence[Near] = (),
@@ -67,7 +68,7 @@ class References:
             else:
                 yield near
 
-    def _contenders(self, score: int, form: SequenceForm, spans: tuple[Span, ...], leave_out: bool) -> list[Near]:
+    def _contenders(self, score: Score, form: SequenceForm, spans: tuple[Span, ...], leave_out: bool) -> list[Near]:
         """The nearest, and the next until one has no objection."""
         entries, spellings = self._by_score[score]
         spelled = self._alphabet.spell(form.symbols)

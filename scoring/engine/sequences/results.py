@@ -12,6 +12,7 @@ from scoring.engine.explanation_data import (
     text_alone,
 )
 from scoring.engine.flags import Flag
+from scoring.engine.points import Score
 from scoring.engine.sequences.slips import Alignment, Slip, as_text, slips
 from scoring.engine.sequences.strict_result import Near, Objection, StrictResult
 from scoring.engine.text import shortened
@@ -25,7 +26,7 @@ _SOURCES = {"rule": "follows from the rule", "reference": "is a reference answer
 class SequenceResult(NamedTuple):
     """A response that could not be scored has a `failure` and no score."""
 
-    score: int | None
+    score: Score | None
     flags: tuple[Flag, ...] = ()
     strict_result: StrictResult | None = None
     near: Near | None = None

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, GetPydanticSchema, PlainSerializer, field_validator
 
 from scoring.engine.flags import MAX_CHARACTERS, Flag
+from scoring.engine.points import Score, as_score, checked_score, step_of
 from scoring.engine.reading.language import language_tag
 from scoring.engine.rubric import MAX_POINTS, Name, RubricFile, RubricPart, RuleText, Trait
 from scoring.engine.sequences.symbols import Keep, Symbols
@@ -24,7 +25,12 @@ def _known_tag(written: str) -> str:
     return tag
 
 
-Score = Annotated[int, Field(ge=-MAX_POINTS, le=2 * MAX_POINTS)]
+GivenScore = Annotated[
+    Score,
+    GetPydanticSchema(lambda _, schema_of: schema_of(Annotated[float, Field(ge=-MAX_POINTS, le=2 * MAX_POINTS)])),
+    AfterValidator(checked_score),
+    PlainSerializer(as_score),
+]
 Tolerance = Annotated[float, Field(ge=0, le=1)] | None
 Text = Annotated[str, Field(max_length=MAX_CHARACTERS)]
 Spans = Annotated[tuple[tuple[int, int], ...], Field(max_length=MOST_SPANS)]
@@ -32,7 +38,7 @@ Spans = Annotated[tuple[tuple[int, int], ...], Field(max_length=MOST_SPANS)]
 
 
 class ScoringRule(RubricPart):
-    score: Score
+    score: GivenScore
     when: RuleText
 
 
@@ -59,7 +65,7 @@ class Reference(RubricPart):
     """A true response. With the lowest score it is a known wrong one, and what is nearest to it is not rescued."""
 
     response: Text = ""
-    score: Score = 1
+    score: GivenScore = 1
     language: Annotated[str, AfterValidator(lambda written: written and _known_tag(written))] = ""
     """Without one, it holds for all."""
     spans: Spans = ()
@@ -105,10 +111,22 @@ class SequenceRubric(RubricFile):
         return self.kind == "highlight"
 
     @property
-    def max_score(self) -> int:
-        return max(
-            [self.min_score, *(rule.score for rule in self.rules_in_use), *(each.score for each in self.references)]
-        )
+    def scores(self) -> set[Score]:
+        """Those that its rules and references give, and the lowest."""
+        return {self.min_score, *(rule.score for rule in self.rules_in_use), *(true.score for true in self.references)}
+
+    @property
+    def max_score(self) -> Score:
+        return max(self.scores)
+
+    @property
+    def step(self) -> Score:
+        """The largest of 1, 0.5 and 0.25 of which all its scores are multiples."""
+        return step_of(self.scores)
+
+    @property
+    def format_needed(self) -> int:
+        return 1 if self.step == step_of(rule.score for rule in self.rules) == 1 else 2
 
     @property
     def traits(self) -> tuple[Trait, ...]:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from scoring.engine.answer import Answer
 from scoring.engine.flags import Flag, UnscorableError
+from scoring.engine.points import Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.rubric import Rubric
 from scoring.engine.sequences.results import SequenceResult
@@ -28,7 +29,7 @@ class SequenceScorer:
         self.strict_rule = _strict_rule_of(rubric.with_tolerances(None).to_json())
 
     def score(
-        self, response: str, language: str = DEFAULT_LANGUAGE, spans: Iterable[Span] = (), earlier: int | None = None
+        self, response: str, language: str = DEFAULT_LANGUAGE, spans: Iterable[Span] = (), earlier: Score | None = None
     ) -> SequenceResult:
         return self.score_answer(Answer(response, language, tuple((start, end) for start, end in spans), earlier))
 
@@ -46,7 +47,7 @@ def _strict_rule_of(content: str) -> StrictRule:
     return StrictRule(SequenceRubric.model_validate_json(content))
 
 
-def parse_earlier(cell: str, rubric: Rubric | SequenceRubric) -> int | None:
+def parse_earlier(cell: str, rubric: Rubric | SequenceRubric) -> Score | None:
     """A score, or true or false as in the paper. Raises `ValueError` for anything else."""
     truth = {"true": rubric.min_score + 1, "false": rubric.min_score}
     return truth[cell.strip().casefold()] if cell.strip().casefold() in truth else parse_score(cell)
@@ -69,7 +70,7 @@ def decide(strict_results: StrictResults, rubric: SequenceRubric, tolerance: flo
     return SequenceResult(None, (Flag.AMBIGUOUS,), failure=str(UnscorableError(Flag.AMBIGUOUS, ", and ".join(places))))
 
 
-def _likeliest_first(result: SequenceResult) -> tuple[int, bool, float]:
+def _likeliest_first(result: SequenceResult) -> tuple[Score, bool, float]:
     return -(result.score or 0), result.is_rescued, result.near.delta if result.near else 0
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from scoring.engine.flags import Flag
+from scoring.engine.points import Score
 from scoring.engine.sequences.lcs import LcsMeasures
 from scoring.engine.sequences.slips import Alignment
 from scoring.engine.spans import Span
@@ -23,7 +24,7 @@ class Objection(NamedTuple):
 class Near(NamedTuple):
     """A true response that is near a response."""
 
-    score: int
+    score: Score
     source: Literal["rule", "reference", "seen"]
     text: str
     comparison: LcsMeasures
@@ -35,7 +36,7 @@ class Near(NamedTuple):
         return self.comparison.ndissimilarity
 
     @property
-    def order(self) -> tuple[float, bool, int]:
+    def order(self) -> tuple[float, bool, Score]:
         return self.delta, bool(self.objections), -self.score
 
 
@@ -53,7 +54,7 @@ class StrictResult(NamedTuple):
 
     text: str
     spans: tuple[Span, ...]
-    strict: int | None
+    strict: Score | None
     """The score with no rescue. None if the text is not in the stimulus."""
     reason: str
     """Why it has that score, in a sentence."""

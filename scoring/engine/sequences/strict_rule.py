@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from scoring.engine.answer import Answer
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
+from scoring.engine.points import Score
 from scoring.engine.sequences.highlights import Highlights
 from scoring.engine.sequences.locating import MOST_PLACES, likest_place, locate
 from scoring.engine.sequences.references import ReferenceForm, References
@@ -124,7 +125,7 @@ class StrictRule:
             strict_result = strict_result._replace(remarks=(whole,))
         return _with_nears(strict_result, nears)
 
-    def _floor(self, strict_result: StrictResult) -> int:
+    def _floor(self, strict_result: StrictResult) -> Score:
         return self.rubric.min_score if strict_result.strict is None else strict_result.strict
 
     def _with_earlier(self, strict_result: StrictResult, answer: Answer) -> StrictResult:
@@ -161,7 +162,7 @@ def _with_nears(strict_result: StrictResult, nears: Iterable[Near]) -> StrictRes
         noun = "a right answer that was seen before" if equal[0].source == "seen" else "the reference answer"
         reason = f"It {'equals' if _is_all_of(equal[0]) else 'contains'} {noun}, “{shortened(equal[0].text, 120)}”."
         strict_result = strict_result._replace(strict=equal[0].score, reason=reason)
-    kept: dict[tuple[int, bool], Near] = {}
+    kept: dict[tuple[Score, bool], Near] = {}
     for near in ranked:
         if strict_result.strict is None or near.score > strict_result.strict:
             is_outdone = (near.score, False) in kept

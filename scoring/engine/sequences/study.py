@@ -10,6 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from scoring.engine.errors import InputError
+from scoring.engine.points import Score
 from scoring.engine.sequences.lcs import length_difference, substring_dissimilarity
 from scoring.engine.sequences.observed import Observed, latest_only
 from scoring.engine.sequences.results import SequenceResult
@@ -35,10 +36,10 @@ class StudyRow(NamedTuple):
     observed: Observed
     result: SequenceResult
     """Measured without the reference that was taken from it alone."""
-    lowest: int
+    lowest: Score
 
     @property
-    def strict(self) -> int:
+    def strict(self) -> Score:
         strict_result = self.result.strict_result
         return self.lowest if not strict_result or strict_result.strict is None else strict_result.strict
 

@@ -103,14 +103,15 @@ export class ToleranceChart {
   }
 
   #traces(kinds) {
-    const unscored = this.state.scale[0] - 1;
+    const [lowest, next = lowest + 1] = this.state.scale;
+    const unscored = lowest - 1;
     return Object.entries(LOOKS).map(([name, look]) => {
       const points = kinds.get(name) ?? [];
       return {
         name,
         mode: "markers",
         x: points.map(({ delta }) => delta),
-        y: points.map(({ human, response }) => (human ?? unscored) + scattered(response)),
+        y: points.map(({ human, response }) => (human ?? unscored) + scattered(response) * (next - lowest)),
         customdata: points.map(({ response }) => response),
         hovertext: points.map(({ text, count, delta }) =>
           `${asText(text)}<br>Differs by ${delta.toFixed(3)} · ${plural(count, "response")}`
