@@ -8,7 +8,13 @@ from scoring.engine.answer import Cells
 from scoring.engine.parts.labels import Label, find_labels
 from scoring.engine.parts.names import in_order, joined_parts, numbering_of, part_in_column
 from scoring.engine.reading.reader import Reading
+from scoring.engine.rules.denials import find_denials
 from scoring.engine.spans import Span
+
+_LONGEST_LEAD = 12
+"""In words: how far before a label a denial of it is sought."""
+_STAND_IN = "7919"
+"""Takes the place of a part's answer, to see whether the words before the label would deny it."""
 
 
 class Passage(NamedTuple):
@@ -69,6 +75,8 @@ def divide(reading: Reading, parts: Sequence[str], cells: Cells = ()) -> Divisio
         spans.setdefault(name, []).append(span)
     opening = [(0, labels[0].start)] if any(map(str.isalnum, text[: labels[0].start])) else []
     whole = _passage(reading, [*opening, *(span for _, span in answers)])
+    if not from_columns and _is_any_denied(reading, labels):
+        return Division(whole, {}, dict.fromkeys(parts, whole))
     numbering = numbering_of(parts)
     order = {name: place for place, name in enumerate(numbering)}
     skipped = [name for name in numbering[: order.get(labels[0].name, 0)] if name not in spans]
@@ -82,6 +90,22 @@ def divide(reading: Reading, parts: Sequence[str], cells: Cells = ()) -> Divisio
             unclear[name].append(rest)
             unclear[earlier[-1]] = [*opening, *spans[earlier[-1]]]
     return Division(whole, passages, {name: _passage(reading, places) for name, places in unclear.items() if places})
+
+
+def _is_any_denied(reading: Reading, labels: Sequence[Label]) -> bool:
+    """As in "It is not true that (a) 7 (b) 12", where nobody can tell how many parts the denial is meant for."""
+    text, lexicon = reading.plain.text, reading.lexicon
+    complements = lexicon.vocabulary.denial.complements
+    starts = [0, *(label.end for label in labels)]
+    for start, label in zip(starts, labels, strict=False):
+        words = text[start : label.start].rstrip(": \t\n").lower().split()[-_LONGEST_LEAD:]
+        leads_on = bool(words) and words[-1] in complements
+        # An earlier part, or a line of its own, may well end in a denial that is complete: "it does not float".
+        if leads_on or (words and not start and "\n" not in text[len(text[: label.start].rstrip()) : label.start]):
+            lead = Reading(" ".join([*words, _STAND_IN]), lexicon.tag)
+            if any(lead.lexemes[at].word == _STAND_IN for at in find_denials(lead)):
+                return True
+    return False
 
 
 def _after_first_answer(passage: Passage) -> Span | None:

@@ -36,6 +36,18 @@ _LINKED = re.compile(rf"(?:\b(?:{_LINKS})[ \t]+)+$", re.IGNORECASE)
 _AFTER_COPULA = re.compile(rf"\b(?:{_COPULAS})$", re.IGNORECASE)
 _QUESTION_NUMBER = re.compile(rf"\s*(?:(?:{_PART_WORDS}) ?)?(\d{{1,2}})[.):]? ?", re.IGNORECASE)
 _ONLY_AND = re.compile(r"\s*(?:&|\+|and|y|et|und)\s*", re.IGNORECASE)
+_SPELLED = (
+    ("one", "two", "three", "four", "five", "six"),
+    ("uno", "dos", "tres", "cuatro", "cinco", "seis"),
+    ("un", "deux", "trois", "quatre", "cinq", "six"),
+    ("eins", "zwei", "drei", "vier", "fünf", "sechs"),
+)
+_DIGITS = {word: str(number) for words in _SPELLED for number, word in enumerate(words, 1)}
+_SPELLED_LABEL = re.compile(
+    rf"\b(?:part|section|question|parte|apartado|pregunta|partie|teil|aufgabe|frage) ({'|'.join(_DIGITS)})\b(?!-\w)",
+    re.IGNORECASE,
+)
+_THAT = ("that", "que", "dass")
 _WORD_LETTERS = ("a", "e", "i")
 _NEXT_WORD = re.compile(r",? +(?!(?:i|its?|we|you|the)\b)[^\W\d]", re.IGNORECASE)
 _OPERATORS = tuple("+-−*/×÷=^<>")
@@ -63,6 +75,7 @@ class Label(NamedTuple):
 
 def find_labels(text: str, parts: Sequence[str]) -> list[Label]:
     """In the order of the text. Empty if the text has none, or if they do not say where each answer is."""
+    text = _with_digits(text)
     numbering = numbering_of(parts)
     count = max((numbering.index(part) for part in parts if part in numbering), default=0) + 1
     labels = _labels_in(text, numbering, count) or _bare_labels(text, numbering[:count])
@@ -77,8 +90,23 @@ def find_labels(text: str, parts: Sequence[str]) -> list[Label]:
     )
 
 
+def _with_digits(text: str) -> str:
+    """Writes "Part one" as "Part   1", so that all keeps its place. "The shaded part one third" has no label."""
+    first = _SPELLED_LABEL.search(text)
+    if not first:
+        return text
+    lead = _LINKED.sub("", text[: first.start()]).rstrip(_BULLETS)
+    if lead[-1:].isalpha() and not text.startswith(":", first.end()):
+        return text
+
+    def with_digit(found: re.Match[str]) -> str:
+        return found[0].removesuffix(found[1]) + _DIGITS.get(found[1].lower(), found[1]).rjust(len(found[1]))
+
+    return _SPELLED_LABEL.sub(with_digit, text)
+
+
 def _labels_in(text: str, numbering: Numbering, count: int) -> list[Label]:
-    candidates = _candidates(text, numbering)
+    candidates = _without_names(text, _candidates(text, numbering))
     surest = {label.name: label.sureness for label in sorted(candidates, key=lambda label: label.sureness)}
     labels: list[Label] = []
     for label in candidates:
@@ -90,6 +118,31 @@ def _labels_in(text: str, numbering: Numbering, count: int) -> list[Label]:
             labels.append(label)
     is_lone_number = numbering is NUMBERS and [label.style for label in labels] == ["stop"]
     return [] if is_lone_number else labels
+
+
+def _without_names(text: str, candidates: list[Label]) -> list[Label]:
+    """Brackets after a word may name a thing, as in "the plastic (B)". A label there must follow one of its kind."""
+    kept: list[Label] = []
+    for label in candidates:
+        follows_word = text[max(label.start - _REACH, 0) : label.start].rstrip(" \t")[-1:].isalpha()
+        if label.style != "brackets" or not follows_word:
+            kept.append(label)
+        elif _is_like(text, label, kept[-1]) if kept else _may_be_first(text, label):
+            kept.append(label._replace(sureness=min(label.sureness, Sureness.LIKELY)))
+    return kept
+
+
+def _may_be_first(text: str, label: Label) -> bool:
+    """As in "the answer to (a) is", "I think that (a) it floats" and "I got (a) 7"."""
+    is_led = label.sureness == Sureness.DOUBTFUL or text[: label.start].split()[-1].lower() in _THAT
+    return is_led or text[label.end :].lstrip(" $€£-")[:1].isdigit()
+
+
+def _is_like(text: str, label: Label, earlier: Label) -> bool:
+    """Things are named with capitals, so a capital must follow another in brackets."""
+    if f"({label.name.upper()})" not in text[label.start : label.end] or label.name.isdigit():
+        return True
+    return f"({earlier.name.upper()})" in text[earlier.start : earlier.end]
 
 
 def _continues(text: str, labels: list[Label], label: Label, advance: int) -> bool:
@@ -140,7 +193,7 @@ def _sureness(text: str, found: re.Match[str], style: str) -> Sureness | None:
     opens_sentence = opens_line or (lead.endswith(tuple(".;!?")) and line != lead)
     if style == "word" and _is_plain_word(found, lead, opens_sentence):
         return None
-    if style == "closed" and sum(map(line.count, "([")) > sum(map(line.count, ")]")):
+    if style == "closed" and _has_open_bracket(line):
         return None
     goes_on = after[:1].isalpha() or (is_number and bool(after[:1].strip()))  # As in a.m., a:b and 1.5.
     if style == "stop" and ((goes_on and not (len(after) == 2 and after.isalpha())) or _AFTER_COPULA.search(lead)):
@@ -155,6 +208,14 @@ def _sureness(text: str, found: re.Match[str], style: str) -> Sureness | None:
     if style == "stop":
         return Sureness.LIKELY if opens_sentence and not is_number else Sureness.DOUBTFUL
     return Sureness.DOUBTFUL if link or is_operand or _AFTER_COPULA.search(lead) else Sureness.SURE
+
+
+def _has_open_bracket(line: str) -> bool:
+    """The bracket of an earlier label, such as "a)", closes nothing."""
+    depth = 0
+    for sign in line:
+        depth = max(depth + (sign in "([") - (sign in ")]"), 0)
+    return depth > 0
 
 
 def _is_plain_word(found: re.Match[str], lead: str, opens_sentence: bool) -> bool:
