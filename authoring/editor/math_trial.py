@@ -35,7 +35,7 @@ from scoring.scores.human import HumanScored
 from scoring.scores.publish import for_item
 
 _LEFT_OUT = EquivalentRule(equivalent="")
-"""It keeps the place of a rule that cannot be used, and has no part, no column and no near miss."""
+"""It keeps the place of a rule that cannot be used, whose part may be wrong and whose column may be hidden."""
 
 
 class Tried(NamedTuple):

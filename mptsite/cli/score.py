@@ -14,6 +14,7 @@ from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric, AnyScorer, load_any_rubric, make_scorer
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.cores import LostProcessError, map_on_cores, usable_cores
+from scoring.engine.prompts.words import prompt_words
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Result
 from scoring.engine.sequences.results import SequenceResult
@@ -53,7 +54,8 @@ def score(
     rubric = load_any_rubric(rubric_file)
     options["language"] = answers.default_language(rubric, options["language"])
     if prompt and isinstance(rubric, Rubric):
-        rubric = rubric.model_copy(update={"prompts": rubric.prompts | {options["language"]: prompt}})
+        prompts = {options["language"]: prompt_words(prompt, options["language"])}
+        rubric = rubric.model_copy(update={"prompts": rubric.prompts | prompts})
     items: dict[str, None] = {}
     tally: Counter[str] = Counter()
     failures: dict[str, int] = {}

@@ -199,7 +199,7 @@ class Explanation:
             remark = self._remarks.near_miss(self.reading, group.numbers, self._final)
             return self._note(remark, None) if remark else None
         for number, rule in zip(group.numbers, group.rules, strict=True):
-            passage = self._details.division.passage(rule.part)
+            passage = None if number in self._remarks.skipped else self._details.division.passage(rule.part)
             if passage and (
                 remark := remarks_for(self._details.filled.get(number, rule)).near_miss(passage.reading, [0])
             ):

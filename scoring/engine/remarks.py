@@ -31,6 +31,7 @@ class Remarks:
     """Each kind is worked out when first asked for, and once for each stretch."""
 
     def __init__(self, rules: Sequence[Rule | None]) -> None:
+        self.skipped = frozenset(number for number, rule in enumerate(rules) if rule is None)
         self._index = NearMissIndex()
         self._wanted: dict[int, str] = {}
         self._final_keys: dict[int, str] = {}

@@ -67,6 +67,15 @@ def test_what_is_half_typed_changes_no_score(shop):
     assert "Choose its traits" in trial.problems["levels", 2]
 
 
+@pytest.mark.parametrize("part", ["", "a"])
+def test_two_traits_of_one_name_are_scored_apart(shop, part):
+    seven, twelve = ({"value": value, "part": part} for value in ("7", "12"))
+    trial = try_math_rubric(shop, rubric(trait("T", [twelve]), trait("T", [seven], points=0.5)))
+    assert [trial.scores[0], trial.scores[3]] == [1, 0.5]
+    assert [tried.result.score for tried in trial.tried] == trial.scores
+    assert trial.outcome.without(("traits", 1)).changed.tolist() == [False] * 3 + [True, False, False]
+
+
 def test_the_preview_fills_rules_in_and_counts_levels(client, shop_draft):
     answer = preview(client, shop_draft, SHOP, human=0.5, attempt="(a) 6 (b) 44", **{"cell:price": 2, "cell:count": 3})
     assert answer["parts"]["levels.1"]["byScore"] == [0, 2, 0, 0, 0]

@@ -61,7 +61,7 @@ POST = {
     "report-defaults": OWNER,
     **dict.fromkeys(["cancel-job", "retry-job", "new-draft", "draft-from-version", "preview", "delete-draft"], AUTHORS),
     **dict.fromkeys(["open-run", "take-trait"], AUTHORS),
-    **dict.fromkeys(["suggestions", "stress", "restore"], AUTHORS),
+    **dict.fromkeys(["score-of-traits", "suggestions", "stress", "restore"], AUTHORS),
     **dict.fromkeys(["rate", "undo-rating", "decide", "rearrange", "turn", "screen"], RATERS),
 }
 

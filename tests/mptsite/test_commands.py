@@ -47,6 +47,14 @@ def test_score_adds_its_columns_to_each_row():
     assert "Scored 16 responses. 1 could not be scored" in result.stderr
 
 
+def test_score_takes_the_words_of_a_prompt_with_a_large_picture():
+    question = "Ana has 2 x 16 slices of pizza and gets one more pizza. How many slices does she have now?"
+    Path("copy.csv").write_text(f"response\n{question}\n")
+    prompt = f'<p><img src="data:image/png;base64,{"A" * 40_000}">{question}</p>'
+    result = CliRunner().invoke(main, ["score", "rubric.json", "copy.csv", "--prompt", prompt])
+    assert [(row["machine_score"], row["flag"]) for row in rows_of(result.stdout)] == [("", "copied_prompt")]
+
+
 def test_scoring_its_own_output_changes_nothing():
     mpt("score rubric.json in.csv -o out.csv")
     first = Path("out.csv").read_bytes()

@@ -94,6 +94,9 @@ def _with_marked_rows(boxes: Sequence[Box], marks: Sequence[ColouredSpan]) -> Se
 def _formula(box: Box, marks: Sequence[ColouredSpan], *, is_struck: bool) -> str:
     if box.tag == "menclose":
         return _formula(box.children[0], (), is_struck=True)
+    if box.tag == "mtable" and box.text:
+        opening, closing = (f"<mo>{brace}</mo>" * (brace in box.text) for brace in "{}")
+        return f"<mrow>{opening}{_formula(box._replace(text=''), marks, is_struck=is_struck)}{closing}</mrow>"
     near = [mark for mark in marks if mark.start < box.end and box.start < mark.end]
     whole = _covering(near, box.start, box.end) if box.tag not in ("mtr", "mtd") else []
     # A box is marked as one; its parts only show the marks that do not cover all of it.

@@ -333,6 +333,6 @@ class _Parser(LatexSource):
                 self.take_match(_LINE_SPACING)
                 lines.append([])
         self.raw_argument()
-        table = layout.table(lines, start, self.here)
+        table = layout.table(lines, start, self.here)._replace(text=commands.TABLE_BRACES.get(name, ""))
         brackets = commands.MATRIX_BRACKETS.get(name)
         return layout.fenced([table], start, self.here, *brackets) if brackets else table

@@ -69,6 +69,8 @@ SPACES = {
     **dict.fromkeys(("bmod", "mod"), " mod "),
 }
 MATRIX_BRACKETS = {"pmatrix": "()", "bmatrix": "[]", "vmatrix": "||"}
+TABLE_BRACES = {"cases": "{", "dcases": "{", "rcases": "}", "Bmatrix": "{}"}
+"""They are drawn, but not read."""
 ENVIRONMENTS = _names(
     "array tabular matrix pmatrix bmatrix Bmatrix smallmatrix cases dcases rcases align aligned gather gathered "
     "vmatrix split multline equation eqnarray math displaymath lines"

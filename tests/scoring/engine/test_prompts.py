@@ -100,3 +100,8 @@ def test_a_prompt_is_edited_without_the_bytes_of_its_pictures():
     short = with_short_addresses(f"Look: {picture()}")
     assert len(short) < 60
     assert with_full_addresses(f"{short} Why?", picture()) == f"Look: {picture()} Why?"
+
+
+@pytest.mark.parametrize(("environment", "drawn"), [("cases", "<mo>{</mo><mtable>"), ("rcases", "</mtable><mo>}</mo>")])
+def test_cases_keep_their_brace(environment, drawn):
+    assert drawn in draw_prompt(rf"\(\begin{{{environment}}}x+y=3\\x-y=1\end{{{environment}}}\)", "en")
