@@ -1,5 +1,6 @@
 """Reads a whole file as an import would, and says what would come of it. Nothing is stored."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -11,6 +12,7 @@ from pydantic import BaseModel
 from scoring.engine.errors import InputError
 from scoring.engine.points import Points, described_scale, scale_of
 from scoring.engine.prompts.words import prompt_in_one_line, prompt_words
+from scoring.engine.reading.language import number_style
 from scoring.engine.spans import Span
 from scoring.engine.tables.cells import parse_score, without_maximum
 from scoring.engine.tables.column_guesses import guess_columns, guess_note
@@ -18,7 +20,7 @@ from scoring.engine.tables.found import listed
 from scoring.engine.tables.items import ItemTable
 from scoring.engine.tables.problems import BadRowsError, CellProblem, Problems
 from scoring.engine.tables.reading import Shape, Source
-from scoring.engine.tables.responses import ResponseRow
+from scoring.engine.tables.responses import ResponseRow, ResponseTable
 from scoring.engine.tables.workbooks import WhichSheetError
 from scoring.engine.text import shortened
 from scoring.imports.file_table import FileTable, file_table
@@ -37,6 +39,7 @@ MOST_PROBLEMS = 10_000
 _FIRST_ROWS, _TELLING_ROWS, _SEARCHED_ROWS = 6, 3, 5_000
 _LONGEST_SAMPLE = 4_000
 _MOST_CODES = 40
+_DECIMAL_COMMA = re.compile(r"\d+,\d")
 
 
 class PreviewRow(BaseModel):
@@ -222,7 +225,7 @@ def _try_responses(
         cells = [cell for cell in cells if cell.text.strip() and len(cell.text) <= 40]
         preview.score_cells = sorted(cells, key=lambda cell: (not cell.is_code, cell.text))[:_MOST_CODES]
         preview.warnings += table.suspicions.warnings()
-    preview.warnings += plan.warnings()
+    preview.warnings += plan.warnings() + _decimal_comma_note(table, options.language)
     preview.is_scores_alone = table.is_scores_alone
     preview.totals = {name: plan.total(name) for name in (*COUNTS, "corrected", "scores_of_added")}
     preview.totals["replaced"] = rows.replaced
@@ -232,6 +235,17 @@ def _try_responses(
         counts, found = {name: getattr(item_plan, name) for name in COUNTS}, rows.found_items.get(item_plan.item.key)
         prompt = found.prompt if found and item_plan.is_new else ""
         preview.items.append(ItemChange.of(item_plan.item, is_new=item_plan.is_new, counts=counts, prompt=prompt))
+
+
+def _decimal_comma_note(table: ResponseTable, language: str) -> list[str]:
+    """Whoever writes a score as 1,5 has students who write numbers so."""
+    example = next(filter(_DECIMAL_COMMA.match, table.score_cells), "")
+    if not (example and table.has_text) or table.has("language") or number_style(language).decimal_comma:
+        return []
+    return [
+        f'Scores such as "{shortened(example)}" have a decimal comma, but the responses are read in the language '
+        f'"{language}", where 1,5 is two numbers. If that is wrong, choose their language.'
+    ]
 
 
 def _telling(rows: Iterator[ResponseRow]) -> Iterator[ResponseRow]:

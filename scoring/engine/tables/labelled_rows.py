@@ -12,6 +12,11 @@ _LABEL = re.compile(
     "(?:{})[: ]*".format("|".join([*(pattern for _, pattern in LABELLED_ROWS), SUMMARY_ROW, HEADING_ROW, "key"])), re.I
 )
 """A quick test, since every row is asked."""
+_TOTAL = re.compile(
+    r"(?:(?:grand|test|quiz|note|score|nota|puntuación) )?total[es]?(?:[ _](?:score|points|marks?))?:?"
+    r"|overall(?: score)?|summe|gesamt(?:punkt\w+)?",
+    re.I,
+)
 _ALSO_NAMES = ("sum", "media")
 _LONGEST_NAME = 6
 _MOST_NAMED = 1_000
@@ -23,11 +28,15 @@ class LabelledRows:
     def __init__(self, naming: Iterable[int], text: Iterable[int], item: int | None) -> None:
         self._naming, self._text, self._item = list(naming), list(text), item
         self._labels: Counter[str] = Counter()
+        self._answered: set[str] = set()
         self.model_answers: dict[str, list[str]] = defaultdict(list)
         """What an answer key gives, by the cell of its item."""
 
     def takes(self, cells: list[str]) -> bool:
         """Whether the row is no student's. It is then counted for `notes`."""
+        if total := self._total_of_student(cells):
+            self._count(total)
+            return True
         place, label = self._label_of(cells)
         if not label:
             return False
@@ -36,8 +45,20 @@ class LabelledRows:
         if part == ColumnContent.MODEL_ANSWER and len(self.model_answers) < _MOST_NAMED:
             self.model_answers["" if self._item is None else cells[self._item].strip()].append(" ".join(texts))
         if part:
-            self._labels[label if len(self._labels) < _MOST_NAMED else "…"] += 1
+            self._count(label)
         return bool(part)
+
+    def _count(self, label: str) -> None:
+        self._labels[label if len(self._labels) < _MOST_NAMED else "…"] += 1
+
+    def _total_of_student(self, cells: list[str]) -> str:
+        """The row's item, if that is called "Total" or the like and nobody has answered it so far."""
+        item = "" if self._item is None else cells[self._item].strip()
+        if not (self._text and _TOTAL.fullmatch(item)):
+            return ""
+        if any(cells[at].strip() for at in self._text):
+            self._answered.add(item)
+        return "" if item in self._answered else item
 
     def _label_of(self, cells: list[str]) -> tuple[int, str]:
         is_named = False
@@ -67,4 +88,6 @@ class LabelledRows:
         """Names and counts the rows that were taken."""
         if not self._labels:
             return []
-        return [f"Rows that are no student's are left out: {self._labels.total():,}, as {listed(list(self._labels))}."]
+        return [
+            f"Rows that hold no student's response are left out: {self._labels.total():,}, as {listed(list(self._labels))}."
+        ]

@@ -106,3 +106,9 @@ def test_a_misshapen_row_of_a_wide_table_is_named_in_the_preview(send):
     preview = send("Name,Q1,Q2\nAda,1,5,sun\nBen,7,dark\n").context["preview"]
     assert not preview.is_fit
     assert preview.refusal[0].startswith("Row 2 has more cells")
+
+
+def test_scores_with_a_decimal_comma_put_the_default_language_in_doubt(send):
+    page = send("response;score\n13,5;1,5\n")
+    assert "choose their language" in page.text
+    assert submit(page, language="fr").context["preview"].is_plain

@@ -21,6 +21,9 @@ HEADER = "student_id,name,item,response,score\nada,Ada,q,48,1\n"
         (",Moyenne de la classe,q,,0.63", False),
         ("Class average:,,q,41.5,0.63", False),
         ("Total,,,,17", False),
+        ("ada,Ada,Total score,,3", False),
+        ("ada,Ada,Total,12 apples,1", True),
+        ("ada,Ada,Mean,,0", True),
         ("Out of,,q,,2", False),
         ("Class 7B,,,,", False),
         ("Group 3,,q,48,1", True),
@@ -34,7 +37,7 @@ HEADER = "student_id,name,item,response,score\nada,Ada,q,48,1\n"
 def test_a_labelled_row_is_left_out_and_counted(row, is_student):
     table = ResponseTable(io.BytesIO(f"{HEADER}{row}\n".encode()))
     assert len(list(table)) == 1 + is_student
-    assert any("no student's are left out: 1" in note for note in table.suspicions.warnings()) != is_student
+    assert any("no student's response are left out: 1" in note for note in table.suspicions.warnings()) != is_student
 
 
 def test_a_command_does_not_write_over_a_file_whose_key_it_would_lose(tmp_path):
