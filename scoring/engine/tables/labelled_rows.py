@@ -88,6 +88,5 @@ class LabelledRows:
         """Names and counts the rows that were taken."""
         if not self._labels:
             return []
-        return [
-            f"Rows that hold no student's response are left out: {self._labels.total():,}, as {listed(list(self._labels))}."
-        ]
+        labels = listed(list(self._labels))
+        return [f"Rows that hold no student's response are left out: {self._labels.total():,}, labelled {labels}."]
