@@ -10,10 +10,10 @@ from typing import Any
 import click
 
 from mptsite.cli import answers, files
+from mptsite.cli.cores import LostProcessError, map_on_cores, usable_cores
 from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric, AnyScorer, load_any_rubric, make_scorer
 from scoring.engine.cache import collect_garbage_rarely
-from scoring.engine.cores import LostProcessError, map_on_cores, usable_cores
 from scoring.engine.prompts.words import prompt_words
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Result

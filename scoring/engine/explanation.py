@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NotRequired, TypedDict
 
 from scoring.engine.markup.drawing import ColouredSpan
@@ -10,7 +11,7 @@ from scoring.engine.parts.names import in_order
 from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.remarks import Remark, Remarks, remarks_for
-from scoring.engine.rubric import Level, Rule
+from scoring.engine.rubric import Level, MathRule, Rule, ValueRule
 from scoring.engine.rules.found import Found, Note
 from scoring.engine.spans import Span
 from scoring.engine.trait_results import EvidenceResult, GroupResult, RubricResult, TraitResult
@@ -116,7 +117,11 @@ class Explanation:
     def as_text(self) -> str:
         """The tree of the paper's Figure 1."""
         lines, matches = [], self.matches
-        for fixed, group, was_needed in _outline(self.rubric_result):
+        if self.rubric_result.has_levels:
+            lines.append(_level_lines(self.rubric_result))
+        has_notes = bool(self._denied or self._details)
+        outlines = [_outline(trait, has_notes) for trait in self.rubric_result.traits]
+        for fixed, group, was_needed in chain.from_iterable(outlines):
             lines.append(fixed)
             if group is None:
                 continue
@@ -305,13 +310,6 @@ def _was_needed(trait: TraitResult, evidence: EvidenceResult, group: GroupResult
     return not group.found and not evidence.is_negative and trait.lacks_evidence
 
 
-@lru_cache(maxsize=4096)
-def _outline(rubric_result: RubricResult) -> list[tuple[str, GroupResult | None, bool]]:
-    """The lines that do not depend on the response, cut after each group, with whether its lack cost the trait."""
-    traits = [part for trait in rubric_result.traits for part in _trait_outline(trait)]
-    return [(_level_lines(rubric_result), None, False), *traits] if rubric_result.has_levels else traits
-
-
 def _level_lines(rubric_result: RubricResult) -> str:
     level, above = rubric_result.level, rubric_result.next_level
     lines = [f"• Level {level.score} is reached{_described(level)}" if level else "• No level is reached"]
@@ -326,7 +324,11 @@ def _described(level: Level) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _trait_outline(trait: TraitResult) -> list[tuple[str, GroupResult | None, bool]]:
+def _outline(trait: TraitResult, has_notes: bool) -> list[tuple[str, GroupResult | None, bool]]:
+    """The lines that do not depend on the response, cut after each group of which there may be more to say.
+
+    With each is whether the group's lack cost the trait. With `has_notes`, there may be more to say of any group.
+    """
     outline: list[tuple[str, GroupResult | None, bool]] = []
     outcome = f"scored {trait.points}" if trait.adds_points else "earned" if trait.earned else "not earned"
     lines = [f'• Scorable Trait "{trait.trait.name}" {outcome}']
@@ -336,8 +338,11 @@ def _trait_outline(trait: TraitResult) -> list[tuple[str, GroupResult | None, bo
         lines.append(f'  • {kind} "{evidence.name}" {_found(evidence.found)}{quorum}')
         for group in evidence.groups:
             lines.append(f"    • Group {group.label} {_found(group.found)}")
-            outline.append(("\n".join(lines), group, _was_needed(trait, evidence, group)))
-            lines = []
+            was_needed = _was_needed(trait, evidence, group)
+            may_be_near = was_needed and any(isinstance(rule, MathRule | ValueRule) for rule in group.rules)
+            if has_notes or group.found or may_be_near:
+                outline.append(("\n".join(lines), group, was_needed))
+                lines = []
     return [*outline, ("\n".join(lines), None, False)] if lines else outline
 
 

@@ -95,7 +95,7 @@ class RubricResult:
 
     @property
     def has_levels(self) -> bool:
-        return not all(trait.adds_points for trait in self.traits)
+        return bool(self.traits) and not self.traits[0].adds_points
 
 
 class TraitScorer:

@@ -99,6 +99,7 @@ class Lexicon:
         self.lexemes = BoundedCache(self._lexeme, size=400_000, weigh=len)
         self._chunks = BoundedCache(self._chunk, size=400_000, weigh=len)
         self._variants = [(re.compile(pattern), usual) for pattern, usual in vocabulary.variant_spellings.items()]
+        self._any_variant = re.compile("|".join(vocabulary.variant_spellings))
         self._stemmer = None
         with suppress(KeyError):
             self._stemmer = Stemmer.Stemmer(code, 0)
@@ -191,7 +192,7 @@ class Lexicon:
         bare, elisions = word, self.vocabulary.elisions
         if word.startswith(elisions):
             bare = word.removeprefix(next(elision for elision in elisions if word.startswith(elision)))
-        for pattern, replacement in self._variants:
+        for pattern, replacement in self._variants if self._any_variant.search(bare) else ():
             bare = pattern.sub(replacement, bare)
         return str(self._stemmer.stemWord(bare)) if self._stemmer else bare
 

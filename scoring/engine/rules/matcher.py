@@ -177,7 +177,10 @@ class Matcher:
             if rule not in self._joined:
                 kept[rule] = _undenied(found, denials)
         if self._joined:
-            self._join_parts(reading, kept)
+            if any(found != places[part] for part, found in kept.items() if part >= self._count):
+                self._join_parts(reading, kept)
+            else:
+                kept = places | kept
             for rule in self._own_negations[reading.lexicon] & places.keys():
                 kept[rule] = _undenied(places[rule], denials)
         for rule, found in places.items():

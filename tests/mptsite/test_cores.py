@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from scoring.engine.cores import LostProcessError, map_on_cores
+from mptsite.cli.cores import LostProcessError, map_on_cores
 
 
 def test_a_short_run_starts_no_process():
