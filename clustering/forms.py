@@ -77,6 +77,7 @@ class TaskForm(forms.Form):
 
     action = forms.ChoiceField(choices=[(name, name) for name in ("next", "unskip", "release", *ON_A_TASK)])
     adjudicating = forms.BooleanField(required=False)
+    item = _id_field(required=False)
     task = _id_field(required=False)
     human_score = forms.CharField(required=False)
     error_kind = forms.ChoiceField(required=False, choices=ErrorKind.choices)
@@ -92,6 +93,7 @@ class ScreenForm(forms.Form):
     action = forms.ChoiceField(
         choices=[(name, name) for name in ("next", "confirm", "undo", "unskip", "renew", "release")]
     )
+    item = _id_field(required=False)
     screen = forms.UUIDField(required=False)
     places = ListField(_id_field())
     marks = ListField(forms.CharField(max_length=20))

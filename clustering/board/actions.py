@@ -63,11 +63,6 @@ def confirm_screen(*, item: Item, user: User, screen: UUID, marks: Mapping[int, 
     return Confirmed(scored, len(done) - scored, len(marks) - len(done))
 
 
-def undoable_screen(item: Item, user: User) -> UUID | None:
-    """The rater's latest screen that has something to undo."""
-    return undoable_tasks(item, user).exclude(screen=None).values_list("screen", flat=True).first()
-
-
 @transaction.atomic
 def undo_screen(*, item: Item, user: User, screen: UUID) -> Undone:
     """Takes back what can be of a confirmed screen, and gives the rater those cards again, in their places."""

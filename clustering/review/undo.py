@@ -18,7 +18,12 @@ _UNDOABLE = (Outcome.SCORED, Outcome.REARRANGED, Outcome.SKIPPED, Outcome.FLAGGE
 
 def undoable_tasks(item: Item, user: User) -> QuerySet[Task]:
     """The latest first."""
-    return Task.objects.filter(item=item, rater=user, outcome__in=_UNDOABLE, is_kept=False).order_by("-pk")
+    return undoable_among(Task.objects.filter(item=item, rater=user))
+
+
+def undoable_among(tasks: QuerySet[Task]) -> QuerySet[Task]:
+    """The latest first."""
+    return tasks.filter(outcome__in=_UNDOABLE, is_kept=False).order_by("-pk")
 
 
 def undo_task(*, task: Task) -> None:

@@ -8,62 +8,73 @@ from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
-from clustering.board.actions import SKIP, confirm_screen, undo_screen, undoable_screen
+from clustering.board.actions import SKIP, confirm_screen, undo_screen
 from clustering.board.cards import groups_of
-from clustering.board.screens import clusters_left, next_screen, open_screen
+from clustering.board.screens import clusters_left, next_screen
 from clustering.forms import ScreenForm
+from clustering.models import Task
 from clustering.review.actions import StaleError
-from clustering.review.queue import RaterQueue, release_tasks, renew_lease
-from clustering.views.queue import CODE_KEYS, about_the_end
+from clustering.review.queue import RaterQueue, renew_lease
+from clustering.review.rounds import RatingRound
+from clustering.views.rounds import CODE_KEYS, about_the_end, item_parts, round_access, with_parts
 from scoring.display.responses import show_prompts
 from scoring.engine.errors import InputError
-from scoring.models import Item, User
-from scoring.projects.access import Ability, item_access
 
 
-def board_page(request: HttpRequest, item_id: int) -> HttpResponse:
-    item, access = item_access(request, item_id, Ability.RATE)
+def board_page(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> HttpResponse:
+    _, _, context = round_access(request, item_id, project_id)
     marks = [(code.value, code.label, key) for code, key in CODE_KEYS.items()] + [(SKIP, "Skip", "s")]
-    return render(request, "clustering/board.html", access.context(item=item, marks=marks))
+    return render(request, "clustering/board.html", with_parts("board", context) | {"marks": marks})
 
 
 @require_POST
-def act_on_screen(request: HttpRequest, item_id: int) -> HttpResponse:
+def act_on_screen(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> HttpResponse:
     """A refusal that the rater can mend comes back as `problem`, and the page stays as it is."""
-    item, access = item_access(request, item_id, Ability.RATE)
+    rating_round, access, context = round_access(request, item_id, project_id)
     form = ScreenForm(request.POST)
     if not form.is_valid():
         return JsonResponse(form.errors, status=400)
+    posted, user = form.cleaned_data, access.user
+    context["is_board"] = True
     try:
-        told = _act(item, access.user, form.cleaned_data)
+        reply = _act(rating_round, posted)
     except StaleError as error:
-        told = {"warning": str(error)}
+        reply = {"warning": str(error)}
     except InputError as error:
         return JsonResponse({"problem": str(error)})
-    if form.cleaned_data["action"] in ("renew", "release"):
+    if posted["action"] in ("renew", "release"):
         return JsonResponse({})
-    tasks = next_screen(item=item, user=access.user)
-    rater_queue = RaterQueue(item, access.user)
-    if tasks:
-        prompts = show_prompts(item, first=tasks[0].response.language)[:1]
-        context = access.context(item=item, groups=groups_of(item, tasks), prompts=prompts)
-    else:
-        context = access.context(
-            item=item, is_board=True, may_rule=any(rater_queue.questions()), **about_the_end(rater_queue)
-        )
-    reply = {
-        "html": render_to_string(f"clustering/{'_screen' if tasks else '_queue_end'}.html", context),
-        "screen": tasks[0].screen if tasks else None,
-        "undoable": undoable_screen(item, access.user),
-        # This screen is left out, or the count would tell how many of its cards are blind checks.
-        "left": clusters_left(rater_queue).exclude(representative__in=[task.response_id for task in tasks]).count(),
-    }
-    return JsonResponse(reply | told)
+    reply["undoable"] = rating_round.undoable().exclude(screen=None).values_list("screen", flat=True).first()
+    start = None if posted["action"] == "undo" else posted["item"]
+    if not (found := rating_round.first_work(start, lambda item: next_screen(item=item, user=user))):
+        may_rule = any(any(RaterQueue(item, user).questions()) for item in rating_round.items)
+        context |= {"may_rule": may_rule} | about_the_end(rating_round, access)
+        html = render_to_string("clustering/_queue_end.html", context)
+        return JsonResponse(reply | {"html": html, "screen": None, "item": None, "left": 0})
+    item, tasks = found
+    if project_id and (item.pk != posted["item"] or not posted["screen"]):
+        reply["parts"] = item_parts(item, "board", context)
+    prompts = show_prompts(item, first=tasks[0].response.language)[:1]
+    context |= {"item": item, "groups": groups_of(item, tasks), "prompts": prompts}
+    # This screen is left out, or the count would tell how many of its cards are blind checks.
+    left = clusters_left(RaterQueue(item, user)).exclude(representative__in=[task.response_id for task in tasks])
+    html = render_to_string("clustering/_screen.html", context)
+    return JsonResponse(reply | {"html": html, "screen": tasks[0].screen, "item": item.pk, "left": left.count()})
 
 
-def _act(item: Item, user: User, posted: dict[str, Any]) -> dict[str, Any]:
+def _act(rating_round: RatingRound, posted: dict[str, Any]) -> dict[str, Any]:
     """Gives what to tell the rater."""
-    action = posted["action"]
+    action, user = posted["action"], rating_round.user
+    if action == "renew":
+        for task in rating_round.tasks.filter(outcome=Task.Outcome.OPEN, screen__isnull=False):
+            renew_lease(task)
+    if action in ("release", "unskip"):
+        rating_round.release(skipped_too=action == "unskip")
+    if action not in ("confirm", "undo"):
+        return {}
+    if not (card := rating_round.tasks.filter(screen=posted["screen"]).first()):
+        raise StaleError("That screen is not yours, so nothing was recorded.")
+    item = card.item
     if action == "confirm":
         marks = dict(zip(posted["places"], posted["marks"], strict=True))
         scored, skipped, lost = confirm_screen(item=item, user=user, screen=posted["screen"], marks=marks)
@@ -72,20 +83,13 @@ def _act(item: Item, user: User, posted: dict[str, Any]) -> dict[str, Any]:
             "warning": f"Someone else took or changed {_cards(lost)}, so your score there was not recorded."
             * bool(lost),
         }
-    if action == "undo":
-        marks, kept = undo_screen(item=item, user=user, screen=posted["screen"])
-        return {
-            "said": f"Undid {_cards(len(marks))}.",
-            "marks": marks,
-            "warning": f"{_cards(kept)} stayed as scored: a blind check, or a score acted on since, cannot be undone."
-            * bool(kept),
-        }
-    if action == "renew":
-        for task in open_screen(item, user):
-            renew_lease(task)
-    elif action != "next":
-        release_tasks(item=item, user=user, skipped_too=action == "unskip")
-    return {}
+    marks, kept = undo_screen(item=item, user=user, screen=posted["screen"])
+    return {
+        "said": f"Undid {_cards(len(marks))}.",
+        "marks": marks or None,
+        "warning": f"{_cards(kept)} stayed as scored: a blind check, or a score acted on since, cannot be undone."
+        * bool(kept),
+    }
 
 
 def _cards(count: int) -> str:

@@ -11,82 +11,85 @@ from django.views.decorators.http import require_POST
 from clustering.clusters import display
 from clustering.clusters.display import contents_of
 from clustering.forms import TaskForm
-from clustering.models import Check, Cluster, Task
+from clustering.models import Cluster, Task
 from clustering.review import actions
-from clustering.review.queue import RaterQueue, next_task, release_tasks, renew_lease
-from clustering.review.undo import undo_task, undoable_tasks
+from clustering.review.queue import RaterQueue, next_task, renew_lease
+from clustering.review.rounds import RatingRound
+from clustering.review.undo import undo_task
+from clustering.views.rounds import CODE_KEYS, about_the_end, item_parts, round_access, with_parts
 from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
-from scoring.models import Code, ErrorKind, Item, Job, Referral
-from scoring.projects.access import Ability, Access, item_access
+from scoring.models import Code, ErrorKind, Item, Referral
 from scoring.scores.ratings import parse_human_score
 
-CODE_KEYS = {Code.BLANK: "b", Code.OFF_TOPIC: "o", Code.UNREADABLE: "x"}
 _KIND_KEYS = {ErrorKind.SLIP: "p", ErrorKind.LEGITIMATE: "l", ErrorKind.WRONG: "w"}
 
 
-def queue_page(request: HttpRequest, item_id: int) -> HttpResponse:
-    item, access = item_access(request, item_id, Ability.RATE)
-    context = access.context(
-        item=item,
-        adjudicating="adjudicate" in request.GET,
-        has_digit_keys=set(item.scale) <= set(range(10)),
-        codes=CODE_KEYS.items(),
-        error_kinds=_KIND_KEYS.items(),
-    )
-    return render(request, "clustering/queue.html", context)
+def queue_page(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> HttpResponse:
+    _, _, context = round_access(request, item_id, project_id)
+    context |= {"adjudicating": "adjudicate" in request.GET, "codes": CODE_KEYS.items()}
+    return render(request, "clustering/queue.html", with_parts("queue", context) | {"error_kinds": _KIND_KEYS.items()})
 
 
 @require_POST
-def act_on_task(request: HttpRequest, item_id: int) -> HttpResponse:
+def act_on_task(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> HttpResponse:
     """A refusal that the rater can mend comes back as `problem`, and the page stays as it is."""
-    item, access = item_access(request, item_id, Ability.RATE)
+    rating_round, access, context = round_access(request, item_id, project_id)
     form = TaskForm(request.POST)
     if not form.is_valid():
         return JsonResponse(form.errors, status=400)
     posted, warning = form.cleaned_data, ""
     try:
-        said = _act(item, access, posted)
+        said = _act(rating_round, posted)
     except actions.StaleError as error:
         said, warning = "", str(error)
     except InputError as error:
         return JsonResponse({"problem": str(error)})
     if posted["action"] in ("renew", "release"):
         return JsonResponse({})
-    task = next_task(item=item, user=access.user, adjudicating=posted["adjudicating"])
-    rater_queue = RaterQueue(item, access.user)
-    context = _about_task(item, task) if task else about_the_end(rater_queue)
-    left = len(list(rater_queue.questions())) if posted["adjudicating"] else rater_queue.clusters().count()
-    return JsonResponse(
-        {
-            "html": render_to_string(
-                f"clustering/{'_task' if task else '_queue_end'}.html",
-                access.context(item=item, adjudicating=posted["adjudicating"], **context),
-            ),
-            "task": task.pk if task else None,
-            "undoable": undoable_tasks(item, access.user).values_list("pk", flat=True).first(),
-            "left": left,
-            # Beside yellow clusters, this count would tell which tasks are blind checks.
-            "singles": rater_queue.single_responses_left() if task and not left else 0,
-            "said": said,
-            "warning": warning,
-        }
+    adjudicating = context["adjudicating"] = posted["adjudicating"]
+    reply = {"said": said, "warning": warning, "undoable": rating_round.undoable().values_list("pk", flat=True).first()}
+    start = None if posted["action"] == "undo" else posted["item"]
+    found = rating_round.first_work(
+        start, lambda item: next_task(item=item, user=access.user, adjudicating=adjudicating)
     )
+    if not found:
+        html = render_to_string("clustering/_queue_end.html", context | about_the_end(rating_round, access))
+        left = sum(_left(RaterQueue(item, access.user), adjudicating) for item in rating_round.items)
+        return JsonResponse(reply | {"html": html, "task": None, "item": None, "left": left, "singles": 0})
+    item, task = found
+    rater_queue = RaterQueue(item, access.user)
+    left = _left(rater_queue, adjudicating)
+    if project_id and (item.pk != posted["item"] or not posted["task"]):
+        reply["parts"] = item_parts(item, "queue", context)
+    reply |= {
+        "html": render_to_string("clustering/_task.html", context | {"item": item} | _about_task(item, task)),
+        "task": task.pk,
+        "item": item.pk,
+        "left": left,
+        # Beside yellow clusters, this count would tell which tasks are blind checks.
+        "singles": 0 if left else rater_queue.single_responses_left(),
+    }
+    return JsonResponse(reply)
 
 
-def _act(item: Item, access: Access, posted: dict[str, Any]) -> str:
+def _left(rater_queue: RaterQueue, adjudicating: bool) -> int:
+    return len(list(rater_queue.questions())) if adjudicating else rater_queue.clusters().count()
+
+
+def _act(rating_round: RatingRound, posted: dict[str, Any]) -> str:
     """Gives what to tell the rater."""
-    action, user = posted["action"], access.user
+    action = posted["action"]
     if action not in TaskForm.ON_A_TASK:
         if action != "next":
-            release_tasks(item=item, user=user, skipped_too=action == "unskip")
+            rating_round.release(skipped_too=action == "unskip")
         return ""
-    task = item.tasks.filter(pk=posted["task"] or 0, rater=user).first()
+    task = rating_round.tasks.filter(pk=posted["task"] or 0).first()
     if not task:
         raise actions.StaleError("That task is not yours, so nothing was done.")
     changes = {"unticked": posted["unticked"], "merged": posted["merged"]}
     if action in ("score", "alone"):
-        human_score = parse_human_score(posted["human_score"], item)
+        human_score = parse_human_score(posted["human_score"], task.item)
         given = Code(human_score.code).label if human_score.code else human_score.score
         if action == "alone":
             actions.score_alone(
@@ -138,14 +141,3 @@ def _about_task(item: Item, task: Task) -> dict[str, Any]:
         context["check"], context["explained"] = check, show_responses(item, [response])[0]
         context["contents"] = contents_of(check.cluster) if check.cluster else None
     return context
-
-
-def about_the_end(rater_queue: RaterQueue) -> dict[str, Any]:
-    """Gives what to tell a rater for whom nothing is waiting."""
-    return {
-        "is_working": rater_queue.item.jobs.filter(state__in=Job.ACTIVE).exclude(kind=Job.Kind.LEARN).exists(),
-        "skipped": rater_queue.tasks.filter(outcome=Task.Outcome.SKIPPED).count(),
-        "leased": Task.objects.leased().filter(item=rater_queue.item).count(),
-        "questions": Check.objects.filter(item=rater_queue.item).open().count(),
-        "languages": rater_queue.membership.languages,
-    }

@@ -2,23 +2,35 @@
 import { byId } from "../dom.js";
 import { showPieces } from "../guide-pieces.js";
 import * as cards from "./cards.js";
-import { ASK_AGAIN_AFTER, complain, keepLease, keyOf, post, rememberUseOfKeys } from "./turns.js";
+import {
+  ASK_AGAIN_AFTER,
+  complain,
+  keepLease,
+  keyOf,
+  post,
+  rememberUseOfKeys,
+  showItem,
+  takeFirstItem,
+} from "./turns.js";
 
 /** Cards are made wider as their texts grow, up to one in a row. */
 const WIDTHS = [[110, "290px"], [350, "420px"], [Infinity, "100%"]];
 /** A second Enter that comes this soon after a screen appears is a slip: nobody has read it. */
 const LEAST_READING_TIME = 700;
 const MOVES = { arrowleft: -1, arrowright: 1 };
-let current = { screen: null, undoable: null };
+let current = { screen: null, undoable: null, item: takeFirstItem() };
 let shownAt = 0;
 let isBusy = false;
 let askingAgain;
 
-const send = (action, fields) => post(byId("board").dataset.url, { action, screen: current.screen ?? "", ...fields });
+function send(action, fields) {
+  return post(byId("board").dataset.url, { action, item: current.item ?? "", screen: current.screen ?? "", ...fields });
+}
 
 function show(reply) {
   const isNew = reply.screen !== current.screen || reply.html !== current.html;
   current = reply;
+  showItem(reply);
   byId("said").textContent = reply.said ?? "";
   byId("left").textContent = reply.screen && reply.left ? `${reply.left.toLocaleString("en")} more after these` : "";
   byId("controls").disabled = byId("confirm").disabled = !reply.screen;
@@ -44,7 +56,7 @@ async function act(action, fields) {
   try {
     const reply = await send(action, fields);
     if (action !== "next" || !current.warning) complain(reply.problem ?? reply.warning);
-    if (!reply.problem) show(action === "next" ? { ...current, marks: undefined, ...reply } : reply);
+    if (!reply.problem) show(action === "next" ? { ...current, marks: undefined, parts: undefined, ...reply } : reply);
   } catch (error) {
     complain(`${error.message} Try again: nothing is ever recorded twice.`);
     if (!current.screen && error.mayPass) askingAgain = setTimeout(() => act("next"), ASK_AGAIN_AFTER);

@@ -3,8 +3,7 @@ import { byId } from "../dom.js";
 
 const STORE = "board-marks";
 const SLACK = 2;
-const scale = [...document.querySelectorAll(".score-button")].map(({ dataset }) => dataset.mark);
-const hasDigitScores = scale.every((score) => score.length === 1);
+let scale = [];
 let cards = [];
 let screen = null;
 let current = null;
@@ -26,6 +25,7 @@ export function takeCards(id, marks) {
   const stored = JSON.parse(sessionStorage.getItem(STORE) ?? "{}");
   const given = marks ?? (stored.screen === id ? stored.marks : {});
   screen = id;
+  scale = [...document.querySelectorAll(".score-button")].map(({ dataset }) => dataset.mark);
   cards = [...document.querySelectorAll(".board-card")];
   changes = [];
   unseen = new Map(cards.map((card) => [card, 0]));
@@ -101,7 +101,7 @@ export function give(mark) {
 
 /** Takes one key of a score. Where a score may be "1.5" or "10", the outline stays, since more may follow. */
 export function type(key) {
-  if (hasDigitScores) return scale.includes(key) && give(key);
+  if (scale.every((score) => score.length === 1)) return scale.includes(key) && give(key);
   const spellings = [typed + key, `0${key}`, key];
   typed = spellings.find((start) => scale.some((score) => score.startsWith(start))) ?? "";
   if (scale.includes(typed)) change(current, typed);

@@ -3,10 +3,10 @@ import { byId } from "../dom.js";
 import { showPieces } from "../guide-pieces.js";
 import { choices, restore, showChoices, toggle } from "./choices.js";
 import { listenForKeys } from "./keys.js";
-import { ASK_AGAIN_AFTER, complain, keepLease, post } from "./turns.js";
+import { ASK_AGAIN_AFTER, complain, keepLease, post, showItem, takeFirstItem } from "./turns.js";
 
 const { url, adjudicating } = byId("queue").dataset;
-let current = { task: null, undoable: null };
+let current = { task: null, undoable: null, item: takeFirstItem() };
 let isBusy = false;
 /** The last act, which gives whether it was done. */
 let lastAct = Promise.resolve(true);
@@ -15,12 +15,14 @@ let isBehind = false;
 let askingAgain;
 
 function send(action, fields = {}) {
-  return post(url, { action, task: current.task ?? "", adjudicating: adjudicating !== undefined, ...fields });
+  const where = { item: current.item ?? "", task: current.task ?? "" };
+  return post(url, { action, ...where, adjudicating: adjudicating !== undefined, ...fields });
 }
 
 function show(reply) {
   const isNew = reply.task !== current.task || reply.html !== current.html;
   current = reply;
+  showItem(reply);
   if (isNew) {
     byId("task").innerHTML = reply.html;
     toggle("kind");
@@ -110,7 +112,7 @@ byId("flag-form").addEventListener("submit", async (event) => {
   byId("flag-dialog").close();
   if (await act("flag", { note: byId("flag-note").value })) event.target.reset();
 });
-byId("typed")?.addEventListener("submit", (event) => {
+byId("scale").addEventListener("submit", (event) => {
   event.preventDefault();
   score(byId("typed-score").value);
   event.target.reset();

@@ -14,6 +14,22 @@ export function post(url, fields) {
   return request(url, "POST", form);
 }
 
+/** The item that the address asks to begin with, if any. A reload must not go back to it. */
+export function takeFirstItem() {
+  const address = new URL(location);
+  const item = address.searchParams.get("item") ?? "";
+  address.searchParams.delete("item");
+  history.replaceState(null, "", address);
+  return /^\d{1,9}$/.test(item) ? Number(item) : null;
+}
+
+/** Puts in the heading, the scale and the guide, which a reply brings when its work is in another item. */
+export function showItem({ parts = {}, item }) {
+  for (const [id, html] of Object.entries(parts)) byId(id).innerHTML = html;
+  if (!item) document.querySelector(".question-heading")?.remove();
+  for (const link of document.querySelectorAll("a[data-keeps-item]")) link.search = item ? `item=${item}` : "";
+}
+
 export function complain(text) {
   byId("problem").textContent = text ?? "";
   byId("problem").hidden = !text;

@@ -1,0 +1,55 @@
+"""What the views of the queue and the board share. Each serves one item or a whole project, as its address says."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from clustering.models import Check, Task
+from clustering.review.rounds import RatingRound
+from scoring.models import Code, Item, Job
+from scoring.projects.access import Ability, Access, item_access, project_access
+
+CODE_KEYS = {Code.BLANK: "b", Code.OFF_TOPIC: "o", Code.UNREADABLE: "x"}
+_ROUTES = ("queue", "turn", "board", "screen")
+
+
+def round_access(request: HttpRequest, item_id: int, project_id: int) -> tuple[RatingRound, Access, dict[str, Any]]:
+    """Gives the round, the rater's access, and the context that all of its templates need. One of the ids is 0."""
+    if item_id:
+        item, access = item_access(request, item_id, Ability.RATE)
+        urls = {name: reverse(name, args=[item_id]) for name in (*_ROUTES, "quality")}
+        context = access.context(item=item, urls=urls | {"stop": reverse("clusters", args=[item_id])})
+        return RatingRound(access.user, [item]), access, context
+    access = project_access(request, project_id, Ability.RATE)
+    urls = {name: reverse(f"project-{name}", args=[project_id]) for name in _ROUTES}
+    context = access.context(is_whole_test=True, urls=urls | {"stop": access.project.get_absolute_url()})
+    return RatingRound.of_project(access.project, access.user), access, context
+
+
+def item_parts(item: Item, page: str, context: dict[str, Any]) -> dict[str, str]:
+    """Draws the parts of the "queue" or the "board" that belong to the item, by the ids of their elements."""
+    item_ids = list(Item.objects.filter(project=item.project_id).values_list("pk", flat=True))
+    about = context | {"item": item, "number": item_ids.index(item.pk) + 1, "questions": len(item_ids)}
+    about |= {"is_board": page == "board", "has_digit_keys": set(item.scale) <= set(range(10))}
+    templates = {"question": "_question_heading", "scale": f"_{page}_scale", "guide": "_guide"}
+    return {place: render_to_string(f"clustering/{name}.html", about) for place, name in templates.items()}
+
+
+def with_parts(page: str, context: dict[str, Any]) -> dict[str, Any]:
+    """An item's own page has its parts from the start."""
+    return context | {"parts": item_parts(context["item"], page, context)} if "item" in context else context
+
+
+def about_the_end(rating_round: RatingRound, access: Access) -> dict[str, Any]:
+    """Gives what to tell a rater for whom nothing is waiting."""
+    items = rating_round.items
+    jobs = Job.objects.filter(item__in=items, state__in=Job.ACTIVE)
+    return {
+        "is_working": jobs.exclude(kind=Job.Kind.LEARN).exists(),
+        "skipped": rating_round.tasks.filter(outcome=Task.Outcome.SKIPPED).count(),
+        "leased": Task.objects.leased().filter(item__in=items).count(),
+        "questions": Check.objects.filter(item__in=items).open().count(),
+        "languages": access.user.memberships.get(project=access.project).languages,
+    }
