@@ -28,7 +28,9 @@ _FEWEST_WRITERS = 2
 _LONGEST_QUOTE = 50
 _LONGEST_NAME = 120
 _LONGEST_IN_A_TRAIT = 60
-_IDEAS_NAME = re.compile(r"(?:‘.*’|The answer |Any \d+ ideas, such as |[^a-zA-Z]*\d[^a-zA-Z]*(?:$|, with )).*")
+_IDEAS_NAME = re.compile(
+    r"(?:‘.*’|The (?:stated )?answer |Any \d+ ideas, such as |[^a-zA-Z]*\d[^a-zA-Z]*(?:$|, with )).*"
+)
 
 
 class WordedIdea(NamedTuple):
@@ -108,7 +110,7 @@ def _title(rule: Rule, form: Form, quotes: Counter[str]) -> str:
         case RegexRule():
             return f"the answer ‘{opening_word(rule.regex)}’"
         case NearRule():
-            return f"the answer {rule.near[1].replace('*', ' × ')}"
+            return f"the stated answer {rule.near[1].replace('*', ' × ')}"
         case TogetherRule():
             return f"‘{' … '.join(term[0] for term in rule.together)}’" + " denied" * rule.negated
         case PhraseRule():
