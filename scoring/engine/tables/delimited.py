@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
-from clevercsv import Detector
-
 from scoring.engine.errors import InputError
 from scoring.engine.tables import FORMATS_READ
 from scoring.engine.tables.cells import unguarded
@@ -52,8 +50,12 @@ def _delimiter_of(header: str, sought: Sought) -> str:
     """The library chooses among those that leave the most known names whole."""
     merits = {mark: sought.merit(header.replace('"', "").split(mark)) for mark in DELIMITERS if mark in header}
     likely = [mark for mark, merit in merits.items() if merit == max(merits.values())]
-    dialect = Detector().detect(header, delimiters=likely) if len(likely) > 1 else None
-    return (dialect and dialect.delimiter) or next(iter(likely), ONE_COLUMN)
+    if len(likely) < 2:
+        return next(iter(likely), ONE_COLUMN)
+    from clevercsv import Detector  # It is slow to load, and few headers leave a doubt.
+
+    dialect = Detector().detect(header, delimiters=likely)
+    return (dialect and dialect.delimiter) or likely[0]
 
 
 def _check_quotes(number: int, cells: list[str], delimiter: str) -> None:
