@@ -188,6 +188,8 @@ class ImportPlan:
                 check_scale(low, max(high, low + 1))
             except InputError as error:
                 self._table.problems.add(*scores[max(scores, key=abs)], str(error))
+        if high <= WIDEST_SCALE:  # That nobody scored 0 does not mean that a blank response earns points.
+            low = min(low, 0)
         return low, max(high, low + 1)
 
     def _keys_by_student(self, plan: ItemPlan) -> dict[str, str]:

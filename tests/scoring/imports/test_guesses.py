@@ -112,3 +112,7 @@ def test_scores_with_a_decimal_comma_put_the_default_language_in_doubt(send):
     page = send("response;score\n13,5;1,5\n")
     assert "choose their language" in page.text
     assert submit(page, language="fr").context["preview"].is_plain
+
+
+def test_a_scale_starts_at_zero_although_nobody_scored_that(send):
+    assert send("response,score\na,1\nb,3\n").context["preview"].items[0].scale.startswith("0 to 3")

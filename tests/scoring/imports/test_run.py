@@ -13,7 +13,7 @@ def test_many_items_import_from_one_file(project):
         project,
         "item,response_id,response,score,score2,language,country\na,01,x,1,2,FR_ca,CA\na,02,y,3,,,\nb,01, z ,,,de,DE\n",
     )
-    assert [(item.key, item.min_score, item.max_score) for item in project.items.all()] == [("a", 1, 3), ("b", 0, 1)]
+    assert [(item.key, item.min_score, item.max_score) for item in project.items.all()] == [("a", 0, 3), ("b", 0, 1)]
     assert list(Response.objects.order_by("pk").values_list("key", "text", "language", "attributes")) == [
         ("01", "x", "fr-CA", {"country": "CA"}),
         ("02", "y", "en", {}),
