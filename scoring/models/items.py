@@ -4,7 +4,7 @@ from uuid import uuid4
 from django.db import models
 from django.urls import reverse
 
-from scoring.engine.points import STEP_NAMES, Scale, scale_of
+from scoring.engine.points import STEP_NAMES, Scale, described_scale, scale_of
 from scoring.engine.sequences.symbols import Symbols
 from scoring.models.fields import ScoreField
 from scoring.models.projects import Project, User
@@ -59,6 +59,11 @@ class Item(models.Model):
     @property
     def scale(self) -> Scale:
         return scale_of(self.min_score, self.max_score, self.step)
+
+    @property
+    def described_scale(self) -> str:
+        """Such as "0 to 3 in half points"."""
+        return described_scale(self.scale)
 
     @property
     def symbols(self) -> Symbols:

@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from django.db import transaction
 from scoring.db.bulk import batched
 from scoring.engine.any_rubric import AnyResult
 from scoring.engine.errors import InputError
+from scoring.engine.parts.division import with_part_columns
+from scoring.engine.parts.names import part_in_column
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.spans import Span, same_answer
 from scoring.engine.text import shortened
@@ -86,7 +88,7 @@ def deliver_responses(*, user: User, posted: Sequence[Posted]) -> list[Delivered
     results = _Results()
     for item, own in by_item.items():
         if item.version:
-            results.of(item.version, [as_response(each) for each in own.values()])
+            results.of(item.version, [as_response(_with_parts_as_text(each)) for each in own.values()])
     delivered: dict[int, Delivered] = {}
     with transaction.atomic():
         # In the order in which an import locks them, so that neither waits for the other in a ring.
@@ -111,6 +113,14 @@ def as_response(posted: Posted, old: Response | None = None) -> Response:
     )
 
 
+def _with_parts_as_text(posted: Posted, old: Response | None = None) -> Posted:
+    """As in a file, a response that comes only in parts has them as its text, which is what raters read."""
+    if posted.text.strip() or posted.spans or not any(map(part_in_column, posted.attributes)):
+        return posted
+    attributes = {**(old.attributes if old else {}), **posted.attributes}
+    return replace(posted, text=with_part_columns("", tuple(attributes.items())))
+
+
 def _drawn_partition(posted: Posted) -> str:
     """By the id alone. To top the share up exactly, as an import does, every post would count the whole item."""
     draw = hashlib.sha256(f"{posted.item.project.seed}\n{posted.item.key}\n{posted.key}".encode()).digest()[0] / 256
@@ -124,6 +134,7 @@ def _deliver(item: Item, posted: Mapping[int, Posted], user: User, results: _Res
         for keys in batched({each.key for each in posted.values()})
         for response in item.current_responses().filter(key__in=keys)
     }
+    posted = {place: _with_parts_as_text(sent, current.get(sent.key)) for place, sent in posted.items()}
     outcomes, fresh, replaced = {}, {}, []
     for place, each in posted.items():
         old = current.get(each.key)

@@ -229,3 +229,11 @@ def test_a_quarter_is_held_out_and_an_author_learns_no_more_of_those(scored, mem
     assert again["score"] == PIZZA.max_score
     assert again["final"] is None
     assert again["review"] is None
+
+
+def test_a_response_that_comes_only_in_parts_has_them_as_its_text(caller, scored):
+    first = caller.deliver(scored, "a", "", attributes={"part a": "32", "Part B": "46"})
+    assert Response.objects.get(pk=first["id"]).text == "(a) 32\n(b) 46"
+    second = caller.deliver(scored, "a", "", attributes={"Part B": "48"})
+    assert Response.objects.get(pk=second["id"]).text == "(a) 32\n(b) 48"
+    assert caller.deliver(scored, "a", "", attributes={"Part B": "48"})["outcome"] == "unchanged"

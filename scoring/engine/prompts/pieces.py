@@ -33,9 +33,16 @@ def pieces_of(text: str) -> list[Piece]:
     """Return the pieces in order. A text whose markup is broken is one piece of escaped text."""
     with_pictures = _with_svg_as_pictures(text)
     try:
-        return list(_pieces(with_pictures))
+        pieces = list(_pieces(with_pictures))
     except UnscorableError:
         return [Piece(PartKind.TEXT, escape(text, quote=False))]
+    return [_with_quoted_tags(piece) for piece in pieces] if any(piece.name for piece in pieces) else pieces
+
+
+def _with_quoted_tags(piece: Piece) -> Piece:
+    """Among real tags, an escaped one is text that students saw. Read alone, it would pass for escaped HTML."""
+    is_text = piece.kind is PartKind.TEXT and not piece.name
+    return piece._replace(source=piece.source.replace("&lt;/", "&#60;/")) if is_text else piece
 
 
 def read_piece(source: str, language: str) -> PlainText | None:

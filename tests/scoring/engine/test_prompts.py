@@ -105,3 +105,8 @@ def test_a_prompt_is_edited_without_the_bytes_of_its_pictures():
 @pytest.mark.parametrize(("environment", "drawn"), [("cases", "<mo>{</mo><mtable>"), ("rcases", "</mtable><mo>}</mo>")])
 def test_cases_keep_their_brace(environment, drawn):
     assert drawn in draw_prompt(rf"\(\begin{{{environment}}}x+y=3\\x-y=1\end{{{environment}}}\)", "en")
+
+
+def test_tags_that_a_prompt_quotes_are_shown_as_text():
+    prompt = "<p>What do &lt;b&gt;7&lt;/b&gt; and &lt;script&gt;go()&lt;/script&gt; do?</p>"
+    assert draw_prompt(prompt, "en") == prompt
