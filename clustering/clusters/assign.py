@@ -13,6 +13,7 @@ from clustering.engine.grouping import group
 from clustering.engine.symbols import UniformForm
 from clustering.models import Cluster, Member, ReviewPlan, Task
 from scoring.db.bulk import SIZE, refresh_statistics
+from scoring.engine.parts.division import with_part_columns
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Item, Response
 from scoring.scores.final import mark_uncertain
@@ -96,7 +97,9 @@ def place_new_responses(run: JobAttempt, tolerance: float, dissolved: dict[int, 
     for pk, text, language, spans, attributes, partition, source, number in list(new.values_list(*fields)):
         run.checkpoint(0.1)
         form, is_held_out = forms.of(text, language, spans, attributes), partition == Response.Partition.HELD_OUT
-        written = None if form.variant else (text, repr(spans))
+        written = (
+            None if form.variant or with_part_columns(text, tuple(attributes.items())) != text else (text, repr(spans))
+        )
         by_language[language].append(_Newcomer(pk, language, form, is_held_out, source in INDEPENDENT, written, number))
     arrivals = [arrival for own in by_language.values() for arrival in _arrivals(run, own, tolerance)]
     sizes = Counter(arrival.leader for arrival in arrivals)

@@ -58,9 +58,10 @@ def _is_mixed(run: JobAttempt, cluster: Cluster) -> bool:
         members = members.exclude(response__final__source__in=INDEPENDENT)
     merges = cluster.arrivals.filter(source__merged_into__isnull=False)
     merged = cluster.members.filter(response__in=merges.values("response")).values("variant")
-    rows = members.exclude(variant__in=merged).order_by("pk").values_list("response__text", "response__spans")
+    fields = ("response__text", "response__spans", "response__attributes")
+    rows = members.exclude(variant__in=merged).order_by("pk").values_list(*fields)
     item = run.job.item
     representative = form_of(item, cluster.representative)
     item_forms = ItemForms(item)
-    forms = {item_forms.of(text, cluster.language, spans, cluster.representative.attributes) for text, spans in rows}
+    forms = {item_forms.of(text, cluster.language, spans, attributes) for text, spans, attributes in rows}
     return not all(says_the_same(form, representative) for form in forms)

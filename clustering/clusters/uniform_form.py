@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from clustering.engine.symbols import UniformForm, uniform_form
 from scoring.engine.filling.columns import CellPicker
+from scoring.engine.parts.division import with_part_columns
 from scoring.models import Item, Response
 from scoring.scores.answers import stimulus_for, words_at
 
@@ -31,6 +32,8 @@ class ItemForms:
         places = tuple((start, end) for start, end in spans)
         if places and not text.strip():
             text = words_at(places, stimulus_for(self._item, language))
+        if attributes and self._item.is_math:
+            text = with_part_columns(text, tuple(attributes.items()))
         form = _cached_form(text, language, self._item.symbols, places)
         return form.in_variant(self._picker.variant(attributes)) if self._picker else form
 

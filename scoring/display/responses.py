@@ -92,7 +92,9 @@ def show_responses(item: Item, responses: Iterable[Response], *, scored: bool = 
             show(answer.text, answer.language, scorer, answer.cells) for answer in answers_of(responses, scorer.rubric)
         ]
     if item.is_math:
-        return [show(response.text, response.language) for response in responses]
+        return [
+            show(response.text, response.language, cells=tuple(response.attributes.items())) for response in responses
+        ]
     return [
         ShownSequence(
             as_html(highlighted_text(item, response)),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from scoring.engine.tables.cells import column_key
 
@@ -40,6 +41,7 @@ def part_column(name: str) -> str:
     return f"part {name}"
 
 
+@lru_cache(maxsize=4096)
 def part_in_column(column: str) -> str | None:
     """The part that a column such as "part a", "Part_A" or "part (a)" holds, if it holds one."""
     found = _COLUMN.fullmatch(column_key(column))
