@@ -34,7 +34,7 @@ def test_help_loads_no_command():
 
 def test_scoring_loads_no_library_that_it_does_not_use():
     loaded = modules_loaded_by("score", "rubric.json", "responses.csv")
-    assert loaded & {"numpy", "django", "simplemma", "sympy", "pint", "tqdm"} == set()
+    assert loaded & {"numpy", "django", "simplemma", "sympy", "pint", "tqdm", "clevercsv"} == set()
 
 
 @pytest.mark.parametrize("name", main.commands)
