@@ -31,7 +31,6 @@ urlpatterns = [
     path("runs/<int:job_id>/draft/", runs.open_run, name="open-run"),
     path("runs/<int:job_id>/trait/", runs.take, name="take-trait"),
     path("items/<int:item_id>/runs/compare/", runs.compare_runs, name="compare-runs"),
-    path("projects/<int:project_id>/learning/", learning.learning_all, name="learning-all"),
     path("projects/<int:project_id>/comparisons/", comparisons.comparisons, name="comparisons"),
     path("comparisons/<int:job_id>/", comparisons.comparison, name="comparison"),
 ]

@@ -118,8 +118,9 @@ class PercentField(forms.FloatField):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=0, max_value=100, **options)
 
-    def clean(self, value: Any) -> float:
-        return float(super().clean(value)) / 100
+    def clean(self, value: Any) -> float | None:
+        percent = super().clean(value)
+        return None if percent is None else float(percent) / 100
 
 
 class PlanForm(forms.Form):

@@ -1,9 +1,14 @@
 from django.urls import path
 
-from gradebook.views import analysis, re_marks, releases, sending, students
+from gradebook.views import all_items, analysis, re_marks, releases, sending, students, verdict
 
 _PROJECT = "projects/<int:project_id>/"
 urlpatterns = [
+    path(f"{_PROJECT}test/", all_items.all_items_page, name="all-items"),
+    path(f"{_PROJECT}test/model-answers/", all_items.model_answers_page, name="model-answers"),
+    path(f"{_PROJECT}test/<slug:step_name>/", all_items.step_page, name="bulk-step"),
+    path(f"{_PROJECT}verdict/", verdict.verdict_page, name="test-verdict"),
+    path(f"{_PROJECT}verdict/sample/", verdict.sample_page, name="test-sample"),
     path(f"{_PROJECT}students/", students.grid, name="students"),
     path(f"{_PROJECT}weights/", students.weights_page, name="weights"),
     path("responses/<int:response_id>/student/", students.student_page, name="student"),

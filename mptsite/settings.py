@@ -194,6 +194,8 @@ MPT_JOB_HANDLERS = {
     "link": "clustering.languages.job.survey_item",
     "learn": "authoring.learning.runs.learn_rubric",
     "contest": "authoring.comparisons.job.run_comparison",
+    "draft": "gradebook.all_items.jobs.draft_item",
+    "publish": "gradebook.all_items.jobs.publish_item",
     "check": "scoring.imports.uploads.check_upload",
     "import": "scoring.imports.uploads.import_upload",
     "restore": "mptsite.archives.uploads.restore_upload",

@@ -16,14 +16,19 @@ class NewDraft(NamedTuple):
     warnings: list[str]
 
 
+def check_draftable(item: Item) -> None:
+    """Raises `InputError` unless rubrics can be drafted for the item's kind."""
+    if not item.is_math:
+        kind = item.get_kind_display().lower()
+        raise InputError(f"A rubric is drafted for math plus text, and the kind of {item} is {kind}. Change its kind.")
+
+
 def draft_from_model_answers(*, item: Item, user: User) -> NewDraft:
     """Drafts a rubric with no use of any score. Raises `InputError` if the item has no model answer to draft from.
 
     Asking twice gives the same draft, unless that or the item has been changed. Publishing adds the test of word order.
     """
-    if not item.is_math:
-        kind = item.get_kind_display().lower()
-        raise InputError(f"A rubric is drafted for math plus text, and the kind of {item} is {kind}. Change its kind.")
+    check_draftable(item)
     prompts = dict(item.texts.exclude(prompt="").values_list("language", "prompt"))
     rubric, warnings = draft_rubric(DraftingBasis(item.scale, item.model_answers, prompts, item.guides))
     content = rubric.model_copy(update={"prompts": {}}).to_data()

@@ -10,13 +10,14 @@ from authoring.drafts.stimuli import keep_stimuli, replaced_stimuli
 from authoring.editor.trial import Trial, try_stored
 from authoring.editor.word_order import word_order_of
 from authoring.engine.editor.diff import pin_differences
+from authoring.engine.editor.warnings import one_score_warnings
 from authoring.engine.pins import PinCheck
 from authoring.models import Draft, VersionPins
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.engine.text import shortened
 from scoring.engine.word_order.fitting import with_word_order
-from scoring.models import RubricVersion, User
+from scoring.models import Item, RubricVersion, User
 from scoring.scores.publish import check_fit, publish_rubric
 
 
@@ -45,6 +46,22 @@ def check_draft(draft: Draft) -> DraftCheck:
     except InputError as error:
         problems += error.problems
     return DraftCheck(trial, problems, trial.check_pins(draft.pins), trial.check_pins(lacking_pins(draft)))
+
+
+def publishing_warnings(trial: Trial, item: Item) -> list[str]:
+    """What an author should know before publishing, apart from the stress test. None of it stops them."""
+    warnings = []
+    rubric = trial.rubric
+    if unscored := trial.agreement.unscored:
+        warnings.append(
+            f"It cannot score {unscored:,} of the responses with a human score. The figures leave them out."
+        )
+    if rubric.max_score < item.max_score or rubric.min_score > item.min_score:
+        scale = f"{item.min_score} to {item.max_score}"
+        warnings.append(
+            f"It gives scores from {rubric.min_score} to {rubric.max_score}, and the item's scale is {scale}."
+        )
+    return [*warnings, *one_score_warnings(trial.scores, trial.human_scores), *trial.warnings]
 
 
 def publish_draft(

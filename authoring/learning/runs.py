@@ -20,16 +20,10 @@ from scoring.engine.rubric import Path, Rubric
 from scoring.engine.rubric_files import parse_rubric
 from scoring.jobs.queue import start_job
 from scoring.jobs.runner import JobAttempt
-from scoring.models import Item, Job, Project, User
+from scoring.models import Item, Job, User
 
 MOST_STEPS = 5000
 """Each is a point of the chart, and is stored with the run."""
-
-
-class Started(NamedTuple):
-    jobs: list[Job]
-    skipped: list[tuple[Item, str]]
-    """Each with the reason."""
 
 
 class LiveOpinion(NamedTuple):
@@ -132,19 +126,18 @@ def _settings(preset: str, changes: Mapping[str, Any]) -> Settings:
     return settings
 
 
-def learn_all(*, project: Project, user: User, preset: str = "best", seed: int = 0) -> Started:
-    """A run for each item that can have one. Where columns add up to an item's score, each teaches a trait."""
-    started = Started([], [])
-    for item in project.items.all():
-        try:
-            check_learnable(item)
-            if item.jobs.filter(kind=Job.Kind.LEARN, state__in=Job.ACTIVE).exists():
-                raise InputError("It is being learned already.")
-            columns = {column.name: "" for column in trait_columns(item)[1]}
-            started.jobs.append(start_learning(item=item, user=user, preset=preset, seed=seed, columns=columns))
-        except InputError as error:
-            started.skipped.append((item, str(error)))
-    return started
+def check_idle(item: Item) -> None:
+    """Raises `InputError` if a run for the item is waiting or running."""
+    if item.jobs.filter(kind=Job.Kind.LEARN, state__in=Job.ACTIVE).exists():
+        raise InputError("It is being learned already.")
+
+
+def learn_with_defaults(*, item: Item, user: User, preset: str = "best") -> Job:
+    """Starts a run with no choices to make. Where columns add up to the item's score, each teaches a trait."""
+    check_learnable(item)
+    check_idle(item)
+    columns = {column.name: "" for column in trait_columns(item)[1]}
+    return start_learning(item=item, user=user, preset=preset, seed=0, columns=columns)
 
 
 def learn_rubric(run: JobAttempt) -> None:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from authoring.drafts.diff import ComparedRubric, rubric_diff, side_of
 from authoring.drafts.drafts import StaleDraftError, draft_access, draft_as_data
 from authoring.drafts.later_versions import changes_taken_back
-from authoring.drafts.publish import UnconfirmedError, check_draft, publish_draft
+from authoring.drafts.publish import UnconfirmedError, check_draft, publish_draft, publishing_warnings
 from authoring.drafts.stimuli import replaced_stimuli
 from authoring.editor.forms import ONLY, EarnedForm, PreviewForm, RubricForm, SuggestionForm
 from authoring.editor.math_trial import MathTrial, try_math_rubric
@@ -23,7 +23,6 @@ from authoring.editor.responses import columns_for_rules
 from authoring.editor.stress import stress_report
 from authoring.editor.suggestions import rules_for_part, rules_for_response, rules_for_selection, suggestions_as_data
 from authoring.engine.editor.selections import as_typed
-from authoring.engine.editor.warnings import one_score_warnings
 from authoring.engine.pins import MOST_PINS
 from authoring.models import Draft
 from authoring.views.sequences import sequence_editor, sequence_preview
@@ -169,7 +168,7 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     checks = own_pins + lacking
     context = access.context(item=item, draft=draft, form=form, trial=trial, problems=problems, latest=latest)
     context |= {"pins": checks, "lacking": len(lacking), "rubric": trial.rubric}
-    context["warnings"] = [*one_score_warnings(trial.scores, trial.human_scores), *trial.warnings]
+    context["warnings"] = publishing_warnings(trial, item)
     context["failing"] = [(c, show_scored(c.pin.text, c.pin.language, c.result)) for c in checks if c.failures]
     context |= {"taken_back": changes_taken_back(draft), "stimuli": replaced_stimuli(item, trial.rubric)}
     if isinstance(trial, MathTrial) and not problems:

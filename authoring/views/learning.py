@@ -1,19 +1,16 @@
-"""Starting runs, for an item or for a whole project."""
+"""Starting a run for an item."""
 
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 
 from authoring.engine.paths import dotted
 from authoring.learning.forms import LearningForm, SettingsForm, StartForm
 from authoring.learning.runs import (
     check_learnable,
     columns_for_draft,
-    learn_all,
     live_opinion,
     start_learning,
     training_examples,
@@ -24,7 +21,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.forms import errors_on
 from scoring.models import Job
-from scoring.projects.access import Ability, item_access, project_access
+from scoring.projects.access import Ability, item_access
 
 _RUNS_LISTED = 30
 
@@ -90,25 +87,3 @@ def _outline(rubric: Rubric) -> list[tuple[str, Any, list[Any]]]:
             evidence.append((side, place, each, groups))
         outline.append((dotted(("traits", number)), trait, evidence))
     return outline
-
-
-def learning_all(request: HttpRequest, project_id: int) -> HttpResponse:
-    access = project_access(request, project_id, Ability.AUTHOR)
-    if request.method == "POST":
-        started = learn_all(project=access.project, user=access.user)
-        if started.jobs:
-            messages.success(request, f"Started {len(started.jobs)} run{pluralize(len(started.jobs))}.")
-        for item, reason in started.skipped:
-            messages.warning(request, f"The item “{item}” was left out. {reason}")
-        return redirect("learning-all", project_id)
-    runs = Job.objects.filter(item__project=access.project, kind=Job.Kind.LEARN)
-    latest = {
-        job.item_id: job for job in runs.filter(pk__in=runs.values("item").annotate(last=Max("pk")).values("last"))
-    }
-    context = access.context(
-        rows=[(item, latest.get(item.pk)) for item in access.project.items.all()],
-        is_active=any(job.is_active for job in latest.values()),
-    )
-    return render(
-        request, "authoring/_latest_runs.html" if "table" in request.GET else "authoring/learning_all.html", context
-    )

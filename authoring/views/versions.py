@@ -64,7 +64,7 @@ class CopyForm(forms.Form):
         self.fields["rubric"].choices = _choices(self.rubrics)  # type: ignore[attr-defined]
         roles = [role for role, abilities in ABILITIES.items() if Ability.AUTHOR in abilities]
         items = Item.objects.filter(project__in=user.memberships.filter(role__in=roles).values("project"))
-        self.targets = items.exclude(pk=item.pk).select_related("project").order_by("project", "key")
+        self.targets = items.exclude(pk=item.pk).select_related("project").order_by("project", "pk")
         self.fields["to_item"] = _ItemField(self.targets, label="To the item", empty_label="Choose an item")
 
 

@@ -42,6 +42,8 @@ class Ids:
 def _settings(settings: dict[str, Any], ids: Ids) -> dict[str, Any]:
     if origin := settings.get("origin"):
         settings = settings | {"origin": origin | {"draft_id": ids.find(Draft, origin["draft_id"]) or 0}}
+    if draft := settings.get("draft"):
+        settings = settings | {"draft": ids.find(Draft, draft) or 0}
     if entries := settings.get("entries"):
         settings = settings | {"entries": [entry | {"item": ids.find(Item, entry["item"]) or 0} for entry in entries]}
     return settings

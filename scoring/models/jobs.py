@@ -23,6 +23,8 @@ class Job(models.Model):
         LINK = "link", "Linking"
         LEARN = "learn", "Learning"
         COMPARISON = "contest", "Comparison"
+        DRAFT = "draft", "Drafting"
+        PUBLISH = "publish", "Publishing"
         CHECK = "check", "Checking"
         IMPORT = "import", "Importing"
         RESTORE = "restore", "Restoring"

@@ -11,7 +11,7 @@ from authoring.drafts.drafts import create_draft, save_draft
 from authoring.engine.learner import learn
 from authoring.engine.learning.settings import PRESETS
 from authoring.learning import workers
-from authoring.learning.runs import learn_all, learned_rubric, start_learning, training_examples
+from authoring.learning.runs import learn_with_defaults, learned_rubric, start_learning, training_examples
 from authoring.models import Batch, Share
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import cancel_job, start_job
@@ -203,14 +203,14 @@ def test_a_run_stored_by_the_first_release_still_runs_and_opens(item, owner, aut
     assert ("Candidate words", [0, 50]) in page.context["settings"]
 
 
-def test_learn_all_uses_trait_columns_and_says_what_it_left_out(project, owner):
+def test_a_run_with_defaults_uses_trait_columns_and_needs_enough_scores(project, owner):
     rows = "a,2 x 16 so 48,2,1,1\na,it is 48,1,0,1\na,no idea,0,0,0\n" * 10 + "b,48,1,,\n"
     import_csv(project, f"item,response,score,method,answer\n{rows}")
-    (job,), ((skipped, reason),) = learn_all(project=project, user=owner, preset="paper")
-    assert skipped.key == "b"
-    assert "at least 10" in reason
-    assert "Held-out ones do not count" in reason
-    assert learn_all(project=project, user=owner).jobs == []
+    job = learn_with_defaults(item=project.items.get(key="a"), user=owner, preset="paper")
+    with pytest.raises(InputError, match=r"at least 10.*Held-out ones do not count"):
+        learn_with_defaults(item=project.items.get(key="b"), user=owner)
+    with pytest.raises(InputError, match="being learned already"):
+        learn_with_defaults(item=job.item, user=owner)
     run_jobs()
     job.refresh_from_db()
     assert [(row["trait"], row["accuracy"]) for row in job.result["by_column"]] == [("answer", 1), ("method", 1)]

@@ -112,6 +112,7 @@ def test_ticked_runs_are_shown_side_by_side(learn):
 def test_all_items_of_a_project_are_learned_at_once(page):
     create_item(page)
     page.get_by_role("navigation", name="Breadcrumbs").get_by_role("link", name="Learning").click()
-    press(page, "Learn all items")
+    press(page, "Whole test")
+    press(page, "Learn from human scores…")
     press(page, "Start learning")
-    expect(page.locator("#latest-runs tbody")).to_contain_text("Done")
+    expect(page.locator("#standings tbody")).to_contain_text("Done")

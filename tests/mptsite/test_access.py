@@ -42,7 +42,7 @@ GET = {
     "review-settings": OWNER,
     **dict.fromkeys(["item-kind", "wordings"], AUTHORS),
     **dict.fromkeys(["audit-log", "deletion"], OWNER),
-    **dict.fromkeys(["compare-runs", "learning-all"], AUTHORS),
+    **dict.fromkeys(["compare-runs", "all-items", "model-answers", "bulk-step"], AUTHORS),
     **dict.fromkeys(["evaluation", "report", "report-file", "report-responses", "drift"], ALL),
     **dict.fromkeys(["comparisons", "comparison"], AUTHORS),
     "report-rsmtool": OWNER,
@@ -52,6 +52,8 @@ GET = {
     "report-sample": RATERS,
     **dict.fromkeys(["students", "student", "weights", "send-scores", "release"], OWNER),
     "re-marks": RATERS,
+    "test-verdict": ALL,
+    "test-sample": RATERS,
     "analysis": DEVELOPERS,
 }
 POST = {
@@ -113,6 +115,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
         "project_id": item.project_id,
         "item_id": item.pk,
         "number": 1,
+        "step_name": "publish",
         "upload_id": item.project.uploads.create(created_by=user, size=1).pk,
         "import_id": item.project.imports.create(created_by=user).pk,
         "finding_id": item.findings.create(kind="scores", weight=1, sentence="They differ.").pk,

@@ -7,7 +7,7 @@ from scoring.engine.reading.reader import Reading
 from scoring.templatetags.studio import formula_in_words, math_of
 from tests.support import import_csv
 
-AUTHORS_TABS = ["Items", "Imports", "Learn all items", "Compare"]
+AUTHORS_TABS = ["Items", "Imports", "Whole test", "Compare"]
 
 
 def found(client, url, path):

@@ -1,0 +1,46 @@
+"""The verdict on all of a test's rubrics, and the page on which people score its random sample."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from gradebook.engine.pooling import LEAST_AGREEMENT
+from gradebook.verdict import item_tallies, next_to_score, pooled_sample
+from scoring.engine.evaluation.checks import CheckOutcome
+from scoring.projects.access import Ability, project_access
+from scoring.reports.dashboard import dashboard
+from scoring.reports.exposure import exposure_of
+from scoring.views.blind import blind_context, finish_turn, take_blind_score
+
+
+def verdict_page(request: HttpRequest, project_id: int) -> HttpResponse:
+    """Gives the verdict, what it rests on, and what it does not cover."""
+    access = project_access(request, project_id, Ability.VIEW)
+    sample = pooled_sample(access.project)
+    rows = dashboard(access.project)
+    context = access.context(sample=sample, verdict=sample.verdict(), limit=LEAST_AGREEMENT)
+    context["tallies"] = item_tallies(sample)
+    context["students"] = len({response.student for response in sample.compared})
+    context["with_rubric"] = sum(row.item.version_id is not None for row in rows)
+    context["item_count"] = len(rows)
+    context["failing"] = [row.item for row in rows if row.report and row.report.verdict.outcome is CheckOutcome.FAIL]
+    context["exposed"] = [
+        row.item
+        for row in rows
+        if row.item.version and exposure_of(row.item, row.item.version).opened_before_publishing
+    ]
+    return render(request, "gradebook/verdict.html", context)
+
+
+def sample_page(request: HttpRequest, project_id: int) -> HttpResponse:
+    """Shows one held-out response after another, from any item, with no score."""
+    access = project_access(request, project_id, Ability.RATE)
+    last_key = f"last-blind-rating-of-test-{project_id}"
+    if request.method == "POST":
+        take_blind_score(request, access, access.project.items.all(), last_key)
+    sample = pooled_sample(access.project)
+    response = next_to_score(access.project, sample, access.user)
+    if request.method == "POST":
+        return finish_turn(request, access, response)
+    context = access.context(sample=sample, verdict=sample.verdict(), **blind_context(access, response))
+    context |= {"item": response.item if response else None, "may_undo": bool(request.session.get(last_key))}
+    return render(request, "gradebook/sample.html", context)
