@@ -17,9 +17,22 @@ def found(client, url, path):
 @pytest.mark.parametrize(
     ("role", "names"),
     [
-        ("owner", [*AUTHORS_TABS, "Findings", "Export", "Members", "Audit log", "Delete"]),
+        (
+            "owner",
+            [
+                "Items",
+                "Students",
+                *AUTHORS_TABS[1:],
+                "Item analysis",
+                "Findings",
+                "Export",
+                "Members",
+                "Audit log",
+                "Delete",
+            ],
+        ),
         ("author", AUTHORS_TABS),
-        ("developer", ["Items", "Findings"]),
+        ("developer", ["Items", "Item analysis", "Findings"]),
         ("rater", []),
     ],
 )
@@ -76,8 +89,10 @@ def test_a_highlighting_rule_is_put_in_words(formula, words):
     assert formula_in_words(formula) == words
 
 
-@pytest.mark.parametrize("page", ["learning", "comparisons"])
-def test_a_tab_that_needs_items_says_so(client, project, owner, page):
+@pytest.mark.parametrize(
+    ("page", "action"), [("test", "Choose a file to import"), ("comparisons", "Import scored responses")]
+)
+def test_a_tab_that_needs_items_says_so(client, project, owner, page, action):
     client.force_login(owner)
     actions = found(client, f"/projects/{project.pk}/{page}/", "//main//a/text() | //main//button/text()")
-    assert actions == ["Import scored responses"]
+    assert actions == [action]
