@@ -105,7 +105,6 @@ def publish_rubrics(teacher: Teacher) -> None:
     teacher.press("Draft the rubrics")
     teacher.press("Make the drafts")
     expect(teacher.page.get_by_role("link", name="Check and publish")).to_be_visible()
-    teacher.picture("whole-test", 560)
     teacher.press("Check and publish")
     expect(teacher.page.get_by_role("button", name="Publish and score all responses")).to_be_visible()
     teacher.picture("publish")

@@ -53,10 +53,7 @@ def next_step(access: Access, standings: Sequence[Standing]) -> NextStep | None:
     needs = Counter(standing.need for standing in standings if not standing.active_jobs)
     busy = sum(bool(standing.active_jobs) for standing in standings)
     waiting = sum(standing.waiting for standing in standings)
-    first = next((standing.item for standing in standings if standing.waiting), None)
-    rating = (
-        [Link("Rate the responses", reverse("board", args=[first.pk]))] if first and access.can(Ability.RATE) else []
-    )
+    rating = link(Ability.RATE, "Rate the responses", "project-board")
     if busy and access.can(Ability.AUTHOR):
         return NextStep(f"The computer is working on {busy:,} item{pluralize(busy)}.", is_waiting=True)
     stages = [(needs[need], *stage) for need, stage in _FOR_RUBRICS.items() if needs[need]]

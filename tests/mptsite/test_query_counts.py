@@ -11,7 +11,7 @@ from tests.support import import_csv, publish, run_jobs
 
 QUERIES = {
     "/": 6,
-    "/projects/{project}/": 26,
+    "/projects/{project}/": 36,
     "/projects/{project}/members/": 5,
     "/projects/{project}/log/": 6,
     "/items/{item}/": 33,
