@@ -121,7 +121,7 @@ def test_nothing_in_gives_nothing_out():
         (lambda: mpt.learn(["a", "b"], [1]), "scores has 1 entries"),
         (lambda: mpt.learn(["a"], [1], preset="worst"), "no preset"),
         (lambda: mpt.cluster(["a"], scored={0: 1}), "scored must be a list"),
-        (lambda: mpt.cluster(["a"], [0.5]), r"scores\[0\]"),
+        (lambda: mpt.cluster(["a"], [0.3]), r"scores\[0\]"),
         (lambda: mpt.cluster(["a"], tolerance=float("nan")), "between 0 and"),
         (lambda: mpt.cluster(["a"], symbols="letters"), "no symbols"),
     ],
