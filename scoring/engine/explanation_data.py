@@ -3,6 +3,7 @@
 from typing import Literal, TypedDict
 
 from scoring.engine.explanation import Explanation, ExplanationData
+from scoring.engine.points import Score
 
 
 class Mark(TypedDict):
@@ -29,7 +30,7 @@ class SegmentData(TypedDict):
 
 class NearestData(TypedDict):
     text: str
-    score: int
+    score: Score
     source: Literal["rule", "reference", "seen"]
     delta: float
     alignment: list[SegmentData]
