@@ -49,6 +49,7 @@ def reference_editor(page):
     page.goto(page.url + "settings/")
     page.get_by_label("Kind").select_option("short")
     page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Change the kind").click()
     new_draft(page)
     expect(page.locator("#responses")).not_to_be_empty()
     return page
