@@ -133,3 +133,15 @@ def test_setting_one_check_keeps_the_rest_of_each_plan(browser, project, items):
 def test_only_owners_change_the_review(client, project, member, name):
     client.force_login(member("author", "ann"))
     assert client.post(reverse("bulk-step", args=[project.pk, name])).status_code == 403
+
+
+def test_runs_are_started_and_made_drafts_for_the_items_with_enough_scores(browser, project):
+    import_csv(project, "item,response,score\n" + "a,2 x 16 so 48,2\na,no idea,0\n" * 10 + "b,48,1\n")
+    page = preview(browser, project, "learn")
+    assert reasons(page) == {"b": "Learning needs 10 scored development responses, and it has 1."}
+    confirm(browser, page)
+    assert reasons(preview(browser, project, "learn"))["a"] == "It is being learned already."
+    runs = Job.objects.filter(kind=Job.Kind.LEARN)
+    runs.update(state=Job.State.DONE, result={"rubric": PIZZA.to_data()})
+    confirm(browser, preview(browser, project, "take"))
+    assert [draft.item.key for draft in runs.get().drafts.all()] == ["a"]
