@@ -10,7 +10,8 @@ from api.validation import BaseSerializer, ScoreField
 from scoring.engine.any_rubric import AnyResult
 from scoring.engine.explanation_data import ExplanationPayload, text_alone
 from scoring.engine.scorer import ENGINE_VERSION
-from scoring.models import Code, FinalScore, MachineScore, Response
+from scoring.feedback.reasons import reasons_of
+from scoring.models import Code, FinalScore, Item, MachineScore, Response
 from scoring.scores.review_status import ReviewStatus, review_status_of
 
 
@@ -58,6 +59,16 @@ class FinalSerializer(BaseSerializer):
     provisional = serializers.BooleanField()
 
 
+class ReasonsSerializer(BaseSerializer):
+    """What goes with the final score, whoever gave it."""
+
+    overrules_rubric = serializers.BooleanField(help_text="If so, the rubric's result is not the reason for it.")
+    traits = serializers.ListField(
+        child=serializers.CharField(), allow_null=True, help_text="Those earned. Null if nobody has said."
+    )
+    feedback = serializers.CharField(help_text="For the student, with the rater's comments.")
+
+
 class ReviewSerializer(BaseSerializer):
     needed = serializers.BooleanField(
         allow_null=True,
@@ -68,16 +79,19 @@ class ReviewSerializer(BaseSerializer):
 
 class ScoreStatus(TypedDict):
     final: dict[str, Any] | None
+    reasons: dict[str, Any] | None
     review: dict[str, Any] | None
 
 
-HIDDEN = ScoreStatus(final=None, review=None)
+HIDDEN = ScoreStatus(final=None, reasons=None, review=None)
 
 
-def score_status_of(response: Response) -> ScoreStatus:
+def score_status_of(response: Response, item: Item) -> ScoreStatus:
     final, status = response.final, review_status_of(response)
     score = {"score": final.score, "code": final.code or None, "source": final.source}
+    reasons = reasons_of(final, item)
     return ScoreStatus(
+        reasons={"overrules_rubric": reasons.is_overruled, "traits": reasons.earned, "feedback": reasons.feedback},
         final=score | {"provisional": final.is_provisional},
         review={"needed": status.needs_rater, "reason": status.value},
     )

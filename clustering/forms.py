@@ -80,6 +80,7 @@ class TaskForm(forms.Form):
     item = _id_field(required=False)
     task = _id_field(required=False)
     human_score = forms.CharField(required=False)
+    feedback = forms.CharField(required=False)
     error_kind = forms.ChoiceField(required=False, choices=ErrorKind.choices)
     unticked = ListField(forms.CharField(max_length=16))
     merged = ListField(_id_field())
@@ -97,6 +98,7 @@ class ScreenForm(forms.Form):
     screen = forms.UUIDField(required=False)
     places = ListField(_id_field())
     marks = ListField(forms.CharField(max_length=20))
+    feedback = ListField(forms.CharField(required=False))
 
     def clean(self) -> None:
         posted = self.cleaned_data
@@ -104,6 +106,8 @@ class ScreenForm(forms.Form):
             raise forms.ValidationError("Say which screen.")
         if len(posted.get("places", ())) != len(posted.get("marks", ())):
             raise forms.ValidationError("Give one mark for each card.")
+        if len(posted.get("feedback", ())) not in (0, len(posted.get("places", ()))):
+            raise forms.ValidationError("Give feedback for each card, or for none.")
 
 
 class RearrangeForm(forms.Form):

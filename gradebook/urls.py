@@ -1,6 +1,6 @@
 from django.urls import path
 
-from gradebook.views import all_items, analysis, re_marks, releases, sending, students, verdict
+from gradebook.views import all_items, analysis, re_marks, releases, sending, student_reports, students, verdict
 
 _PROJECT = "projects/<int:project_id>/"
 urlpatterns = [
@@ -12,6 +12,8 @@ urlpatterns = [
     path(f"{_PROJECT}students/", students.grid, name="students"),
     path(f"{_PROJECT}weights/", students.weights_page, name="weights"),
     path("responses/<int:response_id>/student/", students.student_page, name="student"),
+    path(f"{_PROJECT}student-reports/", student_reports.class_reports, name="student-reports"),
+    path("responses/<int:response_id>/student/report/", student_reports.one_report, name="student-report"),
     path(f"{_PROJECT}send/", sending.sending_page, name="send-scores"),
     path(f"{_PROJECT}release/", releases.release_page, name="release"),
     path(f"{_PROJECT}re-marks/", re_marks.re_marking_page, name="re-marks"),

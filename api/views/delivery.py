@@ -18,6 +18,7 @@ from api.paging import Limited
 from api.scores import (
     HIDDEN,
     FinalSerializer,
+    ReasonsSerializer,
     ResultSerializer,
     ReviewSerializer,
     code_field,
@@ -124,6 +125,7 @@ class DeliveredSerializer(ResultSerializer):
         child=serializers.CharField(), help_text="Fields of an unchanged response that differ from the stored ones."
     )
     final = FinalSerializer(allow_null=True)
+    reasons = ReasonsSerializer(allow_null=True)
     review = ReviewSerializer(allow_null=True)
 
 
@@ -191,6 +193,10 @@ def deliver(access: Access, posted: Sequence[Posted], path: str = "") -> list[di
 def _written(posted: Posted, delivered: Delivered, is_readable: bool) -> dict[str, Any]:
     """Of a response that is held out from the caller, they learn only what the rubric makes of what they sent."""
     outcome, response, result, ignored = delivered
+    status = score_status_of(response, posted.item) if is_readable else HIDDEN
+    rubric_result = stored_result(response.final.machine if result else None, result)
+    if status["reasons"] and status["reasons"]["overrules_rubric"]:
+        rubric_result["feedback"] = ""  # Senders show it to the student.
     return {
         "id": response.pk if is_readable else None,
         "item": posted.item.key,
@@ -198,8 +204,8 @@ def _written(posted: Posted, delivered: Delivered, is_readable: bool) -> dict[st
         "revision": response.revision,
         "outcome": outcome.value,
         "ignored": ignored,
-        **stored_result(response.final.machine if result else None, result),
-        **(score_status_of(response) if is_readable else HIDDEN),
+        **rubric_result,
+        **status,
     }
 
 

@@ -17,6 +17,7 @@ from api.views.base import View
 from api.views.items import score_field
 from api.views.responses import response_access
 from scoring.engine.errors import InputError
+from scoring.feedback.given import GivenFeedback
 from scoring.models import ErrorKind, Item, Rating, Role
 from scoring.models.items import KEY_LENGTH
 from scoring.projects.access import Ability, Access, item_access
@@ -30,6 +31,12 @@ class JudgementSerializer(BaseSerializer):
     score = score_field(required=False)
     code = code_field(required=False)
     error_kind = serializers.ChoiceField(ErrorKind.values, required=False)
+    traits = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        required=False,
+        help_text="Those earned, by name. They must make the score.",
+    )
+    comments = serializers.ListField(child=serializers.CharField(), required=False, help_text="For the student.")
 
 
 class RatingSerializer(BaseSerializer):
@@ -41,6 +48,8 @@ class RatingSerializer(BaseSerializer):
     score = ScoreField(allow_null=True)
     code = code_field(allow_null=True)
     error_kind = serializers.ChoiceField(ErrorKind.values, allow_null=True)
+    traits = serializers.ListField(child=serializers.CharField(), allow_null=True)
+    comments = serializers.ListField(child=serializers.CharField())
     is_undone = serializers.BooleanField()
     created_by = serializers.CharField(source="created_by.username")
     created_at = serializers.DateTimeField()
@@ -62,8 +71,9 @@ def human_score_in(body: dict[str, Any], item: Item) -> dict[str, Any]:
     """The arguments of a use case that records one."""
     if ("score" in body) == ("code" in body):
         raise refusal("score", "Give a score or a code, and not both.")
+    feedback = GivenFeedback(traits=body.get("traits", []), comments=body.get("comments", []))
     try:
-        human_score: HumanScore = parse_human_score(str(body.get("score", body.get("code"))), item)
+        human_score: HumanScore = parse_human_score(str(body.get("score", body.get("code"))), item, feedback)
     except InputError as error:
         raise refusal("score", *error.problems) from error
     return {"human_score": human_score, "error_kind": body.get("error_kind", "")}

@@ -12,7 +12,15 @@ from rest_framework.response import Response as Reply
 
 from api.hidden_scores import hidden_from_caller
 from api.paging import Paged, narrowed, page, page_of
-from api.scores import HIDDEN, FinalSerializer, ResultSerializer, ReviewSerializer, score_status_of, stored_result
+from api.scores import (
+    HIDDEN,
+    FinalSerializer,
+    ReasonsSerializer,
+    ResultSerializer,
+    ReviewSerializer,
+    score_status_of,
+    stored_result,
+)
 from api.validation import BaseSerializer, LanguageTagField, NameField, body_of, query_of, whole_number
 from api.views.base import View
 from api.views.delivery import DeliveredSerializer, PostedSerializer, deliver
@@ -44,6 +52,7 @@ class ResponseSerializer(BaseSerializer):
     cluster = serializers.IntegerField(allow_null=True, help_text="Its number, for those who may see clusters.")
     flags = serializers.ListField(child=serializers.CharField())
     final = FinalSerializer(allow_null=True, help_text="Null where it is hidden from you, as for a blind check.")
+    reasons = ReasonsSerializer(allow_null=True)
     review = ReviewSerializer(allow_null=True)
 
 
@@ -89,7 +98,7 @@ def _written(response: Response, access: Access) -> dict[str, Any]:
         **{name: getattr(response, name) for name in plain},
         "cluster": response.estimate.cluster if has_cluster else None,
         "flags": response.flag.split(),
-        **(HIDDEN if vars(response)["is_hidden"] else score_status_of(response)),
+        **(HIDDEN if vars(response)["is_hidden"] else score_status_of(response, response.item)),
     }
 
 

@@ -6,14 +6,16 @@ from uuid import UUID, uuid4
 
 from django.db import transaction
 
+from clustering.board.layout import CARD_KEYS
 from clustering.board.screens import open_screen
 from clustering.models import Task
 from clustering.review.actions import StaleError, score_task, skip_task
 from clustering.review.queue import NextTask, lease, release_tasks
 from clustering.review.undo import take_back, undoable_tasks
 from scoring.engine.errors import InputError
+from scoring.feedback.given import GivenFeedback
 from scoring.models import Item, User
-from scoring.scores.ratings import parse_human_score
+from scoring.scores.ratings import HumanScore, parse_human_score
 
 SKIP = "skip"
 """A mark in place of a score or a condition code."""
@@ -34,8 +36,15 @@ class Undone(NamedTuple):
 
 
 @transaction.atomic
-def confirm_screen(*, item: Item, user: User, screen: UUID, marks: Mapping[int, str]) -> Confirmed:
-    """Records each card's mark, given by place. If one is lacking or off the scale, nothing is recorded."""
+def confirm_screen(
+    *,
+    item: Item,
+    user: User,
+    screen: UUID,
+    marks: Mapping[int, str],
+    feedback: Mapping[int, GivenFeedback] | None = None,
+) -> Confirmed:
+    """Records each card's mark and feedback, given by place. If one is lacking or unfit, nothing is recorded."""
     item.lock()
     tasks = list(open_screen(item, user).filter(screen=screen))
     if not tasks:
@@ -47,7 +56,7 @@ def confirm_screen(*, item: Item, user: User, screen: UUID, marks: Mapping[int, 
         )
     if any(task.place not in marks for task in tasks):
         raise InputError("Give every card a score first.")
-    scores = {task.pk: parse_human_score(marks[task.place], item) for task in tasks if marks[task.place] != SKIP}
+    scores = {task.pk: _score_of(task, item, marks, feedback or {}) for task in tasks if marks[task.place] != SKIP}
     done = []
     for task in tasks:
         try:
@@ -61,6 +70,13 @@ def confirm_screen(*, item: Item, user: User, screen: UUID, marks: Mapping[int, 
     release_tasks(item=item, user=user)
     scored = len(scores.keys() & done)
     return Confirmed(scored, len(done) - scored, len(marks) - len(done))
+
+
+def _score_of(task: Task, item: Item, marks: Mapping[int, str], feedback: Mapping[int, GivenFeedback]) -> HumanScore:
+    try:
+        return parse_human_score(marks[task.place], item, feedback.get(task.place))
+    except InputError as error:
+        raise InputError(f"Card {CARD_KEYS[task.place].upper()}: {error}") from error
 
 
 @transaction.atomic

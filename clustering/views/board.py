@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from clustering.board.actions import SKIP, confirm_screen, undo_screen
@@ -19,6 +20,7 @@ from clustering.review.rounds import RatingRound
 from clustering.views.rounds import CODE_KEYS, about_the_end, item_parts, round_access, with_parts
 from scoring.display.responses import show_prompts
 from scoring.engine.errors import InputError
+from scoring.feedback.given import GivenFeedback, read_feedback
 
 
 def board_page(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> HttpResponse:
@@ -54,6 +56,7 @@ def act_on_screen(request: HttpRequest, item_id: int = 0, project_id: int = 0) -
     item, tasks = found
     if project_id and (item.pk != posted["item"] or not posted["screen"]):
         reply["parts"] = item_parts(item, "board", context)
+    reply["choices"] = reverse("feedback-choices", args=[item.pk])
     prompts = show_prompts(item, first=tasks[0].response.language)[:1]
     context |= {"item": item, "groups": groups_of(item, tasks), "prompts": prompts}
     # This screen is left out, or the count would tell how many of its cards are blind checks.
@@ -77,16 +80,21 @@ def _act(rating_round: RatingRound, posted: dict[str, Any]) -> dict[str, Any]:
     item = card.item
     if action == "confirm":
         marks = dict(zip(posted["places"], posted["marks"], strict=True))
-        scored, skipped, lost = confirm_screen(item=item, user=user, screen=posted["screen"], marks=marks)
+        feedback = dict(zip(posted["places"], map(read_feedback, posted["feedback"]), strict=False))
+        scored, skipped, lost = confirm_screen(
+            item=item, user=user, screen=posted["screen"], marks=marks, feedback=feedback
+        )
         return {
             "said": f"Saved {scored} score{pluralize(scored)}" + (f", and skipped {skipped}." if skipped else "."),
             "warning": f"Someone else took or changed {_cards(lost)}, so your score there was not recorded."
             * bool(lost),
         }
+    ratings = {task.place: task.ratings.last() for task in rating_round.undoable().filter(screen=posted["screen"])}
     marks, kept = undo_screen(item=item, user=user, screen=posted["screen"])
     return {
         "said": f"Undid {_cards(len(marks))}.",
         "marks": marks or None,
+        "feedback": {place: GivenFeedback.of(ratings.get(place)).model_dump() for place in marks},
         "warning": f"{_cards(kept)} stayed as scored: a blind check, or a score acted on since, cannot be undone."
         * bool(kept),
     }

@@ -23,6 +23,7 @@ from scoring.db.cache import cached_count, page_of
 from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_name
+from scoring.feedback.given import read_feedback
 from scoring.models import Code, FinalScore
 from scoring.projects.access import Ability, item_access
 from scoring.scores.hidden import hidden_scores, require_not_hidden
@@ -144,7 +145,8 @@ def decide(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
             )
             messages.success(request, "The decision is undone.")
         else:
-            human_score = parse_human_score(request.POST.get("human_score", ""), item)
+            feedback = read_feedback(request.POST.get("feedback", ""))
+            human_score = parse_human_score(request.POST.get("human_score", ""), item, feedback)
             rating = decide_cluster(cluster=cluster, revision=revision, user=access.user, human_score=human_score)
             taken = FinalScore.objects.filter(rating=rating, response__is_current=True).count()
             kept = " Responses that were scored singly keep their own scores." if taken < cluster.size else ""

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from clustering.clusters import display
@@ -19,6 +20,7 @@ from clustering.review.undo import undo_task
 from clustering.views.rounds import CODE_KEYS, about_the_end, item_parts, round_access, with_parts
 from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
+from scoring.feedback.given import GivenFeedback, read_feedback
 from scoring.models import Code, ErrorKind, Item, Referral
 from scoring.scores.ratings import parse_human_score
 
@@ -48,7 +50,8 @@ def act_on_task(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> 
     if posted["action"] in ("renew", "release"):
         return JsonResponse({})
     adjudicating = context["adjudicating"] = posted["adjudicating"]
-    reply = {"said": said, "warning": warning, "undoable": rating_round.undoable().values_list("pk", flat=True).first()}
+    undoable = rating_round.undoable().values_list("pk", flat=True).first()
+    reply: dict[str, Any] = {"said": said, "warning": warning, "undoable": undoable}
     start = None if posted["action"] == "undo" else posted["item"]
     found = rating_round.first_work(
         start, lambda item: next_task(item=item, user=access.user, adjudicating=adjudicating)
@@ -58,6 +61,11 @@ def act_on_task(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> 
         left = sum(_left(RaterQueue(item, access.user), adjudicating) for item in rating_round.items)
         return JsonResponse(reply | {"html": html, "task": None, "item": None, "left": left, "singles": 0})
     item, task = found
+    if posted["action"] == "undo" and not warning:
+        undone = rating_round.tasks.filter(
+            pk=posted["task"], response=task.response_id, outcome=Task.Outcome.UNDONE
+        ).first()
+        reply["feedback"] = GivenFeedback.of(undone.ratings.last() if undone else None).model_dump()
     rater_queue = RaterQueue(item, access.user)
     left = _left(rater_queue, adjudicating)
     if project_id and (item.pk != posted["item"] or not posted["task"]):
@@ -65,6 +73,7 @@ def act_on_task(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> 
     reply |= {
         "html": render_to_string("clustering/_task.html", context | {"item": item} | _about_task(item, task)),
         "task": task.pk,
+        "choices": reverse("feedback-choices", args=[item.pk]),
         "item": item.pk,
         "left": left,
         # Beside yellow clusters, this count would tell which tasks are blind checks.
@@ -89,7 +98,7 @@ def _act(rating_round: RatingRound, posted: dict[str, Any]) -> str:
         raise actions.StaleError("That task is not yours, so nothing was done.")
     changes = {"unticked": posted["unticked"], "merged": posted["merged"]}
     if action in ("score", "alone"):
-        human_score = parse_human_score(posted["human_score"], task.item)
+        human_score = parse_human_score(posted["human_score"], task.item, read_feedback(posted["feedback"]))
         given = Code(human_score.code).label if human_score.code else human_score.score
         if action == "alone":
             actions.score_alone(

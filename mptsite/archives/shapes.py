@@ -65,6 +65,7 @@ SHAPES: dict[str, Any] = {
     "scoring.response.attributes": dict[str, str],
     "scoring.rubricversion.content": _passing(parse_any_rubric),
     "scoring.machinescore.traits": dict[str, bool | int],
+    "scoring.rating.traits": list[str],
     "scoring.job.settings": dict[str, Any],
     "scoring.job.result": dict[str, Any],
     "scoring.opinionmodel.content": _passing(SecondOpinion.model_validate),

@@ -3,8 +3,10 @@ from typing import Self
 from django.db import models
 
 from scoring.models.fields import ScoreField
-from scoring.models.items import Import, Response
-from scoring.models.projects import User
+from scoring.models.items import Import, Item, Response
+from scoring.models.projects import Project, User
+
+COMMENT_LENGTH = 500
 
 
 class Code(models.TextChoices):
@@ -51,6 +53,8 @@ class Rating(models.Model):
     score = ScoreField(null=True)
     code = models.CharField(max_length=20, choices=Code, blank=True)
     error_kind = models.CharField(max_length=20, choices=ErrorKind, blank=True, default="")
+    traits = models.JSONField(null=True, default=None, help_text="The names that the rater ticked. Null if none.")
+    comment = models.TextField(blank=True, default="", help_text="For the student, one comment on each line.")
     supersedes = models.OneToOneField("self", models.CASCADE, null=True, related_name="superseded_by")
     batch = models.ForeignKey(Import, models.RESTRICT, null=True, related_name="ratings")
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
@@ -70,6 +74,22 @@ class Rating(models.Model):
 
     def __str__(self) -> str:
         return "undo" if self.supersedes_id else self.get_code_display() or str(self.score)
+
+    @property
+    def comments(self) -> list[str]:
+        return self.comment.splitlines()
+
+
+class ListedComment(models.Model):
+    """A comment that raters are offered. A rating copies its words, so taking it off the list changes no feedback."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="comments")
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="+", help_text="Null: for every item.")
+    comment = models.CharField(max_length=COMMENT_LENGTH)
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    def __str__(self) -> str:
+        return self.comment
 
 
 class Coverage(models.Model):

@@ -11,6 +11,7 @@ from scoring.engine.points import Score
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.cells import named_apart
 from scoring.engine.tables.writing import Cell, Format, table_chunks
+from scoring.feedback.reasons import Reasons, RubricOpinion, reasons_for
 from scoring.models import FinalScore, Import, Item, Rating, Response
 from scoring.scores.answers import highlighted_text
 
@@ -25,7 +26,7 @@ _PATHS = (
     *("final__score", "final__code", "final__is_provisional", "final__source", "final__rating__created_at"),
     *("final__rating__created_by__username", "estimate__cluster", "estimate__basis", "estimate__flag"),
     *(f"final__machine__{name}" for name in ("score", "explanation", "flag", "traits", "feedback", "engine_version")),
-    "final__machine__version__number",
+    *("final__machine__version__number", "final__rating__traits", "final__rating__comment"),
 )
 
 
@@ -80,26 +81,39 @@ def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], Score | None]:
 def _cells(item: Item, row: Any, imported: dict[tuple[int, bool], Score | None], traits: list[str]) -> list[Cell]:
     machine_score, own_traits = row.final__machine__score, row.final__machine__traits or {}
     flag = (row.estimate__flag or "") if row.final__machine__flag is None else row.final__machine__flag
+    reasons = _reasons(item, row)
+    explanation = _explain(row, flag, reasons)
     return [
         *(item.key, row.key, row.student_id, row.language, row.text),
         *(imported.get((row.pk, False)), imported.get((row.pk, True))),
-        *(row.final__score, row.final__code, row.final__source, int(row.final__is_provisional), _explain(row, flag)),
+        *(row.final__score, row.final__code, row.final__source, int(row.final__is_provisional), explanation),
         machine_score,
         *map(own_traits.get, traits),
         flag,
-        (row.final__machine__feedback or "") if machine_score == row.final__score else "",
+        reasons.feedback,
         *(row.estimate__cluster, row.final__machine__version__number, row.final__machine__engine_version),
         row.partition,
     ]
 
 
-def _explain(row: Any, flag: str) -> str:
-    """Where the final score came from, and then what the rubric made of the response."""
+def _reasons(item: Item, row: Any) -> Reasons:
+    opinion = rated = None
+    if row.final__machine__explanation is not None:
+        opinion = RubricOpinion(row.final__machine__score, row.final__machine__traits, row.final__machine__feedback)
+    if row.final__rating__created_at:
+        rated = (row.final__score, row.final__rating__traits, row.final__rating__comment.splitlines())
+    return reasons_for(item, opinion, rated=rated)
+
+
+def _explain(row: Any, flag: str, reasons: Reasons) -> str:
+    """Where the final score came from, and then the rubric's explanation, unless a person overruled it."""
     source, rated_at = row.final__source, row.final__rating__created_at
     explanation: str | None = row.final__machine__explanation
     if rated_at:
         who = "" if source == Rating.Source.IMPORTED else f" by {row.final__rating__created_by__username}"
         origin = f"{_SOURCE_LABELS[source]}{who} on {rated_at.date()}."
+        if ticked := row.final__rating__traits:
+            origin += f"\nThe rater ticked: {'; '.join(ticked)}."
     elif source == FinalScore.Source.INFERRED:
         origin = row.estimate__basis or ""
     elif explanation is not None:
@@ -110,5 +124,6 @@ def _explain(row: Any, flag: str) -> str:
         return "Neither a rubric nor a person has scored anything like it."
     if explanation is None:
         return origin
-    score = "no score" if row.final__machine__score is None else row.final__machine__score
-    return f"{origin}\nThe rubric gives {score}:\n{explanation}"
+    if reasons.is_overruled:
+        return f"{origin}\nThis overrules the rubric, so machine_score and the trait columns are not the reason for it."
+    return f"{origin}\nThe rubric gives {row.final__machine__score}:\n{explanation}"

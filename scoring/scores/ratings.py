@@ -10,6 +10,8 @@ from django.utils import timezone
 from scoring.db.bulk import batched
 from scoring.engine.errors import InputError
 from scoring.engine.points import Score, described_scale, read_score
+from scoring.feedback.comments import list_comments
+from scoring.feedback.given import GivenFeedback, checked_comments, checked_traits
 from scoring.jobs.queue import start_job
 from scoring.models import Code, Coverage, Item, Job, Rating, Referral, Response, User
 from scoring.scores.final import refresh_finals, spread_decision
@@ -17,22 +19,27 @@ from scoring.signals import rating_response, undoing_rating
 
 
 class HumanScore(NamedTuple):
-    """A score, or else a condition code."""
+    """A score, or else a condition code, with the rater's feedback. These are fields of a `Rating`."""
 
     score: Score | None = None
     code: str = ""
+    traits: list[str] | None = None
+    comment: str = ""
 
     def points(self, item: Item) -> Score:
         """A condition code earns no credit."""
         return item.min_score if self.score is None else self.score
 
 
-def parse_human_score(text: str, item: Item) -> HumanScore:
-    if text in Code.values:
-        return HumanScore(code=text)
-    if (score := read_score(text)) in item.scale:
-        return HumanScore(score=score)
-    raise InputError(f"Choose a score from {described_scale(item.scale)}, or a condition code.")
+def parse_human_score(text: str, item: Item, feedback: GivenFeedback | None = None) -> HumanScore:
+    """Reads a score or a code, and checks that the feedback goes with it."""
+    code, score = (text, None) if text in Code.values else ("", read_score(text))
+    if not code and score not in item.scale:
+        raise InputError(f"Choose a score from {described_scale(item.scale)}, or a condition code.")
+    given = feedback or GivenFeedback()
+    return HumanScore(
+        score, code, checked_traits(given.traits, item, score), "\n".join(checked_comments(given.comments))
+    )
 
 
 @transaction.atomic
@@ -46,7 +53,8 @@ def rate_response(*, response: Response, user: User, human_score: HumanScore, er
     if isinstance(ruling, Rating):
         return ruling
     latest = response.ratings.active().filter(source=Rating.Source.DIRECT, is_second=False).order_by("pk").last()
-    if latest and (latest.created_by, latest.score, latest.code, latest.error_kind) == (user, *human_score, error_kind):
+    given = {"created_by": user, "error_kind": error_kind, **human_score._asdict()}
+    if latest and all(getattr(latest, name) == value for name, value in given.items()):
         rating = latest  # A double click, or a rater who stands by their score.
     else:
         rating = record_rating(response, Rating.Source.DIRECT, user, human_score, error_kind)
@@ -77,7 +85,9 @@ def record_rating(
     is_second: bool = False,
     could_see_first: bool = False,
 ) -> Rating:
-    """Adds the row, and changes no final score."""
+    """Adds the row, puts its new comments on the list, and changes no final score."""
+    if comments := human_score.comment.splitlines():
+        list_comments(project=response.item.project, item=response.item, user=user, comments=comments)
     details = {"source": source, "is_second": is_second, "error_kind": error_kind, **human_score._asdict()}
     return Rating.objects.create(response=response, created_by=user, could_see_first=could_see_first, **details)
 

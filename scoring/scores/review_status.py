@@ -30,7 +30,7 @@ class ReviewStatus(StrEnum):
 def with_scores(responses: QuerySet[Response]) -> QuerySet[Response]:
     """With all that `review_status_of` reads, in the same query."""
     return (
-        responses.select_related("final__machine__version", "estimate")
+        responses.select_related("final__machine__version", "final__rating", "estimate")
         .defer("final__machine__version__content")
         .annotate(is_referred=Exists(Referral.objects.waiting().filter(response=OuterRef("pk"))))
     )

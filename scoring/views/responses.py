@@ -14,6 +14,8 @@ from scoring.engine.errors import InputError
 from scoring.engine.points import read_score
 from scoring.engine.reading.language import language_name
 from scoring.engine.text import unicode_forms
+from scoring.feedback.given import read_feedback
+from scoring.feedback.reasons import reasons_of
 from scoring.forms import LanguageField
 from scoring.models import Code, FinalScore, Item, Rating, Referral, Response
 from scoring.models.items import FLAGGED
@@ -123,6 +125,7 @@ def response_page(request: HttpRequest, response_id: int) -> HttpResponse:
         access=access,
         hidden=hidden,
         shown=_shown(item, response),
+        is_overruled=reasons_of(response.final, item).is_overruled,
         history=[] if is_hidden else history_of(response),
         revisions=item.responses.filter(key=response.key).exclude(pk=response.pk).order_by("-revision"),
         attributes=list(shown_attributes(item, access, [response])[response.pk].items()),
@@ -136,7 +139,8 @@ def response_page(request: HttpRequest, response_id: int) -> HttpResponse:
 def rate(request: HttpRequest, response_id: int) -> HttpResponse:
     response, item, access = _response_access(request, response_id, Ability.RATE)
     try:
-        human_score = parse_human_score(request.POST.get("human_score", ""), item)
+        feedback = read_feedback(request.POST.get("feedback", ""))
+        human_score = parse_human_score(request.POST.get("human_score", ""), item, feedback)
         require_not_hidden(response, access)
         rating = rate_response(response=response, user=access.user, human_score=human_score)
         if rating.source == Rating.Source.ADJUDICATION:

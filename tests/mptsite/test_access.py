@@ -38,6 +38,8 @@ GET = {
     **dict.fromkeys(["languages", "findings-report", "link", "finding", "project-findings"], DEVELOPERS),
     "queue": RATERS,
     "board": RATERS,
+    **dict.fromkeys(["feedback-choices", "comments"], RATERS),
+    **dict.fromkeys(["student-reports", "student-report"], OWNER),
     **dict.fromkeys(["project-queue", "project-board"], RATERS),
     "review-settings": OWNER,
     **dict.fromkeys(["item-kind", "wordings"], AUTHORS),
@@ -60,6 +62,7 @@ POST = {
     "change-member": OWNER,
     **dict.fromkeys(["ask-re-mark", "propose-tolerance"], OWNER),
     "survey": DEVELOPERS,
+    "unlist-comment": RATERS,
     **dict.fromkeys(["project-turn", "project-screen"], RATERS),
     "draft-from-answers": AUTHORS,
     "report-defaults": OWNER,
@@ -120,6 +123,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
         "import_id": item.project.imports.create(created_by=user).pk,
         "finding_id": item.findings.create(kind="scores", weight=1, sentence="They differ.").pk,
         "response_id": response.pk,
+        "comment_id": item.project.comments.create(comment="Show your work.", created_by=user).pk,
         "membership_id": owner.memberships.get().pk,
         "rating_id": rate_response(response=response, user=user, human_score=HumanScore(1)).pk,
         "draft_id": create_draft(item=item, user=owner, rubric=PIZZA).pk,
@@ -132,6 +136,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
     }
     import_csv(item.project, "item,student_id,response,score\nshort,ada,48,1\n")
     special["student"] = {"response_id": short.responses.get().pk}
+    special["student-report"] = special["student"]
     special["api-job"] = {"job_id": item.jobs.filter(kind="score").get().pk}
     bearer = {"Authorization": "Bearer unknown"}
     if visitor != "anonymous":

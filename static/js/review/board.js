@@ -41,7 +41,7 @@ function show(reply) {
     byId("task").style.setProperty("--card-width", WIDTHS.find(([longest]) => length <= longest)[1]);
     showPieces(texts[0]?.lang ?? "");
     scrollTo(0, 0);
-    cards.takeCards(reply.screen, reply.marks);
+    cards.takeCards(reply.screen, reply.marks, reply.feedback);
     byId("shown")?.focus();
     shownAt = performance.now();
   }
@@ -56,7 +56,11 @@ async function act(action, fields) {
   try {
     const reply = await send(action, fields);
     if (action !== "next" || !current.warning) complain(reply.problem ?? reply.warning);
-    if (!reply.problem) show(action === "next" ? { ...current, marks: undefined, parts: undefined, ...reply } : reply);
+    if (!reply.problem) {
+      show(
+        action === "next" ? { ...current, marks: undefined, feedback: undefined, parts: undefined, ...reply } : reply,
+      );
+    }
   } catch (error) {
     complain(`${error.message} Try again: nothing is ever recorded twice.`);
     if (!current.screen && error.mayPass) askingAgain = setTimeout(() => act("next"), ASK_AGAIN_AFTER);
@@ -70,7 +74,9 @@ function confirm() {
   if (isBusy || !current.screen || cards.goToUnfinished()) return;
   if (!cards.hasChanges() && performance.now() - shownAt < LEAST_READING_TIME) return;
   const marks = cards.marksByPlace();
-  act("confirm", { places: Object.keys(marks), marks: Object.values(marks) });
+  const places = Object.keys(marks);
+  const feedback = places.map((place) => JSON.stringify(cards.feedbackAt(place)));
+  act("confirm", { places, marks: Object.values(marks), feedback });
 }
 
 function undo() {
@@ -90,7 +96,7 @@ function actionOf(event) {
   if (/^\d$/.test(key)) return () => cards.type(key);
   if (/^[.,-]$/.test(event.key)) return () => cards.type(event.key.replace(",", "."));
   const control = document.querySelector(`[aria-keyshortcuts="Shift+${CSS.escape(key)}"]`);
-  if (event.shiftKey) return control && (() => cards.give(control.dataset.mark));
+  if (event.shiftKey) return control && (() => control.click());
   return cards.cardNamed(key) && (() => cards.turnOver(cards.cardNamed(key)));
 }
 
@@ -109,6 +115,7 @@ byId("board").addEventListener("click", ({ target }) => {
   if (card && button) cards.turnOver(card);
   else if (card) cards.outline(card);
   else if (button?.dataset.mark) cards.give(button.dataset.mark);
+  else if (button?.id === "feedback") cards.giveFeedback(current.choices);
   else if (button?.matches("[data-unskip]")) act("unskip");
 });
 byId("confirm").addEventListener("click", confirm);

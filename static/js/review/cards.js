@@ -1,5 +1,6 @@
 // The cards of the board's screen: their marks, which one is outlined, and which have been in view.
 import { byId } from "../dom.js";
+import { chooseFeedback, inOneLine, NO_FEEDBACK } from "./feedback.js";
 
 const STORE = "board-marks";
 const SLACK = 2;
@@ -9,7 +10,8 @@ let screen = null;
 let current = null;
 /** What has been typed so far of the outlined card's score, on a scale whose scores take several keys. */
 let typed = "";
-/** Each change as a card and its mark before it. */
+let feedback = {};
+/** Each change as a card, with its mark and its feedback before it. */
 let changes = [];
 /** For each card that has not been wholly in view, how many pixels from its top have. */
 let unseen = new Map();
@@ -20,10 +22,11 @@ const firstUnmarked = () => cards.find(({ dataset }) => !dataset.given);
 export const cardNamed = (key) => cards.find(({ dataset }) => dataset.key === key);
 export const hasChanges = () => changes.length > 0;
 
-/** Takes the cards that are on the page. `marks` are by place, and by default those from before a reload. */
-export function takeCards(id, marks) {
+/** Takes the cards that are on the page. `marks` and `givenFeedback` are by place, and by default those from before a reload. */
+export function takeCards(id, marks, givenFeedback) {
   const stored = JSON.parse(sessionStorage.getItem(STORE) ?? "{}");
   const given = marks ?? (stored.screen === id ? stored.marks : {});
+  feedback = givenFeedback ?? (stored.screen === id && stored.feedback || {});
   screen = id;
   scale = [...document.querySelectorAll(".score-button")].map(({ dataset }) => dataset.mark);
   cards = [...document.querySelectorAll(".board-card")];
@@ -40,8 +43,22 @@ export function marksByPlace() {
   return Object.fromEntries(cards.map(({ dataset }) => [dataset.place, dataset.given]));
 }
 
+export const feedbackAt = (place) => feedback[place] ?? NO_FEEDBACK;
+
+/** Lets the rater choose the outlined card's feedback. */
+export function giveFeedback(url) {
+  const card = current;
+  const { place, key } = card.dataset;
+  const take = (given) => {
+    if (inOneLine(given) !== inOneLine(feedbackAt(place))) change(card, card.dataset.given, given);
+    outline(card);
+  };
+  const about = `Card ${key.toUpperCase()}: ${card.querySelector(".response").textContent}`;
+  chooseFeedback({ url, given: feedbackAt(place), about, take });
+}
+
 function store() {
-  if (screen) sessionStorage.setItem(STORE, JSON.stringify({ screen, marks: marksByPlace() }));
+  if (screen) sessionStorage.setItem(STORE, JSON.stringify({ screen, marks: marksByPlace(), feedback }));
 }
 
 function draw(card, mark) {
@@ -49,13 +66,15 @@ function draw(card, mark) {
   const tone = mark === scale[0] ? "red" : mark === scale.at(-1) ? "green" : scale.includes(mark) ? "yellow" : "";
   const button = card.querySelector(".card-mark");
   card.dataset.given = mark;
+  card.querySelector(".card-feedback").textContent = inOneLine(feedbackAt(card.dataset.place));
   card.classList.toggle("changed", Boolean(proposalOf(card)) && mark !== proposalOf(card));
   button.className = `card-mark ${tone}`;
   button.querySelector("b").textContent = label ?? (mark || "?");
 }
 
-function change(card, mark) {
-  changes.push([card, card.dataset.given]);
+function change(card, mark, given = feedbackAt(card.dataset.place)) {
+  changes.push([card, card.dataset.given, feedbackAt(card.dataset.place)]);
+  feedback[card.dataset.place] = given;
   draw(card, mark);
   byId("changed").textContent = `Card ${card.querySelector(".card-mark").textContent}`;
   store();
@@ -63,7 +82,8 @@ function change(card, mark) {
 }
 
 export function undoChange() {
-  const [card, mark] = changes.pop();
+  const [card, mark, given] = changes.pop();
+  feedback[card.dataset.place] = given;
   draw(card, mark);
   outline(card);
   store();

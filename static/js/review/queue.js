@@ -2,6 +2,7 @@
 import { byId } from "../dom.js";
 import { showPieces } from "../guide-pieces.js";
 import { choices, restore, showChoices, toggle } from "./choices.js";
+import { chooseFeedback, inOneLine, NO_FEEDBACK } from "./feedback.js";
 import { listenForKeys } from "./keys.js";
 import { ASK_AGAIN_AFTER, complain, keepLease, post, showItem, takeFirstItem } from "./turns.js";
 
@@ -13,14 +14,22 @@ let lastAct = Promise.resolve(true);
 /** A reply was lost, so the server may be a step ahead of the page. */
 let isBehind = false;
 let askingAgain;
+let feedback = NO_FEEDBACK;
+
+function takeFeedback(given) {
+  feedback = given;
+  byId("feedback-given").textContent = inOneLine(given);
+}
 
 function send(action, fields = {}) {
   const where = { item: current.item ?? "", task: current.task ?? "" };
   return post(url, { action, ...where, adjudicating: adjudicating !== undefined, ...fields });
 }
 
-function show(reply) {
+function show(reply, action) {
   const isNew = reply.task !== current.task || reply.html !== current.html;
+  // A split or a merge brings a new task for the same cluster, to which the feedback still applies.
+  if (reply.task !== current.task && action !== "rearrange") takeFeedback(reply.feedback ?? NO_FEEDBACK);
   current = reply;
   showItem(reply);
   if (isNew) {
@@ -57,7 +66,7 @@ async function perform(action, fields) {
   try {
     const reply = await send(action, fields);
     complain(reply.problem ?? reply.warning);
-    if (!reply.problem) show(reply);
+    if (!reply.problem) show(reply, action);
     if (!reply.problem) isBehind = false;
     return !reply.problem;
   } catch (error) {
@@ -87,10 +96,8 @@ async function undo() {
 }
 
 function score(humanScore) {
-  const chosen = choices();
-  return chosen.variant
-    ? actAndStay("alone", { ...chosen, human_score: humanScore })
-    : act("score", { ...chosen, human_score: humanScore });
+  const fields = { ...choices(), human_score: humanScore, feedback: JSON.stringify(feedback) };
+  return fields.variant ? actAndStay("alone", fields) : act("score", fields);
 }
 
 byId("queue").addEventListener("click", ({ target }) => {
@@ -103,6 +110,10 @@ byId("queue").addEventListener("click", ({ target }) => {
   if (unskip !== undefined) act("unskip");
 });
 byId("task").addEventListener("change", showChoices);
+byId("feedback").addEventListener("click", () => {
+  const about = byId("shown-text").textContent;
+  if (!isBusy) chooseFeedback({ url: current.choices, given: feedback, about, take: takeFeedback });
+});
 byId("skip").addEventListener("click", () => act("skip"));
 byId("undo").addEventListener("click", undo);
 byId("flag").addEventListener("click", () => isBusy || byId("flag-dialog").showModal());

@@ -24,7 +24,8 @@ def worked(project, item, owner, member):
     item.texts.create(language="en", prompt="How many?", model_answers=["48", "3 x 16"], guide="48 earns a point.")
     response, other = item.current_responses().filter(key__in=("r44", "r45"))
     cluster, second, third = response.member.cluster, *item.clusters.exclude(members=response.pk)[:2]
-    decision = decide_cluster(cluster=cluster, revision=cluster.revision, user=rater, human_score=HumanScore(1))
+    commented = HumanScore(1, traits=["Answer"], comment="Show your work.")
+    decision = decide_cluster(cluster=cluster, revision=cluster.revision, user=rater, human_score=commented)
     undo_rating(rating=rate_response(response=other, user=rater, human_score=HumanScore(code="blank")), user=rater)
     other.referrals.create(note="Look", **by)
     other.openings.create(**by)

@@ -1,0 +1,1 @@
+"""The printable report that a student is given."""
