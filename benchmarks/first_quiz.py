@@ -167,6 +167,13 @@ def send_scores(teacher: Teacher) -> None:
     print(f"{count_right_totals(started.value.path())} totals in the file for Moodle are those of the teacher's key.")
 
 
+def print_reports(teacher: Teacher) -> None:
+    teacher.press("Items")
+    teacher.press("Print reports")
+    expect(teacher.page.locator("main")).to_contain_text("Dara")
+    teacher.picture("reports", 560)
+
+
 def count_right_totals(path: Path) -> str:
     totals = {}
     for row in csv.DictReader(QUIZ.read_text(encoding="utf-8").splitlines()):
@@ -183,6 +190,7 @@ STAGES = {
     "Verdict": score_sample,
     "Rate": rate_responses,
     "Release and send": send_scores,
+    "Reports": print_reports,
 }
 
 

@@ -69,4 +69,5 @@ def next_step(access: Access, standings: Sequence[Standing]) -> NextStep | None:
         links = link(Ability.EXPORT, "Release the scores", "release")
         return NextStep("Every score is settled.", links + link(Ability.EXPORT, "See the totals", "students"))
     links = link(Ability.EXPORT, "Send the scores", "send-scores")
+    links += link(Ability.EXPORT, "Print reports", "student-reports")
     return NextStep("The scores are released.", links + link(Ability.EXPORT, "See later changes", "release"))
