@@ -1,12 +1,13 @@
 """The verdict on all of a test's rubrics, and the page on which people score its random sample."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from gradebook.engine.pooling import LEAST_AGREEMENT
 from gradebook.verdict import item_tallies, next_to_score, pooled_sample
 from scoring.engine.evaluation.checks import CheckOutcome
 from scoring.projects.access import Ability, project_access
+from scoring.reports.blind import end_turns
 from scoring.reports.dashboard import dashboard
 from scoring.reports.exposure import exposure_of
 from scoring.views.blind import blind_context, finish_turn, take_blind_score
@@ -35,12 +36,19 @@ def sample_page(request: HttpRequest, project_id: int) -> HttpResponse:
     """Shows one held-out response after another, from any item, with no score."""
     access = project_access(request, project_id, Ability.RATE)
     last_key = f"last-blind-rating-of-test-{project_id}"
+    if "stop" in request.POST:
+        end_turns(access.project, access.user)
+        return redirect("test-verdict", project_id)
     if request.method == "POST":
+        end_turns(access.project, access.user)
         take_blind_score(request, access, access.project.items.all(), last_key)
     sample = pooled_sample(access.project)
-    response = next_to_score(access.project, sample, access.user)
+    verdict = sample.verdict()
+    # An open response hides scores and totals from its rater, so none is opened that they did not ask for.
+    is_done = verdict.outcome is not CheckOutcome.TOO_LITTLE_DATA and "more" not in request.GET
+    response = None if is_done else next_to_score(access.project, sample, access.user)
     if request.method == "POST":
         return finish_turn(request, access, response)
-    context = access.context(sample=sample, verdict=sample.verdict(), **blind_context(access, response))
+    context = access.context(sample=sample, verdict=verdict, is_done=is_done, **blind_context(access, response))
     context |= {"item": response.item if response else None, "may_undo": bool(request.session.get(last_key))}
     return render(request, "gradebook/sample.html", context)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from scoring.engine.errors import InputError
-from scoring.models import BlindTurn, Item, Rating, Response, Role, User
+from scoring.models import BlindTurn, Item, Project, Rating, Response, Role, User
 from scoring.reports.fair_sample import FairSample
 from scoring.scores.human import INDEPENDENT
 from scoring.scores.ratings import HumanScore, rate_response, record_rating, undo_rating
@@ -55,6 +55,11 @@ def begin_turn(response: Response, rater: User) -> None:
         with transaction.atomic():
             BlindTurn.objects.filter(response__item=response.item_id, rater=rater).delete()
             BlindTurn.objects.create(response=response, rater=rater, expires_at=timezone.now() + _TURN)
+
+
+def end_turns(project: Project, rater: User) -> None:
+    """Puts down the responses that the rater has open, so that no score stays hidden from them for those."""
+    BlindTurn.objects.filter(response__item__project=project, rater=rater).delete()
 
 
 def open_turns(item: Item, rater: User) -> QuerySet[BlindTurn]:

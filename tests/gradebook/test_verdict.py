@@ -6,7 +6,7 @@ from scipy.stats import binomtest
 from benchmarks.pooled_verdict import Setting, simulate
 from gradebook.engine.pooling import LEAST_AGREEMENT, Comparison, Evidence, judge, pooled_verdict
 from gradebook.verdict import pooled_sample
-from scoring.models import Rating, Response
+from scoring.models import BlindTurn, Rating, Response
 from scoring.scores.ratings import HumanScore, rate_response, record_rating
 from tests.support import import_csv, publish
 
@@ -75,3 +75,12 @@ def test_the_sample_runs_over_the_items_and_can_be_undone(client, scored, member
     assert [(tally.item.key, tally.higher) for tally in page.context["tallies"]] == [("b", 4)]
     client.post(url, {"undo": ""})
     assert len(pooled_sample(scored).drawn) == 7
+
+
+def test_going_back_to_the_verdict_leaves_no_score_hidden(client, scored, member):
+    client.force_login(member("rater", "rae"))
+    url = reverse("test-sample", args=[scored.pk])
+    client.get(url)
+    assert BlindTurn.objects.exists()
+    client.post(url, {"stop": ""})
+    assert not BlindTurn.objects.exists()
