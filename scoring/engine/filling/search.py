@@ -9,11 +9,11 @@ from scoring.engine.answer import Cells
 from scoring.engine.cache import BoundedCache
 from scoring.engine.filling.rules import Filled, NoAnswerError, filled_in, require_cells
 from scoring.engine.forms.judging import formless, judge_form
-from scoring.engine.parts.answers import final_values, stated_values
+from scoring.engine.parts.answers import final_values, stated_values, without_operands
 from scoring.engine.parts.division import Division, Passage
 from scoring.engine.parts.names import part_in_column
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import Rule
+from scoring.engine.rubric import Rule, ValueRule
 from scoring.engine.rules.found import Details, Found, Note
 
 Finder = Callable[[Reading], Found]
@@ -36,6 +36,9 @@ class PassageSearch:
                 self._varying.append((number, rule, list(filter(None, map(part_in_column, rule.placeholders)))))
             elif rule:
                 fixed[rule.part].append((number, rule))
+        self._follow_through = {
+            number for number, rule, parts in self._varying if parts and isinstance(rule, ValueRule)
+        }
         self._finder_for = finder_for
         self._fixed = {part: self._searcher(tuple(batch)) for part, batch in fixed.items()}
         self._loose = {part: self._searcher(_anywhere(batch)) for part, batch in fixed.items() if part}
@@ -105,8 +108,11 @@ class PassageSearch:
         def search(passage: Passage, found: Found) -> None:
             assert found.details
             in_passage = find(passage.reading)
-            for place, spans in in_passage.matches.items():
+            for place, matched in in_passage.matches.items():
                 number, rule = batch[place]
+                spans = without_operands(passage.reading, matched) if number in self._follow_through else matched
+                if matched and not spans:
+                    continue
                 kept, fault = judge_form(rule, passage.reading, spans) if has_form[place] else (spans, None)
                 if kept or not spans:
                     found.matches[number] = [passage.in_response(span) for span in kept]

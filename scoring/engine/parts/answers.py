@@ -9,6 +9,7 @@ from scoring.engine.rubric import MAX_RULE_LENGTH
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer
 from scoring.engine.rules.hedges import result_of
+from scoring.engine.spans import Span
 
 
 def final_values(reading: Reading) -> list[str]:
@@ -23,6 +24,21 @@ def stated_values(reading: Reading) -> list[str]:
     """All that could be the answer to a part, where the parts cannot be told apart."""
     nodes = [result_of(statement.node) for _, statement in reading.statements()]
     return list(dict.fromkeys(meaning for node in nodes for meaning in _meanings(node)))
+
+
+def without_operands(reading: Reading, spans: list[Span]) -> list[Span]:
+    """Leaves out what a calculation starts from. In 50 - 25 = 35, the 25 is the earlier answer and no new one."""
+    calculations = [
+        reading.span(start + node.place[0], start + node.place[1])
+        for start, stretch in reading.stretches
+        for node in stretch.nodes
+        if node.op in (Op.SUM, Op.PRODUCT, Op.QUOTIENT, Op.POWER) and not node.is_literal
+    ]
+    return [
+        span
+        for span in spans
+        if not any(whole != span and whole[0] <= span[0] and span[1] <= whole[1] for whole in calculations)
+    ]
 
 
 def _meanings(node: Node) -> list[str]:
