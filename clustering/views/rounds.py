@@ -30,9 +30,10 @@ def round_access(request: HttpRequest, item_id: int, project_id: int) -> tuple[R
 
 def item_parts(item: Item, page: str, context: dict[str, Any]) -> dict[str, str]:
     """Draws the parts of the "queue" or the "board" that belong to the item, by the ids of their elements."""
-    item_ids = list(Item.objects.filter(project=item.project_id).values_list("pk", flat=True))
-    about = context | {"item": item, "number": item_ids.index(item.pk) + 1, "questions": len(item_ids)}
-    about |= {"is_board": page == "board", "has_digit_keys": set(item.scale) <= set(range(10))}
+    about = context | {"item": item, "is_board": page == "board", "has_digit_keys": set(item.scale) <= set(range(10))}
+    if context.get("is_whole_test"):
+        item_ids = list(Item.objects.filter(project=item.project_id).values_list("pk", flat=True))
+        about |= {"number": item_ids.index(item.pk) + 1, "questions": len(item_ids)}
     templates = {"question": "_question_heading", "scale": f"_{page}_scale", "guide": "_guide"}
     return {place: render_to_string(f"clustering/{name}.html", about) for place, name in templates.items()}
 
