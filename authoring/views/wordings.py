@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from authoring.drafts.drafts import StaleDraftError, draft_access
 from authoring.drafts.wordings import accept_wording, withdraw_wording, wording_suggestions
-from authoring.engine.drafting.suggestions import ChangedResponse
+from authoring.engine.drafting.suggestions import WordingUse
 from authoring.models import Draft
 from scoring.display.responses import Shown, show_prompts, show_scored
 from scoring.engine.errors import InputError
@@ -50,7 +50,7 @@ def wordings(request: HttpRequest, draft_id: int) -> HttpResponse:
     except InputError as error:
         messages.warning(request, str(error))
         return redirect(draft)
-    changes = found.suggestions[0].changes[:_MOST_EXAMPLES] if found.suggestions else []
+    changes = found.suggestions[0].uses[:_MOST_EXAMPLES] if found.suggestions else []
     context = access.context(item=draft.item, draft=draft, found=found, decisions=decisions[::-1])
     context |= {"examples": [(change, _shown(change)) for change in changes], "rubric": draft.rubric.without_blanks()}
     context["prompts"] = show_prompts(draft.item)
@@ -71,5 +71,5 @@ def _decide(form: WordingForm, draft: Draft, user: User, decisions: list[Wording
     return others if action == "undo" else [*others, WordingDecision(term, wording, action == "accept")]
 
 
-def _shown(change: ChangedResponse) -> Shown:
+def _shown(change: WordingUse) -> Shown:
     return show_scored(change.response.plain.original, change.response.lexicon.tag, change.after)

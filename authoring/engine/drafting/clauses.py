@@ -1,6 +1,7 @@
 """Cuts a text into clauses, each with the words that say something of its subject."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from authoring.engine.drafting.vocabulary import Meaning, Stems, vocabulary_of
@@ -36,6 +37,8 @@ class Clause(NamedTuple):
     places: range
     terms: list[ClauseTerm]
     numbers: list[str]
+    compared: tuple[str, ...]
+    """Its first term, its "than", and the term after that. It is empty if it compares nothing."""
 
 
 def clauses_of(reading: Reading, skipped: Iterable[int] = ()) -> list[Clause]:
@@ -50,7 +53,8 @@ def clauses_of(reading: Reading, skipped: Iterable[int] = ()) -> list[Clause]:
                 first, end = reading.span(start, at - 1)
                 text = reading.plain.text[first:end].strip(" ,:")
                 numbers = [word.text for word in reading.lexemes[start:at] if word.kind == LexemeKind.NUMBER]
-                clauses.append(Clause(text, places, [term for term in terms if term.place in places], numbers))
+                within = [term for term in terms if term.place in places]
+                clauses.append(Clause(text, places, within, numbers, _compared(reading, within)))
             start = at + 1
     return clauses
 
@@ -67,6 +71,14 @@ def is_met(rule: Rule, readings: Sequence[Reading]) -> bool:
     """Whether any of the texts meets a rule."""
     matcher = Matcher([rule])
     return any(matcher.find(reading) for reading in readings)
+
+
+def _compared(reading: Reading, terms: list[ClauseTerm]) -> tuple[str, ...]:
+    than = vocabulary_of(reading.lexicon).than
+    for earlier, later in pairwise(terms[1:]):
+        if than and any(lexeme.word == than for lexeme in reading.lexemes[earlier.place : later.place]):
+            return terms[0].text, than, later.text
+    return ()
 
 
 def _terms(reading: Reading, skipped: set[int]) -> Iterator[ClauseTerm]:

@@ -40,7 +40,7 @@ def disbelief_in(answer: Reading, clauses: Sequence[Clause], model_answers: Sequ
     first = next((term for clause in clauses for term in clause.terms), None)
     if not (disbelief and first):
         return ()
-    rule = NearRule(near=(disbelief, first.text), within=min(first.place, _USUAL_REACH))
+    rule = NearRule(near=(disbelief, first.text), within=min(first.place, _LONGEST_REACH))
     return () if is_met(rule, model_answers) else (rule,)
 
 

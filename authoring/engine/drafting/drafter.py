@@ -62,7 +62,7 @@ def draft_rubric(basis: DraftingBasis) -> Drafted:
     if not any(basis.model_answers.values()):
         raise InputError("The item has no model answer to draft from. Add an answer that earns the highest score.")
     if basis.scale[0] % 1:
-        raise InputError("A rubric's lowest score is a whole number. ChangedResponse the item's scale.")
+        raise InputError("A rubric's lowest score is a whole number. Change the item's scale.")
     guides = {language: read_guide(guide, language) for language, guide in basis.guides.items()}
     texts = [(text, language) for language, answers in basis.model_answers.items() for text in answers]
     accepted = [(text, language) for language, guide in guides.items() for text in guide.accepted]

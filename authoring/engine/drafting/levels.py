@@ -51,6 +51,8 @@ def _ways(alternative: Alternative, scale: Scale) -> Iterator[tuple[Score, tuple
             yield scale[-1], (*ideas, alternative.final), len(ideas) + 1
         for step in range(steps - 1, 0, -1):
             yield scale[step], traits, step
+    elif steps == 1:
+        yield scale[-1], traits, len(traits) // 2
     else:
         # A model answer says more than a right answer must, so each score has an equal band of its ideas.
         for step in range(steps, 0, -1):

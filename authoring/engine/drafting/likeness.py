@@ -29,7 +29,7 @@ class Resemblance(StrEnum):
 def likeness_in_writing(term: str, wording: str, lexicon: Lexicon) -> Resemblance | None:
     """What can be told without the sentence model."""
     vocabulary = vocabulary_of(lexicon)
-    if vocabulary.stems(wording) in map(vocabulary.stems, vocabulary.meaning(vocabulary.stems(term)).same):
+    if vocabulary.are_related(term, wording):
         return Resemblance.SYNONYM
     meant = fold(term)
     written = fold(wording)
@@ -40,7 +40,10 @@ def likeness_in_writing(term: str, wording: str, lexicon: Lexicon) -> Resemblanc
     is_derived = shared == min(len(meant), len(written)) >= _SHORTEST_ROOT
     is_close = is_derived or shared >= _SHORTEST_SHARED_BEGINNING
     is_form = is_close and max(len(meant), len(written)) - shared <= _LONGEST_ENDING
-    return Resemblance.FORM if is_form else None
+    shorter, longer = sorted((meant, written), key=len)
+    roots = [root for root in (shorter, shorter[:-1]) if len(root) >= _SHORTEST_SHARED_PART and longer.startswith(root)]
+    has_ending = any(longer.removeprefix(root) in vocabulary.endings for root in roots)
+    return Resemblance.FORM if is_form or has_ending else None
 
 
 def are_contrasting(term: str, wording: str, lexicon: Lexicon) -> bool:

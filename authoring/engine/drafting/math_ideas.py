@@ -29,6 +29,7 @@ _UNITS_OF_A_KIND = (
 _UNWRITTEN_TIMES = re.compile(r" × (?=[^\W\d]|\()")
 _MOST_TERMS_BESIDE_A_RESULT = 6
 """In an answer with more key terms and no working, a number is one idea among others."""
+_MOST_WORDS_BESIDE_ONE = 10
 _MOST_REPEATS = 4
 """A product is also written as a sum of so many equal terms."""
 
@@ -49,6 +50,7 @@ def worked_math(answer: Reading, item: ItemWording, *, key_terms: int, is_reason
     """
     denials = find_denials(answer)
     stated = [math for math in stated_math(answer) if _is_math(math.node) and math.end - 1 not in denials]
+    stated = [math for math in stated if not _only_points(math, answer)]
     if key_terms > _MOST_TERMS_BESIDE_A_RESULT and not any(_is_worked(math.node) for math in stated):
         is_reason = True
         stated = [math for math in stated if not _is_bracketed(math, answer)]
@@ -86,6 +88,17 @@ def _is_math(node: Node) -> bool:
 
 def _is_worked(node: Node) -> bool:
     return not node.is_literal and node.op not in (Op.NEGATION, Op.MIXED, Op.MEASURE, Op.AND, Op.OR)
+
+
+def _only_points(math: Stated, answer: Reading) -> bool:
+    """As the numbers do in "the 4 rocks", and in "one end" where much else is said."""
+    after = answer.lexemes[math.end]
+    if not (math.node.text.isdecimal() and after.is_word) or math.node.unit:
+        return False
+    if answer.lexemes[math.first].kind == LexemeKind.ONE:
+        return answer.count_terms(0, len(answer.lexemes)) > _MOST_WORDS_BESIDE_ONE
+    is_known = answer.lexemes[math.first - 1].word in vocabulary_of(answer.lexicon).articles
+    return is_known and not words_of(answer.lexicon).is_small(after)
 
 
 def _is_bracketed(math: Stated, answer: Reading) -> bool:

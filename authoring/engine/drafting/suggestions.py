@@ -11,7 +11,7 @@ import numpy as np
 from authoring.engine.drafting.clauses import clauses_of
 from authoring.engine.drafting.likeness import Resemblance, are_contrasting, likeness_in_writing, look_paired
 from authoring.engine.drafting.vocabulary import Stems, vocabulary_of
-from authoring.engine.drafting.wordings import with_wording, wordings_in
+from authoring.engine.drafting.wordings import Group, with_wording, wordings_in
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.vocabulary import fold
@@ -25,7 +25,8 @@ from scoring.engine.word_lists import is_word
 _CLOSE = 0.55
 """The least cosine between two words for one to be offered."""
 _CLOSE_WHEN_CENTRED = 0.35
-_FEWEST_FOR_AN_AVERAGE = 20
+_FEW_WORDS = 3
+"""The average of so few counts only by half."""
 _MARGIN = 0.1
 """By how much a word must be closer to a term than to any contrast of that term."""
 _MOST_EMBEDDED = 400
@@ -38,7 +39,7 @@ _MOST_BESIDE_THE_TERM = 1 / 3
 """A word that is written beside the term more often than this is about it, and is not it."""
 
 
-class ChangedResponse(NamedTuple):
+class WordingUse(NamedTuple):
     """What a suggestion would do to one response."""
 
     response: Reading
@@ -52,13 +53,18 @@ class SuggestedWording(NamedTuple):
     likeness: Resemblance
     traits: list[str]
     """The names of those that have the term."""
-    changes: list[ChangedResponse]
-    """The responses that would earn other traits. Those whose score would change come first."""
+    uses: list[WordingUse]
+    """The responses that have the wording. Those whose score would change come first, and then those whose traits."""
 
     @property
     def rescored(self) -> int:
         """How many responses would get another score."""
-        return sum(change.before.score != change.after.score for change in self.changes)
+        return sum(use.before.score != use.after.score for use in self.uses)
+
+    @property
+    def with_other_traits(self) -> int:
+        """How many responses would earn other traits."""
+        return sum(use.before.traits != use.after.traits for use in self.uses)
 
 
 class _Used(NamedTuple):
@@ -88,7 +94,9 @@ def suggest_wordings(
 
     The rubric's rules must be usable. A word of a prompt is never offered, and neither is a contrast of the term.
     """
-    terms = _idea_terms(rubric)
+    if not responses:
+        return []
+    terms = _idea_terms(rubric, responses[0].lexicon)
     used = _unknown_wordings(rubric, responses, prompts)
     by_meaning = _alike_in_meaning(list(terms), used, embed)
     found = chain(
@@ -107,21 +115,35 @@ def suggest_wordings(
     suggestions = []
     for number, (term, candidate, likeness) in enumerate(tried):
         users = [reading for reading, numbers in zip(responses, present, strict=True) if number in numbers]
-        if changes := _changes(scorer, Scorer(with_wording(rubric, term, candidate.wording)), users):
-            suggestions.append(SuggestedWording(term, candidate.wording, likeness, terms[term], changes))
-    return sorted(suggestions, key=lambda suggestion: (-suggestion.rescored, -len(suggestion.changes)))
+        uses = _uses(scorer, Scorer(with_wording(rubric, term, candidate.wording)), users)
+        suggestion = SuggestedWording(term, candidate.wording, likeness, terms[term], uses)
+        # A response may need two new wordings before it earns a trait, and then neither changes anything alone.
+        if suggestion.with_other_traits or any(_lacks(use.before, terms[term]) for use in uses):
+            suggestions.append(suggestion)
+    return sorted(suggestions, key=lambda suggestion: (-suggestion.rescored, -suggestion.with_other_traits))
 
 
-def _idea_terms(rubric: Rubric) -> dict[str, list[str]]:
+def _idea_terms(rubric: Rubric, lexicon: Lexicon) -> dict[str, list[str]]:
     """The first wording of each term that earns credit, with the names of its traits."""
     credited = {name for level in rubric.levels for name in level.traits}
     terms: dict[str, dict[str, None]] = defaultdict(dict)
     for trait in rubric.traits:
         if trait.name in credited if rubric.levels else trait.points > 0:
             for group in (group for evidence in trait.positive_evidence for group in evidence.equations if group):
-                for wordings in wordings_in(group[0]):
-                    terms[wordings[0]][trait.name] = None
+                for term in _terms_of(group, lexicon):
+                    terms[term][trait.name] = None
     return {term: list(traits) for term, traits in terms.items() if any(map(str.isalpha, term))}
+
+
+def _terms_of(group: Group, lexicon: Lexicon) -> Iterator[str]:
+    """Its wordings, but for the listed synonyms and opposites of an earlier one."""
+    vocabulary = vocabulary_of(lexicon)
+    covered: set[str] = set()
+    for first, *_ in chain.from_iterable(map(wordings_in, group)):
+        if first not in covered:
+            meaning = vocabulary.meaning(vocabulary.stems(first))
+            covered.update(meaning.same, meaning.opposites)
+            yield first
 
 
 def _unknown_wordings(rubric: Rubric, responses: Sequence[Reading], prompts: Sequence[Reading]) -> list[_Used]:
@@ -158,7 +180,7 @@ def _alike_in_meaning(terms: list[str], used: list[_Used], embed: Embed) -> Iter
     vectors = embed([*terms, *(candidate.wording for candidate in common)]) if terms else None
     if vectors is None:
         return
-    centred = vectors - vectors.mean(axis=0) if len(vectors) >= _FEWEST_FOR_AN_AVERAGE else vectors
+    centred = vectors - vectors.sum(axis=0) / (len(vectors) + _FEW_WORDS)
     centred = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-9)
     for place, candidate in enumerate(common, start=len(terms)):
         nearest = int(np.argmax(centred[: len(terms)] @ centred[place]))
@@ -187,9 +209,10 @@ def _stands_in(offer: _Offer, responses: Sequence[Reading], model_answers: Seque
     return bool(likeness[: len(users)].mean() >= np.quantile(likeness[len(users) :], _LEAST_LIKE))
 
 
-def _changes(scorer: Scorer, wider: Scorer, responses: Sequence[Reading]) -> list[ChangedResponse]:
-    changes = [
-        ChangedResponse(reading, scorer.score_reading(reading), wider.score_reading(reading)) for reading in responses
-    ]
-    changes = [change for change in changes if change.before.traits != change.after.traits]
-    return sorted(changes, key=lambda change: change.before.score == change.after.score)
+def _uses(scorer: Scorer, wider: Scorer, responses: Sequence[Reading]) -> list[WordingUse]:
+    uses = [WordingUse(reading, scorer.score_reading(reading), wider.score_reading(reading)) for reading in responses]
+    return sorted(uses, key=lambda use: (use.before.score == use.after.score, use.before.traits == use.after.traits))
+
+
+def _lacks(result: Result, traits: Sequence[str]) -> bool:
+    return not all(map(result.traits.get, traits))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from authoring.engine.ideas.words import words_of
 from scoring.engine.reading.lexicon import Lexicon
+from scoring.engine.reading.vocabulary import fold
 from scoring.engine.rules.phrases import phrase_words
 
 Stems = tuple[str, ...]
@@ -20,6 +21,8 @@ class Meaning(NamedTuple):
     contrasts: tuple[str, ...] = ()
     opposites: tuple[str, ...] = ()
     """Those of its contrasts whose denial states it, as "not open" states "closed"."""
+    is_degree: bool = False
+    """Whether it tells more from less, as "faster" does."""
 
 
 class DraftingVocabulary:
@@ -33,15 +36,20 @@ class DraftingVocabulary:
         self.verdicts = _sides(listed.get("verdicts", ""))
         self.after_verdict = listed.get("after_verdict", "").split()
         self.disbelief = listed.get("disbelief", "")
+        self.than = listed.get("than", "")
+        self.articles = frozenset(listed.get("articles", "").split())
         self.negations = {self.stems(text) for text in listed.get("negations", "").split(", ")}
         self._weak = frozenset(self.stems(listed.get("weak", "")))
         self.accepting = frozenset(self.stems(listed.get("accepting", "")))
         self.rejecting = frozenset(self.stems(listed.get("rejecting", "")))
         self.reducing = frozenset(self.stems(listed.get("reducing", "")))
+        self.endings = frozenset(map(fold, listed.get("endings", "").split()))
+        lines = listed.get("related", "").strip().splitlines()
+        self._related = [set(map(self.stems, line.split(", "))) for line in lines]
         self._meanings: dict[Stems, Meaning] = {}
-        for name in ("opposites", "contrasts"):
+        for name in ("opposites", "degrees", "contrasts"):
             for line in listed.get(name, "").strip().splitlines():
-                self._add_line(_sides(line), are_opposites=name == "opposites")
+                self._add_line(_sides(line), name)
         self._add_synonyms()
 
     def stems(self, wording: str) -> Stems:
@@ -57,12 +65,22 @@ class DraftingVocabulary:
         """It is empty for a wording that no list has."""
         return self._meanings.get(stems, Meaning())
 
-    def _add_line(self, sides: list[tuple[str, ...]], *, are_opposites: bool) -> None:
+    def are_related(self, one: str, other: str) -> bool:
+        """Whether a list has them as synonyms, or as wordings that often stand for each other."""
+        pair = {self.stems(one), self.stems(other)}
+        synonyms = set(map(self.stems, self.meaning(self.stems(one)).same))
+        return any(pair <= line for line in (synonyms, *self._related))
+
+    def _add_line(self, sides: list[tuple[str, ...]], list_name: str) -> None:
         for side in sides:
             others = tuple(wording for other in sides if other != side for wording in other)
+            first = Meaning(side, (), others if list_name == "opposites" else (), is_degree=list_name == "degrees")
             for stems in map(self.stems, side):
-                known = self._meanings.get(stems, Meaning(side, (), others if are_opposites else ()))
-                self._meanings[stems] = known._replace(contrasts=tuple(dict.fromkeys(known.contrasts + others)))
+                known = self._meanings.get(stems, first)
+                self._meanings[stems] = known._replace(
+                    same=tuple(dict.fromkeys(known.same + side)),
+                    contrasts=tuple(dict.fromkeys(known.contrasts + others)),
+                )
 
     def _add_synonyms(self) -> None:
         """A word with contrasts keeps to its own list: "negative" may mean "bad", but not of a charge."""

@@ -10,12 +10,17 @@ from authoring.engine.drafting.denials import denials_of
 from authoring.engine.drafting.vocabulary import vocabulary_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS
-from scoring.engine.rubric import MAX_WORDINGS, Evidence, PhraseRule, RegexRule, Rule, TogetherRule, Trait
+from scoring.engine.rubric import MAX_WORDINGS, Evidence, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, Trait
 from scoring.engine.text import shortened
 
 LONGEST_NAME = 120
 _LONGEST_NAME_OF_A_THING = 3
 """An answer with so few terms, such as "the Bill of Rights", is a name, and no part of it will do."""
+_MOST_OTHER_TERMS = 12
+_FEW_TERMS = 2
+"""A claim with more key terms beside its state or degree needs one of them, and no other word will do."""
+_MOST_TERMS_OF_ONE_CLAIM = 6
+"""In a longer clause, a word of degree such as "thick" may only describe a thing."""
 _LETTER_A = r"(?-i:(?<=\w )A\b)|\ba\s*([.,)]|is\b|because\b|$)"
 _SHARED_BEGINNING = 6
 """Letters, which make "economy" a repetition of the prompt's "economic"."""
@@ -33,7 +38,7 @@ class DraftedIdea(NamedTuple):
     denial: tuple[Rule, ...]
     """Each is met by a student who denies the idea, and by no model answer."""
     mistakes: list[Trait]
-    """Each is earned by a contrasting term in place of one of the idea's."""
+    """Each is earned by a contrasting term in place of one of the idea's, or by its comparison in reverse."""
 
 
 def key_terms(clause: Clause, item: ItemWording) -> list[ClauseTerm]:
@@ -55,17 +60,32 @@ def worded_ideas(clauses: Sequence[Clause], item: ItemWording, share: Fraction) 
     keyed = [(clause, keys) for clause in clauses if (keys := key_terms(clause, item))]
     if len(clauses) == len(keyed) == 1 and _is_a_name(*keyed[0]):
         share = Fraction(1)
-    return [_idea(clause, _telling(keys), item, share) for clause, keys in keyed]
+    said = [term for clause in clauses for term in clause.terms if not (term.is_general or term.is_denied)]
+    ideas = []
+    for clause, keys in keyed:
+        telling = _telling(keys)
+        groups = [_group(term, clause, telling, item) for term in telling]
+        needed = math.ceil(share * len(groups))
+        if share < 1:
+            needed = min(needed, 2) if len(item.model_answers) == 1 else needed
+            others = [term for term in distinct(said) if term.stems not in {key.stems for key in telling}]
+            context: list[Rule] = [PhraseRule(phrase=term.text) for term in others[:_MOST_OTHER_TERMS]]
+            groups, needed = _enough(telling, groups, needed, context, is_whole_answer=len(clauses) == 1)
+        ideas.append(_idea(clause, telling, item, trait_of(clause.text, groups, needed)))
+    return ideas
 
 
 def repeated_ideas(clauses: Sequence[Clause], item: ItemWording) -> list[DraftedIdea]:
     """For an answer that is all in the prompt's words, as a choice is. A response needs every term."""
     any_wording = item._replace(prompts=())
-    return [
-        _idea(clause, distinct(clause.terms), any_wording, Fraction(1), clause.numbers)
-        for clause in clauses
-        if clause.terms
-    ]
+    ideas = []
+    for clause in clauses:
+        if terms := distinct(clause.terms):
+            groups = [_group(term, clause, terms, any_wording) for term in terms]
+            numbers = [PhraseRule(phrase=number) for number in clause.numbers]
+            groups += [[number] for number in numbers if is_met(number, item.model_answers)]
+            ideas.append(_idea(clause, terms, any_wording, trait_of(clause.text, groups)))
+    return ideas
 
 
 def verdict_idea(answer: Reading) -> DraftedIdea | None:
@@ -106,16 +126,53 @@ def trait_of(name: str, groups: Sequence[Sequence[Rule]], at_least: int | None =
     return Trait(name=shortened(name[:1].upper() + name[1:], LONGEST_NAME), positive_evidence=(evidence,))
 
 
-def _idea(
-    clause: Clause, keys: list[ClauseTerm], item: ItemWording, share: Fraction, numbers: Sequence[str] = ()
-) -> DraftedIdea:
-    groups = [_group(term, clause, item) for term in keys]
-    groups += [
-        [PhraseRule(phrase=number)] for number in numbers if is_met(PhraseRule(phrase=number), item.model_answers)
+def _idea(clause: Clause, keys: list[ClauseTerm], item: ItemWording, trait: Trait) -> DraftedIdea:
+    mistakes = [*map(_contrast, keys), _reversal(clause, item)]
+    return DraftedIdea(trait, denials_of(clause, keys, item.model_answers), list(filter(None, mistakes)))
+
+
+def _enough(
+    keys: list[ClauseTerm], groups: list[list[Rule]], needed: int, context: list[Rule], *, is_whole_answer: bool
+) -> tuple[list[list[Rule]], int]:
+    """The groups of a claim, and how many of them it takes, so that no stray word earns it.
+
+    `context` has the other terms of the model answer, which together count as one. A claim turns on its states and
+    degrees, so "circuit" says nothing of "the circuit is open".
+    """
+    is_short = len(keys) <= _MOST_TERMS_OF_ONE_CLAIM
+    turning = [
+        group
+        for key, group in zip(keys, groups, strict=True)
+        if key.meaning.opposites or (is_short and key.meaning.is_degree)
     ]
-    trait = trait_of(clause.text, groups, math.ceil(share * len(groups)))
-    mistakes = [mistake for term in keys if (mistake := _contrast(term))]
-    return DraftedIdea(trait, denials_of(clause, keys, item.model_answers), mistakes)
+    is_a_state = any(key.meaning.opposites for key in keys)
+    if needed == 1 and not is_a_state:
+        if turning and is_whole_answer:
+            return turning, 1  # "Higher" says all that "the pitch gets higher" does.
+        if keys[0].is_denied or sum(not key.is_general for key in keys) + bool(turning) < 2:
+            return groups, 1
+    if turning and needed <= 2:
+        rest = [rule for group in groups if group not in turning for rule in group]
+        groups = [*turning, rest if len(keys) - len(turning) > _FEW_TERMS else rest + context]
+    else:
+        groups = [*groups, context]
+    return list(filter(None, groups)), max(needed, 2)
+
+
+def _reversal(clause: Clause, item: ItemWording) -> Trait | None:
+    """For "wood is harder than iron", where the model answer has "iron is harder than wood"."""
+    if not clause.compared:
+        return None
+    first, than, second = clause.compared
+    degrees = [term for term in clause.terms if term.meaning.is_degree and term.text not in (first, second)]
+    rules = [NearRule(near=(second, wording, than, first)) for term in degrees for wording in _same_as(term)]
+    if not rules or any(is_met(rule, item.model_answers) for rule in rules):
+        return None
+    return trait_of(f"Compares “{first}” and “{second}” the wrong way round", [rules])
+
+
+def _same_as(term: ClauseTerm) -> list[str]:
+    return list(dict.fromkeys((term.text, *term.meaning.same)))
 
 
 def _telling(keys: list[ClauseTerm]) -> list[ClauseTerm]:
@@ -144,12 +201,13 @@ def _wordings(term: ClauseTerm, item: ItemWording) -> list[str]:
     return [term.text, *(wording for wording in synonyms if not is_met(_phrase(wording, term), item.prompts))]
 
 
-def _group(term: ClauseTerm, clause: Clause, item: ItemWording) -> list[Rule]:
+def _group(term: ClauseTerm, clause: Clause, keys: list[ClauseTerm], item: ItemWording) -> list[Rule]:
     wordings = _wordings(term, item)
-    subjects = tuple(dict.fromkeys(other.text for other in clause.terms if not other.is_general))[:MAX_WORDINGS]
+    beside = clause.terms if all(key.is_general for key in keys) else keys
+    subjects = tuple(dict.fromkeys(other.text for other in beside if not other.is_general))[:MAX_WORDINGS]
     rules: list[Rule] = [_phrase(wording, term) for wording in wordings]
     if term.is_general and subjects:
-        together = TogetherRule(together=(tuple(wordings), subjects), negated=term.is_denied)
+        together = TogetherRule(together=(tuple(wordings[:MAX_WORDINGS]), subjects), negated=term.is_denied)
         rules = [together] if is_met(together, item.model_answers) else rules
     opposites = [PhraseRule(phrase=wording, negated=not term.is_denied) for wording in term.meaning.opposites]
     return rules + [rule for rule in opposites if not is_met(rule, item.prompts)]
@@ -159,7 +217,7 @@ def _contrast(term: ClauseTerm) -> Trait | None:
     contrasts = [_phrase(wording, term) for wording in term.meaning.contrasts]
     if not contrasts or term.is_denied:
         return None
-    meant: list[Rule] = [PhraseRule(phrase=wording) for wording in dict.fromkeys((term.text, *term.meaning.same))]
+    meant: list[Rule] = [PhraseRule(phrase=wording) for wording in _same_as(term)]
     return _in_place_of(f"Says “{contrasts[0].phrase}” in place of “{term.text}”", contrasts, meant)
 
 

@@ -30,7 +30,7 @@ CASES = [
         ["A. Its thick wool traps air and slows heat loss (for 20 minutes), unlike B."],
         {"A, the wool traps air": 1, "B, the wool traps air": 0, "20 minutes": 0},
     ),
-    ("Why is the motor still?", ["The circuit is not complete."], {"it is open": 1, "because of the circuit": 0}),
+    ("Why is the motor still?", ["The circuit is not complete."], {"an open circuit": 1, "open": 0, "the circuit": 0}),
     ("Is 9 prime? Explain.", ["No, because 9 = 3 × 3."], {"no, 3x3=9": 2, "No": 1, "Yes 3x3=9": 0}),
     ("Why is the lamp lit?", ["There is no gap."], {"no break in the wire": 1, "There is a gap.": 0}),
     ("What slows the sledge?", ["Friction slows the sledge."], {"friction": 1, "Friction does not slow the sledge": 0}),
@@ -48,11 +48,22 @@ CASES = [
         "Why do plants need light?",
         ["Light gives energy for photosynthesis, which makes glucose."],
         {
-            "for photosynthesis": 1,
+            "light for photosynthesis": 1,
+            "energy": 0,
             "energy to make glucose": 2,
             "It is not true that light gives energy, which makes glucose": 0,
         },
     ),
+    ("Why is the lamp off?", ["The circuit is open."], {"an open circuit": 1, "circuit": 0, "the door is open": 0}),
+    (
+        "Why does the pan burn you first?",
+        ["Iron conducts heat better than clay."],
+        {"iron conducts better": 1, "Clay conducts heat better than iron": 0, "better": 0, "heat": 0},
+    ),
+    ("Why does iron feel cold?", ["Iron draws warmth from skin faster."], {"Iron rusts faster": 0}),
+    ("Which grain goes furthest, and why?", ["The clay is lighter."], {"it is lightest": 1, "it is heaviest": 0}),
+    ("Which of these four is hardest: flint, chalk, clay or coal?", ["Flint is hardest of the 4 rocks."], {"4": 0}),
+    ("How is it wired?", ["She should clip one end of the red lead to the buzzer and then press it."], {"1": 0}),
     ("Who leads the meeting?", ["the Clerk of the Council"], {"council clerk": 1, "the council": 0}),
 ]
 
@@ -88,7 +99,8 @@ def test_the_guide_gives_descriptors_and_the_answers_that_it_quotes():
 
 def test_another_language_keeps_its_contrasts():
     scorer = Scorer(drafted(["Es menos denso que el agua."], "¿Por qué flota el hielo?", language="es").rubric)
-    assert [scorer.score(text, "es").score for text in ("es menos denso", "es más denso que el agua")] == [1, 0]
+    texts = ("es menos denso", "es más denso que el agua", "es muy denso", "igual de denso que el agua")
+    assert [scorer.score(text, "es").score for text in texts] == [1, 0, 0, 0]
 
 
 def test_a_scale_with_no_partial_credit_is_warned_of():
@@ -137,9 +149,20 @@ def test_a_suggestion_counts_the_responses_that_it_would_change():
     assert suggested("capitalist", responses, rejected={("capitalist", "capitalism")}) == []
 
 
+@pytest.mark.parametrize(
+    ("answer", "response", "wordings"),
+    [
+        ("It is dense", "because of its density", {"density"}),
+        ("The particles vibrate", "the molecules shake", {"molecules", "shake"}),
+    ],
+)
+def test_other_forms_and_related_words_are_suggested_even_if_it_takes_two(answer, response, wordings):
+    assert {suggestion.wording for suggestion in suggested(answer, [response])} == wordings
+
+
 def test_the_model_suggests_what_no_list_has():
-    assert suggested("It bubbles", ["it fizzes"]) == []
-    assert [suggestion.wording for suggestion in suggested("It bubbles", ["it fizzes"], embed=all_alike)] == ["fizzes"]
+    assert suggested("It bubbles", ["it froths"]) == []
+    assert [suggestion.wording for suggestion in suggested("It bubbles", ["it froths"], embed=all_alike)] == ["froths"]
 
 
 @pytest.mark.parametrize(
@@ -163,6 +186,6 @@ def test_a_contrast_is_never_suggested_however_close_the_model_finds_it(term, ot
 def test_an_accepted_wording_can_be_denied_and_withdrawn():
     rubric = drafted(["More bubbles rise in the jar"]).rubric
     wider = with_wording(rubric, "bubbles", "fizz")
-    assert Scorer(wider).score("fizz in the jar").score == 1
+    assert Scorer(wider).score("more fizz in the jar").score == 1
     assert Scorer(wider).score("There is no fizz. It rises in the jar").score == 0
     assert without_wording(wider, "fizz") == rubric
