@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from django.conf import settings as site_settings
 
 from authoring.engine.learning import grid
 from authoring.engine.learning.figures import figures
@@ -15,6 +16,7 @@ from authoring.engine.learning.settings import Settings
 from authoring.learning.request import LearningRequest, digest_of
 from authoring.learning.workers import distribute
 from authoring.models import Batch, Share
+from scoring.engine.sentence_model.model import sentence_model
 from scoring.engine.word_order.fitting import with_word_order
 from scoring.jobs.runner import JobAttempt, StoppedError
 from scoring.scores.second_opinion import adopt_second_opinion
@@ -55,7 +57,7 @@ class LearningJob:
         run = self.run
         run.result |= {"stage": "Updating the second opinion", "seconds_left": None}
         run.report(1)
-        model = prepared.second_opinion()
+        model = prepared.second_opinion(sentence_model(site_settings.MPT_EMBEDDING_MODEL).embed)
         with run.committing():
             adopt_second_opinion(item=run.job.item, model=model, user=run.job.created_by)
         run.result |= {

@@ -8,14 +8,10 @@ from clustering.engine.symbols import uniform_form
 from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import try_reading
-from scoring.engine.sentence_model.model import Embed, Vectors, in_batches, no_model
+from scoring.engine.sentence_model.model import Embed, Vectors, in_batches, no_model, suits_the_model
 from scoring.engine.sequences.rubric import settings_language
 from scoring.engine.sequences.symbols import Symbols
 
-MOST_EMBEDDED_CHARACTERS = 150_000
-"""They take about 12 seconds. An item with more has so many ratings that their wording says nearly as much."""
-_MOST_MATH = 0.04
-"""The share of digits and signs. The model hardly sees a changed number, so with more it makes the guesses worse."""
 _MOST_MODEL_ANSWERS = 50
 
 
@@ -49,10 +45,7 @@ def _vectors(context: ItemContext, subjects: Sequence[Subject], tick: Callable[[
     """None without a model, for highlights, actions and math, and for an item that would take too long."""
     if context.symbols is Symbols.ACTIONS or any(subject.form.spans for subject in subjects):
         return None
-    if sum(len(symbol) for subject in subjects for symbol in subject.form.symbols) > MOST_EMBEDDED_CHARACTERS:
-        return None
-    symbols = [symbol for subject in subjects for symbol in subject.form.symbols]
-    if sum(not symbol[:1].isalpha() for symbol in symbols) > _MOST_MATH * len(symbols):
+    if not suits_the_model([symbol for subject in subjects for symbol in subject.form.symbols]):
         return None
     return in_batches(context.embed, [_without_markup(subject) for subject in subjects], tick)
 

@@ -110,7 +110,7 @@ class Likeness:
         wording: Floats = cosines * (1 + np.outer(self._heft[rows], self._heft[columns])) / 2
         if self._wording_share == 1:
             return wording
-        ideas = cosines
+        ideas: Floats = cosines
         if self._meanings is not None:
             ideas = np.exp(_SHARPNESS * (self._meanings[rows] @ self._meanings[columns].T - 1))
         if self._key_words:

@@ -32,6 +32,7 @@ from scoring.engine.rubric import Rubric
 from scoring.engine.rules.matcher import count_words
 from scoring.engine.scorer import try_reading
 from scoring.engine.second_opinion import SecondOpinion, fit_second_opinion
+from scoring.engine.sentence_model.model import Embed, no_model
 from scoring.engine.word_order.fitting import fit_word_order, with_word_order
 
 _FEW_EXAMPLES = 10
@@ -136,8 +137,9 @@ class PreparedSearch:
         kept = {"prompts": rubric.prompts | dict(prompts), "word_order": self.plan.rubric.word_order}
         return with_word_order(rubric.model_copy(update=kept), fit_word_order(texts, model_answers=model_answers))
 
-    def second_opinion(self) -> SecondOpinion:
-        return fit_second_opinion(self.readings, self._scores, [each.language for each in self.training.examples])
+    def second_opinion(self, embed: Embed = no_model) -> SecondOpinion:
+        languages = [example.language for example in self.training.examples]
+        return fit_second_opinion(self.readings, self._scores, languages, embed)
 
     def space_on(self, others: TrainingData) -> SearchSpace:
         """The same candidates, on examples that had no part in choosing them. Only their total scores count."""

@@ -21,6 +21,10 @@ Embed = Callable[[Sequence[str]], Vectors | None]
 _MOST_REMEMBERED = 20_000
 """Vectors, of about 1.5 kB each."""
 _BATCH = 64
+MOST_EMBEDDED_CHARACTERS = 150_000
+"""They take about 12 seconds. An item with more has so many ratings that their wording says nearly as much."""
+_MOST_MATH = 0.04
+"""The share of digits and signs. The model hardly sees a changed number, so with more it makes the guesses worse."""
 _SENTENCE_END = regex.compile(r"(?<=\p{STerm}|;)\s+|(?<=[。！？；])|\n")
 
 
@@ -104,6 +108,12 @@ def in_batches(embed: Embed, texts: Sequence[str], tick: Callable[[], None]) -> 
             return None
         batches.append(batch)
     return np.concatenate(batches) if batches else None
+
+
+def suits_the_model(symbols: Sequence[str]) -> bool:
+    """Whether texts with these letters or words, digits and signs are prose, and can be read in a short time."""
+    is_short = sum(map(len, symbols)) <= MOST_EMBEDDED_CHARACTERS
+    return is_short and sum(not symbol[:1].isalpha() for symbol in symbols) <= _MOST_MATH * len(symbols)
 
 
 def sentences(text: str) -> list[str]:

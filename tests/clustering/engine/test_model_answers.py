@@ -3,10 +3,11 @@ import pytest
 from click.testing import CliRunner
 
 from clustering.engine.colours import Colour, likeness_of
-from clustering.engine.context import MOST_EMBEDDED_CHARACTERS, ItemContext
+from clustering.engine.context import ItemContext
 from clustering.engine.proposed_scores import propose_scores, side_by_side
 from clustering.engine.review import ClusterInput, Grouping, cluster
 from mptsite.cli import main
+from scoring.engine.sentence_model.model import MOST_EMBEDDED_CHARACTERS
 from tests.clustering.contrasts import CONTRASTS
 from tests.support import rows_of
 
@@ -113,3 +114,10 @@ def test_the_command_takes_model_answers_and_says_what_is_missing(tmp_path, monk
     assert [row["machine_score"] for row in rows_of(done.stdout)] == ["2", "2", "0", "0", "0", ""]
     assert "no model answers for these items: r" in done.stderr
     assert "Warning: Responses were compared by their wording alone" in done.stderr
+
+
+def test_credit_is_not_proposed_for_the_denial_of_a_model_answer():
+    texts = ["the salt dissolves in warm water", "the salt never dissolves in warm water", "a magnet", "by luck", "hm"]
+    context = ItemContext(1, {"en": ["Salt dissolves in warm water"]})
+    proposals = propose_scores(facts_of(*((text, None) for text in texts)), 0, context)
+    assert [proposal.score for proposal in proposals[:2]] == [1, 0]
