@@ -39,3 +39,13 @@ def test_the_first_to_be_asked_do_not_depend_on_what_comes_first_in_the_file(mon
     texts = [f"{start} {number}" for start in ("we halved", "I multiply by") for number in range(30)]
     results = cluster([ClusterInput(text) for text in texts])
     assert {text[0] for text, result in zip(texts, results, strict=True) if result.rank <= 2} == {"w", "I"}
+
+
+def test_among_many_long_answers_those_of_unlike_length_need_a_closer_match():
+    vectors = np.eye(204, dtype=np.float32)
+    vectors[1] = 0.66 * vectors[0] + 0.75 * vectors[1]
+    vectors[3] = 0.66 * vectors[2] + 0.75 * vectors[3]
+    texts = [f"{'word ' * (200 if place == 3 else 20)}{place}" for place in range(204)]
+    by_text = dict(zip(texts, vectors, strict=True))
+    matches = group_by_ideas(texts, [None] * 204, lambda some: np.array([by_text[text] for text in some]), lambda: None)
+    assert [match.leader for match in matches[:4]] == [0, 0, 2, 3]
