@@ -41,6 +41,7 @@ def _figures(item: Item) -> dict[str, object]:
     counts = item.current_responses().aggregate(
         total=Count("pk"),
         rated=Count("pk", filter=Q(final__source__in=INDEPENDENT)),
+        decided=Count("pk", filter=Q(final__rating__isnull=False)),
         held_out=Count("pk", filter=Q(partition=Response.Partition.HELD_OUT)),
         flagged=Count("pk", filter=FLAGGED),
     )

@@ -4,9 +4,11 @@ from click.testing import CliRunner
 import mpt_studio
 from authoring.drafts.model_answers import draft_from_model_answers
 from authoring.drafts.wordings import wording_suggestions
+from clustering.clusters.decisions import decide_cluster
 from mptsite.cli import main
 from scoring.models import Response
-from tests.support import import_csv
+from scoring.scores.ratings import HumanScore
+from tests.support import import_csv, run_jobs
 
 PROMPT = "What sort of economy is it?"
 ITEMS = f"item,prompt,max_score,model_answers\nq,{PROMPT},1,capitalist\nr,What is 6 x 7?,1,42\n"
@@ -32,6 +34,15 @@ def test_an_item_with_no_model_answer_says_to_add_one(unscored, client):
     page = client.post(f"/items/{unscored.pk}/drafts/from-model-answers/", follow=True)
     assert "has no model answer to draft from" in page.text
     assert client.post(f"/api/v1/items/{unscored.pk}/drafts/from-model-answers/").status_code == 422
+
+
+def test_an_item_is_no_longer_called_unscored_once_a_rater_has_decided(unscored, owner, client):
+    run_jobs()
+    cluster = unscored.clusters.first()
+    decide_cluster(cluster=cluster, revision=cluster.revision, user=owner, human_score=HumanScore(1))
+    page = client.get(unscored.get_absolute_url()).text
+    assert "no human scores yet" not in page
+    assert "learn one" in page
 
 
 def test_a_wording_is_accepted_rejected_and_undone(with_answer, client):
