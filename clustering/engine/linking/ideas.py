@@ -29,7 +29,7 @@ _CROWDING = 0.5
 """The share of a pair's usual match with their nearest neighbours that is taken off, beyond what all texts have."""
 _UNEQUAL_LENGTH = 0.15
 _LEAST_LENGTH = 10
-_REFUND = 0.085
+_REFUND = 0.073
 """It is given back to all pairs, so that about as many pass `LEAST_MATCH` as without the deductions."""
 _LABEL = regex.compile(r"(?<![\p{Latin}\d°º'’])(?:[B-DF-H]|(?<=[\p{L},] ?)A)(?![\p{Latin}\d'’])")
 """The B of "shape B". Other capitals, and an A that starts a sentence, are words in some language."""
