@@ -9,7 +9,7 @@ from clustering.engine.colours import ERROR_LEVEL, Colour, Facts, assess
 from clustering.engine.context import ItemContext
 from clustering.engine.grouping import TOLERANCE, group
 from clustering.engine.symbols import uniform_form
-from scoring.engine.points import Score
+from scoring.engine.points import Score, likely_lowest
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.second_opinion import Opinion
 from scoring.engine.sequences.symbols import Symbols
@@ -112,8 +112,8 @@ def cluster(
 
 def lowest_score(given: Iterable[Score | None]) -> Score:
     """Where an import would start the scale."""
-    scores = {score for score in given if score is not None}
-    return min(scores) if len(scores) > 1 else min([0, *scores])
+    scores = [score for score in given if score is not None]
+    return likely_lowest(set(scores), len(scores))
 
 
 def _final_score(entry: ClusterInput, inferred: Score | None) -> Score | None:

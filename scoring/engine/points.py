@@ -6,7 +6,7 @@ that `str` and JSON write it without ".0".
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from typing import Annotated, TypeAlias
 
@@ -19,6 +19,8 @@ Scale: TypeAlias = tuple[Score, ...]
 STEPS: tuple[Score, ...] = (1, 0.5, 0.25)
 STEP_NAMES: dict[Score, str] = {1: "whole points", 0.5: "half points", 0.25: "quarter points"}
 
+_ENOUGH_TO_SHOW_A_SCALE = 100
+_HIGHEST_FROM_ZERO = 20
 _FRACTION_SIGNS = {"¼": " 1/4", "½": " 1/2", "¾": " 3/4", "⁄": "/", "−": "-", "٫": "."}
 _DECIMAL = re.compile(r"\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20}")
 _FRACTION = re.compile(r"(?:(\d{1,9})\s+)?([13]/4|1/2)")
@@ -86,3 +88,13 @@ def described_scale(scale: Scale) -> str:
     """Gives "0 to 3", or "0 to 2.5 in half points"."""
     ends, step = f"{scale[0]} to {scale[-1]}", step_of(scale)
     return ends if step == 1 else f"{ends} in {STEP_NAMES[step]}"
+
+
+def likely_lowest(scores: Collection[Score], count: int) -> int:
+    """Where the scale of `count` scored responses starts, if nobody has said. `scores` are the different ones.
+
+    In one class it is no surprise that nobody scored 0, and a blank response must not earn points for that.
+    """
+    lowest = math.floor(min(scores, default=0))
+    is_shown = len(scores) > 1 and (count >= _ENOUGH_TO_SHOW_A_SCALE or max(scores) > _HIGHEST_FROM_ZERO)
+    return lowest if is_shown else min(lowest, 0)

@@ -12,7 +12,7 @@ from django.db.models import Exists, F, OuterRef
 
 from scoring.db.bulk import batched
 from scoring.engine.errors import InputError
-from scoring.engine.points import Score, step_of
+from scoring.engine.points import Score, likely_lowest, step_of
 from scoring.engine.tables.cells import highest_score, stray_score
 from scoring.engine.tables.responses import Mark
 from scoring.engine.text import composed, shortened, unicode_forms
@@ -188,8 +188,7 @@ class ImportPlan:
                 check_scale(low, max(high, low + 1))
             except InputError as error:
                 self._table.problems.add(*scores[max(scores, key=abs)], str(error))
-        if high <= WIDEST_SCALE:  # That nobody scored 0 does not mean that a blank response earns points.
-            low = min(low, 0)
+        low = likely_lowest(scores, self.rows.items[key].scored)
         return low, max(high, low + 1)
 
     def _keys_by_student(self, plan: ItemPlan) -> dict[str, str]:

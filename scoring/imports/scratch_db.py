@@ -56,6 +56,8 @@ class ItemSummary:
     """The highest that any of its scores is written with."""
     scores: dict[Score, tuple[int, str]] = field(default_factory=dict)
     """The row and column where each first stands."""
+    scored: int = 0
+    """How many of its rows have a score."""
 
 
 class ScratchDatabase:
@@ -157,6 +159,7 @@ class ScratchDatabase:
                 text, spans = own.package.highlight(text.split())
             own.has_spans |= bool(spans)
             own.written_maximum = max(own.written_maximum, table.maximum_of(row))
+            own.scored += row.score is not None
             if row.score not in own.scores or row.score2 not in own.scores:
                 self._note_scores(row, item, own)
             self.count += 1

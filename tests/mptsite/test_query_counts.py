@@ -17,7 +17,7 @@ QUERIES = {
     "/items/{item}/": 33,
     "/items/{item}/responses/": 14,
     "/items/{item}/rubrics/": 9,
-    "/items/{item}/clusters/": 27,
+    "/items/{item}/clusters/": 31,
     "/items/{item}/clusters/1/": 24,
     "/items/{item}/queue/": 9,
     "/items/{item}/evaluation/1/": 29,

@@ -116,3 +116,8 @@ def test_scores_with_a_decimal_comma_put_the_default_language_in_doubt(send):
 
 def test_a_scale_starts_at_zero_although_nobody_scored_that(send):
     assert send("response,score\na,1\nb,3\n").context["preview"].items[0].scale.startswith("0 to 3")
+
+
+def test_a_scale_starts_at_one_if_none_of_many_scored_less(send):
+    rows = "".join(f"answer {number},{1 + number % 3}\n" for number in range(100))
+    assert send(f"response,score\n{rows}").context["preview"].items[0].scale.startswith("1 to 3")
