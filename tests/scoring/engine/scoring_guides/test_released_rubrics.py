@@ -16,6 +16,7 @@ STORED_SCORES = """
     SELECT content, digest, text, language, score FROM scoring_machinescore
     JOIN scoring_rubricversion AS version ON version.id = version_id
     JOIN scoring_response AS response ON response.id = response_id
+    WHERE version.id = (SELECT min(id) FROM scoring_rubricversion)
 """
 
 
