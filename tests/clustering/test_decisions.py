@@ -68,11 +68,11 @@ def test_a_stale_or_bad_submission_changes_nothing(client, item, cluster, owner,
 def test_a_decision_made_during_recolouring_is_not_overwritten(item, cluster, owner, monkeypatch):
     assess = job.assess
 
-    def assess_while_a_rater_decides(*arguments):
+    def assess_while_a_rater_decides(*arguments, **options):
         monkeypatch.undo()
         decide(cluster, owner, 1)
         item.jobs.filter(state="queued").delete()
-        return assess(*arguments)
+        return assess(*arguments, **options)
 
     monkeypatch.setattr(job, "assess", assess_while_a_rater_decides)
     start_job(item=item, kind="cluster", user=owner)
