@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from threading import Event
 
 import click
@@ -15,7 +14,6 @@ from sqlalchemy import create_engine, text
 from sqlalchemy.exc import OperationalError
 
 from mptsite.celery import app
-from scoring.engine.errors import InputError
 from scoring.jobs.workers import Queue
 
 LANES = {"everyday": (Queue.EVERYDAY, Queue.CHUNKS), "learning": (Queue.LEARNING, Queue.CHUNKS)}
@@ -58,10 +56,6 @@ class Workers:
 
 @contextmanager
 def running_workers(lanes: Sequence[str]) -> Iterator[Workers]:
-    model = settings.MPT_EMBEDDING_MODEL
-    # No name on the model hub starts so. Only the machines that link need the folder.
-    if "learning" in lanes and model.startswith(("/", ".", "~")) and not Path(model).is_dir():
-        raise InputError(f'MPT_EMBEDDING_MODEL is "{model}", which is no folder. Give its full path, or none.')
     workers = Workers(lanes)
     try:
         yield workers

@@ -6,8 +6,6 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from mptsite import configuration
-from mptsite.server.supervisor import running_workers
-from scoring.engine.errors import InputError
 from tests.servers import ROOT, clean_environment
 
 PRODUCTION = {
@@ -97,12 +95,6 @@ def test_other_brokers_are_taken(monkeypatch, url):
 def test_host_names_may_have_spaces_between_them(monkeypatch):
     monkeypatch.setenv("MPT_ALLOWED_HOSTS", ".example.org, [::1], *")
     assert configuration.allowed_hosts() == [".example.org", "[::1]", "*"]
-
-
-def test_a_missing_model_folder_stops_only_a_process_that_links(settings, tmp_path):
-    settings.MPT_EMBEDDING_MODEL = str(tmp_path / "model")
-    with running_workers([]), pytest.raises(InputError, match="is no folder"), running_workers(["learning"]):
-        pass
 
 
 def test_every_setting_is_in_the_manual():

@@ -33,7 +33,7 @@ def stored_files(name: str) -> ModelFiles | None:
     """The model's files, if they are all on this machine."""
 
     def stored(file: str) -> Path | None:
-        if _is_folder(name):
+        if is_folder(name):
             path = Path(name).expanduser() / file
             return path if path.is_file() else None
         try:
@@ -50,14 +50,15 @@ def model_files(name: str) -> ModelFiles:
     if files := stored_files(name):
         return files
     needed = f"{_TOKENIZER}, {_CONFIG} and a file of weights, such as onnx/model.onnx"
-    if _is_folder(name):
+    if is_folder(name):
         raise OSError(f"that is not a folder with {needed}")
     if files := _found_by(lambda file: _downloaded(name, file)):
         return files
     raise OSError(f"the model hub does not offer its {needed}")
 
 
-def _is_folder(name: str) -> bool:
+def is_folder(name: str) -> bool:
+    """Whether a model's name is a path, and so nothing that can be downloaded."""
     return name.startswith(("/", ".", "~")) or os.path.isdir(name)  # noqa: PTH112 (`Path` raises for a long name.)
 
 

@@ -71,9 +71,9 @@ class SentenceModel:
     def embed_if_downloaded(self, texts: Sequence[str]) -> Vectors | None:
         """As `embed`, for a page, which must not wait for a download."""
         if self._encode is None and not self.missing:
-            from scoring.engine.sentence_model.files import stored_files
+            from scoring.engine.sentence_model.files import is_folder, stored_files
 
-            if stored_files(self.name) is None:
+            if not is_folder(self.name) and stored_files(self.name) is None:
                 return None
         return self.embed(texts)
 

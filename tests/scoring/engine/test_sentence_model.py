@@ -88,3 +88,9 @@ def test_a_model_that_is_turned_off_imports_none_of_its_libraries():
 
 def test_sentences_end_at_stops_and_lines_but_not_within_numbers():
     assert sentences("It is 2.5 m. Why?\n- salt\n...\n盐。水") == ["It is 2.5 m.", "Why?", "- salt", "盐。", "水"]
+
+
+def test_a_page_is_told_what_is_wrong_with_a_folder(tmp_path):
+    model = SentenceModel(str(tmp_path / "gone"))
+    assert model.embed_if_downloaded(["salt"]) is None
+    assert "is not a folder with" in model.missing
