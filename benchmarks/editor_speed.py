@@ -19,7 +19,8 @@ from authoring.engine.learning.examples import Example
 from benchmarks.support.data import data_option, load_items
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.reading.lexicon import lexicon_for
-from scoring.engine.rubric import Rubric, Rule, rule_kind
+from scoring.engine.rubric import Rubric
+from scoring.engine.rule_kinds import Rule, rule_kind
 from scoring.engine.scorer import Scorer
 
 EDITS_PER_KIND = 20
@@ -36,7 +37,7 @@ def real_responses(data: Path, size: int) -> list[Example]:
 def edits(examples: list[Example]) -> dict[str, list[Rule]]:
     """For each kind, rules that an author might make by selecting a few words in a response."""
     from authoring.engine.editor.selections import rules_from
-    from scoring.engine.rubric import EquivalentRule, MathRule, MinWordsRule, RegexRule
+    from scoring.engine.rule_kinds import EquivalentRule, MathRule, MinWordsRule, RegexRule
 
     rules: list[Rule] = [*(RegexRule(regex=each) for each in _PATTERNS), *(MinWordsRule(min_words=n) for n in (7, 15))]
     for number, example in enumerate(examples[:: len(examples) // 400]):

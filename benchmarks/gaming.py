@@ -20,8 +20,9 @@ from authoring.engine.stress.gamed import GamedResponse, GamingKind, make_gamed_
 from benchmarks.support.data import data_option, half_of, item_texts, load_items, split
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.flags import Flag
-from scoring.engine.rubric import Evidence, MinWordsRule, Rubric, Trait
+from scoring.engine.rubric import Evidence, Rubric, Trait
 from scoring.engine.rubric_files import load_rubric
+from scoring.engine.rule_kinds import MinWordsRule
 from scoring.engine.scorer import Scorer
 from scoring.engine.tables.items import ItemRows
 from scoring.engine.word_order.fitting import fit_word_order, with_word_order

@@ -12,6 +12,7 @@ from benchmarks.support.data import data_option, half_of, half_option, item_text
 from benchmarks.support.fits import METHODS, FitResult, after_review, fit_method
 from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.evaluation.metrics import agreement
+from scoring.engine.points import Score
 
 BASELINE = "char-forest"
 _USUAL = (BASELINE, "word-forest", "paper", "best")
@@ -50,7 +51,7 @@ def interval(table: Table, sign: str = "") -> str:
     return f"{table.mean():{sign}.3f} ({low:{sign}.3f} to {high:{sign}.3f})"
 
 
-def report(results: dict[str, list[list[tuple[list[int], FitResult]]]]) -> None:
+def report(results: dict[str, list[list[tuple[list[Score], FitResult]]]]) -> None:
     tables: dict[str, dict[str, Table]] = {}
     for method, by_item in results.items():
         figures = [[measures(*result) for result in by_split] for by_split in by_item]

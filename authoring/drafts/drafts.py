@@ -17,7 +17,8 @@ from authoring.engine.pins import MOST_PINS, Pin, parse_pins
 from authoring.models import Draft, VersionPins
 from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.errors import InputError
-from scoring.engine.rubric import Evidence, MathRule, Rubric, Trait
+from scoring.engine.rubric import Evidence, Rubric, Trait
+from scoring.engine.rule_kinds import MathRule
 from scoring.engine.traces import FEWEST_QUOTED_WORDS, words_of
 from scoring.engine.word_order.fitting import with_word_order
 from scoring.models import Item, Job, Response, RubricVersion, User

@@ -14,7 +14,8 @@ from scoring.display.guide import GuideEvidence, outline
 from scoring.display.responses import Shown, show_evidence, show_scored
 from scoring.engine.plain_words import in_plain_words
 from scoring.engine.points import Score, scale_of
-from scoring.engine.rubric import Path, RegexRule, Rule, Trait
+from scoring.engine.rubric import Path, Trait
+from scoring.engine.rule_kinds import RegexRule, Rule
 from scoring.models import Item
 from scoring.projects.access import Access
 from scoring.scores.hidden import hidden_scores

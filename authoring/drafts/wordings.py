@@ -13,8 +13,9 @@ from authoring.engine.drafting.wordings import with_wording, without_wording
 from authoring.models import Draft
 from scoring.engine.errors import InputError
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import PhraseRule, Rubric
+from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import parse_rubric
+from scoring.engine.rule_kinds import PhraseRule
 from scoring.engine.rules.checks import check_rule
 from scoring.engine.scorer import try_reading
 from scoring.engine.sentence_model.model import sentence_model

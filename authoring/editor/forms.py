@@ -15,8 +15,9 @@ from scoring.engine.answer import Cells
 from scoring.engine.errors import InputError
 from scoring.engine.filling.columns import CellPicker
 from scoring.engine.flags import MAX_CHARACTERS, Flag
-from scoring.engine.rubric import Path, Rubric, Rule
+from scoring.engine.rubric import Path, Rubric
 from scoring.engine.rubric_files import parse_rubric
+from scoring.engine.rule_kinds import Rule
 from scoring.engine.rules.checks import check_rule
 from scoring.forms import LanguageField
 

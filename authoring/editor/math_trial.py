@@ -24,8 +24,9 @@ from scoring.engine.filling.placeholders import placeholder_key
 from scoring.engine.flags import Flag
 from scoring.engine.points import Score, as_score
 from scoring.engine.review_flags import flag_basis
-from scoring.engine.rubric import SIDES, EquivalentRule, Evidence, Level, Path, Rubric, Rule
+from scoring.engine.rubric import SIDES, Evidence, Level, Path, Rubric
 from scoring.engine.rubric_files import RubricProblem, find_problems
+from scoring.engine.rule_kinds import EquivalentRule, Rule
 from scoring.engine.rules.checks import check_rule
 from scoring.engine.scorer import Result, Scorer
 from scoring.engine.word_order.fitting import with_word_order

@@ -25,7 +25,8 @@ from scoring.engine.filling.columns import columns_used
 from scoring.engine.flags import UnscorableError
 from scoring.engine.markup.drawing import ColouredSpan
 from scoring.engine.plain_words import in_plain_words
-from scoring.engine.rubric import MathRule, Path, PhraseRule, Rule
+from scoring.engine.rubric import Path
+from scoring.engine.rule_kinds import MathRule, PhraseRule, Rule
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.scorer import Result
 from scoring.models import Item

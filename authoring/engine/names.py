@@ -4,17 +4,8 @@ import re
 from collections.abc import Iterator
 
 from scoring.engine.plain_words import pattern_as_word
-from scoring.engine.rubric import (
-    Evidence,
-    MathRule,
-    NearRule,
-    PhraseRule,
-    RegexRule,
-    Rule,
-    TogetherRule,
-    Trait,
-    ValueRule,
-)
+from scoring.engine.rubric import Evidence, Trait
+from scoring.engine.rule_kinds import MathRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, ValueRule
 from scoring.engine.text import shortened
 
 _LONGEST_NAME = 70

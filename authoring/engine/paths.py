@@ -1,7 +1,8 @@
 """Paths to a rubric's parts, as pages write them and as people read them."""
 
 from scoring.engine.parts.names import part_name
-from scoring.engine.rubric import Path, Rubric, Rule
+from scoring.engine.rubric import Path, Rubric
+from scoring.engine.rule_kinds import Rule
 
 TRAIT, EVIDENCE, GROUP, RULE = 2, 4, 6, 7
 """The length of the path of each kind of part."""

@@ -11,7 +11,7 @@ from scoring.engine.filling.columns import CellPicker
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.points import Points
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
-from scoring.engine.rubric import Name
+from scoring.engine.rule_kinds import Name
 from scoring.engine.scorer import Result, Scorer, try_reading
 
 MOST_PINS = 100

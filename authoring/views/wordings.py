@@ -14,7 +14,7 @@ from authoring.engine.drafting.suggestions import WordingUse
 from authoring.models import Draft
 from scoring.display.responses import Shown, show_prompts, show_scored
 from scoring.engine.errors import InputError
-from scoring.engine.rubric import MAX_RULE_LENGTH
+from scoring.engine.rule_kinds import MAX_RULE_LENGTH
 from scoring.models import User
 
 _MOST_EXAMPLES = 4

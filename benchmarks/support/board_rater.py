@@ -44,7 +44,7 @@ def signed_in(browser: Browser) -> Iterator[tuple[Page, User]]:
     """Serves the site from this process until it ends, and gives a page on which a new user is signed in."""
     server = create_server(StaticFilesHandler(get_wsgi_application()), host="127.0.0.1", port=0)
     Thread(target=server.run, daemon=True).start()
-    url = f"http://127.0.0.1:{server.effective_port}"  # type: ignore[union-attr]
+    url = f"http://127.0.0.1:{server.effective_port}"
     user, client = User.objects.create_user("rater"), Client()
     client.force_login(user)
     with browser.new_context(base_url=url, viewport={"width": 1280, "height": 800}) as context:

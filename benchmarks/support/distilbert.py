@@ -44,7 +44,7 @@ class DistilBert:
             epochs.append((loss, copy.deepcopy(self.model.state_dict())))
         self.model.load_state_dict(min(epochs, key=lambda epoch: epoch[0])[1])
 
-    def predict(self, texts: Sequence[str]) -> list[int]:
+    def predict(self, texts: Sequence[str]) -> list[Score]:
         lowest, highest = self.scale
         return [min(max(round(output), lowest), highest) for output in self._outputs(texts)]
 

@@ -13,7 +13,8 @@ from scoring.engine.points import Score
 from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MAX_RULE_LENGTH, Evidence, MathRule, PhraseRule, Rubric, Rule
+from scoring.engine.rubric import Evidence, Rubric
+from scoring.engine.rule_kinds import MAX_RULE_LENGTH, MathRule, PhraseRule, Rule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.sequences.observed import Observed
 from scoring.engine.sequences.rubric import Reference, SequenceRubric

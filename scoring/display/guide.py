@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from scoring.engine.plain_words import in_plain_words
-from scoring.engine.rubric import Evidence, Path, Rubric, Rule, Trait
+from scoring.engine.rubric import Evidence, Path, Rubric, Trait
+from scoring.engine.rule_kinds import Rule
 
 Wording = Callable[[Path, Rule], str]
 """A rule in words, or nothing if it is to be left out."""

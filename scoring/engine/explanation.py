@@ -11,7 +11,8 @@ from scoring.engine.parts.names import in_order
 from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.remarks import Remark, Remarks, remarks_for
-from scoring.engine.rubric import Level, MathRule, Rule, ValueRule
+from scoring.engine.rubric import Level
+from scoring.engine.rule_kinds import MathRule, Rule, ValueRule
 from scoring.engine.rules.found import Found, Note
 from scoring.engine.spans import Span
 from scoring.engine.trait_results import EvidenceResult, GroupResult, RubricResult, TraitResult

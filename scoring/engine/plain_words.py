@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
-from scoring.engine.rubric import (
+from scoring.engine.rule_kinds import (
     EquivalentRule,
     MathRule,
     MinWordsRule,

@@ -8,7 +8,7 @@ from scoring.engine.reading.expressions import Node, relation
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch, stretch_cache
-from scoring.engine.rubric import MathRule, Rule, ValueRule
+from scoring.engine.rule_kinds import MathRule, Rule, ValueRule
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.false_statements import false_steps
 from scoring.engine.rules.final_answer import FinalAnswer, final_answer

@@ -12,7 +12,8 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import fold
-from scoring.engine.rubric import EquivalentRule, MathRule, MinWordsRule, NearRule, Rubric, ValueRule
+from scoring.engine.rubric import Rubric
+from scoring.engine.rule_kinds import EquivalentRule, MathRule, MinWordsRule, NearRule, ValueRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.denials import has_negation
 from scoring.engine.rules.equality.collections import solutions_of

@@ -11,7 +11,8 @@ from pydantic import BaseModel, ValidationError
 
 from scoring.engine.errors import InputError, naming
 from scoring.engine.parts.names import numbering_of, part_name
-from scoring.engine.rubric import FORMAT, RULE_KINDS, Level, Path, Rubric
+from scoring.engine.rubric import FORMAT, Level, Path, Rubric
+from scoring.engine.rule_kinds import RULE_KINDS
 from scoring.engine.rules.checks import check_rule
 
 Model = TypeVar("Model", bound=BaseModel)

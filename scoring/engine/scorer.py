@@ -17,7 +17,8 @@ from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.remarks import Remarks
 from scoring.engine.review_flags import ReviewFlags, flag_basis
-from scoring.engine.rubric import Rubric, Rule
+from scoring.engine.rubric import Rubric
+from scoring.engine.rule_kinds import Rule
 from scoring.engine.rules.found import Found
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.trait_results import RubricResult, TraitScorer

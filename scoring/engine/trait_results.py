@@ -7,7 +7,8 @@ from functools import cached_property
 from scoring.engine.cache import BoundedCache
 from scoring.engine.levels import LevelResult, level_reached, next_level, score_from_traits
 from scoring.engine.points import Score
-from scoring.engine.rubric import Evidence, Level, Rubric, Rule, Trait
+from scoring.engine.rubric import Evidence, Level, Rubric, Trait
+from scoring.engine.rule_kinds import Rule
 
 
 @dataclass(frozen=True, eq=False)

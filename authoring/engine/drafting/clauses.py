@@ -8,7 +8,7 @@ from authoring.engine.drafting.vocabulary import Meaning, Stems, vocabulary_of
 from authoring.engine.ideas.words import words_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, LexemeKind
-from scoring.engine.rubric import Rule
+from scoring.engine.rule_kinds import Rule
 from scoring.engine.rules.denials import denying_word, find_denials
 from scoring.engine.rules.matcher import Matcher
 

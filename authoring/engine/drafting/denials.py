@@ -6,7 +6,7 @@ from itertools import pairwise
 from authoring.engine.drafting.clauses import Clause, ClauseTerm, distinct, is_met
 from authoring.engine.drafting.vocabulary import vocabulary_of
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MAX_TERMS, NearRule, PhraseRule, Rule, TogetherRule
+from scoring.engine.rule_kinds import MAX_TERMS, NearRule, PhraseRule, Rule, TogetherRule
 
 _ROOM_FOR_A_NEGATION = 2
 _USUAL_REACH = 6

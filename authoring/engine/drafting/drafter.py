@@ -24,7 +24,8 @@ from authoring.engine.drafting.worded_ideas import (
 from scoring.engine.errors import InputError
 from scoring.engine.points import Scale, Score, is_on_step, scale_of, step_of
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MAX_LEVELS, MAX_POINTS, MAX_RULES, Evidence, PhraseRule, Rubric, Rule, Trait
+from scoring.engine.rubric import MAX_LEVELS, MAX_POINTS, MAX_RULES, Evidence, Rubric, Trait
+from scoring.engine.rule_kinds import PhraseRule, Rule
 from scoring.engine.rules.checks import is_usable, math_or_phrase
 from scoring.engine.scorer import Scorer, try_reading
 from scoring.engine.text import shortened

@@ -13,7 +13,8 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import LexemeKind
-from scoring.engine.rubric import EquivalentRule, Evidence, MathRule, Rule, Trait, ValueRule
+from scoring.engine.rubric import Evidence, Trait
+from scoring.engine.rule_kinds import EquivalentRule, MathRule, Rule, ValueRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer

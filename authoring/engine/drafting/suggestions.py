@@ -15,7 +15,8 @@ from authoring.engine.drafting.wordings import Group, with_wording, wordings_in
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.vocabulary import fold
-from scoring.engine.rubric import PhraseRule, Rubric
+from scoring.engine.rubric import Rubric
+from scoring.engine.rule_kinds import PhraseRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.scorer import Result, Scorer

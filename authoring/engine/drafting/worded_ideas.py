@@ -10,7 +10,8 @@ from authoring.engine.drafting.denials import denials_of
 from authoring.engine.drafting.vocabulary import vocabulary_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS
-from scoring.engine.rubric import MAX_WORDINGS, Evidence, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, Trait
+from scoring.engine.rubric import Evidence, Trait
+from scoring.engine.rule_kinds import MAX_WORDINGS, NearRule, PhraseRule, RegexRule, Rule, TogetherRule
 from scoring.engine.text import shortened
 
 LONGEST_NAME = 120

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from scoring.engine.rubric import MAX_WORDINGS, SIDES, Evidence, PhraseRule, Rubric, Rule, TogetherRule, Trait
+from scoring.engine.rubric import SIDES, Evidence, Rubric, Trait
+from scoring.engine.rule_kinds import MAX_WORDINGS, PhraseRule, Rule, TogetherRule
 
 Group = tuple[Rule, ...]
 

@@ -10,7 +10,7 @@ from scoring.engine.reading.arithmetic import literal_value, value_of
 from scoring.engine.reading.expressions import Node, Op, commutative, relation
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import EquivalentRule, MathRule, NearRule, PhraseRule, Rule, ValueRule
+from scoring.engine.rule_kinds import EquivalentRule, MathRule, NearRule, PhraseRule, Rule, ValueRule
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.rules.values import parse_target

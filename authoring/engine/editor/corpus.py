@@ -20,17 +20,8 @@ from scoring.engine.filling.columns import CellPicker
 from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.review_flags import FlagBasis, ReviewFlags, flag_basis
-from scoring.engine.rubric import (
-    Evidence,
-    MinWordsRule,
-    NearRule,
-    PhraseRule,
-    RegexRule,
-    Rubric,
-    Rule,
-    TogetherRule,
-    Trait,
-)
+from scoring.engine.rubric import Evidence, Rubric, Trait
+from scoring.engine.rule_kinds import MinWordsRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule
 from scoring.engine.rules.checks import near_parts, term_parts
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer

@@ -9,7 +9,8 @@ from scoring.engine.explanation import ExplanationData, TraitData
 from scoring.engine.levels import level_reached
 from scoring.engine.plain_words import group_in_plain_words, in_plain_words
 from scoring.engine.points import Score
-from scoring.engine.rubric import Evidence, Level, Rubric, RubricPart, Rule, Trait
+from scoring.engine.rubric import Evidence, Level, Rubric, Trait
+from scoring.engine.rule_kinds import RubricPart, Rule
 from scoring.engine.scorer import Result
 from scoring.engine.text import shortened
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme
-from scoring.engine.rubric import PhraseRule
+from scoring.engine.rule_kinds import PhraseRule
 from scoring.engine.rules.phrases import PhraseIndex, first_pieces, phrase_words, wordings_of
 
 Mask = NDArray[np.bool_]

@@ -17,7 +17,7 @@ from scoring.engine.reading.arithmetic import are_close, value_of
 from scoring.engine.reading.expressions import Node, Op, operand_keys
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch, stretch_cache
-from scoring.engine.rubric import EquivalentRule, MathRule, ValueRule
+from scoring.engine.rule_kinds import EquivalentRule, MathRule, ValueRule
 from scoring.engine.rules.equivalence import Equivalence, wholes
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.steps import steps_of, written_steps

@@ -15,7 +15,8 @@ from authoring.engine.editor.scoring import EarnedTraits, Scores, without_level,
 from authoring.engine.paths import EVIDENCE, GROUP, TRAIT
 from scoring.engine.evaluation.metrics import Agreement, agreement_of_counts
 from scoring.engine.points import Score, as_score
-from scoring.engine.rubric import Evidence, Path, Rubric, Rule
+from scoring.engine.rubric import Evidence, Path, Rubric
+from scoring.engine.rule_kinds import Rule
 
 
 class HumanScores:

@@ -13,7 +13,7 @@ from authoring.engine.editor.index import Mask
 from scoring.engine.answer import Cells
 from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import Rule
+from scoring.engine.rule_kinds import Rule
 from scoring.engine.scorer import Scorer
 
 

@@ -10,7 +10,7 @@ from scoring.engine.reading.expressions import Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import LexemeKind
-from scoring.engine.rubric import MAX_RULE_LENGTH, EquivalentRule, NearRule, PhraseRule, Rule, ValueRule
+from scoring.engine.rule_kinds import MAX_RULE_LENGTH, EquivalentRule, NearRule, PhraseRule, Rule, ValueRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.formulas import is_formula
 from scoring.engine.rules.matcher import Matcher

@@ -17,7 +17,8 @@ from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MathRule, NearRule, Path, PhraseRule, Rule, ValueRule
+from scoring.engine.rubric import Path
+from scoring.engine.rule_kinds import MathRule, NearRule, PhraseRule, Rule, ValueRule
 from scoring.engine.rules.checks import is_usable
 
 _Form = tuple[str, Node | tuple[str, ...]]

@@ -13,7 +13,7 @@ from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MathRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, ValueRule
+from scoring.engine.rule_kinds import MathRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, ValueRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer

@@ -10,7 +10,7 @@ from scoring.engine.parts.division import divide
 from scoring.engine.parts.labels import find_labels
 from scoring.engine.parts.names import LETTERS, in_order
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import Rule
+from scoring.engine.rule_kinds import Rule
 
 _MOST_PARTS = 8
 _SAMPLE = 200

@@ -20,7 +20,7 @@ from authoring.engine.learning.progress import Progress, counted
 from authoring.engine.learning.search_space import Booleans, Floats, Integers
 from authoring.engine.learning.settings import Settings
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MAX_RULE_LENGTH, PhraseRule, Rule
+from scoring.engine.rule_kinds import MAX_RULE_LENGTH, PhraseRule, Rule
 from scoring.engine.rules.matcher import count_words
 
 _STRENGTH_NEEDED = {

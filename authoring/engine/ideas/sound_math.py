@@ -10,7 +10,7 @@ from authoring.engine.learning.search_space import Booleans
 from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MathRule
+from scoring.engine.rule_kinds import MathRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.formulas import parse_formula
 

@@ -13,7 +13,7 @@ from authoring.engine.ideas.words import words_of
 from authoring.engine.proposals import bare_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
-from scoring.engine.rubric import PhraseRule
+from scoring.engine.rule_kinds import PhraseRule
 from scoring.engine.rules.denials import denying_word, find_denials
 from scoring.engine.rules.phrases import PhraseIndex
 from scoring.engine.word_lists import is_word, may_misspell

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from authoring.engine.ideas.forms import Form
 from scoring.engine.plain_words import opening_word
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import (
+from scoring.engine.rubric import Trait, parts_named
+from scoring.engine.rule_kinds import (
     Locatable,
     MathRule,
     NearRule,
@@ -16,9 +17,7 @@ from scoring.engine.rubric import (
     RegexRule,
     Rule,
     TogetherRule,
-    Trait,
     ValueRule,
-    parts_named,
 )
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.text import shortened

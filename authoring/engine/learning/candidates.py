@@ -19,7 +19,8 @@ from scoring.engine.answer import Cells
 from scoring.engine.errors import InputError
 from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MathRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule, parts_named
+from scoring.engine.rubric import parts_named
+from scoring.engine.rule_kinds import MathRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.matcher import Matcher

@@ -14,8 +14,9 @@ from authoring.engine.learning.totals import Totals, common_unit, totals_of
 from authoring.engine.paths import EVIDENCE, GROUP, TRAIT, dotted
 from scoring.engine.errors import InputError
 from scoring.engine.points import Score
-from scoring.engine.rubric import Path, Rubric, Rule, Trait
+from scoring.engine.rubric import Path, Rubric, Trait
 from scoring.engine.rubric_files import find_problems
+from scoring.engine.rule_kinds import Rule
 from scoring.engine.rules.checks import is_usable
 
 UNKNOWN = -1

@@ -20,7 +20,8 @@ from scoring.engine.answer import Cells
 from scoring.engine.filling.columns import columns_used
 from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MAX_RULE_LENGTH, MathRule, Rubric
+from scoring.engine.rubric import Rubric
+from scoring.engine.rule_kinds import MAX_RULE_LENGTH, MathRule
 from scoring.engine.rules.checks import is_usable, math_or_phrase
 from scoring.engine.scorer import Scorer, try_reading
 from scoring.engine.text import shortened

@@ -11,7 +11,8 @@ from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.plan import TraitPlan
 from authoring.engine.learning.search_space import EncodedRubric
 from authoring.engine.names import Groups, evidence_name, is_generated, trait_name
-from scoring.engine.rubric import Evidence, Rubric, Rule, Trait
+from scoring.engine.rubric import Evidence, Rubric, Trait
+from scoring.engine.rule_kinds import Rule
 
 Worded = Mapping[Rule, WordedIdea]
 """The rules that are newly learned ideas."""

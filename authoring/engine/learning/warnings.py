@@ -12,7 +12,8 @@ from authoring.engine.learning.plan import TraitPlan
 from authoring.engine.paths import EVIDENCE
 from scoring.engine.plain_words import in_plain_words
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import Rubric, Rule
+from scoring.engine.rubric import Rubric
+from scoring.engine.rule_kinds import Rule
 from scoring.engine.rules.checks import is_usable
 
 _FEW_OVERRIDDEN = 5

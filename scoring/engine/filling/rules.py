@@ -19,7 +19,7 @@ from scoring.engine.parts.names import part_in_column
 from scoring.engine.reading.arithmetic import literal_value, value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
-from scoring.engine.rubric import (
+from scoring.engine.rule_kinds import (
     EquivalentRule,
     MathRule,
     NearRule,

@@ -13,7 +13,7 @@ from scoring.engine.parts.answers import final_values, stated_values, without_op
 from scoring.engine.parts.division import Division, Passage
 from scoring.engine.parts.names import part_in_column
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import Rule, ValueRule
+from scoring.engine.rule_kinds import Rule, ValueRule
 from scoring.engine.rules.found import Details, Found, Note
 
 Finder = Callable[[Reading], Found]

@@ -5,7 +5,7 @@ from scoring.engine.forms.shapes import fault_of_shape
 from scoring.engine.forms.steps import first_false_step
 from scoring.engine.reading.expressions import Node
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import EqualityRule, MathematicalRule, Rule
+from scoring.engine.rule_kinds import EqualityRule, MathematicalRule, Rule
 from scoring.engine.rules.equivalence import wholes
 from scoring.engine.rules.found import Note
 from scoring.engine.spans import Span

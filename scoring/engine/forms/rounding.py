@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.expressions import Node, Op
-from scoring.engine.rubric import Rule, ValueRule
+from scoring.engine.rule_kinds import Rule, ValueRule
 from scoring.engine.rules.values import parse_target, stated_numbers
 
 _NUMERAL = re.compile(r"\d[\d.,\s'’]*|[.,]\d+")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.expressions import Node, Op
-from scoring.engine.rubric import Form
+from scoring.engine.rule_kinds import Form
 
 _STATEMENTS = (Op.RELATION, Op.AND, Op.OR, Op.TUPLE, Op.SET)
 _SIGNS = (Op.NEGATION, Op.SUBTRACTED)

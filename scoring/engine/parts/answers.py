@@ -5,7 +5,7 @@ from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.numbers.subunits import COINS
 from scoring.engine.reading.printing import to_text
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MAX_RULE_LENGTH
+from scoring.engine.rule_kinds import MAX_RULE_LENGTH
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer
 from scoring.engine.rules.hedges import result_of

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from scoring.engine.cache import BoundedCache
 from scoring.engine.flags import Flag
 from scoring.engine.review_flags import ReviewFlags, flag_basis
-from scoring.engine.rubric import Rubric, Rule
+from scoring.engine.rubric import Rubric
+from scoring.engine.rule_kinds import Rule
 from scoring.engine.rules.found import Details
 
 _Basis = tuple[str, tuple[tuple[int, Rule], ...]]

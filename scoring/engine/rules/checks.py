@@ -9,7 +9,7 @@ from scoring.engine.parts.names import part_in_column, part_name
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.printing import to_text
-from scoring.engine.rubric import (
+from scoring.engine.rule_kinds import (
     EquivalentRule,
     MathematicalRule,
     MathRule,

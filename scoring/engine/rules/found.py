@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from scoring.engine.parts.division import Division
-from scoring.engine.rubric import Rule
+from scoring.engine.rule_kinds import Rule
 from scoring.engine.rules.final_answer import FinalAnswer
 from scoring.engine.spans import Span
 

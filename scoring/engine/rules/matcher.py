@@ -16,7 +16,8 @@ from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch, stretch_cache
 from scoring.engine.reading.tokens import LexemeKind
-from scoring.engine.rubric import (
+from scoring.engine.rubric import parts_named
+from scoring.engine.rule_kinds import (
     EquivalentRule,
     Locatable,
     MathRule,
@@ -27,7 +28,6 @@ from scoring.engine.rubric import (
     Rule,
     TogetherRule,
     ValueRule,
-    parts_named,
 )
 from scoring.engine.rules.checks import check_rule, near_parts, term_parts
 from scoring.engine.rules.denials import Denials, denying_word, find_denials, has_denial

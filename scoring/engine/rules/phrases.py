@@ -14,7 +14,7 @@ from scoring.engine.reading.lexicon import Lexicon, visible
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import fold
-from scoring.engine.rubric import PhraseRule
+from scoring.engine.rule_kinds import PhraseRule
 from scoring.engine.word_lists import has_word_list, is_word, may_misspell
 
 _EXACTLY: Final = "="

@@ -16,7 +16,7 @@ from scoring.engine.reading.numbers.units import DOUBTFUL, same_unit
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.reading.vocabulary import available_languages
-from scoring.engine.rubric import ValueRule
+from scoring.engine.rule_kinds import ValueRule
 from scoring.engine.rules.conversion import converted, is_convertible
 from scoring.engine.rules.formulas import parse_formula
 

@@ -7,7 +7,8 @@ from pydantic import AfterValidator, Field, GetPydanticSchema, PlainSerializer, 
 from scoring.engine.flags import MAX_CHARACTERS, Flag
 from scoring.engine.points import Score, as_score, checked_score, step_of
 from scoring.engine.reading.language import language_tag
-from scoring.engine.rubric import MAX_POINTS, Name, RubricFile, RubricPart, RuleText, Trait
+from scoring.engine.rubric import MAX_POINTS, RubricFile, Trait
+from scoring.engine.rule_kinds import Name, RubricPart, RuleText
 from scoring.engine.sequences.symbols import Keep, Symbols
 from scoring.engine.sequences.words.guard_words import GuardWords, guard_words
 from scoring.engine.text import shortened

@@ -14,7 +14,8 @@ from authoring.engine.learning.plan import UNKNOWN, TraitTarget
 from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.search_space import from_bytes, to_bytes
 from authoring.engine.learning.settings import PRESETS, Settings
-from scoring.engine.rubric import MathRule, Rubric
+from scoring.engine.rubric import Rubric
+from scoring.engine.rule_kinds import MathRule
 from tests.authoring.engine.support import QUICK, examples, machine_scores, plan_for
 
 

@@ -18,8 +18,8 @@ from scoring.engine.errors import InputError
 from scoring.engine.flags import Flag
 from scoring.engine.reading.reader import Reading
 from scoring.engine.review_flags import FlagBasis
-from scoring.engine.rubric import Locatable, RegexRule
 from scoring.engine.rubric_files import parse_rubric
+from scoring.engine.rule_kinds import Locatable, RegexRule
 from scoring.engine.rules.checks import is_usable
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.scorer import Scorer

@@ -10,7 +10,7 @@ from authoring.engine.learner import learn
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example, Guidance, Start
 from authoring.engine.learning.prepare import PreparedSearch
-from scoring.engine.rubric import MathRule
+from scoring.engine.rule_kinds import MathRule
 from scoring.engine.scorer import Scorer
 from tests.authoring.engine.support import QUICK
 from tests.support import holds

@@ -13,7 +13,7 @@ from authoring.engine.learning.settings import PRESETS, stored_settings
 from authoring.engine.pins import Pin, check_pin
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import MinWordsRule, RegexRule, TogetherRule
+from scoring.engine.rule_kinds import MinWordsRule, RegexRule, TogetherRule
 from scoring.engine.scorer import Scorer
 from tests.authoring.engine.support import QUICK
 from tests.support import rubric, trait

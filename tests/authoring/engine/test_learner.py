@@ -10,7 +10,7 @@ from authoring.engine.learning.objective import build_search_space
 from authoring.engine.learning.plan import TraitTarget
 from authoring.engine.learning.settings import PRESETS, Settings
 from scoring.engine.errors import InputError
-from scoring.engine.rubric import MathRule
+from scoring.engine.rule_kinds import MathRule
 from tests.authoring.engine.support import QUICK, examples, machine_scores, plan_for
 
 

@@ -12,7 +12,7 @@ from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.prune import without_duplicates
 from authoring.engine.learning.settings import PRESETS
 from authoring.engine.learning.to_rubric import write_rubric
-from scoring.engine.rubric import MathRule
+from scoring.engine.rule_kinds import MathRule
 from tests.authoring.engine.support import plan_for
 
 SIGNS = np.random.default_rng(0).random((4, 400)) < 0.4

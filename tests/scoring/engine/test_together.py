@@ -5,7 +5,7 @@ import pytest
 from authoring.engine.editor.corpus import Corpus
 from scoring.engine.errors import InputError
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import PhraseRule, TogetherRule
+from scoring.engine.rule_kinds import PhraseRule, TogetherRule
 from scoring.engine.rules.checks import check_rule
 from scoring.engine.rules.matcher import Matcher
 
