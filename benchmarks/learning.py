@@ -23,7 +23,7 @@ Table = NDArray[np.float64]
 """One figure, at [item, split]."""
 
 
-def measures(human: Sequence[int], outcome: FitResult) -> dict[str, float]:
+def measures(human: Sequence[Score], outcome: FitResult) -> dict[str, float]:
     """A response that was left unscored counts as wrong, by as much as the scale allows."""
     lowest, highest = min(human), max(human)
     machine = [

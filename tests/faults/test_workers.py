@@ -58,10 +58,11 @@ def test_each_kind_of_job_outlives_its_killed_worker(project, owner, start, monk
     choose(checked, Choices(item="large"))
     start_once(upload_of(None, owner, archive), Job.Kind.RESTORE)
     jobs = Job.objects.filter(pk__in=list(Job.objects.exclude(pk__in=earlier).values_list("pk", flat=True)))
-    assert sorted(jobs.values_list("kind", flat=True)) == sorted(Job.Kind.values)
+    kinds = set(Job.Kind) - {Job.Kind.DRAFT, Job.Kind.PUBLISH}  # Those two are one step, with no middle to stop in.
+    assert sorted(jobs.values_list("kind", flat=True)) == sorted(kinds)
 
     deleted = [start(STALLING_WORKER, lane[0]) for lane in (*LANES.values(), LANES["everyday"])]
-    wait_until(lambda: stalled().count() == len(Job.Kind), 180)
+    wait_until(lambda: stalled().count() == len(kinds), 180)
     assert "No worker is running" not in page_for(owner)
     for worker in deleted:
         worker.kill()
