@@ -93,4 +93,6 @@ def test_a_decision_on_a_yellow_cluster_reaches_the_export(item_page):
 def test_every_exported_row_has_an_explanation(item_page):
     rows = exported_rows(item_page)
     assert len(rows) == 52
-    assert all("Scorable Trait" in row["explanation"] for row in rows)
+    for row in rows:
+        assert ("Scorable Trait" in row["explanation"]) == (row["final_score"] == row["machine_score"])
+        assert row["explanation"]

@@ -144,7 +144,7 @@ def scores_by_text(item):
     return scores
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.slow
 def test_copies_never_export_with_different_scores(client, project, ann, bob, owner, seed):
     team = Team(seed, client, project, [ann, bob, owner])

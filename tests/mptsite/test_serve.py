@@ -36,7 +36,7 @@ def test_the_wheel_serves_the_demo_stops_cleanly_and_is_restored_from_a_backup_m
         assert CliRunner().invoke(main, ["backup", str(backup), "--data-dir", str(tmp_path / "data")]).exit_code == 0
     assert first.process.returncode == 0
     assert (tmp_path / "data" / "first-password").stat().st_mode & 0o077 == 0
-    assert query(tmp_path, "SELECT COUNT(DISTINCT item_id), COUNT(DISTINCT colour) FROM clustering_cluster") == [(5, 3)]
+    assert query(tmp_path, "SELECT COUNT(DISTINCT item_id), COUNT(DISTINCT colour) FROM clustering_cluster") == [(6, 3)]
     assert query(tmp_path, "SELECT state FROM scoring_job WHERE state = 'running'") == []
 
     elsewhere = tmp_path / "elsewhere"

@@ -66,10 +66,13 @@ def test_the_index_finds_what_the_matcher_finds(corpus):
     check_index(corpus, [*RULES, *(case["rule"] for case in CASES)])
 
 
+@pytest.mark.parametrize("start", range(0, len(SCHOOL_MATH), 200))
 @pytest.mark.slow
-def test_the_index_finds_the_objects_of_school_math_that_the_matcher_finds():
-    corpus = Corpus(list(dict.fromkeys((case["response"], case["language"]) for case in SCHOOL_MATH)))
-    check_index(corpus, list(map(json.loads, {case["rule"] for case in SCHOOL_MATH})))
+def test_the_index_finds_the_objects_of_school_math_that_the_matcher_finds(start):
+    """A share at a time, since every rule is tried on every response."""
+    cases = SCHOOL_MATH[start : start + 200]
+    corpus = Corpus(list(dict.fromkeys((case["response"], case["language"]) for case in cases)))
+    check_index(corpus, list(map(json.loads, {case["rule"] for case in cases})), fewest_matches=len(cases))
 
 
 def check_index(corpus, data, fewest_matches=3000):
