@@ -49,6 +49,8 @@ class PooledVerdict(NamedTuple):
     high: float
     more: int | None = 0
     """How many more drawn responses would settle it if they are like those so far. None if all would not."""
+    assumes_good_rubrics: bool = False
+    """Whether `more` is for rubrics that are right 19 times in 20, since the scores so far are too few to go by."""
 
 
 class _Sizes(NamedTuple):
@@ -85,9 +87,11 @@ def pooled_verdict(evidence: Evidence) -> PooledVerdict:
     if verdict.outcome is not CheckOutcome.TOO_LITTLE_DATA:
         return verdict
     sizes = evidence.sizes
-    is_early = sizes.known + sizes.drawn < FEWEST_TO_FAIL  # So few say little of what is to come.
-    agreement, loss = (_HOPED_AGREEMENT, 1.0) if is_early else _agreement_and_loss(evidence)
-    return verdict._replace(more=_more_needed(sizes, agreement, loss))
+    scored = sizes.known + sizes.drawn
+    more = _more_needed(sizes, *_agreement_and_loss(evidence)) if scored >= FEWEST_TO_FAIL else None
+    if more is None and scored < FEWEST:  # Good rubrics often start badly, which is no reason to give up.
+        return verdict._replace(more=_more_needed(sizes, _HOPED_AGREEMENT, 1), assumes_good_rubrics=True)
+    return verdict._replace(more=more)
 
 
 def _agreement_and_loss(evidence: Evidence) -> tuple[float, float]:
