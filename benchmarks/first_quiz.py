@@ -91,7 +91,7 @@ def write_model_answers(teacher: Teacher) -> None:
     teacher.click(rows.nth(min(MODEL_ANSWERS) - 1).locator("textarea"))
     for number, answer in MODEL_ANSWERS.items():
         teacher.type(answer)
-        for typed in ("2" if number in OUT_OF_TWO else "", "", ""):  # Past the highest score and the next prompt.
+        for typed in ("2" if number in OUT_OF_TWO else "", "", "", ""):  # Past the scale and the next prompt.
             teacher.page.keyboard.press("Tab")
             teacher.keys[teacher.stage] += 1
             teacher.type(typed)

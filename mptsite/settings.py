@@ -74,6 +74,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+# A step for many items sends a field for each, and a page of model answers two for each item and language.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 ROOT_URLCONF = "mptsite.urls"
 WSGI_APPLICATION = "mptsite.wsgi.application"
 TEMPLATES = [

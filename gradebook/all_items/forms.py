@@ -16,13 +16,15 @@ _ANSWERS = "model_answers_"
 
 
 class ModelAnswersForm(forms.Form):
-    """One item's highest score and model answers. It saves only what was changed on the page."""
+    """One item's highest score, step and model answers. It saves only what was changed on the page."""
 
     def __init__(self, data: Any, item: Item) -> None:
-        super().__init__(data, prefix=str(item.pk), initial={"max_score": item.max_score})
+        super().__init__(data, prefix=str(item.pk), initial={"max_score": item.max_score, "step": item.step})
         self.item = item
         whole = ItemForm(None, item).fields
-        self.fields = {name: whole[name] for name in whole if name == "max_score" or name.startswith(_ANSWERS)}
+        self.fields = {
+            name: whole[name] for name in whole if name in ("max_score", "step") or name.startswith(_ANSWERS)
+        }
         for field in self.fields.values():
             field.show_hidden_initial = True
             field.widget.attrs["aria-label"] = f"{field.label} of {item}"
@@ -41,10 +43,11 @@ class ModelAnswersForm(forms.Form):
             return True
         item = self.item
         max_score = changed.pop("max_score", item.max_score)
+        step = changed.pop("step", None)
         answers = {name.removeprefix(_ANSWERS): filled_lines(text) for name, text in changed.items()}
         kept: dict[str, Any] = {"title": item.title, "min_score": item.min_score, "prompts": {}}
         try:
-            update_item(item=item, user=user, max_score=max_score, model_answers=answers, **kept)
+            update_item(item=item, user=user, max_score=max_score, step=step, model_answers=answers, **kept)
         except InputError as error:
             self.add_error(None, str(error))
         return not self.errors

@@ -145,3 +145,17 @@ def test_runs_are_started_and_made_drafts_for_the_items_with_enough_scores(brows
     runs.update(state=Job.State.DONE, result={"rubric": PIZZA.to_data()})
     confirm(browser, preview(browser, project, "take"))
     assert [draft.item.key for draft in runs.get().drafts.all()] == ["a"]
+
+
+def test_half_marks_are_chosen_with_the_model_answers(browser, project, items):
+    steps = {f"{item.pk}-step": step for item, step in zip(items, ("0.5", "1"), strict=True)}
+    steps |= {f"initial-{item.pk}-step": "1" for item in items}
+    typed = answers_of(items[0], "48") | answers_of(items[1], "48") | steps
+    browser.post(reverse("model-answers", args=[project.pk]), typed)
+    assert [item.step for item in project.items.all()] == [0.5, 1]
+
+
+def test_a_step_takes_thousands_of_ticks(browser, project, items):
+    url = reverse("bulk-step", args=[project.pk, "checks"])
+    page = browser.post(f"{url}?audit_share=7", {"item": [items[0].pk, *range(10_000, 13_000)]}, follow=True)
+    assert "for 1 item." in page.text
