@@ -10,8 +10,10 @@ from gradebook.verdict import pooled_sample
 from scoring.db.cache import AT_ONCE
 from scoring.engine.evaluation.checks import CheckOutcome
 from scoring.projects.access import Ability, project_access
+from scoring.reports.blind import has_open_turn
 
 register = template.Library()
+register.simple_tag(has_open_turn)
 
 
 @register.inclusion_tag("gradebook/_next_step.html", takes_context=True)

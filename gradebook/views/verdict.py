@@ -38,7 +38,7 @@ def sample_page(request: HttpRequest, project_id: int) -> HttpResponse:
     last_key = f"last-blind-rating-of-test-{project_id}"
     if "stop" in request.POST:
         end_turns(access.project, access.user)
-        return redirect("test-verdict", project_id)
+        return redirect("students" if request.POST["stop"] == "students" else "test-verdict", project_id)
     if request.method == "POST":
         end_turns(access.project, access.user)
         take_blind_score(request, access, access.project.items.all(), last_key)

@@ -62,6 +62,12 @@ def end_turns(project: Project, rater: User) -> None:
     BlindTurn.objects.filter(response__item__project=project, rater=rater).delete()
 
 
+def has_open_turn(project: Project, rater: User) -> bool:
+    """Whether the rater has a response of any item's sample open."""
+    turns = BlindTurn.objects.filter(response__item__project=project, rater=rater)
+    return turns.filter(expires_at__gt=timezone.now()).exists()
+
+
 def open_turns(item: Item, rater: User) -> QuerySet[BlindTurn]:
     return BlindTurn.objects.filter(response__item=item, rater=rater, expires_at__gt=timezone.now())
 

@@ -12,7 +12,15 @@ from scoring.engine.errors import InputError
 from scoring.engine.evaluation.checks import FEWEST
 from scoring.models import Code, Item, Response
 from scoring.projects.access import Ability, Access, item_access
-from scoring.reports.blind import HELD_OUT, begin_turn, has_seen_first_scores, next_to_score, score_blind, undo_blind
+from scoring.reports.blind import (
+    HELD_OUT,
+    begin_turn,
+    end_turns,
+    has_seen_first_scores,
+    next_to_score,
+    score_blind,
+    undo_blind,
+)
 from scoring.reports.exposure import not_yet_opened, open_held_out
 from scoring.reports.fair_sample import fairest_sample
 from scoring.scores.ratings import parse_human_score
@@ -23,6 +31,9 @@ def sample_page(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.RATE)
     is_second = "second" in request.GET
     last_key = f"last-blind-rating-{item.pk}"
+    if "stop" in request.POST:
+        end_turns(access.project, access.user)
+        return redirect("evaluation", item.pk)
     if request.method == "POST":
         take_blind_score(request, access, Item.objects.filter(pk=item.pk), last_key)
         if not access.can(Ability.AUTHOR):

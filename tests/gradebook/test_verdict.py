@@ -84,3 +84,32 @@ def test_going_back_to_the_verdict_leaves_no_score_hidden(client, scored, member
     assert BlindTurn.objects.exists()
     client.post(url, {"stop": ""})
     assert not BlindTurn.objects.exists()
+
+
+def test_going_back_to_an_items_report_leaves_no_score_hidden(client, scored, member):
+    client.force_login(member("rater", "rae"))
+    url = reverse("report-sample", args=[scored.items.first().pk])
+    assert '<button name="stop">' in client.get(url).text
+    assert BlindTurn.objects.exists()
+    client.post(url, {"stop": ""})
+    assert not BlindTurn.objects.exists()
+
+
+def test_a_response_that_was_left_open_can_be_closed_from_the_grid(client, scored, owner):
+    client.force_login(owner)
+    sample = reverse("test-sample", args=[scored.pk])
+    client.post(sample, follow=True)
+    assert "Close it and see the totals" in client.get(reverse("students", args=[scored.pk])).text
+    grid = client.post(sample, {"stop": "students"}, follow=True)
+    assert not grid.context["sheet"].hidden
+    assert "Close it and see the totals" not in grid.text
+
+
+def test_an_item_with_too_little_data_points_to_the_pooled_verdict(client, scored, owner):
+    client.force_login(owner)
+    assert client.get(scored.get_absolute_url()).text.count("Judge it with the other items") == 2
+
+
+def test_a_poor_start_is_no_reason_to_give_up():
+    assert pooled_verdict(drawn(18, 2, undrawn=220)).more > 0
+    assert pooled_verdict(drawn(54, 6, undrawn=180)).more is None
