@@ -57,6 +57,7 @@ def re_marking_page(request: HttpRequest, project_id: int) -> HttpResponse:
         context |= {
             "item": item,
             "re_mark_id": waiting[0].pk,
+            "response": response,
             "shown": show_responses(item, [response], scored=False)[0],
             "prompts": show_prompts(item, first=response.language)[:1],
             "codes": Code.choices,

@@ -13,7 +13,7 @@ from scoring.projects.access import Access
 from scoring.projects.deletion import delete_project, delete_student
 from scoring.scores.ratings import HumanScore, adjudicate
 from tests.gradebook.steps import rate, response_of, totals_in
-from tests.support import import_csv
+from tests.support import import_csv, publish, rubric, trait
 
 AS_RELEASED = {"ada": (3, 0), "ben": (1, 0), "cy": (1, 1)}
 
@@ -152,6 +152,15 @@ def test_a_re_mark_that_changes_nothing_says_why(quiz, owner, member, is_ruled, 
     assert totals_in(quiz)["ben"] == (1, 0)
     with pytest.raises(InputError, match="no longer waits"):
         answer_re_mark(re_mark=re_mark, user=rater, human_score=HumanScore(0))
+
+
+def test_a_re_mark_shows_the_students_own_numbers(client, project, owner, member):
+    import_csv(project, "student_id,response,price\nada,it is 12,6\n", item="cost", scale=(0, 1))
+    item = project.items.get()
+    publish(item, rubric(trait("Cost", [{"value": "2*[[price]]"}])))
+    client.force_login(member("rater"))
+    request_re_mark(response=item.responses.get(), user=owner, reason="Asked.")
+    assert "price</bdi> = <bdi>6" in client.get(f"/projects/{project.pk}/re-marks/").text
 
 
 def test_a_re_mark_needs_a_rater_of_that_language(quiz, owner, member):
