@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 from django import template
 
 from authoring.engine.editor.diff import Difference, denials_in
-from scoring.engine.explanation import ExplanationData
+from scoring.engine.explanation_tree import ExplanationData
 from scoring.engine.sequences.rubric import LanguageSettings
 from scoring.engine.text import by_its_ends
 from scoring.models import Item

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from scoring.display.sequences import ShownSequence, as_html, show_answer
 from scoring.engine.answer import Cells
-from scoring.engine.explanation import ExplanationData, TraitData
+from scoring.engine.explanation_tree import ExplanationData, TraitData
 from scoring.engine.flags import UnscorableError
 from scoring.engine.markup.drawing import ColouredSpan, draw
 from scoring.engine.parts.division import with_part_columns

@@ -3,12 +3,20 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NotRequired, TypedDict
 
+from scoring.engine.explanation_tree import (
+    EvidenceData,
+    ExplanationData,
+    GroupData,
+    LevelData,
+    NextLevelData,
+    RemarkData,
+    RuleData,
+    TraitData,
+)
 from scoring.engine.markup.drawing import ColouredSpan
 from scoring.engine.parts.division import Passage
 from scoring.engine.parts.names import in_order
-from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.remarks import Remark, Remarks, remarks_for
 from scoring.engine.rubric import Level
@@ -20,66 +28,6 @@ from scoring.engine.trait_results import EvidenceResult, GroupResult, RubricResu
 _LONGEST_QUOTE = 80
 _MOST_FALSE_STATEMENTS = 5
 _MOST_SPANS = 20
-
-
-class RuleData(TypedDict):
-    rule: str
-    place: int
-    quote: str
-    spans: list[Span]
-
-
-class RemarkData(TypedDict):
-    text: str
-    span: Span
-
-
-class GroupData(TypedDict):
-    label: str
-    place: int
-    found: bool
-    matches: list[RuleData]
-    near_miss: RemarkData | None
-    denied: RemarkData | None
-    wrong_form: NotRequired[RemarkData]
-    notes: NotRequired[list[str]]
-
-
-class EvidenceData(TypedDict):
-    name: str
-    place: int
-    negative: bool
-    found: bool
-    needed: int
-    groups: list[GroupData]
-
-
-class TraitData(TypedDict):
-    name: str
-    earned: bool
-    points: Score
-    evidence: list[EvidenceData]
-
-
-class LevelData(TypedDict):
-    score: Score
-    descriptor: str
-
-
-class NextLevelData(TypedDict):
-    score: Score
-    descriptor: str
-    lack: str
-
-
-class ExplanationData(TypedDict):
-    """Spans count code points of the response as it was received."""
-
-    score: Score
-    traits: list[TraitData]
-    false_statements: list[RemarkData]
-    level: NotRequired[LevelData | None]
-    next_level: NotRequired[NextLevelData | None]
 
 
 class Explanation:

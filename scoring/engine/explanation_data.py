@@ -2,7 +2,8 @@
 
 from typing import Literal, TypedDict
 
-from scoring.engine.explanation import Explanation, ExplanationData
+from scoring.engine.explanation import Explanation
+from scoring.engine.explanation_tree import ExplanationData
 from scoring.engine.points import Score
 
 

@@ -61,7 +61,7 @@ def test_a_bad_body(caller, empty, body, error):
         ("GET", "items/{}/responses/?scor=1", (400, "invalid", "scor")),
         ("GET", "items/{}/responses/?score=", (400, "invalid", "score")),
         ("GET", "items/{}/responses/?score=1&score=2", (400, "invalid", "score")),
-        ("GET", "items/{}/responses/?" + "a&" * 1001, (400, "invalid", None)),
+        ("GET", "items/{}/responses/?" + "a&" * 10_001, (400, "invalid", None)),
     ],
     ids=lambda value: ascii(value)[:40],
 )

@@ -48,7 +48,7 @@ def test_a_stale_form_says_what_to_do(owner):
     assert "reload the page" in reply.text
 
 
-@pytest.mark.parametrize(("query", "host"), [("", "unknown.example"), ("?" + "a&" * 1001, "testserver")], ids=[1, 2])
+@pytest.mark.parametrize(("query", "host"), [("", "unknown.example"), ("?" + "a&" * 10_001, "testserver")], ids=[1, 2])
 def test_a_bad_request_says_what_to_do(client, item, owner, query, host):
     client.force_login(owner)
     reply = client.get(f"/items/{item.pk}/responses/{query}", headers={"Host": host})

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from authoring.engine.names import is_generated
 from authoring.engine.pins import Pin
-from scoring.engine.explanation import ExplanationData, TraitData
+from scoring.engine.explanation_tree import ExplanationData, TraitData
 from scoring.engine.levels import level_reached
 from scoring.engine.plain_words import group_in_plain_words, in_plain_words
 from scoring.engine.points import Score
