@@ -12,7 +12,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from scoring.db.bulk import (
-    BATCH_ROWS,
+    SIZE,
     batched,
     delete_rows,
     id_list,
@@ -68,7 +68,7 @@ class ImportSteps:
         with large_page_cache():
             for item_plan in plan.items:
                 self._fill(item_plan)
-        if self._total > BATCH_ROWS:
+        if self._total > SIZE:
             refresh_statistics(Response, Rating, FinalScore)
         changed = (item_plan.item for item_plan in plan.items if _changes_responses(item_plan))
         for items in batched(changed, ITEMS_IN_A_STEP):
