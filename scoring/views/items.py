@@ -8,6 +8,7 @@ from django.urls import reverse
 from scoring.db.cache import Summary
 from scoring.display.responses import show, show_prompts
 from scoring.forms import ItemForm, errors_on
+from scoring.jobs.queue import unfinished_jobs
 from scoring.models import Item, Response
 from scoring.models.items import FLAGGED
 from scoring.projects.access import Ability, item_access, project_access
@@ -23,9 +24,12 @@ from scoring.scores.human import INDEPENDENT
 
 def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.VIEW)
+    # The jobs are read first. If one ends while the page is made, the page still shows it, and so loads again.
+    shown_jobs = unfinished_jobs(item)
+    item.refresh_from_db(from_queryset=Item.objects.select_related("version"))
     summary = Summary(request)
     figures = summary.counted(item, ("overview", default_options(access.project)), lambda: _figures(item)) or {}
-    context = access.context(item=item, prompts=show_prompts(item), summary=summary, **figures)
+    context = access.context(item=item, prompts=show_prompts(item), summary=summary, shown_jobs=shown_jobs, **figures)
     context["model_answers"] = [
         show(answer, language) for language, answers in item.model_answers.items() for answer in answers
     ]

@@ -14,7 +14,7 @@ QUERIES = {
     "/projects/{project}/": 36,
     "/projects/{project}/members/": 5,
     "/projects/{project}/log/": 6,
-    "/items/{item}/": 33,
+    "/items/{item}/": 34,
     "/items/{item}/responses/": 14,
     "/items/{item}/rubrics/": 9,
     "/items/{item}/clusters/": 31,

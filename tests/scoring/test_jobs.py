@@ -9,6 +9,8 @@ from scoring.jobs.queue import cancel_job, start_job, why_waiting
 from scoring.jobs.runner import run_job
 from scoring.jobs.workers import report_alive
 from scoring.models import Job
+from scoring.scores.publish import publish_rubric
+from tests.support import PIZZA, run_jobs
 
 
 @pytest.fixture
@@ -125,3 +127,10 @@ def test_a_job_that_has_waited_long_says_why(item, client, owner, settings, serv
     assert reason in client.get(job.item.get_absolute_url()).text
     job.heartbeat_at += timedelta(minutes=1)
     assert why_waiting(job) == ""
+
+
+def test_a_page_loads_again_if_a_job_ends_while_it_is_made(client, item, owner, monkeypatch):
+    publish_rubric(item=item, rubric=PIZZA, user=owner)
+    monkeypatch.setattr("scoring.views.items.show_prompts", lambda item: run_jobs() or [])
+    client.force_login(owner)
+    assert "?reload" in client.get(item.get_absolute_url()).text
