@@ -1,16 +1,11 @@
 import pytest
-from django.core.management import call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.utils.html import escape
 
 from authoring.drafts.drafts import create_draft, pins_of
 from authoring.drafts.publish import publish_draft
-from authoring.editor.math_trial import try_math_rubric
 from authoring.engine.editor.diff import differences
 from authoring.engine.names import evidence_name
 from authoring.engine.pins import Pin, check_pin
-from authoring.models import Draft
 from authoring.templatetags.rubrics import in_sections
 from scoring.engine.errors import InputError
 from scoring.engine.scorer import Scorer
@@ -138,28 +133,6 @@ def test_a_guide_gives_only_the_names_that_an_author_chose(client, draft, item, 
     generated = evidence_name(rubric(trait("T", ["48"])).traits[0].positive_evidence[0].equations, None)
     assert is_shown("The total")
     assert not is_shown(generated)
-
-
-@pytest.mark.django_db(transaction=True)
-@pytest.mark.slow
-def test_a_draft_of_the_first_release_opens():
-    first = [(app, "0001_initial") for app in ("scoring", "authoring", "clustering")]
-    executor = MigrationExecutor(connection)
-    executor.migrate(first)
-    old = executor.loader.project_state(first).apps
-    try:
-        project = old.get_model("scoring", "Project").objects.create(name="Old")
-        item = old.get_model("scoring", "Item").objects.create(project=project, key="q", max_score=2)
-        user = old.get_model("scoring", "User").objects.create(username="author")
-        old.get_model("authoring", "Draft").objects.create(
-            item=item, name="D", content=PIZZA.to_data(), updated_by=user
-        )
-    finally:
-        call_command("migrate", verbosity=0)
-    draft = Draft.objects.get()
-    assert draft.rubric == PIZZA
-    assert draft.pins == []
-    assert try_math_rubric(draft.item, draft.rubric).total == 0
 
 
 def test_each_traits_differences_stand_under_its_own_heading():

@@ -1,0 +1,1 @@
+"""What this site changes in Django's own commands."""
