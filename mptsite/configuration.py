@@ -94,6 +94,12 @@ def secret_key(*, is_public: bool) -> str:
     return key or kept_secret(SECRET_KEY, random_bytes=50)
 
 
+def folder_secret_key() -> str:
+    """The key in the data folder, which was in use until MPT_SECRET_KEY was set. Empty if there is none."""
+    path = data_dir() / SECRET_KEY
+    return path.read_text().strip() if path.exists() else ""
+
+
 def provider_apps() -> list[dict[str, Any]]:
     """The OpenID Connect provider, as django-allauth lists it. Empty if none is set."""
     names = ("MPT_OIDC_ISSUER", "MPT_OIDC_CLIENT_ID", "MPT_OIDC_CLIENT_SECRET")

@@ -20,6 +20,9 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 _PUBLIC = configuration.public_url()
 SECRET_KEY = configuration.secret_key(is_public=bool(_PUBLIC))
+# These two only read second factors that were stored earlier. They sign nothing, and no signature of theirs counts.
+MPT_OLD_SECRET_KEY = env.str("MPT_OLD_SECRET_KEY", "")
+MPT_FOLDER_SECRET_KEY = configuration.folder_secret_key()
 DEBUG = configuration.is_debugging(is_public=bool(_PUBLIC))
 ALLOWED_HOSTS = configuration.allowed_hosts()
 MPT_TRUSTED_PROXY = configuration.trusted_proxy(is_public=bool(_PUBLIC))
@@ -97,8 +100,15 @@ TEMPLATES = [
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
 DATABASES = {"default": configuration.database()}
-# A dashboard keeps a few entries for each item, and the default of 300 is too few for a large project.
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 3000}}}
+CACHES = {
+    # A dashboard keeps a few entries for each item, and the default of 300 is too few for a large project.
+    "default": {"BACKEND": "mptsite.caches.SharedForSignIn", "OPTIONS": {"MAX_ENTRIES": 3000}},
+    "sign-in": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "mptsite_sign_in_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},  # A full cache drops counts that still hold.
+    },
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "scoring.User"
@@ -125,8 +135,10 @@ ACCOUNT_FORMS = {"login": "scoring.views.accounts.SignInForm"}
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
-# Axes counts wrong passwords, and this counts wrong codes. Neither goes by address alone, which a whole centre shares.
+# Axes counts wrong passwords at sign-in. This counts wrong codes, and the wrong passwords of someone who is signed in.
+# Neither goes by address alone, which a whole centre shares.
 ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "5/15m/key"}
+MFA_ADAPTER = "scoring.accounts.second_factors.SecondFactorAdapter"
 MFA_TOTP_ISSUER = "MPT Studio"
 MFA_TOTP_TOLERANCE = 1
 SOCIALACCOUNT_ADAPTER = "scoring.accounts.adapters.ProviderAdapter"

@@ -20,6 +20,7 @@ _COMMANDS = {
     "evaluate": ("evaluate", "Compare machine scores with human scores."),
     "learn": ("learn", "Learn a rubric from scored responses."),
     "link": ("link", "Link the responses that say the same thing."),
+    "recover": ("serve", "Remove the second factors whose secret key is lost."),
     "rescue": ("rescue", "Learn a tolerance for near misses from human scores."),
     "reset": ("serve", "Give an account a temporary password."),
     "restore": ("serve", "Make a new data folder from a backup."),

@@ -93,8 +93,7 @@ def restore(file: Path, data_dir: Path) -> None:
 @_data_dir_option
 def reset(username: str, second_factor: bool, data_dir: Path) -> None:
     """Give an account a temporary password, and end its sessions, API tokens and any lock-out."""
-    if not (os.environ.get("DATABASE_URL") or (data_dir.expanduser() / datadir.DATABASE).is_file()):
-        raise InputError(f"{data_dir} holds no database. Name the server's folder with --data-dir.")
+    _require_database(data_dir)
     _set_up(data_dir)
 
     from django.conf import settings
@@ -110,6 +109,34 @@ def reset(username: str, second_factor: bool, data_dir: Path) -> None:
     else:
         click.echo(f"The link is {secret}")
         click.echo(f"Open it on this server within {LINK_LIFE.days} days, and sign in through the provider.", err=True)
+
+
+@click.command()
+@_data_dir_option
+def recover(data_dir: Path) -> None:
+    """Remove the second factors that were stored under a secret key which is lost. It asks first."""
+    _require_database(data_dir)
+    _set_up(data_dir)
+
+    from mptsite.server.migrate import upgraded_database
+    from scoring.accounts.second_factors import accounts_with_unreadable_keys, remove_second_factor
+
+    with upgraded_database():
+        users = list(accounts_with_unreadable_keys())
+    if not users:
+        click.echo("Every second factor can be read, so none was removed.", err=True)
+        return
+    click.echo("\n".join(user.username for user in users))
+    click.echo("Their second factors cannot be read with the secret key that this command was given.", err=True)
+    click.confirm("Is the server's key the same, and the earlier key lost? Then remove them", abort=True, err=True)
+    for user in users:
+        remove_second_factor(user)
+    click.echo("Removed. These people now sign in without a code. Ask them to set up a second factor again.", err=True)
+
+
+def _require_database(data_dir: Path) -> None:
+    if not (os.environ.get("DATABASE_URL") or (data_dir.expanduser() / datadir.DATABASE).is_file()):
+        raise InputError(f"{data_dir} holds no database. Name the server's folder with --data-dir.")
 
 
 def _require_embedded(tool: str) -> None:

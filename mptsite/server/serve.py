@@ -11,6 +11,7 @@ import click
 import waitress
 from django.conf import settings
 from django.db import connection
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from waitress.channel import HTTPChannel
 from waitress.task import ErrorTask
@@ -23,6 +24,7 @@ from mptsite.server.connections import close_longest_idle, make_room_for_connect
 from mptsite.server.migrate import upgraded_database
 from mptsite.server.supervisor import LANES, declare_queues, running_workers, stop_signal
 from mptsite.wsgi import application
+from scoring.accounts.second_factors import accounts_with_unreadable_keys, encrypt_with_present_key
 from scoring.engine.errors import InputError
 from scoring.jobs.workers import live_workers
 from scoring.models import User
@@ -39,6 +41,7 @@ def run_install(*, port: int, with_demo: bool, host: str = HOST, with_workers: b
     listener = _listen(host, port)
     with upgraded_database():
         user, password = _first_user()
+        _check_second_factors()
         declare_queues()
         if with_demo:
             load_demo(owner=user)
@@ -93,6 +96,19 @@ def _first_user() -> tuple[User, str]:
     password = kept_secret(FIRST_PASSWORD, random_bytes=12)
     user = User.objects.order_by("pk").first() or User.objects.create_superuser(FIRST_USER, password=password)
     return user, password
+
+
+def _check_second_factors() -> None:
+    # Only when asked. Otherwise one start with a mistaken MPT_SECRET_KEY would tie them all to that key.
+    if settings.MPT_OLD_SECRET_KEY:
+        encrypt_with_present_key()
+    if locked_out := accounts_with_unreadable_keys().count():
+        click.echo(
+            f"{locked_out} account{pluralize(locked_out)} cannot sign in, because the secret key has changed since "
+            "their second factors were stored. Start once with the earlier key as MPT_OLD_SECRET_KEY. "
+            "If that key is lost, run `mpt recover`.",
+            err=True,
+        )
 
 
 class _Refusal(ErrorTask):  # type: ignore[misc]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from allauth.account.adapter import get_adapter
 from allauth.account.utils import perform_login
 from allauth.mfa.base import views as mfa
 from django import forms
@@ -76,6 +77,13 @@ class NewPasswordForm(SetPasswordForm):  # type: ignore[type-arg]  # It takes no
 
 
 class ChangedPasswordForm(NewPasswordForm, PasswordChangeForm):
+    def clean_old_password(self) -> str:
+        """Through django-allauth, which limits the guesses of someone who has found a browser signed in."""
+        password: str = self.cleaned_data["old_password"]
+        if not get_adapter().reauthenticate(self.user, password):
+            raise get_adapter().validation_error("incorrect_password")
+        return password
+
     def clean_new_password1(self) -> str:
         """Without the old password, the form must not tell whether the new one is a right guess of it."""
         return super().clean_new_password1() if "old_password" in self.cleaned_data else self.data["new_password1"]

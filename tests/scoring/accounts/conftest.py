@@ -1,13 +1,7 @@
 import pytest
-from django.core.cache import cache
 
 from mptsite import configuration
 from tests.signing_in import Provider, provider_environment, running_provider
-
-
-@pytest.fixture(autouse=True)
-def _forget_attempts():
-    cache.clear()  # Another test's account may have had the same id.
 
 
 @pytest.fixture(scope="package")

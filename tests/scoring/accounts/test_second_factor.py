@@ -67,7 +67,7 @@ def test_each_code_works_once(rob):
     key, recovery_codes = add_second_factor(rob.user)
     for code in (code_for(key), recovery_codes[0]):
         assert sign_in(PageClient(), code=code).url == "/"
-        assert "Incorrect code" in sign_in(PageClient(), code=code).text
+        assert "has been used already" in sign_in(PageClient(), code=code).text
 
 
 def test_five_wrong_codes_stop_further_tries_even_in_a_new_sign_in(rob):
