@@ -11,3 +11,14 @@ class Submission(models.Model):
 
     def __str__(self) -> str:
         return self.fingerprint
+
+
+class SignInCacheEntry(models.Model):
+    """The table of Django's database cache, for `mptsite.caches`. As a model, it is made along with all the others."""
+
+    cache_key = models.CharField(max_length=255, primary_key=True)
+    value = models.TextField()
+    expires = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.cache_key

@@ -105,7 +105,7 @@ CACHES = {
     "default": {"BACKEND": "mptsite.caches.SharedForSignIn", "OPTIONS": {"MAX_ENTRIES": 3000}},
     "sign-in": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
-        "LOCATION": "mptsite_sign_in_cache",
+        "LOCATION": "mptsite_signincacheentry",
         "OPTIONS": {"MAX_ENTRIES": 100_000},  # A full cache drops counts that still hold.
     },
 }

@@ -1,6 +1,5 @@
 from allauth.mfa.utils import encrypt
-from django.core.management import call_command
-from django.db import migrations
+from django.db import migrations, models
 
 
 def encrypt_keys(apps, schema_editor):
@@ -10,11 +9,17 @@ def encrypt_keys(apps, schema_editor):
         authenticator.save(update_fields=["data"])
 
 
-def create_cache_table(apps, schema_editor):
-    call_command("createcachetable", database=schema_editor.connection.alias, verbosity=0)
-
-
 class Migration(migrations.Migration):
     dependencies = [("mptsite", "0001_initial"), ("mfa", "0003_authenticator_type_uniq")]
 
-    operations = [migrations.RunPython(create_cache_table), migrations.RunPython(encrypt_keys)]
+    operations = [
+        migrations.CreateModel(
+            name="SignInCacheEntry",
+            fields=[
+                ("cache_key", models.CharField(max_length=255, primary_key=True, serialize=False)),
+                ("value", models.TextField()),
+                ("expires", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.RunPython(encrypt_keys),
+    ]
