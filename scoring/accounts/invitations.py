@@ -27,8 +27,14 @@ class Step(NamedTuple):
     role: str = ""
     is_new: bool = False
     is_mailed: bool = False
+    needs_link: bool = False
+    """Whether an account that exists can accept only with a link."""
     refusal: str = ""
     """Why nothing is done."""
+
+    @property
+    def has_link(self) -> bool:
+        return self.is_new or self.needs_link
 
     @property
     def role_label(self) -> str:
@@ -40,10 +46,12 @@ def plan_invitations(*, project: Project, people: Sequence[Person], usual_role: 
     members = {membership.user.folded_name: membership for membership in members_and_invited(project)}
     taken = {name: _standing(membership) for name, membership in members.items()}
     addresses = {member.email.lower(): _standing(member) for member in members.values() if member.email}
+    owned = Membership.objects.filter(user__in=project.owners(), role=Role.OWNER).values("project")
+    colleagues = set(Membership.objects.filter(project__in=owned).values_list("user__folded_name", flat=True))
     steps = []
     for person in people:
         try:
-            step = _step(person, usual_role)
+            step = _step(person, usual_role, colleagues)
             name, address = fold_name(step.username), person.email.lower()
             if reason := taken.get(name) or addresses.get(address):
                 raise InputError(reason)
@@ -67,9 +75,10 @@ def invite_all(*, project: Project, steps: Sequence[Step], by: User, site: str) 
         if membership.is_accepted != step.is_new:
             raise InputError(f"The account {step.username} has changed since the preview.")
         membership.email = step.person.email
-        if step.is_mailed or step.is_new:
+        membership.needs_link = step.needs_link
+        if step.is_mailed or step.has_link:
             membership.notice = Membership.Notice.WAITING if step.is_mailed else Membership.Notice.BY_HAND
-        membership.save(update_fields=["email", "notice"])
+        membership.save(update_fields=["email", "notice", "needs_link"])
     if any(step.is_mailed for step in steps):
         send_soon(project, site)
 
@@ -80,7 +89,8 @@ def _standing(membership: Membership) -> str:
     return f"{membership.user} is a member already, and stays {membership.get_role_display().lower()}."
 
 
-def _step(person: Person, usual_role: str) -> Step:
+def _step(person: Person, usual_role: str, colleagues: set[str]) -> Step:
+    """`colleagues` are the folded names of the members of all the projects that this one's owners own."""
     if person.problem:
         raise InputError(person.problem)
     if person.role and not role_named(person.role):
@@ -97,12 +107,16 @@ def _step(person: Person, usual_role: str) -> Step:
     account = User.objects.named(username).first()
     if account and not account.is_active:
         raise InputError(f"The account {account} is closed. Give another username.")
+    # Anyone can make an account that is named like someone else's address, and wait for their invitation.
+    address = person.email.lower()
+    is_known = bool(person.username) or fold_name(address) in colleagues
     return Step(
         person,
         username=account.username if account else as_username(username),
         role=role_named(person.role) or usual_role,
         is_new=not account,
         is_mailed=bool(person.email) and has_mail_server(),
+        needs_link=account is not None and not is_known and account.email != address,
     )
 
 

@@ -2,10 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from typing import IO, NamedTuple
 
 from scoring.engine.errors import InputError
@@ -13,7 +13,7 @@ from scoring.engine.tables.cells import column_key
 from scoring.engine.tables.decoding import lines_of
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER, Sought
 from scoring.engine.tables.json_lines import is_json
-from scoring.engine.tables.names import places_of
+from scoring.engine.tables.names import places_of, role_of
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source, Table
 from scoring.engine.text import shortened
@@ -29,6 +29,8 @@ _PIECE = re.compile(r'(?:"[^"]*"|[^,;|\t])+')
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _ADDRESS = re.compile(r'[<(\[]?(?:mailto:)?([^\s<>()\[\]":]*@[^\s<>()\[\]"]*)[>)\]]?', re.IGNORECASE)
 _LAST_WORD = re.compile(r"(?<![^\s>(])(item developer|\w+)\)?$", re.IGNORECASE)
+_HEADING = re.compile(r"([\w ]+):(.*)")
+_WIDE_MARKS = str.maketrans("，、；：＠", ",,;:@")
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 
 
@@ -68,8 +70,41 @@ def _people(stream: IO[bytes], encoding: str | None) -> Iterator[Person]:
     if not (is_text or source.sheets):
         raise InputError('The file has no column called "email" or "username".')
     lines = enumerate(lines_of(stream, source.encoding), 1) if is_text else _sheet_lines(stream, source.sheet)
-    for number, line in lines:
-        yield from _from_line(number, _cleaned(line))
+    people = list(islice(_from_lines(lines), MOST_PEOPLE + 1))
+    has_addresses = any(person.email for person in people)
+    yield from map(_among_addresses, people) if has_addresses else people
+
+
+def _from_lines(lines: Iterable[tuple[int, str]]) -> Iterator[Person]:
+    """A heading such as "Authors:" gives its role to those on its line or, if it stands alone, to those under it."""
+    role_above, is_under_way = "", False
+    for number, written in lines:
+        line = _cleaned(written)
+        heading = _HEADING.fullmatch(line)
+        role_before = heading[1] if heading and role_named(heading[1]) else ""
+        if line.endswith(":") and "@" not in line:
+            role_above, is_under_way = role_before, False
+            if not role_above:
+                yield Person(number, shortened(line), problem="It is a heading, and names no role.")
+            continue
+        people = list(_from_line(number, heading[2] if heading and role_before else line))
+        # A gap or other words may begin another group, which must not get this one's role.
+        if (is_under_way and not line) or any(map(_is_stray_word, people)):
+            role_above = ""
+        is_under_way = is_under_way or bool(people)
+        yield from (person._replace(role=person.role or role_before or role_above) for person in people)
+
+
+def _is_stray_word(person: Person) -> bool:
+    """Whether it may be a greeting, a person's name or a column's name, where it was read as a username."""
+    word = person.username
+    return bool(word) and not person.role and (word != word.lower() or " " in word or bool(role_of(word)))
+
+
+def _among_addresses(person: Person) -> Person:
+    if not _is_stray_word(person):
+        return person
+    return person._replace(problem="It has no email address. If it is a username, write a role after it.")
 
 
 def _has_header(source: Source) -> bool:
@@ -93,16 +128,19 @@ def _sheet_lines(stream: IO[bytes], sheet: str | None) -> Iterator[tuple[int, st
 
 
 def _cleaned(text: str) -> str:
-    return _INVISIBLE.sub("", text).replace("\0", "\ufffd").strip()
+    return _INVISIBLE.sub("", text).replace("\0", "\ufffd").translate(_WIDE_MARKS).strip()
 
 
 def _from_table(table: Table) -> Iterator[Person]:
     kinds = ("email", "username", "name", "first_name", "last_name")
     places = {kind: next(iter(places_of(kind, table.header)), None) for kind in kinds}
-    places["role"] = next((place for place in map(table.find, _ROLE_COLUMNS) if place is not None), None)
-    for number, cells in table:
-        if not "".join(cells).strip():
-            continue
+    rows = list(islice(((number, cells) for number, cells in table if "".join(cells).strip()), MOST_PEOPLE + 1))
+    others = (place for place in range(len(table.header)) if place not in places.values())
+    with_roles = [place for place in others if _holds_roles(cells[place] for _, cells in rows)]
+    places["role"] = next(
+        (place for place in [*map(table.find, _ROLE_COLUMNS), *with_roles] if place is not None), None
+    )
+    for number, cells in rows:
         cell = {kind: "" if place is None else _cleaned(cells[place]) for kind, place in places.items()}
         name = cell["name"] or f"{cell['first_name']} {cell['last_name']}".strip()
         addresses = _ADDRESS.findall(cell["email"][:_LONGEST_WORD])
@@ -110,15 +148,30 @@ def _from_table(table: Table) -> Iterator[Person]:
         yield Person(number, name, email, cell["username"], cell["role"])
 
 
+def _holds_roles(column: Iterable[str]) -> bool:
+    """Finds a column of roles that has another name, such as "Access"."""
+    filled = [cell for cell in map(_cleaned, column) if cell]
+    return 2 * sum(bool(role_named(cell)) for cell in filled) > len(filled)
+
+
 def _from_line(number: int, line: str) -> Iterator[Person]:
     if any(len(word) > _LONGEST_WORD for word in re.split(r"[\s,;|]", line)):
         yield Person(number, shortened(line), problem="It is too long for a name or an address.")
+    elif _is_row_with_two_addresses(line):
+        yield Person(number, shortened(line), problem="It has more than one address for one person. Keep one.")
     elif "<" in line or line.count("@") > 1:
         # In "Lee, Ann <ann@x.org>; bob", semicolons part people. In "Ann Lee;ann@x.org", they part cells.
         for group in _between_semicolons(line):
             yield from _from_group(number, group)
     else:
         yield from _from_group(number, line)
+
+
+def _is_row_with_two_addresses(line: str) -> bool:
+    """Whether a spreadsheet's row has a name, and then two addresses side by side, such as for work and home."""
+    cells = [cell for cell, _ in groupby(filter(None, line.split("\t")))]
+    has_name = bool(cells) and "@" not in cells[0] and not role_named(cells[0])
+    return has_name and any("@" in first and "@" in second for first, second in pairwise(cells))
 
 
 def _between_semicolons(line: str) -> list[str]:

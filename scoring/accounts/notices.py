@@ -5,20 +5,23 @@ fails, the Members page still shows who has not been told, and offers both ways 
 """
 
 import logging
+from contextlib import suppress
 from functools import partial
 from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
+from django.urls import reverse
 
+from scoring.engine.errors import InputError
 from scoring.jobs.messages import send_message
 from scoring.jobs.workers import Queue
-from scoring.models import Membership, Project
-from scoring.projects.accounts import LINK_LIFE, password_link
-from scoring.projects.members import members_and_invited
+from scoring.models import Membership, Project, User
+from scoring.projects.accounts import LINK_LIFE, password_link, reset_access
+from scoring.projects.members import invitation_key, members_and_invited
 
 TASK_NAME = "send_invitations"
 Notice = Membership.Notice
@@ -47,6 +50,30 @@ def send_again(*, project: Project, site: str) -> int:
     if waiting:
         send_soon(project, site)
     return waiting
+
+
+def unused_links(project: Project) -> QuerySet[Membership]:
+    """Gives those who were sent or handed a link, and have not come in by it."""
+    is_new = Q(is_accepted=True, user__invited_to=project, user__last_login=None, user__is_active=True)
+    return members_and_invited(project).filter(
+        is_new | Q(is_accepted=False, needs_link=True), notice__in=NOTHING_TO_TELL
+    )
+
+
+@transaction.atomic
+def renew_links(*, project: Project, by: User, site: str) -> list[Membership]:
+    """Tells those who have not used their link again, and returns them. A new account is reset, which ends its link."""
+    renewed = []
+    for membership in unused_links(project).order_by("pk"):
+        with suppress(InputError):  # An account that this owner may not reset gets no link from them.
+            if membership.is_accepted:
+                reset_access(membership=membership, by=by)
+            membership.notice = Notice.WAITING if membership.email and has_mail_server() else Notice.BY_HAND
+            membership.save(update_fields=["notice"])
+            renewed.append(membership)
+    if any(membership.notice == Notice.WAITING for membership in renewed):
+        send_soon(project, site)
+    return renewed
 
 
 def switch_to_links(project: Project) -> None:
@@ -91,8 +118,10 @@ def _is_unused(membership: Membership) -> bool:
 
 
 def _link(membership: Membership, site: str) -> str:
-    """Someone who has an account gets only the address of their Projects page."""
-    return site.rstrip("/") + (password_link(membership.user) if _is_unused(membership) else "/")
+    """Someone who has an account is led only to their Projects page."""
+    query = {"invitation": invitation_key(membership)} if membership.needs_link else None
+    path = password_link(membership.user) if _is_unused(membership) else reverse("projects", query=query)
+    return site.rstrip("/") + path
 
 
 def _email(membership: Membership, site: str) -> EmailMessage:

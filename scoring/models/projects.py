@@ -100,6 +100,9 @@ class Membership(models.Model):
         blank=True, help_text="Where the invitation goes. An owner typed it, so it proves nothing."
     )
     notice = models.CharField(max_length=10, choices=Notice, blank=True)
+    needs_link = models.BooleanField(
+        default=False, help_text="Its account is only named like the address, so accepting takes the link sent there."
+    )
 
     objects = AcceptedManager()
     with_invitations = models.Manager["Membership"]()

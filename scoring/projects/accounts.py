@@ -127,6 +127,7 @@ def _end_invitations(invitations: QuerySet[Membership], reason: str) -> None:
 
 def _end_access(user: User) -> None:
     user.set_unusable_password()  # It is random, so that earlier links and sessions end too.
+    user.email = ""  # The provider verified it for whoever held the account until now.
     user.save()
     SocialAccount.objects.filter(user=user).delete()
     user.memberships.update(notice="")  # Or an email that is still to be sent would carry a new link.

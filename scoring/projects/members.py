@@ -3,6 +3,7 @@
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.crypto import constant_time_compare, salted_hmac
 
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_tag
@@ -43,12 +44,24 @@ def add_member(*, project: Project, username: str, role: str, by: User | None = 
     return membership
 
 
+def invitation_key(invitation: Membership) -> str:
+    """Gives what the link of an invitation that `needs_link` carries. It is of use only to the invited account."""
+    return salted_hmac("invitation", f"{invitation.pk} {invitation.email}", algorithm="sha256").hexdigest()[:32]
+
+
+def can_accept(invitation: Membership, key: str) -> bool:
+    """Whether the invited account can accept with this key, which is empty if it came by no link."""
+    return not invitation.needs_link or constant_time_compare(key, invitation_key(invitation))
+
+
 @transaction.atomic
-def answer_invitation(*, user: User, membership_id: int, is_accepted: bool) -> Project:
+def answer_invitation(*, user: User, membership_id: int, is_accepted: bool, key: str = "") -> Project:
     """Accepts or declines one of the user's own invitations, and returns its project."""
     if not (invitation := invitations_of(user).select_for_update().filter(pk=membership_id).first()):
         raise InputError("That invitation has been answered or withdrawn.")
     if is_accepted:
+        if not can_accept(invitation, key):
+            raise InputError("To accept that invitation, open the link that you were sent.")
         invitation.is_accepted = True
         invitation.notice = ""
         invitation.save(update_fields=["is_accepted", "notice"])

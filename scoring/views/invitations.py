@@ -13,11 +13,11 @@ from django.template.defaultfilters import pluralize
 
 from scoring.accounts.invitations import Step, invite_all, plan_invitations
 from scoring.accounts.lists import MOST_BYTES, Person, read_people
-from scoring.accounts.notices import hand_out_links, has_mail_server, send_again, switch_to_links
+from scoring.accounts.notices import hand_out_links, has_mail_server, renew_links, send_again, switch_to_links
 from scoring.engine.errors import InputError
 from scoring.engine.tables.writing import Format, table_chunks
 from scoring.forms import errors_on
-from scoring.models import Role
+from scoring.models import Membership, Role
 from scoring.projects.access import Ability, Access, project_access
 from scoring.projects.accounts import LINK_LIFE
 from scoring.views.shown_once import redirect_with_secret, render_with_secret, waiting_secret
@@ -63,6 +63,8 @@ def invite_many(request: HttpRequest, project_id: int) -> HttpResponse:
     if "hand_out" in request.POST:
         switch_to_links(access.project)
         return redirect_with_secret(request, has_links="yes")
+    if "renew" in request.POST:
+        return _renew(request, access, site)
     if "plan" in request.POST:
         return _confirm(request, access, site)
     if request.method == "POST":
@@ -81,6 +83,14 @@ def invite_many(request: HttpRequest, project_id: int) -> HttpResponse:
 
 def _page(request: HttpRequest, access: Access, **more: Any) -> HttpResponse:
     return render_with_secret(request, "scoring/invite_many.html", access.context(has_mail=has_mail_server(), **more))
+
+
+def _renew(request: HttpRequest, access: Access, site: str) -> HttpResponse:
+    renewed = renew_links(project=access.project, by=access.user, site=site)
+    messages.success(request, f"You have invited {len(renewed)} {pluralize(len(renewed), 'person,people')} again.")
+    if any(membership.notice == Membership.Notice.BY_HAND for membership in renewed):
+        return redirect_with_secret(request, has_links="yes")
+    return redirect("members", access.project.pk)
 
 
 def _preview(request: HttpRequest, access: Access, people: list[Person], role: str) -> HttpResponse:
@@ -108,6 +118,6 @@ def _confirm(request: HttpRequest, access: Access, site: str) -> HttpResponse:
         return _preview(request, access, people, role)
     invited = [step for step in steps if not step.refusal]
     messages.success(request, f"You have invited {len(invited)} {pluralize(len(invited), 'person,people')}.")
-    if any(step.is_new and not step.is_mailed for step in invited):
+    if any(step.has_link and not step.is_mailed for step in invited):
         return redirect_with_secret(request, has_links="yes")
     return redirect("members", access.project.pk)

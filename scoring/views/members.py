@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from scoring.accounts.notices import NOTHING_TO_TELL, has_mail_server
+from scoring.accounts.notices import NOTHING_TO_TELL, has_mail_server, unused_links
 from scoring.engine.errors import InputError
 from scoring.forms import MemberForm, errors_on
 from scoring.models import Membership, Role, User
@@ -30,6 +30,7 @@ def members(request: HttpRequest, project_id: int) -> HttpResponse:
     memberships = members_and_invited(access.project).annotate(is_linked=is_linked).order_by("user__folded_name")
     context = access.context(form=form, memberships=memberships, roles=Role.choices, link_days=LINK_LIFE.days)
     context["untold"] = sum(membership.notice not in NOTHING_TO_TELL for membership in memberships)
+    context["unused"] = unused_links(access.project).count()
     context["has_mail"] = has_mail_server()
     return render_with_secret(request, "scoring/members.html", context)
 
@@ -65,7 +66,12 @@ def _show_link(request: HttpRequest, news: str, link: str) -> HttpResponse:
 def invitation(request: HttpRequest, membership_id: int) -> HttpResponse:
     try:
         is_accepted = "accept" in request.POST
-        project = answer_invitation(user=signed_in(request), membership_id=membership_id, is_accepted=is_accepted)
+        project = answer_invitation(
+            user=signed_in(request),
+            membership_id=membership_id,
+            is_accepted=is_accepted,
+            key=request.POST.get("accept", ""),
+        )
     except InputError as error:
         messages.error(request, str(error))
         return redirect("projects")

@@ -9,7 +9,7 @@ from scoring.models import Event
 from scoring.projects.access import Ability, project_access, signed_in
 from scoring.projects.accounts import invitations_of
 from scoring.projects.audit_log import events_of_deleted_projects
-from scoring.projects.members import create_project
+from scoring.projects.members import can_accept, create_project
 from scoring.reports.dashboard import dashboard
 from scoring.reports.options import default_options
 
@@ -22,9 +22,12 @@ def project_list(request: HttpRequest) -> HttpResponse:
     memberships = (
         user.memberships.select_related("project").annotate(items=Count("project__items")).order_by("project__name")
     )
+    invitations = invitations_of(user).select_related("project").order_by("pk")
+    key = request.GET.get("invitation", "")
     context = {
         "memberships": memberships,
-        "invitations": invitations_of(user).select_related("project").order_by("pk"),
+        "invitations": [(invitation, can_accept(invitation, key)) for invitation in invitations],
+        "invitation_key": key,
         "form": form,
         "has_deleted": events_of_deleted_projects(user).exists(),
     }

@@ -16,6 +16,7 @@ from mptsite import configuration
 from scoring.accounts.notices import send_invitations
 from scoring.models import Membership, User
 from scoring.projects.accounts import reset_access
+from scoring.projects.members import add_member, create_project
 from tests.pages import PageClient
 from tests.signing_in import provider_environment
 
@@ -67,9 +68,9 @@ def test_the_preview_says_what_each_line_will_do_and_only_that_is_done(inviter):
         "o'brien@x.org": "Gets the new account obrien@x.org",
         "rob": "The account Rob exists",
         "ANN@x.org": "Line 1 has them already",
-        "OWNER": "owner is a member already, and stays owner",
+        "OWNER, rater": "owner is a member already, and stays owner",
         "cy@x": "is no email address",
-        "Di Ray": "is no email address",
+        "Di Ray": "It has no email address",
         "Di\tRay": "It has no email address",
         "ed@x.org, boss": "is no role",
     }
@@ -147,6 +148,42 @@ def test_a_reset_stops_an_email_that_waits(mailer, owner, mailoutbox):
     mailer.post(resend="")
     mailer.send()
     assert mailoutbox == []
+
+
+def test_an_account_that_is_only_named_like_the_address_needs_the_link_sent_there(mailer, mailoutbox):
+    holder = PageClient()
+    holder.force_login(User.objects.create_user("ann@x.org"))
+    mailer.invite("ann@x.org")
+    mailer.send()
+    address = f"/invitations/{Membership.with_invitations.get(is_accepted=False).pk}/"
+    assert 'name="accept"' not in holder.get("/?invitation=guess").text
+    holder.post(address, {"accept": "guess"})
+    assert mailer.project.memberships.count() == 1
+    page = holder.get(re.search(r"http://\S+", mailoutbox[0].body)[0])
+    holder.post(address, {"accept": html.fromstring(page.text).xpath("//button[@name='accept']/@value")[0]})
+    assert mailer.project.memberships.count() == 2
+
+
+def test_someone_from_another_of_the_owner_s_projects_needs_no_link(inviter, owner):
+    add_member(project=create_project(name="Other", owner=owner), username="ann@x.org", role="rater")
+    assert "only with a link" not in inviter.post(pasted="ann@x.org").text
+
+
+def test_after_a_reset_a_verified_address_no_longer_finds_the_account(inviter, owner):
+    membership = add_member(project=create_project(name="Other", owner=owner), username="ann", role="rater")
+    User.objects.filter(username="ann").update(email="ann@x.org")
+    reset_access(membership=membership, by=owner)
+    assert "Gets the new account ann@x.org" in inviter.post(pasted="ann@x.org").text
+
+
+def test_inviting_again_renews_only_the_links_that_are_unused(mailer, mailoutbox):
+    earlier = LINK.findall(mailer.invite("ann@x.org\nbob\ncy").text)
+    mailer.send()
+    PageClient().force_login(User.objects.get(username="cy"))
+    assert list(map(opens, LINK.findall(mailer.post(renew="").text))) == ["bob"]
+    mailer.send()
+    assert opens(LINK.search(mailoutbox[1].body)[0]) == "ann@x.org"
+    assert "no longer works" in PageClient().get(earlier[0], follow=True).text
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.tables.writing import Format, table_chunks
 
 BOTH = [("ann@x.org", ""), ("bob@x.org", "")]
+NO_ADDRESS = "It has no email address. If it is a username, write a role after it."
 WITH_ROLES = [("ann@x.org", "author"), ("bob@x.org", "developer")]
 
 
@@ -42,6 +43,14 @@ def read(content):
         ("ann@x.org; cy; bob@x.org", [BOTH[0], ("cy", ""), BOTH[1]]),
         ("cy; Ann Lee <ann@x.org>", [("cy", ""), BOTH[0]]),
         ("Ann,ann@x.org,teacher\nbob, autor", [("ann@x.org", "teacher"), ("bob", "autor")]),
+        ("Authors:\n\nann@x.org\nItem developers:\nbob@x.org", WITH_ROLES),
+        ("Owners:\ncy\n\nann@x.org；bob@x.org", [("cy", "owner"), *BOTH]),
+        ("Owners:\ncy\nMarkers\nann@x.org", [("cy", "owner"), (NO_ADDRESS, ""), BOTH[0]]),
+        ("author: ann@x.org\nbob@x.org", [WITH_ROLES[0], BOTH[1]]),
+        ("Raters: ann@x.org, bob@x.org", [("ann@x.org", "rater"), ("bob@x.org", "rater")]),
+        ("Name,Email,Access\nAnn,ann@x.org,author\nBob,bob@x.org,developer", WITH_ROLES),
+        ("name,work email\nAnn,ann@x.org\nThanks", [(NO_ADDRESS, ""), (NO_ADDRESS, ""), BOTH[0], (NO_ADDRESS, "")]),
+        ("Ann\tann@x.org\tann@home.org", [("It has more than one address for one person. Keep one.", "")]),
         ("Ann Porter <ann@x.org>\nRaster <bob@x.org>", BOTH),
     ],
 )

@@ -34,7 +34,7 @@ PERSONAL = {
 }
 # What an owner gets for each form of the page that invites many.
 INVITING = [({}, 200), ({"pasted": "ann", "role": "rater"}, 200), ({"plan": ""}, 302), ({"resend": ""}, 302)]
-INVITING += [({"hand_out": ""}, 302)]
+INVITING += [({"hand_out": ""}, 302), ({"renew": ""}, 302)]
 
 
 def outcome(page):
