@@ -113,6 +113,7 @@ def _outcomes(sheet: Sheet, options: SendingOptions) -> Iterator[StudentOutcome]
             for cell in row.cells:
                 if cell.shown:
                     item = cell.column.item
-                    text = highlighted_text(item, responses[cell.shown.response_id])
+                    entry = sheet.students_entry(cell)
+                    text = highlighted_text(item, responses[entry.response_id]) if entry else ""
                     items.append(ItemOutcome(item.key, text, cell.score, cell.column.max_score))
             yield StudentOutcome(row.student_id, items, _sent_total(row, options))

@@ -129,6 +129,13 @@ class Sheet:
             return SheetColumn(item, weight, item.released.max_score)
         return SheetColumn(item, weight, item.max_score, is_unreleased=self.release is not None)
 
+    def students_entry(self, cell: SheetCell) -> SheetEntry | None:
+        """Gives the response that the student may be shown as theirs.
+
+        Until an owner says that several responses are attempts, they may be those of two students with one name.
+        """
+        return None if len(cell.entries) > 1 and self.repeats is Repeats.AGREED else cell.shown
+
     def all_rows(self) -> Iterator[SheetRow]:
         """Gives every student, in the order of their ids. Memory stays flat."""
         last = ""

@@ -14,6 +14,7 @@ urlpatterns = [
     path("responses/<int:response_id>/student/", students.student_page, name="student"),
     path(f"{_PROJECT}student-reports/", student_reports.class_reports, name="student-reports"),
     path("responses/<int:response_id>/student/report/", student_reports.one_report, name="student-report"),
+    path(f"{_PROJECT}student-reports/comments/", student_reports.comments_page, name="pass-comments"),
     path(f"{_PROJECT}send/", sending.sending_page, name="send-scores"),
     path(f"{_PROJECT}release/", releases.release_page, name="release"),
     path(f"{_PROJECT}re-marks/", re_marks.re_marking_page, name="re-marks"),

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import Q, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 from django.utils.safestring import mark_safe
 
-from gradebook.engine.totals import Repeats
-from gradebook.sheet import Sheet, SheetCell, SheetEntry, SheetRow, points_of
-from gradebook.student_reports.privacy import CommentScreen
+from gradebook.sheet import Sheet, SheetCell, SheetRow
+from gradebook.student_reports.given_comments import rating_of_released_score
 from gradebook.student_reports.wording import Advice, advice_on, evident_traits, gives_credit
 from scoring.db.bulk import id_list
 from scoring.display.responses import Shown, show_responses
@@ -20,7 +19,8 @@ from scoring.engine.points import Score
 from scoring.engine.rubric import Rubric
 from scoring.feedback.given import rubric_with_traits
 from scoring.feedback.reasons import RubricOpinion, reasons_for
-from scoring.models import Code, Item, ItemText, Rating, Response
+from scoring.feedback.vetted import Wordings, passed, vetted_wordings
+from scoring.models import Code, ItemText, Response
 
 _CONDITIONS: dict[str, str] = {
     Code.BLANK: "You did not give an answer.",
@@ -40,8 +40,19 @@ class ReportedAnswer:
     condition: str = ""
     advice: Advice = field(default_factory=lambda: Advice([], []))
     comments: list[str] = field(default_factory=list)
-    held_back: list[str] = field(default_factory=list)
-    """Comments that name or quote another student."""
+    """Those that an owner has passed for this student, in the owner's wording."""
+
+    @property
+    def credit(self) -> list[str]:
+        """What earned the marks. It is empty only if there are none."""
+        score, column = self.cell.score, self.cell.column
+        if self.advice.credit or not self.shown or score is None or score <= column.item.min_score:
+            return self.advice.credit
+        if self.has_marks:
+            return ["The underlined part of your answer."]
+        if score >= column.max_score:
+            return ["Your answer does all that the question asks."]
+        return ["Your answer does part of what the question asks."]
 
     @property
     def model_answer(self) -> str:
@@ -61,46 +72,34 @@ def student_reports(sheet: Sheet, student_ids: Sequence[str]) -> list[StudentRep
     prefetch_related_objects(sheet.items, "texts")
     rows = sheet.rows(student_ids)
     ids = [cell.shown.response_id for row in rows for cell in row.cells if cell.shown]
-    stored = Response.objects.filter(pk__in=id_list(ids)).select_related("final__rating__response")
+    stored = Response.objects.filter(pk__in=id_list(ids)).select_related("final__rating")
     responses = {response.pk: response for response in stored}
-    screen = CommentScreen(sheet.items)
+    vetted = vetted_wordings(ids)
     reports = []
     for row in rows:
         cells = [cell for cell in row.cells if cell.column.factor or cell.score is not None]
-        reports.append(StudentReport(row, [_answer(cell, sheet.repeats, responses, screen) for cell in cells]))
+        reports.append(StudentReport(row, [_answer(cell, sheet, responses, vetted) for cell in cells]))
     return reports
 
 
-def _answer(cell: SheetCell, repeats: Repeats, responses: dict[int, Response], screen: CommentScreen) -> ReportedAnswer:
+def _answer(cell: SheetCell, sheet: Sheet, responses: dict[int, Response], vetted: Wordings) -> ReportedAnswer:
     item, entry = cell.column.item, cell.shown
     language = responses[entry.response_id].language if entry else ""
     answer = ReportedAnswer(cell, min(item.texts.all(), key=lambda text: text.language != language, default=None))
-    # Until an owner says that several responses are attempts, they may be those of two students with one name.
-    if not entry or (len(cell.entries) > 1 and repeats is Repeats.AGREED):
+    if not (entry and sheet.students_entry(cell)):
         return answer
     response = responses[entry.response_id]
     answer.shown = show_responses(item, [response], scored=False)[0]
     if cell.score is None:
         return answer
-    rating = _rating_behind(entry, response, item)
-    for comment in rating.comments if rating else ():
-        is_fit = rating and screen.is_fit(comment, rating, response)
-        (answer.comments if is_fit else answer.held_back).append(comment)
+    has_final_score = response.is_current and not entry.is_changed
+    rating = response.final.rating if has_final_score else rating_of_released_score(response.pk, item, cell.score)
+    answer.comments = passed(rating.comments if rating else (), response.pk, vetted)
     if rating and rating.code:
         answer.condition = _CONDITIONS[rating.code]
     elif rubric := rubric_with_traits(item):
         _explain(answer, response, rubric, cell.score, rating.traits if rating else None)
     return answer
-
-
-def _rating_behind(entry: SheetEntry, response: Response, item: Item) -> Rating | None:
-    """While a change is pending, it is the latest that gave the released score."""
-    if response.is_current and not entry.is_changed:
-        return response.final.rating
-    ratings = Rating.objects.active().filter(is_second=False).order_by("-pk")
-    covering = response.coverage.filter(withdrawn_at=None).values("rating")
-    its_ratings = ratings.filter(Q(response=response) & ~Q(source=Rating.Source.CLUSTER) | Q(pk__in=covering))
-    return next((rating for rating in its_ratings if points_of(item, rating.score, rating.code) == entry.score), None)
 
 
 def _explain(

@@ -1,100 +1,151 @@
-"""Keeps a comment that was written about one student out of the reports of others."""
+"""Points out where a comment names or quotes a student other than one who would get it.
 
-import re
+No check can find a nickname or a paraphrase. This one only helps the owner, who reads every comment.
+"""
+
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from gradebook.roster import name_in, named_responses
-from scoring.engine.traces import FEWEST_QUOTED_WORDS, is_distinctive, spaced, words_of
-from scoring.models import Item, Rating, Response
+from gradebook.engine.mentions import (
+    Places,
+    Words,
+    marked_quotations,
+    name_forms,
+    names_run_together,
+    possible_names,
+    quoted_runs,
+    runs_in,
+)
+from gradebook.engine.platform_files import is_made_up
+from gradebook.roster import name_in
+from gradebook.student_reports.given_comments import GivenComment, Recipient
+from scoring.db.bulk import id_list
+from scoring.engine.traces import spaced, words_of
+from scoring.models import ItemText, Project, Rating, Response
+from scoring.projects.students import naming_cells
 
-_QUOTED = re.compile(r"""["“„«「]([^"“”„«»「」]+)["“”»」]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)""")
-_LARGEST_CLASS = 500
-"""Among more students, one word of a name points to nobody, and many ordinary words are somebody's name."""
-_LONGEST_NAME_WORDS = 8
+Students = dict[Words, set[str]]
+"""Those whom each run of words may point to."""
 
 
-class CommentScreen:
-    """A comment reaches other students through a cluster or the list. It was written with some response in view."""
+class Mention(NamedTuple):
+    """A passage of a comment that may give another student away."""
 
-    def __init__(self, items: Collection[Item]) -> None:
-        self._items = items
-        self._first_given: dict[str, int] = {}
-        ratings = Rating.objects.filter(response__item__in=items).exclude(comment="").order_by("pk")
-        for given, response_id in ratings.values_list("comment", "response").iterator():
-            for comment in given.splitlines():
-                self._first_given.setdefault(comment, response_id)
-        self._responses = Response.objects.in_bulk(set(self._first_given.values()))
+    start: int
+    end: int
+    is_name: bool
+    """If not, it is a quotation."""
+    student: str
+    """What one of those students is called."""
+
+
+def find_mentions(project: Project, wordings: Sequence[tuple[str, GivenComment]]) -> list[list[Mention]]:
+    """Checks each wording of a comment against every student of the test, reading their responses once."""
+    if not wordings:
+        return []
+    check = _MentionCheck(project, wordings)
+    return [_merged([*check.names(*pair), *check.quotations(*pair)]) for pair in wordings]
+
+
+class _MentionCheck:
+    def __init__(self, project: Project, wordings: Sequence[tuple[str, GivenComment]]) -> None:
+        self._responses = Response.objects.filter(item__project=project)
+        self._called: dict[str, str] = {}
+        self._named: Students = defaultdict(set)
+        self._run_together: Students = defaultdict(set)
+        self._find_names({run for wording, _ in wordings for run in possible_names(wording)})
+        # A comment from the list may have been written for another item.
+        self._items_of: dict[str, set[int]] = defaultdict(set)
+        ratings = Rating.objects.filter(response__item__project=project).exclude(comment="")
+        for comments, item_id in ratings.values_list("comment", "response__item").distinct():
+            for text in comments.splitlines():
+                self._items_of[text].add(item_id)
+        sought: dict[int, set[Words]] = defaultdict(set)
+        for wording, comment in wordings:
+            for item_id in self._items_of[comment.text]:
+                sought[item_id].update(runs_in(wording))
+        self._writers = {item_id: self._find_writers(item_id, runs) for item_id, runs in sought.items()}
         self._teachers_words: dict[int, str] = defaultdict(str)
-        for item in items:
-            for text in item.texts.all():
-                self._teachers_words[item.pk] += _line([text.prompt, text.stimulus, text.guide, *text.model_answers])
+        for text in ItemText.objects.filter(item__project=project):
+            self._teachers_words[text.item_id] += _line([text.prompt, text.stimulus, *text.model_answers])
+        ids = id_list({recipient.response_id for _, comment in wordings for recipient in comment.at_issue})
+        self._texts = dict(Response.objects.filter(pk__in=ids).values_list("pk", "text"))
 
-    def is_fit(self, comment: str, rating: Rating, response: Response) -> bool:
-        """Says whether it names no other student, and quotes none whose response the rater had in view."""
-        if self._names_a_classmate(comment, response):
-            return False
-        sources = {rating.response, self._responses.get(self._first_given.get(comment, 0), response)}
-        others = [source for source in sources if source.student_id != response.student_id]
-        return not any(self._gives_away(comment, source, response) for source in others)
+    def _students(self) -> Iterator[tuple[str, str, dict[str, str]]]:
+        """Gives each student as `Recipient` has them, with their id and their other columns."""
+        named = self._responses.exclude(student_id="").order_by().values_list("student_id", "attributes").distinct()
+        yield from ((student_id, student_id, attributes) for student_id, attributes in named.iterator())
+        unnamed = self._responses.filter(student_id="").exclude(attributes={}).values_list("key", "attributes")
+        yield from ((key, "", attributes) for key, attributes in unnamed.iterator())
 
-    @cached_property
-    def _roster(self) -> "_Roster":
-        students = named_responses(self._items).order_by().values_list("student_id", "attributes").distinct()
-        return _Roster({(student_id, name_in(attributes)) for student_id, attributes in students.iterator()})
+    def _find_names(self, sought: set[Words]) -> None:
+        for student, student_id, attributes in self._students():
+            name = name_in(attributes)
+            self._called[student] = name or student
+            forms = name_forms({name, *naming_cells(attributes), "" if is_made_up(student_id) else student_id})
+            for form in forms & sought:
+                self._named[form].add(student)
+            for form in names_run_together(forms - name_forms([name])) & sought:
+                self._run_together[form].add(student)
 
-    def _names_a_classmate(self, comment: str, response: Response) -> bool:
-        harmless = _line([response.text, *_names_of(response)]) + self._teachers_words[response.item_id]
-        its_name = set(words_of(name_in(response.attributes)))
-        mentions = (words for words in self._roster.mentions_in(comment) if not its_name.issuperset(words))
-        return any(spaced(words) not in harmless for words in mentions)
+    def _find_writers(self, item_id: int, sought: set[Words]) -> tuple[Students, Students]:
+        """Gives the writers of each run, and of each that is a quotation even without quotation marks."""
+        by_text: dict[tuple[str, str], list[str]] = defaultdict(list)
+        rows = self._responses.filter(item=item_id).values_list("text", "language", "student_id", "key")
+        for text, language, student_id, key in rows.iterator():
+            by_text[text, language].append(student_id or key)
+        writers: Students = defaultdict(set)
+        quoted: Students = defaultdict(set)
+        for (text, language), students in by_text.items():
+            for run, is_quotation in quoted_runs(text, language, sought):
+                writers[run].update(students)
+                if is_quotation:
+                    quoted[run].update(students)
+        return writers, quoted
 
-    def _gives_away(self, comment: str, source: Response, response: Response) -> bool:
-        harmless = _line([response.text, *_names_of(response)]) + self._teachers_words[source.item_id]
-        words = words_of(comment)
-        quoted = [words_of(double or single) for double, single in _QUOTED.findall(comment)]
-        runs = [words[at : at + FEWEST_QUOTED_WORDS] for at in range(len(words) - FEWEST_QUOTED_WORDS + 1)]
-        passages = [spaced(run) for run in (*quoted, *runs) if run and spaced(run) in _line([source.text])]
-        capitalised = _line(word for word in re.findall(r"\w+", comment) if not word.islower())
-        names = [spaced([word]) for word in words_of(name_in(source.attributes)) if len(word) > 1]
-        passages += [name for name in names if name in capitalised]
-        if is_distinctive(source.student_id) and _line([source.student_id]) in spaced(words):
-            passages.append(_line([source.student_id]))
-        return any(passage not in harmless for passage in passages)
+    def names(self, wording: str, comment: GivenComment) -> Iterator[Mention]:
+        """A student may read any part of their own name, and a number that is in the question or their answer."""
+        for run, places in possible_names(wording).items():
+            has_capital = any(wording[start].isupper() for start, _ in places)
+            students = self._named[run] | (self._run_together[run] if has_capital else set())
+            others = (
+                [recipient for recipient in comment.at_issue if recipient.student not in students] if students else []
+            )
+            if any(not ("".join(run).isdigit() and self._has_read(recipient, run)) for recipient in others):
+                yield from self._mentions(places, students, is_name=True)
+
+    def quotations(self, wording: str, comment: GivenComment) -> Iterator[Mention]:
+        """A student may read what they wrote too, and the words of the question and its model answers."""
+        for item_id in self._items_of[comment.text]:
+            writers, quoted = self._writers[item_id]
+            yield from self._quotations(marked_quotations(wording), writers, comment.at_issue)
+            yield from self._quotations(runs_in(wording), quoted, comment.at_issue)
+
+    def _quotations(self, runs: Places, writers: Students, recipients: Collection[Recipient]) -> Iterator[Mention]:
+        for run in runs.keys() & writers.keys():
+            others = (recipient for recipient in recipients if recipient.student not in writers[run])
+            if not all(self._has_read(recipient, run) for recipient in others):
+                yield from self._mentions(runs[run], writers[run], is_name=False)
+
+    def _has_read(self, recipient: Recipient, run: Words) -> bool:
+        known = self._teachers_words[recipient.item.pk]
+        return spaced(run) in known or spaced(run) in _line([self._texts.get(recipient.response_id, "")])
+
+    def _mentions(self, places: list[tuple[int, int]], students: set[str], *, is_name: bool) -> Iterator[Mention]:
+        student = min(students)
+        return (Mention(start, end, is_name, self._called.get(student, student)) for start, end in places)
 
 
-class _Roster:
-    """The ways in which a comment may name a student of the test."""
-
-    def __init__(self, students: Collection[tuple[str, str]]) -> None:
-        names = {words_of(name) for _, name in students if name}
-        names |= {words_of(student_id) for student_id, _ in students if " " in student_id}  # Some ids are names.
-        names.discard(())
-        self._whole = {name for name in names if len(name) > 1}
-        self._whole |= {(name[-1], *name[:-1]) for name in self._whole}
-        # An id such as "12" or "100" is likelier to be part of the mathematics.
-        ids = (student_id for student_id, _ in students if is_distinctive(student_id))
-        self._whole |= {words_of(student_id) for student_id in ids}
-        class_names = names if len(students) <= _LARGEST_CLASS else set()
-        self._first_names = {name[0] for name in class_names}
-        self._name_words = {word for name in class_names for word in name}
-
-    def mentions_in(self, comment: str) -> set[tuple[str, ...]]:
-        """A surname alone does not count at the start of a sentence, since "Good work" has a capital too."""
-        words = words_of(comment)
-        runs = {words[at : at + size] for at in range(len(words)) for size in range(1, _LONGEST_NAME_WORDS + 1)}
-        mentions = runs & self._whole
-        for sentence in re.split(r"(?<!\b[A-Z])[.!?]", comment):  # An initial ends no sentence.
-            for at, written in enumerate(re.findall(r"\w+", sentence)):
-                names = self._name_words if at else self._first_names
-                if len(written) > 1 and written[0].isupper():
-                    mentions |= {(word,) for word in words_of(written) if word in names}
-        return mentions
-
-
-def _names_of(response: Response) -> list[str]:
-    return [response.student_id, name_in(response.attributes)]
+def _merged(mentions: Iterable[Mention]) -> list[Mention]:
+    """Makes one of those of a kind that overlap, as the runs of a long quotation do."""
+    merged: list[Mention] = []
+    for mention in sorted(mentions, key=lambda mention: (not mention.is_name, mention.start, -mention.end, mention)):
+        if merged and merged[-1].is_name == mention.is_name and mention.start < merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=max(merged[-1].end, mention.end))
+        else:
+            merged.append(mention)
+    return merged
 
 
 def _line(texts: Iterable[str]) -> str:

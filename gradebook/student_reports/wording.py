@@ -24,12 +24,13 @@ def gives_credit(trait: Trait, rubric: Rubric) -> bool:
 
 
 def evident_traits(rubric: Rubric, score: Score | None) -> list[str] | None:
-    """Gives the traits that a score implies: where points only add up, all for the highest and none for the lowest."""
-    if rubric.levels or not all(trait.points > 0 for trait in rubric.traits):
-        return None
+    """Gives the traits that a score implies, or None if there are several ways to reach it."""
+    if rubric.levels:
+        highest = [level for level in rubric.levels if level.score == score == rubric.max_score]
+        return list(highest[0].traits) if len(highest) == 1 and highest[0].needed == len(highest[0].traits) else None
     if score == rubric.max_score:
-        return [trait.name for trait in rubric.traits]
-    return [] if score == rubric.min_score else None
+        return [trait.name for trait in rubric.traits if trait.points > 0]
+    return [] if score == rubric.min_score and not rubric.has_penalties else None
 
 
 def advice_on(rubric: Rubric, earned: Collection[str], found: RubricResult | None) -> Advice:

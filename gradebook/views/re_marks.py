@@ -10,6 +10,7 @@ from gradebook.re_marks import answer_re_mark, re_marks_for, request_re_mark, wi
 from gradebook.views.students import response_for_owner
 from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
+from scoring.feedback.given import read_feedback
 from scoring.models import Code
 from scoring.projects.access import Ability, project_access
 from scoring.scores.hidden import HIDDEN_REFUSAL, hidden_scores
@@ -44,7 +45,8 @@ def re_marking_page(request: HttpRequest, project_id: int) -> HttpResponse:
             chosen = next((re_mark for re_mark in waiting if str(re_mark.pk) == request.POST.get("re_mark")), None)
             if not chosen:
                 raise InputError("This re-mark no longer waits for you, so nothing was changed.")
-            human_score = parse_human_score(request.POST.get("human_score", ""), chosen.item)
+            feedback = read_feedback(request.POST.get("feedback", ""))
+            human_score = parse_human_score(request.POST.get("human_score", ""), chosen.item, feedback)
             answer_re_mark(re_mark=chosen, user=access.user, human_score=human_score)
             messages.success(request, "Your score is on the record.")
         except InputError as error:

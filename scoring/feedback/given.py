@@ -55,7 +55,12 @@ def checked_traits(ticked: list[str], item: Item, score: Score | None) -> list[s
 
 def checked_comments(comments: list[str]) -> list[str]:
     """Gives each once, on one line, without the empty ones."""
-    lines = list(dict.fromkeys(filter(None, (" ".join(text.replace("\0", " ").split()) for text in comments))))
+    lines = list(dict.fromkeys(filter(None, map(in_one_line, comments))))
     if len(lines) > MOST_COMMENTS or any(len(line) > COMMENT_LENGTH for line in lines):
         raise InputError(f"Give at most {MOST_COMMENTS} comments, of at most {COMMENT_LENGTH} characters each.")
     return lines
+
+
+def in_one_line(comment: str) -> str:
+    """Gives it as it is stored, with single spaces."""
+    return " ".join(comment.replace("\0", " ").split())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scoring.engine.points import Score
 from scoring.engine.rubric import Rubric
 from scoring.feedback.given import rubric_with_traits
+from scoring.feedback.vetted import passed, vetted_wordings
 from scoring.models import FinalScore, Item
 
 
@@ -23,13 +24,13 @@ class Reasons(NamedTuple):
     earned: list[str] | None
     """The traits behind the score. None if nobody has said."""
     feedback: str
-    """For the student: the rubric's words on those traits, and then the rater's comments."""
+    """For the student: the rubric's words on those traits, and then the rater's comments that were passed."""
 
 
 def reasons_for(
     item: Item, opinion: RubricOpinion | None, *, rated: tuple[Score | None, list[str] | None, Sequence[str]] | None
 ) -> Reasons:
-    """`rated` has the score, ticks and comments of the rating that counts, if there is one."""
+    """`rated` has the score, ticks and passed comments of the rating that counts, if there is one."""
     found = [name for name, is_earned in opinion.traits.items() if is_earned] if opinion else []
     score, ticked, comments = rated or (opinion.score if opinion else None, None, ())
     if opinion and score is not None and score == opinion.score and (ticked is None or set(ticked) == set(found)):
@@ -43,7 +44,10 @@ def reasons_of(final: FinalScore, item: Item) -> Reasons:
     """`reasons_for` a final score."""
     machine, rating = final.machine, final.rating
     opinion = RubricOpinion(machine.score, machine.traits, machine.feedback) if machine else None
-    return reasons_for(item, opinion, rated=(rating.score, rating.traits, rating.comments) if rating else None)
+    if not rating:
+        return reasons_for(item, opinion, rated=None)
+    vetted = vetted_wordings([final.pk]) if rating.comment else {}
+    return reasons_for(item, opinion, rated=(rating.score, rating.traits, passed(rating.comments, final.pk, vetted)))
 
 
 def _messages(rubric: Rubric, ticked: list[str]) -> list[str]:

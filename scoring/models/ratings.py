@@ -92,6 +92,20 @@ class ListedComment(models.Model):
         return self.comment
 
 
+class VettedComment(models.Model):
+    """What an owner who read a rater's comment lets these responses' students have. Other students get nothing."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="vetted_comments")
+    comment = models.TextField(help_text="As the rater wrote it.")
+    passed_comment = models.TextField(blank=True, help_text="As students get it. Empty if it is kept back.")
+    responses = models.ManyToManyField(Response, related_name="vetted_comments")
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.comment
+
+
 class Coverage(models.Model):
     """A response that a cluster decision applies to. It is kept here so that no re-clustering can lose it."""
 

@@ -104,6 +104,7 @@ def delete_student(*, project: Project, student_id: str, user: User, chosen: Col
             by_item[response.item_id].append(response)
         for pk, deleted in by_item.items():
             _erase(items[pk], deleted, user)
+        project.vetted_comments.filter(responses=None).delete()
         notes = _remove_from_notes(project, traces, passages, fragments)
         deletion = Deletion(len(responses), len(by_item), uploads, notes, quotations, len(found.matches) - len(matches))
         record(project, user, Event.Kind.DELETION, f"{deletion.summary} {deletion.remainder}".strip())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from scoring.engine.errors import InputError
+from scoring.engine.tables.names import STUDENT_ROLES, role_of
 from scoring.engine.text import composed, unicode_forms
 from scoring.engine.traces import Traces, words_of
 from scoring.models import Project, Response
@@ -113,13 +114,22 @@ def responses_of(project: Project, matches: Collection[Match]) -> QuerySet[Respo
     return in_project.filter(Exists(named.filter(item=OuterRef("item"), key=OuterRef("key"))), key__in=set(keys))
 
 
+def naming_cells(attributes: Mapping[str, str]) -> set[str]:
+    """Gives those of a response's other columns that may say who wrote it: names, ids and addresses."""
+    return {
+        cell
+        for name, cell in attributes.items()
+        if "@" in cell or _NAMING_COLUMN.search(name) or role_of(name) in (*STUDENT_ROLES, "first_name", "last_name")
+    }
+
+
 def traces_of(project: Project, written: str, matches: Collection[Match]) -> Traces:
     """Gathers the names and texts that belong to these students and to nobody else in the project."""
     responses = list(responses_of(project, matches))
     pks = {response.pk for response in responses}
     cells = {cell for match in matches for _, cell in match.cells}
     for response in responses:
-        cells |= {cell for name, cell in response.attributes.items() if "@" in cell or _NAMING_COLUMN.search(name)}
+        cells |= naming_cells(response.attributes)
     ids = {response.student_id for response in responses}
     ids |= {match.cells[0][1] for match in matches if match.is_by_id and not match.student_id}
     parts = {word for cell in cells for word in cell.replace(",", " ").split() if word[0].isupper()}

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.checks import FEWEST
+from scoring.feedback.given import read_feedback
 from scoring.models import Code, Item, Response
 from scoring.projects.access import Ability, Access, item_access
 from scoring.reports.blind import (
@@ -87,7 +88,8 @@ def take_blind_score(request: HttpRequest, access: Access, items: QuerySet[Item]
             undo_blind(item=item, user=access.user, rating_id=rating_id)
         elif "human_score" in request.POST:
             response = _posted_response(request.POST.get("response", ""), items)
-            human_score = parse_human_score(request.POST["human_score"], response.item)
+            feedback = read_feedback(request.POST.get("feedback", ""))
+            human_score = parse_human_score(request.POST["human_score"], response.item, feedback)
             rating = score_blind(response=response, user=access.user, human_score=human_score)
             request.session[last_key] = None if rating.is_second else rating.pk
     except InputError as error:

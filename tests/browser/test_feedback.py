@@ -43,5 +43,7 @@ def test_a_comment_is_given_undone_and_reported(page, route, opening, scoring):
     page.keyboard.press(opening)
     expect(page.get_by_label("<i>Say</i> where")).to_be_visible()
     page.goto(f"{project}student-reports/")
+    assert_accessible(page)
+    press(page, "I have read these")
     expect(page.locator(".student-report").first).to_contain_text("<i>Say</i> where: 1 u")
     assert_accessible(page)

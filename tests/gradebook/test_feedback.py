@@ -19,7 +19,7 @@ from scoring.projects.access import Access
 from scoring.projects.deletion import delete_student
 from scoring.scores.export import export_rows
 from scoring.scores.ratings import HumanScore, undo_rating
-from tests.gradebook.steps import response_of
+from tests.gradebook.steps import pass_comments, response_of
 from tests.support import import_csv, publish, rubric, run_jobs, trait
 
 CLASS = """student_id,Name,response
@@ -58,6 +58,7 @@ def reported(item, student):
 
 def test_an_overruled_rubric_is_not_given_as_the_reason(client, pizza, owner):
     rate(client, pizza, "cy", 2, comments=["Good, in words."])
+    pass_comments(pizza.project)
     row = exported(pizza, "cy")
     assert (row["final_score"], row["machine_score"], row["feedback"]) == (2, 0, "Good, in words.")
     assert "not found" not in row["explanation"]
@@ -93,11 +94,12 @@ def test_a_report_holds_nothing_of_another_student_or_of_the_rules(client, pizza
     comments = ["<b>Say why.</b>", f"Good, {name}!", f"You wrote '{word}'.", f"all the {word} is too vague"]
     score = HumanScore(1, comment="\n".join(comments))
     decide_cluster(cluster=cluster, revision=cluster.revision, user=owner, human_score=score)
-    page = client.get(reverse("student-report", args=[other.pk])).text
+    pass_comments(pizza.project)
+    page = client.get(reverse("student-report", args=[other.pk]), {"without": ""}).text
     assert escape(comments[0]) in page
     assert "Show the doubling." in page
     assert [text for text in (name, word, "Has 48", "2*16") if text in page] == []
-    assert reported(pizza, name.lower()).comments == comments
+    assert reported(pizza, name.lower()).comments == comments[:1]
     delete_student(project=pizza.project, student_id=shown.student_id, user=owner)
     kept = [*pizza.project.comments.values_list("comment", flat=True), Rating.objects.get().comment]
     assert [text for text in kept if name in text or word in text] == []
@@ -109,6 +111,7 @@ def test_a_report_keeps_to_the_released_score(client, pizza, owner):
     ReleasedItem.objects.create(item=pizza, max_score=2)
     ReleasedScore.objects.create(response=response_of(pizza.project, "cy", "pizza"), score=1)
     rate(client, pizza, "cy", 2, comments=["Perfect."])
+    pass_comments(pizza.project)
     answer = reported(pizza, "cy")
     assert (answer.cell.score, answer.comments, answer.advice) == (1, ["Half way."], ([], []))
     assert "The total leaves out 1 question" in client.get(reverse("student-reports", args=[pizza.project_id])).text

@@ -27,6 +27,7 @@ def worked(project, item, owner, member):
     commented = HumanScore(1, traits=["Answer"], comment="Show your work.")
     decision = decide_cluster(cluster=cluster, revision=cluster.revision, user=rater, human_score=commented)
     undo_rating(rating=rate_response(response=other, user=rater, human_score=HumanScore(code="blank")), user=rater)
+    project.vetted_comments.create(comment="Show your work.", passed_comment="Show it.", **by).responses.add(response)
     other.referrals.create(note="Look", **by)
     other.openings.create(**by)
     other.checks.create(item=item, kind="flag", cluster=cluster, **by).parties.add(rater)
