@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("scoring", "0017_feedback_with_ratings"),
+        ("scoring", "0018_invitations_that_need_a_link"),
     ]
 
     operations = [
