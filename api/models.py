@@ -3,6 +3,7 @@ from secrets import token_hex
 from django.db import models
 from django.utils import timezone
 
+from scoring.db.prepared import prepared
 from scoring.models import Code, FinalScore, Project, Response, User
 from scoring.models.fields import ScoreField
 from scoring.models.items import KEY_LENGTH
@@ -37,11 +38,16 @@ class Token(models.Model):
     def has_expired(self) -> bool:
         return self.expires_at is not None and self.expires_at <= timezone.now()
 
-    def reach(self) -> models.Q:
-        """Picks those of its maker's memberships that it may use."""
+    def reaches(self, project_id: int) -> bool:
+        """Whether it may use its maker's membership of that project."""
         if self.project_id:
-            return models.Q(project=self.project_id)
-        return ~models.Q(project__in=self.lost_projects.all())
+            return self.project_id == project_id
+        return not _losses(self.pk, project_id)
+
+
+@prepared
+def _losses(token_id: int, project_id: int) -> models.QuerySet[models.Model]:
+    return Token.lost_projects.through.objects.filter(token=token_id, project=project_id)
 
 
 class Usage(models.Model):

@@ -97,10 +97,10 @@ def score_status_of(response: Response, item: Item) -> ScoreStatus:
     )
 
 
-def stored_result(machine: MachineScore | None, again: AnyResult | None) -> dict[str, Any]:
+def stored_result(machine: MachineScore | None, again: ExplanationPayload | None) -> dict[str, Any]:
     """Spans are not stored. They come from scoring it `again`, unless a newer engine then says something else."""
-    is_same = machine and again is not None and again.explanation_text == machine.explanation
-    payload = again.as_data() if is_same and again else text_alone(machine.explanation if machine else "")
+    text = machine.explanation if machine else ""
+    payload = again if machine and again and again["text"] == text else text_alone(text)
     return {
         "score": machine.score if machine else None,
         "traits": machine.traits if machine else {},

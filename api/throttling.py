@@ -1,16 +1,18 @@
 """Limits each account's requests a minute, over all its tokens and all web processes."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from django.conf import settings
-from django.db.models import Case, F, Q, Value, When
+from django.db.models import Case, DateTimeField, F, Q, When
 from django.utils import timezone
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 from api.authentication import is_from_editor
 from api.models import Usage
+from scoring.db.bulk import no_wait_for_disk
+from scoring.db.prepared import Update, prepared_update
 from scoring.models import User
 
 if TYPE_CHECKING:  # That module loads this one, through the settings.
@@ -30,17 +32,19 @@ def spend_request(user: User, *, is_heavy: bool) -> float | None:
 
 
 def _count(user: User, is_heavy: bool, limit: int) -> bool:
-    """One statement tests and counts. The framework's throttles read and then write, and let a burst through."""
     now = timezone.now()
+    with no_wait_for_disk():
+        return _count_if_room(user.pk, is_heavy, limit, now, now + WINDOW) > 0
+
+
+@prepared_update
+def _count_if_room(user_id: int, is_heavy: bool, limit: int, now: datetime, next_end: datetime) -> Update:
+    """One statement tests and counts. The framework's throttles read and then write, and let a burst through."""
     is_over = Q(ends_at__lte=now)
-    has_room = Usage.objects.filter(is_over | Q(requests__lt=limit), user=user, is_heavy=is_heavy)
-    return (
-        has_room.update(
-            requests=Case(When(is_over, then=1), default=F("requests") + 1),
-            ends_at=Case(When(is_over, then=Value(now + WINDOW)), default=F("ends_at")),
-        )
-        > 0
-    )
+    has_room = Usage.objects.filter(is_over | Q(requests__lt=limit), user=user_id, is_heavy=is_heavy)
+    requests = Case(When(is_over, then=1), default=F("requests") + 1)
+    ends_at = Case(When(is_over, then=next_end), default=F("ends_at"), output_field=DateTimeField())
+    return Update(has_room, {"requests": requests, "ends_at": ends_at})
 
 
 class AccountThrottle(BaseThrottle):

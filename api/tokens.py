@@ -4,10 +4,12 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
 from api.models import Token
+from scoring.db.prepared import prepared
 from scoring.engine.errors import InputError
 from scoring.models import Project, User
 from scoring.signals import member_removed
@@ -32,7 +34,12 @@ def create_token(
 
 
 def find_token(secret: str) -> Token | None:
-    return Token.objects.select_related("user").filter(digest=_digest(secret)).first()
+    return next(iter(_tokens_with(_digest(secret))), None)
+
+
+@prepared
+def _tokens_with(digest: str) -> QuerySet[Token]:
+    return Token.objects.select_related("user").filter(digest=digest)
 
 
 def note_use(token: Token) -> None:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from io import BytesIO
 from typing import IO, Any
 
@@ -92,10 +93,15 @@ def _misfits(field: Any, value: Any, path: tuple[str, ...]) -> Iterator[tuple[st
 
 
 def body_of(request: Request, kind: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-    serializer = kind(data=request.data)
+    serializer = _shared(kind)
     check_types(serializer, request.data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+    return dict(serializer.run_validation(request.data))
+
+
+@cache
+def _shared(kind: type[serializers.Serializer[Any]]) -> serializers.Serializer[Any]:
+    """Making a serializer's fields takes longer than checking a body, and `run_validation` keeps nothing of one."""
+    return kind()
 
 
 def form_of(fields: Mapping[str, list[Any]], kind: type[serializers.Serializer[Any]]) -> dict[str, Any]:

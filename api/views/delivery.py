@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
+from django.core.validators import ProhibitNullCharactersValidator
 from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.validators import ProhibitSurrogateCharactersValidator
 
 from api.errors import REFUSED, Conflict, TooLarge, refusal
 from api.feed import CURSOR_PATTERN, changes_since
@@ -35,7 +37,7 @@ from api.validation import (
     query_of,
     whole_number,
 )
-from api.views.base import View
+from api.views.base import PlainJsonRenderer, View
 from api.views.items import with_versions
 from scoring.engine.errors import InputError
 from scoring.engine.text import shortened
@@ -47,6 +49,7 @@ from scoring.scores.delivery import ClashError, Delivered, DeliveryOutcome, Post
 _MOST_SPANS = 1000
 _MOST_ATTRIBUTES = 100
 _LONGEST_ATTRIBUTE = 2000
+_CHARACTER_CHECKS = (ProhibitNullCharactersValidator, ProhibitSurrogateCharactersValidator)
 
 
 class AnswerSerializer(BaseSerializer):
@@ -73,7 +76,8 @@ class AnswerSerializer(BaseSerializer):
 
     def get_fields(self) -> dict[str, Any]:
         fields = super().get_fields()
-        fields["text"].validators = []  # The parser has made these checks, at a fiftieth of the cost.
+        for field in fields.values():  # The parser has made these checks, at a fiftieth of the cost.
+            field.validators = [check for check in field.validators if not isinstance(check, _CHARACTER_CHECKS)]
         return fields
 
     def validate_spans(self, spans: list[list[int]]) -> list[tuple[int, int]]:
@@ -192,9 +196,9 @@ def deliver(access: Access, posted: Sequence[Posted], path: str = "") -> list[di
 
 def _written(posted: Posted, delivered: Delivered, is_readable: bool) -> dict[str, Any]:
     """Of a response that is held out from the caller, they learn only what the rubric makes of what they sent."""
-    outcome, response, result, ignored = delivered
+    outcome, response, explanation, ignored = delivered
     status = score_status_of(response, posted.item) if is_readable else HIDDEN
-    rubric_result = stored_result(response.final.machine if result else None, result)
+    rubric_result = stored_result(response.final.machine if explanation else None, explanation)
     if status["reasons"] and status["reasons"]["overrules_rubric"]:
         rubric_result["feedback"] = ""  # Senders show it to the student.
     return {
@@ -214,6 +218,7 @@ _BATCH = {"responses": [{"item": "pizza", "response_id": "r1", "student_id": "s1
 
 @extend_schema(tags=["delivery"])
 class BatchView(View):
+    renderer_classes = [PlainJsonRenderer]
     delivery_methods = ("POST",)
 
     @extend_schema(

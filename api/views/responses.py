@@ -3,6 +3,7 @@ from functools import partial
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import serializers
@@ -22,13 +23,14 @@ from api.scores import (
     stored_result,
 )
 from api.validation import BaseSerializer, LanguageTagField, NameField, body_of, query_of, whole_number
-from api.views.base import View
+from api.views.base import PlainJsonRenderer, View
 from api.views.delivery import DeliveredSerializer, PostedSerializer, deliver
-from api.views.items import score_field
+from api.views.items import score_field, with_versions
+from scoring.db.prepared import prepared
 from scoring.db.queries import containing
 from scoring.models import FinalScore, Item, Response
 from scoring.models.items import FLAGGED, KEY_LENGTH
-from scoring.projects.access import Ability, Access, item_access
+from scoring.projects.access import Ability, Access, item_access, project_access
 from scoring.scores.attributes import shown_attributes
 from scoring.scores.delivery import DeliveryOutcome, Posted
 from scoring.scores.machine import results_of, scorer_of
@@ -102,7 +104,13 @@ def _written(response: Response, access: Access) -> dict[str, Any]:
     }
 
 
+@prepared
+def _items_with_id(item_id: int) -> QuerySet[Item]:
+    return with_versions(Item.objects.filter(pk=item_id))
+
+
 class ResponsesView(View):
+    renderer_classes = [PlainJsonRenderer]
     delivery_methods = ("POST",)
 
     @extend_schema(
@@ -115,7 +123,9 @@ class ResponsesView(View):
     )
     def post(self, request: Request, item_id: int) -> Reply:
         """201 if it was stored, as new or as a revision. Posting it again is safe, and gives 200."""
-        item, access = item_access(request, item_id, Ability.IMPORT)
+        if not (item := next(iter(_items_with_id(item_id)), None)):
+            raise Http404
+        access = project_access(request, item.project_id, Ability.IMPORT)
         item.project = access.project
         [written] = deliver(access, [Posted(item=item, **body_of(request, PostedSerializer))])
         return Reply(written, 201 if written["outcome"] in (DeliveryOutcome.CREATED, DeliveryOutcome.REVISED) else 200)
@@ -160,4 +170,4 @@ class ResponseView(View):
         if not machine or written["final"] is None:
             return Reply(written | {"machine": None})
         again = next(results_of(scorer_of(machine.version), [response]))
-        return Reply(written | {"machine": stored_result(machine, again)})
+        return Reply(written | {"machine": stored_result(machine, again.as_data())})

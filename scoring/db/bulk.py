@@ -3,15 +3,19 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
+from functools import cache
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
-from django.db.models import Field, JSONField, Model, QuerySet, TextField
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import CharField, Field, JSONField, Model, QuerySet, TextField
 from django.db.models.expressions import RawSQL
 
 Element = TypeVar("Element")
+Row = TypeVar("Row", bound=Model)
+AnyField: TypeAlias = "Field[Any, Any]"
 SIZE = 900
 """Below the fewest parameters that an SQLite query may have."""
 BATCH_ROWS = 3_000
@@ -48,14 +52,14 @@ def id_list(ids: Iterable[int]) -> RawSQL:
 
 def new_ids(model: type[Model], count: int) -> Sequence[int]:
     """Ascending, for rows that this transaction is about to insert."""
-    table = model._meta.db_table
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":  # The transaction holds the one write lock.
+    table, database = model._meta.db_table, connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
+        if database.vendor == "sqlite":  # The transaction holds the one write lock.
             cursor.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])
             last = cursor.fetchone()[0]
             return range(last + 1, last + 1 + count)
-        cursor.execute("SELECT pg_get_serial_sequence(%s, %s)", [table, model._meta.pk.column])
-        cursor.execute("SELECT nextval(%s::regclass) FROM generate_series(1, %s)", [cursor.fetchone()[0], count])
+        sequence = "(SELECT pg_get_serial_sequence(%s, %s)::regclass)"  # As a subquery, it is looked up only once.
+        cursor.execute(f"SELECT nextval({sequence}) FROM generate_series(1, %s)", [table, model._meta.pk.column, count])
         return sorted(pk for (pk,) in cursor.fetchall())
 
 
@@ -64,39 +68,73 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequenc
 
     Every other field has its value in `constants`, or else its default, and is the same in all rows.
     """
-    fields = {field.name: field for field in model._meta.concrete_fields}
+    _insert(model, tuple(names), rows, constants)
+
+
+def as_if_read(model: type[Row], *values: Any) -> Row:
+    """An instance of a row that has just been inserted, from the values of all its fields in the model's order."""
+    return model.from_db(DEFAULT_DB_ALIAS, (), values)
+
+
+def insert_new_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]], **constants: Any) -> None:
+    """`insert_rows`, leaving out those that are there already."""
+    _insert(model, tuple(names), rows, constants, "ON CONFLICT DO NOTHING")
+
+
+def replace_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]], **constants: Any) -> None:
+    """`insert_rows`, overwriting any row that has the same primary key."""
+    quote, key = connection.ops.quote_name, model._meta.pk
+    columns = [quote(str(field.column)) for field in model._meta.concrete_fields if field is not key]
+    changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
+    _insert(model, tuple(names), rows, constants, f"ON CONFLICT ({quote(str(key.column))}) DO UPDATE SET {changes}")
+
+
+def _insert(
+    model: type[Model],
+    names: tuple[str, ...],
+    rows: Iterable[Sequence[Any]],
+    constants: dict[str, Any],
+    on_conflict: str = "",
+) -> None:
+    # Before any lock is taken. They may also come from a query, and none can run during a copy.
+    if not (listed := list(rows)):
+        return
+    database = connections[DEFAULT_DB_ALIAS]
+    named, rest, target = _layout(model, names)
     like = model(**constants)
+    tail = tuple(field.get_db_prep_save(field.pre_save(like, add=True), database) for field in rest)
+    with database.cursor() as cursor:
+        if database.vendor == "sqlite":
+            whole = [(*row, *tail) for row in listed]
+            places = ", ".join(["%s"] * len(whole[0]))
+            with transaction.atomic(savepoint=False):  # Or each row would be committed on its own.
+                cursor.executemany(f"INSERT INTO {target} VALUES ({places}) {on_conflict}", whole)
+        elif on_conflict:
+            # A copy cannot deal with conflicts, and the driver is slow with a parameter for each cell.
+            cells = [f"(cells->>{place})::{_cast_for(field, database)}" for place, field in enumerate(named)]
+            source = f"SELECT {', '.join([*cells, *['%s'] * len(tail)])} FROM jsonb_array_elements(%s::jsonb) AS cells"
+            cursor.execute(f"INSERT INTO {target} {source} {on_conflict}", [*tail, json.dumps(listed)])
+        else:
+            with database.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in listed:
+                    copy.write_row((*row, *tail))
+
+
+@cache
+def _layout(model: type[Model], names: tuple[str, ...]) -> tuple[list[AnyField], list[AnyField], str]:
+    """The fields that are named, the others that need a value, and the table with the columns of both."""
+    fields = {field.name: field for field in model._meta.concrete_fields}
+    named = [fields[name] for name in names]
     rest = [field for name, field in fields.items() if name not in names and field is not model._meta.auto_field]
-    tail = tuple(field.get_db_prep_save(field.pre_save(like, add=True), connection) for field in rest)
-    columns = [*(fields[name] for name in names), *rest]
-    target = _target(model, columns)
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            places = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({places})", [(*row, *tail) for row in rows])
-            return
-        rows = list(rows)  # They may come from a query, and none can run during a copy.
-        with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-            for row in rows:
-                copy.write_row((*row, *tail))
+    return named, rest, _target(model, [*named, *rest])
 
 
-def insert_new(instances: Sequence[Model]) -> None:
-    """`bulk_create`, ignoring conflicts. That would hold SQLite's one write lock while it prepared the values."""
-    if not instances:
-        return
-    model, database = type(instances[0]), connections[DEFAULT_DB_ALIAS]
-    if database.vendor != "sqlite":
-        model._base_manager.bulk_create(instances, ignore_conflicts=True)
-        return
-    fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
-    rows = [[field.get_db_prep_save(getattr(each, field.attname), database) for field in fields] for each in instances]
-    places = ", ".join(["%s"] * len(fields))
-    with transaction.atomic(), database.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {_target(model, fields)} VALUES ({places}) ON CONFLICT DO NOTHING", rows)
+def _cast_for(field: AnyField, database: BaseDatabaseWrapper) -> str | None:
+    """A cast to a text of limited length would cut a longer one short, where it should be refused."""
+    return "text" if isinstance(field, CharField) else field.db_type(database)
 
 
-def _target(model: type[Model], fields: Iterable["Field[Any, Any]"]) -> str:
+def _target(model: type[Model], fields: Iterable[AnyField]) -> str:
     quote = connection.ops.quote_name
     return f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
 
@@ -125,17 +163,31 @@ def refresh_statistics(*models: type[Model]) -> None:
 @contextmanager
 def large_page_cache() -> Iterator[None]:
     """For a transaction that rewrites many rows. With its usual 2 MB, SQLite writes each index page many times."""
-    if connection.vendor != "sqlite":
+    with _sqlite_setting("cache_size", -_LARGE_CACHE_KIB):
+        yield
+
+
+@contextmanager
+def no_wait_for_disk() -> Iterator[None]:
+    """For commits that may be lost in a power cut. SQLite stays whole, and the next usual commit secures them too."""
+    with nullcontext() if connection.in_atomic_block else _sqlite_setting("synchronous", "NORMAL"):
+        yield
+
+
+@contextmanager
+def _sqlite_setting(name: str, value: int | str) -> Iterator[None]:
+    wrapper = connections[DEFAULT_DB_ALIAS]
+    if wrapper.vendor != "sqlite":
         yield
         return
-    connection.ensure_connection()
-    database = connection.connection
-    [(usual,)] = database.execute("PRAGMA cache_size")
-    database.execute(f"PRAGMA cache_size = -{_LARGE_CACHE_KIB}")
+    wrapper.ensure_connection()
+    database = wrapper.connection
+    [(usual,)] = database.execute(f"PRAGMA {name}")
+    database.execute(f"PRAGMA {name} = {value}")
     try:
         yield
     finally:
-        database.execute(f"PRAGMA cache_size = {usual}")
+        database.execute(f"PRAGMA {name} = {usual}")
 
 
 def forget_deleted() -> None:

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from scoring.db.prepared import prepared
 from scoring.jobs.messages import send_message
 from scoring.jobs.workers import Queue, places_for_jobs
 from scoring.models import Item, Job, Upload, User
@@ -26,17 +27,21 @@ def start_job(
     With a `delay`, in seconds, it waits for more such requests to gather, unless one of them cannot wait.
     """
     settings, due = settings or {}, timezone.now() + timedelta(seconds=delay)
-    with transaction.atomic():
-        # Locked, so that no worker claims it before the changes that it has to see are committed.
-        waiting = item.jobs.select_for_update().filter(kind=kind, state=Job.State.QUEUED, seed=seed)
-        job = next((job for job in waiting if job.settings == settings), None)
+    with transaction.atomic(savepoint=False):
+        job = next((job for job in _locked_waiting_jobs(item.pk, kind, seed) if job.settings == settings), None)
         if not job:
             job = item.jobs.create(kind=kind, settings=settings, seed=seed, created_by=user, heartbeat_at=due)
             transaction.on_commit(partial(send, job.pk, delay) if delay else partial(send, job.pk))
         elif not delay and job.heartbeat_at > timezone.now():
-            waiting.filter(pk=job.pk).update(heartbeat_at=due)
+            Job.objects.filter(pk=job.pk).update(heartbeat_at=due)
             transaction.on_commit(partial(send, job.pk))
     return job
+
+
+@prepared
+def _locked_waiting_jobs(item_id: int, kind: str, seed: int) -> QuerySet[Job]:
+    """Locked, so that no worker claims one before the changes that it has to see are committed."""
+    return Job.objects.select_for_update().filter(item=item_id, kind=kind, state=Job.State.QUEUED, seed=seed)
 
 
 def rescore(item: Item, user: User, *, delay: float = 0) -> None:

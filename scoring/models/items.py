@@ -1,9 +1,10 @@
 from functools import cached_property
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import models
 from django.urls import reverse
 
+from scoring.db.prepared import Update, prepared, prepared_update
 from scoring.engine.points import STEP_NAMES, Scale, described_scale, scale_of
 from scoring.engine.sequences.symbols import Symbols
 from scoring.models.fields import ScoreField
@@ -92,12 +93,27 @@ class Item(models.Model):
 
     def lock(self) -> None:
         """Inside a transaction: waits for whoever else is changing this item's scores, and reloads it."""
-        self.refresh_from_db(from_queryset=Item.objects.select_for_update())
+        if not (locked := _locked_items(self.pk)):
+            raise Item.DoesNotExist
+        for field in self._meta.concrete_fields:
+            setattr(self, field.attname, getattr(locked[0], field.attname))
+        self._state.fields_cache.clear()
+        vars(self).pop("_prefetched_objects_cache", None)
         self.lock_stamp = uuid4()
-        self.save(update_fields=["lock_stamp"])
+        _set_lock_stamp(self.pk, self.lock_stamp)
 
     def current_responses(self) -> models.QuerySet["Response"]:
         return self.responses.filter(is_current=True)
+
+
+@prepared
+def _locked_items(pk: int) -> models.QuerySet[Item]:
+    return Item.objects.select_for_update().filter(pk=pk)
+
+
+@prepared_update
+def _set_lock_stamp(pk: int, stamp: UUID) -> Update:
+    return Update(Item.objects.filter(pk=pk), {"lock_stamp": stamp})
 
 
 class ItemText(models.Model):

@@ -6,9 +6,10 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from scoring.db.prepared import prepared
 from scoring.models import Item, Membership, Project, Response, Role, User
 
 
@@ -59,15 +60,30 @@ def signed_in(request: HttpRequest) -> User:
 
 
 def memberships_of(request: HttpRequest) -> QuerySet[Membership]:
-    """An API token may reach only some of its maker's projects, and is an outsider to the others."""
+    """Those that the request may use."""
     memberships = Membership.objects.filter(user=signed_in(request)).select_related("project")
+    if not getattr(request, "auth", None):
+        return memberships
+    project_ids = memberships.values_list("project", flat=True)
+    return memberships.filter(project__in=[pk for pk in project_ids if _is_in_reach(request, pk)])
+
+
+def _is_in_reach(request: HttpRequest, project_id: int) -> bool:
+    """An API token may reach only some of its maker's projects, and is an outsider to the others."""
     token = getattr(request, "auth", None)
-    return memberships.filter(token.reach()) if token else memberships
+    return not token or token.reaches(project_id)
+
+
+@prepared
+def _memberships(user_id: int, project_id: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(user=user_id, project=project_id).select_related("project")
 
 
 def project_access(request: HttpRequest, project_id: int, ability: Ability) -> Access:
     user = signed_in(request)
-    membership = get_object_or_404(memberships_of(request), project_id=project_id)
+    membership = next(iter(_memberships(user.pk, project_id)), None)
+    if not membership or not _is_in_reach(request, project_id):
+        raise Http404
     access = Access(user, membership.project, membership.role)
     if not access.can(ability):
         raise PermissionDenied(

@@ -2,21 +2,25 @@
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from scoring.db.bulk import batched, insert_rows
+from scoring.db.bulk import as_if_read, batched, insert_rows, replace_rows
+from scoring.db.prepared import Update, prepared_update
 from scoring.engine.points import Score
 from scoring.models import Estimate, FinalScore, Item, MachineScore, Rating, Response
 
 Source = FinalScore.Source
 _PRECEDENCE = {source: rank for rank, source in enumerate(Source.values)}
+_FINAL_FIELDS = ("response", "source", "score", "code", "is_provisional", "rating", "machine")
 
 
 class _Final(NamedTuple):
+    """The fields of a `FinalScore`, in their order."""
+
     source: str
     score: Score | None
     code: str
@@ -50,17 +54,25 @@ def refresh_finals(item: Item, response_ids: Iterable[int] | None = None) -> Non
         finals = {pk: _final(ratings.get(pk), machine_scores.get(pk), guesses.get(pk)) for pk in ids}
         if any(pk not in stored or _Final(*stored[pk]).rating_id != final.rating_id for pk, final in finals.items()):
             _restamp(item)
-        now = timezone.now()
-        FinalScore.objects.bulk_create(
-            [
-                FinalScore(response_id=pk, changed_at=now, **final._asdict())
-                for pk, final in finals.items()
-                if final != stored.get(pk)
-            ],
-            update_conflicts=True,
-            unique_fields=["response"],
-            update_fields=[*_Final._fields, "changed_at", "is_announced"],
-        )
+        changed = [(pk, *final) for pk, final in finals.items() if final != stored.get(pk)]
+        replace_rows(FinalScore, _FINAL_FIELDS, changed, changed_at=timezone.now())
+
+
+def first_finals(item: Item, machine_scores: Mapping[int, MachineScore | None]) -> dict[int, FinalScore]:
+    """`refresh_finals` for responses that this transaction has made, of which only the rubric can know anything.
+
+    Both what it takes and what it returns are by response id.
+    """
+    now = timezone.now()
+    rows, finals = [], {}
+    for pk, machine in machine_scores.items():
+        final = _final(None, (machine.pk, machine.score) if machine else None, None)
+        rows.append((pk, *final))
+        finals[pk] = as_if_read(FinalScore, pk, *final, now, False)
+        FinalScore.machine.field.set_cached_value(finals[pk], machine)
+    insert_rows(FinalScore, _FINAL_FIELDS, rows, changed_at=now)
+    _restamp(item)
+    return finals
 
 
 def take_machine_scores(item: Item) -> None:
@@ -87,12 +99,7 @@ def record_estimates(item: Item, guesses: Mapping[int, EstimateValues]) -> None:
     for ids in batched(guesses):
         stored = _guesses(ids)
         changed = [pk for pk in ids if stored.get(pk) != guesses[pk]]
-        Estimate.objects.bulk_create(
-            [Estimate(response_id=pk, **guesses[pk]._asdict()) for pk in changed],
-            update_conflicts=True,
-            unique_fields=["response"],
-            update_fields=EstimateValues._fields,
-        )
+        replace_rows(Estimate, ["response", *EstimateValues._fields], [(pk, *guesses[pk]) for pk in changed])
         refresh_finals(item, changed)
 
 
@@ -137,7 +144,12 @@ def mark_uncertain(response_ids: QuerySet[Any, Any], is_uncertain: bool) -> None
 
 def _restamp(item: Item) -> None:
     item.labels_stamp = uuid4()
-    item.save(update_fields=["labels_stamp"])
+    _set_labels_stamp(item.pk, item.labels_stamp)
+
+
+@prepared_update
+def _set_labels_stamp(item_id: int, stamp: UUID) -> Update:
+    return Update(Item.objects.filter(pk=item_id), {"labels_stamp": stamp})
 
 
 def _guesses(ids: list[int]) -> dict[int, EstimateValues]:

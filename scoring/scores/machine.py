@@ -1,10 +1,13 @@
 """The job that scores an item's responses with its latest rubric version."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
-from scoring.db.bulk import SIZE, insert_new, refresh_statistics
+from scoring.db.bulk import SIZE, as_if_read, insert_new_rows, insert_rows, new_ids, refresh_statistics
 from scoring.engine.any_rubric import AnyResult, AnyScorer, make_scorer
+from scoring.engine.points import Score
 from scoring.engine.scorer import ENGINE_VERSION
 from scoring.jobs.chunks import ScoreAll, score_in_chunks
 from scoring.jobs.queue import start_job
@@ -12,6 +15,20 @@ from scoring.jobs.runner import JobAttempt
 from scoring.models import Job, MachineScore, Response, RubricVersion
 from scoring.scores.answers import answers_of
 from scoring.scores.final import take_machine_scores
+
+
+class MachineValues(NamedTuple):
+    """The fields of a `MachineScore` that come from its result, in their order."""
+
+    score: Score | None
+    traits: dict[str, int]
+    flag: str
+    is_rescued: bool
+    explanation: str
+    feedback: str
+
+
+_FIELDS = ("response", *MachineValues._fields)
 
 
 def scorer_of(version: RubricVersion) -> AnyScorer:
@@ -46,24 +63,38 @@ def storing_scorer(version: RubricVersion) -> ScoreAll:
 
     def score_all(responses: list[Response]) -> None:
         results = zip(responses, results_of(scorer, responses), strict=True)
-        insert_new([machine_score(response, version, result) for response, result in results])
+        store_machine_scores(
+            version, {response.pk: machine_values(result, result.explanation_text) for response, result in results}
+        )
 
     return score_all
 
 
-def machine_score(response: Response, version: RubricVersion, result: AnyResult) -> MachineScore:
-    """Not yet saved."""
-    return MachineScore(
-        response=response,
-        version=version,
-        engine_version=ENGINE_VERSION,
-        score=result.score,
-        flag=result.flag,
-        explanation=result.explanation_text,
-        traits=result.traits,
-        feedback=result.feedback,
-        is_rescued=result.is_rescued,
-    )
+def machine_values(result: AnyResult, explanation: str) -> MachineValues:
+    """What is stored of a result. The text of its explanation takes time to make, so a caller may have it already."""
+    return MachineValues(result.score, result.traits, result.flag, result.is_rescued, explanation, result.feedback)
+
+
+def store_machine_scores(version: RubricVersion, scores: Mapping[int, MachineValues]) -> None:
+    """By response id. A response that the version has scored already keeps that score."""
+    rows = [(pk, *_as_stored(values)) for pk, values in scores.items()]
+    insert_new_rows(MachineScore, _FIELDS, rows, version_id=version.pk, engine_version=ENGINE_VERSION)
+
+
+def first_machine_scores(version: RubricVersion, scores: Mapping[int, MachineValues]) -> dict[int, MachineScore]:
+    """The same for responses that this transaction has made. It returns what it has stored."""
+    rows, stored = [], {}
+    for pk, (response_id, values) in zip(new_ids(MachineScore, len(scores)), scores.items(), strict=True):
+        rows.append((pk, response_id, *_as_stored(values)))
+        stored[response_id] = as_if_read(MachineScore, pk, response_id, version.pk, ENGINE_VERSION, *values)
+        MachineScore.version.field.set_cached_value(stored[response_id], version)
+    insert_rows(MachineScore, ["id", *_FIELDS], rows, version_id=version.pk, engine_version=ENGINE_VERSION)
+    return stored
+
+
+def _as_stored(values: MachineValues) -> tuple[object, ...]:
+    score, traits, *rest = values
+    return score, json.dumps(traits), *rest
 
 
 def results_of(scorer: AnyScorer, responses: list[Response]) -> Iterator[AnyResult]:

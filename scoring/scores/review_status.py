@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from scoring.models import Referral, Response
+from scoring.models import FinalScore, Referral, Response
 
 
 class ReviewStatus(StrEnum):
@@ -34,6 +34,13 @@ def with_scores(responses: QuerySet[Response]) -> QuerySet[Response]:
         .defer("final__machine__version__content")
         .annotate(is_referred=Exists(Referral.objects.waiting().filter(response=OuterRef("pk"))))
     )
+
+
+def with_first_score(response: Response, final: FinalScore) -> Response:
+    """What `with_scores` would give for a response that this transaction has made."""
+    response._state.fields_cache.update(final=final, estimate=None)
+    vars(response)["is_referred"] = False
+    return response
 
 
 def review_status_of(response: Response) -> ReviewStatus:

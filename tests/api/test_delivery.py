@@ -172,7 +172,7 @@ def test_a_batch_has_a_limit_and_few_queries(caller, scored, settings):
         return len(made)
 
     queries("first", 1)
-    assert queries("few", 2) == queries("many", 60) <= 27
+    assert queries("few", 2) == queries("many", 60) <= 20
     settings.MPT_API_MAX_BATCH = 2
     assert error_of(batch(caller, scored, [{}] * 3)) == (413, "too_large", "responses")
 
@@ -237,3 +237,11 @@ def test_a_response_that_comes_only_in_parts_has_them_as_its_text(caller, scored
     second = caller.deliver(scored, "a", "", attributes={"Part B": "48"})
     assert Response.objects.get(pk=second["id"]).text == "(a) 32\n(b) 48"
     assert caller.deliver(scored, "a", "", attributes={"Part B": "48"})["outcome"] == "unchanged"
+
+
+def test_the_reply_to_a_new_response_is_what_is_then_read_back(caller, scored):
+    rows = [
+        {"response_id": f"n{at}", "text": text} for at, text in enumerate(["2*16 = 32, so 48", "", "<math><mfrac>"])
+    ]
+    new, again = (batch(caller, scored, rows).json()["results"] for _ in range(2))
+    assert [reply | {"outcome": "unchanged"} for reply in new] == again

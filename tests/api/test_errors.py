@@ -91,7 +91,7 @@ def test_a_fault_of_the_server_has_the_shape_and_stores_nothing(caller, empty, m
     def fail(*_):
         raise fault("a secret")
 
-    monkeypatch.setattr("scoring.scores.delivery.refresh_finals", fail)
+    monkeypatch.setattr("scoring.scores.delivery.first_finals", fail)
     caller.client.raise_request_exception = False
     reply = caller.send("POST", f"items/{empty.pk}/responses/", {"response_id": "a", "text": "48"})
     assert error_of(reply)[:2] == error
