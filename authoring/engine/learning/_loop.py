@@ -1,6 +1,7 @@
 """The compiled annealing loops. `annealing.py` calls them, and `search_space.py` explains the arrays.
 
 They are in one file because numba's cache notices a change only in the file of the function that was called.
+They use plain loops, since each NumPy function would be compiled too, and the first learning run waits for that.
 """
 
 import math
@@ -11,16 +12,18 @@ import numpy as np
 from numba import njit, types
 from numba.extending import intrinsic
 
-from authoring.engine.learning.search_space import Bits, EncodedRubric, Integers, Lists, SearchSpace
+from authoring.engine.learning.search_space import Bits, EncodedRubric, Floats, Integers, Lists, SearchSpace
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 ADD, REMOVE, REPLACE, MOVE = range(4)
-_NONE, _ONE, _ALL = np.uint64(0), np.uint64(1), ~np.uint64(0)
+_NO_BITS, _ONE, _ALL_BITS = np.uint64(0), np.uint64(1), ~np.uint64(0)
+# NumPy's values, since numba would compile a function again for each of Python's own constants that it is given.
+_NOTHING, _KEEP, _ONLY_WEIGH = cast("tuple[int, bool, bool]", (np.int64(-1), np.True_, np.False_))
 _NEGLIGIBLE = 12
 """A choice this many temperatures behind the best is never drawn."""
 
 
-class _State(NamedTuple):
+class State(NamedTuple):
     """What follows from an encoded rubric."""
 
     holds: Bits
@@ -44,17 +47,19 @@ def _typed_lowest_bit(_: Any, word: Any) -> Any:
 _lowest_bit: Any = intrinsic(_typed_lowest_bit)
 
 
-def _decorator(**options: Any) -> Callable[[Function], Function]:
-    """numba's, typed so that callers are checked against the function's own signature."""
-    return cast("Callable[[Function], Function]", njit(**options))
+def _typed(decorator: Any) -> Callable[[Function], Function]:
+    """One of numba's decorators, such that callers are checked against the function's own signature."""
+    return cast("Callable[[Function], Function]", decorator)
 
 
-_inlined, _compiled, _entry = _decorator(inline="always"), _decorator(), _decorator(nogil=True, cache=True)
-# For what makes no array. Counting references to a search space's arrays at every call costs more than a move does.
-_uncounted = _decorator(_nrt=False)
+# Nothing here makes an array, so nothing counts references to them, which would cost more than a move does.
+_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_entry = _typed(njit(nogil=True, cache=True, **_OPTIONS))
+_compiled = _typed(njit(no_cpython_wrapper=True, **_OPTIONS))
+_inlined = _typed(njit(inline="always", **_OPTIONS))
 
 
-@_inlined
+@_compiled
 def _uniform(random: Bits) -> float:
     """SplitMix64. A generator of its own makes each restart's path independent of threads and processes."""
     random[0] += np.uint64(0x9E3779B97F4A7C15)
@@ -69,28 +74,42 @@ def _below(random: Bits, limit: int) -> int:
     return int(_uniform(random) * limit)
 
 
-@_uncounted
+@_compiled
+def _fill(row: Bits, value: np.uint64) -> None:
+    for word in range(len(row)):
+        row[word] = value
+
+
+@_compiled
+def _total(numbers: Integers) -> int:
+    total = 0
+    for number in numbers.flat:
+        total += number
+    return total
+
+
+@_compiled
 def _refresh_group(present: Bits, members: Integers, size: int, holds: Bits) -> None:
-    holds[:] = _NONE
+    _fill(holds, _NO_BITS)
     for member in range(size):
         row = present[members[member]]
         for word in range(len(holds)):
             holds[word] |= row[word]
 
 
-@_uncounted
+@_compiled
 def _tally(holds: Bits, sizes: Integers, skipped: int, at_least: Bits) -> int:
     """Fills `at_least` from one evidence's groups, and counts those that are neither empty nor skipped."""
     count, words = 0, holds.shape[1]
-    at_least[0] = _ALL
+    _fill(at_least[0], _ALL_BITS)
     for group in range(len(sizes)):
         if sizes[group] and group != skipped:
             count += 1
-            at_least[count] = _NONE
+            _fill(at_least[count], _NO_BITS)
             for k in range(count, 0, -1):
                 for word in range(words):
                     at_least[k, word] |= at_least[k - 1, word] & holds[group, word]
-    at_least[count + 1] = _NONE
+    _fill(at_least[count + 1], _NO_BITS)
     return count
 
 
@@ -100,21 +119,21 @@ def _needed(asked: int, groups: int) -> int:
     return max(min(asked, groups) if asked else groups, 1)
 
 
-@_uncounted
-def _refresh_evidence(encoded: EncodedRubric, state: _State, trait: int, evidence: int) -> None:
-    groups = _tally(state.holds[trait, evidence], encoded.sizes[trait, evidence], -1, state.at_least)
+@_compiled
+def _refresh_evidence(encoded: EncodedRubric, state: State, trait: int, evidence: int) -> None:
+    groups = _tally(state.holds[trait, evidence], encoded.sizes[trait, evidence], _NOTHING, state.at_least)
     found, enough = state.found[trait, evidence], state.at_least[_needed(encoded.needed[trait, evidence], groups)]
     for word in range(len(found)):
         found[word] = enough[word]
 
 
-@_uncounted
-def _weigh_trait(space: SearchSpace, state: _State, trait: int, keeps: bool) -> float:
+@_compiled
+def _weigh_trait(space: SearchSpace, state: State, trait: int, keeps: bool) -> float:
     """The change in the fit that follows from a trait's evidence as it is now. If it `keeps`, the state follows too."""
     found, earned, levels = state.found[trait], state.earned[trait], state.levels
     gain, worth, change = space.gain, space.worth, 0.0
     for word in range(len(earned)):
-        now = _NONE
+        now = _NO_BITS
         for each in range(space.positives):
             now |= found[each, word]
         for each in range(space.positives, len(found)):
@@ -135,49 +154,64 @@ def _weigh_trait(space: SearchSpace, state: _State, trait: int, keeps: bool) -> 
     return change
 
 
-@_uncounted
+@_compiled
 def _cost(space: SearchSpace, encoded: EncodedRubric, trait: int, evidence: int) -> float:
     sizes, side, cost = encoded.sizes[trait, evidence], int(evidence >= space.positives), 0.0
     for group in range(len(sizes)):
         for member in range(sizes[group]):
             cost += space.rule_costs[trait, side, encoded.members[trait, evidence, group, member]]
-    return cost + (space.evidence_cost if sizes.sum() else 0.0)
+    return cost + (space.evidence_cost if _total(sizes) else 0.0)
 
 
-@_compiled
-def _begin(space: SearchSpace, encoded: EncodedRubric, strictness: float) -> tuple[_State, float]:
-    """The state of an encoded rubric, and its objective."""
-    (traits, per_trait, groups), words = encoded.sizes.shape, space.present.shape[1]
-    state = _State(
-        np.zeros((traits, per_trait, groups, words), np.uint64),
-        np.zeros((traits, per_trait, words), np.uint64),
-        np.zeros((traits, words), np.uint64),
-        np.zeros((len(space.gain), words * 64), np.int64),
-        np.zeros((groups + 2, words), np.uint64),
-    )
-    objective = space.gain[:, :, 0].sum()
+@_entry
+def _settle(space: SearchSpace, encoded: EncodedRubric, state: State, strictness: float) -> float:
+    """Fills in a state that is all zeros. Returns the objective."""
+    traits, per_trait, groups = encoded.sizes.shape
+    objective = 0.0
+    for target in range(len(space.gain)):
+        for response in range(space.gain.shape[1]):
+            objective += space.gain[target, response, 0]
     for trait in range(traits):
         for evidence in range(per_trait):
             for group in range(groups):
                 at = (trait, evidence, group)
                 _refresh_group(space.present, encoded.members[at], encoded.sizes[at], state.holds[at])
             _refresh_evidence(encoded, state, trait, evidence)
-            objective += _weigh_trait(space, state, trait, True)
+            objective += _weigh_trait(space, state, trait, _KEEP)
             objective -= strictness * _cost(space, encoded, trait, evidence)
-    return state, objective
+    return objective
+
+
+def begin(space: SearchSpace, encoded: EncodedRubric, strictness: float) -> tuple[State, float]:
+    """The state of an encoded rubric, and its objective."""
+    traits, per_trait, groups = encoded.sizes.shape
+    words = space.present.shape[1]
+    state = State(
+        holds=np.zeros((traits, per_trait, groups, words), np.uint64),
+        found=np.zeros((traits, per_trait, words), np.uint64),
+        earned=np.zeros((traits, words), np.uint64),
+        levels=np.zeros((len(space.gain), words * 64), np.int64),
+        at_least=np.zeros((groups + 2, words), np.uint64),
+    )
+    return state, _settle(space, encoded, state, strictness)
 
 
 @_compiled
 def _copy(source: EncodedRubric, copy: EncodedRubric) -> None:
-    for ours, theirs in ((source.members.ravel(), copy.members.ravel()), (source.sizes.ravel(), copy.sizes.ravel()),
-                         (source.needed.ravel(), copy.needed.ravel())):  # fmt: skip
-        for at in range(len(ours)):
-            theirs[at] = ours[at]
+    _copy_numbers(source.members, copy.members)
+    _copy_numbers(source.sizes, copy.sizes)
+    _copy_numbers(source.needed, copy.needed)
 
 
-@_uncounted
+@_compiled
+def _copy_numbers(source: Integers, copy: Integers) -> None:
+    for at in range(source.size):
+        copy.flat[at] = source.flat[at]
+
+
+@_compiled
 def _swap(
-    space: SearchSpace, encoded: EncodedRubric, state: _State, at: tuple[int, int, int], slot: int, rule: int
+    space: SearchSpace, encoded: EncodedRubric, state: State, at: tuple[int, int, int], slot: int, rule: int
 ) -> float:
     """Takes the rule in `slot` out of a group and puts `rule` in, either unless -1. Returns the change in the cost.
 
@@ -196,11 +230,11 @@ def _swap(
     return _cost(space, encoded, trait, evidence) - cost
 
 
-@_uncounted
+@_inlined
 def _alter(
     space: SearchSpace,
     encoded: EncodedRubric,
-    state: _State,
+    state: State,
     strictness: float,
     at: tuple[int, int, int],
     slot: int,
@@ -208,7 +242,7 @@ def _alter(
 ) -> float:
     """A `_swap` that is kept. Returns the objective's change."""
     cost = _swap(space, encoded, state, at, slot, rule)
-    return _weigh_trait(space, state, at[0], True) - strictness * cost
+    return _weigh_trait(space, state, at[0], _KEEP) - strictness * cost
 
 
 @_inlined
@@ -216,15 +250,17 @@ def _group_at(number: int, shape: tuple[int, ...]) -> tuple[int, int, int]:
     return number // (shape[1] * shape[2]), number // shape[2] % shape[1], number % shape[2]
 
 
-@_entry
 def objective_of(space: SearchSpace, encoded: EncodedRubric, strictness: float) -> float:
-    return _begin(space, encoded, strictness)[1]
+    return begin(space, encoded, strictness)[1]
 
 
 @_entry
 def walk(
     space: SearchSpace,
+    open_groups: Integers,
     encoded: EncodedRubric,
+    state: State,
+    objective: float,
     best: EncodedRubric,
     best_objective: float,
     random: Bits,
@@ -236,14 +272,12 @@ def walk(
 
     Returns the objective, the best so far, and the mean loss of the proposals that were worse.
     """
-    state, objective = _begin(space, encoded, strictness)
     best_objective = max(best_objective, objective)
-    shape, sizes, locked = encoded.sizes.shape, encoded.sizes.ravel(), space.locked.ravel()
-    open_groups = np.flatnonzero(space.is_open)
-    movable, loss, losses = sizes.sum() - locked.sum(), 0.0, 0
+    shape, sizes, locked = encoded.sizes.shape, encoded.sizes.flat, space.locked.flat
+    movable, loss, losses = _total(encoded.sizes) - _total(space.locked), 0.0, 0
     for _ in range(iterations):
         # Every move takes a rule out of `source`, puts one into `target`, or both.
-        move, source, slot, taken = _below(random, 4) if movable else ADD, -1, -1, -1
+        move, source, slot, taken = _below(random, 4) if movable else ADD, _NOTHING, _NOTHING, _NOTHING
         if move != ADD:
             source, slot = 0, _below(random, movable)
             while slot >= sizes[source] - locked[source]:
@@ -251,37 +285,41 @@ def walk(
                 source += 1
             slot += locked[source]
             taken = encoded.members[_group_at(source, shape)][slot]
-        target = -1 if move == REMOVE else source if move == REPLACE else open_groups[_below(random, len(open_groups))]
+        target = (
+            _NOTHING if move == REMOVE else source if move == REPLACE else open_groups[_below(random, len(open_groups))]
+        )
         given = taken if move == MOVE else _below(random, len(space.present))
         if move in (ADD, MOVE) and (target == source or sizes[target] == encoded.members.shape[3]):
             continue
 
         # Most moves are refused. So the last change is only weighed, and undoing it visits no response.
-        change = _alter(space, encoded, state, strictness, _group_at(target, shape), -1, given) if move == MOVE else 0
+        change = (
+            _alter(space, encoded, state, strictness, _group_at(target, shape), _NOTHING, given) if move == MOVE else 0
+        )
         at = _group_at(target if move == ADD else source, shape)
-        cost = _swap(space, encoded, state, at, slot, given if move in (ADD, REPLACE) else -1)
-        change += _weigh_trait(space, state, at[0], False) - strictness * cost
+        cost = _swap(space, encoded, state, at, slot, given if move in (ADD, REPLACE) else _NOTHING)
+        change += _weigh_trait(space, state, at[0], _ONLY_WEIGH) - strictness * cost
         if change < 0:
             loss, losses = loss - change, losses + 1
         if change >= 0 or (temperature > 0 and _uniform(random) < math.exp(change / temperature)):
-            _weigh_trait(space, state, at[0], True)
+            _weigh_trait(space, state, at[0], _KEEP)
             objective += change
             movable += (move == ADD) - (move == REMOVE)
             if objective > best_objective + 1e-12:
                 best_objective = objective
                 _copy(encoded, best)
             continue
-        _swap(space, encoded, state, at, sizes[target] - 1 if move in (ADD, REPLACE) else -1, taken)
+        _swap(space, encoded, state, at, sizes[target] - 1 if move in (ADD, REPLACE) else _NOTHING, taken)
         if move == MOVE:
-            _alter(space, encoded, state, strictness, _group_at(target, shape), sizes[target] - 1, -1)
+            _alter(space, encoded, state, strictness, _group_at(target, shape), sizes[target] - 1, _NOTHING)
     return objective, best_objective, loss / max(losses, 1)
 
 
 @_compiled
 def _draw_place(space: SearchSpace, encoded: EncodedRubric, random: Bits, places: Integers) -> tuple[int, int]:
     """A group and a slot: one that holds a rule, the next of a group, or the first of one new group in an evidence."""
-    shape, sizes, locked = encoded.sizes.shape, encoded.sizes.ravel(), space.locked.ravel()
-    is_open, room, capacity, count = space.is_open.ravel(), space.room.ravel(), encoded.members.shape[3], 0
+    shape, sizes, locked = encoded.sizes.shape, encoded.sizes.flat, space.locked.flat
+    is_open, room, capacity, count = space.is_open.flat, space.room.flat, encoded.members.shape[3], 0
     for first in range(0, len(sizes), shape[2]):
         has_new_group = False
         for group in range(first, first + shape[2]):
@@ -294,9 +332,9 @@ def _draw_place(space: SearchSpace, encoded: EncodedRubric, random: Bits, places
     return place // capacity, place % capacity
 
 
-@_uncounted
+@_compiled
 def _charge_candidates(
-    space: SearchSpace, encoded: EncodedRubric, at: tuple[int, int, int], strictness: float, merits: Any
+    space: SearchSpace, encoded: EncodedRubric, at: tuple[int, int, int], strictness: float, merits: Floats
 ) -> None:
     """Sets each entry of `merits` to less that rule's cost, which is infinite if the group may not have the rule."""
     trait, evidence, group = at
@@ -316,11 +354,11 @@ def _charge_candidates(
 def _weigh_candidates(
     space: SearchSpace,
     lists: Lists,
-    state: _State,
+    state: State,
     at: tuple[int, int, int],
     needed: int,
     otherwise: int,
-    merits: Any,
+    merits: Floats,
 ) -> float:
     """What one more rule in a group would add to the fit is the number returned, plus that rule's entry in `merits`.
 
@@ -331,7 +369,7 @@ def _weigh_candidates(
     gain, worth, levels, starts, rules = space.gain, space.worth, state.levels, lists.starts, lists.rules
     is_negative, shared = evidence >= space.positives, 0.0
     for word in range(len(earned)):
-        supported = overridden = _NONE
+        supported = overridden = _NO_BITS
         for other in range(len(found)):
             if other != evidence and other < space.positives:
                 supported |= found[other, word]
@@ -340,7 +378,7 @@ def _weigh_candidates(
         decides = (supported if is_negative else ~supported) & ~overridden
         anyway = at_least[needed, word] | (at_least[needed - 1, word] & holds[word])
         hinges = at_least[needed - 1, word] & ~anyway & decides
-        differs = (anyway ^ at_least[otherwise, word]) & decides if otherwise else _NONE
+        differs = (anyway ^ at_least[otherwise, word]) & decides if otherwise else _NO_BITS
         remaining = hinges | differs
         while remaining:
             place = _lowest_bit(remaining)
@@ -359,10 +397,13 @@ def _weigh_candidates(
 
 
 @_compiled
-def _draw_rule(merits: Any, merit_of_none: float, temperature: float, random: Bits) -> int:
+def _draw_rule(merits: Floats, merit_of_none: float, temperature: float, random: Bits) -> int:
     """By the Boltzmann distribution, with the Gumbel trick. No rule at all is -1."""
-    floor = max(merits.max(), merit_of_none) - _NEGLIGIBLE * temperature
-    chosen, highest = -1, merit_of_none - temperature * math.log(-math.log(_uniform(random) + 1e-300))
+    floor = merit_of_none
+    for merit in merits:
+        floor = max(floor, merit)
+    floor -= _NEGLIGIBLE * temperature
+    chosen, highest = _NOTHING, merit_of_none - temperature * math.log(-math.log(_uniform(random) + 1e-300))
     for rule in range(len(merits)):
         if merits[rule] >= floor:
             merit = merits[rule] - temperature * math.log(-math.log(_uniform(random) + 1e-300))
@@ -375,7 +416,11 @@ def _draw_rule(merits: Any, merit_of_none: float, temperature: float, random: Bi
 def sweep(
     space: SearchSpace,
     lists: Lists,
+    merits: Floats,
+    places: Integers,
     encoded: EncodedRubric,
+    state: State,
+    objective: float,
     best: EncodedRubric,
     best_objective: float,
     random: Bits,
@@ -385,11 +430,9 @@ def sweep(
 ) -> tuple[float, float]:
     """Heat-bath moves: each empties one slot, weighs every candidate for it at once, and draws one or none.
 
-    Returns the objective and the best so far.
+    `merits` and `places` are scratch, with room for each candidate and each slot. Returns the objective and the best so far.
     """
-    state, objective = _begin(space, encoded, strictness)
     best_objective = max(best_objective, objective)
-    merits, places = np.zeros(len(space.present)), np.zeros(encoded.members.size, np.int64)
     # There are many rules and one way to have none. Unless that is offset, a warm rubric fills with chance words.
     crowding = temperature * math.log(len(merits)) / 2
     for _ in range(iterations):
@@ -397,7 +440,7 @@ def sweep(
         at = trait, evidence, group = _group_at(number, encoded.sizes.shape)
         was_filled = slot < encoded.sizes[at]
         if was_filled:
-            objective += _alter(space, encoded, state, strictness, at, slot, -1)
+            objective += _alter(space, encoded, state, strictness, at, slot, _NOTHING)
         others = _tally(state.holds[trait, evidence], encoded.sizes[trait, evidence], group, state.at_least)
         asked = with_rule = without_rule = encoded.needed[trait, evidence]
         if others and not encoded.sizes[at] and space.may_count[trait, evidence]:
@@ -410,11 +453,11 @@ def sweep(
         shared = _weigh_candidates(space, lists, state, at, _needed(with_rule, others + 1), otherwise, merits)
         if not others and not encoded.sizes[at]:
             shared -= strictness * space.evidence_cost
-        has_room = encoded.sizes.sum() - space.locked.sum() < space.most_rules
-        rule = _draw_rule(merits, crowding - shared, temperature, random) if has_room else -1
+        has_room = _total(encoded.sizes) - _total(space.locked) < space.most_rules
+        rule = _draw_rule(merits, crowding - shared, temperature, random) if has_room else _NOTHING
         encoded.needed[trait, evidence] = with_rule if rule >= 0 else without_rule
         if rule >= 0 or without_rule != asked:
-            objective += _alter(space, encoded, state, strictness, at, -1, rule)
+            objective += _alter(space, encoded, state, strictness, at, _NOTHING, rule)
         if objective > best_objective + 1e-12:
             best_objective = objective
             _copy(encoded, best)

@@ -39,6 +39,7 @@ class Search:
     def __init__(self, space: SearchSpace, settings: Settings) -> None:
         self.space, self.settings = space, settings
         self.lists = by_response(space.present) if settings.sweeps else None
+        self.open_groups = np.flatnonzero(space.is_open)
 
 
 class Restart:
@@ -55,24 +56,29 @@ class Restart:
     def run(self) -> Iterator[AnnealingStep]:
         """Stop iterating at any time: `encoded` is the best rubric so far."""
         settings, space = self.search.settings, self.search.space
+        strictness = float(settings.regularisation)
         temperature = (settings.first_temperature or 0) * space.scale or self._calibrated_temperature()
         for done in range(0, settings.iterations, settings.iterations_per_temperature):
             iterations = min(settings.iterations_per_temperature, settings.iterations - done)
-            state = (self._current, self.encoded, self.best, self._random, float(settings.regularisation), temperature)
+            begun = _loop.begin(space, self._current, strictness)
+            state = (self._current, *begun, self.encoded, self.best, self._random, strictness, temperature)
             if lists := self.search.lists:
                 # A longer rubric has more places, and each should be visited about as often.
                 moves = round(iterations * max(self._current.sizes.sum() / _RULES_PER_SWEEP, 1))
-                objective, self.best = _loop.sweep(space, lists, *state, moves)
+                scratch = np.zeros(len(space.present)), np.zeros(space.start.members.size, np.int64)
+                objective, self.best = _loop.sweep(space, lists, *scratch, *state, moves)
             else:
-                objective, self.best, _ = _loop.walk(space, *state, iterations)
+                objective, self.best, _ = _loop.walk(space, self.search.open_groups, *state, iterations)
             yield AnnealingStep(self.number, done + iterations, temperature, objective, self.best)
             temperature *= settings.cooling
 
     def _calibrated_temperature(self) -> float:
         """One at which a typical worse move is taken about once in a hundred tries."""
         space, strictness = self.search.space, float(self.search.settings.regularisation)
-        scratch = (space.start.copy(), space.start.copy(), -math.inf)
-        *_, mean_loss = _loop.walk(space, *scratch, self._random, strictness, 0.0, _CALIBRATION_MOVES)
+        scratch = (space.start.copy(), *_loop.begin(space, space.start, strictness), space.start.copy(), -math.inf)
+        *_, mean_loss = _loop.walk(
+            space, self.search.open_groups, *scratch, self._random, strictness, 0.0, _CALIBRATION_MOVES
+        )
         return mean_loss / math.log(100)
 
 
