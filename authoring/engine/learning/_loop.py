@@ -430,7 +430,7 @@ def sweep(
 ) -> tuple[float, float]:
     """Heat-bath moves: each empties one slot, weighs every candidate for it at once, and draws one or none.
 
-    `merits` and `places` are scratch, with room for each candidate and each slot. Returns the objective and the best so far.
+    Returns the objective and the best so far. `merits` and `places` are scratch, as long as the candidates and slots.
     """
     best_objective = max(best_objective, objective)
     # There are many rules and one way to have none. Unless that is offset, a warm rubric fills with chance words.
