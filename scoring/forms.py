@@ -128,7 +128,7 @@ class ImportForm(forms.Form):
             kind=data["kind"],
             scale=None if data["max_score"] is None else (data["min_score"] or 0, data["max_score"]),
             language=data["language"] or DEFAULT_LANGUAGE,
-            encoding=data["encoding"] or None,
+            encoding=data["encoding"],
             columns=Columns(
                 **{column.name: data[f"{column.name}_column"] or column.name for column in fields(Columns)}
             ),

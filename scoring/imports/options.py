@@ -1,19 +1,17 @@
 """How a file is to be read and imported: what the user has said, and guesses for the rest."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Literal, NamedTuple, Self
 
-from pydantic import BaseModel
+from pydantic import ConfigDict
 
 from scoring.engine.points import Points, Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS, ColumnGuess
 from scoring.engine.tables.items import ITEM_COLUMNS
-from scoring.engine.tables.reading import Shape
+from scoring.engine.tables.reading import ReadingOptions
 from scoring.engine.tables.responses import Columns
-from scoring.engine.tables.wide.platforms import ColumnContent
 from scoring.models import Import, Item
 from scoring.models.items import KEY_LENGTH
 
@@ -21,33 +19,28 @@ NO_TABLE = "none"
 NEW_TEST = "(new)"
 
 
-@dataclass(frozen=True)
-class ImportOptions:
+class _SharedOptions(ReadingOptions):
+    """What an import and a preview both take as it is."""
+
     item: str = ""
     """The item of a file that has no item column. In a file that has one, only this item's rows are taken."""
-    scale: tuple[Score, Score] | None = None
-    """For new items. Without it, each one's scale is taken from its scores."""
     language: str = DEFAULT_LANGUAGE
-    encoding: str | None = None
-    columns: Columns = field(default_factory=Columns)
     corrects: str = ""
     """For rows with no ids: the earlier table that they correct, or `NO_TABLE`. It is needed if that is in doubt."""
     test: str = ""
     """For a wide table: the id of an item of the same test, or `NEW_TEST`. It is needed if nothing proves which."""
     kind: str = ""
     """Of new items. Without it, one that has spans is a highlighting item, and any other is math plus text."""
-    sheet: str | None = None
-    codes: Mapping[str, str] = field(default_factory=dict)
+    codes: dict[str, str] = {}
     """What cells of the score columns stand for: a score, a condition code, or "none"."""
-    delimiter: str = ""
-    header_row: int | None = None
-    attempts: str = ""
-    """One of `ATTEMPTS`, for a file in which a student has several."""
-    parts: Mapping[int, ColumnContent] = field(default_factory=dict)
-    """What some columns of a wide table hold, by their places."""
-    shape: Shape = ""
-    question_parts: str = ""
-    """`JOINED`, if a wide table's questions such as 3a and 3b are one item."""
+
+
+class ImportOptions(_SharedOptions):
+    """How an import reads a file, and where its responses go."""
+
+    scale: tuple[Score, Score] | None = None
+    """For new items. Without it, each one's scale is taken from its scores."""
+    columns: Columns = Columns()
 
 
 class Imported(NamedTuple):
@@ -77,51 +70,29 @@ class Watcher(NamedTuple):
         return self._replace(progress=lambda share: self.progress(start + share * (end - start)))
 
 
-class Choices(BaseModel):
+class Choices(_SharedOptions):
+    """The options as the preview shows and stores them."""
+
+    model_config = ConfigDict(extra="ignore")  # An earlier release may have stored others.
+
     holds: Literal["", "responses", "items"] = ""
-    encoding: str = ""
-    sheet: str = ""
-    delimiter: str = ""
-    header_row: int | None = None
-    attempts: str = ""
-    shape: Shape = ""
-    question_parts: str = ""
     header: list[str] = []
     """The one that `columns` were chosen from."""
     columns: dict[str, str] = {}
-    parts: dict[int, ColumnContent] = {}
-    codes: dict[str, str] = {}
-    item: str = ""
     guessed_item: str = ""
-    corrects: str = ""
-    test: str = ""
-    kind: str = ""
     min_score: Points | None = None
     max_score: Points | None = None
-    language: str = DEFAULT_LANGUAGE
 
     @property
     def roles(self) -> tuple[str, ...]:
         return ITEM_COLUMNS if self.holds == "items" else RESPONSE_COLUMNS
 
     def options(self) -> ImportOptions:
+        """The same choices, as an import takes them."""
         return ImportOptions(
-            item=self.item,
-            corrects=self.corrects,
-            test=self.test,
-            kind=self.kind,
             scale=None if self.max_score is None else (self.min_score or 0, self.max_score),
-            language=self.language or DEFAULT_LANGUAGE,
-            encoding=self.encoding or None,
-            sheet=self.sheet or None,
             columns=Columns(**{role: name for role, name in self.columns.items() if role in RESPONSE_COLUMNS}),
-            parts=self.parts,
-            codes=self.codes,
-            delimiter=self.delimiter,
-            header_row=self.header_row,
-            attempts=self.attempts,
-            shape=self.shape,
-            question_parts=self.question_parts,
+            **self.model_dump(include=set(_SharedOptions.model_fields)),
         )
 
     def settled(self, guess: ColumnGuess, file_name: str) -> Self:

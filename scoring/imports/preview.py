@@ -146,7 +146,7 @@ def preview_import(
 ) -> Preview:
     preview, problems, digest = Preview(choices=choices), Problems(MOST_PROBLEMS), digest_of(file)
     try:
-        source = source_of(file, choices.options(), project)
+        source = source_of(file, choices, project)
         preview.sheets, preview.encoding = source.sheets, source.encoding
         try:
             guess = guess_columns(source)

@@ -12,7 +12,7 @@ from django.db import DatabaseError, transaction
 
 from scoring.engine.tables.items import ItemTable
 from scoring.engine.tables.problems import Problems
-from scoring.engine.tables.reading import Source
+from scoring.engine.tables.reading import ReadingOptions, Source
 from scoring.engine.tables.responses import ResponseTable
 from scoring.imports.items import import_item_table
 from scoring.imports.options import Choices, Imported, ImportOptions, Watcher
@@ -96,20 +96,10 @@ def digest_of(file: IO[bytes]) -> str:
     return digest.hexdigest()
 
 
-def source_of(file: IO[bytes], options: ImportOptions, project: Project) -> Source:
-    return Source(
-        file,
-        encoding=options.encoding,
-        sheet=options.sheet,
-        delimiter=options.delimiter,
-        header_row=options.header_row,
-        attempts=options.attempts,
-        shape=options.shape,
-        parts=options.parts,
-        question_parts=options.question_parts,
-        known_items=set(project.items.values_list("key", flat=True)),
-        most_bytes=settings.MPT_MAX_UPLOAD_BYTES,
-    )
+def source_of(file: IO[bytes], options: ReadingOptions, project: Project) -> Source:
+    """Opens a file for an import into this project."""
+    known_items = set(project.items.values_list("key", flat=True))
+    return Source(file, options, known_items=known_items, most_bytes=settings.MPT_MAX_UPLOAD_BYTES)
 
 
 def response_table(source: Source, options: ImportOptions, problems: Problems | None = None) -> ResponseTable:

@@ -10,7 +10,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.tables.headers import Sought
 from scoring.engine.tables.problems import Problems
 from scoring.engine.traces import Traces
-from scoring.imports.options import Choices, ImportOptions
+from scoring.imports.options import Choices
 from scoring.imports.reimport.changes import Correction
 from scoring.imports.run import source_of
 from scoring.imports.upload_storage import drop_content, holding, open_upload
@@ -59,14 +59,14 @@ def _may_mention(upload: Upload, project: Project, traces: Traces) -> bool:
         return True
     try:
         with open_upload(upload) as file:
-            rows = _rows(file, Choices.model_validate(upload.choices).options(), project)
+            rows = _rows(file, Choices.model_validate(upload.choices), project)
             # The cells are joined too, since a name may be spread over two.
             return any(any(map(traces.are_in, cells)) or traces.are_in(" ".join(cells)) for cells in rows)
     except InputError:
         return True
 
 
-def _rows(file: IO[bytes], options: ImportOptions, project: Project) -> Iterator[list[str]]:
+def _rows(file: IO[bytes], options: Choices, project: Project) -> Iterator[list[str]]:
     """Of every sheet, and not only the one that was chosen."""
     source = source_of(file, options, project)
     problems = Problems()

@@ -2,11 +2,13 @@
 
 import weakref
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from os import SEEK_END
-from typing import IO, Literal
+from typing import IO, Any, Literal
+
+from pydantic import BaseModel, ConfigDict
 
 from scoring.engine.errors import InputError
 from scoring.engine.parts.names import part_in_column
@@ -33,49 +35,58 @@ Shape = Literal["", "long", "wide", "across"]
 """Each row is one response, one student, or one question with the students across the top."""
 
 
+class ReadingOptions(BaseModel):
+    """What a user has said of how a file is laid out. What is left empty is found from the file."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    encoding: str = ""
+    sheet: str = ""
+    delimiter: str = ""
+    header_row: int | None = None
+    attempts: str = ""
+    """One of `ATTEMPTS`, for a file in which a student has several."""
+    shape: Shape = ""
+    parts: dict[int, ColumnContent] = {}
+    """What some columns of a wide table hold, by their places."""
+    question_parts: str = ""
+    """`JOINED`, if a wide table's questions such as 3a and 3b are one item."""
+
+
 class Source:
     """A file whose format is known, by its content and not its name. One `Table` at a time can read it."""
 
     def __init__(
         self,
         stream: IO[bytes],
+        options: ReadingOptions | None = None,
         *,
-        encoding: str | None = None,
-        sheet: str | None = None,
-        delimiter: str = "",
-        header_row: int | None = None,
-        attempts: str = "",
-        shape: Shape = "",
-        parts: Mapping[int, ColumnContent] | None = None,
-        question_parts: str = "",
         known_items: Collection[str] = (),
         most_bytes: int = MAX_FILE_BYTES,
+        **chosen: Any,
     ) -> None:
-        """What is not given is found from the file. `attempts` is one of `ATTEMPTS`.
+        """`chosen` are fields of `ReadingOptions`, for a caller that has no `options`. One that is None is not chosen.
 
-        `most_bytes` is what a workbook or a zip may unpack to. `parts` say what some columns of a wide table hold.
-        With `question_parts=JOINED`, its questions such as 3a and 3b are one item.
+        `most_bytes` is what a workbook or a zip may unpack to.
         `known_items` are the ids of a project's items, which show how its earlier files were read.
         """
         if table := unzipped(stream, most_bytes):
             weakref.finalize(self, table.close)
             stream = table
+        options = options or ReadingOptions(**{name: value for name, value in chosen.items() if value is not None})
+        self.options = options
         self.header_row = 0
         self.rows_above = 0
-        self._named_delimiter, self._named_row = delimiter, header_row
-        self.attempts, self._shape = attempts, shape
-        self._is_turned = shape == "across"
-        self._parts = parts or {}
-        self._question_parts = question_parts
+        self._is_turned = options.shape == "across"
         self._known_items = known_items
         self._qti = self.reshaped = (
-            reshape_qti(stream, attempts, known_items, most_bytes) if holds_xml(stream) else None
+            reshape_qti(stream, options.attempts, known_items, most_bytes) if holds_xml(stream) else None
         )
         """`reshaped` is set while the file is read as a platform's export."""
         self._workbook = Workbook(stream, most_bytes) if is_workbook(stream) and not self._qti else None
         self.sheets = self._workbook.sheets if self._workbook else []
-        self.sheet = sheet if self._workbook else None
-        self.encoding = "" if self._workbook or self._qti else encoding_of(stream, encoding)
+        self.sheet = options.sheet if self._workbook else None
+        self.encoding = "" if self._workbook or self._qti else encoding_of(stream, options.encoding or None)
         self.delimiter = ""
         self._stream, self._size = stream, stream.seek(0, SEEK_END)
         self._lines = partial(lines_of, stream, self.encoding)
@@ -84,14 +95,14 @@ class Source:
         """The header and the rows, as the file has them."""
         if self._qti:
             return self._qti.records()
-        sought = sought._replace(row=self._named_row)
+        sought = sought._replace(row=self.options.header_row)
         if self._workbook:
             self.sheet = self._workbook.choose(self.sheet, sought)
             records = self._workbook.records(self.sheet, sought)
         elif is_json(self._lines()):
             return read_json_lines(self._lines(), *self._json_columns, problems)
         else:
-            self.delimiter, records = read_delimited(self._lines(), sought, self._named_delimiter)
+            self.delimiter, records = read_delimited(self._lines(), sought, self.options.delimiter)
         first = next(records)
         self.header_row, self.rows_above = first[0], first[0] - 1
         records = chain([first], records)
@@ -99,7 +110,7 @@ class Source:
 
     def response_records(self, sought: Sought, problems: Problems) -> Records:
         """One row for each response. A wide table is reshaped, unless one of its columns is named as the response."""
-        may_be_wide = self._shape != "long" and [column_key(key) for key in sought.keys[:1]] == ["response"]
+        may_be_wide = self.options.shape != "long" and [column_key(key) for key in sought.keys[:1]] == ["response"]
         self.reshaped = self._qti or (self._wide if may_be_wide else None)
         return self.reshaped.records() if self.reshaped else self.records(sought, problems)
 
@@ -122,14 +133,14 @@ class Source:
         if not self._workbook and is_json(self._lines()):
             return None
         read = partial(self.records, Sought(["response", "spans"]), Problems())
-        self._is_turned = self._is_turned or (not self._shape and has_students_across(read()))
+        self._is_turned = self._is_turned or (not self.options.shape and has_students_across(read()))
         return reshape_wide(
             read,
-            self.attempts,
-            self._parts,
-            self._question_parts,
+            self.options.attempts,
+            self.options.parts,
+            self.options.question_parts,
             self._known_items,
-            is_wide=self._is_turned or self._shape == "wide",
+            is_wide=self._is_turned or self.options.shape == "wide",
         )
 
     @property

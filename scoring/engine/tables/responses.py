@@ -161,7 +161,7 @@ class ResponseTable:
         survey = None
         if not source.reshaped and chooses_attempts:
             # The reading that follows reports the problems.
-            survey = LongTableSurvey(open_table(problems=Problems(10**9)), self._places, source.attempts)
+            survey = LongTableSurvey(open_table(problems=Problems(10**9)), self._places, source.options.attempts)
             self.table = table = open_table(problems=problems)
         self._attempts = survey.attempts if survey else None
         self.reshaped = source.reshaped
