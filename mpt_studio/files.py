@@ -9,7 +9,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.rubric import Rubric
 from scoring.engine.sequences.rubric import SequenceRubric
-from scoring.engine.tables.reading import Source
+from scoring.engine.tables.reading import Shape, Source
 from scoring.engine.tables.responses import Columns, ResponseTable
 from scoring.engine.whole_files import whole_file
 
@@ -42,17 +42,22 @@ def read_responses(
     path: str | PathLike[str],
     *,
     item: str | int | None = None,
-    language: str = DEFAULT_LANGUAGE,
+    language: str = "",
     encoding: str | None = None,
     sheet: str | None = None,
     separator: str = "",
     header_row: int | None = None,
     attempts: str = "",
     question_parts: str = "",
+    shape: Shape = "",
     codes: Mapping[str, object] | None = None,
     **columns: str,
 ) -> dict[str, list[Any]]:
-    """A file's columns by name, read as an import reads them. `columns` gives the file's own names, as score="Mark"."""
+    """A file's columns by name, read as an import reads them. `columns` gives the file's own names, as score="Mark".
+
+    `language` is for rows that name none. Without it, it is found from the file, and `InputError` is raised
+    if an answer depends on a doubt about it.
+    """
     if unknown := columns.keys() - set(_ROLES):
         raise InputError(f'"{min(unknown)}" is no column that can be named. Choose among: {", ".join(_ROLES)}.')
     meanings = {str(code): str(meaning) for code, meaning in (codes or {}).items()}
@@ -65,6 +70,7 @@ def read_responses(
             header_row=header_row,
             attempts=attempts,
             question_parts=question_parts,
+            shape=shape,
         )
         table = ResponseTable(
             source, Columns(**columns), language=language, codes=meanings, chooses_attempts=bool(attempts)
@@ -73,6 +79,8 @@ def read_responses(
         attributes = [table.attributes(row) for row in rows]
     for warning in table.suspicions.warnings():
         logger.warning("%s: %s", Path(path).name, warning)
+    if table.language.reason and table.language.tag != DEFAULT_LANGUAGE:
+        logger.warning("%s: %s", Path(path).name, table.language.note)
     if item is not None and not rows:
         raise InputError(f'No row has the item "{item}".')
     ours = {role: [getattr(row, role) for row in rows] for role in _ROLES}

@@ -100,9 +100,7 @@ class ImportForm(forms.Form):
     )
     min_score = ScoreFormField(label="Lowest score", required=False)
     max_score = ScoreFormField(label="Highest score", required=False)
-    language = LanguageField(
-        label="Default language", required=False, initial=DEFAULT_LANGUAGE, help_text="For rows that name none."
-    )
+    language = LanguageField(label="Default language", required=False, help_text="For rows that name none.")
     encoding = forms.CharField(required=False, max_length=40, help_text="Only if not UTF-8, UTF-16 or Windows-1252.")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -127,7 +125,7 @@ class ImportForm(forms.Form):
             item=data["item"],
             kind=data["kind"],
             scale=None if data["max_score"] is None else (data["min_score"] or 0, data["max_score"]),
-            language=data["language"] or DEFAULT_LANGUAGE,
+            language=data["language"],
             encoding=data["encoding"],
             columns=Columns(
                 **{column.name: data[f"{column.name}_column"] or column.name for column in fields(Columns)}

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from mptsite.cli import files
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.tables.cells import named_apart
@@ -50,7 +51,7 @@ def convert(file: Path, output: Path | None, **options: Any) -> None:
         if guess and guess.is_of_items:
             notes = _write_items(source, guess.columns, output)
         else:
-            notes = _write_responses(source, output, options)
+            notes = _write_responses(file, source, output, options)
     for note in notes:
         click.echo(f"Note: {file.name}: {note}", err=True)
 
@@ -63,12 +64,17 @@ def _write_items(source: Source, columns: dict[str, str], output: Path | None) -
     return ["The file has items and no responses, so this is a table of items.", *table.notes()]
 
 
-def _write_responses(source: Source, output: Path | None, options: dict[str, Any]) -> list[str]:
+def _write_responses(file: Path, source: Source, output: Path | None, options: dict[str, Any]) -> list[str]:
     columns = Columns(**{column.name: options[f"{column.name}_column"] for column in fields(Columns)})
+    language = files.named_language(options)
     table = ResponseTable(
-        source, columns, language=options["language"], codes=options["codes"], is_guessed=True, chooses_attempts=True
+        source, columns, language=language, codes=options["codes"], is_guessed=True, chooses_attempts=True
     )
-    roles = [*_ALWAYS, *(role for role in RESPONSE_COLUMNS if role not in _ALWAYS and table.has(role))]
+    files.keep_language(file, table.language, options)
+    # The new table has our own column names, which no longer show the language.
+    needs_language = language or table.language.tag != DEFAULT_LANGUAGE or table.signs.has_decimal_commas
+    others = [role for role in RESPONSE_COLUMNS if table.has(role) or (role == "language" and needs_language)]
+    roles = list(dict.fromkeys([*_ALWAYS, *others]))
     header = [*roles, *named_apart(table.other_columns, RESPONSE_COLUMNS)]
     files.write_table(output, header, [], _rows(table, roles))
     return table.suspicions.warnings()

@@ -5,8 +5,7 @@ import click
 
 from mptsite.cli import files
 from scoring.engine.errors import InputError, naming
-from scoring.engine.tables.items import ItemRows, ItemTable
-from scoring.engine.tables.reading import Source
+from scoring.engine.tables.items import ItemRows
 from scoring.engine.tables.responses import ResponseRow
 
 
@@ -47,9 +46,7 @@ def draft(items: Path, output: Path, item: str | None, responses: Path | None, *
 def _read_item(path: Path, item: str | None, options: dict[str, Any]) -> tuple[str, ItemRows]:
     """The item that is named, or else the file's only one, with its id."""
     with files.open_table(path) as stream:
-        table = ItemTable(Source(stream, encoding=options["encoding"]), language=options["language"])
-        items = table.read()
-        table.problems.raise_any()
+        items = files.read_items(path, stream, options)
         if item is None and len(items) != 1:
             raise InputError(f"A rubric is for one item. Choose one with --item: {files.listed(items)}")
     key = next(iter(items)) if item is None else item

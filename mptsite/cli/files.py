@@ -20,6 +20,7 @@ from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.cells import column_key, named_apart
 from scoring.engine.tables.headers import Sought
 from scoring.engine.tables.items import ItemRows, ItemTable
+from scoring.engine.tables.language.finding import FoundLanguage
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import Columns, ResponseRow, ResponseTable, parse_meaning
@@ -47,7 +48,15 @@ def _in_a_folder(_context: click.Context, _parameter: click.Parameter, path: Pat
     return path
 
 
-def _known_language(_context: click.Context, _parameter: click.Parameter, written: str) -> str:
+class _UnnamedLanguage(str):
+    """The value of a `--language` that was not given. It is English until a table shows another language."""
+
+    __slots__ = ()
+
+
+def _known_language(_context: click.Context, _parameter: click.Parameter, written: str | None) -> str:
+    if written is None:
+        return _UnnamedLanguage(DEFAULT_LANGUAGE)
     if tag := language_tag(written):
         return tag
     raise click.BadParameter(f'"{written}" is no language. Use a code such as en or fr-CA.')
@@ -95,12 +104,22 @@ def table_options(command: Command) -> Command:
         command = column_option(column.name)(command)
     language = click.option(
         "--language",
-        default=DEFAULT_LANGUAGE,
         callback=_known_language,
-        show_default=True,
-        help="For rows that name none.",
+        help="For rows that name none.  [default: found from the file]",
     )
     return language(encoding_option(sheet_option(code_option(command))))
+
+
+def named_language(options: dict[str, Any]) -> str:
+    """The language that was given, or that an earlier table of this command has shown. It is empty if there is none."""
+    return "" if isinstance(options["language"], _UnnamedLanguage) else str(options["language"])
+
+
+def keep_language(path: Path, found: FoundLanguage, options: dict[str, Any]) -> None:
+    """Has the command's other table read in the language that this one has shown, and says which that is."""
+    if found.reason and found.tag != DEFAULT_LANGUAGE:
+        options["language"] = found.tag
+        click.echo(f"Note: {path.name}: {found.note} If that is wrong, give --language.", err=True)
 
 
 @contextmanager
@@ -119,7 +138,10 @@ def open_responses(path: Path, options: dict[str, Any], *, scores: bool = True) 
     columns = _columns(options)
     with open_table(path) as stream:
         source = Source(stream, encoding=options["encoding"], sheet=options.get("sheet"))
-        table = ResponseTable(source, columns, language=options["language"], scores=scores, codes=options.get("codes"))
+        table = ResponseTable(
+            source, columns, language=named_language(options), scores=scores, codes=options.get("codes")
+        )
+        keep_language(path, table.language, options)
         yield table
     for warning in table.suspicions.warnings():
         click.echo(f"Warning: {path.name}: {warning}", err=True)
@@ -249,14 +271,21 @@ def _is_same_file(output: Path | None, source: Path | None) -> bool:
     return os.path.samestat(status, output.stat())
 
 
+def read_items(path: Path, stream: IO[bytes], options: dict[str, Any]) -> dict[str, ItemRows]:
+    """All items of an open items file, by id."""
+    table = ItemTable(Source(stream, encoding=options["encoding"]), language=named_language(options))
+    items = table.read()
+    table.problems.raise_any()
+    keep_language(path, table.language, options)
+    return items
+
+
 def read_item(path: Path, item: str, options: dict[str, Any]) -> ItemRows:
     """One item of an items file, with its prompts and guides as plain text.
 
     Responses that name no item take the file's only one."""
     with open_table(path) as stream:
-        table = ItemTable(Source(stream, encoding=options["encoding"]), language=options["language"])
-        items = table.read()
-        table.problems.raise_any()
+        items = read_items(path, stream, options)
         if not item and len(items) == 1:
             [item] = items
         if item not in items:

@@ -7,6 +7,7 @@ import click
 from tqdm import tqdm
 
 from mptsite.cli import files, meaning
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.items import ITEM_COLUMNS, ItemTable
 from scoring.engine.tables.reading import Source
@@ -38,6 +39,8 @@ def link(
     files.protect_inputs(output, items_file)
     files.protect_table(output, responses, options)
     chosen = sentence_model(model)
+    # Both tables must give a row that names no language the same one.
+    options["language"] = files.named_language(options) or DEFAULT_LANGUAGE
     stimuli = _read_stimuli(items_file, options) if items_file else None
     by_item: dict[str, list[ResponseRow]] = defaultdict(list)
     with files.open_responses(responses, options, scores=False) as table:

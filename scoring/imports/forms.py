@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 
 from scoring.engine.points import STEPS, scale_of
+from scoring.engine.reading.language import language_name
 from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.tables.cells import is_between_quarters
 from scoring.engine.tables.delimited import DELIMITERS
@@ -75,6 +76,11 @@ _MEANINGS = [
     *((str(score), f"Score {score}") for score in range(WIDEST_SCALE + 1)),
     *((str(score), f"Score {score}") for score in scale_of(0, WIDEST_SCALE, STEPS[-1]) if score % 1),
 ]
+_LANGUAGES = ("en", "fr", "de", "es")
+_OTHER_LANGUAGES = (
+    "ar bg ca cs cy da de-AT de-CH el en-AU en-CA en-GB en-IN en-US en-ZA es-AR es-CL es-CO es-MX es-US et fa fi fr-BE "
+    "fr-CA fr-CH he hi hr hu id is it ja ko lt lv ms nb nl pl pt pt-BR ro ru sk sl sr sv th tr uk vi zh"
+)
 _OF_THE_FILE = ("holds", "encoding", "delimiter", "sheet", "header_row", "shape", "attempts", "question_parts")
 _PLAIN = (*_OF_THE_FILE, "item", "test", "corrects", "kind", "min_score", "max_score", "language")
 
@@ -108,6 +114,7 @@ class ChoicesForm(forms.Form):
         self.fields["item"].label = "Take only this item's rows" if chosen.columns.get("item") else "Item of all rows"
         for name in ("item", "kind", "min_score", "max_score") if chosen.holds != "responses" else ():
             del self.fields[name]
+        self._offer_languages(preview)
         if not chosen.holds:
             del self.fields["holds"], self.fields["language"]
         self._columns = preview.table.columns if preview.table else []
@@ -151,6 +158,14 @@ class ChoicesForm(forms.Form):
         shapes = [("", found), *_SHAPES.items()]
         may_be_wide = "header_row" in self.fields and bool(preview.table) and chosen.holds != "items"
         self._offer("shape", shapes, is_needed=may_be_wide or bool(chosen.shape))
+
+    def _offer_languages(self, preview: Preview) -> None:
+        """Any tag may be sent, as the API takes it. The list has the likely ones first."""
+        found = f"Found: {language_name(preview.language)}" if preview.language_note else "Not found, so English"
+        unchosen = "Choose one" if preview.language_doubt else "Find it" if self._chosen.language else found
+        others = sorted({*_OTHER_LANGUAGES.split(), self._chosen.language} - {"", *_LANGUAGES}, key=language_name)
+        choices = [("", unchosen), *((tag, language_name(tag)) for tag in (*_LANGUAGES, *others))]
+        self.fields["language"].widget = forms.Select(choices=choices)
 
     def _offer_earlier_files(self, preview: Preview) -> None:
         tests = {NEW_TEST: "Another test, with new items"}
@@ -208,7 +223,6 @@ class ChoicesForm(forms.Form):
     def choices(self) -> Choices:
         data, before = self.cleaned_data, self._chosen
         choices = before.model_copy(update={name: data[name] for name in _PLAIN if name in data})
-        choices.language = choices.language or Choices().language
         codes = before.codes | {cell.text: data[f"code_{place}"] for place, cell in enumerate(self._cells)}
         choices.codes = {cell: meaning for cell, meaning in codes.items() if meaning}
         changed = [

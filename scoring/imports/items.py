@@ -1,5 +1,6 @@
 """Imports a table of items: their titles, kinds, scales, prompts, stimuli, model answers and guides."""
 
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -13,6 +14,7 @@ from scoring.imports.hottexts import hottexts_to_keep
 from scoring.imports.options import Imported
 from scoring.imports.reimport.changes import item_texts
 from scoring.imports.scratch_db import MOST_ITEMS
+from scoring.imports.stored_texts import stored_texts
 from scoring.jobs.queue import start_job
 from scoring.models import Import, Item, ItemText, Job, Project, User
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
@@ -60,7 +62,7 @@ def put_in_state(item: Item, state: State, user: User) -> None:
 def import_item_table(*, project: Project, user: User, table: ItemTable, file_name: str, digest: str) -> Imported:
     """An empty cell leaves what the item has. A new one is scored 0 to 1, and is highlighted if it has a stimulus."""
     table.table.require(table.columns["item"] or "item")
-    said = table.read(item_keys(project))
+    said = table.read(item_keys(project), partial(stored_texts, project))
     if not 0 < len(said) <= MOST_ITEMS:
         table.problems.raise_any()
         raise InputError(f"A file may have at most {MOST_ITEMS:,} items." if said else "The file has no items.")

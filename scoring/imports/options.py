@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple, Self
 from pydantic import ConfigDict
 
 from scoring.engine.points import Points, Score
-from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.tables.column_guesses import RESPONSE_COLUMNS, ColumnGuess
 from scoring.engine.tables.items import ITEM_COLUMNS
 from scoring.engine.tables.reading import ReadingOptions
@@ -24,7 +23,8 @@ class _SharedOptions(ReadingOptions):
 
     item: str = ""
     """The item of a file that has no item column. In a file that has one, only this item's rows are taken."""
-    language: str = DEFAULT_LANGUAGE
+    language: str = ""
+    """That of rows that name none. Without it, it is found from the file and from the items that the rows go to."""
     corrects: str = ""
     """For rows with no ids: the earlier table that they correct, or `NO_TABLE`. It is needed if that is in doubt."""
     test: str = ""

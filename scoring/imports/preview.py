@@ -1,8 +1,8 @@
 """Reads a whole file as an import would, and says what would come of it. Nothing is stored."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import IO, Any
 
@@ -12,15 +12,16 @@ from pydantic import BaseModel
 from scoring.engine.errors import InputError
 from scoring.engine.points import Points, described_scale, scale_of
 from scoring.engine.prompts.words import prompt_in_one_line, prompt_words
-from scoring.engine.reading.language import number_style
+from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.spans import Span
 from scoring.engine.tables.cells import parse_score, without_maximum
 from scoring.engine.tables.column_guesses import guess_columns, guess_note
 from scoring.engine.tables.found import listed
 from scoring.engine.tables.items import ItemTable
+from scoring.engine.tables.language.finding import WhichLanguageError
 from scoring.engine.tables.problems import BadRowsError, CellProblem, Problems
 from scoring.engine.tables.reading import Shape, Source
-from scoring.engine.tables.responses import ResponseRow, ResponseTable
+from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.workbooks import WhichSheetError
 from scoring.engine.text import shortened
 from scoring.imports.file_table import FileTable, file_table
@@ -31,7 +32,8 @@ from scoring.imports.reimport.changes import Correction, Corrections, Kind, item
 from scoring.imports.reimport.earlier_items import corrected_item
 from scoring.imports.reimport.earlier_tables import WhichTableError
 from scoring.imports.reimport.earlier_tests import EarlierTests
-from scoring.imports.run import digest_of, response_table, sorted_rows, source_of
+from scoring.imports.run import digest_of, response_table, show_stored_texts, sorted_rows, source_of
+from scoring.imports.stored_texts import stored_texts
 from scoring.models import Item, Project, User
 from scoring.projects.items import item_keys
 
@@ -39,7 +41,6 @@ MOST_PROBLEMS = 10_000
 _FIRST_ROWS, _TELLING_ROWS, _SEARCHED_ROWS = 6, 3, 5_000
 _LONGEST_SAMPLE = 4_000
 _MOST_CODES = 40
-_DECIMAL_COMMA = re.compile(r"\d+,\d")
 
 
 class PreviewRow(BaseModel):
@@ -116,6 +117,12 @@ class Preview(BaseModel):
     """Those whose items have a wide table's ids, each with its file's name."""
     chosen_test: str = ""
     """It is empty if the user has yet to choose among `earlier_tests`."""
+    language: str = ""
+    """That of the rows that name none, as it was chosen or found."""
+    language_note: str = ""
+    """What the language was found from."""
+    language_doubt: str = ""
+    """Why the user has to choose the language, if they do."""
     warnings: list[str] = []
     refusal: list[str] = []
     """What stopped the reading."""
@@ -168,6 +175,8 @@ def preview_import(
         preview.refusal = ["The table could be on more than one sheet. Choose one."]
     except WhichTableError as error:
         preview.refusal, preview.earlier_tables, preview.asks_for_table = list(error.problems), error.names, True
+    except WhichLanguageError as error:
+        preview.refusal, preview.language_doubt = list(error.problems), error.cause
     except BadRowsError as error:  # A wide table's misshapen rows are found before `problems` is in use.
         preview.refusal = [] if problems.found else list(error.problems)
     except InputError as error:
@@ -181,7 +190,9 @@ def preview_import(
 def _take_earlier_item(preview: Preview, project: Project, source: Source) -> None:
     """A corrected copy often has another name than its original, and would become a second item."""
     choices = preview.choices
-    if item := corrected_item(project, response_table(source, choices.options(), Problems(10**9)), choices.item):
+    # Only the texts are compared, so the language need not be found.
+    options = choices.options().model_copy(update={"language": choices.language or DEFAULT_LANGUAGE})
+    if item := corrected_item(project, response_table(source, options, Problems(10**9)), choices.item):
         choices.item = choices.guessed_item = item.key
         preview.warnings.append(
             f'The file names no item, and most of its responses are those of the item "{item.key}", so it goes there. '
@@ -204,6 +215,8 @@ def _try_responses(
     preview.has_attempts = table.has_attempts
     tests = EarlierTests(project, table, options, file_name, digest)
     preview.earlier_tests, preview.chosen_test = tests.names, tests.chosen
+    show_stored_texts(table, tests, options)
+    preview.language, preview.language_note = table.language.tag, table.language.note
     chosen = item_keys(project)(options.item)
     rows_of_item = (row for row in table.rows() if not (chosen and row.item) or tests.key_of(row.item) == chosen)
     with suppress(InputError):  # The full reading meets the same fault, and reports it.
@@ -225,7 +238,7 @@ def _try_responses(
         cells = [cell for cell in cells if cell.text.strip() and len(cell.text) <= 40]
         preview.score_cells = sorted(cells, key=lambda cell: (not cell.is_code, cell.text))[:_MOST_CODES]
         preview.warnings += table.suspicions.warnings()
-    preview.warnings += plan.warnings() + _decimal_comma_note(table, options.language)
+    preview.warnings += plan.warnings()
     preview.is_scores_alone = table.is_scores_alone
     preview.totals = {name: plan.total(name) for name in (*COUNTS, "corrected", "scores_of_added")}
     preview.totals["replaced"] = rows.replaced
@@ -235,17 +248,6 @@ def _try_responses(
         counts, found = {name: getattr(item_plan, name) for name in COUNTS}, rows.found_items.get(item_plan.item.key)
         prompt = found.prompt if found and item_plan.is_new else ""
         preview.items.append(ItemChange.of(item_plan.item, is_new=item_plan.is_new, counts=counts, prompt=prompt))
-
-
-def _decimal_comma_note(table: ResponseTable, language: str) -> list[str]:
-    """Whoever writes a score as 1,5 has students who write numbers so."""
-    example = next(filter(_DECIMAL_COMMA.match, table.score_cells), "")
-    if not (example and table.has_text) or table.has("language") or number_style(language).decimal_comma:
-        return []
-    return [
-        f'Scores such as "{shortened(example)}" have a decimal comma, but the responses are read in the language '
-        f'"{language}", where 1,5 is two numbers. If that is wrong, choose their language.'
-    ]
 
 
 def _telling(rows: Iterator[ResponseRow]) -> Iterator[ResponseRow]:
@@ -269,9 +271,9 @@ def _is_code(cell: str) -> bool:
 def _try_items(preview: Preview, project: Project, user: User, source: Source, problems: Problems) -> None:
     """Whether an item may change is known only to the code that changes it, so that runs and is rolled back."""
     choices = preview.choices
-    said = ItemTable(source, choices.columns, language=choices.language, problems=Problems(10**9)).read(
-        item_keys(project)
-    )
+    table = ItemTable(source, choices.columns, language=choices.language, problems=Problems(10**9))
+    said = table.read(item_keys(project), partial(stored_texts, project))
+    preview.language, preview.language_note = table.language.tag, table.language.note
     for key, own in islice(said.items(), _FIRST_ROWS):
         for language, text in islice((own.stimuli | own.prompts).items(), 2):
             preview.samples.append(

@@ -20,6 +20,7 @@ from scoring.imports.plan import ImportPlan
 from scoring.imports.reimport.earlier_tests import EarlierTests
 from scoring.imports.scratch_db import ScratchDatabase
 from scoring.imports.store import ITEMS_IN_A_STEP, ImportSteps
+from scoring.imports.stored_texts import stored_texts
 from scoring.imports.undo import take_back_import
 from scoring.models import Project, User
 from scoring.projects.items import check_scale
@@ -115,11 +116,19 @@ def response_table(source: Source, options: ImportOptions, problems: Problems | 
     )
 
 
+def show_stored_texts(table: ResponseTable, tests: EarlierTests, options: ImportOptions) -> None:
+    """Lets the items that a table goes to have a say in its language."""
+    if table.first_items:
+        keys = (tests.key_of(key or options.item) for key in table.first_items)
+        table.stored_texts = stored_texts(tests.project, keys)
+
+
 @contextmanager
 def sorted_rows(
     table: ResponseTable, tests: EarlierTests, options: ImportOptions, digest: str, watcher: Watcher
 ) -> Iterator[ScratchDatabase]:
     tests.require_choice()
+    show_stored_texts(table, tests, options)
     if options.scale:
         check_scale(*options.scale)
     with closing(sqlite3.connect("")) as scratch:  # With no name, its file goes with it, even if the process is killed.

@@ -1,7 +1,8 @@
 """Presents QTI as an ordinary table: of responses if the file has any results, and otherwise of items."""
 
 import posixpath
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import partial
 from typing import IO
@@ -11,6 +12,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.qti.documents import Element, attribute, documents_in, inside, name_of, notes_on_pictures
 from scoring.engine.qti.items import key_of, read_item
 from scoring.engine.qti.results import StudentResult, Variable, read_result
+from scoring.engine.reading.language import language_tag
 from scoring.engine.spans import written_spans
 from scoring.engine.tables import FORMATS_READ
 from scoring.engine.tables.attempts import Attempt, Attempts, response_id
@@ -20,6 +22,7 @@ from scoring.engine.tables.headers import Records
 from scoring.engine.text import shortened
 
 MAX_ITEMS = 2_000
+_HOTTEXT_IDENTIFIER = re.compile(r"(?:h|ht|hot[_-]?text)[_-]?\d+|hot[_-]?text.*", re.IGNORECASE)
 _ITEM_HEADER = ("item", "title", "kind", "max_score", "prompt", "stimulus", "model_answers", "guide")
 
 
@@ -39,6 +42,9 @@ class _QtiFile:
         self._references: dict[str, dict[str, str]] = {"assessmentitemref": {}, "resource": {}}
         self._variables: dict[str, dict[str, Variable]] = defaultdict(dict)
         self._maximums: dict[str, float] = {}
+        self._names_hottexts: dict[tuple[str, str], bool] = {}
+        """For each item's variable in which something was selected, whether all of it is named as hottexts are."""
+        self._languages: Counter[str] = Counter()
         self._others: list[str] = []
         self._left_out: list[str] = []
         self._notes: list[str] = []
@@ -58,13 +64,16 @@ class _QtiFile:
         if not self._items:
             raise InputError(f"The file has no text entry, extended text or hottext. It has: {listed(self._left_out)}.")
         items = {item.key: item for item in self._items.values()}
+        language = max(self._languages, key=self._languages.__getitem__, default="")
+        found = partial(Reshaped, items=items, notes=self._all_notes(), language=language)
         if not self._results:
-            return Reshaped("QTI items", self._item_records, items, self._all_notes(), is_of_items=True)
-        has_attempts = self._attempts.has_choice or bool(self._repeats)
-        return Reshaped("QTI results", self._records, items, self._all_notes(), has_attempts=has_attempts)
+            return found("QTI items", self._item_records, is_of_items=True)
+        return found("QTI results", self._records, has_attempts=self._attempts.has_choice or bool(self._repeats))
 
     def _survey(self) -> Iterator[Attempt]:
         for place, (path, root) in enumerate(self._documents(), 1):
+            if (written := _language_of(root)) and (tag := language_tag(written)):
+                self._languages[tag] += 1
             if _is_qti(root, "assessmentresult"):
                 yield self._note_result(place, path, self._read_result(root))
             elif _is_qti(root, "assessmentitem"):
@@ -84,6 +93,12 @@ class _QtiFile:
         self._repeats += result.repeats
         for identifier, item in result.items.items():
             self._variables[identifier].update(item.variables)
+            for name, variable in item.variables.items():
+                if variable.base_type == "identifier" and variable.values:
+                    is_named = all(map(_HOTTEXT_IDENTIFIER.fullmatch, variable.values))
+                    self._names_hottexts[identifier, name] = (
+                        self._names_hottexts.get((identifier, name), True) and is_named
+                    )
             if item.maximum:
                 self._maximums[identifier] = item.maximum
         is_answered = any(variable.values for item in result.items.values() for variable in item.variables.values())
@@ -119,8 +134,10 @@ class _QtiFile:
                     self._left_out.append(f"{identifier}: {variable.base_type}")
                     continue
                 key = key_of(identifier, name, len(variables))
-                # Only a package tells a choice from a hottext. Without one, a single selection is taken for a choice.
-                is_choice = key not in self._known_items and (has_package or variable.cardinality == "single")
+                # Results give a choice and a hottext alike, however many are selected. Without the package, only
+                # identifiers such as hottext_1 tell them apart.
+                is_hottext = not has_package and self._names_hottexts.get((identifier, name), False)
+                is_choice = key not in self._known_items and not is_hottext
                 if variable.base_type == "identifier" and is_choice:
                     self._left_out.append(f"{identifier}: choice")
                     has_doubts = has_doubts or not has_package
@@ -132,7 +149,10 @@ class _QtiFile:
                 else:
                     item.max_score = self._maximums.get(identifier)
         if has_doubts:
-            self._notes.append("If a choice that is left out is a hottext, import its package first.")
+            self._notes.append(
+                "If a choice that is left out is a hottext, import its package first, or put the package's files in "
+                "the zip with the results."
+            )
         if selections:
             self._notes.append(
                 f"The responses to these items are the identifiers of what was selected: {listed(selections)}. "
@@ -183,6 +203,12 @@ class _QtiFile:
 
 def _is_qti(root: Element, name: str) -> bool:
     return name_of(root) == name and "imsqti" in str(root.tag)
+
+
+def _language_of(root: Element) -> str:
+    """The xml:lang of an item's body, or else of the document."""
+    parts = [*(child for child in root if name_of(child) == "itembody"), root]
+    return next(filter(None, (part.get("{http://www.w3.org/XML/1998/namespace}lang") for part in parts)), "")
 
 
 def _student(result: StudentResult, path: str) -> str:

@@ -1,6 +1,6 @@
 """What a file says beside its rows, when it is not a table with one row for each response."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from scoring.engine.spans import Span
@@ -47,6 +47,12 @@ class Reshaped:
     has_parts: bool = False
     """Whether it has questions such as 3a and 3b, which may be read as one item or as several."""
     is_of_items: bool = False
+    written_header: Sequence[str] = ()
+    """The file's own names for its columns."""
+    written_scores: Sequence[str] = ()
+    """Some of its scores, before they were put in one form."""
+    language: str = ""
+    """The tag that the file gives itself."""
 
 
 def listed(names: list[str]) -> str:

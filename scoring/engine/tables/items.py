@@ -8,6 +8,7 @@ from typing import IO, Any
 from scoring.engine.points import STEPS, Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag
 from scoring.engine.tables.cells import column_key, parse_score
+from scoring.engine.tables.language.finding import FoundLanguage, StoredTexts, find_language, signs_of_file
 from scoring.engine.tables.names import places_of
 from scoring.engine.tables.problems import Problems
 from scoring.engine.tables.reading import TOTALS, Source, Table
@@ -39,7 +40,10 @@ class ItemRows:
 
 
 class ItemTable:
-    """`columns` gives the file's name for any of `ITEM_COLUMNS`. Without it, their usual names are known too."""
+    """`columns` gives the file's name for any of `ITEM_COLUMNS`. Without it, their usual names are known too.
+
+    `language` stands in where a row gives none. If it is empty, it is found from the file.
+    """
 
     def __init__(
         self,
@@ -56,15 +60,26 @@ class ItemTable:
         hints = list(filter(None, columns.values()))
         self.table = Table(source, columns["item"], stand_in=columns["stimulus"], hints=hints, problems=problems)
         self.problems = self.table.problems
-        self._language = language
+        self.language = FoundLanguage(language or DEFAULT_LANGUAGE)
+        """That of the rows that name none. One that is to be found is known once the table is read."""
+        self._finds_language = not language
         self._places = {role: self.table.place_of(role, name) for role, name in columns.items()}
 
     def notes(self) -> list[str]:
         """What was chosen or left out."""
         return self.table.notes()
 
-    def read(self, key_of: Callable[[str], str] = str) -> dict[str, ItemRows]:
-        """By `key_of` the item's id. Bad cells go to `problems`."""
+    def read(
+        self, key_of: Callable[[str], str] = str, stored_of: Callable[[list[str]], StoredTexts] | None = None
+    ) -> dict[str, ItemRows]:
+        """By `key_of` the item's id. Bad cells go to `problems`. `stored_of` gives the texts that items have now."""
+        rows = [
+            (number, {role: "" if place is None else cells[place] for role, place in self._places.items()})
+            for number, cells in self.table.rows()
+        ]
+        if self._finds_language and (unnamed := [row for row in rows if not row[1]["language"].strip()]):
+            keys = [key_of(cells["item"].strip()) for _, cells in unnamed]
+            self._find_language(unnamed, stored_of(keys) if stored_of else StoredTexts())
         items: dict[str, ItemRows] = {}
         parsers: dict[str, Callable[[str], object]] = {
             "title": str.strip,
@@ -73,8 +88,7 @@ class ItemTable:
             "max_score": parse_score,
             "step": _parse_step,
         }
-        for number, cells in self.table.rows():
-            own = {role: "" if place is None else cells[place] for role, place in self._places.items()}
+        for number, own in rows:
             if column_key(own["item"]) in TOTALS and not (own["title"] or own["prompt"] or own["stimulus"]):
                 self.problems.add(
                     number, self.columns["item"], "it looks like a row of totals. Delete it, or give a title."
@@ -90,7 +104,7 @@ class ItemTable:
                 # A title may be translated, and the first is taken.
                 if value is not None and item.details.setdefault(role, value) != value and role != "title":
                     self.problems.add(number, self.columns[role], f"this item has {item.details[role]} above.")
-            if not (tag := language_tag(own["language"].strip() or self._language)):
+            if not (tag := language_tag(own["language"].strip() or self.language.tag)):
                 message = f'"{shortened(own["language"])}" is no language. Use a code such as fr-CA.'
                 self.problems.add(number, self.columns["language"], message)
                 continue
@@ -101,6 +115,15 @@ class ItemTable:
             if answers := filled_lines("\n".join([*item.model_answers.get(tag, ()), own["model_answers"]])):
                 item.model_answers[tag] = answers
         return items
+
+    def _find_language(self, rows: list[tuple[int, dict[str, str]]], stored: StoredTexts) -> None:
+        signs = signs_of_file(self.table)
+        signs.add_texts(cells[role] for _, cells in rows for role in ITEM_TEXTS.values())
+        signs.scores += [cells[role] for _, cells in rows for role in ("max_score", "step")]
+        # An item's responses would not see a corrected text that went to another language than theirs.
+        self.language = stored.only_language or find_language(signs, stored)
+        for number, cells in rows:
+            self.language.check(cells["model_answers"], number)
 
 
 def _parse_step(cell: str) -> Score:

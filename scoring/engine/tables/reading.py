@@ -8,7 +8,7 @@ from itertools import chain
 from os import SEEK_END
 from typing import IO, Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from scoring.engine.errors import InputError
 from scoring.engine.parts.names import part_in_column
@@ -53,6 +53,13 @@ class ReadingOptions(BaseModel):
     """`JOINED`, if a wide table's questions such as 3a and 3b are one item."""
 
 
+def _options_of(chosen: dict[str, Any]) -> ReadingOptions:
+    try:
+        return ReadingOptions(**{name: value for name, value in chosen.items() if value is not None})
+    except ValidationError as error:
+        raise InputError(*(f"{problem['loc'][0]}: {problem['msg']}." for problem in error.errors())) from None
+
+
 class Source:
     """A file whose format is known, by its content and not its name. One `Table` at a time can read it."""
 
@@ -73,7 +80,7 @@ class Source:
         if table := unzipped(stream, most_bytes):
             weakref.finalize(self, table.close)
             stream = table
-        options = options or ReadingOptions(**{name: value for name, value in chosen.items() if value is not None})
+        options = options or _options_of(chosen)
         self.options = options
         self.header_row = 0
         self.rows_above = 0

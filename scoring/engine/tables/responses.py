@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
-from functools import partial
-from itertools import repeat
+from functools import cached_property, partial
+from itertools import islice, repeat
 from operator import itemgetter
 from typing import IO, NamedTuple
 
@@ -25,6 +26,13 @@ from scoring.engine.tables.cells import (
 )
 from scoring.engine.tables.column_guesses import guess_columns, guess_note
 from scoring.engine.tables.labelled_rows import LabelledRows
+from scoring.engine.tables.language.finding import (
+    FoundLanguage,
+    LanguageSigns,
+    StoredTexts,
+    find_language,
+    signs_of_file,
+)
 from scoring.engine.tables.long_tables import LongTableSurvey
 from scoring.engine.tables.names import STUDENT_ROLES, role_of
 from scoring.engine.tables.problems import Problems, Suspicions
@@ -33,6 +41,7 @@ from scoring.engine.text import shortened
 
 CONDITIONS = ("blank", "off_topic", "unreadable")
 _MOST_CACHED = 1000
+_ROWS_FOR_LANGUAGE = 2_000
 AS_WRITTEN = {"score": "score_as_written", "score2": "score2_as_written"}
 """The attributes that keep partial credit such as 0.33, since a score is a multiple of a quarter."""
 Mark = tuple[Score | None, str]
@@ -117,7 +126,9 @@ def _in_language(cell: str, language: str) -> str:
 
 
 class ResponseTable:
-    """`language` stands in where a row gives none. With `scores=False`, score cells are left unread.
+    """`language` stands in where a row gives none. If it is empty, it is found from the file, and `rows` raises
+    `WhichLanguageError` at an answer that depends on a doubt about it.
+    With `scores=False`, score cells are left unread.
 
     `codes` says what cells of a score column stand for, as `parse_meaning` takes it. With `is_text_needed=False`,
     the table may have ids and scores alone.
@@ -163,6 +174,15 @@ class ResponseTable:
             # The reading that follows reports the problems.
             survey = LongTableSurvey(open_table(problems=Problems(10**9)), self._places, source.options.attempts)
             self.table = table = open_table(problems=problems)
+        self.is_language_chosen = bool(language)
+        self.signs = LanguageSigns()
+        self.first_items: dict[str, None] = {}
+        """Those of the rows that the language is found from."""
+        if not language:
+            self.signs = self._language_signs(open_table(problems=Problems(10**9)))
+            self.table = table = open_table(problems=problems)
+        self.stored_texts = StoredTexts()
+        """Set it before the rows are read, if they go to items that exist."""
         self._attempts = survey.attempts if survey else None
         self.reshaped = source.reshaped
         self.found_items = source.reshaped.items if source.reshaped else {}
@@ -174,7 +194,7 @@ class ResponseTable:
         self.suspicions = Suspicions(self._notes)
         self.score_cells: Counter[str] = Counter()
         """How often each different cell stood in a score column."""
-        self._language = language
+        self._chosen_language = language
         self._reads_scores = scores
         self._codes = {code_key(code): parse_meaning(code, meaning) for code, meaning in (codes or {}).items()}
         self._has_partial_credit = False
@@ -195,6 +215,28 @@ class ResponseTable:
             text=(at for at in text if at is not None),
             item=self._places["item"],
         )
+
+    def _language_signs(self, table: Table) -> LanguageSigns:
+        signs = signs_of_file(table)
+        places = self._places
+        said = [at for at, name in enumerate(table.header) if part_in_column(name) or role_of(name) == "prompt"]
+        with suppress(InputError):  # The reading that follows reports it.
+            for _, cells in islice(table.rows(), _ROWS_FOR_LANGUAGE):
+                cell_of = {role: "" if place is None else cells[place] for role, place in places.items()}
+                if not cell_of["language"].strip():
+                    self.first_items[cell_of["item"].strip()] = None
+                    signs.add_texts([cell_of["response"], *(cells[at] for at in said)])
+                    signs.scores += [cell_of["score"], cell_of["score2"]]
+        return signs
+
+    @cached_property
+    def language(self) -> FoundLanguage:
+        """That of the rows that name none."""
+        if self._chosen_language:
+            return FoundLanguage(self._chosen_language)
+        if self.has("spans") and not self.reshaped:  # A highlight's language only says which stimulus it is of.
+            return self.stored_texts.only_language or FoundLanguage()
+        return find_language(self.signs, self.stored_texts)
 
     def _notes(self) -> list[str]:
         named = [f'"{name}" as {role}' for role, name in self._guessed.items() if role_of(name)]
@@ -256,11 +298,15 @@ class ResponseTable:
             response, response_id, student_id, item, first, second, language, spans = pick([*cells, ""])
             if numbers_attempts:
                 response_id = id_in_attempt(student_id.strip(), attempt)
-            language = language.strip() or self._language
+            is_language_named = bool(language.strip())
+            language = language.strip() or self.language.tag
             if not (tag := language_tag(language)):
                 problems.add(
                     number, columns.language, f'"{shortened(language)}" is no language. Use a code such as fr-CA.'
                 )
+            if not is_language_named and self.language.rivals:
+                for cell in (response, *(cells[at] for at in self._parts.values())):
+                    self.language.check(cell, number)
             if NumberCell in map(type, cells):
                 cells[:] = (_in_language(cell, tag or "") for cell in cells)
                 response = pick([*cells, ""])[0]

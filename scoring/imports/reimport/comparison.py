@@ -85,7 +85,11 @@ class Comparison:
         old, row = self.old, self.row
         if row.student_id and not old.student_id:
             self._note(Kind.ATTRIBUTE, "student id", "", row.student_id)
-        language = row.language if self._table.has("language") else old.language
+        # A language that was only found does not overrule the one that a response has, unless that was blank.
+        is_said = self._table.has_text and (
+            self._table.is_language_chosen or (row.text and not (old.text or old.spans))
+        )
+        language = row.language if self._table.has("language") or is_said else old.language
         if language != old.language:
             self._note(Kind.ATTRIBUTE, "language", old.language, language)
         attributes = dict(old.attributes)

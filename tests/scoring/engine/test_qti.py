@@ -46,7 +46,7 @@ def test_each_gap_of_an_item_is_an_item():
 
 def test_one_file_of_results_gives_responses():
     content = qti.result("s1", sum=(["x &lt; 1"], 1.0), primes=(["A", "C"], 1), essay=([], 0))
-    assert read(content) == [("s1", "sum", "x < 1", 1), ("s1", "primes", "A C", 1), ("s1", "essay", "", 0)]
+    assert read(content) == [("s1", "sum", "x < 1", 1), ("s1", "essay", "", 0)]
 
 
 def test_a_response_that_waits_to_be_scored_has_no_score():

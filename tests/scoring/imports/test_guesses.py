@@ -110,8 +110,22 @@ def test_a_misshapen_row_of_a_wide_table_is_named_in_the_preview(send):
 
 def test_scores_with_a_decimal_comma_put_the_default_language_in_doubt(send):
     page = send("response;score\n13,5;1,5\n")
-    assert "choose their language" in page.text
+    assert "Which language is this?" in page.text
     assert submit(page, language="fr").context["preview"].is_plain
+
+
+def test_a_found_language_is_shown_and_stored_and_passes_to_the_next_class(send):
+    page = send("Élève;Réponse\nA;13,5\n")
+    assert "read in French, going by its column names" in page.text
+    submit(page, **IMPORT)
+    submit(send("student_id;response\nB;2,5\n"), **IMPORT)
+    assert list(Response.objects.values_list("language", flat=True)) == ["fr", "fr"]
+
+
+def test_a_language_that_is_chosen_corrects_the_stored_one(send):
+    submit(send("student_id,response\nA,1.250\n"), **IMPORT)
+    submit(submit(send("student_id,response\nA,1.250\n"), language="de"), **IMPORT)
+    assert Response.objects.get(is_current=True).language == "de"
 
 
 def test_a_scale_starts_at_zero_although_nobody_scored_that(send):

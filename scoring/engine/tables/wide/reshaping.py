@@ -85,6 +85,10 @@ class _WideTable:
             self._notes(),
             has_answers=bool(self._answers),
             has_attempts=self._attempts.has_choice or bool(self._unfinished_rows),
+            written_header=self._layout.header,
+            written_scores=[
+                cell for at in self._layout.places_of(ColumnContent.SCORE) for cell in self._cells.get(at, ())
+            ],
         )
 
     def _student_rows(self) -> Records:

@@ -1,0 +1,1 @@
+"""Finds the language of a table that has no column for it."""
