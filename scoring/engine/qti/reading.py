@@ -16,8 +16,8 @@ from scoring.engine.reading.language import language_tag
 from scoring.engine.spans import written_spans
 from scoring.engine.tables import FORMATS_READ
 from scoring.engine.tables.attempts import Attempt, Attempts, response_id
-from scoring.engine.tables.cells import highest_score
-from scoring.engine.tables.found import FoundItem, Reshaped, listed
+from scoring.engine.tables.cells import highest_score, named_apart
+from scoring.engine.tables.found import ROLES, FoundItem, Reshaped, listed
 from scoring.engine.tables.headers import Records
 from scoring.engine.text import shortened
 
@@ -45,6 +45,7 @@ class _QtiFile:
         self._names_hottexts: dict[tuple[str, str], bool] = {}
         """For each item's variable in which something was selected, whether all of it is named as hottexts are."""
         self._languages: Counter[str] = Counter()
+        self._template_variables: dict[str, None] = {}
         self._others: list[str] = []
         self._left_out: list[str] = []
         self._notes: list[str] = []
@@ -99,6 +100,7 @@ class _QtiFile:
                     self._names_hottexts[identifier, name] = (
                         self._names_hottexts.get((identifier, name), True) and is_named
                     )
+            self._template_variables |= dict.fromkeys(filter(None, item.template_values))
             if item.maximum:
                 self._maximums[identifier] = item.maximum
         is_answered = any(variable.values for item in result.items.values() for variable in item.variables.values())
@@ -183,7 +185,8 @@ class _QtiFile:
 
     def _records(self) -> Records:
         has_ids, has_spans = bool(self._attempts.further), any(item.hottexts for item in self._items.values())
-        yield 0, ["item", "student_id", "response", "score", *["response_id"] * has_ids, *["spans"] * has_spans]
+        header = ["item", "student_id", "response", "score", *["response_id"] * has_ids, *["spans"] * has_spans]
+        yield 0, header + named_apart(self._template_variables, ROLES)
         roots = ((path, root) for path, root in self._documents() if _is_qti(root, "assessmentresult"))
         for number, ((path, root), attempt) in enumerate(zip(roots, self._attempts.numbers(), strict=True), 1):
             result = self._read_result(root)
@@ -198,7 +201,8 @@ class _QtiFile:
                     spans = written_spans(marked)
                 score = "" if given.score is None or identifier in self._split else f"{given.score:.10g}"
                 further = [response_id(student, attempt)] * has_ids + [spans] * has_spans
-                yield number, [item.key, student, text, score, *further]
+                drawn = [given.template_values.get(name, "") for name in self._template_variables]
+                yield number, [item.key, student, text, score, *further, *drawn]
 
 
 def _is_qti(root: Element, name: str) -> bool:

@@ -29,6 +29,8 @@ class ItemResult(NamedTuple):
     variables: dict[str, Variable]
     score: float | None
     maximum: float | None
+    template_values: dict[str, str]
+    """The numbers and words that were drawn for this student, by their variables."""
 
 
 class StudentResult(NamedTuple):
@@ -71,4 +73,8 @@ def _item_result(element: Element) -> ItemResult:
     # Until a response is processed, its score is only the default.
     is_scored = attribute(element, "sessionstatus") in ("final", "")
     score = outcomes.get("SCORE") if is_scored else None
-    return ItemResult(attribute(element, "datestamp"), variables, score, outcomes.get("MAXSCORE"))
+    drawn = {
+        attribute(variable, "identifier"): " ".join(values_in(variable))
+        for variable in inside(element, "templatevariable")
+    }
+    return ItemResult(attribute(element, "datestamp"), variables, score, outcomes.get("MAXSCORE"), drawn)

@@ -69,6 +69,9 @@ def _shown(element: Element, asked: Element | None, *, as_html: bool) -> str:
     if name.endswith("interaction"):
         prompts = inside(element, "prompt") if element is asked else []
         return "".join(_shown(prompt, None, as_html=as_html) for prompt in prompts)
+    if name == "printedvariable":  # Each student sees a value of their own, which the results have in a column.
+        variable = attribute(element, "identifier")
+        return f"[[{escape(variable) if as_html else variable}]]"
     if name == "math":
         return _mathml(element)
     if name in PICTURE_SOURCES or (name == "svg" and as_html):

@@ -7,6 +7,9 @@ from scoring.engine.spans import Span
 from scoring.engine.tables.headers import Records
 from scoring.engine.text import shortened
 
+ROLES = ("item", "student_id", "response", "score", "response_id", "language", "score2", "spans")
+"""The names that a reshaped table keeps for columns with a role. It always has the first four."""
+
 
 @dataclass
 class FoundItem:

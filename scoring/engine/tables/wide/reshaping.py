@@ -9,7 +9,7 @@ from itertools import islice
 from scoring.engine.reading.language import language_tag
 from scoring.engine.tables.attempts import Attempt, Attempts, identity_of_student, response_id
 from scoring.engine.tables.cells import named_apart, number_in
-from scoring.engine.tables.found import Reshaped, listed
+from scoring.engine.tables.found import ROLES, Reshaped, listed
 from scoring.engine.tables.headers import Records
 from scoring.engine.tables.names import is_numbered, role_of
 from scoring.engine.tables.problems import Problems
@@ -21,7 +21,6 @@ from scoring.engine.tables.wide.rows import RowKinds
 from scoring.engine.text import filled_lines, shortened
 
 _SAMPLED_ROWS = 50
-_ROLES = ("item", "student_id", "response", "score", "response_id", "language", "score2", "spans")
 _DETAILS = (ColumnContent.SECOND_SCORE, ColumnContent.PROMPT, ColumnContent.MODEL_ANSWER, ColumnContent.FEEDBACK)
 _OUT_OF = re.compile(r"\s*(-?[\d.,]*|--)\s*/\s*(\d+(?:[.,]\d+)?)\s*")
 _MOST_DIFFERENT = 100
@@ -204,9 +203,9 @@ class _WideTable:
         layout, no_answer = self._layout, self._layout.platform.no_answer
         details = [part for part in _DETAILS if any(self._varies(question, part) for question in layout.questions)]
         kept = [at for at in layout.kept if any(self._cells[at]) and list(self._named_by) != [(at,)]]
-        header = [*_ROLES[:4], *["response_id"] * bool(self._attempts.further)]
+        header = [*ROLES[:4], *["response_id"] * bool(self._attempts.further)]
         header += ["language"] * (layout.language is not None)
-        header += named_apart((layout.header[at] for at in kept), [*_ROLES, *details])
+        header += named_apart((layout.header[at] for at in kept), [*ROLES, *details])
         yield 0, header + list(map(str, details))
         questions = [
             (
