@@ -3,6 +3,10 @@
 import re
 from collections.abc import Collection
 
+DATE_MARK = "\u2060\u2060"
+"""Two word joiners, which take no space. They follow a workbook's date or time whose text alone, such as 3/4, would
+pass for an answer. They are in the text because only the text goes wherever a response is scored."""
+_PART = re.compile(r"^\(\w{1,20}\) (.+)$", re.MULTILINE)
 _LONGEST = 24
 _MONTH = (
     r"(?:jan|janv|jän|ene|gen|feb|f[eé]vr?|m[aä]r|märz|mr[zt]|mars|a[pbv]r|ma[iyg]|mei|jun|juni|juin|giu|jul|juli"
@@ -32,6 +36,9 @@ _IN_A_RUBRIC = _FORMS | {"short_time": _CLOCK, "day_number": r"\d\d[ ,.]?\d{3}"}
 
 def damage_in(response: str) -> str:
     """The name of the form that the whole response has, or an empty string."""
+    if DATE_MARK in response:
+        shown = response.replace(DATE_MARK, "").strip()
+        return "short_time" if re.fullmatch(_CLOCK, shown) else "shown_date"
     found = len(response) <= _LONGEST and _DAMAGE.fullmatch(response.strip())
     return found.lastgroup or "" if found else ""
 
@@ -44,5 +51,6 @@ def forms_sought(rubric_text: str) -> frozenset[str]:
 
 def is_damaged(response: str, sought: Collection[str]) -> bool:
     """Whether it must go to a person. `sought` is what `forms_sought` gives for the rubric."""
-    form = damage_in(response)
-    return bool(form) and form not in sought
+    # The parts of a response may each have come in a cell of their own.
+    cells = (_PART.findall(response) if response.startswith("(") else []) or [response]
+    return any((form := damage_in(cell)) and form not in sought for cell in cells)
