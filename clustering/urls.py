@@ -1,12 +1,14 @@
 from django.urls import path
 
-from clustering.views import board, clusters, findings, languages, quality, queue
+from clustering.views import board, clusters, columns, findings, languages, quality, queue
 
 urlpatterns = [
     path("items/<int:item_id>/clusters/", clusters.overview, name="clusters"),
     path("items/<int:item_id>/clusters/<int:number>/", clusters.cluster_page, name="cluster"),
     path("items/<int:item_id>/clusters/<int:number>/decision/", clusters.decide, name="decide"),
     path("items/<int:item_id>/clusters/<int:number>/members/", clusters.rearrange, name="rearrange"),
+    path("items/<int:item_id>/columns/", columns.columns_page, name="question-columns"),
+    path("projects/<int:project_id>/columns/untick/", columns.untick_everywhere, name="untick-column"),
     path("items/<int:item_id>/queue/", queue.queue_page, name="queue"),
     path("items/<int:item_id>/queue/turn/", queue.act_on_task, name="turn"),
     path("items/<int:item_id>/board/", board.board_page, name="board"),

@@ -2,10 +2,13 @@ import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
+from mpt_studio.cells import Table, columns_of_table, rows_of
 from mpt_studio.columns import Column, answers_of, entries_of, scores_of
 from mpt_studio.scores import Scored
 from scoring.engine.errors import InputError
 from scoring.engine.points import Score
+from scoring.engine.question_columns.evidence import Row
+from scoring.engine.question_columns.grounds import variant_of
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 
 if TYPE_CHECKING:
@@ -25,10 +28,13 @@ def cluster(
     model_answers: Column = (),
     error_level: float | None = None,
     tolerance: float | None = None,
+    columns: Table | None = None,
+    question_columns: Column | None = None,
 ) -> "list[Clustered]":
     """One item's responses. `scores` are people's, with None where there is none, and `scored` a rubric's.
 
-    `model_answers` count as rated with `max_score`.
+    `model_answers` count as rated with `max_score`. `columns` is a data frame, or columns by name. Responses that
+    differ in one that may be part of the question are kept apart. `question_columns` says which are, if you know.
     """
     from clustering.engine import review  # Loads NumPy, which scoring should not wait for.
     from clustering.engine.context import ItemContext
@@ -47,6 +53,9 @@ def cluster(
     results = None if scored is None else entries_of("scored", scored)
     by_rubric = scores_of("scored", results, len(answers))
     flagged = {at for at, each in enumerate(results or ()) if isinstance(each, Scored) and each.flags}
+    cells = rows_of({} if columns is None else columns, len(answers))
+    rows = [Row(answer.text, cells[at], answer.language, human[at]) for at, answer in enumerate(answers)]
+    varying = columns_of_table(rows, question_columns, are_typed=spans is None and symbols != Symbols.ACTIONS)
     entries = [
         review.ClusterInput(
             answer.text,
@@ -56,6 +65,7 @@ def cluster(
             is_flagged=at in flagged,
             spans=answer.spans,
             rubric_failed=at in flagged and by_rubric[at] is None,
+            variant=variant_of(cells[at], varying),
         )
         for at, answer in enumerate(answers)
     ]

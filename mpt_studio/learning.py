@@ -3,9 +3,11 @@ from collections.abc import Sequence
 from statistics import mode
 from typing import Literal
 
+from mpt_studio.cells import Table, columns_of_table, rows_of
 from mpt_studio.columns import Column, answers_of, scores_of
 from scoring.engine.errors import InputError
 from scoring.engine.prompts.words import prompt_words
+from scoring.engine.question_columns.evidence import Row
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.rubric import Rubric
 
@@ -20,22 +22,29 @@ def learn(
     prompt: str = "",
     model_answers: Sequence[str] = (),
     guide: str = "",
+    columns: Table | None = None,
+    question_columns: Column | None = None,
 ) -> Rubric:
     """From the responses that have a score. The same seed gives the rubric that `mpt learn` does.
 
     The prompt, the model answers and the scoring guide are taken to be in the commonest language of the responses.
+    `columns` and `question_columns` are those of `cluster`.
     """
     from authoring.engine import learner  # Loads numba, which scoring should not wait for.
+    from authoring.engine.learning.data import TrainingData
     from authoring.engine.learning.examples import Example, Guidance
     from authoring.engine.learning.settings import PRESETS
+    from authoring.engine.varying_numbers import for_varying_numbers
 
     if preset not in PRESETS:
         raise InputError(f'There is no preset "{preset}". Choose one of: {", ".join(PRESETS)}.')
     if seed < 0:
         raise InputError("The seed cannot be negative.")
     answers = answers_of(responses, language)
-    rows = zip(answers, scores_of("scores", scores, len(answers)), strict=True)
-    examples = [Example(answer.text, own, answer.language) for answer, own in rows if own is not None]
+    given = scores_of("scores", scores, len(answers))
+    entries = zip(answers, rows_of({} if columns is None else columns, len(answers)), given, strict=True)
+    rows = [Row(answer.text, cells, answer.language, score) for answer, cells, score in entries if score is not None]
+    examples = [Example(row.text, row.score, row.language) for row in rows if row.score is not None]
     usual = mode([example.language for example in examples] or [DEFAULT_LANGUAGE])
     models = [model_answers] if isinstance(model_answers, str) else list(model_answers)
     guidance = Guidance(
@@ -43,7 +52,9 @@ def learn(
         {usual: models} if models else {},
         {usual: guide} if guide else {},
     )
-    learned = learner.learn(examples, PRESETS[preset], seed=seed, guidance=guidance)
+    varying = columns_of_table(rows, question_columns, prompt)
+    training = for_varying_numbers(TrainingData(examples), [row.cells for row in rows], varying, PRESETS[preset])
+    learned = learner.learn(training.examples, PRESETS[preset], seed=seed, start=training.start, guidance=guidance)
     for warning in learned.warnings:
         warnings.warn(warning, stacklevel=2)
     return learned.rubric

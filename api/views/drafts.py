@@ -11,7 +11,14 @@ from api.errors import Conflict, refusing
 from api.paging import Paged, page, page_of
 from api.validation import BaseSerializer, query_of
 from api.views.base import EditorView
-from authoring.drafts.drafts import StaleDraftError, create_draft, draft_access, draft_as_data, save_draft
+from authoring.drafts.drafts import (
+    StaleDraftError,
+    create_draft,
+    discard_draft,
+    draft_access,
+    draft_as_data,
+    save_draft,
+)
 from authoring.engine.pins import parse_pins
 from authoring.models import Draft
 from scoring.engine.any_rubric import parse_any_rubric
@@ -116,5 +123,6 @@ class DraftView(EditorView):
 
     @extend_schema(operation_id="delete_draft", summary="Delete a draft", responses={204: None})
     def delete(self, request: Request, draft_id: int) -> Response:
-        draft_access(request, draft_id)[0].delete()
+        draft, access = draft_access(request, draft_id)
+        discard_draft(draft=draft, user=access.user)
         return Response(status=204)

@@ -17,6 +17,7 @@ from authoring.engine.pins import MOST_PINS, Pin, parse_pins
 from authoring.models import Draft, VersionPins
 from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.errors import InputError
+from scoring.engine.filling.columns import columns_used
 from scoring.engine.rubric import Evidence, Rubric, Trait
 from scoring.engine.rule_kinds import MathRule
 from scoring.engine.traces import FEWEST_QUOTED_WORDS, words_of
@@ -24,6 +25,7 @@ from scoring.engine.word_order.fitting import with_word_order
 from scoring.models import Item, Job, Response, RubricVersion, User
 from scoring.projects.access import Ability, Access, item_access
 from scoring.scores.publish import check_kind
+from scoring.scores.question_columns import follow_columns
 from scoring.signals import deleting_responses, rubric_proposed
 
 _LONGEST_NAME = 200
@@ -72,7 +74,7 @@ def create_draft(
         rubric = with_word_order(rubric.model_copy(update={"prompts": {}}), None)  # Publishing adds the item's own.
     if r"\u0000" in json.dumps(rubric.to_data()).replace("\\\\", ""):  # PostgreSQL cannot store it.
         raise InputError(r"The rubric holds a NUL character, written \u0000. Delete it.")
-    return Draft.objects.create(
+    draft = Draft.objects.create(
         item=item,
         name=_free_name(item, name),
         content=rubric.to_data(),
@@ -81,6 +83,16 @@ def create_draft(
         learned_by=learned_by,
         updated_by=user,
     )
+    if columns_used(rubric):
+        follow_columns(item, user)
+    return draft
+
+
+def discard_draft(*, draft: Draft, user: User) -> None:
+    """A column that only this draft named is no longer part of the question for that reason."""
+    draft.delete()
+    if columns_used(draft.any_rubric):
+        follow_columns(draft.item, user)
 
 
 def latest_number(item: Item) -> int:
@@ -124,6 +136,8 @@ def save_draft(
         stored = rows.first() or draft
         if any(getattr(stored, field) != value for field, value in changes.items()):
             raise StaleDraftError(stored, user)
+    if columns_used(rubric) != columns_used(draft.any_rubric):
+        follow_columns(draft.item, user)
     return Draft(pk=draft.pk, item=draft.item, base_version=draft.base_version, **changes)
 
 

@@ -19,6 +19,7 @@ from authoring.models import Batch, Share
 from scoring.engine.sentence_model.model import sentence_model
 from scoring.engine.word_order.fitting import with_word_order
 from scoring.jobs.runner import JobAttempt, StoppedError
+from scoring.scores.question_columns import columns_of_question
 from scoring.scores.second_opinion import adopt_second_opinion
 
 _SECONDS_BEFORE_A_FORECAST = 0.5
@@ -47,7 +48,7 @@ class LearningJob:
         self._anneal(prepared, settings)
         if self.cells and not self.is_stopped and (winner := self._search_grid(prepared)) != settings:
             self._anneal(prepared, winner)
-        if "rubric" in run.result:
+        if "rubric" in run.result and not columns_of_question(run.job.item):
             self._renew_second_opinion(prepared)
         if self.is_stopped:
             raise StoppedError

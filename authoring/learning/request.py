@@ -12,13 +12,16 @@ from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example, Guidance, Start
 from authoring.engine.learning.settings import Settings, stored_settings
 from authoring.engine.paths import parse_path
+from authoring.engine.varying_numbers import for_varying_numbers
 from authoring.models import Draft
+from scoring.engine.filling.placeholders import placeholder_key
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import parse_rubric
 from scoring.models import Item, Job, Response
 from scoring.scores.attributes import answer_columns, without
 from scoring.scores.human import development_responses
 from scoring.scores.publish import for_item
+from scoring.scores.question_columns import columns_with, judge_columns
 
 
 class StartingDraft(BaseModel):
@@ -59,7 +62,10 @@ class LearningRequest(BaseModel):
         # Sorted, because PostgreSQL keeps no order of keys, and a seed must give one rubric on any database.
         columns = [read_column(name, attributes, trait) for name, trait in sorted(self.columns.items())]
         start = self.origin.start if self.origin else None
-        return TrainingData(examples, item.min_score, None, columns, guidance_of(item)).starting_from(start, attributes)
+        training = TrainingData(examples, item.min_score, None, columns, guidance_of(item))
+        teaching = set(map(placeholder_key, self.columns))
+        varying = tuple(column for column in columns_with(item, judge_columns(item)) if column not in teaching)
+        return for_varying_numbers(training.starting_from(start, attributes), attributes, varying, self.learner)
 
 
 def guidance_of(item: Item) -> Guidance:

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from authoring.drafts.drafts import create_draft, draft_access, draft_of_version
+from authoring.drafts.drafts import create_draft, discard_draft, draft_access, draft_of_version
 from authoring.drafts.model_answers import draft_from_model_answers
 from authoring.drafts.stimuli import replaced_stimuli
 from scoring.engine.any_rubric import AnyRubric, parse_any_rubric, require_any_usable
@@ -70,8 +70,8 @@ def new_draft(request: HttpRequest, item_id: int, number: int | None = None) -> 
 
 @require_POST
 def delete_draft(request: HttpRequest, draft_id: int) -> HttpResponse:
-    draft, _ = draft_access(request, draft_id)
-    draft.delete()
+    draft, access = draft_access(request, draft_id)
+    discard_draft(draft=draft, user=access.user)
     messages.success(request, f'The draft "{draft}" is deleted.')
     return redirect("rubrics", draft.item_id)
 

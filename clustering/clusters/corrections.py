@@ -2,12 +2,13 @@
 
 from django.db.models import Count, F, OuterRef, QuerySet, Subquery
 
+from clustering.clusters.question_columns import REOPENING
 from clustering.clusters.split_merge import move_members, set_apart
-from clustering.clusters.uniform_form import ItemForms
+from clustering.clusters.variants import renew_digests, set_strangers_apart, strangers_in
 from clustering.models import Check, Cluster, Member, Task
-from scoring.db.bulk import SIZE
 from scoring.jobs.runner import JobAttempt
 from scoring.models import FinalScore, Item
+from scoring.scores.question_columns import columns_of_question, columns_of_rubric
 
 
 def reunite_copies(run: JobAttempt) -> None:
@@ -34,29 +35,27 @@ def _reunite(item: Item, copies: QuerySet[Member], run: JobAttempt) -> None:
         move_members(leaving, source, first.cluster, run.job.created_by, None)
 
 
-def separate_other_variants(run: JobAttempt) -> None:
-    """Once the rubric uses columns, members whose cells are not their representative's leave its cluster."""
-    item = run.job.item
-    forms = ItemForms(item)
-    if not forms.columns:
-        return
-    for pk in list(item.clusters.filter(merged_into=None).values_list("pk", flat=True)):
+def renew_copies(run: JobAttempt) -> None:
+    """Which members are copies of each other depends on the columns that are part of the question."""
+    for pk in list(run.job.item.clusters.filter(merged_into=None).values_list("pk", flat=True)):
         run.checkpoint(0.05)
         with run.committing():
-            cluster = Cluster.objects.select_related("representative").get(pk=pk)
-            shown = cluster.representative
-            kept = forms.of(shown.text, shown.language, shown.spans, shown.attributes).variant
-            members = list(cluster.members.select_related("response"))
-            leaving = set()
-            for member in members:
-                response = member.response
-                form = forms.of(response.text, response.language, response.spans, response.attributes)
-                member.variant = form.digest
-                if form.variant != kept:
-                    leaving.add(form.digest)
-            Member.objects.bulk_update(members, ["variant"], batch_size=SIZE)
-            if leaving:
-                set_apart(cluster, leaving, run.job.created_by, None)
+            renew_digests(run.job.item.clusters.get(pk=pk))
+
+
+def separate_other_variants(run: JobAttempt) -> None:
+    """Members whose numbers are not their representative's leave its cluster.
+
+    Only an author takes a rater's decision from them: by reopening their scores, or with a rubric that uses the column.
+    """
+    item = run.job.item
+    for pk in strangers_in(Member.objects.filter(cluster__item=item), columns_of_question(item)):
+        run.checkpoint(0.05)
+        with run.committing():
+            cluster = item.clusters.get(pk=pk)
+            is_kept = cluster.decision() and not run.job.settings.get(REOPENING)
+            columns = columns_of_rubric(item) if is_kept else columns_of_question(item)
+            set_strangers_apart(cluster, columns, run.job.created_by)
 
 
 def separate_decided_members(run: JobAttempt) -> None:

@@ -5,52 +5,17 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import QuerySet
 
-from clustering.engine.colours import Colour, Reason, settled_colour
-from clustering.models import Check, Cluster, Task
+from clustering.clusters.changing import lock_cluster, recolour
+from clustering.clusters.variants import set_strangers_apart
+from clustering.engine.colours import Colour, Reason
+from clustering.models import Check, Cluster
 from clustering.review.blind_checks import maybe_ask_second_rater
 from clustering.review.hidden_scores import require_no_check_awaited
-from clustering.review.team import Team, parties_to
+from clustering.review.team import parties_to
 from scoring.engine.errors import InputError
-from scoring.jobs.queue import start_job
-from scoring.models import Item, Job, Rating, User
-from scoring.scores.final import mark_uncertain
+from scoring.models import Item, Rating, User
+from scoring.scores.question_columns import columns_of_question
 from scoring.scores.ratings import HumanScore, adjudicate, cover, cover_afresh, record_rating, supersede
-
-
-def lock_cluster(cluster: Cluster, revision: int, user: User) -> None:
-    """Inside a transaction. Refuses if the cluster is not as the user saw it, or is not theirs to change now."""
-    cluster.item.lock()
-    current = Cluster.objects.filter(pk=cluster.pk).values().first()
-    if not current or current["revision"] != revision or current["merged_into_id"]:
-        raise InputError(f"{cluster} was changed after you opened it, so nothing was done. This is how it stands now.")
-    vars(cluster).update(current)
-    if holder := holder_of(cluster, besides=user):
-        raise InputError(f"{holder} is rating {cluster} just now, so nothing was done.")
-    Team(cluster.item).require_may_change(user, Check.objects.about(cluster))
-
-
-def holder_of(cluster: Cluster, *, besides: User) -> User | None:
-    task = Task.objects.leased().filter(cluster=cluster).exclude(rater=besides).first()
-    return task.rater if task else None
-
-
-def recolour(cluster: Cluster, user: User) -> None:
-    """Colours it by its decision and its open questions. The caller holds the item's lock."""
-    decision = cluster.decision()
-    is_questioned = Check.objects.about(cluster).open().exists()
-    if cluster.request and not is_questioned:
-        cluster.colour, cluster.reason = Colour.YELLOW, Reason.REQUESTED
-    elif decision and not is_questioned:
-        cluster.colour, cluster.reason = settled_colour(decision.score, cluster.item.min_score), Reason.DECIDED
-    else:
-        cluster.colour, cluster.reason = Colour.YELLOW, Reason.QUESTIONED if is_questioned else Reason.PENDING
-    cluster.score = decision.score if decision else None
-    cluster.risk = 0 if cluster.reason == Reason.DECIDED else None
-    cluster.rank = cluster.witness = None
-    cluster.revision += 1
-    cluster.save()
-    mark_uncertain(cluster.member_ids(), cluster.colour == Colour.YELLOW)
-    start_job(item=cluster.item, kind=Job.Kind.CLUSTER, user=user)
 
 
 @transaction.atomic
@@ -159,6 +124,7 @@ def _home_of(check: Check) -> int | None:
 
 
 def _decide(cluster: Cluster, user: User, human_score: HumanScore, error_kind: str) -> Rating:
+    set_strangers_apart(cluster, columns_of_question(cluster.item), user)
     rating = record_rating(cluster.representative, Rating.Source.CLUSTER, user, human_score, error_kind)
     cluster.decisions.add(rating)
     if cluster.request:

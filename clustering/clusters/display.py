@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from rapidfuzz.distance import Indel
 
 from clustering.models import Cluster
+from scoring.display.rating import student_numbers
 from scoring.display.responses import Shown, show_responses
 from scoring.display.sequences import ShownSequence
 from scoring.engine.markup.drawing import ColouredSpan, draw
@@ -40,8 +41,27 @@ def drawn(item: Item, response: Response) -> Shown | ShownSequence:
     return show_responses(item, [response], scored=False)[0]
 
 
+def drawn_with_numbers(item: Item, response: Response) -> Shown | ShownSequence:
+    """For a list, in which equal responses could not otherwise be told apart."""
+    shown = drawn(item, response)
+    if shown.html and (numbers := _written_numbers(item, response)):
+        return shown._replace(html=format_html('{} <bdi class="tag">{}</bdi>', shown.html, numbers))
+    return shown
+
+
+def _written_numbers(item: Item, response: Response) -> str:
+    return ", ".join(f"{name} = {shortened(cell, 40)}" for name, cell in student_numbers(response, item) if cell)
+
+
 def plain_text(item: Item, response: Response) -> str:
     return _read(item, response)[1]
+
+
+def text_with_numbers(item: Item, response: Response) -> str:
+    """Gives its plain text, and after it the student's own numbers, if the item has any."""
+    numbers = _written_numbers(item, response)
+    text = plain_text(item, response)
+    return f"{text} [{numbers}]" if numbers and text.strip() else text
 
 
 def words_of(item: Item, response: Response) -> list[str]:

@@ -11,7 +11,12 @@ from django.conf import settings
 
 from clustering.clusters.assign import dissolve_untouched, place_new_responses
 from clustering.clusters.context import context_of
-from clustering.clusters.corrections import reunite_copies, separate_decided_members, separate_other_variants
+from clustering.clusters.corrections import (
+    renew_copies,
+    reunite_copies,
+    separate_decided_members,
+    separate_other_variants,
+)
 from clustering.clusters.mixed import request_mixed_clusters
 from clustering.clusters.pacing import paced_batches
 from clustering.clusters.uniform_form import GROUPING_VERSION, ItemForms, basis_of_forms
@@ -27,6 +32,7 @@ from scoring.jobs.runner import JobAttempt
 from scoring.models import FinalScore, Item, Rating
 from scoring.scores.final import EstimateValues, record_estimates
 from scoring.scores.human import INDEPENDENT
+from scoring.scores.question_columns import judge_columns, store_grounds
 from scoring.scores.second_opinion import opinions_on
 
 _RANKED = 200
@@ -77,16 +83,20 @@ def _room_in_memory(run: JobAttempt) -> Iterator[None]:
 
 
 def _refresh(run: JobAttempt) -> None:
+    if judge_columns(run.job.item) != run.job.item.column_grounds:
+        with run.committing():
+            store_grounds(run.job.item)
     plan = ReviewPlan.of(run.job.item)
     basis = basis_of_forms(run.job.item)
     dissolved = {}
     if plan.wants_regrouping or basis != plan.basis:
         dissolved = dissolve_untouched(run)
-        if basis != plan.basis:
-            separate_other_variants(run)
+        if basis != plan.basis and run.job.item.column_grounds:
+            renew_copies(run)
         if not plan.basis.startswith(GROUPING_VERSION):
             request_mixed_clusters(run)
         ReviewPlan.objects.filter(pk=plan.pk, tolerance=plan.tolerance).update(wants_regrouping=False, basis=basis)
+    separate_other_variants(run)
     place_new_responses(run, plan.tolerance, dissolved)
     reunite_copies(run)
     _settle(run, plan)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from django.db import transaction
 from django.db.models import Count, Q
 
-from clustering.clusters.decisions import lock_cluster, recolour
+from clustering.clusters.changing import lock_cluster, recolour
 from clustering.clusters.uniform_form import form_of
 from clustering.engine.grouping import group
 from clustering.engine.lcs import distances

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from clustering.engine.symbols import UniformForm, uniform_form
-from scoring.engine.filling.columns import CellPicker
 from scoring.engine.parts.division import with_part_columns
+from scoring.engine.question_columns.grounds import variant_of
 from scoring.models import Item, Response
 from scoring.scores.answers import stimulus_for, words_at
+from scoring.scores.question_columns import columns_of_question
 
 GROUPING_VERSION = "v3:"
 """Starts every basis. Raise it when responses that could share a cluster no longer can."""
@@ -22,9 +23,8 @@ class ItemForms:
 
     def __init__(self, item: Item) -> None:
         self._item = item
-        self._picker = CellPicker(item.version.any_rubric) if item.version else None
-        self.columns = self._picker.columns if self._picker else ()
-        """Those that the rubric uses. Responses that differ in them are kept apart."""
+        self.columns = columns_of_question(item)
+        """Responses that differ in them are kept apart."""
 
     def of(
         self, text: str, language: str, spans: Iterable[Sequence[int]], attributes: Mapping[str, str]
@@ -35,12 +35,13 @@ class ItemForms:
         if attributes and self._item.is_math:
             text = with_part_columns(text, tuple(attributes.items()))
         form = _cached_form(text, language, self._item.symbols, places)
-        return form.in_variant(self._picker.variant(attributes)) if self._picker else form
+        return form.in_variant(variant_of(attributes, self.columns))
 
 
 def basis_of_forms(item: Item) -> str:
     """When it changes, clusters that were made before no longer fit their members."""
-    basis = ItemForms(item).columns if item.is_math else (item.kind, sorted(item.stimuli.items()))
+    columns = columns_of_question(item)
+    basis = columns if item.is_math else (item.kind, sorted(item.stimuli.items()), *columns)
     return GROUPING_VERSION + (hashlib.blake2b(repr(basis).encode(), digest_size=12).hexdigest() if basis else "")
 
 

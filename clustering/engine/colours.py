@@ -1,7 +1,7 @@
 """Colours clusters: green if settled with credit, red if settled at the lowest score, yellow if a person is needed."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -166,7 +166,9 @@ def assess(
     with threadpool_limits(1):  # The web server needs the other cores more.
         model = _fitted(likeness_of(clusters, context, tick), rated, min_score, context.max_score)
         inferences = model.infer(np.array(unknown, np.intp), tick)
-        outvoted = _outvoted(points, {at: rated[at] for at in model.rated.tolist() if at in rated}, inferences)
+        outvoted = _outvoted(
+            clusters, points, {at: rated[at] for at in model.rated.tolist() if at in rated}, inferences
+        )
         standard = _Standard(min_score, error_level, _noise(clusters))
         assessments = [
             _assess(facts, inferences.get(at), at in outvoted, standard) for at, facts in enumerate(clusters)
@@ -219,17 +221,20 @@ def _noise(clusters: Sequence[Facts]) -> float:
     return dissenting / (sum(scores.total() - 1 for scores in rated) + _AGREEING_PAIRS)
 
 
-def _outvoted(points: list[Representative], known: dict[int, Score], inferences: dict[int, Inference]) -> set[int]:
-    """The clusters that the model is sure of, but whose near neighbours by LCS have another score."""
-    sure = [at for at, inference in inferences.items() if inference.risk <= max(ERROR_LEVELS)]
-    if not (sure and known):
-        return set()
-    ballot = votes([points[at] for at in sure], [(points[at], score) for at, score in known.items()])
-    return {
-        at
-        for at, vote in zip(sure, ballot, strict=True)
-        if vote.distance <= REACH and vote.score != inferences[at].score
-    }
+def _outvoted(
+    clusters: Sequence[Facts], points: list[Representative], known: dict[int, Score], inferences: dict[int, Inference]
+) -> set[int]:
+    """The clusters that the model is sure of, but whose near neighbours by LCS in their variant have another score."""
+    sure: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for at, inference in inferences.items():
+        if inference.risk <= max(ERROR_LEVELS):
+            sure[clusters[at].form.variant].append(at)
+    outvoted = set()
+    for variant, places in sure.items():
+        if voters := [(points[at], score) for at, score in known.items() if clusters[at].form.variant == variant]:
+            ballot = zip(places, votes([points[at] for at in places], voters), strict=True)
+            outvoted |= {at for at, vote in ballot if vote.distance <= REACH and vote.score != inferences[at].score}
+    return outvoted
 
 
 def _rests_on_a_contrast(facts: Facts, assessment: Assessment, grounds: list[UniformForm]) -> bool:

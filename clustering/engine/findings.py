@@ -43,6 +43,8 @@ class ResponseCell(NamedTuple):
     rubric: Score | None = None
     is_human: bool = False
     is_rescued: bool = False
+    variant: tuple[str, ...] = ()
+    """Their cells that are part of the question."""
 
 
 class LinkSummary(NamedTuple):
@@ -122,10 +124,12 @@ class _Survey:
     ) -> None:
         self.cells, self.rows, self.min_score, self.name = cells, rows, min_score, name
         self.sizes = _totals(cells, lambda cell: cell.group)
-        self.spoken = _totals(cells, lambda cell: (cell.group, cell.language))
+        self.languages = {cell.language for cell in cells}
         self.links: dict[int, Counter[ResponseCell]] = defaultdict(Counter)
+        self.by_variant: dict[tuple[str, ...], Counter[tuple[str, str]]] = defaultdict(Counter)
         for cell, count in cells.items():
             self.links[cell.link][cell] = count
+            self.by_variant[cell.variant][cell.group, cell.language] += count
         self.large = {link: own for link, own in sorted(self.links.items()) if own.total() >= FEWEST_IN_LINK}
 
     def _quote(self, link: int, group: str = "") -> str:
@@ -134,18 +138,19 @@ class _Survey:
         language = languages.most_common(1)[0][0] if languages else next(iter(row.texts))
         return "A blank response" if row.is_blank else f"“{by_its_ends(row.texts[language], 160)}”"
 
-    def _sizes_for(self, link: int) -> Counter[str]:
-        """Of the groups, in the languages in which the link could have been recognised."""
+    def _sizes_for(self, link: int, known: frozenset[str] | None = None) -> Counter[str]:
+        """Of the groups, among those who had the link's numbers. `known` are the only languages to count."""
         sizes: Counter[str] = Counter()
-        known = self.rows[link].languages
-        for (group, language), count in self.spoken.items():
-            sizes[group] += count * (known is None or language in known)
+        for variant in {cell.variant for cell in self.links[link]}:
+            for (group, language), count in self.by_variant[variant].items():
+                sizes[group] += count * (known is None or language in known)
         return sizes
 
     def common_wrong_answers(self) -> Iterator[FindingData]:
         for link, own in self.large.items():
-            shares, overall = _shares(own, self.sizes), Proportion(own.total(), self.sizes.total())
-            if self.rows[link].is_blank or not _is_common(overall, list(shares.values())):
+            sizes = self._sizes_for(link)
+            shares, overall = _shares(own, sizes), Proportion(own.total(), sizes.total())
+            if self.rows[link].is_blank or len(shares) < 2 or not _is_common(overall, list(shares.values())):
                 continue
             if self._is_lowest(own, lambda cell: cell.rubric) or self._is_lowest(own, lambda cell: cell.score):
                 low, high = min(each.value for each in shares.values()), max(each.value for each in shares.values())
@@ -167,9 +172,9 @@ class _Survey:
         return "That points at the prompt or the rubric."
 
     def frequencies(self) -> Iterator[_Candidate]:
-        is_multilingual = len({language for _, language in self.spoken}) > 1
+        is_multilingual = len(self.languages) > 1
         for link, own in self.large.items():
-            sizes = self._sizes_for(link)
+            sizes = self._sizes_for(link, self.rows[link].languages)
             near = self.rows[link].neighbours if is_multilingual else ()
             pooled = _shares(sum((self.links[other] for other in near), own), sizes)
             for contrast in share_contrasts(_shares(own, sizes), _is_marked):

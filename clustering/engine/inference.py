@@ -94,9 +94,11 @@ class Model:
         self._calibration = Calibration(certainties[~is_model_answer], (scores != self._given)[~is_model_answer])
 
     def infer(self, places: Places, tick: Callable[[], None]) -> dict[int, Inference]:
+        """Nothing is inferred for a cluster unless one with the same numbers has been rated."""
         if not len(self.rated):
             return {}
         likeness = self.likeness
+        places = places[np.isin(likeness.variants[places], likeness.variants[self.rated])]
         inferences: dict[int, Inference] = {}
         for block, cosines in likeness.cosines(places, self.rated):
             tick()

@@ -103,7 +103,10 @@ class Likeness:
         habits += _LENGTH * np.exp(-0.5 * (self._lengths[rows, None] - self._lengths[columns]) ** 2)
         kernel: Floats = habits * np.outer(self._habit_sizes[rows], self._habit_sizes[columns])
         kernel += _RUBRIC * (self._rubric[rows, None] == self._rubric[columns])
-        return kernel + self.of_texts(rows, columns, cosines)
+        kernel += self.of_texts(rows, columns, cosines)
+        # What is right with one student's numbers says nothing of another's.
+        kernel *= self.variants[rows, None] == self.variants[columns]
+        return kernel
 
     def of_texts(self, rows: Places, columns: Places, cosines: Floats) -> Floats:
         """The part of the kernel that compares what is said."""

@@ -27,7 +27,7 @@ class ClusterInput(NamedTuple):
     """There is a rubric, and it could not score this response."""
     opinion: Opinion | None = None
     variant: tuple[str, ...] = ()
-    """Its cells in the columns that the rubric uses."""
+    """Its cells in the columns that are part of the question."""
 
 
 class Clustered(NamedTuple):

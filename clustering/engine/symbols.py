@@ -40,7 +40,7 @@ class UniformForm(NamedTuple):
     links: tuple[str, ...] = ()
     """The words that can join two numbers in either order, which the math no longer shows: "divide 3 into 12"."""
     variant: tuple[str, ...] = ()
-    """The response's cells that the rubric uses. Responses that differ in them answer different questions."""
+    """The response's cells that are part of the question. Responses that differ in them answer different questions."""
 
     @property
     def is_negated(self) -> bool:
@@ -60,7 +60,8 @@ class UniformForm(NamedTuple):
         return hashlib.blake2b(repr(content).encode(), digest_size=8).hexdigest()
 
     def in_variant(self, variant: tuple[str, ...]) -> "UniformForm":
-        return self._replace(variant=variant) if variant else self
+        """A blank is the same answer to any question."""
+        return self._replace(variant=variant) if variant and self.flag != Flag.BLANK else self
 
     def shares_place_with(self, representative: "UniformForm") -> bool:
         """Whether it covers more than half of the other's highlight. Any two that do so overlap each other."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from django.db import transaction
 from django.template.defaultfilters import pluralize
 
-from clustering.clusters.decisions import recolour
+from clustering.clusters.changing import recolour
 from clustering.engine import proposals
 from clustering.engine.kinds import LinkReason
 from clustering.engine.linking.linker import placed

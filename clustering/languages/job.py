@@ -19,8 +19,9 @@ from clustering.engine.repeats import Highlights, misled_by, repeated_pieces
 from clustering.engine.symbols import uniform_form
 from clustering.languages.finding_actions import reopen_findings
 from clustering.languages.groups import counts_of, group_name, grouping_columns
-from clustering.languages.links import Linked, Links
+from clustering.languages.links import Linked, Links, variants_of_clusters
 from clustering.models import Cluster, Finding, Survey, Tie
+from scoring.engine.question_columns.grounds import variant_of
 from scoring.engine.reading.language import language_name
 from scoring.engine.sentence_model.model import Vectors, sentence_model
 from scoring.engine.sequences.rubric import SequenceRubric
@@ -28,6 +29,7 @@ from scoring.jobs.queue import start_job
 from scoring.jobs.runner import JobAttempt
 from scoring.models import FinalScore, Item, Job, User
 from scoring.scores.answers import stimulus_for
+from scoring.scores.question_columns import columns_of_question
 
 _REST = timedelta(minutes=2)
 """Raters change scores all the time, and a page that is open should not set off a job for each."""
@@ -36,7 +38,14 @@ _REST = timedelta(minutes=2)
 def basis_of(item: Item) -> str:
     """It changes whenever the links may."""
     clusters = list(item.clusters.filter(size__gt=0).order_by("pk").values_list("pk", "representative"))
-    parts = (clusters, item.kind, sorted(item.stimuli.items()), settings.MPT_EMBEDDING_MODEL, LEAST_MATCH)
+    parts: tuple[object, ...] = (
+        clusters,
+        item.kind,
+        sorted(item.stimuli.items()),
+        settings.MPT_EMBEDDING_MODEL,
+        LEAST_MATCH,
+    )
+    parts += columns_of_question(item)
     return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
 
@@ -47,13 +56,15 @@ def has_embeddings() -> bool:
 
 def link_clusters(run: JobAttempt) -> None:
     item = run.job.item
-    fields = ("pk", "representative__text", "representative__spans", "language", "size")
+    fields = ("pk", "representative__text", "representative__spans", "language", "size", "representative__attributes")
     rows = list(item.clusters.filter(size__gt=0).order_by("number").values_list(*fields))
+    columns = columns_of_question(item)
     units = []
-    for _, text, given, language, size in rows:
+    for _, text, given, language, size, attributes in rows:
         run.checkpoint(0.05)
         text, spans = placed(text, given, stimulus_for(item, language) if item.kind == Item.Kind.HIGHLIGHT else "")
-        units.append(Unit(text, language, size, uniform_form(text, language, item.symbols, spans), bool(given)))
+        form = uniform_form(text, language, item.symbols, spans).in_variant(variant_of(attributes, columns))
+        units.append(Unit(text, language, size, form, bool(given)))
     progress = 0.1
     characters = min(sum(len(unit.text) for unit in units), MOST_CHARACTERS) or 1
 
@@ -144,10 +155,12 @@ def survey_item(run: JobAttempt) -> None:
 
 def _findings(item: Item, links: Links, column: str) -> Iterator[Finding]:
     languages = {cluster.id: cluster.language for link in links.all for cluster in link.clusters}
+    variants = variants_of_clusters(item)
     cells: Counter[found.ResponseCell] = Counter()
     for (cluster, group, *scores), count in counts_of(item, column).items():
         if link := links.by_cluster.get(cluster):
-            cells[found.ResponseCell(link.number, group, languages[cluster], *scores)] += count  # type: ignore[arg-type]
+            cell = found.ResponseCell(link.number, group, languages[cluster], *scores)  # type: ignore[arg-type]
+            cells[cell._replace(variant=variants.get(cluster, ()))] += count
     results = found.find(cells, _rows(item, links), item.min_score, partial(group_name, column=column))
     rubric = item.version.any_rubric if item.version and not column else None
     if isinstance(rubric, SequenceRubric) and rubric.is_highlight:
@@ -179,7 +192,7 @@ def _most_misled(item: Item, rubric: SequenceRubric, repeat: found.FindingData) 
 
 def _rows(item: Item, links: Links) -> dict[int, found.LinkSummary]:
     def text_of(cluster: Linked) -> str:
-        return display.plain_text(item, item.responses.get(pk=cluster.representative_id))
+        return display.text_with_numbers(item, item.responses.get(pk=cluster.representative_id))
 
     stimuli = item.stimuli if item.kind == Item.Kind.HIGHLIGHT else {}
     return summaries_of({link.number: link.clusters for link in links.all}, stimuli, text_of)

@@ -10,7 +10,9 @@ from clustering.engine.linking.units import LinkedCluster, leading
 from clustering.models import Cluster, LinkDecision, Member
 from clustering.models.links import LINK_REASONS
 from scoring.engine.errors import InputError
+from scoring.engine.question_columns.grounds import in_any_language, variant_of
 from scoring.models import Item, User
+from scoring.scores.question_columns import columns_of_question
 
 WEAK = 0.5
 _FIELDS: tuple[str, ...] = ("pk", "language", "size", "number", "colour", "representative")
@@ -74,9 +76,15 @@ class Links:
         decisions = list(item.link_decisions.select_related("created_by").order_by("pk"))
         named = {pk for decision in decisions for pk in (decision.response_id, decision.partner_id)}
         within = dict(Member.objects.filter(response__in=named, cluster__size__gt=0).values_list("response", "cluster"))
+        variants = variants_of_clusters(item) if decisions else {}
         for decision in decisions:
             moved, partner = within.get(decision.response_id), within.get(decision.partner_id)
-            if moved in clusters and partner in clusters and moved != partner:
+            if (
+                moved in clusters
+                and partner in clusters
+                and moved != partner
+                and variants.get(moved) == variants.get(partner)
+            ):
                 if decision.is_together or homes[moved] == homes[partner]:
                     homes[moved] = homes[partner] if decision.is_together else object()
                 clusters[moved].decision = decision
@@ -97,12 +105,22 @@ class Links:
         return self.by_cluster.get(home or 0)
 
 
+def variants_of_clusters(item: Item) -> dict[int, tuple[str, ...]]:
+    """By id, each cluster's cells that are part of the question. It is empty if no column is."""
+    columns = columns_of_question(item)
+    rows = item.clusters.values_list("pk", "representative__attributes", "language") if columns else ()
+    return {pk: in_any_language(variant_of(attributes, columns), language) for pk, attributes, language in rows}
+
+
 @transaction.atomic
 def decide_link(*, cluster: Cluster, partner: Cluster, is_together: bool, user: User) -> LinkDecision:
     """Puts the cluster into the partner's link, or takes it out of it. No score changes."""
     if cluster == partner or cluster.item_id != partner.item_id:
         raise InputError("A link needs two clusters of one item.")
     cluster.item.lock()
+    variants = variants_of_clusters(cluster.item)
+    if is_together and variants.get(cluster.pk) != variants.get(partner.pk):
+        raise InputError("These students were given different numbers, so their responses cannot be linked.")
     pair = {"response_id": cluster.representative_id, "partner_id": partner.representative_id}
     # It takes the place of the last word on this pair, unless a later one builds on that.
     decisions = cluster.item.link_decisions

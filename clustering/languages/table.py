@@ -86,7 +86,7 @@ class LinkTable:
         firsts = [next(iter(link.by_language().values())) for link in links]
         wanted = {cluster.representative_id for cluster in chain(firsts, *leaders) if cluster}
         responses = self._item.responses.in_bulk(wanted)
-        shown = {pk: display.drawn(self._item, response) for pk, response in responses.items()}
+        shown = {pk: display.drawn_with_numbers(self._item, response) for pk, response in responses.items()}
         rows = []
         for link, first, own in zip(links, firsts, leaders, strict=True):
             cells: list[TableCell | None] = []
@@ -101,7 +101,7 @@ class LinkTable:
                     if cluster
                     else None
                 )
-            label = " ".join(display.plain_text(self._item, responses[first.representative_id]).split())
+            label = " ".join(display.text_with_numbers(self._item, responses[first.representative_id]).split())
             rows.append(TableRow(link, label or "(blank)", cells))
         return rows
 

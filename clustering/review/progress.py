@@ -88,7 +88,7 @@ def map_tiles(
 
 def _tile(item: Item, cluster: Cluster, share: float) -> dict[str, Any]:
     """Text is escaped, since plotly reads it as markup."""
-    text = shortened(" ".join(display.plain_text(item, cluster.representative).split()), 120)
+    text = shortened(" ".join(display.text_with_numbers(item, cluster.representative).split()), 120)
     # The page fits its own labels. `lines` serves callers that cannot measure text, and takes tiles to be square.
     width = max(int(_CHARACTERS_ACROSS * share**0.5), 4)
     # A word or a number broken over two lines would read as two.

@@ -11,7 +11,8 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from clustering.clusters import display
-from clustering.clusters.decisions import decide_cluster, holder_of, next_to_rate, undo_decision
+from clustering.clusters.changing import holder_of
+from clustering.clusters.decisions import decide_cluster, next_to_rate, undo_decision
 from clustering.clusters.split_merge import merge_clusters, split_cluster
 from clustering.engine.colours import Colour
 from clustering.forms import ClusterFilter, RearrangeForm
@@ -50,7 +51,7 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
         form=form,
         hidden=hidden,
         page=page,
-        rows=[(cluster, display.drawn(item, cluster.representative)) for cluster in page],
+        rows=[(cluster, display.drawn_with_numbers(item, cluster.representative)) for cluster in page],
         overall=overall,
         totals=list(overall.values()) if overall else [],
         languages=[(tag, by_language[tag]) for tag in sorted(by_language, key=language_name) if tag],

@@ -100,7 +100,9 @@ def about_link(item: Item, link: Link) -> dict[str, Any]:
     shown = item.responses.in_bulk([cluster.representative_id for cluster in listed])
     return {
         "link": link,
-        "members": [(cluster, display.drawn(item, shown[cluster.representative_id])) for cluster in listed],
+        "members": [
+            (cluster, display.drawn_with_numbers(item, shown[cluster.representative_id])) for cluster in listed
+        ],
         "unlisted": len(link.clusters) - len(listed),
         "sides": side_by_side(item, spans_of(item, link)),
     }
@@ -138,7 +140,10 @@ def _offers(item: Item, links: Links, link: Link, words: str) -> list[tuple[Link
     offered = sorted(others, key=lambda each: (str(each.number) != words, each.language in present, -each.size))
     offered = offered[: _MOST_OFFERED if words else _MOST_OFFERED // 4]
     texts = Response.objects.in_bulk([cluster.representative_id for cluster in offered])
-    return [(each, links.by_cluster[each.id], display.drawn(item, texts[each.representative_id])) for each in offered]
+    return [
+        (each, links.by_cluster[each.id], display.drawn_with_numbers(item, texts[each.representative_id]))
+        for each in offered
+    ]
 
 
 def _change(request: HttpRequest, item: Item, links: Links, link: Link, user: User) -> int:

@@ -48,12 +48,12 @@ def quality_page(request: HttpRequest, item_id: int) -> HttpResponse:
         doubles=double_scoring(item),
         waiting_seconds=checks.waiting().count(),
         question_count=checks.open().count(),
-        questions=[(check, display.drawn(item, check.response)) for check in questions],
+        questions=[(check, display.drawn_with_numbers(item, check.response)) for check in questions],
         may_adjudicate=access.can(Ability.RATE) and any(RaterQueue(item, access.user).questions()),
         records=rater_records(item),
         error_kinds=[(kind, counts[kind]) for kind in ErrorKind if kind in counts],
         noted=[
-            (rating, display.drawn(item, rating.response))
+            (rating, display.drawn_with_numbers(item, rating.response))
             for rating in noted.select_related("response", "created_by").order_by("-pk")[:_MOST_LISTED]
         ],
     )

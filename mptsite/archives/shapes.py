@@ -13,6 +13,7 @@ from mptsite.archives.contents import name_of
 from scoring.engine.any_rubric import parse_any_rubric
 from scoring.engine.evaluation.checks import Profile
 from scoring.engine.points import STEPS, Points, Score
+from scoring.engine.question_columns.grounds import Ground
 from scoring.engine.second_opinion import SecondOpinion
 from scoring.models import Item
 from scoring.models.fields import ScoreField
@@ -59,6 +60,9 @@ _LANGUAGE = Annotated[str, Field(pattern="^[A-Za-z0-9_-]*$")]
 SHAPES: dict[str, Any] = {
     "scoring.import.attribute_names": list[str],
     "scoring.import.item_changes": dict[str, _passing(_ItemChange.model_validate)],  # type: ignore[misc]
+    "scoring.project.unticked_columns": list[str],
+    "scoring.item.column_choices": dict[str, bool],
+    "scoring.item.column_grounds": dict[str, Literal[tuple(ground.value for ground in Ground)]],  # type: ignore[misc]
     "scoring.item.step": _STEP,
     "scoring.itemtext.model_answers": list[str],
     "scoring.response.spans": list[tuple[NonNegativeInt, NonNegativeInt]],

@@ -6,12 +6,15 @@ from typing import Any
 import click
 
 from mptsite.cli import files, meaning
+from mptsite.cli.question_columns import column_options, columns_of_rows
 from scoring.engine.any_rubric import load_any_rubric
-from scoring.engine.filling.columns import CellPicker
+from scoring.engine.filling.columns import columns_used
 from scoring.engine.points import Score, read_score
+from scoring.engine.question_columns.grounds import variant_of
 from scoring.engine.tables.cells import parse_score
 from scoring.engine.tables.items import ItemRows, ItemTable
 from scoring.engine.tables.reading import Source
+from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.writing import Cell
 
 
@@ -59,6 +62,7 @@ def _score(_context: click.Context, _parameter: click.Parameter, written: str | 
     type=files.NumberRange(0, 0.3),
     help="The greatest NDissimilarity of a member to its representative.  [default: 0.15]",
 )
+@column_options
 @files.table_options
 def cluster(
     responses: Path,
@@ -69,6 +73,8 @@ def cluster(
     symbols: str,
     min_score: Score | None,
     rubric_score_column: str | None,
+    ticked: tuple[str, ...],
+    unticked: tuple[str, ...],
     error_level: float | None = None,
     tolerance: float | None = None,
     **options: Any,
@@ -81,16 +87,15 @@ def cluster(
 
     files.protect_inputs(output, items_file, rubric_file)
     files.protect_table(output, responses, options)
-    picker = CellPicker(load_any_rubric(rubric_file)) if rubric_file else None
-    cells: list[list[str]] = []
+    ticked += columns_used(load_any_rubric(rubric_file)) if rubric_file else ()
+    unticked += (rubric_score_column,) if rubric_score_column else ()
+    rows: list[ResponseRow] = []
     by_item: dict[str, dict[int, review.ClusterInput]] = defaultdict(dict)
     with files.open_responses(responses, options) as table:
         rubric_at = table.table.require(rubric_score_column) if rubric_score_column else None
         flag_at = table.table.find("flag") if rubric_score_column else None
         if rubric_at is None and table.table.find("machine_score") is not None:
             click.echo("Note: machine_score is replaced. To use it, add --rubric-score-column machine_score.", err=True)
-        for column in picker.columns if picker else ():
-            table.table.require(column)
         for row in table:
             by_rubric = None
             if rubric_at is not None:
@@ -98,7 +103,7 @@ def cluster(
                     parse_score, row.cells[rubric_at], row.number, table.header[rubric_at]
                 )
             is_flagged = flag_at is not None and bool(row.cells[flag_at].strip())
-            by_item[row.item][len(cells)] = review.ClusterInput(
+            by_item[row.item][len(rows)] = review.ClusterInput(
                 row.response,
                 row.language,
                 row.score,
@@ -106,9 +111,8 @@ def cluster(
                 is_flagged=is_flagged,
                 spans=row.spans,
                 rubric_failed=is_flagged and by_rubric is None,
-                variant=picker.variant(table.attributes(row)) if picker else (),
             )
-            cells.append(row.cells)
+            rows.append(row)
     given = {"error_level": error_level, "tolerance": tolerance}
     settings = {name: value for name, value in given.items() if value is not None}
 
@@ -124,16 +128,26 @@ def cluster(
         context = ItemContext(
             item.details.get("max_score"), item.model_answers, item.prompts, Symbols(symbols), chosen.embed
         )
-        results = review.cluster(
-            list(entries.values()), Symbols(symbols), min_score=lowest, context=context, **settings
+        columns = columns_of_rows(
+            table,
+            [rows[place] for place in entries],
+            ticked,
+            unticked,
+            prompts=item.prompts.values(),
+            are_typed=symbols != Symbols.ACTIONS,
         )
+        inputs = [
+            entry._replace(variant=variant_of(table.attributes(rows[place]), columns))
+            for place, entry in entries.items()
+        ]
+        results = review.cluster(inputs, Symbols(symbols), min_score=lowest, context=context, **settings)
         for place, own in zip(entries, results, strict=True):
             added[place] = [clusters + own.cluster, int(own.is_representative), own.colour.value, own.score, own.rank]
         clusters += max(own.cluster for own in results)
     names = ["cluster", "representative", "colour", "machine_score", "rank"]
-    files.write_table(output, table.header, names, ((row, added[place]) for place, row in enumerate(cells)))
+    files.write_table(output, table.header, names, ((row.cells, added[place]) for place, row in enumerate(rows)))
     meaning.note_if_missing(chosen)
-    click.echo(f"Put {len(cells):,} responses in {clusters:,} clusters.", err=True)
+    click.echo(f"Put {len(rows):,} responses in {clusters:,} clusters.", err=True)
 
 
 def _read_items(path: Path, wanted: list[str], options: dict[str, Any]) -> dict[str, ItemRows]:

@@ -11,7 +11,7 @@ from scoring.engine.evaluation import report
 from scoring.engine.evaluation.cases import LANGUAGE, Case, trait_scores, with_trait
 from scoring.engine.evaluation.checks import Profile
 from scoring.engine.evaluation.printing import as_data, as_lines
-from scoring.engine.points import Score, scale_of, step_of
+from scoring.engine.points import WIDEST_SCALE, Score, scale_of, step_of
 from scoring.engine.reading.language import language_tag
 from scoring.engine.tables.cells import code_key, parse_score
 from scoring.engine.tables.problems import Problems
@@ -19,7 +19,6 @@ from scoring.engine.tables.reading import Source, Table
 from scoring.engine.tables.responses import parse_meaning
 
 _TRAIT = "trait:"
-_WIDEST_SCALE = 20
 _HELD_OUT, _DEVELOPMENT = "held_out", "development"
 _FLATTERED = "The file has development responses, which flatter a rubric. --held-out leaves them out."
 
@@ -154,6 +153,6 @@ def _with_traits(cases: list[Case], table: Table, rows: Rows, places: dict[str, 
 def _scale_of(cases: Sequence[Case]) -> Sequence[Score]:
     """A file names no scale, so it is taken from the scores. A second rater's count towards its step."""
     points = sorted({score for case in cases for score in (case.human, case.machine) if score is not None})
-    if not points or points[-1] - points[0] > _WIDEST_SCALE:
+    if not points or points[-1] - points[0] > WIDEST_SCALE:
         return points
     return scale_of(points[0], points[-1], step_of([*points, *(case.pair[1] for case in cases if case.pair)]))

@@ -9,12 +9,14 @@ from authoring.engine.learning.columns import adding_up, possible_columns, read_
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example, Guidance, Start
 from authoring.engine.learning.settings import PRESETS, Settings
+from authoring.engine.varying_numbers import for_varying_numbers
 from mptsite.cli import files
+from mptsite.cli.question_columns import column_options, columns_of_rows
 from scoring.engine.errors import InputError, naming
 from scoring.engine.rubric import Path as RubricPath
 from scoring.engine.rubric_files import load_rubric
 from scoring.engine.tables.cells import stray_score
-from scoring.engine.tables.responses import ResponseTable
+from scoring.engine.tables.responses import ResponseRow, ResponseTable
 
 _FEWEST_REAL_SCORES = 10
 
@@ -35,6 +37,7 @@ _FEWEST_REAL_SCORES = 10
     "--trait-column", "columns", metavar="NAME[=TRAIT]", multiple=True, help="A column that scores one trait."
 )
 @click.option("--grid", is_flag=True, help="Search a grid of cooling rates, iterations and γ first.")
+@column_options
 @files.table_options
 def learn(
     responses: Path,
@@ -48,17 +51,22 @@ def learn(
     kept: tuple[str, ...],
     columns: tuple[str, ...],
     grid: bool,
+    ticked: tuple[str, ...],
+    unticked: tuple[str, ...],
     **options: Any,
 ) -> None:
     """Learn a rubric from scored responses by simulated annealing."""
     from authoring.engine import learner  # Loads numba, which no other command should wait for.
 
     files.protect_inputs(output, responses, items_file, start)
-    item, training = _read_training_data(responses, item, columns, _read_start(start, locks, kept), options)
+    table, rows, training = _read_training_data(responses, item, columns, _read_start(start, locks, kept), options)
     if items_file:
-        texts = files.read_item(items_file, item, options)
+        texts = files.read_item(items_file, rows[0].item if rows else "", options)
         training = training._replace(guidance=Guidance(texts.prompts, texts.model_answers, texts.guides))
     with naming(responses):
+        unticked += tuple(column.name for column in training.columns)
+        varying = columns_of_rows(table, rows, ticked, unticked, prompts=training.guidance.prompts.values())
+        training = for_varying_numbers(training, list(map(table.attributes, rows)), varying, PRESETS[preset])
         settings = _search_grid(training, PRESETS[preset], seed) if grid else PRESETS[preset]
         annealing = settings.restarts * settings.iterations
         with _bar("Finding candidate rules", settings.preparation + annealing) as bar:
@@ -100,8 +108,8 @@ def _bar(stage: str, total: int) -> "tqdm[NoReturn]":
 
 def _read_training_data(
     path: Path, item: str | None, columns: tuple[str, ...], start: Start | None, options: dict[str, Any]
-) -> tuple[str, TrainingData]:
-    """With the id of its item."""
+) -> tuple[ResponseTable, list[ResponseRow], TrainingData]:
+    """With the table, and the rows of its examples."""
     items: dict[str, None] = {}
     with files.open_responses(path, options) as table:
         table.table.require(table.columns.score)
@@ -125,7 +133,7 @@ def _read_training_data(
     if not chosen and (parts := adding_up(possible_columns(attributes), scores)):
         names = " and ".join(column.name for column in parts)
         click.echo(f"Note: {names} add up to the score. With --trait-column, each would teach a trait.", err=True)
-    return rows[0].item if rows else "", TrainingData(examples, columns=chosen).starting_from(start, attributes)
+    return table, rows, TrainingData(examples, columns=chosen).starting_from(start, attributes)
 
 
 def _further_column(table: ResponseTable, name: str) -> str:

@@ -7,6 +7,8 @@ import click
 from tqdm import tqdm
 
 from mptsite.cli import files, meaning
+from mptsite.cli.question_columns import column_options, columns_of_rows
+from scoring.engine.question_columns.grounds import variant_of
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.items import ITEM_COLUMNS, ItemTable
@@ -25,9 +27,17 @@ _MOSTLY = 0.9
 )
 @click.option("--symbols", type=click.Choice(["graphemes", "actions"]), default="graphemes", show_default=True)
 @meaning.model_option
+@column_options
 @files.table_options
 def link(
-    responses: Path, output: Path | None, items_file: Path | None, symbols: str, model: str | None, **options: Any
+    responses: Path,
+    output: Path | None,
+    items_file: Path | None,
+    symbols: str,
+    model: str | None,
+    ticked: tuple[str, ...],
+    unticked: tuple[str, ...],
+    **options: Any,
 ) -> None:
     """Link the responses to each item that say the same thing, in whatever language."""
     # These take a second to load, which the other commands need not wait for.
@@ -51,7 +61,13 @@ def link(
     results: dict[int, tuple[list[str], Sequence[Cell]]] = {}
     links = 0
     for item, rows in tqdm(by_item.items(), unit=" items", disable=None, leave=False):
-        entries = [ClusterInput(row.response, row.language, spans=row.spans) for row in rows]
+        columns = columns_of_rows(table, rows, ticked, unticked, are_typed=symbols != Symbols.ACTIONS and not own[item])
+        entries = [
+            ClusterInput(
+                row.response, row.language, spans=row.spans, variant=variant_of(table.attributes(row), columns)
+            )
+            for row in rows
+        ]
         linked = link_responses(entries, stimuli=own[item], symbols=Symbols(symbols), embed=chosen.embed)
         for row, (number, part) in zip(rows, linked, strict=True):
             results[row.number] = row.cells, [links + number, part.ground, f"{part.strength:.2f}"]

@@ -1,9 +1,10 @@
 """What a rater needs beside a response, whichever page they score it on."""
 
-from scoring.engine.filling.columns import CellPicker
 from scoring.engine.points import Score
+from scoring.engine.question_columns.grounds import variant_of
 from scoring.engine.rubric import Rubric
 from scoring.models import Item, Response
+from scoring.scores.question_columns import columns_of_question
 
 
 def score_descriptors(item: Item) -> list[tuple[Score, str]]:
@@ -14,8 +15,6 @@ def score_descriptors(item: Item) -> list[tuple[Score, str]]:
 
 
 def student_numbers(response: Response, item: Item) -> list[tuple[str, str]]:
-    """Gives the name and the cell of each column that the rubric in use takes this student's numbers from."""
-    if not item.version:
-        return []
-    picker = CellPicker(item.version.any_rubric)
-    return list(zip(picker.columns, picker.variant(response.attributes), strict=True))
+    """Gives the name and this student's cell of each column that is part of the question."""
+    columns = columns_of_question(item)
+    return list(zip(columns, variant_of(response.attributes, columns), strict=True))

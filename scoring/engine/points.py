@@ -18,6 +18,8 @@ Scale: TypeAlias = tuple[Score, ...]
 
 STEPS: tuple[Score, ...] = (1, 0.5, 0.25)
 STEP_NAMES: dict[Score, str] = {1: "whole points", 0.5: "half points", 0.25: "quarter points"}
+WIDEST_SCALE = 20
+"""The most points from an item's lowest score to its highest."""
 
 _ENOUGH_TO_SHOW_A_SCALE = 100
 _HIGHEST_FROM_ZERO = 20

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from scoring.engine.points import STEPS, scale_of
+from scoring.engine.points import STEPS, WIDEST_SCALE, scale_of
 from scoring.engine.reading.language import language_name
 from scoring.engine.tables.attempts import ATTEMPTS
 from scoring.engine.tables.cells import is_between_quarters
@@ -21,7 +21,6 @@ from scoring.imports.preview import Preview, ScoreCell
 from scoring.models import Code, Item
 from scoring.models.fields import ScoreFormField
 from scoring.models.items import KEY_LENGTH
-from scoring.projects.items import WIDEST_SCALE
 
 ENCODINGS = {
     "utf-8": "UTF-8",

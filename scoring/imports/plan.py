@@ -12,7 +12,7 @@ from django.db.models import Exists, F, OuterRef
 
 from scoring.db.bulk import batched
 from scoring.engine.errors import InputError
-from scoring.engine.points import Score, likely_lowest, step_of
+from scoring.engine.points import WIDEST_SCALE, Score, likely_lowest, step_of
 from scoring.engine.tables.cells import highest_score, stray_score
 from scoring.engine.tables.responses import Mark
 from scoring.engine.text import composed, shortened, unicode_forms
@@ -26,7 +26,7 @@ from scoring.imports.reimport.respelt_names import respelt_name_warnings
 from scoring.imports.reimport.stale_rows import StaleRowWarnings
 from scoring.imports.scratch_db import ItemSummary, ScratchDatabase, ScratchRow, same_student
 from scoring.models import Import, Item, Response
-from scoring.projects.items import WIDEST_SCALE, check_scale
+from scoring.projects.items import check_scale
 from scoring.scores.held_out import draw_of, places_to_hold_out
 
 COUNTS = ("added", "revised", "unchanged", "ratings_added")

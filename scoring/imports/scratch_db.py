@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from scoring.engine.errors import InputError
 from scoring.engine.flags import MAX_CHARACTERS
-from scoring.engine.points import Score
+from scoring.engine.points import WIDEST_SCALE, Score
 from scoring.engine.prompts.pictures import cut_to_length
 from scoring.engine.spans import Span
 from scoring.engine.tables.cells import highest_score
@@ -24,7 +24,7 @@ from scoring.imports.options import ImportOptions, Watcher
 from scoring.imports.reimport.earlier_tests import EarlierTests
 from scoring.models import Item, Rating, Response
 from scoring.models.items import KEY_LENGTH, LANGUAGE_LENGTH
-from scoring.projects.items import WIDEST_SCALE, item_keys
+from scoring.projects.items import item_keys
 
 MOST_ITEMS = 2_000
 _ROWS_PER_REPORT = 2_000

@@ -37,6 +37,12 @@ class Item(models.Model):
         related_name="+",
         help_text="The rubric in use. A newer one takes over only once it has scored every response.",
     )
+    column_choices = models.JSONField(
+        default=dict, blank=True, help_text="By column, whether an author has said that it is part of the question."
+    )
+    column_grounds = models.JSONField(
+        null=True, editable=False, help_text="By column, why it is part of the question or is not, as last worked out."
+    )
     labels_stamp = models.UUIDField(
         default=uuid4, editable=False, help_text="Drawn afresh when its responses or their human scores change."
     )

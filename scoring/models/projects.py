@@ -56,6 +56,9 @@ class Project(models.Model):
     description = models.TextField(blank=True, max_length=2000)
     is_demo = models.BooleanField(default=False, editable=False)
     seed = models.PositiveIntegerField(default=0, editable=False, help_text="Decides which responses are held out.")
+    unticked_columns = models.JSONField(
+        default=list, editable=False, help_text="Those that an author has said are part of no item's question."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -6,15 +6,14 @@ from django.db import transaction
 from django.db.models import Max, Min
 
 from scoring.engine.errors import InputError
-from scoring.engine.points import Score, step_of
+from scoring.engine.points import WIDEST_SCALE, Score, step_of
 from scoring.engine.rubric import MAX_POINTS
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.text import composed
 from scoring.jobs.queue import start_job
 from scoring.models import Item, ItemText, Job, Project, Rating, User
+from scoring.scores.question_columns import follow_columns
 from scoring.scores.steps import check_step
-
-WIDEST_SCALE = 20
 
 
 def check_scale(min_score: Score, max_score: Score) -> None:
@@ -98,3 +97,5 @@ def update_item(
     for name, texts in (("prompt", prompts), ("model_answers", model_answers), ("guide", guides)):
         for language, text in (texts or {}).items():
             ItemText.objects.update_or_create(item=item, language=language, defaults={name: text})
+    if prompts:
+        follow_columns(item, user)

@@ -11,11 +11,13 @@ from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import try_reading
 from scoring.engine.second_opinion import SecondOpinion
 from scoring.engine.tables.cells import column_key
-from scoring.models import Item, Job, OpinionModel, Response, RubricVersion
+from scoring.models import Item, Job, Response, RubricVersion
 from scoring.reports.cache import cached, scores_stamp
 from scoring.reports.fair_sample import FairSample, fairest_sample
 from scoring.reports.human_scores import individual_scores
 from scoring.scores.machine import results_of, scorer_of
+from scoring.scores.question_columns import columns_of_question
+from scoring.scores.second_opinion import opinion_model_of
 
 Partition = Response.Partition
 _TRAIT = "trait:"
@@ -107,7 +109,7 @@ def _human_cells(attributes: Sequence[Mapping[str, str]], column: str) -> list[s
 
 def with_doubts(item: Item, version: RubricVersion, cases: Sequence[Case]) -> list[Case]:
     """No held-out human score has a part in them."""
-    key = ("doubts", scores_stamp(item), version.pk)
+    key = ("doubts", scores_stamp(item), version.pk, columns_of_question(item))
     doubts = cached(key, lambda: _doubts(item, version, [case for case in cases if case.human is not None]))
     return [case._replace(doubt=doubts.get(case.id, 0)) for case in cases]
 
@@ -121,7 +123,7 @@ def _doubts(item: Item, version: RubricVersion, cases: Sequence[Case]) -> dict[i
             given[marked[pk].score] += 1
             wrong[marked[pk].score] += marked[pk].score != human.score
     doubts = {case.id: (wrong[case.machine] + 1) / (given[case.machine] + 2) for case in cases}
-    if stored := OpinionModel.objects.filter(item=item).first():
+    if stored := opinion_model_of(item):
         model, scores = SecondOpinion.model_validate(stored.content), {case.id: case.machine for case in cases}
         held_out = item.current_responses().filter(partition=Partition.HELD_OUT)
         for pk, text, language in held_out.values_list("pk", "text", "language").iterator():

@@ -18,6 +18,7 @@ from scoring.jobs.queue import start_job
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Item, Job, OpinionModel, Response, ResponseOpinion, User
 from scoring.scores.human import INDEPENDENT
+from scoring.scores.question_columns import columns_of_question
 
 _MOST_READ_AGAIN = 2_000
 """While a deletion holds the lock. A feature that none of these has is rare, and little is lost with it."""
@@ -52,10 +53,15 @@ def _digest_of(model: SecondOpinion) -> str:
     return hashlib.sha256(model.model_dump_json().encode()).hexdigest()
 
 
+def opinion_model_of(item: Item) -> OpinionModel | None:
+    """Give the item's second opinion. It reads the text alone, so it has no say where students' numbers differ."""
+    return None if columns_of_question(item) else OpinionModel.objects.filter(item=item).first()
+
+
 def opinions_on(run: JobAttempt, progress: float) -> dict[int, Opinion]:
     """By id, for the responses of the job's item that have a rubric's score and no person's own."""
     item = run.job.item
-    stored = OpinionModel.objects.filter(item=item).first()
+    stored = opinion_model_of(item)
     if not stored:
         return {}
     wanted = item.current_responses().filter(final__machine__score__isnull=False).exclude(final__source__in=INDEPENDENT)

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from scoring.db.cache import Summary
-from scoring.display.responses import show, show_prompts
+from scoring.display.responses import show_prompts
 from scoring.forms import ItemForm, errors_on
 from scoring.jobs.queue import unfinished_jobs
 from scoring.models import Item, Response
@@ -30,10 +30,6 @@ def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
     summary = Summary(request)
     figures = summary.counted(item, ("overview", default_options(access.project)), lambda: _figures(item)) or {}
     context = access.context(item=item, prompts=show_prompts(item), summary=summary, shown_jobs=shown_jobs, **figures)
-    context["model_answers"] = [
-        show(answer, language) for language, answers in item.model_answers.items() for answer in answers
-    ]
-    context["guides"] = [show(guide, language) for language, guide in item.guides.items()]
     context["has_drafts"] = not item.version_id and item.drafts.exists()
     if figures and access.can(Ability.REVIEW):
         context["hidden"] = hidden_scores(item, access, shows_scores=False)

@@ -1,4 +1,5 @@
-from clustering.clusters.decisions import recolour, undo_decision
+from clustering.clusters.changing import recolour
+from clustering.clusters.decisions import undo_decision
 from clustering.review.undo import undo_task
 from tests.clustering.steps import decide, member_of, rate, turn
 from tests.support import final, run_jobs

@@ -8,6 +8,8 @@ HEADER = "response_id,response,price\n"
 
 
 def test_a_decision_stops_covering_other_numbers_once_the_rubric_uses_them(project, owner):
+    project.unticked_columns = ["price"]
+    project.save()
     import_csv(project, HEADER + "a,it is 48,24\nb,it is 48,24\nc,it is 48,25\nd,it is 48,25", item="q", scale=(0, 1))
     run_jobs()
     item = project.items.get()

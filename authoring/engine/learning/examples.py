@@ -6,13 +6,12 @@ from typing import NamedTuple
 from authoring.engine.pins import Pin
 from scoring.engine.answer import Cells
 from scoring.engine.errors import InputError
-from scoring.engine.points import STEP_NAMES, Score, step_of
+from scoring.engine.points import STEP_NAMES, WIDEST_SCALE, Score, step_of
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.rubric import MAX_POINTS, Path, Rubric
 
 FEWEST_EXAMPLES = 10
 FEWEST_FOR_A_GRID = 40
-WIDEST_SCALE = 20
 
 
 class Example(NamedTuple):

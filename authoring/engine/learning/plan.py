@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from authoring.engine.learning.columns import TraitColumn, check_column
-from authoring.engine.learning.examples import WIDEST_SCALE, Start, check_scores
+from authoring.engine.learning.examples import Start, check_scores
 from authoring.engine.learning.search_space import Integers
 from authoring.engine.learning.settings import Settings
 from authoring.engine.learning.totals import Totals, common_unit, totals_of
 from authoring.engine.paths import EVIDENCE, GROUP, TRAIT, dotted
 from scoring.engine.errors import InputError
-from scoring.engine.points import Score
+from scoring.engine.points import WIDEST_SCALE, Score
 from scoring.engine.rubric import Path, Rubric, Trait
 from scoring.engine.rubric_files import find_problems
 from scoring.engine.rule_kinds import Rule

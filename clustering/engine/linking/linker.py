@@ -1,5 +1,6 @@
 """Links one item's clusters, each in the way that suits it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -7,10 +8,11 @@ from typing import Any
 from clustering.engine.kinds import LinkReason
 from clustering.engine.linking.highlights import link_highlights
 from clustering.engine.linking.texts import link_actions, link_texts
-from clustering.engine.linking.units import Attachment, LinkedCluster, Unit, neighbours
+from clustering.engine.linking.units import Attachment, Link, LinkedCluster, Unit, neighbours
 from clustering.engine.review import ClusterInput, Grouping
 from clustering.engine.symbols import uniform_form
 from scoring.engine.flags import UnscorableError
+from scoring.engine.question_columns.grounds import in_any_language
 from scoring.engine.sentence_model.model import Embed, no_model
 from scoring.engine.sequences.locating import locate
 from scoring.engine.sequences.rubric import settings_language
@@ -60,6 +62,7 @@ def link_units(
     ]
     links += [[Attachment(place, LinkReason.NONE, 1)] for place in wordless if units[place].came_with_spans]
     links += link_actions(units, rest) if symbols is Symbols.ACTIONS else link_texts(units, rest, embed, tick)
+    links = [part for link in links for part in _by_variant(link, units)]
     links = [sorted(link, key=lambda tie: (-units[tie.unit].size, tie.unit)) for link in links if link]
     links.sort(key=lambda link: (-sum(units[tie.unit].size for tie in link), link[0].unit))
     is_multilingual = len({unit.language for unit in units}) > 1
@@ -73,6 +76,15 @@ def link_units(
         ]
         for number, link in enumerate(links, 1)
     }
+
+
+def _by_variant(link: Link, units: Sequence[Unit]) -> list[Link]:
+    """The same words say something else where the question had other numbers."""
+    parts: dict[tuple[str, ...], Link] = defaultdict(list)
+    for attachment in link:
+        unit = units[attachment.unit]
+        parts[in_any_language(unit.form.variant, unit.language)].append(attachment)
+    return list(parts.values())
 
 
 def link_clusters_of(
@@ -95,7 +107,7 @@ def link_clusters_of(
     units = []
     for founder, members in clusters.items():
         (text, spans), language = found[founder], entries[founder].language
-        form = uniform_form(text, language, symbols, spans)
+        form = uniform_form(text, language, symbols, spans).in_variant(entries[founder].variant)
         units.append(Unit(text, language, len(members), form, bool(entries[founder].spans)))
     return link_units(units, stimuli=stimuli, symbols=symbols, embed=embed), list(clusters.values())
 

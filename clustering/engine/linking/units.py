@@ -63,6 +63,7 @@ def neighbours(units: Sequence[Unit], places: Sequence[int]) -> dict[int, list[t
         for at, (place, row) in enumerate(zip(own, rows, strict=True)):
             near = sorted((float(row[other]), own[other]) for other in np.flatnonzero(row[:at] < 1))
             form = units[place].form
+            near = [(distance, other) for distance, other in near if units[other].form.variant == form.variant]
             found[place] = [(other, distance) for distance, other in near if form.shares_place_with(units[other].form)]
     return found
 

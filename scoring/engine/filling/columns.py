@@ -43,11 +43,6 @@ class CellPicker:
         cells = {placeholder_key(name): cell.strip() for name, cell in attributes.items() if cell.strip()}
         return tuple(sorted(pair for pair in cells.items() if self.uses(pair[0])))
 
-    def variant(self, attributes: Mapping[str, str]) -> tuple[str, ...]:
-        """The cell of each of `columns`. Responses whose variants differ have answered different questions."""
-        cells = dict(self.cells(attributes)) if self.columns else {}
-        return tuple(cells.get(column, "") for column in self.columns)
-
     def uses(self, key: str) -> bool:
         """Whether a score depends on the column with this key."""
         return key in self.columns or (self._has_parts and part_in_column(key) is not None)

@@ -95,7 +95,6 @@ def test_the_explanation_shows_the_rule_filled_in():
 def test_only_the_columns_that_are_used_tell_responses_apart():
     picker = CellPicker(scorer_with(*SHOP).rubric)
     attributes = {"Price": " 2 ", "count": "4", "school": "B", "Part A": "8"}
-    assert picker.variant(attributes) == ("2", "4")
     assert picker.cells(attributes) == (("count", "4"), ("part_a", "8"), ("price", "2"))
 
 
