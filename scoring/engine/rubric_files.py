@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from scoring.engine.errors import InputError, naming
-from scoring.engine.parts.names import numbering_of, part_name
+from scoring.engine.parts.names import is_counted_alike, part_name
 from scoring.engine.rubric import FORMAT, Level, Path, Rubric
 from scoring.engine.rule_kinds import RULE_KINDS
 from scoring.engine.rules.checks import check_rule
@@ -126,7 +126,7 @@ def find_problems(rubric: Rubric, *, probe_patterns: bool = False) -> list[Rubri
                 message = f"It asks for at least {evidence.at_least} groups and has {groups}."
                 problems.append(RubricProblem(("traits", number, side, index), message))
     named = [name for name in rubric.parts if part_name(name)]
-    if not set(named) <= set(numbering_of(named)):
+    if not is_counted_alike(named):
         problems.append(RubricProblem((), f"its parts ({', '.join(named)}) must be all letters, numbers or numerals"))
     for number, level in enumerate(rubric.levels):
         problems += [RubricProblem(("levels", number), message) for message in _level_problems(level, rubric)]

@@ -12,12 +12,13 @@ import numpy as np
 from authoring.engine.editor.index import Mask, Shortlist, WordIndex
 from authoring.engine.editor.math_index import MathIndex
 from authoring.engine.editor.outcome import CorpusOutcome, HumanScores
-from authoring.engine.editor.scored import ScoredResponses, needs_scorer
+from authoring.engine.editor.scored import ScoredResponses, meeting, needs_scorer
 from scoring.engine.answer import Cells
 from scoring.engine.cache import BoundedCache
 from scoring.engine.errors import InputError
 from scoring.engine.filling.columns import CellPicker
 from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
+from scoring.engine.parts.memory import Memory, remembering
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.review_flags import FlagBasis, ReviewFlags, flag_basis
 from scoring.engine.rubric import Evidence, Rubric, Trait
@@ -75,6 +76,7 @@ class Corpus:
         self._flags: BoundedCache[FlagBasis, dict[Flag, Mask]] = BoundedCache(self._find_flags, size=50)
         self._found_by_scorer = BoundedCache(self._ask_scorer, size=_MOST_ASKED)
         self._cells: dict[tuple[tuple[str, ...], bool], list[Cells]] = {}
+        self._memory: Memory = {}
         self._scored: list[ScoredResponses] = []
         self._scrambled: list[tuple[WordOrder, Mask]] = []
 
@@ -103,7 +105,8 @@ class Corpus:
         for known in self._scored:
             if known.rubric == scorer.rubric:
                 return known
-        scored = ScoredResponses(scorer, self.readings, self.cells(scorer.rubric))
+        with remembering(self._memory):
+            scored = ScoredResponses(scorer, self.readings, self.cells(scorer.rubric))
         self._scored = [scored, *self._scored][:_MOST_SCORED]
         return scored
 
@@ -200,7 +203,8 @@ class Corpus:
         naming_parts = (MinWordsRule(min_words=1, part=part) for part in parts)
         trait = Trait(name="Rule", positive_evidence=(Evidence(equations=((rule, *naming_parts),)),))
         rubric = Rubric(traits=(trait,))
-        return ScoredResponses(Scorer(rubric), self.readings, self.cells(rubric)).find(rule)
+        with remembering(self._memory):
+            return meeting(rule, rubric, self.readings, self.cells(rubric))
 
     def _minding_denials(self, rule: Rule) -> Shortlist:
         """The indexes know nothing of denials, so the matcher is asked of the responses that have any."""

@@ -6,14 +6,18 @@ taken from the scorer's own results.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from authoring.engine.editor.index import Mask
 from scoring.engine.answer import Cells
 from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
+from scoring.engine.parts.division import with_part_columns
 from scoring.engine.reading.reader import Reading
+from scoring.engine.rubric import Rubric
 from scoring.engine.rule_kinds import Rule
+from scoring.engine.rules.matcher import Matcher
 from scoring.engine.scorer import Scorer
 
 
@@ -49,6 +53,19 @@ class ScoredResponses:
         """Give the responses that meet one of the rubric's rules."""
         mask: Mask = self._found[self._numbers[rule]]
         return mask
+
+
+def meeting(rule: Rule, rubric: Rubric, readings: Sequence[Reading | UnscorableError], cells: Sequence[Cells]) -> Mask:
+    """Give the responses that meet one rule of a rubric. It is far quicker than scoring them."""
+    matcher = Matcher([rule], parts=rubric.parts)
+    mask = np.zeros(len(readings), np.bool_)
+    for row, reading in enumerate(readings):
+        if isinstance(reading, Reading):
+            text = with_part_columns(reading.plain.original, cells[row])
+            with suppress(UnscorableError):
+                whole = reading if text == reading.plain.original else Reading(text, reading.lexicon.tag)
+                mask[row] = bool(matcher.find(whole, cells[row]))
+    return mask
 
 
 def needs_scorer(scorer: Scorer) -> bool:

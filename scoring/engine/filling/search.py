@@ -11,6 +11,7 @@ from scoring.engine.filling.rules import Filled, NoAnswerError, filled_in, requi
 from scoring.engine.forms.judging import formless, judge_form
 from scoring.engine.parts.answers import final_values, stated_values, without_operands
 from scoring.engine.parts.division import Division, Passage
+from scoring.engine.parts.memory import remembered
 from scoring.engine.parts.names import part_in_column
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rule_kinds import Rule, ValueRule
@@ -54,7 +55,7 @@ class PassageSearch:
             if part in division.unclear:
                 details.possible.update(_met(self._loose[part], division.unclear[part], division))
         needed = {part for *_, parts in self._varying for part in parts if part in division.parts}
-        answers = {part: final_values(division.parts[part].reading) for part in needed}
+        answers = {part: _final_values(division.parts[part].reading) for part in needed}
         for number, rule, parts in self._varying:
             require_cells(rule, cells, division.whole.reading.lexicon.tag)
             self._find_varying(number, rule, {part: answers.get(part, []) for part in parts}, cells, found)
@@ -103,11 +104,12 @@ class PassageSearch:
     def _searcher(self, batch: _Batch) -> Callable[[Passage, Found], None]:
         """A function that adds what it finds in a passage to what has been found."""
         find = self._finder_for([formless(rule).model_copy(update={"part": ""}) for _, rule in batch])
+        rules = repr([rule for _, rule in batch])
         has_form = [bool(rule.form_wording) for _, rule in batch]
 
         def search(passage: Passage, found: Found) -> None:
             assert found.details
-            in_passage = find(passage.reading)
+            in_passage = remembered((rules, passage.reading), lambda: find(passage.reading))
             for place, matched in in_passage.matches.items():
                 number, rule = batch[place]
                 spans = without_operands(passage.reading, matched) if number in self._follow_through else matched
@@ -122,6 +124,10 @@ class PassageSearch:
                 found.denied[batch[place][0]] = passage.in_response(span)
 
         return search
+
+
+def _final_values(reading: Reading) -> list[str]:
+    return remembered(reading, lambda: final_values(reading))
 
 
 def _met(search: Callable[[Passage, Found], None], passage: Passage, division: Division) -> set[int]:

@@ -6,7 +6,19 @@ from typing import NamedTuple
 
 from scoring.engine.answer import Cells
 from scoring.engine.parts.labels import Label, find_labels
-from scoring.engine.parts.names import in_order, joined_parts, numbering_of, part_in_column
+from scoring.engine.parts.memory import remembered
+from scoring.engine.parts.names import (
+    Numbering,
+    in_order,
+    inner_names,
+    joined_parts,
+    label_of,
+    nested_name,
+    numbering_of,
+    part_in_column,
+    split_name,
+)
+from scoring.engine.parts.nesting import both_levels, is_nested_otherwise
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.spans import Span
@@ -23,6 +35,12 @@ class Passage(NamedTuple):
     reading: Reading
     offset: int | None = None
     """Where it starts in the response's plain text. None if it is the response's own reading."""
+
+    @property
+    def place(self) -> Span:
+        """Where it lies in the response's plain text."""
+        start = self.offset or 0
+        return start, start + len(self.reading.plain.original)
 
     def in_response(self, span: Span) -> Span:
         """From its own plain text to the response's."""
@@ -63,9 +81,66 @@ def divide(reading: Reading, parts: Sequence[str], cells: Cells = ()) -> Divisio
     """`parts` are the names that the rubric uses. Columns decide where there are any, and else the student's labels."""
     if not parts:
         return Division(Passage(reading), {}, {})
-    text = reading.plain.text
+    # By the text, since a response whose parts are in columns is read afresh each time.
+    key = (tuple(parts), reading.plain.original, reading.lexicon.tag, *_parts_in(cells).items())
+    return remembered(key, lambda: _divide(reading, parts, cells))
+
+
+def _divide(reading: Reading, parts: Sequence[str], cells: Cells) -> Division:
     from_columns = _labels_of_columns(reading, cells)
+    if any(split_name(name)[1] for name in (*parts, *(label.name for label in from_columns))):
+        return _divide_twice(reading, parts, from_columns)
+    text = reading.plain.text
     labels = from_columns or find_labels(text, parts)
+    if not from_columns and is_nested_otherwise(text, labels, parts):
+        labels = []
+    return _divide_at(reading, parts, labels, from_columns=bool(from_columns))
+
+
+def _divide_twice(reading: Reading, parts: Sequence[str], from_columns: list[Label]) -> Division:
+    """For parts within parts: first into the outer ones, and then each of those as if it were a response."""
+    inner = inner_names(parts)
+    outer_numbering = numbering_of(inner)
+    inner_numberings = [numbering_of(names) for names in inner.values() if names]
+    levels = both_levels(reading.plain.text, inner)
+    labels = [label._replace(name=split_name(label.name)[0]) for label in from_columns]
+    labels = labels or find_labels(levels.outer_text, list(inner), inner_numberings, may_repeat=levels.is_repeated)
+    outer = _divide_at(reading, list(inner), labels, from_columns=bool(from_columns))
+    sure = {name: passage for name, passage in outer.parts.items() if name in parts or not inner.get(name)}
+    unclear = {name: passage for name, passage in outer.unclear.items() if name in parts}
+    for name, names in inner.items():
+        if not names:
+            continue
+        within = Division(outer.whole, {}, {})
+        if any(split_name(label.name)[0] == name != label.name for label in from_columns):
+            columns = _divide_at(reading, [], from_columns, from_columns=True).parts
+            sure |= {key: passage for key, passage in columns.items() if split_name(key)[0] == name}
+        elif name in outer.parts:
+            spans = levels.spans_of(name, labels) or [outer.parts[name].place]
+            within = _divide_within(_passage(reading, spans, levels.inner_text), names, outer_numbering)
+        sure |= {nested_name(name, key): passage for key, passage in within.parts.items()}
+        unclear |= {nested_name(name, key): passage for key, passage in within.unclear.items()}
+        for key in (nested_name(name, key) for key in names) if name in outer.unclear else ():
+            unclear[key] = outer.whole if key in unclear else outer.unclear[name]
+    return Division(outer.whole, sure, unclear)
+
+
+def _divide_within(passage: Passage, names: Sequence[str], outer_numbering: Numbering) -> Division:
+    labels = find_labels(passage.reading.plain.text, names, [outer_numbering])
+    division = _divide_at(passage.reading, names, labels, from_columns=False)
+
+    def placed(passages: dict[str, Passage]) -> dict[str, Passage]:
+        starts = {
+            name: passage.in_response((inner.offset or 0, (inner.offset or 0) + 1))[0]
+            for name, inner in passages.items()
+        }
+        return {name: Passage(inner.reading, starts[name]) for name, inner in passages.items()}
+
+    return Division(passage, placed(division.parts), placed(division.unclear))
+
+
+def _divide_at(reading: Reading, parts: Sequence[str], labels: list[Label], *, from_columns: bool) -> Division:
+    text = reading.plain.text
     if not labels:
         return Division(Passage(reading), {}, dict.fromkeys(parts, Passage(reading)))
     ends = [*(label.start for label in labels[1:]), len(text)]
@@ -124,9 +199,12 @@ def _is_link(reading: Reading, word: str) -> bool:
     return word == "," or word in reading.lexicon.vocabulary.and_words
 
 
-def _passage(reading: Reading, spans: Sequence[Span]) -> Passage:
-    """What lies between the spans becomes a line break and spaces, so that every place stays where it is."""
-    text = reading.plain.text
+def _passage(reading: Reading, spans: Sequence[Span], text: str = "") -> Passage:
+    """What lies between the spans becomes a line break and spaces, so that every place stays where it is.
+
+    `text` stands in for the reading's plain text, and is as long.
+    """
+    text = text or reading.plain.text
     pieces = [text[spans[0][0] : spans[0][1]]]
     for (_, before), (start, end) in pairwise(spans):
         pieces += ["\n".ljust(start - before) if start > before else "", text[start:end]]
@@ -146,7 +224,7 @@ def _labels_of_columns(reading: Reading, cells: Cells) -> list[Label]:
     original, text = reading.plain.original, reading.plain.text
     labels = []
     for name, cell in _parts_in(cells).items():
-        written, line = f"({name})", joined_parts({name: cell})
+        written, line = label_of(name), joined_parts({name: cell})
         place = f"\n{original}".rfind(f"\n{line}")
         pieces = text.split(written)
         earlier = original.count(written, 0, place if place >= 0 else original.find(line))

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 from scoring.engine.cache import BoundedCache
 from scoring.engine.flags import Flag
-from scoring.engine.review_flags import ReviewFlags, flag_basis
+from scoring.engine.parts.memory import remembered
+from scoring.engine.reading.reader import Reading
+from scoring.engine.review_flags import FlagBasis, ReviewFlags, flag_basis
 from scoring.engine.rubric import Rubric
 from scoring.engine.rule_kinds import Rule
 from scoring.engine.rules.found import Details
@@ -19,7 +21,7 @@ class PassageFlags:
     def __init__(self, rubric: Rubric, numbers: Mapping[Rule, int]) -> None:
         self._rubric = rubric
         self._numbers = numbers
-        self._flags: BoundedCache[_Basis, ReviewFlags] = BoundedCache(self._flags_for, size=256)
+        self._flags: BoundedCache[_Basis, tuple[FlagBasis, ReviewFlags]] = BoundedCache(self._flags_for, size=256)
 
     def of(self, details: Details, flags: tuple[Flag, ...]) -> tuple[Flag, ...]:
         """`flags` are those of the response as a whole, of which only that for guesses is decided again."""
@@ -27,13 +29,17 @@ class PassageFlags:
         filled = tuple(details.filled.items())
         is_guessing = any(
             # Flags for rules that are filled in must be made afresh, so that is done only where it can matter.
-            all(Flag.GUESSES in self._flags[part, rules].of(passage.reading) for rules in ((), filled))
+            self._is_guessing((part, ()), passage.reading) and self._is_guessing((part, filled), passage.reading)
             for part, passage in passages.items()
         )
         others = tuple(flag for flag in flags if flag != Flag.GUESSES)
         return (Flag.GUESSES, *others) if is_guessing else others
 
-    def _flags_for(self, basis: _Basis) -> ReviewFlags:
+    def _is_guessing(self, basis: _Basis, reading: Reading) -> bool:
+        of_flags, flags = self._flags[basis]
+        return remembered((of_flags, reading), lambda: Flag.GUESSES in flags.of(reading))
+
+    def _flags_for(self, basis: _Basis) -> tuple[FlagBasis, ReviewFlags]:
         part, filled = basis[0], dict(basis[1])
 
         def in_use(rule: Rule) -> Rule | None:
@@ -42,4 +48,5 @@ class PassageFlags:
             return filled.get(self._numbers[rule]) if rule.placeholders else rule
 
         rubric = self._rubric.with_rules(in_use)
-        return ReviewFlags(flag_basis(rubric.model_copy(update={"prompts": {}}) if part else rubric))
+        of_flags = flag_basis(rubric.model_copy(update={"prompts": {}}) if part else rubric)
+        return of_flags, ReviewFlags(of_flags)

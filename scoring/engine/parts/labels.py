@@ -73,18 +73,23 @@ class Label(NamedTuple):
     sureness: Sureness = Sureness.SURE
 
 
-def find_labels(text: str, parts: Sequence[str]) -> list[Label]:
-    """In the order of the text. Empty if the text has none, or if they do not say where each answer is."""
+def find_labels(
+    text: str, parts: Sequence[str], of_other_level: Sequence[Numbering] = (), *, may_repeat: bool = False
+) -> list[Label]:
+    """In the order of the text. Empty if the text has none, or if they do not say where each answer is.
+
+    Where there are parts within parts, labels that count as those `of_other_level` do are not taken for these.
+    """
     text = _with_digits(text)
     numbering = numbering_of(parts)
     count = max((numbering.index(part) for part in parts if part in numbering), default=0) + 1
     labels = _labels_in(text, numbering, count) or _bare_labels(text, numbering[:count])
     for other in NUMBERINGS:
-        if not labels and other is not numbering:
+        if not labels and other is not numbering and other not in of_other_level:
             labels = _renumbered(_labels_in(text, other, count), other, numbering[:count])
             labels = [] if len(labels) == 1 and text[: labels[0].start].strip() else labels
     names = {label.name for label in labels}
-    is_mislabelled = len(names) < len(labels) and not names.issuperset(parts)  # As in "b) 7 b) 12".
+    is_mislabelled = len(names) < len(labels) and not (names.issuperset(parts) or may_repeat)  # As in "b) 7 b) 12".
     return (
         [] if not labels or is_mislabelled or _are_misleading(text, labels) else _without_question_number(text, labels)
     )

@@ -30,7 +30,7 @@ from scoring.engine.rules.values import parse_target
 def check_rule(rule: Rule, *, probe_patterns: bool = False) -> str:
     """The rule's math as it was read, if it has any. Raises `InputError` with a hint if it cannot be used."""
     if rule.part and not part_name(rule.part):
-        raise InputError(f'"{rule.part}" names no part. Use a letter, a number or a Roman numeral, such as a, 2 or ii.')
+        raise InputError(f'"{rule.part}" names no part. Use a letter, a number or a numeral, such as a, ii or a(ii).')
     if rule.placeholders:
         if rule.part and rule.part in map(part_in_column, rule.placeholders):
             raise InputError(f"A rule for part {rule.part} cannot use the answer to that same part.")
