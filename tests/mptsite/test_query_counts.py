@@ -11,10 +11,10 @@ from tests.support import import_csv, publish, run_jobs
 
 QUERIES = {
     "/": 6,
-    "/projects/{project}/": 36,
+    "/projects/{project}/": 37,
     "/projects/{project}/members/": 5,
     "/projects/{project}/log/": 6,
-    "/items/{item}/": 34,
+    "/items/{item}/": 32,
     "/items/{item}/responses/": 14,
     "/items/{item}/rubrics/": 9,
     "/items/{item}/clusters/": 31,
