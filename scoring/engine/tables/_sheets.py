@@ -10,7 +10,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from fractions import Fraction
 from functools import partial
 from html import unescape
@@ -35,6 +35,9 @@ _ODS_NUMBER = re.compile(
     rb"([^<>]*><text:p>)(?:<text:s\b[^<>]*>)*(?=0\d|TRUE<|FALSE<|(?:[^<]|<text:s\b)*(?:/(?!>)|[%$]|\xe2\x82\xac|\xc2\xa3))"
 )
 """One that is shown with leading zeros, as a fraction, as TRUE, or with a sign such as %. Spaces may pad it."""
+_ODS_DATE = re.compile(rb'office:value-type="(?:date|time)" office:(?:date|time)-value="[^"]*"([^<>]*(?<!/)><text:p>)')
+_SHOWN_DATE = "\ufdd0"
+"""No character of any text. It starts an ods date on its way through the library, which then gives it as text."""
 _ODS_RAISED_STYLE = re.compile(
     rb'style:name="(\w+)" style:family="text"><style:text-properties[^<>]* style:text-position="(?!0)([^"]+)"'
 )
@@ -42,13 +45,25 @@ _ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _ODS_MERGED_DOWN = re.compile(rb'number-rows-spanned="(?!1")\d')
 _RAISED_RUN = re.compile(rb'(<vertAlign val="(super|sub)script" ?/>(?:<[^<>]*/>)*</rPr><t(?: [^<>]*)?>)([^<]*)')
 _WITH_TEXT = re.compile(r"content\.xml|xl/sharedStrings\.xml|xl/worksheets/[^/]+\.xml")
-_TO_MEND = re.compile(b"|".join([_ODS_ERROR, _ODS_NUMBER.pattern, b"style:text-position", b'script" ?/>']))
+_TO_MEND = re.compile(
+    b"|".join([_ODS_ERROR, _ODS_NUMBER.pattern, _ODS_DATE.pattern, b"style:text-position", b'script" ?/>'])
+)
 _PLAIN, _ABOVE, _BELOW = "0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻", "₀₁₂₃₄₅₆₇₈₉₊₋₋"
 _ORDINAL_ENDINGS = ("st", "nd", "rd", "th", "er", "re", "ère", "ème")
 _CELL = rb'<c r="([A-Z]{1,3})(\d{1,7})"'
 _ERROR_CELL = re.compile(_CELL + rb'[^<>]{0,60} t="e"[^<>]{0,60}>(?:<f\b.{0,999}?)??<v>([^<]{1,20})<')
 _BARE_FORMULA = re.compile(_CELL + rb'(?: s="\d+"| t="n")*><f(?: [^<>]*)?>([^<]{1,999})</f>(?:<v ?/>|<v></v>)?</c>')
 _BUILT_IN_FORMATS = {"2": "0.00", "4": "0.00", "9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"}
+_BUILT_IN_DATES = {
+    **{"14": "(date)", "15": "d-mmm-yy", "16": "d-mmm", "17": "mmm-yy", "18": "h:mm AM/PM", "19": "h:mm:ss AM/PM"},
+    **{"20": "h:mm", "21": "h:mm:ss", "22": "(date) h:mm", "45": "mm:ss", "46": "[h]:mm:ss", "47": "mm:ss.0"},
+}
+"""The reader fills in (date), which depends on the language."""
+_NOT_GENERAL = re.compile("[0?ymdhs]", re.IGNORECASE)
+_Row = tuple[list[str], list[int], dict[int, str]]
+"""Its texts, the places of numbers that a language with a decimal comma would misread, and each date's format.
+
+A date with a format is in ISO form, and one with an empty format is as it is shown."""
 _LITERAL = r'(?:"[^"]*"|\\.|[ $€£¥%()+-])*'
 _FORMAT = re.compile(
     rf"(?P<before>{_LITERAL}?)(?P<digits>[#0?][#0?,.]*(?:\\? [#0?]+)?(?:/[\d#?]+)?)(?P<after>{_LITERAL})"
@@ -108,9 +123,10 @@ def _format_codes(book: ZipFile) -> dict[bytes, str]:
         return {}
     styles = fromstring(book.read("xl/styles.xml"))
     listed = styles.iterfind("{*}numFmts/{*}numFmt")
-    codes = _BUILT_IN_FORMATS | {entry.get("numFmtId", ""): entry.get("formatCode", "") for entry in listed}
+    codes = _BUILT_IN_FORMATS | _BUILT_IN_DATES
+    codes |= {entry.get("numFmtId", ""): entry.get("formatCode", "") for entry in listed}
     used = (codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {b"%d" % number: code for number, code in enumerate(used) if re.search("[0?]", code)}
+    return {b"%d" % number: code for number, code in enumerate(used) if _NOT_GENERAL.search(code)}
 
 
 def _cells_missed(file: IO[bytes], sheet: str) -> Iterator[tuple[int, int, str, str]]:
@@ -154,10 +170,11 @@ def _xls_cells_missed(file: IO[bytes], name: str) -> Iterator[tuple[int, int, st
         for column, cell in enumerate(cells):
             if cell.ctype == xlrd.XL_CELL_ERROR:
                 yield row, column, xlrd.error_text_from_code.get(cell.value, "#N/A"), ""
-            elif cell.ctype == xlrd.XL_CELL_NUMBER:
-                number_format = book.format_map.get(book.xf_list[cell.xf_index].format_key)
-                if number_format and re.search("[0?]", number_format.format_str or ""):
-                    yield row, column, "", number_format.format_str
+            elif cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+                key = book.xf_list[cell.xf_index].format_key
+                listed = book.format_map[key].format_str if key in book.format_map else ""
+                if _NOT_GENERAL.search(code := _BUILT_IN_DATES.get(str(key)) or listed or ""):
+                    yield row, column, "", code
 
 
 def _column(letters: bytes) -> int:
@@ -183,6 +200,7 @@ def _raised_text(text: str, *, is_above: bool) -> str:
 def _ods_as_shown(content: bytes) -> bytes:
     """An ods cell states a value beside its text. The library takes the value, which for an error is empty."""
     content = _ODS_NUMBER.sub(rb'office:value-type="string"\1', content.replace(_ODS_ERROR, b""))
+    content = _ODS_DATE.sub(rb'office:value-type="string"\1' + _SHOWN_DATE.encode(), content)
     for style, position in _ODS_RAISED_STYLE.findall(content):
         side = b"sub" if position.startswith((b"sub", b"-")) else b"super"
         span = rb'(<text:span text:style-name="%b">)()([^<]*)' % re.escape(style)
@@ -239,8 +257,7 @@ def _ods_merges(file: IO[bytes], sheet: str) -> Iterator[tuple[int, int, int]]:
                 element.clear()
 
 
-def _rows(sheet: "CalamineSheet", file: IO[bytes]) -> Iterator[tuple[list[str], list[int]]]:
-    """Each row's texts, and the places of number cells that a language with a decimal comma would misread."""
+def _rows(sheet: "CalamineSheet", file: IO[bytes]) -> Iterator[_Row]:
     from python_calamine import MergedCellsNotSupported
 
     texts: dict[int, dict[int, str]] = defaultdict(dict)
@@ -256,7 +273,7 @@ def _rows(sheet: "CalamineSheet", file: IO[bytes]) -> Iterator[tuple[list[str], 
     start = sheet.start[1] if sheet.start else 0
     left = min([start, *(column for cells in texts.values() for column in cells)])
     below = repeat(list[object](), max(texts, default=0) - (sheet.end[0] if sheet.end else -1))
-    spread: dict[int, tuple[int, object]] = {}
+    spread: dict[int, tuple[int, object, str]] = {}
     rows: Iterable[Sequence[object]] = sheet.iter_rows() if sheet.start else ()
     for row, given in enumerate(chain(rows, below)):
         values: list[object] = [*[""] * (start - left), *given]
@@ -264,25 +281,43 @@ def _rows(sheet: "CalamineSheet", file: IO[bytes]) -> Iterator[tuple[list[str], 
             values += [""] * (column - left + 1 - len(values))
             values[column - left] = text
         # A cell that is merged downwards counts for each of its rows.
+        codes = {column - left: code for column, code in formats.pop(row, {}).items()}
         spread = {at: entry for at, entry in spread.items() if row <= entry[0] and at < len(values)}
-        for at, (_, value) in spread.items() if any(value != "" for value in values) else ():
-            values[at] = value
+        for at, (_, value, code) in spread.items() if any(value != "" for value in values) else ():
+            values[at], codes[at] = value, code
         for column, bottom in merged.pop(row, {}).items():
-            if 0 <= column - left < len(values):
-                spread[column - left] = (bottom, values[column - left])
-        cells = [value if isinstance(value, str) else _text(value) for value in values]
-        numbers = [at for at, value in enumerate(values) if type(value) in (int, float)]
-        for column, code in formats.pop(row, {}).items():
-            if (at := column - left) in numbers:
-                cells[at] = _as_shown(float(cells[at]), code)
-        yield cells if any(cells) else [], [at for at in numbers if _LIKE_THOUSANDS.search(cells[at])]
+            if 0 <= (at := column - left) < len(values):
+                spread[at] = (bottom, values[at], codes.get(at, ""))
+        yield _row_of(values, codes)
+
+
+def _row_of(values: Sequence[object], codes: dict[int, str]) -> _Row:
+    cells, numbers, dates = [], [], {}
+    for at, value in enumerate(values):
+        if isinstance(value, str):
+            text = value.removeprefix(_SHOWN_DATE)
+            if text != value:
+                dates[at] = ""
+        elif isinstance(value, date | time | timedelta) and codes.get(at):
+            text, dates[at] = _exact(value), codes[at]
+        else:
+            text = _text(value)
+            if type(value) in (int, float):
+                text = _as_shown(float(text), codes[at]) if at in codes else text
+                numbers += [at] * bool(_LIKE_THOUSANDS.search(text))
+        cells.append(text)
+    return cells if any(cells) else [], numbers, dates
+
+
+def _exact(value: date | time | timedelta) -> str:
+    return f"0:0:{value.total_seconds():f}" if isinstance(value, timedelta) else value.isoformat()
 
 
 def _copy(path: str, output: IO[bytes]) -> None:
     """For each sheet, its name and whether it is shown, and then batches of rows from its first."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum, load_workbook
 
-    def write(value: tuple[str, bool] | list[tuple[list[str], list[int]]]) -> None:
+    def write(value: tuple[str, bool] | list[_Row]) -> None:
         data = marshal.dumps(value)
         output.write(len(data).to_bytes(8) + data)
 

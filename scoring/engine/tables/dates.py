@@ -14,6 +14,7 @@ from babel import Locale, UnknownLocaleError
 from babel.dates import DateTimePattern, get_date_format, parse_pattern
 
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.spreadsheet_damage import DATE_MARK, damage_in
 
 _TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|am/pm|a/p|(?<=s)\.0+|y+|m+|d+|h+|s+|.', re.IGNORECASE)
 _LOCALE = re.compile(r"\[\$-(?:[\da-f]*?([\da-f]{1,4})|([a-z]{2,3})-[^\]]*)\]", re.IGNORECASE)
@@ -37,6 +38,8 @@ class DateCell(str):
     def of(cls, text: str, code: str) -> Self:
         """`text` is the value in ISO form, or the cell as it is shown if there is no `code`."""
         moment = _moment_in(text) if code else _START
+        if moment.microsecond and ".0" not in code:  # A time is stored as a share of a day, which is not exact.
+            moment = moment.replace(microsecond=0) + timedelta(seconds=round(moment.microsecond / 1e6))
         cell = cls(_shown(moment, code, DEFAULT_LANGUAGE) if code else text)
         cell.code, cell.moment = code, moment
         return cell
@@ -46,8 +49,13 @@ class DateCell(str):
         return _shown(self.moment, self.code, language) if self.code and language != DEFAULT_LANGUAGE else str(self)
 
 
+def marked_if_date(text: str, cell: str) -> str:
+    """An answer's text, with `DATE_MARK` if its cell is a date or a time and the text does not show that."""
+    return text + DATE_MARK if isinstance(cell, DateCell) and not damage_in(text) else text
+
+
 def _moment_in(text: str) -> datetime:
-    if "-" in text[1:]:
+    if text[4:5] == "-" and text[:4].isdigit():
         return datetime.fromisoformat(text)
     hours, minutes, seconds = map(float, text.split(":"))
     return _START + timedelta(hours=hours, minutes=minutes, seconds=seconds)
@@ -58,7 +66,7 @@ def _shown(moment: datetime, code: str, language: str) -> str:
     text = str(pattern.apply(moment, locale))
     if not elapsed:
         return text
-    count = int((moment - _START).total_seconds() // _SECONDS_IN[elapsed[0].lower()])
+    count = int((moment - _START).total_seconds() / _SECONDS_IN[elapsed[0].lower()])
     return text.replace(f"[{elapsed}]", str(count).zfill(len(elapsed)))
 
 

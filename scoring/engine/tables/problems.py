@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from scoring.engine.errors import InputError
-from scoring.engine.spreadsheet_damage import damage_in
+from scoring.engine.spreadsheet_damage import DATE_MARK, damage_in
 
 Parsed = TypeVar("Parsed")
 _MOST_PROBLEMS = 20
@@ -81,7 +81,8 @@ class Suspicions:
 
     def check_text(self, cell: str, row: int, column: str) -> None:
         form = damage_in(cell)
-        if form and (kind := "date" if form.endswith("date") else form) in _SUSPICIONS:
+        kind = "date" if form.endswith("date") else "time" if form == "short_time" and DATE_MARK in cell else form
+        if kind in _SUSPICIONS:
             self.add(kind, cell, row, column)
 
     def check_id(self, cell: str, row: int, column: str) -> None:

@@ -25,6 +25,7 @@ from scoring.engine.tables.cells import (
     without_maximum,
 )
 from scoring.engine.tables.column_guesses import guess_columns, guess_note
+from scoring.engine.tables.dates import DateCell, marked_if_date
 from scoring.engine.tables.labelled_rows import LabelledRows
 from scoring.engine.tables.language.finding import (
     FoundLanguage,
@@ -41,6 +42,7 @@ from scoring.engine.text import shortened
 
 CONDITIONS = ("blank", "off_topic", "unreadable")
 _MOST_CACHED = 1000
+_WORKBOOK_CELLS = frozenset({NumberCell, DateCell})
 _ROWS_FOR_LANGUAGE = 2_000
 AS_WRITTEN = {"score": "score_as_written", "score2": "score2_as_written"}
 """The attributes that keep partial credit such as 0.33, since a score is a multiple of a quarter."""
@@ -120,7 +122,9 @@ def _with_guesses(source: Source, given: Columns, *, is_guessed: bool, is_text_n
 
 
 def _in_language(cell: str, language: str) -> str:
-    """Gives a workbook's number the language's decimal sign."""
+    """Gives a workbook's number the language's decimal sign, and its date the language's form."""
+    if isinstance(cell, DateCell):
+        return cell.in_language(language)
     has_comma = isinstance(cell, NumberCell) and number_style(language).decimal_comma
     return cell.replace(".", ",") if has_comma else str(cell)
 
@@ -292,6 +296,7 @@ class ResponseTable:
         pick = itemgetter(*(-1 if place is None else place for place in self._places.values()))
         attempts = self._attempts.numbers() if self._attempts else repeat(1)
         numbers_attempts = bool(self._attempts and self._attempts.further)
+        answers = {self._places["response"], *self._parts.values()}
         for (number, cells), attempt in zip(self.table.rows(), attempts, strict=False):
             if not attempt or (not self.reshaped and self.labelled_rows.takes(cells)):
                 continue
@@ -307,16 +312,17 @@ class ResponseTable:
             if not is_language_named and self.language.rivals:
                 for cell in (response, *(cells[at] for at in self._parts.values())):
                     self.language.check(cell, number)
-            if NumberCell in map(type, cells):
-                cells[:] = (_in_language(cell, tag or "") for cell in cells)
+            if not _WORKBOOK_CELLS.isdisjoint(map(type, cells)):
+                shown = [_in_language(cell, tag or DEFAULT_LANGUAGE) for cell in cells]
+                cells[:] = [marked_if_date(text, cells[at]) if at in answers else text for at, text in enumerate(shown)]
                 response = pick([*cells, ""])[0]
+            suspicions.check_text(response, number, columns.response)
             if self._parts and not response.strip():
                 response = joined_parts({part: cells[at] for part, at in self._parts.items()})
                 if self.reshaped:
                     cells[self.table.require(columns.response)] = response
             for at in self._parts.values():
                 suspicions.check_text(cells[at], number, self.header[at])
-            suspicions.check_text(response, number, columns.response)
             suspicions.check_id(response_id, number, columns.response_id)
             suspicions.check_id(student_id, number, columns.student_id)
             score, code = self._mark(first, number, columns.score, item)

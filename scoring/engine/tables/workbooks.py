@@ -15,6 +15,7 @@ from zipfile import BadZipFile, ZipFile
 from scoring.engine.errors import InputError
 from scoring.engine.tables import FORMATS_READ, _sheets
 from scoring.engine.tables.cells import NumberCell, column_key
+from scoring.engine.tables.dates import DateCell
 from scoring.engine.tables.headers import ROWS_ABOVE_HEADER, Records, Sought
 from scoring.engine.text import shortened, written_size
 
@@ -82,9 +83,11 @@ class Workbook:
         for _, record in self._read(self._starts[sheet]):
             if isinstance(record, tuple):
                 return
-            for cells, numbers in record:
+            for cells, numbers, dates in record:
                 for place in numbers:
                     cells[place] = NumberCell(cells[place])
+                for place, code in dates.items():
+                    cells[place] = DateCell.of(cells[place], code)
                 yield cells
 
     def _top(self, sheet: str) -> list[list[str]]:
