@@ -161,7 +161,13 @@ class ChoicesForm(forms.Form):
     def _offer_languages(self, preview: Preview) -> None:
         """Any tag may be sent, as the API takes it. The list has the likely ones first."""
         found = f"Found: {language_name(preview.language)}" if preview.language_note else "Not found, so English"
-        unchosen = "Choose one" if preview.language_doubt else "Find it" if self._chosen.language else found
+        unchosen = (
+            "Choose one"
+            if preview.language_doubt
+            else found
+            if preview.language and not self._chosen.language
+            else "Find it"
+        )
         others = sorted({*_OTHER_LANGUAGES.split(), self._chosen.language} - {"", *_LANGUAGES}, key=language_name)
         choices = [("", unchosen), *((tag, language_name(tag)) for tag in (*_LANGUAGES, *others))]
         self.fields["language"].widget = forms.Select(choices=choices)

@@ -52,6 +52,7 @@ class _Column(NamedTuple):
     maximum: float | None = None
     is_listed: bool = True
     """False if it is only among the platform's other columns."""
+    interaction: str = ""
 
 
 @dataclass
@@ -152,6 +153,12 @@ def told_part(platform: Platform, header: Sequence[str], cells: Sequence[str]) -
 
 def _columns(platform: Platform, names: list[str]) -> list[_Column]:
     columns = [_column(platform, name, role_of(name)) for name in names]
+    asked = set(map(identity_of_question, names))
+    for place, name in enumerate(names):
+        if not columns[place].is_listed:  # "Points Why?" beside "Why?" has only lost the dash of "Points - Why?".
+            dashed = _column(platform, name.replace(" ", " - ", 1), "")
+            is_beside = dashed.part in (ColumnContent.SCORE, ColumnContent.FEEDBACK) and dashed.label
+            columns[place] = dashed if is_beside and identity_of_question(dashed.label) in asked else columns[place]
     scored = {
         identity_of_question(column.label) for column in columns if column.part is ColumnContent.SCORE and column.label
     }
@@ -162,16 +169,28 @@ def _columns(platform: Platform, names: list[str]) -> list[_Column]:
             columns[place] = _column(platform, name, "")
         if platform.is_score_next and place and columns[place - 1].part is ColumnContent.ANSWER:
             columns[place] = _Column(ColumnContent.SCORE, maximum=columns[place].maximum)
-    return columns
+    return _with_interactions_apart(columns)
+
+
+def _with_interactions_apart(columns: list[_Column]) -> list[_Column]:
+    """As in QTI, each of an item's several interactions is a question, and the score of the whole is none of theirs."""
+    counts = Counter(column.label for column in columns if column.interaction)
+    return [
+        column
+        if counts[column.label] < 2
+        else column._replace(label=f"{column.label}-{column.interaction}")
+        if column.interaction
+        else _Column(ColumnContent.LEFT_OUT)
+        for column in columns
+    ]
 
 
 def _column(platform: Platform, name: str, role: str) -> _Column:
     for part, pattern in platform.columns:
         if (found := matches(pattern, name)) and not (role == "total" and part in _OF_A_QUESTION):
             said = found.groupdict(default="")
-            return _Column(
-                part, said.get("item", ""), said.get("prompt", "").strip(), number_in(said.get("maximum", ""))
-            )
+            details = (said.get("item", ""), said.get("prompt", "").strip(), number_in(said.get("maximum", "")))
+            return _Column(part, *details, interaction=said.get("interaction", ""))
     if role in _PARTS_OF_ROLES or not name:
         return _Column(_PARTS_OF_ROLES.get(role, ColumnContent.LEFT_OUT))
     prompt = name if platform.is_name_prompt and (platform is not OWN_SHEET or is_sentence(name)) else ""
@@ -270,10 +289,13 @@ def _layout(platform: Platform, names: list[str], columns: list[_Column], labels
         if columns[place].part is ColumnContent.ANSWER and is_kept:
             names[place], columns[place] = label.strip(), _Column(ColumnContent.KEPT)
     places = {part: [at for at, column in enumerate(columns) if column.part is part] for part in ColumnContent}
+    questions = _questions(columns)
+    if any(column.interaction for column in columns):  # The scores come first, and some questions have none.
+        questions.sort(key=lambda question: question.places.get(ColumnContent.ANSWER, len(columns)))
     return Layout(
         platform,
         names,
-        _questions(columns),
+        questions,
         _identifiers(names, places[ColumnContent.STUDENT]),
         places[ColumnContent.KEPT],
         next(iter(places[ColumnContent.ATTEMPT]), None),

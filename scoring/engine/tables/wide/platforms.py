@@ -1,6 +1,7 @@
 """The layouts of wide tables, which have one row for each student. Each is data for `columns` and `reshaping`.
 
-Patterns must match a whole name, in any case. Their groups give the column's `item`, `prompt` and `maximum`.
+Patterns must match a whole name, in any case. Their groups give the column's `item`, `prompt` and `maximum`, and
+the `interaction` of an item that may have several.
 """
 
 from dataclasses import dataclass
@@ -182,14 +183,14 @@ PLATFORMS = (
     ),
     Platform(
         "TAO",
-        signs=(r".+-RESPONSE(?:_\w+)?", r"test taker.*|delivery.*|.+-numAttempts"),
+        # Programs that tidy column names put a point or a space in place of the hyphen.
+        signs=(r".+-RESPONSE(?:_\w+)?|.+[. ]num ?Attempts", r"test[. ]taker.*|delivery.*|.+-numAttempts"),
         columns=(
-            (ColumnContent.STUDENT, "test taker id"),
-            (ColumnContent.KEPT, "test taker"),
-            (ColumnContent.ANSWER, "(?P<item>.+)-RESPONSE"),
-            (ColumnContent.ANSWER, r"(?P<item>.+-RESPONSE_\w+)"),
-            (ColumnContent.SCORE, "(?P<item>.+)-SCORE"),
-            (ColumnContent.MAXIMUM, "(?P<item>.+)-MAXSCORE"),
+            (ColumnContent.STUDENT, "test[. ]taker[. ]id"),
+            (ColumnContent.KEPT, "test[. ]taker"),
+            (ColumnContent.ANSWER, r"(?P<item>.+)[-. ](?P<interaction>RESPONSE(?:_\w+)?)"),
+            (ColumnContent.MAXIMUM, "(?P<item>.+)[-. ]MAXSCORE"),
+            (ColumnContent.SCORE, "(?P<item>.+)[-. ]SCORE"),
         ),
         rest=ColumnContent.LEFT_OUT,
     ),
