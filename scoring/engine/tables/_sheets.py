@@ -298,7 +298,7 @@ def _row_of(values: Sequence[object], codes: dict[int, str]) -> _Row:
             text = value.removeprefix(_SHOWN_DATE)
             if text != value:
                 dates[at] = ""
-        elif isinstance(value, date | time | timedelta) and codes.get(at):
+        elif isinstance(value, date | time | timedelta) and _can_show(codes.get(at, ""), value):
             text, dates[at] = _exact(value), codes[at]
         else:
             text = _text(value)
@@ -307,6 +307,11 @@ def _row_of(values: Sequence[object], codes: dict[int, str]) -> _Row:
                 numbers += [at] * bool(_LIKE_THOUSANDS.search(text))
         cells.append(text)
     return cells if any(cells) else [], numbers, dates
+
+
+def _can_show(code: str, value: date | time | timedelta) -> bool:
+    """A time of day under a date's format has no day to show."""
+    return bool(re.search("[hs]", code, re.IGNORECASE) if isinstance(value, time) else code)
 
 
 def _exact(value: date | time | timedelta) -> str:

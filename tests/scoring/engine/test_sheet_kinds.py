@@ -79,7 +79,7 @@ def test_a_text_of_canvas_that_asks_nothing_is_no_item(points):
     [
         ("single", [], ["sum"]),
         ("single", ["primes"], ["sum", "primes"]),
-        ("multiple", [], ["sum", "primes"]),
+        ("multiple", [], ["sum"]),
         ("multiple", ["sum"], ["sum"]),
         ("ordered", [], ["sum"]),
     ],

@@ -113,7 +113,7 @@ def test_what_a_workbook_has_made_of_a_response_is_pointed_out():
         change=lambda book: book.worksheets()[0].write_formula("A5", "=x+1", None, "#NAME?"),
     )
     responses, warnings = warnings_of(content)
-    assert responses == ["4-Mar", "3:04", "3/4", "#NAME?"]
+    assert responses == ["4-Mar", "03:04:00", "3/4", "#NAME?"]
     for warning, row, cause in zip(warnings, "235", ("a date", "a time of day", "error"), strict=True):
         assert warning.startswith(f"Row {row}")
         assert cause in warning

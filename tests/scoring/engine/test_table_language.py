@@ -39,6 +39,8 @@ def languages_in(content, stored=None):
         (f'response\n"{ENGLISH}"\n"2,3"\n', "en"),
         ("Schüler;Antwort;Punkte\nA;It is about 1,000 in the end;1,5\n", "en"),
         ("response\nLa Paz\nBuenos Aires\nSantiago De Chile\nSan José\n", "en"),
+        ('response\n"2,5"\ndeux tiers\n', "fr"),
+        ('response\n"2,5"\ntwo roots\n', "en"),
         ('response,language\n"13,5",fr\n', "fr"),
     ],
 )

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_name, number_style
 from scoring.engine.tables.cells import NumberCell, number_in
-from scoring.engine.tables.language.words import has_english_words, header_languages, text_languages
+from scoring.engine.tables.language.words import (
+    TextLanguages,
+    has_english_words,
+    header_languages,
+    listed_language,
+    text_languages,
+)
 from scoring.engine.tables.reading import Table
 from scoring.engine.text import shortened
 
@@ -120,6 +126,8 @@ def signs_of_file(table: Table) -> LanguageSigns:
 def find_language(signs: LanguageSigns, stored: StoredTexts) -> FoundLanguage:
     """A file's own tag counts most, then its words, the items that it goes to, and last its column names."""
     written = text_languages(signs.texts)
+    if not written.sure and signs.has_decimal_commas and (listed := listed_language(signs.texts)):
+        written = TextLanguages((listed,))
     # Programs write English into their files whatever the test is in.
     declared = [signs.declared] if signs.declared and _base(signs.declared) != DEFAULT_LANGUAGE else []
     named = header_languages(signs.header)

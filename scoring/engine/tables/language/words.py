@@ -7,7 +7,9 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.reading.vocabulary import fold
 from scoring.engine.tables.names import plain_name
+from scoring.engine.word_lists import is_word
 
 # A word that two of these languages share, such as "note", "name" or "total", is left out. So are the names of our own
 # columns, such as "response" and "score", which people use in every language.
@@ -37,6 +39,7 @@ _LONGEST_NAME_IN_WORDS, _LONGEST_TEXT, _MOST_TEXTS = 4, 300, 300
 _WORDS_IN_A_PHRASE, _WORDS_IN_A_SENTENCE = 3, 6
 _SURE, _LIKELY = 0.9, 0.6
 _LEAST_SHARE = 0.2
+_SHORTEST_TELLING_WORD = 4
 
 
 class TextLanguages(NamedTuple):
@@ -63,8 +66,7 @@ def has_english_words(texts: Iterable[str]) -> bool:
 
 def text_languages(texts: Sequence[str]) -> TextLanguages:
     """Identifies prompts and answers by their words. Numbers, formulas and names say nothing."""
-    worded = list(dict.fromkeys(filter(None, map(_words_of, dict.fromkeys(texts)))))
-    sample = worded[:: len(worded) // _MOST_TEXTS + 1]
+    sample = _sample_of(texts)
     english = [text for text in sample if _PLAINLY_ENGLISH.search(text)]
     others = [text for text in sample if not _PLAINLY_ENGLISH.search(text)]
     least = _LEAST_SHARE * _length(sample)
@@ -80,6 +82,25 @@ def text_languages(texts: Sequence[str]) -> TextLanguages:
     ]
     unread = next((language for language in common if language not in _HEADER_WORDS), "")
     return TextLanguages(tuple(language for language in common if language in _HEADER_WORDS), unread or possible)
+
+
+def listed_language(texts: Sequence[str]) -> str:
+    """The language whose word list has most of these texts, if one has. It is for answers such as "un demi", which
+    are too short to identify otherwise. The lists take a while to load."""
+    worded = [text.split() for text in _sample_of(texts)]
+    telling = [words for words in worded if max(map(len, words)) >= _SHORTEST_TELLING_WORD]
+    counts = {
+        language: sum(all(is_word(fold(word), language) for word in words if len(word) > 1) for words in telling)
+        for language in _HEADER_WORDS
+    }
+    best = [language for language, count in counts.items() if count == max(counts.values()) > len(telling) / 2]
+    return best[0] if len(best) == 1 else ""
+
+
+def _sample_of(texts: Sequence[str]) -> list[str]:
+    """The words of some different texts, from the first to the last."""
+    worded = list(dict.fromkeys(filter(None, map(_words_of, dict.fromkeys(texts)))))
+    return worded[:: len(worded) // _MOST_TEXTS + 1]
 
 
 def _words_of(text: str) -> str:
