@@ -26,6 +26,8 @@ MODEL_ANSWERS = {
     30: "Put them in order and take the middle one",
 }
 OUT_OF_TWO = (27, 28)
+COMMENTS = ("Show your working.", "Ask Dara how to check it.")
+"""For the first card of each of the first screens. The second names a student, and is kept back."""
 _WIDTH = 1100
 _READING_MILLISECONDS = 750
 """The board takes a sooner Enter for a slip."""
@@ -143,12 +145,16 @@ def rate_screen(teacher: Teacher) -> None:
 def rate_responses(teacher: Teacher) -> None:
     page = teacher.page
     project_url = page.url
+    comments = list(COMMENTS)
     while page.get_by_role("link", name="Rate the responses").count():
         teacher.press("Rate the responses")
         expect(page.locator("#task")).not_to_have_attribute("aria-busy", "true")
         while page.locator(".board-card").count():
             if not teacher.keys[teacher.stage]:
                 teacher.picture("board")
+            if comments:
+                teacher.type("C")
+                teacher.type(f"{comments.pop(0)}\n")
             rate_screen(teacher)
         teacher.clicks[teacher.stage] += 1  # The project's name, at the top of the page.
         page.goto(project_url)
@@ -170,7 +176,10 @@ def send_scores(teacher: Teacher) -> None:
 def print_reports(teacher: Teacher) -> None:
     teacher.press("Items")
     teacher.press("Print reports")
-    expect(teacher.page.locator("main")).to_contain_text("Dara")
+    teacher.click(teacher.page.locator("#pointed-out").get_by_label("Keep back"))
+    teacher.picture("comments", 600)
+    teacher.press("I have read these: save and go on")
+    expect(teacher.page.locator(".reports-page")).to_contain_text(COMMENTS[0])
     teacher.picture("reports", 560)
 
 

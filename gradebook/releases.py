@@ -72,7 +72,6 @@ class PendingChange(NamedTuple):
     old: Score | None
     new: Score | None
     response_id: int | None = None
-    student_id: str = ""
 
     @property
     def handle(self) -> str:
@@ -167,7 +166,7 @@ def pending_changes(sheet: Sheet) -> Iterator[PendingChange]:
             | Q(old__isnull=True, points__isnull=False)
             | Q(old__isnull=False, points__isnull=True)
         )
-        for row in responses.filter(differs).order_by("student_id").values_list("old", "points", "pk", "student_id"):
+        for row in responses.filter(differs).order_by("student_id").values_list("old", "points", "pk"):
             yield PendingChange(item, *row)
 
 

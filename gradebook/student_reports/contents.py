@@ -118,7 +118,9 @@ def _explain(
     explanation = result.explanation
     found = explanation.rubric_result if explanation and not reasons.is_overruled else None
     answer.advice = advice_on(rubric, earned, found)
-    if explanation and (marks := _credited_words(explanation, rubric, earned)):
+    if score <= item.min_score:  # A trait may be there, and reach no level or be cancelled by a penalty.
+        answer.advice = answer.advice._replace(credit=[])
+    elif explanation and (marks := _credited_words(explanation, rubric, earned)):
         answer.shown = Shown(mark_safe(draw(explanation.reading.plain, marks)), response.language)  # `draw` escapes.
         answer.has_marks = True
 

@@ -1,4 +1,4 @@
-"""What the project's page, which cannot import this app, shows of the whole test."""
+"""What the pages of `scoring`, which cannot import this app, show of the whole test."""
 
 from typing import Any
 
@@ -6,6 +6,8 @@ from django import template
 
 from gradebook.all_items.next_step import next_step
 from gradebook.all_items.standing import standings_of
+from gradebook.sheet import Sheet
+from gradebook.student_reports.given_comments import given_comments
 from gradebook.verdict import pooled_sample
 from scoring.db.cache import AT_ONCE
 from scoring.engine.evaluation.checks import CheckOutcome
@@ -14,6 +16,14 @@ from scoring.reports.blind import has_open_turn
 
 register = template.Library()
 register.simple_tag(has_open_turn)
+
+
+@register.inclusion_tag("gradebook/_waiting_comments.html", takes_context=True)
+def waiting_comments(context: template.Context) -> dict[str, Any]:
+    """Says how many of the raters' comments an export leaves out, because no owner has read them."""
+    comments = given_comments(Sheet(context["project"]))
+    count = sum(bool(comment.waiting) for comment in comments)
+    return {"project": context["project"], "count": count, "path": context["request"].path}
 
 
 @register.inclusion_tag("gradebook/_next_step.html", takes_context=True)

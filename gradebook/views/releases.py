@@ -11,6 +11,7 @@ from gradebook.models import NOTE_LENGTH, Release, ReMark
 from gradebook.releases import accept_changes, digest_of_changes, pending_changes, readiness_of, release_scores
 from gradebook.sheet import Sheet
 from scoring.engine.errors import InputError
+from scoring.models import Response
 from scoring.projects.access import Ability, Access, project_access
 
 _LISTED = 100
@@ -45,8 +46,10 @@ def _changes(request: HttpRequest, sheet: Sheet, release: Release) -> dict[str, 
     changes = list(pending_changes(sheet))
     amendments = release.amendments.exclude(response__item__in=sheet.hidden).order_by("-pk")
     page = Paginator(amendments.select_related("response__item", "created_by"), _LISTED)
+    listed = changes[:_LISTED]
+    responses = Response.objects.in_bulk([change.response_id for change in listed if change.response_id])
     return {
-        "changes": changes[:_LISTED],
+        "changes": [(change, responses.get(change.response_id)) for change in listed],
         "change_count": len(changes),
         "digest": digest_of_changes(changes),
         "ticked": request.POST.getlist("change"),

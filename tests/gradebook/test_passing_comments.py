@@ -20,7 +20,7 @@ from scoring.projects.access import Access
 from scoring.projects.deletion import delete_student
 from scoring.scores.ratings import HumanScore, rate_response
 from tests.gradebook.steps import pass_comments, response_of
-from tests.support import import_csv, owner_of, rubric, trait
+from tests.support import import_csv, owner_of, publish, rubric, run_jobs, trait
 
 CLASS = """item,student_id,Name,Email,response
 a,ada@example.org,Ada Quill,,I added 12 and got to 48
@@ -182,3 +182,13 @@ def test_marks_without_ticks_have_a_line_on_what_earned_them(quiz):
     traits = (trait("Method", ["2*16"]), trait("Guess", ["guess"], points=-1))
     assert evident_traits(rubric(*traits), 1) == ["Method"]
     assert evident_traits(rubric(*traits, levels=[{"score": 3, "traits": ["Method"]}]), 3) == ["Method"]
+
+
+def test_the_lowest_score_claims_no_credit(project):
+    import_csv(project, "student_id,response\nada@example.org,it is 48\n", item="why", scale=(0, 1))
+    levels = [{"score": 1, "traits": ["Method", "Answer"]}]
+    publish(project.items.get(), rubric(trait("Method", ["2*16"]), trait("Answer", ["48"]), levels=levels))
+    run_jobs()
+    answer = report_on(project, "ada")
+    assert answer.advice == ([], ["Method"])
+    assert not answer.has_marks

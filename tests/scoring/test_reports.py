@@ -98,8 +98,8 @@ def test_ratings_from_review_are_called_biased_until_a_random_sample_is_rated(cl
     responses = [item.responses.get(pk=pk) for pk in report_on(item).sample.ratings.unrated]
     for response in responses[-2:]:
         rate_response(response=response, user=owner, human_score=HumanScore(0))
-    assert "On a biased sample" in client.get(project.get_absolute_url()).text
-    assert "The sample is biased" in client.get(f"/items/{item.pk}/evaluation/").text
+    assert "The sample may be biased" in client.get(project.get_absolute_url()).text
+    assert "The sample may be biased" in client.get(f"/items/{item.pk}/evaluation/").text
     for response in responses[:3]:
         rate_response(response=response, user=owner, human_score=HumanScore(1))
     report = report_on(item)
