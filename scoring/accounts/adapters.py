@@ -83,7 +83,9 @@ class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         # Another provider may give the same id to someone else.
         subject = f"{provider_settings()['settings']['server_url']} {sociallogin.account.uid}"
         sociallogin.account.uid = sha256(subject.encode()).hexdigest()
-        user: User = super().populate_user(request, sociallogin, data)
+        # The library takes text for granted, but a provider may give a staff number as the username.
+        claims = {name: str(value) for name, value in data.items() if isinstance(value, str | int)}
+        user: User = super().populate_user(request, sociallogin, claims)
         verified = [address.email for address in sociallogin.email_addresses if address.verified]
         # The library would blank `user.username` if someone has it.
         address = user.email if verified else user.email.partition("@")[0]

@@ -69,7 +69,7 @@ def renew_links(*, project: Project, by: User, site: str) -> list[Membership]:
             if membership.is_accepted:
                 reset_access(membership=membership, by=by)
             membership.notice = Notice.WAITING if membership.email and has_mail_server() else Notice.BY_HAND
-            membership.save(update_fields=["notice"])
+            membership.save(update_fields=["notice", "email"])  # The reset has emptied both.
             renewed.append(membership)
     if any(membership.notice == Notice.WAITING for membership in renewed):
         send_soon(project, site)

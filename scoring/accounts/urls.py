@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from scoring.accounts.adapters import PROVIDER_ID
 from scoring.views import provider
-from scoring.views.accounts import ChoosePasswordView, PasswordView, ask_for_code
+from scoring.views.accounts import ChoosePasswordView, PasswordView, SecondFactorSetupView, ask_for_code
 
 urlpatterns = [
     path("sign-in/", account.login, name="account_login"),
@@ -23,7 +23,7 @@ urlpatterns = [
     path("account/", mfa.index, name="mfa_index"),
     path("account/confirm/", account.reauthenticate, name="account_reauthenticate"),
     path("account/confirm/code/", mfa.reauthenticate, name="mfa_reauthenticate"),
-    path("account/authenticator/", never_cache(totp.activate_totp), name="mfa_activate_totp"),
+    path("account/authenticator/", never_cache(SecondFactorSetupView.as_view()), name="mfa_activate_totp"),
     path("account/authenticator/remove/", totp.deactivate_totp, name="mfa_deactivate_totp"),
     path("account/recovery-codes/", recovery_codes.view_recovery_codes, name="mfa_view_recovery_codes"),
     path("account/recovery-codes/new/", recovery_codes.generate_recovery_codes, name="mfa_generate_recovery_codes"),

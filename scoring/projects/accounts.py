@@ -130,6 +130,6 @@ def _end_access(user: User) -> None:
     user.email = ""  # The provider verified it for whoever held the account until now.
     user.save()
     SocialAccount.objects.filter(user=user).delete()
-    user.memberships.update(notice="")  # Or an email that is still to be sent would carry a new link.
+    user.memberships.update(notice="", email="")  # The address may be wrong, so no email may take a new link there.
     user.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
     end_lockout(username=user.username)

@@ -3,8 +3,10 @@
 from typing import Any
 
 from allauth.account.adapter import get_adapter
+from allauth.account.internal.flows.login import record_authentication
 from allauth.account.utils import perform_login
 from allauth.mfa.base import views as mfa
+from allauth.mfa.totp.views import ActivateTOTPView
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -124,6 +126,14 @@ class ChoosePasswordView(PasswordResetConfirmView):
             return self.form_invalid(form)
         del self.request.session[INTERNAL_RESET_SESSION_TOKEN]
         return _sign_in(self.request, form.user, news=f"Your password is saved. Your username is {form.user}.")
+
+
+class SecondFactorSetupView(ActivateTOTPView):  # type: ignore[misc]
+    def form_valid(self, form: Any) -> HttpResponse:
+        """The code just typed also opens the recovery codes. Asked for another, people might never see them."""
+        response: HttpResponse = super().form_valid(form)
+        record_authentication(self.request, form.user, "mfa", reauthenticated=True)
+        return response
 
 
 @login_not_required

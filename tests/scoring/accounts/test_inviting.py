@@ -146,6 +146,7 @@ def test_a_reset_stops_an_email_that_waits(mailer, owner, mailoutbox):
     mailer.invite("wrong@x.org")
     reset_access(membership=mailer.project.memberships.get(role="rater"), by=owner)
     mailer.post(resend="")
+    mailer.post(renew="")
     mailer.send()
     assert mailoutbox == []
 

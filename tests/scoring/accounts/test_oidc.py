@@ -1,5 +1,7 @@
 """Single sign-on, against a real provider on loopback."""
 
+import re
+
 import pytest
 import requests
 
@@ -56,6 +58,7 @@ def test_a_person_keeps_their_account_when_their_name_and_address_change(provide
         ({"preferred_username": "ｏwner", "email": "owner@x.org", "email_verified": True}, "owner-2"),
         ({"email": "ann@x.org", "email_verified": True}, "ann@x.org-2"),
         ({"email": "ann@x.org"}, "ann"),
+        ({"preferred_username": 1207}, "1207"),
         ({"preferred_username": "<>"}, "member"),
     ],
 )
@@ -160,6 +163,12 @@ def test_a_provider_that_is_down_is_explained(client, provider, use_issuer):
     use_issuer(f"http://127.0.0.1:{free_port()}")
     assert "did not work" in client.get(way_back, follow=True).text
     assert "did not work" in client.post("/sign-in/oidc/", follow=True).text
+
+
+def test_someone_without_a_password_is_shown_their_recovery_codes_at_once(client, provider):
+    provider.sign_in(client, "1")
+    key = re.search(r'id="authenticator-key"[^>]*>(\w+)', client.get("/account/authenticator/").text)[1]
+    assert 'id="recovery-codes"' in client.post("/account/authenticator/", {"code": code_for(key)}, follow=True).text
 
 
 def test_a_closed_account_stays_closed(client, provider):
