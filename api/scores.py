@@ -66,7 +66,7 @@ class ReasonsSerializer(BaseSerializer):
     traits = serializers.ListField(
         child=serializers.CharField(), allow_null=True, help_text="Those earned. Null if nobody has said."
     )
-    feedback = serializers.CharField(help_text="For the student, with the rater's comments.")
+    feedback = serializers.CharField(help_text="For the student, with the rater's comments that an owner passed.")
 
 
 class ReviewSerializer(BaseSerializer):

@@ -12,6 +12,7 @@ from scoring.engine.spans import written_spans
 from scoring.engine.tables.cells import named_apart
 from scoring.engine.tables.writing import Cell, Format, table_chunks
 from scoring.feedback.reasons import Reasons, RubricOpinion, reasons_for
+from scoring.feedback.vetted import Wordings, passed, vetted_wordings
 from scoring.models import FinalScore, Import, Item, Rating, Response
 from scoring.scores.answers import highlighted_text
 
@@ -48,8 +49,9 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
     for item in items:
         for row_batch in batched(item.current_responses().order_by("pk").values_list(*_PATHS, named=True).iterator()):
             imported = _imported_scores([row.pk for row in row_batch])
+            vetted = vetted_wordings(row.pk for row in row_batch if row.final__rating__comment)
             for row in row_batch:
-                cells = _cells(item, row, imported, traits)
+                cells = _cells(item, row, imported, traits, vetted)
                 if has_spans:
                     response = Response(text=row.text, spans=row.spans, language=row.language)
                     cells += [written_spans(row.spans), highlighted_text(item, response)]
@@ -78,10 +80,12 @@ def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], Score | None]:
     return {(pk, is_second): score for pk, is_second, score in ratings.values_list("response", "is_second", "score")}
 
 
-def _cells(item: Item, row: Any, imported: dict[tuple[int, bool], Score | None], traits: list[str]) -> list[Cell]:
+def _cells(
+    item: Item, row: Any, imported: dict[tuple[int, bool], Score | None], traits: list[str], vetted: Wordings
+) -> list[Cell]:
     machine_score, own_traits = row.final__machine__score, row.final__machine__traits or {}
     flag = (row.estimate__flag or "") if row.final__machine__flag is None else row.final__machine__flag
-    reasons = _reasons(item, row)
+    reasons = _reasons(item, row, vetted)
     explanation = _explain(row, flag, reasons)
     return [
         *(item.key, row.key, row.student_id, row.language, row.text),
@@ -96,12 +100,13 @@ def _cells(item: Item, row: Any, imported: dict[tuple[int, bool], Score | None],
     ]
 
 
-def _reasons(item: Item, row: Any) -> Reasons:
+def _reasons(item: Item, row: Any, vetted: Wordings) -> Reasons:
     opinion = rated = None
     if row.final__machine__explanation is not None:
         opinion = RubricOpinion(row.final__machine__score, row.final__machine__traits, row.final__machine__feedback)
     if row.final__rating__created_at:
-        rated = (row.final__score, row.final__rating__traits, row.final__rating__comment.splitlines())
+        comments = passed(row.final__rating__comment.splitlines(), row.pk, vetted)
+        rated = (row.final__score, row.final__rating__traits, comments)
     return reasons_for(item, opinion, rated=rated)
 
 
