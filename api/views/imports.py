@@ -15,6 +15,8 @@ from api.validation import BaseSerializer, LanguageTagField, NameField, ScoreFie
 from api.views.base import View
 from scoring.engine.errors import InputError
 from scoring.engine.tables.attempts import ATTEMPTS
+from scoring.engine.tables.delimited import DELIMITERS
+from scoring.engine.tables.headers import ROWS_ABOVE_HEADER
 from scoring.engine.tables.wide.question_parts import JOINED
 from scoring.imports.options import Choices, Watcher
 from scoring.imports.preview import preview_import
@@ -29,13 +31,18 @@ class FileQuery(BaseSerializer):
     preview = serializers.BooleanField(default=False, help_text="Only say what the import would do.")
     replace = serializers.BooleanField(default=False, help_text="Allow it to change what is stored.")
     item = NameField(max_length=KEY_LENGTH, required=False, help_text="The item of all rows, or the only one to take.")
-    language = LanguageTagField(required=False, help_text="For rows that name none.")
+    language = LanguageTagField(required=False, help_text="For rows that name none. By default, it is found.")
     attempts = serializers.ChoiceField(list(ATTEMPTS), required=False)
     question_parts = serializers.ChoiceField([JOINED], required=False, help_text="Read 3a and 3b as one item.")
     test = NameField(max_length=KEY_LENGTH, required=False, help_text="An item of the same test, or (new) for another.")
     corrects = NameField(max_length=40, required=False, help_text="The earlier table with no ids, or none.")
     encoding = NameField(max_length=40, required=False)
     sheet = NameField(max_length=200, required=False)
+    header_row = serializers.IntegerField(min_value=1, max_value=ROWS_ABOVE_HEADER, required=False)
+    delimiter = serializers.ChoiceField(list(DELIMITERS), required=False, help_text="What stands between the cells.")
+    shape = serializers.ChoiceField(
+        ["long", "wide", "across"], required=False, help_text="Each row is one response, one student or one question."
+    )
 
 
 class FileItemSerializer(BaseSerializer):
@@ -47,6 +54,7 @@ class FileItemSerializer(BaseSerializer):
 
 class FileImportSerializer(BaseSerializer):
     holds = serializers.ChoiceField(["responses", "items"], source="choices.holds")
+    language = serializers.CharField(help_text="That of the rows that name none.")
     items = FileItemSerializer(many=True)
     added = serializers.IntegerField(source="totals.added", help_text="Responses, or the items of a table of items.")
     revised = serializers.IntegerField(source="totals.revised")
