@@ -3,7 +3,7 @@ from celery import shared_task
 from scoring.accounts import notices
 from scoring.jobs import chunks, runner
 from scoring.jobs.queue import TASK_NAME
-from scoring.scores.machine import storing_scorer
+from scoring.scores.machine import StoringScorer
 
 
 @shared_task(name=TASK_NAME)
@@ -13,7 +13,7 @@ def run_job(job_id: int) -> None:
 
 @shared_task(name=chunks.TASK_NAME)
 def help_to_score(job_id: int) -> None:
-    chunks.help_with(job_id, storing_scorer)
+    chunks.help_with(job_id, StoringScorer)
 
 
 @shared_task(name=notices.TASK_NAME)

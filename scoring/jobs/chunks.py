@@ -4,13 +4,15 @@ Scoring a response twice stores one score. So a claim only saves work, and the j
 """
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from threading import Lock
 
 from django.db.models import QuerySet
 
 from scoring.db.bulk import batched
+from scoring.jobs.cores import LostProcessError, usable_cores
 from scoring.jobs.messages import send_message
 from scoring.jobs.runner import JobAttempt
 from scoring.jobs.workers import Queue, live_workers
@@ -19,9 +21,12 @@ from scoring.models import Chunk, Job, Response, RubricVersion
 TASK_NAME = "scoring.help_to_score"
 SIZE = 900
 _WAIT_SECONDS = 0.02
+_CHUNKS_FOR_A_PROCESS = 10
+"""With fewer, starting one would cost more than it saves."""
 _scoring = Lock()
 """Held while this process scores. A second thread would only take turns with the first."""
-ScoreAll = Callable[[list[Response]], None]
+ScoreAll = Callable[[Iterable[list[Response]], int], Iterator[None]]
+"""Scores batches on so many processes, and yields as each is stored. It may take a few ahead."""
 
 
 def unscored(version: RubricVersion) -> QuerySet[Response]:
@@ -38,36 +43,40 @@ def score_in_chunks(run: JobAttempt, version: RubricVersion, score_all: ScoreAll
         # Jobs of one item run one at a time, so any other chunk was left by one that stopped.
         Chunk.objects.filter(version__item=version.item_id).delete()
         posted = Chunk.objects.bulk_create(Chunk(job=run.job, version=version, first=a, last=b) for a, b in bounds)
-    chunks, slowest = Chunk.objects.filter(job=run.job), 0.0
+    chunks = Chunk.objects.filter(job=run.job)
+
+    def on_claim(held: int) -> None:
+        run.checkpoint(1 - chunks.count() / len(posted))
+        _ask_for_help(run.job, chunks, held)
+
     try:
-        with _if_free():
-            while chunk := _claim(chunks):
-                run.checkpoint(1 - chunks.count() / len(posted))
-                _ask_for_help(run.job, chunks)
-                started = time.monotonic()
-                _work(chunk, version, score_all)
-                slowest = max(slowest, time.monotonic() - started)
+        with _if_free() as is_free:
+            slowest = 0.0
+            with suppress(LostProcessError):  # What the pool has left is scored below.
+                slowest = _work(chunks, version, score_all, _processes_for(len(posted)) if is_free else 1, on_claim)
             patience = time.monotonic() + slowest
             while chunks.exists() and time.monotonic() < patience:
                 time.sleep(_WAIT_SECONDS)
             # Whatever a slow or dead helper left, and whatever has arrived since.
-            for late in batched(list(unscored(version).values_list("pk", flat=True))):
+            late = batched(list(unscored(version).values_list("pk", flat=True)))
+            for _ in score_all((list(version.item.responses.filter(pk__in=some)) for some in late), 1):
                 run.checkpoint(0.99)
-                score_all(list(Response.objects.filter(pk__in=late)))
     finally:
         chunks.delete()
     return len(ids)
 
 
+def _processes_for(chunk_count: int) -> int:
+    """The cores that the other workers, which will be asked to help, leave free."""
+    helpers = max(live_workers().filter(queue=Queue.CHUNKS).count() - 1, 0)
+    return max(min(usable_cores() - helpers, chunk_count // _CHUNKS_FOR_A_PROCESS), 1)
+
+
 def help_with(job_id: int, scorer_of: Callable[[RubricVersion], ScoreAll]) -> None:
     chunks = Chunk.objects.filter(job=job_id, job__state=Job.State.RUNNING)
     with _if_free() as is_free:
-        score_all = None
-        while is_free and (chunk := _claim(chunks)):
-            if score_all is None:
-                version = chunk.version
-                score_all, chunks = scorer_of(version), chunks.filter(version=version)
-            _work(chunk, version, score_all)
+        if is_free and (first := chunks.filter(is_taken=False).select_related("version").first()):
+            _work(chunks.filter(version=first.version), first.version, scorer_of(first.version))
 
 
 @contextmanager
@@ -88,16 +97,43 @@ def _claim(chunks: QuerySet[Chunk]) -> Chunk | None:
     return None
 
 
-def _ask_for_help(job: Job, chunks: QuerySet[Chunk]) -> None:
+def _ask_for_help(job: Job, chunks: QuerySet[Chunk], held: int) -> None:
     """Again with each chunk, since a worker that is scoring drops the message."""
-    idle = live_workers().filter(queue=Queue.CHUNKS).count() - chunks.filter(is_taken=True).count()
+    busy = 1 + chunks.filter(is_taken=True).count() - held
+    idle = live_workers().filter(queue=Queue.CHUNKS).count() - busy
     for _ in range(min(idle, chunks.filter(is_taken=False).count() // 2)):
         send_message(TASK_NAME, job.pk, Queue.CHUNKS)
 
 
-def _work(chunk: Chunk, version: RubricVersion, score_all: ScoreAll) -> None:
-    # Not `unscored`, which goes through the whole item.
+def _work(
+    chunks: QuerySet[Chunk],
+    version: RubricVersion,
+    score_all: ScoreAll,
+    processes: int = 1,
+    on_claim: Callable[[int], None] = lambda held: None,
+) -> float:
+    """Scores chunks while any is free, and returns the seconds that the slowest took.
+
+    `on_claim` is told how many this worker holds.
+    """
+    held: deque[tuple[Chunk, float]] = deque()
+
+    def batches() -> Iterator[list[Response]]:
+        while chunk := _claim(chunks):
+            held.append((chunk, time.monotonic()))
+            on_claim(len(held))
+            yield _unscored_in(chunk, version)
+
+    slowest = 0.0
+    for _ in score_all(batches(), processes):
+        chunk, claimed_at = held.popleft()
+        Chunk.objects.filter(pk=chunk.pk).delete()
+        slowest = max(slowest, time.monotonic() - claimed_at)
+    return slowest
+
+
+def _unscored_in(chunk: Chunk, version: RubricVersion) -> list[Response]:
+    """Not by `unscored`, which goes through the whole item."""
     ids = (chunk.first, chunk.last)
     done = set(version.machine_scores.filter(response__pk__range=ids).values_list("response", flat=True))
-    score_all([each for each in version.item.current_responses().filter(pk__range=ids) if each.pk not in done])
-    Chunk.objects.filter(pk=chunk.pk).delete()
+    return [response for response in version.item.current_responses().filter(pk__range=ids) if response.pk not in done]

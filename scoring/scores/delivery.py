@@ -27,14 +27,8 @@ from scoring.jobs.queue import start_job
 from scoring.models import Item, Job, MachineScore, Response, RubricVersion, User
 from scoring.scores.final import first_finals, refresh_finals
 from scoring.scores.held_out import HELD_OUT_SHARE
-from scoring.scores.machine import (
-    MachineValues,
-    first_machine_scores,
-    machine_values,
-    results_of,
-    scorer_of,
-    store_machine_scores,
-)
+from scoring.scores.machine import first_machine_scores, results_of, scorer_of, store_machine_scores
+from scoring.scores.machine_values import MachineValues, machine_values
 from scoring.scores.review_status import with_first_score, with_scores
 
 _PLAIN_FIELDS = ("id", "key", "revision", "student_id", "text", "language", "partition")
@@ -272,7 +266,8 @@ def _brought_up_to_date(
     for response in responses:
         response.item = item
     for version in versions:
-        store_machine_scores(version, _values_by_id(version, responses, results))
+        scores = _values_by_id(version, responses, results)
+        store_machine_scores(version, {pk: values.as_stored() for pk, values in scores.items()})
     ids = [response.pk for response in responses]
     refresh_finals(item, ids)
     return with_scores(item.responses.all()).in_bulk(ids).values()

@@ -198,13 +198,14 @@ def test_posts_share_one_delayed_job_which_a_rater_can_bring_forward(
 
 def test_a_response_that_arrives_during_rescoring_gets_the_new_versions_score(caller, scored, owner, monkeypatch):
     publish_rubric(item=scored, rubric=rubric(trait("Any", ["12"], points=2)), user=owner)
-    results_of, answers = machine.results_of, []
+    answers_of, answers = machine.answers_of, []
 
     def interrupted(*arguments):
+        monkeypatch.undo()
         answers.append(caller.deliver(scored, "late", "12"))
-        return results_of(*arguments)
+        return answers_of(*arguments)
 
-    monkeypatch.setattr(machine, "results_of", interrupted)
+    monkeypatch.setattr(machine, "answers_of", interrupted)
     run_jobs()
     assert answers[0]["rubric_version"] == 1
     assert answers[0]["score"] == 0

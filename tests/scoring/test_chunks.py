@@ -1,11 +1,13 @@
 import pytest
 
 from scoring.jobs import chunks
+from scoring.jobs.cores import LostProcessError
 from scoring.jobs.runner import run_job
 from scoring.jobs.workers import Queue, report_alive
 from scoring.models import Chunk, FinalScore, Worker
+from scoring.scores import machine
 from scoring.scores.final import refresh_finals
-from scoring.scores.machine import storing_scorer
+from scoring.scores.machine import StoringScorer
 from scoring.scores.publish import publish_rubric
 from tests.support import PIZZA, import_csv, publish, rubric, run_jobs, trait
 
@@ -41,7 +43,7 @@ def test_another_worker_scores_the_chunks_that_are_free(item, helper):
     helped = []
 
     def counting(version):
-        return lambda responses: (helped.extend(responses), storing_scorer(version)(responses))
+        return lambda batches, _: StoringScorer(version)(helped.extend(batch) or batch for batch in batches)
 
     helper(lambda job_id: chunks.help_with(job_id, counting))
     assert_all_scored(item, publish(item))
@@ -83,5 +85,52 @@ def test_a_response_that_two_workers_score_keeps_one_score(item):
     scores = item.version.machine_scores.order_by("response").values_list("response", "score", "traits", "explanation")
     before = list(scores)
     late = import_csv(item.project, "response_id,response\nlate,it is 48\n", item=item.key).items[0].responses
-    storing_scorer(item.version)(list(late.all()))
+    list(StoringScorer(item.version)([list(late.all())]))
     assert list(scores.all())[:-1] == before
+
+
+def assert_each_has_its_own_result(item, version):
+    responses = list(item.current_responses().order_by("pk"))
+    results = machine.results_of(machine.scorer_of(version), responses)
+    stored = version.machine_scores.order_by("response").values_list("score", "traits", "explanation")
+    assert list(stored) == [(result.score, result.traits, result.explanation_text) for result in results]
+
+
+@pytest.mark.parametrize("room", [500, 10**6])
+def test_equal_texts_share_a_score_only_if_their_columns_are_equal_too(project, monkeypatch, room):
+    monkeypatch.setattr(chunks, "SIZE", 5)
+    monkeypatch.setattr(machine, "_MOST_REMEMBERED", room)
+    rows = "".join(f"{at % 4},{at % 3},{at % 2}\n" for at in range(24))
+    [item] = import_csv(project, f"response,price,score\n{rows}", item="q").items
+    version = publish(item, rubric(trait("Price", [{"value": "[[price]]"}])))
+    assert set(version.machine_scores.values_list("score", flat=True)) == {0, 1}
+    assert_each_has_its_own_result(item, version)
+
+
+@pytest.fixture
+def two_free_cores(monkeypatch):
+    monkeypatch.setattr(chunks, "SIZE", 2)
+    monkeypatch.setattr(chunks, "usable_cores", lambda: 2)
+
+
+def test_a_large_item_is_scored_by_a_pool(item, two_free_cores, monkeypatch):
+    map_on_cores, sizes = machine.map_on_cores, []
+
+    def watched(work, batches, processes, alone):
+        sizes.append(processes)
+        return map_on_cores(work, batches, processes, alone)
+
+    monkeypatch.setattr(machine, "map_on_cores", watched)
+    assert_each_has_its_own_result(item, publish(item))
+    assert 2 in sizes
+
+
+def test_the_job_scores_what_a_lost_pool_took(item, two_free_cores, monkeypatch):
+    def failing(work, batches, processes, alone):
+        if processes > 1:
+            next(batches)
+            raise LostProcessError
+        return map(work, batches)
+
+    monkeypatch.setattr(machine, "map_on_cores", failing)
+    assert_all_scored(item, publish(item))

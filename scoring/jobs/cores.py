@@ -1,0 +1,84 @@
+"""Shares a long run of work among the processor's cores."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from threading import Thread
+from typing import Any, TypeVar
+
+from scoring.engine.cache import collect_garbage_rarely
+
+Batch = TypeVar("Batch")
+Done = TypeVar("Done")
+_BATCHES_AHEAD = 2
+"""For each process, so that none waits for work."""
+_work: Callable[[Any], Any]
+"""What this process does to a batch, if it is one of a pool."""
+
+
+class LostProcessError(Exception):
+    """A process of the pool ended before its work was done."""
+
+
+def usable_cores() -> int:
+    """How many cores this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def map_on_cores(work: Callable[[Batch], Done], batches: Iterable[Batch], processes: int, alone: int) -> Iterator[Done]:
+    """Like `map`, reading only a few batches ahead. `work` is pickled once for each process.
+
+    Up to `alone` batches are done in this process, since starting others would cost more than it saves.
+    """
+    rest = iter(batches)
+    first = list(islice(rest, alone + 1))
+    if processes == 1 or len(first) <= alone:
+        return map(work, chain(first, rest))
+    return _map_in_pool(work, chain(first, rest), processes)
+
+
+def _map_in_pool(work: Callable[[Batch], Done], batches: Iterator[Batch], processes: int) -> Iterator[Done]:
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor  # Short runs need not wait for these.
+    from multiprocessing import current_process, get_context
+
+    if current_process().daemon:  # It is one of another pool, and may start no process.
+        yield from map(work, batches)
+        return
+    most = min(processes, 61) if os.name == "nt" else processes  # Windows can wait for no more.
+    try:
+        pool = ProcessPoolExecutor(most, get_context("spawn"), _start, (work,))
+    except (OSError, NotImplementedError):  # Some containers have no shared memory for its locks.
+        yield from map(work, batches)
+        return
+    try:
+        pending = deque(pool.submit(_do, batch) for batch in islice(batches, most * _BATCHES_AHEAD))
+        while pending:
+            pending.extend(pool.submit(_do, batch) for batch in islice(batches, 1))
+            yield pending.popleft().result()
+    except BrokenExecutor as error:
+        raise LostProcessError("One of the processes was stopped, perhaps for lack of memory.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl+C, and ends the pool.
+    Thread(target=_end_with_parent, daemon=True).start()
+    collect_garbage_rarely()
+
+
+def _end_with_parent() -> None:
+    """A pool whose parent is killed would otherwise wait for work for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _do(batch: object) -> Any:
+    return _work(batch)
