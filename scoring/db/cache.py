@@ -1,6 +1,7 @@
 """Keeps a large item's counts until it changes, so that its pages need not go through its rows each time."""
 
 import hashlib
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -17,6 +18,8 @@ LARGE = 2000
 """Responses. A smaller item is counted afresh."""
 AT_ONCE = 25_000
 """How many responses of large items a summary goes through before it is sent."""
+FIRST_COUNTS_SECONDS = 3.0
+"""Of processor time. After so long on items that it has never counted, a summary is sent with those that it has."""
 _SECONDS = 24 * 3600
 _MOST_ROWS = 10**9
 
@@ -37,23 +40,41 @@ def last_cached_count(item: Item, key: object) -> Any:
 
 
 class Summary:
-    """A page that need not wait for large items. If it is behind, the browser asks again with `fresh`."""
+    """A page that need not wait for large items, or for many. If it is behind, the browser asks again with `fresh`."""
 
     def __init__(self, request: HttpRequest) -> None:
         self._waits, self._room = "fresh" in request.GET, AT_ONCE
+        self._seconds = FIRST_COUNTS_SECONDS
         self.is_behind = False
 
     def counted(self, item: Item, key: object, work_out: Callable[[], Value]) -> Value | None:
-        """Past the page's room, a changed item gives what was counted last, or else None."""
+        """Past the page's room or time, a changed item gives what was counted last, or else None."""
         stamp, value = _kept(item, key)
         if stamp == _stamp(item):
             return cast("Value", value)
         size = 0 if self._waits else item.responses.all()[: max(self._room, LARGE) + 1].count()
-        if size > max(self._room, LARGE):
+        # The first count with a rubric also tests it and reads a sample of the texts. Later ones reuse that.
+        mark = (item.pk, item.version_id)
+        is_first = mark not in self._counted_before(item)
+        if size > max(self._room, LARGE) or (is_first and self._seconds < 0):
             self.is_behind = True
             return cast("Value | None", value)
         self._room -= size
-        return cached_count(item, key, work_out)
+        started = time.thread_time()
+        counted = cached_count(item, key, work_out)
+        if is_first:
+            self._seconds -= time.thread_time() - started
+            cache.set(_marks_name(item), self._counted_before(item) | {mark}, _SECONDS)
+        return counted
+
+    @staticmethod
+    def _counted_before(item: Item) -> set[tuple[int, int | None]]:
+        """One entry for the whole project, so that a full cache cannot keep a summary from ever being finished."""
+        return cast("set[tuple[int, int | None]]", cache.get(_marks_name(item), set()))
+
+
+def _marks_name(item: Item) -> str:
+    return f"counted-before:{item.project_id}"
 
 
 def _name(item: Item, key: object) -> str:

@@ -4,6 +4,10 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
+from pydantic_core import from_json
+
 from scoring.db.bulk import batched
 from scoring.db.queries import snapshot
 from scoring.engine.flags import Flag
@@ -23,12 +27,18 @@ _SOURCE_LABELS = dict(Rating.Source.choices)
 
 
 _PATHS = (
-    *("pk", "key", "student_id", "language", "text", "spans", "attributes", "partition"),
+    *("pk", "key", "student_id", "language", "text", "spans_json", "attributes_json", "partition", "traits_json"),
     *("final__score", "final__code", "final__is_provisional", "final__source", "final__rating__created_at"),
     *("final__rating__created_by__username", "estimate__cluster", "estimate__basis", "estimate__flag"),
-    *(f"final__machine__{name}" for name in ("score", "explanation", "flag", "traits", "feedback", "engine_version")),
+    *(f"final__machine__{name}" for name in ("score", "explanation", "flag", "feedback", "engine_version")),
     *("final__machine__version__number", "final__rating__traits", "final__rating__comment"),
 )
+_AS_TEXT = {
+    "spans_json": Cast("spans", TextField()),
+    "attributes_json": Cast("attributes", TextField()),
+    "traits_json": Cast("final__machine__traits", TextField()),
+}
+"""The ORM's reading of JSON would take a sixth of an export's time."""
 
 
 def export_chunks(items: Sequence[Item], file_format: Format | str = Format.CSV) -> Iterator[bytes]:
@@ -47,15 +57,20 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
     ours = [*_IDS, *_SCORES, *(f"trait:{name}" for name in traits), *_DETAILS, *["spans", "highlighted"] * has_spans]
     yield [*ours, *named_apart(attributes, ours)]
     for item in items:
-        for row_batch in batched(item.current_responses().order_by("pk").values_list(*_PATHS, named=True).iterator()):
+        rows = item.current_responses().order_by("pk").annotate(**_AS_TEXT).values_list(*_PATHS, named=True)
+        for row_batch in batched(rows.iterator()):
             imported = _imported_scores([row.pk for row in row_batch])
             vetted = vetted_wordings(row.pk for row in row_batch if row.final__rating__comment)
             for row in row_batch:
                 cells = _cells(item, row, imported, traits, vetted)
                 if has_spans:
-                    response = Response(text=row.text, spans=row.spans, language=row.language)
-                    cells += [written_spans(row.spans), highlighted_text(item, response)]
-                yield [*cells, *(row.attributes.get(name, "") for name in attributes)]
+                    spans = from_json(row.spans_json)
+                    response = Response(text=row.text, spans=spans, language=row.language)
+                    cells += [written_spans(spans), highlighted_text(item, response)]
+                if attributes:
+                    values = from_json(row.attributes_json)
+                    cells += [values.get(name, "") for name in attributes]
+                yield cells
 
 
 def _further_columns(items: Sequence[Item]) -> tuple[bool, list[str]]:
@@ -65,9 +80,10 @@ def _further_columns(items: Sequence[Item]) -> tuple[bool, list[str]]:
     """
     has_spans, names, import_ids = False, set[str](), set[int | None]()
     for item in items:
-        for spans, attributes, batch in item.current_responses().values_list("spans", "attributes", "batch").iterator():
-            has_spans |= bool(spans)
-            names.update(attributes)
+        responses = item.current_responses().values_list(_AS_TEXT["spans_json"], _AS_TEXT["attributes_json"], "batch")
+        for spans, attributes, batch in responses.iterator():
+            has_spans = has_spans or bool(from_json(spans))
+            names.update(from_json(attributes))
             import_ids.add(batch)
     imports = Import.objects.filter(project__in={item.project_id for item in items}).order_by("pk")
     headers = (header for pk, header in imports.values_list("pk", "attribute_names") if pk in import_ids)
@@ -76,16 +92,16 @@ def _further_columns(items: Sequence[Item]) -> tuple[bool, list[str]]:
 
 
 def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], Score | None]:
-    ratings = Rating.objects.active().filter(response__in=ids, source=Rating.Source.IMPORTED).order_by("pk")
+    ratings = Rating.objects.active().filter(response__among=ids, source=Rating.Source.IMPORTED).order_by("pk")
     return {(pk, is_second): score for pk, is_second, score in ratings.values_list("response", "is_second", "score")}
 
 
 def _cells(
     item: Item, row: Any, imported: dict[tuple[int, bool], Score | None], traits: list[str], vetted: Wordings
 ) -> list[Cell]:
-    machine_score, own_traits = row.final__machine__score, row.final__machine__traits or {}
+    machine_score, own_traits = row.final__machine__score, from_json(row.traits_json or "{}")
     flag = (row.estimate__flag or "") if row.final__machine__flag is None else row.final__machine__flag
-    reasons = _reasons(item, row, vetted)
+    reasons = _reasons(item, row, own_traits, vetted)
     explanation = _explain(row, flag, reasons)
     return [
         *(item.key, row.key, row.student_id, row.language, row.text),
@@ -100,10 +116,10 @@ def _cells(
     ]
 
 
-def _reasons(item: Item, row: Any, vetted: Wordings) -> Reasons:
+def _reasons(item: Item, row: Any, traits: dict[str, int], vetted: Wordings) -> Reasons:
     opinion = rated = None
     if row.final__machine__explanation is not None:
-        opinion = RubricOpinion(row.final__machine__score, row.final__machine__traits, row.final__machine__feedback)
+        opinion = RubricOpinion(row.final__machine__score, traits, row.final__machine__feedback)
     if row.final__rating__created_at:
         comments = passed(row.final__rating__comment.splitlines(), row.pk, vetted)
         rated = (row.final__score, row.final__rating__traits, comments)

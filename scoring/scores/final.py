@@ -44,18 +44,20 @@ def refresh_finals(item: Item, response_ids: Iterable[int] | None = None) -> Non
     if response_ids is None:
         response_ids = list(item.current_responses().values_list("pk", flat=True))
     for ids in batched(response_ids):
-        ratings = _deciding_ratings(ids)
-        machine = MachineScore.objects.filter(version=item.version_id, response__in=ids)
-        machine_scores = {
-            response: (pk, score) for response, pk, score in machine.values_list("response", "pk", "score")
-        }
-        guesses = _guesses(ids)
-        stored = {row[0]: row[1:] for row in FinalScore.objects.filter(pk__in=ids).values_list("pk", *_Final._fields)}
-        finals = {pk: _final(ratings.get(pk), machine_scores.get(pk), guesses.get(pk)) for pk in ids}
-        if any(pk not in stored or _Final(*stored[pk]).rating_id != final.rating_id for pk, final in finals.items()):
-            _restamp(item)
-        changed = [(pk, *final) for pk, final in finals.items() if final != stored.get(pk)]
-        replace_rows(FinalScore, _FINAL_FIELDS, changed, changed_at=timezone.now())
+        _refresh(item, ids, _guesses(ids))
+
+
+def _refresh(item: Item, ids: list[int], guesses: Mapping[int, EstimateValues]) -> None:
+    ratings = _deciding_ratings(ids)
+    machine = MachineScore.objects.filter(version=item.version_id, response__among=ids)
+    machine_scores = {response: (pk, score) for response, pk, score in machine.values_list("response", "pk", "score")}
+    rows = FinalScore.objects.filter(pk__among=ids).values_list("pk", *_Final._fields)
+    stored = {row[0]: _Final._make(row[1:]) for row in rows}
+    finals = {pk: _final(ratings.get(pk), machine_scores.get(pk), guesses.get(pk)) for pk in ids}
+    if any(pk not in stored or stored[pk].rating_id != final.rating_id for pk, final in finals.items()):
+        _restamp(item)
+    changed = [(pk, *final) for pk, final in finals.items() if final != stored.get(pk)]
+    replace_rows(FinalScore, _FINAL_FIELDS, changed, changed_at=timezone.now())
 
 
 def first_finals(item: Item, machine_scores: Mapping[int, MachineScore | None]) -> dict[int, FinalScore]:
@@ -98,9 +100,9 @@ def record_estimates(item: Item, guesses: Mapping[int, EstimateValues]) -> None:
     """By response id."""
     for ids in batched(guesses):
         stored = _guesses(ids)
-        changed = [pk for pk in ids if stored.get(pk) != guesses[pk]]
-        replace_rows(Estimate, ["response", *EstimateValues._fields], [(pk, *guesses[pk]) for pk in changed])
-        refresh_finals(item, changed)
+        if changed := [pk for pk in ids if stored.get(pk) != guesses[pk]]:
+            replace_rows(Estimate, ["response", *EstimateValues._fields], [(pk, *guesses[pk]) for pk in changed])
+            _refresh(item, changed, guesses)
 
 
 def spread_decision(rating: Rating, response_ids: QuerySet[Any, Any]) -> None:
@@ -155,15 +157,15 @@ def _set_labels_stamp(item_id: int, stamp: UUID) -> Update:
 def _guesses(ids: list[int]) -> dict[int, EstimateValues]:
     return {
         pk: EstimateValues(*rest)
-        for pk, *rest in Estimate.objects.filter(pk__in=ids).values_list("pk", *EstimateValues._fields)
+        for pk, *rest in Estimate.objects.filter(pk__among=ids).values_list("pk", *EstimateValues._fields)
     }
 
 
 def _deciding_ratings(ids: list[int]) -> dict[int, _Final]:
     """For each response, the latest active rating from the strongest source."""
     active, fields = Rating.objects.active().filter(is_second=False), ("pk", "source", "score", "code")
-    own = active.filter(response__in=ids).exclude(source=Source.CLUSTER).values_list("response", *fields)
-    covering = active.filter(coverage__response__in=ids, coverage__withdrawn_at=None)
+    own = active.filter(response__among=ids).exclude(source=Source.CLUSTER).values_list("response", *fields)
+    covering = active.filter(coverage__response__among=ids, coverage__withdrawn_at=None)
     spread = covering.values_list("coverage__response", *fields)
     weakest_first = sorted([*own, *spread], key=lambda row: (-_PRECEDENCE[row[2]], row[1]))
     return {
