@@ -14,6 +14,8 @@ from gradebook.releases import checked_reason
 from gradebook.sheet import points_of
 from scoring.engine.errors import InputError
 from scoring.models import FinalScore, Item, Membership, Project, Response, Role, User
+from scoring.projects.limits import limits_of
+from scoring.scores.examples import is_given_away
 from scoring.scores.ratings import HumanScore, rate_response
 from scoring.scores.viewings import last_viewed
 from scoring.signals import finding_blind_work
@@ -50,10 +52,12 @@ def _may_answer(member: Membership, re_marks: list[ReMark]) -> list[ReMark]:
     responses = Response.objects.filter(pk__in=[re_mark.response_id for re_mark in re_marks])
     readable = set(responses.filter(member.in_languages("language")).values_list("pk", flat=True))
     scorers = scorers_of(readable)
+    limits = limits_of([member])[member.user_id]
     return [
         re_mark
         for re_mark in re_marks
         if re_mark.response_id in readable
+        and limits.allow_work(re_mark.item_id)
         and member.user_id not in {re_mark.created_by_id, *scorers[re_mark.response_id]}
     ]
 
@@ -99,7 +103,7 @@ def answer_re_mark(*, re_mark: ReMark, user: User, human_score: HumanScore) -> R
 
 def _could_see_first(re_mark: ReMark, user: User) -> bool:
     """An owner can export every score. Only a rater's last look is noted, and an earlier one cannot be ruled out."""
-    if Team(re_mark.item).is_owner(user):
+    if Team(re_mark.item).is_owner(user) or is_given_away(re_mark.response):
         return True
     viewed_at = last_viewed(re_mark.item, user)
     rating = re_mark.response.final.rating

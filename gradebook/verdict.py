@@ -9,7 +9,8 @@ from django.db.models import Q
 
 from gradebook.engine.pooling import Comparison, Evidence, PooledVerdict, pooled_verdict
 from scoring.engine.points import Score
-from scoring.models import Item, Project, Rating, Response, RubricVersion, User
+from scoring.models import Item, Project, Rating, Response, RubricVersion
+from scoring.projects.access import Access
 from scoring.reports.blind import HELD_OUT
 from scoring.reports.human_scores import individual_scores
 from scoring.reports.sample import rubric_scores
@@ -127,10 +128,10 @@ def item_tallies(sample: PooledSample) -> list[ItemTally]:
     return tallies
 
 
-def next_to_score(project: Project, sample: PooledSample, user: User) -> Response | None:
-    """The first unrated response in the random order that is in one of the user's languages."""
-    responses = Response.objects.filter(item__project=project, is_current=True, partition=HELD_OUT)
-    in_their_languages = user.memberships.get(project=project).in_languages("language")
-    readable = set(responses.filter(in_their_languages).values_list("language", flat=True).distinct())
-    first = next((response for response in sample.unrated if response.language in readable), None)
+def next_to_score(access: Access, sample: PooledSample) -> Response | None:
+    """The first unrated response in the random order that is in one of the member's items and languages."""
+    responses = Response.objects.filter(item__in=access.items_to_rate(), is_current=True, partition=HELD_OUT)
+    in_their_languages = access.user.memberships.get(project=access.project).in_languages("language")
+    readable = set(responses.filter(in_their_languages).values_list("pk", flat=True))
+    first = next((response for response in sample.unrated if response.response_id in readable), None)
     return responses.select_related("item").filter(pk=first.response_id).first() if first else None

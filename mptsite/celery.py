@@ -13,7 +13,7 @@ _WAKE_SECONDS = 0.05
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "mptsite.settings")
 
-app = Celery("mptsite", include=["scoring.tasks", "authoring.tasks"])
+app = Celery("mptsite", include=["scoring.tasks", "authoring.tasks", "raters.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 

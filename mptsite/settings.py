@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "authoring",
     "clustering",
     "gradebook",
+    "raters",
     "api",
 ]
 MIDDLEWARE = [

@@ -15,4 +15,5 @@ urlpatterns = [
     path("", include("authoring.urls")),
     path("", include("clustering.urls")),
     path("", include("gradebook.urls")),
+    path("", include("raters.urls")),
 ]

@@ -43,5 +43,24 @@ hiding_scores = Signal()
 finding_blind_work = Signal()
 """With `item` and `user`. Each receiver returns the ids of the responses that wait for the user's blind score."""
 
+limiting_raters = Signal()
+"""With `project_id` and `rater_ids`. Its one receiver returns each rater's `RaterLimits`, by id."""
+
+finding_examples = Signal()
+"""With `item` and `revealed_only`. Its one receiver returns a query of the responses that are examples for raters."""
+
+finding_seeds = Signal()
+"""With `item` and `user`. Its one receiver returns a `Seeding`, or None if the user's work there is not seeded."""
+
+judging_rater = Signal()
+"""With `project`, `user` and a `spared` task's id or None. Its one receiver judges the user's other seeded checks, and
+returns whether that has paused them."""
+
+seed_scored = Signal()
+"""With the `task` that was a seeded check, and the `points` that its rater gave."""
+
+seed_undone = Signal()
+"""With the `task` that was a seeded check."""
+
 worker_started = Signal()
 """A worker has started, perhaps after an upgrade."""

@@ -48,7 +48,11 @@ def owner(db):
 
 @pytest.fixture
 def project(owner):
-    return create_project(name="Pilot", owner=owner)
+    """Its raters see everything. `tests/raters` has the default, in which they do not."""
+    project = create_project(name="Pilot", owner=owner)
+    project.raters_see_all = True
+    project.save()
+    return project
 
 
 @pytest.fixture

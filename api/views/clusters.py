@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db.models import Case, QuerySet, Value, When
+from django.db.models import Case, Q, QuerySet, Value, When
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -51,6 +51,7 @@ class ClusterSerializer(BaseSerializer):
 
     def to_representation(self, instance: Cluster) -> dict[str, Any]:
         written = super().to_representation(instance)
+        written["representative"]["response_id"] = vars(instance)["representative_name"]
         if instance.colour == Colour.YELLOW and vars(instance)["hides_guess"]:
             written["score"] = None
         return written | dict.fromkeys(_ASSESSED if vars(instance)["is_hidden"] else ())
@@ -71,11 +72,21 @@ class ClusterQuery(Paged):
     max_rank = whole_number(1, required=False, help_text="Gives the head of the raters' queue.")
 
 
+def _in_languages(item: Item, access: Access) -> QuerySet[Cluster]:
+    return item.clusters.filter(access.in_languages("language"))
+
+
 def _readable(item: Item, access: Access) -> QuerySet[Cluster]:
     hidden = hidden_from_caller(item, access)
-    is_hidden = Case(When(pk__in=hidden.cluster_ids, then=True), default=False)
-    clusters = item.clusters.select_related("representative", "merged_into")
-    return clusters.annotate(is_hidden=is_hidden, hides_guess=Value(hidden.has_guesses))
+    withheld = Q(pk__in=hidden.cluster_ids)
+    if access.is_shielded:  # The colour of a cluster that the computer settled tells its score.
+        withheld |= ~Q(colour=Colour.YELLOW) & ~Q(reason__in=(Reason.DECIDED, Reason.RATED))
+    clusters = _in_languages(item, access).select_related("representative", "merged_into")
+    return clusters.annotate(
+        is_hidden=Case(When(withheld, then=True), default=False),
+        hides_guess=Value(hidden.has_guesses),
+        representative_name=access.name_in("representative"),
+    )
 
 
 @contextmanager
@@ -101,7 +112,7 @@ class ClustersView(View):
         lookups = {"colour": "colour", "language": "language", "min_size": "size__gte", "max_rank": "rank__lte"}
         clusters = narrowed(_readable(item, access), query, **lookups)
         if query.keys() & {"colour", "max_rank"}:
-            clusters = clusters.exclude(pk__in=hidden_from_caller(item, access).cluster_ids)
+            clusters = clusters.filter(Q(is_hidden=False))
         return page(request, query, clusters, ClusterSerializer)
 
 
@@ -122,13 +133,16 @@ class DecisionView(View):
         responses={201: RatingSerializer},
     )
     def post(self, request: Request, item_id: int, number: int) -> Reply:
-        item, access = item_access(request, item_id, Ability.RATE)
-        cluster, body = get_object_or_404(item.clusters, number=number), body_of(request, DecisionSerializer)
+        item, access = item_access(request, item_id, Ability.RATE_CHOSEN)
+        cluster, body = (
+            get_object_or_404(_in_languages(item, access), number=number),
+            body_of(request, DecisionSerializer),
+        )
         given = human_score_in(body, item)
         with _as_conflict():
             require_not_hidden(cluster.representative, access)
             rating = decide_cluster(cluster=cluster, revision=body["revision"], user=access.user, **given)
-        return Reply(written_rating(rating), 201)
+        return Reply(written_rating(rating, access), 201)
 
 
 @extend_schema(tags=["clusters"])
@@ -140,8 +154,8 @@ class UndoDecisionView(View):
         responses=ClusterSerializer,
     )
     def post(self, request: Request, item_id: int, number: int) -> Reply:
-        item, access = item_access(request, item_id, Ability.RATE)
-        cluster, body = get_object_or_404(item.clusters, number=number), body_of(request, SeenSerializer)
+        item, access = item_access(request, item_id, Ability.RATE_CHOSEN)
+        cluster, body = get_object_or_404(_in_languages(item, access), number=number), body_of(request, SeenSerializer)
         with _as_conflict():
             require_not_hidden(cluster.representative, access)
             undo_decision(cluster=cluster, user=access.user, may_undo_others=access.can(Ability.MANAGE), **body)

@@ -142,7 +142,7 @@ class ItemsView(View):
         operation_id="list_items", summary="List the items", parameters=[ItemQuery], responses=page_of(ItemSerializer)
     )
     def get(self, request: Request, project_id: int) -> Response:
-        items = with_versions(project_access(request, project_id, Ability.VIEW).project.items.prefetch_related("texts"))
+        items = with_versions(project_access(request, project_id, Ability.ENTER).items().prefetch_related("texts"))
         query = query_of(request, ItemQuery)
         return page(request, query, narrowed(items, query, key="key", kind="kind"), ItemSerializer)
 
@@ -164,7 +164,7 @@ class ItemView(View):
 
     @extend_schema(operation_id="get_item", summary="Get an item", responses=ItemSerializer)
     def get(self, request: Request, item_id: int) -> Response:
-        return Response(ItemSerializer(item_access(request, item_id, Ability.VIEW)[0]).data)
+        return Response(ItemSerializer(item_access(request, item_id, Ability.ENTER)[0]).data)
 
     @extend_schema(
         operation_id="change_item", summary="Change an item", request=ItemChangesSerializer, responses=ItemSerializer
@@ -181,7 +181,7 @@ class ItemView(View):
 class ProgressView(View):
     @extend_schema(operation_id="get_progress", summary="Count an item's final scores", responses=ProgressSerializer)
     def get(self, request: Request, item_id: int) -> Response:
-        item, access = item_access(request, item_id, Ability.VIEW)
+        item, access = item_access(request, item_id, Ability.BROWSE)
         finals = hidden_from_caller(item, access, shows_scores=False).left_out_of(summarise_finals(item), item)
         counts = {"by_source": dict(finals.by_source), "by_score": dict(finals.by_score)}
         return Response(

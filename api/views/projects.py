@@ -120,7 +120,7 @@ class ProjectView(View):
 
     @extend_schema(operation_id="get_project", summary="Get a project", responses=ProjectSerializer)
     def get(self, request: Request, project_id: int) -> Response:
-        access = project_access(request, project_id, Ability.VIEW)
+        access = project_access(request, project_id, Ability.ENTER)
         return Response(_with_role(access.project, access.role))
 
 

@@ -15,7 +15,7 @@ from api.scores import code_field
 from api.validation import BaseSerializer, NameField, ScoreField, body_of, query_of
 from api.views.base import View
 from api.views.items import score_field
-from api.views.responses import response_access
+from api.views.responses import refuse_ids, response_access
 from scoring.engine.errors import InputError
 from scoring.feedback.given import GivenFeedback
 from scoring.models import ErrorKind, Item, Rating, Role
@@ -42,7 +42,7 @@ class JudgementSerializer(BaseSerializer):
 class RatingSerializer(BaseSerializer):
     id = serializers.IntegerField()
     response = serializers.IntegerField(source="response_id", help_text="For a cluster decision, the one shown.")
-    response_id = serializers.CharField(source="response.key")
+    response_id = serializers.CharField(source="response_name")
     source = serializers.ChoiceField(Rating.Source.values)  # type: ignore[assignment]
     is_second = serializers.BooleanField(help_text="A check on another rating, never final by itself.")
     score = ScoreField(allow_null=True)
@@ -79,17 +79,18 @@ def human_score_in(body: dict[str, Any], item: Item) -> dict[str, Any]:
     return {"human_score": human_score, "error_kind": body.get("error_kind", "")}
 
 
-def _human_scores() -> QuerySet[Rating]:
+def _human_scores(access: Access) -> QuerySet[Rating]:
     ratings = Rating.objects.filter(supersedes=None).select_related("response", "created_by").defer("response__text")
-    return ratings.annotate(is_undone=Exists(Rating.objects.filter(supersedes=OuterRef("pk"))))
+    is_undone = Exists(Rating.objects.filter(supersedes=OuterRef("pk")))
+    return ratings.annotate(is_undone=is_undone, response_name=access.name_in("response"))
 
 
-def written_rating(rating: Rating) -> dict[str, Any]:
-    return dict(RatingSerializer(_human_scores().get(pk=rating.pk)).data)
+def written_rating(rating: Rating, access: Access) -> dict[str, Any]:
+    return dict(RatingSerializer(_human_scores(access).get(pk=rating.pk)).data)
 
 
 def _readable(item: Item, access: Access) -> QuerySet[Rating]:
-    ratings = _human_scores().filter(response__item=item)
+    ratings = _human_scores(access).filter(access.in_languages("response__language"), response__item=item)
     if not access.can(Ability.REVIEW):
         return ratings.filter(response__in=access.responses(item))
     if access.role != Role.RATER:
@@ -109,8 +110,9 @@ class RatingsView(View):
     )
     def get(self, request: Request, item_id: int) -> Reply:
         """A rater gets no other rater's blind score, and nothing that would spoil a blind check of their own."""
-        item, access = item_access(request, item_id, Ability.VIEW)
+        item, access = item_access(request, item_id, Ability.BROWSE)
         query = query_of(request, RatingQuery)
+        refuse_ids(query, access)
         plain = {name: name for name in ("source", "is_second", "is_undone")}
         more = {"response_id": "response__key", "created_by": "created_by__username"}
         return page(request, query, narrowed(_readable(item, access), query, **plain, **more), RatingSerializer)
@@ -126,12 +128,12 @@ class RateView(View):
     )
     def post(self, request: Request, response_id: int) -> Reply:
         """The same judgement again adds nothing."""
-        response, access = response_access(request, response_id, Ability.RATE)
+        response, access = response_access(request, response_id, Ability.RATE_CHOSEN)
         given = human_score_in(body_of(request, JudgementSerializer), response.item)
         if not response.is_current:
             raise Conflict("A later revision has replaced this text.")
         require_not_hidden(response, access)
-        return Reply(written_rating(rate_response(response=response, user=access.user, **given)), 201)
+        return Reply(written_rating(rate_response(response=response, user=access.user, **given), access), 201)
 
 
 @extend_schema(tags=["ratings"])
@@ -144,7 +146,9 @@ class UndoRatingView(View):
     )
     def post(self, request: Request, rating_id: int) -> Reply:
         """It stays in the history, and whatever it had overruled counts again."""
-        item, access = item_access(request, get_object_or_404(Rating, pk=rating_id).response.item_id, Ability.RATE)
+        item, access = item_access(
+            request, get_object_or_404(Rating, pk=rating_id).response.item_id, Ability.RATE_CHOSEN
+        )
         rating = get_object_or_404(_readable(item, access), pk=rating_id)
         if rating.is_second or rating.source not in (Rating.Source.DIRECT, Rating.Source.ADJUDICATION):
             raise InputError("Only a direct rating or an adjudication is undone here.")
@@ -152,4 +156,4 @@ class UndoRatingView(View):
             raise PermissionDenied("Only the rater, or an owner, can undo a rating.")
         require_not_hidden(rating.response, access)
         undo_rating(rating=rating, user=access.user)
-        return Reply(written_rating(rating))
+        return Reply(written_rating(rating, access))

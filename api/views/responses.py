@@ -28,10 +28,10 @@ from api.views.delivery import DeliveredSerializer, PostedSerializer, deliver
 from api.views.items import score_field, with_versions
 from scoring.db.prepared import prepared
 from scoring.db.queries import containing
+from scoring.display.rating import attributes_for
 from scoring.models import FinalScore, Item, Response
 from scoring.models.items import FLAGGED, KEY_LENGTH
 from scoring.projects.access import Ability, Access, item_access, project_access
-from scoring.scores.attributes import shown_attributes
 from scoring.scores.delivery import DeliveryOutcome, Posted
 from scoring.scores.machine import results_of, scorer_of
 from scoring.scores.review_status import with_scores
@@ -81,26 +81,34 @@ def response_access(request: Request, response_id: int, ability: Ability) -> tup
     return get_object_or_404(_readable(item, access), pk=response_id), access
 
 
+def refuse_ids(query: dict[str, Any], access: Access) -> None:
+    """A filter would let a rater find out the ids that are kept from them."""
+    if access.is_shielded and query.keys() & {"student_id", "response_id"}:
+        raise PermissionDenied("Raters are not shown students' or responses' ids in this project.")
+
+
 def _readable(item: Item, access: Access) -> QuerySet[Response]:
     return hidden_from_caller(item, access).mark(with_scores(access.responses(item)))
 
 
 def _all_written(item: Item, access: Access, responses: Sequence[Response]) -> list[dict[str, Any]]:
-    attributes = shown_attributes(item, access, responses)
+    attributes = attributes_for(item, access, responses)
     return [_written(response, access) | {"attributes": attributes[response.pk]} for response in responses]
 
 
 def _written(response: Response, access: Access) -> dict[str, Any]:
-    plain = ("revision", "is_current", "student_id", "text", "spans", "language", "partition")
+    plain = ("revision", "is_current", "text", "spans", "language", "partition")
     has_cluster = access.can(Ability.REVIEW) and response.is_current and hasattr(response, "estimate")
     return {
         "id": response.pk,
         "item": response.item.key,
-        "response_id": response.key,
+        "response_id": access.name_of(response),
+        "student_id": "" if access.is_shielded else response.student_id,
         **{name: getattr(response, name) for name in plain},
         "cluster": response.estimate.cluster if has_cluster else None,
         "flags": response.flag.split(),
         **(HIDDEN if vars(response)["is_hidden"] else score_status_of(response, response.item)),
+        **({"reasons": None} if access.is_shielded else {}),  # They tell what the rubric found.
     }
 
 
@@ -139,10 +147,11 @@ class ResponsesView(View):
     )
     def get(self, request: Request, item_id: int) -> Reply:
         """An author gets none that is held out."""
-        item, access = item_access(request, item_id, Ability.VIEW)
+        item, access = item_access(request, item_id, Ability.BROWSE)
         query = query_of(request, ResponseQuery)
         if "cluster" in query and not access.can(Ability.REVIEW):
             raise PermissionDenied("Your role in this project does not allow you to see clusters.")
+        refuse_ids(query, access)
         plain = {name: name for name in ("student_id", "language", "partition")}
         more = {"response_id": "key", "cluster": "estimate__cluster"}
         responses = narrowed(_readable(item, access), query, **plain, **more, **_BY_SCORE)
@@ -164,10 +173,10 @@ class ResponseView(View):
         responses=ExplainedResponseSerializer,
     )
     def get(self, request: Request, response_id: int) -> Reply:
-        response, access = response_access(request, response_id, Ability.VIEW)
+        response, access = response_access(request, response_id, Ability.BROWSE)
         [written] = _all_written(response.item, access, [response])
         machine = response.final.machine
-        if not machine or written["final"] is None:
+        if not machine or written["final"] is None or access.is_shielded:
             return Reply(written | {"machine": None})
         again = next(results_of(scorer_of(machine.version), [response]))
         return Reply(written | {"machine": stored_result(machine, again.as_data())})

@@ -94,7 +94,9 @@ class VersionsView(View):
         responses=page_of(ListedVersionSerializer),
     )
     def get(self, request: Request, item_id: int) -> Response:
-        versions = item_access(request, item_id, Ability.VIEW)[0].versions.select_related("created_by").defer("content")
+        versions = (
+            item_access(request, item_id, Ability.ENTER)[0].versions.select_related("created_by").defer("content")
+        )
         return page(request, query_of(request, Paged), versions, ListedVersionSerializer)
 
 

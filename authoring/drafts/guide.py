@@ -17,7 +17,7 @@ from scoring.engine.points import Score, scale_of
 from scoring.engine.rubric import Path, Trait
 from scoring.engine.rule_kinds import RegexRule, Rule
 from scoring.models import Item
-from scoring.projects.access import Access
+from scoring.projects.access import Ability, Access
 from scoring.scores.hidden import hidden_scores
 
 EXAMPLES_PER_SCORE = 3
@@ -39,7 +39,10 @@ class Guide(NamedTuple):
 
 def hidden_texts(item: Item, access: Access) -> set[str]:
     """Those whose scores this person must not learn."""
-    return set(item.current_responses().filter(hidden_scores(item, access).responses).values_list("text", flat=True))
+    responses = item.current_responses()
+    if access.can(Ability.BROWSE):
+        responses = responses.filter(hidden_scores(item, access).responses | ~access.in_languages("language"))
+    return set(responses.values_list("text", flat=True))
 
 
 def write_guide(trial: MathTrial, pins: list[Pin], hidden: Collection[str] = ()) -> Guide:

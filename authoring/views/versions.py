@@ -106,7 +106,7 @@ def copy(request: HttpRequest, item_id: int) -> HttpResponse:
 
 
 def version_guide(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
-    item, access = item_access(request, item_id, Ability.VIEW)
+    item, access = item_access(request, item_id, Ability.ENTER)
     version = get_object_or_404(item.versions, number=number)
     return _guide(request, access, item, version, pins_of(version))
 

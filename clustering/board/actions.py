@@ -89,7 +89,7 @@ def undo_screen(*, item: Item, user: User, screen: UUID) -> Undone:
     release_tasks(item=item, user=user)
     marks, again = {}, uuid4()
     for task in tasks:
-        rating = task.ratings.first()
+        rating = task.last_score()
         try:
             take_back(task)
         except InputError:

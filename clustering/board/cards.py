@@ -9,6 +9,7 @@ from clustering.board.layout import CARD_KEYS, is_doubtful, proposed_score, runs
 from clustering.clusters import display
 from clustering.clusters.display import Contents
 from clustering.models import Task
+from clustering.review.seeds import shown_cluster, shown_contents
 from scoring.display.responses import Shown
 from scoring.display.sequences import ShownSequence
 from scoring.engine.points import Score
@@ -73,7 +74,8 @@ def _card(item: Item, task: Task, neighbour: Task | None) -> Card:
         stimulus = stimulus_for(item, response.language)
         start, end = min(span[0] for span in response.spans), max(span[1] for span in response.spans)
         before, after = stimulus[max(start - _AROUND, 0) : start], stimulus[end : end + _AROUND]
-    contents = display.contents_of(task.cluster, _MOST_VARIANTS) if task.cluster and task.cluster.size > 1 else None
+    cluster = shown_cluster(task)
+    contents = shown_contents(task, cluster, _MOST_VARIANTS) if cluster and cluster.size > 1 else None
     likely = [score for score, _ in task.chances if score in item.scale]
     scores = [*likely, *(score for score in item.scale if score not in likely)] if likely else []
     return Card(task, CARD_KEYS[task.place], shown, before, after, contents, _note(task), scores)

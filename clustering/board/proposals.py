@@ -28,8 +28,11 @@ class CardProposal(NamedTuple):
     facts: Facts
 
 
-def propose_for(item: Item, clusters: Sequence[Cluster], hidden: Q) -> list[CardProposal]:
-    """Gives a screenful of these clusters of one language, the best first. `hidden` responses' scores play no part."""
+def propose_for(item: Item, clusters: Sequence[Cluster], hidden: Q, certain: int = 0) -> list[CardProposal]:
+    """Gives a screenful of these clusters of one language, the best first. `hidden` responses' scores play no part.
+
+    The first `certain` clusters come before all others.
+    """
     if not clusters:
         return []
     forms = ItemForms(item)
@@ -44,7 +47,7 @@ def propose_for(item: Item, clusters: Sequence[Cluster], hidden: Q) -> list[Card
     proposed = propose_scores([*unrated, *rated], item.min_score, context)[: len(unrated)]
     with threadpool_limits(1):
         best = choose_for_screen(unrated, [proposal.sureness for proposal in proposed], rated, context, MOST_CARDS)
-    requested = [at for at, cluster in enumerate(clusters) if cluster.request]
+    requested = [at for at, cluster in enumerate(clusters) if cluster.request or at < certain]
     places = list(dict.fromkeys([*requested, *best]))[:MOST_CARDS]
     return [CardProposal(clusters[at], _chances(item, clusters[at], proposed[at]), unrated[at]) for at in places]
 

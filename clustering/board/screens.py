@@ -1,6 +1,7 @@
 """Chooses the cards of a rater's next screen, and leases each as a task of the queue.
 
 A blind check stands among the cards that have no proposal, beside at least as many ordinary ones while any are left.
+A seeded check gets a proposal as a live cluster does, so a rater who confirms cards unread is found out.
 """
 
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ from clustering.models import Check, Cluster, Member, ReviewPlan, Task
 from clustering.review.blind_checks import random_draw
 from clustering.review.hidden_scores import hidden_scores_for
 from clustering.review.queue import NextTask, RaterQueue, is_still_needed, lease, release_tasks, renew_lease
+from clustering.review.seeds import secret_draw
 from scoring.models import Item, Response, User
 
 SMALL_ITEM = 200
@@ -51,12 +53,13 @@ def clusters_left(rater_queue: RaterQueue) -> QuerySet[Cluster]:
 
 def next_screen(*, item: Item, user: User) -> list[Task]:
     """Gives what still stands of the rater's open screen, so that a reload shows the same one, or else a new one."""
+    rater_queue = RaterQueue(item, user)
     with transaction.atomic():
         item.lock()
+        rater_queue.release_other_languages()
         if tasks := _renewed(item, user):
             return tasks
         release_tasks(item=item, user=user)
-    rater_queue = RaterQueue(item, user)
     cards = _choose_cards(rater_queue)  # It takes a while, so other raters must not wait for it.
     with transaction.atomic():
         item.lock()
@@ -95,11 +98,19 @@ def _choose_cards(rater_queue: RaterQueue) -> list[_Card]:
     checked = Member.objects.filter(pk__in=single_ids).values("cluster")
     unseen = hidden.responses | Q(pk__in=single_ids) | Q(member__cluster__in=checked)
     room = MOST_CARDS - len(singles)
-    waiting = clusters.count() + len(singles)
-    proposals = propose_for(item, _candidates(rater_queue, clusters), unseen)
+    candidates = _candidates(rater_queue, clusters)
+    seeds = (
+        rater_queue.seeds_among([cluster.size for cluster in candidates[:room]], language)
+        if language or not singles
+        else []
+    )
+    waiting = clusters.count() + len(singles) + len(seeds)
+    proposals = propose_for(item, [*seeds, *candidates], unseen, certain=len(seeds))
     size = screen_size(waiting, has_proposals=any(proposal.chances for proposal in proposals))
     chosen = proposals[: min(max(size - len(singles), len(singles)), room)]
-    return _arranged(rater_queue, singles, chosen)
+    if rater_queue.seeding:  # Or the seeded checks would lead their rows.
+        chosen.sort(key=lambda proposal: secret_draw("order", proposal.cluster.pk))
+    return _arranged(rater_queue, singles, chosen, {cluster.pk for cluster in seeds})
 
 
 def _first_language(rater_queue: RaterQueue, clusters: QuerySet[Cluster]) -> str:
@@ -148,12 +159,16 @@ def _singles(rater_queue: RaterQueue, language: str) -> list[NextTask]:
     return list(by_home.values())[: MOST_CARDS if is_last else _MOST_SINGLES]
 
 
-def _arranged(rater_queue: RaterQueue, singles: Sequence[NextTask], proposals: Sequence[CardProposal]) -> list[_Card]:
+def _arranged(
+    rater_queue: RaterQueue, singles: Sequence[NextTask], proposals: Sequence[CardProposal], seeded: set[int]
+) -> list[_Card]:
     """The cards with no proposal come first, in an order that says nothing of their kinds."""
     unaided = _to_show_unaided(rater_queue, proposals, sum(offer.kind in _BLIND for offer in singles))
     cards = [_Card(offer) for offer in singles]
     for cluster, chances, _ in by_meaning(rater_queue.item, proposals):
         offer = NextTask(Task.Kind.CLUSTER, cluster.representative_id, cluster)
+        if cluster.pk in seeded:
+            offer = NextTask(Task.Kind.SEED, cluster.representative_id)
         cards.append(_Card(offer, () if cluster.pk in unaided else chances))
     if singles:
         cards.sort(key=lambda card: 0 if card.chances else random_draw("place", card.offer.response_id))
@@ -169,7 +184,9 @@ def _to_show_unaided(rater_queue: RaterQueue, proposals: Sequence[CardProposal],
         screen__isnull=False, chances=[], outcome__in=(Task.Outcome.RELEASED, Task.Outcome.SKIPPED)
     )
     ids = [proposal.cluster.pk for proposal in proposals]
-    earlier = set(put_down.filter(cluster__in=ids).values_list("cluster", flat=True))
+    earlier = set(
+        Member.objects.filter(pk__in=put_down.values("response"), cluster__in=ids).values_list("cluster", flat=True)
+    )
     varied = set(Member.objects.filter(cluster__in=ids, distance__gt=0).values_list("cluster", flat=True))
 
     def unlikeness_to_a_check(proposal: CardProposal) -> tuple[bool, bool, float]:

@@ -4,8 +4,8 @@ from django.db import models
 from django.utils import timezone
 
 from clustering.models.clusters import Cluster, Member
-from scoring.engine.points import Score
-from scoring.models import Item, Rating, Response, RubricVersion, User
+from scoring.engine.points import Score, read_score
+from scoring.models import Code, Item, Rating, Response, RubricVersion, User
 from scoring.models.fields import ScoreField
 
 
@@ -127,6 +127,7 @@ class Task(models.Model):
         SECOND = "second"
         AUDIT = "audit"
         ADJUDICATION = "adjudication"
+        SEED = "seed"
 
     class Outcome(models.TextChoices):
         OPEN = "open"
@@ -136,6 +137,7 @@ class Task(models.Model):
         FLAGGED = "flagged"
         UNDONE = "undone"
         RELEASED = "released"
+        SENT_BACK = "sent_back"
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="tasks")
     rater = models.ForeignKey(User, models.PROTECT, related_name="+")
@@ -151,6 +153,10 @@ class Task(models.Model):
     screen = models.UUIDField(null=True, help_text="On the board: shared by the tasks that were shown together.")
     place = models.PositiveSmallIntegerField(default=0, help_text="On its screen.")
     chances = models.JSONField(default=list, help_text="Pairs of a score and its chance, the proposed one first.")
+    left_out = models.JSONField(default=list, help_text="Of a seeded check: the variants that the rater took out.")
+    seed_score = models.CharField(max_length=20, blank=True, default="", help_text="Its score or condition code.")
+    seed_traits = models.JSONField(null=True, default=None)
+    seed_comment = models.TextField(blank=True, default="")
     served_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
     finished_at = models.DateTimeField(null=True)
@@ -165,6 +171,13 @@ class Task(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} task of {self.rater_id}"
+
+    def last_score(self) -> Rating | None:
+        """What the rater gave in it. For a seeded check, that is a rating that is not stored."""
+        if not self.seed_score:
+            return self.ratings.order_by("pk").last()
+        code = self.seed_score if self.seed_score in Code.values else ""
+        return Rating(score=read_score(self.seed_score), code=code, traits=self.seed_traits, comment=self.seed_comment)
 
 
 class Move(models.Model):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,6 +13,7 @@ from clustering.models import Check, Cluster, Task
 from clustering.review.blind_checks import answer_check, begin_sample_check, maybe_ask_second_rater
 from clustering.review.queue import NextTask, is_still_needed, lease
 from clustering.review.rulings import rule_on
+from clustering.review.seeds import answer_seed, keep_score, require_fit_changes, shown_cluster
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import start_job
 from scoring.models import Job, Rating
@@ -35,7 +37,10 @@ def score_task(
     """In a cluster, the `unticked` variants are split off first, and the clusters numbered in `merged` join."""
     with _ending(task, Outcome.SCORED):
         user = task.rater
-        if cluster := task.cluster:
+        require_fit_changes(task, unticked, merged)
+        if task.kind == Task.Kind.SEED:
+            answer_seed(task, human_score)
+        elif cluster := task.cluster:
             _rearrange(task, cluster, unticked, merged)
             task.ratings.add(
                 decide_cluster(
@@ -68,32 +73,46 @@ def score_task(
 def rearrange_task(*, task: Task, unticked: Collection[str] = (), merged: Collection[int] = ()) -> None:
     """Splits or merges without scoring. The rater keeps the cluster."""
     with _ending(task, Outcome.REARRANGED):
-        if not (task.cluster and (unticked or merged)):
+        require_fit_changes(task, unticked, merged)
+        if not (shown_cluster(task) and (unticked or merged)):
             raise InputError("Untick the members to split off, or tick the clusters to merge, first.")
-        _rearrange(task, task.cluster, unticked, merged)
-    lease(task.item, task.rater, NextTask.again(task))
+        if task.cluster:
+            _rearrange(task, task.cluster, unticked, merged)
+    _give_again(task, unticked)
 
 
 @transaction.atomic
 def score_alone(*, task: Task, variant: str, human_score: HumanScore, error_kind: str = "") -> None:
     """Takes one member out, with its exact copies, and scores it. The rater keeps the cluster."""
     with _ending(task, Outcome.REARRANGED):
-        if not (cluster := task.cluster):
+        require_fit_changes(task, [variant], ())
+        if task.kind == Task.Kind.SEED:
+            keep_score(task, human_score)
+        elif task.cluster:
+            _score_apart(task, task.cluster, variant, human_score, error_kind)
+        else:
             raise InputError("This response is alone already.")
-        user = task.rater
-        for own in split_cluster(cluster=cluster, revision=cluster.revision, user=user, variants=[variant], task=task):
-            if own.size > 1:
-                rating = decide_cluster(
-                    cluster=own, revision=own.revision, user=user, human_score=human_score, error_kind=error_kind
-                )
-            else:
-                rating = rate_response(
-                    response=own.representative, user=user, human_score=human_score, error_kind=error_kind
-                )
-                maybe_ask_second_rater(rating)
-                Cluster.objects.filter(pk=own.pk).update(unrated=0)
-            task.ratings.add(rating)
-    lease(task.item, task.rater, NextTask.again(task))
+    _give_again(task, [variant])
+
+
+def _score_apart(task: Task, cluster: Cluster, variant: str, human_score: HumanScore, error_kind: str) -> None:
+    given: dict[str, Any] = {"user": task.rater, "human_score": human_score, "error_kind": error_kind}
+    for part in split_cluster(
+        cluster=cluster, revision=cluster.revision, user=task.rater, variants=[variant], task=task
+    ):
+        if part.size > 1:
+            rating = decide_cluster(cluster=part, revision=part.revision, **given)
+        else:
+            rating = rate_response(response=part.representative, **given)
+            maybe_ask_second_rater(rating)
+            Cluster.objects.filter(pk=part.pk).update(unrated=0)
+        task.ratings.add(rating)
+
+
+def _give_again(task: Task, taken_out: Collection[str]) -> None:
+    """Nothing really leaves the cluster of a seeded check, so the next task remembers what seems to have."""
+    left_out = [*task.left_out, *taken_out] if task.kind == Task.Kind.SEED else []
+    lease(task.item, task.rater, NextTask.again(task)._replace(left_out=left_out))
 
 
 def skip_task(*, task: Task) -> None:
@@ -141,6 +160,6 @@ def _what_was_saved(task: Task) -> str:
     """For a rater who tries again, not knowing that the first try arrived."""
     if task.outcome == Outcome.UNDONE:
         return "You have undone that task, so this was not recorded."
-    if rating := task.ratings.order_by("pk").last():
+    if rating := task.last_score():
         return f"That one was dealt with already: your score of {rating} is saved, and counts once."
     return f"That one was dealt with already: you {task.get_outcome_display().lower()} it, and that is saved."

@@ -2,14 +2,16 @@
 
 import hashlib
 import heapq
+from typing import Any
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from clustering.models import Check, Cluster, Member, ReviewPlan
 from clustering.review.team import Team
 from scoring.models import FinalScore, Item, Rating, Response, User
 from scoring.models.fields import ScoreField
+from scoring.scores.examples import example_responses
 from scoring.scores.ratings import HumanScore, record_rating
 
 _SAMPLED_AHEAD = 100
@@ -22,12 +24,19 @@ def random_draw(*keys: object) -> float:
 
 def maybe_ask_second_rater(rating: Rating, cluster: Cluster | None = None) -> None:
     item = rating.response.item
-    if random_draw("second", rating.pk) < ReviewPlan.of(item).second_share:
+    is_drawn = random_draw("second", rating.pk) < ReviewPlan.of(item).second_share
+    if is_drawn and not _has_example_beside(rating.response):
         details = {"response": rating.response, "cluster": cluster, "created_by": rating.created_by}
         expected = HumanScore(rating.score, rating.code).points(item)
         Check.objects.get_or_create(
             item=item, kind=Check.Kind.SECOND, first=rating, expected=expected, defaults=details
         )
+
+
+def _has_example_beside(response: Response) -> bool:
+    """Raters know the scores of some examples, and would recognise the others when they came again."""
+    home = Member.objects.filter(pk=response.pk).values("cluster")
+    return example_responses(response.item).filter(Q(pk=response.pk) | Q(member__cluster__in=home)).exists()
 
 
 def unread_and_settled(item: Item) -> QuerySet[Response]:
@@ -37,7 +46,16 @@ def unread_and_settled(item: Item) -> QuerySet[Response]:
         item=item, is_current=True, final__is_provisional=False, final__source__in=sources
     )
     read = Rating.objects.filter(response=OuterRef("pk"), source=Rating.Source.DIRECT, is_second=True)
-    return settled.exclude(final__rating__response=F("pk")).exclude(Exists(read))
+    examples = _copies_of(example_responses(item).values("pk"))
+    return settled.exclude(final__rating__response=F("pk")).exclude(Exists(read)).exclude(pk__in=examples)
+
+
+def _copies_of(response_ids: QuerySet[Any, Any]) -> QuerySet[Member, Any]:
+    """The ids of their exact copies, and their own, as a subquery."""
+    members = Member.objects.filter(pk__in=response_ids).exclude(variant="")
+    return Member.objects.filter(cluster__in=members.values("cluster"), variant__in=members.values("variant")).values(
+        "pk"
+    )
 
 
 def left_to_sample(item: Item) -> QuerySet[Response]:
@@ -45,9 +63,7 @@ def left_to_sample(item: Item) -> QuerySet[Response]:
     points = Coalesce("response__final__score", item.min_score, output_field=ScoreField())
     answered = item.checks.exclude(answer=None)
     confirmed = answered.filter(is_disputed=False, expected=points) | answered.standing()
-    checked = Member.objects.filter(pk__in=confirmed.values("response")).exclude(variant="")
-    copies = Member.objects.filter(cluster__in=checked.values("cluster"), variant__in=checked.values("variant"))
-    return unread_and_settled(item).exclude(pk__in=copies.values("pk"))
+    return unread_and_settled(item).exclude(pk__in=_copies_of(confirmed.values("response")))
 
 
 def draw_sample(item: Item) -> None:

@@ -1,7 +1,8 @@
 """Chooses what a rater does next, and leases it to them. It reads stored ranks, and never waits for new ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -10,12 +11,13 @@ from django.utils import timezone
 
 from clustering.clusters.decisions import waiting_clusters
 from clustering.engine.colours import Reason
-from clustering.models import Check, CheckQuerySet, Cluster, ReviewPlan, Task
+from clustering.models import Check, CheckQuerySet, Cluster, Member, ReviewPlan, Task
 from clustering.review.blind_checks import left_to_sample, random_draw
 from clustering.review.error_level import RandomSample
 from clustering.review.hidden_scores import awaits_check_by, hidden_scores_for
+from clustering.review.seeds import Seeding, choose_seeds, seeding_for, seeds_due, unmet_seeds
 from clustering.review.team import Team
-from scoring.models import FinalScore, Item, Referral, Response, User
+from scoring.models import FinalScore, Item, Referral, Response, Role, User
 from scoring.scores.referrals import waiting_referrals
 
 LEASE = timedelta(minutes=5)
@@ -28,11 +30,13 @@ class NextTask(NamedTuple):
     response_id: int
     cluster: Cluster | None = None
     subject: Check | None = None
+    left_out: Sequence[str] = ()
 
     @classmethod
     def again(cls, task: Task) -> "NextTask":
         cluster = Cluster.objects.filter(pk=task.cluster_id or 0).first()
-        return cls(task.kind, task.response_id, cluster, Check.objects.filter(pk=task.subject_id or 0).first())
+        subject = Check.objects.filter(pk=task.subject_id or 0).first()
+        return cls(task.kind, task.response_id, cluster, subject, task.left_out)
 
 
 class RaterQueue:
@@ -43,6 +47,11 @@ class RaterQueue:
         self.membership = user.memberships.get(project=item.project_id)
         self.tasks = Task.objects.filter(item=item, rater=user)
         self.team = Team(item)
+
+    def release_other_languages(self) -> None:
+        """Lets go of what the rater took before their languages changed."""
+        if readable := self.membership.in_languages("response__language"):
+            self.tasks.filter(~readable, outcome=Task.Outcome.OPEN).update(outcome=Task.Outcome.RELEASED)
 
     def clusters(self) -> QuerySet[Cluster]:
         return waiting_clusters(self.item).filter(self.membership.in_languages("language"))
@@ -69,6 +78,36 @@ class RaterQueue:
         yield from self._decisions(ranked.order_by("rank"))
         yield from self._decisions(self.clusters().order_by("-unrated"))
         yield from self.rest_of_sample(plan)
+
+    @cached_property
+    def seeding(self) -> Seeding | None:
+        """None unless the rater's work is seeded."""
+        return seeding_for(self.item, self.user) if self.membership.role == Role.RATER else None
+
+    def seeds_among(self, sizes: Sequence[int], language: str = "") -> list[Cluster]:
+        """The seeded checks to mix with live work on clusters of these sizes, as stand-ins for clusters.
+
+        With no live work, they are those that the rater has put down, since a live task would come back too.
+        """
+        if not self.seeding:
+            return []
+        due = seeds_due(self.seeding, self.item, self.user, len(sizes))
+        if sizes and not due:
+            return []
+        seeds = unmet_seeds(self.seeding, self.tasks, self.user).filter(self.is_free("pk"))
+        seeds = seeds.filter(language=language) if language else seeds.filter(self.membership.in_languages("language"))
+        if not sizes:
+            return choose_seeds(seeds.filter(pk__in=self.tasks.values("response")), self.tasks, [1])
+        return choose_seeds(seeds, self.tasks, sizes[:: len(sizes) // due][:due])
+
+    def seeded(self, offer: NextTask | None) -> NextTask | None:
+        """Gives the offer, or a seeded check in its place."""
+        if not self.seeding:
+            return offer
+        language = Response.objects.values_list("language", flat=True).get(pk=offer.response_id) if offer else ""
+        sizes = [offer.cluster.size if offer.cluster else 1] if offer else []
+        seeds = self.seeds_among(sizes, language)
+        return NextTask(Task.Kind.SEED, seeds[0].representative_id) if seeds else offer
 
     def next_in_sample(self, plan: ReviewPlan) -> Iterator[NextTask]:
         """The checks of the random sample that may come between other tasks."""
@@ -134,9 +173,9 @@ class RaterQueue:
         return Response.objects.filter(hidden.responses, pk=response_id).exists()
 
     def is_free(self, field: str) -> Q:
-        """Neither leased to someone else nor skipped by this rater."""
+        """Neither leased to someone else, nor skipped by this rater or sent back from them."""
         leased = Task.objects.leased().filter(item=self.item).exclude(rater=self.user).values("response")
-        skipped = self.tasks.filter(outcome=Task.Outcome.SKIPPED).values("response")
+        skipped = self.tasks.filter(outcome__in=(Task.Outcome.SKIPPED, Task.Outcome.SENT_BACK)).values("response")
         return ~Q(**{f"{field}__in": leased}) & ~Q(**{f"{field}__in": skipped})
 
 
@@ -145,12 +184,15 @@ def next_task(*, item: Item, user: User, adjudicating: bool = False) -> Task | N
     """The rater's open task if it still stands, so that a reload shows the same one."""
     item.lock()
     rater_queue = RaterQueue(item, user)
+    rater_queue.release_other_languages()
     for task in rater_queue.tasks.filter(outcome=Task.Outcome.OPEN, screen=None):
         if is_still_needed(task) and (task.kind == Task.Kind.ADJUDICATION or not adjudicating):
             renew_lease(task)
             return task
     release_tasks(item=item, user=user)
     offer = next(rater_queue.offers(adjudicating=adjudicating), None)
+    if not adjudicating:
+        offer = rater_queue.seeded(offer)
     return lease(item, user, offer) if offer else None
 
 
@@ -174,6 +216,8 @@ def is_still_needed(task: Task) -> bool:
         return Cluster.objects.filter(pk=task.cluster_id or 0, revision=task.revision).exists()
     if task.kind == Task.Kind.REFERRAL:
         return Referral.objects.waiting().filter(response=task.response_id).exists()
+    if task.kind == Task.Kind.SEED:
+        return Member.objects.filter(pk=task.response_id).exists()
     checks = Check.objects.filter(pk=task.subject_id or 0)
     if task.kind == Task.Kind.ADJUDICATION:
         return checks.open().exists()

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from clustering.models import Task
 from clustering.review.queue import release_tasks
 from clustering.review.undo import undoable_among
-from scoring.models import Item, Project, User
+from scoring.models import Item, User
+from scoring.projects.access import Access
 
 Work = TypeVar("Work")
 
@@ -16,15 +17,22 @@ Work = TypeVar("Work")
 class RatingRound(NamedTuple):
     user: User
     items: Sequence[Item]
+    readable: Q = Q()
+    """Selects the tasks in the rater's languages."""
 
     @classmethod
-    def of_project(cls, project: Project, user: User) -> "RatingRound":
+    def of_project(cls, access: Access) -> "RatingRound":
         """Leaves out the items that count for nothing in a total, which is how an owner says that one is not marked."""
-        return cls(user, list(project.items.exclude(weight__factor=0).select_related("version")))
+        return cls.of(access, list(access.items_to_rate().exclude(weight__factor=0).select_related("version")))
+
+    @classmethod
+    def of(cls, access: Access, items: Sequence[Item]) -> "RatingRound":
+        """Gives the member's round through these items."""
+        return cls(access.user, items, access.in_languages("response__language"))
 
     @property
     def tasks(self) -> QuerySet[Task]:
-        return Task.objects.filter(item__in=self.items, rater=self.user)
+        return Task.objects.filter(self.readable, item__in=self.items, rater=self.user)
 
     def item_with_id(self, item_id: int | None) -> Item | None:
         return next((item for item in self.items if item.pk == item_id), None)

@@ -9,6 +9,8 @@ from django.db.models import Q, QuerySet
 from clustering.models import Check, CheckQuerySet, Member, Move, Task
 from scoring.engine.errors import InputError
 from scoring.models import Coverage, FinalScore, Item, Membership, Rating, Response, Role, User
+from scoring.projects.limits import limits_of
+from scoring.scores.examples import is_given_away
 from scoring.scores.viewings import last_viewed
 
 
@@ -82,7 +84,9 @@ class Team:
     def is_independent(self, user: User, check: Check) -> bool:
         """Whether the user's blind score would be. An owner's never is, since an owner can export every score."""
         has_part = user.pk in scorers_of([check.response_id])[check.response_id]
-        return not (self.is_owner(user) or has_part or _has_viewed(user, check) or _was_shown_a_score(user, check))
+        if self.is_owner(user) or has_part or is_given_away(check.response):
+            return False
+        return not (_has_viewed(user, check) or _was_shown_a_score(user, check))
 
     def may_rule(self, user: User, check: Check) -> bool:
         """A flag is for an owner. An owner rules on their own score only if there is nobody else to do it."""
@@ -127,11 +131,14 @@ class Team:
         return owners | scorers
 
     def _readers(self, language: str, *roles: Role) -> set[int]:
-        return {member.user_id for member in self._members if member.role in roles and _reads(member, language)}
+        return {member.user_id for member in self._members if member.role in roles and reads(member, language)}
 
     @cached_property
     def _members(self) -> list[Membership]:
-        return list(Membership.objects.filter(project=self.item.project_id, user__is_active=True))
+        """Without the raters who get no work in the item, so that no check or ruling waits for them."""
+        members = list(Membership.objects.filter(project=self.item.project_id, user__is_active=True))
+        limits = limits_of(members)
+        return [member for member in members if limits[member.user_id].allow_work(self.item.pk)]
 
     @cached_property
     def _at_work(self) -> set[int]:
@@ -139,5 +146,6 @@ class Team:
         return set(scored.values_list("rater", flat=True).distinct())
 
 
-def _reads(member: Membership, language: str) -> bool:
+def reads(member: Membership, language: str) -> bool:
+    """Whether the member rates responses in the language."""
     return not member.languages or any(f"{language}-".startswith(f"{tag}-") for tag in member.languages)

@@ -11,6 +11,7 @@ from clustering.review.queue import NextTask, lease, release_tasks
 from scoring.engine.errors import InputError
 from scoring.models import Item, Rating, User
 from scoring.scores.ratings import undo_rating
+from scoring.signals import seed_undone
 
 Outcome = Task.Outcome
 _UNDOABLE = (Outcome.SCORED, Outcome.REARRANGED, Outcome.SKIPPED, Outcome.FLAGGED)
@@ -64,6 +65,8 @@ def take_back(task: Task) -> None:
     while rating := task.ratings.active().order_by("pk").last():
         _undo_score(rating, user)
     undo_moves(task, user)
+    if task.kind == Task.Kind.SEED:
+        seed_undone.send(Task, task=task)
     if task.raised:
         _withdraw_flag(task.raised, user)
 

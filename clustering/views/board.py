@@ -17,7 +17,7 @@ from clustering.models import Task
 from clustering.review.actions import StaleError
 from clustering.review.queue import RaterQueue, renew_lease
 from clustering.review.rounds import RatingRound
-from clustering.views.rounds import CODE_KEYS, about_the_end, item_parts, round_access, with_parts
+from clustering.views.rounds import CODE_KEYS, about_the_end, is_paused_by_checks, item_parts, round_access, with_parts
 from scoring.display.responses import show_prompts
 from scoring.engine.errors import InputError
 from scoring.feedback.given import GivenFeedback, read_feedback
@@ -37,7 +37,6 @@ def act_on_screen(request: HttpRequest, item_id: int = 0, project_id: int = 0) -
     if not form.is_valid():
         return JsonResponse(form.errors, status=400)
     posted, user = form.cleaned_data, access.user
-    context["is_board"] = True
     try:
         reply = _act(rating_round, posted)
     except StaleError as error:
@@ -46,6 +45,9 @@ def act_on_screen(request: HttpRequest, item_id: int = 0, project_id: int = 0) -
         return JsonResponse({"problem": str(error)})
     if posted["action"] in ("renew", "release"):
         return JsonResponse({})
+    if is_paused_by_checks(access):
+        rating_round, access, context = round_access(request, item_id, project_id)
+    context["is_board"] = True
     reply["undoable"] = rating_round.undoable().exclude(screen=None).values_list("screen", flat=True).first()
     start = None if posted["action"] == "undo" else posted["item"]
     if not (found := rating_round.first_work(start, lambda item: next_screen(item=item, user=user))):
@@ -59,10 +61,12 @@ def act_on_screen(request: HttpRequest, item_id: int = 0, project_id: int = 0) -
     reply["choices"] = reverse("feedback-choices", args=[item.pk])
     prompts = show_prompts(item, first=tasks[0].response.language)[:1]
     context |= {"item": item, "groups": groups_of(item, tasks), "prompts": prompts}
+    is_seeded = context["is_seeded"] = item.pk in access.limits.seeded
     # This screen is left out, or the count would tell how many of its cards are blind checks.
     left = clusters_left(RaterQueue(item, user)).exclude(representative__in=[task.response_id for task in tasks])
     html = render_to_string("clustering/_screen.html", context)
-    return JsonResponse(reply | {"html": html, "screen": tasks[0].screen, "item": item.pk, "left": left.count()})
+    reply |= {"html": html, "screen": tasks[0].screen, "item": item.pk}
+    return JsonResponse(reply | {"left": None if is_seeded else left.count()})
 
 
 def _act(rating_round: RatingRound, posted: dict[str, Any]) -> dict[str, Any]:
@@ -89,7 +93,7 @@ def _act(rating_round: RatingRound, posted: dict[str, Any]) -> dict[str, Any]:
             "warning": f"Someone else took or changed {_cards(lost)}, so your score there was not recorded."
             * bool(lost),
         }
-    ratings = {task.place: task.ratings.last() for task in rating_round.undoable().filter(screen=posted["screen"])}
+    ratings = {task.place: task.last_score() for task in rating_round.undoable().filter(screen=posted["screen"])}
     marks, kept = undo_screen(item=item, user=user, screen=posted["screen"])
     return {
         "said": f"Undid {_cards(len(marks))}.",

@@ -25,8 +25,8 @@ from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
 from scoring.engine.reading.language import language_name
 from scoring.feedback.given import read_feedback
-from scoring.models import Code, FinalScore
-from scoring.projects.access import Ability, item_access
+from scoring.models import Code, FinalScore, Item
+from scoring.projects.access import Ability, Access, item_access
 from scoring.scores.hidden import hidden_scores, require_not_hidden
 from scoring.scores.human import INDEPENDENT
 from scoring.scores.ratings import HumanScore, parse_human_score
@@ -34,8 +34,17 @@ from scoring.scores.ratings import HumanScore, parse_human_score
 PAGE_SIZE = 50
 
 
+def cluster_access(request: HttpRequest, item_id: int, ability: Ability) -> tuple[Item, Access]:
+    """The pages of the review show every language, with ids and the computer's scores."""
+    item, access = item_access(request, item_id, ability)
+    access.require(Ability.VIEW)
+    return item, access
+
+
 def overview(request: HttpRequest, item_id: int) -> HttpResponse:
     item, access = item_access(request, item_id, Ability.REVIEW)
+    if not access.can(Ability.VIEW):  # Owners give this address to raters, as the place to start.
+        return redirect(item)
     hidden = hidden_scores(item, access)
     clusters = item.clusters.filter(size__gt=0).exclude(pk__in=hidden.cluster_ids)
     form = ClusterFilter(request, clusters)
@@ -69,7 +78,7 @@ def overview(request: HttpRequest, item_id: int) -> HttpResponse:
 
 
 def cluster_page(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
-    item, access = item_access(request, item_id, Ability.REVIEW)
+    item, access = cluster_access(request, item_id, Ability.REVIEW)
     cluster = get_object_or_404(item.clusters.select_related("representative"), number=number)
     if cluster.merged_into:
         messages.info(request, f"{cluster} was merged into cluster {cluster.merged_into.number}.")
@@ -113,7 +122,7 @@ def cluster_page(request: HttpRequest, item_id: int, number: int) -> HttpRespons
 
 @require_POST
 def rearrange(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
-    item, access = item_access(request, item_id, Ability.RATE)
+    item, access = cluster_access(request, item_id, Ability.RATE_CHOSEN)
     cluster, form = get_object_or_404(item.clusters, number=number), RearrangeForm(request.POST)
     try:
         if not form.is_valid():
@@ -135,7 +144,7 @@ def rearrange(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
 
 @require_POST
 def decide(request: HttpRequest, item_id: int, number: int) -> HttpResponse:
-    item, access = item_access(request, item_id, Ability.RATE)
+    item, access = cluster_access(request, item_id, Ability.RATE_CHOSEN)
     cluster = get_object_or_404(item.clusters, number=number)
     try:
         revision = forms.IntegerField().clean(request.POST.get("revision"))

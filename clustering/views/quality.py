@@ -13,6 +13,7 @@ from clustering.review.error_level import RandomSample
 from clustering.review.quality import double_scoring, rater_records, seconds_a_task
 from clustering.review.queue import RaterQueue
 from clustering.review.settings import change_plan, workloads
+from clustering.views.clusters import cluster_access
 from scoring.forms import errors_on
 from scoring.models import ErrorKind, Rating, Role
 from scoring.projects.access import Ability, item_access
@@ -23,7 +24,7 @@ _MOST_LISTED = 30
 
 
 def quality_page(request: HttpRequest, item_id: int) -> HttpResponse:
-    item, access = item_access(request, item_id, Ability.REVIEW)
+    item, access = cluster_access(request, item_id, Ability.REVIEW)
     checks = Check.objects.filter(item=item).select_related("response", "created_by", "first", "answer__created_by")
     hidden = hidden_scores(item, access, shows_scores=False)
     hidden_responses = item.responses.filter(hidden.responses)

@@ -16,12 +16,14 @@ from clustering.models import Cluster, Task
 from clustering.review import actions
 from clustering.review.queue import RaterQueue, next_task, renew_lease
 from clustering.review.rounds import RatingRound
+from clustering.review.seeds import shown_cluster, shown_contents
 from clustering.review.undo import undo_task
-from clustering.views.rounds import CODE_KEYS, about_the_end, item_parts, round_access, with_parts
+from clustering.views.rounds import CODE_KEYS, about_the_end, is_paused_by_checks, item_parts, round_access, with_parts
 from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
 from scoring.feedback.given import GivenFeedback, read_feedback
 from scoring.models import Code, ErrorKind, Item, Referral
+from scoring.projects.access import Access
 from scoring.scores.ratings import parse_human_score
 
 _KIND_KEYS = {ErrorKind.SLIP: "p", ErrorKind.LEGITIMATE: "l", ErrorKind.WRONG: "w"}
@@ -42,42 +44,53 @@ def act_on_task(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> 
         return JsonResponse(form.errors, status=400)
     posted, warning = form.cleaned_data, ""
     try:
-        said = _act(rating_round, posted)
+        said = _act(rating_round, posted, access)
     except actions.StaleError as error:
         said, warning = "", str(error)
     except InputError as error:
         return JsonResponse({"problem": str(error)})
     if posted["action"] in ("renew", "release"):
         return JsonResponse({})
-    adjudicating = context["adjudicating"] = posted["adjudicating"]
+    adjudicating = posted["adjudicating"]
     undoable = rating_round.undoable().values_list("pk", flat=True).first()
+    # The latest step is spared, so that a slip can be undone, and a pause does not point at the check.
+    if is_paused_by_checks(access, spared=undoable):
+        rating_round, access, context = round_access(request, item_id, project_id)
+        undoable = None
+    context["adjudicating"] = adjudicating
     reply: dict[str, Any] = {"said": said, "warning": warning, "undoable": undoable}
     start = None if posted["action"] == "undo" else posted["item"]
     found = rating_round.first_work(
         start, lambda item: next_task(item=item, user=access.user, adjudicating=adjudicating)
     )
     if not found:
+        if is_paused_by_checks(access):
+            rating_round, access, _ = round_access(request, item_id, project_id)
         html = render_to_string("clustering/_queue_end.html", context | about_the_end(rating_round, access))
-        left = sum(_left(RaterQueue(item, access.user), adjudicating) for item in rating_round.items)
-        return JsonResponse(reply | {"html": html, "task": None, "item": None, "left": left, "singles": 0})
+        reply |= {"html": html, "task": None, "item": None, "left": None, "singles": 0}
+        if not access.limits.seeded:
+            reply["left"] = sum(_left(RaterQueue(item, access.user), adjudicating) for item in rating_round.items)
+        return JsonResponse(reply)
     item, task = found
     if posted["action"] == "undo" and not warning:
         undone = rating_round.tasks.filter(
             pk=posted["task"], response=task.response_id, outcome=Task.Outcome.UNDONE
         ).first()
-        reply["feedback"] = GivenFeedback.of(undone.ratings.last() if undone else None).model_dump()
+        reply["feedback"] = GivenFeedback.of(undone.last_score() if undone else None).model_dump()
     rater_queue = RaterQueue(item, access.user)
-    left = _left(rater_queue, adjudicating)
+    is_seeded = context["is_seeded"] = item.pk in access.limits.seeded
+    # A seeded check would leave the count as it was.
+    left = None if is_seeded and not adjudicating else _left(rater_queue, adjudicating)
     if project_id and (item.pk != posted["item"] or not posted["task"]):
         reply["parts"] = item_parts(item, "queue", context)
     reply |= {
-        "html": render_to_string("clustering/_task.html", context | {"item": item} | _about_task(item, task)),
+        "html": render_to_string("clustering/_task.html", context | {"item": item} | _about_task(item, task, access)),
         "task": task.pk,
         "choices": reverse("feedback-choices", args=[item.pk]),
         "item": item.pk,
         "left": left,
         # Beside yellow clusters, this count would tell which tasks are blind checks.
-        "singles": 0 if left else rater_queue.single_responses_left(),
+        "singles": 0 if left or is_seeded else rater_queue.single_responses_left(),
     }
     return JsonResponse(reply)
 
@@ -86,7 +99,7 @@ def _left(rater_queue: RaterQueue, adjudicating: bool) -> int:
     return len(list(rater_queue.questions())) if adjudicating else rater_queue.clusters().count()
 
 
-def _act(rating_round: RatingRound, posted: dict[str, Any]) -> str:
+def _act(rating_round: RatingRound, posted: dict[str, Any], access: Access) -> str:
     """Gives what to tell the rater."""
     action = posted["action"]
     if action not in TaskForm.ON_A_TASK:
@@ -108,6 +121,8 @@ def _act(rating_round: RatingRound, posted: dict[str, Any]) -> str:
         actions.score_task(task=task, human_score=human_score, error_kind=posted["error_kind"], **changes)
         if task.kind == Task.Kind.ADJUDICATION:
             return f"Adjudicated: {given}."
+        if task.item_id in access.limits.seeded:
+            return f"Scored: {given}."
         count = task.cluster.unrated if task.cluster else 1
         return f"Scored {count:,} response{pluralize(count)}: {given}."
     if action == "rearrange":
@@ -126,7 +141,7 @@ def _act(rating_round: RatingRound, posted: dict[str, Any]) -> str:
     return ""
 
 
-def _about_task(item: Item, task: Task) -> dict[str, Any]:
+def _about_task(item: Item, task: Task, access: Access) -> dict[str, Any]:
     """A blind check gets just what a cluster of one response gets, so that nothing gives it away."""
     response = task.response
     context: dict[str, Any] = {
@@ -135,18 +150,25 @@ def _about_task(item: Item, task: Task) -> dict[str, Any]:
         "response": response,
         "flags": response.flag,
     }
-    if cluster := task.cluster:
-        offered = Cluster.objects.filter(item=item, number__in=cluster.similar).select_related("representative")
-        leased = Task.objects.leased().filter(item=item, cluster__isnull=False).values("cluster")
-        free = [other for other in offered.exclude(pk__in=leased) if other.is_waiting]
-        context["cluster"], context["contents"] = cluster, contents_of(cluster)
-        context["similar"] = [
-            (other, display.compared(item, other.representative, response))
-            for other in sorted(free, key=lambda other: cluster.similar.index(other.number))
-        ]
+    if cluster := shown_cluster(task):
+        context["cluster"] = cluster
+        context["contents"] = shown_contents(task, cluster)
+        if item.pk not in access.limits.seeded:  # Only a live cluster has yellow ones to merge.
+            context["similar"] = [
+                (other, display.compared(item, other.representative, response)) for other in _mergeable(cluster)
+            ]
     elif task.kind == Task.Kind.REFERRAL:
         context["referral"] = Referral.objects.waiting().filter(response=response).first()
     elif task.kind == Task.Kind.ADJUDICATION and (check := task.subject):
-        context["check"], context["explained"] = check, show_responses(item, [response])[0]
+        context["check"] = check
+        context["explained"] = None if access.is_shielded else show_responses(item, [response])[0]
         context["contents"] = contents_of(check.cluster) if check.cluster else None
     return context
+
+
+def _mergeable(cluster: Cluster) -> list[Cluster]:
+    """The similar yellow clusters that nobody has open, the most similar first."""
+    offered = Cluster.objects.filter(item=cluster.item_id, number__in=cluster.similar).select_related("representative")
+    leased = Task.objects.leased().filter(item=cluster.item_id, cluster__isnull=False).values("cluster")
+    free = [other for other in offered.exclude(pk__in=leased) if other.is_waiting]
+    return sorted(free, key=lambda other: cluster.similar.index(other.number))

@@ -8,8 +8,9 @@ from django.urls import reverse
 
 from clustering.models import Check, Task
 from clustering.review.rounds import RatingRound
-from scoring.models import Code, Item, Job
+from scoring.models import Code, Item, Job, Project
 from scoring.projects.access import Ability, Access, item_access, project_access
+from scoring.signals import judging_rater
 
 CODE_KEYS = {Code.BLANK: "b", Code.OFF_TOPIC: "o", Code.UNREADABLE: "x"}
 _ROUTES = ("queue", "turn", "board", "screen")
@@ -18,14 +19,26 @@ _ROUTES = ("queue", "turn", "board", "screen")
 def round_access(request: HttpRequest, item_id: int, project_id: int) -> tuple[RatingRound, Access, dict[str, Any]]:
     """Gives the round, the rater's access, and the context that all of its templates need. One of the ids is 0."""
     if item_id:
-        item, access = item_access(request, item_id, Ability.RATE)
-        urls = {name: reverse(name, args=[item_id]) for name in (*_ROUTES, "quality")}
-        context = access.context(item=item, urls=urls | {"stop": reverse("clusters", args=[item_id])})
-        return RatingRound(access.user, [item]), access, context
+        item, access = item_access(request, item_id, Ability.ENTER)
+        is_barred = item.pk in access.limits.barred  # Their round is empty, and its end says why.
+        if not is_barred:
+            access.require(Ability.RATE)
+        urls = {name: reverse(name, args=[item_id]) for name in _ROUTES}
+        for name, page in (("stop", "clusters"), ("quality", "quality")):
+            urls[name] = reverse(page if access.can(Ability.VIEW) else "item", args=[item_id])
+        return RatingRound.of(access, [] if is_barred else [item]), access, access.context(item=item, urls=urls)
     access = project_access(request, project_id, Ability.RATE)
     urls = {name: reverse(f"project-{name}", args=[project_id]) for name in _ROUTES}
     context = access.context(is_whole_test=True, urls=urls | {"stop": access.project.get_absolute_url()})
-    return RatingRound.of_project(access.project, access.user), access, context
+    return RatingRound.of_project(access), access, context
+
+
+def is_paused_by_checks(access: Access, spared: int | None = None) -> bool:
+    """Judges the rater's new seeded checks, but for the `spared` task."""
+    if not access.limits.seeded:
+        return False
+    [(_, is_paused)] = judging_rater.send(Project, project=access.project, user=access.user, spared=spared)
+    return bool(is_paused)
 
 
 def item_parts(item: Item, page: str, context: dict[str, Any]) -> dict[str, str]:
@@ -48,6 +61,7 @@ def about_the_end(rating_round: RatingRound, access: Access) -> dict[str, Any]:
     items = rating_round.items
     jobs = Job.objects.filter(item__in=items, state__in=Job.ACTIVE)
     return {
+        "bars": sorted({bar for item_id, bar in access.limits.barred.items() if access.item_id in (None, item_id)}),
         "is_working": jobs.exclude(kind=Job.Kind.LEARN).exists(),
         "skipped": rating_round.tasks.filter(outcome=Task.Outcome.SKIPPED).count(),
         "leased": Task.objects.leased().filter(item__in=items).count(),

@@ -38,15 +38,17 @@ def sample_page(request: HttpRequest, project_id: int) -> HttpResponse:
     last_key = f"last-blind-rating-of-test-{project_id}"
     if "stop" in request.POST:
         end_turns(access.project, access.user)
+        if not access.can(Ability.VIEW):
+            return redirect(access.project)
         return redirect("students" if request.POST["stop"] == "students" else "test-verdict", project_id)
     if request.method == "POST":
         end_turns(access.project, access.user)
-        take_blind_score(request, access, access.project.items.all(), last_key)
+        take_blind_score(request, access, access.items_to_rate(), last_key)
     sample = pooled_sample(access.project)
     verdict = sample.verdict()
     # An open response hides scores and totals from its rater, so none is opened that they did not ask for.
     is_done = verdict.outcome is not CheckOutcome.TOO_LITTLE_DATA and "more" not in request.GET
-    response = None if is_done else next_to_score(access.project, sample, access.user)
+    response = None if is_done else next_to_score(access, sample)
     if request.method == "POST":
         return finish_turn(request, access, response)
     context = access.context(sample=sample, verdict=verdict, is_done=is_done, **blind_context(access, response))

@@ -11,7 +11,7 @@ from scoring.projects.owned_rows import owned_models
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-APPS = ("scoring", "authoring", "clustering", "gradebook")
+APPS = ("scoring", "authoring", "clustering", "gradebook", "raters")
 LEFT_OUT = {
     "scoring.user": "Only the username is carried, in the manifest.",
     "scoring.user_groups": "Part of an account.",

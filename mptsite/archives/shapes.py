@@ -83,6 +83,8 @@ SHAPES: dict[str, Any] = {
     "clustering.survey.columns": list[str],
     "clustering.tie.neighbours": list[int],
     "clustering.note.effects": list[dict[str, str | Points]],
+    "clustering.task.left_out": list[str],
+    "clustering.task.seed_traits": list[str],
     "clustering.task.chances": list[tuple[Points, FiniteFloat]],
     "clustering.reviewplan.sample": list[int],
 }

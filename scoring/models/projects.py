@@ -59,6 +59,9 @@ class Project(models.Model):
     unticked_columns = models.JSONField(
         default=list, editable=False, help_text="Those that an author has said are part of no item's question."
     )
+    raters_see_all = models.BooleanField(
+        default=False, editable=False, help_text="Students' ids and attributes, and the computer's scores."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

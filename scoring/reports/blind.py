@@ -10,6 +10,7 @@ from django.utils import timezone
 from scoring.engine.errors import InputError
 from scoring.models import BlindTurn, Item, Project, Rating, Response, Role, User
 from scoring.reports.fair_sample import FairSample
+from scoring.scores.examples import is_given_away
 from scoring.scores.human import INDEPENDENT
 from scoring.scores.ratings import HumanScore, rate_response, record_rating, undo_rating
 from scoring.scores.viewings import last_viewed
@@ -86,7 +87,8 @@ def score_blind(*, response: Response, user: User, human_score: HumanScore) -> R
     if not earlier.exists():
         with suppress(InputError):  # The user may not change a score that is hidden, in question or ruled on.
             return rate_response(response=response, user=user, human_score=human_score)
-    could_see_first = _ratings_on_view(response.item, user).filter(response=response).exists()
+    was_on_view = _ratings_on_view(response.item, user).filter(response=response).exists()
+    could_see_first = was_on_view or is_given_away(response)
     return record_rating(
         response, Rating.Source.DIRECT, user, human_score, is_second=True, could_see_first=could_see_first
     )

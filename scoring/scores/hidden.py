@@ -29,6 +29,10 @@ class HiddenScores(NamedTuple):
     response_ids: Sequence[int] = ()
     """Those that the person has open or is to check. They may be in no cluster yet."""
 
+    def with_computed(self) -> "HiddenScores":
+        """Also hides every score that no person gave."""
+        return self._replace(responses=self.responses | Q(final__rating=None), has_guesses=True)
+
     def mark(self, responses: QuerySet[Response]) -> QuerySet[Response]:
         """Gives each response `is_hidden`."""
         return responses.annotate(is_hidden=Case(When(self.responses, then=True), default=False))
@@ -40,13 +44,17 @@ class HiddenScores(NamedTuple):
         hidden = Counter(item.current_responses().filter(self.responses).values_list("final__score", flat=True))
         return finals._replace(by_score=[(score, max(count - hidden[score], 0)) for score, count in finals.by_score])
 
-    def require_may_score(self, response: Response) -> None:
+    def may_score(self, response: Response) -> bool:
         """Outside the queue, a score that is hidden cannot be changed, since the change could bring it to light.
 
         A hidden guess does not count. It is never shown afterwards, and any yellow cluster may have one.
         """
         in_clusters = Response.objects.filter(pk=response.pk, member__cluster__in=self.cluster_ids)
-        if response.pk in self.response_ids or in_clusters.exists():
+        return response.pk not in self.response_ids and not in_clusters.exists()
+
+    def require_may_score(self, response: Response) -> None:
+        """Raises `InputError` unless `may_score`."""
+        if not self.may_score(response):
             raise InputError(HIDDEN_REFUSAL)
 
     def require_none_checked(self, responses: QuerySet[Response]) -> None:
@@ -70,7 +78,8 @@ def hidden_scores(item: Item, access: Access, *, shows_scores: bool = True) -> H
         if shows_scores and access.role == Role.RATER:
             note_viewing(item, access.user)
         [(_, hidden)] = hiding_scores.send(Item, item=item, user=access.user, role=access.role)
-        return cast("HiddenScores", hidden)
+        for_checks = cast("HiddenScores", hidden)
+        return for_checks.with_computed() if access.is_shielded else for_checks
     if not access.can(Ability.REVIEW):
         return HiddenScores(Q(final__rating__response__partition=Response.Partition.HELD_OUT))
     return HiddenScores()

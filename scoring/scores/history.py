@@ -18,15 +18,16 @@ class HistoryEntry(NamedTuple):
     """The rating, if the response's page can undo it."""
 
 
-def history_of(response: Response) -> list[HistoryEntry]:
-    """The latest first."""
+def history_of(response: Response, *, with_computed: bool = True) -> list[HistoryEntry]:
+    """The latest first. Without `with_computed`, it has only what people did."""
     final = response.final
     events = []
-    for machine in response.machine_scores.select_related("version__created_by").defer("version__content"):
+    machine_scores = response.machine_scores.select_related("version__created_by").defer("version__content")
+    for machine in machine_scores if with_computed else ():
         version, is_final = machine.version, final.source == FinalScore.Source.RUBRIC and final.machine_id == machine.pk
         score = "–" if machine.score is None else str(machine.score)
         events.append(HistoryEntry(version.created_at, version.created_by, f"The rubric's {version}", score, is_final))
-    if final.source == FinalScore.Source.INFERRED:
+    if with_computed and final.source == FinalScore.Source.INFERRED:
         events.append(HistoryEntry(final.changed_at, None, response.estimate.basis, str(final), is_final=True))
     ratings = Rating.objects.filter(
         Q(response=response) | Q(pk__in=response.coverage.values("rating")), supersedes=None

@@ -3,7 +3,7 @@ import re
 from django import template
 
 from scoring.display.guide import outline
-from scoring.display.rating import score_descriptors, student_numbers
+from scoring.display.rating import columns_kept_from, score_descriptors, student_numbers
 from scoring.display.sequences import draw_stimulus
 from scoring.engine.flags import Flag
 from scoring.engine.plain_words import in_plain_words
@@ -14,6 +14,8 @@ from scoring.engine.spans import written_spans
 from scoring.engine.text import by_its_ends, written_size
 from scoring.jobs.queue import unfinished_jobs, why_waiting
 from scoring.jobs.workers import unserved_queues
+from scoring.models import Response
+from scoring.projects.access import Access
 from scoring.scores.referrals import waiting_referrals
 
 _LONGEST_ID = 24
@@ -28,7 +30,8 @@ register.filter(draw_stimulus)
 register.filter(why_waiting)
 register.filter(described_scale)
 register.filter(score_descriptors)
-register.filter(student_numbers)
+register.simple_tag(student_numbers)
+register.simple_tag(columns_kept_from)
 register.simple_tag(unfinished_jobs)
 register.simple_tag(unserved_queues)
 register.simple_tag(waiting_referrals)
@@ -68,3 +71,9 @@ def formula_in_words(formula: str) -> str:
         return f"{'nothing' if is_denied else 'something'} {place}"
 
     return _FORMULA_PART.sub(worded, formula.lower())
+
+
+@register.filter
+def name_for(response: Response, access: Access) -> str:
+    """Gives the response's id as that member may see it."""
+    return access.name_of(response)

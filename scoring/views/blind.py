@@ -34,7 +34,7 @@ def sample_page(request: HttpRequest, item_id: int) -> HttpResponse:
     last_key = f"last-blind-rating-{item.pk}"
     if "stop" in request.POST:
         end_turns(access.project, access.user)
-        return redirect("evaluation", item.pk)
+        return redirect("evaluation" if access.can(Ability.VIEW) else "item", item.pk)
     if request.method == "POST":
         take_blind_score(request, access, Item.objects.filter(pk=item.pk), last_key)
         if not access.can(Ability.AUTHOR):
@@ -87,7 +87,7 @@ def take_blind_score(request: HttpRequest, access: Access, items: QuerySet[Item]
                 raise InputError("That score was undone already.")
             undo_blind(item=item, user=access.user, rating_id=rating_id)
         elif "human_score" in request.POST:
-            response = _posted_response(request.POST.get("response", ""), items)
+            response = _posted_response(request.POST.get("response", ""), items, access)
             feedback = read_feedback(request.POST.get("feedback", ""))
             human_score = parse_human_score(request.POST["human_score"], response.item, feedback)
             rating = score_blind(response=response, user=access.user, human_score=human_score)
@@ -96,8 +96,10 @@ def take_blind_score(request: HttpRequest, access: Access, items: QuerySet[Item]
         messages.error(request, str(error))
 
 
-def _posted_response(pk: str, items: QuerySet[Item]) -> Response:
-    held_out = Response.objects.filter(item__in=items, is_current=True, partition=HELD_OUT)
+def _posted_response(pk: str, items: QuerySet[Item], access: Access) -> Response:
+    held_out = Response.objects.filter(
+        access.in_languages("language"), item__in=items, is_current=True, partition=HELD_OUT
+    )
     if not (response := held_out.filter(pk=pk).first() if pk.isdecimal() else None):
         raise InputError("That response is no longer in the sample, so nothing was recorded.")
     return response

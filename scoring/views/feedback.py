@@ -32,6 +32,7 @@ def comments_page(request: HttpRequest, project_id: int) -> HttpResponse:
         else:
             return redirect("comments", project_id)
     listed = access.project.comments.select_related("item", "created_by").order_by("item", "pk")
+    listed = listed.exclude(item__in=[*access.limits.unassigned, *access.limits.barred])
     context = access.context(comments=readable_comments(listed, access), typed=typed)
     return render(request, "scoring/comments.html", context)
 

@@ -23,7 +23,9 @@ from scoring.scores.human import INDEPENDENT
 
 
 def item_page(request: HttpRequest, item_id: int) -> HttpResponse:
-    item, access = item_access(request, item_id, Ability.VIEW)
+    item, access = item_access(request, item_id, Ability.ENTER)
+    if not access.can(Ability.VIEW):
+        return render(request, "raters/work.html", access.context(item=item, prompts=show_prompts(item)))
     # The jobs are read first. If one ends while the page is made, the page still shows it, and so loads again.
     shown_jobs = unfinished_jobs(item)
     item.refresh_from_db(from_queryset=Item.objects.select_related("version"))

@@ -35,7 +35,9 @@ def project_list(request: HttpRequest) -> HttpResponse:
 
 
 def project_page(request: HttpRequest, project_id: int) -> HttpResponse:
-    access = project_access(request, project_id, Ability.VIEW)
+    access = project_access(request, project_id, Ability.ENTER)
+    if not access.can(Ability.VIEW):
+        return render(request, "raters/work.html", access.context())
     imports = access.project.imports.select_related("created_by").order_by("-pk")[:10]
     summary = Summary(request)
     rows, profile = dashboard(access.project, summary), default_options(access.project).profile

@@ -7,4 +7,12 @@ export function showPieces(language) {
   for (const section of sections) {
     section.hidden = Boolean(matching) && section.dataset.edition !== matching.dataset.edition;
   }
+  showAnchors(language.split("-")[0]);
+}
+
+/** Those in the response's language, or all if there are none. */
+function showAnchors(language) {
+  const anchors = [...document.querySelectorAll("[data-anchor-language]")];
+  const matching = anchors.filter(({ dataset }) => dataset.anchorLanguage.split("-")[0] === language);
+  for (const anchor of anchors) anchor.hidden = matching.length > 0 && !matching.includes(anchor);
 }

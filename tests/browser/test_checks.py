@@ -42,6 +42,11 @@ def team(page, browser, site):
             expect(page.locator("main")).to_contain_text(name)
             pages.append(stack.enter_context(browser.new_context(base_url=site.url)).new_page())
             choose_password(pages[-1], page.locator("#new-link").inner_text(), "plums in the icebox")
+        press(page, "Raters", exact=True)
+        press(page, "Standard, and what raters see")
+        page.get_by_label("Show raters students' ids").check()
+        press(page, "Save")
+        expect(page.locator("main")).to_contain_text("The standard is saved")
         for person in pages:
             person.goto(address)
         yield pages

@@ -96,7 +96,7 @@ def test_what_was_open_in_another_role_counts_as_seen(unrated, doubled, member):
 def test_what_was_open_in_another_language_counts_if_it_was_viewed(client, unrated, doubled, bob, has_browsed):
     choose_languages(membership=bob.memberships.get(), written="fr")
     if has_browsed:
-        browse(client, bob, unrated, "/items/{item}/clusters/")
+        browse(client, bob, unrated, "/items/{item}/responses/")
     choose_languages(membership=bob.memberships.get(), written="en")
     assert is_second_independent(unrated, bob) != has_browsed
 

@@ -57,11 +57,17 @@ GET = {
     "test-verdict": ALL,
     "test-sample": RATERS,
     "analysis": DEVELOPERS,
+    **dict.fromkeys(["examples", "propose-examples"], AUTHORS),
+    **dict.fromkeys(["item-standard", "project-standard", "raters", "rater", "send-back"], OWNER),
+    **dict.fromkeys(["item-practice", "project-practice"], RATERS),
+    "item-qualifying": {"rater"},
+    "project-qualifying": {"rater"},
 }
 POST = {
     "change-member": OWNER,
     **dict.fromkeys(["ask-re-mark", "propose-tolerance"], OWNER),
     "survey": DEVELOPERS,
+    "mark-example": AUTHORS,
     "unlist-comment": RATERS,
     **dict.fromkeys(["project-turn", "project-screen"], RATERS),
     "draft-from-answers": AUTHORS,
@@ -115,6 +121,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
     user = member(visitor, "visitor") if visitor in ALL else User.objects.create_user("visitor")
     response = item.responses.filter(partition="development").first()
     publish(item)
+    trainee = member("rater", "trainee")
     ids = {
         "project_id": item.project_id,
         "item_id": item.pk,
@@ -124,6 +131,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
         "import_id": item.project.imports.create(created_by=user).pk,
         "finding_id": item.findings.create(kind="scores", weight=1, sentence="They differ.").pk,
         "response_id": response.pk,
+        "pause_id": item.project.pauses.create(rater=trainee).pk,
         "comment_id": item.project.comments.create(comment="Show your work.", created_by=user).pk,
         "membership_id": owner.memberships.get().pk,
         "rating_id": rate_response(response=response, user=user, human_score=HumanScore(1)).pk,
@@ -137,6 +145,7 @@ def test_who_may_use_each_route(client, item, owner, member, visitor):
     }
     import_csv(item.project, "item,student_id,response,score\nshort,ada,48,1\n")
     special["student"] = {"response_id": short.responses.get().pk}
+    special["rater"] = {"membership_id": trainee.memberships.get().pk}
     special["student-report"] = special["student"]
     special["api-job"] = {"job_id": item.jobs.filter(kind="score").get().pk}
     bearer = {"Authorization": "Bearer unknown"}

@@ -11,16 +11,16 @@ from tests.support import import_csv, publish, run_jobs
 
 QUERIES = {
     "/": 6,
-    "/projects/{project}/": 37,
-    "/projects/{project}/members/": 5,
-    "/projects/{project}/log/": 6,
-    "/items/{item}/": 32,
-    "/items/{item}/responses/": 14,
-    "/items/{item}/rubrics/": 9,
-    "/items/{item}/clusters/": 31,
-    "/items/{item}/clusters/1/": 24,
-    "/items/{item}/queue/": 9,
-    "/items/{item}/evaluation/1/": 29,
+    "/projects/{project}/": 39,
+    "/projects/{project}/members/": 7,
+    "/projects/{project}/log/": 7,
+    "/items/{item}/": 35,
+    "/items/{item}/responses/": 16,
+    "/items/{item}/rubrics/": 10,
+    "/items/{item}/clusters/": 33,
+    "/items/{item}/clusters/1/": 26,
+    "/items/{item}/queue/": 11,
+    "/items/{item}/evaluation/1/": 30,
 }
 
 

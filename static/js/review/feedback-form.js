@@ -17,11 +17,14 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   byId("feedback").click();
 });
+// Some pages show one response after another at one address.
+const { response, re_mark: reMark } = byId("feedback").form.elements;
+const place = `${location.pathname} ${(response ?? reMark)?.value ?? ""}`;
 // A score that is refused comes back to this page, and the feedback must not be lost with it.
 byId("feedback").form.addEventListener(
   "submit",
-  () => sessionStorage.setItem(location.pathname, JSON.stringify(given)),
+  () => sessionStorage.setItem(place, JSON.stringify(given)),
 );
-const sent = sessionStorage.getItem(location.pathname);
-sessionStorage.removeItem(location.pathname);
+const sent = sessionStorage.getItem(place);
+sessionStorage.removeItem(place);
 take(sent && document.querySelector(".notice.error[role=alert]:not([hidden])") ? JSON.parse(sent) : given);

@@ -47,6 +47,7 @@ function show(reply, action) {
 
 function workLeft({ left, singles }) {
   const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  if (left === null) return "";
   if (adjudicating !== undefined) return `${left.toLocaleString("en")} left to adjudicate`;
   if (singles) return `No yellow clusters left, and about ${counted(singles, "single response")} to score`;
   return `${counted(left, "yellow cluster")} left`;

@@ -63,4 +63,11 @@ def worked(project, item, owner, member):
     ReleasedScore.objects.create(response=other, score=0.5)
     release.amendments.create(response=other, old_score=1, new_score=0.5, note="Read again.", **by)
     item.re_marks.create(response=other, note="A parent asked.", first_score=1, **by)
+    project.standards.create(item=item, needs_pass=True, seed_share=0.05, address="lead@example.org")
+    project.assignments.create(rater=rater).items.add(item)
+    item.examples.create(response=response, purpose="anchor", score=1, note="No method.", **by)
+    attempt = project.attempts.create(item=item, rater=rater, size=1, needed=1, agreed=1, is_passed=True)
+    attempt.exercises.create(item=item, rater=rater, response=other, agreed_score=1, given_score=1)
+    item.seeded_checks.create(rater=rater, task=item.tasks.first(), agreed_score=1, given_score=0, is_agreed=False)
+    project.pauses.create(item=item, rater=rater, good_until=timezone.now(), checks=3, misses=3)
     return project

@@ -1,0 +1,1 @@
+"""Training, qualifying, assigning and monitoring the raters."""

@@ -1,0 +1,1 @@
+"""The pages on which raters train, and owners look after them."""
