@@ -10,7 +10,7 @@ from scoring.engine.text import shortened
 
 MAX_COLUMNS = 2_000
 _RUNNABLE = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
-_INNER_START = r"(?<=[;\t\r\n])"
+_INNER_START = r"([;\t\r\n])"
 _INNER_FORMULA = r"""(?='*[ "]*(?:=|[+\-@][^;\t\r\n]*[(|!]))"""
 _UNGUARDED_INSIDE = re.compile(_INNER_START + _INNER_FORMULA)
 _GUARDED_INSIDE = re.compile(f"{_INNER_START}'{_INNER_FORMULA}")
@@ -62,11 +62,11 @@ def guarded(text: str) -> str:
     """
     if _RUNNABLE.match(text):
         text = "'" + text
-    return _UNGUARDED_INSIDE.sub("'", text)
+    return _UNGUARDED_INSIDE.sub(r"\1'", text) if _UNGUARDED_INSIDE.search(text) else text
 
 
 def unguarded(text: str) -> str:
-    text = _GUARDED_INSIDE.sub("", text)
+    text = _GUARDED_INSIDE.sub(r"\1", text) if "'" in text else text
     return text[1:] if text.startswith("'") and _RUNNABLE.match(text) else text
 
 

@@ -14,6 +14,7 @@ from scoring.engine.parts.names import joined_parts, part_in_column
 from scoring.engine.points import Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE, language_tag, number_style
 from scoring.engine.spans import Span, parse_spans
+from scoring.engine.spreadsheet_damage import damage_in
 from scoring.engine.tables.attempts import response_id as id_in_attempt
 from scoring.engine.tables.cells import (
     NumberCell,
@@ -316,7 +317,8 @@ class ResponseTable:
                 shown = [_in_language(cell, tag or DEFAULT_LANGUAGE) for cell in cells]
                 cells[:] = [marked_if_date(text, cells[at]) if at in answers else text for at, text in enumerate(shown)]
                 response = pick([*cells, ""])[0]
-            suspicions.check_text(response, number, columns.response)
+            if damage_in(response):
+                suspicions.check_text(response, number, self._place_name(columns.response, item))
             if self._parts and not response.strip():
                 response = joined_parts({part: cells[at] for part, at in self._parts.items()})
                 if self.reshaped:
@@ -342,6 +344,10 @@ class ResponseTable:
                 code2,
             )
 
+    def _place_name(self, column: str, item: str) -> str:
+        """A platform's file has no such column itself, so the item is named too."""
+        return f"{column} of {shortened(item)}" if self.reshaped else column
+
     def _mark(self, cell: str, number: int, column: str, item: str) -> Mark:
         if not (cell and self._reads_scores):
             return None, ""
@@ -353,7 +359,7 @@ class ResponseTable:
         try:
             mark = self._codes.get(code_key(cell)) or (parse_score(without_maximum(cell)), "")
         except ValueError as error:
-            place = f"{column} of {shortened(item)}" if self.reshaped else column
+            place = self._place_name(column, item)
             if is_between_quarters(cell):
                 self._has_partial_credit = True
                 self.suspicions.add_partial_credit(cell, number, place)

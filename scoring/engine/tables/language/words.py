@@ -53,7 +53,7 @@ class TextLanguages(NamedTuple):
 
 def header_languages(header: Iterable[str]) -> list[str]:
     """The language of the usual words among these column names, or several if they are tied."""
-    names = (words for name in header if len(words := _WORD.findall(name)) <= _LONGEST_NAME_IN_WORDS)
+    names = (name for name in map(_WORD.findall, header) if len(name) <= _LONGEST_NAME_IN_WORDS)
     words = {plain_name(word) for name in names for word in name}
     counts = Counter(_BY_HEADER_WORD[word] for word in words if word in _BY_HEADER_WORD)
     return [language for language in _HEADER_WORDS if 0 < counts[language] == max(counts.values(), default=0)]
