@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import tee
 
 import click
 from click.core import ParameterSource
@@ -11,8 +10,7 @@ from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.filling.columns import CellPicker
 from scoring.engine.filling.placeholders import placeholder_key
-from scoring.engine.sequences.observed import Observed
-from scoring.engine.sequences.scorer import parse_earlier
+from scoring.engine.points import Score
 from scoring.engine.tables.responses import ResponseRow, ResponseTable
 
 
@@ -23,7 +21,7 @@ def default_language(rubric: AnyRubric, chosen: str) -> str:
 
 
 def answers_in(rows: Iterable[ResponseRow], table: ResponseTable, rubric: AnyRubric) -> Iterator[Answer]:
-    column, parse = rubric.earlier_column, partial(parse_earlier, rubric=rubric)
+    column, parse = rubric.earlier_column, partial(_earlier, rubric=rubric)
     place = table.table.require(column) if column else None
     picker = CellPicker(rubric)
     if lacking := [name for name in picker.columns if name not in map(placeholder_key, table.other_columns)]:
@@ -34,8 +32,7 @@ def answers_in(rows: Iterable[ResponseRow], table: ResponseTable, rubric: AnyRub
         yield Answer(row.response, row.language, row.spans, earlier, cells=cells)
 
 
-def observed(rows: Iterable[ResponseRow], table: ResponseTable, rubric: AnyRubric) -> Iterator[Observed]:
-    """Each answer with its human score and its other columns."""
-    rows, ahead = tee(rows)
-    for row, answer in zip(rows, answers_in(ahead, table, rubric), strict=True):
-        yield Observed(answer, row.score, row.student_id, table.attributes(row))
+def _earlier(cell: str, rubric: AnyRubric) -> Score | None:
+    from scoring.engine.sequences.scorer import parse_earlier  # Slow to import, and no math rubric needs it.
+
+    return parse_earlier(cell, rubric)

@@ -1,4 +1,5 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -7,11 +8,12 @@ import click
 from mptsite.cli import answers, files
 from scoring.engine.any_rubric import load_any_rubric, require_any_usable
 from scoring.engine.errors import InputError
-from scoring.engine.sequences.observed import with_seen
+from scoring.engine.sequences.observed import Observed, with_seen
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.sequences.study import Study, StudyRow, cases_of, sweep
 from scoring.engine.sequences.symbols import Symbols
 from scoring.engine.sequences.tolerance import RescueCounts, learn_tolerance
+from scoring.engine.tables.responses import ResponseRow, ResponseTable
 
 _FIGURES = ["cases", "true", "rightly", "wrongly", "accuracy", "precision", "recall", "TNR"]
 
@@ -55,7 +57,7 @@ def rescue(
     with files.open_responses(responses, options) as table:
         if by:
             table.table.require(by)
-        observed = list(answers.observed(files.rows_of_item(table, item, items), table, rubric))
+        observed = list(_observed(files.rows_of_item(table, item, items), table, rubric))
         if item is None and len(items) > 1:
             raise InputError(f"The file has several items. Choose one with --item: {files.listed(items)}")
     rubric = with_seen(rubric, observed)
@@ -125,3 +127,10 @@ def _table(title: str, header: list[str], rows: Sequence[Sequence[str | float | 
         for row in written
     )
     return "\n".join(["", title, *lines, ""])
+
+
+def _observed(rows: Iterable[ResponseRow], table: ResponseTable, rubric: SequenceRubric) -> Iterator[Observed]:
+    """Each answer with its human score and its other columns."""
+    rows, ahead = tee(rows)
+    for row, answer in zip(rows, answers.answers_in(ahead, table, rubric), strict=True):
+        yield Observed(answer, row.score, row.student_id, table.attributes(row))

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from itertools import chain, tee
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,10 +17,12 @@ from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.prompts.words import prompt_words
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Result
-from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.tables.cells import column_key
 from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.writing import Cell
+
+if TYPE_CHECKING:
+    from scoring.engine.sequences.results import SequenceResult
 
 _BATCH_SIZE = 500
 _BATCH_CHARACTERS = 50_000
@@ -142,5 +144,5 @@ def _trait_cell(name: str, result: Result) -> Cell:
     return result.traits.get(name)
 
 
-def _delta_cell(result: SequenceResult) -> Cell:
+def _delta_cell(result: "SequenceResult") -> Cell:
     return None if result.delta is None else f"{result.delta:.4f}"

@@ -2,7 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Union
 
 from scoring.engine.errors import InputError, naming
 from scoring.engine.rubric import Rubric
@@ -15,16 +15,16 @@ from scoring.engine.rubric_files import (
     validated,
 )
 from scoring.engine.scorer import Result, Scorer
-from scoring.engine.sequences.checks import find_problems
-from scoring.engine.sequences.results import SequenceResult
-from scoring.engine.sequences.rubric import SequenceRubric
-from scoring.engine.sequences.scorer import SequenceScorer
 
-AnyRubric = Rubric | SequenceRubric
-AnyScorer = Scorer | SequenceScorer
+if TYPE_CHECKING:  # The engine for highlights and references is slow to import, so a math rubric goes without it.
+    from scoring.engine.sequences.results import SequenceResult
+    from scoring.engine.sequences.rubric import SequenceRubric
+    from scoring.engine.sequences.scorer import SequenceScorer
+
+AnyRubric = Union[Rubric, "SequenceRubric"]
+AnyScorer = Union[Scorer, "SequenceScorer"]
 """Each has a `rubric`, and `score_answers`."""
-
-AnyResult = Result | SequenceResult
+AnyResult = Union[Result, "SequenceResult"]
 
 
 def load_any_rubric(path: str | PathLike[str]) -> AnyRubric:
@@ -48,7 +48,9 @@ def parse_any_rubric(data: Any) -> AnyRubric:
     return parse_sequence_rubric(data)
 
 
-def parse_sequence_rubric(data: Any) -> SequenceRubric:
+def parse_sequence_rubric(data: Any) -> "SequenceRubric":
+    from scoring.engine.sequences.rubric import SequenceRubric
+
     if isinstance(data, dict):
         check_format(data)
     return validated(SequenceRubric, data)
@@ -57,9 +59,16 @@ def parse_sequence_rubric(data: Any) -> SequenceRubric:
 def require_any_usable(rubric: AnyRubric, *, probe_patterns: bool = False) -> None:
     if isinstance(rubric, Rubric):
         require_usable(rubric, probe_patterns=probe_patterns)
-    elif problems := find_problems(rubric):
+        return
+    from scoring.engine.sequences.checks import find_problems
+
+    if problems := find_problems(rubric):
         raise InputError(*(problem.message for problem in problems))
 
 
 def make_scorer(rubric: AnyRubric) -> AnyScorer:
-    return Scorer(rubric) if isinstance(rubric, Rubric) else SequenceScorer(rubric)
+    if isinstance(rubric, Rubric):
+        return Scorer(rubric)
+    from scoring.engine.sequences.scorer import SequenceScorer
+
+    return SequenceScorer(rubric)

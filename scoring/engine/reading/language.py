@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 from functools import lru_cache
-
-from babel import Locale, UnknownLocaleError
-from babel.numbers import get_decimal_symbol, get_group_symbol
+from typing import TYPE_CHECKING
 
 from scoring.engine.reading.numbers.numerals import NumberStyle
+
+if TYPE_CHECKING:  # Loading it and its tables would add a twentieth to a short run in English.
+    from babel import Locale
 
 DEFAULT_LANGUAGE = "en"
 
@@ -17,6 +18,8 @@ def language_tag(written: str) -> str | None:
     text = written.strip().replace("_", "-")
     if text in ("", DEFAULT_LANGUAGE):
         return DEFAULT_LANGUAGE
+    from babel import Locale
+
     by_name = {name.casefold(): code for code, name in Locale("en").languages.items()}
     code, *rest = by_name.get(text.casefold(), text).replace("_", "-").split("-")
     locale = _locale(code)
@@ -31,13 +34,17 @@ def language_name(tag: str) -> str:
 
 
 def number_style(tag: str) -> NumberStyle:
-    locale = _locale(tag) or _locale(tag.partition("-")[0])
+    locale = None if tag == DEFAULT_LANGUAGE else _locale(tag) or _locale(tag.partition("-")[0])
     if not locale:
         return NumberStyle()
+    from babel.numbers import get_decimal_symbol, get_group_symbol
+
     return NumberStyle(get_decimal_symbol(locale) == ",", get_group_symbol(locale) == ".")
 
 
-def _locale(tag: str) -> Locale | None:
+def _locale(tag: str) -> "Locale | None":
+    from babel import Locale, UnknownLocaleError
+
     with suppress(ValueError, UnknownLocaleError):
         return Locale.parse(tag, sep="-")
     return None
