@@ -7,7 +7,7 @@ from scoring.engine.any_rubric import AnyResult, make_scorer
 from scoring.engine.cache import rare_garbage_collection
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation.metrics import Agreement, agreement
-from scoring.engine.explanation_data import Mark, marks_in
+from scoring.engine.explanation_tree import Mark
 from scoring.engine.points import Score
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.scorer import Result
@@ -52,7 +52,7 @@ def score(
 
 def _scored(result: AnyResult) -> Scored:
     explanation = result.explanation if isinstance(result, Result) else None
-    spans = marks_in(explanation) if explanation else result.as_data()["spans"]
+    spans = explanation.places_as_data() if explanation else result.as_data()["spans"]
     return Scored(result.score, result.traits, result.flag.split(), result.feedback, result.explanation_text, spans)
 
 

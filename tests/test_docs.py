@@ -52,7 +52,7 @@ def test_a_language_is_added_with_a_file_alone(tmp_path, monkeypatch):
 
 
 def test_every_entry_of_a_language_file_is_documented():
-    assert [name for name in vocabulary.Vocabulary.model_fields if f"`{name}`" not in LANGUAGES] == []
+    assert [name for name in vocabulary.Vocabulary.__annotations__ if f"`{name}`" not in LANGUAGES] == []
 
 
 def test_the_highlight_rubric_and_its_explanation(tmp_path, monkeypatch, capsys):

@@ -1,14 +1,14 @@
 """Why a response got its score: as text, as data, and as marks on the response itself."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Sequence
+from typing import Final
 
 from scoring.engine.explanation_tree import (
     EvidenceData,
     ExplanationData,
     GroupData,
     LevelData,
+    Mark,
     NextLevelData,
     RemarkData,
     RuleData,
@@ -18,21 +18,20 @@ from scoring.engine.markup.drawing import ColouredSpan
 from scoring.engine.parts.division import Passage
 from scoring.engine.parts.names import in_order
 from scoring.engine.reading.reader import Reading
-from scoring.engine.remarks import Remark, Remarks, remarks_for
+from scoring.engine.remarks import NearMiss, Remark, Remarks, remarks_for
 from scoring.engine.rubric import Level
-from scoring.engine.rule_kinds import MathRule, Rule, ValueRule
+from scoring.engine.rule_kinds import Rule
 from scoring.engine.rules.found import Found, Note
 from scoring.engine.spans import Span
 from scoring.engine.trait_results import EvidenceResult, GroupResult, RubricResult, TraitResult
 
-_LONGEST_QUOTE = 80
-_MOST_FALSE_STATEMENTS = 5
-_MOST_SPANS = 20
+_LONGEST_QUOTE: Final = 80
+_MOST_FALSE_STATEMENTS: Final = 5
+_MOST_SPANS: Final = 20
+_BLANK_MARK: Final = Mark(start=0, end=0, of="response", trait=None, rule=None, negative=False)
 
 
 class Explanation:
-    __slots__ = ("_denied", "_details", "_final", "_remarks", "matches", "reading", "rubric_result")
-
     def __init__(self, reading: Reading, found: Found, rubric_result: RubricResult, remarks: Remarks) -> None:
         self.reading = reading
         self.rubric_result = rubric_result
@@ -41,6 +40,7 @@ class Explanation:
         self._details = found.details
         self._final = found.final
         self._remarks = remarks
+        self._near_misses: list[NearMiss] | None = None
 
     @property
     def unlabelled_reading(self) -> Reading:
@@ -65,29 +65,17 @@ class Explanation:
 
     def as_text(self) -> str:
         """The tree of the paper's Figure 1."""
-        lines, matches = [], self.matches
-        if self.rubric_result.has_levels:
-            lines.append(_level_lines(self.rubric_result))
-        has_notes = bool(self._denied or self._details)
-        outlines = [_outline(trait, has_notes) for trait in self.rubric_result.traits]
-        for fixed, group, was_needed in chain.from_iterable(outlines):
-            lines.append(fixed)
-            if group is None:
-                continue
-            if self._details:
-                lines += [f"      • {note}" for note in (*self._fillings(group), *self._lacks(group))]
-            if group.found:
-                for number in group.numbers:
-                    if number in matches:
-                        wording, quote = self._wordings(group)[group.numbers.index(number)], self._quote(number)
-                        lines.append(f"      • {wording} matched “{quote}”" if quote else f"      • {wording}")
-                        break
-            elif self._denied and (denial := self._denial(group)):
-                lines.append(f"      • {denial['text']}")
-            elif self._details and (fault := self._wrong_form(group)):
-                lines.append(f"      • Wrong form: {fault.text}")
-            elif was_needed and (miss := self._near_miss(group)):
-                lines.append(f"      • Near miss: {miss.text}")
+        lines = [_level_lines(self.rubric_result)] if self.rubric_result.has_levels else []
+        for trait in self.rubric_result.traits:
+            lines.append(trait.line)
+            for evidence in trait.evidence:
+                lines.append(evidence.line)
+                for group in evidence.groups:
+                    lines.append(group.line)
+                    if self._details is not None:
+                        lines += [f"      • {note}" for note in (*self._fillings(group), *self._lacks(group))]
+                    if note := self._note_on(group, _was_needed(trait, evidence, group)):
+                        lines.append(note)
         for remark in self._false_statements():
             lines.append(f"• False statement: {remark.text}")
         if self.reading.plain.has_struck_work:
@@ -95,6 +83,21 @@ class Explanation:
         if self.rubric_result.is_raised:
             lines.append(f"• The score cannot fall below {self.rubric_result.score}")
         return "\n".join(lines)
+
+    def _note_on(self, group: GroupResult, was_needed: bool) -> str:
+        """The line under a group, if any: what met it, or how it was missed."""
+        if group.found:
+            for place, number in enumerate(group.numbers):
+                if number in self.matches:
+                    wording, quote = self._wordings(group)[place], self._quote(number)
+                    return f"      • {wording} matched “{quote}”" if quote else f"      • {wording}"
+        elif self._denied and (denial := self._denial(group)):
+            return f"      • {denial['text']}"
+        elif self._details is not None and (fault := self._wrong_form(group)):
+            return f"      • Wrong form: {fault.text}"
+        elif was_needed and (miss := self._near_miss(group)):
+            return f"      • Near miss: {miss.text}"
+        return ""
 
     def as_data(self) -> ExplanationData:
         traits = [
@@ -118,15 +121,31 @@ class Explanation:
                 )
         return data
 
-    def places(self) -> Iterator[tuple[TraitResult, EvidenceResult, str, Span]]:
+    def places(self) -> list[tuple[TraitResult, EvidenceResult, str, Span]]:
         """Every match, with its rule's wording. It is quicker than `as_data`, which also seeks near misses."""
         spans = {number: self._spans(number) for number in self.matches}
+        places = []
         for trait in self.rubric_result.traits:
-            for evidence, group in trait.found_groups:
-                wordings = self._wordings(group)
-                for place, number in enumerate(group.numbers):
-                    for span in spans.get(number, ()):
-                        yield trait, evidence, wordings[place], span
+            for evidence in trait.evidence:
+                for group in evidence.groups:
+                    if group.found:
+                        wordings = self._wordings(group)
+                        for place, number in enumerate(group.numbers):
+                            if number in spans:
+                                places += [(trait, evidence, wordings[place], span) for span in spans[number]]
+        return places
+
+    def places_as_data(self) -> list[Mark]:
+        """The same, as the API and notebooks give it."""
+        marks = []
+        for trait, evidence, wording, span in self.places():
+            mark = _BLANK_MARK.copy()  # Twice as quick as making one.
+            mark["start"], mark["end"] = span
+            mark["trait"] = trait.name
+            mark["rule"] = wording
+            mark["negative"] = evidence.is_negative
+            marks.append(mark)
+        return marks
 
     def marks(self) -> list[ColouredSpan]:
         """Each match in its trait's colour. `rule` is the rule's path in the rubric, joined by dots."""
@@ -149,15 +168,19 @@ class Explanation:
         return [self._note(remark, passage) for remark in remarks[:_MOST_FALSE_STATEMENTS]] if remarks else []
 
     def _near_miss(self, group: GroupResult) -> Note | None:
-        if not self._details:
-            remark = self._remarks.near_miss(self.reading, group.numbers, self._final)
+        if self._details is None:
+            if not group.can_be_nearly_met:
+                return None
+            if self._near_misses is None:
+                self._near_misses = self._remarks.near_misses(self.reading)
+            remark = self._remarks.first_of(self._near_misses, group.numbers, self.reading, self._final)
             return self._note(remark, None) if remark else None
         for number, rule in zip(group.numbers, group.rules, strict=True):
             passage = None if number in self._remarks.skipped else self._details.division.passage(rule.part)
-            if passage and (
-                remark := remarks_for(self._details.filled.get(number, rule)).near_miss(passage.reading, [0])
-            ):
-                return self._note(remark, passage)
+            if passage:
+                remarks = remarks_for(self._details.filled.get(number, rule))
+                if remark := remarks.first_of(remarks.near_misses(passage.reading), [0], passage.reading, None):
+                    return self._note(remark, passage)
         return None
 
     def _note(self, remark: Remark, passage: Passage | None) -> Note:
@@ -194,14 +217,15 @@ class Explanation:
         return next((faults[number] for number in group.numbers if number in faults), None)
 
     def _denial(self, group: GroupResult) -> RemarkData | None:
-        for number, wording in zip(group.numbers, self._wordings(group), strict=True):
+        for place, number in enumerate(group.numbers):
             if span := self._denied.get(number):
-                text = f"{wording} was found, but denied: “{self._text_at(span)}”"
+                text = f"{self._wordings(group)[place]} was found, but denied: “{self._text_at(span)}”"
                 return RemarkData(text=text, span=self.reading.plain.in_original(*span))
         return None
 
     def _quote(self, rule: int) -> str:
-        return self._text_at(self.matches[rule][0]) if self.matches[rule] else ""
+        spans = self.matches[rule]
+        return self._text_at(spans[0]) if spans else ""
 
     def _text_at(self, span: Span) -> str:
         quote = self.reading.plain.text[span[0] : span[1]].replace("\n", " ")
@@ -245,10 +269,9 @@ class Explanation:
         )
 
     def _spans(self, rule: int) -> list[Span]:
-        in_original, spans = self.reading.plain.in_original, self.matches[rule]
-        if len(spans) == 1:
-            return [in_original(*spans[0])]
-        return sorted({in_original(*span) for span in spans[:_MOST_SPANS]})
+        plain = self.reading.plain
+        spans = [plain.in_original(start, end) for start, end in self.matches[rule][:_MOST_SPANS]]
+        return sorted(set(spans)) if len(spans) > 1 else spans
 
     def _remark_data(self, note: Note) -> RemarkData:
         return RemarkData(text=note.text, span=self.reading.plain.in_original(*note.span))
@@ -270,30 +293,3 @@ def _level_lines(rubric_result: RubricResult) -> str:
 def _described(level: Level) -> str:
     descriptor = " ".join(level.descriptor.split())
     return f" (“{descriptor}”)" if descriptor else ""
-
-
-@lru_cache(maxsize=4096)
-def _outline(trait: TraitResult, has_notes: bool) -> list[tuple[str, GroupResult | None, bool]]:
-    """The lines that do not depend on the response, cut after each group of which there may be more to say.
-
-    With each is whether the group's lack cost the trait. With `has_notes`, there may be more to say of any group.
-    """
-    outline: list[tuple[str, GroupResult | None, bool]] = []
-    outcome = f"scored {trait.points}" if trait.adds_points else "earned" if trait.earned else "not earned"
-    lines = [f'• Scorable Trait "{trait.trait.name}" {outcome}']
-    for evidence in trait.evidence:
-        kind = "Negative evidence" if evidence.is_negative else "Evidence"
-        quorum = f" (needs {evidence.needed} of {len(evidence.groups)} groups)" if evidence.evidence.at_least else ""
-        lines.append(f'  • {kind} "{evidence.name}" {_found(evidence.found)}{quorum}')
-        for group in evidence.groups:
-            lines.append(f"    • Group {group.label} {_found(group.found)}")
-            was_needed = _was_needed(trait, evidence, group)
-            may_be_near = was_needed and any(isinstance(rule, MathRule | ValueRule) for rule in group.rules)
-            if has_notes or group.found or may_be_near:
-                outline.append(("\n".join(lines), group, was_needed))
-                lines = []
-    return [*outline, ("\n".join(lines), None, False)] if lines else outline
-
-
-def _found(found: bool) -> str:
-    return "found" if found else "not found"

@@ -2,20 +2,8 @@
 
 from typing import Literal, TypedDict
 
-from scoring.engine.explanation import Explanation
-from scoring.engine.explanation_tree import ExplanationData
+from scoring.engine.explanation_tree import ExplanationData, Mark
 from scoring.engine.points import Score
-
-
-class Mark(TypedDict):
-    """A stretch that counted, in code points, with its end exclusive."""
-
-    start: int
-    end: int
-    of: Literal["response", "stimulus"]
-    trait: str | None
-    rule: str | None
-    negative: bool
 
 
 class FactData(TypedDict):
@@ -49,21 +37,6 @@ class ExplanationPayload(TypedDict):
     spans: list[Mark]
     tree: ExplanationData | None
     comparison: ComparisonData | None
-
-
-def marks_in(explanation: Explanation) -> list[Mark]:
-    """Every match of a rule in the response."""
-    return [
-        {
-            "start": start,
-            "end": end,
-            "of": "response",
-            "trait": trait.trait.name,
-            "rule": rule,
-            "negative": evidence.is_negative,
-        }
-        for trait, evidence, rule, (start, end) in explanation.places()
-    ]
 
 
 def text_alone(text: str) -> ExplanationPayload:

@@ -3,10 +3,21 @@
 This module is never compiled: the API's schema is made from its annotations, which compiling would lose.
 """
 
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from scoring.engine.points import Score
 from scoring.engine.spans import Span
+
+
+class Mark(TypedDict):
+    """A stretch that counted, in code points, with its end exclusive."""
+
+    start: int
+    end: int
+    of: Literal["response", "stimulus"]
+    trait: str | None
+    rule: str | None
+    negative: bool
 
 
 class RuleData(TypedDict):

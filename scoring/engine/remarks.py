@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from scoring.engine.reading.expressions import Node, relation
 from scoring.engine.reading.printing import to_text
@@ -15,16 +14,17 @@ from scoring.engine.rules.final_answer import FinalAnswer, final_answer
 from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.near_misses import NearMissIndex
 
+NearMiss = tuple[int, int, Node]
+"""A rule's number, the place from which the node counts, and the math that nearly meets the rule."""
 
-class Remark(NamedTuple):
+
+class Remark:
     """`first` and `last` are lexemes."""
 
-    text: str
-    first: int
-    last: int
-
-    def moved(self, start: int) -> "Remark":
-        return Remark(self.text, start + self.first, start + self.last)
+    def __init__(self, text: str, first: int, last: int) -> None:
+        self.text = text
+        self.first = first
+        self.last = last
 
 
 class Remarks:
@@ -43,19 +43,24 @@ class Remarks:
                 self._index.add(number, node)
                 if rule.final:
                     self._final_keys[number] = node.key
-        self._rules = frozenset(self._wanted)
         self._near_misses = stretch_cache(self._find_near_misses)
         self._false_statements = stretch_cache(_find_false_statements)
 
-    def near_miss(self, reading: Reading, rules: Sequence[int], final: FinalAnswer | None = None) -> Remark | None:
-        """The first place where the response nearly meets one of the rules. `final` is given if it is known."""
-        if not self._rules.isdisjoint(rules):
-            for start, stretch in reading.stretches:
-                for rule, node in self._near_misses[stretch]:
-                    if rule in rules:
-                        first, last = node.place
-                        reason = self._reason(reading, rule, node, range(start + first, start + last + 1), final)
-                        return Remark(f"wrote {_with_unit(node)}{reason}", start + first, start + last)
+    def near_misses(self, reading: Reading) -> list[NearMiss]:
+        """Every place where the response nearly meets a rule, in order."""
+        return [
+            (rule, start, node) for start, stretch in reading.stretches for rule, node in self._near_misses[stretch]
+        ]
+
+    def first_of(
+        self, misses: list[NearMiss], rules: list[int], reading: Reading, final: FinalAnswer | None
+    ) -> Remark | None:
+        """The first of a response's near misses that is of one of the rules. `final` is given if it is known."""
+        for rule, start, node in misses:
+            if any(rule == number for number in rules):
+                first, last = node.place
+                reason = self._reason(reading, rule, node, range(start + first, start + last + 1), final)
+                return Remark(f"wrote {_with_unit(node)}{reason}", start + first, start + last)
         return None
 
     def _reason(self, reading: Reading, rule: int, node: Node, place: range, final: FinalAnswer | None) -> str:
@@ -74,11 +79,11 @@ class Remarks:
         for start, stretch in reading.stretches:
             if stretch.has_relation:
                 for remark in self._false_statements[stretch]:
-                    remarks.append(remark.moved(start))
+                    remarks.append(Remark(remark.text, start + remark.first, start + remark.last))
         return remarks
 
     def _find_near_misses(self, stretch: Stretch) -> list[tuple[int, Node]]:
-        return list(self._index.find(stretch.nodes))
+        return self._index.find(stretch.nodes)
 
 
 @lru_cache(maxsize=1024)
@@ -94,6 +99,6 @@ def _with_unit(node: Node) -> str:
 
 def _find_false_statements(stretch: Stretch) -> list[Remark]:
     return [
-        Remark(to_text(relation((left, right), sign)), left.first, right.last)
-        for left, sign, right in false_steps(stretch)
+        Remark(to_text(relation((step.left, step.right), step.sign)), step.left.first, step.right.last)
+        for step in false_steps(stretch)
     ]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from scoring.engine.cache import BoundedCache
 from scoring.engine.flags import Flag, UnscorableError
@@ -21,22 +21,24 @@ from scoring.engine.rules.formulas import parse_formula
 from scoring.engine.rules.hedges import may_be_same, result_of, stated_math
 from scoring.engine.spreadsheet_damage import forms_sought, is_damaged
 
-_BETWEEN_GUESSES = re.compile(r"[,.]*|[,!.]*r+[^.]{0,3}")
-_MAY_OFFER = re.compile(r"r[^ncf1d.]{0,4}+[ncf1d]")
-_MAY_LIST = re.compile(r"[^ncf]{0,5}+(?:[ncf][,.ushv]*+){4}")
-_LIST_OF_WORDS = re.compile(r"[wjpu](?:,[wjpu]){3,}[.!]+")
-_OPTION_IN_WORDS = re.compile(r"[^\W\d]+(?:[ '’-][^\W\d]+)?[,;.]?")
-_LABEL = re.compile(r"(?<!\S)\(?([a-h1-9]|i{2,3}|iv|i)(?:\)|[.:](?=\s))|^ *([-•*]) ", re.IGNORECASE | re.MULTILINE)
-_MAY_BE_THIRD_LABEL = re.compile(r"[cC3iI][).:]|\n")
-_LABEL_ORDERS = (list("abcdefgh"), list("123456789"), ["i", "ii", "iii", "iv"])
-_FEWEST_OFFERED = 3
-_FEWEST_LISTED = 4
-_MOST_OTHER_WORDS = 12
-_FEWEST_COPIED_WORDS = 5
-_FEWEST_IN_A_LONG_PROMPT = 12
-_LONGEST_OFFER = 30
-_LONGEST_LABELLED_LIST = 60
-_MOST_WORDS_IN_AN_OPTION = 3
+_BETWEEN_GUESSES: Final = re.compile(r"[,.]*|[,!.]*r+[^.]{0,3}")
+_MAY_OFFER: Final = re.compile(r"r[^ncf1d.]{0,4}+[ncf1d]")
+_MAY_LIST: Final = re.compile(r"[^ncf]{0,5}+(?:[ncf][,.ushv]*+){4}")
+_LIST_OF_WORDS: Final = re.compile(r"[wjpu](?:,[wjpu]){3,}[.!]+")
+_OPTION_IN_WORDS: Final = re.compile(r"[^\W\d]+(?:[ '’-][^\W\d]+)?[,;.]?")
+_LABEL: Final = re.compile(
+    r"(?<!\S)\(?([a-h1-9]|i{2,3}|iv|i)(?:\)|[.:](?=\s))|^ *([-•*]) ", re.IGNORECASE | re.MULTILINE
+)
+_MAY_BE_THIRD_LABEL: Final = re.compile(r"[cC3iI][).:]|\n")
+_LABEL_ORDERS: Final = (list("abcdefgh"), list("123456789"), ["i", "ii", "iii", "iv"])
+_FEWEST_OFFERED: Final = 3
+_FEWEST_LISTED: Final = 4
+_MOST_OTHER_WORDS: Final = 12
+_FEWEST_COPIED_WORDS: Final = 5
+_FEWEST_IN_A_LONG_PROMPT: Final = 12
+_LONGEST_OFFER: Final = 30
+_LONGEST_LABELLED_LIST: Final = 60
+_MOST_WORDS_IN_AN_OPTION: Final = 3
 _Pairs = set[tuple[str, str]]
 
 
@@ -166,7 +168,7 @@ def _offers_words(reading: Reading, related: frozenset[str]) -> bool:
     text = reading.plain.text
     if len(reading.kinds) > _LONGEST_OFFER or not ("/" in text or text.count("?") > 1):
         return False
-    if next(reading.statements(), None):
+    if reading.statements():
         return False
     words, mark = reading.lexicon.vocabulary.denial, "/" if "/" in text else "?"
     small = words.light | words.subjects | words.copulas | words.beliefs | reading.lexicon.vocabulary.alternatives
@@ -216,7 +218,7 @@ class _PromptCopies:
     def copied_by(self, reading: Reading) -> bool:
         if not self._prompts:
             return False
-        shared = sum([lexeme.term in self._terms for lexeme in reading.lexemes])
+        shared = sum(lexeme.term in self._terms for lexeme in reading.lexemes)
         if shared < 0.8 * min(len(reading.lexemes), self._shortest):
             return False
         written = list(pairwise(_terms(reading.lexemes)))

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import starmap
+from typing import Final, NamedTuple
 
 from scoring.engine.answer import Answer, Cells
 from scoring.engine.explanation import Explanation
-from scoring.engine.explanation_data import ExplanationPayload, marks_in, text_alone
+from scoring.engine.explanation_data import ExplanationPayload, text_alone
 from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
 from scoring.engine.parts.division import with_part_columns
 from scoring.engine.parts.doubt import is_score_in_doubt
@@ -26,10 +27,10 @@ from scoring.engine.word_order.judge import WordOrderJudge
 
 ENGINE_VERSION = 6
 """Raise it whenever a change can give the same response and rubric another score."""
-_TRAIT_SCORED = re.compile(r"^(• Scorable Trait .*) scored (\S+)$", re.MULTILINE)
-_LEVEL_REACHED = re.compile(r"^(• Level \S+) is reached", re.MULTILINE)
-_BATCH_CHARACTERS = 50_000
-_UPKEEP = 20
+_TRAIT_SCORED: Final = re.compile(r"^(• Scorable Trait .*) scored (\S+)$", re.MULTILINE)
+_LEVEL_REACHED: Final = re.compile(r"^(• Level \S+) is reached", re.MULTILINE)
+_BATCH_CHARACTERS: Final = 50_000
+_UPKEEP: Final = 20
 """What even a blank response counts for in a batch."""
 
 
@@ -47,8 +48,8 @@ class Result(NamedTuple):
     @property
     def traits(self) -> dict[str, int]:
         """1 for each trait earned and 0 for each missed, by name."""
-        results = self.explanation.rubric_result.traits if self.explanation and not self.failure else ()
-        return {result.trait.name: int(result.earned) for result in results}
+        results = self.explanation.rubric_result.traits if self.explanation and not self.failure else []
+        return {result.name: int(result.earned) for result in results}
 
     @property
     def feedback(self) -> str:
@@ -76,7 +77,7 @@ class Result(NamedTuple):
         payload = text_alone(self.explanation_text)
         if self.explanation:
             payload["tree"] = self.explanation.as_data()
-            payload["spans"] = marks_in(self.explanation)
+            payload["spans"] = self.explanation.places_as_data()
         return payload
 
 
@@ -103,22 +104,21 @@ class Scorer:
 
     def score(self, response: str, language: str = DEFAULT_LANGUAGE, cells: Cells = ()) -> Result:
         """`cells` are the response's columns, as `CellPicker` picks them."""
-        return self.score_reading(try_reading(response, language), cells)
+        reading = try_reading(with_part_columns(response, cells) if cells else response, language)
+        return self._result(reading, self._find(reading, cells), cells)
 
     def score_answers(self, answers: Iterable[Answer]) -> Iterator[Result]:
         """Scores in bulk, as every kind of scorer does."""
-        return self._score_all((answer.text, answer.language, answer.cells) for answer in answers)
+        for batch in _batches(answers):
+            texts = [with_part_columns(answer.text, answer.cells) if answer.cells else answer.text for answer in batch]
+            # Each step is taken for the whole batch, for the reason that `read_many` gives.
+            readings = read_many([(texts[at], answer.language) for at, answer in enumerate(batch)])
+            found = [self._find(readings[at], answer.cells) for at, answer in enumerate(batch)]
+            yield from [self._result(readings[at], found[at], answer.cells) for at, answer in enumerate(batch)]
 
     def score_many(self, responses: Iterable[tuple[str, str]]) -> Iterator[Result]:
         """The same results as `score` gives, in order, for responses with their languages. It is quicker in bulk."""
-        return self._score_all((response, language, ()) for response, language in responses)
-
-    def _score_all(self, responses: Iterable[tuple[str, str, Cells]]) -> Iterator[Result]:
-        for batch, cells in _batches(responses):
-            readings = read_many(batch)
-            matches = list(map(self._find, readings, cells))
-            # In full, for the reason that `read_many` gives.
-            yield from list(map(self._result, readings, matches, cells))
+        return self.score_answers(starmap(Answer, responses))  # Compiled, a generator expression would read them all.
 
     def score_reading(self, reading: Reading | UnscorableError, cells: Cells = ()) -> Result:
         """For a response that `try_reading` has read already, as when many rubrics are tried on it."""
@@ -188,22 +188,19 @@ def _left_to_a_person(explanation: Explanation, flags: tuple[Flag, ...], doubt: 
     return Result(explanation, (*flags, doubt), f"{doubt.description}, so a person decides")
 
 
-def _batches(responses: Iterable[tuple[str, str, Cells]]) -> Iterator[tuple[list[tuple[str, str]], list[Cells]]]:
+def _batches(answers: Iterable[Answer]) -> Iterator[list[Answer]]:
     """Bounded by their text, which is what their readings' memory follows."""
-    batch, all_cells, characters = [], [], 0
-    for response, language, cells in responses:
-        text = with_part_columns(response, cells) if cells else response
-        batch.append((text, language))
-        all_cells.append(cells)
-        characters += len(text) + _UPKEEP
+    batch: list[Answer] = []
+    characters = 0
+    for answer in answers:
+        batch.append(answer)
+        characters += len(answer.text) + sum(len(cell) for _, cell in answer.cells) + _UPKEEP
         if characters >= _BATCH_CHARACTERS:
-            yield batch, all_cells
-            batch, all_cells, characters = [], [], 0
-    yield batch, all_cells
+            yield batch
+            batch, characters = [], 0
+    yield batch
 
 
 def try_reading(response: str, language: str = DEFAULT_LANGUAGE) -> Reading | UnscorableError:
-    try:
-        return Reading(response, language)
-    except UnscorableError as error:
-        return error.with_traceback(None)
+    """The reading, or the reason that there is none."""
+    return read_many([(response, language)])[0]

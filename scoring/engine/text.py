@@ -17,6 +17,11 @@ def composed(text: str) -> str:
     return normalize("NFC", text)
 
 
+def lower_case(word: str) -> str:
+    """Kept out of the compiled modules, where `lower` would not turn a final Σ into ς."""
+    return composed(word.lower())
+
+
 def unicode_forms(text: str) -> list[str]:
     """As it is written, and then with its accents saved in each other way."""
     return list(dict.fromkeys([text, composed(text), normalize("NFD", text)]))

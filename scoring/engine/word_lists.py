@@ -1,50 +1,45 @@
-"""Tells a real word from a misspelling, by the word lists of simplemma and, for English, of pyspellchecker too.
+"""Tells a real word from a misspelling, by its language's word list.
 
-Words are compared as `fold` leaves them, so a missing accent makes no word a misspelling. Unpacking a language's list
-takes up to a second, so it is done when the list is first needed, and the result is kept in the user's cache folder.
+Words are compared as `fold` leaves them, so a missing accent makes no word a misspelling.
 """
 
-import gzip
-import json
-import unicodedata
-import zlib
-from collections import defaultdict
-from contextlib import suppress
-from functools import cache, lru_cache
-from importlib.metadata import version
-from importlib.util import find_spec
-from itertools import groupby, permutations
-from operator import itemgetter
-from pathlib import Path
+from itertools import permutations
+from typing import Final
 
-from platformdirs import user_cache_path
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
 
-from scoring.engine.reading.vocabulary import fold
-from scoring.engine.whole_files import whole_file
+from scoring.engine.word_list_files import list_names, word_list
 
-_WordList = dict[str, str]
-"""By `_group`. They are joined by spaces, since a million separate strings would take ten times the memory."""
-_CACHE_FORMAT = 1
-"""Raise it whenever `_unpacked` or `fold` changes what a list holds."""
-_LIST_NAMES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
-_WITH_COMPOUNDS = frozenset({"da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "sv"})
+_LIST_NAMES: Final = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
+_WITH_COMPOUNDS: Final = frozenset({"da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "sv"})
 """In these languages two words may be joined to make one that no list has."""
-_SHORTEST_PART = 5
-_CHEMICAL_ENDINGS = ("anol anal anone anon", "ane ene yne", "ano eno ino", "ate ite ide", "ato ito uro", "ose ase")
+_SHORTEST_PART: Final = 5
+_CHEMICAL_ENDINGS: Final = (
+    "anol anal anone anon",
+    "ane ene yne",
+    "ano eno ino",
+    "ate ite ide",
+    "ato ito uro",
+    "ose ase",
+)
+_RIVAL_ENDINGS: Final = [pair for endings in _CHEMICAL_ENDINGS for pair in permutations(endings.split(), 2)]
 
 
 def has_word_list(language: str) -> bool:
     """Whether a language has a list. Asking does not load it."""
-    return _list_name(language) in _list_names()
+    return _list_name(language) in list_names()
 
 
 def is_word(word: str, language: str) -> bool:
     """Whether a folded word is in its language's list. Without a list, none is."""
     name = _list_name(language)
-    cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1) if name in _WITH_COMPOUNDS else ()
-    return _is_listed(word, name) or any(_is_listed(word[:at], name) and _is_listed(word[at:], name) for at in cuts)
+    if _is_listed(word, name):
+        return True
+    return name in _WITH_COMPOUNDS and any(
+        _is_listed(word[:at], name) and _is_listed(word[at:], name)
+        for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+    )
 
 
 def may_misspell(written: str, meant: str, language: str) -> bool:
@@ -55,14 +50,8 @@ def may_misspell(written: str, meant: str, language: str) -> bool:
     """
     if not has_word_list(language) or is_word(written, language) or _name_other_compounds(written, meant):
         return False
-    name, fewer = _list_name(language), OSA.distance(written, meant) - 1
-    nearer = [
-        word
-        for length in (range(len(written) - fewer, len(written) + fewer + 1) if fewer > 0 else ())
-        for word, _, _ in process.extract(
-            written, _words(_group(written[:1], length), name), scorer=OSA.distance, score_cutoff=fewer, limit=None
-        )
-    ]
+    fewer: int = OSA.distance(written, meant) - 1
+    nearer = _words_near(written, fewer, _list_name(language)) if fewer > 0 else []
     return not nearer or any(_differ_in_ending(word, meant) for word in nearer)
 
 
@@ -70,14 +59,53 @@ def _name_other_compounds(word: str, other: str) -> bool:
     """No list has every chemical, and their names differ by an ending: ethanol and ethanal, hexane and hexene."""
     word, other = word.removesuffix("s"), other.removesuffix("s")
     return word != other and any(
-        word.endswith(ending) and word.removesuffix(ending) + rival == other
-        for endings in _CHEMICAL_ENDINGS
-        for ending, rival in permutations(endings.split(), 2)
+        word.endswith(ending) and word.removesuffix(ending) + rival == other for ending, rival in _RIVAL_ENDINGS
     )
 
 
 def _is_listed(word: str, name: str) -> bool:
-    return word in _words(_group(word[:1], len(word)), name)
+    """A binary search. The words of a group are as long as each other, so the place of each is known."""
+    words = _group(word[:1], len(word), name)
+    width = len(word) + 1
+    low, high = 0, (len(words) + 1) // width
+    while low < high:
+        middle = (low + high) // 2
+        listed = words[middle * width : (middle + 1) * width - 1]
+        if listed == word:
+            return True
+        if listed < word:
+            low = middle + 1
+        else:
+            high = middle
+    return False
+
+
+def _words_near(word: str, slips: int, name: str) -> list[str]:
+    """The listed words with the same first letter that are at most so many slips away.
+
+    The word is cut into one piece more than there are slips, so any such word holds one of them whole. A letter is
+    left out between the pieces, since swapping two letters is one slip.
+    """
+    step = (len(word) + 1) // (slips + 1)
+    near = []
+    for length in range(max(len(word) - slips, 1), len(word) + slips + 1):
+        words = _group(word[:1], length, name)
+        starts = set()
+        for number in range(slips + 1):
+            place = number * step
+            piece = word[place : place + max(step - 1, 0)] if number < slips else word[place:]
+            at = words.find(piece)
+            while 0 <= at < len(words):
+                if abs(at % (length + 1) - place) <= slips:  # No slip moves a letter by more than one place.
+                    starts.add(at - at % (length + 1))
+                at = words.find(piece, at + 1)
+        candidates = [words[start : start + length] for start in starts]
+        near += [found[0] for found in extract(word, candidates, scorer=OSA.distance, score_cutoff=slips, limit=None)]
+    return near
+
+
+def _group(initial: str, length: int, name: str) -> str:
+    return word_list(name).get(f"{initial} {length}", "")
 
 
 def _differ_in_ending(word: str, other: str) -> bool:
@@ -87,58 +115,3 @@ def _differ_in_ending(word: str, other: str) -> bool:
 def _list_name(language: str) -> str:
     code = language.partition("-")[0]
     return _LIST_NAMES.get(code, code)
-
-
-@cache
-def _list_names() -> frozenset[str]:
-    """From the library's files, since importing it takes longer than loading a list from the cache."""
-    package = find_spec("simplemma")
-    assert package
-    assert package.origin
-    return frozenset(file.stem for file in Path(package.origin).parent.glob("strategies/dictionaries/data/*.plzma"))
-
-
-def _group(initial: str, length: int) -> str:
-    return f"{initial} {length}"
-
-
-@lru_cache(maxsize=4096)
-def _words(group: str, name: str) -> frozenset[str]:
-    return frozenset(_word_list(name).get(group, "").split())
-
-
-@cache
-def _word_list(name: str) -> _WordList:
-    """A cache that is missing, damaged or cannot be written costs only time."""
-    if name not in _list_names():
-        return {}
-    with suppress(OSError, RuntimeError, EOFError, ValueError, zlib.error):
-        return dict(json.loads(gzip.decompress(_cache_file(name).read_bytes())))
-    words = _unpacked(name)
-    with suppress(OSError, RuntimeError):
-        path = _cache_file(name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with whole_file(path) as file:
-            file.write(gzip.compress(json.dumps(words).encode(), compresslevel=0))  # For its checksum alone.
-    return words
-
-
-def _cache_file(name: str) -> Path:
-    """Raises `RuntimeError` if the user has no home folder."""
-    sources = (_CACHE_FORMAT, version("simplemma"), version("pyspellchecker"), unicodedata.unidata_version)
-    return user_cache_path("mpt-studio", appauthor=False) / f"words-{name}-{'-'.join(map(str, sources))}.json.gz"
-
-
-def _unpacked(name: str) -> _WordList:
-    from simplemma.strategies.dictionaries.dictionary_factory import DefaultDictionaryFactory
-    from spellchecker import SpellChecker
-
-    words = list(DefaultDictionaryFactory(cache_max_size=0).get_dictionary(name))
-    if name == "en":  # Each list lacks terms of science that the other has.
-        words += SpellChecker(language="en").word_frequency.keys()
-    grouped = defaultdict(list)
-    for letter, run in groupby(words, itemgetter(slice(1))):
-        initial = fold(letter)[:1]
-        for length, alike in groupby(sorted(fold(" ".join(run)).split(), key=len), len):
-            grouped[_group(initial, length)].append(" ".join(alike))
-    return {group: " ".join(listed) for group, listed in grouped.items()}

@@ -111,7 +111,7 @@ def suggest_wordings(
     open_offers = [offer for wording, offer in offers.items() if (offer.term, wording) not in rejected]
     tried = sorted(open_offers, key=lambda offer: -len(offer.candidate.rows))[:_MOST_TRIED]
     matcher = Matcher([PhraseRule(phrase=offer.candidate.wording) for offer in tried])
-    present = [{*matches, *denied} for matches, denied in (matcher.find_all(reading)[:2] for reading in responses)]
+    present = [{*found.matches, *found.denied} for found in map(matcher.find_all, responses)]
     scorer = Scorer(rubric)
     suggestions = []
     for number, (term, candidate, likeness) in enumerate(tried):
@@ -199,7 +199,8 @@ def _stands_in(offer: _Offer, responses: Sequence[Reading], model_answers: Seque
     """Whether the wording is used in place of the term, in responses that are not among the least like an answer."""
     users = [responses[row] for row in offer.candidate.rows[:_MOST_COMPARED]]
     matcher = Matcher([PhraseRule(phrase=offer.term)])
-    if sum(any(matcher.find_all(reading)[:2]) for reading in users) > _MOST_BESIDE_THE_TERM * len(users):
+    beside = sum(bool(found.matches or found.denied) for found in map(matcher.find_all, users))
+    if beside > _MOST_BESIDE_THE_TERM * len(users):
         return False
     sample = responses[:: math.ceil(len(responses) / _MOST_COMPARED)]
     answers = embed(model_answers)

@@ -4,14 +4,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from scoring.engine.flags import Flag, UnscorableError, check_nesting
 from scoring.engine.markup.elements import MATHML_START, end_of_mathml
 from scoring.engine.markup.latex import parse_bare_latex, parse_latex
 from scoring.engine.markup.latex_commands import FUNCTIONS
 from scoring.engine.markup.latex_source import is_command_at
-from scoring.engine.markup.layout import EMPTY_BOX, Box, depth_of
+from scoring.engine.markup.layout import EMPTY_BOX, Box, depth_of, has_struck_part
 from scoring.engine.markup.linear import LineWriter, Piece
 from scoring.engine.markup.presentation import parse_mathml
 from scoring.engine.markup.seen import END, LOWERED, OPENERS, RAISED, STRUCK, end_of_part
@@ -20,13 +20,21 @@ from scoring.engine.markup.strikes import left_behind
 SpellsWord = Callable[[str, bool], bool]
 
 
-class Island(NamedTuple):
+class Island:
     """What stands in for some markup. `pieces` and `formula` count places from the start of that markup."""
 
-    text: str
-    pieces: tuple[Piece, ...] = ()
-    formula: Box | None = None
-    wrapped: "Wrapped | None" = None
+    def __init__(
+        self, text: str, pieces: tuple[Piece, ...] = (), formula: Box | None = None, wrapped: "Wrapped | None" = None
+    ) -> None:
+        self.text = text
+        self.pieces = pieces
+        self.formula = formula
+        self.wrapped = wrapped
+        self.has_struck_part = formula is not None and has_struck_part(formula)
+
+    def with_text(self, text: str) -> "Island":
+        """The same markup, standing for another text."""
+        return Island(text, self.pieces, self.formula, self.wrapped)
 
 
 Placed = tuple[int, int, Island]
@@ -40,11 +48,11 @@ class Wrapped(NamedTuple):
     islands: Sequence[Placed]
 
 
-SIGNS = rf"\\$<«^_{{⁰¹²³⁴-⁹⁺⁻ⁿˣーｰ{OPENERS}"
+SIGNS: Final = rf"\\$<«^_{{⁰¹²³⁴-⁹⁺⁻ⁿˣーｰ{OPENERS}"
 """The characters with which an island can start, as the inside of a character class."""
 
-_SIGN = re.compile(f"[{SIGNS}]")
-_MARKUP = re.compile(
+_SIGN: Final = re.compile(f"[{SIGNS}]")
+_MARKUP: Final = re.compile(
     rf"""(?:
         \\\((?P<inline>(?>(?:[^\\]|\\[^()])*))\\\)
       | \\\[(?P<display>(?>(?:[^\\]|\\[^\[\]])*))\\\]
@@ -61,11 +69,11 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE,
 )
-_MATHTYPE = str.maketrans("«»¨§`", "<>\"&'")
-_PROSE_WORD = re.compile(r"\s[^\W\d_]{2}|[^\W\d_]{2}\s|^\s|\s$")
-_NO_POWERS = frozenset({"st", "nd", "rd", "th", "ths", "rds", "e", "er", "ème", "o", "º", "°"})
-_CACHED_LENGTH = 600
-_NEIGHBOURS = 6
+_MATHTYPE: Final = str.maketrans("«»¨§`", "<>\"&'")
+_PROSE_WORD: Final = re.compile(r"\s[^\W\d_]{2}|[^\W\d_]{2}\s|^\s|\s$")
+_NO_POWERS: Final = frozenset({"st", "nd", "rd", "th", "ths", "rds", "e", "er", "ème", "o", "º", "°"})
+_CACHED_LENGTH: Final = 600
+_NEIGHBOURS: Final = 6
 """How many characters on each side of a part are looked at."""
 
 
@@ -168,10 +176,10 @@ def _part(text: str, start: int, end: int, spells_word: SpellsWord) -> Island:
     if islands:
         script = Island(script.text, wrapped=Wrapped("sup" if opener == RAISED else "sub", inside, islands))
     if inside[-1:].isspace() or after.startswith(STRUCK):
-        return script._replace(text=script.text + " ")
+        return script.with_text(script.text + " ")
     if after[:1].isdigit() and script.text.startswith(("^", "_")):
         is_factor = opener == RAISED and before[-1:].isalnum() and not before.endswith(tuple(FUNCTIONS))
-        return script._replace(text=script.text + ("*" if is_factor else " "))
+        return script.with_text(script.text + ("*" if is_factor else " "))
     return script
 
 

@@ -1,17 +1,17 @@
 """A response with its markup written out as plain text."""
 
 import re
-from bisect import bisect_left, bisect_right
-from functools import cached_property
+from bisect import bisect_right
+from typing import Final
 
 from scoring.engine.markup.islands import SIGNS, Island, Placed, SpellsWord, find_islands
-from scoring.engine.markup.layout import EMPTY_BOX, STROKES, has_struck_part
+from scoring.engine.markup.layout import EMPTY_BOX, STROKES
 from scoring.engine.markup.rich_text import read_rich_text
-from scoring.engine.markup.seen import STRUCK, SeenText
+from scoring.engine.markup.seen import STRUCK, SeenText, verbatim
 from scoring.engine.markup.strikes import with_strikes_marked
 from scoring.engine.spans import Span
 
-_MAY_BE_MARKUP = re.compile(rf"[{SIGNS}{STROKES}&~\[]")
+_MAY_BE_MARKUP: Final = re.compile(rf"[{SIGNS}{STROKES}&~\[]")
 
 
 class PlainText:
@@ -22,8 +22,13 @@ class PlainText:
         self.text = original
         self.seen: SeenText | None = None
         self.islands: list[Placed] = []
+        self._run_starts: list[int] = []
+        """Where each run of the plain text starts. A run is a piece of an island, or the text between two islands."""
+        self._run_sources: list[tuple[int, int, int]] = []
+        """Each run's start and end in the seen text, and its own length."""
         if _MAY_BE_MARKUP.search(original):
-            self.seen = with_strikes_marked(read_rich_text(original))
+            is_rich = "<" in original or "&" in original
+            self.seen = with_strikes_marked(read_rich_text(original) if is_rich else verbatim(original))
             self._write(self.seen.text, spells_word)
 
     def _write(self, seen: str, spells_word: SpellsWord) -> None:
@@ -35,7 +40,7 @@ class PlainText:
             if island.pieces and before.isalnum() and (start == position or island.text[0].isdigit()):
                 island = _set_apart(island)
             elif island.formula and not island.text and before.isalnum() and seen[end : end + 1].isalnum():
-                island = island._replace(text=" ")
+                island = island.with_text(" ")
             parts += [seen[position:start], island.text]
             self.islands.append((start, end, island))
             before = island.text[-1:] or before
@@ -53,37 +58,38 @@ class PlainText:
         """Whether anything was left out of the text because it is struck out."""
         if not self.islands:
             return False
-        formulas = [island.formula for _, _, island in self.islands if island.formula]
-        return STRUCK in self.seen_text or any(map(has_struck_part, formulas))
+        return STRUCK in self.seen_text or any(island.has_struck_part for _, _, island in self.islands)
 
     def in_original(self, start: int, end: int) -> Span:
         """The least span of the original that holds everything behind a span of the plain text."""
-        return self.seen.in_original(*self._in_seen(start, end)) if self.seen else (start, end)
+        if self.seen is None:
+            return start, end
+        start, end = self._in_seen(start, end)
+        return self.seen.in_original(start, end)
 
     def _in_seen(self, start: int, end: int) -> Span:
         if not self.islands:
             return start, end
-        _, after_islands, _ = self.islands[-1]
+        after_islands = self.islands[-1][1]
         shift = len(self.seen_text) - len(self.text)
         if after_islands <= start + shift < end + shift <= len(self.seen_text):
             return start + shift, end + shift
-        starts, sources = self._sources
-        first, last = bisect_right(starts, start) - 1, bisect_left(starts, end)
-        spans = []
-        for offset, (source_start, source_end, length) in zip(starts[first:last], sources[first:last], strict=True):
-            if length == source_end - source_start:
-                spans.append((source_start + max(start - offset, 0), source_start + min(end - offset, length)))
-            elif length:
-                spans.append((source_start, source_end))
-        if not spans:
-            return len(self.seen_text), len(self.seen_text)
-        firsts, lasts = zip(*spans, strict=True)
-        return min(firsts), max(lasts)
+        if not self._run_starts:
+            self._find_runs()
+        first, last = len(self.seen_text), -1
+        at = bisect_right(self._run_starts, start) - 1
+        while at < len(self._run_starts) and (offset := self._run_starts[at]) < end:
+            low, high, length = self._run_sources[at]
+            is_copied = length == high - low
+            if is_copied:
+                low, high = low + max(start - offset, 0), low + min(end - offset, length)
+            if is_copied or length:
+                first, last = min(first, low), max(last, high)
+            at += 1
+        return first, first if last < 0 else last
 
-    @cached_property
-    def _sources(self) -> tuple[list[int], list[tuple[int, int, int]]]:
-        """Where each run of the plain text starts, and its start and end in the seen text with its own length."""
-        sources = []
+    def _find_runs(self) -> None:
+        sources = self._run_sources
         position = 0
         for start, end, island in self.islands:
             sources.append((position, start, start - position))
@@ -91,11 +97,10 @@ class PlainText:
             sources += pieces or [(start, end, len(island.text))]
             position = end
         sources.append((position, len(self.seen_text), len(self.seen_text) - position))
-        starts, offset = [], 0
-        for *_, length in sources:
-            starts.append(offset)
+        offset = 0
+        for _, _, length in sources:
+            self._run_starts.append(offset)
             offset += length
-        return starts, sources
 
 
 def _set_apart(island: Island) -> Island:

@@ -46,8 +46,6 @@ class Look(NamedTuple):
 
 def read_rich_text(response: str) -> SeenText:
     """The response without its tags, comments and hidden text, and with its entities decoded."""
-    if "<" not in response and "&" not in response:
-        return verbatim(response)
     seen = _read_once(verbatim(response))
     is_escaped = "&lt;/" in response and "</" not in response  # As some exports store all their HTML.
     return _read_once(seen) if is_escaped else seen

@@ -3,33 +3,37 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final
 
 from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.spans import Span
 
 # Unicode sets these characters aside for a program's own use. Each of the first three opens a part, which END closes.
-RAISED = "\ufdd0"
-LOWERED = "\ufdd1"
-STRUCK = "\ufdd2"
-END = "\ufdd3"
-OPENERS = RAISED + LOWERED + STRUCK
+RAISED: Final = "\ufdd0"
+LOWERED: Final = "\ufdd1"
+STRUCK: Final = "\ufdd2"
+END: Final = "\ufdd3"
+OPENERS: Final = RAISED + LOWERED + STRUCK
 
-_DEEPEST_PART = 10
-_OPENER_OR_END = re.compile(f"[{OPENERS}{END}]")
+_DEEPEST_PART: Final = 10
+_OPENER_OR_END: Final = re.compile(f"[{OPENERS}{END}]")
 
 
-class SeenText(NamedTuple):
+class SeenText:
     """`starts` and `ends` never fall from one character to the next."""
 
-    text: str
-    starts: Sequence[int]
-    ends: Sequence[int]
+    def __init__(self, text: str, starts: Sequence[int], ends: Sequence[int], *, is_verbatim: bool = False) -> None:
+        self.text = text
+        self.starts = starts
+        self.ends = ends
+        self._is_verbatim = is_verbatim
 
     def in_original(self, start: int, end: int) -> Span:
         if start >= len(self.text):
             last = self.ends[-1] if self.text else 0
             return last, last
+        if self._is_verbatim:
+            return start, max(start, end)
         return self.starts[start], self.ends[end - 1] if end > start else self.starts[start]
 
     def from_original(self, start: int, end: int) -> Span:
@@ -37,7 +41,7 @@ class SeenText(NamedTuple):
 
 
 def verbatim(response: str) -> SeenText:
-    return SeenText(response, range(len(response)), range(1, len(response) + 1))
+    return SeenText(response, range(len(response)), range(1, len(response) + 1), is_verbatim=True)
 
 
 class SeenWriter:

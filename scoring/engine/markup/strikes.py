@@ -3,23 +3,24 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from typing import Final
 
 from scoring.engine.markup.layout import EMPTY_BOX, STROKES
 from scoring.engine.markup.seen import END, OPENERS, STRUCK, SeenText, SeenWriter
 
-_COMBINING = "\u0300-\u036f\u20d0-\u20ff"
-_STROKED = rf"(?>(?:[^{_COMBINING}{OPENERS}{END}][{_COMBINING}]*?[{STROKES}][{_COMBINING}]*+)+)"
-_STROKED_RUN = re.compile(_STROKED)
-_STROKE = re.compile(f"[{STROKES}]")
-_SIGN = re.compile(rf"[{STROKES}]|~~|\[[sS]")
-_STRUCK_OUT = re.compile(
+_COMBINING: Final = "\u0300-\u036f\u20d0-\u20ff"
+_STROKED: Final = rf"(?>(?:[^{_COMBINING}{OPENERS}{END}][{_COMBINING}]*?[{STROKES}][{_COMBINING}]*+)+)"
+_STROKED_RUN: Final = re.compile(_STROKED)
+_STROKE: Final = re.compile(f"[{STROKES}]")
+_SIGN: Final = re.compile(rf"[{STROKES}]|~~|\[[sS]")
+_STRUCK_OUT: Final = re.compile(
     rf"""(?P<stroked>{_STROKED})
       | (?<![\w~])~~(?P<markdown>[^~\s][^~\n]*+)(?<!\s)~~(?!~)
       | (?i:\[(?:s|strike)\](?P<bbcode>[^\[]*+)\[/(?:s|strike)\])""",
     re.VERBOSE,
 )
-_STRUCK_PART = re.compile(f"{STRUCK}([^{OPENERS}{END}]*+){END}")
-_OPERATORS = frozenset("+-−×*·⋅÷/")
+_STRUCK_PART: Final = re.compile(f"{STRUCK}([^{OPENERS}{END}]*+){END}")
+_OPERATORS: Final = frozenset("+-−×*·⋅÷/")
 
 
 def with_strikes_marked(seen: SeenText) -> SeenText:

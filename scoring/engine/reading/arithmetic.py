@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from typing import Final
 
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.numbers.numerals import exact_value
@@ -22,7 +23,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "sec": lambda angle: 1 / math.cos(angle), "csc": lambda angle: 1 / math.sin(angle),
     "cot": lambda angle: 1 / math.tan(angle), "sinh": math.sinh, "cosh": math.cosh, "tanh": math.tanh,
 }  # fmt: skip
-_OF_ANGLES = ("sin", "cos", "tan", "sec", "csc", "cot")
+_OF_ANGLES: Final = ("sin", "cos", "tan", "sec", "csc", "cot")
 
 
 def value_of(node: Node, variables: Mapping[str, float] = _NO_VARIABLES, *, percent: float = 0.01) -> float | None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from typing import Final
 
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
-_EDGE = Lexeme(LexemeKind.STOP, "", "", spaced=True)
-_LOOKAHEAD = (_EDGE,) * 8
+_EDGE: Final = Lexeme(LexemeKind.STOP, "", "", spaced=True)
+_LOOKAHEAD: Final = (_EDGE,) * 8
 
 
 class Ambiguity(Enum):
@@ -28,7 +29,7 @@ class Ambiguity(Enum):
     INTO_DIVIDEND = "divide 3 into 12, as 12/3"
 
 
-DOUBTS = (
+DOUBTS: Final = (
     Ambiguity.POINT_OR_NUMBER,
     Ambiguity.ONE_NUMBER_OR_TWO,
     Ambiguity.FRACTION_OR_MULTIPLE,

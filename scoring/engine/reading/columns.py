@@ -1,18 +1,18 @@
 """Rewrites arithmetic that is set out in columns as one line of the same length."""
 
 import re
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from scoring.engine.reading.numbers.numerals import NumberStyle, exact_value
 
-_SIGN = r"[-+−–xX×*·÷]"
-_NUMBER = r"\d(?: \d)+|[$£€]?\d(?:[\d.,]*\d)?"
+_SIGN: Final = r"[-+−–xX×*·÷]"
+_NUMBER: Final = r"\d(?: \d)+|[$£€]?\d(?:[\d.,]*\d)?"
 """Single digits may have spaces between them, to keep them in their columns."""
-_ROW = re.compile(rf"\s*+(?P<before>{_SIGN}|=)?\s*+(?P<number>{_NUMBER})\s*+(?P<after>{_SIGN})?\s*+")
-_RULED_LINE = re.compile(r"\s*+(?>(?:[-_=–—─‾¯] ?)+)\s*+")
-_MOST_LINES_BETWEEN = 3
+_ROW: Final = re.compile(rf"\s*+(?P<before>{_SIGN}|=)?\s*+(?P<number>{_NUMBER})\s*+(?P<after>{_SIGN})?\s*+")
+_RULED_LINE: Final = re.compile(r"\s*+(?>(?:[-_=–—─‾¯] ?)+)\s*+")
+_MOST_LINES_BETWEEN: Final = 3
 """Where each row is a paragraph, there are empty lines on both sides of a ruled one."""
-_OPERATORS = {"−": "-", "–": "-", "x": "×", "X": "×", "*": "×", "·": "×"}
+_OPERATORS: Final = {"−": "-", "–": "-", "x": "×", "X": "×", "*": "×", "·": "×"}
 
 
 class _Row(NamedTuple):

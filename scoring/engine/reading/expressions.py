@@ -1,6 +1,6 @@
 """Expression trees. Two trees have the same key when they differ only by what commutativity allows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from scoring.engine.flags import MAX_NESTING, check_nesting
@@ -50,19 +50,19 @@ class Node:
         self.key = key
         self.first = first
         self.last = last
-        self.args = args
+        self.args = tuple(args)
         self.text = text
         """A number's digits, a variable's or function's name, or a relation's signs."""
         self.unit = ""
-        self.is_literal = not args and op == Op.NUMBER
+        self.is_literal = not self.args and op == Op.NUMBER
         """Whether it is one stated number, as 3/4 is and 3÷4 is not."""
         self.is_sealed = False
         """Whether its parts are no numbers in their own right, as the 2 in "half" and in 2 3/4."""
         self.inside: tuple[int, int] | None = None
         """Its lexemes without the brackets around it, if it has any."""
         self.depth = 0
-        if args:
-            for part in args:
+        if self.args:
+            for part in self.args:
                 if part.depth >= self.depth:
                     self.depth = part.depth + 1
             if self.depth > MAX_NESTING:
@@ -146,7 +146,7 @@ def listed(op: str, members: Sequence[Node]) -> Node:
     return Node(op, f"({key})", members[0].first, members[-1].last, members)
 
 
-def operand_keys(op: str, args: Sequence[Node]) -> list[str]:
+def operand_keys(op: str, args: Iterable[Node]) -> list[str]:
     return [_term_key(part) if op == Op.SUM and part.args else part.key for part in args]
 
 

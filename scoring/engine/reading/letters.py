@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from typing import Final
 
 from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.expressions import variable
@@ -9,10 +10,10 @@ from scoring.engine.reading.scanner import word_role
 from scoring.engine.reading.senses import IMPLICIT_TIMES, RELATIONS, TIMES
 from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole
 
-_ENDS_OPERAND = (TokenRole.OPERAND, TokenRole.CLOSE, TokenRole.POSTFIX)
-_X_BETWEEN_LETTERS = re.compile("[a-w](?:x[a-w])+")
-_FUNCTION_LETTERS = ("f", "g")
-_NEAR = 5
+_ENDS_OPERAND: Final = (TokenRole.OPERAND, TokenRole.CLOSE, TokenRole.POSTFIX)
+_X_BETWEEN_LETTERS: Final = re.compile("[a-w](?:x[a-w])+")
+_FUNCTION_LETTERS: Final = ("f", "g")
+_NEAR: Final = 5
 
 
 def settle_letters(attempt: Attempt, tokens: list[Token]) -> list[Token]:

@@ -4,10 +4,9 @@ import re
 import unicodedata
 from collections import defaultdict
 from contextlib import suppress
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import chain
-from operator import iadd
-from typing import TypeVar
+from typing import Final, TypeVar
 
 import regex
 import Stemmer
@@ -20,26 +19,27 @@ from scoring.engine.reading.numbers.number_words import leading_number, number_b
 from scoring.engine.reading.numbers.subunits import LETTER_UNITS
 from scoring.engine.reading.senses import OF, SYMBOL_SENSES, Sense, word_senses
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
-from scoring.engine.reading.vocabulary import fold, load_vocabulary, lower_case
+from scoring.engine.reading.vocabulary import fold, load_vocabulary
+from scoring.engine.text import lower_case
 
-SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
-SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
-_UNSEEN_IN_WORDS = (
+SUPERSCRIPTS: Final = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
+SUBSCRIPTS: Final = "₀₁₂₃₄₅₆₇₈₉"
+_UNSEEN_IN_WORDS: Final = (
     "\u00ad\u061c\u200c\u200d\u200e\u200f\u2060\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"
 )
 """Soft hyphens, joiners and direction marks, which do not split a word."""
-_UNSEEN = _UNSEEN_IN_WORDS + "\u200b\u2061\u2062\u2063\ufe0f"
-_WITHOUT_UNSEEN = str.maketrans("", "", _UNSEEN_IN_WORDS)
-_PRINTABLE_UNSEEN = "\ufe0f"
-_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_DIGRAPHS = r"[<>=]=|=<|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n\s{0,9}+=|[=-]{1,3}>"
-_FUNCTION = "(?:sin|cos|tan|sec|csc|cot|log|ln|sqrt)"
+_UNSEEN: Final = _UNSEEN_IN_WORDS + "\u200b\u2061\u2062\u2063\ufe0f"
+_WITHOUT_UNSEEN: Final = str.maketrans("", "", _UNSEEN_IN_WORDS)
+_PRINTABLE_UNSEEN: Final = "\ufe0f"
+_UNSPACED_SCRIPTS: Final = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_DIGRAPHS: Final = r"[<>=]=|=<|=/=|(?<!\d)!=|\+/-|(?<=[\w)])\*\*(?=[\w(-])|\n\s{0,9}+=|[=-]{1,3}>"
+_FUNCTION: Final = "(?:sin|cos|tan|sec|csc|cot|log|ln|sqrt)"
 # Each piece of "sinxcosx" but the last, and the start of the "cmx" in 3cmx4cm.
-_RUN_TOGETHER = (
+_RUN_TOGETHER: Final = (
     rf"(?=[sctlkmxθ])(?:{_FUNCTION}(?=[xA-Cθαβπ](?![a-z])|[xθ](?:{_FUNCTION}|d[xθ]))"
     rf"|[xθ](?={_FUNCTION}(?![a-wyz])|d[xθ](?![a-z]))|(?<=\d)[ckm]?m(?=x\d))"
 )
-_PUNCTUATION = {
+_PUNCTUATION: Final = {
     **dict.fromkeys("([{⟨", LexemeKind.OPEN),
     **dict.fromkeys(")]}⟩", LexemeKind.CLOSE),
     **dict.fromkeys(",;،、", LexemeKind.COMMA),
@@ -47,9 +47,9 @@ _PUNCTUATION = {
     "!": LexemeKind.EXCLAMATION,
     "|": LexemeKind.BAR,
 }
-_SIGNS = {"-": LexemeKind.DASH, "±": LexemeKind.LEADER}
-_VARIABLE = regex.compile(r"[a-zα-ω∞]")
-_EXTENDING_KINDS = frozenset(
+_SIGNS: Final = {"-": LexemeKind.DASH, "±": LexemeKind.LEADER}
+_VARIABLE: Final = regex.compile(r"[a-zα-ω∞]")
+_EXTENDING_KINDS: Final = frozenset(
     (
         LexemeKind.NUMBER,
         LexemeKind.NUMBER_WORD,
@@ -61,9 +61,9 @@ _EXTENDING_KINDS = frozenset(
         LexemeKind.OPEN,
     )
 )
-_X_BETWEEN_LETTERS = re.compile("[a-w](?:x[a-w]){2,}")
-_MAY_GROUP_DIGITS = re.compile(r" (?<=\d )\d{3}")
-_SHORTEST_GUESSED_WORD = 6
+_X_BETWEEN_LETTERS: Final = re.compile("[a-w](?:x[a-w]){2,}")
+_MAY_GROUP_DIGITS: Final = re.compile(r" (?<=\d )\d{3}")
+_SHORTEST_GUESSED_WORD: Final = 6
 Meaning = TypeVar("Meaning")
 
 
@@ -168,11 +168,15 @@ class Lexicon:
     def read(self, text: str) -> list[Lexeme]:
         """The lexemes of `cut`'s pieces."""
         if not text.isprintable() or _PRINTABLE_UNSEEN in text or _MAY_GROUP_DIGITS.search(text):
-            return list(map(self.lexemes.__getitem__, self.cut(text)))
+            return [self.lexemes[piece] for piece in self.cut(text)]
         # No piece reaches across a space here, so each chunk between spaces is cut once and cached.
         # A chunk keeps the spaces before it. The null character marks the cuts, since printable text has none.
         chunks = (text + "\0\n").replace(" ", "\0 ").replace(" \0", " ").split("\0")
-        return reduce(iadd, map(self._chunks.__getitem__, chunks), [])
+        lexemes: list[Lexeme] = []
+        for chunk in chunks:
+            for lexeme in self._chunks[chunk]:
+                lexemes.append(lexeme)
+        return lexemes
 
     def spells_word(self, letters: str, among_words: bool = True) -> bool:
         """Whether letters side by side are a word, as "the" is, or variables multiplied, as "lwh" is."""
@@ -197,11 +201,12 @@ class Lexicon:
         return str(self._stemmer.stemWord(bare)) if self._stemmer else bare
 
     def _chunk(self, chunk: str) -> tuple[Lexeme, ...]:
-        return tuple(map(self.lexemes.__getitem__, self._pieces(chunk)))
+        return tuple([self.lexemes[piece] for piece in self._pieces(chunk)])
 
     def _lexeme(self, piece: str) -> Lexeme:
         text = piece.lstrip(_UNSEEN).strip().lstrip(_UNSEEN).strip()
-        lexeme = Lexeme(LexemeKind.WORD, fold(visible(text)), text, any(map(str.isspace, piece)), width=len(piece))
+        is_spaced = piece.startswith(" ") or any(character.isspace() for character in piece)
+        lexeme = Lexeme(LexemeKind.WORD, fold(visible(text)), text, is_spaced, width=len(piece))
         lexeme.in_math = lexeme
         if text[:1].isdecimal() or (text[:1] == "." and len(text) > 1):
             lexeme.kind = LexemeKind.NUMBER
@@ -253,7 +258,7 @@ class Lexicon:
             return
         word = lexeme.word = self._corrected("x" if lexeme.word == "х" else lexeme.word)
         seen = visible(lexeme.text)
-        lexeme.spelling = lower_case(seen) if word == fold(seen) else word
+        lexeme.spelling = lower_case(seen) if not (seen.isascii() and seen.isalpha()) and word == fold(seen) else word
         lexeme.phrases = self._phrases.get(word, ())
         lexeme.units = self._units.get(seen) or self._units.get(word, ())  # Case tells MW from mW.
         lexeme.kind = self._number_kind(lexeme) or self._word_kind(lexeme)
@@ -290,12 +295,12 @@ class Lexicon:
         if word in self._ones:
             lexeme.value = 1
             return LexemeKind.ONE
-        whole = number_before_ending(spelling, vocabulary.half_endings, vocabulary)
+        whole = self._number_before(spelling, vocabulary.half_endings)
         if whole or word in vocabulary.fractions:
             lexeme.word = f"{whole} 1/2" if whole else vocabulary.fractions[word]
             return LexemeKind.FRACTION
         below = vocabulary.denominators.get(word)
-        if below := below or number_before_ending(spelling, vocabulary.denominator_endings, vocabulary):
+        if below := below or self._number_before(spelling, vocabulary.denominator_endings):
             lexeme.value, lexeme.is_denominator = below, True
             return LexemeKind.ORDINAL
         if word in vocabulary.numbers:
@@ -306,6 +311,9 @@ class Lexicon:
             lexeme.is_denominator = number.is_ordinal and number.value > 2 and vocabulary.ordinals_are_denominators
             return LexemeKind.ORDINAL if number.is_ordinal else LexemeKind.NUMBER_WORD
         return None
+
+    def _number_before(self, word: str, endings: tuple[str, ...]) -> int | None:
+        return number_before_ending(word, endings, self.vocabulary) if word.endswith(endings) else None
 
     def _word_kind(self, lexeme: Lexeme) -> str:
         vocabulary, word = self.vocabulary, lexeme.word

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Final
 
 from scoring.engine.markup.layout import FUNCTION_APPLICATION
 from scoring.engine.reading.expressions import Op
@@ -11,10 +12,10 @@ from scoring.engine.reading.senses import CLOCK, FRACTION, JUXTAPOSED, OF
 from scoring.engine.reading.tokens import Token, TokenRole
 from scoring.engine.spans import Span
 
-_SYMBOLS = {FRACTION: "/", OF: "*", CLOCK: ":"}
-_AFFIXES = {"negative": "-", "double": "2*", "triple": "3*", "sqrt(": "sqrt "}
-_AS_WRITTEN = (Op.VARIABLE, Op.MEASURE)
-_POWERS = {"square": "^2", "cube": "^3"}
+_SYMBOLS: Final = {FRACTION: "/", OF: "*", CLOCK: ":"}
+_AFFIXES: Final = {"negative": "-", "double": "2*", "triple": "3*", "sqrt(": "sqrt "}
+_AS_WRITTEN: Final = (Op.VARIABLE, Op.MEASURE)
+_POWERS: Final = {"square": "^2", "cube": "^3"}
 
 
 class NormalisedText:

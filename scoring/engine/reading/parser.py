@@ -1,5 +1,7 @@
 """Builds the expression of a run, in which operands and operators already alternate."""
 
+from typing import Final
+
 from scoring.engine.flags import MAX_NESTING, check_nesting
 from scoring.engine.reading import expressions
 from scoring.engine.reading.arithmetic import literal_value
@@ -8,17 +10,26 @@ from scoring.engine.reading.expressions import Node, Op, binary, call, commutati
 from scoring.engine.reading.senses import CLOCK, FRACTION, IMPLICIT_TIMES, INTO, JUXTAPOSED, OF, RELATIONS, Infix
 from scoring.engine.reading.tokens import Lexeme, LexemeKind, Token, TokenRole
 
-_RELATION, _UNION, _INTERSECTION, _RATIO, _SUM, _PRODUCT, _NOUN, _JUXTAPOSED, _SIGN, _POWER = range(10)
-_PRECEDENCE = {
+_RELATION: Final = 0
+_UNION: Final = 1
+_INTERSECTION: Final = 2
+_RATIO: Final = 3
+_SUM: Final = 4
+_PRODUCT: Final = 5
+_NOUN: Final = 6
+_JUXTAPOSED: Final = 7
+_SIGN: Final = 8
+_POWER: Final = 9
+_PRECEDENCE: Final = {
     **dict.fromkeys(RELATIONS, _RELATION), ":": _RATIO, "+": _SUM, "-": _SUM, "±": _SUM, "*": _PRODUCT,
     "/": _PRODUCT, FRACTION: _PRODUCT, OF: _PRODUCT, JUXTAPOSED: _JUXTAPOSED, "^": _POWER, "_": _POWER + 1,
     Op.UNION: _UNION, Op.INTERSECTION: _INTERSECTION, INTO: _PRODUCT, CLOCK: _POWER,
 }  # fmt: skip
-_MULTIPLYING = frozenset(("*", OF, JUXTAPOSED))
-_BARS = frozenset((FRACTION, "/"))
-_END = Token(TokenRole.BREAK, Lexeme(LexemeKind.STOP, "", "", spaced=True), 0, 0)
-_FACTORS = {"double": "2", "triple": "3"}
-_EXPONENTS = {"square": "2", "cube": "3"}
+_MULTIPLYING: Final = frozenset(("*", OF, JUXTAPOSED))
+_BARS: Final = frozenset((FRACTION, "/"))
+_END: Final = Token(TokenRole.BREAK, Lexeme(LexemeKind.STOP, "", "", spaced=True), 0, 0)
+_FACTORS: Final = {"double": "2", "triple": "3"}
+_EXPONENTS: Final = {"square": "2", "cube": "3"}
 
 
 def parse_run(attempt: Attempt, run: list[Token]) -> Node:

@@ -4,28 +4,31 @@ Many stretches are new only in the words around their math. So a new one is take
 becomes a stretch of its own, which is parsed and matched once however many responses hold it.
 """
 
+from typing import Final
+
 from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.objects.lists import may_hold_list
 from scoring.engine.reading.parser import parse_run
 from scoring.engine.reading.runs import Run, Statement, join_runs, parse_runs, read_statements
-from scoring.engine.reading.stretches import LONGEST_CACHED, Stretch, read_tokens
+from scoring.engine.reading.stretches import LONGEST_CACHED, STRETCH, Stretch, read_tokens
 from scoring.engine.reading.tokens import Lexeme, TokenRole, has_role
 
 Parts = list[tuple[int, Stretch]]
 """Each with the place of its first lexeme, from which its nodes count."""
 
-_MOST_CACHED = 10_000
+_MOST_CACHED: Final = 10_000
 # A lexeme belongs to one language, so these keys need not name it.
 _by_lexemes: dict[tuple[Lexeme, ...], Parts] = {}
 _by_run: dict[tuple[object, ...], Stretch] = {}
 
 
-def read_parts(lexemes: list[Lexeme], bounds: list[tuple[int, int]], lexicon: Lexicon) -> Parts:
-    """`bounds` are the start and end of each stretch."""
+def read_parts(lexemes: list[Lexeme], kinds: str, lexicon: Lexicon) -> Parts:
+    """The math of a response, whose lexemes have these kinds."""
     in_math = tuple([lexeme.in_math or lexeme for lexeme in lexemes])
     found = []
-    for start, end in bounds:
+    for bounds in STRETCH.finditer(kinds):
+        start, end = bounds.span()
         own = in_math[start:end]
         parts = _by_lexemes.get(own)
         if parts is None:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from operator import add, mul, sub, truediv
+from typing import Final
 
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.attempt import Ambiguity, Attempt
@@ -10,16 +11,16 @@ from scoring.engine.reading.scanner import word_role
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION, INTO, OF, OF_OR_FRACTION, RELATIONS, Infix
 from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole, has_role
 
-_STARTS_OPERAND = (TokenRole.OPERAND, TokenRole.OPEN, TokenRole.PREFIX)
-_ENDS_OPERAND = (TokenRole.OPERAND, TokenRole.CLOSE, TokenRole.POSTFIX)
-_SURE = RELATIONS | {"*", "/", FRACTION}
+_STARTS_OPERAND: Final = (TokenRole.OPERAND, TokenRole.OPEN, TokenRole.PREFIX)
+_ENDS_OPERAND: Final = (TokenRole.OPERAND, TokenRole.CLOSE, TokenRole.POSTFIX)
+_SURE: Final = RELATIONS | {"*", "/", FRACTION}
 """Right before an operand, these can be nothing but operators."""
-_OF = (OF, OF_OR_FRACTION)
-_WORKINGS = {"+": add, "-": sub, "*": mul, "/": truediv}
-_LONGEST_FRAME = 12
-_MOST_FILLERS = 3
-_RATIO_WORD_REACH = 9
-_TRUE_MINUS = "−"
+_OF: Final = (OF, OF_OR_FRACTION)
+_WORKINGS: Final = {"+": add, "-": sub, "*": mul, "/": truediv}
+_LONGEST_FRAME: Final = 12
+_MOST_FILLERS: Final = 3
+_RATIO_WORD_REACH: Final = 9
+_TRUE_MINUS: Final = "−"
 
 
 def settle_operators(attempt: Attempt, tokens: list[Token]) -> None:

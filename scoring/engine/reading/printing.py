@@ -1,13 +1,15 @@
 """Prints an expression as plain text that reads back as the same expression."""
 
+from typing import Final
+
 from scoring.engine.reading.expressions import INTEGRAL, PLUS_OR_MINUS, Node, Op
 
-_BINDING = {
+_BINDING: Final = {
     Op.RELATION: 0, Op.UNION: 1, Op.INTERSECTION: 1, Op.RATIO: 1, Op.SUM: 2, Op.PRODUCT: 3, Op.QUOTIENT: 3,
     Op.NEGATION: 4, Op.POWER: 6,
 }  # fmt: skip
 _LITERAL, _ATOM = 5, 7
-_SHOWN_UNITS = ("%", "°")
+_SHOWN_UNITS: Final = ("%", "°")
 
 
 def to_text(node: Node, space: str = "") -> str:

@@ -1,10 +1,9 @@
 """A response, read once."""
 
-import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import accumulate
+from typing import Final
 
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.markup.plain import PlainText
@@ -24,13 +23,11 @@ from scoring.engine.reading.normalising import NormalisedText
 from scoring.engine.reading.parts import read_parts
 from scoring.engine.reading.respelling import respelled
 from scoring.engine.reading.runs import Statement
-from scoring.engine.reading.stretches import STRETCH
-from scoring.engine.reading.tokens import STOPS, LexemeKind
+from scoring.engine.reading.tokens import LexemeKind
 from scoring.engine.spans import Span
 
-_LONGEST_COUNTED = 40
-_NUMBER_AND_MARK = LexemeKind.NUMBER + LexemeKind.EXCLAMATION
-_SENTENCE = re.compile(f"[^{STOPS}]+")
+_LONGEST_COUNTED: Final = 40
+_NUMBER_AND_MARK: Final = LexemeKind.NUMBER + LexemeKind.EXCLAMATION
 
 
 class Reading:
@@ -42,62 +39,56 @@ class Reading:
         self.lexicon = lexicon_for(language)
         self.plain = PlainText(response, self.lexicon.spells_word)
         self._normalised: NormalisedText | None = None
-        self._is_likelier = True
-        """Whether what the context decides is read the likelier way."""
+        self._ends: list[int] = []
+        self._termless: list[int] = []
         if not _defer_steps:
-            for step in _STEPS:
-                step(self)
+            self._cut(is_likelier=True)
+            self._read_math()
 
-    def _cut(self) -> None:
+    def _cut(self, *, is_likelier: bool) -> None:
+        """`is_likelier` says whether what the context decides is read the likelier way."""
         self.lexemes = self.lexicon.read(respelled(self.plain.text, self.lexicon.number_style))
         self.kinds = "".join([lexeme.kind for lexeme in self.lexemes])
         vocabulary, text = self.lexicon.vocabulary, self.plain.text
         self.doubtful_negations: Sequence[int] = ()
         """The places of the words that are taken for negations, but may be none."""
-        if vocabulary.denial.doubtful_halves and self._is_likelier:
+        if vocabulary.denial.doubtful_halves and is_likelier:
             self.doubtful_negations = doubtful_negations(self.lexemes, vocabulary)
         self._has_doubt = bool(self.doubtful_negations)
         if _NUMBER_AND_MARK in self.kinds and possible_factorials(self.lexemes, self.kinds):
             self._has_doubt = True
-            mark_factorials(self.lexemes, self.kinds, vocabulary, is_likelier=self._is_likelier)
+            mark_factorials(self.lexemes, self.kinds, vocabulary, is_likelier=is_likelier)
             self.kinds = "".join([lexeme.kind for lexeme in self.lexemes])
         if ":" in text:
             mark_times_of_day(self.lexemes, text, vocabulary)
         if LIMIT in text or "Lim" in text:
             mark_sides(self.lexemes, vocabulary)
             self.kinds = "".join([lexeme.kind for lexeme in self.lexemes])
-        self._ends: list[int] = []
-        self._termless: list[int] = []
-
-    def _find_math(self) -> None:
-        self._bounds = list(map(re.Match.span, STRETCH.finditer(self.kinds)))
 
     def _read_math(self) -> None:
-        self.stretches = read_parts(self.lexemes, self._bounds, self.lexicon)
+        self.stretches = read_parts(self.lexemes, self.kinds, self.lexicon)
         """Each with the place of its first lexeme, from which its nodes count."""
 
     def span(self, first: int, last: int) -> Span:
         """Where some lexemes lie in the plain text."""
-        return self.spans(((first, last),))[0]
-
-    def spans(self, places: Iterable[tuple[int, int]]) -> list[Span]:
-        """`span` for each first and last lexeme."""
-        ends = self._ends = self._ends or list(accumulate([lexeme.width for lexeme in self.lexemes]))
-        spans = []
-        for first, last in places:
-            spans.append((ends[first] - len(self.lexemes[first].text), ends[last]))
-        return spans
+        ends = self._ends
+        if not ends:
+            end = 0
+            for lexeme in self.lexemes:
+                end += lexeme.width
+                ends.append(end)
+        return ends[first] - len(self.lexemes[first].text), ends[last]
 
     def count_terms(self, start: int, end: int) -> int:
         """How many of some lexemes are no punctuation. Many are counted through an index, to keep time linear."""
         if end - start <= _LONGEST_COUNTED:
-            return len([lexeme for lexeme in self.lexemes[start:end] if lexeme.term])
+            return sum(bool(lexeme.term) for lexeme in self.lexemes[start:end])
         self._termless = self._termless or [at for at, lexeme in enumerate(self.lexemes) if not lexeme.term]
         return end - start - bisect_left(self._termless, end) + bisect_left(self._termless, start)
 
-    def statements(self) -> Iterator[tuple[int, Statement]]:
+    def statements(self) -> list[tuple[int, Statement]]:
         """Each with the place from which its nodes count."""
-        return ((start, statement) for start, stretch in self.stretches for statement in stretch.statements)
+        return [(start, statement) for start, stretch in self.stretches for statement in stretch.statements]
 
     def other_readings(self) -> list["Reading"]:
         """The response as it would be read the less likely way, once for each of the `DOUBTS` that it has.
@@ -110,14 +101,10 @@ class Reading:
                 others = self._with_intervals()
         if self._has_doubt:
             other = Reading(self.plain.original, self.lexicon.tag, _defer_steps=True)
-            other._is_likelier = False
-            for step in _STEPS:
-                step(other)
+            other._cut(is_likelier=False)
+            other._read_math()
             others.append(other)
-        for _, stretch in self.stretches:
-            if stretch.doubts:
-                break
-        else:
+        if not any(stretch.doubts for _, stretch in self.stretches):
             return others
         for doubt in DOUBTS:
             if any(doubt in stretch.doubts for _, stretch in self.stretches):
@@ -141,9 +128,16 @@ class Reading:
                 readings.append(Reading("".join(pieces), self.lexicon.tag))
         return readings
 
-    def sentences(self) -> Iterator[range]:
+    def sentences(self) -> list[range]:
         """The places of each sentence's lexemes."""
-        return (range(*sentence.span()) for sentence in _SENTENCE.finditer(self.kinds))
+        sentences = []
+        start = 0
+        for at, lexeme in enumerate(self.lexemes):  # The last one is a stop.
+            if lexeme.kind in (LexemeKind.STOP, LexemeKind.EXCLAMATION):
+                if at > start:
+                    sentences.append(range(start, at))
+                start = at + 1
+        return sentences
 
     @property
     def is_blank(self) -> bool:
@@ -157,9 +151,6 @@ class Reading:
         return self._normalised
 
 
-_STEPS = (Reading._cut, Reading._find_math, Reading._read_math)
-
-
 def read_many(responses: Iterable[tuple[str, str]]) -> list[Reading | UnscorableError]:
     """Reads responses, each given with its language.
 
@@ -171,11 +162,13 @@ def read_many(responses: Iterable[tuple[str, str]]) -> list[Reading | Unscorable
             readings.append(Reading(response, language, _defer_steps=True))
         except UnscorableError as error:
             readings.append(error.with_traceback(None))
-    for step in _STEPS:
-        for at, each in enumerate(readings):
-            if isinstance(each, Reading):
-                try:
-                    step(each)
-                except UnscorableError as error:
-                    readings[at] = error.with_traceback(None)
+    for reading in readings:
+        if isinstance(reading, Reading):
+            reading._cut(is_likelier=True)
+    for at, reading in enumerate(readings):
+        if isinstance(reading, Reading):
+            try:
+                reading._read_math()
+            except UnscorableError as error:
+                readings[at] = error.with_traceback(None)
     return readings

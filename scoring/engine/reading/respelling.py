@@ -4,26 +4,29 @@ The text keeps its length, so every place in it is still a place in the response
 """
 
 import re
+from typing import Final
 
 from scoring.engine.reading.columns import with_columns_in_line
 from scoring.engine.reading.numbers.numerals import NumberStyle
 
-_BOUND = r" ?[-−+]?[\d∞π√][^\[\]();\n]{0,20}?"
+_BOUND: Final = r" ?[-−+]?[\d∞π√][^\[\]();\n]{0,20}?"
 # Brackets that pair up in the usual way are matched first, so that neither is taken for half of an interval.
-_OUTWARD_BRACKETS = re.compile(rf"\[[^\[\]\n]{{0,60}}\]|(?P<interval>[\[\]]{_BOUND}[;,]{_BOUND}[\[\]])")
-_SET_BUILDER = re.compile(r"\{ ?[a-z](?: ?∈ ?[ℝR])? ?[|:∣](?P<condition>[^{}\n]{1,80})\}")
-_EITHER_SIGN = re.compile(r"\+ ?(?:or|o|ou|oder) ?[-−]")
-_APPROACH = re.compile(r"(?P<name>\b[Ll]im)(?P<word> as)?(?P<letter> ?_?\(? ?[a-zθ] ?)(?P<arrow>→\+?|-{1,2}>\+?)")
-_SOLUTION = r"(?:_?\d|[₁-₃])? ?= ?[-−]?[\d√π(][\d.,/√π()+−sqrt-]{0,20}+"
-_NEXT_SOLUTION = re.compile(
+_OUTWARD_BRACKETS: Final = re.compile(rf"\[[^\[\]\n]{{0,60}}\]|(?P<interval>[\[\]]{_BOUND}[;,]{_BOUND}[\[\]])")
+_SET_BUILDER: Final = re.compile(r"\{ ?[a-z](?: ?∈ ?[ℝR])? ?[|:∣](?P<condition>[^{}\n]{1,80})\}")
+_EITHER_SIGN: Final = re.compile(r"\+ ?(?:or|o|ou|oder) ?[-−]")
+_APPROACH: Final = re.compile(
+    r"(?P<name>\b[Ll]im)(?P<word> as)?(?P<letter> ?_?\(? ?[a-zθ] ?)(?P<arrow>→\+?|-{1,2}>\+?)"
+)
+_SOLUTION: Final = r"(?:_?\d|[₁-₃])? ?= ?[-−]?[\d√π(][\d.,/√π()+−sqrt-]{0,20}+"
+_NEXT_SOLUTION: Final = re.compile(
     rf"^(?P<line>[ \t]{{0,9}}+(?P<letter>[a-zθ]){_SOLUTION})(?P<gap>\s{{1,9}}+(?:[^\W\d]{{1,4}}\s{{1,9}}+)?)"
     rf"(?=(?:(?P=letter)|[xyz]){_SOLUTION}[ \t\r]{{0,9}}+$)",
     re.MULTILINE,
 )
-_CONSTANT = re.compile(r"(?<=\+) ?(?:a )?(?:constante?|[kK]onstante|const)(?= ?(?:[.,;\n]|$))")
-_SPOKEN_PERIOD = re.compile(r"(?<![\d.,])(\d,) ?[Pp]eriode ?(\d{1,12})")
-_RAISED_COMMA = re.compile(r"(?<=\d)['’´](?=\d{1,2}(?![\d'’\"”″]))")
-_SWAPS = (
+_CONSTANT: Final = re.compile(r"(?<=\+) ?(?:a )?(?:constante?|[kK]onstante|const)(?= ?(?:[.,;\n]|$))")
+_SPOKEN_PERIOD: Final = re.compile(r"(?<![\d.,])(\d,) ?[Pp]eriode ?(\d{1,12})")
+_RAISED_COMMA: Final = re.compile(r"(?<=\d)['’´](?=\d{1,2}(?![\d'’\"”″]))")
+_SWAPS: Final = (
     (re.compile(r"(?<=[)\]])( ?)[Uu](?= ?[(\[][^()\[\]]{1,20}[,;])"), r"\1∪"),
     (re.compile(r"(\( ?[-−]?[\d.,/¼-¾]{1,12} ?)\|(?= ?[-−]?[\d.,/¼-¾]{1,12} ?\))"), r"\1;"),  # The point (2|5).
     (re.compile(r"([,;] ?)\+(?= ?(?:∞|inf))"), r"\1 "),
@@ -39,11 +42,11 @@ _SWAPS = (
     # A letter in quotes is no derivative.
     (re.compile(r"(?<![\w'’])(['‘]{1,2}[A-Za-z])['’](?![\w(])"), r"\1 "),
 )
-_MAY_SWAP = re.compile(
-    r"Σ|→|>|, ?[Pp]eriode|['’′´] ?\d|['’](?<=\d.)s|"
+_MAY_SWAP: Final = re.compile(
+    r"Σ|→|>|, ?[Pp]eriode|' ?\d|’ ?\d|′ ?\d|´ ?\d|'(?<=\d.)s|’(?<=\d.)s|"
     r"\+ ?(?:a )?[ckK]onst|\[|\]|\{|\||'(?=\w['’])|‘|\+(?:[-−]| ?[∞io])|\) ?[Uu]|\.(?<=sq\.|cu\.|td\.)"
 )
-"""It only saves time. Each choice begins with one character, which lets the search skip over prose."""
+"""It only saves time. Each choice begins with one character, never a set, which lets the search skip over prose."""
 
 
 def respelled(text: str, style: NumberStyle) -> str:

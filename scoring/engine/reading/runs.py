@@ -1,6 +1,6 @@
 """Joins operands and operators into runs across the words between them, and pairs up brackets."""
 
-from typing import NamedTuple
+from typing import Final
 
 from scoring.engine.flags import check_nesting
 from scoring.engine.reading.attempt import Attempt
@@ -11,21 +11,24 @@ from scoring.engine.reading.phrasing import is_calculation
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION, IMPLICIT_TIMES, OF, OF_OR_FRACTION, RELATIONS, Infix
 from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole, has_role
 
-_STARTS_OPERAND = frozenset((TokenRole.OPERAND, TokenRole.PREFIX))
-_ENDS_OPERAND = frozenset((TokenRole.OPERAND, TokenRole.POSTFIX))
-_OF = frozenset((OF, OF_OR_FRACTION))
-_LONGEST_LINK = 7
-_LONGEST_CARRIED = 200
+_STARTS_OPERAND: Final = (TokenRole.OPERAND, TokenRole.PREFIX)
+_ENDS_OPERAND: Final = (TokenRole.OPERAND, TokenRole.POSTFIX)
+_OF: Final = frozenset((OF, OF_OR_FRACTION))
+_LONGEST_LINK: Final = 7
+_LONGEST_CARRIED: Final = 200
 """Each step repeats the one before, so an endless chain of them would take quadratic time."""
 
 
-class Statement(NamedTuple):
+class Statement:
     """One expression, equation or inequality."""
 
-    node: Node
-    tokens: list[Token]
-    is_whole: bool
-    """Surely one claim: no operator hangs before it, and no spoken one reaches across words."""
+    __slots__ = ("is_whole", "node", "tokens")
+
+    def __init__(self, node: Node, tokens: list[Token], is_whole: bool) -> None:
+        self.node = node
+        self.tokens = tokens
+        self.is_whole = is_whole
+        """Surely one claim: no operator hangs before it, and no spoken one reaches across words."""
 
 
 Run = tuple[list[Token], bool]
@@ -48,8 +51,12 @@ def read_statements(attempt: Attempt, tokens: list[Token]) -> list[Statement]:
     # A bracket that never closes ends what came before it.
     statements += parse_runs(attempt, join_runs(attempt, [token for level in levels for token in level]))
     if len(statements) > 1:
-        statements.sort(key=lambda statement: statement.node.first)
+        statements.sort(key=_first_lexeme)
     return statements
+
+
+def _first_lexeme(statement: Statement) -> int:
+    return statement.node.first
 
 
 def parse_runs(attempt: Attempt, runs: list[Run]) -> list[Statement]:

@@ -1,5 +1,7 @@
 """Turns the lexemes of a stretch into tokens, joining those that make one number or one phrase."""
 
+from typing import Final
+
 from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.expressions import INDEXED, INTEGRAL, LIMIT, Node, Op, negated, number, variable
 from scoring.engine.reading.lexicon import Lexicon
@@ -16,15 +18,15 @@ from scoring.engine.reading.numbers.units import (
 from scoring.engine.reading.senses import Sense
 from scoring.engine.reading.tokens import Habit, Lexeme, LexemeKind, Token, TokenRole
 
-_STARTS_NUMBER = frozenset(
+_STARTS_NUMBER: Final = frozenset(
     (LexemeKind.NUMBER, LexemeKind.NUMBER_WORD, LexemeKind.FRACTION, LexemeKind.ONE, LexemeKind.ORDINAL)
 )
-_ENDS_TERM = frozenset((LexemeKind.SYMBOL, LexemeKind.DASH, LexemeKind.STOP, LexemeKind.CLOSE, LexemeKind.COMMA))
-_WITH_UNITS = (LexemeKind.FOLLOWER, LexemeKind.LEADER)
-_LETTERS = frozenset((LexemeKind.LETTERS, LexemeKind.WORD_LETTER, LexemeKind.PRONOUN_LETTER))
-_NAMES = _LETTERS | {LexemeKind.NUMBER}
-_PLUS_AND_MINUS = frozenset("+-")
-_PUNCTUATION = {
+_ENDS_TERM: Final = frozenset((LexemeKind.SYMBOL, LexemeKind.DASH, LexemeKind.STOP, LexemeKind.CLOSE, LexemeKind.COMMA))
+_WITH_UNITS: Final = (LexemeKind.FOLLOWER, LexemeKind.LEADER)
+_LETTERS: Final = frozenset((LexemeKind.LETTERS, LexemeKind.WORD_LETTER, LexemeKind.PRONOUN_LETTER))
+_NAMES: Final = _LETTERS | {LexemeKind.NUMBER}
+_PLUS_AND_MINUS: Final = frozenset("+-")
+_PUNCTUATION: Final = {
     LexemeKind.OPEN: TokenRole.OPEN,
     LexemeKind.CLOSE: TokenRole.CLOSE,
     LexemeKind.COMMA: TokenRole.LINK,

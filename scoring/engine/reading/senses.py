@@ -1,16 +1,18 @@
 """What a symbol, word or phrase can mean in math, and how far it reaches across other words."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from scoring.engine.reading.vocabulary import Table, Vocabulary
 
-RELATIONS = frozenset("=≈≠<>≤≥∈∉")
-ARITHMETIC = frozenset("+-*/")
-FRACTION, OF, OF_OR_FRACTION, JUXTAPOSED = "fraction", "of", "of or fraction", "juxtaposed"
-CLOCK = "clock"
+RELATIONS: Final = frozenset("=≈≠<>≤≥∈∉")
+ARITHMETIC: Final = frozenset("+-*/")
+FRACTION: Final = "fraction"
+OF: Final = "of"
+OF_OR_FRACTION: Final = "of or fraction"
+JUXTAPOSED: Final = "juxtaposed"
+CLOCK: Final = "clock"
 """The colon of a time of day."""
-INTO = "into"
+INTO: Final = "into"
 """A division whose order is not known."""
 
 
@@ -30,33 +32,43 @@ class Infix(NamedTuple):
     can_be_sign: bool = False
 
 
-@dataclass(slots=True)
 class Sense:
     """Everything that one phrase may mean. Its neighbours decide."""
 
-    infix: Infix | None = None
-    prefix: str | None = None
-    postfix: str | None = None
-    function: str | None = None
-    frames: dict[str, Infix] = field(default_factory=dict)
-    """As a verb before two operands: the operator for each word that may link them."""
-    phrase: str = ""
-    may_follow: bool = False
-    """Whether, as a verb, it may also come after its operands."""
-    is_everyday: bool = False
-    """Whether it is as often an ordinary word between two numbers, as "take" is."""
-    tacit: tuple[Infix, ...] = ()
-    """The operators that it is if that makes the stated result true."""
-    possible: Infix | None = None
-    """The operator that it is in a second reading, when it stands between two numbers."""
+    def __init__(self, infix: Infix | None = None, *, function: str | None = None, phrase: str = "") -> None:
+        self.infix = infix
+        self.prefix: str | None = None
+        self.postfix: str | None = None
+        self.function = function
+        self.frames: dict[str, Infix] = {}
+        """As a verb before two operands: the operator for each word that may link them."""
+        self.phrase = phrase
+        self.may_follow = False
+        """Whether, as a verb, it may also come after its operands."""
+        self.is_everyday = False
+        """Whether it is as often an ordinary word between two numbers, as "take" is."""
+        self.tacit: tuple[Infix, ...] = ()
+        """The operators that it is if that makes the stated result true."""
+        self.possible: Infix | None = None
+        """The operator that it is in a second reading, when it stands between two numbers."""
 
 
-_SYMBOLS = {
+_SYMBOLS: Final = {
     "+": "+➕", "-": "-−–—‐‑‒➖", "*": "*×·⋅∙•∗✕✖⨯", FRACTION: "/⁄∕", "/": "÷➗", "^": "^", "_": "_", ":": ":∶",
     "=": "=", "≈": "≈≃", "≠": "≠", "<": "<", ">": ">", "≤": "≤≦⩽", "≥": "≥≧⩾", "±": "±∓",
     "∈": "∈∊", "∉": "∉", "∪": "∪⋃", "∩": "∩⋂",
 }  # fmt: skip
-_DIGRAPHS = {"<=": "≤", "=<": "≤", ">=": "≥", "!=": "≠", "=/=": "≠", "==": "=", "**": "^", "+/-": "±", "\\": FRACTION}
+_DIGRAPHS: Final = {
+    "<=": "≤",
+    "=<": "≤",
+    ">=": "≥",
+    "!=": "≠",
+    "=/=": "≠",
+    "==": "=",
+    "**": "^",
+    "+/-": "±",
+    "\\": FRACTION,
+}
 
 
 def _symbol_sense(symbol: str) -> Sense:
@@ -65,12 +77,12 @@ def _symbol_sense(symbol: str) -> Sense:
     return Sense(Infix(symbol, before, after, is_symbol=True, can_be_sign=symbol in "-±"))
 
 
-SYMBOL_SENSES = {glyph: _symbol_sense(symbol) for symbol, glyphs in _SYMBOLS.items() for glyph in glyphs} | {
+SYMBOL_SENSES: Final = {glyph: _symbol_sense(symbol) for symbol, glyphs in _SYMBOLS.items() for glyph in glyphs} | {
     glyphs: _symbol_sense(symbol) for glyphs, symbol in _DIGRAPHS.items()
 }
 SYMBOL_SENSES["⟌"] = Sense(Infix("/", 0, is_symbol=True, is_reversed=True))
-TIMES = SYMBOL_SENSES["*"]
-IMPLICIT_TIMES = Infix(JUXTAPOSED, is_symbol=True)
+TIMES: Final = SYMBOL_SENSES["*"]
+IMPLICIT_TIMES: Final = Infix(JUXTAPOSED, is_symbol=True)
 
 
 def word_senses(vocabulary: Vocabulary) -> dict[str, Sense]:

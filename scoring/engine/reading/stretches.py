@@ -6,7 +6,7 @@ as short as its meaning allows, its ordinary words are replaced by one stand-in,
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Self, TypeVar
+from typing import Final, Self, TypeVar
 
 from scoring.engine.cache import BoundedCache
 from scoring.engine.reading.attempt import DOUBTS, Ambiguity, Attempt
@@ -25,16 +25,18 @@ from scoring.engine.reading.tokens import Lexeme, Token, TokenRole, has_role
 # bridge, and what leads and trails them. They may take in too much, but never too little.
 # Every repeat is bounded or possessive, so that no row of dashes or brackets makes them backtrack.
 # A group is repeated inside an atomic one, since Python before 3.11.5 matches a possessive group wrongly.
-_OPERAND = r"(?:[ncf1dv]|a(?=[sjphdncvu()|])|(?<=[sphn(|])a|(?<=j)a(?!w{1,2}[ncf1])|i(?=[sh(]|p[nv(])|(?<=[sphn(])i)"
-_OTHER = r"[^ncf1dv.!]"
-_GAP = rf"""(?: [u,)|]*+
+_OPERAND: Final = (
+    r"(?:[ncf1dv]|a(?=[sjphdncvu()|])|(?<=[sphn(|])a|(?<=j)a(?!w{1,2}[ncf1])|i(?=[sh(]|p[nv(])|(?<=[sphn(])i)"
+)
+_OTHER: Final = r"[^ncf1dv.!]"
+_GAP: Final = rf"""(?: [u,)|]*+
               | [u)]*+ [wj]{{1,3}} (?=v[wj]{{0,2}}[ncf(p])
               | [u)]*+ ,? (?: r | w(?=v[sj]) )    # x = 2 or x = 3
               | (?<=a)w(?=d)                      # a la quinta
               | (?:!(?=[sh]))? [u)|]*+ {_OTHER}{{0,4}}? [sjph(|]++ {_OTHER}{{0,3}}? [ph(|]*+
               | {_OTHER}{{0,9}}? [ps] {_OTHER}{{0,3}}? [h(]*+ )"""
-_OPENERS = r"[hp(|]{0,120}+"
-_LEAD = rf"""(?: (?:{_OTHER}?h | prp | j?p(?=[nc]) | [p(|]) {_OPENERS}
+_OPENERS: Final = r"[hp(|]{0,120}+"
+_LEAD: Final = rf"""(?: (?:{_OTHER}?h | prp | j?p(?=[nc]) | [p(|]) {_OPENERS}
                  (?: s?[wjua]{{0,3}}? | [swjua]{{1,3}}+ {_OPENERS} [wjua]{{0,2}}? {_OPENERS} )
                | [wjau]{{1,2}}(?=1)    # the big one
                | j(?=c)                # point five
@@ -45,7 +47,7 @@ _LEAD = rf"""(?: (?:{_OTHER}?h | prp | j?p(?=[nc]) | [p(|]) {_OPENERS}
                | js(?=n?v)            # by + ax
                | [wj](?=v[ncf])        # then x3
              )?"""
-_TRAIL = rf"""(?>(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh]))
+_TRAIL: Final = rf"""(?>(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh]))
                    | j(?=j?p[.w,])                # al cuadrado
                    | (?<=[vai])[sh][wj](?=[.,)])  # u + at
                    | s(?=p[.,)w])                 # m/sec
@@ -57,11 +59,11 @@ _TRAIL = rf"""(?>(?: [u)|] | p(?![ncf1dv]) | [aw](?=u) | [sj](?=[aj]?u|v(?![sh])
               )?
            """
 # These only save time: most places are plain prose, most gaps are operators alone, and many lead to no operand.
-_MAY_START = r"(?![wj,][^h1pcvus][^1]|\.)"
-_NEXT_OPERAND = rf"(?: [sjph]++n | (?=[^ncf1dvai.]*+[^.]) {_GAP} {_OPERAND} )"
-STRETCH = re.compile(rf"{_MAY_START} (?: n | {_LEAD} {_OPERAND} ) (?>{_NEXT_OPERAND}*) {_TRAIL}", re.VERBOSE)
+_MAY_START: Final = r"(?![wj,][^h1pcvus][^1]|\.)"
+_NEXT_OPERAND: Final = rf"(?: [sjph]++n | (?=[^ncf1dvai.]*+[^.]) {_GAP} {_OPERAND} )"
+STRETCH: Final = re.compile(rf"{_MAY_START} (?: n | {_LEAD} {_OPERAND} ) (?>{_NEXT_OPERAND}*) {_TRAIL}", re.VERBOSE)
 
-LONGEST_CACHED = 40
+LONGEST_CACHED: Final = 40
 Found = TypeVar("Found")
 
 

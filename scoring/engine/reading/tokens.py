@@ -1,7 +1,6 @@
 """Lexemes, which are the words, numbers and symbols of a text, and the tokens that they are read as."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Final
 
 from scoring.engine.reading.expressions import Node
@@ -40,41 +39,53 @@ class LexemeKind:
     STOP: Final = "."
 
 
-STOPS = LexemeKind.STOP + LexemeKind.EXCLAMATION
+STOPS: Final = LexemeKind.STOP + LexemeKind.EXCLAMATION
 Phrases = tuple[tuple[tuple[str, ...], Sense], ...]
 
 
-@dataclass(slots=True, eq=False)
 class Lexeme:
     """Made once for each distinct piece of text in a language, and compared by identity."""
 
-    kind: str
-    word: str
-    """Folded, and corrected if it is a known misspelling. For a number, its canonical form."""
-    text: str
-    spaced: bool
-    """Whether a space stands before it."""
-    term: str = ""
-    """What phrases compare: a word's stem, a number's digits, a symbol. Empty for punctuation."""
-    is_word: bool = False
-    is_ordinary: bool = False
-    """A word that the vocabulary does not know, and that cannot be math."""
-    spelling: str = ""
-    """Of a word: like `word`, but with its accents."""
-    value: int = 0
-    """Of a number word or an ordinal."""
-    is_denominator: bool = False
-    phrases: Phrases = ()
-    """The phrases that begin here, longest first: their other words and their sense."""
-    units: tuple[tuple[tuple[str, ...], str], ...] = ()
-    in_math: "Lexeme | None" = None
-    """What stands for it in math. All ordinary words share one stand-in, so like stretches are read once."""
-    width: int = 0
-    """The length of its piece of the text, which holds the space before it."""
-    may_extend_number: bool = False
-    """Whether it can be more of a number that stands before it, or begin that number's unit."""
-    habit: "Habit | None" = None
-    """The scanner's note of what it usually is, made when it is first met in math."""
+    __slots__ = (
+        "habit", "in_math", "is_denominator", "is_ordinary", "is_word", "kind", "may_extend_number", "phrases",
+        "spaced", "spelling", "term", "text", "units", "value", "width", "word",
+    )  # fmt: skip
+
+    def __init__(
+        self, kind: str, word: str, text: str, spaced: bool, term: str = "", *, is_word: bool = False,
+        is_ordinary: bool = False, spelling: str = "", phrases: Phrases = (), in_math: "Lexeme | None" = None,
+        width: int = 0,
+    ) -> None:  # fmt: skip
+        self.kind = kind
+        self.word = word
+        """Folded, and corrected if it is a known misspelling. For a number, its canonical form."""
+        self.text = text
+        self.spaced = spaced
+        """Whether a space stands before it."""
+        self.term = term
+        """What phrases compare: a word's stem, a number's digits, a symbol. Empty for punctuation."""
+        self.is_word = is_word
+        self.is_ordinary = is_ordinary
+        """A word that the vocabulary does not know, and that cannot be math."""
+        self.spelling = spelling
+        """Of a word: like `word`, but with its accents."""
+        self.value = 0
+        """Of a number word or an ordinal."""
+        self.is_denominator = False
+        self.phrases = phrases
+        """The phrases that begin here, longest first: their other words and their sense."""
+        self.units: tuple[tuple[tuple[str, ...], str], ...] = ()
+        self.in_math = in_math
+        """What stands for it in math. All ordinary words share one stand-in, so like stretches are read once."""
+        self.width = width
+        """The length of its piece of the text, which holds the space before it."""
+        self.may_extend_number = False
+        """Whether it can be more of a number that stands before it, or begin that number's unit."""
+        self.habit: Habit | None = None
+        """The scanner's note of what it usually is, made when it is first met in math."""
+
+    def __repr__(self) -> str:
+        return f"Lexeme({self.kind!r}, {self.text!r})"
 
 
 class TokenRole:
@@ -136,15 +147,18 @@ def has_role(tokens: list[Token], role: int) -> bool:
     return False
 
 
-@dataclass(slots=True)
 class Habit:
     """What a lexeme is on its own. Most are the same wherever they stand, which saves working it out each time."""
 
-    is_steady: bool
-    """If not, its neighbours always decide."""
-    role: int = TokenRole.WORD
-    sense: Sense | None = None
-    unless_before: frozenset[str] = frozenset()
-    """The words with which it may make a phrase."""
-    token: Token | None = None
-    """Of a mere word. Nothing changes it or asks its place, so one token serves for all."""
+    def __init__(
+        self, is_steady: bool, role: int = TokenRole.WORD, sense: Sense | None = None,
+        unless_before: frozenset[str] = frozenset(), token: Token | None = None,
+    ) -> None:  # fmt: skip
+        self.is_steady = is_steady
+        """If not, its neighbours always decide."""
+        self.role = role
+        self.sense = sense
+        self.unless_before = unless_before
+        """The words with which it may make a phrase."""
+        self.token = token
+        """Of a mere word. Nothing changes it or asks its place, so one token serves for all."""

@@ -5,133 +5,142 @@ import tomllib
 import unicodedata
 from functools import cache
 from importlib.resources import files
-
-from pydantic import BaseModel, ConfigDict
+from typing import Any, Final
 
 Table = dict[str, list[str]]
-_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_NO_WORDS: Final[frozenset[str]] = frozenset()
+_ACCENTS: Final = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
 
-class Frame(BaseModel):
+class _Entries:
+    """A table of a language file. Each entry takes the type of its default, so a list may become a set."""
+
+    def fill(self, entries: dict[str, Any]) -> None:
+        """Raises `ValueError` for an entry that is unknown, or of the wrong type."""
+        for name, entry in entries.items():
+            default: Any = getattr(self, name, None)
+            written_as = list if isinstance(default, (frozenset, tuple)) else type(default)
+            if isinstance(default, _Entries) and isinstance(entry, dict):
+                table = type(default)()
+                table.fill(entry)
+                setattr(self, name, table)
+            elif type(entry) is written_as:
+                convert: Any = type(default)
+                setattr(self, name, convert(entry))
+            else:
+                raise ValueError(f'The entry "{name}" of a language file is unknown, or of the wrong type.')
+
+
+class Frame(_Entries):
     """A verb that comes before both operands, as in "divide 90 by 6"."""
 
-    model_config = ConfigDict(extra="forbid")
-
-    operator: str
-    verbs: list[str]
-    links: list[str]
+    operator: str = ""
+    verbs: list[str] = []
+    links: list[str] = []
     reversed: bool = False
     noun: bool = False
     may_follow: bool = False
 
 
-class DenialWords(BaseModel):
+class DenialWords(_Entries):
     """The words that begin and end a denial."""
 
-    model_config = ConfigDict(extra="forbid")
-
-    of_clause: frozenset[str] = frozenset()
-    adverbs: frozenset[str] = frozenset()
+    of_clause: frozenset[str] = _NO_WORDS
+    adverbs: frozenset[str] = _NO_WORDS
     """Phrases that deny a clause, though their first word is one `of_noun`."""
-    of_noun: frozenset[str] = frozenset()
-    contrasts: frozenset[str] = frozenset()
-    disbeliefs: frozenset[str] = frozenset()
+    of_noun: frozenset[str] = _NO_WORDS
+    contrasts: frozenset[str] = _NO_WORDS
+    disbeliefs: frozenset[str] = _NO_WORDS
     first_halves: tuple[str, ...] = ()
-    second_halves: frozenset[str] = frozenset()
+    second_halves: frozenset[str] = _NO_WORDS
     follows_verb: bool = False
-    before_verb: frozenset[str] = frozenset()
-    harmless: frozenset[str] = frozenset()
-    light: frozenset[str] = frozenset()
-    copulas: frozenset[str] = frozenset()
-    subjects: frozenset[str] = frozenset()
-    beliefs: frozenset[str] = frozenset()
-    clause_words: frozenset[str] = frozenset()
-    conditions: frozenset[str] = frozenset()
-    relatives: frozenset[str] = frozenset()
-    subordinators: frozenset[str] = frozenset()
-    oppositions: frozenset[str] = frozenset()
-    impersonal: frozenset[str] = frozenset()
-    causes: frozenset[str] = frozenset()
-    idioms: frozenset[str] = frozenset()
-    places: frozenset[str] = frozenset()
-    wrong: frozenset[str] = frozenset()
-    right: frozenset[str] = frozenset()
-    reports: frozenset[str] = frozenset()
-    sightings: frozenset[str] = frozenset()
-    givings: frozenset[str] = frozenset()
-    details: frozenset[str] = frozenset()
-    definite: frozenset[str] = frozenset()
-    modals: frozenset[str] = frozenset()
-    questions: frozenset[str] = frozenset()
-    doubting_questions: frozenset[str] = frozenset()
-    prepositions: frozenset[str] = frozenset()
-    complements: frozenset[str] = frozenset()
-    subject_articles: frozenset[str] = frozenset()
-    suppositions: frozenset[str] = frozenset()
-    degrees: frozenset[str] = frozenset()
-    absences: frozenset[str] = frozenset()
-    quantifiers: frozenset[str] = frozenset()
-    ties: frozenset[str] = frozenset()
-    relevance: frozenset[str] = frozenset()
-    uses: frozenset[str] = frozenset()
-    shortages: frozenset[str] = frozenset()
+    before_verb: frozenset[str] = _NO_WORDS
+    harmless: frozenset[str] = _NO_WORDS
+    light: frozenset[str] = _NO_WORDS
+    copulas: frozenset[str] = _NO_WORDS
+    subjects: frozenset[str] = _NO_WORDS
+    beliefs: frozenset[str] = _NO_WORDS
+    clause_words: frozenset[str] = _NO_WORDS
+    conditions: frozenset[str] = _NO_WORDS
+    relatives: frozenset[str] = _NO_WORDS
+    subordinators: frozenset[str] = _NO_WORDS
+    oppositions: frozenset[str] = _NO_WORDS
+    impersonal: frozenset[str] = _NO_WORDS
+    causes: frozenset[str] = _NO_WORDS
+    idioms: frozenset[str] = _NO_WORDS
+    places: frozenset[str] = _NO_WORDS
+    wrong: frozenset[str] = _NO_WORDS
+    right: frozenset[str] = _NO_WORDS
+    reports: frozenset[str] = _NO_WORDS
+    sightings: frozenset[str] = _NO_WORDS
+    givings: frozenset[str] = _NO_WORDS
+    details: frozenset[str] = _NO_WORDS
+    definite: frozenset[str] = _NO_WORDS
+    modals: frozenset[str] = _NO_WORDS
+    questions: frozenset[str] = _NO_WORDS
+    doubting_questions: frozenset[str] = _NO_WORDS
+    prepositions: frozenset[str] = _NO_WORDS
+    complements: frozenset[str] = _NO_WORDS
+    subject_articles: frozenset[str] = _NO_WORDS
+    suppositions: frozenset[str] = _NO_WORDS
+    degrees: frozenset[str] = _NO_WORDS
+    absences: frozenset[str] = _NO_WORDS
+    quantifiers: frozenset[str] = _NO_WORDS
+    ties: frozenset[str] = _NO_WORDS
+    relevance: frozenset[str] = _NO_WORDS
+    uses: frozenset[str] = _NO_WORDS
+    shortages: frozenset[str] = _NO_WORDS
     shortages_follow_copula: bool = False
-    suffixes: frozenset[str] = frozenset()
-    rejections: frozenset[str] = frozenset()
-    intensifiers: frozenset[str] = frozenset()
-    infinitive_marks: frozenset[str] = frozenset()
-    doubtful_halves: frozenset[str] = frozenset()
-    zeros: frozenset[str] = frozenset()
-    before_zero: frozenset[str] = frozenset()
+    suffixes: frozenset[str] = _NO_WORDS
+    rejections: frozenset[str] = _NO_WORDS
+    intensifiers: frozenset[str] = _NO_WORDS
+    infinitive_marks: frozenset[str] = _NO_WORDS
+    doubtful_halves: frozenset[str] = _NO_WORDS
+    zeros: frozenset[str] = _NO_WORDS
+    before_zero: frozenset[str] = _NO_WORDS
     preventions: Table = {}
 
 
-class HedgeWords(BaseModel):
+class HedgeWords(_Entries):
     """The words that keep a number from being an answer."""
 
-    model_config = ConfigDict(extra="forbid")
-
-    bounds_before: frozenset[str] = frozenset()
-    bounds_after: frozenset[str] = frozenset()
+    bounds_before: frozenset[str] = _NO_WORDS
+    bounds_after: frozenset[str] = _NO_WORDS
     ranges: Table = {}
-    range_links: frozenset[str] = frozenset()
-    rounding_before: frozenset[str] = frozenset()
-    rounding_after: frozenset[str] = frozenset()
-    remainders: frozenset[str] = frozenset()
-    bounds_or_results: frozenset[str] = frozenset()
-    changes: frozenset[str] = frozenset()
-    totals: frozenset[str] = frozenset()
-    range_or_ratio_words: frozenset[str] = frozenset()
-    approximations: frozenset[str] = frozenset()
-    offers: frozenset[str] = frozenset()
+    range_links: frozenset[str] = _NO_WORDS
+    rounding_before: frozenset[str] = _NO_WORDS
+    rounding_after: frozenset[str] = _NO_WORDS
+    remainders: frozenset[str] = _NO_WORDS
+    bounds_or_results: frozenset[str] = _NO_WORDS
+    changes: frozenset[str] = _NO_WORDS
+    totals: frozenset[str] = _NO_WORDS
+    range_or_ratio_words: frozenset[str] = _NO_WORDS
+    approximations: frozenset[str] = _NO_WORDS
+    offers: frozenset[str] = _NO_WORDS
     precision: Table = {}
-    sureness: frozenset[str] = frozenset()
-    range_signs: frozenset[str] = frozenset()
-    givens: frozenset[str] = frozenset()
-    earlier_events: frozenset[str] = frozenset()
+    sureness: frozenset[str] = _NO_WORDS
+    range_signs: frozenset[str] = _NO_WORDS
+    givens: frozenset[str] = _NO_WORDS
+    earlier_events: frozenset[str] = _NO_WORDS
 
 
-class ClaimWords(BaseModel):
+class ClaimWords(_Entries):
     """The words that tell the student's own answer from its method, and from another person's answer."""
 
-    model_config = ConfigDict(extra="forbid")
-
-    openings: frozenset[str] = frozenset()
-    methods: frozenset[str] = frozenset()
-    selves: frozenset[str] = frozenset()
-    people: frozenset[str] = frozenset()
-    saying: frozenset[str] = frozenset()
-    getting: frozenset[str] = frozenset()
-    rates: frozenset[str] = frozenset()
-    containing: frozenset[str] = frozenset()
+    openings: frozenset[str] = _NO_WORDS
+    methods: frozenset[str] = _NO_WORDS
+    selves: frozenset[str] = _NO_WORDS
+    people: frozenset[str] = _NO_WORDS
+    saying: frozenset[str] = _NO_WORDS
+    getting: frozenset[str] = _NO_WORDS
+    rates: frozenset[str] = _NO_WORDS
+    containing: frozenset[str] = _NO_WORDS
 
 
-class Vocabulary(BaseModel):
+class Vocabulary(_Entries):
     """One language file. docs/languages.md says what each entry is for."""
 
-    model_config = ConfigDict(extra="forbid")
-
-    number_library: str | None = None
+    number_library: str = ""
     colon_divides: bool = True
     ordinals_are_denominators: bool = True
     verbs_may_follow: bool = False
@@ -143,59 +152,59 @@ class Vocabulary(BaseModel):
     multiples: Table = {}
     constants: dict[str, str] = {}
     number_joiners: Table = {}
-    articles: frozenset[str] = frozenset()
-    pronoun_numbers: frozenset[str] = frozenset()
-    determiners: frozenset[str] = frozenset()
-    after_pronouns: frozenset[str] = frozenset()
-    scales: frozenset[str] = frozenset()
-    decimal_words: frozenset[str] = frozenset()
-    mixed_joiners: frozenset[str] = frozenset()
-    not_before_mixed: frozenset[str] = frozenset()
-    ordinal_endings: frozenset[str] = frozenset()
-    after_denominators: frozenset[str] = frozenset()
+    articles: frozenset[str] = _NO_WORDS
+    pronoun_numbers: frozenset[str] = _NO_WORDS
+    determiners: frozenset[str] = _NO_WORDS
+    after_pronouns: frozenset[str] = _NO_WORDS
+    scales: frozenset[str] = _NO_WORDS
+    decimal_words: frozenset[str] = _NO_WORDS
+    mixed_joiners: frozenset[str] = _NO_WORDS
+    not_before_mixed: frozenset[str] = _NO_WORDS
+    ordinal_endings: frozenset[str] = _NO_WORDS
+    after_denominators: frozenset[str] = _NO_WORDS
     denominator_endings: tuple[str, ...] = ()
     half_endings: tuple[str, ...] = ()
-    whole_words: frozenset[str] = frozenset()
-    recurring_words: frozenset[str] = frozenset()
-    power_words: frozenset[str] = frozenset()
-    base_words: frozenset[str] = frozenset()
-    unknowns: frozenset[str] = frozenset()
+    whole_words: frozenset[str] = _NO_WORDS
+    recurring_words: frozenset[str] = _NO_WORDS
+    power_words: frozenset[str] = _NO_WORDS
+    base_words: frozenset[str] = _NO_WORDS
+    unknowns: frozenset[str] = _NO_WORDS
 
     elisions: tuple[str, ...] = ()
-    word_letters: frozenset[str] = frozenset()
-    pronoun_letters: frozenset[str] = frozenset()
-    short_words: frozenset[str] = frozenset()
-    fillers: frozenset[str] = frozenset()
-    links: frozenset[str] = frozenset()
-    breaks: frozenset[str] = frozenset()
-    alternatives: frozenset[str] = frozenset()
-    and_words: frozenset[str] = frozenset()
-    or_words: frozenset[str] = frozenset()
-    point_words: frozenset[str] = frozenset()
-    ratio_words: frozenset[str] = frozenset()
-    range_words: frozenset[str] = frozenset()
-    letter_products: frozenset[str] = frozenset()
-    labels: frozenset[str] = frozenset()
-    idioms: frozenset[str] = frozenset()
-    everyday_operators: frozenset[str] = frozenset()
-    clock_words: frozenset[str] = frozenset()
-    two_way_divisions: frozenset[str] = frozenset()
-    share_words: frozenset[str] = frozenset()
-    signs: frozenset[str] = frozenset()
-    factorial_words: frozenset[str] = frozenset()
-    from_below: frozenset[str] = frozenset()
-    from_above: frozenset[str] = frozenset()
+    word_letters: frozenset[str] = _NO_WORDS
+    pronoun_letters: frozenset[str] = _NO_WORDS
+    short_words: frozenset[str] = _NO_WORDS
+    fillers: frozenset[str] = _NO_WORDS
+    links: frozenset[str] = _NO_WORDS
+    breaks: frozenset[str] = _NO_WORDS
+    alternatives: frozenset[str] = _NO_WORDS
+    and_words: frozenset[str] = _NO_WORDS
+    or_words: frozenset[str] = _NO_WORDS
+    point_words: frozenset[str] = _NO_WORDS
+    ratio_words: frozenset[str] = _NO_WORDS
+    range_words: frozenset[str] = _NO_WORDS
+    letter_products: frozenset[str] = _NO_WORDS
+    labels: frozenset[str] = _NO_WORDS
+    idioms: frozenset[str] = _NO_WORDS
+    everyday_operators: frozenset[str] = _NO_WORDS
+    clock_words: frozenset[str] = _NO_WORDS
+    two_way_divisions: frozenset[str] = _NO_WORDS
+    share_words: frozenset[str] = _NO_WORDS
+    signs: frozenset[str] = _NO_WORDS
+    factorial_words: frozenset[str] = _NO_WORDS
+    from_below: frozenset[str] = _NO_WORDS
+    from_above: frozenset[str] = _NO_WORDS
 
-    negations: frozenset[str] = frozenset()
+    negations: frozenset[str] = _NO_WORDS
     negating_prefixes: tuple[str, ...] = ()
-    answer_words: frozenset[str] = frozenset()
-    reason_words: frozenset[str] = frozenset()
-    past_words: frozenset[str] = frozenset()
-    aside_words: frozenset[str] = frozenset()
-    reference_words: frozenset[str] = frozenset()
-    correction_words: frozenset[str] = frozenset()
-    conclusion_words: frozenset[str] = frozenset()
-    distinct_words: frozenset[str] = frozenset()
+    answer_words: frozenset[str] = _NO_WORDS
+    reason_words: frozenset[str] = _NO_WORDS
+    past_words: frozenset[str] = _NO_WORDS
+    aside_words: frozenset[str] = _NO_WORDS
+    reference_words: frozenset[str] = _NO_WORDS
+    correction_words: frozenset[str] = _NO_WORDS
+    conclusion_words: frozenset[str] = _NO_WORDS
+    distinct_words: frozenset[str] = _NO_WORDS
     distinct_beginnings: tuple[str, ...] = ()
     distinct_endings: tuple[str, ...] = ()
     misspellings: Table = {}
@@ -218,15 +227,10 @@ class Vocabulary(BaseModel):
     functions: Table = {}
     unit_powers: Table = {}
     units: Table = {}
-    closing_units: frozenset[str] = frozenset()
+    closing_units: frozenset[str] = _NO_WORDS
     below_zero: tuple[str, ...] = ()
-    before_units: frozenset[str] = frozenset()
+    before_units: frozenset[str] = _NO_WORDS
     temperature_scales: dict[str, str] = {}
-
-
-def lower_case(word: str) -> str:
-    """Kept out of the compiled modules, where `lower` would not turn a final Σ into ς."""
-    return unicodedata.normalize("NFC", word.lower())
 
 
 def fold(word: str) -> str:
@@ -239,7 +243,7 @@ def fold(word: str) -> str:
 
 
 def available_languages() -> list[str]:
-    names = (file.name for file in (files(__package__) / "languages").iterdir())
+    names = (file.name for file in (files("scoring.engine.reading") / "languages").iterdir())
     return sorted(name.removesuffix(".toml") for name in names if name != "common.toml")
 
 
@@ -255,11 +259,22 @@ def load_vocabulary(code: str) -> Vocabulary:
     for name, table in symbol_keyed.items():
         assert isinstance(table, dict)
         folded[name] = {key: _folded(phrases) for key, phrases in table.items()}
-    return Vocabulary.model_validate(folded)
+    frames = folded.get("frames", [])
+    assert isinstance(frames, list)
+    folded["frames"] = [_frame(frame) for frame in frames]
+    vocabulary = Vocabulary()
+    vocabulary.fill(folded)
+    return vocabulary
+
+
+def _frame(entries: dict[str, Any]) -> Frame:
+    frame = Frame()
+    frame.fill(entries)
+    return frame
 
 
 def _read(name: str) -> dict[str, object]:
-    return tomllib.loads((files(__package__) / "languages" / f"{name}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((files("scoring.engine.reading") / "languages" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def _merged(common: object, own: object) -> object:

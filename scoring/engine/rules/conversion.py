@@ -3,25 +3,25 @@
 import re
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from typing import Any, Final
 
 from scoring.engine.reading.numbers.units import POWERS
 
 # The reader's symbols that pint spells otherwise, or would take for something else.
-_NAMES = {
+_NAMES: Final = {
     "°": "degree", "°C": "degC", "°F": "degF", "%": "percent", "Ω": "ohm", "pt": "pint", "qt": "quart",
     "$": "dollars", "€": "euros", "£": "sterling", "¢": "cents", "p": "pence",
     "mΩ": "milliohm", "kΩ": "kiloohm", "MΩ": "megaohm",
 }  # fmt: skip
-_MONEY = (
+_MONEY: Final = (
     "dollars = [dollars]",
     "cents = dollars / 100",
     "sterling = [sterling]",
     "pence = sterling / 100",
     "euros = [euros]",
 )
-_FACTOR = re.compile(r"(/?)([^·/²³]+)([²³]?)")
-_ANGLES = {"°", "rad"}
+_FACTOR: Final = re.compile(r"(/?)([^·/²³]+)([²³]?)")
+_ANGLES: Final = {"°", "rad"}
 
 
 def converted(value: Fraction, unit: str, wanted: str) -> Fraction | None:

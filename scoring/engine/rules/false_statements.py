@@ -1,7 +1,8 @@
 """Arithmetic that a response states and that is not so. In doubt it says nothing."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from typing import Final
 
 from scoring.engine.reading.arithmetic import are_close, value_of
 from scoring.engine.reading.attempt import Ambiguity
@@ -13,24 +14,26 @@ _HOLDS: dict[str, Callable[[float, float], bool]] = {
     "=": are_close, "≠": lambda left, right: not are_close(left, right),
     "<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge,
 }  # fmt: skip
-_WITH_CLEAR_VALUES = ("sqrt", "root", "abs")
+_WITH_CLEAR_VALUES: Final = ("sqrt", "root", "abs")
 
 
-def false_steps(stretch: Stretch) -> Iterator[Step]:
+def false_steps(stretch: Stretch) -> list[Step]:
     others = [node for ambiguity, node in stretch.alternatives if ambiguity is not Ambiguity.LIST_OR_NOT]
     others += [statement.node for other in stretch.doubts.values() for statement in other.statements]
     if others and not any(false_in(node) for node in others):
-        return
+        return []
+    false = []
     for statement in stretch.statements:
         if statement.node.op == Op.RELATION and statement.is_whole and (steps := false_in(statement.node)):
             is_symbolic = all(token.infix.is_symbol for token in statement.tokens if token.infix)
             # "1/5 is 24" speaks of a share of something, and "10 is 15" of what became of a number.
-            yield from (step for step in steps if is_symbolic or not _are_stated(step))
+            false += [step for step in steps if is_symbolic or not _are_stated(step)]
+    return false
 
 
 def false_in(chain: Node) -> list[Step]:
     """The steps of a statement whose arithmetic is surely wrong."""
-    return list(filter(_is_false, written_steps(chain))) if chain.op == Op.RELATION else []
+    return [step for step in written_steps(chain) if _is_false(step)] if chain.op == Op.RELATION else []
 
 
 def _are_stated(step: Step) -> bool:

@@ -1,7 +1,6 @@
 """Which part of a response is its final answer."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final
 
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.reader import Reading
@@ -19,16 +18,19 @@ from scoring.engine.rules.claims import (
 from scoring.engine.rules.denials import Denials
 from scoring.engine.rules.hedges import Hedge, Stated, belong_together, hedge_of, result_of, stated_math
 
-_ASIDE, _STATED, _CALLED = range(3)
-_CUE_REACH = 4
-_CHANGES_SUBJECT = (LexemeKind.PRONOUN_LETTER, LexemeKind.COMMA, LexemeKind.LEADER, LexemeKind.NUMBER)
+_ASIDE: Final = 0
+_STATED: Final = 1
+_CALLED: Final = 2
+_CUE_REACH: Final = 4
+_CHANGES_SUBJECT: Final = (LexemeKind.PRONOUN_LETTER, LexemeKind.COMMA, LexemeKind.LEADER, LexemeKind.NUMBER)
 
 
-class FinalAnswer(NamedTuple):
+class FinalAnswer:
     """Places of lexemes. `result` is the 48 of "32+16=48", and is empty if the response has no math."""
 
-    result: range
-    sentence: range
+    def __init__(self, result: range, sentence: range) -> None:
+        self.result = result
+        self.sentence = sentence
 
 
 def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
@@ -49,7 +51,7 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
             best = FinalAnswer(range(0), sentence)
         while at + 1 < len(stated) and stated[at + 1].first < sentence.stop:
             at += 1
-            node, start, first, end = stated[at]
+            node, start, first, end = stated[at].node, stated[at].start, stated[at].first, stated[at].end
             is_settled = best_weight == _CALLED and min(position, first) > last_cue
             if is_settled and not _may_go_on(reading, stated, best_at, at):
                 return best
@@ -106,8 +108,11 @@ def final_answer(reading: Reading, denials: Denials) -> FinalAnswer:
 def _last_cue(reading: Reading, denials: Denials) -> int:
     """The last place that could overturn a called answer: by calling another, by correcting it or by denying it."""
     answers, corrections = reading.lexicon.vocabulary.answer_words, reading.lexicon.vocabulary.correction_words
-    cues = [at for at, lexeme in enumerate(reading.lexemes) if lexeme.word in answers or lexeme.word in corrections]
-    return max([-1, *cues, *denials])
+    last = -1
+    for at, lexeme in enumerate(reading.lexemes):
+        if lexeme.word in answers or lexeme.word in corrections:
+            last = at
+    return max(last, max(denials)) if denials else last
 
 
 def _may_go_on(reading: Reading, stated: list[Stated], answer: int, at: int) -> bool:
@@ -122,12 +127,12 @@ def _continues(reading: Reading, stated: list[Stated], earlier: int, at: int) ->
     return is_next and belong_together(reading, stated[earlier], stated[at])
 
 
-def _follows_cue(before: Sequence[Lexeme], vocabulary: Vocabulary) -> bool:
+def _follows_cue(before: list[Lexeme], vocabulary: Vocabulary) -> bool:
     """As in "the answer is", but not in "the answer was", "times the answer by" or "to find the answer I did"."""
     nearest = before[-_CUE_REACH:]
-    if vocabulary.answer_words.isdisjoint([lexeme.word for lexeme in nearest]):
+    if not any(lexeme.word in vocabulary.answer_words for lexeme in nearest):
         return False
-    for distance, lexeme in enumerate(reversed(nearest)):
+    for distance, lexeme in enumerate(nearest[::-1]):
         word = lexeme.word
         if word in vocabulary.answer_words:
             return True
@@ -144,11 +149,12 @@ def _follows_cue(before: Sequence[Lexeme], vocabulary: Vocabulary) -> bool:
     return False
 
 
-def _precedes_cue(after: Sequence[Lexeme], vocabulary: Vocabulary) -> bool:
+def _precedes_cue(after: list[Lexeme], vocabulary: Vocabulary) -> bool:
     """As in "48 is my answer"."""
+    if not any(lexeme.word in vocabulary.answer_words for lexeme in after):
+        return False
     words = [lexeme.word for lexeme in after]
-    is_copula = bool(words) and words[0] in vocabulary.adjacent.get("=", ())
-    return is_copula and not vocabulary.answer_words.isdisjoint(words) and vocabulary.negations.isdisjoint(words)
+    return words[0] in vocabulary.adjacent.get("=", ()) and vocabulary.negations.isdisjoint(words)
 
 
 def _is_detail(node: Node, before: list[str], vocabulary: Vocabulary) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from scoring.engine.errors import InputError
 from scoring.engine.flags import UnscorableError
@@ -16,7 +16,7 @@ from scoring.engine.reading.respelling import respelled
 from scoring.engine.reading.stretches import Stretch
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
-_NAME_BEFORE_BRACKET = re.compile(r"[A-Za-z]{3,}(?=\()")
+_NAME_BEFORE_BRACKET: Final = re.compile(r"[A-Za-z]{3,}(?=\()")
 
 
 class Formula(NamedTuple):

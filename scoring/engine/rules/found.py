@@ -12,11 +12,12 @@ Matches = dict[int, list[Span]]
 """For each rule found, by its place in the matcher's list: where in the plain text."""
 
 
-class Note(NamedTuple):
+class Note:
     """Something to say about a stretch of the plain text."""
 
-    text: str
-    span: Span
+    def __init__(self, text: str, span: Span) -> None:
+        self.text = text
+        self.span = span
 
 
 class Details(NamedTuple):
@@ -35,13 +36,20 @@ class Details(NamedTuple):
     """The rules that are not met, but might be if the parts could be told apart."""
 
 
-class Found(NamedTuple):
-    matches: Matches
-    denied: dict[int, Span]
-    """For each rule that is there but denied: the words that deny it, with the match, in the plain text."""
-    details: Details | None = None
-    final: FinalAnswer | None = None
-    """The response's final answer, if a rule had need of it."""
+class Found:
+    def __init__(
+        self,
+        matches: Matches,
+        denied: dict[int, Span],
+        details: Details | None = None,
+        final: FinalAnswer | None = None,
+    ) -> None:
+        self.matches = matches
+        self.denied = denied
+        """For each rule that is there but denied: the words that deny it, with the match, in the plain text."""
+        self.details = details
+        self.final = final
+        """The response's final answer, if a rule had need of it."""
 
     @property
     def filled(self) -> Mapping[int, Rule]:

@@ -1,10 +1,9 @@
 """Numbers that are no answer: a bound, an end of a range, one of a choice, and a note on rounding or on sureness."""
 
 import re
-from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
-from typing import Final, NamedTuple
+from typing import Final
 
 from scoring.engine.reading.arithmetic import are_close, value_of
 from scoring.engine.reading.expressions import Node, Op
@@ -31,13 +30,14 @@ class Hedge(Enum):
     SURENESS = "100% sure"
 
 
-class Stated(NamedTuple):
+class Stated:
     """A statement, with its first lexeme, which may be a currency sign, and the one after its last."""
 
-    node: Node
-    start: int
-    first: int
-    end: int
+    def __init__(self, node: Node, start: int, first: int, end: int) -> None:
+        self.node = node
+        self.start = start
+        self.first = first
+        self.end = end
 
 
 def stated_math(reading: Reading) -> list[Stated]:
@@ -52,7 +52,7 @@ def stated_math(reading: Reading) -> list[Stated]:
     return stated
 
 
-def hedge_of(reading: Reading, stated: Sequence[Stated], at: int) -> Hedge | None:
+def hedge_of(reading: Reading, stated: list[Stated], at: int) -> Hedge | None:
     words, math = reading.lexicon.vocabulary.hedges, stated[at]
     if math.node.op == Op.RELATION:
         return Hedge.BOUND if subject_of(math.node) and _starts_index(reading, stated, at) else None
@@ -77,7 +77,7 @@ def _follows_bound(reading: Reading, math: Stated) -> bool:
     )
 
 
-def _is_name_or_unit(lexemes: Sequence[Lexeme], at: int) -> bool:
+def _is_name_or_unit(lexemes: list[Lexeme], at: int) -> bool:
     """As in "Ann gives Max 15" and "it took 5 min. 15 were left"."""
     word, before = lexemes[at], lexemes[at - 1]
     if word.units:
@@ -145,7 +145,7 @@ def _is_on_rounding(reading: Reading, math: Stated) -> bool:
     return is_count and _begins_phrase(reading.lexemes, math.first + 1, words.rounding_after)
 
 
-def _starts_range(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
+def _starts_range(reading: Reading, stated: list[Stated], at: int) -> bool:
     vocabulary, low = reading.lexicon.vocabulary, stated[at]
     before = reading.lexemes[low.first - 1]  # Before the first lexeme stands the last, which is a stop.
     links = vocabulary.hedges.ranges.get(before.word, ())
@@ -161,7 +161,7 @@ def _starts_range(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
     return reading.lexemes[stated[at + 1].first - 1].word in links
 
 
-def _starts_index(reading: Reading, stated: Sequence[Stated], at: int) -> bool:
+def _starts_index(reading: Reading, stated: list[Stated], at: int) -> bool:
     """As in "from i=1 to 3"."""
     return at + 1 < len(stated) and stated[at + 1].first == stated[at].end + 1 and _starts_range(reading, stated, at)
 
@@ -216,17 +216,17 @@ def _are_entries(reading: Reading, left: Stated, right: Stated) -> bool:
     return before.rstrip(_KINDS_IN_ARRAYS).endswith(LexemeKind.OPEN) and right.node.op != Op.RELATION
 
 
-def _has_math_soon(stated: Sequence[Stated], at: int) -> bool:
+def _has_math_soon(stated: list[Stated], at: int) -> bool:
     return at + 1 < len(stated) and stated[at + 1].first - stated[at].end <= 3
 
 
-def phrases_before(lexemes: Sequence[Lexeme], end: int) -> list[str]:
+def phrases_before(lexemes: list[Lexeme], end: int) -> list[str]:
     """The last word before a place, the last two words, and so on."""
     words = [lexeme.word for lexeme in lexemes[max(end - _LONGEST_PHRASE, 0) : end]]
     return [" ".join(words[start:]) for start in range(len(words))]
 
 
-def follows_phrase(lexemes: Sequence[Lexeme], end: int, phrases: frozenset[str]) -> bool:
+def follows_phrase(lexemes: list[Lexeme], end: int, phrases: frozenset[str]) -> bool:
     """Whether one of some phrases stands just before a place."""
     return lexemes[end - 1].word in _last_words(phrases) and not phrases.isdisjoint(phrases_before(lexemes, end))
 
@@ -236,7 +236,7 @@ def _last_words(phrases: frozenset[str]) -> frozenset[str]:
     return frozenset([phrase.split()[-1] for phrase in phrases])
 
 
-def _begins_phrase(lexemes: Sequence[Lexeme], start: int, phrases: frozenset[str]) -> bool:
+def _begins_phrase(lexemes: list[Lexeme], start: int, phrases: frozenset[str]) -> bool:
     """Full stops are left out, for the sake of "d.p."."""
     if lexemes[start].word not in first_words(phrases):
         return False

@@ -74,7 +74,13 @@ class Matcher:
         self._nears: dict[int, list[tuple[int, list[int], int]]] = defaultdict(list)
         self._togethers = TogetherIndex()
         self._parts: dict[Rule, int] = {}
-        self._finals = {n: rule for n, rule in enumerate(rules) if isinstance(rule, Locatable) and rule.final}
+        self._finals = {
+            # What is denied is never the final answer itself, so a negated rule must only be in its sentence.
+            number: isinstance(rule, MathRule | ValueRule | EquivalentRule) and not rule.negated
+            for number, rule in enumerate(rules)
+            if isinstance(rule, Locatable) and rule.final
+        }
+        """For each rule on the final answer, whether it is on the result and not on the whole sentence."""
         self._negated = {n for n, rule in enumerate(rules) if isinstance(rule, Locatable) and rule.negated}
         self._own_negations: BoundedCache[Lexicon, set[int]] = BoundedCache(self._joined_with_negation, size=256)
         self._joined: dict[int, Sequence[str]] = {}
@@ -155,7 +161,7 @@ class Matcher:
         matches = {}
         for rule, found in places.items():
             if found and rule < self._count:
-                matches[rule] = reading.spans(found)
+                matches[rule] = [reading.span(first, last) for first, last in found]
         for rule, pattern in self._patterns:
             if spans := find_pattern(pattern, reading):
                 matches[rule] = spans
@@ -164,7 +170,7 @@ class Matcher:
             for rule, least in self._lengths:
                 if words >= least:
                     matches[rule] = []
-        if self._finals.keys().isdisjoint(matches):
+        if not any(rule in self._finals for rule in matches):
             return Found(matches, denied)
         final = final_answer(reading, denials)
         self._keep_finals(reading, final, matches)
@@ -214,19 +220,17 @@ class Matcher:
 
     def _join_parts(self, reading: Reading, places: _Places) -> None:
         places.update(self._togethers.find(reading, places))
-        for part in list(places):
-            for rule, rest, within in self._nears.get(part, ()):
+        for part in [part for part in places if part in self._nears]:
+            for rule, rest, within in self._nears[part]:
                 if rest[0] in places:
                     chains = places[part]
                     for later in rest:
-                        chains = _extended(chains, places.get(later, ()), reading, within)
+                        chains = _extended(chains, places.get(later, []), reading, within)
                     places[rule] = chains
 
     def _keep_finals(self, reading: Reading, answer: FinalAnswer, matches: Matches) -> None:
-        for number in self._finals.keys() & matches.keys():
-            # What is denied is never the final answer itself, so a negated rule must only be in its sentence.
-            is_math = isinstance(self._finals[number], MathRule | ValueRule | EquivalentRule)
-            is_math = is_math and number not in self._negated
+        for number in [number for number in matches if number in self._finals]:
+            is_math = self._finals[number]
             kept = []
             if lexemes := answer.result if is_math else answer.sentence:
                 start, end = reading.span(lexemes[0], lexemes[-1])
@@ -252,7 +256,7 @@ def count_words(reading: Reading) -> int:
 
 
 def _extended(
-    chains: list[tuple[int, int]], parts: Sequence[tuple[int, int]], reading: Reading, within: int
+    chains: list[tuple[int, int]], parts: list[tuple[int, int]], reading: Reading, within: int
 ) -> list[tuple[int, int]]:
     """Each part that has a chain ending close enough before it, joined to the nearest such chain."""
     if len(chains) > 1:

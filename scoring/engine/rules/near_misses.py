@@ -1,13 +1,13 @@
 """Math that is one slip away from a rule: another number, another operator, the other order."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from typing import Final
 
 from scoring.engine.reading.expressions import Node, Op, operand_keys
 from scoring.engine.reading.numbers.numerals import NumberStyle
 
-_ARITHMETIC = (Op.SUM, Op.PRODUCT, Op.QUOTIENT, Op.POWER)
+_ARITHMETIC: Final = (Op.SUM, Op.PRODUCT, Op.QUOTIENT, Op.POWER)
 
 
 class NearMissIndex:
@@ -22,14 +22,15 @@ class NearMissIndex:
         for key in {_unsigned(part).key for part in wanted.args}:
             self._by_part[key].append((rule, wanted))
 
-    def find(self, nodes: Sequence[Node]) -> Iterator[tuple[int, Node]]:
+    def find(self, nodes: list[Node]) -> list[tuple[int, Node]]:
+        misses = []
         for node in nodes:
             if node.key in self._by_key:
-                yield from ((rule, node) for rule in self._by_key[node.key])
+                misses += [(rule, node) for rule in self._by_key[node.key]]
             for part in node.args:
-                for rule, wanted in self._by_part.get(_unsigned(part).key, ()):
-                    if _is_one_slip(wanted, node):
-                        yield rule, node
+                if (key := _unsigned(part).key) in self._by_part:
+                    misses += [(rule, node) for rule, wanted in self._by_part[key] if _is_one_slip(wanted, node)]
+        return misses
 
 
 def _slips_of_number(wanted: Node) -> list[str]:
@@ -59,13 +60,12 @@ def _is_one_slip(wanted: Node, written: Node) -> bool:
     if is_other_operation:
         return False
     if wanted.op in (Op.SUM, Op.PRODUCT) or wanted.text == "=":
-        our_keys, their_keys = (operand_keys(node.op, node.args) for node in (wanted, written))
-        missing = [part for part, key in zip(wanted.args, our_keys, strict=True) if key not in their_keys]
-        extra = [part for part, key in zip(written.args, their_keys, strict=True) if key not in our_keys]
-        differing = list(zip(missing, extra, strict=True)) if len(missing) == len(extra) else []
-    else:
-        differing = [pair for pair in zip(wanted.args, written.args, strict=True) if pair[0].key != pair[1].key]
-    return len(differing) == 1 and _is_one_slip(*differing[0])
+        our_keys, their_keys = operand_keys(wanted.op, wanted.args), operand_keys(written.op, written.args)
+        missing = [wanted.args[at] for at, key in enumerate(our_keys) if key not in their_keys]
+        extra = [written.args[at] for at, key in enumerate(their_keys) if key not in our_keys]
+        return len(missing) == len(extra) == 1 and _is_one_slip(missing[0], extra[0])
+    differing = [at for at, part in enumerate(wanted.args) if part.key != written.args[at].key]
+    return len(differing) == 1 and _is_one_slip(wanted.args[differing[0]], written.args[differing[0]])
 
 
 def _parts(node: Node) -> list[str]:

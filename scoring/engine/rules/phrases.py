@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import compress, count
 from typing import Final
 
 from rapidfuzz.distance import OSA
@@ -26,12 +24,24 @@ _SHORTEST_PIECE: Final = 3
 """Of a word that is split in two. A shorter piece is too often a word of its own, as in "in direct sunlight"."""
 
 
-@dataclass(slots=True)
 class _Branch:
     """A node of the trie of all phrases."""
 
-    onward: dict[str, "_Branch"] = field(default_factory=dict)
-    rules: list[int] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.onward: dict[str, _Branch] = {}
+        self.rules: list[int] = []
+
+
+class _Meaning:
+    """What a word of a response is to the phrases."""
+
+    def __init__(self, steps: list[str], begun: list[_Branch], is_first_piece: bool) -> None:
+        self.steps = steps
+        """Those that it can take in the trie."""
+        self.begun = begun
+        """Where they lead from the root."""
+        self.is_first_piece = is_first_piece
+        """Whether a wanted word that is split in two may begin with it."""
 
 
 def phrase_words(phrase: str, lexicon: Lexicon) -> list[Lexeme]:
@@ -39,7 +49,7 @@ def phrase_words(phrase: str, lexicon: Lexicon) -> list[Lexeme]:
     return [lexeme for at, lexeme in enumerate(lexemes) if lexeme.term and not _is_hyphen(lexemes, at)]
 
 
-def _is_hyphen(lexemes: Sequence[Lexeme], at: int) -> bool:
+def _is_hyphen(lexemes: list[Lexeme], at: int) -> bool:
     return (
         lexemes[at].kind == LexemeKind.DASH
         and not lexemes[at].spaced
@@ -94,10 +104,9 @@ class PhraseIndex:
                     self._add(number, joined if len(joined) == 1 else [], is_exact=rule.exact, is_forgiving=False)
         for same_stem in self._by_term.values():
             self._first_pieces.update(*[first_pieces(word) for word in same_stem if word.isalpha()])
-        self._stands_for = BoundedCache(self._words_meant, size=50_000)
+        self._meanings = BoundedCache(self._meaning, size=50_000)
         self._joined = BoundedCache(self._whole_word, size=50_000)
         self._small_words = self._vocabulary.negations | self._vocabulary.fillers | self._vocabulary.denial.places
-        self._begins = BoundedCache(self._branches_begun, size=50_000)
 
     def _add(self, rule: int, words: Sequence[Lexeme], *, is_exact: bool, is_forgiving: bool = True) -> None:
         path, mark = [self._root], _EXACTLY if is_exact else "" if is_forgiving else _JOINED
@@ -118,30 +127,31 @@ class PhraseIndex:
         is_prefix = first.word in self._vocabulary.negating_prefixes and first.word in self._vocabulary.short_words
         return not (is_prefix or first.word in self._vocabulary.articles)
 
-    def find(self, lexemes: Sequence[Lexeme]) -> list[tuple[int, int, int]]:
+    def find(self, lexemes: list[Lexeme]) -> list[tuple[int, int, int]]:
         """Each rule found, with its first and last lexeme."""
         hits = [(rule, first, last) for rule, found in self.places(lexemes).items() for first, last in found]
         return sorted(hits, key=lambda hit: hit[1:])
 
-    def places(self, lexemes: Sequence[Lexeme]) -> dict[int, list[tuple[int, int]]]:
+    def places(self, lexemes: list[Lexeme]) -> dict[int, list[tuple[int, int]]]:
         """The same, by rule."""
-        places = self._places_as_written(lexemes)
-        mended = self._split_words(lexemes)
+        meanings = [self._meanings[lexeme] for lexeme in lexemes]
+        places = _places_as_written(lexemes, meanings)
+        mended = self._split_words(lexemes, meanings)
         if not mended:
             return places
         # A whole word takes the place of its first piece, and its other lexemes stand for nothing.
         whole, nothing = list(lexemes), self._lexicon.read(",")[0]
         for first, (word, last) in mended.items():
             whole[first : last + 1] = [word, *[nothing] * (last - first)]
-        for rule, found in self._places_as_written(whole).items():
+        for rule, found in _places_as_written(whole, [self._meanings[lexeme] for lexeme in whole]).items():
             mended_places = [(first, mended[last][1] if last in mended else last) for first, last in found]
             places[rule] = sorted({*places.get(rule, ()), *mended_places})
         return places
 
-    def _split_words(self, lexemes: Sequence[Lexeme]) -> dict[int, tuple[Lexeme, int]]:
+    def _split_words(self, lexemes: list[Lexeme], meanings: list[_Meaning]) -> dict[int, tuple[Lexeme, int]]:
         """Each wanted word that is written in two pieces: by its first lexeme, the whole word and its last lexeme."""
         mended = {}
-        for first in [at for at, lexeme in enumerate(lexemes) if lexeme.word in self._first_pieces]:
+        for first in [at for at, meaning in enumerate(meanings) if meaning.is_first_piece]:
             has_hyphen = _is_hyphen(lexemes, first + 1)
             last = first + 1 + has_hyphen
             if first - 1 not in mended and (word := self._joined[lexemes[first], lexemes[last], has_hyphen]):
@@ -162,38 +172,11 @@ class PhraseIndex:
             return None
         return Lexeme(LexemeKind.WORD, written, f"{first.text} {second.text}", first.spaced, term, is_word=True)
 
-    def _places_as_written(self, lexemes: Sequence[Lexeme]) -> dict[int, list[tuple[int, int]]]:
-        places: dict[int, list[tuple[int, int]]] = {}
-        begins = self._begins
-        for first in compress(count(), map(begins.__getitem__, lexemes)):
-            branches, at = begins[lexemes[first]], first
-            while branches:
-                goes_on = False
-                for branch in branches:
-                    for rule in branch.rules:
-                        if rule in places:
-                            places[rule].append((first, at))
-                        else:
-                            places[rule] = [(first, at)]
-                    if branch.onward:
-                        goes_on = True
-                if not goes_on:
-                    break
-                at += 1
-                if lexemes[at].kind == LexemeKind.DASH and _is_hyphen(lexemes, at):
-                    at += 1
-                while not lexemes[at].term and lexemes[at].kind not in STOPS:
-                    at += 1
-                words = self._stands_for[lexemes[at]]
-                if not words:
-                    break
-                branches = _followed(branches, words)
-        return places
+    def _meaning(self, lexeme: Lexeme) -> _Meaning:
+        steps = self._words_meant(lexeme)
+        return _Meaning(steps, _followed([self._root], steps), lexeme.word in self._first_pieces)
 
-    def _branches_begun(self, lexeme: Lexeme) -> list[_Branch]:
-        return _followed([self._root], self._words_meant(lexeme))
-
-    def _words_meant(self, read: Lexeme) -> tuple[str, ...]:
+    def _words_meant(self, read: Lexeme) -> list[str]:
         """The steps in the trie that a word of the response can take."""
         written = fold(read.text)
         is_wanted = written != read.word and (
@@ -210,7 +193,7 @@ class PhraseIndex:
             for word, wanted in self._by_initial.get(lexeme.word[0], {}).items():
                 if word not in words and _is_slip(lexeme, wanted) and self._misspells(lexeme.word, word):
                     words.add(word)
-        return tuple(sorted([*words, *steps]))
+        return sorted([*words, *steps]) if words else steps
 
     def _as_written(self, lexeme: Lexeme) -> Lexeme:
         """The reader takes "mines" for "minus" between numbers. To a phrase, a real word is only itself."""
@@ -252,7 +235,24 @@ class PhraseIndex:
         return is_unknown and lexeme.word not in self._vocabulary.distinct_words
 
 
-def _followed(branches: list[_Branch], words: tuple[str, ...]) -> list[_Branch]:
+def _places_as_written(lexemes: list[Lexeme], meanings: list[_Meaning]) -> dict[int, list[tuple[int, int]]]:
+    places: dict[int, list[tuple[int, int]]] = {}
+    for first, meaning in enumerate(meanings):
+        branches, at = meaning.begun, first
+        while branches:
+            for branch in branches:
+                for rule in branch.rules:
+                    places.setdefault(rule, []).append((first, at))
+            if not any(branch.onward for branch in branches):
+                break
+            at += 1 + _is_hyphen(lexemes, at + 1)
+            while not lexemes[at].term and lexemes[at].kind not in STOPS:
+                at += 1
+            branches = _followed(branches, meanings[at].steps)
+    return places
+
+
+def _followed(branches: list[_Branch], words: list[str]) -> list[_Branch]:
     reached = []
     for branch in branches:
         for word in words:
@@ -264,7 +264,7 @@ def _followed(branches: list[_Branch], words: tuple[str, ...]) -> list[_Branch]:
 def _is_slip(written: Lexeme, wanted: Lexeme) -> bool:
     """The longer the word, the more is forgiven. The first letter must hold, which keeps most opposites apart."""
     theirs, ours = written.word.replace("'", ""), wanted.word.replace("'", "")
-    if theirs[:2] != ours[:2] and OSA.distance(theirs, ours) > 1:
+    if theirs[:2] != ours[:2] and (abs(len(theirs) - len(ours)) > 1 or OSA.distance(theirs, ours) > 1):
         return False
     if len(ours) <= 4:
         return theirs in (ours, ours + ours[-1])

@@ -1,9 +1,11 @@
 """Tells a solution, such as x = 3 or 1 < x < 4, from an equation or inequality that is still to be solved."""
 
+from typing import Final
+
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.reading.objects.lists import is_letter
 
-_CONSTANTS = ("π", "e", "i", "∞")
+_CONSTANTS: Final = ("π", "e", "i", "∞")
 
 
 def solved_letter(node: Node) -> str:

@@ -1,27 +1,28 @@
 """The separate claims in a chain such as x = 3+2 = 5, or in a student's run-on such as 120/5 = 24*3 = 72."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final
 
 from scoring.engine.reading.arithmetic import are_close, value_of
 from scoring.engine.reading.expressions import Node, Op, step_key
 
-_REACH = 8
+_REACH: Final = 8
 """How many sides ahead a side is still paired with. It keeps a very long chain linear."""
 
 
-class Step(NamedTuple):
-    left: Node
-    sign: str
-    right: Node
+class Step:
+    def __init__(self, left: Node, sign: str, right: Node) -> None:
+        self.left = left
+        self.sign = sign
+        self.right = right
 
     @property
     def key(self) -> str:
         return step_key(self.left.key, self.sign, self.right.key)
 
 
-def written_steps(chain: Node) -> Iterator[Step]:
-    return map(Step, chain.args, chain.text, chain.args[1:])
+def written_steps(chain: Node) -> list[Step]:
+    return [Step(chain.args[at], chain.text[at], chain.args[at + 1]) for at in range(len(chain.args) - 1)]
 
 
 def steps_of(chain: Node) -> Iterator[Step]:
@@ -32,7 +33,8 @@ def steps_of(chain: Node) -> Iterator[Step]:
         if result := run_on_result(step):
             yield Step(step.left, "=", result)
         if step.sign == "=" and not result and not _differ(step.left, step.right):
-            yield from (Step(side, "=", step.right) for side in equal_sides[-_REACH:-1])
+            for side in equal_sides[-_REACH:-1]:
+                yield Step(side, "=", step.right)
             equal_sides.append(step.right)
         else:
             equal_sides = [step.right]

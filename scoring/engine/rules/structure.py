@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from scoring.engine.reading.expressions import Node, Op, operand_keys
 from scoring.engine.reading.numbers.units import same_unit
@@ -13,13 +12,15 @@ Hit = tuple[int, int, int]
 """A rule's number, and the first and last lexeme of its match."""
 
 
-class _Wanted(NamedTuple):
-    rule: int
-    node: Node
-    units: tuple[Node, ...]
-    """The rule's numbers that name a unit. A bare number matches with any."""
+class _Wanted:
+    def __init__(self, rule: int, node: Node) -> None:
+        self.rule = rule
+        self.units = [part for part in node.walk() if part.unit]
+        """The rule's numbers that name a unit. A bare number matches with any."""
 
     def has_units(self, parts: Sequence[Node]) -> bool:
+        if not self.units:
+            return True
         written = [node for part in parts for node in part.walk()]
         return all(any(n.key == own.key and same_unit(n.unit, own.unit) for n in written) for own in self.units)
 
@@ -33,7 +34,7 @@ class StructureIndex:
 
     def add(self, rule: int, formula: Formula) -> None:
         for node in formula.readings:
-            wanted = _Wanted(rule, node, tuple(part for part in node.walk() if part.unit))
+            wanted = _Wanted(rule, node)
             self._has_relations |= node.op == Op.RELATION
             if node.op == Op.RELATION and len(node.args) > 2:
                 self._chains.append((wanted, {step.key for step in written_steps(node)}))
@@ -43,14 +44,14 @@ class StructureIndex:
                 keys = operand_keys(node.op, node.args)
                 self._by_operand[node.op, keys[0]].append((wanted, Counter(keys)))
 
-    def find(self, nodes: Sequence[Node]) -> list[Hit]:
+    def find(self, nodes: list[Node]) -> list[Hit]:
         hits = []
         by_key = self._by_key
         for node in nodes:
             if node.key in by_key:
                 first, last = node.place
                 for wanted in by_key[node.key]:
-                    if not wanted.units or wanted.has_units([node]):
+                    if wanted.has_units([node]):
                         hits.append((wanted.rule, first, last))
             if not node.args:
                 continue

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from scoring.engine.errors import InputError
 from scoring.engine.reading.arithmetic import literal_value
@@ -20,9 +20,9 @@ from scoring.engine.rule_kinds import ValueRule
 from scoring.engine.rules.conversion import converted, is_convertible
 from scoring.engine.rules.formulas import parse_formula
 
-_LARGEST_EXPONENT = 300
-_MOST_CACHED = 10_000
-_SCIENTIFIC = (Op.PRODUCT, Op.POWER)
+_LARGEST_EXPONENT: Final = 300
+_MOST_CACHED: Final = 10_000
+_SCIENTIFIC: Final = (Op.PRODUCT, Op.POWER)
 
 
 class ValueTarget(NamedTuple):

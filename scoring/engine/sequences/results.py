@@ -6,11 +6,11 @@ from scoring.engine.explanation_data import (
     ComparisonData,
     ExplanationPayload,
     FactData,
-    Mark,
     NearestData,
     SegmentData,
     text_alone,
 )
+from scoring.engine.explanation_tree import Mark
 from scoring.engine.flags import Flag
 from scoring.engine.points import Score
 from scoring.engine.sequences.slips import Alignment, Slip, as_text, slips

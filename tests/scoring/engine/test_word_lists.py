@@ -1,7 +1,7 @@
 import pytest
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from scoring.engine import word_lists
+from scoring.engine import word_list_files
 
 WORDS = {"c 3": "cat cow"}
 
@@ -10,17 +10,17 @@ WORDS = {"c 3": "cat cow"}
 def unpackings(tmp_path, monkeypatch):
     """The name of each list that is unpacked."""
     names = []
-    monkeypatch.setattr(word_lists, "user_cache_path", lambda *_, **__: tmp_path / "cache")
-    monkeypatch.setattr(word_lists, "_unpacked", lambda name: names.append(name) or WORDS)
+    monkeypatch.setattr(word_list_files, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    monkeypatch.setattr(word_list_files, "_unpacked", lambda name: names.append(name) or WORDS)
     return names
 
 
 def load_as_a_new_process():
-    return word_lists._word_list.__wrapped__("en")
+    return word_list_files.word_list.__wrapped__("en")
 
 
 def test_the_languages_are_those_of_the_library():
-    assert word_lists._list_names() == SUPPORTED_LANGUAGES
+    assert word_list_files.list_names() == SUPPORTED_LANGUAGES
 
 
 def test_a_list_is_unpacked_once(unpackings):

@@ -1,5 +1,7 @@
 """Reads a measure in mixed units, such as "2 hours 30 minutes" or "4 dollars and 50 cents", as one number."""
 
+from typing import Final
+
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.expressions import Node, Op
@@ -8,11 +10,11 @@ from scoring.engine.reading.numbers.subunits import SUBUNITS
 from scoring.engine.reading.numbers.units import read_unit
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
-_STARTS_PART = (LexemeKind.NUMBER, LexemeKind.NUMBER_WORD, LexemeKind.ONE)
-_UNWRITTEN = {"h": "min", "€": "¢", "$": "¢", "pound": "p"}
+_STARTS_PART: Final = (LexemeKind.NUMBER, LexemeKind.NUMBER_WORD, LexemeKind.ONE)
+_UNWRITTEN: Final = {"h": "min", "€": "¢", "$": "¢", "pound": "p"}
 """The units of the 30 in 2h30 and of the 50 in 3€50."""
-_TIMES = ("year", "week", "day", "h", "min")
-_POUNDS = {"p": "£", "oz": "lb"}
+_TIMES: Final = ("year", "week", "day", "h", "min")
+_POUNDS: Final = {"p": "£", "oz": "lb"}
 
 
 def read_measure(attempt: Attempt, head: Node) -> Node:

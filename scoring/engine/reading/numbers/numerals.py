@@ -4,18 +4,18 @@ import re
 import unicodedata
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-MAX_DIGITS = 100
+MAX_DIGITS: Final = 100
 """A longer number can be matched as written, but has no value."""
 
-_THIN = "\u00a0\u2009\u202f'’٬"
-_RECURRING = "\u0305\u0307"
-_MARKED_DIGITS = re.compile(rf"\d[{_RECURRING}](?:[\d{_RECURRING}]*[{_RECURRING}])?$|\(\d+\)$")
+_THIN: Final = "\u00a0\u2009\u202f'’٬"
+_RECURRING: Final = "\u0305\u0307"
+_MARKED_DIGITS: Final = re.compile(rf"\d[{_RECURRING}](?:[\d{_RECURRING}]*[{_RECURRING}])?$|\(\d+\)$")
 """A bar over each digit that recurs, a dot over the first and the last, or brackets around them."""
-_REPEATED_DIGITS = re.compile(r"(?:(\d)\1{2,}|(\d{2,}?)\2+|^([36])\3)$")
+_REPEATED_DIGITS: Final = re.compile(r"(?:(\d)\1{2,}|(\d{2,}?)\2+|^([36])\3)$")
 """The digits that an ellipsis carries on. Two alike are too few, except in 0.33… and 0.66…."""
-_CANONICAL = re.compile(r"(-?)(\d+)(?:\.(\d*)(?:\((\d+)\))?)?")
+_CANONICAL: Final = re.compile(r"(-?)(\d+)(?:\.(\d*)(?:\((\d+)\))?)?")
 
 
 class NumberStyle(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from typing import Final
 
 from scoring.engine.reading.arithmetic import literal_value
 from scoring.engine.reading.attempt import Ambiguity, Attempt
@@ -12,14 +13,14 @@ from scoring.engine.reading.numbers.subunits import SUBUNITS
 from scoring.engine.reading.senses import ARITHMETIC, FRACTION
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
-_SPELLED = (LexemeKind.NUMBER_WORD, LexemeKind.ONE, LexemeKind.ORDINAL)
-_NUMBERS = frozenset((*_SPELLED, LexemeKind.NUMBER, LexemeKind.FRACTION))
-_ENDS_PHRASE = (LexemeKind.STOP, LexemeKind.COMMA, LexemeKind.WORD)
-_OPERATORS = (LexemeKind.SYMBOL, LexemeKind.DASH)
-_MAY_OPERATE = frozenset((*_OPERATORS, LexemeKind.JOINER, LexemeKind.LEADER))
-_LONGEST_NUMBER = 24
-_MOST_GROUPS = 3
-_GROUP = re.compile(r"\d{3}(?:\.\d+)?")
+_SPELLED: Final = (LexemeKind.NUMBER_WORD, LexemeKind.ONE, LexemeKind.ORDINAL)
+_NUMBERS: Final = frozenset((*_SPELLED, LexemeKind.NUMBER, LexemeKind.FRACTION))
+_ENDS_PHRASE: Final = (LexemeKind.STOP, LexemeKind.COMMA, LexemeKind.WORD)
+_OPERATORS: Final = (LexemeKind.SYMBOL, LexemeKind.DASH)
+_MAY_OPERATE: Final = frozenset((*_OPERATORS, LexemeKind.JOINER, LexemeKind.LEADER))
+_LONGEST_NUMBER: Final = 24
+_MOST_GROUPS: Final = 3
+_GROUP: Final = re.compile(r"\d{3}(?:\.\d+)?")
 
 
 def read_quantity(attempt: Attempt, at: int) -> Node | None:

@@ -1,6 +1,7 @@
 """Reads the unit after a number, under any of its names, and gives its usual symbol."""
 
 import re
+from typing import Final
 
 from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node
@@ -8,23 +9,23 @@ from scoring.engine.reading.numbers.subunits import COINS, CURRENCIES, LETTER_UN
 from scoring.engine.reading.senses import OF
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
 
-POWERS = {"": 1, "²": 2, "³": 3}
-_SUPERSCRIPTS = {power: sign for sign, power in POWERS.items()}
+POWERS: Final = {"": 1, "²": 2, "³": 3}
+_SUPERSCRIPTS: Final = {power: sign for sign, power in POWERS.items()}
 # Over the words of some lexemes, each followed by a space.
-_EXPONENT = re.compile(r"\^ ?(?:(-? ?[123]) |\( (-? ?[123]) \) )")
-_LONGEST_EXPONENT = 5
-_LONGEST_BRACKETED = 16
-_MOST_FACTORS = 4
-_PRODUCTS = (("N", "m"), ("N", "s"), ("kg", "m"), ("kW", "h"), ("W", "h"), ("ft", "lb"), ("ft", "pound"))
+_EXPONENT: Final = re.compile(r"\^ ?(?:(-? ?[123]) |\( (-? ?[123]) \) )")
+_LONGEST_EXPONENT: Final = 5
+_LONGEST_BRACKETED: Final = 16
+_MOST_FACTORS: Final = 4
+_PRODUCTS: Final = (("N", "m"), ("N", "s"), ("kg", "m"), ("kW", "h"), ("W", "h"), ("ft", "lb"), ("ft", "pound"))
 """Other units side by side are more often two things than one."""
-_ENDS_MEASURE = (LexemeKind.STOP, LexemeKind.COMMA, LexemeKind.CLOSE, LexemeKind.SYMBOL)
-_CLOSE_UP = ("ms", "km/h")
+_ENDS_MEASURE: Final = (LexemeKind.STOP, LexemeKind.COMMA, LexemeKind.CLOSE, LexemeKind.SYMBOL)
+_CLOSE_UP: Final = ("ms", "km/h")
 """Two units with no space between them, when they are written as in ms⁻¹ and kmh⁻¹."""
-_CALENDAR = ("day", "week", "month", "year")
-_EITHER = ({"pound", "£"}, {"pound", "lb"})
-DOUBTFUL = "?"
+_CALENDAR: Final = ("day", "week", "month", "year")
+_EITHER: Final = ({"pound", "£"}, {"pound", "lb"})
+DOUBTFUL: Final = "?"
 """Marks the unit of 12v, which is a product unless a rule asks for that unit."""
-_IN_ALGEBRA = (LexemeKind.SYMBOL, LexemeKind.DASH, LexemeKind.NUMBER)
+_IN_ALGEBRA: Final = (LexemeKind.SYMBOL, LexemeKind.DASH, LexemeKind.NUMBER)
 
 Factor = tuple[str, int]
 """A simple unit and its power."""

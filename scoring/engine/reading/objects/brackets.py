@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from typing import Final
 
 from scoring.engine.reading.attempt import Ambiguity, Attempt
 from scoring.engine.reading.expressions import Node, Op, number
 from scoring.engine.reading.numbers.numerals import NumberStyle
 from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole
 
-_COORDINATES = re.compile(r"(?:0|[1-9]\d*)(?:,(?:0|[1-9]\d*))+(?:\.\d+)?")
-_POINT_WORD_REACH = 4
+_COORDINATES: Final = re.compile(r"(?:0|[1-9]\d*)(?:,(?:0|[1-9]\d*))+(?:\.\d+)?")
+_POINT_WORD_REACH: Final = 4
 
 
 def bracketed(parts: Sequence[Node], opening: Token, closing: Token) -> Node:

@@ -4,6 +4,7 @@ So do a limit, a sum and a product: the limit of 1/x at 3 is lim(x, 3, 1/x).
 """
 
 import re
+from typing import Final
 
 from scoring.engine.reading.attempt import Attempt
 from scoring.engine.reading.context import FROM_ABOVE, FROM_BELOW, SIDE_WORD
@@ -11,21 +12,23 @@ from scoring.engine.reading.expressions import INDEXED, INTEGRAL, LIMIT, variabl
 from scoring.engine.reading.senses import RELATIONS
 from scoring.engine.reading.tokens import LexemeKind, Token, TokenRole
 
-_PRIMES = {"'": "'", "’": "'", "′": "'", "′′": "''"}
-_DIFFERENTIALS = frozenset(("dx", "dy", "dz", "dt", "du", "dv", "dr", "dθ"))
-_SIGNS_OF_CALCULUS = frozenset((*_PRIMES, *_DIFFERENTIALS))
+_PRIMES: Final = {"'": "'", "’": "'", "′": "'", "′′": "''"}
+_DIFFERENTIALS: Final = frozenset(("dx", "dy", "dz", "dt", "du", "dv", "dr", "dθ"))
+_SIGNS_OF_CALCULUS: Final = frozenset((*_PRIMES, *_DIFFERENTIALS))
 # Over the words of some lexemes, with a space between each two.
-_DERIVATIVE = re.compile(r"d(?: \^ ?(?P<order>[23]))? ?(?P<of>[a-zθ])? / (?P<by>d[xyztuvrθ])(?(order) \^ ?[23])(?= )")
-_LONGEST_DERIVATIVE = 9
-_LONGEST_LIMIT = 16
-_ORDERS = {"2": "²", "3": "³"}
-_SIDES = {
+_DERIVATIVE: Final = re.compile(
+    r"d(?: \^ ?(?P<order>[23]))? ?(?P<of>[a-zθ])? / (?P<by>d[xyztuvrθ])(?(order) \^ ?[23])(?= )"
+)
+_LONGEST_DERIVATIVE: Final = 9
+_LONGEST_LIMIT: Final = 16
+_ORDERS: Final = {"2": "²", "3": "³"}
+_SIDES: Final = {
     spelling: name
     for sign, name in (("+", FROM_ABOVE), ("-", FROM_BELOW))
     for spelling in ((sign,), ("^", sign), ("^", "(", sign, ")"))
 }
-_INTEGRAL_NAME = INTEGRAL + "("
-_BOUNDED_NAMES = frozenset([name + "(" for name in (INTEGRAL, *INDEXED)])
+_INTEGRAL_NAME: Final = INTEGRAL + "("
+_BOUNDED_NAMES: Final = frozenset([name + "(" for name in (INTEGRAL, *INDEXED)])
 
 
 def settle_calculus(attempt: Attempt, tokens: list[Token]) -> list[Token]:

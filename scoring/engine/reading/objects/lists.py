@@ -11,13 +11,13 @@ from scoring.engine.reading.senses import RELATIONS
 from scoring.engine.reading.tokens import LexemeKind, Token
 
 _COMMA: Final = ","
-_MOST_JOINED = 3
+_MOST_JOINED: Final = 3
 """A longer list stays as separate statements, because it may be a list of guesses."""
-_CONSTANTS = ("π", "e", "i")
-_UNKNOWNS = ("x", "y", "z", "t", "θ")
-_SIGNS = ("+", "-")
-_INEQUALITIES = ("<", ">", "≤", "≥")
-_LONGEST_COMPARISON = 7
+_CONSTANTS: Final = ("π", "e", "i")
+_UNKNOWNS: Final = ("x", "y", "z", "t", "θ")
+_SIGNS: Final = ("+", "-")
+_INEQUALITIES: Final = ("<", ">", "≤", "≥")
+_LONGEST_COMPARISON: Final = 7
 
 
 def may_hold_list(attempt: Attempt, runs: list[Run]) -> bool:

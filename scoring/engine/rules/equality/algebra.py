@@ -1,13 +1,15 @@
 """The equality of expressions, and of equations and inequalities."""
 
+from typing import Final
+
 from scoring.engine.reading.expressions import Node, Op, commutative, relation
 from scoring.engine.rules.equality.sampling import Sample, Values, agree, are_near, sample_for, with_constants
 from scoring.engine.rules.steps import written_steps
 
-_DIRECTIONS = {
+_DIRECTIONS: Final = {
     "=": ("=", 1), "≈": ("=", 1), "≠": ("≠", 1), "<": ("<", 1), ">": ("<", -1), "≤": ("≤", 1), "≥": ("≤", -1),
 }  # fmt: skip
-_NOT_VALUES = (Op.RELATION, Op.RATIO, Op.TUPLE, Op.SET, Op.UNION, Op.INTERSECTION, Op.AND, Op.OR)
+_NOT_VALUES: Final = (Op.RELATION, Op.RATIO, Op.TUPLE, Op.SET, Op.UNION, Op.INTERSECTION, Op.AND, Op.OR)
 
 
 class NoValueError(Exception):

@@ -1,11 +1,13 @@
 """The equality of answers that have a constant of integration."""
 
+from typing import Final
+
 from scoring.engine.reading.expressions import Node, Op, commutative
 from scoring.engine.rules.equality.algebra import Equality
 from scoring.engine.rules.equality.sampling import WITH_E, has_values
 
-_STUDENTS_CONSTANTS = ("c", "k", "a", "b", "d")
-_USUAL_VARIABLES = ({"x"}, {"t"}, {"θ"})
+_STUDENTS_CONSTANTS: Final = ("c", "k", "a", "b", "d")
+_USUAL_VARIABLES: Final = ({"x"}, {"t"}, {"θ"})
 
 
 def has_constant_of_integration(node: Node) -> bool:

@@ -1,12 +1,12 @@
 """The equality of math that has several values: points, ratios, sets and solutions."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from scoring.engine.reading.expressions import PLUS_OR_MINUS, Node, Op, binary, commutative, subtracted
 from scoring.engine.reading.objects.lists import subject_of
 from scoring.engine.rules.equality.algebra import Equality, SameValue
 
-_MOST_MEMBERS = 100
+_MOST_MEMBERS: Final = 100
 
 
 class SamePoint(Equality):

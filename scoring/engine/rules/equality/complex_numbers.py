@@ -3,11 +3,12 @@
 import cmath
 import math
 from collections.abc import Mapping
+from typing import Final
 
 from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
 
-_FUNCTIONS = {
+_FUNCTIONS: Final = {
     "sqrt": cmath.sqrt, "exp": cmath.exp, "ln": cmath.log, "sin": cmath.sin, "cos": cmath.cos, "tan": cmath.tan,
 }  # fmt: skip
 

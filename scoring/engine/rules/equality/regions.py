@@ -2,17 +2,17 @@
 
 import math
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from scoring.engine.reading.arithmetic import are_close, value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.rules.equality.algebra import Equality, steps_as_relations
 from scoring.engine.rules.equality.sampling import WITH_E
 
-_MOST_PARTS = 8
-_MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
-_BRACKETS = ("()", "[]", "[)", "(]")
-_PROBES = (0.0, 1.0, -73.7, 211.3)
+_MOST_PARTS: Final = 8
+_MIRRORED: Final = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "=", "≠": "≠"}
+_BRACKETS: Final = ("()", "[]", "[)", "(]")
+_PROBES: Final = (0.0, 1.0, -73.7, 211.3)
 
 
 class _Interval(NamedTuple):

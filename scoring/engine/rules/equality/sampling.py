@@ -4,14 +4,15 @@ import cmath
 import math
 import random
 from functools import lru_cache
+from typing import Final
 
 from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.expressions import Node, Op
 from scoring.engine.rules.equality.complex_numbers import complex_value_of
 
-_POINTS = 16
-_FEWEST_POINTS = 3
-_LOGARITHMS = ("ln", "log")
+_POINTS: Final = 16
+_FEWEST_POINTS: Final = 3
+_LOGARITHMS: Final = ("ln", "log")
 
 Values = list[complex | None]
 """One for each point, or None where there is none."""
@@ -76,10 +77,10 @@ class Sample:
         return None if value is None else complex(value)
 
 
-REAL = Sample("π")
-_WHOLE = Sample("π", is_whole=True)
-WITH_E = Sample("πe")
-_COMPLEX = Sample("πei")
+REAL: Final = Sample("π")
+_WHOLE: Final = Sample("π", is_whole=True)
+WITH_E: Final = Sample("πe")
+_COMPLEX: Final = Sample("πei")
 
 
 def sample_for(node: Node) -> Sample | None:
