@@ -1,7 +1,7 @@
 FROM python:3.11 AS build
 COPY . /source
 RUN python -m venv /opt/mpt \
-    && HATCH_BUILD_HOOKS_ENABLE=1 /opt/mpt/bin/pip wheel --no-deps --wheel-dir /wheels /source \
+    && MPT_COMPILED=1 /opt/mpt/bin/pip wheel --no-deps --wheel-dir /wheels /source \
     && /opt/mpt/bin/pip install --no-cache-dir "$(ls /wheels/*.whl)[postgres]"
 
 FROM python:3.11-slim

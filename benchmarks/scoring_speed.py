@@ -20,6 +20,7 @@ from authoring.engine.learning.examples import Example
 from benchmarks.support.data import data_option, load_items, split
 from mptsite.cli.score import score
 from scoring.engine.cache import rare_garbage_collection
+from scoring.engine.compiled.finder import is_in_use
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.word_lists import is_word
 
@@ -82,9 +83,10 @@ def report(items: list[PreparedItem], interface: str, runs: int) -> str:
     rubric, forest = (median(side) / count * 1e6 for side in zip(*totals, strict=True))
     ratio = median(theirs / ours for ours, theirs in totals)
     by_item = [median(theirs / ours for ours, theirs in item) for item in zip(*times, strict=True)]
+    listed = ", ".join(f"{item.table.stem}: {ratio:.2f}" for item, ratio in zip(items, by_item, strict=True))
     return (
         f"{interface:<17} rubric {rubric:.0f} µs, forest {forest:.0f} µs for each of {count:,} responses; "
-        f"ratio {ratio:.2f} (items from {min(by_item):.2f} to {max(by_item):.2f})"
+        f"ratio {ratio:.2f} ({listed})"
     )
 
 
@@ -98,6 +100,7 @@ def report(items: list[PreparedItem], interface: str, runs: int) -> str:
 @click.option("--runs", default=7, show_default=True)
 def main(data: Path, data_sets: tuple[str, ...], chosen: tuple[str, ...], rubrics: Path | None, runs: int) -> None:
     is_word("word", "en")  # As on any run but a computer's first, the word list is in the cache folder.
+    click.echo(f"The engine is {'compiled' if is_in_use() else 'plain Python'}.")
     with TemporaryDirectory() as scratch:
         for name in data_sets:
             items = [
