@@ -55,7 +55,7 @@ def cluster(
     flagged = {at for at, each in enumerate(results or ()) if isinstance(each, Scored) and each.flags}
     cells = rows_of({} if columns is None else columns, len(answers))
     rows = [Row(answer.text, cells[at], answer.language, human[at]) for at, answer in enumerate(answers)]
-    varying = columns_of_table(rows, question_columns, are_typed=spans is None and symbols != Symbols.ACTIONS)
+    varying = columns_of_table(rows, question_columns, are_typed=spans is None and symbols != "actions")
     entries = [
         review.ClusterInput(
             answer.text,

@@ -12,7 +12,7 @@ from scoring.jobs.queue import start_job
 from scoring.models import Item, Job, Response, RubricVersion, User
 from scoring.reports.fair_sample import fairest_sample
 from scoring.reports.human_scores import individual_scores
-from scoring.scores.question_columns import columns_of_question
+from scoring.scores.question_columns import require_same_question
 
 IN_USE = "in-use"
 DEFAULT_SPLITS = 30
@@ -105,8 +105,8 @@ def _version(item: Item, name: str) -> RubricVersion:
 def _check_data(item: Item, *, learns: bool, splits: int) -> None:
     if learns and not item.is_math:
         raise InputError("Rubrics and forests are learned for math-plus-text items only.")
-    if learns and columns_of_question(item):
-        raise InputError("Its numbers vary by student, and a comparison would learn from the text alone.")
+    if learns:
+        require_same_question(item, "A comparison would learn from the text alone.")
     training = [each.example.score for each in rated_responses(item, Response.Partition.DEVELOPMENT)]
     if splits:
         places, tested_places = stratified_split(training, 0, 0)

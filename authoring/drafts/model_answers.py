@@ -7,6 +7,7 @@ from authoring.engine.drafting.drafter import DraftingBasis, draft_rubric
 from authoring.models import Draft
 from scoring.engine.errors import InputError
 from scoring.models import Item, User
+from scoring.scores.question_columns import require_same_question
 
 NAME = "From the model answers"
 
@@ -17,10 +18,11 @@ class NewDraft(NamedTuple):
 
 
 def check_draftable(item: Item) -> None:
-    """Raises `InputError` unless rubrics can be drafted for the item's kind."""
+    """Raises `InputError` unless rubrics can be drafted for the item's kind, and one answer fits all its students."""
     if not item.is_math:
         kind = item.get_kind_display().lower()
         raise InputError(f"A rubric is drafted for math plus text, and the kind of {item} is {kind}. Change its kind.")
+    require_same_question(item, "Write a rubric whose rules use the columns, since a model answer fits only some.")
 
 
 def draft_from_model_answers(*, item: Item, user: User) -> NewDraft:

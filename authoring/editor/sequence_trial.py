@@ -23,6 +23,7 @@ from scoring.engine.sequences.study import Study, StudyRow
 from scoring.models import Item
 from scoring.scores.answers import development_of, for_rubric, observed_in
 from scoring.scores.publish import check_fit
+from scoring.scores.question_columns import columns_of_question
 
 FIRST_TOLERANCE = 0.15
 _MOST_GROUPS = 100
@@ -130,7 +131,7 @@ def _frozen(item: Item, stamp: UUID, scale: Scale, content: str) -> SequenceRubr
 def first_rubric(item: Item) -> SequenceRubric:
     start = SequenceRubric(kind="reference", min_score=item.min_score, tolerance=FIRST_TOLERANCE)
     if item.kind != Item.Kind.HIGHLIGHT:
-        return start.changed(symbols=item.symbols, use_human_scores=True)
+        return start.changed(symbols=item.symbols, use_human_scores=not columns_of_question(item))
     language_settings = {tag: LanguageSettings(stimulus=stimulus) for tag, stimulus in item.stimuli.items()}
     languages = item.current_responses().values_list("language", flat=True).distinct()
     language_settings |= {

@@ -1,6 +1,5 @@
 """What pages say of the columns that are part of a question."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 from django import template
@@ -9,7 +8,7 @@ from clustering.clusters.question_columns import decided_across
 from scoring.db.cache import cached_count
 from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.filling.columns import columns_used
-from scoring.engine.question_columns.grounds import Ground, variant_of
+from scoring.engine.question_columns.grounds import Ground, question_columns, variant_of
 from scoring.models import Item, Project
 from scoring.scores.answers import development_of
 from scoring.scores.question_columns import columns_of_question, grounds_of
@@ -40,13 +39,26 @@ def columns_to_tick(item: Item) -> list[ShownColumn]:
 
 @register.simple_tag
 def columns_in_doubt(project: Project, item: Item | str = "") -> dict[str, list[Item]]:
-    """Give the columns that an author should be asked about, each with its items, for one item or a whole test."""
-    doubted = defaultdict(list)
-    for asked in [item] if isinstance(item, Item) else project.items.exclude(column_grounds=None):
-        for column, ground in sorted(grounds_of(asked).items()):
-            if ground is Ground.DOUBT:
-                doubted[column].append(asked)
-    return dict(doubted)
+    """Give the columns in doubt in one item or a whole test, each with all the items that an answer is for."""
+    wanted = _in_doubt(item) if isinstance(item, Item) else None
+    if wanted == []:
+        return {}
+    doubted: dict[str, list[Item]] = {column: [] for column in wanted or ()}
+    for asked in project.items.exclude(column_grounds=None):
+        for column in _in_doubt(asked):
+            if wanted is None or column in wanted:
+                doubted.setdefault(column, []).append(asked)
+    return doubted
+
+
+def _in_doubt(item: Item) -> list[str]:
+    return sorted(column for column, ground in grounds_of(item).items() if ground is Ground.DOUBT)
+
+
+@register.simple_tag
+def unused_columns(item: Item, rubric: AnyRubric) -> tuple[str, ...]:
+    """Give the columns of the question, if the rubric uses none of them."""
+    return () if columns_used(rubric) else question_columns(grounds_of(item))
 
 
 @register.simple_tag

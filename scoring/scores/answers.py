@@ -13,7 +13,7 @@ from scoring.engine.filling.placeholders import placeholder_key
 from scoring.engine.flags import UnscorableError
 from scoring.engine.points import Scale
 from scoring.engine.sequences.observed import Observed
-from scoring.engine.sequences.rubric import settings_language
+from scoring.engine.sequences.rubric import SequenceRubric, settings_language
 from scoring.engine.sequences.scorer import parse_earlier
 from scoring.engine.sequences.stimulus import stimulus_of
 from scoring.engine.spans import Span, written_spans
@@ -22,6 +22,7 @@ from scoring.engine.text import shortened
 from scoring.models import Item, Response
 from scoring.scores.attributes import answer_columns, without
 from scoring.scores.human import with_development_scores
+from scoring.scores.question_columns import require_same_question
 
 
 def answers_of(responses: Iterable[Response], rubric: AnyRubric) -> Iterator[Answer]:
@@ -52,7 +53,12 @@ def _with_earlier(answer: Answer, attributes: Mapping[str, str], rubric: AnyRubr
 
 
 def check_columns(rubric: AnyRubric, item: Item) -> None:
-    """Raises `InputError` if the rubric uses a column of answers to another item, which its explanations would show."""
+    """Raises `InputError` if the rubric uses a column of answers to another item, which its explanations would show.
+
+    It does so too if the rubric would give one student's score to those who had other numbers.
+    """
+    if isinstance(rubric, SequenceRubric) and rubric.takes_seen and not rubric.is_highlight:
+        require_same_question(item, "So a rubric cannot take the scored responses as its reference answers.")
     picker = CellPicker(rubric)
     for name in sorted(answer_columns(item)) if picker else ():
         if picker.uses(placeholder_key(name)):

@@ -6,6 +6,8 @@ from django.db.models import Q
 
 import mpt_studio
 from authoring.drafts.drafts import create_draft, discard_draft
+from authoring.drafts.model_answers import draft_from_model_answers
+from authoring.editor.sequence_trial import first_rubric
 from authoring.engine.learning.settings import PRESETS
 from authoring.learning.request import LearningRequest
 from clustering.board.proposals import propose_for
@@ -16,6 +18,7 @@ from mptsite.cli.cluster import cluster
 from scoring.engine.errors import InputError
 from scoring.models import Item
 from scoring.projects.items import update_item
+from scoring.scores.publish import check_fit
 from scoring.scores.question_columns import columns_of_question
 from tests.clustering.steps import decide, member_of
 from tests.support import final, import_csv, rows_of, rubric, run_jobs, trait
@@ -124,3 +127,15 @@ def test_notebooks():
         apart = mpt_studio.cluster(["12", "12"], [1, None], columns={"price": [6, 5]})
     together = mpt_studio.cluster(["12", "12"], [1, None], columns={"price": [6, 5]}, question_columns=[])
     assert [apart[1].score, together[1].score] == [None, 1]
+
+
+def test_no_rubric_is_made_of_one_students_answer(project, owner):
+    item = imported(project)
+    with pytest.raises(InputError, match="different numbers"):
+        draft_from_model_answers(item=item, user=owner)
+    item.kind = Item.Kind.SHORT
+    item.save()
+    first = first_rubric(item)
+    assert not first.use_human_scores
+    with pytest.raises(InputError, match="different numbers"):
+        check_fit(first.changed(use_human_scores=True), item)

@@ -5,7 +5,7 @@ from itertools import chain
 
 from scoring.engine.errors import InputError
 from scoring.engine.filling.rules import sample_rule
-from scoring.engine.parts.names import part_in_column, part_name
+from scoring.engine.parts.names import part_in_column, part_name, split_name
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.reading.lexicon import lexicon_for
 from scoring.engine.reading.printing import to_text
@@ -32,7 +32,7 @@ def check_rule(rule: Rule, *, probe_patterns: bool = False) -> str:
     if rule.part and not part_name(rule.part):
         raise InputError(f'"{rule.part}" names no part. Use a letter, a number or a numeral, such as a, ii or a(ii).')
     if rule.placeholders:
-        if rule.part and rule.part in map(part_in_column, rule.placeholders):
+        if rule.part and {rule.part, split_name(rule.part)[0]} & set(map(part_in_column, rule.placeholders)):
             raise InputError(f"A rule for part {rule.part} cannot use the answer to that same part.")
         check_rule(sample_rule(rule), probe_patterns=probe_patterns)
         return ""
