@@ -5,8 +5,14 @@ from playwright.sync_api import expect
 
 from tests.support import rows_of
 
-# Its preloading looks for imported style sheets beside the page, and each miss would count as an error.
-_AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
+# Only the rules whose faults are serious are run, and in the dark scheme only those that look at colours.
+# Preloading looks for imported style sheets beside the page, and each miss would count as an error.
+_FIND_SERIOUS_FAULTS = """async (isDark) => {
+  const isWanted = rule => !["minor", "moderate"].includes(rule.impact) && (!isDark || rule.tags.includes("cat.color"));
+  const rules = Object.fromEntries(axe._audit.rules.filter(rule => !isWanted(rule)).map(rule => [rule.id, {enabled: false}]));
+  const {violations} = await axe.run({rules, resultTypes: ["violations"], preload: false, selectors: false});
+  return violations.map(({id, nodes}) => [id, nodes[0].html, nodes[0].failureSummary]);
+}"""
 PIZZA_RESPONSES = [
     (r"I did \(\frac{96}{2}+2\times16-32\) and got 48", 2, "en", 12),
     ("sixteen plus sixteen makes 32 so 48", 2, "en", 12),
@@ -120,14 +126,11 @@ def publish(page, number):
 
 def assert_accessible(page):
     expect(page.locator("[aria-busy=true]:visible")).to_have_count(0)  # A part is dimmed while it is refreshed.
+    if not page.evaluate("Boolean(window.axe)"):
+        page.evaluate(Axe().axe_script)
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        serious = [
-            (found["id"], found["nodes"][0]["html"], found["nodes"][0]["failureSummary"])
-            for found in Axe().run(page, options=_AXE_OPTIONS).response["violations"]
-            if found["impact"] in ("serious", "critical")
-        ]
-        assert serious == [], scheme
+        assert page.evaluate(_FIND_SERIOUS_FAULTS, scheme == "dark") == [], scheme
 
 
 def assert_fits(page):
