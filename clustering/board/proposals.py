@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import F, Q
-from threadpoolctl import threadpool_limits
 
 from clustering.board.choice import choose_for_screen
 from clustering.board.layout import MOST_CARDS, Chances
@@ -17,6 +16,7 @@ from clustering.engine.proposed_scores import ProposedScore, propose_scores, sid
 from clustering.models import Cluster
 from scoring.engine.points import Score
 from scoring.engine.sentence_model.model import sentence_model
+from scoring.engine.threads import one_thread
 from scoring.models import Item, Response
 
 _MOST_RATED = 400
@@ -45,7 +45,7 @@ def propose_for(item: Item, clusters: Sequence[Cluster], hidden: Q, certain: int
     ]
     context = _context(item)
     proposed = propose_scores([*unrated, *rated], item.min_score, context)[: len(unrated)]
-    with threadpool_limits(1):
+    with one_thread():
         best = choose_for_screen(unrated, [proposal.sureness for proposal in proposed], rated, context, MOST_CARDS)
     requested = [at for at, cluster in enumerate(clusters) if cluster.request or at < certain]
     places = list(dict.fromkeys([*requested, *best]))[:MOST_CARDS]

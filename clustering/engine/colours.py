@@ -9,7 +9,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from clustering.engine.context import ItemContext, likeness_in
 from clustering.engine.inference import FAMILIAR, Inference, Model
@@ -20,6 +19,7 @@ from clustering.engine.substance import is_contrast
 from clustering.engine.symbols import GrowingAlphabet, UniformForm
 from scoring.engine.points import Score
 from scoring.engine.second_opinion import Opinion
+from scoring.engine.threads import one_thread
 
 AGREEMENT = 0.9
 """The least share of a cluster's ratings that settles it, whatever the error level."""
@@ -163,7 +163,7 @@ def assess(
         rated, context = {}, ItemContext()
     alphabet = GrowingAlphabet()
     points = [Representative(alphabet.spell(facts.form), facts.form.guard, facts.size) for facts in clusters]
-    with threadpool_limits(1):  # The web server needs the other cores more.
+    with one_thread():  # The web server needs the other cores more.
         model = _fitted(likeness_of(clusters, context, tick), rated, min_score, context.max_score)
         inferences = model.infer(np.array(unknown, np.intp), tick)
         outvoted = _outvoted(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from scipy.stats import chi2_contingency, hypergeom
+import scipy  # It loads `scipy.stats`, which is slow, on first use.
 
 from scoring.engine.points import Score
 
@@ -65,7 +65,11 @@ def _of_shares(
 ) -> Contrast:
     own, rest = shares[group], Proportion(*map(sum, zip(*(shares[other] for other in others), strict=True)))
     urn = (own.whole + rest.whole, own.part + rest.part, own.whole)
-    tail = hypergeom.sf(own.part - 1, *urn) if own.value > rest.value else hypergeom.cdf(own.part, *urn)
+    tail = (
+        scipy.stats.hypergeom.sf(own.part - 1, *urn)
+        if own.value > rest.value
+        else scipy.stats.hypergeom.cdf(own.part, *urn)
+    )
     p = min(2 * float(tail), 1)
     return Contrast(group, others, p, own.effect_against(rest), matters(own, rest), "Fisher's exact test", own, rest)
 
@@ -75,7 +79,7 @@ def distribution_contrasts(scores: Mapping[str, Counter[Score]], least_distance:
         own, rest = scores[group], sum((scores[other] for other in others), Counter[Score]())
         points = sorted(own | rest)
         distance = sum(abs(own[point] / own.total() - rest[point] / rest.total()) for point in points) / 2
-        p = chi2_contingency([[side[point] for point in points] for side in (own, rest)]).pvalue
+        p = scipy.stats.chi2_contingency([[side[point] for point in points] for side in (own, rest)]).pvalue
         return Contrast(group, others, float(p), distance, distance >= least_distance, "χ² test")
 
     return _peeled(list(scores), contrast)

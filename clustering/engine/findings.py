@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from statistics import median
 from typing import NamedTuple, TypeVar
 
-from scipy.stats import binom
+import scipy  # It loads `scipy.stats`, which is slow, on first use.
 
 from clustering.engine.contrasts import (
     ALPHA,
@@ -262,10 +262,10 @@ class _Survey:
 def _is_common(overall: Proportion, shares: list[Proportion]) -> bool:
     """By more than chance, and not by the weight of one group."""
     return bool(
-        binom.sf(overall.part - 1, overall.whole, COMMON) <= ALPHA
+        scipy.stats.binom.sf(overall.part - 1, overall.whole, COMMON) <= ALPHA
         and median(share.value for share in shares) >= COMMON
         and sum(share.value >= PRESENT for share in shares) >= _NEARLY_EVERY * len(shares)
-        and all(binom.cdf(*share, PRESENT) > ALPHA for share in shares)
+        and all(scipy.stats.binom.cdf(*share, PRESENT) > ALPHA for share in shares)
     )
 
 

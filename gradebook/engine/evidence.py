@@ -12,8 +12,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # It loads `scipy.stats`, which is slow, on first use.
 from numpy.typing import NDArray
-from scipy import special, stats
 
 from gradebook.engine.item_statistics import Numbers
 
@@ -96,7 +96,7 @@ def odd_clusters(shares: Numbers, clusters: NDArray[np.int64]) -> list[OddCluste
     past = sorted((found for found in tested if found.chance < 0.5), key=lambda found: found.chance)
     if not past:
         return []
-    rates = np.atleast_1d(stats.false_discovery_control([2 * found.chance for found in past]))
+    rates = np.atleast_1d(scipy.stats.false_discovery_control([2 * found.chance for found in past]))
     return [found for found, rate in zip(past, rates, strict=True) if rate <= FALSE_DISCOVERY_RATE]
 
 
@@ -128,7 +128,9 @@ def _tested_clusters(all_shares: Numbers, all_clusters: NDArray[np.int64], item:
 
 def _normal_ranks(strengths: Numbers) -> Numbers:
     """Totals on an easy test are skewed, and a t-test of a few of them would find too much."""
-    return np.asarray(stats.norm.ppf((stats.rankdata(strengths) - 0.5) / max(len(strengths), 1)), dtype=np.float64)
+    return np.asarray(
+        scipy.stats.norm.ppf((scipy.stats.rankdata(strengths) - 0.5) / max(len(strengths), 1)), dtype=np.float64
+    )
 
 
 def _chance_of_passing(group: _Sums, peers: _Sums, opposite: _Sums) -> float:
@@ -145,7 +147,7 @@ def _chance_of_passing(group: _Sums, peers: _Sums, opposite: _Sums) -> float:
     def chance_above(*references: _Sums) -> float:
         gap = group.mean - fmean(sums.mean for sums in references)
         spread = 1 / group.size + sum(1 / sums.size for sums in references) / len(references) ** 2
-        return float(special.stdtr(freedom, -gap / math.sqrt(variance * spread)))
+        return float(scipy.special.stdtr(freedom, -gap / math.sqrt(variance * spread)))
 
     if peers.size < FEWEST_IN_A_GROUP:
         return chance_above(opposite)

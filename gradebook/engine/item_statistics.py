@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # It loads `scipy.stats`, which is slow, on first use.
 from numpy.typing import NDArray
-from scipy import stats
 
 from scoring.engine.evaluation.resampling import Figure
 
@@ -68,7 +68,7 @@ def correlation(one: Numbers, other: Numbers) -> Figure:
     """Gives Pearson's r with Fisher's 95% interval. It is undefined if either side is constant."""
     if len(one) < FEWEST_STUDENTS or min(one.var(), other.var()) < _NO_VARIANCE:
         return _UNKNOWN
-    result = stats.pearsonr(one, other)
+    result = scipy.stats.pearsonr(one, other)
     interval = result.confidence_interval(1 - 2 * _TAIL)
     return Figure(float(result.statistic), float(interval.low), float(interval.high))
 
@@ -79,5 +79,5 @@ def cronbach_alpha(scores: Numbers) -> Figure:
     if students < FEWEST_STUDENTS or items < 2 or (variance := scores.sum(axis=1).var()) < _NO_VARIANCE:
         return _UNKNOWN
     alpha = float(items / (items - 1) * (1 - scores.var(axis=0).sum() / variance))
-    ratios = stats.f.isf([_TAIL, 1 - _TAIL], students - 1, (students - 1) * (items - 1))
+    ratios = scipy.stats.f.isf([_TAIL, 1 - _TAIL], students - 1, (students - 1) * (items - 1))
     return Figure(alpha, *(float(1 - (1 - alpha) * ratio) for ratio in ratios))

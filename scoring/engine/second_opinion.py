@@ -170,10 +170,11 @@ def _regression(
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The weights and the intercept of each score."""
     from sklearn.linear_model import LogisticRegression
-    from threadpoolctl import threadpool_limits
+
+    from scoring.engine.threads import one_thread
 
     # Each step of the scale has a regression, so a rare score learns from those beyond it too.
-    with threadpool_limits(1):  # More threads would only spin.
+    with one_thread():  # More threads would only spin.
         models = [LogisticRegression(C=shrinkage, max_iter=1000).fit(table, step) for step in steps]
     weights = np.cumsum([np.zeros(table.shape[1]), *(model.coef_[0] for model in models)], axis=0)
     return weights, np.cumsum([0, *(model.intercept_[0] for model in models)])
