@@ -31,3 +31,4 @@ with patch.dict(os.environ, _services):
 if not _services:  # A file, so that threads and real workers can share it.
     DATABASES["default"]["TEST"] = {"NAME": str(DATABASES["default"]["NAME"])}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Or each test client would list every static file as it starts.

@@ -20,7 +20,8 @@ def browser():
     if not path:
         pytest.skip("Chromium is not installed: put it on the PATH, or name it in MPT_CHROMIUM.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        # No page needs a graphics card, and imitating one is slow.
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-software-rasterizer"])
 
 
 @pytest.fixture(scope="package")

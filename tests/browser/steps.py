@@ -9,7 +9,8 @@ from tests.support import rows_of
 # Preloading looks for imported style sheets beside the page, and each miss would count as an error.
 _FIND_SERIOUS_FAULTS = """async (isDark) => {
   const isWanted = rule => !["minor", "moderate"].includes(rule.impact) && (!isDark || rule.tags.includes("cat.color"));
-  const rules = Object.fromEntries(axe._audit.rules.filter(rule => !isWanted(rule)).map(rule => [rule.id, {enabled: false}]));
+  const unwanted = axe._audit.rules.filter(rule => !isWanted(rule));
+  const rules = Object.fromEntries(unwanted.map(rule => [rule.id, {enabled: false}]));
   const {violations} = await axe.run({rules, resultTypes: ["violations"], preload: false, selectors: false});
   return violations.map(({id, nodes}) => [id, nodes[0].html, nodes[0].failureSummary]);
 }"""
