@@ -7,6 +7,7 @@ from scoring.engine.cache import collect_garbage_rarely
 from scoring.models import Membership, Role, User
 from scoring.projects.members import create_project
 from tests.pages import PageClient
+from tests.snapshots import built_once
 from tests.support import import_csv, run_jobs
 
 collect_garbage_rarely()  # Or a sixth of the tests' time goes on it.
@@ -66,13 +67,16 @@ def member(project):
 
 
 @pytest.fixture
-def item(project):
+def item(project, request):
     """On a scale of 0 to 2: forty scored responses of three kinds, and twelve unscored of two."""
     kinds = [("2 x 16 = 32 so 48", 2, 16), ("it is 48", 1, 12), ("I do not know", 0, 12)]
     kinds += [("2*16=32 so 48", "", 4), ("four dozen less none", "", 8)]
     rows = [f"{text},{score}" for text, score, count in kinds for _ in range(count)]
-    import_csv(
-        project, "response_id,response,score\n" + "\n".join(f"r{n},{row}" for n, row in enumerate(rows)), item="q"
-    )
-    run_jobs()
+    lines = "\n".join(f"r{n},{row}" for n, row in enumerate(rows))
+
+    def build():
+        import_csv(project, "response_id,response,score\n" + lines, item="q")
+        run_jobs()
+
+    built_once(request, build)
     return project.items.get()

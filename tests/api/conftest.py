@@ -1,6 +1,7 @@
 import pytest
 
 from tests.api.calling import Caller
+from tests.snapshots import built_once
 from tests.support import publish
 
 
@@ -10,7 +11,8 @@ def caller(owner):
 
 
 @pytest.fixture
-def scored(item):
+def scored(item, request):
     """With a rubric in use."""
-    publish(item)
+    built_once(request, lambda: publish(item))
+    item.refresh_from_db()
     return item

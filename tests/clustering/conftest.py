@@ -2,6 +2,7 @@ import pytest
 
 from clustering.models import ReviewPlan
 from tests.clustering.steps import rate
+from tests.snapshots import built_once
 from tests.support import import_csv, run_jobs
 
 ANSWERS = {
@@ -15,11 +16,15 @@ ANSWERS = {
 
 
 @pytest.fixture
-def unrated(project):
+def unrated(project, request):
     """Four clusters on a scale of 0 to 2, and no blind checks."""
     rows = [f"{key}{n},{text},{tag}" for key, (text, count, tag) in ANSWERS.items() for n in range(count)]
-    import_csv(project, "response_id,response,language\n" + "\n".join(rows), item="civics", scale=(0, 2))
-    run_jobs()
+
+    def build():
+        import_csv(project, "response_id,response,language\n" + "\n".join(rows), item="civics", scale=(0, 2))
+        run_jobs()
+
+    built_once(request, build)
     ReviewPlan.objects.update(second_share=0, audit_share=0)
     return project.items.get(key="civics")
 
