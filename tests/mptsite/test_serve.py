@@ -22,6 +22,7 @@ def query(folder, sql):
 def test_the_wheel_serves_the_demo_stops_cleanly_and_is_restored_from_a_backup_made_as_it_ran(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, ROOT],
+        env=clean_environment(MPT_COMPILED="0"),  # Compiling takes minutes, and `.ci/run` tests that build.
         check=True,
         capture_output=True,
     )
