@@ -1,14 +1,12 @@
 """Sends a response to another rater, who scores it blind, and records what comes of it."""
 
-from contextlib import suppress
-
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
-from clustering.models import Check
 from clustering.review.team import Team, scorers_of
+from gradebook.corrections import is_for_a_ruling, score_directly
 from gradebook.models import ReMark
 from gradebook.releases import checked_reason
 from gradebook.sheet import points_of
@@ -16,7 +14,7 @@ from scoring.engine.errors import InputError
 from scoring.models import FinalScore, Item, Membership, Project, Response, Role, User
 from scoring.projects.limits import limits_of
 from scoring.scores.examples import is_given_away
-from scoring.scores.ratings import HumanScore, rate_response
+from scoring.scores.ratings import HumanScore
 from scoring.scores.viewings import last_viewed
 from scoring.signals import finding_blind_work
 
@@ -81,7 +79,7 @@ def responses_to_re_mark(item: Item, user: User, **_: object) -> set[int]:
 
 @transaction.atomic
 def answer_re_mark(*, re_mark: ReMark, user: User, human_score: HumanScore) -> ReMark:
-    """Records the blind score. It becomes the final score, unless a ruling or an open check stands in the way."""
+    """Records the blind score. It becomes the final score, unless that has a ruling or waits for one."""
     item = re_mark.item
     item.lock()
     if not _waiting_for(user, item.project_id, ReMark.objects.waiting().filter(pk=re_mark.pk)):
@@ -89,9 +87,8 @@ def answer_re_mark(*, re_mark: ReMark, user: User, human_score: HumanScore) -> R
     response = Response.objects.get(pk=re_mark.response_id)
     re_mark.could_see_first = _could_see_first(re_mark, user)
     # Where there is a ruling, another score would replace it, and for every copy of the response.
-    if not Check.objects.bearing_on(response).standing().exists():
-        with suppress(InputError):
-            rate_response(response=response, user=user, human_score=human_score)
+    if not is_for_a_ruling(response):
+        score_directly(item, [response], user, human_score)
     final = FinalScore.objects.get(response=response)
     re_mark.score = human_score.points(item)
     re_mark.code = human_score.code

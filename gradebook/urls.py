@@ -1,6 +1,16 @@
 from django.urls import path
 
-from gradebook.views import all_items, analysis, re_marks, releases, sending, student_reports, students, verdict
+from gradebook.views import (
+    all_items,
+    analysis,
+    corrections,
+    re_marks,
+    releases,
+    sending,
+    student_reports,
+    students,
+    verdict,
+)
 
 _PROJECT = "projects/<int:project_id>/"
 urlpatterns = [
@@ -20,5 +30,6 @@ urlpatterns = [
     path(f"{_PROJECT}re-marks/", re_marks.re_marking_page, name="re-marks"),
     path("responses/<int:response_id>/re-mark/", re_marks.ask, name="ask-re-mark"),
     path(f"{_PROJECT}analysis/", analysis.analysis_page, name="analysis"),
+    path("items/<int:item_id>/clusters/<int:number>/correction/", corrections.correction_page, name="correct-answers"),
     path("items/<int:item_id>/proposed-tolerance/", analysis.draft_tolerance, name="propose-tolerance"),
 ]

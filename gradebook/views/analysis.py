@@ -104,7 +104,7 @@ def _example(item: Item, number: int, score: Score) -> dict[str, Any]:
 
 def _finding(odd: OddCluster, item: Item) -> dict[str, Any]:
     score = round(item.min_score + odd.share * (item.max_score - item.min_score), 2)
-    return {"odd": odd, "item": item, **_example(item, odd.cluster, score)}
+    return {"odd": odd, "item": item, "score": as_score(score), **_example(item, odd.cluster, score)}
 
 
 def _bands(totals: Numbers) -> list[tuple[str, int]]:

@@ -18,6 +18,7 @@ from scoring.feedback.reasons import reasons_of
 from scoring.models import Response, VettedComment
 from scoring.projects.access import Access
 from scoring.projects.deletion import delete_student
+from scoring.scores.export import export_rows
 from scoring.scores.ratings import HumanScore, rate_response
 from tests.gradebook.steps import pass_comments, response_of
 from tests.support import import_csv, owner_of, publish, rubric, run_jobs, trait
@@ -60,10 +61,13 @@ def report_on(project, student):
 
 
 def sent_to(project, student):
-    """The comments in their report and in the API."""
+    """The comments in their report, in the export and in the API."""
     response = response_of(project, student, "why")
+    header, *rows = export_rows([response.item])
+    exported = next(row[header.index("feedback")] for row in rows if row[2] == response.student_id)
     return {
         " ".join(report_on(project, student).comments),
+        exported,
         reasons_of(response.final, response.item).feedback,
     }
 

@@ -39,7 +39,7 @@ GET = {
     "queue": RATERS,
     "board": RATERS,
     **dict.fromkeys(["feedback-choices", "comments"], RATERS),
-    **dict.fromkeys(["student-reports", "student-report", "pass-comments"], OWNER),
+    **dict.fromkeys(["student-reports", "student-report", "pass-comments", "correct-answers"], OWNER),
     **dict.fromkeys(["project-queue", "project-board"], RATERS),
     "review-settings": OWNER,
     **dict.fromkeys(["item-kind", "question-columns", "wordings"], AUTHORS),
