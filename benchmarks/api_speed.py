@@ -1,150 +1,173 @@
-"""What the scoring API sustains on `map`, one response at a time and in batches, beside the bare scorer."""
+"""What the scoring API sustains on `map` over HTTP, one response at a time and in batches. For Linux."""
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
+from itertools import islice
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
-import django
 
-from authoring.engine.learning.examples import Example
-from authoring.engine.learning.settings import PRESETS
-from benchmarks.support.data import data_option, load_items, split
+from benchmarks.support.data import data_option, load_items
+from benchmarks.support.installs import wait_until
 from scoring.engine.cache import collect_garbage_rarely
-from scoring.engine.rubric import Rubric
+from scoring.engine.rubric_files import parse_rubric
 from scoring.engine.scorer import Scorer
+from scoring.engine.tables.writing import csv_chunks
 
-_WAYS = ((1, 1), (1, 4), (100, 1), (1000, 1))
-"""Responses in a post, and callers at once."""
-_SINGLES = 300
+_WAYS = ((1, 1, 100), (1, 4, 80), (100, 1, 300), (1000, 1, 1000))
+"""Responses in a post, callers at once, and responses in a run."""
+_RUNS = 3
+_TAUGHT = 400
+_HERE = Path(__file__).resolve().parent.parent
+_MAKE_TOKEN = (
+    "import django; django.setup(); from api.tokens import create_token; from scoring.models import User; "
+    "print(create_token(user=User.objects.earliest('pk'), name='Benchmark')[1])"
+)
 
 
-class Server(NamedTuple):
-    port: int
-    pid: int
-    token: str
+class Timing(NamedTuple):
+    """For one response."""
 
-    def seconds(self) -> float:
-        """Of processor time so far. It needs Linux."""
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+    seconds: float
+    """Of the web process's processor time."""
+    by_clock: float
+
+
+class Server:
+    """One `mpt serve`, with an item that has a rubric in use."""
+
+    def __init__(self, port: int, pid: int, token: str, rubric: object) -> None:
+        self._port, self._pid, self._token = port, pid, token
+        self._project = self._call("POST", "projects/", {"name": "Benchmark"})["id"]
+        self._item = self._call("POST", f"projects/{self._project}/items/", {"key": "item", "max_score": 2})["id"]
+        draft = self._call("POST", f"items/{self._item}/drafts/", {"name": "First", "rubric": rubric})
+        self._call("POST", f"drafts/{draft['id']}/publish/", {"revision": draft["revision"]})
+        wait_until(lambda: self._call("GET", f"items/{self._item}/")["rubric_version"])
+
+    def time(self, rows: Sequence[dict[str, str]], size: int, callers: int) -> Timing:
+        """Posts the responses, so many at a time."""
+        path, bodies = f"items/{self._item}/responses/", list[object](rows)
+        if size > 1:
+            path, named = f"projects/{self._project}/responses/", [row | {"item": "item"} for row in rows]
+            bodies = [{"responses": named[start : start + size]} for start in range(0, len(rows), size)]
+        used, started = self._seconds(), time.perf_counter()
+        with ThreadPoolExecutor(callers) as pool:
+            list(pool.map(lambda caller: self._send("POST", path, bodies[caller::callers]), range(callers)))
+        return Timing((self._seconds() - used) / len(rows), (time.perf_counter() - started) / len(rows))
+
+    def _seconds(self) -> float:
+        fields = Path(f"/proc/{self._pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
-    def post_all(self, path: str, bodies: list[bytes]) -> list[float]:
-        """On one connection. Gives how long each took."""
-        headers, waits = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}, []
-        with closing(HTTPConnection("127.0.0.1", self.port)) as connection:
+    def _call(self, method: str, path: str, body: object = None) -> Any:
+        return json.loads(self._send(method, path, [body]))
+
+    def _send(self, method: str, path: str, bodies: Sequence[object]) -> bytes:
+        """On one connection. Gives the last reply."""
+        headers, content = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}, b""
+        with closing(HTTPConnection("127.0.0.1", self._port)) as connection:
             for body in bodies:
-                start = time.perf_counter()
-                connection.request("POST", f"/api/v1/{path}", body, headers)
+                connection.request(method, f"/api/v1/{path}", json.dumps(body).encode() if body else None, headers)
                 reply = connection.getresponse()
                 content = reply.read()
-                waits.append(time.perf_counter() - start)
-                assert b'"outcome":"created"' in content, content[:300]
-        return waits
+                if reply.status >= 300:
+                    raise click.ClickException(f"{path} gave {reply.status}: {content[:300]!r}")
+        return content
 
 
-def _prepare(rubric: Rubric, held: int) -> tuple[int, int, str]:
-    """The ids of a project and of its item, which has this rubric and so many responses, and a token."""
-    django.setup()
-    from django.core.management import call_command
-
-    from api.tokens import create_token
-    from scoring.db.bulk import batched
-    from scoring.jobs.runner import run_job
-    from scoring.models import User
-    from scoring.projects.items import create_item
-    from scoring.projects.members import create_project
-    from scoring.scores.delivery import Posted, deliver_responses
-    from scoring.scores.publish import publish_rubric
-
-    call_command("migrate", verbosity=0)
-    user = User.objects.get_or_create(username="benchmark")[0]
-    project = create_project(name="Benchmark", owner=user)
-    item = create_item(project=project, key="item", min_score=0, max_score=2)
-    publish_rubric(item=item, rubric=rubric, user=user)
-    run_job(item.jobs.get().pk)
-    for numbers in batched(range(held)):
-        deliver_responses(user=user, posted=[Posted(item, f"earlier-{n}", f"it is {n % 50}") for n in numbers])
-    return project.pk, item.pk, create_token(user=user, name="Benchmark", scope="deliver")[1]
+def _python(checkout: Path, folder: str) -> dict[str, Any]:
+    """The options that run a process on that checkout's code."""
+    settings = {
+        "PYTHONPATH": str(checkout),
+        "DJANGO_SETTINGS_MODULE": "mptsite.settings",
+        "MPT_DATA_DIR": folder,
+        "MPT_EMBEDDING_MODEL": "none",
+        "MPT_API_REQUESTS_PER_MINUTE": "1000000",  # They are counted as ever, and the limit is never reached.
+        "MPT_API_CLUSTER_DELAY_SECONDS": "3600",
+    }
+    return {"cwd": checkout, "env": os.environ | settings, "text": True}
 
 
 @contextmanager
-def _serving(token: str) -> Iterator[Server]:
-    command = [sys.executable, "-m", "mptsite", "serve", "--port", "0", "--no-worker"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        try:
-            assert process.stdout
-            yield Server(int(process.stdout.readline().rpartition(":")[2].strip("/\n")), process.pid, token)
-        finally:
-            process.send_signal(signal.SIGINT)
+def _serving(checkout: Path, rubric: object) -> Iterator[Server]:
+    with TemporaryDirectory() as folder:
+        options, command = _python(checkout, folder), [sys.executable, "-m", "mptsite", "serve", "--port", "0"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as process:
+            try:
+                port = int(next(iter(process.stdout or ())).rpartition(":")[2].strip("/\n"))
+                token = subprocess.check_output([sys.executable, "-c", _MAKE_TOKEN], **options).strip()
+                yield Server(port, process.pid, token, rubric)
+            finally:
+                process.terminate()
 
 
-def _bare_seconds(scorer: Scorer, examples: list[Example]) -> float:
-    start = time.process_time()
-    for result in scorer.score_many((example.response, example.language) for example in examples):
+def _learned(checkout: Path, rows: Sequence[Sequence[str | float]]) -> Any:
+    with TemporaryDirectory() as folder:
+        table, rubric = Path(folder, "table.csv"), Path(folder, "rubric.json")
+        table.write_text("".join(csv_chunks([["response", "score"], *rows])), encoding="utf-8")
+        command = [sys.executable, "-m", "mptsite", "learn", str(table), "-o", str(rubric)]
+        subprocess.run(command, check=True, **_python(checkout, folder))
+        return json.loads(rubric.read_text(encoding="utf-8"))
+
+
+def _bare_seconds(scorer: Scorer, rows: Sequence[dict[str, str]]) -> float:
+    started = time.process_time()
+    for result in scorer.score_many((row["text"], "en") for row in rows):
         assert result.explanation_text
-    return time.process_time() - start
+    return (time.process_time() - started) / len(rows)
 
 
-def _bodies(examples: list[Example], size: int, name: str) -> list[bytes]:
-    rows = [{"response_id": f"{name}-{n}", "text": example.response} for n, example in enumerate(examples)]
-    if size == 1:
-        return [json.dumps(row).encode() for row in rows]
-    batches = ([row | {"item": "item"} for row in rows[at : at + size]] for at in range(0, len(rows), size))
-    return [json.dumps({"responses": batch}).encode() for batch in batches]
+def _with_range(ratios: Sequence[float]) -> str:
+    return f"{median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
 
 
 @click.command(help=__doc__)
 @data_option
-@click.option("--runs", default=3, show_default=True)
-@click.option("--held", default=0, show_default=True, help="Responses that the item has already.")
-def main(data: Path, runs: int, held: int) -> None:
-    from authoring.engine.learner import learn
-
-    examples = max(load_items(data, "map").values(), key=len)[:3000]
-    rubric = learn(split(examples, seed=0)[0], PRESETS["paper"]).rubric
+@click.option(
+    "--against",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A checkout of an earlier release, which is served too and takes the same posts in turn.",
+)
+@click.option("--rubric", "rubric_file", type=click.File(encoding="utf-8"), help="In place of one that is learned.")
+def main(data: Path, against: Path | None, rubric_file: Any) -> None:
+    examples = max(load_items(data, "map").values(), key=len)
+    taught = [(example.response, example.score) for example in examples[:_TAUGHT]]
+    rubric = json.load(rubric_file) if rubric_file else _learned(against or _HERE, taught)
+    scorer = Scorer(parse_rubric(rubric))
+    unsent = ({"response_id": str(at), "text": example.response} for at, example in enumerate(examples))
     collect_garbage_rarely()
-    with TemporaryDirectory() as folder:
-        os.environ.update(DJANGO_SETTINGS_MODULE="mptsite.settings", MPT_DATA_DIR=folder)
-        os.environ["MPT_API_REQUESTS_PER_MINUTE"] = "1000000"  # It is counted as ever, and never reached.
-        project, item, token = _prepare(rubric, held)
-        with _serving(token) as server:
-            # Both sides have read every text before, since one server cannot meet a text afresh in each run.
-            scorer = Scorer(rubric)
-            _bare_seconds(scorer, examples)
-            server.post_all(f"projects/{project}/responses/", _bodies(examples, 1000, "first"))
-            click.echo(f"{sum(1 for _ in rubric.rules())} rules, median of {runs} runs")
-            for size, callers in _WAYS:
-                own = examples[:_SINGLES] if size == 1 else examples
-                path = f"items/{item}/responses/" if size == 1 else f"projects/{project}/responses/"
-                costs, ratios, rates, waits = [], [], [], []
-                for run in range(runs):
-                    bodies = _bodies(own, size, f"{size}-{callers}-{run}")
-                    bare = _bare_seconds(scorer, examples) / len(examples)
-                    used, start = server.seconds(), time.perf_counter()
-                    with ThreadPoolExecutor(callers) as pool:
-                        shares = [bodies[at::callers] for at in range(callers)]
-                        waits += [wait for each in pool.map(server.post_all, [path] * callers, shares) for wait in each]
-                    rates.append(len(own) / (time.perf_counter() - start))
-                    costs.append((server.seconds() - used) / len(own))
-                    ratios.append(costs[-1] / bare)
-                click.echo(
-                    f"{size:>4} a post, {callers} at once: {median(costs) * 1e3:.2f} ms a response, "
-                    f"{median(ratios):.1f} times the scorer ({min(ratios):.1f} to {max(ratios):.1f}); by the clock "
-                    f"{median(rates):,.0f} a second, a post in {median(waits) * 1e3:.0f} ms "
-                    f"(95%: {quantiles(waits, n=20)[-1] * 1e3:.0f})"
-                )
+    with ExitStack() as stack:
+        servers = [stack.enter_context(_serving(checkout, rubric)) for checkout in (_HERE, against) if checkout]
+        first = list(islice(unsent, _TAUGHT))
+        _bare_seconds(scorer, first)
+        for server in servers:
+            server.time(first[:10], 1, 1)
+            server.time(first[10:], _TAUGHT, 1)
+        for size, callers, count in _WAYS:
+            runs = [list(islice(unsent, count)) for _ in range(_RUNS)]
+            timed = [
+                (_bare_seconds(scorer, rows), [server.time(rows, size, callers) for server in servers]) for rows in runs
+            ]
+            ours = [timings[0] for _, timings in timed]
+            line = (
+                f"{size:>4} a post, {callers} at once: {median(timing.seconds for timing in ours) * 1e3:.2f} ms a "
+                f"response, {_with_range([timings[0].seconds / bare for bare, timings in timed])} times the scorer, "
+                f"{1 / median(timing.by_clock for timing in ours):,.0f} a second by the clock."
+            )
+            if against:
+                ratios = [earlier.seconds / present.seconds for _, (present, earlier) in timed]
+                line += f" The earlier release takes {_with_range(ratios)} times the processor time."
+            click.echo(line)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Times every feature through every interface that has it, on a class and on a large project. For Linux."""
 
 import os
+import warnings
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -107,6 +108,9 @@ def main(
     os.environ.update(MPT_API_MAX_BODY_BYTES=str(10**9), MPT_API_CLUSTER_DELAY_SECONDS="3600")
     collect_garbage_rarely()  # As the server and the workers do.
     sizes = [size for size in (0 if no_class else _CLASS, responses // len(KINDS)) if size]
+    if not sizes:
+        raise click.UsageError("With no class and no large project, there is nothing to time.")
+    warnings.simplefilter("ignore", UserWarning)  # Those on what is learned from a class.
     rows = [row for row in _rows(names, kinds, interfaces) if row]
     with install(model) as folder:
         sources = [load_source(data, kind, rubrics or folder) for kind in kinds]

@@ -45,7 +45,8 @@ class Source(NamedTuple):
 
     @property
     def model_answers(self) -> list[str]:
-        best = [response.text for response in self.responses if response.score == self.max_score]
+        highest = self.max_score
+        best = [response.text for response in self.responses if response.score == highest]
         return [] if self.stimuli else [" ".join(text.split()) for text in best[:2]]
 
 

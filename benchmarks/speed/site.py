@@ -74,7 +74,10 @@ class Site:
     def run_jobs(self, kind: str, item: int | None = None) -> None:
         """Does what a worker would with the user's waiting jobs of that kind."""
         jobs = Job.objects.filter(created_by=self._user, kind=kind, **{"item": item} if item else {})
-        for job in jobs.filter(state=Job.State.QUEUED).order_by("pk"):
+        waiting = list(jobs.filter(state=Job.State.QUEUED).order_by("pk"))
+        if item and waiting:  # The page and the API may each have asked for it.
+            jobs.filter(pk__in=[job.pk for job in waiting[1:]]).delete()
+        for job in waiting[:1] if item else waiting:
             run_job(job.pk)
         if unfinished := jobs.exclude(state=Job.State.DONE).first():
             raise click.ClickException(f"{unfinished} is {unfinished.state}. {unfinished.error}")
