@@ -17,7 +17,7 @@ from clustering.clusters.corrections import (
     separate_decided_members,
     separate_other_variants,
 )
-from clustering.clusters.mixed import request_mixed_clusters
+from clustering.clusters.mixed import is_outdated, request_mixed_clusters
 from clustering.clusters.pacing import paced_batches
 from clustering.clusters.uniform_form import GROUPING_VERSION, ItemForms, basis_of_forms
 from clustering.engine.colours import ERROR_LEVELS, Assessment, Colour, Facts, Reason, assess
@@ -62,7 +62,7 @@ class _Write(NamedTuple):
 
 
 def refresh_clusters(run: JobAttempt) -> None:
-    with _room_in_memory(run):
+    with _room_in_memory(run), _with_columns_judged(run):
         _refresh(run)
     survey_after_scoring(item=run.job.item, user=run.job.created_by)
 
@@ -82,10 +82,28 @@ def _room_in_memory(run: JobAttempt) -> Iterator[None]:
         _holding_a_large_item.release()
 
 
-def _refresh(run: JobAttempt) -> None:
-    if judge_columns(run.job.item) != run.job.item.column_grounds:
+@contextmanager
+def _with_columns_judged(run: JobAttempt) -> Iterator[None]:
+    """The job that follows an upgrade leaves the columns to the next, so that opening a project reopens no score."""
+    item = run.job.item
+    is_upgrade = item.column_grounds is None and is_outdated(item)
+    if is_upgrade:
+        _set_grounds(run, {})
+    elif judge_columns(item) != item.column_grounds:
         with run.committing():
-            store_grounds(run.job.item)
+            store_grounds(item)
+    yield
+    if is_upgrade:
+        _set_grounds(run, None)
+
+
+def _set_grounds(run: JobAttempt, grounds: dict[str, str] | None) -> None:
+    with run.committing():
+        run.job.item.column_grounds = grounds
+        run.job.item.save(update_fields=["column_grounds"])
+
+
+def _refresh(run: JobAttempt) -> None:
     plan = ReviewPlan.of(run.job.item)
     basis = basis_of_forms(run.job.item)
     dissolved = {}

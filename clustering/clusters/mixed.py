@@ -30,11 +30,19 @@ def _on_start(**_: Any) -> None:
 
 def regroup_outdated(items: QuerySet[Item]) -> None:
     """Starts the clustering job of each that an earlier version clustered, in the name of whoever started its last."""
-    current = ReviewPlan.objects.filter(basis__startswith=GROUPING_VERSION).values("item")
-    outdated = items.filter(pk__in=Cluster.objects.values("item")).exclude(pk__in=current)
-    for item in outdated.distinct():
+    for item in _outdated(items).distinct():
         if last := item.jobs.first():
             start_job(item=item, kind=Job.Kind.CLUSTER, user=last.created_by)
+
+
+def is_outdated(item: Item) -> bool:
+    """Whether an earlier version made its clusters."""
+    return _outdated(Item.objects.filter(pk=item.pk)).exists()
+
+
+def _outdated(items: QuerySet[Item]) -> QuerySet[Item]:
+    current = ReviewPlan.objects.filter(basis__startswith=GROUPING_VERSION).values("item")
+    return items.filter(pk__in=Cluster.objects.values("item")).exclude(pk__in=current)
 
 
 def request_mixed_clusters(run: JobAttempt) -> None:

@@ -38,8 +38,13 @@ def split_cluster(
     return set_apart(cluster, variants, user, task)
 
 
-def set_apart(cluster: Cluster, variants: Collection[str], user: User, task: Task | None) -> list[Cluster]:
-    """The work of `split_cluster`. The caller holds the item's lock, and knows that the user may split."""
+def set_apart(
+    cluster: Cluster, variants: Collection[str], user: User, task: Task | None, *, is_doubted: bool = True
+) -> list[Cluster]:
+    """The work of `split_cluster`. The caller holds the item's lock, and knows that the user may split.
+
+    If what leaves `is_doubted`, no likeness to a rated cluster can settle it.
+    """
     leaving = list(cluster.members.filter(variant__in=variants).select_related("response").order_by("pk"))
     item, plan = cluster.item, ReviewPlan.of(cluster.item)
     leaving.sort(key=lambda member: member.response.partition != Response.Partition.DEVELOPMENT)
@@ -49,7 +54,7 @@ def set_apart(cluster: Cluster, variants: Collection[str], user: User, task: Tas
         parts[placement.representative].append(member)
     made = []
     for number, (leader, members) in zip(plan.take_numbers(len(parts)), parts.items(), strict=True):
-        details = {"language": cluster.language, "representative": leaving[leader].response, "is_set_apart": True}
+        details = {"language": cluster.language, "representative": leaving[leader].response, "is_set_apart": is_doubted}
         made.append(Cluster.objects.create(item=item, number=number, **details))
         move_members(members, cluster, made[-1], user, task)
     return made

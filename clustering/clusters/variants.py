@@ -49,4 +49,4 @@ def set_strangers_apart(cluster: Cluster, columns: tuple[str, ...], user: User) 
     leaving = {member.variant for member in members if variant_of(member.response.attributes, columns) != kept}
     leaving -= {member.variant for member in members if member.pk == cluster.representative_id}
     if leaving:
-        set_apart(cluster, leaving, user, None)
+        set_apart(cluster, leaving, user, None, is_doubted=False)

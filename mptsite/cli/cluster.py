@@ -12,8 +12,7 @@ from scoring.engine.filling.columns import columns_used
 from scoring.engine.points import Score, read_score
 from scoring.engine.question_columns.grounds import variant_of
 from scoring.engine.tables.cells import parse_score
-from scoring.engine.tables.items import ItemRows, ItemTable
-from scoring.engine.tables.reading import Source
+from scoring.engine.tables.items import ItemRows
 from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.writing import Cell
 
@@ -153,9 +152,7 @@ def cluster(
 def _read_items(path: Path, wanted: list[str], options: dict[str, Any]) -> dict[str, ItemRows]:
     """Responses that name no item take the file's only one."""
     with files.open_table(path) as stream:
-        table = ItemTable(Source(stream, encoding=options["encoding"]), language=options["language"])
-        items = table.read()
-        table.problems.raise_any()
+        items = files.read_items(path, stream, options)
     if len(items) == len(wanted) == 1 and "" in (*items, *wanted):
         items = dict(zip(wanted, items.values(), strict=True))
     if lacking := [key for key in wanted if key not in items or not items[key].model_answers]:

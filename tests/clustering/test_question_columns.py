@@ -14,12 +14,14 @@ from clustering.board.proposals import propose_for
 from clustering.engine.linking.linker import link_responses
 from clustering.engine.review import ClusterInput
 from clustering.languages.links import decide_link
+from clustering.models import ReviewPlan
 from mptsite.cli.cluster import cluster
 from scoring.engine.errors import InputError
 from scoring.models import Item
 from scoring.projects.items import update_item
 from scoring.scores.publish import check_fit
 from scoring.scores.question_columns import columns_of_question
+from scoring.signals import worker_started
 from tests.clustering.steps import decide, member_of
 from tests.support import final, import_csv, rows_of, rubric, run_jobs, trait
 
@@ -139,3 +141,18 @@ def test_no_rubric_is_made_of_one_students_answer(project, owner):
     assert not first.use_human_scores
     with pytest.raises(InputError, match="different numbers"):
         check_fit(first.changed(use_human_scores=True), item)
+
+
+def test_the_job_after_an_upgrade_changes_no_score(project):
+    project.unticked_columns = ["price"]
+    project.save()
+    item = imported(project, "response_id,response,price,score\na,12,6,1\nb,12,5,\n")
+    assert final(item, "b") == (1, "inferred", False)
+    project.unticked_columns = []
+    project.save()
+    Item.objects.update(column_grounds=None)
+    ReviewPlan.objects.update(basis="")
+    worker_started.send(None)
+    run_jobs()
+    assert final(item, "b") == (1, "inferred", False)
+    assert columns_of_question(Item.objects.get()) == ("price",)
