@@ -5,6 +5,7 @@ from typing import Literal
 
 from mpt_studio.cells import Table, columns_of_table, rows_of
 from mpt_studio.columns import Column, answers_of, scores_of
+from scoring.engine.cache import rare_garbage_collection
 from scoring.engine.errors import InputError
 from scoring.engine.prompts.words import prompt_words
 from scoring.engine.question_columns.evidence import Row
@@ -12,6 +13,7 @@ from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.rubric import Rubric
 
 
+@rare_garbage_collection()
 def learn(
     responses: Column,
     scores: Column,

@@ -1,3 +1,5 @@
+import atexit
+import gc
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NoReturn
@@ -12,6 +14,7 @@ from authoring.engine.learning.settings import PRESETS, Settings
 from authoring.engine.varying_numbers import for_varying_numbers
 from mptsite.cli import files
 from mptsite.cli.question_columns import column_options, columns_of_rows
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.errors import InputError, naming
 from scoring.engine.rubric import Path as RubricPath
 from scoring.engine.rubric_files import load_rubric
@@ -56,6 +59,9 @@ def learn(
     **options: Any,
 ) -> None:
     """Learn a rubric from scored responses by simulated annealing."""
+    collect_garbage_rarely()
+    atexit.register(gc.freeze)  # Or Python would look through every reading for garbage as it ends.
+
     from authoring.engine import learner  # Loads numba, which no other command should wait for.
 
     files.protect_inputs(output, responses, items_file, start)

@@ -1,15 +1,16 @@
 """What each idea costs in each place. One that fits only by chance, or on the wrong side, costs too much."""
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.sparse import csr_array
-from sklearn.linear_model import LogisticRegression
-from threadpoolctl import threadpool_limits
+from scipy.special import expit
 
 from authoring.engine.ideas.forms import Form
 from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.plan import UNKNOWN, TraitPlan, TraitTarget
-from authoring.engine.learning.search_space import Floats
+from authoring.engine.learning.search_space import Booleans, Floats
 from authoring.engine.learning.settings import Settings
+from scoring.engine.threads import one_thread
 
 _SHRINKAGE = 0.05
 """The regression's C."""
@@ -53,9 +54,24 @@ def _doubts(examples: csr_array, target: TraitTarget) -> Floats:
     for step in range(len(weights)):
         reaches = target.levels[known] > step
         if reaches.any() and not reaches.all():
-            with threadpool_limits(1):  # More threads would only spin.
-                model = LogisticRegression(C=_SHRINKAGE, tol=1e-3, max_iter=1000).fit(examples[known], reaches)
             # Rounded, so that the last bits of a sum, which vary with the machine, change no rubric.
-            weights[step] = model.coef_[0].round(6)
+            weights[step] = logistic_weights(examples[known], reaches).round(6)
     strength = weights / (weights.std(axis=1, keepdims=True) + 1e-9) / _TRUSTED
     return np.asarray(np.clip(1 - np.stack([strength, -strength], axis=1), 0, 2))
+
+
+def logistic_weights(examples: csr_array, reaches: Booleans) -> Floats:
+    """The coefficients of scikit-learn's `LogisticRegression`, which would take a second to load."""
+    count, candidates = examples.shape
+
+    def loss_and_gradient(parameters: Floats) -> tuple[float, Floats]:
+        weights = parameters[:-1]
+        log_odds = examples @ weights + parameters[-1]
+        errors = expit(log_odds) - reaches
+        loss = np.sum(np.logaddexp(0, log_odds) - reaches * log_odds) + weights @ weights / (2 * _SHRINKAGE)
+        return loss / count, np.append(examples.T @ errors + weights / _SHRINKAGE, errors.sum()) / count
+
+    options = {"gtol": 1e-3, "ftol": 64 * np.finfo(float).eps, "maxiter": 1000, "maxls": 50}
+    with one_thread():  # More threads would only spin.
+        fitted = minimize(loss_and_gradient, np.zeros(candidates + 1), method="L-BFGS-B", jac=True, options=options)
+    return np.asarray(fitted.x[:-1])

@@ -87,7 +87,7 @@ class PreparedSearch:
             pool, plan, settings.model_copy(update={"spread_weight": 0})
         )
         if settings.ideas:
-            # It loads scikit-learn, which the paper's method does without.
+            # It loads SciPy's optimisers, which the paper's method does without.
             from authoring.engine.learning.extra_costs import extra_costs
 
             requirements = self._required + against_gaming(self.training, plan, pool, seed)
