@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import servers
-from tests.browser.steps import create_pizza_item, new_pizza_draft, sign_in, write_two_traits
+from tests.browser.steps import create_pizza_item, sign_in_without_a_page, start_pizza_draft, write_two_traits
 
 expect.set_options(timeout=40_000)
 
@@ -60,9 +60,7 @@ def open_page(browser, site, expected_errors):
     Any error in a script is a failure, and so is anything that the security policy blocks.
     """
     with browser.new_context(base_url=site.url) as context:
-        first = context.new_page()
-        first.goto("/")
-        sign_in(first, "admin", site.password)
+        sign_in_without_a_page(context, "admin", site.password)
         cookies = context.storage_state()
 
     @contextmanager
@@ -95,8 +93,8 @@ def pizza_url(open_page):
 @pytest.fixture
 def editor(page, pizza_url):
     """A new draft of the test's own, on a scale of 0 to 2."""
-    page.goto(pizza_url)
-    new_pizza_draft(page)
+    page.goto(f"{pizza_url}rubrics/")
+    start_pizza_draft(page)
     return page
 
 

@@ -39,6 +39,13 @@ def sign_in(page, username, password):
         page.get_by_role("button", name="Sign in").click()
 
 
+def sign_in_without_a_page(context, username, password):
+    context.request.get("/sign-in/")
+    [token] = (cookie["value"] for cookie in context.cookies() if cookie["name"] == "csrftoken")
+    form = {"username": username, "password": password, "csrfmiddlewaretoken": token}
+    assert context.request.post("/sign-in/", form=form, max_redirects=0).status == 302
+
+
 def choose_password(page, link, password):
     page.goto(link)
     for field in page.get_by_label("New password").all():
@@ -83,7 +90,13 @@ def create_pizza_item(page):
 
 
 def new_pizza_draft(page):
-    new_draft(page)
+    open_tab(page, "Rubric")
+    start_pizza_draft(page)
+
+
+def start_pizza_draft(page):
+    """From the item's list of rubrics."""
+    press(page, "New draft")
     expect(page.locator("#found")).to_contain_text("42 responses")
 
 

@@ -52,14 +52,17 @@ def columns_with(words):
     return places
 
 
-def routes_with(words, client, project):
-    """Gets every route with every id that it can take, and names those that serve any of the words."""
+def routes_with(words, client, project, *, among=None):
+    """Gets every route with every id that it can take, and names those that serve any of the words.
+
+    `among` names the only routes to get.
+    """
     models = {"item": Item, "response": Response, "rating": Rating, "job": Job, "draft": Draft}
     models |= {"upload": Upload, "import": Import, "finding": Finding}
     ids = {f"{name}_id": list(model.objects.values_list("pk", flat=True)) for name, model in models.items()}
     ids |= {"project_id": [project.pk], "number": sorted({1, 2, *Cluster.objects.values_list("number", flat=True)})}
     places = set()
-    for route in routes():
+    for route in (route for route in routes() if among is None or route.name in among):
         names = list(route.pattern.converters)
         for values in product(*(ids.get(name, [1]) for name in names)) if route.name != "schema" else ():
             with transaction.atomic():

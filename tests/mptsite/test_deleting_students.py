@@ -86,9 +86,10 @@ def test_a_deleted_student_is_in_no_column_and_on_no_route(client, project, owne
         send_file(client, project, file_of(rows_for("c", [STUDENT]), file_format))
     send_file(client, project, file_of(rows_for("c", [STUDENT])).decode().encode("utf-16"))
     run_jobs()
-    stored, served = columns_with(TRACES), routes_with(TRACES, client, project)
+    stored = columns_with(TRACES)
     assert {"scoring_uploadpart.content", "scoring_upload.preview", "scoring_opinionmodel.content"} <= stored
-    assert {"api-changes", "upload", "project-archive", "project-scores-xlsx"} <= served
+    served = {"api-changes", "upload", "project-archive", "project-scores-xlsx"}
+    assert routes_with(TRACES, client, project, among=served) == served
 
     client.post(f"/projects/{project.pk}/delete/", {"act": "student", "student_id": "kid-7731"})
     assert columns_with(TRACES) == set()
