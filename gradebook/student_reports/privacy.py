@@ -67,8 +67,8 @@ class _MentionCheck:
                 sought[item_id].update(runs_in(wording))
         self._writers = {item_id: self._find_writers(item_id, runs) for item_id, runs in sought.items()}
         self._teachers_words: dict[int, str] = defaultdict(str)
-        for text in ItemText.objects.filter(item__project=project):
-            self._teachers_words[text.item_id] += _line([text.prompt, text.stimulus, *text.model_answers])
+        for asked in ItemText.objects.filter(item__project=project):
+            self._teachers_words[asked.item_id] += _line([asked.prompt, asked.stimulus, *asked.model_answers])
         ids = id_list({recipient.response_id for _, comment in wordings for recipient in comment.at_issue})
         self._texts = dict(Response.objects.filter(pk__in=ids).values_list("pk", "text"))
 
