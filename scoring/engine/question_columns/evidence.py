@@ -19,6 +19,7 @@ _FEWEST_ROW_NUMBERS = 10
 _SMALL_COUNTS = (-1, 0, 1, 2, 3, 4)
 """As with "yes" and "no", many different questions have one of these for an answer."""
 _UNLIKELY = 0.01
+_SLIPS = 0.05
 _NUMBER = re.compile(r"(?:(?<![\w)])[-−])?\d+(?:[.,]\d+)*(?:/\d+)?")
 _UNIT = re.compile(r"(?<=\d) ?(?:[a-zµ°]{1,12}|°?[CFKLNJVW])(?:/[a-z]{1,3})?[²³]?$")
 _MATH = re.compile(r"(?:[\d\s.,;:/+\-−*×÷^=<>()\[\]%$£€¥₹²³√π]|[a-z](?![a-z\d]))+")
@@ -89,7 +90,7 @@ def is_unrelated(rows: Sequence[Row], column: str, *, is_alone: bool) -> bool:
         return False
     numbers = [row.numbers for row in rows]
     values = [row.number_in(column) for row in rows]
-    if _is_quoted(values, numbers):
+    if _is_quoted(values, numbers) or _are_copies_scored_apart(rows):
         return False
     answers = [written[-1] if written else _first_words(row.text) for row, written in zip(rows, numbers, strict=True)]
     by_cell: dict[tuple[float, str], list[object]] = defaultdict(list)
@@ -115,6 +116,16 @@ def _is_quoted(values: Sequence[float | None], numbers: Sequence[list[float]]) -
     counts = Counter(values)
     by_chance = sum(counts[number] for written in numbers for number in set(written)) / len(values)
     return quoted > 1.5 * by_chance + 2 * math.sqrt(by_chance) + 1
+
+
+def _are_copies_scored_apart(rows: Sequence[Row]) -> bool:
+    """Whether people gave equal answers different scores more often than slips would explain."""
+    scores: dict[str, Counter[Score]] = defaultdict(Counter)
+    for row in rows:
+        if row.score is not None:
+            scores[row.text.strip().casefold()][row.score] += 1
+    dissenting = sum(given.total() - max(given.values()) for given in scores.values())
+    return dissenting > 1 + _SLIPS * sum(given.total() - 1 for given in scores.values())
 
 
 def _first_words(text: str) -> str:

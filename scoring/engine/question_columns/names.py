@@ -14,6 +14,8 @@ class NameKind(Enum):
     """It holds the text of the question, or its right answer."""
     VERSION = auto()
     """It says which version of the test a student had, perhaps with a letter."""
+    GIVEN = auto()
+    """It is named as the numbers of questions are: with a letter, or a word such as "price"."""
     UNKNOWN = auto()
     MEASURE = auto()
     """A time, a total, an age or a class. A question may have a number of that name too."""
@@ -30,6 +32,12 @@ _MEASURE_ROLES = _words("group total time")
 _OPEN_ROLES = _words("min_score max_score step kind")
 """A question may well have a "min", a "max" or a "step"."""
 _VERSIONS = _words("version variant variante booklet seed testheft cahier cuadernillo")
+_GIVENS = _words(
+    "price cost amount quantity count rate discount length width height radius diameter side base area volume mass "
+    "distance speed angle numerator denominator coefficient slope param parameter operand factor prix preis precio "
+    "cantidad quantite anzahl menge longueur lange longitud largeur breite ancho"
+)
+_LETTER = re.compile(r"(?:[a-z]|num|number|val|value|var)[ _]?\d?")
 _RECORD_HEADS = _words(
     "id ids uid uuid guid score scores maxscore rater raters marker grader scorer coder annotator reviewer judge "
     "human machine predicted prediction trait correct incorrect correctness attempt attempts tries timestamp "
@@ -86,7 +94,9 @@ def kind_of_name(name: str) -> NameKind:
         return NameKind.RECORD
     if _RECORD_HEADS.intersection(words[:1] + words[-1:]) or (telling and telling <= _RECORD_WORDS):
         return NameKind.RECORD
-    return NameKind.MEASURE if telling and telling <= _RECORD_WORDS | _MEASURE_WORDS else NameKind.UNKNOWN
+    if telling and telling <= _RECORD_WORDS | _MEASURE_WORDS:
+        return NameKind.MEASURE
+    return NameKind.GIVEN if _GIVENS.intersection(words) or _LETTER.fullmatch(name.lower()) else NameKind.UNKNOWN
 
 
 def named_in_prompts(prompts: Iterable[str]) -> set[str]:

@@ -1,6 +1,6 @@
 """Judges each column of an item's responses by its name and its cells, before any author has had a say."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from scoring.engine.filling.placeholders import placeholder_key
@@ -13,6 +13,7 @@ from scoring.engine.question_columns.names import NameKind, kind_of_name, named_
 
 _MOST_SAMPLED = 600
 _MOST_CELLS = 20
+_FEWEST_OTHERS = 8
 _RESULTS_TO_OVERRULE_A_RECORD = 6
 """A score has few values, and a few wrong answers may well go with them."""
 
@@ -58,6 +59,8 @@ def survey_columns(rows: Iterable[Row], left_out: Collection[str] = (), *, are_t
         or all(columns.kinds[column] is not NameKind.RECORD for column in formula.columns)
     ):
         return grounds | dict.fromkeys(formula.columns, Ground.FORMULA)
+    if any(columns.kinds[column] is NameKind.GIVEN for column in doubtful):
+        return grounds
     # The answers clear all of them or none, since one column's effect can hide another's.
     if all(
         evidence.is_unrelated(_filled(columns.sample, column), column, is_alone=len(doubtful) == 1)
@@ -94,7 +97,7 @@ def _first_ground(columns: _Columns, column: str, are_typed: bool) -> Ground:
     if not evidence.holds_numbers([row.cells[column] for row in rows] or cells):
         return Ground.WORDS
     is_row_number = evidence.counts_rows(cells) and len({row.cells[column] for row in rows}) == len(rows)
-    is_usual = kind is not NameKind.UNKNOWN or is_row_number or evidence.holds_marks(rows, column)
+    is_usual = kind in (NameKind.MEASURE, NameKind.RECORD) or is_row_number or evidence.holds_marks(rows, column)
     if is_usual:
         return Ground.USUAL
     return Ground.DOUBT if are_typed else Ground.UNRELATED
@@ -123,4 +126,7 @@ def _formula(rows: Sequence[Row], columns: Sequence[str]) -> Formula | None:
         if written := row.numbers:
             cells = {column: value for column in columns if (value := row.number_in(column)) is not None}
             samples.append((cells, written[-1]))
-    return find_formula(samples, columns)
+    # On a hard item, one wrong answer may be commoner than all the right ones together.
+    commonest = [answer for answer, _ in Counter(answer for _, answer in samples).most_common(1)]
+    others = [sample for sample in samples if sample[1] not in commonest]
+    return find_formula(samples, columns) or (find_formula(others, columns) if len(others) >= _FEWEST_OTHERS else None)

@@ -123,7 +123,7 @@ def test_answers_that_are_the_same_whatever_a_column_holds_clear_it(values):
 )
 def test_few_different_answers_do_not_clear_a_column(values, answer):
     cells = Random(2).choices(values, k=120)
-    assert ground_of("n", cells, [answer(cell) for cell in cells]).is_of_question
+    assert ground_of("drawn", cells, [answer(cell) for cell in cells]).is_of_question
 
 
 @pytest.mark.parametrize(
@@ -150,3 +150,12 @@ def test_a_formula_is_found_among_wrong_answers(answer, text):
     pairs = [(random.randint(2, 12), random.randint(2, 30)) for _ in range(40)]
     samples = [({"a": a, "b": b}, answer(a, b) + (random.random() < 0.25)) for a, b in pairs]
     assert find_formula(samples, ["a", "b"]).text == text
+
+
+def test_one_common_answer_does_not_clear_a_column_against_other_signs():
+    cells = Random(4).choices(range(7, 60), k=60)
+    some_right = [str(2 * cell) if place % 4 == 0 else "12" for place, cell in enumerate(cells)]
+    assert ground_of("drawn", cells, some_right) is Ground.FORMULA
+    assert ground_of("drawn", cells, scores=[int(cell < 20) for cell in cells]) is Ground.DOUBT
+    assert ground_of("price", cells) is Ground.DOUBT
+    assert ground_of("drawn", cells) is Ground.UNRELATED
