@@ -1,19 +1,13 @@
 """Steps that several tests share."""
 
+from pathlib import Path
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support import rows_of
 
-# Only the rules whose faults are serious are run, and in the dark scheme only those that look at colours.
-# Preloading looks for imported style sheets beside the page, and each miss would count as an error.
-_FIND_SERIOUS_FAULTS = """async (isDark) => {
-  const isWanted = rule => !["minor", "moderate"].includes(rule.impact) && (!isDark || rule.tags.includes("cat.color"));
-  const unwanted = axe._audit.rules.filter(rule => !isWanted(rule));
-  const rules = Object.fromEntries(unwanted.map(rule => [rule.id, {enabled: false}]));
-  const {violations} = await axe.run({rules, resultTypes: ["violations"], preload: false, selectors: false});
-  return violations.map(({id, nodes}) => [id, nodes[0].html, nodes[0].failureSummary]);
-}"""
+_FIND_SERIOUS_FAULTS = Path(__file__).with_name("serious_faults.js").read_text(encoding="utf-8")
 PIZZA_RESPONSES = [
     (r"I did \(\frac{96}{2}+2\times16-32\) and got 48", 2, "en", 12),
     ("sixteen plus sixteen makes 32 so 48", 2, "en", 12),
@@ -144,7 +138,7 @@ def assert_accessible(page):
         page.evaluate(Axe().axe_script)
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        assert page.evaluate(_FIND_SERIOUS_FAULTS, scheme == "dark") == [], scheme
+        assert page.evaluate(f"({_FIND_SERIOUS_FAULTS})", scheme == "dark") == [], scheme
 
 
 def assert_fits(page):
