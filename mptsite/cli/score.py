@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mptsite.cli import answers, files
-from mptsite.cli.cores import LostProcessError, map_on_cores, usable_cores
 from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric, AnyScorer, load_any_rubric, make_scorer
 from scoring.engine.cache import collect_garbage_rarely
@@ -20,6 +19,7 @@ from scoring.engine.scorer import Result
 from scoring.engine.tables.cells import column_key
 from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.writing import Cell
+from scoring.jobs.cores import LostProcessError, map_on_cores, usable_cores
 
 if TYPE_CHECKING:
     from scoring.engine.sequences.results import SequenceResult
@@ -55,13 +55,13 @@ def score(
     collect_garbage_rarely()
     rubric = load_any_rubric(rubric_file)
     options["language"] = answers.default_language(rubric, options["language"])
-    if prompt and isinstance(rubric, Rubric):
-        prompts = {options["language"]: prompt_words(prompt, options["language"])}
-        rubric = rubric.model_copy(update={"prompts": rubric.prompts | prompts})
     items: dict[str, None] = {}
     tally: Counter[str] = Counter()
     failures: dict[str, int] = {}
     with files.open_responses(responses, options, scores=False) as table:
+        if prompt and isinstance(rubric, Rubric):  # Only now is the table's language known.
+            prompts = {options["language"]: prompt_words(prompt, options["language"])}
+            rubric = rubric.model_copy(update={"prompts": rubric.prompts | prompts})
         rows, ahead = tee(files.rows_of_item(table, item, items))
         added = _columns_of(rubric)
         batches = _batches(answers.answers_in(ahead, table, rubric))

@@ -279,16 +279,22 @@ class ReviewFlags:
         self._related = basis.related
         self._has_parts = any(_has_parts(prompt, language) for language, prompt in basis.prompts)
 
-    def of(self, reading: Reading) -> tuple[Flag, ...]:
+    def of(self, reading: Reading, *, with_guesses: bool = True) -> tuple[Flag, ...]:
         if not reading.stretches and reading.is_blank:
             return (Flag.BLANK,)
         if is_damaged(reading.plain.original, self._forms):
             return (Flag.SPREADSHEET,)
-        is_list = _lists_guesses(reading, self._numbers) or _repeats_an_offer(reading, self._numbers)
-        is_choice = _is_only_a_choice(reading) or _offers_words(reading, self._related)
-        flags = (Flag.GUESSES,) if is_list or is_choice or self._lists_too_many(reading) else ()
+        flags = (Flag.GUESSES,) if with_guesses and self._is_guessing(reading) else ()
         return (*flags, Flag.COPIED_PROMPT) if self._prompts.copied_by(reading) else flags
 
+    def _is_guessing(self, reading: Reading) -> bool:
+        return (
+            _lists_guesses(reading, self._numbers)
+            or _repeats_an_offer(reading, self._numbers)
+            or _is_only_a_choice(reading)
+            or _offers_words(reading, self._related)
+            or self._lists_too_many(reading)
+        )
     def _lists_too_many(self, reading: Reading) -> bool:
         """Whether it is a list of more answers than the prompt and the rubric ask for."""
         if self._has_parts or len(reading.kinds) > _LONGEST_LABELLED_LIST:

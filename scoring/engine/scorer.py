@@ -139,7 +139,7 @@ class Scorer:
         assert isinstance(reading, Reading)
         rubric_result = self._trait_scorer.rubric_result(found.matches)
         explanation = Explanation(reading, found, rubric_result, self._remarks)
-        flags = self._flags.of(reading)
+        flags = self._flags.of(reading, with_guesses=found.details is None)
         if found.details:
             flags = self._passage_flags.of(found.details, flags)
         if Flag.SPREADSHEET in flags:

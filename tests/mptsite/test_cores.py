@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from mptsite.cli.cores import LostProcessError, map_on_cores
+from scoring.jobs.cores import LostProcessError, map_on_cores
 
 
 def test_a_short_run_starts_no_process():
