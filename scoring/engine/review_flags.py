@@ -295,6 +295,7 @@ class ReviewFlags:
             or _offers_words(reading, self._related)
             or self._lists_too_many(reading)
         )
+
     def _lists_too_many(self, reading: Reading) -> bool:
         """Whether it is a list of more answers than the prompt and the rubric ask for."""
         if self._has_parts or len(reading.kinds) > _LONGEST_LABELLED_LIST:

@@ -89,7 +89,7 @@ class PlainText:
         return first, first if last < 0 else last
 
     def _find_runs(self) -> None:
-        sources = self._run_sources
+        sources = []
         position = 0
         for start, end, island in self.islands:
             sources.append((position, start, start - position))
@@ -97,10 +97,12 @@ class PlainText:
             sources += pieces or [(start, end, len(island.text))]
             position = end
         sources.append((position, len(self.seen_text), len(self.seen_text) - position))
-        offset = 0
+        starts, offset = [], 0
         for _, _, length in sources:
-            self._run_starts.append(offset)
+            starts.append(offset)
             offset += length
+        self._run_sources = sources
+        self._run_starts = starts  # Last, since another thread may be reading.
 
 
 def _set_apart(island: Island) -> Island:

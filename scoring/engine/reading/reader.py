@@ -23,7 +23,7 @@ from scoring.engine.reading.normalising import NormalisedText
 from scoring.engine.reading.parts import read_parts
 from scoring.engine.reading.respelling import respelled
 from scoring.engine.reading.runs import Statement
-from scoring.engine.reading.tokens import LexemeKind
+from scoring.engine.reading.tokens import Lexeme, LexemeKind
 from scoring.engine.spans import Span
 
 _LONGEST_COUNTED: Final = 40
@@ -71,13 +71,9 @@ class Reading:
 
     def span(self, first: int, last: int) -> Span:
         """Where some lexemes lie in the plain text."""
-        ends = self._ends
-        if not ends:
-            end = 0
-            for lexeme in self.lexemes:
-                end += lexeme.width
-                ends.append(end)
-        return ends[first] - len(self.lexemes[first].text), ends[last]
+        if not self._ends:
+            self._ends = _ends_of(self.lexemes)
+        return self._ends[first] - len(self.lexemes[first].text), self._ends[last]
 
     def count_terms(self, start: int, end: int) -> int:
         """How many of some lexemes are no punctuation. Many are counted through an index, to keep time linear."""
@@ -149,6 +145,15 @@ class Reading:
         if self._normalised is None:  # Compiled, a `cached_property` would remember nothing.
             self._normalised = NormalisedText(self.plain.text, self.statements(), self.span)
         return self._normalised
+
+
+def _ends_of(lexemes: list[Lexeme]) -> list[int]:
+    ends = []
+    end = 0
+    for lexeme in lexemes:
+        end += lexeme.width
+        ends.append(end)
+    return ends
 
 
 def read_many(responses: Iterable[tuple[str, str]]) -> list[Reading | UnscorableError]:
