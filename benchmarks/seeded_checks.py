@@ -17,11 +17,11 @@ def checks_until_pause(
     test: SequentialTest, error: float, raters: int, random: np.random.Generator
 ) -> NDArray[np.float64]:
     """Each rater misses each check by chance. One who is not paused in a long run gets infinity."""
-    levels = np.zeros(raters)
+    balances = np.zeros(raters)
     lengths = np.full(raters, np.inf)
     for check in range(1, LONG_RUN + 1):
-        levels = np.where(random.random(raters) < error, levels + test.miss_step, np.maximum(levels - 1, 0))
-        lengths[(levels >= test.limit) & np.isinf(lengths)] = check
+        balances = np.where(random.random(raters) < error, balances + test.miss_step, np.maximum(balances - 1, 0))
+        lengths[(balances >= test.limit) & np.isinf(lengths)] = check
     return lengths
 
 

@@ -19,6 +19,7 @@ from scoring.display.charts import COLOURS, Chart, Spec, label, numbers
 from scoring.models import Item, Membership, Project, Referral, Role, User
 from scoring.projects.limits import RaterLimits
 
+_MOST_TICKS = 5
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
 
 
@@ -82,18 +83,21 @@ class WorkRecord:
                 self.timed[rater_id].append(TimedTask(localtime(end), seconds))
 
 
-def trend_charts(trends: dict[User, dict[datetime, Performance]]) -> list[Chart]:
+def trend_charts(trends: dict[User, dict[datetime, Performance]], period: str) -> list[Chart]:
     """Gives the charts of agreement, severity and pace that have anything to show, with a line for each rater."""
     measures = (
         ("agreement", "Agreement", numbers("Scores that agree", tickformat=".0%", range=[0, 1.05]), ".0%"),
         ("severity", "Severity", numbers("Points lower than others", zeroline=True), "+.2f"),
         ("seconds", "Pace", numbers("Seconds for a task", rangemode="tozero"), ".1f"),
     )
+    starts = sorted({start for trend in trends.values() for start in trend})
+    ticks = [f"{start:%Y-%m-%d %H:%M}" for start in starts[:: len(starts) // _MOST_TICKS + 1]]
+    times = {"type": "date", "tickvals": ticks, "tickformat": "%H:%M<br>%-d %b" if period == "hour" else "%-d %b"}
     charts = []
     for key, title, axis, written in measures:
         lines = [_line(place, rater, trend, key, written) for place, (rater, trend) in enumerate(trends.items())]
         if traces := [line for line in lines if line["x"]]:
-            layout = {"xaxis": {"type": "date"}, "yaxis": axis, "showlegend": len(trends) > 1}
+            layout = {"xaxis": times, "yaxis": axis, "showlegend": len(trends) > 1}
             charts.append(Chart(key, title, traces, layout))
     return charts
 

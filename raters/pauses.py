@@ -47,7 +47,7 @@ def pause_rater(*, membership: Membership, by: User) -> None:
         return
     checks = list(SeededCheck.objects.filter(item__project=project, rater=rater).order_by("pk"))
     test = sequential_test(Standards(project.pk).of(None).good_error)
-    good = last_good_check(test.levels(check.is_agreed for check in checks))
+    good = last_good_check(test.balances(check.is_agreed for check in checks))
     good_until = None if good is None else checks[good].created_at
     begin_pause(Pause(project=project, rater=rater, good_until=good_until, created_by=by))
 

@@ -10,7 +10,7 @@ from math import ceil
 from random import SystemRandom
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from raters.engine.sets import draw_set
 from raters.examples import Likeness, usable
@@ -113,8 +113,8 @@ class Qualification:
 
     @cached_property
     def _set(self) -> dict[int, Example]:
-        """In the rater's languages, by response."""
-        readable = self.access.in_languages("response__language")
+        """By response. They are in the rater's languages, and none is one that the rater marked in another role."""
+        readable = self.access.in_languages("response__language") & ~Q(created_by=self.access.user)
         having = self.items.filter(examples__purpose=Example.Purpose.QUALIFYING).distinct()
         sets = (usable(item, Example.Purpose.QUALIFYING).filter(readable) for item in having)
         return {example.response_id: example for examples in sets for example in examples}

@@ -78,11 +78,13 @@ def _pause_for(standards: Standards, standard: Standard, rater: User, first_new:
     """Gives the pause, unsaved, if a new check has taken the rater to the limit."""
     test = sequential_test(standard.good_error)
     checks = list(checks_that_count(standards, standard, rater).filter(is_judged=True))
-    levels = test.levels(check.is_agreed for check in checks)
-    reached = (place for place, level in enumerate(levels) if level >= test.limit and checks[place].pk >= first_new)
+    balances = test.balances(check.is_agreed for check in checks)
+    reached = (
+        place for place, balance in enumerate(balances) if balance >= test.limit and checks[place].pk >= first_new
+    )
     if (end := next(reached, None)) is None:
         return None
-    good = last_good_check(levels[:end])
+    good = last_good_check(balances[:end])
     lapse = checks if good is None else checks[good + 1 :]
     resumed_at = _pauses_under(standard, rater).aggregate(last=Max("ended_at"))["last"]
     return Pause(

@@ -1,8 +1,8 @@
 """The sequential test that pauses a rater: Page's cumulative sum (CUSUM) of agreements and misses.
 
-A miss raises the rater's level by some whole steps, and an agreement lowers it by one, though never below 0. The ratio
+A miss raises the rater's balance by some whole steps, and an agreement lowers it by one, though never below 0. The ratio
 of the two is that of the evidence which each gives for a poor rater against a good one. The limit is the lowest at
-which a good rater is seldom paused, and is worked out exactly, since the level is a small Markov chain.
+which a good rater is seldom paused, and is worked out exactly, since the balance is a small Markov chain.
 """
 
 from collections.abc import Iterable
@@ -25,12 +25,12 @@ class SequentialTest(NamedTuple):
     miss_step: int
     limit: int
 
-    def levels(self, agreements: Iterable[bool]) -> list[int]:
-        """Gives the level after each check."""
-        levels = [0]
+    def balances(self, agreements: Iterable[bool]) -> list[int]:
+        """Gives the balance after each check."""
+        balances = [0]
         for is_agreed in agreements:
-            levels.append(max(levels[-1] - 1, 0) if is_agreed else levels[-1] + self.miss_step)
-        return levels[1:]
+            balances.append(max(balances[-1] - 1, 0) if is_agreed else balances[-1] + self.miss_step)
+        return balances[1:]
 
     def chance_of_pause(self, error: float, checks: int = LONG_RUN) -> float:
         """Gives the chance that a rater with this error rate is paused within so many checks."""
@@ -41,7 +41,7 @@ class SequentialTest(NamedTuple):
         return float(np.linalg.solve(np.eye(self.limit) - self._moves(error), np.ones(self.limit))[0])
 
     def _moves(self, error: float) -> NDArray[np.float64]:
-        """The chance of going from each level below the limit to each other."""
+        """The chance of going from each balance below the limit to each other."""
         moves = (1 - error) * np.eye(self.limit, k=-1) + error * np.eye(self.limit, k=self.miss_step)
         moves[0, 0] = 1 - error
         return moves
@@ -57,6 +57,6 @@ def sequential_test(good_error: float) -> SequentialTest:
     return next(test for test in tests if test.chance_of_pause(good) < MOST_FALSE_PAUSES)
 
 
-def last_good_check(levels: list[int]) -> int | None:
+def last_good_check(balances: list[int]) -> int | None:
     """Gives the place of the last check after which nothing stood against the rater. The lapse likely began there."""
-    return max((place for place, level in enumerate(levels) if level == 0), default=None)
+    return max((place for place, balance in enumerate(balances) if balance == 0), default=None)

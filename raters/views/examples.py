@@ -1,7 +1,7 @@
 """An item's anchors, practice set, qualifying set and seeded checks."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.contrib import messages
 from django.db import transaction
@@ -18,6 +18,8 @@ from raters.forms import MOST_PROPOSED, SetForm, read_markings
 from raters.models import Example, SeededCheck, Standard
 from raters.proposals import propose_examples
 from raters.standards import Standards
+from scoring.display.responses import Shown, show_prompts
+from scoring.display.sequences import ShownSequence
 from scoring.engine.errors import InputError
 from scoring.models import Item, Response
 from scoring.projects.access import Ability, item_access
@@ -30,7 +32,7 @@ class SetRow(NamedTuple):
     """One response of a set or a proposal, as its form shows it."""
 
     response: Response
-    shown: Any
+    shown: Shown | ShownSequence
     score: str
     note: str
     remark: str = ""
@@ -77,7 +79,11 @@ def examples_page(request: HttpRequest, item_id: int) -> HttpResponse:
     counts = Counter(item.examples.in_use().values_list("purpose", flat=True))
     standard = Standards(item.project_id).of(item.pk)
     context = access.context(item=item, purpose=purpose, rows=_as_posted(request, rows), standard=standard)
-    context |= {"sets": [(choice, counts[choice]) for choice in Purpose], "most": MOST_PROPOSED}
+    context |= {
+        "sets": [(choice, counts[choice]) for choice in Purpose],
+        "most": MOST_PROPOSED,
+        "prompts": show_prompts(item)[:1],
+    }
     return render(request, "raters/examples.html", context | {"count": _usual_count(item, purpose, standard)})
 
 
@@ -143,7 +149,8 @@ def proposals_page(request: HttpRequest, item_id: int) -> HttpResponse:
             SetRow(response, drawn(item, response), "" if score is None else str(score), "", basis)
             for response, score, basis in propose_examples(item, purpose, count)
         ]
-    return render(request, "raters/proposals.html", access.context(item=item, purpose=purpose, rows=rows, count=count))
+    context = access.context(item=item, purpose=purpose, rows=rows, count=count, prompts=show_prompts(item)[:1])
+    return render(request, "raters/proposals.html", context)
 
 
 @require_POST

@@ -1,5 +1,6 @@
 """The owner's pages on all the raters, on one of them, and on sending a paused rater's scores back."""
 
+from collections import Counter
 from typing import Any
 
 from django.contrib import messages
@@ -52,7 +53,9 @@ def raters_page(request: HttpRequest, project_id: int) -> HttpResponse:
                 "rater": rater,
                 "assigned": len(context["every_item"]) - len(limited.unassigned),
                 "is_paused": rater.user_id in paused,
-                "stages": {qualification.stage() for qualification in qualifications_of(access_of(rater))},
+                "stages": Counter(
+                    qualification.stage() for qualification in qualifications_of(access_of(rater))
+                ).most_common(),
                 "is_out_of_seeds": bool(seeded) and not any(seeds_left(item, rater) for item in seeded),
                 "overall": record.overall(rater.user),
                 "on_checks": record.on_checks(rater.user),
@@ -63,7 +66,7 @@ def raters_page(request: HttpRequest, project_id: int) -> HttpResponse:
     context |= {
         "rows": rows,
         "period": record.period,
-        "charts": trend_charts({rater.user: record.trend(rater.user) for rater in raters}),
+        "charts": trend_charts({rater.user: record.trend(rater.user) for rater in raters}, record.period),
         "left": work_left(items, raters, limits),
         "seconds": paces[len(paces) // 2] if paces else None,
     }
@@ -94,7 +97,7 @@ def rater_page(request: HttpRequest, project_id: int, membership_id: int) -> Htt
         "form": form,
         "trend": trend.items(),
         "period": record.period,
-        "charts": trend_charts({rater.user: trend}),
+        "charts": trend_charts({rater.user: trend}, record.period),
         "pauses": pauses,
         "is_paused": any(not pause.ended_at and not pause.item_id for pause in pauses),
         "qualifications": [(qualification, qualification.stage()) for qualification in qualifications_of(their_access)],
@@ -129,10 +132,10 @@ def _sequential_tests(access: Access, rater: Membership) -> list[dict[str, Any]]
         if standard.seed_share and (items := standards.items_under(standard).filter(pk__in=access.limits.seeded)):
             agreements = list(checks_that_count(standards, standard, rater.user).values_list("is_agreed", flat=True))
             test = sequential_test(standard.good_error)
-            level = test.levels(agreements)[-1] if agreements else 0
+            balance = test.balances(agreements)[-1] if agreements else 0
             left = sum(seeds_left(item, rater) for item in items)
             counts = {"checks": len(agreements), "agreed": sum(agreements), "left": left}
-            rows.append({"standard": standard, "level": min(level, test.limit), "limit": test.limit, **counts})
+            rows.append({"standard": standard, "balance": min(balance, test.limit), "limit": test.limit, **counts})
     return rows
 
 

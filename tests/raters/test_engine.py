@@ -25,9 +25,9 @@ def test_the_worked_out_figures_agree_with_a_simulation(good, poor):
 
 
 def test_the_last_good_check_is_the_last_with_a_clean_record():
-    levels = SequentialTest(2, 9).levels([False, True, True, True, False, True, False])
-    assert levels == [2, 1, 0, 0, 2, 1, 3]
-    assert last_good_check(levels) == 3
+    balances = SequentialTest(2, 9).balances([False, True, True, True, False, True, False])
+    assert balances == [2, 1, 0, 0, 2, 1, 3]
+    assert last_good_check(balances) == 3
     assert last_good_check([2, 1]) is None
 
 
