@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.dispatch import receiver
 
 from clustering.models import Task
 from raters.models import Assignment, Attempt, Pause
 from raters.standards import Standards
+from scoring.db.prepared import prepared
 from scoring.models import Event, Item, Membership, User
 from scoring.projects.audit_log import record
 from scoring.projects.limits import RaterLimits
@@ -19,17 +21,27 @@ PAUSED = "Your rating is paused until an owner lets you go on."
 UNQUALIFIED = "You need to pass the qualifying set before you get live responses."
 
 
+@prepared
+def _open_pauses(project_id: int) -> QuerySet[Pause]:
+    return Pause.objects.filter(project=project_id, ended_at=None)
+
+
+@prepared
+def _first_assignment(project_id: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(project=project_id)[:1]
+
+
 @receiver(limiting_raters)
 def find_limits(project_id: int, rater_ids: Collection[int], **_: object) -> dict[int, RaterLimits]:
     """Gives the limits of those raters who may have any."""
     theirs = {"project": project_id, "rater__in": rater_ids}
     standards = Standards(project_id)
-    pauses = set(Pause.objects.filter(ended_at=None, **theirs).values_list("rater", "item"))
+    pauses = {(pause.rater_id, pause.item_id) for pause in _open_pauses(project_id)}
+    if not (standards.stored or pauses or _first_assignment(project_id)):
+        return {}
     assigned: dict[int, set[int]] = defaultdict(set)
     for rater_id, item_id in Assignment.objects.filter(**theirs).values_list("rater", "items"):
         assigned[rater_id].add(item_id)
-    if not (standards.stored or pauses or assigned):
-        return {}
     by_item = {pk: standards.of(pk) for pk in Item.objects.filter(project=project_id).values_list("pk", flat=True)}
     passes = set()
     if any(standard.needs_pass for standard in by_item.values()):

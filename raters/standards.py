@@ -6,8 +6,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from raters.models import Standard
+from scoring.db.prepared import prepared
 from scoring.models import Event, Item, Project, User
 from scoring.projects.audit_log import record
+
+
+@prepared
+def _stored(project_id: int) -> QuerySet[Standard]:
+    return Standard.objects.filter(project=project_id)
 
 
 class Standards:
@@ -15,7 +21,7 @@ class Standards:
 
     def __init__(self, project_id: int) -> None:
         self.project_id = project_id
-        self.stored = {standard.item_id: standard for standard in Standard.objects.filter(project=project_id)}
+        self.stored = {standard.item_id: standard for standard in _stored(project_id)}
 
     def of(self, item_id: int | None) -> Standard:
         """Gives the item's own, or else the project's, which may be the default and not stored."""

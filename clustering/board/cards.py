@@ -75,7 +75,7 @@ def _card(item: Item, task: Task, neighbour: Task | None) -> Card:
         start, end = min(span[0] for span in response.spans), max(span[1] for span in response.spans)
         before, after = stimulus[max(start - _AROUND, 0) : start], stimulus[end : end + _AROUND]
     cluster = shown_cluster(task)
-    contents = shown_contents(task, cluster, _MOST_VARIANTS) if cluster and cluster.size > 1 else None
+    contents = shown_contents(task, cluster, _MOST_VARIANTS) if cluster else None
     likely = [score for score, _ in task.chances if score in item.scale]
     scores = [*likely, *(score for score in item.scale if score not in likely)] if likely else []
     return Card(task, CARD_KEYS[task.place], shown, before, after, contents, _note(task), scores)

@@ -144,7 +144,11 @@ def _rearrange(task: Task, cluster: Cluster, unticked: Collection[str], merged: 
 def _ending(task: Task, outcome: str) -> Iterator[None]:
     with transaction.atomic():
         task.item.lock()
-        task.refresh_from_db()
+        item, rater = task.item, task.rater
+        task.refresh_from_db(from_queryset=Task.objects.select_related("cluster__representative"))
+        task.item, task.rater = item, rater
+        if task.cluster:  # Or each would fetch the item again.
+            task.cluster.item = task.cluster.representative.item = item
         if task.outcome == Outcome.RELEASED:
             raise StaleError("Your hold on that one had ended, so nothing was recorded.")
         if task.outcome != Outcome.OPEN:

@@ -9,6 +9,7 @@ from clustering.engine.colours import Colour
 from clustering.models import Check, Member, ReviewPlan, Task
 from clustering.review.blind_checks import left_to_sample
 from clustering.review.team import Team
+from scoring.db.prepared import prepared
 from scoring.engine.errors import InputError
 from scoring.models import Coverage, FinalScore, Item, Response, Role, User
 from scoring.reports.blind import open_turns
@@ -45,6 +46,8 @@ def hidden_scores_for(item: Item, user: User, role: str, **_: object) -> HiddenS
 
 def awaits_check_by(user: User, response: Response) -> bool:
     """Whether the user is to give a blind score to the response, or to another in its cluster."""
+    if not _has_check_beside(user, response):
+        return False
     item = response.item
     role = user.memberships.filter(project=item.project_id).values_list("role", flat=True).first()
     blind = _to_check(item, user, role or "")
@@ -52,10 +55,35 @@ def awaits_check_by(user: User, response: Response) -> bool:
     return response.pk in blind or Member.objects.filter(pk__in=blind, cluster__in=home).exists()
 
 
+def _has_check_beside(user: User, response: Response) -> bool:
+    """Whether a blind check could wait there at all. It is asked twice for every key, and nearly always says no."""
+    return bool(
+        _unanswered_checks_beside(response.item_id, response.pk)
+        or _blind_tasks_beside(response.item_id, response.pk, user.pk)
+    )
+
+
+def _beside(response_id: int) -> Q:
+    return Q(response=response_id) | Q(
+        response__member__cluster__in=Member.objects.filter(pk=response_id).values("cluster")
+    )
+
+
+@prepared
+def _unanswered_checks_beside(item_id: int, response_id: int) -> QuerySet[Check]:
+    return Check.objects.filter(_beside(response_id), item=item_id, kind=Check.Kind.SECOND, answer=None)[:1]
+
+
+@prepared
+def _blind_tasks_beside(item_id: int, response_id: int, user_id: int) -> QuerySet[Task]:
+    return Task.objects.filter(_beside(response_id), item=item_id, rater=user_id, kind__in=_BLIND_KINDS)[:1]
+
+
 def require_no_check_awaited(user: User, response: Response) -> None:
     """Scoring it would replace the hidden score unchecked, and then show it. What the queue asked for is allowed."""
-    asked = _open_tasks(response.item, user).filter(response=response).exclude(kind__in=_BLIND_KINDS)
-    if not asked.exists() and awaits_check_by(user, response):
+    if not awaits_check_by(user, response):
+        return
+    if not _open_tasks(response.item, user).filter(response=response).exclude(kind__in=_BLIND_KINDS).exists():
         raise InputError(HIDDEN_REFUSAL)
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from clustering.clusters.decisions import waiting_clusters
@@ -17,7 +17,8 @@ from clustering.review.error_level import RandomSample
 from clustering.review.hidden_scores import awaits_check_by, hidden_scores_for
 from clustering.review.seeds import Seeding, choose_seeds, seeding_for, seeds_due, unmet_seeds
 from clustering.review.team import Team
-from scoring.models import FinalScore, Item, Referral, Response, Role, User
+from scoring.db.prepared import prepared
+from scoring.models import FinalScore, Item, Membership, Referral, Response, Role, User
 from scoring.scores.referrals import waiting_referrals
 
 LEASE = timedelta(minutes=5)
@@ -39,12 +40,34 @@ class NextTask(NamedTuple):
         return cls(task.kind, task.response_id, cluster, subject, task.left_out)
 
 
+# Most keys find none of these, and it takes far longer to put together the queries that say which are the rater's.
+@prepared
+def _open_questions(item_id: int) -> QuerySet[Check]:
+    return Check.objects.filter(item=item_id).open()[:1]
+
+
+@prepared
+def _waiting_seconds(item_id: int, user_id: int) -> QuerySet[Check]:
+    return Check.objects.filter(item=item_id).waiting().exclude(created_by=user_id)[:1]
+
+
+@prepared
+def _waiting_referrals(item_id: int) -> QuerySet[Referral]:
+    # Adding 0 hides the index, as in `waiting_referrals`.
+    return Referral.objects.waiting().alias(item_id=F("response__item") + 0).filter(item_id=item_id)[:1]
+
+
+@prepared
+def _memberships(user_id: int, project_id: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(user=user_id, project=project_id)
+
+
 class RaterQueue:
     """What is open to one rater in one item."""
 
     def __init__(self, item: Item, user: User) -> None:
         self.item, self.user = item, user
-        self.membership = user.memberships.get(project=item.project_id)
+        self.membership = _memberships(user.pk, item.project_id)[0]
         self.tasks = Task.objects.filter(item=item, rater=user)
         self.team = Team(item)
 
@@ -58,6 +81,8 @@ class RaterQueue:
 
     def questions(self) -> Iterator[Check]:
         """Those that the rater may rule on, the oldest first. One waits if it would show them a hidden score."""
+        if not _open_questions(self.item.pk):
+            return iter(())
         checks = Check.objects.filter(self.membership.in_languages("response__language"), item=self.item).open()
         checks = checks.filter(self.is_free("response")).select_related("response").order_by("pk")
         allowed = (check for check in checks if self.team.may_rule(self.user, check))
@@ -131,17 +156,22 @@ class RaterQueue:
 
     def asked_for(self) -> Iterator[NextTask]:
         """The responses that authors have sent, and then those that want a second rating."""
+        has_referrals = bool(_waiting_referrals(self.item.pk))
+        has_seconds = bool(_waiting_seconds(self.item.pk, self.user.pk))
+        if not (has_referrals or has_seconds):
+            return
         flagged = Check.objects.filter(item=self.item, kind=Check.Kind.FLAG).open().values("response")
         mine = self.membership.in_languages("response__language") & self.is_free("response") & ~Q(response__in=flagged)
-        for referral in waiting_referrals(self.item).filter(mine):
+        for referral in waiting_referrals(self.item).filter(mine) if has_referrals else ():
             if self._may_score(referral.response, Check.objects.bearing_on(referral.response)):
                 yield NextTask(Task.Kind.REFERRAL, referral.response_id)
         yield from self._seconds(Check.objects.filter(mine, item=self.item).waiting().exclude(created_by=self.user))
 
     def scorable(self, clusters: QuerySet[Cluster]) -> Iterator[Cluster]:
         """Those of the clusters that the rater may take and decide now, fetched one at a time."""
-        free = clusters.filter(self.is_free("representative"))
+        free = clusters.filter(self.is_free("representative")).select_related("representative")
         while cluster := next(iter(free[:1]), None):
+            cluster.item = cluster.representative.item = self.item
             if self._may_score(cluster.representative, Check.objects.about(cluster)):
                 yield cluster
             free = free.exclude(pk=cluster.pk)
@@ -174,9 +204,11 @@ class RaterQueue:
 
     def is_free(self, field: str) -> Q:
         """Neither leased to someone else, nor skipped by this rater or sent back from them."""
-        leased = Task.objects.leased().filter(item=self.item).exclude(rater=self.user).values("response")
-        skipped = self.tasks.filter(outcome__in=(Task.Outcome.SKIPPED, Task.Outcome.SENT_BACK)).values("response")
-        return ~Q(**{f"{field}__in": leased}) & ~Q(**{f"{field}__in": skipped})
+        leased = Q(outcome=Task.Outcome.OPEN, expires_at__gt=timezone.now()) & ~Q(rater=self.user)
+        put_aside = Q(outcome__in=(Task.Outcome.SKIPPED, Task.Outcome.SENT_BACK), rater=self.user)
+        outcomes = (Task.Outcome.OPEN, Task.Outcome.SKIPPED, Task.Outcome.SENT_BACK)  # For the index.
+        taken = Task.objects.filter(leased | put_aside, item=self.item, outcome__in=outcomes)
+        return ~Q(**{f"{field}__in": taken.values("response")})
 
 
 @transaction.atomic

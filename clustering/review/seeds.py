@@ -93,6 +93,8 @@ def shown_cluster(task: Task) -> Cluster | None:
 
 def shown_contents(task: Task, cluster: Cluster, most: int = MOST_SHOWN) -> Contents:
     """Without the members that the rater has taken out of a seeded check."""
+    if cluster.size == 1:
+        return Contents(1, [], 0)
     contents = contents_of(cluster, most + len(task.left_out))
     return contents._replace(
         variants=[variant for variant in contents.variants if variant.key not in task.left_out][:most]

@@ -1,7 +1,10 @@
 """The raters' queue. The page loads once, and each key posts an action and gets the next task in reply."""
 
+from contextlib import nullcontext
+from threading import Lock
 from typing import Any
 
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.defaultfilters import pluralize
@@ -27,6 +30,9 @@ from scoring.projects.access import Access
 from scoring.scores.ratings import parse_human_score
 
 _KIND_KEYS = {ErrorKind.SLIP: "p", ErrorKind.LEGITIMATE: "l", ErrorKind.WRONG: "w"}
+_ONE_AT_A_TIME = Lock()
+"""SQLite has one lock and no line for it: a writer that finds it taken sleeps ever longer, while later ones go past.
+So the keys that come to one process wait in line here."""
 
 
 def queue_page(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> HttpResponse:
@@ -38,6 +44,11 @@ def queue_page(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> H
 @require_POST
 def act_on_task(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> HttpResponse:
     """A refusal that the rater can mend comes back as `problem`, and the page stays as it is."""
+    with _ONE_AT_A_TIME if connection.vendor == "sqlite" else nullcontext():
+        return _act_and_go_on(request, item_id, project_id)
+
+
+def _act_and_go_on(request: HttpRequest, item_id: int, project_id: int) -> HttpResponse:
     rating_round, access, context = round_access(request, item_id, project_id)
     form = TaskForm(request.POST)
     if not form.is_valid():
@@ -109,6 +120,8 @@ def _act(rating_round: RatingRound, posted: dict[str, Any], access: Access) -> s
     task = rating_round.tasks.filter(pk=posted["task"] or 0).first()
     if not task:
         raise actions.StaleError("That task is not yours, so nothing was done.")
+    task.item = rating_round.item_with_id(task.item_id) or task.item
+    task.rater = access.user
     changes = {"unticked": posted["unticked"], "merged": posted["merged"]}
     if action in ("score", "alone"):
         human_score = parse_human_score(posted["human_score"], task.item, read_feedback(posted["feedback"]))
@@ -168,6 +181,8 @@ def _about_task(item: Item, task: Task, access: Access) -> dict[str, Any]:
 
 def _mergeable(cluster: Cluster) -> list[Cluster]:
     """The similar yellow clusters that nobody has open, the most similar first."""
+    if not cluster.similar:
+        return []
     offered = Cluster.objects.filter(item=cluster.item_id, number__in=cluster.similar).select_related("representative")
     leased = Task.objects.leased().filter(item=cluster.item_id, cluster__isnull=False).values("cluster")
     free = [other for other in offered.exclude(pk__in=leased) if other.is_waiting]

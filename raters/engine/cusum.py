@@ -1,6 +1,6 @@
 """The sequential test that pauses a rater: Page's cumulative sum (CUSUM) of agreements and misses.
 
-A miss raises the rater's balance by some whole steps, and an agreement lowers it by one, though never below 0. The ratio
+A miss raises the rater's balance by some whole steps, and an agreement lowers it by one, but never below 0. The ratio
 of the two is that of the evidence which each gives for a poor rater against a good one. The limit is the lowest at
 which a good rater is seldom paused, and is worked out exactly, since the balance is a small Markov chain.
 """
