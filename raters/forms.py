@@ -8,7 +8,7 @@ from raters.engine.cusum import POOR_ERRORS, sequential_test
 from raters.examples import Marking
 from raters.models import NOTE_LENGTH, Assignment, Example, Standard
 from scoring.engine.errors import InputError
-from scoring.models import Membership
+from scoring.models import Item, Membership
 from scoring.models.fields import ScoreFormField
 
 MOST_PROPOSED = 200
@@ -70,7 +70,7 @@ class StandardForm(forms.Form):
 class AssignmentForm(forms.Form):
     has_every_item = forms.BooleanField(label="Every item, and any that are added later", required=False)
     items = forms.ModelMultipleChoiceField(
-        None, label="Or only these", required=False, widget=forms.CheckboxSelectMultiple
+        Item.objects.none(), label="Or only these", required=False, widget=forms.CheckboxSelectMultiple
     )
     languages = forms.CharField(
         required=False, max_length=500, help_text="Codes or names, such as “en, fr-CA”. Leave it empty for all."

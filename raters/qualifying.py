@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from math import ceil
 from random import SystemRandom
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -165,6 +166,6 @@ def start_afresh(*, membership: Membership, item: Item | None, by: User) -> None
 def waive_pass(*, membership: Membership, item: Item | None, by: User) -> None:
     """Lets the rater work without a pass."""
     rater = membership.user
-    waiver = {"size": 0, "needed": 0, "agreed": 0, "is_passed": True, "is_set_aside": False}
+    waiver: dict[str, Any] = {"size": 0, "needed": 0, "agreed": 0, "is_passed": True, "is_set_aside": False}
     Attempt.objects.get_or_create(project=membership.project, item=item, rater=rater, **waiver)
     record(membership.project, by, Event.Kind.MEMBERSHIP, f"Let {rater} rate {item or 'the project'} without a pass.")

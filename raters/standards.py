@@ -23,6 +23,11 @@ class Standards:
         self.project_id = project_id
         self.stored = {standard.item_id: standard for standard in _stored(project_id)}
 
+    @property
+    def with_their_own(self) -> list[int]:
+        """The ids of the items that have a standard of their own."""
+        return [item_id for item_id in self.stored if item_id]
+
     def of(self, item_id: int | None) -> Standard:
         """Gives the item's own, or else the project's, which may be the default and not stored."""
         return self.stored.get(item_id) or self.stored.get(None) or Standard(project_id=self.project_id)
@@ -30,9 +35,7 @@ class Standards:
     def items_under(self, standard: Standard) -> QuerySet[Item]:
         """Gives the items for which it holds."""
         items = Item.objects.filter(project=self.project_id)
-        return (
-            items.filter(pk=standard.item_id) if standard.item_id else items.exclude(pk__in=self.stored.keys() - {None})
-        )
+        return items.filter(pk=standard.item_id) if standard.item_id else items.exclude(pk__in=self.with_their_own)
 
 
 @transaction.atomic

@@ -42,5 +42,5 @@ def standard_page(request: HttpRequest, item_id: int = 0, project_id: int = 0) -
     context = access.context(item=item, form=form, standard=standard, has_mail_server=has_mail_server())
     context["counts"] = dict(examples.values_list("purpose").annotate(Count("pk")))
     context["wanted"] = standard.set_size * standard.most_attempts
-    context["with_their_own"] = [] if item else project.items.filter(pk__in=standards.stored.keys() - {None})
+    context["with_their_own"] = [] if item else project.items.filter(pk__in=standards.with_their_own)
     return render(request, "raters/standard.html", context)

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import CharField, F, Q, QuerySet, Value
-from django.db.models.expressions import Combinable
 from django.db.models.functions import Cast, Concat
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
@@ -90,7 +89,7 @@ class Access:
         """Its id in imported files may hold the student's, so a shielded rater gets the program's own number."""
         return f"#{response.pk}" if self.is_shielded else response.key
 
-    def name_in(self, field: str) -> Combinable:
+    def name_in(self, field: str) -> Concat | F:
         """`name_of` the response in that field, for a query."""
         return Concat(Value("#"), Cast(field, CharField())) if self.is_shielded else F(f"{field}__key")
 

@@ -13,6 +13,8 @@ from gradebook.re_marks import request_re_mark
 from raters.limits import assign
 from scoring.imports.options import ImportOptions
 from scoring.imports.run import import_responses
+from scoring.models import Item
+from scoring.scores.question_columns import grounds_of
 from scoring.scores.ratings import HumanScore, rate_response
 from scoring.scores.referrals import refer_response
 from tests.clustering.steps import decide, turn
@@ -88,6 +90,7 @@ def test_no_route_shows_a_rater_a_student_a_computed_score_or_other_work(client,
     for telling in (PLANTED, FEEDBACK, "rubric gives", "The rubric&#x27;s version", '"source":"rubric"', "Traceback"):
         assert [address for address, text in shown.items() if telling in text] == []
     rows = client.get(f"/api/v1/items/{planted.pk}/responses/").json()["results"]
+    assert grounds_of(Item.objects.get(pk=planted.pk))["ueb"] == "doubt"
     assert {str(row["attributes"]) for row in rows} == {"{'price': '12'}"}
     clusters = client.get(f"/api/v1/items/{planted.pk}/clusters/").json()["results"]
     assert {cluster["score"] for cluster in clusters if cluster["reason"] not in ("decided", "rated")} == {None}
