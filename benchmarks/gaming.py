@@ -19,13 +19,13 @@ from authoring.engine.learning.examples import Example, Guidance
 from authoring.engine.stress.gamed import GamedResponse, GamingKind, make_gamed_responses
 from benchmarks.support.data import data_option, half_of, item_texts, load_items, split
 from scoring.engine.cache import collect_garbage_rarely
-from scoring.engine.flags import Flag
 from scoring.engine.rubric import Evidence, Rubric, Trait
 from scoring.engine.rubric_files import load_rubric
 from scoring.engine.rule_kinds import MinWordsRule
 from scoring.engine.scorer import Scorer
 from scoring.engine.tables.items import ItemRows
 from scoring.engine.word_order.fitting import fit_word_order, with_word_order
+from scoring.engine.word_order.judge import OBJECTIONS
 
 _SETS = ("map", "istudio", "asap-sas", "asap-crosslingual", "beetle", "powergrading")
 _PER_KIND = 100
@@ -114,7 +114,7 @@ def measure(rubric: Rubric, held_out: Sequence[Example], gamed: Sequence[GamedRe
     for example, result in zip(held_out, results, strict=True):
         rows = ["All", f"Scored {example.score}", *[f"In {example.language}"] * has_languages]
         for row in rows + ["Top answers"] * (example.score == rubric.max_score):
-            outcome.withheld[row].append(Flag.SCRAMBLED in result.flags)
+            outcome.withheld[row].append(not OBJECTIONS.isdisjoint(result.flags))
 
 
 def percent(found: Sequence[bool]) -> str:

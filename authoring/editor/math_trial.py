@@ -30,6 +30,7 @@ from scoring.engine.rule_kinds import EquivalentRule, Rule
 from scoring.engine.rules.checks import check_rule
 from scoring.engine.scorer import Result, Scorer
 from scoring.engine.word_order.fitting import with_word_order
+from scoring.engine.word_order.judge import OBJECTIONS
 from scoring.models import Item
 from scoring.scores.attributes import answer_columns
 from scoring.scores.human import HumanScored
@@ -140,11 +141,9 @@ class MathTrial:
         if needs_scorer(self.scorer):
             return corpus.scored(self.scorer).flags
         flags = corpus.flags(flag_basis(rubric))
-        has_credit = self.outcome.scores > rubric.min_score
-        scrambled = np.all(
-            [corpus.scrambled(rubric.word_order), has_credit, *(~mask for mask in flags.values())], axis=0
-        )
-        return flags | {Flag.SCRAMBLED: scrambled} if scrambled.any() else flags
+        is_tested = np.all([self.outcome.scores > rubric.min_score, *(~mask for mask in flags.values())], axis=0)
+        objections = {flag: mask & is_tested for flag, mask in corpus.objections(rubric.word_order).items()}
+        return flags | {flag: mask for flag, mask in objections.items() if mask.any()}
 
     def among(self, mask: Mask) -> Sequence[Tried]:
         return TriedResponses(self.development, self.scorer, np.flatnonzero(mask).tolist())
@@ -168,7 +167,7 @@ class MathTrial:
     def reasons_for_change(self, old: Self, row: int) -> list[str]:
         before, after = old.tried[row].result, self.tried[row].result
         reasons = [f"{after.failure}."] if after.failure else []
-        if Flag.SCRAMBLED in before.flags and not after.failure:
+        if OBJECTIONS.intersection(before.flags) and not after.failure:
             reasons.append("The test of word order no longer withholds its credit.")
         if before.explanation and after.explanation:
             traits = Reasons(old.scorer.rubric, self.scorer.rubric)

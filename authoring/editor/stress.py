@@ -12,8 +12,8 @@ from authoring.engine.stress.report import Attempt, KindResult, missed_model_ans
 from scoring.display.responses import Shown, show_scored
 from scoring.engine.evaluation.gaming import GamingTally, gaming_warnings
 from scoring.engine.filling.columns import CellPicker
-from scoring.engine.flags import Flag
 from scoring.engine.scorer import Scorer
+from scoring.engine.word_order.judge import OBJECTIONS
 from scoring.models import Item, RubricVersion
 from scoring.scores.answers import development_of
 from scoring.scores.human import with_development_scores
@@ -25,7 +25,7 @@ class StressReport(NamedTuple):
     kinds: list[KindResult]
     chance: list[ChanceRule] | None
     """None if too few responses have a human score to tell."""
-    scrambled: int
+    withheld: int
     """How many of the real responses the test of word order withholds."""
     missed_model_answers: list[str]
 
@@ -52,8 +52,7 @@ def stress_report(item: Item, trial: MathTrial) -> StressReport:
     with_cells = zip(trial.development.responses, trial.development.corpus.cells(trial.scorer.rubric), strict=True)
     sources = [(response.text, response.human, response.language, cells) for response, cells in with_cells]
     kinds = stress_test(trial.scorer, sources, item.model_answers)
-    scrambled = trial.flags.get(Flag.SCRAMBLED)
-    withheld = 0 if scrambled is None else int(scrambled.sum())
+    withheld = sum(int(mask.sum()) for flag, mask in trial.flags.items() if flag in OBJECTIONS)
     missed = missed_model_answers(trial.scorer, item.model_answers)
     return StressReport(kinds, chance_rules(trial.outcome), withheld, missed)
 

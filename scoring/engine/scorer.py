@@ -145,8 +145,8 @@ class Scorer:
         if Flag.SPREADSHEET in flags:
             return Result(None, flags, Flag.SPREADSHEET.description)
         has_credit = rubric_result.score > self.rubric.min_score
-        if has_credit and not flags and self._is_scrambled(reading, found):
-            flags = (Flag.SCRAMBLED,)
+        if has_credit and not flags and (objection := self._objection(reading, found)):
+            flags = (objection,)
         if has_credit and flags and flags[0] in WITHHOLDING:
             return Result(explanation, flags, f"{flags[0].description}, so a person decides on its credit")
         if found.details and self._do_parts_matter(found, rubric_result):
@@ -155,11 +155,11 @@ class Scorer:
             return _left_to_a_person(explanation, flags, Flag.AMBIGUOUS)
         return Result(explanation, flags)
 
-    def _is_scrambled(self, reading: Reading, found: Found) -> bool:
+    def _objection(self, reading: Reading, found: Found) -> Flag | None:
         """Each part is judged alone, since one short answer after another would pass for a bare list."""
         if found.details and (parts := found.details.division.parts):
-            return any(self._word_order.is_scrambled(passage.reading) for passage in parts.values())
-        return self._word_order.is_scrambled(reading)
+            return next(filter(None, [self._word_order.objection(passage.reading) for passage in parts.values()]), None)
+        return self._word_order.objection(reading)
 
     def _do_parts_matter(self, found: Found, sure: RubricResult) -> bool:
         """Whether the score would be another if some unlabelled text were given to one part or to another."""

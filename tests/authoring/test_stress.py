@@ -122,7 +122,7 @@ def test_the_verdict_has_a_check_of_gaming(item, owner, content, outcome):
 
 
 def test_a_gamed_pin_holds_if_its_credit_is_withheld_and_fails_if_it_is_given(item, owner):
-    pins = [Pin(text=SCRAMBLED, score=0, at_most=True), Pin(text="I do not know it", score=0, at_most=True)]
+    pins = [Pin(text=SCRAMBLED, score=0, at_most=True), Pin(text="no idea, sorry", score=0, at_most=True)]
     assert pins_of(published(item, owner, pins=pins)) == pins
     with pytest.raises(UnconfirmedError, match="It deserves at most 0, and scores 2"):
         published(item, owner, WORDY)

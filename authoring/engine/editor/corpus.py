@@ -78,7 +78,7 @@ class Corpus:
         self._cells: dict[tuple[tuple[str, ...], bool], list[Cells]] = {}
         self._memory: Memory = {}
         self._scored: list[ScoredResponses] = []
-        self._scrambled: list[tuple[WordOrder, Mask]] = []
+        self._objections: list[tuple[WordOrder, dict[Flag, Mask]]] = []
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -131,17 +131,17 @@ class Corpus:
         """The responses whose credit is withheld."""
         return self._any_of(mask for flag, mask in self.flags(basis).items() if flag in WITHHOLDING)
 
-    def scrambled(self, order: WordOrder | None) -> Mask:
+    def objections(self, order: WordOrder | None) -> dict[Flag, Mask]:
         """The responses that a test of word order objects to, whether or not they earn credit."""
         if order is None:
-            return np.zeros_like(self.is_read)
-        for known, mask in self._scrambled:
+            return {}
+        for known, masks in self._objections:
             if known == order:
-                return mask
-        judge = WordOrderJudge(order)
-        mask = np.array([*map(judge.is_scrambled, self._distinct), False], np.bool_)[self._places]
-        self._scrambled = [(order, mask), *self._scrambled][:_MOST_WORD_ORDERS]
-        return mask
+                return masks
+        flags = [*map(WordOrderJudge(order).objection, self._distinct), None]
+        masks = {flag: np.array([found is flag for found in flags])[self._places] for flag in Flag if flag in flags}
+        self._objections = [(order, masks), *self._objections][:_MOST_WORD_ORDERS]
+        return masks
 
     def outcome(
         self,
@@ -161,7 +161,7 @@ class Corpus:
                 written or rubric, find or scored.find, labels, scored.scorable, scored.untrusted, rubric
             )
         basis = flag_basis(rubric)
-        untrusted = self.untrusted(basis) | self.scrambled(rubric.word_order)
+        untrusted = self.untrusted(basis) | self._any_of(self.objections(rubric.word_order).values())
         scorable = self.scorable(basis) & ~self.ambiguous(scorer)
         return CorpusOutcome(written or rubric, find or self.find, labels, scorable, untrusted, rubric)
 

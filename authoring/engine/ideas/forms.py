@@ -25,6 +25,9 @@ _ROUNDING = 0.02
 _LARGEST_COMMON_NUMBER = 12
 """Such numbers turn up in any working, so they add little to an idea."""
 
+Wording = tuple[str, ...]
+"""The stems from an idea's first term to its last."""
+
 
 class Form(StrEnum):
     FINAL = "final"
@@ -90,9 +93,13 @@ class Idea(NamedTuple):
         return TogetherRule(together=wordings, within=WITHIN.get(len(wordings), 0), negated=self.is_denied)
 
 
-def ideas_in(reading: Reading, uses: Sequence[Use], terms: Terms) -> dict[Idea, None]:
-    """Each once, in a fixed order."""
-    return dict.fromkeys([*_answers(reading, uses), *_math(reading), *_wordings(uses, terms)])
+def ideas_in(reading: Reading, uses: Sequence[Use], terms: Terms) -> dict[Idea, Wording]:
+    """Each once, in a fixed order. Those that have several terms come with their wording."""
+    stems = tuple(lexeme.term for lexeme in reading.lexemes if lexeme.term)
+    ideas: dict[Idea, Wording] = dict.fromkeys([*_answers(reading, uses), *_math(reading)], ())
+    for idea, first, last in _wordings(uses, terms):
+        ideas.setdefault(idea, () if first is last else (first.term, *stems[first.last : last.first - 1], last.term))
+    return ideas
 
 
 def _answers(reading: Reading, uses: Sequence[Use]) -> Iterator[Idea]:
@@ -139,22 +146,23 @@ def _is_false(node: Node) -> bool:
     return len(known) > 1 and not math.isclose(min(known), max(known), rel_tol=_ROUNDING)
 
 
-def _wordings(uses: Sequence[Use], terms: Terms) -> Iterator[Idea]:
+def _wordings(uses: Sequence[Use], terms: Terms) -> Iterator[tuple[Idea, Use, Use]]:
+    """Each with the first and the last of its terms."""
     for at, first in enumerate(uses):
         if terms.kinds[first.term] == TermKind.SUBJECT:
-            yield Idea(Form.WORD, (first.term,), first.is_denied)
+            yield Idea(Form.WORD, (first.term,), first.is_denied), first, first
         if terms.kinds[first.term] == TermKind.LETTERED:
-            yield Idea(Form.TERMS, (first.term,), first.is_denied)
+            yield Idea(Form.TERMS, (first.term,), first.is_denied), first, first
         for later, second in _following(uses, at, WITHIN[2]):
             pair = tuple(sorted((first.term, second.term)))
             is_denied = first.is_denied or second.is_denied
             if _say_something(pair, terms):
-                yield Idea(Form.TERMS, pair, is_denied)
+                yield Idea(Form.TERMS, pair, is_denied), first, second
             if not is_denied and second.first - first.last - 1 <= WITHIN[3]:
                 for _, third in _following(uses, later, WITHIN[3]):
                     triple = tuple(sorted((*pair, third.term)))
                     if not third.is_denied and _say_something(triple, terms):
-                        yield Idea(Form.TERMS, triple)
+                        yield Idea(Form.TERMS, triple), first, third
 
 
 def _following(uses: Sequence[Use], at: int, within: int) -> Iterator[tuple[int, Use]]:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from authoring.engine.ideas.forms import Form, Idea, ideas_in
+from authoring.engine.ideas.forms import Form, Idea, Wording, ideas_in
 from authoring.engine.ideas.sound_math import leads_nowhere
 from authoring.engine.ideas.strength import strengths
 from authoring.engine.ideas.terms import TermKind, Terms
@@ -40,7 +40,7 @@ _MORE_FOR_THE_TOPIC = 2
 _MORE_FOR_A_MISTAKE = 2
 _SHARE_FOR_THE_GUIDE = 0.5
 """Of the usual strength, for an idea that the scoring guide states."""
-_SHARE_FOR_A_KEY_WORD = 0.6
+_SHARE_FOR_A_KEY_WORD = 0.8
 """Likewise, for terms of which one goes with good scores by itself."""
 _STRENGTH_OF_A_KEY_WORD = 2
 _SHARE_THAT_NAME_AN_ANSWER = 0.8
@@ -56,6 +56,8 @@ _CREDIT_OF_A_MISTAKE = 0.35
 """A mistake's responses reach the step at no more than this share of the usual rate."""
 _MOST_TERMS_IN_A_BARE_ANSWER = 3
 _FEWEST_RESPONSES = 2
+_FEWEST_IN_ONE_WORDING = 3
+_SHARE_IN_ONE_WORDING = 0.15
 
 
 class Candidate(NamedTuple):
@@ -102,6 +104,7 @@ def choose_ideas(texts: IdeaSources, settings: Settings, progress: Progress) -> 
     needed *= _shares_needed(ideas, strength, guided, topic)
     allowed = _allowed(ideas, present, strength, needed, terms, texts.ranks)
     allowed[:, 0] &= ~leads_nowhere(ideas, present, responses, ranks == ranks.max(), [*texts.models, *texts.prompts])
+    allowed &= _is_a_phrase(ideas, in_responses, guided)
     allowed &= ~_is_no_answer(ideas, present)
     allowed &= np.array([not (texts.do_numbers_vary and idea.has_numbers) for idea in ideas], np.bool_)
 
@@ -138,7 +141,26 @@ def _is_no_answer(ideas: Sequence[Idea], present: csr_array) -> Booleans:
     return np.array([idea.form == Form.FINAL and idea.parts[0] not in called for idea in ideas], np.bool_)
 
 
-def _common(found: Sequence[dict[Idea, None]], fewest: int, guided: set[Idea]) -> tuple[list[Idea], csr_array]:
+def _is_a_phrase(ideas: Sequence[Idea], found: Sequence[dict[Idea, Wording]], guided: set[Idea]) -> Booleans:
+    """Terms that belong together are often worded alike. Those that merely met in a sentence are not."""
+    wordings: dict[Idea, list[Wording]] = {idea: [] for idea in ideas}
+    for stated in found:
+        for idea in stated.keys() & wordings.keys():
+            wordings[idea].append(stated[idea])
+    fewest = round(_FEWEST_IN_ONE_WORDING * _leniency(len(found)))
+    return np.array(
+        [
+            idea in guided
+            or idea.is_denied
+            or not used[0]
+            or max(Counter(used).values()) >= max(fewest, _SHARE_IN_ONE_WORDING * len(used))
+            for idea, used in wordings.items()
+        ],
+        np.bool_,
+    )
+
+
+def _common(found: Sequence[dict[Idea, Wording]], fewest: int, guided: set[Idea]) -> tuple[list[Idea], csr_array]:
     """The ideas of enough responses, each with a row of those that have it. Math is seldom shared by chance."""
     counts = Counter(chain.from_iterable(found))
     ideas = [

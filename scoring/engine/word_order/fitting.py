@@ -1,15 +1,17 @@
 """Fits the test of word order on an item's responses. It needs no scores."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from hashlib import sha256
-from math import ceil
+from math import ceil, floor
+from typing import NamedTuple
 
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.rubric import Rubric
 from scoring.engine.word_order.judge import measure, pair_weigher
 from scoring.engine.word_order.stored import LanguageOrder, WordOrder, write_weights
-from scoring.engine.word_order.weights import fit_weights
+from scoring.engine.word_order.topic import strange_words, words_in
+from scoring.engine.word_order.weights import FEWEST_WRITERS, fit_weights
 from scoring.engine.word_order.words import Piece, WordKinds, language_code, pieces_of, word_kinds
 
 FEWEST_STUDENTS = 20
@@ -19,17 +21,29 @@ FEWEST_FOR_LISTS = 10
 _MOST_RESPONSES = 2000
 _MOST_CHARACTERS = 400_000
 _FOLDS = 4
-_HIGHEST_LIMIT = -5
-_CAUTION = 150
+_FOR_LENGTH = 25
+_NEGATIVE_FACTOR = 2
+_HIGHEST_LIMIT = -15
+_CAUTION = 500
 """Divided by the number of responses, it lowers the limit where few of them have shown how students write."""
 _LIMIT_SHARE = 0.01
-"""The share of the item's own responses that may lie beyond each limit."""
+"""The share of the item's own responses that may lie beyond each limit on lists."""
+_SCRAMBLED_SHARE = 0.005
+_STRANGE_SHARE = 0.02
+"""More than the others, since most of those responses are wrong, and have no credit to withhold."""
+_HARMLESS_STRANGE = 1
 _HARMLESS_LIST = 4
 _HARMLESS_UNWEIGHED_LIST = 7
 _MOST_WEIGHTS = 3000
 _MOST_WEIGHTS_IN_ALL = 15_000
 
-_Written = list[list[Piece]]
+
+class _Text(NamedTuple):
+    reading: Reading
+    pieces: list[Piece]
+
+
+_Written = list[_Text]
 """One student's responses."""
 
 
@@ -41,7 +55,7 @@ def fit_word_order(
     """Fits it on texts with their languages, in any order. There is none if they are too few.
 
     `students` names the writer of each, if some wrote several. Equal texts count as one, since they may be copies.
-    `model_answers`, by language, are not stored, but the limits leave room for them.
+    `model_answers`, by language, always pass.
     """
     texts = list(responses)
     writers = [None] * len(texts) if students is None else list(students)
@@ -57,10 +71,10 @@ def fit_word_order(
     for code, rows in sorted(by_language.items()):
         written = _read(rows)
         kinds = word_kinds(code)
-        unweighed += [measure(pieces, kinds, None) for student in written for pieces in student]
+        unweighed += [measure(text.pieces, kinds, None) for student in written for text in student]
         if len(written) >= FEWEST_STUDENTS:
             languages[code] = _fit_language(written, models[code], kinds, most_weights)
-    allowed = [measure(pieces, word_kinds(code), None) for code, answers in models.items() for pieces in answers]
+    allowed = [measure(text.pieces, word_kinds(code), None) for code, answers in models.items() for text in answers]
     return WordOrder(
         longest_list=_list_limit(
             [found.listed_words for found in unweighed],
@@ -80,11 +94,11 @@ def with_word_order(rubric: Rubric, order: WordOrder | None) -> Rubric:
     return rubric.model_copy(update={"word_order": WordOrder(off=True) if is_off else order})
 
 
-def _read_model_answers(model_answers: Mapping[str, Sequence[str]]) -> dict[str, list[list[Piece]]]:
+def _read_model_answers(model_answers: Mapping[str, Sequence[str]]) -> dict[str, list[_Text]]:
     by_language = defaultdict(list)
     for reading in read_many([(text, language) for language, texts in model_answers.items() for text in texts]):
         if isinstance(reading, Reading):
-            by_language[language_code(reading.lexicon.tag)].append(pieces_of(reading))
+            by_language[language_code(reading.lexicon.tag)].append(_Text(reading, pieces_of(reading)))
     return by_language
 
 
@@ -103,7 +117,7 @@ def _read(rows: list[tuple[str, str, Hashable]]) -> list[_Written]:
             terms = tuple(lexeme.term for lexeme in reading.lexemes if lexeme.term)
             if terms not in known:
                 known.add(terms)
-                students[writer].append(pieces_of(reading))
+                students[writer].append(_Text(reading, pieces_of(reading)))
     return list(students.values())
 
 
@@ -112,24 +126,45 @@ def _scattered(text: str) -> bytes:
 
 
 def _fit_language(
-    students: Sequence[_Written], models: list[list[Piece]], kinds: WordKinds, most_weights: int
+    students: Sequence[_Written], models: list[_Text], kinds: WordKinds, most_weights: int
 ) -> LanguageOrder:
     """Its limits are set on responses that the weights have not seen, so that they hold for new ones."""
+    written = [[text.pieces for text in texts] for texts in students]
     unseen = []
     for fold in range(_FOLDS):
-        others = [written for at, written in enumerate(students) if at % _FOLDS != fold]
-        weigh = pair_weigher(fit_weights(others, kinds, most_weights), kinds)
-        unseen += [measure(pieces, kinds, weigh) for written in students[fold::_FOLDS] for pieces in written]
-    weights = sorted(found.weight for found in unseen)
-    lowest = min(weights[ceil(_LIMIT_SHARE * len(weights))], _HIGHEST_LIMIT - _CAUTION // len(weights))
-    fitted = fit_weights(students, kinds, most_weights)
-    allowed = [measure(pieces, kinds, pair_weigher(fitted, kinds)) for pieces in models]
+        others = [responses for at, responses in enumerate(written) if at % _FOLDS != fold]
+        weigh = pair_weigher(fit_weights(others, kinds, most_weights), kinds, _NEGATIVE_FACTOR)
+        unseen += [measure(pieces, kinds, weigh) for responses in written[fold::_FOLDS] for pieces in responses]
+    weights = sorted(found.weight_for(_FOR_LENGTH) for found in unseen)
+    lowest = min(weights[ceil(_SCRAMBLED_SHARE * len(weights))], _HIGHEST_LIMIT - _CAUTION / len(weights))
+    fitted = fit_weights(written, kinds, most_weights)
+    allowed = [measure(text.pieces, kinds, pair_weigher(fitted, kinds, _NEGATIVE_FACTOR)) for text in models]
     harmless = max([_HARMLESS_LIST, *(found.listed_words for found in allowed)])
+    topic, most_strange = _fit_topic(students, models, kinds) if kinds.small else (set(), None)
     return LanguageOrder(
-        lowest=min([lowest, *(found.weight for found in allowed)]),
+        lowest=floor(min([lowest, *(found.weight_for(_FOR_LENGTH) for found in allowed)])),
+        for_length=_FOR_LENGTH,
+        negative_factor=_NEGATIVE_FACTOR,
         longest_list=_list_limit([found.listed_words for found in unseen], harmless),
+        most_strange=most_strange,
+        topic=" ".join(sorted(topic)),
         after={word: write_weights(after) for word, after in fitted.items()},
     )
+
+
+def _fit_topic(students: Sequence[_Written], models: list[_Text], kinds: WordKinds) -> tuple[set[str], int]:
+    """The words of the model answers and of several students, and how many others a response may have among them."""
+    writers = Counter(
+        word for texts in students for word in {word for text in texts for word in words_in(text.reading)}
+    )
+    given = {word for text in models for word in words_in(text.reading)}
+    topic = given | {word for word, count in writers.items() if count >= FEWEST_WRITERS}
+    # For one of these students, the topic that the others would have made.
+    by_others = given | {word for word, count in writers.items() if count > FEWEST_WRITERS}
+    counts = sorted(
+        (strange_words(text.reading, by_others, kinds) for texts in students for text in texts), reverse=True
+    )
+    return topic, max(counts[ceil(_STRANGE_SHARE * len(counts))], _HARMLESS_STRANGE)
 
 
 def _list_limit(lengths: list[int], harmless: int) -> int:

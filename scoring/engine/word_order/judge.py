@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import product
-from math import inf
+from math import inf, sqrt
 from typing import NamedTuple
 
 from scoring.engine.cache import BoundedCache
+from scoring.engine.flags import Flag
 from scoring.engine.reading.reader import Reading
 from scoring.engine.word_order.stored import WordOrder, read_weights
+from scoring.engine.word_order.topic import strange_words
 from scoring.engine.word_order.words import (
     AND,
     CHARACTER,
@@ -44,6 +46,8 @@ _IN_MATH = {
     *product(_OPERANDS, (SIGN, MATH, LETTER, END)),
 }
 """These never count against a response, so that terse math is safe in an item where others write sentences."""
+OBJECTIONS = frozenset({Flag.SCRAMBLED, Flag.OFF_TOPIC})
+"""The flags that the test gives."""
 FEWEST_PIECES = 4
 """A shorter response is never judged."""
 _USUAL_ORDER = 20
@@ -59,32 +63,45 @@ class Measures(NamedTuple):
     """Ten times the log of how much likelier the order is in a real response than in a shuffled one."""
     listed_words: int
     listed_numbers: int
+    pairs: int
+
+    def weight_for(self, length: int | None) -> float:
+        """As it would be in a response of that length, since chance moves a long text's weight further."""
+        return self.weight * sqrt(length / self.pairs) if length else float(self.weight)
 
 
 class WordOrderJudge:
     def __init__(self, order: WordOrder | None) -> None:
         self._order = order if order and not order.off else None
         self._weighers: dict[str, Weigher] = {}
+        self._topics: dict[str, frozenset[str]] = {}
 
-    def is_scrambled(self, reading: Reading) -> bool:
-        """Whether it is a bare list, or its words are in an order that the item's real responses hardly ever have."""
+    def objection(self, reading: Reading) -> Flag | None:
+        """`SCRAMBLED` for a bare list, or for words in an order that the item's real responses hardly ever have.
+
+        `OFF_TOPIC` if its words of the item stand among words that those responses do not use.
+        """
         if not (order := self._order):
-            return False
+            return None
         code = language_code(reading.lexicon.tag)
         kinds = word_kinds(code)
         fitted = order.languages.get(code)
         if fitted and code not in self._weighers:
             weights = {word: read_weights(line) for word, line in fitted.after.items()}
-            self._weighers[code] = pair_weigher(weights, kinds)
+            self._topics[code] = frozenset(fitted.topic.split())
+            self._weighers[code] = pair_weigher(weights, kinds, fitted.negative_factor)
         found = measure(pieces_of(reading), kinds, self._weighers.get(code))
-        return (
-            (fitted is not None and found.weight < fitted.lowest)
+        if fitted and fitted.most_strange and strange_words(reading, self._topics[code], kinds) > fitted.most_strange:
+            return Flag.OFF_TOPIC
+        is_scrambled = (
+            (fitted is not None and found.weight_for(fitted.for_length) < fitted.lowest)
             or found.listed_words > ((fitted or order).longest_list or inf)
             or found.listed_numbers > (order.most_numbers or inf)
         )
+        return Flag.SCRAMBLED if is_scrambled else None
 
 
-def pair_weigher(weights: Weights | None, kinds: WordKinds) -> Weigher:
+def pair_weigher(weights: Weights | None, kinds: WordKinds, negative_factor: int = 1) -> Weigher:
     """A pair's weight is the sum of those that are stored for its words and for their kinds."""
 
     def effect(pair: tuple[str, str]) -> _Effect:
@@ -103,7 +120,8 @@ def pair_weigher(weights: Weights | None, kinds: WordKinds) -> Weigher:
         # The x of "3 x 4" joins, and a label does not. Nor does "and", which lists have.
         joins = kind != AND and (kind != LETTER or before == NUMBER)
         listed = 1 if kinds.is_listed(word) else -_JOINED_BY_ONE * joins
-        return weight, weight * is_in_phrase, listed, 1 if word == NUMBER else -_JOINED_BY_ONE
+        counted = weight * negative_factor if weight < 0 else weight
+        return counted, weight * is_in_phrase, listed, 1 if word == NUMBER else -_JOINED_BY_ONE
 
     return BoundedCache(effect, size=100_000).__getitem__
 
@@ -118,11 +136,11 @@ def measure(pieces: list[Piece], kinds: WordKinds, weigh: Weigher | None) -> Mea
     opening = opening_length(pieces)
     pairs = neighbours(pieces)
     if len(pairs) - 1 - opening < FEWEST_PIECES:
-        return Measures(0, 0, 0)
+        return Measures(0, 0, 0, 1)
     weights, in_phrases, words, numbers = zip(*map(weigh or _without_weights(kinds), pairs), strict=True)
     body = slice(opening, -1)
     weight = sum(weights) - max(sum(weights[:opening]), 0)
-    return Measures(weight, _list_length(words[body], sum(in_phrases[body])), sum(numbers[body]))
+    return Measures(weight, _list_length(words[body], sum(in_phrases[body])), sum(numbers[body]), len(pairs))
 
 
 def _list_length(steps: Sequence[int], weight_of_phrases: int) -> int:

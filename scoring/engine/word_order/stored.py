@@ -31,8 +31,16 @@ class LanguageOrder(BaseModel):
 
     lowest: Annotated[int, Field(le=0)]
     """A response whose weights add up to less is scrambled."""
+    for_length: Annotated[int, Field(ge=1)] | None = None
+    """If set, `lowest` is for a response of so many words, and grows with the square root of the length."""
+    negative_factor: Annotated[int, Field(ge=1, le=100)] = 1
+    """Weights below zero count so many times, so that one usual phrase cannot make up for disorder around it."""
     longest_list: Annotated[int, Field(ge=1)]
     """The most words that a response may list with nothing to join them."""
+    most_strange: Annotated[int, Field(ge=1)] | None = None
+    """If set, a response with more words outside the `topic` is about something else."""
+    topic: str = ""
+    """The stems of the words that the item's responses use, with spaces between them."""
     after: dict[str, Annotated[str, AfterValidator(_checked)]]
     """For each word or kind of word, those that may follow it, with their weights."""
 

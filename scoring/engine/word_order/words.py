@@ -23,7 +23,7 @@ WORD = "<word>"
 CHARACTER = "<character>"
 """Of a script that has no spaces between its words."""
 AND = "<and>"
-_NUMBERS = LexemeKind.NUMBER + LexemeKind.NUMBER_WORD + LexemeKind.FRACTION
+NUMBERS = LexemeKind.NUMBER + LexemeKind.NUMBER_WORD + LexemeKind.FRACTION
 _LONGEST_OPENING = 5
 _SHORTEST_STEM = 3
 _STRINGS = frozenset("-/_|")
@@ -82,11 +82,11 @@ class WordKinds:
         if not terms:
             return Piece(mark, mark, "") if mark else None
         kinds = "".join([lexeme.kind for lexeme in terms])
-        numbers = sum([kind in _NUMBERS for kind in kinds])
+        numbers = sum([kind in NUMBERS for kind in kinds])
         if numbers > 1 and (numbers > 2 or [lexeme.term for lexeme in terms[1:-1]] != ["/"]):
             head = tail = MATH
         else:
-            head, tail = (NUMBER if lexeme.kind in _NUMBERS else lexeme.word for lexeme in (terms[0], terms[-1]))
+            head, tail = (NUMBER if lexeme.kind in NUMBERS else lexeme.word for lexeme in (terms[0], terms[-1]))
             if numbers and not terms[0].is_word and terms[0].kind != LexemeKind.SYMBOL:
                 head = NUMBER
             if numbers and terms[-1].kind != LexemeKind.SYMBOL:
