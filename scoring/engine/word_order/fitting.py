@@ -23,8 +23,8 @@ _MOST_CHARACTERS = 400_000
 _FOLDS = 4
 _FOR_LENGTH = 25
 _NEGATIVE_FACTOR = 2
-_HIGHEST_LIMIT = -15
-_CAUTION = 500
+_HIGHEST_LIMIT = -10
+_CAUTION = 1100
 """Divided by the number of responses, it lowers the limit where few of them have shown how students write."""
 _LIMIT_SHARE = 0.01
 """The share of the item's own responses that may lie beyond each limit on lists."""

@@ -120,7 +120,7 @@ def pair_weigher(weights: Weights | None, kinds: WordKinds, negative_factor: int
         # The x of "3 x 4" joins, and a label does not. Nor does "and", which lists have.
         joins = kind != AND and (kind != LETTER or before == NUMBER)
         listed = 1 if kinds.is_listed(word) else -_JOINED_BY_ONE * joins
-        counted = weight * negative_factor if weight < 0 else weight
+        counted = max(weight * negative_factor, _WORST_PAIR) if weight < 0 else weight
         return counted, weight * is_in_phrase, listed, 1 if word == NUMBER else -_JOINED_BY_ONE
 
     return BoundedCache(effect, size=100_000).__getitem__

@@ -226,3 +226,11 @@ def test_a_term_that_the_word_list_lacks_is_no_misspelling():
     terms = Terms([*readings, *[Reading("the protein leaves")] * 10])
     assert terms.uses[0][0].term != terms.uses[30][0].term
     assert terms.uses[31][0].term == terms.uses[-1][0].term
+
+
+def test_terms_that_merely_meet_in_good_answers_are_no_idea():
+    between = ["", "very", "often quite", "then also just", "now still very much", "again also very very much"]
+    scattered = [f"{one} {words} {other}" for words in between for one, other in (("sun", "steam"), ("steam", "sun"))]
+    rows = [Example(text, 1) for text in scattered] + [Example("the heat dries it", 1)] * 140
+    rows += [Example(text, 0) for text in WRONG] * 40
+    assert scores(learn(rows, BEST), "the heat dries it", "sun very steam") == [1, 0]
