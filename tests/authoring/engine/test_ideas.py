@@ -5,10 +5,12 @@ from random import Random
 import pytest
 
 from authoring.engine.ideas.forms import Form, ideas_in
+from authoring.engine.ideas.selection import IdeaSources, choose_ideas
 from authoring.engine.ideas.terms import Terms
 from authoring.engine.ideas.words import _lists, words_of
 from authoring.engine.learner import learn
 from authoring.engine.learning.examples import Example, Guidance, Start
+from authoring.engine.learning.progress import ignore_progress
 from authoring.engine.learning.settings import PRESETS, stored_settings
 from authoring.engine.pins import Pin, check_pin
 from scoring.engine.reading.lexicon import lexicon_for
@@ -228,9 +230,10 @@ def test_a_term_that_the_word_list_lacks_is_no_misspelling():
     assert terms.uses[31][0].term == terms.uses[-1][0].term
 
 
-def test_terms_that_merely_meet_in_good_answers_are_no_idea():
-    between = ["", "very", "often quite", "then also just", "now still very much", "again also very very much"]
-    scattered = [f"{one} {words} {other}" for words in between for one, other in (("sun", "steam"), ("steam", "sun"))]
-    rows = [Example(text, 1) for text in scattered] + [Example("the heat dries it", 1)] * 140
-    rows += [Example(text, 0) for text in WRONG] * 40
-    assert scores(learn(rows, BEST), "the heat dries it", "sun very steam") == [1, 0]
+@pytest.mark.parametrize(("wordings", "is_an_idea"), [(1, True), (10, False)])
+def test_terms_are_an_idea_only_if_several_students_word_them_alike(wordings, is_an_idea):
+    between = ["very", "also", "just", "now", "still", "again", "quite", "really", "even", "rather"][:wordings]
+    good = [f"sun {between[at % wordings]} steam" for at in range(20)] + ["the heat dries it"] * 130
+    readings = [Reading(text) for text in good + WRONG * 40]
+    chosen = choose_ideas(IdeaSources(readings, [1] * 150 + [0] * 160), BEST, ignore_progress)
+    assert (frozenset({"sun", "steam"}) in {idea.subjects for idea in chosen.values()}) == is_an_idea
