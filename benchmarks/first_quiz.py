@@ -153,7 +153,8 @@ def rate_responses(teacher: Teacher) -> None:
             if not teacher.keys[teacher.stage]:
                 teacher.picture("board")
             if comments:
-                teacher.type("C")
+                page.keyboard.press("Shift+C")
+                teacher.keys[teacher.stage] += 1
                 teacher.type(f"{comments.pop(0)}\n")
             rate_screen(teacher)
         teacher.clicks[teacher.stage] += 1  # The project's name, at the top of the page.
