@@ -47,16 +47,16 @@ def _typed_lowest_bit(_: Any, word: Any) -> Any:
 _lowest_bit: Any = intrinsic(_typed_lowest_bit)
 
 
-def _typed(decorator: Any) -> Callable[[Function], Function]:
-    """One of numba's decorators, such that callers are checked against the function's own signature."""
-    return cast("Callable[[Function], Function]", decorator)
+def _decorator(**options: Any) -> Callable[[Function], Function]:
+    """numba's, typed so that callers are checked against the function's own signature."""
+    # Nothing compiled makes an array, so nothing counts references to them, which would cost more than a move does.
+    options |= {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast("Callable[[Function], Function]", njit(**options))
 
 
-# Nothing here makes an array, so nothing counts references to them, which would cost more than a move does.
-_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
-_entry = _typed(njit(nogil=True, cache=True, **_OPTIONS))
-_compiled = _typed(njit(no_cpython_wrapper=True, **_OPTIONS))
-_inlined = _typed(njit(inline="always", **_OPTIONS))
+_entry = _decorator(nogil=True, cache=True)
+_compiled = _decorator(no_cpython_wrapper=True)
+_inlined = _decorator(inline="always")
 
 
 @_compiled
@@ -84,7 +84,7 @@ def _fill(row: Bits, value: np.uint64) -> None:
 def _total(numbers: Integers) -> int:
     total = 0
     for number in numbers.flat:
-        total += number
+        total += int(number)
     return total
 
 
@@ -281,9 +281,9 @@ def walk(
         if move != ADD:
             source, slot = 0, _below(random, movable)
             while slot >= sizes[source] - locked[source]:
-                slot -= sizes[source] - locked[source]
+                slot -= int(sizes[source] - locked[source])
                 source += 1
-            slot += locked[source]
+            slot += int(locked[source])
             taken = encoded.members[_group_at(source, shape)][slot]
         target = (
             _NOTHING if move == REMOVE else source if move == REPLACE else open_groups[_below(random, len(open_groups))]
@@ -309,9 +309,9 @@ def walk(
                 best_objective = objective
                 _copy(encoded, best)
             continue
-        _swap(space, encoded, state, at, sizes[target] - 1 if move in (ADD, REPLACE) else _NOTHING, taken)
+        _swap(space, encoded, state, at, int(sizes[target]) - 1 if move in (ADD, REPLACE) else _NOTHING, taken)
         if move == MOVE:
-            _alter(space, encoded, state, strictness, _group_at(target, shape), sizes[target] - 1, _NOTHING)
+            _alter(space, encoded, state, strictness, _group_at(target, shape), int(sizes[target]) - 1, _NOTHING)
     return objective, best_objective, loss / max(losses, 1)
 
 

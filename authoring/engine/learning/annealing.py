@@ -65,8 +65,9 @@ class Restart:
             if lists := self.search.lists:
                 # A longer rubric has more places, and each should be visited about as often.
                 moves = round(iterations * max(self._current.sizes.sum() / _RULES_PER_SWEEP, 1))
-                scratch = np.zeros(len(space.present)), np.zeros(space.start.members.size, np.int64)
-                objective, self.best = _loop.sweep(space, lists, *scratch, *state, moves)
+                merits = np.zeros(len(space.present))
+                places = np.zeros(space.start.members.size, np.int64)
+                objective, self.best = _loop.sweep(space, lists, merits, places, *state, moves)
             else:
                 objective, self.best, _ = _loop.walk(space, self.search.open_groups, *state, iterations)
             yield AnnealingStep(self.number, done + iterations, temperature, objective, self.best)

@@ -37,7 +37,8 @@ def _create_tables(connection: BaseDatabaseWrapper) -> None:
     applied = MigrationRecorder.Migration
     migrations = MigrationLoader(None, replace_migrations=False).graph.nodes
     with connection.schema_editor() as editor:
-        for model in (applied, *apps.get_models()):
+        editor.create_model(applied)
+        for model in apps.get_models():
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
         rows = [applied(app=app, name=name) for app, name in sorted(migrations)]
