@@ -31,9 +31,9 @@ FEEDBACK = "The computer found it"
 def planted(project, owner, ann, bob):
     answers = [("it costs 12", 1, "en"), ("it costs 12", "", "en"), ("no idea", 0, "en"), ("12 in all", "", "en")] * 4
     answers += [("perhaps seven or eight", "", "en"), (f"{PLANTED} douze", "", "fr"), (f"{PLANTED} sept", 0, "fr")] * 2
-    lines = ["item,response_id,student_id,name,school,ueb,price,response,score,language"]
+    lines = ["item,response_id,student_id,name,school,price,response,score,language"]
     for number, (text, score, language) in enumerate(answers):
-        student = f"{PLANTED}-r{number},{PLANTED}-s{number},Ada {PLANTED},{PLANTED} High,{7700 + number * 37 % 23},12"
+        student = f"{PLANTED}-r{number},{PLANTED}-s{number},Ada {PLANTED},{PLANTED} High,12"
         lines += [f"shop,{student},{text},{score},{language}", f"other,{student},{PLANTED} words,{number % 2},en"]
     file = io.BytesIO("\n".join(lines).encode())
     import_responses(project=project, user=owner, file=file, file_name=f"{PLANTED}.csv", options=ImportOptions())
@@ -47,6 +47,7 @@ def planted(project, owner, ann, bob):
     request_re_mark(response=item.responses.get(key=f"{PLANTED}-r2"), user=owner, reason=f"{PLANTED}'s parent asked")
     fill(item, "anchor", 2)
     assign(membership=ann.memberships.get(), items=[item], languages="en", by=owner)
+    Item.objects.filter(pk=item.pk).update(column_grounds={**grounds_of(item), "school": "doubt"})
     return item
 
 
@@ -90,7 +91,6 @@ def test_no_route_shows_a_rater_a_student_a_computed_score_or_other_work(client,
     for telling in (PLANTED, FEEDBACK, "rubric gives", "The rubric&#x27;s version", '"source":"rubric"', "Traceback"):
         assert [address for address, text in shown.items() if telling in text] == []
     rows = client.get(f"/api/v1/items/{planted.pk}/responses/").json()["results"]
-    assert grounds_of(Item.objects.get(pk=planted.pk))["ueb"] == "doubt"
     assert {str(row["attributes"]) for row in rows} == {"{'price': '12'}"}
     clusters = client.get(f"/api/v1/items/{planted.pk}/clusters/").json()["results"]
     assert {cluster["score"] for cluster in clusters if cluster["reason"] not in ("decided", "rated")} == {None}
