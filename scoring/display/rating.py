@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from scoring.engine.points import Score
 from scoring.engine.question_columns.grounds import Ground, variant_of
+from scoring.engine.question_columns.names import NameKind, kind_of_name
 from scoring.engine.rubric import Rubric
 from scoring.models import Item, Response
 from scoring.projects.access import Access
@@ -19,11 +20,15 @@ def score_descriptors(item: Item) -> list[tuple[Score, str]]:
 
 
 def columns_kept_from(access: Access | None, item: Item) -> set[str]:
-    """A column that only may be part of the question may be about the student, so a shielded rater does not see it."""
+    """A column that only may be part of the question may be about the student, so a shielded rater does not see it.
+
+    One with a name such as "price" is not about the student.
+    """
     if not (access and access.is_shielded):
         return set()
     doubted = {column for column, ground in grounds_of(item).items() if ground is Ground.DOUBT}
-    return doubted - set(columns_of_rubric(item))
+    about_students = {column for column in doubted if kind_of_name(column) is not NameKind.GIVEN}
+    return about_students - set(columns_of_rubric(item))
 
 
 def student_numbers(response: Response, item: Item, access: Access | None = None) -> list[tuple[str, str]]:

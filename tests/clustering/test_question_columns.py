@@ -16,8 +16,10 @@ from clustering.engine.review import ClusterInput
 from clustering.languages.links import decide_link
 from clustering.models import ReviewPlan
 from mptsite.cli.cluster import cluster
+from scoring.display.rating import student_numbers
 from scoring.engine.errors import InputError
 from scoring.models import Item
+from scoring.projects.access import Access
 from scoring.projects.items import update_item
 from scoring.scores.publish import check_fit
 from scoring.scores.question_columns import columns_of_question
@@ -156,3 +158,11 @@ def test_the_job_after_an_upgrade_changes_no_score(project):
     run_jobs()
     assert final(item, "b") == (1, "inferred", False)
     assert columns_of_question(Item.objects.get()) == ("price",)
+
+
+def test_a_shielded_rater_sees_a_price_but_no_column_that_may_describe_the_student(project, member):
+    project.raters_see_all = False
+    project.save()
+    item = imported(project, "response,price,lexile\n12,6,875\n12,5,935\n")
+    access = Access(member("rater"), project, "rater")
+    assert student_numbers(item.responses.earliest("pk"), item, access) == [("price", "6")]
