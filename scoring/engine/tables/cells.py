@@ -12,7 +12,8 @@ MAX_COLUMNS = 2_000
 _RUNNABLE = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _INNER_START = r"([;\t\r\n])"
 _INNER_FORMULA = r"""(?='*[ "]*(?:=|[+\-@][^;\t\r\n]*[(|!]))"""
-_UNGUARDED_INSIDE = re.compile(_INNER_START + _INNER_FORMULA)
+_UNGUARDED_AFTER = {start: re.compile(start + _INNER_FORMULA) for start in ";\t\r\n"}
+"""A search for one character is several times as quick as one for any of four."""
 _GUARDED_INSIDE = re.compile(f"{_INNER_START}'{_INNER_FORMULA}")
 _NUMBER = re.compile(r"[-+]?\d{1,9}(?:\.\d*)?(?:[eE][-+]?0?\d)?")
 _FRACTIONAL = re.compile(r"[-−]?(?:\d{0,9}[.,]\d+|\d{0,9} ?[⅐-⅞])")
@@ -62,9 +63,10 @@ def guarded(text: str) -> str:
     """
     if _RUNNABLE.match(text):
         text = "'" + text
-    return _UNGUARDED_INSIDE.sub(r"\1'", text) if _UNGUARDED_INSIDE.search(text) else text
-
-
+    for start, unguarded_after in _UNGUARDED_AFTER.items():
+        if start in text:
+            text = unguarded_after.sub(start + "'", text)
+    return text
 def unguarded(text: str) -> str:
     text = _GUARDED_INSIDE.sub(r"\1", text) if "'" in text else text
     return text[1:] if text.startswith("'") and _RUNNABLE.match(text) else text
