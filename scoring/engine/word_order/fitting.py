@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.rubric import Rubric
-from scoring.engine.word_order.judge import measure, pair_weigher
+from scoring.engine.word_order.judge import Weigher, measure
 from scoring.engine.word_order.stored import LanguageOrder, WordOrder, write_weights
 from scoring.engine.word_order.topic import strange_words, words_in
 from scoring.engine.word_order.weights import FEWEST_WRITERS, fit_weights
@@ -133,12 +133,12 @@ def _fit_language(
     unseen = []
     for fold in range(_FOLDS):
         others = [responses for at, responses in enumerate(written) if at % _FOLDS != fold]
-        weigh = pair_weigher(fit_weights(others, kinds, most_weights), kinds, _NEGATIVE_FACTOR)
+        weigh = Weigher(fit_weights(others, kinds, most_weights), kinds, _NEGATIVE_FACTOR)
         unseen += [measure(pieces, kinds, weigh) for responses in written[fold::_FOLDS] for pieces in responses]
     weights = sorted(found.weight_for(_FOR_LENGTH) for found in unseen)
     lowest = min(weights[ceil(_SCRAMBLED_SHARE * len(weights))], _HIGHEST_LIMIT - _CAUTION / len(weights))
     fitted = fit_weights(written, kinds, most_weights)
-    allowed = [measure(text.pieces, kinds, pair_weigher(fitted, kinds, _NEGATIVE_FACTOR)) for text in models]
+    allowed = [measure(text.pieces, kinds, Weigher(fitted, kinds, _NEGATIVE_FACTOR)) for text in models]
     harmless = max([_HARMLESS_LIST, *(found.listed_words for found in allowed)])
     topic, most_strange = _fit_topic(students, models, kinds) if kinds.small else (set(), None)
     return LanguageOrder(

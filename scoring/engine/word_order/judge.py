@@ -1,10 +1,9 @@
 """Applies a stored test of word order to a response."""
 
-from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import product
 from math import inf, sqrt
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from scoring.engine.cache import BoundedCache
 from scoring.engine.flags import Flag
@@ -30,29 +29,28 @@ from scoring.engine.word_order.words import (
     word_kinds,
 )
 
-Weights = Mapping[str, Mapping[str, int]]
+Weights = dict[str, dict[str, int]]
 """For a word or a kind, and then for one that follows it."""
 _Effect = tuple[int, int, int, int]
 """What a pair of neighbours adds: to the weight, to that of the phrases, to the words listed and to the numbers."""
-Weigher = Callable[[tuple[str, str]], _Effect]
-_WORST_PAIR = -30
+_WORST_PAIR: Final = -30
 """No single slip counts for more than this."""
-_BEST_CHARACTERS = 3
+_BEST_CHARACTERS: Final = 3
 """The characters of one word stay together in any order of the words, so they count for little."""
-_SAID_TWICE = -15
-_OPERANDS = (NUMBER, MATH, LETTER)
-_IN_MATH = {
+_SAID_TWICE: Final = -15
+_OPERANDS: Final = (NUMBER, MATH, LETTER)
+_IN_MATH: Final = {
     *product((START, COMMA, SIGN, MATH, LETTER), _OPERANDS),
     *product(_OPERANDS, (SIGN, MATH, LETTER, END)),
 }
 """These never count against a response, so that terse math is safe in an item where others write sentences."""
-OBJECTIONS = frozenset({Flag.SCRAMBLED, Flag.OFF_TOPIC})
+OBJECTIONS: Final = frozenset({Flag.SCRAMBLED, Flag.OFF_TOPIC})
 """The flags that the test gives."""
-FEWEST_PIECES = 4
+FEWEST_PIECES: Final = 4
 """A shorter response is never judged."""
-_USUAL_ORDER = 20
+_USUAL_ORDER: Final = 20
 """A text whose phrases have this weight is no bare list, however terse: the item's responses have that order."""
-_JOINED_BY_ONE = 3
+_JOINED_BY_ONE: Final = 3
 """How many listed words one small word, sign or sum makes up for."""
 
 
@@ -89,7 +87,7 @@ class WordOrderJudge:
         if fitted and code not in self._weighers:
             weights = {word: read_weights(line) for word, line in fitted.after.items()}
             self._topics[code] = frozenset(fitted.topic.split())
-            self._weighers[code] = pair_weigher(weights, kinds, fitted.negative_factor)
+            self._weighers[code] = Weigher(weights, kinds, fitted.negative_factor)
         found = measure(pieces_of(reading), kinds, self._weighers.get(code))
         if fitted and fitted.most_strange and strange_words(reading, self._topics[code], kinds) > fitted.most_strange:
             return Flag.OFF_TOPIC
@@ -101,34 +99,48 @@ class WordOrderJudge:
         return Flag.SCRAMBLED if is_scrambled else None
 
 
-def pair_weigher(weights: Weights | None, kinds: WordKinds, negative_factor: int = 1) -> Weigher:
+class _Word:
+    """All that is known of a word before its neighbours are."""
+
+    def __init__(self, text: str, kinds: WordKinds, weights: Weights) -> None:
+        self.text = text
+        self.kind = kinds.kind_of[text]
+        self.is_listed = kinds.is_listed(text)
+        self.weights_after = [weights[first] for first in {text, self.kind} if first in weights]
+        """Of what may follow it, and of what may follow its kind."""
+
+
+class Weigher:
     """A pair's weight is the sum of those that are stored for its words and for their kinds."""
 
-    def effect(pair: tuple[str, str]) -> _Effect:
-        before, word = pair
-        kind_before, kind = kinds.kind_of[before], kinds.kind_of[word]
-        weight = 0
-        for first in {before, kind_before}:
-            if weights and (after := weights.get(first)):
-                weight += after.get(kind, 0) + (after.get(word, 0) if word != kind else 0)
-        if weights is not None and before == word != kind:
-            weight = min(weight, _SAID_TWICE)
-        if kind_before == kind == CHARACTER:
-            weight = min(weight, _BEST_CHARACTERS)
-        weight = max(weight, 0 if (kind_before, kind) in _IN_MATH else _WORST_PAIR)
-        is_in_phrase = kind != AND and kind_before not in (START, COMMA, AND)
-        # The x of "3 x 4" joins, and a label does not. Nor does "and", which lists have.
-        joins = kind != AND and (kind != LETTER or before == NUMBER)
-        listed = 1 if kinds.is_listed(word) else -_JOINED_BY_ONE * joins
-        counted = max(weight * negative_factor, _WORST_PAIR) if weight < 0 else weight
-        return counted, weight * is_in_phrase, listed, 1 if word == NUMBER else -_JOINED_BY_ONE
+    def __init__(self, weights: Weights | None, kinds: WordKinds, negative_factor: int = 1) -> None:
+        self._has_weights = weights is not None
+        self._negative_factor = negative_factor
+        self.words: BoundedCache[str, _Word] = BoundedCache(lambda text: _Word(text, kinds, weights or {}), size=50_000)
 
-    return BoundedCache(effect, size=100_000).__getitem__
+    def effect(self, before: _Word, word: _Word) -> _Effect:
+        """Of two of its `words` that stand side by side."""
+        kind = word.kind
+        weight = 0
+        for after in before.weights_after:
+            weight += after.get(kind, 0) + (after.get(word.text, 0) if word.text != kind else 0)
+        if self._has_weights and before.text == word.text != kind:
+            weight = min(weight, _SAID_TWICE)
+        if before.kind == kind == CHARACTER:
+            weight = min(weight, _BEST_CHARACTERS)
+        if weight < 0:
+            weight = 0 if (before.kind, kind) in _IN_MATH else max(weight, _WORST_PAIR)
+        is_in_phrase = kind != AND and before.kind not in (START, COMMA, AND)
+        # The x of "3 x 4" joins, and a label does not. Nor does "and", which lists have.
+        joins = kind != AND and (kind != LETTER or before.text == NUMBER)
+        listed = 1 if word.is_listed else -_JOINED_BY_ONE if joins else 0
+        counted = max(weight * self._negative_factor, _WORST_PAIR) if weight < 0 else weight
+        return counted, weight if is_in_phrase else 0, listed, 1 if word.text == NUMBER else -_JOINED_BY_ONE
 
 
 @cache
 def _without_weights(kinds: WordKinds) -> Weigher:
-    return pair_weigher(None, kinds)
+    return Weigher(None, kinds)
 
 
 def measure(pieces: list[Piece], kinds: WordKinds, weigh: Weigher | None) -> Measures:
@@ -137,13 +149,22 @@ def measure(pieces: list[Piece], kinds: WordKinds, weigh: Weigher | None) -> Mea
     pairs = neighbours(pieces)
     if len(pairs) - 1 - opening < FEWEST_PIECES:
         return Measures(0, 0, 0, 1)
-    weights, in_phrases, words, numbers = zip(*map(weigh or _without_weights(kinds), pairs), strict=True)
-    body = slice(opening, -1)
-    weight = sum(weights) - max(sum(weights[:opening]), 0)
-    return Measures(weight, _list_length(words[body], sum(in_phrases[body])), sum(numbers[body]), len(pairs))
+    weigher = weigh or _without_weights(kinds)
+    weight = of_opening = of_phrases = numbers = 0
+    steps = []
+    for at, (before, word) in enumerate(pairs):
+        added, to_phrases, to_words, to_numbers = weigher.effect(weigher.words[before], weigher.words[word])
+        weight += added
+        if at < opening:
+            of_opening += added
+        elif at < len(pairs) - 1:
+            of_phrases += to_phrases
+            numbers += to_numbers
+            steps.append(to_words)
+    return Measures(weight - max(of_opening, 0), _list_length(steps, of_phrases), numbers, len(pairs))
 
 
-def _list_length(steps: Sequence[int], weight_of_phrases: int) -> int:
+def _list_length(steps: list[int], weight_of_phrases: int) -> int:
     """The words and numbers of a text, less some for each thing that joins them.
 
     A list inside a sound text counts half, since real responses have short ones.

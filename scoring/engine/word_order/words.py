@@ -3,7 +3,7 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import regex
 
@@ -12,23 +12,23 @@ from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
 from scoring.engine.reading.vocabulary import fold
 
-START = "<start>"
-END = "<end>"
-COMMA = "<comma>"
-NUMBER = "<number>"
-MATH = "<math>"
-SIGN = "<sign>"
-LETTER = "<letter>"
-WORD = "<word>"
-CHARACTER = "<character>"
+START: Final = "<start>"
+END: Final = "<end>"
+COMMA: Final = "<comma>"
+NUMBER: Final = "<number>"
+MATH: Final = "<math>"
+SIGN: Final = "<sign>"
+LETTER: Final = "<letter>"
+WORD: Final = "<word>"
+CHARACTER: Final = "<character>"
 """Of a script that has no spaces between its words."""
-AND = "<and>"
-NUMBERS = LexemeKind.NUMBER + LexemeKind.NUMBER_WORD + LexemeKind.FRACTION
-_LONGEST_OPENING = 5
-_SHORTEST_STEM = 3
-_STRINGS = frozenset("-/_|")
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
-_JOINING = (SIGN, MATH, LETTER, CHARACTER)
+AND: Final = "<and>"
+NUMBERS: Final = LexemeKind.NUMBER + LexemeKind.NUMBER_WORD + LexemeKind.FRACTION
+_LONGEST_OPENING: Final = 5
+_SHORTEST_STEM: Final = 3
+_STRINGS: Final = frozenset("-/_|")
+_UNSPACED: Final = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+_JOINING: Final = (SIGN, MATH, LETTER, CHARACTER)
 
 
 class Piece(NamedTuple):
