@@ -8,7 +8,8 @@ from clustering.models import Member, Task
 from clustering.review.queue import next_task
 from raters.limits import PAUSED
 from raters.models import Pause, SeededCheck
-from raters.pauses import pause_rater, preview_sending_back, send_scores_back, tell_owners
+from raters.pauses import pause_rater, preview_sending_back, send_scores_back
+from raters.tasks import tell_of_pause
 from scoring.engine.errors import InputError
 from scoring.models import Rating
 from scoring.scores.ratings import HumanScore, rate_response
@@ -24,6 +25,16 @@ def seeded(quiz, monkeypatch):
     fill(quiz, "seed", 20)
     ask(quiz, seed_share=0.5, address="lead@example.org")
     return quiz
+
+
+@pytest.fixture
+def mail_server(settings, monkeypatch):
+    """A worker takes the news of a pause at once."""
+    settings.EMAIL_HOST = "localhost"
+    monkeypatch.setattr(
+        "raters.pauses.transaction.on_commit", lambda send: send.args[0] == tell_of_pause.name and send()
+    )
+    monkeypatch.setattr("raters.pauses.send_message", lambda _task, pk, _queue: tell_of_pause(pk))
 
 
 def agreed(task):
@@ -98,6 +109,7 @@ def test_on_the_board_a_seeded_check_has_a_proposal_and_is_undone_like_any_card(
     assert not SeededCheck.objects.exists()
 
 
+@pytest.mark.usefixtures("mail_server")
 def test_a_rater_who_lapses_is_paused_and_their_later_scores_go_to_others(client, seeded, owner, ann, bob):
     client.force_login(ann)
     reply, good, bad = turn(client, seeded, "next"), [], []
@@ -113,7 +125,6 @@ def test_a_rater_who_lapses_is_paused_and_their_later_scores_go_to_others(client
     pause = Pause.objects.get()
     assert (pause.misses, pause.checks) == (6, 6)
     assert turn(client, seeded, "undo", task=bad[-1].pk)["said"] == ""
-    tell_owners(pause.pk)
     assert [(message.to, message.subject) for message in mail.outbox] == [
         (["lead@example.org"], "ann is paused in Centre")
     ]
