@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import F, QuerySet
@@ -12,7 +14,7 @@ from clustering.clusters.uniform_form import ItemForms
 from clustering.engine.grouping import group
 from clustering.engine.symbols import UniformForm
 from clustering.models import Cluster, Member, ReviewPlan, Task
-from scoring.db.bulk import SIZE, refresh_statistics
+from scoring.db.bulk import SIZE, insert_rows, new_ids, refresh_statistics
 from scoring.engine.parts.division import with_part_columns
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Item, Response
@@ -25,6 +27,7 @@ class _Newcomer(NamedTuple):
     pk: int
     language: str
     form: UniformForm
+    digest: str
     is_held_out: bool
     is_rated: bool
     written: tuple[str, str] | None
@@ -91,16 +94,20 @@ def place_new_responses(run: JobAttempt, tolerance: float, dissolved: dict[int, 
     item = run.job.item
     _drop_revised(run)
     by_language: dict[str, list[_Newcomer]] = defaultdict(list)
-    new = item.current_responses().filter(member=None).order_by("pk")
-    forms = ItemForms(item)
+    new = item.current_responses().filter(member=None).order_by("-pk")
+    forms, digest_of = ItemForms(item), cache(attrgetter("digest"))
     fields = ("pk", "text", "language", "spans", "attributes", "partition", "final__source", "estimate__cluster")
-    for pk, text, language, spans, attributes, partition, source, number in list(new.values_list(*fields)):
+    rows = list(new.values_list(*fields))
+    forms.read_ahead((row[1:5] for row in rows), tick=lambda: run.checkpoint(0.1))
+    while rows:  # Each row is let go of as it is used.
+        pk, text, language, spans, attributes, partition, source, number = rows.pop()
         run.checkpoint(0.1)
         form, is_held_out = forms.of(text, language, spans, attributes), partition == Response.Partition.HELD_OUT
         written = (
             None if form.variant or with_part_columns(text, tuple(attributes.items())) != text else (text, repr(spans))
         )
-        by_language[language].append(_Newcomer(pk, language, form, is_held_out, source in INDEPENDENT, written, number))
+        newcomer = _Newcomer(pk, language, form, digest_of(form), is_held_out, source in INDEPENDENT, written, number)
+        by_language[language].append(newcomer)
     arrivals = [arrival for own in by_language.values() for arrival in _arrivals(run, own, tolerance)]
     sizes = Counter(arrival.leader for arrival in arrivals)
     firsts = {arrival.leader: arrival.newcomer.pk for arrival in reversed(arrivals) if arrival.distance == 0}
@@ -145,48 +152,54 @@ def _beside_their_copies(clusters: QuerySet[Cluster], new: list[_Newcomer]) -> d
 
     The texts are compared too, since a variant that an earlier release stored may not be the one worked out now.
     """
-    wanted = {key for newcomer in new for key in (newcomer.written, newcomer.form.digest)}
+    wanted = {key for newcomer in new for key in (newcomer.written, newcomer.digest)}
     homes: dict[object, tuple[int, float, int, str]] = {}
     fields = ("response__text", "response__spans", "cluster__representative", "distance", "cluster", "variant")
     members = Member.objects.filter(cluster__in=clusters).values_list(*fields)
     for text, spans, leader, distance, cluster_id, variant in members.iterator():
         for key in wanted.intersection([(text, repr(spans)), variant]):
             homes[key] = leader, distance, cluster_id, variant
-    found = ((newcomer, homes.get(newcomer.written) or homes.get(newcomer.form.digest)) for newcomer in new)
+    found = ((newcomer, homes.get(newcomer.written) or homes.get(newcomer.digest)) for newcomer in new)
     return {newcomer.pk: _Arrival(newcomer, *home) for newcomer, home in found if home}
 
 
-def _found(item: Item, founders: list[_Newcomer], dissolved: dict[int, int]) -> list[Cluster]:
-    clusters = []
-    for founder in founders:
-        cluster = Cluster(item=item, number=0, language=founder.language, representative_id=founder.pk)
-        if founder.former_number in dissolved:
-            cluster.number = founder.former_number
-            cluster.revision = dissolved.pop(cluster.number) + 1  # Its members may not be the ones on an open page.
-        clusters.append(cluster)
-    unnumbered = [cluster for cluster in clusters if not cluster.number]
-    for cluster, number in zip(unnumbered, ReviewPlan.of(item).take_numbers(len(unnumbered)), strict=True):
-        cluster.number = number
-    return Cluster.objects.bulk_create(clusters)
+def _found(item: Item, founders: list[_Newcomer], dissolved: dict[int, int]) -> dict[int, int]:
+    """Makes a cluster for each, and gives the clusters' ids by those of their founders."""
+    # The revision moves on, since the members may not be the ones on an open page.
+    kept = {
+        founder.pk: (founder.former_number, dissolved.pop(founder.former_number) + 1)
+        for founder in founders
+        if founder.former_number in dissolved
+    }
+    numbers = iter(ReviewPlan.of(item).take_numbers(len(founders) - len(kept)))
+    ids = dict(zip((founder.pk for founder in founders), new_ids(Cluster, len(founders)), strict=True))
+    rows = [
+        (ids[founder.pk], founder.language, founder.pk, *(kept.get(founder.pk) or (next(numbers), 0)))
+        for founder in founders
+    ]
+    insert_rows(Cluster, ["id", "language", "representative", "number", "revision"], rows, item_id=item.pk)
+    return ids
 
 
 def _store(item: Item, batch: list[_Arrival], founded: dict[int, int], dissolved: dict[int, int]) -> None:
     """`founded` gathers the ids of the clusters made so far, by that of their representative."""
     founders = [each.newcomer for each in batch if each.newcomer.pk == each.leader and not each.cluster_id]
     made = _found(item, founders, dissolved)
-    founded.update((cluster.representative_id, cluster.pk) for cluster in made)
+    founded.update(made)
     joining: dict[int, list[_Arrival]] = defaultdict(list)
     for arrival in batch:
         joining[arrival.cluster_id or founded[arrival.leader]].append(arrival)
-    members = []
-    for cluster in Cluster.objects.filter(pk__in=joining):
-        own = joining[cluster.pk]
-        while cluster.merged_into:  # By a rater, since this job began.
-            cluster = cluster.merged_into
-        members += [
-            Member(response_id=newcomer.pk, cluster=cluster, distance=distance, variant=variant or newcomer.form.digest)
-            for newcomer, _, distance, _, variant in own
-        ]
-        if cluster.revision and (decision := cluster.decision()):
-            cover(decision, [each.newcomer.pk for each in own])
-    Member.objects.bulk_create(members)
+    homes = {pk: pk for pk in made.values()}
+    for cluster in Cluster.objects.filter(pk__among=list(joining.keys() - homes.keys())):
+        home = cluster
+        while home.merged_into:  # By a rater, since this job began.
+            home = home.merged_into
+        homes[cluster.pk] = home.pk
+        if home.revision and (decision := home.decision()):
+            cover(decision, [arrival.newcomer.pk for arrival in joining[cluster.pk]])
+    members = [
+        (newcomer.pk, home_id, distance, variant or newcomer.digest)
+        for pk, home_id in homes.items()
+        for newcomer, _, distance, _, variant in joining[pk]
+    ]
+    insert_rows(Member, ["response", "cluster", "distance", "variant"], members)

@@ -1,5 +1,6 @@
 """The job that puts new responses into clusters, and colours and ranks all of an item's clusters afresh."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,6 +27,7 @@ from clustering.languages.job import survey_after_scoring
 from clustering.models import Check, Cluster, Member, ReviewPlan
 from clustering.review.blind_checks import draw_sample
 from clustering.review.error_level import RandomSample, send_back_failing
+from scoring.db.bulk import replace_rows
 from scoring.engine.points import Score
 from scoring.engine.sentence_model.model import sentence_model
 from scoring.jobs.runner import JobAttempt
@@ -215,7 +217,7 @@ def _read(run: JobAttempt) -> list[_Stored]:
             is_later = source == FinalScore.Source.IMPORTED and cluster.decision_id and rating_id > cluster.decision_id
             if is_later and cluster.decision_id not in rulings:
                 cluster.facts.imported_since[score] += 1
-            cluster.guesses[pk] = EstimateValues(*guess)
+            cluster.guesses[pk] = EstimateValues._make(guess)
     for homes in Check.objects.filter(item=item).open().values_list("cluster", "response__member__cluster"):
         for home in clusters.keys() & homes:
             clusters[home].facts.is_questioned = True
@@ -262,17 +264,18 @@ def _writes(clusters: list[_Stored], assessments: list[Assessment]) -> Iterator[
 
 def _commit(item: Item, batch: list[_Write]) -> None:
     ids = {write.cluster.row["id"] for write in batch}
-    revisions = dict(Cluster.objects.filter(pk__in=ids).values_list("pk", "revision"))
+    revisions = dict(Cluster.objects.filter(pk__among=list(ids)).values_list("pk", "revision"))
     # A cluster that a rater changed in the meantime is left as it is. That change queued another job.
     batch = [write for write in batch if revisions[write.cluster.row["id"]] == write.cluster.row["revision"]]
-    changed = [
-        Cluster(item=item, **{name: write.values[name] for name in (*_IDENTITY, *_ASSESSED)})
-        for write in batch
-        if write.values
-    ]
     # An upsert, because `bulk_update` builds a CASE for every row and is many times slower.
-    Cluster.objects.bulk_create(changed, update_conflicts=True, unique_fields=["id"], update_fields=_ASSESSED)
+    changed = [_as_stored(write.values) for write in batch if write.values]
+    names = [name.removesuffix("_id") for name in (*_IDENTITY, *_ASSESSED)]
+    replace_rows(Cluster, names, changed, only=_ASSESSED, item_id=item.pk)
     record_estimates(item, dict(write.estimate for write in batch if write.estimate))
+
+
+def _as_stored(values: dict[str, Any]) -> list[Any]:
+    return [json.dumps(values[name]) if name == "similar" else values[name] for name in (*_IDENTITY, *_ASSESSED)]
 
 
 def _basis(facts: Facts, assessment: Assessment, has_ratings: bool) -> str:

@@ -1,12 +1,16 @@
 """The uniform form of a stored response."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import starmap
+from typing import Any
 
+from clustering.engine.many_forms import Unread, forms_of
 from clustering.engine.symbols import UniformForm, uniform_form
+from scoring.engine.cache import BoundedCache
 from scoring.engine.parts.division import with_part_columns
 from scoring.engine.question_columns.grounds import variant_of
+from scoring.jobs.cores import usable_cores
 from scoring.models import Item, Response
 from scoring.scores.answers import stimulus_for, words_at
 from scoring.scores.question_columns import columns_of_question
@@ -15,7 +19,7 @@ GROUPING_VERSION = "v3:"
 """Starts every basis. Raise it when responses that could share a cluster no longer can."""
 
 # Every recolouring needs the form of every representative, and reading them is most of its work.
-_cached_form = lru_cache(maxsize=120_000)(uniform_form)
+_forms = BoundedCache[Unread, UniformForm](lambda unread: uniform_form(*unread), 120_000)
 
 
 class ItemForms:
@@ -29,13 +33,25 @@ class ItemForms:
     def of(
         self, text: str, language: str, spans: Iterable[Sequence[int]], attributes: Mapping[str, str]
     ) -> UniformForm:
+        return _forms[self._unread(text, language, spans, attributes)].in_variant(variant_of(attributes, self.columns))
+
+    def read_ahead(self, responses: Iterable[Sequence[Any]], tick: Callable[[], None]) -> None:
+        """Reads many, on every core, so that `of` has their forms ready. Each is given as the arguments of `of`."""
+        wanted = list(dict.fromkeys(starmap(self._unread, responses)))
+        if len(_forms) + len(wanted) > _forms.size:  # Now, and not when they are half used.
+            _forms.clear()
+        _forms.update(forms_of([unread for unread in wanted if unread not in _forms], usable_cores(), tick))
+        _forms.weight = len(_forms)
+
+    def _unread(
+        self, text: str, language: str, spans: Iterable[Sequence[int]], attributes: Mapping[str, str]
+    ) -> Unread:
         places = tuple((start, end) for start, end in spans)
         if places and not text.strip():
             text = words_at(places, stimulus_for(self._item, language))
         if attributes and self._item.is_math:
             text = with_part_columns(text, tuple(attributes.items()))
-        form = _cached_form(text, language, self._item.symbols, places)
-        return form.in_variant(variant_of(attributes, self.columns))
+        return text, language, self._item.symbols, places
 
 
 def basis_of_forms(item: Item) -> str:

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from clustering.engine.colours import ERROR_LEVEL, Colour, Facts, assess
 from clustering.engine.context import ItemContext
 from clustering.engine.grouping import TOLERANCE, group
-from clustering.engine.symbols import uniform_form
+from clustering.engine.many_forms import forms_of
 from scoring.engine.points import Score, likely_lowest
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.second_opinion import Opinion
@@ -45,12 +44,15 @@ class Grouping:
     """The clusters of some responses. They do not depend on scores, so they can be coloured again and again."""
 
     def __init__(
-        self, entries: Sequence[ClusterInput], symbols: Symbols = Symbols.GRAPHEMES, tolerance: float = TOLERANCE
+        self,
+        entries: Sequence[ClusterInput],
+        symbols: Symbols = Symbols.GRAPHEMES,
+        tolerance: float = TOLERANCE,
+        cores: int = 1,
     ) -> None:
-        form_of = cache(uniform_form)
-        self._forms = [
-            form_of(entry.response, entry.language, symbols, entry.spans).in_variant(entry.variant) for entry in entries
-        ]
+        unread = [(entry.response, entry.language, symbols, entry.spans) for entry in entries]
+        forms = forms_of(unread, cores)
+        self._forms = [forms[key].in_variant(entry.variant) for key, entry in zip(unread, entries, strict=True)]
         by_language: dict[str, list[int]] = defaultdict(list)
         for place, entry in enumerate(entries):
             by_language[entry.language].append(place)
@@ -106,8 +108,9 @@ def cluster(
     error_level: float = ERROR_LEVEL,
     tolerance: float = TOLERANCE,
     context: ItemContext | None = None,
+    cores: int = 1,
 ) -> list[Clustered]:
-    return Grouping(entries, symbols, tolerance).colour(entries, min_score, error_level, context=context)
+    return Grouping(entries, symbols, tolerance, cores).colour(entries, min_score, error_level, context=context)
 
 
 def lowest_score(given: Iterable[Score | None]) -> Score:

@@ -97,10 +97,13 @@ def insert_new_rows(model: type[Model], names: Sequence[str], rows: Iterable[Seq
     _insert(model, tuple(names), rows, constants, "ON CONFLICT DO NOTHING")
 
 
-def replace_rows(model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]], **constants: Any) -> None:
-    """`insert_rows`, overwriting any row that has the same primary key."""
+def replace_rows(
+    model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]], only: Sequence[str] = (), **constants: Any
+) -> None:
+    """`insert_rows`, overwriting any row that has the same primary key: all of it, or `only` those fields."""
     quote, key = connection.ops.quote_name, model._meta.pk
-    columns = [quote(str(field.column)) for field in model._meta.concrete_fields if field is not key]
+    fields = [field for field in model._meta.concrete_fields if field is not key and (not only or field.name in only)]
+    columns = [quote(str(field.column)) for field in fields]
     changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
     _insert(model, tuple(names), rows, constants, f"ON CONFLICT ({quote(str(key.column))}) DO UPDATE SET {changes}")
 
