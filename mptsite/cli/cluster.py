@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from mptsite.cli import files, meaning
+from mptsite.cli.progress import counted, stage
 from mptsite.cli.question_columns import column_options, columns_of_rows
 from scoring.engine.any_rubric import load_any_rubric
 from scoring.engine.filling.columns import columns_used
@@ -15,6 +16,7 @@ from scoring.engine.tables.cells import parse_score
 from scoring.engine.tables.items import ItemRows
 from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.writing import Cell
+from scoring.jobs.cores import usable_cores
 
 
 def _score(_context: click.Context, _parameter: click.Parameter, written: str | None) -> Score | None:
@@ -62,6 +64,7 @@ def _score(_context: click.Context, _parameter: click.Parameter, written: str | 
     help="The greatest NDissimilarity of a member to its representative.  [default: 0.15]",
 )
 @column_options
+@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Use at most N cores, instead of all.")
 @files.table_options
 def cluster(
     responses: Path,
@@ -76,6 +79,7 @@ def cluster(
     unticked: tuple[str, ...],
     error_level: float | None = None,
     tolerance: float | None = None,
+    jobs: int | None = None,
     **options: Any,
 ) -> None:
     """Group each item's responses by LCS, and colour the groups green, red or yellow."""
@@ -95,7 +99,7 @@ def cluster(
         flag_at = table.table.find("flag") if rubric_score_column else None
         if rubric_at is None and table.table.find("machine_score") is not None:
             click.echo("Note: machine_score is replaced. To use it, add --rubric-score-column machine_score.", err=True)
-        for row in table:
+        for row in counted(table):
             by_rubric = None
             if rubric_at is not None:
                 by_rubric = table.problems.parsed(
@@ -117,32 +121,43 @@ def cluster(
 
     added: dict[int, Sequence[Cell]] = {}
     clusters = 0
+    cores = min(jobs or usable_cores(), usable_cores())
     chosen = sentence_model(model)
     items = _read_items(items_file, list(by_item), options) if items_file else {}
-    for key, entries in by_item.items():
-        item = items.get(key, ItemRows(0))
-        lowest = item.details.get("min_score") if min_score is None else min_score
-        if lowest is None:
-            lowest = review.lowest_score(entry.score for entry in entries.values())
-        context = ItemContext(
-            item.details.get("max_score"), item.model_answers, item.prompts, Symbols(symbols), chosen.embed
-        )
-        columns = columns_of_rows(
-            table,
-            [rows[place] for place in entries],
-            ticked,
-            unticked,
-            prompts=item.prompts.values(),
-            are_typed=symbols != Symbols.ACTIONS,
-        )
-        inputs = [
-            entry._replace(variant=variant_of(table.attributes(rows[place]), columns))
-            for place, entry in entries.items()
-        ]
-        results = review.cluster(inputs, Symbols(symbols), min_score=lowest, context=context, **settings)
-        for place, own in zip(entries, results, strict=True):
-            added[place] = [clusters + own.cluster, int(own.is_representative), own.colour.value, own.score, own.rank]
-        clusters += max(own.cluster for own in results)
+    with stage("Clustering", len(rows)) as advance:
+        for key, entries in by_item.items():
+            item = items.get(key, ItemRows(0))
+            lowest = item.details.get("min_score") if min_score is None else min_score
+            if lowest is None:
+                lowest = review.lowest_score(entry.score for entry in entries.values())
+            context = ItemContext(
+                item.details.get("max_score"), item.model_answers, item.prompts, Symbols(symbols), chosen.embed
+            )
+            columns = columns_of_rows(
+                table,
+                [rows[place] for place in entries],
+                ticked,
+                unticked,
+                prompts=item.prompts.values(),
+                are_typed=symbols != Symbols.ACTIONS,
+            )
+            inputs = [
+                entry._replace(variant=variant_of(table.attributes(rows[place]), columns))
+                for place, entry in entries.items()
+            ]
+            results = review.cluster(
+                inputs, Symbols(symbols), min_score=lowest, context=context, cores=cores, **settings
+            )
+            for place, own in zip(entries, results, strict=True):
+                added[place] = [
+                    clusters + own.cluster,
+                    int(own.is_representative),
+                    own.colour.value,
+                    own.score,
+                    own.rank,
+                ]
+            clusters += max(own.cluster for own in results)
+            advance(len(entries))
     names = ["cluster", "representative", "colour", "machine_score", "rank"]
     files.write_table(output, table.header, names, ((row.cells, added[place]) for place, row in enumerate(rows)))
     meaning.note_if_missing(chosen)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from mptsite.cli import files
+from mptsite.cli.progress import counted
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.spans import written_spans
 from scoring.engine.tables.attempts import ATTEMPTS
@@ -82,7 +83,7 @@ def _write_responses(file: Path, source: Source, output: Path | None, options: d
 
 def _rows(table: ResponseTable, roles: Sequence[str]) -> Iterator[tuple[list[str], Sequence[Cell]]]:
     others = table.other_columns
-    for row in table:
+    for row in counted(table):
         cells = row._asdict()
         for role, (score, code) in zip(("score", "score2"), row.marks, strict=True):
             cells[role] = code or (table.partial_credit(row, role) if score is None else str(score))

@@ -4,6 +4,7 @@ from typing import Any
 import click
 
 from mptsite.cli import files
+from mptsite.cli.progress import counted, stage
 from scoring.engine.errors import InputError, naming
 from scoring.engine.tables.items import ItemRows
 from scoring.engine.tables.responses import ResponseRow
@@ -24,7 +25,7 @@ def draft(items: Path, output: Path, item: str | None, responses: Path | None, *
     rows = _read_responses(responses, key, options) if responses else []
     lowest = texts.details.get("min_score", 0)
     highest = texts.details.get("max_score", lowest + 1)
-    with naming(items):
+    with naming(items), stage("Drafting"):
         basis = DraftingBasis(
             scale=scale_between(lowest, highest),
             model_answers=texts.model_answers,
@@ -56,7 +57,7 @@ def _read_item(path: Path, item: str | None, options: dict[str, Any]) -> tuple[s
 def _read_responses(path: Path, item: str, options: dict[str, Any]) -> list[ResponseRow]:
     """The item's rows, or all rows if the file names no items."""
     with files.open_responses(path, options, scores=False) as table:
-        rows = [row for row in table if row.item in ("", item)]
+        rows = [row for row in counted(table) if row.item in ("", item)]
         table.problems.raise_any()
         if not rows:
             raise InputError(f'It has no response to the item "{item}".')

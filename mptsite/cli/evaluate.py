@@ -6,6 +6,7 @@ from typing import NamedTuple
 import click
 
 from mptsite.cli import files
+from mptsite.cli.progress import stage
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation import report
 from scoring.engine.evaluation.cases import LANGUAGE, Case, trait_scores, with_trait
@@ -74,7 +75,7 @@ def evaluate(
     codes: dict[str, str] | None = None,
 ) -> None:
     """Compare machine scores with human scores, and say whether they are fit to use."""
-    with files.open_table(scored) as stream:
+    with files.open_table(scored) as stream, stage("Evaluating"):
         table = Table(Source(stream, encoding=encoding, sheet=sheet), score_column, hints=[machine_score_column])
         human, machine = table.require(score_column), table.require(machine_score_column)
         second = table.place_of("score2", score2_column)

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 import click
-from tqdm import tqdm
 
 from mptsite.cli import files, meaning
+from mptsite.cli.progress import counted, stage
 from mptsite.cli.question_columns import column_options, columns_of_rows
 from scoring.engine.question_columns.grounds import variant_of
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
@@ -54,24 +54,28 @@ def link(
     stimuli = _read_stimuli(items_file, options) if items_file else None
     by_item: dict[str, list[ResponseRow]] = defaultdict(list)
     with files.open_responses(responses, options, scores=False) as table:
-        for row in table:
+        for row in counted(table):
             by_item[row.item].append(row)
         own = {item: {} if stimuli is None else _stimuli_of(rows, stimuli, table) for item, rows in by_item.items()}
         table.problems.raise_any()
     results: dict[int, tuple[list[str], Sequence[Cell]]] = {}
     links = 0
-    for item, rows in tqdm(by_item.items(), unit=" items", disable=None, leave=False):
-        columns = columns_of_rows(table, rows, ticked, unticked, are_typed=symbols != Symbols.ACTIONS and not own[item])
-        entries = [
-            ClusterInput(
-                row.response, row.language, spans=row.spans, variant=variant_of(table.attributes(row), columns)
+    with stage("Linking", sum(map(len, by_item.values()))) as advance:
+        for item, rows in by_item.items():
+            columns = columns_of_rows(
+                table, rows, ticked, unticked, are_typed=symbols != Symbols.ACTIONS and not own[item]
             )
-            for row in rows
-        ]
-        linked = link_responses(entries, stimuli=own[item], symbols=Symbols(symbols), embed=chosen.embed)
-        for row, (number, part) in zip(rows, linked, strict=True):
-            results[row.number] = row.cells, [links + number, part.ground, f"{part.strength:.2f}"]
-        links += max(number for number, _ in linked)
+            entries = [
+                ClusterInput(
+                    row.response, row.language, spans=row.spans, variant=variant_of(table.attributes(row), columns)
+                )
+                for row in rows
+            ]
+            linked = link_responses(entries, stimuli=own[item], symbols=Symbols(symbols), embed=chosen.embed)
+            for row, (number, part) in zip(rows, linked, strict=True):
+                results[row.number] = row.cells, [links + number, part.ground, f"{part.strength:.2f}"]
+            links += max(number for number, _ in linked)
+            advance(len(rows))
     files.write_table(output, table.header, ["link", "ground", "strength"], (results[at] for at in sorted(results)))
     click.echo(f"Responses: {len(results):,}. Links: {links:,}.", err=True)
     meaning.note_if_missing(chosen)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from mptsite.cli import answers, files
+from mptsite.cli.progress import counted, stage
 from scoring.engine.any_rubric import load_any_rubric, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.sequences.observed import Observed, with_seen
@@ -57,12 +58,13 @@ def rescue(
     with files.open_responses(responses, options) as table:
         if by:
             table.table.require(by)
-        observed = list(_observed(files.rows_of_item(table, item, items), table, rubric))
+        observed = list(_observed(counted(files.rows_of_item(table, item, items)), table, rubric))
         if item is None and len(items) > 1:
             raise InputError(f"The file has several items. Choose one with --item: {files.listed(items)}")
     rubric = with_seen(rubric, observed)
     require_any_usable(rubric)
-    study = Study(rubric, observed, by)
+    with stage("Comparing"):
+        study = Study(rubric, observed, by)
     training, test = study.split(train_on) if train_on else (study.rows, study.rows)
     if tolerance is not None:
         rubric = rubric.with_tolerances(tolerance)
@@ -73,7 +75,9 @@ def rescue(
     else:
         rubric = rubric.with_tolerances(*study.learned())
     study.rubric = rubric
-    files.write_whole(None, _report(study, training, test, step))
+    with stage("Trying tolerances"):
+        report = list(_report(study, training, test, step))
+    files.write_whole(None, report)
     if output:
         files.write_whole(output, [rubric.to_json()])
 

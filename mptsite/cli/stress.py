@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mptsite.cli import files
+from mptsite.cli.progress import counted, stage
 from scoring.engine.answer import Cells
 from scoring.engine.errors import InputError
 from scoring.engine.filling.columns import CellPicker
@@ -64,13 +65,14 @@ def stress(
         rubric = with_word_order(rubric, order)
     sources = [(row.response, row.score, row.language, numbers) for row, numbers in zip(rows, cells, strict=True)]
     scorer = Scorer(rubric)
-    kinds = stress_test(scorer, sources, texts.model_answers, seed=seed)
-    notes = [
-        *_summary(kinds),
-        "",
-        *missed_model_answers(scorer, texts.model_answers),
-        *_chance_notes(rubric, rows, cells, seed),
-    ]
+    with stage("Testing"):
+        kinds = stress_test(scorer, sources, texts.model_answers, seed=seed)
+        notes = [
+            *_summary(kinds),
+            "",
+            *missed_model_answers(scorer, texts.model_answers),
+            *_chance_notes(rubric, rows, cells, seed),
+        ]
     files.write_table(output, [], _COLUMNS, (([], cells) for kind in kinds for cells in _rows(kind)))
     if fitted_file:
         files.write_whole(fitted_file, [rubric.to_json()])
@@ -96,7 +98,7 @@ def _development_rows(
     items: dict[str, None] = {}
     with files.open_responses(path, options) as table:
         partition = table.table.find("partition")
-        rows = list(files.rows_of_item(table, item, items))
+        rows = list(counted(files.rows_of_item(table, item, items)))
         if item is None and len(items) > 1:
             raise InputError(f"A rubric is for one item. Choose one with --item: {files.listed(items)}")
         rows = [row for row in rows if partition is None or row.cells[partition].strip() != "held_out"]

@@ -7,6 +7,7 @@ import click
 from gradebook.engine.scored_files import read_scored
 from gradebook.engine.totals import Repeats
 from mptsite.cli import files
+from mptsite.cli.progress import stage
 from scoring.engine.tables.reading import Source
 
 
@@ -25,7 +26,7 @@ from scoring.engine.tables.reading import Source
 def totals(scored: Path, output: Path | None, repeats: str, encoding: str | None, sheet: str | None) -> None:
     """Add up each student's scores."""
     files.protect_inputs(output, scored)
-    with files.open_table(scored) as stream:
+    with files.open_table(scored) as stream, stage("Adding up"):
         table, notes = read_scored(Source(stream, encoding=encoding, sheet=sheet), Repeats(repeats))
     rows = table.rows()
     files.write_table(output, [], list(map(str, next(rows))), (([], row) for row in rows))
