@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 
 from clustering.models import Task
-from raters.models import Assignment, Attempt, Pause
+from raters.models import Assignment, Attempt, Example, Pause
 from raters.standards import Standards
 from scoring.db.prepared import prepared
 from scoring.models import Event, Item, Membership, User
@@ -31,13 +31,22 @@ def _first_assignment(project_id: int) -> QuerySet[Assignment]:
     return Assignment.objects.filter(project=project_id)[:1]
 
 
+def _seeds(project_id: int) -> QuerySet[Example]:
+    return Example.objects.filter(item__project=project_id, purpose=Example.Purpose.SEED)
+
+
+@prepared
+def _first_seed(project_id: int) -> QuerySet[Example]:
+    return _seeds(project_id)[:1]
+
+
 @receiver(limiting_raters)
 def find_limits(project_id: int, rater_ids: Collection[int], **_: object) -> dict[int, RaterLimits]:
     """Gives the limits of those raters who may have any."""
     theirs = {"project": project_id, "rater__in": rater_ids}
     standards = Standards(project_id)
     pauses = {(pause.rater_id, pause.item_id) for pause in _open_pauses(project_id)}
-    if not (standards.stored or pauses or _first_assignment(project_id)):
+    if not (standards.stored or pauses or _first_assignment(project_id) or _first_seed(project_id)):
         return {}
     assigned: dict[int, set[int]] = defaultdict(set)
     for rater_id, item_id in Assignment.objects.filter(**theirs).values_list("rater", "items"):
@@ -46,6 +55,8 @@ def find_limits(project_id: int, rater_ids: Collection[int], **_: object) -> dic
     passes = set()
     if any(standard.needs_pass for standard in by_item.values()):
         passes = set(Attempt.objects.filter(is_passed=True, is_set_aside=False, **theirs).values_list("rater", "item"))
+    # Before the checks are turned on, a rater who browsed could learn which responses they will be.
+    with_seeds = set(_seeds(project_id).values_list("item", flat=True).distinct())
     limits = {}
     for rater_id in rater_ids:
         mine = {pk: standard for pk, standard in by_item.items() if pk in assigned.get(rater_id, by_item)}
@@ -55,7 +66,7 @@ def find_limits(project_id: int, rater_ids: Collection[int], **_: object) -> dic
                 barred[pk] = PAUSED
             elif standard.needs_pass and (rater_id, standard.item_id) not in passes:
                 barred[pk] = UNQUALIFIED
-        seeded = {pk for pk, standard in mine.items() if standard.seed_share}
+        seeded = {pk for pk, standard in mine.items() if standard.seed_share or pk in with_seeds}
         limits[rater_id] = RaterLimits(by_item.keys() - mine.keys(), barred, seeded)
     return limits
 

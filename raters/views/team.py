@@ -42,12 +42,13 @@ def raters_page(request: HttpRequest, project_id: int) -> HttpResponse:
     raters = raters_of(access.project)
     limits = limits_of(raters)
     record = WorkRecord(access.project, items, [rater.user_id for rater in raters])
+    standards = Standards(project_id)
     paused = set(access.project.pauses.filter(ended_at=None).values_list("rater", flat=True))
     rows = []
     for rater in raters:
         limited = limits[rater.user_id]
         working = [item for item in items if limited.allow_work(item.pk)]
-        seeded = [item for item in working if item.pk in limited.seeded]
+        seeded = [item for item in working if standards.of(item.pk).seed_share]
         rows.append(
             {
                 "rater": rater,

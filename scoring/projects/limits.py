@@ -14,7 +14,7 @@ class RaterLimits(NamedTuple):
     barred: Mapping[int, str] = {}
     """Why the rater gets no live work there: they have yet to qualify, or are paused."""
     seeded: Collection[int] = ()
-    """Seeded checks are mixed into the work there."""
+    """Seeded checks are mixed into the work there, or have been chosen for it."""
 
     def allow_work(self, item_id: int) -> bool:
         """Whether the rater may give live scores in the item."""

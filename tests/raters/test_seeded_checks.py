@@ -162,3 +162,10 @@ def test_sending_back_does_only_what_its_preview_showed(quiz, owner, ann):
     assert not Rating.objects.active().filter(created_by=ann).exists()
     assert quiz.responses.filter(final__rating=later, final__is_provisional=False).count() == 3
     assert second.referrals.waiting().count() == 1
+
+
+def test_a_rater_cannot_learn_the_seeded_responses_before_the_checks_are_on(client, quiz, ann):
+    client.force_login(ann)
+    assert client.get(f"/items/{quiz.pk}/responses/").status_code == 200
+    fill(quiz, "seed", 1)
+    assert client.get(f"/items/{quiz.pk}/responses/").status_code == 403

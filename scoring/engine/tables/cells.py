@@ -67,6 +67,8 @@ def guarded(text: str) -> str:
         if start in text:
             text = unguarded_after.sub(start + "'", text)
     return text
+
+
 def unguarded(text: str) -> str:
     text = _GUARDED_INSIDE.sub(r"\1", text) if "'" in text else text
     return text[1:] if text.startswith("'") and _RUNNABLE.match(text) else text
