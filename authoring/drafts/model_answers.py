@@ -6,6 +6,7 @@ from authoring.drafts.drafts import create_draft, unedited_drafts
 from authoring.engine.drafting.drafter import DraftingBasis, draft_rubric
 from authoring.models import Draft
 from scoring.engine.errors import InputError
+from scoring.engine.question_columns.grounds import NO_DRAFT
 from scoring.models import Item, User
 from scoring.scores.question_columns import require_same_question
 
@@ -22,7 +23,7 @@ def check_draftable(item: Item) -> None:
     if not item.is_math:
         kind = item.get_kind_display().lower()
         raise InputError(f"A rubric is drafted for math plus text, and the kind of {item} is {kind}. Change its kind.")
-    require_same_question(item, "Write a rubric whose rules use the columns, since a model answer fits only some.")
+    require_same_question(item, NO_DRAFT)
 
 
 def draft_from_model_answers(*, item: Item, user: User) -> NewDraft:

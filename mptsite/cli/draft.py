@@ -5,9 +5,11 @@ import click
 
 from mptsite.cli import files
 from mptsite.cli.progress import counted, stage
+from mptsite.cli.question_columns import column_options, require_one_question
 from scoring.engine.errors import InputError, naming
+from scoring.engine.question_columns.grounds import NO_DRAFT
 from scoring.engine.tables.items import ItemRows
-from scoring.engine.tables.responses import ResponseRow
+from scoring.engine.tables.responses import ResponseRow, ResponseTable
 
 
 @click.command()
@@ -15,14 +17,29 @@ from scoring.engine.tables.responses import ResponseRow
 @files.output_option("The rubric file to write.", required=True)
 @click.option("--item", metavar="ID", help="Draft for this item. Needed if the file has several.")
 @click.option("--responses", type=files.INPUT_FILE, help="Responses for the test of word order. No score is read.")
+@column_options
 @files.table_options
-def draft(items: Path, output: Path, item: str | None, responses: Path | None, **options: Any) -> None:
+def draft(
+    items: Path,
+    output: Path,
+    item: str | None,
+    responses: Path | None,
+    ticked: tuple[str, ...],
+    unticked: tuple[str, ...],
+    **options: Any,
+) -> None:
     """Draft a first rubric from an item's model answers."""
     from authoring.engine.drafting.drafter import DraftingBasis, draft_rubric, scale_between
 
+    if (ticked or unticked) and not responses:
+        raise click.UsageError("--question-column and --other-column name columns of --responses.")
     files.protect_inputs(output, items, responses)
     key, texts = _read_item(items, item, options)
-    rows = _read_responses(responses, key, options) if responses else []
+    rows: list[ResponseRow] = []
+    if responses:
+        table, rows = _read_responses(responses, key, options)
+        with naming(responses):
+            require_one_question(table, rows, ticked, unticked, NO_DRAFT, prompts=texts.prompts.values())
     lowest = texts.details.get("min_score", 0)
     highest = texts.details.get("max_score", lowest + 1)
     with naming(items), stage("Drafting"):
@@ -54,11 +71,11 @@ def _read_item(path: Path, item: str | None, options: dict[str, Any]) -> tuple[s
     return key, items[key] if key in items else files.read_item(path, key, options)
 
 
-def _read_responses(path: Path, item: str, options: dict[str, Any]) -> list[ResponseRow]:
+def _read_responses(path: Path, item: str, options: dict[str, Any]) -> tuple[ResponseTable, list[ResponseRow]]:
     """The item's rows, or all rows if the file names no items."""
     with files.open_responses(path, options, scores=False) as table:
         rows = [row for row in counted(table) if row.item in ("", item)]
         table.problems.raise_any()
         if not rows:
             raise InputError(f'It has no response to the item "{item}".')
-    return rows
+    return table, rows

@@ -1,5 +1,4 @@
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -7,8 +6,10 @@ import click
 
 from mptsite.cli import answers, files
 from mptsite.cli.progress import counted, stage
+from mptsite.cli.question_columns import column_options, require_one_question
 from scoring.engine.any_rubric import load_any_rubric, require_any_usable
 from scoring.engine.errors import InputError
+from scoring.engine.question_columns.grounds import NO_SEEN_REFERENCES
 from scoring.engine.sequences.observed import Observed, with_seen
 from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.engine.sequences.study import Study, StudyRow, cases_of, sweep
@@ -36,6 +37,7 @@ _FIGURES = ["cases", "true", "rightly", "wrongly", "accuracy", "precision", "rec
 @click.option("--train-on", metavar="GROUP", help="Learn on this language or country, and test on the rest.")
 @click.option("--sweep", "step", type=files.NumberRange(0.01, 0.5), help="Also try tolerances in steps of this size.")
 @click.option("--item", metavar="ID", help="Use this item's rows only.")
+@column_options
 @files.table_options
 def rescue(
     responses: Path,
@@ -46,6 +48,8 @@ def rescue(
     train_on: str | None,
     step: float | None,
     item: str | None,
+    ticked: tuple[str, ...],
+    unticked: tuple[str, ...],
     **options: Any,
 ) -> None:
     """Learn a tolerance for near misses from human scores, and print how well it does."""
@@ -58,9 +62,14 @@ def rescue(
     with files.open_responses(responses, options) as table:
         if by:
             table.table.require(by)
-        observed = list(_observed(counted(files.rows_of_item(table, item, items)), table, rubric))
+        rows = list(counted(files.rows_of_item(table, item, items)))
+        observed = list(_observed(rows, table, rubric))
         if item is None and len(items) > 1:
             raise InputError(f"The file has several items. Choose one with --item: {files.listed(items)}")
+        if rubric.takes_seen and not rubric.is_highlight:
+            unticked += (rubric.earlier_column,) if rubric.earlier_column else ()
+            are_typed = rubric.symbols is not Symbols.ACTIONS
+            require_one_question(table, rows, ticked, unticked, NO_SEEN_REFERENCES, are_typed=are_typed)
     rubric = with_seen(rubric, observed)
     require_any_usable(rubric)
     with stage("Comparing"):
@@ -133,8 +142,7 @@ def _table(title: str, header: list[str], rows: Sequence[Sequence[str | float | 
     return "\n".join(["", title, *lines, ""])
 
 
-def _observed(rows: Iterable[ResponseRow], table: ResponseTable, rubric: SequenceRubric) -> Iterator[Observed]:
+def _observed(rows: list[ResponseRow], table: ResponseTable, rubric: SequenceRubric) -> Iterator[Observed]:
     """Each answer with its human score and its other columns."""
-    rows, ahead = tee(rows)
-    for row, answer in zip(rows, answers.answers_in(ahead, table, rubric), strict=True):
+    for row, answer in zip(rows, answers.answers_in(rows, table, rubric), strict=True):
         yield Observed(answer, row.score, row.student_id, table.attributes(row))

@@ -12,6 +12,7 @@ from scoring.engine.filling.columns import CellPicker
 from scoring.engine.filling.placeholders import placeholder_key
 from scoring.engine.flags import UnscorableError
 from scoring.engine.points import Scale
+from scoring.engine.question_columns.grounds import NO_SEEN_REFERENCES
 from scoring.engine.sequences.observed import Observed
 from scoring.engine.sequences.rubric import SequenceRubric, settings_language
 from scoring.engine.sequences.scorer import parse_earlier
@@ -58,7 +59,7 @@ def check_columns(rubric: AnyRubric, item: Item) -> None:
     It does so too if the rubric would give one student's score to those who had other numbers.
     """
     if isinstance(rubric, SequenceRubric) and rubric.takes_seen and not rubric.is_highlight:
-        require_same_question(item, "So a rubric cannot take the scored responses as its reference answers.")
+        require_same_question(item, NO_SEEN_REFERENCES)
     picker = CellPicker(rubric)
     for name in sorted(answer_columns(item)) if picker else ():
         if picker.uses(placeholder_key(name)):

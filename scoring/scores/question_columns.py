@@ -5,10 +5,9 @@ from collections.abc import Collection, Mapping
 from django.db import transaction
 
 from scoring.engine.any_rubric import parse_any_rubric
-from scoring.engine.errors import InputError
 from scoring.engine.filling.columns import columns_used
 from scoring.engine.question_columns.evidence import Row
-from scoring.engine.question_columns.grounds import Ground, question_columns, with_named
+from scoring.engine.question_columns.grounds import Ground, question_columns, require_no_columns, with_named
 from scoring.engine.question_columns.names import named_in_prompts
 from scoring.engine.question_columns.survey import survey_columns
 from scoring.jobs.queue import start_job
@@ -97,8 +96,4 @@ def choices_with(item: Item, ticked: Collection[str], offered: Collection[str]) 
 
 def require_same_question(item: Item, consequence: str) -> None:
     """Raises `InputError` if students had different numbers. `consequence` says what cannot be done then."""
-    if columns := ", ".join(columns_of_question(item)):
-        raise InputError(
-            f"Students were given different numbers in {item} ({columns}), so one student's answer may be wrong for "
-            f"another. {consequence} If those columns are not part of the question, untick them on the item's page."
-        )
+    require_no_columns(columns_of_question(item), consequence, "untick them on the item's page", str(item))

@@ -1,10 +1,14 @@
 """The grounds on which a column is part of the question, or is not."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 
+from scoring.engine.errors import InputError
 from scoring.engine.filling.columns import number_in_cell
 from scoring.engine.filling.placeholders import placeholder_key
+
+NO_DRAFT = "Write a rubric whose rules use the columns, since a model answer fits only some."
+NO_SEEN_REFERENCES = "So a rubric cannot take the scored responses as its reference answers."
 
 
 class Ground(StrEnum):
@@ -55,6 +59,16 @@ _DESCRIPTIONS = {
 def question_columns(grounds: Mapping[str, str]) -> tuple[str, ...]:
     """Give the keys of the columns that are part of the question, in order."""
     return tuple(sorted(column for column, ground in grounds.items() if Ground(ground).is_of_question))
+
+
+def require_no_columns(columns: Sequence[str], consequence: str, remedy: str, item: str = "") -> None:
+    """Raise `InputError` if any columns are part of the question. `remedy` is how a user says that they are not."""
+    if columns:
+        where = f" in {item}" if item else ""
+        raise InputError(
+            f"Students were given different numbers{where} ({', '.join(columns)}), so one student's answer may be "
+            f"wrong for another. {consequence} If those columns are not part of the question, {remedy}."
+        )
 
 
 def with_named(grounds: Mapping[str, Ground], named: Iterable[str], ground: Ground) -> dict[str, Ground]:
