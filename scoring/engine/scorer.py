@@ -25,7 +25,7 @@ from scoring.engine.rules.matcher import Matcher
 from scoring.engine.trait_results import RubricResult, TraitScorer
 from scoring.engine.word_order.judge import WordOrderJudge
 
-ENGINE_VERSION = 6
+ENGINE_VERSION = 7
 """Raise it whenever a change can give the same response and rubric another score."""
 _TRAIT_SCORED: Final = re.compile(r"^(• Scorable Trait .*) scored (\S+)$", re.MULTILINE)
 _LEVEL_REACHED: Final = re.compile(r"^(• Level \S+) is reached", re.MULTILINE)

@@ -40,7 +40,7 @@ _MORE_FOR_THE_TOPIC = 2
 _MORE_FOR_A_MISTAKE = 2
 _SHARE_FOR_THE_GUIDE = 0.5
 """Of the usual strength, for an idea that the scoring guide states."""
-_SHARE_FOR_A_KEY_WORD = 0.8
+_SHARE_FOR_A_KEY_WORD = 0.6
 """Likewise, for terms of which one goes with good scores by itself."""
 _STRENGTH_OF_A_KEY_WORD = 2
 _SHARE_THAT_NAME_AN_ANSWER = 0.8

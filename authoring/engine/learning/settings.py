@@ -100,7 +100,7 @@ PRESETS: dict[str, Settings] = {
         spread_weight=0.2,
         operand_cost=0.0002,
         evidence_cost=0.0001,
-        doubt_cost=0.005,
+        doubt_cost=0.003,
         reference_size=1500,
         tidy=True,
     ),
