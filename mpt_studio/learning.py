@@ -13,7 +13,6 @@ from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.rubric import Rubric
 
 
-@rare_garbage_collection()
 def learn(
     responses: Column,
     scores: Column,
@@ -56,7 +55,8 @@ def learn(
     )
     varying = columns_of_table(rows, question_columns, prompt)
     training = for_varying_numbers(TrainingData(examples), [row.cells for row in rows], varying, PRESETS[preset])
-    learned = learner.learn(training.examples, PRESETS[preset], seed=seed, start=training.start, guidance=guidance)
+    with rare_garbage_collection():
+        learned = learner.learn(training.examples, PRESETS[preset], seed=seed, start=training.start, guidance=guidance)
     for warning in learned.warnings:
         warnings.warn(warning, stacklevel=2)
     return learned.rubric
