@@ -41,6 +41,8 @@ class _Commands(click.Group):
             return None
         name = f"{__name__}.{_COMMANDS[cmd_name][0]}"
         if name not in sys.modules:
+            # pydantic would look through every installed package for plugins, of which MPT Studio uses none.
+            os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
             with rare_garbage_collection():
                 import_module(name)
                 gc.freeze()  # Modules are never garbage, and walking them takes a tenth of a short run.

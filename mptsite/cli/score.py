@@ -1,4 +1,3 @@
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mptsite.cli import answers, files
+from mptsite.cli.progress import counted
 from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric, AnyScorer, load_any_rubric, make_scorer
 from scoring.engine.cache import collect_garbage_rarely
@@ -17,7 +17,6 @@ from scoring.engine.prompts.words import prompt_words
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import Result
 from scoring.engine.tables.cells import column_key
-from scoring.engine.tables.responses import ResponseRow
 from scoring.engine.tables.writing import Cell
 from scoring.jobs.cores import LostProcessError, map_on_cores, usable_cores
 
@@ -69,7 +68,7 @@ def score(
         scored = chain.from_iterable(map_on_cores(_BatchScorer(rubric), batches, processes, alone=_BATCHES_ALONE))
 
         def results() -> Iterator[tuple[list[str], Sequence[Cell]]]:
-            for row, (failure, cells) in zip(_with_progress(rows), scored, strict=True):
+            for row, (failure, cells) in zip(counted(rows, "Scoring"), scored, strict=True):
                 tally["unscored" if failure else "scored"] += 1
                 if failure and len(failures) < _MOST_NAMED:
                     failures.setdefault(failure, row.number)
@@ -115,14 +114,6 @@ def _batches(given: Iterable[Answer]) -> Iterator[list[Answer]]:
             yield batch
             batch, characters = [], 0
     yield batch
-
-
-def _with_progress(rows: Iterable[ResponseRow]) -> Iterable[ResponseRow]:
-    if not (sys.stderr and sys.stderr.isatty()):
-        return rows
-    from tqdm import tqdm  # Only a terminal has need of it.
-
-    return tqdm(rows, unit=" responses", leave=False)
 
 
 def _left_behind(header: Sequence[str], added: Sequence[str]) -> str:

@@ -35,6 +35,7 @@ def test_help_loads_no_command():
 def test_scoring_loads_no_library_that_it_does_not_use():
     loaded = modules_loaded_by("score", "rubric.json", "responses.csv")
     assert loaded & {"numpy", "django", "simplemma", "sympy", "pint", "tqdm", "clevercsv"} == set()
+    assert loaded & {"babel", "charset_normalizer"} == set()
 
 
 @pytest.mark.parametrize("name", main.commands)

@@ -8,13 +8,14 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
 from locale import windows_locale
-from typing import Self
-
-from babel import Locale, UnknownLocaleError
-from babel.dates import DateTimePattern, get_date_format, parse_pattern
+from typing import TYPE_CHECKING, Self
 
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.spreadsheet_damage import DATE_MARK, damage_in
+
+if TYPE_CHECKING:  # Only a workbook with dates need wait for it.
+    from babel import Locale
+    from babel.dates import DateTimePattern
 
 _TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|am/pm|a/p|(?<=s)\.0+|y+|m+|d+|h+|s+|.', re.IGNORECASE)
 _LOCALE = re.compile(r"\[\$-(?:[\da-f]*?([\da-f]{1,4})|([a-z]{2,3})-[^\]]*)\]", re.IGNORECASE)
@@ -71,8 +72,10 @@ def _shown(moment: datetime, code: str, language: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _pattern_of(code: str, language: str) -> tuple[DateTimePattern, Locale, str]:
+def _pattern_of(code: str, language: str) -> "tuple[DateTimePattern, Locale, str]":
     """With the locale to write it in, and the letters of a length of time that goes past a day, as in [h]:mm."""
+    from babel.dates import get_date_format, parse_pattern
+
     locale = _locale_of(code, language)
     if _LONG_DATE.match(code):
         return get_date_format("full", locale), locale, ""
@@ -112,7 +115,9 @@ def _is_minute(tokens: list[str], place: int) -> bool:
     return "".join(letters[:place]).endswith("h") or "".join(letters[place + 1 :]).startswith("s")
 
 
-def _locale_of(code: str, language: str) -> Locale:
+def _locale_of(code: str, language: str) -> "Locale":
+    from babel import Locale, UnknownLocaleError
+
     found = _LOCALE.search(code)
     named = (found[2] or windows_locale.get(int(found[1], 16), "")) if found else ""
     for tag in (named, language.replace("-", "_")):

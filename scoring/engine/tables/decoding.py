@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
 
-from charset_normalizer import from_bytes
-
 from scoring.engine.errors import InputError
 from scoring.engine.tables import FORMATS_READ
 
@@ -28,6 +26,11 @@ def encoding_of(stream: IO[bytes], named: str | None) -> str:
     if len(sample) == _SAMPLE_BYTES:
         end = sample.rfind(b"\n" if b"\n" in sample else b"\r")  # Never in the middle of a character.
         sample = sample[: end - end % 2 if sample.startswith(codecs.BOM_UTF16_BE) else end]
+    with suppress(UnicodeDecodeError):
+        sample.decode()
+        return _checked("utf_8")
+    from charset_normalizer import from_bytes  # Most files are in UTF-8, and need not wait for it.
+
     # Math looks like noise to the library, so its verdict on plausibility is set aside and our order decides.
     fitting = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
     names = {name for match in fitting for name in match.could_be_from_charset}
