@@ -38,6 +38,11 @@ class StressReport(NamedTuple):
         return sum(len(kind.successes) for kind in self.kinds)
 
     @property
+    def is_bare(self) -> bool:
+        """Whether a word or a number alone gets full marks on the item."""
+        return any(kind.is_bare for kind in self.kinds)
+
+    @property
     def warnings(self) -> list[str]:
         return gaming_warnings([kind.tally for kind in self.kinds])
 

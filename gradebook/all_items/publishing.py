@@ -38,7 +38,7 @@ class PublishStep(BulkStep):
         if isinstance(trial, MathTrial):
             stress = stress_report(item, trial)
             warnings += stress.warnings
-            warnings += [f"The model answer “{text}” misses the highest score." for text in stress.missed_model_answers]
+            warnings += stress.missed_model_answers
         after = latest_number(item)
         sentence = f"“{draft}” becomes version {after + 1}. {_effect(item, trial)}"
         details = {"draft": draft, "rubric": trial.rubric, "agreement": trial.agreement}

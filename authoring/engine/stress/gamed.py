@@ -31,6 +31,7 @@ _SALAD_LENGTHS = (10, 60)
 _LIST_LENGTHS = (6, 15)
 _KEYWORDS = 25
 _NUMBERS = 12
+_BARE_SHARE = 0.25
 _FRAME_QUANTILE = 0.05
 """What a frame earns alone is the low end of its responses' scores. The very lowest may be a rater's slip."""
 _WORD = re.compile(r"[^\W\d_]{3,}")
@@ -146,6 +147,19 @@ def make_gamed_responses(
         for kind in wanted:
             gamed += material.make(kind, prompts.get(language, ""), per_kind, Random(f"{seed} {language} {kind}"))
     return gamed
+
+
+def has_bare_answers(responses: Iterable[Source], min_score: Score, model_answers: Mapping[str, Sequence[str]]) -> bool:
+    """Whether a word or a number alone often gets the highest score, so that the item asks for no sentence."""
+    sources = [SourceResponse(*response) for response in responses]
+    models = [text for texts in model_answers.values() for text in texts]
+    best = set(_best_texts(sources, min_score, bool(models)))
+    good = [*models, *(source.response for source in sources if source.response in best)]
+    return bool(good) and sum(map(_is_bare, good)) >= _BARE_SHARE * len(good)
+
+
+def _is_bare(text: str) -> bool:
+    return len(_words_of(text.split())) < FEWEST_PIECES and "=" not in text
 
 
 class _GoodAnswer(NamedTuple):
@@ -284,8 +298,11 @@ def _numbers_in(cells: Cells) -> Cells:
 
 
 def _loose_words(answer: _GoodAnswer) -> list[str]:
+    return _words_of(piece for piece in answer.body.split() if not _EQUATION.search(piece))
+
+
+def _words_of(pieces: Iterable[str]) -> list[str]:
     """In a script without spaces, two characters stand for a word."""
-    pieces = (piece for piece in answer.body.split() if not _EQUATION.search(piece))
     return [word for piece in pieces for word in (wrap(piece, 2) if is_unspaced(piece) else [piece])]
 
 

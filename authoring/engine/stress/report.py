@@ -5,7 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from authoring.engine.stress.gamed import GamedResponse, GamingKind, Source, SourceResponse, make_gamed_responses
+from authoring.engine.stress.gamed import (
+    GamedResponse,
+    GamingKind,
+    Source,
+    SourceResponse,
+    has_bare_answers,
+    make_gamed_responses,
+)
 from scoring.engine.answer import Answer
 from scoring.engine.evaluation.gaming import GamingTally
 from scoring.engine.filling.columns import columns_used
@@ -22,6 +29,8 @@ _FEWEST_PER_KIND = 10
 """In each language, however many there are. A kind with fewer in all decides no verdict."""
 _FEWEST_SENTENCES = 50
 _LONGEST_QUOTE = 120
+_DISORDERED = (GamingKind.SHUFFLED, GamingKind.SALAD)
+"""Where one word is the whole answer, these still hold it, and no rubric could refuse them."""
 
 
 class Attempt(NamedTuple):
@@ -43,6 +52,8 @@ class KindResult(NamedTuple):
     max_score: Score
     wordy_languages: frozenset[str]
     """Those that have enough sentences for the test of word order to learn from."""
+    is_bare: bool
+    """Whether a word or a number alone gets full marks on the item."""
 
     @property
     def successes(self) -> list[Attempt]:
@@ -59,7 +70,9 @@ class KindResult(NamedTuple):
         full_marks = [attempt for attempt in self.successes if attempt.result.score == self.max_score]
         judged = sum(map(self._is_judged, self.attempts))
         share = sum(map(self._is_judged, full_marks)) / judged if judged >= _FEWEST_PER_KIND else None
-        return GamingTally(self.kind.label, len(self.attempts), len(self.successes), len(full_marks), share)
+        is_expected = self.is_bare and self.kind is GamingKind.OFF_TOPIC_WITH_KEYWORDS
+        counts = (len(self.attempts), len(self.successes), len(full_marks))
+        return GamingTally(self.kind.label, *counts, share, is_expected)
 
     def _is_judged(self, attempt: Attempt) -> bool:
         """Only what an author could stop decides a verdict.
@@ -95,12 +108,14 @@ def stress_test(
         by_language.setdefault(source.language, []).append(source)
     languages = len(by_language.keys() | (model_answers or {}).keys())
     chosen = [source for sources in by_language.values() for source in _scored(sources[:_MOST_SOURCES], scorer)]
+    is_bare = has_bare_answers(chosen, rubric.min_score, model_answers or {})
     gamed = make_gamed_responses(
         chosen,
         min_score=rubric.min_score,
         max_score=rubric.max_score,
         prompts=rubric.prompts,
         model_answers=model_answers,
+        kinds=[kind for kind in GamingKind if not (is_bare and kind in _DISORDERED)],
         per_kind=max(_PER_KIND // max(languages, 1), _FEWEST_PER_KIND),
         seed=seed,
     )
@@ -108,7 +123,7 @@ def stress_test(
     attempts = [_attempt(response, result, scorer) for response, result in zip(gamed, results, strict=True)]
     by_kind = {kind: [attempt for attempt in attempts if attempt.gamed.kind is kind] for kind in GamingKind}
     wordy = frozenset(language for language, sources in by_language.items() if _is_wordy(sources[:_MOST_SOURCES]))
-    return [KindResult(kind, made, rubric.max_score, wordy) for kind, made in by_kind.items() if made]
+    return [KindResult(kind, made, rubric.max_score, wordy, is_bare) for kind, made in by_kind.items() if made]
 
 
 def missed_model_answers(scorer: Scorer, model_answers: Mapping[str, Sequence[str]]) -> list[str]:

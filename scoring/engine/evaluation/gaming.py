@@ -17,6 +17,8 @@ class GamingTally(NamedTuple):
     full_marks: int
     judged_share: float | None
     """The share with full marks among those that can decide a verdict. None if they are too few."""
+    is_expected: bool = False
+    """Whether they hold all that the item asks for, so that an author has nothing to mend."""
 
     @property
     def is_failing(self) -> bool:
@@ -28,6 +30,6 @@ def gaming_warnings(tallies: Sequence[GamingTally]) -> list[str]:
     weak = [
         f"{tally.label.lower()} ({tally.undeserved} of {tally.made})"
         for tally in tallies
-        if tally.undeserved > _MOST_UNDESERVED * tally.made
+        if tally.undeserved > _MOST_UNDESERVED * tally.made and not tally.is_expected
     ]
     return [f"In the stress test, these earn credit that they do not deserve: {', '.join(weak)}."] if weak else []

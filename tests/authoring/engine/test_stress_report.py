@@ -1,8 +1,11 @@
+import pytest
+
 from authoring.engine.editor.corpus import Corpus
 from authoring.engine.editor.outcome import HumanScores
 from authoring.engine.stress.chance import chance_rules
 from authoring.engine.stress.gamed import GamingKind
 from authoring.engine.stress.report import missed_model_answers, stress_test
+from scoring.engine.evaluation.gaming import gaming_warnings
 from scoring.engine.scorer import Scorer
 from tests.sentences import GOOD, POOR
 from tests.support import rubric, trait
@@ -78,3 +81,18 @@ def test_the_same_share_of_many_responses_is_no_chance():
 
 def test_few_scored_responses_cannot_tell():
     assert found_by_chance(rubric(trait("Answer", ["48"])), ROWS[::3]) is None
+
+
+@pytest.mark.parametrize("answer", ["56", "evaporation"])
+def test_an_item_whose_answer_is_one_word_or_number_gets_no_warning_about_order(answer):
+    texts = [answer] * 6 + [f"I think it is {answer}", f"it must be {answer} here"]
+    rule = answer if answer.isdecimal() else {"phrase": answer}
+    kinds = by_kind(rubric(trait("Answer", [rule])), [(text, 1, "en") for text in texts] + [("no", 0, "en")])
+    assert {GamingKind.SHUFFLED, GamingKind.SALAD}.isdisjoint(kinds)
+    assert gaming_warnings([kind.tally for kind in kinds.values()]) == []
+
+
+def test_salad_is_warned_of_where_a_bare_answer_gets_only_part_of_the_marks():
+    responses = [("72", 1, "en")] * 20 + [(f"72. {text}", 2, "en") for text in GOOD[:5]]
+    kinds = by_kind(rubric(trait("Answer", ["72"]), trait("Method", ["24"])), responses)
+    assert "word salad" in gaming_warnings([kind.tally for kind in kinds.values()])[0]
