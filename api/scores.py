@@ -9,10 +9,17 @@ from rest_framework import serializers
 from api.validation import BaseSerializer, ScoreField
 from scoring.engine.any_rubric import AnyResult
 from scoring.engine.explanation_data import ExplanationPayload, text_alone
+from scoring.engine.flags import Flag
 from scoring.engine.scorer import ENGINE_VERSION
 from scoring.feedback.reasons import reasons_of
 from scoring.models import Code, FinalScore, Item, MachineScore, Response
 from scoring.scores.review_status import ReviewStatus, review_status_of
+
+
+def flags_field() -> serializers.ListField:
+    """Not a list of choices, since a later release may add flags."""
+    meanings = "\n".join(f"* `{flag.value}`: {flag.description}." for flag in Flag)
+    return serializers.ListField(child=serializers.CharField(), help_text=f"Why a person should look:\n\n{meanings}")
 
 
 def code_field(**options: Any) -> serializers.ChoiceField:
@@ -41,9 +48,9 @@ class ExplanationField(serializers.JSONField):
 class ResultSerializer(BaseSerializer):
     """What a rubric made of a response."""
 
-    score = ScoreField(allow_null=True, help_text="Null after a failure, which `flags` names.")
+    score = ScoreField(allow_null=True, help_text="Null after a failure, or if credit is withheld. `flags` says why.")
     traits = serializers.DictField(child=serializers.IntegerField(), help_text="1 if earned and 0 if not, by name.")
-    flags = serializers.ListField(child=serializers.CharField())
+    flags = flags_field()
     feedback = serializers.CharField(help_text="For the student.")
     explanation = ExplanationField()
     rubric_version = serializers.IntegerField(allow_null=True)

@@ -19,6 +19,7 @@ from api.scores import (
     ReasonsSerializer,
     ResultSerializer,
     ReviewSerializer,
+    flags_field,
     score_status_of,
     stored_result,
 )
@@ -52,7 +53,7 @@ class ResponseSerializer(BaseSerializer):
     attributes = serializers.DictField(child=serializers.CharField())
     partition = serializers.ChoiceField(Response.Partition.values)
     cluster = serializers.IntegerField(allow_null=True, help_text="Its number, for those who may see clusters.")
-    flags = serializers.ListField(child=serializers.CharField())
+    flags = flags_field()
     final = FinalSerializer(allow_null=True, help_text="Null where it is hidden from you, as for a blind check.")
     reasons = ReasonsSerializer(allow_null=True)
     review = ReviewSerializer(allow_null=True)

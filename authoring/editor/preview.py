@@ -9,6 +9,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from django.utils.text import capfirst
 
 from authoring.editor.forms import PreviewForm, to_mend
 from authoring.editor.math_trial import MathTrial, Tried
@@ -22,7 +23,7 @@ from authoring.engine.pins import PinCheck, check_pin
 from scoring.display.responses import show_scored
 from scoring.engine.errors import InputError
 from scoring.engine.filling.columns import columns_used
-from scoring.engine.flags import UnscorableError
+from scoring.engine.flags import Flag, UnscorableError
 from scoring.engine.markup.drawing import ColouredSpan
 from scoring.engine.plain_words import in_plain_words
 from scoring.engine.rubric import Path
@@ -100,7 +101,7 @@ def preview_of(item: Item, trial: MathTrial, form: PreviewForm) -> dict[str, Any
         "remarks": {dotted(path): remark for path, remark in _remarks(trial).items()},
         "hasResponses": bool(trial.tried),
         "rated": [count(trial.outcome.labels.at(score)) for score in item.scale],
-        "flags": [[flag.value, flag.description, count(mask)] for flag, mask in trial.flags.items()],
+        "flags": [[flag.value, _short_label(flag), count(mask)] for flag, mask in trial.flags.items()],
         "parts": {dotted(path): _tally(item, trial, path) for path in containers(rubric)},
         "rules": {dotted(path): _tally(item, trial, path) | _echo(trial, path, rule) for path, rule in rubric.rules()},
     }
@@ -192,3 +193,8 @@ def _responses(item: Item, trial: MathTrial, form: PreviewForm) -> str:
         for each in page
     ]
     return render_to_string("authoring/_responses.html", {"page": page, "samples": samples, "trial": trial})
+
+
+def _short_label(flag: Flag) -> str:
+    """Without the opening that many share, which is all that a narrow menu would show."""
+    return capfirst(flag.description.removeprefix("The response "))

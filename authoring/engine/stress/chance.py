@@ -72,7 +72,8 @@ def _largest_first(rubric: Rubric) -> Iterator[tuple[Path, str]]:
             path: Path = ("traits", number, side, at)
             kind = "the negative evidence" if side == "negative_evidence" else "the evidence"
             needs = " and ".join(group_in_plain_words(group) for group in evidence.equations if group)
-            name = f"{kind} “{evidence.name}”" if evidence.name else f"{kind} with {needs}"
+            quoted = evidence.name if evidence.name.startswith("‘") else f"“{evidence.name}”"
+            name = f"{kind} {quoted}" if evidence.name else f"{kind} with {needs}"
             yield path, name
             if sum(map(len, evidence.equations)) > 1:
                 within = f" in {name}" if evidence.name else ""
