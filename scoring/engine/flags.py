@@ -26,7 +26,7 @@ class Flag(StrEnum):
     GUESSES = "guesses"
     COPIED_PROMPT = "copied_prompt"
     SCRAMBLED = "scrambled"
-    OFF_TOPIC = "off_topic"
+    UNRELATED = "unrelated"
     NUMBER = "number"
     NEGATION = "negation"
     OTHER_WORD = "other_word"
@@ -41,7 +41,7 @@ class Flag(StrEnum):
         return _DESCRIPTIONS[self]
 
 
-WITHHOLDING = frozenset({Flag.GUESSES, Flag.COPIED_PROMPT, Flag.SCRAMBLED, Flag.OFF_TOPIC})
+WITHHOLDING = frozenset({Flag.GUESSES, Flag.COPIED_PROMPT, Flag.SCRAMBLED, Flag.UNRELATED})
 _DESCRIPTIONS = {
     Flag.UNREADABLE: "The markup cannot be read",
     Flag.TOO_LONG: f"The response is longer than {MAX_CHARACTERS:,} characters",
@@ -60,7 +60,7 @@ _DESCRIPTIONS = {
     Flag.GUESSES: "The response looks like a list of guesses",
     Flag.COPIED_PROMPT: "The response copies the prompt",
     Flag.SCRAMBLED: "The response looks like scrambled words, or a bare list of words or numbers",
-    Flag.OFF_TOPIC: "The response has words of an answer, but seems to be about something else",
+    Flag.UNRELATED: "The response has words of an answer, but seems to be about something else",
     Flag.NUMBER: "A number is changed or cut",
     Flag.NEGATION: "A negation is lost or added",
     Flag.OTHER_WORD: "A whole word is changed",

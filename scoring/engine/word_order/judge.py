@@ -44,7 +44,7 @@ _IN_MATH: Final = {
     *product(_OPERANDS, (SIGN, MATH, LETTER, END)),
 }
 """These never count against a response, so that terse math is safe in an item where others write sentences."""
-OBJECTIONS: Final = frozenset({Flag.SCRAMBLED, Flag.OFF_TOPIC})
+OBJECTIONS: Final = frozenset({Flag.SCRAMBLED, Flag.UNRELATED})
 """The flags that the test gives."""
 FEWEST_PIECES: Final = 4
 """A shorter response is never judged."""
@@ -77,7 +77,7 @@ class WordOrderJudge:
     def objection(self, reading: Reading) -> Flag | None:
         """`SCRAMBLED` for a bare list, or for words in an order that the item's real responses hardly ever have.
 
-        `OFF_TOPIC` if its words of the item stand among words that those responses do not use.
+        `UNRELATED` if its words of the item stand among words that those responses do not use.
         """
         if not (order := self._order):
             return None
@@ -90,7 +90,7 @@ class WordOrderJudge:
             self._weighers[code] = Weigher(weights, kinds, fitted.negative_factor)
         found = measure(pieces_of(reading), kinds, self._weighers.get(code))
         if fitted and fitted.most_strange and strange_words(reading, self._topics[code], kinds) > fitted.most_strange:
-            return Flag.OFF_TOPIC
+            return Flag.UNRELATED
         is_scrambled = (
             (fitted is not None and found.weight_for(fitted.for_length) < fitted.lowest)
             or found.listed_words > ((fitted or order).longest_list or inf)

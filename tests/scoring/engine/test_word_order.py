@@ -162,7 +162,7 @@ def test_a_model_answer_is_never_withheld():
 def test_an_answer_in_a_sentence_about_something_else_goes_to_a_person(scorer, text):
     result = scorer.score(text)
     assert result.score is None
-    assert result.flags == (Flag.OFF_TOPIC,)
+    assert result.flags == (Flag.UNRELATED,)
 
 
 @pytest.mark.parametrize("remark", ["My cat sleeps on our sofa.", "Thank you very much for reading this."])
@@ -173,7 +173,7 @@ def test_a_remark_beside_a_sound_answer_does_no_harm(scorer, remark):
 def test_the_words_of_a_model_answer_are_on_topic():
     model = "Splitting evenly yields 72."
     without, with_model = (fit_word_order(english(SEEN), model_answers=models) for models in ({}, {"en": [model]}))
-    assert WordOrderJudge(without).objection(Reading(model)) is Flag.OFF_TOPIC
+    assert WordOrderJudge(without).objection(Reading(model)) is Flag.UNRELATED
     assert WordOrderJudge(with_model).objection(Reading(model)) is None
 
 
