@@ -180,3 +180,11 @@ def test_the_words_of_a_model_answer_are_on_topic():
 def test_a_stored_test_that_has_no_topic_objects_to_none():
     stored = {"languages": {"en": {"lowest": -9, "longest_list": 4, "after": {"divided": "by +24"}}}}
     assert Scorer(parse_rubric(RUBRIC | {"word_order": stored})).score("My cat is called 72.").score == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Honestly I am fairly sure that it would be 72.", "Sorry for my English, result is 72.", "I reckon it's 72 lol"],
+)
+def test_a_hedged_or_chatty_answer_is_not_off_topic(scorer, text):
+    assert Flag.OFF_TOPIC not in scorer.score(text).flags
