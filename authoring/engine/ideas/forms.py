@@ -106,7 +106,8 @@ def _answers(reading: Reading, uses: Sequence[Use]) -> Iterator[Idea]:
     if final := final_answer(reading, find_denials(reading)).result:
         for start, stretch in reading.stretches:
             for node in stretch.nodes:
-                if start + node.first <= final[0] and final[-1] <= start + node.last and _is_math(node):
+                is_final = start + node.first <= final[0] and final[-1] <= start + node.last
+                if is_final and _is_math(node) and not _is_false(node):  # As in "three fifths is 24".
                     yield Idea(Form.FINAL, (bare_text(node),))
     opening = next((word.text.lower() for word in reading.lexemes if word.term), "")
     if opening in words_of(reading.lexicon).verdicts:
