@@ -6,7 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from authoring.engine.ideas.forms import Form
+from authoring.engine.ideas.words import words_of
 from scoring.engine.plain_words import opening_word
+from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Trait, parts_named
 from scoring.engine.rule_kinds import (
@@ -20,6 +22,7 @@ from scoring.engine.rule_kinds import (
     ValueRule,
 )
 from scoring.engine.rules.matcher import Matcher
+from scoring.engine.rules.phrases import phrase_words
 from scoring.engine.text import shortened
 
 _FEWEST_WRITERS = 2
@@ -87,8 +90,18 @@ def _quotes(
         spans |= {number: places[0] for number, places in found.matches.items() if not is_denied[number]}
         for number, (start, end) in spans.items():
             quote = " ".join(reading.plain.text[start:end].lower().split())
-            quotes[rules[number]][quote] += _FEWEST_WRITERS if reading in models else 1
+            if not _says_more(quote, rules[number], reading.lexicon):
+                quotes[rules[number]][quote] += _FEWEST_WRITERS if reading in models else 1
     return quotes
+
+
+def _says_more(quote: str, rule: Rule, lexicon: Lexicon) -> bool:
+    """Whether it has a word of substance that the rule does not ask for, and so would be an untrue name for it."""
+    if not isinstance(rule, TogetherRule):
+        return False
+    asked = {word.term for term in rule.together for wording in term for word in phrase_words(wording, lexicon)}
+    words = (word for word in phrase_words(quote, lexicon) if word.is_word and word.term not in asked)
+    return not all(map(words_of(lexicon).is_small, words))
 
 
 def _place(rule: Rule) -> str:

@@ -7,6 +7,7 @@ import pytest
 from authoring.engine.ideas.forms import Form, ideas_in
 from authoring.engine.ideas.selection import IdeaSources, choose_ideas
 from authoring.engine.ideas.terms import Terms
+from authoring.engine.ideas.titles import word_ideas
 from authoring.engine.ideas.words import _lists, words_of
 from authoring.engine.learner import learn
 from authoring.engine.learning.examples import Example, Guidance, Start
@@ -237,3 +238,11 @@ def test_terms_are_an_idea_only_if_several_students_word_them_alike(wordings, is
     readings = [Reading(text) for text in good + WRONG * 40]
     chosen = choose_ideas(IdeaSources(readings, [1] * 150 + [0] * 160), BEST, ignore_progress)
     assert (frozenset({"sun", "steam"}) in {idea.subjects for idea in chosen.values()}) == is_an_idea
+
+
+@pytest.mark.parametrize(
+    ("text", "title"), [("the metal in my hand", "‘metal in my hand’"), ("the metal cools my hand", "‘metal … hand’")]
+)
+def test_a_name_claims_no_more_than_its_rule(text, title):
+    rule = TogetherRule(together=(("metal",), ("hand",)), within=6)
+    assert word_ideas({rule: Form.TERMS}, [Reading(text), Reading(text)], [])[rule].title == title

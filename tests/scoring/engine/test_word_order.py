@@ -187,4 +187,4 @@ def test_a_stored_test_that_has_no_topic_objects_to_none():
     ["Honestly I am fairly sure that it would be 72.", "Sorry for my English, result is 72.", "I reckon it's 72 lol"],
 )
 def test_a_hedged_or_chatty_answer_is_not_off_topic(scorer, text):
-    assert Flag.OFF_TOPIC not in scorer.score(text).flags
+    assert Flag.UNRELATED not in scorer.score(text).flags
