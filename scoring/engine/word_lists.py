@@ -15,6 +15,8 @@ _LIST_NAMES: Final = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": 
 _WITH_COMPOUNDS: Final = frozenset({"da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "sv"})
 """In these languages two words may be joined to make one that no list has."""
 _SHORTEST_PART: Final = 5
+_SHORTEST_PIECE: Final = 3
+"""A shorter one is in too many words to be worth seeking."""
 _CHEMICAL_ENDINGS: Final = (
     "anol anal anone anon",
     "ane ene yne",
@@ -81,27 +83,31 @@ def _is_listed(word: str, name: str) -> bool:
 
 
 def _words_near(word: str, slips: int, name: str) -> list[str]:
-    """The listed words with the same first letter that are at most so many slips away.
+    """The listed words with the same first letter that are at most so many slips away."""
+    near = []
+    for length in range(max(len(word) - slips, 1), len(word) + slips + 1):
+        candidates = _candidates(word, slips, _group(word[:1], length, name), length + 1)
+        near += [found[0] for found in extract(word, candidates, scorer=OSA.distance, score_cutoff=slips, limit=None)]
+    return near
 
-    The word is cut into one piece more than there are slips, so any such word holds one of them whole. A letter is
+
+def _candidates(word: str, slips: int, words: str, width: int) -> list[str]:
+    """Those of a group's words that may be near.
+
+    The word is cut into one piece more than there are slips, so any near word holds one of them whole. A letter is
     left out between the pieces, since swapping two letters is one slip.
     """
     step = (len(word) + 1) // (slips + 1)
-    near = []
-    for length in range(max(len(word) - slips, 1), len(word) + slips + 1):
-        words = _group(word[:1], length, name)
-        starts = set()
-        for number in range(slips + 1):
-            place = number * step
-            piece = word[place : place + max(step - 1, 0)] if number < slips else word[place:]
-            at = words.find(piece)
-            while 0 <= at < len(words):
-                if abs(at % (length + 1) - place) <= slips:  # No slip moves a letter by more than one place.
-                    starts.add(at - at % (length + 1))
-                at = words.find(piece, at + 1)
-        candidates = [words[start : start + length] for start in starts]
-        near += [found[0] for found in extract(word, candidates, scorer=OSA.distance, score_cutoff=slips, limit=None)]
-    return near
+    if step <= _SHORTEST_PIECE:
+        return words.split()
+    starts = set()
+    for number in range(slips + 1):
+        piece = word[number * step : (number + 1) * step - 1]
+        at = words.find(piece)
+        while at >= 0:
+            starts.add(at - at % width)
+            at = words.find(piece, at + 1)
+    return [words[start : start + width - 1] for start in starts]
 
 
 def _group(initial: str, length: int, name: str) -> str:
