@@ -16,7 +16,7 @@ from clustering.engine.review import ClusterInput
 from clustering.languages.links import decide_link
 from clustering.models import ReviewPlan
 from mptsite.cli.cluster import cluster
-from scoring.display.rating import student_numbers
+from scoring.display.rating import columns_kept_from, student_numbers
 from scoring.engine.errors import InputError
 from scoring.models import Item
 from scoring.projects.access import Access
@@ -166,3 +166,14 @@ def test_a_shielded_rater_sees_a_price_but_no_column_that_may_describe_the_stude
     item = imported(project, "response,price,lexile\n12,6,875\n12,5,935\n")
     access = Access(member("rater"), project, "rater")
     assert student_numbers(item.responses.earliest("pk"), item, access) == [("price", "6")]
+
+
+def test_a_shielded_rater_sees_numbers_in_doubt_without_learning_who_wrote_the_response(project, member):
+    project.raters_see_all = False
+    project.save()
+    rows = ["12,a,815,3,41,7700123", "13,b,260,3,17,7700123", "15,c,499,5,98,7700871", "11,d,702,5,60,7700871"]
+    item = imported(project, "response,student_id,crate_litres,lexile,locker,kennung\n" + "\n".join(rows))
+    item.texts.update_or_create(language="en", defaults={"prompt": "A crate takes some litres. How many are needed?"})
+    access = Access(member("rater"), project, "rater")
+    assert student_numbers(item.responses.earliest("pk"), item, access) == [("crate_litres", "815"), ("number 1", "3")]
+    assert columns_kept_from(access, item) == {"locker", "kennung"}
