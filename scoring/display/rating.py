@@ -37,7 +37,7 @@ def columns_kept_from(access: Access | None, item: Item) -> set[str]:
 
 
 def _unexplained_columns(access: Access | None, item: Item) -> tuple[str, ...]:
-    """The columns in doubt that may describe the student. One named like "price", or in the prompt's words, does not."""
+    """Those in doubt that may describe the student. One named like "price", or in the prompt's words, does not."""
     if not (access and access.is_shielded):
         return ()
     doubted = {column for column, ground in grounds_of(item).items() if ground is Ground.DOUBT}
