@@ -80,7 +80,8 @@ def workers(data: Path, rows: int, runs: int) -> None:
 @click.option("--raters", default=20, show_default=True)
 @click.option("--turns", default=25, show_default=True)
 @click.option("--reading-seconds", default=2.0, show_default=True)
-def raters(data: Path, raters: int, turns: int, reading_seconds: float) -> None:
+@click.option("--in-step/--staggered", default=True, help="All start at once and read equally long, or do neither.")
+def raters(data: Path, raters: int, turns: int, reading_seconds: float, in_step: bool) -> None:
     """On one item of 5,000 responses, through `mpt serve`, while its worker recolours."""
     with install() as folder:
         from benchmarks.support.many_raters import rate_at_once
@@ -89,12 +90,16 @@ def raters(data: Path, raters: int, turns: int, reading_seconds: float) -> None:
         item = clustered(_write_table(data, folder / "table", 5000, 0))
         with mpt("serve", "--port", "0") as server:
             address = next(iter(server.stdout or ())).split()[-1].rstrip("/")
-            outcome = rate_at_once([address], item, raters=raters, turns=turns, reading_seconds=reading_seconds)
+            outcome = rate_at_once(
+                [address], item, raters=raters, turns=turns, reading_seconds=reading_seconds, in_step=in_step
+            )
         times = [each * 1000 for each in outcome.seconds]
         click.echo(
             f"{len(times)} turns: median {median(times):.0f} ms, 95th percentile {quantiles(times, n=20)[-1]:.0f} ms. "
-            f"{outcome.refused} refused, {outcome.lost} lost, {outcome.doubled} doubled."
+            f"{len(outcome.refusals)} refused, {outcome.lost} lost, {outcome.doubled} doubled."
         )
+        for refusal in outcome.refusals:
+            click.echo(f"Refused: {refusal}")
 
 
 if __name__ == "__main__":

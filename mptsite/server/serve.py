@@ -12,6 +12,7 @@ import waitress
 from django.conf import settings
 from django.db import connection
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.utils import timezone
 from waitress.channel import HTTPChannel
 from waitress.task import ErrorTask
@@ -46,6 +47,7 @@ def run_install(*, port: int, with_demo: bool, host: str = HOST, with_workers: b
         if with_demo:
             load_demo(owner=user)
 
+    reverse("projects")  # It imports every view, for which the first visitors would otherwise all wait.
     server = waitress.create_server(
         application,
         sockets=[listener],

@@ -31,7 +31,7 @@ def test_twenty_raters_at_once_on_two_web_processes(project, owner, environment,
         outcome = rate_at_once([one.url, two.url], project.items.get(), raters=20, turns=3)
         wait_for_jobs()
     assert len(outcome.seconds) == 60
-    assert outcome.refused == 0
+    assert outcome.refusals == []
     assert outcome.lost == 0
     assert outcome.doubled == 0
 
