@@ -10,10 +10,11 @@ from clustering.clusters import display
 from clustering.clusters.display import Contents
 from clustering.models import Task
 from clustering.review.seeds import shown_cluster, shown_contents
+from clustering.review.sending_back import note_for_raters, noted_referral
 from scoring.display.responses import Shown
 from scoring.display.sequences import ShownSequence
 from scoring.engine.points import Score
-from scoring.models import Item, Referral
+from scoring.models import Item
 from scoring.scores.answers import stimulus_for
 
 _ALIKE = 0.55
@@ -83,6 +84,6 @@ def _card(item: Item, task: Task, neighbour: Task | None) -> Card:
 
 def _note(task: Task) -> str:
     if task.kind != Task.Kind.REFERRAL:
-        return task.cluster.request if task.cluster else ""
-    referral = Referral.objects.waiting().filter(response=task.response).first()
+        return note_for_raters(task.cluster.request) if task.cluster else ""
+    referral = noted_referral(task.response)
     return f"{referral.created_by} has asked for a rater's score. {referral.note}" if referral else ""

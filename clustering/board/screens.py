@@ -20,6 +20,7 @@ from clustering.review.blind_checks import random_draw
 from clustering.review.hidden_scores import hidden_scores_for
 from clustering.review.queue import NextTask, RaterQueue, is_still_needed, lease, release_tasks, renew_lease
 from clustering.review.seeds import secret_draw
+from clustering.review.sending_back import note_for_raters
 from scoring.models import Item, Response, User
 
 SMALL_ITEM = 200
@@ -99,11 +100,7 @@ def _choose_cards(rater_queue: RaterQueue) -> list[_Card]:
     unseen = hidden.responses | Q(pk__in=single_ids) | Q(member__cluster__in=checked)
     room = MOST_CARDS - len(singles)
     candidates = _candidates(rater_queue, clusters)
-    seeds = (
-        rater_queue.seeds_among([cluster.size for cluster in candidates[:room]], language)
-        if language or not singles
-        else []
-    )
+    seeds = _seeds_among(rater_queue, candidates[:room], language) if language or not singles else []
     waiting = clusters.count() + len(singles) + len(seeds)
     proposals = propose_for(item, [*seeds, *candidates], unseen, certain=len(seeds))
     size = screen_size(waiting, has_proposals=any(proposal.chances for proposal in proposals))
@@ -111,6 +108,15 @@ def _choose_cards(rater_queue: RaterQueue) -> list[_Card]:
     if rater_queue.seeding:  # Or the seeded checks would lead their rows.
         chosen.sort(key=lambda proposal: secret_draw("order", proposal.cluster.pk))
     return _arranged(rater_queue, singles, chosen, {cluster.pk for cluster in seeds})
+
+
+def _seeds_among(rater_queue: RaterQueue, live: Sequence[Cluster], language: str) -> list[Cluster]:
+    """Clusters that were sent back get no proposal, so the same share of the seeded checks gets none."""
+    plain = [cluster for cluster in live if not note_for_raters(cluster.request)]
+    seeds = rater_queue.seeds_among([cluster.size for cluster in plain], language) if plain or not live else []
+    for place, seed in enumerate(seeds if plain else ()):
+        seed.request = plain[place * len(plain) // len(seeds)].request
+    return seeds
 
 
 def _first_language(rater_queue: RaterQueue, clusters: QuerySet[Cluster]) -> str:
@@ -134,7 +140,7 @@ def _candidates(rater_queue: RaterQueue, clusters: QuerySet[Cluster]) -> list[Cl
     return [
         cluster
         for cluster in first
-        if cluster.pk not in limited or not rater_queue.team.refusal(rater_queue.user, Check.objects.about(cluster))
+        if cluster.pk not in limited or not rater_queue.team.refusal_about(rater_queue.user, cluster)
     ]
 
 

@@ -2,7 +2,7 @@
 
 from clustering.engine.colours import Colour, Reason, settled_colour
 from clustering.models import Check, Cluster, Task
-from clustering.review.team import Team
+from clustering.review.team import Team, has_dispute
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import start_job
 from scoring.models import Job, User
@@ -18,7 +18,8 @@ def lock_cluster(cluster: Cluster, revision: int, user: User) -> None:
     vars(cluster).update(current)
     if holder := holder_of(cluster, besides=user):
         raise InputError(f"{holder} is rating {cluster} just now, so nothing was done.")
-    Team(cluster.item).require_may_change(user, Check.objects.about(cluster))
+    if refusal := Team(cluster.item).refusal_about(user, cluster):
+        raise InputError(refusal)
 
 
 def holder_of(cluster: Cluster, *, besides: User) -> User | None:
@@ -29,7 +30,7 @@ def holder_of(cluster: Cluster, *, besides: User) -> User | None:
 def recolour(cluster: Cluster, user: User) -> None:
     """Colours it by its decision and its open questions. The caller holds the item's lock."""
     decision = cluster.decision()
-    is_questioned = Check.objects.about(cluster).open().exists()
+    is_questioned = has_dispute(cluster) and Check.objects.about(cluster).open().exists()
     if cluster.request and not is_questioned:
         cluster.colour, cluster.reason = Colour.YELLOW, Reason.REQUESTED
     elif decision and not is_questioned:

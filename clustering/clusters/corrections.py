@@ -70,4 +70,14 @@ def separate_decided_members(run: JobAttempt) -> None:
             if Task.objects.leased().filter(cluster=pk).exists():
                 continue
             for variant in list(unread.filter(cluster=pk).values_list("variant", flat=True).distinct()):
-                set_apart(Cluster.objects.get(pk=pk), [variant], run.job.created_by, None)
+                for part in set_apart(Cluster.objects.get(pk=pk), [variant], run.job.created_by, None):
+                    _decide_in_place_of_check(part)
+
+
+def _decide_in_place_of_check(cluster: Cluster) -> None:
+    """A rater who is checking its text has no score left to check. Theirs decides the cluster, and is not refused."""
+    in_hand = Task.objects.filter(item=cluster.item_id, outcome=Task.Outcome.OPEN, kind=Task.Kind.AUDIT)
+    if task := in_hand.filter(response__member__cluster=cluster).first():
+        Task.objects.filter(pk=task.pk).update(
+            kind=Task.Kind.CLUSTER, cluster=cluster, revision=cluster.revision, response=cluster.representative_id
+        )

@@ -11,7 +11,7 @@ from clustering.engine.colours import Colour, Reason
 from clustering.models import Check, Cluster
 from clustering.review.blind_checks import maybe_ask_second_rater
 from clustering.review.hidden_scores import require_no_check_awaited
-from clustering.review.team import parties_to
+from clustering.review.team import has_dispute, parties_to
 from scoring.engine.errors import InputError
 from scoring.models import Item, Rating, User
 from scoring.scores.question_columns import columns_of_question
@@ -28,7 +28,7 @@ def decide_cluster(
     """
     lock_cluster(cluster, revision, user)
     require_no_check_awaited(user, cluster.representative)
-    if questions := list(Check.objects.about(cluster).standing()):
+    if has_dispute(cluster) and (questions := list(Check.objects.about(cluster).standing())):
         return record_ruling(questions, cluster, user, human_score, error_kind)[-1]
     rating = _decide(cluster, user, human_score, error_kind)
     recolour(cluster, user)

@@ -1,7 +1,7 @@
 """Chooses what a rater does next, and leases it to them. It reads stored ranks, and never waits for new ones."""
 
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,11 +11,12 @@ from django.utils import timezone
 
 from clustering.clusters.decisions import waiting_clusters
 from clustering.engine.colours import Reason
-from clustering.models import Check, CheckQuerySet, Cluster, Member, ReviewPlan, Task
+from clustering.models import Check, Cluster, Member, ReviewPlan, Task
 from clustering.review.blind_checks import left_to_sample, random_draw
 from clustering.review.error_level import RandomSample
 from clustering.review.hidden_scores import awaits_check_by, hidden_scores_for
 from clustering.review.seeds import Seeding, choose_seeds, seeding_for, seeds_due, unmet_seeds
+from clustering.review.sending_back import note_for_raters
 from clustering.review.team import Team
 from scoring.db.prepared import prepared
 from scoring.models import FinalScore, Item, Membership, Referral, Response, Role, User
@@ -55,6 +56,12 @@ def _waiting_seconds(item_id: int, user_id: int) -> QuerySet[Check]:
 def _waiting_referrals(item_id: int) -> QuerySet[Referral]:
     # Adding 0 hides the index, as in `waiting_referrals`.
     return Referral.objects.waiting().alias(item_id=F("response__item") + 0).filter(item_id=item_id)[:1]
+
+
+@prepared
+def _members_in_hand(item_id: int, besides_id: int, now: datetime) -> QuerySet[Member]:
+    leased = Task.objects.filter(item=item_id, outcome=Task.Outcome.OPEN, expires_at__gt=now)
+    return Member.objects.filter(pk__in=leased.exclude(rater=besides_id).values("response"))
 
 
 @prepared
@@ -126,8 +133,8 @@ class RaterQueue:
         return choose_seeds(seeds, self.tasks, sizes[:: len(sizes) // due][:due])
 
     def seeded(self, offer: NextTask | None) -> NextTask | None:
-        """Gives the offer, or a seeded check in its place."""
-        if not self.seeding:
+        """Gives the offer, or a seeded check in its place. None stands in for a cluster with a note, having none."""
+        if not self.seeding or (offer and offer.cluster and note_for_raters(offer.cluster.request)):
             return offer
         language = Response.objects.values_list("language", flat=True).get(pk=offer.response_id) if offer else ""
         sizes = [offer.cluster.size if offer.cluster else 1] if offer else []
@@ -163,7 +170,7 @@ class RaterQueue:
         flagged = Check.objects.filter(item=self.item, kind=Check.Kind.FLAG).open().values("response")
         mine = self.membership.in_languages("response__language") & self.is_free("response") & ~Q(response__in=flagged)
         for referral in waiting_referrals(self.item).filter(mine) if has_referrals else ():
-            if self._may_score(referral.response, Check.objects.bearing_on(referral.response)):
+            if self._may_score(referral.response):
                 yield NextTask(Task.Kind.REFERRAL, referral.response_id)
         yield from self._seconds(Check.objects.filter(mine, item=self.item).waiting().exclude(created_by=self.user))
 
@@ -172,7 +179,7 @@ class RaterQueue:
         free = clusters.filter(self.is_free("representative")).select_related("representative")
         while cluster := next(iter(free[:1]), None):
             cluster.item = cluster.representative.item = self.item
-            if self._may_score(cluster.representative, Check.objects.about(cluster)):
+            if not (self.team.refusal_about(self.user, cluster) or awaits_check_by(self.user, cluster.representative)):
                 yield cluster
             free = free.exclude(pk=cluster.pk)
 
@@ -195,7 +202,8 @@ class RaterQueue:
         allowed = self.team.may_check(self.user, Check.Kind.AUDIT, free)
         return (NextTask(Task.Kind.AUDIT, pk) for pk in upcoming if pk in allowed)
 
-    def _may_score(self, response: Response, checks: CheckQuerySet) -> bool:
+    def _may_score(self, response: Response) -> bool:
+        checks = Check.objects.bearing_on(response)
         return not (self.team.refusal(self.user, checks) or awaits_check_by(self.user, response))
 
     def _is_hidden(self, response_id: int) -> bool:
@@ -203,12 +211,17 @@ class RaterQueue:
         return Response.objects.filter(hidden.responses, pk=response_id).exists()
 
     def is_free(self, field: str) -> Q:
-        """Neither leased to someone else, nor skipped by this rater or sent back from them."""
+        """Neither skipped by this rater or sent back from them, nor in a cluster in which someone else has a task.
+
+        One task can settle or reopen a whole cluster, and the score for another would then be refused.
+        """
         leased = Q(outcome=Task.Outcome.OPEN, expires_at__gt=timezone.now()) & ~Q(rater=self.user)
         put_aside = Q(outcome__in=(Task.Outcome.SKIPPED, Task.Outcome.SENT_BACK), rater=self.user)
         outcomes = (Task.Outcome.OPEN, Task.Outcome.SKIPPED, Task.Outcome.SENT_BACK)  # For the index.
         taken = Task.objects.filter(leased | put_aside, item=self.item, outcome__in=outcomes)
-        return ~Q(**{f"{field}__in": taken.values("response")})
+        home = "member__cluster" if field == "pk" else f"{field}__member__cluster"
+        held = [member.cluster_id for member in _members_in_hand(self.item.pk, self.user.pk, timezone.now())]
+        return ~Q(**{f"{field}__in": taken.values("response")}) & ~Q(**{f"{home}__in": held})
 
 
 @transaction.atomic

@@ -9,10 +9,20 @@ from django.utils import timezone
 
 from clustering.clusters.decisions import recolour, withdraw_ruling
 from clustering.models import Check, Task
-from scoring.models import FinalScore, Item, Rating, Referral, User
+from scoring.models import FinalScore, Item, Rating, Referral, Response, User
 from scoring.scores.ratings import cover, supersede
 
 REQUEST = "An earlier score was withdrawn, so this needs a new one."
+
+
+def note_for_raters(request: str) -> str:
+    """Scores that were sent back come in a run, in which a task without their note would be a seeded check."""
+    return "" if request == REQUEST else request
+
+
+def noted_referral(response: Response) -> Referral | None:
+    """Gives the request that a rater is shown with the response. One that was sent back has none, for that reason."""
+    return Referral.objects.waiting().filter(response=response).exclude(note=REQUEST).first()
 
 
 class ScoresToSendBack(NamedTuple):

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from django.db.models import Q, QuerySet
 
-from clustering.models import Check, CheckQuerySet, Member, Move, Task
+from clustering.models import Check, CheckQuerySet, Cluster, Member, Move, Task
+from scoring.db.prepared import prepared
 from scoring.engine.errors import InputError
 from scoring.models import Coverage, FinalScore, Item, Membership, Rating, Response, Role, User
 from scoring.projects.limits import limits_of
@@ -39,6 +40,17 @@ def parties_to(check: Check) -> set[int]:
     # A check that has passed to a copy may have its scores on the response that it came from.
     givers = {rating.created_by_id for rating in (check.first, check.answer) if rating}
     return givers | scorers_of([check.response_id], until=check.answer_id)[check.response_id]
+
+
+@prepared
+def _first_dispute(item_id: int, cluster_id: int) -> QuerySet[Check]:
+    about = Q(cluster=cluster_id) | Q(response__member__cluster=cluster_id)
+    return Check.objects.filter(about, Q(is_disputed=True) | Q(ruling__isnull=False), item=item_id)[:1]
+
+
+def has_dispute(cluster: Cluster) -> bool:
+    """Whether any check about it could be open or ruled on. Every key asks several times, and nearly always gets no."""
+    return bool(_first_dispute(cluster.item_id, cluster.pk))
 
 
 def _has_viewed(user: User, check: Check) -> bool:
@@ -112,6 +124,10 @@ class Team:
                     return "This is flagged for an owner, so only an owner can change its score."
                 return "This score waits for a ruling by someone who had no part in it, so you cannot change it."
         return ""
+
+    def refusal_about(self, user: User, cluster: Cluster) -> str:
+        """The `refusal` for a whole cluster."""
+        return self.refusal(user, Check.objects.about(cluster)) if has_dispute(cluster) else ""
 
     def require_may_change(self, user: User, checks: CheckQuerySet) -> None:
         """Raises `InputError` with the `refusal`, if there is one."""

@@ -20,12 +20,13 @@ from clustering.review import actions
 from clustering.review.queue import RaterQueue, next_task, renew_lease
 from clustering.review.rounds import RatingRound
 from clustering.review.seeds import shown_cluster, shown_contents
+from clustering.review.sending_back import note_for_raters, noted_referral
 from clustering.review.undo import undo_task
 from clustering.views.rounds import CODE_KEYS, about_the_end, is_paused_by_checks, item_parts, round_access, with_parts
 from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
 from scoring.feedback.given import GivenFeedback, read_feedback
-from scoring.models import Code, ErrorKind, Item, Referral
+from scoring.models import Code, ErrorKind, Item
 from scoring.projects.access import Access
 from scoring.scores.ratings import parse_human_score
 
@@ -165,13 +166,14 @@ def _about_task(item: Item, task: Task, access: Access) -> dict[str, Any]:
     }
     if cluster := shown_cluster(task):
         context["cluster"] = cluster
+        context["note"] = note_for_raters(cluster.request)
         context["contents"] = shown_contents(task, cluster)
         if item.pk not in access.limits.seeded:  # Only a live cluster has yellow ones to merge.
             context["similar"] = [
                 (other, display.compared(item, other.representative, response)) for other in _mergeable(cluster)
             ]
     elif task.kind == Task.Kind.REFERRAL:
-        context["referral"] = Referral.objects.waiting().filter(response=response).first()
+        context["referral"] = noted_referral(response)
     elif task.kind == Task.Kind.ADJUDICATION and (check := task.subject):
         context["check"] = check
         context["explained"] = None if access.is_shielded else show_responses(item, [response])[0]

@@ -169,3 +169,16 @@ def test_a_rater_cannot_learn_the_seeded_responses_before_the_checks_are_on(clie
     assert client.get(f"/items/{quiz.pk}/responses/").status_code == 200
     fill(quiz, "seed", 1)
     assert client.get(f"/items/{quiz.pk}/responses/").status_code == 403
+
+
+def test_a_seeded_check_does_not_stand_out_among_scores_that_were_sent_back(client, seeded, owner, ann, bob):
+    for cluster in seeded.clusters.filter(unrated=3):
+        decide(seeded, cluster.representative.key, ann, 1)
+    pause_rater(membership=ann.memberships.get(), by=owner)
+    pause = Pause.objects.get()
+    send_scores_back(pause=pause, by=owner, is_whole=True, digest=preview_sending_back(pause, is_whole=True).digest)
+    client.force_login(bob)
+    assert "withdrawn" not in turn(client, seeded, "next")["html"]
+    assert "withdrawn" not in client.post(f"/items/{seeded.pk}/board/screen/", {"action": "next"}).json()["html"]
+    cards = {(task.kind, bool(task.chances)) for task in open_screen(seeded, bob)}
+    assert cards == {("cluster", False), ("seed", False)}
