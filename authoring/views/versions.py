@@ -18,8 +18,9 @@ from authoring.editor.trial import try_stored
 from authoring.engine.pins import Pin
 from authoring.models import Draft
 from scoring.display.responses import show_prompts
+from scoring.engine.sequences.rubric import SequenceRubric
 from scoring.forms import errors_on
-from scoring.models import Item, RubricVersion, User
+from scoring.models import Item, Role, RubricVersion, User
 from scoring.projects.access import ABILITIES, Ability, Access, item_access
 
 
@@ -128,4 +129,8 @@ def _guide(
     elif isinstance(source, Draft):
         trial = try_stored(source)  # Its rubric has the right answers that it takes from the data.
         context |= {"rubric": trial.rubric, "problems": trial.errors}
+    elif access.role == Role.RATER and isinstance(rubric := source.any_rubric, SequenceRubric):
+        # What it took from the data has the scores of blind checks, of seeded checks and of the qualifying set.
+        written = tuple(reference for reference in rubric.references if not reference.is_seen)
+        context["rubric"] = rubric.changed(references=written)
     return render(request, "authoring/guide.html", context)

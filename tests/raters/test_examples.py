@@ -5,13 +5,14 @@ from clustering.review.blind_checks import left_to_sample
 from raters.examples import Marking, mark_examples, remove_example, usable
 from raters.models import Example, Exercise, SeededCheck
 from raters.proposals import propose_examples
+from scoring.engine.any_rubric import parse_any_rubric
 from scoring.engine.errors import InputError
 from scoring.imports.undo import undo_import
 from scoring.projects.deletion import delete_student
 from scoring.scores.examples import is_given_away
 from tests.clustering.steps import decide
 from tests.raters.steps import access, fill
-from tests.support import import_csv, run_jobs
+from tests.support import import_csv, publish, run_jobs
 
 
 def mark(item, user, purpose, response, score=1, note=""):
@@ -120,3 +121,16 @@ def test_a_teacher_alone_never_meets_qualifying_or_anchors(client, quiz, owner):
         assert not any(
             route in text for route in ("/examples/", "/raters/", "/standard/", "/practice/", "/qualifying/")
         )
+
+
+def test_the_whole_guide_does_not_tell_a_rater_the_scores_of_the_secret_sets(client, quiz, owner, ann):
+    texts = [example.response.text for example in fill(quiz, "qualifying", 20)]
+    quiz.kind = quiz.Kind.SHORT
+    quiz.save()
+    publish(quiz, parse_any_rubric({"kind": "reference", "use_human_scores": True}))
+    shown = {}
+    for user in (owner, ann):
+        client.force_login(user)
+        page = client.get(f"/items/{quiz.pk}/versions/1/guide/").text
+        shown[user] = any(text in page for text in texts)
+    assert shown == {owner: True, ann: False}
