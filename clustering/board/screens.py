@@ -105,18 +105,25 @@ def _choose_cards(rater_queue: RaterQueue) -> list[_Card]:
     proposals = propose_for(item, [*seeds, *candidates], unseen, certain=len(seeds))
     size = screen_size(waiting, has_proposals=any(proposal.chances for proposal in proposals))
     chosen = proposals[: min(max(size - len(singles), len(singles)), room)]
-    if rater_queue.seeding:  # Or the seeded checks would lead their rows.
-        chosen.sort(key=lambda proposal: secret_draw("order", proposal.cluster.pk))
-    return _arranged(rater_queue, singles, chosen, {cluster.pk for cluster in seeds})
+    seeded = {cluster.pk for cluster in seeds}
+    if rater_queue.seeding:
+        chosen = _with_seeds_like_the_rest(chosen, seeded)
+    return _arranged(rater_queue, singles, chosen, seeded)
 
 
 def _seeds_among(rater_queue: RaterQueue, live: Sequence[Cluster], language: str) -> list[Cluster]:
-    """Clusters that were sent back get no proposal, so the same share of the seeded checks gets none."""
-    plain = [cluster for cluster in live if not note_for_raters(cluster.request)]
-    seeds = rater_queue.seeds_among([cluster.size for cluster in plain], language) if plain or not live else []
-    for place, seed in enumerate(seeds if plain else ()):
-        seed.request = plain[place * len(plain) // len(seeds)].request
-    return seeds
+    """None is mixed with clusters that have a note, since it would have none."""
+    sizes = [cluster.size for cluster in live if not note_for_raters(cluster.request)]
+    return rater_queue.seeds_among(sizes, language) if sizes or not live else []
+
+
+def _with_seeds_like_the_rest(chosen: Sequence[CardProposal], seeded: set[int]) -> list[CardProposal]:
+    """Some live cards have no proposal, such as those that were sent back. So the same share of the seeded has none."""
+    seeds = sorted((card for card in chosen if card.cluster.pk in seeded), key=lambda card: bool(card.chances))
+    live = [card for card in chosen if card.cluster.pk not in seeded]
+    bare = round(len(seeds) * sum(not card.chances for card in live) / len(live)) if live else 0
+    mixed = [*(card._replace(chances=()) for card in seeds[:bare]), *seeds[bare:], *live]
+    return sorted(mixed, key=lambda card: secret_draw("order", card.cluster.pk))  # Or they would lead their rows.
 
 
 def _first_language(rater_queue: RaterQueue, clusters: QuerySet[Cluster]) -> str:
