@@ -35,6 +35,7 @@ if _PUBLIC:
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
+MPT_APPS = ("mptsite", "scoring", "authoring", "clustering", "gradebook", "raters", "api")
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -53,13 +54,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
-    "mptsite",
-    "scoring",
-    "authoring",
-    "clustering",
-    "gradebook",
-    "raters",
-    "api",
+    *MPT_APPS,
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

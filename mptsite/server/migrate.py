@@ -15,7 +15,6 @@ from django.utils import timezone
 from mptsite.server.backups import write_backup
 from scoring.engine.errors import InputError
 
-_OWN_APPS = ("scoring", "authoring", "clustering", "gradebook", "api", "mptsite")
 _STARTING_LOCK = 0x4D5054
 
 
@@ -26,6 +25,7 @@ def upgraded_database() -> Iterator[None]:
         if connection.vendor == "postgresql":
             connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_STARTING_LOCK])
         if _is_behind():
+            click.echo("Setting up the database.", err=True)
             call_command("migrate", verbosity=0)
     except DatabaseError as error:
         raise InputError(f"The database cannot be used: {error}") from error
@@ -38,7 +38,7 @@ def upgraded_database() -> Iterator[None]:
 def _is_behind() -> bool:
     executor = MigrationExecutor(connection)
     unknown = executor.loader.applied_migrations.keys() - executor.loader.graph.nodes.keys()
-    if any(app in _OWN_APPS for app, _ in unknown):
+    if any(app in settings.MPT_APPS for app, _ in unknown):
         raise InputError("A later release has upgraded this database. Install that release, or restore a backup.")
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 

@@ -4,10 +4,12 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from types import SimpleNamespace
 
 import pytest
 import yaml
+from django.conf import settings
 
 from mptsite.server import worker
 from tests.servers import ROOT
@@ -22,6 +24,20 @@ def test_compose_passes_on_every_documented_setting():
         environment = services[service]["environment"]
         passed_on = {name for name, value in environment.items() if value is None or f"${{{name}" in value}
         assert documented <= passed_on
+
+
+def wheel_settings():
+    return tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+
+
+def test_the_wheel_has_every_app():
+    assert set(settings.MPT_APPS) <= set(wheel_settings()["packages"])
+
+
+def test_the_image_is_given_all_that_goes_into_the_wheel():
+    wheel = wheel_settings()
+    given = re.findall(r"^!(.+)", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
+    assert {*wheel["packages"], *wheel["force-include"]} <= set(given)
 
 
 def add_python(folder, name, version):

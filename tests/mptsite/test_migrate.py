@@ -73,7 +73,7 @@ def test_a_release_s_database_is_backed_up_migrated_and_opened(release, tmp_path
 def test_a_later_release_s_database_is_refused(tmp_path):
     restore_backup(source=RELEASES[-1], folder=tmp_path)
     with closing(sqlite3.connect(tmp_path / DATABASE)) as database, database:
-        database.execute("INSERT INTO django_migrations (app, name, applied) VALUES ('scoring', '9999', '2030-01-01')")
+        database.execute("INSERT INTO django_migrations (app, name, applied) VALUES ('raters', '9999', '2030-01-01')")
     refused = manage(tmp_path, "-m", "mptsite", "worker")
     assert refused.returncode == 1
     assert refused.stderr[:36] == "Error: A later release has upgraded "
