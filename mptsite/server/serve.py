@@ -45,6 +45,7 @@ def run_install(*, port: int, with_demo: bool, host: str = HOST, with_workers: b
         _check_second_factors()
         declare_queues()
         if with_demo:
+            click.echo("Loading the demo.", err=True)
             load_demo(owner=user)
 
     reverse("projects")  # It imports every view, for which the first visitors would otherwise all wait.
