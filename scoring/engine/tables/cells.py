@@ -11,7 +11,7 @@ from scoring.engine.text import shortened
 MAX_COLUMNS = 2_000
 _RUNNABLE = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _INNER_START = r"([;\t\r\n])"
-_INNER_FORMULA = r"""(?='*[ "]*(?:=|[+\-@][^;\t\r\n]*[(|!]))"""
+_INNER_FORMULA = r"""(?='*+[ "]*+(?:=|[+\-@][^;\t\r\n]*[(|!]))"""
 _UNGUARDED_AFTER = {start: re.compile(start + _INNER_FORMULA) for start in ";\t\r\n"}
 """A search for one character is several times as quick as one for any of four."""
 _GUARDED_INSIDE = re.compile(f"{_INNER_START}'{_INNER_FORMULA}")

@@ -1,7 +1,6 @@
 """Writes CSV, xlsx and JSON Lines, in all of which text stays text."""
 
 import codecs
-import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -53,15 +52,19 @@ def table_chunks(rows: Rows, file_format: Format, *, for_excel: bool = False) ->
 
 def csv_chunks(rows: Rows, delimiter: str = ",") -> Iterator[str]:
     """Every text is quoted, since a spreadsheet may split at another separator, and `a;=1+1;b` then holds a formula."""
-    buffer = io.StringIO()
-    for row in rows:
-        # A line with nothing on it would be no row.
-        buffer.write((delimiter.join(map(_csv_cell, row)) or '""') + "\r\n")
-        if buffer.tell() > _CHUNK:
-            yield buffer.getvalue()
-            buffer.seek(0)
-            buffer.truncate()
-    yield buffer.getvalue()
+    # A line with nothing on it would be no row.
+    return _in_chunks((delimiter.join(map(_csv_cell, row)) or '""') + "\r\n" for row in rows)
+
+
+def _in_chunks(lines: Iterable[str]) -> Iterator[str]:
+    chunk, size = [], 0
+    for line in lines:
+        chunk.append(line)
+        size += len(line)
+        if size > _CHUNK:
+            yield "".join(chunk)
+            chunk, size = [], 0
+    yield "".join(chunk)
 
 
 def _csv_cell(cell: Cell) -> str:
@@ -74,19 +77,13 @@ def _csv_cell(cell: Cell) -> str:
 def _jsonl_chunks(rows: Rows) -> Iterator[str]:
     remaining, encode = iter(rows), json.JSONEncoder(ensure_ascii=False).encode
     names = [name or f"column {number}" for number, name in enumerate(next(remaining, ()), 1)]
-    lines, size = [], 0
-    for row in remaining:
-        lines.append(encode(dict(zip(names, row, strict=True))) + "\n")
-        size += len(lines[-1])
-        if size > _CHUNK:
-            yield _on_own_lines(lines)
-            lines, size = [], 0
-    yield _on_own_lines(lines)
+    lines = (encode(dict(zip(names, row, strict=True))) + "\n" for row in remaining)
+    yield from map(_on_own_lines, _in_chunks(lines))
 
 
-def _on_own_lines(lines: list[str]) -> str:
+def _on_own_lines(lines: str) -> str:
     """JSON lets some characters stand bare at which other programs end a line."""
-    return _LINE_LIKE.sub(lambda found: f"\\u{ord(found[0]):04x}", "".join(lines))
+    return _LINE_LIKE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines)
 
 
 def _xlsx_chunks(rows: Rows) -> Iterator[bytes]:
