@@ -7,7 +7,8 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from clustering.clusters.decisions import recolour, withdraw_ruling
+from clustering.clusters.changing import recolour
+from clustering.clusters.decisions import withdraw_ruling
 from clustering.models import Check, Task
 from scoring.models import FinalScore, Item, Rating, Referral, Response, User
 from scoring.scores.ratings import cover, supersede
