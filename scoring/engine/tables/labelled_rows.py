@@ -22,6 +22,11 @@ _LONGEST_NAME = 6
 _MOST_NAMED = 1_000
 
 
+def _is_label(cell: str) -> bool:
+    """Every label has a letter, and most ids have none."""
+    return bool(cell and not cell.isdigit() and _LABEL.fullmatch(cell))
+
+
 class LabelledRows:
     """`naming` has the places of the columns that name a student, and `text` those that hold a response."""
 
@@ -65,11 +70,11 @@ class LabelledRows:
         for place in self._naming:
             label = cells[place].strip()
             # Beside an id, a short word such as "Key" or "Mode" is a name.
-            if _LABEL.fullmatch(label) and not (is_named and len(label) <= _LONGEST_NAME):
+            if _is_label(label) and not (is_named and len(label) <= _LONGEST_NAME):
                 return place, label
             is_named |= bool(label)
         first = "" if is_named or 0 in self._text else cells[0].strip()
-        return 0, first if _LABEL.fullmatch(first) else ""
+        return 0, first if _is_label(first) else ""
 
     def _part_of(self, label: str, place: int, cells: list[str], texts: list[str]) -> ColumnContent | None:
         others = [cell for at, cell in enumerate(cells) if at not in (place, self._item)]
