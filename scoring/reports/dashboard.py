@@ -53,6 +53,11 @@ class Batches(NamedTuple):
     later: list[Later]
     """Those posted through the API, and then the latest import first."""
 
+    @property
+    def latest_drift(self) -> Drift:
+        """That of the latest batch that is large enough to judge, so that one late response hides no warning."""
+        return next((later.drift for later in self.later if later.drift.is_judged), self.later[0].drift)
+
 
 class DashboardRow(NamedTuple):
     item: Item
