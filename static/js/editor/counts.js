@@ -89,9 +89,9 @@ function remarkOn(path, part, report, siblings, needsNoEffect) {
   return report.isHarmful && type !== "trait" ? "Does more harm than good" : "";
 }
 
-function allowanceOf({ negated, near, phrase, exact }) {
+function allowanceOf({ negated, near, within, phrase, exact }) {
   if (negated) return "accepts only a denial, as in";
-  if (near) return "also accepts words in between and typing errors, as in";
+  if (near) return `also accepts ${within === 0 ? "" : "words in between and "}typing errors, as in`;
   if (phrase) return `also accepts other word endings${exact ? "" : " and typing errors"}, as in`;
   return "also accepts";
 }
