@@ -7,6 +7,7 @@ from fractions import Fraction
 from scoring.engine.answer import Cells
 from scoring.engine.filling.placeholders import placeholder_key
 from scoring.engine.parts.names import part_in_column
+from scoring.engine.prompts.pieces import read_piece
 from scoring.engine.reading.language import number_style
 from scoring.engine.rubric import Rubric, RubricFile
 
@@ -17,6 +18,7 @@ _FRACTION = re.compile(r"(?:(\d+) )?(\d+/0*[1-9]\d*)")
 _COMMA_GROUPS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _DOT_GROUPS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
 _LONGEST_NUMBER = 40
+_LONGEST_MARKUP = 2_000
 
 
 def columns_used(rubric: RubricFile) -> tuple[str, ...]:
@@ -48,9 +50,16 @@ class CellPicker:
         return key in self.columns or (self._has_parts and part_in_column(key) is not None)
 
 
+def plain_cell(cell: str, language: str) -> str:
+    """A cell in LaTeX or MathML as it would be typed. Any other, and one that cannot be read, stays as it is."""
+    has_markup = len(cell) <= _LONGEST_MARKUP and ("\\" in cell or "</" in cell)
+    plain = read_piece(cell, language) if has_markup else None
+    return plain.text.strip() if plain else cell
+
+
 def number_in_cell(cell: str, language: str) -> Fraction | None:
     """The value of "2.5", "2,5", "-3", "$1,200.50" or "3/4". None for all else, and for a cell with two meanings."""
-    text = _GROUP_SIGN.sub("", _CURRENCY.sub(r"\1", cell.strip().replace("−", "-")))
+    text = _GROUP_SIGN.sub("", _CURRENCY.sub(r"\1", plain_cell(cell, language).strip().replace("−", "-")))
     sign = -1 if text.startswith("-") else 1
     digits = text[1:] if text.startswith(("-", "+")) else text
     if len(digits) > _LONGEST_NUMBER or not digits.isascii():

@@ -6,9 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from scoring.engine.filling.columns import number_in_cell
+from scoring.engine.filling.columns import number_in_cell, plain_cell
 from scoring.engine.points import Score
-from scoring.engine.prompts.words import prompt_in_one_line
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 
 _MOSTLY = 0.8
@@ -26,7 +25,6 @@ _UNIT = re.compile(r"(?<=\d) ?(?:[a-zµ°]{1,12}|°?[CFKLNJVW])(?:/[a-z]{1,3})?[
 _MATH = re.compile(r"(?:[\d\s.,;:/+\-−*×÷^=<>()\[\]%$£€¥₹²³√π]|[a-z](?![a-z\d]))+")
 _DATE_OR_TIME = re.compile(r"\d+([-/.])\d+\1\d+|\d:\d\d:\d\d")
 _LONGEST_CELL = 200
-_LONGEST_MARKUP = 2_000
 _WORD = re.compile(r"\w+")
 _LEADS = ("the", "a", "an", "it", "s", "is", "i", "think", "answer", "because", "they", "there", "are", "to")
 
@@ -41,7 +39,7 @@ class Row(NamedTuple):
 
     def number_in(self, column: str) -> float | None:
         """Give the value of a cell, without its unit."""
-        cell = _as_typed(self.cells.get(column, ""), self.language)
+        cell = plain_cell(self.cells.get(column, ""), self.language)[:_LONGEST_CELL]
         number = number_in_cell(_UNIT.sub("", cell).removesuffix("%"), self.language)
         return None if number is None else float(number)
 
@@ -57,14 +55,8 @@ def holds_numbers(cells: Sequence[str]) -> bool:
     return _share(map(_is_math, cells)) >= _MOSTLY
 
 
-def _as_typed(cell: str, language: str = DEFAULT_LANGUAGE) -> str:
-    """The start of a cell, as plain text. A platform may write a question's numbers in LaTeX or MathML."""
-    has_markup = "\\" in cell or "</" in cell
-    return (prompt_in_one_line(cell[:_LONGEST_MARKUP], language) if has_markup else cell)[:_LONGEST_CELL]
-
-
 def _is_math(cell: str) -> bool:
-    bare = _UNIT.sub("", _as_typed(cell))
+    bare = _UNIT.sub("", plain_cell(cell, DEFAULT_LANGUAGE)[:_LONGEST_CELL])
     return any(map(str.isdigit, bare)) and bool(_MATH.fullmatch(bare)) and not _DATE_OR_TIME.search(bare)
 
 

@@ -1,7 +1,9 @@
+from fractions import Fraction
 from random import Random
 
 import pytest
 
+from scoring.engine.filling.columns import number_in_cell
 from scoring.engine.question_columns.evidence import Row
 from scoring.engine.question_columns.formulas import find_formula
 from scoring.engine.question_columns.grounds import Ground, question_columns
@@ -162,3 +164,20 @@ def test_one_common_answer_does_not_clear_a_column_against_other_signs():
     assert ground_of("drawn", cells, scores=[int(cell < 20) for cell in cells]) is Ground.DOUBT
     assert ground_of("price", cells) is Ground.DOUBT
     assert ground_of("drawn", cells) is Ground.UNRELATED
+
+
+@pytest.mark.parametrize(
+    ("cell", "language", "value"),
+    [
+        (r"\( -12 \)", "en", -12),
+        (r"\( 2\frac{1}{3} \)", "en", Fraction(7, 3)),
+        (r"\( 2{,}5 \)", "de", Fraction(5, 2)),
+        ("<math><mfrac><mn>1</mn><mn>250</mn></mfrac></math>", "en", Fraction(1, 250)),
+        ("<math><mfrac><mn>1</mn><mn>250</mn>", "en", None),
+        ("<p>1</p><p>250</p>", "en", None),
+        ("2<sup>3</sup>", "en", None),
+        (r"\( 2 \times 3 \)", "en", None),
+    ],
+)
+def test_a_cell_s_number_may_be_in_markup(cell, language, value):
+    assert number_in_cell(cell, language) == value
