@@ -34,7 +34,10 @@ _PLAINLY_ENGLISH = re.compile(rf"\b(?:{'|'.join(_ENGLISH_WORDS.split())})\b", re
 _COMPARED_LANGUAGES = "en fr de es it pt nl sv da no fi pl cs hu ro tr id vi ru uk el ar he hi th zh ja ko"
 """Among all that the library knows, a short French text may pass for Aragonese."""
 _WORD = re.compile(r"[^\W\d_]+")
-_NO_WORDS = re.compile(r"<[^<>]*>|\\[a-zA-Z]+|\S*[@_]\S*|\b(?:sqrt|sin|cos|tan|log|ln|pi|[ckm][mgl])\b")
+_MARKUP, _SHORT_NAMES = r"<[^<>]*>|\\[a-zA-Z]+", r"\b(?:sqrt|sin|cos|tan|log|ln|pi|[ckm][mgl])\b"
+_NO_WORDS = re.compile(rf"{_MARKUP}|{_SHORT_NAMES}")
+_NO_WORDS_OR_IDS = re.compile(rf"{_MARKUP}|\S*[@_]\S*|{_SHORT_NAMES}")
+"""It is slow, and few texts have an id or an address."""
 _LONGEST_NAME_IN_WORDS, _LONGEST_TEXT, _MOST_TEXTS = 4, 300, 300
 _WORDS_IN_A_PHRASE, _WORDS_IN_A_SENTENCE = 3, 6
 _SURE, _LIKELY = 0.9, 0.6
@@ -105,7 +108,8 @@ def _sample_of(texts: Sequence[str]) -> list[str]:
 
 def _words_of(text: str) -> str:
     """Empty for a name, such as "La Paz", which is the same in a test of any language."""
-    words = _WORD.findall(_NO_WORDS.sub(" ", text[:_LONGEST_TEXT]))
+    no_words = _NO_WORDS_OR_IDS if "@" in text or "_" in text else _NO_WORDS
+    words = _WORD.findall(no_words.sub(" ", text[:_LONGEST_TEXT]))
     is_worded = any(len(word) > 1 for word in words) and not all(word.istitle() for word in words)
     return " ".join(words) if is_worded else ""
 
