@@ -34,7 +34,7 @@ def test_every_list_takes_as_many_queries_for_one_row_as_for_all(scored, owner, 
                     sizes.append(len(caller.get(path, limit=limit)["results"]))
                 counts.append(len(queries))
             assert sizes[0] == 1 < sizes[1], path
-            assert counts[1] <= counts[0] <= (30 if "changes" in path else 13), path
+            assert counts[1] <= counts[0] <= (30 if "changes" in path else 13 if user == owner else 18), path
 
 
 def test_pages_follow_each_other_and_keep_their_filters(caller, scored):

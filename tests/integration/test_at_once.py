@@ -38,10 +38,12 @@ def test_every_score_of_raters_who_work_at_once_is_exported(shared, item_id):
 
     def rate(rater):
         number = shared.raters.index(rater)
-        return [rater.api(f"responses/{row['id']}/ratings/", {"score": number % 3}) for row in responses[number::4]]
+        return [
+            (row["response_id"], str(rater.api(f"responses/{row['id']}/ratings/", {"score": number % 3})["score"]))
+            for row in responses[number::4]
+        ]
 
-    ratings = chain.from_iterable(at_once(shared.raters, rate))
-    given = {rating["response_id"]: str(rating["score"]) for rating in ratings}
+    given = dict(chain.from_iterable(at_once(shared.raters, rate)))
     assert len(given) == 20
     rated = [row for row in exported(shared, item_id) if row["source"] == "direct"]
     assert {row["response_id"]: row["final_score"] for row in rated} == given
