@@ -12,6 +12,7 @@ x-studio: &studio
     # A proxy on the host arrives from Docker's own network. The port is open on loopback alone.
     MPT_TRUSTED_PROXY: "${MPT_TRUSTED_PROXY:-*}"
     # These are passed on if they are set.
+    MPT_OLD_SECRET_KEY:
     MPT_PUBLIC_URL:
     MPT_OIDC_ISSUER:
     MPT_OIDC_CLIENT_ID:

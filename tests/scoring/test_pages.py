@@ -27,6 +27,7 @@ def found(client, url, path):
                 "Findings",
                 "Export",
                 "Members",
+                "Raters",
                 "Audit log",
                 "Delete",
             ],
