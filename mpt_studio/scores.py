@@ -23,6 +23,7 @@ class Scored(NamedTuple):
     spans: list[Mark]
 
 
+@rare_garbage_collection()
 def score(
     rubric: RubricSource,
     responses: Column,
@@ -46,8 +47,7 @@ def score(
             raise InputError(f'This rubric keeps the credit in the column "{column}". Pass that as earlier.')
         before = scores_of("earlier", earlier, len(answers))
         answers = [answer._replace(earlier=score) for answer, score in zip(answers, before, strict=True)]
-    with rare_garbage_collection():
-        return [_scored(result) for result in make_scorer(loaded).score_answers(answers)]
+    return [_scored(result) for result in make_scorer(loaded).score_answers(answers)]
 
 
 def _scored(result: AnyResult) -> Scored:

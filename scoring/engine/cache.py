@@ -8,12 +8,14 @@ from typing import TypeVar
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 _RARELY = 500_000
+_MANY_NEW = 10_000
 
 
 class BoundedCache(dict[Key, Value]):
     """Works out what is missing, and starts afresh when full.
 
-    It is asked once for every word of every response, where `lru_cache` would double the cost of reading.
+    It is asked once for every word of every response, where `lru_cache` would double the cost of reading. Compiled
+    code finds a key three times as fast with `get`, so the busiest loops try that first.
     """
 
     def __init__(self, compute: Callable[[Key], Value], size: int, weigh: Callable[[Key], int] = lambda key: 1) -> None:
@@ -49,4 +51,6 @@ def rare_garbage_collection() -> Iterator[None]:
         yield
     finally:
         if is_often:
+            if gc.get_count()[0] > _MANY_NEW:
+                gc.collect(1)  # One walk makes them old, where Python would take two.
             gc.set_threshold(*before)

@@ -143,7 +143,8 @@ class Explanation:
             mark["start"], mark["end"] = span
             mark["trait"] = trait.name
             mark["rule"] = wording
-            mark["negative"] = evidence.is_negative
+            if evidence.is_negative:
+                mark["negative"] = True
             marks.append(mark)
         return marks
 

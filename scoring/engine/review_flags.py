@@ -29,7 +29,8 @@ _OPTION_IN_WORDS: Final = re.compile(r"[^\W\d]+(?:[ '’-][^\W\d]+)?[,;.]?")
 _LABEL: Final = re.compile(
     r"(?<!\S)\(?([a-h1-9]|i{2,3}|iv|i)(?:\)|[.:](?=\s))|^ *([-•*]) ", re.IGNORECASE | re.MULTILINE
 )
-_MAY_BE_THIRD_LABEL: Final = re.compile(r"[cC3iI][).:]|\n")
+_MAY_HAVE_LABELS: Final = re.compile(r"[).:](?<=[bB2iI].).*?[cC3iI][).:]")
+"""It only saves time: a list has a second and a third label."""
 _LABEL_ORDERS: Final = (list("abcdefgh"), list("123456789"), ["i", "ii", "iii", "iv"])
 _FEWEST_OFFERED: Final = 3
 _FEWEST_LISTED: Final = 4
@@ -90,7 +91,7 @@ def _repeats_an_offer(reading: Reading, wanted: frozenset[float]) -> bool:
     if len(between) != 1:
         return False
     frame = set(between.pop()) - {".", ","}
-    is_small = frame <= words.light | words.subjects | words.copulas
+    is_small = not frame - words.light - words.subjects - words.copulas
     is_offer = frame == {"?"} or (is_small and not frame.isdisjoint(words.copulas))
     values = {value_of(math.node) for math in stated} if is_offer else set()
     return len(values) >= _FEWEST_OFFERED and None not in values and not values <= wanted
@@ -302,7 +303,8 @@ class ReviewFlags:
             return False
         if _LIST_OF_WORDS.fullmatch(reading.kinds):
             return _are_too_many_words([lexeme.word for lexeme in reading.lexemes if lexeme.is_word], self._word_groups)
-        entries = _labelled_entries(reading.plain.text) if _MAY_BE_THIRD_LABEL.search(reading.plain.text) else []
+        text = reading.plain.text
+        entries = _labelled_entries(text) if "\n" in text or _MAY_HAVE_LABELS.search(text) else []
         return len(entries) >= _FEWEST_OFFERED and (
             _are_too_many_words(entries, self._word_groups)
             or _are_numeric_options(entries, reading.lexicon.tag, self._numbers)

@@ -34,6 +34,8 @@ _COMPILED = (
 )
 _LEFT_OUT = ("__init__.py", "language.py", "number_words.py", "patterns.py")
 """These have nothing to gain, or spend their time in other libraries."""
+_DIRECT_CALLS = ("-fvisibility=hidden", "-fno-plt")
+"""Without these, GCC and Clang send every call from one function to another through a table."""
 _MYPY_OPTIONS = (
     "--config-file=",
     # The same code must come out whatever else is installed.
@@ -74,12 +76,13 @@ def _compile(modules: list[Path], folder: Path) -> None:
 
     extensions = mypycify(
         [*_MYPY_OPTIONS, *sorted(map(str, modules))],
-        opt_level=os.environ.get("MYPYC_OPT_LEVEL", "1"),  # Higher levels take much longer to build.
+        opt_level=os.environ.get("MYPYC_OPT_LEVEL", "2"),  # The third takes much longer to build.
         debug_level="0",
         group_name=GROUP,
     )
     for extension in extensions:  # A new compiler's warnings are no reason to go without.
         extension.extra_compile_args = [flag for flag in extension.extra_compile_args if flag != "-Werror"]
+        extension.extra_compile_args += () if os.name == "nt" else _DIRECT_CALLS
     arguments = ["--quiet", "build_ext", "--build-lib", str(folder), "--parallel", "2"]
     setup(name=GROUP, packages=[], ext_modules=extensions, script_args=arguments)
 

@@ -12,7 +12,6 @@ _COMBINING: Final = "\u0300-\u036f\u20d0-\u20ff"
 _STROKED: Final = rf"(?>(?:[^{_COMBINING}{OPENERS}{END}][{_COMBINING}]*?[{STROKES}][{_COMBINING}]*+)+)"
 _STROKED_RUN: Final = re.compile(_STROKED)
 _STROKE: Final = re.compile(f"[{STROKES}]")
-_SIGN: Final = re.compile(rf"[{STROKES}]|~~|\[[sS]")
 _STRUCK_OUT: Final = re.compile(
     rf"""(?P<stroked>{_STROKED})
       | (?<![\w~])~~(?P<markdown>[^~\s][^~\n]*+)(?<!\s)~~(?!~)
@@ -25,7 +24,7 @@ _OPERATORS: Final = frozenset("+-−×*·⋅÷/")
 
 def with_strikes_marked(seen: SeenText) -> SeenText:
     """Makes a struck part of each run of combining strokes, of Markdown's ~~48~~ and of BBCode's [s]48[/s]."""
-    if not _SIGN.search(seen.text):
+    if not _may_be_struck(seen.text):
         return seen
     writer = SeenWriter(seen)
     position = 0
@@ -37,6 +36,10 @@ def with_strikes_marked(seen: SeenText) -> SeenText:
         writer.put(text, *found.span())
     writer.copy(position, len(seen.text))
     return writer.finished()
+
+
+def _may_be_struck(text: str) -> bool:
+    return "~~" in text or "[s" in text or "[S" in text or (not text.isascii() and bool(_STROKE.search(text)))
 
 
 def as_strokes(text: str) -> str:

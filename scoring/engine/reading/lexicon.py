@@ -174,7 +174,7 @@ class Lexicon:
         chunks = (text + "\0\n").replace(" ", "\0 ").replace(" \0", " ").split("\0")
         lexemes: list[Lexeme] = []
         for chunk in chunks:
-            for lexeme in self._chunks[chunk]:
+            for lexeme in self._chunks.get(chunk) or self._chunks[chunk]:
                 lexemes.append(lexeme)
         return lexemes
 

@@ -53,17 +53,20 @@ def respelled(text: str, style: NumberStyle) -> str:
     """The text as it is cut into lexemes."""
     if "\n" in text:
         text = _NEXT_SOLUTION.sub(_in_one_line, with_columns_in_line(text, style))
-    if _MAY_SWAP.search(text):
-        text = _OUTWARD_BRACKETS.sub(_with_round_brackets, text)
-        text = _SET_BUILDER.sub(_condition_alone, text)
-        text = _EITHER_SIGN.sub(lambda found: "±".rjust(len(found[0])), text)
-        text = _APPROACH.sub(_with_bound, text)
-        text = _CONSTANT.sub(lambda found: "C".rjust(len(found[0])), text)
-        text = _SPOKEN_PERIOD.sub(lambda found: f"{found[1]}({found[2]})".ljust(len(found[0])), text)
-        if style.dot_groups:  # Spanish pupils write 2'5 for 2,5.
-            text = _RAISED_COMMA.sub(",", text)
-        for pattern, usual in _SWAPS:
-            text = pattern.sub(usual, text)
+    return _swapped(text, style) if _MAY_SWAP.search(text) else text
+
+
+def _swapped(text: str, style: NumberStyle) -> str:
+    text = _OUTWARD_BRACKETS.sub(_with_round_brackets, text)
+    text = _SET_BUILDER.sub(_condition_alone, text)
+    text = _EITHER_SIGN.sub(lambda found: "±".rjust(len(found[0])), text)
+    text = _APPROACH.sub(_with_bound, text)
+    text = _CONSTANT.sub(lambda found: "C".rjust(len(found[0])), text)
+    text = _SPOKEN_PERIOD.sub(lambda found: f"{found[1]}({found[2]})".ljust(len(found[0])), text)
+    if style.dot_groups:  # Spanish pupils write 2'5 for 2,5.
+        text = _RAISED_COMMA.sub(",", text)
+    for pattern, usual in _SWAPS:
+        text = pattern.sub(usual, text)
     return text
 
 

@@ -6,7 +6,7 @@ as short as its meaning allows, its ordinary words are replaced by one stand-in,
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Final, Self, TypeVar
+from typing import Final, TypeVar
 
 from scoring.engine.cache import BoundedCache
 from scoring.engine.reading.attempt import DOUBTS, Ambiguity, Attempt
@@ -112,10 +112,10 @@ class Stretch:
                     roots = [root for root in roots if root.unit or not root.is_literal]
                 self.alternatives += [(ambiguity, root) for root in roots]
 
-    @classmethod
-    def of(cls, attempt: Attempt, statements: list[Statement]) -> Self:
+    @staticmethod
+    def of(attempt: Attempt, statements: list[Statement]) -> "Stretch":
         """For statements that are read already."""
-        return cls(attempt.lexemes, attempt.lexicon, _read=(attempt, statements))
+        return Stretch(attempt.lexemes, attempt.lexicon, _read=(attempt, statements))
 
 
 def _joined(attempt: Attempt, statements: list[Statement]) -> list[Statement]:

@@ -134,7 +134,7 @@ class PhraseIndex:
 
     def places(self, lexemes: list[Lexeme]) -> dict[int, list[tuple[int, int]]]:
         """The same, by rule."""
-        meanings = [self._meanings[lexeme] for lexeme in lexemes]
+        meanings = [self._meanings.get(lexeme) or self._meanings[lexeme] for lexeme in lexemes]
         places = _places_as_written(lexemes, meanings)
         mended = self._split_words(lexemes, meanings)
         if not mended:

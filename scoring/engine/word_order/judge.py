@@ -116,10 +116,15 @@ class Weigher:
     def __init__(self, weights: Weights | None, kinds: WordKinds, negative_factor: int = 1) -> None:
         self._has_weights = weights is not None
         self._negative_factor = negative_factor
-        self.words: BoundedCache[str, _Word] = BoundedCache(lambda text: _Word(text, kinds, weights or {}), size=50_000)
+        self._words: BoundedCache[str, _Word] = BoundedCache(
+            lambda text: _Word(text, kinds, weights or {}), size=50_000
+        )
+
+    def word(self, text: str) -> _Word:
+        return self._words.get(text) or self._words[text]
 
     def effect(self, before: _Word, word: _Word) -> _Effect:
-        """Of two of its `words` that stand side by side."""
+        """Of two of its words that stand side by side."""
         kind = word.kind
         weight = 0
         for after in before.weights_after:
@@ -153,7 +158,7 @@ def measure(pieces: list[Piece], kinds: WordKinds, weigh: Weigher | None) -> Mea
     weight = of_opening = of_phrases = numbers = 0
     steps = []
     for at, (before, word) in enumerate(pairs):
-        added, to_phrases, to_words, to_numbers = weigher.effect(weigher.words[before], weigher.words[word])
+        added, to_phrases, to_words, to_numbers = weigher.effect(weigher.word(before), weigher.word(word))
         weight += added
         if at < opening:
             of_opening += added

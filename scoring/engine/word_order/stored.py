@@ -5,15 +5,13 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-_WEIGHT = re.compile(r"(\S+) ([-+]\d{1,3})")
+_WEIGHTS = re.compile(r"\S*[^\s,] [-+]\d{1,3}(?:, \S*[^\s,] [-+]\d{1,3})*")
 
 
 def read_weights(line: str) -> dict[str, int]:
-    """Reads "answer +12, same +9". Raises `ValueError` if it is written otherwise."""
-    found = [_WEIGHT.fullmatch(entry) for entry in line.split(", ")]
-    if not all(found):
-        raise ValueError('must be words with their weights, such as "answer +12, same -9"')
-    return {entry[1]: int(entry[2]) for entry in found if entry}
+    """Reads a line that has been checked, such as "answer +12, same +9"."""
+    parts = line.replace(", ", " ").split(" ")
+    return dict(zip(parts[::2], map(int, parts[1::2]), strict=True))
 
 
 def write_weights(weights: dict[str, int]) -> str:
@@ -22,7 +20,8 @@ def write_weights(weights: dict[str, int]) -> str:
 
 
 def _checked(line: str) -> str:
-    read_weights(line)
+    if not _WEIGHTS.fullmatch(line):
+        raise ValueError('must be words with their weights, such as "answer +12, same -9"')
     return line
 
 

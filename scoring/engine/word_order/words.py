@@ -126,7 +126,8 @@ def pieces_of(reading: Reading) -> list[Piece]:
     has_characters = is_unspaced(reading.plain.text)
     for at in range(1, len(lexemes)):
         if lexemes[at].spaced or _is_cut_unspaced(reading, start, at, has_characters=has_characters):
-            if piece := piece_of[tuple(lexemes[start:at])]:
+            between = tuple(lexemes[start:at])
+            if piece := piece_of.get(between) or piece_of[between]:
                 pieces.append(piece)
             start = at
     return pieces
