@@ -76,7 +76,7 @@ def cluster(
     by_language = {answer.language: examples for answer in answers}
     chosen = sentence_model()
     context = ItemContext(max_score, by_language, symbols=Symbols(symbols), embed=chosen.embed)
-    clustered = review.cluster(entries, Symbols(symbols), min_score=lowest, context=context, **settings)
+    clustered = review.cluster(entries, Symbols(symbols), min_score=lowest, context=context, cores=1, **settings)
     if chosen.warning:
         warnings.warn(chosen.warning, stacklevel=2)
     return clustered

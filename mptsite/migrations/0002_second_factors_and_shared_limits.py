@@ -1,8 +1,10 @@
+from typing import Any
+
 from allauth.mfa.utils import encrypt
 from django.db import migrations, models
 
 
-def encrypt_keys(apps, schema_editor):
+def encrypt_keys(apps: Any, schema_editor: Any) -> None:
     for authenticator in apps.get_model("mfa", "Authenticator").objects.all():
         for place in authenticator.data.keys() & {"secret", "seed"}:
             authenticator.data[place] = encrypt(authenticator.data[place])

@@ -81,8 +81,8 @@ def _compile(modules: list[Path], folder: Path) -> None:
         group_name=GROUP,
     )
     for extension in extensions:  # A new compiler's warnings are no reason to go without.
-        extension.extra_compile_args = [flag for flag in extension.extra_compile_args if flag != "-Werror"]
-        extension.extra_compile_args += () if os.name == "nt" else _DIRECT_CALLS
+        flags = [flag for flag in extension.extra_compile_args if flag != "-Werror"]
+        extension.extra_compile_args = flags if os.name == "nt" else [*flags, *_DIRECT_CALLS]
     arguments = ["--quiet", "build_ext", "--build-lib", str(folder), "--parallel", "2"]
     setup(name=GROUP, packages=[], ext_modules=extensions, script_args=arguments)
 

@@ -234,7 +234,7 @@ def group_of(observed: Observed, by: str) -> str:
 
 
 def _least_lcs(spelled: str, others: list[str]) -> float:
-    return float(process.extractOne(spelled, others, scorer=Indel.normalized_distance)[1])
+    return float(process.extract(spelled, others, scorer=Indel.normalized_distance, limit=1)[0][1])
 
 
 def _least_length(spelled: str, others: list[str]) -> float:
