@@ -7,7 +7,8 @@ from scoring.engine.points import Score
 from scoring.engine.rubric import Rubric
 from scoring.feedback.given import rubric_with_traits
 from scoring.feedback.vetted import passed, vetted_wordings
-from scoring.models import FinalScore, Item
+from scoring.models import FinalScore, Item, MachineScore
+from scoring.scores.machine import scorer_of
 
 
 class RubricOpinion(NamedTuple):
@@ -43,11 +44,18 @@ def reasons_for(
 def reasons_of(final: FinalScore, item: Item) -> Reasons:
     """`reasons_for` a final score."""
     machine, rating = final.machine, final.rating
-    opinion = RubricOpinion(machine.score, machine.traits, machine.feedback) if machine else None
+    opinion = RubricOpinion(machine.score, _traits_in_order(machine), machine.feedback) if machine else None
     if not rating:
         return reasons_for(item, opinion, rated=None)
     vetted = vetted_wordings([final.pk]) if rating.comment else {}
     return reasons_for(item, opinion, rated=(rating.score, rating.traits, passed(rating.comments, final.pk, vetted)))
+
+
+def _traits_in_order(machine: MachineScore) -> dict[str, int]:
+    """That of their rubric. PostgreSQL gives the keys of stored JSON back in an order of its own."""
+    rubric = scorer_of(machine.version).rubric if len(machine.traits) > 1 else None
+    names = [trait.name for trait in rubric.traits] if isinstance(rubric, Rubric) else []
+    return {name: machine.traits[name] for name in (*names, *machine.traits) if name in machine.traits}
 
 
 def _messages(rubric: Rubric, ticked: list[str]) -> list[str]:

@@ -246,3 +246,11 @@ def test_the_reply_to_a_new_response_is_what_is_then_read_back(caller, scored):
     ]
     new, again = (batch(caller, scored, rows).json()["results"] for _ in range(2))
     assert [reply | {"outcome": "unchanged"} for reply in new] == again
+
+
+def test_earned_traits_come_in_the_order_of_the_rubric_however_they_are_stored(caller, scored):
+    caller.deliver(scored, "a", "2*16 = 32, so 48")
+    names = [trait.name for trait in scored.version.rubric.traits]
+    MachineScore.objects.filter(response__key="a").update(traits=dict.fromkeys(reversed(names), 1))
+    assert len(names) > 1
+    assert caller.deliver(scored, "a", "2*16 = 32, so 48")["reasons"]["traits"] == names
