@@ -10,6 +10,7 @@ from django.dispatch import receiver
 from clustering.engine.colours import Colour
 from clustering.models import Member
 from raters.models import Assignment, Example, ExampleQuerySet
+from scoring.db.prepared_values import prepared_values
 from scoring.engine.errors import InputError
 from scoring.engine.points import Score
 from scoring.engine.text import shortened
@@ -110,18 +111,23 @@ def remove_example(*, example: Example) -> None:
 
 
 @receiver(finding_examples)
-def responses_of_examples(item: Item, revealed_only: bool, **_: object) -> QuerySet[Response]:
+def responses_of_examples(item_id: int, revealed_only: bool, **_: object) -> QuerySet[Response]:
     """Gives them as a query that has yet to run."""
-    examples = Example.objects.filter(item=item)
+    examples = Example.objects.filter(item=item_id)
     return Response.objects.filter(pk__in=(examples.revealed() if revealed_only else examples).values("response"))
 
 
 @receiver(finding_blind_work)
 def secret_examples(item: Item, user: User, **_: object) -> set[int]:
     """Gives the responses of the qualifying set and the seeded checks, whose final scores no rater may see."""
-    is_rater = Q(item__project__memberships__user=user, item__project__memberships__role=Role.RATER)
-    examples = Example.objects.filter(is_rater, IS_SETTLED, item=item).exclude(purpose__in=Example.REVEALING)
-    return set(examples.values_list("response", flat=True))
+    return set(_secret_examples(item.pk, user.pk))
+
+
+@prepared_values
+def _secret_examples(item_id: int, user_id: int) -> QuerySet[Example, int]:
+    is_rater = Q(item__project__memberships__user=user_id, item__project__memberships__role=Role.RATER)
+    examples = Example.objects.filter(is_rater, IS_SETTLED, item=item_id).exclude(purpose__in=Example.REVEALING)
+    return examples.values_list("response", flat=True)
 
 
 @receiver(checking_undo)

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, QuerySet
 from django.dispatch import receiver
 
 from clustering.models import Task
-from raters.models import Assignment, Attempt, Example, Pause
+from raters.models import Assignment, Attempt, Example, Pause, Standard
 from raters.standards import Standards
 from scoring.db.prepared import prepared
-from scoring.models import Event, Item, Membership, User
+from scoring.db.prepared_values import IdSet, id_set, prepared_exists, prepared_values
+from scoring.models import Event, Item, Membership, Project, User
 from scoring.projects.audit_log import record
 from scoring.projects.limits import RaterLimits
 from scoring.projects.members import choose_languages
@@ -26,37 +27,55 @@ def _open_pauses(project_id: int) -> QuerySet[Pause]:
     return Pause.objects.filter(project=project_id, ended_at=None)
 
 
-@prepared
-def _first_assignment(project_id: int) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(project=project_id)[:1]
-
-
 def _seeds(project_id: int) -> QuerySet[Example]:
     return Example.objects.filter(item__project=project_id, purpose=Example.Purpose.SEED)
 
 
-@prepared
-def _first_seed(project_id: int) -> QuerySet[Example]:
-    return _seeds(project_id)[:1]
+@prepared_exists
+def _has_limits(project_id: int) -> QuerySet[Project]:
+    """Every request of a rater asks, and most projects have none."""
+    standards = Exists(Standard.objects.filter(project=project_id))
+    pauses = Exists(Pause.objects.filter(project=project_id, ended_at=None))
+    assignments = Exists(Assignment.objects.filter(project=project_id))
+    return Project.objects.filter(standards | pauses | assignments | Exists(_seeds(project_id)), pk=project_id)
+
+
+@prepared_values
+def _assigned(project_id: int, rater_ids: IdSet) -> QuerySet[Assignment, tuple[int, int]]:
+    return Assignment.objects.filter(project=project_id, rater__any_of=rater_ids).values_list("rater", "items")
+
+
+@prepared_values
+def _passes(project_id: int, rater_ids: IdSet) -> QuerySet[Attempt, tuple[int, int | None]]:
+    attempts = Attempt.objects.filter(project=project_id, rater__any_of=rater_ids)
+    return attempts.filter(is_passed=True, is_set_aside=False).values_list("rater", "item")
+
+
+@prepared_values
+def _item_ids(project_id: int) -> QuerySet[Item, int]:
+    return Item.objects.filter(project=project_id).values_list("pk", flat=True)
+
+
+@prepared_values
+def _items_with_seeds(project_id: int) -> QuerySet[Example, int]:
+    return _seeds(project_id).values_list("item", flat=True).distinct()
 
 
 @receiver(limiting_raters)
 def find_limits(project_id: int, rater_ids: Collection[int], **_: object) -> dict[int, RaterLimits]:
     """Gives the limits of those raters who may have any."""
-    theirs = {"project": project_id, "rater__in": rater_ids}
+    if not _has_limits(project_id):
+        return {}
     standards = Standards(project_id)
     pauses = {(pause.rater_id, pause.item_id) for pause in _open_pauses(project_id)}
-    if not (standards.stored or pauses or _first_assignment(project_id) or _first_seed(project_id)):
-        return {}
     assigned: dict[int, set[int]] = defaultdict(set)
-    for rater_id, item_id in Assignment.objects.filter(**theirs).values_list("rater", "items"):
+    for rater_id, item_id in _assigned(project_id, id_set(rater_ids)):
         assigned[rater_id].add(item_id)
-    by_item = {pk: standards.of(pk) for pk in Item.objects.filter(project=project_id).values_list("pk", flat=True)}
-    passes = set()
-    if any(standard.needs_pass for standard in by_item.values()):
-        passes = set(Attempt.objects.filter(is_passed=True, is_set_aside=False, **theirs).values_list("rater", "item"))
+    by_item = {pk: standards.of(pk) for pk in _item_ids(project_id)}
+    needs_pass = any(standard.needs_pass for standard in by_item.values())
+    passes = set(_passes(project_id, id_set(rater_ids))) if needs_pass else set()
     # Before the checks are turned on, a rater who browsed could learn which responses they will be.
-    with_seeds = set(_seeds(project_id).values_list("item", flat=True).distinct())
+    with_seeds = set(_items_with_seeds(project_id))
     limits = {}
     for rater_id in rater_ids:
         mine = {pk: standard for pk, standard in by_item.items() if pk in assigned.get(rater_id, by_item)}

@@ -11,8 +11,9 @@ from raters.examples import IS_SETTLED, Likeness, usable
 from raters.models import Example, Exercise, Pause, SeededCheck, Standard
 from raters.pauses import begin_pause
 from raters.standards import Standards
+from scoring.db.prepared_values import prepared_exists, prepared_values
 from scoring.engine.points import Score
-from scoring.models import Item, Project, Role, User
+from scoring.models import Item, Membership, Project, Role, User
 from scoring.signals import finding_seeds, judging_rater, seed_scored, seed_undone
 
 
@@ -20,7 +21,7 @@ from scoring.signals import finding_seeds, judging_rater, seed_scored, seed_undo
 def seeds_for(item: Item, user: User, **_: object) -> Seeding | None:
     """A rater never gets one that they marked in another role, or met in a qualifying set."""
     share = Standards(item.project_id).of(item.pk).seed_share
-    if not share or not user.memberships.filter(project=item.project_id, role=Role.RATER).exists():
+    if not share or not _is_rater(user.pk, item.project_id):
         return None
 
     def response_ids() -> set[int]:
@@ -29,6 +30,11 @@ def seeds_for(item: Item, user: User, **_: object) -> Seeding | None:
         return set(examples.values_list("response", flat=True)) - met.among(examples)
 
     return Seeding(share, response_ids)
+
+
+@prepared_exists
+def _is_rater(user_id: int, project_id: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(user=user_id, project=project_id, role=Role.RATER)
 
 
 @receiver(seed_scored)
@@ -60,8 +66,7 @@ def _pauses_under(standard: Standard, rater: User) -> QuerySet[Pause]:
 @receiver(judging_rater)
 def judge(project: Project, user: User, spared: int | None, **_: object) -> bool:
     """Takes the rater's new checks into the sequential test. Gives whether that has paused them."""
-    waiting = SeededCheck.objects.filter(rater=user, is_judged=False, item__project=project).exclude(task=spared or 0)
-    if not (new := dict(waiting.values_list("pk", "item"))):
+    if not (new := dict(_unjudged(project.pk, user.pk, spared or 0))):
         return False
     with transaction.atomic():
         if not SeededCheck.objects.filter(pk__in=new, is_judged=False).update(is_judged=True):
@@ -72,6 +77,12 @@ def judge(project: Project, user: User, spared: int | None, **_: object) -> bool
         for pause in filter(None, pauses):
             begin_pause(pause)
     return any(pauses)
+
+
+@prepared_values
+def _unjudged(project_id: int, user_id: int, spared_id: int) -> QuerySet[SeededCheck, tuple[int, int]]:
+    waiting = SeededCheck.objects.filter(rater=user_id, is_judged=False, item__project=project_id)
+    return waiting.exclude(task=spared_id).values_list("pk", "item")
 
 
 def _pause_for(standards: Standards, standard: Standard, rater: User, first_new: int) -> Pause | None:

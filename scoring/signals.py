@@ -47,7 +47,7 @@ limiting_raters = Signal()
 """With `project_id` and `rater_ids`. Its one receiver returns each rater's `RaterLimits`, by id."""
 
 finding_examples = Signal()
-"""With `item` and `revealed_only`. Its one receiver returns a query of the responses that are examples for raters."""
+"""With `item_id` and `revealed_only`. Its one receiver returns a query of the responses that are raters' examples."""
 
 finding_seeds = Signal()
 """With `item` and `user`. Its one receiver returns a `Seeding`, or None if the user's work there is not seeded."""

@@ -128,7 +128,9 @@ def _with_seeds_like_the_rest(chosen: Sequence[CardProposal], seeded: set[int]) 
 
 def _first_language(rater_queue: RaterQueue, clusters: QuerySet[Cluster]) -> str:
     """It is empty if no cluster is left for the rater."""
-    first = next(rater_queue.scorable(_by_urgency(clusters)), None)
+    in_order = _by_urgency(clusters).select_related("representative")
+    while (first := in_order.first()) and not rater_queue.may_decide(first):
+        in_order = in_order.exclude(pk=first.pk)
     return first.language if first else ""
 
 

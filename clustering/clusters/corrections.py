@@ -3,7 +3,7 @@
 from django.db.models import Count, F, OuterRef, QuerySet, Subquery
 
 from clustering.clusters.question_columns import REOPENING
-from clustering.clusters.split_merge import move_members, set_apart
+from clustering.clusters.split_merge import move_within_job, set_apart
 from clustering.clusters.variants import renew_digests, set_strangers_apart, strangers_in
 from clustering.models import Check, Cluster, Member, Task
 from scoring.jobs.runner import JobAttempt
@@ -32,7 +32,7 @@ def _reunite(item: Item, copies: QuerySet[Member], run: JobAttempt) -> None:
     strays = copies.exclude(cluster=first.cluster).exclude(pk__in=leading.values("pk"))
     for source in Cluster.objects.filter(pk__in=strays.values("cluster")):
         leaving = list(strays.filter(cluster=source).select_related("response"))
-        move_members(leaving, source, first.cluster, run.job.created_by, None)
+        move_within_job(leaving, source, first.cluster, run.job.created_by)
 
 
 def renew_copies(run: JobAttempt) -> None:

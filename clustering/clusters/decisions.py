@@ -3,19 +3,26 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from clustering.clusters.changing import lock_cluster, recolour
+from clustering.clusters.changing import COLOUR_FIELDS, lock_cluster, members_of, recolour, set_colour
 from clustering.clusters.variants import set_strangers_apart
 from clustering.engine.colours import Colour, Reason
-from clustering.models import Check, Cluster
+from clustering.models import Check, Cluster, Member
 from clustering.review.blind_checks import maybe_ask_second_rater
 from clustering.review.hidden_scores import require_no_check_awaited
-from clustering.review.team import has_dispute, parties_to
+from clustering.review.team import parties_to
+from scoring.db.bulk import insert_rows
+from scoring.db.prepared import prepared
+from scoring.db.prepared_values import IdSet, id_set, prepared_exists
 from scoring.engine.errors import InputError
-from scoring.models import Item, Rating, User
+from scoring.jobs.queue import start_job
+from scoring.models import Item, Job, Rating, User
 from scoring.scores.question_columns import columns_of_question
 from scoring.scores.ratings import HumanScore, adjudicate, cover, cover_afresh, record_rating, supersede
+
+IS_WAITING = Q(colour=Colour.YELLOW, unrated__gt=0) & ~Q(reason=Reason.QUESTIONED)
+"""Selects the clusters that need a rater, as against an adjudicator."""
 
 
 @transaction.atomic
@@ -26,12 +33,21 @@ def decide_cluster(
 
     If the cluster is in question or has been ruled on, the decision is a ruling.
     """
-    lock_cluster(cluster, revision, user)
+    return decide_locked(cluster, lock_cluster(cluster, revision, user), user, human_score, error_kind)
+
+
+def decide_locked(
+    cluster: Cluster, standing: Sequence[Check], user: User, human_score: HumanScore, error_kind: str
+) -> Rating:
+    """The work of `decide_cluster`. The caller holds the item's lock, and has `standing` from `require_may_change`."""
     require_no_check_awaited(user, cluster.representative)
-    if has_dispute(cluster) and (questions := list(Check.objects.about(cluster).standing())):
-        return record_ruling(questions, cluster, user, human_score, error_kind)[-1]
+    if standing:
+        return record_ruling(standing, cluster, user, human_score, error_kind)[-1]
     rating = _decide(cluster, user, human_score, error_kind)
-    recolour(cluster, user)
+    # Nothing is in question, and the decision has just settled every member, so most of `recolour` is not needed.
+    set_colour(cluster, rating, is_questioned=False)
+    cluster.save(update_fields=COLOUR_FIELDS)
+    start_job(item=cluster.item, kind=Job.Kind.CLUSTER, user=user)
     maybe_ask_second_rater(rating, cluster)
     return rating
 
@@ -71,10 +87,9 @@ def record_ruling(
         check.decision = decision
         check.is_independent &= user.pk not in parties_to(check)
         check.save(update_fields=["ruling", "decision", "is_independent"])
-    for check in checks:
-        recolour_around(check, user)
-    if cluster:
-        cluster.refresh_from_db()
+    for recoloured in _recolour_around(checks, user):
+        if cluster and recoloured == cluster:
+            vars(cluster).update({name: getattr(recoloured, name) for name in COLOUR_FIELDS})
     return [*rulings.values(), *filter(None, [decision])]
 
 
@@ -100,14 +115,28 @@ def _withdraw_decision(cluster: Cluster, decision: Rating, user: User) -> None:
 
 def recolour_around(check: Check, user: User) -> None:
     """The cluster that a question is about, and the one that its response is in, if that is another."""
-    known = [pk for pk in (check.cluster_id, _home_of(check)) if pk]
-    for cluster in Cluster.objects.filter(pk__in=known):
+    _recolour_around([check], user)
+
+
+def _recolour_around(checks: Sequence[Check], user: User) -> list[Cluster]:
+    """Gives the clusters, as they then are."""
+    asked_about = id_set(check.cluster_id for check in checks if check.cluster_id)
+    clusters = _clusters_or_homes(asked_about, id_set(check.response_id for check in checks))
+    for cluster in clusters:
+        cluster.item = checks[0].item
         recolour(cluster, user)
+    return clusters
+
+
+@prepared
+def _clusters_or_homes(cluster_ids: IdSet, response_ids: IdSet) -> QuerySet[Cluster]:
+    homes = Member.objects.filter(pk__any_of=response_ids).values("cluster")
+    return Cluster.objects.filter(pk__in=homes.union(Cluster.objects.filter(pk__any_of=cluster_ids).values("pk")))
 
 
 def waiting_clusters(item: Item) -> QuerySet[Cluster]:
     """Those that need a rater, as against an adjudicator."""
-    return item.clusters.filter(colour=Colour.YELLOW, unrated__gt=0).exclude(reason=Reason.QUESTIONED)
+    return item.clusters.filter(IS_WAITING)
 
 
 def next_to_rate(item: Item, after: Cluster | None = None) -> Cluster | None:
@@ -119,19 +148,21 @@ def next_to_rate(item: Item, after: Cluster | None = None) -> Cluster | None:
     return waiting.first()
 
 
-def _home_of(check: Check) -> int | None:
-    return Cluster.objects.filter(members=check.response_id).values_list("pk", flat=True).first()
-
-
 def _decide(cluster: Cluster, user: User, human_score: HumanScore, error_kind: str) -> Rating:
     set_strangers_apart(cluster, columns_of_question(cluster.item), user)
     rating = record_rating(cluster.representative, Rating.Source.CLUSTER, user, human_score, error_kind)
-    cluster.decisions.add(rating)
+    insert_rows(Cluster.decisions.through, ["cluster", "rating"], [(cluster.pk, rating.pk)])
     if cluster.request:
         cluster.answered_request = cluster.request
         cluster.request_answer = rating
         cluster.request = ""
         cluster.save(update_fields=["request", "answered_request", "request_answer"])
-    cover_afresh(rating, cluster.member_ids())
-    cluster.checks.waiting().delete()  # They were to check the decision that this one replaces.
+    cover_afresh(rating, members_of(cluster.pk))
+    if _has_waiting_checks(cluster.pk):  # They were to check the decision that this one replaces.
+        cluster.checks.waiting().delete()
     return rating
+
+
+@prepared_exists
+def _has_waiting_checks(cluster_id: int) -> QuerySet[Check]:
+    return Check.objects.filter(cluster=cluster_id).waiting()

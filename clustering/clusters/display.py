@@ -1,14 +1,16 @@
 """How the review pages draw responses. Whatever depends on an item's kind is here."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
-from django.db.models import Count, Max, Min
+from django.db.models import Count, Max, Min, QuerySet
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from rapidfuzz.distance import Indel
 
-from clustering.models import Cluster
+from clustering.models import Cluster, Member
+from scoring.db.prepared import prepared
+from scoring.db.prepared_values import IdSet, id_set, prepared_values
 from scoring.display.rating import student_numbers
 from scoring.display.responses import Shown, show_responses
 from scoring.display.sequences import ShownSequence
@@ -132,11 +134,27 @@ class Contents(NamedTuple):
 
 def contents_of(cluster: Cluster, most: int = MOST_SHOWN) -> Contents:
     item, representative = cluster.item, cluster.representative
-    own = cluster.members.filter(pk=representative.pk).values_list("variant", flat=True).first()
-    others = cluster.members.exclude(variant=own)
-    grouped = others.values_list("variant").annotate(copies=Count("pk"), far=Max("distance"), one=Min("response"))
-    rows = list(grouped.order_by("-far", "one")[:most])
-    responses = Response.objects.in_bulk([row[-1] for row in rows])
-    variants = [Variant(key, copies, compared(item, responses[one], representative)) for key, copies, _, one in rows]
-    unshown = others.count() - sum(variant.copies for variant in variants) if len(rows) == most else 0
-    return Contents(cluster.members.filter(variant=own).count(), variants, unshown)
+    own = next(iter(_variant_of(cluster.pk, representative.pk)), None)
+    rows = _variants(cluster.pk)
+    others = [row for row in rows if row[0] != own]
+    shown = others[:most]
+    responses = {response.pk: response for response in _responses(id_set(row[-1] for row in shown))} if shown else {}
+    variants = [Variant(key, copies, compared(item, responses[one], representative)) for key, copies, _, one in shown]
+    return Contents(sum(row[1] for row in rows if row[0] == own), variants, sum(row[1] for row in others[most:]))
+
+
+@prepared_values
+def _variant_of(cluster_id: int, response_id: int) -> QuerySet[Member, str]:
+    return Member.objects.filter(cluster=cluster_id, pk=response_id).values_list("variant", flat=True)
+
+
+@prepared_values
+def _variants(cluster_id: int) -> QuerySet[Any, tuple[str, int, float, int]]:
+    """Gives each with its number of copies, its distance and its first response's id, the furthest first."""
+    variants = Member.objects.filter(cluster=cluster_id).values_list("variant")
+    return variants.annotate(copies=Count("pk"), far=Max("distance"), one=Min("response")).order_by("-far", "one")
+
+
+@prepared
+def _responses(ids: IdSet) -> QuerySet[Response]:
+    return Response.objects.filter(pk__any_of=ids)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from django.db import transaction
 from django.db.models import Count, Q
 
-from clustering.clusters.changing import lock_cluster, recolour
+from clustering.clusters.changing import colour_alone, lock_cluster
 from clustering.clusters.uniform_form import form_of
 from clustering.engine.grouping import group
 from clustering.engine.lcs import distances
@@ -15,7 +15,8 @@ from clustering.engine.symbols import GrowingAlphabet
 from clustering.models import Cluster, Member, Move, ReviewPlan, Task
 from clustering.review.hidden_scores import require_no_check_awaited
 from scoring.engine.errors import InputError
-from scoring.models import Response, User
+from scoring.jobs.queue import start_job
+from scoring.models import Job, Response, User
 from scoring.scores.final import EstimateValues, record_estimates
 from scoring.scores.human import INDEPENDENT
 from scoring.scores.ratings import cover, uncover
@@ -106,6 +107,14 @@ def undo_moves(task: Task, user: User) -> None:
 
 def move_members(members: Sequence[Member], source: Cluster, target: Cluster, user: User, task: Task | None) -> None:
     """They lose the source's decision, and take the target's. The caller holds the item's lock."""
+    move_within_job(members, source, target, user, task)
+    start_job(item=source.item, kind=Job.Kind.CLUSTER, user=user)
+
+
+def move_within_job(
+    members: Sequence[Member], source: Cluster, target: Cluster, user: User, task: Task | None = None
+) -> None:
+    """`move_members` for the job that is about to colour every cluster, and so needs no other job after it."""
     item, alphabet = source.item, GrowingAlphabet()
     forms = [form_of(item, member.response) for member in members]
     leader = alphabet.spell(form_of(item, target.representative))
@@ -129,4 +138,4 @@ def move_members(members: Sequence[Member], source: Cluster, target: Cluster, us
         unrated = Count("pk", filter=~Q(response__final__source__in=INDEPENDENT))
         vars(cluster).update(cluster.members.aggregate(size=Count("pk"), unrated=unrated), is_edited=True)
         cluster.merged_into = target if cluster is source and not cluster.size else None
-        recolour(cluster, user)
+        colour_alone(cluster)

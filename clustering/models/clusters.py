@@ -4,6 +4,8 @@ from django.db import models
 from django.urls import reverse
 
 from clustering.engine.colours import Colour, Reason
+from scoring.db.prepared import prepared
+from scoring.db.prepared_values import prepared_exists
 from scoring.models import Item, Rating, Response
 from scoring.models.fields import ScoreField
 from scoring.models.items import LANGUAGE_LENGTH
@@ -83,7 +85,7 @@ class Cluster(models.Model):
         return self.colour == Colour.YELLOW and self.unrated > 0 and self.reason != Reason.QUESTIONED
 
     def decision(self) -> Rating | None:
-        return Rating.objects.active().filter(clusters=self).order_by("pk").last()
+        return next(iter(_last_decision(self.pk)), None)
 
     def member_ids(self) -> models.QuerySet["Member", Any]:
         """As a subquery."""
@@ -102,6 +104,29 @@ class Member(models.Model):
     def __str__(self) -> str:
         return f"{self.response_id} in cluster {self.cluster_id}"
 
+    @staticmethod
+    def of(response: Response) -> "Member | None":
+        """With its cluster. It is None until the response has been clustered."""
+        member = next(iter(_members_with_id(response.pk)), None)
+        if member:
+            member.cluster.item = member.cluster.representative.item = response.item
+        return member
+
     def is_like_representative(self) -> bool:
         """Whether it is the representative, or an exact copy of it."""
-        return Member.objects.filter(pk=self.cluster.representative_id, variant=self.variant).exists()
+        return _has_variant(self.cluster.representative_id, self.variant)
+
+
+@prepared
+def _last_decision(cluster_id: int) -> models.QuerySet[Rating]:
+    return Rating.objects.active().filter(clusters=cluster_id).order_by("-pk")[:1]
+
+
+@prepared_exists
+def _has_variant(response_id: int, variant: str) -> models.QuerySet[Member]:
+    return Member.objects.filter(pk=response_id, variant=variant)
+
+
+@prepared
+def _members_with_id(response_id: int) -> models.QuerySet[Member]:
+    return Member.objects.filter(pk=response_id).select_related("cluster__representative")

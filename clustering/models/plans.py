@@ -1,9 +1,8 @@
-from typing import Self
-
 from django.db import models
 
 from clustering.engine.colours import ERROR_LEVEL
 from clustering.engine.grouping import TOLERANCE
+from scoring.db.prepared import prepared
 from scoring.models import Item
 
 
@@ -28,8 +27,10 @@ class ReviewPlan(models.Model):
         return f"review plan of {self.item_id}"
 
     @classmethod
-    def of(cls, item: Item) -> Self:
-        return cls.objects.get_or_create(item=item)[0]
+    def of(cls, item: Item) -> "ReviewPlan":
+        plan = next(iter(_stored_plans(item.pk)), None) or cls.objects.get_or_create(item=item)[0]
+        plan.item = item
+        return plan
 
     def take_numbers(self, count: int) -> range:
         """For new clusters. The caller holds the item's lock."""
@@ -38,3 +39,8 @@ class ReviewPlan(models.Model):
         self.last_number = first + count - 1
         self.save(update_fields=["last_number"])
         return range(first, first + count)
+
+
+@prepared
+def _stored_plans(item_id: int) -> models.QuerySet[ReviewPlan]:
+    return ReviewPlan.objects.filter(item=item_id)

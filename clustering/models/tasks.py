@@ -8,12 +8,18 @@ from scoring.engine.points import Score, read_score
 from scoring.models import Code, Item, Rating, Response, RubricVersion, User
 from scoring.models.fields import ScoreField
 
+_IS_ACTIVE = models.Q(
+    models.Q(response__is_current=True) | models.Q(response__member__isnull=False), first__superseded_by=None
+)
+_IS_UNRULED = models.Q(ruling=None) | models.Q(ruling__superseded_by__isnull=False)
+_IS_OPEN = models.Q(_IS_ACTIVE, _IS_UNRULED, is_disputed=True)
+_IS_RULED = models.Q(ruling__isnull=False, ruling__superseded_by=None)
+
 
 class CheckQuerySet(models.QuerySet["Check"]):
     def active(self) -> Self:
         """Those whose response and first rating still count. A revised response does until its checks are passed on."""
-        is_in_review = models.Q(response__is_current=True) | models.Q(response__member__isnull=False)
-        return self.filter(is_in_review, first__superseded_by=None)
+        return self.filter(_IS_ACTIVE)
 
     def waiting(self) -> Self:
         """For a second rater."""
@@ -21,37 +27,36 @@ class CheckQuerySet(models.QuerySet["Check"]):
 
     def open(self) -> Self:
         """For an adjudicator."""
-        unruled = models.Q(ruling=None) | models.Q(ruling__superseded_by__isnull=False)
-        return self.active().filter(unruled, is_disputed=True)
+        return self.filter(_IS_OPEN)
 
     def ruled(self) -> Self:
         """Those with a ruling that has not been undone."""
-        return self.filter(ruling__isnull=False, ruling__superseded_by=None)
+        return self.filter(_IS_RULED)
 
     def standing(self) -> Self:
         """Those that are open or ruled on, and so limit who may change a score."""
-        return self.open() | self.ruled()
-
-    def on_copies_of(self, response: Response) -> Self:
-        """Those on the response itself or on an exact copy of it."""
-        return self.filter(_on_copies_of(response), item=response.item_id)
+        return self.filter(_IS_OPEN | _IS_RULED)
 
     def bearing_on(self, response: Response) -> Self:
         """Those whose ruling gives the response its score: on its text, or on its whole cluster."""
         home = Member.objects.filter(pk=response.pk).values("cluster")
-        return self.filter(_on_copies_of(response) | models.Q(cluster__in=home), item=response.item_id)
+        return self.filter(is_on_copies_of(response.pk) | models.Q(cluster__in=home), item=response.item_id)
 
     def about(self, cluster: Cluster) -> Self:
-        return self.filter(
-            models.Q(cluster=cluster) | models.Q(response__member__cluster=cluster), item=cluster.item_id
-        )
+        return self.filter(is_about(cluster.pk), item=cluster.item_id)
 
 
-def _on_copies_of(response: Response) -> models.Q:
-    member = Member.objects.filter(pk=response.pk)
-    return models.Q(response=response) | models.Q(
+def is_on_copies_of(response_id: int) -> models.Q:
+    """Selects the checks on the response itself or on an exact copy of it."""
+    member = Member.objects.filter(pk=response_id)
+    return models.Q(response=response_id) | models.Q(
         response__member__cluster__in=member.values("cluster"), response__member__variant__in=member.values("variant")
     )
+
+
+def is_about(cluster_id: int) -> models.Q:
+    """Selects the checks on the cluster or on any of its members."""
+    return models.Q(cluster=cluster_id) | models.Q(response__member__cluster=cluster_id)
 
 
 class Check(models.Model):

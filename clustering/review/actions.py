@@ -5,21 +5,27 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from clustering.clusters.decisions import decide_cluster, recolour_around
+from clustering.clusters.changing import require_may_change
+from clustering.clusters.decisions import decide_cluster, decide_locked, recolour_around
 from clustering.clusters.split_merge import merge_clusters, split_cluster
 from clustering.models import Check, Cluster, Task
 from clustering.review.blind_checks import answer_check, begin_sample_check, maybe_ask_second_rater
 from clustering.review.queue import NextTask, is_still_needed, lease
 from clustering.review.rulings import rule_on
 from clustering.review.seeds import answer_seed, keep_score, require_fit_changes, shown_cluster
+from clustering.review.team import checks_with_ids
+from scoring.db.bulk import insert_new_rows
+from scoring.db.prepared import prepared
 from scoring.engine.errors import InputError
 from scoring.jobs.queue import start_job
 from scoring.models import Job, Rating
 from scoring.scores.ratings import HumanScore, rate_response
 
 Outcome = Task.Outcome
+_SET_BY_ACTS = ("outcome", "finished_at", "raised", "seed_score", "seed_traits", "seed_comment")
 
 
 class StaleError(InputError):
@@ -42,27 +48,20 @@ def score_task(
             answer_seed(task, human_score)
         elif cluster := task.cluster:
             _rearrange(task, cluster, unticked, merged)
-            task.ratings.add(
-                decide_cluster(
-                    cluster=cluster,
-                    revision=cluster.revision,
-                    user=user,
-                    human_score=human_score,
-                    error_kind=error_kind,
-                )
-            )
+            standing = require_may_change(cluster, user)
+            _note_ratings(task, decide_locked(cluster, standing, user, human_score, error_kind))
         elif task.kind == Task.Kind.REFERRAL:
             rating = rate_response(response=task.response, user=user, human_score=human_score, error_kind=error_kind)
             if rating.source == Rating.Source.DIRECT:
                 maybe_ask_second_rater(rating)
-            task.ratings.add(rating)
+            _note_ratings(task, rating)
         elif task.kind == Task.Kind.ADJUDICATION and task.subject:
             ruling = rule_on(check=task.subject, user=user, human_score=human_score, error_kind=error_kind, task=task)
-            task.ratings.add(*ruling)
+            _note_ratings(task, *ruling)
         else:
             task.raised = None if task.subject else begin_sample_check(task.response, user)
             for check in filter(None, (task.subject, task.raised)):
-                task.ratings.add(answer_check(check, user, human_score, error_kind))
+                _note_ratings(task, answer_check(check, user, human_score, error_kind))
                 if check.is_disputed:
                     recolour_around(check, user)
             if task.raised:  # The job draws more of the sample, and acts on what it shows.
@@ -106,7 +105,7 @@ def _score_apart(task: Task, cluster: Cluster, variant: str, human_score: HumanS
             rating = rate_response(response=part.representative, **given)
             maybe_ask_second_rater(rating)
             Cluster.objects.filter(pk=part.pk).update(unrated=0)
-        task.ratings.add(rating)
+        _note_ratings(task, rating)
 
 
 def _give_again(task: Task, taken_out: Collection[str]) -> None:
@@ -140,15 +139,35 @@ def _rearrange(task: Task, cluster: Cluster, unticked: Collection[str], merged: 
         merge_clusters(cluster=cluster, revision=cluster.revision, user=task.rater, numbers=merged, task=task)
 
 
+def _note_ratings(task: Task, *ratings: Rating) -> None:
+    """`task.ratings.add`, in a quarter of the time."""
+    insert_new_rows(Task.ratings.through, ["task", "rating"], [(task.pk, rating.pk) for rating in ratings])
+
+
+@prepared
+def _tasks_with_id(pk: int) -> QuerySet[Task]:
+    return Task.objects.filter(pk=pk).select_related("response", "cluster__representative")
+
+
+def _reload(task: Task) -> None:
+    """With all that an act reads. Its rows share the locked item, or each would fetch that again."""
+    item, rater = task.item, task.rater
+    if not (stored := _tasks_with_id(task.pk)):
+        raise StaleError("That response has been deleted, so nothing was recorded.")
+    vars(task).update(vars(stored[0]))
+    task.item = task.response.item = item
+    task.rater = rater
+    if task.cluster:
+        task.cluster.item = task.cluster.representative.item = item
+    if task.subject_id:
+        [task.subject] = checks_with_ids(item, [task.subject_id])
+
+
 @contextmanager
 def _ending(task: Task, outcome: str) -> Iterator[None]:
     with transaction.atomic():
         task.item.lock()
-        item, rater = task.item, task.rater
-        task.refresh_from_db(from_queryset=Task.objects.select_related("cluster__representative"))
-        task.item, task.rater = item, rater
-        if task.cluster:  # Or each would fetch the item again.
-            task.cluster.item = task.cluster.representative.item = item
+        _reload(task)
         if task.outcome == Outcome.RELEASED:
             raise StaleError("Your hold on that one had ended, so nothing was recorded.")
         if task.outcome != Outcome.OPEN:
@@ -157,7 +176,7 @@ def _ending(task: Task, outcome: str) -> Iterator[None]:
             raise StaleError("Someone changed that one after you opened it, so nothing was recorded.")
         yield
         task.outcome, task.finished_at = outcome, timezone.now()
-        task.save()
+        task.save(update_fields=_SET_BY_ACTS)
 
 
 def _what_was_saved(task: Task) -> str:

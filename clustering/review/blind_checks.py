@@ -8,7 +8,11 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from clustering.models import Check, Cluster, Member, ReviewPlan
+from clustering.models.tasks import is_about, is_on_copies_of
 from clustering.review.team import Team
+from scoring.db.prepared import prepared
+from scoring.db.prepared_values import prepared_exists
+from scoring.engine.points import Score
 from scoring.models import FinalScore, Item, Rating, Response, User
 from scoring.models.fields import ScoreField
 from scoring.scores.examples import example_responses
@@ -25,7 +29,7 @@ def random_draw(*keys: object) -> float:
 def maybe_ask_second_rater(rating: Rating, cluster: Cluster | None = None) -> None:
     item = rating.response.item
     is_drawn = random_draw("second", rating.pk) < ReviewPlan.of(item).second_share
-    if is_drawn and not _has_example_beside(rating.response):
+    if is_drawn and not _has_example_beside(item.pk, rating.response_id):
         details = {"response": rating.response, "cluster": cluster, "created_by": rating.created_by}
         expected = HumanScore(rating.score, rating.code).points(item)
         Check.objects.get_or_create(
@@ -33,20 +37,26 @@ def maybe_ask_second_rater(rating: Rating, cluster: Cluster | None = None) -> No
         )
 
 
-def _has_example_beside(response: Response) -> bool:
+@prepared_exists
+def _has_example_beside(item_id: int, response_id: int) -> QuerySet[Response]:
     """Raters know the scores of some examples, and would recognise the others when they came again."""
-    home = Member.objects.filter(pk=response.pk).values("cluster")
-    return example_responses(response.item).filter(Q(pk=response.pk) | Q(member__cluster__in=home)).exists()
+    home = Member.objects.filter(pk=response_id).values("cluster")
+    return example_responses(item_id).filter(Q(pk=response_id) | Q(member__cluster__in=home))
 
 
 def unread_and_settled(item: Item) -> QuerySet[Response]:
     """The green and red responses that no person has read: those whose error the audit estimates."""
+    return unread_and_settled_in(item.pk)
+
+
+def unread_and_settled_in(item_id: int) -> QuerySet[Response]:
+    """`unread_and_settled`, for a prepared statement."""
     sources = (FinalScore.Source.CLUSTER, FinalScore.Source.RUBRIC, FinalScore.Source.INFERRED)
     settled = Response.objects.filter(
-        item=item, is_current=True, final__is_provisional=False, final__source__in=sources
+        item=item_id, is_current=True, final__is_provisional=False, final__source__in=sources
     )
     read = Rating.objects.filter(response=OuterRef("pk"), source=Rating.Source.DIRECT, is_second=True)
-    examples = _copies_of(example_responses(item).values("pk"))
+    examples = _copies_of(example_responses(item_id).values("pk"))
     return settled.exclude(final__rating__response=F("pk")).exclude(Exists(read)).exclude(pk__in=examples)
 
 
@@ -60,10 +70,15 @@ def _copies_of(response_ids: QuerySet[Any, Any]) -> QuerySet[Member, Any]:
 
 def left_to_sample(item: Item) -> QuerySet[Response]:
     """Those of `unread_and_settled` whose score has not been checked blind, or ruled on, for an exact copy."""
-    points = Coalesce("response__final__score", item.min_score, output_field=ScoreField())
-    answered = item.checks.exclude(answer=None)
+    return left_to_sample_in(item.pk, item.min_score)
+
+
+def left_to_sample_in(item_id: int, min_score: Score) -> QuerySet[Response]:
+    """`left_to_sample`, for a prepared statement."""
+    points = Coalesce("response__final__score", min_score, output_field=ScoreField())
+    answered = Check.objects.filter(item=item_id).exclude(answer=None)
     confirmed = answered.filter(is_disputed=False, expected=points) | answered.standing()
-    return unread_and_settled(item).exclude(pk__in=_copies_of(confirmed.values("response")))
+    return unread_and_settled_in(item_id).exclude(pk__in=_copies_of(confirmed.values("response")))
 
 
 def draw_sample(item: Item) -> None:
@@ -91,8 +106,9 @@ def draw_sample(item: Item) -> None:
 
 def begin_sample_check(response: Response, user: User) -> Check:
     """Of the score that it has now. A ruling on a copy of the representative decides the whole cluster."""
-    item, final = response.item, FinalScore.objects.get(pk=response.pk)
-    member = Member.objects.filter(pk=response.pk).first()
+    item = response.item
+    [final] = _final_scores(response.pk)
+    member = Member.of(response)
     cluster = member.cluster if member and member.is_like_representative() else None
     if final.source != FinalScore.Source.CLUSTER:
         ground = Check.Ground.COMPUTED
@@ -111,6 +127,28 @@ def begin_sample_check(response: Response, user: User) -> Check:
     )
 
 
+@prepared
+def _final_scores(response_id: int) -> QuerySet[FinalScore]:
+    return FinalScore.objects.filter(pk=response_id)
+
+
+@prepared
+def _last_ruled_about(item_id: int, cluster_id: int) -> QuerySet[Check]:
+    return Check.objects.filter(is_about(cluster_id), item=item_id).ruled().order_by("-pk")[:1]
+
+
+@prepared
+def _last_ruled_on_copies(item_id: int, response_id: int) -> QuerySet[Check]:
+    return Check.objects.filter(is_on_copies_of(response_id), item=item_id).ruled().order_by("-pk")[:1]
+
+
+def _last_ruled_like(check: Check) -> Check | None:
+    """The latest with a ruling that reaches this one too."""
+    if check.cluster_id:
+        return next(iter(_last_ruled_about(check.item_id, check.cluster_id)), None)
+    return next(iter(_last_ruled_on_copies(check.item_id, check.response_id)), None)
+
+
 def answer_check(check: Check, user: User, human_score: HumanScore, error_kind: str = "") -> Rating:
     """The answer is never final by itself. If it differs, the check waits for a ruling, unless its text has one."""
     check.is_independent = Team(check.item).is_independent(user, check)
@@ -124,9 +162,8 @@ def answer_check(check: Check, user: User, human_score: HumanScore, error_kind: 
         could_see_first=not check.is_independent,
     )
     check.is_disputed = human_score.points(check.item) != check.expected
-    earlier = Check.objects.about(check.cluster) if check.cluster else Check.objects.on_copies_of(check.response)
-    if check.is_disputed and (ruled := earlier.ruled().last()):
-        check.ruling = ruled.ruling
-        check.decision = ruled.decision
-    check.save()
+    if check.is_disputed and (ruled := _last_ruled_like(check)):
+        check.ruling_id = ruled.ruling_id
+        check.decision_id = ruled.decision_id
+    check.save(update_fields=["is_independent", "answer", "is_disputed", "ruling", "decision"])
     return check.answer

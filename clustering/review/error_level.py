@@ -4,10 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.db.models import IntegerField, Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
+
 from clustering.engine.contrasts import SampledProportion
 from clustering.models import Check, CheckResult, ReviewPlan
-from clustering.review.blind_checks import unread_and_settled
-from scoring.models import Item
+from clustering.review.blind_checks import unread_and_settled_in
+from scoring.db.prepared_values import prepared_count
+from scoring.models import Item, Response
 
 Ground = Check.Ground
 _LEAST_SIZE = 30
@@ -37,13 +42,12 @@ class RandomSample:
     @classmethod
     def of(cls, item: Item, plan: ReviewPlan) -> "RandomSample":
         checks = CheckResult.all_for(item, **_in_sample(item, plan))
-        return cls(plan.error_level, checks, plan.drawn_copies, unread_and_settled(item)[:_MANY].count())
+        return cls(plan.error_level, checks, plan.drawn_copies, _count_unread(item.pk))
 
     @property
     def room(self) -> int:
-        """How many more it may take. A check may need a ruling too, so beyond half, reading all would be less work."""
-        taken = len(self.counted)
-        return self.unread if self.unread == _MANY else max((self.unread + taken) // 2 - taken, 0)
+        """How many more it may take."""
+        return _room(self.unread, len(self.counted))
 
     @property
     def counted(self) -> list[CheckResult]:
@@ -92,6 +96,38 @@ class RandomSample:
 
     def _is_above(self, wrong: SampledProportion) -> bool:
         return wrong.hits > self.level * wrong.tries
+
+
+def room_in_sample(item: Item, plan: ReviewPlan) -> int:
+    """`RandomSample.room`, without reading the checks."""
+    values = (item.pk, plan.error_level, item.version_id or 0)
+    return _room(_count_unread(item.pk), _count_answered(*values) + _count_stored_results(*values))
+
+
+def _room(unread: int, taken: int) -> int:
+    """A check may need a ruling too, so beyond half, reading all would be less work."""
+    return unread if unread == _MANY else max((unread + taken) // 2 - taken, 0)
+
+
+@prepared_count
+def _count_unread(item_id: int) -> QuerySet[Response]:
+    return unread_and_settled_in(item_id)[:_MANY]
+
+
+def _is_counted(item_id: int, error_level: float, version_id: int) -> Q:
+    """With no rubric in use, `version_id` is 0."""
+    has_version = Exact(Coalesce("version", 0, output_field=IntegerField()), version_id)
+    return Q(has_version, item=item_id, kind=Check.Kind.AUDIT, error_level=error_level, is_sent_back=False)
+
+
+@prepared_count
+def _count_answered(item_id: int, error_level: float, version_id: int) -> QuerySet[Check]:
+    return Check.objects.filter(_is_counted(item_id, error_level, version_id), answer__isnull=False)
+
+
+@prepared_count
+def _count_stored_results(item_id: int, error_level: float, version_id: int) -> QuerySet[CheckResult]:
+    return CheckResult.objects.filter(_is_counted(item_id, error_level, version_id))
 
 
 def send_back_failing(item: Item, plan: ReviewPlan) -> bool:

@@ -1,14 +1,17 @@
 """A ruling on one response. It holds for every exact copy, whichever page or route it is given on."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.dispatch import receiver
 
 from clustering.clusters.decisions import recolour_around, record_ruling, withdraw_ruling
 from clustering.clusters.split_merge import set_apart
 from clustering.models import Check, Member, Task
+from clustering.models.tasks import is_about, is_on_copies_of
 from clustering.review.blind_checks import answer_check
 from clustering.review.hidden_scores import require_no_check_awaited
-from clustering.review.team import Team
+from clustering.review.team import Team, checks_with_ids
+from scoring.db.prepared_values import prepared_exists, prepared_values
 from scoring.engine.errors import InputError
 from scoring.models import Rating, Response, User
 from scoring.scores.ratings import HumanScore
@@ -25,19 +28,32 @@ def rule_on(
     """
     check.item.lock()
     team = Team(check.item)
-    if not Check.objects.standing().filter(pk=check.pk).exists():
+    if not _is_standing(check.pk):
         raise InputError("This question has been withdrawn in the meantime, so nothing was done.")
-    team.require_may_change(user, Check.objects.filter(pk=check.pk))
-    member = Member.objects.filter(pk=check.response_id).first()
+    if refusal := team.refusal_by(user, checks_with_ids(check.item, [check.pk])):
+        raise InputError(refusal)
+    member = Member.of(check.response)
     cluster = member.cluster if member else None
     if member and not member.is_like_representative():
         [cluster] = set_apart(member.cluster, [member.variant], user, task)
-    # One text has one ruling, so this one also answers, or replaces the rulings on, the other checks that it reaches.
-    reached = Check.objects.on_copies_of(check.response).open()
-    if cluster:
-        reached |= Check.objects.about(cluster).ruled()
-    others = [other for other in reached.exclude(pk=check.pk) if team.is_owner(user) or other.kind != Check.Kind.FLAG]
+    reached = checks_with_ids(
+        check.item, _reached(check.item_id, check.pk, check.response_id, cluster.pk if cluster else 0)
+    )
+    others = [other for other in reached if team.is_owner(user) or other.kind != Check.Kind.FLAG]
     return record_ruling([check, *others], cluster, user, human_score, error_kind)
+
+
+@prepared_exists
+def _is_standing(check_id: int) -> QuerySet[Check]:
+    return Check.objects.standing().filter(pk=check_id)
+
+
+@prepared_values
+def _reached(item_id: int, check_id: int, response_id: int, cluster_id: int) -> QuerySet[Check, int]:
+    """One text has one ruling, so a ruling also answers, or replaces the rulings on, these other checks."""
+    others = Check.objects.filter(item=item_id).exclude(pk=check_id)
+    reached = others.filter(is_on_copies_of(response_id)).open() | others.filter(is_about(cluster_id)).ruled()
+    return reached.values_list("pk", flat=True)
 
 
 @receiver(rating_response)
@@ -56,7 +72,7 @@ def rule_or_allow(
 def answer_waiting_check(response: Response, user: User, human_score: HumanScore, **_: object) -> Rating | None:
     """A blind score for a report is also the second rating that the response waits for, and may need a ruling."""
     check = response.checks.waiting().first()
-    if not (check and Team(response.item).may_check(user, Check.Kind.SECOND, Response.objects.filter(pk=response.pk))):
+    if not (check and Team(response.item).may_check(user, Check.Kind.SECOND, {response.pk: response.language})):
         return None
     answer = answer_check(check, user, human_score)
     if check.is_disputed:

@@ -15,6 +15,7 @@ from clustering.clusters.display import MOST_SHOWN, Contents, contents_of
 from clustering.models import Cluster, Member, Task
 from clustering.review.blind_checks import random_draw
 from scoring.db.bulk import id_list
+from scoring.db.prepared_values import prepared_count
 from scoring.engine.errors import InputError
 from scoring.feedback.comments import list_comments
 from scoring.models import Item, Rating, Response, User
@@ -47,8 +48,13 @@ def seeds_due(seeding: Seeding, item: Item, user: User, places: int) -> int:
 
     Only finishing a task moves the draws on. So stopping, reloading or undoing brings the same kind of task back.
     """
-    turn = Task.objects.filter(item=item, rater=user, outcome__in=_FINISHED).count()
+    turn = _count_finished(item.pk, user.pk)
     return sum(secret_draw("seed", item.pk, user.pk, turn + place) < seeding.share for place in range(places))
+
+
+@prepared_count
+def _count_finished(item_id: int, user_id: int) -> QuerySet[Task]:
+    return Task.objects.filter(item=item_id, rater=user_id, outcome__in=_FINISHED)
 
 
 def unmet_seeds(seeding: Seeding, tasks: QuerySet[Task], user: User) -> QuerySet[Response]:

@@ -1,15 +1,18 @@
 """The raters' queue. The page loads once, and each key posts an action and gets the next task in reply."""
 
 from contextlib import nullcontext
+from datetime import datetime
 from threading import Lock
 from typing import Any
 
 from django.db import connection
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from clustering.clusters import display
@@ -17,12 +20,14 @@ from clustering.clusters.display import contents_of
 from clustering.forms import TaskForm
 from clustering.models import Cluster, Task
 from clustering.review import actions
-from clustering.review.queue import RaterQueue, next_task, renew_lease
+from clustering.review.queue import RaterQueue, next_task, renew_lease, responses_with_id
 from clustering.review.rounds import RatingRound
 from clustering.review.seeds import shown_cluster, shown_contents
 from clustering.review.sending_back import note_for_raters, noted_referral
 from clustering.review.undo import undo_task
 from clustering.views.rounds import CODE_KEYS, about_the_end, is_paused_by_checks, item_parts, round_access, with_parts
+from scoring.db.prepared import prepared
+from scoring.db.prepared_values import IdSet, id_set
 from scoring.display.responses import show_prompts, show_responses
 from scoring.engine.errors import InputError
 from scoring.feedback.given import GivenFeedback, read_feedback
@@ -64,7 +69,7 @@ def _act_and_go_on(request: HttpRequest, item_id: int, project_id: int) -> HttpR
     if posted["action"] in ("renew", "release"):
         return JsonResponse({})
     adjudicating = posted["adjudicating"]
-    undoable = rating_round.undoable().values_list("pk", flat=True).first()
+    undoable = rating_round.last_undoable_id()
     # The latest step is spared, so that a slip can be undone, and a pause does not point at the check.
     if is_paused_by_checks(access, spared=undoable):
         rating_round, access, context = round_access(request, item_id, project_id)
@@ -108,7 +113,7 @@ def _act_and_go_on(request: HttpRequest, item_id: int, project_id: int) -> HttpR
 
 
 def _left(rater_queue: RaterQueue, adjudicating: bool) -> int:
-    return len(list(rater_queue.questions())) if adjudicating else rater_queue.clusters().count()
+    return len(list(rater_queue.questions())) if adjudicating else rater_queue.count_clusters()
 
 
 def _act(rating_round: RatingRound, posted: dict[str, Any], access: Access) -> str:
@@ -118,11 +123,9 @@ def _act(rating_round: RatingRound, posted: dict[str, Any], access: Access) -> s
         if action != "next":
             rating_round.release(skipped_too=action == "unskip")
         return ""
-    task = rating_round.tasks.filter(pk=posted["task"] or 0).first()
+    task = rating_round.task_with_id(posted["task"] or 0)
     if not task:
         raise actions.StaleError("That task is not yours, so nothing was done.")
-    task.item = rating_round.item_with_id(task.item_id) or task.item
-    task.rater = access.user
     changes = {"unticked": posted["unticked"], "merged": posted["merged"]}
     if action in ("score", "alone"):
         human_score = parse_human_score(posted["human_score"], task.item, read_feedback(posted["feedback"]))
@@ -157,7 +160,8 @@ def _act(rating_round: RatingRound, posted: dict[str, Any], access: Access) -> s
 
 def _about_task(item: Item, task: Task, access: Access) -> dict[str, Any]:
     """A blind check gets just what a cluster of one response gets, so that nothing gives it away."""
-    response = task.response
+    [response] = responses_with_id(task.response_id)
+    task.response = response
     context: dict[str, Any] = {
         "prompts": show_prompts(item, first=response.language)[:1],
         "shown": display.drawn(item, response),
@@ -185,7 +189,15 @@ def _mergeable(cluster: Cluster) -> list[Cluster]:
     """The similar yellow clusters that nobody has open, the most similar first."""
     if not cluster.similar:
         return []
-    offered = Cluster.objects.filter(item=cluster.item_id, number__in=cluster.similar).select_related("representative")
-    leased = Task.objects.leased().filter(item=cluster.item_id, cluster__isnull=False).values("cluster")
-    free = [other for other in offered.exclude(pk__in=leased) if other.is_waiting]
-    return sorted(free, key=lambda other: cluster.similar.index(other.number))
+    offered = _not_leased(cluster.item_id, id_set(cluster.similar), timezone.now())
+    return sorted(
+        (other for other in offered if other.is_waiting), key=lambda other: cluster.similar.index(other.number)
+    )
+
+
+@prepared
+def _not_leased(item_id: int, numbers: IdSet, now: datetime) -> QuerySet[Cluster]:
+    leased = Task.objects.filter(cluster=OuterRef("pk"), outcome=Task.Outcome.OPEN, expires_at__gt=now)
+    return Cluster.objects.filter(~Exists(leased), item=item_id, number__any_of=numbers).select_related(
+        "representative"
+    )

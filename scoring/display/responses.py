@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from scoring.db.prepared import prepared
 from scoring.display.sequences import ShownSequence, as_html, show_answer
 from scoring.engine.answer import Cells
 from scoring.engine.explanation_tree import ExplanationData, TraitData
@@ -108,4 +110,9 @@ def show_responses(item: Item, responses: Iterable[Response], *, scored: bool = 
 
 def show_prompts(item: Item, *, first: str = "") -> list[ItemText]:
     """Return the texts that have a prompt, for `scoring/_prompts.html`. `first` is the language to put in front."""
-    return sorted(item.texts.exclude(prompt=""), key=lambda text: text.language != first)
+    return sorted(_texts_with_prompts(item.pk), key=lambda text: text.language != first)
+
+
+@prepared
+def _texts_with_prompts(item_id: int) -> QuerySet[ItemText]:
+    return ItemText.objects.filter(item=item_id).exclude(prompt="")

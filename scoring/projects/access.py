@@ -5,10 +5,9 @@ from enum import StrEnum
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import CharField, F, Q, QuerySet, Value
+from django.db.models import BigIntegerField, CharField, F, Q, QuerySet, Value
 from django.db.models.functions import Cast, Concat
 from django.http import Http404, HttpRequest
-from django.shortcuts import get_object_or_404
 
 from scoring.db.prepared import prepared
 from scoring.models import Item, Membership, Project, Response, Role, User
@@ -164,9 +163,15 @@ def project_access(request: HttpRequest, project_id: int, ability: Ability) -> A
     return access
 
 
+@prepared
+def _items_with_id(item_id: int) -> QuerySet[Item]:
+    return Item.objects.filter(pk=item_id).select_related("version")
+
+
 def item_access(request: HttpRequest, item_id: int, ability: Ability) -> tuple[Item, Access]:
     """To a rater, an item to which they are not assigned does not exist."""
-    item = get_object_or_404(Item.objects.select_related("version"), pk=item_id)
+    if item_id > BigIntegerField.MAX_BIGINT or not (item := next(iter(_items_with_id(item_id)), None)):
+        raise Http404
     access = replace(_access_to(request, item.project_id), item_id=item.pk)
     if item.pk in access.limits.unassigned:
         raise Http404

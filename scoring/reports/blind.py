@@ -1,12 +1,13 @@
 """Scoring the held-out responses blind and in a random order, to give a report the ratings that it lacks."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from scoring.db.prepared_values import prepared_values
 from scoring.engine.errors import InputError
 from scoring.models import BlindTurn, Item, Project, Rating, Response, Role, User
 from scoring.reports.fair_sample import FairSample
@@ -52,7 +53,7 @@ def _ratings_on_view(item: Item, user: User) -> QuerySet[Rating]:
 
 def begin_turn(response: Response, rater: User) -> None:
     """Until they score it, no page or route tells them anything that would give its score away."""
-    if not open_turns(response.item, rater).filter(response=response).exists():
+    if response.pk not in responses_in_turn(response.item_id, rater.pk, timezone.now()):
         with transaction.atomic():
             BlindTurn.objects.filter(response__item=response.item_id, rater=rater).delete()
             BlindTurn.objects.create(response=response, rater=rater, expires_at=timezone.now() + _TURN)
@@ -69,8 +70,11 @@ def has_open_turn(project: Project, rater: User) -> bool:
     return turns.filter(expires_at__gt=timezone.now()).exists()
 
 
-def open_turns(item: Item, rater: User) -> QuerySet[BlindTurn]:
-    return BlindTurn.objects.filter(response__item=item, rater=rater, expires_at__gt=timezone.now())
+@prepared_values
+def responses_in_turn(item_id: int, rater_id: int, now: datetime) -> QuerySet[BlindTurn, int]:
+    """Gives the ids of the responses of the item's sample that the rater has open."""
+    turns = BlindTurn.objects.filter(response__item=item_id, rater=rater_id, expires_at__gt=now)
+    return turns.values_list("response", flat=True)
 
 
 @transaction.atomic

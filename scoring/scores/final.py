@@ -1,15 +1,17 @@
 """Works out final scores. Call it, under the item's lock, after changing a rating, an estimate or the rubric."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
-from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Value, When
+from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from scoring.db.bulk import as_if_read, batched, insert_rows, replace_rows
 from scoring.db.prepared import Update, prepared_update
+from scoring.db.prepared_values import IdSet, id_set, prepared_values
 from scoring.engine.points import Score
 from scoring.models import Estimate, FinalScore, Item, MachineScore, Rating, Response
 
@@ -48,16 +50,26 @@ def refresh_finals(item: Item, response_ids: Iterable[int] | None = None) -> Non
 
 
 def _refresh(item: Item, ids: list[int], guesses: Mapping[int, EstimateValues]) -> None:
-    ratings = _deciding_ratings(ids)
-    machine = MachineScore.objects.filter(version=item.version_id, response__among=ids)
-    machine_scores = {response: (pk, score) for response, pk, score in machine.values_list("response", "pk", "score")}
-    rows = FinalScore.objects.filter(pk__among=ids).values_list("pk", *_Final._fields)
-    stored = {row[0]: _Final._make(row[1:]) for row in rows}
+    among = id_set(ids)
+    ratings = _deciding_ratings(among)
+    machine = _machine_scores(item.version_id, among) if item.version_id else []
+    machine_scores = {response: (pk, score) for response, pk, score in machine}
+    stored = {row[0]: _Final._make(row[1:]) for row in _stored_finals(among)}
     finals = {pk: _final(ratings.get(pk), machine_scores.get(pk), guesses.get(pk)) for pk in ids}
     if any(pk not in stored or stored[pk].rating_id != final.rating_id for pk, final in finals.items()):
         _restamp(item)
     changed = [(pk, *final) for pk, final in finals.items() if final != stored.get(pk)]
     replace_rows(FinalScore, _FINAL_FIELDS, changed, changed_at=timezone.now())
+
+
+@prepared_values
+def _machine_scores(version_id: int, ids: IdSet) -> QuerySet[MachineScore, tuple[int, int, Score | None]]:
+    return MachineScore.objects.filter(version=version_id, response__any_of=ids).values_list("response", "pk", "score")
+
+
+@prepared_values
+def _stored_finals(ids: IdSet) -> QuerySet[FinalScore, tuple[Any, ...]]:
+    return FinalScore.objects.filter(pk__any_of=ids).values_list("pk", *_Final._fields)
 
 
 def first_finals(item: Item, machine_scores: Mapping[int, MachineScore | None]) -> dict[int, FinalScore]:
@@ -105,19 +117,24 @@ def record_estimates(item: Item, guesses: Mapping[int, EstimateValues]) -> None:
             _refresh(item, changed, guesses)
 
 
-def spread_decision(rating: Rating, response_ids: QuerySet[Any, Any]) -> None:
+def spread_decision(rating: Rating, response_ids: IdSet) -> None:
     """`refresh_finals` for the responses that a new cluster decision covers, in one statement however many they are."""
-    weaker = Source.values[_PRECEDENCE[Source.CLUSTER] :]
-    FinalScore.objects.filter(pk__in=response_ids, source__in=weaker).update(
-        source=Source.CLUSTER,
-        score=rating.score,
-        code=rating.code,
-        is_provisional=False,
-        rating=rating,
-        changed_at=timezone.now(),
-    )
-    Estimate.objects.filter(pk__in=response_ids, is_uncertain=True).update(is_uncertain=False)
+    _take_decision(response_ids, rating.pk, rating.code, timezone.now())
+    _set_uncertain(response_ids, False)
     _restamp(rating.response.item)
+
+
+@prepared_update
+def _take_decision(ids: IdSet, rating_id: int, code: str, now: datetime) -> Update:
+    weaker = Source.values[_PRECEDENCE[Source.CLUSTER] :]
+    score = Subquery(Rating.objects.filter(pk=rating_id).values("score"))
+    decided = {"source": Source.CLUSTER, "score": score, "code": code, "rating": rating_id, "is_provisional": False}
+    return _change(FinalScore.objects.filter(pk__any_of=ids, source__in=weaker), decided, now)
+
+
+def _change(finals: QuerySet[FinalScore], values: dict[str, Any], now: datetime) -> Update:
+    """A prepared update passes by `FinalScoreQuerySet.update`, so this one tells the feed of changes itself."""
+    return Update(finals, values | {"changed_at": now, "is_announced": False})
 
 
 def start_finals(response_ids: Iterable[int], imported: Mapping[int, tuple[Any, ...]]) -> None:
@@ -136,12 +153,25 @@ def announce_finals(item: Item, responses: QuerySet[Response]) -> None:
 
 def mark_uncertain(response_ids: QuerySet[Any, Any], is_uncertain: bool) -> None:
     """Their cluster has turned yellow, or no longer is. Their scores stay."""
-    Estimate.objects.filter(pk__in=response_ids, is_uncertain=not is_uncertain).update(is_uncertain=is_uncertain)
-    FinalScore.objects.filter(
-        pk__in=response_ids,
-        source__in=(Source.CLUSTER, Source.RUBRIC, Source.INFERRED),
-        is_provisional=not is_uncertain,
-    ).update(is_provisional=is_uncertain, changed_at=timezone.now())
+    mark_uncertain_among(id_set(response_ids.values_list("response", flat=True)), is_uncertain)
+
+
+def mark_uncertain_among(response_ids: IdSet, is_uncertain: bool) -> None:
+    """`mark_uncertain`, given the ids."""
+    _set_uncertain(response_ids, is_uncertain)
+    _set_provisional(response_ids, is_uncertain, timezone.now())
+
+
+@prepared_update
+def _set_uncertain(ids: IdSet, is_uncertain: bool) -> Update:
+    others = Estimate.objects.filter(pk__any_of=ids).exclude(is_uncertain=is_uncertain)
+    return Update(others, {"is_uncertain": is_uncertain})
+
+
+@prepared_update
+def _set_provisional(ids: IdSet, is_provisional: bool, now: datetime) -> Update:
+    finals = FinalScore.objects.filter(pk__any_of=ids, source__in=(Source.CLUSTER, Source.RUBRIC, Source.INFERRED))
+    return _change(finals.exclude(is_provisional=is_provisional), {"is_provisional": is_provisional}, now)
 
 
 def _restamp(item: Item) -> None:
@@ -155,22 +185,28 @@ def _set_labels_stamp(item_id: int, stamp: UUID) -> Update:
 
 
 def _guesses(ids: list[int]) -> dict[int, EstimateValues]:
-    return {
-        pk: EstimateValues(*rest)
-        for pk, *rest in Estimate.objects.filter(pk__among=ids).values_list("pk", *EstimateValues._fields)
-    }
+    return {pk: EstimateValues(*rest) for pk, *rest in _stored_estimates(id_set(ids))}
 
 
-def _deciding_ratings(ids: list[int]) -> dict[int, _Final]:
+@prepared_values
+def _stored_estimates(ids: IdSet) -> QuerySet[Estimate, tuple[Any, ...]]:
+    return Estimate.objects.filter(pk__any_of=ids).values_list("pk", *EstimateValues._fields)
+
+
+def _deciding_ratings(ids: IdSet) -> dict[int, _Final]:
     """For each response, the latest active rating from the strongest source."""
-    active, fields = Rating.objects.active().filter(is_second=False), ("pk", "source", "score", "code")
-    own = active.filter(response__among=ids).exclude(source=Source.CLUSTER).values_list("response", *fields)
-    covering = active.filter(coverage__response__among=ids, coverage__withdrawn_at=None)
-    spread = covering.values_list("coverage__response", *fields)
-    weakest_first = sorted([*own, *spread], key=lambda row: (-_PRECEDENCE[row[2]], row[1]))
+    weakest_first = sorted(_active_ratings(ids), key=lambda row: (-_PRECEDENCE[row[2]], row[1]))
     return {
         response: _Final(source, score, code, False, pk, None) for response, pk, source, score, code in weakest_first
     }
+
+
+@prepared_values
+def _active_ratings(ids: IdSet) -> QuerySet[Rating, tuple[Any, ...]]:
+    active, fields = Rating.objects.active().filter(is_second=False), ("pk", "source", "score", "code")
+    own = active.filter(response__any_of=ids).exclude(source=Source.CLUSTER).values_list("response", *fields)
+    covering = active.filter(coverage__response__any_of=ids, coverage__withdrawn_at=None)
+    return own.union(covering.values_list("coverage__response", *fields), all=True)
 
 
 def _final(rated: _Final | None, machine: tuple[int, Score | None] | None, guess: EstimateValues | None) -> _Final:

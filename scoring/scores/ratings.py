@@ -1,13 +1,15 @@
 """Recording and undoing human scores."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from scoring.db.bulk import batched
+from scoring.db.bulk import batched, insert_rows
+from scoring.db.prepared import Update, prepared_update
+from scoring.db.prepared_values import id_set
 from scoring.engine.errors import InputError
 from scoring.engine.points import Score, described_scale, read_score
 from scoring.feedback.comments import list_comments
@@ -60,7 +62,7 @@ def rate_response(*, response: Response, user: User, human_score: HumanScore, er
         rating = record_rating(response, Rating.Source.DIRECT, user, human_score, error_kind)
         refresh_finals(item, [response.pk])
         start_job(item=item, kind=Job.Kind.CLUSTER, user=user)
-    Referral.objects.waiting().filter(response=response).update(answer=rating)
+    _answer_referrals(response.pk, rating.pk)
     return rating
 
 
@@ -71,8 +73,14 @@ def adjudicate(*, response: Response, user: User, human_score: HumanScore, error
     rating = record_rating(response, Rating.Source.ADJUDICATION, user, human_score, error_kind)
     refresh_finals(response.item, [response.pk])
     start_job(item=response.item, kind=Job.Kind.CLUSTER, user=user)
-    Referral.objects.waiting().filter(response=response).update(answer=rating)
+    _answer_referrals(response.pk, rating.pk)
     return rating
+
+
+@prepared_update
+def _answer_referrals(response_id: int, rating_id: int) -> Update:
+    waiting = Referral.objects.waiting().filter(response=response_id)
+    return Update(Referral.objects.filter(pk__in=waiting.values("pk")), {"answer": rating_id})
 
 
 def record_rating(
@@ -92,15 +100,10 @@ def record_rating(
     return Rating.objects.create(response=response, created_by=user, could_see_first=could_see_first, **details)
 
 
-def cover_afresh(rating: Rating, response_ids: QuerySet[Any, Any]) -> None:
-    """`cover` for a decision just made. A rater is waiting, so the ids, a query of one column, stay in the database."""
-    query, parameters = response_ids.query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {Coverage._meta.db_table} (rating_id, response_id) SELECT %s, own.* FROM ({query}) own",
-            (rating.pk, *parameters),
-        )
-    spread_decision(rating, response_ids)
+def cover_afresh(rating: Rating, response_ids: Collection[int]) -> None:
+    """`cover` for a decision just made. A rater is waiting, so the responses' other scores are not read."""
+    insert_rows(Coverage, ["response"], ((pk,) for pk in response_ids), rating_id=rating.pk)
+    spread_decision(rating, id_set(response_ids))
 
 
 def uncover(ratings: QuerySet[Rating], response_ids: Iterable[int], user: User) -> None:

@@ -6,9 +6,10 @@ an item's scores is noted, and their blind scores of what was there by then do n
 
 from datetime import datetime
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from scoring.db.prepared import prepared
 from scoring.models import Item, Membership, User, Viewing
 
 
@@ -32,8 +33,14 @@ def note_change_of_languages(membership: Membership) -> None:
 
 def last_viewed(item: Item, user: User, *, with_hidden: bool = False) -> datetime | None:
     """When the user could last see the item's scores, or even those that were hidden for a second rating."""
-    viewings = Viewing.objects.filter(item=item, user=user)
-    return viewings.values_list("unhidden_at" if with_hidden else "viewed_at", flat=True).first()
+    for viewing in _viewings(item.pk, user.pk):
+        return viewing.unhidden_at if with_hidden else viewing.viewed_at
+    return None
+
+
+@prepared
+def _viewings(item_id: int, user_id: int) -> QuerySet[Viewing]:
+    return Viewing.objects.filter(item=item_id, user=user_id)
 
 
 def _store(viewings: list[Viewing], fields: list[str]) -> None:

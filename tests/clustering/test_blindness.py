@@ -53,7 +53,9 @@ def test_a_second_rater_is_shown_the_first_score_only_after_giving_their_own(cli
 def test_putting_a_sampled_response_down_does_not_show_its_score(client, unrated, ann, bob):
     rate(unrated, ann, 2)
     run_jobs()
-    lease(unrated, bob, NextTask("audit", member_of(unrated, "typo0").pk))
+    drawn = member_of(unrated, "typo0").pk
+    ReviewPlan.objects.update(sample=[drawn])  # Which copy the job draws depends on the ids.
+    lease(unrated, bob, NextTask("audit", drawn))
     assert routes_that_tell(client, unrated, bob) == set()
     release_tasks(item=unrated, user=bob)
     assert routes_that_tell(client, unrated, bob) == set()

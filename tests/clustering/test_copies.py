@@ -158,3 +158,11 @@ def test_copies_never_export_with_different_scores(client, project, ann, bob, ow
             assert scores[check.response.text] <= {(check.ruling.score, "")}
     assert Check.objects.filter(ruling__isnull=False).exists()
     assert Move.objects.exists()
+
+
+def test_texts_that_differ_only_in_spacing_are_brought_together_by_one_job(project):
+    item = add(project, ["a,because there are 9 triangles", "b,becaus ethere are 9 triangles"])
+    assert Move.objects.exists()
+    assert member_of(item, "a").cluster == member_of(item, "b").cluster
+    assert member_of(item, "a").cluster.reason != "pending"
+    assert item.jobs.filter(kind="cluster").count() == 1

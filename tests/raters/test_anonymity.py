@@ -125,7 +125,7 @@ def test_an_assignment_takes_effect_at_once(client, quiz, owner, ann):
     left = client.get(f"/projects/{quiz.project_id}/raters/").context["left"]
     assert [(row.language, row.clusters, row.raters) for row in left] == [("en", 10, []), ("fr", 2, [ann])]
     client.post(page, {"assign": ""})
-    assert Team(quiz).may_check(owner, "second", quiz.responses.all()[:1])
+    assert Team(quiz).may_check(owner, "second", dict(quiz.responses.values_list("pk", "language")[:1]))
     client.force_login(ann)
     assert client.post(f"/items/{quiz.pk}/queue/turn/", {"action": "next"}).status_code == 404
     assert client.post(f"/projects/{quiz.project_id}/queue/turn/", {"action": "next"}).json()["task"] is None
