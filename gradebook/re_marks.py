@@ -10,6 +10,7 @@ from gradebook.corrections import is_for_a_ruling, score_directly
 from gradebook.models import ReMark
 from gradebook.releases import checked_reason
 from gradebook.sheet import points_of
+from scoring.db.prepared_values import prepared_exists
 from scoring.engine.errors import InputError
 from scoring.models import FinalScore, Item, Membership, Project, Response, Role, User
 from scoring.projects.limits import limits_of
@@ -74,7 +75,14 @@ def re_marks_for(user: User, project: Project) -> list[ReMark]:
 @receiver(finding_blind_work)
 def responses_to_re_mark(item: Item, user: User, **_: object) -> set[int]:
     """Gives the responses whose scores are hidden from the user, who may be the one to re-mark them."""
+    if not _has_waiting(item.pk):  # The raters' queue asks, and nearly always there is none.
+        return set()
     return {re_mark.response_id for re_mark in _waiting_for(user, item.project_id, item.re_marks.waiting())}
+
+
+@prepared_exists
+def _has_waiting(item_id: int) -> QuerySet[ReMark]:
+    return ReMark.objects.waiting().filter(item=item_id)
 
 
 @transaction.atomic

@@ -74,7 +74,7 @@ def finish_item(page: Page, item: Item, user: User, examples: Sequence[Example],
     screens = scoring_keys = enter_keys = 0
     page.goto(f"/items/{item.pk}/board/")
     page.wait_for_selector(_IDLE, timeout=0)
-    while tasks := list(open_screen(item, user)):
+    while tasks := open_screen(item, user):
         screens += 1
         page.wait_for_timeout(_READING_MILLISECONDS)
         for task in tasks:
@@ -82,7 +82,7 @@ def finish_item(page: Page, item: Item, user: User, examples: Sequence[Example],
             scoring_keys += _put_right(page, card, str(examples[int(task.response.key)].score))
         if shots:
             page.screenshot(path=shots / f"{item.key}-{screens}.png")
-        while open_screen(item, user).filter(pk=tasks[0].pk).exists():
+        while tasks[0] in open_screen(item, user):
             page.keyboard.press("Enter")
             enter_keys += 1
             page.wait_for_selector(_IDLE, timeout=0)

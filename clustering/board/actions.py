@@ -46,7 +46,7 @@ def confirm_screen(
 ) -> Confirmed:
     """Records each card's mark and feedback, given by place. If one is lacking or unfit, nothing is recorded."""
     item.lock()
-    tasks = list(open_screen(item, user).filter(screen=screen))
+    tasks = [task for task in open_screen(item, user) if task.screen == screen]
     if not tasks:
         is_saved = undoable_tasks(item, user).filter(screen=screen).exists()
         raise StaleError(

@@ -18,9 +18,11 @@ from clustering.engine.colours import Colour, Reason
 from clustering.models import Check, Cluster, Member, ReviewPlan, Task
 from clustering.review.blind_checks import random_draw
 from clustering.review.hidden_scores import hidden_scores_for
-from clustering.review.queue import NextTask, RaterQueue, is_still_needed, lease, release_tasks, renew_lease
+from clustering.review.queue import NextTask, RaterQueue, is_still_needed, lease, release_tasks, renew_leases
 from clustering.review.seeds import secret_draw
 from clustering.review.sending_back import note_for_raters
+from scoring.db.prepared import prepared
+from scoring.db.prepared_values import id_set
 from scoring.models import Item, Response, User
 
 SMALL_ITEM = 200
@@ -36,10 +38,21 @@ class _Card(NamedTuple):
     chances: Chances = ()
 
 
-def open_screen(item: Item, user: User) -> QuerySet[Task]:
+def open_screen(item: Item, user: User) -> list[Task]:
     """The tasks of the screen that the rater has open, in its order."""
-    tasks = Task.objects.filter(item=item, rater=user, outcome=Task.Outcome.OPEN, screen__isnull=False)
-    return tasks.select_related("cluster", "response__final__machine", "response__estimate").order_by("place")
+    tasks = _open_cards(item.pk, user.pk)
+    for task in tasks:  # Or each would fetch them again.
+        task.item, task.rater = item, user
+        if task.cluster:
+            task.cluster.item = item
+    return tasks
+
+
+@prepared
+def _open_cards(item_id: int, user_id: int) -> QuerySet[Task]:
+    tasks = Task.objects.filter(item=item_id, rater=user_id, outcome=Task.Outcome.OPEN, screen__isnull=False)
+    related = ("cluster__representative", "response__final__machine", "response__estimate")
+    return tasks.select_related(*related).order_by("place")
 
 
 def clusters_left(rater_queue: RaterQueue) -> QuerySet[Cluster]:
@@ -74,12 +87,13 @@ def next_screen(*, item: Item, user: User) -> list[Task]:
 
 def _renewed(item: Item, user: User) -> list[Task]:
     """Lets go of the cards that someone has changed."""
-    for task in open_screen(item, user):
-        if is_still_needed(task):
-            renew_lease(task)
-        else:
-            Task.objects.filter(pk=task.pk).update(outcome=Task.Outcome.RELEASED)
-    return list(open_screen(item, user))
+    tasks = open_screen(item, user)
+    standing = [task for task in tasks if is_still_needed(task)]
+    if changed := [task.pk for task in tasks if task not in standing]:
+        Task.objects.filter(pk__in=changed).update(outcome=Task.Outcome.RELEASED)
+    if standing:
+        renew_leases(*standing)
+    return standing
 
 
 def _is_small(item: Item) -> bool:
@@ -128,7 +142,7 @@ def _with_seeds_like_the_rest(chosen: Sequence[CardProposal], seeded: set[int]) 
 
 def _first_language(rater_queue: RaterQueue, clusters: QuerySet[Cluster]) -> str:
     """It is empty if no cluster is left for the rater."""
-    in_order = _by_urgency(clusters).select_related("representative")
+    in_order = _by_urgency(clusters)
     while (first := in_order.first()) and not rater_queue.may_decide(first):
         in_order = in_order.exclude(pk=first.pk)
     return first.language if first else ""
@@ -143,7 +157,9 @@ def _by_urgency(clusters: QuerySet[Cluster]) -> QuerySet[Cluster]:
 def _candidates(rater_queue: RaterQueue, clusters: QuerySet[Cluster]) -> list[Cluster]:
     """The most urgent first. Only those with a ruling or a question can be barred to the rater."""
     related = ("representative__final__machine", "representative__estimate")
-    first = _by_urgency(clusters).select_related(*related)[:_MOST_CANDIDATES]
+    # The ids first, or every waiting cluster would be joined to its scores before the sort.
+    ids = id_set(_by_urgency(clusters).values_list("pk", flat=True)[:_MOST_CANDIDATES])
+    first = _by_urgency(Cluster.objects.filter(pk__any_of=ids)).select_related(*related)
     standing_checks = Check.objects.filter(item=rater_queue.item).standing()
     limited = {pk for homes in standing_checks.values_list("cluster", "response__member__cluster") for pk in homes}
     return [

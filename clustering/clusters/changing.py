@@ -11,9 +11,9 @@ from clustering.review.team import Team, standing_about
 from scoring.db.prepared import prepared
 from scoring.db.prepared_values import id_set, prepared_values
 from scoring.engine.errors import InputError
-from scoring.jobs.queue import start_job
-from scoring.models import Job, Rating, User
+from scoring.models import Rating, User
 from scoring.scores.final import mark_uncertain_among
+from scoring.scores.ratings import recolour_soon
 
 COLOUR_FIELDS = ("colour", "reason", "score", "risk", "rank", "witness", "revision")
 
@@ -63,7 +63,7 @@ def _holders(cluster_id: int, besides_id: int, now: datetime) -> QuerySet[Task, 
 def recolour(cluster: Cluster, user: User) -> None:
     """Colours it now, and the other clusters in a job. The caller holds the item's lock."""
     colour_alone(cluster)
-    start_job(item=cluster.item, kind=Job.Kind.CLUSTER, user=user)
+    recolour_soon(cluster.item, user)
 
 
 def colour_alone(cluster: Cluster) -> None:

@@ -16,10 +16,9 @@ from scoring.db.bulk import insert_rows
 from scoring.db.prepared import prepared
 from scoring.db.prepared_values import IdSet, id_set, prepared_exists
 from scoring.engine.errors import InputError
-from scoring.jobs.queue import start_job
-from scoring.models import Item, Job, Rating, User
+from scoring.models import Item, Rating, User
 from scoring.scores.question_columns import columns_of_question
-from scoring.scores.ratings import HumanScore, adjudicate, cover, cover_afresh, record_rating, supersede
+from scoring.scores.ratings import HumanScore, adjudicate, cover, cover_afresh, recolour_soon, record_rating, supersede
 
 IS_WAITING = Q(colour=Colour.YELLOW, unrated__gt=0) & ~Q(reason=Reason.QUESTIONED)
 """Selects the clusters that need a rater, as against an adjudicator."""
@@ -47,7 +46,7 @@ def decide_locked(
     # Nothing is in question, and the decision has just settled every member, so most of `recolour` is not needed.
     set_colour(cluster, rating, is_questioned=False)
     cluster.save(update_fields=COLOUR_FIELDS)
-    start_job(item=cluster.item, kind=Job.Kind.CLUSTER, user=user)
+    recolour_soon(cluster.item, user)
     maybe_ask_second_rater(rating, cluster)
     return rating
 

@@ -9,6 +9,7 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from clustering.clusters.assign import dissolve_untouched, place_new_responses
 from clustering.clusters.context import context_of
@@ -27,7 +28,8 @@ from clustering.languages.job import survey_after_scoring
 from clustering.models import Check, Cluster, Member, ReviewPlan
 from clustering.review.blind_checks import draw_sample
 from clustering.review.error_level import RandomSample, send_back_failing
-from scoring.db.bulk import replace_rows
+from scoring.db.bulk import no_wait_for_disk, replace_rows
+from scoring.db.prepared_values import IdSet, id_set, prepared_values
 from scoring.engine.points import Score
 from scoring.engine.sentence_model.model import sentence_model
 from scoring.jobs.runner import JobAttempt
@@ -165,7 +167,8 @@ def _recolour(run: JobAttempt, error_level: float | None) -> None:
     )
     for batch in paced_batches(writes, item):
         run.checkpoint(0.9)
-        with run.committing():
+        # Raters would wait for the disk too. After a power cut, the job runs again.
+        with no_wait_for_disk(), run.committing():
             _commit(item, batch)
 
 
@@ -264,7 +267,7 @@ def _writes(clusters: list[_Stored], assessments: list[Assessment]) -> Iterator[
 
 def _commit(item: Item, batch: list[_Write]) -> None:
     ids = {write.cluster.row["id"] for write in batch}
-    revisions = dict(Cluster.objects.filter(pk__among=list(ids)).values_list("pk", "revision"))
+    revisions = dict(_revisions(id_set(ids)))
     # A cluster that a rater changed in the meantime is left as it is. That change queued another job.
     batch = [write for write in batch if revisions[write.cluster.row["id"]] == write.cluster.row["revision"]]
     # An upsert, because `bulk_update` builds a CASE for every row and is many times slower.
@@ -272,6 +275,11 @@ def _commit(item: Item, batch: list[_Write]) -> None:
     names = [name.removesuffix("_id") for name in (*_IDENTITY, *_ASSESSED)]
     replace_rows(Cluster, names, changed, only=_ASSESSED, item_id=item.pk)
     record_estimates(item, dict(write.estimate for write in batch if write.estimate))
+
+
+@prepared_values
+def _revisions(ids: IdSet) -> QuerySet[Cluster, tuple[int, int]]:
+    return Cluster.objects.filter(pk__any_of=ids).values_list("pk", "revision")
 
 
 def _as_stored(values: dict[str, Any]) -> list[Any]:

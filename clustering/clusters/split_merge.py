@@ -15,11 +15,10 @@ from clustering.engine.symbols import GrowingAlphabet
 from clustering.models import Cluster, Member, Move, ReviewPlan, Task
 from clustering.review.hidden_scores import require_no_check_awaited
 from scoring.engine.errors import InputError
-from scoring.jobs.queue import start_job
-from scoring.models import Job, Response, User
+from scoring.models import Response, User
 from scoring.scores.final import EstimateValues, record_estimates
 from scoring.scores.human import INDEPENDENT
-from scoring.scores.ratings import cover, uncover
+from scoring.scores.ratings import cover, recolour_soon, uncover
 
 
 @transaction.atomic
@@ -108,7 +107,7 @@ def undo_moves(task: Task, user: User) -> None:
 def move_members(members: Sequence[Member], source: Cluster, target: Cluster, user: User, task: Task | None) -> None:
     """They lose the source's decision, and take the target's. The caller holds the item's lock."""
     move_within_job(members, source, target, user, task)
-    start_job(item=source.item, kind=Job.Kind.CLUSTER, user=user)
+    recolour_soon(source.item, user)
 
 
 def move_within_job(

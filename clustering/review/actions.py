@@ -20,9 +20,8 @@ from clustering.review.team import checks_with_ids
 from scoring.db.bulk import insert_new_rows
 from scoring.db.prepared import prepared
 from scoring.engine.errors import InputError
-from scoring.jobs.queue import start_job
-from scoring.models import Job, Rating
-from scoring.scores.ratings import HumanScore, rate_response
+from scoring.models import Rating
+from scoring.scores.ratings import HumanScore, rate_response, recolour_soon
 
 Outcome = Task.Outcome
 _SET_BY_ACTS = ("outcome", "finished_at", "raised", "seed_score", "seed_traits", "seed_comment")
@@ -65,7 +64,7 @@ def score_task(
                 if check.is_disputed:
                     recolour_around(check, user)
             if task.raised:  # The job draws more of the sample, and acts on what it shows.
-                start_job(item=task.item, kind=Job.Kind.CLUSTER, user=user)
+                recolour_soon(task.item, user)
 
 
 @transaction.atomic

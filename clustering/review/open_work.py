@@ -16,6 +16,8 @@ from scoring.models import Referral, Response
 Outcome = Task.Outcome
 REQUESTED, RANKED, WAITING = "requested", "ranked", "waiting"
 """The lists from which clusters are taken."""
+_HOMES = {"pk": "member__cluster", "response": "response__member__cluster", "representative": "pk"}
+"""By the field that holds a response, the one that holds its cluster."""
 
 
 def is_free(field: str, item_id: int, user_id: int, now: datetime) -> Q:
@@ -27,8 +29,7 @@ def is_free(field: str, item_id: int, user_id: int, now: datetime) -> Q:
     leased = tasks.filter(outcome=Outcome.OPEN, expires_at__gt=now).exclude(rater=user_id).values("response")
     put_aside = tasks.filter(outcome__in=(Outcome.SKIPPED, Outcome.SENT_BACK), rater=user_id).values("response")
     held = Member.objects.filter(pk__in=leased).values("cluster")
-    home = "member__cluster" if field == "pk" else f"{field}__member__cluster"
-    return ~Q(**{f"{field}__in": leased}) & ~Q(**{f"{field}__in": put_aside}) & ~Q(**{f"{home}__in": held})
+    return ~Q(**{f"{field}__in": leased}) & ~Q(**{f"{field}__in": put_aside}) & ~Q(**{f"{_HOMES[field]}__in": held})
 
 
 @prepared_values

@@ -21,7 +21,7 @@ from clustering.review.sending_back import note_for_raters
 from clustering.review.team import Team, checks_with_ids
 from scoring.db.bulk import batched
 from scoring.db.prepared import Update, prepared, prepared_update
-from scoring.db.prepared_values import id_set, prepared_exists, prepared_values
+from scoring.db.prepared_values import IdSet, id_set, prepared_exists, prepared_values
 from scoring.models import FinalScore, Item, Membership, Referral, Response, Role, User
 
 LEASE = timedelta(minutes=5)
@@ -202,7 +202,7 @@ def responses_with_id(pk: int) -> QuerySet[Response]:
     return Response.objects.filter(pk=pk).select_related("final__machine", "estimate")
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def next_task(*, item: Item, user: User, adjudicating: bool = False) -> Task | None:
     """The rater's open task if it still stands, so that a reload shows the same one."""
     item.lock()
@@ -212,7 +212,7 @@ def next_task(*, item: Item, user: User, adjudicating: bool = False) -> Task | N
     for task in in_hand:
         task.item, task.rater = item, user
         if not task.screen and is_still_needed(task) and (task.kind == Task.Kind.ADJUDICATION or not adjudicating):
-            renew_lease(task)
+            renew_leases(task)
             return task
     if in_hand:
         release_tasks(item=item, user=user)
@@ -282,13 +282,13 @@ def _language_if_scored(response_id: int) -> QuerySet[Response, tuple[int, str]]
     return scored.values_list("pk", "language")
 
 
-def renew_lease(task: Task) -> None:
-    _set_expiry(task.pk, timezone.now() + LEASE)
+def renew_leases(*tasks: Task) -> None:
+    _set_expiry(id_set(task.pk for task in tasks), timezone.now() + LEASE)
 
 
 @prepared_update
-def _set_expiry(task_id: int, expiry: datetime) -> Update:
-    return Update(Task.objects.filter(pk=task_id, outcome=Task.Outcome.OPEN), {"expires_at": expiry})
+def _set_expiry(ids: IdSet, expiry: datetime) -> Update:
+    return Update(Task.objects.filter(pk__any_of=ids, outcome=Task.Outcome.OPEN), {"expires_at": expiry})
 
 
 def release_tasks(*, item: Item, user: User, skipped_too: bool = False) -> None:

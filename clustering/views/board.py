@@ -15,9 +15,17 @@ from clustering.board.screens import clusters_left, next_screen
 from clustering.forms import ScreenForm
 from clustering.models import Task
 from clustering.review.actions import StaleError
-from clustering.review.queue import RaterQueue, renew_lease
+from clustering.review.queue import RaterQueue, renew_leases
 from clustering.review.rounds import RatingRound
-from clustering.views.rounds import CODE_KEYS, about_the_end, is_paused_by_checks, item_parts, round_access, with_parts
+from clustering.views.rounds import (
+    CODE_KEYS,
+    about_the_end,
+    is_paused_by_checks,
+    item_parts,
+    round_access,
+    with_parts,
+    writing_in_turn,
+)
 from scoring.display.responses import show_prompts
 from scoring.engine.errors import InputError
 from scoring.feedback.given import GivenFeedback, read_feedback
@@ -38,7 +46,8 @@ def act_on_screen(request: HttpRequest, item_id: int = 0, project_id: int = 0) -
         return JsonResponse(form.errors, status=400)
     posted, user = form.cleaned_data, access.user
     try:
-        reply = _act(rating_round, posted)
+        with writing_in_turn():
+            reply = _act(rating_round, posted)
     except StaleError as error:
         reply = {"warning": str(error)}
     except InputError as error:
@@ -73,15 +82,14 @@ def _act(rating_round: RatingRound, posted: dict[str, Any]) -> dict[str, Any]:
     """Gives what to tell the rater."""
     action, user = posted["action"], rating_round.user
     if action == "renew":
-        for task in rating_round.tasks.filter(outcome=Task.Outcome.OPEN, screen__isnull=False):
-            renew_lease(task)
+        renew_leases(*rating_round.tasks.filter(outcome=Task.Outcome.OPEN, screen__isnull=False))
     if action in ("release", "unskip"):
         rating_round.release(skipped_too=action == "unskip")
     if action not in ("confirm", "undo"):
         return {}
     if not (card := rating_round.tasks.filter(screen=posted["screen"]).first()):
         raise StaleError("That screen is not yours, so nothing was recorded.")
-    item = card.item
+    item = rating_round.item_with_id(card.item_id) or card.item
     if action == "confirm":
         marks = dict(zip(posted["places"], posted["marks"], strict=True))
         feedback = dict(zip(posted["places"], map(read_feedback, posted["feedback"]), strict=False))

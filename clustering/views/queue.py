@@ -1,11 +1,8 @@
 """The raters' queue. The page loads once, and each key posts an action and gets the next task in reply."""
 
-from contextlib import nullcontext
 from datetime import datetime
-from threading import Lock
 from typing import Any
 
-from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -20,12 +17,20 @@ from clustering.clusters.display import contents_of
 from clustering.forms import TaskForm
 from clustering.models import Cluster, Task
 from clustering.review import actions
-from clustering.review.queue import RaterQueue, next_task, renew_lease, responses_with_id
+from clustering.review.queue import RaterQueue, next_task, renew_leases, responses_with_id
 from clustering.review.rounds import RatingRound
 from clustering.review.seeds import shown_cluster, shown_contents
 from clustering.review.sending_back import note_for_raters, noted_referral
 from clustering.review.undo import undo_task
-from clustering.views.rounds import CODE_KEYS, about_the_end, is_paused_by_checks, item_parts, round_access, with_parts
+from clustering.views.rounds import (
+    CODE_KEYS,
+    about_the_end,
+    is_paused_by_checks,
+    item_parts,
+    round_access,
+    with_parts,
+    writing_in_turn,
+)
 from scoring.db.prepared import prepared
 from scoring.db.prepared_values import IdSet, id_set
 from scoring.display.responses import show_prompts, show_responses
@@ -36,9 +41,6 @@ from scoring.projects.access import Access
 from scoring.scores.ratings import parse_human_score
 
 _KIND_KEYS = {ErrorKind.SLIP: "p", ErrorKind.LEGITIMATE: "l", ErrorKind.WRONG: "w"}
-_ONE_AT_A_TIME = Lock()
-"""SQLite has one lock and no line for it: a writer that finds it taken sleeps ever longer, while later ones go past.
-So the keys that come to one process wait in line here."""
 
 
 def queue_page(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> HttpResponse:
@@ -50,36 +52,32 @@ def queue_page(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> H
 @require_POST
 def act_on_task(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> HttpResponse:
     """A refusal that the rater can mend comes back as `problem`, and the page stays as it is."""
-    with _ONE_AT_A_TIME if connection.vendor == "sqlite" else nullcontext():
-        return _act_and_go_on(request, item_id, project_id)
-
-
-def _act_and_go_on(request: HttpRequest, item_id: int, project_id: int) -> HttpResponse:
     rating_round, access, context = round_access(request, item_id, project_id)
     form = TaskForm(request.POST)
     if not form.is_valid():
         return JsonResponse(form.errors, status=400)
     posted, warning = form.cleaned_data, ""
-    try:
-        said = _act(rating_round, posted, access)
-    except actions.StaleError as error:
-        said, warning = "", str(error)
-    except InputError as error:
-        return JsonResponse({"problem": str(error)})
-    if posted["action"] in ("renew", "release"):
-        return JsonResponse({})
     adjudicating = posted["adjudicating"]
-    undoable = rating_round.last_undoable_id()
-    # The latest step is spared, so that a slip can be undone, and a pause does not point at the check.
-    if is_paused_by_checks(access, spared=undoable):
-        rating_round, access, context = round_access(request, item_id, project_id)
-        undoable = None
+    with writing_in_turn():
+        try:
+            said = _act(rating_round, posted, access)
+        except actions.StaleError as error:
+            said, warning = "", str(error)
+        except InputError as error:
+            return JsonResponse({"problem": str(error)})
+        if posted["action"] in ("renew", "release"):
+            return JsonResponse({})
+        undoable = rating_round.last_undoable_id()
+        # The latest step is spared, so that a slip can be undone, and a pause does not point at the check.
+        if is_paused_by_checks(access, spared=undoable):
+            rating_round, access, context = round_access(request, item_id, project_id)
+            undoable = None
+        start = None if posted["action"] == "undo" else posted["item"]
+        found = rating_round.first_work(
+            start, lambda item: next_task(item=item, user=access.user, adjudicating=adjudicating)
+        )
     context["adjudicating"] = adjudicating
     reply: dict[str, Any] = {"said": said, "warning": warning, "undoable": undoable}
-    start = None if posted["action"] == "undo" else posted["item"]
-    found = rating_round.first_work(
-        start, lambda item: next_task(item=item, user=access.user, adjudicating=adjudicating)
-    )
     if not found:
         if is_paused_by_checks(access):
             rating_round, access, _ = round_access(request, item_id, project_id)
@@ -154,7 +152,7 @@ def _act(rating_round: RatingRound, posted: dict[str, Any], access: Access) -> s
     if action == "undo":
         undo_task(task=task)
         return "Undone."
-    renew_lease(task)
+    renew_leases(task)
     return ""
 
 

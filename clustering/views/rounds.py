@@ -1,7 +1,11 @@
 """What the views of the queue and the board share. Each serves one item or a whole project, as its address says."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Lock
 from typing import Any
 
+from django.db import connection, transaction
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -14,6 +18,21 @@ from scoring.signals import judging_rater
 
 CODE_KEYS = {Code.BLANK: "b", Code.OFF_TOPIC: "o", Code.UNREADABLE: "x"}
 _ROUTES = ("queue", "turn", "board", "screen")
+_ONE_AT_A_TIME = Lock()
+
+
+@contextmanager
+def writing_in_turn() -> Iterator[None]:
+    """On SQLite, one transaction around all that is inside, so that a rater waits for the lock and the disk just once.
+
+    SQLite has one lock and no line for it: a writer that finds it taken sleeps ever longer, while later ones go past.
+    So the raters who come to one process wait in line here. PostgreSQL needs neither, since it locks only the item.
+    """
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with _ONE_AT_A_TIME, transaction.atomic():
+        yield
 
 
 def round_access(request: HttpRequest, item_id: int, project_id: int) -> tuple[RatingRound, Access, dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Runs a whole install on one computer: database, web server and Celery workers."""
 
+import gc
 import json
 import os
 import socket
@@ -49,6 +50,7 @@ def run_install(*, port: int, with_demo: bool, host: str = HOST, with_workers: b
             load_demo(owner=user)
 
     reverse("projects")  # It imports every view, for which the first visitors would otherwise all wait.
+    gc.freeze()  # Or the first collection would stop everyone while it went through all that has been loaded.
     server = waitress.create_server(
         application,
         sockets=[listener],

@@ -103,7 +103,8 @@ class Item(models.Model):
             raise Item.DoesNotExist
         for field in self._meta.concrete_fields:
             setattr(self, field.attname, getattr(locked[0], field.attname))
-        self._state.fields_cache.clear()
+        # A version never changes, and takes long to read. It has been dropped above if another is now in use.
+        self._state.fields_cache = {name: row for name, row in self._state.fields_cache.items() if name == "version"}
         vars(self).pop("_prefetched_objects_cache", None)
         self.lock_stamp = uuid4()
         _set_lock_stamp(self.pk, self.lock_stamp)

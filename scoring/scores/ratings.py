@@ -1,6 +1,7 @@
 """Recording and undoing human scores."""
 
 from collections.abc import Collection, Iterable
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
@@ -18,6 +19,8 @@ from scoring.jobs.queue import start_job
 from scoring.models import Code, Coverage, Item, Job, Rating, Referral, Response, User
 from scoring.scores.final import refresh_finals, spread_decision
 from scoring.signals import rating_response, undoing_rating
+
+_RECOLOUR_DELAY = timedelta(seconds=0.25)
 
 
 class HumanScore(NamedTuple):
@@ -61,7 +64,7 @@ def rate_response(*, response: Response, user: User, human_score: HumanScore, er
     else:
         rating = record_rating(response, Rating.Source.DIRECT, user, human_score, error_kind)
         refresh_finals(item, [response.pk])
-        start_job(item=item, kind=Job.Kind.CLUSTER, user=user)
+        recolour_soon(item, user)
     _answer_referrals(response.pk, rating.pk)
     return rating
 
@@ -72,7 +75,7 @@ def adjudicate(*, response: Response, user: User, human_score: HumanScore, error
     response.item.lock()
     rating = record_rating(response, Rating.Source.ADJUDICATION, user, human_score, error_kind)
     refresh_finals(response.item, [response.pk])
-    start_job(item=response.item, kind=Job.Kind.CLUSTER, user=user)
+    recolour_soon(response.item, user)
     _answer_referrals(response.pk, rating.pk)
     return rating
 
@@ -81,6 +84,13 @@ def adjudicate(*, response: Response, user: User, human_score: HumanScore, error
 def _answer_referrals(response_id: int, rating_id: int) -> Update:
     waiting = Referral.objects.waiting().filter(response=response_id)
     return Update(Referral.objects.filter(pk__in=waiting.values("pk")), {"answer": rating_id})
+
+
+def recolour_soon(item: Item, user: User) -> None:
+    """Starts the job that follows a rater's act. With a delay, the rater does not wait for the broker to take it."""
+    job = start_job(item=item, kind=Job.Kind.CLUSTER, user=user, delay=_RECOLOUR_DELAY.total_seconds())
+    if job.heartbeat_at > timezone.now() + _RECOLOUR_DELAY:  # It was to wait for more responses from the API.
+        start_job(item=item, kind=Job.Kind.CLUSTER, user=user)
 
 
 def record_rating(
@@ -149,4 +159,4 @@ def supersede(rating: Rating, user: User) -> None:
     if Rating.objects.active().filter(pk=rating.pk).exists():
         Rating.objects.create(response=rating.response, source=rating.source, supersedes=rating, created_by=user)
         refresh_finals(item, {rating.response_id, *rating.coverage.values_list("response", flat=True)})
-        start_job(item=item, kind=Job.Kind.CLUSTER, user=user)
+        recolour_soon(item, user)

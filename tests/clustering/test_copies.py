@@ -160,9 +160,11 @@ def test_copies_never_export_with_different_scores(client, project, ann, bob, ow
     assert Move.objects.exists()
 
 
-def test_texts_that_differ_only_in_spacing_are_brought_together_by_one_job(project):
-    item = add(project, ["a,because there are 9 triangles", "b,becaus ethere are 9 triangles"])
-    assert Move.objects.exists()
-    assert member_of(item, "a").cluster == member_of(item, "b").cluster
-    assert member_of(item, "a").cluster.reason != "pending"
+def test_moving_a_text_that_differs_only_in_spacing_to_its_copy_takes_no_second_job(project):
+    text = "the whole is 9 and 6 are shaded and 3 are not "
+    item = add(
+        project, [f"{key}{number},{text}{end}" for number in (1, 2) for key, end in (("a", "shaded"), ("b", "shade d"))]
+    )
+    assert Move.objects.count() == 1
+    assert not item.clusters.filter(reason="pending").exists()
     assert item.jobs.filter(kind="cluster").count() == 1

@@ -94,7 +94,7 @@ def test_on_the_board_a_seeded_check_has_a_proposal_and_is_undone_like_any_card(
     client.force_login(ann)
     address = f"/items/{seeded.pk}/board/screen/"
     reply = client.post(address, {"action": "next"}).json()
-    tasks = list(open_screen(seeded, ann))
+    tasks = open_screen(seeded, ann)
     seeds = [task for task in tasks if task.kind == "seed"]
     assert 0 < len(seeds) < len(tasks)
     assert {bool(task.chances) for task in seeds} == {bool(task.chances) for task in tasks if task not in seeds}
