@@ -166,13 +166,11 @@ def assess(
     with one_thread():  # The web server needs the other cores more.
         model = _fitted(likeness_of(clusters, context, tick), rated, min_score, context.max_score)
         inferences = model.infer(np.array(unknown, np.intp), tick)
-        outvoted = _outvoted(
-            clusters, points, {at: rated[at] for at in model.rated.tolist() if at in rated}, inferences
-        )
         standard = _Standard(min_score, error_level, _noise(clusters))
-        assessments = [
-            _assess(facts, inferences.get(at), at in outvoted, standard) for at, facts in enumerate(clusters)
-        ]
+        assessments = [_assess(facts, inferences.get(at), standard) for at, facts in enumerate(clusters)]
+        unopposed = {at: inference for at, inference in inferences.items() if assessments[at].risk is not None}
+        for at in _outvoted(clusters, points, {at: rated[at] for at in model.rated.tolist() if at in rated}, unopposed):
+            assessments[at] = _opposed(assessments[at], Reason.NEIGHBOURS_SPLIT)
         for at, inference in inferences.items():
             witness = assessments[at].witness
             assessments[at] = assessments[at]._replace(
@@ -180,7 +178,7 @@ def assess(
             )
             grounds = [model.likeness.subjects[other].form for other in inference.grounds]
             if _rests_on_a_contrast(clusters[at], assessments[at], grounds):
-                assessments[at] = assessments[at]._replace(colour=Colour.YELLOW, reason=Reason.CONTRAST, risk=None)
+                assessments[at] = _opposed(assessments[at], Reason.CONTRAST)
         if not with_ranks:
             return assessments
         tick()
@@ -244,7 +242,11 @@ def _rests_on_a_contrast(facts: Facts, assessment: Assessment, grounds: list[Uni
     return is_contrast(facts.form, grounds, has_rubric=bool(facts.rubric))
 
 
-def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standard: _Standard) -> Assessment:
+def _opposed(assessment: Assessment, objection: Reason) -> Assessment:
+    return assessment._replace(colour=Colour.YELLOW, reason=objection, risk=None)
+
+
+def _assess(facts: Facts, inference: Inference | None, standard: _Standard) -> Assessment:
     min_score, level, noise = standard
     if facts.is_decided and facts.is_questioned:
         return Assessment(Colour.YELLOW, Reason.QUESTIONED, facts.decision, facts.decision)
@@ -260,7 +262,7 @@ def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standa
         inferred = min_score
     score = _commonest(facts.rubric) if facts.rubric else inferred
     witness = inference.witness if inference and inference.likeness >= FAMILIAR else None
-    if objection := _objection(facts, inference, inferred, is_outvoted):
+    if objection := _objection(facts, inference, inferred):
         return Assessment(Colour.YELLOW, objection, score, inferred, witness=witness)
     if inference:
         # Beside a rubric, raters are sent its likely errors, so calibrating on their ratings makes it look far worse
@@ -277,7 +279,7 @@ def _assess(facts: Facts, inference: Inference | None, is_outvoted: bool, standa
     return Assessment(colour, reason, score, inferred, risk=risk, witness=witness)
 
 
-def _objection(facts: Facts, inference: Inference | None, inferred: Score | None, is_outvoted: bool) -> Reason | None:
+def _objection(facts: Facts, inference: Inference | None, inferred: Score | None) -> Reason | None:
     """What keeps a cluster yellow at any error level."""
     if facts.is_questioned:
         return Reason.QUESTIONED
@@ -295,9 +297,7 @@ def _objection(facts: Facts, inference: Inference | None, inferred: Score | None
     nearness = 0 if not inference else inference.familiarity if facts.rubric else inference.likeness
     if not facts.human and nearness < FAMILIAR:
         return Reason.UNKNOWN
-    if any(score != inferred for score in facts.rubric):
-        return Reason.RUBRIC_DISAGREES
-    return Reason.NEIGHBOURS_SPLIT if is_outvoted else None
+    return Reason.RUBRIC_DISAGREES if any(score != inferred for score in facts.rubric) else None
 
 
 def _is_contradicted(facts: Facts, min_score: Score) -> bool:

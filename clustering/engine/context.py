@@ -8,7 +8,14 @@ from clustering.engine.symbols import uniform_form
 from scoring.engine.points import Score
 from scoring.engine.reading.reader import Reading
 from scoring.engine.scorer import try_reading
-from scoring.engine.sentence_model.model import Embed, Vectors, in_batches, no_model, suits_the_model
+from scoring.engine.sentence_model.model import (
+    MOST_EMBEDDED_CHARACTERS,
+    Embed,
+    Vectors,
+    in_batches,
+    no_model,
+    suits_the_model,
+)
 from scoring.engine.sequences.rubric import settings_language
 from scoring.engine.sequences.symbols import Symbols
 
@@ -45,6 +52,8 @@ def _vectors(context: ItemContext, subjects: Sequence[Subject], tick: Callable[[
     """None without a model, for highlights, actions and math, and for an item that would take too long."""
     if context.symbols is Symbols.ACTIONS or any(subject.form.spans for subject in subjects):
         return None
+    if sum(len(subject.form.symbols) for subject in subjects) > MOST_EMBEDDED_CHARACTERS:
+        return None  # Listing all their symbols would take much memory.
     if not suits_the_model([symbol for subject in subjects for symbol in subject.form.symbols]):
         return None
     return in_batches(context.embed, [_without_markup(subject) for subject in subjects], tick)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.engine.likeness import Floats, Likeness, Places
+from clustering.engine.neighbours import lowest_of_rows
 from clustering.engine.substance import says_the_same
 from scoring.engine.points import Score, as_score
 
@@ -111,14 +112,15 @@ class Model:
             says_a_model_answer = agreeing[:, likeness.is_model_answer[self.rated]].any(axis=1)
             risks = np.where(says_a_model_answer, _USUAL_FLOOR, self._calibration.risks(certainties))
             support = agreeing * (likeness.guards[block, None] == likeness.guards[self.rated])
+            witnesses, likenesses = self.rated[support.argmax(axis=1)].tolist(), support.max(axis=1).tolist()
             rows = zip(
-                map(as_score, scores),
+                map(as_score, scores.tolist()),
                 certainties.tolist(),
                 risks.tolist(),
-                [int(self.rated[row.argmax()]) if row.any() else None for row in support],
-                support.max(axis=1).tolist(),
+                [witness if alike else None for witness, alike in zip(witnesses, likenesses, strict=True)],
+                likenesses,
                 cosines.max(axis=1).tolist(),
-                map(self._grounds, agreeing),
+                self._grounds(agreeing),
                 self._chances(means, scores, risks),
                 strict=True,
             )
@@ -156,10 +158,10 @@ class Model:
                 allowed[row, column] = is_same_kind and says_the_same(form, model_answer)
         return allowed
 
-    def _grounds(self, likenesses: Floats) -> tuple[int, ...]:
-        familiar = np.flatnonzero(likenesses >= FAMILIAR)
-        nearest = familiar[np.argsort(-likenesses[familiar], kind="stable")[:_MOST_GROUNDS]]
-        return tuple(self.rated[nearest].tolist())
+    def _grounds(self, likenesses: Floats) -> list[tuple[int, ...]]:
+        nearest, negated = lowest_of_rows(-likenesses, _MOST_GROUNDS)
+        counts = (-negated >= FAMILIAR).sum(axis=1).tolist()
+        return [tuple(row[:count]) for row, count in zip(self.rated[nearest].tolist(), counts, strict=True)]
 
     def _prior(self, places: Places) -> Floats:
         by_rubric = self._by_rubric[places, None]

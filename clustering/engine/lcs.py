@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-_CELLS_AT_ONCE = 4_000_000
+_CELLS_AT_ONCE = 1_000_000
 
 
 def distances(rows: Sequence[str], columns: Sequence[str], reach: float = 1) -> NDArray[np.float64]:
@@ -25,7 +25,7 @@ def distance_blocks(rows: Sequence[str], columns: Sequence[str], reach: float) -
     height = max(_CELLS_AT_ONCE // max(len(columns), 1), 1)
     for top in range(0, len(rows), height):
         yield process.cdist(
-            rows[top : top + height],
+            rows if height >= len(rows) else rows[top : top + height],  # Given one list twice, it does half the work.
             columns,
             scorer=Indel.normalized_distance,
             score_cutoff=reach,

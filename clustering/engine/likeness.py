@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.engine.key_words import IN_PROMPT, KeyWords
-from clustering.engine.runs import runs_of
+from clustering.engine.runs import RunIndex, runs_of
 from clustering.engine.symbols import UniformForm
 from scoring.engine.points import Score
 from scoring.engine.sentence_model.model import Vectors
@@ -21,7 +21,7 @@ Places = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
 _LANDMARKS = 100
-_ROWS_AT_ONCE = 1000
+_ROWS_AT_ONCE = 256
 _SHARED, _GUARD, _LANGUAGE, _LENGTH, _TYPICALITY, _RUBRIC = 0.05, 0.1, 0.05, 0.1, 0.1, 0.5
 _SELF = _SHARED + _GUARD + _LANGUAGE + _LENGTH
 _HABITS_BESIDE_MODEL_ANSWERS = 0.5
@@ -89,10 +89,10 @@ class Likeness:
 
     def cosines(self, rows: Places, columns: Places) -> Iterator[tuple[Places, Floats]]:
         """Some rows at a time, so that neither the matrix nor all the runs are ever held whole."""
-        theirs = self._runs(columns).T.tocsr()
+        theirs = RunIndex(self._runs(columns))
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             block = rows[start : start + _ROWS_AT_ONCE]
-            yield block, (self._runs(block) @ theirs).toarray()
+            yield block, theirs.cosines(self._runs(block))
 
     def kernel(self, rows: Places, columns: Places, cosines: Floats | None = None) -> Floats:
         if cosines is None:
@@ -163,12 +163,12 @@ class Likeness:
 
     def _run_coverage(self, places: Places) -> Floats:
         """The share of a model answer's runs that each has, for the model answer that suits it best."""
-        wanted = self._runs(places[self.is_model_answer[places]]).sign()
+        wanted = self._runs(places[self.is_model_answer[places]]).astype(np.float64)
         language = self.subjects[places[0]].language
         if prompt := self._prompts.get(language):
-            wanted = wanted - (1 - IN_PROMPT) * wanted.multiply(runs_of([prompt], [language]).sign())
+            wanted = wanted - (1 - IN_PROMPT) * wanted.multiply(runs_of([prompt], [language]))
         blocks = (places[start : start + _ROWS_AT_ONCE] for start in range(0, len(places), _ROWS_AT_ONCE))
-        shares = ((self._runs(block).sign() @ wanted.T).toarray() / wanted.sum(axis=1) for block in blocks)
+        shares = ((self._runs(block) @ wanted.T).toarray() / wanted.sum(axis=1) for block in blocks)
         return np.concatenate([share.max(axis=1) for share in shares])
 
     def _runs(self, rows: Places) -> Any:

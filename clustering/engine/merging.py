@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -35,8 +36,8 @@ def mergeable(clusters: Sequence[Facts], wanted: Iterable[int], candidates: Iter
         for at, row in zip(rows, distances, strict=True):
             within = np.flatnonzero(row < 1)
             near = [columns[column] for column in within[np.argsort(row[within], kind="stable")[: 4 * MOST_OFFERED]]]
-            fitting = [other for other in near if other != at and _is_offered(clusters[other].form, clusters[at].form)]
-            offers[at] = fitting[:MOST_OFFERED]
+            fitting = (other for other in near if other != at and _is_offered(clusters[other].form, clusters[at].form))
+            offers[at] = list(islice(fitting, MOST_OFFERED))
     return offers
 
 

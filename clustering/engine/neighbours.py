@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clustering.engine.lcs import distance_blocks
 from scoring.engine.points import Score, as_score
@@ -42,16 +43,28 @@ def votes(points: Sequence[Representative], rated: Sequence[tuple[Representative
     guards = {guard: code for code, guard in enumerate({point.guard for point, _ in rated})}
     rated_guards = np.array([guards[point.guard] for point, _ in rated])
     blocks = distance_blocks([point.spelling for point in points], [point.spelling for point, _ in rated], 1)
-    result = []
-    for point, row in zip(points, (row for block in blocks for row in block), strict=True):
-        distances = row + _OTHER_GUARD * (rated_guards != guards.get(point.guard, -1))
-        voters = np.argsort(distances, kind="stable")[:_VOTERS]
-        weights = np.exp(-_SHARPNESS * distances[voters])
-        support = {as_score(score): float(weights[scores[voters] == score].sum()) for score in scores[voters]}
-        winner = max(support, key=support.__getitem__)
-        closest = float(distances[voters][scores[voters] == winner][0])
-        result.append(Vote(winner, support[winner] / float(weights.sum()), closest))
+    own_guards = np.array([guards.get(point.guard, -1) for point in points])
+    result: list[Vote] = []
+    for block in blocks:
+        has_other_guard = own_guards[len(result) : len(result) + len(block), None] != rated_guards
+        voters, distances = lowest_of_rows(block + _OTHER_GUARD * has_other_guard, _VOTERS)
+        given, weights = scores[voters], np.exp(-_SHARPNESS * distances)
+        support = (weights[:, None, :] * (given[:, :, None] == given[:, None, :])).sum(axis=2)
+        winners = np.arange(len(block)), support.argmax(axis=1)  # Of the voters for a score, the nearest is first.
+        shares = support[winners] / weights.sum(axis=1)
+        result += map(Vote, map(as_score, given[winners].tolist()), shares.tolist(), distances[winners].tolist())
     return result
+
+
+def lowest_of_rows(matrix: NDArray[np.float64], count: int) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
+    """The columns and the values of each row's few lowest, as a stable sort would order them. It spoils the matrix."""
+    rows, columns, values = np.arange(len(matrix)), [], []
+    for _ in range(min(count, matrix.shape[1])):
+        lowest = matrix.argmin(axis=1)
+        columns.append(lowest)
+        values.append(matrix[rows, lowest])
+        matrix[rows, lowest] = np.inf
+    return np.column_stack(columns), np.column_stack(values)
 
 
 def rank(points: Sequence[Representative], doubts: Sequence[float]) -> list[int]:

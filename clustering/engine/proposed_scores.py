@@ -5,8 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import leaves_list, linkage
-from scipy.spatial.distance import squareform
+import scipy  # It loads `scipy.cluster`, which is large, on first use.
 
 from clustering.engine.colours import Assessment, Facts, assess, likeness_of
 from clustering.engine.context import ItemContext
@@ -96,6 +95,8 @@ def side_by_side(clusters: Sequence[Facts], context: ItemContext) -> list[int]:
     places = np.arange(len(clusters))
     kernel = likeness.of_texts(places, places, np.vstack([block for _, block in likeness.cosines(places, places)]))
     lengths = np.sqrt(kernel.diagonal())
-    distances = squareform((1 - kernel / np.outer(lengths, lengths)).clip(min=0), checks=False)
-    order: list[int] = leaves_list(linkage(distances, "average", optimal_ordering=True)).tolist()
+    distances = scipy.spatial.distance.squareform((1 - kernel / np.outer(lengths, lengths)).clip(min=0), checks=False)
+    order: list[int] = scipy.cluster.hierarchy.leaves_list(
+        scipy.cluster.hierarchy.linkage(distances, "average", optimal_ordering=True)
+    ).tolist()
     return order

@@ -22,14 +22,15 @@ def most_useful(model: Model, places: Places, weights: Floats) -> list[int]:
     is_open = np.ones(len(places), np.bool_)
     worth = (weights / (covariance.diagonal() + NOISE)).astype(np.float32)
     picks = []
+    scratch = np.empty_like(covariance)  # Getting so much memory afresh takes longer than filling it.
     for _ in range(min(len(places), _MOST_PICKED)):
         variances = covariance.diagonal() + NOISE
         shares = worth * is_open
-        gains = np.square(covariance) @ shares / variances + NOISE * shares
+        gains = np.square(covariance, out=scratch) @ shares / variances + NOISE * shares
         pick = int(np.where(is_open, gains, -1).argmax())
         picks.append(int(places[pick]))
         is_open[pick] = False
-        covariance -= np.outer(covariance[pick], covariance[pick] / variances[pick])
+        covariance -= np.einsum("i,j", covariance[pick], covariance[pick] / variances[pick], out=scratch)
     return picks
 
 

@@ -5,7 +5,7 @@ A word of substance is any word but the few small ones of `small_words.toml`. La
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -32,12 +32,19 @@ class _Pair(NamedTuple):
 
 def says_the_same(form: UniformForm, other: UniformForm) -> bool:
     """Whether they have the same words of substance in the same order, apart from misspellings."""
+    if (verdict := _at_a_glance(form, other)) is not None:
+        return verdict
+    pair = _pair(form, other)
+    return pair.own == pair.theirs
+
+
+def _at_a_glance(form: UniformForm, other: UniformForm) -> bool | None:
+    """Whether they say the same. None if only the slow comparison of their words can tell."""
     if form.variant != other.variant or _differs_beyond_words(form, other):
         return False
     if form.words == other.words or _differs_in_spaces(form, other) or _is_slip_of_highlight(form, other):
         return True
-    pair = _pair(form, other)
-    return pair.own == pair.theirs
+    return None
 
 
 def corrected(form: UniformForm, other: UniformForm) -> UniformForm:
@@ -56,11 +63,18 @@ def is_contrast(form: UniformForm, rated: Sequence[UniformForm], *, has_rubric: 
     Runs of letters cannot weigh a word of substance, so with no rubric any such difference counts. A rubric can weigh
     other math and another wording, but seldom looks for what spoils an answer: a changed word, or added ones.
     """
-    if not (form.words and rated) or any(says_the_same(form, other) for other in rated):
+    if not (form.words and rated):
         return False
+    pairs = []
+    for other in rated:
+        if verdict := _at_a_glance(form, other):
+            return False
+        pairs.append(pair := _pair(form, other))
+        if verdict is None and pair.own == pair.theirs:
+            return False
     if not has_rubric or any(_differs_beyond_words(form, other) for other in rated):
         return True
-    return any(_is_contrast(_Pair(*map(_without_math, _pair(form, other)))) for other in rated)
+    return any(_is_contrast(_Pair(*map(_without_math, pair))) for pair in pairs)
 
 
 def _differs_beyond_words(form: UniformForm, other: UniformForm) -> bool:
@@ -114,13 +128,14 @@ def _has_exchange(pair: _Pair) -> bool:
 def _pair(form: UniformForm, other: UniformForm) -> _Pair:
     wording = wording_of(form.language)
     own, theirs = wording.spaced_like(form.words, other.words), wording.spaced_like(other.words, form.words)
-    own = respelt(own, theirs, partial(_is_same_word, wording, is_highlight=bool(form.spans)))
+    own = respelt(own, theirs, partial(_is_same_word, wording, bool(form.spans)))
     unshared = set(own) ^ set(theirs)
     small = set(filter(wording.is_misspelt_small_word, unshared))
     return _Pair(*([word for word in wording.of_substance(side) if word not in small] for side in (own, theirs)))
 
 
-def _is_same_word(wording: Wording, first: str, second: str, *, is_highlight: bool) -> bool:
+@lru_cache(maxsize=20_000)  # The same few words meet again and again.
+def _is_same_word(wording: Wording, is_highlight: bool, first: str, second: str) -> bool:
     if is_highlight and (is_cut_from(first, second) or is_cut_from(second, first)):
         return True
     return wording.is_slip_for(first, second) or wording.is_slip_for(second, first)

@@ -24,7 +24,8 @@ _DROPPED = regex.compile(r"(?!(?<=\d)[./]\d|-\d|[*%])[\s\p{P}\p{Cf}]")
 
 
 class UniformForm(NamedTuple):
-    symbols: tuple[str, ...]
+    symbols: Sequence[str]
+    """A string if each is one character, which takes an eighth of the memory, and otherwise a tuple."""
     guard: str = ""
     """What must be equal for two responses to share a cluster, however alike they look: their math and negations."""
     flag: str = ""
@@ -55,7 +56,7 @@ class UniformForm(NamedTuple):
         """Equal for equal forms, and short enough to store."""
         # The symbols leave out spaces, so alone they would make "a biotic" a copy of "abiotic".
         spaced = filter(wording_of(self.language).would_be_prefixed, pairwise(self.words))
-        content = (self.symbols, self.guard, self.flag, self.spans, *spaced, *self.cased.terms, *self.links)
+        content = (tuple(self.symbols), self.guard, self.flag, self.spans, *spaced, *self.cased.terms, *self.links)
         content += (self.variant,) if self.variant else ()
         return hashlib.blake2b(repr(content).encode(), digest_size=8).hexdigest()
 
@@ -83,7 +84,7 @@ def uniform_form(
         return form
     if not response.strip():  # With its words unknown, a highlight is the places that it covers.
         places = islice((place for start, end in joined for place in range(start, end)), MAX_CHARACTERS)
-        form = UniformForm(tuple(sys.intern(str(place)) for place in places))
+        form = UniformForm(_packed(list(map(str, places))))
     return form._replace(spans=joined)
 
 
@@ -99,22 +100,27 @@ def _joined(spans: Iterable[Sequence[int]]) -> tuple[Span, ...]:
 
 def _form_of_text(response: str, language: str, symbols: Symbols) -> UniformForm:
     if symbols is Symbols.ACTIONS:
-        return UniformForm(tuple(map(sys.intern, response.split())))
+        return UniformForm(_packed(response.split()))
     try:
         reading = Reading(response, language)
     except UnscorableError as error:
         return UniformForm((response,), guard="unreadable", flag=error.flag.value)
     text = folded(reading.normalised.text)
     if symbols is Symbols.WORDS:
-        sequence = _WORD.findall(_DROPPED.sub(" ", text))
+        sequence = _packed(_WORD.findall(_DROPPED.sub(" ", text)))
     else:
         text = _DROPPED.sub("", text)
-        sequence = list(text) if text.isascii() else GRAPHEME.findall(text)
+        sequence = text if text.isascii() else _packed(GRAPHEME.findall(text))
     guard, flag = guard_of(reading, language), Flag.BLANK.value if reading.is_blank else ""
     scope, words = scope_of(reading, language), _words(reading, language)
+    cased = cased_terms(reading.plain.text, wording_of(language))
+    return UniformForm(sequence, guard, flag, (), scope, words, language, cased, _links(reading))
+
+
+def _packed(symbols: list[str]) -> Sequence[str]:
+    joined = "".join(symbols)
     # Interned, or every symbol of every response would be an object of its own.
-    form = UniformForm(tuple(map(sys.intern, sequence)), guard, flag, scope=scope, words=words, language=language)
-    return form._replace(cased=cased_terms(reading.plain.text, wording_of(language)), links=_links(reading))
+    return joined if len(joined) == len(symbols) else tuple(map(sys.intern, symbols))
 
 
 def _links(reading: Reading) -> tuple[str, ...]:

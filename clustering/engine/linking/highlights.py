@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
+import scipy  # It loads `scipy.optimize`, which is large, on first use.
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
-from scipy.special import expit
 
 from clustering.engine.kinds import LinkReason
 from clustering.engine.linking.landmarks import Floats
@@ -82,7 +81,7 @@ def _paired(groups: list[_Group], counts: dict[str, int], gains: _Pairwise) -> l
         if groups and left:
             means = [np.mean([gains[other, language][at] for other, at in group.items()], axis=0) for group in groups]
             worth = np.array(means)[:, : len(left)].clip(0) * np.sqrt([len(group) for group in groups])[:, None]
-            for row, column in zip(*linear_sum_assignment(worth, maximize=True), strict=True):
+            for row, column in zip(*scipy.optimize.linear_sum_assignment(worth, maximize=True), strict=True):
                 if worth[row, column]:
                     groups[row][language] = int(column)
                     left.remove(column)
@@ -92,4 +91,4 @@ def _paired(groups: list[_Group], counts: dict[str, int], gains: _Pairwise) -> l
 
 def _tie(unit: int, language: str, group: _Group, odds: _Pairwise) -> Attachment:
     others = [odds[other, language][at, group[language]] for other, at in group.items() if other != language]
-    return Attachment(unit, LinkReason.PLACE, float(expit(np.mean(others))) if others else 1)
+    return Attachment(unit, LinkReason.PLACE, float(scipy.special.expit(np.mean(others))) if others else 1)
