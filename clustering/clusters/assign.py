@@ -1,7 +1,8 @@
 """Puts new responses into clusters. Those that exist keep their members, so no decision or exclusion is disturbed."""
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from clustering.clusters.uniform_form import ItemForms
 from clustering.engine.grouping import group
 from clustering.engine.symbols import UniformForm
 from clustering.models import Cluster, Member, ReviewPlan, Task
-from scoring.db.bulk import SIZE, insert_rows, new_ids, refresh_statistics
+from scoring.db.bulk import SIZE, as_text, insert_rows, new_ids, refresh_statistics
 from scoring.engine.parts.division import with_part_columns
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Item, Response
@@ -23,15 +24,26 @@ from scoring.scores.human import INDEPENDENT
 from scoring.scores.ratings import cover
 
 
-class _Newcomer(NamedTuple):
-    pk: int
+class _Content(NamedTuple):
+    """What a response says. Exact copies share one."""
+
     language: str
     form: UniformForm
     digest: str
-    is_held_out: bool
-    is_rated: bool
     written: tuple[str, str] | None
     """Its text and spans, exactly as received. None where they do not make a copy, since its columns count too."""
+
+
+class _Newcomer(NamedTuple):
+    """They sort by how well they would represent their copies, the best first.
+
+    A decision teaches the learner only if it was made on a development response.
+    """
+
+    is_held_out: bool
+    is_rated: bool
+    pk: int
+    content: _Content
     former_number: int | None
 
 
@@ -94,20 +106,8 @@ def place_new_responses(run: JobAttempt, tolerance: float, dissolved: dict[int, 
     item = run.job.item
     _drop_revised(run)
     by_language: dict[str, list[_Newcomer]] = defaultdict(list)
-    new = item.current_responses().filter(member=None).order_by("-pk")
-    forms, digest_of = ItemForms(item), cache(attrgetter("digest"))
-    fields = ("pk", "text", "language", "spans", "attributes", "partition", "final__source", "estimate__cluster")
-    rows = list(new.values_list(*fields))
-    forms.read_ahead((row[1:5] for row in rows), tick=lambda: run.checkpoint(0.1))
-    while rows:  # Each row is let go of as it is used.
-        pk, text, language, spans, attributes, partition, source, number = rows.pop()
-        run.checkpoint(0.1)
-        form, is_held_out = forms.of(text, language, spans, attributes), partition == Response.Partition.HELD_OUT
-        written = (
-            None if form.variant or with_part_columns(text, tuple(attributes.items())) != text else (text, repr(spans))
-        )
-        newcomer = _Newcomer(pk, language, form, digest_of(form), is_held_out, source in INDEPENDENT, written, number)
-        by_language[language].append(newcomer)
+    for newcomer in _newcomers(run):
+        by_language[newcomer.content.language].append(newcomer)
     arrivals = [arrival for own in by_language.values() for arrival in _arrivals(run, own, tolerance)]
     sizes = Counter(arrival.leader for arrival in arrivals)
     firsts = {arrival.leader: arrival.newcomer.pk for arrival in reversed(arrivals) if arrival.distance == 0}
@@ -124,9 +124,37 @@ def place_new_responses(run: JobAttempt, tolerance: float, dissolved: dict[int, 
         refresh_statistics(Cluster, Member)
 
 
+def _newcomers(run: JobAttempt) -> Iterator[_Newcomer]:
+    """The responses that have no cluster, in order. What exact copies say is worked out once."""
+    new = run.job.item.current_responses().filter(member=None).order_by("pk")
+    said = ("text", "language", as_text("spans"), as_text("attributes"))
+    held_out, independent = Response.Partition.HELD_OUT.value, set(map(str, INDEPENDENT))
+    places: dict[tuple[str, ...], int] = {}
+    rows = [
+        (row[0] == held_out, row[1] in independent, row[2], row[3], places.setdefault(row[4:], len(places)))
+        for row in new.values_list("partition", "final__source", "pk", "estimate__cluster", *said).iterator()
+    ]
+    contents = list(_contents(run, places))
+    return (
+        _Newcomer(is_held_out, is_rated, pk, contents[at], number) for is_held_out, is_rated, pk, number, at in rows
+    )
+
+
+def _contents(run: JobAttempt, stored: Iterable[tuple[str, ...]]) -> Iterator[_Content]:
+    """Of responses that are each given as a text, a language, and the JSON of its spans and of its attributes."""
+    forms, digest_of, from_json = ItemForms(run.job.item), cache(attrgetter("digest")), cache(json.loads)
+    said = [(text, language, from_json(spans), from_json(attributes)) for text, language, spans, attributes in stored]
+    forms.read_ahead(said, tick=lambda: run.checkpoint(0.1))
+    for text, language, spans, attributes in said:
+        run.checkpoint(0.1)
+        form = forms.of(text, language, spans, attributes)
+        has_columns = form.variant or (attributes and with_part_columns(text, tuple(attributes.items())) != text)
+        yield _Content(language, form, digest_of(form), None if has_columns else (text, repr(spans)))
+
+
 def _arrivals(run: JobAttempt, new: list[_Newcomer], tolerance: float) -> Iterator[_Arrival]:
     """Of one language."""
-    item, language = run.job.item, new[0].language
+    item, language = run.job.item, new[0].content.language
     clusters = item.clusters.filter(language=language, merged_into=None).order_by("number")
     copies = _beside_their_copies(clusters, new)
     yield from copies.values()
@@ -135,11 +163,9 @@ def _arrivals(run: JobAttempt, new: list[_Newcomer], tolerance: float) -> Iterat
     shown_fields = ("representative__text", "language", "representative__spans", "representative__attributes")
     old = list(clusters.values_list("pk", "representative", *shown_fields))
     item_forms = ItemForms(item)
-    forms = [*(item_forms.of(*row[2:]) for row in old), *(newcomer.form for newcomer in new)]
+    forms = [*(item_forms.of(*row[2:]) for row in old), *(newcomer.content.form for newcomer in new)]
     placements = group(forms, fixed=len(old), tolerance=tolerance, tick=lambda: run.checkpoint(0.25))
-    # A decision teaches the learner only if it was made on a development response, so such a copy represents.
-    best_last = sorted(new, key=lambda each: (each.is_held_out, each.is_rated, each.pk), reverse=True)
-    shown = {each.form: each.pk for each in best_last}
+    shown = {each.content.form: each.pk for each in sorted(new, reverse=True)}
     for each, (place, distance) in zip(new, placements[len(old) :], strict=True):
         if place < len(old):
             yield _Arrival(each, old[place][1], distance, old[place][0])
@@ -152,14 +178,16 @@ def _beside_their_copies(clusters: QuerySet[Cluster], new: list[_Newcomer]) -> d
 
     The texts are compared too, since a variant that an earlier release stored may not be the one worked out now.
     """
-    wanted = {key for newcomer in new for key in (newcomer.written, newcomer.digest)}
+    if not clusters.exists():
+        return {}
+    wanted = {key for newcomer in new for key in (newcomer.content.written, newcomer.content.digest)}
     homes: dict[object, tuple[int, float, int, str]] = {}
     fields = ("response__text", "response__spans", "cluster__representative", "distance", "cluster", "variant")
     members = Member.objects.filter(cluster__in=clusters).values_list(*fields)
     for text, spans, leader, distance, cluster_id, variant in members.iterator():
         for key in wanted.intersection([(text, repr(spans)), variant]):
             homes[key] = leader, distance, cluster_id, variant
-    found = ((newcomer, homes.get(newcomer.written) or homes.get(newcomer.digest)) for newcomer in new)
+    found = ((each, homes.get(each.content.written) or homes.get(each.content.digest)) for each in new)
     return {newcomer.pk: _Arrival(newcomer, *home) for newcomer, home in found if home}
 
 
@@ -174,7 +202,7 @@ def _found(item: Item, founders: list[_Newcomer], dissolved: dict[int, int]) -> 
     numbers = iter(ReviewPlan.of(item).take_numbers(len(founders) - len(kept)))
     ids = dict(zip((founder.pk for founder in founders), new_ids(Cluster, len(founders)), strict=True))
     rows = [
-        (ids[founder.pk], founder.language, founder.pk, *(kept.get(founder.pk) or (next(numbers), 0)))
+        (ids[founder.pk], founder.content.language, founder.pk, *(kept.get(founder.pk) or (next(numbers), 0)))
         for founder in founders
     ]
     insert_rows(Cluster, ["id", "language", "representative", "number", "revision"], rows, item_id=item.pk)
@@ -198,7 +226,7 @@ def _store(item: Item, batch: list[_Arrival], founded: dict[int, int], dissolved
         if home.revision and (decision := home.decision()):
             cover(decision, [arrival.newcomer.pk for arrival in joining[cluster.pk]])
     members = [
-        (newcomer.pk, home_id, distance, variant or newcomer.digest)
+        (newcomer.pk, home_id, distance, variant or newcomer.content.digest)
         for pk, home_id in homes.items()
         for newcomer, _, distance, _, variant in joining[pk]
     ]

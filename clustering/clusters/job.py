@@ -42,6 +42,7 @@ from scoring.scores.second_opinion import opinions_on
 _RANKED = 200
 """In each language. Raters get no further before the next ranking, and storing every rank would rewrite every row."""
 _LARGE = 25_000
+_MANY_NEW = 5_000
 _holding_a_large_item = Lock()
 _IDENTITY = ("id", "number", "language", "representative_id", "revision")
 _ASSESSED = ("size", "unrated", "colour", "reason", "score", "rank", "risk", "witness", "similar")
@@ -73,17 +74,14 @@ def refresh_clusters(run: JobAttempt) -> None:
 
 @contextmanager
 def _room_in_memory(run: JobAttempt) -> Iterator[None]:
-    """One large item at a time in a process. Its threads would otherwise hold several in memory, and be no faster."""
-    if not run.job.item.responses.all()[_LARGE:].exists():
+    """One long job at a time in a process. Its threads would otherwise hold several in memory, and be slower."""
+    responses = run.job.item.responses
+    if not (responses.all()[_LARGE:].exists() or responses.filter(is_current=True, member=None)[_MANY_NEW:].exists()):
         yield
         return
-    while not _holding_a_large_item.acquire(timeout=1):
-        run.checkpoint(0)
-    try:
+    with run.holding(_holding_a_large_item):
         run.job.item.refresh_from_db()  # It may have changed during the wait.
         yield
-    finally:
-        _holding_a_large_item.release()
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import CharField, Field, ForeignObject, JSONField, Lookup, Model, QuerySet, TextField
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Cast
 
 Element = TypeVar("Element")
 Row = TypeVar("Row", bound=Model)
@@ -21,7 +22,7 @@ SIZE = 900
 """Below the fewest parameters that an SQLite query may have."""
 BATCH_ROWS = 3_000
 _BATCH_SIZE = 5_000_000
-_LARGE_CACHE_KIB = 32_000
+_LARGE_CACHE_KIB = 8_000
 
 
 def batched(elements: Iterable[Element], size: int | None = None) -> Iterator[list[Element]]:
@@ -64,6 +65,11 @@ def id_list(ids: Iterable[int]) -> RawSQL:
     if connection.vendor == "sqlite":
         return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(ids))])
     return RawSQL("SELECT unnest(%s::bigint[])", ["{" + ",".join(map(str, ids)) + "}"])
+
+
+def as_text(json_field: str) -> Cast:
+    """Selects JSON without reading it. The ORM's reading takes as long as all the rest of a row."""
+    return Cast(json_field, TextField())
 
 
 def new_ids(model: type[Model], count: int) -> Sequence[int]:
@@ -124,10 +130,9 @@ def _insert(
     tail = tuple(field.get_db_prep_save(field.pre_save(like, add=True), database) for field in rest)
     with database.cursor() as cursor:
         if database.vendor == "sqlite":
-            whole = [(*row, *tail) for row in listed]
-            places = ", ".join(["%s"] * len(whole[0]))
-            with transaction.atomic(savepoint=False):  # Or each row would be committed on its own.
-                cursor.executemany(f"INSERT INTO {target} VALUES ({places}) {on_conflict}", whole)
+            with transaction.atomic(savepoint=False):  # Or each statement would be committed on its own.
+                for places, parameters in _as_values(listed, tail):
+                    cursor.executemany(f"INSERT INTO {target} VALUES {places} {on_conflict}", parameters)
         elif on_conflict:
             # A copy cannot deal with conflicts, and the driver is slow with a parameter for each cell.
             cells = [f"(cells->>{place})::{_cast_for(field, database)}" for place, field in enumerate(named)]
@@ -137,6 +142,23 @@ def _insert(
             with database.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in listed:
                     copy.write_row((*row, *tail))
+
+
+def _as_values(rows: list[Sequence[Any]], tail: tuple[Any, ...]) -> Iterator[tuple[str, list[list[Any]]]]:
+    """The rows as `VALUES` clauses, each with the parameters of every run of it. Each row ends in `tail`.
+
+    One statement adds many rows, since SQLite opens every index again for each. Those left over go in singly.
+    """
+    width = len(rows[0]) + len(tail)
+    most = SIZE // width
+    end = len(rows) - len(rows) % most
+    for count, some in ((most, rows[:end]), (1, rows[end:])):
+        cells: list[Any] = []
+        for row in some:
+            cells += row
+            cells += tail
+        if cells:
+            yield ", ".join([f"({', '.join(['%s'] * width)})"] * count), list(batched(cells, count * width))
 
 
 @cache

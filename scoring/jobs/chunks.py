@@ -11,7 +11,8 @@ from threading import Lock
 
 from django.db.models import QuerySet
 
-from scoring.db.bulk import batched
+from scoring.db.bulk import batched, id_list
+from scoring.engine.filling.columns import CellPicker
 from scoring.jobs.cores import LostProcessError, usable_cores
 from scoring.jobs.messages import send_message
 from scoring.jobs.runner import JobAttempt
@@ -23,9 +24,10 @@ SIZE = 900
 _WAIT_SECONDS = 0.02
 _CHUNKS_FOR_A_PROCESS = 10
 """With fewer, starting one would cost more than it saves."""
+_CHUNKS_WORTH_A_WAIT = 5
 _scoring = Lock()
-"""Held while this process scores. A second thread would only take turns with the first."""
-ScoreAll = Callable[[Iterable[list[Response]], int], Iterator[None]]
+"""Held while this process scores. A second thread would only slow the first, so only a short job goes on without it."""
+ScoreAll = Callable[[Iterable[QuerySet[Response]], int], Iterator[None]]
 """Scores batches on so many processes, and yields as each is stored. It may take a few ahead."""
 
 
@@ -35,7 +37,7 @@ def unscored(version: RubricVersion) -> QuerySet[Response]:
     return Response.objects.filter(pk__in=left)
 
 
-def score_in_chunks(run: JobAttempt, version: RubricVersion, score_all: ScoreAll) -> int:
+def score_in_chunks(run: JobAttempt, version: RubricVersion, scorer_of: Callable[[RubricVersion], ScoreAll]) -> int:
     """Returns how many responses were waiting, once all of them have their score."""
     ids = list(unscored(version).order_by("pk").values_list("pk", flat=True))
     bounds = [(ids[start], ids[min(start + SIZE, len(ids)) - 1]) for start in range(0, len(ids), SIZE)]
@@ -49,27 +51,36 @@ def score_in_chunks(run: JobAttempt, version: RubricVersion, score_all: ScoreAll
         run.checkpoint(1 - chunks.count() / len(posted))
         _ask_for_help(run.job, chunks, held)
 
+    def score(score_all: ScoreAll) -> None:
+        slowest = 0.0
+        with suppress(LostProcessError):  # What the pool has left is scored below.
+            slowest = _work(chunks, version, score_all, _processes_for(version, ids), on_claim)
+        patience = time.monotonic() + slowest
+        while chunks.exists() and time.monotonic() < patience:
+            time.sleep(_WAIT_SECONDS)
+        # Whatever a slow or dead helper left, and whatever has arrived since.
+        late = batched(list(unscored(version).values_list("pk", flat=True)))
+        for _ in score_all((version.item.responses.filter(pk__in=some) for some in late), 1):
+            run.checkpoint(0.99)
+
     try:
-        with _if_free() as is_free:
-            slowest = 0.0
-            with suppress(LostProcessError):  # What the pool has left is scored below.
-                slowest = _work(chunks, version, score_all, _processes_for(len(posted)) if is_free else 1, on_claim)
-            patience = time.monotonic() + slowest
-            while chunks.exists() and time.monotonic() < patience:
-                time.sleep(_WAIT_SECONDS)
-            # Whatever a slow or dead helper left, and whatever has arrived since.
-            late = batched(list(unscored(version).values_list("pk", flat=True)))
-            for _ in score_all((list(version.item.responses.filter(pk__in=some)) for some in late), 1):
-                run.checkpoint(0.99)
+        with run.holding(_scoring) if len(posted) > _CHUNKS_WORTH_A_WAIT else _if_free():
+            score(scorer_of(version))  # The scorer and its caches are let go of before the next job starts.
     finally:
         chunks.delete()
     return len(ids)
 
 
-def _processes_for(chunk_count: int) -> int:
-    """The cores that the other workers, which will be asked to help, leave free."""
+def _processes_for(version: RubricVersion, ids: list[int]) -> int:
+    """The cores that the other workers, which will be asked to help, leave free. Copies are no work for them."""
+    enough = SIZE * _CHUNKS_FOR_A_PROCESS
     helpers = max(live_workers().filter(queue=Queue.CHUNKS).count() - 1, 0)
-    return max(min(usable_cores() - helpers, chunk_count // _CHUNKS_FOR_A_PROCESS), 1)
+    most = min(usable_cores() - helpers, len(ids) // enough)
+    if most < 2:
+        return 1
+    said = ["text", "spans", *["attributes"] * bool(CellPicker(version.any_rubric))]
+    different = version.item.current_responses().filter(pk__gte=ids[0]).order_by().values(*said).distinct()
+    return max(different[: most * enough].count() // enough, 1)
 
 
 def help_with(job_id: int, scorer_of: Callable[[RubricVersion], ScoreAll]) -> None:
@@ -118,7 +129,7 @@ def _work(
     """
     held: deque[tuple[Chunk, float]] = deque()
 
-    def batches() -> Iterator[list[Response]]:
+    def batches() -> Iterator[QuerySet[Response]]:
         while chunk := _claim(chunks):
             held.append((chunk, time.monotonic()))
             on_claim(len(held))
@@ -132,8 +143,8 @@ def _work(
     return slowest
 
 
-def _unscored_in(chunk: Chunk, version: RubricVersion) -> list[Response]:
+def _unscored_in(chunk: Chunk, version: RubricVersion) -> QuerySet[Response]:
     """Not by `unscored`, which goes through the whole item."""
     ids = (chunk.first, chunk.last)
-    done = set(version.machine_scores.filter(response__pk__range=ids).values_list("response", flat=True))
-    return [response for response in version.item.current_responses().filter(pk__range=ids) if response.pk not in done]
+    done = version.machine_scores.filter(response__pk__range=ids).values_list("response", flat=True)
+    return version.item.current_responses().filter(pk__range=ids).exclude(pk__in=id_list(done)).order_by("pk")

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 from typing import Any
 
 from django.conf import settings
@@ -15,6 +15,7 @@ from django.utils.module_loading import import_string
 
 from scoring.db.space import DISK_IS_FULL, is_from_full_disk
 from scoring.engine.errors import InputError
+from scoring.jobs.memory import give_back_memory
 from scoring.jobs.queue import send
 from scoring.models import Job
 
@@ -53,6 +54,17 @@ class JobAttempt:
     def checkpoint(self, progress: float) -> None:
         if not self.report(progress):
             raise StoppedError
+
+    @contextmanager
+    def holding(self, lock: Lock) -> Iterator[None]:
+        """For long work, which takes turns with that of other threads. The job can be cancelled while it waits."""
+        while not lock.acquire(timeout=1):
+            self.checkpoint(0)
+        try:
+            give_back_memory()
+            yield
+        finally:
+            lock.release()
 
     @contextmanager
     def committing(self) -> Iterator[None]:

@@ -1,10 +1,12 @@
 """Stored responses as scorers take them."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from django.db.models import Q, QuerySet
 
+from scoring.db.bulk import as_text, id_list
 from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyRubric
 from scoring.engine.errors import InputError
@@ -30,12 +32,36 @@ def answers_of(responses: Iterable[Response], rubric: AnyRubric) -> Iterator[Ans
     """Each response with all that the rubric uses of it. Its columns are its attributes."""
     picker = CellPicker(rubric)
     for response in responses:
-        spans = tuple((start, end) for start, end in response.spans)
-        cells = picker.cells(response.attributes) if picker else ()
-        answer = Answer(response.text, response.language, spans, cells=cells)
-        if rubric.earlier_column:
-            answer = _with_earlier(answer, response.attributes, rubric, response.item.scale)
+        answer = Answer(response.text, response.language, _spans(response.spans))
+        if picker or rubric.earlier_column:
+            scale = response.item.scale if rubric.earlier_column else ()
+            answer = _with_columns(answer, response.attributes, picker, rubric, scale)
         yield answer
+
+
+def answers_by_id(responses: QuerySet[Response], rubric: AnyRubric, scale: Scale) -> dict[int, Answer]:
+    """`answers_of` for responses of one item that are yet to be fetched. It fetches only what the rubric uses."""
+    picker = CellPicker(rubric)
+    rows = responses.values_list("pk", "text", "language", as_text("spans"))
+    answers = {
+        pk: Answer(text, language, () if spans == "[]" else _spans(json.loads(spans)))
+        for pk, text, language, spans in rows
+    }
+    if not (picker or rubric.earlier_column):
+        return answers
+    columns = Response.objects.filter(pk__in=id_list(answers)).order_by("pk").values_list("pk", "attributes")
+    return {pk: _with_columns(answers[pk], attributes, picker, rubric, scale) for pk, attributes in columns}
+
+
+def _spans(stored: list[list[int]]) -> tuple[Span, ...]:
+    return tuple((start, end) for start, end in stored)
+
+
+def _with_columns(
+    answer: Answer, attributes: Mapping[str, str], picker: CellPicker, rubric: AnyRubric, scale: Scale
+) -> Answer:
+    answer = answer._replace(cells=picker.cells(attributes))
+    return _with_earlier(answer, attributes, rubric, scale) if rubric.earlier_column else answer
 
 
 def answer_of(response: Response, rubric: AnyRubric) -> Answer:

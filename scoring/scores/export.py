@@ -4,11 +4,9 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import TextField
-from django.db.models.functions import Cast
 from pydantic_core import from_json
 
-from scoring.db.bulk import batched
+from scoring.db.bulk import as_text, batched, id_list
 from scoring.db.queries import snapshot
 from scoring.engine.flags import Flag
 from scoring.engine.points import Score
@@ -24,6 +22,7 @@ _IDS = ["item", "response_id", "student_id", "language", "response", "score", "s
 _SCORES = ["final_score", "code", "source", "provisional", "explanation", "machine_score"]
 _DETAILS = ["flag", "feedback", "cluster", "rubric_version", "engine_version", "partition"]
 _SOURCE_LABELS = dict(Rating.Source.choices)
+_ROWS_AT_ONCE = 500
 
 
 _PATHS = (
@@ -34,11 +33,10 @@ _PATHS = (
     *("final__machine__version__number", "final__rating__traits", "final__rating__comment"),
 )
 _AS_TEXT = {
-    "spans_json": Cast("spans", TextField()),
-    "attributes_json": Cast("attributes", TextField()),
-    "traits_json": Cast("final__machine__traits", TextField()),
+    "spans_json": as_text("spans"),
+    "attributes_json": as_text("attributes"),
+    "traits_json": as_text("final__machine__traits"),
 }
-"""The ORM's reading of JSON would take a sixth of an export's time."""
 
 
 def export_chunks(items: Sequence[Item], file_format: Format | str = Format.CSV) -> Iterator[bytes]:
@@ -58,7 +56,7 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
     yield [*ours, *named_apart(attributes, ours)]
     for item in items:
         rows = item.current_responses().order_by("pk").annotate(**_AS_TEXT).values_list(*_PATHS, named=True)
-        for row_batch in batched(rows.iterator()):
+        for row_batch in batched(rows.iterator(_ROWS_AT_ONCE), _ROWS_AT_ONCE):
             imported = _imported_scores([row.pk for row in row_batch])
             vetted = vetted_wordings(row.pk for row in row_batch if row.final__rating__comment)
             for row in row_batch:
@@ -81,7 +79,7 @@ def _further_columns(items: Sequence[Item]) -> tuple[bool, list[str]]:
     has_spans, names, import_ids = False, set[str](), set[int | None]()
     for item in items:
         responses = item.current_responses().values_list(_AS_TEXT["spans_json"], _AS_TEXT["attributes_json"], "batch")
-        for spans, attributes, batch in responses.iterator():
+        for spans, attributes, batch in responses.order_by().distinct().iterator():
             has_spans = has_spans or bool(from_json(spans))
             names.update(from_json(attributes))
             import_ids.add(batch)
@@ -92,7 +90,7 @@ def _further_columns(items: Sequence[Item]) -> tuple[bool, list[str]]:
 
 
 def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], Score | None]:
-    ratings = Rating.objects.active().filter(response__among=ids, source=Rating.Source.IMPORTED).order_by("pk")
+    ratings = Rating.objects.active().filter(response__in=id_list(ids), source=Rating.Source.IMPORTED).order_by("pk")
     return {(pk, is_second): score for pk, is_second, score in ratings.values_list("response", "is_second", "score")}
 
 

@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
+from django.db.models import QuerySet
+
 from scoring.db.bulk import (
     SIZE,
     as_if_read,
@@ -21,12 +23,12 @@ from scoring.jobs.cores import map_on_cores
 from scoring.jobs.queue import start_job
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Job, MachineScore, Response, RubricVersion
-from scoring.scores.answers import answers_of
+from scoring.scores.answers import answers_by_id, answers_of
 from scoring.scores.final import take_machine_scores
 from scoring.scores.machine_values import MachineValues, StoredValues, ValuesScorer
 
 _FIELDS = ("response", *MachineValues._fields)
-_MOST_REMEMBERED = 6_000_000
+_MOST_REMEMBERED = 4_000_000
 """Characters of answers and explanations."""
 _UPKEEP = 150
 """What even a blank answer counts for among them."""
@@ -49,7 +51,7 @@ def score_item(run: JobAttempt) -> None:
     if not version:
         return
     run.result = {"version": version.number, "scored": 0}
-    run.result["scored"] = score_in_chunks(run, version, StoringScorer(version))
+    run.result["scored"] = score_in_chunks(run, version, StoringScorer)
     if version.pk != item.version_id or run.result["scored"] > SIZE:
         refresh_statistics(MachineScore)
     with large_page_cache(), run.committing():
@@ -70,13 +72,12 @@ class StoringScorer:
         """Many answers have the same explanation, which is then held once."""
         self._characters = 0
 
-    def __call__(self, batches: Iterable[list[Response]], processes: int = 1) -> Iterator[None]:
+    def __call__(self, batches: Iterable[QuerySet[Response]], processes: int = 1) -> Iterator[None]:
         waiting: deque[tuple[dict[int, Answer], dict[Answer, StoredValues], list[Answer]]] = deque()
 
         def new_answers() -> Iterator[list[Answer]]:
             for batch in batches:
-                ids = [response.pk for response in batch]
-                answers = dict(zip(ids, answers_of(batch, self._version.any_rubric), strict=True))
+                answers = answers_by_id(batch, self._version.any_rubric, self._version.item.scale)
                 known = {answer: self._known[answer] for answer in answers.values() if answer in self._known}
                 new = [answer for answer in dict.fromkeys(answers.values()) if answer not in known]
                 waiting.append((answers, known, new))

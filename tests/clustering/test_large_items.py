@@ -47,6 +47,13 @@ def test_a_large_item_waits_and_can_be_cancelled_meanwhile(unrated, busy, monkey
     assert busy.locked()
 
 
+def test_many_new_responses_wait_too(unrated, busy, monkeypatch):
+    monkeypatch.setattr(cluster_job, "_MANY_NEW", 5)
+    assert cluster_again(unrated, monkeypatch, large_past=18) == (Job.State.DONE, 18)
+    unrated.clusters.all().delete()
+    assert cluster_again(unrated, monkeypatch, large_past=18, meanwhile=cancel_job) == (Job.State.CANCELLED, 0)
+
+
 def test_a_large_item_takes_its_turn_and_gives_it_up(unrated, busy, monkeypatch):
     held = []
 

@@ -1,10 +1,13 @@
+from types import SimpleNamespace
+
 import pytest
 
 from scoring.jobs import chunks
 from scoring.jobs.cores import LostProcessError
+from scoring.jobs.queue import cancel_job
 from scoring.jobs.runner import run_job
 from scoring.jobs.workers import Queue, report_alive
-from scoring.models import Chunk, FinalScore, Worker
+from scoring.models import Chunk, FinalScore, Job, Worker
 from scoring.scores import machine
 from scoring.scores.final import refresh_finals
 from scoring.scores.machine import StoringScorer
@@ -85,7 +88,7 @@ def test_a_response_that_two_workers_score_keeps_one_score(item):
     scores = item.version.machine_scores.order_by("response").values_list("response", "score", "traits", "explanation")
     before = list(scores)
     late = import_csv(item.project, "response_id,response\nlate,it is 48\n", item=item.key).items[0].responses
-    list(StoringScorer(item.version)([list(late.all())]))
+    list(StoringScorer(item.version)([late.all()]))
     assert list(scores.all())[:-1] == before
 
 
@@ -110,6 +113,7 @@ def test_equal_texts_share_a_score_only_if_their_columns_are_equal_too(project, 
 @pytest.fixture
 def two_free_cores(monkeypatch):
     monkeypatch.setattr(chunks, "SIZE", 2)
+    monkeypatch.setattr(chunks, "_CHUNKS_FOR_A_PROCESS", 1)
     monkeypatch.setattr(chunks, "usable_cores", lambda: 2)
 
 
@@ -134,3 +138,26 @@ def test_the_job_scores_what_a_lost_pool_took(item, two_free_cores, monkeypatch)
 
     monkeypatch.setattr(machine, "map_on_cores", failing)
     assert_all_scored(item, publish(item))
+
+
+def test_copies_are_not_worth_a_pool(project, two_free_cores, monkeypatch):
+    [item] = import_csv(project, "response,score\n" + "48,1\n46,0\n" * 30, item="q").items
+    sizes = []
+    monkeypatch.setattr(
+        machine, "map_on_cores", lambda work, batches, processes, alone: sizes.append(processes) or map(work, batches)
+    )
+    assert_all_scored(item, publish(item, rubric(trait("Total", ["48"]))))
+    assert set(sizes) == {1}
+
+
+@pytest.mark.parametrize(("size", "state"), [(5, Job.State.CANCELLED), (50, Job.State.DONE)])
+def test_only_a_long_job_waits_while_another_thread_scores(item, owner, monkeypatch, size, state):
+    monkeypatch.setattr(chunks, "SIZE", size)
+    busy = SimpleNamespace(acquire=lambda **waiting: "timeout" in waiting and cancel_job(job) and False)
+    monkeypatch.setattr(chunks, "_scoring", busy)
+    publish_rubric(item=item, rubric=PIZZA, user=owner)
+    job = item.jobs.get(state="queued", kind="score")
+    run_job(job.pk)
+    job.refresh_from_db()
+    assert job.state == state
+    assert not Chunk.objects.exists()

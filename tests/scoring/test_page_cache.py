@@ -13,5 +13,5 @@ def cache_kib():
 def test_the_page_cache_is_large_only_for_a_while():
     usual = cache_kib()
     with large_page_cache():
-        assert cache_kib() > 10 * usual
+        assert cache_kib() > 3 * usual
     assert cache_kib() == usual

@@ -53,7 +53,7 @@ def table_chunks(rows: Rows, file_format: Format, *, for_excel: bool = False) ->
 def csv_chunks(rows: Rows, delimiter: str = ",") -> Iterator[str]:
     """Every text is quoted, since a spreadsheet may split at another separator, and `a;=1+1;b` then holds a formula."""
     # A line with nothing on it would be no row.
-    return _in_chunks((delimiter.join(map(_csv_cell, row)) or '""') + "\r\n" for row in rows)
+    return _in_chunks((delimiter.join(_csv_cells(row)) or '""') + "\r\n" for row in rows)
 
 
 def _in_chunks(lines: Iterable[str]) -> Iterator[str]:
@@ -67,11 +67,16 @@ def _in_chunks(lines: Iterable[str]) -> Iterator[str]:
     yield "".join(chunk)
 
 
-def _csv_cell(cell: Cell) -> str:
+def _csv_cells(row: Sequence[Cell]) -> list[str]:
     """The `csv` module would quote an empty cell too, which a database then refuses as a number."""
-    if cell and isinstance(cell, str):
-        return '"' + guarded(cell).replace('"', '""') + '"'
-    return "" if cell is None else str(cell)
+    cells = []
+    for cell in row:
+        if not (cell and isinstance(cell, str)):
+            cells.append("" if cell is None else str(cell))
+        else:
+            safe = cell if cell.isalnum() else guarded(cell).replace('"', '""')
+            cells.append(f'"{safe}"')
+    return cells
 
 
 def _jsonl_chunks(rows: Rows) -> Iterator[str]:

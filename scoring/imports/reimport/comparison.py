@@ -53,6 +53,8 @@ class AttributeColumns:
 def ratings_of(response_ids: list[int]) -> dict[int, list[Any]]:
     """The active ratings that were given to each response itself, the latest last."""
     ratings: dict[int, list[Any]] = defaultdict(list)
+    if not response_ids:
+        return ratings
     active = Rating.objects.active().filter(response__in=response_ids).exclude(source=Rating.Source.CLUSTER)
     fields = ("response", "source", "is_second", "score", "code", "batch")
     for rating in active.order_by("pk").values_list(*fields, named=True):
