@@ -10,7 +10,7 @@ from authoring.engine.ideas.words import words_of
 from scoring.engine.plain_words import opening_word
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.reader import Reading
-from scoring.engine.rubric import Trait, parts_named
+from scoring.engine.rubric import Evidence, Rubric, Trait, parts_named
 from scoring.engine.rule_kinds import (
     Locatable,
     MathRule,
@@ -53,6 +53,30 @@ def word_ideas(
         rule: WordedIdea(_title(rule, form, quotes[rule]) + _place(rule), _as_used(rule, in_use))
         for rule, form in forms.items()
     }
+
+
+def word_earlier_ideas(
+    rubric: Rubric, responses: Sequence[Reading], models: Sequence[Reading]
+) -> dict[Rule, WordedIdea]:
+    """Gives a title to each idea that an earlier run put in the rubric. Its rule stays as it is."""
+    learned = (evidence for trait in rubric.traits for *_, evidence in trait.evidence() if is_learned(evidence))
+    alone = (group[0] for evidence in learned for group in evidence.equations if len(group) == 1)
+    forms = {rule: form for rule in alone if (form := _form_of(rule))}
+    return {rule: WordedIdea(idea.title, (rule,)) for rule, idea in word_ideas(forms, responses, models).items()}
+
+
+def _form_of(rule: Rule) -> Form | None:
+    """As far as a title depends on it. None for a rule that no idea has."""
+    match rule:
+        case MathRule() | ValueRule() if not (rule.placeholders or rule.negated):
+            return Form.FINAL if rule.final else Form.MATH
+        case NearRule(near=(_, _), within=0):
+            return Form.CALLED
+        case RegexRule() if opening_word(rule.regex):
+            return Form.VERDICT
+        case TogetherRule() | PhraseRule() if not rule.placeholders:
+            return Form.TERMS
+    return None
 
 
 def _with_one_wording(rule: Rule) -> Iterator[tuple[int, str, Rule]]:
@@ -143,6 +167,11 @@ def ideas_name(titles: Sequence[str], at_least: int | None) -> str:
 def is_ideas_name(name: str) -> bool:
     """Whether it has the shape that `ideas_name` gives, so that it would be untrue of other rules."""
     return bool(_IDEAS_NAME.fullmatch(name))
+
+
+def is_learned(evidence: Evidence) -> bool:
+    """Whether it is as a run named it, with no words of an author's."""
+    return is_ideas_name(evidence.name) and not evidence.feedback
 
 
 def ideas_trait_name(trait: Trait) -> str:

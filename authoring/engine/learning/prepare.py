@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from authoring.engine.ideas.selection import IdeaSources
-from authoring.engine.ideas.titles import word_ideas
+from authoring.engine.ideas.titles import word_earlier_ideas, word_ideas
 from authoring.engine.learning._loop import objective_of
 from authoring.engine.learning.candidates import gather, presence
 from authoring.engine.learning.data import TrainingData
@@ -111,6 +111,8 @@ class PreparedSearch:
         used = (self.pool.rules[number] for number in encoded.rules_used())
         forms = {rule: self.pool.ideas[rule].form for rule in used if rule in self.pool.ideas and rule not in drafted}
         worded = word_ideas(forms, self.readings, self._models)
+        if self.settings.ideas:
+            worded |= word_earlier_ideas(self.plan.rubric, self.readings, self._models)
         rubric = write_rubric(
             encoded,
             self.pool,

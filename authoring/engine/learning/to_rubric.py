@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from authoring.engine.ideas.titles import WordedIdea, ideas_name, ideas_trait_name, is_ideas_name
+from authoring.engine.ideas.titles import WordedIdea, ideas_name, ideas_trait_name, is_ideas_name, is_learned
 from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.plan import TraitPlan
 from authoring.engine.learning.search_space import EncodedRubric
@@ -15,7 +15,7 @@ from scoring.engine.rubric import Evidence, Rubric, Trait
 from scoring.engine.rule_kinds import Rule
 
 Worded = Mapping[Rule, WordedIdea]
-"""The rules that are newly learned ideas."""
+"""The rules that are learned ideas."""
 
 
 def write_rubric(
@@ -37,11 +37,15 @@ def write_rubric(
     named, unnamed = [], []
     for number, trait in enumerate(plan.rubric.traits):
         if not plan.is_locked(("traits", number)):
-            positive = _side(encoded, pool, number, range(positives), trait.positive_evidence, worded)
-            negative = _side(
-                encoded, pool, number, range(positives, encoded.sizes.shape[1]), trait.negative_evidence, worded
+            has_locks = any(lock[1] == number for lock in plan.locks)
+            positive, negative = (
+                _side(encoded, pool, number, slots, drafted, worded, has_locks=has_locks)
+                for slots, drafted in (
+                    (range(positives), trait.positive_evidence),
+                    (range(positives, encoded.sizes.shape[1]), trait.negative_evidence),
+                )
             )
-            is_moot = not positive and not any(lock[1] == number for lock in plan.locks)
+            is_moot = not positive and not has_locks
             learned = trait.model_copy(
                 update={"positive_evidence": positive, "negative_evidence": () if is_moot else negative}
             )
@@ -67,9 +71,19 @@ def _renamed(learned: Trait, drafted: Trait) -> Trait:
 
 
 def _side(
-    encoded: EncodedRubric, pool: Pool, trait: int, slots: range, drafted: tuple[Evidence, ...], worded: Worded
+    encoded: EncodedRubric,
+    pool: Pool,
+    trait: int,
+    slots: range,
+    drafted: tuple[Evidence, ...],
+    worded: Worded,
+    *,
+    has_locks: bool,
 ) -> tuple[Evidence, ...]:
-    """New evidence is written once. Each idea of a list is evidence of its own, and other lone rules make one list."""
+    """New evidence is written once. Each idea of a list is evidence of its own, and other lone rules make one list.
+
+    Where the search has added ideas to evidence that an earlier run named, they too become evidence of their own.
+    """
     kept, new, enough = [], dict[object, tuple[Groups, int | None]](), list[Rule]()
     for place, slot in enumerate(slots):
         old = drafted[place] if place < len(drafted) else Evidence(equations=())
@@ -81,7 +95,12 @@ def _side(
             continue
         asked = int(encoded.needed[trait, slot])
         at_least = asked if 0 < asked < len(groups) or asked == old.at_least == len(groups) else None
-        if {rule for group in groups for rule in group} & {rule for group in old.equations for rule in group}:
+        is_kept = not set(chain(*groups)).isdisjoint(chain(*old.equations))
+        if is_kept and is_learned(old) and not (at_least or has_locks or groups == old.equations):
+            for version in _one_idea_each(tuple(sorted(groups, key=len, reverse=True)), worded):
+                same = (each for each in drafted if not each.at_least and set(each.equations) == set(version))
+                kept.append(next(same, None) or _named(version, None, pool, worded))
+        elif is_kept:
             groups = _in_words(groups, worded)
             is_changed = (groups, at_least) != (old.equations, old.at_least)
             is_stale = is_generated(old) or (is_changed and is_ideas_name(old.name))
@@ -95,7 +114,8 @@ def _side(
     listed = _group([pool.rules.index(rule) for rule in enough], pool, ())
     entries = [*new.values(), *((version, None) for version in _one_idea_each((listed,), worded) if listed)]
     entries.sort(key=lambda entry: -_count_found(entry[0], entry[1], pool))
-    return (*kept, *(_named(groups, at_least, pool, worded) for groups, at_least in entries))
+    written = (*kept, *(_named(groups, at_least, pool, worded) for groups, at_least in entries))
+    return written if has_locks else tuple(dict.fromkeys(written))
 
 
 def _one_idea_each(groups: Groups, worded: Worded) -> list[Groups]:

@@ -70,3 +70,15 @@ def test_names_from_an_earlier_run_follow_their_rules():
     second = learn(rows("wind moves the clouds"), BEST, start=Start(first)).rubric
     assert "sun" in first.traits[0].name or "sea" in first.traits[0].name
     assert "wind" in second.traits[0].name or "clouds" in second.traits[0].name
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_learning_again_keeps_each_idea_apart_under_its_own_name(seed):
+    def rows(*methods):
+        return [Example(text, int(text != "I guessed")) for text in (*methods, "I guessed", "I guessed")] * 30
+
+    first = learn(rows("I did 192 ÷ 4", "I did 16 x 3"), BEST, seed=seed).rubric
+    methods = ("I did 192 ÷ 4", "I did 16 x 3", "I did 576 ÷ 12", "I did 24 x 2")
+    (trait,) = learn(rows(*methods), BEST, start=Start(first), seed=seed).rubric.traits
+    names = sorted(evidence.name.removeprefix("The answer ") for evidence in trait.positive_evidence)
+    assert names == ["16 × 3", "192/4", "24 × 2", "576/12"]
