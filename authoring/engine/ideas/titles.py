@@ -30,6 +30,7 @@ _FEWEST_WRITERS = 2
 _LONGEST_QUOTE = 50
 _LONGEST_NAME = 120
 _LONGEST_IN_A_TRAIT = 60
+_BREAK = re.compile(r'[;"“”]|:(?! ?\d)')
 _IDEAS_NAME = re.compile(
     r"(?:‘.*’|The (?:stated )?answer |Any \d+ ideas, such as |[^a-zA-Z]*\d[^a-zA-Z]*(?:$|, with )).*"
 )
@@ -132,10 +133,13 @@ def _place(rule: Rule) -> str:
     return f" in part {rule.part}" if rule.part else ""
 
 
+def _reads_well(quote: str) -> bool:
+    """It is short, and was not cut out from the middle of a bracket or across a heading."""
+    return len(quote) <= _LONGEST_QUOTE and quote.count("(") == quote.count(")") and not _BREAK.search(quote)
+
+
 def _title(rule: Rule, form: Form, quotes: Counter[str]) -> str:
-    shared = [
-        quote for quote, count in quotes.most_common() if count >= _FEWEST_WRITERS and len(quote) <= _LONGEST_QUOTE
-    ]
+    shared = [quote for quote, count in quotes.most_common() if count >= _FEWEST_WRITERS and _reads_well(quote)]
     if shared:
         return f"‘{shared[0]}’"
     match rule:

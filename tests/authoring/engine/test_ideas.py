@@ -241,7 +241,13 @@ def test_terms_are_an_idea_only_if_several_students_word_them_alike(wordings, is
 
 
 @pytest.mark.parametrize(
-    ("text", "title"), [("the metal in my hand", "‘metal in my hand’"), ("the metal cools my hand", "‘metal … hand’")]
+    ("text", "title"),
+    [
+        ("the metal in my hand", "‘metal in my hand’"),
+        ("the metal cools my hand", "‘metal … hand’"),
+        ("the metal (in my hand)", "‘metal … hand’"),
+        ("metal: my hand", "‘metal … hand’"),
+    ],
 )
 def test_a_name_claims_no_more_than_its_rule(text, title):
     rule = TogetherRule(together=(("metal",), ("hand",)), within=6)
