@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.db.models import F, QuerySet
 
-from clustering.clusters.pacing import paced_batches
+from clustering.clusters.pacing import paced_batches, spare_cores
 from clustering.clusters.succession import hand_over_checks
 from clustering.clusters.uniform_form import ItemForms
 from clustering.engine.grouping import group
@@ -164,7 +164,9 @@ def _arrivals(run: JobAttempt, new: list[_Newcomer], tolerance: float) -> Iterat
     old = list(clusters.values_list("pk", "representative", *shown_fields))
     item_forms = ItemForms(item)
     forms = [*(item_forms.of(*row[2:]) for row in old), *(newcomer.content.form for newcomer in new)]
-    placements = group(forms, fixed=len(old), tolerance=tolerance, tick=lambda: run.checkpoint(0.25))
+    placements = group(
+        forms, fixed=len(old), tolerance=tolerance, tick=lambda: run.checkpoint(0.25), cores=spare_cores()
+    )
     shown = {each.content.form: each.pk for each in sorted(new, reverse=True)}
     for each, (place, distance) in zip(new, placements[len(old) :], strict=True):
         if place < len(old):

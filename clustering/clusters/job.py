@@ -20,7 +20,7 @@ from clustering.clusters.corrections import (
     separate_other_variants,
 )
 from clustering.clusters.mixed import is_outdated, request_mixed_clusters
-from clustering.clusters.pacing import paced_batches
+from clustering.clusters.pacing import paced_batches, spare_cores
 from clustering.clusters.uniform_form import GROUPING_VERSION, ItemForms, basis_of_forms
 from clustering.engine.colours import ERROR_LEVELS, Assessment, Colour, Facts, Reason, assess
 from clustering.engine.merging import mergeable
@@ -142,7 +142,9 @@ def _recolour(run: JobAttempt, error_level: float | None) -> None:
     facts = [cluster.facts for cluster in clusters]
     model = sentence_model(settings.MPT_EMBEDDING_MODEL)
     context = context_of(item, model.embed)
-    assessments = assess(facts, item.min_score, error_level or 0, lambda: run.checkpoint(0.7), context=context)
+    assessments = assess(
+        facts, item.min_score, error_level or 0, lambda: run.checkpoint(0.7), context=context, cores=spare_cores()
+    )
     if model.warning:
         run.result["warning"] = model.warning
     if error_level is None:

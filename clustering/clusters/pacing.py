@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from django.db import connection
 
 from clustering.models import Task
+from scoring.jobs.cores import usable_cores
 from scoring.models import Item
 
 Row = TypeVar("Row")
@@ -21,6 +22,11 @@ class _Pace(NamedTuple):
 
 
 _BRISK, _CONSIDERATE = _Pace(800, 0.2), _Pace(50, 2)
+
+
+def spare_cores() -> int:
+    """All of them, unless anyone is rating, when the web server needs the others more."""
+    return 1 if Task.objects.leased().exists() else usable_cores()
 
 
 def paced_batches(rows: Iterable[Row], item: Item | None = None) -> Iterator[list[Row]]:

@@ -40,7 +40,8 @@ class ItemForms:
         wanted = list(dict.fromkeys(starmap(self._unread, responses)))
         if len(_forms) + len(wanted) > _forms.size:  # Now, and not when they are half used.
             _forms.clear()
-        _forms.update(forms_of([unread for unread in wanted if unread not in _forms], usable_cores(), tick))
+        missing = [unread for unread in wanted if unread not in _forms]
+        _forms.update(forms_of(missing, usable_cores(), lambda _: tick()))
         _forms.weight = len(_forms)
 
     def _unread(

@@ -151,6 +151,7 @@ def assess(
     *,
     with_ranks: bool = True,
     context: ItemContext | None = None,
+    cores: int = 1,
 ) -> list[Assessment]:
     """For the clusters of one item. `tick` is called now and then, and may raise to stop the work."""
     if not clusters:
@@ -163,13 +164,14 @@ def assess(
         rated, context = {}, ItemContext()
     alphabet = GrowingAlphabet()
     points = [Representative(alphabet.spell(facts.form), facts.form.guard, facts.size) for facts in clusters]
-    with one_thread():  # The web server needs the other cores more.
+    with one_thread():  # The libraries' own threads would spin, and the web server may need the other cores.
         model = _fitted(likeness_of(clusters, context, tick), rated, min_score, context.max_score)
-        inferences = model.infer(np.array(unknown, np.intp), tick)
+        inferences = model.infer(np.array(unknown, np.intp), tick, cores)
         standard = _Standard(min_score, error_level, _noise(clusters))
         assessments = [_assess(facts, inferences.get(at), standard) for at, facts in enumerate(clusters)]
         unopposed = {at: inference for at, inference in inferences.items() if assessments[at].risk is not None}
-        for at in _outvoted(clusters, points, {at: rated[at] for at in model.rated.tolist() if at in rated}, unopposed):
+        voters = {at: rated[at] for at in model.rated.tolist() if at in rated}
+        for at in _outvoted(clusters, points, voters, unopposed, cores):
             assessments[at] = _opposed(assessments[at], Reason.NEIGHBOURS_SPLIT)
         for at, inference in inferences.items():
             witness = assessments[at].witness
@@ -220,7 +222,11 @@ def _noise(clusters: Sequence[Facts]) -> float:
 
 
 def _outvoted(
-    clusters: Sequence[Facts], points: list[Representative], known: dict[int, Score], inferences: dict[int, Inference]
+    clusters: Sequence[Facts],
+    points: list[Representative],
+    known: dict[int, Score],
+    inferences: dict[int, Inference],
+    cores: int,
 ) -> set[int]:
     """The clusters that the model is sure of, but whose near neighbours by LCS in their variant have another score."""
     sure: dict[tuple[str, ...], list[int]] = defaultdict(list)
@@ -230,7 +236,7 @@ def _outvoted(
     outvoted = set()
     for variant, places in sure.items():
         if voters := [(points[at], score) for at, score in known.items() if clusters[at].form.variant == variant]:
-            ballot = zip(places, votes([points[at] for at in places], voters), strict=True)
+            ballot = zip(places, votes([points[at] for at in places], voters, cores), strict=True)
             outvoted |= {at for at, vote in ballot if vote.distance <= REACH and vote.score != inferences[at].score}
     return outvoted
 

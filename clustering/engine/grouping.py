@@ -35,6 +35,7 @@ def group(
     fixed: int = 0,
     tolerance: float = TOLERANCE,
     tick: Callable[[], None] = lambda: None,
+    cores: int = 1,
 ) -> list[Placement]:
     """The first `fixed` forms already represent clusters. Of the rest, the commonest found new ones first.
 
@@ -52,7 +53,7 @@ def group(
 
     placements = [Placement(place, 0.0) for place in range(len(forms))]
     for kind, own in waiting.items():
-        leaders = _Leaders(forms, established[kind], tolerance)
+        leaders = _Leaders(forms, established[kind], tolerance, cores)
         for start in range(0, len(own), _BLOCK):
             tick()
             block = own[start : start + _BLOCK]
@@ -69,8 +70,9 @@ def _kind(form: UniformForm) -> Hashable:
 class _Leaders:
     """The representatives that have one guard, scope and variant."""
 
-    def __init__(self, forms: Sequence[UniformForm], places: list[int], tolerance: float) -> None:
+    def __init__(self, forms: Sequence[UniformForm], places: list[int], tolerance: float, cores: int) -> None:
         self._forms, self._tolerance = forms, tolerance
+        self._cores = cores
         self._corrected: dict[int, UniformForm] = {}
         self._alphabet = GrowingAlphabet()
         self._places = places
@@ -82,7 +84,9 @@ class _Leaders:
         spellings = [self._alphabet.spell(self._forms[place]) for place in block]
         rivals = self._of_like_length(spellings)
         columns = [*(self._places[at] for at in rivals), *block]
-        matrix = distances(spellings, [*(self._spellings[at] for at in rivals), *spellings], self._tolerance)
+        matrix = distances(
+            spellings, [*(self._spellings[at] for at in rivals), *spellings], self._tolerance, self._cores
+        )
         is_leader = np.arange(len(columns)) < len(rivals)
         placements = []
         for at, (place, row) in enumerate(zip(block, matrix, strict=True)):

@@ -94,38 +94,42 @@ class Model:
         scores, certainties = self._best(targets - self._weights * variances[:, None], variances)
         self._calibration = Calibration(certainties[~is_model_answer], (scores != self._given)[~is_model_answer])
 
-    def infer(self, places: Places, tick: Callable[[], None]) -> dict[int, Inference]:
+    def infer(self, places: Places, tick: Callable[[], None], cores: int = 1) -> dict[int, Inference]:
         """Nothing is inferred for a cluster unless one with the same numbers has been rated."""
         if not len(self.rated):
             return {}
         likeness = self.likeness
         places = places[np.isin(likeness.variants[places], likeness.variants[self.rated])]
         inferences: dict[int, Inference] = {}
-        for block, cosines in likeness.cosines(places, self.rated):
+        for of_block in likeness.map_cosines(self._infer_block, places, self.rated, cores):
             tick()
-            kernel = likeness.kernel(block, self.rated, cosines)
-            variances = likeness.diagonal(block) + NOISE - ((kernel @ self._inverse) * kernel).sum(axis=1)
-            means = self._prior(block) + kernel @ self._weights
-            scores, certainties = self._best(means, variances)
-            cosines *= self._may_settle(block, cosines)
-            agreeing = cosines * (scores[:, None] == self._given)
-            says_a_model_answer = agreeing[:, likeness.is_model_answer[self.rated]].any(axis=1)
-            risks = np.where(says_a_model_answer, _USUAL_FLOOR, self._calibration.risks(certainties))
-            support = agreeing * (likeness.guards[block, None] == likeness.guards[self.rated])
-            witnesses, likenesses = self.rated[support.argmax(axis=1)].tolist(), support.max(axis=1).tolist()
-            rows = zip(
-                map(as_score, scores.tolist()),
-                certainties.tolist(),
-                risks.tolist(),
-                [witness if alike else None for witness, alike in zip(witnesses, likenesses, strict=True)],
-                likenesses,
-                cosines.max(axis=1).tolist(),
-                self._grounds(agreeing),
-                self._chances(means, scores, risks),
-                strict=True,
-            )
-            inferences.update(zip(block.tolist(), map(Inference._make, rows), strict=True))
+            inferences.update(of_block)
         return inferences
+
+    def _infer_block(self, block: Places, cosines: Floats) -> dict[int, Inference]:
+        likeness = self.likeness
+        kernel = likeness.kernel(block, self.rated, cosines)
+        variances = likeness.diagonal(block) + NOISE - ((kernel @ self._inverse) * kernel).sum(axis=1)
+        means = self._prior(block) + kernel @ self._weights
+        scores, certainties = self._best(means, variances)
+        cosines *= self._may_settle(block, cosines)
+        agreeing = cosines * (scores[:, None] == self._given)
+        says_a_model_answer = agreeing[:, likeness.is_model_answer[self.rated]].any(axis=1)
+        risks = np.where(says_a_model_answer, _USUAL_FLOOR, self._calibration.risks(certainties))
+        support = agreeing * (likeness.guards[block, None] == likeness.guards[self.rated])
+        witnesses, likenesses = self.rated[support.argmax(axis=1)].tolist(), support.max(axis=1).tolist()
+        rows = zip(
+            map(as_score, scores.tolist()),
+            certainties.tolist(),
+            risks.tolist(),
+            [witness if alike else None for witness, alike in zip(witnesses, likenesses, strict=True)],
+            likenesses,
+            cosines.max(axis=1).tolist(),
+            self._grounds(agreeing),
+            self._chances(means, scores, risks),
+            strict=True,
+        )
+        return dict(zip(block.tolist(), map(Inference._make, rows), strict=True))
 
     def covariance(self, places: Places) -> Floats:
         """How the clusters' scores vary together, given the ratings so far."""

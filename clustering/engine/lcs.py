@@ -11,16 +11,22 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 _CELLS_AT_ONCE = 1_000_000
+_CELLS_FOR_A_THREAD = 20_000
 
 
-def distances(rows: Sequence[str], columns: Sequence[str], reach: float = 1) -> NDArray[np.float64]:
+def distances(rows: Sequence[str], columns: Sequence[str], reach: float = 1, cores: int = 1) -> NDArray[np.float64]:
     """The matrix of NDissimilarities. Past `reach` it holds 1."""
     # Rounding must not put a pair that is just on the bound beyond it.
     cutoff = min(reach + 1e-7, 1)
-    return process.cdist(rows, columns, scorer=Indel.normalized_distance, score_cutoff=cutoff, dtype=np.float64)
+    workers = _workers(len(rows) * len(columns), cores)
+    return process.cdist(
+        rows, columns, scorer=Indel.normalized_distance, score_cutoff=cutoff, dtype=np.float64, workers=workers
+    )
 
 
-def distance_blocks(rows: Sequence[str], columns: Sequence[str], reach: float) -> Iterator[NDArray[np.float32]]:
+def distance_blocks(
+    rows: Sequence[str], columns: Sequence[str], reach: float, cores: int = 1
+) -> Iterator[NDArray[np.float32]]:
     """The matrix of NDissimilarities, some rows at a time so that it is never held whole. Past `reach` it holds 1."""
     height = max(_CELLS_AT_ONCE // max(len(columns), 1), 1)
     for top in range(0, len(rows), height):
@@ -30,4 +36,9 @@ def distance_blocks(rows: Sequence[str], columns: Sequence[str], reach: float) -
             scorer=Indel.normalized_distance,
             score_cutoff=reach,
             dtype=np.float32,
+            workers=_workers(min(height, len(rows) - top) * len(columns), cores),
         )
+
+
+def _workers(cells: int, cores: int) -> int:
+    return max(min(cores, cells // _CELLS_FOR_A_THREAD), 1)

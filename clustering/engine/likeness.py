@@ -5,8 +5,8 @@ model, and their key words if there are model answers. The rest lets ratings tea
 that rare or short answers earn less, or that the rubric can be trusted.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +16,11 @@ from clustering.engine.runs import RunIndex, runs_of
 from clustering.engine.symbols import UniformForm
 from scoring.engine.points import Score
 from scoring.engine.sentence_model.model import Vectors
+from scoring.jobs.cores import map_on_threads
 
 Places = NDArray[np.intp]
 Floats = NDArray[np.float64]
+Result = TypeVar("Result")
 
 _LANDMARKS = 100
 _ROWS_AT_ONCE = 256
@@ -87,16 +89,20 @@ class Likeness:
         for language in np.unique(self.languages):
             self._describe(np.flatnonzero(self.languages == language))
 
-    def cosines(self, rows: Places, columns: Places) -> Iterator[tuple[Places, Floats]]:
-        """Some rows at a time, so that neither the matrix nor all the runs are ever held whole."""
+    def cosines(self, rows: Places, columns: Places) -> Floats:
+        """Of the runs of each row with those of each column."""
+        return np.vstack(list(self.map_cosines(lambda _, cosines: cosines, rows, columns)))
+
+    def map_cosines(
+        self, work: Callable[[Places, Floats], Result], rows: Places, columns: Places, cores: int = 1
+    ) -> Iterator[Result]:
+        """Gives `work` some rows at a time with their cosines, so that no more than those are ever held."""
         theirs = RunIndex(self._runs(columns))
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            block = rows[start : start + _ROWS_AT_ONCE]
-            yield block, theirs.cosines(self._runs(block))
+        return map_on_threads(lambda block: work(block, theirs.cosines(self._runs(block))), _blocks(rows), cores)
 
     def kernel(self, rows: Places, columns: Places, cosines: Floats | None = None) -> Floats:
         if cosines is None:
-            cosines = np.vstack([block for _, block in self.cosines(rows, columns)])
+            cosines = self.cosines(rows, columns)
         habits = _SHARED + _TYPICALITY * np.outer(self._typicality[rows], self._typicality[columns])
         for weight, kinds in ((_GUARD, self.guards), (_LANGUAGE, self.languages)):
             habits += weight * (kinds[rows, None] == kinds[columns])
@@ -134,9 +140,10 @@ class Likeness:
         answered = places[~self.is_model_answer[places]]
         landmarks = answered[np.argsort(-self.sizes[answered], kind="stable")[:_LANDMARKS]]
         weights = np.log1p(self.sizes[landmarks]) / np.log1p(self.sizes[landmarks[0]])
-        nearness, centrality = np.hstack(
-            [((block * weights).max(axis=1), block.mean(axis=1)) for _, block in self.cosines(places, landmarks)]
+        of_blocks = self.map_cosines(
+            lambda _, cosines: ((cosines * weights).max(axis=1), cosines.mean(axis=1)), places, landmarks
         )
+        nearness, centrality = np.hstack(list(of_blocks))
         spread = nearness.std()
         self._typicality[places] = (nearness - nearness.mean()) / spread if spread > 1e-6 else 0
         if self._meanings is not None:
@@ -167,13 +174,16 @@ class Likeness:
         language = self.subjects[places[0]].language
         if prompt := self._prompts.get(language):
             wanted = wanted - (1 - IN_PROMPT) * wanted.multiply(runs_of([prompt], [language]))
-        blocks = (places[start : start + _ROWS_AT_ONCE] for start in range(0, len(places), _ROWS_AT_ONCE))
-        shares = ((self._runs(block) @ wanted.T).toarray() / wanted.sum(axis=1) for block in blocks)
+        shares = ((self._runs(block) @ wanted.T).toarray() / wanted.sum(axis=1) for block in _blocks(places))
         return np.concatenate([share.max(axis=1) for share in shares])
 
     def _runs(self, rows: Places) -> Any:
         subjects = [self.subjects[row] for row in rows]
         return runs_of([subject.form for subject in subjects], [subject.language for subject in subjects])
+
+
+def _blocks(places: Places) -> list[Places]:
+    return [places[start : start + _ROWS_AT_ONCE] for start in range(0, len(places), _ROWS_AT_ONCE)]
 
 
 def _numbered(names: Sequence[Hashable]) -> Places:

@@ -16,9 +16,9 @@ _BATCHES_FOR_A_PROCESS = 10
 
 
 def forms_of(
-    responses: Sequence[Unread], cores: int = 1, tick: Callable[[], None] = lambda: None
+    responses: Sequence[Unread], cores: int = 1, advance: Callable[[float], object] = lambda share: None
 ) -> dict[Unread, UniformForm]:
-    """Reads each distinct response once. `tick` is called now and then, and may raise to stop the work."""
+    """Reads each distinct response once. `advance` is told of each share that is done, and may raise to stop."""
     distinct = list(dict.fromkeys(responses))
     batches = [distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH)]
     processes = max(min(cores, len(batches) // _BATCHES_FOR_A_PROCESS), 1)
@@ -26,7 +26,7 @@ def forms_of(
     with suppress(LostProcessError):  # What the pool has left is read below.
         for batch in map_on_cores(_read, batches, processes, alone=0):
             forms += batch
-            tick()
+            advance(len(batch) / len(distinct))
     forms += _read(distinct[len(forms) :])
     return dict(zip(distinct, forms, strict=True))
 

@@ -36,13 +36,15 @@ class Vote(NamedTuple):
     """To the nearest neighbour with this score."""
 
 
-def votes(points: Sequence[Representative], rated: Sequence[tuple[Representative, Score]]) -> list[Vote]:
+def votes(
+    points: Sequence[Representative], rated: Sequence[tuple[Representative, Score]], cores: int = 1
+) -> list[Vote]:
     """For each point, the score of its nearest rated neighbours, the nearer weighing far more."""
     rated = sorted(rated, key=lambda entry: -entry[0].size)[:_MOST_RATED]
     scores = np.array([score for _, score in rated])
     guards = {guard: code for code, guard in enumerate({point.guard for point, _ in rated})}
     rated_guards = np.array([guards[point.guard] for point, _ in rated])
-    blocks = distance_blocks([point.spelling for point in points], [point.spelling for point, _ in rated], 1)
+    blocks = distance_blocks([point.spelling for point in points], [point.spelling for point, _ in rated], 1, cores)
     own_guards = np.array([guards.get(point.guard, -1) for point in points])
     result: list[Vote] = []
     for block in blocks:

@@ -93,7 +93,7 @@ def side_by_side(clusters: Sequence[Facts], context: ItemContext) -> list[int]:
         return list(range(len(clusters)))
     likeness = likeness_of(clusters, context)
     places = np.arange(len(clusters))
-    kernel = likeness.of_texts(places, places, np.vstack([block for _, block in likeness.cosines(places, places)]))
+    kernel = likeness.of_texts(places, places, likeness.cosines(places, places))
     lengths = np.sqrt(kernel.diagonal())
     distances = scipy.spatial.distance.squareform((1 - kernel / np.outer(lengths, lengths)).clip(min=0), checks=False)
     order: list[int] = scipy.cluster.hierarchy.leaves_list(

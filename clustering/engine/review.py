@@ -1,7 +1,7 @@
 """Clusters and colours one item's responses in one call, for commands and notebooks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from clustering.engine.colours import ERROR_LEVEL, Colour, Facts, assess
@@ -49,16 +49,18 @@ class Grouping:
         symbols: Symbols = Symbols.GRAPHEMES,
         tolerance: float = TOLERANCE,
         cores: int = 1,
+        advance: Callable[[float], object] = lambda share: None,
     ) -> None:
+        """`advance` is told of each share of the responses that has been read."""
         unread = [(entry.response, entry.language, symbols, entry.spans) for entry in entries]
-        forms = forms_of(unread, cores)
+        forms = forms_of(unread, cores, advance)
         self._forms = [forms[key].in_variant(entry.variant) for key, entry in zip(unread, entries, strict=True)]
         by_language: dict[str, list[int]] = defaultdict(list)
         for place, entry in enumerate(entries):
             by_language[entry.language].append(place)
         members: dict[int, list[int]] = defaultdict(list)
         for places in by_language.values():
-            placements = group([self._forms[place] for place in places], tolerance=tolerance)
+            placements = group([self._forms[place] for place in places], tolerance=tolerance, cores=cores)
             for place, placement in zip(places, placements, strict=True):
                 members[places[placement.representative]].append(place)
         self.members = dict(sorted(members.items(), key=lambda entry: (-len(entry[1]), entry[0])))
@@ -83,11 +85,12 @@ class Grouping:
         *,
         with_ranks: bool = True,
         context: ItemContext | None = None,
+        cores: int = 1,
     ) -> list[Clustered]:
         """`entries` are the same responses, with their scores as they now stand. Ranking takes most of the time."""
         clusters = self.facts(entries)
         results: dict[int, Clustered] = {}
-        assessed = assess(clusters, min_score, error_level, with_ranks=with_ranks, context=context)
+        assessed = assess(clusters, min_score, error_level, with_ranks=with_ranks, context=context, cores=cores)
         assessments = zip(self.members.items(), assessed, strict=True)
         for number, ((founder, places), assessment) in enumerate(assessments, 1):
             # An unrated copy makes the better representative: rating a response again would add nothing.
@@ -110,7 +113,8 @@ def cluster(
     context: ItemContext | None = None,
     cores: int = 1,
 ) -> list[Clustered]:
-    return Grouping(entries, symbols, tolerance, cores).colour(entries, min_score, error_level, context=context)
+    grouping = Grouping(entries, symbols, tolerance, cores)
+    return grouping.colour(entries, min_score, error_level, context=context, cores=cores)
 
 
 def lowest_score(given: Iterable[Score | None]) -> Score:

@@ -9,6 +9,7 @@ from mptsite.cli import files, meaning
 from mptsite.cli.progress import counted, stage
 from mptsite.cli.question_columns import column_options, columns_of_rows
 from scoring.engine.any_rubric import load_any_rubric
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.filling.columns import columns_used
 from scoring.engine.points import Score, read_score
 from scoring.engine.question_columns.grounds import variant_of
@@ -85,11 +86,13 @@ def cluster(
     """Group each item's responses by LCS, and colour the groups green, red or yellow."""
     from clustering.engine import review  # Loads NumPy, which `mpt score` should not wait for.
     from clustering.engine.context import ItemContext
-    from scoring.engine.sentence_model.model import sentence_model
+    from clustering.engine.many_items import ItemInput, cluster_items
+    from scoring.engine.sentence_model.model import no_model, sentence_model
     from scoring.engine.sequences.symbols import Symbols
 
     files.protect_inputs(output, items_file, rubric_file)
     files.protect_table(output, responses, options)
+    collect_garbage_rarely()
     ticked += columns_used(load_any_rubric(rubric_file)) if rubric_file else ()
     unticked += (rubric_score_column,) if rubric_score_column else ()
     rows: list[ResponseRow] = []
@@ -119,19 +122,18 @@ def cluster(
     given = {"error_level": error_level, "tolerance": tolerance}
     settings = {name: value for name, value in given.items() if value is not None}
 
-    added: dict[int, Sequence[Cell]] = {}
-    clusters = 0
-    cores = min(jobs or usable_cores(), usable_cores())
     chosen = sentence_model(model)
+    embed = no_model if chosen.is_off else chosen.embed
     items = _read_items(items_file, list(by_item), options) if items_file else {}
     with stage("Clustering", len(rows)) as advance:
+        inputs = []
         for key, entries in by_item.items():
             item = items.get(key, ItemRows(0))
             lowest = item.details.get("min_score") if min_score is None else min_score
             if lowest is None:
                 lowest = review.lowest_score(entry.score for entry in entries.values())
             context = ItemContext(
-                item.details.get("max_score"), item.model_answers, item.prompts, Symbols(symbols), chosen.embed
+                item.details.get("max_score"), item.model_answers, item.prompts, Symbols(symbols), embed
             )
             columns = columns_of_rows(
                 table,
@@ -141,25 +143,19 @@ def cluster(
                 prompts=item.prompts.values(),
                 are_typed=symbols != Symbols.ACTIONS,
             )
-            inputs = [
-                entry._replace(variant=variant_of(table.attributes(rows[place]), columns))
-                for place, entry in entries.items()
-            ]
-            results = review.cluster(
-                inputs, Symbols(symbols), min_score=lowest, context=context, cores=cores, **settings
-            )
-            for place, own in zip(entries, results, strict=True):
-                added[place] = [
-                    clusters + own.cluster,
-                    int(own.is_representative),
-                    own.colour.value,
-                    own.score,
-                    own.rank,
-                ]
-            clusters += max(own.cluster for own in results)
-            advance(len(entries))
+            for place in entries if columns else ():
+                entries[place] = entries[place]._replace(variant=variant_of(table.attributes(rows[place]), columns))
+            inputs.append(ItemInput(list(entries.values()), lowest, context, **settings))
+        results = cluster_items(inputs, min(jobs or usable_cores(), usable_cores()), advance)
+    added: dict[int, Sequence[Cell]] = {}
+    clusters = 0
+    for places, of_item in zip(by_item.values(), results, strict=True):
+        for place, own in zip(places, of_item, strict=True):
+            added[place] = [clusters + own.cluster, int(own.is_representative), own.colour.value, own.score, own.rank]
+        clusters += max(own.cluster for own in of_item)
     names = ["cluster", "representative", "colour", "machine_score", "rank"]
-    files.write_table(output, table.header, names, ((row.cells, added[place]) for place, row in enumerate(rows)))
+    written = ((row.cells, added[place]) for place, row in enumerate(rows))
+    files.write_table(output, table.header, names, counted(written, "Writing"))
     meaning.note_if_missing(chosen)
     click.echo(f"Put {len(rows):,} responses in {clusters:,} clusters.", err=True)
 

@@ -3,17 +3,21 @@
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from threading import Thread
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from scoring.engine.cache import collect_garbage_rarely
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Batch = TypeVar("Batch")
 Done = TypeVar("Done")
 _BATCHES_AHEAD = 2
 """For each process, so that none waits for work."""
+_BATCHES_FOR_A_THREAD = 8
 _work: Callable[[Any], Any]
 """What this process does to a batch, if it is one of a pool."""
 
@@ -39,6 +43,15 @@ def map_on_cores(work: Callable[[Batch], Done], batches: Iterable[Batch], proces
     return _map_in_pool(work, chain(first, rest), processes)
 
 
+def map_on_threads(work: Callable[[Batch], Done], batches: Sequence[Batch], cores: int) -> Iterator[Done]:
+    """Like `map`, for work that is mostly in libraries which let other threads run, as NumPy does."""
+    if (threads := min(cores, len(batches) // _BATCHES_FOR_A_THREAD)) < 2:
+        return map(work, batches)
+    from concurrent.futures import ThreadPoolExecutor
+
+    return _in_order(ThreadPoolExecutor(threads), work, iter(batches), threads)
+
+
 def _map_in_pool(work: Callable[[Batch], Done], batches: Iterator[Batch], processes: int) -> Iterator[Done]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor  # Short runs need not wait for these.
     from multiprocessing import current_process, get_context
@@ -53,12 +66,18 @@ def _map_in_pool(work: Callable[[Batch], Done], batches: Iterator[Batch], proces
         yield from map(work, batches)
         return
     try:
-        pending = deque(pool.submit(_do, batch) for batch in islice(batches, most * _BATCHES_AHEAD))
-        while pending:
-            pending.extend(pool.submit(_do, batch) for batch in islice(batches, 1))
-            yield pending.popleft().result()
+        yield from _in_order(pool, _do, batches, most)
     except BrokenExecutor as error:
         raise LostProcessError("One of the processes was stopped, perhaps for lack of memory.") from error
+
+
+def _in_order(pool: "Executor", work: Callable[[Batch], Done], batches: Iterator[Batch], size: int) -> Iterator[Done]:
+    """Keeps a pool of that size busy, and ends it afterwards."""
+    try:
+        pending = deque(pool.submit(work, batch) for batch in islice(batches, size * _BATCHES_AHEAD))
+        while pending:
+            pending.extend(pool.submit(work, batch) for batch in islice(batches, 1))
+            yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -103,7 +103,7 @@ def test_the_hashed_cosines_and_the_diagonal_are_those_of_the_plain_formulas():
         np.arange(5),
     )
     runs = [{f"^{text}$"[at : at + n] for n in range(1, 5) for at in range(len(text) + 3 - n)} for text in texts]
-    [(_, cosines)] = likeness.cosines(places, places)
+    cosines = likeness.cosines(places, places)
     assert cosines == pytest.approx(np.array([[len(a & b) / (len(a) * len(b)) ** 0.5 for b in runs] for a in runs]))
     assert likeness.diagonal(places) == pytest.approx(likeness.kernel(places, places).diagonal())
 
