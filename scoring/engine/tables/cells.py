@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from itertools import pairwise
 
 from scoring.engine.points import Score, as_score, is_on_step, read_score
@@ -29,6 +30,7 @@ class NumberCell(str):
     __slots__ = ()
 
 
+@lru_cache(maxsize=1024)  # Finding the header asks for the same few names thousands of times.
 def column_key(name: str) -> str:
     """ "Response ID" and "response_id" are one column."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
