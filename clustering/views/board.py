@@ -20,11 +20,11 @@ from clustering.review.rounds import RatingRound
 from clustering.views.rounds import (
     CODE_KEYS,
     about_the_end,
+    in_line,
     is_paused_by_checks,
     item_parts,
     round_access,
     with_parts,
-    writing_in_turn,
 )
 from scoring.display.responses import show_prompts
 from scoring.engine.errors import InputError
@@ -46,7 +46,7 @@ def act_on_screen(request: HttpRequest, item_id: int = 0, project_id: int = 0) -
         return JsonResponse(form.errors, status=400)
     posted, user = form.cleaned_data, access.user
     try:
-        with writing_in_turn():
+        with in_line():
             reply = _act(rating_round, posted)
     except StaleError as error:
         reply = {"warning": str(error)}

@@ -1,8 +1,10 @@
 """The raters' queue. The page loads once, and each key posts an action and gets the next task in reply."""
 
+from contextlib import nullcontext
 from datetime import datetime
 from typing import Any
 
+from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -25,11 +27,11 @@ from clustering.review.undo import undo_task
 from clustering.views.rounds import (
     CODE_KEYS,
     about_the_end,
+    in_line,
     is_paused_by_checks,
     item_parts,
     round_access,
     with_parts,
-    writing_in_turn,
 )
 from scoring.db.prepared import prepared
 from scoring.db.prepared_values import IdSet, id_set
@@ -52,13 +54,19 @@ def queue_page(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> H
 @require_POST
 def act_on_task(request: HttpRequest, item_id: int = 0, project_id: int = 0) -> HttpResponse:
     """A refusal that the rater can mend comes back as `problem`, and the page stays as it is."""
+    with in_line():
+        return _act_and_go_on(request, item_id, project_id)
+
+
+def _act_and_go_on(request: HttpRequest, item_id: int, project_id: int) -> HttpResponse:
     rating_round, access, context = round_access(request, item_id, project_id)
     form = TaskForm(request.POST)
     if not form.is_valid():
         return JsonResponse(form.errors, status=400)
     posted, warning = form.cleaned_data, ""
     adjudicating = posted["adjudicating"]
-    with writing_in_turn():
+    # One transaction waits for SQLite's lock and for the disk just once. PostgreSQL would hold several items' locks.
+    with transaction.atomic() if connection.vendor == "sqlite" else nullcontext():
         try:
             said = _act(rating_round, posted, access)
         except actions.StaleError as error:

@@ -1,11 +1,10 @@
 """What the views of the queue and the board share. Each serves one item or a whole project, as its address says."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from threading import Lock
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -21,18 +20,12 @@ _ROUTES = ("queue", "turn", "board", "screen")
 _ONE_AT_A_TIME = Lock()
 
 
-@contextmanager
-def writing_in_turn() -> Iterator[None]:
-    """On SQLite, one transaction around all that is inside, so that a rater waits for the lock and the disk just once.
+def in_line() -> AbstractContextManager[object]:
+    """SQLite has one lock and no line for it: a writer that finds it taken sleeps ever longer, while others go past.
 
-    SQLite has one lock and no line for it: a writer that finds it taken sleeps ever longer, while later ones go past.
-    So the raters who come to one process wait in line here. PostgreSQL needs neither, since it locks only the item.
+    So the raters who come to one process wait in line here.
     """
-    if connection.vendor != "sqlite":
-        yield
-        return
-    with _ONE_AT_A_TIME, transaction.atomic():
-        yield
+    return _ONE_AT_A_TIME if connection.vendor == "sqlite" else nullcontext()
 
 
 def round_access(request: HttpRequest, item_id: int, project_id: int) -> tuple[RatingRound, Access, dict[str, Any]]:
