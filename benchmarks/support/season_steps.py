@@ -81,14 +81,16 @@ def _run_jobs(kind: str) -> None:
 
 
 def _in_a_process(name: str, work: Callable[[], object]) -> None:
-    """So that each has its own peak."""
+    """So that each has its own peak. Its processor time has that of the pools that it starts, and its peak does not."""
 
     def measure() -> None:
         collect_garbage_rarely()  # As a worker does.
         started = time.perf_counter()
         work()
         elapsed, peak = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        click.echo(f"  {name}: {elapsed:.1f} s, {time.process_time():.1f} of processor, {peak:.0f} MB")
+        pools = resource.getrusage(resource.RUSAGE_CHILDREN)
+        processor = time.process_time() + pools.ru_utime + pools.ru_stime
+        click.echo(f"  {name}: {elapsed:.1f} s, {processor:.1f} of processor, {peak:.0f} MB")
 
     connection.close()
     process = get_context("fork").Process(target=measure)

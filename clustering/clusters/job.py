@@ -1,7 +1,8 @@
 """The job that puts new responses into clusters, and colours and ranks all of an item's clusters afresh."""
 
 import json
-from collections import Counter, defaultdict
+import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -44,17 +45,39 @@ _RANKED = 200
 _LARGE = 25_000
 _MANY_NEW = 5_000
 _holding_a_large_item = Lock()
-_IDENTITY = ("id", "number", "language", "representative_id", "revision")
-_ASSESSED = ("size", "unrated", "colour", "reason", "score", "rank", "risk", "witness", "similar")
+_NO_ESTIMATE = (None,) * len(EstimateValues._fields)
 
 
-@dataclass
+class _Row(NamedTuple):
+    """The fields of a `Cluster` that identify it, and from `size` on those that the job works out."""
+
+    id: int
+    number: int
+    language: str
+    representative: int
+    revision: int
+    size: int
+    unrated: int
+    colour: str
+    reason: str
+    score: Score | None
+    rank: int | None
+    risk: float | None
+    witness: int | None
+    similar: tuple[int, ...]
+
+
+_ASSESSED = _Row._fields[_Row._fields.index("size") :]
+
+
+@dataclass(slots=True)
 class _Stored:
     """A cluster as the job read it."""
 
-    row: dict[str, Any]
+    row: _Row
     facts: Facts
-    guesses: dict[int, EstimateValues] = field(default_factory=dict)
+    guesses: dict[int, tuple[Any, ...]] = field(default_factory=dict)
+    """By member, its `EstimateValues`."""
     decision_id: int | None = None
 
 
@@ -62,7 +85,7 @@ class _Write(NamedTuple):
     """A cluster's new values, or else a member's new estimate."""
 
     cluster: _Stored
-    values: dict[str, Any] | None = None
+    values: _Row | None = None
     estimate: tuple[int, EstimateValues] | None = None
 
 
@@ -151,19 +174,19 @@ def _recolour(run: JobAttempt, error_level: float | None) -> None:
         confirmed = _confirmed(item)
         assessments = [
             assessment
-            if (cluster.row["id"], assessment.score) in confirmed
+            if (cluster.row.id, assessment.score) in confirmed
             else _left_to_a_rater(cluster.facts, assessment)
             for cluster, assessment in zip(clusters, assessments, strict=True)
         ]
     emptied = [
-        _Write(each, {**each.row, "size": 0, "unrated": 0, "rank": None})
+        _Write(each, each.row._replace(size=0, unrated=0, rank=None))
         for each in stored
-        if each.row["size"] and not each.facts.size
+        if each.row.size and not each.facts.size
     ]
     # The ranks go first, since raters are waiting for them.
     writes = sorted(
         [*emptied, *_writes(clusters, assessments)],
-        key=lambda write: not (write.values and (write.values["rank"] or write.cluster.row["rank"])),
+        key=lambda write: not (write.values and (write.values.rank or write.cluster.row.rank)),
     )
     for batch in paced_batches(writes, item):
         run.checkpoint(0.9)
@@ -188,21 +211,16 @@ def _left_to_a_rater(facts: Facts, assessment: Assessment) -> Assessment:
 def _read(run: JobAttempt) -> list[_Stored]:
     """Revisions are read first: whatever a rater does to a cluster after that, the job will leave it alone."""
     item, clusters = run.job.item, {}
-    shown = ("representative__text", "language", "representative__spans", "representative__attributes")
+    shown = ("representative__text", "representative__spans", "representative__attributes")
     forms = ItemForms(item)
-    for row in list(
-        item.clusters.order_by("number").values(*_IDENTITY, *_ASSESSED, shown[0], *shown[2:], "is_set_apart", "request")
-    ):
+    rows = list(item.clusters.order_by("-number").values_list(*_Row._fields, *shown, "is_set_apart", "request"))
+    while rows:  # Each row is let go of as it is used.
+        *stored, similar, text, spans, attributes, is_set_apart, request = rows.pop()
         run.checkpoint(0.5)
-        form = forms.of(*(row[name] for name in shown))
-        facts = Facts(
-            form,
-            row["language"],
-            is_set_apart=row["is_set_apart"],
-            is_requested=bool(row["request"]),
-            text=row[shown[0]],
-        )
-        clusters[row["id"]] = _Stored(row, facts)
+        row = _Row._make([*(sys.intern(cell) if isinstance(cell, str) else cell for cell in stored), tuple(similar)])
+        form = forms.of(text, row.language, spans, attributes)
+        facts = Facts(form, row.language, is_set_apart=is_set_apart, is_requested=bool(request), text=text)
+        clusters[row.id] = _Stored(row, facts)
     opinions = opinions_on(run, progress=0.5)
     decisions = Rating.objects.active().filter(clusters__item=item).order_by("pk")
     for home, pk, score in decisions.values_list("clusters", "pk", "score"):
@@ -220,7 +238,7 @@ def _read(run: JobAttempt) -> list[_Stored]:
             is_later = source == FinalScore.Source.IMPORTED and cluster.decision_id and rating_id > cluster.decision_id
             if is_later and cluster.decision_id not in rulings:
                 cluster.facts.imported_since[score] += 1
-            cluster.guesses[pk] = EstimateValues._make(guess)
+            cluster.guesses[pk] = _NO_ESTIMATE if guess[0] is None else tuple(guess)
     for homes in Check.objects.filter(item=item).open().values_list("cluster", "response__member__cluster"):
         for home in clusters.keys() & homes:
             clusters[home].facts.is_questioned = True
@@ -238,25 +256,25 @@ def _writes(clusters: list[_Stored], assessments: list[Assessment]) -> Iterator[
             head.add(at)
     open_ones = [at for at in waiting if not (clusters[at].facts.human or clusters[at].facts.is_set_apart)]
     has_ratings = any(cluster.facts.known_score is not None for cluster in clusters)
-    similar = defaultdict(list, mergeable([each.facts for each in clusters], head, open_ones))
+    similar = mergeable([each.facts for each in clusters], head, open_ones)
     for at, (cluster, assessment) in enumerate(zip(clusters, assessments, strict=True)):
         facts, risk, witness = cluster.facts, assessment.risk, assessment.witness
-        values = {
-            "size": facts.size,
-            "unrated": facts.unrated,
-            "colour": assessment.colour,
-            "reason": assessment.reason,
-            "score": assessment.score,
-            "rank": assessment.rank if at in head else None,
-            "risk": next((level for level in (0, *ERROR_LEVELS) if risk is not None and risk <= level), None),
-            "witness": None if witness is None else clusters[witness].row["number"],
-            "similar": [clusters[other].row["number"] for other in similar[at]],
-        }
-        if any(cluster.row[name] != value for name, value in values.items()):
-            yield _Write(cluster, {**cluster.row, **values})
+        values = cluster.row._replace(
+            size=facts.size,
+            unrated=facts.unrated,
+            colour=assessment.colour,
+            reason=assessment.reason,
+            score=assessment.score,
+            rank=assessment.rank if at in head else None,
+            risk=None if risk is None else next((level for level in (0, *ERROR_LEVELS) if risk <= level), None),
+            witness=None if witness is None else clusters[witness].row.number,
+            similar=tuple(clusters[other].row.number for other in similar.get(at, ())),
+        )
+        if values != cluster.row:
+            yield _Write(cluster, values)
         is_uncertain, basis = assessment.colour is Colour.YELLOW, _basis(facts, assessment, has_ratings)
         guess = EstimateValues(
-            cluster.row["number"],
+            cluster.row.number,
             None if facts.is_decided else assessment.inferred,
             is_uncertain,
             basis,
@@ -266,24 +284,19 @@ def _writes(clusters: list[_Stored], assessments: list[Assessment]) -> Iterator[
 
 
 def _commit(item: Item, batch: list[_Write]) -> None:
-    ids = {write.cluster.row["id"] for write in batch}
+    ids = {write.cluster.row.id for write in batch}
     revisions = dict(_revisions(id_set(ids)))
     # A cluster that a rater changed in the meantime is left as it is. That change queued another job.
-    batch = [write for write in batch if revisions[write.cluster.row["id"]] == write.cluster.row["revision"]]
+    batch = [write for write in batch if revisions[write.cluster.row.id] == write.cluster.row.revision]
     # An upsert, because `bulk_update` builds a CASE for every row and is many times slower.
-    changed = [_as_stored(write.values) for write in batch if write.values]
-    names = [name.removesuffix("_id") for name in (*_IDENTITY, *_ASSESSED)]
-    replace_rows(Cluster, names, changed, only=_ASSESSED, item_id=item.pk)
+    changed = [(*write.values[:-1], json.dumps(write.values.similar)) for write in batch if write.values]
+    replace_rows(Cluster, _Row._fields, changed, only=_ASSESSED, item_id=item.pk)
     record_estimates(item, dict(write.estimate for write in batch if write.estimate))
 
 
 @prepared_values
 def _revisions(ids: IdSet) -> QuerySet[Cluster, tuple[int, int]]:
     return Cluster.objects.filter(pk__any_of=ids).values_list("pk", "revision")
-
-
-def _as_stored(values: dict[str, Any]) -> list[Any]:
-    return [json.dumps(values[name]) if name == "similar" else values[name] for name in (*_IDENTITY, *_ASSESSED)]
 
 
 def _basis(facts: Facts, assessment: Assessment, has_ratings: bool) -> str:

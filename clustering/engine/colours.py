@@ -59,7 +59,7 @@ class Reason(StrEnum):
     PENDING = "pending"
 
 
-@dataclass
+@dataclass(slots=True)
 class Facts:
     """What is known of one cluster."""
 
@@ -110,6 +110,10 @@ class Facts:
     @property
     def unrated(self) -> int:
         return self.size - self.human.total()
+
+    @property
+    def usual_rubric_score(self) -> Score | None:
+        return _commonest(self.rubric + self.rubric_of_rated if self.rubric_of_rated else self.rubric)
 
     @property
     def known_score(self) -> Score | None:
@@ -197,8 +201,7 @@ def assess(
 def likeness_of(clusters: Sequence[Facts], context: ItemContext, tick: Callable[[], None] = lambda: None) -> Likeness:
     """Its first subjects are the clusters, in their order."""
     subjects = [
-        Subject(facts.form, facts.language, facts.size, _commonest(facts.rubric + facts.rubric_of_rated), facts.text)
-        for facts in clusters
+        Subject(facts.form, facts.language, facts.size, facts.usual_rubric_score, facts.text) for facts in clusters
     ]
     return likeness_in(context, subjects, tick)
 
@@ -343,4 +346,6 @@ def _in_order_of_use(model: Model, points: list[Representative], doubts: dict[in
 
 
 def _commonest(scores: Counter[Score]) -> Score | None:
-    return min(scores, key=lambda score: (-scores[score], score)) if scores else None
+    if len(scores) < 2:
+        return next(iter(scores), None)
+    return min(scores, key=lambda score: (-scores[score], score))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-_CELLS_AT_ONCE = 1_000_000
+_CELLS_AT_ONCE = 250_000
 _CELLS_FOR_A_THREAD = 20_000
 
 
@@ -31,13 +31,18 @@ def distance_blocks(
     height = max(_CELLS_AT_ONCE // max(len(columns), 1), 1)
     for top in range(0, len(rows), height):
         yield process.cdist(
-            rows if height >= len(rows) else rows[top : top + height],  # Given one list twice, it does half the work.
+            rows[top : top + height],
             columns,
             scorer=Indel.normalized_distance,
             score_cutoff=reach,
             dtype=np.float32,
             workers=_workers(min(height, len(rows) - top) * len(columns), cores),
         )
+
+
+def distances_among(spellings: Sequence[str], reach: float) -> NDArray[np.float32]:
+    """The same matrix whole, for one list with itself. rapidfuzz then works out only half of it."""
+    return process.cdist(spellings, spellings, scorer=Indel.normalized_distance, score_cutoff=reach, dtype=np.float32)
 
 
 def _workers(cells: int, cores: int) -> int:

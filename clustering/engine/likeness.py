@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering.engine.key_words import IN_PROMPT, KeyWords
-from clustering.engine.runs import RunIndex, runs_of
+from clustering.engine.runs import runs_of
 from clustering.engine.symbols import UniformForm
 from scoring.engine.points import Score
 from scoring.engine.sentence_model.model import Vectors
@@ -23,7 +23,7 @@ Floats = NDArray[np.float64]
 Result = TypeVar("Result")
 
 _LANDMARKS = 100
-_ROWS_AT_ONCE = 256
+_ROWS_AT_ONCE = 128
 _SHARED, _GUARD, _LANGUAGE, _LENGTH, _TYPICALITY, _RUBRIC = 0.05, 0.1, 0.05, 0.1, 0.1, 0.5
 _SELF = _SHARED + _GUARD + _LANGUAGE + _LENGTH
 _HABITS_BESIDE_MODEL_ANSWERS = 0.5
@@ -97,12 +97,13 @@ class Likeness:
         self, work: Callable[[Places, Floats], Result], rows: Places, columns: Places, cores: int = 1
     ) -> Iterator[Result]:
         """Gives `work` some rows at a time with their cosines, so that no more than those are ever held."""
-        theirs = RunIndex(self._runs(columns))
-        return map_on_threads(lambda block: work(block, theirs.cosines(self._runs(block))), _blocks(rows), cores)
+        theirs = self._runs(columns).T.tocsr()
+        return map_on_threads(lambda block: work(block, (self._runs(block) @ theirs).toarray()), _blocks(rows), cores)
 
     def kernel(self, rows: Places, columns: Places, cosines: Floats | None = None) -> Floats:
         if cosines is None:
-            cosines = self.cosines(rows, columns)
+            blocks = self.map_cosines(lambda block, own: self.kernel(block, columns, own), rows, columns)
+            return np.vstack(list(blocks))
         habits = _SHARED + _TYPICALITY * np.outer(self._typicality[rows], self._typicality[columns])
         for weight, kinds in ((_GUARD, self.guards), (_LANGUAGE, self.languages)):
             habits += weight * (kinds[rows, None] == kinds[columns])
@@ -170,11 +171,11 @@ class Likeness:
 
     def _run_coverage(self, places: Places) -> Floats:
         """The share of a model answer's runs that each has, for the model answer that suits it best."""
-        wanted = self._runs(places[self.is_model_answer[places]]).astype(np.float64)
+        wanted = self._runs(places[self.is_model_answer[places]]).sign()
         language = self.subjects[places[0]].language
         if prompt := self._prompts.get(language):
-            wanted = wanted - (1 - IN_PROMPT) * wanted.multiply(runs_of([prompt], [language]))
-        shares = ((self._runs(block) @ wanted.T).toarray() / wanted.sum(axis=1) for block in _blocks(places))
+            wanted = wanted - (1 - IN_PROMPT) * wanted.multiply(runs_of([prompt], [language]).sign())
+        shares = ((self._runs(block).sign() @ wanted.T).toarray() / wanted.sum(axis=1) for block in _blocks(places))
         return np.concatenate([share.max(axis=1) for share in shares])
 
     def _runs(self, rows: Places) -> Any:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clustering.engine.lcs import distance_blocks
+from clustering.engine.lcs import distance_blocks, distances_among
 from scoring.engine.points import Score, as_score
 
 REACH = 0.4
@@ -81,7 +81,7 @@ def rank(points: Sequence[Representative], doubts: Sequence[float]) -> list[int]
     if not head:
         return []
     spellings = [points[place].spelling for place in head]
-    cover = np.clip(1 - np.vstack(list(distance_blocks(spellings, spellings, REACH * 1.5))) / (REACH * 1.5), 0, 1)
+    cover = np.clip(1 - distances_among(spellings, REACH * 1.5) / (REACH * 1.5), 0, 1)
     covered = np.zeros(len(head))
     queue = [(-float(gain), at) for at, gain in enumerate(cover @ weights)]
     heapq.heapify(queue)

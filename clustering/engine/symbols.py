@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Iterable, Sequence
-from itertools import islice, pairwise
+from itertools import filterfalse, islice, pairwise
 from typing import NamedTuple
 
 import regex
@@ -20,7 +20,8 @@ from scoring.engine.spans import Span
 
 _WORD = regex.compile(UNSPACED + r"\p{M}*|[\p{L}\p{M}\p{N}]+|\S")
 # Punctuation goes, unless it is a number's sign, point or bar.
-_DROPPED = regex.compile(r"(?!(?<=\d)[./]\d|-\d|[*%])[\s\p{P}\p{Cf}]")
+_DROPPED = regex.compile(r"[\s\p{P}\p{Cf}](?<![*%])(?!(?<=\d[./]|-)\d)")
+_UNCASED = Cased()
 
 
 class UniformForm(NamedTuple):
@@ -37,7 +38,7 @@ class UniformForm(NamedTuple):
     words: tuple[str, ...] = ()
     """As `Wording.words` gives them. An action sequence has none."""
     language: str = ""
-    cased: Cased = Cased()
+    cased: Cased = _UNCASED
     links: tuple[str, ...] = ()
     """The words that can join two numbers in either order, which the math no longer shows: "divide 3 into 12"."""
     variant: tuple[str, ...] = ()
@@ -114,7 +115,8 @@ def _form_of_text(response: str, language: str, symbols: Symbols) -> UniformForm
     guard, flag = guard_of(reading, language), Flag.BLANK.value if reading.is_blank else ""
     scope, words = scope_of(reading, language), _words(reading, language)
     cased = cased_terms(reading.plain.text, wording_of(language))
-    return UniformForm(sequence, guard, flag, (), scope, words, language, cased, _links(reading))
+    cased = cased if any(cased) else _UNCASED
+    return UniformForm(sequence, sys.intern(guard), flag, (), scope, words, language, cased, _links(reading))
 
 
 def _packed(symbols: list[str]) -> Sequence[str]:
@@ -142,14 +144,19 @@ def _words(reading: Reading, language: str) -> tuple[str, ...]:
 
 
 class GrowingAlphabet(dict[str, str]):
-    """Gives each symbol one character. It grows, unlike a scorer's, so any two of its spellings can be compared."""
+    """Gives each symbol one character. It grows, unlike a scorer's, so any two of its spellings can be compared.
+
+    ASCII stands for itself, so most forms are their own spelling.
+    """
 
     def __init__(self) -> None:
-        self._codes = characters()
+        self._codes = filterfalse(str.isascii, characters())
 
     def __missing__(self, symbol: str) -> str:
-        character = self[symbol] = next(self._codes)
+        character = self[symbol] = symbol if len(symbol) == 1 and symbol.isascii() else next(self._codes)
         return character
 
     def spell(self, form: UniformForm) -> str:
+        if isinstance(form.symbols, str) and form.symbols.isascii():
+            return form.symbols
         return "".join(map(self.__getitem__, form.symbols))

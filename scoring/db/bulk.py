@@ -130,9 +130,9 @@ def _insert(
     tail = tuple(field.get_db_prep_save(field.pre_save(like, add=True), database) for field in rest)
     with database.cursor() as cursor:
         if database.vendor == "sqlite":
+            places, parameters = _as_values(listed, tail)
             with transaction.atomic(savepoint=False):  # Or each statement would be committed on its own.
-                for places, parameters in _as_values(listed, tail):
-                    cursor.executemany(f"INSERT INTO {target} VALUES {places} {on_conflict}", parameters)
+                cursor.executemany(f"INSERT INTO {target} VALUES {places} {on_conflict}", parameters)
         elif on_conflict:
             # A copy cannot deal with conflicts, and the driver is slow with a parameter for each cell.
             cells = [f"(cells->>{place})::{_cast_for(field, database)}" for place, field in enumerate(named)]
@@ -144,21 +144,18 @@ def _insert(
                     copy.write_row((*row, *tail))
 
 
-def _as_values(rows: list[Sequence[Any]], tail: tuple[Any, ...]) -> Iterator[tuple[str, list[list[Any]]]]:
-    """The rows as `VALUES` clauses, each with the parameters of every run of it. Each row ends in `tail`.
+def _as_values(rows: list[Sequence[Any]], tail: tuple[Any, ...]) -> tuple[str, list[list[Any]]]:
+    """A `VALUES` clause, and the parameters for each run of it. Each row ends in `tail`.
 
-    One statement adds many rows, since SQLite opens every index again for each. Those left over go in singly.
+    The clause has as many rows as divide them evenly, since SQLite opens every index again for each run.
     """
     width = len(rows[0]) + len(tail)
-    most = SIZE // width
-    end = len(rows) - len(rows) % most
-    for count, some in ((most, rows[:end]), (1, rows[end:])):
-        cells: list[Any] = []
-        for row in some:
-            cells += row
-            cells += tail
-        if cells:
-            yield ", ".join([f"({', '.join(['%s'] * width)})"] * count), list(batched(cells, count * width))
+    count = next(count for count in range(min(SIZE // width, len(rows)), 0, -1) if not len(rows) % count)
+    cells: list[Any] = []
+    for row in rows:
+        cells += row
+        cells += tail
+    return ", ".join([f"({', '.join(['%s'] * width)})"] * count), list(batched(cells, count * width))
 
 
 @cache

@@ -1,7 +1,5 @@
 """The quick ways of comparing many responses give what the plain ones do."""
 
-from random import Random
-
 import numpy as np
 import pytest
 
@@ -10,15 +8,13 @@ from clustering.engine.neighbours import lowest_of_rows
 from clustering.engine.symbols import Symbols, uniform_form
 
 
-@pytest.mark.parametrize("most_common", [0, 10, 3000])
-def test_cosines_are_those_of_the_sets_of_runs(monkeypatch, most_common):
-    monkeypatch.setattr(runs, "_MOST_COMMON", most_common)
-    random = Random(0)
-    forms = [uniform_form("".join(random.choices("abcdeéж ", k=random.randrange(30))), "en") for _ in range(60)]
-    table = runs.runs_of(forms, ["en"] * len(forms))
-    sets = [set(table[[at]].indices) for at in range(len(forms))]
-    plain = [[len(one & other) / (len(one) * len(other)) ** 0.5 for other in sets[:40]] for one in sets]
-    assert runs.RunIndex(table[:40]).cosines(table) == pytest.approx(np.array(plain))
+@pytest.mark.parametrize("count", [3, 2**14 + 1])  # So many rows no longer fit into 32 bits with their runs.
+def test_a_form_has_the_same_runs_among_others_as_alone(count):
+    forms = [uniform_form(text, "en") for text in ("ab", "", "éж")]
+    table = runs.runs_of((forms * count)[-count:], ["en"] * count)
+    for at, form in enumerate(forms, count - len(forms)):
+        assert (table[[at]] != runs.runs_of([form], ["en"])).nnz == 0
+    assert table[[count - 3]].nnz == 4 + 3 + 2 + 1
 
 
 @pytest.mark.parametrize("width", [2, 20])
