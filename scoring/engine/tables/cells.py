@@ -66,7 +66,7 @@ def guarded(text: str) -> str:
     if _RUNNABLE.match(text):
         text = "'" + text
     for start, unguarded_after in _UNGUARDED_AFTER.items():
-        if start in text:
+        if start in text and any(sign in text for sign in "=+-@"):  # Much quicker than the pattern.
             text = unguarded_after.sub(start + "'", text)
     return text
 
