@@ -150,7 +150,7 @@ def _as_values(rows: list[Sequence[Any]], tail: tuple[Any, ...]) -> tuple[str, l
     The clause has as many rows as divide them evenly, since SQLite opens every index again for each run.
     """
     width = len(rows[0]) + len(tail)
-    count = next(count for count in range(min(SIZE // width, len(rows)), 0, -1) if not len(rows) % count)
+    count = next((count for count in range(min(SIZE // width, len(rows)), 1, -1) if not len(rows) % count), 1)
     cells: list[Any] = []
     for row in rows:
         cells += row

@@ -198,14 +198,14 @@ def test_posts_share_one_delayed_job_which_a_rater_can_bring_forward(
 
 def test_a_response_that_arrives_during_rescoring_gets_the_new_versions_score(caller, scored, owner, monkeypatch):
     publish_rubric(item=scored, rubric=rubric(trait("Any", ["12"], points=2)), user=owner)
-    answers_of, answers = machine.answers_of, []
+    answers_by_id, answers = machine.answers_by_id, []
 
     def interrupted(*arguments):
         monkeypatch.undo()
         answers.append(caller.deliver(scored, "late", "12"))
-        return answers_of(*arguments)
+        return answers_by_id(*arguments)
 
-    monkeypatch.setattr(machine, "answers_of", interrupted)
+    monkeypatch.setattr(machine, "answers_by_id", interrupted)
     run_jobs()
     assert answers[0]["rubric_version"] == 1
     assert answers[0]["score"] == 0
