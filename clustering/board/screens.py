@@ -105,12 +105,12 @@ def _choose_cards(rater_queue: RaterQueue) -> list[_Card]:
     item = rater_queue.item
     hidden = hidden_scores_for(item, rater_queue.user, rater_queue.membership.role)
     clusters = clusters_left(rater_queue).filter(rater_queue.is_free("representative"))
-    clusters = clusters.exclude(members__in=hidden.response_ids)
+    clusters = clusters.exclude(pk__in=Member.objects.filter(pk__in=hidden.response_ids).values("cluster"))
     language = _first_language(rater_queue, clusters)
     singles = _singles(rater_queue, language)
     single_ids = [offer.response_id for offer in singles]
-    clusters = clusters.filter(language=language).exclude(members__in=single_ids)
     checked = Member.objects.filter(pk__in=single_ids).values("cluster")
+    clusters = clusters.filter(language=language).exclude(pk__in=checked)
     unseen = hidden.responses | Q(pk__in=single_ids) | Q(member__cluster__in=checked)
     room = MOST_CARDS - len(singles)
     candidates = _candidates(rater_queue, clusters)

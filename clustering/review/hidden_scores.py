@@ -33,7 +33,7 @@ def hidden_scores_for(item: Item, user: User, role: str, **_: object) -> HiddenS
         blind |= {task.response_id for task in open_tasks(item.pk, user.pk) if task.kind != Task.Kind.ADJUDICATION}
     if not blind:
         return HiddenScores()
-    homes = _homes(item.pk, id_set(blind))
+    homes = _homes(id_set(blind))
     rated = _numbers_of_rated(id_set(homes))
     inferred = _settled_by(item.pk, id_set(rated)) if rated else []
     response_ids, cluster_ids = sorted(blind), sorted({*homes, *inferred})
@@ -62,8 +62,8 @@ def _is_hidden(blind: IdSet, cluster_ids: IdSet, *, has_guesses: bool) -> Q:
 
 
 @prepared_values
-def _homes(item_id: int, response_ids: IdSet) -> QuerySet[Member, int]:
-    return Member.objects.filter(pk__any_of=response_ids, cluster__item=item_id).values_list("cluster", flat=True)
+def _homes(response_ids: IdSet) -> QuerySet[Member, int]:
+    return Member.objects.filter(pk__any_of=response_ids).values_list("cluster", flat=True)
 
 
 @prepared_values
@@ -85,9 +85,8 @@ def awaits_check_by(user: User, response: Response) -> bool:
     item = response.item
     role = user.memberships.filter(project=item.project_id).values_list("role", flat=True).first()
     blind = _to_check(item, user, role or "")
-    return response.pk in blind or not set(_homes(item.pk, id_set([response.pk]))).isdisjoint(
-        _homes(item.pk, id_set(blind))
-    )
+    home = set(_homes(id_set([response.pk])))
+    return response.pk in blind or not home.isdisjoint(_homes(id_set(blind)))
 
 
 @prepared_exists
