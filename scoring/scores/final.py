@@ -114,7 +114,18 @@ def record_estimates(item: Item, guesses: Mapping[int, EstimateValues]) -> None:
         stored = _guesses(ids)
         if changed := [pk for pk in ids if stored.get(pk) != guesses[pk]]:
             replace_rows(Estimate, ["response", *EstimateValues._fields], [(pk, *guesses[pk]) for pk in changed])
-            _refresh(item, changed, guesses)
+            # An estimate changes nothing of a rubric's score but whether it is provisional.
+            by_rubric = set(_scored_by_rubric(id_set(changed)))
+            for is_uncertain in {guesses[pk].is_uncertain for pk in by_rubric}:
+                alike = id_set(pk for pk in by_rubric if guesses[pk].is_uncertain == is_uncertain)
+                _set_provisional(alike, is_uncertain, timezone.now())
+            if others := [pk for pk in changed if pk not in by_rubric]:
+                _refresh(item, others, guesses)
+
+
+@prepared_values
+def _scored_by_rubric(ids: IdSet) -> QuerySet[FinalScore, int]:
+    return FinalScore.objects.filter(pk__any_of=ids, source=Source.RUBRIC).values_list("pk", flat=True)
 
 
 def spread_decision(rating: Rating, response_ids: IdSet) -> None:
