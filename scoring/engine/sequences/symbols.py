@@ -79,6 +79,8 @@ def _symbols_of(written: str, symbols: Symbols, keep: frozenset[Keep]) -> tuple[
 
 def folded(text: str) -> str:
     """Without case. Turkish pairs I with ı and İ with i, and other languages I with i, so all four are one."""
+    if text.isascii():
+        return text.lower()
     return _composed(unicodedata.normalize("NFD", text).casefold().replace("i\u0307", "i").replace("ı", "i"))
 
 

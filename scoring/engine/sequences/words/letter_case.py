@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 import regex
@@ -36,7 +37,7 @@ class Cased(NamedTuple):
 
 def cased_terms(text: str, wording: Wording) -> Cased:
     """Those of a text in the language of `wording`."""
-    if text.islower():
+    if not any(_has_telling_capital(term, wording) for term in filterfalse(str.islower, _TERM.findall(text))):
         return Cased()
     terms = [term for term in _TERM.finditer(text) if not _BEGINS_NAME.match(text, term.start())]
     telling = {folded(term[0]) for term in terms if _has_telling_capital(term[0], wording) and not _is_plain_unit(term)}

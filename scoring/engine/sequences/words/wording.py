@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -92,13 +92,17 @@ class Wording:
 
     def of_substance(self, words: Words) -> list[str]:
         """All but the small words. Between two numbers those count too: "3 of 12" is not "3 to 12"."""
-        runs = [list(run) for _, run in groupby(words, self.is_small)]
-        return [
-            word
-            for at, run in enumerate(runs)
-            if not self.is_small(run[0]) or (0 < at < len(runs) - 1 and _are_numbers(runs[at - 1][-1], runs[at + 1][0]))
-            for word in run
-        ]
+        kept: list[str] = []
+        small: list[str] = []
+        for word in words:
+            if word in self._small:
+                small.append(word)
+                continue
+            if small and kept and word[-1].isdecimal() and kept[-1][-1].isdecimal():
+                kept += small
+            kept.append(word)
+            small.clear()
+        return kept
 
     def is_two_letter_word(self, word: str) -> bool:
         """Whether it is an everyday word of two letters, and no symbol."""
@@ -116,8 +120,11 @@ class Wording:
 
     def spaced_like(self, words: Words, others: Words) -> list[str]:
         """The words, with each that runs two or three words of the other text together taken apart."""
-        strange = set(words) - set(others)
-        runs = (*pairwise(others), *zip(others, others[1:], others[2:], strict=False)) if strange else ()
+        whole = _joined(others)
+        strange = {word for word in set(words).difference(others) if len(word) > 1 and word in whole}
+        if not strange:
+            return list(words)
+        runs = (*pairwise(others), *zip(others, others[1:], others[2:], strict=False))
         parts = {joined: run for run in runs if (joined := _joined(run)) in strange and self._may_join(run)}
         return [part for word in words for part in parts.get(word, (word,))]
 
@@ -189,10 +196,6 @@ def gaps(words: Words, others: Words) -> list[Gap]:
 @lru_cache(maxsize=256)
 def wording_of(language: str) -> Wording:
     return Wording(language.partition("-")[0])
-
-
-def _are_numbers(*words: str) -> bool:
-    return all(word[-1].isdecimal() for word in words)
 
 
 def _joined(run: Words) -> str:
