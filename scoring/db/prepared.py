@@ -49,13 +49,13 @@ def prepared_update(update_of: Callable[Values, Update]) -> Callable[Values, int
         sql, parameters = compiled(values)
         database = connections[DEFAULT_DB_ALIAS]
         with database.cursor() as cursor:
-            cursor.execute(sql, _filled(parameters, values, database))
+            cursor.execute(sql, filled_in(parameters, values, database))
             return int(cursor.rowcount)
 
     return run
 
 
-class _StandIn(Expression):
+class StandIn(Expression):
     """Stays among the compiled statement's parameters, where a value takes its place."""
 
     def __init__(self, place: int) -> None:
@@ -69,15 +69,15 @@ class _StandIn(Expression):
 def _compiler(build: Callable[..., Any], compile_: Callable[[Any], Statement]) -> Callable[[Sequence[Any]], Statement]:
     @cache
     def for_shape(are_lists: tuple[bool, ...]) -> Statement:
-        stand_ins = ([_StandIn(place)] if is_list else _StandIn(place) for place, is_list in enumerate(are_lists))
+        stand_ins = ([StandIn(place)] if is_list else StandIn(place) for place, is_list in enumerate(are_lists))
         return compile_(build(*stand_ins))
 
     return lambda values: for_shape(tuple(isinstance(value, list) for value in values))
 
 
-def _filled(parameters: Sequence[Any], values: Sequence[Any], database: BaseDatabaseWrapper) -> list[Any]:
+def filled_in(parameters: Sequence[Any], values: Sequence[Any], database: BaseDatabaseWrapper) -> list[Any]:
     stored = [_as_stored(value, database) for value in values]
-    return [stored[parameter.place] if isinstance(parameter, _StandIn) else parameter for parameter in parameters]
+    return [stored[parameter.place] if isinstance(parameter, StandIn) else parameter for parameter in parameters]
 
 
 def _as_stored(value: Any, database: BaseDatabaseWrapper) -> Any:
@@ -111,7 +111,7 @@ class _Select(Generic[Row]):
     def run(self, values: Sequence[Any]) -> Iterator[Row]:
         database = connections[DEFAULT_DB_ALIAS]
         with database.cursor() as cursor:
-            cursor.execute(self._sql, _filled(self._parameters, values, database))
+            cursor.execute(self._sql, filled_in(self._parameters, values, database))
             rows = cursor.fetchall()
         for row in map(list, rows):
             for place, (converters, column) in self._converters.items():

@@ -12,7 +12,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Field, ForeignObject, Lookup, QuerySet
 from django.db.models.query import FlatValuesListIterable
 
-from scoring.db.prepared import _filled, _StandIn
+from scoring.db.prepared import StandIn, filled_in
 
 Values = ParamSpec("Values")
 Row = TypeVar("Row")
@@ -71,7 +71,7 @@ class _Rows:
     def run(self, values: tuple[Any, ...]) -> list[Any]:
         database = connections[DEFAULT_DB_ALIAS]
         with database.cursor() as cursor:
-            cursor.execute(self._sql, _filled(self._parameters, values, database))
+            cursor.execute(self._sql, filled_in(self._parameters, values, database))
             rows: list[Any] = cursor.fetchall()
         if self._converters:
             rows = [self._converted(list(row), database) for row in rows]
@@ -91,7 +91,7 @@ def _runner(
 
     @lru_cache(_MOST_FORMS)
     def compiled(count: int, options: tuple[tuple[str, Any], ...]) -> _Rows:
-        return compile_(build(*map(_StandIn, range(count)), **dict(options)))
+        return compile_(build(*map(StandIn, range(count)), **dict(options)))
 
     @wraps(query_of)
     def run(*values: Values.args, **options: Values.kwargs) -> list[Any]:
