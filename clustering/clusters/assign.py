@@ -15,7 +15,7 @@ from clustering.clusters.uniform_form import ItemForms
 from clustering.engine.grouping import group
 from clustering.engine.symbols import UniformForm
 from clustering.models import Cluster, Member, ReviewPlan, Task
-from scoring.db.bulk import SIZE, as_text, insert_rows, new_ids, refresh_statistics
+from scoring.db.bulk import SIZE, as_text, id_list, insert_rows, new_ids, refresh_statistics
 from scoring.engine.parts.division import with_part_columns
 from scoring.jobs.runner import JobAttempt
 from scoring.models import Item, Response
@@ -220,7 +220,7 @@ def _store(item: Item, batch: list[_Arrival], founded: dict[int, int], dissolved
     for arrival in batch:
         joining[arrival.cluster_id or founded[arrival.leader]].append(arrival)
     homes = {pk: pk for pk in made.values()}
-    for cluster in Cluster.objects.filter(pk__among=list(joining.keys() - homes.keys())):
+    for cluster in Cluster.objects.filter(pk__in=id_list(joining.keys() - homes.keys())):
         home = cluster
         while home.merged_into:  # By a rater, since this job began.
             home = home.merged_into

@@ -8,10 +8,9 @@ from functools import cache
 from itertools import islice
 from typing import Any, TypeAlias, TypeVar
 
-from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import CharField, Field, ForeignObject, JSONField, Lookup, Model, QuerySet, TextField
+from django.db.models import CharField, Field, JSONField, Model, QuerySet, TextField
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 
@@ -43,21 +42,6 @@ def in_batches(rows: Iterable[Element], size_of: Callable[[Element], int]) -> It
             batch, size = [], 0
     if batch:
         yield batch
-
-
-@Field.register_lookup
-@ForeignObject.register_lookup
-class Among(Lookup[Any]):
-    """`pk__among=ids` is `pk__in=ids` for a batch of ids, without the ORM's slow preparing of each."""
-
-    lookup_name = "among"
-    prepare_rhs = False
-
-    def as_sql(self, compiler: Any, connection: Any) -> Any:
-        if not self.rhs:
-            raise EmptyResultSet
-        column, parameters = self.process_lhs(compiler, connection)
-        return f"{column} IN ({', '.join(['%s'] * len(self.rhs))})", [*parameters, *self.rhs]
 
 
 def id_list(ids: Iterable[int]) -> RawSQL:
