@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from threading import Lock
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -34,6 +33,7 @@ from scoring.db.prepared_values import IdSet, id_set, prepared_values
 from scoring.engine.points import Score
 from scoring.engine.sentence_model.model import sentence_model
 from scoring.jobs.runner import JobAttempt
+from scoring.jobs.turns import Turns
 from scoring.models import FinalScore, Item, Rating
 from scoring.scores.final import EstimateValues, record_estimates
 from scoring.scores.human import INDEPENDENT
@@ -44,7 +44,7 @@ _RANKED = 200
 """In each language. Raters get no further before the next ranking, and storing every rank would rewrite every row."""
 _LARGE = 25_000
 _MANY_NEW = 5_000
-_holding_a_large_item = Lock()
+_holding_a_large_item = Turns()
 _NO_ESTIMATE = (None,) * len(EstimateValues._fields)
 
 
@@ -103,7 +103,6 @@ def _room_in_memory(run: JobAttempt) -> Iterator[None]:
         yield
         return
     with run.holding(_holding_a_large_item):
-        run.job.item.refresh_from_db()  # It may have changed during the wait.
         yield
 
 

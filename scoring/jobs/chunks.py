@@ -6,8 +6,7 @@ Scoring a response twice stores one score. So a claim only saves work, and the j
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from threading import Lock
+from contextlib import suppress
 
 from django.db.models import QuerySet
 
@@ -16,6 +15,7 @@ from scoring.engine.filling.columns import CellPicker
 from scoring.jobs.cores import LostProcessError, usable_cores
 from scoring.jobs.messages import send_message
 from scoring.jobs.runner import JobAttempt
+from scoring.jobs.turns import Turns
 from scoring.jobs.workers import Queue, live_workers
 from scoring.models import Chunk, Job, Response, RubricVersion
 
@@ -25,7 +25,7 @@ _WAIT_SECONDS = 0.02
 _CHUNKS_FOR_A_PROCESS = 10
 """With fewer, starting one would cost more than it saves."""
 _CHUNKS_WORTH_A_WAIT = 5
-_scoring = Lock()
+_scoring = Turns()
 """Held while this process scores. A second thread would only slow the first, so only a short job goes on without it."""
 ScoreAll = Callable[[Iterable[QuerySet[Response]], int], Iterator[None]]
 """Scores batches on so many processes, and yields as each is stored. It may take a few ahead."""
@@ -40,6 +40,12 @@ def unscored(version: RubricVersion) -> QuerySet[Response]:
 def score_in_chunks(run: JobAttempt, version: RubricVersion, scorer_of: Callable[[RubricVersion], ScoreAll]) -> int:
     """Returns how many responses were waiting, once all of them have their score."""
     ids = list(unscored(version).order_by("pk").values_list("pk", flat=True))
+    with run.holding(_scoring) if len(ids) > SIZE * _CHUNKS_WORTH_A_WAIT else _scoring.if_free():
+        _post_and_score(run, version, ids, scorer_of(version))  # The scorer's caches go before the next job starts.
+    return len(ids)
+
+
+def _post_and_score(run: JobAttempt, version: RubricVersion, ids: list[int], score_all: ScoreAll) -> None:
     bounds = [(ids[start], ids[min(start + SIZE, len(ids)) - 1]) for start in range(0, len(ids), SIZE)]
     with run.committing():
         # Jobs of one item run one at a time, so any other chunk was left by one that stopped.
@@ -51,7 +57,7 @@ def score_in_chunks(run: JobAttempt, version: RubricVersion, scorer_of: Callable
         run.checkpoint(1 - chunks.count() / len(posted))
         _ask_for_help(run.job, chunks, held)
 
-    def score(score_all: ScoreAll) -> None:
+    try:
         slowest = 0.0
         with suppress(LostProcessError):  # What the pool has left is scored below.
             slowest = _work(chunks, version, score_all, _processes_for(version, ids), on_claim)
@@ -62,13 +68,8 @@ def score_in_chunks(run: JobAttempt, version: RubricVersion, scorer_of: Callable
         late = batched(list(unscored(version).values_list("pk", flat=True)))
         for _ in score_all((version.item.responses.filter(pk__in=some) for some in late), 1):
             run.checkpoint(0.99)
-
-    try:
-        with run.holding(_scoring) if len(posted) > _CHUNKS_WORTH_A_WAIT else _if_free():
-            score(scorer_of(version))  # The scorer and its caches are let go of before the next job starts.
     finally:
         chunks.delete()
-    return len(ids)
 
 
 def _processes_for(version: RubricVersion, ids: list[int]) -> int:
@@ -85,19 +86,9 @@ def _processes_for(version: RubricVersion, ids: list[int]) -> int:
 
 def help_with(job_id: int, scorer_of: Callable[[RubricVersion], ScoreAll]) -> None:
     chunks = Chunk.objects.filter(job=job_id, job__state=Job.State.RUNNING)
-    with _if_free() as is_free:
+    with _scoring.if_free() as is_free:
         if is_free and (first := chunks.filter(is_taken=False).select_related("version").first()):
             _work(chunks.filter(version=first.version), first.version, scorer_of(first.version))
-
-
-@contextmanager
-def _if_free() -> Iterator[bool]:
-    is_free = _scoring.acquire(blocking=False)
-    try:
-        yield is_free
-    finally:
-        if is_free:
-            _scoring.release()
 
 
 def _claim(chunks: QuerySet[Chunk]) -> Chunk | None:

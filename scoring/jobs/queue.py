@@ -70,6 +70,8 @@ def why_waiting(job: Job) -> str:
         return "It follows a like job on this item."
     if sum(queue_of(kind) == queue for kind in running.values_list("kind", flat=True)) >= places:
         return "The workers are busy with others."
+    if job.kind in (Job.Kind.SCORE, Job.Kind.CLUSTER) and running.filter(kind=job.kind).exists():
+        return "Large items take turns, and it follows a like job on another."
     return "No worker has taken it. If this lasts, whoever runs this server should check its broker. Nothing is lost."
 
 

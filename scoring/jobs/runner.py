@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from threading import Event, Lock, Thread
+from threading import Event, Thread
 from typing import Any
 
 from django.conf import settings
@@ -17,15 +17,25 @@ from scoring.db.space import DISK_IS_FULL, is_from_full_disk
 from scoring.engine.errors import InputError
 from scoring.jobs.memory import give_back_memory
 from scoring.jobs.queue import send
+from scoring.jobs.turns import Turns
 from scoring.models import Job
 
 HEARTBEAT_SECONDS = settings.MPT_WORKER_TIMEOUT / 9
 _REPORT_SECONDS = 0.25
+_TURN_WAIT_SECONDS = 0.1
+"""So that a stream of very short jobs cannot keep a long one from its turn."""
 logger = logging.getLogger(__name__)
 
 
 class StoppedError(Exception):
     """The job was cancelled, or has been handed to another worker."""
+
+
+class _NoTurnError(Exception):
+    """Another thread has the turn that the job needs."""
+
+    def __init__(self, turns: Turns) -> None:
+        self.turns = turns
 
 
 class JobAttempt:
@@ -56,15 +66,13 @@ class JobAttempt:
             raise StoppedError
 
     @contextmanager
-    def holding(self, lock: Lock) -> Iterator[None]:
-        """For long work, which takes turns with that of other threads. The job can be cancelled while it waits."""
-        while not lock.acquire(timeout=1):
-            self.checkpoint(0)
-        try:
+    def holding(self, turns: Turns) -> Iterator[None]:
+        """For long work. If another thread has the turn, the job goes back to the queue, and later starts afresh."""
+        with turns.if_free(_TURN_WAIT_SECONDS) as is_free:
+            if not is_free:
+                raise _NoTurnError(turns)
             give_back_memory()
             yield
-        finally:
-            lock.release()
 
     @contextmanager
     def committing(self) -> Iterator[None]:
@@ -90,6 +98,11 @@ def run_job(job_id: int) -> None:
     with _heartbeat(run):
         try:
             handler(run)
+        except _NoTurnError as refusal:
+            if _put_back(run):
+                refusal.turns.send_when_free(job.pk)
+                return
+            outcome = {"state": Job.State.CANCELLED}
         except StoppedError:
             outcome = {"state": Job.State.CANCELLED}
         except InputError as error:
@@ -108,6 +121,11 @@ def release_claims() -> None:
     """Puts this process's jobs back in the queue, as it is about to stop."""
     for run in list(_runs):
         run.claim.update(state=Job.State.QUEUED)
+
+
+def _put_back(run: JobAttempt) -> bool:
+    """Unless it has been cancelled. It has done nothing, so this does not count among its attempts."""
+    return bool(run.claim.filter(cancel_requested=False).update(state=Job.State.QUEUED, attempt=F("attempt") - 1))
 
 
 def _claim(job_id: int) -> Job | None:

@@ -1,11 +1,9 @@
-from types import SimpleNamespace
-
 import pytest
 
 from scoring.jobs import chunks
 from scoring.jobs.cores import LostProcessError
-from scoring.jobs.queue import cancel_job
 from scoring.jobs.runner import run_job
+from scoring.jobs.turns import Turns
 from scoring.jobs.workers import Queue, report_alive
 from scoring.models import Chunk, FinalScore, Job, Worker
 from scoring.scores import machine
@@ -25,7 +23,7 @@ def helper(monkeypatch):
     def answer_with(act):
         def in_another_process(task, job_id, queue):
             with monkeypatch.context() as other:
-                other.setattr(chunks, "_scoring", chunks.Lock())
+                other.setattr(chunks, "_scoring", Turns())
                 act(job_id)
 
         monkeypatch.setattr(chunks, "send_message", in_another_process)
@@ -150,14 +148,13 @@ def test_copies_are_not_worth_a_pool(project, two_free_cores, monkeypatch):
     assert set(sizes) == {1}
 
 
-@pytest.mark.parametrize(("size", "state"), [(5, Job.State.CANCELLED), (50, Job.State.DONE)])
+@pytest.mark.parametrize(("size", "state"), [(5, Job.State.QUEUED), (50, Job.State.DONE)])
 def test_only_a_long_job_waits_while_another_thread_scores(item, owner, monkeypatch, size, state):
     monkeypatch.setattr(chunks, "SIZE", size)
-    busy = SimpleNamespace(acquire=lambda **waiting: "timeout" in waiting and cancel_job(job) and False)
-    monkeypatch.setattr(chunks, "_scoring", busy)
     publish_rubric(item=item, rubric=PIZZA, user=owner)
     job = item.jobs.get(state="queued", kind="score")
-    run_job(job.pk)
+    with chunks._scoring.if_free():
+        run_job(job.pk)
     job.refresh_from_db()
     assert job.state == state
     assert not Chunk.objects.exists()
