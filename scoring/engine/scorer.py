@@ -20,6 +20,7 @@ from scoring.engine.remarks import Remarks
 from scoring.engine.review_flags import ReviewFlags, flag_basis
 from scoring.engine.rubric import Rubric
 from scoring.engine.rule_kinds import Rule
+from scoring.engine.rules.foreign_denials import foreign_readings
 from scoring.engine.rules.found import Found
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.trait_results import RubricResult, TraitScorer
@@ -151,7 +152,8 @@ class Scorer:
             return Result(explanation, flags, f"{flags[0].description}, so a person decides on its credit")
         if found.details and self._do_parts_matter(found, rubric_result):
             return _left_to_a_person(explanation, flags, Flag.UNCLEAR_PARTS)
-        if self._could_score_more(reading, found, cells, rubric_result.score):
+        score = rubric_result.score
+        if self._could_score_more(reading, found, cells, score) or self._is_denied_otherwise(reading, cells, score):
             return _left_to_a_person(explanation, flags, Flag.AMBIGUOUS)
         return Result(explanation, flags)
 
@@ -180,6 +182,15 @@ class Scorer:
                     self._matcher.find_all(other) if isinstance(other, Reading) else self._matcher.find_in(other, cells)
                 )
                 if self._trait_scorer.rubric_result(again.matches).score > score:
+                    return True
+        return False
+
+    def _is_denied_otherwise(self, reading: Reading, cells: Cells, score: Score) -> bool:
+        """Whether it denies, in another language than its own, something that has earned it credit."""
+        for other in foreign_readings(reading) if score > self.rubric.min_score else ():
+            with suppress(UnscorableError):
+                again = self._matcher.find_all(other, cells)
+                if again.denied and self._trait_scorer.rubric_result(again.matches).score < score:
                     return True
         return False
 

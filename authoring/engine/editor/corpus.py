@@ -26,6 +26,7 @@ from scoring.engine.rule_kinds import MinWordsRule, NearRule, PhraseRule, RegexR
 from scoring.engine.rules.checks import near_parts, term_parts
 from scoring.engine.rules.denials import find_denials
 from scoring.engine.rules.final_answer import final_answer
+from scoring.engine.rules.foreign_denials import foreign_readings
 from scoring.engine.rules.matcher import Matcher, count_words
 from scoring.engine.rules.patterns import TIMEOUT_SECONDS, compile_pattern
 from scoring.engine.scorer import Scorer
@@ -166,7 +167,7 @@ class Corpus:
         return CorpusOutcome(written or rubric, find or self.find, labels, scorable, untrusted, rubric)
 
     def ambiguous(self, scorer: Scorer) -> Mask:
-        """The responses that get no score, because a second reading of them would score more."""
+        """The responses that get no score, because a second reading of them would score otherwise."""
         mask = np.zeros_like(self.is_read)
         for row in self._with_other_readings:
             mask[row] = Flag.AMBIGUOUS in scorer.score_reading(self.readings[row]).flags
@@ -174,7 +175,8 @@ class Corpus:
 
     @cached_property
     def _with_other_readings(self) -> list[int]:
-        return [row for row, read in enumerate(self.readings) if isinstance(read, Reading) and read.other_readings()]
+        readable = ((row, read) for row, read in enumerate(self.readings) if isinstance(read, Reading))
+        return [row for row, read in readable if read.other_readings() or foreign_readings(read)]
 
     def search(self, words: str) -> Mask:
         """The responses that hold some text, as it was written or with its math in symbols."""
