@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _BATCH_SIZE = 500
 _BATCH_CHARACTERS = 50_000
-_BATCHES_ALONE = 20
+_BATCHES_ALONE = 60
 """A few seconds of work. A longer file is worth starting more processes for."""
 _MOST_NAMED = 10
 _OF_A_RUBRIC = ("trait:", "rubric_version", "engine_version")
