@@ -1,10 +1,12 @@
 """Finds a negation in another language than the response's own, as when a student answers a Spanish test in English."""
 
+import re
 from contextlib import suppress
 from typing import Final
 
 from scoring.engine.flags import UnscorableError
 from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.tokens import Lexeme
 
 _NEGATIONS: Final = {
     "en": "not never cannot can't isn't isnt aren't wasn't don't dont doesn't doesnt didn't won't wouldn't without",
@@ -14,14 +16,30 @@ _NEGATIONS: Final = {
 }
 """The usual ones that belong to one language. Taking them from the vocabularies would mean loading all of those."""
 _LANGUAGE_OF: Final = {word: code for code, words in _NEGATIONS.items() for word in words.split()}
+_NO: Final = "no"
+"""English and Spanish share it, and in Portuguese it is no negation. So its neighbours must show the language."""
+_ENGLISH_BEFORE_NO: Final = frozenset({"is", "are", "was", "were", "has", "have", "had", "there's", "with"})
+_SPANISH_AFTER_NO: Final = re.compile(
+    "es|son|eran?|fue|fueron|sea|ser(?:a|ia)n?|estan?|hay|tienen?|pueden?|podrian?|deben?|dan?|valen?|salen?|"
+    "equivalen?|quedan?|creo|pienso|se|l[aeo]s?|me"
+)
 
 
 def foreign_readings(reading: Reading) -> list[Reading]:
     """The response as it is read in each other language of which it has a negation."""
-    codes = [_LANGUAGE_OF[lexeme.word] for lexeme in reading.lexemes if lexeme.word in _LANGUAGE_OF]
+    lexemes = reading.lexemes
+    codes = [_LANGUAGE_OF[lexeme.word] for lexeme in lexemes if lexeme.word in _LANGUAGE_OF]
+    codes += [_language_of_no(lexemes, at) for at, lexeme in enumerate(lexemes) if lexeme.word == _NO]
     readings = []
     for code in dict.fromkeys(codes) if codes else ():
-        if code != reading.lexicon.tag.partition("-")[0]:
+        if code and code != reading.lexicon.tag.partition("-")[0]:
             with suppress(UnscorableError):
                 readings.append(Reading(reading.plain.original, code))
     return readings
+
+
+def _language_of_no(lexemes: list[Lexeme], at: int) -> str:
+    """Empty if its neighbours do not show it. The last lexeme is always a stop, so there is one on each side."""
+    if _SPANISH_AFTER_NO.fullmatch(lexemes[at + 1].word):
+        return "es"
+    return "en" if lexemes[at - 1].word in _ENGLISH_BEFORE_NO else ""

@@ -21,6 +21,11 @@ SCORER = Scorer(Rubric(traits=(Trait(name="Answer", positive_evidence=(EVIDENCE,
         ("ce n'est pas 3/4", "en"),
         ("Es ist nicht 3/4", "en-GB"),
         ("nunca es 3/4", "de"),
+        ("la respuesta no es 3/4", "en"),
+        ("No puede ser 3/4", "fr"),
+        ("no creo que sea 3/4", "de"),
+        ("no serían 3/4", "en"),
+        ("there is no 3/4", "fr"),
     ],
 )
 def test_what_another_language_denies_gets_no_score(response, language):
@@ -34,6 +39,8 @@ def test_what_another_language_denies_gets_no_score(response, language):
     [
         ("it is 3/4, not 1/2", "es", 1),
         ("Die Leute sind in Not. Es sind 3/4", "de", 1),
+        ("no it is 3/4", "en", 1),
+        ("no total são 3/4", "pt", 1),
         ("it is not 1/2", "es", 0),
         ("it is not 3/4", "en-GB", 0),
     ],
