@@ -11,10 +11,11 @@ from scoring.projects.access import Ability, Access, item_access
 def item_jobs(request: HttpRequest, item_id: int) -> HttpResponse:
     """The progress strip, which polls this while a job is active."""
     item, access = item_access(request, item_id, Ability.VIEW)
-    is_over = not any(job.is_active for job in unfinished_jobs(item))
-    if is_over and "reload" in request.GET:
+    # They are read once. If the last job ended before a second reading, nothing would be left to poll again.
+    jobs, reload = unfinished_jobs(item), "reload" in request.GET
+    if reload and not any(job.is_active for job in jobs):
         return HttpResponseClientRefresh()
-    return render(request, "scoring/_jobs.html", access.context(item=item, reload="reload" in request.GET))
+    return render(request, "scoring/_jobs.html", access.context(item=item, shown_jobs=jobs, reload=reload))
 
 
 def job_access(request: HttpRequest, job_id: int) -> tuple[Job, Access]:

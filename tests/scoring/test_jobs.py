@@ -1,11 +1,12 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from scoring.engine.errors import InputError
 from scoring.jobs import recovery
-from scoring.jobs.queue import cancel_job, start_job, why_waiting
+from scoring.jobs.queue import cancel_job, start_job, unfinished_jobs, why_waiting
 from scoring.jobs.runner import run_job
 from scoring.jobs.workers import report_alive
 from scoring.models import Job
@@ -134,3 +135,15 @@ def test_a_page_loads_again_if_a_job_ends_while_it_is_made(client, item, owner, 
     monkeypatch.setattr("scoring.views.items.show_prompts", lambda item: run_jobs() or [])
     client.force_login(owner)
     assert "?reload" in client.get(item.get_absolute_url()).text
+
+
+def test_polling_goes_on_if_the_last_job_ends_while_its_strip_is_made(client, item, owner, monkeypatch):
+    def ending_once_read(item):
+        jobs = unfinished_jobs(item)
+        run_jobs()
+        return jobs
+
+    publish_rubric(item=item, rubric=PIZZA, user=owner)
+    monkeypatch.setattr("scoring.views.jobs.unfinished_jobs", ending_once_read)
+    client.force_login(owner)
+    assert "?reload" in client.get(reverse("item-jobs", args=[item.pk]) + "?reload").text
