@@ -8,7 +8,7 @@ from benchmarks.review import Simulation
 from benchmarks.support.data import data_option, half_of, half_option, item_texts, load_items
 from clustering.engine.context import ItemContext
 from mptsite.cli.meaning import model_option, note_if_missing
-from scoring.engine.sentence_model.model import no_model, sentence_model
+from scoring.engine.sentence_model.model import Embed, no_model, sentence_model
 
 PERCENTAGES = (0, 10, 25, 50)
 _ROUND = 5
@@ -32,7 +32,7 @@ def right_after_rounds(item: Simulation) -> list[int]:
 @model_option
 def main(data: Path, half: str, model: str | None) -> None:
     chosen = sentence_model(model)
-    ways = {"Model answers and meaning": chosen.embed, "Model answers": no_model}
+    ways: dict[str, Embed] = {"Model answers and meaning": chosen.embed, "Model answers": no_model}
     for name in ("beetle", "scientsbank"):
         examples, texts = load_items(data, name), item_texts(data, name)
         keys = half_of(examples, half)

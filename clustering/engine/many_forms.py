@@ -1,12 +1,11 @@
 """The uniform forms of many responses. Reading them is the largest part of clustering, and cores can share it."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from itertools import starmap
 
 from clustering.engine.symbols import Symbols, UniformForm, uniform_form
 from scoring.engine.spans import Span
-from scoring.jobs.cores import LostProcessError, map_on_cores
+from scoring.jobs.cores import map_despite_losses
 
 Unread = tuple[str, str, Symbols, tuple[Span, ...]]
 """The arguments of `uniform_form`."""
@@ -21,13 +20,10 @@ def forms_of(
     """Reads each distinct response once. `advance` is told of each share that is done, and may raise to stop."""
     distinct = list(dict.fromkeys(responses))
     batches = [distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH)]
-    processes = max(min(cores, len(batches) // _BATCHES_FOR_A_PROCESS), 1)
     forms: list[UniformForm] = []
-    with suppress(LostProcessError):  # What the pool has left is read below.
-        for batch in map_on_cores(_read, batches, processes, alone=0):
-            forms += batch
-            advance(len(batch) / len(distinct))
-    forms += _read(distinct[len(forms) :])
+    for batch in map_despite_losses(_read, batches, min(cores, len(batches) // _BATCHES_FOR_A_PROCESS)):
+        forms += batch
+        advance(len(batch) / len(distinct))
     return dict(zip(distinct, forms, strict=True))
 
 

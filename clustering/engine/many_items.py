@@ -1,9 +1,8 @@
 """Clusters and colours the items of a file, on several cores."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from clustering.engine.colours import ERROR_LEVEL
 from clustering.engine.context import ItemContext
@@ -11,8 +10,10 @@ from clustering.engine.grouping import TOLERANCE
 from clustering.engine.review import Clustered, ClusterInput, Grouping
 from scoring.engine.points import Score
 from scoring.engine.sentence_model.model import no_model
-from scoring.jobs.cores import LostProcessError, map_on_cores
+from scoring.jobs.cores import map_despite_losses
 
+Item = TypeVar("Item")
+Done = TypeVar("Done")
 _RESPONSES_FOR_A_PROCESS = 5_000
 """With fewer, starting one would cost more than it saves."""
 _LARGE = 10_000
@@ -45,15 +46,24 @@ class ItemInput:
 def cluster_items(items: Sequence[ItemInput], cores: int, advance: Callable[[int], object]) -> list[list[Clustered]]:
     """Small items are shared among processes, and a large one has every core. `advance` is told of responses done."""
     results: dict[int, list[Clustered]] = {}
-    small = {at: item for at, item in enumerate(items) if len(item.entries) < _LARGE}
-    processes = min(cores, len(small), sum(len(item.entries) for item in small.values()) // _RESPONSES_FOR_A_PROCESS)
-    if processes > 1:
-        with suppress(LostProcessError):  # What the pool has left is done below.
-            done = map_on_cores(_without_model, map(_to_send, small.values()), processes, alone=0)
-            for (at, item), outcome in zip(small.items(), done, strict=True):
-                results[at] = item.coloured(outcome) if isinstance(outcome, Grouping) else outcome
-                advance(len(item.entries))
+    for at, outcome in share_small_items(_without_model, list(map(_to_send, items)), _size_of, cores):
+        results[at] = items[at].coloured(outcome) if isinstance(outcome, Grouping) else outcome
+        advance(len(items[at].entries))
     return [results.get(at) or _here(item, cores, advance) for at, item in enumerate(items)]
+
+
+def share_small_items(
+    work: Callable[[Item], Done], items: Sequence[Item], size_of: Callable[[Item], int], cores: int
+) -> Iterator[tuple[int, Done]]:
+    """What a pool makes of each small item, with the item's place. It gives none if they are not worth a pool."""
+    small = {at: item for at, item in enumerate(items) if size_of(item) < _LARGE}
+    processes = min(cores, len(small), sum(map(size_of, small.values())) // _RESPONSES_FOR_A_PROCESS)
+    if processes > 1:
+        yield from zip(small, map_despite_losses(work, list(small.values()), processes), strict=True)
+
+
+def _size_of(item: ItemInput) -> int:
+    return len(item.entries)
 
 
 def _here(item: ItemInput, cores: int, advance: Callable[[int], object]) -> list[Clustered]:

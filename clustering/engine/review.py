@@ -54,13 +54,13 @@ class Grouping:
         """`advance` is told of each share of the responses that has been read."""
         unread = [(entry.response, entry.language, symbols, entry.spans) for entry in entries]
         forms = forms_of(unread, cores, advance)
-        self._forms = [forms[key].in_variant(entry.variant) for key, entry in zip(unread, entries, strict=True)]
+        self.forms = [forms[key].in_variant(entry.variant) for key, entry in zip(unread, entries, strict=True)]
         by_language: dict[str, list[int]] = defaultdict(list)
         for place, entry in enumerate(entries):
             by_language[entry.language].append(place)
         members: dict[int, list[int]] = defaultdict(list)
         for places in by_language.values():
-            placements = group([self._forms[place] for place in places], tolerance=tolerance, cores=cores)
+            placements = group([self.forms[place] for place in places], tolerance=tolerance, cores=cores)
             for place, placement in zip(places, placements, strict=True):
                 members[places[placement.representative]].append(place)
         self.members = dict(sorted(members.items(), key=lambda entry: (-len(entry[1]), entry[0])))
@@ -70,7 +70,7 @@ class Grouping:
         """Of each cluster, in the order of `members`. `entries` are the same responses, with their present scores."""
         clusters = []
         for founder, places in self.members.items():
-            facts = Facts(self._forms[founder], entries[founder].language, text=entries[founder].response)
+            facts = Facts(self.forms[founder], entries[founder].language, text=entries[founder].response)
             for entry in map(entries.__getitem__, places):
                 is_flagged = entry.is_flagged or entry.rubric_failed
                 facts.add(entry.score, entry.rubric_score, is_flagged=is_flagged, opinion=entry.opinion)
@@ -94,7 +94,7 @@ class Grouping:
         assessments = zip(self.members.items(), assessed, strict=True)
         for number, ((founder, places), assessment) in enumerate(assessments, 1):
             # An unrated copy makes the better representative: rating a response again would add nothing.
-            copies = (place for place in places if self._forms[place] == self._forms[founder])
+            copies = (place for place in places if self.forms[place] == self.forms[founder])
             shown = next((place for place in copies if entries[place].score is None), founder)
             for place in places:
                 score = _final_score(entries[place], assessment.inferred)

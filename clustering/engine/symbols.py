@@ -12,7 +12,7 @@ from clustering.engine.guards import NEGATION, guard_of, scope_of
 from scoring.engine.flags import MAX_CHARACTERS, Flag, UnscorableError
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import LexemeKind
-from scoring.engine.sequences.symbols import GRAPHEME, UNSPACED, characters, folded
+from scoring.engine.sequences.symbols import GRAPHEME, UNSPACED, characters, folded, packed
 from scoring.engine.sequences.symbols import Symbols as Symbols
 from scoring.engine.sequences.words.letter_case import Cased, cased_terms
 from scoring.engine.sequences.words.wording import wording_of
@@ -85,7 +85,7 @@ def uniform_form(
         return form
     if not response.strip():  # With its words unknown, a highlight is the places that it covers.
         places = islice((place for start, end in joined for place in range(start, end)), MAX_CHARACTERS)
-        form = UniformForm(_packed(list(map(str, places))))
+        form = UniformForm(packed(list(map(str, places))))
     return form._replace(spans=joined)
 
 
@@ -101,28 +101,22 @@ def _joined(spans: Iterable[Sequence[int]]) -> tuple[Span, ...]:
 
 def _form_of_text(response: str, language: str, symbols: Symbols) -> UniformForm:
     if symbols is Symbols.ACTIONS:
-        return UniformForm(_packed(response.split()))
+        return UniformForm(packed(response.split()))
     try:
         reading = Reading(response, language)
     except UnscorableError as error:
         return UniformForm((response,), guard="unreadable", flag=error.flag.value)
     text = folded(reading.normalised.text)
     if symbols is Symbols.WORDS:
-        sequence = _packed(_WORD.findall(_DROPPED.sub(" ", text)))
+        sequence = packed(_WORD.findall(_DROPPED.sub(" ", text)))
     else:
         text = _DROPPED.sub("", text)
-        sequence = text if text.isascii() else _packed(GRAPHEME.findall(text))
+        sequence = text if text.isascii() else packed(GRAPHEME.findall(text))
     guard, flag = guard_of(reading, language), Flag.BLANK.value if reading.is_blank else ""
     scope, words = scope_of(reading, language), _words(reading, language)
     cased = cased_terms(reading.plain.text, wording_of(language))
     cased = cased if any(cased) else _UNCASED
     return UniformForm(sequence, sys.intern(guard), flag, (), scope, words, language, cased, _links(reading))
-
-
-def _packed(symbols: list[str]) -> Sequence[str]:
-    joined = "".join(symbols)
-    # Interned, or every symbol of every response would be an object of its own.
-    return joined if len(joined) == len(symbols) else tuple(map(sys.intern, symbols))
 
 
 def _links(reading: Reading) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ def _score(_context: click.Context, _parameter: click.Parameter, written: str | 
     help="The greatest NDissimilarity of a member to its representative.  [default: 0.15]",
 )
 @column_options
-@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Use at most N cores, instead of all.")
+@files.jobs_option
 @files.table_options
 def cluster(
     responses: Path,
@@ -123,7 +124,7 @@ def cluster(
     settings = {name: value for name, value in given.items() if value is not None}
 
     chosen = sentence_model(model)
-    embed = no_model if chosen.is_off else chosen.embed
+    embed = no_model if chosen.is_off else partial(chosen.embed, cores=usable_cores(jobs))
     items = _read_items(items_file, list(by_item), options) if items_file else {}
     with stage("Clustering", len(rows)) as advance:
         inputs = []
@@ -146,7 +147,7 @@ def cluster(
             for place in entries if columns else ():
                 entries[place] = entries[place]._replace(variant=variant_of(table.attributes(rows[place]), columns))
             inputs.append(ItemInput(list(entries.values()), lowest, context, **settings))
-        results = cluster_items(inputs, min(jobs or usable_cores(), usable_cores()), advance)
+        results = cluster_items(inputs, usable_cores(jobs), advance)
     added: dict[int, Sequence[Cell]] = {}
     clusters = 0
     for places, of_item in zip(by_item.values(), results, strict=True):

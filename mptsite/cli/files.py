@@ -85,6 +85,11 @@ def column_option(role: str) -> Callable[[Command], Command]:
     return click.option(f"--{role.replace('_', '-')}-column", default=role, metavar="NAME", help=f"Instead of {role}.")
 
 
+def jobs_option(command: Command) -> Command:
+    help_text = "Use at most N cores, instead of all."
+    return click.option("--jobs", type=click.IntRange(min=1), metavar="N", help=help_text)(command)
+
+
 def encoding_option(command: Command) -> Command:
     return click.option("--encoding", help="For a file that is not UTF-8, UTF-16 or Windows-1252.")(command)
 

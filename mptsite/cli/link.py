@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import click
 from mptsite.cli import files, meaning
 from mptsite.cli.progress import counted, stage
 from mptsite.cli.question_columns import column_options, columns_of_rows
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.question_columns.grounds import variant_of
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
 from scoring.engine.spans import written_spans
@@ -15,6 +17,7 @@ from scoring.engine.tables.items import ITEM_COLUMNS, ItemTable
 from scoring.engine.tables.reading import Source
 from scoring.engine.tables.responses import ResponseRow, ResponseTable
 from scoring.engine.tables.writing import Cell
+from scoring.jobs.cores import usable_cores
 
 _MOSTLY = 0.9
 
@@ -28,6 +31,7 @@ _MOSTLY = 0.9
 @click.option("--symbols", type=click.Choice(["graphemes", "actions"]), default="graphemes", show_default=True)
 @meaning.model_option
 @column_options
+@files.jobs_option
 @files.table_options
 def link(
     responses: Path,
@@ -37,18 +41,20 @@ def link(
     model: str | None,
     ticked: tuple[str, ...],
     unticked: tuple[str, ...],
+    jobs: int | None,
     **options: Any,
 ) -> None:
     """Link the responses to each item that say the same thing, in whatever language."""
     # These take a second to load, which the other commands need not wait for.
-    from clustering.engine.linking.linker import link_responses
+    from clustering.engine.linking.linker import ItemToLink, link_items
     from clustering.engine.review import ClusterInput
     from scoring.engine.sentence_model.model import sentence_model
     from scoring.engine.sequences.symbols import Symbols
 
     files.protect_inputs(output, items_file)
     files.protect_table(output, responses, options)
-    chosen = sentence_model(model)
+    collect_garbage_rarely()
+    chosen, cores = sentence_model(model), usable_cores(jobs)
     # Both tables must give a row that names no language the same one.
     options["language"] = files.named_language(options) or DEFAULT_LANGUAGE
     stimuli = _read_stimuli(items_file, options) if items_file else None
@@ -58,9 +64,8 @@ def link(
             by_item[row.item].append(row)
         own = {item: {} if stimuli is None else _stimuli_of(rows, stimuli, table) for item, rows in by_item.items()}
         table.problems.raise_any()
-    results: dict[int, tuple[list[str], Sequence[Cell]]] = {}
-    links = 0
     with stage("Linking", sum(map(len, by_item.values()))) as advance:
+        inputs = []
         for item, rows in by_item.items():
             columns = columns_of_rows(
                 table, rows, ticked, unticked, are_typed=symbols != Symbols.ACTIONS and not own[item]
@@ -71,12 +76,16 @@ def link(
                 )
                 for row in rows
             ]
-            linked = link_responses(entries, stimuli=own[item], symbols=Symbols(symbols), embed=chosen.embed)
-            for row, (number, part) in zip(rows, linked, strict=True):
-                results[row.number] = row.cells, [links + number, part.ground, f"{part.strength:.2f}"]
-            links += max(number for number, _ in linked)
-            advance(len(rows))
-    files.write_table(output, table.header, ["link", "ground", "strength"], (results[at] for at in sorted(results)))
+            inputs.append(ItemToLink(entries, own[item], Symbols(symbols)))
+        linked_items = link_items(inputs, partial(chosen.embed, cores=cores), cores, advance)
+    results: dict[int, tuple[list[str], Sequence[Cell]]] = {}
+    links = 0
+    for rows, linked in zip(by_item.values(), linked_items, strict=True):
+        for row, (number, part) in zip(rows, linked, strict=True):
+            results[row.number] = row.cells, [links + number, part.ground, f"{part.strength:.2f}"]
+        links += max(number for number, _ in linked)
+    written = counted((results[at] for at in sorted(results)), "Writing")
+    files.write_table(output, table.header, ["link", "ground", "strength"], written)
     click.echo(f"Responses: {len(results):,}. Links: {links:,}.", err=True)
     meaning.note_if_missing(chosen)
     if not items_file and any(row.spans for rows in by_item.values() for row in rows):

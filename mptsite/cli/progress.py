@@ -1,12 +1,15 @@
 """Shows how far a long command has got: on standard error, only to a terminal, and only after a second."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Event, Thread
 from typing import TypeVar
 
+from scoring.jobs.cores import map_when_long
+
 Row = TypeVar("Row")
+Done = TypeVar("Done")
 DELAY_SECONDS = 1.0
 _REDRAW_SECONDS = 0.5
 
@@ -15,13 +18,18 @@ def _has_terminal() -> bool:
     return bool(sys.stderr and sys.stderr.isatty())
 
 
-def counted(rows: Iterable[Row], name: str = "Reading") -> Iterable[Row]:
+def counted(rows: Iterable[Row], name: str = "Reading", total: int | None = None) -> Iterable[Row]:
     """The same rows, which are counted as they are taken."""
     if not _has_terminal():
         return rows
     from tqdm import tqdm  # Only a terminal has need of it.
 
-    return tqdm(rows, desc=name, unit=" responses", leave=False, delay=DELAY_SECONDS)
+    return tqdm(rows, desc=name, total=total, unit=" responses", leave=False, delay=DELAY_SECONDS)
+
+
+def map_with_progress(name: str, cores: int, work: Callable[[Row], Done], rows: Sequence[Row]) -> Iterable[Done]:
+    """`map_when_long`, with its results counted."""
+    return counted(map_when_long(work, rows, cores), name, len(rows))
 
 
 @contextmanager

@@ -1,13 +1,15 @@
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from mptsite.cli import answers, files
-from mptsite.cli.progress import counted, stage
+from mptsite.cli.progress import counted, map_with_progress, stage
 from mptsite.cli.question_columns import column_options, require_one_question
 from scoring.engine.any_rubric import load_any_rubric, require_any_usable
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.errors import InputError
 from scoring.engine.question_columns.grounds import NO_SEEN_REFERENCES
 from scoring.engine.sequences.observed import Observed, with_seen
@@ -16,6 +18,7 @@ from scoring.engine.sequences.study import Study, StudyRow, cases_of, sweep
 from scoring.engine.sequences.symbols import Symbols
 from scoring.engine.sequences.tolerance import RescueCounts, learn_tolerance
 from scoring.engine.tables.responses import ResponseRow, ResponseTable
+from scoring.jobs.cores import usable_cores
 
 _FIGURES = ["cases", "true", "rightly", "wrongly", "accuracy", "precision", "recall", "TNR"]
 
@@ -38,6 +41,7 @@ _FIGURES = ["cases", "true", "rightly", "wrongly", "accuracy", "precision", "rec
 @click.option("--sweep", "step", type=files.NumberRange(0.01, 0.5), help="Also try tolerances in steps of this size.")
 @click.option("--item", metavar="ID", help="Use this item's rows only.")
 @column_options
+@files.jobs_option
 @files.table_options
 def rescue(
     responses: Path,
@@ -50,12 +54,14 @@ def rescue(
     item: str | None,
     ticked: tuple[str, ...],
     unticked: tuple[str, ...],
+    jobs: int | None,
     **options: Any,
 ) -> None:
     """Learn a tolerance for near misses from human scores, and print how well it does."""
     if tolerance is not None and train_on:
         raise click.UsageError("Give --tolerance or --train-on, and not both.")
     files.protect_inputs(output, responses)
+    collect_garbage_rarely()
     rubric = _starting_rubric(rubric_file, options)
     options["language"] = answers.default_language(rubric, options["language"])
     items: dict[str, None] = {}
@@ -70,10 +76,9 @@ def rescue(
             unticked += (rubric.earlier_column,) if rubric.earlier_column else ()
             are_typed = rubric.symbols is not Symbols.ACTIONS
             require_one_question(table, rows, ticked, unticked, NO_SEEN_REFERENCES, are_typed=are_typed)
-    rubric = with_seen(rubric, observed)
+    rubric = with_seen(rubric, observed, partial(map_with_progress, "Finding right answers", usable_cores(jobs)))
     require_any_usable(rubric)
-    with stage("Comparing"):
-        study = Study(rubric, observed, by)
+    study = Study(rubric, observed, by, partial(map_with_progress, "Comparing", usable_cores(jobs)))
     training, test = study.split(train_on) if train_on else (study.rows, study.rows)
     if tolerance is not None:
         rubric = rubric.with_tolerances(tolerance)

@@ -37,7 +37,7 @@ _OF_A_RUBRIC = ("trait:", "rubric_version", "engine_version")
 @files.output_option()
 @click.option("--item", metavar="ID", help="Score this item's rows only.")
 @click.option("--prompt", metavar="TEXT", help="Flag responses that copy this prompt.")
-@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Use at most N cores, instead of all.")
+@files.jobs_option
 @files.table_options
 def score(
     rubric_file: Path,
@@ -64,7 +64,7 @@ def score(
         rows, ahead = tee(files.rows_of_item(table, item, items))
         added = _columns_of(rubric)
         batches = _batches(answers.answers_in(ahead, table, rubric))
-        processes = min(jobs or usable_cores(), usable_cores())
+        processes = usable_cores(jobs)
         scored = chain.from_iterable(map_on_cores(_BatchScorer(rubric), batches, processes, alone=_BATCHES_ALONE))
 
         def results() -> Iterator[tuple[list[str], Sequence[Cell]]]:

@@ -7,6 +7,7 @@ import click
 from mptsite.cli import files
 from mptsite.cli.progress import counted, stage
 from scoring.engine.answer import Cells
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.errors import InputError
 from scoring.engine.filling.columns import CellPicker
 from scoring.engine.rubric import Rubric
@@ -14,6 +15,7 @@ from scoring.engine.rubric_files import load_rubric
 from scoring.engine.scorer import Scorer
 from scoring.engine.tables.items import ItemRows
 from scoring.engine.tables.responses import ResponseRow
+from scoring.jobs.cores import usable_cores
 
 if TYPE_CHECKING:
     from authoring.engine.stress.report import KindResult
@@ -36,6 +38,7 @@ _MOST_ROUTES = 3
     help="Fit the test of word order on the responses, test the rubric with it, and write that rubric here.",
 )
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+@files.jobs_option
 @files.table_options
 def stress(
     rubric_file: Path,
@@ -45,6 +48,7 @@ def stress(
     items_file: Path | None,
     fitted_file: Path | None,
     seed: int,
+    jobs: int | None,
     **options: Any,
 ) -> None:
     """Make gamed responses from real ones, and show which earn credit from a math rubric."""
@@ -54,25 +58,24 @@ def stress(
 
     files.protect_inputs(output, rubric_file, responses, items_file)
     _check_fitted_file(fitted_file, output, responses, items_file)
+    collect_garbage_rarely()
     rubric = load_rubric(rubric_file)
     rows, cells = _development_rows(responses, item, CellPicker(rubric), options)
     texts = files.read_item(items_file, rows[0].item, options) if items_file else ItemRows(0)
     rubric = rubric.model_copy(update={"prompts": rubric.prompts | texts.prompts})
     if fitted_file:
         written = [(row.response, row.language) for row in rows]
-        if not (order := fit_word_order(written, [row.student_id for row in rows], texts.model_answers)):
+        with stage("Fitting the test of word order"):
+            order = fit_word_order(written, [row.student_id for row in rows], texts.model_answers)
+        if not order:
             raise InputError(f"{len(rows)} responses are too few to fit the test of word order on.")
         rubric = with_word_order(rubric, order)
     sources = [(row.response, row.score, row.language, numbers) for row, numbers in zip(rows, cells, strict=True)]
     scorer = Scorer(rubric)
     with stage("Testing"):
         kinds = stress_test(scorer, sources, texts.model_answers, seed=seed)
-        notes = [
-            *_summary(kinds),
-            "",
-            *missed_model_answers(scorer, texts.model_answers),
-            *_chance_notes(rubric, rows, cells, seed),
-        ]
+        notes = [*_summary(kinds), "", *missed_model_answers(scorer, texts.model_answers)]
+    notes += _chance_notes(rubric, rows, cells, seed, usable_cores(jobs))
     files.write_table(output, [], _COLUMNS, (([], cells) for kind in kinds for cells in _rows(kind)))
     if fitted_file:
         files.write_whole(fitted_file, [rubric.to_json()])
@@ -126,16 +129,18 @@ def _summary(kinds: Sequence["KindResult"]) -> list[str]:
     return lines
 
 
-def _chance_notes(rubric: Rubric, rows: Sequence[ResponseRow], cells: Sequence[Cells], seed: int) -> list[str]:
-    from authoring.engine.editor.corpus import Corpus
-    from authoring.engine.editor.outcome import HumanScores
-    from authoring.engine.stress.chance import FEWEST_SCORED, chance_rules
+def _chance_notes(
+    rubric: Rubric, rows: Sequence[ResponseRow], cells: Sequence[Cells], seed: int, cores: int
+) -> list[str]:
+    from authoring.engine.stress.chance import FEWEST_SCORED, chance_rules_in
 
-    scored = [row for row in rows if row.score is not None]
-    columns = [dict(numbers) for row, numbers in zip(rows, cells, strict=True) if row.score is not None]
-    corpus = Corpus([(row.response, row.language) for row in scored], attributes=columns)
-    outcome = corpus.outcome(Scorer(rubric), HumanScores([row.score for row in scored]))
-    found = chance_rules(outcome, seed=seed)
+    scored = [
+        ((row.response, row.language), own, row.score)
+        for row, own in zip(rows, cells, strict=True)
+        if row.score is not None
+    ]
+    with stage("Finding rules that fit by chance", len(scored)) as advance:
+        found = chance_rules_in(scored, rubric, seed=seed, cores=cores, advance=advance)
     if found is None:
         return [
             f"Finding rules that fit by chance takes {FEWEST_SCORED} scored responses, and there are {len(scored)}."

@@ -4,8 +4,11 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from threading import Thread
+from time import thread_time
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from scoring.engine.cache import collect_garbage_rarely
@@ -14,10 +17,16 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 Batch = TypeVar("Batch")
+Element = TypeVar("Element")
 Done = TypeVar("Done")
 _BATCHES_AHEAD = 2
 """For each process, so that none waits for work."""
 _BATCHES_FOR_A_THREAD = 8
+_SECONDS_ALONE = 0.4
+"""Of work, from which the time for all of it is estimated."""
+_SECONDS_FOR_A_PROCESS = 1.5
+"""With less work for it, starting one would cost more than it saves."""
+_SECONDS_A_BATCH = 0.1
 _work: Callable[[Any], Any]
 """What this process does to a batch, if it is one of a pool."""
 
@@ -26,9 +35,10 @@ class LostProcessError(Exception):
     """A process of the pool ended before its work was done."""
 
 
-def usable_cores() -> int:
-    """How many cores this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def usable_cores(most: int | None = None) -> int:
+    """How many cores this process may run on, up to `most`."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, most or cores)
 
 
 def map_on_cores(work: Callable[[Batch], Done], batches: Iterable[Batch], processes: int, alone: int) -> Iterator[Done]:
@@ -41,6 +51,41 @@ def map_on_cores(work: Callable[[Batch], Done], batches: Iterable[Batch], proces
     if processes == 1 or len(first) <= alone:
         return map(work, chain(first, rest))
     return _map_in_pool(work, chain(first, rest), processes)
+
+
+def map_despite_losses(work: Callable[[Batch], Done], batches: Sequence[Batch], processes: int) -> Iterator[Done]:
+    """`map_on_cores`, with this process doing whatever is left if one of the pool is lost."""
+    count = 0
+    with suppress(LostProcessError):
+        for done in map_on_cores(work, batches, max(processes, 1), alone=0):
+            yield done
+            count += 1
+    yield from map(work, batches[count:])
+
+
+def map_when_long(work: Callable[[Element], Done], elements: Sequence[Element], cores: int) -> Iterator[Done]:
+    """Like `map`, for work whose cost is unknown. It times the first elements, and shares the rest if they are long.
+
+    Each element must take far less than a second, and far more than pickling it and its result does.
+    """
+    if cores == 1 or not elements:
+        yield from map(work, elements)
+        return
+    yield work(elements[0])  # It pays for loading word lists, so its time says nothing of the others'.
+    count, started = 1, thread_time()
+    while count < len(elements) and (seconds := thread_time() - started) < _SECONDS_ALONE:
+        yield work(elements[count])
+        count += 1
+    if count < len(elements):
+        each = max(seconds, 1e-6) / count
+        size = max(int(_SECONDS_A_BATCH / each), 1)
+        batches = [elements[start : start + size] for start in range(count, len(elements), size)]
+        processes = min(cores, int(each * (len(elements) - count) / _SECONDS_FOR_A_PROCESS))
+        yield from chain.from_iterable(map_despite_losses(partial(_each, work), batches, processes))
+
+
+def _each(work: Callable[[Element], Done], batch: Sequence[Element]) -> list[Done]:
+    return list(map(work, batch))
 
 
 def map_on_threads(work: Callable[[Batch], Done], batches: Sequence[Batch], cores: int) -> Iterator[Done]:

@@ -3,7 +3,8 @@ from itertools import count
 
 import pytest
 
-from scoring.jobs.cores import LostProcessError, map_on_cores
+from scoring.jobs import cores
+from scoring.jobs.cores import LostProcessError, map_on_cores, map_when_long
 
 
 def test_a_short_run_starts_no_process():
@@ -23,3 +24,14 @@ def test_a_long_run_keeps_its_order_and_reads_only_a_little_ahead():
 def test_a_process_that_dies_is_an_error():
     with pytest.raises(LostProcessError):
         list(map_on_cores(os._exit, [1, 1], processes=2, alone=0))
+
+
+@pytest.mark.parametrize(("seconds_each", "pools"), [(0.001, []), (0.01, [1]), (0.1, [4])])
+def test_work_gets_as_many_processes_as_its_first_elements_show_it_to_be_worth(seconds_each, pools, monkeypatch):
+    done, sizes = [], []
+    monkeypatch.setattr(cores, "thread_time", lambda: 9 * bool(done) + seconds_each * len(done))
+    monkeypatch.setattr(
+        cores, "map_on_cores", lambda work, batches, processes, alone: sizes.append(processes) or map(work, batches)
+    )
+    assert list(map_when_long(lambda number: done.append(number) or -number, range(200), 4)) == [*range(0, -200, -1)]
+    assert sizes == pools

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import regex
@@ -18,8 +19,9 @@ from scoring.engine.reading.vocabulary import available_languages
 from scoring.engine.scorer import try_reading
 from scoring.engine.sentence_model.model import Embed
 from scoring.engine.sequences.guards import in_texts
-from scoring.engine.sequences.symbols import Symbols, uniform
+from scoring.engine.sequences.symbols import Symbols, packed, uniform
 from scoring.engine.sequences.words.guard_words import guard_words
+from scoring.jobs.cores import map_when_long
 
 _WORDS_AROUND_MATH = 6
 """For the answer, and for each calculation. With more, a response is prose that has numbers in it."""
@@ -86,58 +88,81 @@ def _without_list_numbers(text: str) -> str:
     return text
 
 
-def link_actions(units: Sequence[Unit], places: Sequence[int]) -> list[Link]:
-    return _by_lcs(units, places, {place: units[place].form for place in places}, LinkReason.ACTIONS)
+class Prose(NamedTuple):
+    """Links by spelling, which the sentence model may yet join."""
+
+    links: list[Link]
+    firsts: list[Read]
+    """Of each link's first unit."""
 
 
-def link_texts(units: Sequence[Unit], places: Sequence[int], embed: Embed, tick: Callable[[], None]) -> list[Link]:
+def link_actions(units: Sequence[Unit], places: Sequence[int], cores: int) -> list[Link]:
+    return _by_lcs(units, places, {place: units[place].form for place in places}, LinkReason.ACTIONS, cores)
+
+
+def link_texts(
+    units: Sequence[Unit], places: Sequence[int], tick: Callable[[], None], cores: int
+) -> tuple[list[Link], Prose]:
+    """The links that are settled, and those of prose."""
     readings: dict[int, Read] = {}
+    forms: dict[int, UniformForm] = {}
     by_math: dict[LinkKey, Link] = defaultdict(list)
     unreadable = []
-    for place in places:
+    texts = [(units[place].text, units[place].language) for place in places]
+    for place, (own, spelling) in zip(places, map_when_long(_read_and_spell, texts, cores), strict=True):
         tick()
-        if not (own := read(units[place].text, units[place].language)):
+        if not own:
             unreadable.append([Attachment(place, LinkReason.NONE, 1)])
         elif own.is_math:
             by_math[own.key].append(Attachment(place, LinkReason.MATH, 1))
         else:
-            readings[place] = own
-    forms = {place: UniformForm(uniform(anyascii(own.text)).symbols, repr(own.key)) for place, own in readings.items()}
-    spelled = _by_lcs(units, list(readings), forms, LinkReason.SPELLING)
-    prose = [part for link in spelled for part in _without_opposites(link, units, readings)]
-    if len(prose) > 1:
-        prose = _by_meaning(prose, units, readings, embed, tick)
-    return [*by_math.values(), *prose, *unreadable]
+            readings[place], forms[place] = own, UniformForm(spelling, repr(own.key))
+    spelled = _by_lcs(units, list(readings), forms, LinkReason.SPELLING, cores)
+    prose = _without_opposites(spelled, units, readings, cores)
+    return [*by_math.values(), *unreadable], Prose(prose, [readings[link[0].unit] for link in prose])
+
+
+def _read_and_spell(text: tuple[str, str]) -> tuple[Read | None, Sequence[str]]:
+    """Of a text with its language. Prose is also spelled in Latin letters."""
+    own = read(*text)
+    return own, packed(uniform(anyascii(own.text)).symbols) if own and not own.is_math else ()
 
 
 def _by_lcs(
-    units: Sequence[Unit], places: Sequence[int], forms: dict[int, UniformForm], ground: LinkReason
+    units: Sequence[Unit], places: Sequence[int], forms: dict[int, UniformForm], ground: LinkReason, cores: int
 ) -> list[Link]:
     """Each lies within the tolerance of the first in its link."""
     ordered = largest_first(units, places)
     links: dict[int, Link] = defaultdict(list)
-    for place, (leader, distance) in zip(ordered, group([forms[place] for place in ordered]), strict=True):
+    placements = group([forms[place] for place in ordered], cores=cores)
+    for place, (leader, distance) in zip(ordered, placements, strict=True):
         links[leader].append(Attachment(place, ground, 1 - distance))
     return list(links.values())
 
 
-def _without_opposites(link: Link, units: Sequence[Unit], readings: dict[int, Read]) -> list[Link]:
-    """Such as "likely" and "unlikely", which are spelled alike."""
-    first = link[0].unit
+def _without_opposites(links: list[Link], units: Sequence[Unit], readings: dict[int, Read], cores: int) -> list[Link]:
+    """Such as "likely" and "unlikely", which are spelled alike. Each becomes a link of its own."""
+    first_of = {tie.unit: link[0].unit for link in links for tie in link[1:]}
+    pairs = [(readings[unit].text, readings[first].text, units[unit].language) for unit, first in first_of.items()]
+    opposites = set(compress(first_of, list(map_when_long(_are_opposite, pairs, cores))))
+    parts = []
+    for link in links:
+        parts.append([tie for tie in link if tie.unit not in opposites])
+        parts += [[tie._replace(strength=1)] for tie in link if tie.unit in opposites]
+    return parts
 
-    def is_opposite(tie: Attachment) -> bool:
-        return any(in_texts(readings[tie.unit].text, readings[first].text, guard_words(units[tie.unit].language)))
 
-    opposites = [tie for tie in link[1:] if is_opposite(tie)]
-    return [[tie for tie in link if tie not in opposites], *([tie._replace(strength=1)] for tie in opposites)]
+def _are_opposite(pair: tuple[str, str, str]) -> bool:
+    text, other, language = pair
+    return any(in_texts(text, other, guard_words(language)))
 
 
-def _by_meaning(
-    links: list[Link], units: Sequence[Unit], readings: dict[int, Read], embed: Embed, tick: Callable[[], None]
-) -> list[Link]:
+def link_by_meaning(prose: Prose, units: Sequence[Unit], embed: Embed, tick: Callable[[], None]) -> list[Link]:
     """The larger links go first, each by its first unit."""
-    links = sorted(links, key=lambda link: -sum(units[tie.unit].size for tie in link))
-    firsts = [readings[link[0].unit] for link in links]
+    if len(prose.links) < 2:
+        return prose.links
+    order = sorted(range(len(prose.links)), key=lambda at: -sum(units[tie.unit].size for tie in prose.links[at]))
+    links, firsts = [prose.links[at] for at in order], [prose.firsts[at] for at in order]
     matches = group_by_ideas([first.text for first in firsts], [first.key for first in firsts], embed, tick)
     if matches is None:
         return links

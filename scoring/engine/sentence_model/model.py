@@ -13,6 +13,8 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from scoring.jobs.cores import map_on_threads
+
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 NO_MODEL = "none"
 Vectors = NDArray[np.float32]
@@ -62,11 +64,14 @@ class SentenceModel:
                     )
         return self._encode is not None
 
-    def embed(self, texts: Sequence[str]) -> Vectors | None:
+    def embed(self, texts: Sequence[str], cores: int = 1) -> Vectors | None:
         """A row of length 1 for each text, which depends on that text alone. None without a model, or without texts."""
         if not texts or not self.load():
             return None
-        return np.stack([self._vector(text) for text in texts])
+        assert self._encode
+        new = [text for text in dict.fromkeys(texts) if text not in self._remembered] if cores > 1 else []
+        encoded = dict(zip(new, map_on_threads(self._encode, new, cores), strict=True))
+        return np.stack([self._vector(text, encoded.get(text)) for text in texts])
 
     def embed_if_downloaded(self, texts: Sequence[str]) -> Vectors | None:
         """As `embed`, for a page, which must not wait for a download."""
@@ -77,10 +82,10 @@ class SentenceModel:
                 return None
         return self.embed(texts)
 
-    def _vector(self, text: str) -> Vectors:
+    def _vector(self, text: str, encoded: Vectors | None) -> Vectors:
         assert self._encode
         with self._lock:
-            vector = self._remembered.pop(text, None)
+            vector = self._remembered.pop(text, encoded)
             self._remembered[text] = vector = self._encode(text) if vector is None else vector
             if len(self._remembered) > _MOST_REMEMBERED:
                 self._remembered.popitem(last=False)

@@ -3,20 +3,22 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from scoring.engine.answer import Answer
 from scoring.engine.errors import InputError
 from scoring.engine.points import Score
 from scoring.engine.sequences.lcs import length_difference, substring_dissimilarity
-from scoring.engine.sequences.observed import Observed, latest_only
+from scoring.engine.sequences.observed import Map, Observed, RubricWork, latest_only, once_each
 from scoring.engine.sequences.results import SequenceResult
 from scoring.engine.sequences.rubric import SequenceRubric
-from scoring.engine.sequences.scorer import SequenceScorer, is_within
-from scoring.engine.sequences.symbols import FixedAlphabet, Symbols
+from scoring.engine.sequences.scorer import is_within
+from scoring.engine.sequences.slips import Alignment
+from scoring.engine.sequences.symbols import FixedAlphabet, Symbols, packed
 from scoring.engine.sequences.tolerance import (
     RescueCase,
     RescueCounts,
@@ -29,7 +31,11 @@ from scoring.engine.tables.cells import cell_in
 
 MOST_TRUE_FORMS = 500
 """The commonest, for the plain method and the baselines."""
-_Symbols = tuple[str, ...]
+_Symbols = Sequence[str]
+_Trial = tuple[Answer, bool]
+"""An answer, and whether the reference that was taken from it alone is left out."""
+_TrueForms = tuple[FixedAlphabet, list[str], set[str]]
+"""Spelled, and then those that are true only by one response's human score."""
 
 
 class StudyRow(NamedTuple):
@@ -93,16 +99,33 @@ class Method(NamedTuple):
 class Study:
     """Each student's latest response counts. A response is true or false by the strict rule, as in the paper."""
 
-    def __init__(self, rubric: SequenceRubric, responses: Iterable[Observed], by: str = "") -> None:
-        """`by` is a column, such as the country, that divides each language further."""
+    def __init__(
+        self, rubric: SequenceRubric, responses: Iterable[Observed], by: str = "", map_all: Map | None = None
+    ) -> None:
+        """`by` is a column, such as the country, that divides each language further.
+
+        With `map_all`, which may share the work among processes, the results have figures and no alignments.
+        """
         self.rubric, self._by = rubric, by
-        self._scorer = scorer = SequenceScorer(rubric)
-        self._form = cache(lambda text: scorer.strict_rule.form(text).symbols)
-        self.rows = [StudyRow(each, try_observed(scorer, each), rubric.min_score) for each in latest_only(responses)]
+        self._map: Map = map_all or map
+        trier, latest = _Trier(rubric), latest_only(responses)
+        self._scorer = trier.scorer
+        # A human score that made a response a reference must not also be what that reference is judged by.
+        trials = [(each.answer, rubric.use_human_scores and each.human is not None) for each in latest]
+        results = once_each(trier.figures if map_all else trier.result, trials, self._map)
+        self.rows = [
+            StudyRow(each, results[trial], rubric.min_score) for each, trial in zip(latest, trials, strict=True)
+        ]
         groups = defaultdict(list)
         for row in self.rows:
             groups[group_of(row.observed, by)].append(row)
         self.groups: dict[str, list[StudyRow]] = dict(sorted(groups.items()))
+
+    @cached_property
+    def _form(self) -> Callable[[str], _Symbols]:
+        """The uniform form of a row's text."""
+        texts = (row.text for row in self.rows if row.result.strict_result)
+        return once_each(_Trier(self.rubric).form, texts, self._map).__getitem__
 
     def counts(self, rows: Sequence[StudyRow]) -> Counts:
         false = {row.text for row in rows if row.is_false and not row.is_null}
@@ -172,39 +195,30 @@ class Study:
         return found
 
     def _plain(self, rows: Sequence[StudyRow], least: Callable[[str, list[str]], float]) -> list[RescueCase]:
-        @cache
-        def delta(language: str, symbols: _Symbols) -> float:
-            alphabet, spellings, lone = self._true_forms(language)
-            spelled = alphabet.spell(symbols)
-            others = [each for each in spellings if each != spelled] if spelled in lone else spellings
-            return least(spelled, others) if others else math.inf
-
-        cases = ((row, row.case) for row in rows)
-        return [
-            RescueCase(delta(row.observed.answer.language, self._form(row.text)), case.is_true)
-            for row, case in cases
-            if case
-        ]
+        cases = [((row.observed.answer.language, self._form(row.text)), case) for row in rows if (case := row.case)]
+        true_forms = {language: self._true_forms(language) for (language, _), _ in cases}
+        deltas = once_each(partial(_delta, least, true_forms), (form for form, _ in cases), self._map)
+        return [RescueCase(deltas[form], case.is_true) for form, case in cases]
 
     @cached_property
-    def _true_forms(self) -> Callable[[str], tuple[FixedAlphabet, list[str], set[str]]]:
-        """By language, spelled; and those that are true only by one response's human score."""
+    def _true_forms(self) -> Callable[[str], _TrueForms]:
+        """By language."""
 
         @cache
-        def of(language: str) -> tuple[FixedAlphabet, list[str], set[str]]:
+        def of(language: str) -> _TrueForms:
             strict_rule, is_any = self._scorer.strict_rule, self.rubric.symbols is Symbols.ACTIONS
             own = (row for row in self.rows if is_any or row.observed.answer.language == language)
             forms = Counter(self._form(row.text) for row in own if row.is_true)
             highlights = strict_rule.highlights(language)
-            listed = [highlights.form(mask).symbols for mask in highlights.barest()] if highlights else []
+            listed = [packed(highlights.form(mask).symbols) for mask in highlights.barest()] if highlights else []
             entries = [
                 each
                 for each in strict_rule.references(language).entries
                 if each.reference.score > self.rubric.min_score
             ]
-            listed += [each.form.symbols for each in entries if not each.reference.seen]
-            lone = {each.form.symbols for each in entries if each.reference.seen == 1} - {*forms, *listed}
-            forms.update({each.form.symbols: each.reference.seen for each in entries})
+            listed += [packed(each.form.symbols) for each in entries if not each.reference.seen]
+            lone = {packed(each.form.symbols) for each in entries if each.reference.seen == 1} - {*forms, *listed}
+            forms.update({packed(each.form.symbols): each.reference.seen for each in entries})
             chosen = dict.fromkeys([*listed, *(form for form, _ in forms.most_common(MOST_TRUE_FORMS))])
             alphabet = FixedAlphabet(symbol for form in chosen for symbol in form)
             return alphabet, list(map(alphabet.spell, chosen)), set(map(alphabet.spell, lone))
@@ -212,9 +226,25 @@ class Study:
         return of
 
 
-def try_observed(scorer: SequenceScorer, observed: Observed) -> SequenceResult:
-    """A human score that made a response a reference must not also be what that reference is judged by."""
-    return scorer.score_answer(observed.answer, leave_out=scorer.rubric.use_human_scores and observed.human is not None)
+class _Trier(RubricWork):
+    def result(self, trial: _Trial) -> SequenceResult:
+        return self.scorer.score_answer(trial[0], leave_out=trial[1])
+
+    def figures(self, trial: _Trial) -> SequenceResult:
+        """Without what is needed to align it, which is too large to send between processes or to keep for all."""
+        result = self.result(trial)
+        if not (strict := result.strict_result):
+            return result
+        nears = tuple(near._replace(align=_no_alignment) for near in strict.nears)
+        near = result.near and result.near._replace(align=_no_alignment)
+        return result._replace(strict_result=strict._replace(nears=nears), near=near)
+
+    def form(self, text: str) -> _Symbols:
+        return packed(self.scorer.strict_rule.form(text).symbols)
+
+
+def _no_alignment() -> Alignment:
+    return ()
 
 
 def cases_of(rows: Iterable[StudyRow]) -> list[RescueCase]:
@@ -231,6 +261,16 @@ def sweep(rows: Sequence[StudyRow], step: float) -> list[tuple[float, int, Rescu
 
 def group_of(observed: Observed, by: str) -> str:
     return " · ".join(filter(None, (cell_in(observed.attributes, by), observed.answer.language)))
+
+
+def _delta(
+    least: Callable[[str, list[str]], float], true_forms: dict[str, _TrueForms], form: tuple[str, _Symbols]
+) -> float:
+    """From a form, which comes with its language, to the nearest true one."""
+    alphabet, spellings, lone = true_forms[form[0]]
+    spelled = alphabet.spell(form[1])
+    others = [each for each in spellings if each != spelled] if spelled in lone else spellings
+    return least(spelled, others) if others else math.inf
 
 
 def _least_lcs(spelled: str, others: list[str]) -> float:

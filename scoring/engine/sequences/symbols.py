@@ -1,7 +1,8 @@
 """A text as a sequence of symbols: its uniform form."""
 
+import sys
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import count
@@ -75,6 +76,13 @@ def _symbols_of(written: str, symbols: Symbols, keep: frozenset[Keep]) -> tuple[
         written = written.translate(_MINUS).replace("'", "").replace("’", "")
     symbol = _composed(written) if Keep.CASE in keep else folded(written)
     return (symbol,) if symbols is Symbols.WORDS else tuple(GRAPHEME.findall(symbol))  # ß folds to two.
+
+
+def packed(symbols: Sequence[str]) -> Sequence[str]:
+    """A string if each symbol is one character, which takes an eighth of the memory, and otherwise a tuple."""
+    joined = "".join(symbols)
+    # Interned, or every symbol of every response would be an object of its own.
+    return joined if len(joined) == len(symbols) else tuple(map(sys.intern, symbols))
 
 
 def folded(text: str) -> str:

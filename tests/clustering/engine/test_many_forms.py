@@ -1,6 +1,6 @@
 from clustering.engine import many_forms
 from clustering.engine.symbols import Symbols, uniform_form
-from scoring.jobs.cores import LostProcessError
+from scoring.jobs import cores
 
 TEXTS = ["2 x 16 = 32", "It is not 48 kg", "", "<math><mfrac>", "2 x 16 = 32", "The Moon", "é"]
 UNREAD = [(text, "en", Symbols.GRAPHEMES, ()) for text in TEXTS]
@@ -15,8 +15,8 @@ def test_a_pool_gives_the_forms_that_one_core_gives(monkeypatch):
 def test_what_a_lost_pool_left_is_still_read(monkeypatch):
     def failing(work, batches, processes, alone):
         yield work(batches[0])
-        raise LostProcessError
+        raise cores.LostProcessError
 
     monkeypatch.setattr(many_forms, "_BATCH", 2)
-    monkeypatch.setattr(many_forms, "map_on_cores", failing)
+    monkeypatch.setattr(cores, "map_on_cores", failing)
     assert many_forms.forms_of(UNREAD) == {unread: uniform_form(*unread) for unread in UNREAD}

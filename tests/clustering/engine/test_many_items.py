@@ -9,7 +9,7 @@ from clustering.engine import lcs, likeness, many_items
 from clustering.engine.context import ItemContext
 from clustering.engine.many_items import ItemInput, cluster_items
 from clustering.engine.review import ClusterInput, cluster
-from scoring.jobs.cores import LostProcessError
+from scoring.jobs import cores
 
 WORDS = ["ice", "melts", "water", "warm", "room", "cold", "heat", "moves", "the"]
 
@@ -46,10 +46,10 @@ def test_a_pool_takes_the_items_and_leaves_the_sentence_model_here():
 
 def test_what_a_lost_pool_left_is_still_clustered(monkeypatch):
     def failing(work, batches, processes, alone):
-        yield work(next(batches))
-        raise LostProcessError
+        yield work(batches[0])
+        raise cores.LostProcessError
 
-    monkeypatch.setattr(many_items, "map_on_cores", failing)
+    monkeypatch.setattr(cores, "map_on_cores", failing)
     items = [item_of(0), item_of(1)]
     assert cluster_items(items, 2, lambda count: None) == on_one_core(items)
 
