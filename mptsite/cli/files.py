@@ -27,7 +27,7 @@ from scoring.engine.tables.responses import Columns, ResponseRow, ResponseTable,
 from scoring.engine.tables.workbooks import is_workbook
 from scoring.engine.tables.writing import Cell, Format, csv_chunks, table_chunks
 from scoring.engine.text import shortened
-from scoring.engine.whole_files import whole_file
+from scoring.engine.whole_files import is_replaceable, whole_file
 
 Command = TypeVar("Command", bound=Callable[..., None])
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
@@ -182,33 +182,20 @@ def write_table(
 
     def lines() -> Iterator[Sequence[Cell]]:
         yield [*names, *added]
+        width = len(header)
         for cells, results in rows:
-            yield [*(cells[at] for at in kept), *results]
+            yield [*(cells[:width] if len(kept) == width else map(cells.__getitem__, kept)), *results]
 
     ending = output.suffix.lower().removeprefix(".") if output else ""
     if ending in ("xls", "ods"):
         raise InputError(f"{output} cannot be written in that format. End its name in .xlsx, .csv, .tsv or .jsonl.")
-    if ending == Format.XLSX:
-        _write_workbook(output, lines())
-    elif ending == Format.JSONL:
-        write_whole(output, table_chunks(lines(), Format.JSONL))
+    if ending in (Format.XLSX, Format.JSONL):
+        write_whole(output, table_chunks(lines(), Format(ending)))
     else:
         write_whole(output, csv_chunks(lines(), "\t" if ending == "tsv" else ","))
     for at, name in zip(kept, names, strict=True):
         if name != header[at]:
             click.echo(f'Note: the column "{header[at]}" is kept as "{name}".', err=True)
-
-
-def _write_workbook(output: Path | None, lines: Iterator[Sequence[Cell]]) -> None:
-    import xlsxwriter  # Most commands need not wait for it.
-
-    try:
-        write_whole(output, table_chunks(lines, Format.XLSX))
-    except xlsxwriter.exceptions.FileCreateError as error:
-        cause = getattr(error.args[0], "strerror", error)
-        raise click.ClickException(
-            f"Could not write a temporary file in {gettempdir()} for {output}: {cause}."
-        ) from error
 
 
 def _from_an_earlier_run(header: Sequence[str], added: Sequence[str]) -> set[str]:
@@ -221,12 +208,23 @@ def _from_an_earlier_run(header: Sequence[str], added: Sequence[str]) -> set[str
 def write_whole(output: Path | None, chunks: Iterable[str | bytes]) -> None:
     """Writes nothing until all is ready, so that a bad last row leaves no half result and spoils no older file."""
     target = output or "standard output"
+    encoded = _encoded(chunks, target)
+    if output and is_replaceable(output):
+        with _writing(output), whole_file(output) as file:
+            file.writelines(encoded)
+        return
     with _writing(f"a temporary file in {gettempdir()} for {target}"), TemporaryFile() as spool:
-        spool.writelines(chunk.encode() if isinstance(chunk, str) else chunk for chunk in chunks)
+        spool.writelines(encoded)
         spool.seek(0)
-        with _writing(target), whole_file(output) if output else nullcontext(sys.stdout.buffer) as file:
-            shutil.copyfileobj(spool, file)
-            file.flush()
+        with _writing(target), output.open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
+            shutil.copyfileobj(spool, stream)
+            stream.flush()
+
+
+def _encoded(chunks: Iterable[str | bytes], target: Path | str) -> Iterator[bytes]:
+    """Making the chunks may take temporary files, as a workbook does, which can be on another disk than the target."""
+    with _writing(f"a temporary file in {gettempdir()} for {target}"):
+        yield from (chunk.encode() if isinstance(chunk, str) else chunk for chunk in chunks)
 
 
 @contextmanager

@@ -10,13 +10,18 @@ from pathlib import Path
 from typing import IO
 
 
+def is_replaceable(path: Path) -> bool:
+    """A device or a pipe, such as /dev/stdout, is not."""
+    return path.is_file() or not path.exists()
+
+
 @contextmanager
 def whole_file(path: Path, *, is_private: bool = False) -> Iterator[IO[bytes]]:
     """Gives a file to write, which replaces any at `path` once the block has ended well and all of it is on the disk.
 
     It has the permissions of the file that it replaces. On Linux, a process that is killed leaves none of it behind.
     """
-    if path.exists() and not path.is_file():  # A device or a pipe, such as /dev/stdout, cannot be replaced.
+    if not is_replaceable(path):
         with path.open("wb") as stream:
             yield stream
         return

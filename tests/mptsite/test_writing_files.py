@@ -9,6 +9,7 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
+from tempfile import gettempdir
 
 import pytest
 from click.testing import CliRunner
@@ -112,8 +113,9 @@ def test_a_workbook_that_has_no_room_gets_a_message(monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("xlsxwriter.workbook.ZipFile.write", refuse)
-    assert "No space left on device" in mpt("score rubric.json in.csv -o out.xlsx").stderr
+    monkeypatch.setattr("scoring.engine.tables.deflated.copyfileobj", refuse)
+    message = mpt("score rubric.json in.csv -o out.xlsx").stderr
+    assert f"a temporary file in {gettempdir()} for out.xlsx: No space left on device" in message
     assert not Path("out.xlsx").exists()
 
 
@@ -137,7 +139,17 @@ def test_a_file_that_is_too_large_is_named_with_the_cause(output):
         result = mpt(f"score rubric.json in.csv -o {output}")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert f"for {output}: File too large." in result.stderr
+    assert f" {output}: File too large." in result.stderr
+
+
+@pytest.mark.parametrize("has_nameless_files", [True, False])
+def test_a_bad_last_row_leaves_nothing_of_what_was_written_before_it(has_nameless_files, monkeypatch):
+    if not has_nameless_files:
+        monkeypatch.setattr(os, "O_TMPFILE", 0, raising=False)
+    Path("bad.csv").write_text("item,response\n" + "a,it is 48\n" * 5000 + "a,one,too many\n")
+    before = contents()
+    assert "Row 5002" in mpt("convert bad.csv -o in.csv").stderr
+    assert contents() == before
 
 
 def test_a_pipe_is_written_to_and_not_replaced():

@@ -9,6 +9,7 @@ from itertools import pairwise
 from scoring.engine.points import Score, as_score, is_on_step, read_score
 from scoring.engine.text import shortened
 
+Cell = str | int | float | None
 MAX_COLUMNS = 2_000
 _RUNNABLE = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _INNER_START = r"([;\t\r\n])"
@@ -65,8 +66,10 @@ def guarded(text: str) -> str:
     """
     if _RUNNABLE.match(text):
         text = "'" + text
+    if not ("=" in text or "-" in text or "+" in text or "@" in text):  # Much quicker than the patterns.
+        return text
     for start, unguarded_after in _UNGUARDED_AFTER.items():
-        if start in text and any(sign in text for sign in "=+-@"):  # Much quicker than the pattern.
+        if start in text:
             text = unguarded_after.sub(start + "'", text)
     return text
 
@@ -87,6 +90,7 @@ def number_in(cell: str) -> float | None:
     return float(text) if re.fullmatch(r"-?\d{1,9}(?:\.\d*)?", text) else None
 
 
+@lru_cache(maxsize=256)  # A column of scores has few different cells.
 def parse_score(text: str) -> Score | None:
     """None for an empty cell. Raises `ValueError` with the reason."""
     cell = text.strip().replace("−", "-").replace(",", ".")
@@ -114,8 +118,7 @@ def maximum_in(cell: str) -> float:
 
 def is_between_quarters(cell: str) -> bool:
     """Whether the cell is a number that no score can be, such as 0.33, ⅔ or "0,10 / 1,00"."""
-    points = without_maximum(cell).strip()
-    if len(cell) >= _LONGEST_SCORE or not _FRACTIONAL.fullmatch(points):
+    if not 0 < len(cell) < _LONGEST_SCORE or not _FRACTIONAL.fullmatch(points := without_maximum(cell).strip()):
         return False
     return read_score(points.replace(",", ".")) is None
 
