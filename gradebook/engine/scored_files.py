@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from gradebook.engine.totals import Repeats, counted_place, total_of
 from scoring.engine.errors import InputError
@@ -69,6 +70,7 @@ class ScoredTable:
         return notes
 
 
+@lru_cache(maxsize=1024)  # A column of scores has few different cells.
 def _score_in(cell: str, column: str) -> Score | None:
     """A platform's score, such as 0.33, need not be a multiple of a quarter to be added up."""
     text = without_maximum(cell)

@@ -87,6 +87,6 @@ def _rows(table: ResponseTable, roles: Sequence[str]) -> Iterator[tuple[list[str
         cells = row._asdict()
         for role, (score, code) in zip(("score", "score2"), row.marks, strict=True):
             cells[role] = code or (table.partial_credit(row, role) if score is None else str(score))
-        cells["spans"] = written_spans(row.spans)
+        cells["spans"] = written_spans(row.spans) if row.spans else ""
         attributes = table.attributes(row)
-        yield [*(cells[role] for role in roles), *(attributes.get(name, "") for name in others)], ()
+        yield [*map(cells.__getitem__, roles), *[attributes.get(name, "") for name in others]], ()

@@ -6,6 +6,7 @@ import click
 from mptsite.cli import files
 from mptsite.cli.progress import counted, stage
 from mptsite.cli.question_columns import column_options, require_one_question
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.errors import InputError, naming
 from scoring.engine.question_columns.grounds import NO_DRAFT
 from scoring.engine.tables.items import ItemRows
@@ -33,6 +34,7 @@ def draft(
 
     if (ticked or unticked) and not responses:
         raise click.UsageError("--question-column and --other-column name columns of --responses.")
+    collect_garbage_rarely()
     files.protect_inputs(output, items, responses)
     key, texts = _read_item(items, item, options)
     rows: list[ResponseRow] = []

@@ -7,6 +7,7 @@ import click
 
 from mptsite.cli import files
 from mptsite.cli.progress import stage
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.errors import InputError
 from scoring.engine.evaluation import report
 from scoring.engine.evaluation.cases import LANGUAGE, Case, trait_scores, with_trait
@@ -75,6 +76,7 @@ def evaluate(
     codes: dict[str, str] | None = None,
 ) -> None:
     """Compare machine scores with human scores, and say whether they are fit to use."""
+    collect_garbage_rarely()
     with files.open_table(scored) as stream, stage("Evaluating"):
         table = Table(Source(stream, encoding=encoding, sheet=sheet), score_column, hints=[machine_score_column])
         human, machine = table.require(score_column), table.require(machine_score_column)

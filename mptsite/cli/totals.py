@@ -8,6 +8,7 @@ from gradebook.engine.scored_files import read_scored
 from gradebook.engine.totals import Repeats
 from mptsite.cli import files
 from mptsite.cli.progress import stage
+from scoring.engine.cache import collect_garbage_rarely
 from scoring.engine.tables.reading import Source
 
 
@@ -25,6 +26,7 @@ from scoring.engine.tables.reading import Source
 @files.sheet_option
 def totals(scored: Path, output: Path | None, repeats: str, encoding: str | None, sheet: str | None) -> None:
     """Add up each student's scores."""
+    collect_garbage_rarely()
     files.protect_inputs(output, scored)
     with files.open_table(scored) as stream, stage("Adding up"):
         table, notes = read_scored(Source(stream, encoding=encoding, sheet=sheet), Repeats(repeats))

@@ -1,12 +1,15 @@
 """The table of final scores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from pydantic_core import from_json
 
-from scoring.db.bulk import as_text, batched, id_list
+from scoring.db.bulk import as_text, batched
+from scoring.db.prepared_values import IdSet, id_set, prepared_values
 from scoring.db.queries import snapshot
 from scoring.engine.flags import Flag
 from scoring.engine.points import Score
@@ -23,6 +26,7 @@ _SCORES = ["final_score", "code", "source", "provisional", "explanation", "machi
 _DETAILS = ["flag", "feedback", "cluster", "rubric_version", "engine_version", "partition"]
 _SOURCE_LABELS = dict(Rating.Source.choices)
 _ROWS_AT_ONCE = 500
+_MOST_OPINIONS = 1000
 
 
 _PATHS = (
@@ -55,12 +59,14 @@ def export_rows(items: Sequence[Item]) -> Iterator[list[Cell]]:
     ours = [*_IDS, *_SCORES, *(f"trait:{name}" for name in traits), *_DETAILS, *["spans", "highlighted"] * has_spans]
     yield [*ours, *named_apart(attributes, ours)]
     for item in items:
+        by_rubric = lru_cache(_MOST_OPINIONS)(partial(_by_rubric, item, traits))
         rows = item.current_responses().order_by("pk").annotate(**_AS_TEXT).values_list(*_PATHS, named=True)
         for row_batch in batched(rows.iterator(_ROWS_AT_ONCE), _ROWS_AT_ONCE):
-            imported = _imported_scores([row.pk for row in row_batch])
+            scores = _imported_scores(id_set(row.pk for row in row_batch))
+            imported = {(pk, is_second): score for pk, is_second, score in scores}
             vetted = vetted_wordings(row.pk for row in row_batch if row.final__rating__comment)
             for row in row_batch:
-                cells = _cells(item, row, imported, traits, vetted)
+                cells = _cells(item, row, imported, vetted, by_rubric)
                 if has_spans:
                     spans = from_json(row.spans_json)
                     response = Response(text=row.text, spans=spans, language=row.language)
@@ -89,39 +95,54 @@ def _further_columns(items: Sequence[Item]) -> tuple[bool, list[str]]:
     return has_spans, list(dict.fromkeys([*listed, *sorted(names)]))
 
 
-def _imported_scores(ids: list[int]) -> dict[tuple[int, bool], Score | None]:
-    ratings = Rating.objects.active().filter(response__in=id_list(ids), source=Rating.Source.IMPORTED).order_by("pk")
-    return {(pk, is_second): score for pk, is_second, score in ratings.values_list("response", "is_second", "score")}
+@prepared_values
+def _imported_scores(ids: IdSet) -> QuerySet[Rating, tuple[int, bool, Score | None]]:
+    ratings = Rating.objects.active().filter(response__any_of=ids, source=Rating.Source.IMPORTED).order_by("pk")
+    return ratings.values_list("response", "is_second", "score")
+
+
+class _ByRubric(NamedTuple):
+    """What follows from a machine score's traits, which many responses have in common."""
+
+    opinion: RubricOpinion | None
+    trait_cells: list[Cell]
+    reasons: Reasons
+    """Unless a rating counts."""
+
+
+def _by_rubric(
+    item: Item, traits: list[str], score: Score | None, traits_json: str | None, feedback: str | None
+) -> _ByRubric:
+    """With no machine score, all three of its fields are None."""
+    own_traits = from_json(traits_json or "{}")
+    opinion = None if feedback is None else RubricOpinion(score, own_traits, feedback)
+    return _ByRubric(opinion, list(map(own_traits.get, traits)), reasons_for(item, opinion, rated=None))
 
 
 def _cells(
-    item: Item, row: Any, imported: dict[tuple[int, bool], Score | None], traits: list[str], vetted: Wordings
+    item: Item,
+    row: Any,
+    imported: dict[tuple[int, bool], Score | None],
+    vetted: Wordings,
+    by_rubric: Callable[[Score | None, str | None, str | None], _ByRubric],
 ) -> list[Cell]:
-    machine_score, own_traits = row.final__machine__score, from_json(row.traits_json or "{}")
+    opinion, trait_cells, reasons = by_rubric(row.final__machine__score, row.traits_json, row.final__machine__feedback)
+    if row.final__rating__created_at:
+        comments = passed(row.final__rating__comment.splitlines(), row.pk, vetted)
+        reasons = reasons_for(item, opinion, rated=(row.final__score, row.final__rating__traits, comments))
     flag = (row.estimate__flag or "") if row.final__machine__flag is None else row.final__machine__flag
-    reasons = _reasons(item, row, own_traits, vetted)
     explanation = _explain(row, flag, reasons)
     return [
         *(item.key, row.key, row.student_id, row.language, row.text),
         *(imported.get((row.pk, False)), imported.get((row.pk, True))),
         *(row.final__score, row.final__code, row.final__source, int(row.final__is_provisional), explanation),
-        machine_score,
-        *map(own_traits.get, traits),
+        row.final__machine__score,
+        *trait_cells,
         flag,
         reasons.feedback,
         *(row.estimate__cluster, row.final__machine__version__number, row.final__machine__engine_version),
         row.partition,
     ]
-
-
-def _reasons(item: Item, row: Any, traits: dict[str, int], vetted: Wordings) -> Reasons:
-    opinion = rated = None
-    if row.final__machine__explanation is not None:
-        opinion = RubricOpinion(row.final__machine__score, traits, row.final__machine__feedback)
-    if row.final__rating__created_at:
-        comments = passed(row.final__rating__comment.splitlines(), row.pk, vetted)
-        rated = (row.final__score, row.final__rating__traits, comments)
-    return reasons_for(item, opinion, rated=rated)
 
 
 def _explain(row: Any, flag: str, reasons: Reasons) -> str:
