@@ -6,15 +6,17 @@ and numbers it under the feed's lock, so positions become visible in their own o
 """
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
 from api.models import Change, Feed
-from scoring.db.bulk import batched
+from scoring.db.bulk import batched, insert_rows
+from scoring.db.prepared_values import id_set
 from scoring.engine.errors import InputError
 from scoring.engine.traces import Traces
 from scoring.models import FinalScore, Project, Response
@@ -22,6 +24,8 @@ from scoring.signals import deleting_student
 
 CURSOR_PATTERN = "^[0-9a-f]{8}-[0-9]{1,18}$"
 Status = Change.Status
+_AS_THEY_ARE = ("original_id", "item_key", "key", "revision", "student_id", "score", "code", "is_provisional")
+"""The fields of a `Change` that the database takes with no conversion."""
 Name = tuple[str, str]
 """An item's key and a response's, which all the revisions of the response share."""
 
@@ -152,13 +156,17 @@ def _ended(change: Change, status: str) -> Change:
 
 
 def _announce(feed: Feed, changes: Iterable[Change]) -> None:
+    fields = ["position", "response", "status", "source", "changed_at", *_AS_THEY_ARE]
+    others, as_stored = attrgetter(*_AS_THEY_ARE), connection.ops.adapt_datetimefield_value
     for batch in batched(changes):
-        responses = [change.response_id for change in batch if change.response_id]
-        Change.objects.filter(response__in=responses).delete()
+        responses = id_set(change.response_id for change in batch if change.response_id)
+        Change.objects.filter(response__any_of=responses).delete()
         Change.objects.filter(pk__in=[change.pk for change in batch if change.pk]).delete()
-        for change in batch:
-            feed.last_position += 1
-            change.feed, change.position = feed, feed.last_position
-        Change.objects.bulk_create(batch)
-        FinalScore.objects.filter(pk__in=responses).update(is_announced=True)
+        rows = (
+            (position, each.response_id, str(each.status), str(each.source), as_stored(each.changed_at), *others(each))
+            for position, each in enumerate(batch, feed.last_position + 1)
+        )
+        insert_rows(Change, fields, rows, feed=feed)
+        feed.last_position += len(batch)
+        FinalScore.objects.filter(pk__any_of=responses).update(is_announced=True)
     feed.save(update_fields=["last_position"])
