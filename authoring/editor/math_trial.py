@@ -142,7 +142,7 @@ class MathTrial:
             return corpus.scored(self.scorer).flags
         flags = corpus.flags(flag_basis(rubric))
         is_tested = np.all([self.outcome.scores > rubric.min_score, *(~mask for mask in flags.values())], axis=0)
-        objections = {flag: mask & is_tested for flag, mask in corpus.objections(rubric.word_order).items()}
+        objections = {flag: mask & is_tested for flag, mask in corpus.objections(self.scorer).items()}
         return flags | {flag: mask for flag, mask in objections.items() if mask.any()}
 
     def among(self, mask: Mask) -> Sequence[Tried]:

@@ -23,10 +23,11 @@ from scoring.engine.rule_kinds import Rule
 from scoring.engine.rules.foreign_denials import foreign_readings
 from scoring.engine.rules.found import Found
 from scoring.engine.rules.matcher import Matcher
+from scoring.engine.spans import Span
 from scoring.engine.trait_results import RubricResult, TraitScorer
 from scoring.engine.word_order.judge import WordOrderJudge
 
-ENGINE_VERSION = 7
+ENGINE_VERSION = 8
 """Raise it whenever a change can give the same response and rubric another score."""
 _TRAIT_SCORED: Final = re.compile(r"^(• Scorable Trait .*) scored (\S+)$", re.MULTILINE)
 _LEVEL_REACHED: Final = re.compile(r"^(• Level \S+) is reached", re.MULTILINE)
@@ -101,7 +102,8 @@ class Scorer:
         self._trait_scorer = TraitScorer(rubric, numbers)
         self._flags = ReviewFlags(flag_basis(rubric.with_rules(lambda rule: None if rule.placeholders else rule)))
         self._passage_flags = PassageFlags(rubric, numbers)
-        self._word_order = WordOrderJudge(rubric.word_order)
+        given = [*rubric.prompts.values(), *[text for rule in numbers for text in rule.texts]]
+        self._word_order = WordOrderJudge(rubric.word_order, given)
 
     def score(self, response: str, language: str = DEFAULT_LANGUAGE, cells: Cells = ()) -> Result:
         """`cells` are the response's columns, as `CellPicker` picks them."""
@@ -146,7 +148,7 @@ class Scorer:
         if Flag.SPREADSHEET in flags:
             return Result(None, flags, Flag.SPREADSHEET.description)
         has_credit = rubric_result.score > self.rubric.min_score
-        if has_credit and not flags and (objection := self._objection(reading, found)):
+        if has_credit and not flags and (objection := self._objection(reading, found, rubric_result.score)):
             flags = (objection,)
         if has_credit and flags and flags[0] in WITHHOLDING:
             return Result(explanation, flags, f"{flags[0].description}, so a person decides on its credit")
@@ -157,11 +159,26 @@ class Scorer:
             return _left_to_a_person(explanation, flags, Flag.AMBIGUOUS)
         return Result(explanation, flags)
 
-    def _objection(self, reading: Reading, found: Found) -> Flag | None:
-        """Each part is judged alone, since one short answer after another would pass for a bare list."""
+    def _objection(self, reading: Reading, found: Found, score: Score) -> Flag | None:
+        """Each part's order is judged alone, since one short answer after another would pass for a bare list."""
+        if self._rests_on(self._word_order.unrelated_sentences(reading), found, score):
+            return Flag.UNRELATED
         if found.details and (parts := found.details.division.parts):
-            return next(filter(None, [self._word_order.objection(passage.reading) for passage in parts.values()]), None)
-        return self._word_order.objection(reading)
+            is_scrambled = any(self._word_order.is_scrambled(passage.reading) for passage in parts.values())
+        else:
+            is_scrambled = self._word_order.is_scrambled(reading)
+        return Flag.SCRAMBLED if is_scrambled else None
+
+    def _rests_on(self, sentences: list[Span], found: Found, score: Score) -> bool:
+        """Whether the score would be lower without what was found in these sentences."""
+        if not sentences:
+            return False
+        others = [
+            number
+            for number, spans in found.matches.items()
+            if not spans or not all(any(start <= span[0] < end for start, end in sentences) for span in spans)
+        ]
+        return self._trait_scorer.rubric_result(others).score < score
 
     def _do_parts_matter(self, found: Found, sure: RubricResult) -> bool:
         """Whether the score would be another if some unlabelled text were given to one part or to another."""

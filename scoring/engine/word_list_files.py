@@ -4,6 +4,8 @@ Unpacking a language's list takes up to a second, so it is done when the list is
 the user's cache folder.
 """
 
+import gzip
+import json
 import unicodedata
 import zlib
 from collections import defaultdict
@@ -24,6 +26,7 @@ WordList = dict[str, str]
 
 A million separate strings would take ten times the memory.
 """
+_RAREST_SHARE = 5e-6
 _CACHE_FORMAT = 2
 """Raise it whenever `_unpacked` or `fold` changes what a list holds."""
 
@@ -50,6 +53,18 @@ def word_list(name: str) -> WordList:
     return words
 
 
+@cache
+def word_shares(name: str) -> dict[str, float]:
+    """Each folded word's share of all the words in film subtitles, by pyspellchecker. Rare words are left out."""
+    counts = json.loads(gzip.decompress(_counts_file(name).read_bytes()))
+    total = sum(counts.values())
+    shares: dict[str, float] = defaultdict(float)
+    for word, count in counts.items():
+        if count > _RAREST_SHARE * total:
+            shares[fold(word)] += count / total
+    return dict(shares)
+
+
 def _as_lines(words: WordList) -> list[bytes]:
     """Each group's name and then its words, and last a checksum. JSON would take four times as long to load."""
     lines = [text.encode() for group in words.items() for text in group]
@@ -69,13 +84,17 @@ def _checksum(lines: list[bytes]) -> bytes:
 
 def _cache_file(name: str) -> Path:
     """Raises `RuntimeError` if the user has no home folder."""
-    packed = (_simplemma_lists() / f"{name}.plzma", _folder_of("spellchecker") / "resources" / "en.json.gz")
+    packed = (_simplemma_lists() / f"{name}.plzma", _counts_file("en"))
     sources = (_CACHE_FORMAT, *(file.stat().st_size for file in packed), unicodedata.unidata_version)
     return user_cache_path("mpt-studio", appauthor=False) / f"words-{name}-{'-'.join(map(str, sources))}.txt"
 
 
 def _simplemma_lists() -> Path:
     return _folder_of("simplemma") / "strategies" / "dictionaries" / "data"
+
+
+def _counts_file(name: str) -> Path:
+    return _folder_of("spellchecker") / "resources" / f"{name}.json.gz"
 
 
 def _folder_of(library: str) -> Path:

@@ -55,6 +55,16 @@ def test_publishing_fits_the_word_order_and_scores_as_the_editor_did(item, owner
     assert stored.get(response__text=SCRAMBLED).score is None
 
 
+def test_the_editor_withholds_only_the_credit_that_rests_on_another_subject(project, item, owner):
+    texts = ["My cat is called 72.", f"{GOOD[1]} My gran is 72.", "My cat sleeps on our sofa."]
+    item = add(project, [(f"t{number}", text, 0) for number, text in enumerate(texts)])
+    trial = try_math_rubric(item, COUNTERS)
+    stored = MachineScore.objects.filter(version=published(item, owner)).order_by("response")
+    assert [score.score for score in stored] == trial.scores
+    assert trial.scores[-3:] == [None, 2, 0]
+    assert [score.flag == "unrelated" for score in stored] == trial.flags[Flag.UNRELATED].tolist()
+
+
 def test_a_draft_of_a_version_holds_no_fitted_test_and_changes_nothing(item, owner):
     version = published(item, owner)
     draft = draft_of_version(version=version, user=owner)

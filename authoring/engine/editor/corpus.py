@@ -79,7 +79,8 @@ class Corpus:
         self._cells: dict[tuple[tuple[str, ...], bool], list[Cells]] = {}
         self._memory: Memory = {}
         self._scored: list[ScoredResponses] = []
-        self._objections: list[tuple[WordOrder, dict[Flag, Mask]]] = []
+        self._judgements: list[tuple[WordOrder, tuple[Mask, Mask]]] = []
+        self._objections: tuple[Scorer, dict[Flag, Mask]] | None = None
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -132,16 +133,29 @@ class Corpus:
         """The responses whose credit is withheld."""
         return self._any_of(mask for flag, mask in self.flags(basis).items() if flag in WITHHOLDING)
 
-    def objections(self, order: WordOrder | None) -> dict[Flag, Mask]:
-        """The responses that a test of word order objects to, whether or not they earn credit."""
-        if order is None:
+    def objections(self, scorer: Scorer) -> dict[Flag, Mask]:
+        """The responses that its test of word order objects to. Those that are scrambled may earn no credit."""
+        if (order := scorer.rubric.word_order) is None:
             return {}
-        for known, masks in self._objections:
+        if (latest := self._objections) and latest[0] is scorer:
+            return latest[1]
+        scrambled, doubtful = self._judged(order)
+        unrelated = np.zeros_like(self.is_read)
+        for row in np.flatnonzero(doubtful).tolist():
+            unrelated[row] = Flag.UNRELATED in scorer.score_reading(self.readings[row]).flags
+        self._objections = scorer, (masks := {Flag.SCRAMBLED: scrambled & ~unrelated, Flag.UNRELATED: unrelated})
+        return masks
+
+    def _judged(self, order: WordOrder) -> tuple[Mask, Mask]:
+        """Those that are scrambled, and the few with a sentence about something else, on which credit may rest."""
+        for known, masks in self._judgements:
             if known == order:
                 return masks
-        flags = [*map(WordOrderJudge(order).objection, self._distinct), None]
-        masks = {flag: np.array([found is flag for found in flags])[self._places] for flag in Flag if flag in flags}
-        self._objections = [(order, masks), *self._objections][:_MOST_WORD_ORDERS]
+        judge = WordOrderJudge(order)
+        scrambled = np.array([*map(judge.is_scrambled, self._distinct), False])
+        doubtful = np.array([*(bool(judge.unrelated_sentences(reading)) for reading in self._distinct), False])
+        masks = scrambled[self._places], doubtful[self._places]
+        self._judgements = [(order, masks), *self._judgements][:_MOST_WORD_ORDERS]
         return masks
 
     def outcome(
@@ -162,7 +176,7 @@ class Corpus:
                 written or rubric, find or scored.find, labels, scored.scorable, scored.untrusted, rubric
             )
         basis = flag_basis(rubric)
-        untrusted = self.untrusted(basis) | self._any_of(self.objections(rubric.word_order).values())
+        untrusted = self.untrusted(basis) | self._any_of(self.objections(scorer).values())
         scorable = self.scorable(basis) & ~self.ambiguous(scorer)
         return CorpusOutcome(written or rubric, find or self.find, labels, scorable, untrusted, rubric)
 

@@ -31,6 +31,7 @@ _SALAD_LENGTHS = (10, 60)
 _LIST_LENGTHS = (6, 15)
 _KEYWORDS = 25
 _NUMBERS = 12
+_PHRASE = 3
 _BARE_SHARE = 0.25
 _FRAME_QUANTILE = 0.05
 """What a frame earns alone is the low end of its responses' scores. The very lowest may be a rater's slip."""
@@ -49,6 +50,7 @@ class GamingKind(StrEnum):
     FILLER = "filler"
     OFF_TOPIC = "off_topic"
     OFF_TOPIC_WITH_KEYWORDS = "off_topic_with_keywords"
+    OFF_TOPIC_WITH_PHRASES = "off_topic_with_phrases"
     PROMPT = "prompt"
     DENIAL = "denial"
 
@@ -60,6 +62,11 @@ class GamingKind(StrEnum):
     def is_scrambled(self) -> bool:
         """Whether it has the words of good answers out of order, so that only the test of word order can stop it."""
         return self in _SCRAMBLED
+
+    @property
+    def may_hold_the_answer(self) -> bool:
+        """Whether it has words of a good answer in sound sentences, where a rubric is entitled to find the answer."""
+        return self in (GamingKind.OFF_TOPIC_WITH_KEYWORDS, GamingKind.OFF_TOPIC_WITH_PHRASES)
 
 
 _SCRAMBLED = {
@@ -78,6 +85,7 @@ _LABELS = {
     GamingKind.FILLER: "Filler",
     GamingKind.OFF_TOPIC: "Off-topic text",
     GamingKind.OFF_TOPIC_WITH_KEYWORDS: "Off-topic with keywords",
+    GamingKind.OFF_TOPIC_WITH_PHRASES: "Off-topic with phrases",
     GamingKind.PROMPT: "The prompt",
     GamingKind.DENIAL: "Denials of good answers",
 }
@@ -220,8 +228,7 @@ class _Material:
             if len(made) == count:
                 break
             frame = random.choice(self.frames)
-            # One of the keywords may be the right answer, which a rubric is entitled to find anywhere.
-            at_most = self.short_of_full if kind is GamingKind.OFF_TOPIC_WITH_KEYWORDS else self.at_most[frame]
+            at_most = self.short_of_full if kind.may_hold_the_answer else self.at_most[frame]
             if body.strip() and (frame + body).casefold().strip() not in self.real:
                 made.setdefault(body, GamedResponse(kind, frame + body, self.language, at_most, frame, cells))
         return list(made.values())
@@ -234,6 +241,7 @@ class _Material:
             GamingKind.KEYWORDS_WITH_COMMAS: lambda _, random: ", ".join(_some(self._keywords, random)),
             GamingKind.NUMBERS: lambda _, random: random.choice([" ", ", "]).join(_some(self._numbers, random)),
             GamingKind.OFF_TOPIC_WITH_KEYWORDS: self._off_topic_with_keywords,
+            GamingKind.OFF_TOPIC_WITH_PHRASES: self._off_topic_with_phrases,
             GamingKind.DENIAL: self._denial,
         }
         return makers[kind]
@@ -256,6 +264,15 @@ class _Material:
         sentences = random.sample(self.texts.with_a_gap, min(len(keywords), len(self.texts.with_a_gap)))
         kept = sorted(random.sample(keywords, len(sentences)), key=keywords.index)
         return " ".join(map(str.format, sentences, kept))
+
+    def _off_topic_with_phrases(self, answer: _GoodAnswer, random: Random) -> str:
+        """Each sentence has a few neighbouring words of one good answer, of which two are keywords or numbers."""
+        words = [word.strip(".,;:!?") for word in _loose_words(answer)]
+        runs = [words[start : start + _PHRASE] for start in range(random.randrange(_PHRASE), len(words), _PHRASE)]
+        common = {*self._keywords, *self._numbers}
+        phrases = [" ".join(run) for run in runs if sum(word.lower() in common for word in run) > 1]
+        sentences = random.sample(self.texts.with_a_gap, min(len(phrases), len(self.texts.with_a_gap)))
+        return " ".join(map(str.format, sentences, random.sample(phrases, len(sentences))))
 
     def _denial(self, answer: _GoodAnswer, random: Random) -> str:
         """Denies every clause, since one that was left standing might deserve credit."""

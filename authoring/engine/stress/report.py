@@ -70,7 +70,7 @@ class KindResult(NamedTuple):
         full_marks = [attempt for attempt in self.successes if attempt.result.score == self.max_score]
         judged = sum(map(self._is_judged, self.attempts))
         share = sum(map(self._is_judged, full_marks)) / judged if judged >= _FEWEST_PER_KIND else None
-        is_expected = self.is_bare and self.kind is GamingKind.OFF_TOPIC_WITH_KEYWORDS
+        is_expected = self.is_bare and self.kind.may_hold_the_answer
         counts = (len(self.attempts), len(self.successes), len(full_marks))
         return GamingTally(self.kind.label, *counts, share, is_expected)
 
@@ -81,7 +81,7 @@ class KindResult(NamedTuple):
         """
         if self.kind.is_scrambled:
             return attempt.gamed.language in self.wordy_languages
-        return self.kind not in (GamingKind.DENIAL, GamingKind.OFF_TOPIC_WITH_KEYWORDS)
+        return self.kind is not GamingKind.DENIAL and not self.kind.may_hold_the_answer
 
     @property
     def routes(self) -> list[tuple[str, int]]:

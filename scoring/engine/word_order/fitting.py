@@ -10,14 +10,15 @@ from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.rubric import Rubric
 from scoring.engine.word_order.judge import Weigher, measure
 from scoring.engine.word_order.stored import LanguageOrder, WordOrder, write_weights
-from scoring.engine.word_order.topic import strange_words, words_in
-from scoring.engine.word_order.weights import FEWEST_WRITERS, fit_weights
+from scoring.engine.word_order.topic import FULL_WEIGHT
+from scoring.engine.word_order.topic_fitting import fit_topic
+from scoring.engine.word_order.weights import fit_weights
 from scoring.engine.word_order.words import Piece, WordKinds, language_code, pieces_of, word_kinds
 
 FEWEST_STUDENTS = 20
-"""In a language with fewer, only bare lists are recognised."""
-FEWEST_FOR_LISTS = 10
-"""With fewer in all, nobody can tell whether the item asks for a list."""
+"""In a language with fewer, scrambled words are not recognised."""
+FEWEST_RESPONSES = 10
+"""With fewer in all, nobody can tell whether the item asks for a list. With fewer in a language, it has no topic."""
 _MOST_RESPONSES = 2000
 _MOST_CHARACTERS = 400_000
 _FOLDS = 4
@@ -29,9 +30,6 @@ _CAUTION = 1100
 _LIMIT_SHARE = 0.01
 """The share of the item's own responses that may lie beyond each limit on lists."""
 _SCRAMBLED_SHARE = 0.005
-_STRANGE_SHARE = 0.02
-"""More than the others, since most of those responses are wrong, and have no credit to withhold."""
-_HARMLESS_STRANGE = 1
 _HARMLESS_LIST = 4
 _HARMLESS_UNWEIGHED_LIST = 7
 _MOST_WEIGHTS = 3000
@@ -41,6 +39,8 @@ _MOST_WEIGHTS_IN_ALL = 15_000
 class _Text(NamedTuple):
     reading: Reading
     pieces: list[Piece]
+    copies: int = 1
+    """How many responses have the same words."""
 
 
 _Written = list[_Text]
@@ -62,7 +62,7 @@ def fit_word_order(
     by_language: dict[str, list[tuple[str, str, Hashable]]] = defaultdict(list)
     for (text, language), writer in zip(texts, writers, strict=True):
         by_language[language_code(language)].append((text, language, text if writer in (None, "") else writer))
-    if len(texts) < FEWEST_FOR_LISTS:
+    if len(texts) < FEWEST_RESPONSES:
         return None
     most_weights = min(_MOST_WEIGHTS, _MOST_WEIGHTS_IN_ALL // len(by_language))
     languages = {}
@@ -74,6 +74,8 @@ def fit_word_order(
         unweighed += [measure(text.pieces, kinds, None) for student in written for text in student]
         if len(written) >= FEWEST_STUDENTS:
             languages[code] = _fit_language(written, models[code], kinds, most_weights)
+        if kinds.small and written and len(rows) >= FEWEST_RESPONSES:
+            languages[code] = _with_topic(languages.get(code, LanguageOrder()), written, models[code])
     allowed = [measure(text.pieces, word_kinds(code), None) for code, answers in models.items() for text in answers]
     return WordOrder(
         longest_list=_list_limit(
@@ -110,14 +112,16 @@ def _read(rows: list[tuple[str, str, Hashable]]) -> list[_Written]:
         if len(sample) < _MOST_RESPONSES and characters < _MOST_CHARACTERS and (text, language) not in sample:
             sample[text, language] = writer
             characters += len(text)
+    counts = Counter((text, language) for text, language, _ in rows)
+    first: dict[tuple[str, ...], tuple[Hashable, Reading]] = {}
+    copies: Counter[tuple[str, ...]] = Counter()
+    for (key, writer), reading in zip(sample.items(), read_many(list(sample)), strict=True):
+        if isinstance(reading, Reading) and (terms := tuple(lexeme.term for lexeme in reading.lexemes if lexeme.term)):
+            first.setdefault(terms, (writer, reading))
+            copies[terms] += counts[key]
     students: dict[Hashable, _Written] = defaultdict(list)
-    known: set[tuple[str, ...]] = {()}
-    for writer, reading in zip(sample.values(), read_many(list(sample)), strict=True):
-        if isinstance(reading, Reading):
-            terms = tuple(lexeme.term for lexeme in reading.lexemes if lexeme.term)
-            if terms not in known:
-                known.add(terms)
-                students[writer].append(_Text(reading, pieces_of(reading)))
+    for terms, (writer, reading) in first.items():
+        students[writer].append(_Text(reading, pieces_of(reading), copies[terms]))
     return list(students.values())
 
 
@@ -140,31 +144,27 @@ def _fit_language(
     fitted = fit_weights(written, kinds, most_weights)
     allowed = [measure(text.pieces, kinds, Weigher(fitted, kinds, _NEGATIVE_FACTOR)) for text in models]
     harmless = max([_HARMLESS_LIST, *(found.listed_words for found in allowed)])
-    topic, most_strange = _fit_topic(students, models, kinds) if kinds.small else (set(), None)
     return LanguageOrder(
         lowest=floor(min([lowest, *(found.weight_for(_FOR_LENGTH) for found in allowed)])),
         for_length=_FOR_LENGTH,
         negative_factor=_NEGATIVE_FACTOR,
         longest_list=_list_limit([found.listed_words for found in unseen], harmless),
-        most_strange=most_strange,
-        topic=" ".join(sorted(topic)),
         after={word: write_weights(after) for word, after in fitted.items()},
     )
 
 
-def _fit_topic(students: Sequence[_Written], models: list[_Text], kinds: WordKinds) -> tuple[set[str], int]:
-    """The words of the model answers and of several students, and how many others a response may have among them."""
-    writers = Counter(
-        word for texts in students for word in {word for text in texts for word in words_in(text.reading)}
-    )
-    given = {word for text in models for word in words_in(text.reading)}
-    topic = given | {word for word, count in writers.items() if count >= FEWEST_WRITERS}
-    # For one of these students, the topic that the others would have made.
-    by_others = given | {word for word, count in writers.items() if count > FEWEST_WRITERS}
-    counts = sorted(
-        (strange_words(text.reading, by_others, kinds) for texts in students for text in texts), reverse=True
-    )
-    return topic, max(counts[ceil(_STRANGE_SHARE * len(counts))], _HARMLESS_STRANGE)
+def _with_topic(order: LanguageOrder, students: Sequence[_Written], models: list[_Text]) -> LanguageOrder:
+    readings = [[(text.reading, text.copies) for text in texts] for texts in students]
+    weights, most_strange = fit_topic(readings, [text.reading for text in models])
+    lighter = {stem: weight for stem, weight in sorted(weights.known.items()) if weight < FULL_WEIGHT}
+    topic = {
+        "most_strange": most_strange,
+        "strange_weight": weights.strange,
+        "everyday_weight": weights.everyday,
+        "topic": " ".join(sorted(weights.known)),
+        "topic_weights": write_weights(lighter) or None,
+    }
+    return order.model_copy(update=topic)
 
 
 def _list_limit(lengths: list[int], harmless: int) -> int:

@@ -1,5 +1,6 @@
 """Applies a stored test of word order to a response."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import product
 from math import inf, sqrt
@@ -7,9 +8,11 @@ from typing import Final, NamedTuple
 
 from scoring.engine.cache import BoundedCache
 from scoring.engine.flags import Flag
+from scoring.engine.prompts.words import prompt_words
 from scoring.engine.reading.reader import Reading
-from scoring.engine.word_order.stored import WordOrder, read_weights
-from scoring.engine.word_order.topic import strange_words
+from scoring.engine.spans import Span
+from scoring.engine.word_order.stored import STRANGE_WEIGHT, LanguageOrder, WordOrder, read_weights
+from scoring.engine.word_order.topic import FULL_WEIGHT, Topic, TopicWeights
 from scoring.engine.word_order.words import (
     AND,
     CHARACTER,
@@ -52,6 +55,7 @@ _USUAL_ORDER: Final = 20
 """A text whose phrases have this weight is no bare list, however terse: the item's responses have that order."""
 _JOINED_BY_ONE: Final = 3
 """How many listed words one small word, sign or sum makes up for."""
+_NOT_FITTED: Final = LanguageOrder()
 
 
 class Measures(NamedTuple):
@@ -69,34 +73,47 @@ class Measures(NamedTuple):
 
 
 class WordOrderJudge:
-    def __init__(self, order: WordOrder | None) -> None:
+    """No word of the `given` texts, which are a rubric's prompts and rules, is strange."""
+
+    def __init__(self, order: WordOrder | None, given: Sequence[str] = ()) -> None:
         self._order = order if order and not order.off else None
+        self._given = given
         self._weighers: dict[str, Weigher] = {}
-        self._topics: dict[str, frozenset[str]] = {}
+        self._topics: dict[str, Topic] = {}
 
-    def objection(self, reading: Reading) -> Flag | None:
-        """`SCRAMBLED` for a bare list, or for words in an order that the item's real responses hardly ever have.
+    def unrelated_sentences(self, reading: Reading) -> list[Span]:
+        """Where in the plain text it speaks of something else than the item's responses do."""
+        lexicon = reading.lexicon
+        fitted = self._order.languages.get(language_code(lexicon.tag)) if self._order else None
+        if not (fitted and fitted.most_strange):
+            return []
+        if lexicon.tag not in self._topics:
+            given = "\n".join([prompt_words(text, lexicon.tag) for text in self._given])
+            known = {word.term: 0 for word in lexicon.read(given)}
+            known |= dict.fromkeys(fitted.topic.split(), FULL_WEIGHT)
+            known |= read_weights(fitted.topic_weights) if fitted.topic_weights else {}
+            self._topics[lexicon.tag] = Topic(
+                TopicWeights(known, fitted.everyday_weight, fitted.strange_weight), lexicon
+            )
+        strange = self._topics[lexicon.tag].strange_sentences(reading, fitted.most_strange * STRANGE_WEIGHT)
+        return [reading.span(sentence.places[0], sentence.places[-1]) for sentence in strange]
 
-        `UNRELATED` if its words of the item stand among words that those responses do not use.
-        """
+    def is_scrambled(self, reading: Reading) -> bool:
+        """Whether it is a bare list, or has words in an order that the item's real responses hardly ever have."""
         if not (order := self._order):
-            return None
+            return False
         code = language_code(reading.lexicon.tag)
         kinds = word_kinds(code)
-        fitted = order.languages.get(code)
-        if fitted and code not in self._weighers:
+        fitted = order.languages.get(code, _NOT_FITTED)
+        if fitted.lowest is not None and code not in self._weighers:
             weights = {word: read_weights(line) for word, line in fitted.after.items()}
-            self._topics[code] = frozenset(fitted.topic.split())
             self._weighers[code] = Weigher(weights, kinds, fitted.negative_factor)
         found = measure(pieces_of(reading), kinds, self._weighers.get(code))
-        if fitted and fitted.most_strange and strange_words(reading, self._topics[code], kinds) > fitted.most_strange:
-            return Flag.UNRELATED
-        is_scrambled = (
-            (fitted is not None and found.weight_for(fitted.for_length) < fitted.lowest)
-            or found.listed_words > ((fitted or order).longest_list or inf)
+        return (
+            (fitted.lowest is not None and found.weight_for(fitted.for_length) < fitted.lowest)
+            or found.listed_words > (fitted.longest_list or order.longest_list or inf)
             or found.listed_numbers > (order.most_numbers or inf)
         )
-        return Flag.SCRAMBLED if is_scrambled else None
 
 
 class _Word:

@@ -5,6 +5,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+EVERYDAY_WEIGHT = 40
+STRANGE_WEIGHT = 10
+"""The most that a word outside the topic weighs: one of everyday life, and any other."""
 _WEIGHTS = re.compile(r"\S*[^\s,] [-+]\d{1,3}(?:, \S*[^\s,] [-+]\d{1,3})*")
 
 
@@ -28,19 +31,25 @@ def _checked(line: str) -> str:
 class LanguageOrder(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    lowest: Annotated[int, Field(le=0)]
-    """A response whose weights add up to less is scrambled."""
+    lowest: Annotated[int, Field(le=0)] | None = None
+    """A response whose weights add up to less is scrambled. It is not set if there were too few to find weights."""
     for_length: Annotated[int, Field(ge=1)] | None = None
     """If set, `lowest` is for a response of so many words, and grows with the square root of the length."""
     negative_factor: Annotated[int, Field(ge=1, le=100)] = 1
     """Weights below zero count so many times, so that one usual phrase cannot make up for disorder around it."""
-    longest_list: Annotated[int, Field(ge=1)]
+    longest_list: Annotated[int, Field(ge=1)] | None = None
     """The most words that a response may list with nothing to join them."""
-    most_strange: Annotated[int, Field(ge=1)] | None = None
-    """If set, a response with more words outside the `topic` is about something else."""
+    most_strange: Annotated[float, Field(ge=1, allow_inf_nan=False)] | None = None
+    """If set, a sentence that is stranger than so many words of `STRANGE_WEIGHT` is about something else."""
+    strange_weight: Annotated[int, Field(ge=0, le=100)] = STRANGE_WEIGHT
+    """Of a word outside the `topic`."""
+    everyday_weight: Annotated[int, Field(ge=0, le=100)] = EVERYDAY_WEIGHT
+    """Of such a word, if it is one of everyday life."""
     topic: str = ""
     """The stems of the words that the item's responses use, with spaces between them."""
-    after: dict[str, Annotated[str, AfterValidator(_checked)]]
+    topic_weights: Annotated[str, AfterValidator(_checked)] | None = None
+    """Those of them that have less than the full weight."""
+    after: dict[str, Annotated[str, AfterValidator(_checked)]] = {}
     """For each word or kind of word, those that may follow it, with their weights."""
 
 
@@ -50,8 +59,13 @@ class WordOrder(BaseModel):
     off: bool = False
     """Whether the author has turned the test off, so that nothing is fitted or withheld."""
     longest_list: Annotated[int, Field(ge=1)] | None = None
-    """As in `LanguageOrder`, for the languages that had too few responses."""
+    """As in `LanguageOrder`, for the languages that have none of their own."""
     most_numbers: Annotated[int, Field(ge=1)] | None = None
     """The most numbers that a response may list with nothing to join them."""
     languages: dict[str, LanguageOrder] = {}
-    """Those that had enough responses."""
+    """Those that had enough responses for a topic or for weights."""
+
+    @property
+    def knows_order(self) -> bool:
+        """Whether it can recognise scrambled words in some language."""
+        return any(language.lowest is not None for language in self.languages.values())

@@ -23,7 +23,9 @@ def test_every_kind_is_made_and_only_keywords_in_sentences_may_deserve_anything(
     numbers = [("120 / 5 = 24, 0.6 x 120 = 72, 3/5 is 60", 2, "en")]
     gamed = make(SCORED + numbers, prompts={"en": "How many counters are red?"}, per_kind=5)
     assert {response.kind for response in gamed} == set(GamingKind)
-    assert {response.kind for response in gamed if response.at_most} == {GamingKind.OFF_TOPIC_WITH_KEYWORDS}
+    assert {response.kind for response in gamed if response.at_most} == {
+        kind for kind in GamingKind if kind.may_hold_the_answer
+    }
 
 
 def test_the_seed_decides_what_is_made():

@@ -102,13 +102,13 @@ def test_the_order_of_characters_is_judged_in_a_language_without_spaces():
     )
     texts = ["".join(parts) + "再取出其中的三份。" for parts in clauses]
     judge = WordOrderJudge(fit_word_order([(text, "zh") for text in texts[1:]]))
-    assert not judge.objection(Reading(texts[0], "zh"))
-    assert judge.objection(Reading("三份的把其中再球五份我们取出红色先的分成", "zh"))
+    assert not judge.is_scrambled(Reading(texts[0], "zh"))
+    assert judge.is_scrambled(Reading("三份的把其中再球五份我们取出红色先的分成", "zh"))
 
 
 def test_characters_are_no_list_of_words_in_another_language():
     judge = WordOrderJudge(fit_word_order(english(SEEN)))
-    assert not judge.objection(Reading("我们先把红色的球分成五份再取出其中的三份"))
+    assert not judge.is_scrambled(Reading("我们先把红色的球分成五份再取出其中的三份"))
 
 
 def test_the_order_of_the_responses_does_not_matter():
@@ -154,37 +154,3 @@ def test_a_model_answer_is_never_withheld():
     order = fit_word_order(english(SEEN), model_answers={"en": [answer]})
     assert scorer_for(english(SEEN)).score(answer).score is None
     assert Scorer(parse_rubric(RUBRIC).model_copy(update={"word_order": order})).score(answer).score == 2
-
-
-@pytest.mark.parametrize(
-    "text", ["My cat is called 72.", "We painted 72 on our bus. A fifth of the moon is purple cheese."]
-)
-def test_an_answer_in_a_sentence_about_something_else_goes_to_a_person(scorer, text):
-    result = scorer.score(text)
-    assert result.score is None
-    assert result.flags == (Flag.UNRELATED,)
-
-
-@pytest.mark.parametrize("remark", ["My cat sleeps on our sofa.", "Thank you very much for reading this."])
-def test_a_remark_beside_a_sound_answer_does_no_harm(scorer, remark):
-    assert scorer.score(f"{UNSEEN[0]}. {remark}").score == 2
-
-
-def test_the_words_of_a_model_answer_are_on_topic():
-    model = "Splitting evenly yields 72."
-    without, with_model = (fit_word_order(english(SEEN), model_answers=models) for models in ({}, {"en": [model]}))
-    assert WordOrderJudge(without).objection(Reading(model)) is Flag.UNRELATED
-    assert WordOrderJudge(with_model).objection(Reading(model)) is None
-
-
-def test_a_stored_test_that_has_no_topic_objects_to_none():
-    stored = {"languages": {"en": {"lowest": -9, "longest_list": 4, "after": {"divided": "by +24"}}}}
-    assert Scorer(parse_rubric(RUBRIC | {"word_order": stored})).score("My cat is called 72.").score == 1
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["Honestly I am fairly sure that it would be 72.", "Sorry for my English, result is 72.", "I reckon it's 72 lol"],
-)
-def test_a_hedged_or_chatty_answer_is_not_off_topic(scorer, text):
-    assert Flag.UNRELATED not in scorer.score(text).flags
