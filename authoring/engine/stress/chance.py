@@ -22,8 +22,9 @@ FEWEST_SCORED = 30
 SURE_SHARE = 0.9
 """A rule's help must come back in this share of the resamples."""
 _RESAMPLES = 2000
-_BATCH = 1000
-_BATCHES_FOR_A_PROCESS = 5
+_BATCH = 4000
+"""Each has to look its words up anew, so smaller ones would take longer."""
+_BATCHES_FOR_A_PROCESS = 2
 """With fewer, starting one would cost more than it saves."""
 Scored = tuple[Text, Cells, Score]
 """A response, its cells that the rubric uses, and its human score."""
