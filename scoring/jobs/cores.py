@@ -23,7 +23,7 @@ _BATCHES_AHEAD = 2
 """For each process, so that none waits for work."""
 _BATCHES_FOR_A_THREAD = 8
 _SECONDS_ALONE = 0.4
-"""Of work, from which the time for all of it is estimated."""
+"""The least work from which the time for all of it is estimated."""
 _SECONDS_FOR_A_PROCESS = 1.5
 """With less work for it, starting one would cost more than it saves."""
 _SECONDS_A_BATCH = 0.1
@@ -64,7 +64,7 @@ def map_despite_losses(work: Callable[[Batch], Done], batches: Sequence[Batch], 
 
 
 def map_when_long(work: Callable[[Element], Done], elements: Sequence[Element], cores: int) -> Iterator[Done]:
-    """Like `map`, for work whose cost is unknown. It times the first elements, and shares the rest if they are long.
+    """Like `map`, for work whose cost is unknown. It works alone until the time so far shows that a pool will pay.
 
     Each element must take far less than a second, and far more than pickling it and its result does.
     """
@@ -72,16 +72,17 @@ def map_when_long(work: Callable[[Element], Done], elements: Sequence[Element], 
         yield from map(work, elements)
         return
     yield work(elements[0])  # It pays for loading word lists, so its time says nothing of the others'.
-    count, started = 1, thread_time()
-    while count < len(elements) and (seconds := thread_time() - started) < _SECONDS_ALONE:
-        yield work(elements[count])
-        count += 1
-    if count < len(elements):
-        each = max(seconds, 1e-6) / count
-        size = max(int(_SECONDS_A_BATCH / each), 1)
-        batches = [elements[start : start + size] for start in range(count, len(elements), size)]
+    started = thread_time()
+    for count in range(1, len(elements)):
+        seconds = thread_time() - started
+        each = seconds / count
         processes = min(cores, int(each * (len(elements) - count) / _SECONDS_FOR_A_PROCESS))
-        yield from chain.from_iterable(map_despite_losses(partial(_each, work), batches, processes))
+        if seconds >= _SECONDS_ALONE and processes > 1:
+            size = max(int(_SECONDS_A_BATCH / each), 1)
+            batches = [elements[start : start + size] for start in range(count, len(elements), size)]
+            yield from chain.from_iterable(map_despite_losses(partial(_each, work), batches, processes))
+            return
+        yield work(elements[count])
 
 
 def _each(work: Callable[[Element], Done], batch: Sequence[Element]) -> list[Done]:

@@ -26,7 +26,7 @@ def test_a_process_that_dies_is_an_error():
         list(map_on_cores(os._exit, [1, 1], processes=2, alone=0))
 
 
-@pytest.mark.parametrize(("seconds_each", "pools"), [(0.001, []), (0.01, [1]), (0.1, [4])])
+@pytest.mark.parametrize(("seconds_each", "pools"), [(0.001, []), (0.01, []), (0.02, [2]), (0.1, [4])])
 def test_work_gets_as_many_processes_as_its_first_elements_show_it_to_be_worth(seconds_each, pools, monkeypatch):
     done, sizes = [], []
     monkeypatch.setattr(cores, "thread_time", lambda: 9 * bool(done) + seconds_each * len(done))
