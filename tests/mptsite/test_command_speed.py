@@ -47,7 +47,7 @@ def test_several_cores_write_what_one_does(monkeypatch):
     command = import_module("mptsite.cli.score")
     monkeypatch.setattr(command, "_BATCH_SIZE", 2)
     monkeypatch.setattr(command, "_BATCHES_ALONE", 1)
-    monkeypatch.setattr(command, "usable_cores", lambda: 2)
+    monkeypatch.setattr(command, "usable_cores", lambda most: most or 2)
     one, several = (
         CliRunner().invoke(main, ["score", "rubric.json", "responses.csv", *jobs]) for jobs in (["--jobs", "1"], [])
     )
