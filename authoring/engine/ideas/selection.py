@@ -22,6 +22,7 @@ from authoring.engine.learning.settings import Settings
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rule_kinds import MAX_RULE_LENGTH, PhraseRule, Rule
 from scoring.engine.rules.matcher import count_words
+from scoring.engine.word_order.words import language_code
 
 _STRENGTH_NEEDED = {
     Form.MATH: 0.5,
@@ -37,12 +38,20 @@ _STRENGTH_NEEDED = {
 _MORE_FOR_THREE_TERMS = 0.5
 _MORE_FOR_THE_TOPIC = 2
 """For an idea that has only words which anyone would use, since they are the prompt's or poor answers have them."""
+_MORE_FOR_THE_TOPIC_IN_MATH = 1
+"""Less, since a method is made of the prompt's own numbers and things."""
 _MORE_FOR_A_MISTAKE = 2
 _SHARE_FOR_THE_GUIDE = 0.5
-"""Of the usual strength, for an idea that the scoring guide states."""
+"""Of the usual strength, for an idea that the scoring guide states. One word of it states nothing."""
 _SHARE_FOR_A_KEY_WORD = 0.6
 """Likewise, for terms of which one goes with good scores by itself."""
 _STRENGTH_OF_A_KEY_WORD = 2
+_LEAST_STRENGTH = 2
+"""Those shares lower what is needed no further. Below it, an idea is often an accident of wording."""
+_LEAST_STRENGTH_OF_A_WORD = 6
+"""Below it, a word is often merely on the topic."""
+_MANY = 1200
+"""Those two are for so many responses in a language. With fewer, sound ideas show less strength too."""
 _SHARE_THAT_NAME_AN_ANSWER = 0.8
 _AMPLE = 300
 """With fewer responses, even the best idea cannot show such strength, so less is asked."""
@@ -55,6 +64,8 @@ _SHARES_WITH_AN_ANSWER = {Form.FINAL: 0.4, Form.CALLED: 0.1, Form.VERDICT: 0.1}
 _CREDIT_OF_A_MISTAKE = 0.35
 """A mistake's responses reach the step at no more than this share of the usual rate."""
 _MOST_TERMS_IN_A_BARE_ANSWER = 3
+_SHARE_THAT_ARE_BARE = 0.05
+"""Of the good responses with a word, if it is to be the answer. Any word of the topic is in a few short ones."""
 _FEWEST_RESPONSES = 2
 _FEWEST_IN_ONE_WORDING = 3
 _SHARE_IN_ONE_WORDING = 0.15
@@ -101,7 +112,7 @@ def choose_ideas(texts: IdeaSources, settings: Settings, progress: Progress) -> 
     topic = _topic(terms, texts) | {idea.parts[0] for idea in chain(*in_prompts) if idea.form == Form.MATH}
     is_prose = np.mean(np.array(is_math, np.float64) @ present > 0) < _SHARE_WITH_MATH
     needed = np.array([_strength_needed(idea, topic, len(ranks), is_prose=is_prose) for idea in ideas])
-    needed *= _shares_needed(ideas, strength, guided, topic)
+    needed = np.maximum(needed * _shares_needed(ideas, strength, guided, topic), _least(ideas, needed, responses))
     allowed = _allowed(ideas, present, strength, needed, terms, texts.ranks)
     allowed[:, 0] &= ~leads_nowhere(ideas, present, responses, ranks == ranks.max(), [*texts.models, *texts.prompts])
     allowed &= _is_a_phrase(ideas, in_responses, guided)
@@ -185,7 +196,8 @@ def _allowed(
 
     is_bare = np.array([len(uses) <= _MOST_TERMS_IN_A_BARE_ANSWER for uses in terms.uses[: len(reaches)]], np.float64)
     bare_reached = (present @ (reaches * is_bare[:, None])).T
-    is_an_answer = may_be_all & (bare_reached >= _FEWEST_RESPONSES) & (2 * bare_reached > present @ is_bare)
+    fewest_bare = np.maximum(_SHARE_THAT_ARE_BARE * reached, _FEWEST_RESPONSES)
+    is_an_answer = may_be_all & (bare_reached >= fewest_bare) & (2 * bare_reached > present @ is_bare)
     is_usual = reached >= shares * reaches.sum(axis=0)[:, None]
     earns = ((strength > needed) & is_usual) | (is_an_answer & (strength > 0))
     earns &= np.array([idea.form != Form.FALSE for idea in ideas], np.bool_)
@@ -213,18 +225,27 @@ def _strength_needed(idea: Idea, topic: set[str], responses: int, *, is_prose: b
     needed += _MORE_FOR_THREE_TERMS * (len(idea.parts) > 2)
     if not topic.issuperset(idea.parts) or (idea.form.is_answer and not is_prose):
         return needed if idea.form == Form.WORD else needed * _leniency(responses)
-    return needed + _MORE_FOR_THE_TOPIC if len(idea.parts) > 1 or idea.form.is_answer else np.inf
+    more = _MORE_FOR_THE_TOPIC if is_prose else _MORE_FOR_THE_TOPIC_IN_MATH
+    return needed + more if len(idea.parts) > 1 or idea.form.is_answer else np.inf
 
 
 def _shares_needed(ideas: Sequence[Idea], strength: Floats, guided: set[Idea], topic: set[str]) -> Floats:
     """Of the usual strength. A rare wording cannot show much, so other grounds for believing it count too."""
     words = (idea for idea in compress(ideas, strength.max(axis=0) > _STRENGTH_OF_A_KEY_WORD) if not idea.is_denied)
     key_words = {idea.parts[0] for idea in words if idea.form == Form.WORD} - topic
-    is_guided = [idea in guided and not topic.issuperset(idea.parts) for idea in ideas]
+    is_guided = [idea in guided and idea.form != Form.WORD and not topic.issuperset(idea.parts) for idea in ideas]
     has_key_word = [
         idea.form == Form.TERMS and not idea.is_denied and not key_words.isdisjoint(idea.parts) for idea in ideas
     ]
     return np.where(is_guided, _SHARE_FOR_THE_GUIDE, 1.0) * np.where(has_key_word, _SHARE_FOR_A_KEY_WORD, 1.0)
+
+
+def _least(ideas: Sequence[Idea], needed: Floats, responses: Sequence[Reading]) -> Floats:
+    """The strength that each needs, whatever other grounds there are for believing it."""
+    most_in_a_language = max(Counter(language_code(reading.lexicon.tag) for reading in responses).values())
+    share = math.sqrt(min(most_in_a_language / _MANY, 1))
+    is_word = [idea.form == Form.WORD for idea in ideas]
+    return np.where(is_word, _LEAST_STRENGTH_OF_A_WORD * share, np.minimum(needed, _LEAST_STRENGTH * share))
 
 
 def _leniency(responses: int) -> float:
