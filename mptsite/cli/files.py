@@ -189,13 +189,27 @@ def write_table(
     ending = output.suffix.lower().removeprefix(".") if output else ""
     if ending in ("xls", "ods"):
         raise InputError(f"{output} cannot be written in that format. End its name in .xlsx, .csv, .tsv or .jsonl.")
-    if ending in (Format.XLSX, Format.JSONL):
-        write_whole(output, table_chunks(lines(), Format(ending)))
+    if ending == Format.XLSX:
+        _write_workbook(output, lines())
+    elif ending == Format.JSONL:
+        write_whole(output, table_chunks(lines(), Format.JSONL))
     else:
         write_whole(output, csv_chunks(lines(), "\t" if ending == "tsv" else ","))
     for at, name in zip(kept, names, strict=True):
         if name != header[at]:
             click.echo(f'Note: the column "{header[at]}" is kept as "{name}".', err=True)
+
+
+def _write_workbook(output: Path | None, lines: Iterator[Sequence[Cell]]) -> None:
+    import xlsxwriter  # Most commands need not wait for it.
+
+    try:
+        write_whole(output, table_chunks(lines, Format.XLSX))
+    except xlsxwriter.exceptions.FileCreateError as error:
+        cause = getattr(error.args[0], "strerror", error)
+        raise click.ClickException(
+            f"Could not write a temporary file in {gettempdir()} for {output}: {cause}."
+        ) from error
 
 
 def _from_an_earlier_run(header: Sequence[str], added: Sequence[str]) -> set[str]:

@@ -98,13 +98,6 @@ def map_on_threads(work: Callable[[Batch], Done], batches: Sequence[Batch], core
     return _in_order(ThreadPoolExecutor(threads), work, iter(batches), threads)
 
 
-def map_beside(work: Callable[[Batch], Done], batches: Iterable[Batch]) -> Iterator[Done]:
-    """Like `map`, on one other thread, while this one makes the next batches. `work` should mostly be in C."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    return _in_order(ThreadPoolExecutor(1), work, iter(batches), 1)
-
-
 def _map_in_pool(work: Callable[[Batch], Done], batches: Iterator[Batch], processes: int) -> Iterator[Done]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor  # Short runs need not wait for these.
     from multiprocessing import current_process, get_context

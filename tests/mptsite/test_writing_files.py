@@ -113,7 +113,7 @@ def test_a_workbook_that_has_no_room_gets_a_message(monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("scoring.engine.tables.deflated.copyfileobj", refuse)
+    monkeypatch.setattr("xlsxwriter.workbook.ZipFile.write", refuse)
     message = mpt("score rubric.json in.csv -o out.xlsx").stderr
     assert f"a temporary file in {gettempdir()} for out.xlsx: No space left on device" in message
     assert not Path("out.xlsx").exists()

@@ -9,7 +9,6 @@ from itertools import pairwise
 from scoring.engine.points import Score, as_score, is_on_step, read_score
 from scoring.engine.text import shortened
 
-Cell = str | int | float | None
 MAX_COLUMNS = 2_000
 _RUNNABLE = re.compile(r"'*(?:\s*[=+\-@]|[\t\r])")
 _INNER_START = r"([;\t\r\n])"

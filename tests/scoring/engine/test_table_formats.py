@@ -7,7 +7,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from scoring.engine.errors import InputError
-from scoring.engine.tables import workbook_writing, writing
+from scoring.engine.tables import writing
 from scoring.engine.tables.column_guesses import guess_columns
 from scoring.engine.tables.reading import Source, Table
 from scoring.engine.tables.responses import Columns, ResponseTable
@@ -180,11 +180,11 @@ def test_text_survives_a_round_trip(file_format, texts):
 
 
 def test_a_workbook_says_where_it_cut_a_text_and_goes_on_to_another_sheet(monkeypatch):
-    monkeypatch.setattr(workbook_writing, "SHEET_ROWS", 3)
+    monkeypatch.setattr(writing, "SHEET_ROWS", 3)
     file = written([["response"], ["a"], ["b"], ["𝑥" * 20_000]], Format.XLSX)
     [(_, [text])] = Table(Source(file, sheet="Sheet2"), "response")
     assert "cut here" in text
-    assert len(text.encode("utf-16-le")) <= 2 * workbook_writing.SHEET_CELL_UNITS
+    assert len(text.encode("utf-16-le")) <= 2 * writing.SHEET_CELL_UNITS
 
 
 def test_an_error_in_an_ods_file_is_not_taken_for_a_blank():
