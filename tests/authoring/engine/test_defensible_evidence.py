@@ -10,7 +10,7 @@ from authoring.engine.learner import learn
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example, Guidance, Start
 from authoring.engine.learning.prepare import PreparedSearch
-from scoring.engine.rule_kinds import MathRule
+from scoring.engine.rule_kinds import MathRule, PhraseRule
 from scoring.engine.scorer import Scorer
 from tests.authoring.engine.support import QUICK
 from tests.support import holds
@@ -60,6 +60,23 @@ def test_a_rare_idea_may_earn_credit_if_the_guide_states_it():
     assert not any("stomata" in str(rule) for rule in earning(examples))
     guided = earning(examples, guides={"en": "Credit roots that take in water, or stomata for gases."})
     assert any("stomata" in str(rule) for rule in guided)
+
+
+def lone_words(rules):
+    return {rule.phrase for rule in rules if isinstance(rule, PhraseRule)}
+
+
+def test_one_word_of_the_guide_is_no_idea():
+    rows = [("roots absorb water", 1)] * 150 + [("certain roots drink rain daily", 1)] * 9 + [("it is green", 0)] * 150
+    allowed = earning([Example(*row) for row in rows], guides={"en": "Only certain parts take things in."})
+    assert "certain" not in lone_words(allowed)
+
+
+def test_a_word_is_not_the_answer_because_a_few_short_responses_have_it():
+    rows = [("you must say how much acid goes into every beaker before the test", 1)] * 100 + [("the acid", 1)] * 2
+    rows += [("the acid made the chalk fizz in the beaker all through the test", 0)] * 80 + [("it is all fine", 0)] * 20
+    assert "acid" not in lone_words(earning([Example(*row) for row in rows]))
+    assert "acid" in lone_words(earning([Example(*row) for row in rows + [("the acid", 1)] * 20]))
 
 
 def test_names_from_an_earlier_run_follow_their_rules():
