@@ -39,8 +39,12 @@ def unscored(version: RubricVersion) -> QuerySet[Response]:
 
 def score_in_chunks(run: JobAttempt, version: RubricVersion, scorer_of: Callable[[RubricVersion], ScoreAll]) -> int:
     """Returns how many responses were waiting, once all of them have their score."""
-    ids = list(unscored(version).order_by("pk").values_list("pk", flat=True))
-    with run.holding(_scoring) if len(ids) > SIZE * _CHUNKS_WORTH_A_WAIT else _scoring.if_free():
+    waiting = unscored(version).order_by("pk").values_list("pk", flat=True)
+    # A long job asks for its turn again and again, and counting is far quicker than finding them.
+    fewest = version.item.current_responses().count() - version.machine_scores.count()
+    is_long = fewest > SIZE * _CHUNKS_WORTH_A_WAIT or len(waiting) > SIZE * _CHUNKS_WORTH_A_WAIT
+    with run.holding(_scoring) if is_long else _scoring.if_free():
+        ids = list(waiting)
         _post_and_score(run, version, ids, scorer_of(version))  # The scorer's caches go before the next job starts.
     return len(ids)
 

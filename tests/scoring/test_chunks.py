@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from scoring.jobs import chunks
 from scoring.jobs.cores import LostProcessError
@@ -153,8 +155,9 @@ def test_only_a_long_job_waits_while_another_thread_scores(item, owner, monkeypa
     monkeypatch.setattr(chunks, "SIZE", size)
     publish_rubric(item=item, rubric=PIZZA, user=owner)
     job = item.jobs.get(state="queued", kind="score")
-    with chunks._scoring.if_free():
+    with chunks._scoring.if_free(), CaptureQueriesContext(connection) as queries:
         run_job(job.pk)
+    assert any("EXCEPT" in query["sql"] for query in queries) == (state == Job.State.DONE)
     job.refresh_from_db()
     assert job.state == state
     assert not Chunk.objects.exists()
