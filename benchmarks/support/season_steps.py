@@ -75,9 +75,10 @@ def _run_jobs(kind: str) -> None:
     """On as many threads as a worker has, since their memory adds up."""
     waiting = Job.objects.filter(kind=kind, state=Job.State.QUEUED).order_by("pk").values_list("pk", flat=True)
     with ThreadPoolExecutor(THREADS) as pool:
-        list(pool.map(run_job, list(waiting)))
-    if failed := Job.objects.filter(state=Job.State.FAILED).first():
-        raise click.ClickException(f"{failed}: {failed.error}")
+        while ids := list(waiting.all()):  # A long job goes back to the queue if it is not its turn.
+            list(pool.map(run_job, ids))
+    if unfinished := Job.objects.filter(kind=kind).exclude(state=Job.State.DONE).first():
+        raise click.ClickException(f"{unfinished} is {unfinished.state}. {unfinished.error}")
 
 
 def _in_a_process(name: str, work: Callable[[], object]) -> None:
