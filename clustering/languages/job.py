@@ -10,6 +10,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from clustering.clusters import display
+from clustering.clusters.pacing import spare_cores
 from clustering.engine import findings as found
 from clustering.engine.linking.ideas import LEAST_MATCH, MOST_CHARACTERS
 from clustering.engine.linking.linker import link_units, placed
@@ -78,6 +79,7 @@ def link_clusters(run: JobAttempt) -> None:
         units,
         stimuli=item.stimuli,
         symbols=item.symbols,
+        cores=spare_cores(),
         embed=counted,
         tick=lambda: run.checkpoint(progress),
     )

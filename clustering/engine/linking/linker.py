@@ -67,6 +67,7 @@ def link_units(
     symbols: Symbols = Symbols.GRAPHEMES,
     embed: Embed = no_model,
     tick: Callable[[], None] = lambda: None,
+    cores: int = 1,
 ) -> dict[int, list[LinkedCluster]]:
     """Numbered from 1. A part's id is its unit's place. Every unit is in exactly one link.
 
@@ -74,7 +75,7 @@ def link_units(
     A unit's spans must lie in the stimulus of its language.
     `tick` is called now and then, and may raise to stop.
     """
-    return _finished(_started(units, stimuli or {}, symbols, tick, cores=1), embed, tick)
+    return _finished(_started(units, stimuli or {}, symbols, tick, cores), embed, tick)
 
 
 def _started(
