@@ -117,6 +117,7 @@ def choose_ideas(texts: IdeaSources, settings: Settings, progress: Progress) -> 
     allowed[:, 0] &= ~leads_nowhere(ideas, present, responses, ranks == ranks.max(), [*texts.models, *texts.prompts])
     allowed &= _is_a_phrase(ideas, in_responses, guided)
     allowed &= ~_is_no_answer(ideas, present)
+    allowed &= ~_is_only_the_subject(ideas, terms, texts)
     allowed &= np.array([not (texts.do_numbers_vary and idea.has_numbers) for idea in ideas], np.bool_)
 
     most = {Form.TERMS: settings.ideas, Form.WORD: settings.words}
@@ -126,7 +127,8 @@ def choose_ideas(texts: IdeaSources, settings: Settings, progress: Progress) -> 
         idea = ideas[number]
         taken[idea.form] += 1
         if taken[idea.form] <= most.get(idea.form, settings.expressions):
-            chosen |= dict.fromkeys(idea.rules(terms), Candidate(idea.form, allowed[:, :, number], idea.subjects))
+            form = Form.WORD if is_prose and idea.form == Form.NUMBER else idea.form  # It says no more there.
+            chosen |= dict.fromkeys(idea.rules(terms), Candidate(form, allowed[:, :, number], idea.subjects))
     earns_any = np.tile([True, False], (len(strength), 1))
     for model, stated in zip(texts.models, in_models, strict=True):
         for idea in _fullest(stated, topic):
@@ -150,6 +152,16 @@ def _is_no_answer(ideas: Sequence[Idea], present: csr_array) -> Booleans:
         return np.zeros(len(ideas), np.bool_)
     called = {idea.parts[1] for idea in ideas if idea.form == Form.CALLED}
     return np.array([idea.form == Form.FINAL and idea.parts[0] not in called for idea in ideas], np.bool_)
+
+
+def _is_only_the_subject(ideas: Sequence[Idea], terms: Terms, texts: IdeaSources) -> Booleans:
+    """A word of the prompt is an answer only if it is an option, which some good response gives alone."""
+    said = [{use.term for use in uses} for uses in terms.uses]
+    first_prompt = len(texts.responses) + len(texts.models)
+    in_prompts = set[str]().union(*said[first_prompt:][: len(texts.prompts)])
+    good = [*compress(said, texts.ranks), *said[len(texts.responses) : first_prompt]]
+    mere = in_prompts.difference(*(own for own in good if len(own) == 1))
+    return np.array([idea.form == Form.WORD and idea.parts[0] in mere for idea in ideas], np.bool_)
 
 
 def _is_a_phrase(ideas: Sequence[Idea], found: Sequence[dict[Idea, Wording]], guided: set[Idea]) -> Booleans:

@@ -21,8 +21,9 @@ _DOUBT_OF_MATH = 0.3
 
 
 def extra_costs(pool: Pool, plan: TraitPlan, settings: Settings) -> Floats:
-    """At [trait, side, candidate], and infinite where a candidate may not stand. The draft's rules cost nothing extra.
+    """At [trait, side, candidate], and infinite where a candidate may not stand.
 
+    A draft's rule costs nothing extra in its own trait, so that traits do not change places for no gain.
     New traits each take one step of the scale. A draft's trait, or one with its own column, may serve any.
     """
     drafted = {rule for _, rule in plan.rubric.rules()}
@@ -40,7 +41,9 @@ def extra_costs(pool: Pool, plan: TraitPlan, settings: Settings) -> Floats:
             may_stand = allowed[step] if is_stepwise else allowed.any(axis=0)
             costs[trait] = np.where(may_stand, settings.doubt_cost * weights * doubt, np.inf)
     costs[plan.totals.is_penalty] = costs[plan.totals.is_penalty, ::-1]  # A mistake is what earns a penalty.
-    costs[:, :, [rule in drafted for rule in pool.rules]] = 0
+    costs[:, :, [rule in drafted for rule in pool.rules]] = settings.doubt_cost
+    for path, rule in plan.rules():
+        costs[int(path[1]), :, pool.rules.index(rule)] = 0
     return costs
 
 

@@ -137,7 +137,7 @@ class PreparedSearch:
         prompts, model_answers, _ = self.training.guidance
         texts = [(example.response, example.language) for example in self.training.examples]
         kept = {"prompts": rubric.prompts | dict(prompts), "word_order": self.plan.rubric.word_order}
-        return with_word_order(rubric.model_copy(update=kept), fit_word_order(texts, model_answers=model_answers))
+        return with_word_order(rubric.model_copy(update=kept), fit_word_order(texts, None, model_answers, prompts))
 
     def second_opinion(self, embed: Embed = no_model) -> SecondOpinion:
         languages = [example.language for example in self.training.examples]

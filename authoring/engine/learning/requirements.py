@@ -37,9 +37,11 @@ _GAMED_WEIGHTS = {
 }
 """For each text. The other kinds have the right words, and the test of word order answers them."""
 _GAMED_OF_A_KIND = 30
-_WEIGHT_OF_A_WORD = 0.1
-"""A word that does more than this for agreement is the answer, even if nobody writes it alone."""
+_WEIGHT_OF_AN_IDEA = 0.1
+"""An idea that does more than this for agreement is the answer, even if nobody writes it alone."""
 _MOST_WORDS_IN_A_BARE_ANSWER = 4
+_MOST_WORDS_ALONE = {Form.WORD: _MOST_WORDS_IN_A_BARE_ANSWER, Form.TERMS: 7}
+"""In a response that says little besides one idea."""
 _FEWEST_BARE_ANSWERS = 2
 _SHARE_WITH_PART = 0.05
 _MODEL_ANSWER = "The model answer"
@@ -54,8 +56,8 @@ class Requirement(NamedTuple):
     """What each point outside those scores costs in the objective."""
     name: str = ""
     """For one that a person set, which is warned of if it is not met."""
-    word: int | None = None
-    """The number of a candidate that the text is taken to have, besides what it says."""
+    having: Sequence[int] = ()
+    """The numbers of candidates that the text is taken to have, besides what it says."""
     traits: Mapping[str, bool] = {}
     """Whether it must earn each, by name."""
     cells: Cells = ()
@@ -125,21 +127,35 @@ def against_gaming(training: TrainingData, plan: TraitPlan, pool: Pool, seed: in
         Requirement(made.text, made.language, lowest, made.at_most, _GAMED_WEIGHTS[made.kind], cells=made.cells)
         for made in gamed
     ]
-    blank = Requirement("", training.examples[0].language, lowest, lowest, _WEIGHT_OF_A_WORD)
-    return failing + list(_lone_words(training.examples, pool, failing[0] if failing else blank))
+    blank = Requirement("", training.examples[0].language, lowest, lowest, _WEIGHT_OF_AN_IDEA)
+    return failing + list(_lone_ideas(training.examples, plan, pool, failing[0] if failing else blank))
 
 
-def _lone_words(examples: Sequence[Example], pool: Pool, filler: Requirement) -> Iterator[Requirement]:
-    """Added to filler, a word earns no more than people give to the responses that say little else."""
+def _lone_ideas(examples: Sequence[Example], plan: TraitPlan, pool: Pool, filler: Requirement) -> Iterator[Requirement]:
+    """Added to filler, a word earns nothing and other terms earn one trait.
+
+    Either may earn more if people give more to the responses that say little else.
+    """
     frames = common_frames([example.response for example in examples])
     bodies = [split_frame(example.response, frames)[1] for example in examples]
-    is_bare = np.array([_is_bare(body) for body in bodies])
+    lengths = np.array([len(body.split()) for body in bodies])
     scores = np.array([example.score for example in examples])
+    one_trait = filler.highest + max(trait.points for trait in plan.rubric.traits)
+    most = {Form.WORD: filler.highest, Form.TERMS: one_trait}
     for number, rule in enumerate(pool.rules):
-        if rule in pool.ideas and pool.ideas[rule].form == Form.WORD:
-            given = scores[pool.present[number] & is_bare].tolist()
-            highest = max(median_low(given), filler.highest) if len(given) >= _FEWEST_BARE_ANSWERS else filler.highest
-            yield filler._replace(highest=highest, weight=_WEIGHT_OF_A_WORD, word=number)
+        if (idea := pool.ideas.get(rule)) and idea.form in most:
+            given = scores[pool.present[number] & (lengths <= _MOST_WORDS_ALONE[idea.form])].tolist()
+            highest = max(median_low(given), most[idea.form]) if len(given) >= _FEWEST_BARE_ANSWERS else most[idea.form]
+            if highest < plan.rubric.max_score:
+                yield filler._replace(highest=highest, weight=_WEIGHT_OF_AN_IDEA, having=_parts_of(number, pool))
+
+
+def _parts_of(number: int, pool: Pool) -> list[int]:
+    """A candidate, and those that are made of some of its terms."""
+    own = pool.ideas[pool.rules[number]]
+    ideas = ((at, pool.ideas.get(rule)) for at, rule in enumerate(pool.rules))
+    parts = [at for at, idea in ideas if idea and idea.subjects and idea.subjects < own.subjects]
+    return [number, *(at for at in parts if pool.present[at][pool.present[number]].all())]
 
 
 def with_requirements(
@@ -149,8 +165,7 @@ def with_requirements(
     readings = [try_reading(required.text, required.language) for required in requirements]
     present = presence(pool.rules, readings, [required.cells for required in requirements])
     for column, required in enumerate(requirements):
-        if required.word is not None:
-            present[required.word, column] = True
+        present[list(required.having), column] = True
     totals, traits = plan.totals, len(plan.rubric.traits)
     worth, gain = space.worth, space.gain[:, : pool.present.shape[1]]
     if not np.array_equal(worth[-1], totals.worth):  # Requirements are about the whole score.

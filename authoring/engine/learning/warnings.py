@@ -18,6 +18,7 @@ from scoring.engine.rules.checks import is_usable
 
 _FEW_OVERRIDDEN = 5
 _MOST_NAMED = 5
+_NOTABLE_LOSS = 0.05
 
 
 def learning_warnings(
@@ -31,6 +32,12 @@ def learning_warnings(
     drafted = {trait.name: at for at, trait in enumerate(training.start.rubric.traits if training.start else ())}
     places = {number: drafted[trait.name] for number, trait in enumerate(rubric.traits) if trait.name in drafted}
     warnings: list[str] = []
+    was, now = (outcome.agreement.accuracy or 0 for outcome in (before, after))
+    if plan.rules() and now < was - _NOTABLE_LOSS:
+        warnings.append(
+            f"It gives people's score to {now:.0%} of these responses, and the draft gave it to "
+            f"{was:.0%}. Pins and model answers count for more than agreement, so check them."
+        )
     for number, trait in enumerate(rubric.traits):
         place = places.get(number)
         if place is not None and plan.is_locked(("traits", place)):

@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from authoring.engine.ideas.forms import Form
 from authoring.engine.learner import learn
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example, Guidance, Start
@@ -13,7 +14,7 @@ from authoring.engine.learning.prepare import PreparedSearch
 from scoring.engine.rule_kinds import MathRule, PhraseRule
 from scoring.engine.scorer import Scorer
 from tests.authoring.engine.support import QUICK
-from tests.support import holds
+from tests.support import holds, rubric, trait
 
 BEST = QUICK["best"]
 
@@ -77,6 +78,37 @@ def test_a_word_is_not_the_answer_because_a_few_short_responses_have_it():
     rows += [("the acid made the chalk fizz in the beaker all through the test", 0)] * 80 + [("it is all fine", 0)] * 20
     assert "acid" not in lone_words(earning([Example(*row) for row in rows]))
     assert "acid" in lone_words(earning([Example(*row) for row in rows + [("the acid", 1)] * 20]))
+
+
+def test_a_word_of_the_prompt_is_an_answer_only_as_an_option():
+    prompts = {"en": "Does the moon spin, or is it still?"}
+    rows = [("the moon turns", 1)] * 10 + [("spin", 1)] * 5 + [("clouds hide it", 0)] * 15
+    assert {"moon", "spin"} & lone_words(earning([Example(*row) for row in rows], prompts=prompts)) == {"spin"}
+
+
+def test_one_idea_does_not_earn_two_traits():
+    """It is only in top answers, and a few of those word the other idea as nobody else does."""
+    rows = [("vapour condenses. It is in the cold air that is there", 2), ("vapour condenses. It is there", 1)] * 30
+    rows += [(f"It {verb}. It is in the cold air that is there", 2) for verb in ("liquefies", "settles", "beads")]
+    rows += [("cans leak. It is what it is, and it is there", 0)] * 40
+    scorer = Scorer(learn([Example(*row) for row in rows], BEST).rubric)
+    assert [scorer.score(text).score for text in ("cold air", rows[0][0])] in ([0, 2], [1, 2])
+
+
+def test_a_fraction_in_prose_is_no_more_than_a_word():
+    rows = [("the sun lights half of the planet", 1), ("light falls on half of it by day", 1)] * 4
+    rows += [("the sun lights one side of the planet", 1)] * 30 + [("clouds come over and hide the sky", 0)] * 40
+    pool = PreparedSearch(TrainingData([Example(*row) for row in rows]), BEST).pool
+    assert pool.ideas[MathRule(math="1/2")].form == Form.WORD
+
+
+def test_a_draft_s_rule_is_cheapest_in_its_own_trait():
+    rows = [("6 x 8 = 48 so 13", 2)] * 20 + [("13", 1)] * 10 + [("6 x 8 = 48", 1)] * 10 + [("35", 0)] * 10
+    draft = rubric(trait("Method", ["6*8"]), trait("Answer", ["13"]))
+    prepared = PreparedSearch(TrainingData([Example(*row) for row in rows], start=Start(draft)), BEST)
+    method, answer = prepared.space.rule_costs[:, 0, :2].T
+    assert method[0] < method[1]
+    assert answer[1] < answer[0]
 
 
 def test_names_from_an_earlier_run_follow_their_rules():

@@ -70,3 +70,12 @@ def test_evidence_is_named_after_as_much_as_fits(groups, at_least, name):
     assert len(given) <= 70
     assert is_generated(evidence.model_copy(update={"name": given, "at_least": at_least}))
     assert not is_generated(evidence)
+
+
+def test_a_rubric_that_agrees_less_than_its_draft_is_warned_of():
+    assert "to 80% of these responses, and the draft gave it to 96%" in warned(
+        trait("Answer", ["48"]), trait("Method", ["48"])
+    )
+    assert "the draft gave it" not in warned(
+        *(trait(name, [rule]) for name, rule in (("Answer", "48"), ("Method", "16")))
+    )
