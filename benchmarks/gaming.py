@@ -74,7 +74,7 @@ def fit_rubric(training: Sequence[Example], texts: ItemRows, *, is_learned: bool
     if is_learned:
         rubric = learn(training, guidance=Guidance(texts.prompts, texts.model_answers, texts.guides)).rubric
     written = [(example.response, example.language) for example in training]
-    order = fit_word_order(written, model_answers=texts.model_answers)
+    order = fit_word_order(written, model_answers=texts.model_answers, prompts=texts.prompts)
     return with_word_order(rubric.model_copy(update={"prompts": texts.prompts}), order)
 
 

@@ -32,13 +32,13 @@ def sample_by_language(responses: QuerySet[Response], *first: Expression) -> Que
 def word_order_of(item: Item) -> WordOrder | None:
     """Fits it on the item's development responses, unless this process has done so already."""
     rows = list(sample_by_language(development_of(item)).values_list("text", "language", "student_id"))
-    model_answers = item.model_answers
-    key = hashlib.sha256(ascii((rows, model_answers)).encode()).digest()
+    model_answers, prompts = item.model_answers, dict(item.texts.order_by("language").values_list("language", "prompt"))
+    key = hashlib.sha256(ascii((rows, model_answers, prompts)).encode()).digest()
     with _keeping:
         if key in _kept:
             return _kept[key]
     texts = [(text, language) for text, language, _ in rows]
-    order = fit_word_order(texts, [student for *_, student in rows], model_answers)
+    order = fit_word_order(texts, [student for *_, student in rows], model_answers, prompts)
     with _keeping:
         if len(_kept) >= _MOST_KEPT:
             del _kept[next(iter(_kept))]

@@ -66,7 +66,7 @@ def stress(
     if fitted_file:
         written = [(row.response, row.language) for row in rows]
         with stage("Fitting the test of word order"):
-            order = fit_word_order(written, [row.student_id for row in rows], texts.model_answers)
+            order = fit_word_order(written, [row.student_id for row in rows], texts.model_answers, rubric.prompts)
         if not order:
             raise InputError(f"{len(rows)} responses are too few to fit the test of word order on.")
         rubric = with_word_order(rubric, order)

@@ -10,7 +10,7 @@ from scoring.engine.answer import Answer, Cells
 from scoring.engine.explanation import Explanation
 from scoring.engine.explanation_data import ExplanationPayload, text_alone
 from scoring.engine.flags import WITHHOLDING, Flag, UnscorableError
-from scoring.engine.parts.division import with_part_columns
+from scoring.engine.parts.division import Passage, with_part_columns
 from scoring.engine.parts.doubt import is_score_in_doubt
 from scoring.engine.parts.guesses import PassageFlags
 from scoring.engine.points import Score
@@ -32,6 +32,7 @@ ENGINE_VERSION = 8
 _TRAIT_SCORED: Final = re.compile(r"^(• Scorable Trait .*) scored (\S+)$", re.MULTILINE)
 _LEVEL_REACHED: Final = re.compile(r"^(• Level \S+) is reached", re.MULTILINE)
 _BATCH_CHARACTERS: Final = 50_000
+_MOST_STRANGE_SHOWN: Final = 4
 _UPKEEP: Final = 20
 """What even a blank response counts for in a batch."""
 
@@ -148,8 +149,15 @@ class Scorer:
         if Flag.SPREADSHEET in flags:
             return Result(None, flags, Flag.SPREADSHEET.description)
         has_credit = rubric_result.score > self.rubric.min_score
-        if has_credit and not flags and (objection := self._objection(reading, found, rubric_result.score)):
-            flags = (objection,)
+        if has_credit and not flags:
+            # Each part is judged alone, since one short answer after another would pass for a bare list.
+            parts = found.details.division.parts if found.details else None
+            passages = list(parts.values()) if parts else [Passage(reading)]
+            if words := self._strange_words(passages, found, rubric_result.score):
+                reason = f"{Flag.UNRELATED.description} ({words}), so a person decides on its credit"
+                return Result(explanation, (Flag.UNRELATED,), reason)
+            if any(self._word_order.is_scrambled(passage.reading) for passage in passages):
+                flags = (Flag.SCRAMBLED,)
         if has_credit and flags and flags[0] in WITHHOLDING:
             return Result(explanation, flags, f"{flags[0].description}, so a person decides on its credit")
         if found.details and self._do_parts_matter(found, rubric_result):
@@ -159,26 +167,24 @@ class Scorer:
             return _left_to_a_person(explanation, flags, Flag.AMBIGUOUS)
         return Result(explanation, flags)
 
-    def _objection(self, reading: Reading, found: Found, score: Score) -> Flag | None:
-        """Each part's order is judged alone, since one short answer after another would pass for a bare list."""
-        if self._rests_on(self._word_order.unrelated_sentences(reading), found, score):
-            return Flag.UNRELATED
-        if found.details and (parts := found.details.division.parts):
-            is_scrambled = any(self._word_order.is_scrambled(passage.reading) for passage in parts.values())
-        else:
-            is_scrambled = self._word_order.is_scrambled(reading)
-        return Flag.SCRAMBLED if is_scrambled else None
-
-    def _rests_on(self, sentences: list[Span], found: Found, score: Score) -> bool:
-        """Whether the score would be lower without what was found in these sentences."""
+    def _strange_words(self, passages: list[Passage], found: Found, score: Score) -> str:
+        """Some words of the sentences that are about something else, if the score would be lower without those."""
+        sentences: list[Span] = []
+        words: list[str] = []
+        for passage in passages:
+            for span, strange in self._word_order.unrelated_sentences(passage.reading):
+                sentences.append(passage.in_response(span))
+                words += strange
         if not sentences:
-            return False
+            return ""
         others = [
             number
             for number, spans in found.matches.items()
-            if not spans or not all(any(start <= span[0] < end for start, end in sentences) for span in spans)
+            if not spans or not all(any(start <= place[0] < end for start, end in sentences) for place in spans)
         ]
-        return self._trait_scorer.rubric_result(others).score < score
+        if self._trait_scorer.rubric_result(others).score >= score:
+            return ""
+        return ", ".join([f"“{word}”" for word in list(dict.fromkeys(words))[:_MOST_STRANGE_SHOWN]])
 
     def _do_parts_matter(self, found: Found, sure: RubricResult) -> bool:
         """Whether the score would be another if some unlabelled text were given to one part or to another."""

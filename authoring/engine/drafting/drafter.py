@@ -77,7 +77,9 @@ def draft_rubric(basis: DraftingBasis) -> Drafted:
         raise InputError("No words or math to look for were found in the model answers.")
     descriptors = {score: text for guide in reversed(guides.values()) for score, text in guide.descriptors.items()}
     rubric = _rubric(traits, basis, descriptors)
-    rubric = with_word_order(rubric, fit_word_order(basis.responses, basis.students, basis.model_answers))
+    rubric = with_word_order(
+        rubric, fit_word_order(basis.responses, basis.students, basis.model_answers, rubric.prompts)
+    )
     return Drafted(rubric, list(_warnings(rubric, texts, basis.scale)))
 
 

@@ -51,11 +51,12 @@ def fit_word_order(
     responses: Iterable[tuple[str, str]],
     students: Iterable[Hashable] | None = None,
     model_answers: Mapping[str, Sequence[str]] | None = None,
+    prompts: Mapping[str, str] | None = None,
 ) -> WordOrder | None:
     """Fits it on texts with their languages, in any order. There is none if they are too few.
 
     `students` names the writer of each, if some wrote several. Equal texts count as one, since they may be copies.
-    `model_answers`, by language, always pass.
+    `model_answers`, by language, always pass. No word of the `prompts` is strange.
     """
     texts = list(responses)
     writers = [None] * len(texts) if students is None else list(students)
@@ -75,7 +76,7 @@ def fit_word_order(
         if len(written) >= FEWEST_STUDENTS:
             languages[code] = _fit_language(written, models[code], kinds, most_weights)
         if kinds.small and written and len(rows) >= FEWEST_RESPONSES:
-            languages[code] = _with_topic(languages.get(code, LanguageOrder()), written, models[code])
+            languages[code] = _with_topic(languages.get(code, LanguageOrder()), written, models[code], prompts or {})
     allowed = [measure(text.pieces, word_kinds(code), None) for code, answers in models.items() for text in answers]
     return WordOrder(
         longest_list=_list_limit(
@@ -153,9 +154,11 @@ def _fit_language(
     )
 
 
-def _with_topic(order: LanguageOrder, students: Sequence[_Written], models: list[_Text]) -> LanguageOrder:
+def _with_topic(
+    order: LanguageOrder, students: Sequence[_Written], models: list[_Text], prompts: Mapping[str, str]
+) -> LanguageOrder:
     readings = [[(text.reading, text.copies) for text in texts] for texts in students]
-    weights, most_strange = fit_topic(readings, [text.reading for text in models])
+    weights, most_strange = fit_topic(readings, [text.reading for text in models], prompts.values())
     lighter = {stem: weight for stem, weight in sorted(weights.known.items()) if weight < FULL_WEIGHT}
     topic = {
         "most_strange": most_strange,

@@ -8,11 +8,10 @@ from typing import Final, NamedTuple
 
 from scoring.engine.cache import BoundedCache
 from scoring.engine.flags import Flag
-from scoring.engine.prompts.words import prompt_words
 from scoring.engine.reading.reader import Reading
 from scoring.engine.spans import Span
 from scoring.engine.word_order.stored import STRANGE_WEIGHT, LanguageOrder, WordOrder, read_weights
-from scoring.engine.word_order.topic import FULL_WEIGHT, Topic, TopicWeights
+from scoring.engine.word_order.topic import FULL_WEIGHT, Topic, TopicWeights, harmless_words
 from scoring.engine.word_order.words import (
     AND,
     CHARACTER,
@@ -81,22 +80,24 @@ class WordOrderJudge:
         self._weighers: dict[str, Weigher] = {}
         self._topics: dict[str, Topic] = {}
 
-    def unrelated_sentences(self, reading: Reading) -> list[Span]:
-        """Where in the plain text it speaks of something else than the item's responses do."""
+    def unrelated_sentences(self, reading: Reading) -> list[tuple[Span, list[str]]]:
+        """Where in the plain text it speaks of something else than the item's responses do, and in which words."""
         lexicon = reading.lexicon
         fitted = self._order.languages.get(language_code(lexicon.tag)) if self._order else None
         if not (fitted and fitted.most_strange):
             return []
         if lexicon.tag not in self._topics:
-            given = "\n".join([prompt_words(text, lexicon.tag) for text in self._given])
-            known = {word.term: 0 for word in lexicon.read(given)}
+            known = harmless_words(self._given, lexicon)
             known |= dict.fromkeys(fitted.topic.split(), FULL_WEIGHT)
             known |= read_weights(fitted.topic_weights) if fitted.topic_weights else {}
             self._topics[lexicon.tag] = Topic(
                 TopicWeights(known, fitted.everyday_weight, fitted.strange_weight), lexicon
             )
-        strange = self._topics[lexicon.tag].strange_sentences(reading, fitted.most_strange * STRANGE_WEIGHT)
-        return [reading.span(sentence.places[0], sentence.places[-1]) for sentence in strange]
+        topic = self._topics[lexicon.tag]
+        return [
+            (reading.span(sentence.places[0], sentence.places[-1]), topic.strange_words(reading, sentence))
+            for sentence in topic.strange_sentences(reading, fitted.most_strange * STRANGE_WEIGHT)
+        ]
 
     def is_scrambled(self, reading: Reading) -> bool:
         """Whether it is a bare list, or has words in an order that the item's real responses hardly ever have."""

@@ -4,12 +4,13 @@ A word of the item weighs for its sentence, and a strange word against it. Weigh
 """
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Final, NamedTuple
 
 from scoring.engine.cache import BoundedCache
+from scoring.engine.prompts.words import prompt_words
 from scoring.engine.reading.lexicon import Lexicon, lexicon_for
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
@@ -77,7 +78,13 @@ class Topic:
         counted = [*words.values(), *[lexeme for lexeme in lexemes if not lexeme.is_word]]
         weights = sorted([self._weight_of[lexeme] for lexeme in counted])
         support = [weight for weight in weights if weight > 0]
-        return Sentence(places, float(sum(support[-_KEYWORDS:]) - sum(weights)), sum(support))
+        strangeness = sum(support[-_KEYWORDS:]) - sum(weights)
+        return Sentence(places, float(min(strangeness, 0) if _has_working(lexemes) else strangeness), sum(support))
+
+    def strange_words(self, reading: Reading, sentence: Sentence) -> list[str]:
+        """As they were written, with the strangest first."""
+        lexemes = sorted(reading.lexemes[sentence.places.start : sentence.places.stop], key=self._weight_of.__getitem__)
+        return [lexeme.text for lexeme in lexemes if self._weight_of[lexeme] < 0]
 
     def _weigh(self, lexeme: Lexeme) -> int:
         if lexeme.kind in NUMBERS or lexeme.kind == LexemeKind.ORDINAL:
@@ -89,6 +96,16 @@ class Topic:
         if is_everyday(lexeme, self._lexicon):
             return -self._weights.everyday
         return -self._weights.strange if can_be_strange(lexeme, self._lexicon) else 0
+
+
+def harmless_words(texts: Iterable[str], lexicon: Lexicon) -> dict[str, int]:
+    """The weights of the words of a prompt or a rule, which count neither for a sentence nor against it."""
+    return {word.term: 0 for text in texts for word in lexicon.read(prompt_words(text, lexicon.tag))}
+
+
+def _has_working(lexemes: list[Lexeme]) -> bool:
+    """A calculation with its result is working, in whatever story it is told."""
+    return any(lexeme.word == "=" for lexeme in lexemes) and sum([lexeme.kind in NUMBERS for lexeme in lexemes]) > 2
 
 
 def is_everyday(word: Lexeme, lexicon: Lexicon) -> bool:

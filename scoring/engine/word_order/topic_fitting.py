@@ -1,7 +1,7 @@
 """Finds what an item's responses are about, and how far from that they stray."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil, log
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from scoring.engine.word_order.topic import (
     Topic,
     TopicWeights,
     can_be_strange,
+    harmless_words,
     is_everyday,
     is_remark,
     is_small,
@@ -27,8 +28,11 @@ _STRANGE_ELSEWHERE = 0.2
 """A strange word weighs by how much smaller the share of its like is in the item's own responses than these."""
 _LOWEST_LIMIT = 1
 """One unusual word does no harm, unless it is of everyday life."""
-_STRANGE_SHARE = 0.05
-"""Of the item's own responses, so many may lie beyond the limit. Nearly all of those have no credit to withhold."""
+_STRANGE_SHARE = 0.15
+_FEWEST_BEYOND = 5
+"""So many of the item's own responses may lie beyond the limit, or a few who game it would raise it for all."""
+_USUAL_SHARE = 0.03
+"""An answer that so many give in the same words always passes, although its words are not stored."""
 
 Copied = tuple[Reading, int]
 """A response, and how many have the same words."""
@@ -39,7 +43,7 @@ class FittedTopic(NamedTuple):
     most_strange: float
 
 
-def fit_topic(students: Sequence[Sequence[Copied]], models: Sequence[Reading]) -> FittedTopic:
+def fit_topic(students: Sequence[Sequence[Copied]], models: Sequence[Reading], prompts: Iterable[str]) -> FittedTopic:
     """Its words are those of the model answers and of several students. All the readings are of one language."""
     responses = [response for own in students for response in own]
     lexicon = responses[0][0].lexicon
@@ -53,7 +57,8 @@ def fit_topic(students: Sequence[Sequence[Copied]], models: Sequence[Reading]) -
     weights = _weights_for(uses + given, lexicon)
     topic = {stem: weight for stem, weight in weights.items() if writers[stem] >= FEWEST_WRITERS}
     # For one of these students, the topic that the others would have made.
-    by_others = {stem: weight for stem, weight in topic.items() if writers[stem] > FEWEST_WRITERS}
+    by_others = harmless_words(prompts, lexicon)
+    by_others |= {stem: weight for stem, weight in topic.items() if writers[stem] > FEWEST_WRITERS}
     outside = [word for word in uses if word.term not in by_others]
     everyday = sum(uses[word] for word in outside if is_everyday(word, lexicon))
     strange = sum(uses[word] for word in outside if can_be_strange(word, lexicon))
@@ -92,10 +97,14 @@ def _weight(ratio: float, most: int) -> int:
 
 def _limit(responses: Sequence[Copied], topic: Topic) -> float:
     """It is higher where responses range widely. No rules are known here, so its fullest sentence stands for each."""
+    total = sum(copies for _, copies in responses)
     strangeness: list[float] = []
+    usual = [0.0]
     for reading, copies in responses:
         fullest = max(topic.sentences(reading), key=lambda sentence: sentence.support)
-        # One with nothing of the topic is unlikely to earn credit, unless it is a usual answer.
-        strangeness += [fullest.strangeness] * (copies if fullest.support or copies > 1 else 0)
-    within = sorted(strangeness, reverse=True)[ceil(_STRANGE_SHARE * len(strangeness)) :]
-    return max(ceil(within[0]) / STRANGE_WEIGHT if within else 0, _LOWEST_LIMIT)
+        if copies >= max(_USUAL_SHARE * total, FEWEST_WRITERS):
+            usual.append(fullest.strangeness)
+        if fullest.support:  # One with nothing of the topic is unlikely to earn credit.
+            strangeness += [fullest.strangeness] * copies
+    within = sorted(strangeness, reverse=True)[max(ceil(_STRANGE_SHARE * len(strangeness)), _FEWEST_BEYOND) :]
+    return max(ceil(max(usual + within[:1])) / STRANGE_WEIGHT, _LOWEST_LIMIT)

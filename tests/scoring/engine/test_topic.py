@@ -137,3 +137,36 @@ def test_a_stored_topic_needs_no_weights():
     scorer = Scorer(parse_rubric(RUBRIC | {"word_order": stored}))
     assert scorer.score("My cat is called 72.").flags == (Flag.UNRELATED,)
     assert scorer.score("There are 72 red counters altogether.").score == 1
+
+
+def test_the_explanation_names_the_strange_words(scorer):
+    assert "about something else (“cat”, “My”, “called”)" in scorer.score("My cat is called 72.").explanation_text
+
+
+def test_a_few_who_game_it_do_not_raise_the_limit_for_all():
+    gamers = ["My dad is 72", "72 is my favourite football shirt", "I ate 72 pizzas"]
+    scorer = scorer_for(["72"] * 18 + ["48"] * 5 + ["it is 72", "24", *gamers])
+    assert {scorer.score(text).flags for text in gamers} == {(Flag.UNRELATED,)}
+
+
+def test_an_answer_that_many_give_in_the_same_words_passes():
+    assert scorer_for(["72 apples"] * 4 + ["48"] * 20).score("72 apples").score == 1
+
+
+def test_the_words_of_the_prompt_do_not_raise_the_limit():
+    prompts = {"en": "Gran bakes 120 biscuits and gives away two fifths. How many are left?"}
+    scorer = scorer_for(["72 biscuits"] * 10 + ["48"] * 10, RUBRIC | {"prompts": prompts}, prompts=prompts)
+    assert scorer.score("72 biscuits").score == 1
+    assert scorer.score("72 puppies").flags == (Flag.UNRELATED,)
+
+
+def test_a_calculation_is_working_in_any_story(scorer):
+    assert Flag.UNRELATED not in scorer.score("my friends ate 24 x 3 = 72 sweets at the party").flags
+
+
+def test_a_remark_in_one_part_does_no_harm_to_another():
+    parts = [asking_for({"value": value, "part": part})["traits"][0] for part, value in (("a", "24"), ("b", "72"))]
+    rubric = {"traits": [trait | {"name": str(number)} for number, trait in enumerate(parts)]}
+    scorer = scorer_for([f"(a) {number} (b) {3 * number}" for number in range(15, 30)], rubric)
+    assert scorer.score("(a) 24 (b) I love shopping with my mum. 72").score == 2
+    assert scorer.score("(a) 24 (b) my mum is 72").flags == (Flag.UNRELATED,)
