@@ -4,17 +4,17 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import chain, islice
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from time import thread_time
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from scoring.engine.cache import collect_garbage_rarely
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from concurrent.futures import Executor, Future
 
 Batch = TypeVar("Batch")
 Element = TypeVar("Element")
@@ -119,13 +119,39 @@ def _map_in_pool(work: Callable[[Batch], Done], batches: Iterator[Batch], proces
 
 def _in_order(pool: "Executor", work: Callable[[Batch], Done], batches: Iterator[Batch], size: int) -> Iterator[Done]:
     """Keeps a pool of that size busy, and ends it afterwards."""
+
+    def submit(batch: Batch) -> "Future[Done]":
+        with _ctrl_c_put_off():  # Any call may start a process.
+            return pool.submit(work, batch)
+
     try:
-        pending = deque(pool.submit(work, batch) for batch in islice(batches, size * _BATCHES_AHEAD))
+        pending = deque(map(submit, islice(batches, size * _BATCHES_AHEAD)))
         while pending:
-            pending.extend(pool.submit(work, batch) for batch in islice(batches, 1))
+            pending.extend(map(submit, islice(batches, 1)))
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _ctrl_c_put_off() -> Iterator[None]:
+    """Ctrl+C takes effect when the block ends, and never in a process that the block starts.
+
+    Such a process inherits the blocked signal, which protects it while it imports, before `_start` can.
+    """
+    presses: list[int] = []
+    try:
+        with ExitStack() as undo:
+            if current_thread() is main_thread():  # It runs the handler, even for a signal that another thread gets.
+                handler = signal.signal(signal.SIGINT, lambda number, _: presses.append(number))
+                undo.callback(signal.signal, signal.SIGINT, handler)
+            if hasattr(signal, "pthread_sigmask"):
+                mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+                undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+            yield
+    finally:
+        if presses:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _start(work: Callable[[Any], Any]) -> None:

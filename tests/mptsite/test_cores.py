@@ -1,5 +1,8 @@
 import os
+import signal
+from functools import partial
 from itertools import count
+from multiprocessing import active_children
 
 import pytest
 
@@ -35,3 +38,35 @@ def test_work_gets_as_many_processes_as_its_first_elements_show_it_to_be_worth(s
     )
     assert list(map_when_long(lambda number: done.append(number) or -number, range(200), 4)) == [*range(0, -200, -1)]
     assert sizes == pools
+
+
+class CtrlCWhenUnpickled:
+    def __reduce__(self):
+        return signal.raise_signal, (signal.SIGINT,)
+
+
+class CtrlCWhenPickled:
+    def __reduce__(self):
+        signal.getsignal(signal.SIGINT)(signal.SIGINT, None)  # As when another thread gets the signal.
+        self.was_pickled = True
+        return int, ()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not hasattr(signal, "pthread_sigmask"), reason="Signals cannot be blocked here.")
+def test_a_process_that_is_still_starting_ignores_ctrl_c():
+    work = partial("{1}".format, CtrlCWhenUnpickled())
+    assert list(map_on_cores(work, [1, 2], processes=2, alone=0)) == ["1", "2"]
+
+
+@pytest.mark.slow
+def test_ctrl_c_waits_until_a_process_has_started_and_then_ends_the_pool():
+    argument, others = CtrlCWhenPickled(), set(active_children())
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # A run in the background ignores it.
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            list(map_on_cores(partial(max, argument), [1, 2], processes=2, alone=0))
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert argument.was_pickled
+    assert set(active_children()) <= others
