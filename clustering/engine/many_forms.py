@@ -5,13 +5,11 @@ from itertools import starmap
 
 from clustering.engine.symbols import Symbols, UniformForm, uniform_form
 from scoring.engine.spans import Span
-from scoring.jobs.cores import map_despite_losses
+from scoring.jobs.cores import map_when_long
 
 Unread = tuple[str, str, Symbols, tuple[Span, ...]]
 """The arguments of `uniform_form`."""
 _BATCH = 500
-_BATCHES_FOR_A_PROCESS = 10
-"""With fewer, starting one would cost more than it saves."""
 
 
 def forms_of(
@@ -21,7 +19,7 @@ def forms_of(
     distinct = list(dict.fromkeys(responses))
     batches = [distinct[start : start + _BATCH] for start in range(0, len(distinct), _BATCH)]
     forms: list[UniformForm] = []
-    for batch in map_despite_losses(_read, batches, min(cores, len(batches) // _BATCHES_FOR_A_PROCESS)):
+    for batch in map_when_long(_read, batches, cores):
         forms += batch
         advance(len(batch) / len(distinct))
     return dict(zip(distinct, forms, strict=True))
