@@ -70,6 +70,7 @@ def rescue(
             table.table.require(by)
         rows = list(counted(files.rows_of_item(table, item, items)))
         observed = list(_observed(rows, table, rubric))
+        table.problems.raise_any()  # The earlier scores are read only now.
         if item is None and len(items) > 1:
             raise InputError(f"The file has several items. Choose one with --item: {files.listed(items)}")
         if rubric.takes_seen and not rubric.is_highlight:

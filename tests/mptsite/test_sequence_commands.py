@@ -54,3 +54,12 @@ def test_rescue_learns_from_earlier_scores_and_writes_a_rubric_that_scores(folde
     assert "Longest common substring" in report
     assert [row["machine_score"] for row in rows_of(mpt("score", "r.json", "a.csv").stdout)] == ["1", "1", "0", "1"]
     assert 'no "before" column' in mpt("rescue", "a.csv", "--earlier-column", "before").stderr
+
+
+def test_rescue_names_the_row_of_a_bad_earlier_score(folder):
+    (folder / "a.csv").write_text("response,auto,score\nstone bridge,true,1\ntone bridge,maybe,1\nwinter,,0\n")
+    error = mpt("rescue", "a.csv", "--earlier-column", "auto", "-o", "r.json").stderr
+    assert "Row 3" in error
+    assert "maybe" in error
+    assert "Row 4" not in error
+    assert not (folder / "r.json").exists()
