@@ -16,6 +16,7 @@ from authoring.engine.learning.settings import Settings
 from authoring.learning.request import LearningRequest, digest_of
 from authoring.learning.workers import distribute
 from authoring.models import Batch, Share
+from scoring.engine.rubric import Rubric
 from scoring.engine.sentence_model.model import sentence_model
 from scoring.engine.word_order.fitting import with_word_order
 from scoring.jobs.runner import JobAttempt, StoppedError
@@ -101,13 +102,13 @@ class LearningJob:
             return
         best = max(finished, key=lambda own: own["best"])
         learned = prepared.to_rubric(EncodedRubric(*(np.array(part, np.int64) for part in best["layout"])), settings)
-        result |= figures(learned.rubric, prepared.readings, prepared.training)
+        result |= _figures_of_rules(learned.rubric, prepared)
         # The editor and Publish add the item's own prompts and test of word order, as they are then.
         rules = with_word_order(learned.rubric.model_copy(update={"prompts": {}}), None)
         result |= {"rubric": rules.to_data(), "warnings": learned.warnings, "objective": learned.objective}
         result["annealed_with"] = settings.model_dump()
         if origin := self.order.origin:
-            result["before"] = figures(origin.rubric, prepared.readings, prepared.training)
+            result["before"] = _figures_of_rules(origin.rubric, prepared)
 
     def _search_grid(self, prepared: PreparedSearch) -> Settings:
         """The best cell, or the given settings if the search was stopped."""
@@ -142,6 +143,11 @@ class LearningJob:
             share.progress < 1 or share.result.get("fit", 0) is None for share in shares
         )
         return shares
+
+
+def _figures_of_rules(rubric: Rubric, prepared: PreparedSearch) -> dict[str, Any]:
+    """Without the test of word order, which the run does not keep. Its page says what the item's test withholds."""
+    return figures(with_word_order(rubric, None), prepared.readings, prepared.training)
 
 
 def _so_far(kind: Batch.Kind, shares: list[Share]) -> dict[str, Any]:

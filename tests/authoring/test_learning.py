@@ -14,11 +14,13 @@ from authoring.learning import workers
 from authoring.learning.runs import learn_with_defaults, learned_rubric, start_learning, training_examples
 from authoring.models import Batch, Share
 from scoring.engine.errors import InputError
+from scoring.engine.word_order.fitting import fit_word_order
 from scoring.jobs.queue import cancel_job, start_job
 from scoring.jobs.runner import run_job
 from scoring.models import Item, Job, OpinionModel
 from scoring.scores.ratings import HumanScore, rate_response
 from tests.authoring.engine.support import examples
+from tests.sentences import GOOD, POOR, shuffled
 from tests.support import PIZZA, final, import_csv, publish, rubric, run_jobs, trait
 
 QUICK = {"iterations": 2000, "restarts": 3}
@@ -67,6 +69,19 @@ def test_helpers_change_nothing_but_the_time(noisy, owner, monkeypatch, preset):
     alone = learn(training_examples(noisy), PRESETS[preset].model_copy(update=QUICK), seed=1)
     assert learned_rubric(finished(noisy, owner, preset)).traits == alone.rubric.traits
     assert not Batch.objects.exists()
+
+
+def test_a_runs_figures_agree_where_the_test_of_word_order_would_withhold_credit(project, owner, monkeypatch):
+    order = fit_word_order([(text, "en") for text in GOOD + POOR])
+    monkeypatch.setattr("authoring.engine.learning.prepare.fit_word_order", lambda *_, **__: order)
+    scored = [(text, 1) for text in (*GOOD, shuffled(GOOD[0]), shuffled(GOOD[1]))] + [(text, 0) for text in POOR]
+    rows = "".join(f"{text},{score}\n" for text, score in scored)
+    [item] = import_csv(project, f"response,score\n{rows}", item="counters").items
+    item.responses.update(partition="development")
+    result = finished(item, owner, "best").result
+    assert result["examples"] == len(scored)
+    right = sum(row["recall"] * row["examples"] for row in result["by_score"])
+    assert result["accuracy"] == pytest.approx(right / len(scored))
 
 
 def test_the_chart_has_the_steps_of_a_helper_that_finishes_last(noisy, owner, monkeypatch):
