@@ -18,7 +18,7 @@ from clustering.engine.colours import Colour, Reason
 from clustering.models import Check, Cluster, Member, ReviewPlan, Task
 from clustering.review.blind_checks import random_draw
 from clustering.review.hidden_scores import hidden_scores_for
-from clustering.review.queue import NextTask, RaterQueue, is_still_needed, lease, release_tasks, renew_leases
+from clustering.review.queue import NextTask, RaterQueue, lease, may_resume, release_tasks, renew_leases
 from clustering.review.seeds import secret_draw
 from clustering.review.sending_back import note_for_raters
 from scoring.db.prepared import prepared
@@ -88,7 +88,7 @@ def next_screen(*, item: Item, user: User) -> list[Task]:
 def _renewed(item: Item, user: User) -> list[Task]:
     """Lets go of the cards that someone has changed."""
     tasks = open_screen(item, user)
-    standing = [task for task in tasks if is_still_needed(task)]
+    standing = [task for task in tasks if may_resume(task)]
     if changed := [task.pk for task in tasks if task not in standing]:
         Task.objects.filter(pk__in=changed).update(outcome=Task.Outcome.RELEASED)
     if standing:

@@ -211,7 +211,7 @@ def next_task(*, item: Item, user: User, adjudicating: bool = False) -> Task | N
     in_hand = open_tasks(item.pk, user.pk)
     for task in in_hand:
         task.item, task.rater = item, user
-        if not task.screen and is_still_needed(task) and (task.kind == Task.Kind.ADJUDICATION or not adjudicating):
+        if not task.screen and may_resume(task) and (task.kind == Task.Kind.ADJUDICATION or not adjudicating):
             renew_leases(task)
             return task
     if in_hand:
@@ -239,6 +239,14 @@ def lease(item: Item, user: User, offer: NextTask, **on_board: Any) -> Task | No
 @prepared
 def _open_tasks_on(response_id: int) -> QuerySet[Task]:
     return Task.objects.filter(response=response_id, outcome=Task.Outcome.OPEN)
+
+
+def may_resume(task: Task) -> bool:
+    """Whether to show an open task again. If a sampled response has turned yellow, it will come with its cluster.
+
+    A rater who has it on their screen can still score it, so that their work is not lost.
+    """
+    return is_still_needed(task) and not (task.kind == Task.Kind.AUDIT and _is_provisional(task.response_id))
 
 
 def is_still_needed(task: Task) -> bool:
@@ -274,6 +282,11 @@ def _is_open(check_id: int) -> QuerySet[Check]:
 @prepared_exists
 def _is_waiting(check_id: int) -> QuerySet[Check]:
     return Check.objects.filter(pk=check_id).waiting()
+
+
+@prepared_exists
+def _is_provisional(response_id: int) -> QuerySet[FinalScore]:
+    return FinalScore.objects.filter(pk=response_id, is_provisional=True)
 
 
 @prepared_values

@@ -4,9 +4,9 @@ import pytest
 
 from clustering.models import CheckResult, ReviewPlan
 from clustering.review.error_level import RandomSample
-from clustering.review.queue import next_task
+from clustering.review.queue import NextTask, lease, next_task
 from clustering.review.settings import change_plan
-from tests.clustering.steps import rate, sample
+from tests.clustering.steps import member_of, rate, sample
 from tests.support import final, import_csv, run_jobs
 
 
@@ -41,6 +41,18 @@ def test_errors_among_similar_members_send_the_other_members_to_raters(client, s
     while next_task(item=strict, user=ann):
         rate(strict, ann, 1)
     assert final(strict, "typo1") == (1, "cluster", False)
+
+
+def test_a_check_that_was_left_open_is_dropped_once_its_response_is_yellow(strict, ann, bob, owner, member):
+    rate(strict, ann, 2)
+    sample(strict, "lights0", bob, 0)
+    rate(strict, owner, 0)
+    cy = member("rater", "cy")
+    left_open = lease(strict, cy, NextTask("audit", member_of(strict, "typo0").pk))
+    assert next_task(item=strict, user=cy) == left_open
+    run_jobs()
+    assert final(strict, "typo0")[1:] == ("inferred", True)
+    assert next_task(item=strict, user=cy).kind == "cluster"
 
 
 def test_errors_among_computed_scores_send_them_to_raters_until_the_level_changes(project, ann, owner):
