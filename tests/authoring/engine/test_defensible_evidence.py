@@ -88,11 +88,13 @@ def test_a_word_of_the_prompt_is_an_answer_only_as_an_option():
 
 def test_one_idea_does_not_earn_two_traits():
     """It is only in top answers, and a few of those word the other idea as nobody else does."""
-    rows = [("vapour condenses. It is in the cold air that is there", 2), ("vapour condenses. It is there", 1)] * 30
-    rows += [(f"It {verb}. It is in the cold air that is there", 2) for verb in ("liquefies", "settles", "beads")]
-    rows += [("cans leak. It is what it is, and it is there", 0)] * 40
+    top, middle = "vapour condenses. It is in the cold air there", "vapour condenses. It is what it is in there"
+    rows = [(top, 2), (middle, 1), ("cans leak. It is what it is in there", 0)] * 30
+    rows += [(f"It {verb}. It is in the cold air there", 2) for verb in ("liquefies", "settles", "beads")]
+    rows += [(f"cans leak. It is what {word} is in there", 0) for word in ("cold", "air")] * 4
     scorer = Scorer(learn([Example(*row) for row in rows], BEST).rubric)
-    assert [scorer.score(text).score for text in ("cold air", rows[0][0])] in ([0, 2], [1, 2])
+    assert scorer.score(top).score == 2
+    assert scorer.score("cold air").score < 2
 
 
 def test_a_fraction_in_prose_is_no_more_than_a_word():
