@@ -18,6 +18,7 @@ def figures(rubric: Rubric, readings: Sequence[Reading], training: TrainingData)
     results = [(result.score, result.traits) for result in map(scorer.score_reading, readings, training.cells)]
     human, machine = [example.score for example in training.examples], [score for score, _ in results]
     fit, right = agreement(human, machine), Counter(h for h, m in zip(human, machine, strict=True) if h == m)
+    scored = Counter(h for h, m in zip(human, machine, strict=True) if m is not None)  # As in `agreement`.
     by_column = []
     for column in training.columns:
         for name in (trait.name for trait in rubric.traits if column.is_for(trait.name)):
@@ -32,7 +33,7 @@ def figures(rubric: Rubric, readings: Sequence[Reading], training: TrainingData)
         "qwk": fit.qwk,
         "by_score": [
             {"score": score, "examples": count, "recall": right[score] / count}
-            for score, count in sorted(Counter(human).items())
+            for score, count in sorted(scored.items())
         ],
         "by_column": by_column,
     }
