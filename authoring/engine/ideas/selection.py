@@ -20,6 +20,7 @@ from authoring.engine.learning.progress import Progress, counted
 from authoring.engine.learning.search_space import Booleans, Floats, Integers
 from authoring.engine.learning.settings import Settings
 from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.tokens import LexemeKind
 from scoring.engine.rule_kinds import MAX_RULE_LENGTH, PhraseRule, Rule
 from scoring.engine.rules.matcher import count_words
 from scoring.engine.word_order.words import language_code
@@ -121,13 +122,16 @@ def choose_ideas(texts: IdeaSources, settings: Settings, progress: Progress) -> 
     allowed &= np.array([not (texts.do_numbers_vary and idea.has_numbers) for idea in ideas], np.bool_)
 
     most = {Form.TERMS: settings.ideas, Form.WORD: settings.words}
+    # In prose, "half" says no more than any other word.
+    has_digits = np.array([LexemeKind.NUMBER in reading.kinds for reading in responses], np.float64)
+    in_words = 2 * (present @ has_digits) < present.sum(axis=1)
     taken: Counter[Form] = Counter()
     chosen: dict[Rule, Candidate] = {}
     for number in _strongest_first(np.abs(strength)[:, None] * allowed):
         idea = ideas[number]
         taken[idea.form] += 1
         if taken[idea.form] <= most.get(idea.form, settings.expressions):
-            form = Form.WORD if is_prose and idea.form == Form.NUMBER else idea.form  # It says no more there.
+            form = Form.WORD if is_prose and idea.form == Form.NUMBER and in_words[number] else idea.form
             chosen |= dict.fromkeys(idea.rules(terms), Candidate(form, allowed[:, :, number], idea.subjects))
     earns_any = np.tile([True, False], (len(strength), 1))
     for model, stated in zip(texts.models, in_models, strict=True):

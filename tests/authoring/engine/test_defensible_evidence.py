@@ -87,11 +87,13 @@ def test_a_word_of_the_prompt_is_an_answer_only_as_an_option():
 
 
 def test_one_idea_does_not_earn_two_traits():
-    """It is only in top answers, and a few of those word the other idea as nobody else does."""
-    top, middle = "vapour condenses. It is in the cold air there", "vapour condenses. It is what it is in there"
-    rows = [(top, 2), (middle, 1), ("cans leak. It is what it is in there", 0)] * 30
-    rows += [(f"It {verb}. It is in the cold air there", 2) for verb in ("liquefies", "settles", "beads")]
-    rows += [(f"cans leak. It is what {word} is in there", 0) for word in ("cold", "air")] * 4
+    """That would fit best, since some top answers word the other idea as nobody else does."""
+    top, middle = "vapour condenses, and it is in the cold air there", "vapour condenses, and it is what it is in there"
+    rows = [(top, 2), (middle, 1), ("cans leak, and it is what it is in there", 0)] * 30
+    verbs = ["liquefies", "settles", "beads", "gathers", "clings", "collects", "sticks", "lands"]
+    rows += [(f"It {verb}, and it is in the cold air there", 2) for verb in verbs]
+    rows += [("It is so, and it is in the cold air there", 1)] * 5
+    rows += [(f"cans leak, and it is what {word} is in there", 0) for word in ("cold", "air")] * 4
     scorer = Scorer(learn([Example(*row) for row in rows], BEST).rubric)
     assert scorer.score(top).score == 2
     assert scorer.score("cold air").score < 2
@@ -102,6 +104,8 @@ def test_a_fraction_in_prose_is_no_more_than_a_word():
     rows += [("the sun lights one side of the planet", 1)] * 30 + [("clouds come over and hide the sky", 0)] * 40
     pool = PreparedSearch(TrainingData([Example(*row) for row in rows]), BEST).pool
     assert pool.ideas[MathRule(math="1/2")].form == Form.WORD
+    in_digits = [Example(text.replace("half", "1/2"), score) for text, score in rows]
+    assert PreparedSearch(TrainingData(in_digits), BEST).pool.ideas[MathRule(math="1/2")].form == Form.NUMBER
 
 
 def test_a_draft_s_rule_is_cheapest_in_its_own_trait():
