@@ -161,10 +161,8 @@ def _is_no_answer(ideas: Sequence[Idea], present: csr_array) -> Booleans:
 def _is_only_the_subject(ideas: Sequence[Idea], terms: Terms, texts: IdeaSources) -> Booleans:
     """A word of the prompt is an answer only if it is an option, which some good response gives alone."""
     said = [{use.term for use in uses} for uses in terms.uses]
-    first_prompt = len(texts.responses) + len(texts.models)
-    in_prompts = set[str]().union(*said[first_prompt:][: len(texts.prompts)])
-    good = [*compress(said, texts.ranks), *said[len(texts.responses) : first_prompt]]
-    mere = in_prompts.difference(*(own for own in good if len(own) == 1))
+    good = [*compress(said, texts.ranks), *said[len(texts.responses) :][: len(texts.models)]]
+    mere = _prompt_terms(terms, texts).difference(*(own for own in good if len(own) == 1))
     return np.array([idea.form == Form.WORD and idea.parts[0] in mere for idea in ideas], np.bool_)
 
 
@@ -229,10 +227,14 @@ def _topic(terms: Terms, texts: IdeaSources) -> set[str]:
     counts = Counter(term for uses in poorest for term in {use.term for use in uses})
     common = (term for term, count in counts.items() if count >= _SHARE_WITH_A_TOPIC_WORD * len(poorest))
     topic = {term for term in common if terms.kinds[term] != TermKind.NUMBER}
-    in_prompts = terms.uses[len(texts.responses) + len(texts.models) :][: len(texts.prompts)]
-    topic.update(use.term for uses in in_prompts for use in uses)
+    topic.update(_prompt_terms(terms, texts))
     topic.update(term for term, kind in terms.kinds.items() if kind == TermKind.GENERAL)
     return topic
+
+
+def _prompt_terms(terms: Terms, texts: IdeaSources) -> set[str]:
+    in_prompts = terms.uses[len(texts.responses) + len(texts.models) :][: len(texts.prompts)]
+    return {use.term for uses in in_prompts for use in uses}
 
 
 def _strength_needed(idea: Idea, topic: set[str], responses: int, *, is_prose: bool) -> float:
