@@ -83,6 +83,12 @@ def page(open_page):
         yield page
 
 
+@pytest.fixture
+def late_routes(page):
+    """For a test that adds a route to a loaded page. A first route takes hold late, so a request could slip past it."""
+    page.route("**/no-such-address", lambda route: route.fallback())
+
+
 @pytest.fixture(scope="module")
 def pizza_url(open_page):
     """An item that a module's tests share. One that publishes or changes a human score makes its own."""

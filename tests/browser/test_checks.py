@@ -94,6 +94,7 @@ def test_a_check_is_blind_and_its_ruling_is_final(team):
     expect(first.get_by_role("button", name="Score 1")).to_have_count(0)
 
 
+@pytest.mark.usefixtures("late_routes")
 def test_undo_pressed_during_a_save_undoes_that_save(page):
     review(page, twice=0)
     start_rating(page, "the bill of rights")
@@ -110,6 +111,7 @@ def test_undo_pressed_during_a_save_undoes_that_save(page):
 @pytest.mark.parametrize(
     ("key", "told", "shown"), [("1", "your score of 1 is saved", "taxes"), ("u", "Undone.", "gold")]
 )
+@pytest.mark.usefixtures("late_routes")
 def test_the_page_catches_up_after_a_lost_reply(page, key, told, shown):
     def lose_the_reply(route):
         route.fetch()

@@ -1,6 +1,8 @@
+import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.usefixtures("late_routes")
 def test_a_double_click_sends_a_form_once(page):
     posts = []
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url))

@@ -112,6 +112,7 @@ def test_other_units_are_offered_once_a_value_has_a_unit(editor):
     assert stored_rules(editor) == [{"value": "48", "unit": "cm", "convert": True}]
 
 
+@pytest.mark.usefixtures("late_routes")
 def test_a_lost_reply_puts_nobody_in_conflict_with_themselves(editor):
     def lose_the_reply(route):
         route.fetch()
