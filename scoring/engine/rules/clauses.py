@@ -1,5 +1,6 @@
 """Where a response's clauses begin and end, and what part each word has in them, as far as word lists can tell."""
 
+from bisect import bisect_left
 from functools import lru_cache
 from typing import Final
 
@@ -10,6 +11,7 @@ from scoring.engine.reading.tokens import STOPS, LexemeKind
 LONGEST_SUBJECT: Final = 6
 LONGEST_LINK: Final = 6
 _LONGEST_LIST: Final = 12
+_LONGEST_GLOSS: Final = 5
 _ENDS_CLAUSE: Final = STOPS + LexemeKind.COMMA
 _OF_OPERATORS: Final = LexemeKind.LEADER + LexemeKind.JOINER
 
@@ -21,10 +23,13 @@ def first_words(phrases: frozenset[str]) -> frozenset[str]:
 
 
 class Clauses:
-    """Answers questions about a response's lexemes by their places. A place outside the response is a full stop."""
+    """Answers questions about a response's lexemes by their places. A place outside the response is a full stop.
 
-    def __init__(self, reading: Reading) -> None:
-        self._lexemes = reading.lexemes
+    With `kept`, the response is taken to have only the lexemes at those places, which split no statement.
+    """
+
+    def __init__(self, reading: Reading, kept: list[int] | None = None) -> None:
+        self._lexemes = [reading.lexemes[at] for at in kept] if kept else reading.lexemes
         self._lexicon = reading.lexicon
         self._vocabulary = reading.lexicon.vocabulary
         self._words = self._vocabulary.denial
@@ -34,10 +39,36 @@ class Clauses:
         """Where each statement begins that is more than a number, or a letter with its value."""
         for start, statement in reading.statements():
             whole = range(start + statement.node.first, start + statement.node.last + 1)
+            if kept:
+                whole = range(bisect_left(kept, whole.start), bisect_left(kept, whole.stop))
             if not (statement.node.args[-1] if subject_of(statement.node) else statement.node).is_literal:
                 self._calculations.add(whole.start)
             for at in whole:
                 self._math[at] = whole
+
+    def glosses(self) -> list[range]:
+        """The few words in brackets that restate a term in the middle of a clause: "the law (a bill) is passed".
+
+        Those that end a clause are no glosses, since they often give its reason: "it is not lit (open circuit)".
+        """
+        found = []
+        for start in [at for at in range(1, len(self._lexemes)) if self._opens_aside(at)]:
+            inside = range(start + 1, start + _LONGEST_GLOSS + 2)
+            end = next((at for at in inside if self._ends_clause(at) or self._makes_claim(at)), start)
+            after = end + 1
+            is_listed = self._word(after) in self._vocabulary.or_words
+            is_last = self._ends_clause(after) or self._is_pronoun(after) or self._is_article(after)
+            if self._word(end) == ")" and not self._ends_clause(start - 1) and (is_listed or not is_last):
+                found.append(range(start, after))
+        return found
+
+    def _opens_aside(self, at: int) -> bool:
+        """Of math, only a number that restates a number is one, as in "a fifth (24)"."""
+        is_number = self._math.get(at) == range(at, at + 3) and at - 1 in self._math
+        return self._word(at) == "(" and (is_number or at not in self._math)
+
+    def _makes_claim(self, at: int) -> bool:
+        return self._word(at) in self._words.subjects or self._word(at) in self._words.copulas or self._word(at) == "="
 
     def _phrase_length(self, start: int, phrases: frozenset[str]) -> int:
         """How many words the phrase that starts here has, or 0."""

@@ -5,6 +5,7 @@ negation, since in "the part not shaded is 3/9" and "not shaded: 3/9" the negati
 A negation of seeing, knowing or saying denies that verb alone: "they didn't say how much vinegar".
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -21,7 +22,34 @@ Denials = dict[int, int]
 def find_denials(reading: Reading) -> Denials:
     cues = _cue_words(reading.lexicon)
     places = [at for at, lexeme in enumerate(reading.lexemes) if lexeme.word in cues]
-    return _Denier(reading).find(places) if places else {}
+    if not places:
+        return {}
+    denier = _Denier(reading)
+    glosses = denier.glosses() if LexemeKind.OPEN in reading.kinds else []
+    glosses = [gloss for gloss in glosses if not any(at in gloss for at in places)]
+    return _around_glosses(reading, glosses, places) if glosses else denier.find(places)
+
+
+def _around_glosses(reading: Reading, glosses: list[range], cues: list[int]) -> Denials:
+    """A gloss interrupts no denial, and is denied with the term that it restates."""
+    left_out = {at for gloss in glosses for at in gloss}
+    kept = [at for at in range(len(reading.lexemes)) if at not in left_out]
+    found = _Denier(reading, kept).find([bisect_left(kept, at) for at in cues])
+    denials = {kept[at]: kept[cue] for at, cue in found.items() if 0 <= at < len(kept)}
+    for gloss in glosses:
+        if (cue := denials.get(gloss.start - 1)) is None:
+            continue
+        if cue >= gloss.stop or (denials.get(gloss.stop) == cue and not _may_be_reason(reading, gloss, cue)):
+            denials.update(dict.fromkeys(gloss, cue))
+    return denials
+
+
+def _may_be_reason(reading: Reading, gloss: range, cue: int) -> bool:
+    """As in "not connected (a gap) to the battery", where the student does not deny the gap."""
+    vocabulary, after = reading.lexicon.vocabulary, reading.lexemes[gloss.stop].word
+    words = vocabulary.denial
+    is_after_verb = gloss.start == cue + 2 and reading.lexemes[cue].word in words.of_clause
+    return after in words.prepositions or after in words.places or (is_after_verb and after not in vocabulary.or_words)
 
 
 def denying_word(denials: Denials, first: int, last: int) -> int | None:

@@ -1,5 +1,6 @@
 """Denials that are more than a negation before its object: what is prevented, missing, rejected or taken back."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Final
 
@@ -13,10 +14,10 @@ _LONGEST_RETRACTED: Final = 15
 class ImpliedDenials(Clauses):
     """Gathers, for each lexeme that is denied, the place of the word that denies it."""
 
-    def __init__(self, reading: Reading) -> None:
-        super().__init__(reading)
+    def __init__(self, reading: Reading, kept: list[int] | None = None) -> None:
+        super().__init__(reading, kept)
         self._denied: dict[int, int] = {}
-        self._doubtful_negations = reading.doubtful_negations
+        self._doubtful_negations = [bisect_left(kept, at) if kept else at for at in reading.doubtful_negations]
 
     def _deny_implied(self, cue: int) -> None:
         """Call it once the negations are known, since one of them may cancel the cue."""
