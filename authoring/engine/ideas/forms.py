@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import accumulate
 from typing import NamedTuple
 
-from authoring.engine.ideas.terms import TermKind, Terms, Use
+from authoring.engine.ideas.terms import TermKind, Terms, Use, list_numbering
 from authoring.engine.ideas.words import words_of
 from authoring.engine.proposals import MOST_OPERANDS, bare_text, count_operands, expressions
 from scoring.engine.reading.arithmetic import value_of
@@ -71,6 +71,10 @@ class Idea(NamedTuple):
         return any(map(str.isdigit, "".join(self.parts)))
 
     @property
+    def has_common_number(self) -> bool:
+        return self.form == Form.TERMS and any(map(_is_common_number, self.parts))
+
+    @property
     def subjects(self) -> frozenset[str]:
         """Its terms, or the parts of its math. Two ideas that share none cannot be found in the same words."""
         return frozenset([*self.parts, *map(bare_text, self._nodes())])
@@ -103,7 +107,8 @@ def ideas_in(reading: Reading, uses: Sequence[Use], terms: Terms) -> dict[Idea, 
 
 
 def _answers(reading: Reading, uses: Sequence[Use]) -> Iterator[Idea]:
-    if final := final_answer(reading, find_denials(reading)).result:
+    final = final_answer(reading, find_denials(reading)).result
+    if final and list_numbering(reading.lexemes).isdisjoint(final):
         for start, stretch in reading.stretches:
             for node in stretch.nodes:
                 is_final = start + node.first <= final[0] and final[-1] <= start + node.last
@@ -136,7 +141,9 @@ def _math(reading: Reading) -> Iterator[Idea]:
 
 
 def _is_empty(node: Node) -> bool:
-    """Whether it would hold of any number, as 6 = 6 and 4 ÷ 4 would."""
+    """Whether it would hold of any number, as 6 = 6 and 4 ÷ 4 would, or is how "(1) A is longest" reads."""
+    if node.op == Op.PRODUCT and value_of(node.args[0]) == 1 and all(arg.op == Op.VARIABLE for arg in node.args[1:]):
+        return True
     return node.op in (Op.RELATION, Op.QUOTIENT) and len({side.key for side in node.args}) == 1
 
 

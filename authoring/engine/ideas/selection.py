@@ -70,6 +70,8 @@ _SHARE_THAT_ARE_BARE = 0.05
 _FEWEST_RESPONSES = 2
 _FEWEST_IN_ONE_WORDING = 3
 _SHARE_IN_ONE_WORDING = 0.15
+_SHARE_WITH_A_COMMON_NUMBER = 0.6
+"""In prose, a number such as 2 stands near any word by chance."""
 
 
 class Candidate(NamedTuple):
@@ -116,7 +118,7 @@ def choose_ideas(texts: IdeaSources, settings: Settings, progress: Progress) -> 
     needed = np.maximum(needed * _shares_needed(ideas, strength, guided, topic), _least(ideas, needed, responses))
     allowed = _allowed(ideas, present, strength, needed, terms, texts.ranks)
     allowed[:, 0] &= ~leads_nowhere(ideas, present, responses, ranks == ranks.max(), [*texts.models, *texts.prompts])
-    allowed &= _is_a_phrase(ideas, in_responses, guided)
+    allowed &= _is_a_phrase(ideas, in_responses, guided, is_prose=is_prose)
     allowed &= ~_is_no_answer(ideas, present)
     allowed &= ~_is_only_the_subject(ideas, terms, texts)
     allowed &= np.array([not (texts.do_numbers_vary and idea.has_numbers) for idea in ideas], np.bool_)
@@ -166,19 +168,22 @@ def _is_only_the_subject(ideas: Sequence[Idea], terms: Terms, texts: IdeaSources
     return np.array([idea.form == Form.WORD and idea.parts[0] in mere for idea in ideas], np.bool_)
 
 
-def _is_a_phrase(ideas: Sequence[Idea], found: Sequence[dict[Idea, Wording]], guided: set[Idea]) -> Booleans:
+def _is_a_phrase(
+    ideas: Sequence[Idea], found: Sequence[dict[Idea, Wording]], guided: set[Idea], *, is_prose: bool
+) -> Booleans:
     """Terms that belong together are often worded alike. Those that merely met in a sentence are not."""
     wordings: dict[Idea, list[Wording]] = {idea: [] for idea in ideas}
     for stated in found:
         for idea in stated.keys() & wordings.keys():
             wordings[idea].append(stated[idea])
     fewest = round(_FEWEST_IN_ONE_WORDING * _leniency(len(found)))
+    shares = (_SHARE_IN_ONE_WORDING, _SHARE_WITH_A_COMMON_NUMBER if is_prose else _SHARE_IN_ONE_WORDING)
     return np.array(
         [
             idea in guided
             or idea.is_denied
             or not used[0]
-            or max(Counter(used).values()) >= max(fewest, _SHARE_IN_ONE_WORDING * len(used))
+            or max(Counter(used).values()) >= max(fewest, shares[idea.has_common_number] * len(used))
             for idea, used in wordings.items()
         ],
         np.bool_,

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from authoring.engine.ideas.unspaced import unspaced_words
 from authoring.engine.ideas.words import words_of
 from authoring.engine.proposals import bare_text
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
+from scoring.engine.reading.vocabulary import fold
 from scoring.engine.rule_kinds import PhraseRule
 from scoring.engine.rules.denials import denying_word, find_denials
 from scoring.engine.rules.phrases import PhraseIndex
@@ -23,6 +25,7 @@ _FEWEST_USES = 2
 _LONGEST_SYNONYM = 3
 _MOST_SLIPS = 2
 _RARER = 3
+_AFTER_A_LIST_NUMBER = (".", ")", "）", "、", ":", "：", "-")
 
 
 class TermKind(Enum):
@@ -84,8 +87,22 @@ class Terms:
                     numbers.setdefault(start + node.place[0], (start + node.place[1], bare_text(node)))
         words, lexemes, last = words_of(reading.lexicon), reading.lexemes, -1
         stems = tuple(lexeme.term for lexeme in lexemes)
+        unspaced, numbering = unspaced_words(reading), list_numbering(lexemes)
         for at, lexeme in enumerate(lexemes):
-            if at <= last:
+            if at <= last or at in numbering:
+                continue
+            if at in unspaced and not (at in numbers and numbers[at][0] >= unspaced[at]):
+                last = unspaced[at]
+                text = "".join(part.text for part in lexemes[at : last + 1])
+                if not words.is_small_unspaced(text):
+                    yield (
+                        at,
+                        last,
+                        text,
+                        TermKind.GENERAL if fold(text) in words.general else TermKind.SUBJECT,
+                        text,
+                        text,
+                    )
                 continue
             if at in numbers:
                 last, text = numbers[at]
@@ -107,6 +124,17 @@ class Terms:
                 yield at, at, term, kind, written.term, written.spelling or written.word
                 if kind == TermKind.SUBJECT:
                     yield from _with_letters(lexemes, at)
+
+
+def list_numbering(lexemes: Sequence[Lexeme]) -> set[int]:
+    """The places of the numbers in "1) heat it 2) stir it", which say nothing of the subject."""
+    marked = [
+        at
+        for at, number in enumerate(lexemes[:-2])
+        if number.text.isdecimal() and lexemes[at + 1].text in _AFTER_A_LIST_NUMBER and lexemes[at + 2].word.isalpha()
+    ]
+    texts = [lexemes[at].text for at in marked]
+    return set(marked) if len(marked) > 1 and texts == [str(count + 1) for count in range(len(marked))] else set()
 
 
 def _with_letters(lexemes: Sequence[Lexeme], at: int) -> Iterator[tuple[int, int, str, TermKind, str, str]]:

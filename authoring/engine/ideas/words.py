@@ -4,6 +4,8 @@ import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
 
+import regex
+
 from scoring.engine.reading.lexicon import Lexicon
 from scoring.engine.reading.tokens import Lexeme
 from scoring.engine.reading.vocabulary import fold
@@ -11,13 +13,14 @@ from scoring.engine.rules.phrases import phrase_words
 
 _SHORTEST_UNLISTED = 4
 """In a language with no list of small words, any shorter word is taken for one."""
+_HIRAGANA = regex.compile(r"\p{Hiragana}+")
 
 
 class Words:
     def __init__(self, lexicon: Lexicon) -> None:
         listed = _lists().get(lexicon.tag.partition("-")[0], {})
         self._small = frozenset(map(fold, listed.get("small", "").split()))
-        self._general = frozenset(lexicon.stem(fold(word)) for word in listed.get("general", "").split())
+        self.general = frozenset(lexicon.stem(fold(word)) for word in listed.get("general", "").split())
         self.verdicts = frozenset(listed.get("verdicts", "").split())
         lines = [line.split(", ") for line in listed.get("synonyms", "").strip().splitlines()]
         self.synonyms: dict[tuple[str, ...], tuple[str, str]] = {
@@ -33,8 +36,12 @@ class Words:
         shortest = 2 if self._small else _SHORTEST_UNLISTED
         return word.word in self._small or (has_case and len(word.word) < shortest)
 
+    def is_small_unspaced(self, word: str) -> bool:
+        """Japanese writes its small words and its endings in hiragana."""
+        return fold(word) in self._small or bool(_HIRAGANA.fullmatch(word))
+
     def is_general(self, word: Lexeme) -> bool:
-        return word.term in self._general
+        return word.term in self.general
 
 
 @lru_cache(maxsize=256)

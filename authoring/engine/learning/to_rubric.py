@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from authoring.engine.ideas.forms import Form
 from authoring.engine.ideas.titles import WordedIdea, ideas_name, ideas_trait_name, is_ideas_name, is_learned
 from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.plan import TraitPlan
@@ -109,7 +110,7 @@ def _side(
         elif at_least == 1 or (not at_least and len(set(groups)) == 1):
             enough += chain.from_iterable(groups)
         else:
-            for version in [groups] if at_least else _one_idea_each(groups, worded):
+            for version in [groups] if at_least else _without_implied(_one_idea_each(groups, worded), pool):
                 new.setdefault((frozenset(Counter(version).items()), at_least), (version, at_least))
     listed = _group([pool.rules.index(rule) for rule in enough], pool, ())
     entries = [*new.values(), *((version, None) for version in _one_idea_each((listed,), worded) if listed)]
@@ -123,6 +124,19 @@ def _one_idea_each(groups: Groups, worded: Worded) -> list[Groups]:
     first, *others = groups
     lists = [(rule,) for rule in first if rule in worded] + [tuple(rule for rule in first if rule not in worded)]
     return [tuple(dict.fromkeys((rules, *others))) for rules in lists if rules]
+
+
+def _without_implied(versions: list[Groups], pool: Pool) -> list[Groups]:
+    """Evidence that needs "z test" does not also need "test"."""
+
+    def is_implied(group: tuple[Rule, ...], by: tuple[Rule, ...]) -> bool:
+        if len(by) > 1 or not all(rule in pool.ideas for rule in (*group, *by)):
+            return False
+        words = {word for subject in pool.ideas[by[0]].subjects for word in subject.split()}
+        is_part = any(pool.ideas[rule].form == Form.WORD and pool.ideas[rule].subjects <= words for rule in group)
+        return is_part and _count_found((by, group), None, pool) == _count_found((by,), None, pool)
+
+    return [(first, *(group for group in others if not is_implied(group, first))) for first, *others in versions]
 
 
 def _count_found(groups: Groups, at_least: int | None, pool: Pool) -> int:

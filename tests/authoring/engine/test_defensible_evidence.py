@@ -137,3 +137,34 @@ def test_learning_again_keeps_each_idea_apart_under_its_own_name(seed):
     (trait,) = learn(rows(*methods), BEST, start=Start(first), seed=seed).rubric.traits
     names = sorted(evidence.name.removeprefix("The answer ") for evidence in trait.positive_evidence)
     assert names == ["16 × 3", "192/4", "24 × 2", "576/12"]
+
+
+@pytest.mark.parametrize(
+    ("language", "good", "poor", "words"),
+    [
+        ("zh", ["水的温度升高了", "我觉得水的温度会升高"], ["不知道", "我不知道这个问题的答案是什么"], "水 温度 升高"),
+        ("ja", ["水が蒸発しました", "たぶん水は蒸発する"], ["無理", "この問題の答えがわかりません"], "水 蒸発"),
+        ("th", ["ความร้อนทำให้น้ำระเหย", "น้ำระเหยเพราะความร้อน"], ["ไม่รู้", "ฉันไม่รู้คำตอบของคำถามข้อนี้เลย"], "น้ำ ระเหย ร้อน"),
+    ],
+)
+def test_without_spaces_only_whole_words_of_substance_are_learned(language, good, poor, words):
+    rules = earning([Example(text, int(text in good), language) for text in [*good, *poor] * 40])
+    terms = {term[0] for rule in rules for term in getattr(rule, "together", ())} | lone_words(rules)
+    assert terms == set(words.split())
+
+
+POOR = ["it is sunny", "the weather outside was bad on the day of the big test that we all had to take"]
+
+
+def test_the_numbering_of_a_list_is_no_evidence():
+    good = ["1) the amount of vinegar 2) the size of the jar", "1. vinegar amount 2. jar size"]
+    rules = earning([Example(text, int(text in good)) for text in [*good, *POOR] * 40])
+    assert "vinegar" in lone_words(rules)
+    assert not [rule for rule in rules if "1" in str(rule) or "2" in str(rule)]
+
+
+def test_in_prose_a_small_number_that_merely_stands_near_a_word_is_no_idea():
+    good = ["it is 5 or so degrees", "degrees are by 5", "5 of those degrees", "the degrees were at 5"]
+    rules = earning([Example(text, int(text in good)) for text in [*good, *POOR] * 40])
+    assert "degrees" in lone_words(rules)
+    assert not [rule for rule in rules if "5" in str(rule) and "degree" in str(rule)]

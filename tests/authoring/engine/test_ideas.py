@@ -164,7 +164,7 @@ def test_terms_of_two_clauses_or_only_general_words_are_no_idea():
     assert not {("salt", "sugar"), ("ice", "melt"), ("more", "use")} & pairs
 
 
-@pytest.mark.parametrize("language", _lists())
+@pytest.mark.parametrize("language", [language for language, lists in _lists().items() if "synonyms" in lists])
 def test_no_wording_has_the_stem_of_one_on_another_line(language):
     lines = [line.split(", ") for line in _lists()[language]["synonyms"].strip().splitlines()]
     kept = {wording: first for first, wording in words_of(lexicon_for(language)).synonyms.values()}

@@ -3,6 +3,9 @@
 import numpy as np
 import pytest
 
+from authoring.engine.ideas.forms import Form
+from authoring.engine.ideas.selection import Candidate
+from authoring.engine.ideas.titles import WordedIdea
 from authoring.engine.learning.candidates import Pool
 from authoring.engine.learning.data import TrainingData
 from authoring.engine.learning.examples import Example
@@ -12,7 +15,7 @@ from authoring.engine.learning.prepare import PreparedSearch
 from authoring.engine.learning.prune import without_duplicates
 from authoring.engine.learning.settings import PRESETS
 from authoring.engine.learning.to_rubric import write_rubric
-from scoring.engine.rule_kinds import MathRule
+from scoring.engine.rule_kinds import MathRule, PhraseRule
 from tests.authoring.engine.support import plan_for
 
 SIGNS = np.random.default_rng(0).random((4, 400)) < 0.4
@@ -91,3 +94,15 @@ def test_best_ends_by_mending_twins():
     groups = [[numbers[rf"pattern /\b{word}\b/"]] for word in ("apple", "apple", "pear", "plum", "fig")]
     learned = prepared.to_rubric(laid_out(prepared.space.start, (2, groups))).rubric
     assert sorted(rule.regex[2:-2] for _, rule in learned.rules()) == ["apple", "fig", "pear", "plum"]
+
+
+def test_evidence_does_not_ask_again_for_a_word_of_its_own_idea():
+    ideas = {"z test": Form.TERMS, "hypothesis": Form.WORD, "test": Form.WORD}
+    rules = [PhraseRule(phrase=text) for text in ideas]
+    candidates = [Candidate(form, np.ones((1, 2), bool), frozenset([text])) for text, form in ideas.items()]
+    present = np.vstack([SIGNS[0] & SIGNS[2], SIGNS[1], SIGNS[2]])
+    pool = Pool(rules, present, np.ones(3), dict(zip(rules, candidates, strict=True)))
+    encoded, _, plan = search_that_found((0, [[0, 1], [2]]))
+    worded = {rule: WordedIdea(rule.phrase, (rule,)) for rule in rules}
+    (trait,) = write_rubric(encoded, pool, plan, positives=3, worded=worded).traits
+    assert {each.name for each in trait.positive_evidence} == {"z test", "hypothesis, with test"}
