@@ -8,7 +8,7 @@ from authoring.drafts.drafts import StaleDraftError, lacking_pins, pins_as_data,
 from authoring.drafts.later_versions import changes_taken_back
 from authoring.drafts.stimuli import keep_stimuli, replaced_stimuli
 from authoring.editor.trial import Trial, try_stored
-from authoring.editor.word_order import word_order_of
+from authoring.editor.word_order import as_published
 from authoring.engine.editor.diff import pin_differences
 from authoring.engine.editor.warnings import one_score_warnings
 from authoring.engine.pins import PinCheck
@@ -16,7 +16,6 @@ from authoring.models import Draft, VersionPins
 from scoring.engine.errors import InputError
 from scoring.engine.rubric import Rubric
 from scoring.engine.text import shortened
-from scoring.engine.word_order.fitting import with_word_order
 from scoring.models import Item, RubricVersion, User
 from scoring.scores.publish import check_fit, publish_rubric
 
@@ -39,13 +38,14 @@ class DraftCheck(NamedTuple):
 
 def check_draft(draft: Draft) -> DraftCheck:
     """Tries a draft as it would be published."""
-    trial = try_stored(draft)
+    lacking = lacking_pins(draft)
+    trial = try_stored(draft, lacking)
     problems = trial.errors
     try:
         check_fit(trial.rubric, draft.item)
     except InputError as error:
         problems += error.problems
-    return DraftCheck(trial, problems, trial.check_pins(draft.pins), trial.check_pins(lacking_pins(draft)))
+    return DraftCheck(trial, problems, trial.check_pins(draft.pins), trial.check_pins(lacking))
 
 
 def publishing_warnings(trial: Trial, item: Item) -> list[str]:
@@ -91,7 +91,7 @@ def publish_draft(
         raise UnconfirmedError("despite_pins", failures)
     item, rubric, pins = draft.item, draft.any_rubric.without_blanks(), [check.pin for check in checks]
     if isinstance(rubric, Rubric):
-        rubric = with_word_order(rubric, word_order_of(item))
+        rubric = as_published(rubric, item, pins)
     with transaction.atomic():
         item.lock()
         latest = item.versions.first()

@@ -7,17 +7,16 @@ from dataclasses import dataclass, field
 from django.db import transaction
 
 from authoring.drafts.drafts import pins_as_data, pins_of
-from authoring.editor.word_order import word_order_of
+from authoring.editor.word_order import as_published
 from authoring.models import VersionPins
 from scoring.engine.any_rubric import AnyRubric, make_scorer, require_any_usable
 from scoring.engine.errors import InputError
 from scoring.engine.points import Score
 from scoring.engine.rubric import Rubric
 from scoring.engine.scorer import ENGINE_VERSION
-from scoring.engine.word_order.fitting import with_word_order
 from scoring.models import Item, RubricVersion, User
 from scoring.scores.machine import results_of
-from scoring.scores.publish import add_version, earlier_engine, for_item
+from scoring.scores.publish import add_version, earlier_engine
 
 _BATCH = 500
 _SECONDS_AT_A_TIME = 1.5
@@ -66,8 +65,8 @@ def score_again(*, item: Item, user: User) -> RubricVersion:
         raise InputError("This item has no scores in use from an earlier engine.")
     if (latest := item.versions.first()) != version:
         raise InputError(f"The item has {latest} already, which takes over once it has scored every response.")
+    require_any_usable(version.any_rubric, probe_patterns=True)
     rubric = _rubric_to_score_with(version)
-    require_any_usable(rubric, probe_patterns=True)
     note = f"{str(version).capitalize()}, scored again by engine {ENGINE_VERSION}"
     added = add_version(item=item, rubric=rubric, user=user, note=note)
     VersionPins.objects.create(version=added, pinned=pins_as_data(pins_of(version)))
@@ -79,4 +78,4 @@ def _rubric_to_score_with(version: RubricVersion) -> AnyRubric:
     rubric = version.any_rubric
     if not isinstance(rubric, Rubric):
         return rubric
-    return with_word_order(for_item(rubric, version.item), word_order_of(version.item))
+    return as_published(rubric, version.item, pins_of(version))

@@ -14,7 +14,7 @@ from authoring.engine.editor.index import Mask
 from authoring.engine.editor.outcome import CorpusOutcome, harm_warnings
 from authoring.engine.editor.scored import needs_scorer
 from authoring.engine.editor.warnings import trait_warnings, unknown_column_warning
-from authoring.engine.pins import Pin, PinCheck, check_pin
+from authoring.engine.pins import Pin, PinCheck, check_pin, letting_pins_pass
 from scoring.display.responses import Shown, show_scored
 from scoring.engine.answer import Cells
 from scoring.engine.errors import InputError
@@ -175,10 +175,10 @@ class MathTrial:
         return reasons
 
 
-def try_math_rubric(item: Item, rubric: Rubric, *, is_draft: bool = True) -> MathTrial:
+def try_math_rubric(item: Item, rubric: Rubric, pins: Sequence[Pin] = (), *, is_draft: bool = True) -> MathTrial:
     """A rule that cannot be used is left out, as if it had not been typed yet, and the rest still work.
 
-    A draft gets the test of word order that publishing would give it, and a version keeps its own.
+    A draft gets the test of word order that publishing it with those pins would give it, and a version keeps its own.
     """
     development = indexed_responses_of(item)
     corpus = development.corpus
@@ -188,7 +188,10 @@ def try_math_rubric(item: Item, rubric: Rubric, *, is_draft: bool = True) -> Mat
     usable = _with_distinct_names(_with_usable_levels(_with_only(usable_rules, for_item(rubric, item)), problems))
     if is_draft:
         usable = with_word_order(usable, development.word_order)
-    scorer = Scorer(usable, skip={rule for _, rule in usable.rules() if rule not in usable_rules})
+    unusable = {rule for _, rule in usable.rules() if rule not in usable_rules}
+    scorer = Scorer(usable, skip=unusable)
+    if is_draft and (lenient := letting_pins_pass(scorer, pins)) is not usable:
+        scorer = Scorer(lenient, skip=unusable)
     find = corpus.scored(scorer).find if needs_scorer(scorer) else corpus.find
     found = {rule: find(rule) for rule in usable_rules}
     rules = {

@@ -54,13 +54,14 @@ class Trial(Protocol):
         """Why a response's score is not the one that it has in `old`."""
 
 
-def try_rubric(item: Item, rubric: AnyRubric, *, is_draft: bool = True) -> Trial:
+def try_rubric(item: Item, rubric: AnyRubric, pins: Sequence[Pin] = (), *, is_draft: bool = True) -> Trial:
     """Whatever part of the rubric cannot be used is left out, and the rest still works."""
     if isinstance(rubric, Rubric):
-        return try_math_rubric(item, rubric, is_draft=is_draft)
+        return try_math_rubric(item, rubric, pins, is_draft=is_draft)
     return try_sequence_rubric(item, rubric, is_draft=is_draft)
 
 
-def try_stored(source: Draft | RubricVersion) -> Trial:
-    """Tries a version, or a draft as it would be published."""
-    return try_rubric(source.item, source.any_rubric.without_blanks(), is_draft=isinstance(source, Draft))
+def try_stored(source: Draft | RubricVersion, more_pins: Sequence[Pin] = ()) -> Trial:
+    """Tries a version, or a draft as it would be published with its own pins and any more."""
+    pins = [*source.pins, *more_pins] if isinstance(source, Draft) else []
+    return try_rubric(source.item, source.any_rubric.without_blanks(), pins, is_draft=isinstance(source, Draft))

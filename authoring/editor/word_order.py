@@ -1,15 +1,20 @@
 """The test of word order that a draft of an item is tried and published with."""
 
 import hashlib
+from collections.abc import Sequence
 from threading import Lock
 
 from django.db.models import BigIntegerField, Expression, F, QuerySet, Window
 from django.db.models.functions import Cast, RowNumber
 
-from scoring.engine.word_order.fitting import fit_word_order
+from authoring.engine.pins import Pin, letting_pins_pass
+from scoring.engine.rubric import Rubric
+from scoring.engine.scorer import Scorer
+from scoring.engine.word_order.fitting import fit_word_order, with_word_order
 from scoring.engine.word_order.stored import WordOrder
 from scoring.models import Item, Response
 from scoring.scores.answers import development_of
+from scoring.scores.publish import for_item
 
 _MOST_IN_A_LANGUAGE = 5000
 _MOST_KEPT = 50
@@ -44,3 +49,8 @@ def word_order_of(item: Item) -> WordOrder | None:
             del _kept[next(iter(_kept))]
         _kept[key] = order
     return order
+
+
+def as_published(rubric: Rubric, item: Item, pins: Sequence[Pin]) -> Rubric:
+    """A usable rubric, with the item's prompts and its test of word order, which lets the pins pass."""
+    return letting_pins_pass(Scorer(with_word_order(for_item(rubric, item), word_order_of(item))), pins)

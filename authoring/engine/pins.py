@@ -1,5 +1,6 @@
 """Pinned responses: examples whose expected scores guard every change to a rubric."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
@@ -11,8 +12,12 @@ from scoring.engine.filling.columns import CellPicker
 from scoring.engine.flags import MAX_CHARACTERS
 from scoring.engine.points import Points
 from scoring.engine.reading.language import DEFAULT_LANGUAGE
+from scoring.engine.rubric import Rubric
 from scoring.engine.rule_kinds import Name
 from scoring.engine.scorer import Result, Scorer, try_reading
+from scoring.engine.word_order.fitting import with_word_order
+from scoring.engine.word_order.judge import OBJECTIONS
+from scoring.engine.word_order.stored import checksum
 
 MOST_PINS = 100
 _MOST_CELLS = 200
@@ -63,7 +68,7 @@ def _named(place: tuple[int | str, ...]) -> str:
 
 def check_pin(pin: Pin, scorer: Scorer) -> PinCheck:
     """A pin holds if its response gets its score, and earns just those of the traits that it should."""
-    result = scorer.score_reading(_read(pin.text, pin.language), CellPicker(scorer.rubric).cells(pin.cells))
+    result = _result_of(pin, scorer)
     if pin.at_most:
         is_too_high = result.score is not None and result.score > pin.score
         return PinCheck(pin, result, [f"It deserves at most {pin.score}, and scores {result.score}."] * is_too_high)
@@ -82,3 +87,21 @@ def check_pin(pin: Pin, scorer: Scorer) -> PinCheck:
             f"It should score {pin.score}, and scores {result.score}. The {changed} have changed since it was pinned."
         ]
     return PinCheck(pin, result, failures)
+
+
+def letting_pins_pass(scorer: Scorer, pins: Iterable[Pin]) -> Rubric:
+    """Its rubric, with a test of word order that no longer withholds from a pin the very score that it should get."""
+    rubric = scorer.rubric
+    if not (order := rubric.word_order):
+        return rubric
+    pinned = {
+        checksum(result.explanation.reading.plain.text)
+        for pin in pins
+        if not pin.at_most and OBJECTIONS.intersection((result := _result_of(pin, scorer)).flags)
+        if result.explanation and result.explanation.rubric_result.score == pin.score
+    }
+    return with_word_order(rubric, order.model_copy(update={"pinned": tuple(sorted(pinned))})) if pinned else rubric
+
+
+def _result_of(pin: Pin, scorer: Scorer) -> Result:
+    return scorer.score_reading(_read(pin.text, pin.language), CellPicker(scorer.rubric).cells(pin.cells))

@@ -89,7 +89,8 @@ def editor(request: HttpRequest, draft_id: int) -> HttpResponse:
 def _answer(draft: Draft, form: Asked, answer: Callable[[MathTrial], dict[str, Any]]) -> JsonResponse:
     if form.is_valid():
         with errors_on(form):
-            return JsonResponse(answer(try_math_rubric(draft.item, form.cleaned_data["rubric"])))
+            rubric, pins = form.cleaned_data["rubric"], form.cleaned_data.get("pins", ())
+            return JsonResponse(answer(try_math_rubric(draft.item, rubric, pins)))
     problems = " ".join(str(error) for errors in form.errors.values() for error in errors)
     return JsonResponse({"detail": problems}, status=400)
 

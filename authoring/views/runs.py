@@ -14,7 +14,6 @@ from authoring.editor.math_trial import MathTrial, try_math_rubric
 from authoring.editor.stress import stress_report
 from authoring.engine.editor.diff import differences
 from authoring.engine.learning.settings import stored_settings
-from authoring.engine.pins import check_pin
 from authoring.learning.forms import SettingsForm, TakeTraitForm
 from authoring.learning.request import LearningRequest
 from authoring.learning.runs import learned_rubric, name_of_copy, open_as_draft, take_trait
@@ -60,8 +59,9 @@ def run_page(request: HttpRequest, job_id: int) -> HttpResponse:
         against=against,
     )
     if rubric:
-        trial = try_math_rubric(job.item, rubric)
-        checks = [check_pin(pin, trial.scorer) for pin in (order.origin.start.pins if order.origin else ())]
+        pins = order.origin.start.pins if order.origin else ()
+        trial = try_math_rubric(job.item, rubric, pins)
+        checks = trial.check_pins(pins)
         context |= {
             "trial": trial,
             "guide": write_guide(trial, [], hidden_texts(job.item, access)),

@@ -123,7 +123,7 @@ def _guide(
     which = {"draft": source} if isinstance(source, Draft) else {"version": source}
     context = access.context(item=item, rubric=source.any_rubric, prompts=show_prompts(item), **which)
     if source.any_rubric.kind == "math":
-        math_trial = try_math_rubric(item, source.rubric, is_draft=isinstance(source, Draft))
+        math_trial = try_math_rubric(item, source.rubric, pins, is_draft=isinstance(source, Draft))
         context["guide"] = write_guide(math_trial, pins, hidden_texts(item, access))
         context["word_order"] = math_trial.scorer.rubric.word_order
     elif isinstance(source, Draft):

@@ -27,7 +27,7 @@ from scoring.engine.spans import Span
 from scoring.engine.trait_results import RubricResult, TraitScorer
 from scoring.engine.word_order.judge import WordOrderJudge
 
-ENGINE_VERSION = 8
+ENGINE_VERSION = 9
 """Raise it whenever a change can give the same response and rubric another score."""
 _TRAIT_SCORED: Final = re.compile(r"^(• Scorable Trait .*) scored (\S+)$", re.MULTILINE)
 _LEVEL_REACHED: Final = re.compile(r"^(• Level \S+) is reached", re.MULTILINE)
@@ -149,7 +149,7 @@ class Scorer:
         if Flag.SPREADSHEET in flags:
             return Result(None, flags, Flag.SPREADSHEET.description)
         has_credit = rubric_result.score > self.rubric.min_score
-        if has_credit and not flags:
+        if has_credit and not flags and not self._word_order.is_pinned(reading):
             # Each part is judged alone, since one short answer after another would pass for a bare list.
             parts = found.details.division.parts if found.details else None
             passages = list(parts.values()) if parts else [Passage(reading)]

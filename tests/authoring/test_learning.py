@@ -79,7 +79,7 @@ def test_a_runs_figures_agree_where_the_test_of_word_order_would_withhold_credit
     [item] = import_csv(project, f"response,score\n{rows}", item="counters").items
     item.responses.update(partition="development")
     result = finished(item, owner, "best").result
-    assert result["examples"] == len(scored)
+    assert (result["examples"], result["unscored"]) == (len(scored), 0)
     right = sum(row["recall"] * row["examples"] for row in result["by_score"])
     assert result["accuracy"] == pytest.approx(right / len(scored))
 

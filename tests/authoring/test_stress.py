@@ -9,6 +9,8 @@ from authoring.editor.math_trial import try_math_rubric
 from authoring.editor.stress import stress_report, stress_test_version
 from authoring.engine.pins import Pin
 from scoring.engine.errors import InputError
+from scoring.engine.evaluation.checks import check_gaming
+from scoring.engine.evaluation.gaming import GamingTally
 from scoring.engine.flags import Flag
 from scoring.engine.rubric_files import parse_rubric
 from scoring.engine.word_order.stored import WordOrder
@@ -145,3 +147,32 @@ def test_a_deleted_student_s_words_leave_the_gamed_pins(item, owner):
     delete_student(project=item.project, student_id="gone", user=owner)
     draft.refresh_from_db()
     assert [pin.text for pin in draft.pins] == ["counters red 72 box"]
+
+
+@pytest.mark.parametrize("text", [SCRAMBLED, "My cat is called 72."])
+def test_a_pin_gets_the_score_that_the_word_order_would_withhold(project, item, owner, text):
+    item = add(project, [("copy", text.upper(), 0), ("other", "My gran is called 72.", 0)])
+    withheld = try_math_rubric(item, COUNTERS).scorer.score(text)
+    assert withheld.score is None
+    score = withheld.explanation.rubric_result.score
+    pins = [Pin(text=text, score=score)]
+    trial = try_math_rubric(item, COUNTERS, pins)
+    version = published(item, owner, pins=pins)
+    stored = MachineScore.objects.filter(version=version).order_by("response")
+    assert version.rubric == trial.scorer.rubric
+    assert [each.score for each in stored] == trial.scores
+    assert trial.scores[-2:] == [score, None]
+    assert "cat" not in version.rubric.word_order.languages["en"].topic.split()
+
+
+@pytest.mark.parametrize("pin", [{"score": 0}, {"score": 1, "at_most": True}, {"score": 2, "at_most": True}])
+def test_a_pin_that_asks_for_no_such_credit_leaves_it_withheld(item, pin):
+    trial = try_math_rubric(item, COUNTERS, [Pin(text=SCRAMBLED, **pin)])
+    assert trial.scorer.score(SCRAMBLED).flag == "scrambled"
+
+
+def test_a_passed_check_names_the_kinds_that_get_through_without_counting():
+    tallies = [GamingTally("Filler", 30, 0, 0, 0.0), GamingTally("Shuffled words", 30, 20, 20, None)]
+    [check] = check_gaming(tallies)
+    assert check.advice.endswith("often get full marks: shuffled words.")
+    assert check_gaming(tallies[:1])[0].advice == ""

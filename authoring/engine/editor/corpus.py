@@ -152,7 +152,9 @@ class Corpus:
             if known == order:
                 return masks
         judge = WordOrderJudge(order)
-        scrambled = np.array([*map(judge.is_scrambled, self._distinct), False])
+        scrambled = np.array(
+            [*(judge.is_scrambled(each) and not judge.is_pinned(each) for each in self._distinct), False]
+        )
         doubtful = np.array([*(bool(judge.unrelated_sentences(reading)) for reading in self._distinct), False])
         masks = scrambled[self._places], doubtful[self._places]
         self._judgements = [(order, masks), *self._judgements][:_MOST_WORD_ORDERS]

@@ -28,6 +28,7 @@ def figures(rubric: Rubric, readings: Sequence[Reading], training: TrainingData)
             by_column.append({"trait": name, "column": column.name, "accuracy": share})
     return {
         "rules": sum(1 for _ in rubric.rules()),
+        "unscored": fit.unscored,
         "accuracy": fit.accuracy,
         "uar": fit.uar,
         "qwk": fit.qwk,

@@ -23,6 +23,7 @@ from authoring.engine.learning.settings import Settings
 from authoring.engine.learning.to_rubric import write_rubric
 from authoring.engine.learning.totals import common_unit
 from authoring.engine.learning.warnings import learning_warnings
+from authoring.engine.pins import letting_pins_pass
 from scoring.engine.errors import InputError
 from scoring.engine.filling.columns import columns_used
 from scoring.engine.points import Score, as_score
@@ -30,7 +31,7 @@ from scoring.engine.prompts.words import prompt_words
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rubric import Rubric
 from scoring.engine.rules.matcher import count_words
-from scoring.engine.scorer import try_reading
+from scoring.engine.scorer import Scorer, try_reading
 from scoring.engine.second_opinion import SecondOpinion, fit_second_opinion
 from scoring.engine.sentence_model.model import Embed, no_model
 from scoring.engine.word_order.fitting import fit_word_order, with_word_order
@@ -137,7 +138,8 @@ class PreparedSearch:
         prompts, model_answers, _ = self.training.guidance
         texts = [(example.response, example.language) for example in self.training.examples]
         kept = {"prompts": rubric.prompts | dict(prompts), "word_order": self.plan.rubric.word_order}
-        return with_word_order(rubric.model_copy(update=kept), fit_word_order(texts, None, model_answers, prompts))
+        rubric = with_word_order(rubric.model_copy(update=kept), fit_word_order(texts, None, model_answers, prompts))
+        return letting_pins_pass(Scorer(rubric), self.training.start.pins) if self.training.start else rubric
 
     def second_opinion(self, embed: Embed = no_model) -> SecondOpinion:
         languages = [example.language for example in self.training.examples]

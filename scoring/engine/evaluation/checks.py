@@ -145,6 +145,9 @@ def check_gaming(tallies: Sequence[GamingTally]) -> list[AcceptanceCheck]:
     advice = (
         f"These get full marks too often: {failing}. In the editor, Stress test shows which rules let them through."
     )
+    left_out = [tally for tally in tallies if tally.judged_share is None and not tally.is_expected]
+    unstopped = ", ".join(tally.label.lower() for tally in left_out if tally.full_marks > MOST_FULL_MARKS * tally.made)
+    caution = f"These kinds do not count here, but often get full marks: {unstopped}." if unstopped else ""
     return [
         AcceptanceCheck(
             "gaming",
@@ -153,7 +156,7 @@ def check_gaming(tallies: Sequence[GamingTally]) -> list[AcceptanceCheck]:
             f"at most {MOST_FULL_MARKS:.2f} of each kind",
             Figure(max(shares)),
             CheckOutcome.FAIL if failing else CheckOutcome.PASS,
-            advice if failing else "",
+            advice if failing else caution,
         )
     ]
 

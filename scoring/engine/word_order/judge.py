@@ -10,7 +10,7 @@ from scoring.engine.cache import BoundedCache
 from scoring.engine.flags import Flag
 from scoring.engine.reading.reader import Reading
 from scoring.engine.spans import Span
-from scoring.engine.word_order.stored import STRANGE_WEIGHT, LanguageOrder, WordOrder, read_weights
+from scoring.engine.word_order.stored import STRANGE_WEIGHT, LanguageOrder, WordOrder, checksum, read_weights
 from scoring.engine.word_order.topic import FULL_WEIGHT, Topic, TopicWeights, harmless_words
 from scoring.engine.word_order.words import (
     AND,
@@ -79,6 +79,10 @@ class WordOrderJudge:
         self._given = given
         self._weighers: dict[str, Weigher] = {}
         self._topics: dict[str, Topic] = {}
+
+    def is_pinned(self, reading: Reading) -> bool:
+        """Whether an author has vouched for this whole response, so that it passes however it is written."""
+        return bool(self._order and self._order.pinned and checksum(reading.plain.text) in self._order.pinned)
 
     def unrelated_sentences(self, reading: Reading) -> list[tuple[Span, list[str]]]:
         """Where in the plain text it speaks of something else than the item's responses do, and in which words."""

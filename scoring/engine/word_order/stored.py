@@ -1,6 +1,7 @@
 """The test of word order as a rubric file holds it."""
 
 import re
+from hashlib import sha256
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -20,6 +21,11 @@ def read_weights(line: str) -> dict[str, int]:
 def write_weights(weights: dict[str, int]) -> str:
     """The line that `read_weights` reads, with the likeliest word first."""
     return ", ".join(f"{word} {weight:+}" for word, weight in sorted(weights.items(), key=lambda pair: -pair[1]))
+
+
+def checksum(text: str) -> str:
+    """It tells a pinned text from others, and is far too short to hold a student's words."""
+    return sha256(" ".join(text.casefold().split()).encode(errors="replace")).hexdigest()[:6]
 
 
 def _checked(line: str) -> str:
@@ -64,6 +70,8 @@ class WordOrder(BaseModel):
     """The most numbers that a response may list with nothing to join them."""
     languages: dict[str, LanguageOrder] = {}
     """Those that had enough responses for a topic or for weights."""
+    pinned: tuple[Annotated[str, Field(pattern="^[0-9a-f]{6}$")], ...] = ()
+    """The `checksum` of each response that passes because an author pinned it."""
 
     @property
     def knows_order(self) -> bool:
