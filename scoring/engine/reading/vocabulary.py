@@ -50,6 +50,8 @@ class DenialWords(_Entries):
     """Phrases that deny a clause, though their first word is one `of_noun`."""
     of_noun: frozenset[str] = _NO_WORDS
     contrasts: frozenset[str] = _NO_WORDS
+    exceptions: frozenset[str] = _NO_WORDS
+    """What follows one of these phrases is not denied with what stands before it."""
     disbeliefs: frozenset[str] = _NO_WORDS
     first_halves: tuple[str, ...] = ()
     second_halves: frozenset[str] = _NO_WORDS

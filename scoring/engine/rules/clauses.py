@@ -4,6 +4,8 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import Final
 
+from scoring.engine.reading.arithmetic import value_of
+from scoring.engine.reading.expressions import Node
 from scoring.engine.reading.objects.lists import subject_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, LexemeKind
@@ -12,6 +14,7 @@ LONGEST_SUBJECT: Final = 6
 LONGEST_LINK: Final = 6
 _LONGEST_LIST: Final = 12
 _LONGEST_GLOSS: Final = 5
+_LABELS: Final = frozenset([*"abcdefgh", "i", "ii", "iii", "iv", "v"])
 _ENDS_CLAUSE: Final = STOPS + LexemeKind.COMMA
 _OF_OPERATORS: Final = LexemeKind.LEADER + LexemeKind.JOINER
 
@@ -35,6 +38,8 @@ class Clauses:
         self._words = self._vocabulary.denial
         self._math: dict[int, range] = {}
         """For each lexeme of a statement, the whole statement."""
+        self._statements: dict[int, Node] = {}
+        """By where each begins."""
         self._calculations: set[int] = set()
         """Where each statement begins that is more than a number, or a letter with its value."""
         for start, statement in reading.statements():
@@ -43,32 +48,45 @@ class Clauses:
                 whole = range(bisect_left(kept, whole.start), bisect_left(kept, whole.stop))
             if not (statement.node.args[-1] if subject_of(statement.node) else statement.node).is_literal:
                 self._calculations.add(whole.start)
+            self._statements[whole.start] = statement.node
             for at in whole:
                 self._math[at] = whole
 
     def glosses(self) -> list[range]:
-        """The few words in brackets that restate a term in the middle of a clause: "the law (a bill) is passed".
-
-        Those that end a clause are no glosses, since they often give its reason: "it is not lit (open circuit)".
-        """
+        """A few words in brackets that may restate the term before them, as in "the law (a bill) is passed"."""
         found = []
-        for start in [at for at in range(1, len(self._lexemes)) if self._opens_aside(at)]:
+        for start in [at for at in range(1, len(self._lexemes)) if self._word(at) == "("]:
             inside = range(start + 1, start + _LONGEST_GLOSS + 2)
-            end = next((at for at in inside if self._ends_clause(at) or self._makes_claim(at)), start)
-            after = end + 1
-            is_listed = self._word(after) in self._vocabulary.or_words
-            is_last = self._ends_clause(after) or self._is_pronoun(after) or self._is_article(after)
-            if self._word(end) == ")" and not self._ends_clause(start - 1) and (is_listed or not is_last):
-                found.append(range(start, after))
+            end = next((at for at in inside if self._ends_clause(at) or self._says_more(at)), start)
+            is_number = self._math.get(start) == range(start, start + 3) and start - 1 in self._math
+            is_wording = not (start in self._math or self._is_label(start) or self._ends_clause(start - 1))
+            if self._word(end) == ")" and (is_number or is_wording):
+                found.append(range(start, end + 1))
         return found
 
-    def _opens_aside(self, at: int) -> bool:
-        """Of math, only a number that restates a number is one, as in "a fifth (24)"."""
-        is_number = self._math.get(at) == range(at, at + 3) and at - 1 in self._math
-        return self._word(at) == "(" and (is_number or at not in self._math)
+    def surely_restates(self, gloss: range) -> bool:
+        """It does in the middle of a clause, and where it has the value of the math before it."""
+        value = self._value_at(gloss.start)
+        if value is not None and value == self._value_at(gloss.start - 1):
+            return True
+        word = self._word(after := gloss.stop)
+        is_last = self._ends_clause(after) or self._is_pronoun(after) or self._is_article(after)
+        return not is_last or word in self._vocabulary.or_words or word in self._words.complements
 
-    def _makes_claim(self, at: int) -> bool:
-        return self._word(at) in self._words.subjects or self._word(at) in self._words.copulas or self._word(at) == "="
+    def _value_at(self, at: int) -> float | None:
+        return value_of(self._statements[self._math[at].start]) if at in self._math else None
+
+    def _is_label(self, at: int) -> bool:
+        """As "(b)" and "(ii)" are."""
+        return self._word(at) == "(" and self._word(at + 2) == ")" and self._word(at + 1) in _LABELS
+
+    def _says_more(self, at: int) -> bool:
+        """Whether it makes a claim of the words in its brackets, as "is" and "only" do."""
+        words, word = self._words, self._word(at)
+        return word in words.subjects or word in words.copulas or word in words.harmless or word == "="
+
+    def begins_exception(self, at: int) -> bool:
+        return self._phrase_length(at, self._words.exceptions) > 0
 
     def _phrase_length(self, start: int, phrases: frozenset[str]) -> int:
         """How many words the phrase that starts here has, or 0."""

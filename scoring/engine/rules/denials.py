@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from scoring.engine.reading.lexicon import Lexicon
-from scoring.engine.reading.reader import Reading
+from scoring.engine.reading.reader import Reading, read_many
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
-from scoring.engine.rules.clauses import LONGEST_LINK, LONGEST_SUBJECT, first_words
+from scoring.engine.rules.clauses import LONGEST_LINK, LONGEST_SUBJECT, Clauses, first_words
 from scoring.engine.rules.disbeliefs import Disbeliefs
 
 Denials = dict[int, int]
@@ -26,30 +26,49 @@ def find_denials(reading: Reading) -> Denials:
         return {}
     denier = _Denier(reading)
     glosses = denier.glosses() if LexemeKind.OPEN in reading.kinds else []
-    glosses = [gloss for gloss in glosses if not any(at in gloss for at in places)]
-    return _around_glosses(reading, glosses, places) if glosses else denier.find(places)
-
-
-def _around_glosses(reading: Reading, glosses: list[range], cues: list[int]) -> Denials:
-    """A gloss interrupts no denial, and is denied with the term that it restates."""
-    left_out = {at for gloss in glosses for at in gloss}
-    kept = [at for at in range(len(reading.lexemes)) if at not in left_out]
-    found = _Denier(reading, kept).find([bisect_left(kept, at) for at in cues])
-    denials = {kept[at]: kept[cue] for at, cue in found.items() if 0 <= at < len(kept)}
+    glosses = [gloss for gloss in glosses if denier.surely_restates(gloss) and not any(at in gloss for at in places)]
+    if not glosses:
+        return denier.find(places)
+    denials = _without_glosses(reading, glosses, places)
     for gloss in glosses:
-        if (cue := denials.get(gloss.start - 1)) is None:
-            continue
-        if cue >= gloss.stop or (denials.get(gloss.stop) == cue and not _may_be_reason(reading, gloss, cue)):
+        cue = denials.get(gloss.start - 1)
+        if cue is not None and not (denier.begins_exception(gloss.start + 1) or _may_be_reason(reading, gloss, cue)):
             denials.update(dict.fromkeys(gloss, cue))
     return denials
 
 
+def _without_glosses(reading: Reading, glosses: list[range], cues: list[int]) -> Denials:
+    """A gloss interrupts no denial."""
+    left_out = {at for gloss in glosses for at in gloss}
+    kept = [at for at in range(len(reading.lexemes)) if at not in left_out]
+    found = _Denier(reading, kept).find([bisect_left(kept, at) for at in cues])
+    return {kept[at]: kept[cue] for at, cue in found.items() if 0 <= at < len(kept)}
+
+
 def _may_be_reason(reading: Reading, gloss: range, cue: int) -> bool:
-    """As in "not connected (a gap) to the battery", where the student does not deny the gap."""
-    vocabulary, after = reading.lexicon.vocabulary, reading.lexemes[gloss.stop].word
-    words = vocabulary.denial
-    is_after_verb = gloss.start == cue + 2 and reading.lexemes[cue].word in words.of_clause
-    return after in words.prepositions or after in words.places or (is_after_verb and after not in vocabulary.or_words)
+    """As in "not connected (a gap) to the battery" and "does not touch the wire (a gap) in the picture"."""
+    vocabulary, lexemes = reading.lexicon.vocabulary, reading.lexemes
+    words, after = vocabulary.denial, lexemes[gloss.stop].word
+    is_after_verb = gloss.start == cue + 2 and lexemes[cue + 1].is_ordinary and after not in vocabulary.or_words
+    return cue < gloss.start and lexemes[cue].word in words.of_clause and (is_after_verb or after in words.places)
+
+
+def unbracketed_readings(reading: Reading) -> list[Reading]:
+    """The response without the brackets of each gloss that follows a denial, and may or may not be part of it.
+
+    "There is no O2 (oxygen)" restates what it denies, while "there is no gap (a closed path)" says what there is.
+    """
+    denials = find_denials(reading) if LexemeKind.OPEN in reading.kinds else {}
+    if not denials:
+        return []
+    text, clauses = reading.plain.text, Clauses(reading)
+    for gloss in clauses.glosses():
+        follows_denial = gloss.start - 1 in denials or gloss.start - 2 in denials
+        if follows_denial and gloss.start not in denials and not clauses.begins_exception(gloss.start + 1):
+            start, end = reading.span(gloss.start, gloss.stop - 1)
+            text = f"{text[:start]} {text[start + 1 : end - 1]} {text[end:]}"
+    others = read_many([(text, reading.lexicon.tag)]) if text != reading.plain.text else []
+    return [other for other in others if isinstance(other, Reading)]
 
 
 def denying_word(denials: Denials, first: int, last: int) -> int | None:
@@ -203,8 +222,13 @@ class _Denier(Disbeliefs):
         return is_how and self._word(verb + 2) not in self._words.degrees
 
     def _after_aside(self, cue: int) -> int:
-        """Where the denial starts: past the "however" of "does not, however, melt", or else at the next word."""
+        """Where the denial starts: past the aside of "does not, however, melt" or "does not (I think) melt"."""
         words, end = self._words, cue + 2
+        if self._word(cue + 1) == ")" and self._word(cue - 1) == "(":
+            return end
+        if self._word(cue + 1) == "(" and cue + 1 not in self._math:
+            closing = next((at for at in range(end, cue + LONGEST_LINK) if self._word(at) == ")"), cue)
+            return closing + 1 if self._is_of_substance(closing + 1) and not self._is_small(closing + 1) else cue + 1
         while end - cue < LONGEST_LINK and (
             self._is_small(end) or self._word(end) in words.clause_words or self._word(end) in words.beliefs
         ):
@@ -262,6 +286,8 @@ class _Denier(Disbeliefs):
         at += self._phrase_length(at, words.causes)
         while at < stop:
             word = self._word(at)
+            if substance and self._is_label(at):
+                return
             if at in self._math and self._kind(at) != LexemeKind.WORD and not self._is_small(at):
                 end = self._end_of_math(at, stop, spans_copula)
                 if substance <= verbs:
@@ -278,6 +304,8 @@ class _Denier(Disbeliefs):
             is_doubted = spans_copula and words.follows_verb and word == "," and self._word(at + 1) in words.subjects
             is_listed = word == "," and has_subject and self._is_in_list(at)
             if self._ends_clause(at) and not (is_listed or ((word in words.light or is_doubted) and not substance)):
+                return
+            if self.begins_exception(at):
                 return
             if self._is_question(at) or (substance and not spans_copula and self._starts_subject(at)):
                 return
