@@ -47,6 +47,8 @@ _SHARE_FOR_THE_GUIDE = 0.5
 _SHARE_FOR_A_KEY_WORD = 0.6
 """Likewise, for terms of which one goes with good scores by itself."""
 _STRENGTH_OF_A_KEY_WORD = 2
+_SHARE_AT_ANOTHER_STEP = 0.3
+"""Likewise, for an idea that earns one step of the scale. Where ideas add up, each may be any of the points."""
 _LEAST_STRENGTH = 2
 """Those shares lower what is needed no further. Below it, an idea is often an accident of wording."""
 _LEAST_STRENGTH_OF_A_WORD = 6
@@ -70,7 +72,7 @@ _SHARE_THAT_ARE_BARE = 0.05
 _FEWEST_RESPONSES = 2
 _FEWEST_IN_ONE_WORDING = 3
 _SHARE_IN_ONE_WORDING = 0.15
-_SHARE_WITH_A_COMMON_NUMBER = 0.6
+_SHARE_WITH_A_COMMON_NUMBER = 0.35
 """In prose, a number such as 2 stands near any word by chance."""
 
 
@@ -219,6 +221,7 @@ def _allowed(
     is_an_answer = may_be_all & (bare_reached >= fewest_bare) & (2 * bare_reached > present @ is_bare)
     is_usual = reached >= shares * reaches.sum(axis=0)[:, None]
     earns = ((strength > needed) & is_usual) | (is_an_answer & (strength > 0))
+    earns |= earns.any(axis=0) & (strength > _SHARE_AT_ANOTHER_STEP * needed) & is_usual
     earns &= np.array([idea.form != Form.FALSE for idea in ideas], np.bool_)
     seldom_earns = reached < _CREDIT_OF_A_MISTAKE * counts * reaches.mean(axis=0)[:, None]
     is_mistake = (strength < -needed - _MORE_FOR_A_MISTAKE * _leniency(len(ranks))) & seldom_earns

@@ -6,6 +6,8 @@ from scipy.sparse import csr_array
 
 _LENGTH_BANDS = 3
 _FEWEST_IN_A_BAND = 40
+_LEAST_VARIANCE_LEFT = 0.5
+"""Where each idea adds a clause and a point, the length all but gives both, and bands would hide the idea."""
 _SHORT = 8
 """Responses of up to this many words count as equally long, since there the length follows from the answer."""
 
@@ -30,9 +32,17 @@ def _strength(
     """The Cochran-Mantel-Haenszel statistic."""
     count = int(np.clip(compared.sum() // _FEWEST_IN_A_BAND, 1, _LENGTH_BANDS))
     bands = np.searchsorted(np.quantile(lengths[compared], np.arange(1, count) / count), lengths)
-    members = ((bands[:, None] == np.arange(count)) & compared[:, None]).astype(np.float64)
+    in_bands = _excess(present, (bands[:, None] == np.arange(count)) & compared[:, None], reaches)
+    overall = _excess(present, compared[:, None], reaches)
+    excess, variance = np.where(in_bands[1] < _LEAST_VARIANCE_LEFT * overall[1], overall, in_bands)
+    return np.asarray(excess / np.sqrt(variance + 0.25))
+
+
+def _excess(present: csr_array, bands: NDArray[np.bool_], reaches: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """For each idea, how many more of its responses reach the step than their bands suggest, with the variance."""
+    members = bands.astype(np.float64)
     sizes = np.maximum(members.sum(axis=0), 1)
     rates = reaches @ members / sizes
     found, reached = present @ members, present @ (members * reaches[:, None])
     variance = (found * (1 - found / sizes) * rates * (1 - rates)).sum(axis=1)
-    return np.asarray((reached - found * rates).sum(axis=1) / np.sqrt(variance + 0.25))
+    return np.array([(reached - found * rates).sum(axis=1), variance])

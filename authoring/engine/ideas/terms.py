@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from itertools import accumulate
 from typing import NamedTuple
+from unicodedata import numeric
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from authoring.engine.ideas.unspaced import unspaced_words
+from authoring.engine.ideas.unspaced import UnspacedWord, unspaced_words
 from authoring.engine.ideas.words import words_of
 from authoring.engine.proposals import bare_text
 from scoring.engine.reading.reader import Reading
@@ -56,7 +57,7 @@ class Terms:
         self._spellings: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         """For each term and each of its wordings, how that was spelt."""
         self._meant = _corrections(readings)
-        self.uses = [list(self._uses_in(reading)) for reading in readings]
+        self.uses = [list(self._uses_in(*each)) for each in zip(readings, unspaced_words(readings), strict=True)]
 
     def wordings(self, term: str) -> tuple[str, ...]:
         """The commonest first. One that a single response has is left out."""
@@ -64,13 +65,13 @@ class Terms:
         kept = by_use[:1] + [spellings for spellings in by_use[1:] if spellings.total() >= _FEWEST_USES]
         return tuple(spellings.most_common(1)[0][0] for spellings in kept[:_MOST_WORDINGS])
 
-    def _uses_in(self, reading: Reading) -> Iterator[Use]:
+    def _uses_in(self, reading: Reading, unspaced: Sequence[UnspacedWord]) -> Iterator[Use]:
         places = list(accumulate(bool(lexeme.term) for lexeme in reading.lexemes))
         sentences = list(accumulate(kind in STOPS for kind in reading.kinds))
         links = reading.lexicon.vocabulary.denial.clause_words
         clauses = list(accumulate(word.kind == LexemeKind.COMMA or word.word in links for word in reading.lexemes))
         denials, counted = find_denials(reading), set[tuple[str, str]]()
-        for first, last, term, kind, wording, spelling in self._terms_in(reading):
+        for first, last, term, kind, wording, spelling in self._terms_in(reading, unspaced):
             self.kinds.setdefault(term, kind)
             if (term, wording) not in counted:
                 counted.add((term, wording))
@@ -78,7 +79,9 @@ class Terms:
             is_denied = denying_word(denials, first, last) is not None
             yield Use(term, sentences[first], clauses[first], places[first], places[last], is_denied)
 
-    def _terms_in(self, reading: Reading) -> Iterator[tuple[int, int, str, TermKind, str, str]]:
+    def _terms_in(
+        self, reading: Reading, unspaced: Sequence[UnspacedWord]
+    ) -> Iterator[tuple[int, int, str, TermKind, str, str]]:
         """Each with its first and last lexeme, its key and kind, and the key and spelling of its wording."""
         numbers: dict[int, tuple[int, str]] = {}
         for start, stretch in reading.stretches:
@@ -87,22 +90,15 @@ class Terms:
                     numbers.setdefault(start + node.place[0], (start + node.place[1], bare_text(node)))
         words, lexemes, last = words_of(reading.lexicon), reading.lexemes, -1
         stems = tuple(lexeme.term for lexeme in lexemes)
-        unspaced, numbering = unspaced_words(reading), list_numbering(lexemes)
+        beginning_at, numbering = {word.first: word for word in unspaced}, list_numbering(lexemes)
         for at, lexeme in enumerate(lexemes):
             if at <= last or at in numbering:
                 continue
-            if at in unspaced and not (at in numbers and numbers[at][0] >= unspaced[at]):
-                last = unspaced[at]
-                text = "".join(part.text for part in lexemes[at : last + 1])
-                if not words.is_small_unspaced(text):
-                    yield (
-                        at,
-                        last,
-                        text,
-                        TermKind.GENERAL if fold(text) in words.general else TermKind.SUBJECT,
-                        text,
-                        text,
-                    )
+            if (whole := beginning_at.get(at)) and not (at in numbers and numbers[at][0] >= whole.last):
+                last, text = whole.last, whole.text
+                if whole.is_term:
+                    kind = TermKind.GENERAL if fold(text) in words.general else TermKind.SUBJECT
+                    yield at, last, text, kind, text, text
                 continue
             if at in numbers:
                 last, text = numbers[at]
@@ -131,10 +127,11 @@ def list_numbering(lexemes: Sequence[Lexeme]) -> set[int]:
     marked = [
         at
         for at, number in enumerate(lexemes[:-2])
-        if number.text.isdecimal() and lexemes[at + 1].text in _AFTER_A_LIST_NUMBER and lexemes[at + 2].word.isalpha()
+        if lexemes[at + 1].text in _AFTER_A_LIST_NUMBER and lexemes[at + 2].word[:1].isalpha()
+        if len(number.text) == 1 and number.text.isnumeric()
     ]
-    texts = [lexemes[at].text for at in marked]
-    return set(marked) if len(marked) > 1 and texts == [str(count + 1) for count in range(len(marked))] else set()
+    counts_up = all(numeric(lexemes[at].text) == count for count, at in enumerate(marked, 1))
+    return set(marked) if len(marked) > 1 and counts_up else set()
 
 
 def _with_letters(lexemes: Sequence[Lexeme], at: int) -> Iterator[tuple[int, int, str, TermKind, str, str]]:

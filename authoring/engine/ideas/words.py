@@ -13,7 +13,8 @@ from scoring.engine.rules.phrases import phrase_words
 
 _SHORTEST_UNLISTED = 4
 """In a language with no list of small words, any shorter word is taken for one."""
-_HIRAGANA = regex.compile(r"\p{Hiragana}+")
+_SMALL_UNSPACED = regex.compile(r"\p{Hiragana}{1,2}|\P{Han}")
+"""Japanese writes its particles and endings in a hiragana or two. Only a Chinese character is a word by itself."""
 
 
 class Words:
@@ -37,8 +38,7 @@ class Words:
         return word.word in self._small or (has_case and len(word.word) < shortest)
 
     def is_small_unspaced(self, word: str) -> bool:
-        """Japanese writes its small words and its endings in hiragana."""
-        return fold(word) in self._small or bool(_HIRAGANA.fullmatch(word))
+        return fold(word) in self._small or bool(_SMALL_UNSPACED.fullmatch(word))
 
     def is_general(self, word: Lexeme) -> bool:
         return word.term in self.general

@@ -168,3 +168,23 @@ def test_in_prose_a_small_number_that_merely_stands_near_a_word_is_no_idea():
     rules = earning([Example(text, int(text in good)) for text in [*good, *POOR] * 40])
     assert "degrees" in lone_words(rules)
     assert not [rule for rule in rules if "5" in str(rule) and "degree" in str(rule)]
+
+
+def test_a_word_that_the_dictionary_cuts_up_is_learned_whole():
+    good, poor = ["植物制造有机物", "我认为叶子里有了有机物"], ["不知道", "我觉得植物和动物都需要喝很多的水才行"]
+    rules = earning([Example(text, int(text in good), "zh") for text in [*good, *poor] * 40])
+    terms = {term[0] for rule in rules for term in getattr(rule, "together", ())} | lone_words(rules)
+    assert "有机物" in terms
+    assert not terms & {"物", "有机"}
+
+
+def test_two_ideas_that_each_add_a_clause_and_a_point_are_both_learned():
+    sources = {"moisture in the air": 1, "vapour from the air": 1, "the drink": 0, "the ice": 0}
+    changes = {"cools and condenses": 1, "turns to liquid": 1, "leaks out": 0, "sticks on": 0}
+    examples = [
+        Example(f"Firstly {source}. Secondly it {change}" if one + other == 2 else f"{source} {change}", one + other)
+        for source, one in sources.items()
+        for change, other in changes.items()
+    ]
+    scorer = Scorer(learn(examples * 8, BEST).rubric)
+    assert [scorer.score(each.response).score for each in examples] == [each.score for each in examples]

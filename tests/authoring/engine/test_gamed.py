@@ -94,7 +94,12 @@ def test_nothing_is_made_from_nothing():
 
 def test_a_language_without_spaces_is_shuffled_but_gives_no_keywords():
     made = make([("盒子里有很多 红色的最多 先分成五份 再取三份", 2, "zh")])
-    assert {response.kind for response in made} == {GamingKind.SHUFFLED, GamingKind.SALAD}
+    assert {response.kind for response in made} == {
+        GamingKind.SHUFFLED,
+        GamingKind.SALAD,
+        GamingKind.FILLER,
+        GamingKind.OFF_TOPIC,
+    }
 
 
 def test_a_whole_equation_is_in_no_shuffle_or_salad():
