@@ -72,6 +72,8 @@ def check_pin(pin: Pin, scorer: Scorer) -> PinCheck:
     if pin.at_most:
         is_too_high = result.score is not None and result.score > pin.score
         return PinCheck(pin, result, [f"It deserves at most {pin.score}, and scores {result.score}."] * is_too_high)
+    if result.score is None and result.explanation and (given := result.explanation.rubric_result.score) != pin.score:
+        return PinCheck(pin, result, [f"It should score {pin.score}, and the rules give {given}, which is withheld."])
     if result.score is None:
         return PinCheck(pin, result, [f"It should score {pin.score}, and gets no score. {result.failure}."])
     earned = result.traits

@@ -168,7 +168,7 @@ def publish(request: HttpRequest, draft_id: int) -> HttpResponse:
     latest = item.versions.first()
     checks = own_pins + lacking
     context = access.context(item=item, draft=draft, form=form, trial=trial, problems=problems, latest=latest)
-    context |= {"pins": checks, "lacking": len(lacking), "rubric": trial.rubric}
+    context |= {"pins": checks, "lacking": lacking, "rubric": trial.rubric}
     context["warnings"] = publishing_warnings(trial, item)
     context["failing"] = [(c, show_scored(c.pin.text, c.pin.language, c.result)) for c in checks if c.failures]
     context |= {"taken_back": changes_taken_back(draft), "stimuli": replaced_stimuli(item, trial.rubric)}

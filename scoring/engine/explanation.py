@@ -41,6 +41,8 @@ class Explanation:
         self._final = found.final
         self._remarks = remarks
         self._near_misses: list[NearMiss] | None = None
+        self.is_pinned = False
+        """Whether the test of word order let it pass because of a pin."""
 
     @property
     def unlabelled_reading(self) -> Reading:
@@ -80,6 +82,8 @@ class Explanation:
             lines.append(f"• False statement: {remark.text}")
         if self.reading.plain.has_struck_work:
             lines.append("• Struck-out work was left out")
+        if self.is_pinned:
+            lines.append("• An author pinned this response, so the test of word order does not withhold its credit")
         if self.rubric_result.is_raised:
             lines.append(f"• The score cannot fall below {self.rubric_result.score}")
         return "\n".join(lines)

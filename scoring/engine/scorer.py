@@ -20,6 +20,7 @@ from scoring.engine.remarks import Remarks
 from scoring.engine.review_flags import ReviewFlags, flag_basis
 from scoring.engine.rubric import Rubric
 from scoring.engine.rule_kinds import Rule
+from scoring.engine.rules.denials import unbracketed_readings
 from scoring.engine.rules.foreign_denials import foreign_readings
 from scoring.engine.rules.found import Found
 from scoring.engine.rules.matcher import Matcher
@@ -149,7 +150,8 @@ class Scorer:
         if Flag.SPREADSHEET in flags:
             return Result(None, flags, Flag.SPREADSHEET.description)
         has_credit = rubric_result.score > self.rubric.min_score
-        if has_credit and not flags and not self._word_order.is_pinned(reading):
+        explanation.is_pinned = has_credit and not flags and self._word_order.is_pinned(reading)
+        if has_credit and not (flags or explanation.is_pinned):
             # Each part is judged alone, since one short answer after another would pass for a bare list.
             parts = found.details.division.parts if found.details else None
             passages = list(parts.values()) if parts else [Passage(reading)]
@@ -209,8 +211,10 @@ class Scorer:
         return False
 
     def _is_denied_otherwise(self, reading: Reading, cells: Cells, score: Score) -> bool:
-        """Whether it denies, in another language than its own, something that has earned it credit."""
-        for other in foreign_readings(reading) if score > self.rubric.min_score else ():
+        """Whether something that has earned it credit is denied in another language, or may be denied in brackets."""
+        if score <= self.rubric.min_score:
+            return False
+        for other in [*foreign_readings(reading), *unbracketed_readings(reading)]:
             with suppress(UnscorableError):
                 again = self._matcher.find_all(other, cells)
                 if again.denied and self._trait_scorer.rubric_result(again.matches).score < score:

@@ -13,6 +13,7 @@ from scoring.engine.evaluation.checks import check_gaming
 from scoring.engine.evaluation.gaming import GamingTally
 from scoring.engine.flags import Flag
 from scoring.engine.rubric_files import parse_rubric
+from scoring.engine.word_order.fitting import with_word_order
 from scoring.engine.word_order.stored import WordOrder
 from scoring.models import MachineScore
 from scoring.projects.deletion import delete_student
@@ -176,3 +177,17 @@ def test_a_passed_check_names_the_kinds_that_get_through_without_counting():
     [check] = check_gaming(tallies)
     assert check.advice.endswith("often get full marks: shuffled words.")
     assert check_gaming(tallies[:1])[0].advice == ""
+
+
+def test_a_pin_is_named_in_the_explanation_and_before_it_is_dropped(client, item, owner):
+    version = published(item, owner, pins=[Pin(text=SCRAMBLED, score=2)])
+    assert "An author pinned" in MachineScore.objects.get(response__text=SCRAMBLED).explanation
+    assert with_word_order(version.rubric, WordOrder(most_numbers=9)).word_order.pinned
+    draft = create_draft(item=item, user=owner, rubric=COUNTERS, pins=[])
+    client.force_login(owner)
+    assert "loses its score of" in client.get(f"{draft.get_absolute_url()}publish/").text
+
+
+def test_a_pin_below_the_withheld_score_says_what_the_rules_give(item):
+    [check] = try_math_rubric(item, COUNTERS).check_pins([Pin(text=SCRAMBLED, score=0)])
+    assert check.failures == ["It should score 0, and the rules give 2, which is withheld."]

@@ -92,9 +92,11 @@ def fit_word_order(
 
 
 def with_word_order(rubric: Rubric, order: WordOrder | None) -> Rubric:
-    """With this test in place of any that it has, unless its author has turned the test off."""
-    is_off = rubric.word_order is not None and rubric.word_order.off
-    return rubric.model_copy(update={"word_order": WordOrder(off=True) if is_off else order})
+    """With this test in place of any that it has, unless its author has turned the test off. Its pins still pass."""
+    own = rubric.word_order or WordOrder()
+    if order and own.pinned:
+        order = order.model_copy(update={"pinned": tuple(sorted({*own.pinned, *order.pinned}))})
+    return rubric.model_copy(update={"word_order": WordOrder(off=True) if own.off else order})
 
 
 def _read_model_answers(model_answers: Mapping[str, Sequence[str]]) -> dict[str, list[_Text]]:
