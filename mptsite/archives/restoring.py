@@ -20,6 +20,7 @@ from scoring.engine.errors import InputError
 from scoring.engine.text import shortened
 from scoring.jobs.queue import rescore
 from scoring.models import Event, Job, Membership, Project, Response, Role, Staging, User
+from scoring.models.fields import CompressedTextField
 from scoring.models.projects import fold_name
 from scoring.projects.audit_log import record
 from scoring.projects.hidden import filling, hidden_project, stand_in_ending
@@ -143,7 +144,7 @@ class _Restorer:
             return [None if old is None and may_be_empty else self._new_id(field, old) for old in values]
         if isinstance(field, models.JSONField):
             return [None if value is None else _json(value) for value in values]
-        if isinstance(field, models.DateTimeField | models.UUIDField):
+        if isinstance(field, models.DateTimeField | models.UUIDField | CompressedTextField):
             prepared = {value: field.get_db_prep_save(value, connection) for value in set(values)}
             return [prepared[value] for value in values]
         at_rest = _AT_REST.get(f"{name_of(field.model)}.{field.name}")

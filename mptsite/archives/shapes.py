@@ -68,6 +68,7 @@ SHAPES: dict[str, Any] = {
     "scoring.response.spans": list[tuple[NonNegativeInt, NonNegativeInt]],
     "scoring.response.attributes": dict[str, str],
     "scoring.rubricversion.content": _passing(parse_any_rubric),
+    "scoring.machinescore.explanation": str,
     "scoring.machinescore.traits": dict[str, bool | int],
     "scoring.rating.traits": list[str],
     "scoring.job.settings": dict[str, Any],

@@ -121,7 +121,8 @@ def _insert(
             # A copy cannot deal with conflicts, and the driver is slow with a parameter for each cell.
             cells = [f"(cells->>{place})::{_cast_for(field, database)}" for place, field in enumerate(named)]
             source = f"SELECT {', '.join([*cells, *['%s'] * len(tail)])} FROM jsonb_array_elements(%s::jsonb) AS cells"
-            cursor.execute(f"INSERT INTO {target} {source} {on_conflict}", [*tail, json.dumps(listed)])
+            as_json = json.dumps(listed, default=lambda binary: f"\\x{binary.hex()}")
+            cursor.execute(f"INSERT INTO {target} {source} {on_conflict}", [*tail, as_json])
         else:
             with database.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in listed:

@@ -1,4 +1,4 @@
-"""The field in which every score is stored."""
+"""The fields in which scores and explanations are stored."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from scoring.db.compression import compressed, decompressed
 from scoring.engine.points import Score, as_score, read_score
 
 
@@ -35,3 +36,16 @@ class ScoreField(models.FloatField):
 
     def formfield(self, *args: Any, **options: Any) -> forms.Field | None:
         return super().formfield(*args, **{"form_class": ScoreFormField, **options})
+
+
+class CompressedTextField(models.TextField):
+    """For long texts that repeat themselves. As plain text, explanations would be nine tenths of the database."""
+
+    def get_internal_type(self) -> str:
+        return "BinaryField"
+
+    def from_db_value(self, value: bytes | memoryview | None, *_: object) -> str | None:
+        return None if value is None else decompressed(bytes(value))
+
+    def get_prep_value(self, value: Any) -> bytes | None:
+        return None if value is None else compressed(value)

@@ -6,7 +6,7 @@ from django.db import models
 from scoring.engine.any_rubric import AnyRubric, parse_any_rubric
 from scoring.engine.rubric import Rubric
 from scoring.engine.rubric_files import parse_rubric
-from scoring.models.fields import ScoreField
+from scoring.models.fields import CompressedTextField, ScoreField
 from scoring.models.items import Item, Response
 from scoring.models.projects import User
 from scoring.models.ratings import Code, Rating
@@ -50,7 +50,7 @@ class MachineScore(models.Model):
     traits = models.JSONField(default=dict)
     flag = models.CharField(max_length=100, blank=True)
     is_rescued = models.BooleanField(default=False)
-    explanation = models.TextField()
+    explanation = CompressedTextField()
     feedback = models.TextField(blank=True)
 
     class Meta:

@@ -97,7 +97,7 @@ class StoringScorer:
         shared = self._known[answer] = self._shared.setdefault(values, values)
         self._characters += _UPKEEP + len(answer.text) + sum(len(cell) for _, cell in answer.cells)
         if shared is values:
-            self._characters += sum(len(value) for value in values if isinstance(value, str))
+            self._characters += sum(len(value) for value in values if isinstance(value, str | bytes))
         return shared
 
 

@@ -4,11 +4,12 @@ import json
 from functools import cached_property
 from typing import NamedTuple
 
+from scoring.db.compression import compressed
 from scoring.engine.answer import Answer
 from scoring.engine.any_rubric import AnyResult, AnyRubric, AnyScorer, make_scorer
 from scoring.engine.points import Score
 
-StoredValues = tuple[Score | None, str, str, bool, str, str]
+StoredValues = tuple[Score | None, str, str, bool, bytes, str]
 """`MachineValues` as the database takes them."""
 
 
@@ -23,8 +24,8 @@ class MachineValues(NamedTuple):
     feedback: str
 
     def as_stored(self) -> StoredValues:
-        """With the traits as JSON."""
-        return self.score, json.dumps(self.traits), self.flag, self.is_rescued, self.explanation, self.feedback
+        traits, explanation = json.dumps(self.traits), compressed(self.explanation)
+        return self.score, traits, self.flag, self.is_rescued, explanation, self.feedback
 
 
 def machine_values(result: AnyResult, explanation: str) -> MachineValues:

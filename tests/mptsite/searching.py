@@ -14,6 +14,7 @@ from django.urls import reverse
 
 from authoring.models import Draft
 from clustering.models import Cluster, Finding
+from scoring.db.compression import decompressed
 from scoring.models import Import, Item, Job, Rating, Response, Upload
 from tests.mptsite.test_access import routes
 
@@ -47,6 +48,8 @@ def columns_with(words):
             names = [column[0] for column in cursor.description]
             for row in cursor.fetchall():
                 for name, value in zip(names, row, strict=True):
+                    if (table, name) == ("scoring_machinescore", "explanation"):
+                        value = decompressed(bytes(value))
                     if _found(words, bytes(value) if isinstance(value, bytes | memoryview) else str(value).encode()):
                         places.add(f"{table}.{name}")
     return places

@@ -11,6 +11,7 @@ import pytest
 
 from mptsite.datadir import DATABASE
 from mptsite.server.backups import restore_backup
+from scoring.db.compression import decompressed
 from tests.servers import ROOT, clean_environment
 
 RELEASES = sorted(Path(__file__).with_name("releases").glob("*.zip"))
@@ -31,6 +32,7 @@ with upgraded_database():
 def contents(database, like=None):
     """The rows of every table or, given other contents, of their tables and columns."""
     with closing(sqlite3.connect(database)) as connection:
+        connection.create_function("as_text", 1, lambda cell: cell if isinstance(cell, str) else decompressed(cell))
         own = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'django_*'"
         tables = like or [
             name for (name,) in connection.execute(f"{own} AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'auth_*'")
@@ -38,7 +40,7 @@ def contents(database, like=None):
         found = {}
         for table in tables:
             columns = like[table][0] if like else [row[1] for row in connection.execute(f"PRAGMA table_info({table})")]
-            names = ", ".join(f'"{name}"' for name in columns)
+            names = ", ".join('as_text("explanation")' if name == "explanation" else f'"{name}"' for name in columns)
             found[table] = columns, connection.execute(f"SELECT {names} FROM {table} ORDER BY 1").fetchall()
         return found
 
