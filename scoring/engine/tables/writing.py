@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -74,9 +75,14 @@ def _csv_cells(row: Sequence[Cell]) -> list[str]:
         if not (cell and isinstance(cell, str)):
             cells.append("" if cell is None else str(cell))
         else:
-            safe = cell if cell.isalnum() else guarded(cell).replace('"', '""')
-            cells.append(f'"{safe}"')
+            cells.append(f'"{cell}"' if cell.isalnum() else _quoted(cell))
     return cells
+
+
+@lru_cache(512)
+def _quoted(text: str) -> str:
+    """Explanations are long, and most of them are written many times."""
+    return '"' + guarded(text).replace('"', '""') + '"'
 
 
 def _jsonl_chunks(rows: Rows) -> Iterator[str]:
