@@ -5,11 +5,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from scoring.engine.cache import BoundedCache
 from scoring.engine.tables.cells import guarded
 
 Cell = str | int | float | None
@@ -75,14 +75,16 @@ def _csv_cells(row: Sequence[Cell]) -> list[str]:
         if not (cell and isinstance(cell, str)):
             cells.append("" if cell is None else str(cell))
         else:
-            cells.append(f'"{cell}"' if cell.isalnum() else _quoted(cell))
+            cells.append(f'"{cell}"' if cell.isalnum() else _known_quoted[cell])
     return cells
 
 
-@lru_cache(512)
 def _quoted(text: str) -> str:
-    """Explanations are long, and most of them are written many times."""
     return '"' + guarded(text).replace('"', '""') + '"'
+
+
+_known_quoted = BoundedCache(_quoted, size=1_000_000, weigh=lambda text: len(text) + 100)
+"""Explanations are long, and most of them are written many times."""
 
 
 def _jsonl_chunks(rows: Rows) -> Iterator[str]:
