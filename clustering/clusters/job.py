@@ -28,7 +28,7 @@ from clustering.languages.job import survey_after_scoring
 from clustering.models import Check, Cluster, Member, ReviewPlan
 from clustering.review.blind_checks import draw_sample
 from clustering.review.error_level import RandomSample, send_back_failing
-from scoring.db.bulk import no_wait_for_disk, replace_rows
+from scoring.db.bulk import large_page_cache, no_wait_for_disk, replace_rows
 from scoring.db.prepared_values import IdSet, id_set, prepared_values
 from scoring.engine.points import Score
 from scoring.engine.sentence_model.model import sentence_model
@@ -90,7 +90,7 @@ class _Write(NamedTuple):
 
 
 def refresh_clusters(run: JobAttempt) -> None:
-    with _room_in_memory(run), _with_columns_judged(run):
+    with _room_in_memory(run), large_page_cache(), _with_columns_judged(run):
         _refresh(run)
     survey_after_scoring(item=run.job.item, user=run.job.created_by)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from django.db import connection
 
 from clustering.models import Task
+from scoring.db.bulk import BATCH_ROWS
 from scoring.jobs.cores import usable_cores
 from scoring.models import Item
 
@@ -21,7 +22,7 @@ class _Pace(NamedTuple):
     """For each second of work."""
 
 
-_BRISK, _CONSIDERATE = _Pace(800, 0.2), _Pace(50, 2)
+_BRISK, _CONSIDERATE = _Pace(BATCH_ROWS, 0.2), _Pace(50, 2)
 
 
 def spare_cores() -> int:

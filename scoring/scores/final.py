@@ -100,10 +100,10 @@ def take_machine_scores(item: Item) -> None:
     behind.filter(rating=None).update(
         source=Case(When(is_scored, Value(Source.RUBRIC)), default=Value(Source.NONE)),
         score=machine.values("score"),
-        is_provisional=~(is_scored & Exists(Estimate.objects.filter(pk=OuterRef("pk"), is_uncertain=False))),
+        is_provisional=~(Exists(Estimate.objects.filter(pk=OuterRef("pk"), is_uncertain=False)) & is_scored),
         **taken,
     )
-    behind.update(**taken)
+    behind.exclude(rating=None).update(**taken)
     late = item.current_responses().exclude(final__machine__version=item.version_id)
     refresh_finals(item, list(late.values_list("pk", flat=True)))
 
