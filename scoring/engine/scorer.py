@@ -20,8 +20,7 @@ from scoring.engine.remarks import Remarks
 from scoring.engine.review_flags import ReviewFlags, flag_basis
 from scoring.engine.rubric import Rubric
 from scoring.engine.rule_kinds import Rule
-from scoring.engine.rules.denials import unbracketed_readings
-from scoring.engine.rules.foreign_denials import foreign_readings
+from scoring.engine.rules.doubtful_denials import readings_that_deny_more
 from scoring.engine.rules.found import Found
 from scoring.engine.rules.matcher import Matcher
 from scoring.engine.spans import Span
@@ -212,9 +211,7 @@ class Scorer:
 
     def _is_denied_otherwise(self, reading: Reading, cells: Cells, score: Score) -> bool:
         """Whether something that has earned it credit is denied in another language, or may be denied in brackets."""
-        if score <= self.rubric.min_score:
-            return False
-        for other in [*foreign_readings(reading), *unbracketed_readings(reading)]:
+        for other in readings_that_deny_more(reading) if score > self.rubric.min_score else ():
             with suppress(UnscorableError):
                 again = self._matcher.find_all(other, cells)
                 if again.denied and self._trait_scorer.rubric_result(again.matches).score < score:

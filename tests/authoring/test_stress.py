@@ -191,3 +191,12 @@ def test_a_pin_is_named_in_the_explanation_and_before_it_is_dropped(client, item
 def test_a_pin_below_the_withheld_score_says_what_the_rules_give(item):
     [check] = try_math_rubric(item, COUNTERS).check_pins([Pin(text=SCRAMBLED, score=0)])
     assert check.failures == ["It should score 0, and the rules give 2, which is withheld."]
+
+
+def test_the_editor_leaves_to_a_person_the_credit_that_a_gloss_puts_in_doubt(project, item, owner):
+    item = add(project, [("gloss", "It is not the red ones (counters)", 0)])
+    counters = rubric(trait("Counters", [{"phrase": "counters"}], points=2))
+    trial = try_math_rubric(item, counters)
+    stored = MachineScore.objects.filter(version=published(item, owner, counters)).order_by("response")
+    assert [score.score for score in stored] == trial.scores
+    assert stored.last().flag == "ambiguous"

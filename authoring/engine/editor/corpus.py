@@ -25,8 +25,8 @@ from scoring.engine.rubric import Evidence, Rubric, Trait
 from scoring.engine.rule_kinds import MinWordsRule, NearRule, PhraseRule, RegexRule, Rule, TogetherRule
 from scoring.engine.rules.checks import near_parts, term_parts
 from scoring.engine.rules.denials import find_denials
+from scoring.engine.rules.doubtful_denials import readings_that_deny_more
 from scoring.engine.rules.final_answer import final_answer
-from scoring.engine.rules.foreign_denials import foreign_readings
 from scoring.engine.rules.matcher import Matcher, count_words
 from scoring.engine.rules.patterns import TIMEOUT_SECONDS, compile_pattern
 from scoring.engine.scorer import Scorer
@@ -192,7 +192,7 @@ class Corpus:
     @cached_property
     def _with_other_readings(self) -> list[int]:
         readable = ((row, read) for row, read in enumerate(self.readings) if isinstance(read, Reading))
-        return [row for row, read in readable if read.other_readings() or foreign_readings(read)]
+        return [row for row, read in readable if read.other_readings() or readings_that_deny_more(read)]
 
     def search(self, words: str) -> Mask:
         """The responses that hold some text, as it was written or with its math in symbols."""

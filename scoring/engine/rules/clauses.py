@@ -4,8 +4,6 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import Final
 
-from scoring.engine.reading.arithmetic import value_of
-from scoring.engine.reading.expressions import Node
 from scoring.engine.reading.objects.lists import subject_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, LexemeKind
@@ -13,7 +11,6 @@ from scoring.engine.reading.tokens import STOPS, LexemeKind
 LONGEST_SUBJECT: Final = 6
 LONGEST_LINK: Final = 6
 _LONGEST_LIST: Final = 12
-_LONGEST_GLOSS: Final = 5
 _LABELS: Final = frozenset([*"abcdefgh", "i", "ii", "iii", "iv", "v"])
 _ENDS_CLAUSE: Final = STOPS + LexemeKind.COMMA
 _OF_OPERATORS: Final = LexemeKind.LEADER + LexemeKind.JOINER
@@ -38,8 +35,6 @@ class Clauses:
         self._words = self._vocabulary.denial
         self._math: dict[int, range] = {}
         """For each lexeme of a statement, the whole statement."""
-        self._statements: dict[int, Node] = {}
-        """By where each begins."""
         self._calculations: set[int] = set()
         """Where each statement begins that is more than a number, or a letter with its value."""
         for start, statement in reading.statements():
@@ -48,44 +43,14 @@ class Clauses:
                 whole = range(bisect_left(kept, whole.start), bisect_left(kept, whole.stop))
             if not (statement.node.args[-1] if subject_of(statement.node) else statement.node).is_literal:
                 self._calculations.add(whole.start)
-            self._statements[whole.start] = statement.node
             for at in whole:
                 self._math[at] = whole
-
-    def glosses(self) -> list[range]:
-        """A few words in brackets that may restate the term before them, as in "the law (a bill) is passed"."""
-        found = []
-        for start in [at for at in range(1, len(self._lexemes)) if self._word(at) == "("]:
-            inside = range(start + 1, start + _LONGEST_GLOSS + 2)
-            end = next((at for at in inside if self._ends_clause(at) or self._says_more(at)), start)
-            is_number = self._math.get(start) == range(start, start + 3) and start - 1 in self._math
-            is_wording = not (start in self._math or self._is_label(start) or self._ends_clause(start - 1))
-            if self._word(end) == ")" and (is_number or is_wording):
-                found.append(range(start, end + 1))
-        return found
-
-    def surely_restates(self, gloss: range) -> bool:
-        """It does in the middle of a clause, and where it has the value of the math before it."""
-        value = self._value_at(gloss.start)
-        if value is not None and value == self._value_at(gloss.start - 1):
-            return True
-        word = self._word(after := gloss.stop)
-        is_last = self._ends_clause(after) or self._is_pronoun(after) or self._is_article(after)
-        return not is_last or word in self._vocabulary.or_words or word in self._words.complements
-
-    def _value_at(self, at: int) -> float | None:
-        return value_of(self._statements[self._math[at].start]) if at in self._math else None
 
     def _is_label(self, at: int) -> bool:
         """As "(b)" and "(ii)" are."""
         return self._word(at) == "(" and self._word(at + 2) == ")" and self._word(at + 1) in _LABELS
 
-    def _says_more(self, at: int) -> bool:
-        """Whether it makes a claim of the words in its brackets, as "is" and "only" do."""
-        words, word = self._words, self._word(at)
-        return word in words.subjects or word in words.copulas or word in words.harmless or word == "="
-
-    def begins_exception(self, at: int) -> bool:
+    def _begins_exception(self, at: int) -> bool:
         return self._phrase_length(at, self._words.exceptions) > 0
 
     def _phrase_length(self, start: int, phrases: frozenset[str]) -> int:

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from scoring.engine.reading.lexicon import Lexicon
-from scoring.engine.reading.reader import Reading, read_many
+from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import STOPS, Lexeme, LexemeKind
-from scoring.engine.rules.clauses import LONGEST_LINK, LONGEST_SUBJECT, Clauses, first_words
+from scoring.engine.rules.clauses import LONGEST_LINK, LONGEST_SUBJECT, first_words
 from scoring.engine.rules.disbeliefs import Disbeliefs
+from scoring.engine.rules.glosses import Glosses
 
 Denials = dict[int, int]
 """For each lexeme that is denied, the place of the word that denies it."""
@@ -24,51 +25,23 @@ def find_denials(reading: Reading) -> Denials:
     places = [at for at, lexeme in enumerate(reading.lexemes) if lexeme.word in cues]
     if not places:
         return {}
-    denier = _Denier(reading)
-    glosses = denier.glosses() if LexemeKind.OPEN in reading.kinds else []
-    glosses = [gloss for gloss in glosses if denier.surely_restates(gloss) and not any(at in gloss for at in places)]
-    if not glosses:
-        return denier.find(places)
-    denials = _without_glosses(reading, glosses, places)
-    for gloss in glosses:
-        cue = denials.get(gloss.start - 1)
-        if cue is not None and not (denier.begins_exception(gloss.start + 1) or _may_be_reason(reading, gloss, cue)):
-            denials.update(dict.fromkeys(gloss, cue))
-    return denials
+    return _around_glosses(reading, places) if LexemeKind.OPEN in reading.kinds else _Denier(reading).find(places)
 
 
-def _without_glosses(reading: Reading, glosses: list[range], cues: list[int]) -> Denials:
-    """A gloss interrupts no denial."""
-    left_out = {at for gloss in glosses for at in gloss}
+def _around_glosses(reading: Reading, cues: list[int]) -> Denials:
+    """A gloss interrupts no denial, and is denied with the term that it restates."""
+    glosses, is_cue = Glosses(reading), set(cues)
+    interrupting = [gloss for gloss in glosses.interrupting() if is_cue.isdisjoint(gloss)]
+    if not interrupting:
+        return _Denier(reading).find(cues)
+    left_out = {at for gloss in interrupting for at in gloss}
     kept = [at for at in range(len(reading.lexemes)) if at not in left_out]
     found = _Denier(reading, kept).find([bisect_left(kept, at) for at in cues])
-    return {kept[at]: kept[cue] for at, cue in found.items() if 0 <= at < len(kept)}
-
-
-def _may_be_reason(reading: Reading, gloss: range, cue: int) -> bool:
-    """As in "not connected (a gap) to the battery" and "does not touch the wire (a gap) in the picture"."""
-    vocabulary, lexemes = reading.lexicon.vocabulary, reading.lexemes
-    words, after = vocabulary.denial, lexemes[gloss.stop].word
-    is_after_verb = gloss.start == cue + 2 and lexemes[cue + 1].is_ordinary and after not in vocabulary.or_words
-    return cue < gloss.start and lexemes[cue].word in words.of_clause and (is_after_verb or after in words.places)
-
-
-def unbracketed_readings(reading: Reading) -> list[Reading]:
-    """The response without the brackets of each gloss that follows a denial, and may or may not be part of it.
-
-    "There is no O2 (oxygen)" restates what it denies, while "there is no gap (a closed path)" says what there is.
-    """
-    denials = find_denials(reading) if LexemeKind.OPEN in reading.kinds else {}
-    if not denials:
-        return []
-    text, clauses = reading.plain.text, Clauses(reading)
-    for gloss in clauses.glosses():
-        follows_denial = gloss.start - 1 in denials or gloss.start - 2 in denials
-        if follows_denial and gloss.start not in denials and not clauses.begins_exception(gloss.start + 1):
-            start, end = reading.span(gloss.start, gloss.stop - 1)
-            text = f"{text[:start]} {text[start + 1 : end - 1]} {text[end:]}"
-    others = read_many([(text, reading.lexicon.tag)]) if text != reading.plain.text else []
-    return [other for other in others if isinstance(other, Reading)]
+    denials = {kept[at]: kept[cue] for at, cue in found.items() if 0 <= at < len(kept)}
+    for gloss in interrupting:
+        if (cue := denials.get(gloss.start - 1)) is not None and glosses.is_denied_by(gloss, cue):
+            denials.update(dict.fromkeys(gloss, cue))
+    return denials
 
 
 def denying_word(denials: Denials, first: int, last: int) -> int | None:
@@ -305,7 +278,7 @@ class _Denier(Disbeliefs):
             is_listed = word == "," and has_subject and self._is_in_list(at)
             if self._ends_clause(at) and not (is_listed or ((word in words.light or is_doubted) and not substance)):
                 return
-            if self.begins_exception(at):
+            if self._begins_exception(at):
                 return
             if self._is_question(at) or (substance and not spans_copula and self._starts_subject(at)):
                 return

@@ -1,4 +1,4 @@
-"""Finds a negation in another language than the response's own, as when a student answers a Spanish test in English."""
+"""Finds what may be denied on another reading: in another language than the test's, or in brackets."""
 
 import re
 from contextlib import suppress
@@ -6,7 +6,9 @@ from typing import Final
 
 from scoring.engine.flags import UnscorableError
 from scoring.engine.reading.reader import Reading
-from scoring.engine.reading.tokens import Lexeme
+from scoring.engine.reading.tokens import Lexeme, LexemeKind
+from scoring.engine.rules.denials import find_denials
+from scoring.engine.rules.glosses import Glosses
 
 _NEGATIONS: Final = {
     "en": "not never cannot can't isn't isnt aren't wasn't don't dont doesn't doesnt didn't won't wouldn't without",
@@ -25,7 +27,26 @@ _SPANISH_AFTER_NO: Final = re.compile(
 )
 
 
-def foreign_readings(reading: Reading) -> list[Reading]:
+def readings_that_deny_more(reading: Reading) -> list[Reading]:
+    """If one of them earns less than the response, a person decides."""
+    return _foreign_readings(reading) + _unbracketed_readings(reading)
+
+
+def _unbracketed_readings(reading: Reading) -> list[Reading]:
+    """A gloss restates what is denied in "there is no O2 (oxygen)", but not in "there is no gap (a closed path)"."""
+    denials = find_denials(reading) if LexemeKind.OPEN in reading.kinds else {}
+    if not (doubtful := Glosses(reading).in_doubt(denials) if denials else []):
+        return []
+    characters = list(reading.plain.text)
+    for gloss in doubtful:
+        start, end = reading.span(gloss.start, gloss.stop - 1)
+        characters[start] = characters[end - 1] = " "
+    with suppress(UnscorableError):
+        return [Reading("".join(characters), reading.lexicon.tag)]
+    return []
+
+
+def _foreign_readings(reading: Reading) -> list[Reading]:
     """The response as it is read in each other language of which it has a negation."""
     lexemes = reading.lexemes
     codes = [_LANGUAGE_OF[lexeme.word] for lexeme in lexemes if lexeme.word in _LANGUAGE_OF]
