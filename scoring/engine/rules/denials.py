@@ -30,13 +30,14 @@ def find_denials(reading: Reading) -> Denials:
 
 def _around_glosses(reading: Reading, cues: list[int]) -> Denials:
     """A gloss interrupts no denial, and is denied with the term that it restates."""
-    glosses, is_cue = Glosses(reading), set(cues)
-    interrupting = [gloss for gloss in glosses.interrupting() if is_cue.isdisjoint(gloss)]
+    glosses, as_written = Glosses(reading), _Denier(reading).find(cues)
+    denying = set(as_written.values())
+    interrupting = [gloss for gloss in glosses.interrupting() if denying.isdisjoint(gloss)]
     if not interrupting:
-        return _Denier(reading).find(cues)
+        return as_written
     left_out = {at for gloss in interrupting for at in gloss}
     kept = [at for at in range(len(reading.lexemes)) if at not in left_out]
-    found = _Denier(reading, kept).find([bisect_left(kept, at) for at in cues])
+    found = _Denier(reading, kept).find([bisect_left(kept, at) for at in cues if at not in left_out])
     denials = {kept[at]: kept[cue] for at, cue in found.items() if 0 <= at < len(kept)}
     for gloss in interrupting:
         if (cue := denials.get(gloss.start - 1)) is not None and glosses.is_denied_by(gloss, cue):

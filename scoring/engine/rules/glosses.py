@@ -7,7 +7,7 @@ from scoring.engine.reading.arithmetic import value_of
 from scoring.engine.reading.reader import Reading
 from scoring.engine.rules.clauses import Clauses
 
-_LONGEST: Final = 5
+_LONGEST: Final = 7
 
 
 class Glosses(Clauses):
@@ -17,7 +17,7 @@ class Glosses(Clauses):
         self._places: list[range] = []
         for start in [at for at in range(1, len(self._lexemes)) if self._word(at) == "("]:
             inside = range(start + 1, start + _LONGEST + 2)
-            end = next((at for at in inside if self._ends_clause(at) or self._makes_claim(at)), start)
+            end = next((at for at in inside if self._word(at) in ("(", ")") or self._makes_claim(at)), start)
             is_math = self._math.get(start) == range(start, end + 1) and start - 1 in self._math
             is_number = is_math and (end == start + 2 or self._repeats_value(start))
             is_wording = not (start in self._math or self._is_label(start) or self._ends_clause(start - 1))
@@ -60,6 +60,8 @@ class Glosses(Clauses):
         return value is not None and value == value_of(self._nodes[self._math[bracket - 1].start])
 
     def _makes_claim(self, at: int) -> bool:
-        """As "is" and "only" do of the words in their brackets."""
+        """As "is", "only" and "because" do of the words in their brackets. The "as" of "such as" does not."""
         words, word = self._words, self._word(at)
+        if word in words.clause_words:
+            return not self._is_light(at) or self._word(at - 1) == "("
         return word in words.subjects or word in words.copulas or word in words.harmless or word == "="

@@ -197,10 +197,19 @@ class ImpliedDenials(Clauses):
             return  # As in "I got 48 he is wrong".
         if at not in self._math and at - 1 in self._math and self._lexemes[at].text.islower():
             at -= 1  # As in "48 slices is wrong".
-        if at in self._math:
+        if formula := self._formula_ending_at(at):
+            self._deny(formula, cue)
+        elif at in self._math:
             self._deny(() if is_of_words else self._math[at], cue)
         elif not is_pronoun and self._word(self._clause_start(cue) - 1) not in words.suppositions:
             self._deny([at for at in range(self._subject_start(subject), subject + 1) if at not in self._math], cue)
+
+    def _formula_ending_at(self, last: int) -> range:
+        """The lexemes of a name such as "CO2" or "H2O", whose digits are no number that the student states."""
+        first = last
+        while first > 0 and not self._lexemes[first].spaced and self._lexemes[first - 1].text.isalnum():
+            first -= 1
+        return range(first, last + 1) if first < last and self._lexemes[first].text[:1].isupper() else range(0)
 
     def _deny(self, places: Sequence[int], cue: int) -> None:
         for at in places:
