@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
+from clustering.models import Check
 from gradebook.all_items.standing import Need, Standing
 from gradebook.models import Release
 from gradebook.roster import named_responses
@@ -62,7 +63,12 @@ def next_step(access: Access, standings: Sequence[Standing]) -> NextStep | None:
         links = [link(Ability.AUTHOR, label, page, *arguments)[0] for _, _, label, page, arguments in stages]
         return NextStep(" ".join(sentences), links + rating)
     if waiting:
-        return NextStep(f"{waiting:,} response{pluralize(waiting, ' waits,s wait')} for a rater.", rating)
+        sentence = f"{waiting:,} response{pluralize(waiting, ' waits,s wait')} for a rater."
+        if Check.objects.filter(item__in=[standing.item for standing in standings]).open().exists():
+            sentence += " Some scores are disputed or flagged."
+            queue = link(Ability.RATE, "Adjudicate", "project-queue")
+            rating += [Link(label, f"{url}?adjudicate") for label, url in queue]
+        return NextStep(sentence, rating)
     if not named_responses([standing.item for standing in standings]).exists():
         return NextStep("Every score is settled.", link(Ability.EXPORT, "Download the scores", "project-export"))
     if not Release.objects.filter(project=access.project).exists():

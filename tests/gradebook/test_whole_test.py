@@ -6,9 +6,9 @@ from authoring.engine.pins import parse_pins
 from clustering.models import ReviewPlan
 from gradebook.releases import release_scores
 from scoring.jobs.runner import run_job
-from scoring.models import Job
+from scoring.models import FinalScore, Job
 from scoring.scores.ratings import HumanScore, rate_response
-from tests.support import PIZZA, import_csv, rubric, run_jobs, trait
+from tests.support import PIZZA, import_csv, publish, rubric, run_jobs, trait
 
 UNSCORED = "item,student_id,response\n" + "".join(
     f"{item},{student},{text}\n" for item in "za" for student, text in (("ada", 48), ("ben", 20), ("cy", 48))
@@ -159,3 +159,14 @@ def test_a_step_takes_thousands_of_ticks(browser, project, items):
     url = reverse("bulk-step", args=[project.pk, "checks"])
     page = browser.post(f"{url}?audit_share=7", {"item": [items[0].pk, *range(10_000, 13_000)]}, follow=True)
     assert "for 1 item." in page.text
+
+
+def test_the_projects_page_offers_adjudication_once_a_score_is_flagged(browser, project, owner, items):
+    for item in items:
+        publish(item, rubric(trait("Answer", ["7"], points=2)))
+    FinalScore.objects.update(is_provisional=True)
+    labels = []
+    for _ in range(2):
+        labels.append([link.label for link in browser.get(project.get_absolute_url()).context["step"].links])
+        items[0].responses.first().checks.get_or_create(item=items[0], kind="flag", created_by=owner)
+    assert labels == [["Rate the responses"], ["Rate the responses", "Adjudicate"]]

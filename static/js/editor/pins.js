@@ -18,7 +18,11 @@ export class Pins {
       ({ submitter }) =>
         submitter.value === "pin" && this.#keep().catch((error) => say(`It is not pinned. ${error.message}`)),
     );
-    badge.addEventListener("click", () => byId("pins").scrollIntoView({ block: "start" }));
+    badge.addEventListener("click", () => {
+      const holding = document.getElementById("holding-pins");
+      if (holding) holding.open = true;
+      byId("pins").scrollIntoView({ block: "start" });
+    });
   }
 
   /** `cells` are the response's columns, as JSON. A pin lacks those that the rubric came to use after it was made. */
