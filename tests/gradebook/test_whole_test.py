@@ -168,5 +168,5 @@ def test_the_projects_page_offers_adjudication_once_a_score_is_flagged(browser, 
     labels = []
     for _ in range(2):
         labels.append([link.label for link in browser.get(project.get_absolute_url()).context["step"].links])
-        items[0].responses.first().checks.get_or_create(item=items[0], kind="flag", created_by=owner)
+        items[0].responses.first().checks.get_or_create(item=items[0], kind="flag", is_disputed=True, created_by=owner)
     assert labels == [["Rate the responses"], ["Rate the responses", "Adjudicate"]]

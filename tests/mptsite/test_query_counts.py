@@ -11,7 +11,7 @@ from tests.support import import_csv, publish, run_jobs
 
 QUERIES = {
     "/": 6,
-    "/projects/{project}/": 39,
+    "/projects/{project}/": 40,
     "/projects/{project}/members/": 7,
     "/projects/{project}/log/": 7,
     "/items/{item}/": 35,
