@@ -59,6 +59,14 @@ def find_pattern(pattern: regex.Pattern[str], reading: Reading) -> list[Span]:
 
 
 def _search(pattern: regex.Pattern[str], text: str) -> list[Span]:
+    """It tries twice, since the time limit also counts a garbage collection that happens to fall within it."""
+    try:
+        return _search_once(pattern, text)
+    except TimeoutError:
+        return _search_once(pattern, text)
+
+
+def _search_once(pattern: regex.Pattern[str], text: str) -> list[Span]:
     return [match.span() for match in islice(pattern.finditer(text, timeout=TIMEOUT_SECONDS), _MOST_MATCHES)]
 
 
