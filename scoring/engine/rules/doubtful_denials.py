@@ -7,7 +7,7 @@ from typing import Final
 from scoring.engine.flags import UnscorableError
 from scoring.engine.reading.reader import Reading
 from scoring.engine.reading.tokens import Lexeme, LexemeKind
-from scoring.engine.rules.denials import find_denials
+from scoring.engine.rules.denials import find_denials, has_negation
 from scoring.engine.rules.glosses import Glosses
 
 _NEGATIONS: Final = {
@@ -34,8 +34,11 @@ def readings_that_deny_more(reading: Reading) -> list[Reading]:
 
 def _unbracketed_readings(reading: Reading) -> list[Reading]:
     """A gloss restates what is denied in "there is no O2 (oxygen)", but not in "there is no gap (a closed path)"."""
-    denials = find_denials(reading) if LexemeKind.OPEN in reading.kinds else {}
-    if not (doubtful := Glosses(reading).in_doubt(denials) if denials else []):
+    if LexemeKind.OPEN not in reading.kinds:
+        return []
+    denials = find_denials(reading)
+    has_denial = bool(denials) or has_negation(reading.lexemes, reading.lexicon)
+    if not (doubtful := Glosses(reading).in_doubt(denials) if has_denial else []):
         return []
     characters = list(reading.plain.text)
     for gloss in doubtful:

@@ -35,7 +35,8 @@ class Glosses(Clauses):
         """
         words, after = self._words, self._word(gloss.stop)
         is_after_verb = gloss.start == cue + 2 and self._lexemes[cue + 1].is_ordinary
-        may_be_reason = (is_after_verb and after not in self._vocabulary.or_words) or after in words.places
+        ends_phrase = after in words.places or after in words.infinitive_marks
+        may_be_reason = ends_phrase or (is_after_verb and after not in self._vocabulary.or_words)
         is_in_doubt = may_be_reason and cue < gloss.start and self._word(cue) in words.of_clause
         return not (is_in_doubt or self._begins_exception(gloss.start + 1))
 
@@ -44,8 +45,10 @@ class Glosses(Clauses):
         return [
             gloss
             for gloss in self._places
-            if (gloss.start - 1 in denials or gloss.start - 2 in denials) and gloss.start not in denials
-            if not self._begins_exception(gloss.start + 1)
+            if gloss.start - 1 in denials
+            or gloss.start - 2 in denials
+            or self._word(gloss.start - 1) in self._words.of_clause
+            if not (gloss.start in denials or self._begins_exception(gloss.start + 1))
         ]
 
     def _goes_on(self, at: int) -> bool:

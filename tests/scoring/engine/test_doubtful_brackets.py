@@ -13,6 +13,8 @@ def result_of(phrase, response):
 @pytest.mark.parametrize(
     ("phrase", "response"),
     [
+        ("melting", "It is not (melting)"),
+        ("insulator", "Current cannot pass the rubber (insulator) to the bulb"),
         ("oxygen", "There is no O2 (oxygen)"),
         ("weight", "It does not depend on mass (weight)."),
         ("open circuit", "It is not lit (open circuit) the wire is broken"),
